@@ -1,0 +1,1 @@
+"""An analyst for business data whose every figure comes from stored evidence."""

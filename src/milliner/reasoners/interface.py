@@ -1,0 +1,64 @@
+"""The one interface that every reasoner has: a brief in, an action out."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any, Literal, Protocol
+
+from milliner.errors import MillinerError
+from milliner.frozen import Frozen
+
+Tier = Literal["light", "standard", "frontier"]
+
+
+class Action(Frozen):
+    tool: str
+    arguments: Mapping[str, Any] = {}
+
+
+class ToolOffer(Frozen):
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+
+
+class Turn(Frozen):
+    """An earlier action of the model's own, and what came of it."""
+
+    action: Action
+    outcome: str
+
+
+class Brief(Frozen):
+    """In the order sent: what changes least comes first, so that provider caches hit."""
+
+    tools: tuple[ToolOffer, ...]
+    instructions: str
+    request: str
+    turns: tuple[Turn, ...] = ()
+    step: str = ""
+    """The hat to wear now, and what is left of the budget."""
+    tier: Tier = "standard"
+    max_output_tokens: int = 2000
+
+
+class Usage(Frozen):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: Decimal | None = None
+    """In US dollars. None when the model has no known price."""
+
+
+class Decision(Frozen):
+    reasoner: str
+    action: Action | None
+    fault: str | None = None
+    """Why there is no action, worded for the model's next try. It never repeats what the model wrote."""
+    usage: Usage = Usage()
+
+
+class WindowFull(MillinerError):
+    """The brief does not fit the model's context window."""
+
+
+class Reasoner(Protocol):
+    def decide(self, brief: Brief) -> Decision: ...

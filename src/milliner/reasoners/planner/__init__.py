@@ -1,0 +1,1 @@
+"""The built-in planner: reads a question with no model."""

@@ -1,0 +1,1 @@
+"""What the data means: the catalog, calendars, and the engine that turns a query into SQL."""

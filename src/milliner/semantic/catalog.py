@@ -1,0 +1,164 @@
+"""The names that a question may use, and what each means."""
+
+from collections.abc import Mapping
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal
+
+from milliner.frozen import Frozen
+from milliner.semantic.calendars import Calendar
+from milliner.semantic.query import Filter
+from milliner.sources.tables import Ambiguity, ColumnType, Grain
+
+Polarity = Literal["up", "down", "neutral"]
+"""Which way is better."""
+
+
+class Unit(Frozen):
+    kind: Literal["money", "ratio", "points", "count", "number", "date"] = "number"
+    currency: str | None = None
+
+
+class Role(StrEnum):
+    KEY = "key"  # identifies a row here or elsewhere; never summed
+    NAME = "name"  # what people call the row: a customer's name, an album's title
+    CATEGORY = "category"  # worth grouping by
+    TEXT = "text"  # free text, addresses, phone numbers
+    TIME = "time"
+    MEASURE = "measure"
+
+
+class Field(Frozen):
+    """A column. Any field can be listed, filtered on or grouped by."""
+
+    name: str
+    """`table.column`, both in snake case."""
+    table: str
+    column: str
+    """Its name in the source."""
+    label: str
+    type: ColumnType
+    role: Role
+    unit: Unit = Unit()
+    synonyms: tuple[str, ...] = ()
+    distinct: int | None = None
+    blanks: int = 0
+    values: tuple[str, ...] = ()
+    """Every value, when there are few."""
+    variants: bool = False
+    """Some of its values differ only in case or spaces."""
+    grain: Grain | None = None
+    """For a date whose values stand for whole months, quarters or years."""
+    zoned: bool = False
+    first: date | None = None
+    last: date | None = None
+    groups: Mapping[str, tuple[Filter, ...]] = {}
+    """For a field that the catalog defines: each member, and the rows that belong to it. The first match wins."""
+    otherwise: str | None = None
+    """The member for rows in no group."""
+    ambiguity: Ambiguity | None = None
+    gaps: tuple[str, ...] = ()
+
+    @property
+    def short(self) -> str:
+        return self.name.partition(".")[2]
+
+
+class Entity(Frozen):
+    """A table, as the catalog knows it."""
+
+    name: str
+    label: str
+    """What its rows are, in the plural: "order details"."""
+    path: tuple[str, ...]
+    """Its qualified name in SQL."""
+    connection: str
+    origin: str
+    fingerprint: str
+    rows: int
+    synonyms: tuple[str, ...] = ()
+    key: str | None = None
+    """The field that is unique to each row."""
+    display: tuple[str, ...] = ()
+    """The fields that name a row for a person."""
+    time: str | None = None
+    """The field that dates its rows. It may be in a table that this one looks up."""
+    fresh_within_days: int | None = None
+    currency: str | None = None
+    """The field that says which currency each row's amounts are in."""
+    total_flag: str | None = None
+    """The source column that marks a report's own subtotal lines; they count only when `line` names them."""
+    line: str | None = None
+    gaps: tuple[str, ...] = ()
+
+
+class Join(Frozen):
+    """A lookup from many rows to one, checked against the data."""
+
+    many: str
+    one: str
+    determines: tuple[str, ...] | None = None
+    """Set when the key repeats in the lookup table: the only fields of it that the key determines."""
+
+
+class Metric(Frozen):
+    name: str
+    label: str
+    formula: str
+    """See `semantic.formulas`: `sum(sales.amount)`, `gross_profit / revenue`, `closing(cash.balance)`."""
+    tables: tuple[str, ...]
+    """The tables whose rows it aggregates."""
+    filters: tuple[Filter, ...] = ()
+    unit: Unit = Unit()
+    polarity: Polarity = "neutral"
+    synonyms: tuple[str, ...] = ()
+    concept: str | None = None
+    """The vocabulary's name for what it measures, such as "revenue" for a column called Sales."""
+    scenario: str | None = None
+    """Set on a plan rather than an actual: "budget", "forecast"."""
+    plans: str | None = None
+    """The actual metric that such a plan is for."""
+    assumption: str | None = None
+    """What was inferred, stated in every answer that uses it."""
+
+
+class Rates(Frozen):
+    """A table of exchange rates: an amount times `rate` is that amount in `to`."""
+
+    currency: str
+    rate: str
+    time: str | None = None
+    to: str
+
+
+class Match(Frozen):
+    """Words of a question that are, or nearly are, a value in the data."""
+
+    phrase: str
+    field: str
+    value: str
+    exact: bool = True
+
+
+class Catalog(Frozen):
+    entities: Mapping[str, Entity]
+    fields: Mapping[str, Field]
+    metrics: Mapping[str, Metric]
+    joins: tuple[Join, ...] = ()
+    calendar: Calendar = Calendar()
+    rates: Rates | None = None
+
+    @cached_property
+    def _by_table(self) -> Mapping[str, list[Field]]:
+        tables: dict[str, list[Field]] = {name: [] for name in self.entities}
+        for field in self.fields.values():
+            tables[field.table].append(field)
+        return tables
+
+    def fields_of(self, table: str) -> list[Field]:
+        return self._by_table[table]
+
+    def concept(self, name: str) -> Metric | None:
+        """The actual metric that measures a concept of the vocabulary."""
+        return next((m for m in self.metrics.values() if m.concept == name and not m.scenario), None)

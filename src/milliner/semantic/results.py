@@ -1,0 +1,73 @@
+"""What the engine gives back for a query: a result, or a refusal that says why not."""
+
+from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from milliner.frozen import Frozen
+from milliner.semantic.calendars import Period
+from milliner.semantic.catalog import Polarity, Unit
+
+Member = str | bool | int | float | None
+"""A dimension's value. Dates are ISO text, and a period is its first day."""
+Amount = Decimal | date | None
+
+
+class Heading(Frozen):
+    name: str
+    label: str
+    unit: Unit = Unit()
+    polarity: Polarity = "neutral"
+    captions: Mapping[str, str] = {}
+    """For a period column: how each first day reads, such as "Q3 2024"."""
+
+
+class Row(Frozen):
+    members: tuple[Member, ...] = ()
+    values: tuple[Amount, ...] = ()
+    baseline: tuple[Amount, ...] = ()
+    """In a comparison, each metric in the other period or scenario."""
+
+
+class Origin(Frozen):
+    table: str
+    origin: str
+    fingerprint: str
+    latest: date | None = None
+
+
+class Result(Frozen):
+    dimensions: tuple[Heading, ...]
+    metrics: tuple[Heading, ...]
+    rows: tuple[Row, ...]
+    total: Row | None
+    """Computed over every row that the filters keep, whatever `having` and `limit` leave. None if it has no meaning."""
+    groups: int
+    """How many rows there were before any limit."""
+    truncated: bool = False
+    """The engine's own row limit cut it short."""
+    period: Period | None = None
+    baseline_period: Period | None = None
+    scenario: str | None = None
+    conditions: tuple[str, ...] = ()
+    """Each filter in words: "Region is West"."""
+    sql: tuple[str, ...]
+    origins: tuple[Origin, ...]
+    gaps: tuple[str, ...] = ()
+
+
+class Choice(Frozen):
+    """One way out of a refusal."""
+
+    label: str
+    query: Mapping[str, Any] = {}
+    """The query's fields to replace."""
+    read: Mapping[str, str] = {}
+    """The `ReadOptions` to set before the sources are opened again."""
+
+
+class Refusal(Frozen):
+    rule: str
+    message: str
+    choices: tuple[Choice, ...] = ()

@@ -1,0 +1,1 @@
+"""Files, databases and documents, opened read-only."""

@@ -1,0 +1,116 @@
+"""What a source turned out to hold, and how to read from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Literal, Protocol
+
+from milliner.frozen import Frozen
+
+Grain = Literal["day", "week", "month", "quarter", "year"]
+Dialect = Literal["duckdb", "postgres", "mysql", "trino"]
+
+
+class ColumnType(StrEnum):
+    TEXT = "text"
+    INTEGER = "integer"
+    DECIMAL = "decimal"
+    DATE = "date"
+    TIMESTAMP = "timestamp"
+    BOOLEAN = "boolean"
+
+
+class ReadOptions(Frozen):
+    """What the user has settled about files that could be read in two ways."""
+
+    dates: Literal["day-first", "month-first"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+
+
+class Ambiguity(Frozen):
+    """A column that reads in two ways. No query may use it until `option` is set to one of `choices`."""
+
+    message: str
+    option: Literal["dates", "decimal"]
+    choices: tuple[str, ...]
+
+
+class Column(Frozen):
+    name: str
+    type: ColumnType
+    currency: str | None = None
+    """The sign or code that its cells carried."""
+    percent: bool = False
+    """Its cells were percentages, and are now fractions."""
+    zoned: bool = False
+    """Its timestamps are instants, held in UTC, rather than wall-clock times."""
+    grain: Grain | None = None
+    """Set when the cells named whole periods ("Jan 2025"). Each is held as its first day."""
+    ambiguity: Ambiguity | None = None
+    gaps: tuple[str, ...] = ()
+    """What any answer that uses the column must disclose, such as cells that could not be read."""
+
+
+class ForeignKey(Frozen):
+    column: str
+    table: str
+    references: str
+
+
+class Table(Frozen):
+    name: str
+    """Unique among everything opened together; also its name in SQL unless `path` is set."""
+    path: tuple[str, ...] = ()
+    """Its qualified name on a database server."""
+    connection: str
+    origin: str
+    """Where it came from, as a person would say it. Never holds a credential."""
+    fingerprint: str
+    modified: datetime | None = None
+    rows: int
+    columns: tuple[Column, ...]
+    primary_key: tuple[str, ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    titles: tuple[str, ...] = ()
+    """Lines above the header and below the data, which may say "in thousands" or name the report."""
+    total_flag: str | None = None
+    """A boolean column, true on a report's own subtotal and result lines, which no sum may include."""
+    line_column: str | None = None
+    """The column that names each line of such a report."""
+    notes: tuple[str, ...] = ()
+    """How the layout was understood, and what was left out."""
+    gaps: tuple[str, ...] = ()
+    """What any answer from the table must disclose, such as a total row that the rows do not add up to."""
+
+
+class Connection(Protocol):
+    @property
+    def dialect(self) -> Dialect: ...
+
+    def select(self, sql: str) -> list[tuple[Any, ...]]:
+        """Run one SELECT, read-only and within the time and row limits, or raise `MillinerError`."""
+
+    def close(self) -> None: ...
+
+
+class Unavailable(Frozen):
+    """A source, or a file in a folder, that could not be opened."""
+
+    origin: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Data:
+    """Everything that one run may read. All files share one connection; each server has its own."""
+
+    tables: tuple[Table, ...]
+    connections: Mapping[str, Connection]
+    documents: tuple[str, ...] = ()
+    """Paths of the Markdown, text, PDF and Word files among the sources."""
+    unavailable: tuple[Unavailable, ...] = ()
+
+    def close(self) -> None:
+        for connection in self.connections.values():
+            connection.close()
