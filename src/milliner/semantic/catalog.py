@@ -13,10 +13,11 @@ from milliner.sources.tables import Ambiguity, ColumnType, Grain
 
 Polarity = Literal["up", "down", "neutral"]
 """Which way is better."""
+UnitKind = Literal["money", "ratio", "points", "count", "number", "date"]
 
 
 class Unit(Frozen):
-    kind: Literal["money", "ratio", "points", "count", "number", "date"] = "number"
+    kind: UnitKind = "number"
     currency: str | None = None
 
 

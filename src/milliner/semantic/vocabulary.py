@@ -1,0 +1,102 @@
+"""Domain words as data: what columns and accounts are called, and how metrics follow from one another."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache, reduce
+from importlib.resources import files
+from typing import Any, Literal, Self
+
+import yaml
+from pydantic import ValidationError
+
+from milliner.errors import InvalidInput
+from milliner.frozen import Frozen
+from milliner.semantic.catalog import Polarity, UnitKind
+
+Words = tuple[str, ...]
+Aggregate = Literal["sum", "avg", "closing", "opening"]
+
+
+class Concept(Frozen):
+    """Something that businesses measure, whatever their columns call it."""
+
+    label: str
+    words: Words = ()
+    """What people call it, in a question or a header."""
+    headers: Words = ()
+    """Further headers that mean it, but would mislead in a question."""
+    tables: Words = ()
+    """Names of tables in which a bare amount means it."""
+    counts: Words = ()
+    """For a count: what is counted."""
+    unit: UnitKind = "money"
+    polarity: Polarity = "neutral"
+    aggregate: Aggregate = "sum"
+
+
+class Recipe(Frozen):
+    """One way to compute a concept that no column holds. The first whose ingredients are all present is used."""
+
+    concept: str
+    formula: str
+    """Inside an aggregate, `{concept}` is a column; outside, it is a metric."""
+    assumption: str | None = None
+    unless: Words = ()
+    """Concepts whose presence rules it out."""
+
+
+class LedgerLine(Frozen):
+    """A line of the financial statements, and how a chart of accounts names it."""
+
+    label: str
+    statement: Literal["profit", "balance"]
+    normal: Literal["debit", "credit"]
+    types: Words = ()
+    """Values of an account-type column."""
+    accounts: Words = ()
+    """Words in an account's name."""
+    within: Words = ()
+    """Broader lines that an account's name may narrow to this one."""
+
+
+class Vocabulary(Frozen):
+    concepts: Mapping[str, Concept] = {}
+    recipes: tuple[Recipe, ...] = ()
+    headers: Mapping[str, Words] = {}
+    """Words in a header that say what kind of column it is."""
+    synonyms: tuple[Words, ...] = ()
+    """Groups of names for one table or column."""
+    scenarios: Mapping[str, Words] = {}
+    currencies: Mapping[str, Words] = {}
+    scales: Mapping[int, Words] = {}
+    ledger: Mapping[str, LedgerLine] = {}
+    language: Mapping[str, Any] = {}
+    """The built-in planner's own words."""
+
+    @classmethod
+    def of(cls, documents: Iterable[Mapping[str, Any]]) -> Self:
+        """Merge parsed YAML documents: mappings merge, lists join, and a later scalar replaces an earlier one."""
+        try:
+            return cls.model_validate(reduce(_merge, documents, {}))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InvalidInput(f"Vocabulary, {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+
+
+def _merge(earlier: Any, later: Any) -> Any:
+    if isinstance(earlier, Mapping) and isinstance(later, Mapping):
+        return {**earlier, **{key: _merge(earlier.get(key), value) for key, value in later.items()}}
+    if isinstance(earlier, list) and isinstance(later, list):
+        return earlier + later
+    return later
+
+
+def parse_yaml(text: str) -> Any:
+    # The C loader is ten times quicker, which a one-shot command notices, but not every build of PyYAML has it.
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+@cache
+def shipped_vocabulary() -> Vocabulary:
+    folder = files("milliner") / "library" / "vocabulary"
+    paths = sorted((path for path in folder.iterdir() if path.name.endswith(".yaml")), key=lambda path: path.name)
+    return Vocabulary.of(parse_yaml(path.read_text(encoding="utf-8")) for path in paths)
