@@ -58,6 +58,10 @@ class Field(Frozen):
     """For a field that the catalog defines: each member, and the rows that belong to it. The first match wins."""
     otherwise: str | None = None
     """The member for rows in no group."""
+    secret: bool = False
+    """It looks like a password or token, so its values are never profiled or searched."""
+    scale: int = 1
+    """1000 when the source states it in thousands. Inferred metrics multiply it out."""
     ambiguity: Ambiguity | None = None
     gaps: tuple[str, ...] = ()
 
@@ -91,6 +95,10 @@ class Entity(Frozen):
     total_flag: str | None = None
     """The source column that marks a report's own subtotal lines; they count only when `line` names them."""
     line: str | None = None
+    scenario: str | None = None
+    """Set when every row is a plan rather than an actual: "budget", "forecast"."""
+    scenario_field: str | None = None
+    """The field that tells actual rows from planned ones, which no sum may mix."""
     gaps: tuple[str, ...] = ()
 
 
@@ -133,6 +141,20 @@ class Rates(Frozen):
     to: str
 
 
+class Ledger(Frozen):
+    """How a table of postings or balances becomes the lines of the financial statements."""
+
+    account: str
+    debit: str | None = None
+    credit: str | None = None
+    amount: str | None = None
+    positive: Literal["debit", "credit", "both"] = "debit"
+    """Which side `amount` shows as positive. With "both", revenue and costs are positive alike."""
+    holds: Literal["movements", "balances"] = "movements"
+    lines: Mapping[str, tuple[str, ...]] = {}
+    """The accounts of each line."""
+
+
 class Match(Frozen):
     """Words of a question that are, or nearly are, a value in the data."""
 
@@ -149,6 +171,7 @@ class Catalog(Frozen):
     joins: tuple[Join, ...] = ()
     calendar: Calendar = Calendar()
     rates: Rates | None = None
+    ledgers: Mapping[str, Ledger] = {}
 
     @cached_property
     def _by_table(self) -> Mapping[str, list[Field]]:

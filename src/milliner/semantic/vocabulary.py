@@ -26,6 +26,16 @@ class Concept(Frozen):
     """Further headers that mean it, but would mislead in a question."""
     tables: Words = ()
     """Names of tables in which a bare amount means it."""
+    beside: Words = ()
+    """Columns beside which a bare amount means it."""
+    rows: Words = ()
+    """What the rows of such a table are called."""
+    lines: Words = ()
+    """The ledger lines that add up to it. The first gives its sign, and the first two must be in the ledger."""
+    per_unit: str | None = None
+    """The concept that the same header means in a price list."""
+    as_amount: str | None = None
+    """For a ratio: the concept that the same header means when its cells are amounts."""
     counts: Words = ()
     """For a count: what is counted."""
     unit: UnitKind = "money"
@@ -38,8 +48,14 @@ class Recipe(Frozen):
 
     concept: str
     formula: str
-    """Inside an aggregate, `{concept}` is a column; outside, it is a metric."""
+    """`[concept]` is a column of the table, or of one that it looks up; `{concept}` is a metric."""
     assumption: str | None = None
+    tables: Words = ()
+    """If any are given, it applies only to tables with these names."""
+    across: bool = False
+    """Its metrics may come from different tables, if no one table holds them all."""
+    needs: Words = ()
+    """Concepts that the table must hold too."""
     unless: Words = ()
     """Concepts whose presence rules it out."""
 

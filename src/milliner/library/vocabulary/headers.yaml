@@ -1,0 +1,63 @@
+# Words that say what kind of column, or table, a name stands for. Plurals match too.
+headers:
+  # The last word of a header.
+  key: [id, identifier, key, code, "no", num, number, nr, ref, reference, sku, uuid, guid, pk, fk, cd, ean, upc, isbn]
+  code: [code, cd]
+  reference: [via, by, to]
+  name: [name, title, label]
+  description: [description, desc]
+  ordinal: [year, yr, fy, month, quarter, qtr, week, weekday, day, hour, period, bin, bucket, band, tier, grade, rank,
+            version, flag, indicator, status, type, class, category, group, segment, account, acct, centre, center,
+            department, dept, store, branch, region, customer, product, vendor, supplier, employee, entity, company, fund,
+            zone, floor, gender, priority]
+  serial: [index, row, row id, row number, row num, line, line number, line no, seq, sequence, unnamed 0]
+  # Anywhere in a header.
+  year: [year, yr, fy, jahr]
+  postal: [zip, zipcode, postcode, postal]
+  contact: [phone, telephone, tel, mobile number, fax, email, e mail, address, addr, street, url, website, homepage,
+            home page, link, path, extension, iban, ssn, epoch, timestamp]
+  coordinate: [latitude, longitude, lat, lon, lng]
+  prose: [note, comment, memo, remark, message, text, narrative, detail]
+  secret: [password, passwd, pwd, passcode, passphrase, secret, token, api key, apikey, access key, private key,
+           credential, salt, cvv, cvc, pin, card number, ssn, social security number]
+  given_name: [first name, firstname, given name, forename, fname]
+  family_name: [last name, lastname, family name, surname, lname]
+  currency: [currency, ccy, currency code, curr]
+  # How a measure adds up, and what it is measured in.
+  amount: [amount, amt, value, total, sum, net, betrag]
+  average: [price, rate, rating, score, ratio, average, avg, mean, median, per, age, temperature, height, index,
+            probability, yield, nps, unit cost]
+  percent: [percent, percentage, pct]
+  closing: [balance, closing, ending, on hand, in stock, stock level, inventory, headcount, outstanding, mrr, arr, backlog]
+  balance: [balance, closing balance, outstanding, open, due, unpaid]
+  unitless: [rate, ratio, score, rating, day, index]
+  opening: [opening, beginning]
+  money: [amount, amt, price, cost, fee, tax, vat, salary, wage, pay, payment, revenue, sales, profit, income, expense,
+          expenditure, spend, balance, charge, commission, premium, debit, credit, appropriation, mrr, arr, rent, bonus]
+  count: [count, cnt, number of, num, qty, quantity, units, headcount]
+  up: [revenue, sales, profit, income, margin, rating]
+  down: [cost, expense, expenditure, spend, churn, defect, complaint, overdue]
+  # Dates.
+  main_date: [order, invoice, transaction, tx, txn, posting, posted, sale, payment, entry, booking, snapshot, purchase]
+  plain_date: [date, dt, day, ds, time, datetime, timestamp, ts, period, month, week, quarter, year, at, "on", end,
+               start, ending, of, as, datum]
+  later_date: [ship, shipped, shipping, delivery, delivered, due, required, updated, modified, expiry, expiration, closed,
+               close, completed, cancelled, termination, settlement, last, read, reopen, loaded, paid]
+  birth_date: [birth, birthdate, birthday, dob, born]
+  # Table names.
+  decoration: [dim, fact, fct, tbl, stg, raw, seed, master, lookup, list, data, table, export]
+  document: [order, invoice, journal, entry, transaction, receipt, bill, sale, header, date, calendar]
+  snapshot: [balance, snapshot, statement, daily, monthly, history, transaction, cash, bank, ledger, inventory, stock]
+  open_items: [open, unpaid, outstanding, aging, ageing]
+  either_way: [invoice, payment, order]  # could be ours or a supplier's
+  price_list: [product, item, part, sku, article, catalog, catalogue, price]
+  not_sales: [purchase, purchasing, inventory, stock, holding, position, return, refund, quote, bom]
+  rates: [rate, fx, exchange]
+  rate_target: [to, target, quote, reporting]
+  # Ledgers.
+  ledger: [ledger, gl, journal, trial balance, tb]
+  balances: [trial balance, tb]
+  account: [account, acct, gl account, nominal, konto]
+  account_type: [type, class, category, group, classification]
+  debit: [debit, dr, soll]
+  credit: [credit, cr, haben]

@@ -1,0 +1,186 @@
+"""Names every table and column, profiles them, and gives each column its role."""
+
+from collections.abc import Sequence
+
+from milliner.semantic.catalog import Entity, Field, Role
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.lexicon import Lexicon
+from milliner.semantic.inference.naming import Phrase, identifier, label_of, plural, stems_of, unused, words_of
+from milliner.semantic.inference.profiles import DATES, NUMBERS, Profile, profile_table
+from milliner.sources.tables import Column, ColumnType, Table
+
+YEARS = range(1800, 2201)
+_LONGEST_CATEGORY = 120
+_FEWEST_TO_SHARE_PREFIX = 4
+_FEWEST_SERIALS = 5
+_LONGEST_ID_WORD = 4
+
+
+def name_tables(draft: Draft) -> None:
+    for table in draft.data.tables:
+        name = unused(draft.tables, identifier(table.name))
+        draft.tables[name] = table
+        for column, header in _headers(table):
+            field = _field(name, unused(draft.fields, f"{name}.{identifier(column.name)}"), column)
+            draft.columns[field.name], draft.headers[field.name] = column, header
+            draft.add_field(field.model_copy(update={"secret": True}) if _is_secret(column, draft.lexicon) else field)
+        draft.entities[name] = _entity(name, table, draft)
+
+
+def profile_tables(draft: Draft) -> None:
+    for name, table in draft.tables.items():
+        fields = [field for field in draft.fields_of(name) if not field.secret]
+        columns = [draft.columns[field.name] for field in fields]
+        counted = [draft.columns[field.name] for field in fields if _is_worth_counting(field, draft)]
+        profiles = profile_table(table, columns, counted, draft.sql(name))
+        for position, field in enumerate(fields):
+            profile = draft.profiles[field.name] = profiles[field.column]
+            draft.revise_field(
+                field.name,
+                role=_role(field, position, draft),
+                distinct=profile.distinct,
+                blanks=table.rows - profile.filled,
+                values=tuple(sorted(profile.values)) if field.type == ColumnType.TEXT else (),
+                variants=profile.variants,
+            )
+
+
+def _entity(name: str, table: Table, draft: Draft) -> Entity:
+    *first, last = words_of(name) or (name,)
+    return Entity(
+        name=name,
+        label=" ".join([*first, plural(last)]),
+        path=table.path or (table.name,),
+        connection=table.connection,
+        origin=table.origin,
+        fingerprint=table.fingerprint,
+        rows=table.rows,
+        total_flag=table.total_flag,
+        line=next((field.name for field in draft.fields_of(name) if field.column == table.line_column), None),
+        gaps=table.gaps,
+    )
+
+
+def _field(table: str, name: str, column: Column) -> Field:
+    return Field(
+        name=name,
+        table=table,
+        column=column.name,
+        label=label_of(column.name),
+        type=column.type,
+        role=Role.TEXT,
+        grain=column.grain,
+        zoned=column.zoned,
+        ambiguity=column.ambiguity,
+        gaps=column.gaps,
+    )
+
+
+def _headers(table: Table) -> list[tuple[Column, Phrase]]:
+    """Each column with the words of its header, less a prefix that they all share, as in c_name and c_phone."""
+    columns = [column for column in table.columns if column.name != table.total_flag]
+    headers = [stems_of(column.name) for column in columns]
+    while _share_first_word(headers):
+        headers = [header[1:] for header in headers]
+    return list(zip(columns, headers, strict=True))
+
+
+def _share_first_word(headers: Sequence[Phrase]) -> bool:
+    enough = len(headers) >= _FEWEST_TO_SHARE_PREFIX and all(len(header) > 1 for header in headers)
+    return enough and len({header[0] for header in headers}) == 1
+
+
+def _is_secret(column: Column, lexicon: Lexicon) -> bool:
+    header = stems_of(column.name)
+    if column.type == ColumnType.TEXT:
+        return lexicon.has(header, "secret")
+    # A column of numbers called "tokens" is a count of them.
+    return column.type == ColumnType.INTEGER and lexicon.ends(words_of(column.name), "secret")
+
+
+def _is_worth_counting(field: Field, draft: Draft) -> bool:
+    header = draft.headers[field.name]
+    if field.type == ColumnType.INTEGER and _is_measured(header, draft.lexicon):
+        return draft.lexicon.ends(header, "key", "ordinal")
+    return field.type != ColumnType.DECIMAL
+
+
+def _is_measured(header: Phrase, lexicon: Lexicon) -> bool:
+    return bool(lexicon.measures.exactly(header)) or lexicon.has(header, "money", "amount", "average", "count")
+
+
+def _role(field: Field, position: int, draft: Draft) -> Role:
+    header, profile, table = draft.headers[field.name], draft.profiles[field.name], draft.tables[field.table]
+    if field.type in DATES:
+        return Role.TIME
+    if table.primary_key == (field.column,) or any(key.column == field.column for key in table.foreign_keys):
+        return Role.KEY
+    if field.type in NUMBERS:
+        return _number_role(field, position, draft)
+    return _text_role(header, profile, draft.lexicon)
+
+
+def _text_role(header: Phrase, profile: Profile, lexicon: Lexicon) -> Role:
+    if lexicon.has(header, "postal"):
+        return Role.CATEGORY
+    if _is_contact(header, lexicon) or lexicon.ends(header, "prose") or profile.width > _LONGEST_CATEGORY:
+        return Role.TEXT
+    if lexicon.ends(header, "code") and not profile.unique:
+        return Role.CATEGORY
+    return Role.KEY if is_key_name(header, lexicon) else Role.CATEGORY
+
+
+def _number_role(field: Field, position: int, draft: Draft) -> Role:
+    header, profile, lexicon = draft.headers[field.name], draft.profiles[field.name], draft.lexicon
+    column = draft.columns[field.name]
+    if lexicon.ends(header, "ordinal") and _is_label(field, draft):
+        return Role.CATEGORY
+    if column.currency or column.percent:
+        return Role.MEASURE
+    if lexicon.has(header, "postal") or _holds_years(header, profile, lexicon) or _is_flag(header, profile):
+        return Role.CATEGORY
+    if _is_contact(header, lexicon) or lexicon.ends(header, "coordinate"):
+        return Role.TEXT
+    if is_key_name(header, lexicon) or (field.type == ColumnType.INTEGER and _is_serial(field, position, draft)):
+        return Role.KEY
+    return Role.MEASURE
+
+
+def is_key_name(header: Phrase, lexicon: Lexicon) -> bool:
+    return lexicon.ends(header, "key") or header[:1] == ("id",)
+
+
+def _is_contact(header: Phrase, lexicon: Lexicon) -> bool:
+    """Not address_id or addr_city, whose last word says more."""
+    unnumbered = tuple(word for word in header if not word.isdigit())
+    told = lexicon.ends(lexicon.without(unnumbered, "key"), "contact") or lexicon.ends(unnumbered, "contact")
+    return told and "id" not in header and "identifier" not in header
+
+
+def _is_label(field: Field, draft: Draft) -> bool:
+    """A number that names a month, a store or a bin; not "days", "customers" or "cost per store"."""
+    header, lexicon = draft.headers[field.name], draft.lexicon
+    if words_of(field.column)[-1] != header[-1]:
+        return False
+    if header[-1] in ("bin", "bucket", "band"):
+        return True
+    return field.type == ColumnType.INTEGER and not lexicon.has(header[:-1], "average", "count", "amount", "money")
+
+
+def _holds_years(header: Phrase, profile: Profile, lexicon: Lexicon) -> bool:
+    return lexicon.has(header, "year") and profile.low in YEARS and profile.high in YEARS
+
+
+def _is_flag(header: Phrase, profile: Profile) -> bool:
+    worded = bool(header) and (header[0] in ("is", "has") or header[-1].endswith(("ed", "active")))
+    return worded and bool(profile.values) and set(profile.values) <= {"0", "1"}
+
+
+def _is_serial(field: Field, position: int, draft: Draft) -> bool:
+    header, profile, rows = draft.headers[field.name], draft.profiles[field.name], draft.tables[field.table].rows
+    if draft.lexicon.names(header, "serial") or (len(header) > 1 and draft.lexicon.ends(header, "reference")):
+        return True
+    if position or not profile.unique:
+        return False
+    abbreviated = field.short.endswith("id") and len(field.short) <= _LONGEST_ID_WORD
+    return abbreviated or (rows >= _FEWEST_SERIALS and profile.low in (0, 1) and profile.high - profile.low == rows - 1)

@@ -1,0 +1,103 @@
+"""Works out what each date stands for, which one dates a table's rows, and how often new rows should come."""
+
+import math
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from milliner.semantic.catalog import Field, Role, Unit
+from milliner.semantic.inference.columns import YEARS
+from milliner.semantic.inference.draft import Draft
+from milliner.sources.tables import ColumnType, Grain
+
+_PLAIN, _NAMED, _OTHER, _LATER, _YEAR = range(5)
+_MONTHS_APART: tuple[tuple[Grain, int], ...] = (("year", 12), ("quarter", 3))
+_DAYS_IN: dict[Grain | None, int] = {"week": 7, "month": 31, "quarter": 92, "year": 366}
+_FEWEST_PERIODS = 3
+_FEWEST_DAYS = 12
+_WIDEST_RHYTHM_DAYS = 7
+_GRACE_DAYS = 6
+
+
+def describe_dates(draft: Draft) -> None:
+    for field in list(draft.fields.values()):
+        profile = draft.profiles[field.name]
+        if _is_year(field, draft):
+            draft.revise_field(field.name, role=Role.TIME, grain="year")
+            draft.revise_field(field.name, first=date(profile.low, 1, 1), last=date(profile.high, 1, 1))
+        elif isinstance(profile.low, date):
+            grain = field.grain or _grain([date.fromisoformat(value) for value in profile.values if _is_iso(value)])
+            draft.revise_field(field.name, first=profile.low, last=profile.high, grain=grain, unit=Unit(kind="date"))
+
+
+def find_main_dates(draft: Draft) -> None:
+    own = {table: _best_date(table, draft) for table in draft.entities}
+    for table, best in own.items():
+        inherited = [field for other in documents_of(table, draft) if (field := own[other])]
+        if inherited and (best is None or _rank(best, draft) >= _LATER):
+            best = inherited[0]
+        draft.revise_entity(table, time=best.name if best else None)
+    looked_up = {other for table in draft.entities for other in draft.lookups(table)}
+    for table, entity in draft.entities.items():
+        is_list = table in looked_up and not draft.lexicon.has(draft.subject(table), "document")
+        if entity.time and not entity.scenario and not is_list:
+            draft.revise_entity(table, fresh_within_days=_freshness(draft.fields[entity.time]))
+
+
+def documents_of(table: str, draft: Draft) -> list[str]:
+    """The orders, invoices or journals whose lines this table holds, and any calendar that it looks up."""
+    documents = [other for other in draft.lookups(table) if draft.lexicon.ends(draft.subject(other), "document")]
+    return sorted(documents, key=lambda other: set(draft.subject(other)).isdisjoint(draft.subject(table)))
+
+
+def _is_year(field: Field, draft: Draft) -> bool:
+    """A column of years that dates the rows. Beside a real date, a year is only an attribute."""
+    profile, header = draft.profiles[field.name], draft.headers[field.name]
+    if field.type != ColumnType.INTEGER or profile.low not in YEARS or profile.high not in YEARS:
+        return False
+    if field.role == Role.TIME or draft.entities[field.table].time == field.name:
+        return True
+    yearly = field.role == Role.CATEGORY and draft.lexicon.ends(header, "year")
+    return yearly and not draft.lexicon.has(header, "birth_date") and not draft.fields_of(field.table, Role.TIME)
+
+
+def _is_iso(value: str) -> bool:
+    """Servers also hold dates such as "infinity" and "0000-00-00"."""
+    return len(value) == len("2000-01-01") and value[:4].isdigit() and not value.startswith("0000")
+
+
+def _grain(days: Sequence[date]) -> Grain | None:
+    starts = days if all(day.day == 1 for day in days) else [day + timedelta(day < date.max) for day in days]
+    if len(starts) <= 1 or any(day.day != 1 for day in starts):
+        return None
+    enough = len(starts) >= _FEWEST_PERIODS
+    fits = (grain for grain, months in _MONTHS_APART if enough and all((day.month - 1) % months == 0 for day in starts))
+    return next(fits, "month")
+
+
+def _best_date(table: str, draft: Draft) -> Field | None:
+    dates = [field for field in draft.fields_of(table, Role.TIME) if field.first]
+    dates = [field for field in dates if not draft.lexicon.has(draft.headers[field.name], "birth_date")]
+    return min(dates, key=lambda field: (_rank(field, draft), field.blanks > 0), default=None)
+
+
+def _rank(field: Field, draft: Draft) -> int:
+    lexicon, header = draft.lexicon, draft.headers[field.name]
+    event = lexicon.without(header, "plain_date")
+    if field.type == ColumnType.INTEGER:
+        return _YEAR
+    if not event or set(event) <= set(draft.subject(field.table)):
+        return _PLAIN
+    if lexicon.has(header, "later_date"):
+        return _LATER
+    return _NAMED if lexicon.has(header, "main_date") else _OTHER
+
+
+def _freshness(time: Field) -> int | None:
+    """How old the latest date may be: one step of its rhythm, and some time to close the books."""
+    if not (time.first and time.last and time.distinct) or time.distinct < _FEWEST_PERIODS:
+        return None
+    step = (time.last - time.first).days / (time.distinct - 1)
+    if length := _DAYS_IN.get(time.grain):
+        # A period that is dated by its first day is already that long ago when it ends.
+        return length + length // 2 + (length if time.last.day == 1 else 0) if step <= length else None
+    return math.ceil(step) + _GRACE_DAYS if time.distinct >= _FEWEST_DAYS and step <= _WIDEST_RHYTHM_DAYS else None

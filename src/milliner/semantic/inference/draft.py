@@ -1,0 +1,87 @@
+"""The catalog while it is being worked out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from milliner.semantic.calendars import Calendar
+from milliner.semantic.catalog import Catalog, Entity, Field, Join, Ledger, Metric, Rates, Role
+from milliner.semantic.inference.lexicon import Lexicon
+from milliner.semantic.inference.naming import Phrase, stems_of
+from milliner.semantic.inference.profiles import Profile
+from milliner.semantic.inference.statements import Statements
+from milliner.semantic.vocabulary import Vocabulary
+from milliner.sources.tables import Column, Data, Table
+
+
+class Draft:
+    def __init__(self, data: Data, vocabulary: Vocabulary) -> None:
+        self.data = data
+        self.vocabulary = vocabulary
+        self.lexicon = Lexicon(vocabulary)
+        self.tables: dict[str, Table] = {}
+        self.entities: dict[str, Entity] = {}
+        self.fields: dict[str, Field] = {}
+        self.metrics: dict[str, Metric] = {}
+        self.joins: dict[str, Join] = {}
+        self.ledgers: dict[str, Ledger] = {}
+        self.calendar = Calendar()
+        self.rates: Rates | None = None
+        # What was learnt about each field on the way, by its name.
+        self.columns: dict[str, Column] = {}
+        self.profiles: dict[str, Profile] = {}
+        self.headers: dict[str, Phrase] = {}
+        self.settled: set[tuple[str, str]] = set()
+        """Each (table or field, attribute) that the team has written, and inference leaves alone."""
+        self._field_names: dict[str, list[str]] = {}
+        self._statements = {name: Statements(connection) for name, connection in data.connections.items()}
+
+    def sql(self, table: str) -> Statements:
+        return self._statements[self.tables[table].connection]
+
+    def add_field(self, field: Field) -> None:
+        if field.name not in self.fields:
+            self._field_names.setdefault(field.table, []).append(field.name)
+        self.fields[field.name] = field
+        self.headers.setdefault(field.name, stems_of(field.short))
+        self.profiles.setdefault(field.name, Profile())
+
+    def fields_of(self, table: str, *roles: Role) -> list[Field]:
+        fields = [self.fields[name] for name in self._field_names.get(table, ())]
+        return [field for field in fields if field.role in roles] if roles else fields
+
+    def subject(self, table: str) -> Phrase:
+        """What the table's name says its rows are: "product" for dim_products."""
+        table_stems = stems_of((self.tables[table].path or (table,))[-1])
+        return self.lexicon.without(table_stems, "decoration") or table_stems
+
+    def lookups(self, table: str) -> list[str]:
+        """The tables that this one looks up by a key that is unique there."""
+        joins = (self.joins.get(name) for name in self._field_names.get(table, ()))
+        targets = (self.fields[join.one].table for join in joins if join and join.determines is None)
+        return [target for target in targets if target != table]
+
+    def revise_entity(self, name: str, **changes: Any) -> None:
+        self.entities[name] = self.entities[name].model_copy(update=self._open(name, changes))
+
+    def revise_field(self, name: str, **changes: Any) -> None:
+        self.fields[name] = self.fields[name].model_copy(update=self._open(name, changes))
+
+    def revise_metric(self, name: str, **changes: Any) -> None:
+        self.metrics[name] = self.metrics[name].model_copy(update=changes)
+
+    def add_gap(self, table: str, gap: str) -> None:
+        self.revise_entity(table, gaps=(*self.entities[table].gaps, gap))
+
+    def catalog(self) -> Catalog:
+        return Catalog(
+            entities=self.entities,
+            fields=self.fields,
+            metrics=self.metrics,
+            joins=tuple(self.joins[many] for many in self.fields if many in self.joins),
+            calendar=self.calendar,
+            rates=self.rates,
+            ledgers=self.ledgers,
+        )
+
+    def _open(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in changes.items() if (name, key) not in self.settled}

@@ -1,0 +1,158 @@
+"""Finds lookups from declared keys and from names, and keeps those that the data bears out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from milliner.semantic.catalog import Field, Join, Role
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.keys import names_subject, thing_of
+from milliner.semantic.inference.naming import Phrase
+from milliner.sources.tables import ColumnType
+
+DECLARED = 0.0
+_NAMED = 0.5
+_HINTED = 0.9
+_MOST_CANDIDATES = 3
+_PREFIX = 3
+_JOINABLE = (Role.KEY, Role.CATEGORY, Role.NAME)
+
+
+class Candidate(NamedTuple):
+    one: Field
+    share: float
+    """The share of the referring values that must be found there."""
+    may_repeat: bool = True
+
+
+def find_joins(draft: Draft) -> None:
+    owners = _Owners(draft)
+    for field in list(draft.fields.values()):
+        if (field.name, "join") in draft.settled or field.secret or field.groups:
+            continue
+        candidates = [*_declared(field, owners, draft), *owners.named_by(field)][:_MOST_CANDIDATES]
+        joins = (checked_join(field, candidate, draft) for candidate in dict(_by_name(candidates)).values())
+        if join := next(filter(None, joins), None):
+            add_join(join, draft)
+
+
+def add_join(join: Join, draft: Draft) -> None:
+    draft.joins[join.many] = join
+    if draft.fields[join.many].role == Role.MEASURE:
+        draft.revise_field(join.many, role=Role.KEY)
+
+
+def checked_join(many: Field, candidate: Candidate, draft: Draft) -> Join | None:
+    """The join, if enough keys are found. A key that repeats may look up only what it determines.
+
+    Rule: joins-never-multiply.
+    """
+    one = candidate.one
+    connected = draft.entities[many.table].connection == draft.entities[one.table].connection
+    reverse = draft.joins.get(one.name)
+    if not connected or many.name == one.name or (reverse and reverse.one == many.name) or many.type != one.type:
+        return None
+    keys, found, most_rows = _overlap(many, one, draft)
+    if (keys and not found) or found < keys * candidate.share or (not keys and candidate.share != DECLARED):
+        return None
+    if most_rows > 1:
+        return Join(many=many.name, one=one.name, determines=_determined(one, draft)) if candidate.may_repeat else None
+    return Join(many=many.name, one=one.name)
+
+
+def _by_name(candidates: list[Candidate]) -> Iterator[tuple[str, Candidate]]:
+    seen: set[str] = set()
+    for candidate in candidates:
+        if candidate.one.name not in seen:
+            seen.add(candidate.one.name)
+            yield candidate.one.name, candidate
+
+
+def _overlap(many: Field, one: Field, draft: Draft) -> tuple[int, int, int]:
+    sql = draft.sql(many.table)
+    here, there = (sql.name(*draft.entities[field.table].path) for field in (many, one))
+    key, target = sql.name(many.column), sql.name(one.column)
+    [(keys, found, most_rows)] = sql.select(
+        f"SELECT COUNT(m.k), COUNT(CASE WHEN m.k = o.k THEN 1 END), MAX(o.n) "
+        f"FROM (SELECT DISTINCT {key} AS k FROM {here}) m "
+        f"LEFT JOIN (SELECT {target} AS k, COUNT(*) AS n FROM {there} GROUP BY {target}) o ON m.k = o.k"
+    )
+    return keys, found, most_rows or 0
+
+
+def _determined(key: Field, draft: Draft) -> tuple[str, ...]:
+    sql = draft.sql(key.table)
+    others = [f for f in draft.fields_of(key.table) if f.name != key.name and not f.secret and not f.groups]
+    if not others:
+        return ()
+    spreads = ", ".join(
+        f"COUNT(DISTINCT {name}) + MAX(CASE WHEN {name} IS NULL THEN 1 ELSE 0 END) AS c{n}"
+        for n, name in enumerate(sql.name(field.column) for field in others)
+    )
+    column, source = sql.name(key.column), sql.name(*draft.entities[key.table].path)
+    [widest] = sql.select(
+        f"SELECT {', '.join(f'MAX(c{n})' for n in range(len(others)))} "
+        f"FROM (SELECT {spreads} FROM {source} WHERE {column} IS NOT NULL GROUP BY {column}) spreads"
+    )
+    return tuple(field.name for field, spread in zip(others, widest, strict=True) if spread == 1)
+
+
+class _Owners:
+    """The fields that other tables might refer to, indexed so that no field is compared with every table."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._by_subject: dict[str, list[Field]] = defaultdict(list)
+        self._by_header: dict[Phrase, list[Field]] = defaultdict(list)
+        self.tables = {table.name.casefold(): name for name, table in draft.tables.items()}
+        for table in draft.entities:
+            if not draft.lexicon.scenarios.within(draft.subject(table)):
+                self._add(table)
+
+    def named_by(self, field: Field) -> Iterator[Candidate]:
+        draft = self._draft
+        thing = thing_of(field, draft)
+        if field.role not in _JOINABLE or not thing or field.type == ColumnType.BOOLEAN:
+            return
+        if names_subject(thing, draft.subject(field.table)):
+            return
+        owners = [one for one in self._by_subject.get(thing[-1][:_PREFIX], ()) if one.table != field.table]
+        owners.sort(key=lambda one: (draft.subject(one.table) != thing, one.short != field.short))
+        yield from filter(None, (self._candidate(field, thing, one) for one in owners))
+        for one in self._by_header.get(draft.headers[field.name], ())[:_MOST_CANDIDATES]:
+            if one.table != field.table and field.name != draft.entities[field.table].key:
+                yield Candidate(one, _NAMED if field.role == Role.KEY else _HINTED, may_repeat=False)
+
+    def _candidate(self, field: Field, thing: Phrase, one: Field) -> Candidate | None:
+        subject, keys = self._draft.subject(one.table), field.role == Role.KEY and one.role == Role.KEY
+        if thing == subject and (keys or one.short == field.short):
+            return Candidate(one, _NAMED, may_repeat=keys or _is_list(one.table, self._draft))
+        if thing[-len(subject) :] == subject or (field.role == Role.KEY and names_subject(thing, subject)):
+            return Candidate(one, _HINTED, may_repeat=False)
+        return None
+
+    def _add(self, table: str) -> None:
+        draft, subject = self._draft, self._draft.subject(table)
+        fields = draft.fields_of(table, *_JOINABLE)
+        for field in fields:
+            thing = thing_of(field, draft)
+            is_key = field.name == draft.entities[table].key
+            if subject and (names_subject(thing, subject) or (not thing and field.role != Role.CATEGORY) or is_key):
+                self._by_subject[subject[-1][:_PREFIX]].append(field)
+            if thing and field is fields[0] and draft.profiles[field.name].unique and _is_list(table, draft):
+                self._by_header[draft.headers[field.name]].append(field)
+
+
+def _is_list(table: str, draft: Draft) -> bool:
+    """It describes things, and records no flow of money or goods. Two tables of flows are never joined on a name."""
+    headers = [draft.headers[field.name] for field in draft.fields_of(table, Role.MEASURE)]
+    if draft.entities[table].display and not draft.fields_of(table, Role.TIME):
+        return True
+    return all(draft.lexicon.has(header, "average") for header in headers)
+
+
+def _declared(field: Field, owners: _Owners, draft: Draft) -> Iterator[Candidate]:
+    for key in draft.tables[field.table].foreign_keys:
+        if key.column == field.column and (table := owners.tables.get(key.table.casefold())):
+            targets = (one for one in draft.fields_of(table) if one.column.casefold() == key.references.casefold())
+            yield from (Candidate(one, DECLARED) for one in targets)

@@ -1,0 +1,76 @@
+"""Finds the field that identifies each row, and the fields that name it for a person."""
+
+from milliner.semantic.catalog import Field, Role
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.naming import Phrase
+from milliner.semantic.inference.profiles import SAMPLE_ROWS
+from milliner.sources.tables import ColumnType
+
+_SHORTEST_ABBREVIATION = 3
+_MOSTLY_DISTINCT = 0.5
+
+
+def find_keys(draft: Draft) -> None:
+    for table in draft.entities:
+        draft.revise_entity(table, key=_key(table, draft))
+        draft.revise_entity(table, display=tuple(field.name for field in _display(table, draft)))
+        for name in draft.entities[table].display:
+            draft.revise_field(name, role=Role.NAME)
+
+
+def thing_of(field: Field, draft: Draft) -> Phrase:
+    """What a key or name column is of: "customer" for customer_id, and nothing for a bare id."""
+    return draft.lexicon.without(draft.headers[field.name], "key", "name", "reference")
+
+
+def names_subject(thing: Phrase, subject: Phrase) -> bool:
+    """Whether "cust" or "customer" is the subject of a table called customers or crm_customers."""
+    if len(thing) == 1 and len(thing[0]) >= _SHORTEST_ABBREVIATION and subject and subject[-1].startswith(thing[0]):
+        return True
+    return bool(thing) and (subject[-len(thing) :] == thing or "".join(subject) == "".join(thing))
+
+
+def is_unique(field: Field, draft: Draft) -> bool:
+    entity, sql = draft.entities[field.table], draft.sql(field.table)
+    if not draft.profiles[field.name].unique or entity.rows <= SAMPLE_ROWS:
+        return draft.profiles[field.name].unique
+    [(distinct,)] = sql.select(f"SELECT COUNT(DISTINCT {sql.name(field.column)}) FROM {sql.name(*entity.path)}")
+    return bool(distinct == entity.rows)
+
+
+def _key(table: str, draft: Draft) -> str | None:
+    fields, declared = draft.fields_of(table), draft.tables[table].primary_key
+    if len(declared) == 1:
+        return next((field.name for field in fields if field.column == declared[0]), None)
+    own = [field for field in fields if field.role == Role.KEY and _is_own(field, draft)]
+    first = [field for field in fields[:1] if field.role == Role.KEY]
+    return next((field.name for field in own + first if is_unique(field, draft)), None)
+
+
+def _is_own(field: Field, draft: Draft) -> bool:
+    thing = thing_of(field, draft)
+    return not thing or names_subject(thing, draft.subject(field.table))
+
+
+def _display(table: str, draft: Draft) -> list[Field]:
+    texts = [field for field in draft.fields_of(table, Role.CATEGORY) if field.type == ColumnType.TEXT]
+    headed = [(field, draft.headers[field.name]) for field in texts]
+    given = [field for field, header in headed if draft.lexicon.ends(header, "given_name")]
+    family = [field for field, header in headed if draft.lexicon.ends(header, "family_name")]
+    if given and family and (draft.entities[table].key or not draft.fields_of(table, Role.TIME)):
+        return [given[0], family[0]]
+    named = [field for field, header in headed if draft.lexicon.ends(header, "name")]
+    own = [field for field in named if _is_own(field, draft)]
+    own.sort(key=lambda field: draft.headers[field.name][-1] != "name")
+    return (own or _stand_ins(table, texts, named, draft))[:1]
+
+
+def _stand_ins(table: str, texts: list[Field], named: list[Field], draft: Draft) -> list[Field]:
+    """A company name in a list of customers, or a description in a list of regions; nothing in a table of events."""
+    entity, subject = draft.entities[table], draft.subject(table)
+    described = [
+        f for f in texts if names_subject(draft.lexicon.without(draft.headers[f.name], "description"), subject)
+    ]
+    keyed = entity.key is not None and not draft.lexicon.has(subject, "document")
+    others = [f for f in named if keyed and (f.distinct or entity.rows) > entity.rows * _MOSTLY_DISTINCT]
+    return described + [field for field in others if field in texts[:2]]

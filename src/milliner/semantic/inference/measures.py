@@ -1,0 +1,230 @@
+"""Reads what a column of numbers measures, in what unit, and how it adds up."""
+
+import math
+from dataclasses import dataclass
+
+from milliner.semantic.catalog import Field, Polarity, Role, Unit, UnitKind
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.keys import thing_of
+from milliner.semantic.inference.lexicon import ACTUAL
+from milliner.semantic.inference.naming import Phrase, stems_of
+from milliner.semantic.vocabulary import Aggregate, Concept
+
+PERCENT = 100
+
+
+@dataclass(frozen=True)
+class Measure:
+    field: Field
+    concept: str | None
+    scenario: str | None
+    aggregate: Aggregate
+    polarity: Polarity
+    bare: bool
+    """Its header says only "amount", so any concept comes from the table."""
+    doubtful: bool
+    """It could be a percentage or an amount, so no recipe may use it."""
+    in_percent: bool
+    """It holds 15 for 15%."""
+
+    @property
+    def term(self) -> str:
+        """The column in row arithmetic, as a plain amount or fraction."""
+        if self.in_percent:
+            return f"({self.field.name} / {PERCENT})"
+        return self.field.name if self.field.scale == 1 else f"({self.field.name} * {self.field.scale})"
+
+
+def read_measures(table: str, draft: Draft) -> list[Measure]:
+    """Also settles each field's unit and scale."""
+    fields = draft.fields_of(table, Role.MEASURE)
+    headers = {field.name: _plain_header(field, draft) for field in fields}
+    named = {name: _named_concept(header, table, draft) for name, header in headers.items()}
+    implied = _table_concept(table, draft)
+    bare = [field.name for field in fields if not named[field.name] and _is_bare(headers[field.name], table, draft)]
+    if implied not in named.values():
+        named |= dict.fromkeys(_chosen_amounts(bare, headers, draft), implied)
+    return [_measure(field, headers[field.name], named, field.name in bare, draft) for field in fields]
+
+
+def _plain_header(field: Field, draft: Draft) -> Phrase:
+    """The header without its scenario, currency or scale."""
+    lexicon = draft.lexicon
+    header = stems_of(lexicon.unscaled(field.column)) if lexicon.scale_in(field.column) else draft.headers[field.name]
+    return tuple(w for w in header if not lexicon.scenarios.exactly((w,)) and not lexicon.currencies.exactly((w,)))
+
+
+def _named_concept(header: Phrase, table: str, draft: Draft) -> str | None:
+    lexicon, subject = draft.lexicon, draft.subject(table)
+    unpadded = tuple(word for word in header if word == "net" or not lexicon.names((word,), "amount", "percent"))
+    own = tuple(word for word in unpadded if word not in subject)
+    for phrase in (header, unpadded, own):
+        concept = lexicon.measures.exactly(phrase)
+        known = draft.vocabulary.concepts.get(concept or "")
+        if known and (phrase == header or _survives_padding(header, known, draft)):
+            return concept
+    return None
+
+
+def _survives_padding(header: Phrase, concept: Concept, draft: Draft) -> bool:
+    """Total revenue is revenue, but revenue % is not; a total price is no unit price, nor an order amount a count."""
+    if concept.unit == "ratio" or draft.lexicon.has(header, "percent"):
+        return concept.unit == "ratio"
+    return not (draft.lexicon.has(header, "amount") and (concept.aggregate == "avg" or concept.counts))
+
+
+def _is_bare(header: Phrase, table: str, draft: Draft) -> bool:
+    rest = set(draft.lexicon.without(header, "amount")) - set(draft.subject(table))
+    totalled = draft.lexicon.has(header, "amount") and rest == {"price"}
+    return not rest or totalled or all(draft.lexicon.names((word,), "balance", "closing", "document") for word in rest)
+
+
+def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], draft: Draft) -> list[str]:
+    """Of several bare amounts, what is still open outranks what was billed, and net outranks total."""
+    best = min(
+        bare,
+        key=lambda name: (not draft.lexicon.has(headers[name], "balance"), "net" not in headers[name]),
+        default=None,
+    )
+    return [name for name in bare if best and headers[name] == headers[best]]
+
+
+def _table_concept(table: str, draft: Draft) -> str | None:
+    lexicon, subject = draft.lexicon, draft.subject(table)
+    named = lexicon.tables.within(subject)
+    if named and (not lexicon.has(subject, "either_way") or lexicon.has(subject, "open_items")):
+        return named
+    things = (thing_of(field, draft) for field in draft.fields_of(table, Role.KEY, Role.CATEGORY, Role.NAME))
+    return next(filter(None, map(lexicon.neighbours.exactly, things)), named)
+
+
+def _measure(field: Field, header: Phrase, named: dict[str, str | None], bare: bool, draft: Draft) -> Measure:
+    concept = _concept_of_cells(field, header, named, draft)
+    known = draft.vocabulary.concepts.get(concept or "")
+    kind = _unit_kind(field, header, concept, bare, draft)
+    aggregate = _aggregate(field, header, concept, kind, draft)
+    in_percent = kind == "ratio" and not _holds_fractions(field, draft)
+    doubtful = in_percent and not draft.lexicon.has(header, "percent", "average")
+    _settle_unit(field, "number" if in_percent else kind, aggregate, draft)
+    scenario = draft.lexicon.scenarios.within(draft.headers[field.name])
+    return Measure(
+        field=draft.fields[field.name],
+        concept=concept,
+        scenario=None if scenario == ACTUAL else scenario,
+        aggregate=aggregate,
+        polarity=known.polarity if known else _polarity(header, draft),
+        bare=bare,
+        doubtful=doubtful,
+        in_percent=in_percent,
+    )
+
+
+def _concept_of_cells(field: Field, header: Phrase, named: dict[str, str | None], draft: Draft) -> str | None:
+    """One header can mean two things: "margin" a ratio or an amount, "cost" that of a line or of one unit."""
+    concept = named[field.name]
+    known = draft.vocabulary.concepts.get(concept or "")
+    if known is None:
+        return None
+    if known.unit != "ratio" and draft.columns[field.name].percent:
+        return None
+    if known.as_amount and _holds_amounts(field, header, draft):
+        return known.as_amount
+    if known.per_unit and not draft.lexicon.has(header, "amount") and _is_per_unit(field, named, draft):
+        return known.per_unit
+    return concept
+
+
+def _holds_fractions(field: Field, draft: Draft) -> bool:
+    return draft.columns[field.name].percent or (draft.profiles[field.name].high or 0) <= 1
+
+
+def _holds_amounts(field: Field, header: Phrase, draft: Draft) -> bool:
+    if draft.columns[field.name].percent or draft.lexicon.has(header, "percent", "average"):
+        return False
+    marked = _stated_currency(field, draft) or draft.lexicon.has(header, "amount")
+    return bool(marked) or (draft.profiles[field.name].high or 0) > PERCENT
+
+
+def _is_per_unit(field: Field, named: dict[str, str | None], draft: Draft) -> bool:
+    """Beside both a price and a line's amount, it is whichever of the two it is nearer to in size."""
+    concepts = draft.vocabulary.concepts
+    money = [
+        (name, concepts[c]) for name, c in named.items() if c and name != field.name and concepts[c].unit == "money"
+    ]
+    if not money:
+        return draft.lexicon.ends(draft.subject(field.table), "price_list")
+    nearest = min(money, key=lambda pair: abs(_magnitude(pair[0], draft) - _magnitude(field.name, draft)))
+    return nearest[1].aggregate == "avg"
+
+
+def _magnitude(name: str, draft: Draft) -> float:
+    return math.log1p(abs(draft.profiles[name].high or 0))
+
+
+def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, draft: Draft) -> UnitKind:
+    lexicon = draft.lexicon
+    if (field.name, "unit") in draft.settled:
+        return field.unit.kind
+    if draft.columns[field.name].percent or lexicon.has(header, "percent"):
+        return "ratio"
+    if concept:
+        return draft.vocabulary.concepts[concept].unit
+    if _stated_currency(field, draft):
+        return "money"
+    if lexicon.has(header, "count"):
+        return "count"
+    return "money" if lexicon.has(header, "money") and not lexicon.ends(header, "unitless") else "number"
+
+
+def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind, draft: Draft) -> Aggregate:
+    lexicon = draft.lexicon
+    aggregate = draft.vocabulary.concepts[concept].aggregate if concept else "sum"
+    if kind == "ratio" or (not concept and lexicon.has(header, "average") and not lexicon.has(header, "amount")):
+        return "avg"
+    if lexicon.has(header, "closing") and aggregate == "sum":
+        aggregate = "closing"
+    if aggregate != "closing":
+        return aggregate
+    if not _holds_snapshots(field.table, draft):
+        return "sum"
+    return "opening" if lexicon.has(header, "opening") else "closing"
+
+
+def _holds_snapshots(table: str, draft: Draft) -> bool:
+    """Whether the same balance comes again on later dates. In a list of open invoices, each is there once."""
+    entity = draft.entities[table]
+    if entity.time is None:
+        return False
+    if draft.lexicon.has(draft.subject(table), "snapshot"):
+        return True
+    itemised = any(draft.profiles[field.name].unique for field in draft.fields_of(table, Role.KEY, Role.NAME))
+    return not itemised and not draft.lexicon.has(draft.subject(table), "open_items")
+
+
+def _settle_unit(field: Field, kind: UnitKind, aggregate: Aggregate, draft: Draft) -> None:
+    titles = " ".join(draft.tables[field.table].titles)
+    currency = (
+        _stated_currency(field, draft) or _table_currency(field.table, draft) or draft.lexicon.currency_in(titles)
+    )
+    scalable = kind in ("money", "number") and aggregate != "avg"
+    scale = draft.lexicon.scale_in(field.column) or (draft.lexicon.scale_in(titles) if scalable else None)
+    unit = Unit(kind=kind, currency=currency if kind == "money" else None)
+    draft.revise_field(field.name, unit=unit, scale=scale or 1)
+    if (scale := draft.fields[field.name].scale) != 1:
+        gap = f"{field.label} is stated in units of {scale:,}; metrics multiply it out, and single rows are as stated."
+        draft.revise_field(field.name, gaps=(*field.gaps, gap))
+
+
+def _stated_currency(field: Field, draft: Draft) -> str | None:
+    return draft.columns[field.name].currency or draft.lexicon.currency_in(field.column)
+
+
+def _table_currency(table: str, draft: Draft) -> str | None:
+    name = draft.entities[table].currency
+    return draft.fields[name].values[0] if name and len(draft.fields[name].values) == 1 else None
+
+
+def _polarity(header: Phrase, draft: Draft) -> Polarity:
+    if draft.lexicon.has(header, "down"):
+        return "down"
+    return "up" if draft.lexicon.ends(header, "up") else "neutral"

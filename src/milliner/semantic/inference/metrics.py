@@ -1,0 +1,133 @@
+"""Gives every measure a metric, counts rows and things, and applies the vocabulary's recipes."""
+
+from milliner.semantic.catalog import Field, Metric, Role, Unit
+from milliner.semantic.inference.books import Book, Entry, Standing, name_metrics
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.keys import thing_of
+from milliner.semantic.inference.ledgers import post_ledger
+from milliner.semantic.inference.measures import Measure, read_measures
+from milliner.semantic.inference.naming import in_sentence
+from milliner.semantic.inference.recipes import apply_recipes
+from milliner.semantic.inference.scenarios import row_scenarios
+
+
+def find_metrics(draft: Draft) -> None:
+    rates = draft.fields[draft.rates.rate].table if draft.rates else None
+    books = [book for table in draft.entities for book in _books(table, table == rates, draft)]
+    apply_recipes(books, draft)
+    name_metrics(books, draft)
+
+
+def _books(table: str, is_rates: bool, draft: Draft) -> list[Book]:
+    rows = row_scenarios(table, draft)
+    books = {scenario: Book(table, scenario, filters) for scenario, filters in rows.items()}
+    for measure in [] if is_rates else read_measures(table, draft):
+        if measure.scenario:
+            _add_measure(measure, books.setdefault(measure.scenario, Book(table, measure.scenario)), draft)
+        for scenario in () if measure.scenario else rows:
+            _add_measure(measure, books[scenario], draft)
+    for scenario in rows:
+        post_ledger(books[scenario], draft)
+    for book in list(books.values())[:1]:
+        _add_counts(book, draft)
+    return list(books.values())
+
+
+def _add_measure(measure: Measure, book: Book, draft: Draft) -> None:
+    """A stored ratio is only ever an average of rows, under a name that says so. Rule: ratios-are-recomputed."""
+    metric = _column_metric(measure, book)
+    concept = measure.concept
+    if concept is None or concept in book.measures or book.table in draft.ledgers:
+        book.add(Entry(metric, Standing.OTHER))
+        return
+    book.measures[concept] = measure
+    if measure.aggregate == "avg" and any(recipe.concept == concept for recipe in draft.vocabulary.recipes):
+        book.add(Entry(_row_average(metric, measure.field), Standing.OTHER))
+    elif measure.bare and not measure.scenario:
+        book.add(_implied(metric, measure, concept, draft))
+    else:
+        book.add(Entry(metric.model_copy(update={"concept": concept}), Standing.STATED))
+
+
+def _column_metric(measure: Measure, book: Book) -> Metric:
+    field = measure.field
+    averaged = measure.aggregate == "avg"
+    return Metric(
+        name=field.short,
+        label=f"Average {in_sentence(field.label)}" if averaged and "average" not in field.short else field.label,
+        formula=f"{measure.aggregate}({field.name})" + (f" * {field.scale}" if field.scale != 1 else ""),
+        tables=(field.table,),
+        filters=book.filters,
+        unit=field.unit,
+        polarity=measure.polarity,
+        synonyms=(field.label.lower(),) if averaged else (),
+        scenario=book.scenario,
+        assumption=_how_it_adds_up(measure),
+    )
+
+
+def _how_it_adds_up(measure: Measure) -> str | None:
+    label = measure.field.label
+    return {
+        "avg": f"{label} is a plain average of rows, each counting equally.",
+        "closing": f"{label} is a balance, so it is taken at the last date of each period and not added up over time.",
+        "opening": f"{label} is a balance, so it is taken at the first date of each period and not added up over time.",
+    }.get(measure.aggregate)
+
+
+def _row_average(metric: Metric, field: Field) -> Metric:
+    label = f"Row average of {in_sentence(field.label)}"
+    return metric.model_copy(update={"name": f"row_average_{field.short}", "label": label, "synonyms": ()})
+
+
+def _implied(metric: Metric, measure: Measure, concept: str, draft: Draft) -> Entry:
+    known, field = draft.vocabulary.concepts[concept], measure.field
+    meaning = f"{field.label} in {field.table.replace('_', ' ')} is taken to be {in_sentence(known.label)}."
+    update = {
+        "name": concept,
+        "label": known.label,
+        "concept": concept,
+        "synonyms": (field.label.lower(),),
+        "assumption": " ".join(filter(None, (meaning, metric.assumption))),
+    }
+    if not metric.scenario:
+        draft.revise_entity(field.table, synonyms=(*draft.entities[field.table].synonyms, *known.rows))
+    return Entry(metric.model_copy(update=update), Standing.IMPLIED)
+
+
+def _add_counts(book: Book, draft: Draft) -> None:
+    entity = draft.entities[book.table]
+    for field in sorted(
+        draft.fields_of(book.table, Role.KEY, Role.NAME, Role.CATEGORY), key=lambda f: f.role != Role.KEY
+    ):
+        thing = thing_of(field, draft) or (draft.subject(book.table) if field.name == entity.key else ())
+        if concept := draft.lexicon.counted.exactly(thing):
+            book.counted.setdefault(concept, field.name)
+    listed = draft.lexicon.counted.exactly(draft.subject(book.table))
+    if listed and (listed not in book.counted or draft.profiles[book.counted[listed]].unique) and not book.scenario:
+        book.add(Entry(book.metric(listed, f"count({book.table})", draft), Standing.STATED))
+    else:
+        book.add(Entry(_row_count(book, listed is not None, draft), Standing.OTHER))
+    for concept, name in book.counted.items():
+        if concept not in book.concepts and not book.scenario and not _is_counted_elsewhere(name, draft):
+            standing = Standing.STATED if concept == listed else Standing.COMPUTED
+            book.add(Entry(book.metric(concept, f"distinct({name})", draft), standing))
+
+
+def _is_counted_elsewhere(name: str, draft: Draft) -> bool:
+    target = draft.fields[draft.joins[name].one].table if name in draft.joins else None
+    return target is not None and draft.lexicon.counted.exactly(draft.subject(target)) is not None
+
+
+def _row_count(book: Book, repeats: bool, draft: Draft) -> Metric:
+    """`repeats`: a table called "orders" has several rows to an order, so its rows must not be called orders."""
+    if repeats:
+        draft.revise_entity(book.table, label=" ".join([*draft.subject(book.table), "lines"]))
+    return Metric(
+        name=f"{book.table}_{'line_' if repeats else ''}count",
+        label=f"Number of {draft.entities[book.table].label}",
+        formula=f"count({book.table})",
+        tables=(book.table,),
+        filters=book.filters,
+        unit=Unit(kind="count"),
+    )

@@ -1,0 +1,95 @@
+"""Computes the concepts that no column holds, by the vocabulary's recipes."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from milliner.semantic.inference.books import Book, Entry, Standing
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.measures import Measure
+from milliner.semantic.inference.naming import capitalised, in_sentence, stems_of
+from milliner.semantic.vocabulary import Recipe
+
+COLUMN = re.compile(r"\[(\w+)]")
+METRIC = re.compile(r"\{(\w+)}")
+
+
+def apply_recipes(books: Sequence[Book], draft: Draft) -> None:
+    actuals = {book.table: book for book in books if not book.scenario}
+    within_reach = [(book, _columns(book, actuals, draft)) for book in books]
+    for recipe in draft.vocabulary.recipes:
+        for book, columns in within_reach:
+            if _applies(recipe, book, columns, draft) and (entry := _cook(recipe, book, columns, book.concepts, draft)):
+                book.add(entry)
+        if recipe.across:
+            _apply_across(recipe, list(actuals.values()), draft)
+
+
+def _columns(book: Book, actuals: Mapping[str, Book], draft: Draft) -> dict[str, Measure]:
+    """Its own measures, and the prices and rates of what it looks up. An amount from there would be multiplied."""
+    others = [actuals[table] for table in reversed(draft.lookups(book.table)) if table in actuals and not book.scenario]
+    rates = {concept: m for other in others for concept, m in other.measures.items() if m.aggregate == "avg"}
+    return rates | book.measures
+
+
+def _applies(recipe: Recipe, book: Book, columns: Mapping[str, Measure], draft: Draft) -> bool:
+    held = book.concepts.keys() | columns.keys()
+    stated = book.concepts.get(recipe.concept)
+    if stated or not held >= set(recipe.needs) or not held.isdisjoint(recipe.unless):
+        return False
+    subject = draft.subject(book.table)
+    if recipe.tables:
+        return subject in map(stems_of, recipe.tables)
+    return not COLUMN.search(recipe.formula) or _could_be_sales(book, draft)
+
+
+def _could_be_sales(book: Book, draft: Draft) -> bool:
+    """Price times quantity is not revenue in a list of products, of stock or of purchases."""
+    subject = draft.subject(book.table)
+    return not draft.lexicon.has(subject, "not_sales") and not (
+        draft.lexicon.names(subject, "price_list") and not draft.entities[book.table].time
+    )
+
+
+def _apply_across(recipe: Recipe, books: Sequence[Book], draft: Draft) -> None:
+    if any(recipe.concept in book.concepts for book in books):
+        return
+    ranked = [
+        (entry.standing, n, concept, entry) for n, book in enumerate(books) for concept, entry in book.concepts.items()
+    ]
+    main = {concept: entry for *_, concept, entry in sorted(ranked, key=lambda row: row[:2], reverse=True)}
+    first = main.get(METRIC.findall(recipe.formula)[0])
+    home = next((book for book in books if first in book.entries), None)
+    if home and (entry := _cook(recipe, home, {}, main, draft)):
+        home.add(entry)
+
+
+def _cook(
+    recipe: Recipe, book: Book, columns: Mapping[str, Measure], metrics: Mapping[str, Entry], draft: Draft
+) -> Entry | None:
+    terms = book.counted | {concept: measure.term for concept, measure in columns.items() if not measure.doubtful}
+    wanted_columns, wanted_metrics = COLUMN.findall(recipe.formula), METRIC.findall(recipe.formula)
+    if not (terms.keys() >= set(wanted_columns) and metrics.keys() >= set(wanted_metrics)):
+        return None
+    parts = {concept: metrics[concept] for concept in wanted_metrics}
+    fields = {c: columns[c].field if c in columns else draft.fields[book.counted[c]] for c in wanted_columns}
+    currencies = {unit.currency for unit in [p.metric.unit for p in parts.values()] + [f.unit for f in fields.values()]}
+    if len(currencies - {None}) > 1 or (not parts and all(field.table != book.table for field in fields.values())):
+        return None
+    labels = {concept: field.label for concept, field in fields.items()} | {c: p.metric.label for c, p in parts.items()}
+    formula = COLUMN.sub(lambda found: terms[found[1]], recipe.formula)
+    update = {
+        "tables": tuple(
+            dict.fromkeys([book.table, *(table for part in parts.values() for table in part.metric.tables)])
+        ),
+        "filters": book.filters if fields else (),
+        "assumption": _worded(recipe.assumption, labels),
+    }
+    metric = book.metric(recipe.concept, formula, draft, next(iter(currencies - {None}), None))
+    standing = max((part.standing for part in parts.values()), default=Standing.COMPUTED)
+    return Entry(metric.model_copy(update=update), standing, parts)
+
+
+def _worded(assumption: str | None, labels: Mapping[str, str]) -> str | None:
+    if assumption is None:
+        return None
+    return capitalised(re.sub(r"[\[{](\w+)[]}]", lambda found: in_sentence(labels[found[1]]), assumption))

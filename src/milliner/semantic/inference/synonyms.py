@@ -1,0 +1,71 @@
+"""Adds the vocabulary's other words for each table, field and metric."""
+
+from collections.abc import Iterable, Mapping
+
+from milliner.semantic.catalog import Metric
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.naming import Phrase, plural, stems_of, words_of
+
+
+def add_synonyms(draft: Draft) -> None:
+    groups = {stems_of(text): group for group in draft.vocabulary.synonyms for text in group}
+    subjects = {draft.subject(table) for table in draft.entities} | {stems_of(m.name) for m in draft.metrics.values()}
+    for table, entity in draft.entities.items():
+        subject = draft.subject(table)
+        others = [text for text in (*entity.synonyms, *groups.get(subject, ())) if stems_of(text) not in subjects]
+        undecorated = [" ".join(subject)] if subject != stems_of(table) else []
+        draft.revise_entity(table, synonyms=_new(map(plural, [*undecorated, *others]), entity.label))
+        _add_field_synonyms(table, groups, draft)
+    _add_metric_synonyms(draft)
+
+
+def _add_field_synonyms(table: str, groups: Mapping[Phrase, tuple[str, ...]], draft: Draft) -> None:
+    fields = draft.fields_of(table)
+    headers = {draft.headers[field.name] for field in fields}
+    for field in fields:
+        header = draft.headers[field.name]
+        unprefixed = [" ".join(words_of(field.column)[-len(header) :])] if field.column and header else []
+        others = [text for text in groups.get(header, ()) if stems_of(text) not in headers]
+        if synonyms := _new([*unprefixed, *others], field.label, field.short):
+            draft.revise_field(field.name, synonyms=synonyms)
+
+
+def _add_metric_synonyms(draft: Draft) -> None:
+    """A word that is one metric's own name is never lent to another concept, and each word goes to one concept."""
+    present = {metric.concept for metric in draft.metrics.values() if not metric.scenario}
+    owners: dict[Phrase, str | None] = {}
+    for metric in draft.metrics.values():
+        owners.setdefault(words_of(metric.name), metric.concept)
+    for name, concept in draft.vocabulary.concepts.items():
+        for text in concept.words if name in present else ():
+            owners.setdefault(words_of(text), name)
+    for metric in list(draft.metrics.values()):
+        known = draft.vocabulary.concepts.get(metric.concept or "")
+        words = [
+            text
+            for text in (known.words if known else ())
+            if owners.get(words_of(text), metric.concept) == metric.concept
+        ]
+        offered = _plan_words(metric, words, draft) if metric.scenario else words
+        draft.revise_metric(metric.name, synonyms=_new([*_own_words(metric, draft), *offered], metric.label))
+
+
+def _own_words(metric: Metric, draft: Draft) -> list[str]:
+    """A plan never answers to the bare name of what it plans."""
+    return [
+        text
+        for text in metric.synonyms
+        if not metric.scenario
+        or draft.lexicon.scenarios.within(stems_of(text))
+        or (metric.name, "synonyms") in draft.settled
+    ]
+
+
+def _plan_words(metric: Metric, words: list[str], draft: Draft) -> list[str]:
+    names = draft.vocabulary.scenarios.get(metric.scenario or "", ())[:2]
+    return [text for name in names for word in words[:2] for text in (f"{name} {word}", f"{word} {name}")]
+
+
+def _new(texts: Iterable[str], *known: str) -> tuple[str, ...]:
+    taken = set(map(words_of, known))
+    return tuple(text for text in dict.fromkeys(texts) if words_of(text) not in taken)
