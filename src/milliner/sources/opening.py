@@ -1,92 +1,160 @@
 """Open files, folders and database URLs as one body of data."""
 
-import csv
-import hashlib
-import io
-import sqlite3
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from milliner.errors import InvalidInput
-from milliner.sources.tables import Column, ColumnType, Connection, Data, ForeignKey, ReadOptions, Table
-from milliner.sources.workspace import FILES, Workspace, identifier, literal
+import duckdb
 
-_TYPES = {
-    ColumnType.INTEGER: (r"-?(0|[1-9]\d{0,17})", "BIGINT"),
-    ColumnType.DECIMAL: (r"-?(0|[1-9]\d{0,17})?(\.\d+)?", "DECIMAL(38,10)"),
-    ColumnType.DATE: (r"\d{4}-\d\d-\d\d( 00:00:00(\.0+)?)?", "DATE"),
-    ColumnType.TIMESTAMP: (r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?)?", "TIMESTAMP"),
-    ColumnType.TEXT: ("(?s).*", "VARCHAR"),
-}
+from milliner.errors import InvalidInput, MillinerError
+from milliner.sources.files import folders
+from milliner.sources.files.columns import store
+from milliner.sources.files.delimited import is_delimited
+from milliner.sources.files.drafts import Draft
+from milliner.sources.files.series import join_series
+from milliner.sources.tables import Connection, Data, ReadOptions, Table, Unavailable
+from milliner.sources.workspace import FILES, Workspace, first_line
 
-
-def open_sources(specs: Sequence[str], options: ReadOptions = ReadOptions()) -> Data:  # noqa: B008
-    workspace = Workspace()
-    connections: dict[str, Connection] = {FILES: workspace}
-    tables: list[Table] = []
-    documents: list[str] = []
-    for spec in specs:
-        if "://" in spec:
-            from milliner.sources.databases import open_database
-
-            connection, found = open_database(spec)
-            connections.update({table.connection: connection for table in found})
-            tables += found
-            continue
-        if not Path(spec).exists():
-            raise InvalidInput(f"{spec}: no such file or folder. Check the path.")
-        for path in sorted(Path(spec).rglob("*")) if Path(spec).is_dir() else [Path(spec)]:
-            if path.suffix == ".csv":
-                header, *rows = csv.reader(io.StringIO(path.read_text("utf-8-sig", "replace")))
-                tables.append(_load(workspace, path, path.stem, header, rows))
-            elif path.suffix in (".sqlite", ".db", ".sqlite3"):
-                tables += _sqlite(workspace, path)
-            elif path.suffix in (".md", ".txt", ".pdf", ".docx"):
-                documents.append(str(path))
-    workspace.seal()
-    return Data(tuple(tables), connections, tuple(documents))
+_URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+]+)://", re.IGNORECASE)
+_AS_SAVED = ReadOptions()
 
 
-def _sqlite(workspace: Workspace, path: Path) -> list[Table]:
-    source = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-    source.text_factory = lambda raw: raw.decode(errors="replace")
-    tables = []
-    for (name,) in source.execute("SELECT name FROM sqlite_master WHERE type='table' AND name NOT LIKE 'sqlite_%'"):
-        cursor = source.execute(f"SELECT * FROM {identifier(name)}")
-        rows = [["" if cell is None else str(cell) for cell in row] for row in cursor]
-        table = _load(workspace, path, name, [column[0] for column in cursor.description], rows)
-        key = source.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", [name])
-        links = source.execute('SELECT "from", "table", "to" FROM pragma_foreign_key_list(?)', [name])
-        foreign = tuple(ForeignKey(column=c, table=t, references=r or c) for c, t, r in links)
-        tables.append(table.model_copy(update={"primary_key": tuple(k for (k,) in key), "foreign_keys": foreign}))
-    return tables
+def open_sources(specs: Sequence[str], options: ReadOptions = _AS_SAVED) -> Data:
+    """What cannot be opened goes in `Data.unavailable`, unless it is a file named outright or all that there is."""
+    opening = _Opening(options)
+    try:
+        for spec in dict.fromkeys(specs):
+            opening.add(spec)
+        return opening.finish(specs)
+    except BaseException:
+        opening.close()
+        raise
 
 
-def _load(workspace: Workspace, path: Path, name: str, header: list[str], rows: list[list[str]]) -> Table:
-    name = workspace.claim_name(name)
-    text = "\x1e".join("\x1f".join(row) for row in rows if row)
-    cells = ", ".join(f"nullif(trim(r[{i + 1}]), '') c{i}" for i in range(len(header)))
-    workspace.run(
-        f"CREATE OR REPLACE TEMP TABLE staged AS SELECT {cells} FROM (SELECT string_split(l, chr(31)) r "
-        "FROM (SELECT unnest(string_split(?, chr(30))) l) WHERE l <> '')",
-        [text],
-    )
-    tests = ", ".join(
-        "[" + ", ".join(f"bool_and(regexp_full_match(c{i}, {literal(p)}))" for p, _ in _TYPES.values()) + "]"
-        for i in range(len(header))
-    )
-    kinds = [
-        list(_TYPES)[fits.index(True)] if True in fits else ColumnType.TEXT
-        for fits in workspace.run(f"SELECT {tests} FROM staged")[0]
-    ]
-    names = [heading.strip() or f"column_{i + 1}" for i, heading in enumerate(header)]
-    casts = ", ".join(f"try_cast(c{i} AS {_TYPES[k][1]}) AS {identifier(names[i])}" for i, k in enumerate(kinds))
-    [(count,)] = workspace.run(f"CREATE TABLE {identifier(name)} AS SELECT {casts} FROM staged")
-    return Table(
-        name=name,
-        connection=FILES,
-        origin=path.name,
-        fingerprint=hashlib.sha256(text.encode()).hexdigest(),
-        rows=count,
-        columns=tuple(Column(name=n, type=k) for n, k in zip(names, kinds, strict=True)),
-    )
+@dataclass
+class _Opening:
+    options: ReadOptions
+    workspace: Workspace = field(default_factory=Workspace)
+    drafts: list[list[Draft]] = field(default_factory=list)
+    """The tables of each file."""
+    servers: dict[str, Connection] = field(default_factory=dict)
+    server_tables: list[Sequence[Table]] = field(default_factory=list)
+    documents: list[str] = field(default_factory=list)
+    failures: list[tuple[str, MillinerError]] = field(default_factory=list)
+    seen: set[Path] = field(default_factory=set)
+
+    def add(self, spec: str) -> None:
+        path = Path(spec).expanduser()
+        if _URL.match(spec):
+            self._add_server(spec)
+        elif not spec or not path.exists():
+            raise InvalidInput(f"{spec}: there is no such file or folder. Check the path.")
+        elif path.is_dir():
+            self._add_folder(path)
+        else:
+            self._add_file(path, path.name, as_table=path.suffix.lower() == ".txt" and is_delimited(path))
+
+    def finish(self, specs: Sequence[str]) -> Data:
+        tables = self._file_tables()
+        connections = ({FILES: self.workspace} if tables else {}) | self.servers
+        for found in self.server_tables:
+            tables += _relinked(found, [self._renamed(table) for table in found])
+        if not tables and not self.documents:
+            raise self.failures[0][1] if self.failures else _nothing_found(specs)
+        self.workspace.seal()
+        unavailable = tuple(
+            Unavailable(origin=origin, reason=_reason(origin, error)) for origin, error in self.failures
+        )
+        return Data(tuple(tables), connections, tuple(self.documents), unavailable)
+
+    def close(self) -> None:
+        for connection in (self.workspace, *self.servers.values()):
+            connection.close()
+
+    def _add_server(self, url: str) -> None:
+        from milliner.sources.databases import open_database
+
+        try:
+            connection, tables = open_database(url)
+        except InvalidInput:
+            raise
+        except MillinerError as error:
+            self.failures.append((_without_credentials(url), error))
+            return
+        name = f"server {len(self.servers) + 1}" if not tables or tables[0].connection in self.servers else None
+        self.servers[name or tables[0].connection] = connection
+        self.server_tables.append(
+            [table.model_copy(update={"connection": name or table.connection}) for table in tables]
+        )
+
+    def _add_folder(self, folder: Path) -> None:
+        for path in folders.files_in(folder):
+            origin = path.relative_to(folder).as_posix()
+            try:
+                if path.suffix.lower() in folders.TABLES + folders.DOCUMENTS:
+                    self._add_file(path, origin)
+            except InvalidInput as error:
+                self.failures.append((origin, error))
+
+    def _add_file(self, path: Path, origin: str, as_table: bool = False) -> None:
+        if path.resolve() in self.seen or path.suffix.lower() in folders.DEFINITIONS:
+            return
+        self.seen.add(path.resolve())
+        if path.suffix.lower() in folders.DOCUMENTS and not as_table:
+            self.documents.append(str(path))
+        else:
+            self.drafts.append(folders.read_file(self.workspace, path, origin, self.options))
+
+    def _file_tables(self) -> list[Table]:
+        loose = [draft for drafts in self.drafts for draft in drafts if not draft.from_database]
+        tables = [table for draft in join_series(self.workspace, loose) if (table := self._stored(draft))]
+        for drafts in (drafts for drafts in self.drafts if drafts[0].from_database):
+            stored = [(draft, table) for draft in drafts if (table := self._stored(draft))]
+            tables += _relinked([draft for draft, _ in stored], [table for _, table in stored])
+        return tables
+
+    def _stored(self, draft: Draft) -> Table | None:
+        try:
+            return store(self.workspace, draft, self.workspace.claim_name(draft.name, _longer_name(draft)))
+        except duckdb.Error as error:
+            failure = InvalidInput(f"{draft.origin}: it cannot be read ({first_line(error)}). Check the file.")
+            self.failures.append((draft.origin, failure))
+            return None
+
+    def _renamed(self, table: Table) -> Table:
+        return table.model_copy(
+            update={"name": self.workspace.claim_name(table.name), "path": table.path or (table.name,)}
+        )
+
+
+def _longer_name(draft: Draft) -> str:
+    """A name for when its own is taken, from the folder, workbook or database that it is in."""
+    path = re.sub(r"\.\w+(, (sheet|table) .*| and \d+ more)?$", "", draft.origin).split("/")
+    return "_".join(dict.fromkeys([*path, draft.name]))
+
+
+def _relinked(originals: Sequence[Draft | Table], tables: Sequence[Table]) -> list[Table]:
+    """The tables of one database, with foreign keys that follow any table that had to take another name."""
+    names = {original.name: table.name for original, table in zip(originals, tables, strict=True)}
+    relinked = []
+    for table in tables:
+        links = tuple(
+            key.model_copy(update={"table": names[key.table]}) for key in table.foreign_keys if key.table in names
+        )
+        relinked.append(table.model_copy(update={"foreign_keys": links}))
+    return relinked
+
+
+def _without_credentials(url: str) -> str:
+    scheme, _, rest = url.partition("://")
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+
+
+def _reason(origin: str, error: MillinerError) -> str:
+    return str(error).removeprefix(f"{origin}: ")
+
+
+def _nothing_found(specs: Sequence[str]) -> InvalidInput:
+    where = ", ".join(_without_credentials(spec) if _URL.match(spec) else spec for spec in specs) or "No source"
+    return InvalidInput(f"{where}: no table or document was found. Name a CSV, Excel, Parquet, SQLite or DuckDB file.")

@@ -1,5 +1,6 @@
 """The one in-memory DuckDB database in which every file lands."""
 
+import itertools
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ FILES = "files"
 TIME_LIMIT_SECONDS = 60.0
 ROW_LIMIT = 1_000_000
 
+_STAGING = "milliner_staging"
 _SETTINGS: dict[str, Any] = {
     "temp_directory": "",  # a spill would leave cell values on disk in the clear
     "autoinstall_known_extensions": False,
@@ -44,6 +46,8 @@ class Workspace:
     def __init__(self, time_limit: float = TIME_LIMIT_SECONDS, row_limit: int = ROW_LIMIT) -> None:
         self._database = duckdb.connect(":memory:", config=_SETTINGS)
         self._database.execute("SET GLOBAL TimeZone = 'UTC'")
+        self._database.execute(f"SET enable_progress_bar = false; CREATE SCHEMA {_STAGING}")
+        self._scratch_numbers = itertools.count(1)
         self._time_limit = time_limit
         self._row_limit = row_limit
         self._readable: list[str] = []
@@ -60,10 +64,20 @@ class Workspace:
         self._names.add(name.casefold())
         return name
 
-    def keep_readable(self, path: Path) -> None:
-        self._readable.append(str(path))
+    def scratch_table(self) -> str:
+        """A name for a table that lasts until the workspace is sealed."""
+        return f"{_STAGING}.cells_{next(self._scratch_numbers)}"
+
+    def attach(self, path: Path) -> str:
+        alias = f"milliner_attached_{next(self._scratch_numbers)}"
+        self.run(f"ATTACH {literal(str(path))} AS {alias} (TYPE duckdb, READ_ONLY)")
+        return alias
+
+    def keep_readable(self, *paths: str) -> None:
+        self._readable += paths
 
     def seal(self) -> None:
+        self.run(f"DROP SCHEMA {_STAGING} CASCADE")
         self.run(f"SET allowed_paths = [{', '.join(map(literal, self._readable))}]")
         self.run("SET enable_external_access = false")
         self.run("SET lock_configuration = true")

@@ -1,0 +1,64 @@
+# Words that show how a saved file is laid out. Each entry is a regular expression, matched in any letter case,
+# and valid in both Python and RE2.
+
+months:
+  - January|Jan|Januar|Jänner|janvier|janv|enero|ene|gennaio|gen|januari|janeiro
+  - February|Feb|Februar|février|févr|fév|febrero|febbraio|februari|fevereiro|fev
+  - March|Mar|März|Mär|Mrz|mars|marzo|maart|mrt|março
+  - April|Apr|avril|avr|abril|abr|aprile
+  - May|Mai|mayo|maggio|mag|mei|maio|maj
+  - June|Jun|Juni|juin|junio|giugno|giu|junho
+  - July|Jul|Juli|juillet|juil|julio|luglio|lug|julho
+  - August|Aug|août|agosto|ago|augustus|augusti
+  - September|Sept|Sep|septembre|septiembre|settembre|setembro
+  - October|Oct|Oktober|Okt|octobre|octubre|ottobre|ott|outubro
+  - November|Nov|novembre|noviembre|novembro
+  - December|Dec|Dezember|Dez|décembre|déc|diciembre|dic|dicembre|dezembro
+weekdays: ["(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?"]
+
+# Cells that mean "nothing here", and cells that stand for a value that is not known.
+blank: ["[$€£¥]? *[-–—]+ *[$€£¥]?", "null", '\\N', '\.']
+unknown: ['n\.?/?a\.?', "nan", "nat", "none", "nil", 'n\.?/?m\.?', "tb[dc]", "unknown", '\?+', '\.\.+', "…", "[-+]?inf(?:inity)?", 'k\.a\.']
+
+currencies: [
+  '(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$', "[€£¥￥₹₩₽₺₪₫₱₦฿元円]", 'kr\.?', "zł", "Kč", "Ft", 'Fr\.', 'Rs\.?', "Rp", "RMB",
+  USD, EUR, GBP, JPY, CNY, CHF, CAD, AUD, NZD, SEK, NOK, DKK, PLN, CZK, HUF, RON, TRY, RUB, UAH, INR, SGD, HKD, TWD, KRW,
+  THB, IDR, MYR, PHP, VND, PKR, AED, SAR, ILS, EGP, ZAR, NGN, KES, BRL, MXN, ARS, CLP, COP, PEN,
+]
+currency_codes: {"€": EUR, "£": GBP, "US$": USD, "₹": INR, "R$": BRL}
+# Amounts that carry these signs are written with a decimal point.
+point_currencies: ['(?:US)?\$', "£", "¥", "₹"]
+
+# The last word of a header.
+identifier_headers: [
+  id, key, code, "no", nr, num, number, "#", ref, reference, sku, zip, zipcode, postcode, phone, fax, account, acct, gl,
+  konto, cent(?:er|re), version,
+]
+date_headers: [date, day, dt, datum, fecha, data, period, month, posted, due]
+year_headers: [year, yr, fy, jahr, année, año, anno, ano, jaar]
+# Any word of a header that stands beside period columns and is worked out from them.
+derived_headers: [ytd, qtd, ltm, ttm, fy, "h[12]", full year, var, variance, change, diff, difference, delta, growth, vs, yoy, avg, average, share]
+scenario_letters: {A: Actual, B: Budget, E: Estimate, F: Forecast, P: Plan}
+
+totals: [
+  "(?:grand |sub[- ]?|overall |report |page )?totals?", sum, "(?:gesamt|zwischen|end)?summe", "(?:ins)?gesamt",
+  gesamtergebnis, total général, sous-total, total general, totale, "(?:sub)?totaal", summa, razem, итого, всего,
+  合计, 总计, 小计, 合計, 総計, 小計, 합계,
+]
+statistics: [average, avg, mean, median, min, minimum, max, maximum, count, durchschnitt]
+# The start of a line below a table.
+footers: ['(?:sources?|notes?|quelle|records?|rows|record count|row count) *:', '(?:generated|exported|printed|prepared)\b', 'page \d', end of, confidential, '\*', "```", '\(?\d+ rows']
+
+# Lines that a report always works out from other lines.
+results: [
+  "gross (?:profit|margin|loss)", "net (?:operating |other |ordinary )?(?:income|profit|loss|earnings|result|margin)",
+  "operating (?:profit|loss|result|margin)", "(?:adjusted )?ebit(?:da)?", "contribution margin",
+  "(?:net )?(?:profit|income|earnings|loss) (?:before|after|for the) .+", "net cash (?:flows?|provided|used|from|generated)(?: .+)?",
+  "net (?:increase|decrease|change|movement).* in cash.*", net assets, rohertrag, "(?:betriebs|jahres)ergebnis", jahresüberschuss,
+  résultat net,
+]
+# Lines that are results in some reports and plain lines in others: they count as results where they add up.
+possible_results: ["net .+", ".*(?:profit|income|loss|result|surplus|deficit|margin|ergebnis)"]
+opening_balances: ["(?:opening|beginning|starting) (?:cash|(?:cash |bank )?balance)", "(?:cash|balance).* (?:beginning|start) of .+", "balance (?:brought forward|b/f)", anfangsbestand]
+closing_balances: ["(?:closing|ending|available) (?:cash|(?:cash |bank )?balance)", "(?:cash|balance).* end of .+", "balance (?:carried forward|c/f)", endbestand]
+memo_lines: ["(?:of which|thereof|davon|dont) .+"]

@@ -1,0 +1,127 @@
+"""Give every column of a draft its type, from all of its cells, and store the typed table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from milliner.sources.files import words
+from milliner.sources.files.date_columns import find_dates, read_dates, read_numbered_dates, try_both_orders
+from milliner.sources.files.drafts import Draft, Reading, free_name
+from milliner.sources.files.number_columns import find_numbers, read_numbers
+from milliner.sources.files.shapes import Cells, survey, total, with_shapes
+from milliner.sources.tables import Column, ColumnType, Table
+from milliner.sources.workspace import FILES, Workspace, identifier
+
+_SAMPLE_ROWS = 2_000
+_EMPTY_TYPES = {ColumnType.INTEGER: "BIGINT", ColumnType.DECIMAL: "DECIMAL(38, 2)"}
+
+
+def read_columns(workspace: Workspace, draft: Draft) -> list[Reading]:
+    """A reading of each field, but for those that have neither a name nor a value."""
+    return _read_in_place(workspace, draft) if draft.in_place else _read_text(workspace, draft)
+
+
+def _read_text(workspace: Workspace, draft: Draft) -> list[Reading]:
+    surveyed = survey(workspace, draft.relation, draft.fields) if draft.fields else []
+    kept = [cells for cells in surveyed if cells.count or cells.field.kind not in ("unnamed", "overflow")]
+    open_to_types = [cells for cells in kept if cells.count and cells.field.kind != "text"]
+    dates = _dates(workspace, draft, [cells for cells in open_to_types if cells.field.kind != "number"])
+    numbers = _numbers(draft, [cells for cells in open_to_types if cells.field.cell not in dates])
+    typed = dates | numbers
+    return [typed.get(cells.field.cell) or _neither(cells, _where(draft, cells)) for cells in kept]
+
+
+def store(workspace: Workspace, draft: Draft, name: str) -> Table:
+    readings = _with_currency_columns(read_columns(workspace, draft))
+    values = ", ".join(f"{reading.sql} AS {identifier(reading.column.name)}" for reading in readings)
+    rows = with_shapes(draft.relation, [field for field in draft.fields if not field.typed])
+    workspace.run(f"CREATE {'VIEW' if draft.in_place else 'TABLE'} {identifier(name)} AS SELECT {values} FROM {rows}")
+    [(count,)] = workspace.run(f"SELECT count(*) FROM {identifier(name)}")
+    return Table(
+        name=name,
+        connection=FILES,
+        origin=draft.origin,
+        fingerprint=draft.fingerprint,
+        modified=draft.modified,
+        rows=count,
+        columns=tuple(reading.column for reading in readings),
+        primary_key=draft.primary_key,
+        foreign_keys=draft.foreign_keys,
+        titles=draft.titles,
+        total_flag=draft.total_flag,
+        line_column=draft.line_column,
+        notes=draft.notes + tuple(note for reading in readings for note in reading.notes),
+        gaps=draft.gaps + _overflow_gap(draft, readings),
+    )
+
+
+def _read_in_place(workspace: Workspace, draft: Draft) -> list[Reading]:
+    """A large file must open at once, so a text column is read to its end only if it starts like numbers or dates."""
+    texts = tuple(field for field in draft.fields if not field.typed)
+    sample = replace(draft, fields=texts, relation=f"(FROM {draft.relation} LIMIT {_SAMPLE_ROWS})")
+    promising = tuple(reading.field for reading in _read_text(workspace, sample) if reading.numeric or reading.dated)
+    retyped = {reading.field: reading for reading in _read_text(workspace, replace(draft, fields=promising))}
+    return [
+        retyped.get(field) or Reading(field, field.typed or Column(name=field.name, type=ColumnType.TEXT), field.cell)
+        for field in draft.fields
+    ]
+
+
+def _where(draft: Draft, cells: Cells) -> str:
+    return f'{draft.origin}, column "{cells.field.name}"'
+
+
+def _dates(workspace: Workspace, draft: Draft, candidates: Sequence[Cells]) -> dict[str, Reading]:
+    trials = try_both_orders(workspace, draft.relation, [found for cells in candidates if (found := find_dates(cells))])
+    orders = {order for trial in trials for order in trial.orders_shown}
+    written = [read_dates(trial, _where(draft, trial.column.cells), draft.conventions, orders) for trial in trials]
+    numbered = [read_numbered_dates(cells, _where(draft, cells)) for cells in candidates]
+    return {reading.field.cell: reading for reading in written + numbered if reading}
+
+
+def _numbers(draft: Draft, candidates: Sequence[Cells]) -> dict[str, Reading]:
+    columns = [found for cells in candidates if (found := find_numbers(cells))]
+    measures = [column for column in columns if not words.names_identifier(column.cells.field.name)]
+    marks = {mark for column in measures for mark in column.marks_shown(draft.conventions)}
+    readings = [read_numbers(column, _where(draft, column.cells), draft.conventions, marks) for column in columns]
+    return {reading.field.cell: reading for reading in readings if not _is_dotted_code(reading)}
+
+
+def _is_dotted_code(reading: Reading) -> bool:
+    """Account 4000.10 is not account 4000.1."""
+    column = reading.column
+    return bool(reading.places) and reading.field.kind == "any" and words.names_identifier(column.name)
+
+
+def _neither(cells: Cells, where: str) -> Reading:
+    field = cells.field
+    if not cells.count:
+        empty = ColumnType.DECIMAL if field.kind == "number" else field.if_empty
+        return Reading(field, Column(name=field.name, type=empty), f"NULL::{_EMPTY_TYPES.get(empty, empty.value)}")
+    if field.kind != "text" and all(shape.lowest.lower() in ("true", "false") for shape in cells.shapes):
+        return Reading(field, Column(name=field.name, type=ColumnType.BOOLEAN), f"{field.cell}::BOOLEAN")
+    errors = [shape for shape in cells.shapes if shape.error]
+    shown = words.quoted([shape.lowest for shape in errors])
+    gaps = (f"{where}: an error ({shown}) stands in {words.counted(total(errors), 'cell')}.",) if errors else ()
+    return Reading(field, Column(name=field.name, type=ColumnType.TEXT, gaps=gaps), field.cell)
+
+
+def _with_currency_columns(readings: list[Reading]) -> list[Reading]:
+    """Rule: currencies-stay-apart."""
+    extended = list(readings)
+    for reading in readings:
+        if reading.currency_sql:
+            taken = [other.column.name.casefold() for other in extended]
+            name = free_name(f"{reading.column.name} currency" if "currency" in taken else "currency", taken)
+            note = f'"{reading.column.name}" mixes currencies; each row\'s is in "{name}".'
+            column = Column(name=name, type=ColumnType.TEXT)
+            extended.append(replace(reading, column=column, sql=reading.currency_sql, notes=(note,)))
+    return extended
+
+
+def _overflow_gap(draft: Draft, readings: Sequence[Reading]) -> tuple[str, ...]:
+    if not any(reading.field.kind == "overflow" for reading in readings):
+        return ()
+    return (
+        f"{draft.origin}: some rows have more cells than the header, so their values may be in the wrong columns. "
+        "Put quotes round any value that holds the separator.",
+    )

@@ -1,0 +1,152 @@
+"""Decide whether a whole column holds dates, and in which order it writes day and month."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from milliner.sources.files import words
+from milliner.sources.files.dates import YEAR, Date, days_without_year, read_date
+from milliner.sources.files.drafts import Conventions, Reading
+from milliner.sources.files.shapes import Cells, Shape, total, with_shapes
+from milliner.sources.tables import Ambiguity, Column, ColumnType, Grain
+from milliner.sources.workspace import Workspace
+
+_INVALID_SHARE = 1 / 3
+_DAY_FIRST = {"day-first": True, "month-first": False, None: None}
+
+# Numbers that are dates only under a header that says so: the pattern, what they are, their SQL and their grain.
+_NUMBERED_DATES: tuple[tuple[str, str, str, Grain | None], ...] = (
+    (r"[2-5]\d{4}(\.0)?", "spreadsheet day numbers", "DATE '1899-12-30' + try_cast({} AS INTEGER)", None),
+    (rf"{YEAR}[01]\d[0-3]\d", "year, month and day", "try_strptime({}, '%Y%m%d')::DATE", None),
+    (rf"{YEAR}(0[1-9]|1[0-2])", "year and month", "try_strptime({}, '%Y%m')::DATE", "month"),
+)
+
+
+@dataclass(frozen=True)
+class DateColumn:
+    cells: Cells
+    dates: Sequence[tuple[Shape, Date]]
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [shape for shape, _ in self.dates]
+
+    @property
+    def zoned(self) -> bool:
+        return any(date.part("zone") for _, date in self.dates)
+
+    def sql(self, day_first: bool) -> str:
+        text = self.cells.by_shape([(shape, date.sql(self.cells.field.cell, day_first)) for shape, date in self.dates])
+        return f"try_cast({text} AS TIMESTAMPTZ)::TIMESTAMP" if self.zoned else f"try_cast({text} AS TIMESTAMP)"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What came of reading a column in both orders."""
+
+    column: DateColumn
+    valid_day_first: int
+    valid_month_first: int
+    only_day_first: bool
+    only_month_first: bool
+    either_way: str | None
+    """A cell that is a different date in each order."""
+    timed: bool
+
+    @property
+    def orders_shown(self) -> set[bool]:
+        return {order for order, shown in ((True, self.only_day_first), (False, self.only_month_first)) if shown}
+
+
+def find_dates(cells: Cells) -> DateColumn | None:
+    dates = [(shape, date) for shape in cells.shapes if (date := read_date(shape.lowest))]
+    ends = [date for shape, _ in dates for text in (shape.lowest, shape.highest) if (date := read_date(text))]
+    if not dates or days_without_year(ends):
+        return None
+    grains = dict.fromkeys(date.grain for _, date in dates)
+    columns = [DateColumn(cells, [pair for pair in dates if pair[1].grain == grain]) for grain in grains]
+    commonest = max(columns, key=lambda column: total(column.shapes))
+    return commonest if cells.mostly(commonest.shapes) else None
+
+
+def try_both_orders(workspace: Workspace, relation: str, columns: Sequence[DateColumn]) -> list[Trial]:
+    if not columns:
+        return []
+    fields = [column.cells.field for column in columns]
+    readings = ", ".join(_both_readings(column) for column in columns)
+    findings = ", ".join(_findings(field.cell) for field in fields)
+    [found] = workspace.run(f"SELECT {findings} FROM (SELECT {readings} FROM {with_shapes(relation, fields)})")
+    return [Trial(column, *finding) for column, finding in zip(columns, found, strict=True)]
+
+
+def read_dates(trial: Trial, where: str, conventions: Conventions, orders_in_file: set[bool]) -> Reading | None:
+    """None if too many cells only look like dates. Rule: ask-before-guessing."""
+    column, cells = trial.column, trial.column.cells
+    settled = _settled_order(trial, conventions, orders_in_file)
+    day_first = settled is not False
+    grain = column.dates[0][1].grain
+    invalid = total(column.shapes) - (trial.valid_day_first if day_first else trial.valid_month_first)
+    mixed_orders = len(trial.orders_shown) > 1
+    if not mixed_orders and invalid > (0 if grain else _INVALID_SHARE * total(column.shapes)):
+        return None
+    timed = trial.timed or column.zoned
+    doubt = trial.either_way or (column.shapes[0].lowest if mixed_orders else None)
+    described = Column(
+        name=cells.field.name,
+        type=ColumnType.TIMESTAMP if timed else ColumnType.DATE,
+        zoned=column.zoned,
+        grain=grain,
+        ambiguity=_ambiguity(doubt, where) if doubt and settled is None else None,
+        gaps=cells.unread_gap(where, "a date", column.shapes, invalid),
+    )
+    order = "day-first" if day_first else "month-first"
+    notes = (f'Dates in "{cells.field.name}" were read {order}.',) if doubt and settled is not None else ()
+    return Reading(cells.field, described, column.sql(day_first) + ("" if timed else "::DATE"), notes=notes)
+
+
+def read_numbered_dates(cells: Cells, where: str) -> Reading | None:
+    """Years across columns, and numbers such as 45688 or 20250131 under a header that calls them dates."""
+    field, header = cells.field, words.words_in(cells.field.name)
+    if field.kind == "year":
+        column = Column(name=field.name, type=ColumnType.DATE, grain="year")
+        return Reading(field, column, f"make_date(try_cast({field.cell} AS INTEGER), 1, 1)")
+    shapes = [shape for shape in cells.shapes if not shape.placeholder]
+    if not shapes or not header or not words.is_word(header[-1], "date_headers"):
+        return None
+    for form, meaning, sql, grain in _NUMBERED_DATES:
+        if all(re.fullmatch(form, shape.lowest) and re.fullmatch(form, shape.highest) for shape in shapes):
+            gaps = cells.unread_gap(where, "a date", shapes)
+            column = Column(name=field.name, type=ColumnType.DATE, grain=grain, gaps=gaps)
+            return Reading(field, column, sql.format(field.cell), notes=(f'"{field.name}" was read as {meaning}.',))
+    return None
+
+
+def _both_readings(column: DateColumn) -> str:
+    cell = column.cells.field.cell
+    return f"{cell}, {column.sql(True)} AS {cell}_day_first, {column.sql(False)} AS {cell}_month_first"
+
+
+def _findings(cell: str) -> str:
+    day, month = f"{cell}_day_first", f"{cell}_month_first"
+    return f"""row(
+        count({day}), count({month}),
+        bool_or({day} IS NOT NULL AND {month} IS NULL), bool_or({month} IS NOT NULL AND {day} IS NULL),
+        min(if({day} <> {month}, {cell}, NULL)),
+        coalesce(bool_or(coalesce({day}, {month}) <> date_trunc('day', coalesce({day}, {month}))), false)
+    )"""
+
+
+def _settled_order(trial: Trial, conventions: Conventions, orders_in_file: set[bool]) -> bool | None:
+    """The first of these that speaks: the column, the user, the other columns, dots (which are always day-first)."""
+    if len(trial.orders_shown) == 1:
+        return trial.only_day_first
+    if (chosen := _DAY_FIRST[conventions.options.dates]) is not None:
+        return chosen
+    if orders_in_file:
+        return next(iter(orders_in_file)) if len(orders_in_file) == 1 else None
+    return True if all(date.part("mark") == "." for _, date in trial.column.dates if date.needs_order) else None
+
+
+def _ambiguity(example: str, where: str) -> Ambiguity:
+    message = f"{where}: the date {example} could be day-first or month-first. Pass --dates day-first|month-first."
+    return Ambiguity(message=message, option="dates", choices=("day-first", "month-first"))

@@ -1,0 +1,137 @@
+"""CSV and its relatives: any usual encoding and separator."""
+
+import csv
+import glob
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from milliner.errors import InvalidInput
+from milliner.sources.files import limits
+from milliner.sources.files.drafts import Conventions, Draft
+from milliner.sources.files.layout.tables import find_tables
+from milliner.sources.files.numbers import POINT
+from milliner.sources.files.sheets import Sheet, stage_query, stage_rows
+from milliner.sources.tables import ReadOptions
+from milliner.sources.workspace import Workspace, literal
+
+_SEPARATORS = "\t;|,"
+_SAMPLE_BYTES = 256_000
+_SAMPLE_ROWS = 200
+_AGREEING_SHARE = 0.7
+_LONGEST_CELL = 2 * limits.MEGABYTE
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+# Offered every code page it knows, the detector takes a short Western file for Baltic or DOS text.
+_ENCODINGS = [
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
+]
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    padded: bool = False
+    """A space follows each separator, even before a quote."""
+
+    def rows(self, text: str, strict: bool = False) -> Iterator[list[str]]:
+        lines = io.StringIO(text, newline="")
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.padded, strict=strict)
+
+    def widths(self, text: str) -> list[int]:
+        return [len(row) for row in itertools.islice(self.rows(text), _SAMPLE_ROWS) if row]
+
+
+def read_delimited(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+    limits.refuse_past(limits.COPIED_BYTES, path.stat().st_size, "bytes", origin)
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    sheet, dialect = _stage_large(workspace, path, origin) or _stage_decoded(workspace, path, origin)
+    usual_mark = POINT if dialect.separator == "," and sheet.width > 1 else None
+    blank = Draft(path.stem, origin, sheet.table, (), Conventions(options, usual_mark))
+    return find_tables(sheet, blank)
+
+
+def _decoded(content: bytes) -> tuple[str, str] | None:
+    """The text and its encoding, or None if it is not text."""
+    import charset_normalizer
+
+    best = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    return None if best is None else (str(best), best.encoding)
+
+
+def _dialect(text: str) -> Dialect:
+    """The separator that splits the most lines into the same number of cells."""
+    sample = text[:_SAMPLE_BYTES]
+    agreeing = {}
+    for separator in _SEPARATORS:
+        widths = Dialect(separator).widths(_DECIMAL_COMMA.sub(".", sample))
+        agreeing[separator] = max(Counter(width for width in widths if width > 1).values(), default=0)
+    best = max(_SEPARATORS, key=agreeing.__getitem__) if any(agreeing.values()) else ","
+    return Dialect(best, padded=bool(re.search(re.escape(best) + ' +"[^"]', sample)))
+
+
+def _stage_large(workspace: Workspace, path: Path, origin: str) -> tuple[Sheet, Dialect] | None:
+    """Let DuckDB read a large, regular UTF-8 file by itself. None for any other."""
+    with path.open("rb") as file:
+        start = file.read(_SAMPLE_BYTES)
+    decoded = _decoded(start.rpartition(b"\n")[0]) if len(start) == _SAMPLE_BYTES else None
+    if not decoded or decoded[1] not in ("ascii", "utf_8") or (dialect := _dialect(decoded[0])).padded:
+        return None
+    width = max(dialect.widths(decoded[0]), default=1)
+    limits.refuse_past(limits.COLUMNS, width, "columns", origin)
+    columns = ", ".join(f"c{position}: 'VARCHAR'" for position in range(width))
+    source = (
+        f"(FROM read_csv({literal(glob.escape(str(path.resolve())))}, columns = {{{columns}}}, "
+        f"delim = {literal(dialect.separator)}, quote = '\"', escape = '\"', auto_detect = false, header = false, "
+        "null_padding = true, parallel = false, strict_mode = true, hive_partitioning = false))"
+    )
+    try:
+        return stage_query(workspace, source, width), dialect
+    except duckdb.InvalidInputException:
+        return None
+
+
+def _stage_decoded(workspace: Workspace, path: Path, origin: str) -> tuple[Sheet, Dialect]:
+    limits.refuse_past(limits.DECODED_BYTES, path.stat().st_size, "bytes that are not regular UTF-8 CSV", origin)
+    decoded = _decoded(path.read_bytes())
+    if decoded is None:
+        raise InvalidInput(f"{origin}: this is not text in any usual encoding. Save it as CSV UTF-8.")
+    dialect = _dialect(decoded[0])
+    rows = _parsed(decoded[0], dialect, origin)
+    width = max(map(len, rows), default=0) or 1
+    limits.refuse_past(limits.COLUMNS, width, "columns", origin)
+    return stage_rows(workspace, rows, width), dialect
+
+
+def _parsed(text: str, dialect: Dialect, origin: str) -> list[list[str]]:
+    """A stray quote is put up with, unless it may have swallowed the lines after it."""
+    rows: list[list[str]] = []
+    try:
+        rows.extend(dialect.rows(text, strict=True))
+    except csv.Error as error:
+        try:
+            lenient = list(dialect.rows(text))
+        except csv.Error:
+            lenient = []
+        if len(lenient) < len(io.StringIO(text, newline="").readlines()):
+            raise InvalidInput(
+                f"{origin}, row {len(rows) + 1}: a quote is not closed, or a cell is too long ({error}). Mend that row."
+            ) from error
+        return lenient
+    return rows
+
+
+def is_delimited(path: Path) -> bool:
+    """Whether a text file is a table rather than prose: nearly all of its lines split into the same short cells."""
+    with path.open("rb") as file:
+        text, _ = _decoded(file.read(_SAMPLE_BYTES)) or ("", "")
+    rows = [row for row in itertools.islice(_dialect(text).rows(text), _SAMPLE_ROWS) if row]
+    width, agreeing = max(Counter(map(len, rows)).items(), key=lambda pair: pair[1], default=(0, 0))
+    sentences = sum(row[-1].endswith((".", "!", "?")) for row in rows)
+    return width > 1 and agreeing > max(1, _AGREEING_SHARE * len(rows)) and 2 * sentences < len(rows)

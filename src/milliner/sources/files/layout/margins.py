@@ -1,0 +1,60 @@
+"""Rows that frame the data: headers printed again on each page, and footers."""
+
+import itertools
+from dataclasses import replace
+
+from milliner.sources.files import words
+from milliner.sources.files.layout.cells import is_figure, is_label, is_number
+from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.sheets import Row
+
+_CELLS_IN_FOOTER = 2
+_SENTENCE_WORDS = 6
+
+
+def drop_repeated_headers(layout: Layout) -> Layout:
+    headers = {row.text.casefold() for row in layout.header.rows}
+    repeats = [row.number for row in layout.odd if row.text.casefold() in headers]
+    if not repeats:
+        return layout
+    titles = {row.text for row in layout.header.titles}
+    above = {number - step for number in repeats for step in range(1, layout.header.last_row)}
+    page_titles = [row.number for row in layout.odd if row.number in above and row.text in titles]
+    return layout.without(repeats + page_titles).noting(f"Left out {words.counted(len(repeats), 'repeated header')}.")
+
+
+def drop_footers(layout: Layout) -> Layout:
+    """A footer starts at a row that is surely not data, when no row after it is data either."""
+    closing = list(itertools.takewhile(lambda row: _could_be_footer(row, layout), reversed(layout.odd)))[::-1]
+    by_number = {row.number: row for row in layout.odd}
+    starts = (i for i, row in enumerate(closing) if _starts_footer(row, by_number.get(row.number - 1), layout))
+    footers = closing[next(starts, len(closing)) :]
+    if not footers:
+        return layout
+    texts = [row.text for row in footers]
+    trimmed = layout.without([row.number for row in footers]).noting(f"Left out the footer {words.quoted(texts)}.")
+    return trimmed.changed(replace(trimmed.draft, titles=trimmed.draft.titles + tuple(texts)))
+
+
+def _has_footer_word(row: Row) -> bool:
+    return words.pattern("footers").match(row.text) is not None
+
+
+def _could_be_footer(row: Row, layout: Layout) -> bool:
+    if row.number == layout.head[0].number or len(row.filled) > _CELLS_IN_FOOTER:
+        return False
+    if any(is_number(row.cells[position]) for position in layout.kinds.numbers):
+        return _has_footer_word(row) and row.cells[row.filled[0]].endswith(":")
+    return True
+
+
+def _starts_footer(row: Row, above: Row | None, layout: Layout) -> bool:
+    first = row.filled[0]
+    if is_figure(row.cells[first]) or len(layout.kinds.labels | layout.kinds.figures) == 1:
+        return _has_footer_word(row) and above is None
+    if _has_footer_word(row) or (first in layout.kinds.figures and is_label(row.cells[first])):
+        return len(row.filled) == 1 or _has_footer_word(row)
+    if not layout.kinds.numbers:
+        return above is None and len(row.filled) == 1
+    after_total = above is not None and any(words.is_word(cell, "totals") for cell in above.cells)
+    return above is None or after_total or (len(row.filled) == 1 and len(row.text.split()) >= _SENTENCE_WORDS)

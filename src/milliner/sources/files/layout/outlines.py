@@ -1,0 +1,210 @@
+"""The structure of an accounting report: its sections, and the lines that are worked out from other lines."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from milliner.sources.files import words
+from milliner.sources.files.layout.checks import Amounts, Measures, Sum, plain, totalled
+
+_NUMBERED_RESULT = re.compile(r"\d+ ?= \S")
+_LONGEST_RUN = 200
+_MOST_SIGNED_TERMS = 4
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    label: str
+    depth: tuple[int, int]
+    """The column of its label, then its indent."""
+    amounts: Amounts
+    bare: bool
+    """It has a label and nothing else."""
+    ratio: bool
+
+
+@dataclass(frozen=True)
+class Placed:
+    line: Line
+    sections: tuple[str, ...]
+    derived: bool
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    depth: tuple[int, int]
+    start: Sum
+    indents: bool
+    """Its lines stand deeper than its heading, so it ends where they do."""
+
+
+def is_result(label: str) -> bool:
+    return bool(_NUMBERED_RESULT.match(label)) or words.is_word(plain(label), "results")
+
+
+def is_balance(label: str) -> bool:
+    return words.is_word(plain(label), "opening_balances", "closing_balances")
+
+
+@dataclass
+class Outline:
+    """A walk down the lines that keeps the sections now open, and the amounts that no total has yet taken in."""
+
+    lines: Sequence[Line]
+    measures: Measures
+    placed: list[Placed] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    headings: int = 0
+    named_totals: int = 0
+
+    def __post_init__(self) -> None:
+        self._open: list[Section] = []
+        self._loose: list[Sum] = []
+        self._running = self.measures.nothing
+        self._totals_ahead = Counter(totalled(line.label) for line in self.lines)
+        self._indented = len({line.depth for line in self.lines if line.label and totalled(line.label) is None}) > 1
+        for index in range(len(self.lines)):
+            self._read(index)
+
+    def _read(self, index: int) -> None:
+        line = self.lines[index]
+        subject = totalled(line.label)
+        self._totals_ahead[subject] -= 1
+        if line.bare and subject is None and self._is_heading(index):
+            self._begin_section(index)
+        elif subject is not None and self._is_total(index, subject):
+            self._read_total(line, subject)
+        elif line.ratio or is_balance(line.label) or words.is_word(line.label, "memo_lines"):
+            self._leave_deeper_sections(line)
+            self._place(line, derived=True)
+        elif is_result(line.label) or self._is_worked_out(index):
+            self._read_result(line)
+        elif line.label or any(line.amounts):
+            self._read_detail(index)
+
+    def _place(self, line: Line, derived: bool) -> None:
+        self.placed.append(Placed(line, tuple(section.name for section in self._open), derived))
+
+    def _awaits_total(self, name: str) -> bool:
+        return bool(plain(name)) and self._totals_ahead[plain(name)] > 0
+
+    def _is_heading(self, index: int) -> bool:
+        line = self.lines[index]
+        if self._awaits_total(line.label) or self._has_children(index) or line.label.endswith(":"):
+            return True
+        previous = self.lines[index - 1] if index else None
+        if previous is None or previous.number < line.number - 1 or line.label.isupper():
+            return not self._indented or not self._open
+        after_total = bool(self.placed) and self.placed[-1].line is previous and self.placed[-1].derived
+        alone_among_filled = not self._indented and self.headings > 0 and not self._totals_ahead[""]
+        return not self._indented and (after_total or (alone_among_filled and not self._in_totalled_section()))
+
+    def _in_totalled_section(self) -> bool:
+        return any(self._awaits_total(section.name) for section in self._open)
+
+    def _has_children(self, index: int) -> bool:
+        following = self.lines[index + 1] if index + 1 < len(self.lines) else None
+        return following is not None and following.depth > self.lines[index].depth and _is_item(following)
+
+    def _begin_section(self, index: int) -> None:
+        line = self.lines[index]
+        while self._open and not self._awaits_total(self._open[-1].name) and self._ends_at_heading(line):
+            self._open.pop()
+        self._open.append(Section(line.label.rstrip(": "), line.depth, self._running, self._has_children(index)))
+        self.headings += 1
+
+    def _ends_at_heading(self, heading: Line) -> bool:
+        section = self._open[-1]
+        return section.depth > heading.depth or (section.depth == heading.depth and section.start != self._running)
+
+    def _leave_deeper_sections(self, line: Line) -> None:
+        while self._open and self._open[-1].indents and self._open[-1].depth >= line.depth and line.label:
+            if self._awaits_total(self._open[-1].name):
+                return
+            self._open.pop()
+
+    def _is_total(self, index: int, subject: str) -> bool:
+        """A customer called "Total Wine" stands among its fellows, and adds up to nothing."""
+        line = self.lines[index]
+        if not subject or subject in (plain(section.name) for section in self._open) or self._run_length(line, 2):
+            return True
+        if self._indented:
+            return not self._open or line.depth <= self._open[-1].depth
+        return bool(self._run_length(line, 1)) and bool(self._open)
+
+    def _read_total(self, line: Line, subject: str) -> None:
+        names = [plain(section.name) for section in self._open]
+        if subject and subject in names:
+            del self._open[len(names) - names[::-1].index(subject) :]
+            self.named_totals += 1
+        rows = self._running.since(self._open[-1].start) if self._open else self._running
+        closes = bool(self._open) and (subject in names or self.measures.adds_up(line.amounts, rows))
+        if closes or (not subject and not self._run_length(line, 1)):
+            self.gaps += self.measures.mismatches(line.label, line.amounts, rows)
+        if not closes:
+            self._leave_deeper_sections(line)
+        self._place(line, derived=True)
+        self._take_in(line)
+        if closes and (subject in names or not self._awaits_total(self._open[-1].name)):
+            self._open.pop()
+
+    def _is_worked_out(self, index: int) -> bool:
+        line = self.lines[index]
+        outdented = self._indented and index > 0 and line.depth < self.lines[index - 1].depth
+        hinted = not line.label or words.is_word(plain(line.label), "possible_results")
+        return (hinted or (outdented and sum(map(bool, line.amounts)) > 1)) and bool(self._run_length(line, 2))
+
+    def _read_result(self, line: Line) -> None:
+        while self._open and not self._awaits_total(self._open[-1].name):
+            self._open.pop()
+        self._place(line, derived=True)
+        self._take_in(line)
+
+    def _read_detail(self, index: int) -> None:
+        line = self.lines[index]
+        self._leave_deeper_sections(line)
+        parent = self._has_children(index)
+        sums_children = parent and self.measures.adds_up(line.amounts, self._children(index))
+        if sums_children or (parent and self._awaits_total(line.label)):
+            self._begin_section(index)
+        elif parent and self._children(index).rows > 1:
+            self.gaps.append(f'"{line.label}" is not the sum of the lines indented below it, so all are counted.')
+        self._place(line, derived=sums_children)
+        if not sums_children:
+            self._running += Sum.of(line.amounts)
+            self._loose.append(Sum.of(line.amounts))
+
+    def _children(self, index: int) -> Sum:
+        depth = self.lines[index].depth
+        below = itertools.takewhile(lambda i: self.lines[i].depth > depth, range(index + 1, len(self.lines)))
+        leaves = (self.lines[i] for i in below if _is_item(self.lines[i]) and not self._has_children(i))
+        return sum((Sum.of(leaf.amounts) for leaf in leaves), self.measures.nothing)
+
+    def _take_in(self, line: Line) -> None:
+        """A total stands in for the amounts that it was worked out from."""
+        del self._loose[-self._run_length(line, 1) :]
+        self._loose.append(Sum.of(line.amounts))
+
+    def _run_length(self, line: Line, shortest: int) -> int:
+        """How many of the last loose amounts, added or taken away, come to this line's; 0 if none do."""
+        stated = sum(map(bool, line.amounts))
+        runs = (run for run in _combinations(self._loose[-_LONGEST_RUN:]) if run.rows >= shortest)
+        return next((run.rows for run in runs if 2 * self.measures.agreeing(line.amounts, run) > stated), 0)
+
+
+def _is_item(line: Line) -> bool:
+    return totalled(line.label) is None and not line.ratio and not words.is_word(line.label, "memo_lines")
+
+
+def _combinations(terms: Sequence[Sum]) -> Iterator[Sum]:
+    """The last few terms added up; then all of them, with the last few taken away; then short runs of mixed signs."""
+    endings = list(itertools.accumulate(reversed(terms)))
+    yield from endings
+    yield from (endings[-1].since(ending) + -ending for ending in endings[:-1])
+    for length in range(2, min(len(terms), _MOST_SIGNED_TERMS) + 1):
+        first, *rest = terms[-length:]
+        yield from (sum(signed, first) for signed in itertools.product(*((term, -term) for term in rest)))

@@ -1,0 +1,51 @@
+"""What each layout pass takes and returns."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from milliner.sources.files.columns import read_columns
+from milliner.sources.files.drafts import Draft, Reading
+from milliner.sources.files.layout.headers import Header, Kinds
+from milliner.sources.files.sheets import Row, Sheet, among
+
+
+@dataclass(frozen=True)
+class Layout:
+    sheet: Sheet
+    draft: Draft
+    header: Header
+    kinds: Kinds
+    head: tuple[Row, ...]
+    """The first rows below the header."""
+    odd: tuple[Row, ...]
+    """The rows that may be something other than data, and the last few. The rest never leave DuckDB."""
+
+    def changed(self, draft: Draft) -> "Layout":
+        return replace(self, draft=draft)
+
+    def noting(self, *notes: str) -> "Layout":
+        return self.changed(replace(self.draft, notes=self.draft.notes + notes))
+
+    def disclosing(self, *gaps: str) -> "Layout":
+        return self.changed(
+            replace(self.draft, gaps=self.draft.gaps + tuple(f"{self.draft.origin}: {g}" for g in gaps))
+        )
+
+    def without(self, numbers: Collection[int]) -> "Layout":
+        if not numbers:
+            return self
+        gone = set(numbers)
+        return replace(
+            self,
+            draft=replace(self.draft, relation=f"(FROM {self.draft.relation} WHERE NOT {among(gone)})"),
+            head=tuple(row for row in self.head if row.number not in gone),
+            odd=tuple(row for row in self.odd if row.number not in gone),
+        )
+
+    def readings(self) -> list[Reading]:
+        """Types for the columns as they now stand. Those that seem to hold numbers are read as numbers."""
+        fields = tuple(
+            replace(field, kind="number") if field.position in self.kinds.numbers else field
+            for field in self.draft.fields
+        )
+        return read_columns(self.sheet.workspace, replace(self.draft, fields=fields))

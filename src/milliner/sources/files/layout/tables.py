@@ -1,0 +1,104 @@
+"""From a sheet of cells to drafts of the tables on it."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from milliner.errors import InvalidInput
+from milliner.sources.files import limits, words
+from milliner.sources.files.drafts import Draft
+from milliner.sources.files.layout.cells import is_date, is_figure, is_label, is_number, is_year
+from milliner.sources.files.layout.headers import HEAD_ROWS, Header, Kinds, find_header
+from milliner.sources.files.layout.margins import drop_footers, drop_repeated_headers
+from milliner.sources.files.layout.periods import unpivot_periods
+from milliner.sources.files.layout.reports import read_report
+from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.layout.totals import drop_totals
+from milliner.sources.files.sheets import Row, Sheet, among
+from milliner.sources.workspace import literal
+
+PASSES = (drop_repeated_headers, drop_footers, read_report, drop_totals, unpivot_periods)
+
+_TAIL_ROWS = 12
+_MOST_BLOCKS = 5_000
+
+
+def find_tables(sheet: Sheet, blank: Draft) -> list[Draft]:
+    """One draft for each table on the sheet, from the top. `blank` says where the sheet came from."""
+    [(count,)] = sheet.workspace.run(f"SELECT count(*) FROM {sheet.table}")
+    limits.refuse_past(limits.ROWS, count, "rows", blank.origin)
+    drafts: list[Draft] = []
+    after = 0
+    while head := sheet.rows(sheet.filled_rows(after), limit=HEAD_ROWS):
+        limits.refuse_past(limits.TABLES_ON_SHEET, len(drafts) + 1, "tables on one sheet", blank.origin)
+        end = _end_of_table(sheet, after, find_header(head)) or count
+        layout = _laid_out(sheet, blank, [row for row in head if row.number <= end], end)
+        if layout:
+            drafts.append(_passed(layout).draft)
+        after = end
+    if not drafts:
+        raise InvalidInput(f"{blank.origin}: {'it has no rows of data' if after else 'it is empty'}. Export it again.")
+    return drafts
+
+
+def _passed(layout: Layout) -> Layout:
+    for layout_pass in PASSES:
+        layout = layout_pass(layout)
+    return layout
+
+
+def _laid_out(sheet: Sheet, blank: Draft, head: Sequence[Row], end: int) -> Layout | None:
+    header = find_header(head)
+    relation = f"(FROM {sheet.filled_rows(header.last_row or head[0].number - 1)} WHERE row_number <= {end})"
+    body = [row for row in head if row.number > header.last_row]
+    if not body:
+        return None
+    kinds = Kinds.of(body)
+    fields = header.fields(delimited=not blank.sheet)
+    draft = replace(blank, relation=relation, fields=fields, titles=tuple(row.text for row in header.titles))
+    layout = Layout(sheet, draft, header, kinds, tuple(body), tuple(_odd_rows(sheet, relation, header, kinds)))
+    if not header.rows:
+        return layout.disclosing("no header row was found, so the columns are numbered.")
+    return layout.noting(f"The header ends on row {header.last_row}.") if header.last_row > 1 else layout
+
+
+def _odd_rows(sheet: Sheet, relation: str, header: Header, kinds: Kinds) -> list[Row]:
+    marker = words.any_of("totals", "statistics", "results", "opening_balances", "closing_balances")
+    labelled = rf"(?i)\t(?:\d+ ?= |{marker}[\t :(])|[ -]{words.any_of('totals')}:?\t"
+    tests = [
+        f"regexp_matches(concat(chr(9), concat_ws(chr(9), {', '.join(sheet.cells)}), chr(9)), {literal(labelled)})",
+        f"row_number IN (SELECT row_number FROM {relation} ORDER BY row_number DESC LIMIT {_TAIL_ROWS})",
+        *(f"lower(c{row.filled[-1]}) = lower({literal(row.cells[row.filled[-1]])})" for row in header.rows),
+    ]
+    if kinds.numbers:
+        tests.append(f"{' + '.join(f'({cell} IS NOT NULL)::INTEGER' for cell in sheet.cells)} = 1")
+    return sheet.rows(relation, " OR ".join(tests))
+
+
+def _end_of_table(sheet: Sheet, after: int, header: Header) -> int | None:
+    """The last row above another table: one that follows a blank row and has a header of its own."""
+    spanning = " + ".join(f"({cell} IS NOT NULL)::INTEGER" for cell in sheet.cells)
+    start = header.last_row or after
+    blocks = sheet.workspace.run(
+        f"""SELECT row_number, previous, following FROM (
+                SELECT row_number, lag(row_number) OVER rows AS previous, lead(row_number) OVER rows AS following
+                FROM {sheet.filled_rows(start)} WHERE {spanning} > 1 WINDOW rows AS (ORDER BY row_number)
+            ) WHERE row_number > previous + 1 AND following IS NOT NULL ORDER BY row_number LIMIT {_MOST_BLOCKS}"""
+    )
+    if not blocks:
+        return None
+    rows = {row.number: row for row in sheet.rows(sheet.table, among(set(itertools.chain(*blocks))))}
+    ends = (previous for first, previous, following in blocks if _heads_another(rows[first], rows[following], header))
+    return next(ends, None)
+
+
+def _heads_another(row: Row, below: Row, header: Header) -> bool:
+    if any(row.cells == known.cells for known in header.rows):
+        return False
+    over_numbers = [above for above, cell in zip(row.cells, below.cells, strict=True) if is_number(cell)]
+    if not over_numbers or not header.rows:
+        return False
+    if all(map(is_year, over_numbers)) or all(map(is_date, over_numbers)):
+        same_corner = row.cells[0] == header.rows[-1].cells[0]
+        return same_corner or (len(over_numbers) > 1 and all(map(is_date, over_numbers)))
+    return all(map(is_label, over_numbers)) and not any(map(is_figure, row.cells))

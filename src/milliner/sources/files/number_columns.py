@@ -1,0 +1,151 @@
+"""Decide whether a whole column holds numbers, and how to read them exactly."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from milliner.sources.files import words
+from milliner.sources.files.drafts import Conventions, Reading
+from milliner.sources.files.numbers import COMMA, POINT, Number, read_number
+from milliner.sources.files.shapes import Cells, Shape
+from milliner.sources.tables import Ambiguity, Column, ColumnType
+from milliner.sources.workspace import literal
+
+MOST_PLACES = 9
+"""Products of three such columns still fit in a DECIMAL(38)."""
+_MOST_INTEGER_DIGITS = 18
+_MARKS = {"point": POINT, "comma": COMMA, None: None}
+_PHONE_NUMBER = re.compile(r"\+[0-9]{10,}")
+_CODE = re.compile(r"[\w/-]*[0-9][\w/-]*")
+
+
+@dataclass(frozen=True)
+class NumberColumn:
+    cells: Cells
+    numbers: Sequence[tuple[Shape, Number]]
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [shape for shape, _ in self.numbers]
+
+    def marks_shown(self, conventions: Conventions) -> set[str]:
+        """The decimal marks that its cells prove to be in use."""
+        typed = [number for _, number in self.numbers if not (conventions.stored_numbers and _plain(number))]
+        return {number.marks[0] for number in typed if len(number.marks) == 1}
+
+
+def find_numbers(cells: Cells) -> NumberColumn | None:
+    found = ((shape, read_number(shape.lowest)) for shape in cells.shapes)
+    column = NumberColumn(cells, [(shape, number) for shape, number in found if number])
+    only_errors = any(shape.error for shape in cells.shapes) and not cells.strays([])
+    if cells.field.kind == "number" or only_errors:
+        return column
+    return column if column.numbers and cells.mostly(column.shapes) and not _holds_codes(column) else None
+
+
+def read_numbers(column: NumberColumn, where: str, conventions: Conventions, marks_in_file: set[str]) -> Reading:
+    """Rules: ask-before-guessing, currencies-stay-apart."""
+    cells, numbers = column.cells, _with_sides_signed(column.numbers)
+    settled = _settled_mark(column, conventions, marks_in_file)
+    mark = settled or POINT
+    places = max((_places(shape, number, mark) for shape, number in numbers), default=0)
+    currencies = {_currency(number) for _, number in numbers if number.currency}
+    whole = not places and not currencies and all(len(n.digits) <= _MOST_INTEGER_DIGITS for _, n in numbers)
+    text = cells.by_shape([(shape, number.sql(cells.field.cell, mark)) for shape, number in numbers])
+    described = Column(
+        name=cells.field.name,
+        type=ColumnType.INTEGER if whole else ColumnType.DECIMAL,
+        currency=next(number.currency for _, number in numbers if number.currency) if len(currencies) == 1 else None,
+        percent={number.percent for shape, number in numbers if shape.highest != "0"} == {True},
+        ambiguity=None if settled else _ambiguity(column, where),
+        gaps=cells.unread_gap(where, "a number", column.shapes)
+        + _side_gap(numbers, where)
+        + _percent_gap(column, where),
+    )
+    return Reading(
+        field=cells.field,
+        column=described,
+        sql=f"try_cast({text} AS {'BIGINT' if whole else f'DECIMAL(38, {min(places, MOST_PLACES)})'})",
+        places=min(places, MOST_PLACES),
+        currency_sql=_currency_sql(column) if len(currencies) > 1 else None,
+        notes=(f'"{cells.field.name}" is held to {MOST_PLACES} decimal places.',) if places > MOST_PLACES else (),
+    )
+
+
+def _plain(number: Number) -> bool:
+    return number.marks == (POINT,) and COMMA not in number.digits
+
+
+def _holds_codes(column: NumberColumn) -> bool:
+    """Whether reading it as numbers would lose something: a leading zero, or the codes that have letters."""
+    numbers = [number for _, number in column.numbers]
+    if any(_is_code(shape, number) for shape, number in column.numbers):
+        return True
+    if not column.cells.strays(column.shapes):
+        return False
+    readable = set(column.shapes)
+    strays = [shape for shape in column.cells.shapes if shape not in readable and not shape.placeholder]
+    lettered = all(number.bare_integer for number in numbers) and any(_CODE.fullmatch(s.lowest) for s in strays)
+    return lettered or words.names_identifier(column.cells.field.name)
+
+
+def _is_code(shape: Shape, number: Number) -> bool:
+    padded = len(number.digits) > 1 and number.digits.startswith("0")
+    too_long = len(number.digits) > _MOST_INTEGER_DIGITS
+    return (number.bare_integer and (padded or too_long)) or bool(_PHONE_NUMBER.fullmatch(shape.lowest))
+
+
+def _settled_mark(column: NumberColumn, conventions: Conventions, marks_in_file: set[str]) -> str | None:
+    """The first of these that speaks: the column, the user, its currency, the other columns, the file's format."""
+    shown = column.marks_shown(conventions)
+    if len(shown) == 1:
+        return shown.pop()
+    if chosen := _MARKS[conventions.options.decimal]:
+        return chosen
+    if shown:
+        return None
+    if marks_in_file:
+        return next(iter(marks_in_file)) if len(marks_in_file) == 1 else None
+    doubtful = [number for _, number in column.numbers if number.ambiguous]
+    if all(words.is_word(number.currency or "", "point_currencies") and COMMA in number.digits for number in doubtful):
+        return POINT
+    return conventions.usual_mark
+
+
+def _ambiguity(column: NumberColumn, where: str) -> Ambiguity | None:
+    example = next((shape.lowest for shape, number in column.numbers if number.ambiguous), None)
+    if example is None:
+        return None
+    message = f"{where}: {example} could have a decimal mark or a thousands separator. Pass --decimal point|comma."
+    return Ambiguity(message=message, option="decimal", choices=("point", "comma"))
+
+
+def _places(shape: Shape, number: Number, mark: str) -> int:
+    return 0 if shape.ends_in_point_zero else number.places(mark)
+
+
+def _with_sides_signed(numbers: Sequence[tuple[Shape, Number]]) -> Sequence[tuple[Shape, Number]]:
+    """Credits are negative, except on a statement that marks only its debits."""
+    if {number.side for _, number in numbers} != {"DR", None}:
+        return numbers
+    return [(shape, replace(number, negative=True) if number.side else number) for shape, number in numbers]
+
+
+def _side_gap(numbers: Sequence[tuple[Shape, Number]], where: str) -> tuple[str, ...]:
+    side = next((number.side for _, number in numbers if number.side and number.negative), None)
+    return (f"{where}: amounts marked {side} were read as negative.",) if side else ()
+
+
+def _percent_gap(column: NumberColumn, where: str) -> tuple[str, ...]:
+    kinds = {number.percent for shape, number in column.numbers if shape.highest != "0"}
+    if len(kinds) == 1 or not kinds or column.cells.field.kind == "number":
+        return ()
+    return (f"{where}: only some cells have a percent sign. Those were divided by 100, and the rest were not.",)
+
+
+def _currency(number: Number) -> str:
+    return words.translated("currency_codes", (number.currency or "").upper())
+
+
+def _currency_sql(column: NumberColumn) -> str:
+    return column.cells.by_shape([(shape, literal(_currency(n))) for shape, n in column.numbers if n.currency])

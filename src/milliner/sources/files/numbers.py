@@ -1,0 +1,126 @@
+"""Numbers as people write them: `1,234.50`, `1.234,50 €`, `(200)`, `200-`, `75 CR`, `12%`."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from milliner.sources.files import words
+from milliner.sources.workspace import literal
+
+POINT, COMMA = ".", ","
+PERCENT_PLACES = 2
+_MOST_DIGITS = 36
+_DIGITS_STORED = 15
+"""All that a floating-point number holds for certain; the rest is binary noise."""
+_DIGITS_IN_GROUP = 3
+
+_PARTS = re.compile(
+    r"(?P<before>[^0-9]{0,8}?)"
+    r"(?P<digits>(?:(?<![^\W\d])[.,])?[0-9](?:[0-9.,'’ ]*[0-9])?)"
+    r"(?P<after>[^0-9]{0,8})"
+)
+_SCIENTIFIC = re.compile(r"[-+]?[0-9](?:[.,](?P<fraction>[0-9]+)|(?=[eE][-+]))[eE](?P<exponent>[-+]?[0-9]{1,3})")
+_MINUS_SIGNS = str.maketrans("−–‐△▲", "-----", " ")
+_NEGATIVE = {("-", ""), ("", "-"), ("(", ")"), ("", "CR")}
+_POSITIVE = {("", ""), ("+", ""), ("", "DR")}
+
+
+def _grammar(mark: str, group: str) -> re.Pattern[str]:
+    thousands = rf"[1-9]\d{{0,2}}(?P<group>[{group}'’ ])\d{{3}}(?:(?P=group)\d{{3}})*"
+    lakhs = r"[1-9]\d?(?:,\d\d)+,\d{3}"
+    return re.compile(rf"(?:\d*|{thousands}|{lakhs})(?:[{mark}]\d+)?")
+
+
+_GRAMMARS = {POINT: _grammar(POINT, COMMA), COMMA: _grammar(COMMA, POINT)}
+
+
+@dataclass(frozen=True)
+class Number:
+    """How one cell writes a number. The same SQL reads every cell that differs from it only in its digits."""
+
+    digits: str
+    marks: tuple[str, ...]
+    """The decimal marks under which its digits make sense."""
+    before: str = ""
+    after: str = ""
+    negative: bool = False
+    percent: bool = False
+    currency: str | None = None
+    side: str | None = None
+    """CR or DR."""
+    scientific_places: int | None = None
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(self.marks) > 1 and (POINT in self.digits or COMMA in self.digits)
+
+    @property
+    def bare_integer(self) -> bool:
+        return self.digits.isdigit() and not self.before and not self.after
+
+    def mark(self, usual: str) -> str:
+        return usual if usual in self.marks else self.marks[0]
+
+    def places(self, usual: str) -> int:
+        if self.scientific_places is not None:
+            return self.scientific_places
+        return len(self.digits.partition(self.mark(usual))[2]) + (PERCENT_PLACES if self.percent else 0)
+
+    def sql(self, cell: str, usual: str) -> str:
+        """SQL for the cell's number as plain text, ready to cast."""
+        text = f"{cell}[{len(self.before) + 1}:{-len(self.after) - 1}]" if self.before or self.after else cell
+        mark = self.mark(usual)
+        for separator in sorted(set(self.digits) & set(".,'’ ") - {mark}):
+            text = f"replace({text}, {literal(separator)}, '')"
+        if mark == COMMA and COMMA in self.digits:
+            text = f"replace({text}, ',', '.')"
+        if self.percent:
+            text = f"{text} || 'e-{PERCENT_PLACES}'"
+        return f"'-' || {text}" if self.negative else text
+
+
+@lru_cache(maxsize=4096)
+def read_number(text: str) -> Number | None:
+    if scientific := _SCIENTIFIC.fullmatch(text):
+        return _scientific(scientific)
+    parts = _PARTS.fullmatch(text)
+    if not parts or sum(map(str.isdigit, text)) > _MOST_DIGITS:
+        return None
+    marks = tuple(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(parts["digits"]))
+    return _signed(parts, marks) if marks else None
+
+
+def stored_number(value: float | Decimal) -> str:
+    """A number that a spreadsheet stored, as text. A fourth decimal keeps 1.234 from being taken for 1234."""
+    text = format(Decimal(f"{value:.{_DIGITS_STORED}g}").normalize(), "f")
+    return text + "0" if len(text.partition(POINT)[2]) == _DIGITS_IN_GROUP else text
+
+
+def _scientific(parts: re.Match[str]) -> Number:
+    exponent = parts["exponent"]
+    # Other cells of this shape may have any exponent of the same length.
+    shift = 10 ** len(exponent[1:]) if exponent.startswith("-") else 0
+    mark = COMMA if COMMA in parts[0] else POINT
+    return Number(parts[0], (mark,), scientific_places=len(parts["fraction"] or "") + shift)
+
+
+def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> Number | None:
+    around = f"{parts['before']}0{parts['after']}".translate(_MINUS_SIGNS)
+    currency = words.pattern("currencies").search(around)
+    if currency:
+        around = around.replace(currency[0], "", 1)
+    before, _, after = around.upper().partition("0")
+    sign = (before, after.replace("%", "", 1))
+    if sign not in _NEGATIVE | _POSITIVE:
+        return None
+    return Number(
+        digits=parts["digits"],
+        marks=marks,
+        before=parts["before"],
+        after=parts["after"],
+        negative=sign in _NEGATIVE,
+        percent="%" in after,
+        currency=currency[0] if currency else None,
+        side=after if after.isalpha() else None,
+    )

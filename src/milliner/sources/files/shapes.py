@@ -1,0 +1,123 @@
+"""Sum up whole columns by the shapes of their cells, so that Python sees `$9,999.99` once, not a million amounts."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from milliner.sources.files import words
+from milliner.sources.files.drafts import Field
+from milliner.sources.workspace import Workspace, literal
+
+_MOST_SHAPES = 2_000
+_LONGEST_FIGURE = 48
+_LONGEST_MARKER = 16
+_STRAY_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The cells of a column that differ only in their digits."""
+
+    pattern: str
+    count: int
+    lowest: str
+    highest: str
+    ends_in_point_zero: bool
+
+    @property
+    def blank(self) -> bool:
+        return words.is_word(self.lowest, "blank")
+
+    @property
+    def error(self) -> bool:
+        return is_error(self.lowest)
+
+    @property
+    def placeholder(self) -> bool:
+        return is_placeholder(self.lowest)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Everything that one column holds."""
+
+    field: Field
+    shapes: tuple[Shape, ...] = ()
+    count: int = 0
+
+    def strays(self, readable: Sequence[Shape]) -> int:
+        """How many cells hold something other than a readable value or a stand-in for one."""
+        return self.count - total(readable) - total([shape for shape in self.shapes if shape.placeholder])
+
+    def mostly(self, readable: Sequence[Shape]) -> bool:
+        good, strays = total(readable), self.strays(readable)
+        return good > strays and (strays <= 1 or strays <= _STRAY_SHARE * (good + strays))
+
+    def unread_gap(self, where: str, noun: str, readable: Sequence[Shape], invalid: int = 0) -> tuple[str, ...]:
+        """Rule: missing-is-not-zero."""
+        known = {shape.pattern for shape in readable}
+        others = [shape for shape in self.shapes if shape.pattern not in known]
+        count = self.count - total(readable) - total([shape for shape in others if shape.blank]) + invalid
+        if not count:
+            return ()
+        examples = words.quoted([shape.lowest for shape in others if not shape.blank])
+        shown = f" ({examples})" if examples else ""
+        return (f"{where}: {words.counted(count, 'cell')} could not be read as {noun}{shown}, and counted as blank.",)
+
+    def by_shape(self, expressions: Sequence[tuple[Shape, str]]) -> str:
+        """SQL that gives each cell the expression for its shape, and NULL if there is none."""
+        patterns = defaultdict(list)
+        for shape, expression in expressions:
+            patterns[expression].append(literal(shape.pattern))
+        if len(patterns) == 1 and total([shape for shape, _ in expressions]) == self.count:
+            return f"CASE WHEN {self.field.cell} IS NOT NULL THEN {expressions[0][1]} END"
+        cases = [f"WHEN {self.field.cell}_shape IN ({', '.join(found)}) THEN {sql}" for sql, found in patterns.items()]
+        return f"CASE {' '.join(cases)} END" if cases else "NULL"
+
+
+def total(shapes: Sequence[Shape]) -> int:
+    return sum(shape.count for shape in shapes)
+
+
+def is_error(text: str) -> bool:
+    return text.startswith("#") and (text.endswith(("!", "?", "##")) or text.upper() in ("#N/A", "#NV"))
+
+
+def is_placeholder(text: str) -> bool:
+    return is_error(text) or words.is_word(text, "blank", "unknown")
+
+
+def with_shapes(relation: str, fields: Sequence[Field]) -> str:
+    """The relation with the columns that `Cells.by_shape` refers to. DuckDB computes only those that are used."""
+    shapes = "".join(f", {_shape_of(field.cell)} AS {field.cell}_shape" for field in fields)
+    return f"(SELECT *{shapes} FROM {relation})"
+
+
+def survey(workspace: Workspace, relation: str, fields: Sequence[Field]) -> list[Cells]:
+    shapes, counts = defaultdict(list), defaultdict(int)
+    for cell, count, *shape in workspace.run(_survey_sql(relation, fields)):
+        shapes[cell].append(Shape(*shape))
+        counts[cell] = count
+    return [Cells(field, tuple(shapes[field.cell]), counts[field.cell]) for field in fields]
+
+
+def _shape_of(text: str) -> str:
+    return f"regexp_replace({text}, '[0-8]', '9', 'g')"
+
+
+def _survey_sql(relation: str, fields: Sequence[Field]) -> str:
+    cells = ", ".join(field.cell for field in fields)
+    return f"""
+        SELECT cell, sum(sum(times)) OVER (PARTITION BY cell),
+            CASE WHEN strlen(text) > {_LONGEST_FIGURE} THEN ''
+                 WHEN regexp_matches(text, '^[^0-9]{{{_LONGEST_MARKER},}}') THEN ''
+                 ELSE {_shape_of("text")} END AS shape,
+            sum(times), min(text), max(text), bool_and(suffix(text, '.0'))
+        FROM (
+            SELECT cell, text, count(*) AS times
+            FROM (SELECT {cells} FROM {relation}) UNPIVOT (text FOR cell IN ({cells})) GROUP BY ALL
+        )
+        GROUP BY cell, shape
+        QUALIFY row_number() OVER (PARTITION BY cell ORDER BY sum(times) DESC, shape) <= {_MOST_SHAPES}
+        ORDER BY cell, sum(times) DESC, shape
+    """

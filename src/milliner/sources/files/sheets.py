@@ -1,0 +1,98 @@
+"""Cells as text, staged in DuckDB: the form that CSV files, worksheets and SQLite tables all take first."""
+
+import itertools
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from milliner.sources.files import limits
+from milliner.sources.workspace import Workspace, literal
+
+_CELL_END, _ROW_END = "\x1f", "\x1e"
+_ROWS_IN_BATCH = 50_000
+_INDENTED_COLUMNS = 4
+_PADDING = r"^[\s\p{Z}\x{0}\x{200B}\x{FEFF}]+|[\s\p{Z}\x{0}\x{200B}\x{FEFF}]+$"
+_TIDY = "^[!-~]([ -~]*[!-~])?$"
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    indent: int
+    cells: tuple[str, ...]
+
+    @property
+    def filled(self) -> list[int]:
+        return [position for position, cell in enumerate(self.cells) if cell]
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table with the columns `row_number`, `indent`, `c0`, `c1` and so on. Cells are trimmed, and blanks NULL."""
+
+    workspace: Workspace
+    table: str
+    width: int
+
+    @property
+    def cells(self) -> list[str]:
+        return [f"c{position}" for position in range(self.width)]
+
+    def filled_rows(self, after: int = 0) -> str:
+        return f"(FROM {self.table} WHERE row_number > {after} AND coalesce({', '.join(self.cells)}) IS NOT NULL)"
+
+    def rows(self, relation: str, where: str = "true", limit: int = limits.ROWS) -> list[Row]:
+        found = self.workspace.run(
+            f"SELECT row_number, indent, {', '.join(self.cells)} FROM {relation} "
+            f"WHERE {where} ORDER BY row_number LIMIT {limit}"
+        )
+        return [Row(number, indent, tuple(cell or "" for cell in cells)) for number, indent, *cells in found]
+
+
+def stage_rows(workspace: Workspace, rows: Iterable[Sequence[str]], width: int) -> Sheet:
+    """Rows go over as one string a batch: binding them cell by cell is a hundred times slower."""
+    sheet = Sheet(workspace, workspace.scratch_table(), width)
+    cells = ", ".join(f"cells[{position + 1}] AS {cell}" for position, cell in enumerate(sheet.cells))
+    split = f"string_split(unnest(string_split(?, {literal(_ROW_END)})), {literal(_CELL_END)})"
+    source = f"(SELECT {cells} FROM (SELECT {split} AS cells))"
+    remaining = iter(rows)
+    first = list(itertools.islice(remaining, _ROWS_IN_BATCH))
+    workspace.run(f"CREATE TABLE {sheet.table} AS {_tidied(sheet, source)} WHERE {bool(first)}", [_joined(first)])
+    done = len(first)
+    while batch := list(itertools.islice(remaining, _ROWS_IN_BATCH)):
+        workspace.run(f"INSERT INTO {sheet.table} {_tidied(sheet, source, done)}", [_joined(batch)])
+        done += len(batch)
+    return sheet
+
+
+def stage_query(workspace: Workspace, source: str, width: int) -> Sheet:
+    sheet = Sheet(workspace, workspace.scratch_table(), width)
+    workspace.run(f"CREATE TABLE {sheet.table} AS {_tidied(sheet, source)}")
+    return sheet
+
+
+def among(numbers: Collection[int]) -> str:
+    """SQL that is true of the rows with these numbers."""
+    listed = literal(",".join(map(str, numbers)))
+    return f"row_number IN (SELECT unnest(string_split({listed}, ','))::BIGINT)" if numbers else "false"
+
+
+def _joined(rows: Sequence[Sequence[str]]) -> str:
+    text = _ROW_END.join(map(_CELL_END.join, rows))
+    separators = sum(len(row) or 1 for row in rows) - 1
+    if text.count(_CELL_END) + text.count(_ROW_END) <= max(separators, 0):
+        return text
+    return _joined([[cell.replace(_CELL_END, " ").replace(_ROW_END, " ") for cell in row] for row in rows])
+
+
+def _tidied(sheet: Sheet, source: str, rows_before: int = 0) -> str:
+    labels = sheet.cells[:_INDENTED_COLUMNS]
+    indents = "".join(rf"WHEN regexp_matches({c}, '\pL') THEN length({c}) - length(ltrim({c})) " for c in labels)
+    # One spelling for each accent and each space, so that values which look the same are the same.
+    cleaned = f"nullif(regexp_replace(replace(nfc_normalize(COLUMNS(*)), chr(160), ' '), '{_PADDING}', '', 'g'), '')"
+    tidy = f"CASE WHEN regexp_matches(COLUMNS(*), '{_TIDY}') THEN COLUMNS(*) ELSE {cleaned} END"
+    numbered = f"row_number() OVER () + {rows_before} AS row_number"
+    return f"SELECT {numbered}, CASE {indents}ELSE 0 END AS indent, {tidy} FROM {source}"

@@ -1,0 +1,75 @@
+"""Parquet and DuckDB files, which are queried where they lie and never copied."""
+
+import glob
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from milliner.errors import InvalidInput
+from milliner.sources.files import limits
+from milliner.sources.files.drafts import Conventions, Draft, Field
+from milliner.sources.tables import Column, ColumnType, ForeignKey, ReadOptions
+from milliner.sources.workspace import Workspace, identifier, literal
+
+# DuckDB's name for a type, our type, and how a column of it is read. Any other type is read as text.
+_TYPES = (
+    (r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER", ColumnType.INTEGER, "{0}"),
+    (r"DECIMAL\(\d+,(\d+)\)", ColumnType.DECIMAL, "{0}::DECIMAL(38, {1})"),
+    (r"FLOAT", ColumnType.DECIMAL, "if(isfinite({0}), {0}::VARCHAR::DOUBLE, NULL)"),
+    (r"DOUBLE", ColumnType.DECIMAL, "if(isfinite({0}), {0}, NULL)"),
+    (r"DATE", ColumnType.DATE, "{0}"),
+    (r"TIMESTAMP.*(?<!\])", ColumnType.TIMESTAMP, "{0}::TIMESTAMP"),
+    (r"BOOLEAN", ColumnType.BOOLEAN, "{0}"),
+)
+
+
+def read_parquet(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+    pattern = glob.escape(str(path.resolve()))
+    draft = _view(workspace, f"read_parquet({literal(pattern)})", path.stem, origin, options)
+    workspace.keep_readable(pattern, str(path.resolve()))
+    return [draft]
+
+
+def read_duckdb(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+    """Its tables only: a view in the file could read from anywhere. Rule: sources-are-read-only."""
+    database = workspace.attach(path.resolve())
+    tables = workspace.run("SELECT schema_name, table_name FROM duckdb_tables() WHERE database_name = ?", [database])
+    if not tables:
+        raise InvalidInput(f"{origin}: it has no tables. Check the file.")
+    constraints = workspace.run(
+        "SELECT schema_name, table_name, constraint_type, constraint_column_names, referenced_table, "
+        "referenced_column_names FROM duckdb_constraints() WHERE database_name = ?",
+        [database],
+    )
+    keys = {
+        (schema, table): tuple(columns) for schema, table, kind, columns, *_ in constraints if kind == "PRIMARY KEY"
+    }
+    links: dict[tuple[str, str], list[ForeignKey]] = {}
+    for schema, table, kind, columns, target, referred in constraints:
+        if kind == "FOREIGN KEY" and len(columns) == 1:
+            link = ForeignKey(column=columns[0], table=target, references=referred[0])
+            links.setdefault((schema, table), []).append(link)
+    drafts = []
+    for schema, table in sorted(tables):
+        source = f"{database}.{identifier(schema)}.{identifier(table)}"
+        draft = _view(workspace, source, table, f"{origin}, table {table}", options)
+        primary, foreign = keys.get((schema, table), ()), tuple(links.get((schema, table), ()))
+        drafts.append(replace(draft, from_database=True, primary_key=primary, foreign_keys=foreign))
+    return drafts
+
+
+def _view(workspace: Workspace, source: str, name: str, origin: str, options: ReadOptions) -> Draft:
+    described = workspace.run(f"DESCRIBE FROM {source}")
+    limits.refuse_past(limits.COLUMNS, len(described), "columns", origin)
+    read = [_field(position, column, kind) for position, (column, kind, *_) in enumerate(described)]
+    relation = f"(SELECT {', '.join(f'{sql} AS {field.cell}' for field, sql in read)} FROM {source})"
+    conventions = Conventions(options, usual_mark=".")
+    return Draft(name, origin, relation, tuple(field for field, _ in read), conventions, in_place=True)
+
+
+def _field(position: int, name: str, stored: str) -> tuple[Field, str]:
+    for form, kind, sql in _TYPES:
+        if found := re.fullmatch(form, stored):
+            column = Column(name=name, type=kind, zoned="ZONE" in stored or "TZ" in stored)
+            return Field(name, position, typed=column), sql.format(identifier(name), *found.groups())
+    return Field(name, position), f"nullif(trim({identifier(name)}::VARCHAR), '')"
