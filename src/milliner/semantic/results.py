@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from milliner.frozen import Frozen
 from milliner.semantic.calendars import Period
@@ -71,3 +71,14 @@ class Refusal(Frozen):
     rule: str
     message: str
     choices: tuple[Choice, ...] = ()
+
+
+class Shape(Frozen):
+    """How a metric's total is made from its members, which decides how a change in it can be explained."""
+
+    kind: Literal["additive", "ratio", "neither"]
+    numerator: str | None = None
+    """For a ratio: a metric or formula that a query accepts. So is `denominator`."""
+    denominator: str | None = None
+    distinct_denominator: bool = False
+    """The denominator counts distinct values, so its members may add up to more than its total."""

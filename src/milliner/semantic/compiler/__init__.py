@@ -1,0 +1,1 @@
+"""From a `Query` to SQL and back. Only `semantic.engine` uses this package."""

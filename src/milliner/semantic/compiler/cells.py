@@ -1,0 +1,95 @@
+"""From what a database returns to a result's members and amounts."""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any
+
+from milliner.semantic.compiler.context import Context, Records
+from milliner.semantic.compiler.merging import is_ratio
+from milliner.semantic.compiler.refusals import listed
+from milliner.semantic.compiler.spans import local
+from milliner.semantic.compiler.terms import Attribute, Measure, Operation, Term, columns_in
+from milliner.semantic.formulas import Number
+from milliner.semantic.results import Amount, Member
+from milliner.sources.tables import ColumnType
+
+ROW_LIMIT = 10_000
+TIES_NAMED = 10
+FLOAT_DIGITS = 15
+"""Beyond these, a sum of floats is noise."""
+OPERATIONS: dict[str, Callable[..., Decimal]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "negate": operator.neg, "abs": abs,
+}  # fmt: skip
+
+
+def member(context: Context, attribute: Attribute, cell: Any) -> Member:
+    if isinstance(cell, datetime):
+        moment = local(cell, attribute.columns[0].field, context.catalog.calendar.time_zone)
+        return moment.date().isoformat() if moment.time() == time() else moment.isoformat(" ")
+    if isinstance(cell, date):
+        return cell.isoformat()
+    if isinstance(cell, Decimal):
+        return int(cell) if cell == cell.to_integral_value() else float(cell)
+    if cell is None or (isinstance(cell, float) and not math.isfinite(cell)):
+        return None
+    if attribute.type is ColumnType.BOOLEAN:
+        return bool(cell)
+    return cell if isinstance(cell, str | int | float) else str(cell)
+
+
+def amount(context: Context, measure: Measure, cell: Any) -> Amount:
+    if isinstance(cell, datetime):
+        return local(cell, columns_in(measure.term)[0].field, context.catalog.calendar.time_zone).date()
+    if cell is None or isinstance(cell, date):
+        return cell
+    is_summed = isinstance(cell, float) and measure.function not in ("min", "max")
+    number = Decimal(f"{cell:.{FLOAT_DIGITS}g}" if is_summed else str(cell))
+    return number if number.is_finite() else None
+
+
+def evaluate(term: Term, measures: Sequence[Measure], amounts: Sequence[Amount]) -> Amount:
+    """Rule: ratios-are-recomputed. Each row's and total's ratio comes from its own parts, in decimal."""
+    if isinstance(term, Number):
+        return term.value
+    if isinstance(term, Measure):
+        return amounts[measures.index(term)]
+    assert isinstance(term, Operation)
+    values = [evaluate(operand, measures, amounts) for operand in term.operands]
+    if term.operator in ("+", "-") and _has_a_part(term, values):
+        values = [
+            Decimal(0) if v is None and not is_ratio(o) else v for o, v in zip(term.operands, values, strict=True)
+        ]
+    if None in values or (term.operator == "/" and not values[1]):
+        return None
+    return OPERATIONS[term.operator](*values)
+
+
+def rows_to_fetch(limit: int | None) -> int:
+    return min(limit + TIES_NAMED, ROW_LIMIT) if limit else ROW_LIMIT
+
+
+def disclose_cut(context: Context, names: Sequence[str], ranks: Records, limit: int | None, groups: int) -> bool:
+    """Name the rows tied at a limit, and say whether the engine's own limit cut the result short."""
+    if groups > ROW_LIMIT and (limit is None or limit > ROW_LIMIT):
+        context.disclose(f"Only the first {ROW_LIMIT:,} of {groups:,} rows are shown. Totals cover them all.")
+        return True
+    if limit is None or len(ranks) <= limit or not ranks[limit] or ranks[limit] != ranks[limit - 1]:
+        return False
+    left_out = [name for name, rank in zip(names[limit:], ranks[limit:], strict=True) if rank == ranks[limit]]
+    others = ["possibly others"] if len(left_out) == len(ranks) - limit < groups - limit else []
+    tied = listed([*left_out, *others], most=TIES_NAMED + 1)
+    context.disclose(
+        f"There is a tie at the cut-off: {names[limit - 1]} is level with {tied}, which the limit leaves out."
+    )
+    return False
+
+
+def caption(members: Sequence[Member]) -> str:
+    return " / ".join("(blank)" if part is None else str(part) for part in members)
+
+
+def _has_a_part(term: Operation, values: Sequence[Amount]) -> bool:
+    return any(v is not None and not isinstance(o, Number) for o, v in zip(term.operands, values, strict=True))

@@ -1,0 +1,100 @@
+"""What one query may consult, and the trail that it leaves: tables read, SQL run and gaps to disclose."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from sqlglot import exp
+
+from milliner.semantic.calendars import Period
+from milliner.semantic.catalog import Catalog, Entity, Field
+from milliner.semantic.compiler.names import Names, unknown
+from milliner.semantic.compiler.refusals import ASK, JOINS, Refused
+from milliner.semantic.compiler.routes import Routes
+from milliner.semantic.periods import parse_period
+from milliner.semantic.query import Filter
+from milliner.semantic.results import Amount, Choice
+from milliner.sources.tables import Connection, Data, Dialect
+
+Records = list[tuple[Any, ...]]
+
+
+@dataclass
+class Context:
+    catalog: Catalog
+    data: Data
+    today: date
+    routes: Routes
+    names: Names
+    probes: dict[tuple[str, str], Records]
+    """Answers about the data itself, such as the dates that it covers, shared by an engine's queries."""
+    overall: Callable[["Context", Filter], Amount]
+    """Works out the figure that a filter's `than` names."""
+    tables: dict[str, Entity] = field(default_factory=dict)
+    statements: list[str] = field(default_factory=list)
+    gaps: dict[str, None] = field(default_factory=dict)
+    figures: dict[Filter, Amount] = field(default_factory=dict)
+
+    def disclose(self, *gaps: str) -> None:
+        self.gaps.update(dict.fromkeys(gaps))
+
+    def entity(self, name: str) -> Entity:
+        entity = self.names.table(name)
+        if entity is None:
+            raise unknown("table", name, list(self.catalog.entities))
+        return entity
+
+    def use_table(self, name: str) -> Entity:
+        entity = self.catalog.entities[name]
+        first = next(iter(self.tables.values()), entity)
+        if first.connection != entity.connection:
+            raise Refused(JOINS, f"The {first.label} and {entity.label} are in different sources. Query each apart.")
+        self.tables[name] = entity
+        self.disclose(*entity.gaps)
+        return entity
+
+    def use_field(self, used: Field) -> None:
+        """Rule: ask-before-guessing. A column that reads in two ways is never used."""
+        if doubt := used.ambiguity:
+            choices = [Choice(label=choice, read={doubt.option: choice}) for choice in doubt.choices]
+            raise Refused(ASK, doubt.message, choices)
+        self.disclose(*used.gaps)
+
+    def period(self, text: str) -> Period:
+        period = parse_period(text, self.today, self.catalog.calendar)
+        if period is None:
+            examples = "2025, 2025-Q2, 2025-06, 2025-01-01..2025-03-15 or last quarter"
+            raise Refused(ASK, f'"{text}" is not a period. Write one such as {examples}.')
+        return period
+
+    def day(self, day: date) -> str:
+        return self.catalog.calendar.period_of(day, "day").label
+
+    def than(self, condition: Filter) -> Amount:
+        if condition not in self.figures:
+            self.figures[condition] = self.overall(self, condition)
+        return self.figures[condition]
+
+    @property
+    def dialect(self) -> Dialect:
+        return self._connection.dialect
+
+    def fetch(self, select: exp.Select) -> Records:
+        """Run a statement whose figures reach the result, and so belongs in its lineage."""
+        self.statements.append(self._render(select))
+        return self._connection.select(self.statements[-1])
+
+    def probe(self, select: exp.Select) -> Records:
+        key = (next(iter(self.tables.values())).connection, self._render(select))
+        if key not in self.probes:
+            self.probes[key] = self._connection.select(key[1])
+        return self.probes[key]
+
+    def _render(self, select: exp.Select) -> str:
+        """Rule: sources-are-read-only. A SELECT is the only statement that the compiler can build."""
+        return select.sql(dialect=self.dialect, identify=True)
+
+    @property
+    def _connection(self) -> Connection:
+        return self.data.connections[next(iter(self.tables.values())).connection]

@@ -1,0 +1,54 @@
+"""The timeline of a query over one or more facts."""
+
+from collections.abc import Sequence
+
+from milliner.semantic.calendars import DAY, OPEN_START
+from milliner.semantic.compiler import scenarios
+from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.coverage import Coverage, coverage_of
+from milliner.semantic.compiler.facts import Fact, undated
+from milliner.semantic.compiler.spans import Span
+from milliner.semantic.compiler.terms import columns_in
+from milliner.semantic.compiler.timeline import Timeline, Window, against_time, plan_time
+from milliner.semantic.query import Query
+
+
+def timeline_of(context: Context, query: Query, facts: Sequence[Fact], scenario: str | None) -> Timeline:
+    period = context.period(query.period) if query.period else None
+    own = [fact for fact in facts if not fact.lead.baseline]
+    if scenario and (period or query.grain or all(fact.time for fact in facts)):
+        query = query.model_copy(update={"compare": scenario})
+        actuals = _coverages(context, own, filled=True)
+        plans = _coverages(context, [fact for fact in facts if fact.lead.baseline], filled=True)
+        period = period or scenarios.shared_period(context, scenario, actuals, plans)
+        return scenarios.against_plan(context, query, actuals, plans, plan_time(context, query, actuals, period))
+    if scenario and any(fact.time for fact in facts):
+        context.disclose(f"Only one of the actuals and the {scenario} is dated, so they may cover different times.")
+    if period or query.grain or (query.compare and not scenario):
+        coverages = _coverages(context, own)
+        timeline = plan_time(context, query, coverages, period)
+        return against_time(context, query, coverages, timeline) if query.compare else timeline
+    return _undivided(context, own)
+
+
+def _undivided(context: Context, facts: Sequence[Fact]) -> Timeline:
+    """With no period, a trailing window ends where the data does."""
+    trailing = [fact for fact in facts if fact.lead.window]
+    if not trailing:
+        return Timeline()
+    end = max(coverage.end for coverage in _coverages(context, trailing))
+    context.disclose(f"The window ends on {context.day(end - DAY)}, where the data does.")
+    return Timeline(current=Window((Span(OPEN_START, end, OPEN_START),)))
+
+
+def _coverages(context: Context, facts: Sequence[Fact], *, filled: bool = False) -> list[Coverage]:
+    """With `filled`, rows without a figure do not count: a plan often shares its table with blank actuals."""
+    coverages = []
+    for fact in facts:
+        if fact.time is None:
+            raise undated(context, fact.table)
+        columns = [column for measure in fact.measures.values() for column in columns_in(measure.term)]
+        coverage = coverage_of(context, fact.table, fact.time, columns if filled else ())
+        if coverage not in coverages:
+            coverages.append(coverage)
+    return coverages

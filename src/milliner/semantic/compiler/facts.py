@@ -1,0 +1,139 @@
+"""A query's measures, gathered by the rows that they aggregate. Each fact is aggregated apart from the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from milliner.semantic.catalog import Role
+from milliner.semantic.compiler import units
+from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, Refused
+from milliner.semantic.compiler.restrictions import bind_filters
+from milliner.semantic.compiler.routes import MANY, UNRELATED
+from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Measure, attribute_of
+from milliner.semantic.query import Query, Related
+from milliner.semantic.results import Choice
+
+REPEATABLE = ("distinct", "min", "max")
+"""Aggregates that a repeated row cannot change."""
+
+
+@dataclass(frozen=True)
+class Fact:
+    table: str
+    measures: dict[str, Measure]
+    """By their names in SQL. They share their filters, their timing and their side of a comparison."""
+    dimensions: tuple[Attribute, ...]
+    conditions: tuple[Condition, ...]
+    """The query's filters."""
+    defining: tuple[Condition, ...]
+    """The metric's own filters."""
+    related: tuple[Related, ...]
+    time: Column | None
+
+    @property
+    def lead(self) -> Measure:
+        return next(iter(self.measures.values()))
+
+
+def slot(position: int) -> str:
+    return f"m{position}"
+
+
+def plan_facts(context: Context, query: Query, measures: Sequence[Measure]) -> list[Fact]:
+    tables = list(dict.fromkeys(measure.table for measure in measures))
+    facts: dict[object, Fact] = {}
+    for position, measure in enumerate(measures):
+        fact = _fact(context, query, measure, tables)
+        kind = (fact.table, measure.table, measure.filters, measure.timing, measure.window, measure.baseline)
+        facts.setdefault(kind, replace(fact, measures={})).measures[slot(position)] = fact.lead
+    return list(facts.values())
+
+
+def time_of(context: Context, query: Query, table: str, tables: Sequence[str] = ()) -> Column | None:
+    """The field that dates a table's rows for this query."""
+    usual = context.catalog.entities[table].time
+    if query.time:
+        chosen = _attribute(context, query.time, table, tables)
+        if not isinstance(chosen.term, Column) or chosen.type not in DATES:
+            raise Refused(ASK, f'"{query.time}" does not hold dates, so it cannot date the rows.')
+        others_have_it = any(context.routes.looks_up(other, chosen.term) for other in tables if other != table)
+        if context.routes.looks_up(table, chosen.term) or not (usual and others_have_it):
+            return chosen.term
+    return Column(context.catalog.fields[usual]) if usual else None
+
+
+def undated(context: Context, table: str) -> Refused:
+    dates = [field for field in context.catalog.fields.values() if field.type in DATES]
+    near = sorted((context.routes.distance(table, field.table), field.name) for field in dates)
+    choices = [Choice(label=name, query={"time": name}) for distance, name in near if distance < UNRELATED]
+    advice = "Say which date to use." if choices else "Ask without a period."
+    label = context.catalog.entities[table].label
+    return Refused(ASK, f"The {label} data has no date of its own. {advice}", choices[:MAX_CHOICES])
+
+
+def _fact(context: Context, query: Query, measure: Measure, tables: Sequence[str]) -> Fact:
+    table = measure.table
+    dimensions = tuple(_attribute(context, name, table, tables) for name in query.dimensions)
+    conditions = tuple(Condition(_attribute(context, f.field, table, tables), f) for f in query.filters)
+    defining = tuple(bind_filters(context, measure.filters, table))
+    time = time_of(context, query, table, tables)
+    splits = [column for dimension in dimensions for column in dimension.columns]
+    if time and (query.period or query.grain or query.compare):
+        splits.append(time)
+    if beyond := [column for column in splits if not context.routes.looks_up(table, column)]:
+        measure = _bridged(context, measure, splits, beyond[0])
+    _disclose_whole_amounts(context, measure, conditions)
+    return Fact(measure.table, {slot(0): measure}, dimensions, conditions, defining, query.has, time)
+
+
+def _attribute(context: Context, name: str, table: str, tables: Sequence[str]) -> Attribute:
+    """Where only another fact table has the field, this table's field of the same name stands in for it."""
+    attribute = context.names.attribute(name, table)
+    term, routes = attribute.term, context.routes
+    if not isinstance(term, Column) or routes.looks_up(table, term):
+        return attribute
+    if term.field.role is Role.MEASURE or not any(routes.looks_up(other, term) for other in tables):
+        return attribute
+    for alias in (term.field.short, *([term.field.table] if term.field.role is Role.NAME else [])):
+        twins = [m.field for m in context.names.meanings(alias) if m.field and m.table in routes.lookups(table)]
+        own = [twin for twin in twins if twin.table == table] or [t for t in twins if t.role is not Role.NAME]
+        if len(own) == 1 and (own[0].role is not Role.KEY or own[0].name != context.catalog.entities[table].key):
+            return attribute_of(Column(own[0]), name)
+    return attribute
+
+
+def _bridged(context: Context, measure: Measure, splits: Sequence[Column], beyond: Column) -> Measure:
+    """Rule: joins-never-multiply. Only what repetition cannot change may be split by a table of many rows."""
+    entity, field = context.catalog.entities[measure.table], beyond.field
+    path = context.routes.path(entity.name, field.table, beyond.via, field.name)
+    crossings = [hop for hop in path if hop.many]
+    bridge = crossings[-1].far.table
+    reaches_all = all(context.routes.looks_up(bridge, column) for column in splits)
+    is_bridge = reaches_all and entity.name in context.routes.lookups(bridge)
+    counts_rows = measure.function == "count" and measure.term is None
+    if not is_bridge or not (counts_rows or measure.function in REPEATABLE):
+        raise Refused(
+            JOINS,
+            f"A row of {entity.label} can have more than one {field.label}, so splitting or dating its figures by "
+            f"that would count them more than once. Use a metric of {context.catalog.entities[bridge].label}.",
+        )
+    if measure.counts:
+        context.disclose(f"A row of {entity.label} counts under each {units.inline(field.label)} that it has.")
+    if not counts_rows:
+        return replace(measure, table=bridge)
+    if entity.key is None and path[0].join.determines is not None:
+        raise Refused(JOINS, f'"{path[0].near.column}" repeats in {entity.label}, so its rows cannot be told apart.')
+    key = context.catalog.fields[entity.key] if entity.key else path[0].near
+    return replace(measure, function="distinct", table=bridge, term=Column(key))
+
+
+def _disclose_whole_amounts(context: Context, measure: Measure, conditions: Sequence[Condition]) -> None:
+    if measure.function != "sum":
+        return
+    for column in (column for condition in conditions for column in condition.attribute.columns):
+        if MANY <= context.routes.distance(measure.table, column.field.table, column.via) < UNRELATED:
+            own, other = (context.catalog.entities[name].label for name in (measure.table, column.field.table))
+            context.disclose(
+                f"Amounts of {own} are taken whole wherever any of their {other} match the filter on "
+                f"{column.field.label}, so they include what belongs to other {other}."
+            )

@@ -1,0 +1,232 @@
+"""From the names in a query to the catalog's tables, fields and metrics. Rule: names-come-from-catalog."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
+from milliner.semantic.compiler import units
+from milliner.semantic.compiler.refusals import ASK, NAMES, NO_SQL, Refused, Reword, listed, nearest
+from milliner.semantic.compiler.routes import MANY, UNRELATED, Routes
+from milliner.semantic.compiler.terms import DATES, NUMBERS, Attribute, Column, Operation, attribute_of
+from milliner.semantic.formulas import ROW_OPERATORS, Call, Formula, Name, Number, names_in, parse_formula
+from milliner.sources.tables import ColumnType
+
+VIA = " via "
+FORMULA_SIGNS = re.compile(r"[-+*/(]")
+NAME, LABEL, SYNONYM = range(3)
+ONE = Number(Decimal(1))
+
+
+class Meaning(NamedTuple):
+    closeness: int
+    """Whether the words are its name, its label or a synonym."""
+    table: str
+    field: Field | None
+    """None for the table itself."""
+
+    @property
+    def name(self) -> str:
+        return self.field.name if self.field else self.table
+
+
+class Names:
+    def __init__(self, catalog: Catalog, routes: Routes) -> None:
+        self._catalog, self._routes = catalog, routes
+
+    def metric(self, text: str) -> Metric | None:
+        if text in self._catalog.metrics:
+            return self._catalog.metrics[text]
+        found = self._metrics.get(_fold(text), [])
+        closest = min((closeness for closeness, _ in found), default=NAME)
+        names = list(dict.fromkeys(name for closeness, name in found if closeness == closest))
+        if len(names) > 1:
+            raise _ambiguous(text, names)
+        return self._catalog.metrics[names[0]] if names else None
+
+    def table(self, text: str) -> Entity | None:
+        if text in self._catalog.entities:
+            return self._catalog.entities[text]
+        tables = sorted((m.closeness, m.table) for m in self._index.get(_fold(text), []) if m.field is None)
+        return self._catalog.entities[tables[0][1]] if tables else None
+
+    def meanings(self, text: str) -> list[Meaning]:
+        if field := self._catalog.fields.get(text):
+            return [Meaning(NAME, field.table, field)]
+        return self._index.get(_fold(text), [])
+
+    def attribute(self, text: str, root: str) -> Attribute:
+        """A field, a table's name for its rows, or arithmetic on fields: the one nearest to `root`."""
+        if self._is_formula(text):
+            return replace(self.row_formula(parse_formula(text), root), name=text)
+        name, via = self.split_via(text)
+        meaning = self._nearest_meaning(name, root, via)
+        if self._routes.paths(root, meaning.table, via):
+            self._routes.path(root, meaning.table, via, text)
+        if meaning.field:
+            return attribute_of(Column(meaning.field, via), text)
+        return self._row_name(self._catalog.entities[meaning.table], via, text)
+
+    def row_formula(self, formula: Formula, root: str, *, trusted: bool = False) -> Attribute:
+        """Arithmetic within one row. Only the catalog's formulas are trusted with numbers and unlike units."""
+        if isinstance(formula, Name):
+            return self.attribute(formula.text, root)
+        if isinstance(formula, Number):
+            return constant(formula, allowed=trusted)
+        if formula.function not in ROW_OPERATORS:
+            raise Refused(NAMES, f'"{formula}" is a figure for many rows. Use it in metrics or having instead.')
+        if not trusted and (ratio := self._ratio_beside_one(formula, root)):
+            operands = [constant(ONE, allowed=True), ratio]
+        else:
+            operands = [self.row_formula(argument, root, trusted=trusted) for argument in formula.arguments]
+        return _combine(formula, operands, trusted)
+
+    def roots(self, texts: Sequence[str], tables: Iterable[str]) -> list[str]:
+        """Those of the tables that look up everything named, and are nearest to it."""
+        wanted = [(self._known(name), via) for text in texts for name, via in self._mentions(text)]
+        costs = {table: [self._lookup_cost(table, meanings, via) for meanings, via in wanted] for table in tables}
+        totals = {table: sum(cost) for table, cost in costs.items() if UNRELATED not in cost}
+        least = min(totals.values(), default=0)
+        return [table for table, total in totals.items() if total == least]
+
+    def choose_root(self, roots: Sequence[str], texts: Sequence[str], context: Sequence[str]) -> str:
+        """Among equally near tables, the one nearest to the rest of the query. Rule: ask-before-guessing."""
+        if len(roots) == 1:
+            return roots[0]
+        costs = {root: sum(self._distance(root, text) for text in context) for root in roots}
+        best = [root for root in roots if costs[root] == min(costs.values())]
+        if len(best) == 1:
+            return best[0]
+        for name, via in (mention for text in texts for mention in self._mentions(text)):
+            options = list(dict.fromkeys(self._nearest_meaning(name, root, via).name for root in best))
+            if len(options) > 1:
+                raise _ambiguous(name, options)
+        raise Refused(ASK, f"These are linked through {listed(best, 'or')}. Add a field of the table that is meant.")
+
+    def split_via(self, text: str) -> tuple[str, Join | None]:
+        name, _, key = text.partition(VIA)
+        if not key or self.meanings(text):
+            return text, None
+        keys = {meaning.name for meaning in self.meanings(key)}
+        join = next((join for join in self._catalog.joins if join.many in keys), None)
+        if join is None:
+            raise unknown("join key", key, [join.many for join in self._catalog.joins])
+        return name, join
+
+    def _mentions(self, text: str) -> list[tuple[str, Join | None]]:
+        if self._is_formula(text):
+            return [(name, None) for name in names_in(parse_formula(text))]
+        return [self.split_via(text)]
+
+    def _is_formula(self, text: str) -> bool:
+        return bool(FORMULA_SIGNS.search(text)) and text not in self._catalog.fields and not self.meanings(text)
+
+    def _known(self, name: str) -> list[Meaning]:
+        if meanings := self.meanings(name):
+            return meanings
+        if self.metric(name):
+            raise Refused(NAMES, f'"{name}" is a metric, not a field. Use it in metrics, having or order.')
+        raise unknown("field", name, [*self._catalog.fields, *self._catalog.entities])
+
+    def _distance(self, root: str, text: str) -> int:
+        return min((self._routes.distance(root, meaning.table) for meaning in self.meanings(text)), default=0)
+
+    def _lookup_cost(self, root: str, meanings: Sequence[Meaning], via: Join | None) -> int:
+        reached = [meaning for meaning in meanings if meaning.table in self._routes.lookups(root)]
+        distances = [(meaning.closeness, self._routes.distance(root, meaning.table, via)) for meaning in reached]
+        return min((closeness * MANY + far for closeness, far in distances if far < MANY), default=UNRELATED)
+
+    def _nearest_meaning(self, name: str, root: str, via: Join | None) -> Meaning:
+        def rank(meaning: Meaning) -> tuple[int, int, int, bool]:
+            distance = self._routes.distance(root, meaning.table, via)
+            return distance // MANY, meaning.closeness, distance, meaning.field is None
+
+        ranked = sorted(self._known(name), key=rank)
+        tied = list(dict.fromkeys(meaning.name for meaning in ranked if rank(meaning) == rank(ranked[0])))
+        if len(tied) > 1:
+            raise _ambiguous(name, tied)
+        return ranked[0]
+
+    def _row_name(self, entity: Entity, via: Join | None, text: str) -> Attribute:
+        names = entity.display or ((entity.key,) if entity.key else ())
+        if not names:
+            options = [field.name for field in self._catalog.fields_of(entity.name)]
+            raise Reword(ASK, f"No field names the rows of {entity.label}. Choose one.", text, options)
+        columns = tuple(Column(self._catalog.fields[name], via) for name in names)
+        key = Column(self._catalog.fields[entity.key], via) if entity.key else None
+        if len(columns) == 1:
+            return replace(attribute_of(columns[0], text), key=key)
+        label = units.sentence(entity.label)
+        return Attribute(text, label, Operation("words", columns), ColumnType.TEXT, units.NUMBER, key)
+
+    def _ratio_beside_one(self, formula: Call, root: str) -> Attribute | None:
+        if formula.function not in ("+", "-") or formula.arguments[0] != ONE:
+            return None
+        other = self.row_formula(formula.arguments[1], root)
+        return other if other.field and other.unit.kind == "ratio" else None
+
+    @cached_property
+    def _index(self) -> dict[str, list[Meaning]]:
+        index = defaultdict(list)
+        for field in self._catalog.fields.values():
+            for closeness, words in _wordings((field.name, field.short, field.column), field.label, field.synonyms):
+                index[words].append(Meaning(closeness, field.table, field))
+        for entity in self._catalog.entities.values():
+            for closeness, words in _wordings((entity.name,), entity.label, entity.synonyms):
+                index[words].append(Meaning(closeness, entity.name, None))
+        return index
+
+    @cached_property
+    def _metrics(self) -> dict[str, list[tuple[int, str]]]:
+        index = defaultdict(list)
+        for metric in self._catalog.metrics.values():
+            concept = (metric.concept,) if metric.concept and not metric.scenario else ()
+            for closeness, words in _wordings((metric.name,), metric.label, (*metric.synonyms, *concept)):
+                index[words].append((closeness, metric.name))
+        return index
+
+
+def constant(number: Number, *, allowed: bool) -> Attribute:
+    """Rule: model-never-writes-sql. A number in a query's formula would let a model type a figure."""
+    if not allowed:
+        raise Refused(NO_SQL, "A formula in a query cannot hold a number. Use names, or define it in the catalog.")
+    return Attribute(str(number), str(number), number, ColumnType.DECIMAL, units.RATIO)
+
+
+def unknown(kind: str, text: str, names: Sequence[str]) -> Reword:
+    by_last_part = defaultdict(list)
+    for name in names:
+        by_last_part[name.rpartition(".")[2]].append(name)
+    near = [name for part in nearest(_fold(text).rpartition(".")[2], by_last_part) for name in by_last_part[part]]
+    hint = f"Did you mean {listed(near, 'or')}?" if near else f"The data has {listed(names) or 'none'}."
+    return Reword(NAMES, f'There is no {kind} called "{text}". {hint}', text, near)
+
+
+def _ambiguous(text: str, options: Sequence[str]) -> Reword:
+    return Reword(ASK, f'"{text}" could be {listed(options, "or")}. Which is meant?', text, options)
+
+
+def _combine(formula: Call, operands: Sequence[Attribute], trusted: bool) -> Attribute:
+    operator, labels, kinds = formula.function, [o.label for o in operands], [o.unit for o in operands]
+    wanted, types = ("dates", DATES) if operator == "days" else ("numbers", NUMBERS)
+    if unfit := [operand.label for operand in operands if operand.type not in types]:
+        raise Refused(NAMES, f'"{formula}" needs {wanted}, which {unfit[0]} does not hold.')
+    if not trusted:
+        units.check_alike(operator, kinds, labels)
+    term = Operation(operator, tuple(operand.term for operand in operands))
+    unit = units.unit_of(operator, kinds)
+    return Attribute(str(formula), units.label_of(operator, labels), term, ColumnType.DECIMAL, unit)
+
+
+def _wordings(names: Iterable[str], label: str, synonyms: Iterable[str]) -> set[tuple[int, str]]:
+    named = {(NAME, _fold(name)) for name in names}
+    return named | {(LABEL, _fold(label))} | {(SYNONYM, _fold(synonym)) for synonym in synonyms}
+
+
+def _fold(text: str) -> str:
+    return "_".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -1,0 +1,135 @@
+"""Every figure that a query needs: those it shows, their baselines, and those it tests or orders by."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from milliner.semantic.compiler import predicates, units
+from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.figures import Binder, NoPlan
+from milliner.semantic.compiler.names import FORMULA_SIGNS
+from milliner.semantic.compiler.refusals import ASK, MISSING, Refused, listed
+from milliner.semantic.compiler.terms import Figure, Measure, Operation
+from milliner.semantic.compiler.timeline import PRIOR_PERIOD, PRIOR_YEAR
+from milliner.semantic.formulas import Call, Name, parse_formula
+from milliner.semantic.periods import parse_period
+from milliner.semantic.query import Filter, Order, Query
+
+MOVEMENTS = ("change", "growth")
+ACROSS_GROUPS = ("avg", "min", "max")
+TIME_WORDS = ("period", "time", "date")
+
+
+@dataclass(frozen=True)
+class GroupTest:
+    filter: Filter
+    figure: Figure
+    across: str | None = None
+    """Set when each group is compared with the average, lowest or highest of all the groups."""
+
+
+@dataclass(frozen=True)
+class Sort:
+    by: Figure | str
+    """A figure, or the name of a dimension."""
+    descending: bool
+
+
+@dataclass(frozen=True)
+class Request:
+    shown: tuple[Figure, ...]
+    baselines: tuple[Figure | None, ...]
+    scenario: str | None
+    tests: tuple[GroupTest, ...] = ()
+    sorts: tuple[Sort, ...] = ()
+
+    @property
+    def measures(self) -> list[Measure]:
+        """Each once, in the order that gives them their names in SQL."""
+        figures = [*self.shown, *self.baselines, *(t.figure for t in self.tests), *(s.by for s in self.sorts)]
+        found: list[Measure] = []
+        for measure in (m for figure in figures if isinstance(figure, Figure) for m in figure.measures):
+            if measure not in found:
+                found.append(measure)
+        return found
+
+
+def bind_request(context: Context, query: Query) -> Request:
+    nearby = [*query.dimensions, *(wanted.field for wanted in query.filters), *([query.time] if query.time else [])]
+    binder, scenario = Binder(context, nearby), _scenario(context, query)
+    shown = tuple(map(binder.figure, query.metrics))
+    baselines = _plans(replace(binder, scenario=scenario), shown) if scenario else shown if query.compare else ()
+    request = Request(shown, tuple(figure and _as_baseline(figure) for figure in baselines), scenario)
+    tests = tuple(_group_test(binder, request, wanted) for wanted in query.having)
+    return replace(request, tests=tests, sorts=tuple(_sort(binder, request, query, order) for order in query.order))
+
+
+def _scenario(context: Context, query: Query) -> str | None:
+    if not query.compare:
+        return None
+    known = sorted({metric.scenario for metric in context.catalog.metrics.values() if metric.scenario})
+    wanted = "_".join(query.compare.casefold().split())
+    if scenario := next((name for name in known if name.casefold() == query.compare.casefold()), None):
+        return scenario
+    if wanted in (PRIOR_PERIOD, PRIOR_YEAR) or parse_period(query.compare, context.today, context.catalog.calendar):
+        return None
+    if (metric := context.names.metric(query.compare)) and metric.scenario:
+        return metric.scenario
+    options = listed([PRIOR_PERIOD, PRIOR_YEAR, *known, "a period"], "or")
+    raise Refused(MISSING, f'The data has no "{query.compare}" to compare with. Compare with {options}.')
+
+
+def _plans(binder: Binder, shown: Sequence[Figure]) -> tuple[Figure | None, ...]:
+    plans: list[Figure | None] = []
+    lacking = []
+    for figure in shown:
+        try:
+            plans.append(binder.figure(figure.name))
+        except NoPlan:
+            plans.append(None)
+            lacking.append(units.inline(figure.label))
+    if lacking:
+        message = f"There is no {binder.scenario} for {listed(lacking)}."
+        if not any(plans):
+            raise Refused(MISSING, message)
+        binder.context.disclose(message)
+    return tuple(plans)
+
+
+def _as_baseline(figure: Figure) -> Figure:
+    return figure.with_measures(lambda measure: replace(measure, baseline=True))
+
+
+def _figure(binder: Binder, request: Request, name: str) -> Figure:
+    if name not in MOVEMENTS or name in binder.context.catalog.metrics:
+        return binder.figure(name)
+    if not request.baselines or (baseline := request.baselines[0]) is None:
+        raise Refused(ASK, f'"{name}" needs something to compare the first metric with. Set `compare`.')
+    first = request.shown[0]
+    change = Operation("-", (first.term, baseline.term))
+    term = change if name == "change" else Operation("growth", (change, baseline.term))
+    return Figure(name, units.sentence(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)
+
+
+def _group_test(binder: Binder, request: Request, wanted: Filter) -> GroupTest:
+    predicates.check_values(wanted)
+    if wanted.op in predicates.PATTERNS:
+        raise Refused(ASK, f'"{wanted.op}" is for text. Use it in filters, not in having.')
+    return GroupTest(wanted, _figure(binder, request, wanted.field), _across(wanted))
+
+
+def _across(wanted: Filter) -> str | None:
+    """`revenue` against `avg(revenue)` means the average of the groups' revenue."""
+    if not wanted.than or wanted.than_filters or not FORMULA_SIGNS.search(wanted.than):
+        return None
+    than = parse_formula(wanted.than)
+    own = parse_formula(wanted.field) if FORMULA_SIGNS.search(wanted.field) else Name(wanted.field)
+    is_across = isinstance(than, Call) and than.function in ACROSS_GROUPS and than.arguments == (own,)
+    return than.function if isinstance(than, Call) and is_across else None
+
+
+def _sort(binder: Binder, request: Request, query: Query, order: Order) -> Sort:
+    names, by = binder.context.names, order.by
+    is_dimension = by in query.dimensions or (query.grain is not None and by in (query.grain, *TIME_WORDS))
+    if by not in query.metrics and (is_dimension or (names.meanings(by) and not names.metric(by))):
+        return Sort(by, order.descending)
+    return Sort(_figure(binder, request, by), order.descending)

@@ -1,0 +1,115 @@
+"""The WHERE clause: a query's filters on a table's own rows, its lookups, and the rows that point at it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlglot import exp
+
+from milliner.semantic.catalog import Entity
+from milliner.semantic.compiler import rows, sql
+from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.refusals import ASK, Refused
+from milliner.semantic.compiler.routes import Path
+from milliner.semantic.compiler.scope import Scope
+from milliner.semantic.compiler.sql import Sql
+from milliner.semantic.compiler.terms import Column, Condition, attribute_of
+from milliner.semantic.query import Filter, Related
+
+
+def restrict(scope: Scope, conditions: Sequence[Condition], related: Sequence[Related] = ()) -> list[Sql]:
+    return [*_tests(scope, conditions), *(_related(scope, other) for other in related)]
+
+
+def bind_filters(context: Context, filters: Sequence[Filter], table: str) -> list[Condition]:
+    return [Condition(context.names.attribute(wanted.field, table), wanted) for wanted in filters]
+
+
+def named_totals(context: Context, entity: Entity, conditions: Sequence[Condition]) -> tuple[list[str], list[str]]:
+    """The report lines that `is` filters name: those that are its own totals, and the others."""
+    naming = [
+        c for c in conditions if c.filter.op == "is" and c.attribute.field and c.attribute.field.name == entity.line
+    ]
+    if not entity.total_flag or not naming:
+        return [], []
+    scope, attribute = Scope(context, entity.name), naming[0].attribute
+    named = rows.held_values(context, attribute, naming[0].filter)
+    line = rows.value(scope, attribute.term)
+    statement = scope.select({"line": line}, [sql.one_of(line, map(sql.literal, named)), _is_ordinary(scope)])
+    ordinary = {found for (found,) in context.probe(statement.distinct(copy=False))}
+    return [name for name in named if name not in ordinary], [name for name in named if name in ordinary]
+
+
+def without_totals(scope: Scope, conditions: Sequence[Condition] = ()) -> list[Sql]:
+    """A report's own total lines count only when they are asked for by name."""
+    entity = scope.entity
+    if not entity.total_flag:
+        return []
+    totals, _ = named_totals(scope.context, entity, conditions)
+    if not totals or not entity.line:
+        return [_is_ordinary(scope)]
+    line = scope.column(Column(scope.context.catalog.fields[entity.line]))
+    return [sql.any_of([_is_ordinary(scope), sql.one_of(line, map(sql.literal, totals))])]
+
+
+def _is_ordinary(scope: Scope) -> Sql:
+    return sql.negated(sql.or_else(sql.column(str(scope.entity.total_flag), scope.alias), sql.literal(False)))
+
+
+def _tests(scope: Scope, conditions: Sequence[Condition]) -> list[Sql]:
+    """Rule: joins-never-multiply. Filters on a table of many rows are one EXISTS, so they hold for the same row."""
+    tests, crossings, beyond = without_totals(scope, conditions), {}, {}
+    for condition in conditions:
+        crossing = _first_crossing(scope, condition)
+        if crossing:
+            key = tuple(hop.far.name for hop in crossing)
+            crossings[key] = crossing
+            beyond.setdefault(key, []).append(_past(crossing, condition))
+        else:
+            tests.append(rows.meets(scope, condition))
+    return tests + [_exists(scope, crossings[key], beyond[key]) for key in crossings]
+
+
+def _first_crossing(scope: Scope, condition: Condition) -> Path:
+    for column in condition.attribute.columns:
+        path = scope.path(column)
+        for position, hop in enumerate(path):
+            if hop.many:
+                return path[: position + 1]
+    return ()
+
+
+def _past(crossing: Path, condition: Condition) -> Condition:
+    """The condition as the far side sees it, once the join that it asked for has been taken."""
+    term = condition.attribute.term
+    if isinstance(term, Column) and any(hop.join == term.via for hop in crossing):
+        return replace(condition, attribute=attribute_of(Column(term.field)))
+    return condition
+
+
+def _exists(scope: Scope, path: Path, conditions: Sequence[Condition]) -> Sql:
+    """Whether the path leads to any row that meets the conditions."""
+    steps = next((position for position, hop in enumerate(path) if hop.many), len(path) - 1)
+    hop, rest = path[steps], path[steps + 1 :]
+    inner = scope.nested(hop.far.table)
+    link = scope.matching(hop, scope.reach(path[:steps], hop.near), inner.reach((), hop.far))
+    tests = [_exists(inner, rest, conditions)] if rest else _tests(inner, conditions)
+    return exp.Exists(this=inner.select({"found": sql.literal(1)}, [link, *tests]))
+
+
+def _related(scope: Scope, related: Related) -> Sql:
+    context = scope.context
+    name, via = context.names.split_via(related.table)
+    entity = context.entity(name)
+    path = context.routes.path(scope.entity.name, entity.name, via, related.table)
+    if not path:
+        raise Refused(ASK, f'"has" needs another table than {entity.label} itself. Use a filter instead.')
+    found = _exists(scope, path, bind_filters(context, related_filters(entity, related), entity.name))
+    return found if related.exists else sql.negated(found)
+
+
+def related_filters(entity: Entity, related: Related) -> tuple[Filter, ...]:
+    if not related.period:
+        return related.filters
+    if not entity.time:
+        raise Refused(ASK, f"The {entity.label} have no date, so they cannot be limited to {related.period}.")
+    return (*related.filters, Filter(field=entity.time, values=(related.period,)))

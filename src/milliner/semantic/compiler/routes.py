@@ -1,0 +1,117 @@
+"""The ways from one table to another."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from milliner.semantic.catalog import Catalog, Field, Join
+from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, Refused, Reword, listed
+from milliner.semantic.compiler.terms import Column
+
+MANY = 1000
+"""Any distance from here up crosses from one row to many."""
+UNRELATED = 1000 * MANY
+
+
+@dataclass(frozen=True)
+class Hop:
+    join: Join
+    near: Field
+    far: Field
+    many: bool
+    """One row on the near side may have many on the far side."""
+
+    @property
+    def backward(self) -> bool:
+        return self.near.name != self.join.many
+
+
+Path = tuple[Hop, ...]
+Paths = dict[str, list[Path]]
+
+
+class Routes:
+    """Rule: joins-never-multiply. A lookup is always preferred to a path that crosses to many rows."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._hops: dict[str, list[Hop]] = defaultdict(list)
+        self._lookups: dict[str, Paths] = {}
+        self._links: dict[str, Paths] = {}
+        declared = {(join.many, join.one): join for join in catalog.joins}
+        for join in declared.values():
+            forward, backward = self._both_ways(join)
+            self._hops[forward.near.table].append(forward)
+            if (join.one, join.many) not in declared:
+                self._hops[backward.near.table].append(backward)
+
+    def lookups(self, root: str) -> Paths:
+        """The shortest paths to each table in which a row of `root` has at most one match."""
+        if root not in self._lookups:
+            one_to_one = self._search(root, lambda _, hop: not hop.many)
+            self._lookups[root] = one_to_one | self._search(root, lambda _, hop: not hop.backward)
+        return self._lookups[root]
+
+    def paths(self, root: str, table: str, via: Join | None = None) -> list[Path]:
+        if via:
+            return self._through(root, table, via)
+        return self.lookups(root).get(table) or self._all_links(root).get(table, [])
+
+    def distance(self, root: str, table: str, via: Join | None = None) -> int:
+        paths = self.paths(root, table, via)
+        return _length(paths[0]) if paths else UNRELATED
+
+    def looks_up(self, root: str, column: Column) -> bool:
+        if column.via:
+            return self.distance(root, column.field.table, column.via) < MANY
+        return column.field.table in self.lookups(root)
+
+    def path(self, root: str, table: str, via: Join | None, written: str) -> Path:
+        """The one way to a table. Rule: ask-before-guessing."""
+        paths = self.paths(root, table, via)
+        start, end = (self._catalog.entities[name].label for name in (root, table))
+        if not paths:
+            raise Refused(JOINS, f'Nothing links {start} to {end}, so "{written}" cannot be used with {start}.')
+        if len(paths) == 1:
+            return paths[0]
+        forks = next(hops for hops in zip(*paths, strict=False) if any(hop != hops[0] for hop in hops))
+        keys = list(dict.fromkeys(hop.join.many for hop in forks))
+        message = f"There is more than one way from {start} to {end}: through {listed(keys, 'or')}. Which is meant?"
+        raise Reword(ASK, message, written, [f"{written} via {key}" for key in keys])
+
+    def _through(self, root: str, table: str, via: Join) -> list[Path]:
+        found = [
+            (*before, hop, *after)
+            for hop in self._both_ways(via)
+            for before in self.paths(root, hop.near.table)
+            for after in self.paths(hop.far.table, table)
+        ]
+        return sorted(found, key=_length)[:1]
+
+    def _both_ways(self, join: Join) -> tuple[Hop, Hop]:
+        many, one = self._catalog.fields[join.many], self._catalog.fields[join.one]
+        is_unique = self._catalog.entities[many.table].key == many.name and join.determines is None
+        return Hop(join, many, one, many=False), Hop(join, one, many, many=not is_unique)
+
+    def _all_links(self, root: str) -> Paths:
+        if root not in self._links:
+            bridged = self._search(root, lambda path, hop: not hop.many or all(step.backward for step in path))
+            self._links[root] = self._search(root, lambda _path, _hop: True) | bridged
+        return self._links[root]
+
+    def _search(self, root: str, allowed: Callable[[Path, Hop], bool]) -> Paths:
+        found: Paths = {root: [()]}
+        frontier = dict(found)
+        while frontier:
+            reached: Paths = defaultdict(list)
+            for table, paths in frontier.items():
+                for hop in self._hops[table]:
+                    if hop.far.table not in found:
+                        reached[hop.far.table] += [(*path, hop) for path in paths if allowed(path, hop)]
+            frontier = {table: paths[:MAX_CHOICES] for table, paths in reached.items() if paths}
+            found |= frontier
+        return found
+
+
+def _length(path: Path) -> int:
+    return len(path) + sum(hop.backward for hop in path) + MANY * any(hop.many for hop in path)

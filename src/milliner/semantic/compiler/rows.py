@@ -1,0 +1,174 @@
+"""What each row is worth, and which rows count."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from sqlglot import exp
+
+from milliner.semantic.catalog import Field, Role
+from milliner.semantic.compiler import predicates, sql
+from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.refusals import ASK, NAMES, Refused, Reword, listed, nearest
+from milliner.semantic.compiler.scope import Scope
+from milliner.semantic.compiler.spans import Clock
+from milliner.semantic.compiler.sql import Sql
+from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Operation, Term, columns_in
+from milliner.semantic.formulas import Number
+from milliner.semantic.query import Filter
+from milliner.sources.tables import ColumnType
+
+VALUES_SEARCHED = 5000
+
+
+def value(scope: Scope, term: Term) -> Sql:
+    computed = _computed(scope, term)
+    if _adds(term):
+        return sql.unless_all_blank(computed, [value(scope, column) for column in columns_in(term)])
+    return computed
+
+
+def clock(scope: Scope, column: Column) -> Clock:
+    return Clock(scope.column(column), column.field, scope.context.catalog.calendar.time_zone)
+
+
+def has_variants(field: Field | None) -> bool:
+    return field is not None and field.variants and field.role is not Role.KEY
+
+
+def identity(scope: Scope, term: Term, *, fold: bool = False) -> Sql:
+    """What decides whether two rows have the same value."""
+    plain, dialect = value(scope, term), scope.context.dialect
+    if not isinstance(term, Column) or term.field.type is not ColumnType.TEXT:
+        return plain
+    if has_variants(term.field):
+        scope.context.disclose(f"Values of {term.field.label} that differ only in case or spaces are taken together.")
+    return sql.folded(plain, dialect) if fold or has_variants(term.field) else sql.exact(plain, dialect)
+
+
+def meets(scope: Scope, condition: Condition, *, checked: bool = True) -> Sql:
+    """A filter on something that the scope's rows have or look up."""
+    attribute, wanted, context = condition.attribute, condition.filter, scope.context
+    predicates.check_values(wanted)
+    subject, is_text = value(scope, attribute.term), attribute.type is ColumnType.TEXT
+    if wanted.than:
+        return predicates.compared(wanted, subject, [_counterpart(scope, condition)])
+    if wanted.op in ("blank", "not_blank"):
+        return predicates.blank(wanted, sql.trimmed(subject) if is_text else subject)
+    if wanted.op in predicates.PATTERNS:
+        return predicates.text_match(wanted, subject if is_text else sql.cast(subject, "TEXT"), context.dialect)
+    if attribute.type in DATES and isinstance(attribute.term, Column):
+        return predicates.on_dates(wanted, clock(scope, attribute.term), context)
+    if is_text:
+        return _on_text(context, condition, subject, checked)
+    values = predicates.truths(wanted) if attribute.type is ColumnType.BOOLEAN else predicates.numbers(wanted)
+    return predicates.compared(wanted, subject, values)
+
+
+def held_values(context: Context, attribute: Attribute, wanted: Filter) -> list[str]:
+    """The spellings that the data has for a filter's values. Rule: ask-before-guessing."""
+    texts = [str(text) for text in wanted.values]
+    stored = _stored(context, attribute, texts)
+    held = []
+    for text in texts:
+        spellings = [spelling for spelling in stored if _fold(spelling) == _fold(text)]
+        if not spellings:
+            raise _not_held(context, attribute, text)
+        is_code = attribute.field is not None and attribute.field.role is Role.KEY and text in spellings
+        if len(spellings) > 1 and not is_code:
+            quoted = listed([f'"{spelling}"' for spelling in sorted(spellings)])
+            context.disclose(f"{attribute.label} {quoted} differ only in case or spaces, and are taken together.")
+        held += [text] if is_code else spellings
+    return held
+
+
+def _computed(scope: Scope, term: Term) -> Sql:
+    match term:
+        case Number():
+            return sql.literal(term.value)
+        case Column(field=field) if field.groups:
+            return _group(scope, field)
+        case Column(field=field):
+            # PostgreSQL has no text functions for its enums and UUIDs.
+            needs_cast = field.type is ColumnType.TEXT and scope.context.dialect == "postgres"
+            return sql.cast(scope.column(term), "TEXT") if needs_cast else scope.column(term)
+        case Operation(operator="words"):
+            words = [sql.or_else(sql.cast(_computed(scope, part), "TEXT"), sql.literal("")) for part in term.operands]
+            return sql.trimmed(exp.ConcatWs(expressions=[sql.literal(" "), *words]))
+        case Operation():
+            return sql.arithmetic(term.operator, [_computed(scope, operand) for operand in term.operands])
+    raise TypeError(f"{term} has no value in a single row.")
+
+
+def _adds(term: Term) -> bool:
+    return isinstance(term, Operation) and (term.operator in ("+", "-") or any(map(_adds, term.operands)))
+
+
+def _group(scope: Scope, field: Field) -> Sql:
+    def holds(wanted: Filter) -> Sql:
+        attribute = scope.context.names.attribute(wanted.field, field.table)
+        return meets(scope, Condition(attribute, wanted), checked=False)
+
+    scope.context.use_field(field)
+    members = [(sql.all_of(map(holds, filters)), sql.literal(member)) for member, filters in field.groups.items()]
+    return sql.case(members, sql.literal(field.otherwise))
+
+
+def _counterpart(scope: Scope, condition: Condition) -> Sql:
+    """What `than` names: another field of the same row, or else an overall figure."""
+    context, attribute, than = scope.context, condition.attribute, str(condition.filter.than)
+    if any(meaning.field for meaning in context.names.meanings(than)):
+        other = context.names.attribute(than, scope.entity.name)
+        counterpart, kind = value(scope, other.term), _kind(other)
+    else:
+        figure = context.than(condition.filter)
+        counterpart, kind = sql.literal(figure), "numbers" if isinstance(figure, Decimal) else "dates"
+    if kind != _kind(attribute):
+        raise Refused(ASK, f'{attribute.label} holds {_kind(attribute)}, so it cannot be compared with "{than}".')
+    return counterpart
+
+
+def _kind(attribute: Attribute) -> str:
+    return "dates" if attribute.type in DATES else "text" if attribute.type is ColumnType.TEXT else "numbers"
+
+
+def _on_text(context: Context, condition: Condition, subject: Sql, checked: bool) -> Sql:
+    wanted, dialect = condition.filter, context.dialect
+    if wanted.op in ("is", "is_not") and checked:
+        held = held_values(context, condition.attribute, wanted)
+        return predicates.compared(wanted, sql.exact(subject, dialect), [sql.literal(text) for text in held])
+    if checked and not all(isinstance(text, str) for text in wanted.values):
+        raise Refused(ASK, f"{condition.attribute.label} holds text, so it cannot be compared with a number.")
+    texts = [sql.folded(sql.literal(str(text)), dialect) for text in wanted.values]
+    return predicates.compared(wanted, sql.folded(subject, dialect), texts)
+
+
+def _stored(context: Context, attribute: Attribute, like: Sequence[str] = ()) -> list[str]:
+    """The attribute's values, or at least those that are like the given ones."""
+    field = attribute.field
+    if field and field.groups:
+        return [*field.groups, *([field.otherwise] if field.otherwise else [])]
+    scope, dialect = Scope(context, attribute.columns[0].field.table), context.dialect
+    text = value(scope, _without_via(attribute.term))
+    folded = sql.folded(text, dialect)
+    alike = sql.one_of(folded, (sql.folded(sql.literal(wanted), dialect) for wanted in like))
+    columns = {"text": text, "spelling": sql.exact(text.copy(), dialect)}
+    statement = scope.select(columns, [alike if like else sql.negated(sql.is_null(folded))])
+    return [str(found) for found, _ in context.probe(statement.distinct(copy=False).limit(VALUES_SEARCHED, copy=False))]
+
+
+def _not_held(context: Context, attribute: Attribute, text: str) -> Reword:
+    stored = sorted(spelling.strip() for spelling in _stored(context, attribute))
+    near = nearest(text, stored)
+    hint = f"Did you mean {listed(near, 'or')}?" if near else f"It holds {listed(stored) or 'nothing'}."
+    return Reword(NAMES, f'{attribute.label} has no value "{text}". {hint}', text, near, value=True)
+
+
+def _without_via(term: Term) -> Term:
+    if isinstance(term, Operation):
+        return Operation(term.operator, tuple(map(_without_via, term.operands)))
+    return replace(term, via=None) if isinstance(term, Column) else term
+
+
+def _fold(text: str) -> str:
+    return text.strip().casefold()

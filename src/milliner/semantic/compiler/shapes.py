@@ -1,0 +1,78 @@
+"""How a metric behaves when it is split."""
+
+from milliner.semantic.catalog import Field, Role
+from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.facts import plan_facts
+from milliner.semantic.compiler.figures import Binder
+from milliner.semantic.compiler.refusals import Refused
+from milliner.semantic.compiler.scope import Scope
+from milliner.semantic.compiler.terms import Figure, Measure, Operation, Term
+from milliner.semantic.formulas import FormulaError, Number
+from milliner.semantic.query import Query
+from milliner.semantic.results import Shape
+
+
+def shape_of(context: Context, metric: str) -> Shape:
+    figure = Binder(context).figure(metric)
+    if _is_additive(figure.term):
+        return Shape(kind="additive")
+    if not figure.parts or not _is_additive(figure.parts[0].term):
+        return Shape(kind="neither")
+    numerator, denominator = figure.parts
+    is_distinct = isinstance(denominator.term, Measure) and denominator.term.function == "distinct"
+    if not is_distinct and not _is_additive(denominator.term):
+        return Shape(kind="neither")
+    metric = named.name if (named := context.names.metric(metric)) else metric
+    return Shape(
+        kind="ratio",
+        numerator=_runnable(context, numerator) or f"numerator({metric})",
+        denominator=_runnable(context, denominator) or f"denominator({metric})",
+        distinct_denominator=is_distinct,
+    )
+
+
+def safe_dimensions(context: Context, metric: str) -> list[Field]:
+    """Rule: joins-never-multiply. Nearest to the metric's table first."""
+    measures = Binder(context).figure(metric).measures
+    tables = dict.fromkeys(table for measure in measures for table in context.routes.lookups(measure.table))
+    nearest = sorted(tables, key=lambda table: context.routes.distance(measures[0].table, table))
+    fields = [field for table in nearest for field in context.catalog.fields_of(table)]
+    safe: list[Field] = []
+    seen = set()
+    for field in (field for field in fields if field.role in (Role.CATEGORY, Role.NAME)):
+        standing_for = _fields_behind(context, measures, field)
+        if standing_for and standing_for not in seen:
+            seen.add(standing_for)
+            safe.append(field)
+    return safe
+
+
+def _fields_behind(context: Context, measures: list[Measure], field: Field) -> tuple[str, ...]:
+    """The field that each fact would be split by, or nothing if any cannot be."""
+    try:
+        facts = plan_facts(context, Query(dimensions=(field.name,)), measures)
+        for fact in facts:
+            Scope(context, fact.table).column(fact.dimensions[0].columns[0])
+    except Refused:
+        return ()
+    is_bridged = {fact.table for fact in facts} != {measure.table for measure in measures}
+    return () if is_bridged else tuple(fact.dimensions[0].columns[0].field.name for fact in facts)
+
+
+def _is_additive(term: Term) -> bool:
+    match term:
+        case Measure(function=function):
+            return function in ("sum", "count")
+        case Operation(operator="+" | "-" | "negate", operands=operands):
+            return all(map(_is_additive, operands))
+        case Operation(operator="*" | "/", operands=(scaled, Number())) | Operation("*", (Number(), scaled)):
+            return _is_additive(scaled)
+    return False
+
+
+def _runnable(context: Context, part: Figure) -> str | None:
+    """The part's own text, unless it owes its meaning to a catalog metric's filters or numbers."""
+    try:
+        return part.name if Binder(context).figure(part.name).term == part.term else None
+    except (Refused, FormulaError):
+        return None

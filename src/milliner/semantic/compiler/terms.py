@@ -1,0 +1,122 @@
+"""Formulas once their names are resolved against the catalog."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from milliner.semantic.catalog import Field, Join, Polarity, Unit
+from milliner.semantic.formulas import Number
+from milliner.semantic.query import Filter
+from milliner.sources.tables import ColumnType
+
+DATES = (ColumnType.DATE, ColumnType.TIMESTAMP)
+NUMBERS = (ColumnType.INTEGER, ColumnType.DECIMAL)
+Timing = Literal["closing", "opening", "cumulative"]
+
+
+@dataclass(frozen=True)
+class Column:
+    field: Field
+    via: Join | None = None
+    """The join to go through, where there are two ways to the field."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One aggregate over the rows of one table."""
+
+    function: str
+    table: str
+    term: "Term | None" = None
+    unit: Unit = Unit()  # noqa: RUF009 (frozen)
+    filters: tuple[Filter, ...] = ()
+    timing: Timing | None = None
+    window: int | None = None
+    """For a cumulative measure, how many days it looks back."""
+    baseline: bool = False
+    """It is taken on the other side of a comparison."""
+
+    @property
+    def counts(self) -> bool:
+        return self.function in ("count", "distinct")
+
+
+@dataclass(frozen=True)
+class Operation:
+    """`+ - * /`, `negate`, `abs`, `days`, `growth`, or `words`, which puts the parts of a name together."""
+
+    operator: str
+    operands: tuple["Term", ...]
+
+
+Term = Number | Column | Measure | Operation
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """Something that each row has, to group, list, order or filter by."""
+
+    name: str
+    label: str
+    term: Term
+    type: ColumnType
+    unit: Unit
+    key: Column | None = None
+    """Keeps apart two rows of a table that share a name."""
+
+    @property
+    def field(self) -> Field | None:
+        return self.term.field if isinstance(self.term, Column) else None
+
+    @property
+    def columns(self) -> list[Column]:
+        return columns_in(self.term)
+
+
+@dataclass(frozen=True)
+class Condition:
+    attribute: Attribute
+    filter: Filter
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A metric or formula, as arithmetic on measures."""
+
+    name: str
+    label: str
+    term: Term
+    unit: Unit
+    polarity: Polarity = "neutral"
+    parts: tuple["Figure", ...] = ()
+    """The numerator and denominator of a ratio."""
+
+    @property
+    def measures(self) -> list[Measure]:
+        return [leaf for leaf in leaves(self.term) if isinstance(leaf, Measure)]
+
+    def with_measures(self, change: Callable[[Measure], Measure]) -> "Figure":
+        def changed(term: Term) -> Term:
+            if isinstance(term, Operation):
+                return Operation(term.operator, tuple(map(changed, term.operands)))
+            return change(term) if isinstance(term, Measure) else term
+
+        return replace(self, term=changed(self.term), parts=tuple(part.with_measures(change) for part in self.parts))
+
+
+def leaves(term: Term | None) -> Iterator[Term]:
+    if isinstance(term, Operation):
+        for operand in term.operands:
+            yield from leaves(operand)
+    elif term is not None:
+        yield term
+
+
+def columns_in(term: Term | None) -> list[Column]:
+    return [leaf for leaf in leaves(term) if isinstance(leaf, Column)]
+
+
+def attribute_of(column: Column, name: str | None = None) -> Attribute:
+    field = column.field
+    unit = Unit(kind="date") if field.type in DATES else field.unit
+    return Attribute(name or field.name, field.label, column, field.type, unit)

@@ -1,0 +1,65 @@
+"""The unit, polarity and wording that follow from arithmetic."""
+
+from collections.abc import Sequence
+
+from milliner.semantic.catalog import Polarity, Unit
+from milliner.semantic.compiler.refusals import ASK, CURRENCIES, Refused
+
+COUNT, DATE, NUMBER, RATIO = Unit(kind="count"), Unit(kind="date"), Unit(), Unit(kind="ratio")
+OPPOSITE: dict[Polarity, Polarity] = {"up": "down", "down": "up", "neutral": "neutral"}
+WORDING = {
+    "+": "{} plus {}", "-": "{} less {}", "*": "{} times {}", "/": "{} over {}", "negate": "Minus {}",
+    "abs": "Absolute {}", "days": "Days from {1} to {0}", "sum": "{}", "avg": "Average {}", "min": "Lowest {}",
+    "max": "Highest {}", "median": "Median {}", "count": "Number of {}", "distinct": "Number of distinct {}",
+    "closing": "Closing {}", "opening": "Opening {}", "cumulative": "Cumulative {}",
+    "earliest": "Earliest {}", "latest": "Latest {}",
+}  # fmt: skip
+
+
+def unit_of(operator: str, units: Sequence[Unit]) -> Unit:
+    first, last = units[0], units[-1]
+    if operator == "days":
+        return NUMBER
+    if operator == "*":
+        return min(units, key=lambda unit: (unit.kind != "money", unit.kind == "ratio"))
+    if operator == "/" and first.kind == last.kind == "money":
+        return RATIO
+    if operator == "/":
+        return first if first.kind == "money" or last.kind == "ratio" else NUMBER
+    return first if first.currency or not last.currency else last
+
+
+def check_alike(operator: str, units: Sequence[Unit], labels: Sequence[str]) -> None:
+    """Rule: currencies-stay-apart. Only like is added to like."""
+    currencies = sorted({unit.currency for unit in units if unit.currency})
+    if len(currencies) > 1:
+        raise Refused(CURRENCIES, f"{labels[0]} and {inline(labels[1])} are in different currencies.")
+    kinds = {"number" if unit.kind == "count" else unit.kind for unit in units}
+    if operator in ("+", "-") and len(kinds) > 1:
+        raise Refused(
+            ASK,
+            f"{labels[0]} ({units[0].kind}) and {inline(labels[1])} ({units[1].kind}) are in unlike units, "
+            "so they cannot be added or subtracted. Ask for them side by side.",
+        )
+
+
+def polarity_of(operator: str, polarities: Sequence[Polarity]) -> Polarity:
+    first = polarities[0]
+    if operator == "negate":
+        return OPPOSITE[first]
+    if operator == "abs" or (operator in ("+", "*") and OPPOSITE[first] in polarities):
+        return "neutral"
+    return first
+
+
+def label_of(operator: str, labels: Sequence[str]) -> str:
+    return sentence(WORDING[operator].format(*map(inline, labels)))
+
+
+def inline(label: str) -> str:
+    """A label as it reads inside a sentence. Abbreviations keep their capitals."""
+    return " ".join(word.lower() if word.istitle() else word for word in label.split(" "))
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
