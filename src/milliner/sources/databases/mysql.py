@@ -1,0 +1,103 @@
+"""MySQL and MariaDB, through PyMySQL."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from milliner.errors import InvalidInput, require
+from milliner.sources.databases.address import Address
+from milliner.sources.databases.driver import CONNECT_SECONDS, GRACE_SECONDS, Limits, Reading
+from milliner.sources.tables import ColumnType, Dialect
+
+OPTIONS = ("unix_socket", "ssl_ca", "ssl_cert", "ssl_key")
+TIMED_OUT = (1969, 3024)  # MariaDB's error code, and MySQL's
+TYPES = {
+    **dict.fromkeys(("tinyint", "smallint", "mediumint", "int", "bigint", "year"), Reading(ColumnType.INTEGER)),
+    "bit": Reading(ColumnType.INTEGER, "CAST({} AS UNSIGNED)"),
+    **dict.fromkeys(("decimal", "double", "float"), Reading(ColumnType.DECIMAL)),
+    **dict.fromkeys(("char", "varchar", "tinytext", "text", "mediumtext", "longtext"), Reading(ColumnType.TEXT)),
+    **dict.fromkeys(("enum", "set", "time", "uuid"), Reading(ColumnType.TEXT, "CAST({} AS CHAR)")),
+    "date": Reading(ColumnType.DATE),
+    "datetime": Reading(ColumnType.TIMESTAMP),
+    "timestamp": Reading(ColumnType.TIMESTAMP, zoned=True),
+}
+COLUMNS = """
+SELECT c.table_schema, c.table_name, t.table_rows, c.column_name, c.data_type
+FROM information_schema.columns c
+JOIN information_schema.tables t ON CAST(t.table_name AS BINARY) = CAST(c.table_name AS BINARY)
+WHERE c.table_schema = DATABASE() AND t.table_schema = DATABASE() AND t.table_type <> 'SEQUENCE'
+ORDER BY c.table_name, c.ordinal_position
+"""
+KEYS = """
+SELECT table_schema, table_name, constraint_name, column_name,
+       referenced_table_schema, referenced_table_name, referenced_column_name
+FROM information_schema.key_column_usage
+WHERE table_schema = DATABASE() AND (constraint_name = 'PRIMARY' OR referenced_table_name IS NOT NULL)
+ORDER BY constraint_name, ordinal_position
+"""
+# A server's own sql_mode may change what quotes and backslashes mean, and by default an average keeps four places.
+SETTINGS = "SET SESSION sql_mode = '', time_zone = '+00:00', div_precision_increment = 20"
+
+
+class MySql:
+    dialect: Dialect = "mysql"
+    columns_query = COLUMNS
+    keys_query: str | None = KEYS
+
+    def __init__(self, address: Address, limits: Limits) -> None:
+        address.check_options(OPTIONS)
+        if not address.path:
+            raise InvalidInput(f"{address.origin} names no database. End the URL with /DATABASE.")
+        self._pymysql = require("pymysql", "mysql")
+        self._address = address
+        self._seconds = limits.seconds
+        self.password = address.password or os.environ.get("MYSQL_PWD", "")
+
+    def reading(self, type_name: str) -> Reading | None:
+        return TYPES.get(type_name)
+
+    def checksum(self, columns: Sequence[str]) -> str:
+        values = ", ".join(f"QUOTE(CAST({column} AS BINARY))" for column in columns)
+        return f"CAST(SUM(CRC32(CONCAT({values}))) AS CHAR)"
+
+    def connect(self) -> Any:
+        address = self._address
+        session = self._pymysql.connect(
+            host=address.host,
+            port=address.port,
+            user=address.user,
+            password=self.password.encode(),
+            database=address.path,
+            init_command=SETTINGS,
+            connect_timeout=CONNECT_SECONDS,
+            read_timeout=CONNECT_SECONDS,
+            ssl_verify_identity="ssl_ca" in address.options,
+            **address.options,
+        )
+        session.query(self._time_limit(session.get_server_info()))
+        # PyMySQL has one read time-out for the greeting and for queries, and no public way to change it.
+        session._read_timeout = self._seconds + GRACE_SECONDS
+        return session
+
+    def fetch(self, session: Any, sql: str, count: int) -> Sequence[Sequence[Any]]:
+        with session.cursor(self._pymysql.cursors.SSCursor) as cursor:
+            cursor.execute(f"SET SESSION sql_select_limit = {count}")
+            cursor.execute("START TRANSACTION READ ONLY")
+            cursor.execute(sql)
+            rows = list(cursor.fetchmany(count))
+        session.rollback()
+        return rows
+
+    def disconnect(self, session: Any) -> None:
+        session.close()
+
+    def timed_out(self, error: Exception) -> bool:
+        return any(code in error.args for code in TIMED_OUT)
+
+    def reason(self, error: Exception) -> str:
+        return str(error.args[-1] if error.args else error)
+
+    def _time_limit(self, version: str) -> str:
+        if "MariaDB" in version:
+            return f"SET SESSION max_statement_time = {self._seconds}"
+        return f"SET SESSION max_execution_time = {round(self._seconds * 1000)}"
