@@ -23,3 +23,5 @@ class Doubt(Frozen):
 
     message: str
     options: tuple[str, ...] = ()
+    words: str = ""
+    """The words of the question that a reply in free text replaces."""

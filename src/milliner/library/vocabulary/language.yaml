@@ -1,0 +1,173 @@
+# The English that the built-in planner knows. A word that is in neither this file nor the catalog stops the reading,
+# so never list a word here as filler or as a link if it could restrict the rows ("active", "paid", "overdue").
+language:
+  # Each key is a tag that the grammar's rules match. A phrase may have several.
+  words:
+    filler: [a, an, the, all, any, our, my, their, its, his, her, we, us, i, me, you, they, them, it, there, this, these,
+      those, be, been, being, do, does, did, s, please, can, could, would, like to, want, want to,
+      need, need to, know, see, tell, give, get, got, find, find out, show, showing, show only, showing only, display,
+      return, select, compute, calculate, report, provide, pull, pull up, fetch, let, look like, look at, looking,
+      just, also, then, together, altogether, overall, ever, all time, of all time, on record, recorded, listed,
+      respectively, corresponding, ones, one of, so, thanks, hi, hey, quick, exactly, value, values, figure, figures,
+      numbers, money, worth, table, data, database, dataset, file, spreadsheet, in the store, whole, entire, how,
+      doing, perform, performed, performing, performance, go, went, come to, came to, add up to, breakdown, break down,
+      broken down, split, grouped, summary, summarise, summarize, chart, plot, graph, inclusive, involved, exist, some,
+      word, letter, substring, string, company wide, as, up to now, d, ve, re]
+    # Filler too, except that in a share it parts the whole from the part: "what share of West sales is furniture".
+    pivot: [is, are, was, were]
+    list: [list, list out, enumerate]
+    everything: [information, info, details, all details, all the data, all data, everything]
+    which: [which, what, whats]
+    who: [who, whom]
+    when: [when]
+    why: [why, how come, what drove, what drives, what is driving, what's driving, what caused, what explains, explain,
+      what is behind, what's behind, what was behind, reason for, reasons for, drivers of, driver of, what happened to]
+    of: [of, for, from, among, amongst]
+    in: [in, at, "on", during, within, into, across, throughout, via, through, over, under]
+    to: [to]
+    with: [with, whose, where, that, have, has, had, having, along with, including, containing, contain, contains, include,
+      includes, included]
+    and: [and, "&", as well as, but, along with]
+    or: [or]
+    comma: [",", ";", ":", ".", "?", "!"]
+    both: [both]
+    either: [either]
+    only: [only]
+    not: [not, "no", never, without, excluding, exclude, except, except for, other than, outside, outside of, apart from,
+      besides, but not, ex, excl, non, dont, doesnt, didnt, havent, hasnt, isnt, arent, wasnt, werent, "!=", "<>",
+      ignoring, leaving out, zero]
+    # Of those, the words that say that something is absent, rather than that it is to be left out.
+    none: ["no", never, without, zero, dont, doesnt, didnt, havent, hasnt]
+    have: [have, has, had, having]
+    blank: [blank, empty, missing, "null"]
+    # Verbs that only say that two things are connected.
+    link: [belong, belongs, belonging, live, lives, living, lived, located, based, situated, reside, resides, make,
+      makes, made, produce, produces, produced, create, created, generate, generates, generated, earn, earns, earned,
+      bring in, brought in, brings in, come, comes, came, coming, place, placed, open an, opened an, opened a, work,
+      works, working, help, helps, serve, serves, served, handle, handles, handled, supply, supplies, supplied, offer,
+      offers, offered, own, owns, hold, holds, associated, related, linked, assigned, take, took, taken, receive,
+      incur, incurred, use, uses, used, using, appear, appears, named, called, titled, contribute, contributes,
+      contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
+      achieved, saw, booked]
+    # Verbs that say that a transaction took place.
+    trade: [buy, buys, bought, buying, purchase, purchased, ordered, ordered by, sell, sells, sold, spend, spends, spent, pay]
+    sell: [sell, sells, sold]
+    by: [by]
+    each: [each, every, for each, for every, in each, by each, of each, from each]
+    per: [per]
+    count: [how many, number of, numbers of, count, count of, counts of, no of, "# of", "#", the number]
+    much: [how much]
+    distinct: [distinct, different, unique, various]
+    sum: [total, totals, sum, sum of, combined, aggregate, summed, in total, grand total]
+    avg: [average, avg, mean, on average]
+    median: [median]
+    high: [most, highest, largest, biggest, greatest, maximum, max, peak, top, best, leading, strongest]
+    low: [least, fewest, lowest, smallest, minimum, min, bottom, worst, weakest]
+    numerous: [most, least, fewest]
+    extreme: [maximum, max, minimum, min]
+    ranked: [top, bottom, best, worst, leading, strongest, weakest]
+    common: [common, frequent, popular, often, frequently, commonly]
+    latest: [latest, most recent, newest]
+    earliest: [earliest]
+    sort: [sort, sorted, order by, ordered by, in order of, in the order of, rank, ranked, ranking, arranged]
+    ascending: [ascending, ascending order, asc, increasing order, alphabetical, alphabetically, alphabetical order,
+      alphabetic order, lexicographical order, low to high, lowest to highest, smallest to largest, lowest first]
+    descending: [descending, descending order, desc, decreasing order, reverse alphabetical order, high to low,
+      highest to lowest, largest to smallest, highest first, largest first, biggest first]
+    first: [first]
+    gt: [over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
+      exceeded, in excess of, ">", later than, after, beat, ahead of]
+    gte: [at least, no less than, no fewer than, ">=", "≥", greater than or equal to, larger than or equal to,
+      more than or equal to, higher than or equal to]
+    lt: [under, below, less than, fewer than, lower than, smaller than, "<", earlier than, before, missed, behind]
+    lte: [at most, no more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
+      lower than or equal to]
+    equal: [equal to, equals, equal, "="]
+    or_more: [or more, or above, or higher, or greater, and above, and over]
+    or_less: [or less, or fewer, or below, or lower, and below, and under]
+    between: [between]
+    contains: [contain, contains, containing, include, includes, including, like, matching, mentions, mentioning]
+    starts_with: [starts with, start with, starting with, begins with, begin with, beginning with]
+    ends_with: [ends with, end with, ending with, ends in, ending in]
+    plus: [plus, "+"]
+    minus: [minus, less, net of, "-"]
+    times: [times, multiplied by, "*", "×"]
+    divided: [divided by, "/"]
+    difference: [difference, difference in, gap]
+    share: [share, percentage, percent, proportion, fraction, portion, "%", mix, pct]
+    ratio: [ratio]
+    versus: [vs, versus, against, compared with, compared to, compare, compares, comparison, relative to, than,
+      variance, variances]
+    actual: [actual, actuals]
+    rose: [rise, rose, risen, increase, increased, increases, grow, grew, grown, growing, growth, up, jump, jumped, spike,
+      spiked, improve, improved, improvement, higher, gain, gained, high]
+    fell: [fall, fell, fallen, falling, drop, dropped, drops, decline, declined, declines, declining, decrease, decreased,
+      down, dip, dipped, shrink, shrank, shrunk, lower, low]
+    relative: [growth, growth rate]
+    change: [change, changed, changes, move, moved, movement, movers, swing, differ, growth, growth rate]
+    prior_year: [yoy, year over year, year on year, the year before, year before, a year earlier, a year ago, py, ly,
+      same period last year, same month last year, same quarter last year, same time last year, prior year,
+      previous year, same period a year ago, same period of last year]
+    prior_period: [prior period, previous period, the period before, the one before]
+    before: [before, before that, earlier]
+    trend: [trend, trends, trended, trending, over time]
+    future: [will, predict, prediction, forecast, project, projected, projection, going to, expect, expected]
+    advice: [should, recommend, recommendation, advise, advice, suggest, ought, what if, how can, how do we, how to]
+    edit: [delete, update, insert, remove, drop table, truncate, alter, overwrite, rename, modify, erase, set, send]
+
+  units:
+    day: [day, days]
+    week: [week, weeks]
+    month: [month, months]
+    quarter: [quarter, quarters]
+    year: [year, years, fiscal year, financial year]
+  periodic:
+    day: [daily, day by day]
+    week: [weekly, week by week]
+    month: [monthly, month by month]
+    quarter: [quarterly, quarter by quarter]
+    year: [yearly, annual, annually, year by year]
+  stepwise:
+    week: [wow, week over week, week on week]
+    month: [mom, month over month, month on month]
+    quarter: [qoq, quarter over quarter, quarter on quarter]
+
+  numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, twelve: 12,
+    fifteen: 15, twenty: 20, fifty: 50}
+  scales: {k: 1000, thousand: 1000, m: 1000000, million: 1000000, bn: 1000000000, billion: 1000000000,
+    "%": 0.01, percent: 0.01}
+
+  # Words defined by other words. The first definition whose names the catalog has is used.
+  definitions:
+    - {say: [lost the most money, lost the most, loses the most money, losing the most money, biggest loss,
+        biggest losses, largest loss, least profitable, most unprofitable],
+       mean: [with lowest profit, with lowest net income, with lowest gross profit]}
+    - {say: [most profitable, made the most money, makes the most money],
+       mean: [with highest profit, with highest net income, with highest gross profit]}
+    - {say: [a loss, losses, lost money, lose money, losing money, loses money, unprofitable, loss making, in the red],
+       mean: [with profit below 0, with net income below 0, with gross profit below 0]}
+    - {say: [profitable, made a profit, made money],
+       mean: [with profit above 0, with net income above 0, with gross profit above 0]}
+    - {say: [negative], mean: [below 0]}
+    - {say: [positive], mean: [above 0]}
+    - {say: [best selling, top selling, bestselling], mean: [top revenue, top quantity]}
+    - {say: [worst selling], mean: [bottom revenue, bottom quantity]}
+    - {say: [cheapest, least expensive], mean: [lowest price, lowest cost]}
+    - {say: [most expensive, priciest, dearest], mean: [highest price, highest cost]}
+    - {say: [cheaper than], mean: [with price below]}
+    - {say: [more expensive than], mean: [with price above]}
+    - {say: [priced, costing], mean: [with price]}
+    - {say: [longest], mean: [highest duration, highest length]}
+    - {say: [shortest], mean: [lowest duration, lowest length]}
+    - {say: [oldest], mean: [highest age, lowest birth date, earliest]}
+    - {say: [youngest], mean: [lowest age, highest birth date]}
+    - {say: [born], mean: [with birth date]}
+    - {say: [fastest, fastest growing], mean: [highest growth]}
+
+  # Endings that a column's name may have or lack: "Customer Name" answers to "customer". The earlier is preferred.
+  endings: [name, description, title, id, number, code, address]
+  # What stands for a table's key, for its name for a row, and for its rows.
+  keys: [id, identifier]
+  names: [name]
+  rows: [row, record, entry, transaction, payment, line, line item, item]
+  plurals: {people: person, children: child, men: man, women: woman}

@@ -1,0 +1,220 @@
+"""Builds the figures to compute: counts, aggregates, arithmetic and rates."""
+
+from dataclasses import replace
+
+from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.senses import amount_of
+from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, tagged, text_of
+from milliner.semantic.catalog import Metric, Role
+
+FUNCTIONS = {"sum": "sum", "avg": "avg", "median": "median", "high": "max", "low": "min"}
+SIGNS = {"plus": "+", "minus": "-", "times": "*", "divided": "/"}
+
+
+def amount_term(text: str, amount: Amount, *tags: str) -> Term:
+    return Term(text, frozenset({"amount", *tags}), table=amount.table, amount=amount)
+
+
+def metric_term(metric: Metric, context: Context) -> Term:
+    return replace(amount_term(metric.label, amount_of(metric, context)), metric=metric)
+
+
+def count_of(noun: Term, context: Context) -> Term:
+    """How many of a noun there are: the rows of a table, or the values of a field."""
+    if noun.entity:
+        own = noun.metric if noun.metric and noun.metric.formula == f"count({noun.table})" else None
+        amount = Amount(own.name if own else f"count({noun.entity.name})", noun.entity.name, counted=noun.entity)
+    elif noun.metric and noun.has("noun"):
+        amount = Amount(noun.metric.name, noun.metric.tables[0])
+    elif noun.field:
+        amount = Amount(f"distinct({noun.field.name})", noun.table)
+    else:
+        raise Unclear(f'I cannot count "{noun.text}". {context.holdings()}')
+    return replace(amount_term(noun.text, amount, "aggregate", "tally"), field=None if noun.entity else noun.field)
+
+
+def usual_amount(table: str, context: Context) -> Term:
+    """The figure that goes without saying: a table's only measure, or else revenue, or else the user's choice."""
+    home = context.bridge([table, context.home]) or table
+    measures = context.measures(table) or context.measures(home)
+    if len(measures) == 1 and not context.catalog.concept("revenue"):
+        return metric_term(measures[0], context)
+    revenue = context.catalog.concept("revenue")
+    if revenue and table in context.lookups(revenue.tables[0]):
+        if len(context.catalog.metrics) > 1:
+            context.assumptions.append(f"No figure was named, so {revenue.label} was used.")
+        return metric_term(revenue, context)
+    if len(measures) == 1:
+        return metric_term(measures[0], context)
+    options = {metric.label: metric for metric in measures or context.catalog.metrics.values()}
+    return metric_term(options[context.choose(f"Which figure is meant? {context.holdings()}", options)], context)
+
+
+def aggregate(function: str, term: Term) -> Term:
+    """Rule: ratios-are-recomputed. The average of a ratio is the ratio itself, over all the rows."""
+    amount = term.amount or Amount("", term.table, term.name)
+    is_ratio = bool(term.metric and term.metric.unit.kind == "ratio" and not amount.column)
+    if (function == "sum" and (amount.additive or not amount.column)) or (function == "avg" and is_ratio):
+        formula = amount.formula
+    elif amount.column and not term.has("aggregate"):
+        formula = f"{function}({amount.column})"
+    else:
+        raise Unclear(f'"{term.text}" has no value for a single row, so I cannot take its {function}.')
+    return replace(term, tags=frozenset({"amount", "aggregate", function}), amount=replace(amount, formula=formula))
+
+
+def _function(word: Term) -> str:
+    return next(function for tag, function in FUNCTIONS.items() if word.has(tag))
+
+
+def _planned(found: Found, context: Context) -> list[Term] | None:
+    """ "Budget revenue" is the plan for revenue."""
+    actual, (scenario,) = found["actual"].metric, found["plan"].values
+    plans = (m for m in context.catalog.metrics.values() if actual and m.plans == actual.name and m.scenario == scenario)
+    plan = next(plans, None)
+    return [found["plan"].becomes("scenario", metric=plan, text=found.text)] if plan else None
+
+
+def _days_between(found: Found, _: Context) -> list[Term] | None:
+    earlier, later = found["earlier"], found["later"]
+    column = f"days({later.name}, {earlier.name})"
+    days = amount_term(found.text, Amount(f"avg({column})", later.table, column), "figure")
+    return [days] if found["unit"].grain == "day" else None
+
+
+def _arithmetic(found: Found, context: Context) -> list[Term] | None:
+    left, right = found["left"].amount, found["right"].amount
+    sign = next((sign for tag, sign in SIGNS.items() if found["sign"].has(tag)), "-")
+    if left is None or right is None:
+        return None
+    table = context.bridge([left.table, right.table]) or left.table
+    are_columns = left.column and right.column and not tagged(found.all(), "aggregate")
+    column = f"({left.column}) {sign} ({right.column})" if are_columns else None
+    if sign == "*" and column:
+        amount = Amount(f"sum({column})", table, column, additive=True)
+    else:
+        formula = f"{_operand(left.formula)} {sign} {_operand(right.formula)}"
+        amount = Amount(formula, table, column if sign != "/" else None, left.additive and sign != "/")
+    return [amount_term(found.text, amount, "figure")]
+
+
+def _chain(found: Found, context: Context) -> list[Term] | None:
+    """Works through "a minus b minus c" from the left."""
+    terms = found.all()
+    step: Rule[Context] = Rule("^left:(amount) sign:(.) right:(amount)", _arithmetic)
+    for _ in terms[1::2]:
+        terms = step.apply(terms, context)
+    return terms
+
+
+def _operand(formula: str) -> str:
+    return f"({formula})" if " " in formula else formula
+
+
+def _count(found: Found, context: Context) -> list[Term] | None:
+    counted = found["counted"]
+    if counted.has("figure") and not counted.entity and not found.get("distinct"):
+        is_money = counted.metric and counted.metric.unit.kind == "money"
+        return [counted.also("aggregate")] if not is_money else None
+    if _is_units_sold(found, context) and (quantity := context.catalog.concept("quantity")):
+        options = {f"Different {counted.text}": count_of(counted, context), quantity.label: metric_term(quantity, context)}
+        return [options[context.choose(f'Does "{found.text}" mean how many kinds, or how many units?', options)]]
+    return [count_of(counted, context)]
+
+
+def _is_units_sold(found: Found, context: Context) -> bool:
+    quantity, counted = context.catalog.concept("quantity"), found["counted"]
+    is_sold = tagged(found.after[:1], "sell") and not found.get("distinct")
+    return bool(is_sold and quantity and not (counted.entity and counted.entity.time))
+
+
+def _count_sold(found: Found, context: Context) -> list[Term] | None:
+    """ "How many chairs did we sell" asks for units."""
+    quantity = context.catalog.concept("quantity")
+    if quantity is None or not tagged(found.after, "trade") or not tagged(found.after[:1], "condition"):
+        return None
+    return [metric_term(quantity, context).also("aggregate")]
+
+
+def _count_rows(found: Found, context: Context) -> list[Term] | None:
+    """A bare "count", as in "count by region", is of the home table's rows; said twice, it adds nothing."""
+    if tagged(found.before, "tally") and not tagged(found.after[:1], "amount"):
+        return []
+    if not tagged(found.after[:1], "by", "each", "per"):
+        return None
+    home = context.catalog.entities[context.home]
+    return [count_of(Term(home.label, table=home.name, entity=home), context)]
+
+
+def _per_period(found: Found, _: Context) -> list[Term] | None:
+    period = found["period"]
+    if found["amount"].amount and not found["amount"].amount.additive and not found["amount"].has("tally"):
+        return None
+    instead = f"{found['amount'].text} by {period.grain}"
+    raise Unclear(f"I cannot average over {period.grain}s. Shall I show each {period.grain}?", [instead], found.text)
+
+
+def _rate(found: Found, context: Context) -> list[Term] | None:
+    """ "Revenue per order" divides, "revenue per region" breaks down, and "average" tips a name towards dividing."""
+    top, per = found["amount"], found["per"]
+    if top.amount is None or not (top.amount.additive or top.has("tally")) or per.has("unit"):
+        return None
+    if per.has("noun") and not _is_denominator(per, top, bool(found.get("avg")), context):
+        return None
+    bottom = per if per.amount else count_of(per, context)
+    divisor = bottom.amount.formula if bottom.amount else ""
+    if per.entity and per.entity.key and per.table != top.table and per.table in context.lookups(top.table):
+        divisor = f"distinct({per.entity.key}, {top.table})"
+    context.assumptions.append(f'"{top.text} per {per.text}" was read as the one total divided by the other.')
+    rate = Amount(f"{_operand(top.amount.formula)} / {divisor}", top.table)
+    return [amount_term(found.text, rate, "aggregate"), *found.all("between")]
+
+
+def _is_denominator(noun: Term, top: Term, averaged: bool, context: Context) -> bool:
+    if noun.entity:
+        is_event = noun.entity.time is not None and not noun.entity.display
+        return noun.table == top.table or is_event or (averaged and (top.has("tally") or bool(noun.metric)))
+    return bool(noun.field and noun.metric and (averaged or noun.field.role is Role.KEY))
+
+
+def _several_aggregates(found: Found, _: Context) -> list[Term]:
+    words = tagged(found.all("words"), *FUNCTIONS)
+    return [aggregate(_function(word), found["of"]) for word in words]
+
+
+def _one_aggregate(found: Found, _: Context) -> list[Term]:
+    """The word covers every figure in "average price and quantity"."""
+    function = _function(found["word"])
+    figures = [term for term in found.all()[1:] if term.has("amount", "orderable")]
+    return [replace(aggregate(function, term), text=text_of([found["word"], term])) for term in figures]
+
+
+def _aggregate_of_noun(found: Found, context: Context) -> list[Term] | None:
+    """ "Total orders" counts them, and "average payment" is of the table's one measure."""
+    noun, function = found["noun"], _function(found["word"])
+    measures = context.measures(noun.table) if noun.entity else []
+    sole = [metric_term(measures[0], context)] if len(measures) == 1 and not (noun.metric and noun.metric.concept) else []
+    if function != "sum":
+        return [aggregate(function, term) for term in sole] or None
+    return [*sole, count_of(noun, context)] if noun.entity or noun.metric else None
+
+
+AMOUNTS: tuple[Rule[Context], ...] = (
+    Rule("plan:(scenario) of? actual:(figure)", _planned),
+    Rule("actual:(figure) plan:(scenario)", _planned),
+    Rule("unit:(unit) (between|of) earlier:(time) (and|to) later:(time)", _days_between),
+    Rule("figure (times figure)+", _chain),
+    Rule("sum? count of? distinct:(distinct)? counted:(noun|figure)", _count),
+    Rule("distinct:(distinct)? counted:(noun) count(?!noun|figure)", _count),
+    Rule("count", _count_sold),
+    Rule("count", _count_rows),
+    Rule("avg period:(periodic) amount:(amount)", _per_period),
+    Rule("period:(periodic) avg amount:(amount)", _per_period),
+    Rule("avg amount:(amount) (condition|period|in|of)* (per|each) period:(unit)", _per_period),
+    Rule("avg:(avg)? sum? amount:(amount) between:((condition|period|in)*) per per:(noun|amount)", _rate),
+    Rule("words:((sum|avg|median|high|low) ((and|comma)+ (sum|avg|median|high|low))+) of? of:(figure)", _several_aggregates),
+    Rule("word:(sum|avg|median) of? (amount|(?!time) orderable) ((and|comma)+ (?!sum) figure)*", _one_aggregate),
+    Rule("word:(sum|avg|median) of? noun:(noun)", _aggregate_of_noun),
+    Rule("amount ((plus|minus|divided) amount)+", _chain),
+    Rule("sign:(difference) between left:(amount) and right:(amount)", _arithmetic),
+)

@@ -1,0 +1,59 @@
+"""The English that the planner knows, read from the vocabulary."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from milliner.frozen import Frozen
+from milliner.reasoners.planner.tokens import Phrase, phrase_of, singular
+from milliner.sources.tables import Grain
+
+Words = tuple[str, ...]
+
+
+class Definition(Frozen):
+    say: Words
+    mean: Words
+
+
+class Language(Frozen):
+    words: Mapping[str, Words] = {}
+    units: Mapping[Grain, Words] = {}
+    periodic: Mapping[Grain, Words] = {}
+    stepwise: Mapping[Grain, Words] = {}
+    numbers: Mapping[str, int] = {}
+    scales: Mapping[str, float] = {}
+    definitions: tuple[Definition, ...] = ()
+    endings: Words = ()
+    keys: Words = ()
+    names: Words = ()
+    rows: Words = ()
+    plurals: Mapping[str, str] = {}
+
+    @cached_property
+    def tags(self) -> Mapping[Phrase, set[str]]:
+        tags = defaultdict(set)
+        for tag, phrases in self.words.items():
+            for phrase in phrases:
+                tags[phrase_of(phrase)].add(tag)
+        for phrase, (tag, _) in self.grains.items():
+            tags[phrase].add(tag)
+        return dict(tags)
+
+    @cached_property
+    def grains(self) -> Mapping[Phrase, tuple[str, Grain]]:
+        kinds = {"unit": self.units, "periodic": self.periodic, "stepwise": self.stepwise}
+        return {
+            phrase_of(phrase): (tag, grain)
+            for tag, by_grain in kinds.items()
+            for grain, phrases in by_grain.items()
+            for phrase in phrases
+        }
+
+    @cached_property
+    def meanings(self) -> Mapping[Phrase, Words]:
+        return {phrase_of(phrase): entry.mean for entry in self.definitions for phrase in entry.say}
+
+    def stems(self, words: Phrase) -> Phrase:
+        """A name without its plurals, possessives and articles."""
+        return tuple(self.plurals.get(word) or singular(word) for word in words if word not in ("s", "the"))

@@ -1,0 +1,38 @@
+"""The last check before a query is built: no word may be left that would have changed the answer."""
+
+from collections.abc import Sequence
+
+from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.terms import Term, search, tagged
+
+CONTENT = ("amount", "noun", "condition", "period", "rank", "having", "baseline", "left_out", "periodic", "everything")
+CLAUSES = (
+    "sorting", "dated_by", "absent", "why", "share", "ratio", "versus", "difference", "rose", "fell", "change", "trend",
+    "stepwise", "prior_year", "prior_period", "not", "distinct", "much", "sum",
+)  # fmt: skip
+GLUE = (
+    "filler", "pivot", "list", "which", "who", "of", "in", "to", "with", "and", "comma", "link", "trade", "by", "both",
+    "either", "only", "actual",
+)  # fmt: skip
+
+# Wordings that the rules would accept piece by piece, but that no query can express as a whole.
+BEYOND_A_QUERY = (
+    ("(?!period) . or|or (?!period)", 'I can use "or" only between values of one field. Ask for each side on its own.'),
+    ("only .* (trade|have)|(trade|have) .* only", 'I cannot check that something is the "only" one of its kind.'),
+    ("trade group_each", "I cannot check that something holds for every member. Ask for a count by member."),
+    ("not .* (having|rank)|not (gt|lt|amount|rose|fell)", "I cannot read that negation. Say it without one."),
+)
+
+
+def refuse_leftovers(terms: Sequence[Term], context: Context) -> None:
+    for pattern, message in BEYOND_A_QUERY:
+        if search(pattern, terms):
+            raise Unclear(message)
+    for term in terms:
+        if term.has("text") and not term.has(*CONTENT):
+            raise Unclear(f'"{term.text}" is not a value in the data. {context.holdings()}', words=term.text)
+    unused = [f'"{term.text}"' for term in terms if not term.has(*CONTENT, *CLAUSES, *GLUE)]
+    if unused:
+        raise Unclear(f"I cannot tell how {' and '.join(unused)} bears on this question. {context.holdings()}")
+    if not tagged(terms, *CONTENT, "sum", "much", "why"):
+        raise Unclear(f"Name a figure or something to list. {context.holdings()}")

@@ -1,0 +1,131 @@
+"""Every way in which a question may name the catalog's tables, fields and metrics."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from milliner.reasoners.planner.context import Context
+from milliner.reasoners.planner.terms import Sense
+from milliner.reasoners.planner.tokens import Phrase, phrase_of, root_of
+from milliner.semantic.catalog import Entity, Field, Metric, Role
+
+# How far a wording is from a thing's own name, in the same unit as one join.
+EXACT = 0.0
+SYNONYM = 0.2
+ENDING = 0.3
+NEXT_ENDING = 0.01
+SHORTENED = 0.6
+LOOSE = 3.0
+
+Wording = tuple[Phrase, float]
+
+
+class Lexicon:
+    def __init__(self, context: Context) -> None:
+        self._context, self._language = context, context.language
+        self._stems = cache(lambda text: self._language.stems(phrase_of(text)))
+        self._senses: dict[Phrase, list[Sense]] = defaultdict(list)
+        for entity in context.catalog.entities.values():
+            self._add_entity(entity)
+        for metric in context.catalog.metrics.values():
+            self._add_metric(metric)
+
+    def senses(self, words: Phrase) -> tuple[Sense, ...]:
+        stems = self._language.stems(words)
+        found = self._senses.get(stems)
+        if not found and "of" in stems[1:-1] and words[:2] not in self._language.tags:
+            cut = stems.index("of")
+            head, tail = stems[:cut], stems[cut + 1 :]
+            turned = self._senses.get(tail + head, [])
+            found = self._senses.get(head + tail) or [s for s in turned if s.field and s.field.role is Role.TIME]
+        return tuple(found or ())
+
+    def hinted(self, verb: str) -> tuple[Sense, ...]:
+        """The fields that a verb points at: "hired" at a hire date, "founded" at a founder."""
+        root = root_of(verb)
+        return tuple(
+            Sense(field.table, field=field)
+            for field in self._context.catalog.fields.values()
+            if root in map(root_of, self._stems(field.label if field.role is Role.TIME else field.name))
+        )
+
+    def words(self) -> set[str]:
+        return {word for phrase in self._senses for word in phrase}
+
+    def _add_entity(self, entity: Entity) -> None:
+        names = list(self._named((entity.name, entity.label), entity.synonyms))
+        loose = [(self._stems(word), LOOSE) for word in self._language.rows]
+        loose += [(name[-1:], SHORTENED) for name, stretch in names if stretch == EXACT and len(name) > 1]
+        if len(entity.display) > 1:
+            loose += _owned(names, [(self._stems(word), ENDING) for word in self._language.names])
+        for phrase, stretch in _closest([*names, *loose]):
+            if phrase[:1] not in self._language.grains:  # a table's name must not swallow "monthly" in "monthly sales"
+                self._senses[phrase].append(Sense(entity.name, stretch, entity=entity))
+        for field in self._context.catalog.fields_of(entity.name):
+            for phrase, stretch in _closest(self._field_wordings(field, entity, names)):
+                self._senses[phrase].append(Sense(entity.name, stretch, field=field))
+
+    def _add_metric(self, metric: Metric) -> None:
+        concept = [metric.concept] if metric.concept and not metric.scenario else []
+        for phrase, stretch in _closest(self._named((metric.name, metric.label), (*metric.synonyms, *concept))):
+            if not self._is_composed(phrase):
+                self._senses[phrase].append(Sense(metric.tables[0], stretch, metric=metric))
+
+    def _is_composed(self, phrase: Phrase) -> bool:
+        """ "Number of orders" and "average price" are left to the grammar, which sees whose orders and prices."""
+        for cut in reversed(range(1, len(phrase))):
+            if self._language.tags.get(phrase[:cut], set()) & {"count", "avg"}:
+                return any(not sense.metric for sense in self._senses.get(phrase[cut:], []))
+        return False
+
+    def _field_wordings(self, field: Field, entity: Entity, owners: list[Wording]) -> list[Wording]:
+        names = list(self._named((field.short, field.label), field.synonyms))
+        wordings = [*names, *self._generic(field, entity)]
+        for name, stretch in names:
+            wordings += [(name[len(owner) :], stretch) for owner, _ in owners if name[: len(owner)] == owner]
+            wordings += self._with_other_endings(name, stretch, field)
+            wordings += self._shortened(name, field) if stretch == EXACT else []
+        owners = [(owner, stretch) for owner, stretch in owners if owner[:1] not in self._language.grains]
+        return _owned(owners, [(phrase, stretch) for phrase, stretch in wordings if phrase])
+
+    def _named(self, names: Iterable[str], synonyms: Iterable[str]) -> Iterator[Wording]:
+        for name in names:
+            yield self._stems(name), EXACT
+            yield ("".join(self._stems(name)),), SYNONYM
+        yield from ((self._stems(synonym), SYNONYM) for synonym in synonyms)
+
+    def _generic(self, field: Field, entity: Entity) -> list[Wording]:
+        keys = self._language.keys if field.name == entity.key else ()
+        names = self._language.names if entity.display == (field.name,) else ()
+        return [(self._stems(word), ENDING) for word in (*keys, *names)]
+
+    def _with_other_endings(self, name: Phrase, stretch: float, field: Field) -> list[Wording]:
+        endings = self._language.endings
+        if field.role in (Role.MEASURE, Role.TIME) or field.name in self._context.references or not name:
+            return []
+        if name[-1] in endings:
+            return [(name[:-1], stretch + ENDING + NEXT_ENDING * endings.index(name[-1]))]
+        return [((*name, ending), stretch + SHORTENED) for ending in ("name", "number", "address") if ending in endings]
+
+    def _shortened(self, name: Phrase, field: Field) -> list[Wording]:
+        """A name without its leading words, unless they are more than adjectives: "units on order" is no order."""
+        if any(self._language.tags.get((word,), set()) & {"of", "in", "per", "to"} for word in name):
+            return []
+        stretch = LOOSE if field.role is Role.MEASURE else SHORTENED
+        return [(name[cut:], stretch) for cut in range(1, len(name))]
+
+
+def column_of(metric: Metric) -> str | None:
+    """The field, or the arithmetic of fields, that a plain metric aggregates."""
+    match = re.fullmatch(r"(?:sum|avg|closing|opening|distinct)\(((?:[^(),]|\([^()]*\))+)\)", metric.formula)
+    return match[1] if match and not metric.filters else None
+
+
+def _owned(owners: list[Wording], wordings: list[Wording]) -> list[Wording]:
+    """Each wording alone, and after its table's name: "country", "customer country"."""
+    return wordings + [(owner + name, min(far + stretch, SHORTENED)) for owner, far in owners for name, stretch in wordings]
+
+
+def _closest(wordings: Iterable[Wording]) -> Iterable[Wording]:
+    return dict(sorted(wordings, key=lambda wording: -wording[1])).items()

@@ -1,0 +1,78 @@
+"""Reads a question into a query, or says what stands in the way. Rule: ask-before-guessing."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from milliner.reasoners.planner.amounts import AMOUNTS
+from milliner.reasoners.planner.conditions import CONDITIONS
+from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.intents import read_intent
+from milliner.reasoners.planner.language import Language
+from milliner.reasoners.planner.leftovers import refuse_leftovers
+from milliner.reasoners.planner.linking import Linker
+from milliner.reasoners.planner.movements import MOVEMENTS
+from milliner.reasoners.planner.ranking import GROUPING
+from milliner.reasoners.planner.reading import Doubt, Reading
+from milliner.reasoners.planner.senses import settle
+from milliner.reasoners.planner.thresholds import THRESHOLDS
+from milliner.reasoners.planner.timing import PERIODS
+from milliner.semantic.catalog import Catalog, Match
+from milliner.semantic.vocabulary import Vocabulary
+
+MOST_WORDS = 80
+MOST_CHARACTERS = 600
+RULES = (*PERIODS, *CONDITIONS, *AMOUNTS, *MOVEMENTS, *THRESHOLDS, *GROUPING)
+
+
+def read_question(
+    question: str,
+    catalog: Catalog,
+    vocabulary: Vocabulary,
+    matches: Sequence[Match],
+    today: date,
+    replies: Sequence[str] = (),
+) -> Reading | Doubt:
+    """`replies` answer the doubts that earlier readings of the same question raised, in order."""
+    language = Language.model_validate(vocabulary.language)
+    answers: dict[str, str] = {}
+
+    def read() -> Reading | Doubt:
+        return _read(question, matches, Context(catalog, language, vocabulary.scenarios, today, answers))
+
+    outcome = read()
+    for reply in replies:
+        if isinstance(outcome, Reading):
+            break
+        option = _option(reply, outcome.options)
+        answers[outcome.message] = option or reply
+        if outcome.words and outcome.words in question and not (option and read() != outcome):
+            question = re.sub(rf"(?<!\w){re.escape(outcome.words)}(?!\w)", (option or reply).replace("\\", ""), question)
+        elif option is None:
+            del answers[outcome.message]
+            question = f"{question} {reply}"
+        outcome = read()
+    return outcome
+
+
+def _option(reply: str, options: Sequence[str]) -> str | None:
+    said = reply.strip().casefold()
+    if len(options) == 1 and said in ("yes", "y", "ok"):
+        return options[0]
+    return next((option for option in options if option.casefold() == said), None)
+
+
+def _read(question: str, matches: Sequence[Match], context: Context) -> Reading | Doubt:
+    if len(question) > MOST_CHARACTERS or len(question.split()) > MOST_WORDS:
+        return Doubt(message=f"I read questions of up to {MOST_WORDS} words and {MOST_CHARACTERS} characters.")
+    if not context.catalog.entities:
+        return Doubt(message="There is no table to answer from. Pass a file, a folder or a database with --data.")
+    try:
+        terms = settle(Linker(context, matches).link(question), context)
+        for rule in RULES:
+            terms = rule.apply(terms, context)
+        refuse_leftovers(terms, context)
+        reading = read_intent(terms, context)
+    except Unclear as unclear:
+        return unclear.doubt
+    return reading.model_copy(update={"assumptions": tuple(dict.fromkeys(context.assumptions))})

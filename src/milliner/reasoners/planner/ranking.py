@@ -1,0 +1,180 @@
+"""Marks what the answer is broken down by, and how it is sorted and cut."""
+
+from dataclasses import replace
+
+from milliner.reasoners.planner.amounts import aggregate, count_of
+from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, search, tagged
+
+_SUPERLATIVE = "(high|low|latest|earliest)"
+
+
+def _group(found: Found, _: Context) -> list[Term]:
+    kind = "each" if found["mark"].has("each") else "by"
+    return [term.also("group", f"group_{kind}") for term in tagged(found.all("nouns"), "noun")]
+
+
+def _asked(found: Found, _: Context) -> list[Term]:
+    return [*found.all("number"), found["noun"].also("asked")]
+
+
+def _periodic_superlative(found: Found, _: Context) -> list[Term]:
+    """ "The highest daily revenue" is the day with the highest revenue."""
+    return [found["periodic"].becomes("noun", "unit"), found["word"]]
+
+
+def _rank(word: Term, key: Term | None, number: Term | None) -> Term:
+    """A rank term carries its key's amount or field, if the question has named one yet."""
+    direction = "descending" if word.has("high", "latest") else "ascending"
+    rank = (key or word).becomes("rank", direction, text=word.text, number=number.number if number else None)
+    kept = key.tags & {"aggregate", "tally", "movement"} if key else set()
+    return rank.also(*kept, *word.tags & {"ranked", "latest", "earliest"})
+
+
+def _key_of(term: Term, context: Context) -> Term:
+    return count_of(term, context) if term.has("noun") and not term.has("orderable") else term
+
+
+def _sort(found: Found, context: Context) -> list[Term] | None:
+    terms = found.all("keys")
+    if found["sort"].has("trade") and tagged(terms, "entity"):
+        return None
+    sorts = []
+    while part := search("word:(high|low)? key:(amount|noun) first? (in|comma)? way:(ascending|descending)?", terms):
+        key, terms = part["key"], part.after
+        way = part.get("way") or part.get("word") or found.get("way")
+        is_descending = way.has("descending", "high") if way else key.has("amount") and _ranks(found, key)
+        sorts.append(key.becomes("sorting", "descending" if is_descending else "ascending", *key.tags & {"aggregate"}))
+    return sorts
+
+
+def _ranks(found: Found, key: Term) -> bool:
+    return key.has("tally") or bool(key.amount and key.amount.additive) or "rank" in found["sort"].text.casefold()
+
+
+def _sort_things(found: Found, _: Context) -> list[Term]:
+    """ "Rank regions by profit" is "regions ranked by profit"."""
+    return [*found.all("things"), found["sort"]]
+
+
+def _direction_alone(found: Found, _: Context) -> list[Term]:
+    way = found["way"]
+    return [way.becomes("sorting", *way.tags, *(["alphabetical"] if "alphabet" in way.text.casefold() else []))]
+
+
+def _most_common(found: Found, context: Context) -> list[Term]:
+    noun = found["noun"]
+    others = [term.table for term in tagged(found.before + found.after, "entity") if term.table != noun.table]
+    table = next((other for other in others if noun.table in context.lookups(other)), None)
+    table = table or (_only_referrer(noun, context) if noun.entity else noun.table)
+    rows = Term(noun.text, frozenset({"aggregate", "tally"}), table=table, amount=Amount(f"count({table})", table))
+    return [noun.also("ranked_noun"), _rank(found["word"], rows, found.get("before") or found.get("after"))]
+
+
+def _only_referrer(noun: Term, context: Context) -> str:
+    entities = context.catalog.entities
+    options = {entity.label: name for name, entity in entities.items() if context.lookups(name).get(noun.table) == 1}
+    if len(options) == 1:
+        return next(iter(options.values()))
+    return options[context.choose(f'Among which rows is "{noun.text}" to be counted?', options)]
+
+
+def _subject(before: list[Term]) -> Term | None:
+    """The noun that a later superlative ranks."""
+    nouns = [term for term in tagged(before, "noun") if not term.has("group")]
+    return next(iter(tagged(nouns, "asked") or tagged(nouns, "entity") or nouns), None)
+
+
+def _superlative_first(found: Found, context: Context) -> list[Term] | None:
+    """ "Top 5 customers", "the cheapest product"."""
+    word, noun, key = found["word"], found["noun"], found.get("key")
+    is_counted = word.has("numerous") or (_subject(found.before) and found.follows("with"))
+    is_extreme = noun.has("orderable") and not noun.metric and not word.has("ranked")
+    if key is None and (is_counted or is_extreme):
+        return None
+    if word.has("latest", "earliest") and key is None:
+        key = _date_of(noun, context)
+    return [noun.also("ranked_noun"), _rank(word, key, found.get("before") or found.get("after")).also("adjective")]
+
+
+def _date_of(noun: Term, context: Context) -> Term:
+    time = context.catalog.entities[noun.table].time if noun.entity else None
+    if time is None:
+        raise Unclear(f'I cannot put "{noun.text}" in order of time. Name a date or a period.')
+    field = context.catalog.fields[time]
+    return Term(field.label, table=field.table, field=field)
+
+
+def _superlative_later(found: Found, context: Context) -> list[Term] | None:
+    """ "The region with the highest sales" ranks; "the highest price", with nothing to rank, is a maximum."""
+    word, key = found["word"], found.get("key")
+    number = found.get("before") or found.get("after")
+    key = _key_of(key, context) if key else None
+    is_listed = found.follows("and", "comma") and not tagged(found.before, "ranked_noun")
+    if _subject(found.before) and not is_listed:
+        return [_rank(word, key, number)]
+    if key is None or tagged(found.before, "who", "when"):
+        return None
+    is_total = key.has("aggregate") or bool(key.amount and (key.amount.additive or not key.amount.column))
+    if tagged(found.after, "group_by") and (number or (is_total and not word.has("extreme"))):
+        return [_rank(word, key, number).also("of_groups")]
+    if number or word.has("ranked"):
+        home = context.catalog.entities[key.table]
+        return [Term(home.label, frozenset({"noun", "entity", "ranked_noun", "plural"}), table=home.name, entity=home),
+                _rank(word, key, number)]
+    return [aggregate("max" if word.has("high", "latest") else "min", key)]
+
+
+def _number_before_noun(found: Found, _: Context) -> list[Term] | None:
+    """ "The 3 products with the highest price"."""
+    number, *middle, rank = found.all()
+    if number.has("period") or rank.number is not None:
+        return None
+    return [*middle, replace(rank, number=number.number)]
+
+
+def _one_ranking(found: Found, _: Context) -> list[Term] | None:
+    """ "Top 5 customers by revenue", "top 5 customers with the most orders"."""
+    first, *middle, second = found.all()
+    if first.amount or first.field or (second.has("rank") and second.number is not None):
+        return None
+    way = second if second.has("rank") else first
+    tags = (second.tags & {"aggregate", "tally", "movement"}) | (way.tags & {"ascending", "descending"}) | (first.tags & {"ranked", "adjective"})
+    return [*middle, second.becomes("rank", *tags, number=first.number)]
+
+
+def _ranked_by_count(found: Found, context: Context) -> list[Term] | None:
+    """In "top customers by orders", the orders are counted."""
+    *start, noun = found.all()
+    return [*start, count_of(noun, context)] if noun.has("plural") and not found["rank"].amount else None
+
+
+def _mark_subject(found: Found, _: Context) -> list[Term] | None:
+    terms = found.all()
+    if tagged(terms, "ranked_noun"):
+        return None
+    subject = next(iter(tagged(terms, "group_by")), None) if tagged(terms, "of_groups") else _subject(terms)
+    return [term.also("ranked_noun") if term is subject else term for term in terms]
+
+
+GROUPING: tuple[Rule[Context], ...] = (
+    Rule("sort:(sort) things:(noun (in|of|condition|period)*) (?=by)", _sort_things),
+    Rule(
+        "way:(ascending|descending)? sort:(sort) first? (by|with|in|of)* keys:(((high|low)? (amount|noun) first? "
+        "((in|comma)? (ascending|descending))?) ((and|comma|by)+ (amount|noun) (in? (ascending|descending))?)*)",
+        _sort,
+    ),
+    Rule("sort:(way:(ascending|descending)) (of|by) keys:(amount|noun)", _sort),
+    Rule("sort? in? way:(ascending|descending)", _direction_alone),
+    Rule("word:(high|low) periodic:(periodic)", _periodic_superlative),
+    Rule("which number:(number)? noun:(noun)", _asked),
+    Rule("before:(number)? word:(high|low) after:(number)? common noun:(noun)", _most_common),
+    Rule(f"before:((?!period) number)? word:({_SUPERLATIVE}) after:(number)? (high|low)?? key:(amount|time)? noun:(noun)", _superlative_first),
+    Rule("rank:(rank) (in|of|condition|period)* by noun", _ranked_by_count),
+    Rule("mark:(by|each|per|in(?=distinct)) distinct? nouns:(noun ((and|comma|by|per)+ (?!ranked_noun) noun(?!amount))*)", _group),
+    Rule("rank (in|of|condition|period)* by amount", _one_ranking),
+    Rule(f"before:((?!period) number)? word:({_SUPERLATIVE}) after:((?!period) number)? (in|of)?? distinct? key:(amount|noun)?", _superlative_later),
+    Rule("rank (in|of|condition|period|by|with|link|trade|who|which)* rank", _one_ranking),
+    Rule("number noun .*? rank", _number_before_noun),
+    Rule("^(?=.* (rank|having)) .+", _mark_subject),
+)

@@ -1,0 +1,159 @@
+"""Places each condition: on the rows asked about, or on related rows that they must have or lack."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from milliner.reasoners.planner.conditions import negate
+from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.terms import Amount, Term, search, tagged, text_of
+from milliner.semantic.query import Filter, Query, Related
+
+
+def filters_of(terms: Sequence[Term]) -> tuple[Filter, ...]:
+    """Two conditions that a field is some value can only be alternatives."""
+    filters: dict[object, Filter] = {}
+    for wanted in (term.filter for term in tagged(terms, "condition") if term.filter):
+        key = wanted.field if wanted.op == "is" and not wanted.than else id(wanted)
+        earlier = filters[key].values if key in filters else ()
+        filters[key] = wanted.model_copy(update={"values": tuple(dict.fromkeys(earlier + wanted.values))})
+    return tuple(filters.values())
+
+
+def restrict_listing(terms: Sequence[Term], root: str, shown: Sequence[Term], query: Query, context: Context) -> Query:
+    is_table = any(term.entity for term in (*terms, *shown) if term.table == root) or not context.measures(root)
+    if not is_table:
+        _refuse_claims_about_members(terms)
+    terms = _with_denials_placed(terms, root, context)
+    near = [term for term in tagged(terms, "condition") if term.table in context.lookups(root)]
+    query = query.model_copy(update={"filters": query.filters + filters_of(near)})
+    return _with_related(terms, root, query, context)
+
+
+def restrict_figures(
+    terms: list[Term], shown: Sequence[Term], query: Query, context: Context
+) -> tuple[list[Term], Query]:
+    """Figures take every condition as a filter. A count of a table that others refer to is taken through them."""
+    figures = [term for term in tagged(terms, "amount", "rank", "having") if term.amount and not term.has("movement")]
+    root = figures[0].table
+    counted = figures[0].amount.counted if figures[0].amount else None
+    if any(term.has("tally") and term.field for term in figures):
+        _refuse_claims_about_members(terms)
+    is_absent_or_both = tagged(terms, "not", "none") or (counted and _conjunctions(terms, root, context))
+    if is_absent_or_both:
+        terms = _with_denials_placed(terms, root, context)
+        near = [term for term in tagged(terms, "condition") if term.table in context.lookups(root)]
+        query = query.model_copy(update={"filters": query.filters + filters_of(near)})
+        return terms, _with_related(terms, root, query, context)
+    query = query.model_copy(update={"filters": query.filters + filters_of(terms)})
+    terms = [_counted_through(term, terms, shown, query, context) for term in terms]
+    tables = {term.amount.table for term in terms if term.amount}
+    reached = {table for own in tables for table in context.lookups(own)}
+    beyond = [noun for noun in tagged(terms, "entity") if noun.table not in reached and not _is_used(noun, terms, shown, context)]
+    return terms, query.model_copy(update={"has": tuple(Related(table=noun.table) for noun in beyond)})
+
+
+def _is_used(noun: Term, terms: Sequence[Term], shown: Sequence[Term], context: Context) -> bool:
+    return any(term.table == noun.table for term in (*shown, *tagged(terms, "condition")))
+
+
+def _counted_through(term: Term, terms: Sequence[Term], shown: Sequence[Term], query: Query, context: Context) -> Term:
+    entity = term.amount.counted if term.amount and not term.has("condition") else None
+    if entity is None or entity.key is None:
+        return term
+    others = {other.table for other in (*shown, *tagged(terms, "condition", "entity", "dated_by"))}
+    link = _link(entity.name, others, terms, bool(query.period or query.grain), context)
+    if link is None or link == entity.name:
+        return term
+    return replace(term, amount=Amount(f"distinct({entity.key}, {link})", link))
+
+
+def _link(root: str, tables: set[str], terms: Sequence[Term], dated: bool, context: Context) -> str | None:
+    """The table whose rows tie the root to these others, to a period, or to a sale."""
+    is_traded = bool(tagged(terms, "trade"))
+    link = context.bridge({root, *tables}, dated=dated)
+    if not is_traded or link is None:
+        return link
+    traded = [context.catalog.concept(name) for name in ("orders", "revenue", "spend", "quantity")]
+    ledgers = [m.tables[0] for m in traded if m and root in context.lookups(m.tables[0]) and m.tables[0] != root]
+    if link != root or any(metric and metric.tables[0] == root for metric in traded):
+        return link
+    return ledgers[0] if ledgers else _only_referrer(root, terms, context)
+
+
+def _only_referrer(root: str, terms: Sequence[Term], context: Context) -> str:
+    referrers = [name for name in context.catalog.entities if context.lookups(name).get(root) == 1]
+    if len(referrers) > 1 and context.catalog.entities[root].time is None:
+        raise Unclear(f'I cannot tell which table records what was "{text_of(tagged(terms, "trade"))}".')
+    return referrers[0] if len(referrers) == 1 and context.catalog.entities[root].time is None else root
+
+
+def _refuse_claims_about_members(terms: Sequence[Term]) -> None:
+    """In one flat table, "customers who never bought X" and "who bought X and Y" are not about any single row."""
+    claim = search("not|none|(trade|have|both) .* conjunction", terms)
+    if claim:
+        raise Unclear(
+            f'"{claim.text}" would need each member\'s rows to be compared with one another, which I cannot do within '
+            "one table. I can break the figures down, so that you can see it."
+        )
+
+
+def _with_denials_placed(terms: Sequence[Term], root: str, context: Context) -> list[Term]:
+    """A "not" either reverses a condition on the row itself, or says that related rows are absent."""
+    terms = [
+        part
+        for term in terms
+        for part in (
+            [Term(term.text, frozenset({"not"})), negate(term)]
+            if term.has("none") and term.has("condition") and term.table not in context.lookups(root)
+            else [term]
+        )
+    ]
+    denial = search("not (link|with|of|in|to|by|trade|entity)* condition:(condition)", terms)
+    if denial and all(term.table in context.lookups(root) for term in denial.all() if term.table):
+        if tagged(denial.after, "condition", "period"):
+            raise Unclear(f'I cannot tell how much of the question "{denial.all()[0].text}" applies to.')
+        return [*denial.before, negate(denial["condition"])] + denial.after
+    return terms
+
+
+def _conjunctions(terms: Sequence[Term], root: str, context: Context) -> list[Term]:
+    is_claim = tagged(terms, "both", "trade", "with", "link")
+    return [term for term in tagged(terms, "conjunction") if is_claim and term.table not in context.lookups(root)]
+
+
+def _with_related(terms: Sequence[Term], root: str, query: Query, context: Context) -> Query:
+    reach, denials = context.lookups(root), tagged(terms, "not")
+    far = [term for term in tagged(terms, "condition", "entity", "dated_by", "absent") if term.table not in reach]
+    own_date = any(term.table in reach for term in tagged(terms, "dated_by"))
+    dated = bool(query.period) and not own_date
+    link = _link(root, {term.table for term in far}, terms, dated, context)
+    if link == root and not denials:
+        return query
+    if link in (None, root):
+        if denials or not far or dated:
+            raise Unclear(f'I cannot tie "{text_of(denials + far) or query.period}" to these rows. {context.holdings()}')
+        others = tuple(Related(table=term.table) for term in tagged(far, "entity"))
+        return query.model_copy(update={"filters": query.filters + filters_of(far), "has": others})
+    if len(denials) > 1 or (denials and _precedes_denial([*far, *tagged(terms, "trade"), *(tagged(terms, "period") if dated else [])], terms)):
+        raise Unclear(f'I can look for related rows that are there or that are absent, but not for both at once.')
+    filters, period = filters_of(far), query.period if dated else None
+    if period and query.time:
+        filters, period = (*filters, Filter(field=query.time, values=(period,))), None
+    related = Related(table=str(link), exists=not denials, filters=filters, period=period)
+    moved = {"period": None, "time": None} if dated else {}
+    return query.model_copy(update={"has": _each_of(related, _conjunctions(terms, root, context)), **moved})
+
+
+def _precedes_denial(parts: Sequence[Term], terms: Sequence[Term]) -> bool:
+    denial = search("not", terms)
+    return bool(denial and any(term is part for term in denial.before for part in parts))
+
+
+def _each_of(related: Related, conjunctions: Sequence[Term]) -> tuple[Related, ...]:
+    """ "Bought both A and B" needs a row for A and a row for B."""
+    joint = next((term.filter for term in conjunctions if term.filter and term.filter.op == "is"), None)
+    if joint is None or not related.exists:
+        return (related,)
+    rest = tuple(wanted for wanted in related.filters if wanted.field != joint.field)
+    singles = (Filter(field=joint.field, values=(value,)) for value in joint.values)
+    return tuple(related.model_copy(update={"filters": (*rest, single)}) for single in singles)

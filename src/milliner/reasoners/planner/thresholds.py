@@ -1,0 +1,165 @@
+"""Numeric conditions, and whether each is on single rows or on the figures of a group."""
+
+from dataclasses import replace
+
+from milliner.reasoners.planner.amounts import count_of, usual_amount
+from milliner.reasoners.planner.conditions import negate, plain
+from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.terms import Found, Rule, Term, tagged
+from milliner.semantic.query import Filter, Operator
+
+OPERATORS: dict[str, Operator] = {
+    "gte": "gte", "lte": "lte", "gt": "gt", "lt": "lt", "equal": "is",
+    "or_more": "gte", "or_less": "lte", "between": "between",
+}  # fmt: skip
+_COMPARATOR = "(gt|gte|lt|lte|equal)"
+
+
+def _operator(found: Found) -> Operator:
+    return next(op for term in found.all("op") for tag, op in OPERATORS.items() if term.has(tag))
+
+
+def _bound(found: Found, _: Context) -> list[Term] | None:
+    numbers = tagged(found.all(), "number")
+    if numbers[0].has("period") and found["op"].has("in") and tagged(found.before, "amount") and not _has_holder(found):
+        return None  # "sales over 2017"
+    values = tuple(plain(term.number) for term in numbers if term.number is not None)
+    wanted = Filter(field="", op=_operator(found), values=values)
+    bound = Term(found.text, frozenset({"bound"}), filter=wanted).also(*(["percent"] if tagged(numbers, "percent") else []))
+    return [negate(bound) if found.get("not") else bound]
+
+
+def _has_holder(found: Found) -> bool:
+    return bool(tagged(found.before, "with", "tally")) or found.follows("noun")
+
+
+def _exact(found: Found, _: Context) -> list[Term] | None:
+    """ "A price of 18", "with 3 orders"."""
+    number = found["number"]
+    if number.number is None or number.has("period"):
+        return None
+    bound = Term(number.text, number.tags - {"number"}, filter=Filter(field="", values=(plain(number.number),)))
+    return [bound.also("bound") if term is number else term for term in found.all()]
+
+
+def _bound_before(found: Found, context: Context) -> list[Term] | None:
+    """ "At least 3 albums", "over 500 in sales"."""
+    subject = found["subject"]
+    if found.follows("amount", "orderable") and not found.follows("tally"):
+        return None
+    if subject.has("noun") and (subject.has("unit") or found.get("in")):
+        return None
+    figure = count_of(subject, context) if subject.has("noun") else subject
+    return _threshold(figure, found["bound"], found, context)
+
+
+def _bound_after(found: Found, context: Context) -> list[Term] | None:
+    figure = found["subject"]
+    if figure.has("tally") and not tagged(found.before, "noun"):
+        return None
+    return [*_threshold(figure, found["bound"], found, context), *found.all("between")]
+
+
+def _bound_alone(found: Found, context: Context) -> list[Term] | None:
+    """ "Payments over 1,000" compares the figure already named, or else the usual one."""
+    holder, named = _holder(found), [term for term in tagged(found.before, "amount") if not term.has("tally")]
+    if holder is None:
+        return None
+    own = [term for term in named if holder.has("noun")]
+    figure = own[-1].becomes("amount") if own else usual_amount(holder.table or context.home, context)
+    return _threshold(figure, found["bound"], found, context)
+
+
+def _holder(found: Found) -> Term | None:
+    """The thing that a threshold describes."""
+    return next(reversed(tagged(found.before, "noun", "tally")), None)
+
+
+def _is_per_row(figure: Term, found: Found, context: Context) -> bool:
+    holder, amount = _holder(found), figure.amount
+    if amount is None:
+        return True
+    if amount.column is None or (figure.has("aggregate") and holder is not None):
+        return False
+    if holder is None or not amount.additive:
+        return True
+    entity = holder.entity or (holder.amount.counted if holder.amount else None)
+    if entity:
+        return amount.table in context.lookups(entity.name)
+    shown = [term.amount.formula for term in tagged(found.before, "amount") if term.amount]
+    is_breakdown = holder.has("noun") and bool(tagged(found.before, "by", "each", "per"))
+    return is_breakdown and bool(shown) and amount.formula not in shown
+
+
+def _threshold(figure: Term, bound: Term, found: Found, context: Context) -> list[Term]:
+    wanted = _in_units(bound, figure, context)
+    if _is_per_row(figure, found, context):
+        row = figure.becomes("condition", "threshold", filter=wanted.model_copy(update={"field": figure.name}))
+        is_the_question = figure.has("aggregate") and not tagged(found.before, "amount")
+        return [figure, row] if is_the_question else [row]
+    holder = _holder(found)
+    if holder is None or figure.amount is None:
+        raise Unclear(f'I cannot tell what "{found.text}" is to be checked for. Try "which customers have ...".')
+    if holder.has("tally"):
+        raise Unclear(f'I can list the {holder.text} with {found.text}, but not count them. Ask "which {holder.text}".')
+    if wanted.than and wanted.than.startswith("avg("):
+        wanted = wanted.model_copy(update={"than": f"avg({figure.amount.formula})"})
+    return [figure.becomes("having", filter=wanted.model_copy(update={"field": figure.amount.formula}))]
+
+
+def _in_units(bound: Term, figure: Term, context: Context) -> Filter:
+    wanted = bound.filter or Filter(field="")
+    unit = figure.metric.unit if figure.metric and figure.amount else figure.field.unit if figure.field else None
+    numbers = [value for value in wanted.values if isinstance(value, int | float)]
+    if bound.has("percent") and unit and unit.kind == "money":
+        raise Unclear(f'"{figure.text}" is an amount of money, so I cannot compare it with "{bound.text}".')
+    if unit and unit.kind == "ratio" and not bound.has("percent") and any(abs(number) > 1 for number in numbers):
+        context.assumptions.append(f'"{bound.text}" was read as a percentage.')
+        return wanted.model_copy(update={"values": tuple(number / 100 for number in numbers)})
+    return wanted
+
+
+def _against_overall(found: Found, context: Context) -> list[Term] | None:
+    """ "A price above the average", "above-average price"."""
+    overall = found["overall"]
+    figure = found.get("subject") or overall.becomes("amount")
+    if figure.amount is None or figure.amount.column is None:
+        return None
+    if tagged(found.after, "condition", "each", "per", "period"):
+        raise Unclear(f'I cannot tell which rows "{overall.text}" is to be taken over. Ask for that figure first.')
+    than = overall.amount.formula if overall.amount else f"avg({figure.amount.column})"
+    bound = Term(found.text, filter=Filter(field="", op=_operator(found), than=than))
+    return _threshold(figure, bound, found, context)
+
+
+def _against_column(found: Found, context: Context) -> list[Term] | None:
+    """ "Cost above revenue", "shipped date after required date"."""
+    left, right = found["subject"], found["other"]
+    if left.amount and right.amount and not _is_per_row(left, found, context):
+        difference = replace(left.amount, formula=f"({left.amount.formula}) - ({right.amount.formula})", column=None)
+        bound = Term(found.text, filter=Filter(field="", op=_operator(found), values=(0,)))
+        return _threshold(replace(left, amount=difference, metric=None), bound, found, context)
+    if left.field is None or right.field is None or tagged(found.after, "condition") or left.field == right.field:
+        return None
+    return _threshold(left, Term(found.text, filter=Filter(field="", op=_operator(found), than=right.name)), found, context)
+
+
+def _absent(found: Found, _: Context) -> list[Term] | None:
+    """ "Products with no sales" lack rows in the table that records sales."""
+    figure = found["figure"]
+    return [*found.all()[:-1], figure.becomes("absent", amount=None)] if tagged(found.before, "noun", "tally") else None
+
+
+THRESHOLDS: tuple[Rule[Context], ...] = (
+    Rule("not:(not)? op:(between) number and number", _bound),
+    Rule(f"not:(not)? op:({_COMPARATOR}) number", _bound),
+    Rule("not:(not)? number op:(or_more|or_less)", _bound),
+    Rule("(?!tally) amount of? number:(number)(?!noun|high|low)", _exact),
+    Rule("with number:(number) (noun|amount)", _exact),
+    Rule("bound:(bound) in:(in|of)? distinct? subject:(amount|noun)", _bound_before),
+    Rule("subject:(amount|orderable) between:((condition|period|in|of|with|link)*) bound:(bound)", _bound_after),
+    Rule("bound:(bound)", _bound_alone),
+    Rule("not (have|link)? figure:(figure)", _absent),
+    Rule(f"subject:(amount)? with? op:({_COMPARATOR}) overall:(avg)", _against_overall),
+    Rule(f"subject:(amount|orderable) op:({_COMPARATOR}) other:(figure|orderable)", _against_column),
+)
