@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 from milliner.errors import InvalidInput, MillinerError
-from milliner.sources.databases import open_database, schema
+from milliner.sources.databases import open_database
 from milliner.sources.databases.driver import Limits
 from tests.sources.databases import shop
 
@@ -113,18 +113,24 @@ def test_views_are_read_and_what_cannot_be_is_noted(empty):
     assert "broken" in tables["budget"].notes[0]
 
 
+def test_a_product_of_integers_does_not_overflow(empty):
+    empty.run("CREATE TABLE sold (price integer)", "INSERT INTO sold VALUES (2000000)")
+    connection, _ = open_database(empty.url)
+    with closing(connection):
+        assert connection.select(f"SELECT price * price FROM {empty.schema}.sold") == [(4_000_000_000_000,)]
+
+
+@pytest.mark.parametrize("empty", ["mysql"], indirect=True)
+def test_a_zero_date_is_blank(empty):
+    empty.run("CREATE TABLE sold (at datetime)", "INSERT INTO sold VALUES ('0000-00-00'), ('2025-01-02')")
+    connection, _ = open_database(empty.url)
+    with closing(connection):
+        assert connection.select(f"SELECT count(at), min(at) FROM {empty.schema}.sold") == [(1, datetime(2025, 1, 2))]
+
+
 def test_a_schema_with_no_tables_is_invalid_input(empty):
     with pytest.raises(InvalidInput, match="no table"):
         open_database(empty.url)
-
-
-@with_logins
-def test_a_huge_table_is_estimated_rather_than_counted(empty, monkeypatch):
-    monkeypatch.setattr(schema, "MOST_ROWS_COUNTED", 3)
-    empty.load("budget")
-    empty.run("ANALYZE budget" if empty.dialect == "postgres" else "ANALYZE TABLE budget")
-    budget = tables_at(empty.url)["budget"]
-    assert (budget.rows, budget.notes) == (6, ("The row count is the server's estimate.",))
 
 
 @with_logins

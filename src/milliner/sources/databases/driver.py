@@ -30,7 +30,7 @@ class Driver(Protocol):
     dialect: Dialect
     password: str
     columns_query: str
-    """In column order: schema, table, estimated rows, column, type."""
+    """In column order: schema, table, column, type."""
     keys_query: str | None
     """Schema, table, constraint, column; then the schema, table and column referred to, or nulls for a primary key."""
 

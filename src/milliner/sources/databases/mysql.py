@@ -11,22 +11,22 @@ from milliner.sources.tables import ColumnType, Dialect
 
 OPTIONS = ("unix_socket", "ssl_ca", "ssl_cert", "ssl_key")
 TIMED_OUT = (1969, 3024)  # MariaDB's error code, and MySQL's
+REAL_DATE = "IF(MONTH({0}) > 0 AND DAYOFMONTH({0}) > 0, {0}, NULL)"  # older schemas hold 0000-00-00 for a blank
 TYPES = {
     **dict.fromkeys(("tinyint", "smallint", "mediumint", "int", "bigint", "year"), Reading(ColumnType.INTEGER)),
     "bit": Reading(ColumnType.INTEGER, "CAST({} AS UNSIGNED)"),
     **dict.fromkeys(("decimal", "double", "float"), Reading(ColumnType.DECIMAL)),
     **dict.fromkeys(("char", "varchar", "tinytext", "text", "mediumtext", "longtext"), Reading(ColumnType.TEXT)),
     **dict.fromkeys(("enum", "set", "time", "uuid"), Reading(ColumnType.TEXT, "CAST({} AS CHAR)")),
-    "date": Reading(ColumnType.DATE),
-    "datetime": Reading(ColumnType.TIMESTAMP),
-    "timestamp": Reading(ColumnType.TIMESTAMP, zoned=True),
+    "date": Reading(ColumnType.DATE, REAL_DATE),
+    "datetime": Reading(ColumnType.TIMESTAMP, REAL_DATE),
+    "timestamp": Reading(ColumnType.TIMESTAMP, REAL_DATE, zoned=True),
 }
 COLUMNS = """
-SELECT c.table_schema, c.table_name, t.table_rows, c.column_name, c.data_type
-FROM information_schema.columns c
-JOIN information_schema.tables t ON CAST(t.table_name AS BINARY) = CAST(c.table_name AS BINARY)
-WHERE c.table_schema = DATABASE() AND t.table_schema = DATABASE() AND t.table_type <> 'SEQUENCE'
-ORDER BY c.table_name, c.ordinal_position
+SELECT table_schema, table_name, column_name, data_type
+FROM information_schema.columns
+WHERE table_schema = DATABASE()
+ORDER BY table_name, ordinal_position
 """
 KEYS = """
 SELECT table_schema, table_name, constraint_name, column_name,
@@ -74,7 +74,7 @@ class MySql:
             ssl_verify_identity="ssl_ca" in address.options,
             **address.options,
         )
-        session.query(self._time_limit(session.get_server_info()))
+        session.query(self._own_settings(session.get_server_info()))
         # PyMySQL has one read time-out for the greeting and for queries, and no public way to change it.
         session._read_timeout = self._seconds + GRACE_SECONDS
         return session
@@ -97,7 +97,8 @@ class MySql:
     def reason(self, error: Exception) -> str:
         return str(error.args[-1] if error.args else error)
 
-    def _time_limit(self, version: str) -> str:
+    def _own_settings(self, version: str) -> str:
+        """The time limit, and a collation under which text cast to CHAR keeps its case, accents and spaces apart."""
         if "MariaDB" in version:
-            return f"SET SESSION max_statement_time = {self._seconds}"
-        return f"SET SESSION max_execution_time = {round(self._seconds * 1000)}"
+            return f"SET max_statement_time = {self._seconds}, collation_connection = utf8mb4_nopad_bin"
+        return f"SET max_execution_time = {round(self._seconds * 1000)}, collation_connection = utf8mb4_0900_bin"

@@ -15,7 +15,9 @@ from milliner.sources.tables import ColumnType, Dialect
 
 OPTIONS = ("schema", "host", "sslmode", "sslrootcert", "sslcert", "sslkey", "channel_binding")
 TYPES = {
-    **dict.fromkeys(("int2", "int4", "int8"), Reading(ColumnType.INTEGER)),
+    # A price times a quantity can overflow the narrow integers.
+    **dict.fromkeys(("int2", "int4"), Reading(ColumnType.INTEGER, "{}::bigint")),
+    "int8": Reading(ColumnType.INTEGER),
     **dict.fromkeys(("numeric", "float8"), Reading(ColumnType.DECIMAL)),
     # A sum of reals keeps six digits, and so does a direct cast; their text keeps what was stored.
     "float4": Reading(ColumnType.DECIMAL, "{}::text::numeric"),
@@ -30,8 +32,7 @@ TYPES = {
 
 # information_schema omits materialised views, and hides keys from a user who may only read.
 COLUMNS = """
-SELECT n.nspname, c.relname, c.reltuples::bigint, a.attname,
-       CASE WHEN t.typtype = 'e' THEN 'enum' ELSE t.typname END
+SELECT n.nspname, c.relname, a.attname, CASE WHEN t.typtype = 'e' THEN 'enum' ELSE t.typname END
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped

@@ -13,7 +13,6 @@ from milliner.sources.databases.statements import Path
 from milliner.sources.tables import Column, Dialect, ForeignKey, Table
 
 MOST_TABLES = 1000
-MOST_ROWS_COUNTED = 10_000_000
 MOST_ROWS_CHECKSUMMED = 20_000
 TABLES_PER_STATEMENT = 20
 
@@ -34,15 +33,10 @@ class Relation:
     """A table or view, as the server describes it."""
 
     path: Path
-    estimate: int
     columns: dict[str, Reading] = field(default_factory=dict)
     unread: list[str] = field(default_factory=list)
     primary_key: list[str] = field(default_factory=list)
     foreign_keys: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
-
-    @property
-    def is_huge(self) -> bool:
-        return self.estimate > MOST_ROWS_COUNTED
 
 
 def read_schema(connection: ServerConnection, driver: Driver) -> tuple[Table, ...]:
@@ -61,8 +55,8 @@ def read_schema(connection: ServerConnection, driver: Driver) -> tuple[Table, ..
 
 def _relations(connection: ServerConnection, driver: Driver) -> dict[Path, Relation]:
     relations: dict[Path, Relation] = {}
-    for schema, table, estimate, column, type_name in connection.select(driver.columns_query):
-        relation = relations.setdefault((schema, table), Relation((schema, table), estimate or 0))
+    for schema, table, column, type_name in connection.select(driver.columns_query):
+        relation = relations.setdefault((schema, table), Relation((schema, table)))
         if reading := driver.reading(type_name):
             relation.columns[column] = reading
         else:
@@ -103,11 +97,11 @@ def _contents(connection: ServerConnection, driver: Driver, batch: Sequence[Rela
 
 
 def _measures(relation: Relation, driver: Driver) -> str:
+    """Rows are counted because the catalog finds keys and blanks from the count, and a server's own is an estimate."""
     table = quoted(driver.dialect, *relation.path)
     columns = [quoted(driver.dialect, name) for name in relation.columns]
-    rows = relation.estimate if relation.is_huge else f"(SELECT count(*) FROM {table})"
     sample = f"SELECT {', '.join(columns)} FROM {table} LIMIT {MOST_ROWS_CHECKSUMMED}"
-    return f"{rows}, (SELECT {driver.checksum(columns)} FROM ({sample}) AS head)"
+    return f"(SELECT count(*) FROM {table}), (SELECT {driver.checksum(columns)} FROM ({sample}) AS head)"
 
 
 def _stand_in(relation: Relation, dialect: Dialect) -> str | None:
@@ -150,8 +144,6 @@ def _foreign_keys(relation: Relation, names: Mapping[Path, str]) -> Iterator[For
 def _notes(relation: Relation) -> Iterator[str]:
     if relation.unread:
         yield f"Columns left out for their type: {', '.join(relation.unread)}."
-    if relation.is_huge:
-        yield "The row count is the server's estimate."
 
 
 def _noting_left_out(table: Table, paths: Sequence[Path]) -> Table:

@@ -31,7 +31,7 @@ TYPES = {
     "boolean": Reading(ColumnType.BOOLEAN),
 }
 COLUMNS = """
-SELECT table_schema, table_name, NULL, column_name, data_type
+SELECT table_schema, table_name, column_name, data_type
 FROM information_schema.columns
 WHERE table_schema = {schema}
 ORDER BY table_name, ordinal_position
