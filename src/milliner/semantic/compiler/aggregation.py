@@ -5,34 +5,36 @@ from dataclasses import replace
 from typing import Any
 
 from milliner.semantic.catalog import Unit
-from milliner.semantic.compiler import audits, cells, currencies, units, wording
+from milliner.semantic.compiler import audits, cells, units, wording
 from milliner.semantic.compiler.branches import PERIOD, Layout, layout_of
 from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.dating import timeline_of
-from milliner.semantic.compiler.facts import Fact, plan_facts
+from milliner.semantic.compiler.facts import Fact, plan_facts, time_of
 from milliner.semantic.compiler.merging import Merge
-from milliner.semantic.compiler.refusals import ASK, CURRENCIES, JOINS, Refused, listed
+from milliner.semantic.compiler.refusals import ASK, JOINS, Refused, listed
+from milliner.semantic.compiler.reports import with_balances
 from milliner.semantic.compiler.request import TIME_WORDS, Sort, bind_request
-from milliner.semantic.compiler.restrictions import named_totals
-from milliner.semantic.compiler.terms import Column, Figure, Operation, attribute_of, columns_in
+from milliner.semantic.compiler.separation import keep_apart
+from milliner.semantic.compiler.terms import Figure, Measure, Operation, columns_in
 from milliner.semantic.query import Query
 from milliner.semantic.results import Heading, Result, Row
 
 
 def aggregate(context: Context, query: Query) -> Result:
     request = bind_request(context, query)
+    request = with_balances(context, query, request)
+    query = _trend_of_balances(context, query, request.measures)
     query, period_name = _without_time_dimension(context, query, request.measures[0].table)
     facts = plan_facts(context, query, request.measures)
     for fact in facts:
         context.use_table(fact.table)
     overall = Merge(context, request, facts, timeline_of(context, query, facts, request.scenario), Layout())
     codes = _audit(overall)
-    apart = _kept_apart(context, facts, codes)
-    facts = _also_split_by(facts, apart)
+    facts, is_apart = keep_apart(context, facts, codes)
     merge = replace(overall, facts=facts, layout=layout_of(context, facts, trend=query.grain is not None))
     _check_shared_dimensions(facts)
     rows, groups, truncated = _rows(merge, query, period_name)
-    total = None if apart else _total(merge, query, rows)
+    total = None if is_apart else _total(merge, query, rows)
     return Result(
         dimensions=_dimension_headings(merge, query, period_name),
         metrics=tuple(_metric_heading(figure, codes) for figure in request.shown),
@@ -50,6 +52,16 @@ def aggregate(context: Context, query: Query) -> Result:
         sql=(),
         origins=(),
     )
+
+
+def _trend_of_balances(context: Context, query: Query, measures: Sequence[Measure]) -> Query:
+    """A balance or a running total by its own date is a trend, at the grain that the dates have."""
+    timed = next((measure for measure in measures if measure.timing), None)
+    time = time_of(context, query, timed.table) if timed else None
+    if query.grain or timed is None or time is None:
+        return query
+    is_by_date = any(context.names.attribute(name, timed.table).term == time for name in query.dimensions)
+    return query.model_copy(update={"grain": time.field.grain or "day"}) if is_by_date else query
 
 
 def _without_time_dimension(context: Context, query: Query, table: str) -> tuple[Query, str]:
@@ -81,36 +93,6 @@ def _audit(overall: Merge) -> set[str]:
     return codes
 
 
-def _kept_apart(context: Context, facts: Sequence[Fact], codes: set[str]) -> list[Column]:
-    """Fields whose members must not be added together: currencies, and a report's totals beside its lines."""
-    apart = []
-    for fact in facts:
-        if len(codes) > 1 and (currency := currencies.currency_of(context, fact)):
-            context.disclose(f"Amounts are in {listed(sorted(codes))}, with no rates, so each is shown apart.")
-            apart.append(currency)
-        entity = context.catalog.entities[fact.table]
-        totals, lines = named_totals(context, entity, fact.conditions)
-        if totals and len(totals + lines) > 1 and entity.line:
-            context.disclose(f"The lines are shown apart, as {totals[0]} is itself a total of other lines.")
-            apart.append(Column(context.catalog.fields[entity.line]))
-    if len(codes) > 1 and not all(currencies.currency_of(context, fact) for fact in facts):
-        raise Refused(CURRENCIES, f"Amounts are in {listed(sorted(codes))}, and not every metric can be split so.")
-    return apart
-
-
-def _also_split_by(facts: Sequence[Fact], apart: Sequence[Column]) -> list[Fact]:
-    if not apart:
-        return list(facts)
-    return [_split_by(fact, apart) for fact in facts]
-
-
-def _split_by(fact: Fact, apart: Sequence[Column]) -> Fact:
-    for column in [column for column in apart if column.field.table == fact.table] or apart[:1]:
-        if all(dimension.term != column for dimension in fact.dimensions):
-            fact = replace(fact, dimensions=(*fact.dimensions, attribute_of(column)))
-    return fact
-
-
 def _check_shared_dimensions(facts: Sequence[Fact]) -> None:
     for first, *others in zip(*(fact.dimensions for fact in facts), strict=True):
         if any(other.type != first.type for other in others):
@@ -122,14 +104,22 @@ def _rows(merge: Merge, query: Query, period_name: str) -> tuple[list[Row], int,
     if not merge.layout.keys and not merge.request.tests:
         return [_row(merge, context.fetch(merge.groups())[0])], 1, False
     sorts = [(_sort_key(merge, sort, period_name), sort.descending) for sort in merge.request.sorts]
-    sorts = sorts or [(PERIOD, False)] * merge.layout.trend + [(merge.request.shown[0], True)]
+    sorts = sorts or _usual_order(merge, query)
     records = context.fetch(merge.ranked(sorts, cells.rows_to_fetch(query.limit)))
     rows, groups = [_row(merge, record) for record in records], records[0][-1] if records else 0
     ranks = [record[-len(sorts) - 1 : -1] for record in records]
     truncated = cells.disclose_cut(context, [cells.caption(row.members) for row in rows], ranks, query.limit, groups)
     if not rows:
         context.disclose("No rows match.")
+    if any(test.admits_zero_count for test in merge.request.tests):
+        context.disclose("Members with no rows at all are not counted, and so are not shown.")
     return rows[: query.limit], groups, truncated
+
+
+def _usual_order(merge: Merge, query: Query) -> list[tuple[Figure | str, bool]]:
+    """By date, then largest first. A limit with no order asks for the largest."""
+    dates = [PERIOD] * merge.layout.trend + [s.shown for s in merge.layout.splits if s.attribute.unit == units.DATE]
+    return [*((name, False) for name in dates if not query.limit), (merge.request.shown[0], True)]
 
 
 def _sort_key(merge: Merge, sort: Sort, period_name: str) -> Figure | str:

@@ -1,7 +1,7 @@
 """One fact as one aggregating SELECT."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sqlglot import exp
@@ -9,16 +9,18 @@ from sqlglot import exp
 from milliner.semantic.calendars import OPEN_END, OPEN_START
 from milliner.semantic.compiler import currencies, rows, sql
 from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.coverage import coverage_of
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.restrictions import restrict, without_totals
 from milliner.semantic.compiler.scope import Scope, any_value
 from milliner.semantic.compiler.spans import Span
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Attribute, Measure
+from milliner.semantic.compiler.terms import Attribute, Column, Measure
 from milliner.semantic.compiler.timeline import Spans
 from milliner.sources.tables import ColumnType
 
 PERIOD = "period"
+ALL_TIME, NO_TIME = Span(OPEN_START, OPEN_END, OPEN_START), Span(OPEN_START, OPEN_START, OPEN_START)
 AGGREGATES = {"sum": exp.Sum, "min": exp.Min, "max": exp.Max}
 
 
@@ -93,7 +95,7 @@ def kept_rows(scope: Scope, fact: Fact, spans: Spans | None) -> tuple[list[Sql],
     if fact.time is None:
         return where, None
     if timing == "cumulative":
-        return where, _accumulated(scope, fact, spans)
+        return where, _accumulated(scope, fact, fact.time, spans)
     if timing:
         where.append(exp.In(this=scope.column(fact.time), query=exp.Subquery(this=_balance_dates(scope, fact, spans))))
     if spans is None:
@@ -122,23 +124,27 @@ def _balance_dates(scope: Scope, fact: Fact, spans: Spans | None) -> exp.Select:
     return statement if spans is None else statement.group_by(sql.column(PERIOD), copy=False)
 
 
-def _accumulated(scope: Scope, fact: Fact, spans: Spans | None) -> Sql:
+def _accumulated(scope: Scope, fact: Fact, time: Column, spans: Spans | None) -> Sql:
     """Join each row to every period whose running total includes it."""
-    assert fact.time is not None
-    clock, alias, days = rows.clock(scope, fact.time), scope.new_alias(), fact.lead.window
-    bounds = []
-    for span in spans or (Span(OPEN_START, OPEN_END if spans is None else OPEN_START, OPEN_START),):
-        since = span.end - timedelta(days=days) if days else OPEN_START
-        bounds.append(exp.Tuple(expressions=[sql.literal(span.key), clock.instant(since), clock.instant(span.end)]))
-    names = exp.TableAlias(
-        this=exp.to_identifier(alias), columns=[exp.to_identifier(n) for n in (PERIOD, "since", "until")]
-    )
-    on = [
-        sql.compare("gte", clock.value, sql.column("since", alias)),
-        sql.compare("lt", clock.value, sql.column("until", alias)),
+    clock, alias = rows.clock(scope, time), scope.new_alias()
+    stretches = [_looking_back(scope.context, fact, time, span) for span in spans or ()]
+    bounds = [
+        exp.Tuple(expressions=[sql.literal(span.key), clock.instant(span.start), clock.instant(span.end)])
+        for span in stretches or [ALL_TIME if spans is None else NO_TIME]
     ]
-    scope.join(exp.Values(expressions=bounds, alias=names), sql.all_of(on), keep_unmatched=False)
+    since = sql.compare("gte", clock.value, sql.column("since", alias))
+    until = sql.compare("lt", clock.value, sql.column("until", alias))
+    scope.join(sql.values(bounds, alias, (PERIOD, "since", "until")), sql.all_of([since, until]), keep_unmatched=False)
     return sql.column(PERIOD, alias)
+
+
+def _looking_back(context: Context, fact: Fact, time: Column, span: Span) -> Span:
+    """In a partial period, a window ends where the data does."""
+    if fact.lead.window is None:
+        return replace(span, start=OPEN_START)
+    period = context.catalog.calendar.span(span.start, span.end)
+    _, end = coverage_of(context, fact.table, time).extent(period, context.today)
+    return Span(end - timedelta(days=fact.lead.window), end, span.key)
 
 
 def _dimension(scope: Scope, split: Split, attribute: Attribute) -> dict[str, Sql]:

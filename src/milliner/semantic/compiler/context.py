@@ -10,7 +10,7 @@ from sqlglot import exp
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Entity, Field
 from milliner.semantic.compiler.names import Names, unknown
-from milliner.semantic.compiler.refusals import ASK, JOINS, Refused
+from milliner.semantic.compiler.refusals import ASK, JOINS, NAMES, Refused
 from milliner.semantic.compiler.routes import Routes
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter
@@ -56,6 +56,8 @@ class Context:
 
     def use_field(self, used: Field) -> None:
         """Rule: ask-before-guessing. A column that reads in two ways is never used."""
+        if used.secret:
+            raise Refused(NAMES, f"{used.label} looks like a password or token, so no query may use it.")
         if doubt := used.ambiguity:
             choices = [Choice(label=choice, read={doubt.option: choice}) for choice in doubt.choices]
             raise Refused(ASK, doubt.message, choices)
@@ -71,9 +73,11 @@ class Context:
     def day(self, day: date) -> str:
         return self.catalog.calendar.period_of(day, "day").label
 
-    def than(self, condition: Filter) -> Amount:
+    def than(self, condition: Filter, *, is_date: bool) -> Amount:
         if condition not in self.figures:
             self.figures[condition] = self.overall(self, condition)
+        if isinstance(self.figures[condition], date) != is_date:
+            raise Refused(ASK, f'"{condition.field}" cannot be compared with "{condition.than}": only one is a date.')
         return self.figures[condition]
 
     @property

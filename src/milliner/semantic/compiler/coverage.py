@@ -13,7 +13,8 @@ from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.refusals import MISSING, Refused
 from milliner.semantic.compiler.scope import Scope
 from milliner.semantic.compiler.spans import Span
-from milliner.semantic.compiler.terms import Column
+from milliner.semantic.compiler.sql import Sql
+from milliner.semantic.compiler.terms import Column, Condition
 from milliner.sources.tables import Grain
 
 DENSE_DAYS = 5
@@ -27,8 +28,25 @@ MONTHLY_STEPS = (28, 31.5)
 
 
 @dataclass(frozen=True)
+class Subset:
+    """The rows that count as data, where actuals and plans share a table."""
+
+    conditions: tuple[Condition, ...] = ()
+    filled: tuple[Column, ...] = ()
+    """A row must have one of these, if there are any."""
+
+    def where(self, scope: Scope) -> list[Sql]:
+        present = [sql.negated(sql.is_null(rows.value(scope, column))) for column in self.filled]
+        return [rows.meets(scope, c) for c in self.conditions] + ([sql.any_of(present)] if present else [])
+
+
+ALL_ROWS = Subset()
+
+
+@dataclass(frozen=True)
 class Coverage:
     entity: Entity
+    subset: Subset
     time: Column
     calendar: Calendar
     first: date
@@ -80,8 +98,7 @@ def in_progress(period: Period, today: date) -> bool:
     return period.start <= today < period.end
 
 
-def coverage_of(context: Context, table: str, time: Column, filled: Sequence[Column] = ()) -> Coverage:
-    """With `filled`, only rows that have one of those columns count."""
+def coverage_of(context: Context, table: str, time: Column, subset: Subset = ALL_ROWS) -> Coverage:
     scope = Scope(context, table)
     clock = rows.clock(scope, time)
     columns = {
@@ -90,19 +107,18 @@ def coverage_of(context: Context, table: str, time: Column, filled: Sequence[Col
         "dates": sql.count(sql.cast(clock.value.copy(), "DATE"), distinct=True),
         "undated": exp.Sub(this=sql.count(), expression=sql.count(clock.value.copy())),
     }
-    present = [sql.any_of(sql.negated(sql.is_null(rows.value(scope, column))) for column in filled)] if filled else []
-    [(first, last, dates, undated)] = context.probe(scope.select(columns, present))
+    [(first, last, dates, undated)] = context.probe(scope.select(columns, subset.where(scope)))
     if first is None:
         raise Refused(MISSING, f"No row of {scope.entity.label} has a {time.field.label} and a figure.")
     first, last = (min(max(clock.day(day), OPEN_START + DAY), OPEN_END - DAY) for day in (first, last))
-    return Coverage(scope.entity, time, context.catalog.calendar, first, last, dates, undated)
+    return Coverage(scope.entity, subset, time, context.catalog.calendar, first, last, dates, undated)
 
 
 def keys_with_rows(context: Context, coverage: Coverage, spans: Sequence[Span]) -> set[date]:
     """The spans in which the table has any row, whatever the query's filters."""
     scope = Scope(context, coverage.entity.name)
     clock = rows.clock(scope, coverage.time)
-    statement = scope.select({"period": clock.bucket(spans)}, [clock.within(spans)])
+    statement = scope.select({"period": clock.bucket(spans)}, [clock.within(spans), *coverage.subset.where(scope)])
     return {key for (key,) in context.probe(statement.distinct(copy=False))}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from milliner.semantic.calendars import DAY, OPEN_START
 from milliner.semantic.compiler import scenarios
 from milliner.semantic.compiler.context import Context
-from milliner.semantic.compiler.coverage import Coverage, coverage_of
+from milliner.semantic.compiler.coverage import Coverage, Subset, coverage_of
 from milliner.semantic.compiler.facts import Fact, undated
 from milliner.semantic.compiler.spans import Span
 from milliner.semantic.compiler.terms import columns_in
@@ -48,7 +48,11 @@ def _coverages(context: Context, facts: Sequence[Fact], *, filled: bool = False)
         if fact.time is None:
             raise undated(context, fact.table)
         columns = [column for measure in fact.measures.values() for column in columns_in(measure.term)]
-        coverage = coverage_of(context, fact.table, fact.time, columns if filled else ())
+        scenario = context.catalog.entities[fact.table].scenario_field
+        conditions = [c for c in (*fact.defining, *fact.conditions) if scenario and c.is_on(scenario)]
+        coverage = coverage_of(
+            context, fact.table, fact.time, Subset(tuple(conditions), tuple(columns) if filled else ())
+        )
         if coverage not in coverages:
             coverages.append(coverage)
     return coverages

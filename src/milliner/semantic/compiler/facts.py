@@ -7,7 +7,7 @@ from milliner.semantic.catalog import Role
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, Refused
-from milliner.semantic.compiler.restrictions import bind_filters
+from milliner.semantic.compiler.restrictions import bind_definition
 from milliner.semantic.compiler.routes import MANY, UNRELATED
 from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Measure, attribute_of
 from milliner.semantic.query import Query, Related
@@ -53,7 +53,7 @@ def time_of(context: Context, query: Query, table: str, tables: Sequence[str] = 
     """The field that dates a table's rows for this query."""
     usual = context.catalog.entities[table].time
     if query.time:
-        chosen = _attribute(context, query.time, table, tables)
+        chosen = _shared(context, context.names.attribute(query.time, table), table, tables)
         if not isinstance(chosen.term, Column) or chosen.type not in DATES:
             raise Refused(ASK, f'"{query.time}" does not hold dates, so it cannot date the rows.')
         others_have_it = any(context.routes.looks_up(other, chosen.term) for other in tables if other != table)
@@ -73,9 +73,13 @@ def undated(context: Context, table: str) -> Refused:
 
 def _fact(context: Context, query: Query, measure: Measure, tables: Sequence[str]) -> Fact:
     table = measure.table
-    dimensions = tuple(_attribute(context, name, table, tables) for name in query.dimensions)
-    conditions = tuple(Condition(_attribute(context, f.field, table, tables), f) for f in query.filters)
-    defining = tuple(bind_filters(context, measure.filters, table))
+    dimensions = tuple(
+        _shared(context, context.names.attribute(name, table), table, tables) for name in query.dimensions
+    )
+    conditions = tuple(
+        Condition(_shared(context, context.names.scaled(f.field, table), table, tables), f) for f in query.filters
+    )
+    defining = tuple(bind_definition(context, measure.filters, table))
     time = time_of(context, query, table, tables)
     splits = [column for dimension in dimensions for column in dimension.columns]
     if time and (query.period or query.grain or query.compare):
@@ -86,9 +90,8 @@ def _fact(context: Context, query: Query, measure: Measure, tables: Sequence[str
     return Fact(measure.table, {slot(0): measure}, dimensions, conditions, defining, query.has, time)
 
 
-def _attribute(context: Context, name: str, table: str, tables: Sequence[str]) -> Attribute:
+def _shared(context: Context, attribute: Attribute, table: str, tables: Sequence[str]) -> Attribute:
     """Where only another fact table has the field, this table's field of the same name stands in for it."""
-    attribute = context.names.attribute(name, table)
     term, routes = attribute.term, context.routes
     if not isinstance(term, Column) or routes.looks_up(table, term):
         return attribute
@@ -98,7 +101,7 @@ def _attribute(context: Context, name: str, table: str, tables: Sequence[str]) -
         twins = [m.field for m in context.names.meanings(alias) if m.field and m.table in routes.lookups(table)]
         own = [twin for twin in twins if twin.table == table] or [t for t in twins if t.role is not Role.NAME]
         if len(own) == 1 and (own[0].role is not Role.KEY or own[0].name != context.catalog.entities[table].key):
-            return attribute_of(Column(own[0]), name)
+            return attribute_of(Column(own[0]), attribute.name)
     return attribute
 
 

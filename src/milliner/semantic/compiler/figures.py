@@ -160,8 +160,8 @@ class Binder:
     def _measured(self, formula: Call, attribute: Attribute, root: str) -> Figure:
         function, subject = formula.function, formula.arguments[0]
         usual = self._usual_metric(attribute)
-        if function == "sum" and usual and usual.formula.startswith(("closing", "opening")) and not self.within:
-            return self._metric(usual)
+        if function == "sum" and usual and not usual.filters and not usual.formula.startswith("sum"):
+            function = usual.formula.partition("(")[0]
         if function == "avg":
             count = self._measured(Call("count", (subject,)), attribute, root)
             total = Figure(f"sum({subject})", attribute.label, _measure("sum", attribute, root), attribute.unit)
@@ -170,15 +170,20 @@ class Binder:
         else:
             measure = _measure(function, attribute, root)
             term, unit, parts = measure, measure.unit, []
-        polarity = usual.polarity if usual and function not in ("count", "distinct") else "neutral"
+        polarity = (
+            usual.polarity if usual and not usual.filters and function not in ("count", "distinct") else "neutral"
+        )
         return Figure(str(formula), _label(function, attribute), term, unit, polarity, tuple(parts))
 
     def _usual_metric(self, attribute: Attribute) -> Metric | None:
         """The catalog's own total of a field, which knows its polarity and whether it is a balance."""
-        if attribute.field is None or self.within:
+        if len(attribute.columns) > 1 or self.within:
             return None
-        formulas = [f"{function}({attribute.field.name})" for function in ("sum", "closing", "opening")]
-        return next((m for m in self.context.catalog.metrics.values() if m.formula in formulas and not m.filters), None)
+        totals = tuple(f"{function}({attribute.columns[0].field.name}" for function in ("sum", "closing", "opening"))
+        metrics = (m for m in self.context.catalog.metrics.values() if m.formula.startswith(totals))
+        return next(
+            (m for m in metrics if names_in(parse_formula(m.formula)) == [attribute.columns[0].field.name]), None
+        )
 
 
 def _measure(function: str, attribute: Attribute, root: str) -> Measure:

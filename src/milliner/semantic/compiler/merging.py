@@ -112,7 +112,7 @@ class Merge:
             spread = sql.cast(value.copy(), "DOUBLE") if test.across == "avg" else value.copy()
             others = [sql.over(ACROSS[test.across](this=spread))]
         elif wanted.than:
-            others = [sql.literal(self.context.than(wanted))]
+            others = [sql.literal(self.context.than(wanted, is_date=test.figure.unit == units.DATE))]
         elif test.figure.unit == units.DATE:
             return exp.Paren(this=predicates.on_dates(wanted, self._clock(test.figure, value), self.context))
         else:

@@ -60,22 +60,28 @@ class Names:
             return [Meaning(NAME, field.table, field)]
         return self._index.get(_fold(text), [])
 
+    def scaled(self, text: str, root: str) -> Attribute:
+        """An attribute in whole units, even if its source states it in thousands."""
+        stated = self.attribute(text, root)
+        if stated.field is None or stated.field.scale == 1:
+            return stated
+        return replace(stated, term=Operation("*", (stated.term, Number(Decimal(stated.field.scale)))))
+
     def attribute(self, text: str, root: str) -> Attribute:
         """A field, a table's name for its rows, or arithmetic on fields: the one nearest to `root`."""
         if self._is_formula(text):
             return replace(self.row_formula(parse_formula(text), root), name=text)
         name, via = self.split_via(text)
         meaning = self._nearest_meaning(name, root, via)
-        if self._routes.paths(root, meaning.table, via):
-            self._routes.path(root, meaning.table, via, text)
+        self._routes.require_one_way(root, meaning.table, via, text)
         if meaning.field:
             return attribute_of(Column(meaning.field, via), text)
         return self._row_name(self._catalog.entities[meaning.table], via, text)
 
     def row_formula(self, formula: Formula, root: str, *, trusted: bool = False) -> Attribute:
-        """Arithmetic within one row. Only the catalog's formulas are trusted with numbers and unlike units."""
+        """Arithmetic within one row. Only the catalog's formulas are trusted with numbers, scales and units."""
         if isinstance(formula, Name):
-            return self.attribute(formula.text, root)
+            return self.attribute(formula.text, root) if trusted else self.scaled(formula.text, root)
         if isinstance(formula, Number):
             return constant(formula, allowed=trusted)
         if formula.function not in ROW_OPERATORS:

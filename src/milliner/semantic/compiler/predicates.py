@@ -1,5 +1,6 @@
 """One filter as SQL, by the type of what it tests."""
 
+import sys
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal, InvalidOperation
@@ -82,7 +83,7 @@ def on_dates(condition: Filter, clock: Clock, context: Context) -> Sql:
 
 
 def numbers(condition: Filter) -> list[Sql]:
-    return [sql.literal(_number(value, condition)) for value in condition.values]
+    return [sql.literal(number(value, condition)) for value in condition.values]
 
 
 def truths(condition: Filter) -> list[Sql]:
@@ -92,14 +93,14 @@ def truths(condition: Filter) -> list[Sql]:
     return [sql.literal(TRUTHS[word]) for word in words]
 
 
-def _number(value: Scalar, condition: Filter) -> Decimal:
+def number(value: Scalar, condition: Filter) -> Decimal:
     try:
-        number = Decimal(int(value) if isinstance(value, bool) else str(value))
+        parsed = Decimal(int(value) if isinstance(value, bool) else str(value))
     except InvalidOperation:
-        number = Decimal("NaN")
-    if not number.is_finite():
+        parsed = Decimal("NaN")
+    if not parsed.is_finite() or abs(parsed.adjusted()) > sys.float_info.max_10_exp - 1:
         raise Refused(ASK, f'"{condition.field}" holds numbers, and "{value}" is not one.')
-    return number
+    return parsed
 
 
 def _bounds(text: str, context: Context) -> tuple[date, date]:

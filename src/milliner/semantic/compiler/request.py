@@ -1,6 +1,6 @@
 """Every figure that a query needs: those it shows, their baselines, and those it tests or orders by."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from milliner.semantic.compiler import predicates, units
@@ -25,6 +25,11 @@ class GroupTest:
     figure: Figure
     across: str | None = None
     """Set when each group is compared with the average, lowest or highest of all the groups."""
+
+    @property
+    def admits_zero_count(self) -> bool:
+        is_count = isinstance(self.figure.term, Measure) and self.figure.term.counts
+        return is_count and (self.filter.op in ("lt", "lte") or (self.filter.op == "is" and 0 in self.filter.values))
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,15 @@ class Request:
             if measure not in found:
                 found.append(measure)
         return found
+
+    def with_measures(self, change: Callable[[Measure], Measure]) -> "Request":
+        return replace(
+            self,
+            shown=tuple(figure.with_measures(change) for figure in self.shown),
+            baselines=tuple(figure and figure.with_measures(change) for figure in self.baselines),
+            tests=tuple(replace(test, figure=test.figure.with_measures(change)) for test in self.tests),
+            sorts=tuple(s if isinstance(s.by, str) else replace(s, by=s.by.with_measures(change)) for s in self.sorts),
+        )
 
 
 def bind_request(context: Context, query: Query) -> Request:

@@ -21,14 +21,16 @@ def restrict(scope: Scope, conditions: Sequence[Condition], related: Sequence[Re
 
 
 def bind_filters(context: Context, filters: Sequence[Filter], table: str) -> list[Condition]:
-    return [Condition(context.names.attribute(wanted.field, table), wanted) for wanted in filters]
+    return [Condition(context.names.scaled(wanted.field, table), wanted) for wanted in filters]
+
+
+def bind_definition(context: Context, filters: Sequence[Filter], table: str) -> list[Condition]:
+    return [Condition(context.names.attribute(wanted.field, table), wanted, defined=True) for wanted in filters]
 
 
 def named_totals(context: Context, entity: Entity, conditions: Sequence[Condition]) -> tuple[list[str], list[str]]:
     """The report lines that `is` filters name: those that are its own totals, and the others."""
-    naming = [
-        c for c in conditions if c.filter.op == "is" and c.attribute.field and c.attribute.field.name == entity.line
-    ]
+    naming = [c for c in conditions if c.filter.op == "is" and c.is_on(entity.line) and not c.filter.than]
     if not entity.total_flag or not naming:
         return [], []
     scope, attribute = Scope(context, entity.name), naming[0].attribute
@@ -57,11 +59,13 @@ def _is_ordinary(scope: Scope) -> Sql:
 
 def _tests(scope: Scope, conditions: Sequence[Condition]) -> list[Sql]:
     """Rule: joins-never-multiply. Filters on a table of many rows are one EXISTS, so they hold for the same row."""
-    tests, crossings, beyond = without_totals(scope, conditions), {}, {}
+    tests = without_totals(scope, conditions)
+    crossings: dict[object, Path] = {}
+    beyond: dict[object, list[Condition]] = {}
     for condition in conditions:
         crossing = _first_crossing(scope, condition)
         if crossing:
-            key = tuple(hop.far.name for hop in crossing)
+            key = tuple(hop.join for hop in crossing)
             crossings[key] = crossing
             beyond.setdefault(key, []).append(_past(crossing, condition))
         else:

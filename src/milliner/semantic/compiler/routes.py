@@ -67,15 +67,20 @@ class Routes:
         return column.field.table in self.lookups(root)
 
     def path(self, root: str, table: str, via: Join | None, written: str) -> Path:
-        """The one way to a table. Rule: ask-before-guessing."""
-        paths = self.paths(root, table, via)
-        start, end = (self._catalog.entities[name].label for name in (root, table))
-        if not paths:
-            raise Refused(JOINS, f'Nothing links {start} to {end}, so "{written}" cannot be used with {start}.')
-        if len(paths) == 1:
+        self.require_one_way(root, table, via, written)
+        if paths := self.paths(root, table, via):
             return paths[0]
+        start, end = (self._catalog.entities[name].label for name in (root, table))
+        raise Refused(JOINS, f'Nothing links {start} to {end}, so "{written}" cannot be used with {start}.')
+
+    def require_one_way(self, root: str, table: str, via: Join | None, written: str) -> None:
+        """Rule: ask-before-guessing."""
+        paths = self.paths(root, table, via)
+        if len(paths) <= 1:
+            return
         forks = next(hops for hops in zip(*paths, strict=False) if any(hop != hops[0] for hop in hops))
         keys = list(dict.fromkeys(hop.join.many for hop in forks))
+        start, end = (self._catalog.entities[name].label for name in (root, table))
         message = f"There is more than one way from {start} to {end}: through {listed(keys, 'or')}. Which is meant?"
         raise Reword(ASK, message, written, [f"{written} via {key}" for key in keys])
 

@@ -13,7 +13,7 @@ from milliner.semantic.compiler.refusals import ASK, NAMES, Refused, Reword, lis
 from milliner.semantic.compiler.scope import Scope
 from milliner.semantic.compiler.spans import Clock
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Operation, Term, columns_in
+from milliner.semantic.compiler.terms import DATES, NUMBERS, Attribute, Column, Condition, Operation, Term, columns_in
 from milliner.semantic.formulas import Number
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
@@ -46,13 +46,13 @@ def identity(scope: Scope, term: Term, *, fold: bool = False) -> Sql:
     return sql.folded(plain, dialect) if fold or has_variants(term.field) else sql.exact(plain, dialect)
 
 
-def meets(scope: Scope, condition: Condition, *, checked: bool = True) -> Sql:
+def meets(scope: Scope, condition: Condition) -> Sql:
     """A filter on something that the scope's rows have or look up."""
     attribute, wanted, context = condition.attribute, condition.filter, scope.context
     predicates.check_values(wanted)
     subject, is_text = value(scope, attribute.term), attribute.type is ColumnType.TEXT
     if wanted.than:
-        return predicates.compared(wanted, subject, [_counterpart(scope, condition)])
+        return _against_another(scope, condition, subject)
     if wanted.op in ("blank", "not_blank"):
         return predicates.blank(wanted, sql.trimmed(subject) if is_text else subject)
     if wanted.op in predicates.PATTERNS:
@@ -60,9 +60,12 @@ def meets(scope: Scope, condition: Condition, *, checked: bool = True) -> Sql:
     if attribute.type in DATES and isinstance(attribute.term, Column):
         return predicates.on_dates(wanted, clock(scope, attribute.term), context)
     if is_text:
-        return _on_text(context, condition, subject, checked)
-    values = predicates.truths(wanted) if attribute.type is ColumnType.BOOLEAN else predicates.numbers(wanted)
-    return predicates.compared(wanted, subject, values)
+        return _on_text(context, condition, subject)
+    if attribute.type is ColumnType.BOOLEAN:
+        return predicates.compared(wanted, subject, predicates.truths(wanted))
+    if not condition.defined and wanted.op == "is" and attribute.field and attribute.field.role is Role.KEY:
+        _require_codes(context, attribute.field, wanted)
+    return predicates.compared(wanted, subject, predicates.numbers(wanted))
 
 
 def held_values(context: Context, attribute: Attribute, wanted: Filter) -> list[str]:
@@ -95,9 +98,16 @@ def _computed(scope: Scope, term: Term) -> Sql:
         case Operation(operator="words"):
             words = [sql.or_else(sql.cast(_computed(scope, part), "TEXT"), sql.literal("")) for part in term.operands]
             return sql.trimmed(exp.ConcatWs(expressions=[sql.literal(" "), *words]))
+        case Operation(operator="/", operands=(dividend, Number(value=divisor))) if _is_power_of_ten(divisor):
+            # Division is in floating point, which a power of ten does not need.
+            return sql.arithmetic("*", [_computed(scope, dividend), sql.literal(1 / divisor)])
         case Operation():
             return sql.arithmetic(term.operator, [_computed(scope, operand) for operand in term.operands])
     raise TypeError(f"{term} has no value in a single row.")
+
+
+def _is_power_of_ten(number: Decimal) -> bool:
+    return number.normalize().as_tuple().digits == (1,)
 
 
 def _adds(term: Term) -> bool:
@@ -107,33 +117,37 @@ def _adds(term: Term) -> bool:
 def _group(scope: Scope, field: Field) -> Sql:
     def holds(wanted: Filter) -> Sql:
         attribute = scope.context.names.attribute(wanted.field, field.table)
-        return meets(scope, Condition(attribute, wanted), checked=False)
+        return meets(scope, Condition(attribute, wanted, defined=True))
 
     scope.context.use_field(field)
     members = [(sql.all_of(map(holds, filters)), sql.literal(member)) for member, filters in field.groups.items()]
     return sql.case(members, sql.literal(field.otherwise))
 
 
-def _counterpart(scope: Scope, condition: Condition) -> Sql:
-    """What `than` names: another field of the same row, or else an overall figure."""
-    context, attribute, than = scope.context, condition.attribute, str(condition.filter.than)
+def _against_another(scope: Scope, condition: Condition, subject: Sql) -> Sql:
+    """`than` names another field of the same row, or else an overall figure."""
+    context, attribute, wanted = scope.context, condition.attribute, condition.filter
+    than, kind = str(wanted.than), _kind(attribute)
     if any(meaning.field for meaning in context.names.meanings(than)):
-        other = context.names.attribute(than, scope.entity.name)
-        counterpart, kind = value(scope, other.term), _kind(other)
-    else:
-        figure = context.than(condition.filter)
-        counterpart, kind = sql.literal(figure), "numbers" if isinstance(figure, Decimal) else "dates"
-    if kind != _kind(attribute):
-        raise Refused(ASK, f'{attribute.label} holds {_kind(attribute)}, so it cannot be compared with "{than}".')
-    return counterpart
+        other = context.names.scaled(than, scope.entity.name)
+        if _kind(other) == kind:
+            return predicates.compared(wanted, subject, [value(scope, other.term)])
+    elif kind == "numbers":
+        return predicates.compared(wanted, subject, [sql.literal(context.than(wanted, is_date=False))])
+    elif kind == "dates":
+        on_day = wanted.model_copy(update={"values": (str(context.than(wanted, is_date=True)),)})
+        return predicates.on_dates(on_day, clock(scope, attribute.columns[0]), context)
+    raise Refused(ASK, f'{attribute.label} holds {kind}, so it cannot be compared with "{than}".')
 
 
 def _kind(attribute: Attribute) -> str:
-    return "dates" if attribute.type in DATES else "text" if attribute.type is ColumnType.TEXT else "numbers"
+    if attribute.type in DATES:
+        return "dates"
+    return "numbers" if attribute.type in NUMBERS else f"{attribute.type} values"
 
 
-def _on_text(context: Context, condition: Condition, subject: Sql, checked: bool) -> Sql:
-    wanted, dialect = condition.filter, context.dialect
+def _on_text(context: Context, condition: Condition, subject: Sql) -> Sql:
+    wanted, dialect, checked = condition.filter, context.dialect, not condition.defined
     if wanted.op in ("is", "is_not") and checked:
         held = held_values(context, condition.attribute, wanted)
         return predicates.compared(wanted, sql.exact(subject, dialect), [sql.literal(text) for text in held])
@@ -141,6 +155,15 @@ def _on_text(context: Context, condition: Condition, subject: Sql, checked: bool
         raise Refused(ASK, f"{condition.attribute.label} holds text, so it cannot be compared with a number.")
     texts = [sql.folded(sql.literal(str(text)), dialect) for text in wanted.values]
     return predicates.compared(wanted, sql.folded(subject, dialect), texts)
+
+
+def _require_codes(context: Context, field: Field, wanted: Filter) -> None:
+    scope = Scope(context, field.table)
+    code = scope.column(Column(field))
+    statement = scope.select({"code": code}, [sql.one_of(code, predicates.numbers(wanted))]).distinct(copy=False)
+    held = {Decimal(str(found)) for (found,) in context.probe(statement)}
+    if absent := [str(text) for text in wanted.values if predicates.number(text, wanted) not in held]:
+        raise Refused(NAMES, f"{field.label} has no value {listed(absent, 'or')}.")
 
 
 def _stored(context: Context, attribute: Attribute, like: Sequence[str] = ()) -> list[str]:

@@ -45,6 +45,11 @@ def subquery(query: Sql, alias: str) -> Sql:
     return exp.Subquery(this=query, alias=exp.TableAlias(this=_identifier(alias)))
 
 
+def values(records: Sequence[Sql], alias: str, names: Sequence[str]) -> Sql:
+    named = exp.TableAlias(this=_identifier(alias), columns=[_identifier(name) for name in names])
+    return exp.Values(expressions=list(records), alias=named)
+
+
 def select(columns: dict[str, Sql], source: Sql | None = None, where: Sequence[Sql] = ()) -> exp.Select:
     return exp.Select(
         expressions=[exp.Alias(this=value, alias=_identifier(name)) for name, value in columns.items()],

@@ -77,6 +77,11 @@ class Attribute:
 class Condition:
     attribute: Attribute
     filter: Filter
+    defined: bool = False
+    """It is part of a catalog's definition, and may name a value that the data does not hold yet."""
+
+    def is_on(self, name: str | None) -> bool:
+        return self.attribute.field is not None and self.attribute.field.name == name
 
 
 @dataclass(frozen=True)

@@ -138,6 +138,9 @@ def _on_equal_days(context: Context, coverages: Sequence[Coverage], now: Period,
     mine, theirs = _shared(context, coverages, now, then), _shared(context, coverages, then, now)
     if mine[0] >= mine[1] or theirs[0] >= theirs[1]:
         raise Refused(MISSING, f"The data covers different parts of {now.label} and {then.label}. Ask for each apart.")
+    if mine[0] > now.start and not mine[0].day == theirs[0].day == 1:
+        days = min(mine[1] - mine[0], theirs[1] - theirs[0])
+        mine, theirs = (mine[0], mine[0] + days), (theirs[0], theirs[0] + days)
     calendar = context.catalog.calendar
     return _narrowed(calendar, now, *mine), _narrowed(calendar, then, *theirs)
 

@@ -1,0 +1,72 @@
+"""Rows that must never be added together are shown apart, with no total."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from milliner.semantic.compiler import currencies, units
+from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.facts import Fact
+from milliner.semantic.compiler.refusals import ASK, CURRENCIES, Refused, listed
+from milliner.semantic.compiler.restrictions import named_totals
+from milliner.semantic.compiler.terms import Column, attribute_of
+
+
+class Divide(NamedTuple):
+    rule: str
+    reason: str
+    columns: list[Column | None]
+    """For each fact, the field to split it by, if it has one of its own."""
+
+
+def keep_apart(context: Context, facts: Sequence[Fact], codes: set[str]) -> tuple[list[Fact], bool]:
+    """The facts with any dimensions that they must have, and whether there were any."""
+    found = (_by_currency(context, facts, codes), _by_line(context, facts), _by_scenario(context, facts))
+    divides = [divide for divide in found if divide]
+    for divide in divides:
+        facts = _divided(context, facts, divide)
+    return list(facts), bool(divides)
+
+
+def _by_currency(context: Context, facts: Sequence[Fact], codes: set[str]) -> Divide | None:
+    """Rule: currencies-stay-apart."""
+    if len(codes) <= 1:
+        return None
+    reason = f"Amounts are in {listed(sorted(codes))}, and there are no exchange rates"
+    return Divide(CURRENCIES, reason, [currencies.currency_of(context, fact) for fact in facts])
+
+
+def _by_line(context: Context, facts: Sequence[Fact]) -> Divide | None:
+    for fact in facts:
+        entity = context.catalog.entities[fact.table]
+        totals, lines = named_totals(context, entity, fact.conditions)
+        if totals and len(totals + lines) > 1:
+            line = Column(context.catalog.fields[str(entity.line)])
+            return Divide(ASK, f"{totals[0]} is itself a total of other lines", [line] * len(facts))
+    return None
+
+
+def _by_scenario(context: Context, facts: Sequence[Fact]) -> Divide | None:
+    for fact in facts:
+        name = context.catalog.entities[fact.table].scenario_field
+        is_settled = any(c.is_on(name) for c in fact.defining) or any(
+            c.is_on(name) and c.filter.op == "is" and len(c.filter.values) == 1 for c in fact.conditions
+        )
+        if name and not is_settled and any(measure.function == "sum" for measure in fact.measures.values()):
+            column = Column(context.catalog.fields[name])
+            return Divide(ASK, "The rows mix actuals with plans", [column] * len(facts))
+    return None
+
+
+def _divided(context: Context, facts: Sequence[Fact], divide: Divide) -> list[Fact]:
+    shared = next(column for column in divide.columns if column)
+    columns = [column or shared for column in divide.columns]
+    pairs, label = list(zip(facts, columns, strict=True)), units.inline(shared.field.label)
+    if not all(context.routes.looks_up(fact.table, column) for fact, column in pairs):
+        raise Refused(
+            divide.rule, f"{divide.reason}, but not every metric can be split by {label}. Ask for each apart."
+        )
+    context.disclose(f"{divide.reason}, so each {label} is shown apart, with no total.")
+    if all(any(dimension.term == column for dimension in fact.dimensions) for fact, column in pairs):
+        return list(facts)
+    return [replace(fact, dimensions=(*fact.dimensions, attribute_of(column))) for fact, column in pairs]

@@ -1,0 +1,132 @@
+import pytest
+
+from milliner.semantic.catalog import Join
+from milliner.semantic.query import Query
+from tests.semantic.books import answer, books, gaps, refusal, shop, table, where
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return shop()
+
+
+def test_header_and_line_amounts_are_aggregated_apart(engine):
+    result = answer(engine, "revenue", "freight", dimensions=["region"])
+    assert table(result) == [("South", 90, 20), ("North", 60, 15), (None, 60, 40)]
+    assert result.total.values == (210, 75)
+
+
+@pytest.mark.parametrize(
+    ("metric", "dimensions"),
+    [("freight", ["category"]), ("avg(freight)", ["category"]), ("sum(lines.unit_price + orders.freight)", [])],
+)
+def test_an_amount_is_never_repeated_for_each_line(engine, metric, dimensions):
+    assert refusal(engine, metric, dimensions=dimensions).rule == "joins-never-multiply"
+
+
+def test_counts_split_by_a_many_side_field_through_the_bridge(engine):
+    result = answer(engine, "count(orders)", "count(customers)", dimensions=["category"])
+    assert table(result) == [("Tools", 3, 2), ("Garden", 2, 2)]
+    assert result.total.values == (4, 4)
+
+
+def test_a_many_side_filter_counts_each_parent_once(engine):
+    assert table(answer(engine, "count(orders)", filters=[where("category", "is", "Tools")])) == [(3,)]
+
+
+def test_many_side_filters_hold_for_the_same_row(engine):
+    filters = [where("category", "is", "Garden"), where("quantity", "gt", 2)]
+    assert table(answer(engine, dimensions=["orders.id"], filters=filters)) == [(3,)]
+
+
+def test_a_sum_under_a_many_side_filter_says_that_it_is_whole(engine):
+    result = answer(engine, "freight", filters=[where("category", "is", "Tools")])
+    assert table(result) == [(35,)]
+    assert "taken whole" in gaps(result)
+
+
+def test_has_none_finds_rows_without_a_match(engine):
+    assert table(answer(engine, dimensions=["customers"], has=[{"table": "orders", "exists": False}])) == [("Cole",)]
+    quiet = {"table": "lines", "exists": False, "period": "2025-02"}
+    assert table(answer(engine, dimensions=["products"], has=[quiet])) == [("Bolt 5%",), ("Seed",)]
+
+
+def test_has_reaches_through_a_bridge(engine):
+    bought_garden = {"table": "products", "filters": [where("category", "is", "Garden")]}
+    result = answer(engine, "count(customers)", has=[bought_garden])
+    assert (table(result), result.conditions) == ([(2,)], ("Has products where Category is Garden",))
+
+
+def test_a_table_without_a_date_asks_which_to_use(engine):
+    refused = refusal(engine, "count(customers)", period="2025-02")
+    assert table(answer(engine, "count(customers)", period="2025-02", **refused.choices[0].query)) == [(2,)]
+
+
+def test_a_count_is_zero_for_a_member_that_only_another_fact_has(engine):
+    assert table(answer(engine, "count(customers)", "count(orders)", dimensions=["customers"]))[-1] == ("Cole", 1, 0)
+
+
+def test_a_repeating_key_serves_only_the_fields_that_it_determines():
+    engine = books(
+        {
+            "sales": ("area_id:key amount:money", [(1, 100), (2, 30), (9, 1)]),
+            "areas": ("area_id:key region:text state:text", [(1, "East", "NY"), (1, "East", "NJ"), (2, "West", "CA")]),
+        },
+        joins=[Join(many="sales.area_id", one="areas.area_id", determines=("areas.region",))],
+    )
+    assert table(answer(engine, "sum(amount)", dimensions=["region"])) == [("East", 100), ("West", 30), (None, 1)]
+    assert "area_id" in refusal(engine, "sum(amount)", dimensions=["state"]).message
+    assert "area_id" in refusal(engine, "sum(amount)", filters=[where("state", "is", "NY")]).message
+    assert [field.name for field in engine.dimensions_for("sum(amount)")] == ["areas.region"]
+
+
+@pytest.fixture(scope="module")
+def transfers():
+    return books(
+        {
+            "transfers": ("sender:key payee:key amount:money", [(1, 2, 5), (1, 3, 7)]),
+            "people": ("id:key name:name boss:key", [(1, "Ada", None), (2, "Bo", 1), (3, "Cy", 2)]),
+            "notes": ("topic:text", [("tax",)]),
+        },
+        joins=[("transfers.sender", "people.id"), ("transfers.payee", "people.id"), ("people.boss", "people.id")],
+    )
+
+
+def test_two_equally_short_paths_are_a_question_whose_choices_run(transfers):
+    choices = refusal(transfers, "sum(amount)", dimensions=["name"]).choices
+    answers = [table(transfers.run(Query(metrics=["sum(amount)"], **choice.query))) for choice in choices]
+    assert answers == [[("Ada", 12)], [("Cy", 7), ("Bo", 5)]]
+
+
+def test_via_follows_a_table_back_to_itself(transfers):
+    assert table(answer(transfers, dimensions=["name", "name via boss"])) == [
+        ("Ada", None),
+        ("Bo", "Ada"),
+        ("Cy", "Bo"),
+    ]
+
+
+def test_via_chooses_the_path_of_has(transfers):
+    assert table(answer(transfers, dimensions=["name"], has=[{"table": "transfers via sender"}])) == [("Ada",)]
+
+
+def test_unrelated_tables_are_not_crossed(transfers):
+    assert refusal(transfers, "sum(amount)", dimensions=["topic"]).rule == "joins-never-multiply"
+    assert refusal(transfers, "sum(amount)", filters=[where("topic", "is", "tax")]).rule == "joins-never-multiply"
+
+
+def test_facts_merge_on_a_column_that_each_has():
+    engine = books(
+        {
+            "sales": ("region:text amount:money", [("North", 10), ("North", 5), ("South", 7)]),
+            "costs": ("region:text cost:money", [("north ", 4), ("West", 1)]),
+        }
+    )
+    result = answer(engine, "sum(amount) - sum(cost)", dimensions=["sales.region"])
+    assert table(result) == [("North", 11), ("South", 7), ("West", -1)]
+    assert '"cost" has no figure' in gaps(result)
+
+
+def test_tables_of_two_sources_are_not_joined():
+    engine = books({"a": ("x:money", [(1,)]), "b": ("y:money", [(1,)])}, entities={"b": {"connection": "other"}})
+    assert "different sources" in refusal(engine, "sum(x)", "sum(y)").message
