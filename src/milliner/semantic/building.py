@@ -1,26 +1,45 @@
 """Builds the catalog: what a team has written, and for the rest what the data shows."""
 
+from collections.abc import Callable
+from functools import partial
+
+from milliner.semantic.authoring import metrics as written_metrics
+from milliner.semantic.authoring import tables as written
+from milliner.semantic.authoring.document import Document, read_document
 from milliner.semantic.catalog import Catalog
-from milliner.semantic.inference import columns, currencies, dates, joins, keys, metrics, scenarios, synonyms
+from milliner.semantic.inference import columns, currencies, dates, joins, keys, ledgers, metrics, scenarios, synonyms
 from milliner.semantic.inference.draft import Draft
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import Data
 
 
 def build_catalog(data: Data, vocabulary: Vocabulary, authored: str | None = None) -> Catalog:
+    """`authored` is the text of a team's catalog file. A mistake in it raises `InvalidInput`."""
+    document = Document.model_construct(version=1) if authored is None else read_document(authored)
     draft = Draft(data, vocabulary)
-    for step in (
+    for step in _passes(document):
+        step(draft)
+    return draft.catalog()
+
+
+def _passes(document: Document) -> tuple[Callable[[Draft], None], ...]:
+    return (
         columns.name_tables,
+        partial(written.apply_tables, document),
         columns.profile_tables,
+        partial(written.check_tables, document),
         keys.find_keys,
+        partial(written.apply_joins, document),
         joins.find_joins,
         dates.describe_dates,
         scenarios.find_scenarios,
         dates.find_main_dates,
+        partial(written.apply_rates, document),
         currencies.find_currencies,
+        partial(written.apply_ledgers, document),
+        ledgers.find_ledgers,
         metrics.find_metrics,
+        partial(written_metrics.apply_metrics, document),
         scenarios.pair_plans,
         synonyms.add_synonyms,
-    ):
-        step(draft)
-    return draft.catalog()
+    )

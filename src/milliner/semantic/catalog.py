@@ -153,6 +153,8 @@ class Ledger(Frozen):
     holds: Literal["movements", "balances"] = "movements"
     lines: Mapping[str, tuple[str, ...]] = {}
     """The accounts of each line."""
+    line: str | None = None
+    """The field that gives each row's line."""
 
 
 class Match(Frozen):

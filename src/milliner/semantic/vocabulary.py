@@ -32,6 +32,8 @@ class Concept(Frozen):
     """What the rows of such a table are called."""
     lines: Words = ()
     """The ledger lines that add up to it. The first gives its sign, and the first two must be in the ledger."""
+    totals: Words = ()
+    """Further names for its line in an accounting report."""
     per_unit: str | None = None
     """The concept that the same header means in a price list."""
     as_amount: str | None = None
@@ -70,6 +72,8 @@ class LedgerLine(Frozen):
     """Values of an account-type column."""
     accounts: Words = ()
     """Words in an account's name."""
+    marks: Words = ()
+    """Words that put an account here even if its name sounds like income or a cost, as in "prepaid rent"."""
     within: Words = ()
     """Broader lines that an account's name may narrow to this one."""
 

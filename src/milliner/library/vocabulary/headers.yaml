@@ -59,5 +59,7 @@ headers:
   balances: [trial balance, tb]
   account: [account, acct, gl account, nominal, konto]
   account_type: [type, class, category, group, classification]
+  signed: [amount, amt, value, net, balance, closing balance, movement, betrag, saldo]
+  side: [d, c]
   debit: [debit, dr, soll]
   credit: [credit, cr, haben]

@@ -6,7 +6,7 @@ ledger:
     statement: profit
     normal: credit
     types: [revenue, income, sales, turnover, operating revenue, contra revenue]
-    accounts: [revenue, sales, turnover, fee income, service income, sales returns, sales discounts, customer rebates]
+    accounts: [revenue, sales, turnover, income, sales returns, sales discounts, customer rebates]
   cogs:
     label: Cost of sales
     statement: profit
@@ -68,7 +68,8 @@ ledger:
     statement: balance
     normal: debit
     types: [asset, current asset, fixed asset, non current asset, other asset, other current asset]
-    accounts: [prepaid, prepayments, accumulated depreciation, fixed assets, accrued revenue]
+    accounts: [fixed assets, accumulated depreciation, accrued revenue]
+    marks: [prepaid, prepayments, accumulated]
   payables:
     label: Payables
     statement: balance
@@ -81,7 +82,8 @@ ledger:
     statement: balance
     normal: credit
     types: [liability, current liability, non current liability, long term liability, other current liability]
-    accounts: [accrued, accruals, loan, payable, liability, deferred revenue, unearned revenue, sales tax, vat]
+    accounts: [loan, sales tax, vat]
+    marks: [accrued, accruals, payable, liability, deferred, unearned]
   equity:
     label: Equity
     statement: balance

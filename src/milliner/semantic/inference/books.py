@@ -70,8 +70,11 @@ def name_metrics(books: Sequence[Book], draft: Draft) -> None:
     wishes = {entry: _with_scenario(entry.metric, draft) for entry in entries}
     wanted = Counter(metric.name for metric in wishes.values())
     names: dict[Entry, str] = {}
+    claimed: set[tuple[str | None, str | None]] = set()
     for entry, metric in wishes.items():
-        short = [metric.name] if metric.concept or wanted[metric.name] == 1 else []
+        is_second = (metric.scenario, metric.concept) in claimed and entry.metric.name == metric.concept
+        claimed.add((metric.scenario, metric.concept))
+        short = [metric.name] if not is_second and (metric.concept or wanted[metric.name] == 1) else []
         names[entry] = name = unused(draft.metrics, *short, _qualified(metric))
         label = metric.label if name == metric.name else f"{metric.label} ({metric.tables[0].replace('_', ' ')})"
         synonyms = metric.synonyms if name == metric.name else (metric.label.lower(), *metric.synonyms)

@@ -10,7 +10,7 @@ from milliner.semantic.inference.profiles import DATES, NUMBERS, Profile, profil
 from milliner.sources.tables import Column, ColumnType, Table
 
 YEARS = range(1800, 2201)
-_LONGEST_CATEGORY = 120
+_LONGEST_CATEGORY = 200
 _FEWEST_TO_SHARE_PREFIX = 4
 _FEWEST_SERIALS = 5
 _LONGEST_ID_WORD = 4
@@ -29,7 +29,7 @@ def name_tables(draft: Draft) -> None:
 
 def profile_tables(draft: Draft) -> None:
     for name, table in draft.tables.items():
-        fields = [field for field in draft.fields_of(name) if not field.secret]
+        fields = [field for field in draft.fields_of(name) if not field.secret and not field.groups]
         columns = [draft.columns[field.name] for field in fields]
         counted = [draft.columns[field.name] for field in fields if _is_worth_counting(field, draft)]
         profiles = profile_table(table, columns, counted, draft.sql(name))
@@ -123,7 +123,8 @@ def _role(field: Field, position: int, draft: Draft) -> Role:
 def _text_role(header: Phrase, profile: Profile, lexicon: Lexicon) -> Role:
     if lexicon.has(header, "postal"):
         return Role.CATEGORY
-    if _is_contact(header, lexicon) or lexicon.ends(header, "prose") or profile.width > _LONGEST_CATEGORY:
+    is_long = profile.width > _LONGEST_CATEGORY and not lexicon.ends(header, "name")
+    if is_long or _is_contact(header, lexicon) or lexicon.ends(header, "prose"):
         return Role.TEXT
     if lexicon.ends(header, "code") and not profile.unique:
         return Role.CATEGORY

@@ -11,7 +11,8 @@ def find_currencies(draft: Draft) -> None:
     for table in draft.entities:
         fields = [field for source in (table, *documents_of(table, draft)) for field in _currency_fields(source, draft)]
         draft.revise_entity(table, currency=fields[0].name if fields else None)
-    draft.rates = draft.rates or next(filter(None, (_rates(table, draft) for table in draft.entities)), None)
+    if ("", "rates") not in draft.settled:
+        draft.rates = next(filter(None, (_rates(table, draft) for table in draft.entities)), None)
     if draft.rates:
         draft.revise_entity(draft.fields[draft.rates.rate].table, currency=None)
 

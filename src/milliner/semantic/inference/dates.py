@@ -22,7 +22,7 @@ def describe_dates(draft: Draft) -> None:
     for field in list(draft.fields.values()):
         profile = draft.profiles[field.name]
         if _is_year(field, draft):
-            draft.revise_field(field.name, role=Role.TIME, grain="year")
+            draft.revise_field(field.name, grain="year")
             draft.revise_field(field.name, first=date(profile.low, 1, 1), last=date(profile.high, 1, 1))
         elif isinstance(profile.low, date):
             grain = field.grain or _grain([date.fromisoformat(value) for value in profile.values if _is_iso(value)])

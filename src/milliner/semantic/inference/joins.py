@@ -1,7 +1,8 @@
 """Finds lookups from declared keys and from names, and keeps those that the data bears out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from milliner.semantic.catalog import Field, Join, Role
@@ -30,8 +31,8 @@ def find_joins(draft: Draft) -> None:
     for field in list(draft.fields.values()):
         if (field.name, "join") in draft.settled or field.secret or field.groups:
             continue
-        candidates = [*_declared(field, owners, draft), *owners.named_by(field)][:_MOST_CANDIDATES]
-        joins = (checked_join(field, candidate, draft) for candidate in dict(_by_name(candidates)).values())
+        candidates = islice(_once(chain(_declared(field, owners, draft), owners.named_by(field))), _MOST_CANDIDATES)
+        joins = (checked_join(field, candidate, draft) for candidate in candidates)
         if join := next(filter(None, joins), None):
             add_join(join, draft)
 
@@ -60,12 +61,12 @@ def checked_join(many: Field, candidate: Candidate, draft: Draft) -> Join | None
     return Join(many=many.name, one=one.name)
 
 
-def _by_name(candidates: list[Candidate]) -> Iterator[tuple[str, Candidate]]:
+def _once(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
     seen: set[str] = set()
     for candidate in candidates:
         if candidate.one.name not in seen:
             seen.add(candidate.one.name)
-            yield candidate.one.name, candidate
+            yield candidate
 
 
 def _overlap(many: Field, one: Field, draft: Draft) -> tuple[int, int, int]:
@@ -104,6 +105,7 @@ class _Owners:
         self._draft = draft
         self._by_subject: dict[str, list[Field]] = defaultdict(list)
         self._by_header: dict[Phrase, list[Field]] = defaultdict(list)
+        self._subjects = set(map(draft.subject, draft.entities))
         self.tables = {table.name.casefold(): name for name, table in draft.tables.items()}
         for table in draft.entities:
             if not draft.lexicon.scenarios.within(draft.subject(table)):
@@ -114,7 +116,7 @@ class _Owners:
         thing = thing_of(field, draft)
         if field.role not in _JOINABLE or not thing or field.type == ColumnType.BOOLEAN:
             return
-        if names_subject(thing, draft.subject(field.table)):
+        if names_subject(thing, draft.subject(field.table)) and not self._belongs_elsewhere(thing, field.table):
             return
         owners = [one for one in self._by_subject.get(thing[-1][:_PREFIX], ()) if one.table != field.table]
         owners.sort(key=lambda one: (draft.subject(one.table) != thing, one.short != field.short))
@@ -122,6 +124,10 @@ class _Owners:
         for one in self._by_header.get(draft.headers[field.name], ())[:_MOST_CANDIDATES]:
             if one.table != field.table and field.name != draft.entities[field.table].key:
                 yield Candidate(one, _NAMED if field.role == Role.KEY else _HINTED, may_repeat=False)
+
+    def _belongs_elsewhere(self, thing: Phrase, table: str) -> bool:
+        """As territory_id in employee_territories does, when there is a table of territories."""
+        return thing != self._draft.subject(table) and thing in self._subjects
 
     def _candidate(self, field: Field, thing: Phrase, one: Field) -> Candidate | None:
         subject, keys = self._draft.subject(one.table), field.role == Role.KEY and one.role == Role.KEY

@@ -92,6 +92,8 @@ def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], draft: Draft) -
 def _table_concept(table: str, draft: Draft) -> str | None:
     lexicon, subject = draft.lexicon, draft.subject(table)
     named = lexicon.tables.within(subject)
+    if lexicon.scenarios.within(subject) not in (None, ACTUAL) and not draft.entities[table].scenario:
+        return None  # a lone file of sales targets holds no revenue
     if named and (not lexicon.has(subject, "either_way") or lexicon.has(subject, "open_items")):
         return named
     things = (thing_of(field, draft) for field in draft.fields_of(table, Role.KEY, Role.CATEGORY, Role.NAME))

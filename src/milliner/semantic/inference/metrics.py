@@ -4,9 +4,9 @@ from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.inference.books import Book, Entry, Standing, name_metrics
 from milliner.semantic.inference.draft import Draft
 from milliner.semantic.inference.keys import thing_of
-from milliner.semantic.inference.ledgers import post_ledger
 from milliner.semantic.inference.measures import Measure, read_measures
-from milliner.semantic.inference.naming import in_sentence
+from milliner.semantic.inference.naming import in_sentence, stems_of
+from milliner.semantic.inference.postings import post_ledger, post_report
 from milliner.semantic.inference.recipes import apply_recipes
 from milliner.semantic.inference.scenarios import row_scenarios
 
@@ -28,6 +28,7 @@ def _books(table: str, is_rates: bool, draft: Draft) -> list[Book]:
             _add_measure(measure, books[scenario], draft)
     for scenario in rows:
         post_ledger(books[scenario], draft)
+        post_report(books[scenario], draft)
     for book in list(books.values())[:1]:
         _add_counts(book, draft)
     return list(books.values())
@@ -46,7 +47,14 @@ def _add_measure(measure: Measure, book: Book, draft: Draft) -> None:
     elif measure.bare and not measure.scenario:
         book.add(_implied(metric, measure, concept, draft))
     else:
-        book.add(Entry(metric.model_copy(update={"concept": concept}), Standing.STATED))
+        book.add(Entry(_stated(metric, concept, draft), Standing.STATED))
+
+
+def _stated(metric: Metric, concept: str, draft: Draft) -> Metric:
+    """A column keeps its own name, but "cogs" is spelt COGS and "rebate" is rebates."""
+    label = draft.vocabulary.concepts[concept].label
+    spelling = {"name": concept, "label": label} if stems_of(metric.label) == stems_of(label) else {}
+    return metric.model_copy(update={"concept": concept, **spelling})
 
 
 def _column_metric(measure: Measure, book: Book) -> Metric:

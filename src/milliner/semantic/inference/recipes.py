@@ -24,6 +24,20 @@ def apply_recipes(books: Sequence[Book], draft: Draft) -> None:
             _apply_across(recipe, list(actuals.values()), draft)
 
 
+def derive_missing(draft: Draft) -> None:
+    """Add what follows from a team's own metrics, such as a margin once they have said what COGS is."""
+    actuals = [metric for metric in reversed(draft.metrics.values()) if metric.tables and not metric.scenario]
+    main = {metric.concept: Entry(metric, Standing.STATED) for metric in actuals if metric.concept}
+    for recipe in draft.vocabulary.recipes:
+        tables = [table for c in METRIC.findall(recipe.formula) if c in main for table in main[c].metric.tables]
+        is_missing = recipe.concept not in main and recipe.concept not in draft.metrics and not recipe.needs
+        applies = is_missing and tables and (recipe.across or len(set(tables)) == 1)
+        if applies and (entry := _cook(recipe, Book(tables[0], None), {}, main, draft)):
+            names = {placeholder: part.metric.name for placeholder, part in entry.parts.items()}
+            entry.metric = entry.metric.model_copy(update={"formula": recipe.formula.format_map(names)})
+            main[recipe.concept], draft.metrics[recipe.concept] = entry, entry.metric
+
+
 def _columns(book: Book, actuals: Mapping[str, Book], draft: Draft) -> dict[str, Measure]:
     """Its own measures, and the prices and rates of what it looks up. An amount from there would be multiplied."""
     others = [actuals[table] for table in reversed(draft.lookups(book.table)) if table in actuals and not book.scenario]

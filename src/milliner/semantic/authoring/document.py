@@ -1,0 +1,159 @@
+"""The shape of a team's catalog file. Anything left out is inferred; null switches an inference off."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
+
+import pydantic
+import yaml
+
+from milliner.errors import InvalidInput
+from milliner.frozen import Frozen
+from milliner.semantic.calendars import Calendar
+from milliner.semantic.catalog import Polarity, Rates, Role, UnitKind
+from milliner.semantic.query import Filter
+
+VERSION = 1
+MAX_CHARACTERS = 5_000_000
+
+Positive = Annotated[int, pydantic.Field(ge=1)]
+
+
+class WrittenColumn(Frozen):
+    """A column of the source or, with `groups`, a new field that sorts rows into members."""
+
+    label: str = ""
+    role: Role = Role.CATEGORY
+    unit: UnitKind = "number"
+    currency: str | None = None
+    scale: Positive = 1
+    synonyms: tuple[str, ...] = ()
+    secret: bool = False
+    groups: Mapping[str, tuple[Filter, ...]] = {}
+    otherwise: str | None = None
+
+
+class WrittenTable(Frozen):
+    label: str = ""
+    synonyms: tuple[str, ...] = ()
+    key: str | None = None
+    display: tuple[str, ...] = ()
+    time: str | None = None
+    fresh_within_days: Positive | None = None
+    currency: str | None = None
+    scenario: str | None = None
+    scenario_field: str | None = None
+    columns: Mapping[str, WrittenColumn] = {}
+
+
+class WrittenMetric(Frozen):
+    """A new metric, which needs a formula, or changes to the inferred one of the same name."""
+
+    formula: str = ""
+    label: str = ""
+    filters: tuple[Filter, ...] = ()
+    unit: UnitKind = "number"
+    currency: str | None = None
+    polarity: Polarity = "neutral"
+    synonyms: tuple[str, ...] = ()
+    concept: str | None = None
+    scenario: str | None = None
+    plans: str | None = None
+    assumption: str | None = None
+
+
+class WrittenLedger(Frozen):
+    account: str | None = None
+    debit: str | None = None
+    credit: str | None = None
+    amount: str | None = None
+    positive: Literal["debit", "credit", "both"] = "debit"
+    holds: Literal["movements", "balances"] = "movements"
+    lines: Mapping[str, tuple[str | int, ...]] = {}
+
+
+class Document(Frozen):
+    """A Milliner catalog."""
+
+    version: Literal[1]
+    calendar: Calendar = Calendar()
+    tables: Mapping[str, WrittenTable] = {}
+    joins: Mapping[str, str | None] = {}
+    metrics: Mapping[str, WrittenMetric | None] = {}
+    rates: Rates | None = None
+    ledgers: Mapping[str, WrittenLedger | None] = {}
+
+
+def read_document(text: str) -> Document:
+    try:
+        return Document.model_validate(load_yaml(text, "Catalog"))
+    except pydantic.ValidationError as error:
+        raise _explained(min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")) from error
+
+
+def load_yaml(text: str, what: str) -> Any:
+    """A file that a person wrote, with any mistake in it as one line."""
+    if len(text) > MAX_CHARACTERS:
+        raise InvalidInput(f"{what}: the file is over {MAX_CHARACTERS:,} characters long. Leave out what is inferred.")
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InvalidInput(f"{what}{line}: {error.problem}. Mend the YAML.") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InvalidInput(f"{what}: this is not YAML that can be read. Save it as plain text.") from error
+
+
+def given(written: Frozen, *left_out: str) -> dict[str, Any]:
+    """Only what the team wrote."""
+    return {key: value for key, value in written if key in written.model_fields_set and key not in left_out}
+
+
+def mistake(place: str, problem: str) -> InvalidInput:
+    return InvalidInput(" ".join(f"Catalog, {place}: {problem}".split()))
+
+
+def unknown(place: str, kind: str, name: str, valid: Iterable[str]) -> InvalidInput:
+    nearest = get_close_matches(name, list(valid), n=1, cutoff=0)
+    return mistake(place, f'there is no {kind} "{name}".' + "".join(f' The nearest is "{one}".' for one in nearest))
+
+
+class _Loader(yaml.SafeLoader):
+    """Keeps 0100, 2025-01-31 and NO as they were typed, and refuses a key that is written twice."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f'"{key.value}" is written twice', problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
+        tag: str = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        as_typed = {
+            "timestamp": lambda: True,
+            "int": lambda: not value.lstrip("-").isdecimal() or (value.startswith("0") and value != "0"),
+            "bool": lambda: value.lower() not in ("true", "false"),
+        }.get(tag.rpartition(":")[2])
+        return self.DEFAULT_SCALAR_TAG if as_typed and as_typed() else tag
+
+
+def _explained(error: Mapping[str, Any]) -> InvalidInput:
+    path = [str(step) for step in error["loc"]]
+    if error["type"] == "extra_forbidden":
+        return unknown(".".join(path[:-1]) or "top level", "key", path[-1], _keys_at(path[:-1]))
+    if path in ([], ["version"]):
+        return mistake("version", f"a catalog starts with version: {VERSION}, the only one that this release reads.")
+    return mistake(".".join(path), f"{error['msg']}.")
+
+
+def _keys_at(path: list[str]) -> Iterator[str]:
+    sections: dict[str, type[Frozen]] = {
+        "calendar": Calendar, "rates": Rates, "tables": WrittenTable, "metrics": WrittenMetric, "ledgers": WrittenLedger,
+    }  # fmt: skip
+    if path and path[-1].isdecimal():
+        return iter(Filter.model_fields)
+    if path[2:3] == ["columns"]:
+        return iter(WrittenColumn.model_fields)
+    return iter((sections[path[0]] if path else Document).model_fields)

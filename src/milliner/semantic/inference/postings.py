@@ -1,0 +1,89 @@
+"""Turns the lines of a ledger, or of an accounting report, into correctly signed metrics."""
+
+from milliner.semantic.catalog import Ledger, Metric, Role
+from milliner.semantic.inference.books import Book, Entry, Standing
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.lexicon import PhraseIndex
+from milliner.semantic.inference.naming import stems_of
+from milliner.semantic.query import Filter
+
+_MOST_LISTED = 6
+
+
+def post_ledger(book: Book, draft: Draft) -> None:
+    ledger = draft.ledgers.get(book.table)
+    for name, concept in draft.vocabulary.concepts.items() if ledger else ():
+        if ledger and concept.lines and ledger.lines.keys() >= set(concept.lines[:2]):
+            lines = [line for line in concept.lines if line in ledger.lines]
+            # With no signs to net, a profit is left to the recipes.
+            if len(lines) == 1 or ledger.positive != "both":
+                _post(name, lines, ledger, book, draft)
+
+
+def post_report(book: Book, draft: Draft) -> None:
+    """A report's own "Total income" or "Gross profit" line is that metric."""
+    line, amounts = draft.entities[book.table].line, draft.fields_of(book.table, Role.MEASURE)
+    if line is None or len(amounts) != 1 or book.table in draft.ledgers:
+        return
+    for concept, value in _report_lines(draft.fields[line].values, draft).items():
+        [amount] = amounts
+        formula = f"sum({amount.name})" + (f" * {amount.scale}" if amount.scale != 1 else "")
+        metric = book.metric(concept, formula, draft, amount.unit.currency)
+        update = {
+            "filters": (*book.filters, Filter(field=line, values=(value,))),
+            "assumption": f'{metric.label} is taken to be the line "{value}".',
+        }
+        if concept not in book.concepts:
+            book.add(Entry(metric.model_copy(update=update), Standing.POSTED))
+
+
+def _report_lines(values: tuple[str, ...], draft: Draft) -> dict[str, str]:
+    concepts = {name: c for name, c in draft.vocabulary.concepts.items() if c.lines and c.aggregate == "sum"}
+    index = PhraseIndex({name: concept.words + concept.totals for name, concept in concepts.items()})
+    bare = {value: tuple(word for word in stems_of(value) if word != "total") for value in values}
+    ordered = sorted(values, key=lambda value: bare[value] != stems_of(value))
+    return {concept: value for value in ordered if (concept := index.exactly(bare[value]))}
+
+
+def _post(concept: str, lines: list[str], ledger: Ledger, book: Book, draft: Draft) -> None:
+    known, dated = draft.vocabulary.ledger[lines[0]], draft.entities[book.table].time is not None
+    aggregate = "closing" if ledger.holds == "balances" and dated else "sum"
+    amount = draft.fields[str(ledger.amount or ledger.debit)]
+    formula = _signed(ledger, known.normal, aggregate)
+    formula = f"({formula}) * {amount.scale}" if amount.scale != 1 else formula
+    members = Filter(field=str(ledger.line), values=tuple(draft.vocabulary.ledger[line].label for line in lines))
+    metric = book.metric(concept, formula, draft, amount.unit.currency)
+    assumption = f"{metric.label} is {_in_words(ledger, lines, known.normal, draft)}"
+    if aggregate == "closing":
+        assumption += ", as it stood at the last date of the period"
+    metric = metric.model_copy(update={"filters": (*book.filters, members), "assumption": f"{assumption}."})
+    if known.statement == "balance" and aggregate == "sum" and dated:
+        _post_running_balance(metric, book)
+    else:
+        book.add(Entry(metric, Standing.POSTED))
+
+
+def _post_running_balance(balance: Metric, book: Book) -> None:
+    update = {"name": f"{balance.name}_movement", "label": f"{balance.label} movement", "concept": None}
+    movement = Entry(balance.model_copy(update=update | {"assumption": None}), Standing.OTHER)
+    assumption = f"{str(balance.assumption).removesuffix('.')}, from the first posting on."
+    running = balance.model_copy(update={"formula": "cumulative({movement})", "filters": (), "assumption": assumption})
+    book.add(movement)
+    book.add(Entry(running, Standing.POSTED, {"movement": movement}))
+
+
+def _signed(ledger: Ledger, normal: str, aggregate: str) -> str:
+    if ledger.amount:
+        return f"{'' if ledger.positive in (normal, 'both') else '-'}{aggregate}({ledger.amount})"
+    more, less = (ledger.debit, ledger.credit) if normal == "debit" else (ledger.credit, ledger.debit)
+    return f"{aggregate}({more}) - {aggregate}({less})"
+
+
+def _in_words(ledger: Ledger, lines: list[str], normal: str, draft: Draft) -> str:
+    net = "credits less debits" if normal == "credit" else "debits less credits"
+    accounts = [account for line in lines for account in ledger.lines[line]]
+    labels = ", ".join(draft.vocabulary.ledger[line].label.lower() for line in lines)
+    where = f"the accounts mapped to {labels}"
+    if len(lines) == 1 and len(accounts) <= _MOST_LISTED:
+        where = f"account{'s' * (len(accounts) > 1)} {', '.join(accounts)}"
+    return f"{'the amount' if ledger.positive == 'both' else net} on {where}"
