@@ -15,6 +15,8 @@ language:
       word, letter, substring, string, company wide, as, up to now, d, ve, re]
     # Filler too, except that in a share it parts the whole from the part: "what share of West sales is furniture".
     pivot: [is, are, was, were]
+    # Names a column only when no other figure is named: "the amount", but "the sales amount".
+    vague: [amount, amounts]
     list: [list, list out, enumerate]
     everything: [information, info, details, all details, all the data, all data, everything]
     which: [which, what, whats]
@@ -60,6 +62,7 @@ language:
     distinct: [distinct, different, unique, various]
     sum: [total, totals, sum, sum of, combined, aggregate, summed, in total, grand total]
     avg: [average, avg, mean, on average]
+    cumulative: [cumulative, running total, running total of]
     median: [median]
     high: [most, highest, largest, biggest, greatest, maximum, max, peak, top, best, leading, strongest]
     low: [least, fewest, lowest, smallest, minimum, min, bottom, worst, weakest]
@@ -67,8 +70,8 @@ language:
     extreme: [maximum, max, minimum, min]
     ranked: [top, bottom, best, worst, leading, strongest, weakest]
     common: [common, frequent, popular, often, frequently, commonly]
-    latest: [latest, most recent, newest]
-    earliest: [earliest]
+    latest: [latest, last, most recent, newest]
+    earliest: [earliest, first]
     sort: [sort, sorted, order by, ordered by, in order of, in the order of, rank, ranked, ranking, arranged]
     ascending: [ascending, ascending order, asc, increasing order, alphabetical, alphabetically, alphabetical order,
       alphabetic order, lexicographical order, low to high, lowest to highest, smallest to largest, lowest first]
@@ -103,8 +106,10 @@ language:
       spiked, improve, improved, improvement, higher, gain, gained, high]
     fell: [fall, fell, fallen, falling, drop, dropped, drops, decline, declined, declines, declining, decrease, decreased,
       down, dip, dipped, shrink, shrank, shrunk, lower, low]
-    relative: [growth, growth rate]
-    change: [change, changed, changes, move, moved, movement, movers, swing, differ, growth, growth rate]
+    relative: [growth, growth rate, percent change, percentage change, "% change", percentage growth, percent growth,
+      "% growth", percentage increase, percent increase]
+    change: [up or down, change, changed, changes, move, moved, movement, movers, swing, differ, growth, growth rate, percent change,
+      percentage change, "% change", percentage growth, percent growth, "% growth", percentage increase, percent increase]
     prior_year: [yoy, year over year, year on year, the year before, year before, a year earlier, a year ago, py, ly,
       same period last year, same month last year, same quarter last year, same time last year, prior year,
       previous year, same period a year ago, same period of last year]
@@ -170,4 +175,8 @@ language:
   keys: [id, identifier]
   names: [name]
   rows: [row, record, entry, transaction, payment, line, line item, item]
+  # Broader words for a table.
+  kinds:
+    company: [manufacturer, supplier, vendor, shipper, carrier, publisher, employer, business, firm, organisation]
+    person: [employee, staff, contact, user, member]
   plurals: {people: person, children: child, men: man, women: woman}

@@ -60,7 +60,9 @@ def aggregate(function: str, term: Term) -> Term:
         formula = f"{function}({amount.column})"
     else:
         raise Unclear(f'"{term.text}" has no value for a single row, so I cannot take its {function}.')
-    return replace(term, tags=frozenset({"amount", "aggregate", function}), amount=replace(amount, formula=formula))
+    return replace(
+        term, tags=frozenset({"amount", "aggregate", f"{function}_of"}), amount=replace(amount, formula=formula)
+    )
 
 
 def _function(word: Term) -> str:
@@ -70,7 +72,9 @@ def _function(word: Term) -> str:
 def _planned(found: Found, context: Context) -> list[Term] | None:
     """ "Budget revenue" is the plan for revenue."""
     actual, (scenario,) = found["actual"].metric, found["plan"].values
-    plans = (m for m in context.catalog.metrics.values() if actual and m.plans == actual.name and m.scenario == scenario)
+    plans = (
+        m for m in context.catalog.metrics.values() if actual and m.plans == actual.name and m.scenario == scenario
+    )
     plan = next(plans, None)
     return [found["plan"].becomes("scenario", metric=plan, text=found.text)] if plan else None
 
@@ -117,14 +121,17 @@ def _count(found: Found, context: Context) -> list[Term] | None:
         is_money = counted.metric and counted.metric.unit.kind == "money"
         return [counted.also("aggregate")] if not is_money else None
     if _is_units_sold(found, context) and (quantity := context.catalog.concept("quantity")):
-        options = {f"Different {counted.text}": count_of(counted, context), quantity.label: metric_term(quantity, context)}
+        options = {
+            f"Different {counted.text}": count_of(counted, context),
+            quantity.label: metric_term(quantity, context),
+        }
         return [options[context.choose(f'Does "{found.text}" mean how many kinds, or how many units?', options)]]
     return [count_of(counted, context)]
 
 
 def _is_units_sold(found: Found, context: Context) -> bool:
     quantity, counted = context.catalog.concept("quantity"), found["counted"]
-    is_sold = tagged(found.after[:1], "sell") and not found.get("distinct")
+    is_sold = tagged(found.after[:1], "sell") and not tagged(found.after[1:2], "to") and not found.get("distinct")
     return bool(is_sold and quantity and not (counted.entity and counted.entity.time))
 
 
@@ -182,10 +189,13 @@ def _several_aggregates(found: Found, _: Context) -> list[Term]:
     return [aggregate(_function(word), found["of"]) for word in words]
 
 
-def _one_aggregate(found: Found, _: Context) -> list[Term]:
+def _one_aggregate(found: Found, context: Context) -> list[Term]:
     """The word covers every figure in "average price and quantity"."""
     function = _function(found["word"])
     figures = [term for term in found.all()[1:] if term.has("amount", "orderable")]
+    is_total = figures[0].amount and figures[0].amount.additive and figures[0].amount.column
+    if function != "sum" and is_total and not tagged(found.before + found.after, "entity"):
+        context.assumptions.append(f'"{text_of([found["word"], figures[0]])}" was taken over single rows of the data.')
     return [replace(aggregate(function, term), text=text_of([found["word"], term])) for term in figures]
 
 
@@ -193,16 +203,26 @@ def _aggregate_of_noun(found: Found, context: Context) -> list[Term] | None:
     """ "Total orders" counts them, and "average payment" is of the table's one measure."""
     noun, function = found["noun"], _function(found["word"])
     measures = context.measures(noun.table) if noun.entity else []
-    sole = [metric_term(measures[0], context)] if len(measures) == 1 and not (noun.metric and noun.metric.concept) else []
+    sole = (
+        [metric_term(measures[0], context)] if len(measures) == 1 and not (noun.metric and noun.metric.concept) else []
+    )
     if function != "sum":
         return [aggregate(function, term) for term in sole] or None
     return [*sole, count_of(noun, context)] if noun.entity or noun.metric else None
+
+
+def _cumulative(found: Found, _: Context) -> list[Term] | None:
+    figure = found["figure"]
+    if figure.metric is None:
+        return None
+    return [amount_term(found.text, Amount(f"cumulative({figure.metric.name})", figure.table), "aggregate")]
 
 
 AMOUNTS: tuple[Rule[Context], ...] = (
     Rule("plan:(scenario) of? actual:(figure)", _planned),
     Rule("actual:(figure) plan:(scenario)", _planned),
     Rule("unit:(unit) (between|of) earlier:(time) (and|to) later:(time)", _days_between),
+    Rule("cumulative figure:(figure)", _cumulative),
     Rule("figure (times figure)+", _chain),
     Rule("sum? count of? distinct:(distinct)? counted:(noun|figure)", _count),
     Rule("distinct:(distinct)? counted:(noun) count(?!noun|figure)", _count),
@@ -212,7 +232,10 @@ AMOUNTS: tuple[Rule[Context], ...] = (
     Rule("period:(periodic) avg amount:(amount)", _per_period),
     Rule("avg amount:(amount) (condition|period|in|of)* (per|each) period:(unit)", _per_period),
     Rule("avg:(avg)? sum? amount:(amount) between:((condition|period|in)*) per per:(noun|amount)", _rate),
-    Rule("words:((sum|avg|median|high|low) ((and|comma)+ (sum|avg|median|high|low))+) of? of:(figure)", _several_aggregates),
+    Rule(
+        "words:((sum|avg|median|high|low) ((and|comma)+ (sum|avg|median|high|low))+) of? of:(figure)",
+        _several_aggregates,
+    ),
     Rule("word:(sum|avg|median) of? (amount|(?!time) orderable) ((and|comma)+ (?!sum) figure)*", _one_aggregate),
     Rule("word:(sum|avg|median) of? noun:(noun)", _aggregate_of_noun),
     Rule("amount ((plus|minus|divided) amount)+", _chain),

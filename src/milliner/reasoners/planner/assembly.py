@@ -49,7 +49,7 @@ def _with_a_figure(terms: list[Term], timing: Timing, context: Context) -> list[
     if plain and plain == countable and not tagged(terms, "list", "much") and not (unkeyed and len(nouns) == 1):
         if is_broken_down or tagged(terms, "share", "why") or (timing.period and _is_bare_count(plain, terms)):
             return [new for term in terms for new in (_tally(term, terms, context) if term is plain[0] else [term])]
-    is_implied = not plain and not tagged(terms, "asked", "threshold", "everything", "list")
+    is_implied = not plain and not tagged(terms, "asked", "threshold", "everything", "list", "rank")
     if unkeyed or over_time or is_implied or tagged(terms, *_WANTS_A_FIGURE):
         ranked = tagged(nouns, "ranked_noun")
         return [*terms, usual_amount(ranked[0].table if ranked else context.home, context)]
@@ -78,7 +78,11 @@ def _is_row_by_row(terms: Sequence[Term], timing: Timing, context: Context) -> b
     if any(term.has("aggregate") or not (term.amount and term.amount.column) for term in amounts):
         return False
     tables = {term.table for term in amounts}
-    rows = [t for t in tagged(terms, "entity") if t.table in tables and tables <= context.lookups(t.table).keys()]
+    rows = [
+        t
+        for t in _nouns(terms)
+        if _names_a_row(t, context) and t.table in tables and tables <= context.lookups(t.table).keys()
+    ]
     if not rows:
         return False
     is_total = all(term.amount and term.amount.additive for term in amounts)
@@ -87,6 +91,11 @@ def _is_row_by_row(terms: Sequence[Term], timing: Timing, context: Context) -> b
     by_field = any(noun.has(*_MARKED) and noun.table not in tables for noun in _nouns(terms))
     by_field = by_field or any(noun.field and noun.has("group", "ranked_noun") for noun in _nouns(terms))
     return not by_field and bool(is_subject or has_fields or not is_total or tagged(terms, "list", "everything"))
+
+
+def _names_a_row(noun: Term, context: Context) -> bool:
+    entity = context.catalog.entities[noun.table]
+    return noun.entity is not None or (entity.key is not None and noun.name in (entity.key, *entity.display))
 
 
 def _is_setting(noun: Term, terms: Sequence[Term]) -> bool:
@@ -98,7 +107,9 @@ def _is_setting(noun: Term, terms: Sequence[Term]) -> bool:
     if not tagged(before, "amount", "noun"):
         return False
     is_qualified = tagged(before, "amount") and tagged(after, "condition", "period")
-    return bool(tagged(before[-1:], "link", "trade", "have") or (is_qualified and tagged(before[-1:], "of", "in", "to")))
+    return bool(
+        tagged(before[-1:], "link", "trade", "have") or (is_qualified and tagged(before[-1:], "of", "in", "to"))
+    )
 
 
 def _shown(terms: Sequence[Term]) -> list[Term]:
@@ -115,7 +126,9 @@ def _leads(noun: Term, terms: Sequence[Term]) -> bool:
         return False
     if tagged(before[-1:], "and", "comma"):
         return True
-    return not tagged(before, "noun", "amount", "not") and not any(term.table == noun.table for term in tagged(after, "aggregate"))
+    return not tagged(before, "noun", "amount", "not") and not any(
+        term.table == noun.table for term in tagged(after, "aggregate")
+    )
 
 
 def _dimensions(terms: Sequence[Term], query: Query, context: Context) -> list[str]:
@@ -138,7 +151,7 @@ def _naming(entity: Entity, context: Context) -> list[str]:
     """A lookup table with no name for its rows but one description, such as a product line, goes by that."""
     described = [field.name for field in context.catalog.fields_of(entity.name) if field.role is not Role.KEY]
     is_described = not entity.display and len(described) == 1 and not entity.time
-    return [*described, *filter(None, [entity.key])] if is_described else [entity.name]
+    return described if is_described and context.catalog.fields[described[0]].distinct == entity.rows else [entity.name]
 
 
 def _figures(terms: list[Term], query: Query, context: Context) -> Query:
@@ -147,16 +160,28 @@ def _figures(terms: list[Term], query: Query, context: Context) -> Query:
         raise Unclear(f'I cannot tell what "{tagged(terms, "having")[0].text}" is to be checked for.')
     terms, query = restrict_figures(terms, _shown(terms), query, context)
     amounts = sorted(_amounts(terms), key=lambda term: not term.has("rank"))
+    for counted in (term.amount.counted for term in amounts if term.amount and term.amount.counted):
+        if counted.key in dimensions or counted.name in dimensions:
+            raise Unclear(f"That would count {counted.label} one by one. Say what to count them by.")
     metrics = tuple(dict.fromkeys(term.amount.formula for term in amounts if term.amount))
     order = order_of(terms, metrics, dimensions, by_row=False)
     dimensions += [key.by for key in order if key.by not in (*metrics, *dimensions, "change", "growth", query.grain)]
-    having = [t.filter.model_copy(update={"field": t.amount.formula}) for t in tagged(terms, "having") if t.filter and t.amount]
+    having = [
+        t.filter.model_copy(update={"field": t.amount.formula})
+        for t in tagged(terms, "having")
+        if t.filter and t.amount
+    ]
     changes = {"metrics": metrics, "dimensions": tuple(dimensions), "having": tuple(having), "order": order}
     return query.model_copy(update={**changes, "limit": limit_of(terms, context, by_row=False)})
 
 
 def _listing(terms: list[Term], query: Query, context: Context) -> Query:
-    terms = [replace(t, field=context.target(t.field), table=context.target(t.field).table) if t.has("noun") and t.field else t for t in terms]
+    terms = [
+        replace(t, field=context.target(t.field), table=context.target(t.field).table)
+        if t.has("noun") and t.field
+        else t
+        for t in terms
+    ]
     shown = _shown(terms)
     if not shown and not tagged(terms, "amount", "entity"):
         home = context.catalog.entities[context.home]
@@ -170,23 +195,26 @@ def _listing(terms: list[Term], query: Query, context: Context) -> Query:
     columns = [name for noun in shown for name in _columns(noun, shown, terms, context)]
     compared = [t.name for t in tagged(terms, "threshold") if t.table == root and any(noun.entity for noun in shown)]
     columns = list(dict.fromkeys(columns + [term.name for term in measured] + compared))
-    is_rows = measured or any(noun.table == root for noun in tagged([*terms, *shown], "entity"))
+    is_rows = _amounts(terms) or any(noun.table == root for noun in tagged([*terms, *shown], "entity"))
     query = restrict_listing(terms, root, shown, query, context)
     changes = {"dimensions": tuple(columns), "distinct": bool(tagged(terms, "distinct") or not is_rows)}
-    order, limit = order_of(terms, [term.name for term in measured], columns, by_row=True), limit_of(terms, context, by_row=True)
+    order, limit = (
+        order_of(terms, [term.name for term in measured], columns, by_row=True),
+        limit_of(terms, context, by_row=True),
+    )
     return query.model_copy(update={**changes, "order": order, "limit": limit})
 
 
 def _columns(noun: Term, shown: Sequence[Term], terms: Sequence[Term], context: Context) -> list[str]:
+    fields = [field.name for field in context.catalog.fields_of(noun.table)]
+    if tagged(terms, "everything") and _names_a_row(noun, context):
+        return fields
     if noun.entity is None:
         return [noun.name]
-    fields = [field.name for field in context.catalog.fields_of(noun.table)]
-    if tagged(terms, "everything"):
-        return fields
-    if any(other.field and other.table == noun.table for other in shown) and not (noun is shown[0] and noun.has("plural")):
+    if any(other.field and other.table == noun.table for other in shown) and not (
+        noun is shown[0] and noun.has("plural")
+    ):
         return []
     if noun.entity.display:
         return list(noun.entity.display)
     return fields[:WIDEST_ROW] if noun is shown[0] else [noun.entity.key or fields[0]]
-
-

@@ -35,7 +35,7 @@ def _is_asked_for(found: Found) -> bool:
 def _naming_field(noun: Term, context: Context) -> Field | None:
     if noun.entity and len(noun.entity.display) == 1:
         return context.catalog.fields[noun.entity.display[0]]
-    return noun.field
+    return context.catalog.fields.get(f"{noun.table}.name") if noun.entity else noun.field
 
 
 def _text_match(found: Found, context: Context) -> list[Term] | None:
@@ -145,9 +145,28 @@ def _exclusion(found: Found, _: Context) -> list[Term]:
     return [negate(excluded).also("negated", *(["none"] if word.has("none") else []))]
 
 
-def _modifiers_last(found: Found, _: Context) -> list[Term] | None:
+def _compound(found: Found, context: Context) -> list[Term] | None:
+    """ "Customer orders" are orders, and "sales transactions" are transactions."""
+    first, head = found.all()
+    if (
+        (first.has("noun") and first.has("plural"))
+        or first.has("sum")
+        or found.follows("which", "high", "low", "by", "each")
+    ):
+        return None
+    if first.table in context.lookups(head.table):
+        return [head] if first.has("noun") or head.has("plural") else None
+    if first.has("noun"):
+        raise Unclear(f'I do not know "{found.text}" in this data. {context.holdings()}')
+    return None
+
+
+def _modifiers_last(found: Found, context: Context) -> list[Term] | None:
     """Makes "total 2017 furniture sales" read like "total sales 2017 furniture"."""
     *modifiers, head = found.all()
+    if head.entity and head.has("noun") and not head.entity.time and not found.follows("in", "to", "not"):
+        for stray in (term for term in tagged(modifiers, "condition") if term.table not in context.lookups(head.table)):
+            raise Unclear(f'"{stray.text}" does not describe {head.text} in this data. {context.holdings()}')
     return None if head.has("unit", "time") or found.follows("not") else [head, *modifiers]
 
 
@@ -162,9 +181,11 @@ CONDITIONS: tuple[Rule[Context], ...] = (
     Rule("value:(value)", _value),
     Rule("flag:(flag)", _flag),
     Rule("condition ((comma|and|or)+ (in|of|to)? condition)+", _alternatives),
+    Rule("between kept:(several)", lambda found, _: found.all("kept")),
     Rule("(not have? blank?|blank) (?!entity) noun:(noun)(?!with|in|of|period)", _absent),
     Rule("noun:(noun) not? blank", _absent),
     Rule("with:(with) noun:(noun)", _present),
     Rule("not:(not) (in|of|to|equal)* condition:(condition)", _exclusion),
+    Rule("(entity|figure) entity", _compound),
     Rule("(condition|period)+ (noun|figure)", _modifiers_last),
 )

@@ -34,7 +34,9 @@ def _with_contrast(terms: list[Term]) -> list[Term]:
     contrasted = [t for t in named if fields.count(t.name) > 1 or (t.has("several") and is_compared)]
     has_other_side = len(tagged(terms, "period")) > 1 or tagged(terms, "baseline", "prior_year", "prior_period")
     has_two_figures = len({term.amount for term in tagged(terms, "amount")}) > 1
-    if is_compared and not (contrasted or has_other_side or has_two_figures or tagged(terms, "group", "period", "noun")):
+    if is_compared and not (
+        contrasted or has_other_side or has_two_figures or tagged(terms, "group", "period", "noun")
+    ):
         raise Unclear(f'I cannot tell what "{is_compared[0].text}" is to compare.')
     if not contrasted and search("amount .* condition .* (versus|and) amount .* condition", terms) and has_two_figures:
         raise Unclear("I cannot give each figure a condition of its own. Ask for them one at a time.")
@@ -56,11 +58,17 @@ def _why(terms: list[Term], context: Context) -> Reading:
 def _quotient(terms: list[Term], context: Context) -> Reading:
     """One figure over another, for the same rows."""
     top, bottom = tagged(terms, "amount")
-    if top.amount is None or bottom.amount is None or len(tagged(terms, "condition")) > len(tagged(terms[terms.index(bottom) :], "condition")):
+    if (
+        top.amount is None
+        or bottom.amount is None
+        or len(tagged(terms, "condition")) > len(tagged(terms[terms.index(bottom) :], "condition"))
+    ):
         raise Unclear("I cannot give each figure a condition of its own. Ask for them one at a time.")
     quotient = Amount(f"({top.amount.formula}) / ({bottom.amount.formula})", top.table)
     rest = [term for term in terms if term is not bottom and not term.has("share", "ratio")]
-    return Reading(query=_query([amount_term(top.text, quotient, "aggregate") if t is top else t for t in rest], context))
+    return Reading(
+        query=_query([amount_term(top.text, quotient, "aggregate") if t is top else t for t in rest], context)
+    )
 
 
 def _has_two_figures(terms: Sequence[Term]) -> bool:

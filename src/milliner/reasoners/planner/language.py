@@ -28,6 +28,7 @@ class Language(Frozen):
     keys: Words = ()
     names: Words = ()
     rows: Words = ()
+    kinds: Mapping[str, Words] = {}
     plurals: Mapping[str, str] = {}
 
     @cached_property

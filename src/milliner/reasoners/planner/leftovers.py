@@ -12,14 +12,18 @@ CLAUSES = (
 )  # fmt: skip
 GLUE = (
     "filler", "pivot", "list", "which", "who", "of", "in", "to", "with", "and", "comma", "link", "trade", "by", "both",
-    "either", "only", "actual",
+    "either", "vague", "only", "actual",
 )  # fmt: skip
 
 # Wordings that the rules would accept piece by piece, but that no query can express as a whole.
 BEYOND_A_QUERY = (
     ("(?!period) . or|or (?!period)", 'I can use "or" only between values of one field. Ask for each side on its own.'),
     ("only .* (trade|have)|(trade|have) .* only", 'I cannot check that something is the "only" one of its kind.'),
-    ("trade group_each", "I cannot check that something holds for every member. Ask for a count by member."),
+    (
+        "^(?!.* amount) .* trade group_each",
+        "I cannot check that something holds for every member. Ask for a count by member.",
+    ),
+    ("(have|with) periodic", "I cannot test each period of each member. Ask for the breakdown by period."),
     ("not .* (having|rank)|not (gt|lt|amount|rose|fell)", "I cannot read that negation. Say it without one."),
 )
 
@@ -31,6 +35,8 @@ def refuse_leftovers(terms: Sequence[Term], context: Context) -> None:
     for term in terms:
         if term.has("text") and not term.has(*CONTENT):
             raise Unclear(f'"{term.text}" is not a value in the data. {context.holdings()}', words=term.text)
+    if tagged(terms, "time", "unit"):
+        terms = [term for term in terms if not term.has("when")]
     unused = [f'"{term.text}"' for term in terms if not term.has(*CONTENT, *CLAUSES, *GLUE)]
     if unused:
         raise Unclear(f"I cannot tell how {' and '.join(unused)} bears on this question. {context.holdings()}")

@@ -13,6 +13,7 @@ from milliner.semantic.catalog import Entity, Field, Metric, Role
 # How far a wording is from a thing's own name, in the same unit as one join.
 EXACT = 0.0
 SYNONYM = 0.2
+BROADER = 0.25
 ENDING = 0.3
 NEXT_ENDING = 0.01
 SHORTENED = 0.6
@@ -26,6 +27,7 @@ class Lexicon:
         self._context, self._language = context, context.language
         self._stems = cache(lambda text: self._language.stems(phrase_of(text)))
         self._senses: dict[Phrase, list[Sense]] = defaultdict(list)
+        self._tables = {self._stems(name) for name in context.catalog.entities}
         for entity in context.catalog.entities.values():
             self._add_entity(entity)
         for metric in context.catalog.metrics.values():
@@ -55,16 +57,22 @@ class Lexicon:
 
     def _add_entity(self, entity: Entity) -> None:
         names = list(self._named((entity.name, entity.label), entity.synonyms))
+        names += self._broader_names(names)
         loose = [(self._stems(word), LOOSE) for word in self._language.rows]
-        loose += [(name[-1:], SHORTENED) for name, stretch in names if stretch == EXACT and len(name) > 1]
         if len(entity.display) > 1:
             loose += _owned(names, [(self._stems(word), ENDING) for word in self._language.names])
         for phrase, stretch in _closest([*names, *loose]):
             if phrase[:1] not in self._language.grains:  # a table's name must not swallow "monthly" in "monthly sales"
-                self._senses[phrase].append(Sense(entity.name, stretch, entity=entity))
+                self._senses[phrase].append(Sense(entity.name, stretch, entity, names_table=stretch < ENDING))
         for field in self._context.catalog.fields_of(entity.name):
             for phrase, stretch in _closest(self._field_wordings(field, entity, names)):
                 self._senses[phrase].append(Sense(entity.name, stretch, field=field))
+
+    def _broader_names(self, names: list[Wording]) -> list[Wording]:
+        """Financial transactions are also "transactions", and suppliers are also "companies"."""
+        tails = {name[cut:] for name, stretch in names if stretch == EXACT for cut in range(len(name))}
+        kinds = {(kind,) for kind, members in self._language.kinds.items() if tails & set(map(self._stems, members))}
+        return [(name, BROADER) for name in sorted((tails | kinds) - self._tables)]
 
     def _add_metric(self, metric: Metric) -> None:
         concept = [metric.concept] if metric.concept and not metric.scenario else []
@@ -124,7 +132,9 @@ def column_of(metric: Metric) -> str | None:
 
 def _owned(owners: list[Wording], wordings: list[Wording]) -> list[Wording]:
     """Each wording alone, and after its table's name: "country", "customer country"."""
-    return wordings + [(owner + name, min(far + stretch, SHORTENED)) for owner, far in owners for name, stretch in wordings]
+    return wordings + [
+        (owner + name, min(far + stretch, SHORTENED)) for owner, far in owners for name, stretch in wordings
+    ]
 
 
 def _closest(wordings: Iterable[Wording]) -> Iterable[Wording]:

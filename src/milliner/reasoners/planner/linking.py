@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
 
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.lexicon import SHORTENED, Lexicon
@@ -16,11 +17,13 @@ LONGEST_NAME = 14
 YEARS_AHEAD = 30
 EARLIEST_YEAR = 1800
 CLOSE_SPELLING = 0.8
+CLOSER_SPELLING = 0.85
 REFUSALS = {
     "edit": "I can read the data, but never change it or send it anywhere.",
     "advice": "I report what the data shows, and do not give advice.",
     "future": "I report what the data holds, and do not predict.",
 }
+_BEFORE_A_NOUN = {"per", "each", "by", "high", "low", "avg", "which", "latest", "earliest"}
 _NOT_AN_EDGE = ("the", "of", "in")
 
 
@@ -67,11 +70,14 @@ class Linker:
         span = tokens[places.start : places.stop]
         words = tuple(token.word for token in span)
         term = Term(text[span[0].start : span[-1].end], frozenset(self._language.tags.get(words, ())))
+        previous = self._language.tags.get(tuple(token.word for token in tokens[: places.start][-1:]), set())
+        if term.has("sort") and previous & _BEFORE_A_NOUN and self._lexicon.senses(words[:1]):
+            return []  # "per order by region"
         if len(span) == 1 and span[0].quoted:
             return [self._quoted(term, span[0].quoted)]
         term = self._as_number(self._as_name(self._as_grain(term, words), words), span)
         term = self._as_value(term, words) if not (span[0].is_sign or span[-1].is_sign) else term
-        if not self._counts(tokens[: places.start], span):
+        if not _is_a_count(span, previous):
             term = self._as_period(term, words)
         if term.tags:
             return [term]
@@ -90,7 +96,7 @@ class Linker:
         if words[0] in ("the", "s") or words[-1] in ("the", "s"):
             return term
         senses = self._lexicon.senses(words)
-        if term.tags:
+        if term.tags - {"vague"}:
             senses = tuple(sense for sense in senses if sense.stretch < SHORTENED or term.has("everything"))
         if scenario := self._scenario(words):
             return term.becomes("scenario", values=(scenario,), senses=senses)
@@ -129,15 +135,12 @@ class Linker:
         fields = self._context.catalog.fields
         return tuple(Sense(fields[name].table, field=fields[name], values=tuple(v)) for name, v in by_field.items())
 
-    def _counts(self, before: Sequence[Token], span: Sequence[Token]) -> bool:
-        """In "top 5 March" and "over 20 in May", the number is no day of the month."""
-        if span[0].number is None or not span[1:] or span[0].number >= EARLIEST_YEAR:
-            return False
-        previous = self._language.tags.get(tuple(token.word for token in before[-1:]), set())
-        return span[1].word == "in" or bool(previous & {"high", "low"})
-
     def _as_period(self, term: Term, words: Phrase) -> Term:
-        if words[0] in _NOT_AN_EDGE or words[-1] in _NOT_AN_EDGE or _bare((words[0], words[-1])) != (words[0], words[-1]):
+        if (
+            words[0] in _NOT_AN_EDGE
+            or words[-1] in _NOT_AN_EDGE
+            or _bare((words[0], words[-1])) != (words[0], words[-1])
+        ):
             return term
         today = self._context.today
         period = parse_period(term.text, today, self._context.catalog.calendar)
@@ -159,17 +162,33 @@ class Linker:
 
     def _mend(self, terms: list[Term]) -> list[Term]:
         """Offer the nearest value or name for words that nearly are one; decline the rest."""
+        unknown = [term.text for term in terms if not term.tags]
+        if len(unknown) == 1 and not self._listed_value(unknown[0]) and (near := self._near_words(unknown[0])):
+            raise Unclear(f'I do not know "{unknown[0]}". Did you mean {_either(near)}?', near, unknown[0])
         for length in range(min(LONGEST_NAME, len(terms)), 0, -1):
             for start in range(len(terms) - length + 1):
                 run = terms[start : start + length]
-                if not all(term.tags for term in run) and (value := self._near_value(text_of(run))):
+                is_unknown = not all(term.tags for term in run) and not tagged(run, "not")
+                if is_unknown and (value := self._listed_value(text_of(run)) or self._near_value(text_of(run))):
                     return self._mend([*terms[:start], value, *terms[start + length :]])
-        unknown = [term.text for term in terms if not term.tags]
         if not unknown:
             return terms
-        if len(unknown) == 1 and (near := self._near_words(unknown[0])):
-            raise Unclear(f'I do not know "{unknown[0]}". Did you mean {_either(near)}?', near, unknown[0])
         raise Unclear(f"I do not know {_either(unknown)} in this data. {self._context.holdings()}", words=unknown[0])
+
+    def _listed_value(self, text: str) -> Term | None:
+        """A value that the search missed, because it was hyphenated, in the singular, or given in a reply."""
+        matches = self._listed.get(self._language.stems(phrase_of(text)))
+        return Term(text, frozenset({"value"}), self._value_senses(matches)) if matches else None
+
+    @cached_property
+    def _listed(self) -> dict[Phrase, list[Match]]:
+        listed = defaultdict(list)
+        for field in self._context.catalog.fields.values():
+            for value in field.values:
+                listed[self._language.stems(phrase_of(value))].append(
+                    Match(phrase=value, field=field.name, value=value)
+                )
+        return listed
 
     def _near_value(self, text: str) -> Term | None:
         matches = self._matches.get(_bare(phrase_of(text)), [])
@@ -180,9 +199,17 @@ class Linker:
         return Term(chosen, frozenset({"value"}), self._value_senses(m for m in matches if m.value == chosen))
 
     def _near_words(self, word: str) -> list[str]:
-        known = self._lexicon.words() | {phrase[0] for phrase in self._language.tags}
-        near = get_close_matches(word.casefold(), sorted(known), cutoff=CLOSE_SPELLING)
-        return [found for found in near if not tagged(self._terms(found), *REFUSALS)]
+        own = [phrase[0] for phrase in self._language.tags if len(phrase) == 1]
+        names = get_close_matches(word.casefold(), sorted(self._lexicon.words()), cutoff=CLOSE_SPELLING)
+        near = names or get_close_matches(word.casefold(), own, cutoff=CLOSER_SPELLING)
+        return [found for found in near if all(t.tags - set(REFUSALS) for t in self._terms(found))]
+
+
+def _is_a_count(span: Sequence[Token], previous: set[str]) -> bool:
+    """In "top 5 March" and "over 20 in May", the number is no day of the month."""
+    if span[0].number is None or not span[1:] or span[0].number >= EARLIEST_YEAR:
+        return False
+    return span[1].word == "in" or bool(previous & {"high", "low"})
 
 
 def _bare(words: Phrase) -> Phrase:

@@ -9,7 +9,9 @@ from milliner.semantic.query import Order
 USUAL_TOP = 10
 
 
-def order_of(terms: Sequence[Term], metrics: Sequence[str], columns: Sequence[str], *, by_row: bool) -> tuple[Order, ...]:
+def order_of(
+    terms: Sequence[Term], metrics: Sequence[str], columns: Sequence[str], *, by_row: bool
+) -> tuple[Order, ...]:
     orders = {}
     for term in tagged(terms, "rank") + tagged(terms, "sorting"):
         unsaid = columns if term.has("alphabetical") or not metrics else metrics

@@ -47,7 +47,9 @@ def read_question(
         option = _option(reply, outcome.options)
         answers[outcome.message] = option or reply
         if outcome.words and outcome.words in question and not (option and read() != outcome):
-            question = re.sub(rf"(?<!\w){re.escape(outcome.words)}(?!\w)", (option or reply).replace("\\", ""), question)
+            question = re.sub(
+                rf"(?<!\w){re.escape(outcome.words)}(?!\w)", (option or reply).replace("\\", ""), question
+            )
         elif option is None:
             del answers[outcome.message]
             question = f"{question} {reply}"

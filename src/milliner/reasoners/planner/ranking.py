@@ -5,6 +5,7 @@ from dataclasses import replace
 from milliner.reasoners.planner.amounts import aggregate, count_of
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, search, tagged
+from milliner.semantic.catalog import Role
 
 _SUPERLATIVE = "(high|low|latest|earliest)"
 
@@ -27,8 +28,8 @@ def _rank(word: Term, key: Term | None, number: Term | None) -> Term:
     """A rank term carries its key's amount or field, if the question has named one yet."""
     direction = "descending" if word.has("high", "latest") else "ascending"
     rank = (key or word).becomes("rank", direction, text=word.text, number=number.number if number else None)
-    kept = key.tags & {"aggregate", "tally", "movement"} if key else set()
-    return rank.also(*kept, *word.tags & {"ranked", "latest", "earliest"})
+    kept = key.tags & {"aggregate", "tally", "movement", "time"} if key else set()
+    return rank.also(*kept, *word.tags & {"ranked"})
 
 
 def _key_of(term: Term, context: Context) -> Term:
@@ -98,11 +99,12 @@ def _superlative_first(found: Found, context: Context) -> list[Term] | None:
 
 
 def _date_of(noun: Term, context: Context) -> Term:
-    time = context.catalog.entities[noun.table].time if noun.entity else None
+    is_event = noun.entity or (noun.field and noun.field.role is Role.KEY)
+    time = context.catalog.entities[noun.table].time if is_event else None
     if time is None:
         raise Unclear(f'I cannot put "{noun.text}" in order of time. Name a date or a period.')
     field = context.catalog.fields[time]
-    return Term(field.label, table=field.table, field=field)
+    return Term(field.label, frozenset({"time"}), table=field.table, field=field)
 
 
 def _superlative_later(found: Found, context: Context) -> list[Term] | None:
@@ -120,8 +122,10 @@ def _superlative_later(found: Found, context: Context) -> list[Term] | None:
         return [_rank(word, key, number).also("of_groups")]
     if number or word.has("ranked"):
         home = context.catalog.entities[key.table]
-        return [Term(home.label, frozenset({"noun", "entity", "ranked_noun", "plural"}), table=home.name, entity=home),
-                _rank(word, key, number)]
+        return [
+            Term(home.label, frozenset({"noun", "entity", "ranked_noun", "plural"}), table=home.name, entity=home),
+            _rank(word, key, number),
+        ]
     return [aggregate("max" if word.has("high", "latest") else "min", key)]
 
 
@@ -139,7 +143,11 @@ def _one_ranking(found: Found, _: Context) -> list[Term] | None:
     if first.amount or first.field or (second.has("rank") and second.number is not None):
         return None
     way = second if second.has("rank") else first
-    tags = (second.tags & {"aggregate", "tally", "movement"}) | (way.tags & {"ascending", "descending"}) | (first.tags & {"ranked", "adjective"})
+    tags = (
+        (second.tags & {"aggregate", "tally", "movement"})
+        | (way.tags & {"ascending", "descending"})
+        | (first.tags & {"ranked", "adjective"})
+    )
     return [*middle, second.becomes("rank", *tags, number=first.number)]
 
 
@@ -169,11 +177,21 @@ GROUPING: tuple[Rule[Context], ...] = (
     Rule("word:(high|low) periodic:(periodic)", _periodic_superlative),
     Rule("which number:(number)? noun:(noun)", _asked),
     Rule("before:(number)? word:(high|low) after:(number)? common noun:(noun)", _most_common),
-    Rule(f"before:((?!period) number)? word:({_SUPERLATIVE}) after:(number)? (high|low)?? key:(amount|time)? noun:(noun)", _superlative_first),
+    Rule("noun:(noun) link? word:(high|low) common", _most_common),
+    Rule(
+        f"before:((?!period) number)? word:({_SUPERLATIVE}) after:(number)? (high|low)?? key:(amount|time)? noun:(noun)",
+        _superlative_first,
+    ),
     Rule("rank:(rank) (in|of|condition|period)* by noun", _ranked_by_count),
-    Rule("mark:(by|each|per|in(?=distinct)) distinct? nouns:(noun ((and|comma|by|per)+ (?!ranked_noun) noun(?!amount))*)", _group),
+    Rule(
+        "mark:(by|each|per|in(?=distinct)) distinct? nouns:(noun ((and|comma|by|per)+ (?!ranked_noun) noun(?!amount))*)",
+        _group,
+    ),
     Rule("rank (in|of|condition|period)* by amount", _one_ranking),
-    Rule(f"before:((?!period) number)? word:({_SUPERLATIVE}) after:((?!period) number)? (in|of)?? distinct? key:(amount|noun)?", _superlative_later),
+    Rule(
+        f"before:((?!period) number)? word:({_SUPERLATIVE}) after:((?!period) number)? (in|of)?? distinct? key:(amount|noun)?",
+        _superlative_later,
+    ),
     Rule("rank (in|of|condition|period|by|with|link|trade|who|which)* rank", _one_ranking),
     Rule("number noun .*? rank", _number_before_noun),
     Rule("^(?=.* (rank|having)) .+", _mark_subject),

@@ -33,7 +33,11 @@ def restrict_figures(
     terms: list[Term], shown: Sequence[Term], query: Query, context: Context
 ) -> tuple[list[Term], Query]:
     """Figures take every condition as a filter. A count of a table that others refer to is taken through them."""
-    figures = [term for term in tagged(terms, "amount", "rank", "having") if term.amount and not term.has("movement")]
+    figures = [
+        term
+        for term in tagged(terms, "amount", "rank", "having", "sorting")
+        if term.amount and not term.has("movement")
+    ]
     root = figures[0].table
     counted = figures[0].amount.counted if figures[0].amount else None
     if any(term.has("tally") and term.field for term in figures):
@@ -48,7 +52,11 @@ def restrict_figures(
     terms = [_counted_through(term, terms, shown, query, context) for term in terms]
     tables = {term.amount.table for term in terms if term.amount}
     reached = {table for own in tables for table in context.lookups(own)}
-    beyond = [noun for noun in tagged(terms, "entity") if noun.table not in reached and not _is_used(noun, terms, shown, context)]
+    beyond = [
+        noun
+        for noun in tagged(terms, "entity")
+        if noun.table not in reached and not _is_used(noun, terms, shown, context)
+    ]
     return terms, query.model_copy(update={"has": tuple(Related(table=noun.table) for noun in beyond)})
 
 
@@ -131,11 +139,16 @@ def _with_related(terms: Sequence[Term], root: str, query: Query, context: Conte
         return query
     if link in (None, root):
         if denials or not far or dated:
-            raise Unclear(f'I cannot tie "{text_of(denials + far) or query.period}" to these rows. {context.holdings()}')
+            raise Unclear(
+                f'I cannot tie "{text_of(denials + far) or query.period}" to these rows. {context.holdings()}'
+            )
         others = tuple(Related(table=term.table) for term in tagged(far, "entity"))
         return query.model_copy(update={"filters": query.filters + filters_of(far), "has": others})
-    if len(denials) > 1 or (denials and _precedes_denial([*far, *tagged(terms, "trade"), *(tagged(terms, "period") if dated else [])], terms)):
-        raise Unclear(f'I can look for related rows that are there or that are absent, but not for both at once.')
+    if len(denials) > 1 or (
+        denials
+        and _precedes_denial([*far, *tagged(terms, "trade"), *(tagged(terms, "period") if dated else [])], terms)
+    ):
+        raise Unclear(f"I can look for related rows that are there or that are absent, but not for both at once.")
     filters, period = filters_of(far), query.period if dated else None
     if period and query.time:
         filters, period = (*filters, Filter(field=query.time, values=(period,))), None

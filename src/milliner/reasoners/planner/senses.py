@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.lexicon import EXACT, LOOSE, SHORTENED, column_of
 from milliner.reasoners.planner.terms import Amount, Found, Rule, Sense, Term, search, tagged
@@ -53,6 +54,9 @@ def _value_of_field(found: Found, _: Context) -> list[Term] | None:
     narrowed = _as_value(value, named)
     if narrowed is None or (value.has("period", "number") and found.follows("by", "each", "per")):
         return None
+    described = _tables_named(found.after[0]) if found.after and found.all()[-1] is value else set()
+    if described and described.isdisjoint(sense.table for sense in narrowed.senses):
+        return None  # in "names of rock tracks", the names are the tracks'
     kept = [sense for sense in name.senses if sense.field and sense.field.name in _fields(narrowed)]
     field = _keep(name, [sense for sense in kept if not sense.values], "value").also("name")
     return [field if term is name else narrowed.also("named") if term is value else term for term in found.all()]
@@ -70,8 +74,16 @@ def _date_of_verb(found: Found, _: Context) -> list[Term] | None:
     return [_keep(verb, dates).also("name"), *rest] if dates else None
 
 
-def _only_a_verb(found: Found, _: Context) -> list[Term] | None:
-    return None if found["verb"].has("name") else [_keep(found["verb"], ())]
+def _only_a_verb(found: Found, context: Context) -> list[Term] | None:
+    """A verb that named no field may still say that something happened: "shipped" orders have a shipped date."""
+    verb = found["verb"]
+    if verb.has("name"):
+        return None
+    dates = [sense.field for sense in verb.senses if sense.field and sense.field.role is Role.TIME]
+    if len(dates) != 1 or not dates[0].blanks or verb.has("link", "trade"):
+        return [_keep(verb, ())]
+    context.assumptions.append(f'"{verb.text}" was read as having a {dates[0].label.lower()}.')
+    return [condition(verb.text, dates[0], "not_blank")]
 
 
 def _value_or_other(found: Found, context: Context) -> list[Term]:
@@ -85,13 +97,31 @@ def _is_value(term: Term, found: Found, context: Context) -> bool:
     if term.has("period"):
         return not any(entity.time for entity in context.catalog.entities.values())
     if term.has("number"):
-        return not tagged(found.before[-1:] + found.after[:1], *COMPARATORS, "high", "low", "and", "or_more", "or_less")
+        return not tagged(
+            found.before[-1:] + found.after[:1],
+            *COMPARATORS,
+            "high",
+            "low",
+            "latest",
+            "earliest",
+            "and",
+            "or_more",
+            "or_less",
+        )
     names = [sense for sense in term.senses if not sense.values]
     after_a_metric = any(sense.metric for earlier in found.before for sense in earlier.senses)
     return all(sense.stretch >= SHORTENED for sense in names) or (after_a_metric and found.follows("in", "of", "not"))
 
 
+def _not_vague(found: Found, _: Context) -> list[Term] | None:
+    name = found["name"]
+    is_figure = any(sense.metric for sense in name.senses) and not any(sense.entity for sense in name.senses)
+    return [name] if is_figure else None
+
+
 _NARROWING: tuple[Rule[Context], ...] = (
+    Rule("name:(name) vague", _not_vague),
+    Rule("vague of name:(name)", _not_vague),
     Rule("name:(name|hint) (equal|link|in|of|to|by|not)* value:(value)", _value_of_field),
     Rule("value:(value) name:(name)", _value_of_field),
     Rule("term:(value)", _value_or_other),
@@ -107,7 +137,9 @@ def _home(terms: Sequence[Term], context: Context) -> str:
 
     def cost(table: str) -> tuple[float, bool, bool, int]:
         reach, entity = context.lookups(table), context.catalog.entities[table]
-        total = sum(min(s.stretch + reach.get(s.table, UNREACHED) for s in term.senses) for term in terms if term.senses)
+        total = sum(
+            min(s.stretch + reach.get(s.table, UNREACHED) for s in term.senses) for term in terms if term.senses
+        )
         return round(total, 2), table not in measured, entity.time is None, -entity.rows
 
     return min(context.catalog.entities, key=cost)
@@ -115,36 +147,37 @@ def _home(terms: Sequence[Term], context: Context) -> str:
 
 def _tables_named(term: Term) -> set[str]:
     if term.table:
-        return {term.table} if term.entity else set()
-    return {sense.table for sense in term.senses if sense.entity and sense.stretch < LOOSE}
+        return {term.table} if term.entity and any(sense.names_table for sense in term.senses) else set()
+    return {sense.table for sense in term.senses if sense.names_table}
 
 
-def _owners(term: Term, before: Sequence[Term], after: Sequence[Term]) -> set[str]:
+def _owners(term: Term, before: Sequence[Term], after: Sequence[Term], context: Context) -> set[str]:
     """The table that the wording ties a name or value to: "customers in Germany", "name and id of the artist"."""
     earlier = next((tables for other in reversed(before) if (tables := _tables_named(other))), set())
     if term.has("value"):
         return next((tables for other in after[:1] if (tables := _tables_named(other))), earlier)
     if earlier and search("entity (with .*)?$", before) and not tagged(before[-1:], "and", "comma"):
         return earlier
-    owner = search("^(and|comma|name)*? (of|in|each|link)+ (value|distinct|high|low|common)* owner:(name)", after)
-    following = _tables_named(owner["owner"]) if owner else set()
+    owner = search("^(and|comma|name)* ((of|in|each|link)+ (value|distinct|high|low|common|number)* name)?", after)
+    following = next((tables for other in (owner.all() if owner else ()) if (tables := _tables_named(other))), set())
     if following & {sense.table for sense in term.senses}:
         return following
     listed = search("field:(field) (and|comma)+$", before)
-    return {listed["field"].table} if listed and not listed["field"].has("figure") else set()
+    field = listed["field"].field if listed else None
+    return {context.target(field).table} if field else set()
 
 
 def _settle(term: Term, before: Sequence[Term], after: Sequence[Term], context: Context) -> Term:
-    owners, reach = _owners(term, before, after), context.lookups(context.home)
+    owners, reach = _owners(term, before, after, context), context.lookups(context.home)
     mentioned = {table for other in (*before, *after) for table in _tables_named(other)}
     senses = _without_keys_to_tables(term.senses, context)
 
-    is_table = any(sense.entity and sense.stretch < SHORTENED for sense in senses)
+    is_table = any(sense.names_table for sense in senses)
 
     def cost(sense: Sense) -> tuple[bool, bool, float, int]:
         joins = reach.get(sense.table, UNREACHED)
         is_near = sense.table in mentioned or (sense.entity and sense.table in reach)
-        is_owned = sense.table in owners and not sense.entity and not is_table
+        is_owned = sense.table in owners and not is_table
         return not is_owned, sense.stretch >= LOOSE, round(sense.stretch + (0 if is_near else joins), 2), joins
 
     least = min(map(cost, senses))
@@ -158,8 +191,12 @@ def _settle(term: Term, before: Sequence[Term], after: Sequence[Term], context: 
 
 def _without_keys_to_tables(senses: Sequence[Sense], context: Context) -> list[Sense]:
     """A column called "manufacturer" that holds a key stands for the table that it refers to."""
-    tables = {sense.table for sense in senses if sense.entity and sense.stretch < LOOSE}
-    return [s for s in senses if not (s.field and s.field.name in context.references and context.target(s.field).table in tables)]
+    tables = {sense.table for sense in senses if sense.names_table}
+    return [
+        s
+        for s in senses
+        if not (s.field and s.field.name in context.references and context.target(s.field).table in tables)
+    ]
 
 
 def _break_tie(term: Term, tied: list[Sense], context: Context) -> Sense:
@@ -236,4 +273,7 @@ def _column(term: Term, field: Field, stretch: float, context: Context) -> Term:
 
 
 def _is_flag(field: Field) -> bool:
+    reads_as_one = field.short.endswith("ed") or field.short.startswith(("is_", "has_"))
+    if field.type is ColumnType.INTEGER and reads_as_one and field.distinct == len(FLAG_VALUES[0]):
+        return True
     return field.type is ColumnType.BOOLEAN or {value.casefold() for value in field.values} in FLAG_VALUES

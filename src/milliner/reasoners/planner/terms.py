@@ -29,6 +29,8 @@ class Sense:
     field: Field | None = None
     metric: Metric | None = None
     values: tuple[str, ...] = ()
+    names_table: bool = False
+    """The words are a name for this very table, unlike "rows" or "name"."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,8 @@ class Found:
         return next(iter(self.all(group)), None)
 
     def all(self, group: str | int = 0) -> list[Term]:
+        if group and group not in self.match.re.groupindex:
+            return []
         start, end = self.match.span(group)
         return list(self.sentence[self._index(start) : self._index(end)]) if start >= 0 else []
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from milliner.reasoners.planner.amounts import count_of, usual_amount
+from milliner.reasoners.planner.amounts import count_of, metric_term, usual_amount
 from milliner.reasoners.planner.conditions import negate, plain
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Found, Rule, Term, tagged
@@ -19,18 +19,35 @@ def _operator(found: Found) -> Operator:
     return next(op for term in found.all("op") for tag, op in OPERATORS.items() if term.has(tag))
 
 
-def _bound(found: Found, _: Context) -> list[Term] | None:
+def _bound(found: Found, context: Context) -> list[Term] | None:
     numbers = tagged(found.all(), "number")
-    if numbers[0].has("period") and found["op"].has("in") and tagged(found.before, "amount") and not _has_holder(found):
+    if found["op"].has("in") and not tagged(found.before, "with") and _is_a_year_of_data(numbers[0], context):
         return None  # "sales over 2017"
     values = tuple(plain(term.number) for term in numbers if term.number is not None)
     wanted = Filter(field="", op=_operator(found), values=values)
-    bound = Term(found.text, frozenset({"bound"}), filter=wanted).also(*(["percent"] if tagged(numbers, "percent") else []))
+    bound = Term(found.text, frozenset({"bound"}), filter=wanted).also(
+        *(["percent"] if tagged(numbers, "percent") else [])
+    )
     return [negate(bound) if found.get("not") else bound]
 
 
-def _has_holder(found: Found) -> bool:
-    return bool(tagged(found.before, "with", "tally")) or found.follows("noun")
+def _is_a_year_of_data(number: Term, context: Context) -> bool:
+    time = context.catalog.fields.get(context.catalog.entities[context.home].time or "")
+    if number.period is None or time is None or time.first is None or time.last is None:
+        return False
+    return time.first.year <= number.period.start.year <= time.last.year
+
+
+def _some_of(found: Found, context: Context) -> list[Term] | None:
+    """ "Orders that had a discount" have one above zero; "sales with discount" may only want both figures."""
+    figure = found["figure"]
+    is_rate = bool(figure.amount and figure.amount.column and not figure.amount.additive)
+    if not (tagged(found.before, "tally") or (is_rate and (found["with"].has("have") or found.follows("amount")))):
+        return None
+    both, only = "Show it too", f"Only where {figure.text} is above 0"
+    if not found["with"].has("have") and context.choose(f'What does "{found.text}" ask for?', (only, both)) == both:
+        return None
+    return _threshold(figure, Term(found.text, filter=Filter(field="", op="gt", values=(0,))), found, context)
 
 
 def _exact(found: Found, _: Context) -> list[Term] | None:
@@ -122,7 +139,9 @@ def _in_units(bound: Term, figure: Term, context: Context) -> Filter:
 def _against_overall(found: Found, context: Context) -> list[Term] | None:
     """ "A price above the average", "above-average price"."""
     overall = found["overall"]
-    figure = found.get("subject") or overall.becomes("amount")
+    figure = found.get("subject") or (
+        metric_term(overall.metric, context) if overall.metric else overall.becomes("amount")
+    )
     if figure.amount is None or figure.amount.column is None:
         return None
     if tagged(found.after, "condition", "each", "per", "period"):
@@ -141,7 +160,9 @@ def _against_column(found: Found, context: Context) -> list[Term] | None:
         return _threshold(replace(left, amount=difference, metric=None), bound, found, context)
     if left.field is None or right.field is None or tagged(found.after, "condition") or left.field == right.field:
         return None
-    return _threshold(left, Term(found.text, filter=Filter(field="", op=_operator(found), than=right.name)), found, context)
+    return _threshold(
+        left, Term(found.text, filter=Filter(field="", op=_operator(found), than=right.name)), found, context
+    )
 
 
 def _absent(found: Found, _: Context) -> list[Term] | None:
@@ -160,6 +181,7 @@ THRESHOLDS: tuple[Rule[Context], ...] = (
     Rule("subject:(amount|orderable) between:((condition|period|in|of|with|link)*) bound:(bound)", _bound_after),
     Rule("bound:(bound)", _bound_alone),
     Rule("not (have|link)? figure:(figure)", _absent),
-    Rule(f"subject:(amount)? with? op:({_COMPARATOR}) overall:(avg)", _against_overall),
+    Rule(f"subject:(amount)? with? op:({_COMPARATOR}) overall:(avg|avg_of)", _against_overall),
     Rule(f"subject:(amount|orderable) op:({_COMPARATOR}) other:(figure|orderable)", _against_column),
+    Rule("with:(with) figure:(figure)(?!high|low)", _some_of),
 )

@@ -196,7 +196,7 @@ def _several_periods(periods: Sequence[Term], terms: Sequence[Term], timing: Tim
         return _two_periods(known, timing, context)
     grains = {period.grain for period, _ in known}
     if len(grains) > 1 or None in grains or tagged(terms, "why", "movement", "none"):
-        raise Unclear(f'I cannot tell how to combine these periods: {", ".join(text for _, text in known)}.')
+        raise Unclear(f"I cannot tell how to combine these periods: {', '.join(text for _, text in known)}.")
     ordered = sorted((period for period, _ in known), key=lambda period: period.start)
     timing = replace(timing, grain=timing.grain or ordered[0].grain)
     if all(earlier.end == later.start for earlier, later in pairwise(ordered)):
@@ -214,7 +214,9 @@ def _two_periods(known: Sequence[tuple[Period, str]], timing: Timing, context: C
         return replace(timing, period=first_text, compare=PRIOR_PERIOD)
     (earlier, earlier_text), (later, later_text) = sorted(known, key=lambda pair: pair[0].start)
     if earlier.end > later.start:
-        raise Unclear(f"{earlier.label} and {later.label} overlap, so I cannot compare them. Name two separate periods.")
+        raise Unclear(
+            f"{earlier.label} and {later.label} overlap, so I cannot compare them. Name two separate periods."
+        )
     if later.bounded and later.grain == earlier.grain and later.grain:
         steps = {calendar.shift(later, -1).start: PRIOR_PERIOD, calendar.year_before(later).start: PRIOR_YEAR}
         if later.relative and earlier.relative:
@@ -235,7 +237,11 @@ def _with_comparison(timing: Timing, periods: Sequence[Term], terms: Sequence[Te
         return _since(periods[0], timing, terms, context)
     compare = timing.compare or (PRIOR_PERIOD if moved and not tagged(terms, "trend") else None)
     needs_period = compare in (PRIOR_PERIOD, PRIOR_YEAR) and not (timing.period or timing.grain or tagged(terms, "why"))
-    chosen = context.choose("Which period should I compare with the one before it?", _USUAL_PERIODS) if needs_period else None
+    chosen = (
+        context.choose("Which period should I compare with the one before it?", _USUAL_PERIODS)
+        if needs_period
+        else None
+    )
     return replace(timing, compare=compare, period=timing.period or chosen)
 
 
