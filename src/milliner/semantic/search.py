@@ -19,6 +19,7 @@ _MOST_CLUES = 12
 _SHORTEST_CLUE = 4
 _LONGEST_NEAR_PHRASE = 4
 _NEARLY = 0.8
+_SWAPPED = 2
 _QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|‘([^’]+)’|(?<!\w)'(.+?)'(?!\w)")
 _POSSESSIVE = re.compile(r"['’]s$")
 _EDGES = "\"'“”‘’?!.,;:()[]"
@@ -36,7 +37,8 @@ def find_values(text: str, catalog: Catalog, data: Data) -> tuple[Match, ...]:
     ]
     found = {word for match in exact for word in stems_of(match.phrase)}
     unmatched = [phrase for phrase in loose if not found.issuperset(stems_of(phrase))]
-    return (*exact, *_near_misses(unmatched, values))
+    matched = {match.value for match in exact}
+    return (*exact, *_near_misses(unmatched, [pair for pair in values if pair[1] not in matched]))
 
 
 def search_catalog(text: str, catalog: Catalog, limit: int) -> list[Metric | Field]:
@@ -136,7 +138,7 @@ def _marks(text: str) -> list[str]:
 def _closeness(phrase: str, value: str) -> float:
     """Above zero for a slip of the keyboard, or for a part of a longer name."""
     asked, held = _fold(phrase), _fold(value)
-    if sorted(asked) == sorted(held) and sum(a != b for a, b in zip(asked, held, strict=True)) <= len("ab"):
+    if sorted(asked) == sorted(held) and sum(a != b for a, b in zip(asked, held, strict=True)) <= _SWAPPED:
         return 1.0
     matcher = SequenceMatcher(None, asked, held)
     if matcher.real_quick_ratio() >= _NEARLY and matcher.quick_ratio() >= _NEARLY and matcher.ratio() >= _NEARLY:

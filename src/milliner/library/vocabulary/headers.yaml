@@ -4,18 +4,19 @@ headers:
   key: [id, identifier, key, code, "no", num, number, nr, ref, reference, sku, uuid, guid, pk, fk, cd, ean, upc, isbn]
   code: [code, cd]
   reference: [via, by, to]
-  name: [name, title, label]
+  name: [name, title, label, username]
   description: [description, desc]
   ordinal: [year, yr, fy, month, quarter, qtr, week, weekday, day, hour, period, bin, bucket, band, tier, grade, rank,
             version, flag, indicator, status, type, class, category, group, segment, account, acct, centre, center,
             department, dept, store, branch, region, customer, product, vendor, supplier, employee, entity, company, fund,
-            zone, floor, gender, priority]
+            zone, floor, name, mcc, gender, priority]
+  flag: [is, has, opt, active, enabled]
   serial: [index, row, row id, row number, row num, line, line number, line no, seq, sequence, unnamed 0]
   # Anywhere in a header.
   year: [year, yr, fy, jahr]
   postal: [zip, zipcode, postcode, postal]
   contact: [phone, telephone, tel, mobile number, fax, email, e mail, address, addr, street, url, website, homepage,
-            home page, link, path, extension, iban, ssn, epoch, timestamp]
+            home page, link, path, extension, iban, ssn, epoch, epoch ms, timestamp]
   coordinate: [latitude, longitude, lat, lon, lng]
   prose: [note, comment, memo, remark, message, text, narrative, detail]
   secret: [password, passwd, pwd, passcode, passphrase, secret, token, api key, apikey, access key, private key,
@@ -51,6 +52,7 @@ headers:
   open_items: [open, unpaid, outstanding, aging, ageing]
   either_way: [invoice, payment, order]  # could be ours or a supplier's
   price_list: [product, item, part, sku, article, catalog, catalogue, price]
+  quotes: [price, rate]
   not_sales: [purchase, purchasing, inventory, stock, holding, position, return, refund, quote, bom]
   rates: [rate, fx, exchange]
   rate_target: [to, target, quote, reporting]

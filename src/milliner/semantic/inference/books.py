@@ -18,8 +18,9 @@ class Standing(IntEnum):
     STATED = 0
     COMPUTED = 1
     IMPLIED = 2
-    POSTED = 3
-    OTHER = 4
+    LOOKED_UP = 3
+    POSTED = 4
+    OTHER = 5
 
 
 @dataclass(eq=False)
@@ -66,7 +67,7 @@ class Book:
 
 def name_metrics(books: Sequence[Book], draft: Draft) -> None:
     """The main metric of a concept gets the short name and comes first; any other is named after its table."""
-    entries = sorted((entry for book in books for entry in book.entries), key=lambda entry: _precedence(entry, draft))
+    entries = sorted((entry for book in books for entry in book.entries), key=lambda entry: precedence(entry, draft))
     wishes = {entry: _with_scenario(entry.metric, draft) for entry in entries}
     wanted = Counter(metric.name for metric in wishes.values())
     names: dict[Entry, str] = {}
@@ -84,7 +85,7 @@ def name_metrics(books: Sequence[Book], draft: Draft) -> None:
         draft.revise_metric(names[entry], formula=entry.metric.formula.format_map(parts))
 
 
-def _precedence(entry: Entry, draft: Draft) -> tuple[bool, bool, bool, Standing, int]:
+def precedence(entry: Entry, draft: Draft) -> tuple[bool, bool, bool, Standing, int]:
     metric, entity = entry.metric, draft.entities[entry.metric.tables[0]]
     undated = entity.time is None and metric.unit.kind != "count"
     return metric.scenario is not None, metric.concept is None, undated, entry.standing, -entity.rows

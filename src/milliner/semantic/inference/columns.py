@@ -1,6 +1,7 @@
 """Names every table and column, profiles them, and gives each column its role."""
 
 from collections.abc import Sequence
+from string import digits
 
 from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.inference.draft import Draft
@@ -138,7 +139,7 @@ def _number_role(field: Field, position: int, draft: Draft) -> Role:
         return Role.CATEGORY
     if column.currency or column.percent:
         return Role.MEASURE
-    if lexicon.has(header, "postal") or _holds_years(header, profile, lexicon) or _is_flag(header, profile):
+    if lexicon.has(header, "postal") or _holds_years(header, profile, lexicon) or _is_flag(header, profile, lexicon):
         return Role.CATEGORY
     if _is_contact(header, lexicon) or lexicon.ends(header, "coordinate"):
         return Role.TEXT
@@ -153,7 +154,7 @@ def is_key_name(header: Phrase, lexicon: Lexicon) -> bool:
 
 def _is_contact(header: Phrase, lexicon: Lexicon) -> bool:
     """Not address_id or addr_city, whose last word says more."""
-    unnumbered = tuple(word for word in header if not word.isdigit())
+    unnumbered = tuple(filter(None, (word.rstrip(digits) for word in header)))
     told = lexicon.ends(lexicon.without(unnumbered, "key"), "contact") or lexicon.ends(unnumbered, "contact")
     return told and "id" not in header and "identifier" not in header
 
@@ -172,8 +173,8 @@ def _holds_years(header: Phrase, profile: Profile, lexicon: Lexicon) -> bool:
     return lexicon.has(header, "year") and profile.low in YEARS and profile.high in YEARS
 
 
-def _is_flag(header: Phrase, profile: Profile) -> bool:
-    worded = bool(header) and (header[0] in ("is", "has") or header[-1].endswith(("ed", "active")))
+def _is_flag(header: Phrase, profile: Profile, lexicon: Lexicon) -> bool:
+    worded = lexicon.has(header, "flag") or "".join(header).endswith("ed")
     return worded and bool(profile.values) and set(profile.values) <= {"0", "1"}
 
 

@@ -71,7 +71,7 @@ def _stand_ins(table: str, texts: list[Field], named: list[Field], draft: Draft)
     described = [
         f for f in texts if names_subject(draft.lexicon.without(draft.headers[f.name], "description"), subject)
     ]
-    keyed = entity.key is not None and not draft.lexicon.has(subject, "document")
+    keyed = entity.key is not None and not draft.lexicon.has(subject, "document", "either_way")
     others = [f for f in named if keyed and (f.distinct or entity.rows) > entity.rows * _MOSTLY_DISTINCT]
     if draft.fields_of(table, Role.TIME):
         described = [field for field in described if draft.profiles[field.name].unique]

@@ -41,7 +41,7 @@ def read_measures(table: str, draft: Draft) -> list[Measure]:
     headers = {field.name: _plain_header(field, draft) for field in fields}
     named = {name: _named_concept(header, table, draft) for name, header in headers.items()}
     implied = _table_concept(table, draft)
-    bare = [field.name for field in fields if not named[field.name] and _is_bare(headers[field.name], table, draft)]
+    bare = [name for name, header in headers.items() if _is_open(header, named[name], implied, table, draft)]
     if implied not in named.values():
         named |= dict.fromkeys(_chosen_amounts(bare, headers, draft), implied)
     return [_measure(field, headers[field.name], named, field.name in bare, draft) for field in fields]
@@ -71,6 +71,12 @@ def _survives_padding(header: Phrase, concept: Concept, draft: Draft) -> bool:
     if concept.unit == "ratio" or draft.lexicon.has(header, "percent"):
         return concept.unit == "ratio"
     return not (draft.lexicon.has(header, "amount") and (concept.aggregate == "avg" or concept.counts))
+
+
+def _is_open(header: Phrase, named: str | None, implied: str | None, table: str, draft: Draft) -> bool:
+    """Whether the table says more than the header: a "payment amount" among payments made is spend."""
+    outranked = implied not in (None, named) and draft.lexicon.has(header, "either_way")
+    return (named is None or outranked) and _is_bare(header, table, draft)
 
 
 def _is_bare(header: Phrase, table: str, draft: Draft) -> bool:
@@ -182,6 +188,8 @@ def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind
     lexicon = draft.lexicon
     aggregate = draft.vocabulary.concepts[concept].aggregate if concept else "sum"
     if kind == "ratio" or (not concept and lexicon.has(header, "average") and not lexicon.has(header, "amount")):
+        return "avg"
+    if not concept and lexicon.ends(draft.subject(field.table), "quotes") and kind != "count":
         return "avg"
     if lexicon.has(header, "closing") and aggregate == "sum":
         aggregate = "closing"

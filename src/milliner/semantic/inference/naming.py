@@ -11,6 +11,7 @@ Phrase = tuple[str, ...]
 _CAMEL_HUMP = re.compile(r"(?<=[a-zß-ÿ0-9])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SIGNS = {"%": " pct ", "#": " number ", "'": "", "’": ""}
 _LONGEST_ACRONYM = 4
+_LONGEST_ABBREVIATION = 3
 _SHORT_WORDS = frozenset({"date", "name", "type", "year", "city", "cost", "code", "unit", "day", "line", "rate", "of"})
 _REMEMBERED = 65_536
 
@@ -71,11 +72,11 @@ def in_sentence(label: str) -> str:
 
 
 def singular(word: str) -> str:
-    if word.endswith("ies") and len(word) > len("ties"):
+    if word.endswith("ies") and word[1:] != "ies":
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "ches", "shes", "tuses")):
         return word[:-2]
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > len("cos"):
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > _LONGEST_ABBREVIATION:
         return word[:-1]
     return word
 
@@ -83,7 +84,7 @@ def singular(word: str) -> str:
 def plural(word: str) -> str:
     if word.endswith(("ss", "x", "ch", "sh", "tus")):
         return word + "es"
-    if word.endswith(("s", "ed", "data")) or not (word[-1:].isascii() and word[-1:].isalpha()):
+    if word.endswith(("s", "ed", "data", "made", "daily", "raw")) or not (word[-1:].isascii() and word[-1:].isalpha()):
         return word
     return word[:-1] + "ies" if word.endswith("y") and word[-2:-1] not in "aeiou" else word + "s"
 

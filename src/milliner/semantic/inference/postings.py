@@ -11,9 +11,10 @@ _MOST_LISTED = 6
 
 
 def post_ledger(book: Book, draft: Draft) -> None:
-    ledger = draft.ledgers.get(book.table)
-    for name, concept in draft.vocabulary.concepts.items() if ledger else ():
-        if ledger and concept.lines and ledger.lines.keys() >= set(concept.lines[:2]):
+    if (ledger := draft.ledgers.get(book.table)) is None:
+        return
+    for name, concept in draft.vocabulary.concepts.items():
+        if concept.lines and ledger.lines.keys() >= set(concept.lines[:2]):
             lines = [line for line in concept.lines if line in ledger.lines]
             # With no signs to net, a profit is left to the recipes.
             if len(lines) == 1 or ledger.positive != "both":
@@ -53,7 +54,7 @@ def _post(concept: str, lines: list[str], ledger: Ledger, book: Book, draft: Dra
     formula = f"({formula}) * {amount.scale}" if amount.scale != 1 else formula
     members = Filter(field=str(ledger.line), values=tuple(draft.vocabulary.ledger[line].label for line in lines))
     metric = book.metric(concept, formula, draft, amount.unit.currency)
-    assumption = f"{metric.label} is {_in_words(ledger, lines, known.normal, draft)}"
+    assumption = f"{metric.label} is taken as {_in_words(ledger, lines, known.normal, draft)}"
     if aggregate == "closing":
         assumption += ", as it stood at the last date of the period"
     metric = metric.model_copy(update={"filters": (*book.filters, members), "assumption": f"{assumption}."})

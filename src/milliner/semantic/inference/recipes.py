@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from milliner.semantic.inference.books import Book, Entry, Standing
+from milliner.semantic.catalog import Field, Metric
+from milliner.semantic.inference.books import Book, Entry, Standing, precedence
 from milliner.semantic.inference.draft import Draft
 from milliner.semantic.inference.measures import Measure
 from milliner.semantic.inference.naming import capitalised, in_sentence, stems_of
@@ -47,8 +48,7 @@ def _columns(book: Book, actuals: Mapping[str, Book], draft: Draft) -> dict[str,
 
 def _applies(recipe: Recipe, book: Book, columns: Mapping[str, Measure], draft: Draft) -> bool:
     held = book.concepts.keys() | columns.keys()
-    stated = book.concepts.get(recipe.concept)
-    if stated or not held >= set(recipe.needs) or not held.isdisjoint(recipe.unless):
+    if recipe.concept in book.concepts or not held >= set(recipe.needs) or not held.isdisjoint(recipe.unless):
         return False
     subject = draft.subject(book.table)
     if recipe.tables:
@@ -67,10 +67,8 @@ def _could_be_sales(book: Book, draft: Draft) -> bool:
 def _apply_across(recipe: Recipe, books: Sequence[Book], draft: Draft) -> None:
     if any(recipe.concept in book.concepts for book in books):
         return
-    ranked = [
-        (entry.standing, n, concept, entry) for n, book in enumerate(books) for concept, entry in book.concepts.items()
-    ]
-    main = {concept: entry for *_, concept, entry in sorted(ranked, key=lambda row: row[:2], reverse=True)}
+    ranked = sorted((pair for book in books for pair in book.concepts.items()), key=lambda p: precedence(p[1], draft))
+    main = dict(reversed(ranked))
     first = main.get(METRIC.findall(recipe.formula)[0])
     home = next((book for book in books if first in book.entries), None)
     if home and (entry := _cook(recipe, home, {}, main, draft)):
@@ -80,27 +78,35 @@ def _apply_across(recipe: Recipe, books: Sequence[Book], draft: Draft) -> None:
 def _cook(
     recipe: Recipe, book: Book, columns: Mapping[str, Measure], metrics: Mapping[str, Entry], draft: Draft
 ) -> Entry | None:
+    """Rule: currencies-stay-apart. Ingredients in two currencies make nothing."""
     terms = book.counted | {concept: measure.term for concept, measure in columns.items() if not measure.doubtful}
     wanted_columns, wanted_metrics = COLUMN.findall(recipe.formula), METRIC.findall(recipe.formula)
     if not (terms.keys() >= set(wanted_columns) and metrics.keys() >= set(wanted_metrics)):
         return None
     parts = {concept: metrics[concept] for concept in wanted_metrics}
     fields = {c: columns[c].field if c in columns else draft.fields[book.counted[c]] for c in wanted_columns}
-    currencies = {unit.currency for unit in [p.metric.unit for p in parts.values()] + [f.unit for f in fields.values()]}
-    if len(currencies - {None}) > 1 or (not parts and all(field.table != book.table for field in fields.values())):
+    units = [*(part.metric.unit for part in parts.values()), *(field.unit for field in fields.values())]
+    currencies = {unit.currency for unit in units if unit.currency}
+    if len(currencies) > 1 or (not parts and all(field.table != book.table for field in fields.values())):
         return None
-    labels = {concept: field.label for concept, field in fields.items()} | {c: p.metric.label for c, p in parts.items()}
     formula = COLUMN.sub(lambda found: terms[found[1]], recipe.formula)
+    metric = book.metric(recipe.concept, formula, draft, next(iter(currencies), None))
+    return _entry(metric, recipe, fields, parts)
+
+
+def _entry(metric: Metric, recipe: Recipe, fields: Mapping[str, Field], parts: dict[str, Entry]) -> Entry:
+    [home] = metric.tables
+    labels = {concept: part.metric.label for concept, part in parts.items()}
+    labels |= {
+        c: field.label if field.table == home else f"{field.label} in {field.table}" for c, field in fields.items()
+    }
     update = {
-        "tables": tuple(
-            dict.fromkeys([book.table, *(table for part in parts.values() for table in part.metric.tables)])
-        ),
-        "filters": book.filters if fields else (),
+        "tables": tuple(dict.fromkeys([home, *(table for part in parts.values() for table in part.metric.tables)])),
+        "filters": metric.filters if fields else (),
         "assumption": _worded(recipe.assumption, labels),
     }
-    metric = book.metric(recipe.concept, formula, draft, next(iter(currencies - {None}), None))
-    standing = max((part.standing for part in parts.values()), default=Standing.COMPUTED)
-    return Entry(metric.model_copy(update=update), standing, parts)
+    own = Standing.COMPUTED if all(field.table == home for field in fields.values()) else Standing.LOOKED_UP
+    return Entry(metric.model_copy(update=update), max((p.standing for p in parts.values()), default=own), parts)
 
 
 def _worded(assumption: str | None, labels: Mapping[str, str]) -> str | None:

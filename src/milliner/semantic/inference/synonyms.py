@@ -52,13 +52,9 @@ def _add_metric_synonyms(draft: Draft) -> None:
 
 def _own_words(metric: Metric, draft: Draft) -> list[str]:
     """A plan never answers to the bare name of what it plans."""
-    return [
-        text
-        for text in metric.synonyms
-        if not metric.scenario
-        or draft.lexicon.scenarios.within(stems_of(text))
-        or (metric.name, "synonyms") in draft.settled
-    ]
+    if not metric.scenario or (metric.name, "synonyms") in draft.settled:
+        return list(metric.synonyms)
+    return [text for text in metric.synonyms if draft.lexicon.scenarios.within(stems_of(text))]
 
 
 def _plan_words(metric: Metric, words: list[str], draft: Draft) -> list[str]:
