@@ -34,8 +34,10 @@ identifier_headers: [
   id, key, code, "no", nr, num, number, "#", ref, reference, sku, zip, zipcode, postcode, phone, fax, account, acct, gl,
   konto, cent(?:er|re), version,
 ]
-date_headers: [date, day, dt, datum, fecha, data, period, month, posted, due]
+date_headers: [date, dt, datum, fecha]
 year_headers: [year, yr, fy, jahr, année, año, anno, ano, jaar]
+# A whole header.
+period_headers: [day, month, period, posted]
 # Any word of a header that stands beside period columns and is worked out from them.
 derived_headers: [ytd, qtd, ltm, ttm, fy, "h[12]", full year, var, variance, change, diff, difference, delta, growth, vs, yoy, avg, average, share]
 scenario_letters: {A: Actual, B: Budget, E: Estimate, F: Forecast, P: Plan}
@@ -45,6 +47,10 @@ totals: [
   gesamtergebnis, total général, sous-total, total general, totale, "(?:sub)?totaal", summa, razem, итого, всего,
   合计, 总计, 小计, 合計, 総計, 小計, 합계,
 ]
+# Of those, the words that can also be somebody's name.
+total_names: [total, sum, summa, totale]
+# Labels that are totals only where they add up.
+wholes: ['all(?: \w+)?', overall, combined, consolidated]
 statistics: [average, avg, mean, median, min, minimum, max, maximum, count, durchschnitt]
 # The start of a line below a table.
 footers: ['(?:sources?|notes?|quelle|records?|rows|record count|row count) *:', '(?:generated|exported|printed|prepared)\b', 'page \d', end of, confidential, '\*', "```", '\(?\d+ rows']

@@ -1,5 +1,6 @@
 """Open files, folders and database URLs as one body of data."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,12 +12,11 @@ from milliner.errors import InvalidInput, MillinerError
 from milliner.sources.files import folders
 from milliner.sources.files.columns import store
 from milliner.sources.files.delimited import is_delimited
-from milliner.sources.files.drafts import Draft
+from milliner.sources.files.drafts import Draft, free_name
 from milliner.sources.files.series import join_series
 from milliner.sources.tables import Connection, Data, ReadOptions, Table, Unavailable
 from milliner.sources.workspace import FILES, Workspace, first_line
 
-_URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+]+)://", re.IGNORECASE)
 _AS_SAVED = ReadOptions()
 
 
@@ -45,10 +45,10 @@ class _Opening:
     seen: set[Path] = field(default_factory=set)
 
     def add(self, spec: str) -> None:
-        path = Path(spec).expanduser()
-        if _URL.match(spec):
+        path = Path(spec)
+        if "://" in spec:
             self._add_server(spec)
-        elif not spec or not path.exists():
+        elif not os.path.exists(spec):  # noqa: PTH110 - Path.exists raises on a name that is too long
             raise InvalidInput(f"{spec}: there is no such file or folder. Check the path.")
         elif path.is_dir():
             self._add_folder(path)
@@ -73,20 +73,19 @@ class _Opening:
             connection.close()
 
     def _add_server(self, url: str) -> None:
-        from milliner.sources.databases import open_database
+        from milliner.sources.databases import open_database, redact
 
+        origin = redact(url)
         try:
             connection, tables = open_database(url)
         except InvalidInput:
             raise
         except MillinerError as error:
-            self.failures.append((_without_credentials(url), error))
+            self.failures.append((origin, error))
             return
-        name = f"server {len(self.servers) + 1}" if not tables or tables[0].connection in self.servers else None
-        self.servers[name or tables[0].connection] = connection
-        self.server_tables.append(
-            [table.model_copy(update={"connection": name or table.connection}) for table in tables]
-        )
+        name = free_name(origin, self.servers)
+        self.servers[name] = connection
+        self.server_tables.append([table.model_copy(update={"connection": name}) for table in tables])
 
     def _add_folder(self, folder: Path) -> None:
         for path in folders.files_in(folder):
@@ -146,15 +145,12 @@ def _relinked(originals: Sequence[Draft | Table], tables: Sequence[Table]) -> li
     return relinked
 
 
-def _without_credentials(url: str) -> str:
-    scheme, _, rest = url.partition("://")
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
-
-
 def _reason(origin: str, error: MillinerError) -> str:
     return str(error).removeprefix(f"{origin}: ")
 
 
 def _nothing_found(specs: Sequence[str]) -> InvalidInput:
-    where = ", ".join(_without_credentials(spec) if _URL.match(spec) else spec for spec in specs) or "No source"
+    from milliner.sources.databases import redact
+
+    where = ", ".join(map(redact, specs)) or "No source was given"
     return InvalidInput(f"{where}: no table or document was found. Name a CSV, Excel, Parquet, SQLite or DuckDB file.")

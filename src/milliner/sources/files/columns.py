@@ -23,7 +23,7 @@ def read_columns(workspace: Workspace, draft: Draft) -> list[Reading]:
 def _read_text(workspace: Workspace, draft: Draft) -> list[Reading]:
     surveyed = survey(workspace, draft.relation, draft.fields) if draft.fields else []
     kept = [cells for cells in surveyed if cells.count or cells.field.kind not in ("unnamed", "overflow")]
-    open_to_types = [cells for cells in kept if cells.count and cells.field.kind != "text"]
+    open_to_types = [cells for cells in kept if _may_have_type(cells)]
     dates = _dates(workspace, draft, [cells for cells in open_to_types if cells.field.kind != "number"])
     numbers = _numbers(draft, [cells for cells in open_to_types if cells.field.cell not in dates])
     typed = dates | numbers
@@ -66,6 +66,10 @@ def _read_in_place(workspace: Workspace, draft: Draft) -> list[Reading]:
     ]
 
 
+def _may_have_type(cells: Cells) -> bool:
+    return bool(cells.count) and cells.field.kind != "text" and (cells.field.kind == "number" or not cells.wordy)
+
+
 def _where(draft: Draft, cells: Cells) -> str:
     return f'{draft.origin}, column "{cells.field.name}"'
 
@@ -89,7 +93,8 @@ def _numbers(draft: Draft, candidates: Sequence[Cells]) -> dict[str, Reading]:
 def _is_dotted_code(reading: Reading) -> bool:
     """Account 4000.10 is not account 4000.1."""
     column = reading.column
-    return bool(reading.places) and reading.field.kind == "any" and words.names_identifier(column.name)
+    plain = reading.field.kind == "any" and not column.currency and not reading.currency_sql
+    return plain and bool(reading.places) and words.names_identifier(column.name)
 
 
 def _neither(cells: Cells, where: str) -> Reading:

@@ -72,10 +72,7 @@ def find_dates(cells: Cells) -> DateColumn | None:
 def try_both_orders(workspace: Workspace, relation: str, columns: Sequence[DateColumn]) -> list[Trial]:
     if not columns:
         return []
-    fields = [column.cells.field for column in columns]
-    readings = ", ".join(_both_readings(column) for column in columns)
-    findings = ", ".join(_findings(field.cell) for field in fields)
-    [found] = workspace.run(f"SELECT {findings} FROM (SELECT {readings} FROM {with_shapes(relation, fields)})")
+    [found] = workspace.run(f"SELECT {', '.join(_trial_sql(relation, column) for column in columns)}")
     return [Trial(column, *finding) for column, finding in zip(columns, found, strict=True)]
 
 
@@ -106,12 +103,12 @@ def read_dates(trial: Trial, where: str, conventions: Conventions, orders_in_fil
 
 def read_numbered_dates(cells: Cells, where: str) -> Reading | None:
     """Years across columns, and numbers such as 45688 or 20250131 under a header that calls them dates."""
-    field, header = cells.field, words.words_in(cells.field.name)
+    field = cells.field
     if field.kind == "year":
         column = Column(name=field.name, type=ColumnType.DATE, grain="year")
         return Reading(field, column, f"make_date(try_cast({field.cell} AS INTEGER), 1, 1)")
     shapes = [shape for shape in cells.shapes if not shape.placeholder]
-    if not shapes or not header or not words.is_word(header[-1], "date_headers"):
+    if not shapes or not _names_date(field.name):
         return None
     for form, meaning, sql, grain in _NUMBERED_DATES:
         if all(re.fullmatch(form, shape.lowest) and re.fullmatch(form, shape.highest) for shape in shapes):
@@ -121,18 +118,26 @@ def read_numbered_dates(cells: Cells, where: str) -> Reading | None:
     return None
 
 
-def _both_readings(column: DateColumn) -> str:
-    cell = column.cells.field.cell
-    return f"{cell}, {column.sql(True)} AS {cell}_day_first, {column.sql(False)} AS {cell}_month_first"
+def _names_date(header: str) -> bool:
+    parts = words.words_in(header)
+    to_date = [part.lower() for part in parts[-2:-1]] == ["to"]
+    return words.is_word(header, "period_headers") or (
+        words.is_word("".join(parts[-1:]), "date_headers") and not to_date
+    )
 
 
-def _findings(cell: str) -> str:
-    day, month = f"{cell}_day_first", f"{cell}_month_first"
-    return f"""row(
-        count({day}), count({month}),
-        bool_or({day} IS NOT NULL AND {month} IS NULL), bool_or({month} IS NOT NULL AND {day} IS NULL),
-        min(if({day} <> {month}, {cell}, NULL)),
-        coalesce(bool_or(coalesce({day}, {month}) <> date_trunc('day', coalesce({day}, {month}))), false)
+def _trial_sql(relation: str, column: DateColumn) -> str:
+    field = column.cells.field
+    distinct = f"(SELECT {field.cell}, count(*) AS times FROM {relation} GROUP BY ALL)"
+    return f"""(
+        SELECT row(
+            sum(if(day_first IS NULL, 0, times)), sum(if(month_first IS NULL, 0, times)),
+            count(either) > count(month_first), count(either) > count(day_first),
+            min(if(day_first <> month_first, text, NULL)), count_if(either <> either::DATE) > 0
+        ) FROM (SELECT *, coalesce(day_first, month_first) AS either FROM (
+            SELECT {field.cell} AS text, times, {column.sql(True)} AS day_first, {column.sql(False)} AS month_first
+            FROM {with_shapes(distinct, [field])}
+        ))
     )"""
 
 

@@ -34,6 +34,7 @@ def _formats() -> list[tuple[Grain | None, re.Pattern[str]]]:
         (None, rf"{weekday}{_DAY}\.?(?:[-/ ]| de )?{name}(?:[-/ ]|, | de )?{_ANY_YEAR}{_TIME}"),
         (None, rf"{weekday}{name}[-/ ]{_DAY}(?:[-/ ]|, ?){_ANY_YEAR}{_TIME}"),
         (None, rf"{_FULL_YEAR}[年년] ?(?P<month>\d\d?)[月월] ?(?P<day>\d\d?)[日일]{_TIME}"),
+        (None, rf"{_FULL_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?=[T ]){_TIME}"),
         ("month", rf"{_FULL_YEAR}(?:[-/_](?=\d\d)|[- ]?M|[年년] ?)(?P<month>\d\d?)[月월]?"),
         ("month", rf"(?P<month>\d\d?)[-/]{_FULL_YEAR}"),
         ("month", rf"{name}(?P<mark>[-/_ ]|, | ?['’])?(?P<year>{YEAR}|\d\d)"),

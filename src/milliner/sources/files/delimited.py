@@ -32,6 +32,9 @@ _ENCODINGS = [
     *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
 ]
+# The detector scores prose, and to it a column of currency signs looks like a wrong guess.
+_HEAD_STARTS = {"utf_8": 2.0, "cp1252": 0.1}
+_MOST_CHAOS = 0.3
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,12 @@ def read_delimited(workspace: Workspace, path: Path, origin: str, options: ReadO
 
 def _decoded(content: bytes) -> tuple[str, str] | None:
     """The text and its encoding, or None if it is not text."""
-    import charset_normalizer
+    from charset_normalizer import from_bytes
 
-    best = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    return None if best is None else (str(best), best.encoding)
+    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_HEAD_STARTS["utf_8"], preemptive_behaviour=False)
+    odds = [(match.chaos - _HEAD_STARTS.get(match.encoding, 0), match) for match in found]
+    chaos, best = min(odds, key=lambda pair: pair[0], default=(1, None))
+    return None if best is None or chaos > _MOST_CHAOS else (str(best), best.encoding)
 
 
 def _dialect(text: str) -> Dialect:

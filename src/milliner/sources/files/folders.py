@@ -48,6 +48,8 @@ def read_file(workspace: Workspace, path: Path, origin: str, options: ReadOption
         raise InvalidInput(f"{origin}: it cannot be read ({error.strerror}). Check the file.") from error
     except duckdb.Error as error:
         raise InvalidInput(f"{origin}: it cannot be read ({first_line(error)}). Check the file.") from error
+    if not drafts:
+        raise InvalidInput(f"{origin}: it has no rows of data. Export it again.")
     modified = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     return [replace(draft, fingerprint=fingerprint, modified=modified) for draft in drafts]
 

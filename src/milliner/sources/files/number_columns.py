@@ -50,7 +50,7 @@ def read_numbers(column: NumberColumn, where: str, conventions: Conventions, mar
     mark = settled or POINT
     places = max((_places(shape, number, mark) for shape, number in numbers), default=0)
     currencies = {_currency(number) for _, number in numbers if number.currency}
-    whole = not places and not currencies and all(len(n.digits) <= _MOST_INTEGER_DIGITS for _, n in numbers)
+    whole = not places and not currencies and _fits_in_18_digits(column, places)
     text = cells.by_shape([(shape, number.sql(cells.field.cell, mark)) for shape, number in numbers])
     described = Column(
         name=cells.field.name,
@@ -65,11 +65,22 @@ def read_numbers(column: NumberColumn, where: str, conventions: Conventions, mar
     return Reading(
         field=cells.field,
         column=described,
-        sql=f"try_cast({text} AS {'BIGINT' if whole else f'DECIMAL(38, {min(places, MOST_PLACES)})'})",
+        sql=f"try_cast({text} AS BIGINT)" if whole else _as_decimal(text, column, min(places, MOST_PLACES)),
         places=min(places, MOST_PLACES),
         currency_sql=_currency_sql(column) if len(currencies) > 1 else None,
         notes=(f'"{cells.field.name}" is held to {MOST_PLACES} decimal places.',) if places > MOST_PLACES else (),
     )
+
+
+def _as_decimal(text: str, column: NumberColumn, places: int) -> str:
+    """Wide, so that products do not overflow; by way of the narrow type, which DuckDB parses far faster."""
+    width = _MOST_INTEGER_DIGITS if _fits_in_18_digits(column, places) else 38
+    return f"try_cast({text} AS DECIMAL({width}, {places}))::DECIMAL(38, {places})"
+
+
+def _fits_in_18_digits(column: NumberColumn, places: int) -> bool:
+    numbers = [number for _, number in column.numbers]
+    return all(n.scientific_places is None and len(n.digits) + places <= _MOST_INTEGER_DIGITS for n in numbers)
 
 
 def _plain(number: Number) -> bool:

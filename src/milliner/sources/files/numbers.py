@@ -10,7 +10,8 @@ from milliner.sources.workspace import literal
 
 POINT, COMMA = ".", ","
 PERCENT_PLACES = 2
-_MOST_DIGITS = 36
+LONGEST_FIGURE = 48
+_MOST_WHOLE_DIGITS = 28
 _DIGITS_STORED = 15
 """All that a floating-point number holds for certain; the rest is binary noise."""
 _DIGITS_IN_GROUP = 3
@@ -20,7 +21,9 @@ _PARTS = re.compile(
     r"(?P<digits>(?:(?<![^\W\d])[.,])?[0-9](?:[0-9.,'’ ]*[0-9])?)"
     r"(?P<after>[^0-9]{0,8})"
 )
-_SCIENTIFIC = re.compile(r"[-+]?[0-9](?:[.,](?P<fraction>[0-9]+)|(?=[eE][-+]))[eE](?P<exponent>[-+]?[0-9]{1,3})")
+_SCIENTIFIC = re.compile(
+    r"[-+]?[0-9](?:[.,](?P<fraction>[0-9]+)|(?=[eE][-+]))[eE](?P<exponent>-[0-9]+|\+?0?[01]?[0-9])"
+)
 _MINUS_SIGNS = str.maketrans("−–‐△▲", "-----", " ")
 _NEGATIVE = {("-", ""), ("", "-"), ("(", ")"), ("", "CR")}
 _POSITIVE = {("", ""), ("+", ""), ("", "DR")}
@@ -82,10 +85,12 @@ class Number:
 
 @lru_cache(maxsize=4096)
 def read_number(text: str) -> Number | None:
+    if len(text) > LONGEST_FIGURE:
+        return None
     if scientific := _SCIENTIFIC.fullmatch(text):
         return _scientific(scientific)
     parts = _PARTS.fullmatch(text)
-    if not parts or sum(map(str.isdigit, text)) > _MOST_DIGITS:
+    if not parts or len(parts["digits"].partition(POINT)[0]) > _MOST_WHOLE_DIGITS:
         return None
     marks = tuple(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(parts["digits"]))
     return _signed(parts, marks) if marks else None

@@ -17,6 +17,7 @@ from milliner.sources.workspace import Workspace, literal
 
 _VERSION = re.compile(r"(?<![a-z])(?:v|ver|version|rev|draft|copy|sheet)[ _-]?\d|\(\d+\)", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[\W_]+")
+_PART = "part"
 _MARK = "\0"
 
 
@@ -51,7 +52,8 @@ def _joined(workspace: Workspace, parts: Sequence[Draft]) -> Sequence[Draft]:
     if len(parts) == 1 or len({part.origin for part in parts}) < len(parts):
         return parts
     dated = any(reading.dated for reading in read_columns(workspace, parts[0]))
-    whole = _union(parts, None if dated else _part_field(parts))
+    added = _part_field(parts)
+    whole = _union(parts, added if not dated or added[0].name == _PART else None)
     shared = _shared_rows(workspace, parts) if dated and not whole.in_place else 0
     if shared is None:
         gap = "other files with the same headers repeat most of its rows, so each is a table of its own."
@@ -76,14 +78,14 @@ def _shared_rows(workspace: Workspace, parts: Sequence[Draft]) -> int | None:
 
 
 def _part_field(parts: Sequence[Draft]) -> tuple[Field, list[str]]:
-    """Where the rows have no dates, a column for what only the parts' names tell."""
+    """A column for what the parts' names tell, and its value in each."""
     first = parts[0]
     found = [_period_or_number().findall(part.origin) for part in parts]
     names = [" ".join(pieces) for pieces in found]
     headers = [read_period_header(re.sub(r"^(\d{4})[_ .]?(\d\d)$", r"\1-\2", name)) for name in names]
     periods = [header for header in headers if header and not header.stem]
     if len(periods) < len(parts) or len({(header.grain, header.year is None) for header in periods}) > 1:
-        return first.new_field("part", "text"), names
+        return first.new_field(_PART, "text"), names
     if periods[0].year is not None:
         kind = first.new_field(PERIOD, "year") if periods[0].grain == "year" else first.new_field(PERIOD)
         return kind, [period_text(header) for header in periods]

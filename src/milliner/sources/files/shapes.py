@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from milliner.sources.files import words
 from milliner.sources.files.drafts import Field
+from milliner.sources.files.numbers import LONGEST_FIGURE
 from milliner.sources.workspace import Workspace, literal
 
 _MOST_SHAPES = 2_000
-_LONGEST_FIGURE = 48
-_LONGEST_MARKER = 16
+_UNREADABLE = r"^[^0-9]{16,}$|^[^0-9]{24}|[eE]\+(0?[2-9][0-9]|[1-9][0-9]{2})$"
+"""Too many letters for a date or a marker such as "n/a", or too large for a decimal. Such cells share one shape."""
 _STRAY_SHARE = 0.2
 
 
@@ -44,6 +45,11 @@ class Cells:
     field: Field
     shapes: tuple[Shape, ...] = ()
     count: int = 0
+
+    @property
+    def wordy(self) -> bool:
+        """Whether it is plainly text, which saves trying each of its shapes as a number and a date."""
+        return 2 * total([s for s in self.shapes if "9" not in s.pattern and not s.placeholder]) > self.count
 
     def strays(self, readable: Sequence[Shape]) -> int:
         """How many cells hold something other than a readable value or a stand-in for one."""
@@ -102,16 +108,15 @@ def survey(workspace: Workspace, relation: str, fields: Sequence[Field]) -> list
 
 
 def _shape_of(text: str) -> str:
-    return f"regexp_replace({text}, '[0-8]', '9', 'g')"
+    return f"translate({text}, '012345678', '999999999')"
 
 
 def _survey_sql(relation: str, fields: Sequence[Field]) -> str:
     cells = ", ".join(field.cell for field in fields)
+    unreadable = f"strlen(text) > {LONGEST_FIGURE} OR regexp_matches(text, '{_UNREADABLE}')"
     return f"""
         SELECT cell, sum(sum(times)) OVER (PARTITION BY cell),
-            CASE WHEN strlen(text) > {_LONGEST_FIGURE} THEN ''
-                 WHEN regexp_matches(text, '^[^0-9]{{{_LONGEST_MARKER},}}') THEN ''
-                 ELSE {_shape_of("text")} END AS shape,
+            if({unreadable}, '', {_shape_of("text")}) AS shape,
             sum(times), min(text), max(text), bool_and(suffix(text, '.0'))
         FROM (
             SELECT cell, text, count(*) AS times

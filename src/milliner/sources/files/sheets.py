@@ -10,7 +10,7 @@ from milliner.sources.workspace import Workspace, literal
 _CELL_END, _ROW_END = "\x1f", "\x1e"
 _ROWS_IN_BATCH = 50_000
 _INDENTED_COLUMNS = 4
-_PADDING = r"^[\s\p{Z}\x{0}\x{200B}\x{FEFF}]+|[\s\p{Z}\x{0}\x{200B}\x{FEFF}]+$"
+_PADDING = literal(" \t\r\n\u2009\u200b\u202f\u3000\ufeff") + " || chr(0)"
 _TIDY = "^[!-~]([ -~]*[!-~])?$"
 
 
@@ -31,7 +31,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table with the columns `row_number`, `indent`, `c0`, `c1` and so on. Cells are trimmed, and blanks NULL."""
+    """A table with the columns `row_number`, `indent`, `filled` (a count), `c0`, `c1` and so on. Blanks are NULL."""
 
     workspace: Workspace
     table: str
@@ -42,7 +42,7 @@ class Sheet:
         return [f"c{position}" for position in range(self.width)]
 
     def filled_rows(self, after: int = 0) -> str:
-        return f"(FROM {self.table} WHERE row_number > {after} AND coalesce({', '.join(self.cells)}) IS NOT NULL)"
+        return f"(FROM {self.table} WHERE row_number > {after} AND filled > 0)"
 
     def rows(self, relation: str, where: str = "true", limit: int = limits.ROWS) -> list[Row]:
         found = self.workspace.run(
@@ -90,9 +90,10 @@ def _joined(rows: Sequence[Sequence[str]]) -> str:
 
 def _tidied(sheet: Sheet, source: str, rows_before: int = 0) -> str:
     labels = sheet.cells[:_INDENTED_COLUMNS]
-    indents = "".join(rf"WHEN regexp_matches({c}, '\pL') THEN length({c}) - length(ltrim({c})) " for c in labels)
+    indents = "".join(f"WHEN regexp_matches({c}, '[^ -@]') THEN length({c}) - length(ltrim({c})) " for c in labels)
     # One spelling for each accent and each space, so that values which look the same are the same.
-    cleaned = f"nullif(regexp_replace(replace(nfc_normalize(COLUMNS(*)), chr(160), ' '), '{_PADDING}', '', 'g'), '')"
+    cleaned = f"nullif(trim(replace(nfc_normalize(COLUMNS(*)), chr(160), ' '), {_PADDING}), '')"
     tidy = f"CASE WHEN regexp_matches(COLUMNS(*), '{_TIDY}') THEN COLUMNS(*) ELSE {cleaned} END"
     numbered = f"row_number() OVER () + {rows_before} AS row_number"
-    return f"SELECT {numbered}, CASE {indents}ELSE 0 END AS indent, {tidy} FROM {source}"
+    filled = f"list_count([{', '.join(sheet.cells)}]) AS filled"
+    return f"SELECT *, {filled} FROM (SELECT {numbered}, CASE {indents}ELSE 0 END AS indent, {tidy} FROM {source})"

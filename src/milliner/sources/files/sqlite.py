@@ -29,12 +29,9 @@ def read_sqlite(workspace: Workspace, path: Path, origin: str, options: ReadOpti
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as source:
             source.text_factory = lambda raw: raw.decode(errors="replace")
             source.execute("BEGIN")  # every table from the same moment
-            drafts = [_copy(workspace, source, name, origin, conventions) for name in _table_names(source)]
+            return [_copy(workspace, source, name, origin, conventions) for name in _table_names(source)]
     except sqlite3.Error as error:
         raise InvalidInput(f"{origin}: SQLite cannot read it ({error}). Check the file.") from error
-    if not drafts:
-        raise InvalidInput(f"{origin}: it has no tables. Check the file.")
-    return drafts
 
 
 def _table_names(source: sqlite3.Connection) -> list[str]:

@@ -5,7 +5,6 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from milliner.errors import InvalidInput
 from milliner.sources.files import limits
 from milliner.sources.files.drafts import Conventions, Draft, Field
 from milliner.sources.tables import Column, ColumnType, ForeignKey, ReadOptions
@@ -34,8 +33,6 @@ def read_duckdb(workspace: Workspace, path: Path, origin: str, options: ReadOpti
     """Its tables only: a view in the file could read from anywhere. Rule: sources-are-read-only."""
     database = workspace.attach(path.resolve())
     tables = workspace.run("SELECT schema_name, table_name FROM duckdb_tables() WHERE database_name = ?", [database])
-    if not tables:
-        raise InvalidInput(f"{origin}: it has no tables. Check the file.")
     constraints = workspace.run(
         "SELECT schema_name, table_name, constraint_type, constraint_column_names, referenced_table, "
         "referenced_column_names FROM duckdb_constraints() WHERE database_name = ?",

@@ -12,7 +12,7 @@ from milliner.errors import InvalidInput
 from milliner.sources.files import limits, words
 from milliner.sources.files.numbers import PERCENT_PLACES, stored_number
 
-NO_STORED_VALUE = "#FORMULA WITH NO VALUE!"
+NO_STORED_VALUE = "#UNCALCULATED!"
 
 _CELL = re.compile(rb"<(?:\w+:)?c (?P<attributes>[^>]*)(?<!/)>(?P<content>.{0,20000}?)</(?:\w+:)?c>", re.DOTALL)
 _PLACE = re.compile(rb'\br="([A-Z]{1,3})(\d{1,7})"')

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,14 +29,12 @@ def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOp
     try:
         grids, hidden = _visible_sheets(path, origin)
         errors = count_unplaced_errors(path)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
         raise InvalidInput(
             f"{origin}: this is not a workbook that can be opened ({first_line(error)}). "
             "Save it again as .xlsx or CSV, with no password."
         ) from error
     tabular = {name: grid for name, grid in grids.items() if _is_tabular(grid)} or grids
-    if not tabular:
-        raise InvalidInput(f"{origin}: it is empty. Export it again.")
     left_out = hidden + [name for name in grids if name not in tabular]
     notes = (f"Left out hidden sheets and sheets with no table: {words.quoted(left_out)}.",) if left_out else ()
     gaps = (f"{origin}: an error stands in {words.counted(errors, 'cell')}, counted as blank.",) if errors else ()

@@ -64,7 +64,7 @@ def find_header(head: Sequence[Row]) -> Header:
     kinds = Kinds.of(head)
     start = _first_row_of_table(head, kinds)
     titles, row, below = tuple(head[:start]), head[start], head[start + 1 :]
-    if not is_heading(row, kinds):
+    if not is_heading(row, kinds) and not _counts_up(row):
         return Header((), ("",) * len(row.cells), titles)
     if below[1:] and _continues(row, below[0], kinds):
         return _of_two_rows(row, below[0], titles, kinds)
@@ -80,6 +80,12 @@ def is_heading(row: Row, kinds: Kinds) -> bool:
     headings = sum(not is_number(cell) or is_year(cell) for cell in over_numbers) + sum(map(is_label, over_dates))
     named_dates = not any(map(is_date, over_dates))
     return not kinds.figures or (named_dates and headings > 0 and 2 * headings >= len(over_numbers + over_dates))
+
+
+def _counts_up(row: Row) -> bool:
+    """A header such as "Product, 1, 2, 3"."""
+    numbers = [cell for cell in row.cells if is_number(cell)]
+    return len(numbers) > _KEY_AND_VALUE and numbers == [str(index + 1) for index in range(len(numbers))]
 
 
 def _first_row_of_table(head: Sequence[Row], kinds: Kinds) -> int:
@@ -139,7 +145,8 @@ def _continues(upper: Row, lower: Row, kinds: Kinds) -> bool:
     named = [position for position in kinds.figures if is_label(lower.cells[position])]
     if not named or lower.filled == [min(kinds.labels | kinds.figures)]:
         return False
-    return len(named) > 1 or _is_incomplete(upper, lower) or not kinds.labels.intersection(lower.filled)
+    describes_a_row = any(is_label(lower.cells[position]) for position in kinds.labels)
+    return _is_incomplete(upper, lower) or not describes_a_row or not kinds.dates.isdisjoint(named)
 
 
 def _is_incomplete(upper: Row, lower: Row) -> bool:

@@ -4,8 +4,9 @@ import itertools
 from dataclasses import replace
 
 from milliner.sources.files import words
-from milliner.sources.files.layout.cells import is_figure, is_label, is_number
+from milliner.sources.files.layout.cells import is_figure, is_number
 from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.shapes import is_placeholder
 from milliner.sources.files.sheets import Row
 
 _CELLS_IN_FOOTER = 2
@@ -25,10 +26,10 @@ def drop_repeated_headers(layout: Layout) -> Layout:
 
 def drop_footers(layout: Layout) -> Layout:
     """A footer starts at a row that is surely not data, when no row after it is data either."""
-    closing = list(itertools.takewhile(lambda row: _could_be_footer(row, layout), reversed(layout.odd)))[::-1]
-    by_number = {row.number: row for row in layout.odd}
-    starts = (i for i, row in enumerate(closing) if _starts_footer(row, by_number.get(row.number - 1), layout))
-    footers = closing[next(starts, len(closing)) :]
+    tail = [row for row in layout.odd if row.number >= layout.tail_start]
+    pairs = reversed(list(itertools.pairwise(tail)))
+    closing = reversed(list(itertools.takewhile(lambda pair: _could_be_footer(pair[1], layout), pairs)))
+    footers = [row for _, row in itertools.dropwhile(lambda pair: not _starts_footer(*pair, layout), closing)]
     if not footers:
         return layout
     texts = [row.text for row in footers]
@@ -41,20 +42,18 @@ def _has_footer_word(row: Row) -> bool:
 
 
 def _could_be_footer(row: Row, layout: Layout) -> bool:
-    if row.number == layout.head[0].number or len(row.filled) > _CELLS_IN_FOOTER:
+    if len(row.filled) > _CELLS_IN_FOOTER:
         return False
-    if any(is_number(row.cells[position]) for position in layout.kinds.numbers):
+    if any(is_number(cell) or is_placeholder(cell) for cell in row.cells):
         return _has_footer_word(row) and row.cells[row.filled[0]].endswith(":")
-    return True
+    return len(row.filled) == 1 or _has_footer_word(row) or row.cells[row.filled[0]].endswith(":")
 
 
-def _starts_footer(row: Row, above: Row | None, layout: Layout) -> bool:
-    first = row.filled[0]
+def _starts_footer(above: Row, row: Row, layout: Layout) -> bool:
+    first, set_apart = row.filled[0], row.number > above.number + 1
     if is_figure(row.cells[first]) or len(layout.kinds.labels | layout.kinds.figures) == 1:
-        return _has_footer_word(row) and above is None
-    if _has_footer_word(row) or (first in layout.kinds.figures and is_label(row.cells[first])):
-        return len(row.filled) == 1 or _has_footer_word(row)
-    if not layout.kinds.numbers:
-        return above is None and len(row.filled) == 1
-    after_total = above is not None and any(words.is_word(cell, "totals") for cell in above.cells)
-    return above is None or after_total or (len(row.filled) == 1 and len(row.text.split()) >= _SENTENCE_WORDS)
+        return _has_footer_word(row) and set_apart
+    if _has_footer_word(row) or first in layout.kinds.figures or set_apart:
+        return True
+    after_total = any(words.is_word(cell, "totals") for cell in above.cells)
+    return bool(layout.kinds.numbers) and (after_total or len(row.text.split()) >= _SENTENCE_WORDS)

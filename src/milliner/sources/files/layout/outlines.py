@@ -38,6 +38,7 @@ class Section:
     name: str
     depth: tuple[int, int]
     start: Sum
+    loose_before: int
     indents: bool
     """Its lines stand deeper than its heading, so it ends where they do."""
 
@@ -81,7 +82,7 @@ class Outline:
         elif line.ratio or is_balance(line.label) or words.is_word(line.label, "memo_lines"):
             self._leave_deeper_sections(line)
             self._place(line, derived=True)
-        elif is_result(line.label) or self._is_worked_out(index):
+        elif (is_result(line.label) and not self._is_carried_in(line)) or self._is_worked_out(index):
             self._read_result(line)
         elif line.label or any(line.amounts):
             self._read_detail(index)
@@ -100,11 +101,8 @@ class Outline:
         if previous is None or previous.number < line.number - 1 or line.label.isupper():
             return not self._indented or not self._open
         after_total = bool(self.placed) and self.placed[-1].line is previous and self.placed[-1].derived
-        alone_among_filled = not self._indented and self.headings > 0 and not self._totals_ahead[""]
-        return not self._indented and (after_total or (alone_among_filled and not self._in_totalled_section()))
-
-    def _in_totalled_section(self) -> bool:
-        return any(self._awaits_total(section.name) for section in self._open)
+        ends_with_total = self._totals_ahead[""] or any(self._awaits_total(section.name) for section in self._open)
+        return not self._indented and (after_total or (self.headings > 0 and not ends_with_total))
 
     def _has_children(self, index: int) -> bool:
         following = self.lines[index + 1] if index + 1 < len(self.lines) else None
@@ -114,7 +112,8 @@ class Outline:
         line = self.lines[index]
         while self._open and not self._awaits_total(self._open[-1].name) and self._ends_at_heading(line):
             self._open.pop()
-        self._open.append(Section(line.label.rstrip(": "), line.depth, self._running, self._has_children(index)))
+        name = line.label.rstrip(": ")
+        self._open.append(Section(name, line.depth, self._running, len(self._loose), self._has_children(index)))
         self.headings += 1
 
     def _ends_at_heading(self, heading: Line) -> bool:
@@ -151,6 +150,11 @@ class Outline:
         self._take_in(line)
         if closes and (subject in names or not self._awaits_total(self._open[-1].name)):
             self._open.pop()
+
+    def _is_carried_in(self, line: Line) -> bool:
+        """Net income is a plain line of a balance sheet's equity, or at the top of a cash flow statement."""
+        inside = bool(self._open) and (not self._loose or self._awaits_total(self._open[-1].name))
+        return inside and not _NUMBERED_RESULT.match(line.label) and not self._run_length(line, 1)
 
     def _is_worked_out(self, index: int) -> bool:
         line = self.lines[index]
@@ -192,7 +196,9 @@ class Outline:
     def _run_length(self, line: Line, shortest: int) -> int:
         """How many of the last loose amounts, added or taken away, come to this line's; 0 if none do."""
         stated = sum(map(bool, line.amounts))
-        runs = (run for run in _combinations(self._loose[-_LONGEST_RUN:]) if run.rows >= shortest)
+        unfinished = [section.loose_before for section in self._open if self._awaits_total(section.name)]
+        first = max(0, len(self._loose) - _LONGEST_RUN, *unfinished)
+        runs = (run for run in _combinations(self._loose[first:]) if run.rows >= shortest)
         return next((run.rows for run in runs if 2 * self.measures.agreeing(line.amounts, run) > stated), 0)
 
 

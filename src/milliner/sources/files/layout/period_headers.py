@@ -9,6 +9,9 @@ from milliner.sources.files import words
 from milliner.sources.files.dates import MONTHS_IN_QUARTER, YEAR, Date, month_number, read_date
 from milliner.sources.tables import Grain
 
+LONGER_THAN_MONTH = rf"(?i)(?:{YEAR}[- ]?)?(?:Q[1-4]|H[12]|FY)(?:[- ']*\d{{2,4}})?|{YEAR}"
+"""A quarter, half or year, in a pattern that suits both Python and DuckDB."""
+
 _LONGEST_HEADER = 80
 _MONTHS_IN_YEAR = 12
 _SEPARATORS = " _-/.,:()[]"
@@ -76,6 +79,11 @@ def _of_date(date: Date, stem: str) -> PeriodHeader | None:
     if not 1 <= date.month <= _MONTHS_IN_YEAR:
         return None
     return PeriodHeader(date.grain or "day", date.year, date.month, stem, date)
+
+
+def names_month(cell: str) -> bool:
+    header = read_period_header(cell)
+    return header is not None and header.grain == "month" and not header.stem
 
 
 def is_month_edge(header: PeriodHeader) -> bool:

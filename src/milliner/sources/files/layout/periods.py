@@ -18,6 +18,7 @@ from milliner.sources.workspace import literal
 PERIOD, _AMOUNT = "period", "amount"
 _LONE_YEAR = re.compile(rf"(?<![\d/.-]){YEAR}(?![\d/-])")
 _PRINT_DATE = re.compile(rf"\b\d\d?(?:st|nd|rd|th)?[,.]? (?:\w+,? )?{YEAR}")
+_NOT_A_QUARTER = "Q5"
 _FEWEST_UNDATED = 2
 _FINENESS = ("day", "month", "quarter", "year")
 
@@ -65,7 +66,9 @@ def _period_columns(layout: Layout) -> Periods:
         if (header := read_period_header(layout.header.names[field.position]))
         and field.position not in layout.kinds.labels | layout.kinds.dates
     }
-    if not found or days_without_year([header.date for header in found.values() if header.date]):
+    if layout.kinds.numbers.isdisjoint(field.position for field in found) or _NOT_A_QUARTER in layout.header.names:
+        return {}
+    if days_without_year([header.date for header in found.values() if header.date]):
         return {}
     if all(is_month_edge(header) for header in found.values() if header.grain == "day"):
         found = _days_as_months(found)

@@ -52,7 +52,8 @@ def _is_report(layout: Layout, outline: Outline, rows: Sequence[Row], column: in
     if len(derived) == len(outline.placed):
         return False
     indented = len({line.depth for line in outline.lines if totalled(line.label) is None}) > 1
-    if outline.headings > 1 and (derived or len(layout.kinds.labels | layout.kinds.dates) > 1):
+    grouped_list = outline.lines[0].bare and len(layout.kinds.labels | layout.kinds.dates) > 1
+    if outline.headings > 1 and (derived or grouped_list):
         return True
     if outline.named_totals or (outline.headings and indented):
         return True

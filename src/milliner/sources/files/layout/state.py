@@ -19,6 +19,8 @@ class Layout:
     """The first rows below the header."""
     odd: tuple[Row, ...]
     """The rows that may be something other than data, and the last few. The rest never leave DuckDB."""
+    tail_start: int
+    """The row number from which every row is among the odd ones."""
 
     def changed(self, draft: Draft) -> "Layout":
         return replace(self, draft=draft)

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from milliner.errors import InvalidInput
 from milliner.sources.files import limits, words
 from milliner.sources.files.drafts import Draft
 from milliner.sources.files.layout.cells import is_date, is_figure, is_label, is_number, is_year
 from milliner.sources.files.layout.headers import HEAD_ROWS, Header, Kinds, find_header
 from milliner.sources.files.layout.margins import drop_footers, drop_repeated_headers
+from milliner.sources.files.layout.period_headers import LONGER_THAN_MONTH, names_month
 from milliner.sources.files.layout.periods import unpivot_periods
 from milliner.sources.files.layout.reports import read_report
 from milliner.sources.files.layout.state import Layout
@@ -31,13 +31,12 @@ def find_tables(sheet: Sheet, blank: Draft) -> list[Draft]:
     after = 0
     while head := sheet.rows(sheet.filled_rows(after), limit=HEAD_ROWS):
         limits.refuse_past(limits.TABLES_ON_SHEET, len(drafts) + 1, "tables on one sheet", blank.origin)
-        end = _end_of_table(sheet, after, find_header(head)) or count
+        header = find_header(head)
+        end = _end_of_table_in_titles(header) or _end_of_table(sheet, after, header) or count
         layout = _laid_out(sheet, blank, [row for row in head if row.number <= end], end)
         if layout:
             drafts.append(_passed(layout).draft)
         after = end
-    if not drafts:
-        raise InvalidInput(f"{blank.origin}: {'it has no rows of data' if after else 'it is empty'}. Export it again.")
     return drafts
 
 
@@ -56,33 +55,43 @@ def _laid_out(sheet: Sheet, blank: Draft, head: Sequence[Row], end: int) -> Layo
     kinds = Kinds.of(body)
     fields = header.fields(delimited=not blank.sheet)
     draft = replace(blank, relation=relation, fields=fields, titles=tuple(row.text for row in header.titles))
-    layout = Layout(sheet, draft, header, kinds, tuple(body), tuple(_odd_rows(sheet, relation, header, kinds)))
+    odd = _odd_rows(sheet, relation, header, kinds, body[0])
+    layout = Layout(sheet, draft, header, kinds, tuple(body), tuple(odd), odd[-_TAIL_ROWS:][0].number)
     if not header.rows:
         return layout.disclosing("no header row was found, so the columns are numbered.")
     return layout.noting(f"The header ends on row {header.last_row}.") if header.last_row > 1 else layout
 
 
-def _odd_rows(sheet: Sheet, relation: str, header: Header, kinds: Kinds) -> list[Row]:
+def _odd_rows(sheet: Sheet, relation: str, header: Header, kinds: Kinds, first: Row) -> list[Row]:
+    amounts = kinds.numbers - {0, first.filled[0]}
     marker = words.any_of("totals", "statistics", "results", "opening_balances", "closing_balances")
-    labelled = rf"(?i)\t(?:\d+ ?= |{marker}[\t :(])|[ -]{words.any_of('totals')}:?\t"
+    labelled = rf"(?i)\t(?:\d+ ?= |{marker}[\t :(]|{words.any_of('wholes')}\t)|[ -]{words.any_of('totals')}:?\t"
+    searched = ", ".join(f"c{position}" for position in range(sheet.width) if position not in amounts)
+    months = [position for position in kinds.labels | kinds.dates if names_month(first.cells[position])]
     tests = [
-        f"regexp_matches(concat(chr(9), concat_ws(chr(9), {', '.join(sheet.cells)}), chr(9)), {literal(labelled)})",
+        f"regexp_matches(concat(chr(9), concat_ws(chr(9), {searched}), chr(9)), {literal(labelled)})",
         f"row_number IN (SELECT row_number FROM {relation} ORDER BY row_number DESC LIMIT {_TAIL_ROWS})",
         *(f"lower(c{row.filled[-1]}) = lower({literal(row.cells[row.filled[-1]])})" for row in header.rows),
+        *(f"regexp_full_match(c{position}, {literal(LONGER_THAN_MONTH)})" for position in months),
+        *(["filled = 1"] if kinds.numbers and sheet.width > 1 else []),
     ]
-    if kinds.numbers:
-        tests.append(f"{' + '.join(f'({cell} IS NOT NULL)::INTEGER' for cell in sheet.cells)} = 1")
     return sheet.rows(relation, " OR ".join(tests))
+
+
+def _end_of_table_in_titles(header: Header) -> int | None:
+    """A narrow table above a wide one looks at first like its titles."""
+    spanning = [row for row in header.titles if len(row.filled) > 1 and not row.cells[row.filled[0]].endswith(":")]
+    with_amounts = [row for row in spanning if any(is_number(cell) and not is_year(cell) for cell in row.cells)]
+    return with_amounts[-1].number if len(with_amounts) > 1 and spanning[0] is not with_amounts[0] else None
 
 
 def _end_of_table(sheet: Sheet, after: int, header: Header) -> int | None:
     """The last row above another table: one that follows a blank row and has a header of its own."""
-    spanning = " + ".join(f"({cell} IS NOT NULL)::INTEGER" for cell in sheet.cells)
     start = header.last_row or after
     blocks = sheet.workspace.run(
         f"""SELECT row_number, previous, following FROM (
                 SELECT row_number, lag(row_number) OVER rows AS previous, lead(row_number) OVER rows AS following
-                FROM {sheet.filled_rows(start)} WHERE {spanning} > 1 WINDOW rows AS (ORDER BY row_number)
+                FROM {sheet.filled_rows(start)} WHERE filled > 1 WINDOW rows AS (ORDER BY row_number)
             ) WHERE row_number > previous + 1 AND following IS NOT NULL ORDER BY row_number LIMIT {_MOST_BLOCKS}"""
     )
     if not blocks:

@@ -1,14 +1,20 @@
 """Total and subtotal rows of an ordinary table: checked against the rows, then left out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Literal
 
 from milliner.sources.files import words
 from milliner.sources.files.layout.cells import is_number
 from milliner.sources.files.layout.checks import Amounts, Measures, Sum, first_few, plain, totalled
+from milliner.sources.files.layout.period_headers import LONGER_THAN_MONTH, names_month
 from milliner.sources.files.layout.state import Layout
 from milliner.sources.files.shapes import with_shapes
 from milliner.sources.files.sheets import Row, among
+
+Sign = Literal["total", "statistic", "sum"]
 
 
 @dataclass(frozen=True)
@@ -17,10 +23,16 @@ class Suspect:
 
     row: Row
     position: int
-    subject: str | None
-    """What its label says it totals. None if it has no label, or is an average or the like."""
+    sign: Sign
+    """What gave it away: a word such as "Total" or "Average", or nothing that counts unless it adds up."""
     sparse: bool
     """It leaves blank a label or date that the data rows fill."""
+    subject: str = ""
+    """What its label says it totals."""
+
+    @property
+    def bare_total(self) -> bool:
+        return self.sign == "total" and not self.subject
 
     @property
     def label(self) -> str:
@@ -45,6 +57,9 @@ class Audit:
     measures: Measures
     plain_rows: Sum
     running: Sum
+    doubtful: frozenset[int]
+    """Full rows labelled "Total", which may be a company or a kind of loss."""
+    doubtful_are_totals: bool | None = None
     starts: dict[object, Sum] = field(default_factory=dict)
     """The running sum at each place where the rows of a later total could begin."""
     totals: list[Suspect] = field(default_factory=list)
@@ -53,28 +68,41 @@ class Audit:
     def judge(self, stretch: Stretch, following: Sum) -> None:
         self.running += stretch.above
         spans = [self.running.since(start) for start in (*self.starts.values(), self.measures.nothing)]
-        options = [*spans, self.plain_rows, following] if stretch.suspect.subject == "" else spans
+        options = spans if stretch.suspect.subject else [*spans, self.plain_rows, following]
         covered = max(options, key=lambda rows: self.measures.agreeing(stretch.amounts, rows))
-        matched = self.measures.agreeing(stretch.amounts, covered) > 0
-        if self._is_total(stretch, covered.rows if matched else 0):
-            nearest = next((span for span in spans if span.rows), self.plain_rows)
-            self._accept(stretch, covered if matched else nearest if stretch.above.rows else spans[-1])
-        else:
+        matched = self.measures.adds_up(stretch.amounts, covered)
+        if not self._is_total(stretch, covered.rows if matched else 0):
             self._keep(stretch)
+        elif self.measures.agreeing(stretch.amounts, covered):
+            self._accept(stretch, covered)
+        else:
+            self._accept(stretch, self._meant_to_cover(stretch, spans))
+
+    def _meant_to_cover(self, stretch: Stretch, spans: Sequence[Sum]) -> Sum:
+        """Of the spans that a total which matches none could mean, the one that it misses by least."""
+
+        def miss(rows: Sum) -> Decimal:
+            return sum(map(abs, Sum.of(stretch.amounts).since(rows).amounts), Decimal(0))
+
+        return min((rows for rows in spans if rows.rows), key=miss, default=self.plain_rows)
 
     def _is_total(self, stretch: Stretch, rows_matched: int) -> bool:
         suspect = stretch.suspect
-        alone = len(self.layout.kinds.labels | self.layout.kinds.dates) <= 1
-        if suspect.subject == "":
-            return bool(rows_matched) or suspect.sparse or alone
-        if suspect.subject is None:
-            return rows_matched > 1 if _is_unlabelled(suspect) else suspect.sparse or self._follows_total(stretch)
-        if self._names_its_rows(stretch) and (suspect.sparse or alone):
+        alone = _has_one_label(self.layout)
+        if suspect.bare_total:
+            if suspect.row.number not in self.doubtful:
+                return True
+            return rows_matched > 1 if self.doubtful_are_totals is None else self.doubtful_are_totals
+        if suspect.sign == "statistic":
+            return suspect.sparse or self._follows_total(stretch)
+        if suspect.subject and self._names_its_rows(stretch) and (suspect.sparse or alone):
             return True
-        if rows_matched > 1 and alone:
-            self.gaps.append(f'"{suspect.label}" equals the rows above it, so it was taken for their total.')
+        if suspect.subject and suspect.sparse:
+            return rows_matched > 0 or self._has_only_its_label(suspect)
+        if rows_matched > 1 and (alone or suspect.sign == "sum"):
+            self.gaps.append(f'"{suspect.label}" equals the sum of other rows, so it was taken for their total.')
             return True
-        return suspect.sparse and (rows_matched > 0 or self._has_only_its_label(suspect))
+        return False
 
     def _follows_total(self, stretch: Stretch) -> bool:
         return bool(self.totals) and self.totals[-1].row.number >= stretch.suspect.row.number - 1
@@ -90,17 +118,16 @@ class Audit:
 
     def _accept(self, stretch: Stretch, covered: Sum) -> None:
         suspect = stretch.suspect
-        if suspect.subject is not None:
+        if suspect.sign == "total":
             self.gaps += self.measures.mismatches(suspect.label, stretch.amounts, covered)
-        self.starts = {"last total": self.running} | self.starts | {"last total": self.running}
-        self.starts[suspect.position] = self.running
+        self.starts["last total"] = self.starts[suspect.position] = self.running
         if not stretch.above.rows:
             self.starts["last total of totals"] = self.running
         self.totals.append(suspect)
 
     def _keep(self, stretch: Stretch) -> None:
         self.running += Sum.of(stretch.amounts)
-        if stretch.suspect.subject == "":
+        if stretch.suspect.bare_total:
             self.gaps.append(f'rows labelled "{stretch.suspect.label}" are not sums of other rows, and count as data.')
 
 
@@ -115,44 +142,62 @@ def drop_totals(layout: Layout) -> Layout:
         return disclosed
     labels = words.quoted([suspect.label for suspect in audit.totals])
     note = f"Checked and left out {words.counted(len(audit.totals), 'total row')}: {labels}."
-    return _with_groups_filled(
-        disclosed.without([suspect.row.number for suspect in audit.totals]), audit.totals
-    ).noting(note)
+    data = disclosed.without([suspect.row.number for suspect in audit.totals]).noting(note)
+    return _with_groups_filled(data, audit.totals)
 
 
 def _audit(layout: Layout, measures: Measures, suspects: Sequence[Suspect]) -> Audit:
+    """The doubtful rows stand or fall together: they are totals if most of them add up, or all do between them."""
     stretches, last = _stretches(layout, measures, suspects)
     plain_rows = sum((stretch.above for stretch in stretches), last)
-    audit = Audit(layout, measures, plain_rows, measures.nothing)
-    bare = [stretch for stretch in stretches if stretch.suspect.subject == ""]
-    together = sum((Sum.of(stretch.amounts) for stretch in bare), measures.nothing)
-    # "Total" as one more member of a dimension, wherever its rows stand.
-    if len(bare) > 1 and measures.adds_up(together.amounts, plain_rows) and len(bare) == len(stretches):
-        audit.totals += [stretch.suspect for stretch in bare]
+    doubtful = _doubtful(layout, suspects)
+
+    def walk(doubtful_are_totals: bool | None) -> Audit:
+        audit = Audit(layout, measures, plain_rows, measures.nothing, doubtful, doubtful_are_totals)
+        for stretch, following in zip(stretches, [*(later.above for later in stretches[1:]), last], strict=True):
+            audit.judge(stretch, following)
         return audit
-    for stretch, following in zip(stretches, [*(later.above for later in stretches[1:]), last], strict=True):
-        audit.judge(stretch, following)
-    return audit
+
+    trial = walk(None)
+    together = sum((Sum.of(stretch.amounts) for stretch in stretches), measures.nothing)
+    if len(doubtful) == len(suspects) and measures.adds_up(together.amounts, plain_rows):
+        return replace(trial, totals=list(suspects), gaps=[])
+    proven = sum(total.row.number in doubtful for total in trial.totals)
+    return trial if proven in (0, len(doubtful)) else walk(2 * proven >= len(doubtful))
+
+
+def _doubtful(layout: Layout, suspects: Sequence[Suspect]) -> frozenset[int]:
+    named = [s.row.number for s in suspects if not s.sparse and words.is_word(plain(s.label), "total_names")]
+    return frozenset() if len(named) == 1 and _has_one_label(layout) else frozenset(named)
+
+
+def _has_one_label(layout: Layout) -> bool:
+    return len(layout.kinds.labels | layout.kinds.dates) <= 1
 
 
 def _suspects(layout: Layout) -> Iterator[Suspect]:
     describing = layout.kinds.labels | layout.kinds.dates
     usual = {p for p in describing if 2 * sum(bool(row.cells[p]) for row in layout.head) > len(layout.head)}
     for row in layout.odd:
-        sparse = not usual.issubset(row.filled)
-        subjects = {position: totalled(row.cells[position]) for position in row.filled}
-        labelled = [position for position, subject in subjects.items() if subject is not None]
-        if labelled:
-            position = min(labelled, key=lambda position: len(subjects[position] or ""))
-            yield Suspect(row, position, subjects[position], sparse or position not in usual)
-        elif words.is_word(plain(row.cells[row.filled[0]]), "statistics"):
-            yield Suspect(row, row.filled[0], None, sparse or row.filled[0] not in usual)
-        elif row is layout.odd[-1] and usual and all(is_number(row.cells[position]) for position in row.filled):
-            yield Suspect(row, min(usual), None, sparse)
+        if found := _sign(row, layout, usual):
+            position, sign = found
+            sparse = not usual.issubset(row.filled) or position in layout.kinds.numbers
+            yield Suspect(row, position, sign, sparse, totalled(row.cells[position]) or "")
 
 
-def _is_unlabelled(suspect: Suspect) -> bool:
-    return not words.is_word(plain(suspect.label), "statistics")
+def _sign(row: Row, layout: Layout, usual: set[int]) -> tuple[int, Sign] | None:
+    subjects = {p: subject for p in row.filled if (subject := totalled(row.cells[p])) is not None}
+    if subjects:
+        return min(subjects, key=lambda position: len(subjects[position])), "total"
+    if words.is_word(plain(row.cells[row.filled[0]]), "statistics"):
+        return row.filled[0], "statistic"
+    for position in sorted(usual):
+        cell = row.cells[position]
+        among_months = names_month(layout.head[0].cells[position]) and re.fullmatch(LONGER_THAN_MONTH, cell)
+        if among_months or words.is_word(cell, "wholes"):
+            return position, "sum"
+    unlabelled = row is layout.odd[-1] and usual and all(is_number(row.cells[position]) for position in row.filled)
+    return (min(usual), "sum") if unlabelled else None
 
 
 def _stretches(layout: Layout, measures: Measures, suspects: Sequence[Suspect]) -> tuple[list[Stretch], Sum]:
@@ -168,13 +213,10 @@ def _stretches(layout: Layout, measures: Measures, suspects: Sequence[Suspect]) 
     )
     own = {passed - 1: amounts for passed, suspect, _, amounts, _ in found if suspect}
     above = {passed: Sum.of(amounts, count) for passed, suspect, count, amounts, _ in found if not suspect}
-    stretches, labels_above = (
-        [],
-        {passed: tuple(filter(None, last)) for passed, suspect, *_, last in found if not suspect},
-    )
-    latest: tuple[str, ...] = ()
+    last_labels = {passed: tuple(filter(None, last)) for passed, suspect, *_, last in found if not suspect}
+    stretches: list[Stretch] = []
     for index, suspect in enumerate(suspects):
-        latest = labels_above.get(index, latest)
+        latest = last_labels.get(index, stretches[-1].labels_above if stretches else ())
         stretches.append(Stretch(suspect, own[index], above.get(index, measures.nothing), latest))
     return stretches, above.get(len(suspects), measures.nothing)
 
