@@ -10,7 +10,7 @@ language:
       just, also, then, together, altogether, overall, ever, all time, of all time, on record, recorded, listed,
       respectively, corresponding, ones, one of, so, thanks, hi, hey, quick, exactly, value, values, figure, figures,
       numbers, money, worth, table, data, database, dataset, file, spreadsheet, in the store, whole, entire, how,
-      doing, perform, performed, performing, performance, go, went, come to, came to, add up to, breakdown, break down,
+      doing, tracking, perform, performed, performing, performance, go, went, come to, came to, add up to, breakdown, break down,
       broken down, split, grouped, summary, summarise, summarize, chart, plot, graph, inclusive, involved, exist, some,
       word, letter, substring, string, company wide, as, up to now, d, ve, re]
     # Filler too, except that in a share it parts the whole from the part: "what share of West sales is furniture".
@@ -64,13 +64,14 @@ language:
     avg: [average, avg, mean, on average]
     cumulative: [cumulative, running total, running total of]
     median: [median]
-    high: [most, highest, largest, biggest, greatest, maximum, max, peak, top, best, leading, strongest]
+    high: [furthest, most, highest, largest, biggest, greatest, maximum, max, peak, top, best, leading, strongest]
     low: [least, fewest, lowest, smallest, minimum, min, bottom, worst, weakest]
     numerous: [most, least, fewest]
+    countable: [fewest]
     extreme: [maximum, max, minimum, min]
     ranked: [top, bottom, best, worst, leading, strongest, weakest]
     common: [common, frequent, popular, often, frequently, commonly]
-    latest: [latest, last, most recent, newest]
+    latest: [most recently, latest, last, most recent, newest]
     earliest: [earliest, first]
     sort: [sort, sorted, order by, ordered by, in order of, in the order of, rank, ranked, ranking, arranged]
     ascending: [ascending, ascending order, asc, increasing order, alphabetical, alphabetically, alphabetical order,
@@ -115,6 +116,8 @@ language:
       previous year, same period a year ago, same period of last year]
     prior_period: [prior period, previous period, the period before, the one before]
     before: [before, before that, earlier]
+    # Only a balance has a value at a moment.
+    moment: [at the end of, at end of, end of, as of, as at, closing, current, currently, now, right now]
     trend: [trend, trends, trended, trending, over time]
     future: [will, predict, prediction, forecast, project, projected, projection, going to, expect, expected]
     advice: [should, recommend, recommendation, advise, advice, suggest, ought, what if, how can, how do we, how to]

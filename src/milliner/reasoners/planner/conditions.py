@@ -43,7 +43,7 @@ def _text_match(found: Found, context: Context) -> list[Term] | None:
     field = _naming_field(noun, context)
     if field is None or (noun.entity and text.has("value") and text.field != field):
         return None
-    op = next((op for op in TEXT_MATCHES if found["op"].has(op)), "contains")
+    op: Operator = next((op for op in TEXT_MATCHES if found["op"].has(op)), "contains")
     match = condition(found.text, field, op, text.text)
     is_only_noun = not tagged(found.before, "noun", "amount")
     kept = [noun] if noun.entity or is_only_noun or _is_asked_for(found) else []
@@ -145,6 +145,26 @@ def _exclusion(found: Found, _: Context) -> list[Term]:
     return [negate(excluded).also("negated", *(["none"] if word.has("none") else []))]
 
 
+def _as_rows(found: Found, _: Context) -> list[Term] | None:
+    """Where a table is called "sales", that is money, but not in "3 sales", "the last sale" or "dates of sales"."""
+    *before, figure = found.all()
+    cue = before[0]
+    is_rows = {
+        "latest": True,
+        "earliest": True,
+        "number": cue.text[0].isalnum() and not cue.has("period") and not found.follows("high", "low"),
+        "low": cue.has("countable") or not figure.has("plural"),
+        "high": not figure.has("plural") and figure.entity is not None and figure.entity.name.endswith("s"),
+        "field": cue.table == figure.table,
+        "figure": cue.table == figure.table,
+    }
+    is_table = figure.entity and figure.entity.name.startswith(figure.text.casefold())
+    if not is_table or not any(holds for tag, holds in is_rows.items() if cue.has(tag)):
+        return None
+    tags = figure.tags - {"figure", "amount"} | {"noun", "entity"}
+    return [*before, replace(figure, tags=tags, amount=None, metric=None, field=None)]
+
+
 def _compound(found: Found, context: Context) -> list[Term] | None:
     """ "Customer orders" are orders, and "sales transactions" are transactions."""
     first, head = found.all()
@@ -186,6 +206,7 @@ CONDITIONS: tuple[Rule[Context], ...] = (
     Rule("noun:(noun) not? blank", _absent),
     Rule("with:(with) noun:(noun)", _present),
     Rule("not:(not) (in|of|to|equal)* condition:(condition)", _exclusion),
+    Rule("(number|(latest|earliest) number?|high|low|(field|figure) of) figure", _as_rows),
     Rule("(entity|figure) entity", _compound),
     Rule("(condition|period)+ (noun|figure)", _modifiers_last),
 )

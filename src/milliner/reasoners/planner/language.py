@@ -37,8 +37,8 @@ class Language(Frozen):
         for tag, phrases in self.words.items():
             for phrase in phrases:
                 tags[phrase_of(phrase)].add(tag)
-        for phrase, (tag, _) in self.grains.items():
-            tags[phrase].add(tag)
+        for words, (tag, _) in self.grains.items():
+            tags[words].add(tag)
         return dict(tags)
 
     @cached_property

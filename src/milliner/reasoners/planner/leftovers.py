@@ -28,6 +28,10 @@ BEYOND_A_QUERY = (
 )
 
 
+def _is_balance(figure: Term) -> bool:
+    return figure.metric is not None and figure.metric.formula.startswith(("closing(", "cumulative("))
+
+
 def refuse_leftovers(terms: Sequence[Term], context: Context) -> None:
     for pattern, message in BEYOND_A_QUERY:
         if search(pattern, terms):
@@ -35,8 +39,11 @@ def refuse_leftovers(terms: Sequence[Term], context: Context) -> None:
     for term in terms:
         if term.has("text") and not term.has(*CONTENT):
             raise Unclear(f'"{term.text}" is not a value in the data. {context.holdings()}', words=term.text)
+    figures = tagged(terms, "amount", "rank", "having")
     if tagged(terms, "time", "unit"):
         terms = [term for term in terms if not term.has("when")]
+    if figures and all(map(_is_balance, figures)):
+        terms = [term for term in terms if not term.has("moment")]
     unused = [f'"{term.text}"' for term in terms if not term.has(*CONTENT, *CLAUSES, *GLUE)]
     if unused:
         raise Unclear(f"I cannot tell how {' and '.join(unused)} bears on this question. {context.holdings()}")

@@ -12,6 +12,7 @@ from milliner.semantic.catalog import Entity, Field, Metric, Role
 
 # How far a wording is from a thing's own name, in the same unit as one join.
 EXACT = 0.0
+UNUSUAL = 0.02
 SYNONYM = 0.2
 BROADER = 0.25
 ENDING = 0.3
@@ -27,6 +28,8 @@ class Lexicon:
         self._context, self._language = context, context.language
         self._stems = cache(lambda text: self._language.stems(phrase_of(text)))
         self._senses: dict[Phrase, list[Sense]] = defaultdict(list)
+        actuals = [metric for metric in context.catalog.metrics.values() if not metric.scenario]
+        self._usual = {metric.concept: metric for metric in reversed(actuals)}
         self._tables = {self._stems(name) for name in context.catalog.entities}
         for entity in context.catalog.entities.values():
             self._add_entity(entity)
@@ -45,11 +48,12 @@ class Lexicon:
 
     def hinted(self, verb: str) -> tuple[Sense, ...]:
         """The fields that a verb points at: "hired" at a hire date, "founded" at a founder."""
-        root = root_of(verb)
+        root, is_verb = root_of(verb), verb.endswith(("ed", "ing"))
         return tuple(
             Sense(field.table, field=field)
             for field in self._context.catalog.fields.values()
-            if root in map(root_of, self._stems(field.label if field.role is Role.TIME else field.name))
+            if (is_verb or field.role is Role.TIME)
+            and root in map(root_of, self._stems(field.label if field.role is Role.TIME else field.name))
         )
 
     def words(self) -> set[str]:
@@ -76,9 +80,12 @@ class Lexicon:
 
     def _add_metric(self, metric: Metric) -> None:
         concept = [metric.concept] if metric.concept and not metric.scenario else []
+        is_usual = not concept or self._usual[concept[0]] is metric
         for phrase, stretch in _closest(self._named((metric.name, metric.label), (*metric.synonyms, *concept))):
             if not self._is_composed(phrase):
-                self._senses[phrase].append(Sense(metric.tables[0], stretch, metric=metric))
+                self._senses[phrase].append(
+                    Sense(metric.tables[0], stretch + (0 if is_usual else UNUSUAL), metric=metric)
+                )
 
     def _is_composed(self, phrase: Phrase) -> bool:
         """ "Number of orders" and "average price" are left to the grammar, which sees whose orders and prices."""

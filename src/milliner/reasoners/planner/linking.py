@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from milliner.reasoners.planner.context import Context, Unclear
-from milliner.reasoners.planner.lexicon import SHORTENED, Lexicon
+from milliner.reasoners.planner.lexicon import BROADER, EXACT, SHORTENED, Lexicon
 from milliner.reasoners.planner.terms import Found, Rule, Sense, Term, tagged, text_of
 from milliner.reasoners.planner.tokens import Phrase, Token, phrase_of, tokenise
-from milliner.semantic.catalog import Match
+from milliner.semantic.catalog import Match, Role
 from milliner.semantic.periods import parse_period
 
 LONGEST_NAME = 14
@@ -96,8 +96,7 @@ class Linker:
         if words[0] in ("the", "s") or words[-1] in ("the", "s"):
             return term
         senses = self._lexicon.senses(words)
-        if term.tags - {"vague"}:
-            senses = tuple(sense for sense in senses if sense.stretch < SHORTENED or term.has("everything"))
+        senses = tuple(sense for sense in senses if _rivals_the_word(sense, term))
         if scenario := self._scenario(words):
             return term.becomes("scenario", values=(scenario,), senses=senses)
         if not senses:
@@ -150,7 +149,7 @@ class Linker:
         return replace(term, period=period).also("period")
 
     def _as_verb(self, term: Term, word: str) -> Term:
-        senses = self._lexicon.hinted(word) if word.endswith(("ed", "ing")) else ()
+        senses = self._lexicon.hinted(word)
         return replace(term, senses=senses).also("hint") if senses else term
 
     def _defined(self, term: Term, words: Phrase) -> list[Term]:
@@ -203,6 +202,15 @@ class Linker:
         names = get_close_matches(word.casefold(), sorted(self._lexicon.words()), cutoff=CLOSE_SPELLING)
         near = names or get_close_matches(word.casefold(), own, cutoff=CLOSER_SPELLING)
         return [found for found in near if all(t.tags - set(REFUSALS) for t in self._terms(found))]
+
+
+def _rivals_the_word(sense: Sense, term: Term) -> bool:
+    """Only a close name can displace one of the language's own words."""
+    if not term.tags - {"vague"} or term.has("everything"):
+        return True
+    if term.has("unit"):
+        return sense.stretch == EXACT and sense.field is not None and sense.field.role is not Role.TIME
+    return sense.stretch < (BROADER if sense.entity else SHORTENED)
 
 
 def _is_a_count(span: Sequence[Token], previous: set[str]) -> bool:

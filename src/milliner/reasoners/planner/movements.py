@@ -32,11 +32,26 @@ def _against_plan(found: Found, context: Context) -> list[Term] | None:
     if actual is None and len(planned) == 1 and not tagged(found.before + found.after, "amount"):
         actual = context.catalog.metrics.get(planned[0].plans or "")
     terms = [*([metric_term(actual, context)] if actual else []), plan.becomes("baseline", amount=None)]
-    if side and tagged(found.before, "noun") and not tagged(found.before, "why", "by", "each", "high"):
+    if side and tagged(found.before, "noun") and not tagged(found.before, "why", "by", "each"):
         return [*terms, _moved(side, context, up=side.has("gt"), size=found.get("size"))]
-    if side and found.follows("high"):
-        return [found.before[-1].becomes("change" if side.has("gt") else "fell", *["rose"] * side.has("gt")), *terms]
     return None if found.get("size") else terms
+
+
+def _furthest_from_plan(found: Found, context: Context) -> list[Term]:
+    """ "The region furthest below budget"."""
+    word, side, plan = found.all()
+    superlative = word.becomes("high" if side.has("gt") else "low")
+    return [superlative, _movement(side, context, relative=False), side.becomes("versus"), plan]
+
+
+def _named_plan(found: Found, _: Context) -> list[Term] | None:
+    """In "actual vs budget revenue", the planned figure names the scenario."""
+    word, figure = found.all()
+    plan = figure.metric
+    others = [term for term in tagged(found.before + found.after, "amount") if term.metric]
+    if plan is None or not plan.scenario or any(term.metric and term.metric.name != plan.plans for term in others):
+        return None
+    return [word, figure.becomes("scenario", values=(plan.scenario,))]
 
 
 def _plan_itself(found: Found, context: Context) -> list[Term]:
@@ -81,6 +96,8 @@ def _which_moved(found: Found, context: Context) -> list[Term] | None:
 
 
 MOVEMENTS: tuple[Rule[Context], ...] = (
+    Rule("(versus|gt|lt) figure", _named_plan),
+    Rule("high (gt|lt) scenario", _furthest_from_plan),
     Rule("(gt size:(number))? side:(gt|lt)? plan:(scenario)", _against_plan),
     Rule("plan:(scenario)", _plan_itself),
     Rule(f"word:(high|low) number:(number)? amount? moved:({_MOVED}) ((in|of)? amount)?", _biggest_mover),

@@ -12,7 +12,7 @@ USUAL_TOP = 10
 def order_of(
     terms: Sequence[Term], metrics: Sequence[str], columns: Sequence[str], *, by_row: bool
 ) -> tuple[Order, ...]:
-    orders = {}
+    orders: dict[str, Order] = {}
     for term in tagged(terms, "rank") + tagged(terms, "sorting"):
         unsaid = columns if term.has("alphabetical") or not metrics else metrics
         by = _key(term, by_row) or next(iter(unsaid), None)

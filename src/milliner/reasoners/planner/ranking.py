@@ -7,7 +7,9 @@ from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, search, tagged
 from milliner.semantic.catalog import Role
 
-_SUPERLATIVE = "(high|low|latest|earliest)"
+_SUPERLATIVE = "before:((?!period) number)? word:(high|low|latest|earliest) after:((?!period) number)?"
+_SETTING = "(in|of|condition|period)*"
+_WAY = "(ascending|descending)"
 
 
 def _group(found: Found, _: Context) -> list[Term]:
@@ -166,32 +168,27 @@ def _mark_subject(found: Found, _: Context) -> list[Term] | None:
 
 
 GROUPING: tuple[Rule[Context], ...] = (
-    Rule("sort:(sort) things:(noun (in|of|condition|period)*) (?=by)", _sort_things),
+    Rule(f"sort:(sort) things:(noun {_SETTING}) (?=by)", _sort_things),
     Rule(
-        "way:(ascending|descending)? sort:(sort) first? (by|with|in|of)* keys:(((high|low)? (amount|noun) first? "
-        "((in|comma)? (ascending|descending))?) ((and|comma|by)+ (amount|noun) (in? (ascending|descending))?)*)",
+        f"way:({_WAY})? sort:(sort) first? (by|with|in|of)* keys:((high|low)? (amount|noun) first? "
+        f"((in|comma)? {_WAY})? ((and|comma|by)+ (amount|noun) (in? {_WAY})?)*)",
         _sort,
     ),
-    Rule("sort:(way:(ascending|descending)) (of|by) keys:(amount|noun)", _sort),
-    Rule("sort? in? way:(ascending|descending)", _direction_alone),
+    Rule(f"sort:(way:({_WAY})) (of|by) keys:(amount|noun)", _sort),
+    Rule(f"sort? in? way:({_WAY})", _direction_alone),
+    Rule("time (latest|earliest)", lambda found, _: found.all()[::-1]),
     Rule("word:(high|low) periodic:(periodic)", _periodic_superlative),
     Rule("which number:(number)? noun:(noun)", _asked),
-    Rule("before:(number)? word:(high|low) after:(number)? common noun:(noun)", _most_common),
+    Rule(f"{_SUPERLATIVE} common noun:(noun)", _most_common),
     Rule("noun:(noun) link? word:(high|low) common", _most_common),
-    Rule(
-        f"before:((?!period) number)? word:({_SUPERLATIVE}) after:(number)? (high|low)?? key:(amount|time)? noun:(noun)",
-        _superlative_first,
-    ),
-    Rule("rank:(rank) (in|of|condition|period)* by noun", _ranked_by_count),
+    Rule(f"{_SUPERLATIVE} key:(amount|time)? noun:(noun)", _superlative_first),
+    Rule(f"rank:(rank) {_SETTING} by noun", _ranked_by_count),
     Rule(
         "mark:(by|each|per|in(?=distinct)) distinct? nouns:(noun ((and|comma|by|per)+ (?!ranked_noun) noun(?!amount))*)",
         _group,
     ),
-    Rule("rank (in|of|condition|period)* by amount", _one_ranking),
-    Rule(
-        f"before:((?!period) number)? word:({_SUPERLATIVE}) after:((?!period) number)? (in|of)?? distinct? key:(amount|noun)?",
-        _superlative_later,
-    ),
+    Rule(f"rank {_SETTING} by amount", _one_ranking),
+    Rule(f"{_SUPERLATIVE} distinct? key:(amount|noun)?", _superlative_later),
     Rule("rank (in|of|condition|period|by|with|link|trade|who|which)* rank", _one_ranking),
     Rule("number noun .*? rank", _number_before_noun),
     Rule("^(?=.* (rank|having)) .+", _mark_subject),

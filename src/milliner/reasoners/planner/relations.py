@@ -120,7 +120,7 @@ def _with_denials_placed(terms: Sequence[Term], root: str, context: Context) -> 
     if denial and all(term.table in context.lookups(root) for term in denial.all() if term.table):
         if tagged(denial.after, "condition", "period"):
             raise Unclear(f'I cannot tell how much of the question "{denial.all()[0].text}" applies to.')
-        return [*denial.before, negate(denial["condition"])] + denial.after
+        return [*denial.before, negate(denial["condition"]), *denial.after]
     return terms
 
 
@@ -148,7 +148,7 @@ def _with_related(terms: Sequence[Term], root: str, query: Query, context: Conte
         denials
         and _precedes_denial([*far, *tagged(terms, "trade"), *(tagged(terms, "period") if dated else [])], terms)
     ):
-        raise Unclear(f"I can look for related rows that are there or that are absent, but not for both at once.")
+        raise Unclear("I can look for related rows that are there or that are absent, but not for both at once.")
     filters, period = filters_of(far), query.period if dated else None
     if period and query.time:
         filters, period = (*filters, Filter(field=query.time, values=(period,))), None

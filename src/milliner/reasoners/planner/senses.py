@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context
-from milliner.reasoners.planner.lexicon import EXACT, LOOSE, SHORTENED, column_of
+from milliner.reasoners.planner.lexicon import LOOSE, SHORTENED, column_of
 from milliner.reasoners.planner.terms import Amount, Found, Rule, Sense, Term, search, tagged
 from milliner.semantic.catalog import Field, Metric, Role
 from milliner.sources.tables import ColumnType
@@ -80,7 +80,7 @@ def _only_a_verb(found: Found, context: Context) -> list[Term] | None:
     if verb.has("name"):
         return None
     dates = [sense.field for sense in verb.senses if sense.field and sense.field.role is Role.TIME]
-    if len(dates) != 1 or not dates[0].blanks or verb.has("link", "trade"):
+    if len(dates) != 1 or not dates[0].blanks or verb.has("link", "trade") or not verb.text.endswith("ed"):
         return [_keep(verb, ())]
     context.assumptions.append(f'"{verb.text}" was read as having a {dates[0].label.lower()}.')
     return [condition(verb.text, dates[0], "not_blank")]
@@ -119,14 +119,33 @@ def _not_vague(found: Found, _: Context) -> list[Term] | None:
     return [name] if is_figure else None
 
 
+def _plan_as_baseline(found: Found, _: Context) -> list[Term] | None:
+    """In "revenue vs budget", the budget's table must not draw "revenue" to itself."""
+    is_compared = tagged(found.before + found.after, "versus", "actual") or found.follows("gt", "lt")
+    return [_keep(found["plan"], ())] if is_compared else None
+
+
+def _only_a_word(found: Found, _: Context) -> list[Term]:
+    *before, word = found.all()
+    return [*before, _keep(word, (), "name", "plural")]
+
+
+def _verb_after_noun(found: Found, context: Context) -> list[Term] | None:
+    """A column may be called "make", but not in "how many did each dealer make"."""
+    return _only_a_word(found, context) if found.all()[-1].has("name") else None
+
+
 _NARROWING: tuple[Rule[Context], ...] = (
+    Rule("plan:(scenario)", _plan_as_baseline),
+    Rule("(earliest|latest)(?!and|comma)", _only_a_word),
+    Rule("name link", _verb_after_noun),
     Rule("name:(name) vague", _not_vague),
     Rule("vague of name:(name)", _not_vague),
     Rule("name:(name|hint) (equal|link|in|of|to|by|not)* value:(value)", _value_of_field),
     Rule("value:(value) name:(name)", _value_of_field),
     Rule("term:(value)", _value_or_other),
     Rule("value ((comma|and|or|versus|with|to)+ in? value)+", _values_of_one_field),
-    Rule("hint (in|not|of|by|each|per)* (period|unit)", _date_of_verb),
+    Rule("hint (in|not|of|by|each|per)* (period|unit|latest|earliest)", _date_of_verb),
     Rule("verb:(hint)", _only_a_verb),
 )
 
@@ -163,13 +182,15 @@ def _owners(term: Term, before: Sequence[Term], after: Sequence[Term], context: 
     if following & {sense.table for sense in term.senses}:
         return following
     listed = search("field:(field) (and|comma)+$", before)
-    field = listed["field"].field if listed else None
+    said = [other for other in before if other.text.casefold().rstrip("s") == term.text.casefold().rstrip("s")]
+    field = said[0].field if said else listed["field"].field if listed else None
     return {context.target(field).table} if field else set()
 
 
 def _settle(term: Term, before: Sequence[Term], after: Sequence[Term], context: Context) -> Term:
     owners, reach = _owners(term, before, after, context), context.lookups(context.home)
     mentioned = {table for other in (*before, *after) for table in _tables_named(other)}
+    mentioned |= {other.table for other in tagged(before, "field")}
     senses = _without_keys_to_tables(term.senses, context)
 
     is_table = any(sense.names_table for sense in senses)
@@ -183,7 +204,9 @@ def _settle(term: Term, before: Sequence[Term], after: Sequence[Term], context: 
     least = min(map(cost, senses))
     best = _break_tie(term, [sense for sense in senses if cost(sense) == least], context)
     if least[0]:
-        _disclose(term, best, senses, context)
+        has_figure = any(sense.metric for other in (*before, *after) for sense in other.senses)
+        usable = [sense for sense in senses if sense.table in reach or not has_figure]
+        _disclose(term, best, [s for s in usable if s.table in mentioned or best.table not in mentioned], context)
     if best.values:
         return replace(term, table=best.table, field=best.field, values=best.values)
     return _named(term, best, senses, context)
@@ -248,7 +271,7 @@ def _named(term: Term, best: Sense, senses: Sequence[Sense], context: Context) -
     if best.metric:
         return _figure(replace(term, entity=entity), best.metric, context)
     if best.field:
-        return _column(term, best.field, best.stretch, context)
+        return _column(term, best.field, context)
     return replace(term, entity=best.entity).also("noun", "entity")
 
 
@@ -258,8 +281,8 @@ def _figure(term: Term, metric: Metric, context: Context) -> Term:
     return replace(term, metric=metric, field=field, amount=amount, table=amount.table).also("figure", "amount")
 
 
-def _column(term: Term, field: Field, stretch: float, context: Context) -> Term:
-    if term.has("unit") and (field.role is Role.TIME or stretch > EXACT):
+def _column(term: Term, field: Field, context: Context) -> Term:
+    if term.has("unit") and field.table != context.home and context.catalog.entities[context.home].time:
         return term.becomes("unit", "noun", table="")
     term = replace(term, field=field, tags=term.tags - {"unit"}, grain=None).also("field")
     if field.role is Role.MEASURE:

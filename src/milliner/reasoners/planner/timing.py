@@ -80,7 +80,8 @@ def _left_out(found: Found, _: Context) -> list[Term]:
 def _in_columns(found: Found, context: Context) -> list[Term] | None:
     """A table with no date may still have a column of years, or of months' names."""
     term = found["period"]
-    if context.catalog.entities[context.home].time or term.period is None:
+    names_column = term.text.casefold().startswith("year ") and _column("year", context)
+    if (context.catalog.entities[context.home].time and not names_column) or term.period is None:
         return None
     months = context.catalog.calendar.periods_between(term.period.start, term.period.last, "month")
     years, names = _column("year", context), _column("month", context)
@@ -168,13 +169,15 @@ def _date_field(time: str | None, context: Context) -> str:
     return name
 
 
+def _in_year(term: Term, years: Sequence[str], context: Context) -> str:
+    """In "2024 excluding December", December is of 2024."""
+    dated = _period_term(f"{term.text} {years[0]}", context) if years else None
+    return (dated or term).text
+
+
 def _exclusions(terms: Sequence[Term], time: str | None, context: Context) -> tuple[Filter, ...]:
-    left_out = tagged(terms, "left_out")
-    if left_out and any(term.period and term.period.relative for term in left_out) and tagged(terms, "period"):
-        year = tagged(terms, "period")[0].period
-        dated = [year and year.grain == "year" and _period_term(f"{t.text} {year.label}", context) for t in left_out]
-        left_out = [new or old for new, old in zip(dated, left_out, strict=True)]
-    values = tuple(term.text for term in left_out)
+    years = [term.period.label for term in tagged(terms, "period") if term.period and term.period.grain == "year"]
+    values = tuple(_in_year(term, years, context) for term in tagged(terms, "left_out"))
     return (Filter(field=_date_field(time, context), op="is_not", values=values),) if values else ()
 
 
