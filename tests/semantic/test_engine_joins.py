@@ -34,6 +34,12 @@ def test_a_many_side_filter_counts_each_parent_once(engine):
     assert table(answer(engine, "count(orders)", filters=[where("category", "is", "Tools")])) == [(3,)]
 
 
+def test_an_exclusion_on_the_many_side_says_what_it_keeps(engine):
+    result = answer(engine, "count(orders)", filters=[where("category", "is_not", "Tools")])
+    assert table(result) == [(2,)]
+    assert "any of its lines" in gaps(result)
+
+
 def test_many_side_filters_hold_for_the_same_row(engine):
     filters = [where("category", "is", "Garden"), where("quantity", "gt", 2)]
     assert table(answer(engine, dimensions=["orders.id"], filters=filters)) == [(3,)]

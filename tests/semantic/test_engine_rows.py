@@ -211,6 +211,23 @@ def test_a_total_is_never_added_to_its_own_lines(report):
     assert (table(result), result.total) == ([("Receipts", 30), ("Net flow", 23)], None)
 
 
+def test_lines_that_differ_by_one_exceptional_item_are_not_taken_for_balances():
+    lines = {"Profit before": (10, 10, 12), "Exceptional": (0, 0, 5), "Profit after": (10, 10, 17)}
+    rows = [(f"2025-0{n + 1}-01", line, amount) for line, amounts in lines.items() for n, amount in enumerate(amounts)]
+    engine = books({"pnl": ("month:month line:text amount:money", rows)}, entities={"pnl": {"line": "pnl.line"}})
+    assert table(answer(engine, "sum(amount)", filters=[where("line", "is", "Profit after")])) == [(37,)]
+
+
+def test_a_balance_under_undated_columns_is_not_added_across_them():
+    lines = {"Start": (5, 12), "In": (10, 20), "Out": (3, 4), "End": (12, 28)}
+    rows = [(month, line, amounts[n]) for line, amounts in lines.items() for n, month in enumerate(("Jan", "Feb"))]
+    engine = books({"cash": ("month:text line:text amount:money", rows)}, entities={"cash": {"line": "cash.line"}})
+    end = [where("line", "is", "End")]
+    [choice] = refusal(engine, "sum(amount)", filters=end).choices
+    assert table(answer(engine, "sum(amount)", filters=end, **choice.query)) == [("Feb", 28), ("Jan", 12)]
+    assert table(answer(engine, "sum(amount)", filters=[where("line", "is", "In")])) == [(30,)]
+
+
 @pytest.mark.parametrize(("line", "amount"), [("Closing", 28), ("Opening", 5)])
 def test_a_line_that_rolls_forward_is_not_summed_over_time(report, line, amount):
     assert table(answer(report, "sum(amount)", filters=[where("line", "is", line)])) == [(amount,)]

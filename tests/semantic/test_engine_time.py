@@ -208,6 +208,7 @@ def test_a_balance_is_summed_across_members_but_not_over_time(balances):
 def test_a_trend_of_balances_closes_each_period(balances, query):
     result = answer(balances, "cash", **query)
     assert ([amount for _, amount in table(result)], result.total.values) == ([107, 128, 90], (90,))
+    assert "left out" not in gaps(result)
 
 
 def test_running_totals_start_before_the_period_or_keep_to_a_window(daily):
@@ -215,6 +216,11 @@ def test_running_totals_start_before_the_period_or_keep_to_a_window(daily):
     assert table(result) == [("2024-04-01", 81, 7), ("2024-05-01", 112, 7), ("2024-06-01", 142, 7)]
     assert table(answer(daily, "cumulative(sales)", "cumulative(sales, 7)")) == [(455, 7)]
     assert table(answer(daily, "cumulative(sales, 7)", period="this month")) == [(7,)]
+
+
+def test_a_running_count_of_distinct_values_counts_each_once(sparse):
+    result = answer(sparse, "cumulative(distinct(t.item))", "cumulative(count(t))", grain="month")
+    assert [row.values for row in result.rows] == [(1, 1), (1, 1), (2, 3), (3, 5)]
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ MAX_ITEMS = 60
 
 
 class Engine:
+    """One for each run: it remembers what it learns about the data, such as the dates that a table covers."""
+
     def __init__(self, catalog: Catalog, data: Data, today: date) -> None:
         self.catalog, self.data, self.today = catalog, data, today
         self._routes = Routes(catalog)

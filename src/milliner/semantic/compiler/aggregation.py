@@ -6,7 +6,7 @@ from typing import Any
 
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler import audits, cells, units, wording
-from milliner.semantic.compiler.branches import PERIOD, Layout, layout_of
+from milliner.semantic.compiler.branches import Layout, layout_of
 from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.dating import timeline_of
 from milliner.semantic.compiler.facts import Fact, plan_facts, time_of
@@ -15,6 +15,7 @@ from milliner.semantic.compiler.refusals import ASK, JOINS, Refused, listed
 from milliner.semantic.compiler.reports import with_balances
 from milliner.semantic.compiler.request import TIME_WORDS, Sort, bind_request
 from milliner.semantic.compiler.separation import keep_apart
+from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.compiler.terms import Figure, Measure, Operation, columns_in
 from milliner.semantic.query import Query
 from milliner.semantic.results import Heading, Result, Row
@@ -88,8 +89,8 @@ def _audit(overall: Merge) -> set[str]:
         spans = overall.spans(fact)
         codes |= audits.currencies_in(overall.context, fact, spans)
         audits.disclose_blanks(overall.context, fact, spans)
-        if not overall.timeline.buckets:
-            audits.disclose_balance_date(overall.context, fact, spans)
+        trend = replace(overall, layout=Layout(trend=True)).spans(fact)
+        audits.disclose_balance_date(overall.context, fact, trend or spans)
     return codes
 
 

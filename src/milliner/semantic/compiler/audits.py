@@ -2,12 +2,14 @@
 
 from sqlglot import exp
 
+from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.compiler import currencies, rows, sql, units
 from milliner.semantic.compiler.branches import balance_rows, kept_rows
 from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.refusals import CURRENCIES, Refused, listed
 from milliner.semantic.compiler.scope import Scope
+from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.compiler.terms import Column, columns_in
 from milliner.semantic.compiler.timeline import Spans
 
@@ -54,23 +56,44 @@ def currencies_in(context: Context, fact: Fact, spans: Spans | None) -> set[str]
 
 
 def disclose_balance_date(context: Context, fact: Fact, spans: Spans | None) -> None:
-    if fact.lead.timing not in ("closing", "opening") or fact.time is None:
+    """Say which date a balance is taken on, and whether some members have none on that date."""
+    timing = fact.lead.timing
+    if timing not in ("closing", "opening") or fact.time is None:
         return
     scope = Scope(context, fact.table)
-    dated = sql.subquery(balance_rows(scope, fact, spans), "dated")
-    sizes = sql.grouped(["moment"], {"size": sql.count(), "most": sql.over(exp.Max(this=sql.count()))}, dated)
-    order = sql.ordered(sql.column("moment"), descending=fact.lead.timing == "closing")
-    for moment, size, most in context.probe(sizes.order_by(order, copy=False).limit(1, copy=False)):
-        if moment is None:
-            continue
-        day = rows.clock(scope, fact.time).day(moment)
-        when = context.catalog.calendar.period_of(day, fact.time.field.grain or "day").label
-        label = listed([units.inline(column.field.label) for column in columns_in(fact.lead.term)])
-        context.disclose(f"The {fact.lead.timing} figure for {label} is that of {when}; it is not summed over time.")
-        if size < most:
-            context.disclose(
-                f"Other dates have up to {most:,} balances, but {when} has {size:,}. The rest are left out."
-            )
+    [(moment, absent)] = context.probe(_members_on_the_date(scope, fact, spans))
+    if moment is None:
+        return
+    label = listed([units.inline(column.field.label) for column in columns_in(fact.lead.term)])
+    day = rows.clock(scope, fact.time).day(moment)
+    when = context.catalog.calendar.period_of(day, fact.time.field.grain or "day").label
+    if spans and len(spans) > 1:
+        when = f"the {'last' if timing == 'closing' else 'first'} date in each period"
+    context.disclose(f"The {timing} figure for {label} is that of {when}.")
+    if absent:
+        context.disclose(f"Some members have a balance on other dates but none for {when}, and are left out.")
+
+
+def _members_on_the_date(scope: Scope, fact: Fact, spans: Spans | None) -> exp.Select:
+    """The date of the balance, and how many members' own last (or first) date is another."""
+    extreme = exp.Max if fact.lead.timing == "closing" else exp.Min
+    fields = [field for field in scope.context.catalog.fields_of(fact.table) if _names_a_member(field, scope.entity)]
+    members = {f"k{n}": sql.column(field.column, scope.alias) for n, field in enumerate(fields)}
+    dated = sql.subquery(balance_rows(scope, fact, spans, members), "dated")
+    periods, own = [] if spans is None else [PERIOD], extreme(this=sql.column("moment"))
+    shared = sql.over(extreme(this=own.copy()), [sql.column(name) for name in periods])
+    each = sql.grouped([*periods, *members], {"own": own, "shared": shared}, dated)
+    is_absent = sql.compare("is_not", sql.column("own"), sql.column("shared"))
+    columns = {
+        "moment": extreme(this=sql.column("shared")),
+        "absent": sql.count(sql.case([(is_absent, sql.literal(1))])),
+    }
+    return sql.select(columns, sql.subquery(each, "members"))
+
+
+def _names_a_member(field: Field, entity: Entity) -> bool:
+    is_stored = not field.groups and not field.secret
+    return is_stored and field.role in (Role.CATEGORY, Role.NAME, Role.KEY) and field.name != entity.key
 
 
 def _may_be_blank(column: Column, fact: Fact) -> bool:

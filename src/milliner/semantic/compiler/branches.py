@@ -2,25 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
 from sqlglot import exp
 
-from milliner.semantic.calendars import OPEN_END, OPEN_START
-from milliner.semantic.compiler import currencies, rows, sql
+from milliner.semantic.compiler import currencies, rows, running, sql
 from milliner.semantic.compiler.context import Context
-from milliner.semantic.compiler.coverage import coverage_of
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.restrictions import restrict, without_totals
 from milliner.semantic.compiler.scope import Scope, any_value
-from milliner.semantic.compiler.spans import Span
+from milliner.semantic.compiler.spans import PERIOD, Span
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Attribute, Column, Measure
+from milliner.semantic.compiler.terms import Attribute, Measure
 from milliner.semantic.compiler.timeline import Spans
 from milliner.sources.tables import ColumnType
 
-PERIOD = "period"
-ALL_TIME, NO_TIME = Span(OPEN_START, OPEN_END, OPEN_START), Span(OPEN_START, OPEN_START, OPEN_START)
 AGGREGATES = {"sum": exp.Sum, "min": exp.Min, "max": exp.Max}
 
 
@@ -85,8 +80,10 @@ def branch(context: Context, fact: Fact, layout: Layout, spans: Spans | None) ->
         columns[name] = _input(scope, measure, rate)
         if measure.function == "median":
             columns |= _ranks(name, columns[name], partition)
-    aggregates = {name: _aggregate(name, measure) for name, measure in fact.measures.items()}
-    return sql.subquery(scope.select(columns, where), "kept"), aggregates
+    kept = sql.subquery(scope.select(columns, where), "kept")
+    if fact.lead.timing == "cumulative" and layout.trend and spans:
+        return _running(kept, fact, layout, running.looking_back(context, fact, spans))
+    return kept, {name: _aggregate(name, measure) for name, measure in fact.measures.items()}
 
 
 def kept_rows(scope: Scope, fact: Fact, spans: Spans | None) -> tuple[list[Sql], Sql | None]:
@@ -94,9 +91,9 @@ def kept_rows(scope: Scope, fact: Fact, spans: Spans | None) -> tuple[list[Sql],
     where, timing = restrict(scope, (*fact.conditions, *fact.defining), fact.related), fact.lead.timing
     if fact.time is None:
         return where, None
-    if timing == "cumulative":
-        return where, _accumulated(scope, fact, fact.time, spans)
-    if timing:
+    if timing == "cumulative" and spans:
+        spans = tuple(running.segments(running.looking_back(scope.context, fact, spans)))
+    elif timing in ("closing", "opening"):
         where.append(exp.In(this=scope.column(fact.time), query=exp.Subquery(this=_balance_dates(scope, fact, spans))))
     if spans is None:
         return where, None
@@ -104,7 +101,7 @@ def kept_rows(scope: Scope, fact: Fact, spans: Spans | None) -> tuple[list[Sql],
     return [*where, clock.within(spans)], clock.bucket(spans)
 
 
-def balance_rows(scope: Scope, fact: Fact, spans: Spans | None) -> exp.Select:
+def balance_rows(scope: Scope, fact: Fact, spans: Spans | None, also: dict[str, Sql]) -> exp.Select:
     """The date of each row that holds a balance, whatever the query's filters: all members close together."""
     assert fact.time is not None
     clock = rows.clock(scope, fact.time)
@@ -112,39 +109,26 @@ def balance_rows(scope: Scope, fact: Fact, spans: Spans | None) -> exp.Select:
     where = [sql.any_of(sql.negated(sql.is_null(value)) for value in held)]
     where += restrict(scope, fact.defining) if fact.defining else without_totals(scope, fact.conditions)
     if spans is None:
-        return scope.select({"moment": clock.value}, where)
-    return scope.select({"moment": clock.value, PERIOD: clock.bucket(spans)}, [*where, clock.within(spans)])
+        return scope.select({"moment": clock.value} | also, where)
+    return scope.select({"moment": clock.value, PERIOD: clock.bucket(spans)} | also, [*where, clock.within(spans)])
 
 
 def _balance_dates(scope: Scope, fact: Fact, spans: Spans | None) -> exp.Select:
     """A balance is summed across members on one date, never over time."""
     extreme = exp.Max if fact.lead.timing == "closing" else exp.Min
-    dated = sql.subquery(balance_rows(scope.nested(fact.table), fact, spans), "dated")
+    dated = sql.subquery(balance_rows(scope.nested(fact.table), fact, spans, {}), "dated")
     statement = sql.select({"moment": extreme(this=sql.column("moment"))}, dated)
     return statement if spans is None else statement.group_by(sql.column(PERIOD), copy=False)
 
 
-def _accumulated(scope: Scope, fact: Fact, time: Column, spans: Spans | None) -> Sql:
-    """Join each row to every period whose running total includes it."""
-    clock, alias = rows.clock(scope, time), scope.new_alias()
-    stretches = [_looking_back(scope.context, fact, time, span) for span in spans or ()]
-    bounds = [
-        exp.Tuple(expressions=[sql.literal(span.key), clock.instant(span.start), clock.instant(span.end)])
-        for span in stretches or [ALL_TIME if spans is None else NO_TIME]
-    ]
-    since = sql.compare("gte", clock.value, sql.column("since", alias))
-    until = sql.compare("lt", clock.value, sql.column("until", alias))
-    scope.join(sql.values(bounds, alias, (PERIOD, "since", "until")), sql.all_of([since, until]), keep_unmatched=False)
-    return sql.column(PERIOD, alias)
-
-
-def _looking_back(context: Context, fact: Fact, time: Column, span: Span) -> Span:
-    """In a partial period, a window ends where the data does."""
-    if fact.lead.window is None:
-        return replace(span, start=OPEN_START)
-    period = context.catalog.calendar.span(span.start, span.end)
-    _, end = coverage_of(context, fact.table, time).extent(period, context.today)
-    return Span(end - timedelta(days=fact.lead.window), end, span.key)
+def _running(kept: Sql, fact: Fact, layout: Layout, stretches: Sequence[Span]) -> tuple[Sql, dict[str, Sql]]:
+    """Distinct values are kept apart within each segment, and anything else is combined there."""
+    apart = [name for name, measure in fact.measures.items() if measure.function == "distinct"]
+    combined = {name: _aggregate(name, measure) for name, measure in fact.measures.items() if name not in apart}
+    gathered = sql.grouped([*layout.keys, *apart], layout.names() | combined, kept)
+    again = {name: replace(m, function="sum") if m.function == "count" else m for name, m in fact.measures.items()}
+    source = sql.subquery(running.spread(gathered, stretches), "running")
+    return source, {name: _aggregate(name, measure) for name, measure in again.items()}
 
 
 def _dimension(scope: Scope, split: Split, attribute: Attribute) -> dict[str, Sql]:

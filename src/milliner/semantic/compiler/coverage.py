@@ -127,13 +127,14 @@ def latest_of(context: Context, entity: Entity) -> date | None:
     time = context.catalog.fields.get(entity.time or "")
     if time is None or time.ambiguity:
         return None
-    if entity.fresh_within_days is None:
+    expected = entity.fresh_within_days
+    if expected is None or (time.last and (context.today - time.last).days <= expected):
         return time.last
     coverage = coverage_of(context, entity.name, Column(time))
     age = (context.today - coverage.end + DAY).days
-    if age > entity.fresh_within_days:
+    if age > expected:
         context.disclose(
             f"The {entity.label} data is stale: it ends on {context.day(coverage.end - DAY)}, {age} days ago, "
-            f"and is expected to be at most {entity.fresh_within_days} days old."
+            f"and is expected to be at most {expected} days old."
         )
     return coverage.last

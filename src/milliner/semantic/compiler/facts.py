@@ -9,7 +9,7 @@ from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, Refused
 from milliner.semantic.compiler.restrictions import bind_definition
 from milliner.semantic.compiler.routes import MANY, UNRELATED
-from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Measure, attribute_of
+from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Measure, attribute_of, columns_in
 from milliner.semantic.query import Query, Related
 from milliner.semantic.results import Choice
 
@@ -113,7 +113,8 @@ def _bridged(context: Context, measure: Measure, splits: Sequence[Column], beyon
     bridge = crossings[-1].far.table
     reaches_all = all(context.routes.looks_up(bridge, column) for column in splits)
     is_bridge = reaches_all and entity.name in context.routes.lookups(bridge)
-    counts_rows = measure.function == "count" and measure.term is None
+    counted = [column.field.name for column in columns_in(measure.term)]
+    counts_rows = measure.function == "count" and counted in ([], [entity.key])
     if not is_bridge or not (counts_rows or measure.function in REPEATABLE):
         raise Refused(
             JOINS,

@@ -99,6 +99,8 @@ class Binder:
         inner, days = self._bind(formula.arguments[0]), _window(formula)
         if any(measure.timing for measure in inner.measures):
             raise Refused(ASK, f"{inner.label} is already a balance, so it cannot be accumulated over time.")
+        if any(measure.function == "median" for measure in inner.measures):
+            raise Refused(ASK, f"{inner.label} is a median, which cannot be accumulated. Ask for it by period.")
         running = inner.with_measures(lambda measure: replace(measure, timing="cumulative", window=days))
         label = f"{inner.label} over {days} days" if days else units.label_of("cumulative", [inner.label])
         return replace(running, name=str(formula), label=label)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
 from milliner.semantic.compiler import units
-from milliner.semantic.compiler.refusals import ASK, NAMES, NO_SQL, Refused, Reword, listed, nearest
+from milliner.semantic.compiler.refusals import ASK, MAX_CHOICES, NAMES, NO_SQL, Refused, Reword, listed, nearest
 from milliner.semantic.compiler.routes import MANY, UNRELATED, Routes
 from milliner.semantic.compiler.terms import DATES, NUMBERS, Attribute, Column, Operation, attribute_of
 from milliner.semantic.formulas import ROW_OPERATORS, Call, Formula, Name, Number, names_in, parse_formula
@@ -109,7 +109,7 @@ class Names:
         if len(best) == 1:
             return best[0]
         for name, via in (mention for text in texts for mention in self._mentions(text)):
-            options = list(dict.fromkeys(self._nearest_meaning(name, root, via).name for root in best))
+            options = list(dict.fromkeys(self._nearest_meaning(name, root, via).name for root in best[:MAX_CHOICES]))
             if len(options) > 1:
                 raise _ambiguous(name, options)
         raise Refused(ASK, f"These are linked through {listed(best, 'or')}. Add a field of the table that is meant.")
@@ -180,10 +180,12 @@ class Names:
     def _index(self) -> dict[str, list[Meaning]]:
         index = defaultdict(list)
         for field in self._catalog.fields.values():
-            for closeness, words in _wordings((field.name, field.short, field.column), field.label, field.synonyms):
+            for words, closeness in _wordings(
+                (field.name, field.short, field.column), field.label, field.synonyms
+            ).items():
                 index[words].append(Meaning(closeness, field.table, field))
         for entity in self._catalog.entities.values():
-            for closeness, words in _wordings((entity.name,), entity.label, entity.synonyms):
+            for words, closeness in _wordings((entity.name,), entity.label, entity.synonyms).items():
                 index[words].append(Meaning(closeness, entity.name, None))
         return index
 
@@ -192,7 +194,7 @@ class Names:
         index = defaultdict(list)
         for metric in self._catalog.metrics.values():
             concept = (metric.concept,) if metric.concept and not metric.scenario else ()
-            for closeness, words in _wordings((metric.name,), metric.label, (*metric.synonyms, *concept)):
+            for words, closeness in _wordings((metric.name,), metric.label, (*metric.synonyms, *concept)).items():
                 index[words].append((closeness, metric.name))
         return index
 
@@ -229,9 +231,9 @@ def _combine(formula: Call, operands: Sequence[Attribute], trusted: bool) -> Att
     return Attribute(str(formula), units.label_of(operator, labels), term, ColumnType.DECIMAL, unit)
 
 
-def _wordings(names: Iterable[str], label: str, synonyms: Iterable[str]) -> set[tuple[int, str]]:
-    named = {(NAME, _fold(name)) for name in names}
-    return named | {(LABEL, _fold(label))} | {(SYNONYM, _fold(synonym)) for synonym in synonyms}
+def _wordings(names: Iterable[str], label: str, synonyms: Iterable[str]) -> dict[str, int]:
+    """Each way to write something, with the closest sense in which it does."""
+    return dict.fromkeys(map(_fold, synonyms), SYNONYM) | {_fold(label): LABEL} | dict.fromkeys(map(_fold, names), NAME)
 
 
 def _fold(text: str) -> str:

@@ -1,20 +1,23 @@
 """Tells a report's balance lines from its flows by their arithmetic, so that neither needs a particular name."""
 
-from collections import defaultdict
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sqlglot import exp
 
-from milliner.semantic.catalog import Entity
+from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.compiler import rows, sql
 from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.refusals import ASK, Refused
 from milliner.semantic.compiler.request import Request
 from milliner.semantic.compiler.restrictions import bind_filters
 from milliner.semantic.compiler.scope import Scope
-from milliner.semantic.compiler.terms import Column, Measure, Term, Timing
+from milliner.semantic.compiler.terms import Column, Condition, Measure, Term, Timing
+from milliner.semantic.compiler.units import inline
 from milliner.semantic.query import Query
+from milliner.semantic.results import Choice
 
 MAX_CELLS = 10_000
 Series = tuple[Decimal, ...]
@@ -26,46 +29,92 @@ def with_balances(context: Context, query: Query, request: Request) -> Request:
 
 def _timed(context: Context, query: Query, measure: Measure) -> Measure:
     entity = context.catalog.entities[measure.table]
-    if measure.function != "sum" or measure.timing or not (entity.line and entity.time and measure.term):
+    if measure.function != "sum" or measure.timing or not (entity.line and measure.term):
         return measure
     filters = [wanted for wanted in (*query.filters, *measure.filters) if wanted.op == "is" and not wanted.than]
-    naming = [condition for condition in bind_filters(context, filters, entity.name) if condition.is_on(entity.line)]
-    if not naming:
+    conditions = bind_filters(context, filters, entity.name)
+    named = {_fold(line) for c in conditions if c.is_on(entity.line) for line in c.filter.values}
+    if not named or (across := _columns_of(context, entity)) is None:
         return measure
-    series = _series(context, entity, measure.term)
-    named = {str(line).strip().casefold() for line in naming[0].filter.values}
-    timings = {_timing(series[line], set(series.values())) for line in named if line in series}
+    series = _series(context, entity, across, measure.term)
+    report = Report(frozenset(series.values()), dated=entity.time is not None)
+    timings = {report.timing(series[line]) for line in named if line in series}
+    if not any(timings):
+        return measure
+    if entity.time is None:
+        _require_one_column(context, query, conditions, across)
+        return measure
     if len(timings) > 1:
         raise Refused(ASK, "Those lines mix balances with amounts for a period. Ask for each apart.")
-    return replace(measure, timing=timings.pop()) if timings else measure
+    return replace(measure, timing=timings.pop())
 
 
-def _series(context: Context, entity: Entity, term: Term) -> dict[str, Series]:
-    scope, fields = Scope(context, entity.name), context.catalog.fields
-    line, time = (rows.value(scope, Column(fields[str(name)])) for name in (entity.line, entity.time))
-    cells = scope.select(
-        {"line": line, "time": time, "cell": rows.value(scope, term)}, [sql.negated(sql.is_null(time))]
-    )
-    statement = sql.grouped(
-        ["line", "time"], {"amount": exp.Sum(this=sql.column("cell"))}, sql.subquery(cells, "cells")
-    )
+def _columns_of(context: Context, entity: Entity) -> Field | None:
+    """The field whose values headed the report's columns: its date, or else a category such as months with no year."""
+    if entity.time:
+        return context.catalog.fields[entity.time]
+    others = [f for f in context.catalog.fields_of(entity.name) if f.role is Role.CATEGORY and f.name != entity.line]
+    return max(others, key=lambda field: field.distinct or 0, default=None)
+
+
+def _require_one_column(context: Context, query: Query, conditions: Sequence[Condition], across: Field) -> None:
+    """Without dates there is no telling which balance is the last."""
+    is_split = any(context.names.attribute(name, across.table).field == across for name in query.dimensions)
+    if not is_split and not any(c.is_on(across.name) and len(c.filter.values) == 1 for c in conditions):
+        choice = Choice(label=f"By {inline(across.label)}", query={"dimensions": [*query.dimensions, across.name]})
+        raise Refused(ASK, f"That line is a balance, so it cannot be added across {across.label}.", [choice])
+
+
+def _series(context: Context, entity: Entity, across: Field, term: Term) -> dict[str, Series]:
+    scope = Scope(context, entity.name)
+    line, place = (rows.value(scope, Column(field)) for field in (context.catalog.fields[str(entity.line)], across))
+    columns = {"line": line, "place": place, "cell": rows.value(scope, term)}
+    cells = sql.subquery(scope.select(columns, [sql.negated(sql.is_null(place))]), "cells")
+    statement = sql.grouped(["line", "place"], {"amount": exp.Sum(this=sql.column("cell"))}, cells)
     records = context.probe(statement.limit(MAX_CELLS, copy=False))
     amounts: dict[str, dict[object, Decimal]] = defaultdict(dict)
-    for name, moment, amount in records if len(records) < MAX_CELLS else ():
-        amounts[str(name).strip().casefold()][moment] = Decimal(str(amount or 0))
-    moments = sorted({moment for _, moment, _ in records})
-    return {name: tuple(by_time.get(moment, Decimal(0)) for moment in moments) for name, by_time in amounts.items()}
+    for name, column, amount in records if len(records) < MAX_CELLS else ():
+        amounts[_fold(name)][column] = Decimal(str(amount or 0))
+    places = sorted({column for _, column, _ in records})
+    return {name: tuple(found.get(column, Decimal(0)) for column in places) for name, found in amounts.items()}
 
 
-def _timing(line: Series, lines: set[Series]) -> Timing | None:
-    if any(_rolls_forward(other, line, lines) for other in lines):
-        return "closing"
-    return "opening" if any(_rolls_forward(line, other, lines) for other in lines) else None
+@dataclass(frozen=True)
+class Report:
+    lines: frozenset[Series]
+    dated: bool
+    """Its series are in order of time."""
+
+    def timing(self, line: Series) -> Timing | None:
+        """A balance is one end of a roll-forward, or an opening balance plus some of the period's flows."""
+        if any(self._rolls_forward(other, line) for other in self.lines):
+            return "closing"
+        if self._opens(line):
+            return "opening"
+        bases = (other for other in self.lines if _less(line, other) in self.lines)
+        return "closing" if any(map(self._opens, bases)) else None
+
+    def _opens(self, line: Series) -> bool:
+        return any(self._rolls_forward(line, other) for other in self.lines)
+
+    def _rolls_forward(self, opening: Series, closing: Series) -> bool:
+        """Periods open where others closed, and other lines make up the movement between the two."""
+        if (self.dated and opening[1:] != closing[:-1]) or not _chained(opening, closing):
+            return False
+        others, movement = self.lines - {opening, closing}, _less(closing, opening)
+        return movement in others or any(_less(inflow, movement) in others for inflow in others)
 
 
-def _rolls_forward(opening: Series, closing: Series, lines: set[Series]) -> bool:
-    """Each period opens where the last one closed, and a third line is the movement between the two."""
-    if len(opening) <= 1 or opening[1:] != closing[:-1] or not any(closing[:-1]):
-        return False
-    movement = tuple(after - before for before, after in zip(opening, closing, strict=True))
-    return any(movement) and movement in lines - {opening, closing}
+def _chained(opening: Series, closing: Series) -> bool:
+    """Of the periods that moved, all but one open at the close of another."""
+    moved = [(before, after) for before, after in zip(opening, closing, strict=True) if before != after]
+    carried = Counter(before for before, _ in moved) & Counter(after for _, after in moved)
+    return any(carried) and carried.total() >= len(moved) - 1
+
+
+def _less(left: Series, right: Series) -> Series:
+    return tuple(a - b for a, b in zip(left, right, strict=True))
+
+
+def _fold(line: object) -> str:
+    return str(line).strip().casefold()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from milliner.semantic.compiler import predicates, units
 from milliner.semantic.compiler.context import Context
@@ -47,7 +48,7 @@ class Request:
     tests: tuple[GroupTest, ...] = ()
     sorts: tuple[Sort, ...] = ()
 
-    @property
+    @cached_property
     def measures(self) -> list[Measure]:
         """Each once, in the order that gives them their names in SQL."""
         figures = [*self.shown, *self.baselines, *(t.figure for t in self.tests), *(s.by for s in self.sorts)]
@@ -119,6 +120,8 @@ def _figure(binder: Binder, request: Request, name: str) -> Figure:
     if not request.baselines or (baseline := request.baselines[0]) is None:
         raise Refused(ASK, f'"{name}" needs something to compare the first metric with. Set `compare`.')
     first = request.shown[0]
+    if first.unit == units.DATE:
+        raise Refused(ASK, f'{first.label} is a date, so it has no "{name}". Put an amount first.')
     change = Operation("-", (first.term, baseline.term))
     term = change if name == "change" else Operation("growth", (change, baseline.term))
     return Figure(name, units.sentence(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)

@@ -8,6 +8,7 @@ from sqlglot import exp
 from milliner.semantic.catalog import Entity
 from milliner.semantic.compiler import rows, sql
 from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.predicates import EXCLUSIONS
 from milliner.semantic.compiler.refusals import ASK, Refused
 from milliner.semantic.compiler.routes import Path
 from milliner.semantic.compiler.scope import Scope
@@ -67,6 +68,7 @@ def _tests(scope: Scope, conditions: Sequence[Condition]) -> list[Sql]:
         if crossing:
             key = tuple(hop.join for hop in crossing)
             crossings[key] = crossing
+            _disclose_exclusion(scope, crossing, condition)
             beyond.setdefault(key, []).append(_past(crossing, condition))
         else:
             tests.append(rows.meets(scope, condition))
@@ -80,6 +82,15 @@ def _first_crossing(scope: Scope, condition: Condition) -> Path:
             if hop.many:
                 return path[: position + 1]
     return ()
+
+
+def _disclose_exclusion(scope: Scope, crossing: Path, condition: Condition) -> None:
+    if condition.filter.op in EXCLUSIONS:
+        many = scope.context.catalog.entities[crossing[-1].far.table].label
+        scope.context.disclose(
+            f"A row of {scope.entity.label} is kept if any of its {many} passes the exclusion on "
+            f"{condition.attribute.label}, even if others do not."
+        )
 
 
 def _past(crossing: Path, condition: Condition) -> Condition:

@@ -48,8 +48,8 @@ class Scope:
             self._aliases[key] = self._look_up(path)
         return sql.column(field.column, self._aliases[key])
 
-    def join(self, source: Sql, on: Sql, *, keep_unmatched: bool = True) -> None:
-        self._joins.append(exp.Join(this=source, on=on, side="LEFT" if keep_unmatched else None))
+    def join(self, source: Sql, on: Sql) -> None:
+        self._joins.append(exp.Join(this=source, on=on, side="LEFT"))
 
     def select(self, columns: dict[str, Sql], where: Sequence[Sql] = ()) -> exp.Select:
         statement = sql.select(columns, sql.table(self.entity.path, self.alias), where)

@@ -11,6 +11,8 @@ from milliner.semantic.compiler import sql
 from milliner.semantic.compiler.sql import Sql
 from milliner.sources.tables import ColumnType
 
+PERIOD = "period"
+"""The name in SQL of the key of a row's span."""
 FLAT_CASES = 16
 
 

@@ -45,9 +45,9 @@ def subquery(query: Sql, alias: str) -> Sql:
     return exp.Subquery(this=query, alias=exp.TableAlias(this=_identifier(alias)))
 
 
-def values(records: Sequence[Sql], alias: str, names: Sequence[str]) -> Sql:
+def values(records: Sequence[Sequence[Sql]], alias: str, names: Sequence[str]) -> Sql:
     named = exp.TableAlias(this=_identifier(alias), columns=[_identifier(name) for name in names])
-    return exp.Values(expressions=list(records), alias=named)
+    return exp.Values(expressions=[exp.Tuple(expressions=list(record)) for record in records], alias=named)
 
 
 def select(columns: dict[str, Sql], source: Sql | None = None, where: Sequence[Sql] = ()) -> exp.Select:
