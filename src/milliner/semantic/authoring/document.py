@@ -1,5 +1,6 @@
 """The shape of a team's catalog file. Anything left out is inferred; null switches an inference off."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal
@@ -131,12 +132,13 @@ class _Loader(yaml.SafeLoader):
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
         tag: str = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
-        as_typed = {
-            "timestamp": lambda: True,
-            "int": lambda: not value.lstrip("-").isdecimal() or (value.startswith("0") and value != "0"),
-            "bool": lambda: value.lower() not in ("true", "false"),
-        }.get(tag.rpartition(":")[2])
-        return self.DEFAULT_SCALAR_TAG if as_typed and as_typed() else tag
+        return self.DEFAULT_SCALAR_TAG if _is_text(tag.rpartition(":")[2], value) else tag
+
+
+def _is_text(kind: str, typed: str) -> bool:
+    if kind == "int":
+        return not re.fullmatch(r"0|-?[1-9][0-9]*", typed)
+    return kind == "timestamp" or (kind == "bool" and typed.lower() not in ("true", "false"))
 
 
 def _explained(error: Mapping[str, Any]) -> InvalidInput:
@@ -150,8 +152,12 @@ def _explained(error: Mapping[str, Any]) -> InvalidInput:
 
 def _keys_at(path: list[str]) -> Iterator[str]:
     sections: dict[str, type[Frozen]] = {
-        "calendar": Calendar, "rates": Rates, "tables": WrittenTable, "metrics": WrittenMetric, "ledgers": WrittenLedger,
-    }  # fmt: skip
+        "calendar": Calendar,
+        "rates": Rates,
+        "tables": WrittenTable,
+        "metrics": WrittenMetric,
+        "ledgers": WrittenLedger,
+    }
     if path and path[-1].isdecimal():
         return iter(Filter.model_fields)
     if path[2:3] == ["columns"]:

@@ -33,8 +33,8 @@ def import_metricflow(folder: str | Path, catalog: Catalog) -> tuple[str, list[s
     saved = [
         f"Saved query {spec.get('name')}: a catalog holds no queries." for spec in _listed(documents, "saved_queries")
     ]
-    sections = {"tables": importer.tables, "joins": importer.joins, "metrics": importer.metrics}
-    return document_yaml(sections), importer.not_carried + saved
+    text = document_yaml({"tables": importer.tables, "joins": importer.joins, "metrics": importer.metrics})
+    return text, importer.not_carried + saved
 
 
 def _documents(folder: Path) -> Iterator[Spec]:

@@ -29,6 +29,8 @@ def apply_metrics(document: Document, draft: Draft) -> None:
         if name not in draft.metrics:
             raise unknown("metrics", "formula for, and no inferred metric called,", name, draft.metrics)
         _apply(name, written[name], draft)
+    if strays := sorted(dropped - draft.metrics.keys()):
+        raise unknown("metrics", "metric", strays[0], draft.metrics)
     for name in sorted(dropped):
         _drop(name, written.keys(), draft)
     if document.metrics:

@@ -51,9 +51,14 @@ def check_tables(document: Document, draft: Draft) -> None:
     """What only the profile can show. A key is trusted not to repeat, so a written one is checked too."""
     for table in document.tables.keys() & draft.entities.keys():
         entity = draft.entities[table]
-        if entity.key and entity.rows and draft.profiles[entity.key].distinct and not _is_key(entity.key, draft):
+        if (
+            entity.key
+            and entity.rows
+            and draft.profiles[entity.key].distinct
+            and not is_unique(draft.fields[entity.key], draft)
+        ):
             raise mistake(f"tables.{table}.key", f"{entity.key} repeats or is blank in the data, so it is no key.")
-        if entity.time and draft.fields[entity.time].type not in (*DATES, ColumnType.INTEGER):
+        if entity.time and draft.fields[entity.time].type not in DATES:
             raise mistake(f"tables.{table}.time", f"{entity.time} does not hold dates. Name a column that does.")
 
 
@@ -88,10 +93,6 @@ def apply_ledgers(document: Document, draft: Draft) -> None:
             draft.settled.update((table, key) for key in ("ledger", *(given(written) if written else ())))
             if written:
                 draft.ledgers[table] = _ledger(table, written, draft)
-
-
-def _is_key(name: str, draft: Draft) -> bool:
-    return is_unique(draft.fields[name], draft)
 
 
 def _is_open(table: str, place: str, draft: Draft) -> bool:

@@ -7,9 +7,10 @@ from datetime import date, timedelta
 from milliner.semantic.catalog import Field, Role, Unit
 from milliner.semantic.inference.columns import YEARS
 from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.profiles import DATES
 from milliner.sources.tables import ColumnType, Grain
 
-_PLAIN, _NAMED, _OTHER, _LATER, _YEAR = range(5)
+_PLAIN, _NAMED, _OTHER, _LATER = range(4)
 _MONTHS_APART: tuple[tuple[Grain, int], ...] = (("year", 12), ("quarter", 3))
 _DAYS_IN: dict[Grain | None, int] = {"week": 7, "month": 31, "quarter": 92, "year": 366}
 _FEWEST_PERIODS = 3
@@ -50,12 +51,10 @@ def documents_of(table: str, draft: Draft) -> list[str]:
 
 
 def _is_year(field: Field, draft: Draft) -> bool:
-    """A column of years that dates the rows. Beside a real date, a year is only an attribute."""
+    """A column of years in a table with no dates. It stays a category, which a question's year can filter."""
     profile, header = draft.profiles[field.name], draft.headers[field.name]
     if field.type != ColumnType.INTEGER or profile.low not in YEARS or profile.high not in YEARS:
         return False
-    if field.role == Role.TIME or draft.entities[field.table].time == field.name:
-        return True
     yearly = field.role == Role.CATEGORY and draft.lexicon.ends(header, "year")
     return yearly and not draft.lexicon.has(header, "birth_date") and not draft.fields_of(field.table, Role.TIME)
 
@@ -75,7 +74,9 @@ def _grain(days: Sequence[date]) -> Grain | None:
 
 
 def _best_date(table: str, draft: Draft) -> Field | None:
-    dates = [field for field in draft.fields_of(table, Role.TIME) if field.first]
+    if (table, "time") in draft.settled:
+        return draft.fields.get(draft.entities[table].time or "")
+    dates = [field for field in draft.fields_of(table, Role.TIME) if field.first and field.type in DATES]
     dates = [field for field in dates if not draft.lexicon.has(draft.headers[field.name], "birth_date")]
     return min(dates, key=lambda field: (_rank(field, draft), field.blanks > 0), default=None)
 
@@ -83,8 +84,6 @@ def _best_date(table: str, draft: Draft) -> Field | None:
 def _rank(field: Field, draft: Draft) -> int:
     lexicon, header = draft.lexicon, draft.headers[field.name]
     event = lexicon.without(header, "plain_date")
-    if field.type == ColumnType.INTEGER:
-        return _YEAR
     if not event or set(event) <= set(draft.subject(field.table)):
         return _PLAIN
     if lexicon.has(header, "later_date"):

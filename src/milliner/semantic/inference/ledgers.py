@@ -81,7 +81,7 @@ def _adopt(table: str, ledger: Ledger, accounts: Sequence[Account], draft: Draft
     draft.ledgers[table] = ledger.model_copy(update={"line": _add_line_field(table, ledger, draft)})
     unmapped = [str(account) for account in accounts if account.code not in placed]
     _disclose_unmapped(table, unmapped + ["rows with no account"] * (None in totals), draft)
-    if ledger.positive != "both" and abs(excess := sum(totals.values())) > _HALF_A_CENT:
+    if ledger.positive != "both" and abs(excess := sum(totals.values(), Decimal())) > _HALF_A_CENT:
         draft.add_gap(table, f"Debits and credits in {table} do not tie: they differ by {abs(excess):,.2f}.")
 
 
@@ -135,7 +135,7 @@ def _positive_side(ledger: Ledger, totals: Mapping[str | None, Decimal]) -> Lite
     revenue, costs = total("revenue"), total("cogs", "operating_expenses")
     if revenue < 0:
         return "debit"
-    return "credit" if costs < 0 or abs(sum(totals.values())) <= _HALF_A_CENT < revenue else "both"
+    return "credit" if costs < 0 or abs(sum(totals.values(), Decimal())) <= _HALF_A_CENT < revenue else "both"
 
 
 def _add_line_field(table: str, ledger: Ledger, draft: Draft) -> str:

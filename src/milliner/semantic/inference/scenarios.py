@@ -36,17 +36,17 @@ def row_scenarios(table: str, draft: Draft) -> dict[str | None, tuple[Filter, ..
 
 
 def pair_plans(draft: Draft) -> None:
-    actuals: dict[str | Phrase, list[Metric]] = defaultdict(list)
+    actuals: dict[Phrase, list[Metric]] = defaultdict(list)
     for metric in draft.metrics.values():
         if not metric.scenario:
-            for key in (*_meanings(metric, draft), *metric.tables):
+            for key in (*_meanings(metric, draft), *(("table:", table) for table in metric.tables)):
                 actuals[key].append(metric)
     for plan in [metric for metric in draft.metrics.values() if metric.scenario and not metric.plans]:
         alike = [actual for key in _meanings(plan, draft) for actual in actuals[key]]
         if alike:
             beside = [actual for actual in alike if actual.tables == plan.tables]
             draft.revise_metric(plan.name, plans=(beside or alike)[0].name)
-        elif actual := _only_candidate(plan, actuals[plan.tables[0]], draft):
+        elif actual := _only_candidate(plan, actuals["table:", plan.tables[0]], draft):
             _assume_plan(plan, actual, draft)
 
 
@@ -68,7 +68,7 @@ def _table_scenario(table: str, draft: Draft) -> str | None:
 
 def _meanings(metric: Metric, draft: Draft) -> list[Phrase]:
     words = tuple(word for word in stems_of(metric.label) if not draft.lexicon.scenarios.exactly((word,)))
-    return [("concept", metric.concept)] if metric.concept else [words] if words else []
+    return [("concept:", metric.concept)] if metric.concept else [words] if words else []
 
 
 def _only_candidate(plan: Metric, beside: list[Metric], draft: Draft) -> Metric | None:

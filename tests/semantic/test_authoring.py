@@ -1,0 +1,151 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from milliner.errors import InvalidInput
+from milliner.semantic.authoring.metricflow import import_metricflow
+from milliner.semantic.authoring.writing import catalog_schema, catalog_yaml
+from tests.semantic.catalogs import SHOP, infer
+
+METRICFLOW = """
+semantic_models:
+  - name: lines
+    model: ref('order_lines')
+    entities: [{name: product, type: foreign, expr: ProductID}]
+    dimensions: [{name: is_bulk, type: categorical, expr: CASE WHEN quantity > 2 THEN TRUE ELSE FALSE END}]
+    measures:
+      - {name: list_value, agg: sum, expr: UnitPrice * Quantity, create_metric: true}
+      - {name: cut, agg: sum, expr: CASE WHEN discount > 0 THEN quantity ELSE 0 END, create_metric: true}
+      - {name: typical, agg: percentile, expr: quantity, create_metric: true}
+  - name: products
+    entities: [{name: product, type: primary, expr: ProductID}]
+    dimensions: [{name: kind, type: categorical, expr: Category}]
+metrics:
+  - name: tool_value
+    type: simple
+    type_params: {measure: list_value}
+    filter: "{{ Dimension('product__kind') }} != 'Parts'"
+  - {name: tool_share, type: ratio, type_params: {numerator: tool_value, denominator: list_value}}
+  - {name: running, type: cumulative, type_params: {measure: list_value}}
+  - {name: twice, type: derived, type_params: {expr: t * 2, metrics: [{name: typical, alias: t}]}}
+  - {name: growth, type: derived, type_params: {expr: cut, metrics: [{name: cut, offset_window: 1 month}]}}
+"""
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    return infer(tmp_path_factory.mktemp("shop"), **SHOP, budget="month,amount\n2025-01,50\n2025-02,70")
+
+
+def test_a_round_trip_changes_nothing(shop):
+    again = shop.rewritten(catalog_yaml(shop.catalog)).catalog
+    assert again == shop.catalog
+    assert list(again.metrics) == list(shop.catalog.metrics)
+
+
+def test_the_schema_allows_only_known_keys():
+    schema = json.loads(json.dumps(catalog_schema()))
+    assert (schema["required"], schema["additionalProperties"]) == (["version"], False)
+    assert "formula" in schema["$defs"]["WrittenMetric"]["properties"]
+
+
+def test_each_kind_of_metric_can_be_written(shop):
+    written = shop.rewritten("""
+        version: 1
+        metrics:
+          norway: {formula: revenue, filters: [{field: customers.country, values: [NO]}]}
+          norway_share: {formula: norway / revenue, unit: ratio}
+          running: {formula: cumulative(revenue)}
+          buyers: {formula: "distinct(orders.customer_id, order_lines)"}
+          last_freight: {formula: closing(freight)}
+    """)
+    values = [written.value(name) for name in ("norway", "norway_share", "buyers", "last_freight")]
+    assert values == pytest.approx([40, 40 / 120, 2, 7])
+    assert written.value("running", period="2025-02") == 120
+    assert written.catalog.metrics["norway"].tables == ("order_lines",)
+
+
+def test_inferred_metrics_follow_the_teams_own(shop):
+    written = shop.rewritten("""
+        version: 1
+        metrics:
+          billed: {formula: sum(order_lines.unit_price * order_lines.quantity), concept: revenue}
+          operating_expenses: {formula: sum(orders.freight)}
+    """)
+    assert written.catalog.concept("revenue").name == "billed"
+    assert (written.value("gross_profit"), written.value("operating_profit")) == (150 - 58, 150 - 58 - 12)
+
+
+def test_what_is_written_outranks_what_is_inferred(shop):
+    written = shop.rewritten("""
+        version: 1
+        calendar: {year_starts: 4}
+        tables:
+          orders: {time: shipped_date, fresh_within_days: 3, columns: {freight: {role: category}}}
+          order_lines:
+            columns: {size: {groups: {Bulk: [{field: quantity, op: gt, values: [2]}]}, otherwise: Small}}
+        joins: {orders.customer_id: null}
+        metrics: {cogs: null, revenue: {synonyms: [intake], assumption: null}}
+    """)
+    catalog = written.catalog
+    assert written.by("intake", "size", period="2025-02") == {"Bulk": 110, "Small": 10}
+    assert (catalog.calendar.year_starts, catalog.entities["orders"].fresh_within_days) == (4, 3)
+    assert not {"freight", "cogs", "gross_margin"} & catalog.metrics.keys()
+    assert "orders.customer_id" not in [join.many for join in catalog.joins]
+
+
+def test_a_written_join_is_still_checked(shop):
+    joins = shop.rewritten("{version: 1, joins: {products.product_id: null, orders.order_id: null}}").catalog.joins
+    assert joins == shop.catalog.joins
+    with pytest.raises(InvalidInput, match="none of its values"):
+        shop.rewritten("{version: 1, joins: {orders.order_id: products.product_id}}")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("metrcs: {}", 'top level: there is no key "metrcs". The nearest is "metrics"'),
+        ("metrics: {a: {formla: x}}", 'metrics.a: there is no key "formla". The nearest is "formula"'),
+        ("metrics: {a: {formula: sum(orders.frieght)}}", 'metrics.a.formula: .* The nearest is "orders.freight"'),
+        ("metrics: {a: {formula: revenu * 2}}", 'no metric "revenu". The nearest is "revenue"'),
+        ("metrics: {a: {formula: b}, b: {formula: a}}", "circular: (a uses b uses a|b uses a uses b)"),
+        ("metrics: {a: {formula: DROP TABLE x}}", "metrics.a.formula: .* is not a formula"),
+        ("metrics: {revenu: {label: R}}", 'The nearest is "revenue"'),
+        ("metrics: {revenu: null}", 'The nearest is "revenue"'),
+        ("tables: {ordrs: {}}", 'The nearest is "orders"'),
+        ("tables: {orders: {time: freight}}", "tables.orders.time: orders.freight does not hold dates"),
+        ("tables: {order_lines: {key: order_id}}", "repeats"),
+        ("calendar: {year_starts: 13}", "calendar.year_starts"),
+        ("metrics: {}\nmetrics: {}", 'line 3: "metrics" is written twice'),
+        ("metrics: [", "line 2"),
+    ],
+)
+def test_a_mistake_is_one_line_that_names_its_place(shop, text, message):
+    with pytest.raises(InvalidInput, match=message) as raised:
+        shop.rewritten(f"version: 1\n{text}")
+    assert "\n" not in str(raised.value)
+
+
+def test_another_version_is_refused(shop):
+    with pytest.raises(InvalidInput, match="version: 1"):
+        shop.rewritten("version: 2")
+
+
+def test_metricflow_is_carried_over_or_listed(shop, tmp_path):
+    (tmp_path / "models.yml").write_text(METRICFLOW)
+    text, not_carried = import_metricflow(tmp_path, shop.catalog)
+    imported = shop.rewritten(text)
+    assert [imported.value(name) for name in ("cut", "tool_share", "running")] == pytest.approx([3, 140 / 150, 150])
+    assert imported.by("list_value", "is_bulk") == {"true": 140, "false": 10}
+    assert [line.partition(":")[0] for line in not_carried] == ["Metric typical", "Metric twice", "Metric growth"]
+
+
+def test_a_folder_with_no_models_is_refused(shop, tmp_path):
+    with pytest.raises(InvalidInput, match="no MetricFlow"):
+        import_metricflow(tmp_path, shop.catalog)
+
+
+def test_the_example_in_the_docs_builds(shop):
+    page = (Path(__file__).parents[2] / "docs" / "catalog.md").read_text(encoding="utf-8")
+    assert shop.rewritten(page.partition("```yaml")[2].partition("```")[0]).value("nordic_share") == 1
