@@ -51,6 +51,18 @@ def test_a_sum_under_a_many_side_filter_says_that_it_is_whole(engine):
     assert "taken whole" in gaps(result)
 
 
+def test_a_sum_is_not_filtered_through_another_fact():
+    engine = books(
+        {
+            "items": ("id:key", [(1,)]),
+            "sales": ("item:key channel:text", [(1, "Web"), (1, "Shop")]),
+            "plan": ("item:key target:money", [(1, 50)]),
+        },
+        joins=[("sales.item", "items.id"), ("plan.item", "items.id")],
+    )
+    assert refusal(engine, "sum(target)", filters=[where("channel", "is", "Web")]).rule == "joins-never-multiply"
+
+
 def test_has_none_finds_rows_without_a_match(engine):
     assert table(answer(engine, dimensions=["customers"], has=[{"table": "orders", "exists": False}])) == [("Cole",)]
     quiet = {"table": "lines", "exists": False, "period": "2025-02"}

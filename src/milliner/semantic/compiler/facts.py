@@ -8,7 +8,7 @@ from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, Refused
 from milliner.semantic.compiler.restrictions import bind_definition
-from milliner.semantic.compiler.routes import MANY, UNRELATED
+from milliner.semantic.compiler.routes import UNRELATED
 from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Measure, attribute_of, columns_in
 from milliner.semantic.query import Query, Related
 from milliner.semantic.results import Choice
@@ -86,7 +86,7 @@ def _fact(context: Context, query: Query, measure: Measure, tables: Sequence[str
         splits.append(time)
     if beyond := [column for column in splits if not context.routes.looks_up(table, column)]:
         measure = _bridged(context, measure, splits, beyond[0])
-    _disclose_whole_amounts(context, measure, conditions)
+    _check_whole_amounts(context, measure, conditions)
     return Fact(measure.table, {slot(0): measure}, dimensions, conditions, defining, query.has, time)
 
 
@@ -131,13 +131,17 @@ def _bridged(context: Context, measure: Measure, splits: Sequence[Column], beyon
     return replace(measure, function="distinct", table=bridge, term=Column(key))
 
 
-def _disclose_whole_amounts(context: Context, measure: Measure, conditions: Sequence[Condition]) -> None:
-    if measure.function != "sum":
-        return
-    for column in (column for condition in conditions for column in condition.attribute.columns):
-        if MANY <= context.routes.distance(measure.table, column.field.table, column.via) < UNRELATED:
-            own, other = (context.catalog.entities[name].label for name in (measure.table, column.field.table))
-            context.disclose(
-                f"Amounts of {own} are taken whole wherever any of their {other} match the filter on "
-                f"{column.field.label}, so they include what belongs to other {other}."
-            )
+def _check_whole_amounts(context: Context, measure: Measure, conditions: Sequence[Condition]) -> None:
+    """A filter on a table of many rows keeps whole amounts, which is said, or refused where it means nothing."""
+    columns = [column for condition in conditions for column in condition.attribute.columns]
+    for column in columns if measure.function == "sum" else ():
+        path = context.routes.path(measure.table, column.field.table, column.via, column.field.name)
+        if not any(hop.many for hop in path):
+            continue
+        own, other = (context.catalog.entities[name].label for name in (measure.table, column.field.table))
+        if not path[0].backward:
+            raise Refused(JOINS, f"Amounts of {own} are not held by {column.field.label}, so it cannot filter them.")
+        context.disclose(
+            f"Amounts of {own} are taken whole wherever any of their {other} match the filter on "
+            f"{column.field.label}, so they include what belongs to other {other}."
+        )
