@@ -81,7 +81,7 @@ def test_recipes_compute_what_no_column_holds(shop):
     assert shop.catalog.metrics["cogs"].assumption == "COGS is taken to be cost in products × quantity."
 
 
-@pytest.mark.parametrize(("header", "cell", "revenue"), [("discount %", "10", 180), ("discount", "$10", 190)])
+@pytest.mark.parametrize(("header", "cell", "revenue"), [("discount %", "10", 180), ("discounts", "10", 190)])
 def test_a_discount_is_read_in_its_own_unit(tmp_path, header, cell, revenue):
     assert infer(tmp_path, sales=f"price,quantity,{header}\n100,2,{cell}").value("revenue") == revenue
 

@@ -80,10 +80,3 @@ def test_a_written_mapping_outranks_the_inferred_one(tmp_path):
     assert [ledger.rewritten(written).value(metric) for metric in ("cogs", "operating_expenses")] == [50, 120]
     with pytest.raises(InvalidInput, match='"6000 Rent" is in both'):
         ledger.rewritten(written.replace("[Rent]", "[6000..6001]"))
-
-
-def test_a_report_answers_with_its_own_total_lines(tmp_path):
-    text = ",Jan 2025,Feb 2025\nIncome,,\n  Bikes,90,80\n  Repairs,5,7\nTotal Income,95,87\n"
-    text += "Expenses,,\n  Rent,10,10\n  Wages,20,30\nTotal Expenses,30,40\nNet Income,65,47"
-    report = infer(tmp_path, pnl=text)
-    assert [report.value(metric, period="2025-02") for metric in ("revenue", "profit")] == [87, 47]

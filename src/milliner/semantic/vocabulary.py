@@ -32,8 +32,6 @@ class Concept(Frozen):
     """What the rows of such a table are called."""
     lines: Words = ()
     """The ledger lines that add up to it. The first gives its sign, and the first two must be in the ledger."""
-    totals: Words = ()
-    """Further names for its line in an accounting report."""
     per_unit: str | None = None
     """The concept that the same header means in a price list."""
     as_amount: str | None = None

@@ -8,7 +8,6 @@ concepts:
     headers: [rev, sale, line total, extended price, order value, order total, invoice total, invoiced]
     tables: [sales, revenue, orders, order lines, order items, order details, invoices, invoice lines, invoice items, billings]
     lines: [revenue]
-    totals: [income]
   gross_revenue:
     label: Gross revenue
     polarity: up

@@ -7,7 +7,7 @@ from milliner.semantic.catalog import Field, Polarity, Role, Unit, UnitKind
 from milliner.semantic.inference.draft import Draft
 from milliner.semantic.inference.keys import thing_of
 from milliner.semantic.inference.lexicon import ACTUAL
-from milliner.semantic.inference.naming import Phrase, stems_of
+from milliner.semantic.inference.naming import Phrase, stems_of, words_of
 from milliner.semantic.vocabulary import Aggregate, Concept
 
 PERCENT = 100
@@ -149,8 +149,10 @@ def _holds_fractions(field: Field, draft: Draft) -> bool:
 def _holds_amounts(field: Field, header: Phrase, draft: Draft) -> bool:
     if draft.columns[field.name].percent or draft.lexicon.has(header, "percent", "average"):
         return False
-    marked = _stated_currency(field, draft) or draft.lexicon.has(header, "amount")
-    return bool(marked) or (draft.profiles[field.name].high or 0) > PERCENT
+    if _stated_currency(field, draft) or draft.lexicon.has(header, "amount"):
+        return True
+    is_plural = words_of(field.column) != stems_of(field.column)
+    return (draft.profiles[field.name].high or 0) > (1 if is_plural else PERCENT)
 
 
 def _is_per_unit(field: Field, named: dict[str, str | None], draft: Draft) -> bool:

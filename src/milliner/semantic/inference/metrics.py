@@ -6,7 +6,7 @@ from milliner.semantic.inference.draft import Draft
 from milliner.semantic.inference.keys import thing_of
 from milliner.semantic.inference.measures import Measure, read_measures
 from milliner.semantic.inference.naming import in_sentence, stems_of
-from milliner.semantic.inference.postings import post_ledger, post_report
+from milliner.semantic.inference.postings import post_ledger
 from milliner.semantic.inference.recipes import apply_recipes
 from milliner.semantic.inference.scenarios import row_scenarios
 
@@ -28,7 +28,6 @@ def _books(table: str, is_rates: bool, draft: Draft) -> list[Book]:
             _add_measure(measure, books[scenario], draft)
     for scenario in rows:
         post_ledger(books[scenario], draft)
-        post_report(books[scenario], draft)
     for book in list(books.values())[:1]:
         _add_counts(book, draft)
     return list(books.values())
@@ -115,11 +114,17 @@ def _add_counts(book: Book, draft: Draft) -> None:
     if listed and (listed not in book.counted or draft.profiles[book.counted[listed]].unique) and not book.scenario:
         book.add(Entry(book.metric(listed, f"count({book.table})", draft), Standing.STATED))
     else:
-        book.add(Entry(_row_count(book, listed is not None, draft), Standing.OTHER))
+        book.add(
+            Entry(_row_count(book, listed in book.counted and _is_document(book.table, draft), draft), Standing.OTHER)
+        )
     for concept, name in book.counted.items():
         if concept not in book.concepts and not book.scenario and not _is_counted_elsewhere(name, draft):
             standing = Standing.STATED if concept == listed else Standing.COMPUTED
             book.add(Entry(book.metric(concept, f"distinct({name})", draft), standing))
+
+
+def _is_document(table: str, draft: Draft) -> bool:
+    return draft.lexicon.ends(draft.subject(table), "document")
 
 
 def _is_counted_elsewhere(name: str, draft: Draft) -> bool:

@@ -1,10 +1,8 @@
-"""Turns the lines of a ledger, or of an accounting report, into correctly signed metrics."""
+"""Turns the lines of a ledger into correctly signed metrics."""
 
-from milliner.semantic.catalog import Ledger, Metric, Role
+from milliner.semantic.catalog import Ledger, Metric
 from milliner.semantic.inference.books import Book, Entry, Standing
 from milliner.semantic.inference.draft import Draft
-from milliner.semantic.inference.lexicon import PhraseIndex
-from milliner.semantic.inference.naming import stems_of
 from milliner.semantic.query import Filter
 
 _MOST_LISTED = 6
@@ -19,31 +17,6 @@ def post_ledger(book: Book, draft: Draft) -> None:
             # With no signs to net, a profit is left to the recipes.
             if len(lines) == 1 or ledger.positive != "both":
                 _post(name, lines, ledger, book, draft)
-
-
-def post_report(book: Book, draft: Draft) -> None:
-    """A report's own "Total income" or "Gross profit" line is that metric."""
-    line, amounts = draft.entities[book.table].line, draft.fields_of(book.table, Role.MEASURE)
-    if line is None or len(amounts) != 1 or book.table in draft.ledgers:
-        return
-    for concept, value in _report_lines(draft.fields[line].values, draft).items():
-        [amount] = amounts
-        formula = f"sum({amount.name})" + (f" * {amount.scale}" if amount.scale != 1 else "")
-        metric = book.metric(concept, formula, draft, amount.unit.currency)
-        update = {
-            "filters": (*book.filters, Filter(field=line, values=(value,))),
-            "assumption": f'{metric.label} is taken to be the line "{value}".',
-        }
-        if concept not in book.concepts:
-            book.add(Entry(metric.model_copy(update=update), Standing.POSTED))
-
-
-def _report_lines(values: tuple[str, ...], draft: Draft) -> dict[str, str]:
-    concepts = {name: c for name, c in draft.vocabulary.concepts.items() if c.lines and c.aggregate == "sum"}
-    index = PhraseIndex({name: concept.words + concept.totals for name, concept in concepts.items()})
-    bare = {value: tuple(word for word in stems_of(value) if word != "total") for value in values}
-    ordered = sorted(values, key=lambda value: bare[value] != stems_of(value))
-    return {concept: value for value in ordered if (concept := index.exactly(bare[value]))}
 
 
 def _post(concept: str, lines: list[str], ledger: Ledger, book: Book, draft: Draft) -> None:
