@@ -102,6 +102,11 @@ language:
     ratio: [ratio]
     versus: [vs, versus, against, compared with, compared to, compare, compares, comparison, relative to, than,
       variance, variances]
+    # Of those, the words that need no second side: "compare sales by region".
+    survey: [compare, compares, comparison]
+    # Of the directions below, those that say nothing definite outside a why-question.
+    degree: [high, low, higher, lower]
+    where: [where]
     actual: [actual, actuals]
     rose: [rise, rose, risen, increase, increased, increases, grow, grew, grown, growing, growth, up, jump, jumped, spike,
       spiked, improve, improved, improvement, higher, gain, gained, high]
@@ -174,9 +179,10 @@ language:
 
   # Endings that a column's name may have or lack: "Customer Name" answers to "customer". The earlier is preferred.
   endings: [name, description, title, id, number, code, address]
-  # What stands for a table's key, for its name for a row, and for its rows.
+  # What stands for a table's key, its name for a row, its date and its rows.
   keys: [id, identifier]
   names: [name]
+  dates: [date]
   rows: [row, record, entry, transaction, payment, line, line item, item]
   # Broader words for a table.
   kinds:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.senses import amount_of
-from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, tagged, text_of
+from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, table_term, tagged, text_of
 from milliner.semantic.catalog import Metric, Role
 
 FUNCTIONS = {"sum": "sum", "avg": "avg", "median": "median", "high": "max", "low": "min"}
@@ -149,8 +149,7 @@ def _count_rows(found: Found, context: Context) -> list[Term] | None:
         return []
     if not tagged(found.after[:1], "by", "each", "per"):
         return None
-    home = context.catalog.entities[context.home]
-    return [count_of(Term(home.label, table=home.name, entity=home), context)]
+    return [count_of(table_term(context.catalog.entities[context.home]), context)]
 
 
 def _per_period(found: Found, _: Context) -> list[Term] | None:
@@ -224,7 +223,7 @@ AMOUNTS: tuple[Rule[Context], ...] = (
     Rule("unit:(unit) (between|of) earlier:(time) (and|to) later:(time)", _days_between),
     Rule("cumulative figure:(figure)", _cumulative),
     Rule("figure (times figure)+", _chain),
-    Rule("sum? count of? distinct:(distinct)? counted:(noun|figure)", _count),
+    Rule("sum? count+ of? distinct:(distinct)? counted:(noun|figure)", _count),
     Rule("distinct:(distinct)? counted:(noun) count(?!noun|figure)", _count),
     Rule("count", _count_sold),
     Rule("count", _count_rows),

@@ -7,13 +7,14 @@ from milliner.reasoners.planner.amounts import count_of, metric_term, usual_amou
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.ordering import limit_of, order_of
 from milliner.reasoners.planner.relations import restrict_figures, restrict_listing
-from milliner.reasoners.planner.terms import Term, search, tagged
+from milliner.reasoners.planner.terms import Term, search, table_term, tagged
 from milliner.reasoners.planner.timing import Timing
 from milliner.semantic.catalog import Entity, Role
-from milliner.semantic.query import Query
+from milliner.semantic.query import Filter, Query
 
 WIDEST_ROW = 12
 _KEYED = ("amount", "having", "rank", "sorting")
+_MOVEMENTS = ("change", "growth")
 _MARKED = ("group", "asked", "ranked_noun")
 _WANTS_A_FIGURE = ("much", "sum", "why", "share", "movement", "baseline")
 
@@ -29,7 +30,7 @@ def assemble(terms: list[Term], timing: Timing, context: Context) -> Query:
 
 
 def _amounts(terms: Sequence[Term]) -> list[Term]:
-    return [term for term in tagged(terms, *_KEYED) if term.amount and term.amount.formula not in ("change", "growth")]
+    return [term for term in tagged(terms, *_KEYED) if term.amount and term.amount.formula not in _MOVEMENTS]
 
 
 def _nouns(terms: Sequence[Term]) -> list[Term]:
@@ -39,21 +40,24 @@ def _nouns(terms: Sequence[Term]) -> list[Term]:
 def _with_a_figure(terms: list[Term], timing: Timing, context: Context) -> list[Term]:
     """Supply the figure that a question leaves unsaid: "orders by region", "top vendors", "total for 2025"."""
     unkeyed = [term for term in tagged(terms, "rank") if not term.amount and not term.field]
-    if _amounts(terms) and not (unkeyed and not tagged(terms, "amount")):
+    if tagged(terms, "amount") or (_amounts(terms) and not unkeyed):
         return terms
-    nouns = _nouns(terms)
-    plain = [noun for noun in nouns if not noun.has(*_MARKED)]
-    countable = [noun for noun in plain if noun.entity or noun.metric]
-    over_time = timing.grain or timing.compare
-    is_broken_down = (tagged(terms, "group_by") and not search("group_by (?=condition)", terms)) or over_time
-    if plain and plain == countable and not tagged(terms, "list", "much") and not (unkeyed and len(nouns) == 1):
-        if is_broken_down or tagged(terms, "share", "why") or (timing.period and _is_bare_count(plain, terms)):
-            return [new for term in terms for new in (_tally(term, terms, context) if term is plain[0] else [term])]
+    plain = [noun for noun in _nouns(terms) if not noun.has(*_MARKED)]
+    if _is_counted(plain, terms, timing):
+        return [new for term in terms for new in (_tally(term, terms, context) if term is plain[0] else [term])]
     is_implied = not plain and not tagged(terms, "asked", "threshold", "everything", "list", "rank")
-    if unkeyed or over_time or is_implied or tagged(terms, *_WANTS_A_FIGURE):
-        ranked = tagged(nouns, "ranked_noun")
+    if unkeyed or timing.grain or timing.compare or is_implied or tagged(terms, *_WANTS_A_FIGURE):
+        ranked = tagged(_nouns(terms), "ranked_noun")
         return [*terms, usual_amount(ranked[0].table if ranked else context.home, context)]
     return terms
+
+
+def _is_counted(nouns: Sequence[Term], terms: Sequence[Term], timing: Timing) -> bool:
+    if not nouns or tagged(terms, "list", "much") or not all(noun.entity or noun.metric for noun in nouns):
+        return False
+    is_broken_down = tagged(terms, "group_by") and not search("group_by (?=condition)", terms)
+    is_compared = timing.grain or timing.compare or tagged(terms, "share", "why")
+    return bool(is_broken_down or is_compared or (timing.period and _is_bare_count(nouns, terms)))
 
 
 def _is_bare_count(nouns: Sequence[Term], terms: Sequence[Term]) -> bool:
@@ -125,7 +129,7 @@ def _leads(noun: Term, terms: Sequence[Term]) -> bool:
     if tagged(after[:1], "amount") or (tagged(before, "tally", "much") and not tagged(before[-1:], "and", "comma")):
         return False
     if tagged(before[-1:], "and", "comma"):
-        return True
+        return not search("(with|not|trade) both? entity (and|comma)+$", before)
     return not tagged(before, "noun", "amount", "not") and not any(
         term.table == noun.table for term in tagged(after, "aggregate")
     )
@@ -156,53 +160,76 @@ def _naming(entity: Entity, context: Context) -> list[str]:
 
 def _figures(terms: list[Term], query: Query, context: Context) -> Query:
     dimensions = _dimensions(terms, query, context)
-    if tagged(terms, "having") and not dimensions and not query.grain:
-        raise Unclear(f'I cannot tell what "{tagged(terms, "having")[0].text}" is to be checked for.')
     terms, query = restrict_figures(terms, _shown(terms), query, context)
+    _refuse_empty_groupings(terms, dimensions, query)
+    _disclose_missing_zeros(terms, context)
     amounts = sorted(_amounts(terms), key=lambda term: not term.has("rank"))
-    for counted in (term.amount.counted for term in amounts if term.amount and term.amount.counted):
-        if counted.key in dimensions or counted.name in dimensions:
-            raise Unclear(f"That would count {counted.label} one by one. Say what to count them by.")
     metrics = tuple(dict.fromkeys(term.amount.formula for term in amounts if term.amount))
     order = order_of(terms, metrics, dimensions, by_row=False)
-    dimensions += [key.by for key in order if key.by not in (*metrics, *dimensions, "change", "growth", query.grain)]
-    having = [
-        t.filter.model_copy(update={"field": t.amount.formula})
-        for t in tagged(terms, "having")
-        if t.filter and t.amount
-    ]
-    changes = {"metrics": metrics, "dimensions": tuple(dimensions), "having": tuple(having), "order": order}
+    dimensions += [key.by for key in order if key.by not in (*metrics, *dimensions, *_MOVEMENTS, query.grain)]
+    changes = {"metrics": metrics, "dimensions": tuple(dimensions), "having": _having(terms), "order": order}
     return query.model_copy(update={**changes, "limit": limit_of(terms, context, by_row=False)})
 
 
+def _having(terms: Sequence[Term]) -> tuple[Filter, ...]:
+    tests = [(term.filter, term.amount) for term in tagged(terms, "having")]
+    return tuple(test.model_copy(update={"field": amount.formula}) for test, amount in tests if test and amount)
+
+
+def _refuse_empty_groupings(terms: Sequence[Term], dimensions: Sequence[str], query: Query) -> None:
+    for test in tagged(terms, "having", "rank"):
+        if not dimensions and not query.grain:
+            raise Unclear(f'I cannot tell what "{test.text}" is to pick out. Name it, as in "which customers".')
+    for counted in (term.amount.counted for term in _amounts(terms) if term.amount and term.amount.counted):
+        if counted.key in dimensions or counted.name in dimensions:
+            raise Unclear(f"That would count {counted.label} one by one. Say what to count them by.")
+
+
+def _disclose_missing_zeros(terms: Sequence[Term], context: Context) -> None:
+    """Groups come from the rows that there are, so "fewest orders" cannot find those who have none."""
+    lows = [term for term in tagged(terms, "having") if term.filter and term.filter.op in ("lt", "lte")]
+    for term in lows + tagged(tagged(terms, "rank"), "ascending"):
+        for noun in tagged(tagged(terms, "ranked_noun"), "entity"):
+            if term.amount and term.amount.table != noun.table and noun.entity:
+                rows = context.catalog.entities[term.amount.table].label
+                context.assumptions.append(f"Any {noun.entity.label} with no {rows} at all are left out.")
+
+
 def _listing(terms: list[Term], query: Query, context: Context) -> Query:
-    terms = [
-        replace(t, field=context.target(t.field), table=context.target(t.field).table)
-        if t.has("noun") and t.field
-        else t
-        for t in terms
-    ]
-    shown = _shown(terms)
-    if not shown and not tagged(terms, "amount", "entity"):
-        home = context.catalog.entities[context.home]
-        shown = [Term(home.label, frozenset({"noun", "entity"}), table=home.name, entity=home)]
-    owners = [t for t in tagged(terms, "entity") if not any(noun.table == t.table for noun in shown)]
-    shown = [t for t in owners if any(a.table == t.table for a in _amounts(terms)) or not shown][:1] + shown
-    measured = _amounts(terms) + [t for t in tagged(terms, "rank", "sorting") if t.field]
+    terms = [_by_its_own_key(term, context) for term in terms]
+    shown = _listed(terms, context)
+    measured = _amounts(terms) + [term for term in tagged(terms, "rank", "sorting") if term.field]
     root = context.bridge(term.table for term in shown + measured)
     if root is None:
         raise Unclear(f"No table links {', '.join(term.text for term in shown + measured)}. {context.holdings()}")
-    columns = [name for noun in shown for name in _columns(noun, shown, terms, context)]
-    compared = [t.name for t in tagged(terms, "threshold") if t.table == root and any(noun.entity for noun in shown)]
-    columns = list(dict.fromkeys(columns + [term.name for term in measured] + compared))
+    named = [name for noun in shown for name in _columns(noun, shown, terms, context)]
+    compared = [term for term in tagged(terms, "threshold") if term.table == root and tagged(shown, "entity")]
+    columns = tuple(dict.fromkeys(named + [term.name for term in measured + compared]))
     is_rows = _amounts(terms) or any(noun.table == root for noun in tagged([*terms, *shown], "entity"))
-    query = restrict_listing(terms, root, shown, query, context)
-    changes = {"dimensions": tuple(columns), "distinct": bool(tagged(terms, "distinct") or not is_rows)}
-    order, limit = (
-        order_of(terms, [term.name for term in measured], columns, by_row=True),
-        limit_of(terms, context, by_row=True),
-    )
-    return query.model_copy(update={**changes, "order": order, "limit": limit})
+    changes = {
+        "dimensions": columns,
+        "distinct": bool(tagged(terms, "distinct") or not is_rows),
+        "order": order_of(terms, [term.name for term in measured], columns, by_row=True),
+        "limit": limit_of(terms, context, by_row=True),
+    }
+    return restrict_listing(terms, root, shown, query, context).model_copy(update=changes)
+
+
+def _by_its_own_key(term: Term, context: Context) -> Term:
+    """A list of customer ids is of the customers, even those that no order refers to."""
+    if not term.has("noun") or term.field is None:
+        return term
+    key = context.target(term.field)
+    return replace(term, field=key, table=key.table)
+
+
+def _listed(terms: Sequence[Term], context: Context) -> list[Term]:
+    """What a listing shows, led by the table whose figures it gives, so that each has a name beside it."""
+    shown = _shown(terms)
+    unshown = [entity for entity in tagged(terms, "entity") if all(noun.table != entity.table for noun in shown)]
+    measured = {term.table for term in _amounts(terms)}
+    owners = [entity for entity in unshown if entity.table in measured or not shown]
+    return owners[:1] + shown or [table_term(context.catalog.entities[context.home])]
 
 
 def _columns(noun: Term, shown: Sequence[Term], terms: Sequence[Term], context: Context) -> list[str]:

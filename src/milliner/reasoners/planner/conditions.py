@@ -145,6 +145,14 @@ def _exclusion(found: Found, _: Context) -> list[Term]:
     return [negate(excluded).also("negated", *(["none"] if word.has("none") else []))]
 
 
+def _parts_of_name(found: Found, context: Context) -> list[Term] | None:
+    """ "Name" is all the columns that name a row, such as a first and a last name."""
+    name = found["name"]
+    fields = [context.catalog.fields[field] for field in name.entity.display] if name.entity else []
+    parts = [name.becomes("noun", "field", entity=None, metric=None, field=field) for field in fields]
+    return [term for part in parts for term in (Term("and", frozenset({"and"})), part)][1:]
+
+
 def _as_rows(found: Found, _: Context) -> list[Term] | None:
     """Where a table is called "sales", that is money, but not in "3 sales", "the last sale" or "dates of sales"."""
     *before, figure = found.all()
@@ -207,6 +215,7 @@ CONDITIONS: tuple[Rule[Context], ...] = (
     Rule("with:(with) noun:(noun)", _present),
     Rule("not:(not) (in|of|to|equal)* condition:(condition)", _exclusion),
     Rule("(number|(latest|earliest) number?|high|low|(field|figure) of) figure", _as_rows),
+    Rule("name:(naming)", _parts_of_name),
     Rule("(entity|figure) entity", _compound),
     Rule("(condition|period)+ (noun|figure)", _modifiers_last),
 )

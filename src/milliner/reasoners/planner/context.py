@@ -70,8 +70,9 @@ class Context:
         ]
 
     def target(self, key: Field) -> Field:
-        """The key that a foreign key refers to; any other field is its own."""
-        return self.catalog.fields[self.references.get(key.name, key.name)]
+        """The key of another table that a foreign key refers to; any other field is its own."""
+        target = self.catalog.fields[self.references.get(key.name, key.name)]
+        return key if target.table == key.table else target
 
     def describe(self, column: Field) -> str:
         if len(self.catalog.entities) == 1:

@@ -27,6 +27,7 @@ class Language(Frozen):
     endings: Words = ()
     keys: Words = ()
     names: Words = ()
+    dates: Words = ()
     rows: Words = ()
     kinds: Mapping[str, Words] = {}
     plurals: Mapping[str, str] = {}

@@ -23,6 +23,9 @@ BEYOND_A_QUERY = (
         "^(?!.* amount) .* trade group_each",
         "I cannot check that something holds for every member. Ask for a count by member.",
     ),
+    ("^(?!.* noun) (who|where)", 'Name what to list, as in "which customers" or "which regions".'),
+    ("^(?!.* (noun|amount|much|sum|why)) .* trade", 'Name a figure, or what to list, as in "which products".'),
+    ("sum of? distinct", "I cannot add up only the distinct values."),
     ("(have|with) periodic", "I cannot test each period of each member. Ask for the breakdown by period."),
     ("not .* (having|rank)|not (gt|lt|amount|rose|fell)", "I cannot read that negation. Say it without one."),
 )

@@ -31,6 +31,7 @@ class Lexicon:
         actuals = [metric for metric in context.catalog.metrics.values() if not metric.scenario]
         self._usual = {metric.concept: metric for metric in reversed(actuals)}
         self._tables = {self._stems(name) for name in context.catalog.entities}
+        self._roles = self._roles_of_tables()
         for entity in context.catalog.entities.values():
             self._add_entity(entity)
         for metric in context.catalog.metrics.values():
@@ -43,7 +44,8 @@ class Lexicon:
             cut = stems.index("of")
             head, tail = stems[:cut], stems[cut + 1 :]
             turned = self._senses.get(tail + head, [])
-            found = self._senses.get(head + tail) or [s for s in turned if s.field and s.field.role is Role.TIME]
+            found = [sense for sense in turned if sense.field and sense.field.role is Role.TIME]
+            found = found or (self._senses.get(head + tail) if len(tail) > 1 else None)
         return tuple(found or ())
 
     def hinted(self, verb: str) -> tuple[Sense, ...]:
@@ -61,7 +63,7 @@ class Lexicon:
 
     def _add_entity(self, entity: Entity) -> None:
         names = list(self._named((entity.name, entity.label), entity.synonyms))
-        names += self._broader_names(names)
+        names += self._broader_names(names) + self._roles[entity.name]
         loose = [(self._stems(word), LOOSE) for word in self._language.rows]
         if len(entity.display) > 1:
             loose += _owned(names, [(self._stems(word), ENDING) for word in self._language.names])
@@ -71,6 +73,16 @@ class Lexicon:
         for field in self._context.catalog.fields_of(entity.name):
             for phrase, stretch in _closest(self._field_wordings(field, entity, names)):
                 self._senses[phrase].append(Sense(entity.name, stretch, field=field))
+
+    def _roles_of_tables(self) -> dict[str, list[Wording]]:
+        """A key called "account manager id" makes "account manager" a name for the table that it refers to."""
+        roles = defaultdict(list)
+        for key in map(self._context.catalog.fields.__getitem__, self._context.references):
+            *role, ending = self._stems(key.label) or ("",)
+            target = self._context.target(key)
+            if role and ending in self._language.keys and target is not key and tuple(role) not in self._tables:
+                roles[target.table].append((tuple(role), BROADER))
+        return roles
 
     def _broader_names(self, names: list[Wording]) -> list[Wording]:
         """Financial transactions are also "transactions", and suppliers are also "companies"."""
@@ -112,8 +124,9 @@ class Lexicon:
 
     def _generic(self, field: Field, entity: Entity) -> list[Wording]:
         keys = self._language.keys if field.name == entity.key else ()
+        dates = self._language.dates if field.name == entity.time else ()
         names = self._language.names if entity.display == (field.name,) else ()
-        return [(self._stems(word), ENDING) for word in (*keys, *names)]
+        return [(self._stems(word), ENDING) for word in (*keys, *names, *dates)]
 
     def _with_other_endings(self, name: Phrase, stretch: float, field: Field) -> list[Wording]:
         endings = self._language.endings
@@ -126,6 +139,8 @@ class Lexicon:
     def _shortened(self, name: Phrase, field: Field) -> list[Wording]:
         """A name without its leading words, unless they are more than adjectives: "units on order" is no order."""
         if any(self._language.tags.get((word,), set()) & {"of", "in", "per", "to"} for word in name):
+            return []
+        if name and name[-1].endswith("ed"):
             return []
         stretch = LOOSE if field.role is Role.MEASURE else SHORTENED
         return [(name[cut:], stretch) for cut in range(1, len(name))]

@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from milliner.reasoners.planner.context import Context, Unclear
-from milliner.reasoners.planner.lexicon import BROADER, EXACT, SHORTENED, Lexicon
+from milliner.reasoners.planner.lexicon import BROADER, EXACT, SHORTENED, UNUSUAL, Lexicon
 from milliner.reasoners.planner.terms import Found, Rule, Sense, Term, tagged, text_of
 from milliner.reasoners.planner.tokens import Phrase, Token, phrase_of, tokenise
-from milliner.semantic.catalog import Match, Role
+from milliner.semantic.catalog import Field, Match, Role
 from milliner.semantic.periods import parse_period
 
 LONGEST_NAME = 14
@@ -24,6 +24,7 @@ REFUSALS = {
     "future": "I report what the data holds, and do not predict.",
 }
 _BEFORE_A_NOUN = {"per", "each", "by", "high", "low", "avg", "which", "latest", "earliest"}
+_STRUCTURAL = ("not", "or", "and", "in", "of", "by", "versus", "with", "to", "high", "low", "period", "number")
 _NOT_AN_EDGE = ("the", "of", "in")
 
 
@@ -132,7 +133,7 @@ class Linker:
         for match in matches:
             by_field[match.field].append(match.value)
         fields = self._context.catalog.fields
-        return tuple(Sense(fields[name].table, field=fields[name], values=tuple(v)) for name, v in by_field.items())
+        return tuple(_value_sense(fields[name], values) for name, values in by_field.items())
 
     def _as_period(self, term: Term, words: Phrase) -> Term:
         if (
@@ -167,7 +168,7 @@ class Linker:
         for length in range(min(LONGEST_NAME, len(terms)), 0, -1):
             for start in range(len(terms) - length + 1):
                 run = terms[start : start + length]
-                is_unknown = not all(term.tags for term in run) and not tagged(run, "not")
+                is_unknown = not all(term.tags for term in run) and not tagged((run[0], run[-1]), *_STRUCTURAL)
                 if is_unknown and (value := self._listed_value(text_of(run)) or self._near_value(text_of(run))):
                     return self._mend([*terms[:start], value, *terms[start + length :]])
         if not unknown:
@@ -202,6 +203,12 @@ class Linker:
         names = get_close_matches(word.casefold(), sorted(self._lexicon.words()), cutoff=CLOSE_SPELLING)
         near = names or get_close_matches(word.casefold(), own, cutoff=CLOSER_SPELLING)
         return [found for found in near if all(t.tags - set(REFUSALS) for t in self._terms(found))]
+
+
+def _value_sense(field: Field, values: Sequence[str]) -> Sense:
+    """A name or a category is likelier to be meant than free text that happens to be the same."""
+    stretch = {Role.NAME: EXACT, Role.TEXT: SHORTENED}.get(field.role, UNUSUAL)
+    return Sense(field.table, stretch, field=field, values=tuple(values))
 
 
 def _rivals_the_word(sense: Sense, term: Term) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from milliner.reasoners.planner.amounts import amount_term, metric_term
 from milliner.reasoners.planner.conditions import plain
-from milliner.reasoners.planner.context import Context
+from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, tagged
 from milliner.semantic.query import Filter
 
@@ -95,7 +95,15 @@ def _which_moved(found: Found, context: Context) -> list[Term] | None:
     return [replace(_moved(moved, context, up=moved.has("rose"), size=size), text=found.text)]
 
 
+def _indefinite(found: Found, _: Context) -> None:
+    if not tagged(found.before, "why"):
+        raise Unclear(
+            f'I cannot tell what counts as "{found.text}". Give a threshold, or ask for the top or bottom few.'
+        )
+
+
 MOVEMENTS: tuple[Rule[Context], ...] = (
+    Rule("degree", _indefinite),
     Rule("(versus|gt|lt) figure", _named_plan),
     Rule("high (gt|lt) scenario", _furthest_from_plan),
     Rule("(gt size:(number))? side:(gt|lt)? plan:(scenario)", _against_plan),

@@ -12,9 +12,11 @@ from milliner.reasoners.planner.language import Language
 from milliner.reasoners.planner.leftovers import refuse_leftovers
 from milliner.reasoners.planner.linking import Linker
 from milliner.reasoners.planner.movements import MOVEMENTS
+from milliner.reasoners.planner.narrowing import NARROWING
 from milliner.reasoners.planner.ranking import GROUPING
 from milliner.reasoners.planner.reading import Doubt, Reading
 from milliner.reasoners.planner.senses import settle
+from milliner.reasoners.planner.terms import rewrite
 from milliner.reasoners.planner.thresholds import THRESHOLDS
 from milliner.reasoners.planner.timing import PERIODS
 from milliner.semantic.catalog import Catalog, Match
@@ -45,16 +47,20 @@ def read_question(
         if isinstance(outcome, Reading):
             break
         option = _option(reply, outcome.options)
-        answers[outcome.message] = option or reply
-        if outcome.words and outcome.words in question and not (option and read() != outcome):
-            question = re.sub(
-                rf"(?<!\w){re.escape(outcome.words)}(?!\w)", (option or reply).replace("\\", ""), question
-            )
-        elif option is None:
-            del answers[outcome.message]
-            question = f"{question} {reply}"
+        if option:
+            answers[outcome.message] = option
+        if option is None or read() == outcome:
+            question = _reworded(question, outcome.words, option or reply)
         outcome = read()
     return outcome
+
+
+def _reworded(question: str, words: str, reply: str) -> str:
+    """Put a reply in the place of the words in doubt, or else after the question."""
+    pattern = rf"(?<!\w){re.escape(words)}(?!\w)"
+    if words and re.search(pattern, question):
+        return re.sub(pattern, lambda _: reply, question)
+    return f"{question} {reply}"
 
 
 def _option(reply: str, options: Sequence[str]) -> str | None:
@@ -70,9 +76,9 @@ def _read(question: str, matches: Sequence[Match], context: Context) -> Reading 
     if not context.catalog.entities:
         return Doubt(message="There is no table to answer from. Pass a file, a folder or a database with --data.")
     try:
-        terms = settle(Linker(context, matches).link(question), context)
-        for rule in RULES:
-            terms = rule.apply(terms, context)
+        terms = Linker(context, matches).link(question)
+        terms = settle(rewrite(terms, NARROWING, context), context)
+        terms = rewrite(terms, RULES, context)
         refuse_leftovers(terms, context)
         reading = read_intent(terms, context)
     except Unclear as unclear:

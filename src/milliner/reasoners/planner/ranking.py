@@ -4,17 +4,28 @@ from dataclasses import replace
 
 from milliner.reasoners.planner.amounts import aggregate, count_of
 from milliner.reasoners.planner.context import Context, Unclear
-from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, search, tagged
+from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, search, table_term, tagged
 from milliner.semantic.catalog import Role
 
 _SUPERLATIVE = "before:((?!period) number)? word:(high|low|latest|earliest) after:((?!period) number)?"
 _SETTING = "(in|of|condition|period)*"
+_MORE_NOUNS = "((and|comma|by|per)+ (?!ranked_noun) noun(?!amount))*"
 _WAY = "(ascending|descending)"
 
 
 def _group(found: Found, _: Context) -> list[Term]:
     kind = "each" if found["mark"].has("each") else "by"
     return [term.also("group", f"group_{kind}") for term in tagged(found.all("nouns"), "noun")]
+
+
+def _by_measure(found: Found, _: Context) -> list[Term] | None:
+    """ "Sales by discount" groups by the values of a measure."""
+    figure = found["figure"]
+    if tagged(found.before + found.after, "rank", "high", "low") or not tagged(found.before, "amount"):
+        return None
+    if figure.field is None:
+        raise Unclear(f'"{figure.text}" is worked out over many rows, so I cannot break a figure down by it.')
+    return [figure.becomes("noun", "field", "group", "group_by", amount=None, metric=None)]
 
 
 def _asked(found: Found, _: Context) -> list[Term]:
@@ -115,19 +126,16 @@ def _superlative_later(found: Found, context: Context) -> list[Term] | None:
     number = found.get("before") or found.get("after")
     key = _key_of(key, context) if key else None
     is_listed = found.follows("and", "comma") and not tagged(found.before, "ranked_noun")
-    if _subject(found.before) and not is_listed:
-        return [_rank(word, key, number)]
+    if (subject := _subject(found.before)) and not is_listed:
+        is_by_date = key is None and word.has("latest", "earliest")
+        return [_rank(word, _date_of(subject, context) if is_by_date else key, number)]
     if key is None or tagged(found.before, "who", "when"):
         return None
     is_total = key.has("aggregate") or bool(key.amount and (key.amount.additive or not key.amount.column))
     if tagged(found.after, "group_by") and (number or (is_total and not word.has("extreme"))):
         return [_rank(word, key, number).also("of_groups")]
     if number or word.has("ranked"):
-        home = context.catalog.entities[key.table]
-        return [
-            Term(home.label, frozenset({"noun", "entity", "ranked_noun", "plural"}), table=home.name, entity=home),
-            _rank(word, key, number),
-        ]
+        return [table_term(context.catalog.entities[key.table]).also("ranked_noun"), _rank(word, key, number)]
     return [aggregate("max" if word.has("high", "latest") else "min", key)]
 
 
@@ -183,10 +191,8 @@ GROUPING: tuple[Rule[Context], ...] = (
     Rule("noun:(noun) link? word:(high|low) common", _most_common),
     Rule(f"{_SUPERLATIVE} key:(amount|time)? noun:(noun)", _superlative_first),
     Rule(f"rank:(rank) {_SETTING} by noun", _ranked_by_count),
-    Rule(
-        "mark:(by|each|per|in(?=distinct)) distinct? nouns:(noun ((and|comma|by|per)+ (?!ranked_noun) noun(?!amount))*)",
-        _group,
-    ),
+    Rule(f"mark:(by|each|per|in(?=distinct)) distinct? nouns:(noun {_MORE_NOUNS})", _group),
+    Rule("by figure:(figure)", _by_measure),
     Rule(f"rank {_SETTING} by amount", _one_ranking),
     Rule(f"{_SUPERLATIVE} distinct? key:(amount|noun)?", _superlative_later),
     Rule("rank (in|of|condition|period|by|with|link|trade|who|which)* rank", _one_ranking),

@@ -6,7 +6,10 @@ from dataclasses import replace
 from milliner.reasoners.planner.conditions import negate
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Amount, Term, search, tagged, text_of
+from milliner.reasoners.planner.tokens import phrase_of, root_of
 from milliner.semantic.query import Filter, Query, Related
+
+TRADE_CONCEPTS = ("orders", "revenue", "spend", "quantity")
 
 
 def filters_of(terms: Sequence[Term]) -> tuple[Filter, ...]:
@@ -23,6 +26,10 @@ def restrict_listing(terms: Sequence[Term], root: str, shown: Sequence[Term], qu
     is_table = any(term.entity for term in (*terms, *shown) if term.table == root) or not context.measures(root)
     if not is_table:
         _refuse_claims_about_members(terms)
+    return _restrict_rows(terms, root, query, context)
+
+
+def _restrict_rows(terms: Sequence[Term], root: str, query: Query, context: Context) -> Query:
     terms = _with_denials_placed(terms, root, context)
     near = [term for term in tagged(terms, "condition") if term.table in context.lookups(root)]
     query = query.model_copy(update={"filters": query.filters + filters_of(near)})
@@ -42,25 +49,20 @@ def restrict_figures(
     counted = figures[0].amount.counted if figures[0].amount else None
     if any(term.has("tally") and term.field for term in figures):
         _refuse_claims_about_members(terms)
-    is_absent_or_both = tagged(terms, "not", "none") or (counted and _conjunctions(terms, root, context))
-    if is_absent_or_both:
-        terms = _with_denials_placed(terms, root, context)
-        near = [term for term in tagged(terms, "condition") if term.table in context.lookups(root)]
-        query = query.model_copy(update={"filters": query.filters + filters_of(near)})
-        return terms, _with_related(terms, root, query, context)
+    needs_several_rows = counted and (_conjunctions(terms, root, context) or _siblings(terms, root, context))
+    if tagged(terms, "not", "none") or needs_several_rows:
+        return terms, _restrict_rows(terms, root, query, context)
     query = query.model_copy(update={"filters": query.filters + filters_of(terms)})
     terms = [_counted_through(term, terms, shown, query, context) for term in terms]
     tables = {term.amount.table for term in terms if term.amount}
     reached = {table for own in tables for table in context.lookups(own)}
     beyond = [
-        noun
-        for noun in tagged(terms, "entity")
-        if noun.table not in reached and not _is_used(noun, terms, shown, context)
+        noun for noun in tagged(terms, "entity") if noun.table not in reached and not _is_used(noun, terms, shown)
     ]
     return terms, query.model_copy(update={"has": tuple(Related(table=noun.table) for noun in beyond)})
 
 
-def _is_used(noun: Term, terms: Sequence[Term], shown: Sequence[Term], context: Context) -> bool:
+def _is_used(noun: Term, terms: Sequence[Term], shown: Sequence[Term]) -> bool:
     return any(term.table == noun.table for term in (*shown, *tagged(terms, "condition")))
 
 
@@ -70,6 +72,8 @@ def _counted_through(term: Term, terms: Sequence[Term], shown: Sequence[Term], q
         return term
     others = {other.table for other in (*shown, *tagged(terms, "condition", "entity", "dated_by"))}
     link = _link(entity.name, others, terms, bool(query.period or query.grain), context)
+    if link is None and any(context.bridge([entity.name, noun.table]) is None for noun in shown):
+        raise Unclear(f'Nothing links {entity.label} to "{text_of(shown)}", so I cannot count them by it.')
     if link is None or link == entity.name:
         return term
     return replace(term, amount=Amount(f"distinct({entity.key}, {link})", link))
@@ -77,22 +81,30 @@ def _counted_through(term: Term, terms: Sequence[Term], shown: Sequence[Term], q
 
 def _link(root: str, tables: set[str], terms: Sequence[Term], dated: bool, context: Context) -> str | None:
     """The table whose rows tie the root to these others, to a period, or to a sale."""
-    is_traded = bool(tagged(terms, "trade"))
     link = context.bridge({root, *tables}, dated=dated)
-    if not is_traded or link is None:
-        return link
-    traded = [context.catalog.concept(name) for name in ("orders", "revenue", "spend", "quantity")]
-    ledgers = [m.tables[0] for m in traded if m and root in context.lookups(m.tables[0]) and m.tables[0] != root]
-    if link != root or any(metric and metric.tables[0] == root for metric in traded):
-        return link
-    return ledgers[0] if ledgers else _only_referrer(root, terms, context)
+    verbs = tagged(terms, "trade")
+    return _traded_in(root, verbs[0], context) if verbs and link == root else link
 
 
-def _only_referrer(root: str, terms: Sequence[Term], context: Context) -> str:
+def _traded_in(root: str, verb: Term, context: Context) -> str:
+    """The table that records the root's rows being bought or sold, which may be the root itself."""
+    traded = [metric.tables[0] for name in TRADE_CONCEPTS if (metric := context.catalog.concept(name))]
     referrers = [name for name in context.catalog.entities if context.lookups(name).get(root) == 1]
-    if len(referrers) > 1 and context.catalog.entities[root].time is None:
-        raise Unclear(f'I cannot tell which table records what was "{text_of(tagged(terms, "trade"))}".')
-    return referrers[0] if len(referrers) == 1 and context.catalog.entities[root].time is None else root
+    named = [name for name in referrers if root_of(verb.text.casefold()) in map(root_of, phrase_of(name))]
+    if root in traded or not referrers:
+        return root
+    candidates = named or [table for table in traded if root in context.lookups(table)]
+    if not candidates and len(referrers) > 1:
+        raise Unclear(f'I cannot tell which table records what was "{verb.text}".')
+    return (candidates or referrers)[0]
+
+
+def _siblings(terms: Sequence[Term], root: str, context: Context) -> list[str]:
+    """Tables that each refer to the root and not to one another, so that no one row can satisfy them all."""
+    named = dict.fromkeys(term.table for term in tagged(terms, "condition", "entity", "absent"))
+    children = [table for table in named if table != root and root in context.lookups(table)]
+    apart = [one for one in children if not any(one in context.lookups(other) for other in children if other != one)]
+    return apart if len(apart) > 1 else []
 
 
 def _refuse_claims_about_members(terms: Sequence[Term]) -> None:
@@ -132,29 +144,29 @@ def _conjunctions(terms: Sequence[Term], root: str, context: Context) -> list[Te
 def _with_related(terms: Sequence[Term], root: str, query: Query, context: Context) -> Query:
     reach, denials = context.lookups(root), tagged(terms, "not")
     far = [term for term in tagged(terms, "condition", "entity", "dated_by", "absent") if term.table not in reach]
-    own_date = any(term.table in reach for term in tagged(terms, "dated_by"))
-    dated = bool(query.period) and not own_date
-    link = _link(root, {term.table for term in far}, terms, dated, context)
+    dated = bool(query.period) and not any(term.table in reach for term in tagged(terms, "dated_by"))
+    link = None if _siblings(far, root, context) else _link(root, {t.table for t in far}, terms, dated, context)
     if link == root and not denials:
         return query
-    if link in (None, root):
+    if link is None or link == root:
         if denials or not far or dated:
-            raise Unclear(
-                f'I cannot tie "{text_of(denials + far) or query.period}" to these rows. {context.holdings()}'
-            )
+            raise Unclear(f'I cannot tie "{text_of(denials + far) or query.period}" to these rows.')
         others = tuple(Related(table=term.table) for term in tagged(far, "entity"))
         return query.model_copy(update={"filters": query.filters + filters_of(far), "has": others})
-    if len(denials) > 1 or (
-        denials
-        and _precedes_denial([*far, *tagged(terms, "trade"), *(tagged(terms, "period") if dated else [])], terms)
-    ):
+    claims = [*far, *tagged(terms, "trade"), *(tagged(terms, "period") if dated else [])]
+    if len(denials) > 1 or _precedes_denial(claims, terms):
         raise Unclear("I can look for related rows that are there or that are absent, but not for both at once.")
-    filters, period = filters_of(far), query.period if dated else None
-    if period and query.time:
-        filters, period = (*filters, Filter(field=query.time, values=(period,))), None
-    related = Related(table=str(link), exists=not denials, filters=filters, period=period)
-    moved = {"period": None, "time": None} if dated else {}
-    return query.model_copy(update={"has": _each_of(related, _conjunctions(terms, root, context)), **moved})
+    related = Related(table=link, exists=not denials, filters=filters_of(far))
+    if dated:
+        related, query = _dated(related, query), query.model_copy(update={"period": None, "time": None})
+    return query.model_copy(update={"has": _each_of(related, _conjunctions(terms, root, context))})
+
+
+def _dated(related: Related, query: Query) -> Related:
+    if query.time and query.period:
+        during = Filter(field=query.time, values=(query.period,))
+        return related.model_copy(update={"filters": (*related.filters, during)})
+    return related.model_copy(update={"period": query.period})
 
 
 def _precedes_denial(parts: Sequence[Term], terms: Sequence[Term]) -> bool:

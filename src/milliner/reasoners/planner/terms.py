@@ -71,11 +71,24 @@ class Term:
         return replace(self, tags=frozenset(tags), **changes)
 
     @property
+    def tables_named(self) -> set[str]:
+        """The tables that these words may be the name of; once they are settled, the one that they are."""
+        tables = {sense.table for sense in self.senses if sense.names_table}
+        if self.table:
+            return tables & {self.table} if self.entity else set()
+        return tables
+
+    @property
     def name(self) -> str:
         """What a query calls this noun or column."""
         if self.amount:
             return self.amount.column or self.amount.formula
         return self.field.name if self.field else self.table
+
+
+def table_term(entity: Entity) -> Term:
+    """The noun for a table that the question implies without naming."""
+    return Term(entity.label, frozenset({"noun", "entity", "plural"}), table=entity.name, entity=entity)
 
 
 def tagged(terms: Iterable[Term], *tags: str) -> list[Term]:
@@ -140,6 +153,12 @@ class Rule(Generic[Context]):
             if replacement is not None:
                 terms = [*found.before, *replacement, *found.after]
         return terms
+
+
+def rewrite(terms: list[Term], rules: Iterable[Rule[Context]], context: Context) -> list[Term]:
+    for rule in rules:
+        terms = rule.apply(terms, context)
+    return terms
 
 
 def search(pattern: str, terms: Sequence[Term], position: int = 0) -> Found | None:

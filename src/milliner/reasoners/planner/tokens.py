@@ -51,7 +51,7 @@ def singular(word: str) -> str:
 
 def root_of(word: str) -> str:
     """What a verb shares with its noun: "shipped" and "shipper", "hired" and "hire"."""
-    root = re.sub(r"(.)\1$", r"\1", re.sub(r"(?:ing|ed|er|or|ment|y|e)$", "", singular(word)))
+    root = re.sub(r"(.)\1$", r"\1", re.sub(r"(?:ing|ed|er|or|ment|y|e){1,2}$", "", singular(word)))
     return root if len(root) >= _SHORTEST_STEM else word
 
 
