@@ -162,6 +162,27 @@ def _trailing(match: re.Match[str], clock: _Clock) -> Period:
     return _relative(clock.calendar.span(clock.calendar.shift(last, 1 - count).start, last.end))
 
 
+def _end_of(match: re.Match[str], clock: _Clock) -> Period | None:
+    """The first or last few days, months or quarters of a longer period."""
+    whole, count, calendar = _read(match[4], clock, _SINGLE), int(match[2] or 1), clock.calendar
+    if whole is None:
+        return None
+    parts = calendar.periods_between(whole.start, whole.last, _UNITS[match[3]])
+    if not 0 < count <= len(parts):
+        return None
+    chosen = parts[:count] if match[1] == "first" else parts[-count:]
+    return _relative(calendar.span(chosen[0].start, chosen[-1].end), whole.relative)
+
+
+def _ended(match: re.Match[str], clock: _Clock) -> Period | None:
+    """ "The year ended June 2024", "12 months to 31 March"."""
+    edge, calendar = _read(match[3], clock, _SINGLE), clock.calendar
+    if edge is None or (last := calendar.period_of(edge.last, "month")).end != edge.end:
+        return None
+    months = int(match[1] or 1) * MONTHS_IN[_UNITS[match[2]]]
+    return _relative(calendar.span(calendar.shift(last, 1 - months).start, last.end), edge.relative)
+
+
 def _to_date(match: re.Match[str], clock: _Clock) -> Period | None:
     whole = _read(f"this {match[1]}" if match[1] in _UNITS else match[1], clock, _SINGLE)
     if whole is None or whole.grain not in ("week", *MONTHS_IN) or whole.grain is None:
@@ -225,6 +246,8 @@ _SINGLE: tuple[_Form, ...] = (
 _FORMS: tuple[_Form, ...] = (
     *_SINGLE,
     (rf"(?:last|past|previous|prior|trailing|rolling) (\d{{1,4}}) (?:full |complete )?({_UNIT})s?", _trailing),
+    (rf"(first|last) (?:(\d\d?) )?(day|month|quarter)s? ({_WHICH_YEAR}|(?:{_MONTH}) {_YEAR})", _end_of),
+    (r"(?:(\d\d?) )?(month|quarter|year)s? (?:ended|ending|(?<=s )to) (.+)", _ended),
     (r"(.+) to date", _to_date),
     (r"year to date (?:through |to )?(.+)", _year_through),
     (r"(.+) year to date", _year_through),

@@ -16,13 +16,14 @@ language:
     # Filler too, except that in a share it parts the whole from the part: "what share of West sales is furniture".
     pivot: [is, are, was, were]
     # Names a column only when no other figure is named: "the amount", but "the sales amount".
-    vague: [amount, amounts]
+    vague: [amount, amounts, size]
     list: [list, list out, enumerate]
     everything: [information, info, details, all details, all the data, all data, everything]
     which: [which, what, whats]
     who: [who, whom]
     when: [when]
-    why: [why, how come, what drove, what drives, what is driving, what's driving, what caused, what explains, explain,
+    why: [why, how come, what drove, what drives, what is driving, what's driving, what caused, what is causing,
+      what's causing, what explains, explain,
       what is behind, what's behind, what was behind, reason for, reasons for, drivers of, driver of, what happened to]
     of: [of, for, from, among, amongst]
     in: [in, at, "on", during, within, into, across, throughout, via, through, over, under]
@@ -52,7 +53,8 @@ language:
       contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
       achieved, saw, booked]
     # Verbs that say that a transaction took place.
-    trade: [buy, buys, bought, buying, purchase, purchased, ordered, ordered by, sell, sells, sold, spend, spends, spent, pay]
+    trade: [buy, buys, bought, buying, purchase, purchased, ordered, ordered by, sell, sells, sold, spend, spends, spent, pay,
+      paid to]
     sell: [sell, sells, sold]
     by: [by]
     each: [each, every, for each, for every, in each, by each, of each, from each]
@@ -78,6 +80,9 @@ language:
       alphabetic order, lexicographical order, low to high, lowest to highest, smallest to largest, lowest first]
     descending: [descending, descending order, desc, decreasing order, reverse alphabetical order, high to low,
       highest to lowest, largest to smallest, highest first, largest first, biggest first]
+    league: [rank, ranked, ranking]
+    alphabetical: [alphabetical, alphabetically, alphabetical order, alphabetic order, lexicographical order,
+      reverse alphabetical order]
     first: [first]
     gt: [over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
       exceeded, in excess of, ">", later than, after, beat, ahead of]
@@ -163,8 +168,8 @@ language:
        mean: [with profit above 0, with net income above 0, with gross profit above 0]}
     - {say: [negative], mean: [below 0]}
     - {say: [positive], mean: [above 0]}
-    - {say: [best selling, top selling, bestselling], mean: [top revenue, top quantity]}
-    - {say: [worst selling], mean: [bottom revenue, bottom quantity]}
+    - {say: [best selling, top selling, highest selling, bestselling], mean: [top revenue, top quantity]}
+    - {say: [worst selling, lowest selling], mean: [bottom revenue, bottom quantity]}
     - {say: [cheapest, least expensive], mean: [lowest price, lowest cost]}
     - {say: [most expensive, priciest, dearest], mean: [highest price, highest cost]}
     - {say: [cheaper than], mean: [with price below]}

@@ -93,7 +93,9 @@ def plain(number: float) -> Scalar:
 
 def _value(found: Found, _: Context) -> list[Term] | None:
     value = found["value"]
-    return [condition(value.text, value.field, "is", *value.values)] if value.field else None
+    return (
+        [condition(value.text, value.field, "is", *value.values).also(*value.tags & {"named"})] if value.field else None
+    )
 
 
 def _flag(found: Found, _: Context) -> list[Term] | None:
@@ -145,6 +147,13 @@ def _exclusion(found: Found, _: Context) -> list[Term]:
     return [negate(excluded).also("negated", *(["none"] if word.has("none") else []))]
 
 
+def _further_exclusions(found: Found, _: Context) -> list[Term]:
+    """ "Excluding Texas and furniture" leaves out both."""
+    first, *rest = found.all()
+    further = tagged(rest, "condition", "period")
+    return [first, *(term.becomes("left_out") if term.has("period") else negate(term) for term in further)]
+
+
 def _parts_of_name(found: Found, context: Context) -> list[Term] | None:
     """ "Name" is all the columns that name a row, such as a first and a last name."""
     name = found["name"]
@@ -173,6 +182,13 @@ def _as_rows(found: Found, _: Context) -> list[Term] | None:
     return [*before, replace(figure, tags=tags, amount=None, metric=None, field=None)]
 
 
+def _qualified_field(found: Found, _: Context) -> list[Term] | None:
+    """In one flat table, "customer segment" is the segment, and not the customer's name as well."""
+    first, head = found.all()
+    is_a_thing = first.field and first.text.casefold() != first.field.label.casefold() and " " not in first.text
+    return [head] if is_a_thing and not first.has("plural") and not head.metric else None
+
+
 def _compound(found: Found, context: Context) -> list[Term] | None:
     """ "Customer orders" are orders, and "sales transactions" are transactions."""
     first, head = found.all()
@@ -199,6 +215,7 @@ def _modifiers_last(found: Found, context: Context) -> list[Term] | None:
 
 
 CONDITIONS: tuple[Rule[Context], ...] = (
+    Rule("(?=noun) field (?=noun) (?!hint) field", _qualified_field),
     Rule("noun:(noun) with? not? op:(contains|starts_with|ends_with) text:(text|value|number)", _text_match),
     Rule("not? op:(with|contains) text:(text) in noun:(field)", _text_match),
     Rule("field (equal|link|in|of|to|by|not)* value", _field_before_value),
@@ -214,6 +231,9 @@ CONDITIONS: tuple[Rule[Context], ...] = (
     Rule("noun:(noun) not? blank", _absent),
     Rule("with:(with) noun:(noun)", _present),
     Rule("not:(not) (in|of|to|equal)* condition:(condition)", _exclusion),
+    Rule(
+        "(negated|left_out) ((comma|and|or)+ (?!named|negated) condition|comma? (and|or) period)+", _further_exclusions
+    ),
     Rule("(number|(latest|earliest) number?|high|low|(field|figure) of) figure", _as_rows),
     Rule("name:(naming)", _parts_of_name),
     Rule("(entity|figure) entity", _compound),

@@ -11,6 +11,8 @@ from milliner.reasoners.planner.terms import Amount, Term, search, tagged, text_
 from milliner.reasoners.planner.timing import read_timing
 from milliner.semantic.query import Query
 
+_ONE_SET_OF_ROWS = "I cannot give each figure a condition of its own. Ask for them one at a time."
+
 
 def read_intent(terms: list[Term], context: Context) -> Reading:
     if tagged(terms, "why"):
@@ -31,18 +33,23 @@ def _with_contrast(terms: list[Term]) -> list[Term]:
     named = [t for t in tagged(terms, "condition") if t.filter and t.filter.op == "is" and not t.has("threshold")]
     fields = [term.name for term in named]
     is_compared = tagged(terms, "versus", "difference")
-    contrasted = [t for t in named if fields.count(t.name) > 1 or (t.has("several") and is_compared)]
-    has_other_side = len(tagged(terms, "period")) > 1 or tagged(terms, "baseline", "prior_year", "prior_period")
-    has_two_figures = len({term.amount for term in tagged(terms, "amount")}) > 1
-    if is_compared and not (
-        contrasted or has_other_side or has_two_figures or tagged(terms, "group", "period", "noun")
-    ):
-        raise Unclear(f'I cannot tell what "{is_compared[0].text}" is to compare.')
-    if not contrasted and search("amount .* condition .* (versus|and) amount .* condition", terms) and has_two_figures:
-        raise Unclear("I cannot give each figure a condition of its own. Ask for them one at a time.")
-    if not contrasted and search("condition amount? versus amount? condition", terms):
+    contrasted = [term for term in named if fields.count(term.name) > 1 or (term.has("several") and is_compared)]
+    if not contrasted:
+        _refuse_lopsided_comparisons(terms)
+    return [term.also("contrast") if term in contrasted else term for term in terms]
+
+
+def _refuse_lopsided_comparisons(terms: Sequence[Term]) -> None:
+    words = tagged(terms, "versus", "difference")
+    has_baseline = tagged(terms, "baseline", "prior_year", "prior_period") or search("(period .*|versus) period", terms)
+    has_figures = len({term.amount for term in tagged(terms, "amount")}) > 1
+    is_survey = all(word.has("survey") for word in words) and tagged(terms, "noun", "periodic")
+    if words and not (has_baseline or has_figures or is_survey):
+        raise Unclear(f'I cannot tell what "{words[0].text}" is against. Name a period, a plan or a second member.')
+    if has_figures and search("amount .* condition .* (versus|and) amount .* condition", terms):
+        raise Unclear(_ONE_SET_OF_ROWS)
+    if search("condition amount? versus amount? condition", terms):
         raise Unclear("I can compare members of one field, but not of two. Ask for them one at a time.")
-    return [term.also("contrast") if any(term is other for other in contrasted) else term for term in terms]
 
 
 def _why(terms: list[Term], context: Context) -> Reading:
@@ -58,12 +65,8 @@ def _why(terms: list[Term], context: Context) -> Reading:
 def _quotient(terms: list[Term], context: Context) -> Reading:
     """One figure over another, for the same rows."""
     top, bottom = tagged(terms, "amount")
-    if (
-        top.amount is None
-        or bottom.amount is None
-        or len(tagged(terms, "condition")) > len(tagged(terms[terms.index(bottom) :], "condition"))
-    ):
-        raise Unclear("I cannot give each figure a condition of its own. Ask for them one at a time.")
+    if top.amount is None or bottom.amount is None or search("condition .* amount", terms):
+        raise Unclear(_ONE_SET_OF_ROWS)
     quotient = Amount(f"({top.amount.formula}) / ({bottom.amount.formula})", top.table)
     rest = [term for term in terms if term is not bottom and not term.has("share", "ratio")]
     return Reading(
@@ -106,8 +109,8 @@ def _part(terms: Sequence[Term], query: Query, context: Context) -> list[Term]:
     leading = tagged(share.before, "condition") if share else []
     verb = search("share .*? (amount|noun) .*? (link|trade|pivot|have)", terms)
     trailing = tagged(verb.after, "condition") if verb else []
-    if tagged(terms, "not", "none") or query.has:
-        raise Unclear("I cannot give a share of rows that have or lack others. Ask for the two numbers.")
+    if tagged(terms, "not", "none") or query.has or query.having:
+        raise Unclear("I can give the share of rows that meet a simple condition only. Ask for the two numbers.")
     if leading or trailing:
         return leading or trailing
     if query.dimensions or query.grain:

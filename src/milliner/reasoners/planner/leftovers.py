@@ -25,6 +25,11 @@ BEYOND_A_QUERY = (
     ),
     ("^(?!.* noun) (who|where)", 'Name what to list, as in "which customers" or "which regions".'),
     ("^(?!.* (noun|amount|much|sum|why)) .* trade", 'Name a figure, or what to list, as in "which products".'),
+    (
+        "^(?!.* (amount|versus|rank|having)) .* noun .* (trade|with) .* (left_out|period .* period)"
+        "|tally .* (both period|trade .* left_out)",
+        "I can check one period at a time for each member. Ask for each period on its own.",
+    ),
     ("sum of? distinct", "I cannot add up only the distinct values."),
     ("(have|with) periodic", "I cannot test each period of each member. Ask for the breakdown by period."),
     ("not .* (having|rank)|not (gt|lt|amount|rose|fell)", "I cannot read that negation. Say it without one."),

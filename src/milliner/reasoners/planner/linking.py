@@ -199,7 +199,7 @@ class Linker:
         return Term(chosen, frozenset({"value"}), self._value_senses(m for m in matches if m.value == chosen))
 
     def _near_words(self, word: str) -> list[str]:
-        own = [phrase[0] for phrase in self._language.tags if len(phrase) == 1]
+        own = [phrase[0] for phrase, tags in self._language.tags.items() if len(phrase) == 1 and "filler" not in tags]
         names = get_close_matches(word.casefold(), sorted(self._lexicon.words()), cutoff=CLOSE_SPELLING)
         near = names or get_close_matches(word.casefold(), own, cutoff=CLOSER_SPELLING)
         return [found for found in near if all(t.tags - set(REFUSALS) for t in self._terms(found))]

@@ -37,6 +37,9 @@ def limit_of(terms: Sequence[Term], context: Context, *, by_row: bool) -> int | 
     if len(ranks) > 1:
         raise Unclear(f'I can give one ranking at a time, but the question has two: "{text_of(ranks)}".')
     rank = ranks[0]
+    figures = tagged(terms, "amount")
+    if not rank.amount and not rank.field and figures and figures[0].amount and not figures[0].amount.additive:
+        context.assumptions.append(f'No ranking was named, so "{rank.text}" goes by {figures[0].text}.')
     if rank.has("of_groups") and rank.number is None:
         return None
     _refuse_ranks_within_groups(terms, ranked)

@@ -56,6 +56,10 @@ def _sort(found: Found, context: Context) -> list[Term] | None:
     sorts = []
     while part := search("word:(high|low)? key:(amount|noun) first? (in|comma)? way:(ascending|descending)?", terms):
         key, terms = part["key"], part.after
+        if key.has("noun") and found["sort"].has("league") and tagged(found.before, "amount"):
+            return [key.also("group", "group_by"), Term(found.text, frozenset({"sorting", "descending"}))]
+        if key.has("noun") and key.has("plural") and (key.entity or key.metric):
+            key = count_of(key, context)
         way = part.get("way") or part.get("word") or found.get("way")
         is_descending = way.has("descending", "high") if way else key.has("amount") and _ranks(found, key)
         sorts.append(key.becomes("sorting", "descending" if is_descending else "ascending", *key.tags & {"aggregate"}))
@@ -63,7 +67,7 @@ def _sort(found: Found, context: Context) -> list[Term] | None:
 
 
 def _ranks(found: Found, key: Term) -> bool:
-    return key.has("tally") or bool(key.amount and key.amount.additive) or "rank" in found["sort"].text.casefold()
+    return key.has("tally") or bool(key.amount and key.amount.additive) or found["sort"].has("league")
 
 
 def _sort_things(found: Found, _: Context) -> list[Term]:
@@ -73,7 +77,7 @@ def _sort_things(found: Found, _: Context) -> list[Term]:
 
 def _direction_alone(found: Found, _: Context) -> list[Term]:
     way = found["way"]
-    return [way.becomes("sorting", *way.tags, *(["alphabetical"] if "alphabet" in way.text.casefold() else []))]
+    return [way.also("sorting")]
 
 
 def _most_common(found: Found, context: Context) -> list[Term]:
@@ -129,6 +133,8 @@ def _superlative_later(found: Found, context: Context) -> list[Term] | None:
     if (subject := _subject(found.before)) and not is_listed:
         is_by_date = key is None and word.has("latest", "earliest")
         return [_rank(word, _date_of(subject, context) if is_by_date else key, number)]
+    if key is None and number and tagged(found.before, "group_by"):
+        return [_rank(word, key, number).also("of_groups")]
     if key is None or tagged(found.before, "who", "when"):
         return None
     is_total = key.has("aggregate") or bool(key.amount and (key.amount.additive or not key.amount.column))

@@ -165,6 +165,14 @@ def _against_column(found: Found, context: Context) -> list[Term] | None:
     )
 
 
+def _adjective_last(found: Found, _: Context) -> list[Term] | None:
+    """ "Unprofitable regions" are regions with profit below zero."""
+    *quality, noun = found.all()
+    bound = found["bound"].filter
+    is_adjective = bound and bound.values == (0,) and (found.get("with") or not _holder(found))
+    return [noun, *quality] if is_adjective else None
+
+
 def _absent(found: Found, _: Context) -> list[Term] | None:
     """ "Products with no sales" lack rows in the table that records sales."""
     figure = found["figure"]
@@ -177,6 +185,7 @@ THRESHOLDS: tuple[Rule[Context], ...] = (
     Rule("not:(not)? number op:(or_more|or_less)", _bound),
     Rule("(?!tally) amount of? number:(number)(?!noun|high|low)", _exact),
     Rule("with number:(number) (noun|amount)", _exact),
+    Rule("(with:(with) amount)? bound:(bound) noun", _adjective_last),
     Rule("bound:(bound) in:(in|of)? distinct? subject:(amount|noun)", _bound_before),
     Rule("subject:(amount|orderable) between:((condition|period|in|of|with|link)*) bound:(bound)", _bound_after),
     Rule("bound:(bound)", _bound_alone),
