@@ -33,7 +33,7 @@ _ENCODINGS = [
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
 ]
 # The detector scores prose, and to it a column of currency signs looks like a wrong guess.
-_HEAD_STARTS = {"utf_8": 2.0, "cp1252": 0.1}
+_HEAD_STARTS = {"ascii": 2.0, "utf_8": 2.0, "cp1252": 0.1}
 _MOST_CHAOS = 0.3
 
 

@@ -29,7 +29,7 @@ def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOp
     try:
         grids, hidden = _visible_sheets(path, origin)
         errors = count_unplaced_errors(path)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InvalidInput(
             f"{origin}: this is not a workbook that can be opened ({first_line(error)}). "
             "Save it again as .xlsx or CSV, with no password."
