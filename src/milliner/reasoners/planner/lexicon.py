@@ -28,6 +28,9 @@ class Lexicon:
         self._context, self._language = context, context.language
         self._stems = cache(lambda text: self._language.stems(phrase_of(text)))
         self._senses: dict[Phrase, list[Sense]] = defaultdict(list)
+        self._owners: dict[str, list[Wording]] = {}
+        self._waiting: dict[str, list[Field]] = defaultdict(list)
+        self._indexed: set[str] = set()
         actuals = [metric for metric in context.catalog.metrics.values() if not metric.scenario]
         self._usual = {metric.concept: metric for metric in reversed(actuals)}
         self._tables = {self._stems(name) for name in context.catalog.entities}
@@ -39,14 +42,14 @@ class Lexicon:
 
     def senses(self, words: Phrase) -> tuple[Sense, ...]:
         stems = self._language.stems(words)
-        found = self._senses.get(stems)
+        found = self._look_up(stems)
         if not found and "of" in stems[1:-1] and words[:2] not in self._language.tags:
             cut = stems.index("of")
             head, tail = stems[:cut], stems[cut + 1 :]
-            turned = self._senses.get(tail + head, [])
+            turned = self._look_up(tail + head)
             found = [sense for sense in turned if sense.field and sense.field.role is Role.TIME]
-            found = found or (self._senses.get(head + tail) if len(tail) > 1 else None)
-        return tuple(found or ())
+            found = found or (self._look_up(head + tail) if len(tail) > 1 else [])
+        return tuple(found)
 
     def hinted(self, verb: str) -> tuple[Sense, ...]:
         """The fields that a verb points at: "hired" at a hire date, "founded" at a founder."""
@@ -59,7 +62,7 @@ class Lexicon:
         )
 
     def words(self) -> set[str]:
-        return {word for phrase in self._senses for word in phrase}
+        return {word for phrase in self._senses for word in phrase} | self._waiting.keys()
 
     def _add_entity(self, entity: Entity) -> None:
         names = list(self._named((entity.name, entity.label), entity.synonyms))
@@ -70,9 +73,21 @@ class Lexicon:
         for phrase, stretch in _closest([*names, *loose]):
             if phrase[:1] not in self._language.grains:  # a table's name must not swallow "monthly" in "monthly sales"
                 self._senses[phrase].append(Sense(entity.name, stretch, entity, names_table=stretch < ENDING))
+        self._owners[entity.name] = names
         for field in self._context.catalog.fields_of(entity.name):
-            for phrase, stretch in _closest(self._field_wordings(field, entity, names)):
-                self._senses[phrase].append(Sense(entity.name, stretch, field=field))
+            wordings = (*self._named((field.short, field.label), field.synonyms), *self._generic(field, entity))
+            for word in {word for phrase, _ in wordings for word in phrase}:
+                self._waiting[word].append(field)
+
+    def _look_up(self, stems: Phrase) -> list[Sense]:
+        """A field's many wordings are worked out only once a question uses one of its words."""
+        for field in (field for word in stems for field in self._waiting.pop(word, ())):
+            if field.name not in self._indexed:
+                self._indexed.add(field.name)
+                entity = self._context.catalog.entities[field.table]
+                for phrase, stretch in _closest(self._field_wordings(field, entity, self._owners[field.table])):
+                    self._senses[phrase].append(Sense(field.table, stretch, field=field))
+        return self._senses.get(stems, [])
 
     def _roles_of_tables(self) -> dict[str, list[Wording]]:
         """A key called "account manager id" makes "account manager" a name for the table that it refers to."""
@@ -103,7 +118,7 @@ class Lexicon:
         """ "Number of orders" and "average price" are left to the grammar, which sees whose orders and prices."""
         for cut in reversed(range(1, len(phrase))):
             if self._language.tags.get(phrase[:cut], set()) & {"count", "avg"}:
-                return any(not sense.metric for sense in self._senses.get(phrase[cut:], []))
+                return any(not sense.metric for sense in self._look_up(phrase[cut:]))
         return False
 
     def _field_wordings(self, field: Field, entity: Entity, owners: list[Wording]) -> list[Wording]:

@@ -162,7 +162,7 @@ class Linker:
 
     def _mend(self, terms: list[Term]) -> list[Term]:
         """Offer the nearest value or name for words that nearly are one; decline the rest."""
-        unknown = [term.text for term in terms if not term.tags]
+        unknown = list(dict.fromkeys(term.text for term in terms if not term.tags))
         if len(unknown) == 1 and not self._listed_value(unknown[0]) and (near := self._near_words(unknown[0])):
             raise Unclear(f'I do not know "{unknown[0]}". Did you mean {_either(near)}?', near, unknown[0])
         for length in range(min(LONGEST_NAME, len(terms)), 0, -1):

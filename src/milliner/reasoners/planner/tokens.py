@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_PLAIN_WORDS = re.compile(r"[A-Za-z_ ]*")
 _SHORTEST_STEM = 3
 
 
@@ -37,14 +38,14 @@ def tokenise(text: str) -> list[Token]:
 
 
 def phrase_of(text: str) -> Phrase:
-    if text.isalpha():
-        return (_fold(text),)
+    if _PLAIN_WORDS.fullmatch(text):  # most names are, and a catalog may hold tens of thousands
+        return tuple(text.lower().replace("_", " ").split())
     return tuple(token.word for token in tokenise(text))
 
 
 def singular(word: str) -> str:
     """Not always a word ("movy"), but the same for both numbers of a noun."""
-    if word == "ids" or len(word) > _SHORTEST_STEM:
+    if word.endswith(("s", "e")) and (word == "ids" or len(word) > _SHORTEST_STEM):
         return re.sub(r"(?<=ss|sh|ch|us)es$|(?<=x)es$|(?<![su])s$|(?<=ch|us)e$", "", re.sub(r"ies?$", "y", word))
     return word
 
