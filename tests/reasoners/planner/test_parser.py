@@ -178,6 +178,10 @@ def test_a_chosen_option_completes_the_reading(flat, question, option, rows):
     assert flat.rows(question, option) == rows
 
 
+def test_replies_apply_in_order(flat):
+    assert flat.rows("biggest movers last quarter", "Largest decreases", "Region")[0] == ("South", 100, 700)
+
+
 def test_a_reply_in_free_text_replaces_the_unknown_word(flat):
     assert flat.rows("sales in Narnia", "West") == [(1290,)]
 

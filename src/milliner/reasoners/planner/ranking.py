@@ -140,9 +140,19 @@ def _superlative_later(found: Found, context: Context) -> list[Term] | None:
     is_total = key.has("aggregate") or bool(key.amount and (key.amount.additive or not key.amount.column))
     if tagged(found.after, "group_by") and (number or (is_total and not word.has("extreme"))):
         return [_rank(word, key, number).also("of_groups")]
+    if key.has("movement"):
+        return [_chosen_subject(context), _rank(word, key, number)]
     if number or word.has("ranked"):
         return [table_term(context.catalog.entities[key.table]).also("ranked_noun"), _rank(word, key, number)]
     return [aggregate("max" if word.has("high", "latest") else "min", key)]
+
+
+def _chosen_subject(context: Context) -> Term:
+    """ "The biggest movers" does not say among what."""
+    fields = (field for table in context.lookups(context.home) for field in context.catalog.fields_of(table))
+    options = {context.describe(field): field for field in fields if field.role in (Role.NAME, Role.CATEGORY)}
+    field = options[context.choose("What should I rank?", options)]
+    return Term(field.label, frozenset({"noun", "field", "ranked_noun", "plural"}), table=field.table, field=field)
 
 
 def _number_before_noun(found: Found, _: Context) -> list[Term] | None:
