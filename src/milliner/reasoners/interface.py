@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from milliner.errors import MillinerError
 from milliner.frozen import Frozen
+from milliner.registry.definitions import Tier
 
-Tier = Literal["light", "standard", "frontier"]
+__all__ = ["Action", "Brief", "Decision", "Reasoner", "Tier", "ToolOffer", "Turn", "Usage", "WindowFull"]
 
 
 class Action(Frozen):

@@ -1,0 +1,1 @@
+"""Agents, skills, rules and tools: authored as files, checked, and kept in versions."""

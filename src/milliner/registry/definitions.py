@@ -1,0 +1,173 @@
+"""The kinds of definition."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from milliner.frozen import Frozen
+
+Tier = Literal["light", "standard", "frontier"]
+Strength = Literal["prompt", "gate", "code"]
+Review = Literal["consistency", "output"]
+
+
+class Stage(StrEnum):
+    INTAKE = "intake"
+    DISCOVERY = "discovery"
+    PLAN = "plan"
+    EXTRACT = "extract"
+    DERIVE = "derive"
+    NARRATE = "narrate"
+    ASSEMBLE = "assemble"
+    QUALITY = "quality"
+    RECOVER = "recover"
+    PRESENT = "present"
+    VERIFY = "verify"
+    DELIVER = "deliver"
+
+
+def _split(text: object) -> object:
+    """The Agent Skills specification allows only strings under `metadata`, so a list is written with commas."""
+    return [item.strip() for item in text.split(",") if item.strip()] if isinstance(text, str) else text
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
+Stages = Annotated[tuple[Stage, ...], BeforeValidator(_split)]
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """Where a run stands, as far as attaching skills and rules goes."""
+
+    outcome: str
+    request: str
+    sources: tuple[str, ...]
+    stage: Stage | None = None
+
+
+class Applicability(Frozen):
+    """When a skill or a rule is attached. A list left empty sets no condition."""
+
+    stages: Stages = ()
+    outcomes: Names = ()
+    sources: Names = ()
+    triggers: Names = ()
+
+    def trigger_in(self, text: str) -> str | None:
+        """The longest trigger that the text holds as whole words."""
+        found = (t for t in self.triggers if re.search(rf"(?<!\w){re.escape(t)}(?!\w)", text, re.IGNORECASE))
+        return max(found, key=len, default=None)
+
+    def covers(self, occasion: Occasion) -> bool:
+        return (
+            (not self.stages or occasion.stage is None or occasion.stage in self.stages)
+            and (not self.outcomes or occasion.outcome in self.outcomes)
+            and (not self.sources or any(source in occasion.sources for source in self.sources))
+            and (not self.triggers or self.trigger_in(occasion.request) is not None)
+        )
+
+
+class SkillHeader(Applicability):
+    kind: Literal["outcome", "cross-cutting", "domain", "behavioural"] = "domain"
+    version: str = "1"
+    owner: str = ""
+    step_budget: int | None = Field(None, alias="step-budget", ge=1)
+    seed: Literal["none", "planner", "sources"] = "none"
+    review: Literal["none", "guardian", "critic"] = "none"
+
+
+class Skill(Frozen):
+    name: str = Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=64)
+    description: str = Field(min_length=1, max_length=1024)
+    license: str | None = None
+    compatibility: str | None = None
+    allowed_tools: str = Field("", alias="allowed-tools")
+    metadata: SkillHeader = SkillHeader.model_construct()
+    playbook: str
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return tuple(self.allowed_tools.split())
+
+
+class RuleScope(Applicability):
+    tools: Names = ()
+    review: Review | None = None
+
+
+class Promotion(Frozen):
+    to: Strength
+    on: str
+    by: str
+    why: str
+
+
+class Rule(Frozen):
+    name: str
+    statement: str
+    strength: Strength
+    scope: RuleScope = RuleScope.model_construct()
+    enforced_by: str | None = None
+    on_violation: Literal["refuse", "disclose", "note"] = "refuse"
+    words: Mapping[str, tuple[str, ...]] = {}
+    """Word lists that its gate works from."""
+    history: tuple[Promotion, ...] = ()
+
+
+class Budget(Frozen):
+    steps: int = Field(ge=1)
+    tool_calls: int = Field(ge=1)
+    tokens: int = Field(ge=1)
+    cost: Decimal = Field(ge=0)
+    retries: int = Field(ge=0)
+
+
+class ContextPolicy(Frozen):
+    window_tokens: int = Field(ge=1000)
+    catalog_tokens: int = Field(ge=100)
+    whole_turns: int = Field(ge=1)
+    """How many of the latest turns stay whole when a brief is compacted."""
+
+
+class MemoryPolicy(Frozen):
+    read: tuple[str, ...] = ()
+    propose: tuple[str, ...] = ()
+
+
+class Agent(Frozen):
+    name: str
+    role: str
+    owner: str
+    instructions: str
+    model: Mapping[Tier, str] = {}
+    """A pinned model id for each tier. With none, the built-in planner reasons."""
+    skills: tuple[str, ...]
+    tools: tuple[str, ...]
+    context: ContextPolicy
+    memory: MemoryPolicy = MemoryPolicy.model_construct()
+    budget: Budget
+
+
+class Policy(Frozen):
+    """What a tenant permits, whatever its agents and skills ask for."""
+
+    denied_tools: tuple[str, ...] = ()
+    commentary: bool = True
+
+
+class Library(Frozen):
+    """The definitions in force for one tenant."""
+
+    agents: Mapping[str, Agent]
+    skills: Mapping[str, Skill]
+    rules: Mapping[str, Rule]
+    vocabulary: tuple[Mapping[str, Any], ...]
+    policy: Policy
+
+    def skills_of_kind(self, kind: str) -> list[Skill]:
+        return [skill for skill in self.skills.values() if skill.metadata.kind == kind]

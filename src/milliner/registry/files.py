@@ -1,0 +1,96 @@
+"""Reads a folder of definitions into plain documents, keyed like "skill/why"."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from milliner.errors import InvalidInput
+from milliner.store.versions import Document
+
+SHIPPED = Path(__file__).parent.parent / "library"
+FRONT_MATTER = re.compile(r"---\n(.*?)\n---(?:\n|$)(.*)", re.DOTALL)
+
+
+class _Loader(yaml.CSafeLoader):
+    """Leaves dates as text, so that every document is plain JSON."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
+
+def read_folder(folder: Path) -> dict[str, Document]:
+    if not folder.is_dir():
+        raise InvalidInput(f"{folder} is not a folder of definitions.")
+    return dict(_documents(folder))
+
+
+def _documents(folder: Path) -> Iterator[tuple[str, Document]]:
+    for path in sorted(folder.glob("agents/*.yaml")):
+        yield f"agent/{path.stem}", {"name": path.stem, **_yaml_file(path)}
+    for path in sorted(folder.glob("skills/*/SKILL.md")):
+        yield f"skill/{path.parent.name}", _skill(path)
+    for path in sorted(folder.glob("rules/*.yaml")):
+        for name, rule in _yaml_file(path).items():
+            yield f"rule/{name}", {"name": name, **_mapping(rule, f"{path}, rule {name}")}
+    for path in sorted(folder.glob("vocabulary/*.yaml")):
+        yield f"vocabulary/{path.stem}", _yaml_file(path)
+    for path in folder.glob("policy.yaml"):
+        yield "policy/tenant", _yaml_file(path)
+
+
+def _skill(path: Path) -> Document:
+    parts = FRONT_MATTER.match(_text(path))
+    if not parts:
+        raise InvalidInput(f"{path} must start with a YAML header between two lines of ---.")
+    header, playbook = _yaml(parts[1], path), parts[2].strip()
+    return {**header, "playbook": playbook} if playbook else header
+
+
+def _yaml_file(path: Path) -> Document:
+    return _yaml(_text(path), path)
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise InvalidInput(f"Cannot read {path} as UTF-8 text: {error}") from error
+
+
+def _yaml(text: str, path: Path) -> Document:
+    try:
+        return _mapping(yaml.load(text, _Loader) or {}, str(path))
+    except yaml.YAMLError as error:
+        raise InvalidInput(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+
+
+def _mapping(value: object, where: str) -> Document:
+    if not isinstance(value, Mapping):
+        raise InvalidInput(f"{where} must be a mapping of names to values.")
+    return value
+
+
+def overlaid(base: Document, overlay: Document) -> dict[str, Any]:
+    """Mappings merge, `name+` appends to a list or a text, and anything else replaces."""
+    merged = dict(base)
+    for key, value in overlay.items():
+        if isinstance(key, str) and key.endswith("+"):
+            merged[key[:-1]] = _appended(merged.get(key[:-1]), value, key)
+        elif isinstance(value, Mapping) and isinstance(merged.get(key), Mapping):
+            merged[key] = overlaid(merged[key], value)
+        else:
+            merged[key] = value
+    return merged
+
+
+def _appended(existing: object, more: object, key: str) -> object:
+    if existing is None:
+        return more
+    if isinstance(existing, list) and isinstance(more, list):
+        return existing + more
+    if isinstance(existing, str) and isinstance(more, str):
+        return f"{existing} {more}"
+    raise InvalidInput(f"The overlay's {key} must be a list where it adds to a list, and text where it adds to text.")

@@ -1,0 +1,1 @@
+"""Everything that Milliner keeps: encrypted, and scoped to a tenant."""
