@@ -1,0 +1,1 @@
+"""What a run has established, and the only way from there to words."""

@@ -1,0 +1,30 @@
+"""What a run can end with, or pause on."""
+
+from collections.abc import Mapping
+
+from milliner.evidence.sentences import Sentence
+from milliner.frozen import Frozen
+
+
+class Answer(Frozen):
+    """Fully worded, so that it reads the same whatever later releases do."""
+
+    sentences: tuple[Sentence, ...] = ()
+    table: str | None = None
+    """The artifact that is the main result."""
+    gaps: tuple[str, ...] = ()
+    declined: str | None = None
+    """Why there is no answer."""
+
+    @property
+    def cited(self) -> list[str]:
+        cells = (figure.cell.artifact for sentence in self.sentences for figure in sentence.figures)
+        named = (*(sentence.artifact for sentence in self.sentences), *cells, self.table)
+        return list(dict.fromkeys(artifact for artifact in named if artifact))
+
+
+class Clarification(Frozen):
+    question: str
+    options: tuple[str, ...] = ()
+    settings: Mapping[str, Mapping[str, str]] = {}
+    """For an option that settles how a file is read: the read options that it sets."""

@@ -1,0 +1,109 @@
+"""The immutable results that figures come from."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from milliner.frozen import Frozen
+from milliner.semantic.calendars import Period
+from milliner.semantic.catalog import Polarity, Unit
+from milliner.semantic.query import Query
+from milliner.semantic.results import Amount, Heading, Member, Origin
+from milliner.sources.documents import Passage
+
+Role = Literal["value", "baseline", "change", "growth", "share", "effect", "rate", "mix"]
+"""What a column says of its metric. An effect is a step of a bridge; rate and mix split that step."""
+Standing = Literal["continuing", "new", "lost", "rest"]
+
+
+class Measure(Frozen):
+    metric: str
+    label: str
+    """The metric's label, as in a sentence: "Revenue"."""
+    heading: str
+    """The column's own, as in a table: "Revenue, Q2 2024"."""
+    role: Role = "value"
+    unit: Unit = Unit()
+    polarity: Polarity = "neutral"
+
+
+class Line(Frozen):
+    members: tuple[Member, ...] = ()
+    amounts: tuple[Amount, ...] = ()
+    standing: Standing = "continuing"
+    """In a bridge: whether the member is in both periods or one, or the line gathers the rest."""
+
+
+class Lineage(Frozen):
+    query: Query | None = None
+    sql: tuple[str, ...] = ()
+    formula: str | None = None
+    inputs: tuple[str, ...] = ()
+    origins: tuple[Origin, ...] = ()
+
+
+class Ranking(Frozen):
+    column: int
+    descending: bool
+
+
+class Bridge(Frozen):
+    """Marks a grid whose effects sum to its change. Its total holds the baseline, the value and that change."""
+
+    by: Literal["member", "cause"]
+    spread: Literal["concentrated", "even", "unexplained", "flat"] = "concentrated"
+    tried: tuple[str, ...] = ()
+    """The labels of the dimensions that were tried."""
+
+
+class Grid(Frozen):
+    """A table of cells. One without dimensions has a single line, which is also its total."""
+
+    kind: Literal["grid"] = "grid"
+    id: str = ""
+    """Given by the executor: a1, a2 and so on."""
+    dimensions: tuple[Heading, ...] = ()
+    measures: tuple[Measure, ...] = ()
+    lines: tuple[Line, ...] = ()
+    total: Line | None = None
+    groups: int = 0
+    """How many lines there were before any limit."""
+    truncated: bool = False
+    ranking: Ranking | None = None
+    period: Period | None = None
+    baseline: str | None = None
+    """What it is compared with, in words: "Q2 2024", "budget"."""
+    is_against_plan: bool = False
+    conditions: tuple[str, ...] = ()
+    whole: str | None = None
+    """What its shares are shares of, in words, if not its own total."""
+    premise: Literal["rose", "fell"] | None = None
+    """The direction that the question took for granted, which a change claim corrects if it is false."""
+    bridge: Bridge | None = None
+    lineage: Lineage = Lineage()
+    gaps: tuple[str, ...] = ()
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.truncated and self.groups <= len(self.lines)
+
+    def line(self, row: int | None) -> Line:
+        """A line by its place, or the total for None."""
+        if row is not None:
+            return self.lines[row]
+        return self.total or Line(amounts=(None,) * len(self.measures))
+
+    def column(self, metric: str, role: Role = "value") -> int | None:
+        return next((n for n, m in enumerate(self.measures) if (m.metric, m.role) == (metric, role)), None)
+
+
+class Excerpt(Frozen):
+    """Passages of the documents among the sources."""
+
+    kind: Literal["excerpt"] = "excerpt"
+    id: str = ""
+    passages: tuple[Passage, ...]
+    gaps: tuple[str, ...] = ()
+
+
+Artifact = Annotated[Grid | Excerpt, Field(discriminator="kind")]

@@ -1,0 +1,85 @@
+"""How a metric moved, or stood against a plan. The verb comes from the sign; better or worse, from the polarity."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from milliner.evidence.claims.items import Item, Spot, Voice, claim
+from milliner.evidence.sentences import Figure, Sentence
+
+
+@claim("change", "variance")
+def change(item: Item, voice: Voice) -> Iterator[Sentence]:
+    """The evidence decides between the two, so a budget cannot be passed off as last year."""
+    for spot in voice.spots(item):
+        yield from _corrections(spot)
+        yield word_change(spot)
+
+
+def _corrections(spot: Spot) -> Iterator[Sentence]:
+    amount, premise = spot.figure("change").amount, spot.grid.premise
+    if spot.row is not None or premise is None or not isinstance(amount, Decimal):
+        return
+    actual = "rose" if amount > 0 else "fell" if amount < 0 else "held steady"
+    if actual == premise:
+        return
+    verb, side = ("rise", "above") if premise == "rose" else ("fall", "below")
+    if spot.grid.is_against_plan:
+        yield spot.says(f"{spot.label} {spot.was} not {side} {spot.grid.baseline}.")
+    else:
+        yield spot.says(f"{spot.label} did not {verb}: {'it' if spot.was == 'was' else 'they'} {actual}.")
+
+
+def word_change(spot: Spot) -> Sentence:
+    amount = spot.figure("change").amount
+    if not isinstance(amount, Decimal):
+        return _one_sided(spot)
+    if spot.grid.is_against_plan:
+        return _variance(spot, amount)
+    if amount == 0:
+        return spot.says(f"{spot.subject} {spot.was} ", spot.figure(), f", unchanged from {spot.grid.baseline}.")
+    return spot.says(
+        *(f"{spot.subject} {spot.was} ", spot.figure(), f", {'up' if amount > 0 else 'down'} "),
+        *(spot.figure("change", "none"), *_growth(spot), " from ", spot.figure("baseline"), f" {_then(spot)}."),
+    )
+
+
+def judgement(amount: Decimal, polarity: str) -> str | None:
+    if polarity == "neutral" or amount == 0:
+        return None
+    return "better" if (amount > 0) == (polarity == "up") else "worse"
+
+
+def _variance(spot: Spot, amount: Decimal) -> Sentence:
+    opening = (f"{spot.subject} {spot.was} ", spot.figure())
+    if amount == 0:
+        return spot.says(*opening, f", exactly on {spot.grid.baseline}.")
+    verdict = judgement(amount, spot.grid.measures[spot.column()].polarity)
+    side = f"{verdict} than" if verdict else "above" if amount > 0 else "below"
+    return spot.says(
+        *(*opening, ", ", spot.figure("change", "none"), *_growth(spot)),
+        *(f" {side} the {spot.grid.baseline} of ", spot.figure("baseline"), "."),
+    )
+
+
+def _growth(spot: Spot) -> tuple[str | Figure, ...]:
+    if spot.has("growth"):
+        return " (", spot.figure("growth", "none"), ")"
+    return () if spot.grid.column(spot.metric, "growth") is None else (" (a percentage is not meaningful)",)
+
+
+def _one_sided(spot: Spot) -> Sentence:
+    """Rule: missing-is-not-zero."""
+    if spot.has("value"):
+        return spot.says(f"{spot.subject} {spot.was} ", spot.figure(), f", with nothing to compare {_then(spot)}.")
+    if spot.has("baseline"):
+        return spot.says(f"{spot.subject} has no value, against ", spot.figure("baseline"), f" {_then(spot)}.")
+    return spot.says(f"{spot.subject} has no value.")
+
+
+def _then(spot: Spot) -> str:
+    baseline = spot.grid.baseline or ""
+    if spot.grid.is_against_plan:
+        return f"in the {baseline}"
+    if spot.row is not None and any(heading.captions for heading in spot.grid.dimensions) and "before" not in baseline:
+        return f"in the matching part of {baseline}"
+    return baseline if baseline.startswith(("a ", "the ")) else f"in {baseline}"

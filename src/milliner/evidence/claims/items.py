@@ -1,0 +1,127 @@
+"""What a reasoner may put in an answer, and what every kind of claim is worded with."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from milliner.evidence.artifacts import Grid, Role
+from milliner.evidence.collection import Evidence, Unfounded, find_metric, find_rows
+from milliner.evidence.formats import during, format_member, inline, listed
+from milliner.evidence.sentences import Figure, Sentence, figure_at
+from milliner.frozen import Frozen
+from milliner.semantic.results import Member
+
+
+class Item(Frozen):
+    kind: Literal[
+        "level", "change", "variance", "share", "rank", "driver", "table", "quotation", "commentary", "gap", "decline"
+    ]
+    artifact: str | None = None
+    metric: str | None = Field(None, description="Defaults to the artifact's first.")
+    where: Mapping[str, Member] = Field({}, description="One member of each dimension. Leave out for the total.")
+    text: str = Field("", max_length=1000, description="Only for quotation, commentary, gap and decline.")
+
+
+@dataclass(frozen=True)
+class Spot:
+    """One metric on one line of a grid."""
+
+    grid: Grid
+    row: int | None
+    metric: str
+    rounded: bool = False
+
+    def has(self, role: Role) -> bool:
+        column = self.grid.column(self.metric, role)
+        return column is not None and self.grid.line(self.row).amounts[column] is not None
+
+    def column(self, role: Role = "value") -> int:
+        column = self.grid.column(self.metric, role)
+        if column is None:
+            raise Unfounded(f"{self.grid.id} holds no {role} for {self.metric}. {REMEDIES.get(role, '')}".strip())
+        return column
+
+    def figure(self, role: Role = "value", sign: Literal["minus", "both", "none"] = "minus") -> Figure:
+        return figure_at(self.grid, self.row, self.column(role), sign=sign, rounded=self.rounded)
+
+    @property
+    def label(self) -> str:
+        return next(measure.label for measure in self.grid.measures if measure.metric == self.metric)
+
+    @property
+    def members(self) -> str:
+        """Whom the line is about, apart from its period: "West", "Year 2019"."""
+        if self.row is None:
+            return ""
+        pairs = zip(self.grid.lines[self.row].members, self.grid.dimensions, strict=True)
+        return ", ".join(
+            format_member(member, heading)
+            if isinstance(member, str)
+            else f"{inline(heading.label)} {format_member(member, heading)}"
+            for member, heading in pairs
+            if not heading.captions
+        )
+
+    @property
+    def when(self) -> str:
+        """The line's own period if it has one, or else the grid's. Empty, or with a space before it."""
+        for member, heading in zip(self.grid.line(self.row).members, self.grid.dimensions, strict=False):
+            if heading.captions:
+                return f" {'on' if heading.name == 'day' else 'in'} {format_member(member, heading)}"
+        return f" {during(self.grid.period)}" if self.grid.period else ""
+
+    @property
+    def subject(self) -> str:
+        """Everything that limits the figure: "Revenue for West in 2024 (where Segment is Retail)"."""
+        return f"{self.label}{f' for {self.members}' if self.members else ''}{self.when}{proviso(self.grid)}"
+
+    @property
+    def was(self) -> str:
+        head = self.label.split(" of ")[0].split(" per ")[0]
+        return "were" if head.endswith("s") and not head.endswith(("ss", "us")) else "was"
+
+    def says(self, *parts: str | Figure) -> Sentence:
+        return Sentence(parts=tuple(part for part in parts if part != ""), artifact=self.grid.id)
+
+
+REMEDIES: Mapping[Role, str] = {
+    "baseline": "Query again with `compare`.",
+    "change": "Query again with `compare`.",
+    "share": "Call derive with operation share.",
+    "effect": "Call explain_change.",
+}
+
+
+def proviso(grid: Grid) -> str:
+    return f" (where {listed(grid.conditions)})" if grid.conditions else ""
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Words items from a run's evidence. A report rounds its amounts; an answer gives them whole."""
+
+    evidence: Evidence
+    rounded: bool = False
+
+    def spots(self, item: Item) -> list[Spot]:
+        grid = self.evidence.grid(item.artifact)
+        metric = find_metric(grid, item.metric)
+        return [Spot(grid, row, metric, self.rounded) for row in find_rows(grid, item.where)]
+
+    def word(self, item: Item) -> list[Sentence]:
+        """Raises `Unfounded` if the evidence does not support the claim."""
+        return list(CLAIMS[item.kind](item, self))
+
+
+Wording = Callable[[Item, Voice], Iterable[Sentence]]
+CLAIMS: dict[str, Wording] = {}
+
+
+def claim(*kinds: str) -> Callable[[Wording], Wording]:
+    def register(wording: Wording) -> Wording:
+        CLAIMS.update(dict.fromkeys(kinds, wording))
+        return wording
+
+    return register

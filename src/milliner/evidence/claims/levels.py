@@ -1,0 +1,19 @@
+"""What a metric was."""
+
+from collections.abc import Iterator
+
+from milliner.evidence.claims.items import Item, Spot, Voice, claim
+from milliner.evidence.sentences import Sentence
+
+
+@claim("level")
+def level(item: Item, voice: Voice) -> Iterator[Sentence]:
+    return map(word_level, voice.spots(item))
+
+
+def word_level(spot: Spot) -> Sentence:
+    figure = spot.figure()
+    if figure.amount is None:
+        return spot.says(f"{spot.subject} has no value.")
+    is_overall = spot.row is None and spot.grid.dimensions
+    return spot.says(f"{spot.subject} {spot.was} ", figure, " overall." if is_overall else ".")

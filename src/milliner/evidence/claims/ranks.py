@@ -1,0 +1,62 @@
+"""Where a member stands among the others."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from milliner.evidence.artifacts import Grid, Ranking
+from milliner.evidence.claims.items import Item, Spot, Voice, claim, proviso
+from milliner.evidence.collection import Unfounded, find_metric, find_rows, row_name
+from milliner.evidence.formats import during, inline, listed
+from milliner.evidence.sentences import Sentence
+
+ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")
+MOST_TIED = 5
+
+
+@claim("rank")
+def rank(item: Item, voice: Voice) -> Iterator[Sentence]:
+    """With no `where`, whoever comes first."""
+    grid = voice.evidence.grid(item.artifact)
+    metric = find_metric(grid, item.metric)
+    ranking = _ranking(grid, metric)
+    places = _places(grid, ranking)
+    rows = find_rows(grid, item.where) if item.where else [min(places, key=places.__getitem__, default=None)]
+    for row in rows:
+        if row is None or places.get(row, len(ORDINALS)) >= len(ORDINALS):
+            raise Unfounded(f"A rank is for one of the first ten lines of {grid.id}. Use a level.")
+        yield _word(Spot(grid, row, metric, voice.rounded), ranking, places, row)
+
+
+def _ranking(grid: Grid, metric: str) -> Ranking:
+    if not grid.dimensions:
+        raise Unfounded(f"{grid.id} is not split, so it ranks nothing.")
+    if grid.ranking and grid.measures[grid.ranking.column].metric == metric:
+        return grid.ranking
+    column = grid.column(metric)
+    if column is None or not grid.is_complete:
+        raise Unfounded(f"{grid.id} was cut to its first lines by something else. Query again, ordered by {metric}.")
+    return Ranking(column=column, descending=True)
+
+
+def _places(grid: Grid, ranking: Ranking) -> dict[int, int]:
+    """How many lines come strictly before each."""
+    cells = ((row, line.amounts[ranking.column]) for row, line in enumerate(grid.lines))
+    sizes = {row: a if isinstance(a, Decimal) else Decimal(a.toordinal()) for row, a in cells if a is not None}
+    first_at: dict[Decimal, int] = {}
+    for place, size in enumerate(sorted(sizes.values(), reverse=ranking.descending)):
+        first_at.setdefault(size, place)
+    return {row: first_at[size] for row, size in sizes.items()}
+
+
+def _word(spot: Spot, ranking: Ranking, places: dict[int, int], row: int) -> Sentence:
+    grid, measure = spot.grid, spot.grid.measures[ranking.column]
+    tied = [row_name(grid, other) for other, place in places.items() if place == places[row]]
+    who = listed(tied[:MOST_TIED] + ["others"] * (len(tied) > MOST_TIED))
+    ends = ("latest", "earliest") if measure.unit.kind == "date" else ("highest", "lowest")
+    standing = f"{'joint ' * (len(tied) > 1)}{ORDINALS[places[row]]}{ends[not ranking.descending]}"
+    what = inline(measure.label)
+    if measure.role != "value":
+        what = f"{measure.role} in {what} against {grid.baseline}"
+    when = f" {during(grid.period)}" if grid.period else ""
+    figure = spot.figure(measure.role, "minus" if measure.role == "value" else "both")
+    return spot.says(f"{who} had the {standing} {what}{when}{proviso(grid)}, at ", figure, ".")

@@ -1,0 +1,17 @@
+"""What part of a whole a member is."""
+
+from collections.abc import Iterator
+
+from milliner.evidence.claims.items import Item, Voice, claim
+from milliner.evidence.collection import Unfounded
+from milliner.evidence.sentences import Sentence
+
+
+@claim("share")
+def share(item: Item, voice: Voice) -> Iterator[Sentence]:
+    for spot in voice.spots(item):
+        part = spot.figure("share")
+        if part.amount is None or (spot.row is None and spot.grid.whole is None):
+            raise Unfounded(f"That line of {spot.grid.id} has no share. Name a member with `where`.")
+        whole = spot.grid.whole or "the total"
+        yield spot.says(f"{spot.subject} {spot.was} ", spot.figure(), ", or ", part, f" of {whole}.")

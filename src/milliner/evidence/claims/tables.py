@@ -1,0 +1,31 @@
+"""Shows a whole artifact, under a caption that says what it is and what it leaves out."""
+
+from collections.abc import Iterator
+
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.claims.items import Item, Voice, claim, proviso
+from milliner.evidence.formats import during, inline, listed
+from milliner.evidence.sentences import Sentence
+
+
+@claim("table")
+def table(item: Item, voice: Voice) -> Iterator[Sentence]:
+    grid = voice.evidence.grid(item.artifact)
+    yield Sentence(parts=(f"{caption(grid)}: {_extent(grid)}.",), artifact=grid.id)
+
+
+def caption(grid: Grid) -> str:
+    metrics = listed(list(dict.fromkeys(inline(measure.label) for measure in grid.measures)))
+    dimensions = listed([inline(heading.label) for heading in grid.dimensions])
+    what = " by ".join(filter(None, (metrics, dimensions)))
+    when = f" {during(grid.period)}" if grid.period else ""
+    against = f" against {grid.baseline}" if grid.baseline else ""
+    return f"{what[:1].upper()}{what[1:]}{when}{against}{proviso(grid)}"
+
+
+def _extent(grid: Grid) -> str:
+    count = len(grid.lines)
+    if count == 0:
+        return "nothing matches"
+    rows = "one row" if count == 1 else f"{count:,} rows"
+    return f"{rows} of {grid.groups:,}" if grid.groups > count else rows

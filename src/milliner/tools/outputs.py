@@ -1,0 +1,65 @@
+"""What a tool call comes to. The journal keeps these whole; a model sees only a summary."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from milliner.evidence.answers import Answer, Clarification
+from milliner.evidence.artifacts import Artifact
+from milliner.frozen import Frozen
+from milliner.registry.definitions import Stage
+from milliner.registry.verdicts import Verdict
+from milliner.semantic.catalog import Match
+from milliner.semantic.results import Choice, Refusal
+
+
+class Found(Frozen):
+    """New evidence. The executor numbers the artifacts, in this order."""
+
+    kind: Literal["found"] = "found"
+    artifacts: tuple[Artifact, ...]
+    advice: str = ""
+    """For the reasoner alone: what to do with it."""
+
+
+class Described(Frozen):
+    kind: Literal["described"] = "described"
+    description: str
+    matches: tuple[Match, ...] = ()
+
+
+class Asked(Frozen):
+    kind: Literal["asked"] = "asked"
+    clarification: Clarification
+
+
+class Drafted(Frozen):
+    """An answer that has passed its gates, and awaits review."""
+
+    kind: Literal["drafted"] = "drafted"
+    answer: Answer
+
+
+class Checked(Frozen):
+    """A review that passed. One that fails is `Refused`."""
+
+    kind: Literal["checked"] = "checked"
+    rules: tuple[str, ...] = ()
+    gaps: tuple[str, ...] = ()
+
+
+class Refused(Frozen):
+    kind: Literal["refused"] = "refused"
+    verdict: Verdict
+    choices: tuple[Choice, ...] = ()
+
+    @classmethod
+    def by(cls, rule: str, remedy: str, back_to: Stage | None = None) -> "Refused":
+        return cls(verdict=Verdict.fail(remedy, rule=rule, back_to=back_to))
+
+    @classmethod
+    def of(cls, refusal: Refusal) -> "Refused":
+        return cls(verdict=Verdict.fail(refusal.message, rule=refusal.rule), choices=refusal.choices)
+
+
+Output = Annotated[Found | Described | Asked | Drafted | Checked | Refused, Field(discriminator="kind")]

@@ -1,0 +1,30 @@
+"""All that a tool or a gate can reach. There is no calling one without it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from milliner.evidence.answers import Answer
+from milliner.evidence.collection import Evidence
+from milliner.registry.definitions import Agent, Policy, Rule
+from milliner.store.tenancy import Tenant
+from milliner.tools.holdings import Holdings
+
+
+@dataclass(frozen=True)
+class Scope:
+    tenant: Tenant
+    run_id: str
+    agent: Agent
+    policy: Policy
+    rules: Mapping[str, Rule]
+    """Those attached to the run at this stage."""
+    allowed: frozenset[str]
+    request: str
+    """Everything that the user has said in this run."""
+    holdings: Holdings
+    evidence: Evidence
+    draft: Answer | None = None
+    assumptions: tuple[str, ...] = ()
+    """What the built-in planner took for granted in reading the request."""
+    by_model: bool = False
+    """A language model wrote this call, so none of its words may be trusted."""
