@@ -1,0 +1,1 @@
+"""Documents made from evidence, and the painters that turn them into files."""

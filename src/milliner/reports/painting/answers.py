@@ -1,0 +1,61 @@
+"""One answer as a one-page pack, so that the same painters serve `ask`."""
+
+from datetime import date
+
+from milliner.evidence.answers import Answer
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.claims.tables import caption
+from milliner.evidence.collection import Evidence
+from milliner.evidence.sentences import Sentence
+from milliner.reports.document import GAPS, Finding, Pack, Tab, Visual, VisualKind, table_of, why_empty
+
+MOST_BARS = 20
+MOST_COLUMNS = 6
+MOST_ROWS = 500
+
+
+def page_of(
+    answer: Answer, question: str, evidence: Evidence, *, reasoner: str = "", run: str = "", today: date | None = None
+) -> Pack:
+    """The answer's sentences, a chart if one suits its main result, that result as a table, and its gaps."""
+    declined = (Sentence(parts=(answer.declined,)),) if answer.declined else ()
+    finding = Finding(id="answer", sentences=(*declined, *answer.sentences))
+    grid = evidence.get(answer.table or "")
+    grids = [grid] if isinstance(grid, Grid) and grid.dimensions and grid.lines else []
+    visuals = [visual for each in grids if (visual := _visual(each)) and not why_empty(visual, evidence)]
+    tables = [table_of(each, "result", most=MOST_ROWS, exact=True) for each in grids]
+    blocks = (finding.id, *(visual.id for visual in visuals), *(table.id for table in tables), GAPS)
+    return Pack(
+        title=question,
+        reasoner=reasoner,
+        run=run,
+        prepared=today,
+        findings=(finding,),
+        visuals=tuple(visuals),
+        tables=tuple(tables),
+        gaps=answer.gaps,
+        tabs=(Tab(title="Answer", density="roomy", blocks=blocks),),
+    )
+
+
+def _visual(grid: Grid) -> Visual | None:
+    kind = _kind(grid)
+    if kind is None:
+        return None
+    metric = grid.measures[0].metric
+    roles = ("effect",) if kind == "waterfall" else ("value", "baseline")
+    columns = tuple(n for n, measure in enumerate(grid.measures) if measure.metric == metric and measure.role in roles)
+    drawn = grid.model_copy(update={"measures": grid.measures[:1]})
+    return Visual(id="chart", kind=kind, title=caption(drawn), artifact=grid.id, columns=columns or (0,))
+
+
+def _kind(grid: Grid) -> VisualKind | None:
+    if len(grid.dimensions) != 1 or not grid.measures:
+        return None
+    if grid.bridge:
+        return "waterfall"
+    if len(grid.lines) == 1:
+        return None
+    if grid.dimensions[0].captions and grid.ranking is None:
+        return "line" if len(grid.lines) > MOST_COLUMNS else "columns"
+    return "bars" if len(grid.lines) <= MOST_BARS else None
