@@ -54,6 +54,12 @@ class Bridge(Frozen):
     spread: Literal["concentrated", "even", "unexplained", "flat"] = "concentrated"
     tried: tuple[str, ...] = ()
     """The labels of the dimensions that were tried."""
+    leaders: int = 1
+    """How many of its first lines are the cause, when the change is concentrated."""
+    within: str | None = None
+    """The member of another bridge that this one looks inside."""
+    weight: str | None = None
+    """For a ratio: the label of its denominator, whose shares the mix is about."""
 
 
 class Grid(Frozen):

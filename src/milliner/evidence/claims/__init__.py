@@ -1,6 +1,6 @@
 """Claims point at cells; the platform words the whole clause. Importing a module here registers its kinds."""
 
-from milliner.evidence.claims import changes, levels, quotations, ranks, shares, tables
+from milliner.evidence.claims import changes, drivers, levels, quotations, ranks, shares, statuses, tables
 from milliner.evidence.claims.items import CLAIMS, Item, Voice
 
-__all__ = ["CLAIMS", "Item", "Voice", "changes", "levels", "quotations", "ranks", "shares", "tables"]
+__all__ = ["CLAIMS", "Item", "Voice", "changes", "drivers", "levels", "quotations", "ranks", "shares", "statuses", "tables"]

@@ -1,0 +1,68 @@
+"""A split as a bridge: the cause, the largest other members, and the rest."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage
+from milliner.evidence.bridges.comparisons import Comparison, settled, to_decimal
+from milliner.evidence.bridges.findings import Finding
+from milliner.evidence.bridges.splits import Mover, Parts, added, figure_of
+
+MOST_NAMED = 5
+NOTABLE = Fraction(1, 10)
+"""Of the change: the largest new member and the largest lost one are named if they are this much."""
+REST = "All others"
+ADDITIVE = "Effect = the member's figure, less its baseline."
+RATIO = (
+    "Rate = the member's new share of {weight} × the change in its own ratio. "
+    "Mix = the change in that share × (its old ratio − the old overall ratio). Effect = rate + mix. "
+    "A new member is all mix, at its new ratio."
+)
+
+
+def member_bridge(comparison: Comparison, finding: Finding, bridge: Bridge) -> Grid:
+    split, result = finding.split, finding.split.result
+    steps = _steps(comparison, finding.split.movers, finding.leaders if bridge.spread == "concentrated" else ())
+    effects = settled([step.effect for step in steps], comparison.change)
+    lines = [_line(step, effect, split.is_ratio) for step, effect in zip(steps, effects, strict=True)]
+    weight = result.metrics[-1].label if split.is_ratio else None
+    formula = RATIO.format(weight=weight) if weight else ADDITIVE
+    lineage = Lineage(query=split.query, sql=result.sql, formula=formula, origins=result.origins)
+    bridge = bridge.model_copy(update={"weight": weight, "leaders": len(finding.leaders) or 1})
+    return comparison.bridged(bridge, split.dimension, lines, lineage, result.gaps)
+
+
+def _steps(comparison: Comparison, movers: Sequence[Mover], leaders: Sequence[Mover]) -> list[Mover]:
+    others = sorted((mover for mover in movers if mover not in leaders), key=lambda mover: -abs(mover.effect))
+    room = MOST_NAMED - len(leaders)
+    named = others[:room] + [mover for mover in _new_and_lost(comparison, others) if mover not in others[:room]]
+    rest = [mover for mover in others if mover not in named]
+    if len(rest) == 1:
+        named, rest = named + rest, []
+    named.sort(key=lambda mover: (mover.effect * comparison.direction <= 0, -abs(mover.effect)))
+    return [*leaders, *named, *([_gathered(rest)] if rest else [])]
+
+
+def _new_and_lost(comparison: Comparison, movers: Sequence[Mover]) -> list[Mover]:
+    largest = (next((mover for mover in movers if mover.standing == kind), None) for kind in ("new", "lost"))
+    return [mover for mover in largest if mover and abs(mover.effect) > NOTABLE * abs(Fraction(comparison.change))]
+
+
+def _gathered(movers: Sequence[Mover]) -> Mover:
+    effect, rate = added([(mover.effect, mover.rate) for mover in movers])
+    before, after = added([mover.before for mover in movers]), added([mover.after for mover in movers])
+    return Mover(REST, "rest", before, after, effect, rate, weight=0, size=0)
+
+
+def _line(step: Mover, effect: Decimal, is_ratio: bool) -> Line:
+    """Rule: missing-is-not-zero. A new member has no baseline, and a lost one no value."""
+    baseline = None if step.standing == "new" else _figure(step.before)
+    value = None if step.standing == "lost" else _figure(step.after)
+    rate_and_mix = settled([step.rate, step.effect - step.rate], effect) if is_ratio else []
+    return Line(members=(step.member,), amounts=(baseline, value, effect, *rate_and_mix), standing=step.standing)
+
+
+def _figure(parts: Parts) -> Decimal | None:
+    figure = figure_of(parts)
+    return None if figure is None else to_decimal(figure)

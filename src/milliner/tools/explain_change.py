@@ -1,0 +1,38 @@
+"""Why a figure changed, or missed its plan."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from milliner.evidence.bridges.explaining import MOST_DIMENSIONS, explain
+from milliner.frozen import Frozen
+from milliner.registry.handlers import tool
+from milliner.semantic.query import Filter, Query, Related
+from milliner.semantic.results import Refusal
+from milliner.tools.outputs import Found, Refused
+from milliner.tools.scope import Scope
+
+BRIDGED = "Answer with a change item on the first artifact, then a driver item on each of the others."
+UNBRIDGED = "Answer with a change item. Name no cause: the gaps say why there is none."
+
+
+class Explain(Frozen):
+    metric: str
+    period: str | None = Field(None, description="As in query. Leave out for the latest complete one.")
+    compare: str = Field("prior_period", description="Or prior_year, a period, or a scenario such as budget.")
+    filters: tuple[Filter, ...] = ()
+    has: tuple[Related, ...] = ()
+    time: str | None = Field(None, description="The date field, if not the table's usual one.")
+    dimensions: tuple[str, ...] = Field((), max_length=MOST_DIMENSIONS, description="Try only these. Best left out.")
+    premise: Literal["rose", "fell"] | None = Field(None, description="The direction that the question assumes.")
+
+
+@tool
+def explain_change(arguments: Explain, scope: Scope) -> Found | Refused:
+    """Use for why one metric changed, or differs from its plan. In one call it compares, tries every dimension,
+    drills down and splits price from volume. Not for how much it changed, or for trends: use query."""
+    query = Query(metrics=(arguments.metric,), **arguments.model_dump(exclude={"metric", "premise"}))
+    grids = explain(scope.holdings.engine, query, arguments.premise)
+    if isinstance(grids, Refusal):
+        return Refused.of(grids)
+    return Found(artifacts=grids, advice=BRIDGED if len(grids) > 1 else UNBRIDGED)
