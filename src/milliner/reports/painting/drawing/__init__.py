@@ -1,0 +1,1 @@
+"""Draws a chart as SVG, through Vega-Lite, for HTML and PDF."""
