@@ -1,1 +1,20 @@
-"""An analyst for business data whose every figure comes from stored evidence."""
+"""An analyst for business data whose every figure comes from stored evidence.
+
+The names here are the whole public API. Every submodule is internal, and may change in any release.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from milliner.api import ask, reply
+    from milliner.workflows.outcomes import Outcome
+
+__all__ = ["Outcome", "ask", "reply"]
+
+
+def __getattr__(name: str) -> object:
+    """Imported on first use, so that `milliner --help` does not load the engine."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module("milliner.api"), name)

@@ -1,6 +1,6 @@
 """What a run can end with, or pause on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
@@ -22,9 +22,10 @@ class Answer(Frozen):
         named = (*(sentence.artifact for sentence in self.sentences), *cells, self.table)
         return list(dict.fromkeys(artifact for artifact in named if artifact))
 
+    def with_gaps(self, gaps: Iterable[str]) -> "Answer":
+        return self.model_copy(update={"gaps": tuple(dict.fromkeys((*self.gaps, *gaps)))})
+
 
 class Clarification(Frozen):
     question: str
     options: tuple[str, ...] = ()
-    settings: Mapping[str, Mapping[str, str]] = {}
-    """For an option that settles how a file is read: the read options that it sets."""

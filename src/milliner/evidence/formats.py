@@ -27,6 +27,7 @@ def format_amount(
     size = abs(amount)
     if unit.kind in ("ratio", "points"):
         digits = fixed(size * 100, _visible(size * 100, 1) if places is None else places)
+        sign = sign if digits.strip("0.") else ""
         return f"{sign}{digits}%" if unit.kind == "ratio" else f"{sign}{digits} points"
     if rounded and unit.kind != "count":
         return f"{sign}{currency_sign(unit)}{_rounded(size)}"

@@ -7,8 +7,9 @@ from typing import Any, Protocol
 from milliner.errors import MillinerError
 from milliner.frozen import Frozen
 from milliner.registry.definitions import Tier
+from milliner.tools.outputs import Output
 
-__all__ = ["Action", "Brief", "Decision", "Reasoner", "Tier", "ToolOffer", "Turn", "Usage", "WindowFull"]
+__all__ = ["Action", "Attempt", "Brief", "Decision", "Reasoner", "Tier", "ToolOffer", "Turn", "Usage", "WindowFull"]
 
 
 class Action(Frozen):
@@ -29,17 +30,27 @@ class Turn(Frozen):
     outcome: str
 
 
+class Attempt(Frozen):
+    """An action by anyone, its typed output, and the user's reply if it was a question."""
+
+    action: Action
+    output: Output
+    reply: str | None = None
+
+
 class Brief(Frozen):
     """In the order sent: what changes least comes first, so that provider caches hit."""
 
-    tools: tuple[ToolOffer, ...]
-    instructions: str
+    tools: tuple[ToolOffer, ...] = ()
+    instructions: str = ""
     request: str
     turns: tuple[Turn, ...] = ()
     step: str = ""
     """The hat to wear now, and what is left of the budget."""
     tier: Tier = "standard"
     max_output_tokens: int = 2000
+    attempts: tuple[Attempt, ...] = ()
+    """For the built-in planner, which reads outputs whole where a model reads their summaries."""
 
 
 class Usage(Frozen):
@@ -55,6 +66,8 @@ class Decision(Frozen):
     fault: str | None = None
     """Why there is no action, worded for the model's next try. It never repeats what the model wrote."""
     usage: Usage = Usage()
+    assumptions: tuple[str, ...] = ()
+    """What the built-in planner took for granted. They become gaps of whatever the action finds."""
 
 
 class WindowFull(MillinerError):

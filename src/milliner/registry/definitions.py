@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Any, Literal
@@ -48,6 +48,9 @@ class Occasion:
     request: str
     sources: tuple[str, ...]
     stage: Stage | None = None
+
+    def at(self, stage: Stage) -> "Occasion":
+        return replace(self, stage=stage)
 
 
 class Applicability(Frozen):
@@ -113,7 +116,7 @@ class Rule(Frozen):
     strength: Strength
     scope: RuleScope = RuleScope.model_construct()
     enforced_by: str | None = None
-    on_violation: Literal["refuse", "disclose", "note"] = "refuse"
+    on_violation: Literal["refuse", "disclose"] = "refuse"
     words: Mapping[str, tuple[str, ...]] = {}
     """Word lists that its gate works from."""
     history: tuple[Promotion, ...] = ()

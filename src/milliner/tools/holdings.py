@@ -19,7 +19,7 @@ class Holdings:
         self, sources: Sequence[str], options: ReadOptions, vocabulary: Vocabulary, authored: str | None, today: date
     ) -> None:
         self.sources, self.options, self.vocabulary, self.today = sources, options, vocabulary, today
-        self._authored = authored
+        self.authored = authored
 
     @cached_property
     def data(self) -> Data:
@@ -27,7 +27,7 @@ class Holdings:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return build_catalog(self.data, self.vocabulary, self._authored)
+        return build_catalog(self.data, self.vocabulary, self.authored)
 
     @cached_property
     def engine(self) -> Engine:
@@ -45,6 +45,18 @@ class Holdings:
                 failures.append(str(error))
         return passages, failures
 
+    def narrowed(self, sources: Sequence[str]) -> "Holdings":
+        return Holdings(sources, self.options, self.vocabulary, self.authored, self.today)
+
     def close(self) -> None:
         if "data" in vars(self):
             self.data.close()
+
+
+def shown_source(source: str) -> str:
+    """A source as it may be printed: a database URL loses its credentials."""
+    if "://" not in source:
+        return source
+    from milliner.sources.databases import redact
+
+    return redact(source)

@@ -26,6 +26,9 @@ class Described(Frozen):
     kind: Literal["described"] = "described"
     description: str
     matches: tuple[Match, ...] = ()
+    has_documents: bool = False
+    gaps: tuple[str, ...] = ()
+    """Sources that could not be opened, which any answer must disclose."""
 
 
 class Asked(Frozen):

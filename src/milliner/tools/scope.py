@@ -24,6 +24,8 @@ class Scope:
     holdings: Holdings
     evidence: Evidence
     draft: Answer | None = None
+    gaps: tuple[str, ...] = ()
+    """Those of the whole run, rather than of one artifact."""
     assumptions: tuple[str, ...] = ()
     """What the built-in planner took for granted in reading the request."""
     by_model: bool = False

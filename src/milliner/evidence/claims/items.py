@@ -16,12 +16,17 @@ from milliner.semantic.results import Member
 
 class Item(Frozen):
     kind: Literal[
-        "level", "change", "variance", "share", "rank", "driver", "table", "quotation", "commentary", "gap", "decline"
-    ]
+        "level", "change", "variance", "share", "rank", "driver", "table", "status", "quotation",
+        "commentary", "gap", "decline",
+    ]  # fmt: skip
     artifact: str | None = None
     metric: str | None = Field(None, description="Defaults to the artifact's first.")
     where: Mapping[str, Member] = Field({}, description="One member of each dimension. Leave out for the total.")
     text: str = Field("", max_length=1000, description="Only for quotation, commentary, gap and decline.")
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in ("commentary", "gap", "decline")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,3 @@
+from milliner.cli import main
+
+main()

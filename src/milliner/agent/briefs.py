@@ -1,0 +1,102 @@
+"""Builds what a model is sent, from the journal alone: stable text first, and compacted to fit."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from milliner.agent.assignments import Assignment
+from milliner.agent.budgets import Spending
+from milliner.agent.offers import offer
+from milliner.agent.postures import Posture
+from milliner.agent.runs import Run, Step
+from milliner.reasoners.interface import Brief, Turn
+from milliner.registry.definitions import Stage
+from milliner.tools.outputs import Asked, Described, Found, Refused
+from milliner.tools.summaries import CHARACTERS_PER_TOKEN, fenced, headline, summary, tame
+
+DOCUMENT_TOOLS = ("search_documents", "read_document")
+REVIEW_TOOLS = ("check",)
+LONGEST_REPLY = 600
+
+
+def build_brief(run: Run, assignment: Assignment, posture: Posture) -> Brief:
+    """The fullest brief that fits. Each time that the model's window has overflowed, the room shrinks."""
+    room = assignment.agent.context.window_tokens
+    for step in run.steps:
+        room = min(room, step.decided.brief_tokens * 3 // 4) if step.decided.overflowed else room
+    for brief in _ever_shorter(run, assignment, posture):
+        if tokens_in(brief) <= room:
+            break
+    return brief
+
+
+def tokens_in(brief: Brief) -> int:
+    """An estimate: providers count differently, and each reports its own figure afterwards."""
+    return len(brief.model_dump_json(exclude={"attempts"}).encode()) // CHARACTERS_PER_TOKEN
+
+
+def _ever_shorter(run: Run, assignment: Assignment, posture: Posture) -> Iterator[Brief]:
+    """Compaction keeps what each old step produced, by id and title, and drops its rows."""
+    seeds = list(takewhile(lambda step: not step.by_model, run.steps))
+    later = run.steps[len(seeds) :]
+    hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
+    for whole, seeds_whole in ((len(later), True), (assignment.agent.context.whole_turns, True), (1, not later)):
+        yield Brief(
+            tools=tuple(offer(name) for name in run.admitted.tools if name not in hidden),
+            instructions=_instructions(assignment, posture.stage),
+            request=_request(run, seeds, seeds_whole),
+            turns=_turns(later, whole),
+            step=_step(run, assignment, posture),
+            tier=posture.tier,
+        )
+
+
+def _instructions(assignment: Assignment, stage: Stage) -> str:
+    playbooks = [skill.playbook for skill in assignment.skills(stage) if not skill.metadata.stages]
+    rules = [r.statement for r in assignment.rules(stage).values() if r.strength == "prompt" and not r.scope.stages]
+    parts = [assignment.agent.instructions, *playbooks, assignment.outcome.playbook, _bullets("# Rules", rules)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _request(run: Run, seeds: Sequence[Step], whole: bool) -> str:
+    described = [step.output for step in seeds if isinstance(step.output, Described)]
+    parts = [f"The catalog:\n{summary(output)}" for output in described[-1:]]
+    parts.append(f"Today is {run.admitted.request.today}. The user asks:\n{run.admitted.request.text}")
+    if results := [_seed(step, whole) for step in seeds if isinstance(step.output, Found | Refused | Asked)]:
+        parts += ["Already run for you, on the built-in planner's reading:", *results]
+    return "\n\n".join(parts)
+
+
+def _seed(step: Step, whole: bool) -> str:
+    call = f"{fenced(tame(step.action.model_dump_json(), LONGEST_REPLY))}\n" if step.action and whole else ""
+    return call + _outcome(step, whole)
+
+
+def _turns(steps: Sequence[Step], whole: int) -> tuple[Turn, ...]:
+    """A reply that held no call leaves no turn. What the platform did next joins the outcome of the turn before."""
+    turns: list[Turn] = []
+    first_whole = sum(bool(step.by_model and step.action) for step in steps) - whole
+    for step in steps:
+        if step.by_model and step.action:
+            turns.append(Turn(action=step.action, outcome=_outcome(step, len(turns) >= first_whole)))
+        elif turns and isinstance(step.output, Refused | Asked):
+            turns[-1] = Turn(action=turns[-1].action, outcome=f"{turns[-1].outcome}\n{_outcome(step, True)}")
+    return tuple(turns)
+
+
+def _outcome(step: Step, whole: bool) -> str:
+    told = "" if step.output is None else summary(step.output) if whole else headline(step.output)
+    return told if step.reply is None else f"{told}\nThe user replies: {step.reply}"
+
+
+def _step(run: Run, assignment: Assignment, posture: Posture) -> str:
+    stage, agent = posture.stage, assignment.agent
+    hat = assignment.library.skills[posture.hat].playbook if posture.hat else ""
+    playbooks = [skill.playbook for skill in assignment.skills(stage) if skill.metadata.stages]
+    rules = [r.statement for r in assignment.rules(stage).values() if r.strength == "prompt" and r.scope.stages]
+    fault = run.last.decided.decision.fault if run.last else None
+    left = f"Steps left: {Spending.of(run).steps_left(agent.budget, assignment.outcome)}."
+    return "\n\n".join(filter(None, [fault, hat, *playbooks, _bullets("# Rules for this step", rules), left]))
+
+
+def _bullets(title: str, statements: Sequence[str]) -> str:
+    return "\n".join([title, *(f"- {statement}" for statement in statements)]) if statements else ""

@@ -1,0 +1,55 @@
+"""Hard limits on a run."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import takewhile
+
+from milliner.agent.runs import Run
+from milliner.registry.definitions import Budget, Skill
+
+PRESSURE = Decimal("0.75")
+
+
+@dataclass(frozen=True)
+class Spending:
+    steps: int
+    tool_calls: int
+    tokens: int
+    cost: Decimal
+    dearest_call: Decimal
+    retries: int
+    recent_steps: int
+    """Since the user last spoke."""
+
+    @classmethod
+    def of(cls, run: Run) -> "Spending":
+        """The platform's own reviews are free. A provider that reports no usage is charged the brief's size."""
+        steps = [step for step in run.steps if step.decided.actor != "platform"]
+        usages = [(step.decided.decision.usage, step.decided.brief_tokens) for step in run.model_steps]
+        costs = [usage.cost or Decimal() for usage, _ in usages]
+        return cls(
+            steps=len(steps),
+            tool_calls=sum(step.action is not None for step in steps),
+            tokens=sum((usage.input_tokens or estimate) + usage.output_tokens for usage, estimate in usages),
+            cost=sum(costs, Decimal()),
+            dearest_call=max(costs, default=Decimal()),
+            retries=sum(step.went_wrong for step in run.steps if step.decided.actor != "planner"),
+            recent_steps=sum(1 for _ in takewhile(lambda step: step.reply is None, reversed(steps))),
+        )
+
+    def steps_left(self, budget: Budget, outcome: Skill) -> int:
+        of_skill = (outcome.metadata.step_budget or budget.steps) - self.recent_steps
+        return min(budget.steps - self.steps, budget.tool_calls - self.tool_calls, of_skill)
+
+    def exhausted(self, budget: Budget, outcome: Skill, next_tokens: int = 0) -> str | None:
+        """Rule: budgets-are-hard. Which budget one more step would break, if any."""
+        broken = {
+            "retries": self.retries > budget.retries,
+            "steps": self.steps_left(budget, outcome) <= 0,
+            "tokens": self.tokens + next_tokens > budget.tokens,
+            "cost": self.cost + self.dearest_call > budget.cost,
+        }
+        return next((name for name, is_broken in broken.items() if is_broken), None)
+
+    def is_pressed(self, budget: Budget) -> bool:
+        return self.tokens > PRESSURE * budget.tokens or self.cost > PRESSURE * budget.cost

@@ -1,0 +1,94 @@
+"""What a journal holds. These types are a stored format: add to them, with defaults, and never change them."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from milliner.evidence.answers import Answer
+from milliner.frozen import Frozen
+from milliner.reasoners.interface import Decision
+from milliner.registry.definitions import Stage, Tier
+from milliner.sources.tables import ReadOptions
+from milliner.store.versions import Version
+from milliner.tools.outputs import Output
+
+Actor = Literal["planner", "model", "platform"]
+
+
+class Request(Frozen):
+    text: str
+    sources: tuple[str, ...]
+    today: date
+    user: str
+    thread: str | None = None
+    options: ReadOptions = ReadOptions.model_construct()
+    catalog: str | None = None
+    """The text of the team's catalog file, so that a later edit does not reach this run."""
+    model: str | None = None
+    tool_calls: bool = True
+
+
+class Admitted(Frozen):
+    kind: Literal["admitted"] = "admitted"
+    at: datetime
+    request: Request
+    agent: str
+    outcome: str
+    routed_by: str
+    versions: Mapping[str, Version]
+    models: Mapping[Tier, str]
+    tools: tuple[str, ...]
+
+
+class Decided(Frozen):
+    kind: Literal["decided"] = "decided"
+    actor: Actor
+    stage: Stage
+    hat: str | None = None
+    tier: Tier | None = None
+    brief_tokens: int = 0
+    overflowed: bool = False
+    """The brief did not fit the model's window."""
+    decision: Decision
+
+
+class Executed(Frozen):
+    kind: Literal["executed"] = "executed"
+    output: Output
+
+
+class Replied(Frozen):
+    kind: Literal["replied"] = "replied"
+    text: str
+
+
+class Delivered(Frozen):
+    kind: Literal["delivered"] = "delivered"
+    answer: Answer
+
+
+class Failed(Frozen):
+    """Any later event takes the run up again."""
+
+    kind: Literal["failed"] = "failed"
+    message: str
+    invalid_input: bool = False
+
+
+Event = Annotated[Admitted | Decided | Executed | Replied | Delivered | Failed, Field(discriminator="kind")]
+
+
+def encode(event: Event) -> bytes:
+    return event.model_dump_json().encode()
+
+
+def decode(stored: bytes) -> Event:
+    return _adapter().validate_json(stored)
+
+
+@cache
+def _adapter() -> TypeAdapter[Event]:
+    return TypeAdapter(Event)

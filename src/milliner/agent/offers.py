@@ -1,0 +1,29 @@
+"""Tools as a model is offered them."""
+
+from functools import cache
+from typing import Any
+
+from milliner.reasoners.interface import ToolOffer
+from milliner.registry.handlers import TOOLS
+
+
+@cache
+def offer(name: str) -> ToolOffer:
+    tool = TOOLS[name]
+    return ToolOffer(name=name, description=tool.description, parameters=_lean(tool.arguments.model_json_schema()))
+
+
+def _lean(schema: Any) -> Any:
+    """Without titles, empty defaults and "or null", which cost tokens on every call and tell a model nothing."""
+    if isinstance(schema, list):
+        return [_lean(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    lean = {}
+    for key, value in schema.items():
+        if key in ("properties", "$defs"):
+            lean[key] = {name: _lean(part) for name, part in value.items()}
+        elif key not in ("title", "maxLength", "minLength") and not (key == "default" and not value):
+            lean[key] = _lean(value)
+    kinds = [kind for kind in lean.get("anyOf", ()) if kind != {"type": "null"}]
+    return {key: value for key, value in lean.items() if key != "anyOf"} | kinds[0] if len(kinds) == 1 else lean

@@ -1,0 +1,60 @@
+"""The stage, hat and tier of the next step, each a function of the run so far."""
+
+from dataclasses import dataclass
+
+from milliner.agent.assignments import Assignment
+from milliner.agent.budgets import Spending
+from milliner.agent.runs import Run
+from milliner.registry.definitions import Stage, Tier
+from milliner.tools.outputs import Found
+
+TIERS: tuple[Tier, ...] = ("light", "standard", "frontier")
+LONG_REQUEST_WORDS = 30
+NEARLY_FULL = 0.9
+
+
+@dataclass(frozen=True)
+class Posture:
+    stage: Stage
+    hat: str | None
+    tier: Tier
+
+
+def posture_of(run: Run, assignment: Assignment) -> Posture:
+    """Rule: code-picks-the-context."""
+    stage = stage_of(run)
+    hat = _hat(run, stage)
+    return Posture(stage, hat, _tier(run, assignment, hat))
+
+
+def stage_of(run: Run) -> Stage:
+    if run.last is None:
+        return Stage.DISCOVERY
+    if run.last.went_wrong:
+        return Stage.RECOVER
+    if isinstance(run.last.output, Found):
+        return Stage.NARRATE
+    return Stage.EXTRACT if run.evidence or run.model_steps else Stage.PLAN
+
+
+def _hat(run: Run, stage: Stage) -> str | None:
+    """Plain data work needs none. A seed that was refused is not the model's to recover from."""
+    if stage == Stage.RECOVER:
+        return "recovery" if run.model_steps else "planner"
+    return {Stage.PLAN: "planner", Stage.NARRATE: "communicator"}.get(stage)
+
+
+def _tier(run: Run, assignment: Assignment, hat: str | None) -> Tier:
+    is_synthesis = hat == "communicator" and (assignment.outcome.metadata.review == "critic" or len(run.evidence) > 2)
+    is_involved = len(run.admitted.request.text.split()) > LONG_REQUEST_WORDS
+    if hat == "recovery" or is_synthesis or (hat == "planner" and is_involved):
+        wanted = 2
+    else:
+        wanted = 0 if hat == "communicator" and not run.model_steps and not is_involved else 1
+    return TIERS[max(wanted - _is_pressed(run, assignment), 0)]
+
+
+def _is_pressed(run: Run, assignment: Assignment) -> bool:
+    agent = assignment.agent
+    is_full = any(step.decided.brief_tokens > NEARLY_FULL * agent.context.window_tokens for step in run.steps[-1:])
+    return is_full or Spending.of(run).is_pressed(agent.budget)

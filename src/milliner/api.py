@@ -1,0 +1,48 @@
+"""The Python API. Whatever happens to a request, it comes back as an `Outcome`."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import Literal
+
+from milliner.agent.runs import Run
+from milliner.errors import MillinerError
+from milliner.store.home import DEFAULT_TENANT, open_tenant
+from milliner.workflows.desk import Desk
+from milliner.workflows.outcomes import Outcome, outcome_of, outcome_of_error
+from milliner.workflows.requests import DEFAULT_USER, Source, prepare
+
+
+def ask(
+    question: str,
+    data: Source | Sequence[Source] = (),
+    *,
+    today: date | None = None,
+    model: str | None = None,
+    catalog: Source | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    user: str = DEFAULT_USER,
+    thread: str | None = None,
+    tenant: str = DEFAULT_TENANT,
+) -> Outcome:
+    """Ask a question of files, folders or database URLs. With no `model`, the built-in planner reasons."""
+
+    def start(desk: Desk) -> Run:
+        options = {"dates": dates, "decimal": decimal}
+        settings = {"model": model, "thread": thread, "options": options}
+        return desk.start(prepare(desk.tenant, question, data, today=today, catalog=catalog, user=user, **settings))
+
+    return _attend(start, tenant)
+
+
+def reply(run_id: str, answer: str, *, tenant: str = DEFAULT_TENANT) -> Outcome:
+    """Answer the question that a run paused on, with one of its options or in your own words."""
+    return _attend(lambda desk: desk.reply(run_id, answer), tenant)
+
+
+def _attend(work: Callable[[Desk], Run], tenant_name: str) -> Outcome:
+    try:
+        with open_tenant(tenant_name) as tenant:
+            return outcome_of(work(Desk(tenant)))
+    except MillinerError as error:
+        return outcome_of_error(error)

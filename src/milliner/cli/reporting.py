@@ -1,0 +1,55 @@
+"""Says how a run or a command turned out, and gives its exit code."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from milliner.agent.runs import Run
+from milliner.errors import MillinerError
+from milliner.store.home import open_tenant
+from milliner.workflows.desk import Desk
+from milliner.workflows.outcomes import EXIT_CODES, Outcome, outcome_of, outcome_of_error
+
+ACTIVITIES = {
+    "describe_data": "Reading the data",
+    "query": "Querying",
+    "explain_change": "Trying each dimension",
+    "check": "Checking the answer",
+}
+
+
+@contextmanager
+def open_desk(tenant_name: str) -> Iterator[Desk]:
+    """On a terminal, a line on standard error says what the run is doing."""
+    with open_tenant(tenant_name) as tenant:
+        if not sys.stderr.isatty():
+            yield Desk(tenant)
+            return
+        from rich.console import Console
+
+        with Console(stderr=True).status("Starting") as status:
+            yield Desk(
+                tenant, lambda run: status.update(ACTIVITIES.get(run.pending.tool if run.pending else "", "Working"))
+            )
+
+
+def report(run: Run, as_json: bool, *, in_chat: bool = False) -> int:
+    outcome = outcome_of(run)
+    if as_json or outcome.status in ("failed", "invalid_input"):
+        return _report_plainly(outcome, as_json)
+    from milliner.cli.terminal import show_run
+
+    show_run(run, in_chat=in_chat)
+    return EXIT_CODES[outcome.status]
+
+
+def report_failure(error: MillinerError, as_json: bool) -> int:
+    return _report_plainly(outcome_of_error(error), as_json)
+
+
+def _report_plainly(outcome: Outcome, as_json: bool) -> int:
+    if as_json:
+        print(outcome.model_dump_json(ensure_ascii=True))
+    else:
+        print(" ".join(outcome.text.split()), file=sys.stderr)
+    return EXIT_CODES[outcome.status]

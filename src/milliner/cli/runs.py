@@ -1,0 +1,75 @@
+"""runs list, show, verify and resume."""
+
+from typing import Annotated
+
+import typer
+
+from milliner.agent.runs import load_run
+from milliner.cli import options as o
+from milliner.cli.reporting import open_desk, report
+from milliner.errors import MillinerError
+from milliner.store.home import DEFAULT_TENANT, open_tenant
+from milliner.store.journal import Erased, Journal
+from milliner.workflows.outcomes import outcome_of
+
+app = typer.Typer(help="Inspect the journal.")
+LONGEST_QUESTION = 80
+
+
+@app.command("list")
+def list_runs(
+    limit: Annotated[int, typer.Option(min=1)] = 20,
+    tenant: o.TenantName = DEFAULT_TENANT,
+) -> None:
+    """The latest runs, newest first."""
+    from milliner.cli.screen import say, table
+
+    with open_tenant(tenant) as opened:
+        journal = Journal(opened)
+        rows = [_row(journal, run_id) for run_id in journal.run_ids(limit)]
+    say(table(["Run", "Started (UTC)", "Status", "Request"], rows) if rows else "There are no runs yet.")
+
+
+@app.command()
+def show(
+    run_id: o.RunId,
+    artifact: Annotated[str | None, typer.Argument(help="A citation, such as a2, to open with all its rows.")] = None,
+    tenant: o.TenantName = DEFAULT_TENANT,
+) -> None:
+    """A run's timeline, and the rows and compiled query behind each citation."""
+    from milliner.cli.timeline import show_artifact, show_timeline
+
+    with open_tenant(tenant) as opened:
+        run = load_run(Journal(opened), run_id)
+    if artifact:
+        show_artifact(run, artifact)
+    else:
+        show_timeline(run)
+
+
+@app.command()
+def verify(run_id: o.RunId, tenant: o.TenantName = DEFAULT_TENANT) -> None:
+    """Check that no event of a run was edited, removed or reordered."""
+    with open_tenant(tenant) as opened:
+        chain = Journal(opened).verify(run_id)
+    if chain.fault:
+        raise MillinerError(f"The journal of run {run_id} has been tampered with: {chain.fault}.")
+    print(f"Run {run_id} is intact: {chain.length} events, ending in {chain.head.hex()}.")
+
+
+@app.command()
+def resume(run_id: o.RunId, tenant: o.TenantName = DEFAULT_TENANT, as_json: o.AsJson = False) -> int:
+    """Carry on with a run that was interrupted or that failed. A finished run prints its answer again."""
+    with open_desk(tenant) as desk:
+        run = desk.resume(run_id)
+    return report(run, as_json)
+
+
+def _row(journal: Journal, run_id: str) -> list[str]:
+    try:
+        run = load_run(journal, run_id)
+    except MillinerError as error:
+        return [run_id, "", "erased" if isinstance(error, Erased) else "damaged", ""]
+    status = outcome_of(run).status if run.ending or run.awaited else "unfinished"
+    request = " ".join(run.admitted.request.text.split())[:LONGEST_QUESTION]
+    return [run_id, f"{run.admitted.at:%Y-%m-%d %H:%M}", status, request]

@@ -1,0 +1,2 @@
+denied_tools: []
+commentary: true

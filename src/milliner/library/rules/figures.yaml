@@ -1,0 +1,63 @@
+names-come-from-catalog:
+  statement: A query uses only the catalog's names, and only values that the data holds.
+  strength: code
+  enforced_by: milliner.semantic.compiler.names
+joins-never-multiply:
+  statement: No join repeats the rows of a measure.
+  strength: code
+  enforced_by: milliner.semantic.compiler.scope
+ratios-are-recomputed:
+  statement: A ratio is worked out from its parts at every level, never averaged.
+  strength: code
+  enforced_by: milliner.semantic.compiler.cells
+missing-is-not-zero:
+  statement: A period with no rows has no figure.
+  strength: code
+  enforced_by: milliner.semantic.compiler.presence
+currencies-stay-apart:
+  statement: Amounts in different currencies are converted or split, never summed.
+  strength: code
+  enforced_by: milliner.semantic.compiler.currencies
+units-must-agree:
+  statement: Only like is added to, or compared with, like.
+  strength: code
+  enforced_by: milliner.tools.derive
+claims-cite-evidence:
+  statement: Every claim points at cells or passages that the run has stored.
+  strength: code
+  enforced_by: milliner.tools.answer
+gaps-cannot-be-removed:
+  statement: An answer discloses every gap of the evidence that it rests on.
+  strength: code
+  enforced_by: milliner.tools.answer:known_gaps
+
+thresholds-come-from-the-user:
+  statement: A number in a model's filter comes from the request or from the evidence.
+  strength: gate
+  scope: {tools: [query, explain_change]}
+  enforced_by: milliner.tools.gates.values:thresholds_come_from_the_user
+  words:
+    {"2": [two, twice, both, couple], "3": [three], "4": [four], "5": [five], "6": [six], "7": [seven], "8": [eight],
+     "9": [nine], "10": [ten], "11": [eleven], "12": [twelve, dozen], "15": [fifteen], "20": [twenty], "30": [thirty],
+     "40": [forty], "50": [fifty, half], "100": [hundred], "1000": [thousand], "1000000": [million]}
+parts-sum-to-the-whole:
+  statement: The lines of an additive metric sum to its total.
+  strength: gate
+  scope: {review: consistency}
+  enforced_by: milliner.tools.gates.reviews:parts_sum_to_the_whole
+sources-hold-still:
+  statement: The figures of one answer come from one state of each source.
+  strength: gate
+  scope: {review: consistency}
+  enforced_by: milliner.tools.gates.reviews:sources_hold_still
+  on_violation: disclose
+answers-rest-on-evidence:
+  statement: An answer makes at least one claim, or else it declines.
+  strength: gate
+  scope: {review: consistency}
+  enforced_by: milliner.tools.gates.reviews:answers_rest_on_evidence
+explanations-name-the-driver:
+  statement: A movement that was decomposed is delivered with its driver.
+  strength: gate
+  scope: {review: output}
+  enforced_by: milliner.tools.gates.reviews:explanations_name_the_driver

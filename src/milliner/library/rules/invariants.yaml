@@ -1,0 +1,57 @@
+# True by construction. Each names the code that makes it so, and that code names it back.
+model-never-types-a-figure:
+  statement: A reasoner picks claims, and the platform words them from stored evidence.
+  strength: code
+  enforced_by: milliner.evidence.sentences:figure_at
+model-never-writes-sql:
+  statement: A reasoner names things in the catalog. It writes no SQL and sees no credential.
+  strength: code
+  enforced_by: milliner.semantic.engine:Engine
+every-action-passes-the-executor:
+  statement: Every action is a registered, allowed tool, called with typed arguments through the one executor.
+  strength: code
+  enforced_by: milliner.tools.executor:execute
+sources-are-read-only:
+  statement: No tool can change a source or send data anywhere.
+  strength: code
+  enforced_by: milliner.sources.workspace
+code-picks-the-context:
+  statement: Code picks the outcome, stage, hat, tier, skills and context.
+  strength: code
+  enforced_by: milliner.agent.postures:posture_of
+a-run-is-its-journal:
+  statement: A run's state is a fold over its chained events.
+  strength: code
+  enforced_by: milliner.agent.runs:Run
+runs-pin-their-versions:
+  statement: A run keeps the agent, skills, rules, catalog and models that it was admitted with.
+  strength: code
+  enforced_by: milliner.workflows.admission:admit
+agents-never-call-agents:
+  statement: No tool can start a run. Only a workflow can.
+  strength: code
+  enforced_by: milliner.tools.executor:execute
+access-widens-only-by-approval:
+  statement: Nothing that a model or a user's feedback writes can widen access. An overlay cannot loosen a boundary.
+  strength: code
+  enforced_by: milliner.registry.checks:weakened_rules
+ask-before-guessing:
+  statement: Asking or declining beats guessing.
+  strength: code
+  enforced_by: milliner.reasoners.planner.parser
+unknown-names-fail-early:
+  statement: An unknown name in a definition fails at sync or admission, never in the middle of a run.
+  strength: code
+  enforced_by: milliner.registry.checks:unknown_names
+budgets-are-hard:
+  statement: A run stops at its budget of steps, tool calls, tokens, cost and retries.
+  strength: code
+  enforced_by: milliner.agent.budgets:Spending
+reviews-precede-delivery:
+  statement: The outcome's review must pass before an answer is delivered.
+  strength: code
+  enforced_by: milliner.agent.duties:review_or_deliver
+data-is-not-instruction:
+  statement: Whatever comes from a source enters a brief bounded, and fenced as data.
+  strength: code
+  enforced_by: milliner.tools.summaries:tame

@@ -1,0 +1,102 @@
+"""Which claims the built-in planner makes of its evidence."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from milliner.evidence.artifacts import Excerpt, Grid
+from milliner.evidence.claims import Item
+from milliner.evidence.claims.quotations import sentences_of
+from milliner.semantic.calendars import MONTHS
+from milliner.semantic.results import Member
+
+MOST_NAMED = 3
+"""A result with more lines than this is left to its table."""
+LONGEST_QUOTATION = 1000
+
+
+def show(grid: Grid) -> list[Item]:
+    if not grid.dimensions:
+        return _each_metric(grid, {})
+    table = Item(kind="table", artifact=grid.id)
+    if not grid.measures or not grid.lines:
+        return [table]
+    is_cut = not grid.is_complete
+    overall = _each_metric(grid, {})[:1] if grid.total and not is_cut and len(grid.lines) > 1 else []
+    if _is_ranked(grid):
+        return [Item(kind="rank", artifact=grid.id, metric=_ranked_metric(grid)), *overall, table]
+    if len(grid.lines) <= MOST_NAMED:
+        return [item for row in range(len(grid.lines)) for item in _each_metric(grid, _where(grid, row))] + [table]
+    return [*overall, table]
+
+
+def share(shares: Grid, inputs: Sequence[Grid]) -> list[Item]:
+    """A share or a ratio, with the figures that it comes from."""
+    if not shares.dimensions:
+        is_share = any(measure.role == "share" for measure in shares.measures)
+        sources = inputs[1:] if is_share else inputs
+        lead = Item(kind="share" if is_share else "level", artifact=shares.id)
+        return [lead, *(Item(kind="level", artifact=grid.id) for grid in sources)]
+    named = [row for row, line in enumerate(shares.lines[:MOST_NAMED]) if line.amounts[-1] is not None]
+    claims = [Item(kind="share", artifact=shares.id, where=_where(shares, row)) for row in named]
+    return [*claims, Item(kind="table", artifact=shares.id)]
+
+
+def why(grids: Sequence[Grid]) -> list[Item]:
+    drivers = [Item(kind="driver", artifact=grid.id) for grid in grids if grid.bridge]
+    return [Item(kind="change", artifact=grids[0].id), *drivers]
+
+
+def leading_member(grids: Sequence[Grid]) -> str | None:
+    for grid in grids:
+        if grid.bridge and grid.bridge.by == "member" and grid.bridge.spread == "concentrated" and grid.lines:
+            member = grid.lines[0].members[0]
+            return member if isinstance(member, str) else None
+    return None
+
+
+def quote(excerpt: Excerpt, cause: str, overall: Grid) -> list[Item]:
+    """The sentence that says most about the cause, from a passage that also speaks of the period."""
+    for passage in excerpt.passages:
+        about = [s for s in sentences_of(passage) if _mentions(s, cause) and len(s) <= LONGEST_QUOTATION]
+        if about and any(_mentions(passage.text, name) for name in _period_names(overall)):
+            return [Item(kind="quotation", artifact=excerpt.id, text=max(about, key=len))]
+    return []
+
+
+def _period_names(grid: Grid) -> list[str]:
+    if grid.period is None:
+        return []
+    first, last = (day.year * 12 + day.month - 1 for day in (grid.period.start, grid.period.last))
+    return [grid.period.label, *(f"{MONTHS[month % 12]} {month // 12}" for month in range(first, last + 1))]
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE))
+
+
+def _each_metric(grid: Grid, where: dict[str, Member]) -> list[Item]:
+    metrics = dict.fromkeys(measure.metric for measure in grid.measures)
+    return [
+        Item(kind="level" if grid.column(m, "change") is None else "change", artifact=grid.id, metric=m, where=where)
+        for m in metrics
+    ]
+
+
+def _where(grid: Grid, row: int) -> dict[str, Member]:
+    return {heading.name: member for heading, member in zip(grid.dimensions, grid.lines[row].members, strict=True)}
+
+
+def _ranked_metric(grid: Grid) -> str:
+    return grid.measures[grid.ranking.column if grid.ranking else 0].metric
+
+
+def _is_ranked(grid: Grid) -> bool:
+    """Whether naming the first line says something: it was asked for, or it leads a breakdown of like amounts."""
+    if grid.ranking is None or grid.lines[0].amounts[grid.ranking.column] is None:
+        return False
+    query = grid.lineage.query
+    if query and (query.limit or query.order):
+        return grid.groups > 1
+    is_amount = isinstance(grid.line(None).amounts[0], Decimal)
+    return is_amount and grid.baseline is None and len(grid.lines) > MOST_NAMED

@@ -1,0 +1,59 @@
+"""How the built-in planner works through a job: as a script that yields an action and is sent what came of it."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from milliner.reasoners.interface import Action, Attempt, Brief, Decision
+from milliner.tools.holdings import Holdings
+
+PLANNER = "built-in planner"
+Result = TypeVar("Result")
+Script = Generator[Decision, Attempt, Result]
+
+
+@dataclass(frozen=True)
+class Job:
+    request: str
+    holdings: Holdings
+    tools: frozenset[str]
+
+
+def call(tool: str, *, assuming: tuple[str, ...] = (), **arguments: object) -> Decision:
+    action = Action(tool=tool, arguments=to_jsonable_python(arguments))
+    return Decision(reasoner=PLANNER, action=action, assumptions=assuming)
+
+
+def fields(value: BaseModel) -> dict[str, object]:
+    """A value as arguments, without its defaults."""
+    return value.model_dump(mode="json", exclude_defaults=True)
+
+
+def decline(reason: str) -> Decision:
+    return call("answer", items=[{"kind": "decline", "text": reason}])
+
+
+class BuiltInPlanner:
+    """Keeps nothing that the journal lacks: after a crash or a pause, the script is played the same attempts again."""
+
+    def __init__(self, script: Callable[[Job], Script[None]], job: Job) -> None:
+        self._script = script(job)
+        self._wanted: Decision | None = None
+        self._seen = 0
+
+    def decide(self, brief: Brief) -> Decision:
+        wanted = self._wanted or next(self._script)
+        for attempt in brief.attempts[self._seen :]:
+            if attempt.action == wanted.action:
+                wanted = self._after(attempt)
+        self._wanted, self._seen = wanted, len(brief.attempts)
+        return wanted
+
+    def _after(self, attempt: Attempt) -> Decision:
+        try:
+            return self._script.send(attempt)
+        except StopIteration:
+            return decline("I could not reach an answer that passes its checks.")

@@ -1,0 +1,69 @@
+"""The answer tool."""
+
+from collections.abc import Iterator, Sequence
+
+from pydantic import Field
+
+from milliner.evidence.answers import Answer
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.claims import Item, Voice
+from milliner.evidence.collection import Unfounded
+from milliner.evidence.sentences import Sentence
+from milliner.frozen import Frozen
+from milliner.registry.handlers import tool
+from milliner.tools.outputs import Drafted
+from milliner.tools.scope import Scope
+
+NO_ANSWER = "The data does not answer this."
+
+
+class Draft(Frozen):
+    items: tuple[Item, ...] = Field(min_length=1, max_length=60)
+
+    @property
+    def prose(self) -> list[str]:
+        return [item.text for item in self.items if item.is_prose]
+
+
+@tool
+def answer(arguments: Draft, scope: Scope) -> Drafted:
+    """Finish. Each claim points at a cell, and the platform words it with its figures: level; change or variance
+    (needs `compare`); share (needs derive); rank; driver (needs explain_change); table (a whole artifact).
+    Commentary, gap and decline are your own words, with no quantity in them."""
+    items = [item for item in arguments.items if not item.is_prose or _may_speak(scope)]
+    if any(item.kind == "decline" for item in arguments.items):
+        reason = next((item.text for item in items if item.kind == "decline"), "")
+        return Drafted(answer=Answer(declined=reason or NO_ANSWER, gaps=scope.gaps))
+    sentences = dict.fromkeys(sentence for n, item in enumerate(items, 1) for sentence in _worded(n, item, scope))
+    worded = Answer(sentences=tuple(sentences), table=_main_table(items, scope))
+    noted = (f"The model notes: {item.text}" if scope.by_model else item.text for item in items if item.kind == "gap")
+    return Drafted(answer=worded.with_gaps([*known_gaps(worded.cited, scope), *noted]))
+
+
+def known_gaps(artifact_ids: Sequence[str], scope: Scope) -> Iterator[str]:
+    """Rule: gaps-cannot-be-removed."""
+    for artifact in scope.evidence.with_inputs(artifact_ids):
+        yield from artifact.gaps
+    yield from scope.gaps
+
+
+def _may_speak(scope: Scope) -> bool:
+    return scope.policy.commentary or not scope.by_model
+
+
+def _worded(number: int, item: Item, scope: Scope) -> list[Sentence]:
+    """Rule: claims-cite-evidence. A claim's own text is never shown."""
+    if item.is_prose:
+        words = " ".join(item.text.split())
+        return [Sentence(parts=(words,), kind="commentary")] if item.kind == "commentary" and words else []
+    try:
+        return Voice(scope.evidence).word(item)
+    except Unfounded as unfounded:
+        raise Unfounded(f"Item {number}: {unfounded}") from None
+
+
+def _main_table(items: Sequence[Item], scope: Scope) -> str | None:
+    cited = [(item, scope.evidence.get(item.artifact or "")) for item in items if not item.is_prose]
+    grids = [(item.kind, artifact) for item, artifact in cited if isinstance(artifact, Grid)]
+    preferred = [grid for wanted in ("table", "driver") for kind, grid in grids if kind == wanted]
+    return next((grid.id for grid in preferred + [grid for _, grid in grids]), None)

@@ -1,0 +1,25 @@
+"""The ask_user tool."""
+
+from pydantic import Field
+
+from milliner.evidence.answers import Clarification
+from milliner.frozen import Frozen
+from milliner.registry.handlers import tool
+from milliner.tools.outputs import Asked
+from milliner.tools.scope import Scope
+
+
+class Question(Frozen):
+    question: str = Field(min_length=1, max_length=2000)
+    options: tuple[str, ...] = Field((), max_length=20)
+
+    @property
+    def prose(self) -> list[str]:
+        return [self.question, *self.options]
+
+
+@tool
+def ask_user(arguments: Question, scope: Scope) -> Asked:
+    """Pause, when the request has readings that would give different answers. Offer them as options.
+    Not for what the catalog or a query can settle."""
+    return Asked(clarification=Clarification(question=arguments.question, options=arguments.options))

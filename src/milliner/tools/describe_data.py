@@ -1,0 +1,30 @@
+"""The describe_data tool."""
+
+from pydantic import Field
+
+from milliner.frozen import Frozen
+from milliner.registry.handlers import tool
+from milliner.semantic.search import find_values
+from milliner.tools.descriptions import describe_catalog
+from milliner.tools.health import survey_sources
+from milliner.tools.outputs import Described, Found
+from milliner.tools.scope import Scope
+from milliner.tools.shapes import remember_first_sight
+
+
+class Lookup(Frozen):
+    search: str = Field("", description="Words for a metric, a field or a value.")
+    sources: bool = Field(False, description="Instead, check which sources are down, stale or changed.")
+
+
+@tool
+def describe_data(arguments: Lookup, scope: Scope) -> Described | Found:
+    """Search the catalog and its values. Not needed for names that the brief already lists."""
+    if arguments.sources:
+        return Found(artifacts=(survey_sources(scope),))
+    holdings = scope.holdings
+    remember_first_sight(scope)
+    matches = find_values(arguments.search, holdings.catalog, holdings.data)
+    description = describe_catalog(holdings, arguments.search, matches, scope.agent.context.catalog_tokens)
+    gaps = tuple(f"{source.origin} was left out: {source.reason}" for source in holdings.data.unavailable)
+    return Described(description=description, matches=matches, has_documents=bool(holdings.data.documents), gaps=gaps)

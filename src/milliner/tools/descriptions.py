@@ -1,0 +1,82 @@
+"""The catalog as a model reads it, within a budget: whole if it fits, or else what the words point to."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from milliner.semantic.catalog import Catalog, Entity, Field, Match, Metric, Role
+from milliner.semantic.search import search_catalog
+from milliner.tools.holdings import Holdings
+from milliner.tools.summaries import CHARACTERS_PER_TOKEN, tame
+
+SHORTEST_ENTRY = 12
+MOST_VALUES = 6
+MOST_MATCHES = 12
+MOST_DOCUMENTS = 20
+MOST_FOUND = 120
+
+
+def describe_catalog(holdings: Holdings, search: str, matches: Sequence[Match], tokens: int) -> str:
+    catalog = holdings.catalog
+    extras = [*_matches(matches), *_documents(holdings.data.documents)]
+    room = tokens * CHARACTERS_PER_TOKEN - sum(map(len, extras))
+    everything: list[Metric | Field] = [*catalog.metrics.values(), *catalog.fields.values()]
+    if len(everything) * SHORTEST_ENTRY < room and len(whole := _listing(everything, catalog)) <= room:
+        return "\n".join([whole, *extras])
+    return "\n".join([_selection(catalog, search, room), *extras])
+
+
+def _selection(catalog: Catalog, search: str, room: int) -> str:
+    """The best matches, then the rest of their tables."""
+    found = search_catalog(search, catalog, MOST_FOUND) or list(catalog.metrics.values())[:MOST_FOUND]
+    tables = dict.fromkeys(t for item in found for t in ((item.table,) if isinstance(item, Field) else item.tables))
+    beside = [field for table in tables for field in catalog.fields_of(table)]
+    ranked = list({item.name: item for item in [*found, *beside]}.values())[: room // SHORTEST_ENTRY]
+    note = f"\nThis is part of {len(catalog.entities)} tables. Search for the rest with describe_data."
+    while ranked and len(_listing(ranked, catalog)) + len(note) > room:
+        ranked = ranked[: len(ranked) * 9 // 10]
+    return _listing(ranked, catalog) + note
+
+
+def _listing(items: Sequence[Metric | Field], catalog: Catalog) -> str:
+    by_table: dict[str, list[Field]] = defaultdict(list)
+    for field in (item for item in items if isinstance(item, Field) and not item.secret):
+        by_table[field.table].append(field)
+    metrics = ", ".join(_metric(item) for item in items if isinstance(item, Metric))
+    tables = (f"{_table(catalog.entities[t], catalog)}: {', '.join(map(_field, fs))}" for t, fs in by_table.items())
+    joins = ", ".join(
+        f"{join.many} → {join.one}"
+        for join in catalog.joins
+        if all(side.partition(".")[0] in by_table for side in (join.many, join.one))
+    )
+    return "\n".join([f"Metrics: {metrics}", *tables, *[f"Joins: {joins}"] * bool(joins)])
+
+
+def _metric(metric: Metric) -> str:
+    plan = f" ({metric.scenario} for {metric.plans})" if metric.plans else ""
+    means = f" ({metric.concept})" if metric.concept and metric.concept not in metric.name else ""
+    return tame(metric.name + (plan or means))
+
+
+def _table(entity: Entity, catalog: Catalog) -> str:
+    time = catalog.fields.get(entity.time or "")
+    dated = f", dated by {time.short} from {time.first} to {time.last}" if time and time.first else ""
+    return f"Table {tame(entity.name)} ({entity.rows:,} rows{dated})"
+
+
+def _field(field: Field) -> str:
+    if field.role == Role.CATEGORY and field.values:
+        more = ["…"] * (len(field.values) > MOST_VALUES)
+        return f"{tame(field.short)} [{'|'.join([*(tame(value, 30) for value in field.values[:MOST_VALUES]), *more])}]"
+    kinds = {Role.TIME: " (date)", Role.MEASURE: " (number)"}
+    return tame(field.short) + kinds.get(field.role, "")
+
+
+def _matches(matches: Sequence[Match]) -> Iterator[str]:
+    for match in matches[:MOST_MATCHES]:
+        yield f'"{tame(match.phrase)}" {"is" if match.exact else "is nearly"} {match.field} = "{tame(match.value)}"'
+
+
+def _documents(paths: Sequence[str]) -> Iterator[str]:
+    if paths:
+        yield "Documents: " + ", ".join(tame(Path(path).name) for path in paths[:MOST_DOCUMENTS])

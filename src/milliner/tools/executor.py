@@ -1,0 +1,63 @@
+"""The one door between a decision and the world."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from milliner.evidence.collection import Unfounded
+from milliner.registry.definitions import Rule, Stage
+from milliner.registry.handlers import GATES, TOOLS, Tool
+from milliner.registry.loading import first_problem
+from milliner.tools.outputs import Drafted, Found, Output, Refused
+from milliner.tools.scope import Scope
+
+
+def execute(name: str, arguments: Mapping[str, Any], scope: Scope) -> Output:
+    """Rules: every-action-passes-the-executor, agents-never-call-agents. A tool gets a scope, and nothing else."""
+    if name not in TOOLS or name not in scope.allowed:
+        offered = ", ".join(sorted(scope.allowed))
+        return Refused.by("every-action-passes-the-executor", f"That tool is not on offer. Call one of: {offered}.")
+    try:
+        typed = TOOLS[name].arguments.model_validate(arguments)
+    except ValidationError as error:
+        return Refused.by("every-action-passes-the-executor", f"The arguments do not fit: {first_problem(error)}.")
+    try:
+        return _numbered(_gated(TOOLS[name], typed, scope), scope)
+    except Unfounded as unfounded:
+        return Refused.by("claims-cite-evidence", str(unfounded), back_to=Stage.NARRATE)
+
+
+def run_gates(rules: Iterable[Rule], subject: object, scope: Scope) -> Refused | tuple[str, ...]:
+    """The first refusal, or else what the gates would have disclosed."""
+    disclosures = []
+    for rule in rules:
+        if rule.strength != "gate" or (verdict := GATES[rule.name](subject, scope)).passed:
+            continue
+        if rule.on_violation == "refuse":
+            return Refused(verdict=verdict.model_copy(update={"rule": rule.name}))
+        disclosures.append(verdict.remedy)
+    return tuple(disclosures)
+
+
+def _gated(tool: Tool, arguments: object, scope: Scope) -> Output:
+    found = run_gates((rule for rule in scope.rules.values() if tool.name in rule.scope.tools), arguments, scope)
+    if isinstance(found, Refused):
+        return found
+    return _with_gaps(tool.handler(arguments, scope), (*scope.assumptions, *found))
+
+
+def _with_gaps(output: Output, gaps: tuple[str, ...]) -> Output:
+    if isinstance(output, Found):
+        artifacts = tuple(each.model_copy(update={"gaps": (*gaps, *each.gaps)}) for each in output.artifacts)
+        return output.model_copy(update={"artifacts": artifacts})
+    if isinstance(output, Drafted):
+        return Drafted(answer=output.answer.with_gaps(gaps))
+    return output
+
+
+def _numbered(output: Output, scope: Scope) -> Output:
+    if not isinstance(output, Found):
+        return output
+    numbered = (each.model_copy(update={"id": scope.evidence.next_id(n)}) for n, each in enumerate(output.artifacts))
+    return output.model_copy(update={"artifacts": tuple(numbered)})

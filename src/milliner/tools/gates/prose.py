@@ -1,0 +1,118 @@
+"""Holds a model's own words to what they may be: no quantity, and no way out of the page.
+
+This is a heuristic, which is why a tenant can turn commentary off.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+
+from pydantic import BaseModel
+
+from milliner.evidence.artifacts import Excerpt, Grid
+from milliner.evidence.formats import format_member
+from milliner.registry.definitions import Stage
+from milliner.registry.handlers import gate
+from milliner.registry.verdicts import Verdict
+from milliner.tools.scope import Scope
+
+LINK = re.compile(r"://|www\.|\]\s*[(\[]|<\s*[a-z/!]|\b(mailto|javascript):|\w@\w+\.\w|\w\.[a-z]{2,}/", re.IGNORECASE)
+SPELLED_OUT = re.compile(r"(?<!\w)(?:\w[\W_]){2,}\w(?!\w)")
+INVISIBLE = ("Cf", "Cc", "Mn", "Co")
+SIGNS = "%‰‱"
+
+
+def prose_of(arguments: BaseModel) -> list[str]:
+    """The words of a call that would reach the user as they are."""
+    return list(getattr(arguments, "prose", ()))
+
+
+@gate("prose-holds-no-quantity")
+def prose_holds_no_quantity(arguments: BaseModel, scope: Scope) -> Verdict:
+    if scope.by_model and any(holds_quantity(text, scope) for text in prose_of(arguments)):
+        return Verdict.fail(
+            "Your own words hold a quantity, in digits or in words, or an artifact's id. "
+            "Make it a claim that points at a cell, or leave it out.",
+            back_to=Stage.NARRATE,
+        )
+    return Verdict.ok()
+
+
+@gate("prose-holds-no-links")
+def prose_holds_no_links(arguments: BaseModel, scope: Scope) -> Verdict:
+    if scope.by_model and any(LINK.search(plain(text)) or _has_controls(text) for text in prose_of(arguments)):
+        return Verdict.fail("Your own words hold a link, an address or markup. Use plain text.", back_to=Stage.NARRATE)
+    return Verdict.ok()
+
+
+def holds_quantity(text: str, scope: Scope) -> bool:
+    words = scope.rules["prose-holds-no-quantity"].words
+    if any(unicodedata.category(character) == "Nl" for character in text):  # Roman numerals would fold to letters
+        return True
+    rest = _without(plain(text), [*known_names(scope), *words["idioms"]])
+    if any(c.isnumeric() or c in SIGNS or unicodedata.category(c) == "Sc" for c in rest):
+        return True
+    rest = SPELLED_OUT.sub(lambda letters: re.sub(r"[\W_]", "", letters[0]), rest)
+    return _mixes_scripts(rest) or bool(_quantity_pattern(words).search(rest))
+
+
+def plain(text: str) -> str:
+    """Folded, so that a wide, accented or invisibly split word reads as itself."""
+    spaced = " ".join(unicodedata.normalize("NFKD", text).casefold().split())
+    return "".join(character for character in spaced if unicodedata.category(character) not in INVISIBLE)
+
+
+def known_names(scope: Scope) -> Iterator[str]:
+    """Names and periods that the run's evidence holds, such as "Q3 2024" or "Shop 12"."""
+    for artifact in scope.evidence.values():
+        if isinstance(artifact, Excerpt):
+            yield from (passage.document for passage in artifact.passages)
+        elif isinstance(artifact, Grid):
+            yield from _periods(artifact)
+            yield from filter(_is_name, _labels(artifact))
+
+
+def _periods(grid: Grid) -> Iterator[str]:
+    captions = (caption for heading in grid.dimensions for caption in heading.captions.values())
+    for label in filter(None, (grid.period.label if grid.period else None, grid.baseline, *captions)):
+        yield label
+        yield from re.findall(r"\b(?:[QH]\d|FY\d{4})\b", label)
+        yield from (f"{word} {year}" for year in re.findall(r"\b\d{4}\b", label) for word in ("in", "since", "during"))
+
+
+def _labels(grid: Grid) -> Iterator[str]:
+    yield from (measure.label for measure in grid.measures)
+    yield from (heading.label for heading in grid.dimensions)
+    for line in grid.lines:
+        yield from (
+            format_member(m, h) for m, h in zip(line.members, grid.dimensions, strict=True) if isinstance(m, str)
+        )
+    filters = grid.lineage.query.filters if grid.lineage.query else ()
+    yield from (str(value) for wanted in filters if wanted.op in ("is", "is_not") for value in wanted.values)
+
+
+def _is_name(text: str) -> bool:
+    """Not "100" or "5m": a model could pass such a member off as an amount."""
+    return sum(map(str.isalpha, text)) > 1 or text[:1].isalpha()
+
+
+def _without(text: str, names: Iterable[str]) -> str:
+    for name in sorted({name for name in map(plain, names) if name and name in text}, key=len, reverse=True):
+        text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w|[.,]\d)", " ", text)
+    return text
+
+
+def _quantity_pattern(words: Mapping[str, tuple[str, ...]]) -> re.Pattern[str]:
+    """Number words match run together too, as in "fortytwo"."""
+    numbers, phrases = ("|".join(re.escape(plain(word)) for word in words[key]) for key in ("numbers", "quantities"))
+    return re.compile(rf"(?<![^\W_])(?:(?:{numbers})+(?:s|ths?|fold|ish|k|m)?|{phrases})(?![^\W_])")
+
+
+def _mixes_scripts(text: str) -> bool:
+    """A look-alike letter from another alphabet would hide a number word."""
+    scripts = ({unicodedata.name(c, "").partition(" ")[0] for c in word} for word in re.findall(r"\w+", text))
+    return any("LATIN" in found and found & {"CYRILLIC", "GREEK"} for found in scripts)
+
+
+def _has_controls(text: str) -> bool:
+    return any(unicodedata.category(c) in ("Cc", "Cf") and not c.isspace() for c in text)

@@ -1,0 +1,89 @@
+"""Which sources are down, stale, or changed in shape since they were last seen."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import date
+from decimal import Decimal
+
+from milliner.errors import InvalidInput, MillinerError
+from milliner.evidence.artifacts import Grid, Line, Lineage, Measure
+from milliner.evidence.claims.statuses import HEADINGS, SOUND
+from milliner.evidence.formats import format_amount, listed
+from milliner.semantic.catalog import Catalog, Entity, Unit
+from milliner.semantic.results import Origin
+from milliner.sources.opening import open_sources
+from milliner.sources.tables import Table
+from milliner.tools import shapes
+from milliner.tools.holdings import Holdings, shown_source
+from milliner.tools.scope import Scope
+
+DATE = Unit(kind="date")
+MEASURES = (
+    Measure(metric="rows", label="Rows", heading="Rows", unit=Unit(kind="count")),
+    Measure(metric="latest", label="Latest date", heading="Latest date", unit=DATE),
+)
+
+
+def survey_sources(scope: Scope) -> Grid:
+    given = scope.holdings
+    failures = {source: _failure(source, given) for source in given.sources}
+    lines = [_line(shown_source(source), "down", failure) for source, failure in failures.items() if failure]
+    origins: tuple[Origin, ...] = ()
+    if responding := [source for source, failure in failures.items() if not failure]:
+        with closing(given.narrowed(responding)) as holdings:
+            lines += _survey(holdings, scope, is_whole=not lines)
+            origins = tuple(
+                Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint) for t in holdings.data.tables
+            )
+    lines.sort(key=lambda line: line.members[1] == SOUND)
+    return Grid(
+        dimensions=HEADINGS, measures=MEASURES, lines=tuple(lines), groups=len(lines), lineage=Lineage(origins=origins)
+    )
+
+
+def _failure(source: str, holdings: Holdings) -> str | None:
+    try:
+        open_sources([source], holdings.options).close()
+    except MillinerError as error:
+        return str(error).removeprefix(f"{shown_source(source)}: ")
+    return None
+
+
+def _survey(holdings: Holdings, scope: Scope, *, is_whole: bool) -> Iterator[Line]:
+    data = holdings.data
+    yield from (_line(source.origin, "down", source.reason) for source in data.unavailable)
+    try:
+        catalog = holdings.catalog
+    except InvalidInput as error:
+        yield _line("The catalog", "out of step", str(error))
+        holdings.authored = None
+        catalog = holdings.catalog
+    before, now = shapes.earlier_shapes(scope), shapes.shapes_of(data)
+    entities = {entity.path: entity for entity in catalog.entities.values()}
+    for table in data.tables:
+        changes = list(shapes.differences(before.get(table.name, now[table.name]), now[table.name]))
+        yield _table_line(table, changes, entities[table.path or (table.name,)], catalog, holdings.today)
+    unseen = {name: shape for name, shape in before.items() if name not in now}
+    if is_whole and not data.unavailable:
+        yield from (_line(name, "gone", "the table was there when these sources were last seen.") for name in unseen)
+        unseen = {}
+    shapes.remember(scope, before, {**unseen, **now}, scope.run_id)
+
+
+def _table_line(table: Table, changes: list[str], entity: Entity, catalog: Catalog, today: date) -> Line:
+    latest = _latest(entity, catalog)
+    troubles = {"changed in shape": listed(changes)} if changes else {}
+    limit = entity.fresh_within_days
+    if latest and limit is not None and (today - latest).days > limit:
+        troubles["stale"] = f"it ends on {format_amount(latest, DATE)}, and should be at most {limit} days old"
+    detail = f"{'; '.join(troubles.values())}." if troubles else ""
+    return Line(members=(table.origin, listed(list(troubles)) or SOUND, detail), amounts=(Decimal(table.rows), latest))
+
+
+def _latest(entity: Entity, catalog: Catalog) -> date | None:
+    time = catalog.fields.get(entity.time or "")
+    return catalog.calendar.period_of(time.last, time.grain or "day").last if time and time.last else None
+
+
+def _line(source: str, status: str, detail: str) -> Line:
+    return Line(members=(source, status, detail), amounts=(None, None))

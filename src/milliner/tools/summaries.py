@@ -1,0 +1,97 @@
+"""What a model is told of a tool's output: short, and with everything from a source fenced off as data."""
+
+import re
+from collections.abc import Iterator
+
+from milliner.evidence.artifacts import Artifact, Excerpt, Grid, Line
+from milliner.evidence.claims.quotations import attribution
+from milliner.evidence.claims.tables import caption
+from milliner.evidence.collection import short_name
+from milliner.evidence.formats import format_amount, format_member
+from milliner.tools.outputs import Asked, Checked, Described, Found, Output, Refused
+
+CHARACTERS_PER_TOKEN = 4
+MOST_LINES = 12
+MOST_GAPS = 6
+LONGEST_CELL = 80
+LONGEST_NOTE = 600
+LONGEST_PASSAGE = 1200
+LONGEST_ARTIFACT = 6000
+_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]+")
+
+
+def tame(text: str, longest: int = LONGEST_CELL) -> str:
+    """Rule: data-is-not-instruction. One bounded line that cannot close its fence."""
+    line = _UNPRINTABLE.sub(" ", text).replace("<", "‹").replace(">", "›")
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"
+
+
+def fenced(text: str) -> str:
+    return f"<data>\n{text}\n</data>"
+
+
+def summary(output: Output) -> str:
+    match output:
+        case Found():
+            return "\n".join(filter(None, [*map(_artifact, output.artifacts), output.advice]))
+        case Described():
+            return fenced(output.description)
+        case Refused():
+            ways_out = "".join(f"\nOption: {tame(choice.label)}" for choice in output.choices)
+            return f"Refused by rule {output.verdict.rule}:\n" + fenced(
+                tame(output.verdict.remedy, LONGEST_NOTE) + ways_out
+            )
+        case Checked() if output.gaps:
+            return fenced("\n".join(_gaps(output.gaps)))
+    return headline(output)
+
+
+def headline(output: Output) -> str:
+    """What is left of an output when a brief is compacted."""
+    match output:
+        case Found():
+            return fenced("\n".join(f"{artifact.id}: {_title(artifact)}" for artifact in output.artifacts))
+        case Refused():
+            return f"Refused by rule {output.verdict.rule}."
+        case Asked():
+            return f"Asked: {tame(output.clarification.question, LONGEST_NOTE)}"
+    return "Done."
+
+
+def _title(artifact: Artifact) -> str:
+    if isinstance(artifact, Excerpt):
+        return f"{len(artifact.passages)} passages"
+    bridge = f"; a bridge by {artifact.bridge.by}, {artifact.bridge.spread}" if artifact.bridge else ""
+    return f"{tame(caption(artifact), LONGEST_NOTE)}; {len(artifact.lines):,} rows{bridge}"
+
+
+def _artifact(artifact: Artifact) -> str:
+    body = _passages(artifact) if isinstance(artifact, Excerpt) else _lines(artifact)
+    text = "\n".join([_title(artifact), *body, *_gaps(artifact.gaps)])
+    return f"Artifact {artifact.id}:\n{fenced(text[:LONGEST_ARTIFACT])}"
+
+
+def _passages(excerpt: Excerpt) -> Iterator[str]:
+    for passage in excerpt.passages:
+        yield f"{tame(attribution(passage), LONGEST_NOTE)} #{passage.number}: {tame(passage.text, LONGEST_PASSAGE)}"
+
+
+def _lines(grid: Grid) -> Iterator[str]:
+    names = [short_name(heading.name) for heading in grid.dimensions]
+    names += [measure.metric if measure.role == "value" else measure.role for measure in grid.measures]
+    yield " | ".join(map(tame, names))
+    yield from (_cells(grid, line) for line in grid.lines[:MOST_LINES])
+    if len(grid.lines) > MOST_LINES:
+        yield f"… and {len(grid.lines) - MOST_LINES:,} more, which a table item shows"
+    if grid.dimensions and grid.total:
+        yield f"(total) | {_cells(grid, grid.total)}"
+
+
+def _cells(grid: Grid, line: Line) -> str:
+    members = (format_member(m, heading) for m, heading in zip(line.members, grid.dimensions, strict=False))
+    amounts = (format_amount(a, measure.unit) for a, measure in zip(line.amounts, grid.measures, strict=True))
+    return " | ".join(map(tame, [*members, *amounts]))
+
+
+def _gaps(gaps: tuple[str, ...]) -> Iterator[str]:
+    return (f"Gap, disclosed for you: {tame(gap, LONGEST_NOTE)}" for gap in gaps[:MOST_GAPS])

@@ -1,0 +1,59 @@
+"""Starts runs, and takes them up again after a pause or a crash."""
+
+from contextlib import closing
+from dataclasses import dataclass
+
+from milliner.agent.events import Delivered, Replied, Request, encode
+from milliner.agent.loop import Watcher, drive
+from milliner.agent.runs import Run, load_run
+from milliner.errors import InvalidInput
+from milliner.registry.definitions import Library
+from milliner.store.journal import Journal
+from milliner.store.tenancy import Tenant
+from milliner.workflows.admission import admit, assign, check_length, pinned_library
+
+AGREEMENTS = ("yes", "y", "ok")
+
+
+@dataclass(frozen=True)
+class Desk:
+    tenant: Tenant
+    watch: Watcher = lambda run: None
+    """Called after each event is safely stored."""
+
+    def start(self, request: Request) -> Run:
+        run, library = admit(request, self.tenant)
+        self.watch(run)
+        return self._drive(run, library)
+
+    def reply(self, run_id: str, text: str) -> Run:
+        check_length(text)
+        run = self.load(run_id)
+        if run.awaited is None:
+            raise InvalidInput(f"Run {run_id} is not waiting for a reply. See it with: milliner runs show {run_id}")
+        replied = Replied(text=_option(text, run.awaited.options))
+        Journal(self.tenant).append(run.id, run.length, encode(replied))
+        return self._drive(run.after(replied), pinned_library(run, self.tenant))
+
+    def resume(self, run_id: str) -> Run:
+        run = self.load(run_id)
+        if run.awaited or isinstance(run.ending, Delivered):
+            return run
+        return self._drive(run, pinned_library(run, self.tenant))
+
+    def load(self, run_id: str) -> Run:
+        return load_run(Journal(self.tenant), run_id)
+
+    def _drive(self, run: Run, library: Library) -> Run:
+        assignment = assign(run, library, self.tenant)
+        with closing(assignment.holdings):
+            return drive(run, assignment, self.watch)
+
+
+def _option(reply: str, options: tuple[str, ...]) -> str:
+    """An option may be given by its words or its number, and a lone one by agreeing."""
+    spellings = {str(number): option for number, option in enumerate(options, 1)}
+    spellings |= dict.fromkeys(AGREEMENTS, options[0]) if len(options) == 1 else {}
+    spellings |= {option.casefold(): option for option in options} | {option: option for option in options}
+    said = reply.strip()
+    return spellings.get(said) or spellings.get(said.casefold(), said)

@@ -1,0 +1,113 @@
+"""How a run turned out, as every interface reports it."""
+
+import math
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from milliner.agent.events import Delivered, Failed
+from milliner.agent.runs import Run
+from milliner.errors import InvalidInput, MillinerError
+from milliner.evidence.answers import Answer, Clarification
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.sentences import Sentence
+from milliner.evidence.tabulation import as_text, headings
+from milliner.frozen import Frozen
+from milliner.reasoners.scripts import PLANNER
+from milliner.semantic.results import Amount, Member
+
+Status = Literal["answered", "failed", "invalid_input", "needs_input", "declined"]
+EXIT_CODES: dict[Status, int] = {"answered": 0, "failed": 1, "invalid_input": 2, "needs_input": 3, "declined": 4}
+Value = Member
+"""A number, unrounded; a ratio as a fraction; a date or a period as ISO text."""
+
+
+class CitedFigure(Frozen):
+    text: str
+    value: Value
+    artifact: str
+
+
+class Table(Frozen):
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Value, ...], ...]
+
+
+class Outcome(Frozen):
+    """`model_dump_json()` gives what `--json` prints."""
+
+    run_id: str | None = None
+    status: Status
+    text: str
+    figures: tuple[CitedFigure, ...] = ()
+    table: Table | None = None
+    gaps: tuple[str, ...] = ()
+    clarification: Clarification | None = None
+    reasoner: str | None = None
+
+
+def outcome_of(run: Run) -> Outcome:
+    """From the journal alone: no source is opened and no model is asked."""
+    about = {"run_id": run.id, "reasoner": reasoner_of(run)}
+    match run.ending:
+        case Delivered(answer=answer):
+            outcome = _delivered(answer, run)
+        case Failed(message=message, invalid_input=invalid):
+            outcome = Outcome(status="invalid_input" if invalid else "failed", text=message)
+        case None if run.awaited:
+            outcome = Outcome(status="needs_input", text=run.awaited.question, clarification=run.awaited)
+        case _:
+            outcome = Outcome(status="failed", text=f"The run has not ended. Go on with: milliner runs resume {run.id}")
+    return outcome.model_copy(update=about)
+
+
+def outcome_of_error(error: MillinerError) -> Outcome:
+    return Outcome(status="invalid_input" if isinstance(error, InvalidInput) else "failed", text=str(error))
+
+
+def reasoner_of(run: Run) -> str:
+    models = [step.decided.decision.reasoner for step in run.model_steps]
+    if isinstance(run.ending, Failed):
+        models += run.admitted.models.values()
+    return ", ".join(dict.fromkeys(models)) or PLANNER
+
+
+def cited(sentence: Sentence) -> str:
+    return (
+        f"Interpretation: {sentence.text}"
+        if sentence.kind == "commentary"
+        else f"{sentence.text} [{sentence.artifact}]"
+    )
+
+
+def _delivered(answer: Answer, run: Run) -> Outcome:
+    if answer.declined:
+        return Outcome(status="declined", text=answer.declined, gaps=answer.gaps)
+    grid = run.evidence.grid(answer.table) if answer.table else None
+    text = "\n".join(map(cited, answer.sentences))
+    return Outcome(
+        status="answered",
+        text=f"{text}\n\n{as_text(grid)}" if grid and grid.dimensions and grid.lines else text,
+        figures=tuple(_figures(answer)),
+        table=_table(grid) if grid else None,
+        gaps=answer.gaps,
+    )
+
+
+def _figures(answer: Answer) -> Iterator[CitedFigure]:
+    for figure in (figure for sentence in answer.sentences for figure in sentence.figures):
+        yield CitedFigure(text=figure.text, value=_value(figure.amount), artifact=figure.cell.artifact)
+
+
+def _table(grid: Grid) -> Table:
+    rows = tuple(tuple(map(_value, (*line.members, *line.amounts))) for line in grid.lines)
+    return Table(columns=tuple(headings(grid)), rows=rows)
+
+
+def _value(cell: Amount | Member) -> Value:
+    if isinstance(cell, Decimal):
+        return int(cell) if cell.is_finite() and cell == cell.to_integral_value() else _value(float(cell))
+    if isinstance(cell, float) and not math.isfinite(cell):
+        return None
+    return cell.isoformat() if isinstance(cell, date) else cell

@@ -1,0 +1,69 @@
+"""Settles which sources and which catalog a request is about."""
+
+import os
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from milliner.agent.events import Request
+from milliner.errors import InvalidInput
+from milliner.registry.loading import first_problem
+from milliner.store.records import Records
+from milliner.store.tenancy import Tenant
+
+Source = str | os.PathLike[str]
+CATALOG_FILE = "milliner.yaml"
+DEFAULT_USER = "local"
+
+
+def prepare(
+    tenant: Tenant,
+    text: str,
+    data: Source | Sequence[Source],
+    *,
+    today: date | None = None,
+    catalog: Source | None = None,
+    user: str = DEFAULT_USER,
+    **settings: object,
+) -> Request:
+    """`settings` are the request's other fields."""
+    sources = settle_sources(data, tenant)
+    settled = {"sources": sources, "today": today or date.today(), "catalog": catalog_text(catalog, sources)}
+    try:
+        return Request.model_validate({"text": text, "user": user, **settled, **settings})
+    except ValidationError as error:
+        raise InvalidInput(f"The request cannot be used: {first_problem(error)}.") from error
+
+
+def settle_sources(given: Source | Sequence[Source], tenant: Tenant) -> tuple[str, ...]:
+    """Those given, or else the tenant's own. Paths become absolute, so that any process can resume the run."""
+    several = [given] if isinstance(given, str | os.PathLike) else given
+    sources = tuple(map(absolute, several)) or tuple(tenant_sources(tenant).all().values())
+    if not sources:
+        raise InvalidInput("No data was given. Pass a file, a folder or a database URL with --data.")
+    return sources
+
+
+def tenant_sources(tenant: Tenant) -> Records:
+    """By the name that may be shown; the value keeps any credential."""
+    return Records(tenant, "sources")
+
+
+def absolute(source: Source) -> str:
+    text = os.fspath(source)
+    if not text.strip():
+        raise InvalidInput("A source cannot be empty. Pass a file, a folder or a database URL with --data.")
+    return text if "://" in text else str(Path(text).expanduser().absolute())
+
+
+def catalog_text(given: Source | None, sources: Sequence[str]) -> str | None:
+    """The file given, or else one that lies in a folder among the sources."""
+    beside = (Path(source, CATALOG_FILE) for source in sources if "://" not in source)
+    path = Path(given) if given else next(filter(os.path.isfile, beside), None)
+    try:
+        return path.read_text(encoding="utf-8-sig") if path else None
+    except (OSError, UnicodeDecodeError) as error:
+        reason = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
+        raise InvalidInput(f"Cannot read the catalog {path}: {reason}.") from error
