@@ -5,30 +5,33 @@ from collections.abc import Sequence
 
 from milliner.evidence.formats import inline
 from milliner.semantic.catalog import Catalog, Field, Role
-from milliner.semantic.compiler.cells import ROW_LIMIT
 from milliner.semantic.engine import Engine
 from milliner.semantic.inference.naming import singular
 from milliner.semantic.results import Heading
 
+MOST_MEMBERS = 25_000
+"""More than the engine returns, since two periods hold only some of a field's members."""
 MOST_BLANK = 0.5
 NEARLY_UNIQUE = 0.7
-NEVER_A_CAUSE = frozenset(
-    {"date", "day", "week", "month", "quarter", "qtr", "year", "fy", "period", "bin", "postal", "postcode", "zip"}
-)
-"""Dates restate the question, bins restate the metric, and a postal code stands for something better named."""
+SHORT_LIST = 6
+"""In a shorter lookup table, a true category may well differ on nearly every row."""
+DATES = {"date", "day", "week", "month", "quarter", "qtr", "year", "fy", "period"}
+ADDRESSES = {"postal", "postcode", "zip", "contact", "courtesy"}
+NEVER_A_CAUSE = frozenset({*DATES, *ADDRESSES, "bin"})
+"""Dates restate the question, a bin restates a metric, and an address stands for someone better named."""
 
 
 def candidates(engine: Engine, metric: str) -> list[Heading]:
     """The things that the rows refer to come first, then the other categories, nearest first."""
     catalog = engine.catalog
-    fields = [field for field in engine.dimensions_for(metric) if _is_sensible(catalog, field)]
+    safe = engine.dimensions_for(metric)
+    fields = [field for field in safe if _is_sensible(catalog, field)]
     fields.sort(key=lambda field: not _names_its_table(catalog, field))
-    return [Heading(name=field.name, label=_label(catalog, field, fields), unit=field.unit) for field in fields]
+    return [Heading(name=field.name, label=_label(catalog, field, safe), unit=field.unit) for field in fields]
 
 
 def _is_sensible(catalog: Catalog, field: Field) -> bool:
-    members = None if field.distinct is None else field.distinct + bool(field.blanks)
-    if members is not None and not 1 < members <= ROW_LIMIT:
+    if field.distinct is not None and not 1 < field.distinct <= MOST_MEMBERS:
         return False
     if field.blanks > MOST_BLANK * catalog.entities[field.table].rows:
         return False
@@ -41,7 +44,7 @@ def _is_an_alias(catalog: Catalog, field: Field) -> bool:
     is_looked_up = any(join.one.startswith(f"{entity.name}.") for join in catalog.joins)
     if not entity.display or not is_looked_up or _names_its_table(catalog, field):
         return False
-    return field.name in entity.display or (field.distinct or 0) >= max(NEARLY_UNIQUE * entity.rows, 6)
+    return field.name in entity.display or (field.distinct or 0) >= max(NEARLY_UNIQUE * entity.rows, SHORT_LIST)
 
 
 def _names_its_table(catalog: Catalog, field: Field) -> bool:
@@ -49,7 +52,7 @@ def _names_its_table(catalog: Catalog, field: Field) -> bool:
 
 
 def _label(catalog: Catalog, field: Field, others: Sequence[Field]) -> str:
-    """ "Company name" and "Country" could be a customer's or a supplier's."""
+    """A company name or a country could be a customer's or a supplier's."""
     entity = catalog.entities[field.table]
     thing = singular(entity.label)
     thing = thing[:1].upper() + thing[1:]

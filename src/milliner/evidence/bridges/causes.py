@@ -6,17 +6,22 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Standing
-from milliner.evidence.bridges.comparisons import Comparison, settled, to_decimal
+from milliner.evidence.bridges.comparisons import PLACES, Comparison, settled, to_decimal
 from milliner.evidence.bridges.splits import added, parts_of, standing_of, totals_of
 from milliner.evidence.formats import inline
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.formulas import names_in, parse_formula
+from milliner.semantic.inference.naming import plural
 from milliner.semantic.results import Amount, Heading, Refusal, Result
 
 CAUSE = Heading(name="cause", label="Cause")
-LEAST_CONTINUING = Fraction(1, 2)
-"""If less of the quantity than this is in items that both sides have, there are too few prices to compare."""
+LEAST_PRICED = Fraction(1, 2)
+"""Of the quantity: with less than this in items that both sides have, there are too few prices to compare."""
+MANY_ITEMS = 10
+MUCH_TURNOVER = Fraction(1, 10)
+"""If many items come and many go, each with this much of the quantity, they are only rarely sold."""
+UNSPLIT = "Price is not split from volume"
 FORMULA = (
     "From the baseline, one thing changes at a time, by {item}: lost items leave; the total quantity changes "
     "(volume); each item takes its own quantity (mix), its own price and its own unit cost; new items join."
@@ -41,6 +46,12 @@ class Item(NamedTuple):
     def is_priced(self) -> bool:
         return self.before.quantity > 0 and self.after.quantity > 0
 
+    @property
+    def at_old_prices(self) -> Trade:
+        """Rounded far below a cent: summed as they are, thousands of fractions grow a vast denominator."""
+        trade = self.before.times(self.after.quantity / self.before.quantity)
+        return Trade(*(round(part, 2 * PLACES) for part in trade))
+
 
 class Recipe(NamedTuple):
     needs: tuple[str, ...]
@@ -55,26 +66,35 @@ RECIPES = {
 }
 
 
-def cause_bridge(engine: Engine, comparison: Comparison, otherwise: Heading | None) -> Grid | None:
-    """Prices are by product or, if the catalog knows of none, by `otherwise`."""
-    metric = engine.catalog.metrics.get(comparison.metric.metric)
-    recipe = RECIPES.get(metric.concept or "") if metric else None
-    if metric is None or recipe is None:
-        return None
-    parts = [part for need in recipe.needs if (part := engine.catalog.concept(need))]
-    if len(parts) < len(recipe.needs) or any(not set(part.tables) & set(metric.tables) for part in parts):
+def cause_bridge(engine: Engine, comparison: Comparison, otherwise: Heading | None) -> Grid | str | None:
+    """The bridge; or why not, if the data has quantities. Prices are by product, or failing that by `otherwise`."""
+    recipe, metrics = _ingredients(engine.catalog, comparison)
+    if recipe is None:
         return None
     by = _product(engine.catalog) or otherwise
-    query = comparison.asking([part.name for part in parts], *([by.name] if by else []))
+    query = comparison.asking(metrics, *([by.name] if by else []))
     result = engine.run(query)
     if isinstance(result, Refusal) or totals_of(result) is None:
+        return None if comparison.overall.is_against_plan else f"{UNSPLIT}: the quantities do not add up by item."
+    items, noun = _items(result, recipe.needs), inline(by.label) if by else "item"
+    if not _are_comparable(items):
+        return f"{UNSPLIT}: too few {plural(noun)} have a quantity on both sides."
+    if not (effects := _effects(comparison, recipe, _states(items, plural(noun)))):
         return None
-    item = inline(by.label) if by else "item"
-    if not (effects := _effects(comparison, recipe, _states(_items(result, recipe.needs), item))):
-        return None
-    lineage = Lineage(query=query, sql=result.sql, formula=FORMULA.format(item=item), origins=result.origins)
+    lineage = Lineage(query=query, sql=result.sql, formula=FORMULA.format(item=noun), origins=result.origins)
     gaps = (*result.gaps, _caveat(recipe, by))
     return comparison.bridged(Bridge(by="cause"), CAUSE, _lines(comparison, effects), lineage, gaps)
+
+
+def _ingredients(catalog: Catalog, comparison: Comparison) -> tuple[Recipe | None, list[str]]:
+    """The metric's recipe and the metrics that it needs, if they are all of the same rows."""
+    metric = catalog.metrics.get(comparison.metric.metric)
+    if metric is None or metric.concept not in RECIPES:
+        return None, []
+    recipe = RECIPES[metric.concept]
+    parts = [catalog.concept(need) for need in recipe.needs]
+    names = [part.name for part in parts if part and set(part.tables) & set(metric.tables)]
+    return (recipe, names) if len(names) == len(parts) else (None, [])
 
 
 def _product(catalog: Catalog) -> Heading | None:
@@ -90,25 +110,33 @@ def _items(result: Result, concepts: Sequence[str]) -> list[Item]:
     return [Item(trade(row.baseline), trade(row.values), standing_of(row)) for row in result.rows]
 
 
+def _are_comparable(items: Sequence[Item]) -> bool:
+    new, lost = ([item for item in items if item.standing == kind] for kind in ("new", "lost"))
+    whole, priced = _quantity(items), _quantity([item for item in items if item.is_priced])
+    is_churning = all(len(kind) >= MANY_ITEMS and 2 * _quantity(kind) > MUCH_TURNOVER * whole for kind in (new, lost))
+    return priced > LEAST_PRICED * whole and not is_churning
+
+
+def _quantity(items: Sequence[Item]) -> Fraction:
+    return sum((abs(item.before.quantity) + abs(item.after.quantity) for item in items), Fraction(0))
+
+
 def _states(items: Sequence[Item], noun: str) -> dict[str, Trade]:
-    """The whole business after each step, or nothing if too little of it can be compared."""
+    """The whole business after each step."""
     priced = [item for item in items if item.is_priced]
     before, after = _total([item.before for item in priced]), _total([item.after for item in priced])
-    moved = sum(abs(item.before.quantity) + abs(item.after.quantity) for item in items)
-    if not priced or before.quantity + after.quantity < LEAST_CONTINUING * moved:
-        return {}
-    mixed = _total([item.before.times(item.after.quantity / item.before.quantity) for item in priced])
+    mixed = _total([item.at_old_prices for item in priced])
     unpriced = [item for item in items if item.standing == "continuing" and not item.is_priced]
     held = [item.before for item in unpriced]
     return {
         "Baseline": _total([item.before for item in items]),
-        f"Lost {noun} sales": _total([before, *held]),
+        f"Lost {noun}": _total([before, *held]),
         "Volume": _total([before.times(after.quantity / before.quantity), *held]),
         "Mix": _total([mixed, *held]),
         "Price": _total([mixed._replace(revenue=after.revenue), *held]),
         "Unit cost": _total([after, *held]),
-        "Returns and amounts with no quantity": _total([after, *(item.after for item in unpriced)]),
-        f"New {noun} sales": _total([item.after for item in items]),
+        f"{noun.capitalize()} with no net quantity": _total([after, *(item.after for item in unpriced)]),
+        f"New {noun}": _total([item.after for item in items]),
     }
 
 
@@ -122,7 +150,7 @@ def _effects(comparison: Comparison, recipe: Recipe, states: Mapping[str, Trade]
         figures = [recipe.figure(trade) for trade in states.values()]
     except ZeroDivisionError:
         return {}
-    if not figures or not comparison.is_met_by(figures[0], figures[-1]):
+    if not comparison.is_met_by(figures[0], figures[-1]):
         return {}
     steps = zip(list(states)[1:], pairwise(figures), strict=True)
     return {cause: after - before for cause, (before, after) in steps if to_decimal(after - before)}

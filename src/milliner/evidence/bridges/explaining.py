@@ -1,6 +1,6 @@
 """Explains a change: try each dimension, bridge by the best, look inside its leader, then price and volume."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from milliner.evidence.artifacts import Grid
@@ -9,6 +9,7 @@ from milliner.evidence.bridges.causes import cause_bridge
 from milliner.evidence.bridges.comparisons import Comparison
 from milliner.evidence.bridges.latest import latest_period, written
 from milliner.evidence.bridges.searches import searches
+from milliner.evidence.bridges.splits import Split, split_by
 from milliner.evidence.formats import inline, listed
 from milliner.evidence.grids import grid_of
 from milliner.semantic.engine import Engine
@@ -16,6 +17,7 @@ from milliner.semantic.query import Query
 from milliner.semantic.results import Heading, Refusal, Result, Shape
 
 MOST_DIMENSIONS = 12
+MOST_LISTED = 4
 Premise = Literal["rose", "fell"]
 
 
@@ -70,15 +72,17 @@ def _asked(engine: Engine, comparison: Comparison, names: Sequence[str]) -> list
 
 
 def _bridges(engine: Engine, comparison: Comparison, dimensions: Sequence[Heading]) -> tuple[list[Grid], list[str]]:
-    tried, untried = dimensions[:MOST_DIMENSIONS], dimensions[MOST_DIMENSIONS:]
-    shape = engine.shape(comparison.query.metrics[0])
-    found = searches(engine, comparison, _parts(comparison, shape), tried)
+    parts = _parts(comparison, engine.shape(comparison.query.metrics[0]))
+    splits = [split_by(engine, comparison, parts, dimension) for dimension in dimensions[:MOST_DIMENSIONS]]
+    found = searches(engine, comparison, splits)
     bridges = [search.grid() for search in found]
-    if causes := cause_bridge(engine, comparison, found[0].best.split.dimension if found else None):
-        bridges.append(causes)
-    if not found:
-        return bridges, [_no_split(comparison, tried)]
-    return bridges, [f"The change was not split by {_labels(untried)}. Name one to try it."] if untried else []
+    gaps = list(_unsplit(comparison, dimensions, splits))
+    match cause_bridge(engine, comparison, found[0].best.split.dimension if found else None):
+        case Grid() as causes:
+            bridges.append(causes)
+        case str() as why_not:
+            gaps.append(why_not)
+    return bridges, gaps
 
 
 def _parts(comparison: Comparison, shape: Shape | Refusal) -> tuple[str, ...]:
@@ -98,12 +102,20 @@ def _nothing_to_bridge(result: Result) -> str:
     return "The change is not broken down, because that needs an amount on both sides."
 
 
-def _no_split(comparison: Comparison, tried: Sequence[Heading]) -> str:
-    metric = inline(comparison.metric.label)
-    if not tried:
-        return f"The data has no category to split {metric} by."
-    return f"No member is named as a cause: {metric} does not divide into parts that add up by {_labels(tried)}."
+def _unsplit(comparison: Comparison, dimensions: Sequence[Heading], splits: Sequence[Split | None]) -> Iterator[str]:
+    """Where a cause could lie unseen."""
+    metric, overall = inline(comparison.metric.label), comparison.overall
+    failed = [dimension for dimension, split in zip(dimensions, splits, strict=False) if split is None]
+    if failed and overall.is_against_plan:
+        yield f"The variance in {metric} cannot be split by {_labels(failed)}, so a cause there would not show."
+    elif failed:
+        yield f"The change in {metric} cannot be split by {_labels(failed)} into parts that add up."
+    elif not any(split and len(split.movers) > 1 for split in splits):
+        yield f"No category divides these rows, so {metric} is not split by member."
+    if untried := dimensions[len(splits) :]:
+        yield f"The search for a cause did not try {_labels(untried)}. Name one to try it."
 
 
 def _labels(dimensions: Sequence[Heading]) -> str:
-    return listed([inline(dimension.label) for dimension in dimensions], "or")
+    labels = [inline(dimension.label) for dimension in dimensions]
+    return listed(labels[:MOST_LISTED] + ["other fields"] * (len(labels) > MOST_LISTED), "or")

@@ -6,7 +6,9 @@ A member's surprise is its effect, less the effect that it would have had by mov
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median_low
+from functools import cached_property
+from itertools import chain
+from statistics import median
 from typing import Literal
 
 from milliner.evidence.bridges.comparisons import Comparison
@@ -17,15 +19,22 @@ Spread = Literal["concentrated", "even", "unexplained", "flat"]
 FLAT = 0.0005
 """Of the baseline: a change smaller than this rounds to nothing."""
 MOST_LEADERS = 3
-SUFFICIENT = 0.5
-"""A cause is at least this much of the change, and without it this much of the change would go."""
-LEAST_SURPRISE = 0.1
-EVEN = 0.25
+DWARFED = 1 / 3
+SUFFICIENT = 0.4
+"""Had a cause moved as the other members did, at least this much of the change would go."""
+MATERIAL = 0.1
+"""The same, for each member of a joint cause."""
+EVEN = 0.2
 """The most of the change that may lie elsewhere than expected, in a split that moved evenly."""
 LEAST_CONTINUING = 0.05
 LEAST_FREEDOM = 8
 """With fewer spare members than this, over all splits, chance cannot be measured."""
+MOST_VOTES = 12
+"""A split has a vote on what chance is for each spare member, up to this many."""
+BORROWED = 4
+"""In judging a split, what the other splits show of chance counts for as much as this many of its own members."""
 CHANCE_MARGIN = 6
+"""In variances: once for trying several splits, and once for each suspect, since chance is measured without them."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,67 @@ class Move:
     mover: Mover
     effect: float
     surprise: float
+
+    def is_material(self, change: float) -> bool:
+        return min(self.effect, self.surprise / (1 - self.mover.weight or 1)) > MATERIAL * change
+
+
+@dataclass(frozen=True)
+class Suspects:
+    """The most surprising members of a split, set against its others. Variance is taken to grow with size."""
+
+    moves: Sequence[Move]
+    others: Sequence[Move]
+
+    @classmethod
+    def first(cls, count: int, moves: Sequence[Move]) -> "Suspects":
+        return cls(moves[:count], [move for move in moves[count:] if move.mover.size])
+
+    @property
+    def surprise(self) -> float:
+        return sum(move.surprise for move in self.moves)
+
+    @property
+    def leaders(self) -> tuple[Mover, ...]:
+        """Largest first, without any that the largest dwarfs."""
+        moves = sorted(self.moves, key=lambda move: -move.effect)
+        return tuple(move.mover for move in moves if move.effect >= DWARFED * moves[0].effect)
+
+    @property
+    def signal(self) -> float:
+        size, remainder = (sum(move.mover.size for move in moves) for moves in (self.moves, self.others))
+        return self.surprise**2 / (size * remainder) if size and remainder else 0
+
+    @cached_property
+    def noise(self) -> float:
+        """How differently the others moved from one another."""
+        weight = sum(move.mover.weight for move in self.others)
+        drift = sum(move.effect for move in self.others) / weight if weight else 0
+        return sum((move.effect - drift * move.mover.weight) ** 2 / move.mover.size for move in self.others)
+
+    @property
+    def freedom(self) -> int:
+        return max(len(self.others) - 1, 0)
+
+    def bar(self, chance: float | None) -> float:
+        """The signal that luck could give. It is higher when there were more ways to pick the suspects."""
+        if chance is None:
+            return 0
+        variance = (self.noise + BORROWED * chance) / (self.freedom + BORROWED)
+        picks = math.comb(len(self.moves) + len(self.others), len(self.moves))
+        return variance * (2 * math.log(picks) + CHANCE_MARGIN * (1 + len(self.moves)))
+
+    def are_sufficient(self, change: float) -> bool:
+        weight = sum(move.mover.weight for move in self.moves)
+        is_each_material = all(move.is_material(change) for move in self.moves)
+        return is_each_material and self.surprise >= SUFFICIENT * change * (1 - weight)
+
+    def strength(self, change: float, chance: float | None) -> float:
+        """How much of the change they carry, times how still the others were, for each name that it takes."""
+        if not self.signal:
+            return 0
+        carried = min(self.surprise / change, 1) if change else 1
+        return carried * self.signal / (self.signal + self.noise + self.bar(chance)) / len(self.moves)
 
 
 def rank(comparison: Comparison, splits: Sequence[Split]) -> list[Finding]:
@@ -66,55 +136,31 @@ def spread_of(comparison: Comparison, findings: Sequence[Finding]) -> Spread:
 
 def _moves(comparison: Comparison, split: Split) -> list[Move]:
     """The most surprising first."""
-    change = abs(float(comparison.change))
-    effects = ((mover, float(mover.effect) * comparison.direction) for mover in split.movers)
-    moves = (Move(mover, effect, effect - mover.weight * change) for mover, effect in effects)
+    sign = comparison.direction
+    moves = (Move(mover, sign * float(mover.effect), sign * mover.surprise) for mover in split.movers)
     return sorted(moves, key=lambda move: -move.surprise)
 
 
-def _finding(split: Split, moves: Sequence[Move], change: float, chance: float) -> Finding:
-    """Strength is surprise times concentration, so hundreds of members that each moved a little score nothing."""
+def _finding(split: Split, moves: Sequence[Move], change: float, chance: float | None) -> Finding:
     unevenness = sum(abs(move.surprise) for move in moves) / 2
     if split.continuing < LEAST_CONTINUING:  # Its members are dates or batches by another name.
         return Finding(split, (), -1, unevenness)
     cause = _cause(moves, change, chance)
-    surprise = sum(move.surprise for move in cause or moves[:1])
-    strength = surprise**2 / unevenness / (len(cause) or 1) if unevenness else 0
-    return Finding(split, tuple(move.mover for move in cause), strength, unevenness)
+    strength = (cause or Suspects.first(1, moves)).strength(change, chance)
+    return Finding(split, cause.leaders if cause else (), strength, unevenness)
 
 
-def _cause(moves: Sequence[Move], change: float, chance: float) -> Sequence[Move]:
-    """Two attempts: one member alone, and then a few together."""
-    for count in range(1, min(MOST_LEADERS, len(moves) // 2) + 1):
-        group = moves[:count]
-        if _is_sufficient(group, change) and _is_beyond_chance(group, len(moves), chance):
-            return group
-    return ()
+def _cause(moves: Sequence[Move], change: float, chance: float | None) -> Suspects | None:
+    """Two attempts: one member alone, and a few together."""
+    groups = (Suspects.first(count, moves) for count in range(1, min(MOST_LEADERS, len(moves) // 2) + 1))
+    causes = [group for group in groups if group.are_sufficient(change) and group.signal >= group.bar(chance)]
+    return max(causes, key=lambda group: group.strength(change, chance), default=None)
 
 
-def _is_sufficient(group: Sequence[Move], change: float) -> bool:
-    weight = sum(move.mover.weight for move in group)
-    is_each_material = all(move.surprise > LEAST_SURPRISE * change for move in group)
-    return is_each_material and sum(move.surprise for move in group) >= SUFFICIENT * change * (1 - weight)
-
-
-def _is_beyond_chance(group: Sequence[Move], members: int, chance: float) -> bool:
-    """The more ways there were to pick the group, the further it must stand out."""
-    surprise, size = sum(move.surprise for move in group), sum(move.mover.size for move in group)
-    bar = 2 * math.log(math.comb(members, len(group))) + CHANCE_MARGIN
-    return surprise**2 >= bar * chance * size * (1 - size)
-
-
-def _chance(splits: Sequence[Sequence[Move]]) -> float:
+def _chance(splits: Sequence[Sequence[Move]]) -> float | None:
     """The variance of ordinary ups and downs, as most splits show it once their leading member is set aside."""
-    others = [[move for move in moves[1:] if move.mover.size] for moves in splits]
-    others = [moves for moves in others if len(moves) > 1]
-    if sum(len(moves) - 1 for moves in others) < LEAST_FREEDOM:
-        return 0
-    return median_low(map(_variance, others))
-
-
-def _variance(moves: Sequence[Move]) -> float:
-    weight = sum(move.mover.weight for move in moves)
-    drift = sum(move.effect for move in moves) / weight if weight else 0
-    return sum((move.effect - drift * move.mover.weight) ** 2 / move.mover.size for move in moves) / (len(moves) - 1)
+    samples = [sample for moves in splits if (sample := Suspects.first(1, moves)).freedom]
+    if sum(sample.freedom for sample in samples) < LEAST_FREEDOM:
+        return None
+    votes = ([sample.noise / sample.freedom] * min(sample.freedom, MOST_VOTES) for sample in samples)
+    return median(chain.from_iterable(votes))

@@ -52,7 +52,7 @@ def _new_and_lost(comparison: Comparison, movers: Sequence[Mover]) -> list[Mover
 def _gathered(movers: Sequence[Mover]) -> Mover:
     effect, rate = added([(mover.effect, mover.rate) for mover in movers])
     before, after = added([mover.before for mover in movers]), added([mover.after for mover in movers])
-    return Mover(REST, "rest", before, after, effect, rate, weight=0, size=0)
+    return Mover(REST, "rest", before, after, effect, rate)
 
 
 def _line(step: Mover, effect: Decimal, is_ratio: bool) -> Line:

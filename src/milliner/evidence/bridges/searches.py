@@ -1,6 +1,6 @@
 """Looks for the members behind a change, at the top and one level down."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -8,7 +8,7 @@ from milliner.evidence.artifacts import Bridge, Grid
 from milliner.evidence.bridges.comparisons import Comparison
 from milliner.evidence.bridges.findings import Finding, Spread, rank, spread_of
 from milliner.evidence.bridges.members import member_bridge
-from milliner.evidence.bridges.splits import Mover, Split, figure_of, split_of
+from milliner.evidence.bridges.splits import Mover, Split, figure_of, split_by
 from milliner.evidence.formats import format_member, inline
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Filter
@@ -45,53 +45,40 @@ class Search:
         return member_bridge(self.comparison, self.best, bridge)
 
 
-def searches(
-    engine: Engine, comparison: Comparison, parts: Sequence[str], dimensions: Sequence[Heading]
-) -> list[Search]:
-    """The search of the whole, if any split adds up; then that of its leader, if it finds a cause."""
-    outer = _search(engine, comparison, parts, dimensions)
+def searches(engine: Engine, comparison: Comparison, splits: Iterable[Split | None]) -> list[Search]:
+    """The search of the whole, if any split divides it; then that of its leader, if it finds a cause."""
+    outer = _search(comparison, splits)
     if outer is None:
         return []
-    inner = _drill(engine, outer, parts)
+    inner = _drill(engine, outer)
     if inner and (narrower := _narrower(outer, inner)):
         outer = Search(comparison, [narrower, *(finding for finding in outer.findings if finding is not narrower)])
-        inner = _drill(engine, outer, parts)
+        inner = _drill(engine, outer)
     return [outer, inner] if inner else [outer]
 
 
-def _search(
-    engine: Engine,
-    comparison: Comparison,
-    parts: Sequence[str],
-    dimensions: Sequence[Heading],
-    within: str | None = None,
-) -> Search | None:
-    attempts = (_split(engine, comparison, parts, dimension) for dimension in dimensions)
-    splits = [split for split in attempts if split and len(split.movers) > 1]
-    return Search(comparison, rank(comparison, splits), within) if splits else None
+def _search(comparison: Comparison, splits: Iterable[Split | None], within: str | None = None) -> Search | None:
+    dividing = [split for split in splits if split and len(split.movers) > 1]
+    return Search(comparison, rank(comparison, dividing), within) if dividing else None
 
 
-def _split(engine: Engine, comparison: Comparison, parts: Sequence[str], dimension: Heading) -> Split | None:
-    query = comparison.asking(parts, dimension.name)
-    result = engine.run(query)
-    return None if isinstance(result, Refusal) else split_of(comparison, dimension, query, result)
-
-
-def _drill(engine: Engine, outer: Search, parts: Sequence[str]) -> Search | None:
+def _drill(engine: Engine, outer: Search) -> Search | None:
     leader, split = outer.leader, outer.best.split
     if leader is None or len(outer.findings) == 1 or not _moved_itself(leader, split):
         return None
-    comparison = _inside(engine, outer.comparison, split.dimension, leader)
-    if comparison is None:
+    inside = _inside(engine, outer.comparison, split.dimension, leader)
+    if inside is None:
         return None
     dimensions = [finding.split.dimension for finding in outer.findings[1 : MOST_DRILLED + 1]]
-    inner = _search(engine, comparison, parts, dimensions, _name(leader, split.dimension))
+    splits = [split_by(engine, inside, split.query.metrics, dimension) for dimension in dimensions]
+    inner = _search(inside, splits, _name(leader, split.dimension))
     return inner if inner and inner.spread == "concentrated" else None
 
 
 def _moved_itself(leader: Mover, split: Split) -> bool:
     """A member that came, went or only changed its weight has no change of its own to look into."""
-    return leader.standing == "continuing" and (not split.is_ratio or leader.rate / leader.effect > 0.5)
+    is_mostly_mix = split.is_ratio and abs(leader.rate) <= abs(leader.effect - leader.rate)
+    return leader.standing == "continuing" and not is_mostly_mix
 
 
 def _inside(engine: Engine, comparison: Comparison, dimension: Heading, leader: Mover) -> Comparison | None:
@@ -103,10 +90,10 @@ def _inside(engine: Engine, comparison: Comparison, dimension: Heading, leader: 
     result = engine.run(query)
     inside = None if isinstance(result, Refusal) else Comparison.of(query, result)
     baseline, value = figure_of(leader.before), figure_of(leader.after)
+    if inside is None or baseline is None or value is None:
+        return None
     # A filter may catch a namesake, or another spelling, that the split kept apart.
-    return (
-        inside if inside and baseline is not None and value is not None and inside.is_met_by(baseline, value) else None
-    )
+    return inside if inside.is_met_by(baseline, value) else None
 
 
 def _narrower(outer: Search, inner: Search) -> Finding | None:
@@ -114,13 +101,9 @@ def _narrower(outer: Search, inner: Search) -> Finding | None:
     nested = inner.leader
     if nested is None or nested.effect / Fraction(inner.comparison.change) < NARROWER:
         return None
-    for finding in outer.findings[1:]:
-        is_same = [(mover.member, mover.before, mover.after) for mover in finding.leaders] == [
-            (nested.member, nested.before, nested.after)
-        ]
-        if is_same and finding.split.dimension == inner.best.split.dimension:
-            return finding
-    return None
+    finding = next(finding for finding in outer.findings if finding.split.dimension == inner.best.split.dimension)
+    leaders = [(mover.member, mover.before, mover.after) for mover in finding.leaders]
+    return finding if leaders == [(nested.member, nested.before, nested.after)] else None
 
 
 def _name(mover: Mover, dimension: Heading) -> str:

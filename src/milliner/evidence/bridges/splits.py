@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 
 from milliner.evidence.artifacts import Standing
 from milliner.evidence.bridges.comparisons import Comparison, agree, to_fraction
+from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
-from milliner.semantic.results import Amount, Heading, Member, Result, Row
+from milliner.semantic.results import Amount, Heading, Member, Refusal, Result, Row
 
 Parts = tuple[Fraction, ...]
 """An amount, or a ratio's numerator and denominator."""
@@ -22,10 +24,24 @@ class Mover:
     effect: Fraction
     rate: Fraction
     """For a ratio: the part of the effect that is the member's own ratio moving. The rest is mix."""
-    weight: float
+    weight: float = 0
     """Its part of the change, had it moved with the whole."""
-    size: float
+    size: float = 0
     """Its part of the two periods together."""
+    surprise: float = 0
+    """How far it took the change from where the others alone would have."""
+
+
+@dataclass(frozen=True)
+class Whole:
+    """What each member is measured against."""
+
+    before: Parts
+    after: Parts
+    change: float
+    extents: tuple[float, float]
+    """How large each side is: by its amounts or its denominators, whatever their signs."""
+    members: int
 
 
 @dataclass(frozen=True)
@@ -45,15 +61,19 @@ class Split:
         return sum(mover.size for mover in self.movers if mover.standing == "continuing")
 
 
-def split_of(comparison: Comparison, dimension: Heading, query: Query, result: Result) -> Split | None:
+def split_by(engine: Engine, comparison: Comparison, parts: Sequence[str], dimension: Heading) -> Split | None:
     """None unless the members add up to both of the comparison's figures."""
-    if (totals := totals_of(result)) is None:
+    query = comparison.asking(parts, dimension.name)
+    result = engine.run(query)
+    if isinstance(result, Refusal) or (totals := totals_of(result)) is None:
         return None
     baseline, value = map(figure_of, totals)
     if baseline is None or value is None or not comparison.is_met_by(baseline, value):
         return None
     extents = _extent([row.baseline for row in result.rows]), _extent([row.values for row in result.rows])
-    return Split(dimension, tuple(_mover(row, totals, extents) for row in result.rows), query, result)
+    whole = Whole(*totals, float(comparison.change), extents, len(result.rows))
+    mover = _of_amount if len(parts) == 1 else _of_ratio
+    return Split(dimension, tuple(mover(row, whole) for row in result.rows), query, result)
 
 
 def totals_of(result: Result) -> tuple[Parts, Parts] | None:
@@ -91,28 +111,41 @@ def _summed(sides: Sequence[Sequence[Amount]], total: Sequence[Amount]) -> Parts
 
 
 def _extent(sides: Sequence[Sequence[Amount]]) -> float:
-    """How large a side is: by its amounts or its denominators, whatever their signs."""
-    return sum(abs(float(to_fraction(side[-1]))) for side in sides)
+    return sum(abs(float(side[-1])) for side in sides if isinstance(side[-1], Decimal))
 
 
-def _mover(row: Row, totals: tuple[Parts, Parts], extents: tuple[float, float]) -> Mover:
+def _size(before: Parts, after: Parts, whole: Whole) -> float:
+    return (abs(float(before[-1])) + abs(float(after[-1]))) / (sum(whole.extents) or 1)
+
+
+def _of_amount(row: Row, whole: Whole) -> Mover:
     before, after = parts_of(row.baseline), parts_of(row.values)
-    was, now = abs(float(before[-1])), abs(float(after[-1]))
-    size = (was + now) / (sum(extents) or 1)
-    if len(before) == 1:
-        effect, rate, weight = after[0] - before[0], Fraction(0), was / extents[0] if extents[0] else size
-    else:
-        effect, rate, weight = _ratio_effect(before, after, totals), _rate(before, after, totals), now / extents[1]
-    return Mover(row.members[0], standing_of(row), before, after, effect, rate, weight, size)
+    effect = after[0] - before[0]
+    weight = abs(float(before[0])) / whole.extents[0] if whole.extents[0] else 1 / whole.members
+    size, surprise = _size(before, after, whole), float(effect) - weight * whole.change
+    return Mover(row.members[0], standing_of(row), before, after, effect, Fraction(0), weight, size, surprise)
 
 
-def _ratio_effect(before: Parts, after: Parts, totals: tuple[Parts, Parts]) -> Fraction:
+def _of_ratio(row: Row, whole: Whole) -> Mover:
     """Measured from the old overall ratio, so that a member which only grows at that ratio has no effect."""
-    (numerator, denominator), (_, new_denominator) = totals
-    ratio = numerator / denominator
-    return (after[0] - ratio * after[1]) / new_denominator - (before[0] - ratio * before[1]) / denominator
+    before, after = parts_of(row.baseline), parts_of(row.values)
+    overall, own = whole.before[0] / whole.before[1], figure_of(before)
+    effect = _lead(after, overall) / whole.after[1] - _lead(before, overall) / whole.before[1]
+    rate = Fraction(0) if own is None else _lead(after, own) / whole.after[1]
+    weight, size = abs(float(after[1])) / whole.extents[1], _size(before, after, whole)
+    # The effect understates a shift in mix, since the members that made room take a part of it.
+    was, now = _without(before, whole.before), _without(after, whole.after)
+    if was is None or now is None:
+        surprise = float(effect) - weight * whole.change
+    else:
+        surprise = (1 - weight) * (whole.change - float(now - was))
+    return Mover(row.members[0], standing_of(row), before, after, effect, rate, weight, size, surprise)
 
 
-def _rate(before: Parts, after: Parts, totals: tuple[Parts, Parts]) -> Fraction:
-    own_ratio = figure_of(before)
-    return Fraction(0) if own_ratio is None else (after[0] - own_ratio * after[1]) / totals[1][1]
+def _lead(parts: Parts, ratio: Fraction) -> Fraction:
+    """By how much the numerator exceeds what it would be at that ratio."""
+    return parts[0] - ratio * parts[1]
+
+
+def _without(parts: Parts, total: Parts) -> Fraction | None:
+    return figure_of((total[0] - parts[0], total[1] - parts[1]))

@@ -13,6 +13,14 @@ from milliner.evidence.sentences import Figure, Sentence
 
 Words = list[str | Figure]
 MOST_TRIED = 4
+EXTENTS = (
+    (Decimal("1.1"), "more than accounted for the"),
+    (Decimal("0.99"), "accounted for the"),
+    (Decimal("0.9"), "accounted for nearly all of the"),
+    (Decimal("0.5"), "accounted for most of the"),
+)
+NEGLIGIBLE = Decimal("0.05")
+"""Of a member's effect: a smaller mix is left to the table."""
 
 
 @claim("driver")
@@ -43,29 +51,31 @@ def _whole(total: Spot, bridge: Bridge) -> Iterator[Sentence]:
         yield from _concentrated(total, bridge, steps[: bridge.leaders], steps[bridge.leaders :])
     else:
         yield total.says(_no_cause(total, bridge))
-        yield total.says(f"By {_dimension(total)}, the effects were ", *_effects(steps), *_in_all(total))
+        if any(map(_amount, steps)):
+            yield total.says(f"By {_dimension(total)}, the effects were ", *_effects(steps), *_in_all(total))
 
 
 def _causes(total: Spot, steps: Sequence[Spot]) -> Sentence:
     first, *others = steps
     if not _amount(total):
         return total.says(f"By cause, the effects on {_subject(total)} cancel out: ", *_effects(steps), ".")
-    opening = f"By cause, the {_movement(total)} "
-    if not others:
-        return total.says(f"{opening}was all {_name(first)}, ", first.figure("effect", "both"), ".")
-    lead: Words = [f"{opening}came {_extent(total, [first], others)} from {_name(first)}, ", _effect(first)]
-    return total.says(*lead, ", with ", *_effects(others), *_in_all(total))
+    lead: Words = [f"By cause, {_name(first)} {_extent(total, [first])} {_movement(total)}: ", _effect(first)]
+    return total.says(*lead, ", with ", *_effects(others), *_in_all(total)) if others else total.says(*lead, ".")
 
 
 def _concentrated(total: Spot, bridge: Bridge, leaders: Sequence[Spot], others: Sequence[Spot]) -> Iterator[Sentence]:
     scope = f"Within {bridge.within}, by" if bridge.within else "By"
-    opening = f"{scope} {_dimension(total)}, the {_movement(total)} came {_extent(total, leaders, others)} from "
+    opening = f"{scope} {_dimension(total)}, "
+    verdict = f" {_extent(total, leaders)} {_movement(total)}{'' if bridge.within else _since(total)}"
     if len(leaders) > 1:
-        yield total.says(opening, *_effects(leaders), ".")
+        yield total.says(opening, *_effects(leaders, bracketed=True), f" together{verdict}.")
     else:
-        yield total.says(opening, f"{_name(leaders[0])}: ", _effect(leaders[0]), *_how(leaders[0], bridge), ".")
-    lead_in = "The other effect was " if len(others) == 1 else "The other effects were "
-    yield total.says(lead_in, *_effects(others), *_in_all(total))
+        [leader] = leaders
+        cause = f"{opening}{_name(leader)}{_tag(leader)}{verdict}: "
+        yield total.says(cause, _effect(leader), *_how(leader, bridge), ".")
+    if others:
+        lead_in = "The other effect was " if len(others) == 1 else "The other effects were "
+        yield total.says(lead_in, *_effects(others), *_in_all(total))
 
 
 def _one_step(step: Spot, bridge: Bridge) -> Sentence:
@@ -74,44 +84,49 @@ def _one_step(step: Spot, bridge: Bridge) -> Sentence:
     how = _how(step, bridge) if bridge.by == "member" and _standing(step) != "rest" else []
     return step.says(
         *(f"{opening} contributed ", _effect(step), " to the change of ", _effect(total)),
-        *(f" in {_subject(total)}{_against(total)}", *how, "."),
+        *(f" in {_subject(total)} against {total.grid.baseline}", *how, "."),
     )
 
 
 def _no_cause(total: Spot, bridge: Bridge) -> str:
-    tried = [inline(label) for label in bridge.tried]
-    kinds = listed(tried[:MOST_TRIED] + ["other category"] * (len(tried) > MOST_TRIED), "or")
     if bridge.spread == "flat":
-        subject = _subject(total)
-        return f"{subject[:1].upper()}{subject[1:]} {total.was} flat{_against(total)}, so there is no cause to name."
+        return f"{total.subject} {total.was} flat against {total.grid.baseline}, so there is no cause to name."
+    movement = _movement(total) + _since(total)
     if bridge.spread == "even":
-        return f"The {_movement(total)} was spread evenly: no {kinds} moved much more than the whole."
-    return f"No single cause stands out for the {_movement(total)}, by {kinds}."
+        return f"The {movement} was spread evenly, each {_dimension(total)} adding to it roughly in line with its size."
+    tried = [inline(label) for label in bridge.tried]
+    kinds = listed(tried[:MOST_TRIED] + ["other grouping tried"] * (len(tried) > MOST_TRIED), "or")
+    return f"No single cause stands out for the {movement}: no {kinds} moved unusually enough to be named."
 
 
-def _extent(total: Spot, leaders: Sequence[Spot], others: Sequence[Spot]) -> str:
+def _extent(total: Spot, leaders: Sequence[Spot]) -> str:
     share = sum(_amount(leader) for leader in leaders) / _amount(total)
-    if not any(_amount(other) for other in others):
-        return "entirely"
-    return "mainly" if share > Decimal("0.5") else "in largest part"
+    return next((words for least, words in EXTENTS if share > least), "accounted for part of the")
 
 
 def _how(step: Spot, bridge: Bridge) -> Words:
     """What happened to the member itself."""
-    if _standing(step) != "continuing" or not (step.has("baseline") and step.has("value")):
-        return [f", as it {_presence(step)}"] if _standing(step) != "continuing" else []
-    own = f"its {'own ' * bool(bridge.weight)}{inline(step.label)}"
-    moved: Words = [f"{own} went from ", step.figure("baseline"), " to ", step.figure()]
-    if _amount(step, "baseline") == _amount(step, "value"):
-        moved = [f"{own} stayed at ", step.figure()]
-    elif step.grid.is_against_plan:
-        moved = [f"{own} {step.was} ", step.figure(), f" against a {step.grid.baseline} of ", step.figure("baseline")]
-    if bridge.weight is None or not _amount(step, "mix"):
+    if _standing(step) != "continuing":
+        return [f", as it {_presence(step)}"]
+    if not (step.has("baseline") and step.has("value")):
+        return []
+    moved = _own_move(step, f"its {'own ' * bool(bridge.weight)}{inline(step.label)}")
+    if bridge.weight is None or abs(_amount(step, "mix")) <= NEGLIGIBLE * abs(_amount(step)):
         return [", as ", *moved]
     rate: Words = [*moved, " (rate, ", step.figure("rate", "both"), ")"]
     mix: Words = [f"its share of {inline(bridge.weight)} {_share_moved(step)} (mix, ", step.figure("mix", "both"), ")"]
-    first, second = (rate, mix) if abs(_amount(step, "rate")) >= abs(_amount(step, "mix")) else (mix, rate)
-    return [", as ", *first, " and ", *second]
+    if abs(_amount(step, "rate")) >= abs(_amount(step, "mix")):
+        return [", as ", *rate, " and ", *mix]
+    return [", as ", *mix, " and ", *(rate if _amount(step, "rate") else moved)]
+
+
+def _own_move(step: Spot, subject: str) -> Words:
+    if step.grid.is_against_plan:
+        plan = step.grid.baseline
+        return [f"{subject} {step.was} ", step.figure(), f" against a {plan} of ", step.figure("baseline")]
+    if step.figure("baseline").text == step.figure().text:
+        return [f"{subject} stayed at ", step.figure()]
+    return [f"{subject} went from ", step.figure("baseline"), " to ", step.figure()]
 
 
 def _share_moved(step: Spot) -> str:
@@ -129,11 +144,12 @@ def _presence(step: Spot) -> str:
     return f"had nothing in {grid.baseline}" if is_new else f"had nothing{step.when}"
 
 
-def _effects(steps: Sequence[Spot]) -> Words:
+def _effects(steps: Sequence[Spot], *, bracketed: bool = False) -> Words:
     words: Words = []
     for place, step in enumerate(steps):
         joint = "" if place == 0 else " and " if place == len(steps) - 1 else ", "
-        words += [f"{joint}{_name(step)}{_tag(step)} ", _effect(step)]
+        effect: Words = ["(", _effect(step), ")"] if bracketed else [_effect(step)]
+        words += [f"{joint}{_name(step)}{_tag(step)} ", *effect]
     return words
 
 
@@ -150,8 +166,8 @@ def _in_all(total: Spot) -> Words:
 def _movement(total: Spot) -> str:
     is_up = _amount(total) > 0
     if total.grid.is_against_plan:
-        return f"{'excess' if is_up else 'shortfall'} in {_subject(total)}{_against(total)}"
-    return f"{'rise' if is_up else 'fall'} in {_subject(total)}{_against(total)}"
+        return f"{'excess' if is_up else 'shortfall'} in {_subject(total)} against {total.grid.baseline}"
+    return f"{'rise' if is_up else 'fall'} in {_subject(total)}"
 
 
 def _subject(total: Spot) -> str:
@@ -162,8 +178,8 @@ def _subject(total: Spot) -> str:
     return f"{inline(total.label)}{total.when}{proviso(grid)}"
 
 
-def _against(total: Spot) -> str:
-    return f" against {total.grid.baseline}"
+def _since(total: Spot) -> str:
+    return "" if total.grid.is_against_plan else f" against {total.grid.baseline}"
 
 
 def _name(step: Spot) -> str:
