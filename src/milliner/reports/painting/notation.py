@@ -93,7 +93,7 @@ def plain(amounts: Sequence[Decimal], unit: Unit, signs: Signs = "minus") -> Not
 
 
 def common_scale(sizes: Sequence[Decimal]) -> tuple[int, int]:
-    """The scale and places for a table's money. `sizes` holds each metric's largest amount: none may lose its digits."""
+    """The scale and places for a table's money. `sizes` holds each metric's largest, and none may vanish."""
     top, least = largest(sizes), min(filter(None, sizes), default=Decimal(0))
     for scale in (10**9, 10**6, 10**3):
         if top >= 100 * scale and least >= scale:

@@ -10,7 +10,8 @@ from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.formats import listed
 from milliner.reports.document import Pack
-from milliner.reports.painting import web
+from milliner.reports.painting import paper, web
+from milliner.reports.painting.office import deck, workbook
 from milliner.reports.painting.proofs import Proof, Reading
 from milliner.reports.painting.setting.sections import set_pack
 
@@ -28,7 +29,7 @@ class Painter(Protocol):
         """The figures that `read` has to find."""
 
 
-PAINTERS: dict[str, Painter] = {"html": web}
+PAINTERS: dict[str, Painter] = {"html": web, "pdf": paper, "pptx": deck, "xlsx": workbook}
 FORMATS = tuple(PAINTERS)
 
 

@@ -44,7 +44,9 @@ def owed(proof: Proof) -> Iterator[str]:
 
 def _template() -> Any:
     jinja = require("jinja2", "reports")
-    environment = jinja.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja.StrictUndefined)  # fmt: skip
+    environment = jinja.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja.StrictUndefined
+    )
     return environment.from_string(asset("page.html"))
 
 

@@ -154,7 +154,8 @@ def _upright(chart: Chart, names: dict[int, Label], width: int, is_labelled: boo
 
 def _lying(chart: Chart, names: dict[int, Label]) -> Spec:
     widest = max(width_of(figure.text, SIZE) for figure in chart.figures) + GAP
-    scale = {"zero": False, "nice": False, "range": [widest if _falls_to_the_edge(chart) else 0, {"expr": f"width - {widest}"}]}  # fmt: skip
+    reach = [widest if _falls_to_the_edge(chart) else 0, {"expr": f"width - {widest}"}]
+    scale = {"zero": False, "nice": False, "range": reach}
     centring = {"expr": f"(1 - length(names[datum.value])) * {LINE_HEIGHT / 2}"}
     categories = _categories(names, labelColor=COLOURS["ink"], labelOffset=centring)
     figures = [

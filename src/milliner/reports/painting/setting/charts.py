@@ -114,8 +114,5 @@ def _spans(ends: list[Decimal], steps: list[Decimal]) -> tuple[tuple[float, floa
 
 def _floor(levels: list[float]) -> float:
     """Beside totals drawn from zero, small steps would be slivers."""
-    low, high = min(levels), max(levels)
-    reach = high - low
-    if low > 2 * reach:
-        return low - reach * 0.8
-    return high + reach * 0.8 if high < -2 * reach else 0.0
+    low, reach = min(levels), max(levels) - min(levels)
+    return low - reach * 0.8 if low > 2 * reach else 0.0

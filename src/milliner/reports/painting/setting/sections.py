@@ -8,12 +8,12 @@ from milliner.evidence.formats import format_amount, listed
 from milliner.evidence.sentences import Sentence
 from milliner.reports.document import GAPS, Density, Finding, Kpi, Pack, Tab, Table, Visual, artifacts_of, why_empty
 from milliner.reports.painting.lettering import width_of
-from milliner.reports.painting.proofs import Band, Chart, Piece, Points, Printed, Proof, Prose, Schedule, Section, Strip
+from milliner.reports.painting.proofs import Band, Chart, Piece, Points, Printed, Proof, Prose, Schedule, Section
 from milliner.reports.painting.setting.appendix import set_exhibits, set_index
 from milliner.reports.painting.setting.cells import look_up
 from milliner.reports.painting.setting.charts import set_visual
 from milliner.reports.painting.setting.schedules import set_table
-from milliner.reports.painting.setting.tiles import set_kpi
+from milliner.reports.painting.setting.tiles import set_kpis
 from milliner.semantic.catalog import Unit
 
 GAPS_TITLE = "Data gaps"
@@ -77,7 +77,7 @@ def _pieces(tab: Tab, pack: Pack, evidence: Evidence) -> Iterator[Piece]:
     held = pack.blocks
     for are_kpis, run in groupby((held.get(name) for name in tab.blocks), lambda block: isinstance(block, Kpi)):
         if are_kpis:
-            yield Strip(tiles=tuple(set_kpi(kpi, evidence) for kpi in run if isinstance(kpi, Kpi)))
+            yield set_kpis([kpi for kpi in run if isinstance(kpi, Kpi)], evidence)
         else:
             pieces = (_piece(block, pack, evidence) for block in run if not isinstance(block, Kpi))
             yield from (piece for piece in pieces if not isinstance(piece, Points) or piece.items)

@@ -1,16 +1,21 @@
-"""Sets a KPI and its comparisons."""
+"""Sets KPIs and their comparisons."""
 
 from decimal import Decimal
 
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import format_amount
-from milliner.reports.document import Comparison, Kpi
+from milliner.reports.document import Comparison, Kpi, artifacts_of
 from milliner.reports.painting.notation import plain
-from milliner.reports.painting.proofs import Movement, Printed, Tile
+from milliner.reports.painting.proofs import Movement, Printed, Strip, Tile
 from milliner.reports.painting.setting.cells import Held, look_up, numbers
 
 
-def set_kpi(kpi: Kpi, evidence: Evidence) -> Tile:
+def set_kpis(kpis: list[Kpi], evidence: Evidence) -> Strip:
+    cited = dict.fromkeys(artifact for kpi in kpis for artifact in artifacts_of(kpi))
+    return Strip(tiles=tuple(_tile(kpi, evidence) for kpi in kpis), cited=tuple(cited))
+
+
+def _tile(kpi: Kpi, evidence: Evidence) -> Tile:
     movements = (_movement(comparison, evidence) for comparison in kpi.comparisons)
     return Tile(label=kpi.label, figure=_figure(look_up(kpi.cell, evidence)), movements=tuple(filter(None, movements)))
 

@@ -1,0 +1,199 @@
+#let proof = json(bytes(sys.inputs.proof))
+#let (ink, muted, rule, wash, accent, quiet, third) = {
+  ("ink", "muted", "rule", "wash", "accent", "quiet", "third").map(name => rgb(proof.colours.at(name)))
+}
+#let margin = (x: 17mm, top: 18mm, bottom: 20mm)
+#let (page-width, page-height) = (210mm - 2 * margin.x, 297mm - margin.top - margin.bottom)
+#let least-shrink = 0.72
+#let gap = 17pt
+
+#set document(title: proof.title, date: none)
+#set text(font: proof.fonts, size: 9pt, fill: ink, lang: "en", hyphenate: false, features: (calt: 0))
+#set par(leading: 0.62em, spacing: 0.62em)
+#set block(spacing: 0pt)
+#set page(paper: "a4", margin: margin, footer: context {
+  set text(7pt, muted)
+  grid(
+    columns: (1fr, auto),
+    column-gutter: 2em,
+    (proof.title, proof.subtitle).filter(part => part != "").join(" · "),
+    counter(page).display("1 of 1", both: true),
+  )
+})
+#show heading: it => block(sticky: true, below: 13pt, width: 100%, stroke: (bottom: 0.8pt + accent), inset: (bottom: 6pt), {
+  text(13pt, accent, weight: 600, it.body)
+})
+
+#let toned(tone, body) = if tone == "" { body } else { text(rgb(proof.colours.at(tone)), body) }
+
+// A long unbroken name may break anywhere, since it could not otherwise stay in its column.
+#let breakable(words) = {
+  show regex("\S{28,}"): long => long.text.clusters().map(box).join()
+  words
+}
+
+#let prose(item) = {
+  let parts = item.parts.map(part => if type(part) == str { breakable(part) } else {
+    text(weight: 600, part.text.replace(" ", "\u{a0}"))
+  })
+  if item.is_commentary [#text(0.85em, muted, weight: 600)[Interpretation] #h(0.2em) #emph(parts.join())] else {
+    parts.join()
+  }
+}
+
+#let legend(chart) = {
+  let thickness = if chart.form == "line" { 1.8pt } else { 6pt }
+  for (series, colour) in chart.series.zip((accent, quiet, third)) {
+    box(height: 5.5pt, align(horizon, rect(width: 7pt, height: thickness, fill: colour)))
+    [ #series.name #h(1em)]
+  }
+}
+
+#let head(piece) = {
+  let has-legend = piece.kind == "chart" and piece.series.len() > 1
+  let cited = text(6.5pt, muted, piece.cited.slice(0, calc.min(piece.cited.len(), 4)).join(" ") + if piece.cited.len() > 4 { " …" })
+  if piece.title == "" and piece.note == "" and not has-legend { return }
+  block(sticky: true, inset: (bottom: 8pt), {
+    grid(columns: (1fr, auto), column-gutter: 1em, align: bottom, text(9.5pt, weight: 600, piece.title), cited)
+    set text(7.5pt, muted)
+    if piece.note != "" { block(above: 5.5pt, piece.note) }
+    if has-legend { block(above: 6pt, legend(piece)) }
+  })
+}
+
+#let tile(shown) = {
+  text(8pt, muted, weight: 500, shown.label)
+  block(above: 7pt, below: 2pt, text(16pt, weight: 600, tracking: -0.02em, shown.figure.text))
+  for move in shown.movements {
+    let size = move.change.text + if move.growth != none { " (" + move.growth.text + ")" }
+    set text(7.2pt, muted)
+    set par(leading: 0.5em)
+    block(above: 7pt)[#box(toned(move.change.tone, text(weight: 600)[#text(0.8em, move.arrow) #size])) \ #move.verdict]
+  }
+}
+
+#let strip(piece) = grid(
+  columns: (1fr,) * calc.max(piece.across, 3),
+  gutter: 6pt,
+  ..piece.tiles.map(shown => grid.cell(fill: wash, inset: 9pt, breakable: false, tile(shown))),
+)
+
+#let points(piece) = if piece.items.len() == 1 { prose(piece.items.first()) } else {
+  let marker = text(if piece.are_gaps { third } else { quiet })[•]
+  list(marker: marker, spacing: 1em, ..piece.items.map(item => block(breakable: false, prose(item))))
+}
+
+#let entry-cells(entry, piece) = {
+  let styled(body) = {
+    set text(weight: 600) if entry.emphasis in ("subtotal", "total", "heading")
+    set text(muted, style: "italic") if entry.emphasis == "memo"
+    set text(accent) if entry.emphasis == "heading"
+    body
+  }
+  let amount(figure) = if figure != none {
+    let room = if piece.has_brackets and not figure.text.ends-with(")") { hide[)] }
+    box(toned(figure.tone, text(number-width: "tabular", figure.text.replace(" ", "\u{a0}"))) + room)
+  }
+  let indent = if entry.emphasis == "memo" { 0.8em } else { 0em }
+  let cell = table.cell.with(
+    breakable: false,
+    fill: if entry.emphasis in ("subtotal", "total") { wash },
+    stroke: (bottom: if entry.emphasis == "total" { 0.6pt + ink } else { 0.4pt + rule }),
+  )
+  (..entry.labels.map(name => pad(left: indent, breakable(name))), ..entry.figures.map(amount)).map(styled).map(cell)
+}
+
+#let header(piece) = {
+  let group((name, start, span)) = table.cell(colspan: span, align: center, inset: (left: 9pt, right: 0pt, y: 0pt), {
+    if name != "" { block(width: 100%, inset: (bottom: 4pt), stroke: (bottom: 0.5pt + quiet), text(0.92em, weight: 600, name)) }
+  })
+  let groups = if piece.groups == () { () } else { (..piece.stubs.map(_ => none), ..piece.groups.map(group)) }
+  let names = (..piece.stubs, ..piece.heads.map(each => each.text))
+  let name(words) = table.cell(align: bottom, text(0.88em, muted, weight: 600, words))
+  table.header(..groups, ..names.map(name), table.hline(stroke: 0.6pt + ink))
+}
+
+// A column of figures is as wide as its widest figure or heading word, and then takes a share of what is spare.
+#let widths(piece, room) = {
+  let width(words, ..style) = measure(text(weight: 600, number-width: "tabular", ..style, words)).width
+  let least = piece.heads.enumerate().map(((n, head)) => {
+    let figures = piece.entries.map(entry => entry.figures.at(n)).filter(each => each != none)
+    let words = head.text.split(" ").map(word => width(word) * 0.88)
+    calc.max(..words, ..figures.map(each => width(each.text + if piece.has_brackets { ")" }))) + 8pt
+  })
+  let stubs = piece.stubs.enumerate().map(((n, name)) => {
+    calc.min(calc.max(width(name), ..piece.entries.map(entry => width(entry.labels.at(n)))) + 16pt, room * 0.5)
+  })
+  let spare = room - least.sum(default: 0pt) - stubs.sum(default: 0pt)
+  let share = calc.max(0pt, spare) / calc.max(least.len(), 1)
+  let columns = least.map(each => if stubs == () { each + share } else { calc.max(each, calc.min(each + share, 66pt)) })
+  (..stubs.map(each => calc.max(each, 30pt) / 1pt * 1fr), ..columns)
+}
+
+#let schedule(piece) = {
+  set text(if piece.heads.len() > 8 or piece.heads == () { 7.5pt } else { 8.2pt })
+  set par(leading: 0.45em)
+  layout(room => table(
+    columns: widths(piece, room.width),
+    align: (x, y) => if x < piece.stubs.len() { left } else { right },
+    inset: (x: 3pt, y: 4.6pt),
+    stroke: none,
+    header(piece),
+    ..piece.entries.map(entry => entry-cells(entry, piece)).flatten(),
+  ))
+}
+
+#let chart(piece) = layout(room => {
+  let drawing = image.with(bytes(piece.svg), format: "svg", alt: piece.title)
+  let tallest = page-height * 0.85
+  if measure(drawing(width: room.width)).height > tallest { drawing(height: tallest) } else { drawing(width: 100%) }
+})
+
+#let body(piece) = (strip: strip, points: points, chart: chart, schedule: schedule).at(piece.kind)(piece)
+
+#let height-of(content, width: page-width) = measure(block(width: width, content)).height
+
+#let band(pieces) = {
+  let whole(piece) = head(piece) + body(piece)
+  let is-level = pieces.len() == 2 and pieces.first().kind == pieces.last().kind
+  let cells = if is-level { pieces.map(head) + pieces.map(body) } else { pieces.map(whole) }
+  let content = if pieces.len() == 1 { cells.first() } else { grid(columns: (1fr, 1fr), column-gutter: 22pt, ..cells) }
+  context block(width: 100%, below: gap, breakable: height-of(content) > page-height * 0.45, content)
+}
+
+#let section(shown, is-titled: true) = {
+  if is-titled { heading(shown.title) }
+  if shown.lead != () { block(sticky: true, below: 14pt, text(10.5pt, shown.lead.map(prose).join(" "))) }
+  shown.bands.map(band).join()
+}
+
+#let masthead = block(width: 100%, below: 16pt, inset: (bottom: 10pt), stroke: (bottom: 0.8pt + accent), {
+  text(if proof.title.len() > 60 { 15pt } else { 20pt }, weight: 600, tracking: -0.015em, breakable(proof.title))
+  if proof.subtitle != "" { block(above: 9pt, text(10.5pt, muted, proof.subtitle)) }
+})
+
+// The summary is set wider and then shrunk, if that is what it takes to keep it to one page.
+#let one-page(content) = context {
+  let fits(factor) = height-of(content, width: page-width / factor) * factor <= page-height
+  let factor = range(100, int(least-shrink * 100), step: -4).map(percent => percent / 100).find(fits)
+  if factor in (1, none) { content } else {
+    scale(factor * 100%, origin: top + left, reflow: true, block(width: page-width / factor, content))
+  }
+}
+
+// A section starts a new page, unless all of it fits on the current one.
+#let kept-together(content) = context if height-of(content) > page-height {
+  pagebreak(weak: true)
+  content
+} else { block(breakable: false, above: 28pt, content) }
+
+#let (first, ..rest) = proof.sections + if proof.sections == () { ((title: "", lead: (), bands: ()),) }
+#if rest == () { masthead + section(first, is-titled: false) } else {
+  one-page(masthead + section(first, is-titled: false))
+  pagebreak()
+}
+#for shown in rest { kept-together(section(shown)) }
+#kept-together({
+  if proof.index != () { section((title: "Evidence", lead: (), bands: proof.index.map(piece => (piece,)))) }
+  block(above: 14pt, text(7.5pt, muted, proof.imprint))
+})

@@ -1,0 +1,1 @@
+"""PowerPoint and Excel, with charts that are the program's own."""

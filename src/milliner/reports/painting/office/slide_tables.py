@@ -1,0 +1,94 @@
+"""A native PowerPoint table."""
+
+from typing import Any
+
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+from pptx.util import Pt
+
+from milliner.reports.painting.office.pagination import (
+    CELL,
+    PADDING,
+    SMALL,
+    Box,
+    column_widths,
+    header_heights,
+    row_height,
+)
+from milliner.reports.painting.office.slide_text import fill, lengths, rgb, write
+from milliner.reports.painting.proofs import Entry, Schedule
+
+UNSTYLED = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
+"""PowerPoint's "No Style, No Grid"."""
+BRACKET = CELL / 3
+INKS = {"memo": "muted", "heading": "accent"}
+
+
+def add_table(slide: Any, schedule: Schedule, box: Box) -> None:
+    widths = column_widths(schedule, box.width)
+    header = header_heights(schedule, widths)
+    heights = [*header, *(row_height(entry.labels, widths) for entry in schedule.entries)]
+    table = slide.shapes.add_table(len(heights), len(widths), *lengths(box)).table
+    table._tbl.tblPr[0].text = UNSTYLED
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = Pt(width)
+    for row, height in zip(table.rows, heights, strict=True):
+        row.height = Pt(height)
+    rows = [list(row.cells) for row in table.rows]
+    if schedule.groups:
+        _groups(rows[0], schedule)
+    _headings(rows[len(header) - 1], schedule)
+    for cells, entry in zip(rows[len(header) :], schedule.entries, strict=True):
+        _entry(cells, entry, schedule.has_brackets)
+
+
+def _groups(cells: list[Any], schedule: Schedule) -> None:
+    for cell in cells:
+        _paragraph(cell, PP_ALIGN.CENTER)
+    for name, start, span in schedule.groups:
+        first, last = (cells[len(schedule.stubs) + column] for column in (start, start + span - 1))
+        if span > 1:
+            first.merge(last)
+        write(first.text_frame.paragraphs[0], name, CELL, bold=True)
+
+
+def _headings(cells: list[Any], schedule: Schedule) -> None:
+    names = (*schedule.stubs, *(head.text for head in schedule.heads))
+    for column, (cell, name) in enumerate(zip(cells, names, strict=True)):
+        side = PP_ALIGN.LEFT if column < len(schedule.stubs) else PP_ALIGN.RIGHT
+        write(_paragraph(cell, side), name, SMALL, "muted", bold=True)
+        cell.vertical_anchor = MSO_ANCHOR.BOTTOM
+        _rule(cell, "ink")
+
+
+def _entry(cells: list[Any], entry: Entry, has_brackets: bool) -> None:
+    style = {"bold": entry.emphasis in ("subtotal", "total", "heading"), "italic": entry.emphasis == "memo"}
+    ink = INKS.get(entry.emphasis, "ink")
+    for cell, label in zip(cells, entry.labels, strict=False):
+        write(_paragraph(cell, PP_ALIGN.LEFT), label, CELL, ink, **style)
+    for cell, figure in zip(cells[len(entry.labels) :], entry.figures, strict=True):
+        paragraph = _paragraph(cell, PP_ALIGN.RIGHT)
+        if figure:
+            write(paragraph, figure.text, CELL, figure.tone or ink, **style)
+            cell.margin_right = Pt(PADDING + (BRACKET if has_brackets and not figure.text.endswith(")") else 0))
+    for cell in cells:
+        if entry.emphasis in ("subtotal", "total"):
+            fill(cell, "wash")
+        _rule(cell, "ink" if entry.emphasis == "total" else "rule")
+
+
+def _paragraph(cell: Any, side: PP_ALIGN) -> Any:
+    cell.margin_left = cell.margin_right = cell.margin_top = cell.margin_bottom = Pt(PADDING)
+    cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+    paragraph = cell.text_frame.paragraphs[0]
+    paragraph.alignment = side
+    # An empty cell would otherwise be 18 points high, and its row with it.
+    paragraph._p.get_or_add_endParaRPr().set("sz", str(round(SMALL * 100)))
+    return paragraph
+
+
+def _rule(cell: Any, colour: str) -> None:
+    """python-pptx has no borders."""
+    line = f'<a:lnB {nsdecls("a")} w="6350"><a:solidFill><a:srgbClr val="{rgb(colour)}"/></a:solidFill></a:lnB>'
+    cell._tc.get_or_add_tcPr().insert(0, parse_xml(line))

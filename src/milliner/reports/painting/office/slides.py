@@ -1,0 +1,113 @@
+"""Puts a proof on slides."""
+
+from typing import Any
+
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+from pptx.util import Pt
+
+from milliner.reports.painting.office import pagination
+from milliner.reports.painting.office.pagination import BODY, CELL, INDENT, LEAD, SMALL, TILE_GAP, TITLE, Box, Slide
+from milliner.reports.painting.office.slide_charts import add_chart
+from milliner.reports.painting.office.slide_master import CONTENT, COVER, add_footer, new_deck
+from milliner.reports.painting.office.slide_tables import add_table
+from milliner.reports.painting.office.slide_text import fill, frame_in, paragraphs, write, write_prose
+from milliner.reports.painting.proofs import Chart, Piece, Points, Proof, Schedule, Section, Strip, Tile
+
+WHITE = "#FFFFFF"
+
+
+def deck_of(proof: Proof) -> Any:
+    deck = new_deck(proof)
+    _cover(_new_slide(deck, COVER), proof)
+    appendix = [Section(title="Evidence", bands=tuple((listing,) for listing in proof.index))] if proof.index else []
+    for section in (*proof.sections, *appendix):
+        for content in pagination.slides_of(section):
+            _content(_new_slide(deck, CONTENT), section.title, content, proof)
+    return deck
+
+
+def _new_slide(deck: Any, layout: str) -> Any:
+    return deck.slides.add_slide(deck.slide_layouts.get_by_name(layout))
+
+
+def _cover(slide: Any, proof: Proof) -> None:
+    title, subtitle = (shape.text_frame for shape in slide.placeholders)
+    title.vertical_anchor = MSO_ANCHOR.BOTTOM
+    write(title.paragraphs[0], proof.title, 36 if len(proof.title) < 90 else 24, WHITE, bold=True)
+    lines = ((proof.subtitle, 20, WHITE), (proof.imprint, 11, "rule"))
+    for paragraph, line in zip(paragraphs(subtitle, 2), lines, strict=True):
+        paragraph.alignment, paragraph.space_after = PP_ALIGN.LEFT, Pt(18)
+        write(paragraph, *line)
+
+
+def _content(slide: Any, title: str, content: Slide, proof: Proof) -> None:
+    slide.shapes.title.text = title
+    cited = dict.fromkeys(name for piece, _ in content.placed for name in piece.cited)
+    notes = (proof.title[:90], proof.subtitle, f"Evidence: {', '.join(cited)}" if cited else "")
+    write(add_footer(slide), " · ".join(filter(None, notes)), 8, "muted")
+    if content.lead:
+        box = Box(pagination.LEFT, pagination.TOP, pagination.WIDTH, pagination.lead_height(content.lead))
+        paragraph = frame_in(slide, box).paragraphs[0]
+        for item in content.lead:
+            write_prose(paragraph, item, LEAD)
+            write(paragraph, " ", LEAD)
+    for piece, box in content.placed:
+        _piece(slide, piece, box)
+
+
+def _piece(slide: Any, piece: Piece, box: Box) -> None:
+    box = box.below(_head(slide, piece, box))
+    if isinstance(piece, Chart):
+        add_chart(slide, piece, box)
+    elif isinstance(piece, Schedule):
+        add_table(slide, piece, box)
+    elif isinstance(piece, Points):
+        _points(slide, piece, box)
+    else:
+        _strip(slide, piece, box)
+
+
+def _head(slide: Any, piece: Piece, box: Box) -> float:
+    height = pagination.head_height(piece, box.width)
+    lines = [line for line in ((piece.title, TITLE, "ink"), (piece.note, SMALL, "muted")) if line[0]]
+    if lines:
+        frame = frame_in(slide, box._replace(height=height))
+        for paragraph, (text, size, colour) in zip(paragraphs(frame, len(lines)), lines, strict=True):
+            write(paragraph, text, size, colour, bold=size == TITLE)
+    return height
+
+
+def _points(slide: Any, points: Points, box: Box) -> None:
+    for paragraph, item in zip(paragraphs(frame_in(slide, box), len(points.items)), points.items, strict=True):
+        paragraph.space_after = Pt(pagination.ITEM_GAP)
+        write_prose(paragraph, item, BODY)
+        if len(points.items) > 1:
+            _bullet(paragraph._p.get_or_add_pPr())
+
+
+def _bullet(properties: Any) -> None:
+    properties.attrib.update({"marL": str(Pt(INDENT)), "indent": str(-Pt(INDENT))})
+    properties.append(parse_xml(f'<a:buChar {nsdecls("a")} char="•"/>'))
+
+
+def _strip(slide: Any, strip: Strip, box: Box) -> None:
+    across, height = pagination.tiles_across(strip), pagination.tile_height(strip)
+    width = (box.width + TILE_GAP) / across - TILE_GAP
+    for place, tile in enumerate(strip.tiles):
+        row, column = divmod(place, across)
+        _tile(
+            slide, tile, Box(box.left + column * (width + TILE_GAP), box.top + row * (height + TILE_GAP), width, height)
+        )
+
+
+def _tile(slide: Any, tile: Tile, box: Box) -> None:
+    label, amount, *rest = paragraphs(frame_in(slide, box, TILE_GAP), 2 + len(tile.movements))
+    fill(slide.shapes[-1], "wash")
+    write(label, tile.label, CELL, "muted")
+    write(amount, tile.figure.text, 22, bold=True)
+    for paragraph, move in zip(rest, tile.movements, strict=True):
+        paragraph.space_before = Pt(2)
+        write(paragraph, f"{move.size} ", SMALL, move.change.tone or "muted", bold=True)
+        write(paragraph, move.verdict, SMALL, "muted")
