@@ -38,8 +38,8 @@ class Assignment:
         return Scope(
             tenant=self.tenant,
             run_id=run.id,
+            library=self.library,
             agent=self.agent,
-            policy=self.library.policy,
             rules=self.rules(step.decided.stage),
             allowed=allowed.intersection(hat.tools) if hat and hat.tools else allowed,
             request=run.said,

@@ -12,6 +12,7 @@ from milliner.reasoners.interface import Brief, Turn
 from milliner.registry.definitions import Stage
 from milliner.tools.outputs import Asked, Described, Found, Refused
 from milliner.tools.summaries import CHARACTERS_PER_TOKEN, fenced, headline, summary, tame
+from milliner.tools.toolbox import toolbox
 
 DOCUMENT_TOOLS = ("search_documents", "read_document")
 REVIEW_TOOLS = ("check",)
@@ -38,10 +39,11 @@ def _ever_shorter(run: Run, assignment: Assignment, posture: Posture) -> Iterato
     """Compaction keeps what each old step produced, by id and title, and drops its rows."""
     seeds = list(takewhile(lambda step: not step.by_model, run.steps))
     later = run.steps[len(seeds) :]
+    tools = toolbox(assignment.library)
     hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
     for whole, seeds_whole in ((len(later), True), (assignment.agent.context.whole_turns, True), (1, not later)):
         yield Brief(
-            tools=tuple(offer(name) for name in run.admitted.tools if name not in hidden),
+            tools=tuple(offer(tools[name]) for name in run.admitted.tools if name not in hidden),
             instructions=_instructions(assignment, posture.stage),
             request=_request(run, seeds, seeds_whole),
             turns=_turns(later, whole),

@@ -4,13 +4,12 @@ from functools import cache
 from typing import Any
 
 from milliner.reasoners.interface import ToolOffer
-from milliner.registry.handlers import TOOLS
+from milliner.registry.handlers import Tool
 
 
 @cache
-def offer(name: str) -> ToolOffer:
-    tool = TOOLS[name]
-    return ToolOffer(name=name, description=tool.description, parameters=_lean(tool.arguments.model_json_schema()))
+def offer(tool: Tool) -> ToolOffer:
+    return ToolOffer(name=tool.name, description=tool.description, parameters=_lean(tool.arguments.model_json_schema()))
 
 
 def _lean(schema: Any) -> Any:

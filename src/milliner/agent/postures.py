@@ -23,7 +23,7 @@ class Posture:
 def posture_of(run: Run, assignment: Assignment) -> Posture:
     """Rule: code-picks-the-context."""
     stage = stage_of(run)
-    hat = _hat(run, stage)
+    hat = _summoned_hat(run, assignment) or _hat(run, stage)
     return Posture(stage, hat, _tier(run, assignment, hat))
 
 
@@ -35,6 +35,13 @@ def stage_of(run: Run) -> Stage:
     if isinstance(run.last.output, Found):
         return Stage.NARRATE
     return Stage.EXTRACT if run.evidence or run.model_steps else Stage.PLAN
+
+
+def _summoned_hat(run: Run, assignment: Assignment) -> str | None:
+    tool = run.last.action.tool if run.last and run.last.action and not run.last.went_wrong else None
+    return next(
+        (name for name in assignment.agent.skills if tool in assignment.library.skills[name].metadata.after), None
+    )
 
 
 def _hat(run: Run, stage: Stage) -> str | None:

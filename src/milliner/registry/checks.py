@@ -22,7 +22,7 @@ def unknown_names(library: Library) -> Iterator[str]:
     for folder, skill in library.skills.items():
         if skill.name != folder:
             yield f"skill {folder}: its name, {skill.name!r}, must match its folder."
-        yield from _unknown(f"skill {folder}", "tool", skill.tools, TOOLS)
+        yield from _unknown(f"skill {folder}", "tool", (*skill.tools, *skill.metadata.after), TOOLS)
         yield from _unknown(f"skill {folder}", "outcome", skill.metadata.outcomes, outcomes)
     for rule in library.rules.values():
         yield from _unknown(f"rule {rule.name}", "tool", rule.scope.tools, TOOLS)

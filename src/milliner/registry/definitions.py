@@ -80,8 +80,10 @@ class SkillHeader(Applicability):
     version: str = "1"
     owner: str = ""
     step_budget: int | None = Field(None, alias="step-budget", ge=1)
-    seed: Literal["none", "planner", "sources"] = "none"
+    seed: Literal["none", "planner", "sources", "sections"] = "none"
     review: Literal["none", "guardian", "critic"] = "none"
+    after: Names = ()
+    """For a hat: the tools whose success brings it on for the next step."""
 
 
 class Skill(Frozen):
@@ -92,6 +94,8 @@ class Skill(Frozen):
     allowed_tools: str = Field("", alias="allowed-tools")
     metadata: SkillHeader = SkillHeader.model_construct()
     playbook: str
+    resources: Mapping[str, Mapping[str, Any]] = {}
+    """The YAML files beside its SKILL.md, by name."""
 
     @property
     def tools(self) -> tuple[str, ...]:
@@ -135,6 +139,8 @@ class ContextPolicy(Frozen):
     catalog_tokens: int = Field(ge=100)
     whole_turns: int = Field(ge=1)
     """How many of the latest turns stay whole when a brief is compacted."""
+    stages: Literal["fresh", "shared"] = "fresh"
+    """Whether each stage of a report starts from a checkpoint, or all share one compacted transcript."""
 
 
 class MemoryPolicy(Frozen):

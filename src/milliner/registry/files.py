@@ -30,8 +30,8 @@ def read_folder(folder: Path) -> dict[str, Document]:
 def _documents(folder: Path) -> Iterator[tuple[str, Document]]:
     for path in sorted(folder.glob("agents/*.yaml")):
         yield f"agent/{path.stem}", {"name": path.stem, **_yaml_file(path)}
-    for path in sorted(folder.glob("skills/*/SKILL.md")):
-        yield f"skill/{path.parent.name}", _skill(path)
+    for skill in sorted({path.parent for kind in ("SKILL.md", "*.yaml") for path in folder.glob(f"skills/*/{kind}")}):
+        yield f"skill/{skill.name}", _skill(skill)
     for path in sorted(folder.glob("rules/*.yaml")):
         for name, rule in _yaml_file(path).items():
             yield f"rule/{name}", {"name": name, **_mapping(rule, f"{path}, rule {name}")}
@@ -41,7 +41,14 @@ def _documents(folder: Path) -> Iterator[tuple[str, Document]]:
         yield "policy/tenant", _yaml_file(path)
 
 
-def _skill(path: Path) -> Document:
+def _skill(folder: Path) -> Document:
+    """An overlay may hold only a resource of a shipped skill."""
+    skill = _playbook(folder / "SKILL.md") if (folder / "SKILL.md").exists() else {}
+    resources = {path.stem: _yaml_file(path) for path in sorted(folder.glob("*.yaml"))}
+    return {**skill, "resources": resources} if resources else skill
+
+
+def _playbook(path: Path) -> Document:
     parts = FRONT_MATTER.match(_text(path))
     if not parts:
         raise InvalidInput(f"{path} must start with a YAML header between two lines of ---.")

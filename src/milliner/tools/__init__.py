@@ -1,5 +1,7 @@
-"""The executor, and one module for each tool. Importing a module here registers its tool."""
+"""The executor, and one module for each tool. Every module here is imported, which registers its tools and gates."""
 
-from milliner.tools import answer, ask_user, check, derive, describe_data, documents, explain_change, gates, query
+import importlib
+import pkgutil
 
-__all__ = ["answer", "ask_user", "check", "derive", "describe_data", "documents", "explain_change", "gates", "query"]
+for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(module.name)

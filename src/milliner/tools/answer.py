@@ -48,7 +48,7 @@ def known_gaps(artifact_ids: Sequence[str], scope: Scope) -> Iterator[str]:
 
 
 def _may_speak(scope: Scope) -> bool:
-    return scope.policy.commentary or not scope.by_model
+    return scope.library.policy.commentary or not scope.by_model
 
 
 def _worded(number: int, item: Item, scope: Scope) -> list[Sentence]:

@@ -7,23 +7,25 @@ from pydantic import ValidationError
 
 from milliner.evidence.collection import Unfounded
 from milliner.registry.definitions import Rule, Stage
-from milliner.registry.handlers import GATES, TOOLS, Tool
+from milliner.registry.handlers import GATES, Tool
 from milliner.registry.loading import first_problem
 from milliner.tools.outputs import Drafted, Found, Output, Refused
 from milliner.tools.scope import Scope
+from milliner.tools.toolbox import toolbox
 
 
 def execute(name: str, arguments: Mapping[str, Any], scope: Scope) -> Output:
     """Rules: every-action-passes-the-executor, agents-never-call-agents. A tool gets a scope, and nothing else."""
-    if name not in TOOLS or name not in scope.allowed:
+    tool = toolbox(scope.library).get(name)
+    if tool is None or name not in scope.allowed:
         offered = ", ".join(sorted(scope.allowed))
         return Refused.by("every-action-passes-the-executor", f"That tool is not on offer. Call one of: {offered}.")
     try:
-        typed = TOOLS[name].arguments.model_validate(arguments)
+        typed = tool.arguments.model_validate(arguments)
     except ValidationError as error:
         return Refused.by("every-action-passes-the-executor", f"The arguments do not fit: {first_problem(error)}.")
     try:
-        return _numbered(_gated(TOOLS[name], typed, scope), scope)
+        return _numbered(_gated(tool, typed, scope), scope)
     except Unfounded as unfounded:
         return Refused.by("claims-cite-evidence", str(unfounded), back_to=Stage.NARRATE)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.collection import Evidence
-from milliner.registry.definitions import Agent, Policy, Rule
+from milliner.registry.definitions import Agent, Library, Rule
 from milliner.store.tenancy import Tenant
 from milliner.tools.holdings import Holdings
 
@@ -14,8 +14,8 @@ from milliner.tools.holdings import Holdings
 class Scope:
     tenant: Tenant
     run_id: str
+    library: Library
     agent: Agent
-    policy: Policy
     rules: Mapping[str, Rule]
     """Those attached to the run at this stage."""
     allowed: frozenset[str]

@@ -12,12 +12,12 @@ from milliner.reasoners.planner.reasoner import answer_question, check_sources
 from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.reasoners.scripts import BuiltInPlanner, Job
 from milliner.registry.definitions import Agent, Library, Occasion
-from milliner.registry.handlers import TOOLS
 from milliner.registry.registry import Registry
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant
 from milliner.tools.holdings import Holdings, shown_source
+from milliner.tools.toolbox import toolbox
 from milliner.workflows.routing import route
 
 AGENT = "analyst"
@@ -74,8 +74,8 @@ def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
 
 def _allowed_tools(agent: Agent, outcome: str, library: Library) -> tuple[str, ...]:
     """Rule: access-widens-only-by-approval. Agent, skill, tenant and platform must all allow a tool."""
-    wanted = library.skills[outcome].tools
-    return tuple(t for t in agent.tools if t in wanted and t not in library.policy.denied_tools and t in TOOLS)
+    allowed = set(library.skills[outcome].tools).intersection(toolbox(library)).difference(library.policy.denied_tools)
+    return tuple(tool for tool in agent.tools if tool in allowed)
 
 
 def _source_name(source: str) -> str:

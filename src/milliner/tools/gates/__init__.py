@@ -1,5 +1,1 @@
-"""The checks behind gate rules. Importing a module here registers its gates."""
-
-from milliner.tools.gates import directions, prose, reviews, values
-
-__all__ = ["directions", "prose", "reviews", "values"]
+"""The checks behind gate rules."""
