@@ -40,6 +40,8 @@ class Lineage(Frozen):
     formula: str | None = None
     inputs: tuple[str, ...] = ()
     origins: tuple[Origin, ...] = ()
+    is_custom: bool = False
+    """A script made it, or made one of its inputs."""
 
 
 class Ranking(Frozen):
@@ -92,6 +94,10 @@ class Grid(Frozen):
     @property
     def is_complete(self) -> bool:
         return not self.truncated and self.groups <= len(self.lines)
+
+    @property
+    def is_custom(self) -> bool:
+        return self.lineage.is_custom
 
     def line(self, row: int | None) -> Line:
         """A line by its place, or the total for None."""

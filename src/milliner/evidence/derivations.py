@@ -101,7 +101,11 @@ def _about(spot: Spot, measures: Sequence[Measure], amounts: Sequence[Amount], l
 
 def _lineage(formula: str, *spots: Spot) -> Lineage:
     cells = (f"[{spot.grid.id}: {spot.subject}]" for spot in spots)
-    return Lineage(formula=formula.format(*cells), inputs=tuple(dict.fromkeys(spot.grid.id for spot in spots)))
+    return Lineage(
+        formula=formula.format(*cells),
+        inputs=tuple(dict.fromkeys(spot.grid.id for spot in spots)),
+        is_custom=any(spot.grid.is_custom for spot in spots),
+    )
 
 
 def _measure(spot: Spot) -> Measure:

@@ -55,7 +55,13 @@ def headline(output: Output) -> str:
             return f"Refused by rule {output.verdict.rule}."
         case Asked():
             return f"Asked: {tame(output.clarification.question, LONGEST_NOTE)}"
-    return "Done."
+    return _own_summary(output) or "Done."
+
+
+def _own_summary(output: Output) -> str:
+    """Any other kind of output may say what it came to in a `summary` field."""
+    lines = [tame(line, LONGEST_PASSAGE) for line in getattr(output, "summary", "").splitlines()]
+    return fenced("\n".join(lines)[:LONGEST_ARTIFACT]) if lines else ""
 
 
 def _title(artifact: Artifact) -> str:
