@@ -60,7 +60,7 @@ class Visual(Frozen):
     - columns: upright bars for periods or a few ordered bands, with an optional comparison as a second column.
     - bars: a ranking, in the order of `rows`, with an optional comparison as a second column.
     - diverging: changes either side of zero, coloured better or worse by the column's polarity.
-    - waterfall: a bridge grid from its baseline to its value. `columns` holds the column of its effects.
+    - waterfall: a bridge grid from its baseline to its value. It draws the effects, so needs no `columns`.
     """
 
     id: str
@@ -182,6 +182,12 @@ def rows_drawn(visual: Visual, grid: Grid) -> list[int]:
     return list(range(len(grid.lines)) if is_whole else visual.rows or ())
 
 
+def column_drawn(visual: Visual, grid: Grid) -> int | None:
+    """The main one. In a waterfall only the effects sum to the change, whichever column the visual names."""
+    first = visual.columns[0]
+    return grid.column(grid.measures[first].metric, "effect") if visual.kind == "waterfall" else first
+
+
 def why_empty(visual: Visual, evidence: Evidence) -> str | None:
     """Why a chart would show nothing, as a clause ("every amount is zero or missing"), or None if it has content."""
     grid = evidence.get(visual.artifact)
@@ -190,14 +196,13 @@ def why_empty(visual: Visual, evidence: Evidence) -> str | None:
     rows = rows_drawn(visual, grid)
     if not set(rows) <= set(range(len(grid.lines))) or not set(visual.columns) <= set(range(len(grid.measures))):
         return f"{visual.artifact} has no such row or column"
-    amounts = [amount for row in rows if isinstance(amount := grid.lines[row].amounts[visual.columns[0]], Decimal)]
+    column = column_drawn(visual, grid)
+    if column is None:
+        return f"{visual.artifact} is not a bridge"
+    amounts = [amount for row in rows if isinstance(amount := grid.lines[row].amounts[column], Decimal)]
     if not any(amounts):
         return "every amount is zero or missing"
-    if visual.kind == "line" and len(amounts) == 1:
-        return "one period makes no trend"
-    if visual.kind == "waterfall" and grid.bridge is None:
-        return f"{visual.artifact} is not a bridge"
-    return None
+    return "one period makes no trend" if visual.kind == "line" and len(amounts) == 1 else None
 
 
 def table_of(grid: Grid, table_id: str, title: str = "", *, most: int = MOST_ROWS, exact: bool = False) -> Table:

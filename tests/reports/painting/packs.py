@@ -2,8 +2,10 @@
 
 import csv
 from datetime import date
+from decimal import Decimal
 
 from milliner.demo.company import write_company
+from milliner.evidence.artifacts import Bridge, Grid, Line, Measure
 from milliner.evidence.bridges.explaining import explain
 from milliner.evidence.claims import Item, Voice
 from milliner.evidence.collection import Evidence
@@ -11,8 +13,10 @@ from milliner.evidence.grids import grid_of
 from milliner.evidence.sentences import Cell, Sentence
 from milliner.reports.document import GAPS, Column, Comparison, Finding, Kpi, Pack, Row, Tab, Table, Visual, table_of
 from milliner.semantic.building import build_catalog
+from milliner.semantic.catalog import Unit
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Order, Query
+from milliner.semantic.results import Heading
 from milliner.semantic.vocabulary import shipped_vocabulary
 from milliner.sources.opening import open_sources
 
@@ -188,3 +192,45 @@ def awkward_pack(folder):
     )
     desk.data.close()
     return pack, desk.evidence
+
+
+def made_up(rows, *measures, total=None, captions=None, **rest):
+    """A grid a1 from (name, amounts...) rows. A measure is (metric, role, unit kind, polarity)."""
+
+    def line(members, amounts):
+        return Line(members=members, amounts=[None if amount is None else Decimal(str(amount)) for amount in amounts])
+
+    return Grid(
+        id="a1",
+        dimensions=[Heading(name="item", label="Item", captions=captions or {})],
+        measures=[
+            Measure(
+                metric=metric,
+                label=metric,
+                heading=f"{metric} {role}",
+                role=role,
+                unit=Unit(kind=kind, currency="USD" if kind == "money" else None),
+                polarity=polarity,
+            )
+            for metric, role, kind, polarity in measures
+        ],
+        lines=[line([name], amounts) for name, *amounts in rows],
+        total=total and line([], total),
+        groups=len(rows),
+        **rest,
+    )
+
+
+def pack_of(*blocks):
+    def of(kind):
+        return [block for block in blocks if isinstance(block, kind)]
+
+    tabs = [Tab(title="Only", blocks=[block.id for block in blocks])]
+    return Pack(title="Pack", kpis=of(Kpi), findings=of(Finding), visuals=of(Visual), tables=of(Table), tabs=tabs)
+
+
+def bridge_between(baseline, *effects):
+    roles = [("Profit", role, "money", "up") for role in ("baseline", "value", "effect")]
+    rows = [(f"Step {place}", None, None, effect) for place, effect in enumerate(effects, 1)]
+    total = (baseline, baseline + sum(effects), sum(effects))
+    return made_up(rows, *roles, total=total, bridge=Bridge(by="cause"), baseline="budget", is_against_plan=True)

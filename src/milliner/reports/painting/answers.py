@@ -43,7 +43,7 @@ def _visual(grid: Grid) -> Visual | None:
     if kind is None:
         return None
     metric = grid.measures[0].metric
-    roles = ("effect",) if kind == "waterfall" else ("value", "baseline")
+    roles = ("value", "baseline")
     columns = tuple(n for n, measure in enumerate(grid.measures) if measure.metric == metric and measure.role in roles)
     drawn = grid.model_copy(update={"measures": grid.measures[:1]})
     return Visual(id="chart", kind=kind, title=caption(drawn), artifact=grid.id, columns=columns or (0,))

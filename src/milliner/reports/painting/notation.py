@@ -76,13 +76,18 @@ def whole(amounts: Sequence[Decimal], unit: Unit, signs: Signs = "minus") -> Not
 
 
 def brief(amounts: Sequence[Decimal], unit: Unit, signs: Signs = "minus") -> Notation:
-    """About three digits of the largest, and a fourth if that keeps much smaller amounts visible."""
+    """About three digits of the largest, and more if that keeps much smaller amounts visible."""
     top = largest(amounts)
-    if unit.kind not in ("money", "number") or top < 1000:
-        return plain(amounts, unit, signs)
+    if unit.kind not in ("money", "number") or top < 10_000:
+        return _showing(amounts, plain(amounts, unit, signs))
     is_spread = any(0 < abs(amount) < top / 20 for amount in amounts)
     scale = max(scale for scale in SUFFIXES if scale * (10 if is_spread else 1) <= top)
-    return Notation(unit=unit, scale=scale, places=_places_to_show(top / scale, digits=3), signs=signs)
+    return _showing(amounts, Notation(unit=unit, scale=scale, places=_places_to_show(top / scale, 3), signs=signs))
+
+
+def _showing(amounts: Sequence[Decimal], notation: Notation) -> Notation:
+    is_lost = any(amount and notation.vanishes(amount) for amount in amounts)
+    return notation.model_copy(update={"places": notation.places + 1}) if is_lost else notation
 
 
 def plain(amounts: Sequence[Decimal], unit: Unit, signs: Signs = "minus") -> Notation:

@@ -13,7 +13,7 @@ from milliner.reports.painting.proofs import Band, Chart, Piece, Proof, Reading,
 
 EXHIBIT_ROWS = 0
 MOST_COLUMNS = 12
-WHOLE, HALF = (760, 190), (364, 160)
+WHOLE, HALF = (760, 230), (364, 190)
 
 
 def paint(proof: Proof, evidence: Evidence) -> bytes:

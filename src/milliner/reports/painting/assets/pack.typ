@@ -5,11 +5,11 @@
 #let margin = (x: 17mm, top: 18mm, bottom: 20mm)
 #let (page-width, page-height) = (210mm - 2 * margin.x, 297mm - margin.top - margin.bottom)
 #let least-shrink = 0.72
-#let gap = 17pt
+#let gap = 22pt
 
 #set document(title: proof.title, date: none)
-#set text(font: proof.fonts, size: 9pt, fill: ink, lang: "en", hyphenate: false, features: (calt: 0))
-#set par(leading: 0.62em, spacing: 0.62em)
+#set text(font: proof.fonts, size: 9.3pt, fill: ink, lang: "en", hyphenate: false, features: (calt: 0))
+#set par(leading: 0.68em, spacing: 0.68em)
 #set block(spacing: 0pt)
 #set page(paper: "a4", margin: margin, footer: context {
   set text(7pt, muted)
@@ -53,8 +53,8 @@
   let has-legend = piece.kind == "chart" and piece.series.len() > 1
   let cited = text(6.5pt, muted, piece.cited.slice(0, calc.min(piece.cited.len(), 4)).join(" ") + if piece.cited.len() > 4 { " …" })
   if piece.title == "" and piece.note == "" and not has-legend { return }
-  block(sticky: true, inset: (bottom: 8pt), {
-    grid(columns: (1fr, auto), column-gutter: 1em, align: bottom, text(9.5pt, weight: 600, piece.title), cited)
+  block(sticky: true, inset: (bottom: 10pt), {
+    grid(columns: (1fr, auto), column-gutter: 1em, align: bottom, text(10pt, weight: 600, piece.title), cited)
     set text(7.5pt, muted)
     if piece.note != "" { block(above: 5.5pt, piece.note) }
     if has-legend { block(above: 6pt, legend(piece)) }
@@ -67,8 +67,8 @@
   for move in shown.movements {
     let size = move.change.text + if move.growth != none { " (" + move.growth.text + ")" }
     set text(7.2pt, muted)
-    set par(leading: 0.5em)
-    block(above: 7pt)[#box(toned(move.change.tone, text(weight: 600)[#text(0.8em, move.arrow) #size])) \ #move.verdict]
+    set par(leading: 0.45em)
+    block(above: 8.5pt)[#box(toned(move.change.tone, text(weight: 600)[#text(0.8em, move.arrow) #size])) \ #move.verdict]
   }
 }
 
@@ -80,7 +80,7 @@
 
 #let points(piece) = if piece.items.len() == 1 { prose(piece.items.first()) } else {
   let marker = text(if piece.are_gaps { third } else { quiet })[•]
-  list(marker: marker, spacing: 1em, ..piece.items.map(item => block(breakable: false, prose(item))))
+  list(marker: marker, spacing: 1.15em, ..piece.items.map(item => block(breakable: false, prose(item))))
 }
 
 #let entry-cells(entry, piece) = {
@@ -126,7 +126,7 @@
   })
   let spare = room - least.sum(default: 0pt) - stubs.sum(default: 0pt)
   let share = calc.max(0pt, spare) / calc.max(least.len(), 1)
-  let columns = least.map(each => if stubs == () { each + share } else { calc.max(each, calc.min(each + share, 66pt)) })
+  let columns = least.map(each => if stubs == () { each + share } else { calc.max(each, calc.min(each + share, 84pt)) })
   (..stubs.map(each => calc.max(each, 30pt) / 1pt * 1fr), ..columns)
 }
 
@@ -136,7 +136,7 @@
   layout(room => table(
     columns: widths(piece, room.width),
     align: (x, y) => if x < piece.stubs.len() { left } else { right },
-    inset: (x: 3pt, y: 4.6pt),
+    inset: (x: 3pt, y: 5.4pt),
     stroke: none,
     header(piece),
     ..piece.entries.map(entry => entry-cells(entry, piece)).flatten(),

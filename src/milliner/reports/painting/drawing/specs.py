@@ -134,7 +134,7 @@ def _figures(**style: Any) -> Spec:
 
 
 def _has_room_for_figures(chart: Chart, width: int) -> bool:
-    room = width * 0.8 / len(chart.categories) / len(chart.series)
+    room = width * 0.75 / len(chart.categories) / len(chart.series)
     return all(width_of(figure.text, SIZE) <= room for figure in chart.figures)
 
 
@@ -185,7 +185,8 @@ def _bars(chart: Chart, along: tuple[str, Spec], across: tuple[str, Spec], figur
     rule = {"type": "rule", "color": COLOURS["quiet"], "aria": False}
     layers = [bars, *figures]
     if chart.spans:
-        layers.insert(0, {"mark": rule, "encoding": {f"{side}2": {"field": "next"}}})
+        link = {side: categories | {"bandPosition": 1}, f"{side}2": {"field": "next", "bandPosition": 0}}
+        layers.insert(0, {"transform": _only("datum.next != datum.category"), "mark": rule, "encoding": link})
     marks = {"encoding": {side: categories, reach: amounts, **offset}, "layer": layers}
     base = {"transform": _only("datum.category == 0 && datum.series == 0"), "mark": rule}
     return {"layer": [marks, base | {"encoding": {reach: amounts | {"field": "start"}}}]}

@@ -25,7 +25,7 @@ def paint(proof: Proof, evidence: Evidence) -> bytes:
 def read(painted: bytes) -> Iterator[Reading]:
     for number, slide in enumerate(require("pptx", "reports").Presentation(io.BytesIO(painted)).slides, 1):
         texts = (text for shape in slide.shapes for text in _texts(shape))
-        yield from (Reading(place=f"Slide {number}", text=text) for text in texts if text)
+        yield from (Reading(place=f"Slide {number}", text=text) for text in texts if text.strip())
 
 
 def owed(proof: Proof) -> Iterator[str]:

@@ -9,15 +9,16 @@ from milliner.reports.painting.proofs import Band, Chart, Entry, Piece, Points, 
 
 SLIDE_WIDTH, SLIDE_HEIGHT = 960, 540
 LEFT, TOP, WIDTH, HEIGHT = 44, 84, 872, 414
-GUTTER, GAP = 32, 14
+GUTTER, GAP = 32, 16
 PIXELS = 4 / 3
-LEAD, TITLE, BODY, CELL, SMALL = 15, 13, 12, 10.5, 9.5
+LEAD, TITLE, BODY, CELL, SMALL = 16, 14, 13, 11, 10
 """Sizes of type."""
 LEADING = 1.22
 PADDING = 3
 INDENT, ITEM_GAP = 13, 5
 TILE_GAP = 10
-LEAST_CHART, TALLEST_CHART = 190, 360
+LEAST_CHART, TALLEST_CHART = 200, 400
+MOST_STRETCH = 1.3
 MOST_COLUMNS = 12
 
 Part = TypeVar("Part")
@@ -89,7 +90,7 @@ def column_widths(schedule: Schedule, width: float) -> list[float]:
         for n, name in enumerate(schedule.stubs)
     ]
     share = max(0, width - sum(least) - sum(wanted)) / max(len(least), 1)
-    figures = [max(each, min(each + share, 110)) if wanted else each + share for each in least]
+    figures = [max(each, min(each + share, 140)) if wanted else each + share for each in least]
     left = max(width - sum(figures), 60 * len(wanted))
     return [*(each * left / sum(wanted) for each in wanted), *figures]
 
@@ -175,14 +176,18 @@ def _runs(parts: Sequence[Part], height: Callable[[Part], float], room: float) -
 
 
 def _placed(bands: Sequence[Band], start: float) -> Iterator[tuple[Piece, Box]]:
-    """Charts grow into whatever height is spare."""
+    """Charts and tables grow into whatever height is spare."""
     spare = HEIGHT - start - sum(_band_height(band) + GAP for band in bands) + GAP
-    growing = [band for band in bands if any(isinstance(piece, Chart) for piece in band)]
-    gap = GAP + (0 if growing else min(GAP, spare / max(len(bands), 1)))
+    wanted = [_growth(band) for band in bands]
+    granted = min(1, max(spare, 0) / (sum(wanted) or 1))
     top = TOP + start
-    for band in bands:
-        height = _band_height(band)
-        height = max(height, min(height + spare / len(growing), TALLEST_CHART)) if band in growing else height
-        width = _share(band)
+    for band, growth in zip(bands, wanted, strict=True):
+        width, height = _share(band), _band_height(band) + growth * granted
         yield from ((piece, Box(LEFT + n * (width + GUTTER), top, width, height)) for n, piece in enumerate(band))
-        top += height + gap
+        top += height + GAP
+
+
+def _growth(band: Band) -> float:
+    if any(isinstance(piece, Chart) for piece in band):
+        return max(0, TALLEST_CHART - _band_height(band))
+    return 0 if isinstance(band[0], Strip) else _band_height(band) * (MOST_STRETCH - 1)

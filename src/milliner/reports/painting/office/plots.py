@@ -1,11 +1,12 @@
 """A chart as the series that an Office chart needs."""
 
 from dataclasses import dataclass
+from math import floor, log10
 
 from milliner.evidence.formats import MINUS
 from milliner.reports.painting.drawing import labels
 from milliner.reports.painting.drawing.specs import colour_of
-from milliner.reports.painting.lettering import fitted
+from milliner.reports.painting.lettering import fitted, width_of
 from milliner.reports.painting.palette import SERIES
 from milliner.reports.painting.proofs import Chart, Printed
 
@@ -24,6 +25,11 @@ class Plot:
     colours: tuple[str, ...] = ()
     """For each point, where they differ."""
     is_labelled: bool = False
+    """A line is labelled at its latest point only."""
+
+    @property
+    def latest(self) -> int:
+        return max(place for place, value in enumerate(self.values) if value is not None)
 
 
 @dataclass(frozen=True)
@@ -45,16 +51,16 @@ def plan_of(chart: Chart, width: float) -> Plan:
     """`width` is in pixels."""
     is_upright = labels.stands_upright(chart, width)
     has_axis = chart.form == "line" or (is_upright and not chart.spans and len(chart.figures) > MOST_LABELLED)
-    least, most = _bounds(chart)
+    least, most = _bounds(chart, has_axis)
     return Plan(
         categories=_categories(chart, width),
-        plots=_waterfall(chart) if chart.spans else _series(chart, is_labelled=not has_axis),
+        plots=_waterfall(chart) if chart.spans else _series(chart, has_axis),
         is_line=chart.form == "line",
         is_upright=is_upright,
         is_stacked=bool(chart.spans),
         has_legend=len(chart.series) > 1,
         has_axis=has_axis,
-        axis_code=chart.axis.code,
+        axis_code=";".join((*chart.axis.code.split(";")[:2], "0")),
         least=least,
         most=most,
         label_step=int(len(chart.categories) * PERIOD_WIDTH / width) + 1 if chart.is_dated and is_upright else 1,
@@ -64,21 +70,32 @@ def plan_of(chart: Chart, width: float) -> Plan:
 def _categories(chart: Chart, width: float) -> tuple[str, ...]:
     if chart.is_dated:
         return tuple(map(labels.shortened, chart.categories))
-    room = width * 0.7
-    return tuple(fitted(name, room, labels.SIZE, most=1)[0] for name in chart.categories)
+    return tuple(_abridged(name, width * 0.46) for name in chart.categories)
 
 
-def _bounds(chart: Chart) -> tuple[float | None, float | None]:
-    """Left to itself, Office cuts the axis of bars that are much alike."""
+def _abridged(name: str, room: float) -> str:
+    fits = width_of(name, labels.SIZE) <= room
+    return name if fits else " ".join(fitted(name, room / 2, labels.SIZE, most=2))
+
+
+def _bounds(chart: Chart, has_axis: bool) -> tuple[float | None, float | None]:
+    """Left to itself, Office cuts the axis of bars that are much alike, and leaves no room for their labels."""
     if chart.spans:
         levels = [level for span in chart.spans for level in span]
         low, high = min(levels), max(levels)
         return low, high + (high - low) * HEADROOM
-    is_positive = all((figure.number or 0) >= 0 for figure in chart.figures)
-    return 0 if is_positive and chart.starts_at_zero else None, None
+    numbers = [figure.number for figure in chart.figures if figure.number is not None]
+    low, high = min(numbers), max(numbers)
+    if not chart.starts_at_zero:
+        step = 10.0 ** floor(log10(high - low or abs(high)))
+        return floor(low / step) * step, None
+    if low >= 0:
+        return 0, None
+    room = (max(high, 0) - low) * HEADROOM * 1.5
+    return (None, None) if has_axis else (low - room, high + room if high > 0 else 0)
 
 
-def _series(chart: Chart, is_labelled: bool) -> tuple[Plot, ...]:
+def _series(chart: Chart, has_axis: bool) -> tuple[Plot, ...]:
     return tuple(
         Plot(
             name=series.name,
@@ -86,7 +103,7 @@ def _series(chart: Chart, is_labelled: bool) -> tuple[Plot, ...]:
             code=chart.axis.code,
             colour=SERIES[n],
             colours=_colours(chart, n) if chart.form == "diverging" else (),
-            is_labelled=is_labelled,
+            is_labelled=n == 0 if chart.form == "line" else not has_axis,
         )
         for n, series in enumerate(chart.series)
     )

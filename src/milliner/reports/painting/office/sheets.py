@@ -11,7 +11,8 @@ from milliner.reports.painting.proofs import Entry, Printed, Prose, Schedule, St
 
 FIRST_WIDTH, WIDTH = 270, 118
 """In pixels, as are the others."""
-LETTER = 13.4
+A4 = 9
+LETTER = 13
 LINE, ROW, TALLEST_ROW = 17, 22, 545
 PROSE_COLUMNS = 7
 PAGE_WIDTH = FIRST_WIDTH + (PROSE_COLUMNS - 1) * WIDTH
@@ -35,7 +36,7 @@ class Sheet:
         self.worksheet.set_default_row(ROW * 0.75)
         self.worksheet.set_column_pixels(0, 0, FIRST_WIDTH)
         self.worksheet.set_column_pixels(1, 60, WIDTH)
-        self.worksheet.set_landscape()
+        self.worksheet.set_paper(A4)
         self.worksheet.fit_to_pages(1, 0)
 
     def skip(self, rows: int = 1) -> None:

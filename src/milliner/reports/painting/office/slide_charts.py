@@ -64,6 +64,16 @@ def _line(series: Any, plot: Plot, plan: Plan) -> None:
     series.smooth = False
     series.format.line.color.rgb = rgb(plot.colour or "accent")
     series.format.line.width = Pt(2.25 if plot is plan.plots[0] else 1.5)
+    if plot.is_labelled:
+        side = XL_LABEL_POSITION.BELOW if _ends_low(plot, plan) else XL_LABEL_POSITION.ABOVE
+        series.points[plot.latest].data_label.position = side
+        for shown in series._element.xpath("c:dLbls/c:showVal | c:dLbls/c:dLbl/c:showSerName"):
+            shown.set("val", "0")
+
+
+def _ends_low(plot: Plot, plan: Plan) -> bool:
+    nearby = [value for each in plan.plots for value in each.values[: plot.latest + 1][-2:] if value is not None]
+    return (plot.values[plot.latest] or 0) < sum(nearby) / len(nearby)
 
 
 def _bars(series: Any, plot: Plot, plan: Plan) -> None:

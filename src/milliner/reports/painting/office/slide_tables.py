@@ -9,6 +9,7 @@ from pptx.util import Pt
 
 from milliner.reports.painting.office.pagination import (
     CELL,
+    MOST_STRETCH,
     PADDING,
     SMALL,
     Box,
@@ -34,7 +35,7 @@ def add_table(slide: Any, schedule: Schedule, box: Box) -> None:
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Pt(width)
     for row, height in zip(table.rows, heights, strict=True):
-        row.height = Pt(height)
+        row.height = Pt(height * min(max(box.height / sum(heights), 1), MOST_STRETCH))
     rows = [list(row.cells) for row in table.rows]
     if schedule.groups:
         _groups(rows[0], schedule)
@@ -44,13 +45,16 @@ def add_table(slide: Any, schedule: Schedule, box: Box) -> None:
 
 
 def _groups(cells: list[Any], schedule: Schedule) -> None:
-    for cell in cells:
-        _paragraph(cell, PP_ALIGN.CENTER)
-    for name, start, span in schedule.groups:
-        first, last = (cells[len(schedule.stubs) + column] for column in (start, start + span - 1))
+    """Blank cells are written too: an empty one would be set in 18 points, and heighten its row."""
+    stubs = len(schedule.stubs)
+    names = {stubs + start: name for name, start, _ in schedule.groups}
+    for _, start, span in schedule.groups:
         if span > 1:
-            first.merge(last)
-        write(first.text_frame.paragraphs[0], name, CELL, bold=True)
+            cells[stubs + start].merge(cells[stubs + start + span - 1])
+    for column, cell in enumerate(cells):
+        write(_paragraph(cell, PP_ALIGN.CENTER), names.get(column, ""), CELL, bold=True)
+        if names.get(column):
+            fill(cell, "wash")
 
 
 def _headings(cells: list[Any], schedule: Schedule) -> None:
@@ -68,10 +72,9 @@ def _entry(cells: list[Any], entry: Entry, has_brackets: bool) -> None:
     for cell, label in zip(cells, entry.labels, strict=False):
         write(_paragraph(cell, PP_ALIGN.LEFT), label, CELL, ink, **style)
     for cell, figure in zip(cells[len(entry.labels) :], entry.figures, strict=True):
-        paragraph = _paragraph(cell, PP_ALIGN.RIGHT)
-        if figure:
-            write(paragraph, figure.text, CELL, figure.tone or ink, **style)
-            cell.margin_right = Pt(PADDING + (BRACKET if has_brackets and not figure.text.endswith(")") else 0))
+        text, tone = (figure.text, figure.tone) if figure else ("", "")
+        write(_paragraph(cell, PP_ALIGN.RIGHT), text, CELL, tone or ink, **style)
+        cell.margin_right = Pt(PADDING + (BRACKET if has_brackets and not text.endswith(")") else 0))
     for cell in cells:
         if entry.emphasis in ("subtotal", "total"):
             fill(cell, "wash")
@@ -83,8 +86,6 @@ def _paragraph(cell: Any, side: PP_ALIGN) -> Any:
     cell.vertical_anchor = MSO_ANCHOR.MIDDLE
     paragraph = cell.text_frame.paragraphs[0]
     paragraph.alignment = side
-    # An empty cell would otherwise be 18 points high, and its row with it.
-    paragraph._p.get_or_add_endParaRPr().set("sz", str(round(SMALL * 100)))
     return paragraph
 
 

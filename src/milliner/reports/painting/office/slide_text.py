@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pptx.dml.color import RGBColor
+from pptx.enum.text import MSO_AUTO_SIZE
 from pptx.util import Length, Pt
 
 from milliner.reports.painting.office.pagination import Box
@@ -32,7 +33,7 @@ def set_font(font: Any, size: float, colour: str = "ink", *, bold: bool = False,
 
 def write(paragraph: Any, text: str, size: float, colour: str = "ink", **style: bool) -> None:
     run = paragraph.add_run()
-    run.text = text.replace("\n", " ")
+    run.text = text.replace("\n", " ") or " "
     set_font(run.font, size, colour, **style)
 
 
@@ -46,7 +47,7 @@ def write_prose(paragraph: Any, item: Prose, size: float) -> None:
 
 def frame_in(slide: Any, box: Box, margin: float = 0) -> Any:
     frame = slide.shapes.add_textbox(*lengths(box)).text_frame
-    frame.word_wrap = True
+    frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = Pt(margin)
     return frame
 

@@ -8,7 +8,7 @@ from milliner.evidence.claims.quotations import attribution
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import format_amount, listed
-from milliner.reports.document import table_of
+from milliner.reports.document import Column, Row, Table, table_of
 from milliner.reports.painting.proofs import Entry, Exhibit, Schedule
 from milliner.reports.painting.setting.schedules import set_table
 from milliner.semantic.catalog import Unit
@@ -46,8 +46,18 @@ def _grid(grid: Grid, evidence: Evidence, most_rows: int) -> Exhibit:
         sql=grid.lineage.sql,
         sources=tuple(map(_source, _origins(evidence.with_inputs([grid.id])))),
         inputs=grid.lineage.inputs,
-        schedule=set_table(table_of(grid, grid.id, most=most_rows, exact=True), evidence),
+        schedule=set_table(_cells(grid, most_rows), evidence),
     )
+
+
+def _cells(grid: Grid, most_rows: int) -> Table:
+    """A grid of one line reads better down the page than across it."""
+    table = table_of(grid, grid.id, most=most_rows, exact=True)
+    if grid.dimensions or not table.rows:
+        return table
+    pairs = zip(table.columns, table.rows[0].cells, strict=True)
+    rows = tuple(Row(labels=(column.heading,), cells=(cell,)) for column, cell in pairs)
+    return table.model_copy(update={"stubs": ("Measure",), "columns": (Column(heading="Amount"),), "rows": rows})
 
 
 def _excerpt(excerpt: Excerpt) -> Exhibit:

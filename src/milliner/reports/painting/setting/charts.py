@@ -98,7 +98,6 @@ def _waterfall(visual: Visual, grid: Grid, evidence: Evidence) -> Chart:
 
 
 def _bridge_columns(visual: Visual, grid: Grid) -> tuple[int, int, int]:
-    """Only the effects sum to the change, whichever column the visual names."""
     metric = grid.measures[visual.columns[0]].metric
     effect, baseline, value = (grid.column(metric, role) for role in ("effect", "baseline", "value"))
     if effect is None or baseline is None or value is None:
