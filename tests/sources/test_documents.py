@@ -148,3 +148,10 @@ def test_a_heading_is_searched_with_its_passage(tmp_path):
 def test_nothing_is_found_without_a_shared_word():
     assert search_passages(passages_of("The rent rose."), "why the freight", 5) == []
     assert search_passages([], "freight", 5) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["Costs rose by €5.", "The fee is £40 a month."])
+def test_a_currency_sign_survives(tmp_path, text, encoding):
+    [passage] = read_passages(saved(tmp_path, "memo.txt", text.encode(encoding)))
+    assert passage.text == text

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from milliner.errors import InvalidInput, require
 from milliner.frozen import Frozen
+from milliner.sources.text import decode
 
 MEGABYTE = 1_000_000
 MOST_BYTES = 50 * MEGABYTE
@@ -111,12 +112,10 @@ def _within_limit(name: str, sections: Iterable[Section]) -> Iterator[Section]:
 
 
 def _decode(name: str, content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    text = from_bytes(content).best()
-    if text is None:
-        raise InvalidInput(f"{name} is not text in any known encoding. Save it as UTF-8.")
-    return str(text)
+    decoded = decode(content)
+    if decoded is None:
+        raise InvalidInput(f"{name} is not text in any usual encoding. Save it as UTF-8.")
+    return decoded.text
 
 
 def _plain_text(name: str, content: bytes) -> Iterator[Section]:

@@ -19,22 +19,16 @@ from milliner.sources.files.layout.tables import find_tables
 from milliner.sources.files.numbers import POINT
 from milliner.sources.files.sheets import Sheet, stage_query, stage_rows
 from milliner.sources.tables import ReadOptions
+from milliner.sources.text import decode
 from milliner.sources.workspace import Workspace, literal
 
 _SEPARATORS = "\t;|,"
+_READ_BY_DUCKDB = ("ascii", "utf-8", "utf-8-sig")
 _SAMPLE_BYTES = 256_000
 _SAMPLE_ROWS = 200
 _AGREEING_SHARE = 0.7
 _LONGEST_CELL = 2 * limits.MEGABYTE
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-# Offered every code page it knows, the detector takes a short Western file for Baltic or DOS text.
-_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
-]
-# The detector scores prose, and to it a column of currency signs looks like a wrong guess.
-_HEAD_STARTS = {"ascii": 2.0, "utf_8": 2.0, "cp1252": 0.1}
-_MOST_CHAOS = 0.3
 
 
 @dataclass(frozen=True)
@@ -60,16 +54,6 @@ def read_delimited(workspace: Workspace, path: Path, origin: str, options: ReadO
     return find_tables(sheet, blank)
 
 
-def _decoded(content: bytes) -> tuple[str, str] | None:
-    """The text and its encoding, or None if it is not text."""
-    from charset_normalizer import from_bytes
-
-    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_HEAD_STARTS["utf_8"], preemptive_behaviour=False)
-    odds = [(match.chaos - _HEAD_STARTS.get(match.encoding, 0), match) for match in found]
-    chaos, best = min(odds, key=lambda pair: pair[0], default=(1, None))
-    return None if best is None or chaos > _MOST_CHAOS else (str(best), best.encoding)
-
-
 def _dialect(text: str) -> Dialect:
     """The separator that splits the most lines into the same number of cells."""
     sample = text[:_SAMPLE_BYTES]
@@ -85,10 +69,10 @@ def _stage_large(workspace: Workspace, path: Path, origin: str) -> tuple[Sheet, 
     """Let DuckDB read a large, regular UTF-8 file by itself. None for any other."""
     with path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
-    decoded = _decoded(start.rpartition(b"\n")[0]) if len(start) == _SAMPLE_BYTES else None
-    if not decoded or decoded[1] not in ("ascii", "utf_8") or (dialect := _dialect(decoded[0])).padded:
+    decoded = decode(start.rpartition(b"\n")[0]) if len(start) == _SAMPLE_BYTES else None
+    if not decoded or decoded.encoding not in _READ_BY_DUCKDB or (dialect := _dialect(decoded.text)).padded:
         return None
-    width = max(dialect.widths(decoded[0]), default=1)
+    width = max(dialect.widths(decoded.text), default=1)
     limits.refuse_past(limits.COLUMNS, width, "columns", origin)
     columns = ", ".join(f"c{position}: 'VARCHAR'" for position in range(width))
     source = (
@@ -104,11 +88,11 @@ def _stage_large(workspace: Workspace, path: Path, origin: str) -> tuple[Sheet, 
 
 def _stage_decoded(workspace: Workspace, path: Path, origin: str) -> tuple[Sheet, Dialect]:
     limits.refuse_past(limits.DECODED_BYTES, path.stat().st_size, "bytes that are not regular UTF-8 CSV", origin)
-    decoded = _decoded(path.read_bytes())
+    decoded = decode(path.read_bytes())
     if decoded is None:
         raise InvalidInput(f"{origin}: this is not text in any usual encoding. Save it as CSV UTF-8.")
-    dialect = _dialect(decoded[0])
-    rows = _parsed(decoded[0], dialect, origin)
+    dialect = _dialect(decoded.text)
+    rows = _parsed(decoded.text, dialect, origin)
     width = max(map(len, rows), default=0) or 1
     limits.refuse_past(limits.COLUMNS, width, "columns", origin)
     return stage_rows(workspace, rows, width), dialect
@@ -135,7 +119,7 @@ def _parsed(text: str, dialect: Dialect, origin: str) -> list[list[str]]:
 def is_delimited(path: Path) -> bool:
     """Whether a text file is a table rather than prose: nearly all of its lines split into the same short cells."""
     with path.open("rb") as file:
-        text, _ = _decoded(file.read(_SAMPLE_BYTES)) or ("", "")
+        text, _ = decode(file.read(_SAMPLE_BYTES)) or ("", "")
     rows = [row for row in itertools.islice(_dialect(text).rows(text), _SAMPLE_ROWS) if row]
     width, agreeing = max(Counter(map(len, rows)).items(), key=lambda pair: pair[1], default=(0, 0))
     sentences = sum(row[-1].endswith((".", "!", "?")) for row in rows)

@@ -24,7 +24,9 @@ class Kinds:
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Kinds":
-        numbers, dates, labels = set(), set(), set()
+        numbers: set[int] = set()
+        dates: set[int] = set()
+        labels: set[int] = set()
         for position, cells in enumerate(zip(*(row.cells for row in rows), strict=True)):
             worded = sum(map(is_label, cells))
             numbered, dated = sum(map(is_number, cells)), sum(map(is_date, cells))

@@ -1,0 +1,48 @@
+"""A table that is dated only by a Year column, perhaps with a Month or Quarter column, gets a period column."""
+
+from dataclasses import replace
+
+from milliner.sources.files import words
+from milliner.sources.files.dates import YEAR
+from milliner.sources.files.drafts import Field
+from milliner.sources.files.layout.state import Layout
+from milliner.sources.workspace import literal
+
+_MONTHS = {f"-{number:02}": f"0?{number}|{names}" for number, names in enumerate(words.entries("months"), start=1)}
+_QUARTERS = {f"-Q{number}": f"Q?{number}" for number in range(1, 5)}
+
+
+def join_split_dates(layout: Layout) -> Layout:
+    draft = layout.draft
+    year = _headed(layout, "calendar_year_headers")
+    if year is None or not _all_match(layout, year, YEAR) or any(reading.dated for reading in layout.readings()):
+        return layout
+    within = _within_year(layout)
+    if within is None:
+        return layout
+    period = draft.new_field("period", "year" if within == "''" else "any")
+    relation = f"(SELECT *, {year.cell} || {within} AS {period.cell} FROM {draft.relation})"
+    dated = replace(draft, relation=relation, fields=(*draft.fields, period))
+    return layout.changed(dated).noting(f'"{period.name}" dates each row by its "{year.name}", as a calendar year.')
+
+
+def _within_year(layout: Layout) -> str | None:
+    """SQL for what follows the year, such as "-03". None if a column names some other part of it, such as a week."""
+    for kind, parts in (("month_headers", _MONTHS), ("quarter_headers", _QUARTERS)):
+        if field := _headed(layout, kind):
+            cases = (f"WHEN {_matches(field, pattern)} THEN {literal(part)}" for part, pattern in parts.items())
+            return f"CASE {' '.join(cases)} END" if _all_match(layout, field, "|".join(parts.values())) else None
+    return None if _headed(layout, "period_headers") else "''"
+
+
+def _headed(layout: Layout, kind: str) -> Field | None:
+    return next((field for field in layout.draft.fields if words.is_word(field.name, kind)), None)
+
+
+def _matches(field: Field, pattern: str) -> str:
+    return f"regexp_full_match({field.cell}, {literal(f'(?i){pattern}')})"
+
+
+def _all_match(layout: Layout, field: Field, pattern: str) -> bool:
+    strays = f"SELECT count(*) FROM {layout.draft.relation} WHERE NOT {_matches(field, pattern)}"
+    return layout.sheet.workspace.run(strays) == [(0,)]
