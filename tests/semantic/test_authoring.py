@@ -149,3 +149,20 @@ def test_a_folder_with_no_models_is_refused(shop, tmp_path):
 def test_the_example_in_the_docs_builds(shop):
     page = (Path(__file__).parents[2] / "docs" / "catalog.md").read_text(encoding="utf-8")
     assert shop.rewritten(page.partition("```yaml")[2].partition("```")[0]).value("nordic_share") == 1
+
+
+def test_a_teams_own_words_are_written_back(shop):
+    written = shop.rewritten("""
+        version: 1
+        tables:
+          orders: {label: bookings, synonyms: [deals], columns: {freight: {label: Carriage, synonyms: [haulage]}}}
+        metrics:
+          revenue: {synonyms: [intake]}
+          orders: {label: Bookings}
+    """)
+    again = shop.rewritten(catalog_yaml(written.catalog)).catalog
+    orders, freight = again.entities["orders"], again.fields["orders.freight"]
+    assert (orders.label, orders.synonyms) == ("bookings", ("deals",))
+    assert (freight.label, freight.synonyms) == ("Carriage", ("haulage",))
+    assert "intake" in again.metrics["revenue"].synonyms
+    assert again.metrics["orders"].label == "Bookings"

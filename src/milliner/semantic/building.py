@@ -5,9 +5,20 @@ from functools import partial
 
 from milliner.semantic.authoring import metrics as written_metrics
 from milliner.semantic.authoring import tables as written
-from milliner.semantic.authoring.document import Document, read_document
+from milliner.semantic.authoring.document import Document, read_document, wordings_in
 from milliner.semantic.catalog import Catalog
-from milliner.semantic.inference import columns, currencies, dates, joins, keys, ledgers, metrics, scenarios, synonyms
+from milliner.semantic.inference import (
+    columns,
+    currencies,
+    dates,
+    joins,
+    keys,
+    labels,
+    ledgers,
+    metrics,
+    scenarios,
+    synonyms,
+)
 from milliner.semantic.inference.draft import Draft
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import Data
@@ -19,18 +30,20 @@ def build_catalog(data: Data, vocabulary: Vocabulary, authored: str | None = Non
     draft = Draft(data, vocabulary)
     for step in _passes(document):
         step(draft)
-    return draft.catalog()
+    return draft.catalog().model_copy(update={"wordings": wordings_in(document)})
 
 
 def _passes(document: Document) -> tuple[Callable[[Draft], None], ...]:
     return (
         columns.name_tables,
         partial(written.apply_tables, document),
+        labels.label_fields,
         columns.profile_tables,
         partial(written.check_tables, document),
         keys.find_keys,
         partial(written.apply_joins, document),
         joins.find_joins,
+        labels.label_tables,
         dates.describe_dates,
         scenarios.find_scenarios,
         dates.find_main_dates,

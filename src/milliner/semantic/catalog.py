@@ -70,6 +70,16 @@ class Field(Frozen):
         return self.name.partition(".")[2]
 
 
+class Sides(Frozen):
+    """Rows of one table that are unlike, as income and costs are."""
+
+    field: str
+    credits: tuple[str, ...]
+    """The field's members on one side, which no sum may mix with others. With none, each member stands alone."""
+    signed: bool = False
+    """The sides have opposite signs, so their sum is a net figure after all."""
+
+
 class Entity(Frozen):
     """A table, as the catalog knows it."""
 
@@ -99,7 +109,13 @@ class Entity(Frozen):
     """Set when every row is a plan rather than an actual: "budget", "forecast"."""
     scenario_field: str | None = None
     """The field that tells actual rows from planned ones, which no sum may mix."""
+    sides: Sides | None = None
     gaps: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> str:
+        """What it is about, to put before "data": "orders", or "payroll" for a table of "payroll rows"."""
+        return self.label.removesuffix(" rows")
 
 
 class Join(Frozen):
@@ -155,6 +171,8 @@ class Ledger(Frozen):
     """The accounts of each line."""
     line: str | None = None
     """The field that gives each row's line."""
+    names: Mapping[str, str] = {}
+    """The line of each account, by its code, its name and its type."""
 
 
 class Match(Frozen):
@@ -166,6 +184,11 @@ class Match(Frozen):
     exact: bool = True
 
 
+class Wording(Frozen):
+    label: str | None = None
+    synonyms: tuple[str, ...] = ()
+
+
 class Catalog(Frozen):
     entities: Mapping[str, Entity]
     fields: Mapping[str, Field]
@@ -174,6 +197,8 @@ class Catalog(Frozen):
     calendar: Calendar = Calendar()
     rates: Rates | None = None
     ledgers: Mapping[str, Ledger] = {}
+    wordings: Mapping[str, Wording] = {}
+    """The labels and synonyms that a team wrote, by their place in its file: "metrics.revenue", "tables.orders"."""
 
     @cached_property
     def _by_table(self) -> Mapping[str, list[Field]]:

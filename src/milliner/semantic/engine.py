@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from milliner.semantic.catalog import Catalog, Field
+from milliner.semantic.catalog import Catalog, Entity, Field
 from milliner.semantic.compiler import refusals
 from milliner.semantic.compiler.aggregation import aggregate
 from milliner.semantic.compiler.context import Context, Records
@@ -14,6 +14,7 @@ from milliner.semantic.compiler.names import FORMULA_SIGNS, Names
 from milliner.semantic.compiler.refusals import Refused
 from milliner.semantic.compiler.routes import Routes
 from milliner.semantic.compiler.shapes import safe_dimensions, shape_of
+from milliner.semantic.compiler.summaries import summarise
 from milliner.semantic.formulas import MAX_LENGTH, FormulaError, aggregates, parse_formula
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Amount, Origin, Refusal, Result, Shape
@@ -61,12 +62,9 @@ class Engine:
         _check_form(query)
         context = self._context(query.period)
         result = aggregate(context, query) if query.metrics else _listing(context, query)
-        origins = tuple(
-            Origin(
-                table=table.name, origin=table.origin, fingerprint=table.fingerprint, latest=latest_of(context, table)
-            )
-            for table in list(context.tables.values())
-        )
+        if query.summary:
+            result = summarise(context, query, result)
+        origins = tuple(_origin(context, table, result) for table in list(context.tables.values()))
         return result.model_copy(
             update={"sql": tuple(context.statements), "origins": origins, "gaps": tuple(context.gaps)}
         )
@@ -88,6 +86,11 @@ class Engine:
         context.statements += result.sql
         context.disclose(*result.gaps)
         return result.total.values[0]
+
+
+def _origin(context: Context, table: Entity, result: Result) -> Origin:
+    latest = latest_of(context, table, result.period)
+    return Origin(table=table.name, origin=table.origin, fingerprint=table.fingerprint, latest=latest)
 
 
 def _listing(context: Context, query: Query) -> Result:
@@ -119,4 +122,4 @@ def _check_form(query: Query) -> None:
 
 
 def _all_filters(filters: Sequence[Filter]) -> list[Filter]:
-    return [found for wanted in filters for found in (wanted, *_all_filters(wanted.than_filters))]
+    return [found for wanted in filters for found in (wanted, *_all_filters(wanted.than_filters + wanted.alternatives))]

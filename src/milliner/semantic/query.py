@@ -20,6 +20,7 @@ class Filter(Frozen):
     values: tuple[Scalar, ...] = Field((), description="Any may match. For a date field, dates or periods.")
     than: str | None = Field(None, description="Compare with an overall figure instead of values, such as avg(price).")
     than_filters: tuple["Filter", ...] = ()
+    alternatives: tuple["Filter", ...] = Field((), description="A row is kept too if it meets any of these instead.")
 
 
 class Related(Frozen):
@@ -55,3 +56,6 @@ class Query(Frozen):
     order: tuple[Order, ...] = ()
     limit: int | None = Field(None, ge=1)
     distinct: bool = Field(False, description="In a listing, drop repeated rows.")
+    summary: Literal["count", "average"] | None = Field(
+        None, description="Give only how many groups there are, or each metric's average over the periods of `grain`."
+    )

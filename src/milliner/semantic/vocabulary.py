@@ -83,6 +83,8 @@ class Vocabulary(Frozen):
     """Words in a header that say what kind of column it is."""
     synonyms: tuple[Words, ...] = ()
     """Groups of names for one table or column."""
+    abbreviations: Mapping[str, str] = {}
+    """What the short words in a program's headers stand for."""
     scenarios: Mapping[str, Words] = {}
     currencies: Mapping[str, Words] = {}
     scales: Mapping[int, Words] = {}

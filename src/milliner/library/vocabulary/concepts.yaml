@@ -46,6 +46,7 @@ concepts:
     label: Profit
     polarity: up
     words: [profit, net profit, net income, earnings, bottom line, gewinn]
+    headers: [net earnings, net result, profit after tax, profit for the year, profit for the period]
     lines: [revenue, operating_expenses, cogs, other_income, other_expenses, tax]
   profit_margin:
     label: Profit margin
@@ -267,7 +268,7 @@ scenarios:
 synonyms:
   - [customer, client]
   - [supplier, vendor]
-  - [employee, staff member]
+  - [employee, staff member, staff]
   - [salesperson, sales rep, sales person, rep]
   - [department, dept]
   - [postal code, postcode, zip code, zip]
@@ -280,6 +281,19 @@ synonyms:
   - [quantity, qty]
   - [amount, amt]
   - [description, desc]
+  - [first name, given name, forename, fname, f name]
+  - [last name, family name, surname, lname, l name]
+  - [sex, gender]
+  - [date of birth, birth date, birthday, dob]
+  - [amount due, balance due, amount outstanding, outstanding, amount owed]
+  - [headcount, employees, staff]
+
+abbreviations: {
+  acc: account, acct: account, addr: address, amt: amount, avg: average, bal: balance, ccy: currency, cd: code,
+  cnt: count, cust: customer, dept: department, desc: description, dest: destination, dt: date, emp: employee,
+  hrs: hours, mgr: manager, "no": number, nr: number, num: number, prod: product, qty: quantity, tot: total,
+  tx: transaction, txn: transaction, yr: year,
+}
 
 currencies:
   USD: [usd]

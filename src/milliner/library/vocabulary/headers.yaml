@@ -3,6 +3,7 @@ headers:
   # The last word of a header.
   key: [id, identifier, key, code, "no", num, number, nr, ref, reference, sku, uuid, guid, pk, fk, cd, ean, upc, isbn]
   code: [code, cd]
+  article: [sku, ean, upc, isbn]
   reference: [via, by, to]
   name: [name, title, label, username]
   description: [description, desc]
@@ -14,6 +15,7 @@ headers:
   serial: [index, row, row id, row number, row num, line, line number, line no, seq, sequence, unnamed 0]
   # Anywhere in a header.
   year: [year, yr, fy, jahr]
+  year_of: [founded, established, built, opened, released, creation, born, joined, season]
   postal: [zip, zipcode, postcode, postal]
   contact: [phone, telephone, tel, mobile number, fax, email, e mail, address, addr, street, url, website, homepage,
             home page, link, path, extension, iban, ssn, epoch, epoch ms, timestamp]
@@ -21,15 +23,21 @@ headers:
   prose: [note, comment, memo, remark, message, text, narrative, detail]
   secret: [password, passwd, pwd, passcode, passphrase, secret, token, api key, apikey, access key, private key,
            credential, salt, cvv, cvc, pin, card number, ssn, social security number]
-  given_name: [first name, firstname, given name, forename, fname]
-  family_name: [last name, lastname, family name, surname, lname]
+  given_name: [first name, firstname, given name, forename, fname, f name]
+  family_name: [last name, lastname, family name, surname, lname, l name]
   currency: [currency, ccy, currency code, curr]
   # How a measure adds up, and what it is measured in.
   amount: [amount, amt, value, total, sum, net, betrag]
   average: [price, rate, rating, score, ratio, average, avg, mean, median, per, age, temperature, height, index,
             probability, yield, nps, unit cost]
   percent: [percent, percentage, pct]
-  closing: [balance, closing, ending, on hand, in stock, stock level, inventory, headcount, outstanding, mrr, arr, backlog]
+  closing: [balance, closing, ending, on hand, in stock, stock level, inventory, headcount, outstanding, mrr, arr, backlog,
+            ytd, year to date, cumulative, running total]
+  # A whole header, less any qualifiers, that is a balance where the rows are of whole months, quarters or years.
+  level: [asset, liability, equity, debt, loan, borrowing, deferred revenue, working capital, retained earnings, employee,
+          staff, subscriber, member, seat, stock, aum]
+  qualifier: [active, current, fixed, paying, of]
+  balance_sheet: [balance sheet, statement of financial position, bilanz]
   balance: [balance, closing balance, outstanding, open, due, unpaid]
   unitless: [rate, ratio, score, rating, day, index]
   opening: [opening, beginning]
@@ -47,6 +55,8 @@ headers:
   birth_date: [birth, birthdate, birthday, dob, born]
   # Table names.
   decoration: [dim, fact, fct, tbl, stg, raw, seed, master, lookup, list, data, table, export]
+  rhythm: [daily, weekly, monthly]
+  countable: [order, invoice, transaction, payment, receipt, bill, sale, line, item, entry, snapshot, price, rate]
   document: [order, invoice, journal, entry, transaction, receipt, bill, sale, header, date, calendar]
   snapshot: [balance, snapshot, statement, daily, monthly, history, transaction, cash, bank, ledger, inventory, stock]
   open_items: [open, unpaid, outstanding, aging, ageing]
@@ -56,6 +66,12 @@ headers:
   not_sales: [purchase, purchasing, inventory, stock, holding, position, return, refund, quote, bom]
   rates: [rate, fx, exchange]
   rate_target: [to, target, quote, reporting]
+  # Reports: the whole header of a column that names their lines or sections.
+  report_line: [line, line item, item, section, account, account name, account type, type, category, class, description,
+                particulars, metric, name, column 1]
+  measure_name: [metric, kpi, measure, indicator]
+  team: [sales, marketing, sales and marketing]
+  total: [total, for]
   # Ledgers.
   ledger: [ledger, gl, journal, trial balance, tb]
   balances: [trial balance, tb]

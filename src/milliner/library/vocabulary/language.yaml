@@ -12,7 +12,8 @@ language:
       numbers, money, worth, table, data, database, dataset, file, spreadsheet, in the store, whole, entire, how,
       doing, tracking, perform, performed, performing, performance, go, went, come to, came to, add up to, breakdown, break down,
       broken down, split, grouped, summary, summarise, summarize, chart, plot, graph, inclusive, involved, exist, some,
-      word, letter, substring, string, company wide, as, up to now, d, ve, re]
+      word, letter, substring, string, company wide, as, up to now, d, ve, re, single, individual,
+      respective, specific, currently available, combination, combinations, in the system, help me, id like, so far]
     # Filler too, except that in a share it parts the whole from the part: "what share of West sales is furniture".
     pivot: [is, are, was, were]
     # Names a column only when no other figure is named: "the amount", but "the sales amount".
@@ -25,7 +26,7 @@ language:
     why: [why, how come, what drove, what drives, what is driving, what's driving, what caused, what is causing,
       what's causing, what explains, explain,
       what is behind, what's behind, what was behind, reason for, reasons for, drivers of, driver of, what happened to]
-    of: [of, for, from, among, amongst]
+    of: [of, about, regarding, for, from, among, amongst]
     in: [in, at, "on", during, within, into, across, throughout, via, through, over, under]
     to: [to]
     with: [with, whose, where, that, have, has, had, having, along with, including, containing, contain, contains, include,
@@ -51,17 +52,28 @@ language:
       offers, offered, own, owns, hold, holds, associated, related, linked, assigned, take, took, taken, receive,
       incur, incurred, use, uses, used, using, appear, appears, named, called, titled, contribute, contributes,
       contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
-      achieved, saw, booked]
+      achieved, saw, booked, occur, occurs, occurred, happen, happened, take place, took place, held, holding, host,
+      hosts, hosted, shared, shares the same, release, released, publish, published, submit, submitted, issue, issued,
+      raise, raised, logged, charge, charged, worked, employ, employs, employed, attend, attends, attended, teach,
+      teaches, taught, write, wrote, written, play, plays, played, visit, visits, visited, run, runs, operate, operates,
+      operated, manage, manages, managed, owned, stay, stays, stayed, study, studies, studying, participate,
+      participated, built, manufacture, manufactures, manufactured, provides, provided, carry,
+      carries, possess, contained, stored, belonged, correspond, corresponds, originate,
+      available at, available in]
+    # Of those, the verbs after which a year is the thing's own: "cars made after 2020".
+    making: [made, built, produced, manufactured, released, published]
     # Verbs that say that a transaction took place.
     trade: [buy, buys, bought, buying, purchase, purchased, ordered, ordered by, sell, sells, sold, spend, spends, spent, pay,
-      paid to]
+      paid to, pays]
+    # Of those, the verbs that say that money went out.
+    outlay: [spend, spends, spent, pay, pays, paid to]
     sell: [sell, sells, sold]
     by: [by]
     each: [each, every, for each, for every, in each, by each, of each, from each]
     per: [per]
     count: [how many, number of, numbers of, count, count of, counts of, no of, "# of", "#", the number]
     much: [how much]
-    distinct: [distinct, different, unique, various]
+    distinct: [distinct, different, unique, various, without duplicates, without repetition]
     sum: [total, totals, sum, sum of, combined, aggregate, summed, in total, grand total]
     avg: [average, avg, mean, on average]
     cumulative: [cumulative, running total, running total of]
@@ -77,9 +89,11 @@ language:
     earliest: [earliest, first]
     sort: [sort, sorted, order by, ordered by, in order of, in the order of, rank, ranked, ranking, arranged]
     ascending: [ascending, ascending order, asc, increasing order, alphabetical, alphabetically, alphabetical order,
-      alphabetic order, lexicographical order, low to high, lowest to highest, smallest to largest, lowest first]
+      alphabetic order, lexicographical order, low to high, lowest to highest, smallest to largest, lowest first,
+      from low to high, from lowest to highest, from least to most, from smallest to largest]
     descending: [descending, descending order, desc, decreasing order, reverse alphabetical order, high to low,
-      highest to lowest, largest to smallest, highest first, largest first, biggest first]
+      highest to lowest, largest to smallest, highest first, largest first, biggest first, from high to low,
+      from highest to lowest, from most to least, from largest to smallest]
     league: [rank, ranked, ranking]
     alphabetical: [alphabetical, alphabetically, alphabetical order, alphabetic order, lexicographical order,
       reverse alphabetical order]
@@ -94,7 +108,7 @@ language:
     equal: [equal to, equals, equal, "="]
     or_more: [or more, or above, or higher, or greater, and above, and over]
     or_less: [or less, or fewer, or below, or lower, and below, and under]
-    between: [between]
+    between: [between, in the range of, in the range, within the range of, ranging from]
     contains: [contain, contains, containing, include, includes, including, like, matching, mentions, mentioning]
     starts_with: [starts with, start with, starting with, begins with, begin with, beginning with]
     ends_with: [ends with, end with, ending with, ends in, ending in]
@@ -106,7 +120,7 @@ language:
     share: [share, percentage, percent, proportion, fraction, portion, "%", mix, pct]
     ratio: [ratio]
     versus: [vs, versus, against, compared with, compared to, compare, compares, comparison, relative to, than,
-      variance, variances]
+      variance, variances, far off, far from]
     # Of those, the words that need no second side: "compare sales by region".
     survey: [compare, compares, comparison]
     # Of the directions below, those that say nothing definite outside a why-question.
@@ -123,7 +137,8 @@ language:
       percentage change, "% change", percentage growth, percent growth, "% growth", percentage increase, percent increase]
     prior_year: [yoy, year over year, year on year, the year before, year before, a year earlier, a year ago, py, ly,
       same period last year, same month last year, same quarter last year, same time last year, prior year,
-      previous year, same period a year ago, same period of last year]
+      previous year, same period a year ago, same quarter a year earlier, same month a year earlier,
+      same period a year earlier, same quarter a year ago, same month a year ago, same period of last year]
     prior_period: [prior period, previous period, the period before, the one before]
     before: [before, before that, earlier]
     # Only a balance has a value at a moment.
@@ -153,7 +168,7 @@ language:
   numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, twelve: 12,
     fifteen: 15, twenty: 20, fifty: 50}
   scales: {k: 1000, thousand: 1000, m: 1000000, million: 1000000, bn: 1000000000, billion: 1000000000,
-    "%": 0.01, percent: 0.01}
+    dollars: 1, "%": 0.01, percent: 0.01}
 
   # Words defined by other words. The first definition whose names the catalog has is used.
   definitions:
@@ -170,15 +185,53 @@ language:
     - {say: [positive], mean: [above 0]}
     - {say: [best selling, top selling, highest selling, bestselling], mean: [top revenue, top quantity]}
     - {say: [worst selling, lowest selling], mean: [bottom revenue, bottom quantity]}
-    - {say: [cheapest, least expensive], mean: [lowest price, lowest cost]}
-    - {say: [most expensive, priciest, dearest], mean: [highest price, highest cost]}
-    - {say: [cheaper than], mean: [with price below]}
-    - {say: [more expensive than], mean: [with price above]}
-    - {say: [priced, costing], mean: [with price]}
-    - {say: [longest], mean: [highest duration, highest length]}
-    - {say: [shortest], mean: [lowest duration, lowest length]}
-    - {say: [oldest], mean: [highest age, lowest birth date, earliest]}
-    - {say: [youngest], mean: [lowest age, highest birth date]}
+    - {say: [cheapest, least expensive], mean: [lowest price, lowest cost], describes: true}
+    - {say: [most expensive, priciest, dearest], mean: [highest price, highest cost], describes: true}
+    - {say: [cheaper than], mean: [with price below, with cost below], describes: true}
+    - {say: [more expensive than], mean: [with price above, with cost above], describes: true}
+    - {say: [priced, costing], mean: [with price, with cost]}
+    - {say: [cost more than, costs more than], mean: [with cost above, with price above], describes: true}
+    - {say: [cost less than, costs less than], mean: [with cost below, with price below], describes: true}
+    - {say: [longest], mean: [highest duration, highest length, highest distance], describes: true}
+    - {say: [shortest], mean: [lowest duration, lowest length, lowest distance, lowest height], describes: true}
+    - {say: [longer than], mean: [with duration above, with length above, with distance above], describes: true}
+    - {say: [shorter than], mean: [with duration below, with length below, with distance below, with height below],
+       describes: true}
+    - {say: [tallest], mean: [highest height], describes: true}
+    - {say: [taller than], mean: [with height above], describes: true}
+    - {say: [heaviest], mean: [highest weight], describes: true}
+    - {say: [lightest], mean: [lowest weight], describes: true}
+    - {say: [heavier than], mean: [with weight above], describes: true}
+    - {say: [lighter than], mean: [with weight below], describes: true}
+    - {say: [weigh, weighs, weighing], mean: [with weight]}
+    - {say: [oldest, eldest], mean: [highest age, lowest birth date, earliest], describes: true}
+    - {say: [youngest], mean: [lowest age, highest birth date], describes: true}
+    - {say: [older than], mean: [with age above], describes: true}
+    - {say: [younger than], mean: [with age below], describes: true}
+    - {say: [aged], mean: [with age]}
+    - {say: [years old, years of age, how old], mean: [age]}
+    - {say: [from the oldest to the youngest, from oldest to youngest, from old to young], mean: [descending]}
+    - {say: [from the youngest to the oldest, from youngest to oldest, from young to old], mean: [ascending]}
+    - {say: [highest paid, best paid], mean: [highest salary, highest gross pay]}
+    - {say: [lowest paid, worst paid], mean: [lowest salary, lowest gross pay]}
+    - {say: [best rated, top rated], mean: [highest rating, highest stars]}
+    - {say: [worst rated], mean: [lowest rating, lowest stars]}
+    - {say: [female, females, women], mean: ['sex "F"']}
+    - {say: [male, males, men], mean: ['sex "M"']}
+    - {say: [most times, most number of times], mean: [most often]}
+    - {say: [full name, full names], mean: [name]}
+    - {say: [kind, kinds], mean: [type, category]}
+    - {say: [out of stock], mean: [with units in stock equal to 0, with stock equal to 0]}
+    - {say: [overspent, overspend], mean: [over budget]}
+    - {say: [underspent, underspend], mean: [under budget]}
+    - {say: [owe, owes, owed], mean: [amount due, receivables], assumed: true}
+    - {say: [collected], mean: [receipts]}
+    - {say: [invoiced, billed], mean: [revenue], assumed: true}
+    - {say: [income], mean: [revenue], assumed: true}
+    - {say: [payroll], mean: [gross pay], assumed: true}
+    - {say: [costs, cost, expenses],
+       mean: [spending, cogs plus operating expenses, operating expenses], assumed: true}
+    - {say: [profit, profits], mean: [income minus expenses, revenue minus expenses, gross profit], assumed: true}
     - {say: [born], mean: [with birth date]}
     - {say: [fastest, fastest growing], mean: [highest growth]}
 
@@ -192,5 +245,12 @@ language:
   # Broader words for a table.
   kinds:
     company: [manufacturer, supplier, vendor, shipper, carrier, publisher, employer, business, firm, organisation]
-    person: [employee, staff, contact, user, member]
+    person: [employee, staff, contact, user, member, salesperson, rep, owner]
+  # Those whose spending is our revenue, and the concepts that our own spending may be, the likeliest first.
+  buyers: [customer, client, buyer, shopper, guest, member, user]
+  outlays: [spend, operating_expenses, cost, payments, payroll]
+  # The last words of a column's name that only say what it is measured in.
+  units_of_measure: [kg, g, lb, cm, mm, km, m, mile, meter, metre, feet, ft, hour, minute, second, pct, percent, usd, eur,
+    gbp, dollar, euro, thousand, million, billion, yn, flag]
+  participles: {bought: buy, sold: sell, purchased: purchase}
   plurals: {people: person, children: child, men: man, women: woman}

@@ -5,8 +5,8 @@ ledger:
     label: Revenue
     statement: profit
     normal: credit
-    types: [revenue, income, sales, turnover, operating revenue, contra revenue]
-    accounts: [revenue, sales, turnover, income, sales returns, sales discounts, customer rebates]
+    types: [revenue, income, sales, turnover, operating revenue, contra revenue, trading income, net sales, net revenue]
+    accounts: [revenue, sales, turnover, income, sales returns, sales discounts, customer rebates, erträge]
   cogs:
     label: Cost of sales
     statement: profit
@@ -18,9 +18,9 @@ ledger:
     label: Operating expenses
     statement: profit
     normal: debit
-    types: [expense, operating expense, opex, overhead]
+    types: [expense, operating expense, opex, overhead, cost, operating cost, expenditure]
     accounts: [expense, salaries, wages, payroll, rent, utilities, marketing, advertising, travel, insurance, depreciation,
-               professional fees, sales commission, sales and marketing, sales salaries, bank charges, bank fees]
+               professional fees, sales commission, sales and marketing, sales salaries, bank charges, bank fees, aufwendungen]
   other_income:
     label: Other income
     statement: profit

@@ -11,7 +11,7 @@ import yaml
 from milliner.errors import InvalidInput
 from milliner.frozen import Frozen
 from milliner.semantic.calendars import Calendar
-from milliner.semantic.catalog import Polarity, Rates, Role, UnitKind
+from milliner.semantic.catalog import Polarity, Rates, Role, UnitKind, Wording
 from milliner.semantic.query import Filter
 
 VERSION = 1
@@ -163,3 +163,20 @@ def _keys_at(path: list[str]) -> Iterator[str]:
     if path[2:3] == ["columns"]:
         return iter(WrittenColumn.model_fields)
     return iter((sections[path[0]] if path else Document).model_fields)
+
+
+def wordings_in(document: Document) -> dict[str, Wording]:
+    """Kept with the catalog, so that writing it out again can tell a team's words from inferred ones."""
+    wordings = {
+        f"metrics.{name}": _wording(None if metric.formula else metric.label, metric.synonyms)
+        for name, metric in document.metrics.items()
+        if metric
+    }
+    for name, table in document.tables.items():
+        wordings[f"tables.{name}"] = _wording(table.label, table.synonyms)
+        wordings |= {f"columns.{name}.{short}": _wording(c.label, c.synonyms) for short, c in table.columns.items()}
+    return {place: wording for place, wording in wordings.items() if wording != Wording()}
+
+
+def _wording(label: str | None, synonyms: tuple[str, ...] | None) -> Wording:
+    return Wording(label=label or None, synonyms=synonyms or ())

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from milliner.semantic.authoring.document import VERSION, Document
-from milliner.semantic.catalog import Catalog, Entity, Field, Ledger, Metric, Role
+from milliner.semantic.catalog import Catalog, Entity, Field, Ledger, Metric, Role, Wording
 from milliner.semantic.inference.naming import label_of
 from milliner.semantic.inference.profiles import NUMBERS
 
@@ -30,13 +30,12 @@ _COMMENTS = {
 def catalog_yaml(catalog: Catalog) -> str:
     """Only what is worth reviewing; building a catalog from it, on the same data, changes nothing."""
     rows = {name: _table(entity, catalog) for name, entity in catalog.entities.items()}
-    reviewed = [metric for metric in catalog.metrics.values() if _is_worth_reviewing(metric, catalog)]
     return document_yaml(
         {
             "calendar": {"year_starts": 1} | catalog.calendar.model_dump(exclude_defaults=True),
             "tables": {name: table for name, table in rows.items() if table},
             "joins": {join.many: join.one for join in catalog.joins},
-            "metrics": {metric.name: _metric(metric) for metric in reviewed},
+            "metrics": _filled(**{metric.name: _metric(metric, catalog) for metric in catalog.metrics.values()}),
             "rates": catalog.rates.model_dump(exclude_none=True) if catalog.rates else {},
             "ledgers": {table: _ledger(table, ledger) for table, ledger in catalog.ledgers.items()},
         }
@@ -79,13 +78,14 @@ def _within(table: str, name: str | None) -> str | None:
 
 def _table(entity: Entity, catalog: Catalog) -> dict[str, Any]:
     fields = [field for field in catalog.fields_of(entity.name) if not _is_ledger_line(field.name, catalog)]
-    return _filled(
+    columns = {field.short: _wording(f"columns.{field.name}", catalog) | _column(field) for field in fields}
+    return _wording(f"tables.{entity.name}", catalog) | _filled(
         time=_within(entity.name, entity.time),
         fresh_within_days=entity.fresh_within_days,
         currency=_within(entity.name, entity.currency),
         scenario=entity.scenario,
         scenario_field=_within(entity.name, entity.scenario_field),
-        columns=_filled(**{field.short: _column(field) for field in fields}),
+        columns=_filled(**columns),
     )
 
 
@@ -109,7 +109,17 @@ def _is_worth_reviewing(metric: Metric, catalog: Catalog) -> bool:
     return not metric.formula.startswith("count(") and not catalog.ledgers.keys() >= set(metric.tables)
 
 
-def _metric(metric: Metric) -> dict[str, Any]:
+def _wording(place: str, catalog: Catalog) -> dict[str, Any]:
+    written = catalog.wordings.get(place, Wording())
+    return _filled(label=written.label, synonyms=list(written.synonyms))
+
+
+def _metric(metric: Metric, catalog: Catalog) -> dict[str, Any]:
+    definition = _definition(metric) if _is_worth_reviewing(metric, catalog) else {}
+    return definition | _wording(f"metrics.{metric.name}", catalog)
+
+
+def _definition(metric: Metric) -> dict[str, Any]:
     return _filled(
         formula=metric.formula,
         label=metric.label if metric.label != label_of(metric.name) else None,

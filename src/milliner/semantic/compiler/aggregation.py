@@ -31,7 +31,7 @@ def aggregate(context: Context, query: Query) -> Result:
         context.use_table(fact.table)
     overall = Merge(context, request, facts, timeline_of(context, query, facts, request.scenario), Layout())
     codes = _audit(overall)
-    facts, is_apart = keep_apart(context, facts, codes)
+    facts, is_apart = keep_apart(overall, codes)
     merge = replace(overall, facts=facts, layout=layout_of(context, facts, trend=query.grain is not None))
     _check_shared_dimensions(facts)
     rows, groups, truncated = _rows(merge, query, period_name)

@@ -122,8 +122,8 @@ def keys_with_rows(context: Context, coverage: Coverage, spans: Sequence[Span]) 
     return {key for (key,) in context.probe(statement.distinct(copy=False))}
 
 
-def latest_of(context: Context, entity: Entity) -> date | None:
-    """The date of a table's newest row. Being older than the catalog expects is a gap."""
+def latest_of(context: Context, entity: Entity, period: Period | None) -> date | None:
+    """The date of a table's newest row. Being older than expected is a gap, unless the period ended before it."""
     time = context.catalog.fields.get(entity.time or "")
     if time is None or time.ambiguity:
         return None
@@ -132,9 +132,9 @@ def latest_of(context: Context, entity: Entity) -> date | None:
         return time.last
     coverage = coverage_of(context, entity.name, Column(time))
     age = (context.today - coverage.end + DAY).days
-    if age > expected:
+    if age > expected and (period is None or period.end > coverage.end):
         context.disclose(
-            f"The {entity.label} data is stale: it ends on {context.day(coverage.end - DAY)}, {age} days ago, "
+            f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age} days ago, "
             f"and is expected to be at most {expected} days old."
         )
     return coverage.last

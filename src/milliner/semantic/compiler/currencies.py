@@ -37,7 +37,7 @@ def rate(scope: Scope, fact: Fact) -> Sql | None:
     on = [sql.compare("is", code, sql.column("currency", alias))]
     if rates.time:
         if fact.time is None:
-            raise Refused(CURRENCIES, f"Exchange rates are by date, but the {scope.entity.label} data has no date.")
+            raise Refused(CURRENCIES, f"Exchange rates are by date, but the {scope.entity.subject} data has no date.")
         day, until = sql.cast(scope.column(fact.time), "DATE"), sql.column("until", alias)
         on.append(sql.compare("gte", day, sql.column("since", alias)))
         on.append(sql.compare("lt", day, sql.or_else(until, sql.literal(OPEN_END))))

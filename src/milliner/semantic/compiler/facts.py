@@ -67,8 +67,8 @@ def undated(context: Context, table: str) -> Refused:
     near = sorted((context.routes.distance(table, field.table), field.name) for field in dates)
     choices = [Choice(label=name, query={"time": name}) for distance, name in near if distance < UNRELATED]
     advice = "Say which date to use." if choices else "Ask without a period."
-    label = context.catalog.entities[table].label
-    return Refused(ASK, f"The {label} data has no date of its own. {advice}", choices[:MAX_CHOICES])
+    subject = context.catalog.entities[table].subject
+    return Refused(ASK, f"The {subject} data has no date of its own. {advice}", choices[:MAX_CHOICES])
 
 
 def _fact(context: Context, query: Query, measure: Measure, tables: Sequence[str]) -> Fact:

@@ -152,7 +152,9 @@ class Names:
             distance = self._routes.distance(root, meaning.table, via)
             return distance // MANY, meaning.closeness, distance, meaning.field is None
 
-        ranked = sorted(self._known(name), key=rank)
+        # A key that is called after the table it refers to, as "physician" may be, stands for that table.
+        keys = {join.many for join in self._catalog.joins if self._catalog.fields[join.one].table == name}
+        ranked = sorted((meaning for meaning in self._known(name) if meaning.name not in keys), key=rank)
         tied = list(dict.fromkeys(meaning.name for meaning in ranked if rank(meaning) == rank(ranked[0])))
         if len(tied) > 1:
             raise _ambiguous(name, tied)

@@ -23,7 +23,7 @@ def require_rows(context: Context, coverages: Sequence[Coverage], period: Period
     """Rule: missing-is-not-zero. Among several tables, one that is merely quiet for a period is only a gap."""
     empty = [coverage for coverage in coverages if not keys_with_rows(context, coverage, [whole(period)])]
     for coverage in empty:
-        absence = f"The {coverage.entity.label} data has no rows for {period.label}"
+        absence = f"The {coverage.entity.subject} data has no rows for {period.label}"
         if len(empty) < len(coverages) and coverage.first < period.start <= coverage.last:
             context.disclose(f"{absence}.")
             continue
@@ -36,7 +36,7 @@ def require_grain(context: Context, coverage: Coverage, period: Period | None, g
     held = coverage.time.field.grain
     if held is None:
         return
-    subject = f"The {coverage.entity.label} data is held by {held}"
+    subject = f"The {coverage.entity.subject} data is held by {held}"
     if grain and _finer(grain, held):
         choice = Choice(label=f"By {held}", query={"grain": held})
         raise Refused(ASK, f"{subject}, so it cannot be shown by {grain}.", [choice])
@@ -45,7 +45,7 @@ def require_grain(context: Context, coverage: Coverage, period: Period | None, g
     holder = context.catalog.calendar.period_of(period.start, held)
     starts_whole = holder.start == period.start or not period.bounded
     ends_whole = context.catalog.calendar.period_of(period.end, held).start == period.end
-    if not starts_whole or not (ends_whole or period.to_date):
+    if not starts_whole or not (ends_whole or period.to_date or period.last >= context.today):
         choice = Choice(label=holder.label, query={"period": holder.label})
         raise Refused(ASK, f"{subject}, so it has no figure for {period.label} alone.", [choice])
     if not ends_whole and coverage.end > period.end:
@@ -54,7 +54,7 @@ def require_grain(context: Context, coverage: Coverage, period: Period | None, g
 
 def disclose_partial(context: Context, coverage: Coverage, period: Period) -> None:
     start, end = coverage.extent(period, context.today)
-    data = f"the {coverage.entity.label} data"
+    data = f"the {coverage.entity.subject} data"
     if not period.bounded:
         return
     if start > period.start:
@@ -70,7 +70,7 @@ def disclose_partial(context: Context, coverage: Coverage, period: Period) -> No
 def disclose_holes(context: Context, coverage: Coverage, buckets: Sequence[Period], spans: Sequence[Span]) -> None:
     held = keys_with_rows(context, coverage, spans)
     if missing := [bucket.label for bucket, span in zip(buckets, spans, strict=True) if span.key not in held]:
-        context.disclose(f"The {coverage.entity.label} data has no rows for {listed(missing)}; that is not a zero.")
+        context.disclose(f"The {coverage.entity.subject} data has no rows for {listed(missing)}; that is not a zero.")
 
 
 def _misses_a_month(context: Context, coverage: Coverage, period: Period) -> bool:

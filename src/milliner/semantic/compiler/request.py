@@ -129,6 +129,8 @@ def _figure(binder: Binder, request: Request, name: str) -> Figure:
 
 def _group_test(binder: Binder, request: Request, wanted: Filter) -> GroupTest:
     predicates.check_values(wanted)
+    if wanted.alternatives:
+        raise Refused(ASK, "Alternatives are for rows. Use them in filters, not in having.")
     if wanted.op in predicates.PATTERNS:
         raise Refused(ASK, f'"{wanted.op}" is for text. Use it in filters, not in having.')
     return GroupTest(wanted, _figure(binder, request, wanted.field), _across(wanted))

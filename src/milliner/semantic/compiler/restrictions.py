@@ -65,7 +65,9 @@ def _tests(scope: Scope, conditions: Sequence[Condition]) -> list[Sql]:
     beyond: dict[object, list[Condition]] = {}
     for condition in conditions:
         crossing = _first_crossing(scope, condition)
-        if crossing:
+        if condition.filter.alternatives:
+            tests.append(_either(scope, condition))
+        elif crossing:
             key = tuple(hop.join for hop in crossing)
             crossings[key] = crossing
             _disclose_exclusion(scope, crossing, condition)
@@ -73,6 +75,14 @@ def _tests(scope: Scope, conditions: Sequence[Condition]) -> list[Sql]:
         else:
             tests.append(rows.meets(scope, condition))
     return tests + [_exists(scope, crossings[key], beyond[key]) for key in crossings]
+
+
+def _either(scope: Scope, condition: Condition) -> Sql:
+    first = replace(condition, filter=condition.filter.model_copy(update={"alternatives": ()}))
+    sides = [first, *bind_filters(scope.context, condition.filter.alternatives, scope.entity.name)]
+    if any(_first_crossing(scope, side) for side in sides):
+        raise Refused(ASK, f"Alternatives must be on fields that each of the {scope.entity.label} has just one of.")
+    return sql.any_of(_either(scope, side) if side.filter.alternatives else rows.meets(scope, side) for side in sides)
 
 
 def _first_crossing(scope: Scope, condition: Condition) -> Path:

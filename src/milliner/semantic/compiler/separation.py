@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from milliner.semantic.compiler import currencies, units
+from milliner.semantic.compiler import currencies, rows, units
+from milliner.semantic.compiler.branches import kept_rows
 from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.facts import Fact
+from milliner.semantic.compiler.merging import Merge
 from milliner.semantic.compiler.refusals import ASK, CURRENCIES, Refused, listed
 from milliner.semantic.compiler.restrictions import named_totals
+from milliner.semantic.compiler.scope import Scope
 from milliner.semantic.compiler.terms import Column, attribute_of
 
 
@@ -19,9 +22,11 @@ class Divide(NamedTuple):
     """For each fact, the field to split it by, if it has one of its own."""
 
 
-def keep_apart(context: Context, facts: Sequence[Fact], codes: set[str]) -> tuple[list[Fact], bool]:
+def keep_apart(overall: Merge, codes: set[str]) -> tuple[list[Fact], bool]:
     """The facts with any dimensions that they must have, and whether there were any."""
-    found = (_by_currency(context, facts, codes), _by_line(context, facts), _by_scenario(context, facts))
+    context, facts = overall.context, overall.facts
+    by_line = _by_line(context, facts) or _by_side(overall)
+    found = (_by_currency(context, facts, codes), by_line, _by_scenario(context, facts))
     divides = [divide for divide in found if divide]
     for divide in divides:
         facts = _divided(context, facts, divide)
@@ -43,6 +48,27 @@ def _by_line(context: Context, facts: Sequence[Fact]) -> Divide | None:
         if totals and len(totals + lines) > 1:
             line = Column(context.catalog.fields[str(entity.line)])
             return Divide(ASK, f"{totals[0]} is itself a total of other lines", [line] * len(facts))
+    return None
+
+
+def _by_side(overall: Merge) -> Divide | None:
+    """Income and costs of one sign add up to nothing that anybody wants."""
+    context = overall.context
+    for fact in overall.facts:
+        sides = context.catalog.entities[fact.table].sides
+        if (
+            sides is None
+            or sides.signed
+            or fact.defining
+            or not any(m.function == "sum" for m in fact.measures.values())
+        ):
+            continue
+        scope, column = Scope(context, fact.table), Column(context.catalog.fields[sides.field])
+        where, _ = kept_rows(scope, fact, overall.spans(fact))
+        members = context.probe(scope.select({"member": rows.value(scope, column)}, where).distinct(copy=False))
+        if len({member in sides.credits if sides.credits else member for (member,) in members}) > 1:
+            reason = "The rows mix money in with money out" if sides.credits else "The rows hold different measures"
+            return Divide(ASK, reason, [column] * len(overall.facts))
     return None
 
 

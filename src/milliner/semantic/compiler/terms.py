@@ -81,7 +81,7 @@ class Condition:
     """It is part of a catalog's definition, and may name a value that the data does not hold yet."""
 
     def is_on(self, name: str | None) -> bool:
-        return self.attribute.field is not None and self.attribute.field.name == name
+        return self.attribute.field is not None and self.attribute.field.name == name and not self.filter.alternatives
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,16 @@ DATE_VERBS = VERBS | {"gt": "is after", "gte": "is from", "lt": "is before", "lt
 
 
 def conditions_in_words(context: Context, conditions: Sequence[Condition], related: Sequence[Related]) -> list[str]:
-    filters = [in_words(c.attribute.label, c.filter, is_date=c.attribute.type in DATES) for c in conditions]
-    return filters + [_related(context, other) for other in related]
+    return [_condition(context, c) for c in conditions] + [_related(context, other) for other in related]
+
+
+def _condition(context: Context, condition: Condition) -> str:
+    attribute, wanted = condition.attribute, condition.filter
+    others = [
+        other for c in attribute.columns[:1] for other in bind_filters(context, wanted.alternatives, c.field.table)
+    ]
+    first = in_words(attribute.label, wanted, is_date=attribute.type in DATES)
+    return ", or ".join([first, *(_condition(context, other) for other in others)])
 
 
 def in_words(label: str, wanted: Filter, *, is_date: bool = False) -> str:

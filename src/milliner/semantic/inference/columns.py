@@ -6,11 +6,11 @@ from string import digits
 from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.inference.draft import Draft
 from milliner.semantic.inference.lexicon import Lexicon
-from milliner.semantic.inference.naming import Phrase, identifier, label_of, plural, stems_of, unused, words_of
+from milliner.semantic.inference.naming import Phrase, identifier, label_of, stems_of, unused, words_of
 from milliner.semantic.inference.profiles import DATES, NUMBERS, Profile, profile_table
 from milliner.sources.tables import Column, ColumnType, Table
 
-YEARS = range(1800, 2201)
+YEARS = range(1500, 2201)
 _LONGEST_CATEGORY = 200
 _FEWEST_TO_SHARE_PREFIX = 4
 _FEWEST_SERIALS = 5
@@ -47,10 +47,9 @@ def profile_tables(draft: Draft) -> None:
 
 
 def _entity(name: str, table: Table, draft: Draft) -> Entity:
-    *first, last = words_of(name) or (name,)
     return Entity(
         name=name,
-        label=" ".join([*first, plural(last)]),
+        label=" ".join(words_of(name)) or name,
         path=table.path or (table.name,),
         connection=table.connection,
         origin=table.origin,
@@ -170,7 +169,7 @@ def _is_label(field: Field, draft: Draft) -> bool:
 
 
 def _holds_years(header: Phrase, profile: Profile, lexicon: Lexicon) -> bool:
-    return lexicon.has(header, "year") and profile.low in YEARS and profile.high in YEARS
+    return lexicon.has(header, "year", "year_of") and profile.low in YEARS and profile.high in YEARS
 
 
 def _is_flag(header: Phrase, profile: Profile, lexicon: Lexicon) -> bool:

@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from milliner.semantic.catalog import Field, Role, Unit
 from milliner.semantic.inference.columns import YEARS
 from milliner.semantic.inference.draft import Draft
-from milliner.semantic.inference.profiles import DATES
-from milliner.sources.tables import ColumnType, Grain
+from milliner.semantic.inference.profiles import DATES, NUMBERS
+from milliner.sources.tables import Grain
 
 _PLAIN, _NAMED, _OTHER, _LATER = range(4)
 _MONTHS_APART: tuple[tuple[Grain, int], ...] = (("year", 12), ("quarter", 3))
@@ -17,6 +17,7 @@ _FEWEST_PERIODS = 3
 _FEWEST_DAYS = 12
 _WIDEST_RHYTHM_DAYS = 7
 _GRACE_DAYS = 6
+_WEEKEND_DAYS = 2
 
 
 def describe_dates(draft: Draft) -> None:
@@ -24,7 +25,7 @@ def describe_dates(draft: Draft) -> None:
         profile = draft.profiles[field.name]
         if _is_year(field, draft):
             draft.revise_field(field.name, grain="year")
-            draft.revise_field(field.name, first=date(profile.low, 1, 1), last=date(profile.high, 1, 1))
+            draft.revise_field(field.name, first=date(int(profile.low), 1, 1), last=date(int(profile.high), 1, 1))
         elif isinstance(profile.low, date):
             grain = field.grain or _grain([date.fromisoformat(value) for value in profile.values if _is_iso(value)])
             draft.revise_field(field.name, first=profile.low, last=profile.high, grain=grain, unit=Unit(kind="date"))
@@ -51,12 +52,11 @@ def documents_of(table: str, draft: Draft) -> list[str]:
 
 
 def _is_year(field: Field, draft: Draft) -> bool:
-    """A column of years in a table with no dates. It stays a category, which a question's year can filter."""
+    """A column of years. It stays a category, which a question's year can filter."""
     profile, header = draft.profiles[field.name], draft.headers[field.name]
-    if field.type != ColumnType.INTEGER or profile.low not in YEARS or profile.high not in YEARS:
+    if field.type not in NUMBERS or profile.low not in YEARS or profile.high not in YEARS:
         return False
-    yearly = field.role == Role.CATEGORY and draft.lexicon.ends(header, "year")
-    return yearly and not draft.lexicon.has(header, "birth_date") and not draft.fields_of(field.table, Role.TIME)
+    return field.role == Role.CATEGORY and draft.lexicon.has(header, "year", "year_of")
 
 
 def _is_iso(value: str) -> bool:
@@ -92,11 +92,18 @@ def _rank(field: Field, draft: Draft) -> int:
 
 
 def _freshness(time: Field) -> int | None:
-    """How old the latest date may be: one step of its rhythm, and some time to close the books."""
+    """How long ago the data may end: one step of its rhythm, and some time to close the books."""
     if not (time.first and time.last and time.distinct) or time.distinct < _FEWEST_PERIODS:
         return None
     step = (time.last - time.first).days / (time.distinct - 1)
     if length := _DAYS_IN.get(time.grain):
-        # A period that is dated by its first day is already that long ago when it ends.
-        return length + length // 2 + (length if time.last.day == 1 else 0) if step <= length else None
-    return math.ceil(step) + _GRACE_DAYS if time.distinct >= _FEWEST_DAYS and step <= _WIDEST_RHYTHM_DAYS else None
+        return _days_to_close(time.grain) if step <= length else None
+    if time.distinct < _FEWEST_DAYS or step > _WIDEST_RHYTHM_DAYS:
+        return None
+    # Rows that stop at the end of a month, or at its last working day, are closed monthly.
+    ends_a_month = (time.last + timedelta(days=math.ceil(step) + _WEEKEND_DAYS)).month != time.last.month
+    return _days_to_close("month") if ends_a_month else math.ceil(step) + _GRACE_DAYS
+
+
+def _days_to_close(grain: Grain | None) -> int:
+    return _DAYS_IN[grain] + _DAYS_IN[grain] // 2

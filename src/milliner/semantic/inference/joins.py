@@ -122,8 +122,9 @@ class _Owners:
         owners.sort(key=lambda one: (draft.subject(one.table) != thing, one.short != field.short))
         yield from filter(None, (self._candidate(field, thing, one) for one in owners))
         for one in self._by_header.get(draft.headers[field.name], ())[:_MOST_CANDIDATES]:
-            if one.table != field.table and field.name != draft.entities[field.table].key:
-                yield Candidate(one, _NAMED if field.role == Role.KEY else _HINTED, may_repeat=False)
+            if one.table != field.table and (field.name != draft.entities[field.table].key or _is_article(one, draft)):
+                is_key = field.role == Role.KEY
+                yield Candidate(one, _NAMED if is_key else _HINTED, may_repeat=_is_article(one, draft))
 
     def _belongs_elsewhere(self, thing: Phrase, table: str) -> bool:
         """As territory_id in employee_territories does, when there is a table of territories."""
@@ -133,6 +134,8 @@ class _Owners:
         subject, keys = self._draft.subject(one.table), field.role == Role.KEY and one.role == Role.KEY
         if thing == subject and (keys or one.short == field.short):
             return Candidate(one, _NAMED, may_repeat=keys or _is_list(one.table, self._draft))
+        if keys and one.short == field.short and names_subject(thing, subject):
+            return Candidate(one, _NAMED, may_repeat=_is_list(one.table, self._draft))
         if thing[-len(subject) :] == subject or (field.role == Role.KEY and names_subject(thing, subject)):
             return Candidate(one, _HINTED, may_repeat=False)
         return None
@@ -145,8 +148,15 @@ class _Owners:
             is_key = field.name == draft.entities[table].key
             if subject and (names_subject(thing, subject) or (not thing and field.role != Role.CATEGORY) or is_key):
                 self._by_subject[subject[-1][:_PREFIX]].append(field)
-            if thing and field is fields[0] and draft.profiles[field.name].unique and _is_list(table, draft):
+            identifies = draft.profiles[field.name].unique or _is_article(field, draft)
+            if thing and field is fields[0] and identifies and _is_list(table, draft):
                 self._by_header[draft.headers[field.name]].append(field)
+
+
+def _is_article(field: Field, draft: Draft) -> bool:
+    """A SKU in a list of products is meant as its key, even if it repeats."""
+    is_listed = draft.lexicon.ends(draft.subject(field.table), "price_list")
+    return is_listed and draft.lexicon.names(draft.headers[field.name], "article")
 
 
 def _is_list(table: str, draft: Draft) -> bool:

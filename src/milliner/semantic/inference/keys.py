@@ -5,6 +5,7 @@ from milliner.semantic.inference.draft import Draft
 from milliner.semantic.inference.naming import Phrase
 from milliner.semantic.inference.profiles import SAMPLE_ROWS
 from milliner.sources.tables import ColumnType
+from milliner.sources.workspace import FILES
 
 _SHORTEST_ABBREVIATION = 3
 _MOSTLY_DISTINCT = 0.5
@@ -16,11 +17,15 @@ def find_keys(draft: Draft) -> None:
         draft.revise_entity(table, display=tuple(field.name for field in _display(table, draft)))
         for name in draft.entities[table].display:
             draft.revise_field(name, role=Role.NAME)
+        _disclose_repeats(table, draft)
 
 
 def thing_of(field: Field, draft: Draft) -> Phrase:
     """What a key or name column is of: "customer" for customer_id, and nothing for a bare id."""
-    return draft.lexicon.without(draft.headers[field.name], "key", "name", "reference")
+    header = draft.headers[field.name]
+    return (
+        header if draft.lexicon.names(header, "article") else draft.lexicon.without(header, "key", "name", "reference")
+    )
 
 
 def names_subject(thing: Phrase, subject: Phrase) -> bool:
@@ -47,6 +52,17 @@ def _key(table: str, draft: Draft) -> str | None:
     return next((field.name for field in own + first if is_unique(field, draft)), None)
 
 
+def _disclose_repeats(table: str, draft: Draft) -> None:
+    """Rows that are alike even in their id have usually been exported twice. They still count."""
+    entity, sql = draft.entities[table], draft.sql(table)
+    has_id = any(_is_own(field, draft) for field in draft.fields_of(table, Role.KEY))
+    if entity.key or not has_id or entity.rows > SAMPLE_ROWS or entity.connection != FILES:
+        return
+    [(different,)] = sql.select(f"SELECT COUNT(*) FROM (SELECT DISTINCT * FROM {sql.name(*entity.path)}) different")
+    if repeats := entity.rows - different:
+        draft.add_gap(table, f"In {entity.origin}, rows that repeat another exactly ({repeats:,}) are counted again.")
+
+
 def _is_own(field: Field, draft: Draft) -> bool:
     thing = thing_of(field, draft)
     return not thing or names_subject(thing, draft.subject(field.table))
@@ -61,6 +77,7 @@ def _display(table: str, draft: Draft) -> list[Field]:
         return [given[0], family[0]]
     named = [field for field, header in headed if draft.lexicon.ends(header, "name")]
     own = [field for field in named if _is_own(field, draft)]
+    own += [field for field in texts if field.short == f"{table[0]}name"]  # bname, in banks
     own.sort(key=lambda field: draft.headers[field.name][-1] != "name")
     return (own or _stand_ins(table, texts, named, draft))[:1]
 

@@ -1,11 +1,12 @@
 """Recognises a general ledger or trial balance, maps its accounts to lines, and checks that it balances."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Literal
 
 from milliner.errors import InvalidInput
-from milliner.semantic.catalog import Field, Ledger, Role
+from milliner.semantic.catalog import Field, Ledger, Role, Sides
 from milliner.semantic.inference.accounts import (
     MOST_ACCOUNTS,
     RANGE,
@@ -26,6 +27,7 @@ _HALF_A_CENT = Decimal("0.005")
 
 def find_ledgers(draft: Draft) -> None:
     for table in draft.entities:
+        draft.revise_entity(table, sides=_debits_and_credits(table, draft))
         written = draft.ledgers.get(table)
         ledger = written or guess_columns(table, draft)
         if ledger is None or (not written and (table, "ledger") in draft.settled):
@@ -75,7 +77,10 @@ def _adopt(table: str, ledger: Ledger, accounts: Sequence[Account], draft: Draft
     if table not in draft.ledgers and not _is_plainly_a_ledger(table, ledger, accounts, placed, draft):
         return
     lines = {line: tuple(code for code, at in placed.items() if at == line) for line in draft.vocabulary.ledger}
-    ledger = ledger.model_copy(update={"lines": {line: codes for line, codes in lines.items() if codes}})
+    names = _lines_by_name(accounts, placed)
+    ledger = ledger.model_copy(
+        update={"lines": {line: codes for line, codes in lines.items() if codes}, "names": names}
+    )
     if ledger.amount and (table, "positive") not in draft.settled:
         ledger = ledger.model_copy(update={"positive": _positive_side(ledger, totals)})
     draft.ledgers[table] = ledger.model_copy(update={"line": _add_line_field(table, ledger, draft)})
@@ -101,6 +106,15 @@ def _placed(table: str, ledger: Ledger, accounts: Sequence[Account], draft: Draf
     return placed
 
 
+def _lines_by_name(accounts: Sequence[Account], placed: Mapping[str, str]) -> dict[str, str]:
+    """Each code, name and type whose accounts are all on one line."""
+    found: dict[str, set[str | None]] = defaultdict(set)
+    for account in accounts:
+        for name in (account.code, account.name, *account.types):
+            found[name].add(placed.get(account.code))
+    return {name: line for name, lines in found.items() for line in lines if line and len(lines) == 1}
+
+
 def _net_debits(ledger: Ledger, draft: Draft) -> dict[str | None, Decimal]:
     account = draft.fields[ledger.account]
     totals = totals_by_account(account, draft.fields[str(ledger.amount or ledger.debit)], draft)
@@ -116,16 +130,22 @@ def _is_plainly_a_ledger(
         return False
     if ledger.amount is None:
         return draft.profiles[str(ledger.credit)].filled == 0 or draft.profiles[str(ledger.credit)].high > 0
-    if (draft.profiles[ledger.amount].low or 0) >= 0 and _has_side_column(table, draft):
+    if draft.entities[table].sides:
         return False
     is_named = draft.lexicon.has(draft.subject(table), "ledger") or draft.entities[table].scenario is not None
     return is_named or (any(account.types for account in accounts) and len(set(placed.values())) > 1)
 
 
-def _has_side_column(table: str, draft: Draft) -> bool:
+def _debits_and_credits(table: str, draft: Draft) -> Sides | None:
     """Amounts with no sign, beside a column of Dr and Cr, cannot be netted by a formula."""
-    sides = ({value.strip().lower() for value in field.values} for field in draft.fields_of(table, Role.CATEGORY))
-    return any(values and all(draft.lexicon.names((v,), "debit", "credit", "side") for v in values) for values in sides)
+    amount = _measure_named(table, "signed", draft)
+    if amount is None or (draft.profiles[amount].low or 0) < 0 or not _account_fields(table, draft):
+        return None
+    for field in draft.fields_of(table, Role.CATEGORY):
+        marks = {value: (value.strip().lower(),) for value in field.values}
+        if marks and all(draft.lexicon.names(mark, "debit", "credit", "side") for mark in marks.values()):
+            return Sides(field=field.name, credits=tuple(value for value in marks if value.lower().startswith("c")))
+    return None
 
 
 def _positive_side(ledger: Ledger, totals: Mapping[str | None, Decimal]) -> Literal["debit", "credit", "both"]:

@@ -43,7 +43,7 @@ def read_measures(table: str, draft: Draft) -> list[Measure]:
     implied = _table_concept(table, draft)
     bare = [name for name, header in headers.items() if _is_open(header, named[name], implied, table, draft)]
     if implied not in named.values():
-        named |= dict.fromkeys(_chosen_amounts(bare, headers, draft), implied)
+        named |= dict.fromkeys(_chosen_amounts(bare, headers, implied, draft), implied)
     return [_measure(field, headers[field.name], named, field.name in bare, draft) for field in fields]
 
 
@@ -85,25 +85,31 @@ def _is_bare(header: Phrase, table: str, draft: Draft) -> bool:
     return not rest or totalled or all(draft.lexicon.names((word,), "balance", "closing", "document") for word in rest)
 
 
-def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], draft: Draft) -> list[str]:
-    """Of several bare amounts, what is still open outranks what was billed, and net outranks total."""
-    best = min(
-        bare,
-        key=lambda name: (not draft.lexicon.has(headers[name], "balance"), "net" not in headers[name]),
-        default=None,
-    )
+def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | None, draft: Draft) -> list[str]:
+    """Of several bare amounts, a balance is what is still open and a flow is what was billed. Net outranks total."""
+    wants_balance = implied is None or draft.vocabulary.concepts[implied].aggregate == "closing"
+    is_open = {name: draft.lexicon.has(headers[name], "balance") for name in bare}
+    fitting = [name for name in bare if wants_balance or not is_open[name]]
+    best = min(fitting, key=lambda name: (not is_open[name], "net" not in headers[name]), default=None)
     return [name for name in bare if best and headers[name] == headers[best]]
 
 
 def _table_concept(table: str, draft: Draft) -> str | None:
     lexicon, subject = draft.lexicon, draft.subject(table)
-    named = lexicon.tables.within(subject)
+    named = lexicon.tables.within(subject) or _titled_concept(table, draft)
     if lexicon.scenarios.within(subject) not in (None, ACTUAL) and not draft.entities[table].scenario:
         return None  # a lone file of sales targets holds no revenue
     if named and (not lexicon.has(subject, "either_way") or lexicon.has(subject, "open_items")):
         return named
     things = (thing_of(field, draft) for field in draft.fields_of(table, Role.KEY, Role.CATEGORY, Role.NAME))
     return next(filter(None, map(lexicon.neighbours.exactly, things)), named)
+
+
+def _titled_concept(table: str, draft: Draft) -> str | None:
+    """A report headed "Sales by Customer" holds sales."""
+    titles = map(stems_of, draft.tables[table].titles)
+    subjects = (title[: title.index("by")] for title in titles if "by" in title)
+    return next(filter(None, map(draft.lexicon.tables.exactly, subjects)), None)
 
 
 def _measure(field: Field, header: Phrase, named: dict[str, str | None], bare: bool, draft: Draft) -> Measure:
@@ -193,7 +199,7 @@ def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind
         return "avg"
     if not concept and lexicon.ends(draft.subject(field.table), "quotes") and kind != "count":
         return "avg"
-    if lexicon.has(header, "closing") and aggregate == "sum":
+    if aggregate == "sum" and (lexicon.has(header, "closing") or _is_a_level(field, header, draft)):
         aggregate = "closing"
     if aggregate != "closing":
         return aggregate
@@ -202,12 +208,21 @@ def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind
     return "opening" if lexicon.has(header, "opening") else "closing"
 
 
+def _is_a_level(field: Field, header: Phrase, draft: Draft) -> bool:
+    """Debt or subscribers in a table of month ends, or any figure in a balance sheet."""
+    lexicon, time = draft.lexicon, draft.fields.get(draft.entities[field.table].time or "")
+    titles = [draft.subject(field.table), *map(stems_of, draft.tables[field.table].titles)]
+    if any(lexicon.has(title, "balance_sheet") for title in titles):
+        return True
+    return bool(time and time.grain) and lexicon.names(lexicon.without(header, "amount", "count", "qualifier"), "level")
+
+
 def _holds_snapshots(table: str, draft: Draft) -> bool:
     """Whether the same balance comes again on later dates. In a list of open invoices, each is there once."""
     entity = draft.entities[table]
     if entity.time is None:
         return False
-    if draft.lexicon.has(draft.subject(table), "snapshot"):
+    if draft.lexicon.has(draft.subject(table), "snapshot") or entity.line:
         return True
     itemised = any(draft.profiles[field.name].unique for field in draft.fields_of(table, Role.KEY, Role.NAME))
     return not itemised and not draft.lexicon.has(draft.subject(table), "open_items")

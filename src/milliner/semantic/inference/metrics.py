@@ -8,6 +8,7 @@ from milliner.semantic.inference.measures import Measure, read_measures
 from milliner.semantic.inference.naming import in_sentence, stems_of
 from milliner.semantic.inference.postings import post_ledger
 from milliner.semantic.inference.recipes import apply_recipes
+from milliner.semantic.inference.reports import read_report
 from milliner.semantic.inference.scenarios import row_scenarios
 
 
@@ -23,9 +24,11 @@ def _books(table: str, is_rates: bool, draft: Draft) -> list[Book]:
     books = {scenario: Book(table, scenario, filters) for scenario, filters in rows.items()}
     for measure in [] if is_rates else read_measures(table, draft):
         if measure.scenario:
-            _add_measure(measure, books.setdefault(measure.scenario, Book(table, measure.scenario)), draft)
-        for scenario in () if measure.scenario else rows:
+            books.setdefault(measure.scenario, Book(table, measure.scenario))
+        for scenario in [measure.scenario] if measure.scenario else rows:
             _add_measure(measure, books[scenario], draft)
+            if measure.bare and not measure.concept and measure.aggregate == "sum" and table not in draft.ledgers:
+                read_report(books[scenario], measure, draft)
     for scenario in rows:
         post_ledger(books[scenario], draft)
     for book in list(books.values())[:1]:
@@ -38,7 +41,7 @@ def _add_measure(measure: Measure, book: Book, draft: Draft) -> None:
     metric = _column_metric(measure, book)
     concept = measure.concept
     if concept is None or concept in book.measures or book.table in draft.ledgers:
-        book.add(Entry(metric, Standing.OTHER))
+        book.add(Entry(_after_its_table(metric, measure, draft), Standing.OTHER))
         return
     book.measures[concept] = measure
     if measure.aggregate == "avg" and any(recipe.concept == concept for recipe in draft.vocabulary.recipes):
@@ -47,6 +50,15 @@ def _add_measure(measure: Measure, book: Book, draft: Draft) -> None:
         book.add(_implied(metric, measure, concept, draft))
     else:
         book.add(Entry(_stated(metric, concept, draft), Standing.STATED))
+
+
+def _after_its_table(metric: Metric, measure: Measure, draft: Draft) -> Metric:
+    """The bare amount in a lone table of sales targets is the sales target."""
+    subject = draft.subject(measure.field.table)
+    if not measure.bare or measure.scenario or metric.scenario or not draft.lexicon.scenarios.exactly(subject[-1:]):
+        return metric
+    names = tuple(" ".join(subject[cut:]) for cut in range(len(subject)))
+    return metric.model_copy(update={"synonyms": (*metric.synonyms, *names)})
 
 
 def _stated(metric: Metric, concept: str, draft: Draft) -> Metric:
@@ -98,14 +110,22 @@ def _implied(metric: Metric, measure: Measure, concept: str, draft: Draft) -> En
         "assumption": " ".join(filter(None, (meaning, metric.assumption))),
     }
     if not metric.scenario:
-        draft.revise_entity(field.table, synonyms=(*draft.entities[field.table].synonyms, *known.rows))
+        _name_rows(field.table, known.rows, draft)
     return Entry(metric.model_copy(update=update), Standing.IMPLIED)
+
+
+def _name_rows(table: str, names: tuple[str, ...], draft: Draft) -> None:
+    """The rows of a table of spend are payments."""
+    entity = draft.entities[table]
+    is_free = bool(names) and all(other.label != names[0] for other in draft.entities.values())
+    label = names[0] if is_free and entity.subject != entity.label else entity.label
+    draft.revise_entity(table, label=label, synonyms=(*entity.synonyms, *names))
 
 
 def _add_counts(book: Book, draft: Draft) -> None:
     entity = draft.entities[book.table]
     for field in sorted(
-        draft.fields_of(book.table, Role.KEY, Role.NAME, Role.CATEGORY), key=lambda f: f.role != Role.KEY
+        draft.fields_of(book.table, Role.KEY, Role.NAME, Role.CATEGORY), key=lambda f: (f.blanks, f.role != Role.KEY)
     ):
         thing = thing_of(field, draft) or (draft.subject(book.table) if field.name == entity.key else ())
         if concept := draft.lexicon.counted.exactly(thing):

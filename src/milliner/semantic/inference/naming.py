@@ -84,7 +84,9 @@ def singular(word: str) -> str:
 def plural(word: str) -> str:
     if word.endswith(("ss", "x", "ch", "sh", "tus")):
         return word + "es"
-    if word.endswith(("s", "ed", "data", "made", "daily", "raw")) or not (word[-1:].isascii() and word[-1:].isalpha()):
+    if word.endswith(("s", "ed", "data", "staff", "craft", "people")) or not (
+        word[-1:].isascii() and word[-1:].isalpha()
+    ):
         return word
     return word[:-1] + "ies" if word.endswith("y") and word[-2:-1] not in "aeiou" else word + "s"
 

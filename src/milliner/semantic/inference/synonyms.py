@@ -46,8 +46,17 @@ def _add_metric_synonyms(draft: Draft) -> None:
             for text in (known.words if known else ())
             if owners.get(words_of(text), metric.concept) == metric.concept
         ]
+        words = [text for text in words if not _names_another_line(text, metric, draft)]
         offered = _plan_words(metric, words, draft) if metric.scenario else words
         draft.revise_metric(metric.name, synonyms=_new([*_own_words(metric, draft), *offered], metric.label))
+
+
+def _names_another_line(text: str, metric: Metric, draft: Draft) -> bool:
+    """Where a report has a line called Sales, and revenue is more than that line, "sales" is the line."""
+    line = draft.entities[metric.tables[0]].line if metric.tables else None
+    lines = {stems_of(value) for value in draft.fields[line].values} if line else set()
+    own = [stems_of(str(value)) for wanted in metric.filters for value in wanted.values]
+    return stems_of(text) in lines and own != [stems_of(text)]
 
 
 def _own_words(metric: Metric, draft: Draft) -> list[str]:
