@@ -140,13 +140,13 @@ def test_a_figure_that_went_unsaid_is_stated(flat):
         ("regions with high sales", "high"),
         ("sales variance by region", "variance"),
         ("what percentage of orders lost money", "share"),
-        ("who bought bikes", "which customers"),
-        ("sales in the North or for bikes", '"or"'),
+        ("sales of locks in the North or bikes in the West", '"or"'),
         ("top 2 customers in each region", "within"),
         ("customers who never bought bikes", "never"),
         ("customers who bought bikes and locks", "bikes and locks"),
         ("customers who only bought bikes", "only"),
-        ("how many customers have sales over 500", "count"),
+        ("how many customers have sales over 500 by region", "overall"),
+        ("average order size in units", "in terms of"),
         ("What will sales be next year?", "predict"),
         ("sales in 2031", "predict"),
         ("Should we drop helmets?", "advice"),
@@ -187,7 +187,7 @@ def test_a_reply_in_free_text_replaces_the_unknown_word(flat):
 
 
 def test_an_average_over_months_is_never_one_over_rows(flat):
-    assert flat.read("average monthly sales").options == ("sales by month",)
+    assert flat.rows("average monthly sales in 2024") == [(round((540 + 700 + 90) / 3, 4),)]
 
 
 WORDS = """sales profit revenue price region customers orders products name North France Anvil bikes by of in and or not

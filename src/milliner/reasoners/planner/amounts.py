@@ -8,6 +8,7 @@ from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, table_te
 from milliner.semantic.catalog import Metric, Role
 
 FUNCTIONS = {"sum": "sum", "avg": "avg", "median": "median", "high": "max", "low": "min"}
+DOCUMENTS = ("orders", "invoices")
 SIGNS = {"plus": "+", "minus": "-", "times": "*", "divided": "/"}
 
 
@@ -33,27 +34,10 @@ def count_of(noun: Term, context: Context) -> Term:
     return replace(amount_term(noun.text, amount, "aggregate", "tally"), field=None if noun.entity else noun.field)
 
 
-def usual_amount(table: str, context: Context) -> Term:
-    """The figure that goes without saying: a table's only measure, or else revenue, or else the user's choice."""
-    home = context.bridge([table, context.home]) or table
-    measures = context.measures(table) or context.measures(home)
-    if len(measures) == 1 and not context.catalog.concept("revenue"):
-        return metric_term(measures[0], context)
-    revenue = context.catalog.concept("revenue")
-    if revenue and table in context.lookups(revenue.tables[0]):
-        if len(context.catalog.metrics) > 1:
-            context.assumptions.append(f"No figure was named, so {revenue.label} was used.")
-        return metric_term(revenue, context)
-    if len(measures) == 1:
-        return metric_term(measures[0], context)
-    options = {metric.label: metric for metric in measures or context.catalog.metrics.values()}
-    return metric_term(options[context.choose(f"Which figure is meant? {context.holdings()}", options)], context)
-
-
 def aggregate(function: str, term: Term) -> Term:
     """Rule: ratios-are-recomputed. The average of a ratio is the ratio itself, over all the rows."""
     amount = term.amount or Amount("", term.table, term.name)
-    is_ratio = bool(term.metric and term.metric.unit.kind == "ratio" and not amount.column)
+    is_ratio = bool(term.metric and not amount.additive and not amount.column)
     if (function == "sum" and (amount.additive or not amount.column)) or (function == "avg" and is_ratio):
         formula = amount.formula
     elif amount.column and not term.has("aggregate"):
@@ -117,6 +101,8 @@ def _operand(formula: str) -> str:
 
 def _count(found: Found, context: Context) -> list[Term] | None:
     counted = found["counted"]
+    if counted.has("unit") and tagged(found.after, "gt", "gte", "lt", "lte"):
+        return [counted.also("asked", "counted_groups")]
     if counted.has("figure") and not counted.entity and not found.get("distinct"):
         is_money = counted.metric and counted.metric.unit.kind == "money"
         return [counted.also("aggregate")] if not is_money else None
@@ -143,21 +129,44 @@ def _count_sold(found: Found, context: Context) -> list[Term] | None:
     return [metric_term(quantity, context).also("aggregate")]
 
 
+def _count_events(found: Found, context: Context) -> list[Term] | None:
+    """ "How many times was each product ordered" counts the rows of the one table that refers to products."""
+    nouns = tagged(found.before + found.after, "entity", "condition")
+    referrers = [
+        e for e in context.catalog.entities.values() if nouns and context.lookups(e.name).get(nouns[0].table) == 1
+    ]
+    if len(referrers) != 1:
+        return None
+    context.assumptions.append(f'"{found.text}" was read as the number of {referrers[0].label}.')
+    return [count_of(table_term(referrers[0]), context)]
+
+
 def _count_rows(found: Found, context: Context) -> list[Term] | None:
     """A bare "count", as in "count by region", is of the home table's rows; said twice, it adds nothing."""
     if tagged(found.before, "tally") and not tagged(found.after[:1], "amount"):
         return []
-    if not tagged(found.after[:1], "by", "each", "per"):
+    is_bare = tagged(found.after[:1], "by", "each", "per") or (found.follows("and") and tagged(found.before, "field"))
+    return [count_of(table_term(context.catalog.entities[context.home]), context)] if is_bare else None
+
+
+def _count_kind(found: Found, context: Context) -> list[Term] | None:
+    """ "How many refunds" counts the rows of that kind, unless it could mean units."""
+    kind = found["kind"]
+    if not kind.text.endswith("s") or context.catalog.concept("quantity") or tagged(found.after, "amount"):
         return None
-    return [count_of(table_term(context.catalog.entities[context.home]), context)]
+    return [count_of(table_term(context.catalog.entities[kind.table]), context), kind]
 
 
 def _per_period(found: Found, _: Context) -> list[Term] | None:
-    period = found["period"]
-    if found["amount"].amount and not found["amount"].amount.additive and not found["amount"].has("tally"):
+    """ "Average monthly sales" is the average of the months' totals."""
+    period, figure = found["period"], found["amount"]
+    if figure.amount and not figure.amount.additive and not figure.has("tally"):
         return None
-    instead = f"{found['amount'].text} by {period.grain}"
-    raise Unclear(f"I cannot average over {period.grain}s. Shall I show each {period.grain}?", [instead], found.text)
+    return [
+        figure.also("aggregate"),
+        Term(period.text, frozenset({"averaged"}), grain=period.grain),
+        *found.all("between"),
+    ]
 
 
 def _rate(found: Found, context: Context) -> list[Term] | None:
@@ -167,6 +176,8 @@ def _rate(found: Found, context: Context) -> list[Term] | None:
         return None
     if per.has("noun") and not _is_denominator(per, top, bool(found.get("avg")), context):
         return None
+    if found.get("avg") and per.table != top.table and top.table in context.lookups(per.table):
+        raise Unclear(f'"{top.text}" is not held for each {per.text}, so I cannot average it that way.')
     bottom = per if per.amount else count_of(per, context)
     divisor = bottom.amount.formula if bottom.amount else ""
     if per.entity and per.entity.key and per.table != top.table and per.table in context.lookups(top.table):
@@ -181,6 +192,13 @@ def _is_denominator(noun: Term, top: Term, averaged: bool, context: Context) -> 
         is_event = noun.entity.time is not None and not noun.entity.display
         return noun.table == top.table or is_event or (averaged and (top.has("tally") or bool(noun.metric)))
     return bool(noun.field and noun.metric and (averaged or noun.field.role is Role.KEY))
+
+
+def _spread(found: Found, _: Context) -> list[Term]:
+    """ "The difference between the highest and lowest salary"."""
+    figure = found["of"]
+    ends = [end.amount.formula for end in (aggregate("max", figure), aggregate("min", figure)) if end.amount]
+    return [amount_term(found.text, Amount(" - ".join(ends), figure.table), "aggregate")]
 
 
 def _several_aggregates(found: Found, _: Context) -> list[Term]:
@@ -202,12 +220,30 @@ def _aggregate_of_noun(found: Found, context: Context) -> list[Term] | None:
     """ "Total orders" counts them, and "average payment" is of the table's one measure."""
     noun, function = found["noun"], _function(found["word"])
     measures = context.measures(noun.table) if noun.entity else []
-    sole = (
-        [metric_term(measures[0], context)] if len(measures) == 1 and not (noun.metric and noun.metric.concept) else []
-    )
-    if function != "sum":
-        return [aggregate(function, term) for term in sole] or None
-    return [*sole, count_of(noun, context)] if noun.entity or noun.metric else None
+    is_counted = noun.metric and noun.metric.concept
+    sole = [metric_term(measures[0], context)] if len(measures) == 1 and not is_counted else []
+    if function == "sum":
+        return [*sole, count_of(noun, context)] if noun.entity or noun.metric else None
+    if sole:
+        return [aggregate(function, sole[0])]
+    return _average_document(noun, context) if function == "avg" else None
+
+
+def _average_document(noun: Term, context: Context) -> list[Term] | None:
+    """The average order or invoice is the revenue of all of them over their number, however many lines each has."""
+    revenue, count = context.catalog.concept("revenue"), noun.metric
+    if revenue is None or count is None or count.concept not in DOCUMENTS:
+        return None
+    if noun.table not in context.lookups(revenue.tables[0]):
+        return None
+    context.assumptions.append(f"The average is {revenue.label} divided by {count.label}.")
+    return [amount_term(noun.text, Amount(f"{revenue.name} / {count.name}", revenue.tables[0]), "aggregate")]
+
+
+def _counted_per_period(found: Found, context: Context) -> list[Term] | None:
+    """ "Average weekly orders"."""
+    *words, noun = found.all()
+    return [*words, count_of(noun, context)] if noun.has("plural") and (noun.entity or noun.metric) else None
 
 
 def _cumulative(found: Found, _: Context) -> list[Term] | None:
@@ -225,12 +261,17 @@ AMOUNTS: tuple[Rule[Context], ...] = (
     Rule("figure (times figure)+", _chain),
     Rule("sum? count+ of? distinct:(distinct)? counted:(noun|figure)", _count),
     Rule("distinct:(distinct)? counted:(noun) count(?!noun|figure)", _count),
+    Rule("count times", _count_events),
     Rule("count", _count_sold),
+    Rule("count kind:(condition)", _count_kind),
     Rule("count", _count_rows),
+    Rule("avg (periodic noun|noun(?=per unit))", _counted_per_period),
     Rule("avg period:(periodic) amount:(amount)", _per_period),
     Rule("period:(periodic) avg amount:(amount)", _per_period),
-    Rule("avg amount:(amount) (condition|period|in|of)* (per|each) period:(unit)", _per_period),
+    Rule("avg sum? amount:(amount) between:((condition|period|in|of)*) (per|each) period:(unit)", _per_period),
+    Rule("amount:(amount) between:((condition|period|in|of|trade|link)*) (per|each) period:(unit) avg", _per_period),
     Rule("avg:(avg)? sum? amount:(amount) between:((condition|period|in)*) per per:(noun|amount)", _rate),
+    Rule("difference between high and low of:(figure)", _spread),
     Rule(
         "words:((sum|avg|median|high|low) ((and|comma)+ (sum|avg|median|high|low))+) of? of:(figure)",
         _several_aggregates,

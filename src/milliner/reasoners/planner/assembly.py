@@ -2,39 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
-from milliner.reasoners.planner.amounts import count_of, metric_term, usual_amount
+from milliner.reasoners.planner.amounts import count_of, metric_term
 from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.defaults import usual_amount
 from milliner.reasoners.planner.ordering import limit_of, order_of
 from milliner.reasoners.planner.relations import restrict_figures, restrict_listing
+from milliner.reasoners.planner.showing import MARKED, columns_of, dimensions_of, names_a_row, nouns_in, shown_nouns
 from milliner.reasoners.planner.terms import Term, search, table_term, tagged
 from milliner.reasoners.planner.timing import Timing
-from milliner.semantic.catalog import Entity, Role
 from milliner.semantic.query import Filter, Query
 
-WIDEST_ROW = 12
 _KEYED = ("amount", "having", "rank", "sorting")
 _MOVEMENTS = ("change", "growth")
-_MARKED = ("group", "asked", "ranked_noun")
 _WANTS_A_FIGURE = ("much", "sum", "why", "share", "movement", "baseline")
 
 
 def assemble(terms: list[Term], timing: Timing, context: Context) -> Query:
     terms = _with_a_figure(terms, timing, context)
     query = Query(
-        period=timing.period, time=timing.time, grain=timing.grain, compare=timing.compare, filters=timing.filters
+        period=timing.period,
+        time=timing.time,
+        grain=timing.grain,
+        compare=timing.compare,
+        filters=timing.filters,
+        summary=_summary(terms),
     )
     if _amounts(terms) and not _is_row_by_row(terms, timing, context):
         return _figures(terms, query, context)
     return _listing(terms, query, context)
 
 
+def _summary(terms: Sequence[Term]) -> Literal["count", "average"] | None:
+    if tagged(terms, "counted_groups"):
+        return "count"
+    if tagged(terms, "averaged") and tagged(terms, "unit", "periodic", "trend", "rank", "having", "why", "share"):
+        raise Unclear("I can give an average over periods only by itself, or by a field. Ask for the rest apart.")
+    return "average" if tagged(terms, "averaged") else None
+
+
 def _amounts(terms: Sequence[Term]) -> list[Term]:
     return [term for term in tagged(terms, *_KEYED) if term.amount and term.amount.formula not in _MOVEMENTS]
-
-
-def _nouns(terms: Sequence[Term]) -> list[Term]:
-    return [term for term in tagged(terms, "noun") if not term.has("unit")]
 
 
 def _with_a_figure(terms: list[Term], timing: Timing, context: Context) -> list[Term]:
@@ -42,13 +51,13 @@ def _with_a_figure(terms: list[Term], timing: Timing, context: Context) -> list[
     unkeyed = [term for term in tagged(terms, "rank") if not term.amount and not term.field]
     if tagged(terms, "amount") or (_amounts(terms) and not unkeyed):
         return terms
-    plain = [noun for noun in _nouns(terms) if not noun.has(*_MARKED)]
+    plain = [noun for noun in nouns_in(terms) if not noun.has(*MARKED)]
     if _is_counted(plain, terms, timing):
         return [new for term in terms for new in (_tally(term, terms, context) if term is plain[0] else [term])]
     is_implied = not plain and not tagged(terms, "asked", "threshold", "everything", "list", "rank")
     if unkeyed or timing.grain or timing.compare or is_implied or tagged(terms, *_WANTS_A_FIGURE):
-        ranked = tagged(_nouns(terms), "ranked_noun")
-        return [*terms, usual_amount(ranked[0].table if ranked else context.home, context)]
+        ranked = tagged(nouns_in(terms), "ranked_noun")
+        return [*terms, usual_amount(ranked[0].table if ranked else context.home, terms, context)]
     return terms
 
 
@@ -71,6 +80,8 @@ def _tally(noun: Term, terms: Sequence[Term], context: Context) -> list[Term]:
     if len(measures) != 1:
         return [count_of(noun, context)]
     figure = metric_term(measures[0], context)
+    if tagged(terms, "share"):
+        return [count_of(noun, context)]
     return [figure] if tagged(terms, "why") else [figure, count_of(noun, context)]
 
 
@@ -82,85 +93,34 @@ def _is_row_by_row(terms: Sequence[Term], timing: Timing, context: Context) -> b
     if any(term.has("aggregate") or not (term.amount and term.amount.column) for term in amounts):
         return False
     tables = {term.table for term in amounts}
-    rows = [
-        t
-        for t in _nouns(terms)
-        if _names_a_row(t, context) and t.table in tables and tables <= context.lookups(t.table).keys()
-    ]
-    if not rows:
+    rows = [noun for noun in nouns_in(terms) if names_a_row(noun, context) and noun.table in tables]
+    rows = [noun for noun in rows if tables <= context.lookups(noun.table).keys()]
+    if not rows or any(_is_a_grouping(noun, tables) for noun in nouns_in(terms)):
         return False
-    is_total = all(term.amount and term.amount.additive for term in amounts)
-    has_fields = any(noun.field and not noun.has("group") for noun in _nouns(terms))
-    is_subject = rows[0].has(*_MARKED) or search("^(which|list|in|of)* entity (?!amount)", terms)
-    by_field = any(noun.has(*_MARKED) and noun.table not in tables for noun in _nouns(terms))
-    by_field = by_field or any(noun.field and noun.has("group", "ranked_noun") for noun in _nouns(terms))
-    return not by_field and bool(is_subject or has_fields or not is_total or tagged(terms, "list", "everything"))
+    return _asks_for_rows(rows[0], terms) or not all(_is_a_flow(term, rows[0]) for term in amounts)
 
 
-def _names_a_row(noun: Term, context: Context) -> bool:
-    entity = context.catalog.entities[noun.table]
-    return noun.entity is not None or (entity.key is not None and noun.name in (entity.key, *entity.display))
+def _is_a_grouping(noun: Term, tables: set[str]) -> bool:
+    if noun.field and noun.has("group", "ranked_noun"):
+        return True
+    return noun.has(*MARKED) and noun.table not in tables
 
 
-def _is_setting(noun: Term, terms: Sequence[Term]) -> bool:
-    """Whether a field only sets the scene, as "customers" does in "sales to customers in the West"."""
-    if noun.has(*_MARKED) or noun.field is None or not (noun.metric or noun.field.role is Role.NAME):
-        return False
-    place = next(index for index, term in enumerate(terms) if term is noun)
-    before, after = terms[:place], terms[place + 1 :]
-    if not tagged(before, "amount", "noun"):
-        return False
-    is_qualified = tagged(before, "amount") and tagged(after, "condition", "period")
-    return bool(
-        tagged(before[-1:], "link", "trade", "have") or (is_qualified and tagged(before[-1:], "of", "in", "to"))
-    )
+def _asks_for_rows(row: Term, terms: Sequence[Term]) -> bool:
+    has_fields = any(noun.field and not noun.has("group") for noun in nouns_in(terms))
+    is_subject = row.has(*MARKED) or search("^(which|list|in|of)* entity (?!amount)", terms)
+    return bool(has_fields or is_subject or tagged(terms, "list", "everything"))
 
 
-def _shown(terms: Sequence[Term]) -> list[Term]:
-    """The fields to show, and the tables to show by name because no field of theirs is."""
-    nouns = [noun for noun in _nouns(terms) if not _is_setting(noun, terms)]
-    return [noun for noun in nouns if noun.field or noun.has(*_MARKED) or _leads(noun, terms)]
-
-
-def _leads(noun: Term, terms: Sequence[Term]) -> bool:
-    """A table's name is asked for when it opens the question, or is one of a list."""
-    place = next(index for index, term in enumerate(terms) if term is noun)
-    before, after = terms[:place], terms[place + 1 :]
-    if tagged(after[:1], "amount") or (tagged(before, "tally", "much") and not tagged(before[-1:], "and", "comma")):
-        return False
-    if tagged(before[-1:], "and", "comma"):
-        return not search("(with|not|trade) both? entity (and|comma)+$", before)
-    return not tagged(before, "noun", "amount", "not") and not any(
-        term.table == noun.table for term in tagged(after, "aggregate")
-    )
-
-
-def _dimensions(terms: Sequence[Term], query: Query, context: Context) -> list[str]:
-    shown = [noun for noun in _shown(terms) if not (noun.has("time") and noun.has("group") and query.grain)]
-    names: list[str] = []
-    for noun in shown:
-        own = [other.field for other in shown if other.field and context.target(other.field).table == noun.table]
-        if noun.entity and own:
-            is_unique = any(field.distinct == noun.entity.rows or field.role is Role.KEY for field in own)
-            names += [noun.entity.key] if noun.entity.key and not is_unique and not noun.has("group") else []
-        elif noun.entity and not noun.entity.display and not noun.entity.key:
-            raise Unclear(f"Nothing names the {noun.entity.label} one by one. {context.holdings()}")
-        else:
-            names += _naming(noun.entity, context) if noun.entity else [noun.name]
-    contrasted = [term.field.name for term in tagged(terms, "contrast") if term.field]
-    return list(dict.fromkeys(names + contrasted))
-
-
-def _naming(entity: Entity, context: Context) -> list[str]:
-    """A lookup table with no name for its rows but one description, such as a product line, goes by that."""
-    described = [field.name for field in context.catalog.fields_of(entity.name) if field.role is not Role.KEY]
-    is_described = not entity.display and len(described) == 1 and not entity.time
-    return described if is_described and context.catalog.fields[described[0]].distinct == entity.rows else [entity.name]
+def _is_a_flow(figure: Term, row: Term) -> bool:
+    """The freight of orders is a total, but the enrolment of schools is a fact about each."""
+    is_known = figure.metric is not None and (figure.metric.concept is not None or figure.metric.unit.kind == "count")
+    return bool(figure.amount and figure.amount.additive) and (is_known or not (row.entity and row.entity.display))
 
 
 def _figures(terms: list[Term], query: Query, context: Context) -> Query:
-    dimensions = _dimensions(terms, query, context)
-    terms, query = restrict_figures(terms, _shown(terms), query, context)
+    dimensions = dimensions_of(terms, query, context)
+    terms, query = restrict_figures(terms, shown_nouns(terms), query, context)
     _refuse_empty_groupings(terms, dimensions, query)
     _disclose_missing_zeros(terms, context)
     amounts = sorted(_amounts(terms), key=lambda term: not term.has("rank"))
@@ -202,7 +162,7 @@ def _listing(terms: list[Term], query: Query, context: Context) -> Query:
     root = context.bridge(term.table for term in shown + measured)
     if root is None:
         raise Unclear(f"No table links {', '.join(term.text for term in shown + measured)}. {context.holdings()}")
-    named = [name for noun in shown for name in _columns(noun, shown, terms, context)]
+    named = [name for noun in shown for name in columns_of(noun, shown, terms, context)]
     compared = [term for term in tagged(terms, "threshold") if term.table == root and tagged(shown, "entity")]
     columns = tuple(dict.fromkeys(named + [term.name for term in measured + compared]))
     is_rows = _amounts(terms) or any(noun.table == root for noun in tagged([*terms, *shown], "entity"))
@@ -225,23 +185,8 @@ def _by_its_own_key(term: Term, context: Context) -> Term:
 
 def _listed(terms: Sequence[Term], context: Context) -> list[Term]:
     """What a listing shows, led by the table whose figures it gives, so that each has a name beside it."""
-    shown = _shown(terms)
+    shown = shown_nouns(terms)
     unshown = [entity for entity in tagged(terms, "entity") if all(noun.table != entity.table for noun in shown)]
     measured = {term.table for term in _amounts(terms)}
     owners = [entity for entity in unshown if entity.table in measured or not shown]
     return owners[:1] + shown or [table_term(context.catalog.entities[context.home])]
-
-
-def _columns(noun: Term, shown: Sequence[Term], terms: Sequence[Term], context: Context) -> list[str]:
-    fields = [field.name for field in context.catalog.fields_of(noun.table)]
-    if tagged(terms, "everything") and _names_a_row(noun, context):
-        return fields
-    if noun.entity is None:
-        return [noun.name]
-    if any(other.field and other.table == noun.table for other in shown) and not (
-        noun is shown[0] and noun.has("plural")
-    ):
-        return []
-    if noun.entity.display:
-        return list(noun.entity.display)
-    return fields[:WIDEST_ROW] if noun is shown[0] else [noun.entity.key or fields[0]]

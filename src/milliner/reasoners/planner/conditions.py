@@ -13,7 +13,7 @@ OPPOSITES: dict[Operator, Operator] = {
     "contains": "not_contains", "not_contains": "contains", "blank": "not_blank", "not_blank": "blank",
 }  # fmt: skip
 TEXT_MATCHES: tuple[Operator, ...] = ("contains", "starts_with", "ends_with")
-_TRUE = ("1", "yes", "y", "true")
+_TRUE = ("1", "yes", "y", "true", "t")
 
 
 def condition(text: str, field: Field, op: Operator, *values: Scalar) -> Term:
@@ -22,7 +22,7 @@ def condition(text: str, field: Field, op: Operator, *values: Scalar) -> Term:
 
 
 def negate(term: Term) -> Term:
-    if term.filter is None or term.filter.op not in OPPOSITES:
+    if term.filter is None or term.filter.op not in OPPOSITES or term.filter.alternatives:
         raise Unclear(f'I cannot turn "{term.text}" into its opposite. Say which rows to keep instead.')
     return replace(term, filter=term.filter.model_copy(update={"op": OPPOSITES[term.filter.op]}))
 
@@ -36,6 +36,15 @@ def _naming_field(noun: Term, context: Context) -> Field | None:
     if noun.entity and len(noun.entity.display) == 1:
         return context.catalog.fields[noun.entity.display[0]]
     return context.catalog.fields.get(f"{noun.table}.name") if noun.entity else noun.field
+
+
+def _text_in_name(found: Found, context: Context) -> list[Term] | None:
+    """In "a song with 'Hey' in its name", the name is the song's."""
+    owner = found.before[-1] if found.follows("field") else None
+    if owner is None or owner.field is None or not owner.field.short.endswith(found["noun"].text.casefold()):
+        return _text_match(found, context)
+    match = condition(found.text, owner.field, "contains", found["text"].text)
+    return [negate(match) if tagged(found.all(), "not") else match]
 
 
 def _text_match(found: Found, context: Context) -> list[Term] | None:
@@ -52,7 +61,8 @@ def _text_match(found: Found, context: Context) -> list[Term] | None:
 
 def _field_before_value(found: Found, _: Context) -> list[Term] | None:
     name, *rest = found.all()
-    return rest if name.field == rest[-1].field and not _is_asked_for(found) else None
+    is_asked_for = _is_asked_for(found) and not tagged(found.after[:1], "noun")
+    return rest if name.field == rest[-1].field and not is_asked_for else None
 
 
 def _field_after_value(found: Found, _: Context) -> list[Term] | None:
@@ -85,6 +95,30 @@ def _literal(found: Found, context: Context) -> list[Term] | None:
     value = literal.text if literal.number is None or field.type is ColumnType.TEXT else plain(literal.number)
     kept = [noun] if noun.entity else []
     return [*kept, *found.all("not"), condition(found.text, field, "is", value)]
+
+
+def _further_literal(found: Found, _: Context) -> list[Term] | None:
+    """ "In department 10 or 20"."""
+    first, numbers = found["first"], tagged(found.all(), "number")
+    if first.filter is None or first.filter.op != "is" or any(isinstance(v, str) for v in first.filter.values):
+        return None
+    values = (*first.filter.values, *(plain(term.number) for term in numbers if term.number is not None))
+    return [replace(first, filter=first.filter.model_copy(update={"values": values})).also("several")]
+
+
+def _as_members(found: Found, _: Context) -> list[Term] | None:
+    """A column of plain numbers may sort rows into kinds: "each advisor", "which major", "ages and their counts"."""
+    figure, others = found["figure"], found.before + found.after
+    if figure.field is None or figure.entity or figure.field.unit.kind != "number":
+        return None
+    if figure.metric and figure.metric.concept:
+        return None
+    grouped = search("(each|which|common|distinct) figure:(figure)", [*found.before, figure, *found.after])
+    is_grouped = grouped is not None and grouped["figure"].field == figure.field
+    is_tallied = figure.has("plural") and not found.before and search("^(and|comma)+ count", others)
+    if not (is_grouped or is_tallied) or found.follows("sum", "avg", "high", "low"):
+        return None
+    return [figure.becomes("noun", "field", "orderable", *figure.tags & {"plural"}, amount=None, metric=None)]
 
 
 def plain(number: float) -> Scalar:
@@ -198,6 +232,8 @@ def _compound(found: Found, context: Context) -> list[Term] | None:
         or found.follows("which", "high", "low", "by", "each")
     ):
         return None
+    if first.text.casefold().endswith(" in"):  # a table called "enrolled in"
+        return None
     if first.table in context.lookups(head.table):
         return [head] if first.has("noun") or head.has("plural") else None
     if first.has("noun"):
@@ -215,14 +251,16 @@ def _modifiers_last(found: Found, context: Context) -> list[Term] | None:
 
 
 CONDITIONS: tuple[Rule[Context], ...] = (
+    Rule("figure:(figure)", _as_members),
     Rule("(?=noun) field (?=noun) (?!hint) field", _qualified_field),
     Rule("noun:(noun) with? not? op:(contains|starts_with|ends_with) text:(text|value|number)", _text_match),
-    Rule("not? op:(with|contains) text:(text) in noun:(field)", _text_match),
+    Rule("not? op:(with|contains) text:(text) in noun:(field)", _text_in_name),
     Rule("field (equal|link|in|of|to|by|not)* value", _field_before_value),
     Rule("value field", _field_after_value),
     Rule("table:(entity) link? value:(value)", _table_beside_its_name),
     Rule("value:(value) table:(entity)", _table_beside_its_name),
     Rule("noun:(noun) not:(not)? equal:(equal|link)? literal:(text|number)(?!noun|amount)", _literal),
+    Rule("first:(condition) ((comma|and|or)+ (?!value|period) number)+ (?!noun|amount)", _further_literal),
     Rule("value:(value)", _value),
     Rule("flag:(flag)", _flag),
     Rule("condition ((comma|and|or)+ (in|of|to)? condition)+", _alternatives),

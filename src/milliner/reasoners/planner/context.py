@@ -69,6 +69,11 @@ class Context:
             if metric.tables == (table,) and not metric.scenario and metric.formula.startswith(("sum(", "closing("))
         ]
 
+    def years(self, table: str) -> list[Field]:
+        """A table's columns of years, such as a model year. One that is simply called "year" is the only one."""
+        years = [f for f in self.catalog.fields_of(table) if f.grain == "year" and f.role is Role.CATEGORY]
+        return [f for f in self.catalog.fields_of(table) if f.short == "year" and f.role is not Role.TIME] or years
+
     def target(self, key: Field) -> Field:
         """The key of another table that a foreign key refers to; any other field is its own."""
         target = self.catalog.fields[self.references.get(key.name, key.name)]
@@ -94,6 +99,10 @@ class Context:
         for many, one in self.references.items():
             targets[self.catalog.fields[many].table].add(self.catalog.fields[one].table)
         return targets
+
+
+def either(words: Sequence[str]) -> str:
+    return " or ".join(f'"{word}"' for word in words)
 
 
 def _some(labels: Iterable[str], most: int = 12) -> str:

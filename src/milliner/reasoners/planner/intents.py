@@ -6,6 +6,7 @@ from typing import Literal
 from milliner.reasoners.planner.amounts import amount_term
 from milliner.reasoners.planner.assembly import assemble
 from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.defaults import of_named_accounts
 from milliner.reasoners.planner.reading import Reading
 from milliner.reasoners.planner.terms import Amount, Term, search, tagged, text_of
 from milliner.reasoners.planner.timing import read_timing
@@ -99,6 +100,10 @@ def _share(terms: list[Term], context: Context) -> Reading:
     if not part:
         return Reading(query=query, intent="share")
     whole = [term for term in terms if not any(term is other for other in part)]
+    line, revenue = of_named_accounts(part, context), context.catalog.concept("revenue")
+    if line and revenue and query.metrics == (revenue.name,) and line != revenue:  # rent is no part of revenue
+        cost = query.model_copy(update={"metrics": (line.name,)})
+        return Reading(query=cost, intent="ratio", versus=_query(whole, context))
     return Reading(query=query, intent="share", versus=_query(whole, context))
 
 

@@ -14,6 +14,10 @@ Words = tuple[str, ...]
 class Definition(Frozen):
     say: Words
     mean: Words
+    describes: bool = False
+    """It is an adjective, so its meaning must be a column of a table that the question names."""
+    assumed: bool = False
+    """It is a stand-in rather than the same thing, so the answer says how it was read."""
 
 
 class Language(Frozen):
@@ -31,6 +35,10 @@ class Language(Frozen):
     rows: Words = ()
     kinds: Mapping[str, Words] = {}
     plurals: Mapping[str, str] = {}
+    units_of_measure: Words = ()
+    participles: Mapping[str, str] = {}
+    buyers: Words = ()
+    outlays: Words = ()
 
     @cached_property
     def tags(self) -> Mapping[Phrase, set[str]]:
@@ -53,8 +61,8 @@ class Language(Frozen):
         }
 
     @cached_property
-    def meanings(self) -> Mapping[Phrase, Words]:
-        return {phrase_of(phrase): entry.mean for entry in self.definitions for phrase in entry.say}
+    def meanings(self) -> Mapping[Phrase, Definition]:
+        return {phrase_of(phrase): entry for entry in self.definitions for phrase in entry.say}
 
     def stems(self, words: Phrase) -> Phrase:
         """A name without its plurals, possessives and articles."""

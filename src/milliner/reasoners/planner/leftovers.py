@@ -8,7 +8,7 @@ from milliner.reasoners.planner.terms import Term, search, tagged
 CONTENT = ("amount", "noun", "condition", "period", "rank", "having", "baseline", "left_out", "periodic", "everything")
 CLAUSES = (
     "sorting", "dated_by", "absent", "why", "share", "ratio", "versus", "difference", "rose", "fell", "change", "trend",
-    "stepwise", "prior_year", "prior_period", "not", "distinct", "much", "sum",
+    "stepwise", "prior_year", "prior_period", "not", "distinct", "much", "sum", "averaged",
 )  # fmt: skip
 GLUE = (
     "filler", "pivot", "list", "which", "who", "of", "in", "to", "with", "and", "comma", "link", "trade", "by", "both",
@@ -17,19 +17,24 @@ GLUE = (
 
 # Wordings that the rules would accept piece by piece, but that no query can express as a whole.
 BEYOND_A_QUERY = (
-    ("(?!period) . or|or (?!period)", 'I can use "or" only between values of one field. Ask for each side on its own.'),
+    ("(?!period) . or|or (?!period)", 'I can use "or" only between conditions on rows. Ask for each side on its own.'),
     ("only .* (trade|have)|(trade|have) .* only", 'I cannot check that something is the "only" one of its kind.'),
     (
-        "^(?!.* amount) .* trade group_each",
+        "^(?!.* (amount|much)) .* trade group_each",
         "I cannot check that something holds for every member. Ask for a count by member.",
     ),
     ("^(?!.* noun) (who|where)", 'Name what to list, as in "which customers" or "which regions".'),
-    ("^(?!.* (noun|amount|much|sum|why)) .* trade", 'Name a figure, or what to list, as in "which products".'),
+    ("^(?!.* (noun|amount|much|sum|why|outlay)) .* trade", 'Name a figure, or what to list, as in "which products".'),
     (
         "^(?!.* (amount|versus|rank|having)) .* noun .* (trade|with) .* (left_out|period .* period)"
         "|tally .* (both period|trade .* left_out)",
         "I can check one period at a time for each member. Ask for each period on its own.",
     ),
+    (
+        "^(?!.* (group|asked)) .* (sum_of|avg_of|median_of) of (?=entity) ranked_noun",
+        "I can rank them, or give that figure for all of them, but not for the ranked ones alone.",
+    ),
+    ("amount in amount", "I cannot state one figure in terms of another. Ask for each, or divide one by the other."),
     ("sum of? distinct", "I cannot add up only the distinct values."),
     ("(have|with) periodic", "I cannot test each period of each member. Ask for the breakdown by period."),
     ("not .* (having|rank)|not (gt|lt|amount|rose|fell)", "I cannot read that negation. Say it without one."),

@@ -19,6 +19,7 @@ ENDING = 0.3
 NEXT_ENDING = 0.01
 SHORTENED = 0.6
 LOOSE = 3.0
+EMPTY = 25.0
 
 Wording = tuple[Phrase, float]
 
@@ -33,7 +34,7 @@ class Lexicon:
         self._indexed: set[str] = set()
         actuals = [metric for metric in context.catalog.metrics.values() if not metric.scenario]
         self._usual = {metric.concept: metric for metric in reversed(actuals)}
-        self._tables = {self._stems(name) for name in context.catalog.entities}
+        self._tables = {self._stems(name) for e in context.catalog.entities.values() for name in (e.name, e.label)}
         self._roles = self._roles_of_tables()
         for entity in context.catalog.entities.values():
             self._add_entity(entity)
@@ -47,7 +48,8 @@ class Lexicon:
             cut = stems.index("of")
             head, tail = stems[:cut], stems[cut + 1 :]
             turned = self._look_up(tail + head)
-            found = [sense for sense in turned if sense.field and sense.field.role is Role.TIME]
+            is_owner = any(sense.names_table for sense in self._look_up(tail))
+            found = [s for s in turned if s.field and (s.field.role is Role.TIME or not is_owner)]
             found = found or (self._look_up(head + tail) if len(tail) > 1 else [])
         return tuple(found)
 
@@ -61,12 +63,25 @@ class Lexicon:
             and root in map(root_of, self._stems(field.label if field.role is Role.TIME else field.name))
         )
 
+    def records(self, verb: str) -> bool:
+        """Whether a table is named for a verb: claims for "claimed", but not shippers for "shipped"."""
+        return any(table[-1:] in ((verb[:-1],), (verb[:-2],)) for table in self._tables)
+
+    def measured_by(self, verb: str) -> tuple[Sense, ...]:
+        """The figures that are named for a verb: "appropriated" for appropriations, "rated" for a rating."""
+        root = root_of(verb)
+        named = (phrase for phrase in self.words() if phrase.startswith(root) and root_of(phrase) == root)
+        senses = (sense for word in sorted(named) for sense in self._look_up((word,)))
+        return tuple(sense for sense in senses if sense.metric and sense.metric.unit.kind != "count")
+
     def words(self) -> set[str]:
         return {word for phrase in self._senses for word in phrase} | self._waiting.keys()
 
     def _add_entity(self, entity: Entity) -> None:
         names = list(self._named((entity.name, entity.label), entity.synonyms))
         names += self._broader_names(names) + self._roles[entity.name]
+        members = self._repeated_members(entity)
+        names = [(name, stretch) for name, stretch in names if name not in members]
         loose = [(self._stems(word), LOOSE) for word in self._language.rows]
         if len(entity.display) > 1:
             loose += _owned(names, [(self._stems(word), ENDING) for word in self._language.names])
@@ -79,14 +94,21 @@ class Lexicon:
             for word in {word for phrase, _ in wordings for word in phrase}:
                 self._waiting[word].append(field)
 
+    def _repeated_members(self, entity: Entity) -> set[Phrase]:
+        """In a table called "orders" whose order id repeats, an order is no row: it is a value of that id."""
+        keys = [f for f in self._context.catalog.fields_of(entity.name) if f.role is Role.KEY and not f.blanks]
+        own = [key for key in keys if key.name not in self._context.references and entity.key is None]
+        return {self._stems(key.label)[:-1] for key in own if (key.distinct or 0) < entity.rows}
+
     def _look_up(self, stems: Phrase) -> list[Sense]:
         """A field's many wordings are worked out only once a question uses one of its words."""
         for field in (field for word in stems for field in self._waiting.pop(word, ())):
             if field.name not in self._indexed:
                 self._indexed.add(field.name)
                 entity = self._context.catalog.entities[field.table]
+                handicap = EMPTY if entity.rows and field.blanks == entity.rows else 0
                 for phrase, stretch in _closest(self._field_wordings(field, entity, self._owners[field.table])):
-                    self._senses[phrase].append(Sense(field.table, stretch, field=field))
+                    self._senses[phrase].append(Sense(field.table, stretch + handicap, field=field))
         return self._senses.get(stems, [])
 
     def _roles_of_tables(self) -> dict[str, list[Wording]]:
@@ -123,6 +145,7 @@ class Lexicon:
 
     def _field_wordings(self, field: Field, entity: Entity, owners: list[Wording]) -> list[Wording]:
         names = list(self._named((field.short, field.label), field.synonyms))
+        names += [(other, stretch + SYNONYM) for name, stretch in names for other in self._rephrased(name)]
         wordings = [*names, *self._generic(field, entity)]
         for name, stretch in names:
             wordings += [(name[len(owner) :], stretch) for owner, _ in owners if name[: len(owner)] == owner]
@@ -130,6 +153,19 @@ class Lexicon:
             wordings += self._shortened(name, field) if stretch == EXACT else []
         owners = [(owner, stretch) for owner, stretch in owners if owner[:1] not in self._language.grains]
         return _owned(owners, [(phrase, stretch) for phrase, stretch in wordings if phrase])
+
+    def _rephrased(self, name: Phrase) -> Iterator[Phrase]:
+        """A weight in kg is a weight, and a level of membership is a membership level."""
+        plain = name
+        while plain[1:] and (plain[-1] in self._language.units_of_measure or plain[-1] == "in" != name[-1]):
+            plain = plain[:-1]
+        if plain != name:
+            yield plain
+        if "of" in name[1:-1] and name[0] != "number":
+            cut = name.index("of")
+            yield name[cut + 1 :] + name[:cut]
+        if name[1:] and name[-1].endswith("ed"):
+            yield name[-1:] + name[:-1]
 
     def _named(self, names: Iterable[str], synonyms: Iterable[str]) -> Iterator[Wording]:
         for name in names:
@@ -139,26 +175,44 @@ class Lexicon:
 
     def _generic(self, field: Field, entity: Entity) -> list[Wording]:
         keys = self._language.keys if field.name == entity.key else ()
+        keys += ("number",) if keys and field.short.endswith(("no", "num")) else ()
+        lines = ("line", "line item") if field.name == entity.line else ()
         dates = self._language.dates if field.name == entity.time else ()
         names = self._language.names if entity.display == (field.name,) else ()
-        return [(self._stems(word), ENDING) for word in (*keys, *names, *dates)]
+        return [(self._stems(word), ENDING) for word in (*keys, *names, *dates, *lines)]
 
     def _with_other_endings(self, name: Phrase, stretch: float, field: Field) -> list[Wording]:
         endings = self._language.endings
-        if field.role in (Role.MEASURE, Role.TIME) or field.name in self._context.references or not name:
+        if field.name in self._context.references:  # a destination airport is a destination
+            return (
+                [(name[:-1], stretch + SHORTENED)]
+                if name[-1:] == self._stems(self._context.target(field).table)
+                else []
+            )
+        if field.role in (Role.MEASURE, Role.TIME) or not name:
             return []
+        if name[-1] in endings and self._language.tags.get(name[-2:-1], set()) & {"earliest", "latest"}:
+            return []  # "employee last quarter" has no last name in it
         if name[-1] in endings:
             return [(name[:-1], stretch + ENDING + NEXT_ENDING * endings.index(name[-1]))]
         return [((*name, ending), stretch + SHORTENED) for ending in ("name", "number", "address") if ending in endings]
 
     def _shortened(self, name: Phrase, field: Field) -> list[Wording]:
         """A name without its leading words, unless they are more than adjectives: "units on order" is no order."""
+        if name[:2] == ("number", "of"):
+            return [(name[2:], LOOSE)]
         if any(self._language.tags.get((word,), set()) & {"of", "in", "per", "to"} for word in name):
             return []
         if name and name[-1].endswith("ed"):
             return []
         stretch = LOOSE if field.role is Role.MEASURE else SHORTENED
-        return [(name[cut:], stretch) for cut in range(1, len(name))]
+        tails = [(name[cut:], stretch) for cut in range(1, len(name))]
+        return tails + [(bare, SHORTENED + far) for tail, _ in tails for bare, far in self._unended(tail, field)]
+
+    def _unended(self, name: Phrase, field: Field) -> list[Wording]:
+        """An order status code is a status."""
+        is_category = field.role is Role.CATEGORY and name[1:] and name[-1] in self._language.endings
+        return [(name[:-1], ENDING)] if is_category else []
 
 
 def column_of(metric: Metric) -> str | None:

@@ -1,16 +1,15 @@
 """Turns runs of tokens into terms: names, values, periods, numbers and the language's own words. The longest wins."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property
 
-from milliner.reasoners.planner.context import Context, Unclear
-from milliner.reasoners.planner.lexicon import BROADER, EXACT, SHORTENED, UNUSUAL, Lexicon
+from milliner.reasoners.planner.context import Context, Unclear, either
+from milliner.reasoners.planner.lexicon import BROADER, EXACT, LOOSE, SHORTENED, SYNONYM, Lexicon
 from milliner.reasoners.planner.terms import Found, Rule, Sense, Term, tagged, text_of
-from milliner.reasoners.planner.tokens import Phrase, Token, phrase_of, tokenise
-from milliner.semantic.catalog import Field, Match, Role
+from milliner.reasoners.planner.tokens import Phrase, Token, bare, phrase_of, tokenise
+from milliner.reasoners.planner.values import Values
+from milliner.semantic.catalog import Match, Role
 from milliner.semantic.periods import parse_period
 
 LONGEST_NAME = 14
@@ -18,13 +17,14 @@ YEARS_AHEAD = 30
 EARLIEST_YEAR = 1800
 CLOSE_SPELLING = 0.8
 CLOSER_SPELLING = 0.85
+_SHORTEST_MEMBER = 5
 REFUSALS = {
     "edit": "I can read the data, but never change it or send it anywhere.",
     "advice": "I report what the data shows, and do not give advice.",
     "future": "I report what the data holds, and do not predict.",
 }
 _BEFORE_A_NOUN = {"per", "each", "by", "high", "low", "avg", "which", "latest", "earliest"}
-_STRUCTURAL = ("not", "or", "and", "in", "of", "by", "versus", "with", "to", "high", "low", "period", "number")
+_STRUCTURAL = ("not", "or", "and", "in", "of", "by", "versus", "with", "to", "high", "low", "period", "number", "comma")
 _NOT_AN_EDGE = ("the", "of", "in")
 
 
@@ -43,37 +43,46 @@ class Linker:
     def __init__(self, context: Context, matches: Iterable[Match]) -> None:
         self._context, self._language = context, context.language
         self._lexicon = Lexicon(context)
-        self._matches: dict[Phrase, list[Match]] = defaultdict(list)
-        for match in matches:
-            self._matches[_bare(phrase_of(match.phrase))].append(match)
+        self._values = Values(context, matches)
+        self._named_tables: set[str] = set()
 
     def link(self, question: str) -> list[Term]:
         """Rule: ask-before-guessing. A word that means nothing here stops the reading."""
+        self._named_tables = self._tables_in(tokenise(question))
         terms = self._terms(question)
         for tag, reason in REFUSALS.items():
             if any(term.tags == {tag} for term in terms):
                 raise Unclear(f"{reason} {self._context.holdings()}")
         terms = [term for term in _IDLE_WHAT.apply(terms, None) if term.tags != {"filler"}]
         terms = _IDLE_VERB.apply(terms, None)
-        return self._mend(_UNQUOTED_TEXT.apply(terms, None))
+        terms = Rule("first:(.) and second:(name)", self._with_shared_ending).apply(terms, None)
+        terms = self._mend(_UNQUOTED_TEXT.apply(terms, None))
+        return Rule("word:(value|name) (?=in? period)", self._as_date).apply(terms, None)
 
-    def _terms(self, text: str) -> list[Term]:
+    def _tables_in(self, tokens: Sequence[Token]) -> set[str]:
+        return {sense.table for token in tokens for sense in self._lexicon.senses((token.word,)) if sense.names_table}
+
+    def _terms(self, text: str, *, defining: bool = False) -> list[Term]:
+        """A definition is read without other definitions."""
         tokens = tokenise(text)
         linked: dict[int, list[Term]] = {}
         for length in range(min(LONGEST_NAME, len(tokens)), 0, -1):
             for start in range(len(tokens) - length + 1):
                 places = range(start, start + length)
-                if not any(place in linked for place in places) and (terms := self._read(text, tokens, places)):
+                if not any(p in linked for p in places) and (terms := self._read(text, tokens, places, defining)):
                     linked |= {place: [] for place in places} | {start: terms}
         return [term for place in sorted(linked) for term in linked[place]]
 
-    def _read(self, text: str, tokens: Sequence[Token], places: range) -> list[Term]:
+    def _read(self, text: str, tokens: Sequence[Token], places: range, defining: bool) -> list[Term]:
         span = tokens[places.start : places.stop]
         words = tuple(token.word for token in span)
         term = Term(text[span[0].start : span[-1].end], frozenset(self._language.tags.get(words, ())))
         previous = self._language.tags.get(tuple(token.word for token in tokens[: places.start][-1:]), set())
-        if term.has("sort") and previous & _BEFORE_A_NOUN and self._lexicon.senses(words[:1]):
-            return []  # "per order by region"
+        is_mid_clause = places.start > 0 and not previous & {"and", "comma"}
+        is_member = term.tags == {"filler"} and is_mid_clause and self._is_a_member(words)
+        if len(words) > 1 and (is_member or self._is_better_apart(term, words, previous)):
+            return []
+        term = term.becomes() if is_member else term
         if len(span) == 1 and span[0].quoted:
             return [self._quoted(term, span[0].quoted)]
         term = self._as_number(self._as_name(self._as_grain(term, words), words), span)
@@ -82,7 +91,32 @@ class Linker:
             term = self._as_period(term, words)
         if term.tags:
             return [term]
-        return self._defined(term, words) or ([self._as_verb(term, words[0])] if len(span) == 1 else [])
+        defined = [] if defining else self._defined(term, words)
+        return defined or ([self._as_verb(term, words[0])] if len(span) == 1 else [])
+
+    def _is_better_apart(self, term: Term, words: Phrase, previous: set[str]) -> bool:
+        if term.has("sort") and previous & _BEFORE_A_NOUN and self._lexicon.senses(words[:1]):
+            return True  # "per order by region"
+        return self._is_a_count_of_rows(words, previous) or self._is_a_table_and_verb(words)
+
+    def _is_a_count_of_rows(self, words: Phrase, previous: set[str]) -> bool:
+        """Beside a table of loans, only "the total number of loans of customers" means a column of that name."""
+        if words[:2] != ("number", "of") or not any(sense.names_table for sense in self._lexicon.senses(words[2:])):
+            return False
+        owners = {sense.table for sense in self._lexicon.senses(words) if sense.field}
+        return not (previous & {"sum", "avg"} and owners & self._named_tables)
+
+    def _is_a_member(self, filler: Phrase) -> bool:
+        """Where a channel is called Store or a product Table, "in the store" and "table" are no idle words."""
+        fields = self._context.catalog.fields
+        matches = self._values.exact(filler[-1:]) if len(filler[-1]) >= _SHORTEST_MEMBER else []
+        return any(fields[match.field].role is Role.CATEGORY for match in matches)
+
+    def _is_a_table_and_verb(self, words: Phrase) -> bool:
+        """ "Schools founded" is not the founding year of a school, as "school founded" might be."""
+        is_shaped = len(words) == 2 and words[0].endswith("s") and words[1].endswith("ed")
+        is_shaped = is_shaped and all(sense.field for sense in self._lexicon.senses(words))
+        return is_shaped and any(sense.names_table for sense in self._lexicon.senses(words[:1]))
 
     def _quoted(self, term: Term, text: str) -> Term:
         words = phrase_of(text)
@@ -119,27 +153,22 @@ class Linker:
         return replace(term, number=round(number * scale, 12)).also("number", *(["percent"] if scale < 1 else []))
 
     def _as_value(self, term: Term, words: Phrase) -> Term:
-        matches = [match for match in self._matches.get(_bare(words), []) if match.exact]
+        matches = self._values.exact(words)
         is_word = bool(term.tags - {"name", "plural", "number", "text", "future", "edit", "advice"})
         if is_word:  # "in" is a word, but "IN" may be Indiana
             matches = [match for match in matches if match.value == term.text and term.text.isupper() and term.text[1:]]
+        if len(words) == 1 and term.has("link", "trade") and not term.has("name"):
+            matches = matches or self._values.kinds(words[0])
         if not matches:
             return term
         kept = term.becomes() if is_word else term
-        return replace(kept, senses=kept.senses + self._value_senses(matches)).also("value")
-
-    def _value_senses(self, matches: Iterable[Match]) -> tuple[Sense, ...]:
-        by_field = defaultdict(list)
-        for match in matches:
-            by_field[match.field].append(match.value)
-        fields = self._context.catalog.fields
-        return tuple(_value_sense(fields[name], values) for name, values in by_field.items())
+        return replace(kept, senses=kept.senses + self._values.senses(matches)).also("value")
 
     def _as_period(self, term: Term, words: Phrase) -> Term:
         if (
             words[0] in _NOT_AN_EDGE
             or words[-1] in _NOT_AN_EDGE
-            or _bare((words[0], words[-1])) != (words[0], words[-1])
+            or bare((words[0], words[-1])) != (words[0], words[-1])
         ):
             return term
         today = self._context.today
@@ -150,53 +179,61 @@ class Linker:
         return replace(term, period=period).also("period")
 
     def _as_verb(self, term: Term, word: str) -> Term:
+        if not term.tags and word.endswith("ed") and (figures := self._lexicon.measured_by(word)):
+            return replace(term, senses=figures).also("name")
+        if not term.tags and word.endswith("ed") and self._lexicon.records(word):
+            term = term.also("trade")
         senses = self._lexicon.hinted(word)
         return replace(term, senses=senses).also("hint") if senses else term
 
+    def _with_shared_ending(self, found: Found, _: None) -> list[Term] | None:
+        """ "Start and end dates" are a start date and an end date."""
+        first, ending = found["first"], phrase_of(found["second"].text)[1:][-1:]
+        whole = self._as_name(Term(first.text), (*phrase_of(first.text), *ending)) if ending else None
+        is_close = whole and any(sense.field and sense.stretch <= SYNONYM for sense in whole.senses)
+        return [whole, *found.all()[1:]] if whole and is_close and not first.has("name", "value") else None
+
+    def _as_date(self, found: Found, _: None) -> list[Term] | None:
+        """In "cancelled in June" and "due in July", the word names a date, whatever else it may be."""
+        word = found["word"]
+        is_weak = word.text.endswith("ed") if word.has("value") else all(s.stretch >= LOOSE for s in word.senses)
+        dates = [s for s in self._lexicon.hinted(word.text.casefold()) if s.field and s.field.role is Role.TIME]
+        return [word.becomes("hint", senses=tuple(dates))] if is_weak and dates else None
+
     def _defined(self, term: Term, words: Phrase) -> list[Term]:
-        for meaning in self._language.meanings.get(words, ()):
-            terms = self._terms(meaning)
-            if all(part.tags for part in terms):
-                return terms
+        definition = self._language.meanings.get(words)
+        for meaning in definition.mean if definition else ():
+            parts = [self._part_of_meaning(part) for part in self._terms(meaning, defining=True)]
+            if definition and all(part.tags and (not definition.describes or self._describes(part)) for part in parts):
+                if definition.assumed:
+                    self._context.assumptions.append(f'"{term.text}" was read as {meaning}.')
+                return parts
         return []
+
+    def _part_of_meaning(self, part: Term) -> Term:
+        """In a definition, "highest" is the word even if a column has that name, and a value may be any listed one."""
+        if part.has("high", "low"):
+            return replace(part, senses=(), tags=part.tags - {"name"})
+        return self._values.listed(part.text) or Term(part.text) if part.has("text") else part
+
+    def _describes(self, part: Term) -> bool:
+        """The most expensive car is not the one whose sales had the highest price."""
+        if not part.has("name") or not self._named_tables:
+            return True
+        return any(sense.table in self._context.lookups(table) for sense in part.senses for table in self._named_tables)
 
     def _mend(self, terms: list[Term]) -> list[Term]:
         """Offer the nearest value or name for words that nearly are one; decline the rest."""
         unknown = list(dict.fromkeys(term.text for term in terms if not term.tags))
-        if len(unknown) == 1 and not self._listed_value(unknown[0]) and (near := self._near_words(unknown[0])):
-            raise Unclear(f'I do not know "{unknown[0]}". Did you mean {_either(near)}?', near, unknown[0])
-        for length in range(min(LONGEST_NAME, len(terms)), 0, -1):
-            for start in range(len(terms) - length + 1):
-                run = terms[start : start + length]
-                is_unknown = not all(term.tags for term in run) and not tagged((run[0], run[-1]), *_STRUCTURAL)
-                if is_unknown and (value := self._listed_value(text_of(run)) or self._near_value(text_of(run))):
-                    return self._mend([*terms[:start], value, *terms[start + length :]])
         if not unknown:
             return terms
-        raise Unclear(f"I do not know {_either(unknown)} in this data. {self._context.holdings()}", words=unknown[0])
-
-    def _listed_value(self, text: str) -> Term | None:
-        """A value that the search missed, because it was hyphenated, in the singular, or given in a reply."""
-        matches = self._listed.get(self._language.stems(phrase_of(text)))
-        return Term(text, frozenset({"value"}), self._value_senses(matches)) if matches else None
-
-    @cached_property
-    def _listed(self) -> dict[Phrase, list[Match]]:
-        listed = defaultdict(list)
-        for field in self._context.catalog.fields.values():
-            for value in field.values:
-                listed[self._language.stems(phrase_of(value))].append(
-                    Match(phrase=value, field=field.name, value=value)
-                )
-        return listed
-
-    def _near_value(self, text: str) -> Term | None:
-        matches = self._matches.get(_bare(phrase_of(text)), [])
-        if not matches:
-            return None
-        values = list(dict.fromkeys(match.value for match in matches))
-        chosen = self._context.choose(f'"{text}" is not in the data. Did you mean {_either(values)}?', values, text)
-        return Term(chosen, frozenset({"value"}), self._value_senses(m for m in matches if m.value == chosen))
+        if mended := _with_a_value(terms, self._values.listed):
+            return self._mend(mended)
+        if len(unknown) == 1 and (near := self._near_words(unknown[0])):
+            raise Unclear(f'I do not know "{unknown[0]}". Did you mean {either(near)}?', near, unknown[0])
+        if mended := _with_a_value(terms, self._values.near):
+            return self._mend(mended)
+        raise Unclear(f"I do not know {either(unknown)} in this data. {self._context.holdings()}", words=unknown[0])
 
     def _near_words(self, word: str) -> list[str]:
         own = [phrase[0] for phrase, tags in self._language.tags.items() if len(phrase) == 1 and "filler" not in tags]
@@ -205,10 +242,15 @@ class Linker:
         return [found for found in near if all(t.tags - set(REFUSALS) for t in self._terms(found))]
 
 
-def _value_sense(field: Field, values: Sequence[str]) -> Sense:
-    """A name or a category is likelier to be meant than free text that happens to be the same."""
-    stretch = {Role.NAME: EXACT, Role.TEXT: SHORTENED}.get(field.role, UNUSUAL)
-    return Sense(field.table, stretch, field=field, values=tuple(values))
+def _with_a_value(terms: list[Term], find: Callable[[str], Term | None]) -> list[Term] | None:
+    """Puts a value in place of the longest run of words that is one and holds an unknown word."""
+    for length in range(min(LONGEST_NAME, len(terms)), 0, -1):
+        for start in range(len(terms) - length + 1):
+            run = terms[start : start + length]
+            is_unknown = not all(term.tags for term in run) and not tagged((run[0], run[-1]), *_STRUCTURAL)
+            if is_unknown and (value := find(text_of(run))):
+                return [*terms[:start], value, *terms[start + length :]]
+    return None
 
 
 def _rivals_the_word(sense: Sense, term: Term) -> bool:
@@ -225,11 +267,3 @@ def _is_a_count(span: Sequence[Token], previous: set[str]) -> bool:
     if span[0].number is None or not span[1:] or span[0].number >= EARLIEST_YEAR:
         return False
     return span[1].word == "in" or bool(previous & {"high", "low"})
-
-
-def _bare(words: Phrase) -> Phrase:
-    return tuple(word for word in words if any(character.isalnum() for character in word))
-
-
-def _either(words: Sequence[str]) -> str:
-    return " or ".join(f'"{word}"' for word in words)

@@ -29,11 +29,14 @@ def _against_plan(found: Found, context: Context) -> list[Term] | None:
         return None
     actual = context.catalog.metrics.get(plan.metric.plans or "") if plan.metric else None
     planned = [m for m in context.catalog.metrics.values() if m.scenario in plan.values and m.plans]
-    if actual is None and len(planned) == 1 and not tagged(found.before + found.after, "amount"):
+    figures = [term for term in tagged(found.before + found.after, "amount") if not (side and term.has("tally"))]
+    if actual is None and len(planned) == 1 and not figures:
         actual = context.catalog.metrics.get(planned[0].plans or "")
     terms = [*([metric_term(actual, context)] if actual else []), plan.becomes("baseline", amount=None)]
-    if side and tagged(found.before, "noun") and not tagged(found.before, "why", "by", "each"):
-        return [*terms, _moved(side, context, up=side.has("gt"), size=found.get("size"))]
+    holder = tagged(found.before, "noun", "tally")[-1:]
+    if side and holder and not tagged(found.before, "why", "by", "each"):
+        moved = _moved(side, context, up=side.has("gt"), size=found.get("size"))
+        return [*terms, moved.also("of_tally") if tagged(holder, "tally") and actual else moved]
     return None if found.get("size") else terms
 
 

@@ -61,7 +61,7 @@ def _values_of_one_field(found: Found, _: Context) -> list[Term] | None:
 def _date_of_verb(found: Found, _: Context) -> list[Term] | None:
     """In "hired in 2020", the verb names the date."""
     verb, *rest = found.all()
-    dates = [sense for sense in verb.senses if sense.field and sense.field.role is Role.TIME]
+    dates = [s for s in verb.senses if s.field and (s.field.role is Role.TIME or s.field.grain == "year")]
     return [_keep(verb, dates).also("name"), *rest] if dates else None
 
 
@@ -71,6 +71,9 @@ def _only_a_verb(found: Found, context: Context) -> list[Term] | None:
     if verb.has("name"):
         return None
     dates = [sense.field for sense in verb.senses if sense.field and sense.field.role is Role.TIME]
+    named = {name for term in tagged(found.before + found.after, "name") for name in _fields(term)}
+    if named & _fields(verb):  # "directors who directed"
+        return [_keep(verb, ()).also("link")]
     if len(dates) != 1 or not dates[0].blanks or verb.has("link", "trade") or not verb.text.endswith("ed"):
         return [_keep(verb, ())]
     context.assumptions.append(f'"{verb.text}" was read as having a {dates[0].label.lower()}.')
@@ -90,6 +93,8 @@ def _is_value(term: Term, found: Found, context: Context) -> bool:
     if term.has("number"):
         return not tagged(found.before[-1:] + found.after[:1], *_BESIDE_A_NUMBER)
     names = [sense for sense in term.senses if not sense.values]
+    if any(sense.metric and sense.metric.filters and sense.stretch < SHORTENED for sense in names):
+        return False  # a report's line that the catalog has made a metric of
     after_a_metric = any(sense.metric for earlier in found.before for sense in earlier.senses)
     return all(sense.stretch >= SHORTENED for sense in names) or (after_a_metric and found.follows("in", "of", "not"))
 
@@ -119,6 +124,7 @@ def _verb_after_noun(found: Found, context: Context) -> list[Term] | None:
 NARROWING: tuple[Rule[Context], ...] = (
     Rule("plan:(scenario)", _plan_as_baseline),
     Rule("(earliest|latest)(?!and|comma)", _only_a_word),
+    Rule("(high|low|avg)(?=name)", _only_a_word),
     Rule("name link", _verb_after_noun),
     Rule("name:(name) vague", _not_vague),
     Rule("vague of name:(name)", _not_vague),
@@ -126,6 +132,7 @@ NARROWING: tuple[Rule[Context], ...] = (
     Rule("value:(value) name:(name)", _value_of_field),
     Rule("term:(value)", _value_or_other),
     Rule("value ((comma|and|or|versus|with|to)+ in? value)+", _values_of_one_field),
+    Rule("(latest|earliest) hint", lambda found, _: found.all()[::-1]),
     Rule("hint (in|not|of|by|each|per)* (period|unit|latest|earliest)", _date_of_verb),
     Rule("verb:(hint)", _only_a_verb),
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from milliner.reasoners.planner.amounts import AMOUNTS
+from milliner.reasoners.planner.combining import COMBINING
 from milliner.reasoners.planner.conditions import CONDITIONS
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.intents import read_intent
@@ -19,12 +20,13 @@ from milliner.reasoners.planner.senses import settle
 from milliner.reasoners.planner.terms import rewrite
 from milliner.reasoners.planner.thresholds import THRESHOLDS
 from milliner.reasoners.planner.timing import PERIODS
+from milliner.reasoners.planner.years import YEARS
 from milliner.semantic.catalog import Catalog, Match
 from milliner.semantic.vocabulary import Vocabulary
 
 MOST_WORDS = 80
 MOST_CHARACTERS = 600
-RULES = (*PERIODS, *CONDITIONS, *AMOUNTS, *MOVEMENTS, *THRESHOLDS, *GROUPING)
+RULES = (*PERIODS, *YEARS, *CONDITIONS, *AMOUNTS, *MOVEMENTS, *THRESHOLDS, *COMBINING, *GROUPING)
 
 
 def read_question(

@@ -1,11 +1,13 @@
 """Marks what the answer is broken down by, and how it is sorted and cut."""
 
 from dataclasses import replace
+from typing import cast, get_args
 
-from milliner.reasoners.planner.amounts import aggregate, count_of
+from milliner.reasoners.planner.amounts import aggregate, count_of, metric_term
 from milliner.reasoners.planner.context import Context, Unclear
-from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, search, table_term, tagged
-from milliner.semantic.catalog import Role
+from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, field_term, search, table_term, tagged
+from milliner.semantic.catalog import Field, Role
+from milliner.sources.tables import Grain
 
 _SUPERLATIVE = "before:((?!period) number)? word:(high|low|latest|earliest) after:((?!period) number)?"
 _SETTING = "(in|of|condition|period)*"
@@ -45,8 +47,13 @@ def _rank(word: Term, key: Term | None, number: Term | None) -> Term:
     return rank.also(*kept, *word.tags & {"ranked"})
 
 
-def _key_of(term: Term, context: Context) -> Term:
-    return count_of(term, context) if term.has("noun") and not term.has("orderable") else term
+def _key_of(term: Term, word: Term, context: Context) -> Term:
+    """ "The most payments" counts them, and "the highest payment" is its amount."""
+    measures = context.measures(term.table) if term.entity and term.has("noun") else []
+    if len(measures) == 1 and not word.has("numerous") and not term.has("plural"):
+        return metric_term(measures[0], context)
+    is_counted = term.has("noun") and (not term.has("orderable") or (word.has("numerous") and term.has("plural")))
+    return count_of(term, context) if is_counted else term
 
 
 def _sort(found: Found, context: Context) -> list[Term] | None:
@@ -118,6 +125,8 @@ def _superlative_first(found: Found, context: Context) -> list[Term] | None:
 def _date_of(noun: Term, context: Context) -> Term:
     is_event = noun.entity or (noun.field and noun.field.role is Role.KEY)
     time = context.catalog.entities[noun.table].time if is_event else None
+    if time is None and noun.entity and len(years := context.years(noun.table)) == 1:
+        time = years[0].name
     if time is None:
         raise Unclear(f'I cannot put "{noun.text}" in order of time. Name a date or a period.')
     field = context.catalog.fields[time]
@@ -128,7 +137,7 @@ def _superlative_later(found: Found, context: Context) -> list[Term] | None:
     """ "The region with the highest sales" ranks; "the highest price", with nothing to rank, is a maximum."""
     word, key = found["word"], found.get("key")
     number = found.get("before") or found.get("after")
-    key = _key_of(key, context) if key else None
+    key = _key_of(key, word, context) if key else None
     is_listed = found.follows("and", "comma") and not tagged(found.before, "ranked_noun")
     if (subject := _subject(found.before)) and not is_listed:
         is_by_date = key is None and word.has("latest", "earliest")
@@ -140,6 +149,8 @@ def _superlative_later(found: Found, context: Context) -> list[Term] | None:
     is_total = key.has("aggregate") or bool(key.amount and (key.amount.additive or not key.amount.column))
     if tagged(found.after, "group_by") and (number or (is_total and not word.has("extreme"))):
         return [_rank(word, key, number).also("of_groups")]
+    if (line := _line_of(key, context)) and not word.has("extreme"):
+        return [field_term(line, "ranked_noun"), _rank(word, key, number)]
     if key.has("movement"):
         return [_chosen_subject(context), _rank(word, key, number)]
     if number or word.has("ranked"):
@@ -147,12 +158,36 @@ def _superlative_later(found: Found, context: Context) -> list[Term] | None:
     return [aggregate("max" if word.has("high", "latest") else "min", key)]
 
 
+def _line_of(key: Term, context: Context) -> Field | None:
+    """ "The biggest expense" in a report or a ledger is one of its lines or accounts."""
+    ledger = context.catalog.ledgers.get(key.table)
+    line = ledger.account if ledger else context.catalog.entities[key.table].line
+    return context.catalog.fields[line] if line and key.metric and key.metric.filters else None
+
+
 def _chosen_subject(context: Context) -> Term:
     """ "The biggest movers" does not say among what."""
     fields = (field for table in context.lookups(context.home) for field in context.catalog.fields_of(table))
     options = {context.describe(field): field for field in fields if field.role in (Role.NAME, Role.CATEGORY)}
     field = options[context.choose("What should I rank?", options)]
-    return Term(field.label, frozenset({"noun", "field", "ranked_noun", "plural"}), table=field.table, field=field)
+    return field_term(field, "ranked_noun", "plural")
+
+
+def _who(found: Found, context: Context) -> list[Term] | None:
+    """ "Who spent the most" is about the people or firms that the data names, if it names only one kind."""
+    parties = {word for kind in context.language.kinds.values() for word in kind} | set(context.language.buyers)
+    fields = (field for table in context.lookups(context.home) for field in context.catalog.fields_of(table))
+    named = [f for f in fields if f.role in (Role.NAME, Role.CATEGORY) and f.short.removesuffix("_name") in parties]
+    options = {context.describe(field): field for field in named}
+    if not options:
+        return None
+    label = context.choose("Whom should I name?", options) if len(options) > 1 else next(iter(options))
+    return [field_term(options[label], "asked")]
+
+
+def _when_extreme(found: Found, context: Context) -> list[Term]:
+    grain = context.choose("By which period?", get_args(Grain))
+    return [Term(grain, frozenset({"noun", "unit", "asked"}), grain=cast(Grain, grain)), found["word"], found["figure"]]
 
 
 def _number_before_noun(found: Found, _: Context) -> list[Term] | None:
@@ -192,7 +227,8 @@ def _mark_subject(found: Found, _: Context) -> list[Term] | None:
 
 
 GROUPING: tuple[Rule[Context], ...] = (
-    Rule(f"sort:(sort) things:(noun {_SETTING}) (?=by)", _sort_things),
+    Rule(f"sort:(sort) things:(noun ({_SETTING} noun)* {_SETTING}) (?=by|in? {_WAY})", _sort_things),
+    Rule(f"sort (?=in? {_WAY} (of|by))", lambda _found, _: []),
     Rule(
         f"way:({_WAY})? sort:(sort) first? (by|with|in|of)* keys:((high|low)? (amount|noun) first? "
         f"((in|comma)? {_WAY})? ((and|comma|by)+ (amount|noun) (in? {_WAY})?)*)",
@@ -200,12 +236,17 @@ GROUPING: tuple[Rule[Context], ...] = (
     ),
     Rule(f"sort:(way:({_WAY})) (of|by) keys:(amount|noun)", _sort),
     Rule(f"sort? in? way:({_WAY})", _direction_alone),
-    Rule("time (latest|earliest)", lambda found, _: found.all()[::-1]),
+    Rule("(time|years) (latest|earliest)", lambda found, _: found.all()[::-1]),
+    Rule("ranked number (high|low)", lambda found, _: found.all()[1:]),
+    Rule("in? each (?=comma|$)", lambda found, _: [] if tagged(found.before, "field") else None),
+    Rule("numerous of (?=noun)", lambda found, _: found.all()[:1]),
+    Rule("^(?!.* noun) who", _who),
+    Rule("^when figure:(amount) word:(high|low)", _when_extreme),
     Rule("word:(high|low) periodic:(periodic)", _periodic_superlative),
     Rule("which number:(number)? noun:(noun)", _asked),
     Rule(f"{_SUPERLATIVE} common noun:(noun)", _most_common),
-    Rule("noun:(noun) link? word:(high|low) common", _most_common),
-    Rule(f"{_SUPERLATIVE} key:(amount|time)? noun:(noun)", _superlative_first),
+    Rule("noun:(noun) (with|link|trade)* word:(high|low) common", _most_common),
+    Rule(f"{_SUPERLATIVE} key:(amount|time|years)? noun:(noun)", _superlative_first),
     Rule(f"rank:(rank) {_SETTING} by noun", _ranked_by_count),
     Rule(f"mark:(by|each|per|in(?=distinct)) distinct? nouns:(noun {_MORE_NOUNS})", _group),
     Rule("by figure:(figure)", _by_measure),

@@ -16,7 +16,7 @@ def filters_of(terms: Sequence[Term]) -> tuple[Filter, ...]:
     """Two conditions that a field is some value can only be alternatives."""
     filters: dict[object, Filter] = {}
     for wanted in (term.filter for term in tagged(terms, "condition") if term.filter):
-        key = wanted.field if wanted.op == "is" and not wanted.than else id(wanted)
+        key = wanted.field if wanted.op == "is" and not (wanted.than or wanted.alternatives) else id(wanted)
         earlier = filters[key].values if key in filters else ()
         filters[key] = wanted.model_copy(update={"values": tuple(dict.fromkeys(earlier + wanted.values))})
     return tuple(filters.values())
@@ -82,7 +82,7 @@ def _counted_through(term: Term, terms: Sequence[Term], shown: Sequence[Term], q
 def _link(root: str, tables: set[str], terms: Sequence[Term], dated: bool, context: Context) -> str | None:
     """The table whose rows tie the root to these others, to a period, or to a sale."""
     link = context.bridge({root, *tables}, dated=dated)
-    verbs = tagged(terms, "trade")
+    verbs = [] if search("outlay by condition", terms) else tagged(terms, "trade")  # "who pay by card"
     return _traded_in(root, verbs[0], context) if verbs and link == root else link
 
 

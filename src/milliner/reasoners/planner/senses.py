@@ -1,18 +1,19 @@
 """Settles which table, field or metric each name and value means, from its neighbours and the joins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.lexicon import LOOSE, UNUSUAL, column_of
 from milliner.reasoners.planner.terms import Amount, Sense, Term, search, tagged
+from milliner.reasoners.planner.tokens import singular
 from milliner.semantic.catalog import Field, Metric, Role
 from milliner.sources.tables import ColumnType
 
 UNREACHED = 20
 """The cost, in joins, of a table that the home table does not look up."""
 ORDERED_TYPES = (ColumnType.INTEGER, ColumnType.DECIMAL, ColumnType.DATE, ColumnType.TIMESTAMP)
-FLAG_VALUES = ({"0", "1"}, {"yes", "no"}, {"y", "n"}, {"true", "false"})
+FLAG_VALUES = ({"0", "1"}, {"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"})
 
 
 def settle(terms: list[Term], context: Context) -> list[Term]:
@@ -36,36 +37,51 @@ def _home(terms: Sequence[Term], context: Context) -> str:
 
     def cost(table: str) -> tuple[float, bool, bool, int]:
         reach, entity = context.lookups(table), context.catalog.entities[table]
-        total = sum(
-            min(s.stretch + reach.get(s.table, UNREACHED) for s in term.senses) for term in terms if term.senses
-        )
-        return round(total, 2), table not in measured, entity.time is None, -entity.rows
+        nearest = (min(s.stretch + reach.get(s.table, UNREACHED) for s in t.senses) for t in terms if t.senses)
+        return round(sum(nearest), 2), table not in measured, entity.time is None, -entity.rows
 
     return min(context.catalog.entities, key=cost)
 
 
 def _owners(term: Term, before: Sequence[Term], after: Sequence[Term], context: Context) -> set[str]:
     """The table that the wording ties a name or value to: "customers in Germany", "name and id of the artist"."""
-    earlier = next((tables for other in reversed(before) if (tables := other.tables_named)), set())
+    earlier = _first_table(reversed(before))
     if term.has("value"):
-        return next((tables for other in after[:1] if (tables := other.tables_named)), earlier)
+        return _first_table(after[:1]) or earlier
     if earlier and search("entity (with .*)?$", before) and not tagged(before[-1:], "and", "comma"):
         return earlier
+    return _named_after(term, after) or _of_a_field_before(term, before, context) or _asked_about(term, before)
+
+
+def _first_table(terms: Iterable[Term]) -> set[str]:
+    return next((term.tables_named for term in terms if term.tables_named), set())
+
+
+def _named_after(term: Term, after: Sequence[Term]) -> set[str]:
     owner = search("^(and|comma|name)* ((of|in|each|link)+ (value|distinct|high|low|common|number)* name)?", after)
-    following = next((tables for other in (owner.all() if owner else ()) if (tables := other.tables_named)), set())
-    if following & {sense.table for sense in term.senses}:
-        return following
+    tables = _first_table(owner.all() if owner else ())
+    return tables if any(sense.table in tables for sense in term.senses) else set()
+
+
+def _of_a_field_before(term: Term, before: Sequence[Term], context: Context) -> set[str]:
+    """The same word means the same thing again, and a list of fields stays with one table."""
+    said = [other for other in before if singular(other.text.casefold()) == singular(term.text.casefold())]
     listed = search("field:(field) (and|comma)+$", before)
-    said = [other for other in before if other.text.casefold().rstrip("s") == term.text.casefold().rstrip("s")]
     field = said[0].field if said else listed["field"].field if listed else None
     return {context.target(field).table} if field else set()
+
+
+def _asked_about(term: Term, before: Sequence[Term]) -> set[str]:
+    """In "Which customer ordered most? Give the id", the id is the customer's."""
+    asked = search("which asked:(entity) .* comma $", before)
+    return {asked["asked"].table} & {sense.table for sense in term.senses} if asked else set()
 
 
 def _settle(term: Term, before: Sequence[Term], after: Sequence[Term], context: Context) -> Term:
     owners = _owners(term, before, after, context)
     if term.has("everything") and owners and owners.isdisjoint(sense.table for sense in term.senses):
         return term.becomes("everything")
-    senses = _without_keys_to_tables(term.senses, context)
+    senses = _without_stand_ins(term.senses, context)
     names_a_table = any(sense.names_table for sense in senses)
     setting = _Setting.of(set() if names_a_table else owners, before, after, context)
     least = min(map(setting.cost, senses))
@@ -106,14 +122,16 @@ class _Setting:
         return [sense for sense in usable if sense.table in self.mentioned or best.table not in self.mentioned]
 
 
-def _without_keys_to_tables(senses: Sequence[Sense], context: Context) -> list[Sense]:
-    """A column called "manufacturer" that holds a key stands for the table that it refers to."""
+def _without_stand_ins(senses: Sequence[Sense], context: Context) -> list[Sense]:
+    """A column called "manufacturer" that holds a key, or that names the manufacturers, stands for their table."""
     tables = {sense.table for sense in senses if sense.names_table}
-    return [
-        s
-        for s in senses
-        if not (s.field and s.field.name in context.references and context.target(s.field).table in tables)
-    ]
+
+    def stands_in(field: Field) -> bool:
+        if field.name in context.references:
+            return context.target(field).table in tables
+        return field.table in tables and context.catalog.entities[field.table].display == (field.name,)
+
+    return [sense for sense in senses if not (sense.field and not sense.values and stands_in(sense.field))]
 
 
 def _break_tie(term: Term, tied: list[Sense], context: Context) -> Sense:
@@ -188,7 +206,12 @@ def _column(term: Term, field: Field, context: Context) -> Term:
         if own:
             return _figure(term, own, context)
         return replace(term, amount=Amount(f"avg({field.name})", field.table, field.name)).also("figure", "amount")
-    kinds = {"time": field.role is Role.TIME, "flag": _is_flag(field), "orderable": field.type in ORDERED_TYPES}
+    kinds = {
+        "time": field.role is Role.TIME,
+        "years": field.grain == "year" and field.role is Role.CATEGORY,
+        "flag": _is_flag(field),
+        "orderable": field.type in ORDERED_TYPES and not term.metric,  # "invoices over 25" is not about their numbers
+    }
     return term.also("noun", *(tag for tag, holds in kinds.items() if holds))
 
 

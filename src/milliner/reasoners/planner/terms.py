@@ -91,6 +91,10 @@ def table_term(entity: Entity) -> Term:
     return Term(entity.label, frozenset({"noun", "entity", "plural"}), table=entity.name, entity=entity)
 
 
+def field_term(field: Field, *tags: str) -> Term:
+    return Term(field.label, frozenset({"noun", "field", *tags}), table=field.table, field=field)
+
+
 def tagged(terms: Iterable[Term], *tags: str) -> list[Term]:
     return [term for term in terms if term.has(*tags)]
 

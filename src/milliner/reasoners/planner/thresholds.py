@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from milliner.reasoners.planner.amounts import count_of, metric_term, usual_amount
+from milliner.reasoners.planner.amounts import count_of, metric_term
 from milliner.reasoners.planner.conditions import negate, plain
 from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.defaults import usual_amount
 from milliner.reasoners.planner.terms import Found, Rule, Term, tagged
 from milliner.semantic.query import Filter, Operator
 
@@ -83,7 +84,7 @@ def _bound_alone(found: Found, context: Context) -> list[Term] | None:
     if holder is None:
         return None
     own = [term for term in named if holder.has("noun")]
-    figure = own[-1].becomes("amount") if own else usual_amount(holder.table or context.home, context)
+    figure = own[-1].becomes("amount") if own else usual_amount(holder.table or context.home, found.before, context)
     return _threshold(figure, found["bound"], found, context)
 
 
@@ -117,11 +118,30 @@ def _threshold(figure: Term, bound: Term, found: Found, context: Context) -> lis
     holder = _holder(found)
     if holder is None or figure.amount is None:
         raise Unclear(f'I cannot tell what "{found.text}" is to be checked for. Try "which customers have ...".')
-    if holder.has("tally"):
-        raise Unclear(f'I can list the {holder.text} with {found.text}, but not count them. Ask "which {holder.text}".')
     if wanted.than and wanted.than.startswith("avg("):
         wanted = wanted.model_copy(update={"than": f"avg({figure.amount.formula})"})
-    return [figure.becomes("having", filter=wanted.model_copy(update={"field": figure.amount.formula}))]
+    test = figure.becomes("having", filter=wanted.model_copy(update={"field": figure.amount.formula}))
+    return [test.also("of_tally") if holder.has("tally") else test]
+
+
+def _times(found: Found, context: Context) -> list[Term] | None:
+    """ "Ordered more than 10 times" counts orders."""
+    orders = context.catalog.concept("orders")
+    if orders is None or not found.follows("trade"):
+        return None
+    return [found["bound"], metric_term(orders, context).also("aggregate", "tally")]
+
+
+def _further_bound(found: Found, _: Context) -> list[Term]:
+    """Before a number, "or lower" starts a second condition."""
+    word = found["word"]
+    joint = word.text.split()[0].casefold()
+    return [Term(joint, frozenset({joint})), word.becomes("gt" if word.has("or_more") else "lt")]
+
+
+def _other_bound(found: Found, _: Context) -> list[Term]:
+    """In "a price above 800 or below 200", both bounds are the price's."""
+    return [*found.all()[:-1], found["subject"], found["other"]]
 
 
 def _in_units(bound: Term, figure: Term, context: Context) -> Filter:
@@ -133,7 +153,16 @@ def _in_units(bound: Term, figure: Term, context: Context) -> Filter:
     if unit and unit.kind == "ratio" and not bound.has("percent") and any(abs(number) > 1 for number in numbers):
         context.assumptions.append(f'"{bound.text}" was read as a percentage.')
         return wanted.model_copy(update={"values": tuple(number / 100 for number in numbers)})
-    return wanted
+    scale = _stated_scale(bound, figure, context)
+    return wanted.model_copy(update={"values": tuple(plain(n / scale) for n in numbers)}) if scale else wanted
+
+
+def _stated_scale(bound: Term, figure: Term, context: Context) -> float | None:
+    """A column called "sales_billion" holds 200 for "200 billion"."""
+    word = bound.text.casefold().rpartition(" ")[2]
+    if figure.field is None or figure.field.scale != 1 or bound.has("percent"):
+        return None
+    return context.language.scales.get(word) if figure.field.short.rstrip("s").endswith(f"_{word}") else None
 
 
 def _against_overall(found: Found, context: Context) -> list[Term] | None:
@@ -174,17 +203,27 @@ def _adjective_last(found: Found, _: Context) -> list[Term] | None:
 
 
 def _absent(found: Found, _: Context) -> list[Term] | None:
-    """ "Products with no sales" lack rows in the table that records sales."""
-    figure = found["figure"]
-    return [*found.all()[:-1], figure.becomes("absent", amount=None)] if tagged(found.before, "noun", "tally") else None
+    """ "Products with no sales" lack rows in the table of sales; "employees with no bonus" have none in their own."""
+    figure, holder = found["figure"], _holder(found)
+    if holder is None:
+        return None
+    is_row = holder.entity or (holder.amount and holder.amount.counted)
+    if is_row and figure.field and figure.table == holder.table:
+        nothing = Filter(field=figure.name, values=(0,), alternatives=(Filter(field=figure.name, op="blank"),))
+        return [figure.becomes("condition", filter=nothing, text=found.text)]
+    return [*found.all()[:-1], figure.becomes("absent", amount=None)]
 
 
 THRESHOLDS: tuple[Rule[Context], ...] = (
-    Rule("not:(not)? op:(between) number and number", _bound),
+    Rule("word:(or_more|or_less) versus? (?=number)", _further_bound),
+    Rule("(gt|gte|lt|lte) figure number(?!noun|amount)", lambda found, _: [found.all()[i] for i in (1, 0, 2)]),
+    Rule("not:(not)? op:(between) number (and|to) number", _bound),
     Rule(f"not:(not)? op:({_COMPARATOR}) number", _bound),
     Rule("not:(not)? number op:(or_more|or_less)", _bound),
     Rule("(?!tally) amount of? number:(number)(?!noun|high|low)", _exact),
-    Rule("with number:(number) (noun|amount)", _exact),
+    Rule("(with|who) number:(number) (noun|amount)", _exact),
+    Rule("bound:(bound) times", _times),
+    Rule("subject:(amount|orderable) bound (and|or) other:(bound)(?!noun|amount)", _other_bound),
     Rule("(with:(with) amount)? bound:(bound) noun", _adjective_last),
     Rule("bound:(bound) in:(in|of)? distinct? subject:(amount|noun)", _bound_before),
     Rule("subject:(amount|orderable) between:((condition|period|in|of|with|link)*) bound:(bound)", _bound_after),

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Found, Rule, Term, tagged, text_of
 from milliner.reasoners.planner.tokens import tokenise
-from milliner.semantic.calendars import MONTHS, Period
-from milliner.semantic.catalog import Field
+from milliner.semantic.calendars import Period
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter
-from milliner.sources.tables import ColumnType, Grain
+from milliner.sources.tables import Grain
 
 FINEST_FIRST: tuple[Grain, ...] = ("day", "week", "month", "quarter", "year")
 COMPARING = ("versus", "rose", "fell", "change", "movement", "why", "difference", "stepwise")
@@ -77,48 +75,12 @@ def _left_out(found: Found, _: Context) -> list[Term]:
     return [term.becomes("left_out") for term in tagged(found.all(), "period")]
 
 
-def _in_columns(found: Found, context: Context) -> list[Term] | None:
-    """A table with no date may still have a column of years, or of months' names."""
-    term = found["period"]
-    names_column = term.text.casefold().startswith("year ") and _column("year", context)
-    if (context.catalog.entities[context.home].time and not names_column) or term.period is None:
-        return None
-    months = context.catalog.calendar.periods_between(term.period.start, term.period.last, "month")
-    years, names = _column("year", context), _column("month", context)
-    names_a_year = any(token.number or "year" in token.word for token in tokenise(term.text))
-    wanted = []
-    if names_a_year and years and term.period.grain in ("year", "quarter", "month") and not term.period.to_date:
-        year = term.period.start.year
-        wanted.append(condition(term.text, years, "is", str(year) if years.type is ColumnType.TEXT else year))
-    elif names_a_year or not term.period.bounded:
-        return None
-    if term.period.grain == "year":
-        return wanted or None
-    if names is None or names.type is not ColumnType.TEXT or months[-1].end != term.period.end:
-        return None
-    return [*wanted, condition(term.text, names, "is", *(MONTHS[month.start.month - 1] for month in months))]
-
-
-def _column(name: str, context: Context) -> Field | None:
-    return context.catalog.fields.get(f"{context.home}.{name}")
-
-
-def _periodic_column(found: Found, context: Context) -> list[Term] | None:
-    word = found["word"]
-    field = _column(word.grain or "month", context)
-    if context.catalog.entities[context.home].time or field is None:
-        return None
-    return [Term(word.text, frozenset({"noun", "field", "group", "group_by"}), table=field.table, field=field)]
-
-
 PERIODS: tuple[Rule[Context], ...] = (
     Rule("range:(period)", _ends_of_a_change),
     Rule("first:(period) .{0,2}? last:(period)", _own_year),
     Rule("unit:(unit) before(?!number|period)", _unit_before),
     Rule("time (in|of|not|equal|link)* period", _dated_by),
     Rule("(?!none) not in? period ((and|or|comma)+ period)*", _left_out),
-    Rule("period:(period)", _in_columns),
-    Rule("word:(periodic|trend)", _periodic_column),
 )
 
 
@@ -152,7 +114,7 @@ def _time(terms: Sequence[Term]) -> str | None:
 
 
 def _grain(terms: Sequence[Term]) -> Grain | None:
-    grains = {term.grain for term in tagged(terms, "unit", "periodic") if term.grain}
+    grains = {term.grain for term in tagged(terms, "unit", "periodic", "averaged") if term.grain}
     if not grains and not tagged(terms, "period", "movement"):
         grains = {term.grain for term in tagged(terms, "stepwise") if term.grain}
         grains |= {"year"} if tagged(terms, PRIOR_YEAR) and not tagged(terms, "why") else set()

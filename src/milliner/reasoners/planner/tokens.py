@@ -43,6 +43,11 @@ def phrase_of(text: str) -> Phrase:
     return tuple(token.word for token in tokenise(text))
 
 
+def bare(words: Phrase) -> Phrase:
+    """Without signs and punctuation."""
+    return tuple(word for word in words if any(character.isalnum() for character in word))
+
+
 def singular(word: str) -> str:
     """Not always a word ("movy"), but the same for both numbers of a noun."""
     if word.endswith(("s", "e")) and (word == "ids" or len(word) > _SHORTEST_STEM):
@@ -52,7 +57,7 @@ def singular(word: str) -> str:
 
 def root_of(word: str) -> str:
     """What a verb shares with its noun: "shipped" and "shipper", "hired" and "hire"."""
-    root = re.sub(r"(.)\1$", r"\1", re.sub(r"(?:ing|ed|er|or|ment|y|e){1,2}$", "", singular(word)))
+    root = re.sub(r"(.)\1$", r"\1", re.sub(r"(?:ing|ion|ed|er|or|ure|ment|y|e){1,2}$", "", singular(word)))
     return root if len(root) >= _SHORTEST_STEM else word
 
 
