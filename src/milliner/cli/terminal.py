@@ -63,7 +63,8 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
         yield from ("", *grid_table(main))
     bridges = [grid for grid in run.evidence.grids if grid.bridge and grid.id in answer.cited]
     for grid in [grid for grid in bridges if grid.bridge and grid.bridge.by == "cause"] or bridges[:1]:
-        yield from ("", _chart(grid))
+        yield ""
+        yield _chart(grid)
     if answer.gaps:
         yield from ("", text("Gaps", "bold"), *(f"- {gap}" for gap in answer.gaps))
 

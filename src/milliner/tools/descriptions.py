@@ -10,7 +10,7 @@ from milliner.tools.holdings import Holdings
 from milliner.tools.summaries import CHARACTERS_PER_TOKEN, tame
 
 SHORTEST_ENTRY = 12
-MOST_VALUES = 6
+LONGEST_VALUES = 90
 MOST_MATCHES = 12
 MOST_DOCUMENTS = 20
 MOST_FOUND = 120
@@ -18,7 +18,7 @@ MOST_FOUND = 120
 
 def describe_catalog(holdings: Holdings, search: str, matches: Sequence[Match], tokens: int) -> str:
     catalog = holdings.catalog
-    extras = [*_matches(matches), *_documents(holdings.data.documents)]
+    extras = [*_matches(matches, search), *_documents(holdings.data.documents)]
     room = tokens * CHARACTERS_PER_TOKEN - sum(map(len, extras))
     everything: list[Metric | Field] = [*catalog.metrics.values(), *catalog.fields.values()]
     if len(everything) * SHORTEST_ENTRY < room and len(whole := _listing(everything, catalog)) <= room:
@@ -65,15 +65,20 @@ def _table(entity: Entity, catalog: Catalog) -> str:
 
 
 def _field(field: Field) -> str:
-    if field.role == Role.CATEGORY and field.values:
-        more = ["…"] * (len(field.values) > MOST_VALUES)
-        return f"{tame(field.short)} [{'|'.join([*(tame(value, 30) for value in field.values[:MOST_VALUES]), *more])}]"
+    """Values are listed only where all of them fit: a sample costs tokens, and the request's own are matched anyway."""
+    values = "|".join(map(tame, field.values))
+    if field.role == Role.CATEGORY and 0 < len(values) <= LONGEST_VALUES:
+        return f"{tame(field.short)} [{values}]"
     kinds = {Role.TIME: " (date)", Role.MEASURE: " (number)"}
     return tame(field.short) + kinds.get(field.role, "")
 
 
-def _matches(matches: Sequence[Match]) -> Iterator[str]:
-    for match in matches[:MOST_MATCHES]:
+def _matches(matches: Sequence[Match], search: str) -> Iterator[str]:
+    """A near miss is worth a line only if it is written as a name, as "Bavaira" is and "spend" is not."""
+    named = [
+        match for match in matches if match.exact or not (match.phrase.islower() or search.startswith(match.phrase))
+    ]
+    for match in named[:MOST_MATCHES]:
         yield f'"{tame(match.phrase)}" {"is" if match.exact else "is nearly"} {match.field} = "{tame(match.value)}"'
 
 

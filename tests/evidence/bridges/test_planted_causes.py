@@ -15,6 +15,7 @@ from tests.evidence.bridges.trading import (
     leaders,
     scale,
     words,
+    write_months,
     write_sales,
 )
 
@@ -113,7 +114,17 @@ def test_a_price_rise_everywhere_is_called_even(tmp_path, seed):
     assert next(iter(column(causes))) == "Price"
 
 
+def test_a_category_is_not_hidden_by_the_swings_of_its_own_products(tmp_path):
+    products = [(f"{category} {n},{category}", 100 + 7 * n) for category in CATEGORIES[:3] for n in range(4)]
+    march = [f"{names},{amount}" for names, amount in products]
+    april = [f"{names},{amount * (0.7 if 'Paint' in names else 1) + amount % 3:.2f}" for names, amount in products]
+    assert leaders(explained(write_months(tmp_path, "product,category,revenue", march, april), "revenue")[1]) == [
+        "Paint"
+    ]
+
+
 def test_chance_alone_is_seldom_given_a_cause(tmp_path):
-    bridges = [explained(write_sales(tmp_path, invent_sales(Random(seed))), "revenue", "2025-Q2")[1] for seed in SEEDS]
-    assert sum(bool(leaders(bridge)) for bridge in bridges) <= 1
+    quiet = (invent_sales(Random(seed), rows=1500) for seed in range(20))
+    bridges = [explained(write_sales(tmp_path, sales), "revenue", "2025-Q2")[1] for sales in quiet]
+    assert sum(bool(leaders(bridge)) for bridge in bridges) <= 3
     assert any("No single cause stands out" in words(bridge) for bridge in bridges)

@@ -31,6 +31,7 @@ LEAST_FREEDOM = 8
 """With fewer spare members than this, over all splits, chance cannot be measured."""
 MOST_VOTES = 12
 """A split has a vote on what chance is for each spare member, up to this many."""
+FAR_CALMER = 8
 BORROWED = 4
 """In judging a split, what the other splits show of chance counts for as much as this many of its own members."""
 CHANCE_MARGIN = 6
@@ -159,8 +160,14 @@ def _cause(moves: Sequence[Move], change: float, chance: float | None) -> Suspec
 
 def _chance(splits: Sequence[Sequence[Move]]) -> float | None:
     """The variance of ordinary ups and downs, as most splits show it once their leading member is set aside."""
-    samples = [sample for moves in splits if (sample := Suspects.first(1, moves)).freedom]
-    if sum(sample.freedom for sample in samples) < LEAST_FREEDOM:
+    spare = [(moves, freedom) for moves in splits if (freedom := Suspects.first(1, moves).freedom)]
+    if sum(freedom for _, freedom in spare) < LEAST_FREEDOM:
         return None
-    votes = ([sample.noise / sample.freedom] * min(sample.freedom, MOST_VOTES) for sample in samples)
-    return median(chain.from_iterable(votes))
+    return median(chain.from_iterable([_variance(moves)] * min(freedom, MOST_VOTES) for moves, freedom in spare))
+
+
+def _variance(moves: Sequence[Move]) -> float:
+    """A cause may show in many members, such as a category's products. Then the other half is far calmer."""
+    one, half = Suspects.first(1, moves), Suspects.first(len(moves) // 2, moves)
+    variance = one.noise / one.freedom
+    return min(variance, FAR_CALMER * half.noise / half.freedom) if half.freedom > 1 else variance

@@ -35,8 +35,8 @@ def member_bridge(comparison: Comparison, finding: Finding, bridge: Bridge) -> G
 
 def _steps(comparison: Comparison, movers: Sequence[Mover], leaders: Sequence[Mover]) -> list[Mover]:
     others = sorted((mover for mover in movers if mover not in leaders), key=lambda mover: -abs(mover.effect))
-    room = MOST_NAMED - len(leaders)
-    named = others[:room] + [mover for mover in _new_and_lost(comparison, others) if mover not in others[:room]]
+    largest = [mover for mover in others[: MOST_NAMED - len(leaders)] if mover.effect]
+    named = largest + [mover for mover in _new_and_lost(comparison, others) if mover not in largest]
     rest = [mover for mover in others if mover not in named]
     if len(rest) == 1:
         named, rest = named + rest, []

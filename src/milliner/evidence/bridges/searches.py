@@ -88,7 +88,10 @@ def _inside(engine: Engine, comparison: Comparison, dimension: Heading, leader: 
         condition = Filter(field=dimension.name, values=(leader.member,))
     query = comparison.query.model_copy(update={"filters": (*comparison.query.filters, condition)})
     result = engine.run(query)
-    inside = None if isinstance(result, Refusal) else Comparison.of(query, result)
+    if isinstance(result, Refusal):
+        return None
+    conditions = sorted(result.conditions, key=lambda words: words not in comparison.overall.conditions)
+    inside = Comparison.of(query, result.model_copy(update={"conditions": tuple(conditions)}))
     baseline, value = figure_of(leader.before), figure_of(leader.after)
     if inside is None or baseline is None or value is None:
         return None

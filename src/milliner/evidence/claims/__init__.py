@@ -3,4 +3,16 @@
 from milliner.evidence.claims import changes, drivers, levels, quotations, ranks, shares, statuses, tables
 from milliner.evidence.claims.items import CLAIMS, Item, Voice
 
-__all__ = ["CLAIMS", "Item", "Voice", "changes", "drivers", "levels", "quotations", "ranks", "shares", "statuses", "tables"]
+__all__ = [
+    "CLAIMS",
+    "Item",
+    "Voice",
+    "changes",
+    "drivers",
+    "levels",
+    "quotations",
+    "ranks",
+    "shares",
+    "statuses",
+    "tables",
+]

@@ -96,7 +96,7 @@ def _no_cause(total: Spot, bridge: Bridge) -> str:
         return f"The {movement} was spread evenly, each {_dimension(total)} adding to it roughly in line with its size."
     tried = [inline(label) for label in bridge.tried]
     kinds = listed(tried[:MOST_TRIED] + ["other grouping tried"] * (len(tried) > MOST_TRIED), "or")
-    return f"No single cause stands out for the {movement}: no {kinds} moved unusually enough to be named."
+    return f"No single cause stands out for the {movement}: no {kinds} was both unusual and large enough."
 
 
 def _extent(total: Spot, leaders: Sequence[Spot]) -> str:
@@ -160,7 +160,8 @@ def _tag(step: Spot) -> str:
 
 
 def _in_all(total: Spot) -> Words:
-    return [", making ", _effect(total), " in all."]
+    within = total.grid.bridge and total.grid.bridge.within
+    return [", making ", _effect(total), f" for {within}." if within else " in all."]
 
 
 def _movement(total: Spot) -> str:
@@ -172,10 +173,10 @@ def _movement(total: Spot) -> str:
 
 def _subject(total: Spot) -> str:
     """A drill's last condition is the member that it is within, which its sentence opens with."""
-    grid = total.grid
+    grid, own = total.grid, ""
     if grid.bridge and grid.bridge.within:
-        grid = grid.model_copy(update={"conditions": grid.conditions[:-1]})
-    return f"{inline(total.label)}{total.when}{proviso(grid)}"
+        grid, own = grid.model_copy(update={"conditions": grid.conditions[:-1]}), "its "
+    return f"{own}{inline(total.label)}{total.when}{proviso(grid)}"
 
 
 def _since(total: Spot) -> str:

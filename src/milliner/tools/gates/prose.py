@@ -29,12 +29,12 @@ def prose_of(arguments: BaseModel) -> list[str]:
 
 @gate("prose-holds-no-quantity")
 def prose_holds_no_quantity(arguments: BaseModel, scope: Scope) -> Verdict:
-    if scope.by_model and any(holds_quantity(text, scope) for text in prose_of(arguments)):
-        return Verdict.fail(
-            "Your own words hold a quantity, in digits or in words, or an artifact's id. "
-            "Make it a claim that points at a cell, or leave it out.",
-            back_to=Stage.NARRATE,
-        )
+    for text in prose_of(arguments) if scope.by_model else ():
+        if quantity := quantity_in(text, scope):
+            return Verdict.fail(
+                f'Your own words hold a quantity: "{quantity}". Leave it out, or make it a claim on a cell.',
+                back_to=Stage.NARRATE,
+            )
     return Verdict.ok()
 
 
@@ -46,14 +46,21 @@ def prose_holds_no_links(arguments: BaseModel, scope: Scope) -> Verdict:
 
 
 def holds_quantity(text: str, scope: Scope) -> bool:
+    return quantity_in(text, scope) is not None
+
+
+def quantity_in(text: str, scope: Scope) -> str | None:
+    """The first word that is, or may hide, a quantity."""
     words = scope.rules["prose-holds-no-quantity"].words
-    if any(unicodedata.category(character) == "Nl" for character in text):  # Roman numerals would fold to letters
-        return True
+    numerals = [character for character in text if unicodedata.category(character) == "Nl"]  # Ⅻ folds to letters
     rest = _without(plain(text), [*known_names(scope), *words["idioms"]])
-    if any(c.isnumeric() or c in SIGNS or unicodedata.category(c) == "Sc" for c in rest):
-        return True
-    rest = SPELLED_OUT.sub(lambda letters: re.sub(r"[\W_]", "", letters[0]), rest)
-    return _mixes_scripts(rest) or bool(_quantity_pattern(words).search(rest))
+    written = [word for word in rest.split() if any(map(_is_figure, word)) or _mixes_scripts(word)]
+    joined = SPELLED_OUT.sub(lambda letters: re.sub(r"[\W_]", "", letters[0]), rest)
+    return next(iter([*numerals, *written, *_quantity_pattern(words).findall(joined)]), None)
+
+
+def _is_figure(character: str) -> bool:
+    return character.isnumeric() or character in SIGNS or unicodedata.category(character) == "Sc"
 
 
 def plain(text: str) -> str:
@@ -77,7 +84,13 @@ def _periods(grid: Grid) -> Iterator[str]:
     for label in filter(None, (grid.period.label if grid.period else None, grid.baseline, *captions)):
         yield label
         yield from re.findall(r"\b(?:[QH]\d|FY\d{4})\b", label)
-        yield from (f"{word} {year}" for year in re.findall(r"\b\d{4}\b", label) for word in ("in", "since", "during"))
+        yield from _in_years(label)
+    for condition in grid.conditions:
+        yield from _in_years(condition)
+
+
+def _in_years(text: str) -> Iterator[str]:
+    return (f"{word} {year}" for year in re.findall(r"\b(?:19|20)\d\d\b", text) for word in ("in", "since", "during"))
 
 
 def _labels(grid: Grid) -> Iterator[str]:
