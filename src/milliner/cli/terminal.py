@@ -66,7 +66,9 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
         yield ""
         yield _chart(grid)
     if answer.gaps:
-        yield from ("", text("Gaps", "bold"), *(f"- {gap}" for gap in answer.gaps))
+        yield ""
+        yield text("Gaps", "bold")
+        yield from (f"- {gap}" for gap in answer.gaps)
 
 
 def _chart(grid: Grid) -> Table:

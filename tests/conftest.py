@@ -1,0 +1,11 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test reaches the store of whoever runs it."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("MILLINER_HOME", str(folder))
+    for name in ("MILLINER_KEY", "MILLINER_KEY_FILE", "MILLINER_TENANT"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
