@@ -1,6 +1,7 @@
 """The loop: fold the journal, decide one thing, write it down, do it, write that down."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from milliner.agent import duties
 from milliner.agent.assignments import Assignment
@@ -86,4 +87,6 @@ def _model_step(run: Run, assignment: Assignment, model: Reasoner) -> Event:
         if run.last and run.last.decided.overflowed and size >= run.last.decided.brief_tokens:
             raise
         decision, overflowed = Decision(reasoner=run.admitted.models[brief.tier], action=None), True
+    if decision.action and decision.action.tool == "validate_result":
+        posture = replace(posture, stage=Stage.QUALITY, hat="guardian")
     return Decided(actor="model", **vars(posture), brief_tokens=size, overflowed=overflowed, decision=decision)

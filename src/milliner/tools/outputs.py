@@ -51,6 +51,13 @@ class Checked(Frozen):
     gaps: tuple[str, ...] = ()
 
 
+class Proposed(Frozen):
+    """A draft that waits for a person. Nothing in the run changes."""
+
+    kind: Literal["proposed"] = "proposed"
+    summary: str
+
+
 class Refused(Frozen):
     kind: Literal["refused"] = "refused"
     verdict: Verdict
@@ -65,4 +72,4 @@ class Refused(Frozen):
         return cls(verdict=Verdict.fail(refusal.message, rule=refusal.rule), choices=refusal.choices)
 
 
-Output = Annotated[Found | Described | Asked | Drafted | Checked | Refused, Field(discriminator="kind")]
+Output = Annotated[Found | Described | Asked | Drafted | Checked | Proposed | Refused, Field(discriminator="kind")]

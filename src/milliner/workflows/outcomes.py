@@ -1,17 +1,18 @@
 """How a run turned out, as every interface reports it."""
 
 import math
-from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from typing import Literal
+
+from pydantic import Field
 
 from milliner.agent.events import Delivered, Failed
 from milliner.agent.runs import Run
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.sentences import Sentence
+from milliner.evidence.sentences import Figure, Sentence
 from milliner.evidence.tabulation import as_text, headings
 from milliner.frozen import Frozen
 from milliner.reasoners.scripts import PLANNER
@@ -27,6 +28,8 @@ class CitedFigure(Frozen):
     text: str
     value: Value
     artifact: str
+    custom: bool = Field(False, exclude_if=lambda custom: not custom)
+    """It descends from a script."""
 
 
 class Table(Frozen):
@@ -89,15 +92,15 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
     return Outcome(
         status="answered",
         text=f"{text}\n\n{as_text(grid)}" if grid and grid.dimensions and grid.lines else text,
-        figures=tuple(_figures(answer)),
+        figures=tuple(_cited_figure(f, run) for sentence in answer.sentences for f in sentence.figures),
         table=_table(grid) if grid else None,
         gaps=answer.gaps,
     )
 
 
-def _figures(answer: Answer) -> Iterator[CitedFigure]:
-    for figure in (figure for sentence in answer.sentences for figure in sentence.figures):
-        yield CitedFigure(text=figure.text, value=_value(figure.amount), artifact=figure.cell.artifact)
+def _cited_figure(figure: Figure, run: Run) -> CitedFigure:
+    grid = run.evidence.grid(figure.cell.artifact)
+    return CitedFigure(text=figure.text, value=_value(figure.amount), artifact=grid.id, custom=grid.is_custom)
 
 
 def _table(grid: Grid) -> Table:
