@@ -72,7 +72,7 @@ def test_has_none_finds_rows_without_a_match(engine):
 def test_has_reaches_through_a_bridge(engine):
     bought_garden = {"table": "products", "filters": [where("category", "is", "Garden")]}
     result = answer(engine, "count(customers)", has=[bought_garden])
-    assert (table(result), result.conditions) == ([(2,)], ("Has products where Category is Garden",))
+    assert (table(result), result.conditions) == ([(2,)], ("there are products in which Category is Garden",))
 
 
 def test_a_table_without_a_date_asks_which_to_use(engine):

@@ -27,6 +27,7 @@ class Related(Frozen):
     """Keeps rows that have, or lack, a matching row in another table."""
 
     table: str
+    of: str | None = Field(None, description="Match rows of the same member, such as customer, in any table.")
     exists: bool = True
     filters: tuple[Filter, ...] = ()
     period: str | None = None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
+import pytest
+
 from milliner.reasoners.planner.parser import read_question
 from milliner.reasoners.planner.reading import Reading
 from milliner.semantic.building import build_catalog
@@ -60,6 +62,16 @@ PLANNED = {
 }
 
 UNDATED = {"costs.csv": "Line,January,February,March,April\nRent,10,10,11,11\nPower,3,4,5,6\n"}
+
+
+def shop_of(files):
+    @pytest.fixture(scope="module")
+    def shop(tmp_path_factory):
+        opened = Shop.open(tmp_path_factory.mktemp("shop"), files)
+        yield opened
+        opened.data.close()
+
+    return shop
 
 
 @dataclass

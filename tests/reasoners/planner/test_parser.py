@@ -3,18 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milliner.reasoners.planner.reading import Doubt, Reading
-from tests.reasoners.planner.shop import FLAT, LINKED, PLANNED, UNDATED, Shop
-
-
-def shop_of(files):
-    @pytest.fixture(scope="module")
-    def shop(tmp_path_factory):
-        opened = Shop.open(tmp_path_factory.mktemp("shop"), files)
-        yield opened
-        opened.data.close()
-
-    return shop
-
+from tests.reasoners.planner.shop import FLAT, LINKED, PLANNED, UNDATED, shop_of
 
 flat, linked, planned, undated = map(shop_of, (FLAT, LINKED, PLANNED, UNDATED))
 
@@ -48,6 +37,8 @@ flat, linked, planned, undated = map(shop_of, (FLAT, LINKED, PLANNED, UNDATED))
         ("How did profit change from Q4 2024 to Q1 2025?", [(332, -20)]),
         ("sales in January vs February 2025", [(100, 30)]),
         ("February sales vs last year", [(100, 540)]),
+        ("February sales by year", [("2024-01-01", 540), ("2025-01-01", 100)]),
+        ("Are we profitable in the South?", [(-30,)]),
         ("which regions declined last quarter", [("South", 100, 700)]),
     ],
 )
@@ -61,6 +52,7 @@ def test_figures_from_a_flat_export(flat, question, rows):
         ("top 2 customers by profit", [("Cyd", 330), ("Ada", 122)]),
         ("Which region lost the most money?", [("South", -30)]),
         ("which 2 categories had the lowest sales", [("Helmets", 120), ("Locks", 140)]),
+        ("top 2 customers in 2024 and 2025", [("Cyd", 1290), ("Ben", 800)]),
         ("best month", [("2025-03-01", 1200)]),
         ("rank regions by quantity", [("South", 7), ("West", 5), ("North", 4)]),
         ("which region grew the most last quarter", [("West", 1200, 90)]),
@@ -136,14 +128,14 @@ def test_a_figure_that_went_unsaid_is_stated(flat):
     [
         ("cancelled orders", "cancelled"),
         ("sales in Narnia", "Narnia"),
-        ("customers who bought in 2024 but not in 2025", "one period"),
+        ("sales by day of week", "place in one"),
+        ("Q4 2024 sales by year", "shorter than a year"),
+        ("sales in the US", "US"),
         ("regions with high sales", "high"),
         ("sales variance by region", "variance"),
         ("what percentage of orders lost money", "share"),
         ("sales of locks in the North or bikes in the West", '"or"'),
         ("top 2 customers in each region", "within"),
-        ("customers who never bought bikes", "never"),
-        ("customers who bought bikes and locks", "bikes and locks"),
         ("customers who only bought bikes", "only"),
         ("how many customers have sales over 500 by region", "overall"),
         ("average order size in units", "in terms of"),

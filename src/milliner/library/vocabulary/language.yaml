@@ -42,6 +42,9 @@ language:
       ignoring, leaving out, zero]
     # Of those, the words that say that something is absent, rather than that it is to be left out.
     none: ["no", never, without, zero, dont, doesnt, didnt, havent, hasnt]
+    # And those that only ever set rows aside.
+    aside: [excluding, exclude, except, except for, other than, outside, outside of, apart from, besides, ex, excl, non,
+      ignoring, leaving out, "!=", "<>"]
     have: [have, has, had, having]
     blank: [blank, empty, missing, "null"]
     # Verbs that only say that two things are connected.
@@ -232,6 +235,8 @@ language:
     - {say: [costs, cost, expenses],
        mean: [spending, cogs plus operating expenses, operating expenses], assumed: true}
     - {say: [profit, profits], mean: [income minus expenses, revenue minus expenses, gross profit], assumed: true}
+    - {say: [uk, britain], mean: ['"United Kingdom"', '"Great Britain"', '"GB"']}
+    - {say: [us, usa], mean: ['"United States"', '"United States of America"', '"USA"', '"US"']}
     - {say: [born], mean: [with birth date]}
     - {say: [fastest, fastest growing], mean: [highest growth]}
 
@@ -252,5 +257,5 @@ language:
   # The last words of a column's name that only say what it is measured in.
   units_of_measure: [kg, g, lb, cm, mm, km, m, mile, meter, metre, feet, ft, hour, minute, second, pct, percent, usd, eur,
     gbp, dollar, euro, thousand, million, billion, yn, flag]
-  participles: {bought: buy, sold: sell, purchased: purchase}
+  participles: {bought: buy, sold: sell, purchased: purchase, paid: pay, sent: send, won: win, lost: lose}
   plurals: {people: person, children: child, men: man, women: woman}

@@ -16,6 +16,7 @@ from milliner.semantic.query import Filter, Query
 
 _KEYED = ("amount", "having", "rank", "sorting")
 _MOVEMENTS = ("change", "growth")
+_DESCRIBING = ("with", "who", "link", "trade", "threshold", "membership")
 _WANTS_A_FIGURE = ("much", "sum", "why", "share", "movement", "baseline")
 
 
@@ -29,9 +30,9 @@ def assemble(terms: list[Term], timing: Timing, context: Context) -> Query:
         filters=timing.filters,
         summary=_summary(terms),
     )
-    if _amounts(terms) and not _is_row_by_row(terms, timing, context):
-        return _figures(terms, query, context)
-    return _listing(terms, query, context)
+    build = _figures if _amounts(terms) and not _is_row_by_row(terms, timing, context) else _listing
+    query = build(terms, query, context)
+    return query.model_copy(update={"has": query.has + tuple(one for term in terms for one in term.related)})
 
 
 def _summary(terms: Sequence[Term]) -> Literal["count", "average"] | None:
@@ -71,7 +72,7 @@ def _is_counted(nouns: Sequence[Term], terms: Sequence[Term], timing: Timing) ->
 
 def _is_bare_count(nouns: Sequence[Term], terms: Sequence[Term]) -> bool:
     """ "Orders last month" wants their number, and "show orders placed last month" the orders."""
-    return terms[0] is nouns[0] and bool(nouns[0].metric) and not tagged(terms, "with", "link", "trade", "threshold")
+    return terms[0] is nouns[0] and bool(nouns[0].metric) and not tagged(terms, *_DESCRIBING)
 
 
 def _tally(noun: Term, terms: Sequence[Term], context: Context) -> list[Term]:

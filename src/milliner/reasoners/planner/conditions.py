@@ -178,7 +178,7 @@ def _present(found: Found, context: Context) -> list[Term] | None:
 
 def _exclusion(found: Found, _: Context) -> list[Term]:
     word, excluded = found["not"], found["condition"]
-    return [negate(excluded).also("negated", *(["none"] if word.has("none") else []))]
+    return [negate(excluded).also("negated", *word.tags & {"none"}, *([] if word.has("aside") else ["denied"]))]
 
 
 def _further_exclusions(found: Found, _: Context) -> list[Term]:

@@ -8,7 +8,7 @@ from milliner.reasoners.planner.terms import Term, search, tagged
 CONTENT = ("amount", "noun", "condition", "period", "rank", "having", "baseline", "left_out", "periodic", "everything")
 CLAUSES = (
     "sorting", "dated_by", "absent", "why", "share", "ratio", "versus", "difference", "rose", "fell", "change", "trend",
-    "stepwise", "prior_year", "prior_period", "not", "distinct", "much", "sum", "averaged",
+    "stepwise", "prior_year", "prior_period", "not", "distinct", "much", "sum", "averaged", "membership",
 )  # fmt: skip
 GLUE = (
     "filler", "pivot", "list", "which", "who", "of", "in", "to", "with", "and", "comma", "link", "trade", "by", "both",
@@ -34,6 +34,7 @@ BEYOND_A_QUERY = (
         "^(?!.* (group|asked)) .* (sum_of|avg_of|median_of) of (?=entity) ranked_noun",
         "I can rank them, or give that figure for all of them, but not for the ranked ones alone.",
     ),
+    ("unit of unit", "I can break figures down by day, week, month, quarter or year, but not by a place in one."),
     ("amount in amount", "I cannot state one figure in terms of another. Ask for each, or divide one by the other."),
     ("sum of? distinct", "I cannot add up only the distinct values."),
     ("(have|with) periodic", "I cannot test each period of each member. Ask for the breakdown by period."),

@@ -82,7 +82,8 @@ class Linker:
         is_member = term.tags == {"filler"} and is_mid_clause and self._is_a_member(words)
         if len(words) > 1 and (is_member or self._is_better_apart(term, words, previous)):
             return []
-        term = term.becomes() if is_member else term
+        is_initials = term.tags == {"filler"} and term.text[1:].isupper() and term.text.isupper() and not text.isupper()
+        term = term.becomes() if is_member or (is_initials and len(term.text) == len("US")) else term
         if len(span) == 1 and span[0].quoted:
             return [self._quoted(term, span[0].quoted)]
         term = self._as_number(self._as_name(self._as_grain(term, words), words), span)
@@ -196,7 +197,8 @@ class Linker:
     def _as_date(self, found: Found, _: None) -> list[Term] | None:
         """In "cancelled in June" and "due in July", the word names a date, whatever else it may be."""
         word = found["word"]
-        is_weak = word.text.endswith("ed") if word.has("value") else all(s.stretch >= LOOSE for s in word.senses)
+        is_participle = word.text.endswith("ed") or word.text.casefold() in self._language.participles
+        is_weak = is_participle if word.has("value") else all(s.stretch >= LOOSE for s in word.senses)
         dates = [s for s in self._lexicon.hinted(word.text.casefold()) if s.field and s.field.role is Role.TIME]
         return [word.becomes("hint", senses=tuple(dates))] if is_weak and dates else None
 

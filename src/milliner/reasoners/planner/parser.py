@@ -12,6 +12,7 @@ from milliner.reasoners.planner.intents import read_intent
 from milliner.reasoners.planner.language import Language
 from milliner.reasoners.planner.leftovers import refuse_leftovers
 from milliner.reasoners.planner.linking import Linker
+from milliner.reasoners.planner.members import MEMBERS
 from milliner.reasoners.planner.movements import MOVEMENTS
 from milliner.reasoners.planner.narrowing import NARROWING
 from milliner.reasoners.planner.ranking import GROUPING
@@ -26,7 +27,7 @@ from milliner.semantic.vocabulary import Vocabulary
 
 MOST_WORDS = 80
 MOST_CHARACTERS = 600
-RULES = (*PERIODS, *YEARS, *CONDITIONS, *AMOUNTS, *MOVEMENTS, *THRESHOLDS, *COMBINING, *GROUPING)
+RULES = (*PERIODS, *YEARS, *CONDITIONS, *MEMBERS, *AMOUNTS, *MOVEMENTS, *THRESHOLDS, *COMBINING, *GROUPING)
 
 
 def read_question(

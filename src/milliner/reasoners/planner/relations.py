@@ -71,7 +71,7 @@ def _counted_through(term: Term, terms: Sequence[Term], shown: Sequence[Term], q
     if entity is None or entity.key is None:
         return term
     others = {other.table for other in (*shown, *tagged(terms, "condition", "entity", "dated_by"))}
-    link = _link(entity.name, others, terms, bool(query.period or query.grain), context)
+    link = link_of(entity.name, others, terms, bool(query.period or query.grain), context)
     if link is None and any(context.bridge([entity.name, noun.table]) is None for noun in shown):
         raise Unclear(f'Nothing links {entity.label} to "{text_of(shown)}", so I cannot count them by it.')
     if link is None or link == entity.name:
@@ -79,7 +79,7 @@ def _counted_through(term: Term, terms: Sequence[Term], shown: Sequence[Term], q
     return replace(term, amount=Amount(f"distinct({entity.key}, {link})", link))
 
 
-def _link(root: str, tables: set[str], terms: Sequence[Term], dated: bool, context: Context) -> str | None:
+def link_of(root: str, tables: set[str], terms: Sequence[Term], dated: bool, context: Context) -> str | None:
     """The table whose rows tie the root to these others, to a period, or to a sale."""
     link = context.bridge({root, *tables}, dated=dated)
     verbs = [] if search("outlay by condition", terms) else tagged(terms, "trade")  # "who pay by card"
@@ -145,7 +145,7 @@ def _with_related(terms: Sequence[Term], root: str, query: Query, context: Conte
     reach, denials = context.lookups(root), tagged(terms, "not")
     far = [term for term in tagged(terms, "condition", "entity", "dated_by", "absent") if term.table not in reach]
     dated = bool(query.period) and not any(term.table in reach for term in tagged(terms, "dated_by"))
-    link = None if _siblings(far, root, context) else _link(root, {t.table for t in far}, terms, dated, context)
+    link = None if _siblings(far, root, context) else link_of(root, {t.table for t in far}, terms, dated, context)
     if link == root and not denials:
         return query
     if link is None or link == root:
@@ -156,13 +156,15 @@ def _with_related(terms: Sequence[Term], root: str, query: Query, context: Conte
     claims = [*far, *tagged(terms, "trade"), *(tagged(terms, "period") if dated else [])]
     if len(denials) > 1 or _precedes_denial(claims, terms):
         raise Unclear("I can look for related rows that are there or that are absent, but not for both at once.")
-    related = Related(table=link, exists=not denials, filters=filters_of(far))
+    left_out = tuple(wanted for wanted in query.filters if wanted.field.partition(".")[0] not in reach)
+    query = query.model_copy(update={"filters": tuple(wanted for wanted in query.filters if wanted not in left_out)})
+    related = Related(table=link, exists=not denials, filters=filters_of(far) + left_out)
     if dated:
-        related, query = _dated(related, query), query.model_copy(update={"period": None, "time": None})
-    return query.model_copy(update={"has": _each_of(related, _conjunctions(terms, root, context))})
+        related, query = within(related, query), query.model_copy(update={"period": None, "time": None})
+    return query.model_copy(update={"has": each_of(related, _conjunctions(terms, root, context))})
 
 
-def _dated(related: Related, query: Query) -> Related:
+def within(related: Related, query: Query) -> Related:
     if query.time and query.period:
         during = Filter(field=query.time, values=(query.period,))
         return related.model_copy(update={"filters": (*related.filters, during)})
@@ -174,7 +176,7 @@ def _precedes_denial(parts: Sequence[Term], terms: Sequence[Term]) -> bool:
     return bool(denial and any(term is part for term in denial.before for part in parts))
 
 
-def _each_of(related: Related, conjunctions: Sequence[Term]) -> tuple[Related, ...]:
+def each_of(related: Related, conjunctions: Sequence[Term]) -> tuple[Related, ...]:
     """ "Bought both A and B" needs a row for A and a row for B."""
     joint = next((term.filter for term in conjunctions if term.filter and term.filter.op == "is"), None)
     if joint is None or not related.exists:

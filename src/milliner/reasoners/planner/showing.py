@@ -29,7 +29,7 @@ def _is_setting(noun: Term, terms: Sequence[Term]) -> bool:
     before, after = terms[:place], terms[place + 1 :]
     if not tagged(before, "amount", "noun"):
         return False
-    is_qualified = tagged(before, "amount") and tagged(after, "condition", "period")
+    is_qualified = tagged(before, "amount") and tagged(after, "condition", "period", "membership")
     return bool(
         tagged(before[-1:], "link", "trade", "have") or (is_qualified and tagged(before[-1:], "of", "in", "to"))
     )

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Entity, Field, Metric
-from milliner.semantic.query import Filter, Scalar
+from milliner.semantic.query import Filter, Related, Scalar
 from milliner.sources.tables import Grain
 
 Context = TypeVar("Context")
@@ -60,6 +60,7 @@ class Term:
     grain: Grain | None = None
     amount: Amount | None = None
     filter: Filter | None = None
+    related: tuple[Related, ...] = ()
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)

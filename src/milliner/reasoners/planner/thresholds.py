@@ -202,6 +202,13 @@ def _adjective_last(found: Found, _: Context) -> list[Term] | None:
     return [noun, *quality] if is_adjective else None
 
 
+def _sign_of_figure(found: Found, _: Context) -> list[Term] | None:
+    """ "Is Texas profitable?" has nothing to pick out, so the profit is the answer."""
+    bound, others = found["bound"].filter, found.before + found.after
+    is_alone = not tagged(others, "noun", "amount", "list", "sum", "much", "share")
+    return [found["figure"]] if bound and bound.values == (0,) and is_alone else None
+
+
 def _absent(found: Found, _: Context) -> list[Term] | None:
     """ "Products with no sales" lack rows in the table of sales; "employees with no bonus" have none in their own."""
     figure, holder = found["figure"], _holder(found)
@@ -222,6 +229,7 @@ THRESHOLDS: tuple[Rule[Context], ...] = (
     Rule("not:(not)? number op:(or_more|or_less)", _bound),
     Rule("(?!tally) amount of? number:(number)(?!noun|high|low)", _exact),
     Rule("(with|who) number:(number) (noun|amount)", _exact),
+    Rule("with figure:(amount) bound:(bound)", _sign_of_figure),
     Rule("bound:(bound) times", _times),
     Rule("subject:(amount|orderable) bound (and|or) other:(bound)(?!noun|amount)", _other_bound),
     Rule("(with:(with) amount)? bound:(bound) noun", _adjective_last),

@@ -72,7 +72,8 @@ def _dated_by(found: Found, _: Context) -> list[Term] | None:
 
 
 def _left_out(found: Found, _: Context) -> list[Term]:
-    return [term.becomes("left_out") for term in tagged(found.all(), "period")]
+    denied = [] if found["not"].has("aside") else ["denied"]
+    return [term.becomes("left_out", *denied) for term in tagged(found.all(), "period")]
 
 
 PERIODS: tuple[Rule[Context], ...] = (
@@ -80,7 +81,7 @@ PERIODS: tuple[Rule[Context], ...] = (
     Rule("first:(period) .{0,2}? last:(period)", _own_year),
     Rule("unit:(unit) before(?!number|period)", _unit_before),
     Rule("time (in|of|not|equal|link)* period", _dated_by),
-    Rule("(?!none) not in? period ((and|or|comma)+ period)*", _left_out),
+    Rule("(?!none) not:(not) in? period ((and|or|comma)+ period)*", _left_out),
 )
 
 
@@ -94,8 +95,23 @@ def read_timing(terms: Sequence[Term], context: Context) -> Timing:
         timing = replace(timing, compare=compare)
     if len(periods) > 1:
         return _several_periods(periods, terms, timing, context)
+    if periods and (yearly := _in_every_year(periods[0], timing, context)):
+        return yearly
     timing = replace(timing, period=periods[0].text if periods else None)
     return _with_comparison(timing, periods, terms, context)
+
+
+def _in_every_year(term: Term, timing: Timing, context: Context) -> Timing | None:
+    """ "Q4 sales by year" is of each year's Q4."""
+    if timing.grain != "year" or term.period is None or term.period.grain in ("year", None):
+        return None
+    date = context.catalog.fields[_date_field(timing.time, context)]
+    years = range(date.first.year, date.last.year + 2) if date.first and date.last else ()
+    periods = [own.period for year in years if (own := _period_term(f"{term.text} {year}", context)) and own.period]
+    labels = tuple(p.label for p in periods if date.first and date.last and date.first < p.end and p.start <= date.last)
+    if not labels or timing.compare:
+        raise Unclear(f'"{term.text}" is shorter than a year, so I cannot show it by year. Name the periods.')
+    return replace(timing, filters=(*timing.filters, Filter(field=date.name, values=labels)))
 
 
 def _refuse_the_future(periods: Sequence[Term], context: Context) -> None:
@@ -163,7 +179,8 @@ def _several_periods(periods: Sequence[Term], terms: Sequence[Term], timing: Tim
     if len(grains) > 1 or None in grains or tagged(terms, "why", "movement", "none"):
         raise Unclear(f"I cannot tell how to combine these periods: {', '.join(text for _, text in known)}.")
     ordered = sorted((period for period, _ in known), key=lambda period: period.start)
-    timing = replace(timing, grain=timing.grain or ordered[0].grain)
+    is_over_all = any(not noun.has("unit") for noun in tagged(terms, "ranked_noun"))
+    timing = replace(timing, grain=timing.grain or (None if is_over_all else ordered[0].grain))
     if all(earlier.end == later.start for earlier, later in pairwise(ordered)):
         return replace(timing, period=context.catalog.calendar.span(ordered[0].start, ordered[-1].end).label)
     wanted = Filter(field=_date_field(timing.time, context), values=tuple(period.label for period in ordered))

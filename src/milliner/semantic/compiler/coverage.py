@@ -134,7 +134,7 @@ def latest_of(context: Context, entity: Entity, period: Period | None) -> date |
     age = (context.today - coverage.end + DAY).days
     if age > expected and (period is None or period.end > coverage.end):
         context.disclose(
-            f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age} days ago, "
+            f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age:,} days ago, "
             f"and is expected to be at most {expected} days old."
         )
     return coverage.last

@@ -125,11 +125,30 @@ def _related(scope: Scope, related: Related) -> Sql:
     context = scope.context
     name, via = context.names.split_via(related.table)
     entity = context.entity(name)
+    conditions = bind_filters(context, related_filters(entity, related), entity.name)
+    if related.of:
+        return _of_the_same_member(scope, scope.nested(entity.name), related, conditions)
     path = context.routes.path(scope.entity.name, entity.name, via, related.table)
-    if not path:
-        raise Refused(ASK, f'"has" needs another table than {entity.label} itself. Use a filter instead.')
-    found = _exists(scope, path, bind_filters(context, related_filters(entity, related), entity.name))
+    if not path or (conditions and not any(hop.backward for hop in path)):
+        raise Refused(
+            ASK,
+            f'Each row of {scope.entity.label} has just one row of {entity.label}, so "has" would test only that one. '
+            'Use a filter instead, or name in "of" the member, such as a customer, whose rows are to be tested.',
+        )
+    found = _exists(scope, path, conditions)
     return found if related.exists else sql.negated(found)
+
+
+def _of_the_same_member(scope: Scope, inner: Scope, related: Related, conditions: Sequence[Condition]) -> Sql:
+    """A row that names no member is left out either way, as nothing is known of its other rows."""
+
+    def member(side: Scope) -> Sql:
+        attribute = side.context.names.attribute(str(related.of), side.entity.name)
+        return rows.identity(side, attribute.key or attribute.term)
+
+    tests = [sql.compare("is", member(scope), member(inner)), *_tests(inner, conditions)]
+    found = exp.Exists(this=inner.select({"found": sql.literal(1)}, tests))
+    return found if related.exists else sql.all_of([sql.negated(sql.is_null(member(scope))), sql.negated(found)])
 
 
 def related_filters(entity: Entity, related: Related) -> tuple[Filter, ...]:

@@ -43,5 +43,8 @@ def _related(context: Context, related: Related) -> str:
     entity = context.entity(context.names.split_via(related.table)[0])
     filters = conditions_in_words(context, bind_filters(context, related.filters, entity.name), ())
     when = f" in {context.period(related.period).label}" if related.period else ""
-    where = f" where {listed(filters)}" if filters else ""
-    return f"{'Has' if related.exists else 'Has no'} {units.inline(entity.label)}{when}{where}"
+    where = f" in which {listed(filters)}" if filters else ""
+    member = context.names.attribute(related.of, entity.name) if related.of else None
+    is_flat = member is not None and member.columns[0].field.table == entity.name
+    holder = f"the {units.inline(member.label)} has" if member else "there are"
+    return f"{holder} {'' if related.exists else 'no '}{'rows' if is_flat else units.inline(entity.label)}{when}{where}"
