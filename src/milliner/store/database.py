@@ -58,5 +58,11 @@ class Database:
     def write(self, sql: str, *parameters: object) -> int:
         return self._connection.execute(sql, parameters).rowcount
 
+    def purge_log(self) -> None:
+        """Until the write-ahead log is emptied, deleted rows still lie on disk."""
+        [(is_busy, _, _)] = self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        if is_busy:
+            raise MillinerError("Another process is holding the store, so erased data may still be on disk. Try again.")
+
     def close(self) -> None:
         self._connection.close()

@@ -105,7 +105,12 @@ class Keyring:
         return self.obtain(key_id, parent)
 
     def destroy(self, key_id: str) -> None:
+        """Call outside a transaction."""
         with self._database.transaction():
-            for (child,) in self._database.rows("SELECT id FROM keys WHERE parent = ?", key_id):
-                self.destroy(child)
-            self._database.write("DELETE FROM keys WHERE id = ?", key_id)
+            self._delete(key_id)
+        self._database.purge_log()
+
+    def _delete(self, key_id: str) -> None:
+        for (child,) in self._database.rows("SELECT id FROM keys WHERE parent = ?", key_id):
+            self._delete(child)
+        self._database.write("DELETE FROM keys WHERE id = ?", key_id)
