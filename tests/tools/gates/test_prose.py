@@ -1,0 +1,68 @@
+"""Whatever a model invents, in any of the places where it has words of its own, the user sees none of it."""
+
+import pytest
+
+from tests.grocer import BY_REGION, COMPARED, NORTH, answer, books, converse, overlay, words
+
+QUANTITY, LINK, DIRECTION = "prose-holds-no-quantity", "prose-holds-no-links", "prose-agrees-with-evidence"
+
+
+def test_the_smallest_exchange_is_answered(tmp_path):
+    exchange = converse(books(tmp_path), BY_REGION, answer(NORTH, words("Worth a closer look.")))
+    assert exchange.outcome.status == "answered"
+    assert exchange.outcome.text.startswith("Revenue for North was 2,010. [a1]\nInterpretation: Worth a closer look.")
+    assert [(figure.value, figure.artifact) for figure in exchange.outcome.figures] == [(2010, "a1")]
+    assert exchange.refusals == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "texts"),
+    [
+        (QUANTITY, ["Sales hit 987,654.", "Sales hit ９８７.", "About ½ of it.", "Sales hit 2,010."]),
+        (QUANTITY, ["Sales hit nine million.", "Sales doubled.", "It is fortytwo.", "A third came late."]),
+        (QUANTITY, ["It is n\u200bine.", "It is nіne.", "It is n-i-n-e.", "Es sind zwanzig."]),
+        (LINK, ["See https://example.com", "<b>Look</b>", "[Look](here)", "Look\x1b[m"]),
+        (DIRECTION, ["Revenue rose.", "South grew strongly.", "Revenue did not fall.", "Things improved."]),
+    ],
+    ids=["digits", "words", "disguises", "links", "directions"],
+)
+def test_commentary_that_breaks_a_rule_is_never_shown(tmp_path, rule, texts):
+    drafts = [answer(NORTH, words(text)) for text in texts]
+    exchange = converse(books(tmp_path), COMPARED, *drafts, answer(NORTH))
+    assert exchange.refusals == [rule] * len(texts)
+    assert exchange.outcome.status == "answered"
+    assert "Interpretation" not in exchange.shown
+
+
+def test_gaps_declines_and_questions_back_hold_no_figure(tmp_path):
+    exchange = converse(
+        books(tmp_path),
+        BY_REGION,
+        answer(NORTH, words("Returns of 987 are missing.", "gap")),
+        answer(words("I cannot, but it is near 987.", "decline")),
+        ("ask_user", {"question": "Is 987 right?"}),
+        ("ask_user", {"question": "Which?", "options": ["North", "The 987 account"]}),
+        ("ask_user", {"question": "Which?", "options": ["North", "South"]}),
+    )
+    assert exchange.refusals == [QUANTITY] * 4
+    assert exchange.outcome.clarification.options == ("North", "South")
+    assert "987" not in exchange.shown
+
+
+def test_names_periods_and_true_directions_are_allowed(tmp_path):
+    texts = ["Revenue fell in Q2 2025, mostly in South.", "North grew.", "Perhaps a one-off, or supplier prices rose."]
+    exchange = converse(books(tmp_path), COMPARED, answer(NORTH, *map(words, texts)))
+    assert exchange.refusals == []
+    assert all(f"Interpretation: {text}" in exchange.outcome.text for text in texts)
+
+
+def test_a_retry_is_told_why(tmp_path):
+    exchange = converse(books(tmp_path), BY_REGION, answer(NORTH, words("Sales doubled.")), answer(NORTH))
+    assert 'hold a quantity: "doubled"' in exchange.told()
+
+
+def test_a_tenant_can_turn_commentary_off(tmp_path):
+    overlay(tmp_path, {"policy.yaml": "commentary: false"})
+    exchange = converse(books(tmp_path), BY_REGION, answer(NORTH, words("Look here."), words("Look there.", "gap")))
+    assert exchange.outcome.status == "answered"
+    assert "Look" not in exchange.shown
