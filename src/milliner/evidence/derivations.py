@@ -80,6 +80,9 @@ def total(spots: Sequence[Spot]) -> Grid:
     _require_like(*spots)
     if len({spot.subject for spot in spots}) < len(spots):
         raise Unlike("The same cell is named twice.")
+    wholes = {(spot.grid.id, spot.metric) for spot in spots if spot.row is None}
+    if any((spot.grid.id, spot.metric) in wholes for spot in spots if spot.row is not None):
+        raise Unlike("A total already holds each of its lines.")
     label = f"Sum of {listed([_described(spot) for spot in spots])}"
     measure = Measure(metric="sum", label=label, heading="Sum", unit=_measure(spots[0]).unit)
     formula = " + ".join(["{}"] * len(spots))

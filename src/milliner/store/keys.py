@@ -113,4 +113,6 @@ class Keyring:
     def _delete(self, key_id: str) -> None:
         for (child,) in self._database.rows("SELECT id FROM keys WHERE parent = ?", key_id):
             self._delete(child)
+        # A user who comes back gets a new key of the same id, which would not open these.
+        self._database.write("DELETE FROM records WHERE key = ?", key_id)
         self._database.write("DELETE FROM keys WHERE id = ?", key_id)

@@ -18,6 +18,7 @@ from milliner.tools.holdings import Holdings, shown_source
 from milliner.tools.scope import Scope
 
 DATE = Unit(kind="date")
+UNJUDGED = "its age is not judged: set fresh_within_days in the catalog."
 MEASURES = (
     Measure(metric="rows", label="Rows", heading="Rows", unit=Unit(kind="count")),
     Measure(metric="latest", label="Latest date", heading="Latest date", unit=DATE),
@@ -76,13 +77,17 @@ def _table_line(table: Table, changes: list[str], entity: Entity, catalog: Catal
     limit = entity.fresh_within_days
     if latest and limit is not None and (today - latest).days > limit:
         troubles["stale"] = f"it ends on {format_amount(latest, DATE)}, and should be at most {limit} days old"
-    detail = f"{'; '.join(troubles.values())}." if troubles else ""
+    if (time := catalog.fields.get(entity.time or "")) and time.ambiguity:
+        troubles["of unknown age"] = time.ambiguity.message.rstrip(".")
+    detail = f"{'; '.join(troubles.values())}." if troubles else UNJUDGED if latest and limit is None else ""
     return Line(members=(table.origin, listed(list(troubles)) or SOUND, detail), amounts=(Decimal(table.rows), latest))
 
 
 def _latest(entity: Entity, catalog: Catalog) -> date | None:
     time = catalog.fields.get(entity.time or "")
-    return catalog.calendar.period_of(time.last, time.grain or "day").last if time and time.last else None
+    if time is None or time.last is None or time.ambiguity:
+        return None
+    return catalog.calendar.period_of(time.last, time.grain or "day").last
 
 
 def _line(source: str, status: str, detail: str) -> Line:

@@ -25,4 +25,6 @@ def status(item: Item, voice: Voice) -> Iterator[Sentence]:
         yield Sentence(parts=(f"{source} is {standing}: {detail}",), artifact=grid.id)
     if len(troubled) < len(grid.lines):
         every = "Every other source" if troubled else "Every source"
-        yield Sentence(parts=(f"{every} responds, and none is stale or changed in shape.",), artifact=grid.id)
+        yield Sentence(
+            parts=(f"{every} responds, and none is known to be stale or changed in shape.",), artifact=grid.id
+        )

@@ -20,6 +20,8 @@ def parts_sum_to_the_whole(draft: Answer, scope: Scope) -> Verdict:
     for grid in _grids(draft, scope):
         if not (grid.lineage.query and grid.dimensions and grid.total and grid.is_complete and not grid.bridge):
             continue
+        if any(heading.captions for heading in grid.dimensions):  # a balance does not add up across periods
+            continue
         for column, measure in enumerate(grid.measures):
             if measure.role == "value" and not _adds_up(grid, column) and _is_additive(measure.metric, scope):
                 return Verdict.fail(f"The lines of {grid.id} do not add up to total {inline(measure.label)}.")
