@@ -10,9 +10,10 @@ All      3,800   3,018
 
 import io
 import os
+import socket
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from datetime import date
 from unittest import mock
@@ -23,7 +24,7 @@ import milliner
 from milliner import cli
 from milliner.store.home import open_tenant
 from milliner.workflows.desk import Desk
-from tests.reasoners.loopback import scripted_model
+from tests.reasoners.loopback import OpenAI, scripted_model
 
 TODAY = date(2025, 7, 10)
 SALES = """\
@@ -39,6 +40,7 @@ date,region,product,revenue,cost
 """
 UNREADABLE = "How is the shop faring?"
 """The built-in planner cannot read this, so a model starts with no evidence."""
+BALANCES = "date,bank,cash_balance\n2025-05-31,A,10\n2025-05-31,B,20\n2025-06-30,A,30\n2025-06-30,B,40\n"
 AMBIGUOUS_DATES = "date,revenue\n01/02/2025,10\n03/04/2025,20\n"
 
 BY_REGION = ("query", {"metrics": ["revenue"], "dimensions": ["region"]})
@@ -97,10 +99,10 @@ class Exchange:
         return "\n".join(message.get("content") or "" for message in self.requests[number]["messages"])
 
 
-def converse(data, *replies, question=UNREADABLE, model=None, reply_to=None):
+def converse(data, *replies, question=UNREADABLE, model=OpenAI.model, reply_to=None):
     """Ask a question, or say yes to a paused run, with a model that gives these replies."""
     with scripted_model(replies) as server, mock.patch.dict(os.environ, server.environment):
-        outcome = milliner.reply(reply_to, "yes") if reply_to else ask(question, data, model=model or server.id)
+        outcome = milliner.reply(reply_to, "yes") if reply_to else ask(question, data, model=model)
         return Exchange(outcome, server.requests)
 
 
@@ -127,3 +129,11 @@ def overlay(tmp_path, files):
     synced = command("registry", "sync", write(tmp_path / "overlay", files))
     assert synced.code == 0, synced.err
     return synced
+
+
+@contextmanager
+def closed_port():
+    """A loopback port that is held, so that nothing else can be listening on it."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]

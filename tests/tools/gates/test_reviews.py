@@ -1,7 +1,7 @@
 import pytest
 
 from milliner.tools import query
-from tests.grocer import BY_REGION, NORTH, SALES, answer, ask, books, converse, load, words
+from tests.grocer import BALANCES, BY_REGION, NORTH, SALES, answer, ask, books, converse, load, words, write
 
 WHY = "Why did revenue fall last quarter?"
 
@@ -54,3 +54,8 @@ def test_a_model_cannot_slip_a_figure_into_a_filter(tmp_path):
     assert exchange.refusals == ["thresholds-come-from-the-user"]
     assert exchange.outcome.figures[0].value == 900 + 900
     assert "987" not in exchange.shown
+
+
+def test_a_balance_need_not_add_up_across_periods(tmp_path):
+    outcome = ask("cash balance by month", write(tmp_path, {"cash.csv": BALANCES}))
+    assert [balance for _, balance in outcome.table.rows] == [30, 70]
