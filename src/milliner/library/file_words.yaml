@@ -40,6 +40,7 @@ year_headers: [year, yr, fy, jahr, année, año, anno, ano, jaar]
 period_headers: [day, month, period, posted]
 calendar_year_headers: [year, yr, calendar year, jahr, année, año, anno, ano, jaar]
 month_headers: ["month(?:[ _]?(?:name|number|num|no))?", monat, mois, mes, mese, maand]
+balance_headers: ['(?:running[ _]?|account |ledger )?bal(?:ance)?\W*(?:\(?[a-z]{3}\)?)?', saldo, solde, kontostand]
 quarter_headers: [quarter, qtr, quartal, trimestre]
 # Any word of a header that stands beside period columns and is worked out from them.
 derived_headers: [ytd, qtd, ltm, ttm, fy, "h[12]", full year, var, variance, change, diff, difference, delta, growth, vs, yoy, avg, average, share]

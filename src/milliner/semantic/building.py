@@ -17,6 +17,7 @@ from milliner.semantic.inference import (
     ledgers,
     metrics,
     scenarios,
+    statuses,
     synonyms,
 )
 from milliner.semantic.inference.draft import Draft
@@ -44,6 +45,7 @@ def _passes(document: Document) -> tuple[Callable[[Draft], None], ...]:
         partial(written.apply_joins, document),
         joins.find_joins,
         labels.label_tables,
+        statuses.find_void_members,
         dates.describe_dates,
         scenarios.find_scenarios,
         dates.find_main_dates,

@@ -49,6 +49,8 @@ class Field(Frozen):
     """Every value, when there are few."""
     variants: bool = False
     """Some of its values differ only in case or spaces."""
+    void: tuple[str, ...] = ()
+    """Its values that say that a row came to nothing, such as Cancelled."""
     grain: Grain | None = None
     """For a date whose values stand for whole months, quarters or years."""
     zoned: bool = False

@@ -85,6 +85,8 @@ class Vocabulary(Frozen):
     """Groups of names for one table or column."""
     abbreviations: Mapping[str, str] = {}
     """What the short words in a program's headers stand for."""
+    void: Words = ()
+    """Members that say that a row came to nothing."""
     scenarios: Mapping[str, Words] = {}
     currencies: Mapping[str, Words] = {}
     scales: Mapping[int, Words] = {}

@@ -76,6 +76,7 @@ concepts:
     label: Spend
     polarity: down
     words: [spend, spending, spent, expenditure, expenses, outgoings, purchases]
+    headers: [money out, paid out, withdrawals, cash out, outflow]
     tables: [spend, spending, expenses, expenditure, purchases, purchase orders, bills, payments made, disbursements]
     beside: [vendor, supplier, payee]
     rows: [payments, transactions]
@@ -88,6 +89,7 @@ concepts:
     label: Receipts
     polarity: up
     words: [receipts, collections, payments received]
+    headers: [money in, paid in, cash in, inflow]
     tables: [receipts, collections, payments received]
   rebates:
     label: Rebates
@@ -216,6 +218,9 @@ recipes:
     formula: sum([unit_price] * [quantity])
     assumption: Gross revenue is taken to be [unit_price] × [quantity], before any discount.
     needs: [discount_rate]
+  - concept: discounts
+    formula: sum([unit_price] * [quantity] * [discount_rate])
+    assumption: Discounts are taken to be [unit_price] × [quantity] × [discount_rate].
   - concept: cogs
     formula: "{cost}"
     assumption: "{cost} is taken to be the cost of goods sold."
@@ -258,6 +263,9 @@ recipes:
   - concept: average_price
     formula: "{revenue} / {quantity}"
     assumption: Average selling price is {revenue} divided by {quantity}.
+
+# Members that say that a row came to nothing. An answer that counts such rows says so.
+void: [void, voided, cancelled, canceled, deleted, draft, failed, declined, rejected]
 
 scenarios:
   actual: [actual, actuals, act]

@@ -18,6 +18,8 @@ language:
     pivot: [is, are, was, were]
     # Names a column only when no other figure is named: "the amount", but "the sales amount".
     vague: [amount, amounts, size]
+    # Filler too, except beside orders or invoices, where it asks for their amount rather than their number.
+    worth: [value, values, worth]
     list: [list, list out, enumerate]
     everything: [information, info, details, all details, all the data, all data, everything]
     which: [which, what, whats]
@@ -52,7 +54,7 @@ language:
       makes, made, produce, produces, produced, create, created, generate, generates, generated, earn, earns, earned,
       bring in, brought in, brings in, come, comes, came, coming, place, placed, open an, opened an, opened a, work,
       works, working, help, helps, serve, serves, served, handle, handles, handled, supply, supplies, supplied, offer,
-      offers, offered, own, owns, hold, holds, associated, related, linked, assigned, take, took, taken, receive,
+      offers, offered, own, owns, hold, holds, associated, related, linked, assigned, take, took, taken, receive, received, serving, posted, given, gave,
       incur, incurred, use, uses, used, using, appear, appears, named, called, titled, contribute, contributes,
       contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
       achieved, saw, booked, occur, occurs, occurred, happen, happened, take place, took place, held, holding, host,
@@ -74,7 +76,7 @@ language:
     by: [by]
     each: [each, every, for each, for every, in each, by each, of each, from each]
     per: [per]
-    count: [how many, number of, numbers of, count, count of, counts of, no of, "# of", "#", the number]
+    count: [how many, number of, numbers of, count, counts, count of, counts of, no of, "# of", "#", the number]
     much: [how much]
     distinct: [distinct, different, unique, various, without duplicates, without repetition]
     sum: [total, totals, sum, sum of, combined, aggregate, summed, in total, grand total]
@@ -123,9 +125,12 @@ language:
     share: [share, percentage, percent, proportion, fraction, portion, "%", mix, pct]
     ratio: [ratio]
     versus: [vs, versus, against, compared with, compared to, compare, compares, comparison, relative to, than,
-      variance, variances, far off, far from]
+      variance, variances, how much higher, how much lower, how much more, how much less, how many more, how many fewer,
+      far off, far from]
     # Of those, the words that need no second side: "compare sales by region".
     survey: [compare, compares, comparison]
+    # And those whose second side, if it goes unsaid, is the plan.
+    variance: [variance, variances]
     # Of the directions below, those that say nothing definite outside a why-question.
     degree: [high, low, higher, lower]
     where: [where]
@@ -225,12 +230,23 @@ language:
     - {say: [full name, full names], mean: [name]}
     - {say: [kind, kinds], mean: [type, category]}
     - {say: [out of stock], mean: [with units in stock equal to 0, with stock equal to 0]}
+    - {say: [budget left, budget is left, budget remaining, remaining budget, budget remains, left in the budget],
+       mean: [actual vs budget]}
     - {say: [overspent, overspend], mean: [over budget]}
     - {say: [underspent, underspend], mean: [under budget]}
     - {say: [owe, owes, owed], mean: [amount due, receivables], assumed: true}
-    - {say: [collected], mean: [receipts]}
-    - {say: [invoiced, billed], mean: [revenue], assumed: true}
-    - {say: [income], mean: [revenue], assumed: true}
+    - {say: [collected, how much did we receive, how much have we received], mean: [receipts]}
+    - {say: [pay us, paid us, pays us], mean: [receipts, payments, revenue], assumed: true}
+    - {say: [payment, payments], mean: [spending], assumed: true}
+    - {say: [discounted], mean: [with discount above 0]}
+    - {say: [how much discount, total discount, discount given], mean: [discounts given]}
+    - {say: [more than once], mean: [more than 1 times]}
+    - {say: [unpaid], mean: ['not "Paid"'], assumed: true}
+    - {say: [unapproved], mean: [not approved]}
+    - {say: [cash balance, bank balance, cash position], mean: [balance], assumed: true}
+    - {say: [net cash flow, cash flow], mean: [receipts minus spending], assumed: true}
+    - {say: [invoiced, billed, bill], mean: [revenue], assumed: true}
+    - {say: [income], mean: [revenue, receipts], assumed: true}
     - {say: [payroll], mean: [gross pay], assumed: true}
     - {say: [costs, cost, expenses],
        mean: [spending, cogs plus operating expenses, operating expenses], assumed: true}
@@ -246,7 +262,7 @@ language:
   keys: [id, identifier]
   names: [name]
   dates: [date]
-  rows: [row, record, entry, transaction, payment, line, line item, item]
+  rows: [row, record, entry, transaction, line, line item, item]
   # Broader words for a table.
   kinds:
     company: [manufacturer, supplier, vendor, shipper, carrier, publisher, employer, business, firm, organisation]

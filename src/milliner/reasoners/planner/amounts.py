@@ -8,7 +8,6 @@ from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, table_te
 from milliner.semantic.catalog import Metric, Role
 
 FUNCTIONS = {"sum": "sum", "avg": "avg", "median": "median", "high": "max", "low": "min"}
-DOCUMENTS = ("orders", "invoices")
 SIGNS = {"plus": "+", "minus": "-", "times": "*", "divided": "/"}
 
 
@@ -49,7 +48,7 @@ def aggregate(function: str, term: Term) -> Term:
     )
 
 
-def _function(word: Term) -> str:
+def function_of(word: Term) -> str:
     return next(function for tag, function in FUNCTIONS.items() if word.has(tag))
 
 
@@ -107,6 +106,8 @@ def _count(found: Found, context: Context) -> list[Term] | None:
         is_money = counted.metric and counted.metric.unit.kind == "money"
         return [counted.also("aggregate")] if not is_money else None
     if _is_units_sold(found, context) and (quantity := context.catalog.concept("quantity")):
+        if counted.entity and counted.entity.time:  # "items" is also a loose word for rows
+            return [metric_term(quantity, context).also("aggregate")]
         options = {
             f"Different {counted.text}": count_of(counted, context),
             quantity.label: metric_term(quantity, context),
@@ -118,7 +119,7 @@ def _count(found: Found, context: Context) -> list[Term] | None:
 def _is_units_sold(found: Found, context: Context) -> bool:
     quantity, counted = context.catalog.concept("quantity"), found["counted"]
     is_sold = tagged(found.after[:1], "sell") and not tagged(found.after[1:2], "to") and not found.get("distinct")
-    return bool(is_sold and quantity and not (counted.entity and counted.entity.time))
+    return bool(is_sold and quantity and not (counted.tables_named and counted.entity and counted.entity.time))
 
 
 def _count_sold(found: Found, context: Context) -> list[Term] | None:
@@ -203,47 +204,17 @@ def _spread(found: Found, _: Context) -> list[Term]:
 
 def _several_aggregates(found: Found, _: Context) -> list[Term]:
     words = tagged(found.all("words"), *FUNCTIONS)
-    return [aggregate(_function(word), found["of"]) for word in words]
+    return [aggregate(function_of(word), found["of"]) for word in words]
 
 
 def _one_aggregate(found: Found, context: Context) -> list[Term]:
     """The word covers every figure in "average price and quantity"."""
-    function = _function(found["word"])
+    function = function_of(found["word"])
     figures = [term for term in found.all()[1:] if term.has("amount", "orderable")]
     is_total = figures[0].amount and figures[0].amount.additive and figures[0].amount.column
     if function != "sum" and is_total and not tagged(found.before + found.after, "entity"):
         context.assumptions.append(f'"{text_of([found["word"], figures[0]])}" was taken over single rows of the data.')
     return [replace(aggregate(function, term), text=text_of([found["word"], term])) for term in figures]
-
-
-def _aggregate_of_noun(found: Found, context: Context) -> list[Term] | None:
-    """ "Total orders" counts them, and "average payment" is of the table's one measure."""
-    noun, function = found["noun"], _function(found["word"])
-    measures = context.measures(noun.table) if noun.entity else []
-    is_counted = noun.metric and noun.metric.concept
-    sole = [metric_term(measures[0], context)] if len(measures) == 1 and not is_counted else []
-    if function == "sum":
-        return [*sole, count_of(noun, context)] if noun.entity or noun.metric else None
-    if sole:
-        return [aggregate(function, sole[0])]
-    return _average_document(noun, context) if function == "avg" else None
-
-
-def _average_document(noun: Term, context: Context) -> list[Term] | None:
-    """The average order or invoice is the revenue of all of them over their number, however many lines each has."""
-    revenue, count = context.catalog.concept("revenue"), noun.metric
-    if revenue is None or count is None or count.concept not in DOCUMENTS:
-        return None
-    if noun.table not in context.lookups(revenue.tables[0]):
-        return None
-    context.assumptions.append(f"The average is {revenue.label} divided by {count.label}.")
-    return [amount_term(noun.text, Amount(f"{revenue.name} / {count.name}", revenue.tables[0]), "aggregate")]
-
-
-def _counted_per_period(found: Found, context: Context) -> list[Term] | None:
-    """ "Average weekly orders"."""
-    *words, noun = found.all()
-    return [*words, count_of(noun, context)] if noun.has("plural") and (noun.entity or noun.metric) else None
 
 
 def _cumulative(found: Found, _: Context) -> list[Term] | None:
@@ -265,7 +236,6 @@ AMOUNTS: tuple[Rule[Context], ...] = (
     Rule("count", _count_sold),
     Rule("count kind:(condition)", _count_kind),
     Rule("count", _count_rows),
-    Rule("avg (periodic noun|noun(?=per unit))", _counted_per_period),
     Rule("avg period:(periodic) amount:(amount)", _per_period),
     Rule("period:(periodic) avg amount:(amount)", _per_period),
     Rule("avg sum? amount:(amount) between:((condition|period|in|of)*) (per|each) period:(unit)", _per_period),
@@ -277,7 +247,6 @@ AMOUNTS: tuple[Rule[Context], ...] = (
         _several_aggregates,
     ),
     Rule("word:(sum|avg|median) of? (amount|(?!time) orderable) ((and|comma)+ (?!sum) figure)*", _one_aggregate),
-    Rule("word:(sum|avg|median) of? noun:(noun)", _aggregate_of_noun),
     Rule("amount ((plus|minus|divided) amount)+", _chain),
     Rule("sign:(difference) between left:(amount) and right:(amount)", _arithmetic),
 )

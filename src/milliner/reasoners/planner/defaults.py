@@ -72,6 +72,10 @@ def _chosen(table: str, terms: Sequence[Term], context: Context) -> Metric:
     if _is_our_spending(terms, context):
         is_a_guess = context.catalog.concept("revenue") is not None
         measures = [metric for metric in measures if metric.unit.kind != "count" and not is_a_guess]
+    planned = {metric.plans for metric in context.catalog.metrics.values()}
+    if measures[1:] and (actual := _only([metric for metric in measures if metric.name in planned])):
+        context.assumptions.append(f"No figure was named, so {actual.label} was used.")
+        return actual
     options = {metric.label: metric for metric in measures or context.catalog.metrics.values()}
     return _only(measures) or options[context.choose(f"Which figure is meant? {context.holdings()}", options)]
 

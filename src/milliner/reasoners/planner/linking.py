@@ -25,6 +25,7 @@ REFUSALS = {
 }
 _BEFORE_A_NOUN = {"per", "each", "by", "high", "low", "avg", "which", "latest", "earliest"}
 _STRUCTURAL = ("not", "or", "and", "in", "of", "by", "versus", "with", "to", "high", "low", "period", "number", "comma")
+_NOT_OFFERED = {"filler", "link", "trade", "times"}
 _NOT_AN_EDGE = ("the", "of", "in")
 
 
@@ -238,7 +239,9 @@ class Linker:
         raise Unclear(f"I do not know {either(unknown)} in this data. {self._context.holdings()}", words=unknown[0])
 
     def _near_words(self, word: str) -> list[str]:
-        own = [phrase[0] for phrase, tags in self._language.tags.items() if len(phrase) == 1 and "filler" not in tags]
+        own = [
+            phrase[0] for phrase, tags in self._language.tags.items() if len(phrase) == 1 and not tags & _NOT_OFFERED
+        ]
         names = get_close_matches(word.casefold(), sorted(self._lexicon.words()), cutoff=CLOSE_SPELLING)
         near = names or get_close_matches(word.casefold(), own, cutoff=CLOSER_SPELLING)
         return [found for found in near if all(t.tags - set(REFUSALS) for t in self._terms(found))]

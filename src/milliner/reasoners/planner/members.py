@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from milliner.reasoners.planner.amounts import DOCUMENTS
 from milliner.reasoners.planner.conditions import condition, negate
 from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.documents import is_document
 from milliner.reasoners.planner.relations import TRADE_CONCEPTS, each_of, filters_of, link_of, within
 from milliner.reasoners.planner.showing import names_a_row
 from milliner.reasoners.planner.terms import Found, Rule, Term, search, tagged, text_of
@@ -78,8 +78,7 @@ def _needs_other_rows(claims: Sequence[Claim], found: Found, context: Context) -
 def _is_about_itself(member: Term, terms: Sequence[Term], context: Context) -> bool:
     """An order has one date and one customer, however many lines it has."""
     if member.entity is None:
-        is_document = member.metric is not None and member.metric.concept in DOCUMENTS
-        return is_document and not tagged(terms, "condition")
+        return is_document(member) and not tagged(terms, "condition")
     if any(term.entity == member.entity for term in terms):
         return True
     is_own = all(term.table in context.lookups(member.table) for term in terms if term.table)

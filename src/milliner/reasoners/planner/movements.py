@@ -5,7 +5,7 @@ from dataclasses import replace
 from milliner.reasoners.planner.amounts import amount_term, metric_term
 from milliner.reasoners.planner.conditions import plain
 from milliner.reasoners.planner.context import Context, Unclear
-from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, tagged
+from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, search, tagged
 from milliner.semantic.query import Filter
 
 _MOVED = "(rose|fell|change)"
@@ -25,7 +25,7 @@ def _moved(word: Term, context: Context, *, up: bool, size: Term | None = None) 
 
 def _against_plan(found: Found, context: Context) -> list[Term] | None:
     plan, side = found["plan"], found.get("side")
-    if not side and not tagged(found.before + found.after, "versus", "actual"):
+    if not side and (not tagged(found.sentence, "versus", "actual") or search("share of $", found.before)):
         return None
     actual = context.catalog.metrics.get(plan.metric.plans or "") if plan.metric else None
     planned = [m for m in context.catalog.metrics.values() if m.scenario in plan.values and m.plans]
@@ -66,6 +66,15 @@ def _plan_itself(found: Found, context: Context) -> list[Term]:
     options = {metric.label: metric for metric in plans}
     label = context.choose(f"Which {term.text} is meant?", options) if len(options) > 1 else next(iter(options))
     return [metric_term(options[label], context).also("figure")]
+
+
+def _share_of_plan(found: Found, context: Context) -> list[Term] | None:
+    """ "What percentage of the budget have we spent?" divides the actual by its plan."""
+    plan = found["plan"].metric
+    actual = context.catalog.metrics.get(plan.plans or "") if plan else None
+    if actual is None or tagged(found.before + found.after, "amount") or not tagged(found.sentence, "outlay", "actual"):
+        return None
+    return [metric_term(actual, context), *found.all()]
 
 
 def _biggest_mover(found: Found, context: Context) -> list[Term] | None:
@@ -111,8 +120,9 @@ MOVEMENTS: tuple[Rule[Context], ...] = (
     Rule("high (gt|lt) scenario", _furthest_from_plan),
     Rule("(gt size:(number))? side:(gt|lt)? plan:(scenario)", _against_plan),
     Rule("plan:(scenario)", _plan_itself),
+    Rule("share of plan:(figure)", _share_of_plan),
     Rule(f"word:(high|low) number:(number)? amount? moved:({_MOVED}) ((in|of)? amount)?", _biggest_mover),
     Rule(f"moved:({_MOVED}) amount? word:(numerous)", _biggest_mover),
-    Rule("by:(by) figure:(amount)? moved:(rose)", _ranked_by_movement),
+    Rule("by:(by) figure:(amount)? moved:(rose|change)", _ranked_by_movement),
     Rule("moved:(rose|fell) (by? gt size:(number))?", _which_moved),
 )

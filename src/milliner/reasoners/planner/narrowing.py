@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context
+from milliner.reasoners.planner.documents import DOCUMENTS
 from milliner.reasoners.planner.lexicon import SHORTENED
 from milliner.reasoners.planner.terms import Found, Rule, Sense, Term, tagged
 from milliner.semantic.catalog import Role
@@ -23,6 +24,7 @@ _BESIDE_A_NUMBER = (
     "latest",
     "earliest",
 )
+_WITH_A_FIGURE_OF_THEIR_OWN = ("avg", "median", "high", "low", "sort", "gt", "gte", "lt", "lte", "between")
 
 
 def _keep(term: Term, senses: Sequence[Sense], *dropped: str) -> Term:
@@ -111,6 +113,20 @@ def _plan_as_baseline(found: Found, _: Context) -> list[Term] | None:
     return [_keep(found["plan"], ())] if is_compared else None
 
 
+def _variance_to_plan(found: Found, context: Context) -> list[Term] | None:
+    """A bare "variance" is against the plan, and is worked out anew even where a column holds it."""
+    word, others = found["word"], found.before + found.after
+    plans = {metric.scenario for metric in context.catalog.metrics.values() if metric.scenario and metric.plans}
+    is_against_more = tagged(others, "prior_year", "prior_period", "stepwise") or tagged(others, "period")[1:]
+    if len(plans) != 1 or is_against_more:
+        if found.follows("high", "low", "by") and not word.senses:
+            return [word.becomes("change"), word]
+        return [_keep(word, word.senses, "versus")] if word.senses else None
+    plan = [] if tagged(others, "scenario") else [Term(word.text, frozenset({"scenario"}), values=tuple(plans))]
+    ranked = [word.becomes("change", senses=())] if tagged(found.before, "high", "low", "sort") else []
+    return [*ranked, _keep(word, (), "name", "plural"), *plan]
+
+
 def _only_a_word(found: Found, _: Context) -> list[Term]:
     *before, word = found.all()
     return [*before, _keep(word, (), "name", "plural")]
@@ -121,7 +137,22 @@ def _verb_after_noun(found: Found, context: Context) -> list[Term] | None:
     return _only_a_word(found, context) if found.all()[-1].has("name") else None
 
 
+def _worth(found: Found, _: Context) -> list[Term] | None:
+    """ "The value of orders" is not their number. Beside any other figure, the word adds nothing."""
+    others = found.before + found.after
+    metrics = [sense.metric for term in others for sense in term.senses if sense.metric]
+    is_of_documents = any(metric.concept in DOCUMENTS for metric in metrics) and all(
+        m.unit.kind == "count" for m in metrics
+    )
+    if found["word"].senses:
+        return None
+    is_asked = is_of_documents and not tagged(others, *_WITH_A_FIGURE_OF_THEIR_OWN) and not found.follows("by")
+    return [found["word"].becomes("worth")] if is_asked else []
+
+
 NARROWING: tuple[Rule[Context], ...] = (
+    Rule("word:(worth)", _worth),
+    Rule("word:(variance)", _variance_to_plan),
     Rule("plan:(scenario)", _plan_as_baseline),
     Rule("(earliest|latest)(?!and|comma)", _only_a_word),
     Rule("(high|low|avg)(?=name)", _only_a_word),

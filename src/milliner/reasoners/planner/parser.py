@@ -8,6 +8,7 @@ from milliner.reasoners.planner.amounts import AMOUNTS
 from milliner.reasoners.planner.combining import COMBINING
 from milliner.reasoners.planner.conditions import CONDITIONS
 from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.documents import TOTALS_OF_NOUNS, WORTH
 from milliner.reasoners.planner.intents import read_intent
 from milliner.reasoners.planner.language import Language
 from milliner.reasoners.planner.leftovers import refuse_leftovers
@@ -27,7 +28,10 @@ from milliner.semantic.vocabulary import Vocabulary
 
 MOST_WORDS = 80
 MOST_CHARACTERS = 600
-RULES = (*PERIODS, *YEARS, *CONDITIONS, *MEMBERS, *AMOUNTS, *MOVEMENTS, *THRESHOLDS, *COMBINING, *GROUPING)
+RULES = (
+    *PERIODS, *YEARS, *CONDITIONS, *MEMBERS, *WORTH, *AMOUNTS, *TOTALS_OF_NOUNS,
+    *MOVEMENTS, *THRESHOLDS, *COMBINING, *GROUPING,
+)  # fmt: skip
 
 
 def read_question(

@@ -138,7 +138,14 @@ def _break_tie(term: Term, tied: list[Sense], context: Context) -> Sense:
     def preference(sense: Sense) -> tuple[bool, ...]:
         entity, name = context.catalog.entities[sense.table], sense.field.name if sense.field else ""
         counts = bool(sense.metric and sense.metric.formula.startswith(("count(", "distinct(")))
-        return counts, not sense.metric, not name, name not in (entity.time, entity.line, *entity.display)
+        is_as_spelt = bool(sense.metric and sense.metric.name == term.text.casefold())
+        return (
+            counts,
+            not sense.metric,
+            not is_as_spelt,
+            not name,
+            name not in (entity.time, entity.line, *entity.display),
+        )
 
     least = min(map(preference, tied))
     tied = [sense for sense in tied if preference(sense) == least]

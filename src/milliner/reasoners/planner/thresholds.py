@@ -43,7 +43,9 @@ def _some_of(found: Found, context: Context) -> list[Term] | None:
     """ "Orders that had a discount" have one above zero; "sales with discount" may only want both figures."""
     figure = found["figure"]
     is_rate = bool(figure.amount and figure.amount.column and not figure.amount.additive)
-    if not (tagged(found.before, "tally") or (is_rate and (found["with"].has("have") or found.follows("amount")))):
+    if not (
+        tagged(found.before, "tally") or (is_rate and (found["with"].has("have") or tagged(found.before, "amount")))
+    ):
         return None
     both, only = "Show it too", f"Only where {figure.text} is above 0"
     if not found["with"].has("have") and context.choose(f'What does "{found.text}" ask for?', (only, both)) == both:

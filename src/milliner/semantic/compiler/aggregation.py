@@ -89,6 +89,7 @@ def _audit(overall: Merge) -> set[str]:
         spans = overall.spans(fact)
         codes |= audits.currencies_in(overall.context, fact, spans)
         audits.disclose_blanks(overall.context, fact, spans)
+        audits.disclose_void_rows(overall.context, fact, spans)
         trend = replace(overall, layout=Layout(trend=True)).spans(fact)
         audits.disclose_balance_date(overall.context, fact, trend or spans)
     return codes

@@ -1,4 +1,4 @@
-"""Checks on the very rows that a fact aggregates: blanks, currencies, rates and the date of a balance."""
+"""Checks on the very rows that a fact aggregates: blanks, void rows, currencies, rates and the date of a balance."""
 
 from sqlglot import exp
 
@@ -32,6 +32,22 @@ def disclose_blanks(context: Context, fact: Fact, spans: Spans | None) -> None:
             context.disclose(
                 f'The column "{column.field.column}" is blank in {size - count:,} of {size:,} rows, {effect}.'
             )
+
+
+def disclose_void_rows(context: Context, fact: Fact, spans: Spans | None) -> None:
+    """Whether a cancelled order is a sale is the team's call, so such rows are counted, and that is said."""
+    attributes = [*fact.dimensions, *(c.attribute for c in fact.conditions if c.filter.op == "is")]
+    named = {column.field.name for attribute in attributes for column in attribute.columns}
+    lookups = context.routes.lookups(fact.table).items()
+    tables = [table for table, (path, *rest) in lookups if not rest and all(h.join.determines is None for h in path)]
+    for field in (f for table in tables for f in context.catalog.fields_of(table) if f.void and f.name not in named):
+        scope = Scope(context, fact.table)
+        where, _ = kept_rows(scope, fact, spans)
+        is_void = sql.one_of(rows.value(scope, Column(field)), map(sql.literal, field.void))
+        [(count,)] = context.probe(scope.select({"size": sql.count()}, [*where, is_void]))
+        if count:
+            members, size = listed(field.void, "or"), f"{count:,} row{'' if count == 1 else 's'}"
+            context.disclose(f"This includes {size} whose {field.label} is {members}, which a filter can leave out.")
 
 
 def currencies_in(context: Context, fact: Fact, spans: Spans | None) -> set[str]:

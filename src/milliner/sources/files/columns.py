@@ -43,7 +43,7 @@ def store(workspace: Workspace, draft: Draft, name: str) -> Table:
         fingerprint=draft.fingerprint,
         modified=draft.modified,
         rows=count,
-        columns=tuple(reading.column for reading in readings),
+        columns=tuple(r.column.model_copy(update={"gaps": r.column.gaps + r.field.gaps}) for r in readings),
         primary_key=draft.primary_key,
         foreign_keys=draft.foreign_keys,
         titles=draft.titles,

@@ -19,6 +19,7 @@ class Field:
     if_empty: ColumnType = ColumnType.TEXT
     typed: Column | None = None
     """Set where the file has given it a type already, so that its cells are not text."""
+    gaps: tuple[str, ...] = ()
 
     @property
     def cell(self) -> str:

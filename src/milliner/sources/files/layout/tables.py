@@ -12,13 +12,22 @@ from milliner.sources.files.layout.margins import drop_footers, drop_repeated_he
 from milliner.sources.files.layout.period_headers import LONGER_THAN_MONTH, names_month
 from milliner.sources.files.layout.periods import unpivot_periods
 from milliner.sources.files.layout.reports import read_report
+from milliner.sources.files.layout.running_balances import keep_closing_balances
 from milliner.sources.files.layout.split_dates import join_split_dates
 from milliner.sources.files.layout.state import Layout
 from milliner.sources.files.layout.totals import drop_totals
 from milliner.sources.files.sheets import Row, Sheet, among
 from milliner.sources.workspace import literal
 
-PASSES = (drop_repeated_headers, drop_footers, read_report, drop_totals, unpivot_periods, join_split_dates)
+PASSES = (
+    drop_repeated_headers,
+    drop_footers,
+    read_report,
+    drop_totals,
+    keep_closing_balances,
+    unpivot_periods,
+    join_split_dates,
+)
 
 _TAIL_ROWS = 12
 _MOST_BLOCKS = 5_000
