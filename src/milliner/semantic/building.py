@@ -11,6 +11,7 @@ from milliner.semantic.inference import (
     columns,
     currencies,
     dates,
+    documents,
     joins,
     keys,
     labels,
@@ -55,6 +56,7 @@ def _passes(document: Document) -> tuple[Callable[[Draft], None], ...]:
         ledgers.find_ledgers,
         metrics.find_metrics,
         partial(written_metrics.apply_metrics, document),
+        documents.find_document_amounts,
         scenarios.pair_plans,
         synonyms.add_synonyms,
     )

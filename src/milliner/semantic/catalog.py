@@ -49,6 +49,8 @@ class Field(Frozen):
     """Every value, when there are few."""
     variants: bool = False
     """Some of its values differ only in case or spaces."""
+    per: str | None = None
+    """The key, such as an order number, that has one value of it on all of its rows."""
     void: tuple[str, ...] = ()
     """Its values that say that a row came to nothing, such as Cancelled."""
     grain: Grain | None = None

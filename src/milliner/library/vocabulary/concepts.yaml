@@ -120,12 +120,13 @@ concepts:
     unit: count
     polarity: up
     words: [quantity, units, units sold, quantity sold, volume, qty, items sold, menge]
-    headers: [order quantity, quantity ordered, order qty, sales quantity, product quantity, item quantity, qty sold]
+    headers: [order quantity, quantity ordered, order qty, sales quantity, product quantity, item quantity, qty sold,
+      lineitem quantity, line quantity]
   unit_price:
     label: Unit price
     aggregate: avg
     words: [unit price, price, price per unit, average price]
-    headers: [price each, sale price, selling price, product price, item price, preis]
+    headers: [price each, sale price, selling price, product price, item price, lineitem price, preis]
   list_price: {label: List price, aggregate: avg, words: [list price, msrp, rrp]}
   unit_cost:
     label: Unit cost
@@ -264,8 +265,9 @@ recipes:
     formula: "{revenue} / {quantity}"
     assumption: Average selling price is {revenue} divided by {quantity}.
 
-# Members that say that a row came to nothing. An answer that counts such rows says so.
-void: [void, voided, cancelled, canceled, deleted, draft, failed, declined, rejected]
+# Members that say that a row came to nothing, or undoes another. An answer that counts such rows says so.
+void: [void, voided, cancelled, canceled, deleted, draft, failed, declined, rejected, refunded, returned,
+  credit note, credit memo]
 
 scenarios:
   actual: [actual, actuals, act]

@@ -35,7 +35,8 @@ headers:
             ytd, year to date, cumulative, running total]
   # A whole header, less any qualifiers, that is a balance where the rows are of whole months, quarters or years.
   level: [asset, liability, equity, debt, loan, borrowing, deferred revenue, working capital, retained earnings, employee,
-          staff, subscriber, member, seat, stock, aum]
+          staff, subscriber, member, customer, user, seat, stock, aum]
+  movement: [new, net new, churned, lost, added, expansion, contraction, change, growth]
   qualifier: [active, current, fixed, paying, of]
   balance_sheet: [balance sheet, statement of financial position, bilanz]
   balance: [balance, closing balance, outstanding, open, due, unpaid]
@@ -46,6 +47,10 @@ headers:
   count: [count, cnt, number of, num, qty, quantity, units, headcount]
   up: [revenue, sales, profit, income, margin, rating]
   down: [cost, expense, expenditure, spend, churn, defect, complaint, overdue]
+  # In a table with a row for each line of a document: the documents, and whose an amount is.
+  itemised: [order, invoice, receipt, bill]
+  per_document: [shipping, freight, delivery, postage]
+  per_line: [line, item, lineitem, unit]
   # Dates.
   main_date: [order, invoice, transaction, tx, txn, posting, posted, sale, payment, entry, booking, snapshot, purchase]
   plain_date: [date, dt, day, ds, time, datetime, timestamp, ts, period, month, week, quarter, year, at, "on", end,
@@ -59,6 +64,7 @@ headers:
   countable: [order, invoice, transaction, payment, receipt, bill, sale, line, item, entry, snapshot, price, rate]
   document: [order, invoice, journal, entry, transaction, receipt, bill, sale, header, date, calendar]
   snapshot: [balance, snapshot, statement, daily, monthly, history, transaction, cash, bank, ledger, inventory, stock]
+  cashbook: [transaction, bank, cashbook, cash book, checking]
   open_items: [open, unpaid, outstanding, aging, ageing]
   either_way: [invoice, payment, order]  # could be ours or a supplier's
   price_list: [product, item, part, sku, article, catalog, catalogue, price]

@@ -19,7 +19,7 @@ language:
     # Names a column only when no other figure is named: "the amount", but "the sales amount".
     vague: [amount, amounts, size]
     # Filler too, except beside orders or invoices, where it asks for their amount rather than their number.
-    worth: [value, values, worth]
+    worth: [value, worth]
     list: [list, list out, enumerate]
     everything: [information, info, details, all details, all the data, all data, everything]
     which: [which, what, whats]
@@ -54,7 +54,7 @@ language:
       makes, made, produce, produces, produced, create, created, generate, generates, generated, earn, earns, earned,
       bring in, brought in, brings in, come, comes, came, coming, place, placed, open an, opened an, opened a, work,
       works, working, help, helps, serve, serves, served, handle, handles, handled, supply, supplies, supplied, offer,
-      offers, offered, own, owns, hold, holds, associated, related, linked, assigned, take, took, taken, receive, received, serving, posted, given, gave,
+      offers, offered, own, owns, hold, holds, associated, related, linked, assigned, take, took, taken, receive, serving, posted, given, gave,
       incur, incurred, use, uses, used, using, appear, appears, named, called, titled, contribute, contributes,
       contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
       achieved, saw, booked, occur, occurs, occurred, happen, happened, take place, took place, held, holding, host,
@@ -242,6 +242,7 @@ language:
     - {say: [how much discount, total discount, discount given], mean: [discounts given]}
     - {say: [more than once], mean: [more than 1 times]}
     - {say: [unpaid], mean: ['not "Paid"'], assumed: true}
+    - {say: [not received, never received], mean: ["no"]}
     - {say: [unapproved], mean: [not approved]}
     - {say: [cash balance, bank balance, cash position], mean: [balance], assumed: true}
     - {say: [net cash flow, cash flow], mean: [receipts minus spending], assumed: true}

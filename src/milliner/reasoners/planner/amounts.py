@@ -153,7 +153,9 @@ def _count_rows(found: Found, context: Context) -> list[Term] | None:
 def _count_kind(found: Found, context: Context) -> list[Term] | None:
     """ "How many refunds" counts the rows of that kind, unless it could mean units."""
     kind = found["kind"]
-    if not kind.text.endswith("s") or context.catalog.concept("quantity") or tagged(found.after, "amount"):
+    has_units = context.catalog.concept("quantity") or any(m.unit.kind == "count" for m in context.measures(kind.table))
+    is_a_line = (sides := context.catalog.entities[kind.table].sides) and not sides.credits
+    if not kind.text.endswith("s") or has_units or is_a_line or tagged(found.after, "amount"):
         return None
     return [count_of(table_term(context.catalog.entities[kind.table]), context), kind]
 
@@ -211,10 +213,19 @@ def _one_aggregate(found: Found, context: Context) -> list[Term]:
     """The word covers every figure in "average price and quantity"."""
     function = function_of(found["word"])
     figures = [term for term in found.all()[1:] if term.has("amount", "orderable")]
+    if function == "sum":
+        _refuse_summed_prices(figures, context)
     is_total = figures[0].amount and figures[0].amount.additive and figures[0].amount.column
     if function != "sum" and is_total and not tagged(found.before + found.after, "entity"):
         context.assumptions.append(f'"{text_of([found["word"], figures[0]])}" was taken over single rows of the data.')
     return [replace(aggregate(function, term), text=text_of([found["word"], term])) for term in figures]
+
+
+def _refuse_summed_prices(figures: list[Term], context: Context) -> None:
+    """Beside a quantity, the sum of the prices of one unit is the cost of nothing."""
+    for figure in (f for f in figures if f.metric and f.metric.concept in ("unit_price", "unit_cost")):
+        for quantity in (m for m in context.measures(figure.table) if m.unit.kind == "count"):
+            raise Unclear(f'"{figure.text}" is for one unit. Try "{figure.text} times {quantity.label.lower()}".')
 
 
 def _cumulative(found: Found, _: Context) -> list[Term] | None:

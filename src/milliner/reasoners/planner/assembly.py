@@ -121,8 +121,9 @@ def _is_a_flow(figure: Term, row: Term) -> bool:
 
 def _figures(terms: list[Term], query: Query, context: Context) -> Query:
     dimensions = dimensions_of(terms, query, context)
-    terms, query = restrict_figures(terms, shown_nouns(terms), query, context)
     _refuse_empty_groupings(terms, dimensions, query)
+    _refuse_unlinked_rankings(terms, context)
+    terms, query = restrict_figures(terms, shown_nouns(terms), query, context)
     _disclose_missing_zeros(terms, context)
     amounts = sorted(_amounts(terms), key=lambda term: not term.has("rank"))
     metrics = tuple(dict.fromkeys(term.amount.formula for term in amounts if term.amount))
@@ -144,6 +145,13 @@ def _refuse_empty_groupings(terms: Sequence[Term], dimensions: Sequence[str], qu
     for counted in (term.amount.counted for term in _amounts(terms) if term.amount and term.amount.counted):
         if counted.key in dimensions or counted.name in dimensions:
             raise Unclear(f"That would count {counted.label} one by one. Say what to count them by.")
+
+
+def _refuse_unlinked_rankings(terms: Sequence[Term], context: Context) -> None:
+    for rank in (term for term in tagged(terms, "rank") if term.amount and not term.has("movement")):
+        for noun in tagged(terms, "ranked_noun"):
+            if noun.table and context.bridge([noun.table, rank.table]) is None:
+                raise Unclear(f'Nothing links "{noun.text}" to "{rank.text}". Name the table that each is in.')
 
 
 def _disclose_missing_zeros(terms: Sequence[Term], context: Context) -> None:

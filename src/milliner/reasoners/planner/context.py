@@ -11,6 +11,7 @@ from milliner.reasoners.planner.reading import Doubt
 from milliner.semantic.catalog import Catalog, Field, Metric, Role
 
 MOST_OPTIONS = 6
+_TOTALS = ("sum(", "-sum(", "closing(")
 
 
 class Unclear(Exception):
@@ -66,7 +67,7 @@ class Context:
         return [
             metric
             for metric in self.catalog.metrics.values()
-            if metric.tables == (table,) and not metric.scenario and metric.formula.startswith(("sum(", "closing("))
+            if metric.tables == (table,) and not metric.scenario and metric.formula.startswith(_TOTALS)
         ]
 
     def years(self, table: str) -> list[Field]:

@@ -6,7 +6,7 @@ from milliner.reasoners.planner.amounts import metric_term
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.terms import Term, tagged
 from milliner.reasoners.planner.tokens import phrase_of
-from milliner.semantic.catalog import Metric
+from milliner.semantic.catalog import Entity, Metric
 
 
 def usual_amount(table: str, terms: Sequence[Term], context: Context) -> Term:
@@ -20,7 +20,7 @@ def of_named_accounts(terms: Sequence[Term], context: Context) -> Metric | None:
     for term in (term for term in tagged(terms, "condition") if term.filter and term.filter.op == "is"):
         entity, values = context.catalog.entities[term.table], term.filter.values if term.filter else ()
         if entity.sides or entity.line:
-            return _only([metric for metric in context.measures(entity.name) if not metric.concept])
+            return _only([m for m in context.measures(entity.name) if _is_of_every_line(m, entity)])
         for table, ledger in context.catalog.ledgers.items():
             lines = {ledger.names.get(str(value)) for value in values}
             if "account" in phrase_of(term.name) or term.name == ledger.account:
@@ -68,7 +68,7 @@ def _chosen(table: str, terms: Sequence[Term], context: Context) -> Metric:
     home = table if context.measures(table) else context.bridge([table, context.home]) or table
     measures = _actuals(home, context) if home in context.catalog.ledgers else context.measures(home)
     if context.catalog.entities[home].sides or context.catalog.entities[home].line:
-        measures = [metric for metric in measures if not metric.concept] or measures
+        measures = [m for m in measures if _is_of_every_line(m, context.catalog.entities[home])] or measures
     if _is_our_spending(terms, context):
         is_a_guess = context.catalog.concept("revenue") is not None
         measures = [metric for metric in measures if metric.unit.kind != "count" and not is_a_guess]
@@ -78,6 +78,10 @@ def _chosen(table: str, terms: Sequence[Term], context: Context) -> Metric:
         return actual
     options = {metric.label: metric for metric in measures or context.catalog.metrics.values()}
     return _only(measures) or options[context.choose(f"Which figure is meant? {context.holdings()}", options)]
+
+
+def _is_of_every_line(metric: Metric, entity: Entity) -> bool:
+    return not metric.concept and all(wanted.field == entity.scenario_field for wanted in metric.filters)
 
 
 def _actuals(table: str, context: Context) -> list[Metric]:

@@ -15,7 +15,8 @@ def is_document(noun: Term) -> bool:
 def _their_worth(found: Found, context: Context) -> list[Term] | None:
     """ "The value of open invoices", "invoice total"."""
     noun = found["noun"]
-    if not is_document(noun) or (found.get("total") and tagged(found.sentence, "amount", "count")):
+    is_event = is_document(noun) or (noun.entity and noun.entity.time and not found.get("total"))
+    if not is_event or (found.get("total") and tagged(found.sentence, "amount", "count")):
         return None
     figure = usual_amount(noun.table, found.sentence, context)
     if found.follows("each", "by", "per"):

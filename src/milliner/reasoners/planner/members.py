@@ -77,10 +77,10 @@ def _needs_other_rows(claims: Sequence[Claim], found: Found, context: Context) -
 
 def _is_about_itself(member: Term, terms: Sequence[Term], context: Context) -> bool:
     """An order has one date and one customer, however many lines it has."""
+    if any(term.entity and term.table == member.table for term in terms):
+        return True
     if member.entity is None:
         return is_document(member) and not tagged(terms, "condition")
-    if any(term.entity == member.entity for term in terms):
-        return True
     is_own = all(term.table in context.lookups(member.table) for term in terms if term.table)
     return is_own and bool(member.entity.time or tagged(terms, "condition", "entity", "dated_by"))
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context
-from milliner.reasoners.planner.documents import DOCUMENTS
 from milliner.reasoners.planner.lexicon import SHORTENED
 from milliner.reasoners.planner.terms import Found, Rule, Sense, Term, tagged
 from milliner.semantic.catalog import Role
@@ -24,7 +23,7 @@ _BESIDE_A_NUMBER = (
     "latest",
     "earliest",
 )
-_WITH_A_FIGURE_OF_THEIR_OWN = ("avg", "median", "high", "low", "sort", "gt", "gte", "lt", "lte", "between")
+_WITH_A_FIGURE_OF_THEIR_OWN = ("avg", "median", "high", "low", "sort", "gt", "gte", "lt", "lte", "between", "distinct")
 
 
 def _keep(term: Term, senses: Sequence[Sense], *dropped: str) -> Term:
@@ -141,9 +140,8 @@ def _worth(found: Found, _: Context) -> list[Term] | None:
     """ "The value of orders" is not their number. Beside any other figure, the word adds nothing."""
     others = found.before + found.after
     metrics = [sense.metric for term in others for sense in term.senses if sense.metric]
-    is_of_documents = any(metric.concept in DOCUMENTS for metric in metrics) and all(
-        m.unit.kind == "count" for m in metrics
-    )
+    is_of_things = metrics or any(term.tables_named for term in others)
+    is_of_documents = is_of_things and all(metric.formula.startswith(("count(", "distinct(")) for metric in metrics)
     if found["word"].senses:
         return None
     is_asked = is_of_documents and not tagged(others, *_WITH_A_FIGURE_OF_THEIR_OWN) and not found.follows("by")

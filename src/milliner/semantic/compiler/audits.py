@@ -82,10 +82,12 @@ def disclose_balance_date(context: Context, fact: Fact, spans: Spans | None) -> 
         return
     label = listed([units.inline(column.field.label) for column in columns_in(fact.lead.term)])
     day = rows.clock(scope, fact.time).day(moment)
-    when = context.catalog.calendar.period_of(day, fact.time.field.grain or "day").label
+    held = context.catalog.calendar.period_of(day, fact.time.field.grain or "day")
+    when = held.label
     if spans and len(spans) > 1:
         when = f"the {'last' if timing == 'closing' else 'first'} date in each period"
-    context.disclose(f"The {timing} figure for {label} is that of {when}.")
+    if not (timing == "closing" and spans and len(spans) == 1 and held.end == spans[0].end):
+        context.disclose(f"The {timing} figure for {label} is that of {when}.")
     if absent:
         context.disclose(f"Some members have a balance on other dates but none for {when}, and are left out.")
 

@@ -7,12 +7,13 @@ from sqlglot import exp
 
 from milliner.semantic.compiler import currencies, rows, running, sql
 from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.documents import document_of
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.restrictions import restrict, without_totals
 from milliner.semantic.compiler.scope import Scope, any_value
 from milliner.semantic.compiler.spans import PERIOD, Span
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Attribute, Measure
+from milliner.semantic.compiler.terms import Attribute, Column, Measure
 from milliner.semantic.compiler.timeline import Spans
 from milliner.sources.tables import ColumnType
 
@@ -80,10 +81,23 @@ def branch(context: Context, fact: Fact, layout: Layout, spans: Spans | None) ->
         columns[name] = _input(scope, measure, rate)
         if measure.function == "median":
             columns |= _ranks(name, columns[name], partition)
-    kept = sql.subquery(scope.select(columns, where), "kept")
+    kept = sql.subquery(_once_each(scope, fact, layout, columns, where), "kept")
     if fact.lead.timing == "cumulative" and layout.trend and spans:
         return _running(kept, fact, layout, running.looking_back(context, fact, spans))
     return kept, {name: _aggregate(name, measure) for name, measure in fact.measures.items()}
+
+
+def _once_each(scope: Scope, fact: Fact, layout: Layout, columns: dict[str, Sql], where: Sequence[Sql]) -> exp.Select:
+    """A row for each document, where its lines repeat the amounts. A line with no document stands for itself."""
+    key = document_of(scope.context, fact.lead)
+    if key is None:
+        return scope.select(columns, where)
+    document = scope.column(Column(key))
+    loose = sql.case([(sql.is_null(document), sql.over(exp.RowNumber(), [], document.copy()))])
+    lines = sql.subquery(scope.select(columns | {"document": document.copy(), "loose": loose}, where), "each_line")
+    types = {name: split.attribute.type for split in layout.splits for name in (split.shown, split.key)}
+    one_each = {name: any_value(sql.column(name), types.get(name, ColumnType.DECIMAL)) for name in columns}
+    return sql.grouped(["document", "loose"], one_each, lines)
 
 
 def kept_rows(scope: Scope, fact: Fact, spans: Spans | None) -> tuple[list[Sql], Sql | None]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from milliner.semantic.catalog import Role
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.documents import document_of, require_whole_documents
 from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, Refused
-from milliner.semantic.compiler.restrictions import bind_definition
+from milliner.semantic.compiler.restrictions import bind_definition, bind_filters
 from milliner.semantic.compiler.routes import UNRELATED
 from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Measure, attribute_of, columns_in
 from milliner.semantic.query import Query, Related
@@ -45,7 +46,9 @@ def plan_facts(context: Context, query: Query, measures: Sequence[Measure]) -> l
     for position, measure in enumerate(measures):
         fact = _fact(context, query, measure, tables)
         kind = (fact.table, measure.table, measure.filters, measure.timing, measure.window, measure.baseline)
-        facts.setdefault(kind, replace(fact, measures={})).measures[slot(position)] = fact.lead
+        document = document_of(context, fact.lead)
+        alike = facts.setdefault((*kind, document and document.name), replace(fact, measures={}))
+        alike.measures[slot(position)] = fact.lead
     return list(facts.values())
 
 
@@ -87,6 +90,10 @@ def _fact(context: Context, query: Query, measure: Measure, tables: Sequence[str
     if beyond := [column for column in splits if not context.routes.looks_up(table, column)]:
         measure = _bridged(context, measure, splits, beyond[0])
     _check_whole_amounts(context, measure, conditions)
+    others = bind_filters(context, [other for f in query.filters for other in f.alternatives], table)
+    require_whole_documents(
+        context, measure, splits + [c for one in (*conditions, *others) for c in one.attribute.columns]
+    )
     return Fact(measure.table, {slot(0): measure}, dimensions, conditions, defining, query.has, time)
 
 

@@ -1,7 +1,10 @@
 """Gives every measure a metric, counts rows and things, and applies the vocabulary's recipes."""
 
+from dataclasses import replace
+
 from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.inference.books import Book, Entry, Standing, name_metrics
+from milliner.semantic.inference.cashbooks import add_money_in_and_out, is_signed
 from milliner.semantic.inference.draft import Draft
 from milliner.semantic.inference.keys import thing_of
 from milliner.semantic.inference.measures import Measure, read_measures
@@ -26,14 +29,22 @@ def _books(table: str, is_rates: bool, draft: Draft) -> list[Book]:
         if measure.scenario:
             books.setdefault(measure.scenario, Book(table, measure.scenario))
         for scenario in [measure.scenario] if measure.scenario else rows:
-            _add_measure(measure, books[scenario], draft)
-            if measure.bare and not measure.concept and measure.aggregate == "sum" and table not in draft.ledgers:
-                read_report(books[scenario], measure, draft)
+            _read_measure(measure, books[scenario], draft)
     for scenario in rows:
         post_ledger(books[scenario], draft)
     for book in list(books.values())[:1]:
         _add_counts(book, draft)
     return list(books.values())
+
+
+def _read_measure(measure: Measure, book: Book, draft: Draft) -> None:
+    if is_signed(measure, draft):
+        _add_measure(replace(measure, concept=None, polarity="up"), book, draft)
+        add_money_in_and_out(measure, book, draft)
+        return
+    _add_measure(measure, book, draft)
+    if measure.bare and not measure.concept and measure.aggregate == "sum" and book.table not in draft.ledgers:
+        read_report(book, measure, draft)
 
 
 def _add_measure(measure: Measure, book: Book, draft: Draft) -> None:

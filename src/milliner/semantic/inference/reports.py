@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from milliner.semantic.catalog import Field, Role, Sides
+from milliner.semantic.catalog import Field, Metric, Role, Sides, Unit
 from milliner.semantic.inference.accounts import Account, place_accounts
 from milliner.semantic.inference.books import Book, Entry, Standing
 from milliner.semantic.inference.draft import Draft
 from milliner.semantic.inference.measures import Measure
-from milliner.semantic.inference.naming import Phrase, stems_of
+from milliner.semantic.inference.naming import Phrase, identifier, stems_of
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
 
@@ -45,9 +45,12 @@ def read_report(book: Book, measure: Measure, draft: Draft) -> None:
     """Gives a bare amount the concepts that its lines hold, and keeps its income from being added to its costs."""
     axes = [_axis(field, measure, draft) for field in _naming_fields(book.table, draft)]
     main = next((axis for axis in axes if _has_both_sides(axis, draft)), None)
-    if main is None:
-        _read_measure_names(book, measure, draft)
-        return
+    if main:
+        _read_sides(main, axes, book, measure, draft)
+    _read_measure_names(book, measure, draft)
+
+
+def _read_sides(main: Axis, axes: Sequence[Axis], book: Book, measure: Measure, draft: Draft) -> None:
     credits, debits = (_on_side(main, side, draft) for side in ("credit", "debit"))
     costs_are_negative = _sum(debits) < 0 < _sum(credits)
     names, signed = tuple(member.name for member in credits), _sum(credits) * _sum(debits) < 0
@@ -70,8 +73,36 @@ def _read_measure_names(book: Book, measure: Measure, draft: Draft) -> None:
     draft.revise_entity(book.table, sides=Sides(field=fields[0].name, credits=()))
     for name in fields[0].values:
         concept = draft.lexicon.measures.exactly(stems_of(name))
-        if concept and concept not in book.concepts and draft.vocabulary.concepts[concept].aggregate != "avg":
+        if _is_a_level(name, concept, draft) and draft.entities[book.table].time:
+            book.add(_level(name, fields[0], measure, book, draft))
+        elif concept and concept not in book.concepts and draft.vocabulary.concepts[concept].aggregate != "avg":
             book.add(_entry(concept, fields[0], [name], measure, book, draft))
+
+
+def _is_a_level(name: str, concept: str | None, draft: Draft) -> bool:
+    """Subscribers and MRR, like cash, stand at some figure on each date."""
+    words, lexicon = stems_of(name), draft.lexicon
+    if concept and draft.vocabulary.concepts[concept].aggregate == "closing":
+        return False  # its concept says so already
+    is_flow = lexicon.has(words, "percent", "average", "movement")
+    return not is_flow and (
+        lexicon.has(words, "closing") or lexicon.names(lexicon.without(words, "amount", "count", "qualifier"), "level")
+    )
+
+
+def _level(name: str, field: Field, measure: Measure, book: Book, draft: Draft) -> Entry:
+    scale = measure.field.scale
+    metric = Metric(
+        name=identifier(name),
+        label=name,
+        formula=f"closing({measure.field.name})" + (f" * {scale}" if scale != 1 else ""),
+        tables=(book.table,),
+        filters=(*book.filters, Filter(field=field.name, values=(name,))),
+        unit=measure.field.unit if draft.lexicon.has(stems_of(name), "money") else Unit(),
+        scenario=book.scenario,
+        assumption=f"{name} is a balance, so it is taken at the last date of each period and not added up over time.",
+    )
+    return Entry(metric, Standing.POSTED)
 
 
 def _naming_fields(table: str, draft: Draft) -> list[Field]:

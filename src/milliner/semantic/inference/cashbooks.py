@@ -1,0 +1,37 @@
+"""Reads a list of transactions whose one amount is negative for money out and positive for money in."""
+
+from milliner.semantic.inference.books import Book, Entry, Standing
+from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.measures import Measure
+from milliner.semantic.query import Filter
+
+_MORE_THAN_REFUNDS = 0.3
+
+
+def is_signed(measure: Measure, draft: Draft) -> bool:
+    """Too many amounts are negative for them to be refunds of what was spent."""
+    field, entity = measure.field, draft.entities[measure.field.table]
+    is_open = measure.concept == "spend" or (
+        not measure.concept and draft.lexicon.has(draft.subject(field.table), "cashbook")
+    )
+    if not (is_open and measure.bare and measure.aggregate == "sum") or field.table in draft.ledgers or entity.line:
+        return False
+    if (draft.profiles[field.name].low or 0) >= 0:
+        return False
+    sql = draft.sql(field.table)
+    [(negative,)] = sql.select(f"SELECT COUNT(*) FROM {sql.name(*entity.path)} WHERE {sql.name(field.column)} < 0")
+    return bool(negative > _MORE_THAN_REFUNDS * entity.rows)
+
+
+def add_money_in_and_out(measure: Measure, book: Book, draft: Draft) -> None:
+    field = measure.field
+    total = f"sum({field.name})" + (f" * {field.scale}" if field.scale != 1 else "")
+    for concept, formula, wanted, sign in (
+        ("spend", f"-{total}", Filter(field=field.name, op="lt", values=(0,)), "negative"),
+        ("receipts", total, Filter(field=field.name, op="gt", values=(0,)), "positive"),
+    ):
+        metric = book.metric(concept, formula, draft, field.unit.currency)
+        assumption = f"{metric.label} is taken from the {sign} values of {field.label} alone."
+        update = {"filters": (*book.filters, wanted), "assumption": assumption}
+        if concept not in book.concepts:
+            book.add(Entry(metric.model_copy(update=update), Standing.IMPLIED))

@@ -1,0 +1,91 @@
+"""Exports whose plain sum is not the figure that a person means."""
+
+from datetime import date
+
+import pytest
+
+import milliner
+
+ORDER_LINES = """order_id,order_date,customer,product,qty,order_total,shipping
+1,2025-03-01,Ada,Hat,1,30,4
+1,2025-03-01,Ada,Scarf,2,30,4
+2,2025-03-05,Ben,Hat,3,30,6
+3,2025-04-02,Ada,Hat,1,75,5
+3,2025-04-02,Ada,Glove,4,75,5
+3,2025-04-02,Ada,Scarf,1,75,5
+"""
+FIRST_LINE_ONLY = "order_id,product,qty,order_total\n1,Hat,1,30\n1,Scarf,2,\n2,Hat,3,45\n"
+INSTALMENTS = "invoice_no,date,invoice_amount\nA1,2025-01-15,50\nA1,2025-02-15,50\nA2,2025-02-20,70\n"
+SIGNED = "Date,Payee,Amount\n2025-03-01,Landlord,-80\n2025-03-09,Ada,200\n2025-03-20,Grid,-15\n"
+STATEMENT = "Date,Money In,Money Out,Balance\n2025-03-01,100,,600\n2025-03-31,,40,560\n2025-03-31,25,,585\n"
+KPIS = "Metric,Jan 2025,Feb 2025,Mar 2025\nRevenue,10,20,30\nCOGS,5,6,7\nHeadcount,3,4,6\nSubscribers,70,80,95\n"
+INVOICES = """Invoice No,Invoice Date,Customer,Status,Amount,Paid Date
+1,2025-01-20,Ada,Paid,100,2025-02-14
+2,2025-02-03,Ben,Paid,40,2025-03-02
+3,2025-02-17,Ada,Open,25,
+4,2025-02-25,Ben,Void,7,
+"""
+OPEX = "Month,Team,Actual,Budget,Variance\n2025-03,Ops,900,890,10\n2025-03,Legal,60,10,50\n"
+STOCK = "SKU,Qty on Hand,Unit Cost\nA1,10,2.50\nB2,4,3.00\n"
+
+
+@pytest.fixture
+def ask(tmp_path):
+    def ask(text, question, name="export.csv"):
+        (tmp_path / name).write_text(text)
+        return milliner.ask(question, tmp_path / name, today=date(2025, 5, 1)).model_dump(mode="json")
+
+    return ask
+
+
+def rows(outcome):
+    assert outcome["status"] == "answered", outcome["text"]
+    return outcome["table"]["rows"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "question", "expected"),
+    [
+        (ORDER_LINES, "export.csv", "revenue and quantity by customer", [["Ada", 105, 9], ["Ben", 30, 3]]),
+        (ORDER_LINES, "export.csv", "monthly shipping", [["2025-03-01", 10], ["2025-04-01", 5]]),
+        (ORDER_LINES, "export.csv", "average shipping", [[5]]),
+        (ORDER_LINES, "export.csv", "value of orders in March", [[60]]),
+        (ORDER_LINES, "export.csv", "average orders per customer", [[1.5]]),
+        (ORDER_LINES, "export.csv", "how many items did we sell", [[12]]),
+        (INSTALMENTS, "export.csv", "total invoice amount", [[170]]),
+        (SIGNED, "transactions.csv", "how much did we spend in March", [[95]]),
+        (SIGNED, "transactions.csv", "net cash flow", [[105]]),
+        (STATEMENT, "statement.csv", "balance at the end of March", [[585]]),
+        (STATEMENT, "statement.csv", "how much did we spend", [[40]]),
+        (KPIS, "kpis.csv", "revenue, headcount and subscribers in Q1", [[60, 6, 95]]),
+        (INVOICES, "invoices.csv", "how much was paid in February", [[100]]),
+        (INVOICES, "invoices.csv", "total value of open invoices", [[25]]),
+    ],
+)
+def test_each_amount_counts_as_a_person_would_count_it(ask, text, name, question, expected):
+    assert rows(ask(text, question, name)) == expected
+
+
+@pytest.mark.parametrize("text", [ORDER_LINES, FIRST_LINE_ONLY])
+@pytest.mark.parametrize("question", ["revenue by product", "revenue from hats"])
+def test_an_orders_total_is_not_given_to_one_of_its_products(ask, text, question):
+    outcome = ask(text, question)
+    assert outcome["status"] == "declined"
+    assert "whole" in outcome["text"]
+
+
+def test_void_rows_are_disclosed_only_where_they_count(ask):
+    def gaps(question):
+        return " ".join(ask(INVOICES, question, "invoices.csv")["gaps"])
+
+    assert "1 row whose Status is Void" in gaps("revenue in February")
+    assert "Void" not in gaps("revenue in January") + gaps("revenue excluding void")
+
+
+def test_a_ranking_by_variance_is_not_by_the_actual(ask):
+    assert [row[0] for row in rows(ask(OPEX, "top 2 teams by variance", "opex.csv"))] == ["Legal", "Ops"]
+
+
+@pytest.mark.parametrize("question", ["total cost", "total inventory value"])
+def test_stock_is_not_valued_by_its_rows_or_its_unit_costs(ask, question):
+    assert ask(STOCK, question, "inventory.csv")["status"] == "declined"
