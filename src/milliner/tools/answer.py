@@ -30,7 +30,7 @@ def answer(arguments: Draft, scope: Scope) -> Drafted:
     """Finish. Each claim points at a cell, and the platform words it with its figures: level; change or variance
     (needs `compare`); share (needs derive); rank; driver (needs explain_change); table (a whole artifact).
     Commentary, gap and decline are your own words, with no quantity in them."""
-    items = [item for item in arguments.items if not item.is_prose or _may_speak(scope)]
+    items = [item for item in arguments.items if not item.is_prose or scope.may_speak]
     if any(item.kind == "decline" for item in arguments.items):
         reason = next((item.text for item in items if item.kind == "decline"), "")
         return Drafted(answer=Answer(declined=reason or NO_ANSWER, gaps=scope.gaps))
@@ -45,10 +45,6 @@ def known_gaps(artifact_ids: Sequence[str], scope: Scope) -> Iterator[str]:
     for artifact in scope.evidence.with_inputs(artifact_ids):
         yield from artifact.gaps
     yield from scope.gaps
-
-
-def _may_speak(scope: Scope) -> bool:
-    return scope.library.policy.commentary or not scope.by_model
 
 
 def _worded(number: int, item: Item, scope: Scope) -> list[Sentence]:

@@ -1,14 +1,17 @@
 """What a tool call comes to. The journal keeps these whole; a model sees only a summary."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Artifact
 from milliner.frozen import Frozen
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
+from milliner.reports.document import Pack, Visual
+from milliner.reports.matrix import Commission
 from milliner.semantic.catalog import Match
 from milliner.semantic.results import Choice, Refusal
 
@@ -58,6 +61,46 @@ class Proposed(Frozen):
     summary: str
 
 
+class Checkpoint(Frozen):
+    """A stage of a report has passed its exit check. With fresh context, the next stage is told only this."""
+
+    kind: Literal["checkpoint"] = "checkpoint"
+    stage: Stage
+    next: Stage
+    conclusions: tuple[str, ...] = ()
+    open_questions: tuple[str, ...] = ()
+    suspicions: tuple[str, ...] = ()
+    artifacts: tuple[str, ...] = ()
+    commission: Commission | None = None
+    sections: Mapping[str, tuple[str, ...]] = {}
+    """Each section that is going ahead, and its evidence so far."""
+    gaps: Mapping[str, str] = {}
+    """By the section or source that each is about."""
+
+
+class Drawn(Frozen):
+    kind: Literal["drawn"] = "drawn"
+    visual: Visual
+    summary: str
+
+
+class Composed(Frozen):
+    kind: Literal["composed"] = "composed"
+    pack: Pack
+    summary: str
+
+
+class Painted(Frozen):
+    """A finished file, and the pack as it stood when it was painted."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    kind: Literal["painted"] = "painted"
+    pack: Pack
+    format: str
+    content: bytes
+
+
 class Refused(Frozen):
     kind: Literal["refused"] = "refused"
     verdict: Verdict
@@ -72,4 +115,7 @@ class Refused(Frozen):
         return cls(verdict=Verdict.fail(refusal.message, rule=refusal.rule), choices=refusal.choices)
 
 
-Output = Annotated[Found | Described | Asked | Drafted | Checked | Proposed | Refused, Field(discriminator="kind")]
+Output = Annotated[
+    Found | Described | Asked | Drafted | Checked | Checkpoint | Drawn | Composed | Painted | Proposed | Refused,
+    Field(discriminator="kind"),
+]

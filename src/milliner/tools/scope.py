@@ -8,6 +8,7 @@ from milliner.evidence.collection import Evidence
 from milliner.registry.definitions import Agent, Library, Rule
 from milliner.store.tenancy import Tenant
 from milliner.tools.holdings import Holdings
+from milliner.tools.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -30,3 +31,10 @@ class Scope:
     """What the built-in planner took for granted in reading the request."""
     by_model: bool = False
     """A language model wrote this call, so none of its words may be trusted."""
+    progress: Progress | None = None
+    """Set if the run's outcome is a report."""
+
+    @property
+    def may_speak(self) -> bool:
+        """Whether this call's own words may reach the user."""
+        return self.library.policy.commentary or not self.by_model

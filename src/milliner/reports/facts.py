@@ -1,0 +1,155 @@
+"""What sections build from. It runs nothing: it looks up the run's results, and notes those that are still wanted."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from pydantic_core import to_jsonable_python
+
+from milliner.evidence.artifacts import Artifact, Grid
+from milliner.evidence.bridges.latest import written
+from milliner.evidence.claims.changes import judgement
+from milliner.evidence.claims.items import Spot
+from milliner.reports import subjects
+from milliner.reports.matrix import Against, Audience, Commission, Materiality, Matrix
+from milliner.semantic.calendars import Period
+from milliner.semantic.catalog import Catalog, Metric
+from milliner.semantic.engine import Engine
+from milliner.semantic.query import Filter
+from milliner.semantic.results import Heading
+
+SCHEDULED = ("kpis", "statement", "scorecard")
+
+
+class Want(NamedTuple):
+    tool: str
+    arguments: Mapping[str, Any]
+
+
+Lookup = Callable[[Want], tuple[Artifact, ...] | str | None]
+"""A call's artifacts, or why it was refused, or None if it has yet to be made."""
+
+
+@dataclass
+class Facts:
+    matrix: Matrix
+    commission: Commission
+    engine: Engine
+    lookup: Lookup
+    wanted: list[Want] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    used: list[str] = field(default_factory=list)
+    shown: set[object] = field(default_factory=set)
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.engine.catalog
+
+    @property
+    def audience(self) -> Audience:
+        return self.matrix.audiences[self.commission.audience]
+
+    @property
+    def year_to_date(self) -> Period | None:
+        """None if the period is itself all of the year so far."""
+        period = self.commission.period
+        so_far = self.catalog.calendar.span(self.catalog.calendar.period_of(period.last, "year").start, period.end)
+        return so_far if so_far.start < period.start else None
+
+    def is_new(self, *what: object) -> bool:
+        """True once, so that no two sections show one thing."""
+        is_new = what not in self.shown
+        self.shown.add(what)
+        return is_new
+
+    def metrics(self, names: Iterable[str]) -> list[Metric]:
+        found = (next(filter(None, map(self._metrics, name.split("|"))), []) for name in names)
+        return list({metric.name: metric for metrics in found for metric in metrics}.values())
+
+    def _metrics(self, name: str) -> list[Metric]:
+        topic = [self.catalog.metrics[metric] for metric in self.commission.metrics]
+        if name == "topic":
+            return [*topic, *(part for metric in topic for part in subjects.parts_of(metric, self.catalog))]
+        return (topic if name == "lead" else subjects.named(name, self.catalog))[:1]
+
+    def dimensions(self, metric: Metric, wanted: Sequence[str]) -> list[Heading]:
+        """Those that the request named come first, and one that it narrows to a single member is left out."""
+        found = subjects.dimensions(metric, [*self.commission.dimensions, *wanted], self.engine)
+        fixed = {each.field for each in self.commission.filters if each.op == "is" and len(each.values) == 1}
+        return [heading for heading in found if heading.name not in fixed]
+
+    def call(self, tool: str, **arguments: object) -> tuple[Artifact, ...]:
+        want = Want(tool, to_jsonable_python({name: value for name, value in arguments.items() if value}))
+        found = self.lookup(want)
+        if found is None:
+            self.wanted.append(want)
+        elif isinstance(found, str):
+            self.refusals.append(found)
+        else:
+            self.used += [artifact.id for artifact in found]
+            return found
+        return ()
+
+    def grids(self, tool: str, period: Period | None, filters: Sequence[Filter] = (), **arguments: object) -> list[Grid]:
+        """A call within the report's own filters."""
+        narrowing = {"filters": (*self.commission.filters, *filters), "has": self.commission.has}
+        dumped = {key: [each.model_dump(exclude_defaults=True) for each in part] for key, part in narrowing.items()}
+        found = self.call(tool, period=period and written(period), **dumped, **arguments)
+        return [artifact for artifact in found if isinstance(artifact, Grid)]
+
+    def query(self, period: Period | None, filters: Sequence[Filter] = (), **arguments: object) -> Grid | None:
+        return next(iter(self.grids("query", period, filters, **arguments)), None)
+
+    def baseline(self, metric: Metric, against: Against) -> str | None:
+        """What a query is to `compare` with, if the data has it for the report's period."""
+        plan = subjects.plan_for(metric, self.catalog)
+        options = {"plan": [plan] if plan else [], "history": ["prior_year", "prior_period"]}.get(against, [against])
+        totals = ((option, self.total(metric, option)) for option in options)
+        return next((option for option, total in totals if total and total.has("change")), None)
+
+    def baselines(self, metric: Metric, against: Iterable[Against]) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.baseline(metric, each) for each in against))))
+
+    def totals(self, metric: Metric, baselines: Sequence[str], period: Period | None = None) -> list[Spot]:
+        """The metric against each, or else alone."""
+        compared = [total for baseline in baselines if (total := self.total(metric, baseline, period))]
+        return compared or [total for total in [self.total(metric, None, period)] if total]
+
+    def total(self, metric: Metric, compare: str | None, period: Period | None = None) -> Spot | None:
+        """One query serves every scheduled metric of a table. If that is refused, the metric is tried alone."""
+        for names in dict.fromkeys([self._fellows(metric, compare), (metric.name,)]):
+            if grid := self.query(period or self.commission.period, metrics=names, compare=compare):
+                if grid.total is None:
+                    self.refusals.append(f"{metric.label} has no single total. {' '.join(grid.gaps)}".strip())
+                return spot if (spot := Spot(grid, None, metric.name)).has("value") else None
+        return None
+
+    def _fellows(self, metric: Metric, compare: str | None) -> tuple[str, ...]:
+        sections = (self.matrix.sections[name] for name in self.audience.sections)
+        names = [name for each in sections if each.kind in SCHEDULED for name in each.metrics]
+        scheduled = [*self.metrics(names), *(m for name in names for m in subjects.named(name, self.catalog)), metric]
+        is_plan = compare not in (None, "prior_year", "prior_period")
+        alike = (m for m in scheduled if m.tables == metric.tables)
+        return tuple({m.name: m for m in alike if not is_plan or subjects.plan_for(m, self.catalog) == compare})
+
+
+def movement(spot: Spot) -> Decimal:
+    amount = spot.figure("effect" if spot.grid.bridge else "change").amount if spot.grid.baseline else None
+    return amount if isinstance(amount, Decimal) else Decimal()
+
+
+def is_adverse(spot: Spot) -> bool:
+    return judgement(movement(spot), spot.grid.measures[spot.column()].polarity) == "worse"
+
+
+def is_material(spot: Spot, materiality: Materiality) -> bool:
+    """A whole metric is judged against its own baseline, and a member against the whole."""
+    size, whole = abs(movement(spot)), Spot(spot.grid, None, spot.metric)
+    if not size:
+        return False
+    if spot.grid.measures[spot.column()].unit.kind == "ratio":
+        return size >= materiality.points
+    base = whole.figure("baseline").amount
+    least = materiality.growth if spot.row is None else materiality.share
+    return isinstance(base, Decimal) and size >= least * abs(base)

@@ -1,0 +1,16 @@
+"""A team's own standing query, as a table."""
+
+from milliner.reports.contents import Content, section
+from milliner.reports.facts import Facts
+from milliner.reports.matrix import Section
+from milliner.reports.specs import TableSpec
+
+
+@section
+def query(section: Section, facts: Facts, content: Content) -> None:
+    """It runs for the report's period and within its filters."""
+    if section.query is None:
+        return
+    given = section.query.model_dump(mode="json", exclude_defaults=True, exclude={"filters", "has", "period"})
+    if grid := facts.query(facts.commission.period, section.query.filters, **given):
+        content.blocks.append(TableSpec(id=content.next_id, title=section.title, artifact=grid.id))

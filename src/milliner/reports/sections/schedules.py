@@ -1,0 +1,58 @@
+"""Metrics down the side; the period and the year to date across the top, against plan and history."""
+
+from collections.abc import Sequence
+
+from milliner.evidence.artifacts import Role
+from milliner.reports import subjects
+from milliner.reports.contents import Content, change_of, section
+from milliner.reports.facts import Facts
+from milliner.reports.matrix import Section
+from milliner.reports.specs import RowSpec, TableSpec
+from milliner.semantic.catalog import Metric
+
+
+@section
+def statement(section: Section, facts: Facts, content: Content) -> None:
+    """Its lines must add up, so all come from the one table that has most of them."""
+    options = [subjects.named(name, facts.catalog) for name in section.metrics]
+    tables = [metric.tables for metrics in options for metric in metrics]
+    source = max(tables, key=tables.count, default=None)
+    lines = [line for metrics in options for line in [m for m in metrics if m.tables == source][:1]]
+    if sum(line.unit.kind == "money" for line in lines) > 1:
+        _schedule(section, _without_repeats(lines, facts), facts, content)
+
+
+@section
+def scorecard(section: Section, facts: Facts, content: Content) -> None:
+    metrics = [metric for metric in facts.metrics(section.metrics) if ("scheduled", metric.name) not in facts.shown]
+    _schedule(section, metrics, facts, content)
+
+
+def _without_repeats(lines: Sequence[Metric], facts: Facts) -> list[Metric]:
+    """With no tax or other income, net profit only repeats operating profit."""
+    kept: dict[object, Metric] = {}
+    for line in lines:
+        totals = facts.totals(line, facts.baselines(line, ["history"]))
+        figures = [total.figure(role).amount for total in totals for role in ("value", "baseline") if total.has(role)]
+        kept.setdefault(tuple(figures) if len(figures) > 1 and all(figures) else line.name, line)
+    return list(kept.values())
+
+
+def _schedule(section: Section, metrics: Sequence[Metric], facts: Facts, content: Content) -> None:
+    rows, most_baselines = [], 0
+    for metric in metrics:
+        baselines = facts.baselines(metric, section.against)
+        if not (totals := facts.totals(metric, baselines)):
+            continue
+        if facts.year_to_date:
+            totals += facts.totals(metric, [each for each in baselines if each != "prior_period"], facts.year_to_date)
+        emphasis = section.emphasis.get(metric.concept or metric.name, "line")
+        rows.append(RowSpec(artifacts=[total.grid.id for total in totals], metric=metric.name, emphasis=emphasis))
+        most_baselines = max(most_baselines, len(baselines))
+        facts.is_new("scheduled", metric.name)
+        if emphasis in ("subtotal", "total"):
+            content.lead = [change_of(totals[0])]
+    if rows:
+        roles: tuple[Role, ...] = ("value", "baseline", "change", "growth")
+        shown = roles[:3] if most_baselines > 1 else roles
+        content.blocks.append(TableSpec(id=content.next_id, title=section.title, rows=rows, roles=shown))

@@ -1,0 +1,77 @@
+"""Which of a catalog's metrics and dimensions a section's names stand for."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from milliner.evidence.bridges.candidates import candidates
+from milliner.semantic.catalog import Catalog, Metric
+from milliner.semantic.engine import Engine
+from milliner.semantic.formulas import names_in, parse_formula
+from milliner.semantic.results import Heading
+
+FEW_MEMBERS = 25
+THINGS = ("customers", "products", "suppliers")
+
+
+def is_dated(metric: Metric, catalog: Catalog) -> bool:
+    return not metric.scenario and all(catalog.entities[table].time for table in metric.tables)
+
+
+def named(name: str, catalog: Catalog) -> list[Metric]:
+    """The dated metrics that measure a concept, or else the one of that name."""
+    measuring = [metric for metric in catalog.metrics.values() if metric.concept == name]
+    return [m for m in (*measuring, catalog.metrics.get(name)) if m and is_dated(m, catalog)]
+
+
+def lead_metric(preferred: Sequence[str], catalog: Catalog) -> Metric | None:
+    """Failing those, a sum of money, then any sum, then a count: of the largest table."""
+
+    def worth(metric: Metric) -> tuple[bool, bool, int]:
+        rows = max(catalog.entities[table].rows for table in metric.tables)
+        return metric.formula.startswith("sum("), metric.unit.kind == "money", rows
+
+    dated = [metric for metric in catalog.metrics.values() if metric.tables and is_dated(metric, catalog)]
+    found = (metric for name in preferred for metric in named(name, catalog))
+    return next(found, None) or max(dated, key=worth, default=None)
+
+
+def parts_of(metric: Metric, catalog: Catalog) -> list[Metric]:
+    """The metrics that it is worked out from, nearest first."""
+    parts = [catalog.metrics[name] for name in names_in(parse_formula(metric.formula)) if name in catalog.metrics]
+    return [*parts, *(inner for part in parts for inner in parts_of(part, catalog))]
+
+
+def plan_for(metric: Metric, catalog: Catalog) -> str | None:
+    """A budget is what a board holds management to, so it comes before a forecast."""
+    scenarios = [plan.scenario for plan in catalog.metrics.values() if plan.plans == metric.name and plan.scenario]
+    return min(scenarios, key=lambda scenario: scenario != "budget", default=None)
+
+
+def dimensions(metric: Metric, wanted: Iterable[str], engine: Engine) -> list[Heading]:
+    """Those wanted that the metric can be split by, in order. `few` is any with few members, and `any` is any."""
+    offered = candidates(engine, metric.name)
+    found = {heading.name: heading for name in wanted for heading in _matching(name, offered, engine.catalog)}
+    return list(found.values())
+
+
+def _matching(name: str, offered: Sequence[Heading], catalog: Catalog) -> list[Heading]:
+    def size(heading: Heading) -> int:
+        return catalog.fields[heading.name].distinct or 0
+
+    if name == "any":
+        return [h for h in offered if 2 * size(h) <= catalog.entities[catalog.fields[h.name].table].rows]
+    if name == "few":
+        return [heading for heading in offered if size(heading) <= FEW_MEMBERS]
+    if name in THINGS:
+        return [heading for heading in offered if _counts(catalog.concept(name), heading, catalog)][:1]
+    return [heading for heading in offered if name == heading.name or _words(name) <= _words(heading.label)][:1]
+
+
+def _counts(things: Metric | None, heading: Heading, catalog: Catalog) -> bool:
+    """Whether the heading names what that metric counts."""
+    counted = names_in(parse_formula(things.formula))[0] if things else ""
+    return heading.name in (catalog.entities[counted].display if counted in catalog.entities else (counted,))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.split(r"[\W_]+", text.casefold()))

@@ -1,0 +1,50 @@
+"""The checkpoint tool, the only way out of a report's stage. The stage's exit check is a gate on it."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from milliner.frozen import Frozen
+from milliner.registry.definitions import Stage
+from milliner.registry.handlers import tool
+from milliner.reports.matrix import Commission
+from milliner.tools.outputs import Checkpoint
+from milliner.tools.progress import ORDER, STRATEGIES, Progress
+from milliner.tools.scope import Scope
+
+Notes = Annotated[tuple[Annotated[str, Field(max_length=600)], ...], Field(max_length=12)]
+
+
+class Handover(Frozen):
+    conclusions: Notes = ()
+    open_questions: Notes = ()
+    suspicions: Notes = ()
+    artifacts: tuple[str, ...] = Field((), max_length=200, description="Those that the next stage will need.")
+    # Only the built-in planner's are kept: a model never works in the stages that settle these.
+    commission: SkipJsonSchema[Commission | None] = None
+    sections: SkipJsonSchema[Mapping[str, tuple[str, ...]]] = {}
+    gaps: SkipJsonSchema[Mapping[str, str]] = {}
+
+
+@tool
+def checkpoint(arguments: Handover, scope: Scope) -> Checkpoint:
+    """End this stage. The next one may be told nothing but these notes, so write down what it needs."""
+    progress = progress_of(scope)
+    notes = arguments.model_dump(exclude={"commission", "sections", "gaps"} if scope.by_model else set())
+    notes["artifacts"] = [artifact for artifact in arguments.artifacts if artifact in scope.evidence]
+    return Checkpoint(stage=progress.stage, next=_next(progress), **notes)
+
+
+def progress_of(scope: Scope) -> Progress:
+    assert scope.progress is not None, "Admission allows a report's tools only in a report."
+    return scope.progress
+
+
+def _next(progress: Progress) -> Stage:
+    if progress.stage != Stage.RECOVER:
+        return ORDER[ORDER.index(progress.stage) + 1]
+    back_to = progress.failures[-1].back_to or Stage.NARRATE
+    is_last_try = progress.strategy == STRATEGIES[-2]
+    return min(back_to, Stage.NARRATE, key=ORDER.index) if is_last_try else back_to

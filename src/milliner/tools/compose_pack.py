@@ -1,0 +1,74 @@
+"""The compose_pack tool."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pydantic import Field
+
+from milliner.evidence.claims import Item
+from milliner.evidence.collection import Unfounded
+from milliner.evidence.sentences import Sentence
+from milliner.frozen import Frozen
+from milliner.registry.handlers import tool
+from milliner.reports.composing import kpi_of, worded
+from milliner.reports.document import GAPS, Block, Finding, Kpi, Pack, Table
+from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec
+from milliner.reports.tabulating import table_from
+from milliner.tools.checkpoint import progress_of
+from milliner.tools.outputs import Composed
+from milliner.tools.scope import Scope
+
+FIELDS = {"kpis": Kpi, "findings": Finding, "tables": Table}
+
+
+class Contents(Frozen):
+    kpis: tuple[KpiSpec, ...] = Field((), max_length=12)
+    findings: tuple[FindingSpec, ...] = Field((), max_length=40)
+    tables: tuple[TableSpec, ...] = Field((), max_length=40)
+
+    @property
+    def prose(self) -> list[str]:
+        said = (item.text for finding in self.findings for item in finding.items if item.is_prose)
+        return [*(finding.title for finding in self.findings), *(table.title for table in self.tables), *said]
+
+
+@tool
+def compose_pack(arguments: Contents, scope: Scope) -> Composed:
+    """Add to the report; what it holds already stays. A finding's items are claims that point at cells (level, change,
+    variance, share, rank, driver, quotation), which the platform words, or commentary in your own words with no
+    quantity in them."""
+    pack = progress_of(scope).pack
+    made = list(_blocks(arguments, pack, scope))
+    blocks = pack.blocks
+    for block in made:
+        if block.id == GAPS or type(blocks.setdefault(block.id, block)) is not type(block):
+            raise Unfounded(f"The id {block.id} belongs to another kind of block.")
+        blocks[block.id] = block
+    held = {name: tuple(b for b in blocks.values() if isinstance(b, kind)) for name, kind in FIELDS.items()}
+    return Composed(pack=pack.model_copy(update=held), summary="\n".join(_outline(made)))
+
+
+def sentences(items: Sequence[Item], scope: Scope, *, brief: bool = False) -> tuple[Sentence, ...]:
+    allowed = [item for item in items if scope.may_speak or not item.is_prose]
+    return tuple(dict.fromkeys(worded(allowed, scope.evidence, brief=brief)))
+
+
+def _blocks(contents: Contents, pack: Pack, scope: Scope) -> Iterator[Block]:
+    yield from (kpi_of(spec, scope.evidence, progress_of(scope).commission) for spec in contents.kpis)
+    yield from (_finding(spec, pack.blocks.get(spec.id), scope) for spec in contents.findings)
+    for spec in contents.tables:
+        titled = spec if scope.may_speak else spec.model_copy(update={"title": ""})
+        yield table_from(titled, scope.evidence, captioned=scope.by_model)
+
+
+def _finding(spec: FindingSpec, held: Block | None, scope: Scope) -> Finding:
+    before = held if isinstance(held, Finding) else Finding(id=spec.id, sentences=())
+    said = (*(() if spec.replace else before.sentences), *sentences(spec.items, scope, brief=spec.brief))
+    title = spec.title if spec.title and scope.may_speak else before.title
+    return Finding(id=spec.id, title=title, sentences=tuple(dict.fromkeys(said)))
+
+
+def _outline(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        yield f"{type(block).__name__} {block.id}: {block.label if isinstance(block, Kpi) else block.title}"
+        if isinstance(block, Finding):
+            yield from (f"- {sentence.text} [{sentence.artifact or 'commentary'}]" for sentence in block.sentences)

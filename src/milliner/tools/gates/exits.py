@@ -1,0 +1,169 @@
+"""Each stage's exit check. They look at what the journal holds, not at what a reasoner says that it did."""
+
+from collections.abc import Iterable
+
+from milliner.evidence.claims.items import Spot
+from milliner.evidence.collection import Evidence
+from milliner.evidence.formats import inline, listed
+from milliner.registry.definitions import Stage
+from milliner.registry.handlers import gate
+from milliner.registry.verdicts import Verdict
+from milliner.reports.document import Finding, Kpi, Table, Visual, artifacts_of, cells_of
+from milliner.reports.facts import is_material
+from milliner.tools.checkpoint import Handover, progress_of
+from milliner.tools.outputs import Checked, Found, Refused
+from milliner.tools.progress import STRATEGIES, Progress
+from milliner.tools.scope import Scope
+
+REVIEWS = ("consistency", "output")
+
+
+def _unless(faults: Iterable[str], back_to: Stage) -> Verdict:
+    fault = next(iter(faults), None)
+    return Verdict.fail(fault, back_to=back_to) if fault else Verdict.ok()
+
+
+@gate("intake-settles-the-scope")
+def intake_settles_the_scope(handover: Handover, scope: Scope) -> Verdict:
+    asked = handover.commission
+    is_known = asked and asked.audience in progress_of(scope).matrix.audiences and asked.metrics
+    if asked and is_known and asked.period.bounded:
+        return Verdict.ok()
+    return Verdict.fail("A report needs a period with two ends, an audience and a metric.", back_to=Stage.INTAKE)
+
+
+@gate("sources-respond")
+def sources_respond(handover: Handover, scope: Scope) -> Verdict:
+    surveys = (call.output for call in progress_of(scope).since_exit if call.arguments.get("sources"))
+    grids = (scope.evidence.grid(found.artifacts[0].id) for found in surveys if isinstance(found, Found))
+    if any(line.amounts[0] for grid in grids for line in grid.lines):
+        return Verdict.ok()
+    return Verdict.fail("No source responded with any rows.", back_to=Stage.DISCOVERY)
+
+
+@gate("sections-are-planned")
+def sections_are_planned(handover: Handover, scope: Scope) -> Verdict:
+    progress = progress_of(scope)
+    wanted = progress.matrix.audiences[progress.commission.audience].sections
+    settled = {*handover.sections, *handover.gaps}
+    owed = (name for name in wanted if progress.matrix.sections[name].about and name not in settled)
+    return _unless((f"The section {name} is neither planned nor recorded as a gap." for name in owed), Stage.PLAN)
+
+
+@gate("sections-have-evidence")
+def sections_have_evidence(handover: Handover, scope: Scope) -> Verdict:
+    def is_settled(name: str) -> bool:
+        cited = handover.sections.get(name, ())
+        return name in handover.gaps or (bool(cited) and all(artifact in scope.evidence for artifact in cited))
+
+    owed = (name for name in progress_of(scope).sections if not is_settled(name))
+    return _unless((f"The section {name} has neither evidence nor a gap." for name in owed), Stage.EXTRACT)
+
+
+@gate("movements-are-decomposed")
+def movements_are_decomposed(handover: Handover, scope: Scope) -> Verdict:
+    """Those of the lead metric. The KPIs, which a model may yet choose, are held to it when they are narrated."""
+    progress = progress_of(scope)
+    grids = (grid for grid in scope.evidence.grids if not grid.dimensions and _is_of_the_period(grid.id, progress))
+    lead = progress.commission.metrics[0]
+    return _undecomposed((Spot(g, None, lead) for g in grids if g.column(lead, "change") is not None), progress)
+
+
+@gate("findings-cite-evidence")
+def findings_cite_evidence(handover: Handover, scope: Scope) -> Verdict:
+    progress = progress_of(scope)
+    bare = (finding.id for finding in progress.pack.findings if not artifacts_of(finding))
+    verdict = _unless((f"The finding {name} cites no evidence. Add a claim to it." for name in bare), Stage.NARRATE)
+    return verdict if not verdict.passed else _undecomposed(_kpi_movements(progress, scope.evidence), progress)
+
+
+def _kpi_movements(progress: Progress, evidence: Evidence) -> Iterable[Spot]:
+    for cell in (comparison.change for kpi in progress.pack.kpis for comparison in kpi.comparisons):
+        grid = evidence.grid(cell.artifact)
+        if cell.row is None and _is_of_the_period(grid.id, progress):
+            yield Spot(grid, None, grid.measures[cell.column].metric)
+
+
+def _is_of_the_period(artifact: str, progress: Progress) -> bool:
+    grid, commission = progress.evidence.grid(artifact), progress.commission
+    query, period = grid.lineage.query, grid.period
+    is_in_scope = query and query.filters == commission.filters
+    return bool(is_in_scope and period and period.start == commission.period.start)
+
+
+def _undecomposed(movements: Iterable[Spot], progress: Progress) -> Verdict:
+    calls = (call.arguments for call in progress.calls if call.tool == "explain_change")
+    tried = {(given.get("metric"), given.get("compare", "prior_period")) for given in calls}
+    faults = (
+        f"The movement in {inline(spot.label)} against {spot.grid.baseline} is material. Call explain_change on it."
+        for spot in movements
+        if is_material(spot, progress.matrix.materiality)
+        and (spot.metric, spot.grid.lineage.query and spot.grid.lineage.query.compare) not in tried
+    )
+    return _unless(faults, Stage.DERIVE)
+
+
+@gate("reports-have-a-structure")
+def reports_have_a_structure(handover: Handover, scope: Scope) -> Verdict:
+    tabs = progress_of(scope).pack.tabs
+    titles, placed = [tab.title for tab in tabs], [name for tab in tabs for name in tab.blocks]
+    faults = {
+        "The report has no layout. Call propose_layout.": not tabs,
+        "A tab has no blocks.": not all(tab.blocks for tab in tabs),
+        "Two tabs have one title.": len(set(titles)) < len(titles),
+        "A block is in two tabs.": len(set(placed)) < len(placed),
+    }
+    return _unless((fault for fault, is_so in faults.items() if is_so), Stage.ASSEMBLE)
+
+
+@gate("reports-are-not-hollow")
+def reports_are_not_hollow(handover: Handover, scope: Scope) -> Verdict:
+    pack = progress_of(scope).pack
+    first, placed = (
+        [pack.blocks.get(name) for tab in tabs for name in tab.blocks] for tabs in (pack.tabs[:1], pack.tabs)
+    )
+    has = {
+        "a KPI on its first tab": any(isinstance(block, Kpi) for block in first),
+        "a finding or a lead": any(isinstance(b, Finding) for b in placed) or any(tab.summary for tab in pack.tabs),
+        "a chart or a table": any(isinstance(b, Visual) or (isinstance(b, Table) and cells_of(b)) for b in placed),
+    }
+    lacking = [what for what, is_so in has.items() if not is_so]
+    return _unless([f"The report is hollow: it lacks {listed(lacking)}."] * bool(lacking), Stage.ASSEMBLE)
+
+
+@gate("reports-pass-review")
+def reports_pass_review(handover: Handover, scope: Scope) -> Verdict:
+    calls = progress_of(scope).since_exit
+    for kind in REVIEWS:
+        review = next((c.output for c in calls if c.tool == "check" and c.arguments.get("kind") == kind), None)
+        if isinstance(review, Refused):
+            return Verdict.fail(review.verdict.remedy, back_to=review.verdict.back_to or Stage.NARRATE)
+        if not isinstance(review, Checked):
+            return Verdict.fail(f"The {kind} review was not run.", back_to=Stage.QUALITY)
+    return Verdict.ok()
+
+
+@gate("recovery-escalates")
+def recovery_escalates(handover: Handover, scope: Scope) -> Verdict:
+    is_spent = progress_of(scope).strategy == STRATEGIES[-1]
+    return _unless(["Every strategy has been tried."] * is_spent, Stage.RECOVER)
+
+
+@gate("pages-keep-the-host-contract")
+def pages_keep_the_host_contract(handover: Handover, scope: Scope) -> Verdict:
+    from milliner.reports.painting import host_faults
+
+    progress = progress_of(scope)
+    painted = progress.painted
+    if not any(call.output is painted for call in progress.since_exit) or painted is None:
+        return Verdict.fail("Nothing was painted.", back_to=Stage.PRESENT)
+    return _unless(host_faults(painted.content) if painted.format == "html" else (), Stage.PRESENT)
+
+
+@gate("painted-figures-match-the-pack")
+def painted_figures_match_the_pack(handover: Handover, scope: Scope) -> Verdict:
+    from milliner.reports.painting import misprints
+
+    painted = progress_of(scope).painted
+    assert painted is not None
+    return _unless(misprints(painted.content, painted.pack, scope.evidence, painted.format), Stage.PRESENT)

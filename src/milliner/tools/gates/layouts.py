@@ -1,0 +1,40 @@
+"""What a report's contents and layout must be, call by call."""
+
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.formats import listed
+from milliner.registry.definitions import Stage
+from milliner.registry.handlers import gate
+from milliner.registry.verdicts import Verdict
+from milliner.reports.document import GAPS, Visual, why_empty
+from milliner.tools.checkpoint import progress_of
+from milliner.tools.compose_pack import Contents
+from milliner.tools.propose_layout import Layout
+from milliner.tools.scope import Scope
+
+
+@gate("kpis-are-governed")
+def kpis_are_governed(contents: Contents, scope: Scope) -> Verdict:
+    cited = (scope.evidence.get(artifact) for kpi in contents.kpis for artifact in kpi.artifacts)
+    if custom := [grid.id for grid in cited if isinstance(grid, Grid) and grid.is_custom]:
+        remedy = f"{custom[0]} is a custom calculation, so it cannot fill a KPI. Put it in a finding or a table."
+        return Verdict.fail(remedy, back_to=Stage.NARRATE)
+    return Verdict.ok()
+
+
+@gate("layouts-come-from-the-pack")
+def layouts_come_from_the_pack(layout: Layout, scope: Scope) -> Verdict:
+    held = progress_of(scope).pack.blocks
+    if any(name not in held and name != GAPS for tab in layout.tabs for name in tab.blocks):
+        remedy = f"The layout names a block that the pack does not hold. It holds {listed(list(held))}."
+        return Verdict.fail(remedy, back_to=Stage.ASSEMBLE)
+    return Verdict.ok()
+
+
+@gate("charts-are-never-empty")
+def charts_are_never_empty(layout: Layout, scope: Scope) -> Verdict:
+    held = progress_of(scope).pack.blocks
+    for block in (held.get(name) for tab in layout.tabs for name in tab.blocks):
+        if isinstance(block, Visual) and (reason := why_empty(block, scope.evidence)):
+            remedy = f"The chart {block.id} is empty: {reason}. Go back to assemble, and lay out without it."
+            return Verdict.fail(remedy, back_to=Stage.ASSEMBLE)
+    return Verdict.ok()

@@ -1,0 +1,123 @@
+"""How far a report has got: a fold over its calls, shared by the loop, the built-in planner, tools and gates."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from milliner.evidence.answers import Answer
+from milliner.evidence.collection import Evidence
+from milliner.evidence.sentences import Sentence
+from milliner.registry.definitions import Stage
+from milliner.registry.verdicts import Verdict
+from milliner.reports.document import Finding, Pack, why_empty
+from milliner.reports.matrix import Commission, Matrix
+from milliner.tools.outputs import Checked, Checkpoint, Composed, Drawn, Found, Output, Painted, Refused
+
+ORDER = tuple(stage for stage in Stage if stage != Stage.RECOVER)
+Strategy = Literal["first", "again", "plain"]
+"""After one failure the stage is tried again. After two, the matrix alone is followed, with no model and no charts."""
+STRATEGIES: tuple[Strategy, ...] = ("first", "again", "plain")
+Kind = TypeVar("Kind")
+
+
+class Call(NamedTuple):
+    tool: str
+    arguments: Mapping[str, Any]
+    output: Output
+
+
+@dataclass(frozen=True)
+class Progress:
+    matrix: Matrix
+    format: str
+    calls: Sequence[Call] = ()
+
+    def outputs(self, kind: type[Kind]) -> list[Kind]:
+        return [call.output for call in self.calls if isinstance(call.output, kind)]
+
+    @cached_property
+    def checkpoints(self) -> list[Checkpoint]:
+        return self.outputs(Checkpoint)
+
+    @cached_property
+    def stage(self) -> Stage:
+        """Rule: stages-cannot-be-skipped. Only a passed exit check moves a report on; a failed one starts recovery."""
+        exits = [call.output for call in self.calls if is_exit(call)]
+        if not exits:
+            return Stage.INTAKE
+        return exits[-1].next if isinstance(exits[-1], Checkpoint) else Stage.RECOVER
+
+    @property
+    def since_exit(self) -> Sequence[Call]:
+        exits = [place for place, call in enumerate(self.calls) if is_exit(call)]
+        return self.calls[exits[-1] + 1 :] if exits else self.calls
+
+    @property
+    def failures(self) -> list[Verdict]:
+        return [call.output.verdict for call in self.calls if is_exit(call) and isinstance(call.output, Refused)]
+
+    @property
+    def strategy(self) -> Strategy:
+        return STRATEGIES[sum(checkpoint.stage == Stage.RECOVER for checkpoint in self.checkpoints)]
+
+    @property
+    def commission(self) -> Commission:
+        """Rule: stages-cannot-be-skipped. It is read from intake's checkpoint alone, so recovery cannot move it."""
+        commission = next(each.commission for each in self.checkpoints if each.stage == Stage.INTAKE)
+        assert commission is not None
+        return commission
+
+    @property
+    def sections(self) -> Mapping[str, tuple[str, ...]]:
+        return next((each.sections for each in reversed(self.checkpoints) if each.sections), {})
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(artifact for found in self.outputs(Found) for artifact in found.artifacts)
+
+    @property
+    def painted(self) -> Painted | None:
+        return next(reversed(self.outputs(Painted)), None)
+
+    @cached_property
+    def pack(self) -> Pack:
+        """As composed so far. Falling back on the plain strategy starts it afresh."""
+        blank = pack = Pack(title=self.commission.title, subtitle=self.commission.subtitle)
+        recoveries = 0
+        for output in (call.output for call in self.calls):
+            if isinstance(output, Composed):
+                pack = output.pack
+            elif isinstance(output, Drawn):
+                others = (visual for visual in pack.visuals if visual.id != output.visual.id)
+                pack = pack.model_copy(update={"visuals": (*others, output.visual)})
+            elif isinstance(output, Checkpoint) and output.stage == Stage.RECOVER:
+                recoveries += 1
+                pack = blank if STRATEGIES[recoveries] == "plain" else pack
+        return pack
+
+    @cached_property
+    def draft(self) -> Answer:
+        """The laid-out pack as an answer, so that the same reviews apply."""
+        pack = self.pack
+        placed = (pack.blocks.get(name) for tab in pack.tabs for name in tab.blocks)
+        said = [sentence for block in placed if isinstance(block, Finding) for sentence in block.sentences]
+        return Answer(sentences=(*said, *(Sentence(parts=(), artifact=artifact) for artifact in pack.cited)))
+
+    def gaps(self) -> Iterator[str]:
+        """Rule: gaps-cannot-be-removed. Those of each stage, of each review and of the evidence that is cited."""
+        yield from (gap for checkpoint in self.checkpoints for gap in checkpoint.gaps.values())
+        yield from (gap for review in self.outputs(Checked) for gap in review.gaps)
+        for visual in self.pack.visuals:
+            if reason := why_empty(visual, self.evidence):
+                yield f"The chart “{visual.title}” is left out: {reason}."
+        if self.strategy == "plain":
+            yield f"This is a plain version, without charts, because the full one failed: {self.failures[-1].rule}."
+        yield from (gap for artifact in self.evidence.with_inputs(self.pack.cited) for gap in artifact.gaps)
+
+
+def is_exit(call: Call) -> bool:
+    """A checkpoint whose arguments did not even fit is only a bad call."""
+    if isinstance(call.output, Refused):
+        return call.tool == "checkpoint" and call.output.verdict.back_to is not None
+    return isinstance(call.output, Checkpoint)

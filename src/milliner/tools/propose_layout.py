@@ -1,0 +1,49 @@
+"""The propose_layout tool."""
+
+from pydantic import Field
+
+from milliner.frozen import Frozen
+from milliner.registry.handlers import tool
+from milliner.reports.document import GAPS, Kpi, Pack, Tab
+from milliner.reports.specs import TabSpec
+from milliner.tools.checkpoint import progress_of
+from milliner.tools.compose_pack import sentences
+from milliner.tools.outputs import Composed
+from milliner.tools.scope import Scope
+
+UNTITLED = "Further analysis"
+
+
+class Layout(Frozen):
+    tabs: tuple[TabSpec, ...] = Field(min_length=1, max_length=12)
+
+    @property
+    def prose(self) -> list[str]:
+        said = (item.text for tab in self.tabs for item in tab.summary or () if item.is_prose)
+        return [*(tab.title for tab in self.tabs), *said]
+
+
+@tool
+def propose_layout(arguments: Layout, scope: Scope) -> Composed:
+    """Replace the whole layout: every tab, with its blocks in reading order. The first tab is a one-page summary.
+    A block that no tab names is not shown. Gaps and the evidence appendix are always shown."""
+    pack = progress_of(scope).pack
+    laid_out = pack.model_copy(update={"tabs": tuple(_tab(spec, pack, scope) for spec in arguments.tabs)})
+    return Composed(pack=laid_out, summary="\n".join(_outline(tab, laid_out) for tab in laid_out.tabs))
+
+
+def _tab(spec: TabSpec, pack: Pack, scope: Scope) -> Tab:
+    before = next((tab for tab in pack.tabs if tab.title == spec.title), None)
+    kept = before.summary if before else ()
+    return Tab(
+        title=spec.title if before or scope.may_speak else UNTITLED,
+        summary=kept if spec.summary is None else sentences(spec.summary, scope),
+        density=spec.density,
+        blocks=tuple(dict.fromkeys(spec.blocks)),
+    )
+
+
+def _outline(tab: Tab, pack: Pack) -> str:
+    blocks = (pack.blocks[name] for name in tab.blocks if name != GAPS)
+    named = (f"{b.id} ({type(b).__name__}: {b.label if isinstance(b, Kpi) else b.title})" for b in blocks)
+    return f"Tab {tab.title}: {', '.join(named)}"
