@@ -1,12 +1,14 @@
 """What a run works with: its pinned definitions, its sources and its reasoners."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from milliner.agent import stages
 from milliner.agent.runs import Run
 from milliner.reasoners.interface import Reasoner
 from milliner.registry.definitions import Agent, Library, Occasion, Rule, Skill, Stage
 from milliner.store.tenancy import Tenant
 from milliner.tools.holdings import Holdings
+from milliner.tools.progress import Progress
 from milliner.tools.scope import Scope
 
 
@@ -20,6 +22,14 @@ class Assignment:
     holdings: Holdings
     planner: Reasoner
     model: Reasoner | None
+    blank: Progress | None = None
+    """For a report: its progress before any call."""
+
+    def progress(self, run: Run) -> Progress | None:
+        return self.blank and replace(self.blank, calls=[call for call in map(stages.call_of, run.steps) if call])
+
+    def tools(self, run: Run, stage: Stage) -> tuple[str, ...]:
+        return stages.tools_in(stage, run.admitted.tools) if self.blank else run.admitted.tools
 
     def skills(self, stage: Stage) -> list[Skill]:
         """Rule: code-picks-the-context. The cross-cutting and domain skills that attach at a stage."""
@@ -34,7 +44,9 @@ class Assignment:
         """For the action that the run has just decided on. A hat that lists tools is held to them."""
         step = run.steps[-1]
         hat = self.library.skills.get(step.decided.hat or "")
-        allowed = frozenset(run.admitted.tools)
+        allowed = frozenset(self.tools(run, step.decided.stage))
+        progress = self.progress(run)
+        gaps = run.described.gaps if run.described else ()
         return Scope(
             tenant=self.tenant,
             run_id=run.id,
@@ -45,8 +57,10 @@ class Assignment:
             request=run.said,
             holdings=self.holdings,
             evidence=run.evidence,
-            draft=run.draft,
-            gaps=run.described.gaps if run.described else (),
+            draft=progress.draft if progress and progress.stage == Stage.QUALITY else run.draft,
+            gaps=(*gaps, stages.UNFINISHED) if progress and stages.model_fell_short(run) else gaps,
             assumptions=step.decided.decision.assumptions,
             by_model=step.by_model,
+            reasoner=run.reasoner,
+            progress=progress,
         )

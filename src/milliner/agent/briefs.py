@@ -3,31 +3,35 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from milliner.agent import stages
 from milliner.agent.assignments import Assignment
 from milliner.agent.budgets import Spending
-from milliner.agent.offers import offer
+from milliner.agent.handovers import handover
+from milliner.agent.offers import offered
 from milliner.agent.postures import Posture
 from milliner.agent.runs import Run, Step
 from milliner.reasoners.interface import Brief, Turn
 from milliner.registry.definitions import Stage
-from milliner.tools.outputs import Asked, Described, Found, Refused
+from milliner.tools.outputs import Asked, Composed, Described, Found, Refused
+from milliner.tools.progress import Progress
 from milliner.tools.summaries import CHARACTERS_PER_TOKEN, fenced, headline, summary, tame
-from milliner.tools.toolbox import toolbox
 
-DOCUMENT_TOOLS = ("search_documents", "read_document")
-REVIEW_TOOLS = ("check",)
 LONGEST_REPLY = 600
 
 
 def build_brief(run: Run, assignment: Assignment, posture: Posture) -> Brief:
-    """The fullest brief that fits. Each time that the model's window has overflowed, the room shrinks."""
-    room = assignment.agent.context.window_tokens
-    for step in run.steps:
-        room = min(room, step.decided.brief_tokens * 3 // 4) if step.decided.overflowed else room
+    """The fullest brief that fits."""
+    room = room_for(run, assignment)
     for brief in _ever_shorter(run, assignment, posture):
         if tokens_in(brief) <= room:
             break
     return brief
+
+
+def room_for(run: Run, assignment: Assignment) -> int:
+    """Each time that the model's window has overflowed, the room shrinks."""
+    overflows = (step.decided.brief_tokens * 3 // 4 for step in run.steps if step.decided.overflowed)
+    return min([assignment.agent.context.window_tokens, *overflows])
 
 
 def tokens_in(brief: Brief) -> int:
@@ -37,19 +41,25 @@ def tokens_in(brief: Brief) -> int:
 
 def _ever_shorter(run: Run, assignment: Assignment, posture: Posture) -> Iterator[Brief]:
     """Compaction keeps what each old step produced, by id and title, and drops its rows."""
-    seeds = list(takewhile(lambda step: not step.by_model, run.steps))
-    later = run.steps[len(seeds) :]
-    tools = toolbox(assignment.library)
-    hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
+    seeds, later = _transcript(run, assignment)
     for whole, seeds_whole in ((len(later), True), (assignment.agent.context.whole_turns, True), (1, not later)):
         yield Brief(
-            tools=tuple(offer(tools[name]) for name in run.admitted.tools if name not in hidden),
+            tools=offered(run, assignment, posture.stage),
             instructions=_instructions(assignment, posture.stage),
-            request=_request(run, seeds, seeds_whole),
+            request=_request(run, assignment, seeds, seeds_whole),
             turns=_turns(later, whole),
             step=_step(run, assignment, posture),
             tier=posture.tier,
         )
+
+
+def _transcript(run: Run, assignment: Assignment) -> tuple[Sequence[Step], Sequence[Step]]:
+    """What was run for the model, and what followed. With fresh context, a report's stage sees only its own steps."""
+    if assignment.blank is None:
+        seeds = list(takewhile(lambda step: not step.by_model, run.steps))
+        return seeds, run.steps[len(seeds) :]
+    steps = stages.visit(run) if assignment.agent.context.stages == "fresh" else run.steps
+    return [step for step in steps if not step.by_model], [step for step in steps if step.by_model]
 
 
 def _instructions(assignment: Assignment, stage: Stage) -> str:
@@ -59,16 +69,24 @@ def _instructions(assignment: Assignment, stage: Stage) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _request(run: Run, seeds: Sequence[Step], whole: bool) -> str:
-    described = [step.output for step in seeds if isinstance(step.output, Described)]
-    parts = [f"The catalog:\n{summary(output)}" for output in described[-1:]]
+def _request(run: Run, assignment: Assignment, seeds: Sequence[Step], whole: bool) -> str:
+    progress = assignment.progress(run)
+    sights = (step.output for step in (run.steps if progress else seeds) if not step.by_model)
+    described = [output for output in sights if isinstance(output, Described)]
+    needs_catalog = progress is None or progress.stage not in stages.STAGE_TOOLS
+    parts = [f"The catalog:\n{summary(output)}" for output in described[-1:] if needs_catalog]
     parts.append(f"Today is {run.admitted.request.today}. The user asks:\n{run.admitted.request.text}")
-    if results := [_seed(step, whole) for step in seeds if isinstance(step.output, Found | Refused | Asked)]:
+    parts += handover(progress, whole) if progress else ()
+    told = Found | Refused | Asked | Composed if progress is None or whole else Found | Composed
+    if results := [_seed(step, whole, progress) for step in seeds if isinstance(step.output, told)]:
         parts += ["Already run for you, on the built-in planner's reading:", *results]
     return "\n\n".join(parts)
 
 
-def _seed(step: Step, whole: bool) -> str:
+def _seed(step: Step, whole: bool, progress: Progress | None) -> str:
+    """A report's seeds are many, so only this stage's draft is given whole."""
+    if progress:
+        return _outcome(step, isinstance(step.output, Composed) or (whole and step.decided.stage == progress.stage))
     call = f"{fenced(tame(step.action.model_dump_json(), LONGEST_REPLY))}\n" if step.action and whole else ""
     return call + _outcome(step, whole)
 
@@ -96,7 +114,8 @@ def _step(run: Run, assignment: Assignment, posture: Posture) -> str:
     playbooks = [skill.playbook for skill in assignment.skills(stage) if skill.metadata.stages]
     rules = [r.statement for r in assignment.rules(stage).values() if r.strength == "prompt" and r.scope.stages]
     fault = run.last.decided.decision.fault if run.last else None
-    left = f"Steps left: {Spending.of(run).steps_left(agent.budget, assignment.outcome)}."
+    progress, steps = assignment.progress(run), Spending.of(run).steps_left(agent.budget, assignment.outcome)
+    left = f"Steps left: {min(steps, stages.model_steps_left(run, progress)) if progress else steps}."
     return "\n\n".join(filter(None, [fault, hat, *playbooks, _bullets("# Rules for this step", rules), left]))
 
 

@@ -56,6 +56,10 @@ def reflect(run: Run, assignment: Assignment, budget: str) -> Decided | Delivere
         whose = "the built-in planner's reading of the question" if planned else "only the part that was verified"
         gap = Item(kind="gap", text=f"{SHORTFALLS[budget]}, so this is {whose}.")
         return _duty(Stage.DELIVER, "reflector", call("answer", items=[fields(item) for item in (*claims, gap)]))
+    return give_up(run, budget)
+
+
+def give_up(run: Run, budget: str) -> Delivered:
     reason = f"{SHORTFALLS[budget]} before any answer was verified{_last_rule(run)}. Try a narrower question."
     return Delivered(answer=Answer(declined=reason))
 

@@ -29,6 +29,12 @@ class Request(Frozen):
     """The text of the team's catalog file, so that a later edit does not reach this run."""
     model: str | None = None
     tool_calls: bool = True
+    out: str | None = None
+    """The file to write once the run is delivered."""
+    outcome: str | None = None
+    """Set by a command that names it, in place of routing."""
+    period: str | None = None
+    audience: str | None = None
 
 
 class Admitted(Frozen):
@@ -50,6 +56,8 @@ class Decided(Frozen):
     hat: str | None = None
     tier: Tier | None = None
     brief_tokens: int = 0
+    window_tokens: int = 0
+    """The room that the brief had."""
     overflowed: bool = False
     """The brief did not fit the model's window."""
     decision: Decision

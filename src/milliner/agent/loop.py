@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from milliner.agent import duties
+from milliner.agent import duties, stages
 from milliner.agent.assignments import Assignment
-from milliner.agent.briefs import build_brief, tokens_in
+from milliner.agent.briefs import build_brief, room_for, tokens_in
 from milliner.agent.budgets import Spending
 from milliner.agent.events import Decided, Event, Executed, Failed, encode
 from milliner.agent.postures import posture_of, stage_of
@@ -15,6 +15,7 @@ from milliner.reasoners.interface import Brief, Decision, Reasoner, WindowFull
 from milliner.registry.definitions import Stage
 from milliner.store.journal import Journal
 from milliner.tools.executor import execute
+from milliner.tools.progress import Progress
 
 Watcher = Callable[[Run], None]
 STAGES = {
@@ -49,13 +50,32 @@ def next_event(run: Run, assignment: Assignment) -> Event:
         return Executed(output=execute(action.tool, action.arguments, assignment.scope(run)))
     if draft := run.draft:
         return duties.review_or_deliver(run, draft, assignment)
+    if progress := assignment.progress(run):
+        return stages.ending(progress) or _report_step(run, assignment, progress)
     if budget := Spending.of(run).exhausted(assignment.agent.budget, assignment.outcome):
         return duties.reflect(run, assignment, budget)
     if question := duties.question_about_files(run):
         return question
     if assignment.model is None:
         return _planner_step(run, assignment)
-    return _seed_step(run, assignment) or _model_step(run, assignment, assignment.model)
+    step = _seed_step(run, assignment) or _model_step(run, assignment, assignment.model)
+    return step if isinstance(step, Decided) else duties.reflect(run, assignment, step)
+
+
+def _report_step(run: Run, assignment: Assignment, progress: Progress) -> Event:
+    """The built-in planner does a stage's standing work. A model may then add to it, while its budget lasts."""
+    if Spending.of(run).steps_left(assignment.agent.budget, assignment.outcome) <= 0:
+        return duties.give_up(run, "steps")
+    if progress.stage == Stage.INTAKE and (question := duties.question_about_files(run)):
+        return question.model_copy(update={"stage": Stage.INTAKE})
+    step = _planner_step(run, assignment)
+    assert step.decision.action
+    tool, arguments = step.decision.action.tool, step.decision.action.arguments
+    has_a_say = tool == "checkpoint" and stages.model_steps_left(run, progress) > 0
+    if assignment.model and has_a_say and isinstance(own := _model_step(run, assignment, assignment.model), Decided):
+        return own
+    hat = stages.REVIEW_HATS[arguments["kind"]] if tool == "check" else None
+    return step.model_copy(update={"stage": progress.stage, "hat": hat})
 
 
 def _planner_step(run: Run, assignment: Assignment) -> Decided:
@@ -72,14 +92,15 @@ def _seed_step(run: Run, assignment: Assignment) -> Decided | None:
     return step if step.decision.action and step.decision.action.tool not in FOR_THE_MODEL else None
 
 
-def _model_step(run: Run, assignment: Assignment, model: Reasoner) -> Event:
+def _model_step(run: Run, assignment: Assignment, model: Reasoner) -> Decided | str:
+    """Or else the name of the budget that it would break."""
     posture = posture_of(run, assignment)
     brief = build_brief(run, assignment, posture)
     size = tokens_in(brief)
     if budget := Spending.of(run).exhausted(
         assignment.agent.budget, assignment.outcome, size + brief.max_output_tokens
     ):
-        return duties.reflect(run, assignment, budget)
+        return budget
     overflowed = False
     try:
         decision = model.decide(brief)
@@ -89,4 +110,5 @@ def _model_step(run: Run, assignment: Assignment, model: Reasoner) -> Event:
         decision, overflowed = Decision(reasoner=run.admitted.models[brief.tier], action=None), True
     if decision.action and decision.action.tool == "validate_result":
         posture = replace(posture, stage=Stage.QUALITY, hat="guardian")
-    return Decided(actor="model", **vars(posture), brief_tokens=size, overflowed=overflowed, decision=decision)
+    sizes = {"brief_tokens": size, "window_tokens": room_for(run, assignment)}
+    return Decided(actor="model", **vars(posture), **sizes, overflowed=overflowed, decision=decision)

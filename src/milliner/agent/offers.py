@@ -3,8 +3,22 @@
 from functools import cache
 from typing import Any
 
+from milliner.agent.assignments import Assignment
+from milliner.agent.runs import Run
 from milliner.reasoners.interface import ToolOffer
+from milliner.registry.definitions import Stage
 from milliner.registry.handlers import Tool
+from milliner.tools.toolbox import toolbox
+
+DOCUMENT_TOOLS = ("search_documents", "read_document")
+REVIEW_TOOLS = ("check",)
+
+
+def offered(run: Run, assignment: Assignment, stage: Stage) -> tuple[ToolOffer, ...]:
+    """Of the tools that it may call, those that could be of use now."""
+    tools = toolbox(assignment.library)
+    hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
+    return tuple(offer(tools[name]) for name in assignment.tools(run, stage) if name not in hidden)
 
 
 @cache

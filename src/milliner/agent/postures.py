@@ -22,9 +22,10 @@ class Posture:
 
 def posture_of(run: Run, assignment: Assignment) -> Posture:
     """Rule: code-picks-the-context."""
-    stage = stage_of(run)
-    hat = _summoned_hat(run, assignment) or _hat(run, stage)
-    return Posture(stage, hat, _tier(run, assignment, hat))
+    progress = assignment.progress(run)
+    stage = progress.stage if progress else stage_of(run)
+    hat = _summoned_hat(run, assignment) or (_report_hat(run) if progress else _hat(run, stage))
+    return Posture(stage, hat, _tier(run, assignment, stage, hat))
 
 
 def stage_of(run: Run) -> Stage:
@@ -51,8 +52,13 @@ def _hat(run: Run, stage: Stage) -> str | None:
     return {Stage.PLAN: "planner", Stage.NARRATE: "communicator"}.get(stage)
 
 
-def _tier(run: Run, assignment: Assignment, hat: str | None) -> Tier:
-    is_synthesis = hat == "communicator" and (assignment.outcome.metadata.review == "critic" or len(run.evidence) > 2)
+def _report_hat(run: Run) -> str | None:
+    """Each stage of a report has a playbook of its own."""
+    return "recovery" if run.last and run.last.by_model and run.last.went_wrong else None
+
+
+def _tier(run: Run, assignment: Assignment, stage: Stage, hat: str | None) -> Tier:
+    is_synthesis = stage == Stage.NARRATE and (assignment.outcome.metadata.review == "critic" or len(run.evidence) > 2)
     is_involved = len(run.admitted.request.text.split()) > LONG_REQUEST_WORDS
     if hat == "recovery" or is_synthesis or (hat == "planner" and is_involved):
         wanted = 2

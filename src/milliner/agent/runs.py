@@ -8,9 +8,10 @@ from milliner.agent.events import Admitted, Decided, Delivered, Event, Executed,
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.collection import Evidence
 from milliner.reasoners.interface import Action, Attempt
+from milliner.reasoners.scripts import PLANNER
 from milliner.sources.tables import ReadOptions
 from milliner.store.journal import Journal
-from milliner.tools.outputs import Asked, Described, Drafted, Found, Output, Refused
+from milliner.tools.outputs import Asked, Described, Drafted, Found, Output, Painted, Refused
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,18 @@ class Run:
     @property
     def model_steps(self) -> list[Step]:
         return [step for step in self.steps if step.by_model]
+
+    @property
+    def reasoner(self) -> str:
+        """The models that took a step, or that the run failed to reach; or else the built-in planner."""
+        models = [step.decided.decision.reasoner for step in self.model_steps]
+        if isinstance(self.ending, Failed):
+            models += self.admitted.models.values()
+        return ", ".join(dict.fromkeys(models)) or PLANNER
+
+    @property
+    def painted(self) -> Painted | None:
+        return next((step.output for step in reversed(self.steps) if isinstance(step.output, Painted)), None)
 
 
 def fold(run_id: str, events: Iterable[Event]) -> Run:

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import typer
 
-from milliner.cli import admin, asking, demo, registry, runs, sources
+from milliner.cli import admin, asking, demo, packing, registry, runs, sources
 from milliner.cli.reporting import report_failure
 from milliner.errors import InvalidInput, MillinerError
 
@@ -16,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(asking.app)
+app.add_typer(packing.app)
 app.add_typer(demo.app)
 app.add_typer(sources.app)
 app.add_typer(runs.app, name="runs")

@@ -20,6 +20,7 @@ FAREWELLS = ("exit", "quit")
 def ask(
     question: str,
     data: o.Data = None,
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Also write .html, .pdf, .xlsx or .pptx.")] = None,
     model: o.Model = None,
     today: o.Today = None,
     catalog: o.Catalog = None,
@@ -36,6 +37,7 @@ def ask(
         "model": model,
         "tool_calls": tool_calls,
         "thread": thread,
+        "out": out,
         "options": {"dates": dates, "decimal": decimal},
     }
     with open_desk(tenant) as desk:

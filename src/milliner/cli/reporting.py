@@ -15,6 +15,8 @@ ACTIVITIES = {
     "query": "Querying",
     "explain_change": "Trying each dimension",
     "check": "Checking the answer",
+    "compose_presentation": "Painting",
+    "checkpoint": "Checking the work",
 }
 
 
@@ -40,6 +42,10 @@ def report(run: Run, as_json: bool, *, in_chat: bool = False) -> int:
     from milliner.cli.terminal import show_run
 
     show_run(run, in_chat=in_chat)
+    if outcome.file:
+        from milliner.cli.screen import say, text
+
+        say(text(f"Written to {outcome.file}", "bold"))
     return EXIT_CODES[outcome.status]
 
 

@@ -91,7 +91,9 @@ class Facts:
             return found
         return ()
 
-    def grids(self, tool: str, period: Period | None, filters: Sequence[Filter] = (), **arguments: object) -> list[Grid]:
+    def grids(
+        self, tool: str, period: Period | None, filters: Sequence[Filter] = (), **arguments: object
+    ) -> list[Grid]:
         """A call within the report's own filters."""
         narrowing = {"filters": (*self.commission.filters, *filters), "has": self.commission.has}
         dumped = {key: [each.model_dump(exclude_defaults=True) for each in part] for key, part in narrowing.items()}

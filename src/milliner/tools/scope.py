@@ -31,6 +31,8 @@ class Scope:
     """What the built-in planner took for granted in reading the request."""
     by_model: bool = False
     """A language model wrote this call, so none of its words may be trusted."""
+    reasoner: str = ""
+    """Which have worked on the run."""
     progress: Progress | None = None
     """Set if the run's outcome is a report."""
 

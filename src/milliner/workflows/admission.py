@@ -7,17 +7,24 @@ from milliner.agent.assignments import Assignment
 from milliner.agent.events import Admitted, Request, encode
 from milliner.agent.postures import TIERS
 from milliner.agent.runs import Run
+from milliner.agent.stages import REPORT_TOOLS
 from milliner.errors import InvalidInput
+from milliner.evidence.formats import listed
+from milliner.reasoners.interface import Reasoner
 from milliner.reasoners.planner.reasoner import answer_question, check_sources
 from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.reasoners.scripts import BuiltInPlanner, Job
-from milliner.registry.definitions import Agent, Library, Occasion
+from milliner.registry.definitions import Agent, Library, Occasion, Skill
 from milliner.registry.registry import Registry
+from milliner.semantic.calendars import Calendar
+from milliner.semantic.periods import parse_period
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant
 from milliner.tools.holdings import Holdings, shown_source
+from milliner.tools.progress import Progress
 from milliner.tools.toolbox import toolbox
+from milliner.workflows.publishing import settle_file
 from milliner.workflows.routing import route
 
 AGENT = "analyst"
@@ -31,7 +38,11 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
     check_length(request.text)
     library, versions = Registry(tenant).current()
     agent = library.agents[AGENT]
-    outcome, reason = route(request.text, agent, library)
+    outcome, reason = route(request.text, agent, library, request.outcome)
+    is_report = library.skills[outcome].metadata.seed == "sections"
+    if is_report:
+        _check_order(request, library.skills[outcome])
+    request = settle_file(request, outcome, is_report)
     admitted = Admitted(
         at=datetime.now(UTC),
         request=request,
@@ -43,6 +54,16 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
         tools=_allowed_tools(agent, outcome, library),
     )
     return Run(Journal(tenant).begin(request.user, encode(admitted)), admitted), library
+
+
+def _check_order(request: Request, outcome: Skill) -> None:
+    from milliner.reports.drafting import matrix_of
+
+    audiences = matrix_of(outcome).audiences
+    if request.audience is not None and request.audience not in audiences:
+        raise InvalidInput(f'There is no audience "{request.audience}". Choose {listed(list(audiences), "or")}.')
+    if request.period is not None and parse_period(request.period, request.today, Calendar()) is None:
+        raise InvalidInput(f'"{request.period}" is not a period. Write it as 2025-06 or 2025-Q2.')
 
 
 def check_length(text: str) -> None:
@@ -60,6 +81,7 @@ def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
     admitted, request = run.admitted, run.admitted.request
     outcome = library.skills[admitted.outcome]
     holdings = Holdings(request.sources, run.options, Vocabulary.of(library.vocabulary), request.catalog, request.today)
+    planner, blank = _planner(request, outcome, Job(request.text, holdings, frozenset(admitted.tools)))
     return Assignment(
         tenant=tenant,
         library=library,
@@ -67,14 +89,30 @@ def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
         outcome=outcome,
         occasion=Occasion(outcome.name, request.text, tuple(map(_source_name, request.sources))),
         holdings=holdings,
-        planner=BuiltInPlanner(SCRIPTS[outcome.metadata.seed], Job(request.text, holdings, frozenset(admitted.tools))),
+        planner=planner,
         model=ProviderReasoner(admitted.models, tool_calls=request.tool_calls) if admitted.models else None,
+        blank=blank,
     )
+
+
+def _planner(request: Request, outcome: Skill, job: Job) -> tuple[Reasoner, Progress | None]:
+    """A question does not pay for importing what only a report needs."""
+    if outcome.metadata.seed in SCRIPTS:
+        return BuiltInPlanner(SCRIPTS[outcome.metadata.seed], job), None
+    from milliner.reasoners.reporter.intake import Order
+    from milliner.reasoners.reporter.reasoner import Reporter
+    from milliner.reports.drafting import matrix_of
+
+    matrix, format = matrix_of(outcome), Path(request.out or "").suffix[1:].lower()
+    order = Order(matrix, format, outcome.metadata.triggers, request.period, request.audience)
+    return Reporter(job, order), Progress(matrix, format)
 
 
 def _allowed_tools(agent: Agent, outcome: str, library: Library) -> tuple[str, ...]:
     """Rule: access-widens-only-by-approval. Agent, skill, tenant and platform must all allow a tool."""
     allowed = set(library.skills[outcome].tools).intersection(toolbox(library)).difference(library.policy.denied_tools)
+    if library.skills[outcome].metadata.seed in SCRIPTS:
+        allowed -= REPORT_TOOLS
     return tuple(tool for tool in agent.tools if tool in allowed)
 
 

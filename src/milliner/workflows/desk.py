@@ -11,6 +11,7 @@ from milliner.registry.definitions import Library
 from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant
 from milliner.workflows.admission import admit, assign, check_length, pinned_library
+from milliner.workflows.publishing import publish
 
 AGREEMENTS = ("yes", "y", "ok")
 
@@ -38,6 +39,7 @@ class Desk:
     def resume(self, run_id: str) -> Run:
         run = self.load(run_id)
         if run.awaited or isinstance(run.ending, Delivered):
+            publish(run)
             return run
         return self._drive(run, pinned_library(run, self.tenant))
 
@@ -47,7 +49,9 @@ class Desk:
     def _drive(self, run: Run, library: Library) -> Run:
         assignment = assign(run, library, self.tenant)
         with closing(assignment.holdings):
-            return drive(run, assignment, self.watch)
+            run = drive(run, assignment, self.watch)
+        publish(run)
+        return run
 
 
 def _option(reply: str, options: tuple[str, ...]) -> str:

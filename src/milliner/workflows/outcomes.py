@@ -12,10 +12,10 @@ from milliner.agent.runs import Run
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.sentences import Figure, Sentence
+from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.tabulation import as_text, headings
 from milliner.frozen import Frozen
-from milliner.reasoners.scripts import PLANNER
+from milliner.reports.document import Pack
 from milliner.semantic.results import Amount, Member
 
 Status = Literal["answered", "failed", "invalid_input", "needs_input", "declined"]
@@ -48,6 +48,8 @@ class Outcome(Frozen):
     gaps: tuple[str, ...] = ()
     clarification: Clarification | None = None
     reasoner: str | None = None
+    file: str | None = Field(None, exclude_if=lambda file: file is None)
+    """The report or page that was written."""
 
 
 def outcome_of(run: Run) -> Outcome:
@@ -70,10 +72,7 @@ def outcome_of_error(error: MillinerError) -> Outcome:
 
 
 def reasoner_of(run: Run) -> str:
-    models = [step.decided.decision.reasoner for step in run.model_steps]
-    if isinstance(run.ending, Failed):
-        models += run.admitted.models.values()
-    return ", ".join(dict.fromkeys(models)) or PLANNER
+    return run.reasoner
 
 
 def cited(sentence: Sentence) -> str:
@@ -89,13 +88,24 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
         return Outcome(status="declined", text=answer.declined, gaps=answer.gaps)
     grid = run.evidence.grid(answer.table) if answer.table else None
     text = "\n".join(map(cited, answer.sentences))
-    return Outcome(
+    outcome = Outcome(
         status="answered",
         text=f"{text}\n\n{as_text(grid)}" if grid and grid.dimensions and grid.lines else text,
         figures=tuple(_cited_figure(f, run) for sentence in answer.sentences for f in sentence.figures),
         table=_table(grid) if grid else None,
         gaps=answer.gaps,
+        file=run.admitted.request.out,
     )
+    return _with_kpis(outcome, run.painted.pack, run) if run.painted else outcome
+
+
+def _with_kpis(outcome: Outcome, pack: Pack, run: Run) -> Outcome:
+    kpis = [kpi for kpi in pack.kpis if any(kpi.id in tab.blocks for tab in pack.tabs)]
+    cells = (kpi.cell for kpi in kpis)
+    figures = tuple(_cited_figure(figure_at(run.evidence.grid(c.artifact), c.row, c.column), run) for c in cells)
+    table = Table(columns=tuple(kpi.label for kpi in kpis), rows=(tuple(figure.value for figure in figures),))
+    text = f"{pack.title}: {pack.subtitle}\n{outcome.text}"
+    return outcome.model_copy(update={"text": text, "figures": figures, "table": table})
 
 
 def _cited_figure(figure: Figure, run: Run) -> CitedFigure:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -35,6 +36,10 @@ def prepare(
         return Request.model_validate({"text": text, "user": user, **settled, **settings})
     except ValidationError as error:
         raise InvalidInput(f"The request cannot be used: {first_problem(error)}.") from error
+
+
+def prepare_pack(tenant: Tenant, data: Source | Sequence[Source], out: Source, **settings: Any) -> Request:
+    return prepare(tenant, "Build the management pack", data, outcome="pack", out=os.fspath(out), **settings)
 
 
 def settle_sources(given: Source | Sequence[Source], tenant: Tenant) -> tuple[str, ...]:

@@ -63,7 +63,9 @@ def _bands(due: Field, day: date, limits: Sequence[int]) -> Iterator[tuple[str, 
 
     edges = [0, *limits]
     yield "Not yet overdue", [at_most(0)]
-    yield from ((f"{low + 1} to {high} days overdue", [at_least(low + 1), at_most(high)]) for low, high in pairwise(edges))
+    yield from (
+        (f"{low + 1} to {high} days overdue", [at_least(low + 1), at_most(high)]) for low, high in pairwise(edges)
+    )
     yield f"Over {edges[-1]} days overdue", [at_least(edges[-1] + 1)]
     yield from [("No due date", [Filter(field=due.name, op="blank")])] * bool(due.blanks)
     yield "Total", []

@@ -21,7 +21,9 @@ def breakdown(section: Section, facts: Facts, content: Content) -> None:
             by = inline(grid.dimensions[0].label)
             if facts.is_new("breakdown", metric.name, by):
                 title, most = f"{metric.label} by {by}", facts.audience.depth
-                content.blocks.append(VisualSpec(id=content.next_id, kind="bars", artifact=grid.id, title=title, most=most))
+                content.blocks.append(
+                    VisualSpec(id=content.next_id, kind="bars", artifact=grid.id, title=title, most=most)
+                )
                 rows = [_row(spot) for spot in _lines(grid, metric)[:most]]
                 content.blocks.append(TableSpec(id=content.next_id, title=title, rows=[*rows, _total(grid, rows)]))
                 content.lead += [Item(kind="rank", artifact=grid.id)]
@@ -37,7 +39,9 @@ def movers(section: Section, facts: Facts, content: Content) -> None:
                 grids = facts.grids("explain_change", facts.commission.period, **asked)
                 for grid in [grid for grid in grids if grid.bridge and grid.bridge.by == "member"][:1]:
                     title = f"Top movers by {inline(by.label)}: {inline(metric.label)} against {grid.baseline}"
-                    content.blocks.append(VisualSpec(id=content.next_id, kind="diverging", artifact=grid.id, title=title))
+                    content.blocks.append(
+                        VisualSpec(id=content.next_id, kind="diverging", artifact=grid.id, title=title)
+                    )
 
 
 @section

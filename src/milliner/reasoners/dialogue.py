@@ -1,0 +1,46 @@
+"""The built-in planner's questions back, as parts of a script."""
+
+from collections.abc import Callable, Sequence
+
+from milliner.evidence.artifacts import Artifact
+from milliner.reasoners.interface import Decision
+from milliner.reasoners.scripts import Script, call
+from milliner.semantic.query import Query
+from milliner.semantic.results import Choice
+from milliner.tools.outputs import Found, Output, Refused
+
+
+class Stuck(Exception):
+    """Why the request cannot be met."""
+
+    @classmethod
+    def at(cls, output: Output) -> "Stuck":
+        return cls(output.verdict.remedy if isinstance(output, Refused) else "A tool gave nothing to go on.")
+
+
+def ask(question: str, options: Sequence[str]) -> Script[str]:
+    if options:
+        attempt = yield call("ask_user", question=question, options=options)
+        if attempt.reply is not None:
+            return attempt.reply
+    raise Stuck(question)
+
+
+def obtain(query: Query, as_call: Callable[[Query], Decision]) -> Script[tuple[Artifact, ...]]:
+    """Run a query, putting any choice that the engine offers to the user."""
+    while True:
+        output = (yield as_call(query)).output
+        if isinstance(output, Found):
+            return output.artifacts
+        if not isinstance(output, Refused):
+            raise Stuck.at(output)
+        reply = yield from ask(output.verdict.remedy, [choice.label for choice in output.choices])
+        query = Query.model_validate(query.model_dump() | _changes(reply, output.choices))
+
+
+def _changes(reply: str, choices: tuple[Choice, ...]) -> dict[str, object]:
+    """Where the choices are periods, any other period will do too."""
+    for choice in choices:
+        if choice.label == reply:
+            return dict(choice.query)
+    return {"period": reply} if all(choice.query.keys() == {"period"} for choice in choices) else {}

@@ -1,0 +1,143 @@
+"""Settles what a report is to be: for whom, for when, and about what. Every word of the request must count."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.bridges.latest import written
+from milliner.evidence.formats import inline, listed
+from milliner.reasoners.dialogue import Stuck, ask, obtain
+from milliner.reasoners.planner.parser import read_question
+from milliner.reasoners.planner.reading import Reading
+from milliner.reasoners.scripts import Job, Script, call, fields
+from milliner.reports import subjects
+from milliner.reports.matrix import Commission, Matrix
+from milliner.semantic.calendars import Period
+from milliner.semantic.catalog import Metric
+from milliner.semantic.query import Query
+from milliner.tools.outputs import Described, Found
+
+SHAPING = ("having", "limit", "summary", "time")
+
+
+@dataclass(frozen=True)
+class Order:
+    """What was given beside the words of the request."""
+
+    matrix: Matrix
+    format: str
+    triggers: tuple[str, ...] = ()
+    period: str | None = None
+    audience: str | None = None
+
+
+def intake(job: Job, order: Order) -> Script[None]:
+    matrix = order.matrix
+    audience, rest = _audience(job.request, order)
+    asked, assumed = yield from _read(rest, job, matrix)
+    lead = Query(metrics=asked.metrics[:1], filters=asked.filters, has=asked.has, period=order.period or asked.period)
+    if lead.period is None:
+        latest = yield from _latest(lead, job)
+        lead = lead.model_copy(update={"period": written(latest)})
+        assumed += (f"No period was named, so this is {latest.label}, the latest complete {latest.grain} in the data.",)
+    grid = yield from _grid(lead)
+    if grid.period is None or not grid.period.bounded:
+        raise Stuck("A report needs a period with two ends, such as 2025-06.")
+    if grid.total is None or grid.total.amounts[0] is None:
+        raise Stuck(" ".join([f"{grid.measures[0].label} has no single figure for {grid.period.label}.", *grid.gaps]))
+    topic = listed([inline(job.holdings.catalog.metrics[name].label) for name in asked.metrics])
+    title, whom = matrix.title.replace("{topic}", topic), matrix.audiences[audience].label
+    commission = Commission(
+        title=title[:1].upper() + title[1:],
+        subtitle=" · ".join(filter(None, (grid.period.label, *grid.conditions, whom and f"For {whom}"))),
+        audience=audience,
+        period=grid.period,
+        **asked.model_dump(include={"metrics", "dimensions", "filters", "has"}),
+    )
+    gaps = {f"assumption {number}": words for number, words in enumerate(assumed, 1)}
+    yield call(
+        "checkpoint", conclusions=[f"{commission.title}: {commission.subtitle}"], commission=commission, gaps=gaps
+    )
+
+
+def _audience(request: str, order: Order) -> tuple[str, str]:
+    """Who it is for, and what else the request says."""
+    matrix = order.matrix
+    words = {word: name for name, audience in matrix.audiences.items() for word in audience.words}
+    said = _pattern(words).search(request)
+    rest = _pattern(order.triggers).sub(" ", request.replace("’", "'"))
+    rest = re.sub(rf"(?i)(?:\b(?:for|to)\s+)?(?:\b(?:the|our|my|a)\s+)?{_pattern(words).pattern}", " ", rest)
+    rest = re.sub(r"'s\b", "", _pattern(filter(lambda filler: "month" in filler, matrix.fillers)).sub(" ", rest))
+    filler = _pattern(matrix.fillers).pattern
+    rest = re.sub(rf"(?i)^(?:\W|{filler})*|(?:[\s.,!?]|{filler})*$", "", " ".join(rest.split()))
+    return order.audience or (words[said[0].casefold()] if said else matrix.audience), rest
+
+
+def _pattern(phrases: Iterable[str]) -> re.Pattern[str]:
+    longest_first = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE)
+
+
+def _read(rest: str, job: Job, matrix: Matrix) -> Script[tuple[Query, tuple[str, ...]]]:
+    """The rest of the request is read as a question about the lead metric, unless it names its own topic."""
+    held = job.holdings
+    replies: list[str] = []
+    while True:
+        described = (yield call("describe_data", search=" ".join([rest, *replies]).strip())).output
+        if not isinstance(described, Described):
+            raise Stuck.at(described)
+        lead = subjects.lead_metric(matrix.lead, held.catalog)
+        if lead is None:
+            raise Stuck("A report needs figures with dates, and no table here has both. See: milliner data")
+        if not rest:
+            return Query(metrics=(lead.name,)), ()
+        readings = [
+            read_question(question, held.catalog, held.vocabulary, described.matches, held.today, replies)
+            for question in _questions(rest, lead, matrix)
+        ]
+        if fit := next((r for r in readings if isinstance(r, Reading) and _fits(r, job, matrix)), None):
+            return fit.query, fit.assumptions
+        doubt = readings[0]
+        if isinstance(doubt, Reading):
+            raise Stuck(f'A report takes a period, and members to narrow it to. It cannot be made for "{rest}".')
+        replies.append((yield from ask(doubt.message, doubt.options)))
+
+
+def _questions(rest: str, lead: Metric, matrix: Matrix) -> list[str]:
+    narrowed = f"{lead.label} for {rest}"
+    return [rest, narrowed, f"{lead.label} by {rest}"] if matrix.has_topic else [narrowed, f"{lead.label} {rest}"]
+
+
+def _fits(reading: Reading, job: Job, matrix: Matrix) -> bool:
+    query, catalog = reading.query, job.holdings.catalog
+    metrics = [catalog.metrics.get(name) for name in query.metrics]
+    are_dated = bool(metrics) and all(metric and subjects.is_dated(metric, catalog) for metric in metrics)
+    is_plain = reading.intent == "show" and not any(getattr(query, part) for part in SHAPING)
+    return are_dated and is_plain and query.compare is None and (matrix.has_topic or len(metrics) == 1)
+
+
+def _grid(query: Query) -> Script[Grid]:
+    [grid] = yield from obtain(query, lambda query: call("query", **fields(query)))
+    assert isinstance(grid, Grid)
+    return grid
+
+
+def _latest(lead: Query, job: Job) -> Script[Period]:
+    """Unfiltered, so that a customer who has stopped buying does not set the clock back."""
+    catalog = job.holdings.catalog
+    dates = (catalog.fields[catalog.entities[table].time or ""] for table in catalog.metrics[lead.metrics[0]].tables)
+    grain = next((field.grain for field in dates if field.grain in ("quarter", "year")), None) or "month"
+    trend = yield from _grid(Query(metrics=lead.metrics, grain=grain))
+    periods = {catalog.calendar.period_of(date.fromisoformat(str(line.members[0])), grain) for line in trend.lines}
+    ended = sorted((period for period in periods if period.end <= job.holdings.today), key=lambda period: period.start)
+    if not ended:
+        raise Stuck(f"The data has no complete {grain} yet. Name a period.")
+    last = (yield call("query", metrics=lead.metrics, period=written(ended[-1]), compare="prior_period")).output
+    reached = (
+        next((grid.period for grid in last.artifacts if isinstance(grid, Grid)), None)
+        if isinstance(last, Found)
+        else None
+    )
+    return ended[-2] if reached and reached.end < ended[-1].end and len(ended) > 1 else ended[-1]

@@ -1,0 +1,178 @@
+"""What the built-in planner does in each stage after intake. Each ends by asking for its exit check."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from milliner.evidence.artifacts import Artifact, Grid
+from milliner.evidence.claims.statuses import SOUND
+from milliner.evidence.formats import listed
+from milliner.reasoners.interface import Decision
+from milliner.reasoners.scripts import Job, Script, call, fields
+from milliner.registry.definitions import Stage
+from milliner.reports.contents import Spec
+from milliner.reports.document import Visual, why_empty
+from milliner.reports.drafting import Drafted, blocks_of, draft, tabs_of
+from milliner.reports.facts import Facts, Want
+from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, TabSpec, VisualSpec
+from milliner.tools.outputs import Drawn, Found, Refused
+from milliner.tools.progress import Call, Progress
+from milliner.tools.propose_layout import UNTITLED
+
+CONTENTS = {KpiSpec: "kpis", FindingSpec: "findings", TableSpec: "tables"}
+
+
+@dataclass
+class Work:
+    """One visit to a stage: the report as the stage found it, and the calls made since."""
+
+    job: Job
+    progress: Progress
+    calls: list[Call] = field(default_factory=list)
+
+    @property
+    def facts(self) -> Facts:
+        return Facts(self.progress.matrix, self.progress.commission, self.job.holdings.engine, self._result)
+
+    def _result(self, want: Want) -> tuple[Artifact, ...] | str | None:
+        made = (each.output for each in (*self.progress.calls, *self.calls) if each[:2] == want)
+        output = next(made, None)
+        if isinstance(output, Refused):
+            return output.verdict.remedy
+        return output.artifacts if isinstance(output, Found) else None
+
+    def fetch(self, tools: Sequence[str]) -> Script[dict[str, Drafted]]:
+        """Only the first want is sure: those after it may be fallbacks that its result makes needless."""
+        while True:
+            drafted = draft(self.facts)
+            want = next((want for each in drafted.values() for want in each.wanted if want.tool in tools), None)
+            if want is None:
+                return drafted
+            self.calls.append(Call(*want, (yield call(want.tool, **want.arguments)).output))
+
+    def exit(self, *conclusions: str, **notes: object) -> Decision:
+        """Whatever earlier stages noted is handed on, since the next may be told nothing else."""
+        before = self.progress.checkpoints[-1]
+        kept = before.model_dump(include={"open_questions", "suspicions", "artifacts"})
+        return call("checkpoint", conclusions=(*before.conclusions, *conclusions)[-12:], **kept | notes)
+
+
+def discovery(work: Work) -> Script[None]:
+    """A source that is late for today, but covers the report's period, is no concern of the report's."""
+    output = (yield call("describe_data", sources=True)).output
+    found = output.artifacts if isinstance(output, Found) else ()
+    lines = [line for grid in found if isinstance(grid, Grid) for line in grid.lines]
+    period = work.progress.commission.period
+    troubled = (line for line in lines if line.members[1] != SOUND)
+    relevant = (line for line in troubled if line.members[1] != "stale" or str(line.amounts[1]) < str(period.last))
+    gaps = {str(line.members[0]): "{} is {}: {}".format(*line.members) for line in relevant}
+    yield work.exit(gaps=gaps, suspicions=list(gaps.values())[:12])
+
+
+def plan(work: Work) -> Script[None]:
+    drafted, sections = draft(work.facts), work.progress.matrix.sections
+    lacking = [name for name, each in drafted.items() if sections[name].about and not each.has_material]
+    planned = {name: () for name, each in drafted.items() if each.has_material}
+    noted = {name: " ".join(drafted[name].content.gaps) for name in lacking if drafted[name].content.gaps}
+    gap = f"The data has nothing for {listed([sections[name].about for name in lacking if name not in noted], 'or')}."
+    yield work.exit(sections=planned, gaps=dict.fromkeys(lacking, gap) | noted)
+
+
+def extract(work: Work) -> Script[None]:
+    drafted = yield from work.fetch(["query"])
+    planned = {name: drafted[name] for name in work.progress.sections}
+    gaps = {name: _why_left_out(name, each, work) for name, each in planned.items() if not each.used}
+    headline = [artifact for block in blocks_of(drafted) if isinstance(block, KpiSpec) for artifact in block.artifacts]
+    used = {name: each.used for name, each in planned.items() if each.used}
+    yield work.exit(sections=used, gaps=gaps, artifacts=list(dict.fromkeys(headline)))
+
+
+def derive(work: Work) -> Script[None]:
+    yield from work.fetch(["query", "explain_change", "search_documents"])
+    yield work.exit()
+
+
+def narrate(work: Work) -> Script[None]:
+    """If the whole is refused, each block is tried alone, so that one cannot sink the rest."""
+    blocks = [block for block in blocks_of(draft(work.facts)) if not isinstance(block, VisualSpec)]
+    if isinstance((yield _composing(blocks)).output, Refused):
+        for block in blocks:
+            yield _composing([block])
+    yield work.exit()
+
+
+def _composing(blocks: Sequence[Spec]) -> Decision:
+    of_kind = {name: [fields(_afresh(b)) for b in blocks if isinstance(b, kind)] for kind, name in CONTENTS.items()}
+    return call("compose_pack", **of_kind)
+
+
+def _afresh(block: Spec) -> Spec:
+    return block.model_copy(update={"replace": True}) if isinstance(block, FindingSpec) else block
+
+
+def assemble(work: Work) -> Script[None]:
+    facts, evidence = work.facts, work.progress.evidence
+    drafted, held = draft(facts), work.progress.pack.blocks
+    for spec in blocks_of(drafted) if work.progress.strategy != "plain" else ():
+        if isinstance(spec, VisualSpec) and isinstance(
+            drawn := (yield call("render_visual", **fields(spec))).output, Drawn
+        ):
+            held[spec.id] = drawn.visual
+    tabs = list(tabs_of(drafted, facts))
+    placed = {name for tab in tabs for name in tab.blocks}
+    tabs.append(TabSpec(title=UNTITLED, blocks=[name for name in held if name not in placed]))
+    if isinstance((yield _laying_out(tabs, set(held))).output, Refused):
+        charts = [block for block in held.values() if isinstance(block, Visual)]
+        yield _laying_out(tabs, set(held) - {chart.id for chart in charts if why_empty(chart, evidence)})
+    yield work.exit()
+
+
+def _laying_out(tabs: Sequence[TabSpec], shown: set[str]) -> Decision:
+    kept = (tab.model_copy(update={"blocks": tuple(name for name in tab.blocks if name in shown)}) for tab in tabs)
+    return call("propose_layout", tabs=[fields(tab) for tab in kept if tab.blocks])
+
+
+def quality(work: Work) -> Script[None]:
+    for kind in ("consistency", "output"):
+        yield call("check", kind=kind)
+    yield work.exit(gaps=dict(_shortfalls(work)))
+
+
+def _shortfalls(work: Work) -> Iterator[tuple[str, str]]:
+    held, sections = work.progress.pack.blocks, work.progress.matrix.sections
+    for name, each in draft(work.facts).items():
+        yield from ((f"{name} {number}", gap) for number, gap in enumerate(each.content.gaps, 1))
+        if name in work.progress.sections and sections[name].about and not (each.content.blocks or each.content.gaps):
+            yield name, _why_left_out(name, each, work)
+        for block in each.content.blocks if work.progress.strategy != "plain" else ():
+            if block.id not in held:
+                yield block.id, f"“{getattr(block, 'title', '') or block.id}” is left out: it could not be built."
+
+
+def _why_left_out(name: str, drafted: Drafted, work: Work) -> str:
+    section = work.progress.matrix.sections[name]
+    reason = drafted.refusals[-1] if drafted.refusals else "There is too little data for it."
+    return f"This report goes without {section.about or section.title or name}. {reason}"
+
+
+def present(work: Work) -> Script[None]:
+    yield call("compose_presentation")
+    yield work.exit()
+
+
+def move_on(work: Work) -> Script[None]:
+    """In verify and recover, the exit check is all the work."""
+    yield work.exit()
+
+
+STAGES: Mapping[Stage, Callable[[Work], Script[None]]] = {
+    Stage.DISCOVERY: discovery,
+    Stage.PLAN: plan,
+    Stage.EXTRACT: extract,
+    Stage.DERIVE: derive,
+    Stage.NARRATE: narrate,
+    Stage.ASSEMBLE: assemble,
+    Stage.QUALITY: quality,
+    Stage.RECOVER: move_on,
+    Stage.PRESENT: present,
+    Stage.VERIFY: move_on,
+}
