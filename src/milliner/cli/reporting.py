@@ -39,13 +39,15 @@ def report(run: Run, as_json: bool, *, in_chat: bool = False) -> int:
     outcome = outcome_of(run)
     if as_json or outcome.status in ("failed", "invalid_input"):
         return _report_plainly(outcome, as_json)
+    from milliner.cli.covers import show_cover, show_file
     from milliner.cli.terminal import show_run
 
-    show_run(run, in_chat=in_chat)
+    if outcome.file and run.painted:
+        show_cover(run, run.painted.pack)
+    else:
+        show_run(run, in_chat=in_chat)
     if outcome.file:
-        from milliner.cli.screen import say, text
-
-        say(text(f"Written to {outcome.file}", "bold"))
+        show_file(outcome.file)
     return EXIT_CODES[outcome.status]
 
 

@@ -24,9 +24,10 @@ class Content:
     watch: list[Item] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
 
-    @property
-    def next_id(self) -> str:
-        return f"{self.name}-{len(self.blocks) + 1}" if self.blocks else self.name
+    def add(self, spec: type[Spec], **fields: object) -> None:
+        """The first block's id is the section's name, and the others are numbered after it."""
+        block_id = f"{self.name}-{len(self.blocks) + 1}" if self.blocks else self.name
+        self.blocks.append(spec.model_validate({"id": block_id, **fields}))
 
 
 Builder = Callable[[Section, Facts, Content], None]

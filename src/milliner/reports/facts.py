@@ -12,7 +12,7 @@ from milliner.evidence.bridges.latest import written
 from milliner.evidence.claims.changes import judgement
 from milliner.evidence.claims.items import Spot
 from milliner.reports import subjects
-from milliner.reports.matrix import Against, Audience, Commission, Materiality, Matrix
+from milliner.reports.matrix import Against, Audience, Commission, Materiality, Matrix, Section
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Metric
 from milliner.semantic.engine import Engine
@@ -66,6 +66,15 @@ class Facts:
     def metrics(self, names: Iterable[str]) -> list[Metric]:
         found = (next(filter(None, map(self._metrics, name.split("|"))), []) for name in names)
         return list({metric.name: metric for metrics in found for metric in metrics}.values())
+
+    def lines(self, section: Section) -> list[Metric]:
+        """A statement's lines must add up, so all come from the one table that has most of them."""
+        if section.kind != "statement":
+            return self.metrics(section.metrics)[: section.most if section.kind == "kpis" else None]
+        options = [subjects.named(name, self.catalog) for name in section.metrics]
+        tables = [metric.tables for metrics in options for metric in metrics]
+        source = max(tables, key=tables.count, default=None)
+        return [line for metrics in options for line in [m for m in metrics if m.tables == source][:1]]
 
     def _metrics(self, name: str) -> list[Metric]:
         topic = [self.catalog.metrics[metric] for metric in self.commission.metrics]
@@ -129,8 +138,7 @@ class Facts:
 
     def _fellows(self, metric: Metric, compare: str | None) -> tuple[str, ...]:
         sections = (self.matrix.sections[name] for name in self.audience.sections)
-        names = [name for each in sections if each.kind in SCHEDULED for name in each.metrics]
-        scheduled = [*self.metrics(names), *(m for name in names for m in subjects.named(name, self.catalog)), metric]
+        scheduled = [*(m for each in sections if each.kind in SCHEDULED for m in self.lines(each)), metric]
         is_plan = compare not in (None, "prior_year", "prior_period")
         alike = (m for m in scheduled if m.tables == metric.tables)
         return tuple({m.name: m for m in alike if not is_plan or subjects.plan_for(m, self.catalog) == compare})

@@ -58,6 +58,8 @@ class Matrix(Frozen):
     """The concepts that a report is about, best first."""
     fillers: tuple[str, ...] = ()
     """Words of a request that ask for nothing."""
+    basis: tuple[str, ...] = ()
+    """A gap with one of these phrases is about method, as a metric's definition is, and not about the data."""
     materiality: Materiality
     audience: str
     audiences: Mapping[str, Audience]

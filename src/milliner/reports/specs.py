@@ -38,7 +38,7 @@ class FindingSpec(Frozen):
 class RowSpec(Pointer):
     emphasis: Emphasis = "line"
     label: SkipJsonSchema[str] = ""
-    """The built-in planner's name for the row's conditions. A model's is ignored."""
+    """The built-in planner's name for the row. A model's is ignored."""
 
 
 class TableSpec(Frozen):

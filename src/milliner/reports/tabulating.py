@@ -39,7 +39,7 @@ def table_from(spec: TableSpec, evidence: Evidence, *, captioned: bool) -> Table
         id=spec.id,
         title=spec.title or caption(spots[0][0].grid),
         subtitle=" · ".join(filter(None, (labels.shared, "" if is_grouped else places[0].period))),
-        columns=tuple(_column(place, is_grouped) for place in places),
+        columns=tuple(_column(place, is_grouped, is_alone=len(places) == 1) for place in places),
         rows=tuple(
             Row(labels=(labels.of(row, own[0], captioned),), cells=tuple(map(held.get, places)), emphasis=row.emphasis)
             for row, own, held in zip(spec.rows, spots, cells, strict=True)
@@ -69,7 +69,9 @@ def _in_order(places: Sequence[Place]) -> list[Place]:
     return sorted(dict.fromkeys(places), key=lambda p: (periods.index(p.period), baselines.index(p[:2])))
 
 
-def _column(place: Place, is_grouped: bool) -> Column:
+def _column(place: Place, is_grouped: bool, *, is_alone: bool) -> Column:
+    if is_alone and place.role == "value":
+        return Column(heading="Amount")
     heading = place.baseline if place.role == "baseline" else HEADINGS.get(place.role, place.role)
     group = (place.period or "All the data") if is_grouped else ""
     return Column(heading=heading[:1].upper() + heading[1:], group=group, better_worse=place.role in MOVEMENTS)
@@ -86,7 +88,8 @@ class _Labels:
         self.shared = " ".join(filter(None, (metric, self._conditions and f"where {listed(self._conditions)}")))
 
     def of(self, row: RowSpec, spot: Spot, captioned: bool) -> str:
-        own = [condition for condition in spot.grid.conditions if condition not in self._conditions]
-        narrowed = listed(own) if captioned or not row.label else row.label
+        if row.label and not captioned:
+            return row.label
+        own = listed([condition for condition in spot.grid.conditions if condition not in self._conditions])
         member = "" if spot.row is None else row_name(spot.grid, spot.row)
-        return ", ".join(filter(None, ("" if self._is_one_metric else spot.label, member, narrowed))) or "Total"
+        return ", ".join(filter(None, ("" if self._is_one_metric else spot.label, member, own))) or "Total"

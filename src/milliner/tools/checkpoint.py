@@ -24,8 +24,8 @@ class Handover(Frozen):
     artifacts: tuple[str, ...] = Field((), max_length=200, description="Those that the next stage will need.")
     # Only the built-in planner's are kept: a model never works in the stages that settle these.
     commission: SkipJsonSchema[Commission | None] = None
-    sections: SkipJsonSchema[Mapping[str, tuple[str, ...]]] = {}
-    gaps: SkipJsonSchema[Mapping[str, str]] = {}
+    sections: SkipJsonSchema[Mapping[str, tuple[str, ...]]] = Field({})
+    gaps: SkipJsonSchema[Mapping[str, str]] = Field({})
 
 
 @tool

@@ -1,10 +1,15 @@
 """The compose_presentation tool."""
 
+from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
+from milliner.reports.document import GAPS, Finding, Pack, Tab
 from milliner.tools.checkpoint import progress_of
 from milliner.tools.outputs import Painted
 from milliner.tools.scope import Scope
+
+BASIS = "(basis)"
+"""No reasoner can give a block this id."""
 
 
 class Presentation(Frozen):
@@ -17,7 +22,19 @@ def compose_presentation(arguments: Presentation, scope: Scope) -> Painted:
     from milliner.reports.painting import paint
 
     progress = progress_of(scope)
-    gaps = tuple(dict.fromkeys((*scope.gaps, *progress.gaps())))
     imprint = {"reasoner": scope.reasoner, "run": scope.run_id, "prepared": scope.holdings.today}
-    pack = progress.pack.model_copy(update={"gaps": gaps, **imprint})
+    pack = _with_notes(progress.pack, scope).model_copy(update=imprint)
     return Painted(pack=pack, format=progress.format, content=paint(pack, scope.evidence, progress.format))
+
+
+def _with_notes(pack: Pack, scope: Scope) -> Pack:
+    """Definitions and methods go in a list of their own, where they cannot bury a real gap."""
+    progress = progress_of(scope)
+    notes = dict.fromkeys((*scope.gaps, *progress.gaps()))
+    defined = {metric.assumption for metric in scope.holdings.catalog.metrics.values()}
+    basis = [note for note in notes if note in defined or any(phrase in note for phrase in progress.matrix.basis)]
+    finding = Finding(id=BASIS, title="Basis of preparation", sentences=[Sentence(parts=(note,)) for note in basis])
+    is_placed = any(GAPS in tab.blocks for tab in pack.tabs)
+    tab = Tab(title="Notes", density="roomy", blocks=(BASIS,) if is_placed else (GAPS, BASIS))
+    gaps = tuple(note for note in notes if note not in basis)
+    return pack.model_copy(update={"gaps": gaps, "findings": (*pack.findings, finding), "tabs": (*pack.tabs, tab)})

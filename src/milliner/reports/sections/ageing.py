@@ -44,13 +44,13 @@ def _age(metric: Metric, due: Field, section: Section, facts: Facts, content: Co
     ]
     if len(rows) > 1:
         title = f"{metric.label} by age at {format_amount(day, Unit(kind='date'))}"
-        content.blocks.append(TableSpec(id=content.next_id, title=title, rows=rows))
+        content.add(TableSpec, title=title, rows=rows)
     overdue = [Filter(field=due.name, op="lt", values=(day.isoformat(),))]
     for by in facts.dimensions(metric, section.by)[:1]:
         grid = facts.query(None, overdue, metrics=[metric.name], dimensions=[by.name])
         if grid and grid.lines:
             title, most = f"Overdue by {inline(by.label)}", facts.audience.depth
-            content.blocks.append(VisualSpec(id=content.next_id, kind="bars", artifact=grid.id, title=title, most=most))
+            content.add(VisualSpec, kind="bars", artifact=grid.id, title=title, most=most)
             content.watch.append(Item(kind="level", artifact=grid.id))
 
 
@@ -63,9 +63,8 @@ def _bands(due: Field, day: date, limits: Sequence[int]) -> Iterator[tuple[str, 
 
     edges = [0, *limits]
     yield "Not yet overdue", [at_most(0)]
-    yield from (
-        (f"{low + 1} to {high} days overdue", [at_least(low + 1), at_most(high)]) for low, high in pairwise(edges)
-    )
+    for low, high in pairwise(edges):
+        yield f"{low + 1} to {high} days overdue", [at_least(low + 1), at_most(high)]
     yield f"Over {edges[-1]} days overdue", [at_least(edges[-1] + 1)]
     yield from [("No due date", [Filter(field=due.name, op="blank")])] * bool(due.blanks)
     yield "Total", []

@@ -23,16 +23,19 @@ def bridge(section: Section, facts: Facts, content: Content) -> None:
 
 
 def _tell(grids: list[Grid], bridges: list[Grid], facts: Facts, content: Content) -> None:
-    overall, label = grids[0], grids[0].measures[0].label
-    quoted = list(_quotations(grids, facts))
-    items = [Item(kind="change", artifact=overall.id), *(Item(kind="driver", artifact=g.id) for g in bridges), *quoted]
-    title = f"{label} against {overall.baseline}"
-    content.blocks.append(FindingSpec(id=content.next_id, title=title, items=items, brief=True))
+    """Each waterfall has its words beside it."""
+    overall, quoted = grids[0], list(_quotations(grids, facts))
     content.highlights += quoted
-    for grid in bridges:
-        if grid.bridge and not grid.bridge.within:
-            title = f"{label} against {overall.baseline}, by {inline(grid.dimensions[0].label)}"
-            content.blocks.append(VisualSpec(id=content.next_id, kind="waterfall", artifact=grid.id, title=title))
+    subject = f"{overall.measures[0].label} against {overall.baseline}"
+    opening, closing = [Item(kind="change", artifact=overall.id)], quoted
+    for by in ("member", "cause"):
+        if own := [grid for grid in bridges if grid.bridge and grid.bridge.by == by]:
+            items = [*opening, *(Item(kind="driver", artifact=grid.id) for grid in own), *closing]
+            title = subject if opening else f"{overall.measures[0].label}: price, volume and mix"
+            content.add(FindingSpec, title=title, items=items, brief=True)
+            split = inline(own[0].dimensions[0].label)
+            content.add(VisualSpec, kind="waterfall", artifact=own[0].id, title=f"{subject}, by {split}")
+            opening, closing = [], []
 
 
 def _quotations(grids: list[Grid], facts: Facts) -> Iterator[Item]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import Spot
+from milliner.evidence.collection import row_name
 from milliner.evidence.formats import inline
 from milliner.reports.contents import Content, change_of, section, where_of
 from milliner.reports.facts import Facts, is_adverse, is_material, movement
@@ -16,17 +16,14 @@ from milliner.semantic.catalog import Metric
 
 @section
 def breakdown(section: Section, facts: Facts, content: Content) -> None:
+    most = facts.audience.depth
     for metric in facts.metrics(section.metrics):
         for grid in _splits(metric, section, facts):
-            by = inline(grid.dimensions[0].label)
-            if facts.is_new("breakdown", metric.name, by):
-                title, most = f"{metric.label} by {by}", facts.audience.depth
-                content.blocks.append(
-                    VisualSpec(id=content.next_id, kind="bars", artifact=grid.id, title=title, most=most)
-                )
+            title = f"{metric.label} by {inline(grid.dimensions[0].label)}"
+            if facts.is_new("breakdown", title):
                 rows = [_row(spot) for spot in _lines(grid, metric)[:most]]
-                content.blocks.append(TableSpec(id=content.next_id, title=title, rows=[*rows, _total(grid, rows)]))
-                content.lead += [Item(kind="rank", artifact=grid.id)]
+                content.add(VisualSpec, kind="bars", artifact=grid.id, title=title, most=most)
+                content.add(TableSpec, title=title, rows=[*rows, _total(grid, rows)])
 
 
 @section
@@ -38,25 +35,24 @@ def movers(section: Section, facts: Facts, content: Content) -> None:
                 asked = {"metric": metric.name, "compare": baseline, "dimensions": [by.name]}
                 grids = facts.grids("explain_change", facts.commission.period, **asked)
                 for grid in [grid for grid in grids if grid.bridge and grid.bridge.by == "member"][:1]:
-                    title = f"Top movers by {inline(by.label)}: {inline(metric.label)} against {grid.baseline}"
-                    content.blocks.append(
-                        VisualSpec(id=content.next_id, kind="diverging", artifact=grid.id, title=title)
-                    )
+                    title = f"Change in {inline(metric.label)} against {grid.baseline}, by {inline(by.label)}"
+                    content.add(VisualSpec, kind="diverging", artifact=grid.id, title=title)
 
 
 @section
 def exceptions(section: Section, facts: Facts, content: Content) -> None:
-    """A table for each metric, since a ratio's threshold is in points and an amount's is a share of its total."""
+    """Members that are materially worse: a table for each metric and baseline, the worst first."""
     for metric in facts.metrics(section.metrics):
-        grids = list(_splits(metric, section, facts))
-        lines = [spot for grid in grids if grid.baseline == grids[0].baseline for spot in _lines(grid, metric)]
-        found = [spot for spot in lines if is_material(spot, facts.matrix.materiality)]
-        found.sort(key=lambda spot: (not is_adverse(spot), -abs(movement(spot))))
-        if shown := found[: facts.audience.depth]:
-            which = "The largest exceptions" if len(found) > len(shown) else "Exceptions"
-            title = f"{which} in {inline(metric.label)}: {_threshold(metric, facts)}"
-            content.blocks.append(TableSpec(id=content.next_id, title=title, rows=list(map(_row, shown))))
-            content.watch += [change_of(spot) for spot in shown[:1] if is_adverse(spot)]
+        lines = (spot for grid in _splits(metric, section, facts) for spot in _lines(grid, metric))
+        found = [spot for spot in lines if is_adverse(spot) and is_material(spot, facts.matrix.materiality)]
+        found.sort(key=lambda spot: -abs(movement(spot)))
+        content.watch += map(change_of, found[:1])
+        for baseline in dict.fromkeys(spot.grid.baseline for spot in found):
+            own = [spot for spot in found if spot.grid.baseline == baseline]
+            rows = [_row(spot, is_mixed=True) for spot in own[: facts.audience.depth]]
+            which = "The largest exceptions" if len(own) > len(rows) else "Exceptions"
+            title = f"{which}: {inline(metric.label)} worse than {baseline} by {_threshold(metric, facts)} or more"
+            content.add(TableSpec, title=title, rows=rows)
 
 
 def _splits(metric: Metric, section: Section, facts: Facts) -> Iterator[Grid]:
@@ -74,8 +70,10 @@ def _lines(grid: Grid, metric: Metric) -> list[Spot]:
     return [Spot(grid, row, metric.name) for row in range(len(grid.lines))]
 
 
-def _row(spot: Spot) -> RowSpec:
-    return RowSpec(artifacts=[spot.grid.id], metric=spot.metric, where=where_of(spot))
+def _row(spot: Spot, *, is_mixed: bool = False) -> RowSpec:
+    """Among members of several dimensions, each is said to be of its own."""
+    label = f"{spot.grid.dimensions[0].label}: {row_name(spot.grid, spot.row or 0)}" if is_mixed else ""
+    return RowSpec(artifacts=[spot.grid.id], metric=spot.metric, where=where_of(spot), label=label)
 
 
 def _total(grid: Grid, rows: list[RowSpec]) -> RowSpec:
@@ -85,8 +83,8 @@ def _total(grid: Grid, rows: list[RowSpec]) -> RowSpec:
 def _threshold(metric: Metric, facts: Facts) -> str:
     least = facts.matrix.materiality
     if metric.unit.kind == "ratio":
-        return f"moves of at least {_hundredths(least.points)} in points"
-    return f"moves of at least {_hundredths(least.share)}% of the total"
+        return f"{_hundredths(least.points)} point{'s' * (_hundredths(least.points) != '1')}"
+    return f"{_hundredths(least.share)}% of the total"
 
 
 def _hundredths(fraction: Decimal) -> str:

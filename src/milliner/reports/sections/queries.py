@@ -13,4 +13,4 @@ def query(section: Section, facts: Facts, content: Content) -> None:
         return
     given = section.query.model_dump(mode="json", exclude_defaults=True, exclude={"filters", "has", "period"})
     if grid := facts.query(facts.commission.period, section.query.filters, **given):
-        content.blocks.append(TableSpec(id=content.next_id, title=section.title, artifact=grid.id))
+        content.add(TableSpec, title=section.title, artifact=grid.id)

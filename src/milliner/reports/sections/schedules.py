@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from milliner.evidence.artifacts import Role
-from milliner.reports import subjects
 from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts
 from milliner.reports.matrix import Section
@@ -13,13 +12,12 @@ from milliner.semantic.catalog import Metric
 
 @section
 def statement(section: Section, facts: Facts, content: Content) -> None:
-    """Its lines must add up, so all come from the one table that has most of them."""
-    options = [subjects.named(name, facts.catalog) for name in section.metrics]
-    tables = [metric.tables for metrics in options for metric in metrics]
-    source = max(tables, key=tables.count, default=None)
-    lines = [line for metrics in options for line in [m for m in metrics if m.tables == source][:1]]
+    lines = facts.lines(section)
     if sum(line.unit.kind == "money" for line in lines) > 1:
-        _schedule(section, _without_repeats(lines, facts), facts, content)
+        is_apart = lines[0].tables != facts.metrics(["lead"])[0].tables
+        source = f", from the {facts.catalog.entities[lines[0].tables[0]].subject}" * is_apart
+        titled = section.model_copy(update={"title": section.title + source})
+        _schedule(titled, _without_repeats(lines, facts), facts, content)
 
 
 @section
@@ -47,12 +45,19 @@ def _schedule(section: Section, metrics: Sequence[Metric], facts: Facts, content
         if facts.year_to_date:
             totals += facts.totals(metric, [each for each in baselines if each != "prior_period"], facts.year_to_date)
         emphasis = section.emphasis.get(metric.concept or metric.name, "line")
-        rows.append(RowSpec(artifacts=[total.grid.id for total in totals], metric=metric.name, emphasis=emphasis))
+        artifacts, label = [total.grid.id for total in totals], _label(metric, section, facts)
+        rows.append(RowSpec(artifacts=artifacts, metric=metric.name, emphasis=emphasis, label=label))
         most_baselines = max(most_baselines, len(baselines))
         facts.is_new("scheduled", metric.name)
-        if emphasis in ("subtotal", "total"):
+        if emphasis in ("subtotal", "total") and section.kind == "statement":
             content.lead = [change_of(totals[0])]
     if rows:
         roles: tuple[Role, ...] = ("value", "baseline", "change", "growth")
         shown = roles[:3] if most_baselines > 1 else roles
-        content.blocks.append(TableSpec(id=content.next_id, title=section.title, rows=rows, roles=shown))
+        content.add(TableSpec, title=section.title, rows=rows, roles=shown)
+
+
+def _label(metric: Metric, section: Section, facts: Facts) -> str:
+    """A statement's title says which table it is from, so its lines need not."""
+    usual = facts.catalog.concept(metric.concept or "") if section.kind == "statement" else None
+    return usual.label if usual else ""

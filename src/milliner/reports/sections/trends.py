@@ -21,7 +21,7 @@ def trend(section: Section, facts: Facts, content: Content) -> None:
             facts.is_new("trend", metric.name)
             kind = "columns" if 1 < len(grid.lines) <= MOST_COLUMNS else "line"
             title = section.title or f"{metric.label} by {inline(grid.dimensions[0].label)}"
-            content.blocks.append(VisualSpec(id=content.next_id, kind=kind, artifact=grid.id, title=title))
+            content.add(VisualSpec, kind=kind, artifact=grid.id, title=title)
 
 
 def _series(metric: Metric, section: Section, facts: Facts) -> Grid | None:

@@ -4,6 +4,7 @@ fillers:
   [please, can you, could you, build, make, create, prepare, produce, generate, draft, write, give, show, send, run,
    put together, i need, i want, i would like, we need, me, us, this month's, this month, the latest, latest, monthly,
    our, the, a, an, for, of, with]
+basis: ["is a balance, so", an average for each, averages for each, The closing figure for]
 materiality: {growth: 0.05, points: 0.01, share: 0.02}
 
 audience: board
@@ -13,22 +14,22 @@ audiences:
     words: [board, directors, trustees, investors]
     depth: 6
     sections:
-      [kpis, highlights, lead-trend, watch, statement, scorecard, margin-bridge, lead-bridge, breakdown, movers,
+      [kpis, highlights, watch, lead-trend, statement, trading, scorecard, margin-bridge, lead-bridge, breakdown, movers,
        exceptions, trends, cash, ageing]
   leadership:
     label: the leadership team
     words: [leadership team, leadership, executive team, executives, management team, exec team]
     depth: 8
     sections:
-      [kpis, highlights, lead-trend, watch, statement, scorecard, overheads, margin-bridge, lead-bridge, plan-bridge,
+      [kpis, highlights, watch, lead-trend, statement, trading, scorecard, overheads, margin-bridge, lead-bridge, plan-bridge,
        breakdown, largest, movers, exceptions, trends, cash, ageing]
   department:
     label: a department
     words: [department heads, department, sales team, finance team, managers]
     depth: 12
     sections:
-      [kpis, highlights, lead-trend, watch, breakdown, largest, movers, exceptions, lead-bridge, plan-bridge,
-       margin-bridge, trends, statement, scorecard, overheads, ageing]
+      [kpis, highlights, watch, lead-trend, breakdown, largest, movers, exceptions, lead-bridge, plan-bridge,
+       margin-bridge, trends, statement, trading, scorecard, overheads, ageing]
 
 sections:
   kpis:
@@ -41,7 +42,7 @@ sections:
        quantity, cogs, suppliers]
     against: [plan, history, prior_period]
   highlights: {kind: highlights, tab: Summary, title: What drove the result, most: 4}
-  lead-trend: {kind: trend, tab: Summary, metrics: [lead]}
+  lead-trend: {kind: trend, tab: Summary, metrics: [lead, gross_margin|profit_margin|orders|suppliers], most: 2}
   watch: {kind: watch, tab: Summary, title: What to watch, most: 4}
 
   statement:
@@ -55,13 +56,17 @@ sections:
     emphasis:
       {gross_profit: subtotal, operating_profit: subtotal, profit: total, gross_margin: memo, operating_margin: memo,
        profit_margin: memo}
+  trading:
+    kind: scorecard
+    tab: Results
+    title: Trading
+    metrics: [lead, cogs, gross_profit, gross_margin]
+    emphasis: {gross_profit: subtotal, gross_margin: memo}
   scorecard:
     kind: scorecard
     tab: Results
     title: Key figures
-    metrics:
-      [lead, cogs, gross_profit, gross_margin, rebates, freight, quantity, orders, customers, suppliers,
-       average_order_value, discount_rate]
+    metrics: [quantity, orders, customers, suppliers, discount_rate]
   overheads: {kind: breakdown, tab: Results, metrics: [operating_expenses], by: [account name, account, department]}
 
   margin-bridge: {kind: bridge, tab: Drivers, about: a margin bridge, metrics: [gross_margin|profit_margin], against: [history]}
