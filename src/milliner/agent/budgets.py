@@ -5,9 +5,10 @@ from decimal import Decimal
 from itertools import takewhile
 
 from milliner.agent.runs import Run
-from milliner.registry.definitions import Budget, Skill
+from milliner.registry.definitions import Budget, Skill, Stage
 
 PRESSURE = Decimal("0.75")
+NEARLY_FULL = 0.9
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,11 @@ class Spending:
 
     def is_pressed(self, budget: Budget) -> bool:
         return self.tokens > PRESSURE * budget.tokens or self.cost > PRESSURE * budget.cost
+
+
+def occupancy(run: Run) -> dict[Stage, float]:
+    """For each stage that a model worked in, how full its fullest brief left the window."""
+    peaks: dict[Stage, float] = {}
+    for decided in (step.decided for step in run.model_steps if step.decided.window_tokens):
+        peaks[decided.stage] = max(peaks.get(decided.stage, 0), decided.brief_tokens / decided.window_tokens)
+    return peaks

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from milliner.agent.assignments import Assignment
-from milliner.agent.budgets import Spending
+from milliner.agent.budgets import NEARLY_FULL, Spending
 from milliner.agent.runs import Run
 from milliner.registry.definitions import Stage, Tier
 from milliner.tools.outputs import Found
 
 TIERS: tuple[Tier, ...] = ("light", "standard", "frontier")
 LONG_REQUEST_WORDS = 30
-NEARLY_FULL = 0.9
 
 
 @dataclass(frozen=True)

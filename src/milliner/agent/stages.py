@@ -64,7 +64,7 @@ def ending(progress: Progress) -> Delivered | Failed | None:
     failure = progress.failures[-2]
     if failure.back_to == Stage.PRESENT:
         return Failed(message=f"The painted file kept failing the rule {failure.rule}, so none was written.")
-    return Delivered(answer=Answer(declined=failure.remedy, gaps=tuple(dict.fromkeys(progress.gaps()))))
+    return Delivered(answer=Answer(declined=failure.remedy))
 
 
 def _covering_note(painted: Painted) -> Answer:

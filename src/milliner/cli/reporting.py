@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from milliner.agent.budgets import NEARLY_FULL, occupancy
 from milliner.agent.runs import Run
 from milliner.errors import MillinerError
 from milliner.store.home import open_tenant
@@ -37,6 +38,9 @@ def open_desk(tenant_name: str) -> Iterator[Desk]:
 
 def report(run: Run, as_json: bool, *, in_chat: bool = False) -> int:
     outcome = outcome_of(run)
+    for stage, share in occupancy(run).items():
+        if share > NEARLY_FULL:
+            print(f"Warning: the model's window was {share:.0%} full in the {stage} stage.", file=sys.stderr)
     if as_json or outcome.status in ("failed", "invalid_input"):
         return _report_plainly(outcome, as_json)
     from milliner.cli.covers import show_cover, show_file

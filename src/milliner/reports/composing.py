@@ -1,6 +1,7 @@
 """Turns what a reasoner pointed at into KPIs, findings and charts."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Role
 from milliner.evidence.claims import Item, Voice
@@ -13,6 +14,7 @@ from milliner.reports.matrix import Commission
 from milliner.reports.specs import KpiSpec, Pointer, VisualSpec
 
 MOST_COMPARISONS = 2
+MOST_GROWTH = 10
 
 
 def spots_of(pointer: Pointer, evidence: Evidence) -> list[Spot]:
@@ -29,6 +31,12 @@ def spots_of(pointer: Pointer, evidence: Evidence) -> list[Spot]:
 
 def cell_of(spot: Spot, role: Role = "value") -> Cell:
     return Cell(artifact=spot.grid.id, row=spot.row, column=spot.column(role))
+
+
+def is_telling(spot: Spot, role: Role) -> bool:
+    """Growth on a tiny base says nothing that the amounts do not."""
+    amount = spot.figure(role).amount if spot.has(role) else None
+    return role != "growth" or (isinstance(amount, Decimal) and abs(amount) < MOST_GROWTH)
 
 
 def kpi_of(spec: KpiSpec, evidence: Evidence, commission: Commission) -> Kpi:
@@ -58,7 +66,7 @@ def _kpi_label(spot: Spot, commission: Commission) -> str:
 
 
 def _comparison(spot: Spot) -> Comparison:
-    growth = cell_of(spot, "growth") if spot.has("growth") else None
+    growth = cell_of(spot, "growth") if is_telling(spot, "growth") else None
     return Comparison(against=spot.grid.baseline or "", change=cell_of(spot, "change"), growth=growth)
 
 
@@ -77,7 +85,8 @@ def visual_of(spec: VisualSpec, evidence: Evidence, *, captioned: bool) -> Visua
     metric = find_metric(grid, spec.metric)
     shown = caption(grid.model_copy(update={"measures": tuple(m for m in grid.measures if m.metric == metric)}))
     is_cut = spec.kind != "waterfall" and spec.most is not None and spec.most < len(grid.lines)
-    notes = (shown * bool(captioned and spec.title), "The first lines only" * (is_cut or not grid.is_complete))
+    extent = f"The first {spec.most if is_cut else len(grid.lines)} of {grid.groups:,}"
+    notes = (shown * bool(captioned and spec.title), extent * (is_cut or not grid.is_complete))
     return Visual(
         id=spec.id,
         kind=spec.kind,

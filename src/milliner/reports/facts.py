@@ -119,8 +119,12 @@ class Facts:
         totals = ((option, self.total(metric, option)) for option in options)
         return next((option for option, total in totals if total and total.has("change")), None)
 
-    def baselines(self, metric: Metric, against: Iterable[Against]) -> list[str]:
-        return list(dict.fromkeys(filter(None, (self.baseline(metric, each) for each in against))))
+    def baselines(self, metric: Metric, against: Iterable[Against], most: int = 2) -> list[str]:
+        found: list[str] = []
+        for each in against:
+            if len(found) < most and (baseline := self.baseline(metric, each)) and baseline not in found:
+                found.append(baseline)
+        return found
 
     def totals(self, metric: Metric, baselines: Sequence[str], period: Period | None = None) -> list[Spot]:
         """The metric against each, or else alone."""

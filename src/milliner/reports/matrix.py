@@ -28,6 +28,7 @@ class Section(Frozen):
     by: tuple[str, ...] = ()
     against: tuple[Against, ...] = ("plan", "history")
     most: int = Field(1, ge=1)
+    least: int = Field(1, ge=1)
     emphasis: Mapping[str, Emphasis] = {}
     bands: tuple[int, ...] = ()
     query: Query | None = None

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from milliner.evidence.artifacts import Role
+from milliner.evidence.artifacts import Grid, Role
 from milliner.evidence.claims.items import Spot
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence, Unfounded, row_name
 from milliner.evidence.formats import during, listed
 from milliner.evidence.sentences import Cell
-from milliner.reports.composing import cell_of, spots_of
+from milliner.reports.composing import cell_of, is_telling, spots_of
 from milliner.reports.document import Column, Row, Table, table_of
 from milliner.reports.specs import RowSpec, TableSpec
 
@@ -57,10 +57,15 @@ def _whole(spec: TableSpec, evidence: Evidence, captioned: bool) -> Table:
 def _cells(spots: Sequence[Spot], roles: Sequence[Role]) -> Iterator[tuple[Place, Cell]]:
     for spot in spots:
         for role in roles:
-            if spot.grid.column(spot.metric, role) is not None:
+            if spot.grid.column(spot.metric, role) is not None and is_telling(spot, role):
                 period = spot.grid.period.label if spot.grid.period else ""
-                baseline = "" if role in ("value", "share") else spot.grid.baseline or ""
+                baseline = "" if role in ("value", "share") else _baseline(spot.grid)
                 yield Place(period, baseline, role), cell_of(spot, role)
+
+
+def _baseline(grid: Grid) -> str:
+    is_prior_year = grid.lineage.query and grid.lineage.query.compare == "prior_year"
+    return "prior year" if is_prior_year else grid.baseline or ""
 
 
 def _in_order(places: Sequence[Place]) -> list[Place]:

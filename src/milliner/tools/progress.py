@@ -6,12 +6,15 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from milliner.evidence.answers import Answer
+from milliner.evidence.artifacts import Artifact
 from milliner.evidence.collection import Evidence
 from milliner.evidence.sentences import Sentence
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
 from milliner.reports.document import Finding, Pack, why_empty
+from milliner.reports.facts import Facts, Want
 from milliner.reports.matrix import Commission, Matrix
+from milliner.semantic.engine import Engine
 from milliner.tools.outputs import Checked, Checkpoint, Composed, Drawn, Found, Output, Painted, Refused
 
 ORDER = tuple(stage for stage in Stage if stage != Stage.RECOVER)
@@ -75,6 +78,15 @@ class Progress:
     @cached_property
     def evidence(self) -> Evidence:
         return Evidence(artifact for found in self.outputs(Found) for artifact in found.artifacts)
+
+    def facts(self, engine: Engine) -> Facts:
+        return Facts(self.matrix, self.commission, engine, self._result)
+
+    def _result(self, want: Want) -> tuple[Artifact, ...] | str | None:
+        output = next((call.output for call in self.calls if call[:2] == want), None)
+        if isinstance(output, Refused):
+            return output.verdict.remedy
+        return output.artifacts if isinstance(output, Found) else None
 
     @property
     def painted(self) -> Painted | None:

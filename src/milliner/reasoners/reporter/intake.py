@@ -135,9 +135,5 @@ def _latest(lead: Query, job: Job) -> Script[Period]:
     if not ended:
         raise Stuck(f"The data has no complete {grain} yet. Name a period.")
     last = (yield call("query", metrics=lead.metrics, period=written(ended[-1]), compare="prior_period")).output
-    reached = (
-        next((grid.period for grid in last.artifacts if isinstance(grid, Grid)), None)
-        if isinstance(last, Found)
-        else None
-    )
+    reached = last.artifacts[0].period if isinstance(last, Found) and isinstance(last.artifacts[0], Grid) else None
     return ended[-2] if reached and reached.end < ended[-1].end and len(ended) > 1 else ended[-1]

@@ -1,9 +1,9 @@
 """What the built-in planner does in each stage after intake. Each ends by asking for its exit check."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
-from milliner.evidence.artifacts import Artifact, Grid
+from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.statuses import SOUND
 from milliner.evidence.formats import listed
 from milliner.reasoners.interface import Decision
@@ -12,7 +12,7 @@ from milliner.registry.definitions import Stage
 from milliner.reports.contents import Spec
 from milliner.reports.document import Visual, why_empty
 from milliner.reports.drafting import Drafted, blocks_of, draft, tabs_of
-from milliner.reports.facts import Facts, Want
+from milliner.reports.facts import Facts
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, TabSpec, VisualSpec
 from milliner.tools.outputs import Drawn, Found, Refused
 from milliner.tools.progress import Call, Progress
@@ -23,22 +23,14 @@ CONTENTS = {KpiSpec: "kpis", FindingSpec: "findings", TableSpec: "tables"}
 
 @dataclass
 class Work:
-    """One visit to a stage: the report as the stage found it, and the calls made since."""
+    """One visit to a stage."""
 
     job: Job
     progress: Progress
-    calls: list[Call] = field(default_factory=list)
 
     @property
     def facts(self) -> Facts:
-        return Facts(self.progress.matrix, self.progress.commission, self.job.holdings.engine, self._result)
-
-    def _result(self, want: Want) -> tuple[Artifact, ...] | str | None:
-        made = (each.output for each in (*self.progress.calls, *self.calls) if each[:2] == want)
-        output = next(made, None)
-        if isinstance(output, Refused):
-            return output.verdict.remedy
-        return output.artifacts if isinstance(output, Found) else None
+        return self.progress.facts(self.job.holdings.engine)
 
     def fetch(self, tools: Sequence[str]) -> Script[dict[str, Drafted]]:
         """Only the first want is sure: those after it may be fallbacks that its result makes needless."""
@@ -47,7 +39,8 @@ class Work:
             want = next((want for each in drafted.values() for want in each.wanted if want.tool in tools), None)
             if want is None:
                 return drafted
-            self.calls.append(Call(*want, (yield call(want.tool, **want.arguments)).output))
+            made = Call(*want, (yield call(want.tool, **want.arguments)).output)
+            self.progress = replace(self.progress, calls=[*self.progress.calls, made])
 
     def exit(self, *conclusions: str, **notes: object) -> Decision:
         """Whatever earlier stages noted is handed on, since the next may be told nothing else."""
@@ -57,13 +50,13 @@ class Work:
 
 
 def discovery(work: Work) -> Script[None]:
-    """A source that is late for today, but covers the report's period, is no concern of the report's."""
+    """A late source matters here if it misses the period. If it stops within it, the queries say so."""
     output = (yield call("describe_data", sources=True)).output
     found = output.artifacts if isinstance(output, Found) else ()
     lines = [line for grid in found if isinstance(grid, Grid) for line in grid.lines]
     period = work.progress.commission.period
     troubled = (line for line in lines if line.members[1] != SOUND)
-    relevant = (line for line in troubled if line.members[1] != "stale" or str(line.amounts[1]) < str(period.last))
+    relevant = (line for line in troubled if line.members[1] != "stale" or str(line.amounts[1]) < str(period.start))
     gaps = {str(line.members[0]): "{} is {}: {}".format(*line.members) for line in relevant}
     yield work.exit(gaps=gaps, suspicions=list(gaps.values())[:12])
 
@@ -80,7 +73,8 @@ def plan(work: Work) -> Script[None]:
 def extract(work: Work) -> Script[None]:
     drafted = yield from work.fetch(["query"])
     planned = {name: drafted[name] for name in work.progress.sections}
-    gaps = {name: _why_left_out(name, each, work) for name, each in planned.items() if not each.used}
+    failed = {name: each for name, each in planned.items() if each.refusals and not each.used}
+    gaps = {name: _why_left_out(name, each, work) for name, each in failed.items()}
     headline = [artifact for block in blocks_of(drafted) if isinstance(block, KpiSpec) for artifact in block.artifacts]
     used = {name: each.used for name, each in planned.items() if each.used}
     yield work.exit(sections=used, gaps=gaps, artifacts=list(dict.fromkeys(headline)))
@@ -112,10 +106,9 @@ def _afresh(block: Spec) -> Spec:
 def assemble(work: Work) -> Script[None]:
     facts, evidence = work.facts, work.progress.evidence
     drafted, held = draft(facts), work.progress.pack.blocks
-    for spec in blocks_of(drafted) if work.progress.strategy != "plain" else ():
-        if isinstance(spec, VisualSpec) and isinstance(
-            drawn := (yield call("render_visual", **fields(spec))).output, Drawn
-        ):
+    wanted = [spec for spec in blocks_of(drafted) if isinstance(spec, VisualSpec)]
+    for spec in wanted if work.progress.strategy != "plain" else ():
+        if isinstance(drawn := (yield call("render_visual", **fields(spec))).output, Drawn):
             held[spec.id] = drawn.visual
     tabs = list(tabs_of(drafted, facts))
     placed = {name for tab in tabs for name in tab.blocks}

@@ -1,6 +1,5 @@
 """The headline figures, each against two baselines, and the cause of each that moved materially."""
 
-from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import Spot
 from milliner.evidence.formats import inline
@@ -10,31 +9,33 @@ from milliner.reports.matrix import Against, Section
 from milliner.reports.specs import KpiSpec
 from milliner.semantic.catalog import Metric
 
-MOST_COMPARISONS = 2
-
 
 @section
 def kpis(section: Section, facts: Facts, content: Content) -> None:
-    for place, metric in enumerate(facts.lines(section)):
-        baselines = facts.baselines(metric, section.against)[:MOST_COMPARISONS]
+    metrics = facts.lines(section)
+    for metric in metrics:
+        baselines = facts.baselines(metric, section.against)
         if not (totals := facts.totals(metric, baselines)):
             content.gaps += [f"{metric.label} is not shown. {reason}" for reason in facts.refusals[-1:]]
             continue
-        content.add(KpiSpec, artifacts=[t.grid.id for t in totals], metric=metric.name)
-        if place == 0:
-            content.lead += _lead(metric, totals[0], baselines, facts)
+        _tile(totals, content)
+        if metric is metrics[0]:
+            so_far = _year_to_date(metric, baselines, facts)
+            content.lead += map(change_of, (totals[0], *so_far[:1]))
             content.gaps += _uncompared(metric, facts)
+            _tile(so_far if len(metrics) < section.most else [], content)
         for total, baseline in zip(totals, baselines, strict=False):
-            if is_material(total, facts.matrix.materiality):
-                grids = facts.grids("explain_change", facts.commission.period, metric=metric.name, compare=baseline)
-                if baseline != "prior_period" or baseline == baselines[0]:
-                    _tell(total, grids, facts, content)
+            _explain(total, baseline, facts, content, is_told=baseline != "prior_period" or len(baselines) == 1)
 
 
-def _lead(metric: Metric, total: Spot, baselines: list[str], facts: Facts) -> list[Item]:
-    yearly = [baseline for baseline in baselines if baseline != "prior_period"][:1]
-    so_far = facts.totals(metric, yearly, facts.year_to_date) if facts.year_to_date and yearly else []
-    return [change_of(spot) for spot in (total, *so_far) if spot is total or spot.has("change")]
+def _tile(totals: list[Spot], content: Content) -> None:
+    if totals:
+        content.add(KpiSpec, artifacts=[total.grid.id for total in totals], metric=totals[0].metric)
+
+
+def _year_to_date(metric: Metric, baselines: list[str], facts: Facts) -> list[Spot]:
+    yearly = [baseline for baseline in baselines if baseline != "prior_period"]
+    return facts.totals(metric, yearly, facts.year_to_date) if facts.year_to_date else []
 
 
 def _uncompared(metric: Metric, facts: Facts) -> list[str]:
@@ -43,11 +44,14 @@ def _uncompared(metric: Metric, facts: Facts) -> list[str]:
     return [f"The data has no {' and no '.join(lacking)} to compare {inline(metric.label)} with."] * bool(lacking)
 
 
-def _tell(total: Spot, grids: list[Grid], facts: Facts, content: Content) -> None:
+def _explain(total: Spot, baseline: str, facts: Facts, content: Content, *, is_told: bool) -> None:
     """One story is enough: a cause that an earlier figure already named is not told again."""
+    if not is_material(total, facts.matrix.materiality):
+        return
+    grids = facts.grids("explain_change", facts.commission.period, metric=total.metric, compare=baseline)
     bridges = [grid for grid in grids if grid.bridge and grid.bridge.spread == "concentrated" and grid.lines]
     cause = next((grid for grid in bridges if grid.bridge and not grid.bridge.within), None)
-    if cause and facts.is_new("cause", cause.lines[0].members):
+    if is_told and cause and facts.is_new("cause", cause.lines[0].members):
         content.highlights.append(Item(kind="driver", artifact=cause.id))
-    if is_adverse(total) and facts.is_new("adverse", total.metric) and change_of(total) not in content.lead:
+    if total.grid.is_against_plan and is_adverse(total) and change_of(total) not in content.lead:
         content.watch.append(change_of(total))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.items import Spot
@@ -13,13 +14,15 @@ from milliner.reports.matrix import Section
 from milliner.reports.specs import RowSpec, TableSpec, VisualSpec
 from milliner.semantic.catalog import Metric
 
+MOST_WATCHED = 2
+
 
 @section
 def breakdown(section: Section, facts: Facts, content: Content) -> None:
     most = facts.audience.depth
     for metric in facts.metrics(section.metrics):
-        for grid in _splits(metric, section, facts):
-            title = f"{metric.label} by {inline(grid.dimensions[0].label)}"
+        for by, grid in _splits(metric, section, facts):
+            title = f"{metric.label} by {inline(by)}"
             if facts.is_new("breakdown", title):
                 rows = [_row(spot) for spot in _lines(grid, metric)[:most]]
                 content.add(VisualSpec, kind="bars", artifact=grid.id, title=title, most=most)
@@ -30,7 +33,7 @@ def breakdown(section: Section, facts: Facts, content: Content) -> None:
 def movers(section: Section, facts: Facts, content: Content) -> None:
     """From a bridge, so that a member who is new or lost is a mover too."""
     for metric in facts.metrics(section.metrics):
-        for baseline in facts.baselines(metric, section.against)[:1]:
+        for baseline in facts.baselines(metric, section.against, 1):
             for by in facts.dimensions(metric, section.by)[: section.most]:
                 asked = {"metric": metric.name, "compare": baseline, "dimensions": [by.name]}
                 grids = facts.grids("explain_change", facts.commission.period, **asked)
@@ -43,19 +46,21 @@ def movers(section: Section, facts: Facts, content: Content) -> None:
 def exceptions(section: Section, facts: Facts, content: Content) -> None:
     """Members that are materially worse: a table for each metric and baseline, the worst first."""
     for metric in facts.metrics(section.metrics):
-        lines = (spot for grid in _splits(metric, section, facts) for spot in _lines(grid, metric))
+        splits = list(_splits(metric, section, facts))
+        lines, kinds = (spot for _, grid in splits for spot in _lines(grid, metric)), {g.id: by for by, g in splits}
         found = [spot for spot in lines if is_adverse(spot) and is_material(spot, facts.matrix.materiality)]
         found.sort(key=lambda spot: -abs(movement(spot)))
-        content.watch += map(change_of, found[:1])
+        untold = (spot for spot in found if facts.is_new("cause", spot.grid.line(spot.row).members))
+        content.watch += map(change_of, islice(untold, MOST_WATCHED))
         for baseline in dict.fromkeys(spot.grid.baseline for spot in found):
             own = [spot for spot in found if spot.grid.baseline == baseline]
-            rows = [_row(spot, is_mixed=True) for spot in own[: facts.audience.depth]]
+            rows = [_row(spot, kinds[spot.grid.id]) for spot in own[: facts.audience.depth]]
             which = "The largest exceptions" if len(own) > len(rows) else "Exceptions"
             title = f"{which}: {inline(metric.label)} worse than {baseline} by {_threshold(metric, facts)} or more"
             content.add(TableSpec, title=title, rows=rows)
 
 
-def _splits(metric: Metric, section: Section, facts: Facts) -> Iterator[Grid]:
+def _splits(metric: Metric, section: Section, facts: Facts) -> Iterator[tuple[str, Grid]]:
     """Against the first baseline that can be split that way: a budget is seldom set by every dimension."""
     for by in facts.dimensions(metric, section.by)[: section.most]:
         baselines = (*facts.baselines(metric, section.against), None)
@@ -63,16 +68,16 @@ def _splits(metric: Metric, section: Section, facts: Facts) -> Iterator[Grid]:
         grids = (facts.query(facts.commission.period, **asked, compare=baseline) for baseline in baselines)
         grid = next(filter(None, grids), None)
         if grid and grid.total and len(grid.lines) > 1 and len(grid.dimensions) == 1:
-            yield grid
+            yield by.label, grid
 
 
 def _lines(grid: Grid, metric: Metric) -> list[Spot]:
     return [Spot(grid, row, metric.name) for row in range(len(grid.lines))]
 
 
-def _row(spot: Spot, *, is_mixed: bool = False) -> RowSpec:
+def _row(spot: Spot, kind: str = "") -> RowSpec:
     """Among members of several dimensions, each is said to be of its own."""
-    label = f"{spot.grid.dimensions[0].label}: {row_name(spot.grid, spot.row or 0)}" if is_mixed else ""
+    label = f"{kind}: {row_name(spot.grid, spot.row or 0)}" if kind else ""
     return RowSpec(artifacts=[spot.grid.id], metric=spot.metric, where=where_of(spot), label=label)
 
 

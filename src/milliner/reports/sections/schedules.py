@@ -23,7 +23,7 @@ def statement(section: Section, facts: Facts, content: Content) -> None:
 @section
 def scorecard(section: Section, facts: Facts, content: Content) -> None:
     metrics = [metric for metric in facts.metrics(section.metrics) if ("scheduled", metric.name) not in facts.shown]
-    _schedule(section, metrics, facts, content)
+    _schedule(section, metrics if len(metrics) >= section.least else [], facts, content)
 
 
 def _without_repeats(lines: Sequence[Metric], facts: Facts) -> list[Metric]:

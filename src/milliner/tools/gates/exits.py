@@ -1,6 +1,7 @@
 """Each stage's exit check. They look at what the journal holds, not at what a reasoner says that it did."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from milliner.evidence.claims.items import Spot
 from milliner.evidence.collection import Evidence
@@ -14,6 +15,9 @@ from milliner.tools.checkpoint import Handover, progress_of
 from milliner.tools.outputs import Checked, Found, Refused
 from milliner.tools.progress import STRATEGIES, Progress
 from milliner.tools.scope import Scope
+
+if TYPE_CHECKING:
+    from milliner.reports.drafting import Drafted
 
 REVIEWS = ("consistency", "output")
 
@@ -52,21 +56,23 @@ def sections_are_planned(handover: Handover, scope: Scope) -> Verdict:
 
 @gate("sections-have-evidence")
 def sections_have_evidence(handover: Handover, scope: Scope) -> Verdict:
-    def is_settled(name: str) -> bool:
-        cited = handover.sections.get(name, ())
-        return name in handover.gaps or (bool(cited) and all(artifact in scope.evidence for artifact in cited))
-
-    owed = (name for name in progress_of(scope).sections if not is_settled(name))
-    return _unless((f"The section {name} has neither evidence nor a gap." for name in owed), Stage.EXTRACT)
+    drafted = _drafted(scope)
+    unrun = (name for name, each in drafted.items() if any(want.tool == "query" for want in each.wanted))
+    unsaid = (name for name, each in drafted.items() if each.refusals and not each.used and name not in handover.gaps)
+    owed = (f"The section {name} has neither its evidence nor a gap." for name in (*unrun, *unsaid))
+    return _unless(owed, Stage.EXTRACT)
 
 
 @gate("movements-are-decomposed")
 def movements_are_decomposed(handover: Handover, scope: Scope) -> Verdict:
-    """Those of the lead metric. The KPIs, which a model may yet choose, are held to it when they are narrated."""
-    progress = progress_of(scope)
-    grids = (grid for grid in scope.evidence.grids if not grid.dimensions and _is_of_the_period(grid.id, progress))
-    lead = progress.commission.metrics[0]
-    return _undecomposed((Spot(g, None, lead) for g in grids if g.column(lead, "change") is not None), progress)
+    wants = (want for each in _drafted(scope).values() for want in each.wanted if want.tool == "explain_change")
+    return _unless((f"Call explain_change with {dict(want.arguments)}." for want in wants), Stage.DERIVE)
+
+
+def _drafted(scope: Scope) -> Mapping[str, "Drafted"]:
+    from milliner.reports.drafting import draft
+
+    return draft(progress_of(scope).facts(scope.holdings.engine))
 
 
 @gate("findings-cite-evidence")

@@ -4,7 +4,9 @@ fillers:
   [please, can you, could you, build, make, create, prepare, produce, generate, draft, write, give, show, send, run,
    put together, i need, i want, i would like, we need, me, us, this month's, this month, the latest, latest, monthly,
    our, the, a, an, for, of, with]
-basis: ["is a balance, so", an average for each, averages for each, The closing figure for]
+basis:
+  ["is a balance, so", an average for each, averages for each, differ only in case or spaces,
+   The search for a cause did not try]
 materiality: {growth: 0.05, points: 0.01, share: 0.02}
 
 audience: board
@@ -60,13 +62,14 @@ sections:
     kind: scorecard
     tab: Results
     title: Trading
+    least: 2
     metrics: [lead, cogs, gross_profit, gross_margin]
     emphasis: {gross_profit: subtotal, gross_margin: memo}
   scorecard:
     kind: scorecard
     tab: Results
     title: Key figures
-    metrics: [quantity, orders, customers, suppliers, discount_rate]
+    metrics: [lead, quantity, orders, customers, suppliers, discount_rate]
   overheads: {kind: breakdown, tab: Results, metrics: [operating_expenses], by: [account name, account, department]}
 
   margin-bridge: {kind: bridge, tab: Drivers, about: a margin bridge, metrics: [gross_margin|profit_margin], against: [history]}
