@@ -7,10 +7,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from milliner.api import ask, reply
+    from milliner.api import ask, pack, reply
     from milliner.workflows.outcomes import Outcome
 
-__all__ = ["Outcome", "ask", "reply"]
+__all__ = ["Outcome", "ask", "pack", "reply"]
 
 
 def __getattr__(name: str) -> object:

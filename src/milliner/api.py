@@ -1,5 +1,6 @@
 """The Python API. Whatever happens to a request, it comes back as an `Outcome`."""
 
+import os
 from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Literal
@@ -9,13 +10,14 @@ from milliner.errors import MillinerError
 from milliner.store.home import DEFAULT_TENANT, open_tenant
 from milliner.workflows.desk import Desk
 from milliner.workflows.outcomes import Outcome, outcome_of, outcome_of_error
-from milliner.workflows.requests import DEFAULT_USER, Source, prepare
+from milliner.workflows.requests import DEFAULT_USER, Source, prepare, prepare_pack
 
 
 def ask(
     question: str,
     data: Source | Sequence[Source] = (),
     *,
+    out: Source | None = None,
     today: date | None = None,
     model: str | None = None,
     catalog: Source | None = None,
@@ -29,10 +31,30 @@ def ask(
 
     def start(desk: Desk) -> Run:
         options = {"dates": dates, "decimal": decimal}
-        settings = {"model": model, "thread": thread, "options": options}
+        settings = {"model": model, "thread": thread, "options": options, "out": out and os.fspath(out)}
         return desk.start(prepare(desk.tenant, question, data, today=today, catalog=catalog, user=user, **settings))
 
     return _attend(start, tenant)
+
+
+def pack(
+    data: Source | Sequence[Source] = (),
+    *,
+    out: Source,
+    period: str | None = None,
+    audience: str | None = None,
+    today: date | None = None,
+    model: str | None = None,
+    catalog: Source | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    user: str = DEFAULT_USER,
+    tenant: str = DEFAULT_TENANT,
+) -> Outcome:
+    """Write the management pack for a period to `out`, whose ending chooses the format. `figures` holds its KPIs."""
+    order = {"period": period, "audience": audience, "today": today, "catalog": catalog, "user": user}
+    settings = {"model": model, "options": {"dates": dates, "decimal": decimal}, **order}
+    return _attend(lambda desk: desk.start(prepare_pack(desk.tenant, data, out, **settings)), tenant)
 
 
 def reply(run_id: str, answer: str, *, tenant: str = DEFAULT_TENANT) -> Outcome:

@@ -1,6 +1,7 @@
 """demo."""
 
 from datetime import date
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from milliner.cli import options as o
 from milliner.cli.reporting import open_desk, report
 from milliner.errors import InvalidInput
 from milliner.store.home import DEFAULT_TENANT
-from milliner.workflows.requests import prepare
+from milliner.workflows.requests import prepare, prepare_pack
 
 app = typer.Typer()
 QUESTION = "Why did gross margin drop last quarter?"
@@ -25,7 +26,7 @@ def demo(
     model: o.Model = None,
     as_json: o.AsJson = False,
 ) -> int:
-    """Invent a company, and ask why its gross margin dropped."""
+    """Invent a company, ask why its gross margin dropped, and build its management pack."""
     from milliner.cli.screen import say, text
     from milliner.demo.company import write_company
 
@@ -40,7 +41,20 @@ def demo(
         say(text(f'$ milliner ask "{QUESTION}" --data {company.folder}', "bold"), "")
     with open_desk(DEFAULT_TENANT) as desk:
         run = desk.start(prepare(desk.tenant, QUESTION, company.folder, today=today, model=model))
-    return report(run, as_json)
+    code = report(run, as_json)
+    return code if code or as_json else _build_pack(company.folder, folder / "pack.html", today)
+
+
+def _build_pack(data: Path, out: Path, today: date) -> int:
+    from milliner.cli.screen import say, text
+
+    say("", text(f"$ milliner pack --data {data} --out {out}", "bold"), "")
+    if find_spec("vl_convert") is None:
+        say('The pack needs the "reports" extra. In a Milliner checkout, run: pip install ".[reports]"')
+        return 0
+    with open_desk(DEFAULT_TENANT) as desk:
+        run = desk.start(prepare_pack(desk.tenant, data, out, today=today))
+    return report(run, as_json=False)
 
 
 def _claim(folder: Path) -> None:

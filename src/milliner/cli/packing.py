@@ -30,7 +30,11 @@ def pack(
     as_json: o.AsJson = False,
 ) -> int:
     """Build the management pack for a period."""
-    settings = {"model": model, "tool_calls": tool_calls, "options": {"dates": dates, "decimal": decimal}}
+    settings: dict[str, object] = {
+        "model": model,
+        "tool_calls": tool_calls,
+        "options": {"dates": dates, "decimal": decimal},
+    }
     settings |= {"period": period, "audience": audience, "today": today, "catalog": catalog, "user": user}
     with open_desk(tenant) as desk:
         run = desk.start(prepare_pack(desk.tenant, data or (), out, **settings))

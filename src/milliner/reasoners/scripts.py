@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
@@ -22,12 +22,12 @@ class Job:
     tools: frozenset[str]
 
 
-def call(tool: str, *, assuming: tuple[str, ...] = (), **arguments: object) -> Decision:
+def call(tool: str, *, assuming: tuple[str, ...] = (), **arguments: Any) -> Decision:
     action = Action(tool=tool, arguments=to_jsonable_python(arguments))
     return Decision(reasoner=PLANNER, action=action, assumptions=assuming)
 
 
-def fields(value: BaseModel) -> dict[str, object]:
+def fields(value: BaseModel) -> dict[str, Any]:
     """A value as arguments, without its defaults."""
     return value.model_dump(mode="json", exclude_defaults=True)
 

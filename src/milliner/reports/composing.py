@@ -10,6 +10,7 @@ from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence, Unfounded, find_metric
 from milliner.evidence.sentences import Cell, Sentence
 from milliner.reports.document import Comparison, Kpi, Visual
+from milliner.reports.facts import covers
 from milliner.reports.matrix import Commission
 from milliner.reports.specs import KpiSpec, Pointer, VisualSpec
 
@@ -56,10 +57,9 @@ def kpi_of(spec: KpiSpec, evidence: Evidence, commission: Commission) -> Kpi:
 
 def _kpi_label(spot: Spot, commission: Commission) -> str:
     """Whatever the report's own title does not say of the figure."""
-    query, period = spot.grid.lineage.query, spot.grid.period
-    is_its_period = period and (period.start, period.end) == (commission.period.start, commission.period.end)
+    query = spot.grid.lineage.query
     is_dated_line = spot.row is not None and any(heading.captions for heading in spot.grid.dimensions)
-    when = "" if is_its_period and not is_dated_line else spot.when or " over all the data"
+    when = "" if covers(spot.grid, commission.period) and not is_dated_line else spot.when or " over all the data"
     is_its_scope = query and (query.filters, query.has) == (commission.filters, commission.has)
     whom = f", {spot.members}" if spot.members else ""
     return f"{spot.label}{whom}{when}{'' if is_its_scope else proviso(spot.grid) or ' (unfiltered)' * bool(query)}"

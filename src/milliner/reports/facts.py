@@ -132,12 +132,17 @@ class Facts:
         return compared or [total for total in [self.total(metric, None, period)] if total]
 
     def total(self, metric: Metric, compare: str | None, period: Period | None = None) -> Spot | None:
-        """One query serves every scheduled metric of a table. If that is refused, the metric is tried alone."""
+        """One query serves every scheduled metric of a table. If that is refused, the metric is tried alone.
+
+        A baseline that starts late would cut the period to match, so it counts as missing.
+        """
+        period = period or self.commission.period
         for names in dict.fromkeys([self._fellows(metric, compare), (metric.name,)]):
-            if grid := self.query(period or self.commission.period, metrics=names, compare=compare):
+            if grid := self.query(period, metrics=names, compare=compare):
                 if grid.total is None:
                     self.refusals.append(f"{metric.label} has no single total. {' '.join(grid.gaps)}".strip())
-                return spot if (spot := Spot(grid, None, metric.name)).has("value") else None
+                spot, starts_late = Spot(grid, None, metric.name), grid.period and grid.period.start > period.start
+                return spot if spot.has("value") and not starts_late else None
         return None
 
     def _fellows(self, metric: Metric, compare: str | None) -> tuple[str, ...]:
@@ -146,6 +151,10 @@ class Facts:
         is_plan = compare not in (None, "prior_year", "prior_period")
         alike = (m for m in scheduled if m.tables == metric.tables)
         return tuple({m.name: m for m in alike if not is_plan or subjects.plan_for(m, self.catalog) == compare})
+
+
+def covers(grid: Grid, period: Period) -> bool:
+    return grid.period is not None and (grid.period.start, grid.period.end) == (period.start, period.end)
 
 
 def movement(spot: Spot) -> Decimal:

@@ -30,7 +30,7 @@ def table_from(spec: TableSpec, evidence: Evidence, *, captioned: bool) -> Table
         raise Unfounded(f"The table {spec.id} needs an artifact or rows.")
     spots = [spots_of(row, evidence) for row in spec.rows]
     cells = [dict(reversed(list(_cells(own, spec.roles)))) for own in spots]
-    places = _in_order([place for own in spots for place, _ in _cells(own, spec.roles)])
+    places = _in_order([place for own in spots for place, _ in _cells(own, spec.roles)], spec.roles)
     if not places:
         raise Unfounded(f"The artifacts of the table {spec.id} hold none of its roles.")
     labels = _Labels([own[0] for own in spots], names_metric=captioned or not spec.title)
@@ -68,10 +68,12 @@ def _baseline(grid: Grid) -> str:
     return "prior year" if is_prior_year else grid.baseline or ""
 
 
-def _in_order(places: Sequence[Place]) -> list[Place]:
+def _in_order(places: Sequence[Place], roles: Sequence[Role]) -> list[Place]:
     """Each period's columns stay together, and within it each comparison's."""
     periods, baselines = [place.period for place in places], [place[:2] for place in places]
-    return sorted(dict.fromkeys(places), key=lambda p: (periods.index(p.period), baselines.index(p[:2])))
+    return sorted(
+        dict.fromkeys(places), key=lambda p: (periods.index(p.period), baselines.index(p[:2]), roles.index(p.role))
+    )
 
 
 def _column(place: Place, is_grouped: bool, *, is_alone: bool) -> Column:
@@ -90,7 +92,7 @@ class _Labels:
         self._is_one_metric = len({spot.label for spot in spots}) == 1 and len(spots) > 1
         self._conditions = [c for c in first.grid.conditions if all(c in spot.grid.conditions for spot in spots)]
         metric = first.label if self._is_one_metric and names_metric else ""
-        self.shared = " ".join(filter(None, (metric, self._conditions and f"where {listed(self._conditions)}")))
+        self.shared = " ".join(filter(None, (metric, f"where {listed(self._conditions)}" * bool(self._conditions))))
 
     def of(self, row: RowSpec, spot: Spot, captioned: bool) -> str:
         if row.label and not captioned:

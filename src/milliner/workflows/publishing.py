@@ -36,9 +36,8 @@ def publish(run: Run) -> None:
     if run.painted:
         save(path, run.painted.content)
         return
-    page = page_of(
-        run.ending.answer, request.text, run.evidence, reasoner=run.reasoner, run=run.id, today=request.today
-    )
+    imprint = {"reasoner": run.reasoner, "run": run.id}
+    page = page_of(run.ending.answer, request.text, run.evidence, today=request.today, **imprint)
     content = paint(page, run.evidence, format_of(path))
     if faults := misprints(content, page, run.evidence, format_of(path)):
         raise MillinerError(f"{path} was not written, because it does not match the answer: {faults[0]}")

@@ -9,7 +9,7 @@ filters-come-from-the-question:
 prose-holds-no-quantity:
   statement: A model's own words hold no quantity, in digits or in words.
   strength: gate
-  scope: {tools: [answer, ask_user]}
+  scope: {tools: [answer, ask_user, compose_pack, render_visual, propose_layout]}
   enforced_by: milliner.tools.gates.prose:prose_holds_no_quantity
   words:
     numbers:
@@ -30,12 +30,12 @@ prose-holds-no-quantity:
 prose-holds-no-links:
   statement: A model's own words hold no link, address or markup.
   strength: gate
-  scope: {tools: [answer, ask_user]}
+  scope: {tools: [answer, ask_user, compose_pack, render_visual, propose_layout]}
   enforced_by: milliner.tools.gates.prose:prose_holds_no_links
 prose-agrees-with-evidence:
   statement: A model's own words give no direction that the evidence contradicts.
   strength: gate
-  scope: {tools: [answer, ask_user]}
+  scope: {tools: [answer, ask_user, compose_pack, render_visual, propose_layout]}
   enforced_by: milliner.tools.gates.directions:prose_agrees_with_evidence
   words:
     up:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.statuses import SOUND
@@ -42,7 +43,7 @@ class Work:
             made = Call(*want, (yield call(want.tool, **want.arguments)).output)
             self.progress = replace(self.progress, calls=[*self.progress.calls, made])
 
-    def exit(self, *conclusions: str, **notes: object) -> Decision:
+    def exit(self, *conclusions: str, **notes: Any) -> Decision:
         """Whatever earlier stages noted is handed on, since the next may be told nothing else."""
         before = self.progress.checkpoints[-1]
         kept = before.model_dump(include={"open_questions", "suspicions", "artifacts"})
@@ -95,7 +96,9 @@ def narrate(work: Work) -> Script[None]:
 
 
 def _composing(blocks: Sequence[Spec]) -> Decision:
-    of_kind = {name: [fields(_afresh(b)) for b in blocks if isinstance(b, kind)] for kind, name in CONTENTS.items()}
+    of_kind: dict[str, Any] = {
+        name: [fields(_afresh(b)) for b in blocks if isinstance(b, kind)] for kind, name in CONTENTS.items()
+    }
     return call("compose_pack", **of_kind)
 
 

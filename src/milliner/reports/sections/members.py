@@ -35,8 +35,10 @@ def movers(section: Section, facts: Facts, content: Content) -> None:
     for metric in facts.metrics(section.metrics):
         for baseline in facts.baselines(metric, section.against, 1):
             for by in facts.dimensions(metric, section.by)[: section.most]:
-                asked = {"metric": metric.name, "compare": baseline, "dimensions": [by.name]}
-                grids = facts.grids("explain_change", facts.commission.period, **asked)
+                period = facts.commission.period
+                grids = facts.grids(
+                    "explain_change", period, metric=metric.name, compare=baseline, dimensions=[by.name]
+                )
                 for grid in [grid for grid in grids if grid.bridge and grid.bridge.by == "member"][:1]:
                     title = f"Change in {inline(metric.label)} against {grid.baseline}, by {inline(by.label)}"
                     content.add(VisualSpec, kind="diverging", artifact=grid.id, title=title)
@@ -64,8 +66,8 @@ def _splits(metric: Metric, section: Section, facts: Facts) -> Iterator[tuple[st
     """Against the first baseline that can be split that way: a budget is seldom set by every dimension."""
     for by in facts.dimensions(metric, section.by)[: section.most]:
         baselines = (*facts.baselines(metric, section.against), None)
-        asked = {"metrics": [metric.name], "dimensions": [by.name]}
-        grids = (facts.query(facts.commission.period, **asked, compare=baseline) for baseline in baselines)
+        period = facts.commission.period
+        grids = (facts.query(period, metrics=[metric.name], dimensions=[by.name], compare=each) for each in baselines)
         grid = next(filter(None, grids), None)
         if grid and grid.total and len(grid.lines) > 1 and len(grid.dimensions) == 1:
             yield by.label, grid

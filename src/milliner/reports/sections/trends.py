@@ -1,16 +1,21 @@
-"""A chart of each metric over the last thirteen periods, beside its plan or the year before."""
+"""A chart of each metric over the last twelve periods, beside its plan or the year before."""
+
+from datetime import date, timedelta
 
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.formats import inline
 from milliner.reports.contents import Content, section
-from milliner.reports.facts import Facts
+from milliner.reports.facts import Facts, covers
 from milliner.reports.matrix import Section
 from milliner.reports.specs import VisualSpec
+from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Metric
 from milliner.sources.tables import Grain
 
 REACH: dict[Grain, int] = {"month": 12, "quarter": 8, "year": 5}
 MOST_COLUMNS = 6
+SLACK = timedelta(days=5)
+"""A period may open with a weekend and a holiday."""
 
 
 @section
@@ -25,14 +30,20 @@ def trend(section: Section, facts: Facts, content: Content) -> None:
 
 
 def _series(metric: Metric, section: Section, facts: Facts) -> Grid | None:
+    """A baseline that covers only part of the window would cut the trend to match, so it is left off."""
     period, calendar = facts.commission.period, facts.catalog.calendar
     grain = period.grain if period.grain in REACH else "month"
-    start = calendar.shift(calendar.period_of(period.last, grain), 1 - REACH[grain]).start
     dates = (facts.catalog.fields[facts.catalog.entities[table].time or ""] for table in metric.tables)
-    first = max((calendar.period_of(date.first, grain).start for date in dates if date.first), default=start)
-    window = calendar.span(min(max(start, first), period.start), period.end)
-    reaches_back = calendar.year_before(window).start >= first
-    baselines = [b for b in facts.baselines(metric, section.against) if b != "prior_period"]
-    options = [baseline for baseline in baselines if baseline != "prior_year" or reaches_back]
-    grids = (facts.query(window, metrics=[metric.name], grain=grain, compare=each) for each in (*options[:1], None))
-    return next((grid for grid in grids if grid and len(grid.dimensions) == 1), None)
+    starts = [_first_whole(field.first, grain, calendar) for field in dates if field.first]
+    earliest = calendar.shift(calendar.period_of(period.last, grain), 1 - REACH[grain]).start
+    window = calendar.span(min(max([earliest, *starts]), period.start), period.end)
+    for baseline in (*(each for each in facts.baselines(metric, section.against) if each != "prior_period"), None):
+        grid = facts.query(window, metrics=[metric.name], grain=grain, compare=baseline)
+        if grid and len(grid.dimensions) == 1 and (baseline is None or covers(grid, window)):
+            return grid
+    return None
+
+
+def _first_whole(first: date, grain: Grain, calendar: Calendar) -> date:
+    period = calendar.period_of(first, grain)
+    return period.start if first - period.start < SLACK else period.end
