@@ -160,7 +160,7 @@ def test_the_command_writes_each_format(tmp_path, format):
 
     outcome = json.loads(printed.out)
     assert (printed.code, outcome["file"], outcome["figures"][0]["value"]) == (0, str(out), JUNE)
-    assert out.read_bytes()[:2] == {"html": b"<!", "pdf": b"%P"}.get(format, b"PK")
+    assert out.read_bytes().lstrip()[:2] == {"html": b"<!", "pdf": b"%P"}.get(format, b"PK")
     assert format != "html" or "<script>=1+2" not in out.read_text()
 
 

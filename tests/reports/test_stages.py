@@ -33,7 +33,6 @@ def test_every_stage_ends_with_a_checkpoint(tmp_path):
         (Stage.PLAN, "sections-are-planned"),
         (Stage.EXTRACT, "sections-have-evidence"),
         (Stage.DERIVE, "movements-are-decomposed"),
-        (Stage.NARRATE, "reports-are-not-hollow"),
         (Stage.ASSEMBLE, "reports-have-a-structure"),
         (Stage.QUALITY, "reports-pass-review"),
         (Stage.PRESENT, "pages-keep-the-host-contract"),
@@ -187,6 +186,18 @@ def test_what_a_model_may_not_do_never_reaches_the_pack(tmp_path, narrating, ass
 
     assert exchange.refusals == [rule]
     assert "7,777" not in pack_of(exchange.outcome).model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("blocks", "rule"), [(["highlights"], "reports-are-not-hollow"), (["kpis", "statement"], "reports-pass-review")]
+)
+def test_a_layout_that_is_hollow_or_hides_the_cause_is_sent_back(tmp_path, blocks, rule):
+    layout = "propose_layout", {"tabs": [{"title": "Summary", "blocks": blocks}]}
+
+    exchange = build_with(tmp_path, DONE, DONE, layout, DONE, DONE, DONE)
+
+    assert exchange.refusals[-1] == rule and f"sent back by rule {rule}" in exchange.told()
+    assert {"kpis", "highlights"} <= set(pack_of(exchange.outcome).tabs[0].blocks)
 
 
 def test_a_model_cannot_mislabel_a_row_or_move_the_scope(tmp_path):

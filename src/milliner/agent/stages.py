@@ -56,12 +56,12 @@ def model_fell_short(run: Run) -> bool:
 
 
 def ending(progress: Progress) -> Delivered | Failed | None:
-    """A report that has passed verify is delivered. One that recovery cannot mend is not."""
+    """A report that has passed verify is delivered. One with no scope, or that recovery cannot mend, is not."""
     if progress.stage == Stage.DELIVER and progress.painted:
         return Delivered(answer=_covering_note(progress.painted))
-    if not progress.failures or progress.failures[-1].back_to != Stage.RECOVER:
+    if not progress.failures or (progress.checkpoints and progress.failures[-1].back_to != Stage.RECOVER):
         return None
-    failure = progress.failures[-2]
+    failure = progress.failures[-2:][0]
     if failure.back_to == Stage.PRESENT:
         return Failed(message=f"The painted file kept failing the rule {failure.rule}, so none was written.")
     return Delivered(answer=Answer(declined=failure.remedy))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
@@ -145,11 +146,14 @@ class Facts:
                 return spot if spot.has("value") and not starts_late else None
         return None
 
-    def _fellows(self, metric: Metric, compare: str | None) -> tuple[str, ...]:
+    @cached_property
+    def _scheduled(self) -> list[Metric]:
         sections = (self.matrix.sections[name] for name in self.audience.sections)
-        scheduled = [*(m for each in sections if each.kind in SCHEDULED for m in self.lines(each)), metric]
+        return [metric for section in sections if section.kind in SCHEDULED for metric in self.lines(section)]
+
+    def _fellows(self, metric: Metric, compare: str | None) -> tuple[str, ...]:
         is_plan = compare not in (None, "prior_year", "prior_period")
-        alike = (m for m in scheduled if m.tables == metric.tables)
+        alike = (m for m in (*self._scheduled, metric) if m.tables == metric.tables)
         return tuple({m.name: m for m in alike if not is_plan or subjects.plan_for(m, self.catalog) == compare})
 
 

@@ -16,6 +16,7 @@ from milliner.reports import subjects
 from milliner.reports.matrix import Commission, Matrix
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Metric
+from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Query
 from milliner.tools.outputs import Described, Found
 
@@ -91,8 +92,8 @@ def _read(rest: str, job: Job, matrix: Matrix) -> Script[tuple[Query, tuple[str,
         lead = subjects.lead_metric(matrix.lead, held.catalog)
         if lead is None:
             raise Stuck("A report needs figures with dates, and no table here has both. See: milliner data")
-        if not rest:
-            return Query(metrics=(lead.name,)), ()
+        if not rest or parse_period(rest, held.today, held.catalog.calendar):
+            return Query(metrics=(lead.name,), period=rest or None), ()
         readings = [
             read_question(question, held.catalog, held.vocabulary, described.matches, held.today, replies)
             for question in _questions(rest, lead, matrix)

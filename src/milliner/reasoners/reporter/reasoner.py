@@ -23,9 +23,7 @@ class Reporter:
         return self._visits[start].decide(Brief(request=brief.request, attempts=brief.attempts[start:]))
 
     def _script(self, progress: Progress) -> Script[None]:
-        if not progress.checkpoints and progress.stage != Stage.INTAKE:
-            yield decline(progress.failures[-1].remedy)
-        elif progress.stage != Stage.INTAKE:
+        if progress.stage != Stage.INTAKE:
             yield from STAGES[progress.stage](Work(self._job, progress))
         else:
             try:
