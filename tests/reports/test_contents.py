@@ -1,5 +1,6 @@
 import json
 from datetime import date
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -91,11 +92,8 @@ def test_the_audience_sets_the_order(tmp_path):
 
 
 def test_an_overlay_adds_and_reorders_sections(tmp_path):
-    sections = """\
-audiences: {board: {sections: [kpis, costs, statement]}}
-sections:
-  costs: {kind: query, tab: Costs, title: Costs by region, query: {metrics: [cogs], dimensions: [region]}}
-"""
+    manual = Path(__file__).parents[2].joinpath("docs/packs.md").read_text(encoding="utf-8")
+    sections = manual.partition("```yaml")[2].partition("```")[0]
     overlay(tmp_path, {"skills/pack/sections.yaml": sections})
 
     outcome = build(tmp_path)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from milliner.agent import stages
 from milliner.agent.assignments import Assignment
 from milliner.agent.budgets import Spending
-from milliner.agent.handovers import handover
+from milliner.agent.handovers import bare, handover
 from milliner.agent.offers import offered
 from milliner.agent.postures import Posture
 from milliner.agent.runs import Run, Step
@@ -84,9 +84,10 @@ def _request(run: Run, assignment: Assignment, seeds: Sequence[Step], whole: boo
 
 
 def _seed(step: Step, whole: bool, progress: Progress | None) -> str:
-    """A report's seeds are many, so only this stage's draft is given whole."""
-    if progress:
-        return _outcome(step, isinstance(step.output, Composed) or (whole and step.decided.stage == progress.stage))
+    """A report's seeds are many, so only those of this stage are given whole."""
+    if progress and step.output:
+        is_whole = isinstance(step.output, Composed) or (whole and step.decided.stage == progress.stage)
+        return (summary if is_whole else headline)(bare(step.output) if isinstance(step.output, Found) else step.output)
     call = f"{fenced(tame(step.action.model_dump_json(), LONGEST_REPLY))}\n" if step.action and whole else ""
     return call + _outcome(step, whole)
 

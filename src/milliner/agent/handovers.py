@@ -16,6 +16,12 @@ def handover(progress: Progress, whole: bool) -> Iterator[str]:
     lines = (tame(line, LONGEST_NOTE) for line in (f"{commission.title}: {commission.subtitle}", *notes))
     yield "The last checkpoint:\n" + fenced("\n".join(lines))
     if last.artifacts:
-        yield (summary if whole else headline)(Found(artifacts=[progress.evidence[name] for name in last.artifacts]))
+        found = Found(artifacts=[progress.evidence[name] for name in last.artifacts])
+        yield summary(bare(found)) if whole else headline(found)
     for failure in progress.failures[-1:]:
         yield f"The report was sent back by rule {failure.rule}:\n" + fenced(tame(failure.remedy, LONGEST_NOTE))
+
+
+def bare(found: Found) -> Found:
+    """A report's results repeat the same gaps, which it discloses anyway, and their advice is for an answer."""
+    return Found(artifacts=[artifact.model_copy(update={"gaps": ()}) for artifact in found.artifacts])

@@ -34,6 +34,9 @@ def checkpoint(arguments: Handover, scope: Scope) -> Checkpoint:
     progress = progress_of(scope)
     notes = arguments.model_dump(exclude={"commission", "sections", "gaps"} if scope.by_model else set())
     notes["artifacts"] = [artifact for artifact in arguments.artifacts if artifact in scope.evidence]
+    for doubts in ("open_questions", "suspicions"):
+        earlier = (doubt for last in progress.checkpoints[-1:] for doubt in getattr(last, doubts))
+        notes[doubts] = list(dict.fromkeys((*earlier, *notes[doubts])))
     return Checkpoint(stage=progress.stage, next=_next(progress), **notes)
 
 

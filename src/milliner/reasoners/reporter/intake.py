@@ -58,9 +58,7 @@ def intake(job: Job, order: Order) -> Script[None]:
         **asked.model_dump(include={"metrics", "dimensions", "filters", "has"}),
     )
     gaps = {f"assumption {number}": words for number, words in enumerate(assumed, 1)}
-    yield call(
-        "checkpoint", conclusions=[f"{commission.title}: {commission.subtitle}"], commission=commission, gaps=gaps
-    )
+    yield call("checkpoint", commission=commission, gaps=gaps)
 
 
 def _audience(request: str, order: Order) -> tuple[str, str]:

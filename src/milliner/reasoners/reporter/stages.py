@@ -43,11 +43,10 @@ class Work:
             made = Call(*want, (yield call(want.tool, **want.arguments)).output)
             self.progress = replace(self.progress, calls=[*self.progress.calls, made])
 
-    def exit(self, *conclusions: str, **notes: Any) -> Decision:
-        """Whatever earlier stages noted is handed on, since the next may be told nothing else."""
-        before = self.progress.checkpoints[-1]
-        kept = before.model_dump(include={"open_questions", "suspicions", "artifacts"})
-        return call("checkpoint", conclusions=(*before.conclusions, *conclusions)[-12:], **kept | notes)
+    def exit(self, **notes: Any) -> Decision:
+        """What the stage before concluded is handed on, since the next may be told nothing else."""
+        kept = self.progress.checkpoints[-1].model_dump(include={"conclusions", "artifacts"})
+        return call("checkpoint", **kept | notes)
 
 
 def discovery(work: Work) -> Script[None]:

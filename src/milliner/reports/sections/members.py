@@ -52,7 +52,8 @@ def exceptions(section: Section, facts: Facts, content: Content) -> None:
         lines, kinds = (spot for _, grid in splits for spot in _lines(grid, metric)), {g.id: by for by, g in splits}
         found = [spot for spot in lines if is_adverse(spot) and is_material(spot, facts.matrix.materiality)]
         found.sort(key=lambda spot: -abs(movement(spot)))
-        untold = (spot for spot in found if facts.is_new("cause", spot.grid.line(spot.row).members))
+        worst = (spot for spot in found if 2 * abs(movement(spot)) >= abs(movement(found[0])))
+        untold = (spot for spot in worst if facts.is_new("cause", spot.grid.line(spot.row).members))
         content.watch += map(change_of, islice(untold, MOST_WATCHED))
         for baseline in dict.fromkeys(spot.grid.baseline for spot in found):
             own = [spot for spot in found if spot.grid.baseline == baseline]
