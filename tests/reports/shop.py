@@ -22,7 +22,7 @@ def revenue(month, region):
 def shop(tmp_path, months=MONTHS):
     rows = [f"{m},{region},{revenue(m, region)},{600 * size}" for m in months for region, size in REGIONS.items()]
     plans = [f"{m},{region},{1100 * size}" for m in months for region, size in REGIONS.items()]
-    files = {"sales.csv": ["month,region,revenue,cogs", *rows], "budget.csv": ["month,region,revenue", *plans]}
+    files = {"sales.csv": ["month,region,revenue,cogs", *rows], "budget.csv": ["month,region,budget_revenue", *plans]}
     return write(tmp_path / "shop", {name: "\n".join(lines) + "\n" for name, lines in files.items()})
 
 
