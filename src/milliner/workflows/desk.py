@@ -27,14 +27,22 @@ class Desk:
         self.watch(run)
         return self._drive(run, library)
 
+    def admit(self, request: Request) -> Run:
+        """Journal a request for `resume` to work on, in this process or another."""
+        return admit(request, self.tenant)[0]
+
     def reply(self, run_id: str, text: str) -> Run:
+        run = self.note_reply(run_id, text)
+        return self._drive(run, pinned_library(run, self.tenant))
+
+    def note_reply(self, run_id: str, text: str) -> Run:
         check_length(text)
         run = self.load(run_id)
         if run.awaited is None:
             raise InvalidInput(f"Run {run_id} is not waiting for a reply. See it with: milliner runs show {run_id}")
         replied = Replied(text=_option(text, run.awaited.options))
         Journal(self.tenant).append(run.id, run.length, encode(replied))
-        return self._drive(run.after(replied), pinned_library(run, self.tenant))
+        return run.after(replied)
 
     def resume(self, run_id: str) -> Run:
         run = self.load(run_id)
