@@ -52,6 +52,7 @@ def rows(outcome):
         (ORDER_LINES, "export.csv", "value of orders in March", [[60]]),
         (ORDER_LINES, "export.csv", "average orders per customer", [[1.5]]),
         (ORDER_LINES, "export.csv", "how many items did we sell", [[12]]),
+        (ORDER_LINES, "export.csv", "how many customers had revenue over 50", [[1]]),
         (INSTALMENTS, "export.csv", "total invoice amount", [[170]]),
         (SIGNED, "transactions.csv", "how much did we spend in March", [[95]]),
         (SIGNED, "transactions.csv", "net cash flow", [[105]]),
@@ -80,6 +81,11 @@ def test_void_rows_are_disclosed_only_where_they_count(ask):
 
     assert "1 row whose Status is Void" in gaps("revenue in February")
     assert "Void" not in gaps("revenue in January") + gaps("revenue excluding void")
+
+
+def test_a_date_that_was_a_guess_is_named(ask):
+    deals = "Deal,Amount,Created Date,Close Date\nA,5,2025-01-20,2025-02-14\nB,7,2025-02-03,2025-03-02\n"
+    assert "Rows are dated by Created Date, not by Close Date." in ask(deals, "amount in February")["gaps"]
 
 
 def test_a_ranking_by_variance_is_not_by_the_actual(ask):

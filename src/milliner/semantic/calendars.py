@@ -204,8 +204,13 @@ class Calendar(Frozen):
             return self._part_label(f"H{month % 12 // _HALF_YEAR + 1}", month // 12)
         if (start, last) == (date(start.year, 1, 1), date(start.year, 12, 31)):
             return str(start.year)
-        first = _day_label(start)
-        return f"{first.rpartition(' ')[0] if start.year == last.year else first} to {_day_label(last)}"
+        is_whole_months = start.day == end.day == 1 and not self.weeks
+        first, final = map(_month_label if is_whole_months else _day_label, (start, last))
+        return f"{first.rpartition(' ')[0] if start.year == last.year else first} to {final}"
+
+
+def _month_label(day: date) -> str:
+    return f"{MONTHS[day.month - 1]} {day.year}"
 
 
 def _day_label(day: date) -> str:

@@ -55,6 +55,8 @@ class Field(Frozen):
     """Its values that say that a row came to nothing, such as Cancelled."""
     grain: Grain | None = None
     """For a date whose values stand for whole months, quarters or years."""
+    rivals: tuple[str, ...] = ()
+    """For a table's date that was inferred without a clear sign, the labels of its other dates."""
     zoned: bool = False
     first: date | None = None
     last: date | None = None

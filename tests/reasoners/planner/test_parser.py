@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milliner.reasoners.planner.reading import Doubt, Reading
-from tests.reasoners.planner.shop import FLAT, LINKED, PLANNED, UNDATED, shop_of
+from tests.reasoners.planner.shop import FLAT, LINKED, PLANNED, UNDATED, Shop, shop_of
 
 flat, linked, planned, undated = map(shop_of, (FLAT, LINKED, PLANNED, UNDATED))
 
@@ -97,6 +97,12 @@ def test_products_sold_may_be_kinds_or_units(linked):
 def test_actuals_are_set_against_a_budget_in_another_table(planned):
     assert planned.rows("revenue vs budget for March") == [(190, 190)]
     assert planned.rows("which regions were below budget last month") == [("South", 70, 90)]
+
+
+def test_a_budget_column_does_not_answer_to_the_actuals_name(tmp_path):
+    rows = "month,region,revenue\n2025-03-01,North,{}\n2025-02-01,North,1\n"
+    shop = Shop.open(tmp_path, {"budget.csv": rows.format(100), "sales.csv": rows.format(70)})
+    assert [shop.rows(f"{figure} for North in March") for figure in ("revenue", "budget revenue")] == [[(70,)], [(100,)]]
 
 
 def test_months_without_a_year_are_values(undated):

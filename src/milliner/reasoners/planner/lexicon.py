@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.terms import Sense
 from milliner.reasoners.planner.tokens import Phrase, phrase_of, root_of
 from milliner.semantic.catalog import Entity, Field, Metric, Role
+from milliner.semantic.formulas import names_in, parse_formula
 
 # How far a wording is from a thing's own name, in the same unit as one join.
 EXACT = 0.0
@@ -89,10 +90,17 @@ class Lexicon:
             if phrase[:1] not in self._language.grains:  # a table's name must not swallow "monthly" in "monthly sales"
                 self._senses[phrase].append(Sense(entity.name, stretch, entity, names_table=stretch < ENDING))
         self._owners[entity.name] = names
-        for field in self._context.catalog.fields_of(entity.name):
+        for field in (f for f in self._context.catalog.fields_of(entity.name) if f.name not in self._planned):
             wordings = (*self._named((field.short, field.label), field.synonyms), *self._generic(field, entity))
             for word in {word for phrase, _ in wordings for word in phrase}:
                 self._waiting[word].append(field)
+
+    @cached_property
+    def _planned(self) -> set[str]:
+        """A budget's column may be called "revenue" too, but answers only to the name of its plan."""
+        entities = self._context.catalog.entities
+        plans = (m for m in self._context.catalog.metrics.values() if m.plans and entities[m.tables[0]].scenario)
+        return {name for plan in plans for name in names_in(parse_formula(plan.formula))}
 
     def _repeated_members(self, entity: Entity) -> set[Phrase]:
         """In a table called "orders" whose order id repeats, an order is no row: it is a value of that id."""

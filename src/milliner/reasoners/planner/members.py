@@ -113,7 +113,7 @@ def _related(member: Term, claim: Claim, context: Context) -> tuple[Related, ...
         raise Unclear(f'I cannot tie "{text_of(claim.terms)}" to each of the {member.text}.')
     during = Query(period=periods[0].text if periods else None, time=dates[0].name if dates else None)
     related = Related(table=table, of=member.name, exists=claim.exists, filters=filters_of(claim.terms))
-    return each_of(within(related, during), tagged(claim.terms, "conjunction"))
+    return each_of(within(related, during, context), tagged(claim.terms, "conjunction"))
 
 
 def _and_their_spending(found: Found, _: Context) -> list[Term]:

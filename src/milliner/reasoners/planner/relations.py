@@ -160,13 +160,13 @@ def _with_related(terms: Sequence[Term], root: str, query: Query, context: Conte
     query = query.model_copy(update={"filters": tuple(wanted for wanted in query.filters if wanted not in left_out)})
     related = Related(table=link, exists=not denials, filters=filters_of(far) + left_out)
     if dated:
-        related, query = within(related, query), query.model_copy(update={"period": None, "time": None})
+        related, query = within(related, query, context), query.model_copy(update={"period": None, "time": None})
     return query.model_copy(update={"has": each_of(related, _conjunctions(terms, root, context))})
 
 
-def within(related: Related, query: Query) -> Related:
-    if query.time and query.period:
-        during = Filter(field=query.time, values=(query.period,))
+def within(related: Related, query: Query, context: Context) -> Related:
+    if query.time not in (None, context.catalog.entities[related.table].time) and query.period:
+        during = Filter(field=str(query.time), values=(query.period,))
         return related.model_copy(update={"filters": (*related.filters, during)})
     return related.model_copy(update={"period": query.period})
 

@@ -35,10 +35,10 @@ def _home(terms: Sequence[Term], context: Context) -> str:
     """The table that looks up the most of what was named; of equals, the one that is most like a fact table."""
     measured = {table for metric in context.catalog.metrics.values() if metric.concept for table in metric.tables}
 
-    def cost(table: str) -> tuple[float, bool, bool, int]:
+    def cost(table: str) -> tuple[float, bool, bool, bool, int]:
         reach, entity = context.lookups(table), context.catalog.entities[table]
         nearest = (min(s.stretch + reach.get(s.table, UNREACHED) for s in t.senses) for t in terms if t.senses)
-        return round(sum(nearest), 2), table not in measured, entity.time is None, -entity.rows
+        return round(sum(nearest), 2), bool(entity.scenario), table not in measured, entity.time is None, -entity.rows
 
     return min(context.catalog.entities, key=cost)
 

@@ -115,7 +115,7 @@ def _squeezed(text: str) -> str:
 
 def _table_called(names: Sequence[str], catalog: Catalog) -> str:
     """By its own name, or else by another, as "orders" is for a table called stg_orders."""
-    known = {stems_of(text): table for table, entity in catalog.entities.items() for text in entity.synonyms}
+    known = {stems_of(text): name for name, e in catalog.entities.items() for text in (*e.synonyms, e.label)}
     known |= {stems_of(table): table for table in catalog.entities}
     for name in names:
         if table := known.get(stems_of(name)):

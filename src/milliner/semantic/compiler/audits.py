@@ -10,14 +10,14 @@ from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.refusals import CURRENCIES, Refused, listed
 from milliner.semantic.compiler.scope import Scope
 from milliner.semantic.compiler.spans import PERIOD
-from milliner.semantic.compiler.terms import Column, columns_in
+from milliner.semantic.compiler.terms import Column, Measure, columns_in
 from milliner.semantic.compiler.timeline import Spans
 
 CURRENCIES_READ = 200
 
 
 def disclose_blanks(context: Context, fact: Fact, spans: Spans | None) -> None:
-    summed = (measure for measure in fact.measures.values() if measure.function == "sum")
+    summed = (m for m in fact.measures.values() if m.function == "sum" and not (m.timing and _is_explained(m)))
     doubtful = {c.field.name: c for measure in summed for c in columns_in(measure.term) if _may_be_blank(c, fact)}
     if not doubtful:
         return
@@ -112,6 +112,11 @@ def _members_on_the_date(scope: Scope, fact: Fact, spans: Spans | None) -> exp.S
 def _names_a_member(field: Field, entity: Entity) -> bool:
     is_stored = not field.groups and not field.secret
     return is_stored and field.role in (Role.CATEGORY, Role.NAME, Role.KEY) and field.name != entity.key
+
+
+def _is_explained(balance: Measure) -> bool:
+    """A running balance is blank but for the last entry of each date, as its own gap says."""
+    return all(column.field.gaps for column in columns_in(balance.term))
 
 
 def _may_be_blank(column: Column, fact: Fact) -> bool:

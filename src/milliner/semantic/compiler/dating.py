@@ -7,6 +7,7 @@ from milliner.semantic.compiler import scenarios
 from milliner.semantic.compiler.context import Context
 from milliner.semantic.compiler.coverage import Coverage, Subset, coverage_of
 from milliner.semantic.compiler.facts import Fact, undated
+from milliner.semantic.compiler.refusals import listed
 from milliner.semantic.compiler.spans import Span
 from milliner.semantic.compiler.terms import columns_in
 from milliner.semantic.compiler.timeline import Timeline, Window, against_time, plan_time
@@ -26,9 +27,16 @@ def timeline_of(context: Context, query: Query, facts: Sequence[Fact], scenario:
         context.disclose(f"Only one of the actuals and the {scenario} is dated, so they may cover different times.")
     if period or query.grain or (query.compare and not scenario):
         coverages = _coverages(context, own)
+        if not query.time:
+            _disclose_choice_of_date(context, own)
         timeline = plan_time(context, query, coverages, period)
         return against_time(context, query, coverages, timeline) if query.compare else timeline
     return _undivided(context, own)
+
+
+def _disclose_choice_of_date(context: Context, facts: Sequence[Fact]) -> None:
+    for time in (fact.time.field for fact in facts if fact.time and fact.time.field.rivals):
+        context.disclose(f"Rows are dated by {time.label}, not by {listed(time.rivals, 'or')}.")
 
 
 def _undivided(context: Context, facts: Sequence[Fact]) -> Timeline:

@@ -46,5 +46,7 @@ def _related(context: Context, related: Related) -> str:
     where = f" in which {listed(filters)}" if filters else ""
     member = context.names.attribute(related.of, entity.name) if related.of else None
     is_flat = member is not None and member.columns[0].field.table == entity.name
-    holder = f"the {units.inline(member.label)} has" if member else "there are"
+    holder = f"the {units.inline(member.label).removesuffix(' name')} has" if member else "there are"
+    if member and member.name in context.catalog.entities:
+        holder = f"the {context.catalog.entities[member.name].label} have"
     return f"{holder} {'' if related.exists else 'no '}{'rows' if is_flat else units.inline(entity.label)}{when}{where}"

@@ -78,7 +78,10 @@ def _best_date(table: str, draft: Draft) -> Field | None:
         return draft.fields.get(draft.entities[table].time or "")
     dates = [field for field in draft.fields_of(table, Role.TIME) if field.first and field.type in DATES]
     dates = [field for field in dates if not draft.lexicon.has(draft.headers[field.name], "birth_date")]
-    return min(dates, key=lambda field: (_rank(field, draft), field.blanks > 0), default=None)
+    best = min(dates, key=lambda field: (_rank(field, draft), field.blanks > 0), default=None)
+    if best and _rank(best, draft) in (_OTHER, _LATER):
+        draft.revise_field(best.name, rivals=tuple(field.label for field in dates if field is not best))
+    return best
 
 
 def _rank(field: Field, draft: Draft) -> int:

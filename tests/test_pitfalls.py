@@ -1,0 +1,144 @@
+"""One model-written case for each kind of fault that gives a wrong figure with a valid citation, through `ask`."""
+
+from datetime import date
+
+import pytest
+
+import milliner
+from tests.grocer import write
+
+
+@pytest.fixture
+def ask(tmp_path):
+    def ask(question, **files):
+        folder = write(tmp_path / "data", {f"{name}.csv": text for name, text in files.items()})
+        return Said(milliner.ask(question, folder, today=date(2024, 9, 12)).model_dump(mode="json"))
+
+    return ask
+
+
+class Said:
+    def __init__(self, outcome):
+        self.status = outcome["status"]
+        self.rows = outcome["table"]["rows"] if outcome["table"] else []
+        self.figures = [figure["value"] for figure in outcome["figures"]]
+        self.values = self.figures + [cell for row in self.rows for cell in row]
+        self.words = " ".join([outcome["text"], *outcome["gaps"]])
+
+
+def test_a_total_is_of_every_row_and_not_of_those_shown(ask):
+    said = ask("revenue by customer", sales="customer,revenue\n" + "".join(f"Firm {n},3\n" for n in range(700)))
+    assert 2100 in said.figures
+    assert len(said.rows) == 700
+
+
+def test_new_and_lost_members_are_part_of_a_change(ask):
+    sales = "date,product,revenue\n2024-07-02,Oak,40\n2024-07-31,Elm,90\n2024-08-02,Oak,43\n2024-08-31,Ash,20\n"
+    said = ask("Why did revenue change in August?", sales=sales)
+    assert {-67, -90, 20} <= set(said.values)
+
+
+def test_growth_on_a_loss_is_an_amount_and_no_percentage(ask):
+    said = ask("profit in August vs July", sales="date,profit\n2024-07-31,-80\n2024-08-31,-20\n")
+    assert 60 in said.values
+    assert not {0.75, -0.75} & set(said.values)
+    assert "not meaningful" in said.words
+
+
+def test_the_month_before_keeps_its_last_evening(ask):
+    sales = "date,revenue\n2024-05-02,1\n2024-05-31 23:10:00,8\n2024-06-30,12\n"
+    assert ask("June revenue vs the month before", sales=sales).rows[0][:2] == [12, 9]
+
+
+def test_a_blank_part_counts_as_nothing_and_that_is_said(ask):
+    said = ask("gross profit by team", sales="team,revenue,cogs\nShop,90,30\nRepairs,25,\n")
+    assert said.rows == [["Shop", 60], ["Repairs", 25]]
+    assert '"cogs" is blank' in said.words
+
+
+def test_a_balance_is_not_added_up_over_time(ask):
+    assert ask("cash in Q2", bank="date,cash\n2024-04-30,7\n2024-05-31,9\n2024-06-30,4\n").rows == [[4]]
+
+
+def test_a_month_with_no_rows_is_not_zero(ask):
+    said = ask("revenue in May", sales="date,revenue\n2024-04-10,5\n2024-06-10,6\n")
+    assert (said.status, said.values) == ("declined", [])
+    assert "May 2024" in said.words
+
+
+def test_a_repeated_lookup_key_does_not_multiply(ask):
+    stores = "store_id,city\n7,Oslo\n7,Bergen\n8,Oslo\n"
+    said = ask("revenue by city", sales="store_id,revenue\n7,50\n8,5\n", stores=stores)
+    assert (said.status, said.values) == ("declined", [])
+    assert "store_id" in said.words
+
+
+def test_a_monthly_budget_is_not_repeated_for_each_invoice(ask):
+    invoices = "date,revenue\n2024-08-01,30\n2024-08-09,30\n2024-08-31,25\n"
+    said = ask("August revenue vs budget", invoices=invoices, budget="month,budget\n2024-08,80\n")
+    assert said.rows[0][:3] == [85, 80, 5]
+
+
+def test_blanks_survive_an_exclusion(ask):
+    assert ask("cost excluding Legal", costs="team,cost\nLegal,9\nShop,20\n,3\n").rows == [[23]]
+
+
+def test_names_may_be_in_any_script(ask):
+    said = ask("выручка by город", sales="город,выручка\nKraków,4\n東京,3\n東京,6\n")
+    assert said.rows == [["東京", 9], ["Kraków", 4]]
+
+
+def test_years_across_columns_are_periods(ask):
+    assert ask("total for 2023", costs="Item,2022,2023,Change %\nPower,4,5,25%\nWater,2,3,50%\n").rows == [[8]]
+
+
+def test_spellings_of_one_value_are_taken_together_and_that_is_said(ask):
+    said = ask("revenue in nordics", sales="region,revenue\nNordics,5\nNORDICS,6\n nordics,7\nIberia,1\n")
+    assert said.rows == [[18]]
+    assert "case or spaces" in said.words
+
+
+def test_a_mistyped_value_gets_a_question_and_not_a_zero(ask):
+    said = ask("revenue in Ibeira", sales="region,revenue\nNordics,5\nIberia,1\n")
+    assert said.status == "needs_input"
+    assert "Iberia" in said.words
+
+
+def test_a_ratio_over_nothing_has_no_value(ask):
+    said = ask("gross margin by team", sales="team,revenue,cogs\nShop,80,20\nGifts,0,4\n")
+    assert said.rows == [["Shop", 0.75], ["Gifts", None]]
+
+
+def test_a_stored_ratio_is_recomputed_and_not_averaged(ask):
+    sales = "team,revenue,cogs,gross margin %\nShop,90,72,20%\nRepairs,10,2,80%\n"
+    assert ask("gross margin", sales=sales).rows == [[0.26]]
+
+
+def test_titles_and_total_rows_are_not_data(ask):
+    sales = 'Takings,\nPrinted 2 Sep 2024,\n,\nShop,Revenue\nQuay,"2,050.75"\nMill,(50.25)\n,\nTotal,"2,000.50"\n'
+    assert ask("total revenue", sales=sales).rows == [[2000.5]]
+
+
+def test_a_european_export_is_read_by_its_own_marks(tmp_path):
+    path = tmp_path / "export.csv"
+    path.write_bytes("Filiale;Umsatz\nMünchen;2.100,25\nMünchen;99,75\nDüsseldorf;8,50\n".encode("cp1252"))
+    said = Said(milliner.ask("Umsatz by Filiale", path).model_dump(mode="json"))
+    assert said.rows == [["München", 2200], ["Düsseldorf", 8.5]]
+
+
+def test_dates_that_read_two_ways_get_a_question(ask):
+    said = ask("revenue in June", sales="date,revenue\n05/06/2024,1\n06/05/2024,2\n07/08/2024,4\n")
+    assert (said.status, said.values) == ("needs_input", [])
+
+
+def test_codes_keep_their_leading_zeros(ask):
+    assert ask("amount by account", items="account,amount\n042,9\n42,2\n042,1\n").rows == [["042", 10], ["42", 2]]
+
+
+def test_an_indented_reports_subtotals_are_not_counted_twice(ask):
+    report = (
+        "Quay Cafe\nProfit and Loss\n\n,Jul 2024,Aug 2024,Total\nIncome,,,\n  Meals,70,80,150\n  Drinks,20,30,50\n"
+        "Total Income,90,110,200\nExpenses,,,\n  Rent,15,15,30\n  Wages,40,46,86\nTotal Expenses,55,61,116\n"
+        "Net Income,35,49,84\n"
+    )
+    assert ask("expenses in August", report=report).rows == [[61]]
