@@ -102,7 +102,10 @@ def test_actuals_are_set_against_a_budget_in_another_table(planned):
 def test_a_budget_column_does_not_answer_to_the_actuals_name(tmp_path):
     rows = "month,region,revenue\n2025-03-01,North,{}\n2025-02-01,North,1\n"
     shop = Shop.open(tmp_path, {"budget.csv": rows.format(100), "sales.csv": rows.format(70)})
-    assert [shop.rows(f"{figure} for North in March") for figure in ("revenue", "budget revenue")] == [[(70,)], [(100,)]]
+    assert [shop.rows(f"{figure} for North in March") for figure in ("revenue", "budget revenue")] == [
+        [(70,)],
+        [(100,)],
+    ]
 
 
 def test_months_without_a_year_are_values(undated):
