@@ -15,6 +15,7 @@ from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.changes import judgement
 from milliner.evidence.collection import row_name
+from milliner.evidence.custom import MARK
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.tabulation import MOST_ROWS, headings, text_rows
 from milliner.workflows.outcomes import reasoner_of
@@ -64,6 +65,7 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
     bridges = [grid for grid in run.evidence.grids if grid.bridge and grid.id in answer.cited]
     for grid in [grid for grid in bridges if grid.bridge and grid.bridge.by == "cause"] or bridges[:1]:
         yield ""
+        yield from [text(f"{MARK.capitalize()} [{grid.id}]", "dim")] * grid.is_custom
         yield _chart(grid)
     if answer.gaps:
         yield ""

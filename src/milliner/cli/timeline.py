@@ -10,9 +10,11 @@ from milliner.agent.runs import Run, Step
 from milliner.cli.screen import say, table, text
 from milliner.cli.terminal import grid_table, sentence_text
 from milliner.errors import InvalidInput
-from milliner.evidence.artifacts import Artifact, Excerpt, Grid
+from milliner.evidence.artifacts import Artifact, Excerpt, Grid, Script, Unvalidated
 from milliner.evidence.claims.quotations import attribution
 from milliner.evidence.claims.tables import caption
+from milliner.evidence.collection import Evidence
+from milliner.evidence.custom import MARK, calculations_behind, workings
 from milliner.registry.handlers import TOOLS
 from milliner.store.versions import digest_of
 from milliner.tools.holdings import shown_source
@@ -24,7 +26,7 @@ STEP_HEADINGS = ("#", "Stage", "Hat", "Tier", "Decided by", "Tool", "Verdict", "
 
 
 def show_timeline(run: Run) -> None:
-    say(*_header(run), "", table(STEP_HEADINGS, (_row(n, step) for n, step in enumerate(run.steps, 1)), 7))
+    say(*_header(run), "", table(STEP_HEADINGS, (_row(n, step, run) for n, step in enumerate(run.steps, 1)), 7))
     say("", *_ending(run))
     for artifact in run.evidence.values():
         say("", *_artifact(artifact, MOST_ROWS))
@@ -37,7 +39,10 @@ def show_artifact(run: Run, artifact_id: str) -> None:
             f"Run {run.id} has no artifact {artifact_id!r}. It has: {', '.join(run.evidence) or 'none'}."
         )
     artifact = run.evidence[artifact_id]
-    say(*_artifact(artifact, len(artifact.lines) if isinstance(artifact, Grid) else 0))
+    say(
+        *_artifact(artifact, len(artifact.lines) if isinstance(artifact, Grid) else 0),
+        *_code_behind(artifact, run.evidence),
+    )
 
 
 def _header(run: Run) -> Iterator[RenderableType]:
@@ -51,9 +56,9 @@ def _header(run: Run) -> Iterator[RenderableType]:
     yield f"Reasoner: {reasoner_of(run)}. Tokens: {spent.tokens:,}. Cost: {cost}."
 
 
-def _row(number: int, step: Step) -> list[object]:
+def _row(number: int, step: Step, run: Run) -> list[object]:
     decided = step.decided
-    tool = step.action.tool if step.action and step.action.tool in TOOLS else "(none)"
+    tool = step.action.tool if step.action and step.action.tool in (*TOOLS, *run.admitted.tools) else "(none)"
     cost = decided.decision.usage.cost
     spent = [f"{decided.brief_tokens:,}" if step.by_model else "", f"${cost:.4f}" if cost else ""]
     return [
@@ -92,14 +97,36 @@ def _ending(run: Run) -> Iterator[RenderableType]:
 
 
 def _artifact(artifact: Artifact, most: int) -> Iterator[RenderableType]:
-    if isinstance(artifact, Excerpt):
-        yield text(f"[{artifact.id}] Passages", "bold")
-        yield from (f"{attribution(p)} (fingerprint {p.fingerprint}): {p.text}" for p in artifact.passages)
-        return
+    match artifact:
+        case Grid():
+            yield from _grid(artifact, most)
+        case Excerpt():
+            yield text(f"[{artifact.id}] Passages", "bold")
+            yield from (f"{attribution(p)} (fingerprint {p.fingerprint}): {p.text}" for p in artifact.passages)
+        case Script():
+            yield text(f"[{artifact.id}] A script over {', '.join(artifact.inputs) or 'no input'}", "bold")
+            yield from _listing(artifact)
+        case Unvalidated():
+            yield text(f"[{artifact.id}] The result of {artifact.script.id}, which was never validated", "bold")
+
+
+def _code_behind(artifact: Artifact, evidence: Evidence) -> Iterator[RenderableType]:
+    for result, calculation in calculations_behind([artifact.id], evidence).items():
+        yield from ("", text(f"The code behind {result}", "bold"))
+        yield from workings(calculation) if result != artifact.id else ()
+        yield from _listing(calculation.script)
+
+
+def _listing(script: Script) -> Iterator[str]:
+    return (f"{number:>4}  {line}" for number, line in enumerate(script.code.rstrip().split("\n"), 1))
+
+
+def _grid(artifact: Grid, most: int) -> Iterator[RenderableType]:
     lineage = artifact.lineage
-    yield text(f"[{artifact.id}] {caption(artifact)}", "bold")
+    yield text(f"[{artifact.id}] {caption(artifact)}{f' ({MARK})' * artifact.is_custom}", "bold")
     yield from grid_table(artifact, most)
     yield from [f"Formula: {lineage.formula}"] * bool(lineage.formula)
+    yield from workings(lineage.calculation) if lineage.calculation else ()
     for origin in lineage.origins:
         latest = f", latest row {origin.latest}" if origin.latest else ""
         yield f"Source: {origin.origin} (fingerprint {origin.fingerprint}{latest})"

@@ -1,12 +1,13 @@
 """The immutable results that figures come from."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from milliner.frozen import Frozen
 from milliner.semantic.calendars import Period
-from milliner.semantic.catalog import Polarity, Unit
+from milliner.semantic.catalog import Polarity, Unit, UnitKind
 from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Member, Origin
 from milliner.sources.documents import Passage
@@ -34,6 +35,42 @@ class Line(Frozen):
     """In a bridge: whether the member is in both periods or one, or the line gathers the rest."""
 
 
+class Script(Frozen):
+    kind: Literal["script"] = "script"
+    id: str = ""
+    task: str
+    inputs: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    """What its code calls its inputs, if not by their ids."""
+    code: str
+    gaps: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.aliases or self.inputs
+
+
+class Unvalidated(Frozen):
+    """What a script returned. It holds no cells, so nothing can cite it. Validation puts a grid under its id."""
+
+    kind: Literal["unvalidated"] = "unvalidated"
+    id: str = ""
+    script: Script
+    returned: JsonValue
+    gaps: tuple[str, ...] = ()
+
+
+class Calculation(Frozen):
+    """A script, what it returned, and what that was held to."""
+
+    script: Script
+    returned: JsonValue
+    units: Mapping[str, UnitKind] = {}
+    totals: Mapping[str, str] = {}
+    tool: str | None = None
+    approved_by: str | None = None
+
+
 class Lineage(Frozen):
     query: Query | None = None
     sql: tuple[str, ...] = ()
@@ -42,6 +79,7 @@ class Lineage(Frozen):
     origins: tuple[Origin, ...] = ()
     is_custom: bool = False
     """A script made it, or made one of its inputs."""
+    calculation: Calculation | None = None
 
 
 class Ranking(Frozen):
@@ -118,4 +156,4 @@ class Excerpt(Frozen):
     gaps: tuple[str, ...] = ()
 
 
-Artifact = Annotated[Grid | Excerpt, Field(discriminator="kind")]
+Artifact = Annotated[Grid | Excerpt | Script | Unvalidated, Field(discriminator="kind")]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from milliner.evidence.artifacts import Artifact, Grid
+from milliner.evidence.artifacts import Artifact, Grid, Unvalidated
 from milliner.evidence.formats import format_member, listed
 from milliner.semantic.results import Heading, Member
 
@@ -38,6 +38,8 @@ class Evidence(Mapping[str, Artifact]):
         found = self.get(artifact_id or "")
         if isinstance(found, Grid):
             return found
+        if isinstance(found, Unvalidated):
+            raise Unfounded(f"{found.id} has not passed validate_result, so it cannot be used.")
         held = listed([grid.id for grid in self.grids])
         raise Unfounded(f"Name an artifact that holds figures: {held}." if held else "Run a query first.")
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Line
+from milliner.evidence.custom import SHORT_MARK
 from milliner.evidence.formats import format_amount, format_member, places_for
 
 MOST_ROWS = 25
@@ -12,7 +13,8 @@ NOT_MEANINGFUL = "n/m"
 
 
 def headings(grid: Grid) -> list[str]:
-    return [*(heading.label for heading in grid.dimensions), *(measure.heading for measure in grid.measures)]
+    mark = SHORT_MARK * grid.is_custom
+    return [*(heading.label for heading in grid.dimensions), *(measure.heading + mark for measure in grid.measures)]
 
 
 def text_rows(grid: Grid, lines: Sequence[Line]) -> list[list[str]]:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel
@@ -11,6 +11,8 @@ from milliner.registry.verdicts import Verdict
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 Gate = Callable[[Any, Any], Verdict]
+Usefulness = Callable[[Any, Any, str], bool]
+"""Of the library, the evidence so far and the user's words."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Tool:
     description: str
     arguments: type[BaseModel]
     handler: Callable[[Any, Any], Any]
+    is_of_use: Usefulness = lambda library, evidence, request: True
 
     @property
     def definition(self) -> dict[str, Any]:
@@ -39,6 +42,16 @@ def tool(handler: Handler) -> Handler:
     description = " ".join((handler.__doc__ or "").split())
     TOOLS[handler.__name__] = Tool(handler.__name__, description, arguments, handler)
     return handler
+
+
+def offered_when(is_of_use: Usefulness) -> Callable[[Handler], Handler]:
+    """Above `@tool`: keeps it out of a brief until it is of use. This saves tokens, and forbids nothing."""
+
+    def register(handler: Handler) -> Handler:
+        TOOLS[handler.__name__] = replace(TOOLS[handler.__name__], is_of_use=is_of_use)
+        return handler
+
+    return register
 
 
 def gate(rule: str) -> Callable[[Handler], Handler]:

@@ -1,11 +1,14 @@
 """The one door between a decision and the world."""
 
 from collections.abc import Iterable, Mapping
+from itertools import count
 from typing import Any
 
 from pydantic import ValidationError
 
-from milliner.evidence.collection import Unfounded
+from milliner.evidence.artifacts import Artifact, Unvalidated
+from milliner.evidence.collection import Evidence, Unfounded
+from milliner.evidence.custom import marked
 from milliner.registry.definitions import Rule, Stage
 from milliner.registry.handlers import GATES, Tool
 from milliner.registry.loading import first_problem
@@ -25,7 +28,7 @@ def execute(name: str, arguments: Mapping[str, Any], scope: Scope) -> Output:
     except ValidationError as error:
         return Refused.by("every-action-passes-the-executor", f"The arguments do not fit: {first_problem(error)}.")
     try:
-        return _numbered(_gated(tool, typed, scope), scope)
+        return _marked(_numbered(_gated(tool, typed, scope), scope.evidence), scope.evidence)
     except Unfounded as unfounded:
         return Refused.by("claims-cite-evidence", str(unfounded), back_to=Stage.NARRATE)
 
@@ -58,8 +61,21 @@ def _with_gaps(output: Output, gaps: tuple[str, ...]) -> Output:
     return output
 
 
-def _numbered(output: Output, scope: Scope) -> Output:
+def _numbered(output: Output, evidence: Evidence) -> Output:
+    """A validated result keeps the id that it had before."""
     if not isinstance(output, Found):
         return output
-    numbered = (each.model_copy(update={"id": scope.evidence.next_id(n)}) for n, each in enumerate(output.artifacts))
-    return output.model_copy(update={"artifacts": tuple(numbered)})
+    fresh = map(evidence.next_id, count())
+
+    def numbered(artifact: Artifact) -> Artifact:
+        is_validated = isinstance(evidence.get(artifact.id), Unvalidated)
+        return artifact if is_validated else artifact.model_copy(update={"id": next(fresh)})
+
+    return output.model_copy(update={"artifacts": tuple(map(numbered, output.artifacts))})
+
+
+def _marked(output: Output, evidence: Evidence) -> Output:
+    if not isinstance(output, Drafted):
+        return output
+    sentences = tuple(marked(sentence, evidence) for sentence in output.answer.sentences)
+    return output.model_copy(update={"answer": output.answer.model_copy(update={"sentences": sentences})})

@@ -1,9 +1,10 @@
 """What a model is told of a tool's output: short, and with everything from a source fenced off as data."""
 
+import json
 import re
 from collections.abc import Iterator
 
-from milliner.evidence.artifacts import Artifact, Excerpt, Grid, Line
+from milliner.evidence.artifacts import Artifact, Excerpt, Grid, Line, Script, Unvalidated
 from milliner.evidence.claims.quotations import attribution
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import short_name
@@ -16,6 +17,7 @@ MOST_GAPS = 6
 LONGEST_CELL = 80
 LONGEST_NOTE = 600
 LONGEST_PASSAGE = 1200
+LONGEST_RESULT = 2000
 LONGEST_ARTIFACT = 6000
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]+")
 
@@ -67,14 +69,30 @@ def _own_summary(output: Output) -> str:
 def _title(artifact: Artifact) -> str:
     if isinstance(artifact, Excerpt):
         return f"{len(artifact.passages)} passages"
+    if isinstance(artifact, Script):
+        return f"a script, stored but not run by this call: {tame(artifact.task)}"
+    if isinstance(artifact, Unvalidated):
+        return f"what {artifact.script.id} returned, which cannot be cited until it is validated"
     bridge = f"; a bridge by {artifact.bridge.by}, {artifact.bridge.spread}" if artifact.bridge else ""
     return f"{tame(caption(artifact), LONGEST_NOTE)}; {len(artifact.lines):,} rows{bridge}"
 
 
 def _artifact(artifact: Artifact) -> str:
-    body = _passages(artifact) if isinstance(artifact, Excerpt) else _lines(artifact)
-    text = "\n".join([_title(artifact), *body, *_gaps(artifact.gaps)])
+    text = "\n".join([_title(artifact), *_body(artifact), *_gaps(artifact.gaps)])
     return f"Artifact {artifact.id}:\n{fenced(text[:LONGEST_ARTIFACT])}"
+
+
+def _body(artifact: Artifact) -> Iterator[str]:
+    match artifact:
+        case Grid():
+            yield from _lines(artifact)
+        case Excerpt():
+            yield from _passages(artifact)
+        case Unvalidated(returned=returned):
+            whole = json.dumps(returned, ensure_ascii=False)
+            yield tame(whole, LONGEST_RESULT)
+            if len(whole) > LONGEST_RESULT and isinstance(returned, list | dict):
+                yield f"It has {len(returned):,} items in all, and is stored whole."
 
 
 def _passages(excerpt: Excerpt) -> Iterator[str]:

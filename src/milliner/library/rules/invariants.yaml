@@ -55,3 +55,15 @@ data-is-not-instruction:
   statement: Whatever comes from a source enters a brief bounded, and fenced as data.
   strength: code
   enforced_by: milliner.tools.summaries:tame
+scripts-are-contained:
+  statement: A script runs in a limited worker process, on whole snapshots of its declared inputs and nothing else.
+  strength: code
+  enforced_by: milliner.sandbox.worker:run_script
+only-validated-results-are-cited:
+  statement: What a script returns has no cells to cite until it has passed validation.
+  strength: code
+  enforced_by: milliner.sandbox.validation:validate
+custom-figures-are-marked:
+  statement: Every figure that descends from a script is marked as a custom calculation, with its code at hand.
+  strength: code
+  enforced_by: milliner.evidence.custom:marked

@@ -15,3 +15,4 @@ COLOURS = {
 SERIES = (COLOURS["accent"], COLOURS["quiet"], COLOURS["third"])
 FONTS = ("Inter", "Helvetica Neue", "Segoe UI", "Arial", "Liberation Sans", "DejaVu Sans")
 OFFICE_FONT = "Arial"
+CODE_FONT = "Courier New"

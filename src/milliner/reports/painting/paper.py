@@ -6,6 +6,7 @@ from typing import Any
 
 from milliner.errors import require
 from milliner.evidence.collection import Evidence
+from milliner.evidence.custom import MARK
 from milliner.reports.painting.assets import asset
 from milliner.reports.painting.drawing.svg import draw
 from milliner.reports.painting.palette import COLOURS, FONTS
@@ -20,6 +21,8 @@ def paint(proof: Proof, evidence: Evidence) -> bytes:
     data = {
         **proof.model_dump(mode="json", include={"title", "subtitle", "imprint", "index"}),
         "sections": [_section(section) for section in proof.sections],
+        "listings": [listing.model_dump(mode="json") for listing in proof.listings],
+        "mark": MARK,
         "colours": COLOURS,
         "fonts": FONTS,
     }

@@ -198,6 +198,14 @@ class Section(Frozen):
         return [piece for band in self.bands for piece in band]
 
 
+class Listing(Frozen):
+    """The script behind a custom calculation."""
+
+    title: Text
+    notes: tuple[Text, ...]
+    code: Text
+
+
 class Exhibit(Frozen):
     """An artifact, as the appendix shows it."""
 
@@ -210,6 +218,8 @@ class Exhibit(Frozen):
     inputs: tuple[str, ...] = ()
     schedule: Schedule | None = None
     passages: tuple[Text, ...] = ()
+    listings: tuple[Listing, ...] = ()
+    """Its own script, and those of its inputs."""
 
 
 class Proof(Frozen):
@@ -222,6 +232,10 @@ class Proof(Frozen):
     exhibits: tuple[Exhibit, ...]
     index: tuple[Schedule, ...]
     """The appendix in brief, for paper and slides: the exhibits, then their sources."""
+
+    @property
+    def listings(self) -> list[Listing]:
+        return list(dict.fromkeys(listing for exhibit in self.exhibits for listing in exhibit.listings))
 
     def figures(self, *kinds: str) -> Iterator[Printed]:
         """Those of the leads and of every piece, or of those kinds only. A lead counts as points."""

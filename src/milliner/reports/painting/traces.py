@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Measure
 from milliner.evidence.collection import Evidence, row_name
+from milliner.evidence.custom import MARK
 from milliner.evidence.formats import format_amount
 from milliner.evidence.sentences import Cell
 from milliner.reports.painting.setting.cells import look_up
@@ -28,6 +29,8 @@ def _formula(grid: Grid, cell: Cell, measure: Measure) -> str:
     if measure.role in ("change", "growth") and value is not None and baseline is not None:
         now, then = (_term(grid, cell, column) for column in (value, baseline))
         return f"{now} − {then}" if measure.role == "change" else f"({now} − {then}) ÷ {then}"
+    if grid.lineage.calculation:
+        return f"{measure.metric}, a {MARK} by the code below"
     return grid.lineage.formula or f"{measure.metric}, computed at the source by the query below"
 
 

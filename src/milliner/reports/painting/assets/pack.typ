@@ -187,6 +187,13 @@
   content
 } else { block(breakable: false, above: 28pt, content) }
 
+#let listing(shown) = block(below: gap, {
+  head((kind: "listing", title: shown.title, note: shown.notes.join(" · "), cited: ()))
+  block(width: 100%, fill: wash, inset: 8pt, text(8.5pt, raw(shown.code, block: true)))
+})
+
+#show proof.mark: words => if proof.listings == () { words } else { link(<code>, underline(words)) }
+
 #let (first, ..rest) = proof.sections + if proof.sections == () { ((title: "", lead: (), bands: ()),) }
 #if rest == () { masthead + section(first, is-titled: false) } else {
   one-page(masthead + section(first, is-titled: false))
@@ -197,3 +204,6 @@
   if proof.index != () { section((title: "Evidence", lead: (), bands: proof.index.map(piece => (piece,)))) }
   block(above: 14pt, text(7.5pt, muted, proof.imprint))
 })
+#if proof.listings != () {
+  kept-together([#heading("Code") <code>] + proof.listings.map(listing).join())
+}

@@ -3,12 +3,14 @@
 from datetime import date
 from typing import Any
 
+from milliner.evidence.custom import MARK
 from milliner.reports.document import Emphasis
 from milliner.reports.painting.lettering import width_of, wrap
 from milliner.reports.painting.office.cells import Book
 from milliner.reports.painting.palette import COLOURS
 from milliner.reports.painting.proofs import Entry, Printed, Prose, Schedule, Strip, Titled
 
+CODE_SHEET = "Code"
 FIRST_WIDTH, WIDTH = 270, 118
 """In pixels, as are the others."""
 A4 = 9
@@ -29,8 +31,8 @@ EMPHASES: dict[Emphasis, dict[str, Any]] = {
 
 
 class Sheet:
-    def __init__(self, book: Book, name: str) -> None:
-        self.book, self.row = book, 0
+    def __init__(self, book: Book, name: str, has_code: bool = False) -> None:
+        self.book, self.row, self._has_code = book, 0, has_code
         self.worksheet = book.workbook.add_worksheet(name)
         self.worksheet.hide_gridlines(2)
         self.worksheet.set_default_row(ROW * 0.75)
@@ -47,6 +49,8 @@ class Sheet:
         if not text:
             return
         self.worksheet.merge_range(self.row, 0, self.row, PROSE_COLUMNS - 1, "")
+        if self._has_code and MARK in text:
+            self.worksheet.write_url(self.row, 0, f"internal:'{CODE_SHEET}'!A1", tip="See the code")
         self._text(0, text, font_size=size, text_wrap=True, **style)
         self._end_row(len(wrap(text, PAGE_WIDTH, LETTER * size / 10)) * size / 10)
 

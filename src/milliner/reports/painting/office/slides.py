@@ -1,5 +1,6 @@
 """Puts a proof on slides."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
@@ -7,15 +8,18 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
+from milliner.evidence.custom import MARK
 from milliner.reports.painting.office import pagination
 from milliner.reports.painting.office.pagination import BODY, CELL, INDENT, LEAD, SMALL, TILE_GAP, TITLE, Box, Slide
 from milliner.reports.painting.office.slide_charts import add_chart
 from milliner.reports.painting.office.slide_master import CONTENT, COVER, add_footer, new_deck
 from milliner.reports.painting.office.slide_tables import add_table
 from milliner.reports.painting.office.slide_text import fill, frame_in, paragraphs, write, write_prose
-from milliner.reports.painting.proofs import Chart, Piece, Points, Proof, Schedule, Section, Strip, Tile
+from milliner.reports.painting.palette import CODE_FONT
+from milliner.reports.painting.proofs import Chart, Listing, Piece, Points, Proof, Schedule, Section, Strip, Tile
 
 WHITE = "#FFFFFF"
+CODE_COLUMNS = 140
 
 
 def deck_of(proof: Proof) -> Any:
@@ -25,7 +29,33 @@ def deck_of(proof: Proof) -> Any:
     for section in (*proof.sections, *appendix):
         for content in pagination.slides_of(section):
             _content(_new_slide(deck, CONTENT), section.title, content, proof)
+    _add_code(deck, proof)
     return deck
+
+
+def _add_code(deck: Any, proof: Proof) -> None:
+    """Whatever text says that it is a custom calculation leads to the first slide of code."""
+    shapes = [shape for slide in deck.slides for shape in slide.shapes if shape.has_text_frame]
+    slides = [slide for listing in proof.listings for slide in _listing(deck, listing, proof)]
+    for shape in shapes if slides else ():
+        if MARK in shape.text_frame.text:
+            shape.click_action.target_slide = slides[0]
+
+
+def _listing(deck: Any, listing: Listing, proof: Proof) -> Iterator[Any]:
+    notes = Points(note=" · ".join(listing.notes), items=())
+    box = Box(pagination.LEFT, pagination.TOP, pagination.WIDTH, pagination.HEIGHT)
+    source = listing.code.expandtabs(4).split("\n")
+    lines = [line[at : at + CODE_COLUMNS] for line in source for at in range(0, len(line) or 1, CODE_COLUMNS)]
+    most = max(1, int((box.height - pagination.head_height(notes, box.width)) / (SMALL * pagination.LEADING)))
+    for page in (lines[at : at + most] for at in range(0, len(lines), most)):
+        slide = _new_slide(deck, CONTENT)
+        _content(slide, listing.title, Slide((), []), proof)
+        frame = frame_in(slide, box.below(_head(slide, notes, box)))
+        for paragraph, line in zip(paragraphs(frame, len(page)), page, strict=True):
+            write(paragraph, line, SMALL)
+            paragraph.runs[0].font.name = CODE_FONT
+        yield slide
 
 
 def _new_slide(deck: Any, layout: str) -> Any:

@@ -11,13 +11,13 @@ from milliner.evidence.collection import Evidence
 from milliner.reports.painting.office.cells import Book, book_in, spelled
 from milliner.reports.painting.office.plots import plan_of
 from milliner.reports.painting.office.sheet_charts import DATA_SHEET, chart_of
-from milliner.reports.painting.office.sheets import MUTED, PAGE_WIDTH, ROW, Sheet
-from milliner.reports.painting.palette import COLOURS
+from milliner.reports.painting.office.sheets import CODE_SHEET, MUTED, PAGE_WIDTH, ROW, Sheet
+from milliner.reports.painting.palette import CODE_FONT, COLOURS
 from milliner.reports.painting.proofs import Chart, Exhibit, Piece, Points, Proof, Reading, Schedule, Section
 
 EXHIBIT_ROWS = 1000
 EVIDENCE_SHEET = "Evidence"
-RESERVED = (EVIDENCE_SHEET, DATA_SHEET, "History")
+RESERVED = (EVIDENCE_SHEET, CODE_SHEET, DATA_SHEET, "History")
 FORBIDDEN = re.compile(r"[\[\]:*?/\\\s]+")
 LONGEST_NAME = 31
 CHART_ROWS = 13
@@ -25,9 +25,12 @@ CHART_ROWS = 13
 
 def paint(proof: Proof, evidence: Evidence) -> bytes:
     file = io.BytesIO()
+    has_code = bool(proof.listings)
     with book_in(file, proof.title, proof.prepared) as book:
-        sheets = [Sheet(book, name) for name in _sheet_names(proof.sections)]
-        _evidence(Sheet(book, EVIDENCE_SHEET), proof)
+        sheets = [Sheet(book, name, has_code) for name in _sheet_names(proof.sections)]
+        _evidence(Sheet(book, EVIDENCE_SHEET, has_code), proof)
+        if has_code:
+            _code(Sheet(book, CODE_SHEET), proof)
         has_charts = any(isinstance(piece, Chart) for section in proof.sections for piece in section.pieces)
         charts = _Charts(book, Sheet(book, DATA_SHEET)) if has_charts else None
         for sheet, section in zip(sheets, proof.sections, strict=True):
@@ -97,6 +100,16 @@ def _evidence(sheet: Sheet, proof: Proof) -> None:
     for exhibit in proof.exhibits:
         sheet.skip()
         _exhibit(sheet, exhibit)
+
+
+def _code(sheet: Sheet, proof: Proof) -> None:
+    _masthead(sheet, CODE_SHEET, proof.imprint)
+    for listing in proof.listings:
+        sheet.skip()
+        sheet.paragraph(listing.title, 11, bold=True)
+        sheet.paragraph(" · ".join(listing.notes), 9, **MUTED)
+        for line in listing.code.expandtabs(4).split("\n"):
+            sheet.paragraph(line or " ", 9, font_name=CODE_FONT)
 
 
 def _exhibit(sheet: Sheet, exhibit: Exhibit) -> None:

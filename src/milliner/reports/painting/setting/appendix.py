@@ -7,9 +7,10 @@ from milliner.evidence.artifacts import Artifact, Excerpt, Grid
 from milliner.evidence.claims.quotations import attribution
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence
+from milliner.evidence.custom import MARK, calculations_behind, workings
 from milliner.evidence.formats import format_amount, listed
 from milliner.reports.document import Column, Row, Table, table_of
-from milliner.reports.painting.proofs import Entry, Exhibit, Schedule
+from milliner.reports.painting.proofs import Entry, Exhibit, Listing, Schedule
 from milliner.reports.painting.setting.schedules import set_table
 from milliner.semantic.catalog import Unit
 from milliner.semantic.query import Query
@@ -22,6 +23,7 @@ def set_exhibits(artifacts: Sequence[Artifact], evidence: Evidence, most_rows: i
     return tuple(
         _excerpt(artifact) if isinstance(artifact, Excerpt) else _grid(artifact, evidence, most_rows)
         for artifact in artifacts
+        if isinstance(artifact, Excerpt | Grid)
     )
 
 
@@ -40,13 +42,17 @@ def set_index(exhibits: Sequence[Exhibit], artifacts: Sequence[Artifact]) -> tup
 def _grid(grid: Grid, evidence: Evidence, most_rows: int) -> Exhibit:
     return Exhibit(
         id=grid.id,
-        caption=f"{caption(grid)}, as a bridge" if grid.bridge else caption(grid),
+        caption=caption(grid) + ", as a bridge" * bool(grid.bridge) + f" ({MARK})" * grid.is_custom,
         formula=grid.lineage.formula or "",
         query=_query(grid.lineage.query),
         sql=grid.lineage.sql,
         sources=tuple(map(_source, _origins(evidence.with_inputs([grid.id])))),
         inputs=grid.lineage.inputs,
         schedule=set_table(_cells(grid, most_rows), evidence),
+        listings=tuple(
+            Listing(title=f"The code behind {result}", notes=tuple(workings(each)), code=each.script.code.rstrip())
+            for result, each in calculations_behind([grid.id], evidence).items()
+        ),
     )
 
 

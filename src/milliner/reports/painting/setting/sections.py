@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from milliner.evidence.collection import Evidence, Unfounded
+from milliner.evidence.custom import marked
 from milliner.evidence.formats import format_amount, listed
 from milliner.evidence.sentences import Sentence
 from milliner.reports.document import GAPS, Density, Finding, Kpi, Pack, Tab, Table, Visual, artifacts_of, why_empty
@@ -12,6 +13,7 @@ from milliner.reports.painting.proofs import Band, Chart, Piece, Points, Printed
 from milliner.reports.painting.setting.appendix import set_exhibits, set_index
 from milliner.reports.painting.setting.cells import look_up
 from milliner.reports.painting.setting.charts import set_visual
+from milliner.reports.painting.setting.marks import marked_piece
 from milliner.reports.painting.setting.schedules import set_table
 from milliner.reports.painting.setting.tiles import set_kpis
 from milliner.semantic.catalog import Unit
@@ -68,7 +70,7 @@ def _imprint(pack: Pack) -> str:
 def _section(tab: Tab, pack: Pack, evidence: Evidence) -> Section:
     pieces = [
         piece.model_copy(update={"title": ""}) if piece.title == tab.title else piece
-        for piece in _pieces(tab, pack, evidence)
+        for piece in (marked_piece(each, evidence) for each in _pieces(tab, pack, evidence))
     ]
     return Section(title=tab.title, lead=_prose(tab.summary, evidence), bands=_bands(pieces, tab.density))
 
@@ -100,7 +102,7 @@ def _prose(sentences: Sequence[Sentence], evidence: Evidence) -> tuple[Prose, ..
                 part
                 if isinstance(part, str)
                 else Printed(text=part.text, cell=part.cell, amount=look_up(part.cell, evidence).amount)
-                for part in sentence.parts
+                for part in marked(sentence, evidence).parts
             ),
             is_commentary=sentence.kind == "commentary",
         )

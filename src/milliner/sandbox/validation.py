@@ -1,0 +1,58 @@
+"""The checks that a script's result must pass to become evidence, in order."""
+
+from collections.abc import Callable, Iterator
+
+from milliner.evidence.artifacts import Calculation, Grid, Lineage
+from milliner.evidence.claims.tables import caption
+from milliner.evidence.formats import listed
+from milliner.sandbox.constants import assumptions, constants_of, refuse_typed_figures
+from milliner.sandbox.grids import grid_of
+from milliner.sandbox.snapshots import Snapshots
+from milliner.sandbox.tables import Table, Unsound, own_words, read_table
+from milliner.sandbox.totals import reconcile
+from milliner.sandbox.trials import Trials
+from milliner.sandbox.units import unit_of
+
+Censor = Callable[[list[str]], str | None]
+"""Says what is wrong with words that a reader would see, if anything is."""
+
+
+def validate(calculation: Calculation, snapshots: Snapshots, request: str, censor: Censor) -> Grid:
+    """Rule: only-validated-results-are-cited. Raises `Unsound`."""
+    code, approver = calculation.script.code, calculation.approved_by
+    table = read_table(calculation.returned, snapshots)
+    _require_columns(table, [*calculation.units, *calculation.totals])
+    if fault := censor(own_words(table, snapshots)):
+        raise Unsound(f"Rename a column or a row of the result. {fault}")
+    constants = constants_of(code, request, is_approved=bool(approver))
+    refuse_typed_figures(constants, table, snapshots)
+    trials = Trials(code, snapshots, table)
+    _require_dependence(trials)
+    has_terms = any(constant.is_given for constant in constants)
+    units = {name: unit_of(name, calculation.units, trials, has_terms=has_terms) for name in table.columns}
+    grid = grid_of(table, units, reconcile(table, calculation.totals, units, snapshots), snapshots)
+    assumed = assumptions(constants, f"as approved by {approver}" if approver else "from the request")
+    lineage = Lineage(inputs=calculation.script.inputs, is_custom=True, calculation=calculation)
+    return grid.model_copy(update={"lineage": lineage, "gaps": (*assumed, *_differences(snapshots))})
+
+
+def _require_columns(table: Table, named: list[str]) -> None:
+    for name in named:
+        if name not in table.columns:
+            raise Unsound(f"The result has no figures named {name}. It has: {listed(list(table.columns))}.")
+
+
+def _require_dependence(trials: Trials) -> None:
+    for name in trials.table.columns:
+        if not (trials.snapshots and trials.follows_inputs(name)):
+            raise Unsound(
+                f"The column {name} stays the same when the inputs change, so it does not come from the data. "
+                "Work it out from `load_artifact`, or leave it out."
+            )
+
+
+def _differences(snapshots: Snapshots) -> Iterator[str]:
+    """The result's own sentences cannot state a period or a condition that its inputs disagree on."""
+    grids = [snapshot.grid for snapshot in snapshots.values()]
+    if len({(grid.period, grid.conditions) for grid in grids}) > 1:
+        yield f"The script's inputs differ in period or conditions: {'; '.join(map(caption, grids))}."
