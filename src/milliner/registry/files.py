@@ -1,5 +1,6 @@
 """Reads a folder of definitions into plain documents, keyed like "skill/why"."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -69,8 +70,9 @@ def _text(path: Path) -> str:
 
 def _yaml(text: str, path: Path) -> Document:
     try:
-        return _mapping(yaml.load(text, _Loader) or {}, str(path))
-    except yaml.YAMLError as error:
+        # Through JSON, as it will be stored: a key of 1000 becomes "1000".
+        return _mapping(json.loads(json.dumps(yaml.load(text, _Loader) or {})), str(path))
+    except (yaml.YAMLError, TypeError, ValueError) as error:
         raise InvalidInput(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
 
 
