@@ -17,7 +17,8 @@ def grid_of(query: Query, result: Result) -> Grid:
     baseline = _baseline(query, result)
     measures = tuple(measure for metric in result.metrics for measure in _measures(metric, result, baseline))
     # The engine's total ignores `having`, so it would be worded under a condition that it does not meet.
-    total = None if result.total is None or query.having else _line(result.total, result, measures)
+    is_misleading = query.having and not query.summary
+    total = None if result.total is None or is_misleading else _line(result.total, result, measures)
     return Grid(
         dimensions=result.dimensions,
         measures=measures,
