@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sandbox.shop import BY_REGION, DECLINE, KEPT, QUESTION, ask, calculate, cite, refusals
+from tests.sandbox.shop import BY_REGION, DECLINE, KEPT, QUESTION, ask, calculate, cite, offered, refusals
 
 TOTAL = "sum(r['revenue'] for r in load_artifact('a1'))"
 
@@ -139,3 +139,9 @@ def test_inputs_that_cover_different_periods_are_disclosed(shop):
     outcome, _, _ = ask([*queries, written, ("run_code", {"script": "a3"}), ("validate_result", {}), cite("a4")], shop)
     assert outcome.text == "Result was $2,049.10 (custom calculation). [a4]"
     assert any("January 2025; Revenue in February 2025" in gap for gap in outcome.gaps)
+
+
+def test_only_write_code_is_offered_until_there_is_a_script(shop):
+    _, _, requests = ask([*calculate(KEPT)[:2], DECLINE], shop)
+    tools = {"write_code", "run_code", "validate_result"}
+    assert [offered(request) & tools for request in requests] == [{"write_code"}, {"write_code"}, tools]

@@ -18,7 +18,8 @@ def offered(run: Run, assignment: Assignment, stage: Stage) -> tuple[ToolOffer, 
     """Of the tools that it may call, those that could be of use now."""
     tools = toolbox(assignment.library)
     hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
-    return tuple(offer(tools[name]) for name in assignment.tools(run, stage) if name not in hidden)
+    shown = (tools[name] for name in assignment.tools(run, stage) if name not in hidden)
+    return tuple(offer(tool) for tool in shown if tool.is_of_use(assignment.library, run.evidence, run.said))
 
 
 @cache
