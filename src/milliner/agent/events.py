@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter
 from milliner.evidence.answers import Answer
 from milliner.frozen import Frozen
 from milliner.reasoners.interface import Decision
+from milliner.registry.access import Access
 from milliner.registry.definitions import Stage, Tier
 from milliner.sources.tables import ReadOptions
 from milliner.store.versions import Version
@@ -35,6 +36,7 @@ class Request(Frozen):
     """Set by a command that names it, in place of routing."""
     period: str | None = None
     audience: str | None = None
+    access: Access = Access.model_construct()
 
 
 class Admitted(Frozen):
