@@ -26,6 +26,14 @@ INVOICES = """Invoice No,Invoice Date,Customer,Status,Amount,Paid Date
 4,2025-02-25,Ben,Void,7,
 """
 OPEX = "Month,Team,Actual,Budget,Variance\n2025-03,Ops,900,890,10\n2025-03,Legal,60,10,50\n"
+CONVERTED = "entity,currency,amount_local,amount_usd\nLeeds,GBP,100,125\nOhio,USD,40,40\n"
+PAYROLL = "Pay Date,Employee,Annual Salary,Gross Pay\n2025-01-31,Ada,1200,100\n2025-02-28,Ada,1200,100\n"
+LEDGER = """Date,Account,Debit,Credit
+2025-03-03,Accounts Receivable,90,
+2025-03-03,Sales,,90
+2025-04-04,Bank,60,
+2025-04-04,Accounts Receivable,,60
+"""
 STOCK = "SKU,Qty on Hand,Unit Cost\nA1,10,2.50\nB2,4,3.00\n"
 
 
@@ -53,6 +61,9 @@ def rows(outcome):
         (ORDER_LINES, "export.csv", "average orders per customer", [[1.5]]),
         (ORDER_LINES, "export.csv", "how many items did we sell", [[12]]),
         (ORDER_LINES, "export.csv", "how many customers had revenue over 50", [[1]]),
+        (CONVERTED, "sales.csv", "total sales", [[165]]),
+        (PAYROLL, "payroll.csv", "total annual salary", [[1200]]),
+        (LEDGER, "ledger.csv", "receivables at 31 March 2025", [[90]]),
         (INSTALMENTS, "export.csv", "total invoice amount", [[170]]),
         (SIGNED, "transactions.csv", "how much did we spend in March", [[95]]),
         (SIGNED, "transactions.csv", "net cash flow", [[105]]),
@@ -86,6 +97,10 @@ def test_void_rows_are_disclosed_only_where_they_count(ask):
 def test_a_date_that_was_a_guess_is_named(ask):
     deals = "Deal,Amount,Created Date,Close Date\nA,5,2025-01-20,2025-02-14\nB,7,2025-02-03,2025-03-02\n"
     assert "Rows are dated by Created Date, not by Close Date." in ask(deals, "amount in February")["gaps"]
+
+
+def test_the_total_of_a_table_named_in_the_singular_is_not_a_count_of_its_rows(ask):
+    assert "Gross Pay" in ask(PAYROLL, "total payroll", "payroll.csv")["clarification"]["options"]
 
 
 def test_a_ranking_by_variance_is_not_by_the_actual(ask):

@@ -32,7 +32,7 @@ headers:
             probability, yield, nps, unit cost]
   percent: [percent, percentage, pct]
   closing: [balance, closing, ending, on hand, in stock, stock level, inventory, headcount, outstanding, mrr, arr, backlog,
-            ytd, year to date, cumulative, running total]
+            annual salary, ytd, year to date, cumulative, running total]
   # A whole header, less any qualifiers, that is a balance where the rows are of whole months, quarters or years.
   level: [asset, liability, equity, debt, loan, borrowing, deferred revenue, working capital, retained earnings, employee,
           staff, subscriber, member, customer, user, seat, stock, aum]

@@ -38,8 +38,12 @@ def _average_of_each(found: Found, _: Context) -> list[Term] | None:
 
 
 def _aggregate_of_noun(found: Found, context: Context) -> list[Term] | None:
-    """ "Total orders" counts them, and "average payment" is of the table's one measure."""
+    """ "Total orders" counts them, but "total payroll" and "average payment" are of a measure."""
     noun, function = found["noun"], function_of(found["word"])
+    if noun.has("scenario"):
+        return [noun.becomes("scenario")] if function == "sum" else None
+    if function == "sum" and noun.entity and not noun.has("plural") and context.measures(noun.table):
+        return [usual_amount(noun.table, [noun], context)]
     measures = context.measures(noun.table) if noun.entity else []
     is_counted = noun.metric and noun.metric.concept
     sole = [metric_term(measures[0], context)] if len(measures) == 1 and not is_counted else []

@@ -16,10 +16,10 @@ LONGEST_QUOTATION = 1000
 
 
 def show(grid: Grid) -> list[Item]:
-    if not grid.dimensions and grid.total:
+    if not grid.dimensions:
         return _each_metric(grid, {})
     table = Item(kind="table", artifact=grid.id)
-    if not (grid.measures and grid.lines and grid.dimensions):
+    if not grid.measures or not grid.lines:
         return [table]
     is_cut = not grid.is_complete
     overall = _each_metric(grid, {})[:1] if grid.total and not is_cut and len(grid.lines) > 1 else []

@@ -53,6 +53,8 @@ class Coverage:
     last: date
     dates: int
     undated: int
+    carried: bool = False
+    """Its figure is a running total, which a date with no rows has too."""
 
     @property
     def step(self) -> float:

@@ -20,7 +20,7 @@ def is_money(measure: Measure) -> bool:
 def currency_of(context: Context, fact: Fact) -> Column | None:
     """The field that gives the currency of the fact's amounts, if it has both."""
     money = next(filter(is_money, fact.measures.values()), None)
-    if money is None:
+    if money is None or money.is_converted:
         return None
     tables = [fact.table, *(column.field.table for column in columns_in(money.term))]
     name = next(filter(None, (context.catalog.entities[table].currency for table in tables)), None)

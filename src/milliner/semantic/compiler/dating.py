@@ -1,6 +1,7 @@
 """The timeline of a query over one or more facts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from milliner.semantic.calendars import DAY, OPEN_START
 from milliner.semantic.compiler import scenarios
@@ -61,6 +62,7 @@ def _coverages(context: Context, facts: Sequence[Fact], *, filled: bool = False)
         coverage = coverage_of(
             context, fact.table, fact.time, Subset(tuple(conditions), tuple(columns) if filled else ())
         )
+        coverage = replace(coverage, carried=fact.lead.timing == "cumulative" and not fact.lead.window)
         if coverage not in coverages:
             coverages.append(coverage)
     return coverages

@@ -47,7 +47,7 @@ def plan_facts(context: Context, query: Query, measures: Sequence[Measure]) -> l
         fact = _fact(context, query, measure, tables)
         kind = (fact.table, measure.table, measure.filters, measure.timing, measure.window, measure.baseline)
         document = document_of(context, fact.lead)
-        alike = facts.setdefault((*kind, document and document.name), replace(fact, measures={}))
+        alike = facts.setdefault((*kind, measure.is_converted, document and document.name), replace(fact, measures={}))
         alike.measures[slot(position)] = fact.lead
     return list(facts.values())
 

@@ -21,7 +21,8 @@ def whole(period: Period) -> Span:
 
 def require_rows(context: Context, coverages: Sequence[Coverage], period: Period, *, offer: bool = False) -> None:
     """Rule: missing-is-not-zero. Among several tables, one that is merely quiet for a period is only a gap."""
-    empty = [coverage for coverage in coverages if not keys_with_rows(context, coverage, [whole(period)])]
+    needed = [c for c in coverages if not (c.carried and c.first <= period.start <= c.last)]
+    empty = [coverage for coverage in needed if not keys_with_rows(context, coverage, [whole(period)])]
     for coverage in empty:
         absence = f"The {coverage.entity.subject} data has no rows for {period.label}"
         if len(empty) < len(coverages) and coverage.first < period.start <= coverage.last:

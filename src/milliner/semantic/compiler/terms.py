@@ -40,6 +40,12 @@ class Measure:
     def counts(self) -> bool:
         return self.function in ("count", "distinct")
 
+    @property
+    def is_converted(self) -> bool:
+        """Its columns are headed with a currency, as "amount_usd" is, whatever currency each row was first in."""
+        fields = [column.field for column in columns_in(self.term) if column.field.unit.kind == "money"]
+        return bool(fields) and all((f.unit.currency or "?").casefold() in f.short.split("_") for f in fields)
+
 
 @dataclass(frozen=True)
 class Operation:
