@@ -32,6 +32,8 @@ class Request(Frozen):
     tool_calls: bool = True
     out: str | None = None
     """The file to write once the run is delivered."""
+    format: str | None = None
+    """In place of `out`: a report is painted in this format, and stays in the journal."""
     outcome: str | None = None
     """Set by a command that names it, in place of routing."""
     period: str | None = None

@@ -103,7 +103,7 @@ def _planner(request: Request, outcome: Skill, job: Job) -> tuple[Reasoner, Prog
     from milliner.reasoners.reporter.reasoner import Reporter
     from milliner.reports.drafting import matrix_of
 
-    matrix, format = matrix_of(outcome), Path(request.out or "").suffix[1:].lower()
+    matrix, format = matrix_of(outcome), request.format or Path(request.out or "").suffix[1:].lower()
     order = Order(matrix, format, outcome.metadata.triggers, request.period, request.audience)
     return Reporter(job, order), Progress(matrix, format)
 

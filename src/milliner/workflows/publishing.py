@@ -10,7 +10,7 @@ from milliner.errors import InvalidInput, MillinerError, require
 
 def settle_file(request: Request, outcome: str, is_report: bool) -> Request:
     """Before any work is done. A report that was given no path gets a new one in the current folder."""
-    if request.out is None and not is_report:
+    if request.out is None and (request.format or not is_report):
         return request
     require("jinja2", "reports")
     from milliner.reports.painting import format_of
