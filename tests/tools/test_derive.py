@@ -1,6 +1,6 @@
 import pytest
 
-from tests.grocer import answer, converse, write
+from tests.grocer import BALANCES, answer, converse, write
 
 SALES = """\
 date,region,quantity,revenue,cost
@@ -57,3 +57,13 @@ def test_arithmetic_keeps_its_units(tmp_path, call, kind, figures):
 def test_meaningless_arithmetic_is_refused(tmp_path, call):
     exchange = converse(write(tmp_path, {"sales.csv": SALES}), QUERY, call, answer({"kind": "level", **cell()}))
     assert exchange.refusals == ["units-must-agree"]
+
+
+def test_balances_are_not_added_across_periods(tmp_path):
+    months = [{"artifact": "a1", "where": {"month": month}} for month in ("May 2025", "June 2025")]
+    exchange = converse(
+        write(tmp_path, {"cash.csv": BALANCES}),
+        *(derive("sum", *months), derive("share", {"artifact": "a1"}), answer({"kind": "table", "artifact": "a1"})),
+        question="cash balance by month",
+    )
+    assert exchange.refusals == ["units-must-agree"] * 2

@@ -11,9 +11,18 @@ from milliner.evidence.grids import RATIO, change_unit, difference, growth
 from milliner.semantic.catalog import Unit
 from milliner.semantic.results import Amount
 
+TOLERANCE = Decimal("1e-9")
+"""Of the amounts' own size. Floating-point columns sum differently in different orders."""
+
 
 class Unlike(Exception):
     """The operands' units do not allow the operation."""
+
+
+def adds_up(grid: Grid, column: int) -> bool:
+    parts = [amount for line in grid.lines if isinstance(amount := line.amounts[column], Decimal)]
+    whole = grid.line(None).amounts[column]
+    return not isinstance(whole, Decimal) or abs(sum(parts) - whole) <= TOLERANCE * sum(map(abs, parts))
 
 
 def shares_of_total(spot: Spot) -> Grid:

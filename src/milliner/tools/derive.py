@@ -75,3 +75,7 @@ def _require_additive(spots: Sequence[Spot], scope: Scope, *, counts_too: bool) 
         is_additive = spot.metric == "sum" or (isinstance(shape, Shape) and shape.kind == "additive")
         if not (is_additive or (counts_too and unit.kind == "count")):
             raise Unlike(f"{spot.label} does not add up across members, so it has no shares or sums.")
+        grid = spot.grid
+        is_over_time = grid.is_complete and any(heading.captions for heading in grid.dimensions)
+        if is_additive and is_over_time and not derivations.adds_up(grid, spot.column()):
+            raise Unlike(f"{spot.label} does not add up across periods, so they have no shares or sums.")

@@ -19,7 +19,7 @@ def regions(tmp_path):
 def test_the_unexpected_member_leads_rather_than_the_biggest(regions):
     assert words(explained(regions, "revenue")[1]) == (
         "By region, South accounted for part of the rise in revenue in April 2025 against March 2025: +40, "
-        "as its revenue went from 100 to 140. The other effects were North +45 and East 0, making +85 in all."
+        "from 100 to 140. The other effect was North +45, making +85 in all."
     )
 
 
@@ -85,7 +85,7 @@ def test_a_variance_is_bridged_from_the_budget_by_what_the_budget_holds(tmp_path
     write_months(tmp_path, "region,revenue", plan, plan, name="budget")
     _, bridge = explained(tmp_path, "revenue", compare="budget")
     assert column(bridge) == {"South": -40, "East": 1, "North": 0}
-    assert "shortfall in revenue in April 2025 against budget: −40, as its revenue was 60 against a" in words(bridge)
+    assert "shortfall in revenue in April 2025 against budget: −40, at 60 against a budget" in words(bridge)
 
 
 @pytest.mark.parametrize("base", [(0, 0), (50, -50), (-80, -20)])

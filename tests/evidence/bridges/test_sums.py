@@ -24,7 +24,7 @@ def figures(rows):
 
 @settings(max_examples=20, deadline=None, derandomize=True)
 @given(march=ROWS, april=ROWS)
-def test_every_bridge_and_its_words_sum_exactly_to_the_change(tmp_path_factory, march, april):
+def test_every_bridge_sums_exactly_and_its_words_leave_out_only_slight_steps(tmp_path_factory, march, april):
     sides = [STEADY + march, STEADY + april]
     texts = [[",".join(map(str, row)) for row in side] for side in sides]
     folder = write_months(tmp_path_factory.mktemp("sums"), "product,region,quantity,revenue,cogs", *texts)
@@ -43,7 +43,11 @@ def assert_adds_up(grid):
     assert exactly(effects.values()) == total(grid) == total(grid, "value") - total(grid, "baseline")
     place = grid.column(grid.measures[0].metric, "effect")
     spoken = [figure for sentence in sentences(grid) for figure in sentence.figures if figure.cell.column == place]
-    assert exactly(figure.amount for figure in spoken if figure.cell.row is not None) == total(grid)
+    said = [figure for figure in spoken if figure.cell.row is not None]
+    rows = {figure.cell.row for figure in said}
+    slight = [line.amounts[place] for row, line in enumerate(grid.lines) if row not in rows]
+    assert exactly([*(figure.amount for figure in said), *slight]) == total(grid)
+    assert sum(map(abs, slight)) <= abs(total(grid)) / 20
     if grid.bridge.weight:
         rates, mixes = column(grid, "rate"), column(grid, "mix")
         assert all(exactly([rates[member], mixes[member]]) == effect for member, effect in effects.items())

@@ -6,6 +6,9 @@ from decimal import Decimal
 from milliner.evidence.claims.items import Item, Spot, Voice, claim
 from milliner.evidence.sentences import Figure, Sentence
 
+MOST_GROWTH = 10
+"""From 1,000% on, a percentage says only that the base was tiny."""
+
 
 @claim("change", "variance")
 def change(item: Item, voice: Voice) -> Iterator[Sentence]:
@@ -63,7 +66,8 @@ def _variance(spot: Spot, amount: Decimal) -> Sentence:
 
 def _growth(spot: Spot) -> tuple[str | Figure, ...]:
     if spot.has("growth"):
-        return " (", spot.figure("growth", "none"), ")"
+        growth = spot.figure("growth", "none")
+        return () if isinstance(growth.amount, Decimal) and abs(growth.amount) >= MOST_GROWTH else (" (", growth, ")")
     return () if spot.grid.column(spot.metric, "growth") is None else (" (a percentage is not meaningful)",)
 
 
@@ -82,4 +86,6 @@ def _then(spot: Spot) -> str:
         return f"in the {baseline}"
     if spot.row is not None and any(heading.captions for heading in spot.grid.dimensions) and "before" not in baseline:
         return f"in the matching part of {baseline}"
-    return baseline if baseline.startswith(("a ", "the ")) else f"in {baseline}"
+    if baseline.startswith(("a ", "the ")):
+        return baseline
+    return f"for {baseline}" if " to " in baseline else f"in {baseline}"

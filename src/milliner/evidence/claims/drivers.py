@@ -1,4 +1,4 @@
-"""What caused a change. Every step of the bridge is named, so the figures in the words sum to the change."""
+"""What caused a change. Every step of the bridge is named, and all but the slight ones are given their figure."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,6 +21,8 @@ EXTENTS = (
 )
 NEGLIGIBLE = Decimal("0.05")
 """Of a member's effect: a smaller mix is left to the table."""
+SLIGHT, SLIGHT_IN_ALL = Decimal("0.02"), Decimal("0.05")
+"""Of the change: steps this small, each and together, are named without a figure."""
 
 
 @claim("driver")
@@ -60,7 +62,12 @@ def _causes(total: Spot, steps: Sequence[Spot]) -> Sentence:
     if not _amount(total):
         return total.says(f"By cause, the effects on {_subject(total)} cancel out: ", *_effects(steps), ".")
     lead: Words = [f"By cause, {_name(first)} {_extent(total, [first])} {_movement(total)}: ", _effect(first)]
-    return total.says(*lead, ", with ", *_effects(others), *_in_all(total)) if others else total.says(*lead, ".")
+    telling, slight = _sift(others, total)
+    if not telling:
+        return total.says(*lead, f", with little effect from {slight}." if slight else ".")
+    return total.says(
+        *lead, ", with ", *_effects(telling), f", and little from {slight}" * bool(slight), *_in_all(total)
+    )
 
 
 def _concentrated(total: Spot, bridge: Bridge, leaders: Sequence[Spot], others: Sequence[Spot]) -> Iterator[Sentence]:
@@ -73,9 +80,22 @@ def _concentrated(total: Spot, bridge: Bridge, leaders: Sequence[Spot], others: 
         [leader] = leaders
         cause = f"{opening}{_name(leader)}{_tag(leader)}{verdict}: "
         yield total.says(cause, _effect(leader), *_how(leader, bridge), ".")
-    if others:
-        lead_in = "The other effect was " if len(others) == 1 else "The other effects were "
-        yield total.says(lead_in, *_effects(others), *_in_all(total))
+    telling, slight = _sift(others, total)
+    if telling:
+        lead_in = "The other effect was " if len(telling) == 1 else "The other effects were "
+        yield total.says(lead_in, *_effects(telling), f", with little from {slight}" * bool(slight), *_in_all(total))
+    elif slight:
+        yield total.says(f"There was little effect from {slight}.")
+
+
+def _sift(steps: Sequence[Spot], total: Spot) -> tuple[list[Spot], str]:
+    """The steps that are worth a figure, and the names of the rest. One with no effect at all is in neither."""
+    size, moving = abs(_amount(total)), [step for step in steps if _amount(step)]
+    slight = [step for step in moving if abs(_amount(step)) <= SLIGHT * size]
+    if sum(abs(_amount(step)) for step in slight) > SLIGHT_IN_ALL * size:
+        slight = []
+    rows = {step.row for step in slight}
+    return [step for step in moving if step.row not in rows], listed([_name(step) for step in slight])
 
 
 def _one_step(step: Spot, bridge: Bridge) -> Sentence:
@@ -110,14 +130,23 @@ def _how(step: Spot, bridge: Bridge) -> Words:
         return [f", as it {_presence(step)}"]
     if not (step.has("baseline") and step.has("value")):
         return []
-    moved = _own_move(step, f"its {'own ' * bool(bridge.weight)}{inline(step.label)}")
-    if bridge.weight is None or abs(_amount(step, "mix")) <= NEGLIGIBLE * abs(_amount(step)):
+    if bridge.weight is None:
+        return _between(step)
+    moved = _own_move(step, f"its own {inline(step.label)}")
+    if abs(_amount(step, "mix")) <= NEGLIGIBLE * abs(_amount(step)):
         return [", as ", *moved]
     rate: Words = [*moved, " (rate, ", step.figure("rate", "both"), ")"]
     mix: Words = [f"its share of {inline(bridge.weight)} {_share_moved(step)} (mix, ", step.figure("mix", "both"), ")"]
     if abs(_amount(step, "rate")) >= abs(_amount(step, "mix")):
         return [", as ", *rate, " and ", *mix]
     return [", as ", *mix, " and ", *(rate if _amount(step, "rate") else moved)]
+
+
+def _between(step: Spot) -> Words:
+    """Without the metric's name, since a ledger's account has no "operating profit" of its own."""
+    if step.grid.is_against_plan:
+        return [", at ", step.figure(), f" against a {step.grid.baseline} of ", step.figure("baseline")]
+    return [", from ", step.figure("baseline"), " to ", step.figure()]
 
 
 def _own_move(step: Spot, subject: str) -> Words:

@@ -11,7 +11,7 @@ from milliner.evidence.sentences import Sentence
 @claim("table")
 def table(item: Item, voice: Voice) -> Iterator[Sentence]:
     grid = voice.evidence.grid(item.artifact)
-    yield Sentence(parts=(f"{caption(grid)}: {_extent(grid)}.",), artifact=grid.id)
+    yield Sentence(parts=(_introduction(grid),), artifact=grid.id)
 
 
 def caption(grid: Grid) -> str:
@@ -23,9 +23,11 @@ def caption(grid: Grid) -> str:
     return f"{what[:1].upper()}{what[1:]}{when}{against}{proviso(grid)}"
 
 
-def _extent(grid: Grid) -> str:
+def _introduction(grid: Grid) -> str:
+    """Rows are counted only where the count is news: in a listing, or when some are left out."""
     count = len(grid.lines)
     if count == 0:
-        return "nothing matches"
+        return f"{caption(grid)}: nothing matches."
     rows = "one row" if count == 1 else f"{count:,} rows"
-    return f"{rows} of {grid.groups:,}" if grid.groups > count else rows
+    extent = f", {rows} of {grid.groups:,}" if grid.groups > count else "" if grid.measures else f", {rows}"
+    return f"Table: {caption(grid)}{extent}."
