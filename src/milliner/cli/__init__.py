@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import typer
 
-from milliner.cli import admin, asking, demo, packing, registry, runs, sources
+from milliner.cli import admin, asking, demo, packing, proposals, registry, runs, sources
 from milliner.cli.reporting import report_failure
 from milliner.errors import InvalidInput, MillinerError
 
@@ -21,6 +21,7 @@ app.add_typer(demo.app)
 app.add_typer(sources.app)
 app.add_typer(runs.app, name="runs")
 app.add_typer(registry.app, name="registry")
+app.add_typer(proposals.app, name="proposals")
 app.add_typer(admin.app, name="admin")
 
 

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from milliner.frozen import Frozen
+from milliner.registry.definitions import ResultUnit
 from milliner.semantic.calendars import Period
-from milliner.semantic.catalog import Polarity, Unit, UnitKind
+from milliner.semantic.catalog import Polarity, Unit
 from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Member, Origin
 from milliner.sources.documents import Passage
@@ -65,7 +66,7 @@ class Calculation(Frozen):
 
     script: Script
     returned: JsonValue
-    units: Mapping[str, UnitKind] = {}
+    units: Mapping[str, ResultUnit] = {}
     totals: Mapping[str, str] = {}
     tool: str | None = None
     approved_by: str | None = None

@@ -16,19 +16,20 @@ STOP_CONDITION = re.compile(r"^#+ +when to (give up|stop)\b.*\n+[^#\s]", re.IGNO
 def unknown_names(library: Library) -> Iterator[str]:
     """Rule: unknown-names-fail-early."""
     outcomes = [skill.name for skill in library.skills_of_kind("outcome")]
+    tools = [*TOOLS, *library.tools]
     for agent in library.agents.values():
         yield from _unknown(f"agent {agent.name}", "skill", agent.skills, library.skills)
-        yield from _unknown(f"agent {agent.name}", "tool", agent.tools, TOOLS)
+        yield from _unknown(f"agent {agent.name}", "tool", agent.tools, tools)
     for folder, skill in library.skills.items():
         if skill.name != folder:
             yield f"skill {folder}: its name, {skill.name!r}, must match its folder."
-        yield from _unknown(f"skill {folder}", "tool", (*skill.tools, *skill.metadata.after), TOOLS)
+        yield from _unknown(f"skill {folder}", "tool", (*skill.tools, *skill.metadata.after), tools)
         yield from _unknown(f"skill {folder}", "outcome", skill.metadata.outcomes, outcomes)
     for rule in library.rules.values():
-        yield from _unknown(f"rule {rule.name}", "tool", rule.scope.tools, TOOLS)
+        yield from _unknown(f"rule {rule.name}", "tool", rule.scope.tools, tools)
         yield from _unknown(f"rule {rule.name}", "outcome", rule.scope.outcomes, outcomes)
         yield from _unknown(f"rule {rule.name}", "gate", [rule.name] if rule.strength == "gate" else [], GATES)
-    yield from _unknown("policy", "tool", library.policy.denied_tools, TOOLS)
+    yield from _unknown("policy", "tool", library.policy.denied_tools, tools)
 
 
 def _unknown(where: str, kind: str, names: Iterable[str], known: Collection[str]) -> Iterator[str]:

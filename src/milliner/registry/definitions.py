@@ -7,13 +7,16 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, JsonValue
 
 from milliner.frozen import Frozen
 
 Tier = Literal["light", "standard", "frontier"]
 Strength = Literal["prompt", "gate", "code"]
 Review = Literal["consistency", "output"]
+ResultUnit = Literal["money", "ratio", "count", "number"]
+ToolName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)]
+HYPHENATED = r"^[a-z0-9]+(-[a-z0-9]+)*$"
 
 
 class Stage(StrEnum):
@@ -87,7 +90,7 @@ class SkillHeader(Applicability):
 
 
 class Skill(Frozen):
-    name: str = Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=64)
+    name: str = Field(pattern=HYPHENATED, max_length=64)
     description: str = Field(min_length=1, max_length=1024)
     license: str | None = None
     compatibility: str | None = None
@@ -124,6 +127,34 @@ class Rule(Frozen):
     words: Mapping[str, tuple[str, ...]] = {}
     """Word lists that its gate works from."""
     history: tuple[Promotion, ...] = ()
+
+
+class Parameter(Frozen):
+    """An input of a script: what it loads it as, and the columns that it must have."""
+
+    name: str
+    dimensions: tuple[str, ...] = ()
+    metrics: Mapping[str, str] = {}
+    """The unit of each."""
+
+
+class Case(Frozen):
+    inputs: tuple[tuple[Mapping[str, str | bool | int | float | None], ...], ...]
+    """The rows of each parameter."""
+    returns: JsonValue
+
+
+class ScriptTool(Frozen):
+    """A tool whose handler is a script, which runs in the sandbox."""
+
+    name: ToolName
+    description: str = Field(min_length=1, max_length=1024)
+    approved_by: str = ""
+    inputs: tuple[Parameter, ...] = Field(min_length=1)
+    code: str
+    units: Mapping[str, ResultUnit] = {}
+    totals: Mapping[str, str] = {}
+    cases: tuple[Case, ...] = ()
 
 
 class Budget(Frozen):
@@ -175,6 +206,7 @@ class Library(Frozen):
     agents: Mapping[str, Agent]
     skills: Mapping[str, Skill]
     rules: Mapping[str, Rule]
+    tools: Mapping[str, ScriptTool] = {}
     vocabulary: tuple[Mapping[str, Any], ...]
     policy: Policy
 

@@ -12,6 +12,7 @@ from milliner.errors import InvalidInput
 from milliner.store.versions import Document
 
 SHIPPED = Path(__file__).parent.parent / "library"
+PARTS = ("agents", "skills", "rules", "tools", "vocabulary", "policy.yaml")
 FRONT_MATTER = re.compile(r"---\n(.*?)\n---(?:\n|$)(.*)", re.DOTALL)
 
 
@@ -36,6 +37,8 @@ def _documents(folder: Path) -> Iterator[tuple[str, Document]]:
     for path in sorted(folder.glob("rules/*.yaml")):
         for name, rule in _yaml_file(path).items():
             yield f"rule/{name}", {"name": name, **_mapping(rule, f"{path}, rule {name}")}
+    for path in sorted(folder.glob("tools/*.yaml")):
+        yield f"tool/{path.stem}", {**_yaml_file(path), "name": path.stem}
     for path in sorted(folder.glob("vocabulary/*.yaml")):
         yield f"vocabulary/{path.stem}", _yaml_file(path)
     for path in folder.glob("policy.yaml"):

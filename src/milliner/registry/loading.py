@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from milliner.errors import InvalidInput
-from milliner.registry.definitions import Agent, Library, Policy, Rule, Skill, SkillHeader
+from milliner.registry.definitions import Agent, Library, Policy, Rule, ScriptTool, Skill, SkillHeader
 from milliner.store.versions import Document
 
 Definition = TypeVar("Definition", bound=BaseModel)
@@ -14,10 +14,12 @@ Definition = TypeVar("Definition", bound=BaseModel)
 
 def load_library(documents: Mapping[str, Document]) -> Library:
     skills = {name: _without_foreign_keys(skill) for name, skill in _of_kind(documents, "skill").items()}
+    scripts = {name: tool for name, tool in _of_kind(documents, "tool").items() if "output" not in tool}
     return Library(
         agents={name: _typed(Agent, name, agent) for name, agent in _of_kind(documents, "agent").items()},
         skills={name: _typed(Skill, name, skill) for name, skill in skills.items()},
         rules={name: _typed(Rule, name, rule) for name, rule in _of_kind(documents, "rule").items()},
+        tools={name: _typed(ScriptTool, name, tool) for name, tool in scripts.items()},
         vocabulary=tuple(_of_kind(documents, "vocabulary").values()),
         policy=_typed(Policy, "tenant", documents.get("policy/tenant", {})),
     )
@@ -47,7 +49,7 @@ def _typed(kind: type[Definition], name: str, document: Document) -> Definition:
     try:
         return kind.model_validate(document)
     except ValidationError as error:
-        raise InvalidInput(f"{kind.__name__.lower()} {name}, {first_problem(error)}.") from error
+        raise InvalidInput(f"{kind.__name__.lower().removeprefix('script')} {name}, {first_problem(error)}.") from error
 
 
 def _keys(kind: type[BaseModel]) -> set[str]:

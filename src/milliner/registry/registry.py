@@ -12,7 +12,7 @@ from milliner.errors import InvalidInput
 from milliner.registry import checks
 from milliner.registry.definitions import Library
 from milliner.registry.files import SHIPPED, overlaid, read_folder
-from milliner.registry.handlers import TOOLS
+from milliner.registry.handlers import LIBRARY_CHECKS, TOOLS, load_extensions
 from milliner.registry.loading import foreign_keys, load_library
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import RETIRED, Document, Version, Versions
@@ -41,7 +41,13 @@ class Registry:
 
     def pinned(self, versions: Mapping[str, int]) -> Library:
         """Rule: runs-pin-their-versions."""
-        return load_library({name: self.versions.read(name, number) or {} for name, number in versions.items()})
+        documents = {name: self.versions.read(name, number) or {} for name, number in versions.items()}
+        if documents.get(OVERLAY):
+            load_extensions()
+        return load_library(documents)
+
+    def library_with(self, overlay: Path) -> Library:
+        return load_library(self._documents(overlay))
 
     def check(self, overlay: Path | None) -> Findings:
         documents = self._documents(overlay)
@@ -52,6 +58,7 @@ class Registry:
             *checks.missing_stop_conditions(library),
             *checks.unenforced_rules(library),
             *checks.weakened_rules(load_library(_shipped()), library),
+            *(problem for check in LIBRARY_CHECKS for problem in check(library)),
         ]
         return Findings(problems, foreign_keys(documents))
 
@@ -76,7 +83,12 @@ class Registry:
 
     def _documents(self, folder: Path | None) -> dict[str, Document]:
         overlay = read_folder(folder) if folder else self._stored_overlay()
+        if overlay:
+            load_extensions()
         tools = {f"tool/{name}": tool.definition for name, tool in TOOLS.items()}
+        _refuse(
+            [f"{name}: a tool written in Python has that name. Choose another." for name in overlay if name in tools]
+        )
         return overlaid(_shipped(), overlay) | tools | {OVERLAY: overlay}
 
     def _stored_overlay(self) -> Document:

@@ -6,8 +6,8 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
-from milliner.evidence.artifacts import Grid, Line, Measure
-from milliner.evidence.collection import short_name
+from milliner.evidence.artifacts import Grid, Line, Measure, Script
+from milliner.evidence.collection import Evidence, short_name
 from milliner.sandbox.worker import Inputs, Rows
 from milliner.semantic.catalog import Unit
 from milliner.semantic.results import Amount, Heading, Member
@@ -59,6 +59,10 @@ class Snapshot:
 
 Snapshots = Mapping[str, Snapshot]
 """By the name that the script loads each under."""
+
+
+def snapshots_of(script: Script, evidence: Evidence) -> Snapshots:
+    return {name: Snapshot(evidence.grid(given)) for name, given in zip(script.names, script.inputs, strict=True)}
 
 
 def inputs_of(snapshots: Snapshots) -> Inputs:

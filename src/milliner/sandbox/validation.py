@@ -1,10 +1,12 @@
 """The checks that a script's result must pass to become evidence, in order."""
 
 from collections.abc import Callable, Iterator
+from typing import get_args
 
 from milliner.evidence.artifacts import Calculation, Grid, Lineage
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.formats import listed
+from milliner.registry.definitions import ResultUnit
 from milliner.sandbox.constants import assumptions, constants_of, refuse_typed_figures
 from milliner.sandbox.grids import grid_of
 from milliner.sandbox.snapshots import Snapshots
@@ -32,7 +34,9 @@ def validate(calculation: Calculation, snapshots: Snapshots, request: str, censo
     units = {name: unit_of(name, calculation.units, trials, has_terms=has_terms) for name in table.columns}
     grid = grid_of(table, units, reconcile(table, calculation.totals, units, snapshots), snapshots)
     assumed = assumptions(constants, f"as approved by {approver}" if approver else "from the request")
-    lineage = Lineage(inputs=calculation.script.inputs, is_custom=True, calculation=calculation)
+    kinds = {name: unit.kind for name, unit in units.items() if unit.kind in get_args(ResultUnit)}
+    settled = calculation.model_copy(update={"units": kinds})
+    lineage = Lineage(inputs=calculation.script.inputs, is_custom=True, calculation=settled)
     return grid.model_copy(update={"lineage": lineage, "gaps": (*assumed, *_differences(snapshots))})
 
 

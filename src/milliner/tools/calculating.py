@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from milliner.evidence.artifacts import Calculation, Grid, Lineage, Script, Unvalidated
-from milliner.evidence.collection import Evidence
 from milliner.evidence.custom import MARK
 from milliner.registry.definitions import Stage
 from milliner.sandbox.grids import bridges_of
-from milliner.sandbox.snapshots import Snapshot, Snapshots, inputs_of
+from milliner.sandbox.snapshots import inputs_of, snapshots_of
 from milliner.sandbox.tables import Unsound
 from milliner.sandbox.validation import validate
 from milliner.sandbox.worker import Stopped, run_script
@@ -23,10 +22,6 @@ BRIDGED = "Validated. Answer with a change item on the first artifact, then a dr
 @dataclass(frozen=True)
 class Wording:
     prose: list[str]
-
-
-def snapshots_of(script: Script, evidence: Evidence) -> Snapshots:
-    return {name: Snapshot(evidence.grid(given)) for name, given in zip(script.names, script.inputs, strict=True)}
 
 
 def run(script: Script, scope: Scope) -> Unvalidated | Refused:

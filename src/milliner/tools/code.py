@@ -1,14 +1,14 @@
 """write_code, run_code and validate_result: intent, execution and judgement, as three events."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AliasChoices, Field
 
 from milliner.evidence.artifacts import Calculation, Grid, Script, Unvalidated
 from milliner.evidence.collection import Evidence
 from milliner.frozen import Frozen
-from milliner.registry.definitions import Library
+from milliner.registry.definitions import Library, ResultUnit
 from milliner.registry.handlers import offered_when, tool
 from milliner.tools.calculating import run, validated
 from milliner.tools.outputs import Checked, Found, Refused
@@ -30,7 +30,7 @@ class Running(Frozen):
 
 class Validation(Frozen):
     result: str | None = Field(None, validation_alias=AliasChoices("result", "artifact", "script"))
-    units: Mapping[str, Literal["money", "ratio", "count", "number"]] = Field(
+    units: Mapping[str, ResultUnit] = Field(
         {}, description="By column. Name each ratio, so that it reads as a percentage."
     )
     totals: Mapping[str, Annotated[str, Field(max_length=300)]] = Field(

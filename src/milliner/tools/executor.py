@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from milliner.evidence.artifacts import Artifact, Unvalidated
 from milliner.evidence.collection import Evidence, Unfounded
@@ -12,6 +12,7 @@ from milliner.evidence.custom import marked
 from milliner.registry.definitions import Rule, Stage
 from milliner.registry.handlers import GATES, Tool
 from milliner.registry.loading import first_problem
+from milliner.registry.proposals import Proposals, Sample, Violation
 from milliner.tools.outputs import Drafted, Found, Output, Refused
 from milliner.tools.scope import Scope
 from milliner.tools.toolbox import toolbox
@@ -45,11 +46,24 @@ def run_gates(rules: Iterable[Rule], subject: object, scope: Scope) -> Refused |
     return tuple(disclosures)
 
 
-def _gated(tool: Tool, arguments: object, scope: Scope) -> Output:
-    found = run_gates((rule for rule in scope.rules.values() if tool.name in rule.scope.tools), arguments, scope)
+def _gated(tool: Tool, arguments: BaseModel, scope: Scope) -> Output:
+    rules = [rule for rule in scope.rules.values() if tool.name in rule.scope.tools]
+    _watch(rules, arguments, scope)
+    found = run_gates(rules, arguments, scope)
     if isinstance(found, Refused):
         return found
     return _with_gaps(tool.handler(arguments, scope), (*scope.assumptions, *found))
+
+
+def _watch(rules: Iterable[Rule], arguments: BaseModel, scope: Scope) -> None:
+    """A prompt rule stops nothing. If it has a check, each breach is noted, as evidence for promoting it."""
+    for rule in rules:
+        is_watched = scope.by_model and rule.strength == "prompt" and rule.name in GATES
+        if is_watched and not GATES[rule.name](arguments, scope).passed:
+            sample = Sample(
+                run=scope.run_id, given=scope.request, gave=arguments.model_dump_json(exclude_defaults=True)
+            )
+            Proposals(scope.tenant).note(Violation(rule=rule.name, sample=sample))
 
 
 def _with_gaps(output: Output, gaps: tuple[str, ...]) -> Output:

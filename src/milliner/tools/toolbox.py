@@ -1,4 +1,4 @@
-"""The tools that exist for a tenant."""
+"""The tools that exist for a tenant: those written in Python, and its own approved scripts."""
 
 from collections.abc import Mapping
 
@@ -7,4 +7,6 @@ from milliner.registry.handlers import TOOLS, Tool
 
 
 def toolbox(library: Library) -> Mapping[str, Tool]:
-    return TOOLS
+    from milliner.tools.approved import tool_of  # It runs gates, so it imports the executor, which imports this.
+
+    return {name: tool_of(script.model_dump_json(exclude={"cases"})) for name, script in library.tools.items()} | TOOLS

@@ -7,6 +7,7 @@ skills:
   [core-discipline, question, why, source-check, pack, dashboard, report-derive, report-narrate, report-assemble,
    finance, planner, coder, guardian, communicator, critic, reflector, recovery]
 tools: [describe_data, query, derive, explain_change, search_documents, read_document, check, ask_user, answer,
-  write_code, run_code, validate_result, compose_pack, render_visual, propose_layout, compose_presentation, checkpoint]
+  write_code, run_code, validate_result, propose_skill, propose_rule, propose_tool,
+  compose_pack, render_visual, propose_layout, compose_presentation, checkpoint]
 context: {window_tokens: 16000, catalog_tokens: 1200, whole_turns: 2}
 budget: {steps: 200, tool_calls: 200, tokens: 150000, cost: "1.00", retries: 4}

@@ -67,3 +67,12 @@ custom-figures-are-marked:
   statement: Every figure that descends from a script is marked as a custom calculation, with its code at hand.
   strength: code
   enforced_by: milliner.evidence.custom:marked
+proposals-await-approval:
+  statement: A proposal changes nothing until a named person approves it and its files are synced.
+  strength: code
+  enforced_by: milliner.registry.proposals
+  words:
+    # A model is offered propose_skill and propose_rule when the user says one of these.
+    occasions:
+      [propose, proposal, suggest, skill, playbook, rule, instructions, from now on, in future, in the future,
+       going forward, always, every time, next time, remember]

@@ -1,0 +1,1 @@
+"""Turns what recurs across runs into proposals, and approved proposals into files."""

@@ -1,0 +1,67 @@
+"""A script as a named tool: the inputs that it takes, and the recorded cases that are its tests."""
+
+import math
+from collections.abc import Iterator
+
+from pydantic import JsonValue
+
+from milliner.evidence.artifacts import Calculation
+from milliner.evidence.collection import Evidence
+from milliner.evidence.formats import listed
+from milliner.registry.definitions import Case, Parameter, ScriptTool
+from milliner.sandbox.snapshots import Snapshot, as_number, inputs_of, snapshots_of
+from milliner.sandbox.worker import Stopped, run_script
+
+WORKED_OUT = ("change", "growth")
+NOISE = 1e-9
+
+
+def parameters_of(calculation: Calculation, evidence: Evidence) -> tuple[Parameter, ...]:
+    snapshots = snapshots_of(calculation.script, evidence).items()
+    return tuple(
+        Parameter(name=name, dimensions=tuple(each.headings), metrics=_metrics(each)) for name, each in snapshots
+    )
+
+
+def case_of(calculation: Calculation, evidence: Evidence) -> Case:
+    inputs = inputs_of(snapshots_of(calculation.script, evidence))
+    return Case.model_validate({"inputs": list(inputs.values()), "returns": calculation.returned})
+
+
+def described(parameter: Parameter) -> str:
+    metrics = [name for name in parameter.metrics if name.removesuffix("_baseline") == name]
+    what = " by ".join(filter(None, (listed(metrics), listed(parameter.dimensions))))
+    return what + ", with `compare`" * (len(metrics) < len(parameter.metrics))
+
+
+def fits(snapshot: Snapshot, parameter: Parameter) -> bool:
+    """A further dimension would change what a row is. A further metric does no harm."""
+    return (
+        set(snapshot.headings) == set(parameter.dimensions) and parameter.metrics.items() <= _metrics(snapshot).items()
+    )
+
+
+def failures(tool: ScriptTool) -> Iterator[str]:
+    names = [parameter.name for parameter in tool.inputs]
+    if not tool.cases:
+        yield "it needs at least one case"
+    for number, case in enumerate(tool.cases, 1):
+        ran = run_script(tool.code, dict(zip(names, case.inputs, strict=False)))
+        if isinstance(ran, Stopped):
+            yield f"case {number} fails. {ran.reason.rstrip('.')}"
+        elif not _agree(ran.value, case.returns):
+            yield f"case {number} fails. The script no longer returns what the case records"
+
+
+def _metrics(snapshot: Snapshot) -> dict[str, str]:
+    return {name: each.unit.kind for name, each in snapshot.measures.items() if each.role not in WORKED_OUT}
+
+
+def _agree(one: JsonValue, other: JsonValue) -> bool:
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_agree(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_agree, one, other))
+    if (first := as_number(one)) is not None and (second := as_number(other)) is not None:
+        return math.isclose(first, second, rel_tol=NOISE, abs_tol=NOISE)
+    return one == other
