@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, JsonValue
 
 from milliner.frozen import Frozen
+from milliner.registry.organisation import Organisation
 
 Tier = Literal["light", "standard", "frontier"]
 Strength = Literal["prompt", "gate", "code"]
@@ -209,6 +210,7 @@ class Library(Frozen):
     tools: Mapping[str, ScriptTool] = {}
     vocabulary: tuple[Mapping[str, Any], ...]
     policy: Policy
+    organisation: Organisation = Organisation.model_construct()
 
     def skills_of_kind(self, kind: str) -> list[Skill]:
         return [skill for skill in self.skills.values() if skill.metadata.kind == kind]

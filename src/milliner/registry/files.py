@@ -12,7 +12,7 @@ from milliner.errors import InvalidInput
 from milliner.store.versions import Document
 
 SHIPPED = Path(__file__).parent.parent / "library"
-PARTS = ("agents", "skills", "rules", "tools", "vocabulary", "policy.yaml")
+PARTS = ("agents", "skills", "rules", "tools", "vocabulary", "organisation.yaml", "policy.yaml")
 FRONT_MATTER = re.compile(r"---\n(.*?)\n---(?:\n|$)(.*)", re.DOTALL)
 
 
@@ -41,6 +41,8 @@ def _documents(folder: Path) -> Iterator[tuple[str, Document]]:
         yield f"tool/{path.stem}", {**_yaml_file(path), "name": path.stem}
     for path in sorted(folder.glob("vocabulary/*.yaml")):
         yield f"vocabulary/{path.stem}", _yaml_file(path)
+    for path in folder.glob("organisation.yaml"):
+        yield "organisation/tenant", _yaml_file(path)
     for path in folder.glob("policy.yaml"):
         yield "policy/tenant", _yaml_file(path)
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from milliner.errors import InvalidInput
 from milliner.registry.definitions import Agent, Library, Policy, Rule, ScriptTool, Skill, SkillHeader
+from milliner.registry.organisation import Organisation
 from milliner.store.versions import Document
 
 Definition = TypeVar("Definition", bound=BaseModel)
@@ -22,6 +23,7 @@ def load_library(documents: Mapping[str, Document]) -> Library:
         tools={name: _typed(ScriptTool, name, tool) for name, tool in scripts.items()},
         vocabulary=tuple(_of_kind(documents, "vocabulary").values()),
         policy=_typed(Policy, "tenant", documents.get("policy/tenant", {})),
+        organisation=_typed(Organisation, "tenant", documents.get("organisation/tenant", {})),
     )
 
 
