@@ -88,6 +88,8 @@ class Failed(Frozen):
     kind: Literal["failed"] = "failed"
     message: str
     invalid_input: bool = False
+    cancelled: bool = Field(False, exclude_if=lambda cancelled: not cancelled)
+    """Nothing takes a cancelled run up again."""
 
 
 Event = Annotated[Admitted | Decided | Executed | Replied | Delivered | Failed, Field(discriminator="kind")]

@@ -66,9 +66,13 @@ class Run:
 
     @property
     def awaited(self) -> Clarification | None:
-        if self.last and isinstance(self.last.output, Asked) and self.last.reply is None:
+        if not self.ending and self.last and isinstance(self.last.output, Asked) and self.last.reply is None:
             return self.last.output.clarification
         return None
+
+    @property
+    def is_cancelled(self) -> bool:
+        return isinstance(self.ending, Failed) and self.ending.cancelled
 
     @cached_property
     def evidence(self) -> Evidence:

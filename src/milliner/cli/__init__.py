@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import sys
 from typing import NoReturn
 
@@ -29,6 +30,9 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     """A fault that the user can mend is one line. With --json, it is the usual object."""
     arguments = sys.argv[1:] if arguments is None else arguments
     as_json = "--json" in arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A terminal may not have every character of the data.
     try:
         code = app(arguments or ["--help"], prog_name="milliner", standalone_mode=False)
     except typer.TyperException as error:

@@ -46,7 +46,7 @@ class Desk:
 
     def resume(self, run_id: str) -> Run:
         run = self.load(run_id)
-        if run.awaited or isinstance(run.ending, Delivered):
+        if run.awaited or run.is_cancelled or isinstance(run.ending, Delivered):
             publish(run)
             return run
         return self._drive(run, pinned_library(run, self.tenant))
