@@ -1,0 +1,77 @@
+"""What a worker does with a run. Any of it may be repeated, or overlap with another worker: the journal decides."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from milliner.agent.events import Failed, encode
+from milliner.agent.loop import Watcher
+from milliner.agent.runs import Run
+from milliner.errors import InvalidInput, MillinerError
+from milliner.store.home import open_tenant
+from milliner.store.journal import Erased, Journal, RunTaken
+from milliner.store.tenancy import Tenant
+from milliner.workflows.desk import Desk
+
+Authoriser = Callable[[Tenant, Run], None]
+"""Called before each spell of work on a run, which it fails by raising a MillinerError."""
+Overseer = Callable[[Tenant, Run], AbstractContextManager[Watcher]]
+"""Surrounds each spell of work, and gives what to call after each event."""
+RETRY_SECONDS = 1.0
+log = logging.getLogger(__name__)
+
+
+def unwatched(tenant: Tenant, run: Run) -> AbstractContextManager[Watcher]:
+    return nullcontext(lambda run: None)
+
+
+@dataclass(frozen=True)
+class Worker:
+    home: Path
+    authorise: Authoriser | None = None
+    oversee: Overseer = unwatched
+    stopped: threading.Event = field(default_factory=threading.Event)
+
+    def attend(self, tenant_name: str, run_id: str) -> None:
+        """Return only once the run has ended or waits for its user, since whoever else is at it may yet die."""
+        while True:
+            try:
+                with open_tenant(tenant_name, self.home) as tenant:
+                    return self._take_up(tenant, run_id)
+            except Erased:
+                return None
+            except RunTaken:
+                if self.stopped.wait(RETRY_SECONDS):
+                    raise
+
+    def _take_up(self, tenant: Tenant, run_id: str) -> None:
+        run = Desk(tenant).load(run_id)
+        if not (run.awaited or isinstance(run.ending, Failed)):
+            with self.oversee(tenant, run) as watch:
+                self._drive(Desk(tenant, watch), run)
+
+    def _drive(self, desk: Desk, run: Run) -> None:
+        try:
+            if self.authorise:
+                self.authorise(desk.tenant, run)
+            desk.resume(run.id)
+        except RunTaken:
+            raise
+        except MillinerError as error:
+            fail(desk, run.id, error)
+        except Exception as error:
+            log.exception("Run %s met a fault", run.id)
+            fail(desk, run.id, MillinerError(f"Milliner has a fault of its own ({type(error).__name__})."))
+
+
+def fail(desk: Desk, run_id: str, error: MillinerError) -> None:
+    run = desk.load(run_id)
+    if run.ending:
+        log.warning("After run %s ended: %s", run_id, error)
+        return
+    failed = Failed(message=str(error), invalid_input=isinstance(error, InvalidInput))
+    Journal(desk.tenant).append(run.id, run.length, encode(failed))
+    desk.watch(run.after(failed))

@@ -1,0 +1,118 @@
+"""Runs that one party admits are worked on by another."""
+
+import subprocess
+import sys
+import threading
+import time
+from contextlib import nullcontext
+
+import pytest
+
+from milliner.agent.events import Delivered, decode
+from milliner.errors import MillinerError
+from milliner.server.dispatch import Dispatcher
+from milliner.store.home import open_tenant
+from milliner.store.journal import Journal
+from milliner.workflows.desk import Desk
+from milliner.workflows.outcomes import outcome_of
+from milliner.workflows.requests import prepare
+from tests.grocer import AMBIGUOUS_DATES, TODAY, books, load, write
+
+QUESTION = "total revenue"
+BARRED, HELD, FAULTY = set(), {}, set()
+
+
+def authorise(tenant, run):
+    if run.id in BARRED:
+        raise MillinerError("This user may no longer ask.")
+
+
+def watch(run):
+    if run.id in FAULTY and not run.ending:
+        raise ZeroDivisionError("Quinces")
+    if gate := HELD.pop(run.id, None):
+        gate.wait(30)
+        gate.wait(30)
+
+
+@pytest.fixture(scope="module")
+def shared_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("served")
+
+
+@pytest.fixture(scope="module")
+def running(shared_home):
+    with Dispatcher(authorise, lambda tenant, run: nullcontext(watch), home=shared_home) as dispatcher:
+        yield dispatcher
+
+
+@pytest.fixture
+def dispatcher(running, shared_home, monkeypatch):
+    monkeypatch.setenv("MILLINER_HOME", str(shared_home))
+    return running
+
+
+def admit(data, question=QUESTION):
+    with open_tenant() as tenant:
+        return Desk(tenant).admit(prepare(tenant, question, data, today=TODAY)).id
+
+
+def settled(run_id):
+    for _ in range(1200):
+        if (run := load(run_id)).ending or run.awaited:
+            return outcome_of(run)
+        time.sleep(0.05)
+    pytest.fail("The run never ended.")
+
+
+def deliveries(run_id):
+    with open_tenant() as tenant:
+        return sum(isinstance(decode(event), Delivered) for event in Journal(tenant).read(run_id))
+
+
+def test_a_run_submitted_twice_is_delivered_once(dispatcher, tmp_path):
+    run_id = admit(books(tmp_path))
+    dispatcher.submit("default", run_id)
+    dispatcher.submit("default", run_id)
+    assert settled(run_id).table.rows == ((6818,),)
+    assert deliveries(run_id) == 1
+
+
+@pytest.mark.parametrize(("barred", "status"), [(False, "answered"), (True, "failed")])
+def test_a_reply_is_authorised_again(dispatcher, tmp_path, barred, status):
+    run_id = admit(write(tmp_path, {"sales.csv": AMBIGUOUS_DATES}), "revenue by month")
+    dispatcher.submit("default", run_id)
+    assert settled(run_id).status == "needs_input"
+    BARRED.update([run_id] * barred)
+    with open_tenant() as tenant:
+        Desk(tenant).note_reply(run_id, "1")
+    dispatcher.submit("default", run_id)
+    assert settled(run_id).status == status
+
+
+def test_a_run_cancelled_under_way_takes_no_further_step(dispatcher, tmp_path):
+    run_id = admit(books(tmp_path))
+    gate = HELD[run_id] = threading.Barrier(2)
+    dispatcher.submit("default", run_id)
+    gate.wait(30)
+    length = dispatcher.cancel("default", run_id).length
+    gate.wait(30)
+    later = admit(books(tmp_path))
+    dispatcher.submit("default", later)
+    assert settled(later).status == "answered"
+    assert (settled(run_id).text, load(run_id).length) == ("The run was cancelled.", length)
+    assert outcome_of(dispatcher.cancel("default", later)).status == "answered"
+
+
+def test_a_fault_fails_the_run_without_its_words(dispatcher, tmp_path):
+    FAULTY.add(run_id := admit(books(tmp_path)))
+    dispatcher.submit("default", run_id)
+    assert settled(run_id).text == "Milliner has a fault of its own (ZeroDivisionError)."
+
+
+def test_a_one_shot_command_imports_nothing_of_the_server(tmp_path):
+    line = [sys.executable, "-X", "importtime", "-m", "milliner", "ask", QUESTION, "--data", books(tmp_path)]
+    imports = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    names = {row.rpartition("|")[2].strip() for row in imports.splitlines()}
+    assert "milliner.workflows.desk" in names
+    assert not names & {"milliner.server", "dbos", "sqlalchemy", "psycopg", "croniter", "fastapi"}
