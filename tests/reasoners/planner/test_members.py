@@ -20,6 +20,7 @@ flat, linked = map(shop_of, (FLAT, LINKED))
         ("customers who ordered in 2024 excluding December", [("Cedar",)]),
         ("revenue from customers who bought Bolt", [(80,)]),
         ("revenue from customers who did not order in 2024", [(100,)]),
+        ("top 1 customers who never bought Bolt", [("Birch", 100)]),
         ("revenue of orders that contain Anvil", [(170,)]),
         ("revenue from customers that are in France", [(104,)]),
     ],
@@ -47,7 +48,12 @@ def test_a_claim_is_tested_on_all_of_a_members_rows_in_one_table(flat, question,
 
 @pytest.mark.parametrize(
     "question",
-    ["customers who bought Anvil but not Bolt in 2025", "customers who did not order in 2024 and in 2025"],
+    [
+        "customers who bought Anvil but not Bolt in 2025",
+        "customers who did not order in 2024 and in 2025",
+        "top 2 customers by revenue who never bought Bolt",
+        "customers with orders that were not in 2025",
+    ],
 )
 def test_a_claim_of_unclear_reach_is_declined(linked, question):
     assert isinstance(linked.read(question), Doubt)

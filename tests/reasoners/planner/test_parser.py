@@ -96,6 +96,7 @@ def test_products_sold_may_be_kinds_or_units(linked):
 
 def test_actuals_are_set_against_a_budget_in_another_table(planned):
     assert planned.rows("revenue vs budget for March") == [(190, 190)]
+    assert planned.rows("did any region miss budget in March") == [("South", 70, 90)]
     assert planned.rows("total budget") == [(190,)]
     assert planned.rows("which regions were below budget last month") == [("South", 70, 90)]
 

@@ -104,10 +104,11 @@ language:
       reverse alphabetical order]
     first: [first]
     gt: [over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
-      exceeded, in excess of, ">", later than, after, beat, ahead of]
+      exceeded, in excess of, ">", later than, after, beat, beats, ahead of]
     gte: [at least, no less than, no fewer than, ">=", "≥", greater than or equal to, larger than or equal to,
       more than or equal to, higher than or equal to]
-    lt: [under, below, less than, fewer than, lower than, smaller than, "<", earlier than, before, missed, behind]
+    lt: [under, below, less than, fewer than, lower than, smaller than, "<", earlier than, before, miss, misses, missed,
+      behind, short of]
     lte: [at most, no more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
       lower than or equal to]
     equal: [equal to, equals, equal, "="]

@@ -63,7 +63,11 @@ def _needs_other_rows(claims: Sequence[Claim], found: Found, context: Context) -
     is_claimed = tagged(terms, *_VERBS) or tagged(found.all("lead"), "with")
     if not is_claimed or _is_about_itself(member, terms, context):
         return False
-    has_figure = bool(tagged(found.before, "amount", "much"))
+    if found.follows("by") and not tagged(terms, *_VERBS):
+        return False  # "sales by region with no furniture"
+    if search("entity (who|with|link)* (not|denied)", found.all("claims")):
+        return False  # in "suppliers with products that were not sold", it is the products that were not
+    has_figure = bool(tagged(found.before, "amount", "much", "ranked"))
     has_table = names_a_row(member, context) or member.name in context.references
     if not all(claim.exists for claim in claims):
         return len(claims) > 1 or has_figure or not has_table

@@ -1,18 +1,14 @@
 """Which claims the built-in planner makes of its evidence."""
 
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from milliner.evidence.artifacts import Excerpt, Grid
+from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims import Item
-from milliner.evidence.claims.quotations import sentences_of
-from milliner.semantic.calendars import MONTHS
 from milliner.semantic.results import Member
 
 MOST_NAMED = 3
 """A result with more lines than this is left to its table."""
-LONGEST_QUOTATION = 1000
 
 
 def show(grid: Grid) -> list[Item]:
@@ -45,34 +41,6 @@ def share(shares: Grid, inputs: Sequence[Grid]) -> list[Item]:
 def why(grids: Sequence[Grid]) -> list[Item]:
     drivers = [Item(kind="driver", artifact=grid.id) for grid in grids if grid.bridge]
     return [Item(kind="change", artifact=grids[0].id), *drivers]
-
-
-def leading_member(grids: Sequence[Grid]) -> str | None:
-    for grid in grids:
-        if grid.bridge and grid.bridge.by == "member" and grid.bridge.spread == "concentrated" and grid.lines:
-            member = grid.lines[0].members[0]
-            return member if isinstance(member, str) else None
-    return None
-
-
-def quote(excerpt: Excerpt, cause: str, overall: Grid) -> list[Item]:
-    """The sentence that says most about the cause, from a passage that also speaks of the period."""
-    for passage in excerpt.passages:
-        about = [s for s in sentences_of(passage) if _mentions(s, cause) and len(s) <= LONGEST_QUOTATION]
-        if about and any(_mentions(passage.text, name) for name in _period_names(overall)):
-            return [Item(kind="quotation", artifact=excerpt.id, text=max(about, key=len))]
-    return []
-
-
-def _period_names(grid: Grid) -> list[str]:
-    if grid.period is None:
-        return []
-    first, last = (day.year * 12 + day.month - 1 for day in (grid.period.start, grid.period.last))
-    return [grid.period.label, *(f"{MONTHS[month % 12]} {month // 12}" for month in range(first, last + 1))]
-
-
-def _mentions(text: str, name: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE))
 
 
 def _each_metric(grid: Grid, where: dict[str, Member]) -> list[Item]:

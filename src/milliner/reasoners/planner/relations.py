@@ -47,7 +47,8 @@ def restrict_figures(
     ]
     root = figures[0].table
     counted = figures[0].amount.counted if figures[0].amount else None
-    if any(term.has("tally") and term.field for term in figures):
+    is_denied_of_members = not counted and search("noun .* not trade|asked .* have .* none", terms)
+    if is_denied_of_members or any(term.has("tally") and term.field for term in figures):
         _refuse_claims_about_members(terms)
     needs_several_rows = counted and (_conjunctions(terms, root, context) or _siblings(terms, root, context))
     if tagged(terms, "not", "none") or needs_several_rows:
@@ -108,12 +109,12 @@ def _siblings(terms: Sequence[Term], root: str, context: Context) -> list[str]:
 
 
 def _refuse_claims_about_members(terms: Sequence[Term]) -> None:
-    """In one flat table, "customers who never bought X" and "who bought X and Y" are not about any single row."""
+    """What `members` could not read of a claim about several rows must not be tested on single rows."""
     claim = search("not|none|(trade|have|both) .* conjunction", terms)
     if claim:
         raise Unclear(
-            f'"{claim.text}" would need each member\'s rows to be compared with one another, which I cannot do within '
-            "one table. I can break the figures down, so that you can see it."
+            f'"{claim.text}" would need each member\'s rows to be compared with one another. '
+            'Put it right after what it describes, as in "customers who never bought X".'
         )
 
 

@@ -9,6 +9,7 @@ from milliner.sources.tables import ColumnType
 
 _SAMPLE_ROWS = 50_000
 _BEYOND_CHANCE = 3
+_UNCOMPARABLE = (ColumnType.BOOLEAN, ColumnType.TEXT)  # on a server, "text" may be JSON
 
 
 def find_document_amounts(draft: Draft) -> None:
@@ -48,7 +49,7 @@ def _varies(field: Field, draft: Draft) -> bool:
 def _shared_by_lines(key: Field, fields: Sequence[Field], draft: Draft) -> tuple[int, list[Field]]:
     """How many documents have several lines, and the fields that never differ among them."""
     sql = draft.sql(key.table)
-    cells = [sql.as_text(sql.name(f.column)) if f.type is ColumnType.BOOLEAN else sql.name(f.column) for f in fields]
+    cells = [sql.as_text(sql.name(f.column)) if f.type in _UNCOMPARABLE else sql.name(f.column) for f in fields]
     differs = ", ".join(f"CASE WHEN COUNT(DISTINCT {c}) > 1 THEN 1 ELSE 0 END AS d{n}" for n, c in enumerate(cells))
     name, source = sql.name(key.column), sql.name(*draft.entities[key.table].path)
     sample = f"SELECT * FROM {source} WHERE {name} IS NOT NULL LIMIT {_SAMPLE_ROWS}"
