@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from milliner.agent import stages
 from milliner.agent.runs import Run
+from milliner.memory.recall import Memories
 from milliner.reasoners.interface import Reasoner
 from milliner.registry.definitions import Agent, Library, Occasion, Rule, Skill, Stage
 from milliner.store.tenancy import Tenant
@@ -22,6 +23,7 @@ class Assignment:
     holdings: Holdings
     planner: Reasoner
     model: Reasoner | None
+    memories: Memories
     blank: Progress | None = None
     """For a report: its progress before any call."""
 
@@ -46,7 +48,7 @@ class Assignment:
         hat = self.library.skills.get(step.decided.hat or "")
         allowed = frozenset(self.tools(run, step.decided.stage))
         progress = self.progress(run)
-        gaps = run.described.gaps if run.described else ()
+        gaps = (*self.memories.disclosures(), *(run.described.gaps if run.described else ()))
         return Scope(
             tenant=self.tenant,
             run_id=run.id,

@@ -9,6 +9,7 @@ from milliner.agent.budgets import Spending
 from milliner.agent.handovers import bare, handover
 from milliner.agent.offers import offered
 from milliner.agent.postures import Posture
+from milliner.agent.reminders import reminders
 from milliner.agent.runs import Run, Step
 from milliner.reasoners.interface import Brief, Turn
 from milliner.registry.definitions import Stage
@@ -66,6 +67,7 @@ def _instructions(assignment: Assignment, stage: Stage) -> str:
     playbooks = [skill.playbook for skill in assignment.skills(stage) if not skill.metadata.stages]
     rules = [r.statement for r in assignment.rules(stage).values() if r.strength == "prompt" and not r.scope.stages]
     parts = [assignment.agent.instructions, *playbooks, assignment.outcome.playbook, _bullets("# Rules", rules)]
+    parts.append(_bullets("# This organisation's standing instructions", assignment.library.organisation.instructions))
     return "\n\n".join(filter(None, parts))
 
 
@@ -75,6 +77,7 @@ def _request(run: Run, assignment: Assignment, seeds: Sequence[Step], whole: boo
     described = [output for output in sights if isinstance(output, Described)]
     needs_catalog = progress is None or progress.stage not in stages.STAGE_TOOLS
     parts = [f"The catalog:\n{summary(output)}" for output in described[-1:] if needs_catalog]
+    parts += reminders(assignment.memories, assignment.library)
     parts.append(f"Today is {run.admitted.request.today}. The user asks:\n{run.admitted.request.text}")
     parts += handover(progress, whole) if progress else ()
     told = Found | Refused | Asked | Composed if progress is None or whole else Found | Composed

@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from milliner.evidence.answers import Answer
 from milliner.frozen import Frozen
+from milliner.memory.recall import Recall
 from milliner.reasoners.interface import Decision
 from milliner.registry.access import Access
 from milliner.registry.definitions import Stage, Tier
@@ -51,6 +52,7 @@ class Admitted(Frozen):
     versions: Mapping[str, Version]
     models: Mapping[Tier, str]
     tools: tuple[str, ...]
+    recall: Recall = Recall.model_construct()
 
 
 class Decided(Frozen):

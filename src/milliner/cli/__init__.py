@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import typer
 
-from milliner.cli import admin, asking, demo, packing, proposals, registry, runs, sources
+from milliner.cli import admin, asking, demo, packing, proposals, registry, remembering, runs, sources
 from milliner.cli.reporting import report_failure
 from milliner.errors import InvalidInput, MillinerError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.add_typer(asking.app)
 app.add_typer(packing.app)
+app.add_typer(remembering.app)
 app.add_typer(demo.app)
 app.add_typer(sources.app)
 app.add_typer(runs.app, name="runs")

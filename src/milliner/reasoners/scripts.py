@@ -1,12 +1,13 @@
 """How the built-in planner works through a job: as a script that yields an action and is sent what came of it."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from milliner.memory.recall import Memories
 from milliner.reasoners.interface import Action, Attempt, Brief, Decision
 from milliner.tools.holdings import Holdings
 
@@ -20,6 +21,7 @@ class Job:
     request: str
     holdings: Holdings
     tools: frozenset[str]
+    memories: Memories = field(default_factory=lambda: Memories(""))
 
 
 def call(tool: str, *, assuming: tuple[str, ...] = (), **arguments: Any) -> Decision:

@@ -91,6 +91,7 @@ class Vocabulary(Frozen):
     currencies: Mapping[str, Words] = {}
     scales: Mapping[int, Words] = {}
     ledger: Mapping[str, LedgerLine] = {}
+    follow_ups: Mapping[str, Words] = {}
     language: Mapping[str, Any] = {}
     """The built-in planner's own words."""
 

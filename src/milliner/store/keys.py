@@ -59,6 +59,15 @@ def master_key(path: Path, *, create: bool) -> Key:
         raise MillinerError(f"Cannot read {path}: {error.strerror}. Restore the key, or set MILLINER_KEY.") from error
 
 
+def successor(path: Path) -> Key:
+    """A new key, safely in a file before anything is wrapped with it."""
+    try:
+        _generate(path)
+        return _decoded(path.read_bytes(), str(path))
+    except OSError as error:
+        raise MillinerError(f"Cannot write the new key to {path}: {error.strerror}.") from error
+
+
 def _decoded(encoded: bytes, where: str) -> Key:
     with suppress(binascii.Error):
         if len(secret := base64.urlsafe_b64decode(encoded.strip())) == KEY_BYTES:
@@ -104,6 +113,17 @@ class Keyring:
         self._database.write("INSERT INTO keys VALUES (?, ?, ?) ON CONFLICT DO NOTHING", key_id, parent.id, wrapped)
         return self.obtain(key_id, parent)
 
+    def children(self, key_id: str) -> list[str]:
+        return [child for (child,) in self._database.rows("SELECT id FROM keys WHERE parent = ?", key_id)]
+
+    def rewrap(self, master: Key) -> None:
+        """Put the keys that lie under the master key under a new one. Nothing below them has to change."""
+        with self._database.transaction():
+            for key in filter(None, map(self.find, self.children(self.master.id))):
+                wrapped = master.seal(key.secret, f"key {key.id}")
+                self._database.write("UPDATE keys SET wrapped = ? WHERE id = ?", wrapped, key.id)
+        self.master = master
+
     def destroy(self, key_id: str) -> None:
         """Call outside a transaction."""
         with self._database.transaction():
@@ -111,7 +131,7 @@ class Keyring:
         self._database.purge_log()
 
     def _delete(self, key_id: str) -> None:
-        for (child,) in self._database.rows("SELECT id FROM keys WHERE parent = ?", key_id):
+        for child in self.children(key_id):
             self._delete(child)
         # A user who comes back gets a new key of the same id, which would not open these.
         self._database.write("DELETE FROM records WHERE key = ?", key_id)

@@ -30,6 +30,10 @@ class Records:
     def all(self) -> dict[str, Any]:
         return self._select("ORDER BY rowid")
 
+    def count(self) -> int:
+        every = "SELECT count(*) FROM records WHERE tenant = ? AND kind = ?"
+        return int(self._tenant.database.rows(every, self._tenant.name, self._kind)[0][0])
+
     def remove(self, name: str) -> bool:
         one = "DELETE FROM records WHERE tenant = ? AND kind = ? AND id = ?"
         return bool(self._tenant.database.write(one, self._tenant.name, self._kind, self._tenant.key.blind(name)))

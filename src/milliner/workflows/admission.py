@@ -10,11 +10,14 @@ from milliner.agent.runs import Run
 from milliner.agent.stages import REPORT_TOOLS
 from milliner.errors import InvalidInput
 from milliner.evidence.formats import listed
+from milliner.memory.recall import open_memories
+from milliner.memory.standing import cautious
 from milliner.reasoners.interface import Reasoner
 from milliner.reasoners.planner.reasoner import answer_question, check_sources
 from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.reasoners.scripts import BuiltInPlanner, Job
 from milliner.registry.definitions import Agent, Library, Occasion, Skill
+from milliner.registry.organisation import Organisation
 from milliner.registry.registry import Registry
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.periods import parse_period
@@ -25,6 +28,7 @@ from milliner.tools.holdings import Holdings, shown_source
 from milliner.tools.progress import Progress
 from milliner.tools.toolbox import toolbox
 from milliner.workflows.publishing import settle_file
+from milliner.workflows.recalling import asking_of, recall_advice, recall_words, under
 from milliner.workflows.routing import route
 
 AGENT = "analyst"
@@ -37,14 +41,20 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
     """Rule: runs-pin-their-versions."""
     check_length(request.text)
     library, versions = Registry(tenant).current()
-    agent = library.agents[AGENT]
-    outcome, reason = route(request.text, agent, library, request.outcome)
+    agent, organisation, now = library.agents[AGENT], library.organisation, datetime.now(UTC)
+    request = under(organisation, request)
+    asking = asking_of(request, tenant)
+    with tenant.database.transaction():
+        recall = recall_words(asking, agent, organisation, now)
+        outcome, reason = route(open_memories(recall, asking, organisation).reworded, agent, library, request.outcome)
+        if request.model or agent.model:
+            recall = recall_advice(recall, asking, agent, outcome, now)
     is_report = library.skills[outcome].metadata.seed == "sections"
     if is_report:
         _check_order(request, library.skills[outcome])
     request = settle_file(request, outcome, is_report)
     admitted = Admitted(
-        at=datetime.now(UTC),
+        at=now,
         request=request,
         agent=agent.name,
         outcome=outcome,
@@ -52,6 +62,7 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
         versions=versions,
         models=dict.fromkeys(TIERS, request.model) if request.model else agent.model,
         tools=_allowed_tools(agent, outcome, library),
+        recall=recall,
     )
     return Run(Journal(tenant).begin(request.user, encode(admitted)), admitted), library
 
@@ -79,23 +90,30 @@ def pinned_library(run: Run, tenant: Tenant) -> Library:
 
 def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
     admitted, request = run.admitted, run.admitted.request
-    outcome = library.skills[admitted.outcome]
+    agent, outcome = library.agents[admitted.agent], library.skills[admitted.outcome]
+    if admitted.recall.cautious:
+        agent, outcome = cautious(agent, outcome)
+    memories = open_memories(admitted.recall, asking_of(request, tenant), library.organisation)
     holdings = Holdings(request.sources, run.options, Vocabulary.of(library.vocabulary), request.catalog, request.today)
-    planner, blank = _planner(request, outcome, Job(request.text, holdings, frozenset(admitted.tools)))
+    job = Job(memories.reworded, holdings, frozenset(admitted.tools), memories)
+    planner, blank = _planner(request, outcome, job, library.organisation)
     return Assignment(
         tenant=tenant,
         library=library,
-        agent=library.agents[admitted.agent],
+        agent=agent,
         outcome=outcome,
-        occasion=Occasion(outcome.name, request.text, tuple(map(_source_name, request.sources))),
+        occasion=Occasion(outcome.name, job.request, tuple(map(_source_name, request.sources))),
         holdings=holdings,
         planner=planner,
         model=ProviderReasoner(admitted.models, tool_calls=request.tool_calls) if admitted.models else None,
+        memories=memories,
         blank=blank,
     )
 
 
-def _planner(request: Request, outcome: Skill, job: Job) -> tuple[Reasoner, Progress | None]:
+def _planner(
+    request: Request, outcome: Skill, job: Job, organisation: Organisation
+) -> tuple[Reasoner, Progress | None]:
     """A question does not pay for importing what only a report needs."""
     if outcome.metadata.seed in SCRIPTS:
         return BuiltInPlanner(SCRIPTS[outcome.metadata.seed], job), None
@@ -104,6 +122,8 @@ def _planner(request: Request, outcome: Skill, job: Job) -> tuple[Reasoner, Prog
     from milliner.reports.drafting import matrix_of
 
     matrix, format = matrix_of(outcome), request.format or Path(request.out or "").suffix[1:].lower()
+    if organisation.audience in matrix.audiences:
+        matrix = matrix.model_copy(update={"audience": organisation.audience})
     order = Order(matrix, format, outcome.metadata.triggers, request.period, request.audience)
     return Reporter(job, order), Progress(matrix, format)
 

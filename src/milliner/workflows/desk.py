@@ -11,6 +11,7 @@ from milliner.registry.definitions import Library
 from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant
 from milliner.workflows.admission import admit, assign, check_length, pinned_library
+from milliner.workflows.distilling import distil
 from milliner.workflows.publishing import publish
 
 AGREEMENTS = ("yes", "y", "ok")
@@ -58,6 +59,7 @@ class Desk:
         assignment = assign(run, library, self.tenant)
         with closing(assignment.holdings):
             run = drive(run, assignment, self.watch)
+        distil(run, assignment.agent, self.tenant)
         publish(run)
         return run
 

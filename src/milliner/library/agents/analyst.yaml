@@ -10,4 +10,7 @@ tools: [describe_data, query, derive, explain_change, search_documents, read_doc
   write_code, run_code, validate_result, propose_skill, propose_rule, propose_tool,
   compose_pack, render_visual, propose_layout, compose_presentation, checkpoint]
 context: {window_tokens: 16000, catalog_tokens: 1200, whole_turns: 2}
+memory:
+  read: [thread, persona, takeaways, organisation, lessons]
+  propose: [thread, persona, takeaways, lessons]
 budget: {steps: 200, tool_calls: 200, tokens: 150000, cost: "1.00", retries: 4}

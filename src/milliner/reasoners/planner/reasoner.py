@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from milliner.evidence.artifacts import Artifact, Excerpt, Grid
 from milliner.evidence.claims import Item
 from milliner.evidence.quoting import leading_member, quote
-from milliner.reasoners.dialogue import Stuck, ask, obtain
+from milliner.reasoners.dialogue import Stuck, obtain
 from milliner.reasoners.interface import Decision
 from milliner.reasoners.planner import narration
-from milliner.reasoners.planner.parser import read_question
 from milliner.reasoners.planner.reading import Reading
+from milliner.reasoners.planner.recalling import shaped, understand
 from milliner.reasoners.scripts import Job, Script, call, decline, fields
 from milliner.semantic.query import Query
-from milliner.tools.outputs import Described, Found
+from milliner.tools.outputs import Found
 
 
 def answer_question(job: Job) -> Script[None]:
     try:
-        reading = yield from _read(job)
+        reading = yield from understand(job)
         items = yield from INTENTS[reading.intent](reading, job)
-        yield call("answer", items=[fields(item) for item in items])
+        yield call("answer", items=[fields(item) for item in shaped(items, job.memories)])
     except Stuck as stuck:
         yield decline(str(stuck))
 
@@ -28,19 +28,6 @@ def check_sources(job: Job) -> Script[None]:
     attempt = yield call("describe_data", sources=True)
     if isinstance(attempt.output, Found):
         yield call("answer", items=[{"kind": "status", "artifact": attempt.output.artifacts[0].id}])
-
-
-def _read(job: Job) -> Script[Reading]:
-    replies: list[str] = []
-    while True:
-        described = (yield call("describe_data", search=" ".join([job.request, *replies]))).output
-        if not isinstance(described, Described):
-            raise Stuck.at(described)
-        held = job.holdings
-        reading = read_question(job.request, held.catalog, held.vocabulary, described.matches, held.today, replies)
-        if isinstance(reading, Reading):
-            return reading
-        replies.append((yield from ask(reading.message, reading.options)))
 
 
 def _grid(query: Query, reading: Reading) -> Script[Grid]:
