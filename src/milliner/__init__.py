@@ -7,10 +7,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from milliner.api import ask, pack, reply
+    from milliner.api import ask, feedback, pack, reply
     from milliner.workflows.outcomes import Outcome
 
-__all__ = ["Outcome", "ask", "pack", "reply"]
+__all__ = ["Outcome", "ask", "feedback", "pack", "reply"]
 
 
 def __getattr__(name: str) -> object:

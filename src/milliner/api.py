@@ -9,6 +9,7 @@ from milliner.agent.runs import Run
 from milliner.errors import MillinerError
 from milliner.store.home import DEFAULT_TENANT, open_tenant
 from milliner.workflows.desk import Desk
+from milliner.workflows.feedback import give_feedback
 from milliner.workflows.outcomes import Outcome, outcome_of, outcome_of_error
 from milliner.workflows.requests import DEFAULT_USER, Source, prepare, prepare_pack
 
@@ -60,6 +61,23 @@ def pack(
 def reply(run_id: str, answer: str, *, tenant: str = DEFAULT_TENANT) -> Outcome:
     """Answer the question that a run paused on, with one of its options or in your own words."""
     return _attend(lambda desk: desk.reply(run_id, answer), tenant)
+
+
+def feedback(
+    run_id: str,
+    opinion: Literal["accept", "reject", "correct"],
+    text: str = "",
+    *,
+    user: str | None = None,
+    tenant: str = DEFAULT_TENANT,
+) -> Outcome:
+    """Give an opinion of one run, by default as the user who asked. `text` says what came of it."""
+    try:
+        with open_tenant(tenant) as opened:
+            said = give_feedback(opened, run_id, opinion, text, user)
+    except MillinerError as error:
+        return outcome_of_error(error)
+    return Outcome(run_id=run_id, status="answered", text="\n".join(said))
 
 
 def _attend(work: Callable[[Desk], Run], tenant_name: str) -> Outcome:

@@ -1,4 +1,4 @@
-"""Forgetting. Memories are sealed with their run's key, so destroying it takes them too, and the chain still verifies."""
+"""Memories are sealed with their run's key, so destroying it takes them too. The chain still verifies."""
 
 from datetime import datetime, timedelta
 
@@ -45,5 +45,5 @@ def erase_older(tenant: Tenant, days: int, now: datetime) -> int:
 def forget(tenant: Tenant, user: str, memory_id: str) -> None:
     """One takeaway, sentence of persona or lesson, leaving its run."""
     shelves = (takeaways_of(tenant, user), persona_of(tenant, user), lessons_of(tenant, "user", user))
-    if not any([shelf.remove(memory_id) for shelf in shelves]):
+    if not any(shelf.remove(memory_id) for shelf in shelves):
         raise InvalidInput(f"{user} has no memory {memory_id!r}. See them with: milliner memory show")

@@ -68,7 +68,7 @@ def _own_copy(tenant: Tenant, lesson: Lesson, user: str) -> Lesson:
 
 
 def approve(tenant: Tenant, lesson: Lesson, by: str, scope: Reach, now: datetime) -> Lesson:
-    """Rule: access-widens-only-by-approval. A named person sends a lesson beyond its user, where it starts on canary."""
+    """Rule: access-widens-only-by-approval. A named person sends a lesson beyond its user, on canary."""
     if not by.strip():
         raise InvalidInput("Approval needs the name of the person who gives it.")
     if holds_figure(lesson.text) or MARK in lesson.prompt or redacted(lesson.text) != " ".join(lesson.text.split()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import get_args
 
 from milliner.agent.runs import Run, load_run
 from milliner.errors import InvalidInput
@@ -27,6 +28,8 @@ LONGEST_CORRECTION = 600
 
 def give_feedback(tenant: Tenant, run_id: str, opinion: Opinion, text: str = "", user: str | None = None) -> list[str]:
     """Returns what came of it, in sentences. By default, it is from the user who asked."""
+    if opinion not in get_args(Opinion):
+        raise InvalidInput(f"{opinion!r} is not an opinion. Choose accept, reject or correct.")
     if (opinion == "correct") != bool(text.strip()) or len(text) > LONGEST_CORRECTION:
         raise InvalidInput(f"Only a correction takes words, and it needs them: up to {LONGEST_CORRECTION} characters.")
     run = load_run(Journal(tenant), run_id)
@@ -52,7 +55,7 @@ def _on_own_run(run: Run, given: Feedback, before: Feedback | None, tenant: Tena
     _revise_takeaway(run, given, tenant, library)
     for use in run.admitted.recall.lessons:
         if lesson := teaching.weigh(tenant, use, run.id, user, opinion):
-            yield f"Lesson {lesson.id} is {'off' if lesson.status == 'disabled' else f'at confidence {lesson.confidence:.2f}'}."
+            yield f"Lesson {lesson.id} is {lesson.status}, at confidence {lesson.confidence:.2f}."
     for lesson in lessons_of(tenant, "user", user):
         if lesson.run == run.id and lesson.status == "draft":
             moved = {"status": "canary", "reason": "its run was accepted"}

@@ -82,7 +82,7 @@ class Follower:
         return rest.replace(found[0], (beside or begun)[0].label, 1) if begun else rest
 
     def _applied(self, change: Reading, is_addition: bool) -> Reading | None:
-        """A share of another query can only be moved to another period, since it is not clear which side else changes."""
+        """A share of another query can only move to another period: which side any other change is for is unclear."""
         query, versus = merged(self.before, change.query, is_addition), self.last.versus
         if change.versus or (versus and query != self.before.model_copy(update={"period": query.period})):
             return None
