@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import typer
 
-from milliner.cli import admin, asking, demo, packing, proposals, registry, remembering, runs, sources
+from milliner.cli import admin, asking, demo, packing, proposals, registry, remembering, rotating, runs, sources
 from milliner.cli.reporting import report_failure
 from milliner.errors import InvalidInput, MillinerError
 
@@ -24,6 +24,7 @@ app.add_typer(sources.app)
 app.add_typer(runs.app, name="runs")
 app.add_typer(registry.app, name="registry")
 app.add_typer(proposals.app, name="proposals")
+admin.app.command()(rotating.rotate_key)
 app.add_typer(admin.app, name="admin")
 
 

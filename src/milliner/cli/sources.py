@@ -1,6 +1,7 @@
 """data and init."""
 
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date
@@ -45,19 +46,31 @@ def init(
     data: o.Data = None,
     out: Annotated[Path, typer.Option(metavar="FILE")] = Path(CATALOG_FILE),
     metricflow: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Import dbt MetricFlow YAML.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Write over an existing catalog.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Write over an existing catalog or page.")] = False,
+    answers: Annotated[Path | None, typer.Option(metavar="FILE", help="The interview's answers, as YAML.")] = None,
+    interview: Annotated[bool | None, typer.Option(help="By default, only on a terminal.")] = None,
+    overlay: Annotated[Path, typer.Option(metavar="FOLDER", help="For the page.")] = Path("milliner-overlay"),
     dates: o.Dates = None,
     decimal: o.DecimalMark = None,
     tenant: o.TenantName = DEFAULT_TENANT,
 ) -> None:
-    """Write the inferred catalog and its JSON Schema, to review and keep in git."""
+    """Write the inferred catalog and, after a short interview, the organisation's page. Keep both in git."""
+    from milliner.cli.interview import interview as ask_user
+    from milliner.learning.onboarding import PAGE, onboard, read_answers
     from milliner.semantic.authoring.metricflow import import_metricflow
     from milliner.semantic.authoring.writing import SCHEMA_FILE, catalog_schema, catalog_yaml
 
-    if out.exists() and not force:
-        raise InvalidInput(f"{out} exists, and may hold your edits. Pass --out for another file, or --force.")
+    is_interview = answers is None and (sys.stdin.isatty() if interview is None else interview)
+    for path in (out, *[overlay / PAGE] * bool(answers or is_interview)):
+        if path.exists() and not force:
+            raise InvalidInput(f"{path} exists, and may hold your edits. Choose another path, or pass --force.")
     with _holdings([*(sources or ()), *(data or ())], ReadOptions(dates=dates, decimal=decimal), tenant) as holdings:
         inferred = holdings.catalog
+        said = read_answers(answers, inferred) if answers else ask_user(inferred) if is_interview else None
+        if said and said.calendar:
+            inferred = inferred.model_copy(
+                update={"calendar": inferred.calendar.model_copy(update=vars(said.calendar))}
+            )
         written, left_out = import_metricflow(metricflow, inferred) if metricflow else (catalog_yaml(inferred), [])
     try:
         out.with_name(SCHEMA_FILE).write_text(json.dumps(catalog_schema(), indent=2) + "\n", encoding="utf-8")
@@ -67,6 +80,10 @@ def init(
     print(f"Wrote {out} and {out.with_name(SCHEMA_FILE)}. Review the catalog, and keep both in git.")
     for reason in left_out:
         print(f"Not carried over: {reason}")
+    if said:
+        with open_tenant(tenant) as opened:
+            is_synced = onboard(said, overlay, opened)
+        print(f"Wrote {overlay}. " + ("It is in force." if is_synced else f"Next: milliner registry sync {overlay}"))
 
 
 @contextmanager

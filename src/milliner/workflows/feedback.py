@@ -109,5 +109,5 @@ def _effect(lesson: Lesson, library: Library) -> str:
     if lesson.say.casefold() in map(str.casefold, library.organisation.terms):
         return f"Lesson {lesson.id} is kept, but the organisation's own meaning of “{lesson.say}” comes first."
     if lesson.kind == "term":
-        return f"Lesson {lesson.id}: from now on, {lesson.user}'s “{lesson.say}” is read as “{lesson.mean}”."
+        return f"Lesson {lesson.id}: “{lesson.say}” is now read as “{lesson.mean}”."
     return f"Lesson {lesson.id} is kept for a language model. To teach the built-in planner, write: X means Y."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from milliner.evidence.collection import short_name
 from milliner.frozen import Frozen
@@ -14,7 +15,8 @@ from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
 
 UNNAMED = "No figure was named"
-MOST_WORDS = 12
+MOST_WORDS, MOST_UNSIGNALLED = 12, 3
+UNFOLLOWED = Doubt(message="I cannot tell how that changes the last answer. Ask the question in full.")
 YEARLESS = re.compile(
     r"(?i)\b(?:Q[1-4]|H[12]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:(?<!\d)[a-z]*)\b(?!\W*(?:\d|FY|last|this))"
 )
@@ -40,31 +42,39 @@ class Follower:
     today: date
     calendar: Calendar
 
-    def follow(self, question: str) -> Reading | None:
+    def follow(self, question: str) -> Reading | Doubt | None:
         """None if the question stands by itself."""
         said, cues = question.strip(" ?.!"), self.cues
         bare = re.sub(rf"^(?:{_any(cues.connectives)}[\s,]*)*", "", said, flags=re.IGNORECASE)
         rest = re.sub(rf"(?:[\s,]*{_any(cues.asides + cues.additions)})*$", "", bare, flags=re.IGNORECASE)
-        if re.fullmatch(_any(cues.whys), bare, re.IGNORECASE):
+        is_why = re.fullmatch(_any(cues.whys), bare, re.IGNORECASE)
+        if not self.before.metrics:  # A listing, or an answer in several steps.
+            return UNFOLLOWED if is_why or _is_unnamed(self.read(rest)) else None
+        if is_why:
             kept = self.before.model_dump(include={"filters", "has", "period", "time", "compare"})
             return self._noted(Reading(query=Query(metrics=self.before.metrics[:1], **kept), intent="why"))
         is_signalled = rest != said or _opens_with(rest, cues.openings + cues.comparisons)
         change = self._change(self._anchored(rest), is_signalled) if len(said.split()) <= MOST_WORDS else None
         is_addition = re.search(rf"{_any(cues.additions)}$", bare, re.IGNORECASE) is not None
-        return change and self._applied(change, is_addition)
+        if change is None:
+            return UNFOLLOWED if rest != said and _is_unnamed(self.read(rest)) else None
+        return self._applied(change, is_addition) or UNFOLLOWED
 
     def _change(self, rest: str, is_signalled: bool) -> Reading | None:
         """What the new words say. With no metric of their own, they are read beside the last, to bind to its table."""
         alone = self.read(rest)
         if isinstance(alone, Reading) and alone.query.metrics and not _is_unnamed(alone):
             return alone if is_signalled else None
+        if not is_signalled and len(rest.split()) > MOST_UNSIGNALLED:
+            return None
         metric, period = self.last.metric, self.last.period
         subject = f"{metric} in {period.label}" if period and _opens_with(rest, self.cues.comparisons) else metric
         for question in (f"{subject} {rest}", f"{subject} for {rest}", f"{rest} by {subject}"):
             reading = self.read(question)
             if isinstance(reading, Reading) and reading.query.metrics == self.before.metrics[:1]:
                 query = reading.query.model_copy(update={"metrics": ()})
-                return reading.model_copy(update={"query": query}) if is_signalled or not query.dimensions else None
+                only_narrows = set() < _given(query).keys() <= {"period", "filters"}
+                return reading.model_copy(update={"query": query}) if is_signalled or only_narrows else None
         return None
 
     def _anchored(self, rest: str) -> str:
@@ -86,7 +96,7 @@ class Follower:
         query, versus = merged(self.before, change.query, is_addition), self.last.versus
         if change.versus or (versus and query != self.before.model_copy(update={"period": query.period})):
             return None
-        intent = self.last.intent if change.intent == "show" else change.intent
+        intent = self.last.intent if change.intent == "show" and not change.query.limit else change.intent
         versus = versus and versus.model_copy(update={"period": query.period})
         return self._noted(change.model_copy(update={"query": query, "intent": intent, "versus": versus}))
 
@@ -97,7 +107,7 @@ class Follower:
 
 def merged(before: Query, change: Query, is_addition: bool) -> Query:
     """What is said anew replaces its like, and the rest is kept. A new split starts without the old one's ranking."""
-    new = {name: value for name, value in vars(change).items() if value != Query.model_fields[name].default}
+    new = _given(change)
     kept = vars(before).copy()
     if is_addition:
         new |= {name: tuple(dict.fromkeys((*kept[name], *new.get(name, ())))) for name in ("metrics", "dimensions")}
@@ -111,6 +121,10 @@ def merged(before: Query, change: Query, is_addition: bool) -> Query:
     return Query(
         **kept | new | {"filters": (*filters, *_widened(change.filters, before.filters if is_addition else ()))}
     )
+
+
+def _given(query: Query) -> dict[str, Any]:
+    return {name: value for name, value in vars(query).items() if value != Query.model_fields[name].default}
 
 
 def _gives_way(earlier: Filter, replaced: set[str], change: Query) -> bool:
@@ -132,8 +146,8 @@ def _widened(anew: tuple[Filter, ...], earlier: tuple[Filter, ...]) -> list[Filt
     ]
 
 
-def _is_unnamed(reading: Reading) -> bool:
-    return any(assumption.startswith(UNNAMED) for assumption in reading.assumptions)
+def _is_unnamed(reading: Reading | Doubt) -> bool:
+    return isinstance(reading, Reading) and any(assumption.startswith(UNNAMED) for assumption in reading.assumptions)
 
 
 def _opens_with(text: str, phrases: tuple[str, ...]) -> bool:

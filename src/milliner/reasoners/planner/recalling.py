@@ -11,6 +11,7 @@ from milliner.reasoners.planner.following import Cues, Follower
 from milliner.reasoners.planner.parser import read_question
 from milliner.reasoners.planner.reading import Doubt, Reading
 from milliner.reasoners.scripts import Job, Script, call
+from milliner.semantic.query import Query
 from milliner.tools.outputs import Described
 
 MOST_IN_SHORT = 2
@@ -39,13 +40,13 @@ def understand(job: Job) -> Script[Reading]:
             replies.append((yield from ask(reading.message, reading.options)))
 
 
-def _follow_up(job: Job, read: Callable[[str], Reading | Doubt]) -> Reading | None:
-    """Of the last turn that was answered. If that one's query could not be kept, a follow-up is not guessed at."""
+def _follow_up(job: Job, read: Callable[[str], Reading | Doubt]) -> Reading | Doubt | None:
+    """Of the last turn that was answered."""
     held, last = job.holdings, next((turn for turn in reversed(job.memories.turns) if turn.scope), None)
-    if last is None or last.query is None or not last.query.metrics:
+    if last is None:
         return None
     cues = Cues.model_validate(held.vocabulary.follow_ups)
-    return Follower(last, last.query, read, cues, held.today, held.catalog.calendar).follow(job.request)
+    return Follower(last, last.query or Query(), read, cues, held.today, held.catalog.calendar).follow(job.request)
 
 
 def _precedent(memories: Memories) -> Reading | None:

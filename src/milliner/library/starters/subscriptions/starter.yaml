@@ -1,0 +1,2 @@
+signs: [mrr, subscription, subscriptions, churn]
+terms: {run rate: annual recurring revenue, logos: customers}
