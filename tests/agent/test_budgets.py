@@ -16,7 +16,7 @@ def hats(exchange):
         ("steps: 4", 3, "steps"),
         ("tool_calls: 3", 2, "steps"),
         ("tokens: 7000", None, "tokens"),
-        ("cost: 0.008", 2, "cost"),
+        ("cost: 0.016", 2, "cost"),
     ],
 )
 def test_each_budget_ends_in_the_reflector(tmp_path, budget, calls, named):
