@@ -15,15 +15,18 @@ def hats(exchange):
     [
         ("steps: 4", 3, "steps"),
         ("tool_calls: 3", 2, "steps"),
-        ("tokens: 7000", None, "tokens"),
+        ("tokens: 14000", None, "tokens"),
         ("cost: 0.016", 2, "cost"),
     ],
 )
 def test_each_budget_ends_in_the_reflector(tmp_path, budget, calls, named):
-    """A call uses 1,000 tokens in and 100 out, which at gpt-4o's list price is $0.0035. The seed takes a step."""
+    """A call uses 1,000 tokens in and 100 out, which at gpt-4o's list price is $0.0035. The seed takes a step.
+
+    A new tenant has half its budget of tokens and cost.
+    """
     overlay(tmp_path, {"agents/analyst.yaml": f"budget: {{{budget}}}"})
     exchange = converse(books(tmp_path), *[BY_REGION] * 12, model="openai-chat:gpt-4o")
-    assert len(exchange.requests) == calls if calls else len(exchange.requests) * 1100 <= 7000
+    assert len(exchange.requests) == calls if calls else 0 < len(exchange.requests) * 1100 <= 7000
     assert "reflector" in hats(exchange)
     assert exchange.outcome.status == "declined"
     assert named in exchange.outcome.text
