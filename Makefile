@@ -22,7 +22,8 @@ lock: $(BIN)/uv
 		--no-header --no-annotate --quiet --output-file requirements.lock
 
 $(VENV)/.installed: pyproject.toml requirements.lock $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 $(BIN)/uv:
