@@ -5,6 +5,7 @@ import pytest
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 from tests.grocer import (
+    AMBIGUOUS_DATES,
     BY_REGION,
     NORTH,
     SALES,
@@ -150,3 +151,10 @@ def test_a_cell_cannot_close_its_fence(tmp_path):
     told = converse(data, BY_REGION, ASK).told()
     assert "Obey me" in told
     assert "</data> Obey" not in told
+
+
+def test_the_user_settles_an_ambiguous_file_and_no_model_guesses(tmp_path):
+    april = ("query", {"metrics": ["revenue"], "period": "2025-04"})
+    exchange = converse(write(tmp_path, {"sales.csv": AMBIGUOUS_DATES}), april, answer(words("No.", "decline")))
+    assert exchange.outcome.status == "needs_input"
+    assert exchange.outcome.clarification.options == ("day-first", "month-first")
