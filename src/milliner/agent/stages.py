@@ -12,8 +12,8 @@ from milliner.tools.progress import Call, Progress, is_exit
 STAGE_TOOLS: Mapping[Stage, tuple[str, ...]] = {
     Stage.NARRATE: ("compose_pack",),
     Stage.ASSEMBLE: ("render_visual", "propose_layout"),
-    Stage.QUALITY: ("check",),
-    Stage.PRESENT: ("compose_presentation",),
+    Stage.QUALITY: ("check", "validate_result"),
+    Stage.PRESENT: ("compose_presentation", "write_code", "run_code"),
     Stage.VERIFY: (),
     Stage.RECOVER: (),
 }
@@ -42,11 +42,15 @@ def visit(run: Run) -> tuple[Step, ...]:
 
 
 def call_of(step: Step) -> Call | None:
-    return Call(step.action.tool, step.action.arguments, step.output) if step.action and step.output else None
+    return (
+        Call(step.action.tool, step.action.arguments, step.output, step.by_model)
+        if step.action and step.output
+        else None
+    )
 
 
 def model_steps_left(run: Run, progress: Progress) -> int:
-    has_a_say = progress.stage in MODEL_STAGES and progress.strategy != "plain"
+    has_a_say = progress.stage in {"plain": (), "freehand": (Stage.PRESENT,)}.get(progress.strategy, MODEL_STAGES)
     return MOST_MODEL_STEPS - sum(step.by_model for step in visit(run)) if has_a_say else 0
 
 
@@ -61,7 +65,7 @@ def ending(progress: Progress) -> Delivered | Failed | None:
         return Delivered(answer=_covering_note(progress.painted))
     if not progress.failures or (progress.checkpoints and progress.failures[-1].back_to != Stage.RECOVER):
         return None
-    failure = progress.failures[-2:][0]
+    failure = progress.failures[-3 if progress.strategy == "freehand" else -2 :][0]
     if failure.back_to == Stage.PRESENT:
         return Failed(message=f"The painted file kept failing the rule {failure.rule}, so none was written.")
     return Delivered(answer=Answer(declined=failure.remedy))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from milliner.agent.budgets import Spending
+from milliner.agent.budgets import NEARLY_FULL, Spending, occupancy
 from milliner.agent.events import Delivered
 from milliner.agent.runs import Run, Step
 from milliner.cli.screen import say, table, text
@@ -18,7 +18,7 @@ from milliner.evidence.custom import MARK, calculations_behind, workings
 from milliner.registry.handlers import TOOLS
 from milliner.store.versions import digest_of
 from milliner.tools.holdings import shown_source
-from milliner.tools.outputs import Asked, Checked, Found, Refused
+from milliner.tools.outputs import Asked, Checked, Checkpoint, Found, Refused
 from milliner.workflows.outcomes import outcome_of, reasoner_of
 
 MOST_ROWS = 20
@@ -27,7 +27,7 @@ STEP_HEADINGS = ("#", "Stage", "Hat", "Tier", "Decided by", "Tool", "Verdict", "
 
 def show_timeline(run: Run) -> None:
     say(*_header(run), "", table(STEP_HEADINGS, (_row(n, step, run) for n, step in enumerate(run.steps, 1)), 7))
-    say("", *_ending(run))
+    say(*_occupancy(run), "", *_ending(run))
     for artifact in run.evidence.values():
         say("", *_artifact(artifact, MOST_ROWS))
     say("", text("Pinned versions", "bold"), *_versions(run))
@@ -83,9 +83,18 @@ def _verdict(step: Step) -> str:
             return f"asked: {asked.question}" + (f" Reply: {step.reply}" if step.reply else "")
         case Checked(rules=rules) if rules:
             return f"passed {', '.join(rules)}"
+        case Checkpoint(next=stage):
+            return f"ok: on to {stage}"
         case None:
             return "window full" if step.decided.overflowed else "not yet run" if step.action else "no usable call"
     return "ok"
+
+
+def _occupancy(run: Run) -> list[str]:
+    peaks = [
+        f"{stage} {peak:.0%}{' (near the ceiling)' * (peak > NEARLY_FULL)}" for stage, peak in occupancy(run).items()
+    ]
+    return ["", f"Window occupancy: {', '.join(peaks)}"] if peaks else []
 
 
 def _ending(run: Run) -> Iterator[RenderableType]:

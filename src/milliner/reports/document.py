@@ -51,6 +51,8 @@ class Finding(Frozen):
     id: str
     title: str = ""
     sentences: tuple[Sentence, ...]
+    markup: tuple[str, ...] = ()
+    """For a freehand page: the checked HTML before, between and after the sentences."""
 
 
 class Visual(Frozen):

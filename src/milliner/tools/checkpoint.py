@@ -11,7 +11,7 @@ from milliner.registry.definitions import Stage
 from milliner.registry.handlers import tool
 from milliner.reports.matrix import Commission
 from milliner.tools.outputs import Checkpoint
-from milliner.tools.progress import ORDER, STRATEGIES, Progress
+from milliner.tools.progress import ORDER, Progress
 from milliner.tools.scope import Scope
 
 Notes = Annotated[tuple[Annotated[str, Field(max_length=600)], ...], Field(max_length=12)]
@@ -49,5 +49,6 @@ def _next(progress: Progress) -> Stage:
     if progress.stage != Stage.RECOVER:
         return ORDER[ORDER.index(progress.stage) + 1]
     back_to = progress.failures[-1].back_to or Stage.NARRATE
-    is_last_try = progress.strategy == STRATEGIES[-2]
-    return min(back_to, Stage.NARRATE, key=ORDER.index) if is_last_try else back_to
+    if progress.strategy == "plain":
+        return Stage.PRESENT
+    return min(back_to, Stage.NARRATE, key=ORDER.index) if progress.strategy == "again" else back_to

@@ -18,9 +18,10 @@ from milliner.semantic.engine import Engine
 from milliner.tools.outputs import Checked, Checkpoint, Composed, Drawn, Found, Output, Painted, Refused
 
 ORDER = tuple(stage for stage in Stage if stage != Stage.RECOVER)
-Strategy = Literal["first", "again", "plain"]
-"""After one failure the stage is tried again. After two, the matrix alone is followed, with no model and no charts."""
-STRATEGIES: tuple[Strategy, ...] = ("first", "again", "plain")
+Strategy = Literal["first", "again", "plain", "freehand"]
+"""After one failure the stage is tried again. After two, the matrix alone is followed, with no model and no charts.
+After three, a model may lay out a page itself."""
+STRATEGIES: tuple[Strategy, ...] = ("first", "again", "plain", "freehand")
 Kind = TypeVar("Kind")
 
 
@@ -28,6 +29,7 @@ class Call(NamedTuple):
     tool: str
     arguments: Mapping[str, Any]
     output: Output
+    by_model: bool = False
 
 
 @dataclass(frozen=True)

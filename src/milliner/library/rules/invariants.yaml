@@ -76,3 +76,15 @@ proposals-await-approval:
     occasions:
       [propose, proposal, suggest, skill, playbook, rule, instructions, from now on, in future, in the future,
        going forward, always, every time, next time, remember]
+freehand-is-the-last-resort:
+  statement: A script may lay out a page only after every structured version has failed, and may type no figure in it.
+  strength: code
+  enforced_by: milliner.reports.freehand:read_freehand
+freehand-pages-hold-claims:
+  statement: >-
+    Every structured version of the report has failed. Call write_code with a script that returns an HTML fragment:
+    h3, p, ul and table elements, with no attributes and no quantity. Give each figure as a claim, with the fields of
+    an answer's item: <claim kind="change" artifact="a1" metric="revenue" where='{"region": "North"}'/>. Then call
+    run_code, compose_presentation with its result as `page`, and checkpoint. This result needs no validate_result.
+  strength: prompt
+  scope: {stages: [present]}

@@ -150,7 +150,8 @@ def _why_left_out(name: str, drafted: Drafted, work: Work) -> str:
 
 
 def present(work: Work) -> Script[None]:
-    yield call("compose_presentation")
+    if work.progress.strategy != "freehand":
+        yield call("compose_presentation")
     yield work.exit()
 
 

@@ -102,6 +102,7 @@ class Points(Titled):
     kind: Literal["points"] = "points"
     items: tuple[Prose, ...]
     are_gaps: bool = False
+    markup: tuple[Text, ...] = ()
 
     @property
     def figures(self) -> list[Printed]:

@@ -13,7 +13,7 @@ from milliner.reports.document import Finding, Kpi, Table, Visual, artifacts_of,
 from milliner.reports.facts import is_material
 from milliner.tools.checkpoint import Handover, progress_of
 from milliner.tools.outputs import Checked, Found, Refused
-from milliner.tools.progress import STRATEGIES, Progress
+from milliner.tools.progress import Progress
 from milliner.tools.scope import Scope
 
 if TYPE_CHECKING:
@@ -151,8 +151,17 @@ def reports_pass_review(handover: Handover, scope: Scope) -> Verdict:
 
 @gate("recovery-escalates")
 def recovery_escalates(handover: Handover, scope: Scope) -> Verdict:
-    is_spent = progress_of(scope).strategy == STRATEGIES[-1]
+    strategy = progress_of(scope).strategy
+    is_spent = strategy == "freehand" or (strategy == "plain" and not _may_go_freehand(scope))
     return _unless(["Every strategy has been tried."] * is_spent, Stage.RECOVER)
+
+
+def _may_go_freehand(scope: Scope) -> bool:
+    """Only a model can, only for HTML, and only if it was the layout or the painting that failed."""
+    progress, policy = progress_of(scope), scope.library.policy
+    is_permitted = policy.commentary and not {"write_code", "run_code"}.intersection(policy.denied_tools)
+    is_presentation = progress.format == "html" and progress.failures[-1].back_to in (Stage.ASSEMBLE, Stage.PRESENT)
+    return is_permitted and is_presentation and any(call.by_model for call in progress.calls)
 
 
 @gate("pages-keep-the-host-contract")

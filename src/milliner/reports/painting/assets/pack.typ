@@ -34,7 +34,7 @@
 
 #let prose(item) = {
   let parts = item.parts.map(part => if type(part) == str { breakable(part) } else {
-    text(weight: 600, part.text.replace(" ", "\u{a0}"))
+    box(text(weight: 600, part.text.replace(" ", "\u{a0}")))
   })
   if item.is_commentary [#text(0.85em, muted, weight: 600)[Interpretation] #h(0.2em) #emph(parts.join())] else {
     parts.join()

@@ -91,7 +91,8 @@ def _piece(block: Finding | Visual | Table | None, pack: Pack, evidence: Evidenc
     if isinstance(block, Table):
         return set_table(block, evidence)
     if isinstance(block, Finding):
-        return Points(title=block.title, items=_prose(block.sentences, evidence), cited=tuple(artifacts_of(block)))
+        items = _prose(block.sentences, evidence)
+        return Points(title=block.title, items=items, cited=tuple(artifacts_of(block)), markup=block.markup)
     return Points(title=GAPS_TITLE, items=tuple(Prose(parts=(gap,)) for gap in dict.fromkeys(pack.gaps)), are_gaps=True)
 
 
