@@ -6,7 +6,20 @@ from typing import NoReturn
 
 import typer
 
-from milliner.cli import admin, asking, demo, packing, proposals, registry, remembering, rotating, runs, sources
+from milliner.cli import (
+    admin,
+    asking,
+    demo,
+    packing,
+    people,
+    proposals,
+    registry,
+    remembering,
+    rotating,
+    runs,
+    serving,
+    sources,
+)
 from milliner.cli.reporting import report_failure
 from milliner.errors import InvalidInput, MillinerError
 
@@ -21,10 +34,12 @@ app.add_typer(packing.app)
 app.add_typer(remembering.app)
 app.add_typer(demo.app)
 app.add_typer(sources.app)
+app.add_typer(serving.app)
 app.add_typer(runs.app, name="runs")
 app.add_typer(registry.app, name="registry")
 app.add_typer(proposals.app, name="proposals")
 admin.app.command()(rotating.rotate_key)
+admin.app.add_typer(people.app)
 app.add_typer(admin.app, name="admin")
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,10 +44,15 @@ class _Opening:
     documents: list[str] = field(default_factory=list)
     failures: list[tuple[str, MillinerError]] = field(default_factory=list)
     seen: set[Path] = field(default_factory=set)
+    unpacked: ExitStack = field(default_factory=ExitStack)
 
     def add(self, spec: str) -> None:
         path = Path(spec)
-        if "://" in spec:
+        if spec.startswith("upload://"):
+            from milliner.sources.uploads import unpacked
+
+            self._add_folder(self.unpacked.enter_context(unpacked(spec)))
+        elif "://" in spec:
             self._add_server(spec)
         elif not os.path.exists(spec):  # noqa: PTH110 - Path.exists raises on a name that is too long
             raise InvalidInput(f"{spec}: there is no such file or folder. Check the path.")
@@ -66,11 +72,12 @@ class _Opening:
         unavailable = tuple(
             Unavailable(origin=origin, reason=_reason(origin, error)) for origin, error in self.failures
         )
-        return Data(tuple(tables), connections, tuple(self.documents), unavailable)
+        return Data(tuple(tables), connections, tuple(self.documents), unavailable, self.unpacked.close)
 
     def close(self) -> None:
         for connection in (self.workspace, *self.servers.values()):
             connection.close()
+        self.unpacked.close()
 
     def _add_server(self, url: str) -> None:
         from milliner.sources.databases import open_database, redact

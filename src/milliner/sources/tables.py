@@ -1,6 +1,6 @@
 """What a source turned out to hold, and how to read from it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -110,7 +110,10 @@ class Data:
     documents: tuple[str, ...] = ()
     """Paths of the Markdown, text, PDF and Word files among the sources."""
     unavailable: tuple[Unavailable, ...] = ()
+    release: Callable[[], None] = lambda: None
+    """Removes whatever was unpacked to be read."""
 
     def close(self) -> None:
         for connection in self.connections.values():
             connection.close()
+        self.release()

@@ -1,0 +1,60 @@
+"""The application, and running it."""
+
+import socket
+from collections.abc import Callable
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+
+from milliner.errors import InvalidInput
+from milliner.server import api, pages
+from milliner.server.dispatch import Dispatcher
+from milliner.server.guards import guarded
+from milliner.server.oversight import authorise, oversee
+from milliner.server.reception import Reception
+from milliner.server.tokens import open_tokens
+from milliner.server.tracing import export_spans
+
+LARGEST_BODY = 64_000
+GRACE_SECONDS = 5
+
+
+def create_app(reception: Reception) -> FastAPI:
+    app = FastAPI(
+        title="Milliner",
+        version=version("milliner"),
+        docs_url=None,  # both of these pages load from a CDN
+        redoc_url=None,
+        max_body_size=LARGEST_BODY,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # its own would record URLs and messages
+    )
+    app.state.reception = reception
+    app.get("/healthz")(health)
+    app.include_router(api.router)
+    app.include_router(pages.router)
+    return app
+
+
+def health() -> dict[str, str]:
+    """Whether the server can open its store. Needs no token."""
+    with open_tokens():
+        return {"status": "ok"}
+
+
+def serve(host: str, port: int, model: str | None, announce: Callable[[str], None]) -> None:
+    health()
+    export_spans()
+    with _listen(host, port) as listener, Dispatcher(authorise, oversee) as dispatcher:
+        app = guarded(create_app(Reception(dispatcher, model)))
+        config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=GRACE_SECONDS)
+        announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InvalidInput(f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another.") from error

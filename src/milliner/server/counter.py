@@ -1,0 +1,168 @@
+"""What one user can do with runs. The API and the pages both come here, and each call asks the policy afresh."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from milliner.agent.events import Delivered, Request
+from milliner.agent.runs import Run
+from milliner.errors import InvalidInput, MillinerError
+from milliner.server.dispatch import Dispatcher
+from milliner.server.limits import Places, Spend
+from milliner.server.oversight import authorise
+from milliner.server.people import Caller, caller_named
+from milliner.server.policy import Action
+from milliner.server.refusals import Conflict, Forbidden, NotFound
+from milliner.server.tokens import Identity
+from milliner.server.views import RunPage, is_running, summary_of
+from milliner.store.home import open_tenant
+from milliner.store.journal import Journal
+from milliner.store.records import Records
+from milliner.store.tenancy import Tenant
+from milliner.store.versions import digest_of
+from milliner.workflows.desk import Desk
+from milliner.workflows.requests import prepare, tenant_sources
+
+PACK_REQUEST = "Build the management pack"
+USUAL_WAIT = timedelta(seconds=30)
+MOST_SCANNED = 200
+"""How many runs one page may look at, however few of them it can show."""
+
+
+@dataclass(frozen=True)
+class Counter:
+    identity: Identity
+    dispatcher: Dispatcher
+    model: str | None = None
+
+    @contextmanager
+    def open(self, action: Action | None = None) -> Iterator[tuple[Tenant, Caller]]:
+        with open_tenant(self.identity.tenant) as tenant:
+            caller = caller_named(tenant, self.identity.user)
+            if action:
+                caller.require(action)
+            yield tenant, caller
+
+    def ask(self, question: str, today: date | None = None, thread: str | None = None, key: str | None = None) -> Run:
+        return self._start({"text": question, "today": today, "thread": thread}, key)
+
+    def pack(self, period: str | None, audience: str | None, today: date | None = None, key: str | None = None) -> Run:
+        order = {"text": PACK_REQUEST, "outcome": "pack", "period": period, "audience": audience, "today": today}
+        return self._start(order, key)
+
+    def load(self, run_id: str) -> Run:
+        """A server may have died between admitting a run and queueing it. Queueing it twice does no harm."""
+        with self.open() as (tenant, caller):
+            run = visible_run(tenant, caller, run_id)
+            is_overdue = is_running(run) and datetime.now(UTC) - run.admitted.at > USUAL_WAIT
+            if is_overdue and Places(tenant).is_held_by(run.id):
+                self.dispatcher.submit(tenant.name, run.id)
+        return run
+
+    def reply(self, run_id: str, text: str, key: str | None = None) -> Run:
+        with self.open("ask") as (tenant, caller), tenant.database.transaction():
+            run, once = visible_run(tenant, caller, run_id), _Once(tenant, caller, key, {"run": run_id, "text": text})
+            if not caller.made(run.admitted.request):
+                raise Forbidden("Only the person who asked may reply.")
+            if not once.earlier():
+                if run.awaited is None or run.ending:
+                    raise Conflict(f"Run {run_id} is not waiting for a reply.")
+                authorise(tenant, run)
+                Places(tenant).check(caller.limits)
+                run = Desk(tenant).note_reply(run_id, text)
+                Places(tenant).take(run.id)
+                once.keep(run)
+        self.dispatcher.submit(tenant.name, run.id)
+        return run
+
+    def cancel(self, run_id: str) -> Run:
+        with self.open() as (tenant, caller):
+            if not caller.made(visible_run(tenant, caller, run_id).admitted.request) and not caller.may("administer"):
+                raise Forbidden("Only the person who asked, or an admin, may cancel a run.")
+        return self.dispatcher.cancel(tenant.name, run_id)
+
+    def runs(self, limit: int, before: str | None = None, *, mine: bool = False, packs: bool = False) -> RunPage:
+        with self.open() as (tenant, caller):
+            ids = Journal(tenant).run_ids()
+            ids = (ids[ids.index(before) + 1 :] if before in ids else []) if before else ids
+            found: list[Run] = []
+            for place, run_id in enumerate(ids, 1):
+                run = _readable(tenant, run_id)
+                if run and caller.sees(request := run.admitted.request):
+                    found += [run] * ((caller.made(request) or not mine) and (is_report(run) or not packs))
+                if place < len(ids) and (len(found) == limit or place == MOST_SCANNED):
+                    return RunPage(runs=tuple(map(summary_of, found)), next=run_id)
+        return RunPage(runs=tuple(map(summary_of, found)), next=None)
+
+    def _start(self, order: Mapping[str, Any], key: str | None) -> Run:
+        with self.open("ask") as (tenant, caller):
+            request, once = self._request(tenant, caller, order), _Once(tenant, caller, key, order)
+            with tenant.database.transaction():
+                if earlier := once.earlier():
+                    run = visible_run(tenant, caller, earlier)
+                else:
+                    run = _admit(tenant, caller, request)
+                    once.keep(run)
+        self.dispatcher.submit(tenant.name, run.id)
+        return run
+
+    def _request(self, tenant: Tenant, caller: Caller, order: Mapping[str, Any]) -> Request:
+        """The sources are always the tenant's own, and a report stays in the journal."""
+        if not tenant_sources(tenant).all():
+            raise Conflict(f"{tenant.name} has no data yet. Ask an admin to add a source.")
+        fixed: dict[str, Any] = {"user": caller.user.name, "access": caller.access, "model": self.model}
+        return prepare(tenant, data=(), format="html", **fixed, **order)
+
+
+def visible_run(tenant: Tenant, caller: Caller, run_id: str) -> Run:
+    """A run that is another tenant's, beyond the caller's view or erased looks like one that never was."""
+    try:
+        run = Desk(tenant).load(run_id)
+    except InvalidInput:
+        run = None
+    if run is None or not caller.sees(run.admitted.request):
+        raise NotFound("There is no such run.")
+    return run
+
+
+def is_report(run: Run) -> bool:
+    return isinstance(run.ending, Delivered) and run.painted is not None and not run.ending.answer.declined
+
+
+def _readable(tenant: Tenant, run_id: str) -> Run | None:
+    try:
+        return Desk(tenant).load(run_id)
+    except MillinerError:
+        return None
+
+
+def _admit(tenant: Tenant, caller: Caller, request: Request) -> Run:
+    """In a transaction, so that a refusal leaves no run behind."""
+    Places(tenant).check(caller.limits)
+    run = Desk(tenant).admit(request)
+    if run.admitted.models:
+        Spend(tenant).check(caller.limits)
+    Places(tenant).take(run.id)
+    return run
+
+
+class _Once:
+    """An idempotency key, which is one user's own and is erased with its run."""
+
+    def __init__(self, tenant: Tenant, caller: Caller, key: str | None, order: Mapping[str, Any]) -> None:
+        self._tenant, self._records = tenant, Records(tenant, "idempotency")
+        self._name = key and f"{caller.user.name}\n{key}"
+        self._digest = digest_of({name: str(value) for name, value in order.items() if value is not None})
+
+    def earlier(self) -> str | None:
+        known = self._records.get(self._name) if self._name else None
+        if known and known["digest"] != self._digest:
+            raise Conflict("This idempotency key was used for another request. Use a new one.")
+        return str(known["run"]) if known else None
+
+    def keep(self, run: Run) -> None:
+        if self._name:
+            run_key = self._tenant.keyring.find(self._tenant.run_key_id(run.id))
+            self._records.put(self._name, {"digest": self._digest, "run": run.id}, run_key)

@@ -1,0 +1,50 @@
+import pytest
+
+from tests.server.outward.office import QUESTION
+
+
+def test_every_page_renders_under_a_policy_that_loads_nothing_from_elsewhere(acme):
+    ada = acme.browser("ada", "admin")
+    run = ada.post("/runs", data={**ada.keys, "question": "<b>total</b> wibble"}).headers["location"]
+    ada.get(f"{run}/events")
+    for address in ("/", "/packs", "/runs", "/data", run):
+        page = ada.get(address)
+        assert page.status_code == 200, address
+        assert page.headers["content-security-policy"].startswith("default-src 'none'")
+        assert "<b>total" not in page.text
+    assert "&lt;b&gt;total" in page.text
+
+
+def test_a_form_needs_its_own_sessions_key_and_its_own_site(acme):
+    ann, bob = acme.browser("ann"), acme.browser("bob")
+    form = {**ann.keys, "question": QUESTION}
+    assert ann.post("/runs", data=form | {"form_key": ""}).status_code == 403
+    assert ann.post("/runs", data=form | bob.keys).status_code == 403
+    assert ann.post("/runs", data=form, headers={"Sec-Fetch-Site": "same-site"}).status_code == 403
+    assert ann.post("/runs", data=form, headers={"Origin": "https://elsewhere.example"}).status_code == 403
+    assert "/runs/" not in ann.get("/runs").text
+    first, second = (ann.post("/runs", data=form).headers["location"] for _ in range(2))
+    assert first == second
+
+
+def test_the_api_takes_no_cookie(acme):
+    assert acme.browser("ann").get("/v1/runs").status_code == 401
+
+
+def test_a_session_ends_at_sign_out_and_when_its_token_is_revoked(acme):
+    ann, bob = acme.browser("ann"), acme.browser("bob")
+    kept = dict(ann.cookies)
+    ann.post("/sign-out", data=ann.keys)
+    ann.cookies.update(kept)
+    assert ann.get("/packs").headers["location"] == "/sign-in?then=%2Fpacks"
+
+    [token_id] = [line.split()[0] for line in acme.admin("tokens").splitlines() if " bob " in line]
+    acme.admin("revoke", token_id)
+    assert bob.get("/").headers["location"] == "/sign-in"
+
+
+@pytest.mark.parametrize(("then", "goes_to"), [("/packs", "/packs"), ("//elsewhere.example", "/"), ("/\\x", "/")])
+def test_signing_in_leads_only_to_a_page_of_this_server(acme, then, goes_to):
+    signed_in = acme.client().post("/sign-in", data={"token": acme.token("ann"), "then": then})
+    assert signed_in.headers["location"] == goes_to
+    assert "HttpOnly" in signed_in.headers["set-cookie"]
