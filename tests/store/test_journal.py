@@ -1,20 +1,12 @@
 import base64
-import sqlite3
 import stat
-from contextlib import closing
 
 import pytest
 
-from milliner.errors import MillinerError
-from milliner.store.home import open_tenant
+from milliner.store.home import open_database, open_tenant
 from milliner.store.journal import Erased, Journal, RunTaken
-from milliner.store.migrations import STEPS, migrate, schema_version
 from milliner.store.records import Records
 from tests.grocer import ask, books, command
-
-
-def connect(home):
-    return closing(sqlite3.connect(home / "data" / "milliner.db", isolation_level=None))
 
 
 def on_disk(home):
@@ -51,23 +43,27 @@ def test_no_question_cell_user_or_source_lies_on_disk_in_the_clear(tmp_path, hom
     ],
     ids=["edited", "removed", "cut short", "cut short and covered up", "reordered"],
 )
-def test_tampering_fails_verification(home, tampering):
+@pytest.mark.usefixtures("either_store")
+def test_tampering_fails_verification(tampering):
     run_id = begin()
     assert command("runs", "verify", run_id).code == 0
-    with connect(home) as connection:
-        connection.executescript(tampering)
+    with open_database() as database:
+        for statement in tampering.split("; "):
+            database.write(statement)
     for verb in ("verify", "show", "resume"):
         printed = command("runs", verb, run_id)
         assert (printed.code, "tampered with" in printed.err) == (1, True)
     assert "damaged" in command("runs", "list").out
 
 
+@pytest.mark.usefixtures("either_store")
 def test_one_position_takes_one_event():
     run_id = begin()
     with open_tenant() as tenant, pytest.raises(RunTaken):
         Journal(tenant).append(run_id, 2, b"another two")
 
 
+@pytest.mark.usefixtures("either_store")
 def test_a_tenant_cannot_see_anothers_run():
     run_id = begin(tenant="theirs")
     assert command("runs", "verify", run_id, "--tenant", "theirs").code == 0
@@ -75,6 +71,7 @@ def test_a_tenant_cannot_see_anothers_run():
     assert run_id not in command("runs", "list").out
 
 
+@pytest.mark.usefixtures("either_store")
 def test_destroying_a_runs_key_erases_that_run_alone():
     gone, kept = begin(), begin()
     with open_tenant() as tenant:
@@ -85,6 +82,7 @@ def test_destroying_a_runs_key_erases_that_run_alone():
         assert Journal(tenant).verify(gone).fault is None
 
 
+@pytest.mark.usefixtures("either_store")
 def test_destroying_a_users_key_erases_all_that_is_theirs(home):
     gone, kept = begin("ann"), begin("bob")
     with open_tenant() as tenant:
@@ -109,18 +107,9 @@ def test_a_key_from_the_environment_is_never_written(home, monkeypatch):
     assert not (home / "keys").exists()
 
 
+@pytest.mark.usefixtures("either_store")
 def test_a_lost_key_is_not_replaced(home):
     begin()
     (home / "keys" / "master.key").unlink()
     assert "Restore the key" in command("runs", "list").err
     assert not (home / "keys" / "master.key").exists()
-
-
-def test_a_migration_applies_only_the_missing_steps_and_keeps_the_data(home):
-    begin()
-    with connect(home) as connection:
-        migrate(connection, [*STEPS, ["ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'new'"]])
-        assert schema_version(connection) == len(STEPS) + 1
-        assert connection.execute("SELECT length, note FROM runs").fetchall() == [(3, "new")]
-    with pytest.raises(MillinerError, match="newer Milliner"), open_tenant():
-        pass

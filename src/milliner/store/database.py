@@ -1,68 +1,63 @@
-"""The SQLite file behind the store, which several processes may use at once."""
+"""What the store needs of a database. SQL is written once, with ? for parameters, and runs on SQLite and PostgreSQL."""
 
-import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any, ClassVar
 
 from milliner.errors import MillinerError
-from milliner.store.migrations import STEPS, migrate, schema_version
+from milliner.store.migrations import STEPS, Dialect, Statement
 
 PATIENCE_SECONDS = 30
+WHOLE_STORE = "store"
 
 
-class Database:
-    def __init__(self, path: Path) -> None:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._connection = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
-            self._configure()
-        except (OSError, sqlite3.DatabaseError) as error:
-            raise MillinerError(f"Cannot open the store at {path}: {error}. Set MILLINER_HOME to move it.") from error
+class Unavailable(MillinerError):
+    """The store cannot be used just now. Opening it again may succeed."""
 
-    def _configure(self) -> None:
-        self._use_write_ahead_log()
-        self._connection.execute("PRAGMA synchronous = FULL")
-        self._connection.execute("PRAGMA secure_delete = ON")
-        if schema_version(self._connection) != len(STEPS):
-            with self.transaction():
-                migrate(self._connection)
 
-    def _use_write_ahead_log(self) -> None:
-        # SQLite does not wait for this one lock, so two processes that create a store together must take turns.
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while True:
-            try:
-                self._connection.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
+class Database(ABC):
+    """One connection, for one thread."""
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Hold the write lock. One transaction inside another joins it."""
-        if self._connection.in_transaction:
-            yield
-            return
-        self._connection.execute("BEGIN IMMEDIATE")
-        with self._connection:
-            yield
+    dialect: ClassVar[Dialect]
+
+    @abstractmethod
+    def transaction(self, lock: str | None = None) -> AbstractContextManager[None]:
+        """Hold the named lock, or else the tenant's. One transaction inside another joins it."""
+
+    @abstractmethod
+    def _execute(self, sql: str, parameters: Sequence[object]) -> Any:
+        """Returns a cursor."""
+
+    @abstractmethod
+    def schema_version(self) -> int: ...
+
+    @abstractmethod
+    def _set_schema_version(self, version: int) -> None: ...
+
+    @abstractmethod
+    def purge_log(self) -> None:
+        """Drop the copies that the database keeps of deleted rows. Call outside a transaction."""
+
+    @abstractmethod
+    def close(self) -> None: ...
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        return self._connection.execute(sql, parameters).fetchall()
+        return list(self._execute(sql, parameters).fetchall())
 
     def write(self, sql: str, *parameters: object) -> int:
-        return self._connection.execute(sql, parameters).rowcount
+        return int(self._execute(sql, parameters).rowcount)
 
-    def purge_log(self) -> None:
-        """Until the write-ahead log is emptied, deleted rows still lie on disk."""
-        [(is_busy, _, _)] = self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
-        if is_busy:
-            raise MillinerError("Another process is holding the store, so erased data may still be on disk. Try again.")
-
-    def close(self) -> None:
-        self._connection.close()
+    def migrate(self, steps: Sequence[Sequence[Statement]] = STEPS) -> None:
+        """Apply the steps that the store lacks, all or none."""
+        if self.schema_version() == len(steps):
+            return
+        with self.transaction(WHOLE_STORE):
+            found = self.schema_version()
+            if found > len(steps):
+                raise MillinerError(f"The store has schema version {found}, from a newer Milliner. Upgrade to open it.")
+            for step in steps[found:]:
+                for statement in step:
+                    if sql := statement if isinstance(statement, str) else statement.get(self.dialect):
+                        self.write(sql)
+            self._set_schema_version(len(steps))

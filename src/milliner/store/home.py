@@ -1,14 +1,15 @@
-"""The folder that holds all stored state."""
+"""Where stored state lives: a folder, and for many machines a database."""
 
 import os
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
-from milliner.errors import InvalidInput
-from milliner.store.database import Database
+from milliner.errors import InvalidInput, require
+from milliner.store.database import WHOLE_STORE, Database
 from milliner.store.keys import Keyring, master_key
+from milliner.store.sqlite import Sqlite
 from milliner.store.tenancy import Tenant
 
 DEFAULT_TENANT = "default"
@@ -18,14 +19,49 @@ def home_folder() -> Path:
     return Path(os.environ.get("MILLINER_HOME") or "~/.milliner").expanduser()
 
 
+def database_url() -> str | None:
+    """Of the PostgreSQL database that holds the store, if it is not a file in the home folder."""
+    url = os.environ.get("MILLINER_DATABASE_URL", "").strip()
+    if url and not url.startswith(("postgresql://", "postgres://")):
+        raise InvalidInput("MILLINER_DATABASE_URL must start with postgresql://. Unset it to keep the store in a file.")
+    return url or None
+
+
+@contextmanager
+def open_database(home: Path | None = None, lock: str = WHOLE_STORE) -> Iterator[Database]:
+    """`lock` is what a transaction holds unless it names another."""
+    if url := database_url():
+        require("psycopg", "postgres")
+        from milliner.store.postgres import Postgres
+
+        database: Database = Postgres(url, lock)
+    else:
+        database = Sqlite((home or home_folder()) / "data" / "milliner.db")
+    with closing(database):
+        yield database
+
+
 @contextmanager
 def open_tenant(name: str = DEFAULT_TENANT, home: Path | None = None) -> Iterator[Tenant]:
     """Open a tenant's part of the store, creating whatever is new."""
     if not re.fullmatch(r"\w[\w.-]{0,63}", name):
         raise InvalidInput(f"{name!r} cannot name a tenant. Use up to 64 letters, digits, dots, dashes or underscores.")
-    home = home or home_folder()
-    key_file = Path(os.environ.get("MILLINER_KEY_FILE") or home / "keys" / "master.key")
-    with closing(Database(home / "data" / "milliner.db")) as database:
-        is_new = not database.rows("SELECT 1 FROM keys LIMIT 1")
-        keyring = Keyring(database, master_key(key_file, create=is_new))
-        yield Tenant(name, keyring.obtain(f"tenant/{name}", keyring.master), database, keyring)
+    with open_database(home, f"tenant/{name}") as database:
+        # Two machines that find the store empty must not each begin it with a key of their own.
+        with database.transaction(WHOLE_STORE) if _is_new(database) else nullcontext():
+            keyring = Keyring(database, master_key(key_file(home), create=_is_new(database)))
+            key = keyring.obtain(f"tenant/{name}", keyring.master)
+        yield Tenant(name, key, database, keyring)
+
+
+def key_file(home: Path | None = None) -> Path:
+    return Path(os.environ.get("MILLINER_KEY_FILE") or (home or home_folder()) / "keys" / "master.key")
+
+
+def tenant_names(database: Database) -> list[str]:
+    tenants = database.rows("SELECT id FROM keys WHERE parent = 'master'")
+    return sorted(key_id.removeprefix("tenant/") for (key_id,) in tenants if key_id.startswith("tenant/"))
+
+
+def _is_new(database: Database) -> bool:
+    return not database.rows("SELECT 1 FROM keys LIMIT 1")

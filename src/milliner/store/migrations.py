@@ -1,12 +1,17 @@
 """The store's schema, as the steps that build it. A released step never changes; a change is a new step."""
 
-import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Literal
 
-from milliner.errors import MillinerError
+Dialect = Literal["sqlite", "postgres"]
+Statement = str | Mapping[Dialect, str]
+"""For both databases, or for those that it names."""
 
-STEPS: tuple[tuple[str, ...], ...] = (
+STEPS: tuple[tuple[Statement, ...], ...] = (
     (
+        {"postgres": "CREATE SCHEMA IF NOT EXISTS milliner"},
+        {"postgres": "CREATE TABLE schema_version AS SELECT 0 AS version"},
+        {"postgres": "CREATE DOMAIN blob AS bytea"},
         "CREATE TABLE keys (id TEXT PRIMARY KEY, parent TEXT, wrapped BLOB NOT NULL)",
         "CREATE INDEX keys_by_parent ON keys (parent)",
         """CREATE TABLE runs (
@@ -19,27 +24,29 @@ STEPS: tuple[tuple[str, ...], ...] = (
         """CREATE TABLE definitions (
             tenant TEXT NOT NULL, name TEXT NOT NULL, version INTEGER NOT NULL, digest TEXT NOT NULL,
             created TEXT NOT NULL, body BLOB NOT NULL, PRIMARY KEY (tenant, name, version))""",
-        """CREATE TRIGGER definitions_are_kept BEFORE DELETE ON definitions
-            BEGIN SELECT RAISE(ABORT, 'definitions are never deleted'); END""",
-        """CREATE TRIGGER definitions_are_fixed BEFORE UPDATE ON definitions
-            BEGIN SELECT RAISE(ABORT, 'a change to a definition is a new version'); END""",
+        {
+            "postgres": """CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql
+                AS 'BEGIN RAISE EXCEPTION USING MESSAGE = TG_ARGV[0]; END'"""
+        },
+        {
+            "sqlite": """CREATE TRIGGER definitions_are_kept BEFORE DELETE ON definitions
+                BEGIN SELECT RAISE(ABORT, 'definitions are never deleted'); END""",
+            "postgres": """CREATE TRIGGER definitions_are_kept BEFORE DELETE OR TRUNCATE ON definitions
+                EXECUTE FUNCTION refuse('definitions are never deleted')""",
+        },
+        {
+            "sqlite": """CREATE TRIGGER definitions_are_fixed BEFORE UPDATE ON definitions
+                BEGIN SELECT RAISE(ABORT, 'a change to a definition is a new version'); END""",
+            "postgres": """CREATE TRIGGER definitions_are_fixed BEFORE UPDATE ON definitions
+                EXECUTE FUNCTION refuse('a change to a definition is a new version')""",
+        },
         """CREATE TABLE records (
             tenant TEXT NOT NULL, kind TEXT NOT NULL, id TEXT NOT NULL, key TEXT NOT NULL,
             body BLOB NOT NULL, PRIMARY KEY (tenant, kind, id))""",
+        {"postgres": "ALTER TABLE records ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY"},
+    ),
+    (
+        "CREATE TABLE workers (id TEXT PRIMARY KEY, beats BIGINT NOT NULL)",
+        "CREATE INDEX records_by_kind ON records (kind, tenant)",
     ),
 )
-
-
-def schema_version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-
-def migrate(connection: sqlite3.Connection, steps: Sequence[Sequence[str]] = STEPS) -> None:
-    """Apply the steps that the store lacks. The caller holds a write transaction."""
-    found = schema_version(connection)
-    if found > len(steps):
-        raise MillinerError(f"The store has schema version {found}, from a newer Milliner. Upgrade to open it.")
-    for step in steps[found:]:
-        for statement in step:
-            connection.execute(statement)
-    connection.execute(f"PRAGMA user_version = {len(steps)}")

@@ -32,7 +32,9 @@ class Versions:
         self._database = tenant.database
 
     def latest(self) -> dict[str, Version]:
-        newest = "SELECT name, MAX(version), digest, created FROM definitions WHERE tenant = ? GROUP BY name"
+        newest = """SELECT name, version, digest, created FROM definitions d WHERE tenant = ?
+            AND version = (SELECT MAX(version) FROM definitions WHERE tenant = d.tenant AND name = d.name)
+            ORDER BY name"""
         return {
             name: Version(number=number, digest=digest, created=created)
             for name, number, digest, created in self._database.rows(newest, self._tenant.name)
