@@ -3,20 +3,18 @@
 import subprocess
 import sys
 import threading
-import time
 from contextlib import nullcontext
 
 import pytest
 
-from milliner.agent.events import Delivered, decode
 from milliner.errors import MillinerError
 from milliner.server.dispatch import Dispatcher
 from milliner.store.home import open_tenant
-from milliner.store.journal import Journal
 from milliner.workflows.desk import Desk
 from milliner.workflows.outcomes import outcome_of
 from milliner.workflows.requests import prepare
 from tests.grocer import AMBIGUOUS_DATES, TODAY, books, load, write
+from tests.server import crew
 
 QUESTION = "total revenue"
 BARRED, HELD, FAULTY = set(), {}, set()
@@ -58,16 +56,7 @@ def admit(data, question=QUESTION):
 
 
 def settled(run_id):
-    for _ in range(1200):
-        if (run := load(run_id)).ending or run.awaited:
-            return outcome_of(run)
-        time.sleep(0.05)
-    pytest.fail("The run never ended.")
-
-
-def deliveries(run_id):
-    with open_tenant() as tenant:
-        return sum(isinstance(decode(event), Delivered) for event in Journal(tenant).read(run_id))
+    return outcome_of(crew.settled(run_id))
 
 
 def test_a_run_submitted_twice_is_delivered_once(dispatcher, tmp_path):
@@ -75,7 +64,7 @@ def test_a_run_submitted_twice_is_delivered_once(dispatcher, tmp_path):
     dispatcher.submit("default", run_id)
     dispatcher.submit("default", run_id)
     assert settled(run_id).table.rows == ((6818,),)
-    assert deliveries(run_id) == 1
+    assert crew.deliveries(run_id) == 1
 
 
 @pytest.mark.parametrize(("barred", "status"), [(False, "answered"), (True, "failed")])

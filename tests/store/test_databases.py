@@ -6,7 +6,7 @@ import pytest
 
 from milliner.errors import InvalidInput, MillinerError
 from milliner.store.database import Unavailable
-from milliner.store.home import open_database, open_tenant, tenant_names
+from milliner.store.home import open_database, open_tenant
 from milliner.store.journal import Journal, RunTaken
 from milliner.store.migrations import STEPS
 from milliner.store.records import Records
@@ -71,7 +71,6 @@ def test_runs_are_listed_by_user_and_in_pages():
         assert journal.run_ids(2, user="ann") == [d, c]
         assert journal.run_ids(2, user="ann", before=c) == [a]
         assert (journal.first(b), journal.length(b)) == (b"bob", 1)
-        assert tenant_names(tenant.database) == ["default", "other"]
         with pytest.raises(InvalidInput, match="no run"):
             journal.read("a\0b")
 

@@ -11,6 +11,7 @@ from milliner.agent.events import Failed, encode
 from milliner.agent.loop import Watcher
 from milliner.agent.runs import Run
 from milliner.errors import InvalidInput, MillinerError
+from milliner.store.database import Unavailable
 from milliner.store.home import open_tenant
 from milliner.store.journal import Erased, Journal, RunTaken
 from milliner.store.tenancy import Tenant
@@ -22,6 +23,10 @@ Overseer = Callable[[Tenant, Run], AbstractContextManager[Watcher]]
 """Surrounds each spell of work, and gives what to call after each event."""
 RETRY_SECONDS = 1.0
 log = logging.getLogger(__name__)
+
+
+class Stopped(BaseException):
+    """The worker leaves a run to another. The queue would take a return, or any Exception, for the job's end."""
 
 
 def unwatched(tenant: Tenant, run: Run) -> AbstractContextManager[Watcher]:
@@ -43,22 +48,27 @@ class Worker:
                     return self._take_up(tenant, run_id)
             except Erased:
                 return None
-            except RunTaken:
+            except (RunTaken, Unavailable):
                 if self.stopped.wait(RETRY_SECONDS):
-                    raise
+                    raise Stopped from None
 
     def _take_up(self, tenant: Tenant, run_id: str) -> None:
         run = Desk(tenant).load(run_id)
         if not (run.awaited or isinstance(run.ending, Failed)):
             with self.oversee(tenant, run) as watch:
-                self._drive(Desk(tenant, watch), run)
+                self._drive(Desk(tenant, lambda now: self._after_event(now, watch)), run)
+
+    def _after_event(self, run: Run, watch: Watcher) -> None:
+        watch(run)
+        if self.stopped.is_set():
+            raise Stopped
 
     def _drive(self, desk: Desk, run: Run) -> None:
         try:
             if self.authorise:
                 self.authorise(desk.tenant, run)
             desk.resume(run.id)
-        except RunTaken:
+        except (RunTaken, Unavailable):
             raise
         except MillinerError as error:
             fail(desk, run.id, error)

@@ -58,9 +58,10 @@ def key_file(home: Path | None = None) -> Path:
     return Path(os.environ.get("MILLINER_KEY_FILE") or (home or home_folder()) / "keys" / "master.key")
 
 
-def tenant_names(database: Database) -> list[str]:
-    tenants = database.rows("SELECT id FROM keys WHERE parent = 'master'")
-    return sorted(key_id.removeprefix("tenant/") for (key_id,) in tenants if key_id.startswith("tenant/"))
+def check_key(database: Database, home: Path | None = None) -> None:
+    """Raises unless this machine has the key that the store was made with."""
+    if not _is_new(database):
+        Keyring(database, master_key(key_file(home), create=False))
 
 
 def _is_new(database: Database) -> bool:
