@@ -1,6 +1,9 @@
 """How much of a tenant's data one user may see."""
 
 from collections.abc import Mapping
+from typing import Any
+
+from pydantic import model_validator
 
 from milliner.frozen import Frozen
 
@@ -13,6 +16,12 @@ class Access(Frozen):
     hidden: tuple[str, ...] = ()
     """Columns, each as `table.column`."""
     documents: bool = True
+    """No filter can bind a document, so with `rows` it is false unless it is given."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _closed_under_a_filter(cls, given: Any) -> Any:
+        return {"documents": False, **given} if isinstance(given, dict) and given.get("rows") else given
 
     def covers(self, other: "Access") -> bool:
         """Whether this sees all that the other does."""

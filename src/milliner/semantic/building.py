@@ -25,20 +25,38 @@ from milliner.semantic.inference.draft import Draft
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import Data
 
+Pass = Callable[[Draft], None]
+
 
 def build_catalog(data: Data, vocabulary: Vocabulary, authored: str | None = None) -> Catalog:
     """`authored` is the text of a team's catalog file. A mistake in it raises `InvalidInput`."""
-    document = Document.model_construct(version=1) if authored is None else read_document(authored)
+    document = document_of(authored)
+    return drafted(data, vocabulary, document).catalog().model_copy(update={"wordings": wordings_in(document)})
+
+
+def document_of(authored: str | None) -> Document:
+    return Document.model_construct(version=1) if authored is None else read_document(authored)
+
+
+def drafted(
+    data: Data,
+    vocabulary: Vocabulary,
+    document: Document,
+    inherit: Pass = lambda draft: None,
+    define: Callable[[Document, Draft], None] = written_metrics.apply_metrics,
+) -> Draft:
+    """`inherit` settles what is already known of the data, and `define` adds the team's metrics."""
     draft = Draft(data, vocabulary)
-    for step in _passes(document):
+    for step in _passes(document, inherit, partial(define, document)):
         step(draft)
-    return draft.catalog().model_copy(update={"wordings": wordings_in(document)})
+    return draft
 
 
-def _passes(document: Document) -> tuple[Callable[[Draft], None], ...]:
+def _passes(document: Document, inherit: Pass, define: Pass) -> tuple[Pass, ...]:
     return (
         columns.name_tables,
         partial(written.apply_tables, document),
+        inherit,
         labels.label_fields,
         columns.profile_tables,
         partial(written.check_tables, document),
@@ -55,7 +73,7 @@ def _passes(document: Document) -> tuple[Callable[[Draft], None], ...]:
         partial(written.apply_ledgers, document),
         ledgers.find_ledgers,
         metrics.find_metrics,
-        partial(written_metrics.apply_metrics, document),
+        define,
         documents.find_document_amounts,
         scenarios.pair_plans,
         synonyms.add_synonyms,

@@ -27,4 +27,5 @@ def describe_data(arguments: Lookup, scope: Scope) -> Described | Found:
     matches = find_values(arguments.search, holdings.catalog, holdings.data)
     description = describe_catalog(holdings, arguments.search, matches, scope.agent.context.catalog_tokens)
     gaps = tuple(f"{source.origin} was left out: {source.reason}" for source in holdings.data.unavailable)
+    gaps += holdings.disclosures
     return Described(description=description, matches=matches, has_documents=bool(holdings.data.documents), gaps=gaps)

@@ -30,15 +30,18 @@ def survey_sources(scope: Scope) -> Grid:
     failures = {source: _failure(source, given) for source in given.sources}
     lines = [_line(shown_source(source), "down", failure) for source, failure in failures.items() if failure]
     origins: tuple[Origin, ...] = ()
+    gaps: tuple[str, ...] = ()
     if responding := [source for source, failure in failures.items() if not failure]:
         with closing(given.narrowed(responding)) as holdings:
             lines += _survey(holdings, scope, is_whole=not lines)
+            gaps = holdings.disclosures
             origins = tuple(
                 Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint) for t in holdings.data.tables
             )
     lines.sort(key=lambda line: line.members[1] == SOUND)
+    lineage = Lineage(origins=origins)
     return Grid(
-        dimensions=HEADINGS, measures=MEASURES, lines=tuple(lines), groups=len(lines), lineage=Lineage(origins=origins)
+        dimensions=HEADINGS, measures=MEASURES, lines=tuple(lines), groups=len(lines), lineage=lineage, gaps=gaps
     )
 
 

@@ -1,10 +1,13 @@
 """A run's sources, opened when first needed, with their catalog and query engine."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from milliner.errors import InvalidInput
+from milliner.registry.access import Access
 from milliner.semantic.building import build_catalog
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
@@ -13,21 +16,34 @@ from milliner.sources.documents import Passage, read_passages
 from milliner.sources.opening import open_sources
 from milliner.sources.tables import Data, ReadOptions
 
+if TYPE_CHECKING:
+    from milliner.semantic.narrowing.views import View
 
+
+@dataclass
 class Holdings:
-    def __init__(
-        self, sources: Sequence[str], options: ReadOptions, vocabulary: Vocabulary, authored: str | None, today: date
-    ) -> None:
-        self.sources, self.options, self.vocabulary, self.today = sources, options, vocabulary, today
-        self.authored = authored
+    """Rule: runs-see-only-what-access-allows. No tool has another way to the sources, so it is enforced here."""
+
+    sources: Sequence[str]
+    options: ReadOptions
+    vocabulary: Vocabulary
+    authored: str | None
+    today: date
+    access: Access = field(default_factory=Access.model_construct)
 
     @cached_property
     def data(self) -> Data:
-        return open_sources(self.sources, self.options)
+        data = self._view.data if self._view else self._whole
+        return data if self.access.documents else replace(data, documents=())
 
     @cached_property
     def catalog(self) -> Catalog:
-        return build_catalog(self.data, self.vocabulary, self.authored)
+        return self._view.catalog if self._view else build_catalog(self.data, self.vocabulary, self.authored)
+
+    @property
+    def disclosures(self) -> tuple[str, ...]:
+        """What every answer must say of the limits on what it saw."""
+        return self._view.disclosures if self._view else ()
 
     @cached_property
     def engine(self) -> Engine:
@@ -46,11 +62,23 @@ class Holdings:
         return passages, failures
 
     def narrowed(self, sources: Sequence[str]) -> "Holdings":
-        return Holdings(sources, self.options, self.vocabulary, self.authored, self.today)
+        return replace(self, sources=sources)
 
     def close(self) -> None:
-        if "data" in vars(self):
-            self.data.close()
+        if "_whole" in vars(self):
+            self._whole.close()
+
+    @cached_property
+    def _whole(self) -> Data:
+        return open_sources(self.sources, self.options)
+
+    @cached_property
+    def _view(self) -> "View | None":
+        if not (self.access.rows or self.access.hidden):
+            return None
+        from milliner.semantic.narrowing.views import narrow
+
+        return narrow(self._whole, self.vocabulary, self.authored, self.access)
 
 
 def shown_source(source: str) -> str:

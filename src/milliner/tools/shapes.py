@@ -55,4 +55,7 @@ def _records(scope: Scope) -> Records:
 
 
 def _name(scope: Scope) -> str:
-    return json.dumps(sorted(scope.holdings.sources))
+    """Those who see different columns each have a record, or every check would find some lost and some gained."""
+    access = scope.holdings.access
+    limits = [sorted(access.rows), sorted(access.hidden)] if access.rows or access.hidden else []
+    return json.dumps([*sorted(scope.holdings.sources), *limits])

@@ -94,7 +94,8 @@ def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
     if admitted.recall.cautious:
         agent, outcome = cautious(agent, outcome)
     memories = open_memories(admitted.recall, asking_of(request, tenant), library.organisation)
-    holdings = Holdings(request.sources, run.options, Vocabulary.of(library.vocabulary), request.catalog, request.today)
+    vocabulary = Vocabulary.of(library.vocabulary)
+    holdings = Holdings(request.sources, run.options, vocabulary, request.catalog, request.today, request.access)
     job = Job(memories.reworded, holdings, frozenset(admitted.tools), memories)
     planner, blank = _planner(request, outcome, job, library.organisation)
     return Assignment(
