@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint bench lock
 
 demo: $(VENV)/.installed
 	$(BIN)/milliner demo
@@ -15,6 +15,12 @@ lint: $(VENV)/.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# On an idle machine. It takes a few minutes, and writes 200 MB under the temporary folder.
+bench: $(VENV)/.installed
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/uv run --quiet --no-project --python $(BIN)/python --with-editable . \
+		--with langgraph --with langgraph-checkpoint-sqlite benchmarks/steps.py
 
 # Run after changing the dependencies in pyproject.toml.
 lock: $(BIN)/uv

@@ -40,7 +40,8 @@ class Assignment:
         return [skill for skill in attaching if skill.metadata.covers(self.occasion.at(stage))]
 
     def rules(self, stage: Stage) -> dict[str, Rule]:
-        return {name: rule for name, rule in self.library.rules.items() if rule.scope.covers(self.occasion.at(stage))}
+        occasion = self.occasion.at(stage)
+        return {name: rule for name, rule in self.library.rules.items() if rule.scope.covers(occasion)}
 
     def scope(self, run: Run) -> Scope:
         """For the action that the run has just decided on. A hat that lists tools is held to them."""

@@ -1,6 +1,7 @@
 """Builds what a model is sent, from the journal alone: stable text first, and compacted to fit."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from milliner.agent import stages
@@ -92,6 +93,8 @@ def _seed(step: Step, whole: bool, progress: Progress | None) -> str:
         is_whole = isinstance(step.output, Composed) or (whole and step.decided.stage == progress.stage)
         return (summary if is_whole else headline)(bare(step.output) if isinstance(step.output, Found) else step.output)
     call = f"{fenced(tame(step.action.model_dump_json(), LONGEST_REPLY))}\n" if step.action and whole else ""
+    if isinstance(step.output, Found) and step.output.advice:
+        step = replace(step, output=step.output.model_copy(update={"advice": f"If this fits: {step.output.advice}"}))
     return call + _outcome(step, whole)
 
 

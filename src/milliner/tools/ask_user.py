@@ -20,6 +20,7 @@ class Question(Frozen):
 
 @tool
 def ask_user(arguments: Question, scope: Scope) -> Asked:
-    """Pause, when the request has readings that would give different answers. Offer them as options.
+    """Pause, when the request has readings that would give different answers. Offer them as options, with no
+    quantity in them; to get a threshold, ask with none.
     Not for what the catalog or a query can settle."""
     return Asked(clarification=Clarification(question=arguments.question, options=arguments.options))

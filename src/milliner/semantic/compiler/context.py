@@ -87,12 +87,16 @@ class Context:
     def fetch(self, select: exp.Select) -> Records:
         """Run a statement whose figures reach the result, and so belongs in its lineage."""
         self.statements.append(self._render(select))
-        return self._connection.select(self.statements[-1])
+        return self._once(self.statements[-1])
 
     def probe(self, select: exp.Select) -> Records:
-        key = (next(iter(self.tables.values())).connection, self._render(select))
+        return self._once(self._render(select))
+
+    def _once(self, statement: str) -> Records:
+        """Within a run, every split of a figure shares one total, and a report's sections share their splits."""
+        key = (next(iter(self.tables.values())).connection, statement)
         if key not in self.probes:
-            self.probes[key] = self._connection.select(key[1])
+            self.probes[key] = self._connection.select(statement)
         return self.probes[key]
 
     def _render(self, select: exp.Select) -> str:
