@@ -1,6 +1,6 @@
 """An analyst for business data whose every figure comes from stored evidence.
 
-The names here are the whole public API. Every submodule is internal, and may change in any release.
+The names here and in `milliner.extensions` are the whole public API. The rest may change in any release.
 """
 
 import importlib

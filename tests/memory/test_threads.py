@@ -1,6 +1,6 @@
 import pytest
 
-from tests.grocer import NORTH, answer, ask, books, converse, load
+from tests.grocer import NORTH, answer, ask, books, command, converse, load
 
 EARLIER = "date,region,product,revenue,cost\n2024-02-10,North,Quinces,70,1\n2024-03-10,North,Quinces,90,1\n"
 
@@ -65,4 +65,5 @@ def test_a_model_is_told_the_thread_without_its_figures_or_identifiers(tmp_path,
 
     assert "revenue for South in May 2025" in exchange.told(0) and exchange.told(0).count("[redacted]") == 3
     assert not any(secret in exchange.told(0) for secret in ("1,200", "1200", "kit@", "hunter2", "7946"))
-    assert len(load(exchange.outcome.run_id).admitted.recall.turns) == 2
+    turns = load(exchange.outcome.run_id).admitted.recall.turns
+    assert len(turns) == 2 and turns[0] in command("runs", "show", exchange.outcome.run_id).out

@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from milliner.agent.budgets import NEARLY_FULL, Spending, occupancy
 from milliner.agent.events import Delivered
 from milliner.agent.runs import Run, Step
+from milliner.cli.memories import memories_used
 from milliner.cli.screen import say, table, text
 from milliner.cli.terminal import grid_table, sentence_text
 from milliner.errors import InvalidInput
@@ -54,6 +55,7 @@ def _header(run: Run) -> Iterator[RenderableType]:
     is_priced = all(step.decided.decision.usage.cost is not None for step in run.model_steps)
     cost = f"${spent.cost:.4f}" if is_priced else "unknown, since the model has no list price"
     yield f"Reasoner: {reasoner_of(run)}. Tokens: {spent.tokens:,}. Cost: {cost}."
+    yield from memories_used(run)
 
 
 def _row(number: int, step: Step, run: Run) -> list[object]:

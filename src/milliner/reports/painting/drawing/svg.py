@@ -1,5 +1,7 @@
 """Renders a chart, and ties each of its marks to a cell."""
 
+import json
+from functools import lru_cache
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -12,8 +14,7 @@ VEGAS_OWN = ("class", "role", "aria-roledescription", "aria-hidden", "pointer-ev
 
 
 def draw(chart: Chart, width: int, height: int) -> str:
-    drawn = require("vl_convert", "reports").vegalite_to_svg(specify(chart, width, height), allowed_base_urls=[])
-    root = ElementTree.fromstring(drawn)
+    root = ElementTree.fromstring(_rendered(json.dumps(specify(chart, width, height))))
     descriptions = _descriptions(chart)
     for element in list(root.iter()):
         element.tag = element.tag.removeprefix(f"{{{NAMESPACE}}}")
@@ -23,6 +24,12 @@ def draw(chart: Chart, width: int, height: int) -> str:
             _cite(element, key, descriptions[key])
     root.attrib |= {"xmlns": NAMESPACE, "role": "group", "aria-label": chart.title}
     return ElementTree.tostring(root, encoding="unicode")
+
+
+@lru_cache(maxsize=64)
+def _rendered(specification: str) -> str:
+    """Verifying a file paints it a second time."""
+    return str(require("vl_convert", "reports").vegalite_to_svg(specification, allowed_base_urls=[]))
 
 
 def _descriptions(chart: Chart) -> dict[str, str]:
