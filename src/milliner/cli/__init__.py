@@ -10,11 +10,13 @@ from milliner.cli import (
     admin,
     asking,
     demo,
+    evaluating,
     packing,
     people,
     proposals,
     registry,
     remembering,
+    replaying,
     rotating,
     runs,
     serving,
@@ -35,6 +37,8 @@ app.add_typer(remembering.app)
 app.add_typer(demo.app)
 app.add_typer(sources.app)
 app.add_typer(serving.app)
+app.add_typer(evaluating.app)
+runs.app.add_typer(replaying.app)
 app.add_typer(runs.app, name="runs")
 app.add_typer(registry.app, name="registry")
 app.add_typer(proposals.app, name="proposals")

@@ -1,4 +1,4 @@
-"""runs list, show, verify and resume."""
+"""runs list, show and resume."""
 
 from typing import Annotated
 
@@ -45,16 +45,6 @@ def show(
         show_artifact(run, artifact)
     else:
         show_timeline(run)
-
-
-@app.command()
-def verify(run_id: o.RunId, tenant: o.TenantName = DEFAULT_TENANT) -> None:
-    """Check that no event of a run was edited, removed or reordered."""
-    with open_tenant(tenant) as opened:
-        chain = Journal(opened).verify(run_id)
-    if chain.fault:
-        raise MillinerError(f"The journal of run {run_id} has been tampered with: {chain.fault}.")
-    print(f"Run {run_id} is intact: {chain.length} events, ending in {chain.head.hex()}.")
 
 
 @app.command()
