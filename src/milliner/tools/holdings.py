@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 from milliner.errors import InvalidInput
 from milliner.registry.access import Access
-from milliner.semantic.building import build_catalog
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.documents import Passage, read_passages
 from milliner.sources.opening import open_sources
 from milliner.sources.tables import Data, ReadOptions
+from milliner.store.tenancy import Tenant
+from milliner.tools.catalogs import catalog_of
 
 if TYPE_CHECKING:
     from milliner.semantic.narrowing.views import View
@@ -30,6 +31,8 @@ class Holdings:
     authored: str | None
     today: date
     access: Access = field(default_factory=Access.model_construct)
+    keeper: Tenant | None = None
+    """Whose store keeps the inferred catalog."""
 
     @cached_property
     def data(self) -> Data:
@@ -38,7 +41,7 @@ class Holdings:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return self._view.catalog if self._view else build_catalog(self.data, self.vocabulary, self.authored)
+        return self._view.catalog if self._view else catalog_of(self.data, self.vocabulary, self.authored, self.keeper)
 
     @property
     def disclosures(self) -> tuple[str, ...]:

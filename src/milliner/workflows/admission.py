@@ -95,7 +95,9 @@ def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
         agent, outcome = cautious(agent, outcome)
     memories = open_memories(admitted.recall, asking_of(request, tenant), library.organisation)
     vocabulary = Vocabulary.of(library.vocabulary)
-    holdings = Holdings(request.sources, run.options, vocabulary, request.catalog, request.today, request.access)
+    holdings = Holdings(
+        request.sources, run.options, vocabulary, request.catalog, request.today, request.access, tenant
+    )
     job = Job(memories.reworded, holdings, frozenset(admitted.tools), memories)
     planner, blank = _planner(request, outcome, job, library.organisation)
     return Assignment(
