@@ -11,6 +11,7 @@ from milliner.cli import (
     asking,
     demo,
     evaluating,
+    mcp,
     packing,
     people,
     proposals,
@@ -37,6 +38,7 @@ app.add_typer(remembering.app)
 app.add_typer(demo.app)
 app.add_typer(sources.app)
 app.add_typer(serving.app)
+app.add_typer(mcp.app)
 app.add_typer(evaluating.app)
 runs.app.add_typer(replaying.app)
 app.add_typer(runs.app, name="runs")

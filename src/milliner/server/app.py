@@ -11,6 +11,7 @@ from milliner.errors import InvalidInput
 from milliner.server import api, pages
 from milliner.server.dispatch import Dispatcher
 from milliner.server.guards import guarded
+from milliner.server.mcp import remote
 from milliner.server.oversight import authorise, oversee
 from milliner.server.reception import Reception
 from milliner.server.tokens import open_tokens
@@ -33,6 +34,7 @@ def create_app(reception: Reception) -> FastAPI:
     app.state.reception = reception
     app.get("/healthz")(health)
     app.include_router(api.router)
+    app.include_router(remote.router)
     app.include_router(pages.router)
     return app
 

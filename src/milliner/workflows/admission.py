@@ -12,6 +12,7 @@ from milliner.errors import InvalidInput
 from milliner.evidence.formats import listed
 from milliner.memory.recall import open_memories
 from milliner.memory.standing import cautious
+from milliner.reasoners.guests import GUEST, AbsentGuest
 from milliner.reasoners.interface import Reasoner
 from milliner.reasoners.planner.reasoner import answer_question, check_sources
 from milliner.reasoners.provider.adapter import ProviderReasoner
@@ -108,10 +109,16 @@ def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
         occasion=Occasion(outcome.name, job.request, tuple(map(_source_name, request.sources))),
         holdings=holdings,
         planner=planner,
-        model=ProviderReasoner(admitted.models, tool_calls=request.tool_calls) if admitted.models else None,
+        model=_model(admitted),
         memories=memories,
         blank=blank,
     )
+
+
+def _model(admitted: Admitted) -> Reasoner | None:
+    if GUEST in admitted.models.values():
+        return AbsentGuest()
+    return ProviderReasoner(admitted.models, tool_calls=admitted.request.tool_calls) if admitted.models else None
 
 
 def _planner(

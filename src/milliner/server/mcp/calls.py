@@ -1,0 +1,117 @@
+"""The tools that start and follow runs, and the way from any other call to a step of a run."""
+
+import threading
+from collections.abc import Mapping
+from datetime import date
+from typing import Annotated, Any, Literal
+from weakref import WeakValueDictionary
+
+from pydantic import Field
+
+from milliner.errors import InvalidInput
+from milliner.frozen import Frozen
+from milliner.reasoners.interface import Action
+from milliner.server.mcp.hosts import PACK_REQUEST, Host, Order
+from milliner.workflows.admission import LONGEST_REQUEST
+from milliner.workflows.hosting import Standing, is_guests, take_turn
+
+RunId = Annotated[str, Field(pattern=r"^[0-9A-Za-z-]{1,64}$")]
+Words = Annotated[str, Field(min_length=1, max_length=LONGEST_REQUEST)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Today = Annotated[date, Field(ge=date(1900, 1, 1), lt=date(3000, 1, 1))]
+
+_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+_locking = threading.Lock()
+
+
+class Call(Frozen):
+    """A subclass's docstring is its tool's description."""
+
+    def carry_out(self, host: Host) -> Standing:
+        raise NotImplementedError
+
+
+class Question(Call):
+    question: Words = Field(description="The user's own words.")
+    thread: Name | None = Field(None, description="Any name. Questions that share it may follow up on each other.")
+    today: Today | None = Field(None, description='The day that "last quarter" counts from.')
+
+    @property
+    def order(self) -> Order:
+        return {"text": self.question, "thread": self.thread, "today": self.today}
+
+
+class Ask(Question):
+    """Have Milliner answer a question about the business's data, with every figure from stored evidence.
+    Pass its figures and gaps on as they are. If it declines, try begin."""
+
+    def carry_out(self, host: Host) -> Standing:
+        return Standing(host.start(self.order, "html"))
+
+
+class Begin(Question):
+    """Work out an answer yourself. Gives a run_id, the catalog and any evidence so far. Then call query and the
+    other tools with that run_id, one at a time, and end with answer."""
+
+    def carry_out(self, host: Host) -> Standing:
+        return step(host, host.admit(self.order).id)
+
+
+class Pack(Call):
+    """Build the management pack for a period. Gives its key figures, and where the file is."""
+
+    period: Name | None = Field(None, description="Such as 2025-06. By default, the latest complete month.")
+    audience: Name | None = Field(None, description="board, leadership or department.")
+    format: Literal["html", "pdf", "xlsx", "pptx"] = "html"
+    today: Today | None = None
+
+    def carry_out(self, host: Host) -> Standing:
+        order = {"text": PACK_REQUEST, "outcome": "pack", **self.model_dump(exclude={"format"})}
+        return Standing(host.start(order, self.format))
+
+
+class OfRun(Call):
+    run_id: RunId
+
+
+class Reply(OfRun):
+    """Give the user's answer to the question that a run paused on. Ask them: never choose for them."""
+
+    answer: Words = Field(description="One of the options, its number, or the user's own words.")
+
+    def carry_out(self, host: Host) -> Standing:
+        if not is_guests(host.load(self.run_id)):
+            return Standing(host.reply(self.run_id, self.answer))
+        with _lock_of(self.run_id), host.desk_for(self.run_id) as (desk, run):
+            return take_turn(desk, desk.note_reply(run.id, self.answer))
+
+
+class GetRun(OfRun):
+    """How a run stands, and its answer if it has one."""
+
+    def carry_out(self, host: Host) -> Standing:
+        return Standing(host.load(self.run_id))
+
+
+CALLS: Mapping[str, type[Call]] = {"ask": Ask, "pack": Pack, "reply": Reply, "get_run": GetRun, "begin": Begin}
+
+
+def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> Standing:
+    """The arguments go to the executor unread, so that it refuses them as it would any model's."""
+    if tool not in (offer.name for offer in host.tools()):
+        raise InvalidInput("There is no such tool. List them again.")
+    if "run_id" not in arguments:
+        raise InvalidInput(f"{tool} is a step of a run. Call begin, and pass the run_id that it gives.")
+    action = Action(tool=tool, arguments={name: value for name, value in arguments.items() if name != "run_id"})
+    return step(host, OfRun(run_id=arguments["run_id"]).run_id, action)
+
+
+def step(host: Host, run_id: str, action: Action | None = None) -> Standing:
+    with _lock_of(run_id), host.desk_for(run_id) as (desk, run):
+        return take_turn(desk, run, action)
+
+
+def _lock_of(run_id: str) -> threading.Lock:
+    """Clients send several calls at once, and a run's decisions are serial."""
+    with _locking:
+        return _locks.setdefault(run_id, threading.Lock())

@@ -1,0 +1,38 @@
+"""What differs between a server over stdio and one over HTTP: who the user is, and where the work is done."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from milliner.agent.runs import Run
+from milliner.reasoners.interface import ToolOffer
+from milliner.workflows.desk import Desk
+
+Order = Mapping[str, Any]
+"""The fields of a request that a client may set. None is a source, a path or a model."""
+PACK_REQUEST = "Build the management pack"
+
+
+class Host(Protocol):
+    """All but `settled` block."""
+
+    def tools(self) -> list[ToolOffer]: ...
+
+    def start(self, order: Order, format: str) -> Run:
+        """With Milliner's own reasoner."""
+
+    def reply(self, run_id: str, text: str) -> Run: ...
+
+    def admit(self, order: Order) -> Run:
+        """With the client's."""
+
+    def load(self, run_id: str) -> Run:
+        """Only a run that this client may see."""
+
+    def desk_for(self, run_id: str) -> AbstractContextManager[tuple[Desk, Run]]:
+        """Only for a run that this client may work on now."""
+
+    def file_of(self, run: Run, format: str) -> str:
+        """Where a finished report can be had."""
+
+    async def settled(self, run: Run) -> Run: ...

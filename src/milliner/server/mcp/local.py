@@ -1,0 +1,89 @@
+"""Over stdio: one user, and the sources that the command line named."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import anyio
+from mcp.server.stdio import stdio_server
+
+from milliner.agent.events import Request
+from milliner.agent.runs import Run
+from milliner.errors import InvalidInput
+from milliner.reasoners.interface import ToolOffer
+from milliner.server.mcp.hosts import Order
+from milliner.server.mcp.protocol import server_for
+from milliner.store.home import open_tenant
+from milliner.store.tenancy import Tenant
+from milliner.workflows.desk import Desk
+from milliner.workflows.hosting import admit_guest, guest_tools
+from milliner.workflows.publishing import settle_file
+from milliner.workflows.requests import prepare
+
+
+@dataclass(frozen=True)
+class Local:
+    tenant: str
+    user: str
+    sources: tuple[str, ...]
+    folder: Path
+    settings: Mapping[str, Any]
+
+    def tools(self) -> list[ToolOffer]:
+        with open_tenant(self.tenant) as tenant:
+            return guest_tools(tenant)
+
+    def start(self, order: Order, format: str) -> Run:
+        with open_tenant(self.tenant) as tenant:
+            request = self._request(tenant, {**order, "format": format})
+            if request.outcome:  # before the work, refuse a folder in which the file would be read as data
+                settle_file(request.model_copy(update={"out": str(self.folder / f"pack.{format}")}), "pack", True)
+            return Desk(tenant).start(request)
+
+    def reply(self, run_id: str, text: str) -> Run:
+        with self.desk_for(run_id) as (desk, run):
+            return desk.reply(run.id, text)
+
+    def admit(self, order: Order) -> Run:
+        with open_tenant(self.tenant) as tenant:
+            return admit_guest(self._request(tenant, {**order, "format": "html"}), tenant)
+
+    def load(self, run_id: str) -> Run:
+        with self.desk_for(run_id) as (_, run):
+            return run
+
+    @contextmanager
+    def desk_for(self, run_id: str) -> Iterator[tuple[Desk, Run]]:
+        """The store may hold runs over other sources, which this client was not given."""
+        with open_tenant(self.tenant) as tenant:
+            run = Desk(tenant).load(run_id)
+            if (run.admitted.request.user, run.admitted.request.sources) != (self.user, self.sources):
+                raise InvalidInput(f"Run {run_id} is another user's, or over other sources.")
+            yield Desk(tenant), run
+
+    def file_of(self, run: Run, format: str) -> str:
+        from milliner.reports.painting import save
+
+        assert run.painted
+        path = self.folder / f"{run.admitted.outcome}-{run.id}.{run.painted.format}"
+        if not path.exists():
+            save(path, run.painted.content)
+        return str(path)
+
+    async def settled(self, run: Run) -> Run:
+        return run
+
+    def _request(self, tenant: Tenant, order: Order) -> Request:
+        given = {name: value for name, value in order.items() if value is not None}
+        return prepare(tenant, data=self.sources, user=self.user, **{**self.settings, **given})
+
+
+def serve(host: Local) -> None:
+    async def listen() -> None:
+        server = server_for(host)
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    anyio.run(listen)

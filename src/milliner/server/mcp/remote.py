@@ -1,0 +1,103 @@
+"""Over HTTP: the API's tokens, policy and limits. No session is kept, so any server can take any call."""
+
+import threading
+from collections import Counter as Tally
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Response
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.types import Receive, Scope, Send
+
+from milliner.agent.runs import Run
+from milliner.reasoners.interface import ToolOffer
+from milliner.server.counter import Counter, visible_run
+from milliner.server.following import settled
+from milliner.server.limits import SECONDS_TO_WAIT_FOR_A_PLACE
+from milliner.server.mcp.hosts import Order
+from milliner.server.mcp.protocol import server_for
+from milliner.server.oversight import authorise, oversee
+from milliner.server.people import Caller
+from milliner.server.reception import Bearer
+from milliner.server.refusals import Forbidden, OverLimit
+from milliner.workflows.desk import Desk
+from milliner.workflows.hosting import admit_guest, guest_tools, is_guests
+
+router = APIRouter(include_in_schema=False)
+_turns: Tally[str] = Tally()
+_counting = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Remote:
+    counter: Counter
+
+    def tools(self) -> list[ToolOffer]:
+        with self.counter.open() as (tenant, caller):
+            return guest_tools(tenant) if caller.may("ask") else []
+
+    def start(self, order: Order, format: str) -> Run:
+        if "outcome" in order:
+            return self.counter.pack(order["period"], order["audience"], order["today"])
+        return self.counter.ask(order["text"], order["today"], order["thread"])
+
+    def reply(self, run_id: str, text: str) -> Run:
+        return self.counter.reply(run_id, text)
+
+    def admit(self, order: Order) -> Run:
+        with self.counter.open("ask") as (tenant, caller), _place(caller), tenant.database.transaction():
+            run = admit_guest(self.counter._request(tenant, caller, order), tenant)
+            authorise(tenant, run)
+            return run
+
+    def load(self, run_id: str) -> Run:
+        return self.counter.load(run_id)
+
+    @contextmanager
+    def desk_for(self, run_id: str) -> Iterator[tuple[Desk, Run]]:
+        with self.counter.open("ask") as (tenant, caller), _place(caller):
+            run = visible_run(tenant, caller, run_id)
+            if not caller.made(run.admitted.request):
+                raise Forbidden("Only the person who asked may work on a run.")
+            authorise(tenant, run)
+            with oversee(tenant, run) as watch:
+                yield Desk(tenant, watch), run
+
+    def file_of(self, run: Run, format: str) -> str:
+        return f"/v1/runs/{run.id}/files/{format}"
+
+    async def settled(self, run: Run) -> Run:
+        return run if is_guests(run) else await settled(self.counter, run)
+
+
+@contextmanager
+def _place(caller: Caller) -> Iterator[None]:
+    """Counted in this process alone: a place in the store would be held for ever by a client that went away."""
+    with _counting:
+        if _turns[caller.tenant] >= (most := caller.limits.runs_at_once):
+            message = f"{caller.tenant} may have {most:,} calls going at once. Wait for one to end."
+            raise OverLimit(message, SECONDS_TO_WAIT_FOR_A_PLACE)
+        _turns[caller.tenant] += 1
+    try:
+        yield
+    finally:
+        with _counting:
+            _turns[caller.tenant] -= 1
+
+
+class _Exchange(Response):
+    """Hands the request to an MCP server that knows only this caller."""
+
+    def __init__(self, counter: Counter) -> None:
+        super().__init__()
+        self._manager = StreamableHTTPSessionManager(server_for(Remote(counter)), json_response=True, stateless=True)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with self._manager.run():
+            await self._manager.handle_request(scope, receive, send)
+
+
+@router.post("/mcp")
+async def exchange(counter: Bearer) -> Response:
+    return _Exchange(counter)
