@@ -8,8 +8,10 @@ import pytest
 
 import milliner
 from milliner.evals.cases import Case
+from milliner.evals.evaluation import evaluate
 from milliner.evals.intervals import paired, wilson
 from milliner.evals.matching import mark
+from milliner.evals.scoring import Configuration
 from milliner.store.home import open_tenant
 from milliner.workflows.outcomes import Outcome, Table
 from tests.grocer import AMBIGUOUS_DATES, NORTH, SALES, answer, ask, books, command, overlay, words, write
@@ -112,6 +114,11 @@ def test_an_evaluation_has_the_tenants_definitions_and_none_of_its_memory(tmp_pa
     before = store()
     assert marks(evaluated(tmp_path, JARGON, {**RIGHT, "question": "NSV"})[1]) == ["unanswered", "right"]
     assert store() == before
+
+
+def test_an_evaluation_never_opens_a_shared_store(monkeypatch):
+    monkeypatch.setenv("MILLINER_DATABASE_URL", "not one that could be opened")
+    assert evaluate([Case(**RIGHT)], Configuration({})).right == 1
 
 
 def test_a_models_calls_and_refusals_are_counted(tmp_path):

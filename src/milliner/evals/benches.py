@@ -1,14 +1,16 @@
 """A store apart, where definitions can be tried without reading or feeding anyone's memory."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from milliner.errors import InvalidInput
 from milliner.registry.files import read_folder
 from milliner.registry.registry import OVERLAY, Registry
-from milliner.store.home import open_tenant
+from milliner.store.home import key_file
+from milliner.store.keys import Keyring, master_key
+from milliner.store.sqlite import Sqlite
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import Document, Versions
 
@@ -38,6 +40,14 @@ def scratch_home(kept: Path | None = None) -> Iterator[Path]:
 @contextmanager
 def bench(home: Path, name: str, overlay: Document) -> Iterator[Tenant]:
     """A new tenant that has those definitions, and nothing else."""
-    with open_tenant(name, home) as tenant:
+    with open_apart(home, name) as tenant:
         Versions(tenant).save({OVERLAY: overlay})
         yield tenant
+
+
+@contextmanager
+def open_apart(home: Path, name: str) -> Iterator[Tenant]:
+    """Always a file in that folder, even where the real store is a shared database."""
+    with closing(Sqlite(home / "data" / "milliner.db")) as database:
+        keyring = Keyring(database, master_key(key_file(home), create=True))
+        yield Tenant(name, keyring.obtain(f"tenant/{name}", keyring.master), database, keyring)

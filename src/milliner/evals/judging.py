@@ -11,6 +11,7 @@ from pydantic import ConfigDict, StrictBool, ValidationError
 
 from milliner.agent.events import Admitted, Decided, Delivered, Event, Executed, Failed, Request, encode
 from milliner.errors import MillinerError
+from milliner.evals.benches import open_apart
 from milliner.evals.intervals import wilson
 from milliner.evidence.answers import Answer
 from milliner.evidence.sentences import Sentence
@@ -18,7 +19,6 @@ from milliner.frozen import Frozen
 from milliner.reasoners.interface import Brief, Decision, Reasoner, ToolOffer
 from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.registry.definitions import Stage
-from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 from milliner.tools.outputs import Checked
 from milliner.tools.summaries import fenced, tame
@@ -84,13 +84,13 @@ class Judge:
 
     def judge(self, exhibits: Sequence[Exhibit]) -> list[Judgement]:
         reasoner = ProviderReasoner({"standard": self.model}, tool_calls=self.tool_calls)
-        with open_tenant(TENANT, self.home):
+        with open_apart(self.home, TENANT):
             pass  # Its key is made once, before the threads need it.
         with ThreadPoolExecutor(AT_ONCE) as pool:
             return list(pool.map(lambda exhibit: self._one(_brief(exhibit), reasoner), exhibits))
 
     def _one(self, brief: Brief, reasoner: Reasoner) -> Judgement:
-        with open_tenant(TENANT, self.home) as tenant:
+        with open_apart(self.home, TENANT) as tenant:
             journal = Journal(tenant)
             run_id = journal.begin(TENANT, encode(self._admitted(brief)))
             try:
