@@ -1,7 +1,6 @@
 """proposals list, show, approve and reject."""
 
 import shlex
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -34,10 +33,11 @@ def list_proposals(tenant: o.TenantName = DEFAULT_TENANT) -> None:
 def show(proposal_id: ProposalId, tenant: o.TenantName = DEFAULT_TENANT) -> None:
     """A draft in full, with the runs and the samples behind it."""
     from milliner.cli.screen import say
+    from milliner.learning.diffs import visible
     from milliner.learning.mining import find
 
     with open_tenant(tenant) as opened:
-        say(*map(_visible, _described(find(opened, proposal_id))))
+        say(*map(visible, _described(find(opened, proposal_id))))
 
 
 @app.command()
@@ -89,8 +89,3 @@ def _described(proposal: Proposal) -> Iterator[str]:
         yield f"Recorded cases: {len(draft.cases)}. Approval writes their rows into the overlay, as its tests."
     for sample in proposal.samples:
         yield from (f"Run {sample.run}", f"  In:  {sample.given}", *[f"  Out: {sample.gave}"] * bool(sample.gave))
-
-
-def _visible(text: str) -> str:
-    """A reviewer must see all that a model will, so a character without a shape is spelled out."""
-    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in ("Cf", "Co") else c for c in text)

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from milliner.server.api import data, runs
+from milliner.server.api import data, reviews, runs
 from milliner.workflows.outcomes import Outcome
 
 REFUSALS = {
@@ -20,5 +20,5 @@ REFUSALS = {
 router = APIRouter(
     prefix="/v1", responses={status: {"model": Outcome, "description": text} for status, text in REFUSALS.items()}
 )
-router.include_router(runs.router)
-router.include_router(data.router)
+for part in (runs, data, reviews):
+    router.include_router(part.router)

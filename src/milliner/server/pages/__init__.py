@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from milliner.server.pages import data, rendering, runs, sessions
+from milliner.server.pages import data, rendering, reviews, runs, sessions
 
 router = APIRouter(include_in_schema=False)
-for part in (rendering, sessions, runs, data):
+for part in (rendering, sessions, runs, data, reviews):
     router.include_router(part.router)

@@ -6,6 +6,8 @@ from fastapi import APIRouter, Form, Header, Response
 
 from milliner.agent.budgets import Spending
 from milliner.errors import InvalidInput
+from milliner.memory.canaries import Opinion
+from milliner.server import reviews
 from milliner.registry.registry import Registry
 from milliner.reports.drafting import matrix_of
 from milliner.server.api.fields import Name, RunId
@@ -59,9 +61,7 @@ def build_pack(visit: Submitting, once: Text, period: Text = "", audience: Text 
 
 @router.get("/runs/{run_id}")
 def show_run(run_id: RunId, visit: Reading) -> Response:
-    run = visit.counter.load(run_id)
-    about = {"is_report": is_report(run), "is_own": visit.caller.made(run.admitted.request), "spent": Spending.of(run)}
-    return visit.page("run", run=run, state=state_of(run), steps=steps_of(run), **about)
+    return _run_page(visit, run_id, [])
 
 
 @router.get("/runs/{run_id}/steps")
@@ -90,10 +90,22 @@ def reply(run_id: RunId, visit: Submitting, once: Text, answer: Text = "") -> Re
     return redirect(f"/runs/{run_id}")
 
 
+@router.post("/runs/{run_id}/feedback")
+def give_feedback(run_id: RunId, visit: Submitting, opinion: Annotated[Opinion, Form()], text: Text = "") -> Response:
+    return _run_page(visit, run_id, reviews.feed_back(visit.counter, run_id, opinion, text))
+
+
 @router.post("/runs/{run_id}/cancel")
 def cancel(run_id: RunId, visit: Submitting) -> Response:
     visit.counter.cancel(run_id)
     return redirect(f"/runs/{run_id}")
+
+
+def _run_page(visit: Visit, run_id: str, effects: list[str]) -> Response:
+    run = visit.counter.load(run_id)
+    about = {"is_report": is_report(run), "is_own": visit.caller.made(run.admitted.request), "spent": Spending.of(run)}
+    opinion = {"run_id": run.id, "feedback": reviews.own_feedback(visit.counter, run.id), "effects": effects}
+    return visit.page("run", run=run, state=state_of(run), steps=steps_of(run), **about, **opinion)
 
 
 def _ask_page(visit: Visit, status: int = 200, question: str = "", problem: str | None = None) -> Response:

@@ -8,7 +8,20 @@ for (const time of document.querySelectorAll("time")) {
 addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  if (event.target.dataset.replaces) submitInPlace(event);
 });
+
+// The answer stays as the reader left it. Only one part of the page that comes back is taken.
+async function submitInPlace(event) {
+  event.preventDefault();
+  const form = event.target;
+  const body = new URLSearchParams(new FormData(form, event.submitter));
+  const response = await fetch(form.action, { method: "POST", body, headers: { Accept: "text/html" } });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const part = page.querySelector(form.dataset.replaces);
+  if (part) one(form.dataset.replaces).replaceWith(part);
+  else one("main").replaceWith(page.querySelector("main"));
+}
 
 // A painted page, by the contract in docs/formats.md.
 function host(frame) {

@@ -1,0 +1,67 @@
+"""Feedback, lessons and proposals."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from milliner.frozen import Frozen
+from milliner.memory.canaries import Opinion
+from milliner.server import reviews
+from milliner.server.api.fields import Body, RunId
+from milliner.server.reception import Bearer
+from milliner.server.reviews import LessonSummary, ProposalSummary
+from milliner.workflows.feedback import LONGEST_CORRECTION
+
+router = APIRouter(tags=["learning"])
+Owner = Annotated[str | None, Query(description="The lesson's `user`. Leave it out for a shared one.")]
+
+
+class Feedback(Body):
+    opinion: Opinion
+    text: str = Field("", max_length=LONGEST_CORRECTION)
+    """A correction's words, such as: turnover means net revenue."""
+
+
+class Effects(Frozen):
+    effects: list[str]
+
+
+class Rejection(Body):
+    why: str = Field("", max_length=LONGEST_CORRECTION)
+
+
+@router.post("/runs/{run_id}/feedback")
+def give_feedback(run_id: RunId, body: Feedback, counter: Bearer) -> Effects:
+    """Accept, reject or correct a run. It changes what is remembered for the caller, and for nobody else."""
+    return Effects(effects=reviews.feed_back(counter, run_id, body.opinion, body.text))
+
+
+@router.get("/lessons")
+def list_lessons(counter: Bearer) -> list[LessonSummary]:
+    """The caller's own. A reviewer gets all of the tenant's."""
+    return reviews.lessons(counter)
+
+
+@router.post("/lessons/{lesson_id}/approve")
+def approve_lesson(lesson_id: str, counter: Bearer, user: Owner = None) -> LessonSummary:
+    """Share a lesson with the whole tenant, on canary."""
+    return reviews.share_lesson(counter, lesson_id, user)
+
+
+@router.post("/lessons/{lesson_id}/disable")
+def disable_lesson(lesson_id: str, counter: Bearer, user: Owner = None) -> LessonSummary:
+    """Turn off one's own lesson or, as a reviewer, any."""
+    return reviews.disable_lesson(counter, lesson_id, user)
+
+
+@router.get("/proposals")
+def list_proposals(counter: Bearer) -> list[ProposalSummary]:
+    """The skills, rules and tools that runs have suggested, each as a diff."""
+    return reviews.proposals(counter)
+
+
+@router.post("/proposals/{proposal_id}/reject")
+def reject_proposal(proposal_id: str, body: Rejection, counter: Bearer) -> ProposalSummary:
+    """Turn a proposal down. Approval writes to the tenant's overlay in git, so it is a command and not a route."""
+    return reviews.reject_proposal(counter, proposal_id, body.why)
