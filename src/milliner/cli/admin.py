@@ -11,7 +11,7 @@ from milliner.store.home import DEFAULT_TENANT, open_tenant
 from milliner.tools.holdings import shown_source
 from milliner.workflows.requests import absolute, tenant_sources
 
-app = typer.Typer(help="Manage a tenant's sources.")
+app = typer.Typer(help="Manage a tenant's sources, users, tokens and policy.")
 Source = Annotated[str, typer.Argument(help="A file, a folder or a database URL.")]
 
 

@@ -1,5 +1,6 @@
 """admin token, tokens, revoke, user, users, remove-user, issuer and policy. None of them loads the web server."""
 
+import sys
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
@@ -137,6 +138,7 @@ def show_policy(
 @policy.command("set")
 def set_policy(file: Path, tenant: o.TenantName = DEFAULT_TENANT) -> None:
     """Put a policy in force, from the next request on, as a new version."""
+    from milliner.server.inventory import check_columns
     from milliner.server.policy import Policies, parse_policy
 
     try:
@@ -144,7 +146,10 @@ def set_policy(file: Path, tenant: o.TenantName = DEFAULT_TENANT) -> None:
     except (OSError, UnicodeDecodeError) as error:
         raise InvalidInput(f"Cannot read {file} as UTF-8 text. Check the path.") from error
     with open_tenant(tenant) as opened:
-        print(f"Version {Policies(opened).save(parse_policy(text, str(file))).number} is in force in {tenant}.")
+        parsed = parse_policy(text, str(file))
+        if unchecked := check_columns(parsed, opened):
+            print(f"Warning: not all the sources open, so check these names: {', '.join(unchecked)}.", file=sys.stderr)
+        print(f"Version {Policies(opened).save(parsed).number} is in force in {tenant}.")
 
 
 @policy.command("history")

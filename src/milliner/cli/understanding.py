@@ -1,55 +1,38 @@
-"""What was understood from each source, for a person to check."""
+"""What was understood from each source, on a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 
 from milliner.cli.screen import say, table, text
-from milliner.semantic.catalog import Catalog, Entity, Field
-from milliner.sources.tables import Data, Table
-
-MOST_VALUES = 4
+from milliner.semantic.catalog import Catalog
+from milliner.sources.tables import Data
+from milliner.workflows.understanding import TableRead, understanding_of
 
 
 def show_understanding(data: Data, catalog: Catalog) -> None:
-    tables = {(source.connection, source.path or (source.name,)): source for source in data.tables}
-    for entity in catalog.entities.values():
-        say(*_table(entity, tables[entity.connection, entity.path], catalog), "")
-    _section("Joins", [f"{join.many} → {join.one}{_restriction(join.determines)}" for join in catalog.joins])
+    understood = understanding_of(data, catalog)
+    for read in understood.tables:
+        say(*_table(read), "")
+    _section("Joins", understood.joins)
     _section(
         "Metrics",
-        [f"{m.name} = {m.formula}{f'  ({m.assumption})' if m.assumption else ''}" for m in catalog.metrics.values()],
+        [f"{m.name} = {m.formula}{f'  ({m.assumption})' if m.assumption else ''}" for m in understood.metrics],
     )
-    _section("Documents", list(data.documents))
-    _section("Left out", [f"{source.origin}: {source.reason}" for source in data.unavailable])
+    _section("Documents", understood.documents)
+    _section("Left out", understood.left_out)
 
 
-def _table(entity: Entity, source: Table, catalog: Catalog) -> Iterator[RenderableType]:
-    fields = catalog.fields_of(entity.name)
-    yield text(f"{entity.name}: {entity.rows:,} rows from {entity.origin}", "bold")
+def _table(read: TableRead) -> Iterator[RenderableType]:
+    yield text(f"{read.name}: {read.rows:,} rows from {read.origin}", "bold")
     yield table(
-        ["Column", "Name", "Type", "Role", "Holds"], ([f.column, f.short, f.type, f.role, _holds(f)] for f in fields)
+        ["Column", "Name", "Type", "Role", "Holds"], ([c.column, c.name, c.type, c.role, c.holds] for c in read.columns)
     )
-    yield from (f"Note: {note}" for note in source.notes)
-    gaps = dict.fromkeys([*source.gaps, *entity.gaps, *(gap for field in fields for gap in field.gaps)])
-    yield from (f"Gap: {gap}" for gap in gaps)
-    yield from (f"To settle: {field.ambiguity.message}" for field in fields if field.ambiguity)
+    yield from (f"Note: {note}" for note in read.notes)
+    yield from (f"Gap: {gap}" for gap in read.gaps)
+    yield from (f"To settle: {message}" for message in read.to_settle)
 
 
-def _holds(field: Field) -> str:
-    facts = [f"{field.first} to {field.last}"] if field.first and not field.ambiguity else []
-    if field.values:
-        facts.append(", ".join([*field.values[:MOST_VALUES], *["…"] * (len(field.values) > MOST_VALUES)]))
-    facts += [field.unit.currency] if field.unit.currency else []
-    facts += [f"in units of {field.scale:,}"] * (field.scale != 1)
-    facts += [f"{field.blanks:,} blank"] * bool(field.blanks)
-    return "; ".join(facts)
-
-
-def _restriction(determines: tuple[str, ...] | None) -> str:
-    return "" if determines is None else f"  (its key repeats, so only for: {', '.join(determines) or 'nothing'})"
-
-
-def _section(title: str, lines: list[str]) -> None:
+def _section(title: str, lines: Sequence[str]) -> None:
     if lines:
         say(text(title, "bold"), *(f"  {line}" for line in lines), "")

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from milliner.agent.events import Delivered, Request
-from milliner.agent.runs import Run
+from milliner.agent.events import Delivered, Request, decode
+from milliner.agent.runs import Run, fold, load_run
+from milliner.agent.stages import REPORT_TOOLS
 from milliner.errors import InvalidInput, MillinerError
 from milliner.server.dispatch import Dispatcher
 from milliner.server.limits import Places, Spend
@@ -27,7 +28,7 @@ from milliner.workflows.requests import prepare, tenant_sources
 
 PACK_REQUEST = "Build the management pack"
 USUAL_WAIT = timedelta(seconds=30)
-MOST_SCANNED = 200
+MOST_SCANNED = 2000
 """How many runs one page may look at, however few of them it can show."""
 
 
@@ -85,16 +86,17 @@ class Counter:
 
     def runs(self, limit: int, before: str | None = None, *, mine: bool = False, packs: bool = False) -> RunPage:
         with self.open() as (tenant, caller):
-            ids = Journal(tenant).run_ids()
-            ids = (ids[ids.index(before) + 1 :] if before in ids else []) if before else ids
-            found: list[Run] = []
+            journal, found = Journal(tenant), []
+            try:
+                ids = journal.run_ids(MOST_SCANNED + 1, user=caller.user.name if mine else None, before=before)
+            except InvalidInput as error:
+                raise NotFound("There is no such run to page from.") from error
             for place, run_id in enumerate(ids, 1):
-                run = _readable(tenant, run_id)
-                if run and caller.sees(request := run.admitted.request):
-                    found += [run] * ((caller.made(request) or not mine) and (is_report(run) or not packs))
+                if run := _listed(journal, run_id, caller, packs):
+                    found.append(summary_of(run))
                 if place < len(ids) and (len(found) == limit or place == MOST_SCANNED):
-                    return RunPage(runs=tuple(map(summary_of, found)), next=run_id)
-        return RunPage(runs=tuple(map(summary_of, found)), next=None)
+                    return RunPage(runs=tuple(found), next=run_id)
+        return RunPage(runs=tuple(found), next=None)
 
     def _start(self, order: Mapping[str, Any], key: str | None) -> Run:
         with self.open("ask") as (tenant, caller):
@@ -131,11 +133,16 @@ def is_report(run: Run) -> bool:
     return isinstance(run.ending, Delivered) and run.painted is not None and not run.ending.answer.declined
 
 
-def _readable(tenant: Tenant, run_id: str) -> Run | None:
+def _listed(journal: Journal, run_id: str, caller: Caller, packs: bool) -> Run | None:
+    """Its first event rules most runs out. One that is erased or damaged is passed over."""
     try:
-        return Desk(tenant).load(run_id)
+        admitted = fold(run_id, [decode(journal.first(run_id))]).admitted
+        if not caller.sees(admitted.request) or (packs and not REPORT_TOOLS.intersection(admitted.tools)):
+            return None
+        run = load_run(journal, run_id)
     except MillinerError:
         return None
+    return run if is_report(run) or not packs else None
 
 
 def _admit(tenant: Tenant, caller: Caller, request: Request) -> Run:

@@ -78,16 +78,17 @@ class Policies:
         return self._versions.history(DOCUMENT)
 
     def current(self) -> AccessPolicy:
-        return self.version(len(self.history()))
+        return self._read(len(self.history()))
 
     def version(self, number: int) -> AccessPolicy:
         if number > len(self.history()):
             raise InvalidInput(f"The policy has no version {number}. See: milliner admin policy history")
+        return self._read(number)
+
+    def _read(self, number: int) -> AccessPolicy:
         return AccessPolicy.model_validate(self._versions.read(DOCUMENT, number)) if number else STANDARD
 
     def save(self, policy: AccessPolicy) -> Version:
-        if any(view.access != Access() for view in policy.views):
-            raise InvalidInput("This release cannot narrow what a user sees. Leave out rows, hidden and documents.")
         return self._versions.save({DOCUMENT: policy.model_dump(mode="json")})[DOCUMENT]
 
 
@@ -102,6 +103,6 @@ def parse_policy(text: str, origin: str) -> AccessPolicy:
 
 
 def policy_text(policy: AccessPolicy) -> str:
-    views = [{"to": list(view.to), **view.model_dump(mode="json", exclude_defaults=True)} for view in policy.views]
-    document = policy.model_dump(mode="json") | {"views": views}
+    document = policy.model_dump(mode="json")
+    document["views"] = [{"to": view.pop("to"), **view} for view in document["views"]]
     return yaml.safe_dump(document, sort_keys=False, allow_unicode=True, default_flow_style=None)

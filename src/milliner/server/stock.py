@@ -1,18 +1,14 @@
 """A tenant's data: what was understood from it, and the files that its admins upload."""
 
 from contextlib import closing
-from datetime import date
 
-from milliner.registry.registry import Registry
-from milliner.semantic.vocabulary import Vocabulary
 from milliner.server.counter import Counter
+from milliner.server.inventory import holdings_of
 from milliner.server.refusals import Conflict, NotFound
 from milliner.sources.documents import read_passages
 from milliner.sources.opening import open_sources
-from milliner.sources.tables import ReadOptions
 from milliner.sources.uploads import Upload, Uploads, check_name, memory_folder, place
-from milliner.tools.holdings import Holdings
-from milliner.workflows.requests import catalog_text, tenant_sources
+from milliner.workflows.requests import tenant_sources
 from milliner.workflows.understanding import Understanding, understanding_of
 
 LARGEST_UPLOAD = 25_000_000
@@ -21,13 +17,10 @@ ALL_UPLOADS = 200_000_000
 
 
 def understanding(counter: Counter) -> Understanding:
-    with counter.open("ask") as (tenant, _):
-        sources = tuple(tenant_sources(tenant).all().values())
-        vocabulary = Vocabulary.of(Registry(tenant).current()[0].vocabulary)
-    if not sources:
-        return Understanding()
-    with closing(Holdings(sources, ReadOptions(), vocabulary, catalog_text(None, sources), date.today())) as holdings:
-        return understanding_of(holdings.data, holdings.catalog)
+    with counter.open("ask") as (tenant, caller):
+        holdings = holdings_of(tenant, caller.access)
+    with closing(holdings):
+        return understanding_of(holdings.data, holdings.catalog) if holdings.sources else Understanding()
 
 
 def uploads(counter: Counter) -> list[Upload]:

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Header, Response
 from milliner.agent.budgets import Spending
 from milliner.errors import InvalidInput
 from milliner.memory.canaries import Opinion
-from milliner.server import reviews
 from milliner.registry.registry import Registry
 from milliner.reports.drafting import matrix_of
+from milliner.server import reviews
 from milliner.server.api.fields import Name, RunId
 from milliner.server.counter import is_report
 from milliner.server.files import Format, file_response

@@ -26,7 +26,7 @@ ACTIVITIES = {
     "propose_layout": "Laid out the pages",
     "compose_presentation": "Painted the pack",
 }
-FORMATS = {"pdf": "PDF", "xlsx": "Excel", "pptx": "PowerPoint", "html": "Web page"}
+FORMATS = {"pdf": "PDF", "xlsx": "Excel", "pptx": "PowerPoint", "html": "HTML"}
 REFUSALS = {403: "You cannot do that", 404: "Not found", 429: "A limit has been reached"}
 
 
