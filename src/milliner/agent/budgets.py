@@ -28,11 +28,12 @@ class Spending:
         steps = [step for step in run.steps if step.decided.actor != "platform"]
         usages = [(step.decided.decision.usage, step.decided.brief_tokens) for step in run.model_steps]
         costs = [usage.cost or Decimal() for usage, _ in usages]
+        tokens = [(usage.input_tokens or estimate) + usage.output_tokens for usage, estimate in usages]
         return cls(
             steps=len(steps),
             tool_calls=sum(step.action is not None for step in steps),
-            tokens=sum((usage.input_tokens or estimate) + usage.output_tokens for usage, estimate in usages),
-            cost=sum(costs, Decimal()),
+            tokens=sum(tokens) + sum(part.tokens for part in run.parts),
+            cost=sum(costs, Decimal()) + sum(part.cost for part in run.parts),
             dearest_call=max(costs, default=Decimal()),
             retries=sum(step.went_wrong for step in run.steps if step.decided.actor != "planner"),
             recent_steps=sum(1 for _ in takewhile(lambda step: step.reply is None, reversed(steps))),

@@ -12,7 +12,8 @@ from milliner.frozen import Frozen
 from milliner.memory.recall import Recall
 from milliner.reasoners.interface import Decision
 from milliner.registry.access import Access
-from milliner.registry.definitions import Stage, Tier
+from milliner.registry.definitions import Budget, Stage, Tier
+from milliner.semantic.query import Filter
 from milliner.sources.tables import ReadOptions
 from milliner.store.versions import Version
 from milliner.tools.outputs import Output
@@ -40,6 +41,9 @@ class Request(Frozen):
     period: str | None = None
     audience: str | None = None
     access: Access = Access.model_construct()
+    parent: str | None = Field(None, exclude_if=lambda parent: parent is None)
+    filters: tuple[Filter, ...] = Field((), exclude_if=lambda filters: not filters)
+    """The member that a workflow narrows a report to."""
 
 
 class Admitted(Frozen):
@@ -53,6 +57,8 @@ class Admitted(Frozen):
     models: Mapping[Tier, str]
     tools: tuple[str, ...]
     recall: Recall = Recall.model_construct()
+    budget: Budget | None = Field(None, exclude_if=lambda budget: budget is None)
+    """A child's share, in place of its agent's."""
 
 
 class Decided(Frozen):

@@ -31,7 +31,7 @@ FOR_THE_MODEL = ("answer", "ask_user")
 
 
 def drive(run: Run, assignment: Assignment, watch: Watcher) -> Run:
-    """Carry a run on from wherever its journal stops, until it ends or waits for the user."""
+    """Carry a run on from wherever its journal stops, until it ends, or waits for the user or for other runs."""
     journal = Journal(assignment.tenant)
     while True:
         try:
@@ -41,7 +41,7 @@ def drive(run: Run, assignment: Assignment, watch: Watcher) -> Run:
         journal.append(run.id, run.length, encode(event))
         run = run.after(event)
         watch(run)
-        if run.ending or run.awaited:
+        if run.ending or run.awaited or run.handoff:
             return run
 
 

@@ -11,7 +11,19 @@ from milliner.reasoners.interface import Action, Attempt
 from milliner.reasoners.scripts import PLANNER
 from milliner.sources.tables import ReadOptions
 from milliner.store.journal import Journal
-from milliner.tools.outputs import Asked, Described, Drafted, Found, Output, Painted, Refused
+from milliner.tools.outputs import (
+    Asked,
+    Described,
+    Drafted,
+    Errand,
+    Found,
+    HandedOff,
+    Output,
+    Painted,
+    Part,
+    Refused,
+    Returned,
+)
 
 
 @dataclass(frozen=True)
@@ -73,6 +85,21 @@ class Run:
     @property
     def is_cancelled(self) -> bool:
         return isinstance(self.ending, Failed) and self.ending.cancelled
+
+    @property
+    def handoff(self) -> HandedOff | None:
+        """Work that other runs must do before this one can go on."""
+        return self.last.output if self.last and isinstance(self.last.output, HandedOff) else None
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for step in self.steps if isinstance(step.output, Returned) for part in step.output.parts]
+
+    @property
+    def children(self) -> list[tuple[str, str]]:
+        """The id and label of each run that it has handed work to, started or not."""
+        started: list[Part | Errand] = [*self.parts, *(self.handoff.errands if self.handoff else ())]
+        return [(child.run, child.label) for child in started]
 
     @cached_property
     def evidence(self) -> Evidence:

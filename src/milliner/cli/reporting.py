@@ -50,8 +50,8 @@ def report(run: Run, as_json: bool, *, in_chat: bool = False) -> int:
         show_cover(run, run.painted.pack)
     else:
         show_run(run, in_chat=in_chat)
-    if outcome.file:
-        show_file(outcome.file)
+    for file in filter(None, (*(child.file for child in outcome.children), outcome.file)):
+        show_file(file)
     return EXIT_CODES[outcome.status]
 
 

@@ -17,7 +17,16 @@ from milliner.registry.definitions import Library
 from milliner.registry.files import FRONT_MATTER, PARTS
 from milliner.registry.handlers import GATES, TOOLS, load_extensions
 from milliner.registry.loading import first_problem
-from milliner.registry.proposals import Draft, Proposal, Proposals, RuleDraft, Ruling, SkillDraft, ToolDraft
+from milliner.registry.proposals import (
+    Draft,
+    Proposal,
+    Proposals,
+    RuleDraft,
+    Ruling,
+    SkillDraft,
+    ToolDraft,
+    WorkflowDraft,
+)
 from milliner.registry.registry import Registry
 from milliner.store.tenancy import Tenant
 from milliner.workflows.admission import AGENT
@@ -71,6 +80,8 @@ class _Approval:
                 yield from self._skill(draft)
             case ToolDraft():
                 yield from self._tool(draft)
+            case WorkflowDraft():
+                yield from self._workflow(draft)
             case RuleDraft():
                 yield self._rule(draft)
             case _:
@@ -83,6 +94,22 @@ class _Approval:
         header = as_yaml({"name": draft.name, "description": draft.description})
         header += yaml.safe_dump({"metadata": metadata}, sort_keys=False, allow_unicode=True)
         yield f"skills/{draft.name}/SKILL.md", f"---\n{header}---\n{draft.playbook.strip()}\n"
+        yield self._for_agent("skills", [draft.name])
+
+    def _workflow(self, draft: WorkflowDraft) -> Iterator[File]:
+        _require_free(draft, draft.name in self.library.skills)
+        metadata = {
+            "kind": "outcome",
+            "version": "1",
+            "owner": self.ruling.by,
+            "seed": "workflow",
+            "review": "guardian",
+        }
+        metadata |= {"triggers": ", ".join(draft.triggers or (draft.name,))}
+        header = as_yaml({"name": draft.name, "description": draft.description, "allowed-tools": " ".join(draft.tools)})
+        header += yaml.safe_dump({"metadata": metadata}, sort_keys=False, allow_unicode=True)
+        yield f"skills/{draft.name}/SKILL.md", f"---\n{header}---\n## When to give up\n\nWhen a step is refused.\n"
+        yield f"skills/{draft.name}/steps.yaml", as_yaml(draft.workflow.model_dump(mode="json", exclude_defaults=True))
         yield self._for_agent("skills", [draft.name])
 
     def _tool(self, draft: ToolDraft) -> Iterator[File]:

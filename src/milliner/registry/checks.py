@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from milliner.registry.definitions import Library, Rule
 from milliner.registry.handlers import GATES, TOOLS
+from milliner.registry.workflows import broken_workflows
 
 HATS = ("planner", "coder", "guardian", "communicator", "critic", "reflector", "recovery")
 STOP_CONDITION = re.compile(r"^#+ +when to (give up|stop)\b.*\n+[^#\s]", re.IGNORECASE | re.MULTILINE)
@@ -30,6 +31,7 @@ def unknown_names(library: Library) -> Iterator[str]:
         yield from _unknown(f"rule {rule.name}", "outcome", rule.scope.outcomes, outcomes)
         yield from _unknown(f"rule {rule.name}", "gate", [rule.name] if rule.strength == "gate" else [], GATES)
     yield from _unknown("policy", "tool", library.policy.denied_tools, tools)
+    yield from broken_workflows(library)
 
 
 def _unknown(where: str, kind: str, names: Iterable[str], known: Collection[str]) -> Iterator[str]:

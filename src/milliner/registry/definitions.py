@@ -84,7 +84,7 @@ class SkillHeader(Applicability):
     version: str = "1"
     owner: str = ""
     step_budget: int | None = Field(None, alias="step-budget", ge=1)
-    seed: Literal["none", "planner", "sources", "sections"] = "none"
+    seed: Literal["none", "planner", "sources", "sections", "workflow"] = "none"
     review: Literal["none", "guardian", "critic"] = "none"
     after: Names = ()
     """For a hat: the tools whose success brings it on for the next step."""

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from milliner.frozen import Frozen
 from milliner.registry.definitions import HYPHENATED, ScriptTool
+from milliner.registry.workflows import Step, Workflow
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import digest_of
@@ -47,7 +48,20 @@ class ToolDraft(ScriptTool):
     kind: Literal["tool"] = "tool"
 
 
-Draft = SkillDraft | RuleDraft | InstructionsDraft | ToolDraft
+class WorkflowDraft(Frozen):
+    kind: Literal["workflow"] = "workflow"
+    name: Name
+    description: str
+    triggers: tuple[str, ...] = ()
+    tools: tuple[str, ...]
+    steps: tuple[Step, ...]
+
+    @property
+    def workflow(self) -> Workflow:
+        return Workflow(steps=self.steps)
+
+
+Draft = SkillDraft | RuleDraft | InstructionsDraft | ToolDraft | WorkflowDraft
 
 
 class Sample(Frozen):

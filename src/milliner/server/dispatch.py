@@ -66,7 +66,7 @@ class Dispatcher:
         """Have some worker drive a run that was just admitted or replied to. A second call does nothing."""
         with open_tenant(tenant_name, self._home) as tenant:
             run = Desk(tenant).load(run_id)
-        if run.ending or run.awaited:
+        if run.ending or run.awaited or run.admitted.request.parent:
             return
         replies = sum(step.reply is not None for step in run.steps)
         with SetWorkflowID(f"{tenant_name}/{run_id}/{replies}"), SetEnqueueOptions(queue_partition_key=tenant_name):

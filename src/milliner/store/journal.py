@@ -40,8 +40,11 @@ class Journal:
         self._tenant = tenant
         self._database = tenant.database
 
-    def begin(self, user: str, first_event: bytes) -> str:
-        run_id = secrets.token_hex(6)
+    def __contains__(self, run_id: str) -> bool:
+        return bool(self._database.rows("SELECT 1 FROM runs WHERE tenant = ? AND id = ?", self._tenant.name, run_id))
+
+    def begin(self, user: str, first_event: bytes, run_id: str | None = None) -> str:
+        run_id = run_id or secrets.token_hex(6)
         with self._database.transaction():
             self._tenant.keyring.obtain(self._tenant.run_key_id(run_id), self._tenant.user_key(user))
             started = datetime.now(UTC).isoformat()

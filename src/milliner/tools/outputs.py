@@ -1,19 +1,22 @@
 """What a tool call comes to. The journal keeps these whole; a model sees only a summary."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Artifact
+from milliner.evidence.claims import Item
 from milliner.frozen import Frozen
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
 from milliner.reports.document import Pack, Visual
 from milliner.reports.matrix import Commission
 from milliner.semantic.catalog import Match
-from milliner.semantic.results import Choice, Refusal
+from milliner.semantic.query import Filter
+from milliner.semantic.results import Choice, Heading, Refusal
 
 
 class Found(Frozen):
@@ -23,6 +26,49 @@ class Found(Frozen):
     artifacts: tuple[Artifact, ...]
     advice: str = ""
     """For the reasoner alone: what to do with it."""
+
+
+class Errand(Frozen):
+    """A run to start, under an id that is chosen beforehand."""
+
+    run: str
+    label: str
+    outcome: str
+    text: str
+    filters: tuple[Filter, ...] = ()
+    period: str | None = None
+    audience: str | None = None
+
+
+class HandedOff(Frozen):
+    """Work for other runs. Once they have ended, what they `Returned` takes its place."""
+
+    kind: Literal["handed_off"] = "handed_off"
+    errands: tuple[Errand, ...]
+    dimensions: tuple[Heading, ...] = ()
+    """Set if there is an errand for each of their members."""
+    gaps: tuple[str, ...] = ()
+
+
+class Part(Frozen):
+    """What one child came to. Its artifacts and claims go by the parent's ids."""
+
+    run: str
+    label: str
+    problem: str | None = None
+    file: str | None = None
+    artifacts: tuple[str, ...] = ()
+    claims: tuple[Item, ...] = ()
+    tokens: int = 0
+    cost: Decimal = Decimal()
+
+
+class Returned(Found):
+    kind: Literal["returned"] = "returned"  # type: ignore[assignment]
+    parts: tuple[Part, ...]
+    table: str | None = None
+    """The artifact that is their main result."""
+    gaps: tuple[str, ...] = ()
 
 
 class Described(Frozen):
@@ -116,6 +162,18 @@ class Refused(Frozen):
 
 
 Output = Annotated[
-    Found | Described | Asked | Drafted | Checked | Checkpoint | Drawn | Composed | Painted | Proposed | Refused,
+    Found
+    | HandedOff
+    | Returned
+    | Described
+    | Asked
+    | Drafted
+    | Checked
+    | Checkpoint
+    | Drawn
+    | Composed
+    | Painted
+    | Proposed
+    | Refused,
     Field(discriminator="kind"),
 ]

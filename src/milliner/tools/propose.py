@@ -71,20 +71,20 @@ def propose_skill(arguments: SkillProposal, scope: Scope) -> Proposed:
     """Draft a playbook for later runs or, with target "instructions", words to add to your own instructions.
     A person decides on it. Then go on to answer."""
     if arguments.target == "instructions":
-        return _submit(InstructionsDraft(name=scope.agent.name, addition=arguments.playbook), arguments, scope)
+        return submit(InstructionsDraft(name=scope.agent.name, addition=arguments.playbook), arguments, scope)
     playbook = (
         arguments.playbook if STOP_CONDITION.search(arguments.playbook) else f"{arguments.playbook}\n\n{GIVING_UP}"
     )
     description = arguments.description or arguments.name.replace("-", " ").capitalize()
     draft = SkillDraft(name=arguments.name, description=description, triggers=arguments.triggers, playbook=playbook)
-    return _submit(draft, arguments, scope)
+    return submit(draft, arguments, scope)
 
 
 @offered_when(_is_asked_for)
 @tool
 def propose_rule(arguments: RuleProposal, scope: Scope) -> Proposed:
     """Draft a rule that later runs must keep. A person decides on it. Then go on to answer."""
-    return _submit(RuleDraft(**arguments.model_dump(exclude={"why"})), arguments, scope)
+    return submit(RuleDraft(**arguments.model_dump(exclude={"why"})), arguments, scope)
 
 
 @offered_when(_has_calculated)
@@ -96,7 +96,7 @@ def propose_tool(arguments: ToolProposal, scope: Scope) -> Proposed | Refused:
     if not meant:
         return Refused.by(RULE, "Only a script whose result has passed validate_result can be proposed.")
     draft = tool_draft(arguments.name, arguments.description, meant[-1], scope.evidence)
-    return _submit(draft, arguments, scope, sample_of(meant[-1]))
+    return submit(draft, arguments, scope, sample_of(meant[-1]))
 
 
 def own_calculations(evidence: Evidence) -> dict[str, Calculation]:
@@ -121,7 +121,7 @@ def sample_of(calculation: Calculation) -> str:
     return whole if len(whole) <= LONGEST_SAMPLE else f"{whole[:LONGEST_SAMPLE]}…"
 
 
-def _submit(draft: Draft, arguments: Reasoned, scope: Scope, gave: str = "") -> Proposed:
+def submit(draft: Draft, arguments: Reasoned, scope: Scope, gave: str = "") -> Proposed:
     sample = Sample(run=scope.run_id, given=scope.request, gave=gave)
     proposal = Proposal(draft=draft, why=arguments.why, runs=(scope.run_id,), samples=(sample,))
     Proposals(scope.tenant).submit(proposal)

@@ -1,6 +1,7 @@
 """Pins what a run may use, and later sets it to work with exactly that."""
 
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from milliner.agent.assignments import Assignment
@@ -18,8 +19,8 @@ from milliner.reasoners.planner.reasoner import answer_question, check_sources
 from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.reasoners.scripts import BuiltInPlanner, Job
 from milliner.registry.definitions import Agent, Library, Occasion, Skill
-from milliner.registry.organisation import Organisation
 from milliner.registry.registry import Registry
+from milliner.registry.workflows import is_workflow
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.periods import parse_period
 from milliner.semantic.vocabulary import Vocabulary
@@ -36,6 +37,8 @@ AGENT = "analyst"
 LONGEST_REQUEST = 4000
 SCRIPTS = {"none": answer_question, "planner": answer_question, "sources": check_sources}
 """The built-in planner's script for each `seed` of an outcome skill."""
+REPORTS = ("sections", "workflow")
+"""The seeds whose outcome is a file."""
 
 
 def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
@@ -50,9 +53,9 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
         outcome, reason = route(open_memories(recall, asking, organisation).reworded, agent, library, request.outcome)
         if request.model or agent.model:
             recall = recall_advice(recall, asking, agent, outcome, now)
-    is_report = library.skills[outcome].metadata.seed == "sections"
+    is_report = library.skills[outcome].metadata.seed in REPORTS
     if is_report:
-        _check_order(request, library.skills[outcome])
+        _check_order(request, _read_as(library.skills[outcome], library))
     request = settle_file(request, outcome, is_report)
     admitted = Admitted(
         at=now,
@@ -62,7 +65,7 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
         routed_by=reason,
         versions=versions,
         models=dict.fromkeys(TIERS, request.model) if request.model else agent.model,
-        tools=_allowed_tools(agent, outcome, library),
+        tools=allowed_tools(agent, outcome, library),
         recall=recall,
     )
     return Run(Journal(tenant).begin(request.user, encode(admitted)), admitted), library
@@ -92,6 +95,8 @@ def pinned_library(run: Run, tenant: Tenant) -> Library:
 def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
     admitted, request = run.admitted, run.admitted.request
     agent, outcome = library.agents[admitted.agent], library.skills[admitted.outcome]
+    if admitted.budget:
+        agent = agent.model_copy(update={"budget": admitted.budget})
     if admitted.recall.cautious:
         agent, outcome = cautious(agent, outcome)
     memories = open_memories(admitted.recall, asking_of(request, tenant), library.organisation)
@@ -100,7 +105,7 @@ def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
         request.sources, run.options, vocabulary, request.catalog, request.today, request.access, tenant
     )
     job = Job(memories.reworded, holdings, frozenset(admitted.tools), memories)
-    planner, blank = _planner(request, outcome, job, library.organisation)
+    planner, blank = _planner(request, outcome, job, library)
     return Assignment(
         tenant=tenant,
         library=library,
@@ -109,7 +114,7 @@ def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
         occasion=Occasion(outcome.name, job.request, tuple(map(_source_name, request.sources))),
         holdings=holdings,
         planner=planner,
-        model=_model(admitted),
+        model=None if is_workflow(outcome) else _model(admitted),
         memories=memories,
         blank=blank,
     )
@@ -121,24 +126,31 @@ def _model(admitted: Admitted) -> Reasoner | None:
     return ProviderReasoner(admitted.models, tool_calls=admitted.request.tool_calls) if admitted.models else None
 
 
-def _planner(
-    request: Request, outcome: Skill, job: Job, organisation: Organisation
-) -> tuple[Reasoner, Progress | None]:
+def _read_as(outcome: Skill, library: Library) -> Skill:
+    """The report whose audiences and wording a request is read with."""
+    return library.skills["pack"] if is_workflow(outcome) else outcome
+
+
+def _planner(request: Request, outcome: Skill, job: Job, library: Library) -> tuple[Reasoner, Progress | None]:
     """A question does not pay for importing what only a report needs."""
     if outcome.metadata.seed in SCRIPTS:
         return BuiltInPlanner(SCRIPTS[outcome.metadata.seed], job), None
     from milliner.reasoners.reporter.intake import Order
     from milliner.reasoners.reporter.reasoner import Reporter
     from milliner.reports.drafting import matrix_of
+    from milliner.workflows.following import follow
 
-    matrix, format = matrix_of(outcome), request.format or Path(request.out or "").suffix[1:].lower()
+    report, organisation = _read_as(outcome, library), library.organisation
+    matrix, format = matrix_of(report), request.format or Path(request.out or "").suffix[1:].lower()
     if organisation.audience in matrix.audiences:
         matrix = matrix.model_copy(update={"audience": organisation.audience})
-    order = Order(matrix, format, outcome.metadata.triggers, request.period, request.audience)
+    order = Order(matrix, format, report.metadata.triggers, request.period, request.audience, request.filters)
+    if is_workflow(outcome):
+        return BuiltInPlanner(partial(follow, outcome, library, order), job), None
     return Reporter(job, order), Progress(matrix, format)
 
 
-def _allowed_tools(agent: Agent, outcome: str, library: Library) -> tuple[str, ...]:
+def allowed_tools(agent: Agent, outcome: str, library: Library) -> tuple[str, ...]:
     """Rule: access-widens-only-by-approval. Agent, skill, tenant and platform must all allow a tool."""
     allowed = set(library.skills[outcome].tools).intersection(toolbox(library)).difference(library.policy.denied_tools)
     if library.skills[outcome].metadata.seed in SCRIPTS:

@@ -58,9 +58,18 @@ class Desk:
     def _drive(self, run: Run, library: Library) -> Run:
         assignment = assign(run, library, self.tenant)
         with closing(assignment.holdings):
-            run = drive(run, assignment, self.watch)
-        distil(run, assignment.agent, self.tenant)
+            while (run := run if run.handoff else drive(run, assignment, self.watch)).handoff:
+                run = self._carry_out(run, library)
+        if run.admitted.request.parent is None:
+            distil(run, assignment.agent, self.tenant)
         publish(run)
+        return run
+
+    def _carry_out(self, run: Run, library: Library) -> Run:
+        from milliner.workflows.children import carry_out
+
+        run = carry_out(run, library, self.tenant, self.resume)
+        self.watch(run)
         return run
 
 

@@ -37,6 +37,13 @@ class Table(Frozen):
     rows: tuple[tuple[Value, ...], ...]
 
 
+class Child(Frozen):
+    run_id: str
+    label: str
+    problem: str | None = None
+    file: str | None = None
+
+
 class Outcome(Frozen):
     """`model_dump_json()` gives what `--json` prints."""
 
@@ -50,11 +57,14 @@ class Outcome(Frozen):
     reasoner: str | None = None
     file: str | None = Field(None, exclude_if=lambda file: file is None)
     """The report or page that was written."""
+    children: tuple[Child, ...] = Field((), exclude_if=lambda children: not children)
+    """The runs that it handed work to, once they have all ended."""
 
 
 def outcome_of(run: Run) -> Outcome:
     """From the journal alone: no source is opened and no model is asked."""
-    about = {"run_id": run.id, "reasoner": reasoner_of(run)}
+    children = tuple(Child(run_id=p.run, label=p.label, problem=p.problem, file=p.file) for p in run.parts)
+    about = {"run_id": run.id, "reasoner": reasoner_of(run), "children": children}
     match run.ending:
         case Delivered(answer=answer):
             outcome = _delivered(answer, run)

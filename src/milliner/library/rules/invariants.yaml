@@ -31,6 +31,9 @@ agents-never-call-agents:
   statement: No tool can start a run. Only a workflow can.
   strength: code
   enforced_by: milliner.tools.executor:execute
+  words:
+    # A model is offered delegate and propose_workflow when the user says one of these, or a workflow's name.
+    occasions: [workflow, workflows, delegate, pack, packs, reports]
 access-widens-only-by-approval:
   statement: Nothing that a model or a user's feedback writes can widen access. An overlay cannot loosen a boundary.
   strength: code

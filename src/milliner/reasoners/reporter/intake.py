@@ -17,7 +17,7 @@ from milliner.reports.matrix import Commission, Matrix
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Metric
 from milliner.semantic.periods import parse_period
-from milliner.semantic.query import Query
+from milliner.semantic.query import Filter, Query
 from milliner.tools.outputs import Described, Found
 
 SHAPING = ("having", "limit", "summary", "time")
@@ -32,12 +32,23 @@ class Order:
     triggers: tuple[str, ...] = ()
     period: str | None = None
     audience: str | None = None
+    filters: tuple[Filter, ...] = ()
+    split: bool = False
+    """The request names a dimension, as in "a pack per region"."""
 
 
 def intake(job: Job, order: Order) -> Script[None]:
+    commission, assumed = yield from settle(job, order)
+    gaps = {f"assumption {number}": words for number, words in enumerate(assumed, 1)}
+    yield call("checkpoint", commission=commission, gaps=gaps)
+
+
+def settle(job: Job, order: Order) -> Script[tuple[Commission, tuple[str, ...]]]:
+    """With what was taken for granted."""
     matrix = order.matrix
     audience, rest = _audience(job.request, order)
-    asked, assumed = yield from _read(rest, job, matrix)
+    asked, assumed = yield from _read(rest, job, order)
+    asked = asked.model_copy(update={"filters": (*asked.filters, *order.filters)})
     lead = Query(metrics=asked.metrics[:1], filters=asked.filters, has=asked.has, period=order.period or asked.period)
     if lead.period is None:
         latest = yield from _latest(lead, job)
@@ -57,8 +68,7 @@ def intake(job: Job, order: Order) -> Script[None]:
         period=grid.period,
         **asked.model_dump(include={"metrics", "dimensions", "filters", "has"}),
     )
-    gaps = {f"assumption {number}": words for number, words in enumerate(assumed, 1)}
-    yield call("checkpoint", commission=commission, gaps=gaps)
+    return commission, assumed
 
 
 def _audience(request: str, order: Order) -> tuple[str, str]:
@@ -79,9 +89,9 @@ def _pattern(phrases: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE)
 
 
-def _read(rest: str, job: Job, matrix: Matrix) -> Script[tuple[Query, tuple[str, ...]]]:
+def _read(rest: str, job: Job, order: Order) -> Script[tuple[Query, tuple[str, ...]]]:
     """The rest of the request is read as a question about the lead metric, unless it names its own topic."""
-    held = job.holdings
+    held, matrix = job.holdings, order.matrix
     replies: list[str] = []
     while True:
         described = (yield call("describe_data", search=" ".join([rest, *replies]).strip())).output
@@ -94,7 +104,7 @@ def _read(rest: str, job: Job, matrix: Matrix) -> Script[tuple[Query, tuple[str,
             return Query(metrics=(lead.name,), period=rest or None), ()
         readings = [
             read_question(question, held.catalog, held.vocabulary, described.matches, held.today, replies)
-            for question in _questions(rest, lead, matrix)
+            for question in ([f"{lead.label} by {rest}"] if order.split else _questions(rest, lead, matrix))
         ]
         if fit := next((r for r in readings if isinstance(r, Reading) and _fits(r, job, matrix)), None):
             return fit.query, fit.assumptions
