@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 
@@ -9,3 +11,14 @@ def home(tmp_path_factory, monkeypatch):
     for name in ("MILLINER_KEY", "MILLINER_KEY_FILE", "MILLINER_TENANT"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = shutil.which("chromium")
+    if path is None:
+        pytest.skip("chromium is not on the PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        yield browser
+        browser.close()

@@ -1,4 +1,3 @@
-import shutil
 from functools import cache
 
 import pytest
@@ -24,14 +23,3 @@ def demo(tmp_path_factory):
 @pytest.fixture(scope="session")
 def awkward(tmp_path_factory):
     return Job(awkward_pack, tmp_path_factory.mktemp("awkward"))
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    path = shutil.which("chromium")
-    if path is None:
-        pytest.skip("chromium is not on the PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
-        yield browser
-        browser.close()
