@@ -6,7 +6,6 @@ import typer
 
 from milliner.cli import options as o
 from milliner.errors import InvalidInput
-from milliner.sources.opening import open_sources
 from milliner.store.home import DEFAULT_TENANT, open_tenant
 from milliner.tools.holdings import shown_source
 from milliner.workflows.requests import absolute, tenant_sources
@@ -18,6 +17,8 @@ Source = Annotated[str, typer.Argument(help="A file, a folder or a database URL.
 @app.command()
 def add_source(source: Source, tenant: o.TenantName = DEFAULT_TENANT) -> None:
     """Keep a source, encrypted, for questions that name none. A new tenant is created."""
+    from milliner.sources.opening import open_sources
+
     source = absolute(source)
     open_sources([source]).close()
     with open_tenant(tenant) as opened:

@@ -14,6 +14,7 @@ from milliner.sources.files import folders
 from milliner.sources.files.columns import store
 from milliner.sources.files.delimited import is_delimited
 from milliner.sources.files.drafts import Draft, free_name
+from milliner.sources.files.readers import read_file
 from milliner.sources.files.series import join_series
 from milliner.sources.tables import Connection, Data, ReadOptions, Table, Unavailable
 from milliner.sources.workspace import FILES, Workspace, first_line
@@ -110,7 +111,7 @@ class _Opening:
         if path.suffix.lower() in folders.DOCUMENTS and not as_table:
             self.documents.append(str(path))
         else:
-            self.drafts.append(folders.read_file(self.workspace, path, origin, self.options))
+            self.drafts.append(read_file(self.workspace, path, origin, self.options))
 
     def _file_tables(self) -> list[Table]:
         loose = [draft for drafts in self.drafts for draft in drafts if not draft.from_database]

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import chardet
-
 # Offered every code page that it knows, the detector takes a short Western file for Baltic or DOS text,
 # and a pound sign for the Polish letter that Central European Windows keeps in its place.
 _USUAL_ENCODINGS = (
@@ -19,6 +17,8 @@ class Decoded(NamedTuple):
 
 def decode(content: bytes) -> Decoded | None:
     """None if the bytes are not text in any usual encoding."""
+    import chardet
+
     found = chardet.detect(content, include_encodings=_USUAL_ENCODINGS, max_bytes=len(content) + 1, compat_names=False)
     encoding = found["encoding"]
     return Decoded(content.decode(encoding, errors="replace"), encoding) if encoding else None

@@ -53,9 +53,14 @@ class Workspace:
         self._readable: list[str] = []
         self._names: set[str] = set()
         self._cursor_lock = threading.Lock()
+        self.history: list[str] | None = []
+        """The statements that made it what it is. None once one of them has been handed cells."""
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
-        return self._database.execute(sql, parameters).fetchall()
+        rows = self._database.execute(sql, parameters).fetchall()
+        if self.history is not None and not sql.lstrip().startswith(("SELECT", "DESCRIBE")):
+            self.history = None if parameters else [*self.history, sql]
+        return rows
 
     def claim_name(self, *preferred: str) -> str:
         """The first of these table names that is free, or else the last with a number."""

@@ -11,7 +11,6 @@ from milliner.evidence.claims.statuses import HEADINGS, SOUND
 from milliner.evidence.formats import format_amount, listed
 from milliner.semantic.catalog import Catalog, Entity, Unit
 from milliner.semantic.results import Origin
-from milliner.sources.opening import open_sources
 from milliner.sources.tables import Table
 from milliner.tools import shapes
 from milliner.tools.holdings import Holdings, shown_source
@@ -47,7 +46,7 @@ def survey_sources(scope: Scope) -> Grid:
 
 def _failure(source: str, holdings: Holdings) -> str | None:
     try:
-        open_sources([source], holdings.options).close()
+        holdings.try_opening(source)
     except MillinerError as error:
         return str(error).removeprefix(f"{shown_source(source)}: ")
     return None

@@ -12,10 +12,9 @@ from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.documents import Passage, read_passages
-from milliner.sources.opening import open_sources
 from milliner.sources.tables import Data, ReadOptions
 from milliner.store.tenancy import Tenant
-from milliner.tools.catalogs import catalog_of
+from milliner.tools.keeping import catalog_of, data_of
 
 if TYPE_CHECKING:
     from milliner.semantic.narrowing.views import View
@@ -32,7 +31,7 @@ class Holdings:
     today: date
     access: Access = field(default_factory=Access.model_construct)
     keeper: Tenant | None = None
-    """Whose store keeps the inferred catalog."""
+    """Whose store keeps what is worked out from the files."""
 
     @cached_property
     def data(self) -> Data:
@@ -64,6 +63,13 @@ class Holdings:
                 failures.append(str(error))
         return passages, failures
 
+    def try_opening(self, source: str) -> None:
+        """Raises whatever stops it. A run's only source is left open, for its next step."""
+        if list(self.sources) == [source]:
+            _ = self._whole
+        else:
+            data_of([source], self.options, self.keeper).close()
+
     def narrowed(self, sources: Sequence[str]) -> "Holdings":
         return replace(self, sources=sources)
 
@@ -73,7 +79,7 @@ class Holdings:
 
     @cached_property
     def _whole(self) -> Data:
-        return open_sources(self.sources, self.options)
+        return data_of(self.sources, self.options, self.keeper)
 
     @cached_property
     def _view(self) -> "View | None":

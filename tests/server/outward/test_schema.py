@@ -24,7 +24,9 @@ def test_no_generated_request_causes_a_fault_or_an_undocumented_response(acme, s
         "--suppress-health-check": "all",
     }
     line = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
-    ran = subprocess.run([*line, *(f"{k}={v}" for k, v in options.items())], cwd=tmp_path, capture_output=True, text=True)
+    ran = subprocess.run(
+        [*line, *(f"{k}={v}" for k, v in options.items())], cwd=tmp_path, capture_output=True, text=True
+    )
     assert ran.returncode == 0, ran.stdout + ran.stderr
     operations = sum(map(len, acme.client().get("/openapi.json").json()["paths"].values()))
     assert f"Tested: {operations}\n" in ran.stdout
