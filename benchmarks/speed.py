@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [--superstore FILE] [--rows N] [--repeats N]
 
-The two sides take turns, after one run each to warm up. The small file is generated, unless Tableau's Superstore
-sample is given as CSV. Nothing is turned off: every run is gated, encrypted and synced to disk.
+The two sides take turns. Milliner's first run, in a new store, is shown apart. The small file is generated, unless
+Tableau's Superstore sample is given as CSV. Nothing is turned off: every run is gated, encrypted and synced to disk.
 """
 
 import argparse
@@ -42,19 +42,27 @@ def measure(command: list[str]) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
+def milliner(arguments: list[str], data: Path) -> list[str]:
+    return [sys.executable, "-m", "milliner", *arguments, "--data", str(data), "--today", "2025-07-10", "--json"]
+
+
 def compare(name: str, arguments: list[str], data: Path, sql: str, repeats: int) -> None:
-    ours = [sys.executable, "-m", "milliner", *arguments, "--data", str(data), "--today", "2025-07-10", "--json"]
+    ours = milliner(arguments, data)
     bare = [sys.executable, "-c", "import duckdb, sys; print(duckdb.sql(sys.argv[1]).fetchall())", sql.format(data)]
-    _, *rounds = [(*measure(ours), *measure(bare)) for _ in range(repeats + 1)]
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["MILLINER_HOME"] = home
+        measure(bare)  # The file is then in the system's cache for both.
+        first, _ = measure(ours)
+        rounds = [(*measure(ours), *measure(bare)) for _ in range(repeats)]
     seconds, megabytes, bare_seconds, bare_megabytes = map(statistics.median, zip(*rounds, strict=True))
-    times = f"{seconds:.2f} s | {bare_seconds:.2f} s | {seconds / bare_seconds:.1f}×"
+    times = f"{seconds:.2f} s | {bare_seconds:.2f} s | {seconds / bare_seconds:.1f}× | {first / bare_seconds:.1f}×"
     print(f"| {name} | {times} | {megabytes:.0f} MB | {bare_megabytes:.0f} MB |", flush=True)
 
 
 def generate(path: Path, rows: int) -> Path:
     """In another process, since a child's peak memory starts from its parent's."""
     copy = f"{DRAW}; COPY ({SALES.format(rows=rows)}) TO '{path}'"
-    subprocess.run([sys.executable, "-c", "import duckdb, sys; duckdb.sql(sys.argv[1])", copy], check=True)
+    measure([sys.executable, "-c", "import duckdb, sys; duckdb.sql(sys.argv[1])", copy])
     return path
 
 
@@ -66,10 +74,9 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        os.environ["MILLINER_HOME"] = str(folder / "home")
         small = given.superstore or generate(folder / "small.csv", 10_000)
         large = generate(folder / "sales.parquet", given.rows)
-        print("| Work | Milliner | Bare | Ratio | Peak memory | Bare |\n|---|---|---|---|---|---|")
+        print("| Work | Milliner | Bare | Ratio | First run | Peak memory | Bare |\n|---|---|---|---|---|---|---|")
         compare("Profit by region", ["ask", "profit by region"], small, PROFIT, given.repeats)
         compare("An HTML pack", ["pack", "--out", str(folder / "pack.html")], small, PROFIT, given.repeats)
         compare(f"A breakdown of {given.rows:,} rows", ["ask", "revenue by region"], large, BREAKDOWN, given.repeats)
