@@ -22,6 +22,7 @@ from milliner.cli import (
     runs,
     serving,
     sources,
+    working,
 )
 from milliner.cli.reporting import report_failure
 from milliner.errors import InvalidInput, MillinerError
@@ -41,6 +42,8 @@ app.add_typer(serving.app)
 app.add_typer(mcp.app)
 app.add_typer(evaluating.app)
 runs.app.add_typer(replaying.app)
+app.add_typer(working.app)
+runs.app.command()(working.cancel)
 app.add_typer(runs.app, name="runs")
 app.add_typer(registry.app, name="registry")
 app.add_typer(proposals.app, name="proposals")

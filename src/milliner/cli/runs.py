@@ -38,13 +38,15 @@ def show(
 ) -> None:
     """A run's timeline, and the rows and compiled query behind each citation."""
     from milliner.cli.timeline import show_artifact, show_timeline
+    from milliner.workflows.trees import tree_of
 
     with open_tenant(tenant) as opened:
         run = load_run(Journal(opened), run_id)
+        tree = tree_of(run, Journal(opened))
     if artifact:
         show_artifact(run, artifact)
     else:
-        show_timeline(run)
+        show_timeline(run, tree)
 
 
 @app.command()
@@ -61,5 +63,8 @@ def _row(journal: Journal, run_id: str) -> list[str]:
     except MillinerError as error:
         return [run_id, "", "erased" if isinstance(error, Erased) else "damaged", ""]
     status = outcome_of(run).status if run.ending or run.awaited else "unfinished"
-    request = " ".join(run.admitted.request.text.split())[:LONGEST_QUESTION]
-    return [run_id, f"{run.admitted.at:%Y-%m-%d %H:%M}", status, request]
+    request = run.admitted.request
+    words = " ".join(request.text.split())[:LONGEST_QUESTION]
+    members = "".join(f"{value}, " for each in request.filters for value in each.values)
+    place = f" ({members}part of {request.parent})" if request.parent else ""
+    return [run_id, f"{run.admitted.at:%Y-%m-%d %H:%M}", "cancelled" if run.is_cancelled else status, words + place]

@@ -1,6 +1,6 @@
 """A run as an auditor reads it. What a model wrote and a gate refused is never shown, only the rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 
@@ -10,6 +10,7 @@ from milliner.agent.runs import Run, Step
 from milliner.cli.memories import memories_used
 from milliner.cli.screen import say, table, text
 from milliner.cli.terminal import grid_table, sentence_text
+from milliner.cli.trees import tree_table
 from milliner.errors import InvalidInput
 from milliner.evidence.artifacts import Artifact, Excerpt, Grid, Script, Unvalidated
 from milliner.evidence.claims.quotations import attribution
@@ -21,14 +22,15 @@ from milliner.store.versions import digest_of
 from milliner.tools.holdings import shown_source
 from milliner.tools.outputs import Asked, Checked, Checkpoint, Found, Refused
 from milliner.workflows.outcomes import outcome_of, reasoner_of
+from milliner.workflows.trees import Branch
 
 MOST_ROWS = 20
 STEP_HEADINGS = ("#", "Stage", "Hat", "Tier", "Decided by", "Tool", "Verdict", "Brief", "Cost")
 
 
-def show_timeline(run: Run) -> None:
+def show_timeline(run: Run, tree: Sequence[Branch] = ()) -> None:
     say(*_header(run), "", table(STEP_HEADINGS, (_row(n, step, run) for n, step in enumerate(run.steps, 1)), 7))
-    say(*_occupancy(run), "", *_ending(run))
+    say(*_occupancy(run), *tree_table(tree), "", *_ending(run))
     for artifact in run.evidence.values():
         say("", *_artifact(artifact, MOST_ROWS))
     say("", text("Pinned versions", "bold"), *_versions(run))

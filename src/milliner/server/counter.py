@@ -25,6 +25,7 @@ from milliner.store.tenancy import Tenant
 from milliner.store.versions import digest_of
 from milliner.workflows.desk import Desk
 from milliner.workflows.requests import prepare, tenant_sources
+from milliner.workflows.trees import Branch, tree_of
 
 PACK_REQUEST = "Build the management pack"
 USUAL_WAIT = timedelta(seconds=30)
@@ -61,6 +62,11 @@ class Counter:
             if is_overdue and Places(tenant).is_held_by(run.id):
                 self.dispatcher.submit(tenant.name, run.id)
         return run
+
+    def tree(self, run: Run) -> tuple[Branch, ...]:
+        """A child has its parent's user and access, so whoever sees the one may see the other."""
+        with self.open() as (tenant, _):
+            return tree_of(run, Journal(tenant))
 
     def reply(self, run_id: str, text: str, key: str | None = None) -> Run:
         with self.open("ask") as (tenant, caller), tenant.database.transaction():

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
@@ -12,9 +13,11 @@ from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions
 from milliner.agent.runs import Run
 from milliner.errors import MillinerError
 from milliner.server.heartbeats import BEAT_SECONDS, Heartbeat
+from milliner.server.schedules import Schedules, tenants_with_schedules
 from milliner.server.workers import Authoriser, Overseer, Worker, fail, unwatched
 from milliner.store.database import Unavailable
 from milliner.store.home import check_key, database_url, home_folder, open_database, open_tenant
+from milliner.store.journal import Erased
 from milliner.workflows.cancelling import cancel
 from milliner.workflows.desk import Desk
 
@@ -24,6 +27,7 @@ QUEUE_FORMAT = "1"
 THREADS = 8
 THREADS_FOR_A_TENANT = 6
 POLL_SECONDS = 0.2
+SCHEDULE_SECONDS = 5
 GRACE_SECONDS = 20
 TAKEOVER_SECONDS = 15
 MOST_DEATHS = 10
@@ -56,6 +60,7 @@ class Dispatcher:
             opened.callback(self._stop)
             self._launch()
             opened.enter_context(_every(BEAT_SECONDS, self._take_over))
+            opened.enter_context(_every(SCHEDULE_SECONDS, self._keep_schedules))
             self._opened = opened.pop_all()
         return self
 
@@ -120,6 +125,15 @@ class Dispatcher:
         if dead and (taken := DBOS.recover_workflows(sorted(dead))):
             log.warning("Queued again the %d runs of a worker that has gone", len(taken))
 
+    def _keep_schedules(self) -> None:
+        with open_database(self._home) as database:
+            tenant_names = tenants_with_schedules(database)
+        for name in tenant_names:
+            with _outliving_faults(), open_tenant(name, self._home) as tenant:
+                for run_id in Schedules(tenant).runs_to_queue(datetime.now(UTC)):
+                    with suppress(Erased):
+                        self.submit(name, run_id)
+
     def _stop(self) -> None:
         """Runs under way get a while to finish. Once this worker has left, the others take whatever remains."""
         with _every(BEAT_SECONDS, self._beat):
@@ -134,16 +148,25 @@ class Dispatcher:
 
 
 @contextmanager
+def _outliving_faults() -> Iterator[None]:
+    """Such as a database that is restarting."""
+    try:
+        yield
+    except Exception as error:
+        log.warning("Will try again: %s", error if isinstance(error, MillinerError) else type(error).__name__)
+
+
+@contextmanager
 def _every(seconds: float, chore: Callable[[], None]) -> Iterator[None]:
-    """In a thread that outlives any fault, such as a database that is restarting."""
+    """In a thread of its own, starting at once."""
     stop = threading.Event()
 
     def repeat() -> None:
-        while not stop.wait(seconds):
-            try:
+        while True:
+            with _outliving_faults():
                 chore()
-            except Exception as error:
-                log.warning("Will try again: %s", error if isinstance(error, MillinerError) else type(error).__name__)
+            if stop.wait(seconds):
+                return
 
     thread = threading.Thread(target=repeat, name=chore.__name__, daemon=True)
     thread.start()

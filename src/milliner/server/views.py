@@ -52,9 +52,10 @@ def is_running(run: Run) -> bool:
 
 
 def state_of(run: Run) -> RunState:
-    if is_running(run):
-        return RunState(run_id=run.id, status="running", text="The run has not ended yet.")
-    return RunState.model_validate(dict(outcome_of(run)) | {"file": None})
+    outcome = outcome_of(run)
+    pathless = {"file": None, "children": [child.model_copy(update={"file": None}) for child in outcome.children]}
+    going = {"status": "running", "text": "The run has not ended yet.", "reasoner": None} if is_running(run) else {}
+    return RunState.model_validate(dict(outcome) | pathless | going)
 
 
 def status_of_run(run: Run) -> RunStatus:

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -83,5 +83,9 @@ def fail(desk: Desk, run_id: str, error: MillinerError) -> None:
         log.warning("After run %s ended: %s", run_id, error)
         return
     failed = Failed(message=str(error), invalid_input=isinstance(error, InvalidInput))
+    for child in (errand.run for errand in (run.handoff.errands if run.handoff else ())):
+        with suppress(InvalidInput):  # It never started, or was erased.
+            if not desk.load(child).ending:
+                fail(desk, child, error)
     Journal(desk.tenant).append(run.id, run.length, encode(failed))
     desk.watch(run.after(failed))

@@ -7,7 +7,7 @@ from pydantic import Field
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.bridges.latest import written
 from milliner.evidence.collection import Evidence, row_name
-from milliner.evidence.formats import inline, listed
+from milliner.evidence.formats import format_member, inline, listed
 from milliner.frozen import Frozen
 from milliner.registry.definitions import Applicability, Library, Skill
 from milliner.registry.handlers import offered_when, tool
@@ -22,6 +22,7 @@ from milliner.tools.scope import Scope
 
 RULE = "agents-never-call-agents"
 MOST_MEMBERS = 24
+MOST_NAMED = 5
 LONGEST_PLAN = 4
 
 
@@ -104,7 +105,22 @@ def start_runs(arguments: Runs, scope: Scope) -> HandedOff | Refused:
         if None not in line.members
     ]
     left_out = [f"Rows with no {_split(grid)} are in no {arguments.outcome}."] * (len(errands) < len(grid.lines))
+    if idle := _idle(grid, scope):
+        names = listed([*idle[:MOST_NAMED], *["others"] * (len(idle) > MOST_NAMED)], "or")
+        lacking = f"{inline(grid.measures[0].label)} in {grid.period and grid.period.label}"
+        left_out.append(f"There is no {arguments.outcome} for {names}, which had no {lacking}.")
     return HandedOff(errands=tuple(errands), dimensions=grid.dimensions, gaps=tuple(left_out))
+
+
+def _idle(grid: Grid, scope: Scope) -> list[str]:
+    """Members that have rows at other times. A region that has stopped selling must not vanish without a word."""
+    query = grid.lineage.query
+    if not (query and grid.period and grid.measures) or query.having or query.limit:
+        return []
+    ever = scope.holdings.engine.run(query.model_copy(update={"period": None, "compare": None}))
+    present = {line.members for line in grid.lines}
+    absent = [] if isinstance(ever, Refusal) else [row.members for row in ever.rows if row.members not in present]
+    return [", ".join(map(format_member, members, grid.dimensions)) for members in absent if None not in members]
 
 
 def _errand(choice: Choice, skill: Skill, scope: Scope) -> Errand | Refused:

@@ -92,13 +92,17 @@ def pinned_library(run: Run, tenant: Tenant) -> Library:
     return Registry(tenant).pinned({name: version.number for name, version in run.admitted.versions.items()})
 
 
-def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
-    admitted, request = run.admitted, run.admitted.request
+def definitions_of(admitted: Admitted, library: Library) -> tuple[Agent, Skill]:
+    """Its agent and its outcome, as they bind this run. A child's share has been allowed for caution already."""
     agent, outcome = library.agents[admitted.agent], library.skills[admitted.outcome]
-    if admitted.budget:
-        agent = agent.model_copy(update={"budget": admitted.budget})
     if admitted.recall.cautious:
         agent, outcome = cautious(agent, outcome)
+    return agent.model_copy(update={"budget": admitted.budget or agent.budget}), outcome
+
+
+def assign(run: Run, library: Library, tenant: Tenant) -> Assignment:
+    admitted, request = run.admitted, run.admitted.request
+    agent, outcome = definitions_of(admitted, library)
     memories = open_memories(admitted.recall, asking_of(request, tenant), library.organisation)
     vocabulary = Vocabulary.of(library.vocabulary)
     holdings = Holdings(

@@ -16,7 +16,7 @@ from milliner.registry.workflows import is_workflow
 from milliner.store.journal import Journal, RunTaken
 from milliner.store.tenancy import Tenant
 from milliner.tools.outputs import Errand, HandedOff
-from milliner.workflows.admission import REPORTS, allowed_tools
+from milliner.workflows.admission import REPORTS, allowed_tools, definitions_of
 from milliner.workflows.cancelling import cancel
 from milliner.workflows.gathering import gather
 from milliner.workflows.publishing import settle_file
@@ -69,7 +69,7 @@ def _admitted(errand: Errand, parent: Run, library: Library, budget: Budget) -> 
 
 def _share(parent: Run, handoff: HandedOff, done: Sequence[Run], library: Library) -> Budget:
     """Of tokens and cost, with one share kept back for the parent. Steps are counted for each run apart."""
-    whole = parent.admitted.budget or library.agents[parent.admitted.agent].budget
+    whole = definitions_of(parent.admitted, library)[0].budget
     spent, shares = [Spending.of(run) for run in (parent, *done)], len(handoff.errands) - len(done) + 1
     tokens, cost = whole.tokens - sum(each.tokens for each in spent), whole.cost - sum(each.cost for each in spent)
     if tokens < shares or cost < 0:

@@ -8,7 +8,7 @@ from milliner.agent.loop import Watcher, drive
 from milliner.agent.runs import Run, load_run
 from milliner.errors import InvalidInput
 from milliner.registry.definitions import Library
-from milliner.store.journal import Journal
+from milliner.store.journal import Journal, RunTaken
 from milliner.store.tenancy import Tenant
 from milliner.workflows.admission import admit, assign, check_length, pinned_library
 from milliner.workflows.distilling import distil
@@ -57,9 +57,15 @@ class Desk:
 
     def _drive(self, run: Run, library: Library) -> Run:
         assignment = assign(run, library, self.tenant)
-        with closing(assignment.holdings):
-            while (run := run if run.handoff else drive(run, assignment, self.watch)).handoff:
-                run = self._carry_out(run, library)
+        try:
+            with closing(assignment.holdings):
+                while (run := run if run.handoff else drive(run, assignment, self.watch)).handoff:
+                    run = self._carry_out(run, library)
+        except RunTaken:
+            if not (run := self.load(run.id)).is_cancelled:
+                raise
+            self.watch(run)
+            return run
         if run.admitted.request.parent is None:
             distil(run, assignment.agent, self.tenant)
         publish(run)

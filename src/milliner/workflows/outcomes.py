@@ -58,13 +58,20 @@ class Outcome(Frozen):
     file: str | None = Field(None, exclude_if=lambda file: file is None)
     """The report or page that was written."""
     children: tuple[Child, ...] = Field((), exclude_if=lambda children: not children)
-    """The runs that it handed work to, once they have all ended."""
+    """The runs that it has handed work to. Each exists from when its turn comes."""
+    parent: str | None = Field(None, exclude_if=lambda parent: parent is None)
 
 
 def outcome_of(run: Run) -> Outcome:
     """From the journal alone: no source is opened and no model is asked."""
-    children = tuple(Child(run_id=p.run, label=p.label, problem=p.problem, file=p.file) for p in run.parts)
-    about = {"run_id": run.id, "reasoner": reasoner_of(run), "children": children}
+    ended = {p.run: Child(run_id=p.run, label=p.label, problem=p.problem, file=p.file) for p in run.parts}
+    children = tuple(ended.get(run_id) or Child(run_id=run_id, label=label) for run_id, label in run.children)
+    about = {
+        "run_id": run.id,
+        "reasoner": reasoner_of(run),
+        "children": children,
+        "parent": run.admitted.request.parent,
+    }
     match run.ending:
         case Delivered(answer=answer):
             outcome = _delivered(answer, run)

@@ -105,7 +105,8 @@ def _run_page(visit: Visit, run_id: str, effects: list[str]) -> Response:
     run = visit.counter.load(run_id)
     about = {"is_report": is_report(run), "is_own": visit.caller.made(run.admitted.request), "spent": Spending.of(run)}
     opinion = {"run_id": run.id, "feedback": reviews.own_feedback(visit.counter, run.id), "effects": effects}
-    return visit.page("run", run=run, state=state_of(run), steps=steps_of(run), **about, **opinion)
+    tree = visit.counter.tree(run) if run.children else ()
+    return visit.page("run", run=run, state=state_of(run), steps=steps_of(run), tree=tree, **about, **opinion)
 
 
 def _ask_page(visit: Visit, status: int = 200, question: str = "", problem: str | None = None) -> Response:

@@ -9,6 +9,9 @@ STATUSES = {
     "declined": "Declined",
     "failed": "Failed",
     "invalid_input": "Failed",
+    "cancelled": "Cancelled",
+    "not started": "Not started",
+    "erased": "Erased",
 }
 ACTIVITIES = {
     "describe_data": "Read the data",
@@ -18,6 +21,8 @@ ACTIVITIES = {
     "search_documents": "Searched the documents",
     "read_document": "Read a document",
     "ask_user": "Asked a question",
+    "delegate": "Handed work to a workflow",
+    "start_runs": "Started other runs",
     "answer": "Worded the answer",
     "check": "Checked it against the evidence",
     "checkpoint": "Checked the stage's work",
