@@ -32,9 +32,9 @@ def schedules():
 
 def test_it_fires_once_at_the_local_hour_and_moves_on(schedules):
     schedules.put(Schedule(**THIRD, zone="Europe/London"), now=at(9, 20))
-    assert list(schedules.runs_to_queue(at(10, 3, 5))) == []
-    [run_id] = schedules.runs_to_queue(at(10, 3, 6))
-    assert list(schedules.runs_to_queue(at(10, 3, 6))) == []
+    assert schedules.admit_due(at(10, 3, 5)) == []
+    [run_id] = schedules.admit_due(at(10, 3, 6))
+    assert schedules.admit_due(at(10, 3, 6)) == []
     assert (load(run_id).admitted.request.user, str(load(run_id).admitted.request.today)) == (
         "controller",
         "2025-10-03",
@@ -42,17 +42,15 @@ def test_it_fires_once_at_the_local_hour_and_moves_on(schedules):
     assert schedules.all()[0].due == at(11, 3, 7)  # The clocks have gone back.
 
 
-def test_a_run_that_a_dead_worker_never_queued_is_given_again_and_missed_times_come_to_one(schedules):
+def test_missed_times_come_to_one_run(schedules):
     schedules.put(Schedule(**THIRD), now=at(1, 1))
-    admitted = next(schedules.runs_to_queue(at(7, 10)))
-    assert list(schedules.runs_to_queue(at(7, 10))) == [admitted]
-    assert list(schedules.runs_to_queue(at(7, 10))) == []
+    assert [len(schedules.admit_due(at(7, 10))) for _ in range(2)] == [1, 0]
 
 
 def test_a_user_who_may_no_longer_ask_gets_no_run(schedules):
     schedules.put(Schedule(**THIRD), now=at(6, 20))
     command("admin", "user", "--user", "controller", "--role", "viewer")
-    assert list(schedules.runs_to_queue(at(7, 3, 7))) == []
+    assert schedules.admit_due(at(7, 3, 7)) == []
     assert "does not let controller" in " ".join(command("schedules", "list").out.split())
 
 

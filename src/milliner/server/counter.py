@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from typing import Any
 
 from milliner.agent.events import Delivered, Request, decode
@@ -17,7 +17,7 @@ from milliner.server.people import Caller, caller_named
 from milliner.server.policy import Action
 from milliner.server.refusals import Conflict, Forbidden, NotFound
 from milliner.server.tokens import Identity
-from milliner.server.views import RunPage, is_running, summary_of
+from milliner.server.views import RunPage, summary_of
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 from milliner.store.records import Records
@@ -28,7 +28,6 @@ from milliner.workflows.requests import prepare, tenant_sources
 from milliner.workflows.trees import Branch, tree_of
 
 PACK_REQUEST = "Build the management pack"
-USUAL_WAIT = timedelta(seconds=30)
 MOST_SCANNED = 2000
 """How many runs one page may look at, however few of them it can show."""
 
@@ -55,13 +54,8 @@ class Counter:
         return self._start(order, key)
 
     def load(self, run_id: str) -> Run:
-        """A server may have died between admitting a run and queueing it. Queueing it twice does no harm."""
         with self.open() as (tenant, caller):
-            run = visible_run(tenant, caller, run_id)
-            is_overdue = is_running(run) and datetime.now(UTC) - run.admitted.at > USUAL_WAIT
-            if is_overdue and Places(tenant).is_held_by(run.id):
-                self.dispatcher.submit(tenant.name, run.id)
-        return run
+            return visible_run(tenant, caller, run_id)
 
     def tree(self, run: Run) -> tuple[Branch, ...]:
         """A child has its parent's user and access, so whoever sees the one may see the other."""

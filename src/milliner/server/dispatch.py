@@ -13,11 +13,13 @@ from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions
 from milliner.agent.runs import Run
 from milliner.errors import MillinerError
 from milliner.server.heartbeats import BEAT_SECONDS, Heartbeat
-from milliner.server.schedules import Schedules, tenants_with_schedules
+from milliner.server.limits import WORKING, Places
+from milliner.server.schedules import SCHEDULES, Schedules
 from milliner.server.workers import Authoriser, Overseer, Worker, fail, unwatched
 from milliner.store.database import Unavailable
 from milliner.store.home import check_key, database_url, home_folder, open_database, open_tenant
-from milliner.store.journal import Erased
+from milliner.store.records import tenants_with
+from milliner.store.tenancy import Tenant
 from milliner.workflows.cancelling import cancel
 from milliner.workflows.desk import Desk
 
@@ -28,6 +30,7 @@ THREADS = 8
 THREADS_FOR_A_TENANT = 6
 POLL_SECONDS = 0.2
 SCHEDULE_SECONDS = 5
+SWEEP_SECONDS = 30
 GRACE_SECONDS = 20
 TAKEOVER_SECONDS = 15
 MOST_DEATHS = 10
@@ -61,6 +64,7 @@ class Dispatcher:
             self._launch()
             opened.enter_context(_every(BEAT_SECONDS, self._take_over))
             opened.enter_context(_every(SCHEDULE_SECONDS, self._keep_schedules))
+            opened.enter_context(_every(SWEEP_SECONDS, self._sweep))
             self._opened = opened.pop_all()
         return self
 
@@ -126,13 +130,21 @@ class Dispatcher:
             log.warning("Queued again the %d runs of a worker that has gone", len(taken))
 
     def _keep_schedules(self) -> None:
+        self._submit_for_each(SCHEDULES, lambda tenant: Schedules(tenant).admit_due(datetime.now(UTC)))
+
+    def _sweep(self) -> None:
+        """For runs that the queue lacks: their server died just after admitting them, or the store was restored."""
+        jobs = DBOS.list_workflows(status=["ENQUEUED", "PENDING"], load_input=False, load_output=False)
+        queued = {job.workflow_id.split("/")[1] for job in jobs}
+        self._submit_for_each(WORKING, lambda tenant: Places(tenant).holders(but=queued))
+
+    def _submit_for_each(self, kind: str, runs_of: Callable[[Tenant], list[str]]) -> None:
         with open_database(self._home) as database:
-            tenant_names = tenants_with_schedules(database)
+            tenant_names = tenants_with(kind, database)
         for name in tenant_names:
             with _outliving_faults(), open_tenant(name, self._home) as tenant:
-                for run_id in Schedules(tenant).runs_to_queue(datetime.now(UTC)):
-                    with suppress(Erased):
-                        self.submit(name, run_id)
+                for run_id in runs_of(tenant):
+                    self.submit(name, run_id)
 
     def _stop(self) -> None:
         """Runs under way get a while to finish. Once this worker has left, the others take whatever remains."""

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -15,6 +15,7 @@ from milliner.store.journal import Journal
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 
+WORKING = "working"
 MINUTE = 60
 SECONDS_TO_WAIT_FOR_A_PLACE = 5
 
@@ -43,7 +44,7 @@ class Places:
 
     def __init__(self, tenant: Tenant) -> None:
         self._tenant = tenant
-        self._records = Records(tenant, "working")
+        self._records = Records(tenant, WORKING)
 
     def check(self, limits: Limits) -> None:
         """Call in the transaction that then takes the place."""
@@ -55,8 +56,9 @@ class Places:
     def take(self, run_id: str) -> None:
         self._records.put(run_id, True)
 
-    def is_held_by(self, run_id: str) -> bool:
-        return bool(self._records.get(run_id))
+    def holders(self, but: Container[str]) -> list[str]:
+        with self._tenant.database.transaction():
+            return [run_id for run_id in self._records.all() if run_id not in but and self._is_still_held(run_id)]
 
     def leave(self, run_id: str) -> None:
         self._records.remove(run_id)

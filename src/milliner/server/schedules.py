@@ -1,6 +1,5 @@
 """Requests that are made again and again, in the name of the user who set them up."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -10,8 +9,9 @@ from croniter import CroniterError, croniter  # type: ignore[import-untyped]
 from milliner.agent.events import Request
 from milliner.errors import InvalidInput, MillinerError
 from milliner.frozen import Frozen
+from milliner.server.limits import Places
 from milliner.server.people import caller_named
-from milliner.store.database import Database, Unavailable
+from milliner.store.database import Unavailable
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 from milliner.workflows.admission import check_length
@@ -19,7 +19,7 @@ from milliner.workflows.desk import Desk
 from milliner.workflows.publishing import settle_file
 from milliner.workflows.requests import prepare
 
-KIND = "schedules"
+SCHEDULES = "schedules"
 LONGEST_NAME = 64
 MOST_SCHEDULES = 100
 CRON_FIELDS = 5
@@ -37,8 +37,6 @@ class Schedule(Frozen):
     model: str | None = None
     due: datetime | None = None
     last_run: str | None = None
-    is_queued: bool = True
-    """Whether the last run is known to have reached the queue."""
     problem: str | None = None
     """Why no run could start when one was last due."""
 
@@ -64,7 +62,7 @@ class Schedule(Frozen):
 class Schedules:
     def __init__(self, tenant: Tenant) -> None:
         self._tenant = tenant
-        self._records = Records(tenant, KIND)
+        self._records = Records(tenant, SCHEDULES)
 
     def put(self, schedule: Schedule, now: datetime | None = None) -> Schedule:
         """Add or replace one. What would stop its first run is refused now."""
@@ -87,30 +85,26 @@ class Schedules:
         with self._tenant.database.transaction():
             return self._records.remove(name)
 
-    def runs_to_queue(self, now: datetime) -> Iterator[str]:
-        """Admit what is due. A run is given again, to any worker, until one has come back for the next."""
-        for seen in self.all():
-            is_due = seen.is_queued and seen.due is not None and seen.due <= now
-            schedule = self._fire(seen, now) if is_due else seen
-            if schedule and schedule.last_run and not schedule.is_queued:
-                yield schedule.last_run
-                with self._tenant.database.transaction():
-                    if schedule in self.all():
-                        self._store(schedule.model_copy(update={"is_queued": True}))
+    def admit_due(self, now: datetime) -> list[str]:
+        """Times that no worker saw come to one run."""
+        fired = [self._fire(seen, now) for seen in self.all() if seen.due and seen.due <= now]
+        return list(filter(None, fired))
 
-    def _fire(self, seen: Schedule, now: datetime) -> Schedule | None:
-        """One transaction admits the run and moves the date on. Times that no worker saw come to one run."""
+    def _fire(self, seen: Schedule, now: datetime) -> str | None:
+        """One transaction admits the run and moves the date on, so of several workers only one fires it."""
         with self._tenant.database.transaction():
             if seen not in self.all():
                 return None
-            fired: dict[str, object] = {"due": seen.next_after(now), "problem": None}
+            run_id, problem = None, None
             try:
-                fired |= {"last_run": Desk(self._tenant).admit(self._request(seen, now)).id, "is_queued": False}
+                run_id = Desk(self._tenant).admit(self._request(seen, now)).id
+                Places(self._tenant).take(run_id)
             except Unavailable:
                 raise
             except MillinerError as error:
-                fired |= {"problem": str(error)}
-            return self._store(seen.model_copy(update=fired))
+                problem = str(error)
+            self._store(seen.model_copy(update={"due": seen.next_after(now), "last_run": run_id, "problem": problem}))
+            return run_id
 
     def _request(self, schedule: Schedule, now: datetime) -> Request:
         """With the tenant's sources, and what its user may see, as they are now."""
@@ -124,7 +118,3 @@ class Schedules:
     def _store(self, schedule: Schedule) -> Schedule:
         self._records.put(schedule.name, schedule.model_dump(mode="json"), self._tenant.user_key(schedule.user))
         return schedule
-
-
-def tenants_with_schedules(database: Database) -> list[str]:
-    return [name for (name,) in database.rows("SELECT DISTINCT tenant FROM records WHERE kind = ?", KIND)]

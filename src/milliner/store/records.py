@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from milliner.store.database import Database
 from milliner.store.keys import Key
 from milliner.store.tenancy import Tenant
 
@@ -50,3 +51,7 @@ class Records:
 
     def _place(self, record_id: str) -> str:
         return f"{self._kind} record {record_id}"
+
+
+def tenants_with(kind: str, database: Database) -> list[str]:
+    return [name for (name,) in database.rows("SELECT DISTINCT tenant FROM records WHERE kind = ?", kind)]
