@@ -35,7 +35,7 @@ def fenced(text: str) -> str:
 def summary(output: Output) -> str:
     match output:
         case Found():
-            return "\n".join(filter(None, [*map(_artifact, output.artifacts), output.advice]))
+            return "\n".join(filter(None, [*_artifacts(output.artifacts), output.advice]))
         case Described():
             return fenced(output.description)
         case Refused():
@@ -74,12 +74,18 @@ def _title(artifact: Artifact) -> str:
     if isinstance(artifact, Unvalidated):
         return f"what {artifact.script.id} returned, which cannot be cited until it is validated"
     bridge = f"; a bridge by {artifact.bridge.by}, {artifact.bridge.spread}" if artifact.bridge else ""
-    return f"{tame(caption(artifact), LONGEST_NOTE)}; {len(artifact.lines):,} rows{bridge}"
+    rows = "1 row" if len(artifact.lines) == 1 else f"{len(artifact.lines):,} rows"
+    return f"{tame(caption(artifact), LONGEST_NOTE)}; {rows}{bridge}"
 
 
-def _artifact(artifact: Artifact) -> str:
-    text = "\n".join([_title(artifact), *_body(artifact), *_gaps(artifact.gaps)])
-    return f"Artifact {artifact.id}:\n{fenced(text[:LONGEST_ARTIFACT])}"
+def _artifacts(artifacts: tuple[Artifact, ...]) -> Iterator[str]:
+    """A gap that several share is told under the first."""
+    told: set[str] = set()
+    for artifact in artifacts:
+        gaps = tuple(gap for gap in artifact.gaps if gap not in told)[:MOST_GAPS]
+        told.update(gaps)
+        text = "\n".join([_title(artifact), *_body(artifact), *_gaps(gaps)])
+        yield f"Artifact {artifact.id}:\n{fenced(text[:LONGEST_ARTIFACT])}"
 
 
 def _body(artifact: Artifact) -> Iterator[str]:

@@ -1,0 +1,13 @@
+from milliner.tools.outputs import Found
+from milliner.tools.summaries import summary
+from tests.grocer import ask, books, load
+
+
+def test_a_model_is_told_a_shared_gap_once(tmp_path):
+    grid = load(ask("revenue by region for North", books(tmp_path)).run_id).evidence["a1"]
+    first, second = (grid.model_copy(update={"gaps": ("Shared.", own)}) for own in ("First.", "Second."))
+
+    told = summary(Found(artifacts=(first, second)))
+
+    assert [told.count(gap) for gap in ("Shared.", "First.", "Second.")] == [1, 1, 1]
+    assert "; 1 row\n" in told
