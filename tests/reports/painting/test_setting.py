@@ -5,6 +5,8 @@ from milliner.evidence.collection import Evidence
 from milliner.evidence.sentences import Cell, Sentence
 from milliner.reports.document import Column, Comparison, Kpi, Row, Table, Visual, table_of, why_empty
 from milliner.reports.painting import page_of
+from milliner.reports.painting.office import pagination
+from milliner.reports.painting.proofs import Points
 from milliner.reports.painting.setting.sections import set_pack
 from tests.reports.painting.packs import bridge_between, made_up, pack_of
 
@@ -124,3 +126,10 @@ def test_an_answer_gets_the_chart_that_suits_its_result(grid, kinds):
     page = page_of(answer, "What?", Evidence([grid]))
     assert [each.kind for each in page.visuals] == kinds
     assert (page.title, len(page.tabs), page.cited) == ("What?", 1, ["a1"])
+
+
+def test_a_bold_title_that_would_only_fit_in_plain_type_is_given_two_lines():
+    title = "Exceptions: gross margin worse than the budget by 1 point or more"
+    needed = 452  # Measured in Liberation Sans Bold, which has the widths of Arial, at 14 points.
+
+    assert pagination.head_height(Points(title=title, items=()), needed - 4) > 2 * pagination.TITLE

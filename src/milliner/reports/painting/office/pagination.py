@@ -14,6 +14,8 @@ PIXELS = 4 / 3
 LEAD, TITLE, BODY, CELL, SMALL = 16, 14, 13, 11, 10
 """Sizes of type."""
 LEADING = 1.22
+BOLD = 1.1
+"""How much wider a title is than plain text."""
 PADDING = 3
 INDENT, ITEM_GAP = 13, 5
 TILE_GAP = 10
@@ -62,7 +64,7 @@ def lead_height(lead: Sequence[Prose]) -> float:
 
 
 def head_height(piece: Piece, width: float) -> float:
-    height = text_height(piece.title, width, TITLE) + text_height(piece.note, width, SMALL)
+    height = text_height(piece.title, width / BOLD, TITLE) + text_height(piece.note, width, SMALL)
     return height + 6 if height else 0
 
 
