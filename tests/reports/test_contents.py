@@ -195,3 +195,30 @@ def test_an_answer_can_be_written_as_a_page(tmp_path):
 
     assert outcome.file == str(tmp_path / "answer.html")
     assert "3,018" in (tmp_path / "answer.html").read_text()
+
+
+def test_one_month_of_a_bank_statement_has_a_daily_trend_and_no_year_to_date(tmp_path):
+    rows = "".join(f"2025-06-{day:02},5,2,{100 + 3 * day}\n" for day in range(1, 31))
+    outcome = build(tmp_path, write(tmp_path / "bank", {"bank.csv": "Date,Money In,Money Out,Balance\n" + rows}))
+
+    pack, evidence = pack_of(outcome), load(outcome.run_id).evidence
+    assert {figure.value for figure in outcome.figures} == {60, 150, 190}
+    assert len(evidence[pack.visuals[0].artifact].lines) == 30
+    assert {group for row in amounts(outcome, "Key figures").values() for group, _ in row} <= {"June 2025", ""}
+    assert not any("date in each period" in gap for gap in outcome.gaps)
+
+
+def test_a_pack_opens_on_the_last_month_with_actuals_and_does_not_split_by_code_or_status(tmp_path):
+    months = {"2025-03": (5, "Paid"), "2025-04": (5, "Paid"), "2025-05": (9, "Open"), "2025-06": ("", "Open")}
+    rows = [
+        f"{month},{code},{name},{status},{amount}\n"
+        for month, (amount, status) in months.items()
+        for code, name in (("A1", "Shop"), ("A2", "Web"))
+    ]
+    data = write(tmp_path / "books", {"sales.csv": "month,unit_code,unit_name,status,revenue\n" + "".join(rows)})
+
+    outcome = build(tmp_path, data)
+
+    grids = map(load(outcome.run_id).evidence.__getitem__, pack_of(outcome).cited)
+    assert outcome.figures[0].value == 18
+    assert {heading.label for grid in grids for heading in grid.dimensions} == {"Month", "Unit name"}

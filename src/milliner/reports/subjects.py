@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 from milliner.evidence.bridges.candidates import candidates
 from milliner.semantic.catalog import Catalog, Metric
@@ -15,6 +16,12 @@ THINGS = ("customers", "products", "suppliers")
 
 def is_dated(metric: Metric, catalog: Catalog) -> bool:
     return not metric.scenario and all(catalog.entities[table].time for table in metric.tables)
+
+
+def first_day(metric: Metric, catalog: Catalog) -> date:
+    """From when all of its tables have rows."""
+    dates = (catalog.fields[catalog.entities[table].time or ""] for table in metric.tables)
+    return max((field.first for field in dates if field.first), default=date.min)
 
 
 def named(name: str, catalog: Catalog) -> list[Metric]:

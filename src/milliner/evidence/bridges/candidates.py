@@ -19,6 +19,8 @@ DATES = {"date", "day", "week", "month", "quarter", "qtr", "year", "fy", "period
 ADDRESSES = {"postal", "postcode", "zip", "contact", "courtesy"}
 NEVER_A_CAUSE = frozenset({*DATES, *ADDRESSES, "bin"})
 """Dates restate the question, a bin restates a metric, and an address stands for someone better named."""
+STAGES = frozenset({"paid", "shipped", "delivered"})
+"""Rows reach these with age, so such a status differs between any two periods, whatever the business did."""
 
 
 def candidates(engine: Engine, metric: str) -> list[Heading]:
@@ -26,11 +28,23 @@ def candidates(engine: Engine, metric: str) -> list[Heading]:
     catalog = engine.catalog
     safe = engine.dimensions_for(metric)
     fields = [field for field in safe if _is_sensible(catalog, field)]
+    fields = [field for field in fields if (name := name_for(field, catalog)) is field or name not in fields]
     fields.sort(key=lambda field: not _names_its_table(catalog, field))
     return [Heading(name=field.name, label=_label(catalog, field, safe), unit=field.unit) for field in fields]
 
 
+def name_for(code: Field, catalog: Catalog) -> Field:
+    """The column that spells out a code, as "Account name" does "Account code". Any other field is its own."""
+    entity, stem = catalog.entities[code.table], re.sub(r"_(code|id|no|number)$", "", code.short)
+    names = [f"{code.table}.{stem}_{ending}" for ending in ("name", "description")]
+    names += entity.display if code.name == entity.key and len(entity.display) == 1 else ()
+    is_code = stem != code.short or all(any(map(str.isdigit, value)) for value in code.values)
+    return next((catalog.fields[name] for name in names if is_code and name in catalog.fields), code)
+
+
 def _is_sensible(catalog: Catalog, field: Field) -> bool:
+    if "status" in field.short and not STAGES.isdisjoint(value.casefold() for value in field.values):
+        return False
     if field.distinct is not None and not 1 < field.distinct <= MOST_MEMBERS:
         return False
     if field.blanks > MOST_BLANK * catalog.entities[field.table].rows:
@@ -59,4 +73,4 @@ def _label(catalog: Catalog, field: Field, others: Sequence[Field]) -> str:
     if _names_its_table(catalog, field) and entity.key:
         return thing
     is_shared = sum(other.label == field.label for other in others) > 1
-    return f"{thing} {inline(field.label)}" if is_shared else field.label
+    return f"{thing} {inline(field.label)}" if is_shared and not field.label.startswith(thing) else field.label

@@ -16,7 +16,8 @@ def latest_period(engine: Engine, query: Query) -> Period | Refusal:
     if isinstance(trend, Refusal):
         return trend
     calendar = engine.catalog.calendar
-    periods = {calendar.period_of(date.fromisoformat(str(row.members[0])), grain) for row in trend.rows}
+    days = (date.fromisoformat(str(row.members[0])) for row in trend.rows if row.values[0] is not None)
+    periods = {calendar.period_of(day, grain) for day in days}
     ended = sorted((period for period in periods if period.end <= engine.today), key=lambda period: period.start)
     if not ended:
         return Refusal(rule="missing-is-not-zero", message=f"The data has no complete {grain} yet. Name a period.")

@@ -50,15 +50,17 @@ def settle(job: Job, order: Order) -> Script[tuple[Commission, tuple[str, ...]]]
     asked, assumed = yield from _read(rest, job, order)
     asked = asked.model_copy(update={"filters": (*asked.filters, *order.filters)})
     lead = Query(metrics=asked.metrics[:1], filters=asked.filters, has=asked.has, period=order.period or asked.period)
-    if lead.period is None:
-        latest = yield from _latest(lead, job)
-        lead = lead.model_copy(update={"period": written(latest)})
-        assumed += (f"No period was named, so this is {latest.label}, the latest complete {latest.grain} in the data.",)
-    grid = yield from _grid(lead)
+    latest = None if lead.period else (yield from _latest(lead, job))
+    grid = yield from _grid(lead.model_copy(update={"period": written(latest)}) if latest else lead)
+    if latest:
+        whole = f", the latest complete {latest.grain} in the data" * (not _is_partial(grid))
+        assumed += (f"No period was named, so this is {latest.label}{whole}.",)
     if grid.period is None or not grid.period.bounded:
         raise Stuck("A report needs a period with two ends, such as 2025-06.")
     if grid.total is None or grid.total.amounts[0] is None:
-        raise Stuck(" ".join([f"{grid.measures[0].label} has no single figure for {grid.period.label}.", *grid.gaps]))
+        lack = f"{grid.measures[0].label} has no single figure for {grid.period.label}."
+        narrower = [f'Narrow it to one, by adding "for {line.members[0]}".' for line in grid.lines if line.members]
+        raise Stuck(" ".join([lack, *grid.gaps, *narrower[:1]]))
     topic = listed([inline(job.holdings.catalog.metrics[name].label) for name in asked.metrics])
     title, whom = matrix.title.replace("{topic}", topic), matrix.audiences[audience].label
     commission = Commission(
@@ -139,10 +141,15 @@ def _latest(lead: Query, job: Job) -> Script[Period]:
     dates = (catalog.fields[catalog.entities[table].time or ""] for table in catalog.metrics[lead.metrics[0]].tables)
     grain = next((field.grain for field in dates if field.grain in ("quarter", "year")), None) or "month"
     trend = yield from _grid(Query(metrics=lead.metrics, grain=grain))
-    periods = {catalog.calendar.period_of(date.fromisoformat(str(line.members[0])), grain) for line in trend.lines}
+    days = (date.fromisoformat(str(line.members[0])) for line in trend.lines if line.amounts[0] is not None)
+    periods = {catalog.calendar.period_of(day, grain) for day in days}
     ended = sorted((period for period in periods if period.end <= job.holdings.today), key=lambda period: period.start)
     if not ended:
         raise Stuck(f"The data has no complete {grain} yet. Name a period.")
-    last = (yield call("query", metrics=lead.metrics, period=written(ended[-1]), compare="prior_period")).output
-    reached = last.artifacts[0].period if isinstance(last, Found) and isinstance(last.artifacts[0], Grid) else None
-    return ended[-2] if reached and reached.end < ended[-1].end and len(ended) > 1 else ended[-1]
+    last = (yield call("query", metrics=lead.metrics, period=written(ended[-1]))).output
+    is_cut = isinstance(last, Found) and isinstance(last.artifacts[0], Grid) and _is_partial(last.artifacts[0])
+    return ended[-2] if is_cut and len(ended) > 1 else ended[-1]
+
+
+def _is_partial(grid: Grid) -> bool:
+    return grid.period is not None and any(gap.startswith(f"{grid.period.label} is partial") for gap in grid.gaps)

@@ -3,6 +3,7 @@
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import Spot
 from milliner.evidence.formats import inline
+from milliner.reports import subjects
 from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts, is_adverse, is_material
 from milliner.reports.matrix import Against, Section
@@ -15,6 +16,8 @@ def kpis(section: Section, facts: Facts, content: Content) -> None:
     metrics = facts.lines(section)
     for metric in metrics:
         baselines = facts.baselines(metric, section.against)
+        if facts.commission.period.grain == "year" and "prior_year" in baselines:
+            baselines = [baseline for baseline in baselines if baseline != "prior_period"]
         if not (totals := facts.totals(metric, baselines)):
             content.gaps += [f"{metric.label} is not shown. {reason}" for reason in facts.refusals[-1:]]
             continue
@@ -35,7 +38,8 @@ def _tile(totals: list[Spot], content: Content) -> None:
 
 def _year_to_date(metric: Metric, baselines: list[str], facts: Facts) -> list[Spot]:
     yearly = [baseline for baseline in baselines if baseline != "prior_period"]
-    return facts.totals(metric, yearly, facts.year_to_date) if facts.year_to_date else []
+    adds_more = subjects.first_day(metric, facts.catalog) < facts.commission.period.start
+    return facts.totals(metric, yearly, facts.year_to_date) if facts.year_to_date and adds_more else []
 
 
 def _uncompared(metric: Metric, facts: Facts) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from milliner.evidence.artifacts import Role
+from milliner.reports import subjects
 from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts
 from milliner.reports.matrix import Section
@@ -42,7 +43,7 @@ def _schedule(section: Section, metrics: Sequence[Metric], facts: Facts, content
         baselines = facts.baselines(metric, section.against)
         if not (totals := facts.totals(metric, baselines)):
             continue
-        if facts.year_to_date:
+        if facts.year_to_date and subjects.first_day(metric, facts.catalog) < facts.commission.period.start:
             totals += facts.totals(metric, [each for each in baselines if each != "prior_period"], facts.year_to_date)
         emphasis = section.emphasis.get(metric.concept or metric.name, "line")
         artifacts, label = [total.grid.id for total in totals], _label(metric, section, facts)

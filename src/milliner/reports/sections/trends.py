@@ -13,6 +13,8 @@ from milliner.semantic.catalog import Metric
 from milliner.sources.tables import Grain
 
 REACH: dict[Grain, int] = {"month": 12, "quarter": 8, "year": 5}
+FINER: dict[Grain, Grain] = {"month": "day", "quarter": "month", "year": "month"}
+"""For data that starts in the report's own period."""
 MOST_COLUMNS = 6
 SLACK = timedelta(days=5)
 """A period may open with a weekend and a holiday."""
@@ -33,10 +35,12 @@ def _series(metric: Metric, section: Section, facts: Facts) -> Grid | None:
     """A baseline that covers only part of the window would cut the trend to match, so it is left off."""
     period, calendar = facts.commission.period, facts.catalog.calendar
     grain = period.grain if period.grain in REACH else "month"
-    dates = (facts.catalog.fields[facts.catalog.entities[table].time or ""] for table in metric.tables)
+    dates = [facts.catalog.fields[facts.catalog.entities[table].time or ""] for table in metric.tables]
     starts = [_first_whole(field.first, grain, calendar) for field in dates if field.first]
     earliest = calendar.shift(calendar.period_of(period.last, grain), 1 - REACH[grain]).start
     window = calendar.span(min(max([earliest, *starts]), period.start), period.end)
+    if window.start == period.start and period.grain and not any(field.grain for field in dates):
+        grain = FINER.get(grain, grain)
     for baseline in (*(each for each in facts.baselines(metric, section.against) if each != "prior_period"), None):
         grid = facts.query(window, metrics=[metric.name], grain=grain, compare=baseline)
         if grid and len(grid.dimensions) == 1 and (baseline is None or covers(grid, window)):

@@ -23,6 +23,8 @@ sections:
     metrics: [lead]
     by: [category, product line, department, account, region, country, segment, channel, few, any]
     most: 3
-  movers: {kind: movers, tab: Drivers, metrics: [lead], by: [customers, products, suppliers], against: [history], most: 2}
-  bridge: {kind: bridge, tab: Drivers, metrics: [lead], against: [history]}
+  movers:
+    {kind: movers, tab: Drivers, title: the biggest movers, metrics: [lead],
+     by: [customers, products, suppliers], against: [history], most: 2}
+  bridge: {kind: bridge, tab: Drivers, title: a bridge from an earlier period, metrics: [lead], against: [history]}
   scorecard: {kind: scorecard, tab: Figures, title: Key figures, metrics: [topic]}

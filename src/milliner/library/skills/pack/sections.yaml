@@ -6,7 +6,7 @@ fillers:
    our, the, a, an, for, of, with]
 basis:
   ["is a balance, so", an average for each, averages for each, differ only in case or spaces,
-   The search for a cause did not try]
+   The search for a cause did not try, date in each period.]
 materiality: {growth: 0.05, points: 0.01, share: 0.02}
 
 audience: board
@@ -40,11 +40,11 @@ sections:
     about: headline figures
     most: 4
     metrics:
-      [lead, gross_margin|profit_margin, operating_profit|gross_profit|profit, cash, orders, average_order_value,
-       quantity, cogs, suppliers]
+      [lead, gross_margin|profit_margin, operating_profit|gross_profit|profit, cash|balance, orders,
+       average_order_value, quantity, cogs, receipts, spend, customers, suppliers]
     against: [plan, history, prior_period]
   highlights: {kind: highlights, tab: Summary, title: What drove the result, most: 4}
-  lead-trend: {kind: trend, tab: Summary, metrics: [lead, gross_margin|profit_margin|orders|suppliers], most: 2}
+  lead-trend: {kind: trend, tab: Summary, metrics: [lead, gross_margin|profit_margin|orders|receipts|suppliers], most: 2}
   watch: {kind: watch, tab: Summary, title: What to watch, most: 4}
 
   statement:
@@ -69,12 +69,12 @@ sections:
     kind: scorecard
     tab: Results
     title: Key figures
-    metrics: [lead, quantity, orders, customers, suppliers, discount_rate]
+    metrics: [lead, receipts, spend, quantity, orders, customers, suppliers, discount_rate]
   overheads: {kind: breakdown, tab: Results, metrics: [operating_expenses], by: [account name, account, department]}
 
   margin-bridge: {kind: bridge, tab: Drivers, about: a margin bridge, metrics: [gross_margin|profit_margin], against: [history]}
-  lead-bridge: {kind: bridge, tab: Drivers, metrics: [lead], against: [history]}
-  plan-bridge: {kind: bridge, tab: Drivers, metrics: [lead], against: [plan]}
+  lead-bridge: {kind: bridge, tab: Drivers, title: a bridge from an earlier period, metrics: [lead], against: [history]}
+  plan-bridge: {kind: bridge, tab: Drivers, title: a bridge from the plan, metrics: [lead], against: [plan]}
 
   breakdown:
     kind: breakdown
@@ -84,7 +84,7 @@ sections:
     by: &categories [category, product line, department, account, region, country, segment, channel, few, any]
     most: 2
   largest: {kind: breakdown, tab: Breakdown, metrics: [lead], by: &things [customers, products, suppliers], most: 2}
-  movers: {kind: movers, tab: Movers, metrics: [lead], by: *things, against: [history], most: 2}
+  movers: {kind: movers, tab: Movers, title: the biggest movers, metrics: [lead], by: *things, against: [history], most: 2}
   exceptions: {kind: exceptions, tab: Movers, metrics: [lead, gross_margin|profit_margin], by: *categories, most: 2}
 
   trends:
@@ -93,7 +93,7 @@ sections:
     most: 4
     metrics:
       [gross_margin|profit_margin, gross_profit, operating_expenses, operating_profit|profit, orders,
-       average_order_value, quantity, suppliers]
+       average_order_value, quantity, suppliers, balance]
 
   cash: {kind: trend, tab: Cash, about: cash, metrics: [cash]}
   ageing:
