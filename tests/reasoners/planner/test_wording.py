@@ -45,8 +45,15 @@ TRADES = {
 3,sell,cancelled,2025-01-20,2025-02-02,3
 """
 }
+CODED = {
+    "ledger.csv": """date,account_code,account_name,account_type,debit,credit
+2025-01-09,6000,Rent,Expense,100,
+2025-01-09,6100,Wages,Expense,60,
+2025-01-09,1000,Bank,Asset,,160
+"""
+}
 
-lines, ledger, garage, college, trades = map(shop_of, (LINES, LEDGER, GARAGE, COLLEGE, TRADES))
+lines, ledger, garage, college, trades, coded = map(shop_of, (LINES, LEDGER, GARAGE, COLLEGE, TRADES, CODED))
 
 
 @pytest.mark.parametrize(
@@ -134,3 +141,12 @@ def test_a_status_before_a_period_names_its_date(trades):
 
 def test_last_quarter_is_no_last_name(college):
     assert college.read("bursary by student last quarter").query.period == "last quarter"
+
+
+def test_the_biggest_expense_is_named_and_not_numbered(coded):
+    assert coded.rows("biggest expense") == [("Rent", 100)]
+
+
+def test_a_cause_that_the_question_suggests_is_no_filter(lines):
+    reading = lines.read("why did sales fall in February, and was it the Web?")
+    assert (reading.intent, reading.query.filters) == ("why", ())

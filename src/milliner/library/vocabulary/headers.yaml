@@ -44,6 +44,7 @@ headers:
   opening: [opening, beginning]
   money: [amount, amt, price, cost, fee, tax, vat, salary, wage, pay, payment, revenue, sales, profit, income, expense,
           expenditure, spend, balance, charge, commission, premium, debit, credit, appropriation, mrr, arr, rent, bonus]
+  taxed: [net, gross]  # money as a whole header, unlike "net weight"
   count: [count, cnt, number of, num, qty, quantity, units, headcount]
   up: [revenue, sales, profit, income, margin, rating]
   down: [cost, expense, expenditure, spend, churn, defect, complaint, overdue]

@@ -120,6 +120,14 @@ language:
     ends_with: [ends with, end with, ending with, ends in, ending in]
     plus: [plus, "+"]
     minus: [minus, less, net of, "-"]
+    net_of: [net of]
+    # Beside a tax, whether the figure is to be with it or without.
+    exclusive: [excluding, ex, excl, exclusive of, without]
+    inclusive: [including, incl, inclusive of, gross of]
+    overdue: [past its due date, past their due date]
+    owing: [still to be settled]
+    by_us: [payable by us]
+    to_us: [receivable by us]
     times: [times, multiplied by, "*", "×"]
     divided: [divided by, "/"]
     difference: [difference, difference in, gap]
@@ -235,13 +243,18 @@ language:
        mean: [actual vs budget]}
     - {say: [overspent, overspend], mean: [over budget]}
     - {say: [underspent, underspend], mean: [under budget]}
-    - {say: [owe, owes, owed], mean: [amount due, receivables], assumed: true}
+    - {say: [owe, owes, owed], mean: [amount owed, receivables, still to be settled], assumed: true}
+    - {say: [we owe, we still owe], mean: [payables, amount owed payable by us, still to be settled payable by us]}
+    - {say: [owe us, owes us, are we owed, we are owed, owed to us],
+       mean: [amount owed receivable by us, receivables, still to be settled receivable by us]}
     - {say: [collected, how much did we receive, how much have we received], mean: [receipts]}
     - {say: [pay us, paid us, pays us], mean: [receipts, payments, revenue], assumed: true}
     - {say: [payment, payments], mean: [spending], assumed: true}
     - {say: [discounted], mean: [with discount above 0]}
-    - {say: [how much discount, total discount, discount given], mean: [discounts given]}
+    - {say: [how much discount, total discount, discount given], mean: [discount amount]}
     - {say: [more than once], mean: [more than 1 times]}
+    - {say: [overdue, past due, in arrears], mean: [past its due date]}
+    - {say: [inc], mean: [including]}
     - {say: [unpaid], mean: ['not "Paid"'], assumed: true}
     - {say: [not received, never received], mean: ["no"]}
     - {say: [unapproved], mean: [not approved]}
@@ -272,6 +285,18 @@ language:
   # Those whose spending is our revenue, and the concepts that our own spending may be, the likeliest first.
   buyers: [customer, client, buyer, shopper, guest, member, user]
   outlays: [spend, operating_expenses, cost, payments, payroll]
+  # What opens a guess at the answer, after a why-question.
+  guesses: [was it, is it, was that, is that, was this, is this, could it be, might it be]
+  # Words in the header of a sales tax, of an amount without it, and of one with it. "Gross sales" may only be before
+  # discounts, so the last two count beside a tax, alone, or beside one of `amounts`.
+  amounts: [amount, amt, total, value, invoice]
+  taxes: [vat, gst, hst, tax, mwst]
+  net: [net, ex, excl, excluding, subtotal, netto]
+  gross: [gross, inc, incl, including, brutto]
+  # A status, or a word in the header of a date, that says that an invoice is no longer owed.
+  settled: [paid, settled, closed, cleared, written off]
+  # A word in a status, or in the header of an amount, that says that some invoices are settled in part.
+  partly: [part, partly, partial, partially, paid, received, balance, outstanding, due, remaining]
   # The last words of a column's name that only say what it is measured in.
   units_of_measure: [kg, g, lb, cm, mm, km, m, mile, meter, metre, feet, ft, hour, minute, second, pct, percent, usd, eur,
     gbp, dollar, euro, thousand, million, billion, yn, flag]

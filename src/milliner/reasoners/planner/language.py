@@ -39,6 +39,13 @@ class Language(Frozen):
     participles: Mapping[str, str] = {}
     buyers: Words = ()
     outlays: Words = ()
+    guesses: Words = ()
+    taxes: Words = ()
+    net: Words = ()
+    gross: Words = ()
+    amounts: Words = ()
+    settled: Words = ()
+    partly: Words = ()
 
     @cached_property
     def tags(self) -> Mapping[Phrase, set[str]]:

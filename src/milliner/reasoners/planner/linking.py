@@ -18,6 +18,7 @@ EARLIEST_YEAR = 1800
 CLOSE_SPELLING = 0.8
 CLOSER_SPELLING = 0.85
 _SHORTEST_MEMBER = 5
+_SHORTEST_OFFERED = 3
 REFUSALS = {
     "edit": "I can read the data, but never change it or send it anywhere.",
     "advice": "I report what the data shows, and do not give advice.",
@@ -207,7 +208,8 @@ class Linker:
         definition = self._language.meanings.get(words)
         for meaning in definition.mean if definition else ():
             parts = [self._part_of_meaning(part) for part in self._terms(meaning, defining=True)]
-            if definition and all(part.tags and (not definition.describes or self._describes(part)) for part in parts):
+            is_known = all(part.tags - {"vague"} for part in parts)
+            if definition and is_known and (not definition.describes or all(map(self._describes, parts))):
                 if definition.assumed:
                     self._context.assumptions.append(f'"{term.text}" was read as {meaning}.')
                 return parts
@@ -244,6 +246,7 @@ class Linker:
         ]
         names = get_close_matches(word.casefold(), sorted(self._lexicon.words()), cutoff=CLOSE_SPELLING)
         near = names or get_close_matches(word.casefold(), own, cutoff=CLOSER_SPELLING)
+        near = [found for found in near if len(found) >= _SHORTEST_OFFERED]
         return [found for found in near if all(t.tags - set(REFUSALS) for t in self._terms(found))]
 
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from datetime import date
 
 from milliner.reasoners.planner.amounts import AMOUNTS
+from milliner.reasoners.planner.arrears import ARREARS
 from milliner.reasoners.planner.combining import COMBINING
 from milliner.reasoners.planner.conditions import CONDITIONS
 from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.deductions import DEDUCTIONS
 from milliner.reasoners.planner.documents import TOTALS_OF_NOUNS, WORTH
 from milliner.reasoners.planner.intents import read_intent
 from milliner.reasoners.planner.language import Language
@@ -29,7 +31,7 @@ from milliner.semantic.vocabulary import Vocabulary
 MOST_WORDS = 80
 MOST_CHARACTERS = 600
 RULES = (
-    *PERIODS, *YEARS, *CONDITIONS, *MEMBERS, *WORTH, *AMOUNTS, *TOTALS_OF_NOUNS,
+    *PERIODS, *YEARS, *CONDITIONS, *MEMBERS, *WORTH, *DEDUCTIONS, *AMOUNTS, *TOTALS_OF_NOUNS,
     *MOVEMENTS, *THRESHOLDS, *COMBINING, *GROUPING,
 )  # fmt: skip
 
@@ -77,14 +79,26 @@ def _option(reply: str, options: Sequence[str]) -> str | None:
     return next((option for option in options if option.casefold() == said), None)
 
 
+def _without_a_guess(question: str, context: Context) -> str:
+    """In "why did sales fall, and was it the North?", the North is a suspect. As a filter it would hide the others."""
+    whys, guesses = (
+        "|".join(map(re.escape, w)) for w in (context.language.words.get("why", ()), context.language.guesses)
+    )
+    found = re.fullmatch(rf"(?is)(.*\b(?:{whys})\b.+?)(?:[,;:?—–-]|\band\b)\s*(?:and )?(?:{guesses}) (.+)", question)
+    if found is None or not guesses:
+        return question
+    context.assumptions.append("The cause that the question suggests was not made a filter, so that any other shows.")
+    return found[1]
+
+
 def _read(question: str, matches: Sequence[Match], context: Context) -> Reading | Doubt:
     if len(question) > MOST_CHARACTERS or len(question.split()) > MOST_WORDS:
         return Doubt(message=f"I read questions of up to {MOST_WORDS} words and {MOST_CHARACTERS} characters.")
     if not context.catalog.entities:
         return Doubt(message="There is no table to answer from. Pass a file, a folder or a database with --data.")
     try:
-        terms = Linker(context, matches).link(question)
-        terms = settle(rewrite(terms, NARROWING, context), context)
+        terms = Linker(context, matches).link(_without_a_guess(question, context))
+        terms = settle(rewrite(terms, (*ARREARS, *NARROWING), context), context)
         terms = rewrite(terms, RULES, context)
         refuse_leftovers(terms, context)
         reading = read_intent(terms, context)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import cast, get_args
 
+from milliner.evidence.bridges.candidates import name_for
 from milliner.reasoners.planner.amounts import aggregate, count_of, metric_term
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, field_term, search, table_term, tagged
@@ -162,7 +163,9 @@ def _line_of(key: Term, context: Context) -> Field | None:
     """ "The biggest expense" in a report or a ledger is one of its lines or accounts."""
     ledger = context.catalog.ledgers.get(key.table)
     line = ledger.account if ledger else context.catalog.entities[key.table].line
-    return context.catalog.fields[line] if line and key.metric and key.metric.filters else None
+    if not (line and key.metric and key.metric.filters):
+        return None
+    return name_for(context.target(context.catalog.fields[line]), context.catalog)
 
 
 def _chosen_subject(context: Context) -> Term:

@@ -34,11 +34,14 @@ def amount_of(metric: Metric, context: Context) -> Amount:
 def _home(terms: Sequence[Term], context: Context) -> str:
     """The table that looks up the most of what was named; of equals, the one that is most like a fact table."""
     measured = {table for metric in context.catalog.metrics.values() if metric.concept for table in metric.tables}
+    outlay = next(filter(None, map(context.catalog.concept, context.language.outlays)), None)
+    paying = outlay.tables if outlay and tagged(terms, "outlay") else ()
 
-    def cost(table: str) -> tuple[float, bool, bool, bool, int]:
+    def cost(table: str) -> tuple[float | bool, ...]:
         reach, entity = context.lookups(table), context.catalog.entities[table]
         nearest = (min(s.stretch + reach.get(s.table, UNREACHED) for s in t.senses) for t in terms if t.senses)
-        return round(sum(nearest), 2), bool(entity.scenario), table not in measured, entity.time is None, -entity.rows
+        unlikely = bool(entity.scenario), table not in paying, table not in measured, entity.time is None
+        return round(sum(nearest), 2), *unlikely, -entity.rows
 
     return min(context.catalog.entities, key=cost)
 

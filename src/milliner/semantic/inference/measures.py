@@ -185,7 +185,7 @@ def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dr
         return "ratio"
     if concept:
         return draft.vocabulary.concepts[concept].unit
-    if _stated_currency(field, draft):
+    if _stated_currency(field, draft) or lexicon.names(header, "taxed"):
         return "money"
     if lexicon.has(header, "count"):
         return "count"
