@@ -22,6 +22,10 @@ def chat(data, *questions, **settings):
         (["revenue for South in Q2 2025", "nonsense words", "and Q1?"], [[2000]]),
         (["revenue for South in Q2 2025", "cost in Q1 2025"], [[2000]]),
         (["revenue for South in Q2 2025", "list products"], [["Medlars"], ["Quinces"]]),
+        (["revenue in March 2025", "and the previous month?"], [[2000]]),
+        (["revenue for South in May 2025", "for all regions"], [[1200]]),
+        (["revenue for South in Q2 2025", "overall"], [[3018]]),
+        (["cost by region in Q1 2025", "top 1", "as a percentage"], [["South", 900, 0.45]]),
     ],
 )
 def test_a_follow_up_changes_what_it_names_and_keeps_the_rest(tmp_path, questions, rows):
@@ -67,3 +71,9 @@ def test_a_model_is_told_the_thread_without_its_figures_or_identifiers(tmp_path,
     assert not any(secret in exchange.told(0) for secret in ("1,200", "1200", "kit@", "hunter2", "7946"))
     turns = load(exchange.outcome.run_id).admitted.recall.turns
     assert len(turns) == 2 and turns[0] in command("runs", "show", exchange.outcome.run_id).out
+
+
+def test_a_question_that_stands_alone_says_that_the_last_period_no_longer_holds(tmp_path):
+    outcome = chat(books(tmp_path), "revenue in Q2 2025", "what is our total cost")
+
+    assert outcome.figures[0].value == 4000 and "not limited to Q2 2025" in outcome.gaps[0]

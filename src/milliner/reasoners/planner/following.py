@@ -4,19 +4,21 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, get_args
 
 from milliner.evidence.collection import short_name
 from milliner.frozen import Frozen
 from milliner.memory.notes import Turn
 from milliner.reasoners.planner.reading import Doubt, Reading
-from milliner.semantic.calendars import Calendar
+from milliner.semantic.calendars import Calendar, Period
 from milliner.semantic.periods import parse_period
-from milliner.semantic.query import Filter, Query
+from milliner.semantic.query import Filter, Order, Query
+from milliner.sources.tables import Grain
 
 UNNAMED = "No figure was named"
 MOST_WORDS, MOST_UNSIGNALLED = 12, 3
 UNFOLLOWED = Doubt(message="I cannot tell how that changes the last answer. Ask the question in full.")
+RANKED = re.compile(r"(?:show |show me )?(?:the )?(top|bottom) ([1-9]\d{0,3})")
 YEARLESS = re.compile(
     r"(?i)\b(?:Q[1-4]|H[12]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:(?<!\d)[a-z]*)\b(?!\W*(?:\d|FY|last|this))"
 )
@@ -31,6 +33,13 @@ class Cues(Frozen):
     whys: tuple[str, ...] = ()
     additions: tuple[str, ...] = ()
     asides: tuple[str, ...] = ()
+    comparing: tuple[str, ...] = ()
+    shares: tuple[str, ...] = ()
+    everyone: tuple[str, ...] = ()
+    overall: tuple[str, ...] = ()
+    earlier: tuple[str, ...] = ()
+    later: tuple[str, ...] = ()
+    around: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,12 +62,61 @@ class Follower:
         if is_why:
             kept = self.before.model_dump(include={"filters", "has", "period", "time", "compare"})
             return self._noted(Reading(query=Query(metrics=self.before.metrics[:1], **kept), intent="why"))
+        if reshaped := self._reshaped(rest.casefold()):
+            return self._noted(reshaped)
+        if period := self._counted_from_the_last(rest.casefold()):
+            return self._applied(Reading(query=Query(period=period.label)), False) or UNFOLLOWED
+        rest = re.sub(rf"^{_any(cues.comparing)}", "vs", rest, flags=re.IGNORECASE)
         is_signalled = rest != said or _opens_with(rest, cues.openings + cues.comparisons)
         change = self._change(self._anchored(rest), is_signalled) if len(said.split()) <= MOST_WORDS else None
         is_addition = re.search(rf"{_any(cues.additions)}$", bare, re.IGNORECASE) is not None
         if change is None:
             return UNFOLLOWED if rest != said and _is_unnamed(self.read(rest)) else None
         return self._applied(change, is_addition) or UNFOLLOWED
+
+    def _reshaped(self, rest: str) -> Reading | None:
+        """The same figures cut to another length, as shares, or with a filter lifted."""
+        before, cues = self.before, self.cues
+        if self.last.versus or before.summary:
+            return None
+        if (cut := RANKED.fullmatch(rest)) and (before.dimensions or before.grain):
+            order = Order(by=before.order[0].by if before.limit and before.order else before.metrics[0])
+            order = order.model_copy(update={"descending": cut[1] == "top"})
+            return Reading(query=before.model_copy(update={"order": (order,), "limit": int(cut[2])}))
+        if rest in cues.overall:
+            whole = {name: getattr(before, name) for name in ("metrics", "period", "time", "compare")}
+            is_split = before.dimensions or before.grain
+            return Reading(query=Query(**whole, filters=before.filters * bool(is_split), has=before.has))
+        if rest in cues.shares and len(before.metrics) == 1 and not (before.compare or before.having):
+            if before.dimensions or before.grain:
+                return Reading(query=before, intent="share")
+            whole_of_it = before.model_copy(update={"filters": ()})
+            return Reading(query=before, intent="share", versus=whole_of_it) if len(before.filters) == 1 else None
+        return self._unfiltered(rest) if _opens_with(rest, cues.everyone) else None
+
+    def _unfiltered(self, rest: str) -> Reading | None:
+        split = self.read(f"{self.last.metric} by {re.sub(_any(self.cues.everyone), '', rest, count=1)}")
+        if isinstance(split, Doubt) or _given(split.query).keys() != {"metrics", "dimensions"}:
+            return None
+        lifted = set(split.query.dimensions)
+        kept = tuple(each for each in self.before.filters if lifted.isdisjoint((each.field, each.field.split(".")[0])))
+        query = self.before.model_copy(update={"filters": kept})
+        return Reading(query=query, intent=self.last.intent) if query != self.before else None
+
+    def _counted_from_the_last(self, rest: str) -> Period | None:
+        """After March, "the previous month" is February, whatever today is."""
+        asked, calendar, said = self.last.period, self.calendar, re.sub(r"^(for|in) ", "", rest)
+        if asked is None or not asked.bounded:
+            return None
+        for grain in get_args(Grain):
+            around = calendar.period_of(asked.start, grain)
+            steps = ((-1, self.cues.earlier), (1, self.cues.later), (0, self.cues.around))
+            step = next((step for step, forms in steps if said in (form.format(grain) for form in forms)), None)
+            if step == -1 and grain == "year":
+                return calendar.year_before(asked)
+            if step is not None and asked.end <= around.end:
+                return calendar.shift(around, step)
+        return None
 
     def _change(self, rest: str, is_signalled: bool) -> Reading | None:
         """What the new words say. With no metric of their own, they are read beside the last, to bind to its table."""

@@ -46,7 +46,12 @@ def _follow_up(job: Job, read: Callable[[str], Reading | Doubt]) -> Reading | Do
     if last is None:
         return None
     cues = Cues.model_validate(held.vocabulary.follow_ups)
-    return Follower(last, last.query or Query(), read, cues, held.today, held.catalog.calendar).follow(job.request)
+    followed = Follower(last, last.query or Query(), read, cues, held.today, held.catalog.calendar).follow(job.request)
+    if followed is None and last.period and isinstance(alone := read(job.request), Reading):
+        is_of_all_time = alone.query.metrics and not alone.query.period and alone.intent != "why"
+        note = f'This is not limited to {last.period.label}, as the last answer was. Start with "and" to follow on.'
+        return alone.model_copy(update={"assumptions": (note, *alone.assumptions)}) if is_of_all_time else alone
+    return followed
 
 
 def _precedent(memories: Memories) -> Reading | None:
