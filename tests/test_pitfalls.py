@@ -142,3 +142,20 @@ def test_an_indented_reports_subtotals_are_not_counted_twice(ask):
         "Net Income,35,49,84\n"
     )
     assert ask("expenses in August", report=report).rows == [[61]]
+
+
+def test_a_name_typed_once_in_capitals_does_not_rename_its_group(ask):
+    said = ask("revenue by region", sales="region,revenue\nNordics,5\nNORDICS,6\nnordics,7\nIberia,1\n")
+    assert said.rows == [["Nordics", 18], ["Iberia", 1]]
+
+
+def test_conditions_and_tables_are_worded_as_a_person_would(ask):
+    invoices = "invoice,due_date,payer_id,amount_outstanding\nA,2024-08-01,1,7\nB,2024-10-01,2,4\n"
+    said = ask("how much is overdue by payer", open_invoices=invoices, payers="payer_id,name\n1,Ada\n2,Ben\n")
+    assert "Amount outstanding by payers due before 12 Sep 2024" in said.words
+
+
+def test_a_shortfall_against_budget_is_a_variance_and_no_change(ask):
+    sales = "month,team,revenue,budget\n2024-08,Shop,5,8\n2024-08,Repairs,4,3\n"
+    said = ask("which team was below budget in August", sales=sales)
+    assert "where the variance to budget is below 0" in said.words

@@ -1,17 +1,23 @@
 """What a reasoner may put in an answer, and what every kind of claim is worded with."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 from pydantic import Field
 
 from milliner.evidence.artifacts import Grid, Role
 from milliner.evidence.collection import Evidence, Unfounded, find_metric, find_rows
-from milliner.evidence.formats import during, format_member, inline, listed
+from milliner.evidence.formats import during, format_amount, format_member, inline, listed
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.frozen import Frozen
+from milliner.semantic.catalog import Unit
 from milliner.semantic.results import Member
+
+ISO_DATE = re.compile(r"(?:(?<=is before )|(?<=is after )|(?<=is from )|(?<=is up to ))\d{4}-\d\d-\d\d(?![\w:. -]\d)")
+DUE = re.compile(r"(?i)due date is ((?:before|after) [\w ]+)")
 
 
 class Item(Frozen):
@@ -100,7 +106,18 @@ REMEDIES: Mapping[Role, str] = {
 
 
 def proviso(grid: Grid) -> str:
-    return f" (where {listed(grid.conditions)})" if grid.conditions else ""
+    """A due date reads as part of the subject: "Amount outstanding due before 30 Jun 2025"."""
+    conditions = [ISO_DATE.sub(_spelled, condition) for condition in grid.conditions]
+    due = next(filter(None, map(DUE.fullmatch, conditions)), None)
+    others = [condition for condition in conditions if due is None or condition != due[0]]
+    return (f" due {due[1]}" if due else "") + (f" (where {listed(others)})" if others else "")
+
+
+def _spelled(found: re.Match[str]) -> str:
+    try:
+        return format_amount(date.fromisoformat(found[0]), Unit(kind="date"))
+    except ValueError:
+        return found[0]
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ def _row(merge: Merge, record: Sequence[Any]) -> Row:
     context, request, measures = merge.context, merge.request, merge.request.measures
     first = int(merge.layout.trend)
     members = [day.isoformat() for day in record[:first]]
-    members += [cells.member(context, split.attribute, record[first + split.position]) for split in merge.layout.splits]
+    members += [cells.group(context, split.attribute, record[first + split.position]) for split in merge.layout.splits]
     amounts = [cells.amount(context, m, cell) for m, cell in zip(measures, record[len(members) :], strict=False)]
     values, baseline = (
         tuple(figure and cells.evaluate(figure.term, measures, amounts) for figure in figures)

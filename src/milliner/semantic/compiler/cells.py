@@ -10,6 +10,7 @@ from typing import Any
 from milliner.semantic.compiler.context import Context, Records
 from milliner.semantic.compiler.merging import is_ratio
 from milliner.semantic.compiler.refusals import listed
+from milliner.semantic.compiler.rows import has_variants
 from milliner.semantic.compiler.spans import local
 from milliner.semantic.compiler.terms import Attribute, Measure, Operation, Term, columns_in
 from milliner.semantic.formulas import Number
@@ -38,6 +39,15 @@ def member(context: Context, attribute: Attribute, cell: Any) -> Member:
     if attribute.type is ColumnType.BOOLEAN:
         return bool(cell)
     return cell if isinstance(cell, str | int | float) else str(cell)
+
+
+def group(context: Context, attribute: Attribute, cell: Any) -> Member:
+    """A name typed once in capitals must not rename its whole group."""
+    name = member(context, attribute, cell)
+    if not (isinstance(name, str) and attribute.field and has_variants(attribute.field)):
+        return name
+    alike = [value.strip() for value in attribute.field.values if value.strip().casefold() == name.strip().casefold()]
+    return min(alike, key=lambda value: (value.isupper() or value.islower(), value), default=name)
 
 
 def amount(context: Context, measure: Measure, cell: Any) -> Amount:

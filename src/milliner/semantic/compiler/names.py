@@ -167,9 +167,10 @@ class Names:
             raise Reword(ASK, f"No field names the rows of {entity.label}. Choose one.", text, options)
         columns = tuple(Column(self._catalog.fields[name], via) for name in names)
         key = Column(self._catalog.fields[entity.key], via) if entity.key else None
-        if len(columns) == 1:
-            return replace(attribute_of(columns[0], text), key=key)
         label = units.sentence(entity.label)
+        if len(columns) == 1:
+            own = attribute_of(columns[0], text)
+            return replace(own, key=key, label=label if own.label.casefold() == "name" else own.label)
         return Attribute(text, label, Operation("words", columns), ColumnType.TEXT, units.NUMBER, key)
 
     def _ratio_beside_one(self, formula: Call, root: str) -> Attribute | None:

@@ -124,7 +124,8 @@ def _figure(binder: Binder, request: Request, name: str) -> Figure:
         raise Refused(ASK, f'{first.label} is a date, so it has no "{name}". Put an amount first.')
     change = Operation("-", (first.term, baseline.term))
     term = change if name == "change" else Operation("growth", (change, baseline.term))
-    return Figure(name, units.sentence(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)
+    what = f"the variance to {request.scenario}" if request.scenario and name == "change" else ""
+    return Figure(name, what or units.sentence(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)
 
 
 def _group_test(binder: Binder, request: Request, wanted: Filter) -> GroupTest:
