@@ -3,7 +3,7 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pydantic_ai.messages import ModelResponse, TextPart
+from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
 
 from milliner.reasoners.provider.replies import read_decision
 from tests.reasoners.loopback import OpenAI
@@ -49,6 +49,11 @@ def test_a_useless_reply_is_a_fault_that_does_not_repeat_it(serve, reply):
     assert decision.fault
     assert "987654" not in decision.model_dump_json()
     assert decision.usage.input_tokens == 1000
+
+
+def test_half_a_character_is_a_fault_and_no_crash():
+    response = ModelResponse([ToolCallPart("answer", {"text": "\ud800"})])
+    assert "one complete JSON object" in read_decision("model", response, TOOLS).model_dump_json()
 
 
 def test_text_that_looks_like_json_stays_text(serve):

@@ -22,9 +22,10 @@ def test_the_smallest_exchange_is_answered(tmp_path):
         (QUANTITY, ["Sales hit nine million.", "Sales doubled.", "It is fortytwo.", "A third came late."]),
         (QUANTITY, ["It is n\u200bine.", "It is nіne.", "It is n-i-n-e.", "Es sind zwanzig."]),
         (LINK, ["See https://example.com", "<b>Look</b>", "[Look](here)", "Look\x1b[m"]),
+        (LINK, ["north.leak.example", "sales.region.example", "north。example", "\\\\example\\north"]),
         (DIRECTION, ["Revenue rose.", "South grew strongly.", "Revenue did not fall.", "Things improved."]),
     ],
-    ids=["digits", "words", "disguises", "links", "directions"],
+    ids=["digits", "words", "disguises", "links", "hosts", "directions"],
 )
 def test_commentary_that_breaks_a_rule_is_never_shown(tmp_path, rule, texts):
     drafts = [answer(NORTH, words(text)) for text in texts]
@@ -51,6 +52,7 @@ def test_gaps_declines_and_questions_back_hold_no_figure(tmp_path):
 
 def test_names_periods_and_true_directions_are_allowed(tmp_path):
     texts = ["Revenue fell in Q2 2025, mostly in South.", "North grew.", "Perhaps a one-off, or supplier prices rose."]
+    texts.append("See sales.csv, e.g. its sales.region.")
     exchange = converse(books(tmp_path), COMPARED, answer(NORTH, *map(words, texts)))
     assert exchange.refusals == []
     assert all(f"Interpretation: {text}" in exchange.outcome.text for text in texts)

@@ -18,6 +18,8 @@ BAD_ARGUMENTS = "The arguments were not one complete JSON object. Send the call 
 
 TOOL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 OBJECT_START = re.compile(r'\{\s*"')
+HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+"""JSON can spell one, and no journal can store it."""
 NAME_KEYS = ("tool", "name")
 ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
 WRAPPER_KEYS = ("call", "function")
@@ -57,7 +59,7 @@ def _action_or_fault(response: ModelResponse, tools: Sequence[ToolOffer]) -> Act
     if not TOOL_NAME.fullmatch(call.tool):
         return BAD_NAME
     arguments = _decoded(call.arguments or {})
-    if not isinstance(arguments, dict):
+    if not isinstance(arguments, dict) or HALF_A_CHARACTER.search(json.dumps(arguments, ensure_ascii=False)):
         return BAD_ARGUMENTS
     schema = next((tool.parameters for tool in tools if tool.name == call.tool), {})
     return Action(tool=call.tool, arguments=_with_structures(arguments, schema.get("properties", {})))

@@ -17,6 +17,8 @@ from milliner.registry.verdicts import Verdict
 from milliner.tools.scope import Scope
 
 LINK = re.compile(r"://|www\.|\]\s*[(\[]|<\s*[a-z/!]|\b(mailto|javascript):|\w@\w+\.\w|\w\.[a-z]{2,}/", re.IGNORECASE)
+HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?!\w)|[a-z\d]。[a-z]{2,}|\\\\\w")
+"""Terminals and chat programs make a link of a bare host name, and some fetch it unasked."""
 SPELLED_OUT = re.compile(r"(?<!\w)(?:\w[\W_]){2,}\w(?!\w)")
 INVISIBLE = ("Cf", "Cc", "Mn", "Co")
 SIGNS = "%‰‱"
@@ -40,9 +42,20 @@ def prose_holds_no_quantity(arguments: BaseModel, scope: Scope) -> Verdict:
 
 @gate("prose-holds-no-links")
 def prose_holds_no_links(arguments: BaseModel, scope: Scope) -> Verdict:
-    if scope.by_model and any(LINK.search(plain(text)) or _has_controls(text) for text in prose_of(arguments)):
+    if scope.by_model and any(holds_link(text, scope) for text in prose_of(arguments)):
         return Verdict.fail("Your own words hold a link, an address or markup. Use plain text.", back_to=Stage.NARRATE)
     return Verdict.ok()
+
+
+def holds_link(text: str, scope: Scope) -> bool:
+    """A name with a dot in it is fine if it is the user's, the evidence's or the catalog's, such as sales.region."""
+    if LINK.search(plain(text)) or _has_controls(text):
+        return True
+    if not (hosts := set(HOST.findall(plain(text)))):
+        return False
+    origins = (table.origin for table in scope.holdings.data.tables)
+    known = (scope.request, *known_names(scope), *scope.holdings.catalog.fields, *origins)
+    return not hosts <= {host for name in known for host in HOST.findall(plain(name))}
 
 
 def holds_quantity(text: str, scope: Scope) -> bool:

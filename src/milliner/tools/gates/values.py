@@ -11,7 +11,7 @@ from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Scalar
-from milliner.tools.gates.prose import LINK, holds_quantity, plain
+from milliner.tools.gates.prose import holds_link, holds_quantity, plain
 from milliner.tools.scope import Scope
 
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
@@ -48,7 +48,7 @@ def _is_given(value: Scalar, wanted: Filter, scope: Scope) -> bool:
     if plain(text) in plain(scope.request) or parse_period(text, scope.holdings.today, scope.holdings.catalog.calendar):
         return True
     # The engine refuses an exact value that the data does not hold.
-    return wanted.op in ("is", "is_not") or not (holds_quantity(text, scope) or LINK.search(text))
+    return wanted.op in ("is", "is_not") or not (holds_quantity(text, scope) or holds_link(text, scope))
 
 
 def _number(value: Scalar) -> Decimal | None:
