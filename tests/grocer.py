@@ -126,7 +126,7 @@ def process(*arguments):
 
 
 def overlay(tmp_path, files):
-    synced = command("registry", "sync", write(tmp_path / "overlay", files))
+    synced = command("registry", "sync", write(tmp_path / "overlay", files), "--override", "A test", "--by", "ann")
     assert synced.code == 0, synced.err
     return synced
 

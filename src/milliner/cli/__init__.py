@@ -22,6 +22,7 @@ from milliner.cli import (
     runs,
     serving,
     sources,
+    stats,
     working,
 )
 from milliner.cli.reporting import report_failure
@@ -41,6 +42,7 @@ app.add_typer(sources.app)
 app.add_typer(serving.app)
 app.add_typer(mcp.app)
 app.add_typer(evaluating.app)
+app.add_typer(stats.app)
 runs.app.add_typer(replaying.app)
 app.add_typer(working.app)
 runs.app.command()(working.cancel)

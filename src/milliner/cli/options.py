@@ -34,6 +34,9 @@ Catalog = Annotated[
         callback=_catalog, metavar="FILE", help=f"A team's catalog. By default, {CATALOG_FILE} here or in the data."
     ),
 ]
+Suite = Annotated[
+    Path | None, typer.Option("--cases", metavar="FILE", help="Cases to try it on. By default, accepted runs.")
+]
 Dates = Annotated[Literal["day-first", "month-first"] | None, typer.Option(help="How to read 03/04/2025.")]
 DecimalMark = Annotated[Literal["point", "comma"] | None, typer.Option("--decimal", help="How to read 1.234.")]
 User = Annotated[str, typer.Option(metavar="NAME", help="Who is asking.")]

@@ -30,14 +30,24 @@ def list_proposals(tenant: o.TenantName = DEFAULT_TENANT) -> None:
 
 
 @app.command()
-def show(proposal_id: ProposalId, tenant: o.TenantName = DEFAULT_TENANT) -> None:
-    """A draft in full, with the runs and the samples behind it."""
+def show(
+    proposal_id: ProposalId,
+    cases: o.Suite = None,
+    model: o.Model = None,
+    tool_calls: o.ToolCalls = True,
+    tenant: o.TenantName = DEFAULT_TENANT,
+) -> None:
+    """A draft in full, the runs and the samples behind it, and what it does to past runs and known answers."""
     from milliner.cli.screen import say
     from milliner.learning.diffs import visible
     from milliner.learning.mining import find
+    from milliner.learning.rehearsals import Rehearsal
 
     with open_tenant(tenant) as opened:
-        say(*map(visible, _described(find(opened, proposal_id))))
+        proposal = find(opened, proposal_id)
+        say(*map(visible, _described(proposal)))
+        if proposal.ruling is None:
+            say("", *map(visible, Rehearsal(opened, cases, model, tool_calls).of_proposal(proposal)))
 
 
 @app.command()

@@ -8,8 +8,10 @@ import typer
 
 from milliner.cli import options as o
 from milliner.errors import InvalidInput
+from milliner.registry.clearances import Clearance
 from milliner.registry.registry import OVERLAY, Registry
 from milliner.store.home import DEFAULT_TENANT, open_tenant
+from milliner.store.tenancy import Tenant
 from milliner.store.versions import RETIRED
 
 app = typer.Typer(help="Check and version the agents, skills and rules.")
@@ -30,12 +32,41 @@ def check(overlay: Overlay = None, tenant: o.TenantName = DEFAULT_TENANT) -> int
 
 
 @app.command()
-def sync(overlay: Overlay = None, tenant: o.TenantName = DEFAULT_TENANT) -> None:
+def sync(
+    overlay: Overlay = None,
+    cases: Annotated[Path | None, typer.Option(metavar="FILE", help="A suite that a new model must pass.")] = None,
+    override: Annotated[str, typer.Option(metavar="REASON", help="Change a model with no suite, on record.")] = "",
+    by: Annotated[str, typer.Option(metavar="NAME", help="The person who overrides.")] = "",
+    tool_calls: o.ToolCalls = True,
+    tenant: o.TenantName = DEFAULT_TENANT,
+) -> None:
     """Check the definitions, then store a new version of each that changed."""
+    if (override or by) and (cases or not (override.strip() and by.strip())):
+        raise InvalidInput("Pass either --cases FILE, or both --override REASON and --by NAME.")
     with open_tenant(tenant) as opened:
-        changed = Registry(opened).sync(overlay)
-    lines = [f"{name} v{version.number}" for name, version in sorted(changed.items()) if name != OVERLAY]
+        registry = Registry(opened)
+        overridden = Clearance(why=override.strip(), by=by.strip()) if override else None
+        changed = registry.sync(overlay, _tested(cases, overlay, tool_calls, opened) if cases else overridden)
+        lines = [_told(name, changed[name].number, "", registry) for name in sorted(changed) if name != OVERLAY]
     print("\n".join(lines) or "Nothing changed.")
+
+
+def _tested(cases: Path, overlay: Path | None, tool_calls: bool, tenant: Tenant) -> Clearance | None:
+    from milliner.evals.benches import overlay_of
+    from milliner.evals.clearing import clear
+    from milliner.evals.scoring import Configuration
+    from milliner.workflows.requests import tenant_sources
+
+    sources = tuple(tenant_sources(tenant).all().values())
+    configuration = Configuration(overlay_of(tenant, overlay), sources, tool_calls=tool_calls)
+    if changes := Registry(tenant).repinned(overlay):
+        return clear(cases, configuration, changes)
+    print("No model changes, so the cases were not run.", file=sys.stderr)
+    return None
+
+
+def _told(name: str, number: int, when: str, registry: Registry) -> str:
+    return "  ".join(map(str, filter(None, (f"{name} v{number}", when, registry.clearances.of(name, number)))))
 
 
 @app.command()
@@ -69,7 +100,7 @@ def _versions_of(name: str, registry: Registry) -> list[str]:
     if not held:
         raise InvalidInput(f"The registry has no {name!r}. List its names with: milliner registry history")
     return [
-        f"{known} v{version.number}  {version.created[:19]}\n{registry.change_in(known, version.number)}"
+        f"{_told(known, version.number, version.created[:19], registry)}\n{registry.change_in(known, version.number)}"
         for known in held
         for version in registry.versions.history(known)
     ]

@@ -86,6 +86,26 @@ def list_lessons(user: AnyUser = None, tenant: o.TenantName = DEFAULT_TENANT) ->
         say(lesson_table(list(lessons_for(opened, user)) if user else all_lessons(opened)))
 
 
+@lessons.command("show")
+def show_lesson(
+    lesson_id: LessonId,
+    cases: o.Suite = None,
+    model: o.Model = None,
+    tool_calls: o.ToolCalls = True,
+    tenant: o.TenantName = DEFAULT_TENANT,
+) -> None:
+    """A lesson, its canary, and what it would do to past runs and known answers if it reached everyone."""
+    from milliner.cli.memories import lesson_table
+    from milliner.cli.screen import say
+    from milliner.learning.diffs import visible
+    from milliner.learning.rehearsals import Rehearsal
+
+    with open_tenant(tenant) as opened:
+        lesson = _named(opened, lesson_id, None)[0]
+        say(lesson_table([lesson]), "")
+        say(*map(visible, Rehearsal(opened, cases, model, tool_calls).of_lesson(lesson)))
+
+
 @lessons.command()
 def disable(lesson_id: LessonId, user: AnyUser = None, tenant: o.TenantName = DEFAULT_TENANT) -> None:
     """Turn a lesson off: for everyone who has it, or for one user."""

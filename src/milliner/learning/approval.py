@@ -12,9 +12,10 @@ import yaml
 from pydantic import ValidationError
 
 from milliner.errors import InvalidInput
+from milliner.evals.benches import overlay_of
 from milliner.learning.splicing import as_yaml, with_entry, with_more
 from milliner.registry.definitions import Library
-from milliner.registry.files import FRONT_MATTER, PARTS
+from milliner.registry.files import FRONT_MATTER, PARTS, SHIPPED, overlaid, read_folder
 from milliner.registry.handlers import GATES, TOOLS, load_extensions
 from milliner.registry.loading import first_problem
 from milliner.registry.proposals import (
@@ -29,6 +30,7 @@ from milliner.registry.proposals import (
 )
 from milliner.registry.registry import Registry
 from milliner.store.tenancy import Tenant
+from milliner.store.versions import Document
 from milliner.workflows.admission import AGENT
 
 File = tuple[str, str]
@@ -52,6 +54,19 @@ def approve(proposal: Proposal, by: str, overlay: Path, tenant: Tenant, name: st
         raise InvalidInput(f"Cannot write to the overlay {overlay}: {error.strerror or error}.") from error
     Proposals(tenant).rule_on(proposal, ruling)
     return [overlay / path for path, _ in files]
+
+
+def overlay_with(proposal: Proposal, tenant: Tenant) -> Document:
+    """What the tenant's synced overlay would amount to, were the proposal approved. Nothing is kept."""
+    synced, ruling = overlay_of(tenant), Ruling(status="approved", by="its reviewer", on=date.today())
+    current = overlaid(read_folder(SHIPPED), synced)
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        _write(
+            list(_Approval(folder, Registry(tenant).current()[0], ruling, proposal.why).files(proposal.draft)), folder
+        )
+        changes = read_folder(folder)
+    return {**synced, **{name: overlaid(current.get(name, {}), change) for name, change in changes.items()}}
 
 
 def reject(proposal: Proposal, by: str, why: str, tenant: Tenant) -> None:

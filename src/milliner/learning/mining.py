@@ -37,7 +37,7 @@ def find(tenant: Tenant, proposal_id: str) -> Proposal:
 def _mined(tenant: Tenant) -> Iterator[Proposal]:
     sightings: list[Sighting] = []
     askings: list[Asking] = []
-    for run in _runs(Journal(tenant)):
+    for run in latest_runs(Journal(tenant)):
         scripts = list(sightings_in(run))
         sightings += scripts
         askings += () if scripts else askings_in(run)
@@ -46,9 +46,9 @@ def _mined(tenant: Tenant) -> Iterator[Proposal]:
     yield from _promotions(Proposals(tenant).violations(), tenant)
 
 
-def _runs(journal: Journal) -> Iterator[Run]:
+def latest_runs(journal: Journal, most: int = LATEST_RUNS) -> Iterator[Run]:
     """Oldest first, without those that were erased or damaged."""
-    for run_id in reversed(journal.run_ids(LATEST_RUNS)):
+    for run_id in reversed(journal.run_ids(most)):
         with suppress(MillinerError):
             yield load_run(journal, run_id)
 

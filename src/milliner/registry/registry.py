@@ -10,6 +10,7 @@ import yaml
 
 from milliner.errors import InvalidInput
 from milliner.registry import checks
+from milliner.registry.clearances import Clearance, Clearances, repinned
 from milliner.registry.definitions import Library
 from milliner.registry.files import SHIPPED, overlaid, read_folder
 from milliner.registry.handlers import LIBRARY_CHECKS, TOOLS, load_extensions
@@ -29,6 +30,7 @@ class Findings:
 class Registry:
     def __init__(self, tenant: Tenant) -> None:
         self.versions = Versions(tenant)
+        self.clearances = Clearances(tenant)
         self._database = tenant.database
 
     def current(self) -> tuple[Library, dict[str, Version]]:
@@ -62,12 +64,24 @@ class Registry:
         ]
         return Findings(problems, foreign_keys(documents))
 
-    def sync(self, overlay: Path | None) -> dict[str, Version]:
+    def repinned(self, overlay: Path | None) -> dict[str, Mapping[str, str]]:
+        """The agents whose models `sync` would change, each with its new ones."""
+        return repinned(overlaid(_shipped(), self._stored_overlay()), self._documents(overlay))
+
+    def sync(self, overlay: Path | None, clearance: Clearance | None = None) -> dict[str, Version]:
         """Check, then store a new version of whatever changed. Returns those versions."""
         _refuse(self.check(overlay).problems)
         with self._database.transaction():
-            before = self.versions.latest()
-            self.versions.save(self._documents(overlay))
+            before, agents = self.versions.latest(), self.repinned(overlay)
+            if agents and clearance is None:
+                raise InvalidInput(
+                    f"This changes the model of {', '.join(agents)}. "
+                    "Sync it with --cases FILE, a suite that it must pass, or with --override REASON --by NAME."
+                )
+            saved = self.versions.save(self._documents(overlay))
+            for agent in agents:
+                assert clearance
+                self.clearances.record(agent, saved[agent].number, clearance)
             return {name: version for name, version in self.versions.latest().items() if version != before.get(name)}
 
     def diff(self, overlay: Path | None) -> str:
