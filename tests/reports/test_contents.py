@@ -222,3 +222,28 @@ def test_a_pack_opens_on_the_last_month_with_actuals_and_does_not_split_by_code_
     grids = map(load(outcome.run_id).evidence.__getitem__, pack_of(outcome).cited)
     assert outcome.figures[0].value == 18
     assert {heading.label for grid in grids for heading in grid.dimensions} == {"Month", "Unit name"}
+
+
+def test_customers_who_share_a_surname_stay_apart_and_a_fault_is_noted_once(tmp_path):
+    people = "customer_id,first_name,last_name,joined\n1,Ann,Lee,2025-06-03\n"
+    people += "2,Bob,Lee,2024-01-09\n3,Cat,Fox,2024-02-07\n"
+    rows = [f"{month:%Y-%m},{n},{'fail' if n == 3 else 'done'},{10 * n}\n" for month in MONTHS[-3:] for n in (1, 2, 3)]
+    files = {"customers.csv": people, "sales.csv": "month,customer_id,status,revenue\n" + "".join(rows)}
+
+    outcome = build(tmp_path, write(tmp_path / "books", files), audience="leadership")
+
+    actuals = {name: row["", "Actual"] for name, row in amounts(outcome, "Revenue by customer").items()}
+    assert actuals == {"Ann Lee": 10, "Bob Lee": 20, "Cat Fox": 30, "Total": 60}
+    assert "Customers" not in outcome.table.columns
+    assert [gap for gap in outcome.gaps if "fail" in gap] == [
+        "This includes some rows whose Status is fail, which a filter can leave out."
+    ]
+
+
+def test_a_trend_of_years_does_not_draw_each_year_twice(tmp_path):
+    years = "year,revenue\n" + "".join(f"{year},{year - 2000}\n" for year in range(2015, 2025))
+
+    outcome = build(tmp_path, write(tmp_path / "books", {"sales.csv": years}))
+
+    trend = load(outcome.run_id).evidence[pack_of(outcome).visuals[0].artifact]
+    assert [line.amounts for line in trend.lines] == [(20,), (21,), (22,), (23,), (24,)]

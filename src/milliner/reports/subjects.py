@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from milliner.evidence.bridges.candidates import candidates
-from milliner.semantic.catalog import Catalog, Metric
+from milliner.semantic.catalog import Catalog, Field, Metric
 from milliner.semantic.engine import Engine
 from milliner.semantic.formulas import names_in, parse_formula
 from milliner.semantic.results import Heading
@@ -27,7 +27,9 @@ def first_day(metric: Metric, catalog: Catalog) -> date:
 def named(name: str, catalog: Catalog) -> list[Metric]:
     """The dated metrics that measure a concept, or else the one of that name."""
     measuring = [metric for metric in catalog.metrics.values() if metric.concept == name]
-    return [m for m in (*measuring, catalog.metrics.get(name)) if m and is_dated(m, catalog)]
+    found = [m for m in (*measuring, catalog.metrics.get(name)) if m and is_dated(m, catalog)]
+    # A list of customers is dated by when each was added, so its count for a month is of new ones only.
+    return [metric for metric in found if not (name in THINGS and metric.formula.startswith("count("))]
 
 
 def lead_metric(preferred: Sequence[str], catalog: Catalog) -> Metric | None:
@@ -63,10 +65,10 @@ def dimensions(metric: Metric, wanted: Iterable[str], engine: Engine) -> list[He
 
 def _matching(name: str, offered: Sequence[Heading], catalog: Catalog) -> list[Heading]:
     def size(heading: Heading) -> int:
-        return catalog.fields[heading.name].distinct or 0
+        return _field(heading, catalog).distinct or 0
 
     if name == "any":
-        return [h for h in offered if 2 * size(h) <= catalog.entities[catalog.fields[h.name].table].rows]
+        return [h for h in offered if 2 * size(h) <= catalog.entities[_field(h, catalog).table].rows]
     if name == "few":
         return [heading for heading in offered if size(heading) <= FEW_MEMBERS]
     if name in THINGS:
@@ -77,7 +79,12 @@ def _matching(name: str, offered: Sequence[Heading], catalog: Catalog) -> list[H
 def _counts(things: Metric | None, heading: Heading, catalog: Catalog) -> bool:
     """Whether the heading names what that metric counts."""
     counted = names_in(parse_formula(things.formula))[0] if things else ""
-    return heading.name in (catalog.entities[counted].display if counted in catalog.entities else (counted,))
+    names = catalog.entities[counted].display if counted in catalog.entities else (counted,)
+    return _field(heading, catalog).name in names
+
+
+def _field(heading: Heading, catalog: Catalog) -> Field:
+    return catalog.fields.get(heading.name) or catalog.fields[catalog.entities[heading.name].display[-1]]
 
 
 def _words(text: str) -> set[str]:

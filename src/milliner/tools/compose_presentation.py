@@ -1,5 +1,9 @@
 """The compose_presentation tool."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+
 from pydantic import Field
 
 from milliner.evidence.sentences import Sentence
@@ -13,6 +17,7 @@ from milliner.tools.scope import Scope
 
 BASIS = "(basis)"
 """No reasoner can give a block this id."""
+ROW_COUNT = re.compile(r"(?<=blank in )[\d,]+ of [\d,]+ rows|(?<=^This includes )[\d,]+ rows?")
 
 
 class Presentation(Frozen):
@@ -42,5 +47,12 @@ def _with_notes(pack: Pack, scope: Scope) -> Pack:
     finding = Finding(id=BASIS, title="Basis of preparation", sentences=[Sentence(parts=(note,)) for note in basis])
     is_placed = any(GAPS in tab.blocks for tab in pack.tabs)
     tab = Tab(title="Notes", density="roomy", blocks=(BASIS,) if is_placed else (GAPS, BASIS))
-    gaps = tuple(note for note in notes if note not in basis)
+    gaps = _once_each([note for note in notes if note not in basis])
     return pack.model_copy(update={"gaps": gaps, "findings": (*pack.findings, finding), "tabs": (*pack.tabs, tab)})
+
+
+def _once_each(gaps: Sequence[str]) -> tuple[str, ...]:
+    """Each query counts the blank or void rows of its own period. In one list, those counts contradict each other."""
+    general = {gap: ROW_COUNT.sub("some rows", gap) for gap in gaps}
+    times = Counter(general.values())
+    return tuple(dict.fromkeys(gap if times[general[gap]] == 1 else general[gap] for gap in gaps))

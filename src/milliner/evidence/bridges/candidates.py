@@ -30,7 +30,9 @@ def candidates(engine: Engine, metric: str) -> list[Heading]:
     fields = [field for field in safe if _is_sensible(catalog, field)]
     fields = [field for field in fields if (name := name_for(field, catalog)) is field or name not in fields]
     fields.sort(key=lambda field: not _names_its_table(catalog, field))
-    return [Heading(name=field.name, label=_label(catalog, field, safe), unit=field.unit) for field in fields]
+    return [
+        Heading(name=_name(catalog, field), label=_label(catalog, field, safe), unit=field.unit) for field in fields
+    ]
 
 
 def name_for(code: Field, catalog: Catalog) -> Field:
@@ -63,6 +65,12 @@ def _is_an_alias(catalog: Catalog, field: Field) -> bool:
 
 def _names_its_table(catalog: Catalog, field: Field) -> bool:
     return field.role is Role.NAME and catalog.entities[field.table].display[-1:] == (field.name,)
+
+
+def _name(catalog: Catalog, field: Field) -> str:
+    """People are split by their table, so that two with one surname stay apart."""
+    entity = catalog.entities[field.table]
+    return entity.name if _names_its_table(catalog, field) and entity.key and entity.display[1:] else field.name
 
 
 def _label(catalog: Catalog, field: Field, others: Sequence[Field]) -> str:

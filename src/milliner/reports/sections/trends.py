@@ -41,7 +41,8 @@ def _series(metric: Metric, section: Section, facts: Facts) -> Grid | None:
     window = calendar.span(min(max([earliest, *starts]), period.start), period.end)
     if window.start == period.start and period.grain and not any(field.grain for field in dates):
         grain = FINER.get(grain, grain)
-    for baseline in (*(each for each in facts.baselines(metric, section.against) if each != "prior_period"), None):
+    already_shown = ("prior_period", "prior_year") if grain == "year" else ("prior_period",)
+    for baseline in (*(each for each in facts.baselines(metric, section.against) if each not in already_shown), None):
         grid = facts.query(window, metrics=[metric.name], grain=grain, compare=baseline)
         if grid and len(grid.dimensions) == 1 and (baseline is None or covers(grid, window)):
             return grid

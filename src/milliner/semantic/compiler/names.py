@@ -15,6 +15,7 @@ from milliner.semantic.compiler.refusals import ASK, MAX_CHOICES, NAMES, NO_SQL,
 from milliner.semantic.compiler.routes import MANY, UNRELATED, Routes
 from milliner.semantic.compiler.terms import DATES, NUMBERS, Attribute, Column, Operation, attribute_of
 from milliner.semantic.formulas import ROW_OPERATORS, Call, Formula, Name, Number, names_in, parse_formula
+from milliner.semantic.inference.naming import singular
 from milliner.sources.tables import ColumnType
 
 VIA = " via "
@@ -167,7 +168,7 @@ class Names:
             raise Reword(ASK, f"No field names the rows of {entity.label}. Choose one.", text, options)
         columns = tuple(Column(self._catalog.fields[name], via) for name in names)
         key = Column(self._catalog.fields[entity.key], via) if entity.key else None
-        label = units.sentence(entity.label)
+        label = units.sentence(singular(entity.label))
         if len(columns) == 1:
             own = attribute_of(columns[0], text)
             return replace(own, key=key, label=label if own.label.casefold() == "name" else own.label)

@@ -44,7 +44,8 @@ sections:
        average_order_value, quantity, cogs, receipts, spend, customers, suppliers]
     against: [plan, history, prior_period]
   highlights: {kind: highlights, tab: Summary, title: What drove the result, most: 4}
-  lead-trend: {kind: trend, tab: Summary, metrics: [lead, gross_margin|profit_margin|orders|receipts|suppliers], most: 2}
+  lead-trend:
+    {kind: trend, tab: Summary, metrics: [lead, gross_margin|profit_margin|orders|receipts, spend, suppliers], most: 2}
   watch: {kind: watch, tab: Summary, title: What to watch, most: 4}
 
   statement:
