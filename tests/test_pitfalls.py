@@ -152,10 +152,19 @@ def test_a_name_typed_once_in_capitals_does_not_rename_its_group(ask):
 def test_conditions_and_tables_are_worded_as_a_person_would(ask):
     invoices = "invoice,due_date,payer_id,amount_outstanding\nA,2024-08-01,1,7\nB,2024-10-01,2,4\n"
     said = ask("how much is overdue by payer", open_invoices=invoices, payers="payer_id,name\n1,Ada\n2,Ben\n")
-    assert "Amount outstanding by payers due before 12 Sep 2024" in said.words
+    assert "Amount outstanding by payer due before 12 Sep 2024" in said.words
 
 
 def test_a_shortfall_against_budget_is_a_variance_and_no_change(ask):
     sales = "month,team,revenue,budget\n2024-08,Shop,5,8\n2024-08,Repairs,4,3\n"
     said = ask("which team was below budget in August", sales=sales)
     assert "where the variance to budget is below 0" in said.words
+
+
+def test_a_period_of_another_date_says_whose_it_is(ask):
+    invoices = "inv no,invoice date,due date,revenue\nA1,2024-06-20,2024-07-20,9\nA2,2024-07-05,2024-08-04,4\n"
+    assert "in July 2024 (where Due date sets the period) was 9" in ask("revenue due in July", sales=invoices).words
+
+
+def test_an_abbreviated_invoice_number_counts_invoices(ask):
+    assert ask("how many invoices", sales="Inv No,revenue\nA1,9\nA1,3\nA2,4\n").rows == [[2]]

@@ -67,6 +67,7 @@ def test_what_we_owe_is_never_what_we_are_owed(open_items, bills):
         ("sales excluding VAT", 860),
         ("sales including VAT", 1032),
         ("gross net of VAT", 860),
+        ("gross sales", 1032),
         ("how much VAT did we pay", 8),
         ("how much VAT did we charge", 172),
     ],
@@ -89,3 +90,7 @@ def test_an_amount_of_discount_is_never_its_rate(flat, priced):
 
 def test_a_small_word_is_not_offered_for_an_unknown_one(flat):
     assert flat.read("sales net of VAT").options == ()
+
+
+def test_gross_profit_is_not_the_gross_column_beside_a_profit(books):
+    assert isinstance(books.read("gross profit"), Doubt)

@@ -90,7 +90,7 @@ class Spot:
 
     @property
     def was(self) -> str:
-        head = self.label.split(" of ")[0].split(" per ")[0]
+        head = re.split(" of | per | over | less | plus ", self.label)[0]
         return "were" if head.endswith("s") and not head.endswith(("ss", "us")) else "was"
 
     def says(self, *parts: str | Figure) -> Sentence:

@@ -182,7 +182,7 @@ concepts:
     polarity: up
     words: [customers, clients, number of customers, customer count]
     counts: [customer, client, cust]
-  invoices: {label: Invoices, unit: count, words: [invoices, number of invoices], counts: [invoice]}
+  invoices: {label: Invoices, unit: count, words: [invoices, number of invoices], counts: [invoice, inv]}
   products: {label: Products, unit: count, words: [products, number of products, skus], counts: [product, sku]}
   suppliers: {label: Suppliers, unit: count, words: [suppliers, vendors, number of suppliers], counts: [supplier, vendor]}
 
@@ -266,8 +266,8 @@ recipes:
     assumption: Average selling price is {revenue} divided by {quantity}.
 
 # Members that say that a row came to nothing, or undoes another. An answer that counts such rows says so.
-void: [void, voided, cancelled, canceled, deleted, draft, failed, declined, rejected, refunded, returned,
-  credit note, credit memo]
+void: [void, voided, cancelled, canceled, deleted, cancellation, draft, fail, failed, declined, rejected, refunded,
+  returned, reversed, credit note, credit memo]
 
 scenarios:
   actual: [actual, actuals, act]

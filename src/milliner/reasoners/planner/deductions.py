@@ -1,7 +1,7 @@
 """Figures "net of" or "including" something, which they may be already."""
 
 from milliner.reasoners.planner.context import Context, Unclear
-from milliner.reasoners.planner.terms import Found, Rule, Term
+from milliner.reasoners.planner.terms import Found, Rule, Term, tagged
 from milliner.reasoners.planner.tokens import phrase_of
 from milliner.semantic.formulas import names_in, parse_formula
 
@@ -49,6 +49,17 @@ def _rate_as_amount(found: Found, _: Context) -> None:
         raise Unclear(message, [f"average {found['figure'].text}"], found.text)
 
 
+def _as_an_adjective(found: Found, context: Context) -> list[Term] | None:
+    """Beside a column headed Gross, "gross sales" is that column, and "gross profit" is not two figures."""
+    word, figure = found["word"], found["figure"]
+    if word.text.casefold() not in (*context.language.net, *context.language.gross):
+        return None
+    is_its_total = figure.table == word.table and figure.metric and figure.metric.concept in ("revenue", "spend")
+    if is_its_total and not tagged(found.after[:1], "minus"):
+        return [word]
+    raise Unclear(f'"{word.text}" is a column here, and the data has no such figure. {context.holdings()}')
+
+
 def _label(figure: Term) -> str:
     return figure.field.label if figure.field else figure.metric.label if figure.metric else figure.text
 
@@ -59,6 +70,7 @@ def _words_of(figure: Term) -> set[str]:
 
 _FIGURE = "figure:(figure) rest:((condition|period|in|of)*) comma?"
 DEDUCTIONS: tuple[Rule[Context], ...] = (
+    Rule("word:(figure) figure:(figure)", _as_an_adjective),
     Rule(f"{_FIGURE} word:(net_of|exclusive|inclusive) other:(figure)", _with_or_without_tax),
     Rule(f"{_FIGURE} net_of other:(figure)", _already_deducted),
     Rule("much figure:(figure)", _rate_as_amount),

@@ -48,11 +48,19 @@ def aggregate(context: Context, query: Query) -> Result:
         scenario=request.scenario,
         conditions=(
             *wording.conditions_in_words(context, facts[0].conditions, query.has),
+            *_unusual_date(context, query, facts[0]),
             *(wording.in_words(test.figure.label, test.filter) for test in request.tests),
         ),
         sql=(),
         origins=(),
     )
+
+
+def _unusual_date(context: Context, query: Query, fact: Fact) -> list[str]:
+    """Revenue that falls due in July must not read as July's revenue."""
+    field = fact.time.field if fact.time and query.time and (query.period or query.grain) else None
+    is_unusual = field and context.catalog.entities[fact.table].time not in (None, field.name)
+    return [f"{field.label} sets the period"] if field and is_unusual else []
 
 
 def _trend_of_balances(context: Context, query: Query, measures: Sequence[Measure]) -> Query:
