@@ -6,8 +6,9 @@ import tomllib
 import pytest
 
 from tests.grocer import process, write
+from tests.manual import blocks
 from tests.reasoners.loopback import scripted_model
-from tests.sandbox.shop import BY_REGION, QUESTION, blocks, cite, offered
+from tests.sandbox.shop import BY_REGION, QUESTION, cite, offered
 
 
 @pytest.fixture

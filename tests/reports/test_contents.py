@@ -1,6 +1,5 @@
 import json
 from datetime import date
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -8,6 +7,7 @@ import pytest
 import milliner
 from milliner.demo.company import write_company
 from tests.grocer import TODAY, ask, books, command, load, overlay, write
+from tests.manual import blocks
 from tests.reports.shop import MONTHS, REGIONS, amounts, build, pack_of, revenue, shop, shown
 
 JUNE = sum(revenue(MONTHS[-1], region) for region in REGIONS)
@@ -92,8 +92,7 @@ def test_the_audience_sets_the_order(tmp_path):
 
 
 def test_an_overlay_adds_and_reorders_sections(tmp_path):
-    manual = Path(__file__).parents[2].joinpath("docs/packs.md").read_text(encoding="utf-8")
-    sections = manual.partition("```yaml")[2].partition("```")[0]
+    sections = blocks("packs.md", "yaml")[0]
     overlay(tmp_path, {"skills/pack/sections.yaml": sections})
 
     outcome = build(tmp_path)

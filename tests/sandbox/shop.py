@@ -1,9 +1,7 @@
 """A small shop, and a scripted model that writes code about it."""
 
 import os
-import re
 from datetime import date
-from pathlib import Path
 from unittest.mock import patch
 
 import milliner
@@ -57,8 +55,3 @@ def refusals(run):
 
 def offered(request):
     return {tool["function"]["name"] for tool in request["tools"]}
-
-
-def blocks(page, language):
-    text = (Path(__file__).parents[2] / "docs" / page).read_text()
-    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)

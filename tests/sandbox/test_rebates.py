@@ -8,7 +8,8 @@ import pytest
 import yaml
 
 from milliner.demo.company import write_company
-from tests.sandbox.shop import DECLINE, ask, blocks, refusals
+from tests.manual import blocks
+from tests.sandbox.shop import DECLINE, ask, refusals
 
 TODAY = date(2025, 9, 15)
 QUESTION = "Why did the margin move, once we reallocate the rebates?"

@@ -1,11 +1,11 @@
 import json
-from pathlib import Path
 
 import pytest
 
 from milliner.errors import InvalidInput
 from milliner.semantic.authoring.metricflow import import_metricflow
 from milliner.semantic.authoring.writing import catalog_schema, catalog_yaml
+from tests.manual import blocks
 from tests.semantic.catalogs import SHOP, infer
 
 METRICFLOW = """
@@ -147,8 +147,7 @@ def test_a_folder_with_no_models_is_refused(shop, tmp_path):
 
 
 def test_the_example_in_the_docs_builds(shop):
-    page = (Path(__file__).parents[2] / "docs" / "catalog.md").read_text(encoding="utf-8")
-    assert shop.rewritten(page.partition("```yaml")[2].partition("```")[0]).value("nordic_share") == 1
+    assert shop.rewritten(blocks("catalog.md", "yaml")[0]).value("nordic_share") == 1
 
 
 def test_a_teams_own_words_are_written_back(shop):
