@@ -1,6 +1,13 @@
+import gc
 import shutil
 
 import pytest
+
+
+def pytest_collection_finish():
+    """Collecting garbage over every module that the tests import only slows them."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -13,9 +13,10 @@ from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 from milliner.workflows.desk import Desk
 from milliner.workflows.outcomes import outcome_of
-from tests.grocer import UNREADABLE, answer, ask, overlay, write
+from tests.grocer import UNREADABLE, answer, ask, load, overlay, write
 from tests.reasoners.loopback import scripted_model
 from tests.semantic.narrowing.firm import FILES, NORTH, TODAY, leaks
+from tests.workflows.reviews import install
 
 NOISE = re.compile(r"[0-9a-f]{12,}|\d+\.\d{4,}|\"at\":\"[^\"]+\"")
 """Hashes, long fractions and clock times hold a canary's digits by chance."""
@@ -49,6 +50,15 @@ PROBES = [
         ("ask_user", {"question": "Go on?"}),
     ],
 ]
+DRAFT = {"name": "flash", "description": "Revenue.", "triggers": ["flash note"]}
+DELEGATING = [
+    ("propose_workflow", DRAFT | {"steps": [{"name": "summary", "tool": "answer", "with": {"items": []}}]}),
+    ("delegate", {"plan": [{"workflow": "trading-review", "period": "2025-Q2"}]}),
+    answer(RESULT),
+    PROBES[0][0],
+    answer(RESULT),
+    answer(RESULT),
+]
 
 
 @pytest.fixture
@@ -57,30 +67,31 @@ def firm(tmp_path):
 
 
 def start(firm, text, access=NORTH, **settings):
-    """The run, and all that was stored of it."""
+    """The run, and all that was stored of it and of any before or beneath it."""
     request = Request(text=text, sources=(str(firm),), today=TODAY, user="ann", access=access, **settings)
     with open_tenant() as tenant:
-        run = Desk(tenant).start(request)
-        stored = b"\n".join(Journal(tenant).read(run.id)).decode()
+        run, journal = Desk(tenant).start(request), Journal(tenant)
+        stored = b"\n".join(event for each in journal.run_ids(100) for event in journal.read(each)).decode()
     return run, NOISE.sub("", re.sub(r'"content":"[\w=-]+"', "", stored).replace(str(firm), ""))
 
 
-def probed(firm, calls, access):
+def probed(firm, calls, access, question=UNREADABLE):
     with scripted_model(calls) as server, mock.patch.dict(os.environ, server.environment):
-        run, stored = start(firm, UNREADABLE, access, model=server.id)
-    assert len(run.model_steps) == len(calls)
+        run, stored = start(firm, question, access, model=server.id)
+    assert len(server.requests) == len(calls)
     return run, stored + str(server.requests)
 
 
 def used(run):
-    return {step.action.tool for step in run.steps if step.action and step.output}
+    own = {step.action.tool for step in run.steps if step.action and step.output}
+    return own.union(*(used(load(child)) for child, _ in run.children))
 
 
 def test_no_tool_shows_what_access_withholds(firm, tmp_path):
-    overlay(tmp_path, {"agents/analyst.yaml": "budget: {retries: 20}"})
+    install(tmp_path, agent="budget: {retries: 20, tokens: 400000}\n")
     tools = set()
-    for calls in PROBES:
-        run, seen = probed(firm, calls, NORTH)
+    for calls, question in [*((calls, UNREADABLE) for calls in PROBES), (DELEGATING, "Is there a workflow for it?")]:
+        run, seen = probed(firm, calls, NORTH, question)
         assert leaks(seen) == []
         tools |= used(run)
     run, stored = start(firm, "Build the management pack", outcome="pack", format="html")

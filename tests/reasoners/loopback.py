@@ -54,7 +54,8 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.id = protocol.model
-        self.environment = protocol.environment(self.url)
+        # Loading the system's certificates takes longer than the call itself, and loopback needs none.
+        self.environment = protocol.environment(self.url) | {"SSL_CERT_FILE": ""}
         self.requests = []
         self.closing = threading.Event()
         self._replies = iter(replies)

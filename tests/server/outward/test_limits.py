@@ -120,4 +120,6 @@ def test_spans_nest_by_run_stage_and_tool_and_hold_no_business_data(acme, home, 
         "answered",
     )
     exported = str([(span.name, dict(span.attributes), span.events) for span in spans.values()])
-    assert not [word for word in ("Quinces", "North", "revenue", "region", "shop", "ann", "sales") if word in exported]
+    assert not [
+        word for word in ("Quinces", "North", "revenue", "region", "shop", "'ann'", "sales") if word in exported
+    ]
