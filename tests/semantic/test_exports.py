@@ -110,3 +110,10 @@ def test_a_ranking_by_variance_is_not_by_the_actual(ask):
 @pytest.mark.parametrize("question", ["total cost", "total inventory value"])
 def test_stock_is_not_valued_by_its_rows_or_its_unit_costs(ask, question):
     assert ask(STOCK, question, "inventory.csv")["status"] == "declined"
+
+
+def test_sales_that_count_deals_are_not_priced_by_the_volume_that_they_came_to(ask):
+    deals = "city,sales,volume\nLeeds,4,900000\nYork,1,100000\n"
+    assert ask(deals, "total sales")["figures"][0]["value"] == 5
+    assert ask(deals, "average selling price")["figures"] == []
+    assert ask(deals.replace("00000", ""), "average selling price")["figures"][0]["value"] == 0.5

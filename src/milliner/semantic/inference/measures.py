@@ -9,8 +9,10 @@ from milliner.semantic.inference.keys import thing_of
 from milliner.semantic.inference.lexicon import ACTUAL
 from milliner.semantic.inference.naming import Phrase, stems_of, words_of
 from milliner.semantic.vocabulary import Aggregate, Concept
+from milliner.sources.tables import ColumnType
 
 PERCENT = 100
+MOST_UNITS_FOR_ONE = 1000
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,21 @@ def read_measures(table: str, draft: Draft) -> list[Measure]:
     bare = [name for name, header in headers.items() if _is_open(header, named[name], implied, table, draft)]
     if implied not in named.values():
         named |= dict.fromkeys(_chosen_amounts(bare, headers, implied, draft), implied)
+    named |= dict.fromkeys(_belied_by_size(named, draft))
     return [_measure(field, headers[field.name], named, field.name in bare, draft) for field in fields]
+
+
+def _belied_by_size(named: dict[str, str | None], draft: Draft) -> list[str]:
+    """Whole "sales" that are dwarfed by their "volume" are a count beside its value, and give no price."""
+    units = {name: draft.vocabulary.concepts[concept].unit for name, concept in named.items() if concept}
+    money, counts = ([name for name in units if units[name] == kind] for kind in ("money", "count"))
+    if len(money) != 1 or (field := draft.fields[money[0]]).type != ColumnType.INTEGER:
+        return []
+    if _stated_currency(field, draft) or draft.lexicon.scale_in(field.column):
+        return []
+    ceiling = _magnitude(field.name, draft) + math.log(MOST_UNITS_FOR_ONE)
+    dwarfing = [name for name in counts if _magnitude(name, draft) > ceiling]
+    return [field.name, *dwarfing] if dwarfing else []
 
 
 def _plain_header(field: Field, draft: Draft) -> Phrase:

@@ -23,7 +23,9 @@ def join_split_dates(layout: Layout) -> Layout:
     period = draft.new_field("period", "year" if within == "''" else "any")
     relation = f"(SELECT *, {year.cell} || {within} AS {period.cell} FROM {draft.relation})"
     dated = replace(draft, relation=relation, fields=(*draft.fields, period))
-    return layout.changed(dated).noting(f'"{period.name}" dates each row by its "{year.name}", as a calendar year.')
+    part = "" if within == "''" else " and its month or quarter"
+    note = f'"{period.name}" dates each row by its "{year.name}"{part}, in calendar years.'
+    return layout.changed(dated).noting(note)
 
 
 def _within_year(layout: Layout) -> str | None:
