@@ -1,5 +1,6 @@
 """Runs that one party admits are worked on by another."""
 
+import asyncio
 import subprocess
 import sys
 import threading
@@ -8,12 +9,13 @@ from contextlib import nullcontext
 import pytest
 
 from milliner.errors import MillinerError
+from milliner.server.bells import bell_of
 from milliner.server.dispatch import Dispatcher
 from milliner.store.home import open_tenant
 from milliner.workflows.desk import Desk
 from milliner.workflows.outcomes import outcome_of
 from milliner.workflows.requests import prepare
-from tests.grocer import AMBIGUOUS_DATES, TODAY, books, load, write
+from tests.grocer import AMBIGUOUS_DATES, TODAY, books, command, load, write
 from tests.server import crew
 
 QUESTION = "total revenue"
@@ -97,6 +99,14 @@ def test_a_fault_fails_the_run_without_its_words(dispatcher, tmp_path):
     FAULTY.add(run_id := admit(books(tmp_path)))
     dispatcher.submit("default", run_id)
     assert settled(run_id).text == "Milliner has a fault of its own (ZeroDivisionError)."
+
+
+def test_whoever_waits_hears_of_what_another_process_did(dispatcher, tmp_path):
+    run_id = admit(books(tmp_path))
+    bell = bell_of("default", run_id)
+    assert command("runs", "cancel", run_id).code == 0
+    asyncio.run(bell.past(1, 30, every_step=False))
+    assert bell.settled_at == load(run_id).length == 2
 
 
 def test_a_one_shot_command_imports_nothing_of_the_server(tmp_path):

@@ -12,6 +12,7 @@ from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions
 
 from milliner.agent.runs import Run
 from milliner.errors import MillinerError
+from milliner.server.bells import ring_for_other_processes
 from milliner.server.heartbeats import BEAT_SECONDS, Heartbeat
 from milliner.server.limits import WORKING, Places
 from milliner.server.schedules import SCHEDULES, Schedules
@@ -65,6 +66,7 @@ class Dispatcher:
             opened.enter_context(_every(BEAT_SECONDS, self._take_over))
             opened.enter_context(_every(SCHEDULE_SECONDS, self._keep_schedules))
             opened.enter_context(_every(SWEEP_SECONDS, self._sweep))
+            opened.enter_context(_every(POLL_SECONDS, self._listen))
             self._opened = opened.pop_all()
         return self
 
@@ -128,6 +130,9 @@ class Dispatcher:
                     fail(Desk(tenant), run_id, MillinerError("Every worker that took up this run died."))
         if dead and (taken := DBOS.recover_workflows(sorted(dead))):
             log.warning("Queued again the %d runs of a worker that has gone", len(taken))
+
+    def _listen(self) -> None:
+        ring_for_other_processes(self._home)
 
     def _keep_schedules(self) -> None:
         self._submit_for_each(SCHEDULES, lambda tenant: Schedules(tenant).admit_due(datetime.now(UTC)))

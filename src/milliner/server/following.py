@@ -13,8 +13,8 @@ from milliner.server.counter import Counter
 from milliner.server.views import is_running, state_of, steps_of
 
 LONGEST_WAIT_SECONDS = 120.0
-POLL_SECONDS = 1.0
-"""For a run that another process is working on."""
+POLL_SECONDS = 10.0
+"""A run that stands still is read again this often, which keeps a stream alive and asks the policy afresh."""
 
 
 async def settled(counter: Counter, run: Run) -> Run:

@@ -6,11 +6,13 @@ The chain covers ciphertext, so it still verifies after a run's key is destroyed
 import hmac
 import secrets
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from milliner.errors import InvalidInput, MillinerError
+from milliner.store.database import Database
 from milliner.store.keys import Key
 from milliner.store.tenancy import Tenant
 
@@ -138,6 +140,11 @@ class Journal:
     def _head(self, last_link: bytes) -> bytes:
         # Signed apart from the link, so that nobody without the key can pass an earlier event off as the last.
         return self._tenant.key.sign(b"head" + last_link)
+
+
+def lengths_of(database: Database, tenant_name: str, run_ids: Collection[str]) -> dict[str, int]:
+    several = f"SELECT id, length FROM runs WHERE tenant = ? AND id IN ({', '.join('?' * len(run_ids))})"
+    return dict(database.rows(several, tenant_name, *run_ids))
 
 
 def _place(run_id: str, position: int) -> str:
