@@ -117,3 +117,17 @@ def test_sales_that_count_deals_are_not_priced_by_the_volume_that_they_came_to(a
     assert ask(deals, "total sales")["figures"][0]["value"] == 5
     assert ask(deals, "average selling price")["figures"] == []
     assert ask(deals.replace("00000", ""), "average selling price")["figures"][0]["value"] == 0.5
+
+
+def test_a_month_is_not_silently_added_to_its_namesake_of_another_year(ask):
+    split = "Year,Month,Region,Revenue\n2024,Jan,N,5\n2024,Dec,N,9\n2025,Jan,N,1\n"
+    assert ask(split, "revenue by month")["table"]["rows"] == [["2024-01-01", 5], ["2024-12-01", 9], ["2025-01-01", 1]]
+    assert len(ask(split, "revenue by region and month")["table"]["rows"]) == 3
+    for question in ("which month had the highest revenue", "best month by revenue", "top 2 months by revenue"):
+        assert "December 2024" in ask(split, question)["text"]
+    assert [row[-1] for row in ask(split, "revenue by year and month")["table"]["rows"]] == [5, 9, 1]
+
+    posted = "Date,Month,Revenue\n2024-01-09,Jan,5\n2025-01-02,Dec,9\n2025-01-20,Jan,1\n"
+    by_column = ask(posted, "revenue by month")
+    assert by_column["table"]["rows"] == [["Dec", 9], ["Jan", 6]]
+    assert any("other years" in gap for gap in by_column["gaps"])

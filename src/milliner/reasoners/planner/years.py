@@ -5,12 +5,14 @@ from datetime import date
 from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.terms import Found, Rule, Term, field_term, tagged
-from milliner.reasoners.planner.tokens import tokenise
+from milliner.reasoners.planner.tokens import singular, tokenise
 from milliner.semantic.calendars import MONTHS, OPEN_END, OPEN_START, Period
-from milliner.semantic.catalog import Field
+from milliner.semantic.catalog import Field, Role
 from milliner.sources.tables import ColumnType
 
 _ABBREVIATED = 3
+_IN_A_YEAR = {"quarter": 4, "month": 12, "week": 53}
+_DAYS_IN_A_YEAR = 365
 
 
 def _in_years(term: Term, field: Field) -> Term | None:
@@ -103,6 +105,27 @@ def _periodic_column(found: Found, context: Context) -> list[Term] | None:
     return [field_term(field, "group", "group_by")]
 
 
+def _part_of_year(found: Found, context: Context) -> list[Term] | None:
+    """A column of "Jan" to "Dec" would add each month to its namesakes of other years."""
+    term, time = found["part"], context.catalog.fields.get(context.catalog.entities[context.home].time or "")
+    field = term.field
+    if (
+        not (field and time and time.first and time.last)
+        or field.role is not Role.CATEGORY
+        or field.table != time.table
+    ):
+        return None
+    grain = next((grain for grain in _IN_A_YEAR if singular(term.text.casefold()) == grain), None)
+    if grain is None or (field.distinct or 0) > _IN_A_YEAR[grain]:
+        return None
+    if time.grain == grain:
+        return [found.all()[0], term.becomes("unit", "noun", table="", field=None, grain=grain)]
+    is_within_a_year = any(other.period and other.period.grain for other in found.sentence)
+    if (time.last - time.first).days >= _DAYS_IN_A_YEAR and not is_within_a_year:
+        context.assumptions.append(f'"{field.column}" names no year, so each {grain} counts with those of other years.')
+    return None
+
+
 _PERIODS = "periods:(period ((and|or|comma)+ in? period)*)"
 
 YEARS: tuple[Rule[Context], ...] = (
@@ -110,6 +133,7 @@ YEARS: tuple[Rule[Context], ...] = (
     Rule("unit of? years", lambda found, _: found.all()[-1:] if found.all()[0].grain == "year" else None),
     Rule(f"years:(years) (in|of|equal|link)* {_PERIODS}", _of_named_years),
     Rule(f"thing:(entity) with? verb:(making) in? {_PERIODS}", _of_making),
+    Rule("(by|each|per|which|and|comma|high|low|number) part:(field)", _part_of_year),
     Rule("period:(period)", _without_dates),
     Rule("word:(periodic|trend)", _periodic_column),
 )
