@@ -38,6 +38,15 @@ def test_an_input_that_was_cut_short_is_refused(shop):
     assert "a1 was cut short" in refusals(run)[0].remedy
 
 
+def test_a_name_that_a_query_repeats_shifts_no_column(shop):
+    def returned(metrics, dimensions):
+        query = "query", {"metrics": metrics, "dimensions": dimensions}
+        calls = calculate("return [row['freight'] for row in load_artifact('a1')]")[1:3]
+        return ask([query, *calls, DECLINE], shop)[1].evidence["a3"].returned
+
+    assert returned(["revenue", "revenue", "freight"], ["region"] * 2) == returned(["revenue", "freight"], ["region"])
+
+
 def test_a_wrong_key_is_answered_with_the_right_ones(shop):
     _, run, _ = ask([*calculate(by_region("x", "r['sales']"))[:3], DECLINE], shop)
     assert "a1 has the keys region, revenue, freight." in refusals(run)[0].remedy

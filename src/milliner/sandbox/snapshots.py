@@ -19,18 +19,27 @@ class Snapshot:
 
     @cached_property
     def headings(self) -> dict[str, Heading]:
-        """Two dimensions with one short name keep their full ones."""
-        short = [short_name(heading.name) for heading in self.grid.dimensions]
-        pairs = zip(short, self.grid.dimensions, strict=True)
-        return {name if short.count(name) == 1 else heading.name: heading for name, heading in pairs}
+        return dict(zip(self._dimension_keys, self.grid.dimensions, strict=True))
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        return {m.metric if m.role == "value" else f"{m.metric}_{m.role}": m for m in self.grid.measures}
+        return dict(zip(self._measure_keys, self.grid.measures, strict=True))
+
+    @cached_property
+    def _dimension_keys(self) -> list[str]:
+        """Two dimensions with one short name keep their full ones. One that a query names twice has its key twice."""
+        short = [short_name(heading.name) for heading in self.grid.dimensions]
+        pairs = zip(short, self.grid.dimensions, strict=True)
+        return [name if short.count(name) == 1 else heading.name for name, heading in pairs]
+
+    @cached_property
+    def _measure_keys(self) -> list[str]:
+        return [m.metric if m.role == "value" else f"{m.metric}_{m.role}" for m in self.grid.measures]
 
     @cached_property
     def rows(self) -> Rows:
-        return [dict(zip(self.headings, line.members, strict=True)) | self._amounts(line) for line in self.grid.lines]
+        keys = self._dimension_keys
+        return [dict(zip(keys, line.members, strict=True)) | self._amounts(line) for line in self.grid.lines]
 
     @cached_property
     def units(self) -> dict[str, Unit]:
@@ -54,7 +63,7 @@ class Snapshot:
         return [number for row in self.rows if (number := as_number(row[column])) is not None]
 
     def _amounts(self, line: Line) -> dict[str, Member]:
-        return dict(zip(self.measures, map(_plain, line.amounts), strict=False))
+        return dict(zip(self._measure_keys, map(_plain, line.amounts), strict=False))
 
 
 Snapshots = Mapping[str, Snapshot]
