@@ -200,6 +200,12 @@ def test_a_layout_that_is_hollow_or_hides_the_cause_is_sent_back(tmp_path, block
     assert {"kpis", "highlights"} <= set(pack_of(exchange.outcome).tabs[0].blocks)
 
 
+def test_a_malformed_call_does_not_break_a_later_exit_check(tmp_path):
+    exchange = build_with(tmp_path, ("explain_change", {"metric": ["revenue"]}), DONE, DONE, DONE)
+
+    assert (exchange.outcome.status, exchange.refusals) == ("answered", ["every-action-passes-the-executor"])
+
+
 def test_a_model_cannot_mislabel_a_row_or_move_the_scope(tmp_path):
     row = {"artifacts": ["a5"], "metric": "revenue", "label": "Profit"}
     table = "compose_pack", {"tables": [{"id": "mine", "title": "Worth noting", "rows": [row]}]}

@@ -99,7 +99,8 @@ def _is_of_the_period(artifact: str, progress: Progress) -> bool:
 
 def _undecomposed(movements: Iterable[Spot], progress: Progress) -> Verdict:
     calls = (call.arguments for call in progress.calls if call.tool == "explain_change")
-    tried = {(given.get("metric"), given.get("compare", "prior_period")) for given in calls}
+    # No set: a refused call's arguments may be anything, and a list cannot be hashed.
+    tried = [(given.get("metric"), given.get("compare", "prior_period")) for given in calls]
     faults = (
         f"The movement in {inline(spot.label)} against {spot.grid.baseline} is material. Call explain_change on it."
         for spot in movements
