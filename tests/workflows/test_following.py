@@ -6,7 +6,9 @@ import re
 import pytest
 
 import milliner
+from milliner.errors import MillinerError
 from milliner.registry.access import Access
+from milliner.server.workers import fail
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 from milliner.workflows.cancelling import cancel
@@ -125,6 +127,15 @@ def test_after_a_crash_no_child_starts_twice(tmp_path):
     resumed = json.loads(command("runs", "resume", run_ids()[0], "--json").out)
     assert [figure["value"] for figure in resumed["figures"]] == [3018, 2000]
     assert [child["run_id"] for child in resumed["children"]] == run_ids()[1:]
+
+
+def test_a_worker_that_fails_a_run_leaves_no_child_running(tmp_path):
+    install(tmp_path)
+    with pytest.raises(Crash):
+        start(books(tmp_path), at_a_childs_first_step(crash))
+    with open_tenant() as tenant:
+        fail(Desk(tenant), run_ids()[0], MillinerError("This user may no longer ask."))
+    assert [outcome_of(load(run_id)).text for run_id in run_ids()] == ["This user may no longer ask."] * 2
 
 
 def test_cancelling_reaches_the_child_at_work_and_starts_no_other(tmp_path):
