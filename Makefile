@@ -16,9 +16,10 @@ lint: $(VENV)/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# On an idle machine. It takes a few minutes, and writes 200 MB under the temporary folder.
+# On an idle machine. It takes about twenty minutes, and writes 200 MB under the temporary folder.
 bench: $(VENV)/.installed
-	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/speed.py $(if $(SUPERSTORE),--superstore "$(SUPERSTORE)")
+	$(BIN)/python benchmarks/growth.py
 	$(BIN)/uv run --quiet --no-project --python $(BIN)/python --with-editable . \
 		--with langgraph --with langgraph-checkpoint-sqlite benchmarks/steps.py
 
