@@ -131,3 +131,9 @@ def test_a_month_is_not_silently_added_to_its_namesake_of_another_year(ask):
     by_column = ask(posted, "revenue by month")
     assert by_column["table"]["rows"] == [["Dec", 9], ["Jan", 6]]
     assert any("other years" in gap for gap in by_column["gaps"])
+
+
+def test_a_column_of_years_comes_in_order_of_time(ask):
+    text = "Year,Revenue\n2022,30\n2021,5\n2023,10\n"
+    assert ask(text, "revenue by year")["table"]["rows"] == [[2021, 5], [2022, 30], [2023, 10]]
+    assert ask(text, "top 2 years by revenue")["table"]["rows"] == [[2022, 30], [2023, 10]]

@@ -128,7 +128,7 @@ def _rows(merge: Merge, query: Query, period_name: str) -> tuple[list[Row], int,
 
 def _usual_order(merge: Merge, query: Query) -> list[tuple[Figure | str, bool]]:
     """By date, then largest first. A limit with no order asks for the largest."""
-    dates = [PERIOD] * merge.layout.trend + [s.shown for s in merge.layout.splits if s.attribute.unit == units.DATE]
+    dates = [PERIOD] * merge.layout.trend + [split.shown for split in merge.layout.splits if split.attribute.is_time]
     return [*((name, False) for name in dates if not query.limit), (merge.request.shown[0], True)]
 
 

@@ -75,6 +75,11 @@ class Attribute:
         return self.term.field if isinstance(self.term, Column) else None
 
     @property
+    def is_time(self) -> bool:
+        """A date, or a column of years."""
+        return self.unit.kind == "date" or bool(self.field and self.field.grain == "year")
+
+    @property
     def columns(self) -> list[Column]:
         return columns_in(self.term)
 
