@@ -35,7 +35,7 @@ def tables(data: Path, count: int) -> None:
 def stored_runs(data: Path, count: int) -> None:
     from milliner import ask
 
-    generate(data / "sales.parquet", 1000)
+    generate(data / "sales.parquet", 10_000)
     for number in range(count):
         assert ask(f"revenue for Product {number % 200}", data).status == "answered"
 
