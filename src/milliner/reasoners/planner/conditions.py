@@ -255,7 +255,7 @@ CONDITIONS: tuple[Rule[Context], ...] = (
     Rule("(?=noun) field (?=noun) (?!hint) field", _qualified_field),
     Rule("noun:(noun) with? not? op:(contains|starts_with|ends_with) text:(text|value|number)", _text_match),
     Rule("not? op:(with|contains) text:(text) in noun:(field)", _text_in_name),
-    Rule("field (equal|link|in|of|to|by|not)* value", _field_before_value),
+    Rule("field (equal|link|in|of|to|by|not|both)* value", _field_before_value),
     Rule("value field", _field_after_value),
     Rule("table:(entity) link? value:(value)", _table_beside_its_name),
     Rule("value:(value) table:(entity)", _table_beside_its_name),

@@ -157,7 +157,7 @@ NARROWING: tuple[Rule[Context], ...] = (
     Rule("name link", _verb_after_noun),
     Rule("name:(name) vague", _not_vague),
     Rule("vague of name:(name)", _not_vague),
-    Rule("name:(name|hint) (equal|link|in|of|to|by|not)* value:(value)", _value_of_field),
+    Rule("name:(name|hint) (equal|link|in|of|to|by|not|both)* value:(value)", _value_of_field),
     Rule("value:(value) name:(name)", _value_of_field),
     Rule("term:(value)", _value_or_other),
     Rule("value ((comma|and|or|versus|with|to)+ in? value)+", _values_of_one_field),

@@ -6,6 +6,7 @@ from typing import cast, get_args
 from milliner.evidence.bridges.candidates import name_for
 from milliner.reasoners.planner.amounts import aggregate, count_of, metric_term
 from milliner.reasoners.planner.context import Context, Unclear
+from milliner.reasoners.planner.recency import date_to_rank
 from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, field_term, search, table_term, tagged
 from milliner.semantic.catalog import Field, Role
 from milliner.sources.tables import Grain
@@ -119,30 +120,22 @@ def _superlative_first(found: Found, context: Context) -> list[Term] | None:
     if key is None and (is_counted or is_extreme):
         return None
     if word.has("latest", "earliest") and key is None:
-        key = _date_of(noun, context)
+        key = date_to_rank(noun, found, context)
     return [noun.also("ranked_noun"), _rank(word, key, found.get("before") or found.get("after")).also("adjective")]
-
-
-def _date_of(noun: Term, context: Context) -> Term:
-    is_event = noun.entity or (noun.field and noun.field.role is Role.KEY)
-    time = context.catalog.entities[noun.table].time if is_event else None
-    if time is None and noun.entity and len(years := context.years(noun.table)) == 1:
-        time = years[0].name
-    if time is None:
-        raise Unclear(f'I cannot put "{noun.text}" in order of time. Name a date or a period.')
-    field = context.catalog.fields[time]
-    return Term(field.label, frozenset({"time"}), table=field.table, field=field)
 
 
 def _superlative_later(found: Found, context: Context) -> list[Term] | None:
     """ "The region with the highest sales" ranks; "the highest price", with nothing to rank, is a maximum."""
     word, key = found["word"], found.get("key")
     number = found.get("before") or found.get("after")
-    key = _key_of(key, word, context) if key else None
+    if key and word.has("latest", "earliest") and not key.has("time", "years") and _subject(found.before):
+        key = date_to_rank(key, found, context)
+    elif key:
+        key = _key_of(key, word, context)
     is_listed = found.follows("and", "comma") and not tagged(found.before, "ranked_noun")
     if (subject := _subject(found.before)) and not is_listed:
         is_by_date = key is None and word.has("latest", "earliest")
-        return [_rank(word, _date_of(subject, context) if is_by_date else key, number)]
+        return [_rank(word, date_to_rank(subject, found, context) if is_by_date else key, number)]
     if key is None and number and tagged(found.before, "group_by"):
         return [_rank(word, key, number).also("of_groups")]
     if key is None or tagged(found.before, "who", "when"):

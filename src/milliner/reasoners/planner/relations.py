@@ -24,7 +24,8 @@ def filters_of(terms: Sequence[Term]) -> tuple[Filter, ...]:
 
 def restrict_listing(terms: Sequence[Term], root: str, shown: Sequence[Term], query: Query, context: Context) -> Query:
     is_table = any(term.entity for term in (*terms, *shown) if term.table == root) or not context.measures(root)
-    if not is_table:
+    joint = search("(trade|have|with) .* both (?!entity) .*? joint:(conjunction)", terms)
+    if not is_table or (joint and joint["joint"].table in context.lookups(root)):
         _refuse_claims_about_members(terms)
     return _restrict_rows(terms, root, query, context)
 

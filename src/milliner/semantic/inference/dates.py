@@ -1,6 +1,7 @@
 """Works out what each date stands for, which one dates a table's rows, and how often new rows should come."""
 
 import math
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
@@ -87,11 +88,20 @@ def _best_date(table: str, draft: Draft) -> Field | None:
 def _rank(field: Field, draft: Draft) -> int:
     lexicon, header = draft.lexicon, draft.headers[field.name]
     event = lexicon.without(header, "plain_date")
-    if not event or set(event) <= set(draft.subject(field.table)):
+    subject = draft.subject(field.table)
+    if not event or set(event) <= set(subject):
         return _PLAIN
+    if subject and _is_participle_of(event[-1], subject[-1]):
+        return _NAMED
     if lexicon.has(header, "later_date"):
         return _LATER
     return _NAMED if lexicon.has(header, "main_date") else _OTHER
+
+
+def _is_participle_of(word: str, noun: str) -> bool:
+    """A shipment is dated by when it was shipped, though an order is not."""
+    verb = re.fullmatch(r"(.{3,}?(.))\2?ed", word)
+    return bool(verb and noun.startswith(verb[1]))
 
 
 def _freshness(time: Field) -> int | None:
