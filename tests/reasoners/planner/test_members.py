@@ -22,6 +22,8 @@ flat, linked = map(shop_of, (FLAT, LINKED))
         ("revenue from customers who did not order in 2024", [(100,)]),
         ("top 1 customers who never bought Bolt", [("Birch", 100)]),
         ("revenue of orders that contain Anvil", [(170,)]),
+        ("revenue in 2025 from customers who ordered in 2024", [(10,)]),
+        ("customers who bought neither Bolt nor Clamp", [("Birch",)]),
         ("revenue from customers that are in France", [(104,)]),
     ],
 )

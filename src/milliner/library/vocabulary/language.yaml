@@ -34,14 +34,14 @@ language:
     with: [with, whose, where, that, have, has, had, having, along with, including, containing, contain, contains, include,
       includes, included]
     and: [and, "&", as well as, but, along with]
-    or: [or]
+    or: [or, nor]
     comma: [",", ";", ":", ".", "?", "!"]
     both: [both]
     either: [either]
     only: [only]
     not: [not, "no", never, without, excluding, exclude, except, except for, other than, outside, outside of, apart from,
       besides, but not, ex, excl, non, dont, doesnt, didnt, havent, hasnt, isnt, arent, wasnt, werent, "!=", "<>",
-      ignoring, leaving out, zero]
+      ignoring, leaving out, zero, neither]
     # Of those, the words that say that something is absent, rather than that it is to be left out.
     none: ["no", never, without, zero, dont, doesnt, didnt, havent, hasnt]
     # And those that only ever set rows aside.
@@ -59,6 +59,7 @@ language:
       contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
       achieved, saw, booked, occur, occurs, occurred, happen, happened, take place, took place, held, holding, host,
       hosts, hosted, shared, shares the same, release, released, publish, published, submit, submitted, issue, issued,
+      chose, chosen,
       raise, raised, logged, charge, charged, worked, employ, employs, employed, attend, attends, attended, teach,
       teaches, taught, write, wrote, written, play, plays, played, visit, visits, visited, run, runs, operate, operates,
       operated, manage, manages, managed, owned, stay, stays, stayed, study, studies, studying, participate,
@@ -254,6 +255,7 @@ language:
     - {say: [how much discount, total discount, discount given], mean: [discount amount]}
     - {say: [more than once], mean: [more than 1 times]}
     - {say: [overdue, past due, in arrears], mean: [past its due date]}
+    - {say: [have once, has once], mean: [have]}
     - {say: [inc], mean: [including]}
     - {say: [unpaid], mean: ['not "Paid"'], assumed: true}
     - {say: [not received, never received], mean: ["no"]}

@@ -13,6 +13,7 @@ OPPOSITES: dict[Operator, Operator] = {
     "contains": "not_contains", "not_contains": "contains", "blank": "not_blank", "not_blank": "blank",
 }  # fmt: skip
 TEXT_MATCHES: tuple[Operator, ...] = ("contains", "starts_with", "ends_with")
+_NOT_AFTER_A_VALUE = ("high", "low", "latest", "earliest", "or_more", "or_less")
 _TRUE = ("1", "yes", "y", "true", "t")
 
 
@@ -90,7 +91,7 @@ def _literal(found: Found, context: Context) -> list[Term] | None:
         return None
     if literal.has("period") and not (found.get("equal") or (noun.field and noun.has("orderable"))):
         return None
-    if literal.has("number") and (_is_asked_for(found) or tagged(found.after[:1], "high", "low", "or_more", "or_less")):
+    if literal.has("number") and (_is_asked_for(found) or tagged(found.after[:1], *_NOT_AFTER_A_VALUE)):
         return None
     value = literal.text if literal.number is None or field.type is ColumnType.TEXT else plain(literal.number)
     kept = [noun] if noun.entity else []

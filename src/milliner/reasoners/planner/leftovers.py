@@ -34,6 +34,10 @@ BEYOND_A_QUERY = (
         "^(?!.* (group|asked)) .* (sum_of|avg_of|median_of) of (?=entity) ranked_noun",
         "I can rank them, or give that figure for all of them, but not for the ranked ones alone.",
     ),
+    (
+        "(?=rank) (?!ranked|adjective) tally (with|who|link|in|of|condition|period)* having",
+        "I can count those that pass such a test only overall, and not for each of something else.",
+    ),
     ("unit of unit", "I can break figures down by day, week, month, quarter or year, but not by a place in one."),
     ("amount in amount", "I cannot state one figure in terms of another. Ask for each, or divide one by the other."),
     ("sum of? distinct", "I cannot add up only the distinct values."),

@@ -76,7 +76,8 @@ def _needs_other_rows(claims: Sequence[Claim], found: Found, context: Context) -
     if tagged(terms, "conjunction") and not has_table:
         return not has_figure or bool(found.get("lead"))
     is_clause = found.get("lead") and (found["lead"].has("who") or not tagged(terms, *_VERBS))
-    return bool(has_figure and is_clause and tagged(terms, "condition"))
+    is_another_time = tagged(terms, "period") and tagged([*found.before, *found.all("own")], "period")
+    return bool(has_figure and is_clause and (tagged(terms, "condition") or is_another_time))
 
 
 def _is_about_itself(member: Term, terms: Sequence[Term], context: Context) -> bool:

@@ -115,7 +115,8 @@ def _subject(before: list[Term]) -> Term | None:
 def _superlative_first(found: Found, context: Context) -> list[Term] | None:
     """ "Top 5 customers", "the cheapest product"."""
     word, noun, key = found["word"], found["noun"], found.get("key")
-    is_counted = word.has("numerous") or (_subject(found.before) and found.follows("with"))
+    is_one = bool(noun.entity or noun.metric) and not noun.has("plural") and word.has("high", "low")
+    is_counted = word.has("numerous") or (_subject(found.before) and found.follows("with") and not is_one)
     is_extreme = noun.has("orderable") and not noun.metric and not word.has("ranked")
     if key is None and (is_counted or is_extreme):
         return None

@@ -32,16 +32,21 @@ def amount_of(metric: Metric, context: Context) -> Amount:
 
 
 def _home(terms: Sequence[Term], context: Context) -> str:
-    """The table that looks up the most of what was named; of equals, the one that is most like a fact table."""
+    """The table that looks up the most of what was named; of equals, the one that is most like a fact table.
+
+    Whom something was "sold to" is seen from the table of sales.
+    """
     measured = {table for metric in context.catalog.metrics.values() if metric.concept for table in metric.tables}
     outlay = next(filter(None, map(context.catalog.concept, context.language.outlays)), None)
     paying = outlay.tables if outlay and tagged(terms, "outlay") else ()
+    revenue = context.catalog.concept("revenue")
+    selling = revenue.tables[:1] if revenue and search("(?!outlay) trade to value", terms) else ()
 
     def cost(table: str) -> tuple[float | bool, ...]:
         reach, entity = context.lookups(table), context.catalog.entities[table]
         nearest = (min(s.stretch + reach.get(s.table, UNREACHED) for s in t.senses) for t in terms if t.senses)
         unlikely = bool(entity.scenario), table not in paying, table not in measured, entity.time is None
-        return round(sum(nearest), 2), *unlikely, -entity.rows
+        return table not in selling, round(sum(nearest), 2), *unlikely, -entity.rows
 
     return min(context.catalog.entities, key=cost)
 
@@ -50,10 +55,18 @@ def _owners(term: Term, before: Sequence[Term], after: Sequence[Term], context: 
     """The table that the wording ties a name or value to: "customers in Germany", "name and id of the artist"."""
     earlier = _first_table(reversed(before))
     if term.has("value"):
-        return _first_table(after[:1]) or earlier
+        return _first_table(after[:1]) or _buyers(term, before, context) or earlier
     if earlier and search("entity (with .*)?$", before) and not tagged(before[-1:], "and", "comma"):
         return earlier
     return _named_after(term, after) or _of_a_field_before(term, before, context) or _asked_about(term, before)
+
+
+def _buyers(value: Term, before: Sequence[Term], context: Context) -> set[str]:
+    """In "products sold to France", the country is the customer's and not the product's."""
+    sale = search("verb:(trade) to $", before)
+    if sale is None or not sale["verb"].text.casefold().startswith(("sold", "sell")):
+        return set()
+    return {sense.table for sense in value.senses if singular(sense.table) in context.language.buyers}
 
 
 def _first_table(terms: Iterable[Term]) -> set[str]:

@@ -6,7 +6,8 @@ from milliner.reasoners.planner.amounts import count_of, metric_term
 from milliner.reasoners.planner.conditions import negate, plain
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.defaults import usual_amount
-from milliner.reasoners.planner.terms import Found, Rule, Term, tagged
+from milliner.reasoners.planner.relations import TRADE_CONCEPTS
+from milliner.reasoners.planner.terms import Found, Rule, Term, search, tagged
 from milliner.semantic.query import Filter, Operator
 
 OPERATORS: dict[str, Operator] = {
@@ -43,9 +44,8 @@ def _some_of(found: Found, context: Context) -> list[Term] | None:
     """ "Orders that had a discount" have one above zero; "sales with discount" may only want both figures."""
     figure = found["figure"]
     is_rate = bool(figure.amount and figure.amount.column and not figure.amount.additive)
-    if not (
-        tagged(found.before, "tally") or (is_rate and (found["with"].has("have") or tagged(found.before, "amount")))
-    ):
+    is_counted = tagged(found.before, "tally") or (is_rate and search("(high|low) (?=plural) noun $", found.before))
+    if not (is_counted or (is_rate and (found["with"].has("have") or tagged(found.before, "amount")))):
         return None
     both, only = "Show it too", f"Only where {figure.text} is above 0"
     if not found["with"].has("have") and context.choose(f'What does "{found.text}" ask for?', (only, both)) == both:
@@ -83,7 +83,7 @@ def _bound_after(found: Found, context: Context) -> list[Term] | None:
 def _bound_alone(found: Found, context: Context) -> list[Term] | None:
     """ "Payments over 1,000" compares the figure already named, or else the usual one."""
     holder, named = _holder(found), [term for term in tagged(found.before, "amount") if not term.has("tally")]
-    if holder is None:
+    if holder is None or found.follows("having"):  # in "more than 2 orders over 500", it is not the holder's total
         return None
     own = [term for term in named if holder.has("noun")]
     figure = own[-1].becomes("amount") if own else usual_amount(holder.table or context.home, found.before, context)
@@ -211,16 +211,28 @@ def _sign_of_figure(found: Found, _: Context) -> list[Term] | None:
     return [found["figure"]] if bound and bound.values == (0,) and is_alone else None
 
 
-def _absent(found: Found, _: Context) -> list[Term] | None:
-    """ "Products with no sales" lack rows in the table of sales; "employees with no bonus" have none in their own."""
+def _absent(found: Found, context: Context) -> list[Term] | None:
+    """ "Products with no sales" lack rows of sales. "Orders with no discount" have lines, but none with a discount."""
     figure, holder = found["figure"], _holder(found)
     if holder is None:
         return None
     is_row = holder.entity or (holder.amount and holder.amount.counted)
-    if is_row and figure.field and figure.table == holder.table:
+    if is_row and figure.field and figure.table in context.lookups(holder.table):
         nothing = Filter(field=figure.name, values=(0,), alternatives=(Filter(field=figure.name, op="blank"),))
         return [figure.becomes("condition", filter=nothing, text=found.text)]
+    if is_row and figure.field and not (figure.metric and figure.metric.concept in TRADE_CONCEPTS):
+        below = Filter(field=figure.name, op="lt", values=(0,))
+        some = Filter(field=figure.name, op="gt", values=(0,), alternatives=(below,))
+        return [*found.all()[:-1], figure.becomes("condition", filter=some, amount=None)]
     return [*found.all()[:-1], figure.becomes("absent", amount=None)]
+
+
+def _of_inner_noun(found: Found, _: Context) -> list[Term]:
+    """ "Customers with an order over 500" tests each order, and not each customer's total."""
+    inner = found["inner"]
+    if found["outer"].has("tally"):
+        raise Unclear(f'I can list each "{inner.text}" that passes that test, but not count by it. Ask "which".')
+    return [term.also("group") if term is inner else term for term in found.all()]
 
 
 THRESHOLDS: tuple[Rule[Context], ...] = (
@@ -229,7 +241,7 @@ THRESHOLDS: tuple[Rule[Context], ...] = (
     Rule("not:(not)? op:(between) number (and|to) number", _bound),
     Rule(f"not:(not)? op:({_COMPARATOR}) number", _bound),
     Rule("not:(not)? number op:(or_more|or_less)", _bound),
-    Rule("(?!tally) amount of? number:(number)(?!noun|high|low)", _exact),
+    Rule("(?!tally) amount of? number:(number)(?!noun|high|low|latest|earliest)", _exact),
     Rule("(with|who) number:(number) (noun|amount)", _exact),
     Rule("with figure:(amount) bound:(bound)", _sign_of_figure),
     Rule("bound:(bound) times", _times),
@@ -242,4 +254,9 @@ THRESHOLDS: tuple[Rule[Context], ...] = (
     Rule(f"subject:(amount)? with? op:({_COMPARATOR}) overall:(avg|avg_of)", _against_overall),
     Rule(f"subject:(amount|orderable) op:({_COMPARATOR}) other:(figure|orderable)", _against_column),
     Rule("with:(with) figure:(figure)(?!high|low)", _some_of),
+    Rule(
+        "outer:(noun|tally) (in|of|condition|period|who)* (with|link|trade)+ inner:((?!unit) noun) "
+        "(in|of|with|link|condition|period)* having",
+        _of_inner_noun,
+    ),
 )

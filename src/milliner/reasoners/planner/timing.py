@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Found, Rule, Term, tagged, text_of
-from milliner.reasoners.planner.tokens import tokenise
+from milliner.reasoners.planner.tokens import phrase_of, tokenise
 from milliner.semantic.calendars import Period
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter
@@ -15,6 +15,7 @@ from milliner.sources.tables import Grain
 FINEST_FIRST: tuple[Grain, ...] = ("day", "week", "month", "quarter", "year")
 COMPARING = ("versus", "rose", "fell", "change", "movement", "why", "difference", "stepwise")
 PRIOR_PERIOD, PRIOR_YEAR = "prior_period", "prior_year"
+_RELATIVE = frozenset({"last", "this", "next", "ytd", "qtd", "mtd", "date"})
 _USUAL_PERIODS = ("last month", "last quarter", "year to date", "last year")
 
 
@@ -33,15 +34,27 @@ def _period_term(text: str, context: Context) -> Term | None:
 
 
 def _own_year(found: Found, context: Context) -> list[Term] | None:
-    """In "March vs April 2024", March is of 2024 too."""
-    first, last = found["first"], found["last"]
-    if last.period is None or last.period.grain in ("year", None) or last.has("prior_year"):
+    """In "March vs April 2024" and "March 2024 vs April", both months are of 2024."""
+    first, *between, last = found.all()
+    if dated := _in_year_of(last, first, (0, -1), context):
+        return [dated, *between, last]
+    dated = _in_year_of(first, last, (0, -1, 1), context)
+    return [first, *between, dated] if dated else None
+
+
+def _in_year_of(given: Term, bare: Term, steps: Sequence[int], context: Context) -> Term | None:
+    """Or some steps from that year, if only that makes them neighbours: "December 2024 vs January"."""
+    known = given.period
+    has_year = any(len(token.word) >= len("2000") and token.word[-4:].isdecimal() for token in tokenise(given.text))
+    if known is None or not has_year or known.grain == "year" or given.has("prior_year"):
         return None
-    calendar = context.catalog.calendar
-    year = calendar.fiscal_year(last.period.start) if last.period.grain == "quarter" else last.period.start.year
-    dated = _period_term(f"{first.text} {year}", context)
-    has_year = any(len(token.word) >= len("2000") and token.word[-4:].isdecimal() for token in tokenise(last.text))
-    return [dated, *found.all()[1:]] if dated and has_year else None
+    if not _RELATIVE.isdisjoint(phrase_of(bare.text)):
+        return None
+    year = known.start.year if known.grain in ("day", "month") else context.catalog.calendar.fiscal_year(known.start)
+    terms = [_period_term(f"{bare.text} {year + step}", context) for step in steps]
+    periods = {term.period: term for term in terms if term and term.period}
+    neighbours = (term for period, term in periods.items() if known.end == period.start or period.end == known.start)
+    return None if known in periods else next(neighbours, terms[0])
 
 
 def _ends_of_a_change(found: Found, context: Context) -> list[Term] | None:
@@ -190,7 +203,8 @@ def _several_periods(periods: Sequence[Term], terms: Sequence[Term], timing: Tim
 def _two_periods(known: Sequence[tuple[Period, str]], timing: Timing, context: Context) -> Timing:
     (first, first_text), (second, second_text) = known
     calendar = context.catalog.calendar
-    if second.relative and second.grain == "year" and first.grain != "year":  # "March vs last year"
+    is_a_past_year = second.relative and second.grain == "year" and second.end <= context.today
+    if is_a_past_year and first.grain != "year":  # "March vs last year"
         return replace(timing, period=first_text, compare=PRIOR_YEAR)
     if second.relative and second.grain == first.grain and second_text.casefold().startswith(("prior", "previous")):
         return replace(timing, period=first_text, compare=PRIOR_PERIOD)
