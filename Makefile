@@ -16,7 +16,7 @@ lint: $(VENV)/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# On an idle machine. It takes about twenty minutes, and writes 200 MB under the temporary folder.
+# On an idle machine. It takes about six minutes, and writes 200 MB under the temporary folder.
 bench: $(VENV)/.installed
 	$(BIN)/python benchmarks/speed.py $(if $(SUPERSTORE),--superstore "$(SUPERSTORE)")
 	$(BIN)/python benchmarks/growth.py
