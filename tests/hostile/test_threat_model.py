@@ -14,7 +14,7 @@ def is_defined(cell, folder):
 
 
 def test_each_threat_names_code_and_a_test_that_exist():
-    page = (ROOT / "docs/security.md").read_text(encoding="utf-8")
+    _, page, *_ = (ROOT / "docs/security.md").read_text(encoding="utf-8").split("\n## ")
     _, *rows = (line.split("|")[1:4] for line in page.splitlines() if line.startswith("| "))
     unheld = [
         threat for threat, code, test in rows if not (is_defined(code, "src/milliner") and is_defined(test, "tests"))

@@ -55,7 +55,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.id = protocol.model
         # Loading the system's certificates takes longer than the call itself, and loopback needs none.
-        self.environment = protocol.environment(self.url) | {"SSL_CERT_FILE": ""}
+        self.environment = {"SSL_CERT_FILE": ""} | protocol.environment(self.url)
         self.requests = []
         self.closing = threading.Event()
         self._replies = iter(replies)

@@ -2,6 +2,8 @@
 
 import json
 
+import certifi
+
 from tests.reasoners.loopback import INPUT_TOKENS, KEY, OUTPUT_TOKENS, Http, OpenAI, as_text
 
 NO_WAIT = {"Retry-After": "0"}
@@ -95,7 +97,8 @@ class Google:
     model = "google:gemini-2.5-flash"
 
     def environment(self, url):
-        return {"GOOGLE_GEMINI_BASE_URL": url, "GOOGLE_API_KEY": KEY}
+        """Its SDK will not start without certificates."""
+        return {"GOOGLE_GEMINI_BASE_URL": url, "GOOGLE_API_KEY": KEY, "SSL_CERT_FILE": certifi.where()}
 
     def reply(self, request, text, calls):
         parts = [{"functionCall": {"name": tool, "args": arguments}} for tool, arguments in calls] or [{"text": text}]

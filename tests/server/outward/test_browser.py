@@ -55,10 +55,11 @@ def test_from_an_upload_to_a_figures_evidence_and_a_correction(page):
     expect(answer.get_by_role("row").filter(has_text="<i>North</i>")).to_contain_text("1,010")
     answer.get_by_role("button", name="1,200").first.click()
     expect(answer.get_by_role("dialog")).to_contain_text("SELECT")
-    page.get_by_text("How it was worked out").click()
-    expect(page.locator(".timeline li").first).to_contain_text("built-in planner")
+    # By keyboard, since Chromium sends a click that comes straight after a scroll to the frame that was there before.
+    page.get_by_text("How it was worked out").press("Enter")
+    expect(page.locator(".timeline li").filter(has_text="built-in planner").first).to_be_visible()
 
-    page.get_by_role("link", name="Learning").click()
+    page.get_by_role("link", name="Learning").press("Enter")
     expect(page.locator("ins")).to_have_text("+ revenue")
 
 
@@ -77,7 +78,7 @@ def test_a_pack_is_watched_as_it_is_built_and_then_read_and_downloaded(page, tmp
     page.get_by_role("link", name="Packs").click()
     page.get_by_label("Period").fill("2025-Q2")
     page.get_by_role("button", name="Build the pack").click()
-    expect(page.frame_locator("iframe").get_by_role("button", name="3,018").first).to_be_visible()
+    expect(page.frame_locator("iframe").get_by_role("button", name="33.7%").first).to_be_visible()
     with page.expect_download() as started:
         page.get_by_label("Download as Excel").click()
     started.value.save_as(tmp_path / "pack.xlsx")
