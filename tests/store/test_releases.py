@@ -18,11 +18,14 @@ KEY = base64.urlsafe_b64encode(b"a key for stores that are public").decode()
 RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
-def test_a_released_store_is_read_and_resumed(release, home, monkeypatch):
-    shutil.copytree(release, home, dirs_exist_ok=True)
+@pytest.fixture(params=RELEASES, ids=lambda release: release.name, autouse=True)
+def released(request, home, monkeypatch):
+    shutil.copytree(request.param, home, dirs_exist_ok=True)
     monkeypatch.chdir(home)
     monkeypatch.setenv("MILLINER_KEY", KEY)
+
+
+def test_a_released_store_is_read_and_resumed():
     with open_tenant() as tenant:
         paused, answered = Journal(tenant).run_ids()
     assert command("runs", "verify", answered).code == 0
@@ -31,3 +34,13 @@ def test_a_released_store_is_read_and_resumed(release, home, monkeypatch):
     assert [figure["value"] for figure in figures[:2]] == [3018, 3018 - 3800]
     assert "Revenue in April 2025 was 20." in command("reply", paused, "day-first").out
     assert command("ask", "revenue", "--data", "ambiguous.csv").code == 0
+
+
+def test_a_released_tenant_keeps_its_pack_users_and_memories(monkeypatch):
+    monkeypatch.setenv("MILLINER_TENANT", "acme")
+    with open_tenant("acme") as tenant:
+        pack, *_ = Journal(tenant).run_ids()
+    assert "down 782" in command("runs", "replay", pack).out
+    assert "reviewer" in command("admin", "users").out
+    assert "dosh" in command("lessons", "list").out
+    assert "North" in command("memory", "show", "--user", "ada").out
