@@ -36,7 +36,7 @@ def shares_of_total(spot: Spot) -> Grid:
     is_mixed = any(isinstance(amount := line.amounts[column], Decimal) and amount < 0 for line in grid.lines)
     return Grid(
         dimensions=grid.dimensions,
-        measures=(_measure(spot), _share_measure(spot)),
+        measures=(spot.measure, _share_measure(spot)),
         lines=tuple(map(with_share, grid.lines)),
         total=with_share(grid.line(None)),
         groups=grid.groups,
@@ -51,7 +51,7 @@ def shares_of_total(spot: Spot) -> Grid:
 def share(part: Spot, whole: Spot) -> Grid:
     _require_like(part, whole)
     amounts = (_amount(part), _quotient(_amount(part), _whole(whole)))
-    grid = _about(part, (_measure(part), _share_measure(part)), amounts, _lineage("{} / {}", part, whole))
+    grid = _about(part, (part.measure, _share_measure(part)), amounts, _lineage("{} / {}", part, whole))
     return grid.model_copy(update={"whole": _described(whole)})
 
 
@@ -68,7 +68,7 @@ def variance(actual: Spot, against: Spot) -> Grid:
     _require_like(actual, against)
     is_change = _scope(actual) == _scope(against) and actual.when != against.when and bool(against.when)
     baseline = against.when.strip().partition(" ")[2] if is_change else _described(against)
-    measure = _measure(actual)
+    measure = actual.measure
     if not is_change:
         measure = measure.model_copy(update={"polarity": "neutral"})
     measures = [
@@ -93,7 +93,7 @@ def total(spots: Sequence[Spot]) -> Grid:
     if any((spot.grid.id, spot.metric) in wholes for spot in spots if spot.row is not None):
         raise Unlike("A total already holds each of its lines.")
     label = f"Sum of {listed([_described(spot) for spot in spots])}"
-    measure = Measure(metric="sum", label=label, heading="Sum", unit=_measure(spots[0]).unit)
+    measure = Measure(metric="sum", label=label, heading="Sum", unit=spots[0].measure.unit)
     formula = " + ".join(["{}"] * len(spots))
     return _single((measure,), (sum(map(_amount, spots), Decimal()),), _lineage(formula, *spots))
 
@@ -120,12 +120,8 @@ def _lineage(formula: str, *spots: Spot) -> Lineage:
     )
 
 
-def _measure(spot: Spot) -> Measure:
-    return spot.grid.measures[spot.column()].model_copy(update={"heading": spot.label})
-
-
 def _share_measure(spot: Spot) -> Measure:
-    return _measure(spot).model_copy(update={"role": "share", "heading": "Share", "unit": RATIO})
+    return spot.measure.model_copy(update={"role": "share", "heading": "Share", "unit": RATIO})
 
 
 def _described(spot: Spot) -> str:
@@ -155,12 +151,12 @@ def _quotient(part: Amount, whole: Decimal) -> Decimal | None:
 
 def _require_like(first: Spot, *others: Spot) -> None:
     for other in others:
-        if _measure(other).unit != _measure(first).unit:
+        if other.measure.unit != first.measure.unit:
             raise Unlike(f"{first.label} and {inline(other.label)} are in different units.")
 
 
 def _quotient_unit(top: Spot, bottom: Spot) -> Unit:
-    above, below = _measure(top).unit, _measure(bottom).unit
+    above, below = top.measure.unit, bottom.measure.unit
     if above.kind == below.kind == "money":
         _require_like(top, bottom)
         return Unit() if top.metric == bottom.metric else RATIO

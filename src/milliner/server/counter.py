@@ -24,10 +24,9 @@ from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import digest_of
 from milliner.workflows.desk import Desk
-from milliner.workflows.requests import prepare, tenant_sources
+from milliner.workflows.requests import PACK_REQUEST, prepare, tenant_sources
 from milliner.workflows.trees import Branch, tree_of
 
-PACK_REQUEST = "Build the management pack"
 MOST_SCANNED = 2000
 """How many runs one page may look at, however few of them it can show."""
 

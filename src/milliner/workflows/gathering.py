@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from milliner.agent.budgets import Spending
 from milliner.agent.events import Delivered, Failed
 from milliner.agent.runs import Run
-from milliner.evidence.artifacts import Artifact, Grid, Line, Lineage, Measure, Script
+from milliner.evidence.artifacts import Artifact, Grid, Line, Lineage, Script
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import Spot
 from milliner.evidence.collection import Evidence
@@ -117,7 +117,7 @@ def _side_by_side(handoff: HandedOff, rows: Sequence[tuple[Errand, list[Spot], I
     """Each member's KPIs for the period, cell for cell. One for another span, such as the year to date, is left out."""
     period = rows[0][1][0].grid.period
     kept = [(errand, [s for s in spots if _is_alike(s, spots[0], rows[0][1][0])], ids) for errand, spots, ids in rows]
-    cells = [{_measure(spot): spot.figure().amount for spot in spots} for _, spots, _ in kept]
+    cells = [{spot.measure: spot.figure().amount for spot in spots} for _, spots, _ in kept]
     measures = tuple(dict.fromkeys(measure for row in cells for measure in row))
     lines = tuple(
         Line(members=tuple(each.values[0] for each in errand.filters), amounts=tuple(map(row.get, measures)))
@@ -134,7 +134,3 @@ def _side_by_side(handoff: HandedOff, rows: Sequence[tuple[Errand, list[Spot], I
 def _is_alike(spot: Spot, own_lead: Spot, first_lead: Spot) -> bool:
     is_whole = spot.row is None or not spot.grid.dimensions
     return is_whole and spot.grid.conditions == own_lead.grid.conditions and spot.when == first_lead.when
-
-
-def _measure(spot: Spot) -> Measure:
-    return spot.grid.measures[spot.column()].model_copy(update={"heading": spot.label})

@@ -17,6 +17,7 @@ from milliner.store.tenancy import Tenant
 Source = str | os.PathLike[str]
 CATALOG_FILE = "milliner.yaml"
 DEFAULT_USER = "local"
+PACK_REQUEST = "Build the management pack"
 
 
 def prepare(
@@ -39,7 +40,7 @@ def prepare(
 
 
 def prepare_pack(tenant: Tenant, data: Source | Sequence[Source], out: Source, **settings: Any) -> Request:
-    return prepare(tenant, "Build the management pack", data, outcome="pack", out=os.fspath(out), **settings)
+    return prepare(tenant, PACK_REQUEST, data, outcome="pack", out=os.fspath(out), **settings)
 
 
 def settle_sources(given: Source | Sequence[Source], tenant: Tenant) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from milliner.evidence.artifacts import Grid, Role
+from milliner.evidence.artifacts import Grid, Measure, Role
 from milliner.evidence.collection import Evidence, Unfounded, find_metric, find_rows
 from milliner.evidence.formats import during, format_amount, format_member, inline, listed
 from milliner.evidence.sentences import Figure, Sentence, figure_at
@@ -60,6 +60,11 @@ class Spot:
     @property
     def label(self) -> str:
         return next(measure.label for measure in self.grid.measures if measure.metric == self.metric)
+
+    @property
+    def measure(self) -> Measure:
+        """As a column of another grid, headed by the metric's name."""
+        return self.grid.measures[self.column()].model_copy(update={"heading": self.label})
 
     @property
     def members(self) -> str:

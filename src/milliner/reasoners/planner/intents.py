@@ -117,9 +117,8 @@ def _part(terms: Sequence[Term], query: Query, context: Context) -> list[Term]:
     if tagged(terms, "not", "none") or query.has or query.having:
         raise Unclear("I can give the share of rows that meet a simple condition only. Ask for the two numbers.")
     if leading or trailing:
-        claim = search(
-            "share of? entity (have|pivot)? verb:(trade)", terms
-        )  # those who bought nothing are in the whole too
+        # The verb belongs to the part, so that those who bought nothing are in the whole too.
+        claim = search("share of? entity (have|pivot)? verb:(trade)", terms)
         return leading or [*trailing, *(claim.all("verb") if claim else ())]
     if query.dimensions or query.grain:
         return []

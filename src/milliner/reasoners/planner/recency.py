@@ -1,7 +1,7 @@
 """Which date makes something the latest or the earliest."""
 
 from milliner.reasoners.planner.context import Context, Unclear
-from milliner.reasoners.planner.terms import Found, Term, tagged
+from milliner.reasoners.planner.terms import Found, Term, field_term, tagged
 from milliner.reasoners.planner.tokens import phrase_of, root_of
 from milliner.semantic.catalog import Field, Role
 
@@ -11,13 +11,16 @@ def date_to_rank(noun: Term, found: Found, context: Context) -> Term:
         raise Unclear(f'I cannot tell which date "{noun.text} {dates[0].text}" is. Call it by its column\'s name.')
     event = _event(found)
     field = _date_of_event(event, noun, context) if event else _own_date(noun, context)
-    return Term(field.label, frozenset({"time"}), table=field.table, field=field)
+    return field_term(field, "time")
 
 
 def _event(found: Found) -> Term | None:
     """In "shipped last" and "most recently shipped", a status is also something that happened on a date of its own."""
-    is_adverb = found["word"].text.casefold().endswith("ly")
-    near = found.before + found.after if is_adverb else found.before[-1:] * (found.all()[-1] is found["word"])
+    word = found["word"]
+    if word.text.casefold().endswith("ly"):
+        near = found.before + found.after
+    else:
+        near = found.before[-1:] if found.all()[-1] is word else []
     return next((term for term in tagged(near, "condition") if term.text.casefold().endswith("ed")), None)
 
 

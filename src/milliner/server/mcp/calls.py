@@ -11,9 +11,10 @@ from pydantic import Field
 from milliner.errors import InvalidInput
 from milliner.frozen import Frozen
 from milliner.reasoners.interface import Action
-from milliner.server.mcp.hosts import PACK_REQUEST, Host, Order
+from milliner.server.mcp.hosts import Host, Order
 from milliner.workflows.admission import LONGEST_REQUEST
 from milliner.workflows.hosting import Standing, is_guests, take_turn
+from milliner.workflows.requests import PACK_REQUEST
 
 RunId = Annotated[str, Field(pattern=r"^[0-9A-Za-z-]{1,64}$")]
 Words = Annotated[str, Field(min_length=1, max_length=LONGEST_REQUEST)]

@@ -10,7 +10,6 @@ from milliner.workflows.desk import Desk
 
 Order = Mapping[str, Any]
 """The fields of a request that a client may set. None is a source, a path or a model."""
-PACK_REQUEST = "Build the management pack"
 
 
 class Host(Protocol):

@@ -1,9 +1,8 @@
 """What the guardian and the critic check in a worded draft."""
 
-from decimal import Decimal
-
 from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Grid
+from milliner.evidence.derivations import adds_up
 from milliner.evidence.formats import inline
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
@@ -11,9 +10,6 @@ from milliner.registry.verdicts import Verdict
 from milliner.reports.document import artifacts_of
 from milliner.semantic.results import Shape
 from milliner.tools.scope import Scope
-
-TOLERANCE = Decimal("1e-9")
-"""Of the amounts' own size. Floating-point columns sum differently in different orders."""
 
 
 @gate("parts-sum-to-the-whole")
@@ -24,7 +20,7 @@ def parts_sum_to_the_whole(draft: Answer, scope: Scope) -> Verdict:
         if any(heading.captions for heading in grid.dimensions):  # a balance does not add up across periods
             continue
         for column, measure in enumerate(grid.measures):
-            if measure.role == "value" and not _adds_up(grid, column) and _is_additive(measure.metric, scope):
+            if measure.role == "value" and not adds_up(grid, column) and _is_additive(measure.metric, scope):
                 return Verdict.fail(f"The lines of {grid.id} do not add up to total {inline(measure.label)}.")
     return Verdict.ok()
 
@@ -58,12 +54,6 @@ def explanations_name_the_driver(draft: Answer, scope: Scope) -> Verdict:
 
 def _grids(draft: Answer, scope: Scope) -> list[Grid]:
     return [artifact for artifact in scope.evidence.with_inputs(draft.cited) if isinstance(artifact, Grid)]
-
-
-def _adds_up(grid: Grid, column: int) -> bool:
-    parts = [amount for line in grid.lines if isinstance(amount := line.amounts[column], Decimal)]
-    whole = grid.line(None).amounts[column]
-    return not isinstance(whole, Decimal) or abs(sum(parts) - whole) <= TOLERANCE * sum(map(abs, parts))
 
 
 def _is_additive(metric: str, scope: Scope) -> bool:
