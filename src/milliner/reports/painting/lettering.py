@@ -3,7 +3,7 @@
 import unicodedata
 
 EM = 0.56
-NARROW, BROAD = " .,:;'’|!()[]/-fijlrtI", "mwMW%@"
+NARROW, BROAD = " .,:;'’|!()[]/-fijlrtI", "mwMW%@<>=&#"
 
 
 def width_of(text: str, size: float) -> float:

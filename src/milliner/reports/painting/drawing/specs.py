@@ -13,10 +13,13 @@ Spec = dict[str, Any]
 
 LINE_HEIGHT = 14
 THICKEST_BAR = 64
+MARGIN = 2
+BOLD_EXCESS = 0.25
+"""Vega measures text in its own font. In the widest of `FONTS`, a bold figure is longer by this share."""
 CONFIG: Spec = {
     "font": ", ".join((*FONTS, "sans-serif")),
     "background": None,
-    "padding": 2,
+    "padding": MARGIN,
     "view": {"stroke": None},
     "text": {"fontSize": SIZE, "color": COLOURS["ink"]},
     "axis": {
@@ -121,7 +124,9 @@ def _line(chart: Chart, names: dict[int, Label]) -> Spec:
         "x": _categories(names) | {"scale": {"type": "point", "padding": 0.3}},
         "y": _amounts("end", {"zero": chart.starts_at_zero, "nice": 4}, has_axis=True),
     }
-    return {"encoding": encoding, "layer": [*lines, end, figure, dots]}
+    overhang = round(width_of(chart.series[0].points[latest].text, SIZE) * BOLD_EXCESS)
+    padding = {"left": MARGIN, "top": MARGIN, "bottom": MARGIN, "right": MARGIN + overhang}
+    return {"encoding": encoding, "layer": [*lines, end, figure, dots], "padding": padding}
 
 
 def _stroke(series: int) -> Spec:
@@ -157,7 +162,8 @@ def _lying(chart: Chart, names: dict[int, Label]) -> Spec:
     reach = [widest if _falls_to_the_edge(chart) else 0, {"expr": f"width - {widest}"}]
     scale = {"zero": False, "nice": False, "range": reach}
     centring = {"expr": f"(1 - length(names[datum.value])) * {LINE_HEIGHT / 2}"}
-    categories = _categories(names, labelColor=COLOURS["ink"], labelOffset=centring)
+    room = round(max(width_of(line, SIZE) for name in names.values() for line in name)) + GAP
+    categories = _categories(names, labelColor=COLOURS["ink"], labelOffset=centring, minExtent=room, maxExtent=room)
     figures = [
         {"transform": _only("!datum.falls"), **_figures(align="left", dx=5)},
         {"transform": _only("datum.falls"), **_figures(align="right", dx=-5)},
