@@ -87,7 +87,8 @@ def used(run):
     return own.union(*(used(load(child)) for child, _ in run.children))
 
 
-def test_no_tool_shows_what_access_withholds(firm, tmp_path):
+def test_no_tool_shows_what_access_withholds(firm, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     install(tmp_path, agent="budget: {retries: 20, tokens: 400000}\n")
     tools = set()
     for calls, question in [*((calls, UNREADABLE) for calls in PROBES), (DELEGATING, "Is there a workflow for it?")]:
