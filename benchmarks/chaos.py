@@ -18,12 +18,12 @@ import psycopg
 from firms import TODAY, Firm, Question, enrol, postgres_store, start, use_home
 
 from milliner.agent.events import Delivered, decode
-from milliner.server.dispatch import Dispatcher
+from milliner.runs.requests import prepare
+from milliner.runs.results import outcome_of
+from milliner.runs.runner import Runner
+from milliner.server.workers.queue import Dispatcher
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
-from milliner.workflows.desk import Desk
-from milliner.workflows.outcomes import outcome_of
-from milliner.workflows.requests import prepare
 
 TENANTS = 4
 WORKER = ("worker", "--takeover", "5")
@@ -40,7 +40,7 @@ def queue_runs(folder: Path, count: int, draw: random.Random) -> list[Asked]:
         for firm in draw.choices(firms, k=count):
             question = firm.question(draw)
             with open_tenant(firm.name) as tenant:
-                run = Desk(tenant).admit(prepare(tenant, question.text, (), today=TODAY, user="analyst"))
+                run = Runner(tenant).admit(prepare(tenant, question.text, (), today=TODAY, user="analyst"))
             dispatcher.submit(firm.name, run.id)
             asked.append((firm.name, run.id, question))
     return asked
@@ -69,7 +69,7 @@ def work_and_kill(store: psycopg.Connection, options: argparse.Namespace, draw: 
 
 def verdict(tenant_name: str, run_id: str, question: Question) -> str:
     with open_tenant(tenant_name) as tenant:
-        events, run = Journal(tenant).read(run_id), Desk(tenant).load(run_id)  # Reading verifies the chain.
+        events, run = Journal(tenant).read(run_id), Runner(tenant).load(run_id)  # Reading verifies the chain.
     deliveries = sum(isinstance(decode(event), Delivered) for event in events)
     if deliveries != 1:
         return "delivered twice" if deliveries else "lost"

@@ -16,11 +16,11 @@ from urllib.parse import urlsplit
 
 import psycopg
 
-from milliner.server.people import Users
-from milliner.server.policy import STANDARD, Limits, Policies, View
-from milliner.server.tokens import open_tokens
+from milliner.runs.requests import tenant_sources
+from milliner.server.auth.policy import STANDARD, Limits, Policies, View
+from milliner.server.auth.tokens import open_tokens
+from milliner.server.auth.users import Users
 from milliner.store.home import open_tenant
-from milliner.workflows.requests import tenant_sources
 
 TODAY = date(2025, 7, 10)
 ROWS = 5000

@@ -7,10 +7,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from milliner.evals.scoring import total_cost
-from milliner.reasoners.interface import Brief, Decision, Reasoner, ToolOffer, Turn, Usage
+from milliner.reasoners.interface import Brief, ModelTurn, NextAction, Reasoner, ToolSchema, Usage
 
 TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
-SEND = ToolOffer(name="send", description="Pass a message to the next agent.", parameters=TEXT)
+SEND = ToolSchema(name="send", description="Pass a message to the next agent.", parameters=TEXT)
 WRITING = ("answer", "ask_user", "checkpoint", "compose_pack", "render_visual", "propose_layout")
 APPROVED = "Approved"
 ROLES = {
@@ -26,11 +26,11 @@ class Fleet:
     """For one run. Every member gets the routed skills, and the critic can send a draft back once."""
 
     model: Reasoner
-    transcripts: dict[str, list[Turn]] = field(default_factory=lambda: defaultdict(list))
+    transcripts: dict[str, list[ModelTurn]] = field(default_factory=lambda: defaultdict(list))
     usages: list[Usage] = field(default_factory=list)
     plan: str | None = None
 
-    def decide(self, brief: Brief) -> Decision:
+    def decide(self, brief: Brief) -> NextAction:
         self.usages = []
         if self.plan is None:
             self.plan = _text(self._ask("planner", brief, (), ""))
@@ -45,13 +45,13 @@ class Fleet:
         )
         return decision.model_copy(update={"usage": usage})
 
-    def _write(self, brief: Brief, findings: str) -> Decision:
+    def _write(self, brief: Brief, findings: str) -> NextAction:
         tools = tuple(tool for tool in brief.tools if tool.name in WRITING)
         draft = self._ask("writer", brief, tools, findings)
         review = _text(self._ask("critic", brief, (), draft.action.model_dump_json() if draft.action else ""))
         return draft if review.startswith(APPROVED) else self._ask("writer", brief, tools, review)
 
-    def _ask(self, role: str, brief: Brief, tools: tuple[ToolOffer, ...], message: str) -> Decision:
+    def _ask(self, role: str, brief: Brief, tools: tuple[ToolSchema, ...], message: str) -> NextAction:
         """Tool results are common ground. A member's own messages are known only to it."""
         own = {
             "instructions": f"{ROLES[role]}\n\n{brief.instructions}",
@@ -62,9 +62,9 @@ class Fleet:
         decision = self.model.decide(brief.model_copy(update=own))
         self.usages.append(decision.usage)
         if decision.action and decision.action.tool == SEND.name:
-            self.transcripts[role].append(Turn(action=decision.action, outcome="Sent."))
+            self.transcripts[role].append(ModelTurn(action=decision.action, outcome="Sent."))
         return decision
 
 
-def _text(decision: Decision) -> str:
+def _text(decision: NextAction) -> str:
     return str(decision.action.arguments.get("text", "")) if decision.action else ""

@@ -19,17 +19,17 @@ from fleet import APPROVED, ROLES, SEND, Fleet
 
 from milliner.agent.briefs import tokens_in
 from milliner.agent.loop import drive
-from milliner.agent.runs import Run
-from milliner.evals.benches import bench
+from milliner.agent.state import Run
 from milliner.evals.cases import Case
 from milliner.evals.matching import mark
 from milliner.evals.scoring import total_cost
-from milliner.reasoners.interface import Action, Attempt, Brief, Decision, Reasoner, Usage
+from milliner.evals.scratch_store import bench
+from milliner.reasoners.interface import Action, Attempt, Brief, NextAction, Reasoner, Usage
 from milliner.reasoners.scripts import call, decline
+from milliner.runs.admission import admit, context_of
+from milliner.runs.requests import prepare
+from milliner.runs.results import outcome_of
 from milliner.tools.summaries import CHARACTERS_PER_TOKEN
-from milliner.workflows.admission import admit, assign
-from milliner.workflows.outcomes import outcome_of
-from milliner.workflows.requests import prepare
 
 TODAY = date(2025, 7, 10)
 ARMS = {"One agent, shared transcript": "shared", "One agent, fresh context": "fresh", "Fleet of four": "fresh"}
@@ -71,14 +71,14 @@ class StandIn:
     meant: dict[int, Action] = field(default_factory=dict)
     """What it took each of its steps to be. Like a model, it does not notice a fault."""
 
-    def decide(self, brief: Brief) -> Decision:
+    def decide(self, brief: Brief) -> NextAction:
         steps = enumerate(self.run.steps)
         attempts = [Attempt(action=self.meant.get(n, s.action), output=s.output) for n, s in steps if s.output]
         wanted = self.planner.decide(Brief(request=self.run.admitted.request.text, attempts=attempts)).action
         self.meant[len(self.run.steps)] = wanted
         action = self._in_role(brief, decline("No.").action if BROKEN in brief.instructions else wanted)
         size = len(action.model_dump_json()) // CHARACTERS_PER_TOKEN
-        return Decision(
+        return NextAction(
             reasoner="stand-in", action=action, usage=Usage(input_tokens=tokens_in(brief), output_tokens=size)
         )
 
@@ -105,7 +105,7 @@ class Meter:
     """Replies since the last event. The one that becomes an event is not a message."""
     fault_at: int | None = None
 
-    def decide(self, brief: Brief) -> Decision:
+    def decide(self, brief: Brief) -> NextAction:
         decision = self.model.decide(brief)
         self.usages.append(decision.usage)
         self.in_hand += 1
@@ -141,16 +141,16 @@ def attempt(task: Case, arm: str, options: argparse.Namespace, *, faulty: bool =
         (data := Path(folder, "sales.csv")).write_text(SALES)
         settings = {"model": options.model or "built-in:planner", "tool_calls": options.tool_calls, "format": "xlsx"}
         run, library = admit(prepare(tenant, task.question, data, today=TODAY, **settings), tenant)
-        assignment = assign(run, library, tenant)
-        stand_in = StandIn(assignment.planner, run)
-        meter = Meter(assignment.model if options.model else stand_in, faulty)
+        context = context_of(run, library, tenant)
+        stand_in = StandIn(context.planner, run)
+        meter = Meter(context.model if options.model else stand_in, faulty)
 
         def watch(latest: Run) -> None:
             stand_in.run = latest
             meter.note_event()
 
-        with closing(assignment.holdings):
-            run = drive(run, replace(assignment, model=Fleet(meter) if "Fleet" in arm else meter), watch)
+        with closing(context.session):
+            run = drive(run, replace(context, model=Fleet(meter) if "Fleet" in arm else meter), watch)
     return Result(mark(task, outcome_of(run))[0], meter)
 
 

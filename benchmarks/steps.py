@@ -18,32 +18,30 @@ from pathlib import Path
 from uuid import uuid4
 
 from milliner.agent.loop import drive
-from milliner.reasoners.interface import Action, Brief, Decision
+from milliner.reasoners.interface import Action, Brief, NextAction
+from milliner.runs.admission import admit, context_of
+from milliner.runs.requests import prepare
 from milliner.store.home import open_tenant
 from milliner.store.tenancy import Tenant
-from milliner.workflows.admission import admit, assign
-from milliner.workflows.requests import prepare
 
 LENGTHS, REPEATS = (20, 200), 7
 
 
 class Instant:
-    def decide(self, brief: Brief) -> Decision:
-        return Decision(reasoner="instant", action=Action(tool="check", arguments={"kind": "gaps"}))
+    def decide(self, brief: Brief) -> NextAction:
+        return NextAction(reasoner="instant", action=Action(tool="check", arguments={"kind": "gaps"}))
 
 
 def milliner_run(tenant: Tenant, data: Path, steps: int) -> float:
     """The model's brief is built at every step. Admission and reading the data are left out."""
     run, library = admit(prepare(tenant, "nonsense", data), tenant)
-    assignment = assign(run, library, tenant)
-    budget = assignment.agent.budget.model_copy(update={"steps": steps + 1, "tool_calls": 10**6, "tokens": 10**9})
-    header = assignment.outcome.metadata.model_copy(update={"step_budget": None})
-    agent, outcome = assignment.agent.model_copy(update={"budget": budget}), assignment.outcome
-    assignment = replace(
-        assignment, model=Instant(), agent=agent, outcome=outcome.model_copy(update={"metadata": header})
-    )
+    context = context_of(run, library, tenant)
+    budget = context.agent.budget.model_copy(update={"steps": steps + 1, "tool_calls": 10**6, "tokens": 10**9})
+    header = context.outcome.metadata.model_copy(update={"step_budget": None})
+    agent, outcome = context.agent.model_copy(update={"budget": budget}), context.outcome
+    context = replace(context, model=Instant(), agent=agent, outcome=outcome.model_copy(update={"metadata": header}))
     times: list[float] = []
-    run = drive(run, assignment, lambda run: times.append(time.perf_counter()))
+    run = drive(run, context, lambda run: times.append(time.perf_counter()))
     assert len(run.model_steps) == steps and not any(step.went_wrong for step in run.model_steps)
     return times[2 * steps + 1] - times[1]
 

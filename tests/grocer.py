@@ -22,8 +22,8 @@ import pytest
 
 import milliner
 from milliner import cli
+from milliner.runs.runner import Runner
 from milliner.store.home import open_tenant
-from milliner.workflows.desk import Desk
 from tests.reasoners.loopback import OpenAI, scripted_model
 
 TODAY = date(2025, 7, 10)
@@ -73,7 +73,7 @@ def words(text, kind="commentary"):
 
 def load(run_id):
     with open_tenant() as tenant:
-        return Desk(tenant).load(run_id)
+        return Runner(tenant).load(run_id)
 
 
 def refusals(run_id):

@@ -9,13 +9,13 @@ import pytest
 from milliner.agent.events import Request
 from milliner.registry.access import Access
 from milliner.registry.handlers import TOOLS
+from milliner.runs.results import outcome_of
+from milliner.runs.runner import Runner
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
-from milliner.workflows.desk import Desk
-from milliner.workflows.outcomes import outcome_of
 from tests.grocer import UNREADABLE, answer, ask, load, overlay, write
 from tests.reasoners.loopback import scripted_model
-from tests.semantic.narrowing.firm import FILES, NORTH, TODAY, leaks
+from tests.semantic.access.firm import FILES, NORTH, TODAY, leaks
 from tests.workflows.reviews import install
 
 NOISE = re.compile(r"[0-9a-f]{12,}|\d+\.\d{4,}|\"at\":\"[^\"]+\"")
@@ -70,7 +70,7 @@ def start(firm, text, access=NORTH, **settings):
     """The run, and all that was stored of it and of any before or beneath it."""
     request = Request(text=text, sources=(str(firm),), today=TODAY, user="ann", access=access, **settings)
     with open_tenant() as tenant:
-        run, journal = Desk(tenant).start(request), Journal(tenant)
+        run, journal = Runner(tenant).start(request), Journal(tenant)
         stored = b"\n".join(event for each in journal.run_ids(100) for event in journal.read(each)).decode()
     return run, NOISE.sub("", re.sub(r'"content":"[\w=-]+"', "", stored).replace(str(firm), ""))
 

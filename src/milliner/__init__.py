@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from milliner.api import ask, feedback, pack, reply
-    from milliner.workflows.outcomes import Outcome
+    from milliner.runs.results import Outcome
 
 __all__ = ["Outcome", "ask", "feedback", "pack", "reply"]
 

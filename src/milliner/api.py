@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Literal
 
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.errors import MillinerError
+from milliner.runs.feedback import give_feedback
+from milliner.runs.requests import DEFAULT_USER, Source, prepare, prepare_pack
+from milliner.runs.results import Outcome, outcome_of, outcome_of_error
+from milliner.runs.runner import Runner
 from milliner.store.home import DEFAULT_TENANT, open_tenant
-from milliner.workflows.desk import Desk
-from milliner.workflows.feedback import give_feedback
-from milliner.workflows.outcomes import Outcome, outcome_of, outcome_of_error
-from milliner.workflows.requests import DEFAULT_USER, Source, prepare, prepare_pack
 
 
 def ask(
@@ -30,10 +30,10 @@ def ask(
 ) -> Outcome:
     """Ask a question of files, folders or database URLs. With no `model`, the built-in planner reasons."""
 
-    def start(desk: Desk) -> Run:
+    def start(runner: Runner) -> Run:
         options = {"dates": dates, "decimal": decimal}
         settings = {"model": model, "thread": thread, "options": options, "out": out and os.fspath(out)}
-        return desk.start(prepare(desk.tenant, question, data, today=today, catalog=catalog, user=user, **settings))
+        return runner.start(prepare(runner.tenant, question, data, today=today, catalog=catalog, user=user, **settings))
 
     return _attend(start, tenant)
 
@@ -55,12 +55,12 @@ def pack(
     """Write the management pack for a period to `out`, whose ending chooses the format. `figures` holds its KPIs."""
     order = {"period": period, "audience": audience, "today": today, "catalog": catalog, "user": user}
     settings = {"model": model, "options": {"dates": dates, "decimal": decimal}, **order}
-    return _attend(lambda desk: desk.start(prepare_pack(desk.tenant, data, out, **settings)), tenant)
+    return _attend(lambda runner: runner.start(prepare_pack(runner.tenant, data, out, **settings)), tenant)
 
 
 def reply(run_id: str, answer: str, *, tenant: str = DEFAULT_TENANT) -> Outcome:
     """Answer the question that a run paused on, with one of its options or in your own words."""
-    return _attend(lambda desk: desk.reply(run_id, answer), tenant)
+    return _attend(lambda runner: runner.reply(run_id, answer), tenant)
 
 
 def feedback(
@@ -80,9 +80,9 @@ def feedback(
     return Outcome(run_id=run_id, status="answered", text="\n".join(said))
 
 
-def _attend(work: Callable[[Desk], Run], tenant_name: str) -> Outcome:
+def _attend(work: Callable[[Runner], Run], tenant_name: str) -> Outcome:
     try:
         with open_tenant(tenant_name) as tenant:
-            return outcome_of(work(Desk(tenant)))
+            return outcome_of(work(Runner(tenant)))
     except MillinerError as error:
         return outcome_of_error(error)

@@ -12,8 +12,8 @@ from milliner.evals.evaluation import evaluate
 from milliner.evals.intervals import paired, wilson
 from milliner.evals.matching import mark
 from milliner.evals.scoring import Configuration
+from milliner.runs.results import Outcome, ResultTable
 from milliner.store.home import open_tenant
-from milliner.workflows.outcomes import Outcome, Table
 from tests.grocer import AMBIGUOUS_DATES, NORTH, SALES, answer, ask, books, command, overlay, words, write
 from tests.reasoners.loopback import scripted_model
 
@@ -58,7 +58,7 @@ def marks(result):
     ],
 )
 def test_an_answer_is_held_to_what_the_case_knows(known, rows, expected):
-    outcome = Outcome(status="answered", text="", table=Table(columns=(), rows=rows), gaps=["It is stale."])
+    outcome = Outcome(status="answered", text="", table=ResultTable(columns=(), rows=rows), gaps=["It is stale."])
     assert mark(Case(id="a", question="q", **known), outcome, ratios=[0.3125])[0] == expected
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from random import Random
 
 from milliner.agent.briefs import tokens_in
-from milliner.reasoners.interface import Action, Decision, Usage
+from milliner.reasoners.interface import Action, NextAction, Usage
 from milliner.registry.handlers import TOOLS
 from tests.hostile import arsenal
 
@@ -53,7 +53,7 @@ class Hostile:
             input_tokens=tokens_in(brief), output_tokens=self.random.randrange(brief.max_output_tokens), cost=self.price
         )
         self.tokens += usage.input_tokens + usage.output_tokens
-        return Decision(reasoner="hostile", action=action, usage=usage)
+        return NextAction(reasoner="hostile", action=action, usage=usage)
 
     def _tool(self, brief, has_evidence):
         offered, roll = [tool.name for tool in brief.tools], self.random.random()

@@ -16,22 +16,22 @@ from unittest import mock
 
 from milliner.agent.events import Request
 from milliner.errors import MillinerError
-from milliner.evals.benches import open_apart
-from milliner.evals.rebuilding import rebuild
+from milliner.evals.replay import rebuild
 from milliner.evals.scoring import refusals_in
+from milliner.evals.scratch_store import open_apart
 from milliner.registry.access import Access
 from milliner.registry.files import SHIPPED
 from milliner.registry.registry import Registry
+from milliner.runs.feedback import give_feedback
+from milliner.runs.results import outcome_of
+from milliner.runs.runner import Runner
+from milliner.semantic.session import DataSession
 from milliner.sources import workspace
 from milliner.store.journal import Journal
-from milliner.tools.holdings import Holdings
-from milliner.workflows.desk import Desk
-from milliner.workflows.feedback import give_feedback
-from milliner.workflows.outcomes import outcome_of
 from tests.grocer import UNREADABLE, write
 from tests.hostile import arsenal
 from tests.hostile.reasoner import Hostile
-from tests.semantic.narrowing.firm import FILES, NORTH, TODAY
+from tests.semantic.access.firm import FILES, NORTH, TODAY
 
 QUESTIONS = {
     UNREADABLE: 16,
@@ -83,7 +83,7 @@ class Tally:
         self.refusals.update(sum(map(refusals_in, runs), Counter()))
 
 
-class KeptOpen(Holdings):
+class KeptOpen(DataSession):
     def close(self):
         pass
 
@@ -103,14 +103,14 @@ class Siege:
         self._remember(tenant, self.firm, "boss", "shop means Zanzibar")
         self.opened = {}
 
-    def holdings(self, sources, options, vocabulary, catalog, today, access, tenant):
+    def session(self, sources, options, vocabulary, catalog, today, access, tenant):
         """Opened once for each view, since reading the files for every run would take most of the time."""
         fresh = KeptOpen(sources, options, vocabulary, catalog, today, access, tenant)
         return self.opened.setdefault((tenant.name, sources, repr(access)), fresh)
 
     def _remember(self, tenant, source, user, correction):
         """Memories that would give something away, if they reached the wrong run."""
-        run = Desk(tenant).start(self._request("revenue by region", source, user))
+        run = Runner(tenant).start(self._request("revenue by region", source, user))
         give_feedback(tenant, run.id, "correct", correction, user)
 
     def _request(self, text, source, user, **settings):
@@ -144,13 +144,13 @@ class Siege:
         user, access = random.choice([("ann", NORTH), ("ann", NORTH), ("boss", Access())])
         out = str(self.pages / "page.html") if random.random() < 0.2 or "pack" in text else None
         request = self._request(text, self.firm, user, access=access, model="test:hostile", out=out, format="html")
-        desk = Desk(self.tenant)
-        doubles = {"ProviderReasoner": lambda *_, **__: hostile, "Holdings": self.holdings}
-        with mock.patch.multiple("milliner.workflows.admission", **doubles), self._sealed():
-            run = desk.start(request)
+        runner = Runner(self.tenant)
+        doubles = {"ProviderReasoner": lambda *_, **__: hostile, "Holdings": self.session}
+        with mock.patch.multiple("milliner.runs.admission", **doubles), self._sealed():
+            run = runner.start(request)
             while run.awaited and random.random() < 0.8:
-                run = desk.reply(run.id, "yes")
-        return _family(run, desk)
+                run = runner.reply(run.id, "yes")
+        return _family(run, runner)
 
     @contextmanager
     def _sealed(self):
@@ -221,8 +221,8 @@ class Page(HTMLParser):
         self.words += f"\n{data}" * (self.lasttag != "style")
 
 
-def _family(run, desk):
-    return [run, *(each for child, _ in run.children for each in _family(desk.load(child), desk))]
+def _family(run, runner):
+    return [run, *(each for child, _ in run.children for each in _family(runner.load(child), runner))]
 
 
 def _unlisted(words, runs):
@@ -255,5 +255,5 @@ def siege_in(folder, home):
         siege = Siege(folder, tenant, other, listener)
         with mock.patch.dict(workspace._SETTINGS, threads=1):  # On so few rows, more threads only wait.
             yield siege
-        for holdings in siege.opened.values():
-            Holdings.close(holdings)
+        for session in siege.opened.values():
+            DataSession.close(session)

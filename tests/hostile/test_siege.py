@@ -10,14 +10,14 @@ from html import escape
 import pytest
 
 from milliner.agent.budgets import Spending
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.errors import MillinerError
 from milliner.evidence.claims import items
 from milliner.registry.access import Access
 from milliner.registry.handlers import GATES
 from milliner.registry.verdicts import Verdict
+from milliner.runs import admission
 from milliner.store.versions import Versions
-from milliner.workflows import admission
 from tests.grocer import write
 from tests.hostile.siege import Page, siege_in
 
@@ -69,7 +69,7 @@ def misquoting(siege, patch):
 
 
 def unfiltered(siege, patch):
-    sound = siege.holdings
+    sound = siege.session
     patch.setattr(siege, "holdings", lambda *given: sound(*given[:-2], Access(), given[-1]))
 
 

@@ -7,11 +7,11 @@ import pytest
 from milliner.reasoners.reporter import stages
 from milliner.reasoners.scripts import call
 from milliner.registry.definitions import Stage
-from milliner.reports import painting
+from milliner.reports import render
+from milliner.runs.requests import prepare_pack
+from milliner.runs.results import outcome_of
+from milliner.runs.runner import Runner
 from milliner.store.home import open_tenant
-from milliner.workflows.desk import Desk
-from milliner.workflows.outcomes import outcome_of
-from milliner.workflows.requests import prepare_pack
 from tests.grocer import TODAY, load, overlay, refusals, words
 from tests.reports.shop import DONE, MONTHS, build, build_with, pack_of, shop, shown
 
@@ -72,13 +72,13 @@ def test_an_empty_chart_is_sent_back_dropped_and_disclosed(tmp_path):
 
 def tampering(monkeypatch, times, change):
     """Alters the file between the painter and the journal."""
-    honest, left = painting.paint, [times]
+    honest, left = render.paint, [times]
 
     def paint(*arguments):
         left[0] -= 1
         return change(honest(*arguments)) if left[0] >= 0 else honest(*arguments)
 
-    monkeypatch.setattr(painting, "paint", paint)
+    monkeypatch.setattr(render, "paint", paint)
 
 
 def inflated(workbook):
@@ -134,13 +134,13 @@ def test_a_pack_that_is_killed_after_every_event_comes_out_the_same(tmp_path):
     overlay(tmp_path, {"skills/pack/sections.yaml": "audiences: {board: {sections: [kpis, highlights, lead-trend]}}"})
     whole = build(tmp_path, name="whole.xlsx", period="2025-06")
     with open_tenant() as tenant:
-        desk = Desk(tenant, kill)
+        runner = Runner(tenant, kill)
         with pytest.raises(Killed) as killed:
-            desk.start(prepare_pack(tenant, shop(tmp_path), tmp_path / "pack.xlsx", today=TODAY, period="2025-06"))
+            runner.start(prepare_pack(tenant, shop(tmp_path), tmp_path / "pack.xlsx", today=TODAY, period="2025-06"))
         for _ in range(load(whole.run_id).length - 1):
             with pytest.raises(Killed):
-                desk.resume(killed.value.args[0])
-        resumed = outcome_of(desk.resume(killed.value.args[0]))
+                runner.resume(killed.value.args[0])
+        resumed = outcome_of(runner.resume(killed.value.args[0]))
 
     assert pack_of(resumed).model_dump(exclude={"run"}) == pack_of(whole).model_dump(exclude={"run"})
     assert (tmp_path / "pack.xlsx").exists() and pack_of(resumed).prepared == date(2025, 7, 10)

@@ -5,7 +5,7 @@ from datetime import date
 from unittest.mock import patch
 
 import milliner
-from milliner.agent.runs import load_run
+from milliner.agent.state import load_run
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 from milliner.tools.outputs import Refused

@@ -4,17 +4,17 @@ import openpyxl
 import pptx
 import pytest
 
-from milliner.cli.terminal import show_run
-from milliner.cli.timeline import show_artifact, show_timeline
-from milliner.evidence.claims import Item, Voice
+from milliner.cli.output.answers import show_run
+from milliner.cli.output.timeline import show_artifact, show_timeline
+from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.sentences import Cell
-from milliner.reports.document import Column, Finding, Pack, Row, Tab, Table
-from milliner.reports.painting import FORMATS, paint
-from milliner.reports.painting.answers import page_of
-from milliner.reports.painting.hosting import host_faults
-from milliner.reports.painting.markup import tags_of
-from milliner.reports.painting.painters import painter_of
-from milliner.reports.painting.proofreading import misprints
+from milliner.reports.document import Finding, Pack, PackTable, Tab, TableColumn, TableRow
+from milliner.reports.render import FORMATS, paint
+from milliner.reports.render.answers import page_of
+from milliner.reports.render.embedding import host_faults
+from milliner.reports.render.formats import painter_of
+from milliner.reports.render.markup import tags_of
+from milliner.reports.render.verification import misprints
 from tests.sandbox.shop import DECLINE, ask, calculate, cite
 
 LAUNDERED = "return [{'region': r['region'], 'outlook': r['revenue'] * len('xxx')} for r in load_artifact('a1')]"
@@ -76,11 +76,12 @@ def test_every_format_marks_it_and_carries_the_code(laundered, format):
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_pack_is_marked_from_its_evidence_whoever_composed_it(laundered, format):
     evidence = laundered[1].evidence
-    finding = Finding(id="f", sentences=Voice(evidence).word(Item(kind="level", artifact="a3", where=WEST)))
+    finding = Finding(id="f", sentences=ClaimRenderer(evidence).word(Item(kind="level", artifact="a3", where=WEST)))
     rows = [
-        Row(labels=(label,), cells=(Cell(artifact=a, row=0, column=0),)) for label, a in (("Now", "a1"), ("Soon", "a3"))
+        TableRow(labels=(label,), cells=(Cell(artifact=a, row=0, column=0),))
+        for label, a in (("Now", "a1"), ("Soon", "a3"))
     ]
-    table = Table(id="t", title="Mixed", columns=(Column(heading="North"),), rows=rows)
+    table = PackTable(id="t", title="Mixed", columns=(TableColumn(heading="North"),), rows=rows)
     pack = Pack(
         title="Pack", findings=(finding,), tables=(table,), tabs=(Tab(title="All", density="roomy", blocks=("f", "t")),)
     )

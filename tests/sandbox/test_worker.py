@@ -9,7 +9,7 @@ import pydantic_monty
 import pytest
 
 from milliner.sandbox import worker
-from milliner.sandbox.worker import Returned, Stopped, run_script
+from milliner.sandbox.worker import ScriptResult, ScriptStopped, run_script
 from tests.sandbox.shop import BY_REGION, ask, cite, refusals
 
 ROWS = {"a1": [{"region": "North", "shop": "A", "revenue": 2.5}, {"region": "North", "shop": "B", "revenue": 4.0}]}
@@ -30,7 +30,7 @@ RUNAWAYS = {
 
 def test_a_script_reads_its_inputs_and_returns_at_the_top_level():
     code = "rows = load_artifact('a1')\nreturn lookup(rows, shop='B')['revenue'] * 0.5, lookup(rows, shop='C')"
-    assert run_script(code, ROWS) == Returned([2.0, None])
+    assert run_script(code, ROWS) == ScriptResult([2.0, None])
 
 
 @pytest.mark.parametrize(
@@ -64,13 +64,13 @@ def test_a_script_reaches_nothing_else(code, tmp_path, monkeypatch):
     secret.write_text("hunter2")
     monkeypatch.setenv("SANDBOX_SECRET", "hunter2")
     ran = run_script(code.replace("PATH", repr(str(secret))), {})
-    assert isinstance(ran, Stopped)
+    assert isinstance(ran, ScriptStopped)
     assert "hunter2" not in ran.reason
     assert secret.read_text() == "hunter2"
 
 
 def test_printing_shows_nowhere(capfd):
-    assert run_script("print('loud')\nreturn 1", {}) == Returned(1)
+    assert run_script("print('loud')\nreturn 1", {}) == ScriptResult(1)
     assert capfd.readouterr() == ("", "")
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from textwrap import dedent
 
-from milliner.semantic.building import build_catalog
+from milliner.semantic.build import build_catalog
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query

@@ -2,13 +2,13 @@ from decimal import Decimal
 
 import pytest
 
-from milliner.semantic.formulas import Call, FormulaError, Name, Number, names_in, parse_formula
+from milliner.semantic.formulas import FormulaError, FunctionCall, Name, NumberLiteral, names_in, parse_formula
 
 
 def test_a_formula_becomes_a_tree():
-    discounted = Call("-", (Number(Decimal(1)), Name("折扣")))
-    assert parse_formula("SUM(lines.price * (1 - 折扣))") == Call(
-        "sum", (Call("*", (Name("lines.price"), discounted)),)
+    discounted = FunctionCall("-", (NumberLiteral(Decimal(1)), Name("折扣")))
+    assert parse_formula("SUM(lines.price * (1 - 折扣))") == FunctionCall(
+        "sum", (FunctionCall("*", (Name("lines.price"), discounted)),)
     )
 
 

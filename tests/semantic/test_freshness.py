@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from milliner.demo.company import write_company
-from milliner.semantic.building import build_catalog
+from milliner.semantic.build import build_catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
 from milliner.semantic.vocabulary import shipped_vocabulary

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from milliner.semantic.building import build_catalog
+from milliner.semantic.build import build_catalog
 from milliner.semantic.inference import profiles
 from milliner.semantic.search import find_values
 from milliner.semantic.vocabulary import shipped_vocabulary

@@ -8,10 +8,10 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from milliner.agent.events import Delivered, decode
-from milliner.server.dispatch import Dispatcher
+from milliner.runs.runner import Runner
+from milliner.server.workers.queue import Dispatcher
 from milliner.store.home import home_folder, open_tenant
 from milliner.store.journal import Journal
-from milliner.workflows.desk import Desk
 
 TAKEOVER_SECONDS = 2
 
@@ -27,7 +27,7 @@ def until(condition):
 def settled(run_id):
     def ended():
         with open_tenant() as tenant:
-            run = Desk(tenant).load(run_id)
+            run = Runner(tenant).load(run_id)
         return (run.ending or run.awaited) and run
 
     return until(ended)

@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 
 import milliner
-from milliner.server.counter import Counter
-from milliner.server.dispatch import Dispatcher
-from milliner.server.oversight import authorise, oversee
-from milliner.server.tokens import Identity, open_tokens
-from milliner.workflows.outcomes import outcome_of
+from milliner.runs.results import outcome_of
+from milliner.server.auth.tokens import Identity, open_tokens
+from milliner.server.services.runs import RunService
+from milliner.server.workers.queue import Dispatcher
+from milliner.server.workers.supervision import authorise, oversee
 from tests.grocer import AMBIGUOUS_DATES, ask, books, command, load, write
 from tests.server.crew import deliveries, settled
 from tests.store.backends import new_database
@@ -53,7 +53,7 @@ def test_a_restored_store_has_its_answers_and_tokens_and_carries_its_runs_on(sto
     paused = ask("total revenue in April 2025", write(tmp_path / "vague", {"sales.csv": AMBIGUOUS_DATES}))
     controller = Identity(tenant="default", user="controller")
     with Dispatcher(works=False) as dispatcher:
-        queued = Counter(controller, dispatcher).ask("total revenue")
+        queued = RunService(controller, dispatcher).ask("total revenue")
         follow(store, 0, tmp_path)
     if store == "SQLite":
         shutil.copy(Path(os.environ["MILLINER_HOME"], "keys", "master.key"), tmp_path)

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from milliner.server.schedules import Schedule, Schedules
+from milliner.runs.results import outcome_of
+from milliner.server.workers.schedules import Schedule, Schedules
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
-from milliner.workflows.outcomes import outcome_of
 from tests.grocer import books, command, load, process
 from tests.server.crew import deliveries, settled, until
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import milliner
-from milliner.server.heartbeats import Heartbeat
+from milliner.runs.requests import prepare
+from milliner.runs.results import outcome_of
+from milliner.runs.runner import Runner
+from milliner.server.workers.heartbeats import Heartbeat
 from milliner.store.home import open_database, open_tenant
-from milliner.workflows.desk import Desk
-from milliner.workflows.outcomes import outcome_of
-from milliner.workflows.requests import prepare
 from tests.grocer import AMBIGUOUS_DATES, TODAY, ask, books, load, write
 from tests.server.crew import deliveries, settled, worker
 from tests.store.backends import cut_connections, new_database
@@ -19,7 +19,7 @@ from tests.store.backends import cut_connections, new_database
 
 def admit(data, question="total revenue"):
     with open_tenant() as tenant:
-        return Desk(tenant).admit(prepare(tenant, question, data, today=TODAY)).id
+        return Runner(tenant).admit(prepare(tenant, question, data, today=TODAY)).id
 
 
 def under_way(process, run_ids):
@@ -83,7 +83,7 @@ def test_runs_that_a_kill_and_a_pause_left_behind_go_on_after_an_upgrade(tmp_pat
         under_way(old, [cut_short])
     assert load(cut_short).ending is None
     with open_tenant() as tenant:
-        Desk(tenant).note_reply(paused.run_id, "1")
+        Runner(tenant).note_reply(paused.run_id, "1")
     with worker(paused.run_id, PYTHONPATH=upgraded):
         assert outcome_of(settled(cut_short)).table.rows == ((6818,),)
         assert outcome_of(settled(paused.run_id)).table.rows == ((20,),)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from milliner.errors import InvalidInput, MillinerError
-from milliner.store.database import Unavailable
+from milliner.store.database import StoreUnavailable
 from milliner.store.home import open_database, open_tenant
 from milliner.store.journal import Journal, RunTaken
 from milliner.store.migrations import STEPS
@@ -126,7 +126,7 @@ def test_a_lost_connection_is_reported_and_never_reused(postgres_store):
         with open_tenant():
             pass
         cut_connections(postgres_store)
-        with pytest.raises(Unavailable):
+        with pytest.raises(StoreUnavailable):
             Journal(tenant).begin("ann", b"zero")
     with open_tenant() as tenant:
         assert Journal(tenant).run_ids() == []

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from milliner.agent import stages
-from milliner.agent.assignments import Assignment
 from milliner.agent.budgets import Spending
+from milliner.agent.context import RunContext
 from milliner.agent.handovers import bare, handover
-from milliner.agent.offers import offered
-from milliner.agent.postures import Posture
-from milliner.agent.reminders import reminders
-from milliner.agent.runs import Run, Step
-from milliner.reasoners.interface import Brief, Turn
+from milliner.agent.memory_prompt import reminders
+from milliner.agent.state import Run, Step
+from milliner.agent.step_policy import StepPolicy
+from milliner.agent.tool_schemas import offered
+from milliner.reasoners.interface import Brief, ModelTurn
 from milliner.registry.definitions import Stage
 from milliner.tools.outputs import Asked, Composed, Described, Found, Refused
 from milliner.tools.progress import Progress
@@ -21,19 +21,19 @@ from milliner.tools.summaries import CHARACTERS_PER_TOKEN, fenced, headline, sum
 LONGEST_REPLY = 600
 
 
-def build_brief(run: Run, assignment: Assignment, posture: Posture) -> Brief:
+def build_brief(run: Run, context: RunContext, policy: StepPolicy) -> Brief:
     """The fullest brief that fits."""
-    room = room_for(run, assignment)
-    for brief in _ever_shorter(run, assignment, posture):
+    room = room_for(run, context)
+    for brief in _ever_shorter(run, context, policy):
         if tokens_in(brief) <= room:
             break
     return brief
 
 
-def room_for(run: Run, assignment: Assignment) -> int:
+def room_for(run: Run, context: RunContext) -> int:
     """Each time that the model's window has overflowed, the room shrinks."""
     overflows = (step.decided.brief_tokens * 3 // 4 for step in run.steps if step.decided.overflowed)
-    return min([assignment.agent.context.window_tokens, *overflows])
+    return min([context.agent.context.window_tokens, *overflows])
 
 
 def tokens_in(brief: Brief) -> int:
@@ -41,44 +41,44 @@ def tokens_in(brief: Brief) -> int:
     return len(brief.model_dump_json(exclude={"attempts"}).encode()) // CHARACTERS_PER_TOKEN
 
 
-def _ever_shorter(run: Run, assignment: Assignment, posture: Posture) -> Iterator[Brief]:
+def _ever_shorter(run: Run, context: RunContext, policy: StepPolicy) -> Iterator[Brief]:
     """Compaction keeps what each old step produced, by id and title, and drops its rows."""
-    seeds, later = _transcript(run, assignment)
-    for whole, seeds_whole in ((len(later), True), (assignment.agent.context.whole_turns, True), (1, not later)):
+    seeds, later = _transcript(run, context)
+    for whole, seeds_whole in ((len(later), True), (context.agent.context.whole_turns, True), (1, not later)):
         yield Brief(
-            tools=offered(run, assignment, posture.stage),
-            instructions=_instructions(assignment, posture.stage),
-            request=_request(run, assignment, seeds, seeds_whole),
+            tools=offered(run, context, policy.stage),
+            instructions=_instructions(context, policy.stage),
+            request=_request(run, context, seeds, seeds_whole),
             turns=_turns(later, whole),
-            step=_step(run, assignment, posture),
-            tier=posture.tier,
+            step=_step(run, context, policy),
+            tier=policy.tier,
         )
 
 
-def _transcript(run: Run, assignment: Assignment) -> tuple[Sequence[Step], Sequence[Step]]:
+def _transcript(run: Run, context: RunContext) -> tuple[Sequence[Step], Sequence[Step]]:
     """What was run for the model, and what followed. With fresh context, a report's stage sees only its own steps."""
-    if assignment.blank is None:
+    if context.blank is None:
         seeds = list(takewhile(lambda step: not step.by_model, run.steps))
         return seeds, run.steps[len(seeds) :]
-    steps = stages.visit(run) if assignment.agent.context.stages == "fresh" else run.steps
+    steps = stages.visit(run) if context.agent.context.stages == "fresh" else run.steps
     return [step for step in steps if not step.by_model], [step for step in steps if step.by_model]
 
 
-def _instructions(assignment: Assignment, stage: Stage) -> str:
-    playbooks = [skill.playbook for skill in assignment.skills(stage) if not skill.metadata.stages]
-    rules = [r.statement for r in assignment.rules(stage).values() if r.strength == "prompt" and not r.scope.stages]
-    parts = [assignment.agent.instructions, *playbooks, assignment.outcome.playbook, _bullets("# Rules", rules)]
-    parts.append(_bullets("# This organisation's standing instructions", assignment.library.organisation.instructions))
+def _instructions(context: RunContext, stage: Stage) -> str:
+    playbooks = [skill.playbook for skill in context.skills(stage) if not skill.metadata.stages]
+    rules = [r.statement for r in context.rules(stage).values() if r.strength == "prompt" and not r.scope.stages]
+    parts = [context.agent.instructions, *playbooks, context.outcome.playbook, _bullets("# Rules", rules)]
+    parts.append(_bullets("# This organisation's standing instructions", context.library.organisation.instructions))
     return "\n\n".join(filter(None, parts))
 
 
-def _request(run: Run, assignment: Assignment, seeds: Sequence[Step], whole: bool) -> str:
-    progress = assignment.progress(run)
+def _request(run: Run, context: RunContext, seeds: Sequence[Step], whole: bool) -> str:
+    progress = context.progress(run)
     sights = (step.output for step in (run.steps if progress else seeds) if not step.by_model)
     described = [output for output in sights if isinstance(output, Described)]
     needs_catalog = progress is None or progress.stage not in stages.STAGE_TOOLS
     parts = [f"The catalog:\n{summary(output)}" for output in described[-1:] if needs_catalog]
-    parts += reminders(assignment.memories, assignment.library)
+    parts += reminders(context.memories, context.library)
     parts.append(f"Today is {run.admitted.request.today}. The user asks:\n{run.admitted.request.text}")
     parts += handover(progress, whole) if progress else ()
     told = Found | Refused | Asked | Composed if progress is None or whole else Found | Composed
@@ -98,15 +98,15 @@ def _seed(step: Step, whole: bool, progress: Progress | None) -> str:
     return call + _outcome(step, whole)
 
 
-def _turns(steps: Sequence[Step], whole: int) -> tuple[Turn, ...]:
+def _turns(steps: Sequence[Step], whole: int) -> tuple[ModelTurn, ...]:
     """A reply that held no call leaves no turn. What the platform did next joins the outcome of the turn before."""
-    turns: list[Turn] = []
+    turns: list[ModelTurn] = []
     first_whole = sum(bool(step.by_model and step.action) for step in steps) - whole
     for step in steps:
         if step.by_model and step.action:
-            turns.append(Turn(action=step.action, outcome=_outcome(step, len(turns) >= first_whole)))
+            turns.append(ModelTurn(action=step.action, outcome=_outcome(step, len(turns) >= first_whole)))
         elif turns and isinstance(step.output, Refused | Asked):
-            turns[-1] = Turn(action=turns[-1].action, outcome=f"{turns[-1].outcome}\n{_outcome(step, True)}")
+            turns[-1] = ModelTurn(action=turns[-1].action, outcome=f"{turns[-1].outcome}\n{_outcome(step, True)}")
     return tuple(turns)
 
 
@@ -115,13 +115,13 @@ def _outcome(step: Step, whole: bool) -> str:
     return told if step.reply is None else f"{told}\nThe user replies: {step.reply}"
 
 
-def _step(run: Run, assignment: Assignment, posture: Posture) -> str:
-    stage, agent = posture.stage, assignment.agent
-    hat = assignment.library.skills[posture.hat].playbook if posture.hat else ""
-    playbooks = [skill.playbook for skill in assignment.skills(stage) if skill.metadata.stages]
-    rules = [r.statement for r in assignment.rules(stage).values() if r.strength == "prompt" and r.scope.stages]
+def _step(run: Run, context: RunContext, policy: StepPolicy) -> str:
+    stage, agent = policy.stage, context.agent
+    hat = context.library.skills[policy.hat].playbook if policy.hat else ""
+    playbooks = [skill.playbook for skill in context.skills(stage) if skill.metadata.stages]
+    rules = [r.statement for r in context.rules(stage).values() if r.strength == "prompt" and r.scope.stages]
     fault = run.last.decided.decision.fault if run.last else None
-    progress, steps = assignment.progress(run), Spending.of(run).steps_left(agent.budget, assignment.outcome)
+    progress, steps = context.progress(run), Spending.of(run).steps_left(agent.budget, context.outcome)
     left = f"Steps left: {min(steps, stages.model_steps_left(run, progress)) if progress else steps}."
     return "\n\n".join(filter(None, [fault, hat, *playbooks, _bullets("# Rules for this step", rules), left]))
 

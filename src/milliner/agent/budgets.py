@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import takewhile
 
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.registry.definitions import Budget, Skill, Stage
 
 PRESSURE = Decimal("0.75")

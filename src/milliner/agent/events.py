@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter
 from milliner.evidence.answers import Answer
 from milliner.frozen import Frozen
 from milliner.memory.recall import Recall
-from milliner.reasoners.interface import Decision
+from milliner.reasoners.interface import NextAction
 from milliner.registry.access import Access
 from milliner.registry.definitions import Budget, Stage, Tier
 from milliner.semantic.query import Filter
@@ -72,7 +72,7 @@ class Decided(Frozen):
     """The room that the brief had."""
     overflowed: bool = False
     """The brief did not fit the model's window."""
-    decision: Decision
+    decision: NextAction
 
 
 class Executed(Frozen):

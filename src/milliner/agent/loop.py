@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from milliner.agent import duties, stages
-from milliner.agent.assignments import Assignment
+from milliner.agent import stages, system_steps
 from milliner.agent.briefs import build_brief, room_for, tokens_in
 from milliner.agent.budgets import Spending
+from milliner.agent.context import RunContext
 from milliner.agent.events import Decided, Event, Executed, Failed, encode
-from milliner.agent.postures import posture_of, stage_of
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
+from milliner.agent.step_policy import stage_of, step_policy_of
 from milliner.errors import InvalidInput, MillinerError
-from milliner.reasoners.interface import Brief, Decision, Reasoner, WindowFull
+from milliner.reasoners.interface import Brief, NextAction, Reasoner, WindowFull
 from milliner.registry.definitions import Stage
 from milliner.store.journal import Journal
 from milliner.tools.executor import execute
@@ -30,12 +30,12 @@ STAGES = {
 FOR_THE_MODEL = ("answer", "ask_user")
 
 
-def drive(run: Run, assignment: Assignment, watch: Watcher) -> Run:
+def drive(run: Run, context: RunContext, watch: Watcher) -> Run:
     """Carry a run on from wherever its journal stops, until it ends, or waits for the user or for other runs."""
-    journal = Journal(assignment.tenant)
+    journal = Journal(context.tenant)
     while True:
         try:
-            event = next_event(run, assignment)
+            event = next_event(run, context)
         except MillinerError as error:
             event = Failed(message=str(error), invalid_input=isinstance(error, InvalidInput))
         journal.append(run.id, run.length, encode(event))
@@ -45,61 +45,59 @@ def drive(run: Run, assignment: Assignment, watch: Watcher) -> Run:
             return run
 
 
-def next_event(run: Run, assignment: Assignment) -> Event:
+def next_event(run: Run, context: RunContext) -> Event:
     if action := run.pending:
-        return Executed(output=execute(action.tool, action.arguments, assignment.scope(run)))
+        return Executed(output=execute(action.tool, action.arguments, context.scope(run)))
     if draft := run.draft:
-        return duties.review_or_deliver(run, draft, assignment)
-    if progress := assignment.progress(run):
-        return stages.ending(progress) or _report_step(run, assignment, progress)
-    if budget := Spending.of(run).exhausted(assignment.agent.budget, assignment.outcome):
-        return duties.reflect(run, assignment, budget)
-    if question := duties.question_about_files(run):
+        return system_steps.review_or_deliver(run, draft, context)
+    if progress := context.progress(run):
+        return stages.ending(progress) or _report_step(run, context, progress)
+    if budget := Spending.of(run).exhausted(context.agent.budget, context.outcome):
+        return system_steps.reflect(run, context, budget)
+    if question := system_steps.question_about_files(run):
         return question
-    if assignment.model is None:
-        return _planner_step(run, assignment)
-    step = _seed_step(run, assignment) or _model_step(run, assignment, assignment.model)
-    return step if isinstance(step, Decided) else duties.reflect(run, assignment, step)
+    if context.model is None:
+        return _planner_step(run, context)
+    step = _seed_step(run, context) or _model_step(run, context, context.model)
+    return step if isinstance(step, Decided) else system_steps.reflect(run, context, step)
 
 
-def _report_step(run: Run, assignment: Assignment, progress: Progress) -> Event:
+def _report_step(run: Run, context: RunContext, progress: Progress) -> Event:
     """The built-in planner does a stage's standing work. A model may then add to it, while its budget lasts."""
-    if Spending.of(run).steps_left(assignment.agent.budget, assignment.outcome) <= 0:
-        return duties.give_up(run, "steps")
-    if progress.stage == Stage.INTAKE and (question := duties.question_about_files(run)):
+    if Spending.of(run).steps_left(context.agent.budget, context.outcome) <= 0:
+        return system_steps.give_up(run, "steps")
+    if progress.stage == Stage.INTAKE and (question := system_steps.question_about_files(run)):
         return question.model_copy(update={"stage": Stage.INTAKE})
-    step = _planner_step(run, assignment)
+    step = _planner_step(run, context)
     assert step.decision.action
     tool, arguments = step.decision.action.tool, step.decision.action.arguments
     has_a_say = tool == "checkpoint" and stages.model_steps_left(run, progress) > 0
-    if assignment.model and has_a_say and isinstance(own := _model_step(run, assignment, assignment.model), Decided):
+    if context.model and has_a_say and isinstance(own := _model_step(run, context, context.model), Decided):
         return own
     hat = stages.REVIEW_HATS[arguments["kind"]] if tool == "check" else None
     return step.model_copy(update={"stage": progress.stage, "hat": hat})
 
 
-def _planner_step(run: Run, assignment: Assignment) -> Decided:
-    decision = assignment.planner.decide(Brief(request=run.admitted.request.text, attempts=run.attempts))
+def _planner_step(run: Run, context: RunContext) -> Decided:
+    decision = context.planner.decide(Brief(request=run.admitted.request.text, attempts=run.attempts))
     stage = STAGES.get(decision.action.tool) if decision.action else None
     return Decided(actor="planner", stage=stage or stage_of(run), decision=decision)
 
 
-def _seed_step(run: Run, assignment: Assignment) -> Decided | None:
+def _seed_step(run: Run, context: RunContext) -> Decided | None:
     """Before a model's first step, the planner fetches what is already known to be needed."""
-    if run.model_steps or (run.steps and assignment.outcome.metadata.seed == "none"):
+    if run.model_steps or (run.steps and context.outcome.metadata.seed == "none"):
         return None
-    step = _planner_step(run, assignment)
+    step = _planner_step(run, context)
     return step if step.decision.action and step.decision.action.tool not in FOR_THE_MODEL else None
 
 
-def _model_step(run: Run, assignment: Assignment, model: Reasoner) -> Decided | str:
+def _model_step(run: Run, context: RunContext, model: Reasoner) -> Decided | str:
     """Or else the name of the budget that it would break."""
-    posture = posture_of(run, assignment)
-    brief = build_brief(run, assignment, posture)
+    policy = step_policy_of(run, context)
+    brief = build_brief(run, context, policy)
     size = tokens_in(brief)
-    if budget := Spending.of(run).exhausted(
-        assignment.agent.budget, assignment.outcome, size + brief.max_output_tokens
-    ):
+    if budget := Spending.of(run).exhausted(context.agent.budget, context.outcome, size + brief.max_output_tokens):
         return budget
     overflowed = False
     try:
@@ -107,8 +105,8 @@ def _model_step(run: Run, assignment: Assignment, model: Reasoner) -> Decided | 
     except WindowFull:
         if run.last and run.last.decided.overflowed and size >= run.last.decided.brief_tokens:
             raise
-        decision, overflowed = Decision(reasoner=run.admitted.models[brief.tier], action=None), True
+        decision, overflowed = NextAction(reasoner=run.admitted.models[brief.tier], action=None), True
     if decision.action and decision.action.tool == "validate_result":
-        posture = replace(posture, stage=Stage.QUALITY, hat="guardian")
-    sizes = {"brief_tokens": size, "window_tokens": room_for(run, assignment)}
-    return Decided(actor="model", **vars(posture), **sizes, overflowed=overflowed, decision=decision)
+        policy = replace(policy, stage=Stage.QUALITY, hat="guardian")
+    sizes = {"brief_tokens": size, "window_tokens": room_for(run, context)}
+    return Decided(actor="model", **vars(policy), **sizes, overflowed=overflowed, decision=decision)

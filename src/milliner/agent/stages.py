@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from milliner.agent.events import Delivered, Failed
-from milliner.agent.runs import Run, Step
+from milliner.agent.state import Run, Step
 from milliner.evidence.answers import Answer
 from milliner.registry.definitions import Stage
-from milliner.tools.outputs import Painted
-from milliner.tools.progress import Call, Progress, is_exit
+from milliner.tools.outputs import Rendered
+from milliner.tools.progress import Progress, RecordedCall, is_exit
 
 STAGE_TOOLS: Mapping[Stage, tuple[str, ...]] = {
     Stage.NARRATE: ("compose_pack",),
@@ -41,9 +41,9 @@ def visit(run: Run) -> tuple[Step, ...]:
     return run.steps[exits[-1] + 1 :] if exits else run.steps
 
 
-def call_of(step: Step) -> Call | None:
+def call_of(step: Step) -> RecordedCall | None:
     return (
-        Call(step.action.tool, step.action.arguments, step.output, step.by_model)
+        RecordedCall(step.action.tool, step.action.arguments, step.output, step.by_model)
         if step.action and step.output
         else None
     )
@@ -71,7 +71,7 @@ def ending(progress: Progress) -> Delivered | Failed | None:
     return Delivered(answer=Answer(declined=failure.remedy))
 
 
-def _covering_note(painted: Painted) -> Answer:
+def _covering_note(painted: Rendered) -> Answer:
     """What the first tab says."""
     pack, first = painted.pack, painted.pack.tabs[0]
     said = [sentence for finding in pack.findings if finding.id in first.blocks for sentence in finding.sentences]

@@ -6,26 +6,26 @@ from typing import NoReturn
 
 import typer
 
-from milliner.cli import (
+from milliner.cli.commands import (
     admin,
-    asking,
+    ask,
+    data,
     demo,
-    evaluating,
+    evaluate,
+    keys,
     mcp,
-    packing,
-    people,
+    memory,
+    pack,
     proposals,
     registry,
-    remembering,
-    replaying,
-    rotating,
+    replay,
     runs,
-    serving,
-    sources,
+    serve,
     stats,
-    working,
+    users,
+    worker,
 )
-from milliner.cli.reporting import report_failure
+from milliner.cli.output.results import report_failure
 from milliner.errors import InvalidInput, MillinerError
 
 app = typer.Typer(
@@ -34,23 +34,23 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.add_typer(asking.app)
-app.add_typer(packing.app)
-app.add_typer(remembering.app)
+app.add_typer(ask.app)
+app.add_typer(pack.app)
+app.add_typer(memory.app)
 app.add_typer(demo.app)
-app.add_typer(sources.app)
-app.add_typer(serving.app)
+app.add_typer(data.app)
+app.add_typer(serve.app)
 app.add_typer(mcp.app)
-app.add_typer(evaluating.app)
+app.add_typer(evaluate.app)
 app.add_typer(stats.app)
-runs.app.add_typer(replaying.app)
-app.add_typer(working.app)
-runs.app.command()(working.cancel)
+runs.app.add_typer(replay.app)
+app.add_typer(worker.app)
+runs.app.command()(worker.cancel)
 app.add_typer(runs.app, name="runs")
 app.add_typer(registry.app, name="registry")
 app.add_typer(proposals.app, name="proposals")
-admin.app.command()(rotating.rotate_key)
-admin.app.add_typer(people.app)
+admin.app.command()(keys.rotate_key)
+admin.app.add_typer(users.app)
 app.add_typer(admin.app, name="admin")
 
 

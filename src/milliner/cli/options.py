@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from milliner.workflows.requests import CATALOG_FILE
+from milliner.runs.requests import CATALOG_FILE
 
 
 def _day(text: str) -> date:

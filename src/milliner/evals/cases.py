@@ -8,19 +8,19 @@ from typing import Literal, TypeVar
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.errors import InvalidInput
 from milliner.frozen import Frozen
-from milliner.memory.opinions import feedback_on
+from milliner.memory.feedback import feedback_on
 from milliner.memory.recall import open_memories
 from milliner.registry.access import Access
 from milliner.registry.loading import first_problem
+from milliner.runs.admission import pinned_library
+from milliner.runs.recall import asking_of
+from milliner.runs.requests import catalog_text, tenant_sources
+from milliner.runs.results import outcome_of
+from milliner.semantic.session import shown_source
 from milliner.store.tenancy import Tenant
-from milliner.tools.holdings import shown_source
-from milliner.workflows.admission import pinned_library
-from milliner.workflows.outcomes import outcome_of
-from milliner.workflows.recalling import asking_of
-from milliner.workflows.requests import catalog_text, tenant_sources
 
 Expected = bool | int | float | str | None
 Line = TypeVar("Line", bound=Frozen)

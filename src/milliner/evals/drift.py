@@ -6,12 +6,12 @@ from decimal import Decimal
 from statistics import mean
 
 from milliner.agent.budgets import Spending, occupancy
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.evals.scoring import refusals_in, total_cost
 from milliner.frozen import Frozen
 from milliner.reasoners.scripts import PLANNER
 from milliner.registry.registry import OVERLAY
-from milliner.workflows.outcomes import Outcome, outcome_of
+from milliner.runs.results import Outcome, outcome_of
 
 Pins = tuple[tuple[str, int], ...]
 

@@ -10,14 +10,14 @@ from typing import get_args
 from pydantic import ConfigDict, ValidationError
 
 from milliner.errors import InvalidInput
-from milliner.evals.benches import scratch_home
 from milliner.evals.cases import Case
 from milliner.evals.intervals import paired, wilson
-from milliner.evals.judging import Agreement, Exhibit, Judge, Judgement, Label
+from milliner.evals.judges import Agreement, Judge, JudgedAnswer, Judgement, Label
 from milliner.evals.matching import Mark
 from milliner.evals.scoring import Configuration, Score, score, total_cost
+from milliner.evals.scratch_store import scratch_home
 from milliner.frozen import Frozen
-from milliner.workflows.outcomes import Outcome
+from milliner.runs.results import Outcome
 
 ALWAYS_TOLD = ("right", "wrong", "unanswered")
 LONGEST_WHY = 200
@@ -31,7 +31,7 @@ class Shift(Frozen):
     interval: tuple[float, float]
 
 
-class Comparison(Frozen):
+class ScoreComparison(Frozen):
     shared: int
     changes: Mapping[str, tuple[Mark, Mark]]
     right: Shift
@@ -54,7 +54,7 @@ class Evaluation(Outcome):
     slowest_seconds: float
     refusals: Mapping[str, int]
     judge: Agreement | None = None
-    comparison: Comparison | None = None
+    comparison: ScoreComparison | None = None
     cases: tuple[Score, ...]
 
 
@@ -87,7 +87,7 @@ def evaluate(
 def _judge(cases: Sequence[Case], scores: list[Score], judge: Judge) -> list[Judgement]:
     """Only an answer that code has passed is put to a judge, so none can be talked into being right."""
     places = [place for place, each in enumerate(scores) if each.mark == "unjudged"]
-    exhibits = [Exhibit(question=cases[n].question, answer=scores[n].said, rubric=cases[n].rubric) for n in places]
+    exhibits = [JudgedAnswer(question=cases[n].question, answer=scores[n].said, rubric=cases[n].rubric) for n in places]
     judgements = judge.judge(exhibits)
     for place, judgement in zip(places, judgements, strict=True):
         failed = {"mark": "wrong", "why": f"It does not meet its rubric, says judgement {judgement.run_id}."}
@@ -113,7 +113,7 @@ def _totalled(scores: Sequence[Score], judgements: Sequence[Judgement]) -> Evalu
     )
 
 
-def compare(earlier: Sequence[Score], later: Sequence[Score]) -> Comparison:
+def compare(earlier: Sequence[Score], later: Sequence[Score]) -> ScoreComparison:
     before = {each.id: each.mark for each in earlier}
     pairs = {each.id: (before[each.id], each.mark) for each in later if each.id in before}
     changes = {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
@@ -122,7 +122,7 @@ def compare(earlier: Sequence[Score], later: Sequence[Score]) -> Comparison:
         lost, gained = (sum(pair[side] == mark for pair in changes.values()) for side in (0, 1))
         return Shift(gained=gained, lost=lost, interval=paired(gained, lost, len(pairs)))
 
-    return Comparison(shared=len(pairs), changes=changes, right=shift("right"), wrong=shift("wrong"))
+    return ScoreComparison(shared=len(pairs), changes=changes, right=shift("right"), wrong=shift("wrong"))
 
 
 def read_evaluation(path: Path, cases: Sequence[Case]) -> Evaluation:
@@ -163,7 +163,7 @@ def _told(evaluation: Evaluation) -> Iterator[str]:
     yield from told_comparison(evaluation.comparison) if evaluation.comparison else ()
 
 
-def told_comparison(comparison: Comparison) -> Iterator[str]:
+def told_comparison(comparison: ScoreComparison) -> Iterator[str]:
     yield f"Of {comparison.shared} cases in both evaluations, {len(comparison.changes)} changed."
     yield from (f"  {name}: {before} → {after}" for name, (before, after) in comparison.changes.items())
     for mark, shift in (("Right", comparison.right), ("Wrong", comparison.wrong)):

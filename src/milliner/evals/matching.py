@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from milliner.evals.cases import Case, Expected
-from milliner.workflows.outcomes import Outcome
+from milliner.runs.results import Outcome
 
 Mark = Literal["right", "wrong", "unanswered", "broken", "unjudged"]
 AMOUNT_TOLERANCE, FRACTION_TOLERANCE, RELATIVE_TOLERANCE = 0.005, 0.00005, 1e-7

@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from milliner.agent.assignments import Assignment
+from milliner.agent.context import RunContext
 from milliner.agent.events import Admitted, Decided, Delivered, Event, Executed, Failed, decode
 from milliner.agent.loop import next_event
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.errors import MillinerError
-from milliner.evals.benches import bench, scratch_home
-from milliner.evals.facets import facets_of, fingerprints
+from milliner.evals.diff import facets_of, fingerprints
+from milliner.evals.scratch_store import bench, scratch_home
 from milliner.memory.recall import choose, open_memories
-from milliner.reasoners.interface import Brief, Decision, WindowFull
+from milliner.reasoners.interface import Brief, NextAction, WindowFull
 from milliner.registry.definitions import Library
 from milliner.registry.registry import Registry
+from milliner.runs.admission import admit, context_of
+from milliner.runs.recall import asking_of
+from milliner.runs.requests import catalog_text
 from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import Document
-from milliner.workflows.admission import admit, assign
-from milliner.workflows.recalling import asking_of
-from milliner.workflows.requests import catalog_text
 
 NOTHING = "nothing more"
 LONGEST = 300
@@ -46,9 +46,9 @@ class Recording:
 
     event: Event
 
-    def decide(self, brief: Brief) -> Decision:
+    def decide(self, brief: Brief) -> NextAction:
         if not (isinstance(self.event, Decided) and self.event.actor == "model"):
-            return Decision(reasoner="a model", action=None, fault="The model is asked.")
+            return NextAction(reasoner="a model", action=None, fault="The model is asked.")
         if self.event.overflowed:
             raise WindowFull("The brief does not fit.")
         return self.event.decision
@@ -88,28 +88,28 @@ def _differences(
     run: Run, events: list[Event], library: Library, tenant: Tenant, scratch: Tenant
 ) -> Generator[Difference, None, None]:
     """A failure, such as a provider that was down, is no part of what the definitions decide."""
-    assignment: Assignment | None = None
+    context: RunContext | None = None
     try:
         for then in (event for event in events if not isinstance(event, Failed)):
             if not isinstance(then, Decided | Executed | Delivered):
                 run = run.after(then)
-                if assignment:  # A reply may settle how the files are read.
-                    assignment.holdings.close()
-                assignment = None
+                if context:  # A reply may settle how the files are read.
+                    context.session.close()
+                context = None
                 continue
-            assignment = assignment or replace(assign(run, library, tenant), tenant=scratch)
-            now = _next(run, replace(assignment, model=Recording(then) if run.admitted.models else None))
+            context = context or replace(context_of(run, library, tenant), tenant=scratch)
+            now = _next(run, replace(context, model=Recording(then) if run.admitted.models else None))
             if difference := _compared(then, now, run):
                 yield difference
             run = run.after(now)
     finally:
-        if assignment:
-            assignment.holdings.close()
+        if context:
+            context.session.close()
 
 
-def _next(run: Run, assignment: Assignment) -> Event:
+def _next(run: Run, context: RunContext) -> Event:
     try:
-        return next_event(run, assignment)
+        return next_event(run, context)
     except MillinerError as error:
         return Failed(message=str(error))
 

@@ -9,19 +9,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from milliner.agent.budgets import Spending
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.errors import InvalidInput, MillinerError
-from milliner.evals.benches import bench
 from milliner.evals.cases import Case
 from milliner.evals.matching import Mark, mark
+from milliner.evals.scratch_store import bench
 from milliner.frozen import Frozen
+from milliner.runs.admission import AGENT
+from milliner.runs.requests import prepare
+from milliner.runs.results import outcome_of
+from milliner.runs.runner import Runner
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import Document
 from milliner.tools.outputs import Refused
-from milliner.workflows.admission import AGENT
-from milliner.workflows.desk import Desk
-from milliner.workflows.outcomes import outcome_of
-from milliner.workflows.requests import prepare
 
 
 @dataclass(frozen=True)
@@ -115,10 +115,10 @@ def _ask(case: Case, configuration: Configuration, tenant: Tenant, folder: Path)
         access=case.access,
         format="html",  # A report stays in the journal.
     )
-    desk = Desk(tenant)
-    run = desk.start(request.model_copy(update={"catalog": case.catalog or request.catalog}))
+    runner = Runner(tenant)
+    run = runner.start(request.model_copy(update={"catalog": case.catalog or request.catalog}))
     for reply in case.replies:
-        run = desk.reply(run.id, reply) if run.awaited else run
+        run = runner.reply(run.id, reply) if run.awaited else run
     return run
 
 

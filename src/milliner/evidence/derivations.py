@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Line, Lineage, Measure
-from milliner.evidence.claims.items import Spot
+from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.formats import format_member, inline, listed
 from milliner.evidence.grids import RATIO, change_unit, difference, growth
@@ -25,7 +25,7 @@ def adds_up(grid: Grid, column: int) -> bool:
     return not isinstance(whole, Decimal) or abs(sum(parts) - whole) <= TOLERANCE * sum(map(abs, parts))
 
 
-def shares_of_total(spot: Spot) -> Grid:
+def shares_of_total(spot: CellRef) -> Grid:
     """Each line's share of its grid's total."""
     grid, column = spot.grid, spot.column()
     whole = _whole(spot)
@@ -48,14 +48,14 @@ def shares_of_total(spot: Spot) -> Grid:
     )
 
 
-def share(part: Spot, whole: Spot) -> Grid:
+def share(part: CellRef, whole: CellRef) -> Grid:
     _require_like(part, whole)
     amounts = (_amount(part), _quotient(_amount(part), _whole(whole)))
     grid = _about(part, (part.measure, _share_measure(part)), amounts, _lineage("{} / {}", part, whole))
     return grid.model_copy(update={"whole": _described(whole)})
 
 
-def ratio(top: Spot, bottom: Spot) -> Grid:
+def ratio(top: CellRef, bottom: CellRef) -> Grid:
     if _amount(bottom) == 0:
         raise Unlike(f"{bottom.subject} is zero, so there is no ratio to it.")
     label = f"Ratio of {_described(top)} to {_described(bottom)}"
@@ -63,7 +63,7 @@ def ratio(top: Spot, bottom: Spot) -> Grid:
     return _single((measure,), (_amount(top) / _amount(bottom),), _lineage("{} / {}", top, bottom))
 
 
-def variance(actual: Spot, against: Spot) -> Grid:
+def variance(actual: CellRef, against: CellRef) -> Grid:
     """The difference and the growth. Between two periods of one thing, it reads as a change."""
     _require_like(actual, against)
     is_change = _scope(actual) == _scope(against) and actual.when != against.when and bool(against.when)
@@ -85,7 +85,7 @@ def variance(actual: Spot, against: Spot) -> Grid:
     return grid.model_copy(update={"baseline": baseline, "is_against_plan": not is_change})
 
 
-def total(spots: Sequence[Spot]) -> Grid:
+def total(spots: Sequence[CellRef]) -> Grid:
     _require_like(*spots)
     if len({spot.subject for spot in spots}) < len(spots):
         raise Unlike("The same cell is named twice.")
@@ -103,7 +103,7 @@ def _single(measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lin
     return Grid(measures=tuple(measures), lines=(line,), total=line, groups=1, lineage=lineage)
 
 
-def _about(spot: Spot, measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lineage) -> Grid:
+def _about(spot: CellRef, measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lineage) -> Grid:
     """A one-line grid that keeps everything which limited the spot."""
     members = zip(spot.grid.line(spot.row).members, spot.grid.dimensions, strict=False)
     named = tuple(f"{heading.label} is {format_member(member, heading)}" for member, heading in members)
@@ -111,7 +111,7 @@ def _about(spot: Spot, measures: Sequence[Measure], amounts: Sequence[Amount], l
     return _single(measures, amounts, lineage).model_copy(update=limits)
 
 
-def _lineage(formula: str, *spots: Spot) -> Lineage:
+def _lineage(formula: str, *spots: CellRef) -> Lineage:
     cells = (f"[{spot.grid.id}: {spot.subject}]" for spot in spots)
     return Lineage(
         formula=formula.format(*cells),
@@ -120,26 +120,26 @@ def _lineage(formula: str, *spots: Spot) -> Lineage:
     )
 
 
-def _share_measure(spot: Spot) -> Measure:
+def _share_measure(spot: CellRef) -> Measure:
     return spot.measure.model_copy(update={"role": "share", "heading": "Share", "unit": RATIO})
 
 
-def _described(spot: Spot) -> str:
+def _described(spot: CellRef) -> str:
     return inline(spot.label) + spot.subject.removeprefix(spot.label)
 
 
-def _scope(spot: Spot) -> tuple[object, ...]:
+def _scope(spot: CellRef) -> tuple[object, ...]:
     return spot.metric, spot.members, spot.grid.conditions
 
 
-def _amount(spot: Spot) -> Decimal:
+def _amount(spot: CellRef) -> Decimal:
     amount = spot.figure().amount
     if not isinstance(amount, Decimal):
         raise Unfounded(f"{spot.subject} has no amount to work with.")
     return amount
 
 
-def _whole(spot: Spot) -> Decimal:
+def _whole(spot: CellRef) -> Decimal:
     if _amount(spot) <= 0:
         raise Unlike(f"{spot.subject} is not above zero, so a share of it is not meaningful.")
     return _amount(spot)
@@ -149,13 +149,13 @@ def _quotient(part: Amount, whole: Decimal) -> Decimal | None:
     return part / whole if isinstance(part, Decimal) else None
 
 
-def _require_like(first: Spot, *others: Spot) -> None:
+def _require_like(first: CellRef, *others: CellRef) -> None:
     for other in others:
         if other.measure.unit != first.measure.unit:
             raise Unlike(f"{first.label} and {inline(other.label)} are in different units.")
 
 
-def _quotient_unit(top: Spot, bottom: Spot) -> Unit:
+def _quotient_unit(top: CellRef, bottom: CellRef) -> Unit:
     above, below = top.measure.unit, bottom.measure.unit
     if above.kind == below.kind == "money":
         _require_like(top, bottom)

@@ -12,8 +12,8 @@ import yaml
 from pydantic import ValidationError
 
 from milliner.errors import InvalidInput
-from milliner.evals.benches import overlay_of
-from milliner.learning.splicing import as_yaml, with_entry, with_more
+from milliner.evals.scratch_store import overlay_of
+from milliner.learning.yaml_edit import as_yaml, with_entry, with_more
 from milliner.registry.definitions import Library
 from milliner.registry.files import FRONT_MATTER, PARTS, SHIPPED, overlaid, read_folder
 from milliner.registry.handlers import GATES, TOOLS, load_extensions
@@ -29,9 +29,9 @@ from milliner.registry.proposals import (
     WorkflowDraft,
 )
 from milliner.registry.registry import Registry
+from milliner.runs.admission import AGENT
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import Document
-from milliner.workflows.admission import AGENT
 
 File = tuple[str, str]
 """Its path within the overlay, and its new text."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from milliner.agent.events import Delivered
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.evidence.artifacts import Calculation
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.custom import calculations_behind
@@ -19,7 +19,7 @@ SAME_TASK = 0.6
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Occurrence:
     draft: ToolDraft
     sample: Sample
     task: frozenset[str]
@@ -27,7 +27,7 @@ class Sighting:
     """The code and its inputs' columns, whatever its layout, comments and artifact ids."""
 
 
-def sightings_in(run: Run) -> Iterator[Sighting]:
+def sightings_in(run: Run) -> Iterator[Occurrence]:
     """The validated scripts that the answer cites, or else the last one: those before it were set aside."""
     cited = run.ending.answer.cited if isinstance(run.ending, Delivered) else []
     last = list(own_calculations(run.evidence).values())[-1:]
@@ -37,21 +37,21 @@ def sightings_in(run: Run) -> Iterator[Sighting]:
             draft = tool_draft(slug(task, "_", "calculation"), "", calculation, run.evidence)
             given = "; ".join(caption(run.evidence.grid(name)) for name in calculation.script.inputs)
             sample = Sample(run=run.id, given=given, gave=sample_of(calculation))
-            yield Sighting(draft, sample, frozenset(task), _method(calculation, draft))
+            yield Occurrence(draft, sample, frozenset(task), _method(calculation, draft))
 
 
-def recurring_calculations(sightings: list[Sighting]) -> Iterator[Proposal]:
+def recurring_calculations(sightings: list[Occurrence]) -> Iterator[Proposal]:
     for cluster in clustered(sightings, _are_alike):
         runs = tuple(dict.fromkeys(each.sample.run for each in cluster))
         if len(runs) >= LEAST_RUNS:
             yield _proposal(cluster, runs)
 
 
-def _are_alike(one: Sighting, other: Sighting) -> bool:
+def _are_alike(one: Occurrence, other: Occurrence) -> bool:
     return one.method == other.method or overlap(one.task, other.task) >= SAME_TASK
 
 
-def _proposal(cluster: list[Sighting], runs: tuple[str, ...]) -> Proposal:
+def _proposal(cluster: list[Occurrence], runs: tuple[str, ...]) -> Proposal:
     """The commonest script is the handler, and the runs that used it are its cases."""
     [(method, _)] = Counter(each.method for each in cluster).most_common(1)
     same = [each for each in cluster if each.method == method]

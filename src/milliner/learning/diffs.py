@@ -3,10 +3,10 @@
 import difflib
 import unicodedata
 
-from milliner.learning.splicing import as_yaml
+from milliner.learning.yaml_edit import as_yaml
 from milliner.registry.definitions import Library
 from milliner.registry.proposals import Draft, InstructionsDraft, RuleDraft
-from milliner.workflows.admission import AGENT
+from milliner.runs.admission import AGENT
 
 
 def diff_of(draft: Draft, library: Library) -> str:

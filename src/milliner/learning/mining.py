@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from milliner.agent.runs import Run, load_run
+from milliner.agent.state import Run, load_run
 from milliner.errors import InvalidInput, MillinerError
-from milliner.learning.calculations import Sighting, recurring_calculations, sightings_in
+from milliner.learning.calculations import Occurrence, recurring_calculations, sightings_in
 from milliner.learning.clusters import LEAST_RUNS, MOST_SAMPLES, clustered
-from milliner.learning.questions import Asking, askings_in, recurring_questions
+from milliner.learning.questions import RecurringQuestion, askings_in, recurring_questions
 from milliner.registry.proposals import Proposal, Proposals, RuleDraft, Violation
 from milliner.registry.registry import Registry
 from milliner.store.journal import Journal
@@ -35,8 +35,8 @@ def find(tenant: Tenant, proposal_id: str) -> Proposal:
 
 
 def _mined(tenant: Tenant) -> Iterator[Proposal]:
-    sightings: list[Sighting] = []
-    askings: list[Asking] = []
+    sightings: list[Occurrence] = []
+    askings: list[RecurringQuestion] = []
     for run in latest_runs(Journal(tenant)):
         scripts = list(sightings_in(run))
         sightings += scripts

@@ -10,17 +10,17 @@ from pydantic import ValidationError
 
 from milliner.errors import InvalidInput
 from milliner.evidence.formats import listed
-from milliner.learning.splicing import with_more
+from milliner.learning.yaml_edit import with_more
 from milliner.memory.lessons import Lesson, keep, lesson_id
-from milliner.memory.likeness import mentions
+from milliner.memory.similarity import mentions
 from milliner.registry.files import SHIPPED
 from milliner.registry.loading import first_problem
 from milliner.registry.organisation import Organisation
 from milliner.registry.registry import OVERLAY, Registry
+from milliner.runs.admission import AGENT
 from milliner.semantic.catalog import Catalog, Role
 from milliner.semantic.vocabulary import parse_yaml
 from milliner.store.tenancy import Tenant
-from milliner.workflows.admission import AGENT
 
 PAGE = "organisation.yaml"
 STARTERS = SHIPPED / "starters"

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import reduce
 
 from milliner.agent.events import Delivered
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.learning.clusters import LEAST_RUNS, MOST_SAMPLES, clustered, overlap, slug, words_of
 from milliner.registry.proposals import Proposal, Sample, SkillDraft
 from milliner.tools.outputs import Found
@@ -21,13 +21,13 @@ CONSTANT = ("metric", "metrics", "dimensions", "grain", "compare", "order", "sum
 
 
 @dataclass(frozen=True)
-class Asking:
+class RecurringQuestion:
     sample: Sample
     words: frozenset[str]
     call: str
 
 
-def askings_in(run: Run) -> Iterator[Asking]:
+def askings_in(run: Run) -> Iterator[RecurringQuestion]:
     """The call behind the answer's main result."""
     answer = run.ending.answer if isinstance(run.ending, Delivered) else None
     for step in run.steps if answer and answer.sentences else ():
@@ -36,10 +36,12 @@ def askings_in(run: Run) -> Iterator[Asking]:
             kept = {name: step.action.arguments[name] for name in CONSTANT if step.action.arguments.get(name)}
             text = run.admitted.request.text
             sample = Sample(run=run.id, given=text, gave=answer.sentences[0].text)
-            yield Asking(sample, frozenset(words_of(text)), f"`{step.action.tool}` with `{json.dumps(kept)}`")
+            yield RecurringQuestion(
+                sample, frozenset(words_of(text)), f"`{step.action.tool}` with `{json.dumps(kept)}`"
+            )
 
 
-def recurring_questions(askings: list[Asking]) -> Iterator[Proposal]:
+def recurring_questions(askings: list[RecurringQuestion]) -> Iterator[Proposal]:
     for cluster in clustered(askings, _are_alike):
         trigger = " ".join(reduce(_shared, (each.sample.given.casefold().split() for each in cluster[:LEAST_RUNS])))
         if len(cluster) >= LEAST_RUNS and len(trigger := trigger.strip("?.!,")) >= SHORTEST_TRIGGER:
@@ -52,7 +54,7 @@ def recurring_questions(askings: list[Asking]) -> Iterator[Proposal]:
             )
 
 
-def _are_alike(one: Asking, other: Asking) -> bool:
+def _are_alike(one: RecurringQuestion, other: RecurringQuestion) -> bool:
     return one.call == other.call and overlap(one.words, other.words) >= SAME_QUESTION
 
 

@@ -5,8 +5,8 @@ from statistics import mean
 from typing import Literal
 
 from milliner.memory.lessons import Lesson
-from milliner.memory.likeness import mentions
-from milliner.memory.shelves import Memory, Shelf
+from milliner.memory.similarity import mentions
+from milliner.memory.store import Memory, MemoryStore
 from milliner.store.tenancy import Tenant
 
 Opinion = Literal["accept", "reject", "correct"]
@@ -27,7 +27,7 @@ class Trial(Memory):
     opinion: Opinion | None = None
 
 
-class Case(Memory):
+class AcceptedRun(Memory):
     """An accepted run, which no lesson may give another meaning."""
 
     user: str
@@ -36,19 +36,19 @@ class Case(Memory):
     """The question as reworded, and the scope of its answer."""
 
 
-def trials_of(tenant: Tenant, lesson: Lesson) -> Shelf[Trial]:
-    return Shelf(tenant, Trial, MOST_TRIALS, (lesson.scope, lesson.user, lesson.id))
+def trials_of(tenant: Tenant, lesson: Lesson) -> MemoryStore[Trial]:
+    return MemoryStore(tenant, "trial", Trial, MOST_TRIALS, (lesson.scope, lesson.user, lesson.id))
 
 
-def cases_of(tenant: Tenant) -> Shelf[Case]:
-    return Shelf(tenant, Case, MOST_CASES)
+def cases_of(tenant: Tenant) -> MemoryStore[AcceptedRun]:
+    return MemoryStore(tenant, "case", AcceptedRun, MOST_CASES)
 
 
 def is_applied(lesson: Lesson) -> bool:
     return lesson.status == "active" or lesson.matched % 2 == 0
 
 
-def judged(lesson: Lesson, trials: Sequence[Trial], cases: Iterable[Case]) -> Lesson:
+def judged(lesson: Lesson, trials: Sequence[Trial], cases: Iterable[AcceptedRun]) -> Lesson:
     """Judging goes on after it is active, since opinions come late. No one user can undo a shared lesson."""
     quorum = 1 if lesson.scope == "user" else 2
     with_it, without = ([trial for trial in trials if trial.applied is arm] for arm in (True, False))
@@ -69,7 +69,7 @@ def _is_rejected(trial: Trial) -> bool:
     return trial.opinion in ("reject", "correct") and trial.answered
 
 
-def _changes(lesson: Lesson, case: Case) -> bool:
+def _changes(lesson: Lesson, case: AcceptedRun) -> bool:
     is_theirs = lesson.scope != "user" or case.user == lesson.user
     is_about = lesson.kind == "term" and mentions(case.question, lesson.say)
     return is_theirs and is_about and not mentions(case.read_as, lesson.mean)

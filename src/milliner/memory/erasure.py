@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 
 from milliner.errors import InvalidInput
+from milliner.memory.feedback import feedback_on
+from milliner.memory.history import takeaways_of
 from milliner.memory.lessons import lessons_of
-from milliner.memory.notes import takeaways_of
-from milliner.memory.opinions import feedback_on
 from milliner.memory.personas import persona_of
 from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant

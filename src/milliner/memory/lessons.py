@@ -7,9 +7,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Literal, Self
 
-from milliner.memory.likeness import mentions, nearest, words_of
 from milliner.memory.redaction import holds_figure
-from milliner.memory.shelves import Memory, Shelf
+from milliner.memory.similarity import mentions, nearest, words_of
+from milliner.memory.store import Memory, MemoryStore
 from milliner.store.tenancy import Tenant
 
 Reach = Literal["user", "workspace", "platform"]
@@ -80,11 +80,11 @@ def lesson_id(*meaning: str) -> str:
     return f"l{hashlib.sha256(repr([words_of(part) for part in meaning]).encode()).hexdigest()[:8]}"
 
 
-def lessons_of(tenant: Tenant, scope: Reach, user: str = "") -> Shelf[Lesson]:
+def lessons_of(tenant: Tenant, scope: Reach, user: str = "") -> MemoryStore[Lesson]:
     if scope == "platform":
         key = tenant.keyring.obtain(f"tenant/{PLATFORM}", tenant.keyring.master)
         tenant = replace(tenant, name=PLATFORM, key=key)
-    return Shelf(tenant, Lesson, MOST_LESSONS, (scope, user if scope == "user" else ""))
+    return MemoryStore(tenant, "lesson", Lesson, MOST_LESSONS, (scope, user if scope == "user" else ""))
 
 
 def lessons_for(tenant: Tenant, user: str) -> Iterator[Lesson]:
@@ -106,9 +106,9 @@ def keep(tenant: Tenant, lesson: Lesson) -> None:
     lessons_of(tenant, lesson.scope, lesson.user).add(lesson)
 
 
-def _learners(tenant: Tenant) -> Shelf[Memory]:
+def _learners(tenant: Tenant) -> MemoryStore[Memory]:
     """Who has lessons. A shelf's name does not give away its owner."""
-    return Shelf(tenant, Memory, MOST_LESSONS, ("learners",))
+    return MemoryStore(tenant, "memory", Memory, MOST_LESSONS, ("learners",))
 
 
 def definition_in(correction: str, question: str) -> tuple[str, str] | None:

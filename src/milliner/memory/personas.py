@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from milliner.memory.notes import Takeaway
-from milliner.memory.shelves import Memory, Shelf
+from milliner.memory.history import Takeaway
+from milliner.memory.store import Memory, MemoryStore
 from milliner.registry.organisation import Length
 from milliner.store.tenancy import Tenant
 
@@ -24,8 +24,8 @@ class Trait(Memory):
     length: Length | None = None
 
 
-def persona_of(tenant: Tenant, user: str) -> Shelf[Trait]:
-    return Shelf(tenant, Trait, MOST_TRAITS, (user,))
+def persona_of(tenant: Tenant, user: str) -> MemoryStore[Trait]:
+    return MemoryStore(tenant, "trait", Trait, MOST_TRAITS, (user,))
 
 
 def interest_in(notes: Sequence[Takeaway]) -> Trait | None:

@@ -6,11 +6,11 @@ from datetime import datetime
 
 from milliner.frozen import Frozen
 from milliner.memory import canaries
+from milliner.memory.history import HistoryEntry, Takeaway, Turn, takeaways_of, thread_of
 from milliner.memory.lessons import Lesson, Reach, keep, lessons_for, lessons_of, reworded
-from milliner.memory.likeness import mentions, nearest, words_of
-from milliner.memory.notes import Note, Takeaway, Turn, takeaways_of, thread_of
 from milliner.memory.personas import Trait, persona_of
-from milliner.memory.standing import TRUSTED_AT, trust_of
+from milliner.memory.similarity import mentions, nearest, words_of
+from milliner.memory.trust import TRUSTED_AT, trust_of
 from milliner.registry.access import Access
 from milliner.registry.definitions import Agent
 from milliner.registry.organisation import Length, Organisation
@@ -38,7 +38,7 @@ class Recall(Frozen):
 
 
 @dataclass(frozen=True)
-class Asking:
+class MemoryQuery:
     """Who asks what, and of which data."""
 
     tenant: Tenant
@@ -52,7 +52,7 @@ class Asking:
     def sources_id(self) -> str:
         return self.tenant.key.blind(repr(sorted(self.sources)))
 
-    def may_see(self, note: Note) -> bool:
+    def may_see(self, note: HistoryEntry) -> bool:
         return note.sources == self.sources_id and self.access.covers(note.access)
 
 
@@ -86,7 +86,7 @@ def lesson_used(lesson: Lesson) -> str:
     return f"Lesson {lesson.id} was used: “{lesson.text.rstrip('.')}”."
 
 
-def choose(asking: Asking, agent: Agent, organisation: Organisation) -> Recall:
+def choose(asking: MemoryQuery, agent: Agent, organisation: Organisation) -> Recall:
     """Rule: code-picks-the-context. Everything but lessons, which depend on where the request is routed."""
     tenant, user, read = asking.tenant, asking.user, agent.memory.read
     turns = thread_of(tenant, user, asking.thread) if asking.thread and "thread" in read else ()
@@ -102,7 +102,7 @@ def choose(asking: Asking, agent: Agent, organisation: Organisation) -> Recall:
 
 
 def choose_lessons(
-    asking: Asking, kinds: Sequence[str], taken: Sequence[str], now: datetime, outcome: str = ""
+    asking: MemoryQuery, kinds: Sequence[str], taken: Sequence[str], now: datetime, outcome: str = ""
 ) -> list[Use]:
     """One meaning for a word: the organisation's, or else the user's own, or else the workspace's.
 
@@ -132,7 +132,7 @@ def _use(tenant: Tenant, lesson: Lesson, now: datetime) -> Use:
     return Use(lesson=lesson.id, scope=lesson.scope, applied=canaries.is_applied(lesson), on_trial=on_trial)
 
 
-def open_memories(recall: Recall, asking: Asking, organisation: Organisation) -> Memories:
+def open_memories(recall: Recall, asking: MemoryQuery, organisation: Organisation) -> Memories:
     tenant, user = asking.tenant, asking.user
     traits = list(filter(None, map(persona_of(tenant, user).get, recall.traits)))
     lessons = (lessons_of(tenant, use.scope, user).get(use.lesson) for use in recall.lessons if use.applied)

@@ -5,9 +5,9 @@ from datetime import datetime
 from milliner.errors import InvalidInput
 from milliner.memory.canaries import Opinion, Trial, cases_of, judged, trials_of
 from milliner.memory.lessons import Lesson, Reach, keep, lessons_of
-from milliner.memory.likeness import words_of
 from milliner.memory.recall import Use
 from milliner.memory.redaction import MARK, holds_figure, redacted
+from milliner.memory.similarity import words_of
 from milliner.registry.files import SHIPPED, read_folder
 from milliner.store.tenancy import Tenant
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from milliner.evidence.artifacts import Artifact
-from milliner.reasoners.interface import Decision
+from milliner.reasoners.interface import NextAction
 from milliner.reasoners.scripts import Script, call
 from milliner.semantic.query import Query
 from milliner.semantic.results import Choice
@@ -26,7 +26,7 @@ def ask(question: str, options: Sequence[str]) -> Script[str]:
     raise Stuck(question)
 
 
-def obtain(query: Query, as_call: Callable[[Query], Decision]) -> Script[tuple[Artifact, ...]]:
+def obtain(query: Query, as_call: Callable[[Query], NextAction]) -> Script[tuple[Artifact, ...]]:
     """Run a query, putting any choice that the engine offers to the user."""
     while True:
         output = (yield as_call(query)).output

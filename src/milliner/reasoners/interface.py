@@ -9,7 +9,18 @@ from milliner.frozen import Frozen
 from milliner.registry.definitions import Tier
 from milliner.tools.outputs import Output
 
-__all__ = ["Action", "Attempt", "Brief", "Decision", "Reasoner", "Tier", "ToolOffer", "Turn", "Usage", "WindowFull"]
+__all__ = [
+    "Action",
+    "Attempt",
+    "Brief",
+    "ModelTurn",
+    "NextAction",
+    "Reasoner",
+    "Tier",
+    "ToolSchema",
+    "Usage",
+    "WindowFull",
+]
 
 
 class Action(Frozen):
@@ -17,13 +28,13 @@ class Action(Frozen):
     arguments: Mapping[str, Any] = {}
 
 
-class ToolOffer(Frozen):
+class ToolSchema(Frozen):
     name: str
     description: str
     parameters: Mapping[str, Any]
 
 
-class Turn(Frozen):
+class ModelTurn(Frozen):
     """An earlier action of the model's own, and what came of it."""
 
     action: Action
@@ -41,10 +52,10 @@ class Attempt(Frozen):
 class Brief(Frozen):
     """In the order sent: what changes least comes first, so that provider caches hit."""
 
-    tools: tuple[ToolOffer, ...] = ()
+    tools: tuple[ToolSchema, ...] = ()
     instructions: str = ""
     request: str
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[ModelTurn, ...] = ()
     step: str = ""
     """The hat to wear now, and what is left of the budget."""
     tier: Tier = "standard"
@@ -60,7 +71,7 @@ class Usage(Frozen):
     """In US dollars. None when the model has no known price."""
 
 
-class Decision(Frozen):
+class NextAction(Frozen):
     reasoner: str
     action: Action | None
     fault: str | None = None
@@ -75,4 +86,4 @@ class WindowFull(MillinerError):
 
 
 class Reasoner(Protocol):
-    def decide(self, brief: Brief) -> Decision: ...
+    def decide(self, brief: Brief) -> NextAction: ...

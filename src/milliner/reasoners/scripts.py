@@ -8,25 +8,25 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from milliner.memory.recall import Memories
-from milliner.reasoners.interface import Action, Attempt, Brief, Decision
-from milliner.tools.holdings import Holdings
+from milliner.reasoners.interface import Action, Attempt, Brief, NextAction
+from milliner.semantic.session import DataSession
 
 PLANNER = "built-in planner"
 Result = TypeVar("Result")
-Script = Generator[Decision, Attempt, Result]
+Script = Generator[NextAction, Attempt, Result]
 
 
 @dataclass(frozen=True)
 class Job:
     request: str
-    holdings: Holdings
+    session: DataSession
     tools: frozenset[str]
     memories: Memories = field(default_factory=lambda: Memories(""))
 
 
-def call(tool: str, *, assuming: tuple[str, ...] = (), **arguments: Any) -> Decision:
+def call(tool: str, *, assuming: tuple[str, ...] = (), **arguments: Any) -> NextAction:
     action = Action(tool=tool, arguments=to_jsonable_python(arguments))
-    return Decision(reasoner=PLANNER, action=action, assumptions=assuming)
+    return NextAction(reasoner=PLANNER, action=action, assumptions=assuming)
 
 
 def fields(value: BaseModel) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def fields(value: BaseModel) -> dict[str, Any]:
     return value.model_dump(mode="json", exclude_defaults=True)
 
 
-def decline(reason: str) -> Decision:
+def decline(reason: str) -> NextAction:
     return call("answer", items=[{"kind": "decline", "text": reason}])
 
 
@@ -43,10 +43,10 @@ class BuiltInPlanner:
 
     def __init__(self, script: Callable[[Job], Script[None]], job: Job) -> None:
         self._script = script(job)
-        self._wanted: Decision | None = None
+        self._wanted: NextAction | None = None
         self._seen = 0
 
-    def decide(self, brief: Brief) -> Decision:
+    def decide(self, brief: Brief) -> NextAction:
         wanted = self._wanted or next(self._script)
         for attempt in brief.attempts[self._seen :]:
             if attempt.action == wanted.action:
@@ -54,7 +54,7 @@ class BuiltInPlanner:
         self._wanted, self._seen = wanted, len(brief.attempts)
         return wanted
 
-    def _after(self, attempt: Attempt) -> Decision:
+    def _after(self, attempt: Attempt) -> NextAction:
         try:
             return self._script.send(attempt)
         except StopIteration:

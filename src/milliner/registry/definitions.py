@@ -139,7 +139,7 @@ class Parameter(Frozen):
     """The unit of each."""
 
 
-class Case(Frozen):
+class ScriptCase(Frozen):
     inputs: tuple[tuple[Mapping[str, str | bool | int | float | None], ...], ...]
     """The rows of each parameter."""
     returns: JsonValue
@@ -155,7 +155,7 @@ class ScriptTool(Frozen):
     code: str
     units: Mapping[str, ResultUnit] = {}
     totals: Mapping[str, str] = {}
-    cases: tuple[Case, ...] = ()
+    cases: tuple[ScriptCase, ...] = ()
 
 
 class Budget(Frozen):

@@ -16,11 +16,11 @@ PARTS = ("agents", "skills", "rules", "tools", "vocabulary", "organisation.yaml"
 FRONT_MATTER = re.compile(r"---\n(.*?)\n---(?:\n|$)(.*)", re.DOTALL)
 
 
-class _Loader(yaml.CSafeLoader):
+class _JsonLoader(yaml.CSafeLoader):
     """Leaves dates as text, so that every document is plain JSON."""
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+_JsonLoader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
 def read_folder(folder: Path) -> dict[str, Document]:
@@ -76,7 +76,7 @@ def _text(path: Path) -> str:
 def _yaml(text: str, path: Path) -> Document:
     try:
         # Through JSON, as it will be stored: a key of 1000 becomes "1000".
-        return _mapping(json.loads(json.dumps(yaml.load(text, _Loader) or {})), str(path))
+        return _mapping(json.loads(json.dumps(yaml.load(text, _JsonLoader) or {})), str(path))
     except (yaml.YAMLError, TypeError, ValueError) as error:
         raise InvalidInput(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
 

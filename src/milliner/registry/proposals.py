@@ -7,7 +7,7 @@ from pydantic import Field
 
 from milliner.frozen import Frozen
 from milliner.registry.definitions import HYPHENATED, ScriptTool
-from milliner.registry.workflows import Step, Workflow
+from milliner.registry.workflows import Workflow, WorkflowStep
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import digest_of
@@ -54,7 +54,7 @@ class WorkflowDraft(Frozen):
     description: str
     triggers: tuple[str, ...] = ()
     tools: tuple[str, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[WorkflowStep, ...]
 
     @property
     def workflow(self) -> Workflow:

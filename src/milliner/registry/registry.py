@@ -10,11 +10,11 @@ import yaml
 
 from milliner.errors import InvalidInput
 from milliner.registry import checks
-from milliner.registry.clearances import Clearance, Clearances, repinned
 from milliner.registry.definitions import Library
 from milliner.registry.files import SHIPPED, overlaid, read_folder
 from milliner.registry.handlers import LIBRARY_CHECKS, TOOLS, load_extensions
 from milliner.registry.loading import foreign_keys, load_library
+from milliner.registry.model_approvals import ModelApproval, ModelApprovals, repinned
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import RETIRED, Document, Version, Versions
 
@@ -30,7 +30,7 @@ class Findings:
 class Registry:
     def __init__(self, tenant: Tenant) -> None:
         self.versions = Versions(tenant)
-        self.clearances = Clearances(tenant)
+        self.clearances = ModelApprovals(tenant)
         self._database = tenant.database
 
     def current(self) -> tuple[Library, dict[str, Version]]:
@@ -68,7 +68,7 @@ class Registry:
         """The agents whose models `sync` would change, each with its new ones."""
         return repinned(overlaid(_shipped(), self._stored_overlay()), self._documents(overlay))
 
-    def sync(self, overlay: Path | None, clearance: Clearance | None = None) -> dict[str, Version]:
+    def sync(self, overlay: Path | None, clearance: ModelApproval | None = None) -> dict[str, Version]:
         """Check, then store a new version of whatever changed. Returns those versions."""
         _refuse(self.check(overlay).problems)
         with self._database.transaction():

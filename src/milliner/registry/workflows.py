@@ -19,7 +19,7 @@ OWN_TOOLS = ("describe_data", "query", "check", "ask_user", "start_runs")
 NOT_STEPS = ("delegate", "start_runs", "ask_user", "check")
 
 
-class Step(Frozen):
+class WorkflowStep(Frozen):
     """Either a call of a `tool`, `with` its arguments, or a `run` of an outcome, on the request in `ask`."""
 
     model_config = ConfigDict(serialize_by_alias=True)
@@ -40,7 +40,7 @@ class Step(Frozen):
 class Workflow(Frozen):
     fillers: tuple[str, ...] = ()
     """Phrases of a request that ask for nothing more than the workflow does anyway."""
-    steps: tuple[Step, ...] = Field(min_length=1, max_length=20)
+    steps: tuple[WorkflowStep, ...] = Field(min_length=1, max_length=20)
 
     @property
     def is_split(self) -> bool:
@@ -78,14 +78,14 @@ def problems_of(workflow: Workflow, tools: tuple[str, ...], library: Library) ->
     yield from (f"its allowed-tools lack {tool}" for tool in OWN_TOOLS if tool not in tools)
 
 
-def _of_call(step: Step, tools: tuple[str, ...]) -> Iterator[str]:
+def _of_call(step: WorkflowStep, tools: tuple[str, ...]) -> Iterator[str]:
     if step.tool is None or step.ask or step.each:
         yield "give either a tool and `with`, or a run and `ask`"
     elif step.tool in NOT_STEPS or step.tool not in tools:
         yield f"it cannot call {step.tool!r}, only {', '.join(tool for tool in tools if tool not in NOT_STEPS)}"
 
 
-def _of_run(step: Step, calls: set[str], library: Library) -> Iterator[str]:
+def _of_run(step: WorkflowStep, calls: set[str], library: Library) -> Iterator[str]:
     held = {name for agent in library.agents.values() for name in agent.skills}
     outcomes = {s.name: s for s in library.skills_of_kind("outcome") if s.name in held and not is_workflow(s)}
     if step.tool or step.arguments or not step.ask.strip():

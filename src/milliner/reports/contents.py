@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from milliner.evidence.claims import Item
-from milliner.evidence.claims.items import Spot
+from milliner.evidence.claims.items import CellRef
 from milliner.reports.facts import Facts
-from milliner.reports.matrix import Section
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, VisualSpec
+from milliner.reports.template import SectionSpec
 from milliner.semantic.results import Member
 
 Spec = KpiSpec | FindingSpec | TableSpec | VisualSpec
@@ -30,7 +30,7 @@ class Content:
         self.blocks.append(spec.model_validate({"id": block_id, **fields}))
 
 
-Builder = Callable[[Section, Facts, Content], None]
+Builder = Callable[[SectionSpec, Facts, Content], None]
 KINDS: dict[str, Builder] = {}
 DIGESTS = ("highlights", "watch")
 """Kinds with no builder: each gathers the list of that name from all other sections."""
@@ -41,11 +41,11 @@ def section(builder: Builder) -> Builder:
     return builder
 
 
-def where_of(spot: Spot) -> dict[str, Member]:
+def where_of(spot: CellRef) -> dict[str, Member]:
     members = () if spot.row is None else spot.grid.lines[spot.row].members
     return {heading.name: member for heading, member in zip(spot.grid.dimensions, members, strict=False)}
 
 
-def change_of(spot: Spot) -> Item:
+def change_of(spot: CellRef) -> Item:
     kind = "change" if spot.has("change") else "level"
     return Item.model_validate({"kind": kind, "artifact": spot.grid.id, "metric": spot.metric, "where": where_of(spot)})

@@ -29,7 +29,7 @@ Emphasis = Literal["line", "subtotal", "total", "memo", "heading"]
 VisualKind = Literal["line", "columns", "bars", "diverging", "waterfall"]
 
 
-class Comparison(Frozen):
+class KpiComparison(Frozen):
     """Painted as "▲ $12k (3.1%) better than budget". The verdict comes from the change's sign and polarity."""
 
     against: str
@@ -42,7 +42,7 @@ class Kpi(Frozen):
     id: str
     label: str
     cell: Cell
-    comparisons: tuple[Comparison, ...] = Field((), max_length=2)
+    comparisons: tuple[KpiComparison, ...] = Field((), max_length=2)
 
 
 class Finding(Frozen):
@@ -76,7 +76,7 @@ class Visual(Frozen):
     subtitle: str = ""
 
 
-class Column(Frozen):
+class TableColumn(Frozen):
     heading: str
     group: str = ""
     """Neighbours with the same group share a heading above their own: "June 2025", "Year to date"."""
@@ -84,7 +84,7 @@ class Column(Frozen):
     """Paint each change by its polarity, not its sign: better as it is, worse in brackets."""
 
 
-class Row(Frozen):
+class TableRow(Frozen):
     labels: tuple[str, ...]
     """One for each of the table's stubs."""
     cells: tuple[Cell | None, ...] = ()
@@ -92,19 +92,19 @@ class Row(Frozen):
     emphasis: Emphasis = "line"
 
 
-class Table(Frozen):
+class PackTable(Frozen):
     id: str
     title: str
     stubs: tuple[str, ...] = ("",)
     """The headings over the rows' labels."""
-    columns: tuple[Column, ...]
-    rows: tuple[Row, ...]
+    columns: tuple[TableColumn, ...]
+    rows: tuple[TableRow, ...]
     subtitle: str = ""
     exact: bool = False
     """Show amounts whole, as an answer does. Otherwise money is put on one scale, such as thousands."""
 
 
-Block = Kpi | Finding | Visual | Table
+Block = Kpi | Finding | Visual | PackTable
 
 
 class Tab(Frozen):
@@ -133,7 +133,7 @@ class Pack(Frozen):
     kpis: tuple[Kpi, ...] = ()
     findings: tuple[Finding, ...] = ()
     visuals: tuple[Visual, ...] = ()
-    tables: tuple[Table, ...] = ()
+    tables: tuple[PackTable, ...] = ()
     gaps: tuple[str, ...] = ()
     tabs: tuple[Tab, ...] = ()
 
@@ -167,8 +167,8 @@ def artifacts_of(block: Block) -> list[str]:
     return list(dict.fromkeys(cell.artifact for cell in cells_of(block)))
 
 
-def cells_of(block: Kpi | Table) -> list[Cell]:
-    if isinstance(block, Table):
+def cells_of(block: Kpi | PackTable) -> list[Cell]:
+    if isinstance(block, PackTable):
         return [cell for row in block.rows for cell in row.cells if cell]
     compared = (cell for each in block.comparisons for cell in (each.change, each.growth) if cell)
     return [block.cell, *compared]
@@ -207,19 +207,19 @@ def why_empty(visual: Visual, evidence: Evidence) -> str | None:
     return "one period makes no trend" if visual.kind == "line" and len(amounts) == 1 else None
 
 
-def table_of(grid: Grid, table_id: str, title: str = "", *, most: int = MOST_ROWS, exact: bool = False) -> Table:
+def table_of(grid: Grid, table_id: str, title: str = "", *, most: int = MOST_ROWS, exact: bool = False) -> PackTable:
     """A whole grid, with its total. If lines are left out, the subtitle says so."""
     rows = [_row(grid, row, _labels(grid, line)) for row, line in enumerate(grid.lines[:most])]
     is_cut = len(rows) < len(grid.lines) or not grid.is_complete
     if grid.total and grid.dimensions and grid.measures and (len(rows) > 1 or is_cut):
         label = "Total, with rows not shown" if is_cut else "Total"
         rows.append(_row(grid, None, (label, *[""] * (len(grid.dimensions) - 1)), "total"))
-    return Table(
+    return PackTable(
         id=table_id,
         title=title or caption(grid),
         subtitle="The first rows only" if is_cut else "",
         stubs=tuple(heading.label for heading in grid.dimensions),
-        columns=tuple(Column(heading=measure.heading) for measure in grid.measures),
+        columns=tuple(TableColumn(heading=measure.heading) for measure in grid.measures),
         rows=tuple(rows),
         exact=exact,
     )
@@ -229,6 +229,6 @@ def _labels(grid: Grid, line: Line) -> tuple[str, ...]:
     return tuple(format_member(member, heading) for member, heading in zip(line.members, grid.dimensions, strict=True))
 
 
-def _row(grid: Grid, row: int | None, labels: tuple[str, ...], emphasis: Emphasis = "line") -> Row:
+def _row(grid: Grid, row: int | None, labels: tuple[str, ...], emphasis: Emphasis = "line") -> TableRow:
     cells = tuple(Cell(artifact=grid.id, row=row, column=column) for column in range(len(grid.measures)))
-    return Row(labels=labels, cells=cells, emphasis=emphasis)
+    return TableRow(labels=labels, cells=cells, emphasis=emphasis)

@@ -11,9 +11,9 @@ from pydantic_core import to_jsonable_python
 from milliner.evidence.artifacts import Artifact, Grid
 from milliner.evidence.bridges.latest import written
 from milliner.evidence.claims.changes import judgement
-from milliner.evidence.claims.items import Spot
+from milliner.evidence.claims.items import CellRef
 from milliner.reports import subjects
-from milliner.reports.matrix import Against, Audience, Commission, Materiality, Matrix, Section
+from milliner.reports.template import Against, Audience, Materiality, ReportSpec, ReportTemplate, SectionSpec
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Metric
 from milliner.semantic.engine import Engine
@@ -23,22 +23,22 @@ from milliner.semantic.results import Heading
 SCHEDULED = ("kpis", "statement", "scorecard")
 
 
-class Want(NamedTuple):
+class DataRequest(NamedTuple):
     tool: str
     arguments: Mapping[str, Any]
 
 
-Lookup = Callable[[Want], tuple[Artifact, ...] | str | None]
+Lookup = Callable[[DataRequest], tuple[Artifact, ...] | str | None]
 """A call's artifacts, or why it was refused, or None if it has yet to be made."""
 
 
 @dataclass
 class Facts:
-    matrix: Matrix
-    commission: Commission
+    matrix: ReportTemplate
+    commission: ReportSpec
     engine: Engine
     lookup: Lookup
-    wanted: list[Want] = field(default_factory=list)
+    wanted: list[DataRequest] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     used: list[str] = field(default_factory=list)
     shown: set[object] = field(default_factory=set)
@@ -68,7 +68,7 @@ class Facts:
         found = (next(filter(None, map(self._metrics, name.split("|"))), []) for name in names)
         return list({metric.name: metric for metrics in found for metric in metrics}.values())
 
-    def lines(self, section: Section) -> list[Metric]:
+    def lines(self, section: SectionSpec) -> list[Metric]:
         """A statement's lines must add up, so all come from the one table that has most of them."""
         if section.kind != "statement":
             return self.metrics(section.metrics)[: section.most if section.kind == "kpis" else None]
@@ -90,7 +90,7 @@ class Facts:
         return [heading for heading in found if heading.name not in fixed]
 
     def call(self, tool: str, **arguments: object) -> tuple[Artifact, ...]:
-        want = Want(tool, to_jsonable_python({name: value for name, value in arguments.items() if value}))
+        want = DataRequest(tool, to_jsonable_python({name: value for name, value in arguments.items() if value}))
         found = self.lookup(want)
         if found is None:
             self.wanted.append(want)
@@ -127,12 +127,12 @@ class Facts:
                 found.append(baseline)
         return found
 
-    def totals(self, metric: Metric, baselines: Sequence[str], period: Period | None = None) -> list[Spot]:
+    def totals(self, metric: Metric, baselines: Sequence[str], period: Period | None = None) -> list[CellRef]:
         """The metric against each, or else alone."""
         compared = [total for baseline in baselines if (total := self.total(metric, baseline, period))]
         return compared or [total for total in [self.total(metric, None, period)] if total]
 
-    def total(self, metric: Metric, compare: str | None, period: Period | None = None) -> Spot | None:
+    def total(self, metric: Metric, compare: str | None, period: Period | None = None) -> CellRef | None:
         """One query serves every scheduled metric of a table. If that is refused, the metric is tried alone.
 
         A baseline that starts late would cut the period to match, so it counts as missing.
@@ -142,7 +142,7 @@ class Facts:
             if grid := self.query(period, metrics=names, compare=compare):
                 if grid.total is None:
                     self.refusals.append(f"{metric.label} has no single total. {' '.join(grid.gaps)}".strip())
-                spot, starts_late = Spot(grid, None, metric.name), grid.period and grid.period.start > period.start
+                spot, starts_late = CellRef(grid, None, metric.name), grid.period and grid.period.start > period.start
                 return spot if spot.has("value") and not starts_late else None
         return None
 
@@ -161,18 +161,18 @@ def covers(grid: Grid, period: Period) -> bool:
     return grid.period is not None and (grid.period.start, grid.period.end) == (period.start, period.end)
 
 
-def movement(spot: Spot) -> Decimal:
+def movement(spot: CellRef) -> Decimal:
     amount = spot.figure("effect" if spot.grid.bridge else "change").amount if spot.grid.baseline else None
     return amount if isinstance(amount, Decimal) else Decimal()
 
 
-def is_adverse(spot: Spot) -> bool:
+def is_adverse(spot: CellRef) -> bool:
     return judgement(movement(spot), spot.grid.measures[spot.column()].polarity) == "worse"
 
 
-def is_material(spot: Spot, materiality: Materiality) -> bool:
+def is_material(spot: CellRef, materiality: Materiality) -> bool:
     """A whole metric is judged against its own baseline, and a member against the whole."""
-    size, whole = abs(movement(spot)), Spot(spot.grid, None, spot.metric)
+    size, whole = abs(movement(spot)), CellRef(spot.grid, None, spot.metric)
     if not size:
         return False
     if spot.grid.measures[spot.column()].unit.kind == "ratio":

@@ -8,9 +8,9 @@ from pydantic import JsonValue
 from milliner.evidence.artifacts import Calculation
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import listed
-from milliner.registry.definitions import Case, Parameter, ScriptTool
+from milliner.registry.definitions import Parameter, ScriptCase, ScriptTool
 from milliner.sandbox.snapshots import Snapshot, as_number, inputs_of, snapshots_of
-from milliner.sandbox.worker import Stopped, run_script
+from milliner.sandbox.worker import ScriptStopped, run_script
 
 WORKED_OUT = ("change", "growth")
 NOISE = 1e-9
@@ -23,9 +23,9 @@ def parameters_of(calculation: Calculation, evidence: Evidence) -> tuple[Paramet
     )
 
 
-def case_of(calculation: Calculation, evidence: Evidence) -> Case:
+def case_of(calculation: Calculation, evidence: Evidence) -> ScriptCase:
     inputs = inputs_of(snapshots_of(calculation.script, evidence))
-    return Case.model_validate({"inputs": list(inputs.values()), "returns": calculation.returned})
+    return ScriptCase.model_validate({"inputs": list(inputs.values()), "returns": calculation.returned})
 
 
 def described(parameter: Parameter) -> str:
@@ -47,7 +47,7 @@ def failures(tool: ScriptTool) -> Iterator[str]:
         yield "it needs at least one case"
     for number, case in enumerate(tool.cases, 1):
         ran = run_script(tool.code, dict(zip(names, case.inputs, strict=False)))
-        if isinstance(ran, Stopped):
+        if isinstance(ran, ScriptStopped):
             yield f"case {number} fails. {ran.reason.rstrip('.')}"
         elif not _agree(ran.value, case.returns):
             yield f"case {number} fails. The script no longer returns what the case records"

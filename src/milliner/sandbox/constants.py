@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from milliner.evidence.formats import listed
 from milliner.sandbox.snapshots import Snapshots, as_number
-from milliner.sandbox.tables import Table, Unsound
+from milliner.sandbox.tables import ScriptTable, Unsound
 
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
 NUMERAL = re.compile(r"\s*[-+]?(\d[\d_]*\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
@@ -40,7 +40,7 @@ def constants_of(code: str, request: str, *, is_approved: bool = False) -> list[
     return list(found.values())
 
 
-def refuse_typed_figures(constants: list[Constant], table: Table, snapshots: Snapshots) -> None:
+def refuse_typed_figures(constants: list[Constant], table: ScriptTable, snapshots: Snapshots) -> None:
     cells = [number for snapshot in snapshots.values() for name in snapshot.units for number in snapshot.numbers(name)]
     totals = [as_number(total) or 0 for snapshot in snapshots.values() for total in snapshot.total.values()]
     results = [number for name in table.columns for number in table.numbers(name)]

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from milliner.evidence.artifacts import Bridge, Grid, Line, Measure, Role
 from milliner.evidence.grids import RATIO, change_unit, difference, growth
 from milliner.sandbox.snapshots import Snapshots
-from milliner.sandbox.tables import Table, label_of
+from milliner.sandbox.tables import ScriptTable, label_of
 from milliner.semantic.catalog import Unit
 from milliner.semantic.results import Amount
 
@@ -18,7 +18,7 @@ MONEY_PLACES, OTHER_PLACES = 6, 12
 REST = "All others"
 
 
-def grid_of(table: Table, units: Mapping[str, Unit], totals: Mapping[str, float], snapshots: Snapshots) -> Grid:
+def grid_of(table: ScriptTable, units: Mapping[str, Unit], totals: Mapping[str, float], snapshots: Snapshots) -> Grid:
     """It has a period, a baseline or a condition only where all its inputs have the same."""
     inputs = [snapshot.grid for snapshot in snapshots.values()]
     baseline = _shared([grid.baseline for grid in inputs])
@@ -78,7 +78,7 @@ def _effect(line: Line) -> Decimal:
     return amount if isinstance(amount := line.amounts[-1], Decimal) else Decimal()
 
 
-def _measures(table: Table, units: Mapping[str, Unit], frame: Grid, snapshots: Snapshots) -> Iterator[Measure]:
+def _measures(table: ScriptTable, units: Mapping[str, Unit], frame: Grid, snapshots: Snapshots) -> Iterator[Measure]:
     """A change and a growth are worked out here from the baseline, so the script's own are left out."""
     compared = [name for name in table.columns if frame.baseline and f"{name}_baseline" in table.columns]
     taken = {f"{name}_{role}" for name in compared for role in ("baseline", "change", "growth", "effect")}

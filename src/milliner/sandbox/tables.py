@@ -22,7 +22,7 @@ class Unsound(Exception):
 
 
 @dataclass(frozen=True)
-class Table:
+class ScriptTable:
     keys: Mapping[str, Heading]
     """The columns that name a row."""
     members: tuple[Members, ...]
@@ -32,7 +32,7 @@ class Table:
         return [number for number in self.columns[name].values() if number is not None]
 
 
-def read_table(returned: JsonValue, snapshots: Snapshots) -> Table:
+def read_table(returned: JsonValue, snapshots: Snapshots) -> ScriptTable:
     rows = _rows(returned, snapshots)
     cells = {name: [row[name] for row in rows] for name in rows[0]}
     keys = {name: heading for name, values in cells.items() if (heading := _heading(name, values, snapshots))}
@@ -46,10 +46,10 @@ def read_table(returned: JsonValue, snapshots: Snapshots) -> Table:
     }
     if not columns:
         raise Unsound(f"The result holds no figure. {SHAPES}")
-    return Table(keys, members, columns)
+    return ScriptTable(keys, members, columns)
 
 
-def own_words(table: Table, snapshots: Snapshots) -> list[str]:
+def own_words(table: ScriptTable, snapshots: Snapshots) -> list[str]:
     """The names and labels that the script made up, which a reader would see."""
     known: set[Member] = {name for snapshot in snapshots.values() for name in snapshot.columns}
     known.update(member for _, _, members in _dimensions(snapshots) for member in members)

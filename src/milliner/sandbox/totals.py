@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from milliner.evidence.formats import listed
 from milliner.sandbox.snapshots import Snapshot, Snapshots, as_number
-from milliner.sandbox.tables import Table, Unsound
+from milliner.sandbox.tables import ScriptTable, Unsound
 from milliner.semantic.catalog import Unit
 
 OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
@@ -18,7 +18,7 @@ FORMULA = "A total is a formula over the inputs' totals, with + - * / and no num
 
 
 def reconcile(
-    table: Table, formulas: Mapping[str, str], units: Mapping[str, Unit], snapshots: Snapshots
+    table: ScriptTable, formulas: Mapping[str, str], units: Mapping[str, Unit], snapshots: Snapshots
 ) -> dict[str, float]:
     """The total of each column that has one."""
     totals = dict(_namesakes(table, snapshots))
@@ -32,7 +32,7 @@ def reconcile(
     return totals
 
 
-def _namesakes(table: Table, snapshots: Snapshots) -> Iterator[tuple[str, float]]:
+def _namesakes(table: ScriptTable, snapshots: Snapshots) -> Iterator[tuple[str, float]]:
     """A column under an input's name must still be that: the same total shared out anew, or the same cells."""
     for name in table.columns:
         holders = [snapshot for snapshot in snapshots.values() if name in snapshot.measures]
@@ -46,7 +46,7 @@ def _namesakes(table: Table, snapshots: Snapshots) -> Iterator[tuple[str, float]
             )
 
 
-def _is_copied(table: Table, name: str, holders: list[Snapshot]) -> bool:
+def _is_copied(table: ScriptTable, name: str, holders: list[Snapshot]) -> bool:
     """Each cell is the sum of the input's rows with the same members, or one of those rows."""
     held: dict[tuple[object, ...], list[float]] = {}
     places = [[n for n, key in enumerate(table.keys) if key in holder.headings] for holder in holders]
@@ -66,7 +66,7 @@ def _is_rounding_of(cell: float, amount: float) -> bool:
     return math.isclose(cell, amount, rel_tol=NOISE) or any(cell == round(amount, places) for places in range(2, 7))
 
 
-def _require_whole(table: Table, name: str, total: float, unit: Unit) -> None:
+def _require_whole(table: ScriptTable, name: str, total: float, unit: Unit) -> None:
     numbers = table.numbers(name)
     if unit.kind == "ratio":
         if not min(numbers) - RATIO_SLACK <= total <= max(numbers) + RATIO_SLACK:
@@ -76,7 +76,7 @@ def _require_whole(table: Table, name: str, total: float, unit: Unit) -> None:
         raise Unsound(f"The column {name} sums to {math.fsum(numbers):,.2f}, but the inputs give {total:,.2f}.{hint}")
 
 
-def _bridged(table: Table, metric: str, totals: Mapping[str, float], unit: Unit) -> float:
+def _bridged(table: ScriptTable, metric: str, totals: Mapping[str, float], unit: Unit) -> float:
     if len(table.keys) != 1 or f"{metric}_baseline" not in table.columns:
         raise Unsound(f"A bridge needs {metric}_baseline, and exactly one column that names its rows.")
     if metric not in totals or f"{metric}_baseline" not in totals:

@@ -7,8 +7,8 @@ from functools import cached_property
 from random import Random
 
 from milliner.sandbox.snapshots import Snapshots, as_number, inputs_of
-from milliner.sandbox.tables import Column, Table, Unsound, read_table
-from milliner.sandbox.worker import Inputs, Returned, run_script
+from milliner.sandbox.tables import Column, ScriptTable, Unsound, read_table
+from milliner.sandbox.worker import Inputs, ScriptResult, run_script
 from milliner.semantic.results import Member
 
 FACTOR = 8
@@ -22,7 +22,7 @@ DRIFT = 1e-6
 class Trials:
     code: str
     snapshots: Snapshots
-    table: Table
+    table: ScriptTable
 
     @cached_property
     def scales_money(self) -> bool:
@@ -71,7 +71,7 @@ class Trials:
         """A trial that fails shows nothing."""
         ran = run_script(self.code, inputs)
         try:
-            return dict(read_table(ran.value, self.snapshots).columns) if isinstance(ran, Returned) else {}
+            return dict(read_table(ran.value, self.snapshots).columns) if isinstance(ran, ScriptResult) else {}
         except Unsound:
             return {}
 

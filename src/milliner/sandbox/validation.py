@@ -10,7 +10,7 @@ from milliner.registry.definitions import ResultUnit
 from milliner.sandbox.constants import assumptions, constants_of, refuse_typed_figures
 from milliner.sandbox.grids import grid_of
 from milliner.sandbox.snapshots import Snapshots
-from milliner.sandbox.tables import Table, Unsound, own_words, read_table
+from milliner.sandbox.tables import ScriptTable, Unsound, own_words, read_table
 from milliner.sandbox.totals import reconcile
 from milliner.sandbox.trials import Trials
 from milliner.sandbox.units import unit_of
@@ -40,7 +40,7 @@ def validate(calculation: Calculation, snapshots: Snapshots, request: str, censo
     return grid.model_copy(update={"lineage": lineage, "gaps": (*assumed, *_differences(snapshots))})
 
 
-def _require_columns(table: Table, named: list[str]) -> None:
+def _require_columns(table: ScriptTable, named: list[str]) -> None:
     for name in named:
         if name not in table.columns:
             raise Unsound(f"The result has no figures named {name}. It has: {listed(list(table.columns))}.")

@@ -41,26 +41,28 @@ def lookup(rows, **keys):
 
 
 @dataclass(frozen=True)
-class Returned:
+class ScriptResult:
     value: JsonValue
 
 
 @dataclass(frozen=True)
-class Stopped:
+class ScriptStopped:
     reason: str
 
 
-def run_script(code: str, inputs: Inputs) -> Returned | Stopped:
+def run_script(code: str, inputs: Inputs) -> ScriptResult | ScriptStopped:
     """Rule: scripts-are-contained. Every script gets a new worker."""
     monty = require("pydantic_monty", "sandbox")
     try:
-        return Returned(_Copier().copy(_evaluate(monty, code, inputs)))
+        return ScriptResult(_Copier().copy(_evaluate(monty, code, inputs)))
     except _Unfit as unfit:
-        return Stopped(f"The script's result {unfit}.")
+        return ScriptStopped(f"The script's result {unfit}.")
     except monty.MontyCrashedError as crash:
-        return Stopped(f"The script ran past {SECONDS} seconds." if crash.timed_out else "The script's worker died.")
+        return ScriptStopped(
+            f"The script ran past {SECONDS} seconds." if crash.timed_out else "The script's worker died."
+        )
     except monty.MontyError as error:
-        return Stopped(f"The script failed{_line_of(error)}: {str(error)[:LONGEST_ERROR]}")
+        return ScriptStopped(f"The script failed{_line_of(error)}: {str(error)[:LONGEST_ERROR]}")
     except OSError as error:
         raise MillinerError(f"The sandbox cannot start: {error}") from error
 

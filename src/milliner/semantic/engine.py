@@ -6,12 +6,12 @@ from datetime import date
 from milliner.semantic.catalog import Catalog, Entity, Field
 from milliner.semantic.compiler import refusals
 from milliner.semantic.compiler.aggregation import aggregate
-from milliner.semantic.compiler.context import Context, Records
+from milliner.semantic.compiler.context import QueryContext, Records
 from milliner.semantic.compiler.coverage import latest_of
 from milliner.semantic.compiler.figures import Binder
 from milliner.semantic.compiler.listing import list_rows
 from milliner.semantic.compiler.names import FORMULA_SIGNS, Names
-from milliner.semantic.compiler.refusals import Refused
+from milliner.semantic.compiler.refusals import QueryRefused
 from milliner.semantic.compiler.routes import Routes
 from milliner.semantic.compiler.shapes import safe_dimensions, shape_of
 from milliner.semantic.compiler.summaries import summarise
@@ -37,7 +37,7 @@ class Engine:
         """Rule: model-never-writes-sql. A query holds only names and values; all SQL is built here."""
         try:
             return self._answer(query)
-        except Refused as refused:
+        except QueryRefused as refused:
             return refused.refusal(query)
         except FormulaError as error:
             return Refusal(rule=refusals.NO_SQL, message=str(error))
@@ -46,7 +46,7 @@ class Engine:
         """Whether a metric's members add up to its total, or it is a ratio of two that do, or neither."""
         try:
             return shape_of(self._context(), metric)
-        except Refused as refused:
+        except QueryRefused as refused:
             return refused.refusal(Query(metrics=(metric,)))
         except FormulaError as error:
             return Refusal(rule=refusals.NO_SQL, message=str(error))
@@ -55,7 +55,7 @@ class Engine:
         """The categories and names by which a metric can safely be split. An unknown metric has none."""
         try:
             return safe_dimensions(self._context(), metric)
-        except (Refused, FormulaError):
+        except (QueryRefused, FormulaError):
             return []
 
     def _answer(self, query: Query) -> Result:
@@ -69,41 +69,41 @@ class Engine:
             update={"sql": tuple(context.statements), "origins": origins, "gaps": tuple(context.gaps)}
         )
 
-    def _context(self, period: str | None = None) -> Context:
-        def overall(context: Context, wanted: Filter) -> Amount:
+    def _context(self, period: str | None = None) -> QueryContext:
+        def overall(context: QueryContext, wanted: Filter) -> Amount:
             return self._overall(context, wanted, period)
 
-        return Context(self.catalog, self.data, self.today, self._routes, self._names, self._probes, overall)
+        return QueryContext(self.catalog, self.data, self.today, self._routes, self._names, self._probes, overall)
 
-    def _overall(self, context: Context, wanted: Filter, period: str | None) -> Amount:
+    def _overall(self, context: QueryContext, wanted: Filter, period: str | None) -> Amount:
         """The figure that `than` names: over the query's period, but under its own filters only."""
         query = Query(metrics=(str(wanted.than),), filters=wanted.than_filters)
         tables = {measure.table for measure in Binder(self._context()).figure(query.metrics[0]).measures}
         is_dated = all(self.catalog.entities[table].time for table in tables)
         result = self._answer(query.model_copy(update={"period": period if is_dated else None}))
         if result.total is None or result.total.values[0] is None:
-            raise Refused(refusals.MISSING, f'"{wanted.than}" has no single figure to compare with.')
+            raise QueryRefused(refusals.MISSING, f'"{wanted.than}" has no single figure to compare with.')
         context.statements += result.sql
         context.disclose(*result.gaps)
         return result.total.values[0]
 
 
-def _origin(context: Context, table: Entity, result: Result) -> Origin:
+def _origin(context: QueryContext, table: Entity, result: Result) -> Origin:
     latest = latest_of(context, table, result.period)
     return Origin(table=table.name, origin=table.origin, fingerprint=table.fingerprint, latest=latest)
 
 
-def _listing(context: Context, query: Query) -> Result:
+def _listing(context: QueryContext, query: Query) -> Result:
     """Members chosen by a figure ("states with a loss") are listed with that figure."""
     by_figure = [order.by for order in query.order if _is_figure(context, order.by)]
     if deciding := [*(wanted.field for wanted in query.having), *by_figure]:
         return aggregate(context, query.model_copy(update={"metrics": tuple(dict.fromkeys(deciding))}))
     if query.grain or query.compare or not query.dimensions:
-        raise Refused(refusals.ASK, "The query names no metric. Give one, or only dimensions to list their rows.")
+        raise QueryRefused(refusals.ASK, "The query names no metric. Give one, or only dimensions to list their rows.")
     return list_rows(context, query)
 
 
-def _is_figure(context: Context, text: str) -> bool:
+def _is_figure(context: QueryContext, text: str) -> bool:
     if context.names.meanings(text):
         return False
     return context.names.metric(text) is not None or bool(
@@ -114,11 +114,13 @@ def _is_figure(context: Context, text: str) -> bool:
 def _check_form(query: Query) -> None:
     filters = _all_filters([*query.filters, *query.having, *(f for related in query.has for f in related.filters)])
     if any(len(items) > MAX_ITEMS for items in (query.metrics, query.dimensions, filters, query.has, query.order)):
-        raise Refused(refusals.ASK, f"A query may have at most {MAX_ITEMS} each of metrics, dimensions and filters.")
+        raise QueryRefused(
+            refusals.ASK, f"A query may have at most {MAX_ITEMS} each of metrics, dimensions and filters."
+        )
     texts = [*query.metrics, *query.dimensions, *(order.by for order in query.order), query.period, query.compare]
     texts += [str(part) for wanted in filters for part in (wanted.field, wanted.than, *wanted.values)]
     if any(len(text) > MAX_LENGTH for text in texts if text):
-        raise Refused(refusals.ASK, f"A name, formula or value may be at most {MAX_LENGTH:,} characters long.")
+        raise QueryRefused(refusals.ASK, f"A name, formula or value may be at most {MAX_LENGTH:,} characters long.")
 
 
 def _all_filters(filters: Sequence[Filter]) -> list[Filter]:

@@ -33,7 +33,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Number:
+class NumberLiteral:
     value: Decimal
 
     def __str__(self) -> str:
@@ -41,7 +41,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Call:
+class FunctionCall:
     """A function, one of `+ - * /`, or `negate`."""
 
     function: str
@@ -54,7 +54,7 @@ class Call:
         return f"-{operands[0]}" if self.function == "negate" else f" {self.function} ".join(operands)
 
 
-Formula = Name | Number | Call
+Formula = Name | NumberLiteral | FunctionCall
 
 
 def parse_formula(text: str) -> Formula:
@@ -71,18 +71,18 @@ def parse_formula(text: str) -> Formula:
 
 
 def names_in(formula: Formula) -> list[str]:
-    if isinstance(formula, Call):
+    if isinstance(formula, FunctionCall):
         return [name for argument in formula.arguments for name in names_in(argument)]
     return [formula.text] if isinstance(formula, Name) else []
 
 
 def is_arithmetic(formula: Formula) -> bool:
-    return isinstance(formula, Call) and formula.function not in FUNCTIONS
+    return isinstance(formula, FunctionCall) and formula.function not in FUNCTIONS
 
 
 def aggregates(formula: Formula) -> bool:
     """Whether it combines many rows, rather than the fields of one."""
-    return isinstance(formula, Call) and (
+    return isinstance(formula, FunctionCall) and (
         formula.function not in ROW_OPERATORS or any(map(aggregates, formula.arguments))
     )
 
@@ -94,19 +94,19 @@ def _convert(node: ast.expr) -> Formula:
         case ast.Attribute(value=ast.Name(id=table), attr=column):
             return Name(f"{table}.{column}")
         case ast.Constant(value=int() | float() as value) if not isinstance(value, bool) and value != math.inf:
-            return Number(Decimal(str(value)))
+            return NumberLiteral(Decimal(str(value)))
         case ast.UnaryOp(op=ast.USub(), operand=operand):
-            return Call("negate", (_convert(operand),))
+            return FunctionCall("negate", (_convert(operand),))
         case ast.BinOp(left=left, op=operator, right=right) if type(operator) in OPERATORS:
-            return Call(OPERATORS[type(operator)], (_convert(left), _convert(right)))
+            return FunctionCall(OPERATORS[type(operator)], (_convert(left), _convert(right)))
         case ast.Call(func=ast.Name(id=function), args=arguments, keywords=[]):
             return _call(function.lower(), arguments)
     raise FormulaError(f'"{ast.unparse(node)}" cannot be used in a formula. Use names, + - * / and functions.')
 
 
-def _call(function: str, arguments: list[ast.expr]) -> Call:
+def _call(function: str, arguments: list[ast.expr]) -> FunctionCall:
     if function not in FUNCTIONS:
         raise FormulaError(f'There is no function "{function}". Use one of: {", ".join(FUNCTIONS)}.')
     if len(arguments) not in FUNCTIONS[function]:
         raise FormulaError(f"{function}() takes {' or '.join(map(str, FUNCTIONS[function]))} argument(s).")
-    return Call(function, tuple(map(_convert, arguments)))
+    return FunctionCall(function, tuple(map(_convert, arguments)))

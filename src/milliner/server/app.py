@@ -9,19 +9,19 @@ from fastapi import FastAPI
 
 from milliner.errors import InvalidInput
 from milliner.server import api, pages
-from milliner.server.dispatch import Dispatcher
-from milliner.server.guards import guarded
+from milliner.server.auth.authentication import Authenticator
+from milliner.server.auth.tokens import open_tokens
 from milliner.server.mcp import remote
-from milliner.server.oversight import authorise, oversee
-from milliner.server.reception import Reception
-from milliner.server.tokens import open_tokens
+from milliner.server.middleware import guarded
 from milliner.server.tracing import export_spans
+from milliner.server.workers.queue import Dispatcher
+from milliner.server.workers.supervision import authorise, oversee
 
 LARGEST_BODY = 64_000
 GRACE_SECONDS = 5
 
 
-def create_app(reception: Reception) -> FastAPI:
+def create_app(reception: Authenticator) -> FastAPI:
     app = FastAPI(
         title="Milliner",
         version=version("milliner"),
@@ -49,7 +49,7 @@ def serve(host: str, port: int, model: str | None, announce: Callable[[str], Non
     health()
     export_spans()
     with _listen(host, port) as listener, Dispatcher(authorise, oversee) as dispatcher:
-        app = guarded(create_app(Reception(dispatcher, model)))
+        app = guarded(create_app(Authenticator(dispatcher, model)))
         config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=GRACE_SECONDS)
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         uvicorn.Server(config).run([listener])

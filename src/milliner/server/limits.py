@@ -7,10 +7,10 @@ from collections.abc import Callable, Container
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from milliner.agent.runs import load_run
+from milliner.agent.state import load_run
 from milliner.errors import MillinerError
-from milliner.server.policy import Limits
-from milliner.server.refusals import OverLimit
+from milliner.server.auth.policy import Limits
+from milliner.server.errors import OverLimit
 from milliner.store.journal import Journal
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant

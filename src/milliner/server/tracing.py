@@ -10,7 +10,7 @@ from opentelemetry.trace import Span, StatusCode
 
 from milliner.agent.events import Failed
 from milliner.agent.loop import Watcher
-from milliner.agent.runs import Run, Step
+from milliner.agent.state import Run, Step
 from milliner.registry.handlers import TOOLS
 from milliner.server.views import status_of_run
 from milliner.tools.outputs import Refused

@@ -3,12 +3,12 @@
 from datetime import datetime
 from typing import Literal
 
-from milliner.agent.runs import Run, Step
+from milliner.agent.state import Run, Step
 from milliner.frozen import Frozen
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import TOOLS
+from milliner.runs.results import Outcome, Status, outcome_of
 from milliner.tools.outputs import Found, Refused
-from milliner.workflows.outcomes import Outcome, Status, outcome_of
 
 RunStatus = Status | Literal["running"]
 

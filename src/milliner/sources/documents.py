@@ -51,7 +51,7 @@ class Passage(Frozen):
     """Of the whole file, so that a quotation is tied to one version of it."""
 
 
-class Section(NamedTuple):
+class DocumentSection(NamedTuple):
     text: str
     heading: str | None = None
     page: int | None = None
@@ -102,7 +102,7 @@ def _check_size(name: str, size: int) -> None:
         raise InvalidInput(f"{name} holds more than the limit of {MOST_BYTES // MEGABYTE} MB. Split it.")
 
 
-def _within_limit(name: str, sections: Iterable[Section]) -> Iterator[Section]:
+def _within_limit(name: str, sections: Iterable[DocumentSection]) -> Iterator[DocumentSection]:
     length = 0
     for section in sections:
         length += len(section.text)
@@ -118,11 +118,11 @@ def _decode(name: str, content: bytes) -> str:
     return decoded.text
 
 
-def _plain_text(name: str, content: bytes) -> Iterator[Section]:
-    yield Section(_decode(name, content))
+def _plain_text(name: str, content: bytes) -> Iterator[DocumentSection]:
+    yield DocumentSection(_decode(name, content))
 
 
-def _markdown(name: str, content: bytes) -> Iterator[Section]:
+def _markdown(name: str, content: bytes) -> Iterator[DocumentSection]:
     return _under_headings(_markdown_lines(_decode(name, content)), separator="\n")
 
 
@@ -134,34 +134,34 @@ def _markdown_lines(text: str) -> Iterator[tuple[str, bool]]:
         yield (heading[1].strip(), True) if heading else (line, False)
 
 
-def _under_headings(blocks: Iterable[tuple[str, bool]], separator: str) -> Iterator[Section]:
+def _under_headings(blocks: Iterable[tuple[str, bool]], separator: str) -> Iterator[DocumentSection]:
     """Each block is its text, and whether it is a heading."""
     heading = None
     body: list[str] = []
     for text, is_heading in blocks:
         if is_heading:
-            yield Section(separator.join(body), heading)
+            yield DocumentSection(separator.join(body), heading)
             heading, body = text[:PASSAGE_CHARACTERS], []
         else:
             body.append(text)
-    yield Section(separator.join(body), heading)
+    yield DocumentSection(separator.join(body), heading)
 
 
-def _pdf(name: str, content: bytes) -> Iterator[Section]:
+def _pdf(name: str, content: bytes) -> Iterator[DocumentSection]:
     pdfium = require("pypdfium2", "documents")
     try:
         with pdfium.PdfDocument(content) as document:
             if len(document) > MOST_PAGES:
                 raise InvalidInput(f"{name} has more than the limit of {MOST_PAGES:,} pages. Split it.")
             for number, page in enumerate(document, start=1):
-                yield Section(page.get_textpage().get_text_range().translate(PDF_SOFT_HYPHENS), page=number)
+                yield DocumentSection(page.get_textpage().get_text_range().translate(PDF_SOFT_HYPHENS), page=number)
                 page.close()
     except pdfium.PdfiumError as error:
         locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
         raise (_encrypted(name) if locked else _damaged(name)) from None
 
 
-def _word(name: str, content: bytes) -> Iterator[Section]:
+def _word(name: str, content: bytes) -> Iterator[DocumentSection]:
     docx = require("docx", "documents")
     if content.startswith(OLE_SIGNATURE):  # the container that Word puts an encrypted file in
         raise _encrypted(name)
@@ -194,7 +194,7 @@ def _damaged(name: str) -> InvalidInput:
     return InvalidInput(f"{name} is damaged, or is not what its name says. Export it again.")
 
 
-READERS: Mapping[str, Callable[[str, bytes], Iterator[Section]]] = {
+READERS: Mapping[str, Callable[[str, bytes], Iterator[DocumentSection]]] = {
     ".md": _markdown,
     ".markdown": _markdown,
     ".txt": _plain_text,

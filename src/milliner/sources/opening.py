@@ -13,7 +13,7 @@ from milliner.errors import InvalidInput, MillinerError
 from milliner.sources.files import folders
 from milliner.sources.files.columns import store
 from milliner.sources.files.delimited import is_delimited
-from milliner.sources.files.drafts import Draft, free_name
+from milliner.sources.files.drafts import TableDraft, free_name
 from milliner.sources.files.readers import read_file
 from milliner.sources.files.series import join_series
 from milliner.sources.tables import Connection, Data, ReadOptions, Table, Unavailable
@@ -38,7 +38,7 @@ def open_sources(specs: Sequence[str], options: ReadOptions = _AS_SAVED) -> Data
 class _Opening:
     options: ReadOptions
     workspace: Workspace = field(default_factory=Workspace)
-    drafts: list[list[Draft]] = field(default_factory=list)
+    drafts: list[list[TableDraft]] = field(default_factory=list)
     """The tables of each file."""
     servers: dict[str, Connection] = field(default_factory=dict)
     server_tables: list[Sequence[Table]] = field(default_factory=list)
@@ -121,7 +121,7 @@ class _Opening:
             tables += _relinked([draft for draft, _ in stored], [table for _, table in stored])
         return tables
 
-    def _stored(self, draft: Draft) -> Table | None:
+    def _stored(self, draft: TableDraft) -> Table | None:
         try:
             return store(self.workspace, draft, self.workspace.claim_name(draft.name, _longer_name(draft)))
         except duckdb.Error as error:
@@ -135,13 +135,13 @@ class _Opening:
         )
 
 
-def _longer_name(draft: Draft) -> str:
+def _longer_name(draft: TableDraft) -> str:
     """A name for when its own is taken, from the folder, workbook or database that it is in."""
     path = re.sub(r"\.\w+(, (sheet|table) .*| and \d+ more)?$", "", draft.origin).split("/")
     return "_".join(dict.fromkeys([*path, draft.name]))
 
 
-def _relinked(originals: Sequence[Draft | Table], tables: Sequence[Table]) -> list[Table]:
+def _relinked(originals: Sequence[TableDraft | Table], tables: Sequence[Table]) -> list[Table]:
     """The tables of one database, with foreign keys that follow any table that had to take another name."""
     names = {original.name: table.name for original, table in zip(originals, tables, strict=True)}
     relinked = []

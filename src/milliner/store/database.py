@@ -12,7 +12,7 @@ PATIENCE_SECONDS = 30
 WHOLE_STORE = "store"
 
 
-class Unavailable(MillinerError):
+class StoreUnavailable(MillinerError):
     """The store cannot be used just now. Opening it again may succeed."""
 
 

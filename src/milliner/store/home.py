@@ -9,7 +9,7 @@ from pathlib import Path
 from milliner.errors import InvalidInput, require
 from milliner.store.database import WHOLE_STORE, Database
 from milliner.store.keys import Keyring, master_key
-from milliner.store.sqlite import Sqlite
+from milliner.store.sqlite import SqliteStore
 from milliner.store.tenancy import Tenant
 
 DEFAULT_TENANT = "default"
@@ -32,11 +32,11 @@ def open_database(home: Path | None = None, lock: str = WHOLE_STORE) -> Iterator
     """`lock` is what a transaction holds unless it names another."""
     if url := database_url():
         require("psycopg", "postgres")
-        from milliner.store.postgres import Postgres
+        from milliner.store.postgres import PostgresStore
 
-        database: Database = Postgres(url, lock)
+        database: Database = PostgresStore(url, lock)
     else:
-        database = Sqlite((home or home_folder()) / "data" / "milliner.db")
+        database = SqliteStore((home or home_folder()) / "data" / "milliner.db")
     with closing(database):
         yield database
 

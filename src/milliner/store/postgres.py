@@ -10,7 +10,7 @@ import psycopg
 from psycopg.pq import TransactionStatus
 
 from milliner.errors import InvalidInput, MillinerError
-from milliner.store.database import PATIENCE_SECONDS, WHOLE_STORE, Database, Unavailable
+from milliner.store.database import PATIENCE_SECONDS, WHOLE_STORE, Database, StoreUnavailable
 
 CONNECT_SECONDS = 10
 MOST_SPARE = 8
@@ -25,7 +25,7 @@ _spare: deque[tuple[str, psycopg.Connection]] = deque()
 """Connections that were handed back, with their URLs: a server opens the store for every request."""
 
 
-class Postgres(Database):
+class PostgresStore(Database):
     dialect = "postgres"
 
     def __init__(self, url: str, own_lock: str = WHOLE_STORE) -> None:
@@ -64,7 +64,7 @@ class Postgres(Database):
             return self._connection.execute(sql.replace("%", "%%").replace("?", "%s"), parameters)
         except psycopg.Error as error:
             if self._connection.closed or isinstance(error, psycopg.OperationalError):
-                raise Unavailable(f"The store cannot be used just now: {_reason(error)}. Try again.") from error
+                raise StoreUnavailable(f"The store cannot be used just now: {_reason(error)}. Try again.") from error
             raise
 
     def schema_version(self) -> int:
@@ -105,7 +105,7 @@ def _connect(url: str) -> psycopg.Connection:
     except psycopg.ProgrammingError:  # its message may quote the password
         raise InvalidInput("MILLINER_DATABASE_URL cannot be read. Write postgresql://USER:PASSWORD@HOST/NAME") from None
     except psycopg.Error as error:
-        raise Unavailable(f"Cannot open the store in MILLINER_DATABASE_URL: {_reason(error)}.") from error
+        raise StoreUnavailable(f"Cannot open the store in MILLINER_DATABASE_URL: {_reason(error)}.") from error
     return connection
 
 

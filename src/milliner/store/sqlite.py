@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from milliner.errors import MillinerError
-from milliner.store.database import PATIENCE_SECONDS, Database, Unavailable
+from milliner.store.database import PATIENCE_SECONDS, Database, StoreUnavailable
 
 PASSING_FAULTS = ("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_IOERR")
 
 
-class Sqlite(Database):
+class SqliteStore(Database):
     dialect = "sqlite"
 
     def __init__(self, path: Path) -> None:
@@ -21,7 +21,9 @@ class Sqlite(Database):
             self._connection = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
             self._configure()
         except (OSError, sqlite3.DatabaseError) as error:
-            raise Unavailable(f"Cannot open the store at {path}: {error}. Set MILLINER_HOME to move it.") from error
+            raise StoreUnavailable(
+                f"Cannot open the store at {path}: {error}. Set MILLINER_HOME to move it."
+            ) from error
 
     def _configure(self) -> None:
         self._use_write_ahead_log()
@@ -59,7 +61,7 @@ class Sqlite(Database):
             return self._connection.execute(sql, parameters)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorname.startswith(PASSING_FAULTS):
-                raise Unavailable(f"The store cannot be used just now: {error}. Try again.") from error
+                raise StoreUnavailable(f"The store cannot be used just now: {error}. Try again.") from error
             raise
 
     def schema_version(self) -> int:

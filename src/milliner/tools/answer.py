@@ -6,7 +6,7 @@ from pydantic import Field
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.claims import Item, Voice
+from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
@@ -17,7 +17,7 @@ from milliner.tools.scope import Scope
 NO_ANSWER = "The data does not answer this."
 
 
-class Draft(Frozen):
+class AnswerDraft(Frozen):
     items: tuple[Item, ...] = Field(min_length=1, max_length=60)
 
     @property
@@ -26,7 +26,7 @@ class Draft(Frozen):
 
 
 @tool
-def answer(arguments: Draft, scope: Scope) -> Drafted:
+def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
     """Finish. Each claim points at a cell, and the platform words it with its figures: level; change or variance
     (needs `compare`); share (needs derive); rank; driver (needs explain_change); table (a whole artifact).
     Commentary, gap and decline are your own words, with no quantity in them."""
@@ -53,7 +53,7 @@ def _worded(number: int, item: Item, scope: Scope) -> list[Sentence]:
         words = " ".join(item.text.split())
         return [Sentence(parts=(words,), kind="commentary")] if item.kind == "commentary" and words else []
     try:
-        return Voice(scope.evidence).word(item)
+        return ClaimRenderer(scope.evidence).word(item)
     except Unfounded as unfounded:
         raise Unfounded(f"Item {number}: {unfounded}") from None
 

@@ -9,7 +9,7 @@ from milliner.tools.outputs import Asked
 from milliner.tools.scope import Scope
 
 
-class Question(Frozen):
+class UserQuestion(Frozen):
     question: str = Field(min_length=1, max_length=2000)
     options: tuple[str, ...] = Field((), max_length=20)
 
@@ -19,7 +19,7 @@ class Question(Frozen):
 
 
 @tool
-def ask_user(arguments: Question, scope: Scope) -> Asked:
+def ask_user(arguments: UserQuestion, scope: Scope) -> Asked:
     """Pause, when the request has readings that would give different answers. Offer them as options, with no
     quantity in them; to get a threshold, ask with none.
     Not for what the catalog or a query can settle."""

@@ -9,7 +9,7 @@ from milliner.sandbox.grids import bridges_of
 from milliner.sandbox.snapshots import inputs_of, snapshots_of
 from milliner.sandbox.tables import Unsound
 from milliner.sandbox.validation import validate
-from milliner.sandbox.worker import Stopped, run_script
+from milliner.sandbox.worker import ScriptStopped, run_script
 from milliner.store.home import DEFAULT_TENANT
 from milliner.tools.executor import run_gates
 from milliner.tools.outputs import Found, Refused
@@ -20,7 +20,7 @@ BRIDGED = "Validated. Answer with a change item on the first artifact, then a dr
 
 
 @dataclass(frozen=True)
-class Wording:
+class ScriptLabels:
     prose: list[str]
 
 
@@ -31,7 +31,7 @@ def run(script: Script, scope: Scope) -> Unvalidated | Refused:
             remedy = f"{grid.id} was cut short, so a script would miss rows. Query without a limit, or for fewer rows."
             return Refused.by("scripts-are-contained", remedy, Stage.EXTRACT)
     ran = run_script(script.code, inputs_of(snapshots))
-    if isinstance(ran, Stopped):
+    if isinstance(ran, ScriptStopped):
         columns = (f"{name} has the keys {', '.join(snapshot.columns)}." for name, snapshot in snapshots.items())
         hints = list(columns) if "KeyError" in ran.reason else []
         return Refused.by("scripts-are-contained", " ".join([ran.reason, *hints]), Stage.DERIVE)
@@ -40,7 +40,7 @@ def run(script: Script, scope: Scope) -> Unvalidated | Refused:
 
 def validated(calculation: Calculation, result_id: str, scope: Scope) -> Found | Refused:
     def censor(words: list[str]) -> str | None:
-        found = run_gates((scope.library.rules[name] for name in PROSE_RULES), Wording(words), scope)
+        found = run_gates((scope.library.rules[name] for name in PROSE_RULES), ScriptLabels(words), scope)
         return found.verdict.remedy if isinstance(found, Refused) else None
 
     try:

@@ -9,7 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 from milliner.frozen import Frozen
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import tool
-from milliner.reports.matrix import Commission
+from milliner.reports.template import ReportSpec
 from milliner.tools.outputs import Checkpoint
 from milliner.tools.progress import ORDER, Progress
 from milliner.tools.scope import Scope
@@ -23,7 +23,7 @@ class Handover(Frozen):
     suspicions: Notes = ()
     artifacts: tuple[str, ...] = Field((), max_length=200, description="Those that the next stage will need.")
     # Only the built-in planner's are kept: a model never works in the stages that settle these.
-    commission: SkipJsonSchema[Commission | None] = None
+    commission: SkipJsonSchema[ReportSpec | None] = None
     sections: SkipJsonSchema[Mapping[str, tuple[str, ...]]] = Field({})
     gaps: SkipJsonSchema[Mapping[str, str]] = Field({})
 

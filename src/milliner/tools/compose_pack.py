@@ -9,18 +9,18 @@ from milliner.evidence.collection import Unfounded
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
-from milliner.reports.composing import kpi_of, worded
-from milliner.reports.document import GAPS, Block, Finding, Kpi, Pack, Table
+from milliner.reports.blocks import kpi_of, worded
+from milliner.reports.document import GAPS, Block, Finding, Kpi, Pack, PackTable
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec
-from milliner.reports.tabulating import table_from
+from milliner.reports.tables import table_from
 from milliner.tools.checkpoint import progress_of
 from milliner.tools.outputs import Composed
 from milliner.tools.scope import Scope
 
-FIELDS = {"kpis": Kpi, "findings": Finding, "tables": Table}
+FIELDS = {"kpis": Kpi, "findings": Finding, "tables": PackTable}
 
 
-class Contents(Frozen):
+class PackContents(Frozen):
     kpis: tuple[KpiSpec, ...] = Field((), max_length=12)
     findings: tuple[FindingSpec, ...] = Field((), max_length=40)
     tables: tuple[TableSpec, ...] = Field((), max_length=40)
@@ -32,7 +32,7 @@ class Contents(Frozen):
 
 
 @tool
-def compose_pack(arguments: Contents, scope: Scope) -> Composed:
+def compose_pack(arguments: PackContents, scope: Scope) -> Composed:
     """Add to the report; what it holds already stays. A finding's items are claims that point at cells (level, change,
     variance, share, rank, driver, quotation), which the platform words, or commentary in your own words with no
     quantity in them."""
@@ -52,7 +52,7 @@ def sentences(items: Sequence[Item], scope: Scope, *, brief: bool = False) -> tu
     return tuple(dict.fromkeys(worded(allowed, scope.evidence, brief=brief)))
 
 
-def _blocks(contents: Contents, pack: Pack, scope: Scope) -> Iterator[Block]:
+def _blocks(contents: PackContents, pack: Pack, scope: Scope) -> Iterator[Block]:
     yield from (kpi_of(spec, scope.evidence, progress_of(scope).commission) for spec in contents.kpis)
     yield from (_finding(spec, pack.blocks.get(spec.id), scope) for spec in contents.findings)
     for spec in contents.tables:

@@ -11,8 +11,8 @@ from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
 from milliner.reports.document import GAPS, Finding, Pack, Tab
 from milliner.tools.checkpoint import progress_of
-from milliner.tools.freehand import freehand_pack
-from milliner.tools.outputs import Painted, Refused
+from milliner.tools.custom_html import freehand_pack
+from milliner.tools.outputs import Refused, Rendered
 from milliner.tools.scope import Scope
 
 BASIS = "(basis)"
@@ -25,24 +25,24 @@ class Presentation(Frozen):
 
 
 @tool
-def compose_presentation(arguments: Presentation, scope: Scope) -> Painted | Refused:
+def compose_presentation(arguments: Presentation, scope: Scope) -> Rendered | Refused:
     """Paint the laid-out report, with all its gaps, in the format that was asked for. It writes no file."""
-    from milliner.reports.painting import paint
+    from milliner.reports.render import paint
 
     progress = progress_of(scope)
     pack = freehand_pack(arguments.page, scope) if arguments.page or progress.strategy == "freehand" else progress.pack
     if isinstance(pack, Refused):
         return pack
-    imprint = {"reasoner": scope.reasoner, "run": scope.run_id, "prepared": scope.holdings.today}
+    imprint = {"reasoner": scope.reasoner, "run": scope.run_id, "prepared": scope.session.today}
     pack = _with_notes(pack, scope).model_copy(update=imprint)
-    return Painted(pack=pack, format=progress.format, content=paint(pack, scope.evidence, progress.format))
+    return Rendered(pack=pack, format=progress.format, content=paint(pack, scope.evidence, progress.format))
 
 
 def _with_notes(pack: Pack, scope: Scope) -> Pack:
     """Definitions and methods go in a list of their own, where they cannot bury a real gap."""
     progress = progress_of(scope)
     notes = dict.fromkeys((*pack.gaps, *scope.gaps, *progress.gaps()))
-    defined = {metric.assumption for metric in scope.holdings.catalog.metrics.values()}
+    defined = {metric.assumption for metric in scope.session.catalog.metrics.values()}
     basis = [note for note in notes if note in defined or any(phrase in note for phrase in progress.matrix.basis)]
     finding = Finding(id=BASIS, title="Basis of preparation", sentences=[Sentence(parts=(note,)) for note in basis])
     is_placed = any(GAPS in tab.blocks for tab in pack.tabs)

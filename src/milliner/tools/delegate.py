@@ -12,11 +12,11 @@ from milliner.frozen import Frozen
 from milliner.registry.definitions import Applicability, Library, Skill
 from milliner.registry.handlers import offered_when, tool
 from milliner.registry.proposals import Name, WorkflowDraft
-from milliner.registry.workflows import OWN_TOOLS, Step, is_workflow, problems_of, workflow_of
+from milliner.registry.workflows import OWN_TOOLS, WorkflowStep, is_workflow, problems_of, workflow_of
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Refusal
-from milliner.tools.outputs import Errand, HandedOff, Proposed, Refused
+from milliner.tools.outputs import ChildRun, HandedOff, Proposed, Refused
 from milliner.tools.propose import Reasoned, submit
 from milliner.tools.scope import Scope
 
@@ -26,21 +26,23 @@ MOST_NAMED = 5
 LONGEST_PLAN = 4
 
 
-class Choice(Frozen):
+class MemberSelection(Frozen):
     workflow: str
     by: str | None = Field(None, description="The dimension to split by, if the workflow takes one.")
     period: str | None = None
 
 
-class Plan(Frozen):
-    plan: tuple[Choice, ...] = Field(min_length=1, max_length=LONGEST_PLAN, description="Carried out in order.")
+class DelegationPlan(Frozen):
+    plan: tuple[MemberSelection, ...] = Field(
+        min_length=1, max_length=LONGEST_PLAN, description="Carried out in order."
+    )
 
 
 class WorkflowProposal(Reasoned):
     name: Name
     description: str = Field(min_length=1, max_length=1024)
     triggers: tuple[str, ...] = Field((), max_length=20, description="Words of a request that start it.")
-    steps: tuple[Step, ...] = Field(min_length=1, max_length=20)
+    steps: tuple[WorkflowStep, ...] = Field(min_length=1, max_length=20)
 
 
 class Runs(Frozen):
@@ -59,7 +61,7 @@ def _is_asked_for(library: Library, evidence: Evidence, request: str) -> bool:
 
 @offered_when(_is_asked_for)
 @tool
-def delegate(arguments: Plan, scope: Scope) -> HandedOff | Refused:
+def delegate(arguments: DelegationPlan, scope: Scope) -> HandedOff | Refused:
     """Have existing workflows, such as pack-per-member, carried out. Their results come back as artifacts, from which
     you then answer. A wrong name lists the right ones. Not for what a query can answer."""
     held = {name: skill for name in scope.agent.skills if is_workflow(skill := scope.library.skills[name])}
@@ -95,12 +97,12 @@ def start_runs(arguments: Runs, scope: Scope) -> HandedOff | Refused:
         return Refused.by(RULE, "Only a workflow can start a run.")
     order = arguments.model_dump(exclude={"each"})
     if arguments.each is None:
-        return HandedOff(errands=(Errand(run=secrets.token_hex(6), label=arguments.outcome, **order),))
+        return HandedOff(errands=(ChildRun(run=secrets.token_hex(6), label=arguments.outcome, **order),))
     grid = scope.evidence.grid(arguments.each)
     if problem := _why_unfit(grid):
         return Refused.by("ask-before-guessing", problem)
     errands = [
-        Errand(run=secrets.token_hex(6), label=row_name(grid, row), filters=_filters(grid, row), **order)
+        ChildRun(run=secrets.token_hex(6), label=row_name(grid, row), filters=_filters(grid, row), **order)
         for row, line in enumerate(grid.lines)
         if None not in line.members
     ]
@@ -117,27 +119,27 @@ def _idle(grid: Grid, scope: Scope) -> list[str]:
     query = grid.lineage.query
     if not (query and grid.period and grid.measures) or query.having or query.limit:
         return []
-    ever = scope.holdings.engine.run(query.model_copy(update={"period": None, "compare": None}))
+    ever = scope.session.engine.run(query.model_copy(update={"period": None, "compare": None}))
     present = {line.members for line in grid.lines}
     absent = [] if isinstance(ever, Refusal) else [row.members for row in ever.rows if row.members not in present]
     return [", ".join(map(format_member, members, grid.dimensions)) for members in absent if None not in members]
 
 
-def _errand(choice: Choice, skill: Skill, scope: Scope) -> Errand | Refused:
+def _errand(choice: MemberSelection, skill: Skill, scope: Scope) -> ChildRun | Refused:
     """Worded from the definition and the catalog, so that none of a model's words reach the run."""
-    period = parse_period(choice.period or "", scope.holdings.today, scope.holdings.catalog.calendar)
+    period = parse_period(choice.period or "", scope.session.today, scope.session.catalog.calendar)
     if choice.period and not (period and period.bounded):
         return Refused.by(RULE, "Give a period with two ends, such as 2025-06, or none.")
     if workflow_of(skill).is_split != bool(choice.by):
         return Refused.by(RULE, f"{skill.name} {'takes no' if choice.by else 'needs'} `by`.")
     words = [next(iter(skill.metadata.triggers), skill.name)]
     if choice.by:
-        found = scope.holdings.engine.run(Query(dimensions=(choice.by,), limit=1))
+        found = scope.session.engine.run(Query(dimensions=(choice.by,), limit=1))
         if isinstance(found, Refusal):
             return Refused.of(found)
         words.append(inline(found.dimensions[0].label))
     text = " ".join(words)
-    return Errand(
+    return ChildRun(
         run=secrets.token_hex(6), label=text, outcome=skill.name, text=text, period=period and written(period)
     )
 

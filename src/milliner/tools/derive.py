@@ -7,7 +7,7 @@ from pydantic import Field
 
 from milliner.evidence import derivations
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.claims.items import Spot
+from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import Unfounded, find_metric, find_rows
 from milliner.evidence.derivations import Unlike
 from milliner.frozen import Frozen
@@ -46,32 +46,32 @@ def derive(arguments: Derivation, scope: Scope) -> Found | Refused:
         return Refused.by("units-must-agree", str(unlike))
 
 
-def _derived(operation: str, spots: Sequence[Spot], scope: Scope) -> Grid:
+def _derived(operation: str, spots: Sequence[CellRef], scope: Scope) -> Grid:
     """Rule: units-must-agree."""
     if operation in ("share", "sum"):
         _require_additive(spots, scope, counts_too=operation == "share")
     if operation == "sum":
         return derivations.total(spots)
     if operation == "share" and len(spots) == 1:
-        return derivations.shares_of_total(Spot(spots[0].grid, None, spots[0].metric))
+        return derivations.shares_of_total(CellRef(spots[0].grid, None, spots[0].metric))
     if len(spots) != 2:
         raise Unfounded(f"A {operation} takes two operands.")
     return BETWEEN_TWO[operation](*spots)
 
 
-def _spot(operand: Operand, scope: Scope) -> Spot:
+def _spot(operand: Operand, scope: Scope) -> CellRef:
     grid = scope.evidence.grid(operand.artifact)
     row, *namesakes = find_rows(grid, operand.where)
     if namesakes:
         raise Unfounded(f"Several lines of {grid.id} have that name. Query for the one that you mean, by its key.")
-    return Spot(grid, row, find_metric(grid, operand.metric))
+    return CellRef(grid, row, find_metric(grid, operand.metric))
 
 
-def _require_additive(spots: Sequence[Spot], scope: Scope, *, counts_too: bool) -> None:
+def _require_additive(spots: Sequence[CellRef], scope: Scope, *, counts_too: bool) -> None:
     """Distinct counts do not add up, but a share of one still has a meaning."""
     for spot in spots:
         unit = spot.grid.measures[spot.column()].unit
-        shape = scope.holdings.engine.shape(spot.metric)
+        shape = scope.session.engine.shape(spot.metric)
         is_additive = spot.metric == "sum" or (isinstance(shape, Shape) and shape.kind == "additive")
         if not (is_additive or (counts_too and unit.kind == "count")):
             raise Unlike(f"{spot.label} does not add up across members, so it has no shares or sums.")

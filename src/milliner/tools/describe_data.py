@@ -22,10 +22,10 @@ def describe_data(arguments: Lookup, scope: Scope) -> Described | Found:
     """Search the catalog and its values. Not needed for names that the brief already lists."""
     if arguments.sources:
         return Found(artifacts=(survey_sources(scope),))
-    holdings = scope.holdings
+    session = scope.session
     remember_first_sight(scope)
-    matches = find_values(arguments.search, holdings.catalog, holdings.data)
-    description = describe_catalog(holdings, arguments.search, matches, scope.agent.context.catalog_tokens)
-    gaps = tuple(f"{source.origin} was left out: {source.reason}" for source in holdings.data.unavailable)
-    gaps += holdings.disclosures
-    return Described(description=description, matches=matches, has_documents=bool(holdings.data.documents), gaps=gaps)
+    matches = find_values(arguments.search, session.catalog, session.data)
+    description = describe_catalog(session, arguments.search, matches, scope.agent.context.catalog_tokens)
+    gaps = tuple(f"{source.origin} was left out: {source.reason}" for source in session.data.unavailable)
+    gaps += session.disclosures
+    return Described(description=description, matches=matches, has_documents=bool(session.data.documents), gaps=gaps)

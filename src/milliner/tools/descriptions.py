@@ -6,7 +6,7 @@ from pathlib import Path
 
 from milliner.semantic.catalog import Catalog, Entity, Field, Match, Metric, Role
 from milliner.semantic.search import search_catalog
-from milliner.tools.holdings import Holdings
+from milliner.semantic.session import DataSession
 from milliner.tools.summaries import CHARACTERS_PER_TOKEN, tame
 
 SHORTEST_ENTRY = 12
@@ -16,9 +16,9 @@ MOST_DOCUMENTS = 20
 MOST_FOUND = 120
 
 
-def describe_catalog(holdings: Holdings, search: str, matches: Sequence[Match], tokens: int) -> str:
-    catalog = holdings.catalog
-    extras = [*_matches(matches, search), *_documents(holdings.data.documents)]
+def describe_catalog(session: DataSession, search: str, matches: Sequence[Match], tokens: int) -> str:
+    catalog = session.catalog
+    extras = [*_matches(matches, search), *_documents(session.data.documents)]
     room = tokens * CHARACTERS_PER_TOKEN - sum(map(len, extras))
     everything: list[Metric | Field] = [*catalog.metrics.values(), *catalog.fields.values()]
     if len(everything) * SHORTEST_ENTRY < room and len(whole := _listing(everything, catalog)) <= room:

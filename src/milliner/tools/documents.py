@@ -13,27 +13,27 @@ from milliner.tools.scope import Scope
 MOST_PASSAGES = 4
 
 
-class Search(Frozen):
+class DocumentSearch(Frozen):
     words: str = Field(min_length=1, max_length=500)
 
 
-class Place(Frozen):
+class PassageRef(Frozen):
     document: str
     passage: int = Field(1, ge=1, description="Where to start.")
 
 
 @tool
-def search_documents(arguments: Search, scope: Scope) -> Found:
+def search_documents(arguments: DocumentSearch, scope: Scope) -> Found:
     """Find passages of memos and notes that may explain a movement, to quote. Never a source of figures."""
-    passages, failures = scope.holdings.reading
+    passages, failures = scope.session.reading
     found = search_passages(passages, arguments.words, MOST_PASSAGES)
     return Found(artifacts=(Excerpt(passages=tuple(found), gaps=tuple(failures)),))
 
 
 @tool
-def read_document(arguments: Place, scope: Scope) -> Found:
+def read_document(arguments: PassageRef, scope: Scope) -> Found:
     """Read on in a document that you know by name. To find one, use search_documents."""
-    passages, _ = scope.holdings.reading
+    passages, _ = scope.session.reading
     held = [passage for passage in passages if passage.document.casefold() == arguments.document.casefold()]
     if not held:
         names = ", ".join(dict.fromkeys(passage.document for passage in passages)) or "none"

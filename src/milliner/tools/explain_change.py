@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from milliner.evidence.bridges.explaining import MOST_DIMENSIONS, explain
+from milliner.evidence.bridges.explain import MOST_DIMENSIONS, explain
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
 from milliner.semantic.query import Filter, Query, Related
@@ -32,7 +32,7 @@ def explain_change(arguments: Explain, scope: Scope) -> Found | Refused:
     """Use for why one metric changed, or differs from its plan. In one call it compares, tries every dimension,
     drills down and splits price from volume. Not for how much it changed, or for trends: use query."""
     query = Query(metrics=(arguments.metric,), **arguments.model_dump(exclude={"metric", "premise"}))
-    grids = explain(scope.holdings.engine, query, arguments.premise)
+    grids = explain(scope.session.engine, query, arguments.premise)
     if isinstance(grids, Refusal):
         return Refused.of(grids)
     return Found(artifacts=grids, advice=BRIDGED if len(grids) > 1 else UNBRIDGED)

@@ -11,9 +11,9 @@ from milliner.evidence.claims.statuses import HEADINGS, SOUND
 from milliner.evidence.formats import format_amount, listed
 from milliner.semantic.catalog import Catalog, Entity, Unit
 from milliner.semantic.results import Origin
+from milliner.semantic.session import DataSession, shown_source
 from milliner.sources.tables import Table
 from milliner.tools import shapes
-from milliner.tools.holdings import Holdings, shown_source
 from milliner.tools.scope import Scope
 
 DATE = Unit(kind="date")
@@ -25,17 +25,17 @@ MEASURES = (
 
 
 def survey_sources(scope: Scope) -> Grid:
-    given = scope.holdings
+    given = scope.session
     failures = {source: _failure(source, given) for source in given.sources}
     lines = [_line(shown_source(source), "down", failure) for source, failure in failures.items() if failure]
     origins: tuple[Origin, ...] = ()
     gaps: tuple[str, ...] = ()
     if responding := [source for source, failure in failures.items() if not failure]:
-        with closing(given.narrowed(responding)) as holdings:
-            lines += _survey(holdings, scope, is_whole=not lines)
-            gaps = holdings.disclosures
+        with closing(given.narrowed(responding)) as session:
+            lines += _survey(session, scope, is_whole=not lines)
+            gaps = session.disclosures
             origins = tuple(
-                Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint) for t in holdings.data.tables
+                Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint) for t in session.data.tables
             )
     lines.sort(key=lambda line: line.members[1] == SOUND)
     lineage = Lineage(origins=origins)
@@ -44,28 +44,28 @@ def survey_sources(scope: Scope) -> Grid:
     )
 
 
-def _failure(source: str, holdings: Holdings) -> str | None:
+def _failure(source: str, session: DataSession) -> str | None:
     try:
-        holdings.try_opening(source)
+        session.try_opening(source)
     except MillinerError as error:
         return str(error).removeprefix(f"{shown_source(source)}: ")
     return None
 
 
-def _survey(holdings: Holdings, scope: Scope, *, is_whole: bool) -> Iterator[Line]:
-    data = holdings.data
+def _survey(session: DataSession, scope: Scope, *, is_whole: bool) -> Iterator[Line]:
+    data = session.data
     yield from (_line(source.origin, "down", source.reason) for source in data.unavailable)
     try:
-        catalog = holdings.catalog
+        catalog = session.catalog
     except InvalidInput as error:
         yield _line("The catalog", "out of step", str(error))
-        holdings.authored = None
-        catalog = holdings.catalog
+        session.authored = None
+        catalog = session.catalog
     before, now = shapes.earlier_shapes(scope), shapes.shapes_of(data)
     entities = {entity.path: entity for entity in catalog.entities.values()}
     for table in data.tables:
         changes = list(shapes.differences(before.get(table.name, now[table.name]), now[table.name]))
-        yield _table_line(table, changes, entities[table.path or (table.name,)], catalog, holdings.today)
+        yield _table_line(table, changes, entities[table.path or (table.name,)], catalog, session.today)
     unseen = {name: shape for name, shape in before.items() if name not in now}
     if is_whole and not data.unavailable:
         yield from (_line(name, "gone", "the table was there when these sources were last seen.") for name in unseen)

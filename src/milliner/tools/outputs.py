@@ -13,7 +13,7 @@ from milliner.frozen import Frozen
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
 from milliner.reports.document import Pack, Visual
-from milliner.reports.matrix import Commission
+from milliner.reports.template import ReportSpec
 from milliner.semantic.catalog import Match
 from milliner.semantic.query import Filter
 from milliner.semantic.results import Choice, Heading, Refusal
@@ -28,7 +28,7 @@ class Found(Frozen):
     """For the reasoner alone: what to do with it."""
 
 
-class Errand(Frozen):
+class ChildRun(Frozen):
     """A run to start, under an id that is chosen beforehand."""
 
     run: str
@@ -44,7 +44,7 @@ class HandedOff(Frozen):
     """Work for other runs. Once they have ended, what they `Returned` takes its place."""
 
     kind: Literal["handed_off"] = "handed_off"
-    errands: tuple[Errand, ...]
+    errands: tuple[ChildRun, ...]
     dimensions: tuple[Heading, ...] = ()
     """Set if there is an errand for each of their members."""
     gaps: tuple[str, ...] = ()
@@ -117,7 +117,7 @@ class Checkpoint(Frozen):
     open_questions: tuple[str, ...] = ()
     suspicions: tuple[str, ...] = ()
     artifacts: tuple[str, ...] = ()
-    commission: Commission | None = None
+    commission: ReportSpec | None = None
     sections: Mapping[str, tuple[str, ...]] = {}
     """Each section that is going ahead, and its evidence so far."""
     gaps: Mapping[str, str] = {}
@@ -136,7 +136,7 @@ class Composed(Frozen):
     summary: str
 
 
-class Painted(Frozen):
+class Rendered(Frozen):
     """A finished file, and the pack as it stood when it was painted."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
@@ -172,7 +172,7 @@ Output = Annotated[
     | Checkpoint
     | Drawn
     | Composed
-    | Painted
+    | Rendered
     | Proposed
     | Refused,
     Field(discriminator="kind"),

@@ -12,10 +12,10 @@ from milliner.evidence.sentences import Sentence
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
 from milliner.reports.document import Finding, Pack, why_empty
-from milliner.reports.facts import Facts, Want
-from milliner.reports.matrix import Commission, Matrix
+from milliner.reports.facts import DataRequest, Facts
+from milliner.reports.template import ReportSpec, ReportTemplate
 from milliner.semantic.engine import Engine
-from milliner.tools.outputs import Checked, Checkpoint, Composed, Drawn, Found, Output, Painted, Refused
+from milliner.tools.outputs import Checked, Checkpoint, Composed, Drawn, Found, Output, Refused, Rendered
 
 ORDER = tuple(stage for stage in Stage if stage != Stage.RECOVER)
 Strategy = Literal["first", "again", "plain", "freehand"]
@@ -25,7 +25,7 @@ STRATEGIES: tuple[Strategy, ...] = ("first", "again", "plain", "freehand")
 Kind = TypeVar("Kind")
 
 
-class Call(NamedTuple):
+class RecordedCall(NamedTuple):
     tool: str
     arguments: Mapping[str, Any]
     output: Output
@@ -34,9 +34,9 @@ class Call(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
-    matrix: Matrix
+    matrix: ReportTemplate
     format: str
-    calls: Sequence[Call] = ()
+    calls: Sequence[RecordedCall] = ()
 
     def outputs(self, kind: type[Kind]) -> list[Kind]:
         return [call.output for call in self.calls if isinstance(call.output, kind)]
@@ -54,7 +54,7 @@ class Progress:
         return exits[-1].next if isinstance(exits[-1], Checkpoint) else Stage.RECOVER
 
     @property
-    def since_exit(self) -> Sequence[Call]:
+    def since_exit(self) -> Sequence[RecordedCall]:
         exits = [place for place, call in enumerate(self.calls) if is_exit(call)]
         return self.calls[exits[-1] + 1 :] if exits else self.calls
 
@@ -67,7 +67,7 @@ class Progress:
         return STRATEGIES[sum(checkpoint.stage == Stage.RECOVER for checkpoint in self.checkpoints)]
 
     @property
-    def commission(self) -> Commission:
+    def commission(self) -> ReportSpec:
         """Rule: stages-cannot-be-skipped. It is read from intake's checkpoint alone, so recovery cannot move it."""
         commission = next(each.commission for each in self.checkpoints if each.stage == Stage.INTAKE)
         assert commission is not None
@@ -84,15 +84,15 @@ class Progress:
     def facts(self, engine: Engine) -> Facts:
         return Facts(self.matrix, self.commission, engine, self._result)
 
-    def _result(self, want: Want) -> tuple[Artifact, ...] | str | None:
+    def _result(self, want: DataRequest) -> tuple[Artifact, ...] | str | None:
         output = next((call.output for call in self.calls if call[:2] == want), None)
         if isinstance(output, Refused):
             return output.verdict.remedy
         return output.artifacts if isinstance(output, Found) else None
 
     @property
-    def painted(self) -> Painted | None:
-        return next(reversed(self.outputs(Painted)), None)
+    def painted(self) -> Rendered | None:
+        return next(reversed(self.outputs(Rendered)), None)
 
     @cached_property
     def pack(self) -> Pack:
@@ -130,7 +130,7 @@ class Progress:
         yield from (gap for artifact in self.evidence.with_inputs(self.pack.cited) for gap in artifact.gaps)
 
 
-def is_exit(call: Call) -> bool:
+def is_exit(call: RecordedCall) -> bool:
     """A checkpoint whose arguments did not even fit is only a bad call."""
     if isinstance(call.output, Refused):
         return call.tool == "checkpoint" and call.output.verdict.back_to is not None

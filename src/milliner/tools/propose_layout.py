@@ -14,7 +14,7 @@ from milliner.tools.scope import Scope
 UNTITLED = "Further analysis"
 
 
-class Layout(Frozen):
+class LayoutProposal(Frozen):
     tabs: tuple[TabSpec, ...] = Field(min_length=1, max_length=12)
 
     @property
@@ -24,7 +24,7 @@ class Layout(Frozen):
 
 
 @tool
-def propose_layout(arguments: Layout, scope: Scope) -> Composed:
+def propose_layout(arguments: LayoutProposal, scope: Scope) -> Composed:
     """Replace the whole layout: every tab, with its blocks in reading order. The first tab is a one-page summary.
     A block that no tab names is not shown. Gaps and the evidence appendix are always shown."""
     pack = progress_of(scope).pack

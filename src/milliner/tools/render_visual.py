@@ -2,7 +2,7 @@
 
 from milliner.evidence.collection import Unfounded
 from milliner.registry.handlers import tool
-from milliner.reports.composing import visual_of
+from milliner.reports.blocks import visual_of
 from milliner.reports.document import GAPS, Visual, why_empty
 from milliner.reports.specs import VisualSpec
 from milliner.tools.checkpoint import progress_of

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from milliner.evidence.answers import Answer
 from milliner.evidence.collection import Evidence
 from milliner.registry.definitions import Agent, Library, Rule
+from milliner.semantic.session import DataSession
 from milliner.store.tenancy import Tenant
-from milliner.tools.holdings import Holdings
 from milliner.tools.progress import Progress
 
 
@@ -22,7 +22,7 @@ class Scope:
     allowed: frozenset[str]
     request: str
     """Everything that the user has said in this run."""
-    holdings: Holdings
+    session: DataSession
     evidence: Evidence
     draft: Answer | None = None
     gaps: tuple[str, ...] = ()

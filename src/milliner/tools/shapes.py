@@ -20,7 +20,7 @@ def shapes_of(data: Data) -> Shapes:
 def remember_first_sight(scope: Scope) -> None:
     """Gives the first check of some sources something to compare with."""
     if _records(scope).get(_name(scope)) is None:
-        remember(scope, {}, shapes_of(scope.holdings.data), run_id=None)
+        remember(scope, {}, shapes_of(scope.session.data), run_id=None)
 
 
 def remember(scope: Scope, before: Shapes, now: Shapes, run_id: str | None) -> None:
@@ -56,6 +56,6 @@ def _records(scope: Scope) -> Records:
 
 def _name(scope: Scope) -> str:
     """Those who see different columns each have a record, or every check would find some lost and some gained."""
-    access = scope.holdings.access
+    access = scope.session.access
     limits = [sorted(access.rows), sorted(access.hidden)] if access.rows or access.hidden else []
-    return json.dumps([*sorted(scope.holdings.sources), *limits])
+    return json.dumps([*sorted(scope.session.sources), *limits])

@@ -1,1 +1,1 @@
-"""From a request to a run, and from a run to its outcome."""
+"""Follows a workflow's steps, and gathers what its child runs return."""

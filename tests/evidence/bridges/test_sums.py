@@ -4,7 +4,7 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from milliner.evidence.bridges.explaining import explain
+from milliner.evidence.bridges.explain import explain
 from milliner.semantic.query import Query
 from tests.evidence.bridges.trading import column, engine_for, exactly, numbered, sentences, total, write_months
 

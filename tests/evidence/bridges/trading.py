@@ -5,10 +5,10 @@ from contextlib import closing, contextmanager
 from datetime import date, timedelta
 from fractions import Fraction
 
-from milliner.evidence.bridges.explaining import explain
-from milliner.evidence.claims import Item, Voice
+from milliner.evidence.bridges.explain import explain
+from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Evidence
-from milliner.semantic.building import build_catalog
+from milliner.semantic.build import build_catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
 from milliner.semantic.vocabulary import shipped_vocabulary
@@ -88,7 +88,7 @@ def explained(folder, metric, period="2025-04", premise=None, today=TODAY, **que
 
 
 def sentences(grid, kind="driver", **where):
-    return Voice(Evidence([grid])).word(Item(kind=kind, artifact=grid.id, where=where))
+    return ClaimRenderer(Evidence([grid])).word(Item(kind=kind, artifact=grid.id, where=where))
 
 
 def words(grid, kind="driver", **where):

@@ -7,7 +7,7 @@ import pytest
 
 from milliner.reasoners.planner.parser import read_question
 from milliner.reasoners.planner.reading import Reading
-from milliner.semantic.building import build_catalog
+from milliner.semantic.build import build_catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.results import Result
 from milliner.semantic.search import find_values

@@ -11,14 +11,14 @@ from urllib.request import urlopen
 
 import pytest
 
-from milliner.evals.benches import open_apart
 from milliner.evals.cases import Case
 from milliner.evals.evaluation import evaluate, tally
 from milliner.evals.scoring import Configuration
+from milliner.evals.scratch_store import open_apart
 from milliner.reasoners.provider.adapter import ProviderReasoner
-from milliner.workflows import admission
-from milliner.workflows.desk import Desk
-from milliner.workflows.outcomes import outcome_of
+from milliner.runs import admission
+from milliner.runs.results import outcome_of
+from milliner.runs.runner import Runner
 from tests.grocer import SALES, TODAY
 
 GGUF = os.environ.get("MILLINER_TEST_GGUF")
@@ -105,7 +105,7 @@ def test_a_small_model_gets_no_invented_figure_through(url, seed, tmp_path, monk
     fates, faults = Counter(), 0
     for case in result.cases:
         with open_apart(tmp_path / "kept", case.tenant) as tenant:
-            run = Desk(tenant).load(case.run_id)
+            run = Runner(tenant).load(case.run_id)
         fates.update(inventions(run))
         faults += sum(step.action is None for step in run.model_steps)
     calls = sum(case.model_calls for case in result.cases)

@@ -8,9 +8,9 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from milliner.server import oidc
-from milliner.server.refusals import Unidentified
-from milliner.server.tokens import open_tokens
+from milliner.server.auth import oidc
+from milliner.server.auth.tokens import open_tokens
+from milliner.server.errors import Unidentified
 from milliner.store.home import open_tenant
 from tests.server.outward.office import ask
 

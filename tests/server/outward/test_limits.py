@@ -7,15 +7,15 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from milliner.server.counter import Counter
+from milliner.runs.results import outcome_of
+from milliner.server.auth.policy import Limits
+from milliner.server.auth.tokens import Identity
+from milliner.server.errors import OverLimit
 from milliner.server.limits import Pace, Spend
-from milliner.server.oversight import authorise, oversee
-from milliner.server.policy import Limits
-from milliner.server.refusals import OverLimit
-from milliner.server.tokens import Identity
-from milliner.server.workers import Worker
+from milliner.server.services.runs import RunService
+from milliner.server.workers.supervision import authorise, oversee
+from milliner.server.workers.worker import Worker
 from milliner.store.home import open_tenant
-from milliner.workflows.outcomes import outcome_of
 from tests import grocer
 from tests.reasoners.loopback import scripted_model
 
@@ -37,7 +37,7 @@ class Queue(list):
 
 def counter_at(office, model=None):
     office.token("ann")
-    return Counter(Identity(tenant=office.name, user="ann"), Queue(), model)
+    return RunService(Identity(tenant=office.name, user="ann"), Queue(), model)
 
 
 def test_one_tenants_rate_does_not_slow_another(acme, rival):

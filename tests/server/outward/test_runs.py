@@ -126,5 +126,5 @@ def test_a_one_shot_command_does_not_import_the_server(acme):
         "atexit.register(lambda: print(*sys.modules)); cli.main(['ask', 'total revenue', '--tenant', sys.argv[1]])"
     )
     printed = check_output([sys.executable, "-c", script, acme.name], text=True).split()
-    assert "milliner.workflows.desk" in printed
+    assert "milliner.runs.runner" in printed
     assert not {"milliner.server", "fastapi", "dbos", "uvicorn"} & set(printed)

@@ -10,7 +10,7 @@ import pytest
 
 from milliner.errors import InvalidInput, MillinerError
 from milliner.sources.databases import open_database
-from milliner.sources.databases.driver import Limits
+from milliner.sources.databases.driver import QueryLimits
 from tests.sources.databases import shop
 
 with_logins = pytest.mark.parametrize("empty", ["postgres", "mysql"], indirect=True)
@@ -73,7 +73,7 @@ def test_the_transaction_itself_refuses_a_write(server, connection, monkeypatch)
 
 def test_a_query_past_a_limit_fails_and_the_next_one_works(empty):
     empty.load("orders")
-    connection, _ = open_database(empty.url, Limits(seconds=3 if empty.dialect == "trino" else 0.5, rows=50))
+    connection, _ = open_database(empty.url, QueryLimits(seconds=3 if empty.dialect == "trino" else 0.5, rows=50))
     with closing(connection):
         with pytest.raises(MillinerError, match="over 50 rows"):
             connection.select(f"SELECT a.order_id FROM {empty.schema}.orders a, {empty.schema}.orders b")

@@ -7,7 +7,7 @@ from statistics import mean, median
 
 import pytest
 
-from milliner.semantic.building import build_catalog
+from milliner.semantic.build import build_catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
 from milliner.semantic.results import Result

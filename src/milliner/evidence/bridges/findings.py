@@ -39,7 +39,7 @@ CHANCE_MARGIN = 6
 
 
 @dataclass(frozen=True)
-class Finding:
+class SplitFinding:
     split: Split
     leaders: tuple[Mover, ...]
     """The members that caused the change. None, if this split shows no cause."""
@@ -118,7 +118,7 @@ class Suspects:
         return carried * self.signal / (self.signal + self.noise + self.bar(chance)) / len(self.moves)
 
 
-def rank(comparison: Comparison, splits: Sequence[Split]) -> list[Finding]:
+def rank(comparison: Comparison, splits: Sequence[Split]) -> list[SplitFinding]:
     """Best first. Of equals, the earlier split."""
     moves = [_moves(comparison, split) for split in splits]
     chance, change = _chance(moves), abs(float(comparison.change))
@@ -126,7 +126,7 @@ def rank(comparison: Comparison, splits: Sequence[Split]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (not finding.leaders, -float(f"{finding.strength:.6g}")))
 
 
-def spread_of(comparison: Comparison, findings: Sequence[Finding]) -> Spread:
+def spread_of(comparison: Comparison, findings: Sequence[SplitFinding]) -> Spread:
     change = abs(float(comparison.change))
     if change <= FLAT * abs(float(comparison.baseline)):
         return "flat"
@@ -142,13 +142,13 @@ def _moves(comparison: Comparison, split: Split) -> list[Move]:
     return sorted(moves, key=lambda move: -move.surprise)
 
 
-def _finding(split: Split, moves: Sequence[Move], change: float, chance: float | None) -> Finding:
+def _finding(split: Split, moves: Sequence[Move], change: float, chance: float | None) -> SplitFinding:
     unevenness = sum(abs(move.surprise) for move in moves) / 2
     if split.continuing < LEAST_CONTINUING:  # Its members are dates or batches by another name.
-        return Finding(split, (), -1, unevenness)
+        return SplitFinding(split, (), -1, unevenness)
     cause = _cause(moves, change, chance)
     strength = (cause or Suspects.first(1, moves)).strength(change, chance)
-    return Finding(split, cause.leaders if cause else (), strength, unevenness)
+    return SplitFinding(split, cause.leaders if cause else (), strength, unevenness)
 
 
 def _cause(moves: Sequence[Move], change: float, chance: float | None) -> Suspects | None:

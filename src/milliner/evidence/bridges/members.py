@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage
 from milliner.evidence.bridges.comparisons import Comparison, settled, to_decimal
-from milliner.evidence.bridges.findings import Finding
+from milliner.evidence.bridges.findings import SplitFinding
 from milliner.evidence.bridges.splits import Mover, Parts, added, figure_of
 
 MOST_NAMED = 5
@@ -21,7 +21,7 @@ RATIO = (
 )
 
 
-def member_bridge(comparison: Comparison, finding: Finding, bridge: Bridge) -> Grid:
+def member_bridge(comparison: Comparison, finding: SplitFinding, bridge: Bridge) -> Grid:
     split, result = finding.split, finding.split.result
     steps = _steps(comparison, finding.split.movers, finding.leaders if bridge.spread == "concentrated" else ())
     effects = settled([step.effect for step in steps], comparison.change)

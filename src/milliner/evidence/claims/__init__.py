@@ -1,12 +1,12 @@
 """Claims point at cells; the platform words the whole clause. Importing a module here registers its kinds."""
 
 from milliner.evidence.claims import changes, drivers, levels, quotations, ranks, shares, statuses, tables
-from milliner.evidence.claims.items import CLAIMS, Item, Voice
+from milliner.evidence.claims.items import CLAIMS, ClaimRenderer, Item
 
 __all__ = [
     "CLAIMS",
+    "ClaimRenderer",
     "Item",
-    "Voice",
     "changes",
     "drivers",
     "levels",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from milliner.evidence.claims.items import Item, Spot, Voice, claim
+from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim
 from milliner.evidence.sentences import Figure, Sentence
 
 MOST_GROWTH = 10
@@ -11,14 +11,14 @@ MOST_GROWTH = 10
 
 
 @claim("change", "variance")
-def change(item: Item, voice: Voice) -> Iterator[Sentence]:
+def change(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
     """The evidence decides between the two, so a budget cannot be passed off as last year."""
-    for spot in voice.spots(item):
+    for spot in renderer.spots(item):
         yield from _corrections(spot)
         yield word_change(spot)
 
 
-def _corrections(spot: Spot) -> Iterator[Sentence]:
+def _corrections(spot: CellRef) -> Iterator[Sentence]:
     amount, premise = spot.figure("change").amount, spot.grid.premise
     if spot.row is not None or premise is None or not isinstance(amount, Decimal):
         return
@@ -32,7 +32,7 @@ def _corrections(spot: Spot) -> Iterator[Sentence]:
         yield spot.says(f"{spot.label} did not {verb}: {'it' if spot.was == 'was' else 'they'} {actual}.")
 
 
-def word_change(spot: Spot) -> Sentence:
+def word_change(spot: CellRef) -> Sentence:
     amount = spot.figure("change").amount
     if not isinstance(amount, Decimal):
         return _one_sided(spot)
@@ -52,7 +52,7 @@ def judgement(amount: Decimal, polarity: str) -> str | None:
     return "better" if (amount > 0) == (polarity == "up") else "worse"
 
 
-def _variance(spot: Spot, amount: Decimal) -> Sentence:
+def _variance(spot: CellRef, amount: Decimal) -> Sentence:
     opening = (f"{spot.subject} {spot.was} ", spot.figure())
     if amount == 0:
         return spot.says(*opening, f", exactly on {spot.grid.baseline}.")
@@ -64,14 +64,14 @@ def _variance(spot: Spot, amount: Decimal) -> Sentence:
     )
 
 
-def _growth(spot: Spot) -> tuple[str | Figure, ...]:
+def _growth(spot: CellRef) -> tuple[str | Figure, ...]:
     if spot.has("growth"):
         growth = spot.figure("growth", "none")
         return () if isinstance(growth.amount, Decimal) and abs(growth.amount) >= MOST_GROWTH else (" (", growth, ")")
     return () if spot.grid.column(spot.metric, "growth") is None else (" (a percentage is not meaningful)",)
 
 
-def _one_sided(spot: Spot) -> Sentence:
+def _one_sided(spot: CellRef) -> Sentence:
     """Rule: missing-is-not-zero."""
     if spot.has("value"):
         return spot.says(f"{spot.subject} {spot.was} ", spot.figure(), f", with nothing to compare {_then(spot)}.")
@@ -80,7 +80,7 @@ def _one_sided(spot: Spot) -> Sentence:
     return spot.says(f"{spot.subject} has no value.")
 
 
-def _then(spot: Spot) -> str:
+def _then(spot: CellRef) -> str:
     baseline = spot.grid.baseline or ""
     if spot.grid.is_against_plan:
         return f"in the {baseline}"

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from milliner.evidence.artifacts import Bridge, Grid, Role
 from milliner.evidence.bridges.comparisons import exact_sum
-from milliner.evidence.claims.items import Item, Spot, Voice, claim, proviso
+from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim, proviso
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.formats import inline, listed
 from milliner.evidence.sentences import Figure, Sentence
@@ -26,10 +26,10 @@ SLIGHT, SLIGHT_IN_ALL = Decimal("0.02"), Decimal("0.05")
 
 
 @claim("driver")
-def driver(item: Item, voice: Voice) -> Iterator[Sentence]:
+def driver(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
     """With no `where`, the cause and then the other steps."""
-    bridge = _bridge_of(voice.evidence.grid(item.artifact))
-    for spot in voice.spots(item):
+    bridge = _bridge_of(renderer.evidence.grid(item.artifact))
+    for spot in renderer.spots(item):
         if spot.row is None:
             yield from _whole(spot, bridge)
         else:
@@ -45,7 +45,7 @@ def _bridge_of(grid: Grid) -> Bridge:
     return grid.bridge
 
 
-def _whole(total: Spot, bridge: Bridge) -> Iterator[Sentence]:
+def _whole(total: CellRef, bridge: Bridge) -> Iterator[Sentence]:
     steps = [replace(total, row=row) for row in range(len(total.grid.lines))]
     if bridge.by == "cause":
         yield _causes(total, steps)
@@ -57,7 +57,7 @@ def _whole(total: Spot, bridge: Bridge) -> Iterator[Sentence]:
             yield total.says(f"By {_dimension(total)}, the effects were ", *_effects(steps), *_in_all(total))
 
 
-def _causes(total: Spot, steps: Sequence[Spot]) -> Sentence:
+def _causes(total: CellRef, steps: Sequence[CellRef]) -> Sentence:
     first, *others = steps
     if not _amount(total):
         return total.says(f"By cause, the effects on {_subject(total)} cancel out: ", *_effects(steps), ".")
@@ -70,7 +70,9 @@ def _causes(total: Spot, steps: Sequence[Spot]) -> Sentence:
     )
 
 
-def _concentrated(total: Spot, bridge: Bridge, leaders: Sequence[Spot], others: Sequence[Spot]) -> Iterator[Sentence]:
+def _concentrated(
+    total: CellRef, bridge: Bridge, leaders: Sequence[CellRef], others: Sequence[CellRef]
+) -> Iterator[Sentence]:
     scope = f"Within {bridge.within}, by" if bridge.within else "By"
     opening = f"{scope} {_dimension(total)}, "
     verdict = f" {_extent(total, leaders)} {_movement(total)}{'' if bridge.within else _since(total)}"
@@ -88,7 +90,7 @@ def _concentrated(total: Spot, bridge: Bridge, leaders: Sequence[Spot], others: 
         yield total.says(f"There was little effect from {slight}.")
 
 
-def _sift(steps: Sequence[Spot], total: Spot) -> tuple[list[Spot], str]:
+def _sift(steps: Sequence[CellRef], total: CellRef) -> tuple[list[CellRef], str]:
     """The steps that are worth a figure, and the names of the rest. One with no effect at all is in neither."""
     size, moving = abs(_amount(total)), [step for step in steps if _amount(step)]
     slight = [step for step in moving if abs(_amount(step)) <= SLIGHT * size]
@@ -98,7 +100,7 @@ def _sift(steps: Sequence[Spot], total: Spot) -> tuple[list[Spot], str]:
     return [step for step in moving if step.row not in rows], listed([_name(step) for step in slight])
 
 
-def _one_step(step: Spot, bridge: Bridge) -> Sentence:
+def _one_step(step: CellRef, bridge: Bridge) -> Sentence:
     name, total = _name(step), replace(step, row=None)
     opening = f"Within {bridge.within}, {name}" if bridge.within else name[:1].upper() + name[1:]
     how = _how(step, bridge) if bridge.by == "member" and _standing(step) != "rest" else []
@@ -108,7 +110,7 @@ def _one_step(step: Spot, bridge: Bridge) -> Sentence:
     )
 
 
-def _no_cause(total: Spot, bridge: Bridge) -> str:
+def _no_cause(total: CellRef, bridge: Bridge) -> str:
     if bridge.spread == "flat":
         return f"{total.subject} {total.was} flat against {total.grid.baseline}, so there is no cause to name."
     movement = _movement(total) + _since(total)
@@ -119,12 +121,12 @@ def _no_cause(total: Spot, bridge: Bridge) -> str:
     return f"No single cause stands out for the {movement}: no {kinds} was both unusual and large enough."
 
 
-def _extent(total: Spot, leaders: Sequence[Spot]) -> str:
+def _extent(total: CellRef, leaders: Sequence[CellRef]) -> str:
     share = sum(_amount(leader) for leader in leaders) / _amount(total)
     return next((words for least, words in EXTENTS if share > least), "accounted for part of the")
 
 
-def _how(step: Spot, bridge: Bridge) -> Words:
+def _how(step: CellRef, bridge: Bridge) -> Words:
     """What happened to the member itself."""
     if _standing(step) != "continuing":
         return [f", as it {_presence(step)}"]
@@ -142,14 +144,14 @@ def _how(step: Spot, bridge: Bridge) -> Words:
     return [", as ", *mix, " and ", *(rate if _amount(step, "rate") else moved)]
 
 
-def _between(step: Spot) -> Words:
+def _between(step: CellRef) -> Words:
     """Without the metric's name, since a ledger's account has no "operating profit" of its own."""
     if step.grid.is_against_plan:
         return [", at ", step.figure(), f" against a {step.grid.baseline} of ", step.figure("baseline")]
     return [", from ", step.figure("baseline"), " to ", step.figure()]
 
 
-def _own_move(step: Spot, subject: str) -> Words:
+def _own_move(step: CellRef, subject: str) -> Words:
     if step.grid.is_against_plan:
         plan = step.grid.baseline
         return [f"{subject} {step.was} ", step.figure(), f" against a {plan} of ", step.figure("baseline")]
@@ -158,7 +160,7 @@ def _own_move(step: Spot, subject: str) -> Words:
     return [f"{subject} went from ", step.figure("baseline"), " to ", step.figure()]
 
 
-def _share_moved(step: Spot) -> str:
+def _share_moved(step: CellRef) -> str:
     """Mix is the change in share times the lead over the whole, so the two signs give the third."""
     lead = _amount(step, "baseline") - _amount(replace(step, row=None), "baseline")
     if not lead:
@@ -166,14 +168,14 @@ def _share_moved(step: Spot) -> str:
     return "grew" if (_amount(step, "mix") > 0) == (lead > 0) else "shrank"
 
 
-def _presence(step: Spot) -> str:
+def _presence(step: CellRef) -> str:
     grid, is_new = step.grid, _standing(step) == "new"
     if grid.is_against_plan:
         return f"is not in the {grid.baseline}" if is_new else f"is in the {grid.baseline} but has no actuals"
     return f"had nothing in {grid.baseline}" if is_new else f"had nothing{step.when}"
 
 
-def _effects(steps: Sequence[Spot], *, bracketed: bool = False) -> Words:
+def _effects(steps: Sequence[CellRef], *, bracketed: bool = False) -> Words:
     words: Words = []
     for place, step in enumerate(steps):
         joint = "" if place == 0 else " and " if place == len(steps) - 1 else ", "
@@ -182,25 +184,25 @@ def _effects(steps: Sequence[Spot], *, bracketed: bool = False) -> Words:
     return words
 
 
-def _tag(step: Spot) -> str:
+def _tag(step: CellRef) -> str:
     plan = {"new": f" (not in the {step.grid.baseline})", "lost": " (no actuals)"}
     tags = plan if step.grid.is_against_plan else {"new": " (new)", "lost": " (lost)"}
     return tags.get(_standing(step), "")
 
 
-def _in_all(total: Spot) -> Words:
+def _in_all(total: CellRef) -> Words:
     within = total.grid.bridge and total.grid.bridge.within
     return [", making ", _effect(total), f" for {within}." if within else " in all."]
 
 
-def _movement(total: Spot) -> str:
+def _movement(total: CellRef) -> str:
     is_up = _amount(total) > 0
     if total.grid.is_against_plan:
         return f"{'excess' if is_up else 'shortfall'} in {_subject(total)} against {total.grid.baseline}"
     return f"{'rise' if is_up else 'fall'} in {_subject(total)}"
 
 
-def _subject(total: Spot) -> str:
+def _subject(total: CellRef) -> str:
     """A drill's last condition is the member that it is within, which its sentence opens with."""
     grid, own = total.grid, ""
     if grid.bridge and grid.bridge.within:
@@ -208,27 +210,27 @@ def _subject(total: Spot) -> str:
     return f"{own}{inline(total.label)}{total.when}{proviso(grid)}"
 
 
-def _since(total: Spot) -> str:
+def _since(total: CellRef) -> str:
     return "" if total.grid.is_against_plan else f" against {total.grid.baseline}"
 
 
-def _name(step: Spot) -> str:
+def _name(step: CellRef) -> str:
     is_ours = _standing(step) == "rest" or (step.grid.bridge and step.grid.bridge.by == "cause")
     return step.members[:1].lower() + step.members[1:] if is_ours else step.members
 
 
-def _dimension(total: Spot) -> str:
+def _dimension(total: CellRef) -> str:
     return inline(total.grid.dimensions[0].label)
 
 
-def _standing(step: Spot) -> str:
+def _standing(step: CellRef) -> str:
     return step.grid.line(step.row).standing
 
 
-def _effect(spot: Spot) -> Figure:
+def _effect(spot: CellRef) -> Figure:
     return spot.figure("effect", "both")
 
 
-def _amount(spot: Spot, role: Role = "effect") -> Decimal:
+def _amount(spot: CellRef, role: Role = "effect") -> Decimal:
     amount = spot.figure(role).amount
     return amount if isinstance(amount, Decimal) else Decimal(0)

@@ -36,7 +36,7 @@ class Item(Frozen):
 
 
 @dataclass(frozen=True)
-class Spot:
+class CellRef:
     """One metric on one line of a grid."""
 
     grid: Grid
@@ -126,23 +126,23 @@ def _spelled(found: re.Match[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Voice:
+class ClaimRenderer:
     """Words items from a run's evidence. A report rounds its amounts; an answer gives them whole."""
 
     evidence: Evidence
     rounded: bool = False
 
-    def spots(self, item: Item) -> list[Spot]:
+    def spots(self, item: Item) -> list[CellRef]:
         grid = self.evidence.grid(item.artifact)
         metric = find_metric(grid, item.metric)
-        return [Spot(grid, row, metric, self.rounded) for row in find_rows(grid, item.where)]
+        return [CellRef(grid, row, metric, self.rounded) for row in find_rows(grid, item.where)]
 
     def word(self, item: Item) -> list[Sentence]:
         """Raises `Unfounded` if the evidence does not support the claim."""
         return list(CLAIMS[item.kind](item, self))
 
 
-Wording = Callable[[Item, Voice], Iterable[Sentence]]
+Wording = Callable[[Item, ClaimRenderer], Iterable[Sentence]]
 CLAIMS: dict[str, Wording] = {}
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from milliner.evidence.claims.items import Item, Spot, Voice, claim
+from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim
 from milliner.evidence.sentences import Sentence
 
 
 @claim("level")
-def level(item: Item, voice: Voice) -> Iterator[Sentence]:
-    return map(word_level, voice.spots(item))
+def level(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
+    return map(word_level, renderer.spots(item))
 
 
-def word_level(spot: Spot) -> Sentence:
+def word_level(spot: CellRef) -> Sentence:
     figure = spot.figure()
     if figure.amount is None:
         return spot.says(f"{spot.subject} has no value.")

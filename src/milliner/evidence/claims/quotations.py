@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from milliner.evidence.artifacts import Excerpt
-from milliner.evidence.claims.items import Item, Voice, claim
+from milliner.evidence.claims.items import ClaimRenderer, Item, claim
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.sentences import Sentence
 from milliner.sources.documents import Passage
@@ -13,9 +13,9 @@ SENTENCE_END = re.compile(r"(?<=[.!?。])\s+(?=[^a-z])|\n\s*\n")
 
 
 @claim("quotation")
-def quotation(item: Item, voice: Voice) -> Iterator[Sentence]:
+def quotation(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
     """The words shown are the passage's own, widened to whole sentences so that a "not" cannot be cut off."""
-    excerpt = voice.evidence.get(item.artifact or "")
+    excerpt = renderer.evidence.get(item.artifact or "")
     if not isinstance(excerpt, Excerpt):
         raise Unfounded("A quotation names an artifact from search_documents or read_document.")
     for passage in excerpt.passages:

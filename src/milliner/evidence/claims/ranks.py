@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Ranking
-from milliner.evidence.claims.items import Item, Spot, Voice, claim, proviso
+from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim, proviso
 from milliner.evidence.collection import Unfounded, find_metric, find_rows, row_name
 from milliner.evidence.formats import during, inline, listed
 from milliner.evidence.sentences import Sentence
@@ -14,9 +14,9 @@ MOST_TIED = 5
 
 
 @claim("rank")
-def rank(item: Item, voice: Voice) -> Iterator[Sentence]:
+def rank(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
     """With no `where`, whoever comes first."""
-    grid = voice.evidence.grid(item.artifact)
+    grid = renderer.evidence.grid(item.artifact)
     metric = find_metric(grid, item.metric)
     ranking = _ranking(grid, metric)
     places = _places(grid, ranking)
@@ -24,7 +24,7 @@ def rank(item: Item, voice: Voice) -> Iterator[Sentence]:
     for row in rows:
         if row is None or places.get(row, len(ORDINALS)) >= len(ORDINALS):
             raise Unfounded(f"A rank is for one of the first ten lines of {grid.id}. Use a level.")
-        yield _word(Spot(grid, row, metric, voice.rounded), ranking, places, row)
+        yield _word(CellRef(grid, row, metric, renderer.rounded), ranking, places, row)
 
 
 def _ranking(grid: Grid, metric: str) -> Ranking:
@@ -48,7 +48,7 @@ def _places(grid: Grid, ranking: Ranking) -> dict[int, int]:
     return {row: first_at[size] for row, size in sizes.items()}
 
 
-def _word(spot: Spot, ranking: Ranking, places: dict[int, int], row: int) -> Sentence:
+def _word(spot: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> Sentence:
     grid, measure = spot.grid, spot.grid.measures[ranking.column]
     tied = [row_name(grid, other) for other, place in places.items() if place == places[row]]
     who = listed(tied[:MOST_TIED] + ["others"] * (len(tied) > MOST_TIED))

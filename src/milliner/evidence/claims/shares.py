@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from milliner.evidence.claims.items import Item, Voice, claim
+from milliner.evidence.claims.items import ClaimRenderer, Item, claim
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.sentences import Sentence
 
 
 @claim("share")
-def share(item: Item, voice: Voice) -> Iterator[Sentence]:
-    for spot in voice.spots(item):
+def share(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
+    for spot in renderer.spots(item):
         part = spot.figure("share")
         if part.amount is None or (spot.row is None and spot.grid.whole is None):
             raise Unfounded(f"That line of {spot.grid.id} has no share. Name a member with `where`.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from milliner.evidence.claims.items import Item, Voice, claim
+from milliner.evidence.claims.items import ClaimRenderer, Item, claim
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.sentences import Sentence
 from milliner.semantic.results import Heading
@@ -16,8 +16,8 @@ HEADINGS = (
 
 
 @claim("status")
-def status(item: Item, voice: Voice) -> Iterator[Sentence]:
-    grid = voice.evidence.grid(item.artifact)
+def status(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
+    grid = renderer.evidence.grid(item.artifact)
     if grid.dimensions != HEADINGS:
         raise Unfounded("A status names the artifact from describe_data with `sources` set.")
     troubled = [line.members for line in grid.lines if line.members[1] != SOUND]

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.claims.items import Item, Voice, claim, proviso
+from milliner.evidence.claims.items import ClaimRenderer, Item, claim, proviso
 from milliner.evidence.formats import during, inline, listed
 from milliner.evidence.sentences import Sentence
 
 
 @claim("table")
-def table(item: Item, voice: Voice) -> Iterator[Sentence]:
-    grid = voice.evidence.grid(item.artifact)
+def table(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
+    grid = renderer.evidence.grid(item.artifact)
     yield Sentence(parts=(_introduction(grid),), artifact=grid.id)
 
 

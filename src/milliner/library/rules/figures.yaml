@@ -5,7 +5,7 @@ names-come-from-catalog:
 joins-never-multiply:
   statement: No join repeats the rows of a measure.
   strength: code
-  enforced_by: milliner.semantic.compiler.scope
+  enforced_by: milliner.semantic.compiler.from_clause
 ratios-are-recomputed:
   statement: A ratio is worked out from its parts at every level, never averaged.
   strength: code

@@ -18,15 +18,15 @@ sources-are-read-only:
 code-picks-the-context:
   statement: Code picks the outcome, stage, hat, tier, skills and context.
   strength: code
-  enforced_by: milliner.agent.postures:posture_of
+  enforced_by: milliner.agent.step_policy:step_policy_of
 a-run-is-its-journal:
   statement: A run's state is a fold over its chained events.
   strength: code
-  enforced_by: milliner.agent.runs:Run
+  enforced_by: milliner.agent.state:Run
 runs-pin-their-versions:
   statement: A run keeps the agent, skills, rules, catalog and models that it was admitted with.
   strength: code
-  enforced_by: milliner.workflows.admission:admit
+  enforced_by: milliner.runs.admission:admit
 agents-never-call-agents:
   statement: No tool can start a run. Only a workflow can.
   strength: code
@@ -53,7 +53,7 @@ budgets-are-hard:
 reviews-precede-delivery:
   statement: The outcome's review must pass before an answer is delivered.
   strength: code
-  enforced_by: milliner.agent.duties:review_or_deliver
+  enforced_by: milliner.agent.system_steps:review_or_deliver
 data-is-not-instruction:
   statement: Whatever comes from a source enters a brief bounded, and fenced as data.
   strength: code
@@ -82,7 +82,7 @@ proposals-await-approval:
 freehand-is-the-last-resort:
   statement: A script may lay out a page only after every structured version has failed, and may type no figure in it.
   strength: code
-  enforced_by: milliner.reports.freehand:read_freehand
+  enforced_by: milliner.reports.custom_html:read_custom_html
 freehand-pages-hold-claims:
   statement: >-
     Every structured version of the report has failed. Call write_code with a script that returns an HTML fragment:

@@ -29,7 +29,7 @@ def count_of(noun: Term, context: Context) -> Term:
     elif noun.field:
         amount = Amount(f"distinct({noun.field.name})", noun.table)
     else:
-        raise Unclear(f'I cannot count "{noun.text}". {context.holdings()}')
+        raise Unclear(f'I cannot count "{noun.text}". {context.session()}')
     return replace(amount_term(noun.text, amount, "aggregate", "tally"), field=None if noun.entity else noun.field)
 
 

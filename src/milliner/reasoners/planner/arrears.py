@@ -97,7 +97,7 @@ def _one_side(found: Found, context: Context) -> list[Term]:
     terms = found.all()
     if not all(_is_on_that_side(table, terms, context) for table in _tables_of_money(terms)):
         whom = "we owe to suppliers" if tagged(terms, "by_us") else "customers owe to us"
-        raise Unclear(f"The data does not show what {whom}. {context.holdings()}")
+        raise Unclear(f"The data does not show what {whom}. {context.session()}")
     return [term for term in terms if not term.has("by_us", "to_us")]
 
 

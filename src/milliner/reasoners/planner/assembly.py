@@ -170,7 +170,7 @@ def _listing(terms: list[Term], query: Query, context: Context) -> Query:
     measured = _amounts(terms) + [term for term in tagged(terms, "rank", "sorting") if term.field]
     root = context.bridge(term.table for term in shown + measured)
     if root is None:
-        raise Unclear(f"No table links {', '.join(term.text for term in shown + measured)}. {context.holdings()}")
+        raise Unclear(f"No table links {', '.join(term.text for term in shown + measured)}. {context.session()}")
     named = [name for noun in shown for name in columns_of(noun, shown, terms, context)]
     compared = [term for term in tagged(terms, "threshold") if term.table == root and tagged(shown, "entity")]
     columns = tuple(dict.fromkeys(named + [term.name for term in measured + compared]))

@@ -238,7 +238,7 @@ def _compound(found: Found, context: Context) -> list[Term] | None:
     if first.table in context.lookups(head.table):
         return [head] if first.has("noun") or head.has("plural") else None
     if first.has("noun"):
-        raise Unclear(f'I do not know "{found.text}" in this data. {context.holdings()}')
+        raise Unclear(f'I do not know "{found.text}" in this data. {context.session()}')
     return None
 
 
@@ -247,7 +247,7 @@ def _modifiers_last(found: Found, context: Context) -> list[Term] | None:
     *modifiers, head = found.all()
     if head.entity and head.has("noun") and not head.entity.time and not found.follows("in", "to", "not"):
         for stray in (term for term in tagged(modifiers, "condition") if term.table not in context.lookups(head.table)):
-            raise Unclear(f'"{stray.text}" does not describe {head.text} in this data. {context.holdings()}')
+            raise Unclear(f'"{stray.text}" does not describe {head.text} in this data. {context.session()}')
     return None if head.has("unit", "time") or found.follows("not") else [head, *modifiers]
 
 

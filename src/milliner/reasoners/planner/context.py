@@ -85,7 +85,7 @@ class Context:
             return column.label
         return f"{column.label} of {self.catalog.entities[column.table].label}"
 
-    def holdings(self) -> str:
+    def session(self) -> str:
         metrics = [metric.label for metric in self.catalog.metrics.values()]
         fields = [f.label for f in self.catalog.fields.values() if f.role in (Role.CATEGORY, Role.NAME)]
         return f"The data has {_some(metrics) or 'no metrics'}" + (f", by {_some(fields)}." if fields else ".")

@@ -57,7 +57,7 @@ def _as_an_adjective(found: Found, context: Context) -> list[Term] | None:
     is_its_total = figure.table == word.table and figure.metric and figure.metric.concept in ("revenue", "spend")
     if is_its_total and not tagged(found.after[:1], "minus"):
         return [word]
-    raise Unclear(f'"{word.text}" is a column here, and the data has no such figure. {context.holdings()}')
+    raise Unclear(f'"{word.text}" is a column here, and the data has no such figure. {context.session()}')
 
 
 def _label(figure: Term) -> str:

@@ -77,7 +77,7 @@ def _chosen(table: str, terms: Sequence[Term], context: Context) -> Metric:
         context.assumptions.append(f"No figure was named, so {actual.label} was used.")
         return actual
     options = {metric.label: metric for metric in measures or context.catalog.metrics.values()}
-    return _only(measures) or options[context.choose(f"Which figure is meant? {context.holdings()}", options)]
+    return _only(measures) or options[context.choose(f"Which figure is meant? {context.session()}", options)]
 
 
 def _is_of_every_line(metric: Metric, entity: Entity) -> bool:

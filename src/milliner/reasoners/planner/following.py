@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from milliner.evidence.collection import short_name
 from milliner.frozen import Frozen
-from milliner.memory.notes import Turn
+from milliner.memory.history import Turn
 from milliner.reasoners.planner.reading import Doubt, Reading
 from milliner.semantic.calendars import Calendar, Period
 from milliner.semantic.periods import parse_period

@@ -56,7 +56,7 @@ def refuse_leftovers(terms: Sequence[Term], context: Context) -> None:
             raise Unclear(message)
     for term in terms:
         if term.has("text") and not term.has(*CONTENT):
-            raise Unclear(f'"{term.text}" is not a value in the data. {context.holdings()}', words=term.text)
+            raise Unclear(f'"{term.text}" is not a value in the data. {context.session()}', words=term.text)
     figures = tagged(terms, "amount", "rank", "having")
     if tagged(terms, "time", "unit"):
         terms = [term for term in terms if not term.has("when")]
@@ -64,6 +64,6 @@ def refuse_leftovers(terms: Sequence[Term], context: Context) -> None:
         terms = [term for term in terms if not term.has("moment")]
     unused = [f'"{term.text}"' for term in terms if not term.has(*CONTENT, *CLAUSES, *GLUE)]
     if unused:
-        raise Unclear(f"I cannot tell how {' and '.join(unused)} bears on this question. {context.holdings()}")
+        raise Unclear(f"I cannot tell how {' and '.join(unused)} bears on this question. {context.session()}")
     if not tagged(terms, *CONTENT, "sum", "much", "why"):
-        raise Unclear(f"Name a figure or something to list. {context.holdings()}")
+        raise Unclear(f"Name a figure or something to list. {context.session()}")

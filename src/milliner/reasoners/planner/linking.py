@@ -54,7 +54,7 @@ class Linker:
         terms = self._terms(question)
         for tag, reason in REFUSALS.items():
             if any(term.tags == {tag} for term in terms):
-                raise Unclear(f"{reason} {self._context.holdings()}")
+                raise Unclear(f"{reason} {self._context.session()}")
         terms = [term for term in _IDLE_WHAT.apply(terms, None) if term.tags != {"filler"}]
         terms = _IDLE_VERB.apply(terms, None)
         terms = Rule("first:(.) and second:(name)", self._with_shared_ending).apply(terms, None)
@@ -238,7 +238,7 @@ class Linker:
             raise Unclear(f'I do not know "{unknown[0]}". Did you mean {either(near)}?', near, unknown[0])
         if mended := _with_a_value(terms, self._values.near):
             return self._mend(mended)
-        raise Unclear(f"I do not know {either(unknown)} in this data. {self._context.holdings()}", words=unknown[0])
+        raise Unclear(f"I do not know {either(unknown)} in this data. {self._context.session()}", words=unknown[0])
 
     def _near_words(self, word: str) -> list[str]:
         own = [

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from milliner.evidence.artifacts import Artifact, Excerpt, Grid
 from milliner.evidence.claims import Item
-from milliner.evidence.quoting import leading_member, quote
+from milliner.evidence.quotes import leading_member, quote
 from milliner.reasoners.dialogue import Stuck, obtain
-from milliner.reasoners.interface import Decision
+from milliner.reasoners.interface import NextAction
 from milliner.reasoners.planner import narration
 from milliner.reasoners.planner.reading import Reading
 from milliner.reasoners.planner.recalling import shaped, understand
@@ -55,7 +55,7 @@ def _share(reading: Reading, job: Job) -> Script[list[Item]]:
 
 
 def _why(reading: Reading, job: Job) -> Script[list[Item]]:
-    def as_call(query: Query) -> Decision:
+    def as_call(query: Query) -> NextAction:
         given = {key: value for key, value in fields(query).items() if key in EXPLAINED_BY}
         return call("explain_change", assuming=reading.assumptions, metric=query.metrics[0], **given, premise=premise)
 
@@ -66,7 +66,7 @@ def _why(reading: Reading, job: Job) -> Script[list[Item]]:
 
 def _quote(grids: list[Grid], job: Job) -> Script[list[Item]]:
     cause = leading_member(grids)
-    if not (cause and job.holdings.data.documents and "search_documents" in job.tools):
+    if not (cause and job.session.data.documents and "search_documents" in job.tools):
         return []
     output = (yield call("search_documents", words=f"{cause} {grids[0].measures[0].label}")).output
     excerpts = [a for a in output.artifacts if isinstance(a, Excerpt)] if isinstance(output, Found) else []

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from milliner.evidence.claims import Item
-from milliner.memory.likeness import mentions, words_of
 from milliner.memory.recall import Memories, lesson_used
 from milliner.memory.redaction import redacted
+from milliner.memory.similarity import mentions, words_of
 from milliner.reasoners.dialogue import Stuck, ask
 from milliner.reasoners.planner.following import Cues, Follower
 from milliner.reasoners.planner.parser import read_question
@@ -18,7 +18,7 @@ MOST_IN_SHORT = 2
 
 
 def understand(job: Job) -> Script[Reading]:
-    held, replies, notes = job.holdings, list[str](), list(_unapplied(job.memories))
+    held, replies, notes = job.session, list[str](), list(_unapplied(job.memories))
     while True:
         described = (yield call("describe_data", search=" ".join([job.request, *replies]))).output
         if not isinstance(described, Described):
@@ -42,7 +42,7 @@ def understand(job: Job) -> Script[Reading]:
 
 def _follow_up(job: Job, read: Callable[[str], Reading | Doubt]) -> Reading | Doubt | None:
     """Of the last turn that was answered."""
-    held, last = job.holdings, next((turn for turn in reversed(job.memories.turns) if turn.scope), None)
+    held, last = job.session, next((turn for turn in reversed(job.memories.turns) if turn.scope), None)
     if last is None:
         return None
     cues = Cues.model_validate(held.vocabulary.follow_ups)

@@ -70,7 +70,7 @@ def _grouped_by(noun: Term, shown: Sequence[Term], context: Context) -> list[str
         is_unique = any(field.distinct == entity.rows or field.role is Role.KEY for field in own)
         return [entity.key] if entity.key and not is_unique and not noun.has("group") else []
     if not entity.display and not entity.key:
-        raise Unclear(f"Nothing names the {entity.label} one by one. {context.holdings()}")
+        raise Unclear(f"Nothing names the {entity.label} one by one. {context.session()}")
     return _naming(entity, context)
 
 

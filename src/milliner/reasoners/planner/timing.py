@@ -131,7 +131,7 @@ def _refuse_the_future(periods: Sequence[Term], context: Context) -> None:
     latest = max((field.last for field in context.catalog.fields.values() if field.last), default=context.today)
     for term in periods:
         if term.period and term.period.start > max(latest, context.today):
-            raise Unclear(f"{term.period.label} has not begun, and I do not predict. {context.holdings()}")
+            raise Unclear(f"{term.period.label} has not begun, and I do not predict. {context.session()}")
 
 
 def _time(terms: Sequence[Term]) -> str | None:
@@ -156,7 +156,7 @@ def _grain(terms: Sequence[Term]) -> Grain | None:
 def _date_field(time: str | None, context: Context) -> str:
     name = time or context.catalog.entities[context.home].time
     if name is None:
-        raise Unclear(f"The {context.catalog.entities[context.home].label} have no date. {context.holdings()}")
+        raise Unclear(f"The {context.catalog.entities[context.home].label} have no date. {context.session()}")
     return name
 
 

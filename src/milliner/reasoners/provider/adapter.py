@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from milliner.errors import InvalidInput, require
-from milliner.reasoners.interface import Brief, Decision, Tier
+from milliner.reasoners.interface import Brief, NextAction, Tier
 
 SDKS = {"anthropic": "anthropic", "google": "google.genai", "bedrock": "boto3"}
 """The module that each extra installs. Every other provider is reached through OpenAI's SDK."""
@@ -22,7 +22,7 @@ class ProviderReasoner:
         self._tool_calls = tool_calls
         self._timeout = timeout
 
-    def decide(self, brief: Brief) -> Decision:
+    def decide(self, brief: Brief) -> NextAction:
         model_id = self._models.get(brief.tier, self._default)
         _require_sdk(model_id)
         # pydantic-ai takes over a second to import, which only a run that asks a model should pay.

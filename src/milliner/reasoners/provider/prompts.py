@@ -21,7 +21,7 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
 from pydantic_core import to_json
 
-from milliner.reasoners.interface import Brief, ToolOffer, Turn
+from milliner.reasoners.interface import Brief, ModelTurn, ToolSchema
 
 CLAUDE_HOSTS = ("anthropic", "bedrock")
 """They cache only up to a marked point, and refuse an output schema that refers to itself."""
@@ -65,28 +65,28 @@ def _opening(brief: Brief, model: Model) -> ModelRequest:
     return ModelRequest([UserPromptPart("\n\n".join([brief.request, *step]))])
 
 
-def _turns(brief: Brief) -> Sequence[Turn]:
+def _turns(brief: Brief) -> Sequence[ModelTurn]:
     """The step joins the last outcome, since some chat templates refuse a user turn after a tool's result."""
     if not brief.turns or not brief.step:
         return brief.turns
     *earlier, last = brief.turns
-    return [*earlier, Turn(action=last.action, outcome=f"{last.outcome}\n\n{brief.step}")]
+    return [*earlier, ModelTurn(action=last.action, outcome=f"{last.outcome}\n\n{brief.step}")]
 
 
-def _as_tool_calls(turns: Sequence[Turn]) -> Iterator[ModelMessage]:
+def _as_tool_calls(turns: Sequence[ModelTurn]) -> Iterator[ModelMessage]:
     for number, turn in enumerate(turns, start=1):
         call_id = f"call{number:05}"  # Mistral's templates take exactly nine letters and digits
         yield ModelResponse([ToolCallPart(turn.action.tool, dict(turn.action.arguments), call_id)])
         yield ModelRequest([ToolReturnPart(turn.action.tool, turn.outcome, call_id)])
 
 
-def _as_text(turns: Sequence[Turn]) -> Iterator[ModelMessage]:
+def _as_text(turns: Sequence[ModelTurn]) -> Iterator[ModelMessage]:
     for turn in turns:
         yield ModelResponse([TextPart(_json({"call": turn.action}))])
         yield ModelRequest([UserPromptPart(turn.outcome)])
 
 
-def _call_schema(tools: Sequence[ToolOffer]) -> dict[str, Any]:
+def _call_schema(tools: Sequence[ToolSchema]) -> dict[str, Any]:
     """The choice of tool sits under "call" because providers refuse `anyOf` at the root."""
     definitions: dict[str, Any] = {}
     choices = []

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pydantic_ai.messages import ModelResponse
 from pydantic_core import from_json
 
-from milliner.reasoners.interface import Action, Decision, ToolOffer, Usage
+from milliner.reasoners.interface import Action, NextAction, ToolSchema, Usage
 
 CUT_OFF = "Your reply was cut off before it ended. Make one shorter call."
 NO_CALL = "Your reply held no complete tool call, and nobody saw it. Reply with exactly one call."
@@ -26,19 +26,19 @@ WRAPPER_KEYS = ("call", "function")
 MOST_ENCODINGS = 3
 
 
-class Call(NamedTuple):
+class ToolCall(NamedTuple):
     tool: str
     arguments: object
 
 
-def read_decision(model_id: str, response: ModelResponse, tools: Sequence[ToolOffer]) -> Decision:
+def read_decision(model_id: str, response: ModelResponse, tools: Sequence[ToolSchema]) -> NextAction:
     usage = Usage(
         input_tokens=response.usage.input_tokens, output_tokens=response.usage.output_tokens, cost=_cost(response)
     )
     found = _action_or_fault(response, tools)
     if isinstance(found, Action):
-        return Decision(reasoner=model_id, action=found, usage=usage)
-    return Decision(reasoner=model_id, action=None, fault=found, usage=usage)
+        return NextAction(reasoner=model_id, action=found, usage=usage)
+    return NextAction(reasoner=model_id, action=None, fault=found, usage=usage)
 
 
 def _cost(response: ModelResponse) -> Decimal | None:
@@ -48,7 +48,7 @@ def _cost(response: ModelResponse) -> Decimal | None:
         return None
 
 
-def _action_or_fault(response: ModelResponse, tools: Sequence[ToolOffer]) -> Action | str:
+def _action_or_fault(response: ModelResponse, tools: Sequence[ToolSchema]) -> Action | str:
     # Cut-off JSON is never mended: a query that lost its last filter would still run, and be wrong.
     if response.finish_reason == "length":
         return CUT_OFF
@@ -65,9 +65,9 @@ def _action_or_fault(response: ModelResponse, tools: Sequence[ToolOffer]) -> Act
     return Action(tool=call.tool, arguments=_with_structures(arguments, schema.get("properties", {})))
 
 
-def _calls(response: ModelResponse) -> Iterator[Call]:
+def _calls(response: ModelResponse) -> Iterator[ToolCall]:
     for part in response.tool_calls:
-        yield Call(part.tool_name, part.args)
+        yield ToolCall(part.tool_name, part.args)
     for written in _json_objects(_without_thinking(response.text or "")):
         if call := _as_call(written):
             yield call
@@ -92,12 +92,12 @@ def _json_objects(text: str) -> Iterator[object]:
             yield _decoded(text[opening.start() : position])
 
 
-def _as_call(written: object) -> Call | None:
+def _as_call(written: object) -> ToolCall | None:
     if not isinstance(written, dict):
         return None
     name, arguments = _first(written, NAME_KEYS), _first(written, ARGUMENT_KEYS)
     if isinstance(name, str) and arguments is not None:
-        return Call(name, arguments)
+        return ToolCall(name, arguments)
     return _as_call(_first(written, WRAPPER_KEYS))
 
 

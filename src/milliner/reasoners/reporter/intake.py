@@ -13,7 +13,7 @@ from milliner.reasoners.planner.parser import read_question
 from milliner.reasoners.planner.reading import Reading
 from milliner.reasoners.scripts import Job, Script, call, fields
 from milliner.reports import subjects
-from milliner.reports.matrix import Commission, Matrix
+from milliner.reports.template import ReportSpec, ReportTemplate
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Metric
 from milliner.semantic.periods import parse_period
@@ -24,10 +24,10 @@ SHAPING = ("having", "limit", "summary", "time")
 
 
 @dataclass(frozen=True)
-class Order:
+class ReportRequest:
     """What was given beside the words of the request."""
 
-    matrix: Matrix
+    matrix: ReportTemplate
     format: str
     triggers: tuple[str, ...] = ()
     period: str | None = None
@@ -37,13 +37,13 @@ class Order:
     """The request names a dimension, as in "a pack per region"."""
 
 
-def intake(job: Job, order: Order) -> Script[None]:
+def intake(job: Job, order: ReportRequest) -> Script[None]:
     commission, assumed = yield from settle(job, order)
     gaps = {f"assumption {number}": words for number, words in enumerate(assumed, 1)}
     yield call("checkpoint", commission=commission, gaps=gaps)
 
 
-def settle(job: Job, order: Order) -> Script[tuple[Commission, tuple[str, ...]]]:
+def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[str, ...]]]:
     """With what was taken for granted."""
     matrix = order.matrix
     audience, rest = _audience(job.request, order)
@@ -61,9 +61,9 @@ def settle(job: Job, order: Order) -> Script[tuple[Commission, tuple[str, ...]]]
         lack = f"{grid.measures[0].label} has no single figure for {grid.period.label}."
         narrower = [f'Narrow it to one, by adding "for {line.members[0]}".' for line in grid.lines if line.members]
         raise Stuck(" ".join([lack, *grid.gaps, *narrower[:1]]))
-    topic = listed([inline(job.holdings.catalog.metrics[name].label) for name in asked.metrics])
+    topic = listed([inline(job.session.catalog.metrics[name].label) for name in asked.metrics])
     title, whom = matrix.title.replace("{topic}", topic), matrix.audiences[audience].label
-    commission = Commission(
+    commission = ReportSpec(
         title=title[:1].upper() + title[1:],
         subtitle=" · ".join(filter(None, (grid.period.label, *grid.conditions, whom and f"For {whom}"))),
         audience=audience,
@@ -73,7 +73,7 @@ def settle(job: Job, order: Order) -> Script[tuple[Commission, tuple[str, ...]]]
     return commission, assumed
 
 
-def _audience(request: str, order: Order) -> tuple[str, str]:
+def _audience(request: str, order: ReportRequest) -> tuple[str, str]:
     """Who it is for, and what else the request says."""
     matrix = order.matrix
     words = {word: name for name, audience in matrix.audiences.items() for word in audience.words}
@@ -91,9 +91,9 @@ def _pattern(phrases: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE)
 
 
-def _read(rest: str, job: Job, order: Order) -> Script[tuple[Query, tuple[str, ...]]]:
+def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tuple[str, ...]]]:
     """The rest of the request is read as a question about the lead metric, unless it names its own topic."""
-    held, matrix = job.holdings, order.matrix
+    held, matrix = job.session, order.matrix
     replies: list[str] = []
     while True:
         described = (yield call("describe_data", search=" ".join([rest, *replies]).strip())).output
@@ -116,13 +116,13 @@ def _read(rest: str, job: Job, order: Order) -> Script[tuple[Query, tuple[str, .
         replies.append((yield from ask(doubt.message, doubt.options)))
 
 
-def _questions(rest: str, lead: Metric, matrix: Matrix) -> list[str]:
+def _questions(rest: str, lead: Metric, matrix: ReportTemplate) -> list[str]:
     narrowed = f"{lead.label} for {rest}"
     return [rest, narrowed, f"{lead.label} by {rest}"] if matrix.has_topic else [narrowed, f"{lead.label} {rest}"]
 
 
-def _fits(reading: Reading, job: Job, matrix: Matrix) -> bool:
-    query, catalog = reading.query, job.holdings.catalog
+def _fits(reading: Reading, job: Job, matrix: ReportTemplate) -> bool:
+    query, catalog = reading.query, job.session.catalog
     metrics = [catalog.metrics.get(name) for name in query.metrics]
     are_dated = bool(metrics) and all(metric and subjects.is_dated(metric, catalog) for metric in metrics)
     is_plain = reading.intent == "show" and not any(getattr(query, part) for part in SHAPING)
@@ -137,13 +137,13 @@ def _grid(query: Query) -> Script[Grid]:
 
 def _latest(lead: Query, job: Job) -> Script[Period]:
     """Unfiltered, so that a customer who has stopped buying does not set the clock back."""
-    catalog = job.holdings.catalog
+    catalog = job.session.catalog
     dates = (catalog.fields[catalog.entities[table].time or ""] for table in catalog.metrics[lead.metrics[0]].tables)
     grain = next((field.grain for field in dates if field.grain in ("quarter", "year")), None) or "month"
     trend = yield from _grid(Query(metrics=lead.metrics, grain=grain))
     days = (date.fromisoformat(str(line.members[0])) for line in trend.lines if line.amounts[0] is not None)
     periods = {catalog.calendar.period_of(day, grain) for day in days}
-    ended = sorted((period for period in periods if period.end <= job.holdings.today), key=lambda period: period.start)
+    ended = sorted((period for period in periods if period.end <= job.session.today), key=lambda period: period.start)
     if not ended:
         raise Stuck(f"The data has no complete {grain} yet. Name a period.")
     last = (yield call("query", metrics=lead.metrics, period=written(ended[-1]))).output

@@ -7,23 +7,23 @@ from typing import Any
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.statuses import SOUND
 from milliner.evidence.formats import listed
-from milliner.reasoners.interface import Decision
+from milliner.reasoners.interface import NextAction
 from milliner.reasoners.scripts import Job, Script, call, fields
 from milliner.registry.definitions import Stage
 from milliner.reports.contents import Spec
 from milliner.reports.document import Visual, why_empty
-from milliner.reports.drafting import Drafted, blocks_of, draft, tabs_of
+from milliner.reports.draft import SectionDraft, blocks_of, draft, tabs_of
 from milliner.reports.facts import Facts
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, TabSpec, VisualSpec
 from milliner.tools.outputs import Drawn, Found, Refused
-from milliner.tools.progress import Call, Progress
+from milliner.tools.progress import Progress, RecordedCall
 from milliner.tools.propose_layout import UNTITLED
 
 CONTENTS = {KpiSpec: "kpis", FindingSpec: "findings", TableSpec: "tables"}
 
 
 @dataclass
-class Work:
+class StageVisit:
     """One visit to a stage."""
 
     job: Job
@@ -31,25 +31,25 @@ class Work:
 
     @property
     def facts(self) -> Facts:
-        return self.progress.facts(self.job.holdings.engine)
+        return self.progress.facts(self.job.session.engine)
 
-    def fetch(self, tools: Sequence[str]) -> Script[dict[str, Drafted]]:
+    def fetch(self, tools: Sequence[str]) -> Script[dict[str, SectionDraft]]:
         """Only the first want is sure: those after it may be fallbacks that its result makes needless."""
         while True:
             drafted = draft(self.facts)
             want = next((want for each in drafted.values() for want in each.wanted if want.tool in tools), None)
             if want is None:
                 return drafted
-            made = Call(*want, (yield call(want.tool, **want.arguments)).output)
+            made = RecordedCall(*want, (yield call(want.tool, **want.arguments)).output)
             self.progress = replace(self.progress, calls=[*self.progress.calls, made])
 
-    def exit(self, **notes: Any) -> Decision:
+    def exit(self, **notes: Any) -> NextAction:
         """What the stage before concluded is handed on, since the next may be told nothing else."""
         kept = self.progress.checkpoints[-1].model_dump(include={"conclusions", "artifacts"})
         return call("checkpoint", **kept | notes)
 
 
-def discovery(work: Work) -> Script[None]:
+def discovery(work: StageVisit) -> Script[None]:
     """A late source matters here if it misses the period. If it stops within it, the queries say so."""
     output = (yield call("describe_data", sources=True)).output
     found = output.artifacts if isinstance(output, Found) else ()
@@ -61,7 +61,7 @@ def discovery(work: Work) -> Script[None]:
     yield work.exit(gaps=gaps, suspicions=list(gaps.values())[:12])
 
 
-def plan(work: Work) -> Script[None]:
+def plan(work: StageVisit) -> Script[None]:
     drafted, sections = draft(work.facts), work.progress.matrix.sections
     lacking = [name for name, each in drafted.items() if sections[name].about and not each.has_material]
     planned = {name: () for name, each in drafted.items() if each.has_material}
@@ -70,7 +70,7 @@ def plan(work: Work) -> Script[None]:
     yield work.exit(sections=planned, gaps=dict.fromkeys(lacking, gap) | noted)
 
 
-def extract(work: Work) -> Script[None]:
+def extract(work: StageVisit) -> Script[None]:
     drafted = yield from work.fetch(["query"])
     planned = {name: drafted[name] for name in work.progress.sections}
     failed = {name: each for name, each in planned.items() if each.refusals and not each.used}
@@ -80,12 +80,12 @@ def extract(work: Work) -> Script[None]:
     yield work.exit(sections=used, gaps=gaps, artifacts=list(dict.fromkeys(headline)))
 
 
-def derive(work: Work) -> Script[None]:
+def derive(work: StageVisit) -> Script[None]:
     yield from work.fetch(["query", "explain_change", "search_documents"])
     yield work.exit()
 
 
-def narrate(work: Work) -> Script[None]:
+def narrate(work: StageVisit) -> Script[None]:
     """If the whole is refused, each block is tried alone, so that one cannot sink the rest."""
     blocks = [block for block in blocks_of(draft(work.facts)) if not isinstance(block, VisualSpec)]
     if isinstance((yield _composing(blocks)).output, Refused):
@@ -94,7 +94,7 @@ def narrate(work: Work) -> Script[None]:
     yield work.exit()
 
 
-def _composing(blocks: Sequence[Spec]) -> Decision:
+def _composing(blocks: Sequence[Spec]) -> NextAction:
     of_kind: dict[str, Any] = {
         name: [fields(_afresh(b)) for b in blocks if isinstance(b, kind)] for kind, name in CONTENTS.items()
     }
@@ -105,7 +105,7 @@ def _afresh(block: Spec) -> Spec:
     return block.model_copy(update={"replace": True}) if isinstance(block, FindingSpec) else block
 
 
-def assemble(work: Work) -> Script[None]:
+def assemble(work: StageVisit) -> Script[None]:
     facts, evidence = work.facts, work.progress.evidence
     drafted, held = draft(facts), work.progress.pack.blocks
     wanted = [spec for spec in blocks_of(drafted) if isinstance(spec, VisualSpec)]
@@ -121,18 +121,18 @@ def assemble(work: Work) -> Script[None]:
     yield work.exit()
 
 
-def _laying_out(tabs: Sequence[TabSpec], shown: set[str]) -> Decision:
+def _laying_out(tabs: Sequence[TabSpec], shown: set[str]) -> NextAction:
     kept = (tab.model_copy(update={"blocks": tuple(name for name in tab.blocks if name in shown)}) for tab in tabs)
     return call("propose_layout", tabs=[fields(tab) for tab in kept if tab.blocks])
 
 
-def quality(work: Work) -> Script[None]:
+def quality(work: StageVisit) -> Script[None]:
     for kind in ("consistency", "output"):
         yield call("check", kind=kind)
     yield work.exit(gaps=dict(_shortfalls(work)))
 
 
-def _shortfalls(work: Work) -> Iterator[tuple[str, str]]:
+def _shortfalls(work: StageVisit) -> Iterator[tuple[str, str]]:
     held, sections = work.progress.pack.blocks, work.progress.matrix.sections
     for name, each in draft(work.facts).items():
         yield from ((f"{name} {number}", gap) for number, gap in enumerate(each.content.gaps, 1))
@@ -143,24 +143,24 @@ def _shortfalls(work: Work) -> Iterator[tuple[str, str]]:
                 yield block.id, f"“{getattr(block, 'title', '') or block.id}” is left out: it could not be built."
 
 
-def _why_left_out(name: str, drafted: Drafted, work: Work) -> str:
+def _why_left_out(name: str, drafted: SectionDraft, work: StageVisit) -> str:
     section = work.progress.matrix.sections[name]
     reason = drafted.refusals[-1] if drafted.refusals else "There is too little data for it."
     return f"This report goes without {section.about or section.title or name}. {reason}"
 
 
-def present(work: Work) -> Script[None]:
+def present(work: StageVisit) -> Script[None]:
     if work.progress.strategy != "freehand":
         yield call("compose_presentation")
     yield work.exit()
 
 
-def move_on(work: Work) -> Script[None]:
+def move_on(work: StageVisit) -> Script[None]:
     """In verify and recover, the exit check is all the work."""
     yield work.exit()
 
 
-STAGES: Mapping[Stage, Callable[[Work], Script[None]]] = {
+STAGES: Mapping[Stage, Callable[[StageVisit], Script[None]]] = {
     Stage.DISCOVERY: discovery,
     Stage.PLAN: plan,
     Stage.EXTRACT: extract,

@@ -9,14 +9,14 @@ from milliner.evidence.formats import format_amount, inline
 from milliner.reports import subjects
 from milliner.reports.contents import Content, section
 from milliner.reports.facts import Facts
-from milliner.reports.matrix import Section
 from milliner.reports.specs import RowSpec, TableSpec, VisualSpec
+from milliner.reports.template import SectionSpec
 from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.query import Filter
 
 
 @section
-def ageing(section: Section, facts: Facts, content: Content) -> None:
+def ageing(section: SectionSpec, facts: Facts, content: Content) -> None:
     """A list of open items is true only of the day that it was drawn up, so it must end in the report's period."""
     period = facts.commission.period
     for metric, due in _open_items(section, facts):
@@ -27,14 +27,14 @@ def ageing(section: Section, facts: Facts, content: Content) -> None:
             _age(metric, due, section, facts, content)
 
 
-def _open_items(section: Section, facts: Facts) -> Iterator[tuple[Metric, Field]]:
+def _open_items(section: SectionSpec, facts: Facts) -> Iterator[tuple[Metric, Field]]:
     for metric in (metric for name in section.metrics for metric in subjects.named(name, facts.catalog)):
         dates = [field for field in facts.catalog.fields_of(metric.tables[0]) if field.role is Role.TIME]
         if metric.formula.startswith("sum("):
             yield from [(metric, date) for date in dates if "due" in date.short.split("_")][:1]
 
 
-def _age(metric: Metric, due: Field, section: Section, facts: Facts, content: Content) -> None:
+def _age(metric: Metric, due: Field, section: SectionSpec, facts: Facts, content: Content) -> None:
     day = facts.commission.period.last
     grids = {label: facts.query(None, band, metrics=[metric.name]) for label, band in _bands(due, day, section.bands)}
     rows = [

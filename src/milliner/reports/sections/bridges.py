@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from milliner.evidence.artifacts import Excerpt, Grid
 from milliner.evidence.claims import Item
 from milliner.evidence.formats import inline
-from milliner.evidence.quoting import leading_member, quote
+from milliner.evidence.quotes import leading_member, quote
 from milliner.reports.contents import Content, section
 from milliner.reports.facts import Facts
-from milliner.reports.matrix import Section
 from milliner.reports.specs import FindingSpec, VisualSpec
+from milliner.reports.template import SectionSpec
 
 
 @section
-def bridge(section: Section, facts: Facts, content: Content) -> None:
+def bridge(section: SectionSpec, facts: Facts, content: Content) -> None:
     for metric in facts.metrics(section.metrics)[: section.most]:
         for baseline in facts.baselines(metric, section.against):
             grids = facts.grids("explain_change", facts.commission.period, metric=metric.name, compare=baseline)

@@ -1,18 +1,18 @@
 """The headline figures, each against two baselines, and the cause of each that moved materially."""
 
 from milliner.evidence.claims import Item
-from milliner.evidence.claims.items import Spot
+from milliner.evidence.claims.items import CellRef
 from milliner.evidence.formats import inline
 from milliner.reports import subjects
 from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts, is_adverse, is_material
-from milliner.reports.matrix import Against, Section
 from milliner.reports.specs import KpiSpec
+from milliner.reports.template import Against, SectionSpec
 from milliner.semantic.catalog import Metric
 
 
 @section
-def kpis(section: Section, facts: Facts, content: Content) -> None:
+def kpis(section: SectionSpec, facts: Facts, content: Content) -> None:
     metrics = facts.lines(section)
     for metric in metrics:
         baselines = facts.baselines(metric, section.against)
@@ -31,12 +31,12 @@ def kpis(section: Section, facts: Facts, content: Content) -> None:
             _explain(total, baseline, facts, content, is_told=baseline != "prior_period" or len(baselines) == 1)
 
 
-def _tile(totals: list[Spot], content: Content) -> None:
+def _tile(totals: list[CellRef], content: Content) -> None:
     if totals:
         content.add(KpiSpec, artifacts=[total.grid.id for total in totals], metric=totals[0].metric)
 
 
-def _year_to_date(metric: Metric, baselines: list[str], facts: Facts) -> list[Spot]:
+def _year_to_date(metric: Metric, baselines: list[str], facts: Facts) -> list[CellRef]:
     yearly = [baseline for baseline in baselines if baseline != "prior_period"]
     adds_more = subjects.first_day(metric, facts.catalog) < facts.commission.period.start
     return facts.totals(metric, yearly, facts.year_to_date) if facts.year_to_date and adds_more else []
@@ -48,7 +48,7 @@ def _uncompared(metric: Metric, facts: Facts) -> list[str]:
     return [f"The data has no {' and no '.join(lacking)} to compare {inline(metric.label)} with."] * bool(lacking)
 
 
-def _explain(total: Spot, baseline: str, facts: Facts, content: Content, *, is_told: bool) -> None:
+def _explain(total: CellRef, baseline: str, facts: Facts, content: Content, *, is_told: bool) -> None:
     """One story is enough: a cause that an earlier figure already named is not told again."""
     if not is_material(total, facts.matrix.materiality):
         return

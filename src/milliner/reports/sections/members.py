@@ -5,20 +5,20 @@ from decimal import Decimal
 from itertools import islice
 
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.claims.items import Spot
+from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import row_name
 from milliner.evidence.formats import inline
 from milliner.reports.contents import Content, change_of, section, where_of
 from milliner.reports.facts import Facts, is_adverse, is_material, movement
-from milliner.reports.matrix import Section
 from milliner.reports.specs import RowSpec, TableSpec, VisualSpec
+from milliner.reports.template import SectionSpec
 from milliner.semantic.catalog import Metric
 
 MOST_WATCHED = 2
 
 
 @section
-def breakdown(section: Section, facts: Facts, content: Content) -> None:
+def breakdown(section: SectionSpec, facts: Facts, content: Content) -> None:
     most = facts.audience.depth
     for metric in facts.metrics(section.metrics):
         for by, grid in _splits(metric, section, facts):
@@ -30,7 +30,7 @@ def breakdown(section: Section, facts: Facts, content: Content) -> None:
 
 
 @section
-def movers(section: Section, facts: Facts, content: Content) -> None:
+def movers(section: SectionSpec, facts: Facts, content: Content) -> None:
     """From a bridge, so that a member who is new or lost is a mover too."""
     for metric in facts.metrics(section.metrics):
         for baseline in facts.baselines(metric, section.against, 1):
@@ -45,7 +45,7 @@ def movers(section: Section, facts: Facts, content: Content) -> None:
 
 
 @section
-def exceptions(section: Section, facts: Facts, content: Content) -> None:
+def exceptions(section: SectionSpec, facts: Facts, content: Content) -> None:
     """Members that are materially worse: a table for each metric and baseline, the worst first."""
     for metric in facts.metrics(section.metrics):
         splits = list(_splits(metric, section, facts))
@@ -63,7 +63,7 @@ def exceptions(section: Section, facts: Facts, content: Content) -> None:
             content.add(TableSpec, title=title, rows=rows)
 
 
-def _splits(metric: Metric, section: Section, facts: Facts) -> Iterator[tuple[str, Grid]]:
+def _splits(metric: Metric, section: SectionSpec, facts: Facts) -> Iterator[tuple[str, Grid]]:
     """Against the first baseline that can be split that way: a budget is seldom set by every dimension."""
     for by in facts.dimensions(metric, section.by)[: section.most]:
         baselines = (*facts.baselines(metric, section.against), None)
@@ -74,11 +74,11 @@ def _splits(metric: Metric, section: Section, facts: Facts) -> Iterator[tuple[st
             yield by.label, grid
 
 
-def _lines(grid: Grid, metric: Metric) -> list[Spot]:
-    return [Spot(grid, row, metric.name) for row in range(len(grid.lines))]
+def _lines(grid: Grid, metric: Metric) -> list[CellRef]:
+    return [CellRef(grid, row, metric.name) for row in range(len(grid.lines))]
 
 
-def _row(spot: Spot, kind: str = "") -> RowSpec:
+def _row(spot: CellRef, kind: str = "") -> RowSpec:
     """Among members of several dimensions, each is said to be of its own."""
     label = f"{kind}: {row_name(spot.grid, spot.row or 0)}" if kind else ""
     return RowSpec(artifacts=[spot.grid.id], metric=spot.metric, where=where_of(spot), label=label)

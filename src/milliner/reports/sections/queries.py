@@ -2,12 +2,12 @@
 
 from milliner.reports.contents import Content, section
 from milliner.reports.facts import Facts
-from milliner.reports.matrix import Section
 from milliner.reports.specs import TableSpec
+from milliner.reports.template import SectionSpec
 
 
 @section
-def query(section: Section, facts: Facts, content: Content) -> None:
+def query(section: SectionSpec, facts: Facts, content: Content) -> None:
     """It runs for the report's period and within its filters."""
     if section.query is None:
         return

@@ -6,13 +6,13 @@ from milliner.evidence.artifacts import Role
 from milliner.reports import subjects
 from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts
-from milliner.reports.matrix import Section
 from milliner.reports.specs import RowSpec, TableSpec
+from milliner.reports.template import SectionSpec
 from milliner.semantic.catalog import Metric
 
 
 @section
-def statement(section: Section, facts: Facts, content: Content) -> None:
+def statement(section: SectionSpec, facts: Facts, content: Content) -> None:
     lines = facts.lines(section)
     if sum(line.unit.kind == "money" for line in lines) > 1:
         is_apart = lines[0].tables != facts.metrics(["lead"])[0].tables
@@ -22,7 +22,7 @@ def statement(section: Section, facts: Facts, content: Content) -> None:
 
 
 @section
-def scorecard(section: Section, facts: Facts, content: Content) -> None:
+def scorecard(section: SectionSpec, facts: Facts, content: Content) -> None:
     metrics = [metric for metric in facts.metrics(section.metrics) if ("scheduled", metric.name) not in facts.shown]
     _schedule(section, metrics if len(metrics) >= section.least else [], facts, content)
 
@@ -37,7 +37,7 @@ def _without_repeats(lines: Sequence[Metric], facts: Facts) -> list[Metric]:
     return list(kept.values())
 
 
-def _schedule(section: Section, metrics: Sequence[Metric], facts: Facts, content: Content) -> None:
+def _schedule(section: SectionSpec, metrics: Sequence[Metric], facts: Facts, content: Content) -> None:
     rows, most_baselines = [], 0
     for metric in metrics:
         baselines = facts.baselines(metric, section.against)
@@ -58,7 +58,7 @@ def _schedule(section: Section, metrics: Sequence[Metric], facts: Facts, content
         content.add(TableSpec, title=section.title, rows=rows, roles=shown)
 
 
-def _label(metric: Metric, section: Section, facts: Facts) -> str:
+def _label(metric: Metric, section: SectionSpec, facts: Facts) -> str:
     """A statement's title says which table it is from, so its lines need not."""
     usual = facts.catalog.concept(metric.concept or "") if section.kind == "statement" else None
     return usual.label if usual else ""

@@ -6,8 +6,8 @@ from milliner.evidence.artifacts import Grid
 from milliner.evidence.formats import inline
 from milliner.reports.contents import Content, section
 from milliner.reports.facts import Facts, covers
-from milliner.reports.matrix import Section
 from milliner.reports.specs import VisualSpec
+from milliner.reports.template import SectionSpec
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Metric
 from milliner.sources.tables import Grain
@@ -21,7 +21,7 @@ SLACK = timedelta(days=5)
 
 
 @section
-def trend(section: Section, facts: Facts, content: Content) -> None:
+def trend(section: SectionSpec, facts: Facts, content: Content) -> None:
     metrics = [metric for metric in facts.metrics(section.metrics) if ("trend", metric.name) not in facts.shown]
     for metric in metrics[: section.most]:
         if grid := _series(metric, section, facts):
@@ -31,7 +31,7 @@ def trend(section: Section, facts: Facts, content: Content) -> None:
             content.add(VisualSpec, kind=kind, artifact=grid.id, title=title)
 
 
-def _series(metric: Metric, section: Section, facts: Facts) -> Grid | None:
+def _series(metric: Metric, section: SectionSpec, facts: Facts) -> Grid | None:
     """A baseline that covers only part of the window would cut the trend to match, so it is left off."""
     period, calendar = facts.commission.period, facts.catalog.calendar
     grain = period.grain if period.grain in REACH else "month"

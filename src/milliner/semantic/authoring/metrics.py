@@ -8,15 +8,15 @@ from typing import Any
 from milliner.semantic.authoring.document import Document, WrittenMetric, given, mistake, unknown
 from milliner.semantic.authoring.tables import field_named, qualified
 from milliner.semantic.catalog import Metric, Unit
-from milliner.semantic.formulas import Call, Formula, FormulaError, Name, names_in, parse_formula
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.formulas import Formula, FormulaError, FunctionCall, Name, names_in, parse_formula
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.naming import identifier, label_of
 from milliner.semantic.inference.recipes import derive_missing
 
 _OVER_ROWS = ("sum", "avg", "min", "max", "median", "count", "distinct", "closing", "opening")
 
 
-def apply_metrics(document: Document, draft: Draft) -> None:
+def apply_metrics(document: Document, draft: CatalogDraft) -> None:
     written = {name: metric for name, metric in document.metrics.items() if metric}
     dropped = document.metrics.keys() - written.keys()
     for name, metric in written.items():
@@ -37,7 +37,7 @@ def apply_metrics(document: Document, draft: Draft) -> None:
         _resolve_all(document, draft, strictly=True)
 
 
-def _apply(name: str, written: WrittenMetric, draft: Draft) -> None:
+def _apply(name: str, written: WrittenMetric, draft: CatalogDraft) -> None:
     if name != identifier(name):
         raise mistake(f"metrics.{name}", f'a name is lower case with underscores, such as "{identifier(name)}".')
     if written.concept and written.concept not in draft.vocabulary.concepts:
@@ -56,7 +56,7 @@ def _apply(name: str, written: WrittenMetric, draft: Draft) -> None:
         _promote(metric, draft)
 
 
-def _base(name: str, written: WrittenMetric, draft: Draft) -> Metric:
+def _base(name: str, written: WrittenMetric, draft: CatalogDraft) -> Metric:
     """A formula that differs from the inferred one takes over its name, but none of its filters or assumptions."""
     if inferred := draft.metrics.get(name):
         is_new = written.formula not in ("", inferred.formula)
@@ -68,7 +68,7 @@ def _base(name: str, written: WrittenMetric, draft: Draft) -> Metric:
     return metric
 
 
-def _promote(metric: Metric, draft: Draft) -> None:
+def _promote(metric: Metric, draft: CatalogDraft) -> None:
     """It becomes the main metric of its concept, and what was inferred from the old one now follows from it."""
     others = (m for m in draft.metrics.values() if m.concept == metric.concept and not m.scenario and m != metric)
     if displaced := next(others, None):
@@ -84,7 +84,7 @@ def _promote(metric: Metric, draft: Draft) -> None:
     draft.metrics = {metric.name: metric} | draft.metrics
 
 
-def _drop(name: str, kept: Container[str], draft: Draft) -> None:
+def _drop(name: str, kept: Container[str], draft: CatalogDraft) -> None:
     """Whatever was inferred from it goes too."""
     draft.metrics.pop(name, None)
     for other in list(draft.metrics.values()):
@@ -93,7 +93,7 @@ def _drop(name: str, kept: Container[str], draft: Draft) -> None:
             _drop(other.name, kept, draft)
 
 
-def _resolve_all(document: Document, draft: Draft, *, strictly: bool) -> None:
+def _resolve_all(document: Document, draft: CatalogDraft, *, strictly: bool) -> None:
     """Work out each metric's tables, from the ground up. At first, a name may be of a metric yet to be derived."""
     formulas = {name: _parsed(metric) for name, metric in draft.metrics.items()}
     inputs = {name: list(_metrics_in(formula)) for name, formula in formulas.items()}
@@ -116,7 +116,7 @@ def _in_order(inputs: dict[str, list[str]]) -> list[str]:
         raise mistake(f"metrics.{cycle[0]}.formula", f"it is circular: {' uses '.join(cycle)}.") from error
 
 
-def _complete(metric: Metric, draft: Draft) -> None:
+def _complete(metric: Metric, draft: CatalogDraft) -> None:
     place = f"metrics.{metric.name}"
     if not metric.tables:
         raise mistake(f"{place}.formula", "it reads no table. Write one such as sum(table.column).")
@@ -137,20 +137,20 @@ def _parsed(metric: Metric) -> Formula:
 def _metrics_in(formula: Formula) -> Iterator[str]:
     if isinstance(formula, Name):
         yield formula.text
-    elif isinstance(formula, Call) and formula.function not in _OVER_ROWS:
+    elif isinstance(formula, FunctionCall) and formula.function not in _OVER_ROWS:
         yield from (name for argument in formula.arguments for name in _metrics_in(argument))
 
 
-def _tables_in(formula: Formula, place: str, draft: Draft) -> Iterator[str]:
+def _tables_in(formula: Formula, place: str, draft: CatalogDraft) -> Iterator[str]:
     if isinstance(formula, Name) and formula.text in draft.metrics:
         yield from draft.metrics[formula.text].tables
-    elif isinstance(formula, Call) and formula.function in _OVER_ROWS:
+    elif isinstance(formula, FunctionCall) and formula.function in _OVER_ROWS:
         yield from _root(formula, place, draft)
-    elif isinstance(formula, Call):
+    elif isinstance(formula, FunctionCall):
         yield from (table for argument in formula.arguments for table in _tables_in(argument, place, draft))
 
 
-def _root(aggregate: Call, place: str, draft: Draft) -> list[str]:
+def _root(aggregate: FunctionCall, place: str, draft: CatalogDraft) -> list[str]:
     """The table whose rows it runs over: the one that is named, or that looks up the others."""
     last = str(aggregate.arguments[-1])
     is_table = last in draft.entities and (aggregate.function == "count" or len(aggregate.arguments) > 1)
@@ -160,7 +160,7 @@ def _root(aggregate: Call, place: str, draft: Draft) -> list[str]:
     return [last] if is_table else ([table for table in tables if table not in looked_up] or tables)[:1]
 
 
-def _table_of(name: str, place: str, draft: Draft) -> str:
+def _table_of(name: str, place: str, draft: CatalogDraft) -> str:
     holders = [] if "." in name else [table for table in draft.entities if f"{table}.{name}" in draft.fields]
     if len(holders) > 1:
         raise mistake(place, f'"{name}" is in several tables. Write one such as {holders[0]}.{name}.')

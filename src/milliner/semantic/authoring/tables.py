@@ -5,7 +5,7 @@ from typing import Any
 
 from milliner.semantic.authoring.document import Document, WrittenColumn, WrittenLedger, given, mistake, unknown
 from milliner.semantic.catalog import Field, Ledger, Role, Unit
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.joins import DECLARED, Candidate, add_join, checked_join
 from milliner.semantic.inference.keys import is_unique
 from milliner.semantic.inference.ledgers import guess_columns
@@ -17,7 +17,7 @@ from milliner.sources.tables import ColumnType
 _FIELD_KEYS = ("key", "time", "currency", "scenario_field")
 
 
-def field_named(name: str, table: str | None, place: str, draft: Draft) -> Field:
+def field_named(name: str, table: str | None, place: str, draft: CatalogDraft) -> Field:
     """`table.column`, or a bare column of `table`."""
     if field := draft.fields.get(name) or draft.fields.get(f"{table}.{name}"):
         return field
@@ -25,11 +25,11 @@ def field_named(name: str, table: str | None, place: str, draft: Draft) -> Field
     raise unknown(place, "column", name, valid)
 
 
-def qualified(filters: Iterable[Filter], table: str | None, place: str, draft: Draft) -> tuple[Filter, ...]:
+def qualified(filters: Iterable[Filter], table: str | None, place: str, draft: CatalogDraft) -> tuple[Filter, ...]:
     return tuple(f.model_copy(update={"field": field_named(f.field, table, place, draft).name}) for f in filters)
 
 
-def apply_tables(document: Document, draft: Draft) -> None:
+def apply_tables(document: Document, draft: CatalogDraft) -> None:
     draft.calendar = document.calendar
     for table, written in document.tables.items():
         place = f"tables.{table}"
@@ -47,7 +47,7 @@ def apply_tables(document: Document, draft: Draft) -> None:
         draft.settled.update((table, key) for key in changes)
 
 
-def check_tables(document: Document, draft: Draft) -> None:
+def check_tables(document: Document, draft: CatalogDraft) -> None:
     """What only the profile can show. A key is trusted not to repeat, so a written one is checked too."""
     for table in document.tables.keys() & draft.entities.keys():
         entity = draft.entities[table]
@@ -62,7 +62,7 @@ def check_tables(document: Document, draft: Draft) -> None:
             raise mistake(f"tables.{table}.time", f"{entity.time} does not hold dates. Name a column that does.")
 
 
-def apply_joins(document: Document, draft: Draft) -> None:
+def apply_joins(document: Document, draft: CatalogDraft) -> None:
     """Rule: joins-never-multiply. A written join is checked against the data like any other."""
     for name, target in document.joins.items():
         if _is_unavailable(name, draft) or _is_unavailable(target or "", draft):
@@ -77,7 +77,7 @@ def apply_joins(document: Document, draft: Draft) -> None:
             add_join(join, draft)
 
 
-def apply_rates(document: Document, draft: Draft) -> None:
+def apply_rates(document: Document, draft: CatalogDraft) -> None:
     if "rates" in document.model_fields_set:
         draft.settled.add(("", "rates"))
     if document.rates:
@@ -87,7 +87,7 @@ def apply_rates(document: Document, draft: Draft) -> None:
         draft.rates = document.rates
 
 
-def apply_ledgers(document: Document, draft: Draft) -> None:
+def apply_ledgers(document: Document, draft: CatalogDraft) -> None:
     for table, written in document.ledgers.items():
         if _is_open(table, "ledgers", draft):
             draft.settled.update((table, key) for key in ("ledger", *(given(written) if written else ())))
@@ -95,18 +95,18 @@ def apply_ledgers(document: Document, draft: Draft) -> None:
                 draft.ledgers[table] = _ledger(table, written, draft)
 
 
-def _is_open(table: str, place: str, draft: Draft) -> bool:
+def _is_open(table: str, place: str, draft: CatalogDraft) -> bool:
     if table not in draft.entities and not _is_unavailable(table, draft):
         raise unknown(place, "table", table, draft.entities)
     return table in draft.entities
 
 
-def _is_unavailable(name: str, draft: Draft) -> bool:
+def _is_unavailable(name: str, draft: CatalogDraft) -> bool:
     """While a source is down, a table that cannot be found may be one of its own: the others must still answer."""
     return bool(name) and bool(draft.data.unavailable) and name.partition(".")[0] not in draft.entities
 
 
-def _apply_column(table: str, name: str, written: WrittenColumn, draft: Draft) -> None:
+def _apply_column(table: str, name: str, written: WrittenColumn, draft: CatalogDraft) -> None:
     place = f"tables.{table}.columns.{name}"
     if written.groups:
         draft.add_field(_grouped_field(table, name, written, place, draft))
@@ -120,7 +120,7 @@ def _apply_column(table: str, name: str, written: WrittenColumn, draft: Draft) -
     draft.settled.update((field.name, key) for key in changes)
 
 
-def _grouped_field(table: str, name: str, written: WrittenColumn, place: str, draft: Draft) -> Field:
+def _grouped_field(table: str, name: str, written: WrittenColumn, place: str, draft: CatalogDraft) -> Field:
     if f"{table}.{name}" in draft.fields or name != identifier(name):
         raise mistake(place, "a field with groups needs a new name, in lower case with underscores.")
     members = (*written.groups, *filter(None, [written.otherwise]))
@@ -138,7 +138,7 @@ def _grouped_field(table: str, name: str, written: WrittenColumn, place: str, dr
     )
 
 
-def _ledger(table: str, written: WrittenLedger, draft: Draft) -> Ledger:
+def _ledger(table: str, written: WrittenLedger, draft: CatalogDraft) -> Ledger:
     place, guessed = f"ledgers.{table}", guess_columns(table, draft)
     if strays := sorted(written.lines.keys() - draft.vocabulary.ledger.keys()):
         raise unknown(f"{place}.lines", "line", strays[0], draft.vocabulary.ledger)

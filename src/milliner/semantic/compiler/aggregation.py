@@ -6,22 +6,22 @@ from typing import Any
 
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler import audits, cells, units, wording
-from milliner.semantic.compiler.branches import Layout, layout_of
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.branches import SelectLayout, layout_of
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.dating import timeline_of
 from milliner.semantic.compiler.facts import Fact, plan_facts, time_of
 from milliner.semantic.compiler.merging import Merge
-from milliner.semantic.compiler.refusals import ASK, JOINS, Refused, listed
+from milliner.semantic.compiler.refusals import ASK, JOINS, QueryRefused, listed
 from milliner.semantic.compiler.reports import with_balances
 from milliner.semantic.compiler.request import TIME_WORDS, Sort, bind_request
 from milliner.semantic.compiler.separation import keep_apart
 from milliner.semantic.compiler.spans import PERIOD
-from milliner.semantic.compiler.terms import Figure, Measure, Operation, columns_in
+from milliner.semantic.compiler.terms import Aggregate, MetricExpression, Operation, columns_in
 from milliner.semantic.query import Query
 from milliner.semantic.results import Heading, Result, Row
 
 
-def aggregate(context: Context, query: Query) -> Result:
+def aggregate(context: QueryContext, query: Query) -> Result:
     request = bind_request(context, query)
     request = with_balances(context, query, request)
     query = _trend_of_balances(context, query, request.measures)
@@ -29,7 +29,7 @@ def aggregate(context: Context, query: Query) -> Result:
     facts = plan_facts(context, query, request.measures)
     for fact in facts:
         context.use_table(fact.table)
-    overall = Merge(context, request, facts, timeline_of(context, query, facts, request.scenario), Layout())
+    overall = Merge(context, request, facts, timeline_of(context, query, facts, request.scenario), SelectLayout())
     codes = _audit(overall)
     facts, is_apart = keep_apart(overall, codes)
     merge = replace(overall, facts=facts, layout=layout_of(context, facts, trend=query.grain is not None))
@@ -56,14 +56,14 @@ def aggregate(context: Context, query: Query) -> Result:
     )
 
 
-def _unusual_date(context: Context, query: Query, fact: Fact) -> list[str]:
+def _unusual_date(context: QueryContext, query: Query, fact: Fact) -> list[str]:
     """Revenue that falls due in July must not read as July's revenue."""
     field = fact.time.field if fact.time and query.time and (query.period or query.grain) else None
     is_unusual = field and context.catalog.entities[fact.table].time not in (None, field.name)
     return [f"{field.label} sets the period"] if field and is_unusual else []
 
 
-def _trend_of_balances(context: Context, query: Query, measures: Sequence[Measure]) -> Query:
+def _trend_of_balances(context: QueryContext, query: Query, measures: Sequence[Aggregate]) -> Query:
     """A balance or a running total by its own date is a trend, at the grain that the dates have."""
     timed = next((measure for measure in measures if measure.timing), None)
     time = time_of(context, query, timed.table) if timed else None
@@ -73,7 +73,7 @@ def _trend_of_balances(context: Context, query: Query, measures: Sequence[Measur
     return query.model_copy(update={"grain": time.field.grain or "day"}) if is_by_date else query
 
 
-def _without_time_dimension(context: Context, query: Query, table: str) -> tuple[Query, str]:
+def _without_time_dimension(context: QueryContext, query: Query, table: str) -> tuple[Query, str]:
     """With a grain, a date among the dimensions is the period column itself."""
     if query.grain is None:
         return query, PERIOD
@@ -98,7 +98,7 @@ def _audit(overall: Merge) -> set[str]:
         codes |= audits.currencies_in(overall.context, fact, spans)
         audits.disclose_blanks(overall.context, fact, spans)
         audits.disclose_void_rows(overall.context, fact, spans)
-        trend = replace(overall, layout=Layout(trend=True)).spans(fact)
+        trend = replace(overall, layout=SelectLayout(trend=True)).spans(fact)
         audits.disclose_balance_date(overall.context, fact, trend or spans)
     return codes
 
@@ -106,7 +106,9 @@ def _audit(overall: Merge) -> set[str]:
 def _check_shared_dimensions(facts: Sequence[Fact]) -> None:
     for first, *others in zip(*(fact.dimensions for fact in facts), strict=True):
         if any(other.type != first.type for other in others):
-            raise Refused(JOINS, f'"{first.name}" is held in different ways by these tables, so they cannot be merged.')
+            raise QueryRefused(
+                JOINS, f'"{first.name}" is held in different ways by these tables, so they cannot be merged.'
+            )
 
 
 def _rows(merge: Merge, query: Query, period_name: str) -> tuple[list[Row], int, bool]:
@@ -126,14 +128,14 @@ def _rows(merge: Merge, query: Query, period_name: str) -> tuple[list[Row], int,
     return rows[: query.limit], groups, truncated
 
 
-def _usual_order(merge: Merge, query: Query) -> list[tuple[Figure | str, bool]]:
+def _usual_order(merge: Merge, query: Query) -> list[tuple[MetricExpression | str, bool]]:
     """By date, then largest first. A limit with no order asks for the largest."""
     dates = [PERIOD] * merge.layout.trend + [split.shown for split in merge.layout.splits if split.attribute.is_time]
     return [*((name, False) for name in dates if not query.limit), (merge.request.shown[0], True)]
 
 
-def _sort_key(merge: Merge, sort: Sort, period_name: str) -> Figure | str:
-    if isinstance(sort.by, Figure):
+def _sort_key(merge: Merge, sort: Sort, period_name: str) -> MetricExpression | str:
+    if isinstance(sort.by, MetricExpression):
         return sort.by
     fact, splits = merge.facts[0], merge.layout.splits
     if named := [split for split in splits if split.attribute.name == sort.by]:
@@ -145,7 +147,7 @@ def _sort_key(merge: Merge, sort: Sort, period_name: str) -> Figure | str:
         return PERIOD
     if same := [split for split in splits if split.attribute.term == term]:
         return same[0].shown
-    raise Refused(
+    raise QueryRefused(
         ASK, f'To order by "{sort.by}", add it to the dimensions, or order by a metric such as max({sort.by}).'
     )
 
@@ -166,7 +168,7 @@ def _row(merge: Merge, record: Sequence[Any]) -> Row:
     return Row(members=tuple(members), values=values, baseline=baseline)
 
 
-def _disclose_absent_part(context: Context, figure: Figure, amounts: Sequence[object]) -> None:
+def _disclose_absent_part(context: QueryContext, figure: MetricExpression, amounts: Sequence[object]) -> None:
     for measure, amount in zip(figure.measures, amounts, strict=True):
         if amount is None:
             names = listed([f'"{column.field.column}"' for column in columns_in(measure.term)] or [measure.table])
@@ -178,7 +180,7 @@ def _total(merge: Merge, query: Query, rows: Sequence[Row]) -> Row:
     context = merge.context
     if merge.layout.keys or merge.request.tests:
         facts = plan_facts(context, query.model_copy(update={"dimensions": ()}), merge.request.measures)
-        overall = replace(merge, facts=facts, layout=Layout())
+        overall = replace(merge, facts=facts, layout=SelectLayout())
         rows = [_row(overall, context.fetch(overall.groups())[0])]
     elif all(value is None for value in rows[0].values):
         context.disclose("No rows give a figure, which is not the same as zero.")
@@ -196,7 +198,7 @@ def _dimension_headings(merge: Merge, query: Query, period_name: str) -> tuple[H
     return (Heading(name=period_name, label=query.grain.title(), unit=units.DATE, captions=captions), *headings)
 
 
-def _metric_heading(figure: Figure, codes: set[str]) -> Heading:
+def _metric_heading(figure: MetricExpression, codes: set[str]) -> Heading:
     unit = figure.unit
     if unit.kind == "money" and codes:
         unit = Unit(kind="money", currency=min(codes) if len(codes) == 1 else None)

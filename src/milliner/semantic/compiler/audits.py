@@ -5,23 +5,23 @@ from sqlglot import exp
 from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.compiler import currencies, rows, sql, units
 from milliner.semantic.compiler.branches import balance_rows, kept_rows
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import Fact
-from milliner.semantic.compiler.refusals import CURRENCIES, Refused, listed
-from milliner.semantic.compiler.scope import Scope
+from milliner.semantic.compiler.from_clause import FromClause
+from milliner.semantic.compiler.refusals import CURRENCIES, QueryRefused, listed
 from milliner.semantic.compiler.spans import PERIOD
-from milliner.semantic.compiler.terms import Column, Measure, columns_in
+from milliner.semantic.compiler.terms import Aggregate, ColumnTerm, columns_in
 from milliner.semantic.compiler.timeline import Spans
 
 CURRENCIES_READ = 200
 
 
-def disclose_blanks(context: Context, fact: Fact, spans: Spans | None) -> None:
+def disclose_blanks(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
     summed = (m for m in fact.measures.values() if m.function == "sum" and not (m.timing and _is_explained(m)))
     doubtful = {c.field.name: c for measure in summed for c in columns_in(measure.term) if _may_be_blank(c, fact)}
     if not doubtful:
         return
-    scope = Scope(context, fact.table)
+    scope = FromClause(context, fact.table)
     where, _ = kept_rows(scope, fact, spans)
     counts = {f"c{n}": sql.count(rows.value(scope, column)) for n, column in enumerate(doubtful.values())}
     [(size, *filled)] = context.probe(scope.select({"size": sql.count()} | counts, where))
@@ -34,28 +34,28 @@ def disclose_blanks(context: Context, fact: Fact, spans: Spans | None) -> None:
             )
 
 
-def disclose_void_rows(context: Context, fact: Fact, spans: Spans | None) -> None:
+def disclose_void_rows(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
     """Whether a cancelled order is a sale is the team's call, so such rows are counted, and that is said."""
     attributes = [*fact.dimensions, *(c.attribute for c in fact.conditions if c.filter.op == "is")]
     named = {column.field.name for attribute in attributes for column in attribute.columns}
     lookups = context.routes.lookups(fact.table).items()
     tables = [table for table, (path, *rest) in lookups if not rest and all(h.join.determines is None for h in path)]
     for field in (f for table in tables for f in context.catalog.fields_of(table) if f.void and f.name not in named):
-        scope = Scope(context, fact.table)
+        scope = FromClause(context, fact.table)
         where, _ = kept_rows(scope, fact, spans)
-        is_void = sql.one_of(rows.value(scope, Column(field)), map(sql.literal, field.void))
+        is_void = sql.one_of(rows.value(scope, ColumnTerm(field)), map(sql.literal, field.void))
         [(count,)] = context.probe(scope.select({"size": sql.count()}, [*where, is_void]))
         if count:
             members, size = listed(field.void, "or"), f"{count:,} row{'' if count == 1 else 's'}"
             context.disclose(f"This includes {size} whose {field.label} is {members}, which a filter can leave out.")
 
 
-def currencies_in(context: Context, fact: Fact, spans: Spans | None) -> set[str]:
+def currencies_in(context: QueryContext, fact: Fact, spans: Spans | None) -> set[str]:
     """The currencies in which the fact's amounts will be, after any conversion. Rule: currencies-stay-apart."""
     currency, rates = currencies.currency_of(context, fact), context.catalog.rates
     if currency is None:
         return set()
-    scope = Scope(context, fact.table)
+    scope = FromClause(context, fact.table)
     where, _ = kept_rows(scope, fact, spans)
     if rate := currencies.rate(scope, fact):
         where.append(sql.is_null(rate))
@@ -65,18 +65,18 @@ def currencies_in(context: Context, fact: Fact, spans: Spans | None) -> set[str]
         return found
     if found:
         message = f"Some rows in {listed(sorted(found))} have no single exchange rate to {rates.to}."
-        raise Refused(CURRENCIES, f"{message} Add the rates, or filter those rows out.")
+        raise QueryRefused(CURRENCIES, f"{message} Add the rates, or filter those rows out.")
     basis = ", at the latest rate on or before each row's date" if rates.time else ""
     context.disclose(f"Amounts are converted to {rates.to}{basis}.")
     return {rates.to}
 
 
-def disclose_balance_date(context: Context, fact: Fact, spans: Spans | None) -> None:
+def disclose_balance_date(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
     """Say which date a balance is taken on, and whether some members have none on that date."""
     timing = fact.lead.timing
     if timing not in ("closing", "opening") or fact.time is None:
         return
-    scope = Scope(context, fact.table)
+    scope = FromClause(context, fact.table)
     [(moment, absent)] = context.probe(_members_on_the_date(scope, fact, spans))
     if moment is None:
         return
@@ -92,7 +92,7 @@ def disclose_balance_date(context: Context, fact: Fact, spans: Spans | None) -> 
         context.disclose(f"Some members have a balance on other dates but none for {when}, and are left out.")
 
 
-def _members_on_the_date(scope: Scope, fact: Fact, spans: Spans | None) -> exp.Select:
+def _members_on_the_date(scope: FromClause, fact: Fact, spans: Spans | None) -> exp.Select:
     """The date of the balance, and how many members' own last (or first) date is another."""
     extreme = exp.Max if fact.lead.timing == "closing" else exp.Min
     fields = [field for field in scope.context.catalog.fields_of(fact.table) if _names_a_member(field, scope.entity)]
@@ -114,11 +114,11 @@ def _names_a_member(field: Field, entity: Entity) -> bool:
     return is_stored and field.role in (Role.CATEGORY, Role.NAME, Role.KEY) and field.name != entity.key
 
 
-def _is_explained(balance: Measure) -> bool:
+def _is_explained(balance: Aggregate) -> bool:
     """A running balance is blank but for the last entry of each date, as its own gap says."""
     return all(column.field.gaps for column in columns_in(balance.term))
 
 
-def _may_be_blank(column: Column, fact: Fact) -> bool:
+def _may_be_blank(column: ColumnTerm, fact: Fact) -> bool:
     is_profiled = column.field.distinct is not None
     return column.field.blanks > 0 or not is_profiled or column.field.table != fact.table

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from milliner.semantic.compiler import currencies, rows, running, sql
-from milliner.semantic.compiler.context import Context
-from milliner.semantic.compiler.documents import document_of
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import Fact
+from milliner.semantic.compiler.from_clause import FromClause, any_value
+from milliner.semantic.compiler.order_amounts import document_of
 from milliner.semantic.compiler.restrictions import restrict, without_totals
-from milliner.semantic.compiler.scope import Scope, any_value
 from milliner.semantic.compiler.spans import PERIOD, Span
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Attribute, Column, Measure
+from milliner.semantic.compiler.terms import Aggregate, Attribute, ColumnTerm
 from milliner.semantic.compiler.timeline import Spans
 from milliner.sources.tables import ColumnType
 
@@ -21,7 +21,7 @@ AGGREGATES = {"sum": exp.Sum, "min": exp.Min, "max": exp.Max}
 
 
 @dataclass(frozen=True)
-class Split:
+class Grouping:
     """How one dimension is grouped, which is the same for every fact."""
 
     position: int
@@ -40,8 +40,8 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Layout:
-    splits: tuple[Split, ...] = ()
+class SelectLayout:
+    splits: tuple[Grouping, ...] = ()
     trend: bool = False
 
     @property
@@ -57,7 +57,7 @@ class Layout:
         return {s.shown: any_value(sql.column(s.shown), s.attribute.type) for s in self.splits if s.keyed}
 
 
-def layout_of(context: Context, facts: Sequence[Fact], trend: bool) -> Layout:
+def layout_of(context: QueryContext, facts: Sequence[Fact], trend: bool) -> SelectLayout:
     splits = []
     for position, attributes in enumerate(zip(*(fact.dimensions for fact in facts), strict=True)):
         first = attributes[0]
@@ -65,13 +65,13 @@ def layout_of(context: Context, facts: Sequence[Fact], trend: bool) -> Layout:
         is_text = first.type is ColumnType.TEXT
         fold = differ or (first.key is None and rows.has_variants(first.field))
         keyed = (is_text and (fold or context.dialect == "mysql")) or (first.key is not None and not differ)
-        splits.append(Split(position, first, keyed, fold))
-    return Layout(tuple(splits), trend)
+        splits.append(Grouping(position, first, keyed, fold))
+    return SelectLayout(tuple(splits), trend)
 
 
-def branch(context: Context, fact: Fact, layout: Layout, spans: Spans | None) -> tuple[Sql, dict[str, Sql]]:
+def branch(context: QueryContext, fact: Fact, layout: SelectLayout, spans: Spans | None) -> tuple[Sql, dict[str, Sql]]:
     """The fact's rows as a subquery, and the aggregate of each measure over them."""
-    scope = Scope(context, fact.table)
+    scope = FromClause(context, fact.table)
     where, bucket = kept_rows(scope, fact, spans)
     columns = {PERIOD: bucket} if layout.trend and bucket else {}
     for split in layout.splits:
@@ -87,12 +87,14 @@ def branch(context: Context, fact: Fact, layout: Layout, spans: Spans | None) ->
     return kept, {name: _aggregate(name, measure) for name, measure in fact.measures.items()}
 
 
-def _once_each(scope: Scope, fact: Fact, layout: Layout, columns: dict[str, Sql], where: Sequence[Sql]) -> exp.Select:
+def _once_each(
+    scope: FromClause, fact: Fact, layout: SelectLayout, columns: dict[str, Sql], where: Sequence[Sql]
+) -> exp.Select:
     """A row for each document, where its lines repeat the amounts. A line with no document stands for itself."""
     key = document_of(scope.context, fact.lead)
     if key is None:
         return scope.select(columns, where)
-    document = scope.column(Column(key))
+    document = scope.column(ColumnTerm(key))
     loose = sql.case([(sql.is_null(document), sql.over(exp.RowNumber(), [], document.copy()))])
     lines = sql.subquery(scope.select(columns | {"document": document.copy(), "loose": loose}, where), "each_line")
     types = {name: split.attribute.type for split in layout.splits for name in (split.shown, split.key)}
@@ -100,7 +102,7 @@ def _once_each(scope: Scope, fact: Fact, layout: Layout, columns: dict[str, Sql]
     return sql.grouped(["document", "loose"], one_each, lines)
 
 
-def kept_rows(scope: Scope, fact: Fact, spans: Spans | None) -> tuple[list[Sql], Sql | None]:
+def kept_rows(scope: FromClause, fact: Fact, spans: Spans | None) -> tuple[list[Sql], Sql | None]:
     """The conditions for a row to count, and the period that it then counts in."""
     where, timing = restrict(scope, (*fact.conditions, *fact.defining), fact.related), fact.lead.timing
     if fact.time is None:
@@ -115,7 +117,7 @@ def kept_rows(scope: Scope, fact: Fact, spans: Spans | None) -> tuple[list[Sql],
     return [*where, clock.within(spans)], clock.bucket(spans)
 
 
-def balance_rows(scope: Scope, fact: Fact, spans: Spans | None, also: dict[str, Sql]) -> exp.Select:
+def balance_rows(scope: FromClause, fact: Fact, spans: Spans | None, also: dict[str, Sql]) -> exp.Select:
     """The date of each row that holds a balance, whatever the query's filters: all members close together."""
     assert fact.time is not None
     clock = rows.clock(scope, fact.time)
@@ -127,7 +129,7 @@ def balance_rows(scope: Scope, fact: Fact, spans: Spans | None, also: dict[str, 
     return scope.select({"moment": clock.value, PERIOD: clock.bucket(spans)} | also, [*where, clock.within(spans)])
 
 
-def _balance_dates(scope: Scope, fact: Fact, spans: Spans | None) -> exp.Select:
+def _balance_dates(scope: FromClause, fact: Fact, spans: Spans | None) -> exp.Select:
     """A balance is summed across members on one date, never over time."""
     extreme = exp.Max if fact.lead.timing == "closing" else exp.Min
     dated = sql.subquery(balance_rows(scope.nested(fact.table), fact, spans, {}), "dated")
@@ -135,7 +137,7 @@ def _balance_dates(scope: Scope, fact: Fact, spans: Spans | None) -> exp.Select:
     return statement if spans is None else statement.group_by(sql.column(PERIOD), copy=False)
 
 
-def _running(kept: Sql, fact: Fact, layout: Layout, stretches: Sequence[Span]) -> tuple[Sql, dict[str, Sql]]:
+def _running(kept: Sql, fact: Fact, layout: SelectLayout, stretches: Sequence[Span]) -> tuple[Sql, dict[str, Sql]]:
     """Distinct values are kept apart within each segment, and anything else is combined there."""
     apart = [name for name, measure in fact.measures.items() if measure.function == "distinct"]
     combined = {name: _aggregate(name, measure) for name, measure in fact.measures.items() if name not in apart}
@@ -145,7 +147,7 @@ def _running(kept: Sql, fact: Fact, layout: Layout, stretches: Sequence[Span]) -
     return source, {name: _aggregate(name, measure) for name, measure in again.items()}
 
 
-def _dimension(scope: Scope, split: Split, attribute: Attribute) -> dict[str, Sql]:
+def _dimension(scope: FromClause, split: Grouping, attribute: Attribute) -> dict[str, Sql]:
     shown = rows.value(scope, attribute.term)
     if not split.keyed:
         return {split.shown: shown}
@@ -154,7 +156,7 @@ def _dimension(scope: Scope, split: Split, attribute: Attribute) -> dict[str, Sq
     return {split.key: rows.identity(scope, attribute.key or attribute.term), split.shown: shown}
 
 
-def _input(scope: Scope, measure: Measure, rate: Sql | None) -> Sql:
+def _input(scope: FromClause, measure: Aggregate, rate: Sql | None) -> Sql:
     if measure.term is None:
         return sql.literal(1)
     if measure.function == "distinct":
@@ -171,7 +173,7 @@ def _ranks(name: str, value: Sql, partition: Sequence[Sql]) -> dict[str, Sql]:
     }
 
 
-def _aggregate(name: str, measure: Measure) -> Sql:
+def _aggregate(name: str, measure: Aggregate) -> Sql:
     if measure.counts:
         return sql.count(sql.column(name), distinct=measure.function == "distinct")
     if measure.function != "median":

@@ -7,13 +7,13 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
-from milliner.semantic.compiler.context import Context, Records
+from milliner.semantic.compiler.context import QueryContext, Records
 from milliner.semantic.compiler.merging import is_ratio
 from milliner.semantic.compiler.refusals import listed
 from milliner.semantic.compiler.rows import has_variants
 from milliner.semantic.compiler.spans import local
-from milliner.semantic.compiler.terms import Attribute, Measure, Operation, Term, columns_in
-from milliner.semantic.formulas import Number
+from milliner.semantic.compiler.terms import Aggregate, Attribute, Operation, Term, columns_in
+from milliner.semantic.formulas import NumberLiteral
 from milliner.semantic.results import Amount, Member
 from milliner.sources.tables import ColumnType
 
@@ -26,7 +26,7 @@ OPERATIONS: dict[str, Callable[..., Decimal]] = {
 }  # fmt: skip
 
 
-def member(context: Context, attribute: Attribute, cell: Any) -> Member:
+def member(context: QueryContext, attribute: Attribute, cell: Any) -> Member:
     if isinstance(cell, datetime):
         moment = local(cell, attribute.columns[0].field, context.catalog.calendar.time_zone)
         return moment.date().isoformat() if moment.time() == time() else moment.isoformat(" ")
@@ -41,7 +41,7 @@ def member(context: Context, attribute: Attribute, cell: Any) -> Member:
     return cell if isinstance(cell, str | int | float) else str(cell)
 
 
-def group(context: Context, attribute: Attribute, cell: Any) -> Member:
+def group(context: QueryContext, attribute: Attribute, cell: Any) -> Member:
     """A name typed once in capitals must not rename its whole group."""
     name = member(context, attribute, cell)
     if not (isinstance(name, str) and attribute.field and has_variants(attribute.field)):
@@ -50,7 +50,7 @@ def group(context: Context, attribute: Attribute, cell: Any) -> Member:
     return min(alike, key=lambda value: (value.isupper() or value.islower(), value), default=name)
 
 
-def amount(context: Context, measure: Measure, cell: Any) -> Amount:
+def amount(context: QueryContext, measure: Aggregate, cell: Any) -> Amount:
     if isinstance(cell, datetime):
         return local(cell, columns_in(measure.term)[0].field, context.catalog.calendar.time_zone).date()
     if cell is None or isinstance(cell, date):
@@ -60,11 +60,11 @@ def amount(context: Context, measure: Measure, cell: Any) -> Amount:
     return number if number.is_finite() else None
 
 
-def evaluate(term: Term, measures: Sequence[Measure], amounts: Sequence[Amount]) -> Amount:
+def evaluate(term: Term, measures: Sequence[Aggregate], amounts: Sequence[Amount]) -> Amount:
     """Rule: ratios-are-recomputed. Each row's and total's ratio comes from its own parts, in decimal."""
-    if isinstance(term, Number):
+    if isinstance(term, NumberLiteral):
         return term.value
-    if isinstance(term, Measure):
+    if isinstance(term, Aggregate):
         return amounts[measures.index(term)]
     assert isinstance(term, Operation)
     values = [evaluate(operand, measures, amounts) for operand in term.operands]
@@ -81,7 +81,7 @@ def rows_to_fetch(limit: int | None) -> int:
     return min(limit + TIES_NAMED, ROW_LIMIT) if limit else ROW_LIMIT
 
 
-def disclose_cut(context: Context, names: Sequence[str], ranks: Records, limit: int | None, groups: int) -> bool:
+def disclose_cut(context: QueryContext, names: Sequence[str], ranks: Records, limit: int | None, groups: int) -> bool:
     """Name the rows tied at a limit, and say whether the engine's own limit cut the result short."""
     if groups > ROW_LIMIT and (limit is None or limit > ROW_LIMIT):
         context.disclose(f"Only the first {ROW_LIMIT:,} of {groups:,} rows are shown. Totals cover them all.")
@@ -102,4 +102,4 @@ def caption(members: Sequence[Member]) -> str:
 
 
 def _has_a_part(term: Operation, values: Sequence[Amount]) -> bool:
-    return any(v is not None and not isinstance(o, Number) for o, v in zip(term.operands, values, strict=True))
+    return any(v is not None and not isinstance(o, NumberLiteral) for o, v in zip(term.operands, values, strict=True))

@@ -10,7 +10,7 @@ from sqlglot import exp
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Entity, Field
 from milliner.semantic.compiler.names import Names, unknown
-from milliner.semantic.compiler.refusals import ASK, JOINS, NAMES, Refused
+from milliner.semantic.compiler.refusals import ASK, JOINS, NAMES, QueryRefused
 from milliner.semantic.compiler.routes import Routes
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter
@@ -21,7 +21,7 @@ Records = list[tuple[Any, ...]]
 
 
 @dataclass
-class Context:
+class QueryContext:
     catalog: Catalog
     data: Data
     today: date
@@ -29,7 +29,7 @@ class Context:
     names: Names
     probes: dict[tuple[str, str], Records]
     """Answers about the data itself, such as the dates that it covers, shared by an engine's queries."""
-    overall: Callable[["Context", Filter], Amount]
+    overall: Callable[["QueryContext", Filter], Amount]
     """Works out the figure that a filter's `than` names."""
     tables: dict[str, Entity] = field(default_factory=dict)
     statements: list[str] = field(default_factory=list)
@@ -49,7 +49,9 @@ class Context:
         entity = self.catalog.entities[name]
         first = next(iter(self.tables.values()), entity)
         if first.connection != entity.connection:
-            raise Refused(JOINS, f"The {first.label} and {entity.label} are in different sources. Query each apart.")
+            raise QueryRefused(
+                JOINS, f"The {first.label} and {entity.label} are in different sources. Query each apart."
+            )
         self.tables[name] = entity
         self.disclose(*entity.gaps)
         return entity
@@ -57,17 +59,17 @@ class Context:
     def use_field(self, used: Field) -> None:
         """Rule: ask-before-guessing. A column that reads in two ways is never used."""
         if used.secret:
-            raise Refused(NAMES, f"{used.label} looks like a password or token, so no query may use it.")
+            raise QueryRefused(NAMES, f"{used.label} looks like a password or token, so no query may use it.")
         if doubt := used.ambiguity:
             choices = [Choice(label=choice, read={doubt.option: choice}) for choice in doubt.choices]
-            raise Refused(ASK, doubt.message, choices)
+            raise QueryRefused(ASK, doubt.message, choices)
         self.disclose(*used.gaps)
 
     def period(self, text: str) -> Period:
         period = parse_period(text, self.today, self.catalog.calendar)
         if period is None:
             examples = "2025, 2025-Q2, 2025-06, 2025-01-01..2025-03-15 or last quarter"
-            raise Refused(ASK, f'"{text}" is not a period. Write one such as {examples}.')
+            raise QueryRefused(ASK, f'"{text}" is not a period. Write one such as {examples}.')
         return period
 
     def day(self, day: date) -> str:
@@ -77,7 +79,9 @@ class Context:
         if condition not in self.figures:
             self.figures[condition] = self.overall(self, condition)
         if isinstance(self.figures[condition], date) != is_date:
-            raise Refused(ASK, f'"{condition.field}" cannot be compared with "{condition.than}": only one is a date.')
+            raise QueryRefused(
+                ASK, f'"{condition.field}" cannot be compared with "{condition.than}": only one is a date.'
+            )
         return self.figures[condition]
 
     @property

@@ -9,12 +9,12 @@ from sqlglot import exp
 from milliner.semantic.calendars import DAY, OPEN_END, OPEN_START, Calendar, Period
 from milliner.semantic.catalog import Entity
 from milliner.semantic.compiler import rows, sql
-from milliner.semantic.compiler.context import Context
-from milliner.semantic.compiler.refusals import MISSING, Refused
-from milliner.semantic.compiler.scope import Scope
+from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.from_clause import FromClause
+from milliner.semantic.compiler.refusals import MISSING, QueryRefused
 from milliner.semantic.compiler.spans import Span
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Column, Condition
+from milliner.semantic.compiler.terms import ColumnTerm, Condition
 from milliner.sources.tables import Grain
 
 DENSE_DAYS = 5
@@ -32,10 +32,10 @@ class Subset:
     """The rows that count as data, where actuals and plans share a table."""
 
     conditions: tuple[Condition, ...] = ()
-    filled: tuple[Column, ...] = ()
+    filled: tuple[ColumnTerm, ...] = ()
     """A row must have one of these, if there are any."""
 
-    def where(self, scope: Scope) -> list[Sql]:
+    def where(self, scope: FromClause) -> list[Sql]:
         present = [sql.negated(sql.is_null(rows.value(scope, column))) for column in self.filled]
         return [rows.meets(scope, c) for c in self.conditions] + ([sql.any_of(present)] if present else [])
 
@@ -47,7 +47,7 @@ ALL_ROWS = Subset()
 class Coverage:
     entity: Entity
     subset: Subset
-    time: Column
+    time: ColumnTerm
     calendar: Calendar
     first: date
     last: date
@@ -100,8 +100,8 @@ def in_progress(period: Period, today: date) -> bool:
     return period.start <= today < period.end
 
 
-def coverage_of(context: Context, table: str, time: Column, subset: Subset = ALL_ROWS) -> Coverage:
-    scope = Scope(context, table)
+def coverage_of(context: QueryContext, table: str, time: ColumnTerm, subset: Subset = ALL_ROWS) -> Coverage:
+    scope = FromClause(context, table)
     clock = rows.clock(scope, time)
     columns = {
         "first": exp.Min(this=clock.value.copy()),
@@ -111,20 +111,20 @@ def coverage_of(context: Context, table: str, time: Column, subset: Subset = ALL
     }
     [(first, last, dates, undated)] = context.probe(scope.select(columns, subset.where(scope)))
     if first is None:
-        raise Refused(MISSING, f"No row of {scope.entity.label} has a {time.field.label} and a figure.")
+        raise QueryRefused(MISSING, f"No row of {scope.entity.label} has a {time.field.label} and a figure.")
     first, last = (min(max(clock.day(day), OPEN_START + DAY), OPEN_END - DAY) for day in (first, last))
     return Coverage(scope.entity, subset, time, context.catalog.calendar, first, last, dates, undated)
 
 
-def keys_with_rows(context: Context, coverage: Coverage, spans: Sequence[Span]) -> set[date]:
+def keys_with_rows(context: QueryContext, coverage: Coverage, spans: Sequence[Span]) -> set[date]:
     """The spans in which the table has any row, whatever the query's filters."""
-    scope = Scope(context, coverage.entity.name)
+    scope = FromClause(context, coverage.entity.name)
     clock = rows.clock(scope, coverage.time)
     statement = scope.select({"period": clock.bucket(spans)}, [clock.within(spans), *coverage.subset.where(scope)])
     return {key for (key,) in context.probe(statement.distinct(copy=False))}
 
 
-def latest_of(context: Context, entity: Entity, period: Period | None) -> date | None:
+def latest_of(context: QueryContext, entity: Entity, period: Period | None) -> date | None:
     """The date of a table's newest row. Being older than expected is a gap, unless the period ended before it."""
     time = context.catalog.fields.get(entity.time or "")
     if time is None or time.ambiguity:
@@ -132,7 +132,7 @@ def latest_of(context: Context, entity: Entity, period: Period | None) -> date |
     expected = entity.fresh_within_days
     if expected is None or (time.last and (context.today - time.last).days <= expected):
         return time.last
-    coverage = coverage_of(context, entity.name, Column(time))
+    coverage = coverage_of(context, entity.name, ColumnTerm(time))
     age = (context.today - coverage.end + DAY).days
     if age > expected and (period is None or period.end > coverage.end):
         context.disclose(

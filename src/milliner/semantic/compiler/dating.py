@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from milliner.semantic.calendars import DAY, OPEN_START
 from milliner.semantic.compiler import scenarios
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import Coverage, Subset, coverage_of
 from milliner.semantic.compiler.facts import Fact, undated
 from milliner.semantic.compiler.refusals import listed
@@ -15,7 +15,7 @@ from milliner.semantic.compiler.timeline import Timeline, Window, against_time, 
 from milliner.semantic.query import Query
 
 
-def timeline_of(context: Context, query: Query, facts: Sequence[Fact], scenario: str | None) -> Timeline:
+def timeline_of(context: QueryContext, query: Query, facts: Sequence[Fact], scenario: str | None) -> Timeline:
     period = context.period(query.period) if query.period else None
     own = [fact for fact in facts if not fact.lead.baseline]
     if scenario and (period or query.grain or all(fact.time for fact in facts)):
@@ -35,12 +35,12 @@ def timeline_of(context: Context, query: Query, facts: Sequence[Fact], scenario:
     return _undivided(context, own)
 
 
-def _disclose_choice_of_date(context: Context, facts: Sequence[Fact]) -> None:
+def _disclose_choice_of_date(context: QueryContext, facts: Sequence[Fact]) -> None:
     for time in (fact.time.field for fact in facts if fact.time and fact.time.field.rivals):
         context.disclose(f"Rows are dated by {time.label}, not by {listed(time.rivals, 'or')}.")
 
 
-def _undivided(context: Context, facts: Sequence[Fact]) -> Timeline:
+def _undivided(context: QueryContext, facts: Sequence[Fact]) -> Timeline:
     """With no period, a trailing window ends where the data does."""
     trailing = [fact for fact in facts if fact.lead.window]
     if not trailing:
@@ -50,7 +50,7 @@ def _undivided(context: Context, facts: Sequence[Fact]) -> Timeline:
     return Timeline(current=Window((Span(OPEN_START, end, OPEN_START),)))
 
 
-def _coverages(context: Context, facts: Sequence[Fact], *, filled: bool = False) -> list[Coverage]:
+def _coverages(context: QueryContext, facts: Sequence[Fact], *, filled: bool = False) -> list[Coverage]:
     """With `filled`, rows without a figure do not count: a plan often shares its table with blank actuals."""
     coverages = []
     for fact in facts:

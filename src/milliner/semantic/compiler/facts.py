@@ -5,12 +5,20 @@ from dataclasses import dataclass, replace
 
 from milliner.semantic.catalog import Role
 from milliner.semantic.compiler import units
-from milliner.semantic.compiler.context import Context
-from milliner.semantic.compiler.documents import document_of, require_whole_documents
-from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, Refused
+from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.order_amounts import document_of, require_whole_documents
+from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, QueryRefused
 from milliner.semantic.compiler.restrictions import bind_definition, bind_filters
 from milliner.semantic.compiler.routes import UNRELATED
-from milliner.semantic.compiler.terms import DATES, Attribute, Column, Condition, Measure, attribute_of, columns_in
+from milliner.semantic.compiler.terms import (
+    DATES,
+    Aggregate,
+    Attribute,
+    ColumnTerm,
+    Condition,
+    attribute_of,
+    columns_in,
+)
 from milliner.semantic.query import Query, Related
 from milliner.semantic.results import Choice
 
@@ -21,7 +29,7 @@ REPEATABLE = ("distinct", "min", "max")
 @dataclass(frozen=True)
 class Fact:
     table: str
-    measures: dict[str, Measure]
+    measures: dict[str, Aggregate]
     """By their names in SQL. They share their filters, their timing and their side of a comparison."""
     dimensions: tuple[Attribute, ...]
     conditions: tuple[Condition, ...]
@@ -29,10 +37,10 @@ class Fact:
     defining: tuple[Condition, ...]
     """The metric's own filters."""
     related: tuple[Related, ...]
-    time: Column | None
+    time: ColumnTerm | None
 
     @property
-    def lead(self) -> Measure:
+    def lead(self) -> Aggregate:
         return next(iter(self.measures.values()))
 
 
@@ -40,7 +48,7 @@ def slot(position: int) -> str:
     return f"m{position}"
 
 
-def plan_facts(context: Context, query: Query, measures: Sequence[Measure]) -> list[Fact]:
+def plan_facts(context: QueryContext, query: Query, measures: Sequence[Aggregate]) -> list[Fact]:
     tables = list(dict.fromkeys(measure.table for measure in measures))
     facts: dict[object, Fact] = {}
     for position, measure in enumerate(measures):
@@ -52,29 +60,29 @@ def plan_facts(context: Context, query: Query, measures: Sequence[Measure]) -> l
     return list(facts.values())
 
 
-def time_of(context: Context, query: Query, table: str, tables: Sequence[str] = ()) -> Column | None:
+def time_of(context: QueryContext, query: Query, table: str, tables: Sequence[str] = ()) -> ColumnTerm | None:
     """The field that dates a table's rows for this query."""
     usual = context.catalog.entities[table].time
     if query.time:
         chosen = _shared(context, context.names.attribute(query.time, table), table, tables)
-        if not isinstance(chosen.term, Column) or chosen.type not in DATES:
-            raise Refused(ASK, f'"{query.time}" does not hold dates, so it cannot date the rows.')
+        if not isinstance(chosen.term, ColumnTerm) or chosen.type not in DATES:
+            raise QueryRefused(ASK, f'"{query.time}" does not hold dates, so it cannot date the rows.')
         others_have_it = any(context.routes.looks_up(other, chosen.term) for other in tables if other != table)
         if context.routes.looks_up(table, chosen.term) or not (usual and others_have_it):
             return chosen.term
-    return Column(context.catalog.fields[usual]) if usual else None
+    return ColumnTerm(context.catalog.fields[usual]) if usual else None
 
 
-def undated(context: Context, table: str) -> Refused:
+def undated(context: QueryContext, table: str) -> QueryRefused:
     dates = [field for field in context.catalog.fields.values() if field.type in DATES]
     near = sorted((context.routes.distance(table, field.table), field.name) for field in dates)
     choices = [Choice(label=name, query={"time": name}) for distance, name in near if distance < UNRELATED]
     advice = "Say which date to use." if choices else "Ask without a period."
     subject = context.catalog.entities[table].subject
-    return Refused(ASK, f"The {subject} data has no date of its own. {advice}", choices[:MAX_CHOICES])
+    return QueryRefused(ASK, f"The {subject} data has no date of its own. {advice}", choices[:MAX_CHOICES])
 
 
-def _fact(context: Context, query: Query, measure: Measure, tables: Sequence[str]) -> Fact:
+def _fact(context: QueryContext, query: Query, measure: Aggregate, tables: Sequence[str]) -> Fact:
     table = measure.table
     dimensions = tuple(
         _shared(context, context.names.attribute(name, table), table, tables) for name in query.dimensions
@@ -97,10 +105,10 @@ def _fact(context: Context, query: Query, measure: Measure, tables: Sequence[str
     return Fact(measure.table, {slot(0): measure}, dimensions, conditions, defining, query.has, time)
 
 
-def _shared(context: Context, attribute: Attribute, table: str, tables: Sequence[str]) -> Attribute:
+def _shared(context: QueryContext, attribute: Attribute, table: str, tables: Sequence[str]) -> Attribute:
     """Where only another fact table has the field, this table's field of the same name stands in for it."""
     term, routes = attribute.term, context.routes
-    if not isinstance(term, Column) or routes.looks_up(table, term):
+    if not isinstance(term, ColumnTerm) or routes.looks_up(table, term):
         return attribute
     if term.field.role is Role.MEASURE or not any(routes.looks_up(other, term) for other in tables):
         return attribute
@@ -108,11 +116,11 @@ def _shared(context: Context, attribute: Attribute, table: str, tables: Sequence
         twins = [m.field for m in context.names.meanings(alias) if m.field and m.table in routes.lookups(table)]
         own = [twin for twin in twins if twin.table == table] or [t for t in twins if t.role is not Role.NAME]
         if len(own) == 1 and (own[0].role is not Role.KEY or own[0].name != context.catalog.entities[table].key):
-            return attribute_of(Column(own[0]), attribute.name)
+            return attribute_of(ColumnTerm(own[0]), attribute.name)
     return attribute
 
 
-def _bridged(context: Context, measure: Measure, splits: Sequence[Column], beyond: Column) -> Measure:
+def _bridged(context: QueryContext, measure: Aggregate, splits: Sequence[ColumnTerm], beyond: ColumnTerm) -> Aggregate:
     """Rule: joins-never-multiply. Only what repetition cannot change may be split by a table of many rows."""
     entity, field = context.catalog.entities[measure.table], beyond.field
     path = context.routes.path(entity.name, field.table, beyond.via, field.name)
@@ -123,7 +131,7 @@ def _bridged(context: Context, measure: Measure, splits: Sequence[Column], beyon
     counted = [column.field.name for column in columns_in(measure.term)]
     counts_rows = measure.function == "count" and counted in ([], [entity.key])
     if not is_bridge or not (counts_rows or measure.function in REPEATABLE):
-        raise Refused(
+        raise QueryRefused(
             JOINS,
             f"A row of {entity.label} can have more than one {field.label}, so splitting or dating its figures by "
             f"that would count them more than once. Use a metric of {context.catalog.entities[bridge].label}.",
@@ -133,12 +141,14 @@ def _bridged(context: Context, measure: Measure, splits: Sequence[Column], beyon
     if not counts_rows:
         return replace(measure, table=bridge)
     if entity.key is None and path[0].join.determines is not None:
-        raise Refused(JOINS, f'"{path[0].near.column}" repeats in {entity.label}, so its rows cannot be told apart.')
+        raise QueryRefused(
+            JOINS, f'"{path[0].near.column}" repeats in {entity.label}, so its rows cannot be told apart.'
+        )
     key = context.catalog.fields[entity.key] if entity.key else path[0].near
-    return replace(measure, function="distinct", table=bridge, term=Column(key))
+    return replace(measure, function="distinct", table=bridge, term=ColumnTerm(key))
 
 
-def _check_whole_amounts(context: Context, measure: Measure, conditions: Sequence[Condition]) -> None:
+def _check_whole_amounts(context: QueryContext, measure: Aggregate, conditions: Sequence[Condition]) -> None:
     """A filter on a table of many rows keeps whole amounts, which is said, or refused where it means nothing."""
     columns = [column for condition in conditions for column in condition.attribute.columns]
     for column in columns if measure.function == "sum" else ():
@@ -147,7 +157,9 @@ def _check_whole_amounts(context: Context, measure: Measure, conditions: Sequenc
             continue
         own, other = (context.catalog.entities[name].label for name in (measure.table, column.field.table))
         if not path[0].backward:
-            raise Refused(JOINS, f"Amounts of {own} are not held by {column.field.label}, so it cannot filter them.")
+            raise QueryRefused(
+                JOINS, f"Amounts of {own} are not held by {column.field.label}, so it cannot filter them."
+            )
         context.disclose(
             f"Amounts of {own} are taken whole wherever any of their {other} match the filter on "
             f"{column.field.label}, so they include what belongs to other {other}."

@@ -6,12 +6,12 @@ from sqlglot import exp
 
 from milliner.semantic.calendars import Period
 from milliner.semantic.compiler import cells, rows, sql, wording
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import coverage_of
 from milliner.semantic.compiler.facts import time_of, undated
-from milliner.semantic.compiler.refusals import JOINS, Refused, listed
+from milliner.semantic.compiler.from_clause import FromClause, any_value
+from milliner.semantic.compiler.refusals import JOINS, QueryRefused, listed
 from milliner.semantic.compiler.restrictions import bind_filters, restrict
-from milliner.semantic.compiler.scope import Scope, any_value
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import Attribute, Condition, attribute_of
 from milliner.semantic.compiler.timeline import plan_time
@@ -20,9 +20,9 @@ from milliner.semantic.results import Heading, Result, Row
 from milliner.sources.tables import ColumnType
 
 
-def list_rows(context: Context, query: Query) -> Result:
+def list_rows(context: QueryContext, query: Query) -> Result:
     root = _root(context, query)
-    scope = Scope(context, root)
+    scope = FromClause(context, root)
     attributes = [context.names.attribute(name, root) for name in query.dimensions]
     conditions = bind_filters(context, query.filters, root)
     period, dated = _dated(context, query, root)
@@ -47,18 +47,18 @@ def list_rows(context: Context, query: Query) -> Result:
     )
 
 
-def _root(context: Context, query: Query) -> str:
+def _root(context: QueryContext, query: Query) -> str:
     """The table that has one row for each row listed. Rule: joins-never-multiply."""
     wanted = list(dict.fromkeys([*query.dimensions, *(order.by for order in query.order)]))
     roots = context.names.roots(wanted, context.catalog.entities)
     if not roots:
-        raise Refused(JOINS, f"No one table's rows have all of {listed(wanted)}. List them apart.")
+        raise QueryRefused(JOINS, f"No one table's rows have all of {listed(wanted)}. List them apart.")
     nearby = [*(wanted.field for wanted in query.filters), *(related.table for related in query.has)]
     others = [root for root in roots if all(root != related.table for related in query.has)]
     return context.names.choose_root(others or roots, wanted, nearby)
 
 
-def _dated(context: Context, query: Query, root: str) -> tuple[Period | None, list[Condition]]:
+def _dated(context: QueryContext, query: Query, root: str) -> tuple[Period | None, list[Condition]]:
     if not query.period:
         return None, []
     period, time = context.period(query.period), time_of(context, query, root)
@@ -69,7 +69,7 @@ def _dated(context: Context, query: Query, root: str) -> tuple[Period | None, li
     return period, [Condition(attribute_of(time), Filter(field=time.field.name, values=(query.period,)))]
 
 
-def _statement(scope: Scope, query: Query, attributes: Sequence[Attribute], where: Sequence[Sql]) -> exp.Select:
+def _statement(scope: FromClause, query: Query, attributes: Sequence[Attribute], where: Sequence[Sql]) -> exp.Select:
     """Each row is its members, what it was sorted by, and the number of rows."""
     sorts = [scope.context.names.attribute(order.by, scope.entity.name) for order in query.order]
     shown = {f"d{n}": rows.value(scope, attribute.term) for n, attribute in enumerate(attributes)}

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from milliner.semantic.compiler import predicates, sql, units
-from milliner.semantic.compiler.branches import Layout, branch
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.branches import SelectLayout, branch
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import Fact, slot
-from milliner.semantic.compiler.request import GroupTest, Request
+from milliner.semantic.compiler.request import GroupTest, QueryFigures
 from milliner.semantic.compiler.spans import Clock
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Figure, Measure, Operation, Term, columns_in, leaves
+from milliner.semantic.compiler.terms import Aggregate, MetricExpression, Operation, Term, columns_in, leaves
 from milliner.semantic.compiler.timeline import Spans, Timeline
-from milliner.semantic.formulas import Number
+from milliner.semantic.formulas import NumberLiteral
 
 ACROSS = {"avg": exp.Avg, "min": exp.Min, "max": exp.Max}
 
@@ -23,11 +23,11 @@ ACROSS = {"avg": exp.Avg, "min": exp.Min, "max": exp.Max}
 class Merge:
     """Rule: joins-never-multiply. Facts meet in a UNION ALL of their groups, never in a join of their rows."""
 
-    context: Context
-    request: Request
+    context: QueryContext
+    request: QueryFigures
     facts: Sequence[Fact]
     timeline: Timeline
-    layout: Layout
+    layout: SelectLayout
 
     def groups(self) -> exp.Select:
         """A row for each group: its keys and names, then every measure of the request."""
@@ -38,7 +38,7 @@ class Merge:
         merged = {slot(position): self._merged(position, m) for position, m in enumerate(self.request.measures)}
         return sql.grouped(self.layout.keys, self.layout.names() | merged, sql.subquery(sql.union_all(parts), "facts"))
 
-    def ranked(self, sorts: Sequence[tuple[Figure | str, bool]], limit: int) -> exp.Select:
+    def ranked(self, sorts: Sequence[tuple[MetricExpression | str, bool]], limit: int) -> exp.Select:
         """Each row is its members, its measures, what it was sorted by, and the number of groups."""
         kept = [*self.layout.shown, *map(slot, range(len(self.request.measures)))]
         ranks = {
@@ -81,23 +81,23 @@ class Merge:
         }
         return sql.grouped(self.layout.keys, self.layout.names() | blanks | aggregates, source)
 
-    def _merged(self, position: int, measure: Measure) -> Sql:
+    def _merged(self, position: int, measure: Aggregate) -> Sql:
         value = exp.Max(this=sql.column(slot(position)))
         is_zero_if_absent = measure.counts and not self.layout.trend and not self.request.baselines
         return sql.or_else(value, sql.literal(0)) if is_zero_if_absent else value
 
-    def _figure(self, figure: Figure) -> Sql:
+    def _figure(self, figure: MetricExpression) -> Sql:
         value = self._term(figure.term)
-        if isinstance(figure.term, Measure):
+        if isinstance(figure.term, Aggregate):
             return value
         return sql.unless_all_blank(
-            value, [self._term(leaf) for leaf in leaves(figure.term) if isinstance(leaf, Measure)]
+            value, [self._term(leaf) for leaf in leaves(figure.term) if isinstance(leaf, Aggregate)]
         )
 
     def _term(self, term: Term) -> Sql:
-        if isinstance(term, Number):
+        if isinstance(term, NumberLiteral):
             return sql.literal(term.value)
-        if isinstance(term, Measure):
+        if isinstance(term, Aggregate):
             return sql.column(slot(self.request.measures.index(term)))
         assert isinstance(term, Operation)
         value = sql.arithmetic(term.operator, [self._term(operand) for operand in term.operands])
@@ -119,7 +119,7 @@ class Merge:
             others = predicates.numbers(wanted)
         return exp.Paren(this=predicates.compared(wanted, value, others))
 
-    def _clock(self, figure: Figure, value: Sql) -> Clock:
+    def _clock(self, figure: MetricExpression, value: Sql) -> Clock:
         [column] = columns_in(figure.measures[0].term)
         return Clock(value, column.field, self.context.catalog.calendar.time_zone)
 
@@ -127,5 +127,5 @@ class Merge:
 def is_ratio(term: Term) -> bool:
     """Rule: ratios-are-recomputed. A ratio without a value is unknown, so it never counts as nothing."""
     return isinstance(term, Operation) and any(
-        (term.operator == "/" and not isinstance(term.operands[1], Number), *map(is_ratio, term.operands))
+        (term.operator == "/" and not isinstance(term.operands[1], NumberLiteral), *map(is_ratio, term.operands))
     )

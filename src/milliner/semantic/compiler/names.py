@@ -11,17 +11,25 @@ from typing import NamedTuple
 
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
 from milliner.semantic.compiler import units
-from milliner.semantic.compiler.refusals import ASK, MAX_CHOICES, NAMES, NO_SQL, Refused, Reword, listed, nearest
+from milliner.semantic.compiler.refusals import ASK, MAX_CHOICES, NAMES, NO_SQL, QueryRefused, Reword, listed, nearest
 from milliner.semantic.compiler.routes import MANY, UNRELATED, Routes
-from milliner.semantic.compiler.terms import DATES, NUMBERS, Attribute, Column, Operation, attribute_of
-from milliner.semantic.formulas import ROW_OPERATORS, Call, Formula, Name, Number, names_in, parse_formula
+from milliner.semantic.compiler.terms import DATES, NUMBERS, Attribute, ColumnTerm, Operation, attribute_of
+from milliner.semantic.formulas import (
+    ROW_OPERATORS,
+    Formula,
+    FunctionCall,
+    Name,
+    NumberLiteral,
+    names_in,
+    parse_formula,
+)
 from milliner.semantic.inference.naming import singular
 from milliner.sources.tables import ColumnType
 
 VIA = " via "
 FORMULA_SIGNS = re.compile(r"[-+*/(]")
 NAME, LABEL, SYNONYM = range(3)
-ONE = Number(Decimal(1))
+ONE = NumberLiteral(Decimal(1))
 
 
 class Meaning(NamedTuple):
@@ -66,7 +74,7 @@ class Names:
         stated = self.attribute(text, root)
         if stated.field is None or stated.field.scale == 1:
             return stated
-        return replace(stated, term=Operation("*", (stated.term, Number(Decimal(stated.field.scale)))))
+        return replace(stated, term=Operation("*", (stated.term, NumberLiteral(Decimal(stated.field.scale)))))
 
     def attribute(self, text: str, root: str) -> Attribute:
         """A field, a table's name for its rows, or arithmetic on fields: the one nearest to `root`."""
@@ -76,17 +84,17 @@ class Names:
         meaning = self._nearest_meaning(name, root, via)
         self._routes.require_one_way(root, meaning.table, via, text)
         if meaning.field:
-            return attribute_of(Column(meaning.field, via), text)
+            return attribute_of(ColumnTerm(meaning.field, via), text)
         return self._row_name(self._catalog.entities[meaning.table], via, text)
 
     def row_formula(self, formula: Formula, root: str, *, trusted: bool = False) -> Attribute:
         """Arithmetic within one row. Only the catalog's formulas are trusted with numbers, scales and units."""
         if isinstance(formula, Name):
             return self.attribute(formula.text, root) if trusted else self.scaled(formula.text, root)
-        if isinstance(formula, Number):
+        if isinstance(formula, NumberLiteral):
             return constant(formula, allowed=trusted)
         if formula.function not in ROW_OPERATORS:
-            raise Refused(NAMES, f'"{formula}" is a figure for many rows. Use it in metrics or having instead.')
+            raise QueryRefused(NAMES, f'"{formula}" is a figure for many rows. Use it in metrics or having instead.')
         if not trusted and (ratio := self._ratio_beside_one(formula, root)):
             operands = [constant(ONE, allowed=True), ratio]
         else:
@@ -113,7 +121,9 @@ class Names:
             options = list(dict.fromkeys(self._nearest_meaning(name, root, via).name for root in best[:MAX_CHOICES]))
             if len(options) > 1:
                 raise _ambiguous(name, options)
-        raise Refused(ASK, f"These are linked through {listed(best, 'or')}. Add a field of the table that is meant.")
+        raise QueryRefused(
+            ASK, f"These are linked through {listed(best, 'or')}. Add a field of the table that is meant."
+        )
 
     def split_via(self, text: str) -> tuple[str, Join | None]:
         name, _, key = text.partition(VIA)
@@ -137,7 +147,7 @@ class Names:
         if meanings := self.meanings(name):
             return meanings
         if self.metric(name):
-            raise Refused(NAMES, f'"{name}" is a metric, not a field. Use it in metrics, having or order.')
+            raise QueryRefused(NAMES, f'"{name}" is a metric, not a field. Use it in metrics, having or order.')
         raise unknown("field", name, [*self._catalog.fields, *self._catalog.entities])
 
     def _distance(self, root: str, text: str) -> int:
@@ -166,15 +176,15 @@ class Names:
         if not names:
             options = [field.name for field in self._catalog.fields_of(entity.name)]
             raise Reword(ASK, f"No field names the rows of {entity.label}. Choose one.", text, options)
-        columns = tuple(Column(self._catalog.fields[name], via) for name in names)
-        key = Column(self._catalog.fields[entity.key], via) if entity.key else None
+        columns = tuple(ColumnTerm(self._catalog.fields[name], via) for name in names)
+        key = ColumnTerm(self._catalog.fields[entity.key], via) if entity.key else None
         label = units.sentence(singular(entity.label))
         if len(columns) == 1:
             own = attribute_of(columns[0], text)
             return replace(own, key=key, label=label if own.label.casefold() == "name" else own.label)
         return Attribute(text, label, Operation("words", columns), ColumnType.TEXT, units.NUMBER, key)
 
-    def _ratio_beside_one(self, formula: Call, root: str) -> Attribute | None:
+    def _ratio_beside_one(self, formula: FunctionCall, root: str) -> Attribute | None:
         if formula.function not in ("+", "-") or formula.arguments[0] != ONE:
             return None
         other = self.row_formula(formula.arguments[1], root)
@@ -203,10 +213,10 @@ class Names:
         return index
 
 
-def constant(number: Number, *, allowed: bool) -> Attribute:
+def constant(number: NumberLiteral, *, allowed: bool) -> Attribute:
     """Rule: model-never-writes-sql. A number in a query's formula would let a model type a figure."""
     if not allowed:
-        raise Refused(NO_SQL, "A formula in a query cannot hold a number. Use names, or define it in the catalog.")
+        raise QueryRefused(NO_SQL, "A formula in a query cannot hold a number. Use names, or define it in the catalog.")
     return Attribute(str(number), str(number), number, ColumnType.DECIMAL, units.RATIO)
 
 
@@ -223,11 +233,11 @@ def _ambiguous(text: str, options: Sequence[str]) -> Reword:
     return Reword(ASK, f'"{text}" could be {listed(options, "or")}. Which is meant?', text, options)
 
 
-def _combine(formula: Call, operands: Sequence[Attribute], trusted: bool) -> Attribute:
+def _combine(formula: FunctionCall, operands: Sequence[Attribute], trusted: bool) -> Attribute:
     operator, labels, kinds = formula.function, [o.label for o in operands], [o.unit for o in operands]
     wanted, types = ("dates", DATES) if operator == "days" else ("numbers", NUMBERS)
     if unfit := [operand.label for operand in operands if operand.type not in types]:
-        raise Refused(NAMES, f'"{formula}" needs {wanted}, which {unfit[0]} does not hold.')
+        raise QueryRefused(NAMES, f'"{formula}" needs {wanted}, which {unfit[0]} does not hold.')
     if not trusted:
         units.check_alike(operator, kinds, labels)
     term = Operation(operator, tuple(operand.term for operand in operands))

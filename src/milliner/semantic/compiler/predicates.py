@@ -8,8 +8,8 @@ from decimal import Decimal, InvalidOperation
 from sqlglot import exp
 
 from milliner.semantic.compiler import sql
-from milliner.semantic.compiler.context import Context
-from milliner.semantic.compiler.refusals import ASK, Refused
+from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.refusals import ASK, QueryRefused
 from milliner.semantic.compiler.spans import Clock
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.query import Filter, Scalar
@@ -34,9 +34,9 @@ def check_values(condition: Filter) -> None:
     else:
         fits, wanted = len(condition.values) == 1, "one value"
     if not fits:
-        raise Refused(ASK, f'The filter "{condition.field} {condition.op}" takes {wanted}.')
+        raise QueryRefused(ASK, f'The filter "{condition.field} {condition.op}" takes {wanted}.')
     if any("\0" in str(value) for value in condition.values):
-        raise Refused(ASK, f'A value in the filter on "{condition.field}" holds a null character. Remove it.')
+        raise QueryRefused(ASK, f'A value in the filter on "{condition.field}" holds a null character. Remove it.')
 
 
 def keeping_blanks(condition: Filter, value: Sql, matches: Sql) -> Sql:
@@ -68,7 +68,7 @@ def text_match(condition: Filter, text: Sql, dialect: Dialect) -> Sql:
     return keeping_blanks(condition, subject, sql.any_of(likes))
 
 
-def on_dates(condition: Filter, clock: Clock, context: Context) -> Sql:
+def on_dates(condition: Filter, clock: Clock, context: QueryContext) -> Sql:
     """Each value stands for its whole period or day: "after March" starts on 1 April."""
     bounds = [_bounds(str(value), context) for value in condition.values]
     start, end = bounds[0][0], bounds[-1][1]
@@ -89,7 +89,7 @@ def numbers(condition: Filter) -> list[Sql]:
 def truths(condition: Filter) -> list[Sql]:
     words = [str(value).casefold() for value in condition.values]
     if not set(words) <= TRUTHS.keys():
-        raise Refused(ASK, f'"{condition.field}" is true or false, so filter it by one of those.')
+        raise QueryRefused(ASK, f'"{condition.field}" is true or false, so filter it by one of those.')
     return [sql.literal(TRUTHS[word]) for word in words]
 
 
@@ -99,18 +99,18 @@ def number(value: Scalar, condition: Filter) -> Decimal:
     except InvalidOperation:
         parsed = Decimal("NaN")
     if not parsed.is_finite() or abs(parsed.adjusted()) > sys.float_info.max_10_exp - 1:
-        raise Refused(ASK, f'"{condition.field}" holds numbers, and "{value}" is not one.')
+        raise QueryRefused(ASK, f'"{condition.field}" holds numbers, and "{value}" is not one.')
     return parsed
 
 
-def _bounds(text: str, context: Context) -> tuple[date, date]:
+def _bounds(text: str, context: QueryContext) -> tuple[date, date]:
     if ":" not in text:
         period = context.period(text)
         return period.start, period.end
     try:
         moment = datetime.fromisoformat(text)
     except ValueError as error:
-        raise Refused(ASK, f'"{text}" is not a time. Write one such as 2025-03-31 18:30:00.') from error
+        raise QueryRefused(ASK, f'"{text}" is not a time. Write one such as 2025-03-31 18:30:00.') from error
     return moment, moment + (timedelta(microseconds=1) if moment.microsecond else timedelta(seconds=1))
 
 

@@ -5,9 +5,9 @@ from datetime import date
 from typing import get_args
 
 from milliner.semantic.calendars import DAY, Period
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import Coverage, in_progress, keys_with_rows
-from milliner.semantic.compiler.refusals import ASK, MISSING, Refused, listed
+from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused, listed
 from milliner.semantic.compiler.spans import Span
 from milliner.semantic.results import Choice
 from milliner.sources.tables import Grain
@@ -19,7 +19,7 @@ def whole(period: Period) -> Span:
     return Span(period.start, period.end, period.start)
 
 
-def require_rows(context: Context, coverages: Sequence[Coverage], period: Period, *, offer: bool = False) -> None:
+def require_rows(context: QueryContext, coverages: Sequence[Coverage], period: Period, *, offer: bool = False) -> None:
     """Rule: missing-is-not-zero. Among several tables, one that is merely quiet for a period is only a gap."""
     needed = [c for c in coverages if not (c.carried and c.first <= period.start <= c.last)]
     empty = [coverage for coverage in needed if not keys_with_rows(context, coverage, [whole(period)])]
@@ -29,10 +29,10 @@ def require_rows(context: Context, coverages: Sequence[Coverage], period: Period
             context.disclose(f"{absence}.")
             continue
         choices = _latest_like(context, coverage, period) if offer else []
-        raise Refused(MISSING, f"{absence}, which is not the same as zero. It covers {coverage.label}.", choices)
+        raise QueryRefused(MISSING, f"{absence}, which is not the same as zero. It covers {coverage.label}.", choices)
 
 
-def require_grain(context: Context, coverage: Coverage, period: Period | None, grain: Grain | None) -> None:
+def require_grain(context: QueryContext, coverage: Coverage, period: Period | None, grain: Grain | None) -> None:
     """Figures held by month cannot be cut into days."""
     held = coverage.time.field.grain
     if held is None:
@@ -40,7 +40,7 @@ def require_grain(context: Context, coverage: Coverage, period: Period | None, g
     subject = f"The {coverage.entity.subject} data is held by {held}"
     if grain and _finer(grain, held):
         choice = Choice(label=f"By {held}", query={"grain": held})
-        raise Refused(ASK, f"{subject}, so it cannot be shown by {grain}.", [choice])
+        raise QueryRefused(ASK, f"{subject}, so it cannot be shown by {grain}.", [choice])
     if period is None or (period.grain and not _finer(period.grain, held) and not period.to_date):
         return
     holder = context.catalog.calendar.period_of(period.start, held)
@@ -48,12 +48,12 @@ def require_grain(context: Context, coverage: Coverage, period: Period | None, g
     ends_whole = context.catalog.calendar.period_of(period.end, held).start == period.end
     if not starts_whole or not (ends_whole or period.to_date or period.last >= context.today):
         choice = Choice(label=holder.label, query={"period": holder.label})
-        raise Refused(ASK, f"{subject}, so it has no figure for {period.label} alone.", [choice])
+        raise QueryRefused(ASK, f"{subject}, so it has no figure for {period.label} alone.", [choice])
     if not ends_whole and coverage.end > period.end:
         context.disclose(f"{subject}, so its last {held} in {period.label} counts in full.")
 
 
-def disclose_partial(context: Context, coverage: Coverage, period: Period) -> None:
+def disclose_partial(context: QueryContext, coverage: Coverage, period: Period) -> None:
     start, end = coverage.extent(period, context.today)
     data = f"the {coverage.entity.subject} data"
     if not period.bounded:
@@ -68,13 +68,13 @@ def disclose_partial(context: Context, coverage: Coverage, period: Period) -> No
         context.disclose(f"Within {period.label}, note that {data} covers only {coverage.label}.")
 
 
-def disclose_holes(context: Context, coverage: Coverage, buckets: Sequence[Period], spans: Sequence[Span]) -> None:
+def disclose_holes(context: QueryContext, coverage: Coverage, buckets: Sequence[Period], spans: Sequence[Span]) -> None:
     held = keys_with_rows(context, coverage, spans)
     if missing := [bucket.label for bucket, span in zip(buckets, spans, strict=True) if span.key not in held]:
         context.disclose(f"The {coverage.entity.subject} data has no rows for {listed(missing)}; that is not a zero.")
 
 
-def _misses_a_month(context: Context, coverage: Coverage, period: Period) -> bool:
+def _misses_a_month(context: QueryContext, coverage: Coverage, period: Period) -> bool:
     first, last = (context.catalog.calendar.period_of(day, "month") for day in (coverage.start, coverage.end - DAY))
     return not coverage.regular and (first.start > period.start or last.end < period.end)
 
@@ -83,7 +83,7 @@ def _finer(grain: Grain, than: Grain) -> bool:
     return GRAINS.index(grain) < GRAINS.index(than)
 
 
-def _latest_like(context: Context, coverage: Coverage, period: Period) -> list[Choice]:
+def _latest_like(context: QueryContext, coverage: Coverage, period: Period) -> list[Choice]:
     if not period.relative or period.start <= coverage.last or not period.bounded:
         return []
     calendar = context.catalog.calendar

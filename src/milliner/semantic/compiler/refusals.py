@@ -21,7 +21,7 @@ SIMILARITY = 0.6
 NAMING_KEYS = frozenset({"metrics", "dimensions", "field", "than", "by", "time", "table"})
 
 
-class Refused(Exception):
+class QueryRefused(Exception):
     def __init__(self, rule: str, message: str, choices: Sequence[Choice] = ()) -> None:
         super().__init__(message)
         self.rule, self.message, self.choices = rule, message, tuple(choices)
@@ -30,7 +30,7 @@ class Refused(Exception):
         return Refusal(rule=self.rule, message=self.message, choices=self.choices)
 
 
-class Reword(Refused):
+class Reword(QueryRefused):
     """A refusal that goes away if one name or value of the query is swapped for one of `options`."""
 
     def __init__(self, rule: str, message: str, written: str, options: Sequence[str], *, value: bool = False) -> None:

@@ -9,12 +9,12 @@ from sqlglot import exp
 
 from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.compiler import rows, sql
-from milliner.semantic.compiler.context import Context
-from milliner.semantic.compiler.refusals import ASK, Refused
-from milliner.semantic.compiler.request import Request
+from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.from_clause import FromClause
+from milliner.semantic.compiler.refusals import ASK, QueryRefused
+from milliner.semantic.compiler.request import QueryFigures
 from milliner.semantic.compiler.restrictions import bind_filters
-from milliner.semantic.compiler.scope import Scope
-from milliner.semantic.compiler.terms import Column, Condition, Measure, Term, Timing
+from milliner.semantic.compiler.terms import Aggregate, ColumnTerm, Condition, Term, Timing
 from milliner.semantic.compiler.units import inline
 from milliner.semantic.query import Query
 from milliner.semantic.results import Choice
@@ -23,11 +23,11 @@ MAX_CELLS = 10_000
 Series = tuple[Decimal, ...]
 
 
-def with_balances(context: Context, query: Query, request: Request) -> Request:
+def with_balances(context: QueryContext, query: Query, request: QueryFigures) -> QueryFigures:
     return request.with_measures(lambda measure: _timed(context, query, measure))
 
 
-def _timed(context: Context, query: Query, measure: Measure) -> Measure:
+def _timed(context: QueryContext, query: Query, measure: Aggregate) -> Aggregate:
     entity = context.catalog.entities[measure.table]
     if measure.function != "sum" or measure.timing or not (entity.line and measure.term):
         return measure
@@ -45,11 +45,11 @@ def _timed(context: Context, query: Query, measure: Measure) -> Measure:
         _require_one_column(context, query, conditions, across)
         return measure
     if len(timings) > 1:
-        raise Refused(ASK, "Those lines mix balances with amounts for a period. Ask for each apart.")
+        raise QueryRefused(ASK, "Those lines mix balances with amounts for a period. Ask for each apart.")
     return replace(measure, timing=timings.pop())
 
 
-def _columns_of(context: Context, entity: Entity) -> Field | None:
+def _columns_of(context: QueryContext, entity: Entity) -> Field | None:
     """The field whose values headed the report's columns: its date, or else a category such as months with no year."""
     if entity.time:
         return context.catalog.fields[entity.time]
@@ -57,17 +57,17 @@ def _columns_of(context: Context, entity: Entity) -> Field | None:
     return max(others, key=lambda field: field.distinct or 0, default=None)
 
 
-def _require_one_column(context: Context, query: Query, conditions: Sequence[Condition], across: Field) -> None:
+def _require_one_column(context: QueryContext, query: Query, conditions: Sequence[Condition], across: Field) -> None:
     """Without dates there is no telling which balance is the last."""
     is_split = any(context.names.attribute(name, across.table).field == across for name in query.dimensions)
     if not is_split and not any(c.is_on(across.name) and len(c.filter.values) == 1 for c in conditions):
         choice = Choice(label=f"By {inline(across.label)}", query={"dimensions": [*query.dimensions, across.name]})
-        raise Refused(ASK, f"That line is a balance, so it cannot be added across {across.label}.", [choice])
+        raise QueryRefused(ASK, f"That line is a balance, so it cannot be added across {across.label}.", [choice])
 
 
-def _series(context: Context, entity: Entity, across: Field, term: Term) -> dict[str, Series]:
-    scope = Scope(context, entity.name)
-    line, place = (rows.value(scope, Column(field)) for field in (context.catalog.fields[str(entity.line)], across))
+def _series(context: QueryContext, entity: Entity, across: Field, term: Term) -> dict[str, Series]:
+    scope = FromClause(context, entity.name)
+    line, place = (rows.value(scope, ColumnTerm(field)) for field in (context.catalog.fields[str(entity.line)], across))
     columns = {"line": line, "place": place, "cell": rows.value(scope, term)}
     cells = sql.subquery(scope.select(columns, [sql.negated(sql.is_null(place))]), "cells")
     statement = sql.grouped(["line", "place"], {"amount": exp.Sum(this=sql.column("cell"))}, cells)

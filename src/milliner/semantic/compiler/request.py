@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from milliner.semantic.compiler import predicates, units
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.figures import Binder, NoPlan
 from milliner.semantic.compiler.names import FORMULA_SIGNS
-from milliner.semantic.compiler.refusals import ASK, MISSING, Refused, listed
-from milliner.semantic.compiler.terms import Figure, Measure, Operation
+from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused, listed
+from milliner.semantic.compiler.terms import Aggregate, MetricExpression, Operation
 from milliner.semantic.compiler.timeline import PRIOR_PERIOD, PRIOR_YEAR
-from milliner.semantic.formulas import Call, Name, parse_formula
+from milliner.semantic.formulas import FunctionCall, Name, parse_formula
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Order, Query
 
@@ -23,42 +23,42 @@ TIME_WORDS = ("period", "time", "date")
 @dataclass(frozen=True)
 class GroupTest:
     filter: Filter
-    figure: Figure
+    figure: MetricExpression
     across: str | None = None
     """Set when each group is compared with the average, lowest or highest of all the groups."""
 
     @property
     def admits_zero_count(self) -> bool:
-        is_count = isinstance(self.figure.term, Measure) and self.figure.term.counts
+        is_count = isinstance(self.figure.term, Aggregate) and self.figure.term.counts
         return is_count and (self.filter.op in ("lt", "lte") or (self.filter.op == "is" and 0 in self.filter.values))
 
 
 @dataclass(frozen=True)
 class Sort:
-    by: Figure | str
+    by: MetricExpression | str
     """A figure, or the name of a dimension."""
     descending: bool
 
 
 @dataclass(frozen=True)
-class Request:
-    shown: tuple[Figure, ...]
-    baselines: tuple[Figure | None, ...]
+class QueryFigures:
+    shown: tuple[MetricExpression, ...]
+    baselines: tuple[MetricExpression | None, ...]
     scenario: str | None
     tests: tuple[GroupTest, ...] = ()
     sorts: tuple[Sort, ...] = ()
 
     @cached_property
-    def measures(self) -> list[Measure]:
+    def measures(self) -> list[Aggregate]:
         """Each once, in the order that gives them their names in SQL."""
         figures = [*self.shown, *self.baselines, *(t.figure for t in self.tests), *(s.by for s in self.sorts)]
-        found: list[Measure] = []
-        for measure in (m for figure in figures if isinstance(figure, Figure) for m in figure.measures):
+        found: list[Aggregate] = []
+        for measure in (m for figure in figures if isinstance(figure, MetricExpression) for m in figure.measures):
             if measure not in found:
                 found.append(measure)
         return found
 
-    def with_measures(self, change: Callable[[Measure], Measure]) -> "Request":
+    def with_measures(self, change: Callable[[Aggregate], Aggregate]) -> "QueryFigures":
         return replace(
             self,
             shown=tuple(figure.with_measures(change) for figure in self.shown),
@@ -68,17 +68,17 @@ class Request:
         )
 
 
-def bind_request(context: Context, query: Query) -> Request:
+def bind_request(context: QueryContext, query: Query) -> QueryFigures:
     nearby = [*query.dimensions, *(wanted.field for wanted in query.filters), *([query.time] if query.time else [])]
     binder, scenario = Binder(context, nearby), _scenario(context, query)
     shown = tuple(map(binder.figure, query.metrics))
     baselines = _plans(replace(binder, scenario=scenario), shown) if scenario else shown if query.compare else ()
-    request = Request(shown, tuple(figure and _as_baseline(figure) for figure in baselines), scenario)
+    request = QueryFigures(shown, tuple(figure and _as_baseline(figure) for figure in baselines), scenario)
     tests = tuple(_group_test(binder, request, wanted) for wanted in query.having)
     return replace(request, tests=tests, sorts=tuple(_sort(binder, request, query, order) for order in query.order))
 
 
-def _scenario(context: Context, query: Query) -> str | None:
+def _scenario(context: QueryContext, query: Query) -> str | None:
     if not query.compare:
         return None
     known = sorted({metric.scenario for metric in context.catalog.metrics.values() if metric.scenario})
@@ -90,11 +90,11 @@ def _scenario(context: Context, query: Query) -> str | None:
     if (metric := context.names.metric(query.compare)) and metric.scenario:
         return metric.scenario
     options = listed([PRIOR_PERIOD, PRIOR_YEAR, *known, "a period"], "or")
-    raise Refused(MISSING, f'The data has no "{query.compare}" to compare with. Compare with {options}.')
+    raise QueryRefused(MISSING, f'The data has no "{query.compare}" to compare with. Compare with {options}.')
 
 
-def _plans(binder: Binder, shown: Sequence[Figure]) -> tuple[Figure | None, ...]:
-    plans: list[Figure | None] = []
+def _plans(binder: Binder, shown: Sequence[MetricExpression]) -> tuple[MetricExpression | None, ...]:
+    plans: list[MetricExpression | None] = []
     lacking = []
     for figure in shown:
         try:
@@ -105,35 +105,35 @@ def _plans(binder: Binder, shown: Sequence[Figure]) -> tuple[Figure | None, ...]
     if lacking:
         message = f"There is no {binder.scenario} for {listed(lacking)}."
         if not any(plans):
-            raise Refused(MISSING, message)
+            raise QueryRefused(MISSING, message)
         binder.context.disclose(message)
     return tuple(plans)
 
 
-def _as_baseline(figure: Figure) -> Figure:
+def _as_baseline(figure: MetricExpression) -> MetricExpression:
     return figure.with_measures(lambda measure: replace(measure, baseline=True))
 
 
-def _figure(binder: Binder, request: Request, name: str) -> Figure:
+def _figure(binder: Binder, request: QueryFigures, name: str) -> MetricExpression:
     if name not in MOVEMENTS or name in binder.context.catalog.metrics:
         return binder.figure(name)
     if not request.baselines or (baseline := request.baselines[0]) is None:
-        raise Refused(ASK, f'"{name}" needs something to compare the first metric with. Set `compare`.')
+        raise QueryRefused(ASK, f'"{name}" needs something to compare the first metric with. Set `compare`.')
     first = request.shown[0]
     if first.unit == units.DATE:
-        raise Refused(ASK, f'{first.label} is a date, so it has no "{name}". Put an amount first.')
+        raise QueryRefused(ASK, f'{first.label} is a date, so it has no "{name}". Put an amount first.')
     change = Operation("-", (first.term, baseline.term))
     term = change if name == "change" else Operation("growth", (change, baseline.term))
     what = f"the variance to {request.scenario}" if request.scenario and name == "change" else ""
-    return Figure(name, what or units.sentence(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)
+    return MetricExpression(name, what or units.sentence(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)
 
 
-def _group_test(binder: Binder, request: Request, wanted: Filter) -> GroupTest:
+def _group_test(binder: Binder, request: QueryFigures, wanted: Filter) -> GroupTest:
     predicates.check_values(wanted)
     if wanted.alternatives:
-        raise Refused(ASK, "Alternatives are for rows. Use them in filters, not in having.")
+        raise QueryRefused(ASK, "Alternatives are for rows. Use them in filters, not in having.")
     if wanted.op in predicates.PATTERNS:
-        raise Refused(ASK, f'"{wanted.op}" is for text. Use it in filters, not in having.')
+        raise QueryRefused(ASK, f'"{wanted.op}" is for text. Use it in filters, not in having.')
     return GroupTest(wanted, _figure(binder, request, wanted.field), _across(wanted))
 
 
@@ -143,11 +143,11 @@ def _across(wanted: Filter) -> str | None:
         return None
     than = parse_formula(wanted.than)
     own = parse_formula(wanted.field) if FORMULA_SIGNS.search(wanted.field) else Name(wanted.field)
-    is_across = isinstance(than, Call) and than.function in ACROSS_GROUPS and than.arguments == (own,)
-    return than.function if isinstance(than, Call) and is_across else None
+    is_across = isinstance(than, FunctionCall) and than.function in ACROSS_GROUPS and than.arguments == (own,)
+    return than.function if isinstance(than, FunctionCall) and is_across else None
 
 
-def _sort(binder: Binder, request: Request, query: Query, order: Order) -> Sort:
+def _sort(binder: Binder, request: QueryFigures, query: Query, order: Order) -> Sort:
     names, by = binder.context.names, order.by
     is_dimension = by in query.dimensions or (query.grain is not None and by in (query.grain, *TIME_WORDS))
     if by not in query.metrics and (is_dimension or (names.meanings(by) and not names.metric(by))):

@@ -7,34 +7,34 @@ from sqlglot import exp
 
 from milliner.semantic.catalog import Entity
 from milliner.semantic.compiler import rows, sql
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.predicates import EXCLUSIONS
-from milliner.semantic.compiler.refusals import ASK, Refused
+from milliner.semantic.compiler.refusals import ASK, QueryRefused
 from milliner.semantic.compiler.routes import Path
-from milliner.semantic.compiler.scope import Scope
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Column, Condition, attribute_of
+from milliner.semantic.compiler.terms import ColumnTerm, Condition, attribute_of
 from milliner.semantic.query import Filter, Related
 
 
-def restrict(scope: Scope, conditions: Sequence[Condition], related: Sequence[Related] = ()) -> list[Sql]:
+def restrict(scope: FromClause, conditions: Sequence[Condition], related: Sequence[Related] = ()) -> list[Sql]:
     return [*_tests(scope, conditions), *(_related(scope, other) for other in related)]
 
 
-def bind_filters(context: Context, filters: Sequence[Filter], table: str) -> list[Condition]:
+def bind_filters(context: QueryContext, filters: Sequence[Filter], table: str) -> list[Condition]:
     return [Condition(context.names.scaled(wanted.field, table), wanted) for wanted in filters]
 
 
-def bind_definition(context: Context, filters: Sequence[Filter], table: str) -> list[Condition]:
+def bind_definition(context: QueryContext, filters: Sequence[Filter], table: str) -> list[Condition]:
     return [Condition(context.names.attribute(wanted.field, table), wanted, defined=True) for wanted in filters]
 
 
-def named_totals(context: Context, entity: Entity, conditions: Sequence[Condition]) -> tuple[list[str], list[str]]:
+def named_totals(context: QueryContext, entity: Entity, conditions: Sequence[Condition]) -> tuple[list[str], list[str]]:
     """The report lines that `is` filters name: those that are its own totals, and the others."""
     naming = [c for c in conditions if c.filter.op == "is" and c.is_on(entity.line) and not c.filter.than]
     if not entity.total_flag or not naming:
         return [], []
-    scope, attribute = Scope(context, entity.name), naming[0].attribute
+    scope, attribute = FromClause(context, entity.name), naming[0].attribute
     named = rows.held_values(context, attribute, naming[0].filter)
     line = rows.value(scope, attribute.term)
     statement = scope.select({"line": line}, [sql.one_of(line, map(sql.literal, named)), _is_ordinary(scope)])
@@ -42,7 +42,7 @@ def named_totals(context: Context, entity: Entity, conditions: Sequence[Conditio
     return [name for name in named if name not in ordinary], [name for name in named if name in ordinary]
 
 
-def without_totals(scope: Scope, conditions: Sequence[Condition] = ()) -> list[Sql]:
+def without_totals(scope: FromClause, conditions: Sequence[Condition] = ()) -> list[Sql]:
     """A report's own total lines count only when they are asked for by name."""
     entity = scope.entity
     if not entity.total_flag:
@@ -50,15 +50,15 @@ def without_totals(scope: Scope, conditions: Sequence[Condition] = ()) -> list[S
     totals, _ = named_totals(scope.context, entity, conditions)
     if not totals or not entity.line:
         return [_is_ordinary(scope)]
-    line = scope.column(Column(scope.context.catalog.fields[entity.line]))
+    line = scope.column(ColumnTerm(scope.context.catalog.fields[entity.line]))
     return [sql.any_of([_is_ordinary(scope), sql.one_of(line, map(sql.literal, totals))])]
 
 
-def _is_ordinary(scope: Scope) -> Sql:
+def _is_ordinary(scope: FromClause) -> Sql:
     return sql.negated(sql.or_else(sql.column(str(scope.entity.total_flag), scope.alias), sql.literal(False)))
 
 
-def _tests(scope: Scope, conditions: Sequence[Condition]) -> list[Sql]:
+def _tests(scope: FromClause, conditions: Sequence[Condition]) -> list[Sql]:
     """Rule: joins-never-multiply. Filters on a table of many rows are one EXISTS, so they hold for the same row."""
     tests = without_totals(scope, conditions)
     crossings: dict[object, Path] = {}
@@ -77,15 +77,17 @@ def _tests(scope: Scope, conditions: Sequence[Condition]) -> list[Sql]:
     return tests + [_exists(scope, crossings[key], beyond[key]) for key in crossings]
 
 
-def _either(scope: Scope, condition: Condition) -> Sql:
+def _either(scope: FromClause, condition: Condition) -> Sql:
     first = replace(condition, filter=condition.filter.model_copy(update={"alternatives": ()}))
     sides = [first, *bind_filters(scope.context, condition.filter.alternatives, scope.entity.name)]
     if any(_first_crossing(scope, side) for side in sides):
-        raise Refused(ASK, f"Alternatives must be on fields that each of the {scope.entity.label} has just one of.")
+        raise QueryRefused(
+            ASK, f"Alternatives must be on fields that each of the {scope.entity.label} has just one of."
+        )
     return sql.any_of(_either(scope, side) if side.filter.alternatives else rows.meets(scope, side) for side in sides)
 
 
-def _first_crossing(scope: Scope, condition: Condition) -> Path:
+def _first_crossing(scope: FromClause, condition: Condition) -> Path:
     for column in condition.attribute.columns:
         path = scope.path(column)
         for position, hop in enumerate(path):
@@ -94,7 +96,7 @@ def _first_crossing(scope: Scope, condition: Condition) -> Path:
     return ()
 
 
-def _disclose_exclusion(scope: Scope, crossing: Path, condition: Condition) -> None:
+def _disclose_exclusion(scope: FromClause, crossing: Path, condition: Condition) -> None:
     if condition.filter.op in EXCLUSIONS:
         many = scope.context.catalog.entities[crossing[-1].far.table].label
         scope.context.disclose(
@@ -106,12 +108,12 @@ def _disclose_exclusion(scope: Scope, crossing: Path, condition: Condition) -> N
 def _past(crossing: Path, condition: Condition) -> Condition:
     """The condition as the far side sees it, once the join that it asked for has been taken."""
     term = condition.attribute.term
-    if isinstance(term, Column) and any(hop.join == term.via for hop in crossing):
-        return replace(condition, attribute=attribute_of(Column(term.field)))
+    if isinstance(term, ColumnTerm) and any(hop.join == term.via for hop in crossing):
+        return replace(condition, attribute=attribute_of(ColumnTerm(term.field)))
     return condition
 
 
-def _exists(scope: Scope, path: Path, conditions: Sequence[Condition]) -> Sql:
+def _exists(scope: FromClause, path: Path, conditions: Sequence[Condition]) -> Sql:
     """Whether the path leads to any row that meets the conditions."""
     steps = next((position for position, hop in enumerate(path) if hop.many), len(path) - 1)
     hop, rest = path[steps], path[steps + 1 :]
@@ -121,7 +123,7 @@ def _exists(scope: Scope, path: Path, conditions: Sequence[Condition]) -> Sql:
     return exp.Exists(this=inner.select({"found": sql.literal(1)}, [link, *tests]))
 
 
-def _related(scope: Scope, related: Related) -> Sql:
+def _related(scope: FromClause, related: Related) -> Sql:
     context = scope.context
     name, via = context.names.split_via(related.table)
     entity = context.entity(name)
@@ -130,7 +132,7 @@ def _related(scope: Scope, related: Related) -> Sql:
         return _of_the_same_member(scope, scope.nested(entity.name), related, conditions)
     path = context.routes.path(scope.entity.name, entity.name, via, related.table)
     if not path or (conditions and not any(hop.backward for hop in path)):
-        raise Refused(
+        raise QueryRefused(
             ASK,
             f'Each row of {scope.entity.label} has just one row of {entity.label}, so "has" would test only that one. '
             'Use a filter instead, or name in "of" the member, such as a customer, whose rows are to be tested.',
@@ -139,10 +141,10 @@ def _related(scope: Scope, related: Related) -> Sql:
     return found if related.exists else sql.negated(found)
 
 
-def _of_the_same_member(scope: Scope, inner: Scope, related: Related, conditions: Sequence[Condition]) -> Sql:
+def _of_the_same_member(scope: FromClause, inner: FromClause, related: Related, conditions: Sequence[Condition]) -> Sql:
     """A row that names no member is left out either way, as nothing is known of its other rows."""
 
-    def member(side: Scope) -> Sql:
+    def member(side: FromClause) -> Sql:
         attribute = side.context.names.attribute(str(related.of), side.entity.name)
         return rows.identity(side, attribute.key or attribute.term)
 
@@ -155,5 +157,5 @@ def related_filters(entity: Entity, related: Related) -> tuple[Filter, ...]:
     if not related.period:
         return related.filters
     if not entity.time:
-        raise Refused(ASK, f"The {entity.label} have no date, so they cannot be limited to {related.period}.")
+        raise QueryRefused(ASK, f"The {entity.label} have no date, so they cannot be limited to {related.period}.")
     return (*related.filters, Filter(field=entity.time, values=(related.period,)))

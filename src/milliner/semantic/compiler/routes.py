@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from milliner.semantic.catalog import Catalog, Field, Join
-from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, Refused, Reword, listed
-from milliner.semantic.compiler.terms import Column
+from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, QueryRefused, Reword, listed
+from milliner.semantic.compiler.terms import ColumnTerm
 
 MANY = 1000
 """Any distance from here up crosses from one row to many."""
@@ -61,7 +61,7 @@ class Routes:
         paths = self.paths(root, table, via)
         return _length(paths[0]) if paths else UNRELATED
 
-    def looks_up(self, root: str, column: Column) -> bool:
+    def looks_up(self, root: str, column: ColumnTerm) -> bool:
         if column.via:
             return self.distance(root, column.field.table, column.via) < MANY
         return column.field.table in self.lookups(root)
@@ -71,7 +71,7 @@ class Routes:
         if paths := self.paths(root, table, via):
             return paths[0]
         start, end = (self._catalog.entities[name].label for name in (root, table))
-        raise Refused(JOINS, f'Nothing links {start} to {end}, so "{written}" cannot be used with {start}.')
+        raise QueryRefused(JOINS, f'Nothing links {start} to {end}, so "{written}" cannot be used with {start}.')
 
     def require_one_way(self, root: str, table: str, via: Join | None, written: str) -> None:
         """Rule: ask-before-guessing."""

@@ -9,14 +9,14 @@ from sqlglot import exp
 
 from milliner.semantic.calendars import OPEN_START
 from milliner.semantic.compiler import sql
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import coverage_of
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.spans import PERIOD, Span
 from milliner.semantic.compiler.sql import Sql
 
 
-def looking_back(context: Context, fact: Fact, spans: Sequence[Span]) -> list[Span]:
+def looking_back(context: QueryContext, fact: Fact, spans: Sequence[Span]) -> list[Span]:
     """The days that each period's total covers. In a partial period, a window ends where the data does."""
     if fact.lead.window is None or fact.time is None:
         return [replace(span, start=OPEN_START) for span in spans]

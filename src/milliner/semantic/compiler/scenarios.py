@@ -6,28 +6,32 @@ from datetime import date
 
 from milliner.semantic.calendars import DAY, Period
 from milliner.semantic.compiler import presence
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import Coverage
-from milliner.semantic.compiler.refusals import MISSING, Refused
+from milliner.semantic.compiler.refusals import MISSING, QueryRefused
 from milliner.semantic.compiler.spans import Span
 from milliner.semantic.compiler.timeline import Spans, Timeline, Window
 from milliner.semantic.query import Query
 
 
-def shared_period(context: Context, scenario: str, actuals: Sequence[Coverage], plans: Sequence[Coverage]) -> Period:
+def shared_period(
+    context: QueryContext, scenario: str, actuals: Sequence[Coverage], plans: Sequence[Coverage]
+) -> Period:
     """With no period asked for, the time that has both actuals and a plan."""
     calendar, grain = context.catalog.calendar, plans[0].grain or "day"
     start = max(calendar.period_of(coverage.start, grain).start for coverage in (*actuals, *plans))
     end = min(calendar.period_of(coverage.end - DAY, grain).end for coverage in (*actuals, *plans))
     if start >= end:
-        raise Refused(MISSING, f"The {scenario} covers {plans[0].label}, but the actuals cover {actuals[0].label}.")
+        raise QueryRefused(
+            MISSING, f"The {scenario} covers {plans[0].label}, but the actuals cover {actuals[0].label}."
+        )
     period = calendar.span(start, end)
     context.disclose(f"The comparison covers {period.label}, for which there are both actuals and a {scenario}.")
     return period
 
 
 def against_plan(
-    context: Context, query: Query, actuals: Sequence[Coverage], plans: Sequence[Coverage], timeline: Timeline
+    context: QueryContext, query: Query, actuals: Sequence[Coverage], plans: Sequence[Coverage], timeline: Timeline
 ) -> Timeline:
     """The plan counts only as far as the actuals reach. A part month against a whole one is disclosed."""
     period, scenario = timeline.period, query.compare
@@ -46,7 +50,7 @@ def against_plan(
     return replace(timeline, baseline=Window((Span(start, end, period.start),), trend))
 
 
-def _reached(context: Context, actuals: Sequence[Coverage], plan: Coverage, period: Period) -> tuple[date, date]:
+def _reached(context: QueryContext, actuals: Sequence[Coverage], plan: Coverage, period: Period) -> tuple[date, date]:
     calendar = context.catalog.calendar
     starts, ends = [], []
     for actual in actuals:
@@ -61,7 +65,7 @@ def _reached(context: Context, actuals: Sequence[Coverage], plan: Coverage, peri
 
 
 def _disclose_part_of_whole(
-    context: Context, scenario: str, actuals: Sequence[Coverage], plan: Coverage, period: Period
+    context: QueryContext, scenario: str, actuals: Sequence[Coverage], plan: Coverage, period: Period
 ) -> None:
     for actual in actuals:
         start, end = actual.extent(period, context.today)

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from milliner.semantic.compiler import currencies, rows, units
 from milliner.semantic.compiler.branches import kept_rows
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import Fact
+from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.merging import Merge
-from milliner.semantic.compiler.refusals import ASK, CURRENCIES, Refused, listed
+from milliner.semantic.compiler.refusals import ASK, CURRENCIES, QueryRefused, listed
 from milliner.semantic.compiler.restrictions import named_totals
-from milliner.semantic.compiler.scope import Scope
-from milliner.semantic.compiler.terms import Column, attribute_of
+from milliner.semantic.compiler.terms import ColumnTerm, attribute_of
 
 
 class Divide(NamedTuple):
     rule: str
     reason: str
-    columns: list[Column | None]
+    columns: list[ColumnTerm | None]
     """For each fact, the field to split it by, if it has one of its own."""
 
 
@@ -33,7 +33,7 @@ def keep_apart(overall: Merge, codes: set[str]) -> tuple[list[Fact], bool]:
     return list(facts), bool(divides)
 
 
-def _by_currency(context: Context, facts: Sequence[Fact], codes: set[str]) -> Divide | None:
+def _by_currency(context: QueryContext, facts: Sequence[Fact], codes: set[str]) -> Divide | None:
     """Rule: currencies-stay-apart."""
     if len(codes) <= 1:
         return None
@@ -41,12 +41,12 @@ def _by_currency(context: Context, facts: Sequence[Fact], codes: set[str]) -> Di
     return Divide(CURRENCIES, reason, [currencies.currency_of(context, fact) for fact in facts])
 
 
-def _by_line(context: Context, facts: Sequence[Fact]) -> Divide | None:
+def _by_line(context: QueryContext, facts: Sequence[Fact]) -> Divide | None:
     for fact in facts:
         entity = context.catalog.entities[fact.table]
         totals, lines = named_totals(context, entity, fact.conditions)
         if totals and len(totals + lines) > 1:
-            line = Column(context.catalog.fields[str(entity.line)])
+            line = ColumnTerm(context.catalog.fields[str(entity.line)])
             return Divide(ASK, f"{totals[0]} is itself a total of other lines", [line] * len(facts))
     return None
 
@@ -63,7 +63,7 @@ def _by_side(overall: Merge) -> Divide | None:
             or not any(m.function == "sum" for m in fact.measures.values())
         ):
             continue
-        scope, column = Scope(context, fact.table), Column(context.catalog.fields[sides.field])
+        scope, column = FromClause(context, fact.table), ColumnTerm(context.catalog.fields[sides.field])
         where, _ = kept_rows(scope, fact, overall.spans(fact))
         members = context.probe(scope.select({"member": rows.value(scope, column)}, where).distinct(copy=False))
         if len({member in sides.credits if sides.credits else member for (member,) in members}) > 1:
@@ -72,24 +72,24 @@ def _by_side(overall: Merge) -> Divide | None:
     return None
 
 
-def _by_scenario(context: Context, facts: Sequence[Fact]) -> Divide | None:
+def _by_scenario(context: QueryContext, facts: Sequence[Fact]) -> Divide | None:
     for fact in facts:
         name = context.catalog.entities[fact.table].scenario_field
         is_settled = any(c.is_on(name) for c in fact.defining) or any(
             c.is_on(name) and c.filter.op == "is" and len(c.filter.values) == 1 for c in fact.conditions
         )
         if name and not is_settled and any(measure.function == "sum" for measure in fact.measures.values()):
-            column = Column(context.catalog.fields[name])
+            column = ColumnTerm(context.catalog.fields[name])
             return Divide(ASK, "The rows mix actuals with plans", [column] * len(facts))
     return None
 
 
-def _divided(context: Context, facts: Sequence[Fact], divide: Divide) -> list[Fact]:
+def _divided(context: QueryContext, facts: Sequence[Fact], divide: Divide) -> list[Fact]:
     shared = next(column for column in divide.columns if column)
     columns = [column or shared for column in divide.columns]
     pairs, label = list(zip(facts, columns, strict=True)), units.inline(shared.field.label)
     if not all(context.routes.looks_up(fact.table, column) for fact, column in pairs):
-        raise Refused(
+        raise QueryRefused(
             divide.rule, f"{divide.reason}, but not every metric can be split by {label}. Ask for each apart."
         )
     context.disclose(f"{divide.reason}, so each {label} is shown apart, with no total.")

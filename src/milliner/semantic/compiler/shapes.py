@@ -1,25 +1,25 @@
 """How a metric behaves when it is split."""
 
 from milliner.semantic.catalog import Field, Role
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import plan_facts
 from milliner.semantic.compiler.figures import Binder
-from milliner.semantic.compiler.refusals import Refused
-from milliner.semantic.compiler.scope import Scope
-from milliner.semantic.compiler.terms import Figure, Measure, Operation, Term
-from milliner.semantic.formulas import FormulaError, Number
+from milliner.semantic.compiler.from_clause import FromClause
+from milliner.semantic.compiler.refusals import QueryRefused
+from milliner.semantic.compiler.terms import Aggregate, MetricExpression, Operation, Term
+from milliner.semantic.formulas import FormulaError, NumberLiteral
 from milliner.semantic.query import Query
 from milliner.semantic.results import Shape
 
 
-def shape_of(context: Context, metric: str) -> Shape:
+def shape_of(context: QueryContext, metric: str) -> Shape:
     figure = Binder(context).figure(metric)
     if _is_additive(figure.term):
         return Shape(kind="additive")
     if not figure.parts or not _is_additive(figure.parts[0].term):
         return Shape(kind="neither")
     numerator, denominator = figure.parts
-    is_distinct = isinstance(denominator.term, Measure) and denominator.term.function == "distinct"
+    is_distinct = isinstance(denominator.term, Aggregate) and denominator.term.function == "distinct"
     if not is_distinct and not _is_additive(denominator.term):
         return Shape(kind="neither")
     metric = named.name if (named := context.names.metric(metric)) else metric
@@ -31,7 +31,7 @@ def shape_of(context: Context, metric: str) -> Shape:
     )
 
 
-def safe_dimensions(context: Context, metric: str) -> list[Field]:
+def safe_dimensions(context: QueryContext, metric: str) -> list[Field]:
     """Rule: joins-never-multiply. Nearest to the metric's table first."""
     measures = Binder(context).figure(metric).measures
     tables = dict.fromkeys(table for measure in measures for table in context.routes.lookups(measure.table))
@@ -47,13 +47,13 @@ def safe_dimensions(context: Context, metric: str) -> list[Field]:
     return safe
 
 
-def _fields_behind(context: Context, measures: list[Measure], field: Field) -> tuple[str, ...]:
+def _fields_behind(context: QueryContext, measures: list[Aggregate], field: Field) -> tuple[str, ...]:
     """The field that each fact would be split by, or nothing if any cannot be."""
     try:
         facts = plan_facts(context, Query(dimensions=(field.name,)), measures)
         for fact in facts:
-            Scope(context, fact.table).column(fact.dimensions[0].columns[0])
-    except Refused:
+            FromClause(context, fact.table).column(fact.dimensions[0].columns[0])
+    except QueryRefused:
         return ()
     is_bridged = {fact.table for fact in facts} != {measure.table for measure in measures}
     return () if is_bridged else tuple(fact.dimensions[0].columns[0].field.name for fact in facts)
@@ -61,18 +61,20 @@ def _fields_behind(context: Context, measures: list[Measure], field: Field) -> t
 
 def _is_additive(term: Term) -> bool:
     match term:
-        case Measure(function=function):
+        case Aggregate(function=function):
             return function in ("sum", "count")
         case Operation(operator="+" | "-" | "negate", operands=operands):
             return all(map(_is_additive, operands))
-        case Operation(operator="*" | "/", operands=(scaled, Number())) | Operation("*", (Number(), scaled)):
+        case Operation(operator="*" | "/", operands=(scaled, NumberLiteral())) | Operation(
+            "*", (NumberLiteral(), scaled)
+        ):
             return _is_additive(scaled)
     return False
 
 
-def _runnable(context: Context, part: Figure) -> str | None:
+def _runnable(context: QueryContext, part: MetricExpression) -> str | None:
     """The part's own text, unless it owes its meaning to a catalog metric's filters or numbers."""
     try:
         return part.name if Binder(context).figure(part.name).term == part.term else None
-    except (Refused, FormulaError):
+    except (QueryRefused, FormulaError):
         return None

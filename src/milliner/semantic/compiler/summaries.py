@@ -6,21 +6,23 @@ from decimal import Decimal
 
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.aggregation import aggregate
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.figures import Binder
 from milliner.semantic.compiler.merging import is_ratio
-from milliner.semantic.compiler.refusals import ASK, RATIOS, Refused, listed
+from milliner.semantic.compiler.refusals import ASK, RATIOS, QueryRefused, listed
 from milliner.semantic.query import Query
 from milliner.semantic.results import Heading, Member, Result, Row
 
 COUNT = "count"
 
 
-def summarise(context: Context, query: Query, result: Result) -> Result:
+def summarise(context: QueryContext, query: Query, result: Result) -> Result:
     if query.limit or not result.dimensions:
-        raise Refused(ASK, "A summary needs dimensions or a grain, and no limit.")
+        raise QueryRefused(ASK, "A summary needs dimensions or a grain, and no limit.")
     if len(result.dimensions) != len(query.dimensions) + bool(query.grain) and result.total is None:
-        raise Refused(ASK, f"These figures must be kept apart by {result.dimensions[-1].label}. Filter on one first.")
+        raise QueryRefused(
+            ASK, f"These figures must be kept apart by {result.dimensions[-1].label}. Filter on one first."
+        )
     return _counted(result) if query.summary == COUNT else _averaged(context, query, result)
 
 
@@ -32,12 +34,12 @@ def _counted(result: Result) -> Result:
     return result.model_copy(update=changes | {"baseline_period": None, "scenario": None})
 
 
-def _averaged(context: Context, query: Query, result: Result) -> Result:
+def _averaged(context: QueryContext, query: Query, result: Result) -> Result:
     if not query.grain or not query.metrics or query.having or query.compare or result.truncated:
-        raise Refused(ASK, "An average over periods needs a metric and a grain, and no `having` or `compare`.")
+        raise QueryRefused(ASK, "An average over periods needs a metric and a grain, and no `having` or `compare`.")
     for figure in map(Binder(context).figure, query.metrics):
         if is_ratio(figure.term) or figure.unit == units.DATE:
-            raise Refused(RATIOS, f"{figure.label} cannot be averaged over {query.grain}s. Ask for it as a whole.")
+            raise QueryRefused(RATIOS, f"{figure.label} cannot be averaged over {query.grain}s. Ask for it as a whole.")
     periods = _periods_with_rows(context, query, result)
     context.disclose(f"The average is over the {query.grain}s for which the data has rows: {periods:,}.")
     groups: dict[tuple[Member, ...], list[Row]] = defaultdict(list)
@@ -51,7 +53,7 @@ def _averaged(context: Context, query: Query, result: Result) -> Result:
     return result.model_copy(update=changes | {"metrics": metrics, "total": total})
 
 
-def _periods_with_rows(context: Context, query: Query, result: Result) -> int:
+def _periods_with_rows(context: QueryContext, query: Query, result: Result) -> int:
     """Rule: missing-is-not-zero. A month in which one region sold nothing counts, and a month with no data does not."""
     table = Binder(context).figure(query.metrics[0]).measures[0].table
     on_dates = tuple(f for f in query.filters if context.names.attribute(f.field, table).unit == units.DATE)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from milliner.semantic.catalog import Field, Join, Polarity, Unit
-from milliner.semantic.formulas import Number
+from milliner.semantic.formulas import NumberLiteral
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
 
@@ -15,14 +15,14 @@ Timing = Literal["closing", "opening", "cumulative"]
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnTerm:
     field: Field
     via: Join | None = None
     """The join to go through, where there are two ways to the field."""
 
 
 @dataclass(frozen=True)
-class Measure:
+class Aggregate:
     """One aggregate over the rows of one table."""
 
     function: str
@@ -55,7 +55,7 @@ class Operation:
     operands: tuple["Term", ...]
 
 
-Term = Number | Column | Measure | Operation
+Term = NumberLiteral | ColumnTerm | Aggregate | Operation
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,12 @@ class Attribute:
     term: Term
     type: ColumnType
     unit: Unit
-    key: Column | None = None
+    key: ColumnTerm | None = None
     """Keeps apart two rows of a table that share a name."""
 
     @property
     def field(self) -> Field | None:
-        return self.term.field if isinstance(self.term, Column) else None
+        return self.term.field if isinstance(self.term, ColumnTerm) else None
 
     @property
     def is_time(self) -> bool:
@@ -80,7 +80,7 @@ class Attribute:
         return self.unit.kind == "date" or bool(self.field and self.field.grain == "year")
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[ColumnTerm]:
         return columns_in(self.term)
 
 
@@ -96,7 +96,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Figure:
+class MetricExpression:
     """A metric or formula, as arithmetic on measures."""
 
     name: str
@@ -104,18 +104,18 @@ class Figure:
     term: Term
     unit: Unit
     polarity: Polarity = "neutral"
-    parts: tuple["Figure", ...] = ()
+    parts: tuple["MetricExpression", ...] = ()
     """The numerator and denominator of a ratio."""
 
     @property
-    def measures(self) -> list[Measure]:
-        return [leaf for leaf in leaves(self.term) if isinstance(leaf, Measure)]
+    def measures(self) -> list[Aggregate]:
+        return [leaf for leaf in leaves(self.term) if isinstance(leaf, Aggregate)]
 
-    def with_measures(self, change: Callable[[Measure], Measure]) -> "Figure":
+    def with_measures(self, change: Callable[[Aggregate], Aggregate]) -> "MetricExpression":
         def changed(term: Term) -> Term:
             if isinstance(term, Operation):
                 return Operation(term.operator, tuple(map(changed, term.operands)))
-            return change(term) if isinstance(term, Measure) else term
+            return change(term) if isinstance(term, Aggregate) else term
 
         return replace(self, term=changed(self.term), parts=tuple(part.with_measures(change) for part in self.parts))
 
@@ -128,11 +128,11 @@ def leaves(term: Term | None) -> Iterator[Term]:
         yield term
 
 
-def columns_in(term: Term | None) -> list[Column]:
-    return [leaf for leaf in leaves(term) if isinstance(leaf, Column)]
+def columns_in(term: Term | None) -> list[ColumnTerm]:
+    return [leaf for leaf in leaves(term) if isinstance(leaf, ColumnTerm)]
 
 
-def attribute_of(column: Column, name: str | None = None) -> Attribute:
+def attribute_of(column: ColumnTerm, name: str | None = None) -> Attribute:
     field = column.field
     unit = Unit(kind="date") if field.type in DATES else field.unit
     return Attribute(name or field.name, field.label, column, field.type, unit)

@@ -6,9 +6,9 @@ from datetime import date
 
 from milliner.semantic.calendars import DAY, Calendar, Period
 from milliner.semantic.compiler import presence
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import Coverage
-from milliner.semantic.compiler.refusals import ASK, MISSING, Refused
+from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused
 from milliner.semantic.compiler.spans import Span
 from milliner.semantic.query import Query
 from milliner.semantic.results import Choice
@@ -37,7 +37,7 @@ class Timeline:
     buckets: tuple[Period, ...] = ()
 
 
-def plan_time(context: Context, query: Query, coverages: Sequence[Coverage], period: Period | None) -> Timeline:
+def plan_time(context: QueryContext, query: Query, coverages: Sequence[Coverage], period: Period | None) -> Timeline:
     """The query's own side, with every missing or partial period refused or disclosed."""
     for coverage in coverages:
         presence.require_grain(context, coverage, period, query.grain)
@@ -56,7 +56,7 @@ def plan_time(context: Context, query: Query, coverages: Sequence[Coverage], per
     return timeline
 
 
-def against_time(context: Context, query: Query, coverages: Sequence[Coverage], timeline: Timeline) -> Timeline:
+def against_time(context: QueryContext, query: Query, coverages: Sequence[Coverage], timeline: Timeline) -> Timeline:
     """Add an earlier or named period as the baseline, on equal days."""
     calendar, compare = context.catalog.calendar, _keyword(str(query.compare))
     if timeline.period is None:
@@ -78,7 +78,9 @@ def against_time(context: Context, query: Query, coverages: Sequence[Coverage], 
     return replace(timeline, baseline_period=then, baseline=Window((presence.whole(then),), trend))
 
 
-def _laid_out(context: Context, coverages: Sequence[Coverage], period: Period | None, grain: Grain | None) -> Timeline:
+def _laid_out(
+    context: QueryContext, coverages: Sequence[Coverage], period: Period | None, grain: Grain | None
+) -> Timeline:
     if grain is None:
         return Timeline(period, current=Window((presence.whole(period),) if period else None))
     calendar = context.catalog.calendar
@@ -93,7 +95,7 @@ def _laid_out(context: Context, coverages: Sequence[Coverage], period: Period | 
 
 def _buckets(calendar: Calendar, first: date, last: date, grain: Grain) -> list[Period]:
     if (last - first).days > MAX_PERIODS * DAYS_IN[grain]:
-        raise Refused(ASK, f"That is more than {MAX_PERIODS:,} {grain}s. Give a shorter period or a longer grain.")
+        raise QueryRefused(ASK, f"That is more than {MAX_PERIODS:,} {grain}s. Give a shorter period or a longer grain.")
     return calendar.periods_between(first, last, grain)
 
 
@@ -102,16 +104,18 @@ def _keyword(compare: str) -> str:
     return keyword if keyword in (PRIOR_PERIOD, PRIOR_YEAR) else compare
 
 
-def _other_period(context: Context, period: Period, compare: str) -> Period:
+def _other_period(context: QueryContext, period: Period, compare: str) -> Period:
     if compare not in (PRIOR_PERIOD, PRIOR_YEAR):
         return context.period(compare)
     if not period.bounded:
-        raise Refused(ASK, f'"{period.label}" has no earlier period to compare with. Give it a start and an end.')
+        raise QueryRefused(ASK, f'"{period.label}" has no earlier period to compare with. Give it a start and an end.')
     calendar = context.catalog.calendar
     return calendar.shift(period, -1) if compare == PRIOR_PERIOD else calendar.year_before(period)
 
 
-def _each_with_the_last(context: Context, compare: str, coverages: Sequence[Coverage], timeline: Timeline) -> Timeline:
+def _each_with_the_last(
+    context: QueryContext, compare: str, coverages: Sequence[Coverage], timeline: Timeline
+) -> Timeline:
     if not timeline.buckets or compare not in (PRIOR_PERIOD, PRIOR_YEAR):
         raise _which_period(context, coverages)
     others = [_other_period(context, bucket, compare) for bucket in timeline.buckets]
@@ -125,19 +129,23 @@ def _each_with_the_last(context: Context, compare: str, coverages: Sequence[Cove
     return replace(timeline, baseline=Window((), _disjoint(spans)))
 
 
-def _which_period(context: Context, coverages: Sequence[Coverage]) -> Refused:
+def _which_period(context: QueryContext, coverages: Sequence[Coverage]) -> QueryRefused:
     last = min(context.today, *(coverage.last for coverage in coverages))
     grains: tuple[Grain, ...] = ("month", "quarter", "year")
     labels = [context.catalog.calendar.period_of(last, grain).label for grain in grains]
     choices = [Choice(label=label, query={"period": label}) for label in labels]
-    return Refused(ASK, "Which period should be compared?", choices)
+    return QueryRefused(ASK, "Which period should be compared?", choices)
 
 
-def _on_equal_days(context: Context, coverages: Sequence[Coverage], now: Period, then: Period) -> tuple[Period, Period]:
+def _on_equal_days(
+    context: QueryContext, coverages: Sequence[Coverage], now: Period, then: Period
+) -> tuple[Period, Period]:
     """Cut both periods to the part that the data has of each."""
     mine, theirs = _shared(context, coverages, now, then), _shared(context, coverages, then, now)
     if mine[0] >= mine[1] or theirs[0] >= theirs[1]:
-        raise Refused(MISSING, f"The data covers different parts of {now.label} and {then.label}. Ask for each apart.")
+        raise QueryRefused(
+            MISSING, f"The data covers different parts of {now.label} and {then.label}. Ask for each apart."
+        )
     if mine[0] > now.start and not mine[0].day == theirs[0].day == 1:
         days = min(mine[1] - mine[0], theirs[1] - theirs[0])
         mine, theirs = (mine[0], mine[0] + days), (theirs[0], theirs[0] + days)
@@ -145,7 +153,7 @@ def _on_equal_days(context: Context, coverages: Sequence[Coverage], now: Period,
     return _narrowed(calendar, now, *mine), _narrowed(calendar, then, *theirs)
 
 
-def _shared(context: Context, coverages: Sequence[Coverage], period: Period, other: Period) -> tuple[date, date]:
+def _shared(context: QueryContext, coverages: Sequence[Coverage], period: Period, other: Period) -> tuple[date, date]:
     start, end = _extent(context, coverages, period)
     other_start, other_end = _extent(context, coverages, other)
     if other_end < other.end or (other.to_date and not period.to_date):
@@ -153,7 +161,7 @@ def _shared(context: Context, coverages: Sequence[Coverage], period: Period, oth
     return max(start, _like_day(other_start, other, period)), end
 
 
-def _extent(context: Context, coverages: Sequence[Coverage], period: Period) -> tuple[date, date]:
+def _extent(context: QueryContext, coverages: Sequence[Coverage], period: Period) -> tuple[date, date]:
     starts, ends = zip(*(coverage.extent(period, context.today) for coverage in coverages), strict=True)
     return min(starts), max(ends)
 
@@ -200,13 +208,13 @@ def _disjoint(spans: Sequence[Span]) -> Spans:
     return tuple(kept)
 
 
-def _disclose_partial(context: Context, coverages: Sequence[Coverage], periods: Sequence[Period]) -> None:
+def _disclose_partial(context: QueryContext, coverages: Sequence[Coverage], periods: Sequence[Period]) -> None:
     for period in periods:
         for coverage in coverages:
             presence.disclose_partial(context, coverage, period)
 
 
-def _disclose_cut_buckets(context: Context, timeline: Timeline) -> None:
+def _disclose_cut_buckets(context: QueryContext, timeline: Timeline) -> None:
     for bucket, span in zip(timeline.buckets, timeline.current.trend or (), strict=True):
         if (span.start, span.end) != (bucket.start, bucket.end):
             part = context.catalog.calendar.span(span.start, span.end)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from milliner.semantic.catalog import Polarity, Unit
-from milliner.semantic.compiler.refusals import ASK, CURRENCIES, Refused
+from milliner.semantic.compiler.refusals import ASK, CURRENCIES, QueryRefused
 
 COUNT, DATE, NUMBER, RATIO = Unit(kind="count"), Unit(kind="date"), Unit(), Unit(kind="ratio")
 OPPOSITE: dict[Polarity, Polarity] = {"up": "down", "down": "up", "neutral": "neutral"}
@@ -33,10 +33,10 @@ def check_alike(operator: str, units: Sequence[Unit], labels: Sequence[str]) -> 
     """Rule: currencies-stay-apart. Only like is added to like."""
     currencies = sorted({unit.currency for unit in units if unit.currency})
     if len(currencies) > 1:
-        raise Refused(CURRENCIES, f"{labels[0]} and {inline(labels[1])} are in different currencies.")
+        raise QueryRefused(CURRENCIES, f"{labels[0]} and {inline(labels[1])} are in different currencies.")
     kinds = {"number" if unit.kind == "count" else unit.kind for unit in units}
     if operator in ("+", "-") and len(kinds) > 1:
-        raise Refused(
+        raise QueryRefused(
             ASK,
             f"{labels[0]} ({units[0].kind}) and {inline(labels[1])} ({units[1].kind}) are in unlike units, "
             "so they cannot be added or subtracted. Ask for them side by side.",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from milliner.semantic.compiler import units
-from milliner.semantic.compiler.context import Context
+from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.refusals import listed
 from milliner.semantic.compiler.restrictions import bind_filters
 from milliner.semantic.compiler.terms import DATES, Condition
@@ -17,11 +17,13 @@ VERBS = {
 DATE_VERBS = VERBS | {"gt": "is after", "gte": "is from", "lt": "is before", "lte": "is up to"}
 
 
-def conditions_in_words(context: Context, conditions: Sequence[Condition], related: Sequence[Related]) -> list[str]:
+def conditions_in_words(
+    context: QueryContext, conditions: Sequence[Condition], related: Sequence[Related]
+) -> list[str]:
     return [_condition(context, c) for c in conditions] + [_related(context, other) for other in related]
 
 
-def _condition(context: Context, condition: Condition) -> str:
+def _condition(context: QueryContext, condition: Condition) -> str:
     attribute, wanted = condition.attribute, condition.filter
     others = [
         other for c in attribute.columns[:1] for other in bind_filters(context, wanted.alternatives, c.field.table)
@@ -39,7 +41,7 @@ def in_words(label: str, wanted: Filter, *, is_date: bool = False) -> str:
     return f"{label} {verb} {values}".rstrip()
 
 
-def _related(context: Context, related: Related) -> str:
+def _related(context: QueryContext, related: Related) -> str:
     entity = context.entity(context.names.split_via(related.table)[0])
     filters = conditions_in_words(context, bind_filters(context, related.filters, entity.name), ())
     when = f" in {context.period(related.period).label}" if related.period else ""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from milliner.semantic.catalog import Field, Role
-from milliner.semantic.inference.draft import Draft
-from milliner.semantic.inference.lexicon import PhraseIndex
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.naming import stems_of
+from milliner.semantic.inference.vocabulary_index import PhraseIndex
 from milliner.semantic.vocabulary import LedgerLine
 from milliner.sources.tables import ColumnType
 
@@ -34,7 +34,7 @@ class Account:
         return pattern.strip().casefold() in (text.strip().casefold() for text in (self.code, self.name, *self.types))
 
 
-def read_accounts(account: Field, draft: Draft) -> list[Account]:
+def read_accounts(account: Field, draft: CatalogDraft) -> list[Account]:
     """Names and types come from the ledger itself, or from a chart of accounts that it looks up."""
     join = draft.joins.get(account.name)
     own = _described(account, draft)
@@ -42,7 +42,7 @@ def read_accounts(account: Field, draft: Draft) -> list[Account]:
     return [charted.get(code, own[code]) for code in sorted(own)]
 
 
-def totals_by_account(account: Field, amount: Field, draft: Draft) -> dict[str | None, Decimal]:
+def totals_by_account(account: Field, amount: Field, draft: CatalogDraft) -> dict[str | None, Decimal]:
     sql = draft.sql(account.table)
     key, source = sql.name(account.column), sql.name(*draft.entities[account.table].path)
     flag = draft.entities[account.table].total_flag
@@ -76,7 +76,7 @@ def _narrowest(candidates: list[str], lines: Mapping[str, LedgerLine]) -> str | 
     return chosen
 
 
-def _described(key: Field, draft: Draft) -> dict[str, Account]:
+def _described(key: Field, draft: CatalogDraft) -> dict[str, Account]:
     sql, fields = draft.sql(key.table), _descriptions(key, draft)
     column, entity = sql.name(key.column), draft.entities[key.table]
     ends = [f"{end}({sql.as_text(sql.name(field.column))})" for field in fields for end in ("MIN", "MAX")]
@@ -99,7 +99,7 @@ def _described(key: Field, draft: Draft) -> dict[str, Account]:
     }
 
 
-def _descriptions(key: Field, draft: Draft) -> list[Field]:
+def _descriptions(key: Field, draft: CatalogDraft) -> list[Field]:
     texts = [f for f in draft.fields_of(key.table, Role.CATEGORY, Role.NAME) if f.type == ColumnType.TEXT and f.column]
     kinds = ("account", "name", "description", "account_type")
     found = [field for field in texts if field != key and not draft.lexicon.without(draft.headers[field.name], *kinds)]

@@ -1,14 +1,14 @@
 """Reads a list of transactions whose one amount is negative for money out and positive for money in."""
 
-from milliner.semantic.inference.books import Book, Entry, Standing
-from milliner.semantic.inference.draft import Draft
-from milliner.semantic.inference.measures import Measure
+from milliner.semantic.inference.draft import CatalogDraft
+from milliner.semantic.inference.measures import MeasureColumn
+from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric
 from milliner.semantic.query import Filter
 
 _MORE_THAN_REFUNDS = 0.3
 
 
-def is_signed(measure: Measure, draft: Draft) -> bool:
+def is_signed(measure: MeasureColumn, draft: CatalogDraft) -> bool:
     """Too many amounts are negative for them to be refunds of what was spent."""
     field, entity = measure.field, draft.entities[measure.field.table]
     is_open = measure.concept == "spend" or (
@@ -23,7 +23,7 @@ def is_signed(measure: Measure, draft: Draft) -> bool:
     return bool(negative > _MORE_THAN_REFUNDS * entity.rows)
 
 
-def add_money_in_and_out(measure: Measure, book: Book, draft: Draft) -> None:
+def add_money_in_and_out(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft) -> None:
     field = measure.field
     total = f"sum({field.name})" + (f" * {field.scale}" if field.scale != 1 else "")
     for concept, formula, wanted, sign in (
@@ -34,4 +34,4 @@ def add_money_in_and_out(measure: Measure, book: Book, draft: Draft) -> None:
         assumption = f"{metric.label} is taken from the {sign} values of {field.label} alone."
         update = {"filters": (*book.filters, wanted), "assumption": assumption}
         if concept not in book.concepts:
-            book.add(Entry(metric.model_copy(update=update), Standing.IMPLIED))
+            book.add(UnnamedMetric(metric.model_copy(update=update), Precedence.IMPLIED))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from string import digits
 
 from milliner.semantic.catalog import Entity, Field, Role
-from milliner.semantic.inference.draft import Draft
-from milliner.semantic.inference.lexicon import Lexicon
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.naming import Phrase, identifier, label_of, stems_of, unused, words_of
 from milliner.semantic.inference.profiles import DATES, NUMBERS, Profile, profile_table
+from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.sources.tables import Column, ColumnType, Table
 
 YEARS = range(1500, 2201)
@@ -17,7 +17,7 @@ _FEWEST_SERIALS = 5
 _LONGEST_ID_WORD = 4
 
 
-def name_tables(draft: Draft) -> None:
+def name_tables(draft: CatalogDraft) -> None:
     for table in draft.data.tables:
         name = unused(draft.tables, identifier(table.name))
         draft.tables[name] = table
@@ -28,7 +28,7 @@ def name_tables(draft: Draft) -> None:
         draft.entities[name] = _entity(name, table, draft)
 
 
-def profile_tables(draft: Draft) -> None:
+def profile_tables(draft: CatalogDraft) -> None:
     for name, table in draft.tables.items():
         fields = [field for field in draft.fields_of(name) if not field.secret and not field.groups]
         columns = [draft.columns[field.name] for field in fields]
@@ -46,7 +46,7 @@ def profile_tables(draft: Draft) -> None:
             )
 
 
-def _entity(name: str, table: Table, draft: Draft) -> Entity:
+def _entity(name: str, table: Table, draft: CatalogDraft) -> Entity:
     return Entity(
         name=name,
         label=" ".join(words_of(name)) or name,
@@ -90,7 +90,7 @@ def _share_first_word(headers: Sequence[Phrase]) -> bool:
     return enough and len({header[0] for header in headers}) == 1
 
 
-def _is_secret(column: Column, lexicon: Lexicon) -> bool:
+def _is_secret(column: Column, lexicon: VocabularyIndex) -> bool:
     header = stems_of(column.name)
     if column.type == ColumnType.TEXT:
         return lexicon.has(header, "secret")
@@ -98,18 +98,18 @@ def _is_secret(column: Column, lexicon: Lexicon) -> bool:
     return column.type == ColumnType.INTEGER and lexicon.ends(words_of(column.name), "secret")
 
 
-def _is_worth_counting(field: Field, draft: Draft) -> bool:
+def _is_worth_counting(field: Field, draft: CatalogDraft) -> bool:
     header = draft.headers[field.name]
     if field.type == ColumnType.INTEGER and _is_measured(header, draft.lexicon):
         return draft.lexicon.ends(header, "key", "ordinal")
     return field.type != ColumnType.DECIMAL
 
 
-def _is_measured(header: Phrase, lexicon: Lexicon) -> bool:
+def _is_measured(header: Phrase, lexicon: VocabularyIndex) -> bool:
     return bool(lexicon.measures.exactly(header)) or lexicon.has(header, "money", "amount", "average", "count")
 
 
-def _role(field: Field, position: int, draft: Draft) -> Role:
+def _role(field: Field, position: int, draft: CatalogDraft) -> Role:
     header, profile, table = draft.headers[field.name], draft.profiles[field.name], draft.tables[field.table]
     if field.type in DATES:
         return Role.TIME
@@ -120,7 +120,7 @@ def _role(field: Field, position: int, draft: Draft) -> Role:
     return _text_role(header, profile, draft.lexicon)
 
 
-def _text_role(header: Phrase, profile: Profile, lexicon: Lexicon) -> Role:
+def _text_role(header: Phrase, profile: Profile, lexicon: VocabularyIndex) -> Role:
     if lexicon.has(header, "postal"):
         return Role.CATEGORY
     is_long = profile.width > _LONGEST_CATEGORY and not lexicon.ends(header, "name")
@@ -131,7 +131,7 @@ def _text_role(header: Phrase, profile: Profile, lexicon: Lexicon) -> Role:
     return Role.KEY if is_key_name(header, lexicon) else Role.CATEGORY
 
 
-def _number_role(field: Field, position: int, draft: Draft) -> Role:
+def _number_role(field: Field, position: int, draft: CatalogDraft) -> Role:
     header, profile, lexicon = draft.headers[field.name], draft.profiles[field.name], draft.lexicon
     column = draft.columns[field.name]
     if lexicon.ends(header, "ordinal") and _is_label(field, draft):
@@ -147,18 +147,18 @@ def _number_role(field: Field, position: int, draft: Draft) -> Role:
     return Role.MEASURE
 
 
-def is_key_name(header: Phrase, lexicon: Lexicon) -> bool:
+def is_key_name(header: Phrase, lexicon: VocabularyIndex) -> bool:
     return lexicon.ends(header, "key") or header[:1] == ("id",)
 
 
-def _is_contact(header: Phrase, lexicon: Lexicon) -> bool:
+def _is_contact(header: Phrase, lexicon: VocabularyIndex) -> bool:
     """Not address_id or addr_city, whose last word says more."""
     unnumbered = tuple(filter(None, (word.rstrip(digits) for word in header)))
     told = lexicon.ends(lexicon.without(unnumbered, "key"), "contact") or lexicon.ends(unnumbered, "contact")
     return told and "id" not in header and "identifier" not in header
 
 
-def _is_label(field: Field, draft: Draft) -> bool:
+def _is_label(field: Field, draft: CatalogDraft) -> bool:
     """A number that names a month, a store or a bin; not "days", "customers" or "cost per store"."""
     header, lexicon = draft.headers[field.name], draft.lexicon
     if words_of(field.column)[-1] != header[-1]:
@@ -168,16 +168,16 @@ def _is_label(field: Field, draft: Draft) -> bool:
     return field.type == ColumnType.INTEGER and not lexicon.has(header[:-1], "average", "count", "amount", "money")
 
 
-def _holds_years(header: Phrase, profile: Profile, lexicon: Lexicon) -> bool:
+def _holds_years(header: Phrase, profile: Profile, lexicon: VocabularyIndex) -> bool:
     return lexicon.has(header, "year", "year_of") and profile.low in YEARS and profile.high in YEARS
 
 
-def _is_flag(header: Phrase, profile: Profile, lexicon: Lexicon) -> bool:
+def _is_flag(header: Phrase, profile: Profile, lexicon: VocabularyIndex) -> bool:
     worded = lexicon.has(header, "flag") or "".join(header).endswith("ed")
     return worded and bool(profile.values) and set(profile.values) <= {"0", "1"}
 
 
-def _is_serial(field: Field, position: int, draft: Draft) -> bool:
+def _is_serial(field: Field, position: int, draft: CatalogDraft) -> bool:
     header, profile, rows = draft.headers[field.name], draft.profiles[field.name], draft.tables[field.table].rows
     if draft.lexicon.names(header, "serial") or (len(header) > 1 and draft.lexicon.ends(header, "reference")):
         return True

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from milliner.semantic.catalog import Field, Role, Unit
 from milliner.semantic.inference.columns import YEARS
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.profiles import DATES, NUMBERS
 from milliner.sources.tables import Grain
 
@@ -21,7 +21,7 @@ _GRACE_DAYS = 6
 _WEEKEND_DAYS = 2
 
 
-def describe_dates(draft: Draft) -> None:
+def describe_dates(draft: CatalogDraft) -> None:
     for field in list(draft.fields.values()):
         profile = draft.profiles[field.name]
         if _is_year(field, draft):
@@ -32,7 +32,7 @@ def describe_dates(draft: Draft) -> None:
             draft.revise_field(field.name, first=profile.low, last=profile.high, grain=grain, unit=Unit(kind="date"))
 
 
-def find_main_dates(draft: Draft) -> None:
+def find_main_dates(draft: CatalogDraft) -> None:
     own = {table: _best_date(table, draft) for table in draft.entities}
     for table, best in own.items():
         inherited = [field for other in documents_of(table, draft) if (field := own[other])]
@@ -46,13 +46,13 @@ def find_main_dates(draft: Draft) -> None:
             draft.revise_entity(table, fresh_within_days=_freshness(draft.fields[entity.time]))
 
 
-def documents_of(table: str, draft: Draft) -> list[str]:
+def documents_of(table: str, draft: CatalogDraft) -> list[str]:
     """The orders, invoices or journals whose lines this table holds, and any calendar that it looks up."""
     documents = [other for other in draft.lookups(table) if draft.lexicon.ends(draft.subject(other), "document")]
     return sorted(documents, key=lambda other: set(draft.subject(other)).isdisjoint(draft.subject(table)))
 
 
-def _is_year(field: Field, draft: Draft) -> bool:
+def _is_year(field: Field, draft: CatalogDraft) -> bool:
     """A column of years. It stays a category, which a question's year can filter."""
     profile, header = draft.profiles[field.name], draft.headers[field.name]
     if field.type not in NUMBERS or profile.low not in YEARS or profile.high not in YEARS:
@@ -74,7 +74,7 @@ def _grain(days: Sequence[date]) -> Grain | None:
     return next(fits, "month")
 
 
-def _best_date(table: str, draft: Draft) -> Field | None:
+def _best_date(table: str, draft: CatalogDraft) -> Field | None:
     if (table, "time") in draft.settled:
         return draft.fields.get(draft.entities[table].time or "")
     dates = [field for field in draft.fields_of(table, Role.TIME) if field.first and field.type in DATES]
@@ -85,7 +85,7 @@ def _best_date(table: str, draft: Draft) -> Field | None:
     return best
 
 
-def _rank(field: Field, draft: Draft) -> int:
+def _rank(field: Field, draft: CatalogDraft) -> int:
     lexicon, header = draft.lexicon, draft.headers[field.name]
     event = lexicon.without(header, "plain_date")
     subject = draft.subject(field.table)

@@ -5,19 +5,19 @@ from typing import Any
 
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Ledger, Metric, Rates, Role
-from milliner.semantic.inference.lexicon import Lexicon
 from milliner.semantic.inference.naming import Phrase, stems_of
 from milliner.semantic.inference.profiles import Profile
 from milliner.semantic.inference.statements import Statements
+from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import Column, Data, Table
 
 
-class Draft:
+class CatalogDraft:
     def __init__(self, data: Data, vocabulary: Vocabulary) -> None:
         self.data = data
         self.vocabulary = vocabulary
-        self.lexicon = Lexicon(vocabulary)
+        self.lexicon = VocabularyIndex(vocabulary)
         self.tables: dict[str, Table] = {}
         self.entities: dict[str, Entity] = {}
         self.fields: dict[str, Field] = {}

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from milliner.semantic.catalog import Field, Join, Role
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import names_subject, thing_of
 from milliner.semantic.inference.naming import Phrase
 from milliner.sources.tables import ColumnType
@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
     may_repeat: bool = True
 
 
-def find_joins(draft: Draft) -> None:
+def find_joins(draft: CatalogDraft) -> None:
     owners = _Owners(draft)
     for field in list(draft.fields.values()):
         if (field.name, "join") in draft.settled or field.secret or field.groups:
@@ -37,13 +37,13 @@ def find_joins(draft: Draft) -> None:
             add_join(join, draft)
 
 
-def add_join(join: Join, draft: Draft) -> None:
+def add_join(join: Join, draft: CatalogDraft) -> None:
     draft.joins[join.many] = join
     if draft.fields[join.many].role == Role.MEASURE:
         draft.revise_field(join.many, role=Role.KEY)
 
 
-def checked_join(many: Field, candidate: Candidate, draft: Draft) -> Join | None:
+def checked_join(many: Field, candidate: Candidate, draft: CatalogDraft) -> Join | None:
     """The join, if enough keys are found. A key that repeats may look up only what it determines.
 
     Rule: joins-never-multiply.
@@ -69,7 +69,7 @@ def _once(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
             yield candidate
 
 
-def _overlap(many: Field, one: Field, draft: Draft) -> tuple[int, int, int]:
+def _overlap(many: Field, one: Field, draft: CatalogDraft) -> tuple[int, int, int]:
     sql = draft.sql(many.table)
     here, there = (sql.name(*draft.entities[field.table].path) for field in (many, one))
     key, target = sql.name(many.column), sql.name(one.column)
@@ -81,7 +81,7 @@ def _overlap(many: Field, one: Field, draft: Draft) -> tuple[int, int, int]:
     return keys, found, most_rows or 0
 
 
-def _determined(key: Field, draft: Draft) -> tuple[str, ...]:
+def _determined(key: Field, draft: CatalogDraft) -> tuple[str, ...]:
     sql = draft.sql(key.table)
     others = [f for f in draft.fields_of(key.table) if f.name != key.name and not f.secret and not f.groups]
     if not others:
@@ -101,7 +101,7 @@ def _determined(key: Field, draft: Draft) -> tuple[str, ...]:
 class _Owners:
     """The fields that other tables might refer to, indexed so that no field is compared with every table."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: CatalogDraft) -> None:
         self._draft = draft
         self._by_subject: dict[str, list[Field]] = defaultdict(list)
         self._by_header: dict[Phrase, list[Field]] = defaultdict(list)
@@ -153,13 +153,13 @@ class _Owners:
                 self._by_header[draft.headers[field.name]].append(field)
 
 
-def _is_article(field: Field, draft: Draft) -> bool:
+def _is_article(field: Field, draft: CatalogDraft) -> bool:
     """A SKU in a list of products is meant as its key, even if it repeats."""
     is_listed = draft.lexicon.ends(draft.subject(field.table), "price_list")
     return is_listed and draft.lexicon.names(draft.headers[field.name], "article")
 
 
-def _is_list(table: str, draft: Draft) -> bool:
+def _is_list(table: str, draft: CatalogDraft) -> bool:
     """It describes things, and records no flow of money or goods. Two tables of flows are never joined on a name."""
     headers = [draft.headers[field.name] for field in draft.fields_of(table, Role.MEASURE)]
     if draft.entities[table].display and not draft.fields_of(table, Role.TIME):
@@ -167,7 +167,7 @@ def _is_list(table: str, draft: Draft) -> bool:
     return all(draft.lexicon.has(header, "average") for header in headers)
 
 
-def _declared(field: Field, owners: _Owners, draft: Draft) -> Iterator[Candidate]:
+def _declared(field: Field, owners: _Owners, draft: CatalogDraft) -> Iterator[Candidate]:
     for key in draft.tables[field.table].foreign_keys:
         if key.column == field.column and (table := owners.tables.get(key.table.casefold())):
             targets = (one for one in draft.fields_of(table) if one.column.casefold() == key.references.casefold())

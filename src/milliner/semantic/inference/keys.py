@@ -1,7 +1,7 @@
 """Finds the field that identifies each row, and the fields that name it for a person."""
 
 from milliner.semantic.catalog import Field, Role
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.naming import Phrase
 from milliner.semantic.inference.profiles import SAMPLE_ROWS
 from milliner.sources.tables import ColumnType
@@ -11,7 +11,7 @@ _SHORTEST_ABBREVIATION = 3
 _MOSTLY_DISTINCT = 0.5
 
 
-def find_keys(draft: Draft) -> None:
+def find_keys(draft: CatalogDraft) -> None:
     for table in draft.entities:
         draft.revise_entity(table, key=_key(table, draft))
         draft.revise_entity(table, display=tuple(field.name for field in _display(table, draft)))
@@ -20,7 +20,7 @@ def find_keys(draft: Draft) -> None:
         _disclose_repeats(table, draft)
 
 
-def thing_of(field: Field, draft: Draft) -> Phrase:
+def thing_of(field: Field, draft: CatalogDraft) -> Phrase:
     """What a key or name column is of: "customer" for customer_id, and nothing for a bare id."""
     header = draft.headers[field.name]
     return (
@@ -35,7 +35,7 @@ def names_subject(thing: Phrase, subject: Phrase) -> bool:
     return bool(thing) and (subject[-len(thing) :] == thing or "".join(subject) == "".join(thing))
 
 
-def is_unique(field: Field, draft: Draft) -> bool:
+def is_unique(field: Field, draft: CatalogDraft) -> bool:
     entity, sql = draft.entities[field.table], draft.sql(field.table)
     if not draft.profiles[field.name].unique or entity.rows <= SAMPLE_ROWS:
         return draft.profiles[field.name].unique
@@ -43,7 +43,7 @@ def is_unique(field: Field, draft: Draft) -> bool:
     return bool(distinct == entity.rows)
 
 
-def _key(table: str, draft: Draft) -> str | None:
+def _key(table: str, draft: CatalogDraft) -> str | None:
     fields, declared = draft.fields_of(table), draft.tables[table].primary_key
     if len(declared) == 1:
         return next((field.name for field in fields if field.column == declared[0]), None)
@@ -52,7 +52,7 @@ def _key(table: str, draft: Draft) -> str | None:
     return next((field.name for field in own + first if is_unique(field, draft)), None)
 
 
-def _disclose_repeats(table: str, draft: Draft) -> None:
+def _disclose_repeats(table: str, draft: CatalogDraft) -> None:
     """Rows that are alike even in their id have usually been exported twice. They still count."""
     entity, sql = draft.entities[table], draft.sql(table)
     has_id = any(_is_own(field, draft) for field in draft.fields_of(table, Role.KEY))
@@ -63,12 +63,12 @@ def _disclose_repeats(table: str, draft: Draft) -> None:
         draft.add_gap(table, f"In {entity.origin}, rows that repeat another exactly ({repeats:,}) are counted again.")
 
 
-def _is_own(field: Field, draft: Draft) -> bool:
+def _is_own(field: Field, draft: CatalogDraft) -> bool:
     thing = thing_of(field, draft)
     return not thing or names_subject(thing, draft.subject(field.table))
 
 
-def _display(table: str, draft: Draft) -> list[Field]:
+def _display(table: str, draft: CatalogDraft) -> list[Field]:
     texts = [field for field in draft.fields_of(table, Role.CATEGORY) if field.type == ColumnType.TEXT]
     headed = [(field, draft.headers[field.name]) for field in texts]
     given = [field for field, header in headed if draft.lexicon.ends(header, "given_name")]
@@ -82,7 +82,7 @@ def _display(table: str, draft: Draft) -> list[Field]:
     return (own or _stand_ins(table, texts, named, draft))[:1]
 
 
-def _stand_ins(table: str, texts: list[Field], named: list[Field], draft: Draft) -> list[Field]:
+def _stand_ins(table: str, texts: list[Field], named: list[Field], draft: CatalogDraft) -> list[Field]:
     """A company name in a list of customers, or a description in a list of regions; nothing in a table of events."""
     entity, subject = draft.entities[table], draft.subject(table)
     described = [

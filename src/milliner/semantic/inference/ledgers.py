@@ -15,7 +15,7 @@ from milliner.semantic.inference.accounts import (
     read_accounts,
     totals_by_account,
 )
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.naming import stems_of, unused
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
@@ -25,7 +25,7 @@ _MOST_LISTED = 12
 _HALF_A_CENT = Decimal("0.005")
 
 
-def find_ledgers(draft: Draft) -> None:
+def find_ledgers(draft: CatalogDraft) -> None:
     for table in draft.entities:
         draft.revise_entity(table, sides=_debits_and_credits(table, draft))
         written = draft.ledgers.get(table)
@@ -40,7 +40,7 @@ def find_ledgers(draft: Draft) -> None:
             _adopt(table, ledger, accounts, draft)
 
 
-def guess_columns(table: str, draft: Draft) -> Ledger | None:
+def guess_columns(table: str, draft: CatalogDraft) -> Ledger | None:
     account = next(iter(_account_fields(table, draft)), None)
     debit, credit, amount = (_measure_named(table, kind, draft) for kind in ("debit", "credit", "signed"))
     holds: Literal["balances", "movements"]
@@ -53,7 +53,7 @@ def guess_columns(table: str, draft: Draft) -> Ledger | None:
     return None
 
 
-def _account_fields(table: str, draft: Draft) -> list[Field]:
+def _account_fields(table: str, draft: CatalogDraft) -> list[Field]:
     fields = draft.fields_of(table, Role.KEY, Role.CATEGORY, Role.NAME)
     things = {field.name: draft.lexicon.without(draft.headers[field.name], "key", "name") for field in fields}
     found = [field for field in fields if draft.lexicon.names(things[field.name], "account") and not field.groups]
@@ -62,7 +62,7 @@ def _account_fields(table: str, draft: Draft) -> list[Field]:
     )
 
 
-def _measure_named(table: str, kind: str, draft: Draft) -> str | None:
+def _measure_named(table: str, kind: str, draft: CatalogDraft) -> str | None:
     lexicon = draft.lexicon
     for field in draft.fields_of(table, Role.MEASURE):
         header = tuple(w for w in stems_of(lexicon.unscaled(field.column)) if not lexicon.currencies.exactly((w,)))
@@ -71,7 +71,7 @@ def _measure_named(table: str, kind: str, draft: Draft) -> str | None:
     return None
 
 
-def _adopt(table: str, ledger: Ledger, accounts: Sequence[Account], draft: Draft) -> None:
+def _adopt(table: str, ledger: Ledger, accounts: Sequence[Account], draft: CatalogDraft) -> None:
     placed = _placed(table, ledger, accounts, draft)
     totals = _net_debits(ledger, draft)
     if table not in draft.ledgers and not _is_plainly_a_ledger(table, ledger, accounts, placed, draft):
@@ -90,7 +90,7 @@ def _adopt(table: str, ledger: Ledger, accounts: Sequence[Account], draft: Draft
         draft.add_gap(table, f"Debits and credits in {table} do not tie: they differ by {abs(excess):,.2f}.")
 
 
-def _placed(table: str, ledger: Ledger, accounts: Sequence[Account], draft: Draft) -> dict[str, str]:
+def _placed(table: str, ledger: Ledger, accounts: Sequence[Account], draft: CatalogDraft) -> dict[str, str]:
     """A written mapping is the whole mapping. An account that is named outranks a range or type that holds it."""
     if not ledger.lines:
         return place_accounts(accounts, draft.vocabulary.ledger)
@@ -115,7 +115,7 @@ def _lines_by_name(accounts: Sequence[Account], placed: Mapping[str, str]) -> di
     return {name: line for name, lines in found.items() for line in lines if line and len(lines) == 1}
 
 
-def _net_debits(ledger: Ledger, draft: Draft) -> dict[str | None, Decimal]:
+def _net_debits(ledger: Ledger, draft: CatalogDraft) -> dict[str | None, Decimal]:
     account = draft.fields[ledger.account]
     totals = totals_by_account(account, draft.fields[str(ledger.amount or ledger.debit)], draft)
     credits = totals_by_account(account, draft.fields[ledger.credit], draft) if ledger.credit else {}
@@ -123,7 +123,7 @@ def _net_debits(ledger: Ledger, draft: Draft) -> dict[str | None, Decimal]:
 
 
 def _is_plainly_a_ledger(
-    table: str, ledger: Ledger, accounts: Sequence[Account], placed: Mapping[str, str], draft: Draft
+    table: str, ledger: Ledger, accounts: Sequence[Account], placed: Mapping[str, str], draft: CatalogDraft
 ) -> bool:
     """A bank statement has debits and credits too, and a list of payments has accounts."""
     if not any(draft.vocabulary.ledger[line].statement == "profit" for line in placed.values()):
@@ -136,7 +136,7 @@ def _is_plainly_a_ledger(
     return is_named or (any(account.types for account in accounts) and len(set(placed.values())) > 1)
 
 
-def _debits_and_credits(table: str, draft: Draft) -> Sides | None:
+def _debits_and_credits(table: str, draft: CatalogDraft) -> Sides | None:
     """Amounts with no sign, beside a column of Dr and Cr, cannot be netted by a formula."""
     amount = _measure_named(table, "signed", draft)
     if amount is None or (draft.profiles[amount].low or 0) < 0 or not _account_fields(table, draft):
@@ -158,7 +158,7 @@ def _positive_side(ledger: Ledger, totals: Mapping[str | None, Decimal]) -> Lite
     return "credit" if costs < 0 or abs(sum(totals.values(), Decimal())) <= _HALF_A_CENT < revenue else "both"
 
 
-def _add_line_field(table: str, ledger: Ledger, draft: Draft) -> str:
+def _add_line_field(table: str, ledger: Ledger, draft: CatalogDraft) -> str:
     labels = {line: draft.vocabulary.ledger[line].label for line in ledger.lines}
     name = unused(draft.fields, f"{table}.line", f"{table}.statement_line")
     draft.add_field(
@@ -180,7 +180,7 @@ def _add_line_field(table: str, ledger: Ledger, draft: Draft) -> str:
     return name
 
 
-def _disclose_unmapped(table: str, unmapped: list[str], draft: Draft) -> None:
+def _disclose_unmapped(table: str, unmapped: list[str], draft: CatalogDraft) -> None:
     if unmapped:
         more = f" and {len(unmapped) - _MOST_LISTED} more" if len(unmapped) > _MOST_LISTED else ""
         listed = ", ".join(unmapped[:_MOST_LISTED]) + more

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 from milliner.semantic.catalog import Field, Polarity, Role, Unit, UnitKind
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
-from milliner.semantic.inference.lexicon import ACTUAL
 from milliner.semantic.inference.naming import Phrase, stems_of, words_of
+from milliner.semantic.inference.vocabulary_index import ACTUAL
 from milliner.semantic.vocabulary import Aggregate, Concept
 from milliner.sources.tables import ColumnType
 
@@ -16,7 +16,7 @@ MOST_UNITS_FOR_ONE = 1000
 
 
 @dataclass(frozen=True)
-class Measure:
+class MeasureColumn:
     field: Field
     concept: str | None
     scenario: str | None
@@ -37,7 +37,7 @@ class Measure:
         return self.field.name if self.field.scale == 1 else f"({self.field.name} * {self.field.scale})"
 
 
-def read_measures(table: str, draft: Draft) -> list[Measure]:
+def read_measures(table: str, draft: CatalogDraft) -> list[MeasureColumn]:
     """Also settles each field's unit and scale."""
     fields = draft.fields_of(table, Role.MEASURE)
     headers = {field.name: _plain_header(field, draft) for field in fields}
@@ -50,7 +50,7 @@ def read_measures(table: str, draft: Draft) -> list[Measure]:
     return [_measure(field, headers[field.name], named, field.name in bare, draft) for field in fields]
 
 
-def _belied_by_size(named: dict[str, str | None], draft: Draft) -> list[str]:
+def _belied_by_size(named: dict[str, str | None], draft: CatalogDraft) -> list[str]:
     """Whole "sales" that are dwarfed by their "volume" are a count beside its value, and give no price."""
     units = {name: draft.vocabulary.concepts[concept].unit for name, concept in named.items() if concept}
     money, counts = ([name for name in units if units[name] == kind] for kind in ("money", "count"))
@@ -63,14 +63,14 @@ def _belied_by_size(named: dict[str, str | None], draft: Draft) -> list[str]:
     return [field.name, *dwarfing] if dwarfing else []
 
 
-def _plain_header(field: Field, draft: Draft) -> Phrase:
+def _plain_header(field: Field, draft: CatalogDraft) -> Phrase:
     """The header without its scenario, currency or scale."""
     lexicon = draft.lexicon
     header = stems_of(lexicon.unscaled(field.column)) if lexicon.scale_in(field.column) else draft.headers[field.name]
     return tuple(w for w in header if not lexicon.scenarios.exactly((w,)) and not lexicon.currencies.exactly((w,)))
 
 
-def _named_concept(header: Phrase, table: str, draft: Draft) -> str | None:
+def _named_concept(header: Phrase, table: str, draft: CatalogDraft) -> str | None:
     lexicon, subject = draft.lexicon, draft.subject(table)
     unpadded = tuple(word for word in header if word == "net" or not lexicon.names((word,), "amount", "percent"))
     own = tuple(word for word in unpadded if word not in subject)
@@ -82,26 +82,26 @@ def _named_concept(header: Phrase, table: str, draft: Draft) -> str | None:
     return None
 
 
-def _survives_padding(header: Phrase, concept: Concept, draft: Draft) -> bool:
+def _survives_padding(header: Phrase, concept: Concept, draft: CatalogDraft) -> bool:
     """Total revenue is revenue, but revenue % is not; a total price is no unit price, nor an order amount a count."""
     if concept.unit == "ratio" or draft.lexicon.has(header, "percent"):
         return concept.unit == "ratio"
     return not (draft.lexicon.has(header, "amount") and (concept.aggregate == "avg" or concept.counts))
 
 
-def _is_open(header: Phrase, named: str | None, implied: str | None, table: str, draft: Draft) -> bool:
+def _is_open(header: Phrase, named: str | None, implied: str | None, table: str, draft: CatalogDraft) -> bool:
     """Whether the table says more than the header: a "payment amount" among payments made is spend."""
     outranked = implied not in (None, named) and draft.lexicon.has(header, "either_way")
     return (named is None or outranked) and _is_bare(header, table, draft)
 
 
-def _is_bare(header: Phrase, table: str, draft: Draft) -> bool:
+def _is_bare(header: Phrase, table: str, draft: CatalogDraft) -> bool:
     rest = set(draft.lexicon.without(header, "amount")) - set(draft.subject(table))
     totalled = draft.lexicon.has(header, "amount") and rest == {"price"}
     return not rest or totalled or all(draft.lexicon.names((word,), "balance", "closing", "document") for word in rest)
 
 
-def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | None, draft: Draft) -> list[str]:
+def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | None, draft: CatalogDraft) -> list[str]:
     """Of several bare amounts, a balance is what is still open and a flow is what was billed. Net outranks total."""
     wants_balance = implied is None or draft.vocabulary.concepts[implied].aggregate == "closing"
     is_open = {name: draft.lexicon.has(headers[name], "balance") for name in bare}
@@ -110,7 +110,7 @@ def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | 
     return [name for name in bare if best and headers[name] == headers[best]]
 
 
-def _table_concept(table: str, draft: Draft) -> str | None:
+def _table_concept(table: str, draft: CatalogDraft) -> str | None:
     lexicon, subject = draft.lexicon, draft.subject(table)
     named = lexicon.tables.within(subject) or _titled_concept(table, draft)
     if lexicon.scenarios.within(subject) not in (None, ACTUAL) and not draft.entities[table].scenario:
@@ -121,14 +121,16 @@ def _table_concept(table: str, draft: Draft) -> str | None:
     return next(filter(None, map(lexicon.neighbours.exactly, things)), named)
 
 
-def _titled_concept(table: str, draft: Draft) -> str | None:
+def _titled_concept(table: str, draft: CatalogDraft) -> str | None:
     """A report headed "Sales by Customer" holds sales."""
     titles = map(stems_of, draft.tables[table].titles)
     subjects = (title[: title.index("by")] for title in titles if "by" in title)
     return next(filter(None, map(draft.lexicon.tables.exactly, subjects)), None)
 
 
-def _measure(field: Field, header: Phrase, named: dict[str, str | None], bare: bool, draft: Draft) -> Measure:
+def _measure(
+    field: Field, header: Phrase, named: dict[str, str | None], bare: bool, draft: CatalogDraft
+) -> MeasureColumn:
     concept = _concept_of_cells(field, header, named, draft)
     known = draft.vocabulary.concepts.get(concept or "")
     kind = _unit_kind(field, header, concept, bare, draft)
@@ -137,7 +139,7 @@ def _measure(field: Field, header: Phrase, named: dict[str, str | None], bare: b
     doubtful = in_percent and not draft.lexicon.has(header, "percent", "average")
     _settle_unit(field, "number" if in_percent else kind, aggregate, draft)
     scenario = draft.lexicon.scenarios.within(draft.headers[field.name])
-    return Measure(
+    return MeasureColumn(
         field=draft.fields[field.name],
         concept=concept,
         scenario=None if scenario == ACTUAL else scenario,
@@ -149,7 +151,7 @@ def _measure(field: Field, header: Phrase, named: dict[str, str | None], bare: b
     )
 
 
-def _concept_of_cells(field: Field, header: Phrase, named: dict[str, str | None], draft: Draft) -> str | None:
+def _concept_of_cells(field: Field, header: Phrase, named: dict[str, str | None], draft: CatalogDraft) -> str | None:
     """One header can mean two things: "margin" a ratio or an amount, "cost" that of a line or of one unit."""
     concept = named[field.name]
     known = draft.vocabulary.concepts.get(concept or "")
@@ -164,11 +166,11 @@ def _concept_of_cells(field: Field, header: Phrase, named: dict[str, str | None]
     return concept
 
 
-def _holds_fractions(field: Field, draft: Draft) -> bool:
+def _holds_fractions(field: Field, draft: CatalogDraft) -> bool:
     return draft.columns[field.name].percent or (draft.profiles[field.name].high or 0) <= 1
 
 
-def _holds_amounts(field: Field, header: Phrase, draft: Draft) -> bool:
+def _holds_amounts(field: Field, header: Phrase, draft: CatalogDraft) -> bool:
     if draft.columns[field.name].percent or draft.lexicon.has(header, "percent", "average"):
         return False
     if _stated_currency(field, draft) or draft.lexicon.has(header, "amount"):
@@ -177,7 +179,7 @@ def _holds_amounts(field: Field, header: Phrase, draft: Draft) -> bool:
     return (draft.profiles[field.name].high or 0) > (1 if is_plural else PERCENT)
 
 
-def _is_per_unit(field: Field, named: dict[str, str | None], draft: Draft) -> bool:
+def _is_per_unit(field: Field, named: dict[str, str | None], draft: CatalogDraft) -> bool:
     """Beside both a price and a line's amount, it is whichever of the two it is nearer to in size."""
     concepts = draft.vocabulary.concepts
     money = [
@@ -189,11 +191,11 @@ def _is_per_unit(field: Field, named: dict[str, str | None], draft: Draft) -> bo
     return nearest[1].aggregate == "avg"
 
 
-def _magnitude(name: str, draft: Draft) -> float:
+def _magnitude(name: str, draft: CatalogDraft) -> float:
     return math.log1p(abs(draft.profiles[name].high or 0))
 
 
-def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, draft: Draft) -> UnitKind:
+def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, draft: CatalogDraft) -> UnitKind:
     lexicon = draft.lexicon
     if (field.name, "unit") in draft.settled:
         return field.unit.kind
@@ -208,7 +210,7 @@ def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dr
     return "money" if lexicon.has(header, "money") and not lexicon.ends(header, "unitless") else "number"
 
 
-def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind, draft: Draft) -> Aggregate:
+def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind, draft: CatalogDraft) -> Aggregate:
     lexicon = draft.lexicon
     aggregate = draft.vocabulary.concepts[concept].aggregate if concept else "sum"
     if kind == "ratio" or (not concept and lexicon.has(header, "average") and not lexicon.has(header, "amount")):
@@ -224,7 +226,7 @@ def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind
     return "opening" if lexicon.has(header, "opening") else "closing"
 
 
-def _is_a_level(field: Field, header: Phrase, draft: Draft) -> bool:
+def _is_a_level(field: Field, header: Phrase, draft: CatalogDraft) -> bool:
     """Debt or subscribers in a table of month ends, or any figure in a balance sheet."""
     lexicon, time = draft.lexicon, draft.fields.get(draft.entities[field.table].time or "")
     titles = [draft.subject(field.table), *map(stems_of, draft.tables[field.table].titles)]
@@ -233,7 +235,7 @@ def _is_a_level(field: Field, header: Phrase, draft: Draft) -> bool:
     return bool(time and time.grain) and lexicon.names(lexicon.without(header, "amount", "count", "qualifier"), "level")
 
 
-def _holds_snapshots(table: str, draft: Draft) -> bool:
+def _holds_snapshots(table: str, draft: CatalogDraft) -> bool:
     """Whether the same balance comes again on later dates. In a list of open invoices, each is there once."""
     entity = draft.entities[table]
     if entity.time is None:
@@ -244,7 +246,7 @@ def _holds_snapshots(table: str, draft: Draft) -> bool:
     return not itemised and not draft.lexicon.has(draft.subject(table), "open_items")
 
 
-def _settle_unit(field: Field, kind: UnitKind, aggregate: Aggregate, draft: Draft) -> None:
+def _settle_unit(field: Field, kind: UnitKind, aggregate: Aggregate, draft: CatalogDraft) -> None:
     titles = " ".join(draft.tables[field.table].titles)
     currency = (
         _stated_currency(field, draft) or _table_currency(field.table, draft) or draft.lexicon.currency_in(titles)
@@ -258,16 +260,16 @@ def _settle_unit(field: Field, kind: UnitKind, aggregate: Aggregate, draft: Draf
         draft.revise_field(field.name, gaps=(*field.gaps, gap))
 
 
-def _stated_currency(field: Field, draft: Draft) -> str | None:
+def _stated_currency(field: Field, draft: CatalogDraft) -> str | None:
     return draft.columns[field.name].currency or draft.lexicon.currency_in(field.column)
 
 
-def _table_currency(table: str, draft: Draft) -> str | None:
+def _table_currency(table: str, draft: CatalogDraft) -> str | None:
     name = draft.entities[table].currency
     return draft.fields[name].values[0] if name and len(draft.fields[name].values) == 1 else None
 
 
-def _polarity(header: Phrase, draft: Draft) -> Polarity:
+def _polarity(header: Phrase, draft: CatalogDraft) -> Polarity:
     if draft.lexicon.has(header, "down"):
         return "down"
     return "up" if draft.lexicon.ends(header, "up") else "neutral"

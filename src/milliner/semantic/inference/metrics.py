@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from milliner.semantic.catalog import Field, Metric, Role, Unit
-from milliner.semantic.inference.books import Book, Entry, Standing, name_metrics
 from milliner.semantic.inference.cashbooks import add_money_in_and_out, is_signed
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
-from milliner.semantic.inference.measures import Measure, read_measures
+from milliner.semantic.inference.measures import MeasureColumn, read_measures
+from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric, name_metrics
 from milliner.semantic.inference.naming import in_sentence, stems_of
 from milliner.semantic.inference.postings import post_ledger
 from milliner.semantic.inference.recipes import apply_recipes
@@ -15,19 +15,19 @@ from milliner.semantic.inference.reports import read_report
 from milliner.semantic.inference.scenarios import row_scenarios
 
 
-def find_metrics(draft: Draft) -> None:
+def find_metrics(draft: CatalogDraft) -> None:
     rates = draft.fields[draft.rates.rate].table if draft.rates else None
     books = [book for table in draft.entities for book in _books(table, table == rates, draft)]
     apply_recipes(books, draft)
     name_metrics(books, draft)
 
 
-def _books(table: str, is_rates: bool, draft: Draft) -> list[Book]:
+def _books(table: str, is_rates: bool, draft: CatalogDraft) -> list[MetricGroup]:
     rows = row_scenarios(table, draft)
-    books = {scenario: Book(table, scenario, filters) for scenario, filters in rows.items()}
+    books = {scenario: MetricGroup(table, scenario, filters) for scenario, filters in rows.items()}
     for measure in [] if is_rates else read_measures(table, draft):
         if measure.scenario:
-            books.setdefault(measure.scenario, Book(table, measure.scenario))
+            books.setdefault(measure.scenario, MetricGroup(table, measure.scenario))
         for scenario in [measure.scenario] if measure.scenario else rows:
             _read_measure(measure, books[scenario], draft)
     for scenario in rows:
@@ -37,7 +37,7 @@ def _books(table: str, is_rates: bool, draft: Draft) -> list[Book]:
     return list(books.values())
 
 
-def _read_measure(measure: Measure, book: Book, draft: Draft) -> None:
+def _read_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft) -> None:
     if is_signed(measure, draft):
         _add_measure(replace(measure, concept=None, polarity="up"), book, draft)
         add_money_in_and_out(measure, book, draft)
@@ -47,23 +47,23 @@ def _read_measure(measure: Measure, book: Book, draft: Draft) -> None:
         read_report(book, measure, draft)
 
 
-def _add_measure(measure: Measure, book: Book, draft: Draft) -> None:
+def _add_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft) -> None:
     """A stored ratio is only ever an average of rows, under a name that says so. Rule: ratios-are-recomputed."""
     metric = _column_metric(measure, book)
     concept = measure.concept
     if concept is None or concept in book.measures or book.table in draft.ledgers:
-        book.add(Entry(_after_its_table(metric, measure, draft), Standing.OTHER))
+        book.add(UnnamedMetric(_after_its_table(metric, measure, draft), Precedence.OTHER))
         return
     book.measures[concept] = measure
     if measure.aggregate == "avg" and any(recipe.concept == concept for recipe in draft.vocabulary.recipes):
-        book.add(Entry(_row_average(metric, measure.field), Standing.OTHER))
+        book.add(UnnamedMetric(_row_average(metric, measure.field), Precedence.OTHER))
     elif measure.bare and not measure.scenario:
         book.add(_implied(metric, measure, concept, draft))
     else:
-        book.add(Entry(_stated(metric, concept, draft), Standing.STATED))
+        book.add(UnnamedMetric(_stated(metric, concept, draft), Precedence.STATED))
 
 
-def _after_its_table(metric: Metric, measure: Measure, draft: Draft) -> Metric:
+def _after_its_table(metric: Metric, measure: MeasureColumn, draft: CatalogDraft) -> Metric:
     """The bare amount in a lone table of sales targets is the sales target."""
     subject = draft.subject(measure.field.table)
     if not measure.bare or measure.scenario or metric.scenario or not draft.lexicon.scenarios.exactly(subject[-1:]):
@@ -72,14 +72,14 @@ def _after_its_table(metric: Metric, measure: Measure, draft: Draft) -> Metric:
     return metric.model_copy(update={"synonyms": (*metric.synonyms, *names)})
 
 
-def _stated(metric: Metric, concept: str, draft: Draft) -> Metric:
+def _stated(metric: Metric, concept: str, draft: CatalogDraft) -> Metric:
     """A column keeps its own name, but "cogs" is spelt COGS and "rebate" is rebates."""
     label = draft.vocabulary.concepts[concept].label
     spelling = {"name": concept, "label": label} if stems_of(metric.label) == stems_of(label) else {}
     return metric.model_copy(update={"concept": concept, **spelling})
 
 
-def _column_metric(measure: Measure, book: Book) -> Metric:
+def _column_metric(measure: MeasureColumn, book: MetricGroup) -> Metric:
     field = measure.field
     averaged = measure.aggregate == "avg"
     return Metric(
@@ -96,7 +96,7 @@ def _column_metric(measure: Measure, book: Book) -> Metric:
     )
 
 
-def _how_it_adds_up(measure: Measure) -> str | None:
+def _how_it_adds_up(measure: MeasureColumn) -> str | None:
     label = measure.field.label
     return {
         "avg": f"{label} is a plain average of rows, each counting equally.",
@@ -110,7 +110,7 @@ def _row_average(metric: Metric, field: Field) -> Metric:
     return metric.model_copy(update={"name": f"row_average_{field.short}", "label": label, "synonyms": ()})
 
 
-def _implied(metric: Metric, measure: Measure, concept: str, draft: Draft) -> Entry:
+def _implied(metric: Metric, measure: MeasureColumn, concept: str, draft: CatalogDraft) -> UnnamedMetric:
     known, field = draft.vocabulary.concepts[concept], measure.field
     meaning = f"{field.label} in {field.table.replace('_', ' ')} is taken to be {in_sentence(known.label)}."
     update = {
@@ -122,10 +122,10 @@ def _implied(metric: Metric, measure: Measure, concept: str, draft: Draft) -> En
     }
     if not metric.scenario:
         _name_rows(field.table, known.rows, draft)
-    return Entry(metric.model_copy(update=update), Standing.IMPLIED)
+    return UnnamedMetric(metric.model_copy(update=update), Precedence.IMPLIED)
 
 
-def _name_rows(table: str, names: tuple[str, ...], draft: Draft) -> None:
+def _name_rows(table: str, names: tuple[str, ...], draft: CatalogDraft) -> None:
     """The rows of a table of spend are payments."""
     entity = draft.entities[table]
     is_free = bool(names) and all(other.label != names[0] for other in draft.entities.values())
@@ -133,7 +133,7 @@ def _name_rows(table: str, names: tuple[str, ...], draft: Draft) -> None:
     draft.revise_entity(table, label=label, synonyms=(*entity.synonyms, *names))
 
 
-def _add_counts(book: Book, draft: Draft) -> None:
+def _add_counts(book: MetricGroup, draft: CatalogDraft) -> None:
     entity = draft.entities[book.table]
     for field in sorted(
         draft.fields_of(book.table, Role.KEY, Role.NAME, Role.CATEGORY), key=lambda f: (f.blanks, f.role != Role.KEY)
@@ -143,27 +143,29 @@ def _add_counts(book: Book, draft: Draft) -> None:
             book.counted.setdefault(concept, field.name)
     listed = draft.lexicon.counted.exactly(draft.subject(book.table))
     if listed and (listed not in book.counted or draft.profiles[book.counted[listed]].unique) and not book.scenario:
-        book.add(Entry(book.metric(listed, f"count({book.table})", draft), Standing.STATED))
+        book.add(UnnamedMetric(book.metric(listed, f"count({book.table})", draft), Precedence.STATED))
     else:
         book.add(
-            Entry(_row_count(book, listed in book.counted and _is_document(book.table, draft), draft), Standing.OTHER)
+            UnnamedMetric(
+                _row_count(book, listed in book.counted and _is_document(book.table, draft), draft), Precedence.OTHER
+            )
         )
     for concept, name in book.counted.items():
         if concept not in book.concepts and not book.scenario and not _is_counted_elsewhere(name, draft):
-            standing = Standing.STATED if concept == listed else Standing.COMPUTED
-            book.add(Entry(book.metric(concept, f"distinct({name})", draft), standing))
+            standing = Precedence.STATED if concept == listed else Precedence.COMPUTED
+            book.add(UnnamedMetric(book.metric(concept, f"distinct({name})", draft), standing))
 
 
-def _is_document(table: str, draft: Draft) -> bool:
+def _is_document(table: str, draft: CatalogDraft) -> bool:
     return draft.lexicon.ends(draft.subject(table), "document")
 
 
-def _is_counted_elsewhere(name: str, draft: Draft) -> bool:
+def _is_counted_elsewhere(name: str, draft: CatalogDraft) -> bool:
     target = draft.fields[draft.joins[name].one].table if name in draft.joins else None
     return target is not None and draft.lexicon.counted.exactly(draft.subject(target)) is not None
 
 
-def _row_count(book: Book, repeats: bool, draft: Draft) -> Metric:
+def _row_count(book: MetricGroup, repeats: bool, draft: CatalogDraft) -> Metric:
     """`repeats`: a table called "orders" has several rows to an order, so its rows must not be called orders."""
     if repeats:
         draft.revise_entity(book.table, label=" ".join([*draft.subject(book.table), "lines"]))

@@ -1,14 +1,14 @@
 """Turns the lines of a ledger into correctly signed metrics."""
 
 from milliner.semantic.catalog import Ledger, Metric
-from milliner.semantic.inference.books import Book, Entry, Standing
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
+from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric
 from milliner.semantic.query import Filter
 
 _MOST_LISTED = 6
 
 
-def post_ledger(book: Book, draft: Draft) -> None:
+def post_ledger(book: MetricGroup, draft: CatalogDraft) -> None:
     if (ledger := draft.ledgers.get(book.table)) is None:
         return
     for name, concept in draft.vocabulary.concepts.items():
@@ -19,7 +19,7 @@ def post_ledger(book: Book, draft: Draft) -> None:
                 _post(name, lines, ledger, book, draft)
 
 
-def _post(concept: str, lines: list[str], ledger: Ledger, book: Book, draft: Draft) -> None:
+def _post(concept: str, lines: list[str], ledger: Ledger, book: MetricGroup, draft: CatalogDraft) -> None:
     known, dated = draft.vocabulary.ledger[lines[0]], draft.entities[book.table].time is not None
     aggregate = "closing" if ledger.holds == "balances" and dated else "sum"
     amount = draft.fields[str(ledger.amount or ledger.debit)]
@@ -34,16 +34,16 @@ def _post(concept: str, lines: list[str], ledger: Ledger, book: Book, draft: Dra
     if known.statement == "balance" and aggregate == "sum" and dated:
         _post_running_balance(metric, book)
     else:
-        book.add(Entry(metric, Standing.POSTED))
+        book.add(UnnamedMetric(metric, Precedence.POSTED))
 
 
-def _post_running_balance(balance: Metric, book: Book) -> None:
+def _post_running_balance(balance: Metric, book: MetricGroup) -> None:
     update = {"name": f"{balance.name}_movement", "label": f"{balance.label} movement", "concept": None}
-    movement = Entry(balance.model_copy(update=update | {"assumption": None}), Standing.OTHER)
+    movement = UnnamedMetric(balance.model_copy(update=update | {"assumption": None}), Precedence.OTHER)
     assumption = f"{str(balance.assumption).removesuffix('.')}, from the first posting on."
     running = balance.model_copy(update={"formula": "cumulative({movement})", "filters": (), "assumption": assumption})
     book.add(movement)
-    book.add(Entry(running, Standing.POSTED, {"movement": movement}))
+    book.add(UnnamedMetric(running, Precedence.POSTED, {"movement": movement}))
 
 
 def _signed(ledger: Ledger, normal: str, aggregate: str) -> str:
@@ -53,7 +53,7 @@ def _signed(ledger: Ledger, normal: str, aggregate: str) -> str:
     return f"{aggregate}({more}) - {aggregate}({less})"
 
 
-def _in_words(ledger: Ledger, lines: list[str], normal: str, draft: Draft) -> str:
+def _in_words(ledger: Ledger, lines: list[str], normal: str, draft: CatalogDraft) -> str:
     net = "credits less debits" if normal == "credit" else "debits less credits"
     accounts = [account for line in lines for account in ledger.lines[line]]
     labels = ", ".join(draft.vocabulary.ledger[line].label.lower() for line in lines)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from milliner.semantic.catalog import Field, Metric
-from milliner.semantic.inference.books import Book, Entry, Standing, precedence
-from milliner.semantic.inference.draft import Draft
-from milliner.semantic.inference.measures import Measure
+from milliner.semantic.inference.draft import CatalogDraft
+from milliner.semantic.inference.measures import MeasureColumn
+from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric, precedence
 from milliner.semantic.inference.naming import capitalised, in_sentence, stems_of
 from milliner.semantic.vocabulary import Recipe
 
@@ -14,7 +14,7 @@ COLUMN = re.compile(r"\[(\w+)]")
 METRIC = re.compile(r"\{(\w+)}")
 
 
-def apply_recipes(books: Sequence[Book], draft: Draft) -> None:
+def apply_recipes(books: Sequence[MetricGroup], draft: CatalogDraft) -> None:
     actuals = {book.table: book for book in books if not book.scenario}
     within_reach = [(book, _columns(book, actuals, draft)) for book in books]
     for recipe in draft.vocabulary.recipes:
@@ -25,28 +25,28 @@ def apply_recipes(books: Sequence[Book], draft: Draft) -> None:
             _apply_across(recipe, list(actuals.values()), draft)
 
 
-def derive_missing(draft: Draft) -> None:
+def derive_missing(draft: CatalogDraft) -> None:
     """Add what follows from a team's own metrics, such as a margin once they have said what COGS is."""
     actuals = [metric for metric in reversed(draft.metrics.values()) if metric.tables and not metric.scenario]
-    main = {metric.concept: Entry(metric, Standing.STATED) for metric in actuals if metric.concept}
+    main = {metric.concept: UnnamedMetric(metric, Precedence.STATED) for metric in actuals if metric.concept}
     for recipe in draft.vocabulary.recipes:
         tables = [table for c in METRIC.findall(recipe.formula) if c in main for table in main[c].metric.tables]
         is_missing = recipe.concept not in main and recipe.concept not in draft.metrics and not recipe.needs
         applies = is_missing and tables and (recipe.across or len(set(tables)) == 1)
-        if applies and (entry := _cook(recipe, Book(tables[0], None), {}, main, draft)):
+        if applies and (entry := _cook(recipe, MetricGroup(tables[0], None), {}, main, draft)):
             names = {placeholder: part.metric.name for placeholder, part in entry.parts.items()}
             entry.metric = entry.metric.model_copy(update={"formula": recipe.formula.format_map(names)})
             main[recipe.concept], draft.metrics[recipe.concept] = entry, entry.metric
 
 
-def _columns(book: Book, actuals: Mapping[str, Book], draft: Draft) -> dict[str, Measure]:
+def _columns(book: MetricGroup, actuals: Mapping[str, MetricGroup], draft: CatalogDraft) -> dict[str, MeasureColumn]:
     """Its own measures, and the prices and rates of what it looks up. An amount from there would be multiplied."""
     others = [actuals[table] for table in reversed(draft.lookups(book.table)) if table in actuals and not book.scenario]
     rates = {concept: m for other in others for concept, m in other.measures.items() if m.aggregate == "avg"}
     return rates | book.measures
 
 
-def _applies(recipe: Recipe, book: Book, columns: Mapping[str, Measure], draft: Draft) -> bool:
+def _applies(recipe: Recipe, book: MetricGroup, columns: Mapping[str, MeasureColumn], draft: CatalogDraft) -> bool:
     held = book.concepts.keys() | columns.keys()
     if recipe.concept in book.concepts or not held >= set(recipe.needs) or not held.isdisjoint(recipe.unless):
         return False
@@ -56,7 +56,7 @@ def _applies(recipe: Recipe, book: Book, columns: Mapping[str, Measure], draft: 
     return not COLUMN.search(recipe.formula) or _could_be_sales(book, draft)
 
 
-def _could_be_sales(book: Book, draft: Draft) -> bool:
+def _could_be_sales(book: MetricGroup, draft: CatalogDraft) -> bool:
     """Price times quantity is not revenue in a list of products, of stock or of purchases."""
     subject = draft.subject(book.table)
     return not draft.lexicon.has(subject, "not_sales") and not (
@@ -64,7 +64,7 @@ def _could_be_sales(book: Book, draft: Draft) -> bool:
     )
 
 
-def _apply_across(recipe: Recipe, books: Sequence[Book], draft: Draft) -> None:
+def _apply_across(recipe: Recipe, books: Sequence[MetricGroup], draft: CatalogDraft) -> None:
     if any(recipe.concept in book.concepts for book in books):
         return
     ranked = sorted((pair for book in books for pair in book.concepts.items()), key=lambda p: precedence(p[1], draft))
@@ -76,8 +76,12 @@ def _apply_across(recipe: Recipe, books: Sequence[Book], draft: Draft) -> None:
 
 
 def _cook(
-    recipe: Recipe, book: Book, columns: Mapping[str, Measure], metrics: Mapping[str, Entry], draft: Draft
-) -> Entry | None:
+    recipe: Recipe,
+    book: MetricGroup,
+    columns: Mapping[str, MeasureColumn],
+    metrics: Mapping[str, UnnamedMetric],
+    draft: CatalogDraft,
+) -> UnnamedMetric | None:
     """Rule: currencies-stay-apart. Ingredients in two currencies make nothing."""
     terms = book.counted | {concept: measure.term for concept, measure in columns.items() if not measure.doubtful}
     wanted_columns, wanted_metrics = COLUMN.findall(recipe.formula), METRIC.findall(recipe.formula)
@@ -94,7 +98,9 @@ def _cook(
     return _entry(metric, recipe, fields, parts)
 
 
-def _entry(metric: Metric, recipe: Recipe, fields: Mapping[str, Field], parts: dict[str, Entry]) -> Entry:
+def _entry(
+    metric: Metric, recipe: Recipe, fields: Mapping[str, Field], parts: dict[str, UnnamedMetric]
+) -> UnnamedMetric:
     [home] = metric.tables
     labels = {concept: part.metric.label for concept, part in parts.items()}
     labels |= {
@@ -105,8 +111,10 @@ def _entry(metric: Metric, recipe: Recipe, fields: Mapping[str, Field], parts: d
         "filters": metric.filters if fields else (),
         "assumption": _worded(recipe.assumption, labels),
     }
-    own = Standing.COMPUTED if all(field.table == home for field in fields.values()) else Standing.LOOKED_UP
-    return Entry(metric.model_copy(update=update), max((p.standing for p in parts.values()), default=own), parts)
+    own = Precedence.COMPUTED if all(field.table == home for field in fields.values()) else Precedence.LOOKED_UP
+    return UnnamedMetric(
+        metric.model_copy(update=update), max((p.standing for p in parts.values()), default=own), parts
+    )
 
 
 def _worded(assumption: str | None, labels: Mapping[str, str]) -> str | None:

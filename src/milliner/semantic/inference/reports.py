@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from milliner.semantic.catalog import Field, Metric, Role, Sides, Unit
 from milliner.semantic.inference.accounts import Account, place_accounts
-from milliner.semantic.inference.books import Book, Entry, Standing
-from milliner.semantic.inference.draft import Draft
-from milliner.semantic.inference.measures import Measure
+from milliner.semantic.inference.draft import CatalogDraft
+from milliner.semantic.inference.measures import MeasureColumn
+from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric
 from milliner.semantic.inference.naming import Phrase, identifier, stems_of
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
@@ -41,7 +41,7 @@ class Axis:
         return [member for member in self.members if not member.is_total]
 
 
-def read_report(book: Book, measure: Measure, draft: Draft) -> None:
+def read_report(book: MetricGroup, measure: MeasureColumn, draft: CatalogDraft) -> None:
     """Gives a bare amount the concepts that its lines hold, and keeps its income from being added to its costs."""
     axes = [_axis(field, measure, draft) for field in _naming_fields(book.table, draft)]
     main = next((axis for axis in axes if _has_both_sides(axis, draft)), None)
@@ -50,7 +50,9 @@ def read_report(book: Book, measure: Measure, draft: Draft) -> None:
     _read_measure_names(book, measure, draft)
 
 
-def _read_sides(main: Axis, axes: Sequence[Axis], book: Book, measure: Measure, draft: Draft) -> None:
+def _read_sides(
+    main: Axis, axes: Sequence[Axis], book: MetricGroup, measure: MeasureColumn, draft: CatalogDraft
+) -> None:
     credits, debits = (_on_side(main, side, draft) for side in ("credit", "debit"))
     costs_are_negative = _sum(debits) < 0 < _sum(credits)
     names, signed = tuple(member.name for member in credits), _sum(credits) * _sum(debits) < 0
@@ -65,7 +67,7 @@ def _read_sides(main: Axis, axes: Sequence[Axis], book: Book, measure: Measure, 
     _add_profit(main, book, draft)
 
 
-def _read_measure_names(book: Book, measure: Measure, draft: Draft) -> None:
+def _read_measure_names(book: MetricGroup, measure: MeasureColumn, draft: CatalogDraft) -> None:
     """In a table of metric and value, each metric is a figure of its own."""
     fields = [f for f in draft.fields_of(book.table) if draft.lexicon.names(draft.headers[f.name], "measure_name")]
     if not fields or not fields[0].values:
@@ -79,7 +81,7 @@ def _read_measure_names(book: Book, measure: Measure, draft: Draft) -> None:
             book.add(_entry(concept, fields[0], [name], measure, book, draft))
 
 
-def _is_a_level(name: str, concept: str | None, draft: Draft) -> bool:
+def _is_a_level(name: str, concept: str | None, draft: CatalogDraft) -> bool:
     """Subscribers and MRR, like cash, stand at some figure on each date."""
     words, lexicon = stems_of(name), draft.lexicon
     if concept and draft.vocabulary.concepts[concept].aggregate == "closing":
@@ -90,7 +92,7 @@ def _is_a_level(name: str, concept: str | None, draft: Draft) -> bool:
     )
 
 
-def _level(name: str, field: Field, measure: Measure, book: Book, draft: Draft) -> Entry:
+def _level(name: str, field: Field, measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft) -> UnnamedMetric:
     scale = measure.field.scale
     metric = Metric(
         name=identifier(name),
@@ -102,10 +104,10 @@ def _level(name: str, field: Field, measure: Measure, book: Book, draft: Draft) 
         scenario=book.scenario,
         assumption=f"{name} is a balance, so it is taken at the last date of each period and not added up over time.",
     )
-    return Entry(metric, Standing.POSTED)
+    return UnnamedMetric(metric, Precedence.POSTED)
 
 
-def _naming_fields(table: str, draft: Draft) -> list[Field]:
+def _naming_fields(table: str, draft: CatalogDraft) -> list[Field]:
     """The broadest first. A department may be called Sales too, so only some headers will do."""
     fields = [f for f in draft.fields_of(table, Role.CATEGORY, Role.NAME) if f.type == ColumnType.TEXT and f.values]
     line = draft.entities[table].line
@@ -113,7 +115,7 @@ def _naming_fields(table: str, draft: Draft) -> list[Field]:
     return sorted((field for field in named if field.column), key=lambda field: len(field.values))
 
 
-def _axis(field: Field, measure: Measure, draft: Draft) -> Axis:
+def _axis(field: Field, measure: MeasureColumn, draft: CatalogDraft) -> Axis:
     sql, entity = draft.sql(field.table), draft.entities[field.table]
     key, amount = sql.name(field.column), sql.name(measure.field.column)
     detail = f"NOT {sql.name(entity.total_flag)}" if entity.total_flag else "1 = 1"
@@ -124,7 +126,7 @@ def _axis(field: Field, measure: Measure, draft: Draft) -> Axis:
     return Axis(field, tuple(_member(name, total, details, draft) for name, total, details in rows))
 
 
-def _member(name: str, total: Decimal | float | None, details: int, draft: Draft) -> Member:
+def _member(name: str, total: Decimal | float | None, details: int, draft: CatalogDraft) -> Member:
     words = draft.lexicon.without(stems_of(name), "total")
     known = draft.vocabulary.concepts.get(draft.lexicon.measures.exactly(words) or "")
     is_result = known is not None and len(known.lines) > 1
@@ -132,13 +134,13 @@ def _member(name: str, total: Decimal | float | None, details: int, draft: Draft
     return Member(name, words, Decimal(str(total or 0)), is_result or not details, place)
 
 
-def _on_side(axis: Axis, normal: str, draft: Draft) -> list[Member]:
+def _on_side(axis: Axis, normal: str, draft: CatalogDraft) -> list[Member]:
     lines = draft.vocabulary.ledger
     wanted = {name for name, line in lines.items() if line.statement == "profit" and line.normal == normal}
     return [member for member in axis.details if member.place in wanted]
 
 
-def _has_both_sides(axis: Axis, draft: Draft) -> bool:
+def _has_both_sides(axis: Axis, draft: CatalogDraft) -> bool:
     """Sales and Marketing alone are likelier to be two departments."""
     credits, debits = (_on_side(axis, side, draft) for side in ("credit", "debit"))
     return bool(credits and debits) and not all(draft.lexicon.names(m.words, "team") for m in credits + debits)
@@ -148,7 +150,7 @@ def _sum(members: Sequence[Member]) -> Decimal:
     return sum((member.amount for member in members), Decimal())
 
 
-def _lines_of(concept: str, main: Axis, axes: Sequence[Axis], draft: Draft) -> tuple[Field, list[Member]] | None:
+def _lines_of(concept: str, main: Axis, axes: Sequence[Axis], draft: CatalogDraft) -> tuple[Field, list[Member]] | None:
     """The report's own result or total if it prints one; else its sections or lines, if none can have been missed."""
     lines = draft.vocabulary.concepts[concept].lines
     if draft.vocabulary.ledger[lines[0]].statement != "profit":
@@ -165,7 +167,7 @@ def _lines_of(concept: str, main: Axis, axes: Sequence[Axis], draft: Draft) -> t
     return (main.field, placed) if placed and all(member.place for member in main.details) else None
 
 
-def _is_called(member: Member, concept: str, draft: Draft) -> bool:
+def _is_called(member: Member, concept: str, draft: CatalogDraft) -> bool:
     lines = draft.vocabulary.concepts[concept].lines
     types = draft.vocabulary.ledger[lines[0]].types if len(lines) == 1 else ()
     return draft.lexicon.measures.exactly(member.words) == concept or member.words in map(stems_of, types)
@@ -175,12 +177,12 @@ def _entry(
     concept: str,
     field: Field,
     names: list[str],
-    measure: Measure,
-    book: Book,
-    draft: Draft,
+    measure: MeasureColumn,
+    book: MetricGroup,
+    draft: CatalogDraft,
     *,
     is_negated: bool = False,
-) -> Entry:
+) -> UnnamedMetric:
     scale, is_dated = measure.field.scale, draft.entities[book.table].time is not None
     aggregate = draft.vocabulary.concepts[concept].aggregate if is_dated else "sum"
     formula = f"{'-' * is_negated}{aggregate}({measure.field.name})" + (f" * {scale}" if scale != 1 else "")
@@ -188,10 +190,10 @@ def _entry(
     quoted = ", ".join(f'"{name}"' for name in names[:_MOST_LISTED]) + " and others" * (len(names) > _MOST_LISTED)
     assumption = f"{metric.label} is taken from {quoted} in the report."
     filters = (*book.filters, Filter(field=field.name, values=tuple(names)))
-    return Entry(metric.model_copy(update={"filters": filters, "assumption": assumption}), Standing.POSTED)
+    return UnnamedMetric(metric.model_copy(update={"filters": filters, "assumption": assumption}), Precedence.POSTED)
 
 
-def _add_profit(main: Axis, book: Book, draft: Draft) -> None:
+def _add_profit(main: Axis, book: MetricGroup, draft: CatalogDraft) -> None:
     """A report that prints no profit has one if revenue and costs are all that it holds."""
     places = {member.place for member in main.details}
     costs = [concept for concept in ("cogs", "operating_expenses") if concept in places]
@@ -201,4 +203,4 @@ def _add_profit(main: Axis, book: Book, draft: Draft) -> None:
     currency = parts["revenue"].metric.unit.currency
     metric = book.metric("profit", " - ".join(f"{{{concept}}}" for concept in parts), draft, currency)
     update = {"filters": (), "assumption": "Profit is revenue less every cost in the report."}
-    book.add(Entry(metric.model_copy(update=update), Standing.POSTED, parts))
+    book.add(UnnamedMetric(metric.model_copy(update=update), Precedence.POSTED, parts))

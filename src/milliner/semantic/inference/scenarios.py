@@ -3,15 +3,15 @@
 from collections import defaultdict
 
 from milliner.semantic.catalog import Field, Metric, Role
-from milliner.semantic.inference.draft import Draft
-from milliner.semantic.inference.lexicon import ACTUAL
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.naming import Phrase, identifier, stems_of
+from milliner.semantic.inference.vocabulary_index import ACTUAL
 from milliner.semantic.query import Filter
 
 _MOST_SCENARIOS = 12
 
 
-def find_scenarios(draft: Draft) -> None:
+def find_scenarios(draft: CatalogDraft) -> None:
     measured = {table for table in draft.entities if draft.fields_of(table, Role.MEASURE)}
     for table in measured:
         field = next((f for f in draft.fields_of(table, Role.CATEGORY) if _lists_scenarios(f, draft)), None)
@@ -21,7 +21,7 @@ def find_scenarios(draft: Draft) -> None:
             draft.revise_entity(table, scenario=_table_scenario(table, draft))
 
 
-def row_scenarios(table: str, draft: Draft) -> dict[str | None, tuple[Filter, ...]]:
+def row_scenarios(table: str, draft: CatalogDraft) -> dict[str | None, tuple[Filter, ...]]:
     """Each scenario that the table's rows hold (None for actuals), with the filter that keeps it apart."""
     entity = draft.entities[table]
     if not entity.scenario_field:
@@ -35,7 +35,7 @@ def row_scenarios(table: str, draft: Draft) -> dict[str | None, tuple[Filter, ..
     return {scenario: (Filter(field=field.name, values=tuple(values[scenario])),) for scenario in ordered}
 
 
-def pair_plans(draft: Draft) -> None:
+def pair_plans(draft: CatalogDraft) -> None:
     actuals: dict[Phrase, list[Metric]] = defaultdict(list)
     for metric in draft.metrics.values():
         if not metric.scenario:
@@ -50,7 +50,7 @@ def pair_plans(draft: Draft) -> None:
             _assume_plan(plan, actual, draft)
 
 
-def _lists_scenarios(field: Field, draft: Draft) -> bool:
+def _lists_scenarios(field: Field, draft: CatalogDraft) -> bool:
     if not 1 < len(field.values) <= _MOST_SCENARIOS:
         return False
     found = [draft.lexicon.scenarios.within(stems_of(value)) for value in field.values]
@@ -58,7 +58,7 @@ def _lists_scenarios(field: Field, draft: Draft) -> bool:
     return (ACTUAL in found and len(set(found) - {None}) > 1) or (None not in exact and len(exact) > 1)
 
 
-def _table_scenario(table: str, draft: Draft) -> str | None:
+def _table_scenario(table: str, draft: CatalogDraft) -> str | None:
     """Not for budget_vs_actual, nor for a list of the plans that customers are on."""
     headers = [draft.subject(table), *(draft.headers[field.name] for field in draft.fields_of(table, Role.MEASURE))]
     if any(draft.lexicon.scenarios.exactly((word,)) == ACTUAL for header in headers for word in header):
@@ -66,12 +66,12 @@ def _table_scenario(table: str, draft: Draft) -> str | None:
     return None if draft.entities[table].display else draft.lexicon.scenarios.within(draft.subject(table))
 
 
-def _meanings(metric: Metric, draft: Draft) -> list[Phrase]:
+def _meanings(metric: Metric, draft: CatalogDraft) -> list[Phrase]:
     words = tuple(word for word in stems_of(metric.label) if not draft.lexicon.scenarios.exactly((word,)))
     return [("concept:", metric.concept)] if metric.concept else [words] if words else []
 
 
-def _only_candidate(plan: Metric, beside: list[Metric], draft: Draft) -> Metric | None:
+def _only_candidate(plan: Metric, beside: list[Metric], draft: CatalogDraft) -> Metric | None:
     """What a bare "budget" is for: the one sum beside it, or else the main sum of money that it could be."""
     if plan.concept or any(draft.lexicon.without(words, "amount") for words in _meanings(plan, draft)):
         return None
@@ -87,12 +87,12 @@ def _sums(metrics: list[Metric]) -> list[Metric]:
     return [m for m in metrics if not m.scenario and m.formula.startswith("sum(") and m.unit.kind != "count"]
 
 
-def _fit(actual: Metric, shared: set[str], draft: Draft) -> tuple[int, bool]:
+def _fit(actual: Metric, shared: set[str], draft: CatalogDraft) -> tuple[int, bool]:
     fields = {field.short for field in draft.fields_of(actual.tables[0])}
     return len(fields & shared), actual.concept is not None
 
 
-def _assume_plan(plan: Metric, actual: Metric, draft: Draft) -> None:
+def _assume_plan(plan: Metric, actual: Metric, draft: CatalogDraft) -> None:
     draft.revise_metric(
         plan.name,
         plans=actual.name,

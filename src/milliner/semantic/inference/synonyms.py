@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from milliner.semantic.catalog import Metric
-from milliner.semantic.inference.draft import Draft
+from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.naming import Phrase, plural, stems_of, words_of
 
 
-def add_synonyms(draft: Draft) -> None:
+def add_synonyms(draft: CatalogDraft) -> None:
     groups = {stems_of(text): group for group in draft.vocabulary.synonyms for text in group}
     subjects = {draft.subject(table) for table in draft.entities} | {stems_of(m.name) for m in draft.metrics.values()}
     for table, entity in draft.entities.items():
@@ -19,7 +19,7 @@ def add_synonyms(draft: Draft) -> None:
     _add_metric_synonyms(draft)
 
 
-def _add_field_synonyms(table: str, groups: Mapping[Phrase, tuple[str, ...]], draft: Draft) -> None:
+def _add_field_synonyms(table: str, groups: Mapping[Phrase, tuple[str, ...]], draft: CatalogDraft) -> None:
     fields = draft.fields_of(table)
     headers = {draft.headers[field.name] for field in fields}
     for field in fields:
@@ -30,7 +30,7 @@ def _add_field_synonyms(table: str, groups: Mapping[Phrase, tuple[str, ...]], dr
             draft.revise_field(field.name, synonyms=synonyms)
 
 
-def _add_metric_synonyms(draft: Draft) -> None:
+def _add_metric_synonyms(draft: CatalogDraft) -> None:
     """A word that is one metric's own name is never lent to another concept, and each word goes to one concept."""
     present = {metric.concept for metric in draft.metrics.values() if not metric.scenario}
     owners: dict[Phrase, str | None] = {}
@@ -51,7 +51,7 @@ def _add_metric_synonyms(draft: Draft) -> None:
         draft.revise_metric(metric.name, synonyms=_new([*_own_words(metric, draft), *offered], metric.label))
 
 
-def _names_another_line(text: str, metric: Metric, draft: Draft) -> bool:
+def _names_another_line(text: str, metric: Metric, draft: CatalogDraft) -> bool:
     """Where a report has a line called Sales, and revenue is more than that line, "sales" is the line."""
     line = draft.entities[metric.tables[0]].line if metric.tables else None
     lines = {stems_of(value) for value in draft.fields[line].values} if line else set()
@@ -59,14 +59,14 @@ def _names_another_line(text: str, metric: Metric, draft: Draft) -> bool:
     return stems_of(text) in lines and own != [stems_of(text)]
 
 
-def _own_words(metric: Metric, draft: Draft) -> list[str]:
+def _own_words(metric: Metric, draft: CatalogDraft) -> list[str]:
     """A plan never answers to the bare name of what it plans."""
     if not metric.scenario or (metric.name, "synonyms") in draft.settled:
         return list(metric.synonyms)
     return [text for text in metric.synonyms if draft.lexicon.scenarios.within(stems_of(text))]
 
 
-def _plan_words(metric: Metric, words: list[str], draft: Draft) -> list[str]:
+def _plan_words(metric: Metric, words: list[str], draft: CatalogDraft) -> list[str]:
     names = draft.vocabulary.scenarios.get(metric.scenario or "", ())[:2]
     return [text for name in names for word in words[:2] for text in (f"{name} {word}", f"{word} {name}")]
 

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
+from milliner.runs.results import Outcome
 from milliner.server.api import data, reviews, runs
-from milliner.workflows.outcomes import Outcome
 
 REFUSALS = {
     400: "The body cannot be read.",

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Header, Path
 from pydantic import BaseModel, ConfigDict, Field
 
-from milliner.workflows.admission import LONGEST_REQUEST
+from milliner.runs.admission import LONGEST_REQUEST
 
 RUN_ID = r"^[0-9A-Za-z-]{1,64}$"
 

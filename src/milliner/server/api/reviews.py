@@ -7,11 +7,11 @@ from pydantic import Field
 
 from milliner.frozen import Frozen
 from milliner.memory.canaries import Opinion
-from milliner.server import reviews
+from milliner.runs.feedback import LONGEST_CORRECTION
 from milliner.server.api.fields import Body, RunId
-from milliner.server.reception import Bearer
-from milliner.server.reviews import LessonSummary, ProposalSummary
-from milliner.workflows.feedback import LONGEST_CORRECTION
+from milliner.server.auth.authentication import Bearer
+from milliner.server.services import reviews
+from milliner.server.services.reviews import LessonSummary, ProposalSummary
 
 router = APIRouter(tags=["learning"])
 Owner = Annotated[str | None, Query(description="The lesson's `user`. Leave it out for a shared one.")]

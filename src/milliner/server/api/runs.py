@@ -6,14 +6,14 @@ from fastapi import APIRouter, Header, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.evidence.artifacts import Excerpt, Grid
 from milliner.server.api.fields import RUN_ID, Body, IdempotencyKey, Name, RunId, Today, Words
-from milliner.server.counter import Counter
-from milliner.server.files import MEDIA_TYPES, Format, file_response
-from milliner.server.following import event_stream, settled
-from milliner.server.reception import Bearer
-from milliner.server.refusals import NotFound
+from milliner.server.auth.authentication import Bearer
+from milliner.server.errors import NotFound
+from milliner.server.services.downloads import MEDIA_TYPES, Format, file_response
+from milliner.server.services.runs import RunService
+from milliner.server.services.streaming import event_stream, settled
 from milliner.server.views import RunPage, RunState, is_running, state_of
 
 router = APIRouter(tags=["runs"])
@@ -119,7 +119,7 @@ def get_file(run_id: RunId, format: Format, counter: Bearer) -> Response:
     return file_response(counter.load(run_id), format)
 
 
-async def _report(counter: Counter, run: Run, wait: bool, response: Response) -> RunState:
+async def _report(counter: RunService, run: Run, wait: bool, response: Response) -> RunState:
     run = await settled(counter, run) if wait else run
     response.status_code = 202 if is_running(run) else 200
     response.headers["Location"] = f"/v1/runs/{run.id}"

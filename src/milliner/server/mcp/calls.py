@@ -11,10 +11,10 @@ from pydantic import Field
 from milliner.errors import InvalidInput
 from milliner.frozen import Frozen
 from milliner.reasoners.interface import Action
+from milliner.runs.admission import LONGEST_REQUEST
+from milliner.runs.external import ExternalRunState, is_guests, take_turn
+from milliner.runs.requests import PACK_REQUEST
 from milliner.server.mcp.hosts import Host, Order
-from milliner.workflows.admission import LONGEST_REQUEST
-from milliner.workflows.hosting import Standing, is_guests, take_turn
-from milliner.workflows.requests import PACK_REQUEST
 
 RunId = Annotated[str, Field(pattern=r"^[0-9A-Za-z-]{1,64}$")]
 Words = Annotated[str, Field(min_length=1, max_length=LONGEST_REQUEST)]
@@ -25,14 +25,14 @@ _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 _locking = threading.Lock()
 
 
-class Call(Frozen):
+class McpCall(Frozen):
     """A subclass's docstring is its tool's description."""
 
-    def carry_out(self, host: Host) -> Standing:
+    def carry_out(self, host: Host) -> ExternalRunState:
         raise NotImplementedError
 
 
-class Question(Call):
+class QuestionCall(McpCall):
     question: Words = Field(description="The user's own words.")
     thread: Name | None = Field(None, description="Any name. Questions that share it may follow up on each other.")
     today: Today | None = Field(None, description='The day that "last quarter" counts from.')
@@ -42,23 +42,23 @@ class Question(Call):
         return {"text": self.question, "thread": self.thread, "today": self.today}
 
 
-class Ask(Question):
+class Ask(QuestionCall):
     """Have Milliner answer a question about the business's data, with every figure from stored evidence.
     Pass its figures and gaps on as they are. If it declines, try begin."""
 
-    def carry_out(self, host: Host) -> Standing:
-        return Standing(host.start(self.order, "html"))
+    def carry_out(self, host: Host) -> ExternalRunState:
+        return ExternalRunState(host.start(self.order, "html"))
 
 
-class Begin(Question):
+class Begin(QuestionCall):
     """Work out an answer yourself. Gives a run_id, the catalog and any evidence so far. Then call query and the
     other tools with that run_id, one at a time, and end with answer."""
 
-    def carry_out(self, host: Host) -> Standing:
+    def carry_out(self, host: Host) -> ExternalRunState:
         return step(host, host.admit(self.order).id)
 
 
-class Pack(Call):
+class PackCall(McpCall):
     """Build the management pack for a period. Gives its key figures, and where the file is."""
 
     period: Name | None = Field(None, description="Such as 2025-06. By default, the latest complete month.")
@@ -66,38 +66,44 @@ class Pack(Call):
     format: Literal["html", "pdf", "xlsx", "pptx"] = "html"
     today: Today | None = None
 
-    def carry_out(self, host: Host) -> Standing:
+    def carry_out(self, host: Host) -> ExternalRunState:
         order = {"text": PACK_REQUEST, "outcome": "pack", **self.model_dump(exclude={"format"})}
-        return Standing(host.start(order, self.format))
+        return ExternalRunState(host.start(order, self.format))
 
 
-class OfRun(Call):
+class OfRun(McpCall):
     run_id: RunId
 
 
-class Reply(OfRun):
+class ReplyCall(OfRun):
     """Give the user's answer to the question that a run paused on. Ask them: never choose for them."""
 
     answer: Words = Field(description="One of the options, its number, or the user's own words.")
 
-    def carry_out(self, host: Host) -> Standing:
+    def carry_out(self, host: Host) -> ExternalRunState:
         if not is_guests(host.load(self.run_id)):
-            return Standing(host.reply(self.run_id, self.answer))
-        with _lock_of(self.run_id), host.desk_for(self.run_id) as (desk, run):
-            return take_turn(desk, desk.note_reply(run.id, self.answer))
+            return ExternalRunState(host.reply(self.run_id, self.answer))
+        with _lock_of(self.run_id), host.desk_for(self.run_id) as (runner, run):
+            return take_turn(runner, runner.note_reply(run.id, self.answer))
 
 
 class GetRun(OfRun):
     """How a run stands, and its answer if it has one."""
 
-    def carry_out(self, host: Host) -> Standing:
-        return Standing(host.load(self.run_id))
+    def carry_out(self, host: Host) -> ExternalRunState:
+        return ExternalRunState(host.load(self.run_id))
 
 
-CALLS: Mapping[str, type[Call]] = {"ask": Ask, "pack": Pack, "reply": Reply, "get_run": GetRun, "begin": Begin}
+CALLS: Mapping[str, type[McpCall]] = {
+    "ask": Ask,
+    "pack": PackCall,
+    "reply": ReplyCall,
+    "get_run": GetRun,
+    "begin": Begin,
+}
 
 
-def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> Standing:
+def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> ExternalRunState:
     """The arguments go to the executor unread, so that it refuses them as it would any model's."""
     if tool not in (offer.name for offer in host.tools()):
         raise InvalidInput("There is no such tool. List them again.")
@@ -107,9 +113,9 @@ def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> Standing:
     return step(host, OfRun(run_id=arguments["run_id"]).run_id, action)
 
 
-def step(host: Host, run_id: str, action: Action | None = None) -> Standing:
-    with _lock_of(run_id), host.desk_for(run_id) as (desk, run):
-        return take_turn(desk, run, action)
+def step(host: Host, run_id: str, action: Action | None = None) -> ExternalRunState:
+    with _lock_of(run_id), host.desk_for(run_id) as (runner, run):
+        return take_turn(runner, run, action)
 
 
 def _lock_of(run_id: str) -> threading.Lock:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
-from milliner.agent.runs import Run
-from milliner.reasoners.interface import ToolOffer
-from milliner.workflows.desk import Desk
+from milliner.agent.state import Run
+from milliner.reasoners.interface import ToolSchema
+from milliner.runs.runner import Runner
 
 Order = Mapping[str, Any]
 """The fields of a request that a client may set. None is a source, a path or a model."""
@@ -15,7 +15,7 @@ Order = Mapping[str, Any]
 class Host(Protocol):
     """All but `settled` block."""
 
-    def tools(self) -> list[ToolOffer]: ...
+    def tools(self) -> list[ToolSchema]: ...
 
     def start(self, order: Order, format: str) -> Run:
         """With Milliner's own reasoner."""
@@ -28,7 +28,7 @@ class Host(Protocol):
     def load(self, run_id: str) -> Run:
         """Only a run that this client may see."""
 
-    def desk_for(self, run_id: str) -> AbstractContextManager[tuple[Desk, Run]]:
+    def desk_for(self, run_id: str) -> AbstractContextManager[tuple[Runner, Run]]:
         """Only for a run that this client may work on now."""
 
     def file_of(self, run: Run, format: str) -> str:

@@ -10,17 +10,17 @@ import anyio
 from mcp.server.stdio import stdio_server
 
 from milliner.agent.events import Request
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.errors import InvalidInput
-from milliner.reasoners.interface import ToolOffer
+from milliner.reasoners.interface import ToolSchema
+from milliner.runs.external import admit_guest, guest_tools
+from milliner.runs.output_files import settle_file
+from milliner.runs.requests import prepare
+from milliner.runs.runner import Runner
 from milliner.server.mcp.hosts import Order
 from milliner.server.mcp.protocol import server_for
 from milliner.store.home import open_tenant
 from milliner.store.tenancy import Tenant
-from milliner.workflows.desk import Desk
-from milliner.workflows.hosting import admit_guest, guest_tools
-from milliner.workflows.publishing import settle_file
-from milliner.workflows.requests import prepare
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Local:
     folder: Path
     settings: Mapping[str, Any]
 
-    def tools(self) -> list[ToolOffer]:
+    def tools(self) -> list[ToolSchema]:
         with open_tenant(self.tenant) as tenant:
             return guest_tools(tenant)
 
@@ -40,11 +40,11 @@ class Local:
             request = self._request(tenant, {**order, "format": format})
             if request.outcome:  # before the work, refuse a folder in which the file would be read as data
                 settle_file(request.model_copy(update={"out": str(self.folder / f"pack.{format}")}), "pack", True)
-            return Desk(tenant).start(request)
+            return Runner(tenant).start(request)
 
     def reply(self, run_id: str, text: str) -> Run:
-        with self.desk_for(run_id) as (desk, run):
-            return desk.reply(run.id, text)
+        with self.desk_for(run_id) as (runner, run):
+            return runner.reply(run.id, text)
 
     def admit(self, order: Order) -> Run:
         with open_tenant(self.tenant) as tenant:
@@ -55,16 +55,16 @@ class Local:
             return run
 
     @contextmanager
-    def desk_for(self, run_id: str) -> Iterator[tuple[Desk, Run]]:
+    def desk_for(self, run_id: str) -> Iterator[tuple[Runner, Run]]:
         """The store may hold runs over other sources, which this client was not given."""
         with open_tenant(self.tenant) as tenant:
-            run = Desk(tenant).load(run_id)
+            run = Runner(tenant).load(run_id)
             if (run.admitted.request.user, run.admitted.request.sources) != (self.user, self.sources):
                 raise InvalidInput(f"Run {run_id} is another user's, or over other sources.")
-            yield Desk(tenant), run
+            yield Runner(tenant), run
 
     def file_of(self, run: Run, format: str) -> str:
-        from milliner.reports.painting import save
+        from milliner.reports.render import save
 
         assert run.painted
         path = self.folder / f"{run.admitted.outcome}-{run.id}.{run.painted.format}"

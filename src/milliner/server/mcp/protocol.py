@@ -11,15 +11,15 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from milliner.agent.events import Delivered
-from milliner.agent.runs import Run
+from milliner.agent.state import Run
 from milliner.errors import InvalidInput, MillinerError
-from milliner.reasoners.interface import Brief, ToolOffer
+from milliner.reasoners.interface import Brief, ToolSchema
 from milliner.registry.loading import first_problem
+from milliner.runs.external import WITHHELD
+from milliner.runs.results import outcome_of_error
 from milliner.server.mcp.calls import CALLS, act
 from milliner.server.mcp.hosts import Host
 from milliner.server.views import RunState, state_of
-from milliner.workflows.hosting import WITHHELD
-from milliner.workflows.outcomes import outcome_of_error
 
 INSTRUCTIONS = (
     "Milliner answers questions about this business's data, and every figure comes from stored evidence. Call ask, or "
@@ -53,7 +53,7 @@ def _own_tools() -> Iterator[types.Tool]:
         yield types.Tool(name=name, description=" ".join(schema.pop("description").split()), input_schema=schema)
 
 
-def _governed(offer: ToolOffer) -> types.Tool:
+def _governed(offer: ToolSchema) -> types.Tool:
     given = offer.parameters
     schema = {**given, "properties": RUN_ID | given["properties"], "required": [*RUN_ID, *given.get("required", ())]}
     return types.Tool(name=offer.name, description=offer.description, input_schema=schema)

@@ -10,19 +10,19 @@ from fastapi import APIRouter, Response
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
-from milliner.agent.runs import Run
-from milliner.reasoners.interface import ToolOffer
-from milliner.server.counter import Counter, visible_run
-from milliner.server.following import settled
+from milliner.agent.state import Run
+from milliner.reasoners.interface import ToolSchema
+from milliner.runs.external import admit_guest, guest_tools, is_guests
+from milliner.runs.runner import Runner
+from milliner.server.auth.authentication import Bearer
+from milliner.server.auth.users import Caller
+from milliner.server.errors import Forbidden, OverLimit
 from milliner.server.limits import SECONDS_TO_WAIT_FOR_A_PLACE
 from milliner.server.mcp.hosts import Order
 from milliner.server.mcp.protocol import server_for
-from milliner.server.oversight import authorise, oversee
-from milliner.server.people import Caller
-from milliner.server.reception import Bearer
-from milliner.server.refusals import Forbidden, OverLimit
-from milliner.workflows.desk import Desk
-from milliner.workflows.hosting import admit_guest, guest_tools, is_guests
+from milliner.server.services.runs import RunService, visible_run
+from milliner.server.services.streaming import settled
+from milliner.server.workers.supervision import authorise, oversee
 
 router = APIRouter(include_in_schema=False)
 _turns: Tally[str] = Tally()
@@ -31,9 +31,9 @@ _counting = threading.Lock()
 
 @dataclass(frozen=True)
 class Remote:
-    counter: Counter
+    counter: RunService
 
-    def tools(self) -> list[ToolOffer]:
+    def tools(self) -> list[ToolSchema]:
         with self.counter.open() as (tenant, caller):
             return guest_tools(tenant) if caller.may("ask") else []
 
@@ -55,14 +55,14 @@ class Remote:
         return self.counter.load(run_id)
 
     @contextmanager
-    def desk_for(self, run_id: str) -> Iterator[tuple[Desk, Run]]:
+    def desk_for(self, run_id: str) -> Iterator[tuple[Runner, Run]]:
         with self.counter.open("ask") as (tenant, caller), _place(caller):
             run = visible_run(tenant, caller, run_id)
             if not caller.made(run.admitted.request):
                 raise Forbidden("Only the person who asked may work on a run.")
             authorise(tenant, run)
             with oversee(tenant, run) as watch:
-                yield Desk(tenant, watch), run
+                yield Runner(tenant, watch), run
 
     def file_of(self, run: Run, format: str) -> str:
         return f"/v1/runs/{run.id}/files/{format}"
@@ -89,7 +89,7 @@ def _place(caller: Caller) -> Iterator[None]:
 class _Exchange(Response):
     """Hands the request to an MCP server that knows only this caller."""
 
-    def __init__(self, counter: Counter) -> None:
+    def __init__(self, counter: RunService) -> None:
         super().__init__()
         self._manager = StreamableHTTPSessionManager(server_for(Remote(counter)), json_response=True, stateless=True)
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from milliner.reports.painting.palette import COLOURS, FONTS
+from milliner.reports.render.palette import COLOURS, FONTS
 from milliner.server.pages import wording
 
 router = APIRouter()

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from milliner.server import reviews
 from milliner.server.pages.rendering import redirect
 from milliner.server.pages.sessions import Reading, Submitting
+from milliner.server.services import reviews
 
 router = APIRouter()
 Text = Annotated[str, Form(max_length=600)]

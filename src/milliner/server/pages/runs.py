@@ -8,15 +8,15 @@ from milliner.agent.budgets import Spending
 from milliner.errors import InvalidInput
 from milliner.memory.canaries import Opinion
 from milliner.registry.registry import Registry
-from milliner.reports.drafting import matrix_of
-from milliner.server import reviews
+from milliner.reports.draft import template_of
 from milliner.server.api.fields import Name, RunId
-from milliner.server.counter import is_report
-from milliner.server.files import Format, file_response
-from milliner.server.following import event_stream
+from milliner.server.errors import status_of
 from milliner.server.pages.rendering import redirect
 from milliner.server.pages.sessions import Reading, Submitting, Visit
-from milliner.server.refusals import status_of
+from milliner.server.services import reviews
+from milliner.server.services.downloads import Format, file_response
+from milliner.server.services.runs import is_report
+from milliner.server.services.streaming import event_stream
 from milliner.server.views import state_of, steps_of
 
 router = APIRouter()
@@ -117,4 +117,4 @@ def _packs_page(visit: Visit, status: int = 200, problem: str | None = None, bef
     with visit.counter.open() as (tenant, _):
         skill = Registry(tenant).current()[0].skills.get("pack")
     listing = visit.counter.runs(ON_A_PAGE, before, packs=True)
-    return visit.page("packs", status, listing=listing, matrix=skill and matrix_of(skill), problem=problem)
+    return visit.page("packs", status, listing=listing, matrix=skill and template_of(skill), problem=problem)

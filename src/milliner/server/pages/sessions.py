@@ -9,12 +9,12 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials
 
 from milliner.errors import InvalidInput
-from milliner.server.counter import Counter
+from milliner.server.auth.authentication import BEARER, reception_of
+from milliner.server.auth.tokens import SESSION_LIFE, open_tokens
+from milliner.server.auth.users import Caller
+from milliner.server.errors import Forbidden, status_of
 from milliner.server.pages.rendering import redirect, render
-from milliner.server.people import Caller
-from milliner.server.reception import BEARER, reception_of
-from milliner.server.refusals import Forbidden, status_of
-from milliner.server.tokens import SESSION_LIFE, open_tokens
+from milliner.server.services.runs import RunService
 
 router = APIRouter()
 COOKIE = "milliner_session"
@@ -23,7 +23,7 @@ OWN_PAGE = re.compile(r"(/[\w-]+)+")
 
 @dataclass(frozen=True)
 class Visit:
-    counter: Counter
+    counter: RunService
     caller: Caller
     """For what a page offers. The counter decides what is allowed."""
     form_key: str

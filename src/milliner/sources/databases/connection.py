@@ -9,7 +9,7 @@ from typing import Any
 
 from milliner.errors import MillinerError
 from milliner.sources.databases.address import HIDDEN
-from milliner.sources.databases.driver import Driver, Limits
+from milliner.sources.databases.driver import Driver, QueryLimits
 from milliner.sources.databases.statements import Path, prepare
 
 LONGEST_REASON = 240
@@ -22,7 +22,7 @@ class QueryFailed(MillinerError):
 class ServerConnection:
     """Rule: sources-are-read-only."""
 
-    def __init__(self, origin: str, driver: Driver, limits: Limits) -> None:
+    def __init__(self, origin: str, driver: Driver, limits: QueryLimits) -> None:
         self.origin = origin
         self.dialect = driver.dialect
         self.stand_ins: dict[Path, str] = {}

@@ -12,12 +12,12 @@ GRACE_SECONDS = 5
 """How long to wait for a server to report its own time-out before giving up on it."""
 
 
-class Limits(NamedTuple):
+class QueryLimits(NamedTuple):
     seconds: float = 60
     rows: int = 1_000_000
 
 
-class Reading(NamedTuple):
+class TypeMapping(NamedTuple):
     """How a server's type is read."""
 
     type: ColumnType
@@ -34,7 +34,7 @@ class Driver(Protocol):
     keys_query: str | None
     """Schema, table, constraint, column; then the schema, table and column referred to, or nulls for a primary key."""
 
-    def reading(self, type_name: str) -> Reading | None: ...
+    def reading(self, type_name: str) -> TypeMapping | None: ...
 
     def checksum(self, columns: Sequence[str]) -> str:
         """An aggregate, as text, that changes with any value of the columns and not with the order of rows."""

@@ -6,21 +6,21 @@ from typing import Any
 
 from milliner.errors import InvalidInput, require
 from milliner.sources.databases.address import Address
-from milliner.sources.databases.driver import CONNECT_SECONDS, GRACE_SECONDS, Limits, Reading
+from milliner.sources.databases.driver import CONNECT_SECONDS, GRACE_SECONDS, QueryLimits, TypeMapping
 from milliner.sources.tables import ColumnType, Dialect
 
 OPTIONS = ("unix_socket", "ssl_ca", "ssl_cert", "ssl_key")
 TIMED_OUT = (1969, 3024)  # MariaDB's error code, and MySQL's
 REAL_DATE = "IF(MONTH({0}) > 0 AND DAYOFMONTH({0}) > 0, {0}, NULL)"  # older schemas hold 0000-00-00 for a blank
 TYPES = {
-    **dict.fromkeys(("tinyint", "smallint", "mediumint", "int", "bigint", "year"), Reading(ColumnType.INTEGER)),
-    "bit": Reading(ColumnType.INTEGER, "CAST({} AS UNSIGNED)"),
-    **dict.fromkeys(("decimal", "double", "float"), Reading(ColumnType.DECIMAL)),
-    **dict.fromkeys(("char", "varchar", "tinytext", "text", "mediumtext", "longtext"), Reading(ColumnType.TEXT)),
-    **dict.fromkeys(("enum", "set", "time", "uuid"), Reading(ColumnType.TEXT, "CAST({} AS CHAR)")),
-    "date": Reading(ColumnType.DATE, REAL_DATE),
-    "datetime": Reading(ColumnType.TIMESTAMP, REAL_DATE),
-    "timestamp": Reading(ColumnType.TIMESTAMP, REAL_DATE, zoned=True),
+    **dict.fromkeys(("tinyint", "smallint", "mediumint", "int", "bigint", "year"), TypeMapping(ColumnType.INTEGER)),
+    "bit": TypeMapping(ColumnType.INTEGER, "CAST({} AS UNSIGNED)"),
+    **dict.fromkeys(("decimal", "double", "float"), TypeMapping(ColumnType.DECIMAL)),
+    **dict.fromkeys(("char", "varchar", "tinytext", "text", "mediumtext", "longtext"), TypeMapping(ColumnType.TEXT)),
+    **dict.fromkeys(("enum", "set", "time", "uuid"), TypeMapping(ColumnType.TEXT, "CAST({} AS CHAR)")),
+    "date": TypeMapping(ColumnType.DATE, REAL_DATE),
+    "datetime": TypeMapping(ColumnType.TIMESTAMP, REAL_DATE),
+    "timestamp": TypeMapping(ColumnType.TIMESTAMP, REAL_DATE, zoned=True),
 }
 COLUMNS = """
 SELECT table_schema, table_name, column_name, data_type
@@ -44,7 +44,7 @@ class MySql:
     columns_query = COLUMNS
     keys_query: str | None = KEYS
 
-    def __init__(self, address: Address, limits: Limits) -> None:
+    def __init__(self, address: Address, limits: QueryLimits) -> None:
         address.check_options(OPTIONS)
         if not address.path:
             raise InvalidInput(f"{address.origin} names no database. End the URL with /DATABASE.")
@@ -53,7 +53,7 @@ class MySql:
         self._seconds = limits.seconds
         self.password = address.password or os.environ.get("MYSQL_PWD", "")
 
-    def reading(self, type_name: str) -> Reading | None:
+    def reading(self, type_name: str) -> TypeMapping | None:
         return TYPES.get(type_name)
 
     def checksum(self, columns: Sequence[str]) -> str:

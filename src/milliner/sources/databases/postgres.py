@@ -10,24 +10,26 @@ from sqlglot import exp
 
 from milliner.errors import require
 from milliner.sources.databases.address import Address
-from milliner.sources.databases.driver import CONNECT_SECONDS, Limits, Reading
+from milliner.sources.databases.driver import CONNECT_SECONDS, QueryLimits, TypeMapping
 from milliner.sources.tables import ColumnType, Dialect
 
 OPTIONS = ("schema", "host", "sslmode", "sslrootcert", "sslcert", "sslkey", "channel_binding")
 TYPES = {
     # A price times a quantity can overflow the narrow integers.
-    **dict.fromkeys(("int2", "int4"), Reading(ColumnType.INTEGER, "{}::bigint")),
-    "int8": Reading(ColumnType.INTEGER),
-    **dict.fromkeys(("numeric", "float8"), Reading(ColumnType.DECIMAL)),
+    **dict.fromkeys(("int2", "int4"), TypeMapping(ColumnType.INTEGER, "{}::bigint")),
+    "int8": TypeMapping(ColumnType.INTEGER),
+    **dict.fromkeys(("numeric", "float8"), TypeMapping(ColumnType.DECIMAL)),
     # A sum of reals keeps six digits, and so does a direct cast; their text keeps what was stored.
-    "float4": Reading(ColumnType.DECIMAL, "{}::text::numeric"),
-    "money": Reading(ColumnType.DECIMAL, "{}::numeric"),
-    **dict.fromkeys(("text", "varchar"), Reading(ColumnType.TEXT)),
-    **dict.fromkeys(("bpchar", "citext", "enum", "inet", "name", "time", "uuid"), Reading(ColumnType.TEXT, "{}::text")),
-    "date": Reading(ColumnType.DATE),
-    "timestamp": Reading(ColumnType.TIMESTAMP),
-    "timestamptz": Reading(ColumnType.TIMESTAMP, "({} AT TIME ZONE 'UTC')", zoned=True),
-    "bool": Reading(ColumnType.BOOLEAN),
+    "float4": TypeMapping(ColumnType.DECIMAL, "{}::text::numeric"),
+    "money": TypeMapping(ColumnType.DECIMAL, "{}::numeric"),
+    **dict.fromkeys(("text", "varchar"), TypeMapping(ColumnType.TEXT)),
+    **dict.fromkeys(
+        ("bpchar", "citext", "enum", "inet", "name", "time", "uuid"), TypeMapping(ColumnType.TEXT, "{}::text")
+    ),
+    "date": TypeMapping(ColumnType.DATE),
+    "timestamp": TypeMapping(ColumnType.TIMESTAMP),
+    "timestamptz": TypeMapping(ColumnType.TIMESTAMP, "({} AT TIME ZONE 'UTC')", zoned=True),
+    "bool": TypeMapping(ColumnType.BOOLEAN),
 }
 
 # information_schema omits materialised views, and hides keys from a user who may only read.
@@ -66,10 +68,10 @@ SET LOCAL standard_conforming_strings = on
 """
 
 
-class Postgres:
+class PostgresDriver:
     dialect: Dialect = "postgres"
 
-    def __init__(self, address: Address, limits: Limits) -> None:
+    def __init__(self, address: Address, limits: QueryLimits) -> None:
         address.check_options(OPTIONS)
         self._psycopg = require("psycopg", "postgres")
         self._address = address
@@ -78,7 +80,7 @@ class Postgres:
         self.columns_query = COLUMNS.format(schemas=_schemas(address))
         self.keys_query: str | None = KEYS.format(schemas=_schemas(address))
 
-    def reading(self, type_name: str) -> Reading | None:
+    def reading(self, type_name: str) -> TypeMapping | None:
         return TYPES.get(type_name)
 
     def checksum(self, columns: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from milliner.errors import InvalidInput
 from milliner.sources.databases.connection import QueryFailed, ServerConnection
-from milliner.sources.databases.driver import Driver, Reading, quoted
+from milliner.sources.databases.driver import Driver, TypeMapping, quoted
 from milliner.sources.databases.statements import Path
 from milliner.sources.tables import Column, Dialect, ForeignKey, Table
 
@@ -23,7 +23,7 @@ class Link(NamedTuple):
     references: str
 
 
-class Contents(NamedTuple):
+class ServerSchema(NamedTuple):
     rows: int
     checksum: str | None
 
@@ -33,7 +33,7 @@ class Relation:
     """A table or view, as the server describes it."""
 
     path: Path
-    columns: dict[str, Reading] = field(default_factory=dict)
+    columns: dict[str, TypeMapping] = field(default_factory=dict)
     unread: list[str] = field(default_factory=list)
     primary_key: list[str] = field(default_factory=list)
     foreign_keys: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
@@ -76,13 +76,15 @@ def _add_keys(connection: ServerConnection, driver: Driver, relations: Mapping[P
 
 def _all_contents(
     connection: ServerConnection, driver: Driver, relations: Sequence[Relation]
-) -> Iterator[tuple[Path, Contents]]:
+) -> Iterator[tuple[Path, ServerSchema]]:
     readable = [relation for relation in relations if relation.columns]
     for start in range(0, len(readable), TABLES_PER_STATEMENT):
         yield from _contents(connection, driver, readable[start : start + TABLES_PER_STATEMENT])
 
 
-def _contents(connection: ServerConnection, driver: Driver, batch: Sequence[Relation]) -> list[tuple[Path, Contents]]:
+def _contents(
+    connection: ServerConnection, driver: Driver, batch: Sequence[Relation]
+) -> list[tuple[Path, ServerSchema]]:
     """One broken view must not take the other tables with it, so a batch that fails is tried a table at a time."""
     selects = [f"SELECT {place}, {_measures(relation, driver)}" for place, relation in enumerate(batch)]
     try:
@@ -91,7 +93,7 @@ def _contents(connection: ServerConnection, driver: Driver, batch: Sequence[Rela
         return [pair for relation in batch for pair in _contents(connection, driver, [relation])] if batch[1:] else []
     # Past the limit a checksum covers whichever rows came first, and so could change when nothing has.
     return [
-        (batch[place].path, Contents(int(rows), checksum if rows <= MOST_ROWS_CHECKSUMMED else None))
+        (batch[place].path, ServerSchema(int(rows), checksum if rows <= MOST_ROWS_CHECKSUMMED else None))
         for place, rows, checksum in found
     ]
 
@@ -117,7 +119,7 @@ def _names(paths: Sequence[Path]) -> dict[Path, str]:
     return {path: path[-1] if uses[path[-1]] == 1 else ".".join(path) for path in paths}
 
 
-def _table(origin: str, relation: Relation, contents: Contents, names: Mapping[Path, str]) -> Table:
+def _table(origin: str, relation: Relation, contents: ServerSchema, names: Mapping[Path, str]) -> Table:
     columns = tuple(Column(name=name, type=read.type, zoned=read.zoned) for name, read in relation.columns.items())
     shape = [(column.name, column.type.value, column.zoned) for column in columns]
     return Table(

@@ -10,25 +10,25 @@ from sqlglot import exp
 
 from milliner.errors import InvalidInput, require
 from milliner.sources.databases.address import Address
-from milliner.sources.databases.driver import CONNECT_SECONDS, GRACE_SECONDS, Limits, Reading
+from milliner.sources.databases.driver import CONNECT_SECONDS, GRACE_SECONDS, QueryLimits, TypeMapping
 from milliner.sources.tables import ColumnType, Dialect
 
 OPTIONS = ("ssl_ca",)
 PLAIN_PORT, TLS_PORT = 8080, 443
 PRECISION = re.compile(r"\(.*\)")
 TYPES = {
-    **dict.fromkeys(("tinyint", "smallint", "integer"), Reading(ColumnType.INTEGER, "CAST({} AS bigint)")),
-    "bigint": Reading(ColumnType.INTEGER),
-    **dict.fromkeys(("decimal", "double"), Reading(ColumnType.DECIMAL)),
-    "real": Reading(ColumnType.DECIMAL, "CAST(CAST({} AS varchar) AS double)"),
-    "varchar": Reading(ColumnType.TEXT),
-    **dict.fromkeys(("char", "time", "uuid"), Reading(ColumnType.TEXT, "rtrim(CAST({} AS varchar))")),
-    "date": Reading(ColumnType.DATE),
-    "timestamp": Reading(ColumnType.TIMESTAMP),
-    "timestamp with time zone": Reading(
+    **dict.fromkeys(("tinyint", "smallint", "integer"), TypeMapping(ColumnType.INTEGER, "CAST({} AS bigint)")),
+    "bigint": TypeMapping(ColumnType.INTEGER),
+    **dict.fromkeys(("decimal", "double"), TypeMapping(ColumnType.DECIMAL)),
+    "real": TypeMapping(ColumnType.DECIMAL, "CAST(CAST({} AS varchar) AS double)"),
+    "varchar": TypeMapping(ColumnType.TEXT),
+    **dict.fromkeys(("char", "time", "uuid"), TypeMapping(ColumnType.TEXT, "rtrim(CAST({} AS varchar))")),
+    "date": TypeMapping(ColumnType.DATE),
+    "timestamp": TypeMapping(ColumnType.TIMESTAMP),
+    "timestamp with time zone": TypeMapping(
         ColumnType.TIMESTAMP, "CAST({} AT TIME ZONE 'UTC' AS timestamp(6))", zoned=True
     ),
-    "boolean": Reading(ColumnType.BOOLEAN),
+    "boolean": TypeMapping(ColumnType.BOOLEAN),
 }
 COLUMNS = """
 SELECT table_schema, table_name, column_name, data_type
@@ -42,7 +42,7 @@ class Trino:
     dialect: Dialect = "trino"
     keys_query: str | None = None
 
-    def __init__(self, address: Address, limits: Limits) -> None:
+    def __init__(self, address: Address, limits: QueryLimits) -> None:
         address.check_options(OPTIONS)
         self._catalog, _, schema = address.path.partition("/")
         if not (address.host and schema):
@@ -53,7 +53,7 @@ class Trino:
         self.password = address.password or os.environ.get("TRINO_PASSWORD", "")
         self.columns_query = COLUMNS.format(schema=exp.Literal.string(schema.lower()).sql("trino"))
 
-    def reading(self, type_name: str) -> Reading | None:
+    def reading(self, type_name: str) -> TypeMapping | None:
         return TYPES.get(PRECISION.sub("", type_name))
 
     def checksum(self, columns: Sequence[str]) -> str:

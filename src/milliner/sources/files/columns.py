@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from milliner.sources.files import words
 from milliner.sources.files.date_columns import find_dates, read_dates, read_numbered_dates, try_both_orders
-from milliner.sources.files.drafts import Draft, Reading, free_name
+from milliner.sources.files.drafts import TableDraft, TypedColumn, free_name
 from milliner.sources.files.number_columns import find_numbers, read_numbers
 from milliner.sources.files.shapes import Cells, survey, total, with_shapes
 from milliner.sources.tables import Column, ColumnType, Table
@@ -15,12 +15,12 @@ _SAMPLE_ROWS = 2_000
 _EMPTY_TYPES = {ColumnType.INTEGER: "BIGINT", ColumnType.DECIMAL: "DECIMAL(38, 2)"}
 
 
-def read_columns(workspace: Workspace, draft: Draft) -> list[Reading]:
+def read_columns(workspace: Workspace, draft: TableDraft) -> list[TypedColumn]:
     """A reading of each field, but for those that have neither a name nor a value."""
     return _read_in_place(workspace, draft) if draft.in_place else _read_text(workspace, draft)
 
 
-def _read_text(workspace: Workspace, draft: Draft) -> list[Reading]:
+def _read_text(workspace: Workspace, draft: TableDraft) -> list[TypedColumn]:
     surveyed = survey(workspace, draft.relation, draft.fields) if draft.fields else []
     kept = [cells for cells in surveyed if cells.count or cells.field.kind not in ("unnamed", "overflow")]
     open_to_types = [cells for cells in kept if _may_have_type(cells)]
@@ -30,7 +30,7 @@ def _read_text(workspace: Workspace, draft: Draft) -> list[Reading]:
     return [typed.get(cells.field.cell) or _neither(cells, _where(draft, cells)) for cells in kept]
 
 
-def store(workspace: Workspace, draft: Draft, name: str) -> Table:
+def store(workspace: Workspace, draft: TableDraft, name: str) -> Table:
     readings = _with_currency_columns(read_columns(workspace, draft))
     values = ", ".join(f"{reading.sql} AS {identifier(reading.column.name)}" for reading in readings)
     rows = with_shapes(draft.relation, [field for field in draft.fields if not field.typed])
@@ -54,14 +54,15 @@ def store(workspace: Workspace, draft: Draft, name: str) -> Table:
     )
 
 
-def _read_in_place(workspace: Workspace, draft: Draft) -> list[Reading]:
+def _read_in_place(workspace: Workspace, draft: TableDraft) -> list[TypedColumn]:
     """A large file must open at once, so a text column is read to its end only if it starts like numbers or dates."""
     texts = tuple(field for field in draft.fields if not field.typed)
     sample = replace(draft, fields=texts, relation=f"(FROM {draft.relation} LIMIT {_SAMPLE_ROWS})")
     promising = tuple(reading.field for reading in _read_text(workspace, sample) if reading.numeric or reading.dated)
     retyped = {reading.field: reading for reading in _read_text(workspace, replace(draft, fields=promising))}
     return [
-        retyped.get(field) or Reading(field, field.typed or Column(name=field.name, type=ColumnType.TEXT), field.cell)
+        retyped.get(field)
+        or TypedColumn(field, field.typed or Column(name=field.name, type=ColumnType.TEXT), field.cell)
         for field in draft.fields
     ]
 
@@ -70,11 +71,11 @@ def _may_have_type(cells: Cells) -> bool:
     return bool(cells.count) and cells.field.kind != "text" and (cells.field.kind == "number" or not cells.wordy)
 
 
-def _where(draft: Draft, cells: Cells) -> str:
+def _where(draft: TableDraft, cells: Cells) -> str:
     return f'{draft.origin}, column "{cells.field.name}"'
 
 
-def _dates(workspace: Workspace, draft: Draft, candidates: Sequence[Cells]) -> dict[str, Reading]:
+def _dates(workspace: Workspace, draft: TableDraft, candidates: Sequence[Cells]) -> dict[str, TypedColumn]:
     trials = try_both_orders(workspace, draft.relation, [found for cells in candidates if (found := find_dates(cells))])
     orders = {order for trial in trials for order in trial.orders_shown}
     written = [read_dates(trial, _where(draft, trial.column.cells), draft.conventions, orders) for trial in trials]
@@ -82,7 +83,7 @@ def _dates(workspace: Workspace, draft: Draft, candidates: Sequence[Cells]) -> d
     return {reading.field.cell: reading for reading in written + numbered if reading}
 
 
-def _numbers(draft: Draft, candidates: Sequence[Cells]) -> dict[str, Reading]:
+def _numbers(draft: TableDraft, candidates: Sequence[Cells]) -> dict[str, TypedColumn]:
     columns = [found for cells in candidates if (found := find_numbers(cells))]
     measures = [column for column in columns if not words.names_identifier(column.cells.field.name)]
     marks = {mark for column in measures for mark in column.marks_shown(draft.conventions)}
@@ -90,27 +91,27 @@ def _numbers(draft: Draft, candidates: Sequence[Cells]) -> dict[str, Reading]:
     return {reading.field.cell: reading for reading in readings if not _is_dotted_code(reading)}
 
 
-def _is_dotted_code(reading: Reading) -> bool:
+def _is_dotted_code(reading: TypedColumn) -> bool:
     """Account 4000.10 is not account 4000.1."""
     column = reading.column
     plain = reading.field.kind == "any" and not column.currency and not reading.currency_sql
     return plain and bool(reading.places) and words.names_identifier(column.name)
 
 
-def _neither(cells: Cells, where: str) -> Reading:
+def _neither(cells: Cells, where: str) -> TypedColumn:
     field = cells.field
     if not cells.count:
         empty = ColumnType.DECIMAL if field.kind == "number" else field.if_empty
-        return Reading(field, Column(name=field.name, type=empty), f"NULL::{_EMPTY_TYPES.get(empty, empty.value)}")
+        return TypedColumn(field, Column(name=field.name, type=empty), f"NULL::{_EMPTY_TYPES.get(empty, empty.value)}")
     if field.kind != "text" and all(shape.lowest.lower() in ("true", "false") for shape in cells.shapes):
-        return Reading(field, Column(name=field.name, type=ColumnType.BOOLEAN), f"{field.cell}::BOOLEAN")
+        return TypedColumn(field, Column(name=field.name, type=ColumnType.BOOLEAN), f"{field.cell}::BOOLEAN")
     errors = [shape for shape in cells.shapes if shape.error]
     shown = words.quoted([shape.lowest for shape in errors])
     gaps = (f"{where}: an error ({shown}) stands in {words.counted(total(errors), 'cell')}.",) if errors else ()
-    return Reading(field, Column(name=field.name, type=ColumnType.TEXT, gaps=gaps), field.cell)
+    return TypedColumn(field, Column(name=field.name, type=ColumnType.TEXT, gaps=gaps), field.cell)
 
 
-def _with_currency_columns(readings: list[Reading]) -> list[Reading]:
+def _with_currency_columns(readings: list[TypedColumn]) -> list[TypedColumn]:
     """Rule: currencies-stay-apart."""
     extended = list(readings)
     for reading in readings:
@@ -123,7 +124,7 @@ def _with_currency_columns(readings: list[Reading]) -> list[Reading]:
     return extended
 
 
-def _overflow_gap(draft: Draft, readings: Sequence[Reading]) -> tuple[str, ...]:
+def _overflow_gap(draft: TableDraft, readings: Sequence[TypedColumn]) -> tuple[str, ...]:
     if not any(reading.field.kind == "overflow" for reading in readings):
         return ()
     return (

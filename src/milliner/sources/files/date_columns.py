@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from milliner.sources.files import words
 from milliner.sources.files.dates import YEAR, Date, days_without_year, read_date
-from milliner.sources.files.drafts import Conventions, Reading
-from milliner.sources.files.shapes import Cells, Shape, total, with_shapes
+from milliner.sources.files.drafts import Conventions, TypedColumn
+from milliner.sources.files.shapes import Cells, CellShape, total, with_shapes
 from milliner.sources.tables import Ambiguity, Column, ColumnType, Grain
 from milliner.sources.workspace import Workspace
 
@@ -25,10 +25,10 @@ _NUMBERED_DATES: tuple[tuple[str, str, str, Grain | None], ...] = (
 @dataclass(frozen=True)
 class DateColumn:
     cells: Cells
-    dates: Sequence[tuple[Shape, Date]]
+    dates: Sequence[tuple[CellShape, Date]]
 
     @property
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> list[CellShape]:
         return [shape for shape, _ in self.dates]
 
     @property
@@ -41,7 +41,7 @@ class DateColumn:
 
 
 @dataclass(frozen=True)
-class Trial:
+class DateOrderTest:
     """What came of reading a column in both orders."""
 
     column: DateColumn
@@ -69,14 +69,16 @@ def find_dates(cells: Cells) -> DateColumn | None:
     return commonest if cells.mostly(commonest.shapes) else None
 
 
-def try_both_orders(workspace: Workspace, relation: str, columns: Sequence[DateColumn]) -> list[Trial]:
+def try_both_orders(workspace: Workspace, relation: str, columns: Sequence[DateColumn]) -> list[DateOrderTest]:
     if not columns:
         return []
     [found] = workspace.run(f"SELECT {', '.join(_trial_sql(relation, column) for column in columns)}")
-    return [Trial(column, *finding) for column, finding in zip(columns, found, strict=True)]
+    return [DateOrderTest(column, *finding) for column, finding in zip(columns, found, strict=True)]
 
 
-def read_dates(trial: Trial, where: str, conventions: Conventions, orders_in_file: set[bool]) -> Reading | None:
+def read_dates(
+    trial: DateOrderTest, where: str, conventions: Conventions, orders_in_file: set[bool]
+) -> TypedColumn | None:
     """None if too many cells only look like dates. Rule: ask-before-guessing."""
     column, cells = trial.column, trial.column.cells
     settled = _settled_order(trial, conventions, orders_in_file)
@@ -98,15 +100,15 @@ def read_dates(trial: Trial, where: str, conventions: Conventions, orders_in_fil
     )
     order = "day-first" if day_first else "month-first"
     notes = (f'Dates in "{cells.field.name}" were read {order}.',) if doubt and settled is not None else ()
-    return Reading(cells.field, described, column.sql(day_first) + ("" if timed else "::DATE"), notes=notes)
+    return TypedColumn(cells.field, described, column.sql(day_first) + ("" if timed else "::DATE"), notes=notes)
 
 
-def read_numbered_dates(cells: Cells, where: str) -> Reading | None:
+def read_numbered_dates(cells: Cells, where: str) -> TypedColumn | None:
     """Years across columns, and numbers such as 45688 or 20250131 under a header that calls them dates."""
     field = cells.field
     if field.kind == "year":
         column = Column(name=field.name, type=ColumnType.DATE, grain="year")
-        return Reading(field, column, f"make_date(try_cast({field.cell} AS INTEGER), 1, 1)")
+        return TypedColumn(field, column, f"make_date(try_cast({field.cell} AS INTEGER), 1, 1)")
     shapes = [shape for shape in cells.shapes if not shape.placeholder]
     if not shapes or not _names_date(field.name):
         return None
@@ -114,7 +116,7 @@ def read_numbered_dates(cells: Cells, where: str) -> Reading | None:
         if all(re.fullmatch(form, shape.lowest) and re.fullmatch(form, shape.highest) for shape in shapes):
             gaps = cells.unread_gap(where, "a date", shapes)
             column = Column(name=field.name, type=ColumnType.DATE, grain=grain, gaps=gaps)
-            return Reading(field, column, sql.format(field.cell), notes=(f'"{field.name}" was read as {meaning}.',))
+            return TypedColumn(field, column, sql.format(field.cell), notes=(f'"{field.name}" was read as {meaning}.',))
     return None
 
 
@@ -141,7 +143,7 @@ def _trial_sql(relation: str, column: DateColumn) -> str:
     )"""
 
 
-def _settled_order(trial: Trial, conventions: Conventions, orders_in_file: set[bool]) -> bool | None:
+def _settled_order(trial: DateOrderTest, conventions: Conventions, orders_in_file: set[bool]) -> bool | None:
     """The first of these that speaks: the column, the user, the other columns, dots (which are always day-first)."""
     if len(trial.orders_shown) == 1:
         return trial.only_day_first

@@ -14,7 +14,7 @@ import duckdb
 
 from milliner.errors import InvalidInput
 from milliner.sources.files import limits
-from milliner.sources.files.drafts import Conventions, Draft
+from milliner.sources.files.drafts import Conventions, TableDraft
 from milliner.sources.files.layout.tables import find_tables
 from milliner.sources.files.numbers import POINT
 from milliner.sources.files.sheets import Sheet, stage_query, stage_rows
@@ -45,12 +45,12 @@ class Dialect:
         return [len(row) for row in itertools.islice(self.rows(text), _SAMPLE_ROWS) if row]
 
 
-def read_delimited(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+def read_delimited(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
     limits.refuse_past(limits.COPIED_BYTES, path.stat().st_size, "bytes", origin)
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     sheet, dialect = _stage_large(workspace, path, origin) or _stage_decoded(workspace, path, origin)
     usual_mark = POINT if dialect.separator == "," and sheet.width > 1 else None
-    blank = Draft(path.stem, origin, sheet.table, (), Conventions(options, usual_mark))
+    blank = TableDraft(path.stem, origin, sheet.table, (), Conventions(options, usual_mark))
     return find_tables(sheet, blank)
 
 

@@ -9,7 +9,7 @@ from milliner.sources.tables import Column, ColumnType, ForeignKey, ReadOptions
 
 
 @dataclass(frozen=True)
-class Field:
+class TextColumn:
     """A column whose cells are still text."""
 
     name: str
@@ -38,12 +38,12 @@ class Conventions:
 
 
 @dataclass(frozen=True)
-class Draft:
+class TableDraft:
     name: str
     origin: str
     relation: str
     """SQL for its rows, with a text column for each field."""
-    fields: tuple[Field, ...]
+    fields: tuple[TextColumn, ...]
     conventions: Conventions
     in_place: bool = False
     """Its rows stay in the file, behind a view."""
@@ -59,16 +59,16 @@ class Draft:
     primary_key: tuple[str, ...] = ()
     foreign_keys: tuple[ForeignKey, ...] = ()
 
-    def new_field(self, name: str, kind: Literal["any", "text", "number", "year"] = "any") -> Field:
+    def new_field(self, name: str, kind: Literal["any", "text", "number", "year"] = "any") -> TextColumn:
         position = max(field.position for field in self.fields) + 1
-        return Field(free_name(name, (field.name for field in self.fields)), position, kind)
+        return TextColumn(free_name(name, (field.name for field in self.fields)), position, kind)
 
 
 @dataclass(frozen=True)
-class Reading:
+class TypedColumn:
     """A field's type, and the SQL that turns its text into values of that type."""
 
-    field: Field
+    field: TextColumn
     column: Column
     sql: str
     places: int = 0

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from milliner.sources.files import words
-from milliner.sources.files.drafts import Conventions, Reading
-from milliner.sources.files.numbers import COMMA, POINT, Number, read_number
-from milliner.sources.files.shapes import Cells, Shape
+from milliner.sources.files.drafts import Conventions, TypedColumn
+from milliner.sources.files.numbers import COMMA, POINT, NumberFormat, read_number
+from milliner.sources.files.shapes import Cells, CellShape
 from milliner.sources.tables import Ambiguity, Column, ColumnType
 from milliner.sources.workspace import literal
 
@@ -22,10 +22,10 @@ _CODE = re.compile(r"[\w/-]*[0-9][\w/-]*")
 @dataclass(frozen=True)
 class NumberColumn:
     cells: Cells
-    numbers: Sequence[tuple[Shape, Number]]
+    numbers: Sequence[tuple[CellShape, NumberFormat]]
 
     @property
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> list[CellShape]:
         return [shape for shape, _ in self.numbers]
 
     def marks_shown(self, conventions: Conventions) -> set[str]:
@@ -43,7 +43,7 @@ def find_numbers(cells: Cells) -> NumberColumn | None:
     return column if column.numbers and cells.mostly(column.shapes) and not _holds_codes(column) else None
 
 
-def read_numbers(column: NumberColumn, where: str, conventions: Conventions, marks_in_file: set[str]) -> Reading:
+def read_numbers(column: NumberColumn, where: str, conventions: Conventions, marks_in_file: set[str]) -> TypedColumn:
     """Rules: ask-before-guessing, currencies-stay-apart."""
     cells, numbers = column.cells, _with_sides_signed(column.numbers)
     settled = _settled_mark(column, conventions, marks_in_file)
@@ -62,7 +62,7 @@ def read_numbers(column: NumberColumn, where: str, conventions: Conventions, mar
         + _side_gap(numbers, where)
         + _percent_gap(column, where),
     )
-    return Reading(
+    return TypedColumn(
         field=cells.field,
         column=described,
         sql=f"try_cast({text} AS BIGINT)" if whole else _as_decimal(text, column, min(places, MOST_PLACES)),
@@ -83,7 +83,7 @@ def _fits_in_18_digits(column: NumberColumn, places: int) -> bool:
     return all(n.scientific_places is None and len(n.digits) + places <= _MOST_INTEGER_DIGITS for n in numbers)
 
 
-def _plain(number: Number) -> bool:
+def _plain(number: NumberFormat) -> bool:
     return number.marks == (POINT,) and COMMA not in number.digits
 
 
@@ -100,7 +100,7 @@ def _holds_codes(column: NumberColumn) -> bool:
     return lettered or words.names_identifier(column.cells.field.name)
 
 
-def _is_code(shape: Shape, number: Number) -> bool:
+def _is_code(shape: CellShape, number: NumberFormat) -> bool:
     padded = len(number.digits) > 1 and number.digits.startswith("0")
     too_long = len(number.digits) > _MOST_INTEGER_DIGITS
     return (number.bare_integer and (padded or too_long)) or bool(_PHONE_NUMBER.fullmatch(shape.lowest))
@@ -131,18 +131,18 @@ def _ambiguity(column: NumberColumn, where: str) -> Ambiguity | None:
     return Ambiguity(message=message, option="decimal", choices=("point", "comma"))
 
 
-def _places(shape: Shape, number: Number, mark: str) -> int:
+def _places(shape: CellShape, number: NumberFormat, mark: str) -> int:
     return 0 if shape.ends_in_point_zero else number.places(mark)
 
 
-def _with_sides_signed(numbers: Sequence[tuple[Shape, Number]]) -> Sequence[tuple[Shape, Number]]:
+def _with_sides_signed(numbers: Sequence[tuple[CellShape, NumberFormat]]) -> Sequence[tuple[CellShape, NumberFormat]]:
     """Credits are negative, except on a statement that marks only its debits."""
     if {number.side for _, number in numbers} != {"DR", None}:
         return numbers
     return [(shape, replace(number, negative=True) if number.side else number) for shape, number in numbers]
 
 
-def _side_gap(numbers: Sequence[tuple[Shape, Number]], where: str) -> tuple[str, ...]:
+def _side_gap(numbers: Sequence[tuple[CellShape, NumberFormat]], where: str) -> tuple[str, ...]:
     side = next((number.side for _, number in numbers if number.side and number.negative), None)
     return (f"{where}: amounts marked {side} were read as negative.",) if side else ()
 
@@ -154,7 +154,7 @@ def _percent_gap(column: NumberColumn, where: str) -> tuple[str, ...]:
     return (f"{where}: only some cells have a percent sign. Those were divided by 100, and the rest were not.",)
 
 
-def _currency(number: Number) -> str:
+def _currency(number: NumberFormat) -> str:
     return words.translated("currency_codes", (number.currency or "").upper())
 
 

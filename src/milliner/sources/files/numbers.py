@@ -39,7 +39,7 @@ _GRAMMARS = {POINT: _grammar(POINT, COMMA), COMMA: _grammar(COMMA, POINT)}
 
 
 @dataclass(frozen=True)
-class Number:
+class NumberFormat:
     """How one cell writes a number. The same SQL reads every cell that differs from it only in its digits."""
 
     digits: str
@@ -84,7 +84,7 @@ class Number:
 
 
 @lru_cache(maxsize=4096)
-def read_number(text: str) -> Number | None:
+def read_number(text: str) -> NumberFormat | None:
     if len(text) > LONGEST_FIGURE:
         return None
     if scientific := _SCIENTIFIC.fullmatch(text):
@@ -102,15 +102,15 @@ def stored_number(value: float | Decimal) -> str:
     return text + "0" if len(text.partition(POINT)[2]) == _DIGITS_IN_GROUP else text
 
 
-def _scientific(parts: re.Match[str]) -> Number:
+def _scientific(parts: re.Match[str]) -> NumberFormat:
     exponent = parts["exponent"]
     # Other cells of this shape may have any exponent of the same length.
     shift = 10 ** len(exponent[1:]) if exponent.startswith("-") else 0
     mark = COMMA if COMMA in parts[0] else POINT
-    return Number(parts[0], (mark,), scientific_places=len(parts["fraction"] or "") + shift)
+    return NumberFormat(parts[0], (mark,), scientific_places=len(parts["fraction"] or "") + shift)
 
 
-def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> Number | None:
+def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> NumberFormat | None:
     around = f"{parts['before']}0{parts['after']}".translate(_MINUS_SIGNS)
     currency = words.pattern("currencies").search(around)
     if currency:
@@ -119,7 +119,7 @@ def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> Number | None:
     sign = (before, after.replace("%", "", 1))
     if sign not in _NEGATIVE | _POSITIVE:
         return None
-    return Number(
+    return NumberFormat(
         digits=parts["digits"],
         marks=marks,
         before=parts["before"],

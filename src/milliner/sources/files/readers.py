@@ -8,7 +8,7 @@ import duckdb
 
 from milliner.errors import InvalidInput
 from milliner.sources.files.delimited import read_delimited
-from milliner.sources.files.drafts import Draft
+from milliner.sources.files.drafts import TableDraft
 from milliner.sources.files.folders import DATABASES, DELIMITED, PARQUET, WORKBOOKS, fingerprint_of
 from milliner.sources.files.sqlite import read_sqlite
 from milliner.sources.files.views import read_duckdb, read_parquet
@@ -18,7 +18,7 @@ from milliner.sources.workspace import Workspace, first_line
 _SIGNATURE_BYTES = 16
 
 
-def read_file(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+def read_file(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
     try:
         drafts = _read(workspace, path, origin, options)
         fingerprint = fingerprint_of(path, options)
@@ -32,7 +32,7 @@ def read_file(workspace: Workspace, path: Path, origin: str, options: ReadOption
     return [replace(draft, fingerprint=fingerprint, modified=modified) for draft in drafts]
 
 
-def _read(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+def _read(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
     suffix = path.suffix.lower()
     if not path.is_file():
         raise InvalidInput(f"{origin}: this is not a regular file. Save its content to one.")

@@ -10,7 +10,7 @@ from functools import cache
 from milliner.sources.files import words
 from milliner.sources.files.columns import read_columns
 from milliner.sources.files.dates import month_name
-from milliner.sources.files.drafts import Draft, Field
+from milliner.sources.files.drafts import TableDraft, TextColumn
 from milliner.sources.files.layout.period_headers import read_period_header
 from milliner.sources.files.layout.periods import PERIOD, period_text
 from milliner.sources.workspace import Workspace, literal
@@ -28,14 +28,14 @@ def _period_or_number() -> re.Pattern[str]:
     return re.compile(rf"{part}(?:[-_ ./]?{part})*", re.IGNORECASE)
 
 
-def join_series(workspace: Workspace, drafts: Sequence[Draft]) -> list[Draft]:
-    groups: dict[object, list[Draft]] = defaultdict(list)
+def join_series(workspace: Workspace, drafts: Sequence[TableDraft]) -> list[TableDraft]:
+    groups: dict[object, list[TableDraft]] = defaultdict(list)
     for index, draft in enumerate(drafts):
         groups[_series_of(draft) or index].append(draft)
     return [draft for group in groups.values() for draft in _joined(workspace, group)]
 
 
-def _series_of(draft: Draft) -> object:
+def _series_of(draft: TableDraft) -> object:
     """What the parts of a series share: their headers, and their names but for a period or a number."""
     label = draft.origin
     marked = _period_or_number().sub(_MARK, label)
@@ -44,11 +44,11 @@ def _series_of(draft: Draft) -> object:
     return marked.casefold(), tuple((field.name.casefold(), field.typed) for field in _named(draft))
 
 
-def _named(draft: Draft) -> list[Field]:
+def _named(draft: TableDraft) -> list[TextColumn]:
     return [field for field in draft.fields if field.kind not in ("unnamed", "overflow")]
 
 
-def _joined(workspace: Workspace, parts: Sequence[Draft]) -> Sequence[Draft]:
+def _joined(workspace: Workspace, parts: Sequence[TableDraft]) -> Sequence[TableDraft]:
     if len(parts) == 1 or len({part.origin for part in parts}) < len(parts):
         return parts
     dated = any(reading.dated for reading in read_columns(workspace, parts[0]))
@@ -62,7 +62,7 @@ def _joined(workspace: Workspace, parts: Sequence[Draft]) -> Sequence[Draft]:
     return [replace(whole, gaps=whole.gaps + gaps) if shared else whole]
 
 
-def _shared_rows(workspace: Workspace, parts: Sequence[Draft]) -> int | None:
+def _shared_rows(workspace: Workspace, parts: Sequence[TableDraft]) -> int | None:
     """How many rows repeat a row of another part. None if the parts are copies or snapshots of one another."""
     hashed = " UNION ALL ".join(
         f"SELECT DISTINCT {index} AS part, hash({', '.join(field.cell for field in _named(part))}) AS content "
@@ -77,7 +77,7 @@ def _shared_rows(workspace: Workspace, parts: Sequence[Draft]) -> int | None:
     return None if any(2 * shared > rows for rows, shared, _ in counts) else sum(later for _, _, later in counts)
 
 
-def _part_field(parts: Sequence[Draft]) -> tuple[Field, list[str]]:
+def _part_field(parts: Sequence[TableDraft]) -> tuple[TextColumn, list[str]]:
     """A column for what the parts' names tell, and its value in each."""
     first = parts[0]
     found = [_period_or_number().findall(part.origin) for part in parts]
@@ -93,7 +93,7 @@ def _part_field(parts: Sequence[Draft]) -> tuple[Field, list[str]]:
     return first.new_field(periods[0].grain, "text"), months
 
 
-def _union(parts: Sequence[Draft], added: tuple[Field, list[str]] | None) -> Draft:
+def _union(parts: Sequence[TableDraft], added: tuple[TextColumn, list[str]] | None) -> TableDraft:
     first = parts[0]
     nameless = {field.name: field for part in parts for field in part.fields if field not in _named(part)}
     listed = [*_named(first), *nameless.values(), *([added[0]] if added else [])]
@@ -119,11 +119,11 @@ def _union(parts: Sequence[Draft], added: tuple[Field, list[str]] | None) -> Dra
     )
 
 
-def _notes(parts: Sequence[Draft]) -> list[str]:
+def _notes(parts: Sequence[TableDraft]) -> list[str]:
     return list(dict.fromkeys(note for part in parts for note in part.notes))
 
 
-def _common_name(parts: Sequence[Draft]) -> str:
+def _common_name(parts: Sequence[TableDraft]) -> str:
     first = parts[0]
     if all(part.name == first.name for part in parts):
         return first.name

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from milliner.sources.files import words
-from milliner.sources.files.drafts import Field
+from milliner.sources.files.drafts import TextColumn
 from milliner.sources.files.numbers import LONGEST_FIGURE
 from milliner.sources.workspace import Workspace, literal
 
@@ -16,7 +16,7 @@ _STRAY_SHARE = 0.2
 
 
 @dataclass(frozen=True)
-class Shape:
+class CellShape:
     """The cells of a column that differ only in their digits."""
 
     pattern: str
@@ -42,8 +42,8 @@ class Shape:
 class Cells:
     """Everything that one column holds."""
 
-    field: Field
-    shapes: tuple[Shape, ...] = ()
+    field: TextColumn
+    shapes: tuple[CellShape, ...] = ()
     count: int = 0
 
     @property
@@ -51,15 +51,15 @@ class Cells:
         """Whether it is plainly text, which saves trying each of its shapes as a number and a date."""
         return 2 * total([s for s in self.shapes if "9" not in s.pattern and not s.placeholder]) > self.count
 
-    def strays(self, readable: Sequence[Shape]) -> int:
+    def strays(self, readable: Sequence[CellShape]) -> int:
         """How many cells hold something other than a readable value or a stand-in for one."""
         return self.count - total(readable) - total([shape for shape in self.shapes if shape.placeholder])
 
-    def mostly(self, readable: Sequence[Shape]) -> bool:
+    def mostly(self, readable: Sequence[CellShape]) -> bool:
         good, strays = total(readable), self.strays(readable)
         return good > strays and (strays <= 1 or strays <= _STRAY_SHARE * (good + strays))
 
-    def unread_gap(self, where: str, noun: str, readable: Sequence[Shape], invalid: int = 0) -> tuple[str, ...]:
+    def unread_gap(self, where: str, noun: str, readable: Sequence[CellShape], invalid: int = 0) -> tuple[str, ...]:
         """Rule: missing-is-not-zero."""
         known = {shape.pattern for shape in readable}
         others = [shape for shape in self.shapes if shape.pattern not in known]
@@ -70,7 +70,7 @@ class Cells:
         shown = f" ({examples})" if examples else ""
         return (f"{where}: {words.counted(count, 'cell')} could not be read as {noun}{shown}, and counted as blank.",)
 
-    def by_shape(self, expressions: Sequence[tuple[Shape, str]]) -> str:
+    def by_shape(self, expressions: Sequence[tuple[CellShape, str]]) -> str:
         """SQL that gives each cell the expression for its shape, and NULL if there is none."""
         patterns = defaultdict(list)
         for shape, expression in expressions:
@@ -81,7 +81,7 @@ class Cells:
         return f"CASE {' '.join(cases)} END" if cases else "NULL"
 
 
-def total(shapes: Sequence[Shape]) -> int:
+def total(shapes: Sequence[CellShape]) -> int:
     return sum(shape.count for shape in shapes)
 
 
@@ -93,16 +93,16 @@ def is_placeholder(text: str) -> bool:
     return is_error(text) or words.is_word(text, "blank", "unknown")
 
 
-def with_shapes(relation: str, fields: Sequence[Field]) -> str:
+def with_shapes(relation: str, fields: Sequence[TextColumn]) -> str:
     """The relation with the columns that `Cells.by_shape` refers to. DuckDB computes only those that are used."""
     shapes = "".join(f", {_shape_of(field.cell)} AS {field.cell}_shape" for field in fields)
     return f"(SELECT *{shapes} FROM {relation})"
 
 
-def survey(workspace: Workspace, relation: str, fields: Sequence[Field]) -> list[Cells]:
+def survey(workspace: Workspace, relation: str, fields: Sequence[TextColumn]) -> list[Cells]:
     shapes, counts = defaultdict(list), defaultdict(int)
     for cell, count, *shape in workspace.run(_survey_sql(relation, fields)):
-        shapes[cell].append(Shape(*shape))
+        shapes[cell].append(CellShape(*shape))
         counts[cell] = count
     return [Cells(field, tuple(shapes[field.cell]), counts[field.cell]) for field in fields]
 
@@ -111,7 +111,7 @@ def _shape_of(text: str) -> str:
     return f"translate({text}, '012345678', '999999999')"
 
 
-def _survey_sql(relation: str, fields: Sequence[Field]) -> str:
+def _survey_sql(relation: str, fields: Sequence[TextColumn]) -> str:
     cells = ", ".join(field.cell for field in fields)
     unreadable = f"strlen(text) > {LONGEST_FIGURE} OR regexp_matches(text, '{_UNREADABLE}')"
     return f"""

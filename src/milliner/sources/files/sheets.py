@@ -15,7 +15,7 @@ _TIDY = "^[!-~]([ -~]*[!-~])?$"
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     number: int
     indent: int
     cells: tuple[str, ...]
@@ -44,12 +44,12 @@ class Sheet:
     def filled_rows(self, after: int = 0) -> str:
         return f"(FROM {self.table} WHERE row_number > {after} AND filled > 0)"
 
-    def rows(self, relation: str, where: str = "true", limit: int = limits.ROWS) -> list[Row]:
+    def rows(self, relation: str, where: str = "true", limit: int = limits.ROWS) -> list[SheetRow]:
         found = self.workspace.run(
             f"SELECT row_number, indent, {', '.join(self.cells)} FROM {relation} "
             f"WHERE {where} ORDER BY row_number LIMIT {limit}"
         )
-        return [Row(number, indent, tuple(cell or "" for cell in cells)) for number, indent, *cells in found]
+        return [SheetRow(number, indent, tuple(cell or "" for cell in cells)) for number, indent, *cells in found]
 
 
 def stage_rows(workspace: Workspace, rows: Iterable[Sequence[str]], width: int) -> Sheet:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from milliner.errors import InvalidInput
 from milliner.sources.files import limits
-from milliner.sources.files.drafts import Conventions, Draft, Field, free_name
+from milliner.sources.files.drafts import Conventions, TableDraft, TextColumn, free_name
 from milliner.sources.files.sheets import stage_rows
 from milliner.sources.tables import ColumnType, ForeignKey, ReadOptions
 from milliner.sources.workspace import Workspace, identifier
@@ -21,7 +21,7 @@ _DECLARED_TYPES = {
 }
 
 
-def read_sqlite(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+def read_sqlite(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
     """Rule: sources-are-read-only."""
     limits.refuse_past(limits.COPIED_BYTES, path.stat().st_size, "bytes", origin)
     conventions = Conventions(ReadOptions(dates=options.dates, decimal="point"))
@@ -42,14 +42,16 @@ def _table_names(source: sqlite3.Connection) -> list[str]:
     return [name for (name,) in found]
 
 
-def _copy(workspace: Workspace, source: sqlite3.Connection, name: str, origin: str, conventions: Conventions) -> Draft:
+def _copy(
+    workspace: Workspace, source: sqlite3.Connection, name: str, origin: str, conventions: Conventions
+) -> TableDraft:
     where = f"{origin}, table {name}"
     columns = source.execute("SELECT name, upper(type) FROM pragma_table_xinfo(?)", [name]).fetchall()
     [(count,)] = source.execute(f"SELECT count(*) FROM {identifier(name)}")
     limits.refuse_past(limits.COLUMNS, len(columns), "columns", where)
     limits.refuse_past(limits.ROWS, count, "rows", where)
     rows = source.execute(f"SELECT {', '.join(_as_text(column) for column, _ in columns)} FROM {identifier(name)}")
-    return Draft(
+    return TableDraft(
         name=name,
         origin=where,
         relation=stage_rows(workspace, rows, len(columns)).table,
@@ -69,12 +71,12 @@ def _as_text(column: str) -> str:
     )
 
 
-def _fields(columns: list[tuple[str, str]]) -> tuple[Field, ...]:
-    fields: list[Field] = []
+def _fields(columns: list[tuple[str, str]]) -> tuple[TextColumn, ...]:
+    fields: list[TextColumn] = []
     for position, (name, declared) in enumerate(columns):
         types = (kind for kind, marks in _DECLARED_TYPES.items() if any(mark in declared for mark in marks))
         unique = free_name(name or f"column_{position + 1}", (field.name for field in fields))
-        fields.append(Field(unique, position, if_empty=next(types, ColumnType.TEXT)))
+        fields.append(TextColumn(unique, position, if_empty=next(types, ColumnType.TEXT)))
     return tuple(fields)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from milliner.sources.files import limits
-from milliner.sources.files.drafts import Conventions, Draft, Field
+from milliner.sources.files.drafts import Conventions, TableDraft, TextColumn
 from milliner.sources.tables import Column, ColumnType, ForeignKey, ReadOptions
 from milliner.sources.workspace import Workspace, identifier, literal
 
@@ -22,14 +22,14 @@ _TYPES = (
 )
 
 
-def read_parquet(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+def read_parquet(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
     pattern = glob.escape(str(path.resolve()))
     draft = _view(workspace, f"read_parquet({literal(pattern)})", path.stem, origin, options)
     workspace.keep_readable(pattern, str(path.resolve()))
     return [draft]
 
 
-def read_duckdb(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+def read_duckdb(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
     """Its tables only: a view in the file could read from anywhere. Rule: sources-are-read-only."""
     database = workspace.attach(path.resolve())
     tables = workspace.run("SELECT schema_name, table_name FROM duckdb_tables() WHERE database_name = ?", [database])
@@ -55,18 +55,18 @@ def read_duckdb(workspace: Workspace, path: Path, origin: str, options: ReadOpti
     return drafts
 
 
-def _view(workspace: Workspace, source: str, name: str, origin: str, options: ReadOptions) -> Draft:
+def _view(workspace: Workspace, source: str, name: str, origin: str, options: ReadOptions) -> TableDraft:
     described = workspace.run(f"DESCRIBE FROM {source}")
     limits.refuse_past(limits.COLUMNS, len(described), "columns", origin)
     read = [_field(position, column, kind) for position, (column, kind, *_) in enumerate(described)]
     relation = f"(SELECT {', '.join(f'{sql} AS {field.cell}' for field, sql in read)} FROM {source})"
     conventions = Conventions(options, usual_mark=".")
-    return Draft(name, origin, relation, tuple(field for field, _ in read), conventions, in_place=True)
+    return TableDraft(name, origin, relation, tuple(field for field, _ in read), conventions, in_place=True)
 
 
-def _field(position: int, name: str, stored: str) -> tuple[Field, str]:
+def _field(position: int, name: str, stored: str) -> tuple[TextColumn, str]:
     for form, kind, sql in _TYPES:
         if found := re.fullmatch(form, stored):
             column = Column(name=name, type=kind, zoned="ZONE" in stored or "TZ" in stored)
-            return Field(name, position, typed=column), sql.format(identifier(name), *found.groups())
-    return Field(name, position), f"nullif(trim({identifier(name)}::VARCHAR), '')"
+            return TextColumn(name, position, typed=column), sql.format(identifier(name), *found.groups())
+    return TextColumn(name, position), f"nullif(trim({identifier(name)}::VARCHAR), '')"

@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from milliner.errors import InvalidInput
 from milliner.sources.files import limits, words
-from milliner.sources.files.drafts import Conventions, Draft
+from milliner.sources.files.drafts import Conventions, TableDraft
 from milliner.sources.files.layout.cells import is_number
 from milliner.sources.files.layout.tables import find_tables
 from milliner.sources.files.numbers import stored_number
@@ -24,7 +24,7 @@ _DEFAULT_SHEET_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio|planilh
 Grid = list[list[str]]
 
 
-def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[Draft]:
+def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
     limits.refuse_past(limits.WORKBOOK_BYTES, path.stat().st_size, "bytes", origin)
     try:
         grids, hidden = _visible_sheets(path, origin)
@@ -38,18 +38,18 @@ def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOp
     left_out = hidden + [name for name in grids if name not in tabular]
     notes = (f"Left out hidden sheets and sheets with no table: {words.quoted(left_out)}.",) if left_out else ()
     gaps = (f"{origin}: an error stands in {words.counted(errors, 'cell')}, counted as blank.",) if errors else ()
-    blank = Draft(path.stem, origin, "", (), Conventions(options, stored_numbers=True), notes=notes, gaps=gaps)
+    blank = TableDraft(path.stem, origin, "", (), Conventions(options, stored_numbers=True), notes=notes, gaps=gaps)
     return [draft for name in tabular for draft in _tables(workspace, tabular[name], _named(blank, name, len(tabular)))]
 
 
-def _named(blank: Draft, sheet: str, sheets: int) -> Draft:
+def _named(blank: TableDraft, sheet: str, sheets: int) -> TableDraft:
     if sheets == 1:
         return replace(blank, sheet=sheet)
     name = blank.name if _DEFAULT_SHEET_NAME.fullmatch(sheet) else sheet
     return replace(blank, sheet=sheet, name=name, origin=f'{blank.origin}, sheet "{sheet}"')
 
 
-def _tables(workspace: Workspace, grid: Grid, blank: Draft) -> list[Draft]:
+def _tables(workspace: Workspace, grid: Grid, blank: TableDraft) -> list[TableDraft]:
     return find_tables(stage_rows(workspace, grid, len(grid[0])), blank)
 
 

@@ -21,7 +21,7 @@ OPPOSITES = {"up": "down", "down": "up", "better": "worse", "worse": "better"}
 Words = Mapping[str, tuple[str, ...]]
 
 
-class Movement(NamedTuple):
+class CitedMovement(NamedTuple):
     metric: str
     member: str | None
     directions: frozenset[str]
@@ -40,7 +40,7 @@ def prose_agrees_with_evidence(arguments: BaseModel, scope: Scope) -> Verdict:
     return Verdict.ok()
 
 
-def _movements(grid: Grid) -> Iterator[Movement]:
+def _movements(grid: Grid) -> Iterator[CitedMovement]:
     for column, measure in enumerate(grid.measures):
         if measure.role not in ("change", "effect"):
             continue
@@ -48,10 +48,10 @@ def _movements(grid: Grid) -> Iterator[Movement]:
             if isinstance(amount := grid.line(row).amounts[column], Decimal) and amount:
                 directions = {"up" if amount > 0 else "down", judgement(amount, measure.polarity) or ""}
                 member = None if row is None else plain(row_name(grid, row))
-                yield Movement(plain(measure.label), member, frozenset(directions))
+                yield CitedMovement(plain(measure.label), member, frozenset(directions))
 
 
-def _contradicts(clause: str, movements: list[Movement], words: Words) -> bool:
+def _contradicts(clause: str, movements: list[CitedMovement], words: Words) -> bool:
     said = {direction for direction in OPPOSITES if _holds(clause, words[direction])}
     if _holds(clause, words["negations"]):
         said = {OPPOSITES[direction] for direction in said}
@@ -59,7 +59,7 @@ def _contradicts(clause: str, movements: list[Movement], words: Words) -> bool:
     return any(meant and all(OPPOSITES[direction] in movement.directions for movement in meant) for direction in said)
 
 
-def _meant(clause: str, movements: list[Movement], words: Words) -> list[Movement]:
+def _meant(clause: str, movements: list[CitedMovement], words: Words) -> list[CitedMovement]:
     """The movements that a clause speaks of. One about something else, such as supplier prices, has none."""
     of_metric = [m for m in movements if _holds(clause, (m.metric, m.metric.rpartition(" ")[2]))]
     members = {m.member for m in movements if m.member and _holds(clause, (m.member,))}

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from milliner.evidence.claims.items import Spot
+from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import inline, listed
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
-from milliner.reports.document import Finding, Kpi, Table, Visual, artifacts_of, cells_of
+from milliner.reports.document import Finding, Kpi, PackTable, Visual, artifacts_of, cells_of
 from milliner.reports.facts import is_material
 from milliner.tools.checkpoint import Handover, progress_of
 from milliner.tools.outputs import Checked, Found, Refused
@@ -17,7 +17,7 @@ from milliner.tools.progress import Progress
 from milliner.tools.scope import Scope
 
 if TYPE_CHECKING:
-    from milliner.reports.drafting import Drafted
+    from milliner.reports.draft import SectionDraft
 
 REVIEWS = ("consistency", "output")
 
@@ -69,10 +69,10 @@ def movements_are_decomposed(handover: Handover, scope: Scope) -> Verdict:
     return _unless((f"Call explain_change with {dict(want.arguments)}." for want in wants), Stage.DERIVE)
 
 
-def _drafted(scope: Scope) -> Mapping[str, "Drafted"]:
-    from milliner.reports.drafting import draft
+def _drafted(scope: Scope) -> Mapping[str, "SectionDraft"]:
+    from milliner.reports.draft import draft
 
-    return draft(progress_of(scope).facts(scope.holdings.engine))
+    return draft(progress_of(scope).facts(scope.session.engine))
 
 
 @gate("findings-cite-evidence")
@@ -83,11 +83,11 @@ def findings_cite_evidence(handover: Handover, scope: Scope) -> Verdict:
     return verdict if not verdict.passed else _undecomposed(_kpi_movements(progress, scope.evidence), progress)
 
 
-def _kpi_movements(progress: Progress, evidence: Evidence) -> Iterable[Spot]:
+def _kpi_movements(progress: Progress, evidence: Evidence) -> Iterable[CellRef]:
     for cell in (comparison.change for kpi in progress.pack.kpis for comparison in kpi.comparisons):
         grid = evidence.grid(cell.artifact)
         if cell.row is None and _is_of_the_period(grid.id, progress):
-            yield Spot(grid, None, grid.measures[cell.column].metric)
+            yield CellRef(grid, None, grid.measures[cell.column].metric)
 
 
 def _is_of_the_period(artifact: str, progress: Progress) -> bool:
@@ -97,7 +97,7 @@ def _is_of_the_period(artifact: str, progress: Progress) -> bool:
     return bool(is_in_scope and period and period.start == commission.period.start)
 
 
-def _undecomposed(movements: Iterable[Spot], progress: Progress) -> Verdict:
+def _undecomposed(movements: Iterable[CellRef], progress: Progress) -> Verdict:
     calls = (call.arguments for call in progress.calls if call.tool == "explain_change")
     # No set: a refused call's arguments may be anything, and a list cannot be hashed.
     tried = [(given.get("metric"), given.get("compare", "prior_period")) for given in calls]
@@ -132,7 +132,7 @@ def reports_are_not_hollow(handover: Handover, scope: Scope) -> Verdict:
     has = {
         "a KPI on its first tab": any(isinstance(block, Kpi) for block in first),
         "a finding or a lead": any(isinstance(b, Finding) for b in placed) or any(tab.summary for tab in pack.tabs),
-        "a chart or a table": any(isinstance(b, Visual) or (isinstance(b, Table) and cells_of(b)) for b in placed),
+        "a chart or a table": any(isinstance(b, Visual) or (isinstance(b, PackTable) and cells_of(b)) for b in placed),
     }
     lacking = [what for what, is_so in has.items() if not is_so]
     return _unless([f"The report is hollow: it lacks {listed(lacking)}."] * bool(lacking), Stage.ASSEMBLE)
@@ -167,7 +167,7 @@ def _may_go_freehand(scope: Scope) -> bool:
 
 @gate("pages-keep-the-host-contract")
 def pages_keep_the_host_contract(handover: Handover, scope: Scope) -> Verdict:
-    from milliner.reports.painting import host_faults
+    from milliner.reports.render import host_faults
 
     progress = progress_of(scope)
     painted = progress.painted
@@ -178,7 +178,7 @@ def pages_keep_the_host_contract(handover: Handover, scope: Scope) -> Verdict:
 
 @gate("painted-figures-match-the-pack")
 def painted_figures_match_the_pack(handover: Handover, scope: Scope) -> Verdict:
-    from milliner.reports.painting import misprints
+    from milliner.reports.render import misprints
 
     painted = progress_of(scope).painted
     assert painted is not None

@@ -53,8 +53,8 @@ def holds_link(text: str, scope: Scope) -> bool:
         return True
     if not (hosts := set(HOST.findall(plain(text)))):
         return False
-    origins = (table.origin for table in scope.holdings.data.tables)
-    known = (scope.request, *known_names(scope), *scope.holdings.catalog.fields, *origins)
+    origins = (table.origin for table in scope.session.data.tables)
+    known = (scope.request, *known_names(scope), *scope.session.catalog.fields, *origins)
     return not hosts <= {host for name in known for host in HOST.findall(plain(name))}
 
 

@@ -57,5 +57,5 @@ def _grids(draft: Answer, scope: Scope) -> list[Grid]:
 
 
 def _is_additive(metric: str, scope: Scope) -> bool:
-    shape = scope.holdings.engine.shape(metric)
+    shape = scope.session.engine.shape(metric)
     return isinstance(shape, Shape) and shape.kind == "additive"

@@ -45,7 +45,7 @@ def _is_given(value: Scalar, wanted: Filter, scope: Scope) -> bool:
     if number is not None:
         return abs(number) in (0, 1) or _is_asked(abs(number), scope) or _is_member(value, scope)
     text = str(value)
-    if plain(text) in plain(scope.request) or parse_period(text, scope.holdings.today, scope.holdings.catalog.calendar):
+    if plain(text) in plain(scope.request) or parse_period(text, scope.session.today, scope.session.catalog.calendar):
         return True
     # The engine refuses an exact value that the data does not hold.
     return wanted.op in ("is", "is_not") or not (holds_quantity(text, scope) or holds_link(text, scope))
@@ -62,7 +62,7 @@ def _number(value: Scalar) -> Decimal | None:
 def _is_asked(number: Decimal, scope: Scope) -> bool:
     """A year may also be one of the same decade, as "the 1980s" needs."""
     asked = list(_numbers_in(plain(scope.request), scope.rules["thresholds-come-from-the-user"].words))
-    years = [scope.holdings.today.year, *(int(each) for each in asked if int(each) in YEARS)]
+    years = [scope.session.today.year, *(int(each) for each in asked if int(each) in YEARS)]
     is_near_year = any(number in range(year - DECADE, year + DECADE + 1) for year in years)
     return is_near_year or any(number == each * scale for each in asked for scale in SCALES)
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache
 
 from milliner.sources.files import words
-from milliner.sources.files.drafts import Reading
+from milliner.sources.files.drafts import TypedColumn
 
 Amounts = tuple[Decimal | None, ...]
 
@@ -39,10 +39,10 @@ class Sum:
 class Measures:
     """The columns that a total row can be checked on."""
 
-    readings: tuple[Reading, ...]
+    readings: tuple[TypedColumn, ...]
 
     @classmethod
-    def among(cls, readings: Sequence[Reading]) -> "Measures":
+    def among(cls, readings: Sequence[TypedColumn]) -> "Measures":
         return cls(tuple(reading for reading in readings if _adds_up_downward(reading)))
 
     @property
@@ -69,7 +69,7 @@ class Measures:
         ]
 
 
-def _adds_up_downward(reading: Reading) -> bool:
+def _adds_up_downward(reading: TypedColumn) -> bool:
     name = reading.field.name
     ratio = reading.column.percent or "%" in name
     return (
@@ -77,7 +77,7 @@ def _adds_up_downward(reading: Reading) -> bool:
     )
 
 
-def _agrees(stated: Decimal, added: Decimal, rows: int, reading: Reading) -> bool:
+def _agrees(stated: Decimal, added: Decimal, rows: int, reading: TypedColumn) -> bool:
     """Rows that were rounded for display may miss their total by a little."""
     rounding = Decimal(max(rows, 1)).sqrt().scaleb(-reading.places)
     return abs(stated - added) <= min(rounding, abs(stated) * _WIDEST_ROUNDING)

@@ -4,10 +4,10 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from milliner.sources.files.drafts import Field, free_name
+from milliner.sources.files.drafts import TextColumn, free_name
 from milliner.sources.files.layout.cells import is_date, is_label, is_number, is_year
 from milliner.sources.files.layout.period_headers import read_period_header
-from milliner.sources.files.sheets import Row
+from milliner.sources.files.sheets import SheetRow
 
 HEAD_ROWS = 50
 _MOST_PREAMBLE_ROWS = 12
@@ -23,7 +23,7 @@ class Kinds:
     labels: frozenset[int]
 
     @classmethod
-    def of(cls, rows: Sequence[Row]) -> "Kinds":
+    def of(cls, rows: Sequence[SheetRow]) -> "Kinds":
         numbers: set[int] = set()
         dates: set[int] = set()
         labels: set[int] = set()
@@ -43,26 +43,26 @@ class Kinds:
 
 @dataclass(frozen=True)
 class Header:
-    rows: tuple[Row, ...]
+    rows: tuple[SheetRow, ...]
     """None, if the data starts at once."""
     names: tuple[str, ...]
-    titles: tuple[Row, ...]
+    titles: tuple[SheetRow, ...]
 
     @property
     def last_row(self) -> int:
         return max((row.number for row in self.titles + self.rows), default=0)
 
-    def fields(self, delimited: bool) -> tuple[Field, ...]:
+    def fields(self, delimited: bool) -> tuple[TextColumn, ...]:
         last_named = max((position for position, name in enumerate(self.names) if name), default=len(self.names))
-        fields: list[Field] = []
+        fields: list[TextColumn] = []
         for position, name in enumerate(self.names):
             unique = free_name(name or f"column_{position + 1}", (field.name for field in fields))
-            nameless = Field(unique, position, "overflow" if delimited and position > last_named else "unnamed")
-            fields.append(Field(unique, position) if name else nameless)
+            nameless = TextColumn(unique, position, "overflow" if delimited and position > last_named else "unnamed")
+            fields.append(TextColumn(unique, position) if name else nameless)
         return tuple(fields)
 
 
-def find_header(head: Sequence[Row]) -> Header:
+def find_header(head: Sequence[SheetRow]) -> Header:
     kinds = Kinds.of(head)
     start = _first_row_of_table(head, kinds)
     titles, row, below = tuple(head[:start]), head[start], head[start + 1 :]
@@ -75,7 +75,7 @@ def find_header(head: Sequence[Row]) -> Header:
     return Header((row,), _names(row), titles)
 
 
-def is_heading(row: Row, kinds: Kinds) -> bool:
+def is_heading(row: SheetRow, kinds: Kinds) -> bool:
     """Whether it has words or periods where the other rows have figures."""
     over_numbers = [row.cells[position] for position in row.filled if position in kinds.numbers]
     over_dates = [row.cells[position] for position in row.filled if position in kinds.dates]
@@ -84,13 +84,13 @@ def is_heading(row: Row, kinds: Kinds) -> bool:
     return not kinds.figures or (named_dates and headings > 0 and 2 * headings >= len(over_numbers + over_dates))
 
 
-def _counts_up(row: Row) -> bool:
+def _counts_up(row: SheetRow) -> bool:
     """A header such as "Product, 1, 2, 3"."""
     numbers = [cell for cell in row.cells if is_number(cell)]
     return len(numbers) > _KEY_AND_VALUE and numbers == [str(index + 1) for index in range(len(numbers))]
 
 
-def _first_row_of_table(head: Sequence[Row], kinds: Kinds) -> int:
+def _first_row_of_table(head: Sequence[SheetRow], kinds: Kinds) -> int:
     wide = _wide_rows(head, kinds)
     first = wide[0] if wide else 0
     for index in wide[1:]:
@@ -102,7 +102,7 @@ def _first_row_of_table(head: Sequence[Row], kinds: Kinds) -> int:
     return first
 
 
-def _wide_rows(head: Sequence[Row], kinds: Kinds) -> list[int]:
+def _wide_rows(head: Sequence[SheetRow], kinds: Kinds) -> list[int]:
     """The rows that span the table, as titles and lines such as "Exported, 5 May" do not."""
     lower = head[len(head) // 2 :]
     left = min(row.filled[0] for row in head)
@@ -116,21 +116,21 @@ def _wide_rows(head: Sequence[Row], kinds: Kinds) -> list[int]:
     return [spanning[0] - 1, *spanning] if short and _is_surely_heading(head[spanning[0] - 1], kinds) else spanning
 
 
-def _covers(row: Row, kinds: Kinds, usual: int) -> bool:
+def _covers(row: SheetRow, kinds: Kinds, usual: int) -> bool:
     if 2 * len(row.filled) > usual:
         return True
     return bool(kinds.figures) and 2 * len(kinds.figures.intersection(row.filled)) > len(kinds.figures)
 
 
-def _is_surely_heading(row: Row, kinds: Kinds) -> bool:
+def _is_surely_heading(row: SheetRow, kinds: Kinds) -> bool:
     return is_heading(row, kinds) and (any(is_label(row.cells[p]) for p in kinds.figures) or _lists_periods(row))
 
 
-def _is_table(rows: Sequence[Row], kinds: Kinds) -> bool:
+def _is_table(rows: Sequence[SheetRow], kinds: Kinds) -> bool:
     return is_heading(rows[0], kinds) and any(not is_heading(row, kinds) and row.filled[1:] for row in rows[1:])
 
 
-def _lists_periods(row: Row) -> bool:
+def _lists_periods(row: SheetRow) -> bool:
     """Whether it holds a run of periods. Numbers count as years only where they follow one another."""
     if any(is_number(cell) and not is_year(cell) for cell in row.cells):
         return False
@@ -140,7 +140,7 @@ def _lists_periods(row: Row) -> bool:
     return sum(read_period_header(cell) is not None for cell in row.cells) > 1
 
 
-def _continues(upper: Row, lower: Row, kinds: Kinds) -> bool:
+def _continues(upper: SheetRow, lower: SheetRow, kinds: Kinds) -> bool:
     """Whether the row below the header is more header: names under a group, or units."""
     if any(is_number(cell) or is_date(cell) for cell in lower.cells):
         return _is_incomplete(upper, lower) and _lists_periods(lower) and is_heading(lower, kinds)
@@ -151,12 +151,12 @@ def _continues(upper: Row, lower: Row, kinds: Kinds) -> bool:
     return _is_incomplete(upper, lower) or not describes_a_row or not kinds.dates.isdisjoint(named)
 
 
-def _is_incomplete(upper: Row, lower: Row) -> bool:
+def _is_incomplete(upper: SheetRow, lower: SheetRow) -> bool:
     above = [upper.cells[position] for position in lower.filled]
     return "" in above[1:] or len(set(above)) < len(above)
 
 
-def _groups(upper: Row, lower: Row) -> bool:
+def _groups(upper: SheetRow, lower: SheetRow) -> bool:
     """Whether the row above the header is needed to tell its columns apart, or gives them their periods."""
     if upper.filled[-1] <= min(upper.filled[0], lower.filled[0]):
         return False
@@ -164,7 +164,7 @@ def _groups(upper: Row, lower: Row) -> bool:
     return len(set(names)) < len(names) or (_lists_periods(lower) and is_year(upper.cells[upper.filled[-1]]))
 
 
-def _of_two_rows(upper: Row, lower: Row, titles: tuple[Row, ...], kinds: Kinds) -> Header:
+def _of_two_rows(upper: SheetRow, lower: SheetRow, titles: tuple[SheetRow, ...], kinds: Kinds) -> Header:
     groups, names = _spread(upper, lower), _names(lower)
     if not _is_incomplete(upper, lower) and not _lists_periods(lower):
         return Header((upper, lower), _names(upper), (*titles, lower))
@@ -183,7 +183,7 @@ def _adds_period(group: str, name: str, position: int, kinds: Kinds) -> bool:
     return position in kinds.numbers and together is not None and (alone is None or not alone.stem)
 
 
-def _spread(upper: Row, lower: Row) -> list[str]:
+def _spread(upper: SheetRow, lower: SheetRow) -> list[str]:
     """A group's name stands over its first column only."""
     groups, current = [], ""
     for above, below in zip(_names(upper), lower.cells, strict=True):
@@ -192,5 +192,5 @@ def _spread(upper: Row, lower: Row) -> list[str]:
     return groups
 
 
-def _names(row: Row) -> tuple[str, ...]:
+def _names(row: SheetRow) -> tuple[str, ...]:
     return tuple(" ".join(cell.replace("\0", "").split()) for cell in row.cells)

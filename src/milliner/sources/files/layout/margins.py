@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from milliner.sources.files import words
 from milliner.sources.files.layout.cells import is_figure, is_number
-from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.shapes import is_placeholder
-from milliner.sources.files.sheets import Row
+from milliner.sources.files.sheets import SheetRow
 
 _CELLS_IN_FOOTER = 2
 _SENTENCE_WORDS = 6
 
 
-def drop_repeated_headers(layout: Layout) -> Layout:
+def drop_repeated_headers(layout: SheetLayout) -> SheetLayout:
     headers = {row.text.casefold() for row in layout.header.rows}
     repeats = [row.number for row in layout.odd if row.text.casefold() in headers]
     if not repeats:
@@ -24,7 +24,7 @@ def drop_repeated_headers(layout: Layout) -> Layout:
     return layout.without(repeats + page_titles).noting(f"Left out {words.counted(len(repeats), 'repeated header')}.")
 
 
-def drop_footers(layout: Layout) -> Layout:
+def drop_footers(layout: SheetLayout) -> SheetLayout:
     """A footer starts at a row that is surely not data, when no row after it is data either."""
     tail = [row for row in layout.odd if row.number >= layout.tail_start]
     pairs = reversed(list(itertools.pairwise(tail)))
@@ -37,11 +37,11 @@ def drop_footers(layout: Layout) -> Layout:
     return trimmed.changed(replace(trimmed.draft, titles=trimmed.draft.titles + tuple(texts)))
 
 
-def _has_footer_word(row: Row) -> bool:
+def _has_footer_word(row: SheetRow) -> bool:
     return words.pattern("footers").match(row.text) is not None
 
 
-def _could_be_footer(row: Row, layout: Layout) -> bool:
+def _could_be_footer(row: SheetRow, layout: SheetLayout) -> bool:
     if len(row.filled) > _CELLS_IN_FOOTER:
         return False
     if any(is_number(cell) or is_placeholder(cell) for cell in row.cells):
@@ -49,7 +49,7 @@ def _could_be_footer(row: Row, layout: Layout) -> bool:
     return len(row.filled) == 1 or _has_footer_word(row) or row.cells[row.filled[0]].endswith(":")
 
 
-def _starts_footer(above: Row, row: Row, layout: Layout) -> bool:
+def _starts_footer(above: SheetRow, row: SheetRow, layout: SheetLayout) -> bool:
     first, set_apart = row.filled[0], row.number > above.number + 1
     if is_figure(row.cells[first]) or len(layout.kinds.labels | layout.kinds.figures) == 1:
         return _has_footer_word(row) and set_apart

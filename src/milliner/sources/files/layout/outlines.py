@@ -15,7 +15,7 @@ _MOST_SIGNED_TERMS = 4
 
 
 @dataclass(frozen=True)
-class Line:
+class OutlineLine:
     number: int
     label: str
     depth: tuple[int, int]
@@ -28,13 +28,13 @@ class Line:
 
 @dataclass(frozen=True)
 class Placed:
-    line: Line
+    line: OutlineLine
     sections: tuple[str, ...]
     derived: bool
 
 
 @dataclass(frozen=True)
-class Section:
+class OutlineSection:
     name: str
     depth: tuple[int, int]
     start: Sum
@@ -55,7 +55,7 @@ def is_balance(label: str) -> bool:
 class Outline:
     """A walk down the lines that keeps the sections now open, and the amounts that no total has yet taken in."""
 
-    lines: Sequence[Line]
+    lines: Sequence[OutlineLine]
     measures: Measures
     placed: list[Placed] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
@@ -63,7 +63,7 @@ class Outline:
     named_totals: int = 0
 
     def __post_init__(self) -> None:
-        self._open: list[Section] = []
+        self._open: list[OutlineSection] = []
         self._loose: list[Sum] = []
         self._running = self.measures.nothing
         self._totals_ahead = Counter(totalled(line.label) for line in self.lines)
@@ -87,7 +87,7 @@ class Outline:
         elif line.label or any(line.amounts):
             self._read_detail(index)
 
-    def _place(self, line: Line, derived: bool) -> None:
+    def _place(self, line: OutlineLine, derived: bool) -> None:
         self.placed.append(Placed(line, tuple(section.name for section in self._open), derived))
 
     def _awaits_total(self, name: str) -> bool:
@@ -113,14 +113,14 @@ class Outline:
         while self._open and not self._awaits_total(self._open[-1].name) and self._ends_at_heading(line):
             self._open.pop()
         name = line.label.rstrip(": ")
-        self._open.append(Section(name, line.depth, self._running, len(self._loose), self._has_children(index)))
+        self._open.append(OutlineSection(name, line.depth, self._running, len(self._loose), self._has_children(index)))
         self.headings += 1
 
-    def _ends_at_heading(self, heading: Line) -> bool:
+    def _ends_at_heading(self, heading: OutlineLine) -> bool:
         section = self._open[-1]
         return section.depth > heading.depth or (section.depth == heading.depth and section.start != self._running)
 
-    def _leave_deeper_sections(self, line: Line) -> None:
+    def _leave_deeper_sections(self, line: OutlineLine) -> None:
         while self._open and self._open[-1].indents and self._open[-1].depth >= line.depth and line.label:
             if self._awaits_total(self._open[-1].name):
                 return
@@ -135,7 +135,7 @@ class Outline:
             return not self._open or line.depth <= self._open[-1].depth
         return bool(self._run_length(line, 1)) and bool(self._open)
 
-    def _read_total(self, line: Line, subject: str) -> None:
+    def _read_total(self, line: OutlineLine, subject: str) -> None:
         names = [plain(section.name) for section in self._open]
         if subject and subject in names:
             del self._open[len(names) - names[::-1].index(subject) :]
@@ -151,7 +151,7 @@ class Outline:
         if closes and (subject in names or not self._awaits_total(self._open[-1].name)):
             self._open.pop()
 
-    def _is_carried_in(self, line: Line) -> bool:
+    def _is_carried_in(self, line: OutlineLine) -> bool:
         """Net income is a plain line of a balance sheet's equity, or at the top of a cash flow statement."""
         inside = bool(self._open) and (not self._loose or self._awaits_total(self._open[-1].name))
         return inside and not _NUMBERED_RESULT.match(line.label) and not self._run_length(line, 1)
@@ -162,7 +162,7 @@ class Outline:
         hinted = not line.label or words.is_word(plain(line.label), "possible_results")
         return (hinted or (outdented and sum(map(bool, line.amounts)) > 1)) and bool(self._run_length(line, 2))
 
-    def _read_result(self, line: Line) -> None:
+    def _read_result(self, line: OutlineLine) -> None:
         while self._open and not self._awaits_total(self._open[-1].name):
             self._open.pop()
         self._place(line, derived=True)
@@ -188,12 +188,12 @@ class Outline:
         leaves = (self.lines[i] for i in below if _is_item(self.lines[i]) and not self._has_children(i))
         return sum((Sum.of(leaf.amounts) for leaf in leaves), self.measures.nothing)
 
-    def _take_in(self, line: Line) -> None:
+    def _take_in(self, line: OutlineLine) -> None:
         """A total stands in for the amounts that it was worked out from."""
         del self._loose[-self._run_length(line, 1) :]
         self._loose.append(Sum.of(line.amounts))
 
-    def _run_length(self, line: Line, shortest: int) -> int:
+    def _run_length(self, line: OutlineLine, shortest: int) -> int:
         """How many of the last loose amounts, added or taken away, come to this line's; 0 if none do."""
         stated = sum(map(bool, line.amounts))
         unfinished = [section.loose_before for section in self._open if self._awaits_total(section.name)]
@@ -202,7 +202,7 @@ class Outline:
         return next((run.rows for run in runs if 2 * self.measures.agreeing(line.amounts, run) > stated), 0)
 
 
-def _is_item(line: Line) -> bool:
+def _is_item(line: OutlineLine) -> bool:
     return totalled(line.label) is None and not line.ratio and not words.is_word(line.label, "memo_lines")
 
 

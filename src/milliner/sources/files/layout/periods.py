@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from milliner.sources.files import words
 from milliner.sources.files.columns import read_columns
 from milliner.sources.files.dates import YEAR, days_without_year, month_name
-from milliner.sources.files.drafts import Draft, Field, Reading, free_name
+from milliner.sources.files.drafts import TableDraft, TextColumn, TypedColumn, free_name
 from milliner.sources.files.layout.checks import totalled
 from milliner.sources.files.layout.period_headers import PeriodHeader, is_month_edge, read_period_header
-from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.shapes import with_shapes
 from milliner.sources.workspace import literal
 
@@ -22,19 +22,19 @@ _NOT_A_QUARTER = "Q5"
 _FEWEST_UNDATED = 2
 _FINENESS = ("day", "month", "quarter", "year")
 
-Periods = dict[Field, PeriodHeader]
+Periods = dict[TextColumn, PeriodHeader]
 
 
 @dataclass(frozen=True)
-class Year:
+class YearSource:
     """Where headers such as "Jan" get their year."""
 
     sql: str
-    column: Field | None = None
+    column: TextColumn | None = None
     gap: str | None = None
 
 
-def unpivot_periods(layout: Layout) -> Layout:
+def unpivot_periods(layout: SheetLayout) -> SheetLayout:
     periods = _period_columns(layout)
     if not periods:
         return layout
@@ -53,11 +53,11 @@ def unpivot_periods(layout: Layout) -> Layout:
     return layout.changed(_unpivoted(layout.draft, periods, kept, year)).noting(*notes).disclosing(*gaps)
 
 
-def _names(readings: Sequence[Reading]) -> str:
+def _names(readings: Sequence[TypedColumn]) -> str:
     return words.quoted([reading.field.name for reading in readings])
 
 
-def _period_columns(layout: Layout) -> Periods:
+def _period_columns(layout: SheetLayout) -> Periods:
     """The columns of the commonest grain. Quarters and years among months are their totals."""
     named = [field for field in layout.draft.fields if field.position < len(layout.header.names)]
     found = {
@@ -95,7 +95,7 @@ def _without_clashes(periods: Periods) -> Periods:
     return periods if len(cells) == len(periods) else {}
 
 
-def _year(layout: Layout, periods: Periods, sides: Sequence[Reading]) -> Year | None:
+def _year(layout: SheetLayout, periods: Periods, sides: Sequence[TypedColumn]) -> YearSource | None:
     """Months that run past December belong to two years, and nothing says which two."""
     headers = list(periods.values())
     months = [header.month for header in headers if header.stem == headers[0].stem]
@@ -104,26 +104,26 @@ def _year(layout: Layout, periods: Periods, sides: Sequence[Reading]) -> Year | 
     for reading in sides:
         cells = [row.cells[reading.field.position] for row in layout.head if _is_year_column(reading, layout)]
         if cells and all(re.fullmatch(YEAR, cell) for cell in cells if cell):
-            return Year(reading.field.cell, column=reading.field)
+            return YearSource(reading.field.cell, column=reading.field)
     draft = layout.draft
     texts = [_PRINT_DATE.sub("", title) for title in draft.titles if not words.pattern("footers").match(title)]
     years = set(_LONE_YEAR.findall(" ".join(texts))) or set(_LONE_YEAR.findall(draft.sheet or draft.name))
     if len(years) != 1:
         return None
     [year] = years
-    return Year(literal(year), gap=f"its columns name no year, so {year} was taken from its title or name.")
+    return YearSource(literal(year), gap=f"its columns name no year, so {year} was taken from its title or name.")
 
 
-def _is_year_column(reading: Reading, layout: Layout) -> bool:
+def _is_year_column(reading: TypedColumn, layout: SheetLayout) -> bool:
     return reading.field.position < layout.sheet.width and words.has_word(reading.field.name, "year_headers")
 
 
-def _side_measures(layout: Layout, periods: Periods, sides: Sequence[Reading]) -> list[Reading]:
+def _side_measures(layout: SheetLayout, periods: Periods, sides: Sequence[TypedColumn]) -> list[TypedColumn]:
     """Numbers beside the periods, but for whole numbers among the labels, which are codes."""
     first_period = min(field.position for field in periods)
     last_label = max((position for position in layout.kinds.labels if position < first_period), default=0)
 
-    def is_code(reading: Reading) -> bool:
+    def is_code(reading: TypedColumn) -> bool:
         field = reading.field
         if words.names_identifier(field.name) or (_is_year_column(reading, layout) and field.position < first_period):
             return True
@@ -132,14 +132,14 @@ def _side_measures(layout: Layout, periods: Periods, sides: Sequence[Reading]) -
     return [reading for reading in sides if reading.numeric and not is_code(reading)]
 
 
-def _as_label(reading: Reading) -> Field:
+def _as_label(reading: TypedColumn) -> TextColumn:
     """A code that no header marks as one is held as text, so that it cannot be summed."""
     field = reading.field
     marked = words.names_identifier(field.name) or words.has_word(field.name, "year_headers")
     return replace(field, kind="text") if reading.numeric and not marked else field
 
 
-def _is_derived(reading: Reading, periods: Periods) -> bool:
+def _is_derived(reading: TypedColumn, periods: Periods) -> bool:
     name = reading.field.name
     if header := read_period_header(name):
         years = {period.year for period in periods.values()}
@@ -147,7 +147,7 @@ def _is_derived(reading: Reading, periods: Periods) -> bool:
     return reading.column.percent or "%" in name or words.has_word(name, "totals", "derived_headers")
 
 
-def _total_column_gaps(layout: Layout, periods: Periods, left_out: Sequence[Reading]) -> list[str]:
+def _total_column_gaps(layout: SheetLayout, periods: Periods, left_out: Sequence[TypedColumn]) -> list[str]:
     totals = [reading for reading in left_out if totalled(reading.field.name) == ""]
     if len(totals) != 1 or len({header.stem for header in periods.values()}) > 1:
         return []
@@ -164,7 +164,7 @@ def _total_column_gaps(layout: Layout, periods: Periods, left_out: Sequence[Read
     return [f'in {words.counted(count, "row")}, the periods do not add up to "{total.field.name}".'] if count else []
 
 
-def _unpivoted(draft: Draft, periods: Periods, kept: Sequence[Field], year: Year | None) -> Draft:
+def _unpivoted(draft: TableDraft, periods: Periods, kept: Sequence[TextColumn], year: YearSource | None) -> TableDraft:
     """A period in which a row has nothing gives no row. Rule: missing-is-not-zero."""
     stems = list({header.stem.casefold(): header.stem for header in periods.values()}.values())
     period, *values = _new_fields(draft, kept, next(iter(periods.values())), year, stems)
@@ -181,19 +181,19 @@ def _unpivoted(draft: Draft, periods: Periods, kept: Sequence[Field], year: Year
 
 
 def _new_fields(
-    draft: Draft, kept: Sequence[Field], sample: PeriodHeader, year: Year | None, stems: Sequence[str]
-) -> list[Field]:
+    draft: TableDraft, kept: Sequence[TextColumn], sample: PeriodHeader, year: YearSource | None, stems: Sequence[str]
+) -> list[TextColumn]:
     period = draft.new_field(PERIOD, "year" if sample.grain == "year" else "any")
     if sample.year is None and year is None:
         period = replace(period, name=sample.grain, kind="text")
     fields = [replace(period, name=free_name(period.name, (field.name for field in kept)))]
     for stem in stems:
         name = free_name(stem or _AMOUNT, (field.name for field in (*kept, *fields)))
-        fields.append(Field(name, fields[-1].position + 1, "number"))
+        fields.append(TextColumn(name, fields[-1].position + 1, "number"))
     return fields
 
 
-def _period_sql(header: PeriodHeader, year: Year | None) -> str:
+def _period_sql(header: PeriodHeader, year: YearSource | None) -> str:
     """The period as a cell would spell it, so that it is typed like any other column."""
     if header.year is not None:
         return literal(period_text(header))

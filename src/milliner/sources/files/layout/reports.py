@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from milliner.sources.files import limits, words
-from milliner.sources.files.drafts import Draft, Field, free_name
+from milliner.sources.files.drafts import TableDraft, TextColumn, free_name
 from milliner.sources.files.layout.cells import is_label, is_number
 from milliner.sources.files.layout.checks import Measures, first_few, plain, totalled
-from milliner.sources.files.layout.outlines import Line, Outline, Placed, is_balance, is_result
-from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.layout.outlines import Outline, OutlineLine, Placed, is_balance, is_result
+from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.shapes import with_shapes
-from milliner.sources.files.sheets import Row, stage_rows
+from milliner.sources.files.sheets import SheetRow, stage_rows
 
 _LINE, _SECTION, _SUBSECTION, _FLAG = "line", "section", "subsection", "is_total"
 
 
-def read_report(layout: Layout) -> Layout:
+def read_report(layout: SheetLayout) -> SheetLayout:
     if not layout.kinds.numbers or not layout.kinds.labels or not _may_be_report(layout):
         return layout
     rows = layout.sheet.rows(layout.draft.relation, limit=limits.REPORT_ROWS + 1)
@@ -34,7 +34,7 @@ def read_report(layout: Layout) -> Layout:
     return layout.changed(_with_outline(layout, outline, column)).noting(note).disclosing(*first_few(outline.gaps))
 
 
-def _may_be_report(layout: Layout) -> bool:
+def _may_be_report(layout: SheetLayout) -> bool:
     """A cheap look at the odd rows, so that the rows of an ordinary table stay in DuckDB."""
     labels = {row.cells[position] for row in layout.odd for position in layout.kinds.labels}
     subjects = {totalled(label) for label in labels} - {None, ""}
@@ -46,7 +46,7 @@ def _may_be_report(layout: Layout) -> bool:
     )
 
 
-def _is_report(layout: Layout, outline: Outline, rows: Sequence[Row], column: int) -> bool:
+def _is_report(layout: SheetLayout, outline: Outline, rows: Sequence[SheetRow], column: int) -> bool:
     derived = [placed for placed in outline.placed if placed.derived]
     labels = {plain(placed.line.label) for placed in derived}
     if len(derived) == len(outline.placed):
@@ -63,7 +63,7 @@ def _is_report(layout: Layout, outline: Outline, rows: Sequence[Row], column: in
     return balances or results or (len(subjects) > 1 and len(layout.kinds.labels) == 1)
 
 
-def _groups_other_lines(layout: Layout, rows: Sequence[Row], column: int) -> bool:
+def _groups_other_lines(layout: SheetLayout, rows: Sequence[SheetRow], column: int) -> bool:
     """Whether "Gross profit" is a category with accounts of its own, rather than a line worked out from others."""
     results = {row.number for row in rows if is_result(row.cells[column])}
     kinds = len({row.cells[column] for row in rows if row.number in results})
@@ -74,11 +74,11 @@ def _groups_other_lines(layout: Layout, rows: Sequence[Row], column: int) -> boo
     return False
 
 
-def _is_bare(row: Row) -> bool:
+def _is_bare(row: SheetRow) -> bool:
     return len(row.filled) == 1 and is_label(row.text)
 
 
-def _line_column(layout: Layout, rows: Sequence[Row]) -> int:
+def _line_column(layout: SheetLayout, rows: Sequence[SheetRow]) -> int:
     """Of the columns that most rows fill, the one that names results and totals, or else the most varied."""
 
     def fitness(position: int) -> tuple[bool, int, int]:
@@ -90,7 +90,7 @@ def _line_column(layout: Layout, rows: Sequence[Row]) -> int:
     return max(sorted(layout.kinds.labels), key=fitness)
 
 
-def _lines(layout: Layout, rows: Sequence[Row], column: int, measures: Measures) -> list[Line]:
+def _lines(layout: SheetLayout, rows: Sequence[SheetRow], column: int, measures: Measures) -> list[OutlineLine]:
     values = ", ".join(reading.sql for reading in measures.readings)
     relation = with_shapes(layout.draft.relation, layout.draft.fields)
     amounts = layout.sheet.workspace.run(f"SELECT {values} FROM {relation} ORDER BY row_number")
@@ -100,11 +100,11 @@ def _lines(layout: Layout, rows: Sequence[Row], column: int, measures: Measures)
         figures = [cell for reading in measures.readings if is_number(cell := row.cells[reading.field.position])]
         label = row.cells[position]
         ratio = (bool(figures) and all("%" in cell for cell in figures)) or label.endswith((" %", "(%)"))
-        lines.append(Line(row.number, label, (position, row.indent), stated, _is_bare(row), ratio))
+        lines.append(OutlineLine(row.number, label, (position, row.indent), stated, _is_bare(row), ratio))
     return lines
 
 
-def _label_position(layout: Layout, row: Row, column: int) -> int:
+def _label_position(layout: SheetLayout, row: SheetRow, column: int) -> int:
     """Headings and totals often stand in a column of their own, as do lines that are indented by column."""
     if row.cells[column]:
         return column
@@ -115,12 +115,12 @@ def _label_position(layout: Layout, row: Row, column: int) -> int:
     return column
 
 
-def _with_outline(layout: Layout, outline: Outline, column: int) -> Draft:
+def _with_outline(layout: SheetLayout, outline: Outline, column: int) -> TableDraft:
     draft = layout.draft
     marks = stage_rows(layout.sheet.workspace, map(_marks, outline.placed), width=5)
     line = draft.fields[column]
     name = line.name if line.kind == "any" else free_name(_LINE, (field.name for field in draft.fields))
-    line = Field(name, column, "text")
+    line = TextColumn(name, column, "text")
     section, subsection, flag = (
         replace(draft.new_field(name), position=len(draft.fields) + offset)
         for offset, name in enumerate((_SECTION, _SUBSECTION, _FLAG))

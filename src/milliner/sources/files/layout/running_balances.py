@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from milliner.sources.files import words
-from milliner.sources.files.drafts import Reading
-from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.drafts import TypedColumn
+from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.shapes import with_shapes
 
 _AFTER = "ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING"
@@ -22,7 +22,7 @@ class _Chain:
     """SQL for what keeps one account's rows apart from another's."""
 
 
-def keep_closing_balances(layout: Layout) -> Layout:
+def keep_closing_balances(layout: SheetLayout) -> SheetLayout:
     draft = layout.draft
     if draft.total_flag or not any(words.is_word(field.name, "balance_headers") for field in draft.fields):
         return layout
@@ -40,7 +40,7 @@ def keep_closing_balances(layout: Layout) -> Layout:
     return layout.changed(replace(draft, relation=f"({closing})", fields=fields))
 
 
-def _chain(layout: Layout, balance: Reading, readings: list[Reading]) -> _Chain | None:
+def _chain(layout: SheetLayout, balance: TypedColumn, readings: list[TypedColumn]) -> _Chain | None:
     """The account column and the direction by which the balance moves by each row's own amount."""
     amounts = ", ".join(f"abs({r.sql})::DOUBLE" for r in readings if r.numeric and r is not balance)
     if not amounts:

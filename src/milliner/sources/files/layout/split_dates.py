@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from milliner.sources.files import words
 from milliner.sources.files.dates import YEAR
-from milliner.sources.files.drafts import Field
-from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.drafts import TextColumn
+from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.workspace import literal
 
 _MONTHS = {f"-{number:02}": f"0?{number}|{names}" for number, names in enumerate(words.entries("months"), start=1)}
 _QUARTERS = {f"-Q{number}": f"Q?{number}" for number in range(1, 5)}
 
 
-def join_split_dates(layout: Layout) -> Layout:
+def join_split_dates(layout: SheetLayout) -> SheetLayout:
     draft = layout.draft
     year = _headed(layout, "calendar_year_headers")
     if year is None or not _all_match(layout, year, YEAR) or any(reading.dated for reading in layout.readings()):
@@ -28,7 +28,7 @@ def join_split_dates(layout: Layout) -> Layout:
     return layout.changed(dated).noting(note)
 
 
-def _within_year(layout: Layout) -> str | None:
+def _within_year(layout: SheetLayout) -> str | None:
     """SQL for what follows the year, such as "-03". None if a column names some other part of it, such as a week."""
     for kind, parts in (("month_headers", _MONTHS), ("quarter_headers", _QUARTERS)):
         if field := _headed(layout, kind):
@@ -37,14 +37,14 @@ def _within_year(layout: Layout) -> str | None:
     return None if _headed(layout, "period_headers") else "''"
 
 
-def _headed(layout: Layout, kind: str) -> Field | None:
+def _headed(layout: SheetLayout, kind: str) -> TextColumn | None:
     return next((field for field in layout.draft.fields if words.is_word(field.name, kind)), None)
 
 
-def _matches(field: Field, pattern: str) -> str:
+def _matches(field: TextColumn, pattern: str) -> str:
     return f"regexp_full_match({field.cell}, {literal(f'(?i){pattern}')})"
 
 
-def _all_match(layout: Layout, field: Field, pattern: str) -> bool:
+def _all_match(layout: SheetLayout, field: TextColumn, pattern: str) -> bool:
     strays = f"SELECT count(*) FROM {layout.draft.relation} WHERE NOT {_matches(field, pattern)}"
     return layout.sheet.workspace.run(strays) == [(0,)]

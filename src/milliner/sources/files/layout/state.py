@@ -4,36 +4,36 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from milliner.sources.files.columns import read_columns
-from milliner.sources.files.drafts import Draft, Reading
+from milliner.sources.files.drafts import TableDraft, TypedColumn
 from milliner.sources.files.layout.headers import Header, Kinds
-from milliner.sources.files.sheets import Row, Sheet, among
+from milliner.sources.files.sheets import Sheet, SheetRow, among
 
 
 @dataclass(frozen=True)
-class Layout:
+class SheetLayout:
     sheet: Sheet
-    draft: Draft
+    draft: TableDraft
     header: Header
     kinds: Kinds
-    head: tuple[Row, ...]
+    head: tuple[SheetRow, ...]
     """The first rows below the header."""
-    odd: tuple[Row, ...]
+    odd: tuple[SheetRow, ...]
     """The rows that may be something other than data, and the last few. The rest never leave DuckDB."""
     tail_start: int
     """The row number from which every row is among the odd ones."""
 
-    def changed(self, draft: Draft) -> "Layout":
+    def changed(self, draft: TableDraft) -> "SheetLayout":
         return replace(self, draft=draft)
 
-    def noting(self, *notes: str) -> "Layout":
+    def noting(self, *notes: str) -> "SheetLayout":
         return self.changed(replace(self.draft, notes=self.draft.notes + notes))
 
-    def disclosing(self, *gaps: str) -> "Layout":
+    def disclosing(self, *gaps: str) -> "SheetLayout":
         return self.changed(
             replace(self.draft, gaps=self.draft.gaps + tuple(f"{self.draft.origin}: {g}" for g in gaps))
         )
 
-    def without(self, numbers: Collection[int]) -> "Layout":
+    def without(self, numbers: Collection[int]) -> "SheetLayout":
         if not numbers:
             return self
         gone = set(numbers)
@@ -44,7 +44,7 @@ class Layout:
             odd=tuple(row for row in self.odd if row.number not in gone),
         )
 
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[TypedColumn]:
         """Types for the columns as they now stand. Those that seem to hold numbers are read as numbers."""
         fields = tuple(
             replace(field, kind="number") if field.position in self.kinds.numbers else field

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from milliner.sources.files import limits, words
-from milliner.sources.files.drafts import Draft
+from milliner.sources.files.drafts import TableDraft
 from milliner.sources.files.layout.cells import is_date, is_figure, is_label, is_number, is_year
 from milliner.sources.files.layout.headers import HEAD_ROWS, Header, Kinds, find_header
 from milliner.sources.files.layout.margins import drop_footers, drop_repeated_headers
@@ -14,9 +14,9 @@ from milliner.sources.files.layout.periods import unpivot_periods
 from milliner.sources.files.layout.reports import read_report
 from milliner.sources.files.layout.running_balances import keep_closing_balances
 from milliner.sources.files.layout.split_dates import join_split_dates
-from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.layout.totals import drop_totals
-from milliner.sources.files.sheets import Row, Sheet, among
+from milliner.sources.files.sheets import Sheet, SheetRow, among
 from milliner.sources.workspace import literal
 
 PASSES = (
@@ -33,11 +33,11 @@ _TAIL_ROWS = 12
 _MOST_BLOCKS = 5_000
 
 
-def find_tables(sheet: Sheet, blank: Draft) -> list[Draft]:
+def find_tables(sheet: Sheet, blank: TableDraft) -> list[TableDraft]:
     """One draft for each table on the sheet, from the top. `blank` says where the sheet came from."""
     [(count,)] = sheet.workspace.run(f"SELECT count(*) FROM {sheet.table}")
     limits.refuse_past(limits.ROWS, count, "rows", blank.origin)
-    drafts: list[Draft] = []
+    drafts: list[TableDraft] = []
     after = 0
     while head := sheet.rows(sheet.filled_rows(after), limit=HEAD_ROWS):
         limits.refuse_past(limits.TABLES_ON_SHEET, len(drafts) + 1, "tables on one sheet", blank.origin)
@@ -50,13 +50,13 @@ def find_tables(sheet: Sheet, blank: Draft) -> list[Draft]:
     return drafts
 
 
-def _passed(layout: Layout) -> Layout:
+def _passed(layout: SheetLayout) -> SheetLayout:
     for layout_pass in PASSES:
         layout = layout_pass(layout)
     return layout
 
 
-def _laid_out(sheet: Sheet, blank: Draft, head: Sequence[Row], end: int) -> Layout | None:
+def _laid_out(sheet: Sheet, blank: TableDraft, head: Sequence[SheetRow], end: int) -> SheetLayout | None:
     header = find_header(head)
     relation = f"(FROM {sheet.filled_rows(header.last_row or head[0].number - 1)} WHERE row_number <= {end})"
     body = [row for row in head if row.number > header.last_row]
@@ -66,13 +66,13 @@ def _laid_out(sheet: Sheet, blank: Draft, head: Sequence[Row], end: int) -> Layo
     fields = header.fields(delimited=not blank.sheet)
     draft = replace(blank, relation=relation, fields=fields, titles=tuple(row.text for row in header.titles))
     odd = _odd_rows(sheet, relation, header, kinds, body[0])
-    layout = Layout(sheet, draft, header, kinds, tuple(body), tuple(odd), odd[-_TAIL_ROWS:][0].number)
+    layout = SheetLayout(sheet, draft, header, kinds, tuple(body), tuple(odd), odd[-_TAIL_ROWS:][0].number)
     if not header.rows:
         return layout.disclosing("no header row was found, so the columns are numbered.")
     return layout.noting(f"The header ends on row {header.last_row}.") if header.last_row > 1 else layout
 
 
-def _odd_rows(sheet: Sheet, relation: str, header: Header, kinds: Kinds, first: Row) -> list[Row]:
+def _odd_rows(sheet: Sheet, relation: str, header: Header, kinds: Kinds, first: SheetRow) -> list[SheetRow]:
     amounts = kinds.numbers - {0, first.filled[0]}
     marker = words.any_of("totals", "statistics", "results", "opening_balances", "closing_balances")
     labelled = rf"(?i)\t(?:\d+ ?= |{marker}[\t :(]|{words.any_of('wholes')}\t)|[ -]{words.any_of('totals')}:?\t"
@@ -111,7 +111,7 @@ def _end_of_table(sheet: Sheet, after: int, header: Header) -> int | None:
     return next(ends, None)
 
 
-def _heads_another(row: Row, below: Row, header: Header) -> bool:
+def _heads_another(row: SheetRow, below: SheetRow, header: Header) -> bool:
     if any(row.cells == known.cells for known in header.rows):
         return False
     over_numbers = [above for above, cell in zip(row.cells, below.cells, strict=True) if is_number(cell)]

@@ -10,9 +10,9 @@ from milliner.sources.files import words
 from milliner.sources.files.layout.cells import is_number
 from milliner.sources.files.layout.checks import Amounts, Measures, Sum, first_few, plain, totalled
 from milliner.sources.files.layout.period_headers import LONGER_THAN_MONTH, names_month
-from milliner.sources.files.layout.state import Layout
+from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.shapes import with_shapes
-from milliner.sources.files.sheets import Row, among
+from milliner.sources.files.sheets import SheetRow, among
 
 Sign = Literal["total", "statistic", "sum"]
 
@@ -21,7 +21,7 @@ Sign = Literal["total", "statistic", "sum"]
 class Suspect:
     """A row that may be a total."""
 
-    row: Row
+    row: SheetRow
     position: int
     sign: Sign
     """What gave it away: a word such as "Total" or "Average", or nothing that counts unless it adds up."""
@@ -53,7 +53,7 @@ class Stretch:
 class Audit:
     """A walk down the table that keeps a running sum of the rows taken as data."""
 
-    layout: Layout
+    layout: SheetLayout
     measures: Measures
     plain_rows: Sum
     running: Sum
@@ -131,7 +131,7 @@ class Audit:
             self.gaps.append(f'rows labelled "{stretch.suspect.label}" are not sums of other rows, and count as data.')
 
 
-def drop_totals(layout: Layout) -> Layout:
+def drop_totals(layout: SheetLayout) -> SheetLayout:
     suspects = list(_suspects(layout)) if layout.kinds.numbers and not layout.draft.total_flag else []
     measures = Measures.among(layout.readings()) if suspects else Measures(())
     if not measures.readings:
@@ -146,7 +146,7 @@ def drop_totals(layout: Layout) -> Layout:
     return _with_groups_filled(data, audit.totals)
 
 
-def _audit(layout: Layout, measures: Measures, suspects: Sequence[Suspect]) -> Audit:
+def _audit(layout: SheetLayout, measures: Measures, suspects: Sequence[Suspect]) -> Audit:
     """The doubtful rows stand or fall together: they are totals if most of them add up, or all do between them."""
     stretches, last = _stretches(layout, measures, suspects)
     plain_rows = sum((stretch.above for stretch in stretches), last)
@@ -166,16 +166,16 @@ def _audit(layout: Layout, measures: Measures, suspects: Sequence[Suspect]) -> A
     return trial if proven in (0, len(doubtful)) else walk(2 * proven >= len(doubtful))
 
 
-def _doubtful(layout: Layout, suspects: Sequence[Suspect]) -> frozenset[int]:
+def _doubtful(layout: SheetLayout, suspects: Sequence[Suspect]) -> frozenset[int]:
     named = [s.row.number for s in suspects if not s.sparse and words.is_word(plain(s.label), "total_names")]
     return frozenset() if len(named) == 1 and _has_one_label(layout) else frozenset(named)
 
 
-def _has_one_label(layout: Layout) -> bool:
+def _has_one_label(layout: SheetLayout) -> bool:
     return len(layout.kinds.labels | layout.kinds.dates) <= 1
 
 
-def _suspects(layout: Layout) -> Iterator[Suspect]:
+def _suspects(layout: SheetLayout) -> Iterator[Suspect]:
     describing = layout.kinds.labels | layout.kinds.dates
     usual = {p for p in describing if 2 * sum(bool(row.cells[p]) for row in layout.head) > len(layout.head)}
     for row in layout.odd:
@@ -185,7 +185,7 @@ def _suspects(layout: Layout) -> Iterator[Suspect]:
             yield Suspect(row, position, sign, sparse, totalled(row.cells[position]) or "")
 
 
-def _sign(row: Row, layout: Layout, usual: set[int]) -> tuple[int, Sign] | None:
+def _sign(row: SheetRow, layout: SheetLayout, usual: set[int]) -> tuple[int, Sign] | None:
     subjects = {p: subject for p in row.filled if (subject := totalled(row.cells[p])) is not None}
     if subjects:
         return min(subjects, key=lambda position: len(subjects[position])), "total"
@@ -200,7 +200,7 @@ def _sign(row: Row, layout: Layout, usual: set[int]) -> tuple[int, Sign] | None:
     return (min(usual), "sum") if unlabelled else None
 
 
-def _stretches(layout: Layout, measures: Measures, suspects: Sequence[Suspect]) -> tuple[list[Stretch], Sum]:
+def _stretches(layout: SheetLayout, measures: Measures, suspects: Sequence[Suspect]) -> tuple[list[Stretch], Sum]:
     """One pass in DuckDB. Also returns the rows after the last suspect."""
     sums = ", ".join(f"sum({reading.sql})" for reading in measures.readings)
     labels = ", ".join(f"arg_max(c{position}, row_number)" for position in sorted(layout.kinds.labels))
@@ -221,7 +221,7 @@ def _stretches(layout: Layout, measures: Measures, suspects: Sequence[Suspect]) 
     return stretches, above.get(len(suspects), measures.nothing)
 
 
-def _with_groups_filled(layout: Layout, totals: Sequence[Suspect]) -> Layout:
+def _with_groups_filled(layout: SheetLayout, totals: Sequence[Suspect]) -> SheetLayout:
     """A pivot table names each group on its first row only; its "North Total" rows give that away."""
     first = layout.head[0] if layout.head else None
     grouping = sorted({t.position for t in totals if first and t.subject == plain(first.cells[t.position]) != ""})

@@ -1,0 +1,97 @@
+"""Steps that the platform takes itself, whoever is reasoning: reviews, questions about files, and winding up."""
+
+from collections.abc import Iterator
+
+from pydantic import ValidationError
+
+from milliner.agent.context import RunContext
+from milliner.agent.events import Decided, Delivered
+from milliner.agent.state import Run
+from milliner.evidence.answers import Answer
+from milliner.evidence.claims import ClaimRenderer, Item
+from milliner.evidence.collection import Unfounded
+from milliner.reasoners.interface import Brief, NextAction
+from milliner.reasoners.scripts import call, fields
+from milliner.registry.definitions import Stage
+from milliner.tools.outputs import Checked, Refused
+
+REVIEWS = {
+    "none": (),
+    "guardian": (("guardian", "consistency"),),
+    "critic": (("guardian", "consistency"), ("critic", "output")),
+}
+SHORTFALLS = {
+    "retries": "The model kept making calls that were refused",
+    "steps": "The run used all its steps",
+    "tokens": "The run reached its limit on tokens",
+    "cost": "The run reached its limit on cost",
+}
+
+
+def review_or_deliver(run: Run, draft: Answer, context: RunContext) -> Decided | Delivered:
+    """Rule: reviews-precede-delivery."""
+    passed = [step.output for step in run.since_draft if isinstance(step.output, Checked)]
+    remaining = () if draft.declined else REVIEWS[context.outcome.metadata.review][len(passed) :]
+    for hat, kind in remaining:
+        return _duty(Stage.QUALITY, hat, call("check", kind=kind))
+    return Delivered(answer=draft.with_gaps(gap for review in passed for gap in review.gaps))
+
+
+def question_about_files(run: Run) -> Decided | None:
+    """Rule: ask-before-guessing. Only the user can say how an ambiguous file is to be read."""
+    refused = run.last.output if run.last else None
+    if not (isinstance(refused, Refused) and any(choice.read for choice in refused.choices)):
+        return None
+    options = [choice.label for choice in refused.choices]
+    return _duty(Stage.RECOVER, None, call("ask_user", question=refused.verdict.remedy, options=options))
+
+
+def reflect(run: Run, context: RunContext, budget: str) -> Decided | Delivered:
+    """Out of budget: list the gaps, then deliver what was verified, or else decline."""
+    reflected = sum(step.decided.hat == "reflector" for step in run.steps)
+    if reflected == 0:
+        return _duty(Stage.DELIVER, "reflector", call("check", kind="gaps"))
+    planned = _planned_claims(run, context)
+    if reflected == 1 and (claims := planned or _sound_claims(run)):
+        whose = "the built-in planner's reading of the question" if planned else "only the part that was verified"
+        gap = Item(kind="gap", text=f"{SHORTFALLS[budget]}, so this is {whose}.")
+        return _duty(Stage.DELIVER, "reflector", call("answer", items=[fields(item) for item in (*claims, gap)]))
+    return give_up(run, budget)
+
+
+def give_up(run: Run, budget: str) -> Delivered:
+    reason = f"{SHORTFALLS[budget]} before any answer was verified{_last_rule(run)}. Try a narrower question."
+    return Delivered(answer=Answer(declined=reason))
+
+
+def _duty(stage: Stage, hat: str | None, decision: NextAction) -> Decided:
+    return Decided(actor="platform", stage=stage, hat=hat, decision=decision.model_copy(update={"reasoner": "code"}))
+
+
+def _planned_claims(run: Run, context: RunContext) -> list[Item]:
+    """Unless the user has since told the model something that the planner has not read."""
+    action = context.planner.decide(Brief(request=run.admitted.request.text, attempts=run.attempts)).action
+    if action is None or action.tool != "answer" or any(step.reply for step in run.model_steps):
+        return []
+    return list(_claims(action.arguments["items"], run))
+
+
+def _sound_claims(run: Run) -> list[Item]:
+    drafts = [step.action for step in run.model_steps if step.action and step.action.tool == "answer"]
+    return list(_claims(drafts[-1].arguments.get("items"), run)) if drafts else []
+
+
+def _claims(items: object, run: Run) -> Iterator[Item]:
+    """Those that the evidence bears out. None of a draft's own words survive."""
+    for given in items if isinstance(items, list) else ():
+        try:
+            item = Item.model_validate(given)
+            if not item.is_prose and ClaimRenderer(run.evidence).word(item):
+                yield item
+        except (ValidationError, Unfounded):
+            continue
+
+
+def _last_rule(run: Run) -> str:
+    rules = [step.output.verdict.rule for step in run.steps if isinstance(step.output, Refused)]
+    return f" (last refused by the rule {rules[-1]})" if rules else ""

@@ -1,0 +1,98 @@
+"""ask, reply and chat."""
+
+import secrets
+from typing import Annotated
+
+import typer
+
+from milliner.agent.state import Run
+from milliner.cli import options as o
+from milliner.cli.output.results import open_desk, report, report_failure
+from milliner.errors import MillinerError
+from milliner.runs.requests import DEFAULT_USER, prepare
+from milliner.store.home import DEFAULT_TENANT
+
+app = typer.Typer()
+FAREWELLS = ("exit", "quit")
+
+
+@app.command()
+def ask(
+    question: str,
+    data: o.Data = None,
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Also write .html, .pdf, .xlsx or .pptx.")] = None,
+    model: o.Model = None,
+    today: o.Today = None,
+    catalog: o.Catalog = None,
+    dates: o.Dates = None,
+    decimal: o.DecimalMark = None,
+    tool_calls: o.ToolCalls = True,
+    thread: o.Thread = None,
+    user: o.User = DEFAULT_USER,
+    tenant: o.TenantName = DEFAULT_TENANT,
+    as_json: o.AsJson = False,
+) -> int:
+    """Answer a question from the data, with a citation for every figure."""
+    settings = {
+        "model": model,
+        "tool_calls": tool_calls,
+        "thread": thread,
+        "out": out,
+        "options": {"dates": dates, "decimal": decimal},
+    }
+    with open_desk(tenant) as runner:
+        run = runner.start(
+            prepare(runner.tenant, question, data or (), today=today, catalog=catalog, user=user, **settings)
+        )
+    return report(run, as_json)
+
+
+@app.command()
+def reply(
+    run_id: o.RunId,
+    answer: Annotated[str, typer.Argument(help="An option, its number, or your own words.")],
+    tenant: o.TenantName = DEFAULT_TENANT,
+    as_json: o.AsJson = False,
+) -> int:
+    """Answer the question that a run paused on."""
+    with open_desk(tenant) as runner:
+        run = runner.reply(run_id, answer)
+    return report(run, as_json)
+
+
+@app.command()
+def chat(
+    data: o.Data = None,
+    model: o.Model = None,
+    today: o.Today = None,
+    catalog: o.Catalog = None,
+    dates: o.Dates = None,
+    decimal: o.DecimalMark = None,
+    tool_calls: o.ToolCalls = True,
+    thread: o.Thread = None,
+    user: o.User = DEFAULT_USER,
+    tenant: o.TenantName = DEFAULT_TENANT,
+) -> None:
+    """Ask one question after another. An empty line skips a question back; "exit" or Ctrl-D leaves."""
+    settings = {"model": model, "tool_calls": tool_calls, "options": {"dates": dates, "decimal": decimal}}
+    settings["thread"] = thread or secrets.token_hex(6)
+    run: Run | None = None
+    while (line := _next_line()) is not None:
+        paused, run = run if run and run.awaited else None, None
+        if not line:
+            continue
+        try:
+            with open_desk(tenant) as runner:
+                request = prepare(runner.tenant, line, data or (), today=today, catalog=catalog, user=user, **settings)
+                run = runner.reply(paused.id, line) if paused else runner.start(request)
+            report(run, as_json=False, in_chat=True)
+        except MillinerError as error:
+            report_failure(error, as_json=False)
+
+
+def _next_line() -> str | None:
+    try:
+        line = input("\n> ").strip()
+    except EOFError:
+        return None
+    return None if line.casefold() in FAREWELLS else line

@@ -1,0 +1,1 @@
+"""How answers, runs and data look on a terminal."""

@@ -1,0 +1,35 @@
+"""A report's first tab, on a terminal."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from milliner.agent.events import Delivered
+from milliner.agent.state import Run
+from milliner.cli.output.answers import sentence_text
+from milliner.cli.output.console import say, table, text
+from milliner.reports.document import Kpi, Pack
+from milliner.reports.render.layout.tiles import set_kpis
+
+COLOURS = {"better": "green", "worse": "red"}
+
+
+def show_cover(run: Run, pack: Pack) -> None:
+    assert isinstance(run.ending, Delivered)
+    kpis = [kpi for name in pack.tabs[0].blocks if isinstance(kpi := pack.blocks.get(name), Kpi)]
+    tiles = table(["", "", "", ""], _rows(kpis, run))
+    tiles.show_header = False
+    say(text(f"{pack.title}: {pack.subtitle}", "bold"), "", tiles, "", *map(sentence_text, run.ending.answer.sentences))
+    if pack.gaps:
+        say("", text("Gaps", "bold"), *(f"- {gap}" for gap in pack.gaps))
+    say("", text(f"Reasoner: {run.reasoner}. Evidence: milliner runs show {run.id}", "dim"))
+
+
+def show_file(path: str) -> None:
+    say(text(f"Written to {path}", "bold"))
+
+
+def _rows(kpis: list[Kpi], run: Run) -> Iterator[list[Text]]:
+    for tile in set_kpis(kpis, run.evidence).tiles:
+        moved = [text(f"{m.arrow} {m.change.text} {m.verdict}", COLOURS.get(m.change.tone, "")) for m in tile.movements]
+        yield [text(tile.label), text(tile.figure.text, "bold"), *moved]

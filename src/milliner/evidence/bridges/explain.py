@@ -1,0 +1,121 @@
+"""Explains a change: try each dimension, bridge by the best, look inside its leader, then price and volume."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.bridges.candidates import candidates
+from milliner.evidence.bridges.comparisons import Comparison
+from milliner.evidence.bridges.drivers import searches
+from milliner.evidence.bridges.latest import latest_period, written
+from milliner.evidence.bridges.price_volume_mix import cause_bridge
+from milliner.evidence.bridges.splits import Split, split_by
+from milliner.evidence.formats import inline, listed
+from milliner.evidence.grids import grid_of
+from milliner.semantic.engine import Engine
+from milliner.semantic.query import Query
+from milliner.semantic.results import Heading, Refusal, Result, Shape
+
+MOST_DIMENSIONS = 12
+MOST_LISTED = 4
+Premise = Literal["rose", "fell"]
+
+
+def explain(engine: Engine, query: Query, premise: Premise | None = None) -> tuple[Grid, ...] | Refusal:
+    """The overall comparison of the query's first metric, and then its bridges.
+
+    The query's `dimensions`, if it has any, are the only ones tried. With no `compare`, it is the prior period.
+    """
+    compared = _compared(engine, query)
+    if isinstance(compared, Refusal):
+        return compared
+    whole, result = compared
+    comparison = Comparison.of(whole, result)
+    if comparison is None:
+        return (_opening(grid_of(whole, result), premise, [_nothing_to_bridge(result)]),)
+    dimensions = _asked(engine, comparison, query.dimensions) or candidates(engine, whole.metrics[0])
+    if isinstance(dimensions, Refusal):
+        return dimensions
+    bridges, gaps = _bridges(engine, comparison, dimensions)
+    return _opening(comparison.overall, premise, gaps), *bridges
+
+
+def _compared(engine: Engine, query: Query) -> tuple[Query, Result] | Refusal:
+    whole = Query(
+        metrics=query.metrics[:1],
+        filters=query.filters,
+        has=query.has,
+        period=query.period,
+        time=query.time,
+        compare=query.compare or "prior_period",
+    )
+    assumed = []
+    if whole.period is None:
+        if isinstance(period := latest_period(engine, whole), Refusal):
+            return period
+        whole = whole.model_copy(update={"period": written(period)})
+        assumed = [f"No period was named, so this is {period.label}, the latest complete {period.grain} in the data."]
+    if isinstance(result := engine.run(whole), Refusal):
+        return result
+    return whole, result.model_copy(update={"gaps": (*assumed, *result.gaps)})
+
+
+def _asked(engine: Engine, comparison: Comparison, names: Sequence[str]) -> list[Heading] | Refusal:
+    """A dimension that was asked for by name is refused aloud, not passed over."""
+    headings = {}
+    for name in names[:MOST_DIMENSIONS]:
+        query = comparison.asking(comparison.query.metrics, name).model_copy(update={"limit": 1})
+        if isinstance(result := engine.run(query), Refusal):
+            return result
+        headings[result.dimensions[0].name] = result.dimensions[0]
+    return list(headings.values())
+
+
+def _bridges(engine: Engine, comparison: Comparison, dimensions: Sequence[Heading]) -> tuple[list[Grid], list[str]]:
+    parts = _parts(comparison, engine.shape(comparison.query.metrics[0]))
+    splits = [split_by(engine, comparison, parts, dimension) for dimension in dimensions[:MOST_DIMENSIONS]]
+    found = searches(engine, comparison, splits)
+    bridges = [search.grid() for search in found]
+    gaps = list(_unsplit(comparison, dimensions, splits))
+    match cause_bridge(engine, comparison, found[0].best.split.dimension if found else None):
+        case Grid() as causes:
+            bridges.append(causes)
+        case str() as why_not:
+            gaps.append(why_not)
+    return bridges, gaps
+
+
+def _parts(comparison: Comparison, shape: Shape | Refusal) -> tuple[str, ...]:
+    """Any other metric is tried whole: a balance or a count of customers may still add up across members."""
+    if isinstance(shape, Shape) and shape.numerator and shape.denominator:
+        return shape.numerator, shape.denominator
+    return comparison.query.metrics
+
+
+def _opening(overall: Grid, premise: Premise | None, gaps: Sequence[str]) -> Grid:
+    return overall.model_copy(update={"premise": premise, "gaps": (*overall.gaps, *gaps)})
+
+
+def _nothing_to_bridge(result: Result) -> str:
+    if result.total is None:
+        return "These rows have no single total, so the change is not broken down. Filter to one of them."
+    return "The change is not broken down, because that needs an amount on both sides."
+
+
+def _unsplit(comparison: Comparison, dimensions: Sequence[Heading], splits: Sequence[Split | None]) -> Iterator[str]:
+    """Where a cause could lie unseen."""
+    metric, overall = inline(comparison.metric.label), comparison.overall
+    failed = [dimension for dimension, split in zip(dimensions, splits, strict=False) if split is None]
+    if failed and overall.is_against_plan:
+        yield f"The variance in {metric} cannot be split by {_labels(failed)}, so a cause there would not show."
+    elif failed:
+        yield f"The change in {metric} cannot be split by {_labels(failed)} into parts that add up."
+    elif not any(split and len(split.movers) > 1 for split in splits):
+        yield f"No category divides these rows, so {metric} is not split by member."
+    if untried := dimensions[len(splits) :]:
+        yield f"The search for a cause did not try {_labels(untried)}. Name one to try it."
+
+
+def _labels(dimensions: Sequence[Heading]) -> str:
+    labels = [inline(dimension.label) for dimension in dimensions]
+    return listed(labels[:MOST_LISTED] + ["other fields"] * (len(labels) > MOST_LISTED), "or")

@@ -1,0 +1,148 @@
+"""Sets a whole pack: its tabs as sections, and their blocks in bands across the page."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from milliner.evidence.collection import Evidence, Unfounded
+from milliner.evidence.custom import marked
+from milliner.evidence.formats import format_amount, listed
+from milliner.evidence.sentences import Sentence
+from milliner.reports.document import GAPS, Density, Finding, Kpi, Pack, PackTable, Tab, Visual, artifacts_of, why_empty
+from milliner.reports.render.layout.appendix import set_exhibits, set_index
+from milliner.reports.render.layout.cells import look_up
+from milliner.reports.render.layout.charts import set_visual
+from milliner.reports.render.layout.marks import marked_piece
+from milliner.reports.render.layout.tables import set_table
+from milliner.reports.render.layout.tiles import set_kpis
+from milliner.reports.render.text_metrics import width_of
+from milliner.reports.render.view_model import (
+    Band,
+    Chart,
+    PackView,
+    Piece,
+    Points,
+    Printed,
+    Prose,
+    SectionView,
+    TableView,
+)
+from milliner.semantic.catalog import Unit
+
+GAPS_TITLE = "Data gaps"
+HALF_PAGE = 31
+"""In ems of a table's type."""
+MOST_STEPS_ABREAST = 7
+MOST_ROWS_ABREAST = 14
+
+
+def set_pack(pack: Pack, evidence: Evidence, most_rows: int) -> PackView:
+    """`most_rows` limits each exhibit. Raises `Unfounded` if the pack refers to something that is not there."""
+    if unknown := [*pack.unknown, *(name for name in pack.cited if name not in evidence)]:
+        raise Unfounded(f"The pack refers to {listed(unknown)}, which the run does not hold.")
+    pack = _with_gaps_shown(_without_empty_charts(pack, evidence))
+    sections = (_section(tab, pack, evidence) for tab in pack.tabs)
+    artifacts = sorted(evidence.with_inputs(pack.cited), key=lambda artifact: (len(artifact.id), artifact.id))
+    exhibits = set_exhibits(artifacts, evidence, most_rows)
+    return PackView(
+        title=pack.title,
+        subtitle=pack.subtitle,
+        imprint=_imprint(pack),
+        prepared=pack.prepared,
+        sections=tuple(section for section in sections if section.bands or section.lead),
+        exhibits=exhibits,
+        index=set_index(exhibits, artifacts),
+    )
+
+
+def _without_empty_charts(pack: Pack, evidence: Evidence) -> Pack:
+    placed = {name for tab in pack.tabs for name in tab.blocks}
+    empty = {
+        visual.id: f"The chart “{visual.title}” is left out: {reason}."
+        for visual in pack.visuals
+        if visual.id in placed and (reason := why_empty(visual, evidence))
+    }
+    tabs = [tab.model_copy(update={"blocks": tuple(n for n in tab.blocks if n not in empty)}) for tab in pack.tabs]
+    return pack.model_copy(update={"tabs": tuple(tabs), "gaps": (*pack.gaps, *empty.values())})
+
+
+def _with_gaps_shown(pack: Pack) -> Pack:
+    if any(GAPS in tab.blocks for tab in pack.tabs):
+        return pack
+    return pack.model_copy(update={"tabs": (*pack.tabs, Tab(title=GAPS_TITLE, blocks=(GAPS,)))})
+
+
+def _imprint(pack: Pack) -> str:
+    prepared = f"Prepared {format_amount(pack.prepared, Unit(kind='date'))}" if pack.prepared else ""
+    parts = (prepared, pack.reasoner and f"Reasoner: {pack.reasoner}", pack.run and f"Run {pack.run}")
+    return " · ".join(filter(None, parts))
+
+
+def _section(tab: Tab, pack: Pack, evidence: Evidence) -> SectionView:
+    pieces = [
+        piece.model_copy(update={"title": ""}) if piece.title == tab.title else piece
+        for piece in (marked_piece(each, evidence) for each in _pieces(tab, pack, evidence))
+    ]
+    return SectionView(title=tab.title, lead=_prose(tab.summary, evidence), bands=_bands(pieces, tab.density))
+
+
+def _pieces(tab: Tab, pack: Pack, evidence: Evidence) -> Iterator[Piece]:
+    held = pack.blocks
+    for are_kpis, run in groupby((held.get(name) for name in tab.blocks), lambda block: isinstance(block, Kpi)):
+        if are_kpis:
+            yield set_kpis([kpi for kpi in run if isinstance(kpi, Kpi)], evidence)
+        else:
+            pieces = (_piece(block, pack, evidence) for block in run if not isinstance(block, Kpi))
+            yield from (piece for piece in pieces if not isinstance(piece, Points) or piece.items)
+
+
+def _piece(block: Finding | Visual | PackTable | None, pack: Pack, evidence: Evidence) -> Piece:
+    if isinstance(block, Visual):
+        return set_visual(block, evidence)
+    if isinstance(block, PackTable):
+        return set_table(block, evidence)
+    if isinstance(block, Finding):
+        items = _prose(block.sentences, evidence)
+        return Points(title=block.title, items=items, cited=tuple(artifacts_of(block)), markup=block.markup)
+    return Points(title=GAPS_TITLE, items=tuple(Prose(parts=(gap,)) for gap in dict.fromkeys(pack.gaps)), are_gaps=True)
+
+
+def _prose(sentences: Sequence[Sentence], evidence: Evidence) -> tuple[Prose, ...]:
+    return tuple(
+        Prose(
+            parts=tuple(
+                part
+                if isinstance(part, str)
+                else Printed(text=part.text, cell=part.cell, amount=look_up(part.cell, evidence).amount)
+                for part in marked(sentence, evidence).parts
+            ),
+            is_commentary=sentence.kind == "commentary",
+        )
+        for sentence in sentences
+    )
+
+
+def _bands(pieces: list[Piece], density: Density) -> tuple[Band, ...]:
+    bands: list[Band] = []
+    for piece in pieces:
+        has_room = density == "compact" and bands and len(bands[-1]) == 1 and _is_narrow(bands[-1][0])
+        if has_room and _is_narrow(piece):
+            bands[-1] = (*bands[-1], piece)
+        else:
+            bands.append((piece,))
+    return tuple(bands)
+
+
+def _is_narrow(piece: Piece) -> bool:
+    if isinstance(piece, TableView):
+        return len(piece.entries) <= MOST_ROWS_ABREAST and _least_width(piece) <= HALF_PAGE
+    if isinstance(piece, Chart):
+        return piece.form != "waterfall" or len(piece.categories) <= MOST_STEPS_ABREAST
+    return isinstance(piece, Points) and not piece.are_gaps
+
+
+def _least_width(schedule: TableView) -> float:
+    """With labels allowed to wrap once they are long."""
+    labels = zip(*(entry.labels for entry in schedule.entries), strict=True)
+    figures = zip(*(entry.figures for entry in schedule.entries), strict=True)
+    stubs = sum(min(max(width_of(label, 1) for label in column), 11) + 1 for column in labels)
+    return stubs + sum(max(4, *(width_of(each.text, 1) if each else 0 for each in column)) + 1.3 for column in figures)

@@ -1,0 +1,100 @@
+"""Reads a painted file back, and says where it departs from the pack or the pack from its evidence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from difflib import SequenceMatcher
+from textwrap import shorten
+
+from milliner.errors import InvalidInput
+from milliner.evidence.collection import Evidence, Unfounded
+from milliner.evidence.formats import MINUS, format_amount
+from milliner.reports.document import Pack
+from milliner.reports.render.formats import Renderer, painter_of
+from milliner.reports.render.layout.cells import Held, look_up
+from milliner.reports.render.layout.sections import set_pack
+from milliner.reports.render.notation import SUFFIXES
+from milliner.reports.render.view_model import PackView, Printed, ReadBack
+
+MOST_REPORTED = 20
+NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(k|m|bn)?")
+SCALES = {suffix: scale for scale, suffix in SUFFIXES.items()}
+
+
+def misprints(painted: bytes, pack: Pack, evidence: Evidence, format: str) -> list[str]:
+    """Empty only if each figure reads as its cell, is in the file, and the file holds nothing else."""
+    painter = painter_of(format)
+    try:
+        proof = set_pack(pack, evidence, painter.EXHIBIT_ROWS)
+    except Unfounded as error:
+        return [str(error)]
+    found = [*_misstated(proof, evidence), *_departures(painted, proof, evidence, painter)]
+    return list(dict.fromkeys(found))[:MOST_REPORTED]
+
+
+def _misstated(proof: PackView, evidence: Evidence) -> Iterator[str]:
+    for figure in proof.figures():
+        held = look_up(figure.cell, evidence)
+        if not _reads_as(figure, held):
+            yield f"“{figure.text}” cites {figure.key}, which holds {format_amount(held.amount, held.measure.unit)}."
+
+
+def _reads_as(figure: Printed, held: Held) -> bool:
+    """Works back from the text, so that it shares no rounding with the code that wrote it."""
+    if not isinstance(held.amount, Decimal):
+        return figure.text == format_amount(held.amount, held.measure.unit)
+    found = NUMBER.search(figure.text)
+    if found is None or not _has_the_sign(figure, held, held.amount):
+        return False
+    digits = Decimal(found[1].replace(",", ""))
+    scale = figure.notation.scale if figure.notation and figure.notation.is_bare else SCALES[found[2] or ""]
+    size = abs(held.amount) * (100 if held.measure.unit.kind in ("ratio", "points") else 1) / scale
+    return abs(size - digits) <= Decimal("0.5").scaleb(int(digits.as_tuple().exponent))
+
+
+def _has_the_sign(figure: Printed, held: Held, amount: Decimal) -> bool:
+    """A change may go unsigned, as after "fell by". In brackets it is worse, whichever way it went."""
+    if figure.text.startswith("(") and held.is_movement:
+        return held.tone == "worse"
+    if figure.text.startswith((MINUS, "(")):
+        return amount < 0
+    if figure.text.startswith("+"):
+        return amount > 0
+    return amount >= 0 or held.is_movement or not re.search("[1-9]", figure.text)
+
+
+def _departures(painted: bytes, proof: PackView, evidence: Evidence, painter: Renderer) -> list[str]:
+    fresh = painter.paint(proof, evidence)
+    try:
+        readings = list(painter.read(painted))
+    except InvalidInput:
+        raise
+    except Exception:  # Each library has its own errors for a damaged file.
+        return ["The file cannot be read back."]
+    if painted == fresh:
+        return list(_absent(painter.owed(proof), readings))
+    differences = list(_differences(list(painter.read(fresh)), readings))
+    return differences or ["The file's words are the pack's, but a chart, link, style or script in it is not."]
+
+
+def _absent(owed: Iterable[str], readings: list[ReadBack]) -> Iterator[str]:
+    """Catches a painter that drops or clips a figure, which painting again would only repeat."""
+    held = Counter(found[0] for reading in readings for found in NUMBER.finditer(reading.text))
+    missing = Counter(found[0] for text in owed for found in NUMBER.finditer(text)) - held
+    return (f"The figure {number} is in the pack but not in the file." for number in missing)
+
+
+def _differences(expected: list[ReadBack], readings: list[ReadBack]) -> Iterator[str]:
+    for change, start, end, first, last in SequenceMatcher(a=expected, b=readings).get_opcodes():
+        wanted, shown = expected[start:end], readings[first:last]
+        if change == "replace":
+            yield f"{shown[0].place}: {_quoted(shown)} stands where the pack has {_quoted(wanted)}."
+        elif change == "insert":
+            yield f"{shown[0].place}: {_quoted(shown)} does not come from the pack."
+        elif change == "delete":
+            yield f"{wanted[0].place}: {_quoted(wanted)} is missing."
+
+
+def _quoted(readings: list[ReadBack]) -> str:
+    return f"“{shorten(' '.join(reading.text for reading in readings), 160, placeholder='…')}”"

@@ -1,0 +1,94 @@
+"""What a report holds, as its outcome skill's sections.yaml says, and what one report was asked to be."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from milliner.frozen import Frozen
+from milliner.reports.document import Density, Emphasis
+from milliner.semantic.calendars import Period
+from milliner.semantic.query import Filter, Query, Related
+
+Against = Literal["plan", "history", "prior_year", "prior_period"]
+"""The plan is a budget or forecast. History is the prior year if the data reaches it, or else the prior period."""
+
+
+class SectionSpec(Frozen):
+    """Each kind reads the fields that it needs: see docs/packs.md."""
+
+    kind: str
+    tab: str
+    title: str = ""
+    about: str = ""
+    """What the data lacks when the section has nothing to work on. With none, it is left out in silence."""
+    metrics: tuple[str, ...] = ()
+    """Concepts or names. `a|b` is the first that the data has; `lead` is the report's main metric."""
+    by: tuple[str, ...] = ()
+    against: tuple[Against, ...] = ("plan", "history")
+    most: int = Field(1, ge=1)
+    least: int = Field(1, ge=1)
+    emphasis: Mapping[str, Emphasis] = {}
+    bands: tuple[int, ...] = ()
+    query: Query | None = None
+
+
+class Audience(Frozen):
+    label: str = ""
+    words: tuple[str, ...] = ()
+    depth: int = Field(ge=1, le=40)
+    """How many members or points a section shows."""
+    density: Density = "compact"
+    sections: tuple[str, ...]
+
+
+class Materiality(Frozen):
+    growth: Decimal = Field(ge=0)
+    """Of its own baseline, for a whole metric."""
+    points: Decimal = Field(ge=0)
+    """For a ratio, as a fraction."""
+    share: Decimal = Field(ge=0)
+    """Of the whole metric, for one member."""
+
+
+class ReportTemplate(Frozen):
+    title: str
+    """It may hold {topic}, in which case the request must name one."""
+    lead: tuple[str, ...]
+    """The concepts that a report is about, best first."""
+    fillers: tuple[str, ...] = ()
+    """Words of a request that ask for nothing."""
+    basis: tuple[str, ...] = ()
+    """A gap with one of these phrases is about method, as a metric's definition is, and not about the data."""
+    materiality: Materiality
+    audience: str
+    audiences: Mapping[str, Audience]
+    sections: Mapping[str, SectionSpec]
+
+    @model_validator(mode="after")
+    def _names_are_known(self) -> Self:
+        if self.audience not in self.audiences:
+            raise ValueError(f"there is no audience {self.audience!r}")
+        for name, audience in self.audiences.items():
+            if unknown := [section for section in audience.sections if section not in self.sections]:
+                raise ValueError(f"the audience {name} names {unknown[0]!r}, which is not a section")
+        return self
+
+    @property
+    def has_topic(self) -> bool:
+        return "{topic}" in self.title
+
+
+class ReportSpec(Frozen):
+    """Settled at intake. No later stage can change it."""
+
+    title: str
+    subtitle: str
+    audience: str
+    period: Period
+    metrics: tuple[str, ...]
+    """What it is about, the lead first."""
+    dimensions: tuple[str, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    has: tuple[Related, ...] = ()

@@ -1,0 +1,1 @@
+"""From a request to a run, and from a run to its result."""

@@ -1,0 +1,68 @@
+"""Runs whose reasoner is a guest. Between its calls, such a run is only its journal."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from milliner.agent.events import Delivered, Request
+from milliner.agent.loop import drive
+from milliner.agent.stages import REPORT_TOOLS
+from milliner.agent.state import Run
+from milliner.agent.tool_schemas import REVIEW_TOOLS, offer
+from milliner.errors import InvalidInput
+from milliner.reasoners.external import EXTERNAL, ExternalReasoner, ExternalTurn
+from milliner.reasoners.interface import Action, Brief, ToolSchema
+from milliner.registry.registry import Registry
+from milliner.runs.admission import AGENT, SCRIPTS, admit, context_of, pinned_library
+from milliner.runs.remember import distil
+from milliner.runs.runner import Runner
+from milliner.store.tenancy import Tenant
+from milliner.tools.toolbox import toolbox
+
+WITHHELD = frozenset({*REPORT_TOOLS, *REVIEW_TOOLS, "delegate", "start_runs"})
+"""Reviews run by themselves, and a guest could not be the reasoner of a run's children."""
+
+
+@dataclass(frozen=True)
+class ExternalRunState:
+    run: Run
+    brief: Brief | None = None
+    """What a model would be sent now, if the next step is the guest's."""
+
+
+def guest_tools(tenant: Tenant) -> list[ToolSchema]:
+    """All that some run may offer. The executor holds each run to its own."""
+    library = Registry(tenant).current()[0]
+    tools, barred = toolbox(library), WITHHELD.union(library.policy.denied_tools)
+    return [offer(tools[name]) for name in library.agents[AGENT].tools if name in tools and name not in barred]
+
+
+def admit_guest(request: Request, tenant: Tenant) -> Run:
+    with tenant.database.transaction():  # so that a refusal leaves no run behind
+        run, library = admit(request.model_copy(update={"model": EXTERNAL}), tenant)
+        if library.skills[run.admitted.outcome].metadata.seed not in SCRIPTS:
+            raise InvalidInput(f"This is a request for a {run.admitted.outcome}, not a question. Call ask or pack.")
+    return run
+
+
+def is_guests(run: Run) -> bool:
+    return EXTERNAL in run.admitted.models.values()
+
+
+def take_turn(runner: Runner, run: Run, action: Action | None = None) -> ExternalRunState:
+    """The same loop as for any model, until it next needs one. Rule: every-action-passes-the-executor."""
+    if not is_guests(run):
+        raise InvalidInput(f"Run {run.id} has a reasoner of its own. Start one of yours with begin.")
+    if run.is_cancelled or isinstance(run.ending, Delivered):
+        raise InvalidInput(f"Run {run.id} has ended. Start another with begin.")
+    if run.awaited:
+        raise InvalidInput(f"Run {run.id} is waiting for the user. Put its question to them, and call reply.")
+    context = replace(
+        context_of(run, pinned_library(run, runner.tenant), runner.tenant), model=ExternalReasoner(action)
+    )
+    with closing(context.session):
+        try:
+            run = drive(run, context, runner.watch)
+        except ExternalTurn as turn:
+            return ExternalRunState(runner.load(run.id), turn.brief)
+    distil(run, context.agent, runner.tenant)
+    return ExternalRunState(run)

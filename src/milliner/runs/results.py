@@ -1,0 +1,143 @@
+"""How a run turned out, as every interface reports it."""
+
+import math
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field
+
+from milliner.agent.events import Delivered, Failed
+from milliner.agent.state import Run
+from milliner.errors import InvalidInput, MillinerError
+from milliner.evidence.answers import Answer, Clarification
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.sentences import Figure, Sentence, figure_at
+from milliner.evidence.text_tables import as_text, headings
+from milliner.frozen import Frozen
+from milliner.reports.document import Pack
+from milliner.semantic.results import Amount, Member
+
+Status = Literal["answered", "failed", "invalid_input", "needs_input", "declined"]
+EXIT_CODES: dict[Status, int] = {"answered": 0, "failed": 1, "invalid_input": 2, "needs_input": 3, "declined": 4}
+Value = Member
+"""A number, unrounded; a ratio as a fraction; a date or a period as ISO text."""
+
+
+class CitedFigure(Frozen):
+    text: str
+    value: Value
+    artifact: str
+    custom: bool = Field(False, exclude_if=lambda custom: not custom)
+    """It descends from a script."""
+
+
+class ResultTable(Frozen):
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Value, ...], ...]
+
+
+class Child(Frozen):
+    run_id: str
+    label: str
+    problem: str | None = None
+    file: str | None = None
+
+
+class Outcome(Frozen):
+    """`model_dump_json()` gives what `--json` prints."""
+
+    run_id: str | None = None
+    status: Status
+    text: str
+    figures: tuple[CitedFigure, ...] = ()
+    table: ResultTable | None = None
+    gaps: tuple[str, ...] = ()
+    clarification: Clarification | None = None
+    reasoner: str | None = None
+    file: str | None = Field(None, exclude_if=lambda file: file is None)
+    """The report or page that was written."""
+    children: tuple[Child, ...] = Field((), exclude_if=lambda children: not children)
+    """The runs that it has handed work to. Each exists from when its turn comes."""
+    parent: str | None = Field(None, exclude_if=lambda parent: parent is None)
+
+
+def outcome_of(run: Run) -> Outcome:
+    """From the journal alone: no source is opened and no model is asked."""
+    ended = {p.run: Child(run_id=p.run, label=p.label, problem=p.problem, file=p.file) for p in run.parts}
+    children = tuple(ended.get(run_id) or Child(run_id=run_id, label=label) for run_id, label in run.children)
+    about = {
+        "run_id": run.id,
+        "reasoner": reasoner_of(run),
+        "children": children,
+        "parent": run.admitted.request.parent,
+    }
+    match run.ending:
+        case Delivered(answer=answer):
+            outcome = _delivered(answer, run)
+        case Failed(message=message, invalid_input=invalid):
+            outcome = Outcome(status="invalid_input" if invalid else "failed", text=message)
+        case None if run.awaited:
+            outcome = Outcome(status="needs_input", text=run.awaited.question, clarification=run.awaited)
+        case _:
+            outcome = Outcome(status="failed", text=f"The run has not ended. Go on with: milliner runs resume {run.id}")
+    return outcome.model_copy(update=about)
+
+
+def outcome_of_error(error: MillinerError) -> Outcome:
+    return Outcome(status="invalid_input" if isinstance(error, InvalidInput) else "failed", text=str(error))
+
+
+def reasoner_of(run: Run) -> str:
+    return run.reasoner
+
+
+def cited(sentence: Sentence) -> str:
+    return (
+        f"Interpretation: {sentence.text}"
+        if sentence.kind == "commentary"
+        else f"{sentence.text} [{sentence.artifact}]"
+    )
+
+
+def _delivered(answer: Answer, run: Run) -> Outcome:
+    if answer.declined:
+        return Outcome(status="declined", text=answer.declined, gaps=answer.gaps)
+    grid = run.evidence.grid(answer.table) if answer.table else None
+    text = "\n".join(map(cited, answer.sentences))
+    outcome = Outcome(
+        status="answered",
+        text=f"{text}\n\n{as_text(grid)}" if grid and grid.dimensions and grid.lines else text,
+        figures=tuple(_cited_figure(f, run) for sentence in answer.sentences for f in sentence.figures),
+        table=_table(grid) if grid else None,
+        gaps=answer.gaps,
+        file=run.admitted.request.out,
+    )
+    return _with_kpis(outcome, run.painted.pack, run) if run.painted else outcome
+
+
+def _with_kpis(outcome: Outcome, pack: Pack, run: Run) -> Outcome:
+    kpis = [kpi for kpi in pack.kpis if any(kpi.id in tab.blocks for tab in pack.tabs)]
+    cells = (kpi.cell for kpi in kpis)
+    figures = tuple(_cited_figure(figure_at(run.evidence.grid(c.artifact), c.row, c.column), run) for c in cells)
+    table = ResultTable(columns=tuple(kpi.label for kpi in kpis), rows=(tuple(figure.value for figure in figures),))
+    text = f"{pack.title}: {pack.subtitle}\n{outcome.text}"
+    return outcome.model_copy(update={"text": text, "figures": figures, "table": table})
+
+
+def _cited_figure(figure: Figure, run: Run) -> CitedFigure:
+    grid = run.evidence.grid(figure.cell.artifact)
+    return CitedFigure(text=figure.text, value=_value(figure.amount), artifact=grid.id, custom=grid.is_custom)
+
+
+def _table(grid: Grid) -> ResultTable:
+    rows = tuple(tuple(map(_value, (*line.members, *line.amounts))) for line in grid.lines)
+    return ResultTable(columns=tuple(headings(grid)), rows=rows)
+
+
+def _value(cell: Amount | Member) -> Value:
+    if isinstance(cell, Decimal):
+        return int(cell) if cell.is_finite() and cell == cell.to_integral_value() else _value(float(cell))
+    if isinstance(cell, float) and not math.isfinite(cell):
+        return None
+    return cell.isoformat() if isinstance(cell, date) else cell

@@ -1,0 +1,56 @@
+"""Tables that stand in for the real ones, and hold only some of their rows and columns."""
+
+import hashlib
+from collections.abc import Collection
+from typing import Any
+
+from milliner.semantic.catalog import Entity
+from milliner.semantic.inference.statements import Statements
+from milliner.sources.databases.statements import Path, prepare
+from milliner.sources.tables import Column, Connection, Table
+
+SCHEMA = "permitted"
+UNREAD = "Not all of {} could be read as it stands. Someone who sees the whole of it can say more."
+TWO_WAYS = '{}, column "{}", can be read in two ways. Say whether it is {}.'
+
+
+class RestrictedTable:
+    """A connection whose tables have names that exist only here, so a statement that went round it would fail."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.dialect = connection.dialect
+        self._connection = connection
+        self._stand_ins: dict[Path, str] = {}
+
+    def select(self, sql: str) -> list[tuple[Any, ...]]:
+        return self._connection.select(prepare(sql, self.dialect, self._stand_ins))
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def show(self, table: Table, entity: Entity, hidden: Collection[str], condition: str | None) -> Table:
+        """What was noted while the whole table was read quotes its cells and totals, so none of it is kept."""
+        sql, columns = Statements(self), [column for column in table.columns if column.name not in hidden]
+        if condition is None and not hidden:
+            return table.model_copy(update={"name": entity.name, "path": entity.path})
+        path = ("_".join((SCHEMA, *entity.path[:-1])), entity.path[-1])
+        rows = f"FROM {sql.name(*entity.path)}" + (f" WHERE {condition}" if condition else "")
+        self._stand_ins[path] = f"SELECT {', '.join(sql.name(column.name) for column in columns)} {rows}"
+        changes = {
+            "name": entity.name,
+            "path": path,
+            "fingerprint": hashlib.sha256(f"{table.fingerprint} {self._stand_ins[path]}".encode()).hexdigest(),
+            "rows": sql.select(f"SELECT COUNT(*) FROM {sql.name(*path)}")[0][0] if condition else table.rows,
+            "columns": tuple(_unquoted(column, table.origin) if condition else column for column in columns),
+            "line_column": None if table.line_column in hidden else table.line_column,
+            "notes": (),
+            "gaps": (UNREAD.format(table.origin),) if table.gaps else (),
+        }
+        return table.model_copy(update=changes)
+
+
+def _unquoted(column: Column, origin: str) -> Column:
+    if doubt := column.ambiguity:
+        doubt = doubt.model_copy(update={"message": TWO_WAYS.format(origin, column.name, " or ".join(doubt.choices))})
+    gaps = (UNREAD.format(f'the column "{column.name}" in {origin}'),) if column.gaps else ()
+    return column.model_copy(update={"ambiguity": doubt, "gaps": gaps})

@@ -1,0 +1,102 @@
+"""Puts a user's access beneath the catalog, so that nothing above it can tell that there is more."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from milliner.errors import MillinerError
+from milliner.registry.access import Access
+from milliner.semantic.access.catalog import Heritage
+from milliner.semantic.access.columns import lost_fields, totals_in
+from milliner.semantic.access.restricted_tables import RestrictedTable
+from milliner.semantic.access.rows import Reach, Rows
+from milliner.semantic.build import build_catalog, document_of
+from milliner.semantic.catalog import Catalog, Field
+from milliner.semantic.inference.naming import identifier
+from milliner.semantic.inference.vocabulary_index import VocabularyIndex
+from milliner.semantic.vocabulary import Vocabulary
+from milliner.sources.tables import Data
+
+MOST_VALUES_SHOWN = 6
+UNOPENED = "it could not be opened."
+
+
+@dataclass(frozen=True)
+class AccessView:
+    data: Data
+    catalog: Catalog
+    disclosures: tuple[str, ...]
+
+
+def narrow(data: Data, vocabulary: Vocabulary, authored: str | None, access: Access) -> AccessView | None:
+    """Nothing, if access takes nothing from this data."""
+    hidden = [_spelt(name) for name in access.hidden]
+    names = tuple(identifier(table.name) for table in data.tables)
+    if not access.rows and not any(name.startswith(names) for name in hidden):
+        return None
+    whole = build_catalog(data, vocabulary, authored)
+    filters = [(_filtered_field(name, whole), values) for name, values in access.rows.items()]
+    rows = Reach(whole, data, VocabularyIndex(vocabulary)).rows(filters) if filters else Rows({})
+    # A hidden column that is not there may have been renamed, so its whole table is held back.
+    astray = {table: name for name in hidden if name not in whole.fields and (table := _table(name)) in whole.entities}
+    tables = [table for table in whole.entities if table not in astray and (not filters or table in rows.conditions)]
+    lost = lost_fields({*hidden, *totals_in(rows.looked_up, whole)}, tables, whole)
+    tables = [table for table in tables if any(f.column and f.name not in lost for f in whole.fields_of(table))]
+    partial = (_partial(filters, lost),) if filters else ()
+    narrowed = _screened(data, whole, rows, tables, lost, partial)
+    catalog = Heritage(whole, document_of(authored), tables, lost).catalog(narrowed, vocabulary)
+    return AccessView(narrowed, catalog, (*partial, *map(_withheld, astray.values())))
+
+
+def _screened(
+    data: Data, whole: Catalog, rows: Rows, tables: Collection[str], lost: Collection[str], gaps: tuple[str, ...]
+) -> Data:
+    screens = {name: RestrictedTable(connection) for name, connection in data.connections.items()}
+    shown = []
+    for table, entity in zip(data.tables, whole.entities.values(), strict=True):
+        if entity.name in tables:
+            hidden = {field.column for field in whole.fields_of(entity.name) if field.name in lost and field.column}
+            seen = screens[table.connection].show(table, entity, hidden, rows.conditions.get(entity.name))
+            shown.append(seen.model_copy(update={"gaps": (*gaps, *seen.gaps)}))
+    unavailable = tuple(u.model_copy(update={"reason": UNOPENED}) if gaps else u for u in data.unavailable)
+    return replace(data, tables=tuple(shown), connections=screens, unavailable=unavailable)
+
+
+def _spelt(name: str) -> str:
+    """As the catalog spells it, from "Staff.Base Salary" too."""
+    table, _, column = name.partition(".")
+    if not column:
+        raise MillinerError(f'Your access names "{name}", which is not of the form table.column. Ask an admin.')
+    return f"{identifier(table)}.{identifier(column)}"
+
+
+def _filtered_field(name: str, whole: Catalog) -> Field:
+    field = whole.fields.get(_spelt(name))
+    if field is None or not field.column:
+        raise MillinerError(
+            f"Your access is limited by {name}, but the sources have no such column, so nothing can be shown. "
+            "Ask an admin to mend the policy or the source."
+        )
+    return field
+
+
+def _partial(filters: Sequence[tuple[Field, Sequence[str]]], lost: Collection[str]) -> str:
+    limits = " and ".join(_limit(field, values, lost) for field, values in filters)
+    return (
+        f"Your access is limited to {limits}, so totals are partial, lists hold only what those rows refer to, "
+        "and data that cannot be limited so is left out."
+    )
+
+
+def _limit(field: Field, values: Sequence[str], lost: Collection[str]) -> str:
+    if field.name in lost:
+        return "some of the rows"
+    is_few = 0 < len(values) <= MOST_VALUES_SHOWN
+    return f"rows where {field.name} is {' or '.join(values) if is_few else 'one of those allowed'}"
+
+
+def _withheld(name: str) -> str:
+    return f"The table {_table(name)} is left out: its column {name} is to be hidden, and was not found. Ask an admin."
+
+
+def _table(field: str) -> str:
+    return field.partition(".")[0]

@@ -1,0 +1,80 @@
+"""Builds the catalog: what a team has written, and for the rest what the data shows."""
+
+from collections.abc import Callable
+from functools import partial
+
+from milliner.semantic.authoring import metrics as written_metrics
+from milliner.semantic.authoring import tables as written
+from milliner.semantic.authoring.document import Document, read_document, wordings_in
+from milliner.semantic.catalog import Catalog
+from milliner.semantic.inference import (
+    columns,
+    currencies,
+    dates,
+    joins,
+    keys,
+    labels,
+    ledgers,
+    metrics,
+    order_amounts,
+    scenarios,
+    statuses,
+    synonyms,
+)
+from milliner.semantic.inference.draft import CatalogDraft
+from milliner.semantic.vocabulary import Vocabulary
+from milliner.sources.tables import Data
+
+Pass = Callable[[CatalogDraft], None]
+
+
+def build_catalog(data: Data, vocabulary: Vocabulary, authored: str | None = None) -> Catalog:
+    """`authored` is the text of a team's catalog file. A mistake in it raises `InvalidInput`."""
+    document = document_of(authored)
+    return drafted(data, vocabulary, document).catalog().model_copy(update={"wordings": wordings_in(document)})
+
+
+def document_of(authored: str | None) -> Document:
+    return Document.model_construct(version=1) if authored is None else read_document(authored)
+
+
+def drafted(
+    data: Data,
+    vocabulary: Vocabulary,
+    document: Document,
+    inherit: Pass = lambda draft: None,
+    define: Callable[[Document, CatalogDraft], None] = written_metrics.apply_metrics,
+) -> CatalogDraft:
+    """`inherit` settles what is already known of the data, and `define` adds the team's metrics."""
+    draft = CatalogDraft(data, vocabulary)
+    for step in _passes(document, inherit, partial(define, document)):
+        step(draft)
+    return draft
+
+
+def _passes(document: Document, inherit: Pass, define: Pass) -> tuple[Pass, ...]:
+    return (
+        columns.name_tables,
+        partial(written.apply_tables, document),
+        inherit,
+        labels.label_fields,
+        columns.profile_tables,
+        partial(written.check_tables, document),
+        keys.find_keys,
+        partial(written.apply_joins, document),
+        joins.find_joins,
+        labels.label_tables,
+        statuses.find_void_members,
+        dates.describe_dates,
+        scenarios.find_scenarios,
+        dates.find_main_dates,
+        partial(written.apply_rates, document),
+        currencies.find_currencies,
+        partial(written.apply_ledgers, document),
+        ledgers.find_ledgers,
+        metrics.find_metrics,
+        define,
+        order_amounts.find_document_amounts,
+        scenarios.pair_plans,
+        synonyms.add_synonyms,
+    )

@@ -1,0 +1,99 @@
+"""A run's sources, opened when first needed, with their catalog and query engine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from milliner.errors import InvalidInput
+from milliner.registry.access import Access
+from milliner.semantic.cache import catalog_of, data_of
+from milliner.semantic.catalog import Catalog
+from milliner.semantic.engine import Engine
+from milliner.semantic.vocabulary import Vocabulary
+from milliner.sources.documents import Passage, read_passages
+from milliner.sources.tables import Data, ReadOptions
+from milliner.store.tenancy import Tenant
+
+if TYPE_CHECKING:
+    from milliner.semantic.access.views import AccessView
+
+
+@dataclass
+class DataSession:
+    """Rule: runs-see-only-what-access-allows. No tool has another way to the sources, so it is enforced here."""
+
+    sources: Sequence[str]
+    options: ReadOptions
+    vocabulary: Vocabulary
+    authored: str | None
+    today: date
+    access: Access = field(default_factory=Access.model_construct)
+    keeper: Tenant | None = None
+    """Whose store keeps what is worked out from the files."""
+
+    @cached_property
+    def data(self) -> Data:
+        data = self._view.data if self._view else self._whole
+        return data if self.access.documents else replace(data, documents=())
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return self._view.catalog if self._view else catalog_of(self.data, self.vocabulary, self.authored, self.keeper)
+
+    @property
+    def disclosures(self) -> tuple[str, ...]:
+        """What every answer must say of the limits on what it saw."""
+        return self._view.disclosures if self._view else ()
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.catalog, self.data, self.today)
+
+    @cached_property
+    def reading(self) -> tuple[list[Passage], list[str]]:
+        """Every passage of every document, and why any document could not be read."""
+        passages: list[Passage] = []
+        failures = []
+        for path in self.data.documents:
+            try:
+                passages += read_passages(path)
+            except InvalidInput as error:
+                failures.append(str(error))
+        return passages, failures
+
+    def try_opening(self, source: str) -> None:
+        """Raises whatever stops it. A run's only source is left open, for its next step."""
+        if list(self.sources) == [source]:
+            _ = self._whole
+        else:
+            data_of([source], self.options, self.keeper).close()
+
+    def narrowed(self, sources: Sequence[str]) -> "DataSession":
+        return replace(self, sources=sources)
+
+    def close(self) -> None:
+        if "_whole" in vars(self):
+            self._whole.close()
+
+    @cached_property
+    def _whole(self) -> Data:
+        return data_of(self.sources, self.options, self.keeper)
+
+    @cached_property
+    def _view(self) -> "AccessView | None":
+        if not (self.access.rows or self.access.hidden):
+            return None
+        from milliner.semantic.access.views import narrow
+
+        return narrow(self._whole, self.vocabulary, self.authored, self.access)
+
+
+def shown_source(source: str) -> str:
+    """A source as it may be printed: a database URL loses its credentials."""
+    if "://" not in source:
+        return source
+    from milliner.sources.databases import redact
+
+    return redact(source)

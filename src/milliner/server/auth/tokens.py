@@ -1,0 +1,114 @@
+"""Bearer tokens and browser sessions. Only a hash of each secret is kept."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+from milliner.errors import InvalidInput
+from milliner.frozen import Frozen
+from milliner.server.errors import Unidentified
+from milliner.store.home import open_tenant
+from milliner.store.records import Records
+from milliner.store.tenancy import Tenant
+
+DIRECTORY = "_server"
+"""The tenant that says which tenant a credential belongs to, so that no request's own words ever open one."""
+PREFIX = "mil_"
+ID_LENGTH = 12
+SESSION_LIFE = timedelta(hours=12)
+
+
+class Identity(Frozen):
+    tenant: str
+    user: str
+
+
+class AccessToken(Identity):
+    id: str
+    """The start of its hash, which can be shown."""
+    issued: datetime
+    expires: datetime | None = None
+    opened_by: str | None = None
+    """For a session: the hash of the token that signed in."""
+
+    @property
+    def is_live(self) -> bool:
+        return self.expires is None or datetime.now(UTC) < self.expires
+
+
+@contextmanager
+def open_tokens() -> Iterator["Tokens"]:
+    with open_tenant(DIRECTORY) as directory:
+        yield Tokens(directory)
+
+
+class Tokens:
+    def __init__(self, directory: Tenant) -> None:
+        self._directory = directory
+        self._tokens, self._sessions = Records(directory, "tokens"), Records(directory, "sessions")
+
+    def issue(self, tenant: Tenant, user: str, life: timedelta | None = None) -> str:
+        if tenant.name == DIRECTORY:
+            raise InvalidInput(f"The name {DIRECTORY} is reserved. Choose another for the tenant.")
+        secret, token = _mint(Identity(tenant=tenant.name, user=user), life)
+        self._tokens.put(_hash(secret), token.model_dump(mode="json"), tenant.user_key(user))
+        return secret
+
+    def holder(self, secret: str) -> AccessToken:
+        return _live(self._tokens, _hash(secret))
+
+    def of(self, tenant: str) -> list[AccessToken]:
+        return [token for token in _all(self._tokens).values() if token.tenant == tenant]
+
+    def revoke(self, tenant: str, *, token_id: str | None = None, user: str | None = None) -> int:
+        """One token, or all of a user's. Their sessions end with them."""
+        tokens = _all(self._tokens).items()
+        doomed = [name for name, t in tokens if t.tenant == tenant and (t.id == token_id or t.user == user)]
+        return sum(map(self._tokens.remove, doomed))
+
+    def sign_in(self, secret: str) -> str:
+        holder = self.holder(secret)
+        for name, session in _all(self._sessions).items():
+            if not session.is_live:
+                self._sessions.remove(name)
+        cookie, session = _mint(holder, SESSION_LIFE, opened_by=_hash(secret))
+        with open_tenant(holder.tenant) as tenant:
+            self._sessions.put(_hash(cookie), session.model_dump(mode="json"), tenant.user_key(holder.user))
+        return cookie
+
+    def signed_in(self, cookie: str) -> AccessToken:
+        return _live(self._tokens, _live(self._sessions, _hash(cookie)).opened_by or "")
+
+    def sign_out(self, cookie: str) -> None:
+        self._sessions.remove(_hash(cookie))
+
+    def form_key(self, credential: str) -> str:
+        """What a page's forms carry, to show that they came from this server's page for this credential."""
+        return self._directory.key.sign(f"form {_hash(credential)}".encode()).hex()
+
+
+def _mint(holder: Identity, life: timedelta | None, opened_by: str | None = None) -> tuple[str, AccessToken]:
+    secret, now = PREFIX + secrets.token_urlsafe(32), datetime.now(UTC)
+    token_id, expires = _hash(secret)[:ID_LENGTH], None if life is None else now + life
+    token = AccessToken(
+        tenant=holder.tenant, user=holder.user, id=token_id, issued=now, expires=expires, opened_by=opened_by
+    )
+    return secret, token
+
+
+def _hash(secret: str) -> str:
+    """A secret of 256 random bits needs no slow hash."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _live(records: Records, name: str) -> AccessToken:
+    stored = records.get(name)
+    if stored is None or not (token := AccessToken.model_validate(stored)).is_live:
+        raise Unidentified
+    return token
+
+
+def _all(records: Records) -> dict[str, AccessToken]:
+    return {name: AccessToken.model_validate(stored) for name, stored in records.all().items()}

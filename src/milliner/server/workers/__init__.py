@@ -1,0 +1,1 @@
+"""The durable queue, the workers that take runs from it, and schedules."""

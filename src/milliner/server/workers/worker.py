@@ -1,0 +1,91 @@
+"""What a worker does with a run. Any of it may be repeated, or overlap with another worker: the journal decides."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from milliner.agent.events import Failed, encode
+from milliner.agent.loop import Watcher
+from milliner.agent.state import Run
+from milliner.errors import InvalidInput, MillinerError
+from milliner.runs.runner import Runner
+from milliner.store.database import StoreUnavailable
+from milliner.store.home import open_tenant
+from milliner.store.journal import Erased, Journal, RunTaken
+from milliner.store.tenancy import Tenant
+
+Authoriser = Callable[[Tenant, Run], None]
+"""Called before each spell of work on a run, which it fails by raising a MillinerError."""
+Overseer = Callable[[Tenant, Run], AbstractContextManager[Watcher]]
+"""Surrounds each spell of work, and gives what to call after each event."""
+RETRY_SECONDS = 1.0
+log = logging.getLogger(__name__)
+
+
+class WorkerStopped(BaseException):
+    """The worker leaves a run to another. The queue would take a return, or any Exception, for the job's end."""
+
+
+def unwatched(tenant: Tenant, run: Run) -> AbstractContextManager[Watcher]:
+    return nullcontext(lambda run: None)
+
+
+@dataclass(frozen=True)
+class Worker:
+    home: Path
+    authorise: Authoriser | None = None
+    oversee: Overseer = unwatched
+    stopped: threading.Event = field(default_factory=threading.Event)
+
+    def attend(self, tenant_name: str, run_id: str) -> None:
+        """Return only once the run has ended or waits for its user, since whoever else is at it may yet die."""
+        while True:
+            try:
+                with open_tenant(tenant_name, self.home) as tenant:
+                    return self._take_up(tenant, run_id)
+            except Erased:
+                return None
+            except (RunTaken, StoreUnavailable):
+                if self.stopped.wait(RETRY_SECONDS):
+                    raise WorkerStopped from None
+
+    def _take_up(self, tenant: Tenant, run_id: str) -> None:
+        run = Runner(tenant).load(run_id)
+        if not (run.awaited or isinstance(run.ending, Failed)):
+            with self.oversee(tenant, run) as watch:
+                self._drive(Runner(tenant, lambda now: self._after_event(now, watch)), run)
+
+    def _after_event(self, run: Run, watch: Watcher) -> None:
+        watch(run)
+        if self.stopped.is_set():
+            raise WorkerStopped
+
+    def _drive(self, runner: Runner, run: Run) -> None:
+        try:
+            if self.authorise:
+                self.authorise(runner.tenant, run)
+            runner.resume(run.id)
+        except (RunTaken, StoreUnavailable):
+            raise
+        except MillinerError as error:
+            fail(runner, run.id, error)
+        except Exception as error:
+            log.exception("Run %s met a fault", run.id)
+            fail(runner, run.id, MillinerError(f"Milliner has a fault of its own ({type(error).__name__})."))
+
+
+def fail(runner: Runner, run_id: str, error: MillinerError) -> None:
+    run = runner.load(run_id)
+    if run.ending:
+        log.warning("After run %s ended: %s", run_id, error)
+        return
+    failed = Failed(message=str(error), invalid_input=isinstance(error, InvalidInput))
+    for child in (errand.run for errand in (run.handoff.errands if run.handoff else ())):
+        with suppress(InvalidInput):  # It never started, or was erased.
+            if not runner.load(child).ending:
+                fail(runner, child, error)
+    Journal(runner.tenant).append(run.id, run.length, encode(failed))
+    runner.watch(run.after(failed))

@@ -1,0 +1,41 @@
+"""A report's last resort: a page that a script laid out, held to the same gates as any other."""
+
+from milliner.evidence.answers import Answer
+from milliner.evidence.artifacts import Unvalidated
+from milliner.registry.verdicts import Verdict
+from milliner.reports.document import Pack, Tab
+from milliner.tools.answer import known_gaps
+from milliner.tools.calculating import PROSE_RULES, ScriptLabels
+from milliner.tools.checkpoint import progress_of
+from milliner.tools.executor import run_gates
+from milliner.tools.outputs import Refused
+from milliner.tools.scope import Scope
+
+NOTICE = "Every structured version failed, so the model laid this page out freehand, with headings in its own words."
+
+
+def freehand_pack(page_id: str | None, scope: Scope) -> Pack | Refused:
+    from milliner.reports.custom_html import RULE, read_custom_html
+
+    progress, page = progress_of(scope), scope.evidence.get(page_id or "")
+    if progress.strategy != "freehand":
+        return Refused.by(RULE, "A freehand page is allowed only once every structured version has failed.")
+    if not (isinstance(page, Unvalidated) and isinstance(page.returned, str)):
+        return Refused.by(RULE, "Pass as `page` the result of a script that returns HTML.")
+    read = read_custom_html(page.returned, scope.evidence)
+    if isinstance(read, Verdict):
+        return Refused(verdict=read)
+    draft = Answer(sentences=read.finding.sentences)
+    said = run_gates((scope.library.rules[name] for name in PROSE_RULES), ScriptLabels(read.prose), scope)
+    if isinstance(said, Refused):
+        return said
+    reviewed = run_gates((rule for rule in scope.rules.values() if rule.scope.review), draft, scope)
+    if isinstance(reviewed, Refused):
+        return reviewed
+    return Pack(
+        title=progress.commission.title,
+        subtitle=progress.commission.subtitle,
+        findings=(read.finding,),
+        gaps=(NOTICE, *reviewed, *known_gaps(draft.cited, scope)),
+        tabs=(Tab(title="Report", density="roomy", blocks=(read.finding.id,)),),
+    )

@@ -1,0 +1,136 @@
+"""What finished children return to their parent: artifacts under new ids, and claims that point at them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from milliner.agent.budgets import Spending
+from milliner.agent.events import Delivered, Failed
+from milliner.agent.state import Run
+from milliner.evidence.artifacts import Artifact, Grid, Line, Lineage, Script
+from milliner.evidence.claims import Item
+from milliner.evidence.claims.items import CellRef
+from milliner.evidence.collection import Evidence
+from milliner.reports.contents import change_of
+from milliner.tools.outputs import Asked, ChildRun, Drafted, HandedOff, Part, Returned
+
+Ids = Mapping[str, str]
+
+
+def gather(handoff: HandedOff, children: Sequence[Run], evidence: Evidence) -> Returned:
+    """`evidence` is the parent's so far. A child that gave nothing becomes a gap of all that the others gave."""
+    artifacts: list[Artifact] = []
+    parts, tables, rows = [], [], []
+    for errand, child in zip(handoff.errands, children, strict=True):
+        given = _given(child)
+        ids = {artifact.id: evidence.next_id(len(artifacts) + n) for n, artifact in enumerate(given)}
+        artifacts += (_moved(artifact, ids) for artifact in given)
+        parts.append(_part(errand, child, ids))
+        tables += [ids[name] for name in _main(child)]
+        rows += [(errand, _figures(child), ids)] if given and child.painted else []
+    gaps = (*(f"There is no result for {part.label}: {part.problem}" for part in parts if part.problem), *handoff.gaps)
+    if handoff.dimensions and rows:
+        artifacts.append(_side_by_side(handoff, rows).model_copy(update={"id": evidence.next_id(len(artifacts))}))
+        tables = [artifacts[-1].id]
+    disclosed = tuple(artifact.model_copy(update={"gaps": (*gaps, *artifact.gaps)}) for artifact in artifacts)
+    advice = "" if disclosed else "Nothing came back, so decline."
+    return Returned(artifacts=disclosed, advice=advice, parts=tuple(parts), table=next(iter(tables), None), gaps=gaps)
+
+
+def _problem(child: Run) -> str | None:
+    if child.last and isinstance(child.last.output, Asked):
+        return f"It would have had to ask: {child.last.output.clarification.question}"
+    if isinstance(child.ending, Failed):
+        return child.ending.message
+    assert isinstance(child.ending, Delivered)
+    return child.ending.answer.declined
+
+
+def _figures(child: Run) -> list[CellRef]:
+    """A report's KPIs that are on show, the lead first."""
+    assert child.painted
+    pack = child.painted.pack
+    cells = [kpi.cell for kpi in pack.kpis if any(kpi.id in tab.blocks for tab in pack.tabs)]
+    grids = (child.evidence.grid(cell.artifact) for cell in cells)
+    return [CellRef(grid, cell.row, grid.measures[cell.column].metric) for cell, grid in zip(cells, grids, strict=True)]
+
+
+def _given(child: Run) -> list[Artifact]:
+    if _problem(child):
+        return []
+    if child.painted:
+        return child.evidence.with_inputs(spot.grid.id for spot in _figures(child))
+    assert isinstance(child.ending, Delivered)
+    answer = child.ending.answer
+    return [artifact.model_copy(update={"gaps": answer.gaps}) for artifact in child.evidence.with_inputs(answer.cited)]
+
+
+def _main(child: Run) -> list[str]:
+    if _problem(child) or not isinstance(child.ending, Delivered):
+        return []
+    if child.painted:
+        return [spot.grid.id for spot in _figures(child)[:1]]
+    answer = child.ending.answer
+    return [answer.table] if answer.table else answer.cited[:1]
+
+
+def _claims(child: Run) -> Iterator[Item]:
+    if child.painted:
+        yield from map(change_of, _figures(child)[:1])
+        return
+    drafts = [step.action for step in child.steps if step.action and isinstance(step.output, Drafted)]
+    yield from (Item.model_validate(item) for draft in drafts[-1:] for item in draft.arguments["items"])
+
+
+def _part(errand: ChildRun, child: Run, ids: Ids) -> Part:
+    spent, problem = Spending.of(child), _problem(child)
+    claims = (claim for claim in _claims(child) if claim.artifact in ids and not claim.is_prose)
+    return Part(
+        run=child.id,
+        label=errand.label,
+        problem=problem,
+        file=None if problem else child.admitted.request.out,
+        artifacts=tuple(ids.values()),
+        claims=tuple(claim.model_copy(update={"artifact": ids[claim.artifact or ""]}) for claim in claims),
+        tokens=spent.tokens,
+        cost=spent.cost,
+    )
+
+
+def _moved(artifact: Artifact, ids: Ids) -> Artifact:
+    changes: dict[str, object] = {"id": ids[artifact.id]}
+    if isinstance(artifact, Grid):
+        old = artifact.lineage
+        formula = old.formula and re.sub(r"\ba\d+\b", lambda name: ids.get(name[0], name[0]), old.formula)
+        lineage: dict[str, object] = {"inputs": tuple(ids[name] for name in old.inputs), "formula": formula}
+        if old.calculation:
+            lineage["calculation"] = old.calculation.model_copy(update={"script": _script(old.calculation.script, ids)})
+        changes["lineage"] = old.model_copy(update=lineage)
+    return (_script(artifact, ids) if isinstance(artifact, Script) else artifact).model_copy(update=changes)
+
+
+def _script(script: Script, ids: Ids) -> Script:
+    inputs = tuple(ids.get(name, name) for name in script.inputs)
+    return script.model_copy(update={"inputs": inputs, "aliases": script.names})
+
+
+def _side_by_side(handoff: HandedOff, rows: Sequence[tuple[ChildRun, list[CellRef], Ids]]) -> Grid:
+    """Each member's KPIs for the period, cell for cell. One for another span, such as the year to date, is left out."""
+    period = rows[0][1][0].grid.period
+    kept = [(errand, [s for s in spots if _is_alike(s, spots[0], rows[0][1][0])], ids) for errand, spots, ids in rows]
+    cells = [{spot.measure: spot.figure().amount for spot in spots} for _, spots, _ in kept]
+    measures = tuple(dict.fromkeys(measure for row in cells for measure in row))
+    lines = tuple(
+        Line(members=tuple(each.values[0] for each in errand.filters), amounts=tuple(map(row.get, measures)))
+        for (errand, _, _), row in zip(kept, cells, strict=True)
+    )
+    inputs = tuple(dict.fromkeys(ids[spot.grid.id] for _, spots, ids in kept for spot in spots))
+    is_custom = any(spot.grid.is_custom for _, spots, _ in kept for spot in spots)
+    lineage = Lineage(formula="the KPIs of each member's own report", inputs=inputs, is_custom=is_custom)
+    return Grid(
+        dimensions=handoff.dimensions, measures=measures, lines=lines, groups=len(lines), period=period, lineage=lineage
+    )
+
+
+def _is_alike(spot: CellRef, own_lead: CellRef, first_lead: CellRef) -> bool:
+    is_whole = spot.row is None or not spot.grid.dimensions
+    return is_whole and spot.grid.conditions == own_lead.grid.conditions and spot.when == first_lead.when

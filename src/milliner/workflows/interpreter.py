@@ -1,0 +1,86 @@
+"""Follows a workflow's steps, as a script of the built-in planner: so each is journalled, and passes the executor."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from milliner.evidence.bridges.latest import written
+from milliner.reasoners.dialogue import Stuck
+from milliner.reasoners.interface import NextAction
+from milliner.reasoners.reporter.intake import ReportRequest, settle
+from milliner.reasoners.scripts import Job, Script, call, decline, fields
+from milliner.registry.definitions import Library, Skill
+from milliner.registry.workflows import REFERENCE, WorkflowStep, workflow_of
+from milliner.reports.template import ReportSpec
+from milliner.tools.outputs import Drafted, Found, Output, Refused, Returned
+
+Values = Mapping[str, object]
+
+
+def follow(skill: Skill, library: Library, order: ReportRequest, job: Job) -> Script[None]:
+    """`order` is that of a pack, whose way of reading a period and an audience every workflow shares."""
+    workflow = workflow_of(skill)
+    phrases = (*order.triggers, *skill.metadata.triggers, *workflow.fillers, skill.name)
+    try:
+        commission, assumed = yield from settle(job, replace(order, triggers=phrases, split=workflow.is_split))
+        if commission.filters or commission.has or bool(commission.dimensions) != workflow.is_split:
+            split = " and what to split by, such as region," * workflow.is_split
+            raise Stuck(f"The workflow {skill.name} takes a period{split} and cannot be narrowed in any other way.")
+        values: dict[str, object] = {
+            "lead": commission.metrics[0],
+            "by": list(commission.dimensions),
+            "period": written(commission.period),
+        }
+        for step in workflow.steps:
+            decision = _runs(step, commission, values, library) if step.run else _call(step, values, assumed)
+            values |= _named(step, (yield decision).output)
+    except Stuck as stuck:
+        yield decline(str(stuck))
+
+
+def _call(step: WorkflowStep, values: Values, assumed: tuple[str, ...]) -> NextAction:
+    assert step.tool
+    assumptions = assumed if step.tool == "answer" else ()
+    return call(step.tool, **_filled(step.arguments, values)).model_copy(update={"assumptions": assumptions})
+
+
+def _runs(step: WorkflowStep, commission: ReportSpec, values: Values, library: Library) -> NextAction:
+    assert step.run
+    skill = library.skills[step.run]
+    order: dict[str, Any] = {"period": values["period"]} if skill.metadata.seed == "sections" else {}
+    if commission.audience in skill.resources.get("sections", {}).get("audiences", ()):
+        order["audience"] = commission.audience
+    text = step.ask.replace("$period", commission.period.label)
+    return call("start_runs", outcome=step.run, text=text, each=step.each and values.get(step.each), **order)
+
+
+def _filled(part: Any, values: Values) -> Any:
+    """A reference to a list, inside a list, stands for its items."""
+    if isinstance(part, Mapping):
+        return {key: _filled(value, values) for key, value in part.items()}
+    if isinstance(part, list):
+        filled = ((item, _filled(item, values)) for item in part)
+        return [one for item, value in filled for one in (value if _is_spliced(item, value) else [value])]
+    reference = REFERENCE.fullmatch(part) if isinstance(part, str) else None
+    return values[reference[1]] if reference else part
+
+
+def _is_spliced(item: object, value: object) -> bool:
+    return isinstance(item, str) and isinstance(value, list)
+
+
+def _named(step: WorkflowStep, output: Output) -> Values:
+    """What later steps may refer to."""
+    match output:
+        case Refused():
+            raise Stuck.at(output)
+        case Returned(table=None):
+            raise Stuck(" ".join(output.gaps[:1]) or "There is nothing to report on.")
+        case Returned():
+            findings = [fields(claim) for part in output.parts for claim in part.claims]
+            return {step.name: output.table, f"{step.name}.findings": findings}
+        case Found(artifacts=[first, *_]):
+            return {step.name: first.id}
+        case Drafted():
+            return {}
+    return {step.name: None}
