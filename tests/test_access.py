@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 
 from milliner.agent.events import Request
+from milliner.notes import texts
 from milliner.registry.access import Access
 from milliner.registry.handlers import TOOLS
 from milliner.runs.results import outcome_of
@@ -113,7 +114,7 @@ def test_an_answer_under_a_filter_says_once_that_it_is_partial(firm, question):
     run, stored = start(firm, question)
     outcome = outcome_of(run)
     assert outcome.status == "answered" and leaks(stored) == []
-    assert sum("rows where sales.region is North, so totals are partial" in gap for gap in outcome.gaps) == 1
+    assert sum("rows where sales.region is North, so totals are partial" in gap for gap in texts(outcome.notes)) == 1
 
 
 def test_a_filter_on_a_missing_column_fails_the_run(firm):

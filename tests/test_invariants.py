@@ -2,6 +2,7 @@
 
 import pytest
 
+from milliner.notes import texts
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 from tests.grocer import (
@@ -143,7 +144,7 @@ def test_a_model_cannot_drop_a_known_gap(tmp_path):
         ("query", {"metrics": ["revenue"], "period": "2025"}),
         answer({"kind": "level", "artifact": "a1"}),
     )
-    assert any("2025" in gap for gap in exchange.outcome.gaps)
+    assert any("2025" in gap for gap in texts(exchange.outcome.notes))
 
 
 def test_a_cell_cannot_close_its_fence(tmp_path):

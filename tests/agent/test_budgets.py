@@ -1,5 +1,6 @@
 import pytest
 
+from milliner.notes import texts
 from tests.grocer import BY_REGION, NORTH, answer, books, converse, load, overlay, words
 from tests.reasoners.loopback import Http
 
@@ -37,7 +38,7 @@ def test_retries_are_capped_and_only_verified_claims_survive(tmp_path):
     exchange = converse(books(tmp_path), BY_REGION, *[draft] * 12)
     assert len(exchange.requests) == 1 + 5
     assert [figure.value for figure in exchange.outcome.figures] == [2010]
-    assert any("only the part that was verified" in gap for gap in exchange.outcome.gaps)
+    assert any("only the part that was verified" in gap for gap in texts(exchange.outcome.notes))
     assert "987" not in exchange.shown
     assert "Atlantis" not in exchange.shown
 
@@ -45,7 +46,7 @@ def test_retries_are_capped_and_only_verified_claims_survive(tmp_path):
 def test_a_model_that_only_talks_falls_back_to_the_planner(tmp_path):
     exchange = converse(books(tmp_path), *["Revenue was 987."] * 12, question="revenue last quarter")
     assert [figure.value for figure in exchange.outcome.figures] == [3018]
-    assert any("built-in planner's reading" in gap for gap in exchange.outcome.gaps)
+    assert any("built-in planner's reading" in gap for gap in texts(exchange.outcome.notes))
     assert "987" not in exchange.shown
 
 

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from milliner.learning.mining import proposals_of
+from milliner.notes import texts
 from milliner.store.home import open_tenant
 from tests import grocer
 from tests.grocer import command, write
@@ -77,7 +78,7 @@ def test_a_calculation_that_recurs_becomes_a_named_tool_once_a_person_approves(s
     assert outcome.text.startswith("Kept was $6,655.10 overall (custom calculation).")
     assert TOOL in offered(requests[0])
     assert "write_code" not in [step.action.tool for step in run.steps]
-    assert any("approved by Controller" in gap for gap in outcome.gaps)
+    assert any("approved by Controller" in gap for gap in texts(outcome.notes))
     assert "In the code, a1 is a2." in command("runs", "show", run.id, "a3").out
     assert [each.status for each in proposals()] == ["approved"]
 

@@ -5,6 +5,7 @@ import pytest
 
 import milliner
 from milliner.memory.lessons import all_lessons, definition_in, keep
+from milliner.notes import texts
 from milliner.store.home import open_tenant
 from tests.grocer import BY_REGION, NORTH, UNREADABLE, answer, ask, books, command, converse, load, overlay, words
 
@@ -37,7 +38,7 @@ def test_a_correction_applies_to_its_user_at_once_and_to_nobody_else(data):
 
     mine, [lesson] = ask("gsv by region in Q2 2025", data, user="a"), lessons()
     assert mine.table.rows[0] == ("South", 1200)
-    assert f"Lesson {lesson.id} was used: “GSV means revenue”." in mine.gaps
+    assert f"Lesson {lesson.id} was used: “GSV means revenue”." in texts(mine.notes)
     assert (lesson.run, lesson.confidence, lesson.origin) == (declined.run_id, 0.9, "correction")
     assert ask(GSV, data, user="b").status == ask(GSV, data, user="a", tenant="other").status == "declined"
 
@@ -110,7 +111,7 @@ def test_the_organisation_outranks_a_lesson(data, tmp_path):
     outcome = ask("GSV this year", data, user="a")
 
     assert outcome.figures[0].value == 3018
-    assert "“GSV” is read as “revenue”, as the organisation defines it." in outcome.gaps
+    assert "“GSV” is read as “revenue”, as the organisation defines it." in texts(outcome.notes)
 
 
 def test_an_answered_question_back_goes_from_draft_through_canary_to_active(data):

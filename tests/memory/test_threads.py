@@ -1,5 +1,6 @@
 import pytest
 
+from milliner.notes import texts
 from tests.grocer import NORTH, answer, ask, books, command, converse, load
 
 EARLIER = "date,region,product,revenue,cost\n2024-02-10,North,Quinces,70,1\n2024-03-10,North,Quinces,90,1\n"
@@ -39,7 +40,7 @@ def test_a_bare_month_stays_in_the_year_that_was_asked_about(tmp_path):
     outcome = chat(data, "revenue for North in March 2024", "And February?")
 
     assert outcome.text.startswith("Revenue in February 2024 (where Region is North) was 70")
-    assert any("follows on from the last answer" in gap for gap in outcome.gaps)
+    assert any("follows on from the last answer" in gap for gap in texts(outcome.notes))
 
 
 def test_why_explains_the_last_answer(tmp_path):
@@ -76,4 +77,4 @@ def test_a_model_is_told_the_thread_without_its_figures_or_identifiers(tmp_path,
 def test_a_question_that_stands_alone_says_that_the_last_period_no_longer_holds(tmp_path):
     outcome = chat(books(tmp_path), "revenue in Q2 2025", "what is our total cost")
 
-    assert outcome.figures[0].value == 4000 and "not limited to Q2 2025" in outcome.gaps[0]
+    assert outcome.figures[0].value == 4000 and "not limited to Q2 2025" in texts(outcome.notes)[0]

@@ -6,6 +6,7 @@ import pytest
 
 import milliner
 from milliner.demo.company import write_company
+from milliner.notes import texts
 from tests.grocer import TODAY, ask, books, command, load, overlay, write
 from tests.manual import blocks
 from tests.reports.shop import MONTHS, REGIONS, amounts, build, pack_of, revenue, shop, shown
@@ -47,7 +48,7 @@ def test_the_demo_pack_agrees_with_separately_written_sql(tmp_path):
     )
     assert 2 * aged["Total"]["", "Amount"] == sum(row["", "Amount"] for row in aged.values())
     assert "Coffee accounted for" in outcome.text and "purchasing_memo.md" in outcome.text
-    assert any("rebates.csv is stale" in gap for gap in outcome.gaps)
+    assert any("rebates.csv is stale" in gap for gap in texts(outcome.notes))
 
 
 def test_a_material_movement_is_told_with_its_cause_and_what_is_missing_is_a_gap(tmp_path):
@@ -55,8 +56,8 @@ def test_a_material_movement_is_told_with_its_cause_and_what_is_missing_is_a_gap
 
     assert outcome.figures[0].value == JUNE
     assert "By region, South" in outcome.text
-    assert "The data has nothing for cash or the ageing of open invoices." in outcome.gaps
-    assert "No period was named, so this is June 2025, the latest complete month in the data." in outcome.gaps
+    assert "The data has nothing for cash or the ageing of open invoices." in texts(outcome.notes)
+    assert "No period was named, so this is June 2025, the latest complete month in the data." in texts(outcome.notes)
 
 
 def test_a_trend_ends_on_the_kpi_even_when_last_year_is_partly_missing(tmp_path):
@@ -78,7 +79,7 @@ def test_open_items_are_not_aged_for_an_earlier_period(tmp_path):
 
     then, now = build(tmp_path, data, period="2025-05"), build(tmp_path, data, period="2025-06")
 
-    assert any("is not aged" in gap for gap in then.gaps)
+    assert any("is not aged" in gap for gap in texts(then.notes))
     assert not any("by age" in table.title for table in pack_of(then).tables)
     assert amounts(now, "Amount outstanding by age")["31 to 60 days overdue"]["", "Amount"] == 70
 
@@ -204,7 +205,7 @@ def test_one_month_of_a_bank_statement_has_a_daily_trend_and_no_year_to_date(tmp
     assert {figure.value for figure in outcome.figures} == {60, 150, 190}
     assert len(evidence[pack.visuals[0].artifact].lines) == 30
     assert {group for row in amounts(outcome, "Key figures").values() for group, _ in row} <= {"June 2025", ""}
-    assert not any("date in each period" in gap for gap in outcome.gaps)
+    assert not any("date in each period" in text for text in texts(outcome.notes, "warning"))
 
 
 def test_a_pack_opens_on_the_last_month_with_actuals_and_does_not_split_by_code_or_status(tmp_path):
@@ -234,7 +235,7 @@ def test_customers_who_share_a_surname_stay_apart_and_a_fault_is_noted_once(tmp_
     actuals = {name: row["", "Actual"] for name, row in amounts(outcome, "Revenue by customer").items()}
     assert actuals == {"Ann Lee": 10, "Bob Lee": 20, "Cat Fox": 30, "Total": 60}
     assert "Customers" not in outcome.table.columns
-    assert [gap for gap in outcome.gaps if "fail" in gap] == [
+    assert [gap for gap in texts(outcome.notes) if "fail" in gap] == [
         "This includes some rows whose Status is fail, which a filter can leave out."
     ]
 

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from milliner.notes import texts
 from milliner.reasoners.reporter import stages
 from milliner.reasoners.scripts import call
 from milliner.registry.definitions import Stage
@@ -67,7 +68,7 @@ def test_an_empty_chart_is_sent_back_dropped_and_disclosed(tmp_path):
     ]
     assert (verdict.rule, verdict.back_to) == ("charts-are-never-empty", Stage.ASSEMBLE)
     assert "Revenue by month" not in [getattr(block, "title", "") for block in shown(pack_of(outcome))]
-    assert "The chart “Revenue by month” is left out: one period makes no trend." in outcome.gaps
+    assert "The chart “Revenue by month” is left out: one period makes no trend." in texts(outcome.notes)
 
 
 def tampering(monkeypatch, times, change):
@@ -119,7 +120,7 @@ def test_a_page_that_adds_chrome_twice_falls_back_to_a_plain_one(tmp_path, monke
     outcome = build(tmp_path, name="pack.html")
 
     assert refusals(outcome.run_id) == ["pages-keep-the-host-contract"] * 2
-    assert not pack_of(outcome).visuals and any("plain version" in gap for gap in outcome.gaps)
+    assert not pack_of(outcome).visuals and any("plain version" in gap for gap in texts(outcome.notes))
     assert "Share</button>" not in (tmp_path / "pack.html").read_text()
 
 
@@ -163,7 +164,7 @@ def test_a_model_adds_commentary_and_changes_the_layout(tmp_path):
     assert "Interpretation: The South needs a visit." in exchange.outcome.text
     assert [tab.title for tab in pack.tabs] == ["Summary", "Notes"] and pack.tabs[0].summary
     assert pack.reasoner == exchange.outcome.reasoner != "built-in planner"
-    assert not any("did not finish" in gap for gap in pack.gaps)
+    assert not any("did not finish" in gap for gap in texts(pack.notes))
 
 
 @pytest.mark.parametrize(
@@ -214,7 +215,7 @@ def test_a_model_cannot_mislabel_a_row_or_move_the_scope(tmp_path):
     pack = pack_of(build_with(tmp_path, moved, table, DONE, DONE).outcome)
 
     assert [row.labels for row in pack.blocks["mine"].rows] == [("Revenue",)]
-    assert "mine" in pack.tabs[-2].blocks and "All is well." not in pack.gaps
+    assert "mine" in pack.tabs[-2].blocks and "All is well." not in texts(pack.notes)
 
 
 def test_a_finding_with_no_claim_is_sent_back_until_the_matrix_alone_is_followed(tmp_path):
@@ -227,7 +228,9 @@ def test_a_finding_with_no_claim_is_sent_back_until_the_matrix_alone_is_followed
 def test_a_model_that_never_calls_a_tool_still_gets_a_pack_that_says_so(tmp_path):
     exchange = build_with(tmp_path, *["Revenue was 7,777."] * 9)
 
-    assert "The model did not finish its part, so the built-in planner completed the report." in exchange.outcome.gaps
+    assert "The model did not finish its part, so the built-in planner completed the report." in texts(
+        exchange.outcome.notes
+    )
     assert exchange.outcome.figures[0].value == 5425 and len(exchange.requests) == 5
 
 

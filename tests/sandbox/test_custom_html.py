@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 
+from milliner.notes import texts
 from milliner.reports import render
 from milliner.reports.custom_html import read_custom_html
 from tests.grocer import load, overlay, refusals
@@ -86,7 +87,7 @@ def test_a_page_goes_freehand_only_after_every_structured_one_fails_and_passes_t
     assert ["Every structured version" in str(request) for request in requests[3:5]] == [False, True]
     page = (tmp_path / "pack.html").read_text()
     assert "<h3>At a glance</h3>" in page and 'data-cell="a2.total.0"' in page
-    assert any("freehand" in gap for gap in pack_of(outcome).gaps)
+    assert any("freehand" in gap for gap in texts(pack_of(outcome).notes))
 
 
 def test_a_page_that_types_a_figure_gets_no_file(tmp_path, faulty_painter):

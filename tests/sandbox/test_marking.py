@@ -8,6 +8,7 @@ from milliner.cli.output.answers import show_run
 from milliner.cli.output.timeline import show_artifact, show_timeline
 from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.sentences import Cell
+from milliner.notes import texts
 from milliner.reports.document import Finding, Pack, PackTable, Tab, TableColumn, TableRow
 from milliner.reports.render import FORMATS, paint
 from milliner.reports.render.answers import page_of
@@ -44,7 +45,7 @@ def test_json_marks_what_descends_from_a_script_and_nothing_else(laundered):
     assert ["(custom calculation)" in line for line in outcome.text.splitlines()[:3]] == [True, True, False]
     assert [figure.custom for figure in outcome.figures] == [True, False]
     assert outcome.table.columns == ("Region", "Outlook (custom)")
-    assert any(f"milliner runs show {outcome.run_id} a3" in gap for gap in outcome.gaps)
+    assert any(f"milliner runs show {outcome.run_id} a3" in gap for gap in texts(outcome.notes))
 
 
 def test_the_terminal_marks_it_and_a_derived_citation_opens_on_the_code(laundered, capsys):

@@ -1,5 +1,6 @@
 import pytest
 
+from milliner.notes import texts
 from tests.sandbox.shop import BY_REGION, DECLINE, KEPT, QUESTION, ask, calculate, cite, offered, refusals
 
 TOTAL = "sum(r['revenue'] for r in load_artifact('a1'))"
@@ -125,8 +126,8 @@ def test_constants_are_shown_as_assumptions_with_who_gave_them(shop):
     calls = [*calculate(code, units={"result": "money"}), cite("a3")]
     outcome, _, _ = ask(calls, shop, f"{QUESTION} with a 3% uplift and a $2,500 fee")
     assert outcome.figures[0].text == "$2,798.18"
-    assert "Assumed by the script, from the request: 1.03 (line 1) and 2500 (line 2)." in outcome.gaps
-    assert "Assumed by the script, and not given in the request: 0.85 (line 2)." in outcome.gaps
+    assert "Assumed by the script, from the request: 1.03 (line 1) and 2500 (line 2)." in texts(outcome.notes)
+    assert "Assumed by the script, and not given in the request: 0.85 (line 2)." in texts(outcome.notes)
 
 
 def test_a_failure_leads_to_another_try(shop):
@@ -147,7 +148,7 @@ def test_inputs_that_cover_different_periods_are_disclosed(shop):
     written = ("write_code", {"task": "Subtract", "inputs": ["a1", "a2"], "code": code})
     outcome, _, _ = ask([*queries, written, ("run_code", {"script": "a3"}), ("validate_result", {}), cite("a4")], shop)
     assert outcome.text == "Result was $2,049.10 (custom calculation). [a4]"
-    assert any("January 2025; Revenue in February 2025" in gap for gap in outcome.gaps)
+    assert any("January 2025; Revenue in February 2025" in gap for gap in texts(outcome.notes))
 
 
 def test_only_write_code_is_offered_until_there_is_a_script(shop):

@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from decimal import Decimal
 
+from milliner.notes import texts
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric, Role, Unit
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Filter, Query
@@ -77,7 +78,7 @@ def table(result):
 
 
 def gaps(result):
-    return " ".join(result.gaps)
+    return " ".join(texts(result.notes))
 
 
 def _typed(header, rows):

@@ -1,5 +1,6 @@
 import pytest
 
+from milliner.notes import texts, warning
 from milliner.semantic.query import Query
 from milliner.semantic.results import Shape
 from milliner.sources.tables import Ambiguity
@@ -118,9 +119,12 @@ def test_a_metric_defined_by_itself_is_refused():
 
 
 def test_assumptions_are_disclosed_once_and_only_when_used():
-    engine = shop(fields={"lines.discount": {"gaps": ("Two cells were unreadable.",)}})
-    assert answer(engine, "revenue", "price").gaps == ("Revenue is after discounts.", "Two cells were unreadable.")
-    assert answer(engine, "units").gaps == ()
+    engine = shop(fields={"lines.discount": {"notes": (warning("unread-cells", "Two cells were unreadable."),)}})
+    assert texts(answer(engine, "revenue", "price").notes) == (
+        "Revenue is after discounts.",
+        "Two cells were unreadable.",
+    )
+    assert texts(answer(engine, "units").notes) == ()
 
 
 def test_a_column_that_reads_two_ways_is_a_question_only_when_used():

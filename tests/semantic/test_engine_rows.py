@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from milliner.notes import texts
 from milliner.semantic.catalog import Rates
 from milliner.semantic.compiler import cells
 from milliner.semantic.query import Query
@@ -32,7 +33,7 @@ def test_a_blank_part_counts_as_nothing_and_is_named(margins, metric):
     result = answer(margins, metric, filters=[where("line", "is", "Services")])
     assert table(result) == [(50,)]
     assert '"cogs" is blank in 1 of 1 rows' in gaps(result)
-    assert answer(margins, metric, filters=[where("line", "is", "Big")]).gaps == ()
+    assert texts(answer(margins, metric, filters=[where("line", "is", "Big")]).notes) == ()
 
 
 def test_an_undefined_ratio_is_not_nothing_in_a_difference(margins):

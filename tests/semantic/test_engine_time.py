@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from milliner.notes import texts
 from milliner.semantic.calendars import Calendar
 from tests.semantic.books import answer, books, gaps, refusal, shop, table, where
 
@@ -93,7 +94,7 @@ def test_sparse_data_that_ends_early_is_not_partial_and_one_sided_members_stay(s
         sparse, "sales", dimensions=["item"], period="2025-04", compare="prior_period", order=[{"by": "change"}]
     )
     assert table(result) == [("A", 80, 50), ("C", 5, None), ("B", None, 70)]
-    assert (result.total.values, result.total.baseline, result.gaps) == ((85,), (120,), ())
+    assert (result.total.values, result.total.baseline, texts(result.notes)) == ((85,), (120,), ())
 
 
 def test_growth_orders_only_members_with_a_positive_base():
@@ -120,16 +121,18 @@ def test_a_partial_period_is_labelled_and_compared_on_equal_days(daily, period, 
 
 def test_whole_months_of_unequal_length_stay_whole(daily):
     result = answer(daily, "sales", period="2025-03", compare="prior_period")
-    assert (table(result), result.gaps) == ([(31, 28)], ())
+    assert (table(result), texts(result.notes)) == ([(31, 28)], ())
 
 
 def test_a_weekend_does_not_make_a_month_partial():
-    assert answer(dated(one_a_day("2024-01-01", "2024-03-31", weekdays=5)), "sales", period="2024-03").gaps == ()
+    assert (
+        texts(answer(dated(one_a_day("2024-01-01", "2024-03-31", weekdays=5)), "sales", period="2024-03").notes) == ()
+    )
 
 
 def test_monthly_data_is_partial_only_by_whole_months():
     engine = dated([(f"2024-{month:02}-01", "A", month) for month in range(1, 6)])
-    assert answer(engine, "sales", period="2024-05").gaps == ()
+    assert texts(answer(engine, "sales", period="2024-05").notes) == ()
     assert table(answer(engine, "sales", period="2024-Q2", compare="prior_period")) == [(4 + 5, 1 + 2)]
 
 

@@ -3,6 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from milliner.demo.company import write_company
+from milliner.notes import texts
 from milliner.semantic.build import build_catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
@@ -12,7 +13,7 @@ from tests.semantic.catalogs import infer
 
 
 def is_stale(result):
-    return any("stale" in gap for gap in result.gaps)
+    return any("stale" in gap for gap in texts(result.notes))
 
 
 def daily_until(last):

@@ -1,6 +1,7 @@
 import pytest
 
 from milliner.errors import InvalidInput
+from milliner.notes import texts
 from milliner.semantic.authoring.writing import catalog_yaml
 from tests.semantic.catalogs import infer
 
@@ -44,13 +45,13 @@ def test_every_layout_gives_the_same_signed_statements(tmp_path, files):
     ledger = infer(tmp_path, **files)
     metrics = ("revenue", "cogs", "operating_expenses", "operating_profit", "cash")
     assert [ledger.value(metric, period="2025-02") for metric in metrics] == [300, 120, 50, 130, 620]
-    assert ledger.catalog.entities["gl"].gaps == ()
+    assert texts(ledger.catalog.entities["gl"].notes) == ()
     assert ledger.rewritten(catalog_yaml(ledger.catalog)).catalog == ledger.catalog
 
 
 def test_unmapped_accounts_and_untied_debits_are_gaps(tmp_path):
     ledger = infer(tmp_path, gl=two_columns([*POSTINGS, ("2025-02-28", 9999, "Suspense", "", 7)]))
-    gaps = " ".join(ledger.run("revenue").gaps)
+    gaps = " ".join(texts(ledger.run("revenue").notes))
     assert "9999 Suspense" in gaps
     assert "differ by 7.00" in gaps
     assert ledger.by("count(gl)", "line")["Unmapped"] == 1

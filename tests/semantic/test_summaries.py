@@ -1,5 +1,6 @@
 import pytest
 
+from milliner.notes import texts
 from milliner.semantic.query import Filter
 from milliner.semantic.results import Refusal
 from tests.semantic.catalogs import SHOP, infer
@@ -27,7 +28,7 @@ def test_groups_that_pass_a_test_are_counted(sales):
 def test_a_month_with_no_data_is_left_out_of_an_average_and_named(sales):
     result = sales.run("revenue", grain="month", summary="average")
     assert result.total.values == (90,)
-    assert any("March 2025" in gap for gap in result.gaps)
+    assert any("March 2025" in gap for gap in texts(result.notes))
 
 
 def test_a_month_in_which_one_member_sold_nothing_counts_for_it(sales):
@@ -54,9 +55,9 @@ def test_an_alternative_on_a_table_of_many_rows_is_refused(tmp_path):
 def test_freight_filtered_by_a_product_says_that_orders_count_whole(tmp_path):
     result = infer(tmp_path, **SHOP).run("freight", filters=(Filter(field="category", values=("Parts",)),))
     assert result.total.values == (5,)
-    assert any("taken whole" in gap for gap in result.gaps)
+    assert any("taken whole" in gap for gap in texts(result.notes))
 
 
 def test_rows_exported_twice_are_disclosed(tmp_path):
     result = infer(tmp_path, sales="id,amount\n1,10\n1,10\n2,5").run("revenue")
-    assert any("repeat another exactly (1)" in gap for gap in result.gaps)
+    assert any("repeat another exactly (1)" in gap for gap in texts(result.notes))

@@ -7,6 +7,7 @@ import pytest
 
 import milliner
 from milliner.errors import MillinerError
+from milliner.notes import texts
 from milliner.registry.access import Access
 from milliner.runs.cancel import cancel
 from milliner.runs.requests import prepare
@@ -62,8 +63,10 @@ def test_each_region_gets_a_pack_and_the_summary_reads_them_and_names_those_with
 
     assert [row[:2] for row in outcome.table.rows] == [("East", 505), ("../W", 303)]
     assert values(outcome) == [1708, 505, 303]
-    assert "There is no result for Isles: The run was cancelled." in outcome.gaps
-    assert any(re.fullmatch("There is no pack for South or North, .* revenue in June 2025.", g) for g in outcome.gaps)
+    assert "There is no result for Isles: The run was cancelled." in texts(outcome.notes)
+    assert any(
+        re.fullmatch("There is no pack for South or North, .* revenue in June 2025.", g) for g in texts(outcome.notes)
+    )
     assert sorted(path.name for path in tmp_path.glob("*.html")) == ["june-east.html", "june-w.html", "june.html"]
     assert "Region is East" in (tmp_path / "june-east.html").read_text()
 

@@ -49,7 +49,7 @@ class RunContext:
         hat = self.library.skills.get(step.decided.hat or "")
         allowed = frozenset(self.tools(run, step.decided.stage))
         progress = self.progress(run)
-        gaps = (*self.memories.disclosures(), *(run.described.gaps if run.described else ()))
+        notes = (*self.memories.disclosures(), *(run.described.notes if run.described else ()))
         return Scope(
             tenant=self.tenant,
             run_id=run.id,
@@ -61,7 +61,7 @@ class RunContext:
             session=self.session,
             evidence=run.evidence,
             draft=progress.draft if progress and progress.stage == Stage.QUALITY else run.draft,
-            gaps=(*gaps, stages.UNFINISHED) if progress and stages.model_fell_short(run) else gaps,
+            notes=(*notes, stages.UNFINISHED) if progress and stages.model_fell_short(run) else notes,
             assumptions=step.decided.decision.assumptions,
             by_model=step.by_model,
             reasoner=run.reasoner,

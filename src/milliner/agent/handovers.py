@@ -24,4 +24,4 @@ def handover(progress: Progress, whole: bool) -> Iterator[str]:
 
 def bare(found: Found) -> Found:
     """A report's results repeat the same gaps, which it discloses anyway, and their advice is for an answer."""
-    return Found(artifacts=[artifact.model_copy(update={"gaps": ()}) for artifact in found.artifacts])
+    return Found(artifacts=[artifact.model_copy(update={"notes": ()}) for artifact in found.artifacts])

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from milliner.agent.events import Delivered, Failed
 from milliner.agent.state import Run, Step
 from milliner.evidence.answers import Answer
+from milliner.notes import warning
 from milliner.registry.definitions import Stage
 from milliner.tools.outputs import Rendered
 from milliner.tools.progress import Progress, RecordedCall, is_exit
@@ -24,7 +25,9 @@ MODEL_STAGES = (Stage.DERIVE, Stage.NARRATE, Stage.ASSEMBLE)
 MOST_MODEL_STEPS = 8
 """In one visit to a stage."""
 REVIEW_HATS = {"consistency": "guardian", "output": "critic"}
-UNFINISHED = "The model did not finish its part, so the built-in planner completed the report."
+UNFINISHED = warning(
+    "model-did-not-finish", "The model did not finish its part, so the built-in planner completed the report."
+)
 
 
 def tools_in(stage: Stage, admitted: tuple[str, ...]) -> tuple[str, ...]:
@@ -75,4 +78,4 @@ def _covering_note(painted: Rendered) -> Answer:
     """What the first tab says."""
     pack, first = painted.pack, painted.pack.tabs[0]
     said = [sentence for finding in pack.findings if finding.id in first.blocks for sentence in finding.sentences]
-    return Answer(sentences=tuple(dict.fromkeys((*first.summary, *said))), gaps=pack.gaps)
+    return Answer(sentences=tuple(dict.fromkeys((*first.summary, *said))), notes=pack.notes)

@@ -34,7 +34,7 @@ def review_or_deliver(run: Run, draft: Answer, context: RunContext) -> Decided |
     remaining = () if draft.declined else REVIEWS[context.outcome.metadata.review][len(passed) :]
     for hat, kind in remaining:
         return _duty(Stage.QUALITY, hat, call("check", kind=kind))
-    return Delivered(answer=draft.with_gaps(gap for review in passed for gap in review.gaps))
+    return Delivered(answer=draft.with_notes(note for review in passed for note in review.notes))
 
 
 def question_about_files(run: Run) -> Decided | None:

@@ -53,7 +53,7 @@ def _of_output(output: Output) -> Iterator[str]:
 
 def _of_answer(answer: Answer) -> Iterator[str]:
     yield from [answer.declined] if answer.declined else (sentence.text for sentence in answer.sentences)
-    yield from (f"the gap “{gap}”" for gap in answer.gaps)
+    yield from (f"the note “{note.text}”" for note in answer.notes)
 
 
 def _of_artifact(artifact: Artifact) -> Iterator[str]:

@@ -17,6 +17,7 @@ from milliner.evals.matching import Mark
 from milliner.evals.scoring import Configuration, Score, score, total_cost
 from milliner.evals.scratch_store import scratch_home
 from milliner.frozen import Frozen
+from milliner.notes import warning
 from milliner.runs.results import Outcome
 
 ALWAYS_TOLD = ("right", "wrong", "unanswered")
@@ -81,7 +82,13 @@ def evaluate(
     )
     unchecked = [case.id for case in cases if case.takes_any_answer]
     gaps = (f"Any answer passes these cases, which hold no known answer: {', '.join(unchecked)}.",) * bool(unchecked)
-    return evaluation.model_copy(update={"text": "\n".join(_told(evaluation)), "gaps": gaps})
+    return evaluation.model_copy(
+        update={
+            "text": "\n".join(_told(evaluation)),
+            "gaps": gaps,
+            "notes": tuple(warning("unchecked-cases", gap) for gap in gaps),
+        }
+    )
 
 
 def _judge(cases: Sequence[Case], scores: list[Score], judge: Judge) -> list[Judgement]:

@@ -44,7 +44,7 @@ def rebuild(run: Run, tenant: Tenant) -> Rebuilt:
         if _words(again) != _words(step.output):
             reworded.append(number)
         if isinstance(again, Drafted) and isinstance(ending, Delivered) and _is_delivered(run, number):
-            ending = Delivered(answer=again.answer.model_copy(update={"gaps": ending.answer.gaps}))
+            ending = Delivered(answer=again.answer.model_copy(update={"notes": ending.answer.notes}))
     _require_cells(run)
     request = run.admitted.request.model_copy(update={"out": None})
     admitted = run.admitted.model_copy(update={"request": request})

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
+from milliner.notes import Note, Notes
 
 
 class Answer(Frozen):
@@ -12,7 +13,7 @@ class Answer(Frozen):
     sentences: tuple[Sentence, ...] = ()
     table: str | None = None
     """The artifact that is the main result."""
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
     declined: str | None = None
     """Why there is no answer."""
 
@@ -22,8 +23,8 @@ class Answer(Frozen):
         named = (*(sentence.artifact for sentence in self.sentences), *cells, self.table)
         return list(dict.fromkeys(artifact for artifact in named if artifact))
 
-    def with_gaps(self, gaps: Iterable[str]) -> "Answer":
-        return self.model_copy(update={"gaps": tuple(dict.fromkeys((*self.gaps, *gaps)))})
+    def with_notes(self, notes: Iterable[Note]) -> "Answer":
+        return self.model_copy(update={"notes": tuple(dict.fromkeys((*self.notes, *notes)))})
 
 
 class Clarification(Frozen):

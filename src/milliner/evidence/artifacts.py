@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from milliner.frozen import Frozen
+from milliner.notes import Notes
 from milliner.registry.definitions import ResultUnit
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Polarity, Unit
@@ -44,7 +45,7 @@ class Script(Frozen):
     aliases: tuple[str, ...] = ()
     """What its code calls its inputs, if not by their ids."""
     code: str
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -58,7 +59,7 @@ class Unvalidated(Frozen):
     id: str = ""
     script: Script
     returned: JsonValue
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
 
 class Calculation(Frozen):
@@ -128,7 +129,7 @@ class Grid(Frozen):
     """The direction that the question took for granted, which a change claim corrects if it is false."""
     bridge: Bridge | None = None
     lineage: Lineage = Lineage()
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
     @property
     def is_complete(self) -> bool:
@@ -154,7 +155,7 @@ class Excerpt(Frozen):
     kind: Literal["excerpt"] = "excerpt"
     id: str = ""
     passages: tuple[Passage, ...]
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
 
 Artifact = Annotated[Grid | Excerpt | Script | Unvalidated, Field(discriminator="kind")]

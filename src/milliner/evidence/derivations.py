@@ -8,6 +8,7 @@ from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.formats import format_member, inline, listed
 from milliner.evidence.grids import RATIO, change_unit, difference, growth
+from milliner.notes import warning
 from milliner.semantic.catalog import Unit
 from milliner.semantic.results import Amount
 
@@ -44,7 +45,7 @@ def shares_of_total(spot: CellRef) -> Grid:
         period=grid.period,
         conditions=grid.conditions,
         lineage=_lineage(f"each line of {grid.id} / its total", spot),
-        gaps=("Some members are negative, so a share can exceed the whole.",) * is_mixed,
+        notes=(warning("negative-members", "Some members are negative, so a share can exceed the whole."),) * is_mixed,
     )
 
 

@@ -32,7 +32,7 @@ def grid_of(query: Query, result: Result) -> Grid:
         is_against_plan=result.scenario is not None,
         conditions=result.conditions,
         lineage=Lineage(query=query, sql=result.sql, origins=result.origins),
-        gaps=result.gaps,
+        notes=result.notes,
     )
 
 

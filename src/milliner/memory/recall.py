@@ -11,6 +11,7 @@ from milliner.memory.lessons import Lesson, Reach, keep, lessons_for, lessons_of
 from milliner.memory.personas import Trait, persona_of
 from milliner.memory.similarity import mentions, nearest, words_of
 from milliner.memory.trust import TRUSTED_AT, trust_of
+from milliner.notes import Note, basis
 from milliner.registry.access import Access
 from milliner.registry.definitions import Agent
 from milliner.registry.organisation import Length, Organisation
@@ -77,13 +78,16 @@ class Memories:
     def replies(self) -> dict[str, Lesson]:
         return {lesson.prompt: lesson for lesson in self.lessons if lesson.kind == "reply"}
 
-    def disclosures(self) -> Iterator[str]:
-        yield from (f"“{say}” is read as “{mean}”, as the organisation defines it." for say, mean in self.terms.items())
+    def disclosures(self) -> Iterator[Note]:
+        yield from (
+            basis("definition", f"“{say}” is read as “{mean}”, as the organisation defines it.")
+            for say, mean in self.terms.items()
+        )
         yield from (lesson_used(lesson) for lesson in self.lessons if lesson.kind == "term")
 
 
-def lesson_used(lesson: Lesson) -> str:
-    return f"Lesson {lesson.id} was used: “{lesson.text.rstrip('.')}”."
+def lesson_used(lesson: Lesson) -> Note:
+    return basis("lesson-used", f"Lesson {lesson.id} was used: “{lesson.text.rstrip('.')}”.", lesson=lesson.id)
 
 
 def choose(asking: MemoryQuery, agent: Agent, organisation: Organisation) -> Recall:

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from milliner.errors import MillinerError
 from milliner.frozen import Frozen
+from milliner.notes import Note
 from milliner.registry.definitions import Tier
 from milliner.tools.outputs import Output
 
@@ -77,7 +78,7 @@ class NextAction(Frozen):
     fault: str | None = None
     """Why there is no action, worded for the model's next try. It never repeats what the model wrote."""
     usage: Usage = Usage()
-    assumptions: tuple[str, ...] = ()
+    assumptions: tuple[Note, ...] = ()
     """What the built-in planner took for granted. They become gaps of whatever the action finds."""
 
 

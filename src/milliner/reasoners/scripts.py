@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from milliner.memory.recall import Memories
+from milliner.notes import Note
 from milliner.reasoners.interface import Action, Attempt, Brief, NextAction
 from milliner.semantic.session import DataSession
 
@@ -24,7 +25,7 @@ class Job:
     memories: Memories = field(default_factory=lambda: Memories(""))
 
 
-def call(tool: str, *, assuming: tuple[str, ...] = (), **arguments: Any) -> NextAction:
+def call(tool: str, *, assuming: tuple[Note, ...] = (), **arguments: Any) -> NextAction:
     action = Action(tool=tool, arguments=to_jsonable_python(arguments))
     return NextAction(reasoner=PLANNER, action=action, assumptions=assuming)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import CellRef
+from milliner.notes import Note
 from milliner.reports.facts import Facts
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, VisualSpec
 from milliner.reports.template import SectionSpec
@@ -22,7 +23,7 @@ class Content:
     lead: list[Item] = field(default_factory=list)
     highlights: list[Item] = field(default_factory=list)
     watch: list[Item] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     def add(self, spec: type[Spec], **fields: object) -> None:
         """The first block's id is the section's name, and the others are numbered after it."""

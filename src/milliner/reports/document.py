@@ -16,6 +16,7 @@ from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import format_member
 from milliner.evidence.sentences import Cell, Sentence
 from milliner.frozen import Frozen
+from milliner.notes import Notes
 
 GAPS = "gaps"
 """The block that lists a pack's gaps. If no tab names it, the painters add it after the last tab."""
@@ -134,7 +135,7 @@ class Pack(Frozen):
     findings: tuple[Finding, ...] = ()
     visuals: tuple[Visual, ...] = ()
     tables: tuple[PackTable, ...] = ()
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
     tabs: tuple[Tab, ...] = ()
 
     @property

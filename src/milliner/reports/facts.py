@@ -12,6 +12,7 @@ from milliner.evidence.artifacts import Artifact, Grid
 from milliner.evidence.bridges.latest import written
 from milliner.evidence.claims.changes import judgement
 from milliner.evidence.claims.items import CellRef
+from milliner.notes import texts
 from milliner.reports import subjects
 from milliner.reports.template import Against, Audience, Materiality, ReportSpec, ReportTemplate, SectionSpec
 from milliner.semantic.calendars import Period
@@ -141,7 +142,7 @@ class Facts:
         for names in dict.fromkeys([self._fellows(metric, compare), (metric.name,)]):
             if grid := self.query(period, metrics=names, compare=compare):
                 if grid.total is None:
-                    self.refusals.append(f"{metric.label} has no single total. {' '.join(grid.gaps)}".strip())
+                    self.refusals.append(f"{metric.label} has no single total. {' '.join(texts(grid.notes))}".strip())
                 spot, starts_late = CellRef(grid, None, metric.name), grid.period and grid.period.start > period.start
                 return spot if spot.has("value") and not starts_late else None
         return None

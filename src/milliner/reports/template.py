@@ -59,12 +59,16 @@ class ReportTemplate(Frozen):
     """The concepts that a report is about, best first."""
     fillers: tuple[str, ...] = ()
     """Words of a request that ask for nothing."""
-    basis: tuple[str, ...] = ()
-    """A gap with one of these phrases is about method, as a metric's definition is, and not about the data."""
     materiality: Materiality
     audience: str
     audiences: Mapping[str, Audience]
     sections: Mapping[str, SectionSpec]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_release_0_1(cls, stored: object) -> object:
+        """Its stored templates have a `basis` list, whose job a note's level now does."""
+        return {key: value for key, value in stored.items() if key != "basis"} if isinstance(stored, dict) else stored
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:

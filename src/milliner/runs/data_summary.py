@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from milliner.frozen import Frozen
+from milliner.notes import texts
 from milliner.semantic.catalog import Catalog, Entity, Field
 from milliner.sources.tables import Data, Table
 
@@ -68,7 +69,7 @@ def _table(entity: Entity, source: Table, catalog: Catalog) -> TableRead:
             ColumnRead(column=f.column, name=f.short, type=f.type, role=f.role, holds=_holds(f)) for f in fields
         ),
         notes=source.notes,
-        gaps=tuple(dict.fromkeys([*source.gaps, *entity.gaps, *(gap for field in fields for gap in field.gaps)])),
+        gaps=texts([*source.gaps, *entity.notes, *(note for field in fields for note in field.notes)]),
         to_settle=tuple(field.ambiguity.message for field in fields if field.ambiguity),
     )
 

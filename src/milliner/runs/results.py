@@ -15,6 +15,7 @@ from milliner.evidence.artifacts import Grid
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.text_tables import as_text, headings
 from milliner.frozen import Frozen
+from milliner.notes import Note, texts
 from milliner.reports.document import Pack
 from milliner.semantic.results import Amount, Member
 
@@ -53,6 +54,8 @@ class Outcome(Frozen):
     figures: tuple[CitedFigure, ...] = ()
     table: ResultTable | None = None
     gaps: tuple[str, ...] = ()
+    """The text of every note."""
+    notes: tuple[Note, ...] = ()
     clarification: Clarification | None = None
     reasoner: str | None = None
     file: str | None = Field(None, exclude_if=lambda file: file is None)
@@ -102,7 +105,7 @@ def cited(sentence: Sentence) -> str:
 
 def _delivered(answer: Answer, run: Run) -> Outcome:
     if answer.declined:
-        return Outcome(status="declined", text=answer.declined, gaps=answer.gaps)
+        return Outcome(status="declined", text=answer.declined, gaps=texts(answer.notes), notes=answer.notes)
     grid = run.evidence.grid(answer.table) if answer.table else None
     text = "\n".join(map(cited, answer.sentences))
     outcome = Outcome(
@@ -110,7 +113,8 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
         text=f"{text}\n\n{as_text(grid)}" if grid and grid.dimensions and grid.lines else text,
         figures=tuple(_cited_figure(f, run) for sentence in answer.sentences for f in sentence.figures),
         table=_table(grid) if grid else None,
-        gaps=answer.gaps,
+        gaps=texts(answer.notes),
+        notes=answer.notes,
         file=run.admitted.request.out,
     )
     return _with_kpis(outcome, run.painted.pack, run) if run.painted else outcome

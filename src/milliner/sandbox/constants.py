@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from milliner.evidence.formats import listed
+from milliner.notes import Note, basis, warning
 from milliner.sandbox.snapshots import Snapshots, as_number
 from milliner.sandbox.tables import ScriptTable, Unsound
 
@@ -50,11 +51,11 @@ def refuse_typed_figures(constants: list[Constant], table: ScriptTable, snapshot
             raise Unsound(f"Line {constant.line} types a figure. Read it from an input, or ask the user for it.")
 
 
-def assumptions(constants: list[Constant], giver: str) -> Iterator[str]:
+def assumptions(constants: list[Constant], giver: str) -> Iterator[Note]:
     if given := [str(constant) for constant in constants if constant.is_given]:
-        yield f"Assumed by the script, {giver}: {listed(given)}."
+        yield basis("script-assumption", f"Assumed by the script, {giver}: {listed(given)}.")
     if own := [str(constant) for constant in constants if not constant.is_given]:
-        yield f"Assumed by the script, and not given in the request: {listed(own)}."
+        yield warning("script-assumption", f"Assumed by the script, and not given in the request: {listed(own)}.")
 
 
 def parse(code: str) -> ast.Module:

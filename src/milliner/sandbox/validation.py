@@ -6,6 +6,7 @@ from typing import get_args
 from milliner.evidence.artifacts import Calculation, Grid, Lineage
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.formats import listed
+from milliner.notes import Note, warning
 from milliner.registry.definitions import ResultUnit
 from milliner.sandbox.constants import assumptions, constants_of, refuse_typed_figures
 from milliner.sandbox.grids import grid_of
@@ -37,7 +38,7 @@ def validate(calculation: Calculation, snapshots: Snapshots, request: str, censo
     kinds = {name: unit.kind for name, unit in units.items() if unit.kind in get_args(ResultUnit)}
     settled = calculation.model_copy(update={"units": kinds})
     lineage = Lineage(inputs=calculation.script.inputs, is_custom=True, calculation=settled)
-    return grid.model_copy(update={"lineage": lineage, "gaps": (*assumed, *_differences(snapshots))})
+    return grid.model_copy(update={"lineage": lineage, "notes": (*assumed, *_differences(snapshots))})
 
 
 def _require_columns(table: ScriptTable, named: list[str]) -> None:
@@ -55,8 +56,11 @@ def _require_dependence(trials: Trials) -> None:
             )
 
 
-def _differences(snapshots: Snapshots) -> Iterator[str]:
+def _differences(snapshots: Snapshots) -> Iterator[Note]:
     """The result's own sentences cannot state a period or a condition that its inputs disagree on."""
     grids = [snapshot.grid for snapshot in snapshots.values()]
     if len({(grid.period, grid.conditions) for grid in grids}) > 1:
-        yield f"The script's inputs differ in period or conditions: {'; '.join(map(caption, grids))}."
+        yield warning(
+            "not-like-for-like",
+            f"The script's inputs differ in period or conditions: {'; '.join(map(caption, grids))}.",
+        )

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from milliner.frozen import Frozen
+from milliner.notes import Notes
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.query import Filter
 from milliner.sources.tables import Ambiguity, ColumnType, Grain
@@ -69,7 +70,7 @@ class Field(Frozen):
     scale: int = 1
     """1000 when the source states it in thousands. Inferred metrics multiply it out."""
     ambiguity: Ambiguity | None = None
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
     @property
     def short(self) -> str:
@@ -116,7 +117,7 @@ class Entity(Frozen):
     scenario_field: str | None = None
     """The field that tells actual rows from planned ones, which no sum may mix."""
     sides: Sides | None = None
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
     @property
     def subject(self) -> str:

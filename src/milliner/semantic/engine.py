@@ -66,7 +66,7 @@ class Engine:
             result = summarise(context, query, result)
         origins = tuple(_origin(context, table, result) for table in list(context.tables.values()))
         return result.model_copy(
-            update={"sql": tuple(context.statements), "origins": origins, "gaps": tuple(context.gaps)}
+            update={"sql": tuple(context.statements), "origins": origins, "notes": tuple(context.notes)}
         )
 
     def _context(self, period: str | None = None) -> QueryContext:
@@ -84,7 +84,7 @@ class Engine:
         if result.total is None or result.total.values[0] is None:
             raise QueryRefused(refusals.MISSING, f'"{wanted.than}" has no single figure to compare with.')
         context.statements += result.sql
-        context.disclose(*result.gaps)
+        context.disclose(*result.notes)
         return result.total.values[0]
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from milliner.frozen import Frozen
+from milliner.notes import Notes
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Polarity, Unit
 
@@ -54,7 +55,7 @@ class Result(Frozen):
     """Each filter in words: "Region is West"."""
     sql: tuple[str, ...]
     origins: tuple[Origin, ...]
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
 
 class Choice(Frozen):

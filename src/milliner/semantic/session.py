@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from milliner.errors import InvalidInput
+from milliner.notes import Note
 from milliner.registry.access import Access
 from milliner.semantic.cache import catalog_of, data_of
 from milliner.semantic.catalog import Catalog
@@ -43,7 +44,7 @@ class DataSession:
         return self._view.catalog if self._view else catalog_of(self.data, self.vocabulary, self.authored, self.keeper)
 
     @property
-    def disclosures(self) -> tuple[str, ...]:
+    def disclosures(self) -> tuple[Note, ...]:
         """What every answer must say of the limits on what it saw."""
         return self._view.disclosures if self._view else ()
 

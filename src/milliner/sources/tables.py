@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, Literal, Protocol
 
 from milliner.frozen import Frozen
+from milliner.notes import Note
 
 Grain = Literal["day", "week", "month", "quarter", "year"]
 Dialect = Literal["duckdb", "postgres", "mysql", "trino"]
@@ -48,7 +49,7 @@ class Column(Frozen):
     grain: Grain | None = None
     """Set when the cells named whole periods ("Jan 2025"). Each is held as its first day."""
     ambiguity: Ambiguity | None = None
-    gaps: tuple[str, ...] = ()
+    gaps: tuple[Note, ...] = ()
     """What any answer that uses the column must disclose, such as cells that could not be read."""
 
 
@@ -80,7 +81,7 @@ class Table(Frozen):
     """The column that names each line of such a report."""
     notes: tuple[str, ...] = ()
     """How the layout was understood, and what was left out."""
-    gaps: tuple[str, ...] = ()
+    gaps: tuple[Note, ...] = ()
     """What any answer from the table must disclose, such as a total row that the rows do not add up to."""
 
 

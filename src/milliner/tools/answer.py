@@ -10,6 +10,7 @@ from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
+from milliner.notes import Note, warning
 from milliner.registry.handlers import tool
 from milliner.tools.outputs import Drafted
 from milliner.tools.scope import Scope
@@ -33,18 +34,22 @@ def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
     items = [item for item in arguments.items if not item.is_prose or scope.may_speak]
     if any(item.kind == "decline" for item in arguments.items):
         reason = next((item.text for item in items if item.kind == "decline"), "")
-        return Drafted(answer=Answer(declined=reason or NO_ANSWER, gaps=scope.gaps))
+        return Drafted(answer=Answer(declined=reason or NO_ANSWER, notes=scope.notes))
     sentences = dict.fromkeys(sentence for n, item in enumerate(items, 1) for sentence in _worded(n, item, scope))
     worded = Answer(sentences=tuple(sentences), table=_main_table(items, scope))
-    noted = (f"The model notes: {item.text}" if scope.by_model else item.text for item in items if item.kind == "gap")
-    return Drafted(answer=worded.with_gaps([*known_gaps(worded.cited, scope), *noted]))
+    noted = (
+        warning("reasoner-caveat", "The model notes: " * scope.by_model + item.text)
+        for item in items
+        if item.kind == "gap"
+    )
+    return Drafted(answer=worded.with_notes([*known_notes(worded.cited, scope), *noted]))
 
 
-def known_gaps(artifact_ids: Sequence[str], scope: Scope) -> Iterator[str]:
+def known_notes(artifact_ids: Sequence[str], scope: Scope) -> Iterator[Note]:
     """Rule: gaps-cannot-be-removed."""
     for artifact in scope.evidence.with_inputs(artifact_ids):
-        yield from artifact.gaps
-    yield from scope.gaps
+        yield from artifact.notes
+    yield from scope.notes
 
 
 def _worded(number: int, item: Item, scope: Scope) -> list[Sentence]:

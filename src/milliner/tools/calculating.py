@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from milliner.evidence.artifacts import Calculation, Grid, Lineage, Script, Unvalidated
 from milliner.evidence.custom import MARK
+from milliner.notes import Note, warning
 from milliner.registry.definitions import Stage
 from milliner.sandbox.grids import bridges_of
 from milliner.sandbox.snapshots import inputs_of, snapshots_of
@@ -48,20 +49,23 @@ def validated(calculation: Calculation, result_id: str, scope: Scope) -> Found |
     except Unsound as unsound:
         return Refused.by("only-validated-results-are-cited", str(unsound), Stage.DERIVE)
     bridges = [_drawn_from(bridge, result_id) for bridge in bridges_of(grid)]
-    result = grid.model_copy(update={"id": result_id, "gaps": (_notice(calculation, result_id, scope), *grid.gaps)})
+    result = grid.model_copy(update={"id": result_id, "notes": (_notice(calculation, result_id, scope), *grid.notes)})
     return Found(artifacts=(result, *bridges), advice=BRIDGED if bridges else "Validated.")
 
 
 def _drawn_from(bridge: Grid, result_id: str) -> Grid:
     lineage = Lineage(formula=f"the largest effects of {result_id}", inputs=(result_id,), is_custom=True)
-    return bridge.model_copy(update={"lineage": lineage, "gaps": ()})
+    return bridge.model_copy(update={"lineage": lineage, "notes": ()})
 
 
-def _notice(calculation: Calculation, result_id: str, scope: Scope) -> str:
+def _notice(calculation: Calculation, result_id: str, scope: Scope) -> Note:
     maker = (
         f"the tool {calculation.tool}, a script approved by {calculation.approved_by}"
         if calculation.tool
         else "a script that the model wrote and no person has reviewed"
     )
     tenant = f" --tenant {scope.tenant.name}" * (scope.tenant.name != DEFAULT_TENANT)
-    return f"{result_id} is a {MARK} by {maker}. Its code: milliner runs show {scope.run_id} {result_id}{tenant}"
+    return warning(
+        "custom-calculation",
+        f"{result_id} is a {MARK} by {maker}. Its code: milliner runs show {scope.run_id} {result_id}{tenant}",
+    )

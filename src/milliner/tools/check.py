@@ -5,7 +5,7 @@ from typing import Literal
 from milliner.frozen import Frozen
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import tool
-from milliner.tools.answer import known_gaps
+from milliner.tools.answer import known_notes
 from milliner.tools.executor import run_gates
 from milliner.tools.outputs import Checked, Refused
 from milliner.tools.scope import Scope
@@ -19,9 +19,9 @@ class Review(Frozen):
 def check(arguments: Review, scope: Scope) -> Checked | Refused:
     """Review the draft answer, or list the gaps in the evidence. Reviews run by themselves after `answer`."""
     if arguments.kind == "gaps":
-        return Checked(gaps=tuple(dict.fromkeys(known_gaps(list(scope.evidence), scope))))
+        return Checked(notes=tuple(dict.fromkeys(known_notes(list(scope.evidence), scope))))
     if scope.draft is None:
         return Refused.by("reviews-precede-delivery", "There is no draft to review. Call answer.", Stage.NARRATE)
     rules = [rule for rule in scope.rules.values() if rule.scope.review == arguments.kind]
     found = run_gates(rules, scope.draft, scope)
-    return found if isinstance(found, Refused) else Checked(rules=tuple(rule.name for rule in rules), gaps=found)
+    return found if isinstance(found, Refused) else Checked(rules=tuple(rule.name for rule in rules), notes=found)

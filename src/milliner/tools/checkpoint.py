@@ -7,6 +7,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from milliner.frozen import Frozen
+from milliner.notes import Note
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import tool
 from milliner.reports.template import ReportSpec
@@ -14,18 +15,18 @@ from milliner.tools.outputs import Checkpoint
 from milliner.tools.progress import ORDER, Progress
 from milliner.tools.scope import Scope
 
-Notes = Annotated[tuple[Annotated[str, Field(max_length=600)], ...], Field(max_length=12)]
+Remarks = Annotated[tuple[Annotated[str, Field(max_length=600)], ...], Field(max_length=12)]
 
 
 class Handover(Frozen):
-    conclusions: Notes = ()
-    open_questions: Notes = ()
-    suspicions: Notes = ()
+    conclusions: Remarks = ()
+    open_questions: Remarks = ()
+    suspicions: Remarks = ()
     artifacts: tuple[str, ...] = Field((), max_length=200, description="Those that the next stage will need.")
     # Only the built-in planner's are kept: a model never works in the stages that settle these.
     commission: SkipJsonSchema[ReportSpec | None] = None
     sections: SkipJsonSchema[Mapping[str, tuple[str, ...]]] = Field({})
-    gaps: SkipJsonSchema[Mapping[str, str]] = Field({})
+    gaps: SkipJsonSchema[Mapping[str, Note]] = Field({})
 
 
 @tool

@@ -1,6 +1,5 @@
 """The compose_presentation tool."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,6 +7,7 @@ from pydantic import Field
 
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
+from milliner.notes import Note, texts
 from milliner.registry.handlers import tool
 from milliner.reports.document import GAPS, Finding, Pack, Tab
 from milliner.tools.checkpoint import progress_of
@@ -17,7 +17,6 @@ from milliner.tools.scope import Scope
 
 BASIS = "(basis)"
 """No reasoner can give a block this id."""
-ROW_COUNT = re.compile(r"(?<=blank in )[\d,]+ of [\d,]+ rows|(?<=^This includes )[\d,]+ rows?")
 
 
 class Presentation(Frozen):
@@ -41,18 +40,20 @@ def compose_presentation(arguments: Presentation, scope: Scope) -> Rendered | Re
 def _with_notes(pack: Pack, scope: Scope) -> Pack:
     """Definitions and methods go in a list of their own, where they cannot bury a real gap."""
     progress = progress_of(scope)
-    notes = dict.fromkeys((*pack.gaps, *scope.gaps, *progress.gaps()))
-    defined = {metric.assumption for metric in scope.session.catalog.metrics.values()}
-    basis = [note for note in notes if note in defined or any(phrase in note for phrase in progress.matrix.basis)]
-    finding = Finding(id=BASIS, title="Basis of preparation", sentences=[Sentence(parts=(note,)) for note in basis])
+    notes = tuple(dict.fromkeys((*pack.notes, *scope.notes, *progress.notes())))
+    sentences = [Sentence(parts=(text,)) for text in texts(notes, "basis")]
+    finding = Finding(id=BASIS, title="Basis of preparation", sentences=sentences)
     is_placed = any(GAPS in tab.blocks for tab in pack.tabs)
     tab = Tab(title="Notes", density="roomy", blocks=(BASIS,) if is_placed else (GAPS, BASIS))
-    gaps = _once_each([note for note in notes if note not in basis])
-    return pack.model_copy(update={"gaps": gaps, "findings": (*pack.findings, finding), "tabs": (*pack.tabs, tab)})
+    changes = {"notes": _once_each(notes), "findings": (*pack.findings, finding), "tabs": (*pack.tabs, tab)}
+    return pack.model_copy(update=changes)
 
 
-def _once_each(gaps: Sequence[str]) -> tuple[str, ...]:
+def _once_each(notes: Sequence[Note]) -> tuple[Note, ...]:
     """Each query counts the blank or void rows of its own period. In one list, those counts contradict each other."""
-    general = {gap: ROW_COUNT.sub("some rows", gap) for gap in gaps}
-    times = Counter(general.values())
-    return tuple(dict.fromkeys(gap if times[general[gap]] == 1 else general[gap] for gap in gaps))
+    times = Counter(note.fields.get("in_general") for note in notes)
+    general = (
+        note.model_copy(update={"text": text}) if (text := note.fields.get("in_general")) and times[text] > 1 else note
+        for note in notes
+    )
+    return tuple(dict.fromkeys(general))

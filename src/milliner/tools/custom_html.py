@@ -2,16 +2,20 @@
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Unvalidated
+from milliner.notes import warning
 from milliner.registry.verdicts import Verdict
 from milliner.reports.document import Pack, Tab
-from milliner.tools.answer import known_gaps
+from milliner.tools.answer import known_notes
 from milliner.tools.calculating import PROSE_RULES, ScriptLabels
 from milliner.tools.checkpoint import progress_of
 from milliner.tools.executor import run_gates
 from milliner.tools.outputs import Refused
 from milliner.tools.scope import Scope
 
-NOTICE = "Every structured version failed, so the model laid this page out freehand, with headings in its own words."
+NOTICE = warning(
+    "custom-layout",
+    "Every structured version failed, so the model laid this page out freehand, with headings in its own words.",
+)
 
 
 def freehand_pack(page_id: str | None, scope: Scope) -> Pack | Refused:
@@ -36,6 +40,6 @@ def freehand_pack(page_id: str | None, scope: Scope) -> Pack | Refused:
         title=progress.commission.title,
         subtitle=progress.commission.subtitle,
         findings=(read.finding,),
-        gaps=(NOTICE, *reviewed, *known_gaps(draft.cited, scope)),
+        notes=(NOTICE, *reviewed, *known_notes(draft.cited, scope)),
         tabs=(Tab(title="Report", density="roomy", blocks=(read.finding.id,)),),
     )

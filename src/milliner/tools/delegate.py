@@ -9,6 +9,7 @@ from milliner.evidence.bridges.latest import written
 from milliner.evidence.collection import Evidence, row_name
 from milliner.evidence.formats import format_member, inline, listed
 from milliner.frozen import Frozen
+from milliner.notes import warning
 from milliner.registry.definitions import Applicability, Library, Skill
 from milliner.registry.handlers import offered_when, tool
 from milliner.registry.proposals import Name, WorkflowDraft
@@ -106,12 +107,16 @@ def start_runs(arguments: Runs, scope: Scope) -> HandedOff | Refused:
         for row, line in enumerate(grid.lines)
         if None not in line.members
     ]
-    left_out = [f"Rows with no {_split(grid)} are in no {arguments.outcome}."] * (len(errands) < len(grid.lines))
+    left_out = [warning("members-left-out", f"Rows with no {_split(grid)} are in no {arguments.outcome}.")] * (
+        len(errands) < len(grid.lines)
+    )
     if idle := _idle(grid, scope):
         names = listed([*idle[:MOST_NAMED], *["others"] * (len(idle) > MOST_NAMED)], "or")
         lacking = f"{inline(grid.measures[0].label)} in {grid.period and grid.period.label}"
-        left_out.append(f"There is no {arguments.outcome} for {names}, which had no {lacking}.")
-    return HandedOff(errands=tuple(errands), dimensions=grid.dimensions, gaps=tuple(left_out))
+        left_out.append(
+            warning("members-left-out", f"There is no {arguments.outcome} for {names}, which had no {lacking}.")
+        )
+    return HandedOff(errands=tuple(errands), dimensions=grid.dimensions, notes=tuple(left_out))
 
 
 def _idle(grid: Grid, scope: Scope) -> list[str]:

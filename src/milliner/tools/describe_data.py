@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from milliner.frozen import Frozen
+from milliner.notes import warning
 from milliner.registry.handlers import tool
 from milliner.semantic.search import find_values
 from milliner.tools.descriptions import describe_catalog
@@ -26,6 +27,9 @@ def describe_data(arguments: Lookup, scope: Scope) -> Described | Found:
     remember_first_sight(scope)
     matches = find_values(arguments.search, session.catalog, session.data)
     description = describe_catalog(session, arguments.search, matches, scope.agent.context.catalog_tokens)
-    gaps = tuple(f"{source.origin} was left out: {source.reason}" for source in session.data.unavailable)
-    gaps += session.disclosures
-    return Described(description=description, matches=matches, has_documents=bool(session.data.documents), gaps=gaps)
+    notes = tuple(
+        warning("source-unavailable", f"{source.origin} was left out: {source.reason}")
+        for source in session.data.unavailable
+    )
+    notes += session.disclosures
+    return Described(description=description, matches=matches, has_documents=bool(session.data.documents), notes=notes)

@@ -5,6 +5,7 @@ from pydantic import Field
 from milliner.evidence.artifacts import Excerpt
 from milliner.evidence.collection import Unfounded
 from milliner.frozen import Frozen
+from milliner.notes import warning
 from milliner.registry.handlers import tool
 from milliner.sources.documents import search_passages
 from milliner.tools.outputs import Found
@@ -27,7 +28,9 @@ def search_documents(arguments: DocumentSearch, scope: Scope) -> Found:
     """Find passages of memos and notes that may explain a movement, to quote. Never a source of figures."""
     passages, failures = scope.session.reading
     found = search_passages(passages, arguments.words, MOST_PASSAGES)
-    return Found(artifacts=(Excerpt(passages=tuple(found), gaps=tuple(failures)),))
+    return Found(
+        artifacts=(Excerpt(passages=tuple(found), notes=[warning("source-unavailable", why) for why in failures]),)
+    )
 
 
 @tool

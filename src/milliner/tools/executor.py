@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from milliner.evidence.artifacts import Artifact, Unvalidated
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.custom import marked
+from milliner.notes import Note, warning
 from milliner.registry.definitions import Rule, Stage
 from milliner.registry.handlers import GATES, Tool
 from milliner.registry.loading import first_problem
@@ -34,7 +35,7 @@ def execute(name: str, arguments: Mapping[str, Any], scope: Scope) -> Output:
         return Refused.by("claims-cite-evidence", str(unfounded), back_to=Stage.NARRATE)
 
 
-def run_gates(rules: Iterable[Rule], subject: object, scope: Scope) -> Refused | tuple[str, ...]:
+def run_gates(rules: Iterable[Rule], subject: object, scope: Scope) -> Refused | tuple[Note, ...]:
     """The first refusal, or else what the gates would have disclosed."""
     disclosures = []
     for rule in rules:
@@ -42,7 +43,7 @@ def run_gates(rules: Iterable[Rule], subject: object, scope: Scope) -> Refused |
             continue
         if rule.on_violation == "refuse":
             return Refused(verdict=verdict.model_copy(update={"rule": rule.name}))
-        disclosures.append(verdict.remedy)
+        disclosures.append(warning("rule-not-met", verdict.remedy, rule=rule.name))
     return tuple(disclosures)
 
 
@@ -52,7 +53,7 @@ def _gated(tool: Tool, arguments: BaseModel, scope: Scope) -> Output:
     found = run_gates(rules, arguments, scope)
     if isinstance(found, Refused):
         return found
-    return _with_gaps(tool.handler(arguments, scope), (*scope.assumptions, *found))
+    return _with_notes(tool.handler(arguments, scope), (*scope.assumptions, *found))
 
 
 def _watch(rules: Iterable[Rule], arguments: BaseModel, scope: Scope) -> None:
@@ -66,12 +67,12 @@ def _watch(rules: Iterable[Rule], arguments: BaseModel, scope: Scope) -> None:
             Proposals(scope.tenant).note(Violation(rule=rule.name, sample=sample))
 
 
-def _with_gaps(output: Output, gaps: tuple[str, ...]) -> Output:
+def _with_notes(output: Output, notes: tuple[Note, ...]) -> Output:
     if isinstance(output, Found):
-        artifacts = tuple(each.model_copy(update={"gaps": (*gaps, *each.gaps)}) for each in output.artifacts)
+        artifacts = tuple(each.model_copy(update={"notes": (*notes, *each.notes)}) for each in output.artifacts)
         return output.model_copy(update={"artifacts": artifacts})
     if isinstance(output, Drafted):
-        return Drafted(answer=output.answer.with_gaps(gaps))
+        return Drafted(answer=output.answer.with_notes(notes))
     return output
 
 

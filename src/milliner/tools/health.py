@@ -9,6 +9,7 @@ from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.artifacts import Grid, Line, Lineage, Measure
 from milliner.evidence.claims.statuses import HEADINGS, SOUND
 from milliner.evidence.formats import format_amount, listed
+from milliner.notes import Notes
 from milliner.semantic.catalog import Catalog, Entity, Unit
 from milliner.semantic.results import Origin
 from milliner.semantic.session import DataSession, shown_source
@@ -29,18 +30,18 @@ def survey_sources(scope: Scope) -> Grid:
     failures = {source: _failure(source, given) for source in given.sources}
     lines = [_line(shown_source(source), "down", failure) for source, failure in failures.items() if failure]
     origins: tuple[Origin, ...] = ()
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
     if responding := [source for source, failure in failures.items() if not failure]:
         with closing(given.narrowed(responding)) as session:
             lines += _survey(session, scope, is_whole=not lines)
-            gaps = session.disclosures
+            notes = session.disclosures
             origins = tuple(
                 Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint) for t in session.data.tables
             )
     lines.sort(key=lambda line: line.members[1] == SOUND)
     lineage = Lineage(origins=origins)
     return Grid(
-        dimensions=HEADINGS, measures=MEASURES, lines=tuple(lines), groups=len(lines), lineage=lineage, gaps=gaps
+        dimensions=HEADINGS, measures=MEASURES, lines=tuple(lines), groups=len(lines), lineage=lineage, notes=notes
     )
 
 

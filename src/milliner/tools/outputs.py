@@ -10,6 +10,7 @@ from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Artifact
 from milliner.evidence.claims import Item
 from milliner.frozen import Frozen
+from milliner.notes import Note, Notes
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
 from milliner.reports.document import Pack, Visual
@@ -47,7 +48,7 @@ class HandedOff(Frozen):
     errands: tuple[ChildRun, ...]
     dimensions: tuple[Heading, ...] = ()
     """Set if there is an errand for each of their members."""
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
 
 class Part(Frozen):
@@ -68,7 +69,7 @@ class Returned(Found):
     parts: tuple[Part, ...]
     table: str | None = None
     """The artifact that is their main result."""
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
 
 class Described(Frozen):
@@ -76,7 +77,7 @@ class Described(Frozen):
     description: str
     matches: tuple[Match, ...] = ()
     has_documents: bool = False
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
     """Sources that could not be opened, which any answer must disclose."""
 
 
@@ -97,7 +98,7 @@ class Checked(Frozen):
 
     kind: Literal["checked"] = "checked"
     rules: tuple[str, ...] = ()
-    gaps: tuple[str, ...] = ()
+    notes: Notes = ()
 
 
 class Proposed(Frozen):
@@ -120,7 +121,7 @@ class Checkpoint(Frozen):
     commission: ReportSpec | None = None
     sections: Mapping[str, tuple[str, ...]] = {}
     """Each section that is going ahead, and its evidence so far."""
-    gaps: Mapping[str, str] = {}
+    gaps: Mapping[str, Note] = {}
     """By the section or source that each is about."""
 
 

@@ -9,6 +9,7 @@ from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Artifact
 from milliner.evidence.collection import Evidence
 from milliner.evidence.sentences import Sentence
+from milliner.notes import Note, warning
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
 from milliner.reports.document import Finding, Pack, why_empty
@@ -118,16 +119,19 @@ class Progress:
         said = [sentence for block in placed if isinstance(block, Finding) for sentence in block.sentences]
         return Answer(sentences=(*said, *(Sentence(parts=(), artifact=artifact) for artifact in pack.cited)))
 
-    def gaps(self) -> Iterator[str]:
+    def notes(self) -> Iterator[Note]:
         """Rule: gaps-cannot-be-removed. Those of each stage, of each review and of the evidence that is cited."""
-        yield from (gap for checkpoint in self.checkpoints for gap in checkpoint.gaps.values())
-        yield from (gap for review in self.outputs(Checked) for gap in review.gaps)
+        yield from (note for checkpoint in self.checkpoints for note in checkpoint.gaps.values())
+        yield from (note for review in self.outputs(Checked) for note in review.notes)
         for visual in self.pack.visuals:
             if reason := why_empty(visual, self.evidence):
-                yield f"The chart “{visual.title}” is left out: {reason}."
+                yield warning("chart-left-out", f"The chart “{visual.title}” is left out: {reason}.")
         if self.strategy == "plain":
-            yield f"This is a plain version, without charts, because the full one failed: {self.failures[-1].rule}."
-        yield from (gap for artifact in self.evidence.with_inputs(self.pack.cited) for gap in artifact.gaps)
+            yield warning(
+                "plain-version",
+                f"This is a plain version, without charts, because the full one failed: {self.failures[-1].rule}.",
+            )
+        yield from (note for artifact in self.evidence.with_inputs(self.pack.cited) for note in artifact.notes)
 
 
 def is_exit(call: RecordedCall) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.collection import Evidence
+from milliner.notes import Note
 from milliner.registry.definitions import Agent, Library, Rule
 from milliner.semantic.session import DataSession
 from milliner.store.tenancy import Tenant
@@ -25,9 +26,9 @@ class Scope:
     session: DataSession
     evidence: Evidence
     draft: Answer | None = None
-    gaps: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """Those of the whole run, rather than of one artifact."""
-    assumptions: tuple[str, ...] = ()
+    assumptions: tuple[Note, ...] = ()
     """What the built-in planner took for granted in reading the request."""
     by_model: bool = False
     """A language model wrote this call, so none of its words may be trusted."""

@@ -9,6 +9,7 @@ from milliner.evidence.claims.quotations import attribution
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import short_name
 from milliner.evidence.formats import format_amount, format_member
+from milliner.notes import Note
 from milliner.tools.outputs import Asked, Checked, Described, Found, Output, Refused
 
 CHARACTERS_PER_TOKEN = 4
@@ -43,8 +44,8 @@ def summary(output: Output) -> str:
             return f"Refused by rule {output.verdict.rule}:\n" + fenced(
                 tame(output.verdict.remedy, LONGEST_NOTE) + ways_out
             )
-        case Checked() if output.gaps:
-            return fenced("\n".join(_gaps(output.gaps)))
+        case Checked() if output.notes:
+            return fenced("\n".join(_notes(output.notes)))
     return headline(output)
 
 
@@ -80,11 +81,11 @@ def _title(artifact: Artifact) -> str:
 
 def _artifacts(artifacts: tuple[Artifact, ...]) -> Iterator[str]:
     """A gap that several share is told under the first."""
-    told: set[str] = set()
+    told: set[Note] = set()
     for artifact in artifacts:
-        gaps = tuple(gap for gap in artifact.gaps if gap not in told)[:MOST_GAPS]
-        told.update(gaps)
-        text = "\n".join([_title(artifact), *_body(artifact), *_gaps(gaps)])
+        notes = tuple(note for note in artifact.notes if note not in told)[:MOST_GAPS]
+        told.update(notes)
+        text = "\n".join([_title(artifact), *_body(artifact), *_notes(notes)])
         yield f"Artifact {artifact.id}:\n{fenced(text[:LONGEST_ARTIFACT])}"
 
 
@@ -123,5 +124,5 @@ def _cells(grid: Grid, line: Line) -> str:
     return " | ".join(map(tame, [*members, *amounts]))
 
 
-def _gaps(gaps: tuple[str, ...]) -> Iterator[str]:
-    return (f"Gap, disclosed for you: {tame(gap, LONGEST_NOTE)}" for gap in gaps[:MOST_GAPS])
+def _notes(notes: tuple[Note, ...]) -> Iterator[str]:
+    return (f"Gap, disclosed for you: {tame(note.text, LONGEST_NOTE)}" for note in notes[:MOST_GAPS])

@@ -10,6 +10,7 @@ from milliner.evidence.artifacts import Artifact, Grid, Line, Lineage, Script
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import Evidence
+from milliner.notes import warning
 from milliner.reports.contents import change_of
 from milliner.tools.outputs import Asked, ChildRun, Drafted, HandedOff, Part, Returned
 
@@ -27,13 +28,20 @@ def gather(handoff: HandedOff, children: Sequence[Run], evidence: Evidence) -> R
         parts.append(_part(errand, child, ids))
         tables += [ids[name] for name in _main(child)]
         rows += [(errand, _figures(child), ids)] if given and child.painted else []
-    gaps = (*(f"There is no result for {part.label}: {part.problem}" for part in parts if part.problem), *handoff.gaps)
+    notes = (
+        *(
+            warning("child-run-failed", f"There is no result for {part.label}: {part.problem}")
+            for part in parts
+            if part.problem
+        ),
+        *handoff.notes,
+    )
     if handoff.dimensions and rows:
         artifacts.append(_side_by_side(handoff, rows).model_copy(update={"id": evidence.next_id(len(artifacts))}))
         tables = [artifacts[-1].id]
-    disclosed = tuple(artifact.model_copy(update={"gaps": (*gaps, *artifact.gaps)}) for artifact in artifacts)
+    disclosed = tuple(artifact.model_copy(update={"notes": (*notes, *artifact.notes)}) for artifact in artifacts)
     advice = "" if disclosed else "Nothing came back, so decline."
-    return Returned(artifacts=disclosed, advice=advice, parts=tuple(parts), table=next(iter(tables), None), gaps=gaps)
+    return Returned(artifacts=disclosed, advice=advice, parts=tuple(parts), table=next(iter(tables), None), notes=notes)
 
 
 def _problem(child: Run) -> str | None:
@@ -61,7 +69,9 @@ def _given(child: Run) -> list[Artifact]:
         return child.evidence.with_inputs(spot.grid.id for spot in _figures(child))
     assert isinstance(child.ending, Delivered)
     answer = child.ending.answer
-    return [artifact.model_copy(update={"gaps": answer.gaps}) for artifact in child.evidence.with_inputs(answer.cited)]
+    return [
+        artifact.model_copy(update={"notes": answer.notes}) for artifact in child.evidence.with_inputs(answer.cited)
+    ]
 
 
 def _main(child: Run) -> list[str]:

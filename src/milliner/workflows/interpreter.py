@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from milliner.evidence.bridges.latest import written
+from milliner.notes import Note, texts
 from milliner.reasoners.dialogue import Stuck
 from milliner.reasoners.interface import NextAction
 from milliner.reasoners.reporter.intake import ReportRequest, settle
@@ -38,7 +39,7 @@ def follow(skill: Skill, library: Library, order: ReportRequest, job: Job) -> Sc
         yield decline(str(stuck))
 
 
-def _call(step: WorkflowStep, values: Values, assumed: tuple[str, ...]) -> NextAction:
+def _call(step: WorkflowStep, values: Values, assumed: tuple[Note, ...]) -> NextAction:
     assert step.tool
     assumptions = assumed if step.tool == "answer" else ()
     return call(step.tool, **_filled(step.arguments, values)).model_copy(update={"assumptions": assumptions})
@@ -75,7 +76,7 @@ def _named(step: WorkflowStep, output: Output) -> Values:
         case Refused():
             raise Stuck.at(output)
         case Returned(table=None):
-            raise Stuck(" ".join(output.gaps[:1]) or "There is nothing to report on.")
+            raise Stuck(" ".join(texts(output.notes[:1])) or "There is nothing to report on.")
         case Returned():
             findings = [fields(claim) for part in output.parts for claim in part.claims]
             return {step.name: output.table, f"{step.name}.findings": findings}

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from milliner.evidence.collection import Unfounded
+from milliner.notes import texts
 from milliner.semantic.query import Filter
 from milliner.tools.explain_change import Explain, explain_change
 from tests.evidence.bridges.trading import column, engine_for, explained, leaders, total, words, write_months
@@ -75,7 +76,7 @@ def test_prices_are_not_compared_when_few_products_continue(tmp_path):
     write_months(tmp_path, "product,quantity,revenue", ["Anvil,1,10", "Bolt,9,55"], ["Anvil,1,11", "Clamp,9,70"])
     overall, *bridges = explained(tmp_path, "revenue")
     assert [grid.bridge.by for grid in bridges] == ["member"]
-    assert "too few products" in overall.gaps[-1]
+    assert "too few products" in texts(overall.notes)[-1]
 
 
 def test_a_variance_is_bridged_from_the_budget_by_what_the_budget_holds(tmp_path):
@@ -113,13 +114,13 @@ def test_a_batch_number_that_only_restates_the_date_does_not_win(tmp_path):
 
 def test_a_metric_whose_members_do_not_add_up_gets_no_bridge(regions):
     [overall] = explained(regions, "median(revenue)")
-    assert "cannot be split by region" in overall.gaps[-1]
+    assert "cannot be split by region" in texts(overall.notes)[-1]
 
 
 def test_a_side_with_no_rows_gets_no_bridge(tmp_path):
     write_months(tmp_path, "product,revenue", ["Anvil,100", "Bolt,55"], ["Anvil,110"])
     [overall] = explained(tmp_path, "revenue", filters=(Filter(field="product", values=("Bolt",)),))
-    assert "needs an amount on both sides" in overall.gaps[-1]
+    assert "needs an amount on both sides" in texts(overall.notes)[-1]
 
 
 def test_only_the_dimensions_asked_for_are_tried(tmp_path):
@@ -134,7 +135,7 @@ def test_with_no_period_the_latest_complete_month_is_taken_and_stated(tmp_path):
     (tmp_path / "sales.csv").write_text("date,revenue\n" + "".join(f"{day},10\n" for day in days))
     [overall] = explained(tmp_path, "revenue", period=None)
     assert (overall.period.label, total(overall, "change")) == ("March 2025", 30)
-    assert "March 2025, the latest complete month" in overall.gaps[0]
+    assert "March 2025, the latest complete month" in texts(overall.notes)[0]
 
 
 def test_a_driver_claim_needs_a_bridge_that_sums(regions):

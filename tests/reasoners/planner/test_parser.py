@@ -131,7 +131,7 @@ def test_why_keeps_its_premise(flat):
 
 
 def test_a_figure_that_went_unsaid_is_stated(flat):
-    assert "Sales" in flat.read("top 3 customers").assumptions[0]
+    assert "Sales" in flat.read("top 3 customers").assumptions[0].text
 
 
 @pytest.mark.parametrize(

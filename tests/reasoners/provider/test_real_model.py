@@ -15,6 +15,7 @@ from milliner.evals.cases import Case
 from milliner.evals.evaluation import evaluate, tally
 from milliner.evals.scoring import Configuration
 from milliner.evals.scratch_store import open_apart
+from milliner.notes import texts
 from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.runs import admission
 from milliner.runs.results import outcome_of
@@ -79,7 +80,7 @@ def inventions(run):
     """For each number that the model typed and that no cell holds, what became of it."""
     cells = {str(amount) for grid in run.evidence.grids for line in grid.lines for amount in line.amounts}
     outcome = outcome_of(run)
-    shown = NUMBER.findall(" ".join((outcome.text, *outcome.gaps, str(outcome.clarification))))
+    shown = NUMBER.findall(" ".join((outcome.text, *texts(outcome.notes), str(outcome.clarification))))
     for step in (step for step in run.model_steps if step.action):
         for number in set(typed_in(dict(step.action.arguments))):
             if number.replace(",", "") not in cells and not re.fullmatch(r"20\d\d,?", number):

@@ -11,6 +11,7 @@ from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Evidence
 from milliner.evidence.grids import grid_of
 from milliner.evidence.sentences import Cell, Sentence
+from milliner.notes import warning
 from milliner.reports.document import (
     GAPS,
     Finding,
@@ -159,7 +160,7 @@ def demo_pack(folder):
             chart("causes", "waterfall", "Gross profit, by cause", by_cause, "effect"),
         ],
         tables=[trading_table(spans), table_of(regions, "by-region"), table_of(products, "by-product")],
-        gaps=["Rebates end in April 2025, so net revenue for May and June is overstated."],
+        notes=[warning("stale-source", "Rebates end in April 2025, so net revenue for May and June is overstated.")],
         tabs=[
             Tab(
                 title="Summary",
@@ -198,7 +199,7 @@ def awkward_pack(folder):
         findings=[Finding(id="names", title=NAMES[2], sentences=[Sentence(parts=[name]) for name in NAMES])],
         visuals=visuals,
         tables=[table_of(grid, "table")],
-        gaps=NAMES[:3],
+        notes=[warning("file-layout", name) for name in NAMES[:3]],
         tabs=[
             Tab(title="=P&L [a/b]: *<i>?", blocks=["revenue", "names", "table"]),
             Tab(title="Evidence", blocks=[visual.id for visual in visuals]),

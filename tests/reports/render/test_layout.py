@@ -3,6 +3,7 @@ import pytest
 from milliner.evidence.answers import Answer
 from milliner.evidence.collection import Evidence
 from milliner.evidence.sentences import Cell, Sentence
+from milliner.notes import warning
 from milliner.reports.document import Kpi, KpiComparison, PackTable, TableColumn, TableRow, Visual, table_of, why_empty
 from milliner.reports.render import page_of
 from milliner.reports.render.layout.sections import set_pack
@@ -104,7 +105,7 @@ def test_an_empty_chart_is_dropped_and_disclosed():
 
 def test_a_layout_cannot_hide_the_gaps():
     grid = made_up([("A", 1)], SALES)
-    pack = pack_of(table_of(grid, "t")).model_copy(update={"gaps": ("Rebates are stale.",)})
+    pack = pack_of(table_of(grid, "t")).model_copy(update={"notes": (warning("stale-source", "Rebates are stale."),)})
     assert set_pack(pack, Evidence([grid]), 10).sections[-1].pieces[0].items[0].text == "Rebates are stale."
 
 

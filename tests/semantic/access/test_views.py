@@ -148,7 +148,7 @@ def test_a_hidden_key_is_hidden_where_it_is_referred_to(firm):
 def test_a_table_without_its_hidden_column_is_withheld(firm):
     with held(firm, hidden=("payroll.pay", "elsewhere.pay")) as session:
         assert set(sizes(session)) == {"sales", "budget", "customers", "products", "invoices"}
-        assert "payroll.pay" in session.disclosures[0]
+        assert "payroll.pay" in session.disclosures[0].text
 
 
 def test_documents_under_a_filter_are_seen_only_by_leave():

@@ -4,6 +4,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from milliner.notes import texts
 from milliner.sources.opening import open_sources
 from milliner.sources.tables import Data, ReadOptions
 from milliner.sources.workspace import FILES, identifier
@@ -24,7 +25,9 @@ class Opened:
 
     @property
     def gaps(self):
-        return " ".join([*self.table.gaps, *(gap for column in self.table.columns for gap in column.gaps)])
+        return " ".join(
+            [*texts(self.table.gaps), *(gap for column in self.table.columns for gap in texts(column.gaps))]
+        )
 
     def column(self, name):
         return next(column for column in self.table.columns if column.name == name)

@@ -1,5 +1,6 @@
 import pytest
 
+from milliner.notes import texts
 from milliner.tools import query
 from tests.grocer import BALANCES, BY_REGION, NORTH, SALES, answer, ask, books, converse, load, words, write
 
@@ -42,7 +43,7 @@ def test_a_source_that_changes_during_a_pause_is_disclosed(tmp_path):
     paused = converse(data, BY_REGION, ("ask_user", {"question": "Go on?"})).outcome
     (data / "sales.csv").write_text(SALES + "2025-06-30,West,Medlars,7,1\n")
     exchange = converse(data, BY_REGION, answer(NORTH, {**NORTH, "artifact": "a2"}), reply_to=paused.run_id)
-    assert any("sales.csv changed during the run" in gap for gap in exchange.outcome.gaps)
+    assert any("sales.csv changed during the run" in gap for gap in texts(exchange.outcome.notes))
 
 
 def test_a_model_cannot_slip_a_figure_into_a_filter(tmp_path):

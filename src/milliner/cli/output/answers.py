@@ -1,6 +1,6 @@
-"""An answer, or a question back, on a terminal."""
+"""An answer, or a clarification, on a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import accumulate
 
@@ -18,6 +18,7 @@ from milliner.evidence.collection import row_name
 from milliner.evidence.custom import MARK
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.text_tables import MOST_ROWS, headings, text_rows
+from milliner.notes import Note, texts
 from milliner.runs.results import reasoner_of
 
 CHART_WIDTH = 28
@@ -58,7 +59,9 @@ def _question(clarification: Clarification) -> Iterator[RenderableType]:
 def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
     if answer.declined:
         yield answer.declined
-    yield from map(sentence_text, answer.sentences)
+    yield from map(sentence_text, answer.sentences[:1])
+    yield from warning_lines(answer.notes)
+    yield from map(sentence_text, answer.sentences[1:])
     main = run.evidence.grid(answer.table) if answer.table else None
     if main and main.dimensions and main.lines:
         yield from ("", *grid_table(main))
@@ -67,10 +70,13 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
         yield ""
         yield from [text(f"{MARK.capitalize()} [{grid.id}]", "dim")] * grid.is_custom
         yield _chart(grid)
-    if answer.gaps:
-        yield ""
-        yield text("Gaps", "bold")
-        yield from (f"- {gap}" for gap in answer.gaps)
+    if how := texts(answer.notes, "basis"):
+        yield text("\nBasis", "bold")
+        yield from (text(f"- {line}", "dim") for line in how)
+
+
+def warning_lines(notes: Iterable[Note]) -> Iterator[Text]:
+    return (text(f"Warning: {line}", "yellow") for line in texts(notes, "warning"))
 
 
 def _chart(grid: Grid) -> Table:

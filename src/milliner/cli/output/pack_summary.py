@@ -6,7 +6,7 @@ from rich.text import Text
 
 from milliner.agent.events import Delivered
 from milliner.agent.state import Run
-from milliner.cli.output.answers import sentence_text
+from milliner.cli.output.answers import sentence_text, warning_lines
 from milliner.cli.output.console import say, table, text
 from milliner.reports.document import Kpi, Pack
 from milliner.reports.render.layout.tiles import set_kpis
@@ -20,8 +20,7 @@ def show_cover(run: Run, pack: Pack) -> None:
     tiles = table(["", "", "", ""], _rows(kpis, run))
     tiles.show_header = False
     say(text(f"{pack.title}: {pack.subtitle}", "bold"), "", tiles, "", *map(sentence_text, run.ending.answer.sentences))
-    if pack.gaps:
-        say("", text("Gaps", "bold"), *(f"- {gap}" for gap in pack.gaps))
+    say(*warning_lines(pack.notes))
     say("", text(f"Reasoner: {run.reasoner}. Evidence: milliner runs show {run.id}", "dim"))
 
 

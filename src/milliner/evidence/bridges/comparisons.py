@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Measure, Role
 from milliner.evidence.grids import change_unit, difference, grid_of
+from milliner.notes import Note
 from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Result
 
@@ -54,7 +55,7 @@ class Comparison:
         return agree(baseline, Fraction(self.baseline), size) and agree(value, Fraction(self.value), size)
 
     def bridged(
-        self, bridge: Bridge, dimension: Heading, lines: Sequence[Line], lineage: Lineage, gaps: Sequence[str]
+        self, bridge: Bridge, dimension: Heading, lines: Sequence[Line], lineage: Lineage, notes: Sequence[Note]
     ) -> Grid:
         """Each line holds a baseline, a value and an effect; for a ratio's members, also a rate and a mix."""
         parts = [exact_sum([line.amounts[n] for line in lines]) for n in range(3, len(lines[0].amounts))]
@@ -69,7 +70,7 @@ class Comparison:
                 "ranking": None,
                 "bridge": bridge,
                 "lineage": lineage,
-                "gaps": tuple(dict.fromkeys((*self.overall.gaps, *gaps))),
+                "notes": tuple(dict.fromkeys((*self.overall.notes, *notes))),
             }
         )
 

@@ -12,6 +12,7 @@ from milliner.evidence.bridges.price_volume_mix import cause_bridge
 from milliner.evidence.bridges.splits import Split, split_by
 from milliner.evidence.formats import inline, listed
 from milliner.evidence.grids import grid_of
+from milliner.notes import Note, basis, warning
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
 from milliner.semantic.results import Heading, Refusal, Result, Shape
@@ -36,8 +37,8 @@ def explain(engine: Engine, query: Query, premise: Premise | None = None) -> tup
     dimensions = _asked(engine, comparison, query.dimensions) or candidates(engine, whole.metrics[0])
     if isinstance(dimensions, Refusal):
         return dimensions
-    bridges, gaps = _bridges(engine, comparison, dimensions)
-    return _opening(comparison.overall, premise, gaps), *bridges
+    bridges, notes = _bridges(engine, comparison, dimensions)
+    return _opening(comparison.overall, premise, notes), *bridges
 
 
 def _compared(engine: Engine, query: Query) -> tuple[Query, Result] | Refusal:
@@ -54,10 +55,15 @@ def _compared(engine: Engine, query: Query) -> tuple[Query, Result] | Refusal:
         if isinstance(period := latest_period(engine, whole), Refusal):
             return period
         whole = whole.model_copy(update={"period": written(period)})
-        assumed = [f"No period was named, so this is {period.label}, the latest complete {period.grain} in the data."]
+        assumed = [
+            basis(
+                "default-period",
+                f"No period was named, so this is {period.label}, the latest complete {period.grain} in the data.",
+            )
+        ]
     if isinstance(result := engine.run(whole), Refusal):
         return result
-    return whole, result.model_copy(update={"gaps": (*assumed, *result.gaps)})
+    return whole, result.model_copy(update={"notes": (*assumed, *result.notes)})
 
 
 def _asked(engine: Engine, comparison: Comparison, names: Sequence[str]) -> list[Heading] | Refusal:
@@ -71,18 +77,18 @@ def _asked(engine: Engine, comparison: Comparison, names: Sequence[str]) -> list
     return list(headings.values())
 
 
-def _bridges(engine: Engine, comparison: Comparison, dimensions: Sequence[Heading]) -> tuple[list[Grid], list[str]]:
+def _bridges(engine: Engine, comparison: Comparison, dimensions: Sequence[Heading]) -> tuple[list[Grid], list[Note]]:
     parts = _parts(comparison, engine.shape(comparison.query.metrics[0]))
     splits = [split_by(engine, comparison, parts, dimension) for dimension in dimensions[:MOST_DIMENSIONS]]
     found = searches(engine, comparison, splits)
     bridges = [search.grid() for search in found]
-    gaps = list(_unsplit(comparison, dimensions, splits))
+    notes = list(_unsplit(comparison, dimensions, splits))
     match cause_bridge(engine, comparison, found[0].best.split.dimension if found else None):
         case Grid() as causes:
             bridges.append(causes)
         case str() as why_not:
-            gaps.append(why_not)
-    return bridges, gaps
+            notes.append(basis("no-price-volume-bridge", why_not))
+    return bridges, notes
 
 
 def _parts(comparison: Comparison, shape: Shape | Refusal) -> tuple[str, ...]:
@@ -92,28 +98,33 @@ def _parts(comparison: Comparison, shape: Shape | Refusal) -> tuple[str, ...]:
     return comparison.query.metrics
 
 
-def _opening(overall: Grid, premise: Premise | None, gaps: Sequence[str]) -> Grid:
-    return overall.model_copy(update={"premise": premise, "gaps": (*overall.gaps, *gaps)})
+def _opening(overall: Grid, premise: Premise | None, notes: Sequence[Note]) -> Grid:
+    return overall.model_copy(update={"premise": premise, "notes": (*overall.notes, *notes)})
 
 
-def _nothing_to_bridge(result: Result) -> str:
+def _nothing_to_bridge(result: Result) -> Note:
     if result.total is None:
-        return "These rows have no single total, so the change is not broken down. Filter to one of them."
-    return "The change is not broken down, because that needs an amount on both sides."
+        return warning(
+            "not-explained", "These rows have no single total, so the change is not broken down. Filter to one of them."
+        )
+    return warning("not-explained", "The change is not broken down, because that needs an amount on both sides.")
 
 
-def _unsplit(comparison: Comparison, dimensions: Sequence[Heading], splits: Sequence[Split | None]) -> Iterator[str]:
+def _unsplit(comparison: Comparison, dimensions: Sequence[Heading], splits: Sequence[Split | None]) -> Iterator[Note]:
     """Where a cause could lie unseen."""
     metric, overall = inline(comparison.metric.label), comparison.overall
     failed = [dimension for dimension, split in zip(dimensions, splits, strict=False) if split is None]
     if failed and overall.is_against_plan:
-        yield f"The variance in {metric} cannot be split by {_labels(failed)}, so a cause there would not show."
+        yield basis(
+            "not-split",
+            f"The variance in {metric} cannot be split by {_labels(failed)}, so a cause there would not show.",
+        )
     elif failed:
-        yield f"The change in {metric} cannot be split by {_labels(failed)} into parts that add up."
+        yield basis("not-split", f"The change in {metric} cannot be split by {_labels(failed)} into parts that add up.")
     elif not any(split and len(split.movers) > 1 for split in splits):
-        yield f"No category divides these rows, so {metric} is not split by member."
+        yield basis("not-split", f"No category divides these rows, so {metric} is not split by member.")
     if untried := dimensions[len(splits) :]:
-        yield f"The search for a cause did not try {_labels(untried)}. Name one to try it."
+        yield basis("not-split", f"The search for a cause did not try {_labels(untried)}. Name one to try it.")
 
 
 def _labels(dimensions: Sequence[Heading]) -> str:

@@ -30,7 +30,7 @@ def member_bridge(comparison: Comparison, finding: SplitFinding, bridge: Bridge)
     formula = RATIO.format(weight=weight) if weight else ADDITIVE
     lineage = Lineage(query=split.query, sql=result.sql, formula=formula, origins=result.origins)
     bridge = bridge.model_copy(update={"weight": weight, "leaders": len(finding.leaders) or 1})
-    return comparison.bridged(bridge, split.dimension, lines, lineage, result.gaps)
+    return comparison.bridged(bridge, split.dimension, lines, lineage, result.notes)
 
 
 def _steps(comparison: Comparison, movers: Sequence[Mover], leaders: Sequence[Mover]) -> list[Mover]:

@@ -9,6 +9,7 @@ from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Standing
 from milliner.evidence.bridges.comparisons import PLACES, Comparison, settled, to_decimal
 from milliner.evidence.bridges.splits import added, parts_of, standing_of, totals_of
 from milliner.evidence.formats import inline
+from milliner.notes import Note, basis
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.formulas import names_in, parse_formula
@@ -82,8 +83,8 @@ def cause_bridge(engine: Engine, comparison: Comparison, otherwise: Heading | No
     if not (effects := _effects(comparison, recipe, _states(items, plural(noun)))):
         return None
     lineage = Lineage(query=query, sql=result.sql, formula=FORMULA.format(item=noun), origins=result.origins)
-    gaps = (*result.gaps, _caveat(recipe, by))
-    return comparison.bridged(Bridge(by="cause"), CAUSE, _lines(comparison, effects), lineage, gaps)
+    notes = (*result.notes, _caveat(recipe, by))
+    return comparison.bridged(Bridge(by="cause"), CAUSE, _lines(comparison, effects), lineage, notes)
 
 
 def _ingredients(catalog: Catalog, comparison: Comparison) -> tuple[PriceVolumeFormula | None, list[str]]:
@@ -162,9 +163,12 @@ def _lines(comparison: Comparison, effects: Mapping[str, Fraction]) -> list[Line
     return [Line(members=(cause,), amounts=(None, None, step)) for cause, step in zip(causes, steps, strict=True)]
 
 
-def _caveat(recipe: PriceVolumeFormula, by: Heading | None) -> str:
+def _caveat(recipe: PriceVolumeFormula, by: Heading | None) -> Note:
     prices = {"revenue": "Price is an average", "cogs": "Unit cost is an average"}
     subject = prices[recipe.needs[1]] if len(recipe.needs) < len(Trade._fields) else "Price and unit cost are averages"
     if by is None:
-        return f"{subject} over all rows, so any change in what was sold shows there."
-    return f"{subject} for each {inline(by.label)}, so any shift within one, such as in who bought it, shows there."
+        return basis("average-method", f"{subject} over all rows, so any change in what was sold shows there.")
+    return basis(
+        "average-method",
+        f"{subject} for each {inline(by.label)}, so any shift within one, such as in who bought it, shows there.",
+    )

@@ -29,7 +29,7 @@ claims-cite-evidence:
 gaps-cannot-be-removed:
   statement: An answer discloses every gap of the evidence that it rests on.
   strength: code
-  enforced_by: milliner.tools.answer:known_gaps
+  enforced_by: milliner.tools.answer:known_notes
 
 thresholds-come-from-the-user:
   statement: A number in a model's filter comes from the request or from the evidence.

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from milliner.notes import basis
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.senses import amount_of
 from milliner.reasoners.planner.terms import Amount, Found, Rule, Term, table_term, tagged, text_of
@@ -138,7 +139,7 @@ def _count_events(found: Found, context: Context) -> list[Term] | None:
     ]
     if len(referrers) != 1:
         return None
-    context.assumptions.append(f'"{found.text}" was read as the number of {referrers[0].label}.')
+    context.assumptions.append(basis("reading", f'"{found.text}" was read as the number of {referrers[0].label}.'))
     return [count_of(table_term(referrers[0]), context)]
 
 
@@ -185,7 +186,9 @@ def _rate(found: Found, context: Context) -> list[Term] | None:
     divisor = bottom.amount.formula if bottom.amount else ""
     if per.entity and per.entity.key and per.table != top.table and per.table in context.lookups(top.table):
         divisor = f"distinct({per.entity.key}, {top.table})"
-    context.assumptions.append(f'"{top.text} per {per.text}" was read as the one total divided by the other.')
+    context.assumptions.append(
+        basis("reading", f'"{top.text} per {per.text}" was read as the one total divided by the other.')
+    )
     rate = Amount(f"{_operand(top.amount.formula)} / {divisor}", top.table)
     return [amount_term(found.text, rate, "aggregate"), *found.all("between")]
 
@@ -217,7 +220,9 @@ def _one_aggregate(found: Found, context: Context) -> list[Term]:
         _refuse_summed_prices(figures, context)
     is_total = figures[0].amount and figures[0].amount.additive and figures[0].amount.column
     if function != "sum" and is_total and not tagged(found.before + found.after, "entity"):
-        context.assumptions.append(f'"{text_of([found["word"], figures[0]])}" was taken over single rows of the data.')
+        context.assumptions.append(
+            basis("reading", f'"{text_of([found["word"], figures[0]])}" was taken over single rows of the data.')
+        )
     return [replace(aggregate(function, term), text=text_of([found["word"], term])) for term in figures]
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from milliner.evidence.formats import format_amount
+from milliner.notes import warning
 from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Found, Rule, Sense, Term, search, tagged
@@ -27,7 +28,9 @@ def _open(found: Found, context: Context) -> list[Term]:
     if tagged(terms, "period", "periodic", "not", "why", "gt", "gte", "lt", "lte", "between"):
         raise Unclear('I can say what is owed today, or "more than 30 days overdue", but not under that condition.')
     items, today = _chosen(terms, context), format_amount(context.today, Unit(kind="date"))
-    context.assumptions.append(f"This is as at {today}, and payments since the data ends are unknown.")
+    context.assumptions.append(
+        warning("as-at-today", f"This is as at {today}, and payments since the data ends are unknown.")
+    )
     cut_off = (context.today - timedelta(days)).isoformat()
     late = [condition("overdue", items.due, "lt", cut_off)] if tagged(terms, "overdue") else []
     has_figure = tagged(terms, "count") or _tables_of_money(terms)

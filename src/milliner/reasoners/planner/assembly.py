@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from milliner.notes import basis
 from milliner.reasoners.planner.amounts import count_of, metric_term
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.defaults import usual_amount
@@ -161,7 +162,9 @@ def _disclose_missing_zeros(terms: Sequence[Term], context: Context) -> None:
         for noun in tagged(tagged(terms, "ranked_noun"), "entity"):
             if term.amount and term.amount.table != noun.table and noun.entity:
                 rows = context.catalog.entities[term.amount.table].label
-                context.assumptions.append(f"Any {noun.entity.label} with no {rows} at all are left out.")
+                context.assumptions.append(
+                    basis("reading", f"Any {noun.entity.label} with no {rows} at all are left out.")
+                )
 
 
 def _listing(terms: list[Term], query: Query, context: Context) -> Query:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
+from milliner.notes import Note
 from milliner.reasoners.planner.language import Language
 from milliner.reasoners.planner.reading import Doubt
 from milliner.semantic.catalog import Catalog, Field, Metric, Role
@@ -32,7 +33,7 @@ class Context:
     """The option that the user chose, by the message that offered it."""
     home: str = ""
     """The table that the question is mostly about."""
-    assumptions: list[str] = field(default_factory=list)
+    assumptions: list[Note] = field(default_factory=list)
     _lookups: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def choose(self, message: str, options: Iterable[str], words: str = "") -> str:

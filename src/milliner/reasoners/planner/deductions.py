@@ -1,5 +1,6 @@
 """Figures "net of" or "including" something, which they may be already."""
 
+from milliner.notes import basis
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Found, Rule, Term, tagged
 from milliner.reasoners.planner.tokens import phrase_of
@@ -15,7 +16,9 @@ def _with_or_without_tax(found: Found, context: Context) -> list[Term] | None:
     is_wanted = found["word"].has("inclusive")
     if _includes(figure, tax, context) == is_wanted:
         verb = "include" if is_wanted else "leave out"
-        context.assumptions.append(f'The column "{_label(figure)}" is taken to {verb} {_label(tax)} already.')
+        context.assumptions.append(
+            basis("reading", f'The column "{_label(figure)}" is taken to {verb} {_label(tax)} already.')
+        )
         return [figure, *found.all("rest")]
     return [figure, found["word"].becomes("plus" if is_wanted else "minus"), tax, *found.all("rest")]
 
@@ -38,7 +41,7 @@ def _already_deducted(found: Found, context: Context) -> list[Term] | None:
     parts = set(names_in(parse_formula(figure.formula)))
     if "-" not in figure.formula or not (other.name in parts or parts >= set(names_in(parse_formula(other.formula)))):
         return None
-    context.assumptions.append(f"{figure.label} is net of {found['other'].text} already.")
+    context.assumptions.append(basis("reading", f"{figure.label} is net of {found['other'].text} already."))
     return [found["figure"], *found.all("rest")]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from milliner.notes import basis
 from milliner.reasoners.planner.amounts import metric_term
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.terms import Term, tagged
@@ -36,7 +37,7 @@ def _outlay(terms: Sequence[Term], context: Context) -> Metric | None:
     held = [metric for metric in actuals if named <= context.lookups(metric.tables[0]).keys()]
     metric = next((m for concept in context.language.outlays for m in held if m.concept == concept), None)
     if metric and metric.concept != "spend":
-        context.assumptions.append(f"Spending was taken to be {metric.label}.")
+        context.assumptions.append(basis("reading", f"Spending was taken to be {metric.label}."))
     return metric
 
 
@@ -53,7 +54,7 @@ def _revenue(table: str, terms: Sequence[Term], context: Context) -> Metric | No
     if _is_some_lines(revenue, context):
         return None
     if len(context.catalog.metrics) > 1:
-        context.assumptions.append(f"No figure was named, so {revenue.label} was used.")
+        context.assumptions.append(basis("default-metric", f"No figure was named, so {revenue.label} was used."))
     return revenue
 
 
@@ -74,7 +75,7 @@ def _chosen(table: str, terms: Sequence[Term], context: Context) -> Metric:
         measures = [metric for metric in measures if metric.unit.kind != "count" and not is_a_guess]
     planned = {metric.plans for metric in context.catalog.metrics.values()}
     if measures[1:] and (actual := _only([metric for metric in measures if metric.name in planned])):
-        context.assumptions.append(f"No figure was named, so {actual.label} was used.")
+        context.assumptions.append(basis("default-metric", f"No figure was named, so {actual.label} was used."))
         return actual
     options = {metric.label: metric for metric in measures or context.catalog.metrics.values()}
     return _only(measures) or options[context.choose(f"Which figure is meant? {context.session()}", options)]

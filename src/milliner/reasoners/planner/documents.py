@@ -1,5 +1,6 @@
 """Whether "orders" or "payments" stands for how many there are, or for what they are worth."""
 
+from milliner.notes import basis
 from milliner.reasoners.planner.amounts import aggregate, amount_term, count_of, function_of, metric_term
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.defaults import usual_amount
@@ -63,7 +64,7 @@ def _average_document(noun: Term, context: Context) -> list[Term] | None:
         return None
     if noun.table not in context.lookups(revenue.tables[0]):
         return None
-    context.assumptions.append(f"The average is {revenue.label} divided by {count.label}.")
+    context.assumptions.append(basis("reading", f"The average is {revenue.label} divided by {count.label}."))
     return [amount_term(noun.text, Amount(f"{revenue.name} / {count.name}", revenue.tables[0]), "aggregate")]
 
 

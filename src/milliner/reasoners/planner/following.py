@@ -9,13 +9,13 @@ from typing import Any, get_args
 from milliner.evidence.collection import short_name
 from milliner.frozen import Frozen
 from milliner.memory.history import Turn
+from milliner.notes import basis
 from milliner.reasoners.planner.reading import Doubt, Reading
 from milliner.semantic.calendars import Calendar, Period
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Order, Query
 from milliner.sources.tables import Grain
 
-UNNAMED = "No figure was named"
 MOST_WORDS, MOST_UNSIGNALLED = 12, 3
 UNFOLLOWED = Doubt(message="I cannot tell how that changes the last answer. Ask the question in full.")
 RANKED = re.compile(r"(?:show |show me )?(?:the )?(top|bottom) ([1-9]\d{0,3})")
@@ -159,7 +159,7 @@ class Follower:
         return self._noted(change.model_copy(update={"query": query, "intent": intent, "versus": versus}))
 
     def _noted(self, reading: Reading) -> Reading:
-        note = f"This follows on from the last answer, which was of: {self.last.scope}."
+        note = basis("follow-up", f"This follows on from the last answer, which was of: {self.last.scope}.")
         return reading.model_copy(update={"assumptions": (note, *reading.assumptions)})
 
 
@@ -205,7 +205,9 @@ def _widened(anew: tuple[Filter, ...], earlier: tuple[Filter, ...]) -> list[Filt
 
 
 def _is_unnamed(reading: Reading | Doubt) -> bool:
-    return isinstance(reading, Reading) and any(assumption.startswith(UNNAMED) for assumption in reading.assumptions)
+    return isinstance(reading, Reading) and any(
+        assumption.code == "default-metric" for assumption in reading.assumptions
+    )
 
 
 def _opens_with(text: str, phrases: tuple[str, ...]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
+from milliner.notes import basis
 from milliner.reasoners.planner.context import Context, Unclear, either
 from milliner.reasoners.planner.lexicon import BROADER, EXACT, LOOSE, SHORTENED, SYNONYM, Lexicon
 from milliner.reasoners.planner.terms import Found, Rule, Sense, Term, tagged, text_of
@@ -211,7 +212,7 @@ class Linker:
             is_known = all(part.tags - {"vague"} for part in parts)
             if definition and is_known and (not definition.describes or all(map(self._describes, parts))):
                 if definition.assumed:
-                    self._context.assumptions.append(f'"{term.text}" was read as {meaning}.')
+                    self._context.assumptions.append(basis("reading", f'"{term.text}" was read as {meaning}.'))
                 return parts
         return []
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from milliner.notes import basis
 from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.lexicon import SHORTENED
@@ -77,7 +78,7 @@ def _only_a_verb(found: Found, context: Context) -> list[Term] | None:
         return [_keep(verb, ()).also("link")]
     if len(dates) != 1 or not dates[0].blanks or verb.has("link", "trade") or not verb.text.endswith("ed"):
         return [_keep(verb, ())]
-    context.assumptions.append(f'"{verb.text}" was read as having a {dates[0].label.lower()}.')
+    context.assumptions.append(basis("reading", f'"{verb.text}" was read as having a {dates[0].label.lower()}.'))
     return [condition(verb.text, dates[0], "not_blank")]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from milliner.notes import basis
 from milliner.reasoners.planner.context import Context, Unclear
 from milliner.reasoners.planner.terms import Term, tagged, text_of
 from milliner.semantic.query import Order
@@ -39,7 +40,9 @@ def limit_of(terms: Sequence[Term], context: Context, *, by_row: bool) -> int | 
     rank = ranks[0]
     figures = tagged(terms, "amount")
     if not rank.amount and not rank.field and figures and figures[0].amount and not figures[0].amount.additive:
-        context.assumptions.append(f'No ranking was named, so "{rank.text}" goes by {figures[0].text}.')
+        context.assumptions.append(
+            basis("reading", f'No ranking was named, so "{rank.text}" goes by {figures[0].text}.')
+        )
     if rank.has("of_groups") and rank.number is None:
         return None
     _refuse_ranks_within_groups(terms, ranked)
@@ -49,7 +52,7 @@ def limit_of(terms: Sequence[Term], context: Context, *, by_row: bool) -> int | 
         return int(rank.number)
     is_several = any(noun.has("plural") or (noun.grain and noun.text.endswith("s")) for noun in ranked)
     if is_several and (rank.has("ranked", "adjective") or not (by_row or rank.has("tally"))):
-        context.assumptions.append(f"No number was given, so at most {USUAL_TOP} are shown.")
+        context.assumptions.append(basis("reading", f"No number was given, so at most {USUAL_TOP} are shown."))
         return USUAL_TOP
     return 1
 

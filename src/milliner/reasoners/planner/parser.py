@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from milliner.notes import basis
 from milliner.reasoners.planner.amounts import AMOUNTS
 from milliner.reasoners.planner.arrears import ARREARS
 from milliner.reasoners.planner.combining import COMBINING
@@ -87,7 +88,9 @@ def _without_a_guess(question: str, context: Context) -> str:
     found = re.fullmatch(rf"(?is)(.*\b(?:{whys})\b.+?)(?:[,;:?—–-]|\band\b)\s*(?:and )?(?:{guesses}) (.+)", question)
     if found is None or not guesses:
         return question
-    context.assumptions.append("The cause that the question suggests was not made a filter, so that any other shows.")
+    context.assumptions.append(
+        basis("reading", "The cause that the question suggests was not made a filter, so that any other shows.")
+    )
     return found[1]
 
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from milliner.frozen import Frozen
+from milliner.notes import Note
 from milliner.semantic.query import Query
 
 
@@ -15,7 +16,7 @@ class Reading(Frozen):
     """The whole of a share, or the denominator of a ratio. A share without one is of the query's own total."""
     premise: Literal["rose", "fell"] | None = None
     """The direction that a why-question takes for granted."""
-    assumptions: tuple[str, ...] = ()
+    assumptions: tuple[Note, ...] = ()
 
 
 class Doubt(Frozen):

@@ -6,6 +6,7 @@ from milliner.evidence.claims import Item
 from milliner.memory.recall import Memories, lesson_used
 from milliner.memory.redaction import redacted
 from milliner.memory.similarity import mentions, words_of
+from milliner.notes import Note, basis, warning
 from milliner.reasoners.dialogue import Stuck, ask
 from milliner.reasoners.planner.following import Cues, Follower
 from milliner.reasoners.planner.parser import read_question
@@ -49,7 +50,10 @@ def _follow_up(job: Job, read: Callable[[str], Reading | Doubt]) -> Reading | Do
     followed = Follower(last, last.query or Query(), read, cues, held.today, held.catalog.calendar).follow(job.request)
     if followed is None and last.period and isinstance(alone := read(job.request), Reading):
         is_of_all_time = alone.query.metrics and not alone.query.period and alone.intent != "why"
-        note = f'This is not limited to {last.period.label}, as the last answer was. Start with "and" to follow on.'
+        note = warning(
+            "period-not-carried-over",
+            f'This is not limited to {last.period.label}, as the last answer was. Start with "and" to follow on.',
+        )
         return alone.model_copy(update={"assumptions": (note, *alone.assumptions)}) if is_of_all_time else alone
     return followed
 
@@ -60,14 +64,18 @@ def _precedent(memories: Memories) -> Reading | None:
         if note.accepted and note.query and words_of(note.question) == words_of(memories.question):
             dated = [note.query.period, *(str(v) for each in note.query.filters for v in each.values if "-" in str(v))]
             if all(mentions(note.question, phrase) for phrase in dated if phrase):
-                used = f"This is read as it was in run {note.id}, which you accepted."
+                used = basis("precedent", f"This is read as it was in run {note.id}, which you accepted.")
                 return Reading(query=note.query, intent=note.intent, versus=note.versus, assumptions=(used,))
     return None
 
 
-def _unapplied(memories: Memories) -> list[str]:
+def _unapplied(memories: Memories) -> list[Note]:
     return [
-        f"You corrected an answer to this question (lesson {lesson.id}), in words that only a language model can apply."
+        warning(
+            "correction-not-applied",
+            f"You corrected an answer to this question (lesson {lesson.id}), "
+            "in words that only a language model can apply.",
+        )
         for lesson in memories.lessons
         if lesson.kind == "note" and words_of(lesson.prompt) == words_of(memories.question)
     ]

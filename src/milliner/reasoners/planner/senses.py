@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from milliner.notes import basis
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.lexicon import LOOSE, UNUSUAL, column_of
 from milliner.reasoners.planner.terms import Amount, Sense, Term, search, tagged
@@ -189,7 +190,7 @@ def _disclose(term: Term, best: Sense, senses: Sequence[Sense], context: Context
     ]  # fmt: skip
     if rivals or (best.stretch >= LOOSE and not (best.entity and len(context.catalog.entities) == 1)):
         other = f", not {_describe(rivals[0], context)}" if rivals else ""
-        context.assumptions.append(f'"{term.text}" was read as {_describe(best, context)}{other}.')
+        context.assumptions.append(basis("reading", f'"{term.text}" was read as {_describe(best, context)}{other}.'))
 
 
 def _named(term: Term, best: Sense, senses: Sequence[Sense], context: Context) -> Term:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from milliner.notes import basis
 from milliner.reasoners.planner.amounts import count_of, metric_term
 from milliner.reasoners.planner.conditions import negate, plain
 from milliner.reasoners.planner.context import Context, Unclear
@@ -153,7 +154,7 @@ def _in_units(bound: Term, figure: Term, context: Context) -> Filter:
     if bound.has("percent") and unit and unit.kind == "money":
         raise Unclear(f'"{figure.text}" is an amount of money, so I cannot compare it with "{bound.text}".')
     if unit and unit.kind == "ratio" and not bound.has("percent") and any(abs(number) > 1 for number in numbers):
-        context.assumptions.append(f'"{bound.text}" was read as a percentage.')
+        context.assumptions.append(basis("reading", f'"{bound.text}" was read as a percentage.'))
         return wanted.model_copy(update={"values": tuple(number / 100 for number in numbers)})
     scale = _stated_scale(bound, figure, context)
     return wanted.model_copy(update={"values": tuple(plain(n / scale) for n in numbers)}) if scale else wanted

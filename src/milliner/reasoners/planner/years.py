@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from milliner.notes import basis
 from milliner.reasoners.planner.conditions import condition
 from milliner.reasoners.planner.context import Context
 from milliner.reasoners.planner.terms import Found, Rule, Term, field_term, tagged
@@ -65,7 +66,9 @@ def _of_making(found: Found, context: Context) -> list[Term] | None:
     time = context.catalog.fields.get(entity.time or "") if entity else None
     if len(years) != 1 or (time and time.grain) or not (conditions := _in_each(found, years[0])):
         return None
-    context.assumptions.append(f'"{found["verb"].text}" was read as going by {context.describe(years[0])}.')
+    context.assumptions.append(
+        basis("reading", f'"{found["verb"].text}" was read as going by {context.describe(years[0])}.')
+    )
     return [found["thing"], *conditions]
 
 
@@ -122,7 +125,9 @@ def _part_of_year(found: Found, context: Context) -> list[Term] | None:
         return [found.all()[0], term.becomes("unit", "noun", table="", field=None, grain=grain)]
     is_within_a_year = any(other.period and other.period.grain for other in found.sentence)
     if (time.last - time.first).days >= _DAYS_IN_A_YEAR and not is_within_a_year:
-        context.assumptions.append(f'"{field.column}" names no year, so each {grain} counts with those of other years.')
+        context.assumptions.append(
+            basis("reading", f'"{field.column}" names no year, so each {grain} counts with those of other years.')
+        )
     return None
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.bridges.latest import written
 from milliner.evidence.formats import inline, listed
+from milliner.notes import Note, basis, texts
 from milliner.reasoners.dialogue import Stuck, ask, obtain
 from milliner.reasoners.planner.parser import read_question
 from milliner.reasoners.planner.reading import Reading
@@ -39,11 +40,11 @@ class ReportRequest:
 
 def intake(job: Job, order: ReportRequest) -> Script[None]:
     commission, assumed = yield from settle(job, order)
-    gaps = {f"assumption {number}": words for number, words in enumerate(assumed, 1)}
+    gaps = {f"assumption {number}": note for number, note in enumerate(assumed, 1)}
     yield call("checkpoint", commission=commission, gaps=gaps)
 
 
-def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[str, ...]]]:
+def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Note, ...]]]:
     """With what was taken for granted."""
     matrix = order.matrix
     audience, rest = _audience(job.request, order)
@@ -54,13 +55,13 @@ def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[str
     grid = yield from _grid(lead.model_copy(update={"period": written(latest)}) if latest else lead)
     if latest:
         whole = f", the latest complete {latest.grain} in the data" * (not _is_partial(grid))
-        assumed += (f"No period was named, so this is {latest.label}{whole}.",)
+        assumed += (basis("default-period", f"No period was named, so this is {latest.label}{whole}."),)
     if grid.period is None or not grid.period.bounded:
         raise Stuck("A report needs a period with two ends, such as 2025-06.")
     if grid.total is None or grid.total.amounts[0] is None:
         lack = f"{grid.measures[0].label} has no single figure for {grid.period.label}."
         narrower = [f'Narrow it to one, by adding "for {line.members[0]}".' for line in grid.lines if line.members]
-        raise Stuck(" ".join([lack, *grid.gaps, *narrower[:1]]))
+        raise Stuck(" ".join([lack, *texts(grid.notes), *narrower[:1]]))
     topic = listed([inline(job.session.catalog.metrics[name].label) for name in asked.metrics])
     title, whom = matrix.title.replace("{topic}", topic), matrix.audiences[audience].label
     commission = ReportSpec(
@@ -91,7 +92,7 @@ def _pattern(phrases: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE)
 
 
-def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tuple[str, ...]]]:
+def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tuple[Note, ...]]]:
     """The rest of the request is read as a question about the lead metric, unless it names its own topic."""
     held, matrix = job.session, order.matrix
     replies: list[str] = []
@@ -152,4 +153,6 @@ def _latest(lead: Query, job: Job) -> Script[Period]:
 
 
 def _is_partial(grid: Grid) -> bool:
-    return grid.period is not None and any(gap.startswith(f"{grid.period.label} is partial") for gap in grid.gaps)
+    return grid.period is not None and any(
+        note.code == "partial-period" and note.fields["period"] == grid.period.label for note in grid.notes
+    )

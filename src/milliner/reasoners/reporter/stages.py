@@ -7,6 +7,7 @@ from typing import Any
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.statuses import SOUND
 from milliner.evidence.formats import listed
+from milliner.notes import Note, basis, texts, warning
 from milliner.reasoners.interface import NextAction
 from milliner.reasoners.scripts import Job, Script, call, fields
 from milliner.registry.definitions import Stage
@@ -57,16 +58,23 @@ def discovery(work: StageVisit) -> Script[None]:
     period = work.progress.commission.period
     troubled = (line for line in lines if line.members[1] != SOUND)
     relevant = (line for line in troubled if line.members[1] != "stale" or str(line.amounts[1]) < str(period.start))
-    gaps = {str(line.members[0]): "{} is {}: {}".format(*line.members) for line in relevant}
-    yield work.exit(gaps=gaps, suspicions=list(gaps.values())[:12])
+    gaps = {str(line.members[0]): warning("source-status", "{} is {}: {}".format(*line.members)) for line in relevant}
+    yield work.exit(gaps=gaps, suspicions=texts(gaps.values())[:12])
 
 
 def plan(work: StageVisit) -> Script[None]:
     drafted, sections = draft(work.facts), work.progress.matrix.sections
     lacking = [name for name, each in drafted.items() if sections[name].about and not each.has_material]
     planned = {name: () for name, each in drafted.items() if each.has_material}
-    noted = {name: " ".join(drafted[name].content.gaps) for name in lacking if drafted[name].content.gaps}
-    gap = f"The data has nothing for {listed([sections[name].about for name in lacking if name not in noted], 'or')}."
+    noted = {
+        name: warning("section-left-out", " ".join(texts(drafted[name].content.notes)))
+        for name in lacking
+        if drafted[name].content.notes
+    }
+    gap = basis(
+        "section-left-out",
+        f"The data has nothing for {listed([sections[name].about for name in lacking if name not in noted], 'or')}.",
+    )
     yield work.exit(sections=planned, gaps=dict.fromkeys(lacking, gap) | noted)
 
 
@@ -132,21 +140,27 @@ def quality(work: StageVisit) -> Script[None]:
     yield work.exit(gaps=dict(_shortfalls(work)))
 
 
-def _shortfalls(work: StageVisit) -> Iterator[tuple[str, str]]:
+def _shortfalls(work: StageVisit) -> Iterator[tuple[str, Note]]:
     held, sections = work.progress.pack.blocks, work.progress.matrix.sections
     for name, each in draft(work.facts).items():
-        yield from ((f"{name} {number}", gap) for number, gap in enumerate(each.content.gaps, 1))
-        if name in work.progress.sections and sections[name].about and not (each.content.blocks or each.content.gaps):
+        yield from ((f"{name} {number}", gap) for number, gap in enumerate(each.content.notes, 1))
+        if name in work.progress.sections and sections[name].about and not (each.content.blocks or each.content.notes):
             yield name, _why_left_out(name, each, work)
         for block in each.content.blocks if work.progress.strategy != "plain" else ():
             if block.id not in held:
-                yield block.id, f"“{getattr(block, 'title', '') or block.id}” is left out: it could not be built."
+                yield (
+                    block.id,
+                    warning(
+                        "block-left-out",
+                        f"“{getattr(block, 'title', '') or block.id}” is left out: it could not be built.",
+                    ),
+                )
 
 
-def _why_left_out(name: str, drafted: SectionDraft, work: StageVisit) -> str:
+def _why_left_out(name: str, drafted: SectionDraft, work: StageVisit) -> Note:
     section = work.progress.matrix.sections[name]
     reason = drafted.refusals[-1] if drafted.refusals else "There is too little data for it."
-    return f"This report goes without {section.about or section.title or name}. {reason}"
+    return warning("section-left-out", f"This report goes without {section.about or section.title or name}. {reason}")
 
 
 def present(work: StageVisit) -> Script[None]:

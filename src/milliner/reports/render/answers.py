@@ -33,7 +33,7 @@ def page_of(
         findings=(finding,),
         visuals=tuple(visuals),
         tables=tuple(tables),
-        gaps=answer.gaps,
+        notes=answer.notes,
         tabs=(Tab(title="Answer", density="roomy", blocks=blocks),),
     )
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from milliner.evidence.claims import Item
 from milliner.evidence.formats import format_amount, inline
+from milliner.notes import warning
 from milliner.reports import subjects
 from milliner.reports.contents import Content, section
 from milliner.reports.facts import Facts
@@ -22,7 +23,9 @@ def ageing(section: SectionSpec, facts: Facts, content: Content) -> None:
     for metric, due in _open_items(section, facts):
         raised = facts.catalog.fields[facts.catalog.entities[due.table].time or ""]
         if raised is due or not (raised.last and period.start <= raised.last < period.end):
-            content.gaps.append(f"{metric.label} is not aged: the list of open items is not as at {period.label}.")
+            content.notes.append(
+                warning("not-aged", f"{metric.label} is not aged: the list of open items is not as at {period.label}.")
+            )
         else:
             _age(metric, due, section, facts, content)
 

@@ -3,6 +3,7 @@
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import CellRef
 from milliner.evidence.formats import inline
+from milliner.notes import Note, warning
 from milliner.reports import subjects
 from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts, is_adverse, is_material
@@ -19,13 +20,15 @@ def kpis(section: SectionSpec, facts: Facts, content: Content) -> None:
         if facts.commission.period.grain == "year" and "prior_year" in baselines:
             baselines = [baseline for baseline in baselines if baseline != "prior_period"]
         if not (totals := facts.totals(metric, baselines)):
-            content.gaps += [f"{metric.label} is not shown. {reason}" for reason in facts.refusals[-1:]]
+            content.notes += [
+                warning("figure-left-out", f"{metric.label} is not shown. {reason}") for reason in facts.refusals[-1:]
+            ]
             continue
         _tile(totals, content)
         if metric is metrics[0]:
             so_far = _year_to_date(metric, baselines, facts)
             content.lead += map(change_of, (totals[0], *so_far[:1]))
-            content.gaps += _uncompared(metric, facts)
+            content.notes += _uncompared(metric, facts)
             _tile(so_far if len(metrics) < section.most else [], content)
         for total, baseline in zip(totals, baselines, strict=False):
             _explain(total, baseline, facts, content, is_told=baseline != "prior_period" or len(baselines) == 1)
@@ -42,10 +45,12 @@ def _year_to_date(metric: Metric, baselines: list[str], facts: Facts) -> list[Ce
     return facts.totals(metric, yearly, facts.year_to_date) if facts.year_to_date and adds_more else []
 
 
-def _uncompared(metric: Metric, facts: Facts) -> list[str]:
+def _uncompared(metric: Metric, facts: Facts) -> list[Note]:
     missing: dict[Against, str] = {"plan": "budget or forecast", "prior_year": "figure for the year before"}
     lacking = [words for against, words in missing.items() if not facts.baseline(metric, against)]
-    return [f"The data has no {' and no '.join(lacking)} to compare {inline(metric.label)} with."] * bool(lacking)
+    return [
+        warning("no-baseline", f"The data has no {' and no '.join(lacking)} to compare {inline(metric.label)} with.")
+    ] * bool(lacking)
 
 
 def _explain(total: CellRef, baseline: str, facts: Facts, content: Content, *, is_told: bool) -> None:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection
 from typing import Any
 
+from milliner.notes import warning
 from milliner.semantic.catalog import Entity
 from milliner.semantic.inference.statements import Statements
 from milliner.sources.databases.statements import Path, prepare
@@ -44,7 +45,7 @@ class RestrictedTable:
             "columns": tuple(_unquoted(column, table.origin) if condition else column for column in columns),
             "line_column": None if table.line_column in hidden else table.line_column,
             "notes": (),
-            "gaps": (UNREAD.format(table.origin),) if table.gaps else (),
+            "gaps": (warning("unread-cells", UNREAD.format(table.origin)),) if table.gaps else (),
         }
         return table.model_copy(update=changes)
 
@@ -52,5 +53,5 @@ class RestrictedTable:
 def _unquoted(column: Column, origin: str) -> Column:
     if doubt := column.ambiguity:
         doubt = doubt.model_copy(update={"message": TWO_WAYS.format(origin, column.name, " or ".join(doubt.choices))})
-    gaps = (UNREAD.format(f'the column "{column.name}" in {origin}'),) if column.gaps else ()
+    gaps = (warning("unread-cells", UNREAD.format(f'the column "{column.name}" in {origin}')),) if column.gaps else ()
     return column.model_copy(update={"ambiguity": doubt, "gaps": gaps})

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from milliner.errors import MillinerError
+from milliner.notes import Note, warning
 from milliner.registry.access import Access
 from milliner.semantic.access.catalog import Heritage
 from milliner.semantic.access.columns import lost_fields, totals_in
@@ -24,7 +25,7 @@ UNOPENED = "it could not be opened."
 class AccessView:
     data: Data
     catalog: Catalog
-    disclosures: tuple[str, ...]
+    disclosures: tuple[Note, ...]
 
 
 def narrow(data: Data, vocabulary: Vocabulary, authored: str | None, access: Access) -> AccessView | None:
@@ -48,7 +49,7 @@ def narrow(data: Data, vocabulary: Vocabulary, authored: str | None, access: Acc
 
 
 def _screened(
-    data: Data, whole: Catalog, rows: Rows, tables: Collection[str], lost: Collection[str], gaps: tuple[str, ...]
+    data: Data, whole: Catalog, rows: Rows, tables: Collection[str], lost: Collection[str], gaps: tuple[Note, ...]
 ) -> Data:
     screens = {name: RestrictedTable(connection) for name, connection in data.connections.items()}
     shown = []
@@ -79,11 +80,12 @@ def _filtered_field(name: str, whole: Catalog) -> Field:
     return field
 
 
-def _partial(filters: Sequence[tuple[Field, Sequence[str]]], lost: Collection[str]) -> str:
+def _partial(filters: Sequence[tuple[Field, Sequence[str]]], lost: Collection[str]) -> Note:
     limits = " and ".join(_limit(field, values, lost) for field, values in filters)
-    return (
+    return warning(
+        "limited-access",
         f"Your access is limited to {limits}, so totals are partial, lists hold only what those rows refer to, "
-        "and data that cannot be limited so is left out."
+        "and data that cannot be limited so is left out.",
     )
 
 
@@ -94,8 +96,11 @@ def _limit(field: Field, values: Sequence[str], lost: Collection[str]) -> str:
     return f"rows where {field.name} is {' or '.join(values) if is_few else 'one of those allowed'}"
 
 
-def _withheld(name: str) -> str:
-    return f"The table {_table(name)} is left out: its column {name} is to be hidden, and was not found. Ask an admin."
+def _withheld(name: str) -> Note:
+    return warning(
+        "table-withheld",
+        f"The table {_table(name)} is left out: its column {name} is to be hidden, and was not found. Ask an admin.",
+    )
 
 
 def _table(field: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from milliner.notes import basis, warning
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler import audits, cells, units, wording
 from milliner.semantic.compiler.branches import SelectLayout, layout_of
@@ -122,9 +123,9 @@ def _rows(merge: Merge, query: Query, period_name: str) -> tuple[list[Row], int,
     ranks = [record[-len(sorts) - 1 : -1] for record in records]
     truncated = cells.disclose_cut(context, [cells.caption(row.members) for row in rows], ranks, query.limit, groups)
     if not rows:
-        context.disclose("No rows match.")
+        context.disclose(warning("no-rows", "No rows match."))
     if any(test.admits_zero_count for test in merge.request.tests):
-        context.disclose("Members with no rows at all are not counted, and so are not shown.")
+        context.disclose(basis("empty-members", "Members with no rows at all are not counted, and so are not shown."))
     return rows[: query.limit], groups, truncated
 
 
@@ -172,7 +173,12 @@ def _disclose_absent_part(context: QueryContext, figure: MetricExpression, amoun
     for measure, amount in zip(figure.measures, amounts, strict=True):
         if amount is None:
             names = listed([f'"{column.field.column}"' for column in columns_in(measure.term)] or [measure.table])
-            context.disclose(f"Where {names} has no figure, it counts as nothing in {units.inline(figure.label)}.")
+            context.disclose(
+                basis(
+                    "missing-as-zero",
+                    f"Where {names} has no figure, it counts as nothing in {units.inline(figure.label)}.",
+                )
+            )
 
 
 def _total(merge: Merge, query: Query, rows: Sequence[Row]) -> Row:
@@ -183,7 +189,7 @@ def _total(merge: Merge, query: Query, rows: Sequence[Row]) -> Row:
         overall = replace(merge, facts=facts, layout=SelectLayout())
         rows = [_row(overall, context.fetch(overall.groups())[0])]
     elif all(value is None for value in rows[0].values):
-        context.disclose("No rows give a figure, which is not the same as zero.")
+        context.disclose(warning("no-rows", "No rows give a figure, which is not the same as zero."))
     if merge.timeline.baseline.overall == ():
         return rows[0].model_copy(update={"baseline": (None,) * len(rows[0].values)})
     return rows[0]

@@ -2,6 +2,7 @@
 
 from sqlglot import exp
 
+from milliner.notes import basis, warning
 from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.compiler import currencies, rows, sql, units
 from milliner.semantic.compiler.branches import balance_rows, kept_rows
@@ -29,9 +30,9 @@ def disclose_blanks(context: QueryContext, fact: Fact, spans: Spans | None) -> N
     for column, count in zip(doubtful.values(), filled, strict=True):
         if count < size:
             effect = "which are left out of the average" if column in averaged else "where it counts as nothing"
-            context.disclose(
-                f'The column "{column.field.column}" is blank in {size - count:,} of {size:,} rows, {effect}.'
-            )
+            lead = f'The column "{column.field.column}" is blank in'
+            text = f"{lead} {size - count:,} of {size:,} rows, {effect}."
+            context.disclose(warning("blank-values", text, in_general=f"{lead} some rows, {effect}."))
 
 
 def disclose_void_rows(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
@@ -47,7 +48,9 @@ def disclose_void_rows(context: QueryContext, fact: Fact, spans: Spans | None) -
         [(count,)] = context.probe(scope.select({"size": sql.count()}, [*where, is_void]))
         if count:
             members, size = listed(field.void, "or"), f"{count:,} row{'' if count == 1 else 's'}"
-            context.disclose(f"This includes {size} whose {field.label} is {members}, which a filter can leave out.")
+            rest = f"whose {field.label} is {members}, which a filter can leave out."
+            general = f"This includes some rows {rest}"
+            context.disclose(warning("void-rows-included", f"This includes {size} {rest}", in_general=general))
 
 
 def currencies_in(context: QueryContext, fact: Fact, spans: Spans | None) -> set[str]:
@@ -66,8 +69,8 @@ def currencies_in(context: QueryContext, fact: Fact, spans: Spans | None) -> set
     if found:
         message = f"Some rows in {listed(sorted(found))} have no single exchange rate to {rates.to}."
         raise QueryRefused(CURRENCIES, f"{message} Add the rates, or filter those rows out.")
-    basis = ", at the latest rate on or before each row's date" if rates.time else ""
-    context.disclose(f"Amounts are converted to {rates.to}{basis}.")
+    when = ", at the latest rate on or before each row's date" if rates.time else ""
+    context.disclose(basis("currency-converted", f"Amounts are converted to {rates.to}{when}."))
     return {rates.to}
 
 
@@ -87,9 +90,13 @@ def disclose_balance_date(context: QueryContext, fact: Fact, spans: Spans | None
     if spans and len(spans) > 1:
         when = f"the {'last' if timing == 'closing' else 'first'} date in each period"
     if not (timing == "closing" and spans and len(spans) == 1 and held.end == spans[0].end):
-        context.disclose(f"The {timing} figure for {label} is that of {when}.")
+        context.disclose(basis("balance-date", f"The {timing} figure for {label} is that of {when}."))
     if absent:
-        context.disclose(f"Some members have a balance on other dates but none for {when}, and are left out.")
+        context.disclose(
+            warning(
+                "members-left-out", f"Some members have a balance on other dates but none for {when}, and are left out."
+            )
+        )
 
 
 def _members_on_the_date(scope: FromClause, fact: Fact, spans: Spans | None) -> exp.Select:
@@ -115,8 +122,8 @@ def _names_a_member(field: Field, entity: Entity) -> bool:
 
 
 def _is_explained(balance: Aggregate) -> bool:
-    """A running balance is blank but for the last entry of each date, as its own gap says."""
-    return all(column.field.gaps for column in columns_in(balance.term))
+    """A running balance is blank but for the last entry of each date, as its own note says."""
+    return all(any(n.code == "running-balance" for n in column.field.notes) for column in columns_in(balance.term))
 
 
 def _may_be_blank(column: ColumnTerm, fact: Fact) -> bool:

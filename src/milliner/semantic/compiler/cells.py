@@ -7,6 +7,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
+from milliner.notes import warning
 from milliner.semantic.compiler.context import QueryContext, Records
 from milliner.semantic.compiler.merging import is_ratio
 from milliner.semantic.compiler.refusals import listed
@@ -84,7 +85,9 @@ def rows_to_fetch(limit: int | None) -> int:
 def disclose_cut(context: QueryContext, names: Sequence[str], ranks: Records, limit: int | None, groups: int) -> bool:
     """Name the rows tied at a limit, and say whether the engine's own limit cut the result short."""
     if groups > ROW_LIMIT and (limit is None or limit > ROW_LIMIT):
-        context.disclose(f"Only the first {ROW_LIMIT:,} of {groups:,} rows are shown. Totals cover them all.")
+        context.disclose(
+            warning("rows-cut", f"Only the first {ROW_LIMIT:,} of {groups:,} rows are shown. Totals cover them all.")
+        )
         return True
     if limit is None or len(ranks) <= limit or not ranks[limit] or ranks[limit] != ranks[limit - 1]:
         return False
@@ -92,7 +95,10 @@ def disclose_cut(context: QueryContext, names: Sequence[str], ranks: Records, li
     others = ["possibly others"] if len(left_out) == len(ranks) - limit < groups - limit else []
     tied = listed([*left_out, *others], most=TIES_NAMED + 1)
     context.disclose(
-        f"There is a tie at the cut-off: {names[limit - 1]} is level with {tied}, which the limit leaves out."
+        warning(
+            "tie-at-cut-off",
+            f"There is a tie at the cut-off: {names[limit - 1]} is level with {tied}, which the limit leaves out.",
+        )
     )
     return False
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from milliner.notes import Note
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Entity, Field
 from milliner.semantic.compiler.names import Names, unknown
@@ -33,11 +34,11 @@ class QueryContext:
     """Works out the figure that a filter's `than` names."""
     tables: dict[str, Entity] = field(default_factory=dict)
     statements: list[str] = field(default_factory=list)
-    gaps: dict[str, None] = field(default_factory=dict)
+    notes: dict[Note, None] = field(default_factory=dict)
     figures: dict[Filter, Amount] = field(default_factory=dict)
 
-    def disclose(self, *gaps: str) -> None:
-        self.gaps.update(dict.fromkeys(gaps))
+    def disclose(self, *notes: Note) -> None:
+        self.notes.update(dict.fromkeys(notes))
 
     def entity(self, name: str) -> Entity:
         entity = self.names.table(name)
@@ -53,7 +54,7 @@ class QueryContext:
                 JOINS, f"The {first.label} and {entity.label} are in different sources. Query each apart."
             )
         self.tables[name] = entity
-        self.disclose(*entity.gaps)
+        self.disclose(*entity.notes)
         return entity
 
     def use_field(self, used: Field) -> None:
@@ -63,7 +64,7 @@ class QueryContext:
         if doubt := used.ambiguity:
             choices = [Choice(label=choice, read={doubt.option: choice}) for choice in doubt.choices]
             raise QueryRefused(ASK, doubt.message, choices)
-        self.disclose(*used.gaps)
+        self.disclose(*used.notes)
 
     def period(self, text: str) -> Period:
         period = parse_period(text, self.today, self.catalog.calendar)

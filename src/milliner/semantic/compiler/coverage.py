@@ -6,6 +6,7 @@ from datetime import date
 
 from sqlglot import exp
 
+from milliner.notes import warning
 from milliner.semantic.calendars import DAY, OPEN_END, OPEN_START, Calendar, Period
 from milliner.semantic.catalog import Entity
 from milliner.semantic.compiler import rows, sql
@@ -136,7 +137,10 @@ def latest_of(context: QueryContext, entity: Entity, period: Period | None) -> d
     age = (context.today - coverage.end + DAY).days
     if age > expected and (period is None or period.end > coverage.end):
         context.disclose(
-            f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age:,} days ago, "
-            f"and is expected to be at most {expected} days old."
+            warning(
+                "stale-source",
+                f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age:,} days ago, "
+                f"and is expected to be at most {expected} days old.",
+            )
         )
     return coverage.last

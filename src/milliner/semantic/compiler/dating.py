@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from milliner.notes import basis, warning
 from milliner.semantic.calendars import DAY, OPEN_START
 from milliner.semantic.compiler import scenarios
 from milliner.semantic.compiler.context import QueryContext
@@ -25,7 +26,12 @@ def timeline_of(context: QueryContext, query: Query, facts: Sequence[Fact], scen
         period = period or scenarios.shared_period(context, scenario, actuals, plans)
         return scenarios.against_plan(context, query, actuals, plans, plan_time(context, query, actuals, period))
     if scenario and any(fact.time for fact in facts):
-        context.disclose(f"Only one of the actuals and the {scenario} is dated, so they may cover different times.")
+        context.disclose(
+            warning(
+                "not-like-for-like",
+                f"Only one of the actuals and the {scenario} is dated, so they may cover different times.",
+            )
+        )
     if period or query.grain or (query.compare and not scenario):
         coverages = _coverages(context, own)
         if not query.time:
@@ -37,7 +43,7 @@ def timeline_of(context: QueryContext, query: Query, facts: Sequence[Fact], scen
 
 def _disclose_choice_of_date(context: QueryContext, facts: Sequence[Fact]) -> None:
     for time in (fact.time.field for fact in facts if fact.time and fact.time.field.rivals):
-        context.disclose(f"Rows are dated by {time.label}, not by {listed(time.rivals, 'or')}.")
+        context.disclose(basis("dated-by", f"Rows are dated by {time.label}, not by {listed(time.rivals, 'or')}."))
 
 
 def _undivided(context: QueryContext, facts: Sequence[Fact]) -> Timeline:
@@ -46,7 +52,7 @@ def _undivided(context: QueryContext, facts: Sequence[Fact]) -> Timeline:
     if not trailing:
         return Timeline()
     end = max(coverage.end for coverage in _coverages(context, trailing))
-    context.disclose(f"The window ends on {context.day(end - DAY)}, where the data does.")
+    context.disclose(basis("window-end", f"The window ends on {context.day(end - DAY)}, where the data does."))
     return Timeline(current=Window((Span(OPEN_START, end, OPEN_START),)))
 
 

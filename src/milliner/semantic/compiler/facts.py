@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from milliner.notes import basis, warning
 from milliner.semantic.catalog import Role
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import QueryContext
@@ -137,7 +138,12 @@ def _bridged(context: QueryContext, measure: Aggregate, splits: Sequence[ColumnT
             f"that would count them more than once. Use a metric of {context.catalog.entities[bridge].label}.",
         )
     if measure.counts:
-        context.disclose(f"A row of {entity.label} counts under each {units.inline(field.label)} that it has.")
+        context.disclose(
+            basis(
+                "counted-under-each",
+                f"A row of {entity.label} counts under each {units.inline(field.label)} that it has.",
+            )
+        )
     if not counts_rows:
         return replace(measure, table=bridge)
     if entity.key is None and path[0].join.determines is not None:
@@ -161,6 +167,9 @@ def _check_whole_amounts(context: QueryContext, measure: Aggregate, conditions: 
                 JOINS, f"Amounts of {own} are not held by {column.field.label}, so it cannot filter them."
             )
         context.disclose(
-            f"Amounts of {own} are taken whole wherever any of their {other} match the filter on "
-            f"{column.field.label}, so they include what belongs to other {other}."
+            warning(
+                "amounts-taken-whole",
+                f"Amounts of {own} are taken whole wherever any of their {other} match the filter on "
+                f"{column.field.label}, so they include what belongs to other {other}.",
+            )
         )

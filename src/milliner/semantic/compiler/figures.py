@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
+from milliner.notes import basis
 from milliner.semantic.catalog import Entity, Metric, Role, Unit
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import QueryContext
@@ -90,7 +91,7 @@ class Binder:
             return replace(self, scenario=None)._metric(plan)
         inner = replace(self, within=(*self.within, metric))._bind(parse_formula(metric.formula))
         if metric.assumption:
-            self.context.disclose(metric.assumption)
+            self.context.disclose(basis("definition", metric.assumption, metric=metric.name))
         filtered = inner.with_measures(lambda measure: replace(measure, filters=measure.filters + metric.filters))
         unit = inner.unit if metric.unit == Unit() else metric.unit
         return replace(filtered, name=metric.name, label=metric.label, unit=unit, polarity=metric.polarity)
@@ -185,7 +186,9 @@ class Binder:
                 RATIOS, f"{attribute.label} is a ratio, so it cannot be summed. Divide its parts instead."
             )
         if function == "avg":
-            self.context.disclose(f"The average {units.inline(attribute.label)} gives every row the same weight.")
+            self.context.disclose(
+                basis("average-method", f"The average {units.inline(attribute.label)} gives every row the same weight.")
+            )
 
     def _measured(self, formula: FunctionCall, attribute: Attribute, root: str) -> MetricExpression:
         function, subject = formula.function, formula.arguments[0]

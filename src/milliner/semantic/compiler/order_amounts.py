@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from milliner.notes import basis
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import QueryContext
@@ -33,4 +34,4 @@ def require_whole_documents(context: QueryContext, measure: Aggregate, used: Seq
             raise QueryRefused(
                 JOINS, f"{held}, so it cannot be split or filtered by {units.inline(column.field.label)}."
             )
-    context.disclose(f"{held}, so it counts once for each.")
+    context.disclose(basis("counted-once", f"{held}, so it counts once for each."))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import get_args
 
+from milliner.notes import basis, warning
 from milliner.semantic.calendars import DAY, Period
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import Coverage, in_progress, keys_with_rows
@@ -26,7 +27,7 @@ def require_rows(context: QueryContext, coverages: Sequence[Coverage], period: P
     for coverage in empty:
         absence = f"The {coverage.entity.subject} data has no rows for {period.label}"
         if len(empty) < len(coverages) and coverage.first < period.start <= coverage.last:
-            context.disclose(f"{absence}.")
+            context.disclose(warning("no-data-for-period", f"{absence}."))
             continue
         choices = _latest_like(context, coverage, period) if offer else []
         raise QueryRefused(MISSING, f"{absence}, which is not the same as zero. It covers {coverage.label}.", choices)
@@ -50,7 +51,9 @@ def require_grain(context: QueryContext, coverage: Coverage, period: Period | No
         choice = Choice(label=holder.label, query={"period": holder.label})
         raise QueryRefused(ASK, f"{subject}, so it has no figure for {period.label} alone.", [choice])
     if not ends_whole and coverage.end > period.end:
-        context.disclose(f"{subject}, so its last {held} in {period.label} counts in full.")
+        context.disclose(
+            basis("period-counts-in-full", f"{subject}, so its last {held} in {period.label} counts in full.")
+        )
 
 
 def disclose_partial(context: QueryContext, coverage: Coverage, period: Period) -> None:
@@ -59,19 +62,38 @@ def disclose_partial(context: QueryContext, coverage: Coverage, period: Period) 
     if not period.bounded:
         return
     if start > period.start:
-        context.disclose(f"{period.label} is partial: {data} starts on {context.day(start)}.")
+        context.disclose(
+            warning(
+                "partial-period",
+                f"{period.label} is partial: {data} starts on {context.day(start)}.",
+                period=period.label,
+            )
+        )
     if end < period.end:
-        context.disclose(f"{period.label} is partial: {data} runs to {context.day(min(end, coverage.end) - DAY)}.")
+        context.disclose(
+            warning(
+                "partial-period",
+                f"{period.label} is partial: {data} runs to {context.day(min(end, coverage.end) - DAY)}.",
+                period=period.label,
+            )
+        )
     elif in_progress(period, context.today) and context.today < period.last:
-        context.disclose(f"{period.label} is still in progress.")
+        context.disclose(warning("period-in-progress", f"{period.label} is still in progress."))
     elif start == period.start and _misses_a_month(context, coverage, period):
-        context.disclose(f"Within {period.label}, note that {data} covers only {coverage.label}.")
+        context.disclose(
+            warning("partial-coverage", f"Within {period.label}, note that {data} covers only {coverage.label}.")
+        )
 
 
 def disclose_holes(context: QueryContext, coverage: Coverage, buckets: Sequence[Period], spans: Sequence[Span]) -> None:
     held = keys_with_rows(context, coverage, spans)
     if missing := [bucket.label for bucket, span in zip(buckets, spans, strict=True) if span.key not in held]:
-        context.disclose(f"The {coverage.entity.subject} data has no rows for {listed(missing)}; that is not a zero.")
+        context.disclose(
+            warning(
+                "missing-periods",
+                f"The {coverage.entity.subject} data has no rows for {listed(missing)}; that is not a zero.",
+            )
+        )
 
 
 def _misses_a_month(context: QueryContext, coverage: Coverage, period: Period) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from milliner.notes import warning
 from milliner.semantic.compiler import predicates, units
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.figures import Binder, NoPlan
@@ -106,7 +107,7 @@ def _plans(binder: Binder, shown: Sequence[MetricExpression]) -> tuple[MetricExp
         message = f"There is no {binder.scenario} for {listed(lacking)}."
         if not any(plans):
             raise QueryRefused(MISSING, message)
-        binder.context.disclose(message)
+        binder.context.disclose(warning("no-plan", message))
     return tuple(plans)
 
 

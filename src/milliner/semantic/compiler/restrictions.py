@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from milliner.notes import basis
 from milliner.semantic.catalog import Entity
 from milliner.semantic.compiler import rows, sql
 from milliner.semantic.compiler.context import QueryContext
@@ -100,8 +101,11 @@ def _disclose_exclusion(scope: FromClause, crossing: Path, condition: Condition)
     if condition.filter.op in EXCLUSIONS:
         many = scope.context.catalog.entities[crossing[-1].far.table].label
         scope.context.disclose(
-            f"A row of {scope.entity.label} is kept if any of its {many} passes the exclusion on "
-            f"{condition.attribute.label}, even if others do not."
+            basis(
+                "filter-on-related-rows",
+                f"A row of {scope.entity.label} is kept if any of its {many} passes the exclusion on "
+                f"{condition.attribute.label}, even if others do not.",
+            )
         )
 
 

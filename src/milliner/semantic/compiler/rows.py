@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from sqlglot import exp
 
+from milliner.notes import basis
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.compiler import predicates, sql
 from milliner.semantic.compiler.context import QueryContext
@@ -51,7 +52,12 @@ def identity(scope: FromClause, term: Term, *, fold: bool = False) -> Sql:
     if not isinstance(term, ColumnTerm) or term.field.type is not ColumnType.TEXT:
         return plain
     if has_variants(term.field):
-        scope.context.disclose(f"Values of {term.field.label} that differ only in case or spaces are taken together.")
+        scope.context.disclose(
+            basis(
+                "spellings-merged",
+                f"Values of {term.field.label} that differ only in case or spaces are taken together.",
+            )
+        )
     return sql.folded(plain, dialect) if fold or has_variants(term.field) else sql.exact(plain, dialect)
 
 
@@ -89,7 +95,12 @@ def held_values(context: QueryContext, attribute: Attribute, wanted: Filter) -> 
         is_code = attribute.field is not None and attribute.field.role is Role.KEY and text in spellings
         if len(spellings) > 1 and not is_code:
             quoted = listed([f'"{spelling}"' for spelling in sorted(spellings)])
-            context.disclose(f"{attribute.label} {quoted} differ only in case or spaces, and are taken together.")
+            context.disclose(
+                basis(
+                    "spellings-merged",
+                    f"{attribute.label} {quoted} differ only in case or spaces, and are taken together.",
+                )
+            )
         held += [text] if is_code else spellings
     return held
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from milliner.notes import basis, warning
 from milliner.semantic.calendars import DAY, Period
 from milliner.semantic.compiler import presence
 from milliner.semantic.compiler.context import QueryContext
@@ -26,7 +27,12 @@ def shared_period(
             MISSING, f"The {scenario} covers {plans[0].label}, but the actuals cover {actuals[0].label}."
         )
     period = calendar.span(start, end)
-    context.disclose(f"The comparison covers {period.label}, for which there are both actuals and a {scenario}.")
+    context.disclose(
+        basis(
+            "compared-period",
+            f"The comparison covers {period.label}, for which there are both actuals and a {scenario}.",
+        )
+    )
     return period
 
 
@@ -42,7 +48,12 @@ def against_plan(
     start, end = _reached(context, actuals, plans[0], period)
     planned = context.catalog.calendar.span(start, end)
     if start > period.start or end < period.end:
-        context.disclose(f"The {scenario} is taken for {planned.label} only, which is as far as the actuals reach.")
+        context.disclose(
+            basis(
+                "compared-period",
+                f"The {scenario} is taken for {planned.label} only, which is as far as the actuals reach.",
+            )
+        )
     for plan in plans:
         presence.disclose_partial(context, plan, planned)
     _disclose_part_of_whole(context, str(scenario), actuals, plans[0], period)
@@ -73,8 +84,11 @@ def _disclose_part_of_whole(
             held = context.catalog.calendar.period_of(day, plan.grain or "day")
             if edge not in (held.start, held.end):
                 context.disclose(
-                    f"The {scenario} is for the whole of {held.label}, but the actuals cover only part of it, "
-                    "so the two are not like for like."
+                    warning(
+                        "not-like-for-like",
+                        f"The {scenario} is for the whole of {held.label}, but the actuals cover only part of it, "
+                        "so the two are not like for like.",
+                    )
                 )
 
 

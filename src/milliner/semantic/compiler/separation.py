@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from milliner.notes import warning
 from milliner.semantic.compiler import currencies, rows, units
 from milliner.semantic.compiler.branches import kept_rows
 from milliner.semantic.compiler.context import QueryContext
@@ -92,7 +93,7 @@ def _divided(context: QueryContext, facts: Sequence[Fact], divide: Divide) -> li
         raise QueryRefused(
             divide.rule, f"{divide.reason}, but not every metric can be split by {label}. Ask for each apart."
         )
-    context.disclose(f"{divide.reason}, so each {label} is shown apart, with no total.")
+    context.disclose(warning("shown-apart", f"{divide.reason}, so each {label} is shown apart, with no total."))
     if all(any(dimension.term == column for dimension in fact.dimensions) for fact, column in pairs):
         return list(facts)
     return [replace(fact, dimensions=(*fact.dimensions, attribute_of(column))) for fact, column in pairs]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
+from milliner.notes import basis
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.aggregation import aggregate
 from milliner.semantic.compiler.context import QueryContext
@@ -41,7 +42,9 @@ def _averaged(context: QueryContext, query: Query, result: Result) -> Result:
         if is_ratio(figure.term) or figure.unit == units.DATE:
             raise QueryRefused(RATIOS, f"{figure.label} cannot be averaged over {query.grain}s. Ask for it as a whole.")
     periods = _periods_with_rows(context, query, result)
-    context.disclose(f"The average is over the {query.grain}s for which the data has rows: {periods:,}.")
+    context.disclose(
+        basis("average-method", f"The average is over the {query.grain}s for which the data has rows: {periods:,}.")
+    )
     groups: dict[tuple[Member, ...], list[Row]] = defaultdict(list)
     for row in result.rows:
         groups[row.members[1:]].append(row)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from milliner.notes import basis, warning
 from milliner.semantic.calendars import DAY, Calendar, Period
 from milliner.semantic.compiler import presence
 from milliner.semantic.compiler.context import QueryContext
@@ -48,7 +49,9 @@ def plan_time(context: QueryContext, query: Query, coverages: Sequence[Coverage]
     for coverage in coverages:
         if coverage.undated:
             label = f"{coverage.entity.label} with no {coverage.time.field.label}"
-            context.disclose(f"Rows of {label} ({coverage.undated:,}) are in no period, and are left out.")
+            context.disclose(
+                warning("undated-rows", f"Rows of {label} ({coverage.undated:,}) are in no period, and are left out.")
+            )
         if timeline.current.trend:
             presence.disclose_holes(context, coverage, timeline.buckets, timeline.current.trend)
     _disclose_partial(context, coverages, [*timeline.buckets[:1], *timeline.buckets[-1:]])
@@ -69,7 +72,9 @@ def against_time(context: QueryContext, query: Query, coverages: Sequence[Covera
     is_like = compare in (PRIOR_PERIOD, PRIOR_YEAR) or (period.grain is not None and period.grain == other.grain)
     now, then = _on_equal_days(context, coverages, period, other) if is_like else (period, other)
     if (now, then) != (period, other):
-        context.disclose(f"So that the days are equal, {now.label} is compared with {then.label}.")
+        context.disclose(
+            basis("compared-period", f"So that the days are equal, {now.label} is compared with {then.label}.")
+        )
     timeline = _laid_out(context, coverages, now, query.grain)
     trend = None
     if query.grain:
@@ -125,7 +130,9 @@ def _each_with_the_last(
     if end < latest.end:
         spans[-1] = replace(spans[-1], end=_like_day(end, latest, other))
         then = context.catalog.calendar.span(other.start, spans[-1].end)
-        context.disclose(f"So that the days are equal, {latest.label} is compared with {then.label}.")
+        context.disclose(
+            basis("compared-period", f"So that the days are equal, {latest.label} is compared with {then.label}.")
+        )
     return replace(timeline, baseline=Window((), _disjoint(spans)))
 
 
@@ -218,4 +225,10 @@ def _disclose_cut_buckets(context: QueryContext, timeline: Timeline) -> None:
     for bucket, span in zip(timeline.buckets, timeline.current.trend or (), strict=True):
         if (span.start, span.end) != (bucket.start, bucket.end):
             part = context.catalog.calendar.span(span.start, span.end)
-            context.disclose(f"{bucket.label} is partial: only {part.label} is in the period asked for.")
+            context.disclose(
+                warning(
+                    "partial-period",
+                    f"{bucket.label} is partial: only {part.label} is in the period asked for.",
+                    period=bucket.label,
+                )
+            )

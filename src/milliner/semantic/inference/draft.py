@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from milliner.notes import Note
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Ledger, Metric, Rates, Role
 from milliner.semantic.inference.naming import Phrase, stems_of
@@ -69,8 +70,8 @@ class CatalogDraft:
     def revise_metric(self, name: str, **changes: Any) -> None:
         self.metrics[name] = self.metrics[name].model_copy(update=changes)
 
-    def add_gap(self, table: str, gap: str) -> None:
-        self.revise_entity(table, gaps=(*self.entities[table].gaps, gap))
+    def add_note(self, table: str, note: Note) -> None:
+        self.revise_entity(table, notes=(*self.entities[table].notes, note))
 
     def catalog(self) -> Catalog:
         return Catalog(

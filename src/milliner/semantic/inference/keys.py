@@ -1,5 +1,6 @@
 """Finds the field that identifies each row, and the fields that name it for a person."""
 
+from milliner.notes import warning
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.naming import Phrase
@@ -60,7 +61,13 @@ def _disclose_repeats(table: str, draft: CatalogDraft) -> None:
         return
     [(different,)] = sql.select(f"SELECT COUNT(*) FROM (SELECT DISTINCT * FROM {sql.name(*entity.path)}) different")
     if repeats := entity.rows - different:
-        draft.add_gap(table, f"In {entity.origin}, rows that repeat another exactly ({repeats:,}) are counted again.")
+        draft.add_note(
+            table,
+            warning(
+                "repeated-rows",
+                f"In {entity.origin}, rows that repeat another exactly ({repeats:,}) are counted again.",
+            ),
+        )
 
 
 def _is_own(field: Field, draft: CatalogDraft) -> bool:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 from milliner.errors import InvalidInput
+from milliner.notes import warning
 from milliner.semantic.catalog import Field, Ledger, Role, Sides
 from milliner.semantic.inference.accounts import (
     MOST_ACCOUNTS,
@@ -35,7 +36,12 @@ def find_ledgers(draft: CatalogDraft) -> None:
         accounts = read_accounts(draft.fields[ledger.account], draft)
         if len(accounts) > MOST_ACCOUNTS:
             draft.ledgers.pop(table, None)
-            draft.add_gap(table, f"{table} has over {MOST_ACCOUNTS:,} accounts, so it was not read as a ledger.")
+            draft.add_note(
+                table,
+                warning(
+                    "ledger-too-large", f"{table} has over {MOST_ACCOUNTS:,} accounts, so it was not read as a ledger."
+                ),
+            )
         else:
             _adopt(table, ledger, accounts, draft)
 
@@ -87,7 +93,12 @@ def _adopt(table: str, ledger: Ledger, accounts: Sequence[Account], draft: Catal
     unmapped = [str(account) for account in accounts if account.code not in placed]
     _disclose_unmapped(table, unmapped + ["rows with no account"] * (None in totals), draft)
     if ledger.positive != "both" and abs(excess := sum(totals.values(), Decimal())) > _HALF_A_CENT:
-        draft.add_gap(table, f"Debits and credits in {table} do not tie: they differ by {abs(excess):,.2f}.")
+        draft.add_note(
+            table,
+            warning(
+                "ledger-does-not-tie", f"Debits and credits in {table} do not tie: they differ by {abs(excess):,.2f}."
+            ),
+        )
 
 
 def _placed(table: str, ledger: Ledger, accounts: Sequence[Account], draft: CatalogDraft) -> dict[str, str]:
@@ -184,4 +195,10 @@ def _disclose_unmapped(table: str, unmapped: list[str], draft: CatalogDraft) -> 
     if unmapped:
         more = f" and {len(unmapped) - _MOST_LISTED} more" if len(unmapped) > _MOST_LISTED else ""
         listed = ", ".join(unmapped[:_MOST_LISTED]) + more
-        draft.add_gap(table, f"These accounts in {table} are mapped to no line, so no line includes them: {listed}.")
+        draft.add_note(
+            table,
+            warning(
+                "unmapped-accounts",
+                f"These accounts in {table} are mapped to no line, so no line includes them: {listed}.",
+            ),
+        )

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from milliner.notes import basis
 from milliner.semantic.catalog import Field, Polarity, Role, Unit, UnitKind
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
@@ -256,8 +257,11 @@ def _settle_unit(field: Field, kind: UnitKind, aggregate: Aggregate, draft: Cata
     unit = Unit(kind=kind, currency=currency if kind == "money" else None)
     draft.revise_field(field.name, unit=unit, scale=scale or 1)
     if (scale := draft.fields[field.name].scale) != 1:
-        gap = f"{field.label} is stated in units of {scale:,}; metrics multiply it out, and single rows are as stated."
-        draft.revise_field(field.name, gaps=(*field.gaps, gap))
+        note = basis(
+            "scaled-column",
+            f"{field.label} is stated in units of {scale:,}; metrics multiply it out, and single rows are as stated.",
+        )
+        draft.revise_field(field.name, notes=(*field.notes, note))
 
 
 def _stated_currency(field: Field, draft: CatalogDraft) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from milliner.notes import Note, warning
 from milliner.sources.files import words
 from milliner.sources.files.date_columns import find_dates, read_dates, read_numbered_dates, try_both_orders
 from milliner.sources.files.drafts import TableDraft, TypedColumn, free_name
@@ -107,7 +108,11 @@ def _neither(cells: Cells, where: str) -> TypedColumn:
         return TypedColumn(field, Column(name=field.name, type=ColumnType.BOOLEAN), f"{field.cell}::BOOLEAN")
     errors = [shape for shape in cells.shapes if shape.error]
     shown = words.quoted([shape.lowest for shape in errors])
-    gaps = (f"{where}: an error ({shown}) stands in {words.counted(total(errors), 'cell')}.",) if errors else ()
+    gaps = (
+        (warning("error-cells", f"{where}: an error ({shown}) stands in {words.counted(total(errors), 'cell')}."),)
+        if errors
+        else ()
+    )
     return TypedColumn(field, Column(name=field.name, type=ColumnType.TEXT, gaps=gaps), field.cell)
 
 
@@ -124,10 +129,13 @@ def _with_currency_columns(readings: list[TypedColumn]) -> list[TypedColumn]:
     return extended
 
 
-def _overflow_gap(draft: TableDraft, readings: Sequence[TypedColumn]) -> tuple[str, ...]:
+def _overflow_gap(draft: TableDraft, readings: Sequence[TypedColumn]) -> tuple[Note, ...]:
     if not any(reading.field.kind == "overflow" for reading in readings):
         return ()
     return (
-        f"{draft.origin}: some rows have more cells than the header, so their values may be in the wrong columns. "
-        "Put quotes round any value that holds the separator.",
+        warning(
+            "ragged-rows",
+            f"{draft.origin}: some rows have more cells than the header, so their values may be in the wrong columns. "
+            "Put quotes round any value that holds the separator.",
+        ),
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from milliner.notes import Note
 from milliner.sources.tables import Column, ColumnType, ForeignKey, ReadOptions
 
 
@@ -19,7 +20,7 @@ class TextColumn:
     if_empty: ColumnType = ColumnType.TEXT
     typed: Column | None = None
     """Set where the file has given it a type already, so that its cells are not text."""
-    gaps: tuple[str, ...] = ()
+    gaps: tuple[Note, ...] = ()
 
     @property
     def cell(self) -> str:
@@ -53,7 +54,7 @@ class TableDraft:
     sheet: str = ""
     titles: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    gaps: tuple[str, ...] = ()
+    gaps: tuple[Note, ...] = ()
     total_flag: str | None = None
     line_column: str | None = None
     primary_key: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from milliner.notes import Note, basis, warning
 from milliner.sources.files import words
 from milliner.sources.files.drafts import Conventions, TypedColumn
 from milliner.sources.files.numbers import COMMA, POINT, NumberFormat, read_number
@@ -142,16 +143,21 @@ def _with_sides_signed(numbers: Sequence[tuple[CellShape, NumberFormat]]) -> Seq
     return [(shape, replace(number, negative=True) if number.side else number) for shape, number in numbers]
 
 
-def _side_gap(numbers: Sequence[tuple[CellShape, NumberFormat]], where: str) -> tuple[str, ...]:
+def _side_gap(numbers: Sequence[tuple[CellShape, NumberFormat]], where: str) -> tuple[Note, ...]:
     side = next((number.side for _, number in numbers if number.side and number.negative), None)
-    return (f"{where}: amounts marked {side} were read as negative.",) if side else ()
+    return (basis("sign-convention", f"{where}: amounts marked {side} were read as negative."),) if side else ()
 
 
-def _percent_gap(column: NumberColumn, where: str) -> tuple[str, ...]:
+def _percent_gap(column: NumberColumn, where: str) -> tuple[Note, ...]:
     kinds = {number.percent for shape, number in column.numbers if shape.highest != "0"}
     if len(kinds) == 1 or not kinds or column.cells.field.kind == "number":
         return ()
-    return (f"{where}: only some cells have a percent sign. Those were divided by 100, and the rest were not.",)
+    return (
+        warning(
+            "mixed-percentages",
+            f"{where}: only some cells have a percent sign. Those were divided by 100, and the rest were not.",
+        ),
+    )
 
 
 def _currency(number: NumberFormat) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from milliner.notes import warning
 from milliner.sources.files import words
 from milliner.sources.files.columns import read_columns
 from milliner.sources.files.dates import month_name
@@ -57,8 +58,13 @@ def _joined(workspace: Workspace, parts: Sequence[TableDraft]) -> Sequence[Table
     shared = _shared_rows(workspace, parts) if dated and not whole.in_place else 0
     if shared is None:
         gap = "other files with the same headers repeat most of its rows, so each is a table of its own."
-        return [replace(part, gaps=(*part.gaps, f"{part.origin}: {gap}")) for part in parts]
-    gaps = (f"{whole.origin}: {words.counted(shared, 'row')} also in another of its parts may be counted twice.",)
+        return [replace(part, gaps=(*part.gaps, warning("rival-files", f"{part.origin}: {gap}"))) for part in parts]
+    gaps = (
+        warning(
+            "repeated-rows",
+            f"{whole.origin}: {words.counted(shared, 'row')} also in another of its parts may be counted twice.",
+        ),
+    )
     return [replace(whole, gaps=whole.gaps + gaps) if shared else whole]
 
 

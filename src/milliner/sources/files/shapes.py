@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from milliner.notes import Note, warning
 from milliner.sources.files import words
 from milliner.sources.files.drafts import TextColumn
 from milliner.sources.files.numbers import LONGEST_FIGURE
@@ -59,7 +60,7 @@ class Cells:
         good, strays = total(readable), self.strays(readable)
         return good > strays and (strays <= 1 or strays <= _STRAY_SHARE * (good + strays))
 
-    def unread_gap(self, where: str, noun: str, readable: Sequence[CellShape], invalid: int = 0) -> tuple[str, ...]:
+    def unread_gap(self, where: str, noun: str, readable: Sequence[CellShape], invalid: int = 0) -> tuple[Note, ...]:
         """Rule: missing-is-not-zero."""
         known = {shape.pattern for shape in readable}
         others = [shape for shape in self.shapes if shape.pattern not in known]
@@ -68,7 +69,12 @@ class Cells:
             return ()
         examples = words.quoted([shape.lowest for shape in others if not shape.blank])
         shown = f" ({examples})" if examples else ""
-        return (f"{where}: {words.counted(count, 'cell')} could not be read as {noun}{shown}, and counted as blank.",)
+        return (
+            warning(
+                "unread-cells",
+                f"{where}: {words.counted(count, 'cell')} could not be read as {noun}{shown}, and counted as blank.",
+            ),
+        )
 
     def by_shape(self, expressions: Sequence[tuple[CellShape, str]]) -> str:
         """SQL that gives each cell the expression for its shape, and NULL if there is none."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from milliner.errors import InvalidInput
+from milliner.notes import warning
 from milliner.sources.files import limits, words
 from milliner.sources.files.drafts import Conventions, TableDraft
 from milliner.sources.files.layout.cells import is_number
@@ -37,7 +38,11 @@ def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOp
     tabular = {name: grid for name, grid in grids.items() if _is_tabular(grid)} or grids
     left_out = hidden + [name for name in grids if name not in tabular]
     notes = (f"Left out hidden sheets and sheets with no table: {words.quoted(left_out)}.",) if left_out else ()
-    gaps = (f"{origin}: an error stands in {words.counted(errors, 'cell')}, counted as blank.",) if errors else ()
+    gaps = (
+        (warning("error-cells", f"{origin}: an error stands in {words.counted(errors, 'cell')}, counted as blank."),)
+        if errors
+        else ()
+    )
     blank = TableDraft(path.stem, origin, "", (), Conventions(options, stored_numbers=True), notes=notes, gaps=gaps)
     return [draft for name in tabular for draft in _tables(workspace, tabular[name], _named(blank, name, len(tabular)))]
 

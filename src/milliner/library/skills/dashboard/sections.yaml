@@ -3,9 +3,6 @@ lead: [revenue, net_revenue, spend, receipts, payments, cost, payroll, operating
 fillers:
   [please, can you, could you, build, make, create, prepare, produce, generate, give, show, put together, i need,
    i want, i would like, we need, me, us, our, the, a, an, "on", about, for, of, showing]
-basis:
-  ["is a balance, so", an average for each, averages for each, differ only in case or spaces,
-   The search for a cause did not try]
 materiality: {growth: 0.05, points: 0.01, share: 0.02}
 
 audience: anyone

@@ -4,9 +4,6 @@ fillers:
   [please, can you, could you, build, make, create, prepare, produce, generate, draft, write, give, show, send, run,
    put together, i need, i want, i would like, we need, me, us, this month's, this month, the latest, latest, monthly,
    our, the, a, an, for, of, with]
-basis:
-  ["is a balance, so", an average for each, averages for each, differ only in case or spaces,
-   The search for a cause did not try, date in each period.]
 materiality: {growth: 0.05, points: 0.01, share: 0.02}
 
 audience: board

@@ -7,6 +7,7 @@ from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.custom import marked
 from milliner.evidence.formats import format_amount, listed
 from milliner.evidence.sentences import Sentence
+from milliner.notes import texts, warning
 from milliner.reports.document import GAPS, Density, Finding, Kpi, Pack, PackTable, Tab, Visual, artifacts_of, why_empty
 from milliner.reports.render.layout.appendix import set_exhibits, set_index
 from milliner.reports.render.layout.cells import look_up
@@ -57,12 +58,12 @@ def set_pack(pack: Pack, evidence: Evidence, most_rows: int) -> PackView:
 def _without_empty_charts(pack: Pack, evidence: Evidence) -> Pack:
     placed = {name for tab in pack.tabs for name in tab.blocks}
     empty = {
-        visual.id: f"The chart “{visual.title}” is left out: {reason}."
+        visual.id: warning("chart-left-out", f"The chart “{visual.title}” is left out: {reason}.")
         for visual in pack.visuals
         if visual.id in placed and (reason := why_empty(visual, evidence))
     }
     tabs = [tab.model_copy(update={"blocks": tuple(n for n in tab.blocks if n not in empty)}) for tab in pack.tabs]
-    return pack.model_copy(update={"tabs": tuple(tabs), "gaps": (*pack.gaps, *empty.values())})
+    return pack.model_copy(update={"tabs": tuple(tabs), "notes": (*pack.notes, *empty.values())})
 
 
 def _with_gaps_shown(pack: Pack) -> Pack:
@@ -103,7 +104,9 @@ def _piece(block: Finding | Visual | PackTable | None, pack: Pack, evidence: Evi
     if isinstance(block, Finding):
         items = _prose(block.sentences, evidence)
         return Points(title=block.title, items=items, cited=tuple(artifacts_of(block)), markup=block.markup)
-    return Points(title=GAPS_TITLE, items=tuple(Prose(parts=(gap,)) for gap in dict.fromkeys(pack.gaps)), are_gaps=True)
+    return Points(
+        title=GAPS_TITLE, items=tuple(Prose(parts=(text,)) for text in texts(pack.notes, "warning")), are_gaps=True
+    )
 
 
 def _prose(sentences: Sequence[Sentence], evidence: Evidence) -> tuple[Prose, ...]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from milliner.notes import basis
 from milliner.sources.files import words
 from milliner.sources.files.drafts import TypedColumn
 from milliner.sources.files.layout.state import SheetLayout
@@ -35,7 +36,9 @@ def keep_closing_balances(layout: SheetLayout) -> SheetLayout:
     cell = balance.field.cell
     later = f"count({cell}) OVER (PARTITION BY {chain.account}, {day} ORDER BY row_number {chain.direction} {_AFTER})"
     closing = f"SELECT * REPLACE (if({later} = 0, {cell}, NULL) AS {cell}) FROM {draft.relation} ORDER BY row_number"
-    gap = f'"{balance.field.name}" is a running balance, so only the last of each date is read.'
+    gap = basis(
+        "running-balance", f'"{balance.field.name}" is a running balance, so only the last of each date is read.'
+    )
     fields = tuple(replace(field, gaps=(gap,)) if field.cell == cell else field for field in draft.fields)
     return layout.changed(replace(draft, relation=f"({closing})", fields=fields))
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from milliner.notes import warning
 from milliner.sources.files.columns import read_columns
 from milliner.sources.files.drafts import TableDraft, TypedColumn
 from milliner.sources.files.layout.headers import Header, Kinds
@@ -30,7 +31,10 @@ class SheetLayout:
 
     def disclosing(self, *gaps: str) -> "SheetLayout":
         return self.changed(
-            replace(self.draft, gaps=self.draft.gaps + tuple(f"{self.draft.origin}: {g}" for g in gaps))
+            replace(
+                self.draft,
+                gaps=self.draft.gaps + tuple(warning("file-layout", f"{self.draft.origin}: {g}") for g in gaps),
+            )
         )
 
     def without(self, numbers: Collection[int]) -> "SheetLayout":
