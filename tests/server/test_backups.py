@@ -18,7 +18,7 @@ from milliner.server.services.runs import RunService
 from milliner.server.workers.queue import Dispatcher
 from milliner.server.workers.supervision import authorise, oversee
 from tests.grocer import AMBIGUOUS_DATES, ask, books, command, load, write
-from tests.server.crew import deliveries, settled
+from tests.server.processes import deliveries, settled
 from tests.store.backends import new_database
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text()

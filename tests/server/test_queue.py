@@ -12,7 +12,7 @@ from milliner.errors import MillinerError
 from milliner.runs.requests import prepare
 from milliner.runs.results import outcome_of
 from milliner.runs.runner import Runner
-from milliner.server.services.notifications import bell_of
+from milliner.server.workers.notifications import notifier_of
 from milliner.server.workers.queue import Dispatcher
 from milliner.store.home import open_tenant
 from tests.grocer import AMBIGUOUS_DATES, TODAY, books, command, load, write
@@ -103,10 +103,10 @@ def test_a_fault_fails_the_run_without_its_words(dispatcher, tmp_path):
 
 def test_whoever_waits_hears_of_what_another_process_did(dispatcher, tmp_path):
     run_id = admit(books(tmp_path))
-    bell = bell_of("default", run_id)
+    notifier = notifier_of("default", run_id)
     assert command("runs", "cancel", run_id).code == 0
-    asyncio.run(bell.past(1, 30, every_step=False))
-    assert bell.settled_at == load(run_id).length == 2
+    asyncio.run(notifier.past(1, 30, every_step=False))
+    assert notifier.settled_at == load(run_id).length == 2
 
 
 def test_a_one_shot_command_imports_nothing_of_the_server(tmp_path):

@@ -9,7 +9,7 @@ from milliner.server.workers.schedules import Schedule, Schedules
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 from tests.grocer import books, command, load, process
-from tests.server.crew import deliveries, settled, until
+from tests.server.processes import deliveries, settled, until
 
 THIRD = {"name": "monthly", "cron": "0 7 3 * *", "text": "total revenue last month", "user": "controller"}
 

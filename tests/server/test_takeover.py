@@ -13,7 +13,7 @@ from milliner.runs.runner import Runner
 from milliner.server.workers.heartbeats import Heartbeat
 from milliner.store.home import open_database, open_tenant
 from tests.grocer import AMBIGUOUS_DATES, TODAY, ask, books, load, write
-from tests.server.crew import deliveries, settled, worker
+from tests.server.processes import deliveries, settled, worker
 from tests.store.backends import cut_connections, new_database
 
 

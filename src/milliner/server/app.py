@@ -12,7 +12,7 @@ from milliner.server import api, pages
 from milliner.server.auth.authentication import Authenticator
 from milliner.server.auth.tokens import open_tokens
 from milliner.server.mcp import remote
-from milliner.server.middleware import guarded
+from milliner.server.middleware import secured
 from milliner.server.tracing import export_spans
 from milliner.server.workers.queue import Dispatcher
 from milliner.server.workers.supervision import authorise, oversee
@@ -21,7 +21,7 @@ LARGEST_BODY = 64_000
 GRACE_SECONDS = 5
 
 
-def create_app(reception: Authenticator) -> FastAPI:
+def create_app(authenticator: Authenticator) -> FastAPI:
     app = FastAPI(
         title="Milliner",
         version=version("milliner"),
@@ -31,7 +31,7 @@ def create_app(reception: Authenticator) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False},  # its own would record URLs and messages
     )
-    app.state.reception = reception
+    app.state.authenticator = authenticator
     app.get("/healthz")(health)
     app.include_router(api.router)
     app.include_router(remote.router)
@@ -49,7 +49,7 @@ def serve(host: str, port: int, model: str | None, announce: Callable[[str], Non
     health()
     export_spans()
     with _listen(host, port) as listener, Dispatcher(authorise, oversee) as dispatcher:
-        app = guarded(create_app(Authenticator(dispatcher, model)))
+        app = secured(create_app(Authenticator(dispatcher, model)))
         config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=GRACE_SECONDS)
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         uvicorn.Server(config).run([listener])

@@ -20,7 +20,7 @@ MINUTE = 60
 SECONDS_TO_WAIT_FOR_A_PLACE = 5
 
 
-class Pace:
+class RateLimiter:
     """A token bucket for each tenant, which holds a minute's requests. Each server process has its own."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:

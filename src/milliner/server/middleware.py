@@ -28,7 +28,7 @@ class SecurityMiddleware:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
+        async def send_secured(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in HEADERS.items():
@@ -42,16 +42,16 @@ class SecurityMiddleware:
             nonlocal is_too_large
             if message.get("status") == 413:
                 is_too_large = True
-                await refusal(Request(scope), 413, "The request is too large.")(scope, receive, send_guarded)
+                await refusal(Request(scope), 413, "The request is too large.")(scope, receive, send_secured)
             elif not is_too_large:
-                await send_guarded(message)
+                await send_secured(message)
 
         is_foreign = scope["type"] == "http" and scope["method"] not in READING and _is_from_elsewhere(scope)
         app = refusal(Request(scope), 403, "Another site may not send this request.") if is_foreign else self._app
         await app(scope, receive, send_worded)
 
 
-def guarded(app: FastAPI) -> ASGIApp:
+def secured(app: FastAPI) -> ASGIApp:
     for kind in (MillinerError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _on_error)
     return SecurityMiddleware(app)
@@ -74,7 +74,7 @@ def _is_from_elsewhere(scope: Scope) -> bool:
 
 
 async def _on_error(request: Request, error: Exception) -> Response:
-    status, text = _account(error)
+    status, text = _status_and_text(error)
     response = refusal(request, status, text.encode(errors="replace").decode())
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
@@ -85,7 +85,7 @@ async def _on_error(request: Request, error: Exception) -> Response:
     return response
 
 
-def _account(error: Exception) -> tuple[int, str]:
+def _status_and_text(error: Exception) -> tuple[int, str]:
     match error:
         case MillinerError():
             return status_of(error), str(error)

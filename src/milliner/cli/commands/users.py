@@ -139,7 +139,7 @@ def show_policy(
 def set_policy(file: Path, tenant: o.TenantName = DEFAULT_TENANT) -> None:
     """Put a policy in force, from the next request on, as a new version."""
     from milliner.server.auth.policy import Policies, parse_policy
-    from milliner.server.services.sources import check_columns
+    from milliner.server.services.data import check_columns
 
     try:
         text = file.read_text(encoding="utf-8-sig")

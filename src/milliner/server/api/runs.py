@@ -45,65 +45,65 @@ class Reply(Work):
 
 
 @router.post("/runs", responses=MAY_BE_RUNNING)
-async def ask(body: Question, counter: Bearer, response: Response, idempotency_key: IdempotencyKey = None) -> RunState:
+async def ask(body: Question, service: Bearer, response: Response, idempotency_key: IdempotencyKey = None) -> RunState:
     """Ask a question of the tenant's sources."""
-    run = await run_in_threadpool(counter.ask, body.question, body.today, body.thread, idempotency_key)
-    return await _report(counter, run, body.wait, response)
+    run = await run_in_threadpool(service.ask, body.question, body.today, body.thread, idempotency_key)
+    return await _report(service, run, body.wait, response)
 
 
 @router.post("/packs", responses=MAY_BE_RUNNING)
 async def build_pack(
-    body: PackOrder, counter: Bearer, response: Response, idempotency_key: IdempotencyKey = None
+    body: PackOrder, service: Bearer, response: Response, idempotency_key: IdempotencyKey = None
 ) -> RunState:
     """Start a run that builds the management pack. Its `figures` are the KPIs, and its file is the pack."""
-    run = await run_in_threadpool(counter.pack, body.period, body.audience, body.today, idempotency_key)
-    return await _report(counter, run, body.wait, response)
+    run = await run_in_threadpool(service.pack, body.period, body.audience, body.today, idempotency_key)
+    return await _report(service, run, body.wait, response)
 
 
 @router.get("/runs")
 def list_runs(
-    counter: Bearer,
+    service: Bearer,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
     before: Annotated[str | None, Query(pattern=RUN_ID, description="The `next` of the page before.")] = None,
     mine: Annotated[bool, Query(description="Only the caller's own.")] = False,
     packs: Annotated[bool, Query(description="Only finished packs and dashboards.")] = False,
 ) -> RunPage:
     """The runs that the caller may see, newest first."""
-    return counter.runs(limit, before, mine=mine, packs=packs)
+    return service.runs(limit, before, mine=mine, packs=packs)
 
 
 @router.get("/runs/{run_id}")
-async def get_run(run_id: RunId, counter: Bearer, wait: bool = False) -> RunState:
+async def get_run(run_id: RunId, service: Bearer, wait: bool = False) -> RunState:
     """How a run stands."""
-    run = await run_in_threadpool(counter.load, run_id)
-    return state_of(await settled(counter, run) if wait else run)
+    run = await run_in_threadpool(service.load, run_id)
+    return state_of(await settled(service, run) if wait else run)
 
 
 @router.get("/runs/{run_id}/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
-def follow_run(run_id: RunId, counter: Bearer, last_event_id: Annotated[int, Header(ge=0)] = 0) -> StreamingResponse:
+def follow_run(run_id: RunId, service: Bearer, last_event_id: Annotated[int, Header(ge=0)] = 0) -> StreamingResponse:
     """Server-sent events: a `step` for each step from the first, then an `outcome` when the run ends or pauses."""
-    return event_stream(counter, counter.load(run_id), last_event_id)
+    return event_stream(service, service.load(run_id), last_event_id)
 
 
 @router.post("/runs/{run_id}/reply", responses=MAY_BE_RUNNING)
 async def reply(
-    run_id: RunId, body: Reply, counter: Bearer, response: Response, idempotency_key: IdempotencyKey = None
+    run_id: RunId, body: Reply, service: Bearer, response: Response, idempotency_key: IdempotencyKey = None
 ) -> RunState:
     """Answer the question that a run paused on."""
-    run = await run_in_threadpool(counter.reply, run_id, body.answer, idempotency_key)
-    return await _report(counter, run, body.wait, response)
+    run = await run_in_threadpool(service.reply, run_id, body.answer, idempotency_key)
+    return await _report(service, run, body.wait, response)
 
 
 @router.post("/runs/{run_id}/cancel")
-def cancel(run_id: RunId, counter: Bearer) -> RunState:
+def cancel(run_id: RunId, service: Bearer) -> RunState:
     """End a run that is queued, working or paused. One that has ended is left as it is."""
-    return state_of(counter.cancel(run_id))
+    return state_of(service.cancel(run_id))
 
 
 @router.get("/runs/{run_id}/artifacts/{artifact_id}")
-def get_artifact(run_id: RunId, artifact_id: str, counter: Bearer) -> Grid | Excerpt:
+def get_artifact(run_id: RunId, artifact_id: str, service: Bearer) -> Grid | Excerpt:
     """The cells or passages behind a citation such as `a2`, with their query and sources."""
-    artifact = counter.load(run_id).evidence.get(artifact_id)
+    artifact = service.load(run_id).evidence.get(artifact_id)
     if not isinstance(artifact, Grid | Excerpt):
         raise NotFound("The run has no such artifact.")
     return artifact
@@ -114,13 +114,13 @@ def get_artifact(run_id: RunId, artifact_id: str, counter: Bearer) -> Grid | Exc
     response_class=Response,
     responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
 )
-def get_file(run_id: RunId, format: Format, counter: Bearer) -> Response:
+def get_file(run_id: RunId, format: Format, service: Bearer) -> Response:
     """A pack, or any other answer, as a file."""
-    return file_response(counter.load(run_id), format)
+    return file_response(service.load(run_id), format)
 
 
-async def _report(counter: RunService, run: Run, wait: bool, response: Response) -> RunState:
-    run = await settled(counter, run) if wait else run
+async def _report(service: RunService, run: Run, wait: bool, response: Response) -> RunState:
+    run = await settled(service, run) if wait else run
     response.status_code = 202 if is_running(run) else 200
     response.headers["Location"] = f"/v1/runs/{run.id}"
     return state_of(run)

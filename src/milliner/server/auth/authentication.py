@@ -1,4 +1,4 @@
-"""From a request's credential to its user's counter."""
+"""From a request's credential to the service that acts for its user."""
 
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from milliner.server.auth.oidc import Verifier
 from milliner.server.auth.tokens import PREFIX, Identity, open_tokens
 from milliner.server.errors import Unidentified
-from milliner.server.limits import Pace
+from milliner.server.limits import RateLimiter
 from milliner.server.services.runs import RunService
 from milliner.server.workers.queue import Dispatcher
 
@@ -20,7 +20,7 @@ BEARER = HTTPBearer(auto_error=False, description="From `milliner admin token`, 
 class Authenticator:
     dispatcher: Dispatcher
     model: str | None = None
-    pace: Pace = field(default_factory=Pace)
+    rate_limiter: RateLimiter = field(default_factory=RateLimiter)
     verifier: Verifier = field(default_factory=Verifier)
 
     def identify(self, bearer: str) -> Identity:
@@ -31,22 +31,22 @@ class Authenticator:
 
     def admit(self, identity: Identity) -> RunService:
         """Counts one request against the tenant's rate."""
-        counter = RunService(identity, self.dispatcher, self.model)
-        with counter.open() as (tenant, caller):
-            self.pace.count(tenant.name, caller.limits)
-        return counter
+        service = RunService(identity, self.dispatcher, self.model)
+        with service.open() as (tenant, caller):
+            self.rate_limiter.count(tenant.name, caller.limits)
+        return service
 
 
-def reception_of(request: Request) -> Authenticator:
-    reception: Authenticator = request.app.state.reception
-    return reception
+def authenticator_of(request: Request) -> Authenticator:
+    authenticator: Authenticator = request.app.state.authenticator
+    return authenticator
 
 
 def _bearer(request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(BEARER)]) -> RunService:
     if given is None:
         raise Unidentified
-    reception = reception_of(request)
-    return reception.admit(reception.identify(given.credentials))
+    authenticator = authenticator_of(request)
+    return authenticator.admit(authenticator.identify(given.credentials))
 
 
 Bearer = Annotated[RunService, Depends(_bearer)]

@@ -1,11 +1,9 @@
 """Bearer tokens that a tenant's OpenID Connect issuer has signed."""
 
 import json
-import threading
-import time
 import urllib.request
 from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,8 +21,7 @@ ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES
 """Public keys only: with HS256, anyone who has read the public key could sign."""
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 LEEWAY_SECONDS = 30
-PATIENCE_SECONDS = 5
-KEYS_LAST_SECONDS = 600
+TIMEOUT_SECONDS = 5
 LEAST_SECONDS_BETWEEN_FETCHES = 10
 LARGEST_DOCUMENT = 1_000_000
 
@@ -41,7 +38,7 @@ def trust(tenant: str, issuer: Issuer | None) -> None:
     if tenant == DIRECTORY:
         raise InvalidInput(f"The name {DIRECTORY} is reserved. Choose another for the tenant.")
     if issuer:
-        _fetch_keys(issuer.url)
+        _key_client(issuer.url)
     with open_tenant(DIRECTORY) as directory, directory.database.transaction():
         records = Records(directory, "issuers")
         if issuer is None:
@@ -58,46 +55,26 @@ def issuers() -> dict[str, Issuer]:
         return {name: Issuer.model_validate(stored) for name, stored in Records(directory, "issuers").all().items()}
 
 
-@dataclass(frozen=True)
-class _Fetched:
-    keys: Mapping[str | None, jwt.PyJWK]
-    at: float
-    failure: str | None = None
-
-
 class Verifier:
-    """Keeps each issuer's keys. Nothing in a token chooses an address: only an admin's `trust` does."""
+    """Nothing in a token chooses an address: only an admin's `trust` does."""
 
     def __init__(self) -> None:
-        self._fetched: dict[str, _Fetched] = {}
-        self._locks: dict[str, threading.Lock] = {}
+        self._keys_of = cache(_key_client)
 
     def identify(self, token: str) -> Identity:
         try:
-            tenant, issuer = _addressee(jwt.decode(token, options={"verify_signature": False}))
-            key = self._key(issuer.url, jwt.get_unverified_header(token).get("kid"))
+            tenant, issuer = _issuer_of(jwt.decode(token, options={"verify_signature": False}))
+            key = self._keys_of(issuer.url).get_signing_key_from_jwt(token)
             checks: dict[str, Any] = {"issuer": issuer.url, "audience": issuer.audience, "leeway": LEEWAY_SECONDS}
             claims = jwt.decode(token, key, ALGORITHMS, {"require": ["exp", "iss", "aud"]}, **checks)
+        except jwt.PyJWKClientConnectionError as error:
+            raise MillinerError(f"Cannot get the issuer's signing keys: {error}.") from error
         except jwt.PyJWTError as error:
             raise Unidentified from error
         return _enrol(tenant, issuer, claims)
 
-    def _key(self, url: str, key_id: str | None) -> jwt.PyJWK:
-        with self._locks.setdefault(url, threading.Lock()):
-            fetched = self._fetched.get(url)
-            life = KEYS_LAST_SECONDS if fetched and key_id in fetched.keys else LEAST_SECONDS_BETWEEN_FETCHES
-            if fetched is None or time.monotonic() - fetched.at > life:
-                try:
-                    fetched = _Fetched(_fetch_keys(url), time.monotonic())
-                except MillinerError as error:
-                    fetched = _Fetched({}, time.monotonic(), str(error))
-                self._fetched[url] = fetched
-        if key_id not in fetched.keys:
-            raise MillinerError(fetched.failure) if fetched.failure else Unidentified
-        return fetched.keys[key_id]
 
-
-def _addressee(claims: Mapping[str, Any]) -> tuple[str, Issuer]:
+def _issuer_of(claims: Mapping[str, Any]) -> tuple[str, Issuer]:
     audiences = claims["aud"] if isinstance(claims.get("aud"), list) else [claims.get("aud")]
     found = [(name, i) for name, i in issuers().items() if i.url == claims.get("iss") and i.audience in audiences]
     if len(found) != 1:
@@ -121,15 +98,17 @@ def _enrol(tenant_name: str, issuer: Issuer, claims: Mapping[str, Any]) -> Ident
     return Identity(tenant=tenant_name, user=name)
 
 
-def _fetch_keys(url: str) -> dict[str | None, jwt.PyJWK]:
+def _key_client(url: str) -> jwt.PyJWKClient:
     try:
         discovery = _fetch(f"{url.rstrip('/')}/.well-known/openid-configuration")
         if discovery["issuer"] != url:
             raise MillinerError(f"{url} calls itself {discovery['issuer']}. Give that as the issuer.")
-        keys = jwt.PyJWKSet.from_dict(_fetch(discovery["jwks_uri"])).keys
+        keys_url = _secure(discovery["jwks_uri"])
+        client = jwt.PyJWKClient(keys_url, timeout=TIMEOUT_SECONDS, cooldown_duration=LEAST_SECONDS_BETWEEN_FETCHES)
+        client.get_signing_keys()
     except (OSError, ValueError, KeyError, TypeError, AttributeError, jwt.PyJWTError) as error:
         raise MillinerError(f"Cannot get the signing keys of {url}: {error}.") from error
-    return {key.key_id: key for key in keys if key.public_key_use in (None, "sig")}
+    return client
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -137,9 +116,13 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
-def _fetch(url: str) -> Any:
+def _secure(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in LOOPBACK):
         raise InvalidInput(f"{url}: an issuer must be reached over https.")
-    with urllib.request.build_opener(_NoRedirects).open(url, timeout=PATIENCE_SECONDS) as response:
+    return url
+
+
+def _fetch(url: str) -> Any:
+    with urllib.request.build_opener(_NoRedirects).open(_secure(url), timeout=TIMEOUT_SECONDS) as response:
         return json.loads(response.read(LARGEST_DOCUMENT))

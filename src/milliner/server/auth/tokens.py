@@ -65,8 +65,8 @@ class Tokens:
     def revoke(self, tenant: str, *, token_id: str | None = None, user: str | None = None) -> int:
         """One token, or all of a user's. Their sessions end with them."""
         tokens = _all(self._tokens).items()
-        doomed = [name for name, t in tokens if t.tenant == tenant and (t.id == token_id or t.user == user)]
-        return sum(map(self._tokens.remove, doomed))
+        revoked = [name for name, t in tokens if t.tenant == tenant and (t.id == token_id or t.user == user)]
+        return sum(map(self._tokens.remove, revoked))
 
     def sign_in(self, secret: str) -> str:
         holder = self.holder(secret)

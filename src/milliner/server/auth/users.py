@@ -13,7 +13,7 @@ from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 
 LONGEST_NAME = 254
-DEEDS: dict[Action, str] = {
+ACTION_WORDS: dict[Action, str] = {
     "read": "read other people's runs",
     "ask": "ask questions or build packs",
     "review": "review proposals and lessons",
@@ -76,7 +76,7 @@ class Caller:
 
     def require(self, action: Action) -> None:
         if not self.may(action):
-            raise Forbidden(f"The policy does not let {self.user.name} {DEEDS[action]}. Ask an admin.")
+            raise Forbidden(f"The policy does not let {self.user.name} {ACTION_WORDS[action]}. Ask an admin.")
 
     def made(self, request: Request) -> bool:
         return request.user == self.user.name

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from milliner.server.pages import data, rendering, reviews, runs, sessions
+from milliner.server.pages import data, learning, rendering, runs, sessions
 
 router = APIRouter(include_in_schema=False)
-for part in (rendering, sessions, runs, data, reviews):
+for part in (rendering, sessions, runs, data, learning):
     router.include_router(part.router)

@@ -12,8 +12,8 @@ from milliner.reports.draft import template_of
 from milliner.server.api.fields import Name, RunId
 from milliner.server.errors import status_of
 from milliner.server.pages.rendering import redirect
-from milliner.server.pages.sessions import Reading, Submitting, Visit
-from milliner.server.services import reviews
+from milliner.server.pages.sessions import Posted, SignedIn, Visit
+from milliner.server.services import learning
 from milliner.server.services.downloads import Format, file_response
 from milliner.server.services.runs import is_report
 from milliner.server.services.streaming import event_stream
@@ -26,95 +26,95 @@ ON_A_PAGE = 30
 
 
 @router.get("/")
-def home(visit: Reading) -> Response:
+def home(visit: SignedIn) -> Response:
     return _ask_page(visit) if visit.caller.may("ask") else redirect("/packs")
 
 
 @router.post("/runs")
-def ask(visit: Submitting, once: Text, question: Text = "", thread: Annotated[Name | None, Form()] = None) -> Response:
+def ask(visit: Posted, once: Text, question: Text = "", thread: Annotated[Name | None, Form()] = None) -> Response:
     """A second click sends the same `once`, and so finds the first click's run."""
     try:
-        run = visit.counter.ask(question.strip(), thread=thread, key=f"{once} {question}")
+        run = visit.service.ask(question.strip(), thread=thread, key=f"{once} {question}")
     except InvalidInput as error:
         return _ask_page(visit, status_of(error), question, str(error))
     return redirect(f"/runs/{run.id}")
 
 
 @router.get("/runs")
-def history(visit: Reading, before: str | None = None, mine: bool = False) -> Response:
-    return visit.page("history", listing=visit.counter.runs(ON_A_PAGE, before, mine=mine), mine=mine)
+def history(visit: SignedIn, before: str | None = None, mine: bool = False) -> Response:
+    return visit.page("history", listing=visit.service.runs(ON_A_PAGE, before, mine=mine), mine=mine)
 
 
 @router.get("/packs")
-def packs(visit: Reading, before: str | None = None) -> Response:
+def packs(visit: SignedIn, before: str | None = None) -> Response:
     return _packs_page(visit, before=before)
 
 
 @router.post("/packs")
-def build_pack(visit: Submitting, once: Text, period: Text = "", audience: Text = "") -> Response:
+def build_pack(visit: Posted, once: Text, period: Text = "", audience: Text = "") -> Response:
     try:
-        run = visit.counter.pack(period.strip() or None, audience or None, key=f"{once} {period} {audience}")
+        run = visit.service.pack(period.strip() or None, audience or None, key=f"{once} {period} {audience}")
     except InvalidInput as error:
         return _packs_page(visit, status_of(error), str(error))
     return redirect(f"/runs/{run.id}")
 
 
 @router.get("/runs/{run_id}")
-def show_run(run_id: RunId, visit: Reading) -> Response:
+def show_run(run_id: RunId, visit: SignedIn) -> Response:
     return _run_page(visit, run_id, [])
 
 
 @router.get("/runs/{run_id}/steps")
-def show_steps(run_id: RunId, visit: Reading) -> Response:
-    return visit.page("steps", steps=steps_of(visit.counter.load(run_id)))
+def show_steps(run_id: RunId, visit: SignedIn) -> Response:
+    return visit.page("steps", steps=steps_of(visit.service.load(run_id)))
 
 
 @router.get("/runs/{run_id}/events")
-def follow_run(run_id: RunId, visit: Reading, last_event_id: Annotated[int, Header(ge=0)] = 0) -> Response:
-    return event_stream(visit.counter, visit.counter.load(run_id), last_event_id)
+def follow_run(run_id: RunId, visit: SignedIn, last_event_id: Annotated[int, Header(ge=0)] = 0) -> Response:
+    return event_stream(visit.service, visit.service.load(run_id), last_event_id)
 
 
 @router.get("/runs/{run_id}/page")
-def framed_page(run_id: RunId, visit: Reading) -> Response:
-    return file_response(visit.counter.load(run_id), "html", "inline")
+def framed_page(run_id: RunId, visit: SignedIn) -> Response:
+    return file_response(visit.service.load(run_id), "html", "inline")
 
 
 @router.get("/runs/{run_id}/files/{format}")
-def download(run_id: RunId, format: Format, visit: Reading) -> Response:
-    return file_response(visit.counter.load(run_id), format)
+def download(run_id: RunId, format: Format, visit: SignedIn) -> Response:
+    return file_response(visit.service.load(run_id), format)
 
 
 @router.post("/runs/{run_id}/reply")
-def reply(run_id: RunId, visit: Submitting, once: Text, answer: Text = "") -> Response:
-    visit.counter.reply(run_id, answer, key=f"{once} {answer}")
+def reply(run_id: RunId, visit: Posted, once: Text, answer: Text = "") -> Response:
+    visit.service.reply(run_id, answer, key=f"{once} {answer}")
     return redirect(f"/runs/{run_id}")
 
 
 @router.post("/runs/{run_id}/feedback")
-def give_feedback(run_id: RunId, visit: Submitting, opinion: Annotated[Opinion, Form()], text: Text = "") -> Response:
-    return _run_page(visit, run_id, reviews.feed_back(visit.counter, run_id, opinion, text))
+def give_feedback(run_id: RunId, visit: Posted, opinion: Annotated[Opinion, Form()], text: Text = "") -> Response:
+    return _run_page(visit, run_id, learning.record_feedback(visit.service, run_id, opinion, text))
 
 
 @router.post("/runs/{run_id}/cancel")
-def cancel(run_id: RunId, visit: Submitting) -> Response:
-    visit.counter.cancel(run_id)
+def cancel(run_id: RunId, visit: Posted) -> Response:
+    visit.service.cancel(run_id)
     return redirect(f"/runs/{run_id}")
 
 
 def _run_page(visit: Visit, run_id: str, effects: list[str]) -> Response:
-    run = visit.counter.load(run_id)
+    run = visit.service.load(run_id)
     about = {"is_report": is_report(run), "is_own": visit.caller.made(run.admitted.request), "spent": Spending.of(run)}
-    opinion = {"run_id": run.id, "feedback": reviews.own_feedback(visit.counter, run.id), "effects": effects}
-    tree = visit.counter.tree(run) if run.children else ()
+    opinion = {"run_id": run.id, "feedback": learning.own_feedback(visit.service, run.id), "effects": effects}
+    tree = visit.service.tree(run) if run.children else ()
     return visit.page("run", run=run, state=state_of(run), steps=steps_of(run), tree=tree, **about, **opinion)
 
 
 def _ask_page(visit: Visit, status: int = 200, question: str = "", problem: str | None = None) -> Response:
-    return visit.page("ask", status, listing=visit.counter.runs(RECENT, mine=True), question=question, problem=problem)
+    return visit.page("ask", status, listing=visit.service.runs(RECENT, mine=True), question=question, problem=problem)
 
 
 def _packs_page(visit: Visit, status: int = 200, problem: str | None = None, before: str | None = None) -> Response:
-    with visit.counter.open() as (tenant, _):
+    with visit.service.open() as (tenant, _):
         skill = Registry(tenant).current()[0].skills.get("pack")
-    listing = visit.counter.runs(ON_A_PAGE, before, packs=True)
+    listing = visit.service.runs(ON_A_PAGE, before, packs=True)
     return visit.page("packs", status, listing=listing, matrix=skill and template_of(skill), problem=problem)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials
 
 from milliner.errors import InvalidInput
-from milliner.server.auth.authentication import BEARER, reception_of
+from milliner.server.auth.authentication import BEARER, authenticator_of
 from milliner.server.auth.tokens import SESSION_LIFE, open_tokens
 from milliner.server.auth.users import Caller
 from milliner.server.errors import Forbidden, status_of
@@ -23,9 +23,9 @@ OWN_PAGE = re.compile(r"(/[\w-]+)+")
 
 @dataclass(frozen=True)
 class Visit:
-    counter: RunService
+    service: RunService
     caller: Caller
-    """For what a page offers. The counter decides what is allowed."""
+    """For what a page offers. The service decides what is allowed."""
     form_key: str
     has_session: bool
 
@@ -35,17 +35,17 @@ class Visit:
 
 def _visit(request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(BEARER)]) -> Visit:
     """By a session's cookie, or by the bearer token that a sign-in proxy adds."""
-    reception, cookie = reception_of(request), request.cookies.get(COOKIE, "")
+    authenticator, cookie = authenticator_of(request), request.cookies.get(COOKIE, "")
     with open_tokens() as tokens:
-        identity = reception.identify(bearer.credentials) if bearer else tokens.signed_in(cookie)
+        identity = authenticator.identify(bearer.credentials) if bearer else tokens.signed_in(cookie)
         form_key = tokens.form_key(f"{identity.tenant}/{identity.user}" if bearer else cookie)
-    counter = reception.admit(identity)
-    with counter.open() as (_, caller):
-        request.state.visit = visit = Visit(counter, caller, form_key, has_session=bearer is None)
+    service = authenticator.admit(identity)
+    with service.open() as (_, caller):
+        request.state.visit = visit = Visit(service, caller, form_key, has_session=bearer is None)
     return visit
 
 
-Reading = Annotated[Visit, Depends(_visit)]
+SignedIn = Annotated[Visit, Depends(_visit)]
 
 
 def check_form_key(visit: Visit, given: str) -> Visit:
@@ -54,11 +54,11 @@ def check_form_key(visit: Visit, given: str) -> Visit:
     return visit
 
 
-def _submission(visit: Reading, form_key: Annotated[str, Form()] = "") -> Visit:
+def _submission(visit: SignedIn, form_key: Annotated[str, Form()] = "") -> Visit:
     return check_form_key(visit, form_key)
 
 
-Submitting = Annotated[Visit, Depends(_submission)]
+Posted = Annotated[Visit, Depends(_submission)]
 
 
 @router.get("/sign-in")
@@ -70,7 +70,7 @@ def sign_in_page(then: str = "/") -> Response:
 def sign_in(request: Request, token: Annotated[str, Form()] = "", then: Annotated[str, Form()] = "/") -> Response:
     try:
         with open_tokens() as tokens:
-            reception_of(request).admit(tokens.holder(token.strip()))
+            authenticator_of(request).admit(tokens.holder(token.strip()))
             cookie = tokens.sign_in(token.strip())
     except InvalidInput as error:
         return render("sign_in", status_of(error), then=then, problem=str(error))
@@ -81,7 +81,7 @@ def sign_in(request: Request, token: Annotated[str, Form()] = "", then: Annotate
 
 
 @router.post("/sign-out")
-def sign_out(request: Request, _: Submitting) -> Response:
+def sign_out(request: Request, _: Posted) -> Response:
     with open_tokens() as tokens:
         tokens.sign_out(request.cookies.get(COOKIE, ""))
     response = redirect("/sign-in")

@@ -15,8 +15,8 @@ from milliner.errors import MillinerError
 from milliner.runs.cancel import cancel
 from milliner.runs.runner import Runner
 from milliner.server.limits import WORKING, Places
-from milliner.server.services.notifications import ring_for_other_processes
 from milliner.server.workers.heartbeats import BEAT_SECONDS, Heartbeat
+from milliner.server.workers.notifications import poll_other_processes
 from milliner.server.workers.schedules import SCHEDULES, Schedules
 from milliner.server.workers.worker import Authoriser, Overseer, Worker, fail, unwatched
 from milliner.store.database import StoreUnavailable
@@ -132,7 +132,7 @@ class Dispatcher:
             log.warning("Queued again the %d runs of a worker that has gone", len(taken))
 
     def _listen(self) -> None:
-        ring_for_other_processes(self._home)
+        poll_other_processes(self._home)
 
     def _keep_schedules(self) -> None:
         self._submit_for_each(SCHEDULES, lambda tenant: Schedules(tenant).admit_due(datetime.now(UTC)))
@@ -174,18 +174,18 @@ def _outliving_faults() -> Iterator[None]:
 
 
 @contextmanager
-def _every(seconds: float, chore: Callable[[], None]) -> Iterator[None]:
+def _every(seconds: float, task: Callable[[], None]) -> Iterator[None]:
     """In a thread of its own, starting at once."""
     stop = threading.Event()
 
     def repeat() -> None:
         while True:
             with _outliving_faults():
-                chore()
+                task()
             if stop.wait(seconds):
                 return
 
-    thread = threading.Thread(target=repeat, name=chore.__name__, daemon=True)
+    thread = threading.Thread(target=repeat, name=task.__name__, daemon=True)
     thread.start()
     try:
         yield

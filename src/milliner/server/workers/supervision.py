@@ -9,8 +9,8 @@ from milliner.runs.requests import tenant_sources
 from milliner.server.auth.users import caller_named
 from milliner.server.errors import Forbidden
 from milliner.server.limits import Places, Spend
-from milliner.server.services.notifications import ring
 from milliner.server.tracing import traced
+from milliner.server.workers.notifications import notify
 from milliner.store.tenancy import Tenant
 
 
@@ -29,7 +29,7 @@ def authorise(tenant: Tenant, run: Run) -> None:
 
 @contextmanager
 def oversee(tenant: Tenant, run: Run) -> Iterator[Watcher]:
-    """A workflow's children are worked on in their parent's stint, so the watcher sees several runs."""
+    """A workflow's children are worked on in their parent's turn, so the watcher sees several runs."""
     booked = {run.id: len(run.steps)}
     with ExitStack() as stack:
         traces = {run.id: stack.enter_context(traced(tenant.name, run))}
@@ -45,6 +45,6 @@ def oversee(tenant: Tenant, run: Run) -> Iterator[Watcher]:
             traces[now.id](now)
             if now.ending or now.awaited:
                 Places(tenant).leave(now.id)
-            ring(tenant.name, now)
+            notify(tenant.name, now)
 
         yield watch

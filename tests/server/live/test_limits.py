@@ -11,7 +11,7 @@ from milliner.runs.results import outcome_of
 from milliner.server.auth.policy import Limits
 from milliner.server.auth.tokens import Identity
 from milliner.server.errors import OverLimit
-from milliner.server.limits import Pace, Spend
+from milliner.server.limits import RateLimiter, Spend
 from milliner.server.services.runs import RunService
 from milliner.server.workers.supervision import authorise, oversee
 from milliner.server.workers.worker import Worker
@@ -35,9 +35,9 @@ class Queue(list):
             Worker(home, authorise, oversee).attend(*self.pop())
 
 
-def counter_at(office, model=None):
-    office.token("ann")
-    return RunService(Identity(tenant=office.name, user="ann"), Queue(), model)
+def counter_at(served, model=None):
+    served.token("ann")
+    return RunService(Identity(tenant=served.name, user="ann"), Queue(), model)
 
 
 def test_one_tenants_rate_does_not_slow_another(acme, rival):
@@ -49,10 +49,10 @@ def test_one_tenants_rate_does_not_slow_another(acme, rival):
 
 
 def test_the_rate_refills_evenly():
-    pace, limits = Pace(iter([0, 0, 29, 31, 32]).__next__), Limits(requests_per_minute=2)
+    rate_limiter, limits = RateLimiter(iter([0, 0, 29, 31, 32]).__next__), Limits(requests_per_minute=2)
     for is_allowed in (True, True, False, True, False):
         try:
-            pace.count("acme", limits)
+            rate_limiter.count("acme", limits)
         except OverLimit:
             assert not is_allowed
         else:

@@ -12,7 +12,7 @@ from milliner.server.auth import oidc
 from milliner.server.auth.tokens import open_tokens
 from milliner.server.errors import Unidentified
 from milliner.store.home import open_tenant
-from tests.server.outward.office import ask
+from tests.server.live.serving import ask
 
 
 class Issuer(HTTPServer):
@@ -55,8 +55,8 @@ def issuer(acme):
         acme.admin("remove-issuer")
 
 
-def status(office, token):
-    return office.client(token).get("/v1/runs").status_code
+def status(served, token):
+    return served.client(token).get("/v1/runs").status_code
 
 
 def test_a_token_works_until_it_is_revoked_and_is_never_stored(acme, rival, server):
@@ -114,16 +114,16 @@ def test_a_token_that_is_not_the_issuers_own_and_current_is_refused(acme, issuer
 
 
 def test_a_new_signing_key_is_fetched_but_not_at_every_request(acme, issuer, monkeypatch):
-    verifier, old = oidc.Verifier(), issuer.sign(acme.name)
-    assert verifier.identify(old).tenant == acme.name
+    patient, verifier, old = oidc.Verifier(), oidc.Verifier(), issuer.sign(acme.name)
+    for each, seconds in ((patient, 600), (verifier, 0)):
+        monkeypatch.setattr(oidc, "LEAST_SECONDS_BETWEEN_FETCHES", seconds)
+        assert each.identify(old).tenant == acme.name
     issuer.rotate("second")
     fetches = issuer.fetches
-    monkeypatch.setattr(oidc, "LEAST_SECONDS_BETWEEN_FETCHES", 600)
     with pytest.raises(Unidentified):
-        verifier.identify(issuer.sign(acme.name))
+        patient.identify(issuer.sign(acme.name))
     assert issuer.fetches == fetches
 
-    monkeypatch.setattr(oidc, "LEAST_SECONDS_BETWEEN_FETCHES", 0)
     assert verifier.identify(issuer.sign(acme.name)).user == "ann"
     with pytest.raises(Unidentified):
         verifier.identify(old)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.server.outward.office import QUESTION
+from tests.server.live.serving import QUESTION
 
 
 def test_every_page_renders_under_a_policy_that_loads_nothing_from_elsewhere(acme):

@@ -1,6 +1,6 @@
 from milliner.registry.proposals import Proposal, Proposals, SkillDraft
 from milliner.store.home import open_tenant
-from tests.server.outward.office import ask
+from tests.server.live.serving import ask
 
 
 def test_a_correction_serves_its_author_until_a_reviewer_shares_it(acme):

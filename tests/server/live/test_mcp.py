@@ -1,12 +1,12 @@
 import pytest
 
 from tests.grocer import BY_REGION, NORTH, TODAY, UNREADABLE
+from tests.server.live.serving import LAST_QUARTER, QUESTION
 from tests.server.mcp.clients import over_http
-from tests.server.outward.office import LAST_QUARTER, QUESTION
 
 
-def connect(office, user, role="analyst", **settings):
-    return office.enter_context(over_http(office.server.url, office.token(user, "--role", role), **settings))
+def connect(served, user, role="analyst", **settings):
+    return served.enter_context(over_http(served.server.url, served.token(user, "--role", role), **settings))
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

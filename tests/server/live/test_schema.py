@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from tests.server.outward.office import ask
+from tests.server.live.serving import ask
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 

@@ -1,7 +1,7 @@
 """The run tree over HTTP."""
 
 from tests.grocer import command, write
-from tests.server.outward.office import ask
+from tests.server.live.serving import ask
 from tests.workflows.reviews import REQUEST, files
 
 

@@ -5,7 +5,7 @@ from fastapi.routing import iter_route_contexts
 
 from milliner.server.app import create_app
 from tests import grocer
-from tests.server.outward.office import QUESTION, Office, ask
+from tests.server.live.serving import QUESTION, ServedTenant, ask
 
 PUBLIC = {"GET /healthz", "GET /openapi.json", "GET /static/{name}", "GET /sign-in", "POST /sign-in"}
 TESTED_APART = ("/mcp", "/sign-out")
@@ -59,10 +59,10 @@ SECRETS = ("South", "Medlars", "1200", "1,200", "takings")
 class Scene:
     """One person's run about the South, and the lesson that they drew from it."""
 
-    def __init__(self, office):
-        self.office = office
-        office.policy(views=[NORTH, {"to": ["everyone"]}])
-        owner = office.user("olive")
+    def __init__(self, served):
+        self.served = served
+        served.policy(views=[NORTH, {"to": ["everyone"]}])
+        owner = served.user("olive")
         run = ask(owner, "revenue in South last quarter")["run_id"]
         owner.post(f"/v1/runs/{run}/feedback", json={"opinion": "correct", "text": "takings means revenue"})
         self.lesson = owner.get("/v1/lessons").json()[0]
@@ -103,15 +103,15 @@ def test_every_route_is_listed():
 
 
 def test_without_a_live_credential_every_route_is_closed(scene):
-    gone = scene.office.browser("gone", "admin")
-    scene.office.admin("remove-user", "--user", "gone")
+    gone = scene.served.browser("gone", "admin")
+    scene.served.admin("remove-user", "--user", "gone")
     gone.headers["Accept"] = "*/*"
     assert refused(scene.tour(gone), 401) == ROUTES.keys()
 
 
 def test_each_role_is_refused_exactly_what_is_above_it(scene):
     for rank, role in enumerate(RANKS[:-1]):
-        responses = scene.tour(scene.office.browser(role, role))
+        responses = scene.tour(scene.served.browser(role, role))
         assert refused(responses, 403) == {route for route, (least, _) in ROUTES.items() if RANKS.index(least) > rank}
         assert max(response.status_code for response in responses.values()) < 500
         assert ("GET /runs/{run_id}/page", "1,200") in leaks(responses)
@@ -125,7 +125,7 @@ def test_to_another_tenants_admin_nothing_of_this_one_exists(scene, rival):
 
 
 def test_a_row_filter_binds_every_route_even_for_an_admin(scene):
-    responses = scene.tour(scene.office.browser("nina", "admin", "--group", "north"))
+    responses = scene.tour(scene.served.browser("nina", "admin", "--group", "north"))
     assert refused(responses, 404) == {route for route in ROUTES if "{run_id}" in route}
     above = {
         route for route, (least, _) in ROUTES.items() if least in ("reviewer", "admin") and "{run_id}" not in route
@@ -151,12 +151,12 @@ def test_a_run_is_shared_only_with_a_view_that_covers_it(acme):
 
 
 def test_a_user_whom_no_row_names_can_do_nothing(server, tmp_path):
-    with Office(server, tmp_path / "strict") as office:
-        ann, bob = office.user("ann", "admin"), office.user("bob", "admin")
-        office.policy(grants=[{"to": ["user:ann"], "actions": ["ask"]}], views=[{"to": ["user:bob"]}])
+    with ServedTenant(server, tmp_path / "strict") as served:
+        ann, bob = served.user("ann", "admin"), served.user("bob", "admin")
+        served.policy(grants=[{"to": ["user:ann"], "actions": ["ask"]}], views=[{"to": ["user:bob"]}])
         assert ann.get("/v1/runs").status_code == bob.get("/v1/runs").status_code == 403
 
-        office.policy(grants=[{"to": ["everyone"], "actions": ["ask"]}], views=[{"to": ["everyone"]}])
+        served.policy(grants=[{"to": ["everyone"], "actions": ["ask"]}], views=[{"to": ["everyone"]}])
         address = f"/v1/runs/{ask(ann)['run_id']}"
         assert (ann.get(address).status_code, bob.get(address).status_code) == (200, 404)
 

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from tests import grocer
-from tests.server.outward.office import Office
+from tests.server.live.serving import ServedTenant
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=120_000)
@@ -19,9 +19,9 @@ def page(chromium, server, tmp_path):
     page.on("pageerror", lambda error: complaints.append(error))
     page.on("console", lambda message: "Content Security Policy" in message.text and complaints.append(message.text))
     page.on("request", lambda request: request.url.startswith(server.url) or complaints.append(request.url))
-    with Office(server, tmp_path / "new", {}) as office:
+    with ServedTenant(server, tmp_path / "new", {}) as served:
         page.goto("/data")
-        page.get_by_label("Your token").fill(office.token("ada", "--role", "admin"))
+        page.get_by_label("Your token").fill(served.token("ada", "--role", "admin"))
         page.keyboard.press("Enter")
         expect(page.get_by_text("There is no data yet")).to_be_visible()
         yield page

@@ -43,7 +43,7 @@ def serving(folder, *arguments, **variables):
             process.terminate()
 
 
-class Office(ExitStack):
+class ServedTenant(ExitStack):
     def __init__(self, server, folder, files=None):
         super().__init__()
         self.server, self.folder, self.name = server, folder, f"{folder.name}-{secrets.token_hex(3)}"

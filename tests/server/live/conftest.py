@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.server.outward.office import Office, serving
+from tests.server.live.serving import ServedTenant, serving
 
 
 @pytest.fixture(scope="session")
@@ -20,11 +20,11 @@ def home(home, server, monkeypatch):
 @pytest.fixture
 def acme(server, tmp_path):
     """A tenant that has the grocer's books."""
-    with Office(server, tmp_path / "acme") as office:
-        yield office
+    with ServedTenant(server, tmp_path / "acme") as served:
+        yield served
 
 
 @pytest.fixture
 def rival(server, tmp_path):
-    with Office(server, tmp_path / "rival", {"sales.csv": "date,region,revenue\n2025-04-01,Moon,77\n"}) as office:
-        yield office
+    with ServedTenant(server, tmp_path / "rival", {"sales.csv": "date,region,revenue\n2025-04-01,Moon,77\n"}) as served:
+        yield served

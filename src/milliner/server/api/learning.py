@@ -10,8 +10,8 @@ from milliner.memory.canaries import Opinion
 from milliner.runs.feedback import LONGEST_CORRECTION
 from milliner.server.api.fields import Body, RunId
 from milliner.server.auth.authentication import Bearer
-from milliner.server.services import reviews
-from milliner.server.services.reviews import LessonSummary, ProposalSummary
+from milliner.server.services import learning
+from milliner.server.services.learning import LessonSummary, ProposalSummary
 
 router = APIRouter(tags=["learning"])
 Owner = Annotated[str | None, Query(description="The lesson's `user`. Leave it out for a shared one.")]
@@ -32,36 +32,36 @@ class Rejection(Body):
 
 
 @router.post("/runs/{run_id}/feedback")
-def give_feedback(run_id: RunId, body: Feedback, counter: Bearer) -> Effects:
+def give_feedback(run_id: RunId, body: Feedback, service: Bearer) -> Effects:
     """Accept, reject or correct a run. It changes what is remembered for the caller, and for nobody else."""
-    return Effects(effects=reviews.feed_back(counter, run_id, body.opinion, body.text))
+    return Effects(effects=learning.record_feedback(service, run_id, body.opinion, body.text))
 
 
 @router.get("/lessons")
-def list_lessons(counter: Bearer) -> list[LessonSummary]:
+def list_lessons(service: Bearer) -> list[LessonSummary]:
     """The caller's own. A reviewer gets all of the tenant's."""
-    return reviews.lessons(counter)
+    return learning.lessons(service)
 
 
 @router.post("/lessons/{lesson_id}/approve")
-def approve_lesson(lesson_id: str, counter: Bearer, user: Owner = None) -> LessonSummary:
+def approve_lesson(lesson_id: str, service: Bearer, user: Owner = None) -> LessonSummary:
     """Share a lesson with the whole tenant, on canary."""
-    return reviews.share_lesson(counter, lesson_id, user)
+    return learning.share_lesson(service, lesson_id, user)
 
 
 @router.post("/lessons/{lesson_id}/disable")
-def disable_lesson(lesson_id: str, counter: Bearer, user: Owner = None) -> LessonSummary:
+def disable_lesson(lesson_id: str, service: Bearer, user: Owner = None) -> LessonSummary:
     """Turn off one's own lesson or, as a reviewer, any."""
-    return reviews.disable_lesson(counter, lesson_id, user)
+    return learning.disable_lesson(service, lesson_id, user)
 
 
 @router.get("/proposals")
-def list_proposals(counter: Bearer) -> list[ProposalSummary]:
+def list_proposals(service: Bearer) -> list[ProposalSummary]:
     """The skills, rules and tools that runs have suggested, each as a diff."""
-    return reviews.proposals(counter)
+    return learning.proposals(service)
 
 
 @router.post("/proposals/{proposal_id}/reject")
-def reject_proposal(proposal_id: str, body: Rejection, counter: Bearer) -> ProposalSummary:
+def reject_proposal(proposal_id: str, body: Rejection, service: Bearer) -> ProposalSummary:
     """Turn a proposal down. Approval writes to the tenant's overlay in git, so it is a command and not a route."""
-    return reviews.reject_proposal(counter, proposal_id, body.why)
+    return learning.reject_proposal(service, proposal_id, body.why)

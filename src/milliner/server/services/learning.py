@@ -46,49 +46,49 @@ class ProposalSummary(Frozen):
     ruling: Ruling | None
 
 
-def feed_back(counter: RunService, run_id: str, opinion: Opinion, text: str) -> list[str]:
-    with counter.open("ask") as (tenant, caller):
+def record_feedback(service: RunService, run_id: str, opinion: Opinion, text: str) -> list[str]:
+    with service.open("ask") as (tenant, caller):
         if visible_run(tenant, caller, run_id).ending is None:
             raise Conflict(f"Run {run_id} has not ended yet.")
         return give_feedback(tenant, run_id, opinion, text, caller.user.name)
 
 
-def own_feedback(counter: RunService, run_id: str) -> RunFeedback | None:
-    with counter.open() as (tenant, caller):
+def own_feedback(service: RunService, run_id: str) -> RunFeedback | None:
+    with service.open() as (tenant, caller):
         return feedback_on(tenant, run_id).get(caller.user.name)
 
 
-def lessons(counter: RunService) -> list[LessonSummary]:
+def lessons(service: RunService) -> list[LessonSummary]:
     """Only a reviewer sees more than their own: a lesson's words may name what a narrower view hides."""
-    with counter.open("ask") as (tenant, caller):
+    with service.open("ask") as (tenant, caller):
         held = all_lessons(tenant) if caller.may("review") else lessons_of(tenant, "user", caller.user.name)
         return [_lesson(lesson) for lesson in held if lesson.scope != "platform"]
 
 
-def share_lesson(counter: RunService, lesson_id: str, user: str | None) -> LessonSummary:
+def share_lesson(service: RunService, lesson_id: str, user: str | None) -> LessonSummary:
     """With the tenant, and no further."""
-    with counter.open("review") as (tenant, caller), tenant.database.transaction():
+    with service.open("review") as (tenant, caller), tenant.database.transaction():
         lesson = _find_lesson(tenant, lesson_id, user)
         if lesson.user and lessons_of(tenant, "workspace").get(lesson.id) and not (lesson.say or lesson.prompt):
             raise Conflict("That is one user's standing with a lesson that is already shared.")
         return _lesson(teaching.approve(tenant, lesson, caller.user.name, "workspace", datetime.now(UTC)))
 
 
-def disable_lesson(counter: RunService, lesson_id: str, user: str | None) -> LessonSummary:
-    is_own = user == counter.identity.user
-    with counter.open("ask" if is_own else "review") as (tenant, _), tenant.database.transaction():
+def disable_lesson(service: RunService, lesson_id: str, user: str | None) -> LessonSummary:
+    is_own = user == service.identity.user
+    with service.open("ask" if is_own else "review") as (tenant, _), tenant.database.transaction():
         teaching.disable(tenant, _find_lesson(tenant, lesson_id, user))
         return _lesson(_find_lesson(tenant, lesson_id, user))
 
 
-def proposals(counter: RunService) -> list[ProposalSummary]:
-    with counter.open("review") as (tenant, _):
+def proposals(service: RunService) -> list[ProposalSummary]:
+    with service.open("review") as (tenant, _):
         library = Registry(tenant).current()[0]
         return [_proposal(proposal, library) for proposal in mining.proposals_of(tenant)]
 
 
-def reject_proposal(counter: RunService, proposal_id: str, why: str) -> ProposalSummary:
-    with counter.open("review") as (tenant, caller):
+def reject_proposal(service: RunService, proposal_id: str, why: str) -> ProposalSummary:
+    with service.open("review") as (tenant, caller):
         try:
             proposal = mining.find(tenant, proposal_id)
         except InvalidInput as error:

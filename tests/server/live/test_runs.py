@@ -7,13 +7,13 @@ import openpyxl
 import pytest
 
 from tests import grocer
-from tests.server.outward.office import LAST_QUARTER, QUESTION, Office, ask
+from tests.server.live.serving import LAST_QUARTER, QUESTION, ServedTenant, ask
 
 
 @pytest.fixture
 def unclear(server, tmp_path):
-    with Office(server, tmp_path / "unclear", {"sales.csv": grocer.AMBIGUOUS_DATES}) as office:
-        yield office
+    with ServedTenant(server, tmp_path / "unclear", {"sales.csv": grocer.AMBIGUOUS_DATES}) as served:
+        yield served
 
 
 def events(response):

@@ -25,18 +25,18 @@ class Notifier:
     listeners: set[Callable[[], object]] = field(default_factory=set)
 
     async def past(self, length: int, seconds: float, *, every_step: bool) -> None:
-        rung = asyncio.Event()
-        self.listeners.add(listener := partial(asyncio.get_running_loop().call_soon_threadsafe, rung.set))
+        moved = asyncio.Event()
+        self.listeners.add(listener := partial(asyncio.get_running_loop().call_soon_threadsafe, moved.set))
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     while (self.length if every_step else self.settled_at) <= length:
-                        await rung.wait()
-                        rung.clear()
+                        await moved.wait()
+                        moved.clear()
         finally:
             self.listeners.discard(listener)
 
-    def ring(self, length: int, *, is_settled: bool) -> None:
+    def notify(self, length: int, *, is_settled: bool) -> None:
         self.length = max(self.length, length)
         self.settled_at = self.length if is_settled else self.settled_at
         for listener in self.listeners.copy():
@@ -44,29 +44,29 @@ class Notifier:
                 listener()
 
 
-_bells: WeakValueDictionary[tuple[str, str], Notifier] = WeakValueDictionary()
+_notifiers: WeakValueDictionary[tuple[str, str], Notifier] = WeakValueDictionary()
 
 
-def bell_of(tenant: str, run_id: str) -> Notifier:
+def notifier_of(tenant: str, run_id: str) -> Notifier:
     """It lasts as long as somebody holds it."""
-    return _bells.setdefault((tenant, run_id), Notifier(tenant, run_id))
+    return _notifiers.setdefault((tenant, run_id), Notifier(tenant, run_id))
 
 
-def ring(tenant: str, run: Run) -> None:
-    if bell := _bells.get((tenant, run.id)):
-        bell.ring(run.length, is_settled=bool(run.ending or run.awaited))
+def notify(tenant: str, run: Run) -> None:
+    if notifier := _notifiers.get((tenant, run.id)):
+        notifier.notify(run.length, is_settled=bool(run.ending or run.awaited))
 
 
-def ring_for_other_processes(home: Path) -> None:
+def poll_other_processes(home: Path) -> None:
     """One query for each tenant, however many wait. A length does not say whether the run has ended."""
     followed: dict[str, dict[str, Notifier]] = defaultdict(dict)
-    for reference in _bells.valuerefs():
-        if bell := reference():
-            followed[bell.tenant][bell.run_id] = bell
+    for reference in _notifiers.valuerefs():
+        if notifier := reference():
+            followed[notifier.tenant][notifier.run_id] = notifier
     if not followed:
         return
     with open_database(home) as database:
-        for tenant, bells in followed.items():
-            for run_id, length in lengths_of(database, tenant, bells).items():
-                if length > bells[run_id].length:
-                    bells[run_id].ring(length, is_settled=True)
+        for tenant, notifiers in followed.items():
+            for run_id, length in lengths_of(database, tenant, notifiers).items():
+                if length > notifiers[run_id].length:
+                    notifiers[run_id].notify(length, is_settled=True)

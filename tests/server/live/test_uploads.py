@@ -4,13 +4,13 @@ import pytest
 
 from milliner.sources.uploads import PREFIX, memory_folder
 from tests import grocer
-from tests.server.outward.office import LAST_QUARTER, Office, ask
+from tests.server.live.serving import LAST_QUARTER, ServedTenant, ask
 
 
 @pytest.fixture
 def ada(server, tmp_path):
-    with Office(server, tmp_path / "new", {}) as office:
-        yield office.user("ada", "admin")
+    with ServedTenant(server, tmp_path / "new", {}) as served:
+        yield served.user("ada", "admin")
 
 
 def test_an_upload_is_answered_from_and_lies_nowhere_in_the_clear(ada, server):
