@@ -132,8 +132,8 @@ def test_approval_adds_to_an_overlay_and_keeps_what_people_wrote(drafted_tool, s
     skill = "---\nallowed-tools: query write_code # few\n---\nOurs.\n\n## When to stop\n\nSoon.\n"
     write(overlay, {"agents/analyst.yaml": agent, "skills/question/SKILL.md": skill})
     approve(overlay)
-    assert (overlay / "agents/analyst.yaml").read_text() == agent.replace("\n  - query", " [query, kept]")
-    assert (overlay / "skills/question/SKILL.md").read_text() == skill.replace("# few", "kept")
+    assert (overlay / "agents/analyst.yaml").read_text() == agent.replace("  - query", "  - kept\n  - query") + "\n"
+    assert (overlay / "skills/question/SKILL.md").read_text() == skill.replace("# few", "kept # few")
 
 
 def test_only_a_validated_script_can_be_proposed(shop):

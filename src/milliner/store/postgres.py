@@ -1,19 +1,22 @@
 """The store as a schema in PostgreSQL, which many machines may use at once."""
 
 import atexit
-from collections import deque
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 import psycopg
 from psycopg.pq import TransactionStatus
+from psycopg_pool import ConnectionPool
 
 from milliner.errors import InvalidInput, MillinerError
 from milliner.store.database import PATIENCE_SECONDS, WHOLE_STORE, Database, StoreUnavailable
 
 CONNECT_SECONDS = 10
-MOST_SPARE = 8
+MOST_CONNECTIONS = 64
+UNREADABLE_URL = "MILLINER_DATABASE_URL cannot be read. Write postgresql://USER:PASSWORD@HOST/NAME"
 # A process that freezes inside a transaction must not keep its lock, or nobody could take its runs over.
 SESSION = f"""
 SET search_path = milliner;
@@ -21,23 +24,27 @@ SET default_transaction_isolation = 'read committed';
 SET idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'
 """
 
-_spare: deque[tuple[str, psycopg.Connection]] = deque()
-"""Connections that were handed back, with their URLs: a server opens the store for every request."""
+logging.getLogger("psycopg.pool").addHandler(logging.NullHandler())  # its faults reach the user as our own errors
 
 
 class PostgresStore(Database):
     dialect = "postgres"
 
     def __init__(self, url: str, own_lock: str = WHOLE_STORE) -> None:
-        self._url, self._own_lock = url, own_lock
-        self._connection = _reused(url) or _connect(url)
+        self._own_lock = own_lock
+        try:
+            self._connection = _pool(url).getconn()
+        except psycopg.ProgrammingError:  # its message may quote the password
+            raise InvalidInput(UNREADABLE_URL) from None
+        except psycopg.Error as error:
+            raise StoreUnavailable(f"Cannot open the store in MILLINER_DATABASE_URL: {_reason(error)}.") from error
         try:
             self.migrate()
         except psycopg.Error as error:
-            self._connection.close()
+            self.close()
             raise MillinerError(f"Cannot set up the store in PostgreSQL: {_reason(error)}.") from error
         except MillinerError:
-            self._connection.close()
+            self.close()
             raise
 
     @contextmanager
@@ -80,40 +87,33 @@ class PostgresStore(Database):
         self.write("VACUUM keys, records")
 
     def close(self) -> None:
-        if self._connection.info.transaction_status == TransactionStatus.IDLE and len(_spare) < MOST_SPARE:
-            _spare.append((self._url, self._connection))
-        else:
-            self._connection.close()
+        self._connection.close()  # hands it back to the pool
         del self._connection  # another thread may have it by now
 
 
-def _reused(url: str) -> psycopg.Connection | None:
-    with suppress(IndexError):
-        while True:
-            its_url, connection = _spare.pop()
-            with suppress(psycopg.Error):
-                if its_url == url and connection.execute("SELECT 1").fetchone():
-                    return connection
-            connection.close()
-    return None
+@cache
+def _pool(url: str) -> ConnectionPool:
+    """A server opens the store for every request."""
+
+    def check(connection: psycopg.Connection) -> None:
+        try:
+            pool.check_connection(connection)
+        except psycopg.Error:
+            pool.drain()  # after a restart the others are dead too, and the pool would pause after each
+            raise
+
+    options: dict[str, Any] = {"autocommit": True, "connect_timeout": CONNECT_SECONDS, "application_name": "milliner"}
+    psycopg.connect(url, **options).close()  # a pool retries in silence, so a wrong URL would get no reason
+    limits: dict[str, Any] = dict.fromkeys(("timeout", "reconnect_timeout", "max_idle"), CONNECT_SECONDS)
+    limits |= {"min_size": 0, "max_size": MOST_CONNECTIONS}
+    pool = ConnectionPool(url, kwargs=options, configure=_set_up, check=check, close_returns=True, open=True, **limits)
+    atexit.register(pool.close)
+    return pool
 
 
-def _connect(url: str) -> psycopg.Connection:
-    try:
-        connection = psycopg.connect(url, autocommit=True, connect_timeout=CONNECT_SECONDS, application_name="milliner")
-        connection.execute(SESSION)
-    except psycopg.ProgrammingError:  # its message may quote the password
-        raise InvalidInput("MILLINER_DATABASE_URL cannot be read. Write postgresql://USER:PASSWORD@HOST/NAME") from None
-    except psycopg.Error as error:
-        raise StoreUnavailable(f"Cannot open the store in MILLINER_DATABASE_URL: {_reason(error)}.") from error
-    return connection
+def _set_up(connection: psycopg.Connection) -> None:
+    connection.execute(SESSION)
 
 
 def _reason(error: psycopg.Error) -> str:
     return str(error).strip().partition("\n")[0].rstrip(".")
-
-
-@atexit.register
-def _close_spare() -> None:
-    while _spare:
-        _spare.pop()[1].close()
