@@ -42,6 +42,11 @@ class Period(Frozen):
         return self.end - DAY
 
     @property
+    def dates(self) -> str:
+        """As a query's `period`, which means the same days whatever today is."""
+        return f"{self.start}..{self.last}"
+
+    @property
     def bounded(self) -> bool:
         """False for "before 2020" and "after March", which cannot be shifted."""
         return self.start > OPEN_START and self.end < OPEN_END

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Entity, Field
 from milliner.semantic.compiler import refusals
 from milliner.semantic.compiler.aggregation import aggregate
@@ -16,6 +17,7 @@ from milliner.semantic.compiler.routes import Routes
 from milliner.semantic.compiler.shapes import safe_dimensions, shape_of
 from milliner.semantic.compiler.summaries import summarise
 from milliner.semantic.formulas import MAX_LENGTH, FormulaError, aggregates, parse_formula
+from milliner.semantic.latest import latest_period
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Amount, Origin, Refusal, Result, Shape
 from milliner.sources.tables import Data
@@ -29,8 +31,8 @@ class Engine:
 
     def __init__(self, catalog: Catalog, data: Data, today: date) -> None:
         self.catalog, self.data, self.today = catalog, data, today
-        self._routes = Routes(catalog)
-        self._names = Names(catalog, self._routes)
+        self.routes = Routes(catalog)
+        self._names = Names(catalog, self.routes)
         self._probes: dict[tuple[str, str], Records] = {}
 
     def run(self, query: Query) -> Result | Refusal:
@@ -50,6 +52,14 @@ class Engine:
             return refused.refusal(Query(metrics=(metric,)))
         except FormulaError as error:
             return Refusal(rule=refusals.NO_SQL, message=str(error))
+
+    def is_additive(self, metric: str) -> bool:
+        shape = self.shape(metric)
+        return isinstance(shape, Shape) and shape.kind == "additive"
+
+    def latest_period(self, query: Query) -> Period | Refusal:
+        """The last whole month that the data has; or quarter or year, if it is held so or compared with one."""
+        return latest_period(self, query)
 
     def dimensions_for(self, metric: str) -> list[Field]:
         """The categories and names by which a metric can safely be split. An unknown metric has none."""
@@ -73,7 +83,7 @@ class Engine:
         def overall(context: QueryContext, wanted: Filter) -> Amount:
             return self._overall(context, wanted, period)
 
-        return QueryContext(self.catalog, self.data, self.today, self._routes, self._names, self._probes, overall)
+        return QueryContext(self.catalog, self.data, self.today, self.routes, self._names, self._probes, overall)
 
     def _overall(self, context: QueryContext, wanted: Filter, period: str | None) -> Amount:
         """The figure that `than` names: over the query's period, but under its own filters only."""

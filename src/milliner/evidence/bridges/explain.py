@@ -7,7 +7,6 @@ from milliner.evidence.artifacts import Grid
 from milliner.evidence.bridges.candidates import candidates
 from milliner.evidence.bridges.comparisons import Comparison
 from milliner.evidence.bridges.drivers import searches
-from milliner.evidence.bridges.latest import latest_period, written
 from milliner.evidence.bridges.price_volume_mix import cause_bridge
 from milliner.evidence.bridges.splits import Split, split_by
 from milliner.evidence.formats import inline, listed
@@ -52,9 +51,9 @@ def _compared(engine: Engine, query: Query) -> tuple[Query, Result] | Refusal:
     )
     assumed = []
     if whole.period is None:
-        if isinstance(period := latest_period(engine, whole), Refusal):
+        if isinstance(period := engine.latest_period(whole), Refusal):
             return period
-        whole = whole.model_copy(update={"period": written(period)})
+        whole = whole.model_copy(update={"period": period.dates})
         assumed = [
             basis(
                 "default-period",
