@@ -1,17 +1,17 @@
 """The Python API. Whatever happens to a request, it comes back as an `Outcome`."""
 
-import os
 from collections.abc import Callable, Sequence
-from datetime import date
-from typing import Literal
+from typing import Literal, Unpack
 
+from milliner.agent.events import Request
 from milliner.agent.state import Run
 from milliner.errors import MillinerError
 from milliner.runs.feedback import give_feedback
-from milliner.runs.requests import DEFAULT_USER, Source, prepare, prepare_pack
+from milliner.runs.requests import RunOptions, Source, prepare, prepare_pack
 from milliner.runs.results import Outcome, outcome_of, outcome_of_error
 from milliner.runs.runner import Runner
 from milliner.store.home import DEFAULT_TENANT, open_tenant
+from milliner.store.tenancy import Tenant
 
 
 def ask(
@@ -19,23 +19,12 @@ def ask(
     data: Source | Sequence[Source] = (),
     *,
     out: Source | None = None,
-    today: date | None = None,
-    model: str | None = None,
-    catalog: Source | None = None,
-    dates: Literal["day-first", "month-first"] | None = None,
-    decimal: Literal["point", "comma"] | None = None,
-    user: str = DEFAULT_USER,
     thread: str | None = None,
     tenant: str = DEFAULT_TENANT,
+    **options: Unpack[RunOptions],
 ) -> Outcome:
     """Ask a question of files, folders or database URLs. With no `model`, the built-in planner reasons."""
-
-    def start(runner: Runner) -> Run:
-        options = {"dates": dates, "decimal": decimal}
-        settings = {"model": model, "thread": thread, "options": options, "out": out and os.fspath(out)}
-        return runner.start(prepare(runner.tenant, question, data, today=today, catalog=catalog, user=user, **settings))
-
-    return _attend(start, tenant)
+    return _start(lambda opened: prepare(opened, question, data, out=out, thread=thread, **options), tenant)
 
 
 def pack(
@@ -44,18 +33,13 @@ def pack(
     out: Source,
     period: str | None = None,
     audience: str | None = None,
-    today: date | None = None,
-    model: str | None = None,
-    catalog: Source | None = None,
-    dates: Literal["day-first", "month-first"] | None = None,
-    decimal: Literal["point", "comma"] | None = None,
-    user: str = DEFAULT_USER,
     tenant: str = DEFAULT_TENANT,
+    **options: Unpack[RunOptions],
 ) -> Outcome:
     """Write the management pack for a period to `out`, whose ending chooses the format. `figures` holds its KPIs."""
-    order = {"period": period, "audience": audience, "today": today, "catalog": catalog, "user": user}
-    settings = {"model": model, "options": {"dates": dates, "decimal": decimal}, **order}
-    return _attend(lambda runner: runner.start(prepare_pack(runner.tenant, data, out, **settings)), tenant)
+    return _start(
+        lambda opened: prepare_pack(opened, data, out=out, period=period, audience=audience, **options), tenant
+    )
 
 
 def reply(run_id: str, answer: str, *, tenant: str = DEFAULT_TENANT) -> Outcome:
@@ -78,6 +62,10 @@ def feedback(
     except MillinerError as error:
         return outcome_of_error(error)
     return Outcome(run_id=run_id, status="answered", text="\n".join(said))
+
+
+def _start(request: Callable[[Tenant], Request], tenant_name: str) -> Outcome:
+    return _attend(lambda runner: runner.start(request(runner.tenant)), tenant_name)
 
 
 def _attend(work: Callable[[Runner], Run], tenant_name: str) -> Outcome:

@@ -10,18 +10,23 @@ from milliner.frozen import Frozen
 Level = Literal["warning", "basis"]
 
 
-class Note(Frozen):
-    code: str
+class Cause(Frozen):
+    """What a note, a clarification or a refusal is about, for code to read."""
+
+    code: str = "unclassified"
     """Stable, since programs and stored runs rely on it."""
+    fields: Mapping[str, str] = Field({}, exclude_if=lambda fields: not fields)
+    """Its particulars, such as a column, a period or the `words` of the question that are in doubt."""
+
+
+class Note(Cause):
     level: Level
     text: str
-    fields: Mapping[str, str] = Field({}, exclude_if=lambda fields: not fields)
-    """What it is about, such as a column or a period."""
 
     @model_validator(mode="before")
     @classmethod
     def _from_release_0_1(cls, stored: object) -> object:
-        return {"code": "unclassified", "level": "warning", "text": stored} if isinstance(stored, str) else stored
+        return {"level": "warning", "text": stored} if isinstance(stored, str) else stored
 
     def __hash__(self) -> int:
         return hash((self.code, self.text))

@@ -137,7 +137,9 @@ def test_a_pack_that_is_killed_after_every_event_comes_out_the_same(tmp_path):
     with open_tenant() as tenant:
         runner = Runner(tenant, kill)
         with pytest.raises(Killed) as killed:
-            runner.start(prepare_pack(tenant, shop(tmp_path), tmp_path / "pack.xlsx", today=TODAY, period="2025-06"))
+            runner.start(
+                prepare_pack(tenant, shop(tmp_path), out=tmp_path / "pack.xlsx", today=TODAY, period="2025-06")
+            )
         for _ in range(load(whole.run_id).length - 1):
             with pytest.raises(Killed):
                 runner.resume(killed.value.args[0])

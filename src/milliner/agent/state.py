@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from typing import Literal
 
 from milliner.agent.events import Admitted, Decided, Delivered, Event, Executed, Failed, Replied, decode
 from milliner.evidence.answers import Answer, Clarification
@@ -24,6 +25,9 @@ from milliner.tools.outputs import (
     Rendered,
     Returned,
 )
+
+Status = Literal["answered", "failed", "invalid_input", "needs_input", "declined"]
+"""How a run stands once nobody is working on it."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,20 @@ class Run:
         if not self.ending and self.last and isinstance(self.last.output, Asked) and self.last.reply is None:
             return self.last.output.clarification
         return None
+
+    @property
+    def answer(self) -> Answer | None:
+        """What was delivered, which may be a refusal."""
+        return self.ending.answer if isinstance(self.ending, Delivered) else None
+
+    @property
+    def status(self) -> Status | Literal["running"]:
+        match self.ending:
+            case Delivered(answer=answer):
+                return "declined" if answer.declined else "answered"
+            case Failed(invalid_input=is_invalid):
+                return "invalid_input" if is_invalid else "failed"
+        return "needs_input" if self.awaited else "running"
 
     @property
     def is_cancelled(self) -> bool:

@@ -10,6 +10,7 @@ from milliner.agent.state import Run
 from milliner.evidence.answers import Answer
 from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Unfounded
+from milliner.notes import Cause
 from milliner.reasoners.interface import Brief, NextAction
 from milliner.reasoners.scripts import call, fields
 from milliner.registry.definitions import Stage
@@ -43,7 +44,8 @@ def question_about_files(run: Run) -> Decided | None:
     if not (isinstance(refused, Refused) and any(choice.read for choice in refused.choices)):
         return None
     options = [choice.label for choice in refused.choices]
-    return _duty(Stage.RECOVER, None, call("ask_user", question=refused.verdict.remedy, options=options))
+    asking = call("ask_user", question=refused.verdict.remedy, options=options, cause=Cause(code="ambiguous-data"))
+    return _duty(Stage.RECOVER, None, asking)
 
 
 def reflect(run: Run, context: RunContext, budget: str) -> Decided | Delivered:
@@ -61,7 +63,7 @@ def reflect(run: Run, context: RunContext, budget: str) -> Decided | Delivered:
 
 def give_up(run: Run, budget: str) -> Delivered:
     reason = f"{SHORTFALLS[budget]} before any answer was verified{_last_rule(run)}. Try a narrower question."
-    return Delivered(answer=Answer(declined=reason))
+    return Delivered(answer=Answer(declined=reason, refusal=Cause(code="budget-spent", fields={"budget": budget})))
 
 
 def _duty(stage: Stage, hat: str | None, decision: NextAction) -> Decided:

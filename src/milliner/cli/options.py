@@ -1,12 +1,15 @@
 """Options that several commands take."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from milliner.runs.requests import CATALOG_FILE
+from milliner.runs.requests import CATALOG_FILE, DEFAULT_USER
 
 
 def _day(text: str) -> date:
@@ -44,3 +47,26 @@ Thread = Annotated[str | None, typer.Option(metavar="ID", help="The conversation
 TenantName = Annotated[str, typer.Option("--tenant", metavar="NAME", envvar="MILLINER_TENANT", help="Whose store.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, whatever happens.")]
 RunId = Annotated[str, typer.Argument(metavar="RUN")]
+
+RUN_FLAGS: dict[str, tuple[object, object]] = {
+    "model": (Model, None),
+    "today": (Today, None),
+    "catalog": (Catalog, None),
+    "dates": (Dates, None),
+    "decimal": (DecimalMark, None),
+    "tool_calls": (ToolCalls, True),
+    "user": (User, DEFAULT_USER),
+}
+
+
+def with_run_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command that takes `**options` a flag for each of the `RunOptions`."""
+    *own, _ = inspect.signature(command).parameters.values()
+    flags = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default)
+        for name, (kind, default) in RUN_FLAGS.items()
+    ]
+    flagged: Any = functools.wraps(command)(lambda **given: command(**given))
+    flagged.__signature__ = inspect.Signature([*own, *flags])
+    flagged.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *flags)}
+    return flagged  # type: ignore[no-any-return]

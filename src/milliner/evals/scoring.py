@@ -111,7 +111,8 @@ def _ask(case: Case, configuration: Configuration, tenant: Tenant, folder: Path)
         catalog=configuration.catalog,
         model=configuration.model,
         tool_calls=configuration.tool_calls,
-        options={"dates": case.dates, "decimal": case.decimal},
+        dates=case.dates,
+        decimal=case.decimal,
         access=case.access,
         format="html",  # A report stays in the journal.
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
-from milliner.notes import Note, Notes
+from milliner.notes import Cause, Note, Notes
 
 
 class Answer(Frozen):
@@ -16,6 +16,7 @@ class Answer(Frozen):
     notes: Notes = ()
     declined: str | None = None
     """Why there is no answer."""
+    refusal: Cause | None = None
 
     @property
     def cited(self) -> list[str]:
@@ -27,6 +28,6 @@ class Answer(Frozen):
         return self.model_copy(update={"notes": tuple(dict.fromkeys((*self.notes, *notes)))})
 
 
-class Clarification(Frozen):
+class Clarification(Cause):
     question: str
     options: tuple[str, ...] = ()

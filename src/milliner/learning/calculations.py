@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from milliner.agent.events import Delivered
 from milliner.agent.state import Run
 from milliner.evidence.artifacts import Calculation
 from milliner.evidence.claims.tables import caption
@@ -29,7 +28,7 @@ class Occurrence:
 
 def sightings_in(run: Run) -> Iterator[Occurrence]:
     """The validated scripts that the answer cites, or else the last one: those before it were set aside."""
-    cited = run.ending.answer.cited if isinstance(run.ending, Delivered) else []
+    cited = run.answer.cited if run.answer else []
     last = list(own_calculations(run.evidence).values())[-1:]
     for calculation in calculations_behind(cited, run.evidence).values() or last:
         if not calculation.tool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import reduce
 
-from milliner.agent.events import Delivered
 from milliner.agent.state import Run
 from milliner.learning.clusters import LEAST_RUNS, MOST_SAMPLES, clustered, overlap, slug, words_of
 from milliner.registry.proposals import Proposal, Sample, SkillDraft
@@ -29,7 +28,7 @@ class RecurringQuestion:
 
 def askings_in(run: Run) -> Iterator[RecurringQuestion]:
     """The call behind the answer's main result."""
-    answer = run.ending.answer if isinstance(run.ending, Delivered) else None
+    answer = run.answer
     for step in run.steps if answer and answer.sentences else ():
         made = [artifact.id for artifact in step.output.artifacts] if isinstance(step.output, Found) else []
         if answer and answer.table in made and step.action and step.action.tool in READING_TOOLS:

@@ -36,7 +36,7 @@ class Lesson(Memory):
     """Rule: access-widens-only-by-approval. It can reword a question or advise a model, and nothing else."""
 
     kind: Literal["term", "reply", "note", "advice"]
-    """A term reads `say` as `mean`. A reply answers the question back in `prompt`. The others are for a model."""
+    """A term reads `say` as `mean`. A reply does so only when `say` is in doubt. The others are for a model."""
     text: str
     say: str = ""
     mean: str = ""
@@ -55,6 +55,11 @@ class Lesson(Memory):
     approved_by: str = ""
     reason: str = ""
     """Why it has its status."""
+
+    @property
+    def meaning(self) -> str:
+        """The same for a reply whatever id it was stored under."""
+        return lesson_id(self.kind, self.say, self.mean) if self.kind == "reply" else self.id
 
     def having(self, **changes: object) -> Self:
         return self.model_copy(update=changes)

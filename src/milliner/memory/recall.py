@@ -74,9 +74,10 @@ class Memories:
         learned = {lesson.say: lesson.mean for lesson in self.lessons if lesson.kind == "term"}
         return reworded(self.question, {**learned, **self.terms})
 
-    @property
-    def replies(self) -> dict[str, Lesson]:
-        return {lesson.prompt: lesson for lesson in self.lessons if lesson.kind == "reply"}
+    def meaning_of(self, words: str) -> Lesson | None:
+        """What the user chose when these words were last in doubt, however the clarification was worded."""
+        replies = (lesson for lesson in self.lessons if lesson.kind == "reply")
+        return next((lesson for lesson in replies if words_of(lesson.say) == words_of(words)), None)
 
     def disclosures(self) -> Iterator[Note]:
         yield from (

@@ -17,7 +17,9 @@ STRENGTHENED, WEAKENED, CONTRADICTED = 1.2, 0.5, 0.3
 
 def observe(tenant: Tenant, lesson: Lesson) -> None:
     """A lesson from a run starts as a draft, and goes on canary once enough runs have given rise to it."""
-    held = lessons_of(tenant, lesson.scope, lesson.user).get(lesson.id)
+    held = next(
+        (each for each in lessons_of(tenant, lesson.scope, lesson.user) if each.meaning == lesson.meaning), None
+    )
     if held and held.status != "expired":
         lesson = held.having(support=held.support + 1, used_at=lesson.at)
     if lesson.status == "draft" and lesson.support >= SUPPORT_FOR_CANARY[lesson.scope]:

@@ -1,10 +1,11 @@
-"""The built-in planner's questions back, as parts of a script."""
+"""The built-in planner's clarifications and refusals, as parts of a script."""
 
 from collections.abc import Callable, Sequence
 
 from milliner.evidence.artifacts import Artifact
+from milliner.notes import Cause
 from milliner.reasoners.interface import NextAction
-from milliner.reasoners.scripts import Script, call
+from milliner.reasoners.scripts import CANNOT_ANSWER, Script, call
 from milliner.semantic.query import Query
 from milliner.semantic.results import Choice
 from milliner.tools.outputs import Found, Output, Refused
@@ -13,17 +14,23 @@ from milliner.tools.outputs import Found, Output, Refused
 class Stuck(Exception):
     """Why the request cannot be met."""
 
+    def __init__(self, reason: str, code: str = CANNOT_ANSWER.code, /, **fields: str) -> None:
+        super().__init__(reason)
+        self.cause = Cause(code=code, fields=fields)
+
     @classmethod
     def at(cls, output: Output) -> "Stuck":
-        return cls(output.verdict.remedy if isinstance(output, Refused) else "A tool gave nothing to go on.")
+        if isinstance(output, Refused):
+            return cls(output.verdict.remedy, output.verdict.rule or "refused")
+        return cls("A tool gave nothing to go on.")
 
 
-def ask(question: str, options: Sequence[str]) -> Script[str]:
+def ask(question: str, options: Sequence[str], code: str = "unclassified", /, **fields: str) -> Script[str]:
     if options:
-        attempt = yield call("ask_user", question=question, options=options)
+        attempt = yield call("ask_user", question=question, options=options, cause=Cause(code=code, fields=fields))
         if attempt.reply is not None:
             return attempt.reply
-    raise Stuck(question)
+    raise Stuck(question, code, **fields)
 
 
 def obtain(query: Query, as_call: Callable[[Query], NextAction]) -> Script[tuple[Artifact, ...]]:
@@ -34,7 +41,8 @@ def obtain(query: Query, as_call: Callable[[Query], NextAction]) -> Script[tuple
             return output.artifacts
         if not isinstance(output, Refused):
             raise Stuck.at(output)
-        reply = yield from ask(output.verdict.remedy, [choice.label for choice in output.choices])
+        labels = [choice.label for choice in output.choices]
+        reply = yield from ask(output.verdict.remedy, labels, output.verdict.rule or "refused")
         query = Query.model_validate(query.model_dump() | _changes(reply, output.choices))
 
 

@@ -8,11 +8,12 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from milliner.memory.recall import Memories
-from milliner.notes import Note
+from milliner.notes import Cause, Note
 from milliner.reasoners.interface import Action, Attempt, Brief, NextAction
 from milliner.semantic.session import DataSession
 
 PLANNER = "built-in planner"
+CANNOT_ANSWER = Cause(code="cannot-answer")
 Result = TypeVar("Result")
 Script = Generator[NextAction, Attempt, Result]
 
@@ -35,8 +36,8 @@ def fields(value: BaseModel) -> dict[str, Any]:
     return value.model_dump(mode="json", exclude_defaults=True)
 
 
-def decline(reason: str) -> NextAction:
-    return call("answer", items=[{"kind": "decline", "text": reason}])
+def decline(reason: str, cause: Cause = CANNOT_ANSWER) -> NextAction:
+    return call("answer", items=[{"kind": "decline", "text": reason}], cause=cause)
 
 
 class BuiltInPlanner:
@@ -50,7 +51,7 @@ class BuiltInPlanner:
     def decide(self, brief: Brief) -> NextAction:
         wanted = self._wanted or next(self._script)
         for attempt in brief.attempts[self._seen :]:
-            if attempt.action == wanted.action:
+            if wanted.action and _essence(attempt.action) == _essence(wanted.action):
                 wanted = self._after(attempt)
         self._wanted, self._seen = wanted, len(brief.attempts)
         return wanted
@@ -59,4 +60,9 @@ class BuiltInPlanner:
         try:
             return self._script.send(attempt)
         except StopIteration:
-            return decline("I could not reach an answer that passes its checks.")
+            return decline("I could not reach an answer that passes its checks.", Cause(code="checks-failed"))
+
+
+def _essence(action: Action) -> tuple[str, dict[str, Any]]:
+    """A stored run may have made the same call without giving its cause."""
+    return action.tool, {**action.arguments, "cause": None}

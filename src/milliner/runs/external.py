@@ -3,7 +3,7 @@
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from milliner.agent.events import Delivered, Request
+from milliner.agent.events import Request
 from milliner.agent.loop import drive
 from milliner.agent.stages import REPORT_TOOLS
 from milliner.agent.state import Run
@@ -52,7 +52,7 @@ def take_turn(runner: Runner, run: Run, action: Action | None = None) -> Externa
     """The same loop as for any model, until it next needs one. Rule: every-action-passes-the-executor."""
     if not is_guests(run):
         raise InvalidInput(f"Run {run.id} has a reasoner of its own. Start one of yours with begin.")
-    if run.is_cancelled or isinstance(run.ending, Delivered):
+    if run.is_cancelled or run.answer:
         raise InvalidInput(f"Run {run.id} has ended. Start another with begin.")
     if run.awaited:
         raise InvalidInput(f"Run {run.id} is waiting for the user. Put its question to them, and call reply.")

@@ -19,7 +19,6 @@ from milliner.memory.trust import Trust, trust_records
 from milliner.registry.definitions import Library
 from milliner.runs.admission import pinned_library
 from milliner.runs.recall import asking_of
-from milliner.runs.remember import is_answered
 from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant
 
@@ -75,7 +74,7 @@ def _revise_takeaway(run: Run, given: RunFeedback, tenant: Tenant, library: Libr
         shelf.remove(run.id)
     elif given.opinion == "correct":
         shelf.put(note.model_copy(update={"accepted": False, "correction": redacted(given.text), "query": None}))
-    elif is_answered(run):
+    elif run.status == "answered":
         shelf.put(note.model_copy(update={"accepted": True}))
         memories = open_memories(run.admitted.recall, asking_of(run.admitted.request, tenant), library.organisation)
         read_as = redacted(f"{memories.reworded} {note.scope}")

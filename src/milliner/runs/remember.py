@@ -1,10 +1,8 @@
 """What a run leaves behind: a turn, a takeaway, a sentence of persona, lessons, and trials of the lessons on canary."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from milliner.agent.events import Delivered
 from milliner.agent.state import Run, Step
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.tables import caption
@@ -20,7 +18,7 @@ from milliner.registry.definitions import Agent
 from milliner.runs.recall import asking_of
 from milliner.semantic.query import Query
 from milliner.store.tenancy import Tenant
-from milliner.tools.outputs import Asked, Described, Found, Refused
+from milliner.tools.outputs import Asked, Found, Refused
 
 QUERIES = ("query", "explain_change")
 ORIGINS: dict[str, Origin] = {"charts-are-never-empty": "visual", "every-action-passes-the-executor": "retry"}
@@ -30,7 +28,7 @@ def distil(run: Run, agent: Agent, tenant: Tenant) -> None:
     """A run that is paused is only counted in its canaries."""
     with tenant.database.transaction():
         _count_trials(run, tenant)
-        if not isinstance(run.ending, Delivered):
+        if run.answer is None:
             return
         user, thread, may = run.admitted.request.user, run.admitted.request.thread, agent.memory.propose
         note = vars(_note(run, tenant))
@@ -46,13 +44,9 @@ def origin_of(run: Run, tenant: Tenant) -> Memory:
     return Memory(id=run.id, at=run.admitted.at, key=tenant.run_key_id(run.id))
 
 
-def is_answered(run: Run) -> bool:
-    return isinstance(run.ending, Delivered) and not run.ending.answer.declined
-
-
 def _count_trials(run: Run, tenant: Tenant) -> None:
     troubles = sum(isinstance(s.output, Asked) or (s.by_model and s.went_wrong) for s in run.steps)
-    facts = {"troubles": troubles + (not is_answered(run)), "answered": is_answered(run)}
+    facts = {"troubles": troubles + (run.status != "answered"), "answered": run.status == "answered"}
     for use in (use for use in run.admitted.recall.lessons if use.on_trial):
         trial = Trial(**vars(origin_of(run, tenant)), user=run.admitted.request.user, applied=use.applied, **facts)
         teaching.count(tenant, use, trial)
@@ -62,11 +56,11 @@ def _take_away(note: Takeaway, run: Run, tenant: Tenant, *, grows_persona: bool)
     """One query of a model's several is not what answered the question, so it is not kept to be run again."""
     user = run.admitted.request.user
     queries = sum(isinstance(s.output, Found) and s.action is not None for s in run.model_steps)
-    shelf = takeaways_of(tenant, user)
-    shelf.add(note if queries <= 1 else note.model_copy(update={"query": None, "versus": None}))
+    takeaways = takeaways_of(tenant, user)
+    takeaways.add(note if queries <= 1 else note.model_copy(update={"query": None, "versus": None}))
     if (
         grows_persona
-        and (trait := interest_in(list(shelf)))
+        and (trait := interest_in(list(takeaways)))
         and trait.metric not in (held.metric for held in persona_of(tenant, user))
     ):
         persona_of(tenant, user).add(trait)
@@ -80,7 +74,7 @@ def _note(run: Run, tenant: Tenant) -> HistoryEntry:
 
 def _analysis(run: Run) -> dict[str, Any]:
     """The queries that the answer rests on. If they name a person or a secret, only their redacted caption is kept."""
-    cited = run.evidence.with_inputs(run.ending.answer.cited) if isinstance(run.ending, Delivered) else []
+    cited = run.evidence.with_inputs(run.answer.cited) if run.answer else []
     grids = [artifact for artifact in cited if isinstance(artifact, Grid) and not run.painted]
     steps = [
         s
@@ -120,18 +114,16 @@ def _query(step: Step) -> Query:
 
 
 def _replies(run: Run, tenant: Tenant) -> Iterator[Lesson]:
-    """Answers to the planner's questions about a word. A choice of period or of file format holds for one run only."""
+    """Answers to the planner's clarifications of a word. A choice of period holds for one run only."""
     request = run.admitted.request
-    for before, step in zip(run.steps, run.steps[1:], strict=False) if is_answered(run) else ():
-        if isinstance(before.output, Described) and isinstance(step.output, Asked) and not step.by_model:
-            asked = step.output.clarification
-            quoted = [say for say in re.findall(r'"([^"]+)"', asked.question) if mentions(request.text, say)]
-            if quoted and step.reply in asked.options and redacted(asked.question) == asked.question:
-                assert step.reply
-                words = {"say": quoted[0], "mean": step.reply, "prompt": asked.question, "user": request.user}
-                origin = {**vars(origin_of(run, tenant)), "id": lesson_id(asked.question, step.reply), "run": run.id}
-                text = f"{quoted[0]} means {step.reply}"
-                yield Lesson(**origin, **words, kind="reply", text=text, origin="clarification")
+    for step in run.steps if run.status == "answered" else ():
+        if isinstance(step.output, Asked) and step.reply and step.reply in step.output.clarification.options:
+            say = step.output.clarification.fields.get("words", "")
+            text = f"{say} means {step.reply}"
+            if say and mentions(request.text, say) and redacted(text) == text:
+                origin = {**vars(origin_of(run, tenant)), "id": lesson_id("reply", say, step.reply), "run": run.id}
+                meaning = {"say": say, "mean": step.reply, "text": text}
+                yield Lesson(**origin, **meaning, user=request.user, kind="reply", origin="clarification")
 
 
 def _advice(run: Run, tenant: Tenant) -> Iterator[Lesson]:

@@ -4,12 +4,13 @@ import os
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Literal, TypedDict, Unpack
 
 from pydantic import ValidationError
 
 from milliner.agent.events import Request
 from milliner.errors import InvalidInput
+from milliner.registry.access import Access
 from milliner.registry.loading import first_problem
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
@@ -20,27 +21,48 @@ DEFAULT_USER = "local"
 PACK_REQUEST = "Build the management pack"
 
 
-def prepare(
-    tenant: Tenant,
-    text: str,
-    data: Source | Sequence[Source],
-    *,
-    today: date | None = None,
-    catalog: Source | None = None,
-    user: str = DEFAULT_USER,
-    **settings: object,
-) -> Request:
-    """`settings` are the request's other fields."""
-    sources = settle_sources(data, tenant)
-    settled = {"sources": sources, "today": today or date.today(), "catalog": catalog_text(catalog, sources)}
+class RunOptions(TypedDict, total=False):
+    """What any run may be given, from the command line, Python or a server."""
+
+    today: date | None
+    model: str | None
+    tool_calls: bool
+    catalog: Source | None
+    dates: Literal["day-first", "month-first"] | None
+    decimal: Literal["point", "comma"] | None
+    user: str
+
+
+class RequestOptions(RunOptions, total=False):
+    """The other fields of a `Request`."""
+
+    thread: str | None
+    out: Source | None
+    format: str | None
+    outcome: str | None
+    period: str | None
+    audience: str | None
+    access: Access
+
+
+def prepare(tenant: Tenant, text: str, data: Source | Sequence[Source], **options: Unpack[RequestOptions]) -> Request:
+    sources, out = settle_sources(data, tenant), options.pop("out", None)
+    settled = {
+        "sources": sources,
+        "today": options.pop("today", None) or date.today(),
+        "catalog": catalog_text(options.pop("catalog", None), sources),
+        "options": {"dates": options.pop("dates", None), "decimal": options.pop("decimal", None)},
+        "out": None if out is None else os.fspath(out),
+    }
     try:
-        return Request.model_validate({"text": text, "user": user, **settled, **settings})
+        return Request.model_validate({"text": text, "user": DEFAULT_USER, **options, **settled})
     except ValidationError as error:
         raise InvalidInput(f"The request cannot be used: {first_problem(error)}.") from error
 
 
-def prepare_pack(tenant: Tenant, data: Source | Sequence[Source], out: Source, **settings: Any) -> Request:
-    return prepare(tenant, PACK_REQUEST, data, outcome="pack", out=os.fspath(out), **settings)
+def prepare_pack(tenant: Tenant, data: Source | Sequence[Source], **options: Unpack[RequestOptions]) -> Request:
+    options["outcome"] = "pack"
+    return prepare(tenant, PACK_REQUEST, data, **options)
 
 
 def settle_sources(given: Source | Sequence[Source], tenant: Tenant) -> tuple[str, ...]:

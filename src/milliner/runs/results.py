@@ -3,23 +3,21 @@
 import math
 from datetime import date
 from decimal import Decimal
-from typing import Literal
 
 from pydantic import Field
 
 from milliner.agent.events import Delivered, Failed
-from milliner.agent.state import Run
+from milliner.agent.state import Run, Status
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.text_tables import as_text, headings
 from milliner.frozen import Frozen
-from milliner.notes import Note, texts
+from milliner.notes import Cause, Note, texts
 from milliner.reports.document import Pack
 from milliner.semantic.results import Amount, Member
 
-Status = Literal["answered", "failed", "invalid_input", "needs_input", "declined"]
 EXIT_CODES: dict[Status, int] = {"answered": 0, "failed": 1, "invalid_input": 2, "needs_input": 3, "declined": 4}
 Value = Member
 """A number, unrounded; a ratio as a fraction; a date or a period as ISO text."""
@@ -57,6 +55,7 @@ class Outcome(Frozen):
     """The text of every note."""
     notes: tuple[Note, ...] = ()
     clarification: Clarification | None = None
+    refusal: Cause | None = Field(None, exclude_if=lambda refusal: refusal is None)
     reasoner: str | None = None
     file: str | None = Field(None, exclude_if=lambda file: file is None)
     """The report or page that was written."""
@@ -71,15 +70,15 @@ def outcome_of(run: Run) -> Outcome:
     children = tuple(ended.get(run_id) or Child(run_id=run_id, label=label) for run_id, label in run.children)
     about = {
         "run_id": run.id,
-        "reasoner": reasoner_of(run),
+        "reasoner": run.reasoner,
         "children": children,
         "parent": run.admitted.request.parent,
     }
     match run.ending:
         case Delivered(answer=answer):
             outcome = _delivered(answer, run)
-        case Failed(message=message, invalid_input=invalid):
-            outcome = Outcome(status="invalid_input" if invalid else "failed", text=message)
+        case Failed(message=message):
+            outcome = Outcome(status=run.status, text=message)
         case None if run.awaited:
             outcome = Outcome(status="needs_input", text=run.awaited.question, clarification=run.awaited)
         case _:
@@ -89,10 +88,6 @@ def outcome_of(run: Run) -> Outcome:
 
 def outcome_of_error(error: MillinerError) -> Outcome:
     return Outcome(status="invalid_input" if isinstance(error, InvalidInput) else "failed", text=str(error))
-
-
-def reasoner_of(run: Run) -> str:
-    return run.reasoner
 
 
 def cited(sentence: Sentence) -> str:
@@ -105,7 +100,13 @@ def cited(sentence: Sentence) -> str:
 
 def _delivered(answer: Answer, run: Run) -> Outcome:
     if answer.declined:
-        return Outcome(status="declined", text=answer.declined, gaps=texts(answer.notes), notes=answer.notes)
+        return Outcome(
+            status="declined",
+            text=answer.declined,
+            gaps=texts(answer.notes),
+            notes=answer.notes,
+            refusal=answer.refusal,
+        )
     grid = run.evidence.grid(answer.table) if answer.table else None
     text = "\n".join(map(cited, answer.sentences))
     outcome = Outcome(

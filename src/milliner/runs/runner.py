@@ -3,7 +3,7 @@
 from contextlib import closing
 from dataclasses import dataclass
 
-from milliner.agent.events import Delivered, Replied, Request, encode
+from milliner.agent.events import Replied, Request, encode
 from milliner.agent.loop import Watcher, drive
 from milliner.agent.state import Run, load_run
 from milliner.errors import InvalidInput
@@ -47,7 +47,7 @@ class Runner:
 
     def resume(self, run_id: str) -> Run:
         run = self.load(run_id)
-        if run.awaited or run.is_cancelled or isinstance(run.ending, Delivered):
+        if run.awaited or run.is_cancelled or run.answer:
             publish(run)
             return run
         return self._drive(run, pinned_library(run, self.tenant))

@@ -12,7 +12,6 @@ from milliner.agent.events import Failed
 from milliner.agent.loop import Watcher
 from milliner.agent.state import Run, Step
 from milliner.registry.handlers import TOOLS
-from milliner.server.views import status_of_run
 from milliner.tools.outputs import Refused
 
 ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
@@ -62,7 +61,7 @@ class _Spans:
     def close(self) -> None:
         if self._stage:
             self._stage[1].end()
-        self.whole.set_attribute("milliner.status", status := status_of_run(self._run))
+        self.whole.set_attribute("milliner.status", status := self._run.status)
         if isinstance(self._run.ending, Failed) or status == "running":
             self.whole.set_status(StatusCode.ERROR)
         self.whole.end()

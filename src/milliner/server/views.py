@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Literal
 
-from milliner.agent.state import Run, Step
+from milliner.agent.state import Run, Status, Step
 from milliner.frozen import Frozen
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import TOOLS
-from milliner.runs.results import Outcome, Status, outcome_of
+from milliner.runs.results import Outcome, outcome_of
 from milliner.tools.outputs import Found, Refused
 
 RunStatus = Status | Literal["running"]
@@ -48,18 +48,16 @@ class StepSummary(Frozen):
 
 
 def is_running(run: Run) -> bool:
-    return run.ending is None and run.awaited is None
+    return run.status == "running"
 
 
 def state_of(run: Run) -> RunState:
     outcome = outcome_of(run)
     pathless = {"file": None, "children": [child.model_copy(update={"file": None}) for child in outcome.children]}
-    going = {"status": "running", "text": "The run has not ended yet.", "reasoner": None} if is_running(run) else {}
+    going = (
+        {"status": "running", "text": "The run has not ended yet.", "reasoner": None} if run.status == "running" else {}
+    )
     return RunState.model_validate(dict(outcome) | pathless | going)
-
-
-def status_of_run(run: Run) -> RunStatus:
-    return state_of(run).status
 
 
 def summary_of(run: Run) -> RunSummary:
@@ -68,7 +66,7 @@ def summary_of(run: Run) -> RunSummary:
         ": ".join(filter(None, (run.painted.pack.title, run.painted.pack.subtitle))) if run.painted else request.text
     )
     about = {"title": title, "outcome": admitted.outcome, "user": request.user}
-    return RunSummary(run_id=run.id, status=status_of_run(run), started=admitted.at, **about)
+    return RunSummary(run_id=run.id, status=run.status, started=admitted.at, **about)
 
 
 def steps_of(run: Run) -> list[StepSummary]:

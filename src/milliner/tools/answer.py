@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Grid
@@ -10,7 +11,7 @@ from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
-from milliner.notes import Note, warning
+from milliner.notes import Cause, Note, warning
 from milliner.registry.handlers import tool
 from milliner.tools.outputs import Drafted
 from milliner.tools.scope import Scope
@@ -20,6 +21,7 @@ NO_ANSWER = "The data does not answer this."
 
 class AnswerDraft(Frozen):
     items: tuple[Item, ...] = Field(min_length=1, max_length=60)
+    cause: SkipJsonSchema[Cause] = Cause()
 
     @property
     def prose(self) -> list[str]:
@@ -34,7 +36,8 @@ def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
     items = [item for item in arguments.items if not item.is_prose or scope.may_speak]
     if any(item.kind == "decline" for item in arguments.items):
         reason = next((item.text for item in items if item.kind == "decline"), "")
-        return Drafted(answer=Answer(declined=reason or NO_ANSWER, notes=scope.notes))
+        cause = Cause(code="model-declines") if scope.by_model else arguments.cause
+        return Drafted(answer=Answer(declined=reason or NO_ANSWER, refusal=cause, notes=scope.notes))
     sentences = dict.fromkeys(sentence for n, item in enumerate(items, 1) for sentence in _worded(n, item, scope))
     worded = Answer(sentences=tuple(sentences), table=_main_table(items, scope))
     noted = (

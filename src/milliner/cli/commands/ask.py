@@ -1,15 +1,15 @@
 """ask, reply and chat."""
 
 import secrets
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 from milliner.agent.state import Run
 from milliner.cli import options as o
-from milliner.cli.output.results import open_desk, report, report_failure
+from milliner.cli.output.results import open_runner, report, report_failure
 from milliner.errors import MillinerError
-from milliner.runs.requests import DEFAULT_USER, prepare
+from milliner.runs.requests import RunOptions, prepare
 from milliner.store.home import DEFAULT_TENANT
 
 app = typer.Typer()
@@ -17,33 +17,19 @@ FAREWELLS = ("exit", "quit")
 
 
 @app.command()
+@o.with_run_options
 def ask(
     question: str,
     data: o.Data = None,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Also write .html, .pdf, .xlsx or .pptx.")] = None,
-    model: o.Model = None,
-    today: o.Today = None,
-    catalog: o.Catalog = None,
-    dates: o.Dates = None,
-    decimal: o.DecimalMark = None,
-    tool_calls: o.ToolCalls = True,
     thread: o.Thread = None,
-    user: o.User = DEFAULT_USER,
     tenant: o.TenantName = DEFAULT_TENANT,
     as_json: o.AsJson = False,
+    **options: Unpack[RunOptions],
 ) -> int:
     """Answer a question from the data, with a citation for every figure."""
-    settings = {
-        "model": model,
-        "tool_calls": tool_calls,
-        "thread": thread,
-        "out": out,
-        "options": {"dates": dates, "decimal": decimal},
-    }
-    with open_desk(tenant) as runner:
-        run = runner.start(
-            prepare(runner.tenant, question, data or (), today=today, catalog=catalog, user=user, **settings)
-        )
+    with open_runner(tenant) as runner:
+        run = runner.start(prepare(runner.tenant, question, data or (), thread=thread, out=out, **options))
     return report(run, as_json)
 
 
@@ -55,35 +41,29 @@ def reply(
     as_json: o.AsJson = False,
 ) -> int:
     """Answer the question that a run paused on."""
-    with open_desk(tenant) as runner:
+    with open_runner(tenant) as runner:
         run = runner.reply(run_id, answer)
     return report(run, as_json)
 
 
 @app.command()
+@o.with_run_options
 def chat(
     data: o.Data = None,
-    model: o.Model = None,
-    today: o.Today = None,
-    catalog: o.Catalog = None,
-    dates: o.Dates = None,
-    decimal: o.DecimalMark = None,
-    tool_calls: o.ToolCalls = True,
     thread: o.Thread = None,
-    user: o.User = DEFAULT_USER,
     tenant: o.TenantName = DEFAULT_TENANT,
+    **options: Unpack[RunOptions],
 ) -> None:
-    """Ask one question after another. An empty line skips a question back; "exit" or Ctrl-D leaves."""
-    settings = {"model": model, "tool_calls": tool_calls, "options": {"dates": dates, "decimal": decimal}}
-    settings["thread"] = thread or secrets.token_hex(6)
+    """Ask one question after another. An empty line skips a clarification; "exit" or Ctrl-D leaves."""
+    thread = thread or secrets.token_hex(6)
     run: Run | None = None
     while (line := _next_line()) is not None:
         paused, run = run if run and run.awaited else None, None
         if not line:
             continue
         try:
-            with open_desk(tenant) as runner:
-                request = prepare(runner.tenant, line, data or (), today=today, catalog=catalog, user=user, **settings)
+            with open_runner(tenant) as runner:
+                request = prepare(runner.tenant, line, data or (), thread=thread, **options)
                 run = runner.reply(paused.id, line) if paused else runner.start(request)
             report(run, as_json=False, in_chat=True)
         except MillinerError as error:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from milliner.cli import options as o
-from milliner.cli.output.results import open_desk, report
+from milliner.cli.output.results import open_runner, report
 from milliner.errors import InvalidInput
 from milliner.runs.requests import prepare, prepare_pack
 from milliner.store.home import DEFAULT_TENANT
@@ -39,7 +39,7 @@ def demo(
     if not as_json:
         say(f"{company.name} is an invented company. Its files are in {company.folder}.", "")
         say(text(f'$ milliner ask "{QUESTION}" --data {company.folder}', "bold"), "")
-    with open_desk(DEFAULT_TENANT) as runner:
+    with open_runner(DEFAULT_TENANT) as runner:
         run = runner.start(prepare(runner.tenant, QUESTION, company.folder, today=today, model=model))
     code = report(run, as_json)
     return code if code or as_json else _build_pack(company.folder, folder / "pack.html", today)
@@ -52,8 +52,8 @@ def _build_pack(data: Path, out: Path, today: date) -> int:
     if find_spec("vl_convert") is None:
         say('The pack needs the "reports" extra. In a Milliner checkout, run: pip install ".[reports]"')
         return 0
-    with open_desk(DEFAULT_TENANT) as runner:
-        run = runner.start(prepare_pack(runner.tenant, data, out, today=today))
+    with open_runner(DEFAULT_TENANT) as runner:
+        run = runner.start(prepare_pack(runner.tenant, data, out=out, today=today))
     return report(run, as_json=False)
 
 

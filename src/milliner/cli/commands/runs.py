@@ -6,9 +6,8 @@ import typer
 
 from milliner.agent.state import load_run
 from milliner.cli import options as o
-from milliner.cli.output.results import open_desk, report
+from milliner.cli.output.results import open_runner, report
 from milliner.errors import MillinerError
-from milliner.runs.results import outcome_of
 from milliner.store.home import DEFAULT_TENANT, open_tenant
 from milliner.store.journal import Erased, Journal
 
@@ -38,7 +37,7 @@ def show(
 ) -> None:
     """A run's timeline, and the rows and compiled query behind each citation."""
     from milliner.cli.output.timeline import show_artifact, show_timeline
-    from milliner.runs.tree import tree_of
+    from milliner.workflows.tree import tree_of
 
     with open_tenant(tenant) as opened:
         run = load_run(Journal(opened), run_id)
@@ -52,7 +51,7 @@ def show(
 @app.command()
 def resume(run_id: o.RunId, tenant: o.TenantName = DEFAULT_TENANT, as_json: o.AsJson = False) -> int:
     """Carry on with a run that was interrupted or that failed. A finished run prints its answer again."""
-    with open_desk(tenant) as runner:
+    with open_runner(tenant) as runner:
         run = runner.resume(run_id)
     return report(run, as_json)
 
@@ -62,7 +61,7 @@ def _row(journal: Journal, run_id: str) -> list[str]:
         run = load_run(journal, run_id)
     except MillinerError as error:
         return [run_id, "", "erased" if isinstance(error, Erased) else "damaged", ""]
-    status = outcome_of(run).status if run.ending or run.awaited else "unfinished"
+    status = "unfinished" if run.status == "running" else run.status
     request = run.admitted.request
     words = " ".join(request.text.split())[:LONGEST_QUESTION]
     members = "".join(f"{value}, " for each in request.filters for value in each.values)

@@ -19,7 +19,6 @@ from milliner.evidence.custom import MARK
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.text_tables import MOST_ROWS, headings, text_rows
 from milliner.notes import Note, texts
-from milliner.runs.results import reasoner_of
 
 CHART_WIDTH = 28
 COLOURS = {"better": "green", "worse": "red", None: "blue"}
@@ -32,7 +31,7 @@ def show_run(run: Run, *, in_chat: bool = False) -> None:
             say("", text(f"Reply with: milliner reply {run.id} ANSWER", "dim"))
     elif isinstance(run.ending, Delivered):
         say(*_answer(run.ending.answer, run))
-        say("", text(f"Reasoner: {reasoner_of(run)}. Evidence: milliner runs show {run.id}", "dim"))
+        say("", text(f"Reasoner: {run.reasoner}. Evidence: milliner runs show {run.id}", "dim"))
 
 
 def grid_table(grid: Grid, most: int = MOST_ROWS) -> Iterator[RenderableType]:

@@ -22,7 +22,7 @@ ACTIVITIES = {
 
 
 @contextmanager
-def open_desk(tenant_name: str) -> Iterator[Runner]:
+def open_runner(tenant_name: str) -> Iterator[Runner]:
     """On a terminal, a line on standard error says what the run is doing."""
     with open_tenant(tenant_name) as tenant:
         if not sys.stderr.isatty():

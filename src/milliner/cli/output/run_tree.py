@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 
 from milliner.cli.output.console import table, text
-from milliner.runs.tree import Branch
+from milliner.workflows.tree import Branch
 
 
 def tree_table(tree: Sequence[Branch]) -> list[RenderableType]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 
 from milliner.agent.budgets import NEARLY_FULL, Spending, occupancy
-from milliner.agent.events import Delivered
 from milliner.agent.state import Run, Step
 from milliner.cli.output.answers import grid_table, sentence_text
 from milliner.cli.output.console import say, table, text
@@ -18,11 +17,11 @@ from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence
 from milliner.evidence.custom import MARK, calculations_behind, workings
 from milliner.registry.handlers import TOOLS
-from milliner.runs.results import outcome_of, reasoner_of
-from milliner.runs.tree import Branch
+from milliner.runs.results import outcome_of
 from milliner.semantic.session import shown_source
 from milliner.store.versions import digest_of
 from milliner.tools.outputs import Asked, Checked, Checkpoint, Found, Refused
+from milliner.workflows.tree import Branch
 
 MOST_ROWS = 20
 STEP_HEADINGS = ("#", "Stage", "Hat", "Tier", "Decided by", "Tool", "Verdict", "Brief", "Cost")
@@ -56,7 +55,7 @@ def _header(run: Run) -> Iterator[RenderableType]:
     yield f"Routed to {admitted.outcome}, because {admitted.routed_by}."
     is_priced = all(step.decided.decision.usage.cost is not None for step in run.model_steps)
     cost = f"${spent.cost:.4f}" if is_priced else "unknown, since the model has no list price"
-    yield f"Reasoner: {reasoner_of(run)}. Tokens: {spent.tokens:,}. Cost: {cost}."
+    yield f"Reasoner: {run.reasoner}. Tokens: {spent.tokens:,}. Cost: {cost}."
     yield from memories_used(run)
 
 
@@ -104,7 +103,7 @@ def _occupancy(run: Run) -> list[str]:
 def _ending(run: Run) -> Iterator[RenderableType]:
     outcome = outcome_of(run)
     yield text(f"Status: {outcome.status}", "bold")
-    answer = run.ending.answer if isinstance(run.ending, Delivered) else None
+    answer = run.answer
     yield from map(sentence_text, answer.sentences) if answer and answer.sentences else [outcome.text]
     yield from (f"Gap: {gap}" for gap in outcome.gaps)
 

@@ -21,7 +21,7 @@ def answer_question(job: Job) -> Script[None]:
         items = yield from INTENTS[reading.intent](reading, job)
         yield call("answer", items=[fields(item) for item in shaped(items, job.memories)])
     except Stuck as stuck:
-        yield decline(str(stuck))
+        yield decline(str(stuck), stuck.cause)
 
 
 def check_sources(job: Job) -> Script[None]:

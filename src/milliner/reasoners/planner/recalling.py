@@ -1,10 +1,10 @@
 """Reads a question in the light of what is remembered, and shapes the answer to its reader."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from milliner.evidence.claims import Item
 from milliner.memory.recall import Memories, lesson_used
-from milliner.memory.redaction import redacted
 from milliner.memory.similarity import mentions, words_of
 from milliner.notes import Note, basis, warning
 from milliner.reasoners.dialogue import Stuck, ask
@@ -33,12 +33,13 @@ def understand(job: Job) -> Script[Reading]:
             reading = _precedent(job.memories) or reading
         if isinstance(reading, Reading):
             return reading.model_copy(update={"assumptions": (*notes, *reading.assumptions)})
-        lesson = job.memories.replies.get(redacted(reading.message))
+        words = reading.words or next(iter(re.findall(r'"([^"]+)"', reading.message)), "")
+        lesson = job.memories.meaning_of(words)
         if lesson and lesson.mean in reading.options and lesson_used(lesson) not in notes:
             replies.append(lesson.mean)
             notes.append(lesson_used(lesson))
         else:
-            replies.append((yield from ask(reading.message, reading.options)))
+            replies.append((yield from ask(reading.message, reading.options, "unclear-words", words=words)))
 
 
 def _follow_up(job: Job, read: Callable[[str], Reading | Doubt]) -> Reading | Doubt | None:

@@ -1,10 +1,9 @@
 """Over stdio: one user, and the sources that the command line named."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import anyio
 from mcp.server.stdio import stdio_server
@@ -15,7 +14,7 @@ from milliner.errors import InvalidInput
 from milliner.reasoners.interface import ToolSchema
 from milliner.runs.external import admit_guest, guest_tools
 from milliner.runs.output_files import settle_file
-from milliner.runs.requests import prepare
+from milliner.runs.requests import RunOptions, prepare
 from milliner.runs.runner import Runner
 from milliner.server.mcp.hosts import Order
 from milliner.server.mcp.protocol import server_for
@@ -26,10 +25,9 @@ from milliner.store.tenancy import Tenant
 @dataclass(frozen=True)
 class Local:
     tenant: str
-    user: str
     sources: tuple[str, ...]
     folder: Path
-    settings: Mapping[str, Any]
+    options: RunOptions
 
     def tools(self) -> list[ToolSchema]:
         with open_tenant(self.tenant) as tenant:
@@ -59,7 +57,7 @@ class Local:
         """The store may hold runs over other sources, which this client was not given."""
         with open_tenant(self.tenant) as tenant:
             run = Runner(tenant).load(run_id)
-            if (run.admitted.request.user, run.admitted.request.sources) != (self.user, self.sources):
+            if (run.admitted.request.user, run.admitted.request.sources) != (self.options["user"], self.sources):
                 raise InvalidInput(f"Run {run_id} is another user's, or over other sources.")
             yield Runner(tenant), run
 
@@ -77,7 +75,7 @@ class Local:
 
     def _request(self, tenant: Tenant, order: Order) -> Request:
         given = {name: value for name, value in order.items() if value is not None}
-        return prepare(tenant, data=self.sources, user=self.user, **{**self.settings, **given})
+        return prepare(tenant, data=self.sources, **{**self.options, **given})
 
 
 def serve(host: Local) -> None:

@@ -10,7 +10,6 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
-from milliner.agent.events import Delivered
 from milliner.agent.state import Run
 from milliner.errors import InvalidInput, MillinerError
 from milliner.reasoners.interface import Brief, ToolSchema
@@ -82,7 +81,7 @@ def _told(brief: Brief, *, is_first: bool) -> str:
 
 
 def _has_file(run: Run) -> bool:
-    return bool(run.painted and isinstance(run.ending, Delivered) and not run.ending.answer.declined)
+    return run.status == "answered" and run.painted is not None
 
 
 def _result(state: RunState, was_refused: bool = False) -> types.CallToolResult:

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from milliner.agent.events import Delivered, Request, decode
+from milliner.agent.events import Request, decode
 from milliner.agent.stages import REPORT_TOOLS
 from milliner.agent.state import Run, fold, load_run
 from milliner.errors import InvalidInput, MillinerError
 from milliner.runs.requests import PACK_REQUEST, prepare, tenant_sources
 from milliner.runs.runner import Runner
-from milliner.runs.tree import Branch, tree_of
 from milliner.server.auth.policy import Action
 from milliner.server.auth.tokens import Identity
 from milliner.server.auth.users import Caller, caller_named
@@ -26,6 +25,7 @@ from milliner.store.journal import Journal
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import digest_of
+from milliner.workflows.tree import Branch, tree_of
 
 MOST_SCANNED = 2000
 """How many runs one page may look at, however few of them it can show."""
@@ -129,7 +129,7 @@ def visible_run(tenant: Tenant, caller: Caller, run_id: str) -> Run:
 
 
 def is_report(run: Run) -> bool:
-    return isinstance(run.ending, Delivered) and run.painted is not None and not run.ending.answer.declined
+    return run.status == "answered" and run.painted is not None
 
 
 def _listed(journal: Journal, run_id: str, caller: Caller, packs: bool) -> Run | None:

@@ -11,7 +11,7 @@ from milliner.errors import InvalidInput, MillinerError
 from milliner.frozen import Frozen
 from milliner.runs.admission import check_length
 from milliner.runs.output_files import settle_file
-from milliner.runs.requests import prepare
+from milliner.runs.requests import RequestOptions, prepare
 from milliner.runs.runner import Runner
 from milliner.server.auth.users import caller_named
 from milliner.server.limits import Places
@@ -111,9 +111,14 @@ class Schedules:
         caller = caller_named(self._tenant, schedule.user)
         caller.require("ask")
         today = now.astimezone(ZoneInfo(schedule.zone)).date()
-        file = {"out": schedule.out.replace("{date}", str(today))} if schedule.out else {"format": "html"}
-        settings: dict[str, object] = {"access": caller.access, "model": schedule.model, **file}
-        return prepare(self._tenant, schedule.text, (), today=today, catalog=None, user=schedule.user, **settings)
+        options: RequestOptions = {
+            "today": today,
+            "user": schedule.user,
+            "access": caller.access,
+            "model": schedule.model,
+        }
+        options |= {"out": schedule.out.replace("{date}", str(today))} if schedule.out else {"format": "html"}
+        return prepare(self._tenant, schedule.text, (), **options)
 
     def _store(self, schedule: Schedule) -> Schedule:
         self._records.put(schedule.name, schedule.model_dump(mode="json"), self._tenant.user_key(schedule.user))

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from milliner.agent.state import Run, load_run
-from milliner.runs.results import Status, outcome_of
+from milliner.agent.state import Run, Status, load_run
 from milliner.store.journal import Erased, Journal
 
 TreeStatus = Status | Literal["not started", "running", "cancelled", "erased"]
@@ -34,12 +33,10 @@ def _branches(parent: Run, journal: Journal) -> Iterator[Branch]:
             yield Branch(run_id, label, "erased", gave.get(run_id, ()))
         else:
             below = tree_of(child, journal) if child else ()
-            yield Branch(run_id, label, _standing(child), gave.get(run_id, ()), below)
+            yield Branch(run_id, label, _status(child), gave.get(run_id, ()), below)
 
 
-def _standing(run: Run | None) -> TreeStatus:
+def _status(run: Run | None) -> TreeStatus:
     if run is None:
         return "not started"
-    if run.is_cancelled:
-        return "cancelled"
-    return outcome_of(run).status if run.ending else "running"
+    return "cancelled" if run.is_cancelled else run.status
