@@ -5,10 +5,10 @@ from datetime import date
 import pytest
 
 from milliner.notes import texts
-from milliner.reasoners.reporter import stages
 from milliner.reasoners.scripts import call
 from milliner.registry.definitions import Stage
 from milliner.reports import render
+from milliner.reports.stages import planner as stages
 from milliner.runs.requests import prepare_pack
 from milliner.runs.results import outcome_of
 from milliner.runs.runner import Runner
@@ -53,7 +53,7 @@ def test_a_reasoner_cannot_leave_intake_without_a_scope(tmp_path, monkeypatch):
     def hasty(job, order):
         yield call("checkpoint")
 
-    monkeypatch.setattr("milliner.reasoners.reporter.reasoner.intake", hasty)
+    monkeypatch.setattr("milliner.reports.stages.planner.intake", hasty)
 
     outcome = build(tmp_path)
 

@@ -7,9 +7,9 @@ import pytest
 from milliner.cli.output.answers import show_run
 from milliner.cli.output.timeline import show_artifact, show_timeline
 from milliner.evidence.claims import ClaimRenderer, Item
+from milliner.evidence.packs import Finding, Pack, PackTable, Tab, TableColumn, TableRow
 from milliner.evidence.sentences import Cell
 from milliner.notes import texts
-from milliner.reports.document import Finding, Pack, PackTable, Tab, TableColumn, TableRow
 from milliner.reports.render import FORMATS, paint
 from milliner.reports.render.answers import page_of
 from milliner.reports.render.embedding import host_faults

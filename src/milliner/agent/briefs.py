@@ -1,24 +1,19 @@
 """Builds what a model is sent, from the journal alone: stable text first, and compacted to fit."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import takewhile
 
-from milliner.agent import stages
 from milliner.agent.budgets import Spending
 from milliner.agent.context import RunContext
-from milliner.agent.handovers import bare, handover
 from milliner.agent.memory_prompt import reminders
 from milliner.agent.state import Run, Step
 from milliner.agent.step_policy import StepPolicy
 from milliner.agent.tool_schemas import offered
 from milliner.reasoners.interface import Brief, ModelTurn
 from milliner.registry.definitions import Stage
-from milliner.tools.outputs import Asked, Composed, Described, Found, Refused
-from milliner.tools.progress import Progress
-from milliner.tools.summaries import CHARACTERS_PER_TOKEN, fenced, headline, summary, tame
+from milliner.tools.outputs import Asked, Described, Refused
+from milliner.tools.summaries import CHARACTERS_PER_TOKEN, headline, summary
 
-LONGEST_REPLY = 600
+SEEDED = "Already run for you, on the built-in planner's reading:"
 
 
 def build_brief(run: Run, context: RunContext, policy: StepPolicy) -> Brief:
@@ -43,7 +38,7 @@ def tokens_in(brief: Brief) -> int:
 
 def _ever_shorter(run: Run, context: RunContext, policy: StepPolicy) -> Iterator[Brief]:
     """Compaction keeps what each old step produced, by id and title, and drops its rows."""
-    seeds, later = _transcript(run, context)
+    seeds, later = context.procedure.transcript(run, context)
     for whole, seeds_whole in ((len(later), True), (context.agent.context.whole_turns, True), (1, not later)):
         yield Brief(
             tools=offered(run, context, policy.stage),
@@ -55,15 +50,6 @@ def _ever_shorter(run: Run, context: RunContext, policy: StepPolicy) -> Iterator
         )
 
 
-def _transcript(run: Run, context: RunContext) -> tuple[Sequence[Step], Sequence[Step]]:
-    """What was run for the model, and what followed. With fresh context, a report's stage sees only its own steps."""
-    if context.blank is None:
-        seeds = list(takewhile(lambda step: not step.by_model, run.steps))
-        return seeds, run.steps[len(seeds) :]
-    steps = stages.visit(run) if context.agent.context.stages == "fresh" else run.steps
-    return [step for step in steps if not step.by_model], [step for step in steps if step.by_model]
-
-
 def _instructions(context: RunContext, stage: Stage) -> str:
     playbooks = [skill.playbook for skill in context.skills(stage) if not skill.metadata.stages]
     rules = [r.statement for r in context.rules(stage).values() if r.strength == "prompt" and not r.scope.stages]
@@ -73,29 +59,11 @@ def _instructions(context: RunContext, stage: Stage) -> str:
 
 
 def _request(run: Run, context: RunContext, seeds: Sequence[Step], whole: bool) -> str:
-    progress = context.progress(run)
-    sights = (step.output for step in (run.steps if progress else seeds) if not step.by_model)
-    described = [output for output in sights if isinstance(output, Described)]
-    needs_catalog = progress is None or progress.stage not in stages.STAGE_TOOLS
-    parts = [f"The catalog:\n{summary(output)}" for output in described[-1:] if needs_catalog]
+    described = [step.output for step in run.steps if isinstance(step.output, Described) and not step.by_model]
+    parts = [f"The catalog:\n{summary(output)}" for output in described[-1:]]
     parts += reminders(context.memories, context.library)
     parts.append(f"Today is {run.admitted.request.today}. The user asks:\n{run.admitted.request.text}")
-    parts += handover(progress, whole) if progress else ()
-    told = Found | Refused | Asked | Composed if progress is None or whole else Found | Composed
-    if results := [_seed(step, whole, progress) for step in seeds if isinstance(step.output, told)]:
-        parts += ["Already run for you, on the built-in planner's reading:", *results]
-    return "\n\n".join(parts)
-
-
-def _seed(step: Step, whole: bool, progress: Progress | None) -> str:
-    """A report's seeds are many, so only those of this stage are given whole."""
-    if progress and step.output:
-        is_whole = isinstance(step.output, Composed) or (whole and step.decided.stage == progress.stage)
-        return (summary if is_whole else headline)(bare(step.output) if isinstance(step.output, Found) else step.output)
-    call = f"{fenced(tame(step.action.model_dump_json(), LONGEST_REPLY))}\n" if step.action and whole else ""
-    if isinstance(step.output, Found) and step.output.advice:
-        step = replace(step, output=step.output.model_copy(update={"advice": f"If this fits: {step.output.advice}"}))
-    return call + _outcome(step, whole)
+    return "\n\n".join([*parts, *context.procedure.background(run, seeds, whole)])
 
 
 def _turns(steps: Sequence[Step], whole: int) -> tuple[ModelTurn, ...]:
@@ -104,13 +72,13 @@ def _turns(steps: Sequence[Step], whole: int) -> tuple[ModelTurn, ...]:
     first_whole = sum(bool(step.by_model and step.action) for step in steps) - whole
     for step in steps:
         if step.by_model and step.action:
-            turns.append(ModelTurn(action=step.action, outcome=_outcome(step, len(turns) >= first_whole)))
+            turns.append(ModelTurn(action=step.action, outcome=step_result(step, len(turns) >= first_whole)))
         elif turns and isinstance(step.output, Refused | Asked):
-            turns[-1] = ModelTurn(action=turns[-1].action, outcome=f"{turns[-1].outcome}\n{_outcome(step, True)}")
+            turns[-1] = ModelTurn(action=turns[-1].action, outcome=f"{turns[-1].outcome}\n{step_result(step, True)}")
     return tuple(turns)
 
 
-def _outcome(step: Step, whole: bool) -> str:
+def step_result(step: Step, whole: bool) -> str:
     told = "" if step.output is None else summary(step.output) if whole else headline(step.output)
     return told if step.reply is None else f"{told}\nThe user replies: {step.reply}"
 
@@ -121,8 +89,8 @@ def _step(run: Run, context: RunContext, policy: StepPolicy) -> str:
     playbooks = [skill.playbook for skill in context.skills(stage) if skill.metadata.stages]
     rules = [r.statement for r in context.rules(stage).values() if r.strength == "prompt" and r.scope.stages]
     fault = run.last.decided.decision.fault if run.last else None
-    progress, steps = context.progress(run), Spending.of(run).steps_left(agent.budget, context.outcome)
-    left = f"Steps left: {min(steps, stages.model_steps_left(run, progress)) if progress else steps}."
+    steps = Spending.of(run).steps_left(agent.budget, context.outcome)
+    left = f"Steps left: {context.procedure.steps_left(run, steps)}."
     return "\n\n".join(filter(None, [fault, hat, *playbooks, _bullets("# Rules for this step", rules), left]))
 
 

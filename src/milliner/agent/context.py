@@ -1,15 +1,16 @@
 """What a run works with: its pinned definitions, its sources and its reasoners."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
-from milliner.agent import stages
-from milliner.agent.state import Run
+from milliner.agent.events import Event
+from milliner.agent.state import Run, Step
 from milliner.memory.recall import Memories
 from milliner.reasoners.interface import Reasoner
 from milliner.registry.definitions import Agent, Library, Occasion, Rule, Skill, Stage
 from milliner.semantic.session import DataSession
 from milliner.store.tenancy import Tenant
-from milliner.tools.progress import Progress
 from milliner.tools.scope import Scope
 
 
@@ -24,14 +25,7 @@ class RunContext:
     planner: Reasoner
     model: Reasoner | None
     memories: Memories
-    blank: Progress | None = None
-    """For a report: its progress before any call."""
-
-    def progress(self, run: Run) -> Progress | None:
-        return self.blank and replace(self.blank, calls=[call for call in map(stages.call_of, run.steps) if call])
-
-    def tools(self, run: Run, stage: Stage) -> tuple[str, ...]:
-        return stages.tools_in(stage, run.admitted.tools) if self.blank else run.admitted.tools
+    procedure: "Procedure"
 
     def skills(self, stage: Stage) -> list[Skill]:
         """Rule: code-picks-the-context. The cross-cutting and domain skills that attach at a stage."""
@@ -47,10 +41,9 @@ class RunContext:
         """For the action that the run has just decided on. A hat that lists tools is held to them."""
         step = run.steps[-1]
         hat = self.library.skills.get(step.decided.hat or "")
-        allowed = frozenset(self.tools(run, step.decided.stage))
-        progress = self.progress(run)
+        allowed = frozenset(self.procedure.tools(run, step.decided.stage))
         notes = (*self.memories.disclosures(), *(run.described.notes if run.described else ()))
-        return Scope(
+        scope = Scope(
             tenant=self.tenant,
             run_id=run.id,
             library=self.library,
@@ -60,10 +53,33 @@ class RunContext:
             request=run.said,
             session=self.session,
             evidence=run.evidence,
-            draft=progress.draft if progress and progress.stage == Stage.QUALITY else run.draft,
-            notes=(*notes, stages.UNFINISHED) if progress and stages.model_fell_short(run) else notes,
+            draft=run.draft,
+            notes=notes,
             assumptions=step.decided.decision.assumptions,
             by_model=step.by_model,
             reasoner=run.reasoner,
-            progress=progress,
         )
+        return self.procedure.scope(run, scope)
+
+
+class Procedure(Protocol):
+    """All that differs between kinds of run, such as answering a question and building a report."""
+
+    def next_event(self, run: Run, context: RunContext) -> Event:
+        """The next decision, or the ending."""
+
+    def stage_and_hat(self, run: Run) -> tuple[Stage, str | None]:
+        """For a model's next step."""
+
+    def tools(self, run: Run, stage: Stage) -> tuple[str, ...]: ...
+
+    def scope(self, run: Run, scope: Scope) -> Scope:
+        """The general scope, with whatever this kind's own tools need."""
+
+    def transcript(self, run: Run, context: RunContext) -> tuple[Sequence[Step], Sequence[Step]]:
+        """The steps that were run for a model, and those that it is shown as its own turns."""
+
+    def background(self, run: Run, seeds: Sequence[Step], whole: bool) -> list[str]:
+        """What a model is told of the work so far, after the request."""
+
+    def steps_left(self, run: Run, budgeted: int) -> int: ...

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from milliner.agent import stages, system_steps
 from milliner.agent.briefs import build_brief, room_for, tokens_in
 from milliner.agent.budgets import Spending
 from milliner.agent.context import RunContext
@@ -15,7 +14,6 @@ from milliner.reasoners.interface import Brief, NextAction, Reasoner, WindowFull
 from milliner.registry.definitions import Stage
 from milliner.store.journal import Journal
 from milliner.tools.executor import execute
-from milliner.tools.progress import Progress
 
 Watcher = Callable[[Run], None]
 STAGES = {
@@ -27,7 +25,6 @@ STAGES = {
     "answer": Stage.NARRATE,
 }
 """The stage of a step of the built-in planner, which follows from what it does."""
-FOR_THE_MODEL = ("answer", "ask_user")
 
 
 def drive(run: Run, context: RunContext, watch: Watcher) -> Run:
@@ -48,51 +45,16 @@ def drive(run: Run, context: RunContext, watch: Watcher) -> Run:
 def next_event(run: Run, context: RunContext) -> Event:
     if action := run.pending:
         return Executed(output=execute(action.tool, action.arguments, context.scope(run)))
-    if draft := run.draft:
-        return system_steps.review_or_deliver(run, draft, context)
-    if progress := context.progress(run):
-        return stages.ending(progress) or _report_step(run, context, progress)
-    if budget := Spending.of(run).exhausted(context.agent.budget, context.outcome):
-        return system_steps.reflect(run, context, budget)
-    if question := system_steps.question_about_files(run):
-        return question
-    if context.model is None:
-        return _planner_step(run, context)
-    step = _seed_step(run, context) or _model_step(run, context, context.model)
-    return step if isinstance(step, Decided) else system_steps.reflect(run, context, step)
+    return context.procedure.next_event(run, context)
 
 
-def _report_step(run: Run, context: RunContext, progress: Progress) -> Event:
-    """The built-in planner does a stage's standing work. A model may then add to it, while its budget lasts."""
-    if Spending.of(run).steps_left(context.agent.budget, context.outcome) <= 0:
-        return system_steps.give_up(run, "steps")
-    if progress.stage == Stage.INTAKE and (question := system_steps.question_about_files(run)):
-        return question.model_copy(update={"stage": Stage.INTAKE})
-    step = _planner_step(run, context)
-    assert step.decision.action
-    tool, arguments = step.decision.action.tool, step.decision.action.arguments
-    has_a_say = tool == "checkpoint" and stages.model_steps_left(run, progress) > 0
-    if context.model and has_a_say and isinstance(own := _model_step(run, context, context.model), Decided):
-        return own
-    hat = stages.REVIEW_HATS[arguments["kind"]] if tool == "check" else None
-    return step.model_copy(update={"stage": progress.stage, "hat": hat})
-
-
-def _planner_step(run: Run, context: RunContext) -> Decided:
+def planner_step(run: Run, context: RunContext) -> Decided:
     decision = context.planner.decide(Brief(request=run.admitted.request.text, attempts=run.attempts))
     stage = STAGES.get(decision.action.tool) if decision.action else None
     return Decided(actor="planner", stage=stage or stage_of(run), decision=decision)
 
 
-def _seed_step(run: Run, context: RunContext) -> Decided | None:
-    """Before a model's first step, the planner fetches what is already known to be needed."""
-    if run.model_steps or (run.steps and context.outcome.metadata.seed == "none"):
-        return None
-    step = _planner_step(run, context)
-    return step if step.decision.action and step.decision.action.tool not in FOR_THE_MODEL else None
-
-
-def _model_step(run: Run, context: RunContext, model: Reasoner) -> Decided | str:
+def model_step(run: Run, context: RunContext, model: Reasoner) -> Decided | str:
     """Or else the name of the budget that it would break."""
     policy = step_policy_of(run, context)
     brief = build_brief(run, context, policy)

@@ -21,9 +21,8 @@ class StepPolicy:
 
 def step_policy_of(run: Run, context: RunContext) -> StepPolicy:
     """Rule: code-picks-the-context."""
-    progress = context.progress(run)
-    stage = progress.stage if progress else stage_of(run)
-    hat = _summoned_hat(run, context) or (_report_hat(run) if progress else _hat(run, stage))
+    stage, hat = context.procedure.stage_and_hat(run)
+    hat = _summoned_hat(run, context) or hat
     return StepPolicy(stage, hat, _tier(run, context, stage, hat))
 
 
@@ -40,18 +39,6 @@ def stage_of(run: Run) -> Stage:
 def _summoned_hat(run: Run, context: RunContext) -> str | None:
     tool = run.last.action.tool if run.last and run.last.action and not run.last.went_wrong else None
     return next((name for name in context.agent.skills if tool in context.library.skills[name].metadata.after), None)
-
-
-def _hat(run: Run, stage: Stage) -> str | None:
-    """Plain data work needs none. A seed that was refused is not the model's to recover from."""
-    if stage == Stage.RECOVER:
-        return "recovery" if run.model_steps else "planner"
-    return {Stage.PLAN: "planner", Stage.NARRATE: "communicator"}.get(stage)
-
-
-def _report_hat(run: Run) -> str | None:
-    """Each stage of a report has a playbook of its own."""
-    return "recovery" if run.last and run.last.by_model and run.last.went_wrong else None
 
 
 def _tier(run: Run, context: RunContext, stage: Stage, hat: str | None) -> Tier:

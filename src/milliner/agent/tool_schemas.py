@@ -18,7 +18,7 @@ def offered(run: Run, context: RunContext, stage: Stage) -> tuple[ToolSchema, ..
     """Of the tools that it may call, those that could be of use now."""
     tools = toolbox(context.library)
     hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
-    shown = (tools[name] for name in context.tools(run, stage) if name not in hidden)
+    shown = (tools[name] for name in context.procedure.tools(run, stage) if name not in hidden)
     return tuple(offer(tool) for tool in shown if tool.is_of_use(context.library, run.evidence, run.said))
 
 

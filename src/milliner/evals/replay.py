@@ -9,9 +9,9 @@ from milliner.agent.state import Run
 from milliner.errors import MillinerError
 from milliner.evidence.collection import Unfounded
 from milliner.evidence.custom import marked
+from milliner.evidence.packs import Kpi, Pack, PackTable, cells_of
 from milliner.evidence.sentences import Figure, Sentence
 from milliner.registry.handlers import TOOLS
-from milliner.reports.document import Kpi, Pack, PackTable, cells_of
 from milliner.runs.admission import context_of, pinned_library
 from milliner.store.tenancy import Tenant
 from milliner.tools.outputs import Composed, Drafted, Drawn

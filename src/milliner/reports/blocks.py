@@ -8,11 +8,10 @@ from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.claims.items import CellRef, proviso
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence, Unfounded, find_metric
+from milliner.evidence.packs import Kpi, KpiComparison, ReportSpec, Visual
 from milliner.evidence.sentences import Cell, Sentence
-from milliner.reports.document import Kpi, KpiComparison, Visual
 from milliner.reports.facts import covers
 from milliner.reports.specs import KpiSpec, Pointer, VisualSpec
-from milliner.reports.template import ReportSpec
 
 MOST_COMPARISONS = 2
 MOST_GROWTH = 10

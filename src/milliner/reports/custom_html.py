@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Evidence, Unfounded
+from milliner.evidence.packs import Finding
 from milliner.evidence.sentences import Sentence
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
-from milliner.reports.document import Finding
 from milliner.reports.render.markup import VOID, Tag, tags_of
 
 RULE = "freehand-is-the-last-resort"

@@ -1,4 +1,4 @@
-"""A whole report, as far as the results so far allow. It is drafted anew as each result comes in."""
+"""A whole report, as far as the results so far allow."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,16 +43,17 @@ class SectionDraft:
         return bool(self.wanted or self.used or self.refusals)
 
 
+def draft_section(name: str, facts: Facts) -> SectionDraft:
+    section, content = facts.matrix.sections[name], Content(name)
+    facts.wanted, facts.used, facts.refusals = [], [], []
+    if section.kind in KINDS:
+        KINDS[section.kind](section, facts, content)
+    return SectionDraft(content, section.tab, facts.wanted, list(dict.fromkeys(facts.used)), facts.refusals)
+
+
 def draft(facts: Facts) -> dict[str, SectionDraft]:
     sections = {name: facts.matrix.sections[name] for name in facts.audience.sections}
-    drafted = {}
-    for name, section in sections.items():
-        content, facts.wanted, facts.used, facts.refusals = Content(name), [], [], []
-        if section.kind in KINDS:
-            KINDS[section.kind](section, facts, content)
-        drafted[name] = SectionDraft(
-            content, section.tab, facts.wanted, list(dict.fromkeys(facts.used)), facts.refusals
-        )
+    drafted = {name: draft_section(name, facts) for name in sections}
     for name, section in sections.items():
         if section.kind in DIGESTS:
             items = [item for each in drafted.values() for item in getattr(each.content, section.kind)]

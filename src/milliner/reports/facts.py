@@ -12,9 +12,10 @@ from milliner.evidence.artifacts import Artifact, Grid
 from milliner.evidence.bridges.latest import written
 from milliner.evidence.claims.changes import judgement
 from milliner.evidence.claims.items import CellRef
+from milliner.evidence.packs import ReportSpec
 from milliner.notes import texts
 from milliner.reports import subjects
-from milliner.reports.template import Against, Audience, Materiality, ReportSpec, ReportTemplate, SectionSpec
+from milliner.reports.template import Against, Audience, Materiality, ReportTemplate, SectionSpec
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Metric
 from milliner.semantic.engine import Engine

@@ -7,8 +7,8 @@ from pydantic.json_schema import SkipJsonSchema
 
 from milliner.evidence.artifacts import Role
 from milliner.evidence.claims import Item
+from milliner.evidence.packs import MOST_ROWS, Density, Emphasis, VisualKind
 from milliner.frozen import Frozen
-from milliner.reports.document import MOST_ROWS, Density, Emphasis, VisualKind
 from milliner.semantic.results import Member
 
 ID = r"^[a-z][a-z0-9_-]{0,79}$"

@@ -8,9 +8,9 @@ from milliner.evidence.claims.items import CellRef
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence, Unfounded, row_name
 from milliner.evidence.formats import during, listed
+from milliner.evidence.packs import PackTable, TableColumn, TableRow, table_of
 from milliner.evidence.sentences import Cell
 from milliner.reports.blocks import cell_of, is_telling, spots_of
-from milliner.reports.document import PackTable, TableColumn, TableRow, table_of
 from milliner.reports.specs import RowSpec, TableSpec
 
 MOVEMENTS: tuple[Role, ...] = ("change", "growth", "effect", "rate", "mix")

@@ -1,4 +1,4 @@
-"""What a report holds, as its outcome skill's sections.yaml says, and what one report was asked to be."""
+"""What a report holds, as its outcome skill's sections.yaml says."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -6,10 +6,9 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from milliner.evidence.packs import Density, Emphasis
 from milliner.frozen import Frozen
-from milliner.reports.document import Density, Emphasis
-from milliner.semantic.calendars import Period
-from milliner.semantic.query import Filter, Query, Related
+from milliner.semantic.query import Query
 
 Against = Literal["plan", "history", "prior_year", "prior_period"]
 """The plan is a budget or forecast. History is the prior year if the data reaches it, or else the prior period."""
@@ -82,17 +81,3 @@ class ReportTemplate(Frozen):
     @property
     def has_topic(self) -> bool:
         return "{topic}" in self.title
-
-
-class ReportSpec(Frozen):
-    """Settled at intake. No later stage can change it."""
-
-    title: str
-    subtitle: str
-    audience: str
-    period: Period
-    metrics: tuple[str, ...]
-    """What it is about, the lead first."""
-    dimensions: tuple[str, ...] = ()
-    filters: tuple[Filter, ...] = ()
-    has: tuple[Related, ...] = ()

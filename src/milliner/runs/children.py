@@ -13,8 +13,9 @@ from milliner.agent.state import Run, load_run
 from milliner.memory.recall import Recall
 from milliner.registry.definitions import Budget, Library
 from milliner.registry.workflows import is_workflow
-from milliner.runs.admission import REPORTS, allowed_tools, definitions_of
+from milliner.runs.admission import allowed_tools, definitions_of
 from milliner.runs.cancel import cancel
+from milliner.runs.kinds import kind_of
 from milliner.runs.output_files import settle_file
 from milliner.store.journal import Journal, RunTaken
 from milliner.store.tenancy import Tenant
@@ -49,7 +50,7 @@ def carry_out(parent: Run, library: Library, tenant: Tenant, resume: Callable[[s
 def _admitted(errand: ChildRun, parent: Run, library: Library, budget: Budget) -> Admitted:
     """It keeps its parent's versions, models, sources, user and access, and has no memories or thread."""
     skill, above = library.skills[errand.outcome], parent.admitted
-    is_report = skill.metadata.seed in REPORTS
+    is_report = kind_of(skill).makes_file
     order = {name: getattr(errand, name) for name in ("text", "outcome", "filters", "period", "audience")}
     own = {"parent": parent.id, "thread": None, "options": parent.options}
     out = _file(errand, parent) if is_report else None

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from milliner.agent.events import Request
 from milliner.agent.loop import drive
-from milliner.agent.stages import REPORT_TOOLS
 from milliner.agent.state import Run
 from milliner.agent.tool_schemas import REVIEW_TOOLS, offer
 from milliner.errors import InvalidInput
 from milliner.reasoners.external import EXTERNAL, ExternalReasoner, ExternalTurn
 from milliner.reasoners.interface import Action, Brief, ToolSchema
 from milliner.registry.registry import Registry
-from milliner.runs.admission import AGENT, SCRIPTS, admit, context_of, pinned_library
+from milliner.runs.admission import AGENT, admit, context_of, pinned_library
+from milliner.runs.kinds import REPORT_TOOLS, kind_of
 from milliner.runs.remember import distil
 from milliner.runs.runner import Runner
 from milliner.store.tenancy import Tenant
@@ -39,7 +39,7 @@ def guest_tools(tenant: Tenant) -> list[ToolSchema]:
 def admit_guest(request: Request, tenant: Tenant) -> Run:
     with tenant.database.transaction():  # so that a refusal leaves no run behind
         run, library = admit(request.model_copy(update={"model": EXTERNAL}), tenant)
-        if library.skills[run.admitted.outcome].metadata.seed not in SCRIPTS:
+        if kind_of(library.skills[run.admitted.outcome]).makes_file:
             raise InvalidInput(f"This is a request for a {run.admitted.outcome}, not a question. Call ask or pack.")
     return run
 

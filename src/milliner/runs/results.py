@@ -11,11 +11,11 @@ from milliner.agent.state import Run, Status
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Grid
+from milliner.evidence.packs import Pack
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.text_tables import as_text, headings
 from milliner.frozen import Frozen
 from milliner.notes import Cause, Note, texts
-from milliner.reports.document import Pack
 from milliner.semantic.results import Amount, Member
 
 EXIT_CODES: dict[Status, int] = {"answered": 0, "failed": 1, "invalid_input": 2, "needs_input": 3, "declined": 4}

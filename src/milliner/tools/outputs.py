@@ -9,12 +9,11 @@ from pydantic import ConfigDict, Field
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Artifact
 from milliner.evidence.claims import Item
+from milliner.evidence.packs import Pack, ReportSpec, Visual
 from milliner.frozen import Frozen
 from milliner.notes import Note, Notes
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
-from milliner.reports.document import Pack, Visual
-from milliner.reports.template import ReportSpec
 from milliner.semantic.catalog import Match
 from milliner.semantic.query import Filter
 from milliner.semantic.results import Choice, Heading, Refusal

@@ -1,6 +1,6 @@
 """All that a tool or a gate can reach. There is no calling one without it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from milliner.evidence.answers import Answer
@@ -9,7 +9,6 @@ from milliner.notes import Note
 from milliner.registry.definitions import Agent, Library, Rule
 from milliner.semantic.session import DataSession
 from milliner.store.tenancy import Tenant
-from milliner.tools.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,11 @@ class Scope:
     """A language model wrote this call, so none of its words may be trusted."""
     reasoner: str = ""
     """Which have worked on the run."""
-    progress: Progress | None = None
-    """Set if the run's outcome is a report."""
+
+    @property
+    def told(self) -> Collection[str]:
+        """The artifacts that the draft is expected to speak of."""
+        return self.evidence
 
     @property
     def may_speak(self) -> bool:

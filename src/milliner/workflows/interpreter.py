@@ -2,24 +2,36 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from milliner.agent.events import Request
+from milliner.agent.questions import QuestionProcedure
 from milliner.evidence.bridges.latest import written
+from milliner.evidence.packs import ReportSpec
 from milliner.notes import Note, texts
 from milliner.reasoners.dialogue import Stuck
 from milliner.reasoners.interface import NextAction
-from milliner.reasoners.reporter.intake import ReportRequest, settle
-from milliner.reasoners.scripts import Job, Script, call, decline, fields
+from milliner.reasoners.scripts import BuiltInPlanner, Job, Script, call, decline, fields
 from milliner.registry.definitions import Library, Skill
 from milliner.registry.workflows import REFERENCE, WorkflowStep, workflow_of
-from milliner.reports.template import ReportSpec
+from milliner.reports.stages.intake import ReportRequest, settle
 from milliner.tools.outputs import Drafted, Found, Output, Refused, Returned
 
 Values = Mapping[str, object]
 
 
+def report_request(request: Request, skill: Skill, library: Library) -> ReportRequest:
+    """Every workflow shares the pack's way of reading a period and an audience."""
+    return ReportRequest.of(request, library.skills["pack"], library)
+
+
+def set_up(request: Request, skill: Skill, job: Job, library: Library) -> tuple[BuiltInPlanner, QuestionProcedure]:
+    script = partial(follow, skill, library, report_request(request, skill, library))
+    return BuiltInPlanner(script, job), QuestionProcedure()
+
+
 def follow(skill: Skill, library: Library, order: ReportRequest, job: Job) -> Script[None]:
-    """`order` is that of a pack, whose way of reading a period and an audience every workflow shares."""
     workflow = workflow_of(skill)
     phrases = (*order.triggers, *skill.metadata.triggers, *workflow.fillers, skill.name)
     try:

@@ -10,9 +10,7 @@ from milliner.evidence.bridges.explain import explain
 from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Evidence
 from milliner.evidence.grids import grid_of
-from milliner.evidence.sentences import Cell, Sentence
-from milliner.notes import warning
-from milliner.reports.document import (
+from milliner.evidence.packs import (
     GAPS,
     Finding,
     Kpi,
@@ -25,6 +23,8 @@ from milliner.reports.document import (
     Visual,
     table_of,
 )
+from milliner.evidence.sentences import Cell, Sentence
+from milliner.notes import warning
 from milliner.semantic.build import build_catalog
 from milliner.semantic.catalog import Unit
 from milliner.semantic.engine import Engine

@@ -14,8 +14,8 @@ import pytest
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.answers import Answer
 from milliner.evidence.collection import Evidence
+from milliner.evidence.packs import Finding, Visual, table_of
 from milliner.evidence.sentences import Sentence
-from milliner.reports.document import Finding, Visual, table_of
 from milliner.reports.render import FORMATS, format_of, misprints, page_of, paint, save
 from milliner.reports.render.formats import PAINTERS
 from tests.reports.render.packs import NAMES, bridge_between, made_up, pack_of

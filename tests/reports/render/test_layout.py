@@ -2,9 +2,9 @@ import pytest
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.collection import Evidence
+from milliner.evidence.packs import Kpi, KpiComparison, PackTable, TableColumn, TableRow, Visual, table_of, why_empty
 from milliner.evidence.sentences import Cell, Sentence
 from milliner.notes import warning
-from milliner.reports.document import Kpi, KpiComparison, PackTable, TableColumn, TableRow, Visual, table_of, why_empty
 from milliner.reports.render import page_of
 from milliner.reports.render.layout.sections import set_pack
 from milliner.reports.render.office import pagination

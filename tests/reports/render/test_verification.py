@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milliner.evidence.collection import Evidence
+from milliner.evidence.packs import Finding, table_of
 from milliner.evidence.sentences import Cell, Figure, Sentence
-from milliner.reports.document import Finding, table_of
 from milliner.reports.render import FORMATS, host_faults, html, misprints, paint
 from milliner.reports.render.assets import asset
 from tests.reports.render.packs import made_up, pack_of

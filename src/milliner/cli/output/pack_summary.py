@@ -8,7 +8,7 @@ from milliner.agent.events import Delivered
 from milliner.agent.state import Run
 from milliner.cli.output.answers import sentence_text, warning_lines
 from milliner.cli.output.console import say, table, text
-from milliner.reports.document import Kpi, Pack
+from milliner.evidence.packs import Kpi, Pack
 from milliner.reports.render.layout.tiles import set_kpis
 
 COLOURS = {"better": "green", "worse": "red"}

@@ -6,8 +6,8 @@ from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence
+from milliner.evidence.packs import GAPS, Finding, Pack, Tab, Visual, VisualKind, table_of, why_empty
 from milliner.evidence.sentences import Sentence
-from milliner.reports.document import GAPS, Finding, Pack, Tab, Visual, VisualKind, table_of, why_empty
 
 MOST_BARS = 20
 MOST_COLUMNS = 6

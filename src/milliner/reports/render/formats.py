@@ -9,7 +9,7 @@ from typing import Protocol
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.formats import listed
-from milliner.reports.document import Pack
+from milliner.evidence.packs import Pack
 from milliner.reports.render import html, pdf
 from milliner.reports.render.layout.sections import set_pack
 from milliner.reports.render.office import deck, workbook

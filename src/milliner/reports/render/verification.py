@@ -10,7 +10,7 @@ from textwrap import shorten
 from milliner.errors import InvalidInput
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.formats import MINUS, format_amount
-from milliner.reports.document import Pack
+from milliner.evidence.packs import Pack
 from milliner.reports.render.formats import Renderer, painter_of
 from milliner.reports.render.layout.cells import Held, look_up
 from milliner.reports.render.layout.sections import set_pack

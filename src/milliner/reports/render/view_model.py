@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, computed_field
 
+from milliner.evidence.packs import Emphasis, VisualKind
 from milliner.evidence.sentences import Cell
 from milliner.frozen import Frozen
-from milliner.reports.document import Emphasis, VisualKind
 from milliner.reports.render.notation import Notation
 from milliner.semantic.results import Amount
 

@@ -7,9 +7,9 @@ from datetime import date
 from typing import Any
 
 from milliner.agent.events import Request, decode
-from milliner.agent.stages import REPORT_TOOLS
 from milliner.agent.state import Run, fold, load_run
 from milliner.errors import InvalidInput, MillinerError
+from milliner.runs.kinds import REPORT_TOOLS
 from milliner.runs.requests import PACK_REQUEST, prepare, tenant_sources
 from milliner.runs.runner import Runner
 from milliner.server.auth.policy import Action

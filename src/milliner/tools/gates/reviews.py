@@ -7,7 +7,6 @@ from milliner.evidence.formats import inline
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
-from milliner.reports.document import artifacts_of
 from milliner.semantic.results import Shape
 from milliner.tools.scope import Scope
 
@@ -43,10 +42,7 @@ def answers_rest_on_evidence(draft: Answer, scope: Scope) -> Verdict:
 
 @gate("explanations-name-the-driver")
 def explanations_name_the_driver(draft: Answer, scope: Scope) -> Verdict:
-    """A report decomposes more than it tells, so there only the bridges that its findings drew on count."""
-    findings = scope.progress.pack.findings if scope.progress else None
-    told = scope.evidence if findings is None else {name for finding in findings for name in artifacts_of(finding)}
-    bridges = [grid.id for grid in scope.evidence.grids if grid.bridge and grid.id in told]
+    bridges = [grid.id for grid in scope.evidence.grids if grid.bridge and grid.id in scope.told]
     if draft.declined or not bridges or set(bridges).intersection(draft.cited):
         return Verdict.ok()
     return Verdict.fail(f"The answer gives no cause. Add a driver claim on {bridges[0]}.", back_to=Stage.NARRATE)

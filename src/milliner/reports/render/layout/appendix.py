@@ -9,7 +9,7 @@ from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence
 from milliner.evidence.custom import MARK, calculations_behind, workings
 from milliner.evidence.formats import format_amount, listed
-from milliner.reports.document import PackTable, TableColumn, TableRow, table_of
+from milliner.evidence.packs import PackTable, TableColumn, TableRow, table_of
 from milliner.reports.render.layout.tables import set_table
 from milliner.reports.render.view_model import AppendixEntry, Listing, RowView, TableView
 from milliner.semantic.catalog import Unit

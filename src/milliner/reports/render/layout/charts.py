@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 from milliner.evidence.artifacts import Grid, Measure
 from milliner.evidence.collection import Evidence, Unfounded, row_name
 from milliner.evidence.formats import format_amount
+from milliner.evidence.packs import Visual, rows_drawn
 from milliner.evidence.sentences import Cell
-from milliner.reports.document import Visual, rows_drawn
 from milliner.reports.render.layout.cells import Held, capitalised, look_up, numbers
 from milliner.reports.render.notation import Notation, brief
 from milliner.reports.render.view_model import Chart, Printed, Series

@@ -6,9 +6,9 @@ from itertools import groupby
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.custom import marked
 from milliner.evidence.formats import format_amount, listed
+from milliner.evidence.packs import GAPS, Density, Finding, Kpi, Pack, PackTable, Tab, Visual, artifacts_of, why_empty
 from milliner.evidence.sentences import Sentence
 from milliner.notes import texts, warning
-from milliner.reports.document import GAPS, Density, Finding, Kpi, Pack, PackTable, Tab, Visual, artifacts_of, why_empty
 from milliner.reports.render.layout.appendix import set_exhibits, set_index
 from milliner.reports.render.layout.cells import look_up
 from milliner.reports.render.layout.charts import set_visual

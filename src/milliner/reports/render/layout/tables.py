@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.formats import currency_sign
-from milliner.reports.document import PackTable, TableColumn, TableRow, artifacts_of, cells_of
+from milliner.evidence.packs import PackTable, TableColumn, TableRow, artifacts_of, cells_of
 from milliner.reports.render.layout.cells import Held, capitalised, look_up, numbers
 from milliner.reports.render.notation import SCALE_NAMES, Notation, Signs, common_scale, largest, plain, whole
 from milliner.reports.render.view_model import ColumnHead, Printed, RowView, TableView

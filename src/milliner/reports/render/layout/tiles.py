@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import format_amount
-from milliner.reports.document import Kpi, KpiComparison, artifacts_of
+from milliner.evidence.packs import Kpi, KpiComparison, artifacts_of
 from milliner.reports.render.layout.cells import Held, look_up, numbers
 from milliner.reports.render.notation import plain
 from milliner.reports.render.view_model import MovementView, Printed, Strip, Tile

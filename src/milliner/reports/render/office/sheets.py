@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from milliner.evidence.custom import MARK
-from milliner.reports.document import Emphasis
+from milliner.evidence.packs import Emphasis
 from milliner.reports.render.office.cells import WorkbookWriter
 from milliner.reports.render.palette import COLOURS
 from milliner.reports.render.text_metrics import width_of, wrap

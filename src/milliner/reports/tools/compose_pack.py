@@ -6,16 +6,15 @@ from pydantic import Field
 
 from milliner.evidence.claims import Item
 from milliner.evidence.collection import Unfounded
+from milliner.evidence.packs import GAPS, Block, Finding, Kpi, Pack, PackTable
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
 from milliner.reports.blocks import kpi_of, worded
-from milliner.reports.document import GAPS, Block, Finding, Kpi, Pack, PackTable
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec
+from milliner.reports.stages.progress import ReportScope
 from milliner.reports.tables import table_from
-from milliner.tools.checkpoint import progress_of
 from milliner.tools.outputs import Composed
-from milliner.tools.scope import Scope
 
 FIELDS = {"kpis": Kpi, "findings": Finding, "tables": PackTable}
 
@@ -32,11 +31,11 @@ class PackContents(Frozen):
 
 
 @tool
-def compose_pack(arguments: PackContents, scope: Scope) -> Composed:
+def compose_pack(arguments: PackContents, scope: ReportScope) -> Composed:
     """Add to the report; what it holds already stays. A finding's items are claims that point at cells (level, change,
     variance, share, rank, driver, quotation), which the platform words, or commentary in your own words with no
     quantity in them."""
-    pack = progress_of(scope).pack
+    pack = scope.progress.pack
     made = list(_blocks(arguments, pack, scope))
     blocks = pack.blocks
     for block in made:
@@ -47,20 +46,20 @@ def compose_pack(arguments: PackContents, scope: Scope) -> Composed:
     return Composed(pack=pack.model_copy(update=held), summary="\n".join(_outline(made)))
 
 
-def sentences(items: Sequence[Item], scope: Scope, *, brief: bool = False) -> tuple[Sentence, ...]:
+def sentences(items: Sequence[Item], scope: ReportScope, *, brief: bool = False) -> tuple[Sentence, ...]:
     allowed = [item for item in items if scope.may_speak or not item.is_prose]
     return tuple(dict.fromkeys(worded(allowed, scope.evidence, brief=brief)))
 
 
-def _blocks(contents: PackContents, pack: Pack, scope: Scope) -> Iterator[Block]:
-    yield from (kpi_of(spec, scope.evidence, progress_of(scope).commission) for spec in contents.kpis)
+def _blocks(contents: PackContents, pack: Pack, scope: ReportScope) -> Iterator[Block]:
+    yield from (kpi_of(spec, scope.evidence, scope.progress.commission) for spec in contents.kpis)
     yield from (_finding(spec, pack.blocks.get(spec.id), scope) for spec in contents.findings)
     for spec in contents.tables:
         titled = spec if scope.may_speak else spec.model_copy(update={"title": ""})
         yield table_from(titled, scope.evidence, captioned=scope.by_model)
 
 
-def _finding(spec: FindingSpec, held: Block | None, scope: Scope) -> Finding:
+def _finding(spec: FindingSpec, held: Block | None, scope: ReportScope) -> Finding:
     before = held if isinstance(held, Finding) else Finding(id=spec.id, sentences=())
     said = (*(() if spec.replace else before.sentences), *sentences(spec.items, scope, brief=spec.brief))
     title = spec.title if spec.title and scope.may_speak else before.title

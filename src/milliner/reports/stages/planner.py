@@ -1,4 +1,4 @@
-"""What the built-in planner does in each stage after intake. Each ends by asking for its exit check."""
+"""What the built-in planner does in each stage of a report. Each ends by asking for its exit check."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,20 +7,47 @@ from typing import Any
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.statuses import SOUND
 from milliner.evidence.formats import listed
+from milliner.evidence.packs import Visual, why_empty
 from milliner.notes import Note, basis, texts, warning
-from milliner.reasoners.interface import NextAction
-from milliner.reasoners.scripts import Job, Script, call, fields
+from milliner.reasoners.dialogue import Stuck
+from milliner.reasoners.interface import Brief, NextAction
+from milliner.reasoners.scripts import BuiltInPlanner, Job, Script, call, decline, fields
 from milliner.registry.definitions import Stage
 from milliner.reports.contents import Spec
-from milliner.reports.document import Visual, why_empty
-from milliner.reports.draft import SectionDraft, blocks_of, draft, tabs_of
+from milliner.reports.draft import SectionDraft, blocks_of, draft, draft_section, tabs_of
 from milliner.reports.facts import Facts
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, TabSpec, VisualSpec
+from milliner.reports.stages.intake import ReportRequest, intake
+from milliner.reports.stages.progress import Progress, RecordedCall
+from milliner.reports.tools.propose_layout import UNTITLED
 from milliner.tools.outputs import Drawn, Found, Refused
-from milliner.tools.progress import Progress, RecordedCall
-from milliner.tools.propose_layout import UNTITLED
 
 CONTENTS = {KpiSpec: "kpis", FindingSpec: "findings", TableSpec: "tables"}
+
+
+class Reporter:
+    """The reasoner that plays one script for each visit to a stage."""
+
+    def __init__(self, job: Job, order: ReportRequest) -> None:
+        self._job, self._order = job, order
+        self._visits: dict[int, BuiltInPlanner] = {}
+
+    def decide(self, brief: Brief) -> NextAction:
+        calls = [RecordedCall(each.action.tool, each.action.arguments, each.output) for each in brief.attempts]
+        start = len(calls) - len(Progress(self._order.matrix, self._order.format, calls).since_exit)
+        if start not in self._visits:
+            progress = Progress(self._order.matrix, self._order.format, calls[:start])
+            self._visits[start] = BuiltInPlanner(lambda job: self._script(progress), self._job)
+        return self._visits[start].decide(Brief(request=brief.request, attempts=brief.attempts[start:]))
+
+    def _script(self, progress: Progress) -> Script[None]:
+        try:
+            if progress.stage == Stage.INTAKE:
+                yield from intake(self._job, self._order)
+            else:
+                yield from STAGES[progress.stage](StageVisit(self._job, progress))
+        except Stuck as stuck:
+            yield decline(str(stuck))
 
 
 @dataclass
@@ -36,13 +63,17 @@ class StageVisit:
 
     def fetch(self, tools: Sequence[str]) -> Script[dict[str, SectionDraft]]:
         """Only the first want is sure: those after it may be fallbacks that its result makes needless."""
-        while True:
-            drafted = draft(self.facts)
-            want = next((want for each in drafted.values() for want in each.wanted if want.tool in tools), None)
-            if want is None:
-                return drafted
-            made = RecordedCall(*want, (yield call(want.tool, **want.arguments)).output)
-            self.progress = replace(self.progress, calls=[*self.progress.calls, made])
+        shown: set[object] = set()
+        for name in self.facts.audience.sections:
+            while True:
+                facts = replace(self.facts, shown=set(shown))
+                want = next((want for want in draft_section(name, facts).wanted if want.tool in tools), None)
+                if want is None:
+                    break
+                made = RecordedCall(*want, (yield call(want.tool, **want.arguments)).output)
+                self.progress = replace(self.progress, calls=[*self.progress.calls, made])
+            shown = facts.shown
+        return draft(self.facts)
 
     def exit(self, **notes: Any) -> NextAction:
         """What the stage before concluded is handed on, since the next may be told nothing else."""

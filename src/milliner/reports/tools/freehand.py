@@ -2,15 +2,14 @@
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Unvalidated
+from milliner.evidence.packs import Pack, Tab
 from milliner.notes import warning
 from milliner.registry.verdicts import Verdict
-from milliner.reports.document import Pack, Tab
+from milliner.reports.stages.progress import ReportScope
 from milliner.tools.answer import known_notes
 from milliner.tools.calculating import PROSE_RULES, ScriptLabels
-from milliner.tools.checkpoint import progress_of
 from milliner.tools.executor import run_gates
 from milliner.tools.outputs import Refused
-from milliner.tools.scope import Scope
 
 NOTICE = warning(
     "custom-layout",
@@ -18,10 +17,10 @@ NOTICE = warning(
 )
 
 
-def freehand_pack(page_id: str | None, scope: Scope) -> Pack | Refused:
+def freehand_pack(page_id: str | None, scope: ReportScope) -> Pack | Refused:
     from milliner.reports.custom_html import RULE, read_custom_html
 
-    progress, page = progress_of(scope), scope.evidence.get(page_id or "")
+    progress, page = scope.progress, scope.evidence.get(page_id or "")
     if progress.strategy != "freehand":
         return Refused.by(RULE, "A freehand page is allowed only once every structured version has failed.")
     if not (isinstance(page, Unvalidated) and isinstance(page.returned, str)):

@@ -1,23 +1,19 @@
 """Each stage's exit check. They look at what the journal holds, not at what a reasoner says that it did."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import inline, listed
+from milliner.evidence.packs import Finding, Kpi, PackTable, Visual, artifacts_of, cells_of
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
-from milliner.reports.document import Finding, Kpi, PackTable, Visual, artifacts_of, cells_of
+from milliner.reports.draft import draft
 from milliner.reports.facts import is_material
-from milliner.tools.checkpoint import Handover, progress_of
+from milliner.reports.stages.progress import Progress, ReportScope
+from milliner.reports.tools.checkpoint import Handover
 from milliner.tools.outputs import Checked, Found, Refused
-from milliner.tools.progress import Progress
-from milliner.tools.scope import Scope
-
-if TYPE_CHECKING:
-    from milliner.reports.draft import SectionDraft
 
 REVIEWS = ("consistency", "output")
 
@@ -28,17 +24,17 @@ def _unless(faults: Iterable[str], back_to: Stage) -> Verdict:
 
 
 @gate("intake-settles-the-scope")
-def intake_settles_the_scope(handover: Handover, scope: Scope) -> Verdict:
+def intake_settles_the_scope(handover: Handover, scope: ReportScope) -> Verdict:
     asked = handover.commission
-    is_known = asked and asked.audience in progress_of(scope).matrix.audiences and asked.metrics
+    is_known = asked and asked.audience in scope.progress.matrix.audiences and asked.metrics
     if asked and is_known and asked.period.bounded:
         return Verdict.ok()
     return Verdict.fail("A report needs a period with two ends, an audience and a metric.", back_to=Stage.INTAKE)
 
 
 @gate("sources-respond")
-def sources_respond(handover: Handover, scope: Scope) -> Verdict:
-    surveys = (call.output for call in progress_of(scope).since_exit if call.arguments.get("sources"))
+def sources_respond(handover: Handover, scope: ReportScope) -> Verdict:
+    surveys = (call.output for call in scope.progress.since_exit if call.arguments.get("sources"))
     grids = (scope.evidence.grid(found.artifacts[0].id) for found in surveys if isinstance(found, Found))
     if any(line.amounts[0] for grid in grids for line in grid.lines):
         return Verdict.ok()
@@ -46,8 +42,8 @@ def sources_respond(handover: Handover, scope: Scope) -> Verdict:
 
 
 @gate("sections-are-planned")
-def sections_are_planned(handover: Handover, scope: Scope) -> Verdict:
-    progress = progress_of(scope)
+def sections_are_planned(handover: Handover, scope: ReportScope) -> Verdict:
+    progress = scope.progress
     wanted = progress.matrix.audiences[progress.commission.audience].sections
     settled = {*handover.sections, *handover.gaps}
     owed = (name for name in wanted if progress.matrix.sections[name].about and name not in settled)
@@ -55,8 +51,8 @@ def sections_are_planned(handover: Handover, scope: Scope) -> Verdict:
 
 
 @gate("sections-have-evidence")
-def sections_have_evidence(handover: Handover, scope: Scope) -> Verdict:
-    drafted = _drafted(scope)
+def sections_have_evidence(handover: Handover, scope: ReportScope) -> Verdict:
+    drafted = draft(scope.progress.facts(scope.session.engine))
     unrun = (name for name, each in drafted.items() if any(want.tool == "query" for want in each.wanted))
     unsaid = (name for name, each in drafted.items() if each.refusals and not each.used and name not in handover.gaps)
     owed = (f"The section {name} has neither its evidence nor a gap." for name in (*unrun, *unsaid))
@@ -64,20 +60,15 @@ def sections_have_evidence(handover: Handover, scope: Scope) -> Verdict:
 
 
 @gate("movements-are-decomposed")
-def movements_are_decomposed(handover: Handover, scope: Scope) -> Verdict:
-    wants = (want for each in _drafted(scope).values() for want in each.wanted if want.tool == "explain_change")
+def movements_are_decomposed(handover: Handover, scope: ReportScope) -> Verdict:
+    drafted = draft(scope.progress.facts(scope.session.engine))
+    wants = (want for each in drafted.values() for want in each.wanted if want.tool == "explain_change")
     return _unless((f"Call explain_change with {dict(want.arguments)}." for want in wants), Stage.DERIVE)
 
 
-def _drafted(scope: Scope) -> Mapping[str, "SectionDraft"]:
-    from milliner.reports.draft import draft
-
-    return draft(progress_of(scope).facts(scope.session.engine))
-
-
 @gate("findings-cite-evidence")
-def findings_cite_evidence(handover: Handover, scope: Scope) -> Verdict:
-    progress = progress_of(scope)
+def findings_cite_evidence(handover: Handover, scope: ReportScope) -> Verdict:
+    progress = scope.progress
     bare = (finding.id for finding in progress.pack.findings if not artifacts_of(finding))
     verdict = _unless((f"The finding {name} cites no evidence. Add a claim to it." for name in bare), Stage.NARRATE)
     return verdict if not verdict.passed else _undecomposed(_kpi_movements(progress, scope.evidence), progress)
@@ -111,8 +102,8 @@ def _undecomposed(movements: Iterable[CellRef], progress: Progress) -> Verdict:
 
 
 @gate("reports-have-a-structure")
-def reports_have_a_structure(handover: Handover, scope: Scope) -> Verdict:
-    tabs = progress_of(scope).pack.tabs
+def reports_have_a_structure(handover: Handover, scope: ReportScope) -> Verdict:
+    tabs = scope.progress.pack.tabs
     titles, placed = [tab.title for tab in tabs], [name for tab in tabs for name in tab.blocks]
     faults = {
         "The report has no layout. Call propose_layout.": not tabs,
@@ -124,8 +115,8 @@ def reports_have_a_structure(handover: Handover, scope: Scope) -> Verdict:
 
 
 @gate("reports-are-not-hollow")
-def reports_are_not_hollow(handover: Handover, scope: Scope) -> Verdict:
-    pack = progress_of(scope).pack
+def reports_are_not_hollow(handover: Handover, scope: ReportScope) -> Verdict:
+    pack = scope.progress.pack
     first, placed = (
         [pack.blocks.get(name) for tab in tabs for name in tab.blocks] for tabs in (pack.tabs[:1], pack.tabs)
     )
@@ -139,8 +130,8 @@ def reports_are_not_hollow(handover: Handover, scope: Scope) -> Verdict:
 
 
 @gate("reports-pass-review")
-def reports_pass_review(handover: Handover, scope: Scope) -> Verdict:
-    calls = progress_of(scope).since_exit
+def reports_pass_review(handover: Handover, scope: ReportScope) -> Verdict:
+    calls = scope.progress.since_exit
     for kind in REVIEWS:
         review = next((c.output for c in calls if c.tool == "check" and c.arguments.get("kind") == kind), None)
         if isinstance(review, Refused):
@@ -151,25 +142,25 @@ def reports_pass_review(handover: Handover, scope: Scope) -> Verdict:
 
 
 @gate("recovery-escalates")
-def recovery_escalates(handover: Handover, scope: Scope) -> Verdict:
-    strategy = progress_of(scope).strategy
+def recovery_escalates(handover: Handover, scope: ReportScope) -> Verdict:
+    strategy = scope.progress.strategy
     is_spent = strategy == "freehand" or (strategy == "plain" and not _may_go_freehand(scope))
     return _unless(["Every strategy has been tried."] * is_spent, Stage.RECOVER)
 
 
-def _may_go_freehand(scope: Scope) -> bool:
+def _may_go_freehand(scope: ReportScope) -> bool:
     """Only a model can, only for HTML, and only if it was the layout or the painting that failed."""
-    progress, policy = progress_of(scope), scope.library.policy
+    progress, policy = scope.progress, scope.library.policy
     is_permitted = policy.commentary and not {"write_code", "run_code"}.intersection(policy.denied_tools)
     is_presentation = progress.format == "html" and progress.failures[-1].back_to in (Stage.ASSEMBLE, Stage.PRESENT)
     return is_permitted and is_presentation and any(call.by_model for call in progress.calls)
 
 
 @gate("pages-keep-the-host-contract")
-def pages_keep_the_host_contract(handover: Handover, scope: Scope) -> Verdict:
+def pages_keep_the_host_contract(handover: Handover, scope: ReportScope) -> Verdict:
     from milliner.reports.render import host_faults
 
-    progress = progress_of(scope)
+    progress = scope.progress
     painted = progress.painted
     if not any(call.output is painted for call in progress.since_exit) or painted is None:
         return Verdict.fail("Nothing was painted.", back_to=Stage.PRESENT)
@@ -177,9 +168,9 @@ def pages_keep_the_host_contract(handover: Handover, scope: Scope) -> Verdict:
 
 
 @gate("painted-figures-match-the-pack")
-def painted_figures_match_the_pack(handover: Handover, scope: Scope) -> Verdict:
+def painted_figures_match_the_pack(handover: Handover, scope: ReportScope) -> Verdict:
     from milliner.reports.render import misprints
 
-    painted = progress_of(scope).painted
+    painted = scope.progress.painted
     assert painted is not None
     return _unless(misprints(painted.content, painted.pack, scope.evidence, painted.format), Stage.PRESENT)

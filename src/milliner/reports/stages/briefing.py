@@ -1,15 +1,28 @@
 """What a stage of a report is told of the stages before it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from milliner.tools.outputs import Found
-from milliner.tools.progress import Progress
+from milliner.agent.briefs import SEEDED
+from milliner.agent.state import Step
+from milliner.reports.stages.progress import Progress
+from milliner.tools.outputs import Asked, Composed, Found, Refused
 from milliner.tools.summaries import LONGEST_NOTE, fenced, headline, summary, tame
 
 NOTES = {"conclusions": "Concluded", "open_questions": "Open question", "suspicions": "Suspicion"}
 
 
-def handover(progress: Progress, whole: bool) -> Iterator[str]:
+def briefing(progress: Progress, seeds: Sequence[Step], whole: bool) -> Iterator[str]:
+    """A report's seeds are many, so only those of this stage are given whole."""
+    yield from _handover(progress, whole)
+    told = Found | Refused | Asked | Composed if whole else Found | Composed
+    results = [(step.output, step.decided.stage) for step in seeds if isinstance(step.output, told)]
+    yield from [SEEDED] * bool(results)
+    for output, stage in results:
+        is_whole = isinstance(output, Composed) or (whole and stage == progress.stage)
+        yield (summary if is_whole else headline)(bare(output) if isinstance(output, Found) else output)
+
+
+def _handover(progress: Progress, whole: bool) -> Iterator[str]:
     """The last checkpoint. Its notes may repeat a source's words, so they are fenced as data too."""
     commission, last = progress.commission, progress.checkpoints[-1]
     notes = [f"{label}: {note}" for name, label in NOTES.items() for note in getattr(last, name)]

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
+from milliner.evidence.packs import GAPS, Finding, Pack, Tab
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
 from milliner.notes import Note, texts
 from milliner.registry.handlers import tool
-from milliner.reports.document import GAPS, Finding, Pack, Tab
-from milliner.tools.checkpoint import progress_of
-from milliner.tools.custom_html import freehand_pack
+from milliner.reports.stages.progress import ReportScope
+from milliner.reports.tools.freehand import freehand_pack
 from milliner.tools.outputs import Refused, Rendered
-from milliner.tools.scope import Scope
 
 BASIS = "(basis)"
 """No reasoner can give a block this id."""
@@ -24,11 +23,11 @@ class Presentation(Frozen):
 
 
 @tool
-def compose_presentation(arguments: Presentation, scope: Scope) -> Rendered | Refused:
+def compose_presentation(arguments: Presentation, scope: ReportScope) -> Rendered | Refused:
     """Paint the laid-out report, with all its gaps, in the format that was asked for. It writes no file."""
     from milliner.reports.render import paint
 
-    progress = progress_of(scope)
+    progress = scope.progress
     pack = freehand_pack(arguments.page, scope) if arguments.page or progress.strategy == "freehand" else progress.pack
     if isinstance(pack, Refused):
         return pack
@@ -37,9 +36,9 @@ def compose_presentation(arguments: Presentation, scope: Scope) -> Rendered | Re
     return Rendered(pack=pack, format=progress.format, content=paint(pack, scope.evidence, progress.format))
 
 
-def _with_notes(pack: Pack, scope: Scope) -> Pack:
+def _with_notes(pack: Pack, scope: ReportScope) -> Pack:
     """Definitions and methods go in a list of their own, where they cannot bury a real gap."""
-    progress = progress_of(scope)
+    progress = scope.progress
     notes = tuple(dict.fromkeys((*pack.notes, *scope.notes, *progress.notes())))
     sentences = [Sentence(parts=(text,)) for text in texts(notes, "basis")]
     finding = Finding(id=BASIS, title="Basis of preparation", sentences=sentences)

@@ -4,18 +4,24 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
+from milliner.agent.events import Request
+from milliner.errors import InvalidInput
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.bridges.latest import written
 from milliner.evidence.formats import inline, listed
+from milliner.evidence.packs import ReportSpec
 from milliner.notes import Note, basis, texts
 from milliner.reasoners.dialogue import Stuck, ask, obtain
 from milliner.reasoners.planner.parser import read_question
 from milliner.reasoners.planner.reading import Reading
 from milliner.reasoners.scripts import Job, Script, call, fields
+from milliner.registry.definitions import Library, Skill
 from milliner.reports import subjects
-from milliner.reports.template import ReportSpec, ReportTemplate
-from milliner.semantic.calendars import Period
+from milliner.reports.draft import template_of
+from milliner.reports.template import ReportTemplate
+from milliner.semantic.calendars import Calendar, Period
 from milliner.semantic.catalog import Metric
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
@@ -36,6 +42,19 @@ class ReportRequest:
     filters: tuple[Filter, ...] = ()
     split: bool = False
     """The request names a dimension, as in "a pack per region"."""
+
+    @classmethod
+    def of(cls, request: Request, report: Skill, library: Library) -> "ReportRequest":
+        matrix, audience = template_of(report), library.organisation.audience
+        if request.audience is not None and request.audience not in matrix.audiences:
+            choices = listed(list(matrix.audiences), "or")
+            raise InvalidInput(f'There is no audience "{request.audience}". Choose {choices}.')
+        if request.period is not None and parse_period(request.period, request.today, Calendar()) is None:
+            raise InvalidInput(f'"{request.period}" is not a period. Write it as 2025-06 or 2025-Q2.')
+        if audience in matrix.audiences:
+            matrix = matrix.model_copy(update={"audience": audience})
+        format = request.format or Path(request.out or "").suffix[1:].lower()
+        return cls(matrix, format, report.metadata.triggers, request.period, request.audience, request.filters)
 
 
 def intake(job: Job, order: ReportRequest) -> Script[None]:

@@ -17,6 +17,8 @@ from milliner.evidence.formats import format_member
 from milliner.evidence.sentences import Cell, Sentence
 from milliner.frozen import Frozen
 from milliner.notes import Notes
+from milliner.semantic.calendars import Period
+from milliner.semantic.query import Filter, Related
 
 GAPS = "gaps"
 """The block that lists a pack's gaps. If no tab names it, the painters add it after the last tab."""
@@ -233,3 +235,17 @@ def _labels(grid: Grid, line: Line) -> tuple[str, ...]:
 def _row(grid: Grid, row: int | None, labels: tuple[str, ...], emphasis: Emphasis = "line") -> TableRow:
     cells = tuple(Cell(artifact=grid.id, row=row, column=column) for column in range(len(grid.measures)))
     return TableRow(labels=labels, cells=cells, emphasis=emphasis)
+
+
+class ReportSpec(Frozen):
+    """Settled at intake. No later stage can change it."""
+
+    title: str
+    subtitle: str
+    audience: str
+    period: Period
+    metrics: tuple[str, ...]
+    """What it is about, the lead first."""
+    dimensions: tuple[str, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    has: tuple[Related, ...] = ()

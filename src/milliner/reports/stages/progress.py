@@ -1,4 +1,4 @@
-"""How far a report has got: a fold over its calls, shared by the loop, the built-in planner, tools and gates."""
+"""How far a report has got: a fold over its calls, shared by its procedure, the built-in planner, tools and gates."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,15 +8,16 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Artifact
 from milliner.evidence.collection import Evidence
+from milliner.evidence.packs import Finding, Pack, ReportSpec, artifacts_of, why_empty
 from milliner.evidence.sentences import Sentence
 from milliner.notes import Note, warning
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
-from milliner.reports.document import Finding, Pack, why_empty
 from milliner.reports.facts import DataRequest, Facts
-from milliner.reports.template import ReportSpec, ReportTemplate
+from milliner.reports.template import ReportTemplate
 from milliner.semantic.engine import Engine
 from milliner.tools.outputs import Checked, Checkpoint, Composed, Drawn, Found, Output, Refused, Rendered
+from milliner.tools.scope import Scope
 
 ORDER = tuple(stage for stage in Stage if stage != Stage.RECOVER)
 Strategy = Literal["first", "again", "plain", "freehand"]
@@ -132,6 +133,18 @@ class Progress:
                 f"This is a plain version, without charts, because the full one failed: {self.failures[-1].rule}.",
             )
         yield from (note for artifact in self.evidence.with_inputs(self.pack.cited) for note in artifact.notes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportScope(Scope):
+    """What a report's tools and gates can reach."""
+
+    progress: Progress
+
+    @property
+    def told(self) -> set[str]:
+        """A report decomposes more than it tells, so only what its findings drew on counts."""
+        return {name for finding in self.progress.pack.findings for name in artifacts_of(finding)}
 
 
 def is_exit(call: RecordedCall) -> bool:

@@ -6,14 +6,13 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from milliner.evidence.packs import ReportSpec
 from milliner.frozen import Frozen
 from milliner.notes import Note
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import tool
-from milliner.reports.template import ReportSpec
+from milliner.reports.stages.progress import ORDER, Progress, ReportScope
 from milliner.tools.outputs import Checkpoint
-from milliner.tools.progress import ORDER, Progress
-from milliner.tools.scope import Scope
 
 Remarks = Annotated[tuple[Annotated[str, Field(max_length=600)], ...], Field(max_length=12)]
 
@@ -30,20 +29,15 @@ class Handover(Frozen):
 
 
 @tool
-def checkpoint(arguments: Handover, scope: Scope) -> Checkpoint:
+def checkpoint(arguments: Handover, scope: ReportScope) -> Checkpoint:
     """End this stage. The next one may be told nothing but these notes, so write down what it needs."""
-    progress = progress_of(scope)
+    progress = scope.progress
     notes = arguments.model_dump(exclude={"commission", "sections", "gaps"} if scope.by_model else set())
     notes["artifacts"] = [artifact for artifact in arguments.artifacts if artifact in scope.evidence]
     for doubts in ("open_questions", "suspicions"):
         earlier = (doubt for last in progress.checkpoints[-1:] for doubt in getattr(last, doubts))
         notes[doubts] = list(dict.fromkeys((*earlier, *notes[doubts])))
     return Checkpoint(stage=progress.stage, next=_next(progress), **notes)
-
-
-def progress_of(scope: Scope) -> Progress:
-    assert scope.progress is not None, "Admission allows a report's tools only in a report."
-    return scope.progress
 
 
 def _next(progress: Progress) -> Stage:

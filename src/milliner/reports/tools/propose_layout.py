@@ -2,14 +2,13 @@
 
 from pydantic import Field
 
+from milliner.evidence.packs import GAPS, Kpi, Pack, Tab
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
-from milliner.reports.document import GAPS, Kpi, Pack, Tab
 from milliner.reports.specs import TabSpec
-from milliner.tools.checkpoint import progress_of
-from milliner.tools.compose_pack import sentences
+from milliner.reports.stages.progress import ReportScope
+from milliner.reports.tools.compose_pack import sentences
 from milliner.tools.outputs import Composed
-from milliner.tools.scope import Scope
 
 UNTITLED = "Further analysis"
 
@@ -24,15 +23,15 @@ class LayoutProposal(Frozen):
 
 
 @tool
-def propose_layout(arguments: LayoutProposal, scope: Scope) -> Composed:
+def propose_layout(arguments: LayoutProposal, scope: ReportScope) -> Composed:
     """Replace the whole layout: every tab, with its blocks in reading order. The first tab is a one-page summary.
     A block that no tab names is not shown. Gaps and the evidence appendix are always shown."""
-    pack = progress_of(scope).pack
+    pack = scope.progress.pack
     laid_out = pack.model_copy(update={"tabs": tuple(_tab(spec, pack, scope) for spec in arguments.tabs)})
     return Composed(pack=laid_out, summary="\n".join(_outline(tab, laid_out) for tab in laid_out.tabs))
 
 
-def _tab(spec: TabSpec, pack: Pack, scope: Scope) -> Tab:
+def _tab(spec: TabSpec, pack: Pack, scope: ReportScope) -> Tab:
     before = next((tab for tab in pack.tabs if tab.title == spec.title), None)
     kept = before.summary if before else ()
     return Tab(

@@ -1,20 +1,19 @@
 """The render_visual tool."""
 
 from milliner.evidence.collection import Unfounded
+from milliner.evidence.packs import GAPS, Visual, why_empty
 from milliner.registry.handlers import tool
 from milliner.reports.blocks import visual_of
-from milliner.reports.document import GAPS, Visual, why_empty
 from milliner.reports.specs import VisualSpec
-from milliner.tools.checkpoint import progress_of
+from milliner.reports.stages.progress import ReportScope
 from milliner.tools.outputs import Drawn
-from milliner.tools.scope import Scope
 
 
 @tool
-def render_visual(arguments: VisualSpec, scope: Scope) -> Drawn:
+def render_visual(arguments: VisualSpec, scope: ReportScope) -> Drawn:
     """Chart one artifact: line or columns for periods, bars for a ranking, diverging for changes, waterfall for a
     bridge. An id that is taken replaces that chart. It is shown only once propose_layout places it."""
-    taken = progress_of(scope).pack.blocks.get(arguments.id)
+    taken = scope.progress.pack.blocks.get(arguments.id)
     if arguments.id == GAPS or not isinstance(taken, Visual | None):
         raise Unfounded(f"The id {arguments.id} belongs to something that is not a chart.")
     spec = arguments if scope.may_speak else arguments.model_copy(update={"title": ""})

@@ -1,0 +1,1 @@
+"""How a report goes from a request to a verified file, one stage at a time."""
