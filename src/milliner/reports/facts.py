@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from pydantic_core import to_jsonable_python
 
 from milliner.evidence.artifacts import Artifact, Grid
-from milliner.evidence.bridges.latest import written
 from milliner.evidence.claims.changes import judgement
 from milliner.evidence.claims.items import CellRef
 from milliner.evidence.packs import ReportSpec
@@ -109,7 +108,7 @@ class Facts:
         """A call within the report's own filters."""
         narrowing = {"filters": (*self.commission.filters, *filters), "has": self.commission.has}
         dumped = {key: [each.model_dump(exclude_defaults=True) for each in part] for key, part in narrowing.items()}
-        found = self.call(tool, period=period and written(period), **dumped, **arguments)
+        found = self.call(tool, period=period and period.dates, **dumped, **arguments)
         return [artifact for artifact in found if isinstance(artifact, Grid)]
 
     def query(self, period: Period | None, filters: Sequence[Filter] = (), **arguments: object) -> Grid | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from milliner.agent.events import Delivered, Request
 from milliner.agent.state import Run
-from milliner.errors import InvalidInput, MillinerError, require
+from milliner.errors import InvalidInput, require
 
 
 def settle_file(request: Request, outcome: str, is_report: bool) -> Request:
@@ -30,15 +30,8 @@ def publish(run: Run) -> None:
     request = run.admitted.request
     if request.out is None or not isinstance(run.ending, Delivered) or run.ending.answer.declined:
         return
-    from milliner.reports.render import format_of, misprints, page_of, paint, save
+    from milliner.reports.files import file_of
+    from milliner.reports.render import format_of, save
 
     path = Path(request.out)
-    if run.painted:
-        save(path, run.painted.content)
-        return
-    imprint = {"reasoner": run.reasoner, "run": run.id}
-    page = page_of(run.ending.answer, request.text, run.evidence, today=request.today, **imprint)
-    content = paint(page, run.evidence, format_of(path))
-    if faults := misprints(content, page, run.evidence, format_of(path)):
-        raise MillinerError(f"{path} was not written, because it does not match the answer: {faults[0]}")
-    save(path, content)
+    save(path, file_of(run, format_of(path)))

@@ -7,7 +7,6 @@ from typing import Any
 
 from milliner.agent.events import Request
 from milliner.agent.questions import QuestionProcedure
-from milliner.evidence.bridges.latest import written
 from milliner.evidence.packs import ReportSpec
 from milliner.notes import Note, texts
 from milliner.reasoners.dialogue import Stuck
@@ -38,17 +37,18 @@ def follow(skill: Skill, library: Library, order: ReportRequest, job: Job) -> Sc
         commission, assumed = yield from settle(job, replace(order, triggers=phrases, split=workflow.is_split))
         if commission.filters or commission.has or bool(commission.dimensions) != workflow.is_split:
             split = " and what to split by, such as region," * workflow.is_split
-            raise Stuck(f"The workflow {skill.name} takes a period{split} and cannot be narrowed in any other way.")
+            reason = f"The workflow {skill.name} takes a period{split} and cannot be narrowed in any other way."
+            raise Stuck(reason, "not-a-report")
         values: dict[str, object] = {
             "lead": commission.metrics[0],
             "by": list(commission.dimensions),
-            "period": written(commission.period),
+            "period": commission.period.dates,
         }
         for step in workflow.steps:
             decision = _runs(step, commission, values, library) if step.run else _call(step, values, assumed)
             values |= _named(step, (yield decision).output)
     except Stuck as stuck:
-        yield decline(str(stuck))
+        yield decline(str(stuck), stuck.cause)
 
 
 def _call(step: WorkflowStep, values: Values, assumed: tuple[Note, ...]) -> NextAction:
@@ -88,7 +88,7 @@ def _named(step: WorkflowStep, output: Output) -> Values:
         case Refused():
             raise Stuck.at(output)
         case Returned(table=None):
-            raise Stuck(" ".join(texts(output.notes[:1])) or "There is nothing to report on.")
+            raise Stuck(" ".join(texts(output.notes[:1])) or "There is nothing to report on.", "nothing-to-report")
         case Returned():
             findings = [fields(claim) for part in output.parts for claim in part.claims]
             return {step.name: output.table, f"{step.name}.findings": findings}

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 
 from milliner.agent.events import Request
 from milliner.errors import InvalidInput
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.bridges.latest import written
 from milliner.evidence.formats import inline, listed
 from milliner.evidence.packs import ReportSpec
 from milliner.notes import Note, basis, texts
@@ -21,11 +19,12 @@ from milliner.registry.definitions import Library, Skill
 from milliner.reports import subjects
 from milliner.reports.draft import template_of
 from milliner.reports.template import ReportTemplate
-from milliner.semantic.calendars import Calendar, Period
+from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Metric
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
-from milliner.tools.outputs import Described, Found
+from milliner.semantic.results import Refusal
+from milliner.tools.outputs import Described
 
 SHAPING = ("having", "limit", "summary", "time")
 
@@ -70,17 +69,20 @@ def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Not
     asked, assumed = yield from _read(rest, job, order)
     asked = asked.model_copy(update={"filters": (*asked.filters, *order.filters)})
     lead = Query(metrics=asked.metrics[:1], filters=asked.filters, has=asked.has, period=order.period or asked.period)
-    latest = None if lead.period else (yield from _latest(lead, job))
-    grid = yield from _grid(lead.model_copy(update={"period": written(latest)}) if latest else lead)
+    latest = None if lead.period else job.session.engine.latest_period(Query(metrics=lead.metrics))
+    if isinstance(latest, Refusal):
+        raise Stuck(latest.message, latest.rule)
+    grid = yield from _grid(lead.model_copy(update={"period": latest.dates}) if latest else lead)
     if latest:
-        whole = f", the latest complete {latest.grain} in the data" * (not _is_partial(grid))
+        is_partial = any(note.code == "partial-period" and note.fields["period"] == latest.label for note in grid.notes)
+        whole = f", the latest complete {latest.grain} in the data" * (not is_partial)
         assumed += (basis("default-period", f"No period was named, so this is {latest.label}{whole}."),)
     if grid.period is None or not grid.period.bounded:
-        raise Stuck("A report needs a period with two ends, such as 2025-06.")
+        raise Stuck("A report needs a period with two ends, such as 2025-06.", "period-is-open")
     if grid.total is None or grid.total.amounts[0] is None:
         lack = f"{grid.measures[0].label} has no single figure for {grid.period.label}."
         narrower = [f'Narrow it to one, by adding "for {line.members[0]}".' for line in grid.lines if line.members]
-        raise Stuck(" ".join([lack, *texts(grid.notes), *narrower[:1]]))
+        raise Stuck(" ".join([lack, *texts(grid.notes), *narrower[:1]]), "no-single-figure")
     topic = listed([inline(job.session.catalog.metrics[name].label) for name in asked.metrics])
     title, whom = matrix.title.replace("{topic}", topic), matrix.audiences[audience].label
     commission = ReportSpec(
@@ -121,7 +123,7 @@ def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tupl
             raise Stuck.at(described)
         lead = subjects.lead_metric(matrix.lead, held.catalog)
         if lead is None:
-            raise Stuck("A report needs figures with dates, and no table here has both. See: milliner data")
+            raise Stuck("A report needs figures with dates, and no table here has both.", "nothing-dated")
         if not rest or parse_period(rest, held.today, held.catalog.calendar):
             return Query(metrics=(lead.name,), period=rest or None), ()
         readings = [
@@ -132,7 +134,8 @@ def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tupl
             return fit.query, fit.assumptions
         doubt = readings[0]
         if isinstance(doubt, Reading):
-            raise Stuck(f'A report takes a period, and members to narrow it to. It cannot be made for "{rest}".')
+            reason = f'A report takes a period, and members to narrow it to. It cannot be made for "{rest}".'
+            raise Stuck(reason, "not-a-report")
         replies.append((yield from ask(doubt.message, doubt.options)))
 
 
@@ -153,25 +156,3 @@ def _grid(query: Query) -> Script[Grid]:
     [grid] = yield from obtain(query, lambda query: call("query", **fields(query)))
     assert isinstance(grid, Grid)
     return grid
-
-
-def _latest(lead: Query, job: Job) -> Script[Period]:
-    """Unfiltered, so that a customer who has stopped buying does not set the clock back."""
-    catalog = job.session.catalog
-    dates = (catalog.fields[catalog.entities[table].time or ""] for table in catalog.metrics[lead.metrics[0]].tables)
-    grain = next((field.grain for field in dates if field.grain in ("quarter", "year")), None) or "month"
-    trend = yield from _grid(Query(metrics=lead.metrics, grain=grain))
-    days = (date.fromisoformat(str(line.members[0])) for line in trend.lines if line.amounts[0] is not None)
-    periods = {catalog.calendar.period_of(day, grain) for day in days}
-    ended = sorted((period for period in periods if period.end <= job.session.today), key=lambda period: period.start)
-    if not ended:
-        raise Stuck(f"The data has no complete {grain} yet. Name a period.")
-    last = (yield call("query", metrics=lead.metrics, period=written(ended[-1]))).output
-    is_cut = isinstance(last, Found) and isinstance(last.artifacts[0], Grid) and _is_partial(last.artifacts[0])
-    return ended[-2] if is_cut and len(ended) > 1 else ended[-1]
-
-
-def _is_partial(grid: Grid) -> bool:
-    return grid.period is not None and any(
-        note.code == "partial-period" and note.fields["period"] == grid.period.label for note in grid.notes
-    )

@@ -47,7 +47,7 @@ class Reporter:
             else:
                 yield from STAGES[progress.stage](StageVisit(self._job, progress))
         except Stuck as stuck:
-            yield decline(str(stuck))
+            yield decline(str(stuck), stuck.cause)
 
 
 @dataclass

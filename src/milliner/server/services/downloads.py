@@ -6,8 +6,7 @@ from fastapi import Response
 
 from milliner.agent.events import Delivered
 from milliner.agent.state import Run
-from milliner.errors import MillinerError
-from milliner.reports.render import misprints, page_of, paint
+from milliner.reports.files import file_of
 from milliner.server.errors import Conflict
 
 Format = Literal["html", "pdf", "xlsx", "pptx"]
@@ -24,17 +23,7 @@ CONTAINED = "sandbox allow-scripts allow-modals; frame-ancestors 'self'"
 def painted(run: Run, format: Format) -> bytes:
     if not isinstance(run.ending, Delivered) or run.ending.answer.declined:
         raise Conflict(f"Run {run.id} has no answer to put in a file.")
-    if run.painted and run.painted.format == format:
-        return run.painted.content
-    request, imprint = run.admitted.request, {"reasoner": run.reasoner, "run": run.id}
-    answer = run.ending.answer
-    pack = (
-        run.painted.pack if run.painted else page_of(answer, request.text, run.evidence, today=request.today, **imprint)
-    )
-    content = paint(pack, run.evidence, format)
-    if faults := misprints(content, pack, run.evidence, format):
-        raise MillinerError(f"The file was held back, because it does not match the answer: {faults[0]}")
-    return content
+    return file_of(run, format)
 
 
 def file_response(run: Run, format: Format, disposition: str = "attachment") -> Response:

@@ -7,7 +7,6 @@ from milliner.evidence.formats import inline
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
-from milliner.semantic.results import Shape
 from milliner.tools.scope import Scope
 
 
@@ -19,7 +18,8 @@ def parts_sum_to_the_whole(draft: Answer, scope: Scope) -> Verdict:
         if any(heading.captions for heading in grid.dimensions):  # a balance does not add up across periods
             continue
         for column, measure in enumerate(grid.measures):
-            if measure.role == "value" and not adds_up(grid, column) and _is_additive(measure.metric, scope):
+            is_off = measure.role == "value" and not adds_up(grid, column)
+            if is_off and scope.session.engine.is_additive(measure.metric):
                 return Verdict.fail(f"The lines of {grid.id} do not add up to total {inline(measure.label)}.")
     return Verdict.ok()
 
@@ -50,8 +50,3 @@ def explanations_name_the_driver(draft: Answer, scope: Scope) -> Verdict:
 
 def _grids(draft: Answer, scope: Scope) -> list[Grid]:
     return [artifact for artifact in scope.evidence.with_inputs(draft.cited) if isinstance(artifact, Grid)]
-
-
-def _is_additive(metric: str, scope: Scope) -> bool:
-    shape = scope.session.engine.shape(metric)
-    return isinstance(shape, Shape) and shape.kind == "additive"
