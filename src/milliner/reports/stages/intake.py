@@ -19,7 +19,7 @@ from milliner.registry.definitions import Library, Skill
 from milliner.reports import subjects
 from milliner.reports.draft import template_of
 from milliner.reports.template import ReportTemplate
-from milliner.semantic.calendars import Calendar
+from milliner.semantic.calendars import Calendar, Period
 from milliner.semantic.catalog import Metric
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
@@ -69,9 +69,7 @@ def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Not
     asked, assumed = yield from _read(rest, job, order)
     asked = asked.model_copy(update={"filters": (*asked.filters, *order.filters)})
     lead = Query(metrics=asked.metrics[:1], filters=asked.filters, has=asked.has, period=order.period or asked.period)
-    latest = None if lead.period else job.session.engine.latest_period(Query(metrics=lead.metrics))
-    if isinstance(latest, Refusal):
-        raise Stuck(latest.message, latest.rule)
+    latest = None if lead.period else (yield from _latest(lead, job))
     grid = yield from _grid(lead.model_copy(update={"period": latest.dates}) if latest else lead)
     if latest:
         is_partial = any(note.code == "partial-period" and note.fields["period"] == latest.label for note in grid.notes)
@@ -156,3 +154,14 @@ def _grid(query: Query) -> Script[Grid]:
     [grid] = yield from obtain(query, lambda query: call("query", **fields(query)))
     assert isinstance(grid, Grid)
     return grid
+
+
+def _latest(lead: Query, job: Job) -> Script[Period]:
+    """If the engine offers choices, the same query is made as a call, so that the user is asked."""
+    latest = job.session.engine.latest_period(whole := Query(metrics=lead.metrics))
+    if isinstance(latest, Refusal) and latest.choices:
+        trend = yield from _grid(whole.model_copy(update={"grain": "month"}))
+        latest = job.session.engine.latest_period(trend.lineage.query or whole)
+    if isinstance(latest, Refusal):
+        raise Stuck(latest.message, latest.rule)
+    return latest
