@@ -68,8 +68,8 @@ def _table(entity: Entity, source: Table, catalog: Catalog) -> TableRead:
         columns=tuple(
             ColumnRead(column=f.column, name=f.short, type=f.type, role=f.role, holds=_holds(f)) for f in fields
         ),
-        notes=source.notes,
-        gaps=texts([*source.gaps, *entity.notes, *(note for field in fields for note in field.notes)]),
+        notes=texts(source.layout),
+        gaps=texts([*source.notes, *entity.notes, *(note for field in fields for note in field.notes)]),
         to_settle=tuple(field.ambiguity.message for field in fields if field.ambiguity),
     )
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
+from milliner.decisions import Doubt
 from milliner.frozen import Frozen
 from milliner.notes import Notes
 from milliner.semantic.calendars import Calendar
@@ -54,6 +55,12 @@ class Field(Frozen):
     """The key, such as an order number, that has one value of it on all of its rows."""
     void: tuple[str, ...] = ()
     """Its values that say that a row came to nothing, such as Cancelled."""
+    accounts: tuple[str, ...] | None = None
+    """For a running balance: the fields that tell its accounts apart. Each account's last balance is carried on."""
+    currency: str | None = None
+    """The field that says which currency its amounts are in, where that is not its table's."""
+    identity: str | None = None
+    """For a name that several things share: the field that tells them apart."""
     grain: Grain | None = None
     """For a date whose values stand for whole months, quarters or years."""
     rivals: tuple[str, ...] = ()
@@ -87,6 +94,14 @@ class Sides(Frozen):
     """The sides have opposite signs, so their sum is a net figure after all."""
 
 
+class Uncounted(Frozen):
+    """Rows that are left out of amounts of money, unless a query filters or groups by their field."""
+
+    rows: Filter
+    reason: str
+    """What they are, to follow "rows that are": "void", "transfers between own accounts"."""
+
+
 class Entity(Frozen):
     """A table, as the catalog knows it."""
 
@@ -117,6 +132,12 @@ class Entity(Frozen):
     scenario_field: str | None = None
     """The field that tells actual rows from planned ones, which no sum may mix."""
     sides: Sides | None = None
+    as_at: str | None = None
+    """The field that tells snapshots apart. Every figure, count and list is of the last snapshot in its period."""
+    exclusions: tuple[Uncounted, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    traced: bool = False
+    """Its SQL also has `SOURCE_COLUMN` and `ROW_COLUMN`."""
     notes: Notes = ()
 
     @property

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from milliner.semantic.catalog import Catalog, Field, Match, Metric, Role
 from milliner.semantic.inference.naming import Phrase, runs_of, stems_of
-from milliner.semantic.inference.statements import Statements, union
+from milliner.sources.statements import Statements, union
 from milliner.sources.tables import ColumnType, Data
 
 LONGEST_PHRASE = 12

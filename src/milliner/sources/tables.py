@@ -1,16 +1,20 @@
 """What a source turned out to hold, and how to read from it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
+from milliner.decisions import Decisions, Doubt
 from milliner.frozen import Frozen
 from milliner.notes import Note
 
 Grain = Literal["day", "week", "month", "quarter", "year"]
 Dialect = Literal["duckdb", "postgres", "mysql", "trino"]
+
+SOURCE_COLUMN, ROW_COLUMN = "milliner_source", "milliner_row"
+"""Where `Table.traced`, SQL has these too: the file and sheet that each row came from, and its number there."""
 
 
 class ColumnType(StrEnum):
@@ -37,6 +41,14 @@ class Ambiguity(Frozen):
     choices: tuple[str, ...]
 
 
+class ColumnOrigin(Frozen):
+    file: str
+    sheet: str = ""
+    header: str
+    table: str
+    """The name that the file's table would have by itself."""
+
+
 class Column(Frozen):
     name: str
     type: ColumnType
@@ -49,8 +61,12 @@ class Column(Frozen):
     grain: Grain | None = None
     """Set when the cells named whole periods ("Jan 2025"). Each is held as its first day."""
     ambiguity: Ambiguity | None = None
-    gaps: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What any answer that uses the column must disclose, such as cells that could not be read."""
+    origins: tuple[ColumnOrigin, ...] = ()
+    """The columns that it was made from, in every file of its dataset, superseded copies too."""
+    balance_of: tuple[str, ...] | None = None
+    """Set on a running balance: the columns that tell its accounts apart, if there are several."""
 
 
 class ForeignKey(Frozen):
@@ -67,6 +83,9 @@ class Table(Frozen):
     connection: str
     origin: str
     """Where it came from, as a person would say it. Never holds a credential."""
+    file: str = ""
+    """Its file's path within the source."""
+    sheet: str = ""
     fingerprint: str
     modified: datetime | None = None
     rows: int
@@ -79,10 +98,12 @@ class Table(Frozen):
     """A boolean column, true on a report's own subtotal and result lines, which no sum may include."""
     line_column: str | None = None
     """The column that names each line of such a report."""
-    notes: tuple[str, ...] = ()
-    """How the layout was understood, and what was left out."""
-    gaps: tuple[Note, ...] = ()
+    traced: bool = False
+    layout: tuple[Note, ...] = ()
+    """How the layout was understood. Answers do not repeat it."""
+    notes: tuple[Note, ...] = ()
     """What any answer from the table must disclose, such as a total row that the rows do not add up to."""
+    doubts: tuple[Doubt, ...] = ()
 
 
 class Connection(Protocol):
@@ -113,6 +134,7 @@ class Data:
     unavailable: tuple[Unavailable, ...] = ()
     release: Callable[[], None] = lambda: None
     """Removes whatever was unpacked to be read."""
+    decisions: Decisions = field(default_factory=Decisions)
 
     def close(self) -> None:
         for connection in self.connections.values():

@@ -109,8 +109,8 @@ def test_views_are_read_and_what_cannot_be_is_noted(empty):
     )
     tables = tables_at(empty.url)
     assert {name: table.rows for name, table in tables.items()} == {"budget": 6, "late": 2, "scans": 0}
-    assert "image" in tables["scans"].notes[0]
-    assert "broken" in tables["budget"].notes[0]
+    assert "image" in tables["scans"].layout[0].text
+    assert "broken" in tables["budget"].layout[0].text
 
 
 def test_a_product_of_integers_does_not_overflow(empty):

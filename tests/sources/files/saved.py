@@ -24,9 +24,9 @@ class Opened:
         return [column.name for column in self.table.columns]
 
     @property
-    def gaps(self):
+    def notes(self):
         return " ".join(
-            [*texts(self.table.gaps), *(gap for column in self.table.columns for gap in texts(column.gaps))]
+            [*texts(self.table.notes), *(text for column in self.table.columns for text in texts(column.notes))]
         )
 
     def column(self, name):

@@ -51,7 +51,7 @@ def test_a_column_in_both_orders_asks():
 
 
 def test_an_impossible_date_is_counted():
-    assert "1 cell could not be read as a date" in column_of(["2025-01-31", "2025-02-30", "2025-03-31"], "when").gaps
+    assert "1 cell could not be read as a date" in column_of(["2025-01-31", "2025-02-30", "2025-03-31"], "when").notes
 
 
 @pytest.mark.parametrize("cells", [["Jan 08", "Jan 22"], ["2023-24", "2024-25"], ["40-47-84", "20-00-00"]])

@@ -39,7 +39,7 @@ def test_an_unclosed_quote_is_refused_with_its_row():
 
 
 def test_cells_past_the_header_are_disclosed():
-    assert "more cells than the header" in csv("name,amount\na,1,234.50\nb,20\nc,30\n").gaps
+    assert "more cells than the header" in csv("name,amount\na,1,234.50\nb,20\nc,30\n").notes
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_cells_past_the_header_are_disclosed():
 )
 def test_a_large_file_keeps_every_row_whatever_comes_last(last, encoding):
     sales = csv("Sales\n\ncity,amount\n" + "Paris,2\n" * MANY + last + f"Total,{2 * MANY + 5}\n", encoding)
-    assert (sales.rows("count(*), sum(amount)"), sales.gaps) == ([(MANY + 1, 2 * MANY + 5)], "")
+    assert (sales.rows("count(*), sum(amount)"), sales.notes) == ([(MANY + 1, 2 * MANY + 5)], "")
 
 
 def test_too_many_columns_are_refused():

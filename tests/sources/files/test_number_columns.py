@@ -30,7 +30,7 @@ def test_a_late_fraction_is_not_rounded():
 
 
 def test_rounding_past_nine_places_is_noted():
-    assert "9 decimal places" in column_of(["0.12345678912345", "1.5"]).table.notes[0]
+    assert "9 decimal places" in column_of(["0.12345678912345", "1.5"]).table.layout[0].text
 
 
 @pytest.mark.parametrize("cells", [["0100", "100"], ["536365", "536366", "536367", "C536379"], ["+447700900123"]])
@@ -49,11 +49,11 @@ def test_whole_numbers_saved_with_a_point_are_integers():
 def test_unreadable_cells_are_counted_and_dashes_are_not():
     sales = column_of(["1", "2", "3", "-", "n/a", "#DIV/0!", "about 5"])
     assert sales.values("amount") == [1, 2, 3, None, None, None, None]
-    assert "3 cells could not be read" in sales.gaps
+    assert "3 cells could not be read" in sales.notes
 
 
 def test_a_number_too_large_to_hold_is_counted():
-    assert "1 cell could not be read" in column_of(["1e+10", "2e+10", "1e+50"]).gaps
+    assert "1 cell could not be read" in column_of(["1e+10", "2e+10", "1e+50"]).notes
 
 
 def test_an_ambiguous_separator_asks_and_the_flag_settles_it():

@@ -26,7 +26,7 @@ def folder(tmp_path):
 def test_monthly_exports_are_one_table(folder, names):
     sales = folder(dict(zip(names, (JANUARY, FEBRUARY), strict=True)))
     assert ([table.name.lower() for table in sales.data.tables], sum(sales.values("amount"))) == (["sales"], 15)
-    assert "One table from 2 parts" in sales.table.notes[0]
+    assert "One table from 2 parts" in sales.table.layout[0].text
 
 
 @pytest.mark.parametrize("names", [("actual.csv", "budget.csv"), ("plan_v1.csv", "plan_v2.csv")])
@@ -37,11 +37,11 @@ def test_other_files_with_the_same_headers_stay_apart(folder, names):
 def test_snapshots_are_not_added_together(folder):
     sales = folder({"ytd_1.csv": JANUARY, "ytd_2.csv": JANUARY + "2025-02-05,4\n"})
     assert len(sales.data.tables) == 2
-    assert "repeat most of its rows" in sales.gaps
+    assert "repeat most of its rows" in sales.notes
 
 
 def test_an_overlap_is_disclosed(folder):
-    assert "1 row also in another" in folder({"s_1.csv": JANUARY, "s_2.csv": FEBRUARY + "2025-01-06,2\n"}).gaps
+    assert "1 row also in another" in folder({"s_1.csv": JANUARY, "s_2.csv": FEBRUARY + "2025-01-06,2\n"}).notes
 
 
 def test_rows_without_dates_take_the_period_of_their_file(folder):

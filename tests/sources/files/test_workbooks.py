@@ -39,7 +39,7 @@ def test_stored_values_keep_their_meaning(reopen):
 def test_errors_and_formulas_without_a_value_are_counted(reopen):
     sales = reopen(book_of(Sheet1=[["item", "amount"], ["a", 1], ["b", "#DIV/0!"], ["c", "=B2*2"]]))
     assert sales.values("amount") == [1, None, None]
-    assert "2 cells could not be read" in sales.gaps
+    assert "2 cells could not be read" in sales.notes
 
 
 def test_each_sheet_with_a_table_is_one(reopen):
@@ -49,7 +49,7 @@ def test_each_sheet_with_a_table_is_one(reopen):
     book["Old"].sheet_state = "hidden"
     sales = reopen(book)
     assert [table.name for table in sales.data.tables] == ["Sales", "Costs"]
-    assert '"Old", "Notes"' in sales.table.notes[0]
+    assert '"Old", "Notes"' in sales.table.layout[0].text
 
 
 def test_monthly_sheets_are_one_table(reopen):
@@ -110,4 +110,4 @@ def test_errors_in_an_opendocument_sheet_are_counted(tmp_path):
         book.writestr("content.xml", f'<office:body><table:table table:name="S">{table}</table:table></office:body>')
     sales = opened(tmp_path / "book.ods")
     assert sales.values("amount") == [5, None]
-    assert "an error stands in 1 cell" in sales.gaps
+    assert "an error stands in 1 cell" in sales.notes

@@ -6,8 +6,8 @@ from typing import Any
 
 from milliner.notes import warning
 from milliner.semantic.catalog import Entity
-from milliner.semantic.inference.statements import Statements
 from milliner.sources.databases.statements import Path, prepare
+from milliner.sources.statements import Statements
 from milliner.sources.tables import Column, Connection, Table
 
 SCHEMA = "permitted"
@@ -44,8 +44,8 @@ class RestrictedTable:
             "rows": sql.select(f"SELECT COUNT(*) FROM {sql.name(*path)}")[0][0] if condition else table.rows,
             "columns": tuple(_unquoted(column, table.origin) if condition else column for column in columns),
             "line_column": None if table.line_column in hidden else table.line_column,
-            "notes": (),
-            "gaps": (warning("unread-cells", UNREAD.format(table.origin)),) if table.gaps else (),
+            "layout": (),
+            "notes": (warning("unread-cells", UNREAD.format(table.origin)),) if table.notes else (),
         }
         return table.model_copy(update=changes)
 
@@ -53,5 +53,5 @@ class RestrictedTable:
 def _unquoted(column: Column, origin: str) -> Column:
     if doubt := column.ambiguity:
         doubt = doubt.model_copy(update={"message": TWO_WAYS.format(origin, column.name, " or ".join(doubt.choices))})
-    gaps = (warning("unread-cells", UNREAD.format(f'the column "{column.name}" in {origin}')),) if column.gaps else ()
-    return column.model_copy(update={"ambiguity": doubt, "gaps": gaps})
+    notes = (warning("unread-cells", UNREAD.format(f'the column "{column.name}" in {origin}')),) if column.notes else ()
+    return column.model_copy(update={"ambiguity": doubt, "notes": notes})

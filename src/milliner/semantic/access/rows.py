@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from milliner.semantic.catalog import Catalog, Field, Join, Role
 from milliner.semantic.inference.naming import stems_of
-from milliner.semantic.inference.statements import Statements
 from milliner.semantic.inference.vocabulary_index import VocabularyIndex
+from milliner.sources.statements import Statements
 from milliner.sources.tables import Data
 
 Conditions = Mapping[str, str]

@@ -49,7 +49,7 @@ def narrow(data: Data, vocabulary: Vocabulary, authored: str | None, access: Acc
 
 
 def _screened(
-    data: Data, whole: Catalog, rows: Rows, tables: Collection[str], lost: Collection[str], gaps: tuple[Note, ...]
+    data: Data, whole: Catalog, rows: Rows, tables: Collection[str], lost: Collection[str], notes: tuple[Note, ...]
 ) -> Data:
     screens = {name: RestrictedTable(connection) for name, connection in data.connections.items()}
     shown = []
@@ -57,8 +57,8 @@ def _screened(
         if entity.name in tables:
             hidden = {field.column for field in whole.fields_of(entity.name) if field.name in lost and field.column}
             seen = screens[table.connection].show(table, entity, hidden, rows.conditions.get(entity.name))
-            shown.append(seen.model_copy(update={"gaps": (*gaps, *seen.gaps)}))
-    unavailable = tuple(u.model_copy(update={"reason": UNOPENED}) if gaps else u for u in data.unavailable)
+            shown.append(seen.model_copy(update={"notes": (*notes, *seen.notes)}))
+    unavailable = tuple(u.model_copy(update={"reason": UNOPENED}) if notes else u for u in data.unavailable)
     return replace(data, tables=tuple(shown), connections=screens, unavailable=unavailable)
 
 

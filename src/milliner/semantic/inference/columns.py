@@ -57,7 +57,7 @@ def _entity(name: str, table: Table, draft: CatalogDraft) -> Entity:
         rows=table.rows,
         total_flag=table.total_flag,
         line=next((field.name for field in draft.fields_of(name) if field.column == table.line_column), None),
-        notes=table.gaps,
+        notes=table.notes,
     )
 
 
@@ -72,7 +72,7 @@ def _field(table: str, name: str, column: Column) -> Field:
         grain=column.grain,
         zoned=column.zoned,
         ambiguity=column.ambiguity,
-        notes=column.gaps,
+        notes=column.notes,
     )
 
 

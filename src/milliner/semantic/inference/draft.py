@@ -8,9 +8,9 @@ from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Ledger, Metric, Rates, Role
 from milliner.semantic.inference.naming import Phrase, stems_of
 from milliner.semantic.inference.profiles import Profile
-from milliner.semantic.inference.statements import Statements
 from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.semantic.vocabulary import Vocabulary
+from milliner.sources.statements import Statements
 from milliner.sources.tables import Column, Data, Table
 
 

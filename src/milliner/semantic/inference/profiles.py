@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
-from milliner.semantic.inference.statements import Statements, union
+from milliner.sources.statements import Statements, union
 from milliner.sources.tables import Column, ColumnType, Table
 
 FEW_VALUES = 200

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from milliner.errors import InvalidInput
+from milliner.notes import Note, basis
 from milliner.sources.databases.connection import QueryFailed, ServerConnection
 from milliner.sources.databases.driver import Driver, TypeMapping, quoted
 from milliner.sources.databases.statements import Path
@@ -132,7 +133,7 @@ def _table(origin: str, relation: Relation, contents: ServerSchema, names: Mappi
         columns=columns,
         primary_key=tuple(relation.primary_key) if set(relation.primary_key) <= relation.columns.keys() else (),
         foreign_keys=tuple(_foreign_keys(relation, names)),
-        notes=tuple(_notes(relation)),
+        layout=tuple(_notes(relation)),
     )
 
 
@@ -143,13 +144,13 @@ def _foreign_keys(relation: Relation, names: Mapping[Path, str]) -> Iterator[For
             yield ForeignKey(column=link.column, table=names[link.target], references=link.references)
 
 
-def _notes(relation: Relation) -> Iterator[str]:
+def _notes(relation: Relation) -> Iterator[Note]:
     if relation.unread:
-        yield f"Columns left out for their type: {', '.join(relation.unread)}."
+        yield basis("columns-left-out", f"Columns left out for their type: {', '.join(relation.unread)}.")
 
 
 def _noting_left_out(table: Table, paths: Sequence[Path]) -> Table:
     if not paths:
         return table
     note = f"Tables on the same server that could not be read: {', '.join('.'.join(path) for path in paths)}."
-    return table.model_copy(update={"notes": (*table.notes, note)})
+    return table.model_copy(update={"layout": (*table.layout, basis("tables-left-out", note))})

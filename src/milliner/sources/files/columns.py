@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from milliner.notes import Note, warning
+from milliner.notes import Note, basis, warning
 from milliner.sources.files import words
 from milliner.sources.files.date_columns import find_dates, read_dates, read_numbered_dates, try_both_orders
 from milliner.sources.files.drafts import TableDraft, TypedColumn, free_name
@@ -44,14 +44,14 @@ def store(workspace: Workspace, draft: TableDraft, name: str) -> Table:
         fingerprint=draft.fingerprint,
         modified=draft.modified,
         rows=count,
-        columns=tuple(r.column.model_copy(update={"gaps": r.column.gaps + r.field.gaps}) for r in readings),
+        columns=tuple(r.column.model_copy(update={"notes": r.column.notes + r.field.notes}) for r in readings),
         primary_key=draft.primary_key,
         foreign_keys=draft.foreign_keys,
         titles=draft.titles,
         total_flag=draft.total_flag,
         line_column=draft.line_column,
-        notes=draft.notes + tuple(note for reading in readings for note in reading.notes),
-        gaps=draft.gaps + _overflow_gap(draft, readings),
+        layout=draft.layout + tuple(note for reading in readings for note in reading.layout),
+        notes=draft.notes + _overflow_note(draft, readings),
     )
 
 
@@ -108,12 +108,12 @@ def _neither(cells: Cells, where: str) -> TypedColumn:
         return TypedColumn(field, Column(name=field.name, type=ColumnType.BOOLEAN), f"{field.cell}::BOOLEAN")
     errors = [shape for shape in cells.shapes if shape.error]
     shown = words.quoted([shape.lowest for shape in errors])
-    gaps = (
+    notes = (
         (warning("error-cells", f"{where}: an error ({shown}) stands in {words.counted(total(errors), 'cell')}."),)
         if errors
         else ()
     )
-    return TypedColumn(field, Column(name=field.name, type=ColumnType.TEXT, gaps=gaps), field.cell)
+    return TypedColumn(field, Column(name=field.name, type=ColumnType.TEXT, notes=notes), field.cell)
 
 
 def _with_currency_columns(readings: list[TypedColumn]) -> list[TypedColumn]:
@@ -123,13 +123,13 @@ def _with_currency_columns(readings: list[TypedColumn]) -> list[TypedColumn]:
         if reading.currency_sql:
             taken = [other.column.name.casefold() for other in extended]
             name = free_name(f"{reading.column.name} currency" if "currency" in taken else "currency", taken)
-            note = f'"{reading.column.name}" mixes currencies; each row\'s is in "{name}".'
+            note = basis("mixed-currencies", f'"{reading.column.name}" mixes currencies; each row\'s is in "{name}".')
             column = Column(name=name, type=ColumnType.TEXT)
-            extended.append(replace(reading, column=column, sql=reading.currency_sql, notes=(note,)))
+            extended.append(replace(reading, column=column, sql=reading.currency_sql, layout=(note,)))
     return extended
 
 
-def _overflow_gap(draft: TableDraft, readings: Sequence[TypedColumn]) -> tuple[Note, ...]:
+def _overflow_note(draft: TableDraft, readings: Sequence[TypedColumn]) -> tuple[Note, ...]:
     if not any(reading.field.kind == "overflow" for reading in readings):
         return ()
     return (

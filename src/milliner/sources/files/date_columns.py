@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from milliner.notes import basis
 from milliner.sources.files import words
 from milliner.sources.files.dates import YEAR, Date, days_without_year, read_date
 from milliner.sources.files.drafts import Conventions, TypedColumn
@@ -96,11 +97,15 @@ def read_dates(
         zoned=column.zoned,
         grain=grain,
         ambiguity=_ambiguity(doubt, where) if doubt and settled is None else None,
-        gaps=cells.unread_gap(where, "a date", column.shapes, invalid),
+        notes=cells.unread_note(where, "a date", column.shapes, invalid),
     )
     order = "day-first" if day_first else "month-first"
-    notes = (f'Dates in "{cells.field.name}" were read {order}.',) if doubt and settled is not None else ()
-    return TypedColumn(cells.field, described, column.sql(day_first) + ("" if timed else "::DATE"), notes=notes)
+    layout = (
+        (basis("date-order", f'Dates in "{cells.field.name}" were read {order}.'),)
+        if doubt and settled is not None
+        else ()
+    )
+    return TypedColumn(cells.field, described, column.sql(day_first) + ("" if timed else "::DATE"), layout=layout)
 
 
 def read_numbered_dates(cells: Cells, where: str) -> TypedColumn | None:
@@ -114,9 +119,10 @@ def read_numbered_dates(cells: Cells, where: str) -> TypedColumn | None:
         return None
     for form, meaning, sql, grain in _NUMBERED_DATES:
         if all(re.fullmatch(form, shape.lowest) and re.fullmatch(form, shape.highest) for shape in shapes):
-            gaps = cells.unread_gap(where, "a date", shapes)
-            column = Column(name=field.name, type=ColumnType.DATE, grain=grain, gaps=gaps)
-            return TypedColumn(field, column, sql.format(field.cell), notes=(f'"{field.name}" was read as {meaning}.',))
+            notes = cells.unread_note(where, "a date", shapes)
+            column = Column(name=field.name, type=ColumnType.DATE, grain=grain, notes=notes)
+            note = basis("numbered-dates", f'"{field.name}" was read as {meaning}.')
+            return TypedColumn(field, column, sql.format(field.cell), layout=(note,))
     return None
 
 

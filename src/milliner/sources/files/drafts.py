@@ -20,7 +20,7 @@ class TextColumn:
     if_empty: ColumnType = ColumnType.TEXT
     typed: Column | None = None
     """Set where the file has given it a type already, so that its cells are not text."""
-    gaps: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     @property
     def cell(self) -> str:
@@ -53,8 +53,8 @@ class TableDraft:
     modified: datetime | None = None
     sheet: str = ""
     titles: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    gaps: tuple[Note, ...] = ()
+    layout: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()
     total_flag: str | None = None
     line_column: str | None = None
     primary_key: tuple[str, ...] = ()
@@ -75,7 +75,7 @@ class TypedColumn:
     places: int = 0
     currency_sql: str | None = None
     """Each cell's currency, where they differ."""
-    notes: tuple[str, ...] = ()
+    layout: tuple[Note, ...] = ()
 
     @property
     def numeric(self) -> bool:

@@ -59,17 +59,18 @@ def read_numbers(column: NumberColumn, where: str, conventions: Conventions, mar
         currency=next(number.currency for _, number in numbers if number.currency) if len(currencies) == 1 else None,
         percent={number.percent for shape, number in numbers if shape.highest != "0"} == {True},
         ambiguity=None if settled else _ambiguity(column, where),
-        gaps=cells.unread_gap(where, "a number", column.shapes)
-        + _side_gap(numbers, where)
-        + _percent_gap(column, where),
+        notes=cells.unread_note(where, "a number", column.shapes)
+        + _side_note(numbers, where)
+        + _percent_note(column, where),
     )
+    rounded = basis("rounded", f'"{cells.field.name}" is held to {MOST_PLACES} decimal places.')
     return TypedColumn(
         field=cells.field,
         column=described,
         sql=f"try_cast({text} AS BIGINT)" if whole else _as_decimal(text, column, min(places, MOST_PLACES)),
         places=min(places, MOST_PLACES),
         currency_sql=_currency_sql(column) if len(currencies) > 1 else None,
-        notes=(f'"{cells.field.name}" is held to {MOST_PLACES} decimal places.',) if places > MOST_PLACES else (),
+        layout=(rounded,) if places > MOST_PLACES else (),
     )
 
 
@@ -143,12 +144,12 @@ def _with_sides_signed(numbers: Sequence[tuple[CellShape, NumberFormat]]) -> Seq
     return [(shape, replace(number, negative=True) if number.side else number) for shape, number in numbers]
 
 
-def _side_gap(numbers: Sequence[tuple[CellShape, NumberFormat]], where: str) -> tuple[Note, ...]:
+def _side_note(numbers: Sequence[tuple[CellShape, NumberFormat]], where: str) -> tuple[Note, ...]:
     side = next((number.side for _, number in numbers if number.side and number.negative), None)
     return (basis("sign-convention", f"{where}: amounts marked {side} were read as negative."),) if side else ()
 
 
-def _percent_gap(column: NumberColumn, where: str) -> tuple[Note, ...]:
+def _percent_note(column: NumberColumn, where: str) -> tuple[Note, ...]:
     kinds = {number.percent for shape, number in column.numbers if shape.highest != "0"}
     if len(kinds) == 1 or not kinds or column.cells.field.kind == "number":
         return ()

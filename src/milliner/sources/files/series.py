@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from milliner.notes import warning
+from milliner.notes import Note, basis, warning
 from milliner.sources.files import words
 from milliner.sources.files.columns import read_columns
 from milliner.sources.files.dates import month_name
@@ -58,14 +58,14 @@ def _joined(workspace: Workspace, parts: Sequence[TableDraft]) -> Sequence[Table
     shared = _shared_rows(workspace, parts) if dated and not whole.in_place else 0
     if shared is None:
         gap = "other files with the same headers repeat most of its rows, so each is a table of its own."
-        return [replace(part, gaps=(*part.gaps, warning("rival-files", f"{part.origin}: {gap}"))) for part in parts]
-    gaps = (
+        return [replace(part, notes=(*part.notes, warning("rival-files", f"{part.origin}: {gap}"))) for part in parts]
+    notes = (
         warning(
             "repeated-rows",
             f"{whole.origin}: {words.counted(shared, 'row')} also in another of its parts may be counted twice.",
         ),
     )
-    return [replace(whole, gaps=whole.gaps + gaps) if shared else whole]
+    return [replace(whole, notes=whole.notes + notes) if shared else whole]
 
 
 def _shared_rows(workspace: Workspace, parts: Sequence[TableDraft]) -> int | None:
@@ -120,13 +120,16 @@ def _union(parts: Sequence[TableDraft], added: tuple[TextColumn, list[str]] | No
         fingerprint=hashlib.sha256(" ".join(part.origin + part.fingerprint for part in parts).encode()).hexdigest(),
         modified=max((part.modified for part in parts if part.modified), default=None),
         titles=tuple(dict.fromkeys(title for part in parts for title in part.titles)),
-        notes=(f"One table from {len(parts)} parts with the same headers: {shown}.", *_notes(parts)),
-        gaps=tuple(gap for part in parts for gap in part.gaps),
+        layout=(
+            basis("files-combined", f"One table from {len(parts)} parts: {shown}."),
+            *_notes(parts),
+        ),
+        notes=tuple(gap for part in parts for gap in part.notes),
     )
 
 
-def _notes(parts: Sequence[TableDraft]) -> list[str]:
-    return list(dict.fromkeys(note for part in parts for note in part.notes))
+def _notes(parts: Sequence[TableDraft]) -> list[Note]:
+    return list(dict.fromkeys(note for part in parts for note in part.layout))
 
 
 def _common_name(parts: Sequence[TableDraft]) -> str:

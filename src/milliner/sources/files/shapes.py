@@ -60,7 +60,7 @@ class Cells:
         good, strays = total(readable), self.strays(readable)
         return good > strays and (strays <= 1 or strays <= _STRAY_SHARE * (good + strays))
 
-    def unread_gap(self, where: str, noun: str, readable: Sequence[CellShape], invalid: int = 0) -> tuple[Note, ...]:
+    def unread_note(self, where: str, noun: str, readable: Sequence[CellShape], invalid: int = 0) -> tuple[Note, ...]:
         """Rule: missing-is-not-zero."""
         known = {shape.pattern for shape in readable}
         others = [shape for shape in self.shapes if shape.pattern not in known]

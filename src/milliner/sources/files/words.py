@@ -58,7 +58,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def quoted(texts: list[str], most: int = 3, longest: int = 40) -> str:
-    """The first few texts, short and on one line, for a note or a gap."""
+    """The first few texts, short and on one line, for a note."""
     distinct = list(dict.fromkeys(texts))
     shown = ", ".join(f'"{" ".join(text.split())[:longest]}"' for text in distinct[:most])
     return shown + (f" and {len(distinct) - most:,} more" if len(distinct) > most else "")

@@ -9,7 +9,7 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from milliner.errors import InvalidInput
-from milliner.notes import warning
+from milliner.notes import basis, warning
 from milliner.sources.files import limits, words
 from milliner.sources.files.drafts import Conventions, TableDraft
 from milliner.sources.files.layout.cells import is_number
@@ -37,13 +37,14 @@ def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOp
         ) from error
     tabular = {name: grid for name, grid in grids.items() if _is_tabular(grid)} or grids
     left_out = hidden + [name for name in grids if name not in tabular]
-    notes = (f"Left out hidden sheets and sheets with no table: {words.quoted(left_out)}.",) if left_out else ()
-    gaps = (
+    unread = basis("sheets-left-out", f"Left out hidden sheets and sheets with no table: {words.quoted(left_out)}.")
+    layout = (unread,) if left_out else ()
+    notes = (
         (warning("error-cells", f"{origin}: an error stands in {words.counted(errors, 'cell')}, counted as blank."),)
         if errors
         else ()
     )
-    blank = TableDraft(path.stem, origin, "", (), Conventions(options, stored_numbers=True), notes=notes, gaps=gaps)
+    blank = TableDraft(path.stem, origin, "", (), Conventions(options, stored_numbers=True), layout=layout, notes=notes)
     return [draft for name in tabular for draft in _tables(workspace, tabular[name], _named(blank, name, len(tabular)))]
 
 

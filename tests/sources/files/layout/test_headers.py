@@ -43,7 +43,7 @@ def test_a_last_row_without_figures_is_still_data():
 
 def test_a_missing_header_loses_no_row():
     sales = csv("2025-01-01,a,10\n2025-01-02,b,20\n")
-    assert (sales.table.rows, "no header" in sales.gaps) == (2, True)
+    assert (sales.table.rows, "no header" in sales.notes) == (2, True)
 
 
 def test_headers_repeated_on_each_page_are_left_out():

@@ -8,7 +8,7 @@ from tests.sources.files.saved import csv
 def test_years_become_rows_without_their_side_columns():
     sales = csv("Account,2024,2025,Var. %,Total\nRent,10,12,20%,22\n")
     assert sales.rows() == [("Rent", date(2024, 1, 1), 10), ("Rent", date(2025, 1, 1), 12)]
-    assert (sales.column("period").grain, sales.gaps) == ("year", "")
+    assert (sales.column("period").grain, sales.notes) == ("year", "")
 
 
 @pytest.mark.parametrize(
@@ -37,20 +37,20 @@ def test_months_without_a_year_are_names():
 
 def test_a_year_from_the_title_is_disclosed():
     sales = csv("Budget 2025\nPrinted 5 May 2024\nItem,Jan,Feb\nRent,1,2\n")
-    assert (sales.values("period")[0], "2025 was taken from its title" in sales.gaps) == (date(2025, 1, 1), True)
+    assert (sales.values("period")[0], "2025 was taken from its title" in sales.notes) == (date(2025, 1, 1), True)
 
 
 def test_quarters_among_months_are_not_counted_twice():
     assert sum(csv("Item,Jan-25,Feb-25,Mar-25,Q1 2025\nRent,1,2,3,6\n").values("amount")) == 6
 
 
-def test_money_outside_every_period_is_a_gap():
+def test_money_outside_every_period_is_a_warning():
     sales = csv("Item,2023,Stub,2024\nRent,1,9,2\n")
-    assert (sales.names, '"Stub"' in sales.gaps) == (["Item", "period", "amount"], True)
+    assert (sales.names, '"Stub"' in sales.notes) == (["Item", "period", "amount"], True)
 
 
 def test_a_total_column_is_checked():
-    assert "in 1 row, the periods do not add up" in csv("Item,2023,2024,Total\nRent,1,2,3\nFees,1,2,9\n").gaps
+    assert "in 1 row, the periods do not add up" in csv("Item,2023,2024,Total\nRent,1,2,3\nFees,1,2,9\n").notes
 
 
 def test_one_dated_column_does_not_unpivot_an_ordinary_table():

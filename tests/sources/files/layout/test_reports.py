@@ -23,7 +23,7 @@ Total liabilities and equity,35
 
 def test_nested_sections_keep_their_totals_flagged():
     report = csv(BALANCE_SHEET)
-    assert (report.table.line_column, report.table.total_flag, report.gaps) == ("line", "is_total", "")
+    assert (report.table.line_column, report.table.total_flag, report.notes) == ("line", "is_total", "")
     assert report.rows("section, subsection, line", "NOT is_total") == [
         ("Assets", "Current assets", "Cash"),
         ("Assets", "Current assets", "Total Wine"),
@@ -35,8 +35,8 @@ def test_nested_sections_keep_their_totals_flagged():
     assert report.values("Amount", "is_total") == [15, 35, 12, 23, 35]
 
 
-def test_a_section_total_that_does_not_add_up_is_a_gap():
-    assert '"Total liabilities" shows 12' in csv(BALANCE_SHEET.replace("Loans,12", "Loans,11")).gaps
+def test_a_section_total_that_does_not_add_up_is_a_warning():
+    assert '"Total liabilities" shows 12' in csv(BALANCE_SHEET.replace("Loans,12", "Loans,11")).notes
 
 
 @pytest.mark.parametrize(

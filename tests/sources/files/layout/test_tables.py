@@ -61,7 +61,7 @@ def test_a_retyped_copy_gives_the_same_rows(sales, write_amount, date_style, tri
     rows = [[day.strftime(date_style), customer, write_amount(amount)] for day, customer, amount in sales]
     total = write_amount(sum(amount for *_, amount in sales))
     copy = csv(saved(trimmed(["Date", "Customer", "Amount"], rows, total, trimmings), separator))
-    assert (copy.rows(), copy.gaps) == (sales, "")
+    assert (copy.rows(), copy.notes) == (sales, "")
 
 
 @settings(SEEDED, max_examples=40)

@@ -14,24 +14,24 @@ from tests.sources.files.saved import csv
 )
 def test_totals_that_add_up_are_left_out(rows):
     sales = csv("region,revenue\n" + rows)
-    assert (sales.values("revenue"), sales.gaps) == ([10, 20], "")
+    assert (sales.values("revenue"), sales.notes) == ([10, 20], "")
 
 
 @pytest.mark.parametrize("label", ["", "All regions"])
 def test_a_total_known_only_by_its_sum_is_disclosed(label):
     sales = csv(f"region,revenue\nNorth,10\nSouth,20\n{label},30\n")
-    assert (sales.values("revenue"), "taken for their total" in sales.gaps) == ([10, 20], True)
+    assert (sales.values("revenue"), "taken for their total" in sales.notes) == ([10, 20], True)
 
 
-def test_a_total_that_does_not_add_up_is_a_gap():
+def test_a_total_that_does_not_add_up_is_a_warning():
     sales = csv("region,revenue\nNorth,10\nSouth,20\nTotal,35\n")
     assert sales.values("revenue") == [10, 20]
-    assert 'shows 35 under "revenue", but its rows add up to 30' in sales.gaps
+    assert 'shows 35 under "revenue", but its rows add up to 30' in sales.notes
 
 
 def test_a_wrong_subtotal_is_still_left_out():
     sales = csv("region,item,revenue\nN,a,1\nN,b,2\nN,Subtotal,3\nS,a,5\nS,b,6\nS,Subtotal,12\n")
-    assert (sales.values("revenue"), "add up to 11" in sales.gaps) == ([1, 2, 5, 6], True)
+    assert (sales.values("revenue"), "add up to 11" in sales.notes) == ([1, 2, 5, 6], True)
 
 
 def test_a_customer_is_no_total():

@@ -13,7 +13,7 @@ Amounts = tuple[Decimal | None, ...]
 
 _WIDEST_ROUNDING = Decimal("0.002")
 _NEAR_THE_MEAN = Decimal("0.4")
-_MOST_GAPS = 3
+_MOST_MISMATCHES = 3
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,9 @@ def plain(label: str) -> str:
     return re.sub(r"\([^()]*\)[ :]*$", "", label).strip(" :*").casefold()
 
 
-def first_few(gaps: Sequence[str]) -> list[str]:
-    rest = len(gaps) - _MOST_GAPS
-    return [*gaps[:_MOST_GAPS], *([f"{words.counted(rest, 'more total')} did not add up."] if rest > 0 else [])]
+def first_few(mismatches: Sequence[str]) -> list[str]:
+    rest = len(mismatches) - _MOST_MISMATCHES
+    return [
+        *mismatches[:_MOST_MISMATCHES],
+        *([f"{words.counted(rest, 'more total')} did not add up."] if rest > 0 else []),
+    ]

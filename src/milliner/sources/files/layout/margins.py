@@ -21,7 +21,8 @@ def drop_repeated_headers(layout: SheetLayout) -> SheetLayout:
     titles = {row.text for row in layout.header.titles}
     above = {number - step for number in repeats for step in range(1, layout.header.last_row)}
     page_titles = [row.number for row in layout.odd if row.number in above and row.text in titles]
-    return layout.without(repeats + page_titles).noting(f"Left out {words.counted(len(repeats), 'repeated header')}.")
+    note = f"Left out {words.counted(len(repeats), 'repeated header')}."
+    return layout.without(repeats + page_titles).noting("repeated-headers", note)
 
 
 def drop_footers(layout: SheetLayout) -> SheetLayout:
@@ -33,7 +34,9 @@ def drop_footers(layout: SheetLayout) -> SheetLayout:
     if not footers:
         return layout
     texts = [row.text for row in footers]
-    trimmed = layout.without([row.number for row in footers]).noting(f"Left out the footer {words.quoted(texts)}.")
+    trimmed = layout.without([row.number for row in footers]).noting(
+        "footer", f"Left out the footer {words.quoted(texts)}."
+    )
     return trimmed.changed(replace(trimmed.draft, titles=trimmed.draft.titles + tuple(texts)))
 
 

@@ -58,7 +58,7 @@ class Outline:
     lines: Sequence[OutlineLine]
     measures: Measures
     placed: list[Placed] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
+    mismatches: list[str] = field(default_factory=list)
     headings: int = 0
     named_totals: int = 0
 
@@ -143,7 +143,7 @@ class Outline:
         rows = self._running.since(self._open[-1].start) if self._open else self._running
         closes = bool(self._open) and (subject in names or self.measures.adds_up(line.amounts, rows))
         if closes or (not subject and not self._run_length(line, 1)):
-            self.gaps += self.measures.mismatches(line.label, line.amounts, rows)
+            self.mismatches += self.measures.mismatches(line.label, line.amounts, rows)
         if not closes:
             self._leave_deeper_sections(line)
         self._place(line, derived=True)
@@ -176,7 +176,7 @@ class Outline:
         if sums_children or (parent and self._awaits_total(line.label)):
             self._begin_section(index)
         elif parent and self._children(index).rows > 1:
-            self.gaps.append(f'"{line.label}" is not the sum of the lines indented below it, so all are counted.')
+            self.mismatches.append(f'"{line.label}" is not the sum of the lines indented below it, so all are counted.')
         self._place(line, derived=sums_children)
         if not sums_children:
             self._running += Sum.of(line.amounts)

@@ -31,7 +31,7 @@ class YearSource:
 
     sql: str
     column: TextColumn | None = None
-    gap: str | None = None
+    note: str | None = None
 
 
 def unpivot_periods(layout: SheetLayout) -> SheetLayout:
@@ -45,12 +45,15 @@ def unpivot_periods(layout: SheetLayout) -> SheetLayout:
     if len(unexplained) >= len(periods) and (len(periods) == 1 or all(header.stem for header in periods.values())):
         return layout
     kept = [_as_label(r) for r in sides if r not in left_out and r.field != (year.column if year else None)]
-    gaps = [*_total_column_gaps(layout, periods, left_out), *([year.gap] if year and year.gap else [])]
-    if unexplained:
-        gaps.append(f"the figures under {_names(unexplained)} belong to none of its periods, and were left out.")
     notes = [f"{words.counted(len(periods), 'period column')} became rows."]
     notes += [f"Left out {_names(left_out)}, which would repeat in every period."] if left_out else []
-    return layout.changed(_unpivoted(layout.draft, periods, kept, year)).noting(*notes).disclosing(*gaps)
+    unpivoted = layout.changed(_unpivoted(layout.draft, periods, kept, year)).noting("periods-across", *notes)
+    if year and year.note:
+        unpivoted = unpivoted.disclosing("year-from-title", year.note, level="basis")
+    if unexplained:
+        text = f"the figures under {_names(unexplained)} belong to none of its periods, and were left out."
+        unpivoted = unpivoted.disclosing("columns-left-out", text)
+    return unpivoted.disclosing("total-differs", *_total_column_mismatches(layout, periods, left_out))
 
 
 def _names(readings: Sequence[TypedColumn]) -> str:
@@ -111,7 +114,7 @@ def _year(layout: SheetLayout, periods: Periods, sides: Sequence[TypedColumn]) -
     if len(years) != 1:
         return None
     [year] = years
-    return YearSource(literal(year), gap=f"its columns name no year, so {year} was taken from its title or name.")
+    return YearSource(literal(year), note=f"its columns name no year, so {year} was taken from its title or name.")
 
 
 def _is_year_column(reading: TypedColumn, layout: SheetLayout) -> bool:
@@ -147,7 +150,7 @@ def _is_derived(reading: TypedColumn, periods: Periods) -> bool:
     return reading.column.percent or "%" in name or words.has_word(name, "totals", "derived_headers")
 
 
-def _total_column_gaps(layout: SheetLayout, periods: Periods, left_out: Sequence[TypedColumn]) -> list[str]:
+def _total_column_mismatches(layout: SheetLayout, periods: Periods, left_out: Sequence[TypedColumn]) -> list[str]:
     totals = [reading for reading in left_out if totalled(reading.field.name) == ""]
     if len(totals) != 1 or len({header.stem for header in periods.values()}) > 1:
         return []

@@ -21,8 +21,8 @@ def read_report(layout: SheetLayout) -> SheetLayout:
     rows = layout.sheet.rows(layout.draft.relation, limit=limits.REPORT_ROWS + 1)
     if len(rows) > limits.REPORT_ROWS:
         results = [cell for row in layout.odd for cell in row.cells if is_result(cell)]
-        gap = f"it is too long to read as a report, so lines such as {words.quoted(results)} count as data."
-        return layout.disclosing(gap) if results else layout
+        warning = f"it is too long to read as a report, so lines such as {words.quoted(results)} count as data."
+        return layout.disclosing("report-too-long", warning) if results else layout
     measures, column = Measures.among(layout.readings()), _line_column(layout, rows)
     if not measures.readings:
         return layout
@@ -31,7 +31,8 @@ def read_report(layout: SheetLayout) -> SheetLayout:
         return layout
     derived = [placed.line.label for placed in outline.placed if placed.derived and placed.line.label]
     note = f"Read as a report. Kept out of sums: {words.quoted(derived)}." if derived else "Read as a report."
-    return layout.changed(_with_outline(layout, outline, column)).noting(note).disclosing(*first_few(outline.gaps))
+    report = layout.changed(_with_outline(layout, outline, column)).noting("report", note)
+    return report.disclosing("total-differs", *first_few(outline.mismatches))
 
 
 def _may_be_report(layout: SheetLayout) -> bool:

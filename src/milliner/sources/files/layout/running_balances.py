@@ -36,10 +36,10 @@ def keep_closing_balances(layout: SheetLayout) -> SheetLayout:
     cell = balance.field.cell
     later = f"count({cell}) OVER (PARTITION BY {chain.account}, {day} ORDER BY row_number {chain.direction} {_AFTER})"
     closing = f"SELECT * REPLACE (if({later} = 0, {cell}, NULL) AS {cell}) FROM {draft.relation} ORDER BY row_number"
-    gap = basis(
+    note = basis(
         "running-balance", f'"{balance.field.name}" is a running balance, so only the last of each date is read.'
     )
-    fields = tuple(replace(field, gaps=(gap,)) if field.cell == cell else field for field in draft.fields)
+    fields = tuple(replace(field, notes=(note,)) if field.cell == cell else field for field in draft.fields)
     return layout.changed(replace(draft, relation=f"({closing})", fields=fields))
 
 

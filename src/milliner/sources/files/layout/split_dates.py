@@ -25,7 +25,7 @@ def join_split_dates(layout: SheetLayout) -> SheetLayout:
     dated = replace(draft, relation=relation, fields=(*draft.fields, period))
     part = "" if within == "''" else " and its month or quarter"
     note = f'"{period.name}" dates each row by its "{year.name}"{part}, in calendar years.'
-    return layout.changed(dated).noting(note)
+    return layout.changed(dated).noting("split-dates", note)
 
 
 def _within_year(layout: SheetLayout) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from milliner.notes import warning
+from milliner.notes import Level, Note, basis
 from milliner.sources.files.columns import read_columns
 from milliner.sources.files.drafts import TableDraft, TypedColumn
 from milliner.sources.files.layout.headers import Header, Kinds
@@ -26,16 +26,14 @@ class SheetLayout:
     def changed(self, draft: TableDraft) -> "SheetLayout":
         return replace(self, draft=draft)
 
-    def noting(self, *notes: str) -> "SheetLayout":
-        return self.changed(replace(self.draft, notes=self.draft.notes + notes))
+    def noting(self, code: str, *texts: str) -> "SheetLayout":
+        """Say how the layout was understood, for whoever looks at the data."""
+        return self.changed(replace(self.draft, layout=(*self.draft.layout, *(basis(code, text) for text in texts))))
 
-    def disclosing(self, *gaps: str) -> "SheetLayout":
-        return self.changed(
-            replace(
-                self.draft,
-                gaps=self.draft.gaps + tuple(warning("file-layout", f"{self.draft.origin}: {g}") for g in gaps),
-            )
-        )
+    def disclosing(self, code: str, *texts: str, level: Level = "warning") -> "SheetLayout":
+        """Say something in every answer from the table."""
+        notes = (Note(code=code, level=level, text=f"{self.draft.origin}: {text}") for text in texts)
+        return self.changed(replace(self.draft, notes=(*self.draft.notes, *notes)))
 
     def without(self, numbers: Collection[int]) -> "SheetLayout":
         if not numbers:

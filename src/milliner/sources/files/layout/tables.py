@@ -68,8 +68,8 @@ def _laid_out(sheet: Sheet, blank: TableDraft, head: Sequence[SheetRow], end: in
     odd = _odd_rows(sheet, relation, header, kinds, body[0])
     layout = SheetLayout(sheet, draft, header, kinds, tuple(body), tuple(odd), odd[-_TAIL_ROWS:][0].number)
     if not header.rows:
-        return layout.disclosing("no header row was found, so the columns are numbered.")
-    return layout.noting(f"The header ends on row {header.last_row}.") if header.last_row > 1 else layout
+        return layout.disclosing("no-header", "no header row was found, so the columns are numbered.", level="basis")
+    return layout.noting("header-row", f"The header ends on row {header.last_row}.") if header.last_row > 1 else layout
 
 
 def _odd_rows(sheet: Sheet, relation: str, header: Header, kinds: Kinds, first: SheetRow) -> list[SheetRow]:

@@ -63,7 +63,9 @@ class Audit:
     starts: dict[object, Sum] = field(default_factory=dict)
     """The running sum at each place where the rows of a later total could begin."""
     totals: list[Suspect] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
+    mismatches: list[str] = field(default_factory=list)
+    readings: list[str] = field(default_factory=list)
+    """How rows that might be either a total or data were taken."""
 
     def judge(self, stretch: Stretch, following: Sum) -> None:
         self.running += stretch.above
@@ -100,7 +102,7 @@ class Audit:
         if suspect.subject and suspect.sparse:
             return rows_matched > 0 or self._has_only_its_label(suspect)
         if rows_matched > 1 and (alone or suspect.sign == "sum"):
-            self.gaps.append(f'"{suspect.label}" equals the sum of other rows, so it was taken for their total.')
+            self.readings.append(f'"{suspect.label}" equals the sum of other rows, so it was taken for their total.')
             return True
         return False
 
@@ -119,7 +121,7 @@ class Audit:
     def _accept(self, stretch: Stretch, covered: Sum) -> None:
         suspect = stretch.suspect
         if suspect.sign == "total":
-            self.gaps += self.measures.mismatches(suspect.label, stretch.amounts, covered)
+            self.mismatches += self.measures.mismatches(suspect.label, stretch.amounts, covered)
         self.starts["last total"] = self.starts[suspect.position] = self.running
         if not stretch.above.rows:
             self.starts["last total of totals"] = self.running
@@ -128,7 +130,7 @@ class Audit:
     def _keep(self, stretch: Stretch) -> None:
         self.running += Sum.of(stretch.amounts)
         if stretch.suspect.bare_total:
-            self.gaps.append(f'rows labelled "{stretch.suspect.label}" are not sums of other rows, and count as data.')
+            self.readings.append(f'rows labelled "{stretch.suspect.label}" are no sums of others, so they count.')
 
 
 def drop_totals(layout: SheetLayout) -> SheetLayout:
@@ -137,12 +139,13 @@ def drop_totals(layout: SheetLayout) -> SheetLayout:
     if not measures.readings:
         return layout
     audit = _audit(layout, measures, suspects)
-    disclosed = layout.disclosing(*first_few(list(dict.fromkeys(audit.gaps))))
+    disclosed = layout.disclosing("total-differs", *first_few(list(dict.fromkeys(audit.mismatches))))
+    disclosed = disclosed.disclosing("total-rows", *first_few(list(dict.fromkeys(audit.readings))), level="basis")
     if not audit.totals:
         return disclosed
     labels = words.quoted([suspect.label for suspect in audit.totals])
     note = f"Checked and left out {words.counted(len(audit.totals), 'total row')}: {labels}."
-    data = disclosed.without([suspect.row.number for suspect in audit.totals]).noting(note)
+    data = disclosed.without([suspect.row.number for suspect in audit.totals]).noting("total-rows", note)
     return _with_groups_filled(data, audit.totals)
 
 
@@ -161,7 +164,7 @@ def _audit(layout: SheetLayout, measures: Measures, suspects: Sequence[Suspect])
     trial = walk(None)
     together = sum((Sum.of(stretch.amounts) for stretch in stretches), measures.nothing)
     if len(doubtful) == len(suspects) and measures.adds_up(together.amounts, plain_rows):
-        return replace(trial, totals=list(suspects), gaps=[])
+        return replace(trial, totals=list(suspects), mismatches=[], readings=[])
     proven = sum(total.row.number in doubtful for total in trial.totals)
     return trial if proven in (0, len(doubtful)) else walk(2 * proven >= len(doubtful))
 
@@ -181,7 +184,7 @@ def _suspects(layout: SheetLayout) -> Iterator[Suspect]:
     for row in layout.odd:
         if found := _sign(row, layout, usual):
             position, sign = found
-            sparse = not usual.issubset(row.filled) or position in layout.kinds.numbers
+            sparse = not usual.issubset(row.filled) or position in layout.kinds.figures
             yield Suspect(row, position, sign, sparse, totalled(row.cells[position]) or "")
 
 
@@ -231,4 +234,4 @@ def _with_groups_filled(layout: SheetLayout, totals: Sequence[Suspect]) -> Sheet
     filled = ", ".join(f"last_value(c{p} IGNORE NULLS) OVER (ORDER BY row_number) AS c{p}" for p in blanks)
     names = words.quoted([layout.draft.fields[position].name for position in blanks])
     draft = replace(layout.draft, relation=f"(SELECT * REPLACE ({filled}) FROM {layout.draft.relation})")
-    return layout.changed(draft).noting(f"Blank cells under {names} take the group above them.")
+    return layout.changed(draft).noting("groups-filled", f"Blank cells under {names} take the group above them.")

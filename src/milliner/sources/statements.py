@@ -8,13 +8,13 @@ from sqlglot import Dialect, exp
 from milliner.sources.tables import Connection
 
 
-class Statements:
+class Syntax:
     """Everything outside these pieces is SQL that all four dialects share, which saves building a tree per column."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._generator = Dialect.get_or_raise(connection.dialect).generator()
-        self._text_type = "CHAR" if connection.dialect == "mysql" else "VARCHAR"
+    def __init__(self, dialect: str) -> None:
+        self.dialect = dialect
+        self._generator = Dialect.get_or_raise(dialect).generator()
+        self._text_type = "CHAR" if dialect == "mysql" else "VARCHAR"
 
     def name(self, *path: str) -> str:
         return ".".join(self._generator.sql(exp.to_identifier(part, quoted=True)) for part in path)
@@ -24,6 +24,12 @@ class Statements:
 
     def as_text(self, sql: str) -> str:
         return f"CAST({sql} AS {self._text_type})"
+
+
+class Statements(Syntax):
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection.dialect)
+        self._connection = connection
 
     def select(self, sql: str) -> list[tuple[Any, ...]]:
         return self._connection.select(sql)

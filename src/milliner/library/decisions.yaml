@@ -1,0 +1,40 @@
+# The kinds of decision about data: what each is about, and the values that it may have. With no `values`, any will do.
+dates:
+  subject: a table's column, as sales.Date
+  values:
+    day-first: The day comes first
+    month-first: The month comes first
+decimal:
+  subject: a table's column, as sales.Units
+  values:
+    point: The decimal mark is a point
+    comma: The decimal mark is a comma
+encoding:
+  subject: a file's name
+file:
+  subject: a file's name
+  values:
+    adds: All of its rows are new
+    overlaps: It adds rows, and those that repeat count once
+    replaces: It replaces the earlier rows
+    entity: It is of another entity
+    separate: It is a table of its own
+    ignore: Leave it out
+figures:
+  subject: a table's name
+  values:
+    period: Each file covers its own period
+    cumulative: Each file covers the year so far
+    snapshot: Each file shows how things stood on its date
+duplicates:
+  subject: a table's name
+  values:
+    once: Count repeated rows once
+    all: Count every row
+direction:
+  subject: a table's column, as bank.Amount
+  values:
+    negative: Negative amounts are money out
+    positive: Positive amounts are money out
+meaning:
+  subject: a table's column, as sales.Value
