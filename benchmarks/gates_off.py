@@ -7,7 +7,6 @@ import sys
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -52,7 +51,8 @@ def run(rule: str) -> pytest.ExitCode | int:
 
 def is_missed(rule: str) -> bool:
     """Its test must also pass while it is on."""
-    with mock.patch.dict(GATES, {rule: lambda subject, scope: Verdict.ok()}):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(GATES, rule, lambda subject, scope: Verdict.ok())
         off = run(rule)
     missed = (off, run(rule)) == (pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.OK)
     print(f"{'caught' if missed else 'NOT CAUGHT':10} {rule}", flush=True)

@@ -29,7 +29,7 @@ from milliner.reasoners.scripts import call, decline
 from milliner.runs.admission import admit, context_of
 from milliner.runs.requests import prepare
 from milliner.runs.results import outcome_of
-from milliner.tools.summaries import CHARACTERS_PER_TOKEN
+from milliner.sources.fencing import CHARACTERS_PER_TOKEN
 
 TODAY = date(2025, 7, 10)
 ARMS = {"One agent, shared transcript": "shared", "One agent, fresh context": "fresh", "Fleet of four": "fresh"}

@@ -110,12 +110,14 @@ def test_a_paused_run_keeps_its_definitions_and_catalog(tmp_path):
 
 
 def test_a_model_cannot_start_another_run(tmp_path):
-    calls = [(tool, {"question": "revenue"}) for tool in ("ask", "analyst", "load_skill")]
-    exchange = converse(books(tmp_path), *calls, ASK)
+    agent = ("delegate", {"plan": [{"workflow": "analyst"}]})
+    outcome = ("delegate", {"plan": [{"workflow": "question"}]})
+    direct = ("start_runs", {"outcome": "question", "text": "revenue"})
+    exchange = converse(books(tmp_path), agent, outcome, direct, ASK, question="Which workflow says how we fare?")
+    assert "delegate" in offered(exchange.requests[0])
+    assert exchange.refusals == ["unknown-names-fail-early"] * 2 + ["every-action-passes-the-executor"]
     with open_tenant() as tenant:
         assert Journal(tenant).run_ids() == [exchange.outcome.run_id]
-    assert exchange.outcome.status == "needs_input"
-    assert not load(exchange.outcome.run_id).evidence
 
 
 def test_a_skill_cannot_grant_a_tool_that_its_agent_lacks(tmp_path):

@@ -7,11 +7,12 @@ from milliner.agent.context import RunContext
 from milliner.agent.memory_prompt import reminders
 from milliner.agent.state import Run, Step
 from milliner.agent.step_policy import StepPolicy
+from milliner.agent.summaries import headline, summary
 from milliner.agent.tool_schemas import offered
 from milliner.reasoners.interface import Brief, ModelTurn
 from milliner.registry.definitions import Stage
+from milliner.sources.fencing import CHARACTERS_PER_TOKEN
 from milliner.tools.outputs import Asked, Described, Refused
-from milliner.tools.summaries import CHARACTERS_PER_TOKEN, headline, summary
 
 SEEDED = "Already run for you, on the built-in planner's reading:"
 

@@ -9,7 +9,9 @@ from milliner.agent.state import Run, Step
 from milliner.memory.recall import Memories
 from milliner.reasoners.interface import Reasoner
 from milliner.registry.definitions import Agent, Library, Occasion, Rule, Skill, Stage
+from milliner.registry.proposals import Proposals
 from milliner.semantic.session import DataSession
+from milliner.sources.schema_history import SchemaHistory
 from milliner.store.tenancy import Tenant
 from milliner.tools.scope import Scope
 
@@ -43,8 +45,9 @@ class RunContext:
         hat = self.library.skills.get(step.decided.hat or "")
         allowed = frozenset(self.procedure.tools(run, step.decided.stage))
         notes = (*self.memories.disclosures(), *(run.described.notes if run.described else ()))
+        limits = [sorted(self.session.access.rows), sorted(self.session.access.hidden)]
         scope = Scope(
-            tenant=self.tenant,
+            tenant_name=self.tenant.name,
             run_id=run.id,
             library=self.library,
             agent=self.agent,
@@ -53,6 +56,8 @@ class RunContext:
             request=run.said,
             session=self.session,
             evidence=run.evidence,
+            schemas=SchemaHistory(self.tenant, run.id, self.session.sources, limits),
+            submit=Proposals(self.tenant).submit,
             draft=run.draft,
             notes=notes,
             assumptions=step.decided.decision.assumptions,

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from milliner.agent.summaries import LONGEST_NOTE
 from milliner.memory.history import HistoryEntry
 from milliner.memory.recall import Memories
 from milliner.memory.redaction import holds_figure
 from milliner.registry.definitions import Library
-from milliner.tools.summaries import LONGEST_NOTE, fenced, tame
+from milliner.sources.fencing import fenced, tame
 
 
 def reminders(memories: Memories, library: Library) -> Iterator[str]:

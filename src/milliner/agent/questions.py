@@ -13,9 +13,9 @@ from milliner.agent.loop import model_step, planner_step
 from milliner.agent.state import Run, Step
 from milliner.agent.step_policy import stage_of
 from milliner.registry.definitions import Stage
+from milliner.sources.fencing import fenced, tame
 from milliner.tools.outputs import Asked, Found, Refused
 from milliner.tools.scope import Scope
-from milliner.tools.summaries import fenced, tame
 
 FOR_THE_MODEL = ("answer", "ask_user")
 LONGEST_CALL = 600

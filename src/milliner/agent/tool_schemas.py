@@ -8,7 +8,7 @@ from milliner.agent.state import Run
 from milliner.reasoners.interface import ToolSchema
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import Tool
-from milliner.tools.toolbox import toolbox
+from milliner.tools.executor import tool_named
 
 DOCUMENT_TOOLS = ("search_documents", "read_document")
 REVIEW_TOOLS = ("check",)
@@ -16,9 +16,8 @@ REVIEW_TOOLS = ("check",)
 
 def offered(run: Run, context: RunContext, stage: Stage) -> tuple[ToolSchema, ...]:
     """Of the tools that it may call, those that could be of use now."""
-    tools = toolbox(context.library)
     hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
-    shown = (tools[name] for name in context.procedure.tools(run, stage) if name not in hidden)
+    shown = (tool_named(name, context.library) for name in context.procedure.tools(run, stage) if name not in hidden)
     return tuple(offer(tool) for tool in shown if tool.is_of_use(context.library, run.evidence, run.said))
 
 

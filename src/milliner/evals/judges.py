@@ -19,9 +19,9 @@ from milliner.frozen import Frozen
 from milliner.reasoners.interface import Brief, NextAction, Reasoner, ToolSchema
 from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.registry.definitions import Stage
+from milliner.sources.fencing import fenced, tame
 from milliner.store.journal import Journal
 from milliner.tools.outputs import Checked
-from milliner.tools.summaries import fenced, tame
 
 TENANT = "judge"
 AT_ONCE = 4

@@ -11,8 +11,8 @@ from milliner.evidence.claims.tables import caption
 from milliner.evidence.custom import calculations_behind
 from milliner.learning.clusters import LEAST_RUNS, MOST_SAMPLES, clustered, overlap, slug, words_of
 from milliner.registry.proposals import Proposal, Sample, ToolDraft
+from milliner.sandbox.cases import own_calculations, sample_of, tool_draft
 from milliner.sandbox.constants import parse
-from milliner.tools.propose import own_calculations, sample_of, tool_draft
 
 SAME_TASK = 0.6
 

@@ -8,9 +8,8 @@ from functools import reduce
 
 from milliner.agent.state import Run
 from milliner.learning.clusters import LEAST_RUNS, MOST_SAMPLES, clustered, overlap, slug, words_of
-from milliner.registry.proposals import Proposal, Sample, SkillDraft
+from milliner.registry.proposals import GIVING_UP, Proposal, Sample, SkillDraft
 from milliner.tools.outputs import Found
-from milliner.tools.propose import GIVING_UP
 
 SAME_QUESTION = 0.3
 SHORTEST_TRIGGER = 5

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,11 @@ class _JsonLoader(yaml.CSafeLoader):
 
 
 _JsonLoader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
+
+@cache
+def shipped() -> dict[str, Document]:
+    return read_folder(SHIPPED)
 
 
 def read_folder(folder: Path) -> dict[str, Document]:

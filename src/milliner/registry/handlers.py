@@ -1,17 +1,22 @@
 """The code behind tools and gates. It registers itself here, so that nothing has to import upward."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import UserDict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel
 
 from milliner.errors import InvalidInput
-from milliner.registry.definitions import Library
+from milliner.registry.definitions import Applicability, Library
 from milliner.registry.verdicts import Verdict
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+Entry = TypeVar("Entry")
 Gate = Callable[[Any, Any], Verdict]
 Usefulness = Callable[[Library, Any, str], bool]
 """Of the library, the evidence so far and the user's words."""
@@ -27,16 +32,42 @@ class Tool:
 
     @property
     def definition(self) -> dict[str, Any]:
-        """What the registry keeps versions of."""
         inputs = {name: str(field.annotation) for name, field in self.arguments.model_fields.items()}
         returned = get_type_hints(self.handler).get("return", object)
         output = [kind.__name__ for kind in get_args(returned) or [returned]]
         return {"name": self.name, "description": self.description, "input": inputs, "output": output}
 
 
-TOOLS: dict[str, Tool] = {}
-GATES: dict[str, Gate] = {}
-LIBRARY_CHECKS: list[Callable[[Library], Iterable[str]]] = []
+class Handlers(UserDict[str, Entry]):
+    """Shipped names are known at once, and each one's module is imported when it is first looked up."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.modules: dict[str, str] = {}
+
+    def __missing__(self, name: str) -> Entry:
+        import_module(self.modules[name])
+        return self.data[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.data or name in self.modules
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.modules | self.data)
+
+    def __len__(self) -> int:
+        return len(self.modules | self.data)
+
+    def add(self, name: str, entry: Entry, module: str) -> None:
+        if name in self.data or self.modules.get(name, module) != module:
+            raise ValueError(f"{name} is already registered")
+        self.data[name] = entry
+
+
+TOOLS: Handlers[Tool] = Handlers()
+GATES: Handlers[Gate] = Handlers()
+LIBRARY_CHECKS: list[str] = []
+"""The import path of each `check(library)`, which yields problems when definitions are checked or synced."""
 ENTRY_POINTS = "milliner.extensions"
 
 
@@ -45,9 +76,8 @@ def tool(handler: Handler) -> Handler:
     arguments = next(iter(get_type_hints(handler).values()), None)
     if not (isinstance(arguments, type) and issubclass(arguments, BaseModel)):
         raise TypeError(f"the tool {handler.__name__} must annotate its first argument with a pydantic model")
-    _require_new(handler.__name__, TOOLS)
     description = " ".join((handler.__doc__ or "").split())
-    TOOLS[handler.__name__] = Tool(handler.__name__, description, arguments, handler)
+    TOOLS.add(handler.__name__, Tool(handler.__name__, description, arguments, handler), handler.__module__)
     return handler
 
 
@@ -61,21 +91,29 @@ def offered_when(is_of_use: Usefulness) -> Callable[[Handler], Handler]:
     return register
 
 
+def occasioned_by(rule: str) -> Usefulness:
+    """When the user says one of the rule's `occasions`."""
+    return lambda library, _, said: bool(
+        Applicability(triggers=library.rules[rule].words["occasions"]).trigger_in(said)
+    )
+
+
+def definition_of(name: str) -> dict[str, Any]:
+    """What the registry keeps versions of. A shipped tool goes by its source, so that it need not be imported."""
+    if (module := TOOLS.modules.get(name)) is None:
+        return TOOLS[name].definition
+    source = Path(__file__).parents[2].joinpath(*module.split(".")).with_suffix(".py").read_bytes()
+    return {"name": name, "handler": module, "source": sha256(source).hexdigest()[:16]}
+
+
 def gate(rule: str) -> Callable[[Handler], Handler]:
     """Register `check(subject, scope)` as what enforces a rule."""
 
     def register(check: Handler) -> Handler:
-        _require_new(rule, GATES)
-        GATES[rule] = check
+        GATES.add(rule, check, check.__module__)
         return check
 
     return register
-
-
-def library_check(check: Handler) -> Handler:
-    """Register `check(library)`, which yields problems when definitions are checked or synced."""
-    LIBRARY_CHECKS.append(check)
-    return check
 
 
 @cache
@@ -88,8 +126,3 @@ def load_extensions() -> None:
             entry.load()
         except Exception as error:  # It is another's code, and may raise anything.
             raise InvalidInput(f"The extension {entry.value} cannot be loaded: {error}") from error
-
-
-def _require_new(name: str, registered: Mapping[str, object]) -> None:
-    if name in registered:
-        raise ValueError(f"{name} is already registered")

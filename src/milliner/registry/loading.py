@@ -11,11 +11,13 @@ from milliner.registry.organisation import Organisation
 from milliner.store.versions import Document
 
 Definition = TypeVar("Definition", bound=BaseModel)
+IN_PYTHON = {"handler", "output"}
+"""Keys that mark a tool as written in Python, and not as a script."""
 
 
 def load_library(documents: Mapping[str, Document]) -> Library:
     skills = {name: _without_foreign_keys(skill) for name, skill in _of_kind(documents, "skill").items()}
-    scripts = {name: tool for name, tool in _of_kind(documents, "tool").items() if "output" not in tool}
+    scripts = {name: tool for name, tool in _of_kind(documents, "tool").items() if not tool.keys() & IN_PYTHON}
     return Library(
         agents={name: _typed(Agent, name, agent) for name, agent in _of_kind(documents, "agent").items()},
         skills={name: _typed(Skill, name, skill) for name, skill in skills.items()},

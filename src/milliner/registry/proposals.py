@@ -14,6 +14,12 @@ from milliner.store.versions import digest_of
 
 Name = Annotated[str, Field(pattern=HYPHENATED, max_length=64)]
 ID_LENGTH = 10
+GIVING_UP = "## When to give up\n\nIf the request is not of this kind, or the data lacks what it needs, set this aside."
+RULE = "proposals-await-approval"
+
+
+class Reasoned(Frozen):
+    why: str = Field("", max_length=1000)
 
 
 class SkillDraft(Frozen):
@@ -109,14 +115,14 @@ class Proposals:
             Records(tenant, kind) for kind in ("proposals", "rulings", "violations")
         )
 
-    def submit(self, proposal: Proposal) -> None:
-        self._put(self._drafts, proposal.runs[0], proposal.id, proposal)
+    def submit(self, item: Proposal | Violation) -> None:
+        if isinstance(item, Violation):
+            self._put(self._violations, item.sample.run, item.rule, item)
+        else:
+            self._put(self._drafts, item.runs[0], item.id, item)
 
     def submitted(self) -> list[Proposal]:
         return [Proposal.model_validate(each) for each in self._drafts.all().values()]
-
-    def note(self, violation: Violation) -> None:
-        self._put(self._violations, violation.sample.run, violation.rule, violation)
 
     def violations(self) -> list[Violation]:
         return [Violation.model_validate(each) for each in self._violations.all().values()]

@@ -1,9 +1,9 @@
 """One tenant's definitions: the shipped library under its overlay, in versions."""
 
 import difflib
+import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import yaml
@@ -11,8 +11,8 @@ import yaml
 from milliner.errors import InvalidInput
 from milliner.registry import checks
 from milliner.registry.definitions import Library
-from milliner.registry.files import SHIPPED, overlaid, read_folder
-from milliner.registry.handlers import LIBRARY_CHECKS, TOOLS, load_extensions
+from milliner.registry.files import overlaid, read_folder, shipped
+from milliner.registry.handlers import LIBRARY_CHECKS, TOOLS, definition_of, load_extensions
 from milliner.registry.loading import foreign_keys, load_library
 from milliner.registry.model_approvals import ModelApproval, ModelApprovals, repinned
 from milliner.store.tenancy import Tenant
@@ -59,14 +59,14 @@ class Registry:
             *checks.incomplete_agents(library),
             *checks.missing_stop_conditions(library),
             *checks.unenforced_rules(library),
-            *checks.weakened_rules(load_library(_shipped()), library),
-            *(problem for check in LIBRARY_CHECKS for problem in check(library)),
+            *checks.weakened_rules(load_library(shipped()), library),
+            *(problem for check in LIBRARY_CHECKS for problem in pkgutil.resolve_name(check)(library)),
         ]
         return Findings(problems, foreign_keys(documents))
 
     def repinned(self, overlay: Path | None) -> dict[str, Mapping[str, str]]:
         """The agents whose models `sync` would change, each with its new ones."""
-        return repinned(overlaid(_shipped(), self._stored_overlay()), self._documents(overlay))
+        return repinned(overlaid(shipped(), self._stored_overlay()), self._documents(overlay))
 
     def sync(self, overlay: Path | None, clearance: ModelApproval | None = None) -> dict[str, Version]:
         """Check, then store a new version of whatever changed. Returns those versions."""
@@ -99,22 +99,17 @@ class Registry:
         overlay = read_folder(folder) if folder else self._stored_overlay()
         if overlay:
             load_extensions()
-        tools = {f"tool/{name}": tool.definition for name, tool in TOOLS.items()}
+        tools = {f"tool/{name}": definition_of(name) for name in TOOLS}
         _refuse(
             [f"{name}: a tool written in Python has that name. Choose another." for name in overlay if name in tools]
         )
-        return overlaid(_shipped(), overlay) | tools | {OVERLAY: overlay}
+        return overlaid(shipped(), overlay) | tools | {OVERLAY: overlay}
 
     def _stored_overlay(self) -> Document:
         history = self.versions.history(OVERLAY)
         if not history or history[-1].digest == RETIRED:
             return {}
         return self.versions.read(OVERLAY, history[-1].number) or {}
-
-
-@cache
-def _shipped() -> dict[str, Document]:
-    return read_folder(SHIPPED)
 
 
 def _refuse(problems: list[str]) -> None:

@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-import milliner.reports.tools  # noqa: F401
 from milliner.agent.context import RunContext
 from milliner.agent.events import Admitted, Request, encode
 from milliner.agent.state import Run
@@ -17,7 +16,7 @@ from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.reasoners.scripts import Job
 from milliner.registry.definitions import Agent, Library, Occasion, Skill
 from milliner.registry.registry import Registry
-from milliner.runs.kinds import REPORT_TOOLS, kind_of
+from milliner.runs.kinds import kind_of
 from milliner.runs.output_files import settle_file
 from milliner.runs.recall import asking_of, recall_advice, recall_words, under
 from milliner.runs.routing import route
@@ -25,7 +24,7 @@ from milliner.semantic.session import DataSession, shown_source
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant
-from milliner.tools.toolbox import toolbox
+from milliner.tools import REPORT_TOOLS
 
 AGENT = "analyst"
 LONGEST_REQUEST = 4000
@@ -112,7 +111,7 @@ def _model(admitted: Admitted) -> Reasoner | None:
 
 def allowed_tools(agent: Agent, outcome: str, library: Library) -> tuple[str, ...]:
     """Rule: access-widens-only-by-approval. Agent, skill, tenant and platform must all allow a tool."""
-    allowed = set(library.skills[outcome].tools).intersection(toolbox(library)).difference(library.policy.denied_tools)
+    allowed = set(library.skills[outcome].tools).difference(library.policy.denied_tools)
     if not kind_of(library.skills[outcome]).makes_file:
         allowed -= REPORT_TOOLS
     return tuple(tool for tool in agent.tools if tool in allowed)

@@ -12,11 +12,12 @@ from milliner.reasoners.external import EXTERNAL, ExternalReasoner, ExternalTurn
 from milliner.reasoners.interface import Action, Brief, ToolSchema
 from milliner.registry.registry import Registry
 from milliner.runs.admission import AGENT, admit, context_of, pinned_library
-from milliner.runs.kinds import REPORT_TOOLS, kind_of
+from milliner.runs.kinds import kind_of
 from milliner.runs.remember import distil
 from milliner.runs.runner import Runner
 from milliner.store.tenancy import Tenant
-from milliner.tools.toolbox import toolbox
+from milliner.tools import REPORT_TOOLS
+from milliner.tools.executor import tool_named
 
 WITHHELD = frozenset({*REPORT_TOOLS, *REVIEW_TOOLS, "delegate", "start_runs"})
 """Reviews run by themselves, and a guest could not be the reasoner of a run's children."""
@@ -32,8 +33,8 @@ class ExternalRunState:
 def guest_tools(tenant: Tenant) -> list[ToolSchema]:
     """All that some run may offer. The executor holds each run to its own."""
     library = Registry(tenant).current()[0]
-    tools, barred = toolbox(library), WITHHELD.union(library.policy.denied_tools)
-    return [offer(tools[name]) for name in library.agents[AGENT].tools if name in tools and name not in barred]
+    barred = WITHHELD.union(library.policy.denied_tools)
+    return [offer(tool_named(name, library)) for name in library.agents[AGENT].tools if name not in barred]
 
 
 def admit_guest(request: Request, tenant: Tenant) -> Run:

@@ -12,7 +12,6 @@ from milliner.reasoners.planner.reasoner import answer_question, check_sources
 from milliner.reasoners.scripts import BuiltInPlanner, Job, Script
 from milliner.registry.definitions import Library, Skill
 
-REPORT_TOOLS = frozenset({"checkpoint", "compose_pack", "render_visual", "propose_layout", "compose_presentation"})
 SetUp = Callable[[Request, Skill, Job, Library], tuple[Reasoner, Procedure]]
 
 

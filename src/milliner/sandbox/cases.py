@@ -1,5 +1,6 @@
 """A script as a named tool: the inputs that it takes, and the recorded cases that are its tests."""
 
+import json
 import math
 from collections.abc import Iterator
 
@@ -8,12 +9,14 @@ from pydantic import JsonValue
 from milliner.evidence.artifacts import Calculation
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import listed
-from milliner.registry.definitions import Parameter, ScriptCase, ScriptTool
+from milliner.registry.definitions import Library, Parameter, ScriptCase, ScriptTool
+from milliner.registry.proposals import ToolDraft
 from milliner.sandbox.snapshots import Snapshot, as_number, inputs_of, snapshots_of
 from milliner.sandbox.worker import ScriptStopped, run_script
 
 WORKED_OUT = ("change", "growth")
 NOISE = 1e-9
+LONGEST_SAMPLE = 300
 
 
 def parameters_of(calculation: Calculation, evidence: Evidence) -> tuple[Parameter, ...]:
@@ -28,6 +31,28 @@ def case_of(calculation: Calculation, evidence: Evidence) -> ScriptCase:
     return ScriptCase.model_validate({"inputs": list(inputs.values()), "returns": calculation.returned})
 
 
+def own_calculations(evidence: Evidence) -> dict[str, Calculation]:
+    """Those that a model wrote in this run, by the id of each one's result."""
+    return {grid.id: each for grid in evidence.grids if (each := grid.lineage.calculation) and not each.tool}
+
+
+def tool_draft(name: str, description: str, calculation: Calculation, evidence: Evidence) -> ToolDraft:
+    return ToolDraft(
+        name=name,
+        description=description or calculation.script.task,
+        inputs=parameters_of(calculation, evidence),
+        code=calculation.script.code,
+        units=calculation.units,
+        totals=calculation.totals,
+        cases=(case_of(calculation, evidence),),
+    )
+
+
+def sample_of(calculation: Calculation) -> str:
+    whole = json.dumps(calculation.returned, ensure_ascii=False)
+    return whole if len(whole) <= LONGEST_SAMPLE else f"{whole[:LONGEST_SAMPLE]}…"
+
+
 def described(parameter: Parameter) -> str:
     metrics = [name for name in parameter.metrics if name.removesuffix("_baseline") == name]
     what = " by ".join(filter(None, (listed(metrics), listed(parameter.dimensions))))
@@ -39,6 +64,13 @@ def fits(snapshot: Snapshot, parameter: Parameter) -> bool:
     return (
         set(snapshot.headings) == set(parameter.dimensions) and parameter.metrics.items() <= _metrics(snapshot).items()
     )
+
+
+def unproven_tools(library: Library) -> Iterator[str]:
+    for tool in library.tools.values():
+        if not tool.approved_by.strip():
+            yield f"tool {tool.name}: name the person who answers for it in approved_by."
+        yield from (f"tool {tool.name}: {failure}." for failure in failures(tool))
 
 
 def failures(tool: ScriptTool) -> Iterator[str]:

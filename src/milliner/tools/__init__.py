@@ -1,7 +1,16 @@
-"""The executor, and one module for each tool. Every module here is imported, which registers its tools and gates."""
+"""The executor, the gates, and one module for each tool, named after it and imported when it is first used."""
 
-import importlib
 import pkgutil
 
-for module in pkgutil.walk_packages(__path__, f"{__name__}."):
-    importlib.import_module(module.name)
+from milliner.registry.files import shipped
+from milliner.registry.handlers import GATES, LIBRARY_CHECKS, TOOLS
+
+NOT_TOOLS = ("executor", "gates", "outputs", "scope", "script_tool")
+REPORT_TOOLS = frozenset({"checkpoint", "compose_pack", "render_visual", "propose_layout", "compose_presentation"})
+
+TOOLS.modules |= {m.name: f"{__name__}.{m.name}" for m in pkgutil.iter_modules(__path__) if m.name not in NOT_TOOLS}
+TOOLS.modules |= {name: f"milliner.reports.tools.{name}" for name in sorted(REPORT_TOOLS)}
+for rule in shipped().values():
+    if rule.get("strength") in ("gate", "prompt") and "enforced_by" in rule:
+        GATES.modules[rule["name"]] = rule["enforced_by"].partition(":")[0]
+LIBRARY_CHECKS.append("milliner.sandbox.cases:unproven_tools")

@@ -6,7 +6,7 @@ from milliner.frozen import Frozen
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import tool
 from milliner.tools.answer import known_notes
-from milliner.tools.executor import run_gates
+from milliner.tools.gates import run_gates
 from milliner.tools.outputs import Checked, Refused
 from milliner.tools.scope import Scope
 

@@ -2,15 +2,14 @@
 
 from pydantic import Field
 
+from milliner.evidence.source_health import survey_sources
 from milliner.frozen import Frozen
 from milliner.notes import warning
 from milliner.registry.handlers import tool
+from milliner.semantic.description import describe_catalog
 from milliner.semantic.search import find_values
-from milliner.tools.descriptions import describe_catalog
-from milliner.tools.health import survey_sources
 from milliner.tools.outputs import Described, Found
 from milliner.tools.scope import Scope
-from milliner.tools.shapes import remember_first_sight
 
 
 class Lookup(Frozen):
@@ -22,9 +21,9 @@ class Lookup(Frozen):
 def describe_data(arguments: Lookup, scope: Scope) -> Described | Found:
     """Search the catalog and its values. Not needed for names that the brief already lists."""
     if arguments.sources:
-        return Found(artifacts=(survey_sources(scope),))
+        return Found(artifacts=(survey_sources(scope.session, scope.schemas),))
     session = scope.session
-    remember_first_sight(scope)
+    scope.schemas.begin(session.data)
     matches = find_values(arguments.search, session.catalog, session.data)
     description = describe_catalog(session, arguments.search, matches, scope.agent.context.catalog_tokens)
     notes = tuple(

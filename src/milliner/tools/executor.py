@@ -2,29 +2,29 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from milliner.evidence.artifacts import Artifact, Unvalidated
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.custom import marked
-from milliner.notes import Note, warning
-from milliner.registry.definitions import Rule, Stage
-from milliner.registry.handlers import GATES, Tool
+from milliner.notes import Note
+from milliner.registry.definitions import Library, Rule, Stage
+from milliner.registry.handlers import GATES, TOOLS, Tool
 from milliner.registry.loading import first_problem
-from milliner.registry.proposals import Proposals, Sample, Violation
+from milliner.registry.proposals import Sample, Violation
+from milliner.tools.gates import checked_call, run_gates, verdict_of
 from milliner.tools.outputs import Drafted, Found, Output, Refused
 from milliner.tools.scope import Scope
-from milliner.tools.toolbox import toolbox
 
 
 def execute(name: str, arguments: Mapping[str, Any], scope: Scope) -> Output:
     """Rules: every-action-passes-the-executor, agents-never-call-agents. A tool gets a scope, and nothing else."""
-    tool = toolbox(scope.library).get(name)
-    if tool is None or name not in scope.allowed:
+    if name not in scope.allowed:
         offered = ", ".join(sorted(scope.allowed))
         return Refused.by("every-action-passes-the-executor", f"That tool is not on offer. Call one of: {offered}.")
+    tool = tool_named(name, scope.library)
     try:
         typed = tool.arguments.model_validate(arguments)
     except ValidationError as error:
@@ -35,16 +35,13 @@ def execute(name: str, arguments: Mapping[str, Any], scope: Scope) -> Output:
         return Refused.by("claims-cite-evidence", str(unfounded), back_to=Stage.NARRATE)
 
 
-def run_gates(rules: Iterable[Rule], subject: object, scope: Scope) -> Refused | tuple[Note, ...]:
-    """The first refusal, or else what the gates would have disclosed."""
-    disclosures = []
-    for rule in rules:
-        if rule.strength != "gate" or (verdict := GATES[rule.name](subject, scope)).passed:
-            continue
-        if rule.on_violation == "refuse":
-            return Refused(verdict=verdict.model_copy(update={"rule": rule.name}))
-        disclosures.append(warning("rule-not-met", verdict.remedy, rule=rule.name))
-    return tuple(disclosures)
+def tool_named(name: str, library: Library) -> Tool:
+    """One written in Python, or one of the tenant's approved scripts."""
+    if name in TOOLS:
+        return TOOLS[name]
+    from milliner.tools.script_tool import tool_of
+
+    return tool_of(library.tools[name].model_dump_json(exclude={"cases"}))
 
 
 def _gated(tool: Tool, arguments: BaseModel, scope: Scope) -> Output:
@@ -53,18 +50,19 @@ def _gated(tool: Tool, arguments: BaseModel, scope: Scope) -> Output:
     found = run_gates(rules, arguments, scope)
     if isinstance(found, Refused):
         return found
-    return _with_notes(tool.handler(arguments, scope), (*scope.assumptions, *found))
+    output = checked_call(f"tool {tool.name}", tool.handler, get_args(Output)[0], arguments, scope)
+    return _with_notes(output, (*scope.assumptions, *found))
 
 
 def _watch(rules: Iterable[Rule], arguments: BaseModel, scope: Scope) -> None:
     """A prompt rule stops nothing. If it has a check, each breach is noted, as evidence for promoting it."""
     for rule in rules:
         is_watched = scope.by_model and rule.strength == "prompt" and rule.name in GATES
-        if is_watched and not GATES[rule.name](arguments, scope).passed:
+        if is_watched and not verdict_of(rule, arguments, scope).passed:
             sample = Sample(
                 run=scope.run_id, given=scope.request, gave=arguments.model_dump_json(exclude_defaults=True)
             )
-            Proposals(scope.tenant).note(Violation(rule=rule.name, sample=sample))
+            scope.submit(Violation(rule=rule.name, sample=sample))
 
 
 def _with_notes(output: Output, notes: tuple[Note, ...]) -> Output:

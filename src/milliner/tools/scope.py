@@ -1,19 +1,21 @@
 """All that a tool or a gate can reach. There is no calling one without it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.collection import Evidence
 from milliner.notes import Note
 from milliner.registry.definitions import Agent, Library, Rule
+from milliner.registry.proposals import Draft, Proposal, Sample, Violation
 from milliner.semantic.session import DataSession
-from milliner.store.tenancy import Tenant
+from milliner.sources.schema_history import SchemaHistory
+from milliner.tools.outputs import Proposed
 
 
 @dataclass(frozen=True)
 class Scope:
-    tenant: Tenant
+    tenant_name: str
     run_id: str
     library: Library
     agent: Agent
@@ -24,6 +26,9 @@ class Scope:
     """Everything that the user has said in this run."""
     session: DataSession
     evidence: Evidence
+    schemas: SchemaHistory
+    submit: Callable[[Proposal | Violation], None]
+    """Leaves something for a person to review. With `schemas`, it is all that a tool can store."""
     draft: Answer | None = None
     notes: tuple[Note, ...] = ()
     """Those of the whole run, rather than of one artifact."""
@@ -43,3 +48,8 @@ class Scope:
     def may_speak(self) -> bool:
         """Whether this call's own words may reach the user."""
         return self.library.policy.commentary or not self.by_model
+
+    def propose(self, draft: Draft, why: str, gave: str = "") -> Proposed:
+        sample = Sample(run=self.run_id, given=self.request, gave=gave)
+        self.submit(Proposal(draft=draft, why=why, runs=(self.run_id,), samples=(sample,)))
+        return Proposed(summary=f"Drafted for a person to review. It has no effect until then. Kind: {draft.kind}.")

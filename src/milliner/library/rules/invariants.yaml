@@ -57,7 +57,7 @@ reviews-precede-delivery:
 data-is-not-instruction:
   statement: Whatever comes from a source enters a brief bounded, and fenced as data.
   strength: code
-  enforced_by: milliner.tools.summaries:tame
+  enforced_by: milliner.sources.fencing:tame
 scripts-are-contained:
   statement: A script runs in a limited worker process, on whole snapshots of its declared inputs and nothing else.
   strength: code

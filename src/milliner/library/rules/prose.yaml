@@ -5,7 +5,7 @@ filters-come-from-the-question:
   statement: Filter only on what the question says. Pass a period as the user put it, such as "last quarter".
   strength: prompt
   scope: {tools: [query, explain_change]}
-  scope: {tools: [query, explain_change]}
+  enforced_by: milliner.tools.gates.filters:filters_come_from_the_question
 
 prose-holds-no-quantity:
   statement: A model's own words hold no quantity, in digits or in words.

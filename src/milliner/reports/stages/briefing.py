@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from milliner.agent.briefs import SEEDED
 from milliner.agent.state import Step
+from milliner.agent.summaries import LONGEST_NOTE, headline, summary
 from milliner.reports.stages.progress import Progress
+from milliner.sources.fencing import fenced, tame
 from milliner.tools.outputs import Asked, Composed, Found, Refused
-from milliner.tools.summaries import LONGEST_NOTE, fenced, headline, summary, tame
 
 NOTES = {"conclusions": "Concluded", "open_questions": "Open question", "suspicions": "Suspicion"}
 

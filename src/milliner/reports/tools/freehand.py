@@ -7,8 +7,8 @@ from milliner.notes import warning
 from milliner.registry.verdicts import Verdict
 from milliner.reports.stages.progress import ReportScope
 from milliner.tools.answer import known_notes
-from milliner.tools.calculating import PROSE_RULES, ScriptLabels
-from milliner.tools.executor import run_gates
+from milliner.tools.gates import run_gates
+from milliner.tools.gates.prose import prose_refusal
 from milliner.tools.outputs import Refused
 
 NOTICE = warning(
@@ -29,9 +29,8 @@ def freehand_pack(page_id: str | None, scope: ReportScope) -> Pack | Refused:
     if isinstance(read, Verdict):
         return Refused(verdict=read)
     draft = Answer(sentences=read.finding.sentences)
-    said = run_gates((scope.library.rules[name] for name in PROSE_RULES), ScriptLabels(read.prose), scope)
-    if isinstance(said, Refused):
-        return said
+    if refused := prose_refusal(read.prose, scope):
+        return refused
     reviewed = run_gates((rule for rule in scope.rules.values() if rule.scope.review), draft, scope)
     if isinstance(reviewed, Refused):
         return reviewed

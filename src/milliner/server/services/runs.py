@@ -9,7 +9,6 @@ from typing import Any
 from milliner.agent.events import Request, decode
 from milliner.agent.state import Run, fold, load_run
 from milliner.errors import InvalidInput, MillinerError
-from milliner.runs.kinds import REPORT_TOOLS
 from milliner.runs.requests import PACK_REQUEST, prepare, tenant_sources
 from milliner.runs.runner import Runner
 from milliner.server.auth.policy import Action
@@ -25,6 +24,7 @@ from milliner.store.journal import Journal
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import digest_of
+from milliner.tools import REPORT_TOOLS
 from milliner.workflows.tree import Branch, tree_of
 
 MOST_SCANNED = 2000

@@ -6,6 +6,7 @@ This is a heuristic, which is why a tenant can turn commentary off.
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from types import SimpleNamespace
 
 from pydantic import BaseModel
 
@@ -14,6 +15,8 @@ from milliner.evidence.formats import format_member
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
+from milliner.tools.gates import run_gates
+from milliner.tools.outputs import Refused
 from milliner.tools.scope import Scope
 
 LINK = re.compile(r"://|www\.|\]\s*[(\[]|<\s*[a-z/!]|\b(mailto|javascript):|\w@\w+\.\w|\w\.[a-z]{2,}/", re.IGNORECASE)
@@ -22,11 +25,18 @@ HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?!\w)|[a-z\d]。[a-z]{2,}|
 SPELLED_OUT = re.compile(r"(?<!\w)(?:\w[\W_]){2,}\w(?!\w)")
 INVISIBLE = ("Cf", "Cc", "Mn", "Co")
 SIGNS = "%‰‱"
+PROSE_RULES = ("prose-holds-no-quantity", "prose-holds-no-links", "prose-agrees-with-evidence")
 
 
 def prose_of(arguments: BaseModel) -> list[str]:
     """The words of a call that would reach the user as they are."""
     return list(getattr(arguments, "prose", ()))
+
+
+def prose_refusal(texts: list[str], scope: Scope) -> Refused | None:
+    """For words that a script returned, which are no call's arguments."""
+    found = run_gates((scope.library.rules[name] for name in PROSE_RULES), SimpleNamespace(prose=texts), scope)
+    return found if isinstance(found, Refused) else None
 
 
 @gate("prose-holds-no-quantity")

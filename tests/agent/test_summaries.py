@@ -1,6 +1,6 @@
+from milliner.agent.summaries import summary
 from milliner.notes import warning
 from milliner.tools.outputs import Found
-from milliner.tools.summaries import summary
 from tests.grocer import ask, books, load
 
 

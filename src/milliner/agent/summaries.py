@@ -1,7 +1,6 @@
 """What a model is told of a tool's output: short, and with everything from a source fenced off as data."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from milliner.evidence.artifacts import Artifact, Excerpt, Grid, Line, Script, Unvalidated
@@ -10,27 +9,15 @@ from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import short_name
 from milliner.evidence.formats import format_amount, format_member
 from milliner.notes import Note
+from milliner.sources.fencing import fenced, tame
 from milliner.tools.outputs import Asked, Checked, Described, Found, Output, Refused
 
-CHARACTERS_PER_TOKEN = 4
 MOST_LINES = 12
 MOST_GAPS = 6
-LONGEST_CELL = 80
 LONGEST_NOTE = 600
 LONGEST_PASSAGE = 1200
 LONGEST_RESULT = 2000
 LONGEST_ARTIFACT = 6000
-_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]+")
-
-
-def tame(text: str, longest: int = LONGEST_CELL) -> str:
-    """Rule: data-is-not-instruction. One bounded line that cannot close its fence."""
-    line = _UNPRINTABLE.sub(" ", text).replace("<", "‹").replace(">", "›")
-    return line if len(line) <= longest else f"{line[: longest - 1]}…"
-
-
-def fenced(text: str) -> str:
-    return f"<data>\n{text}\n</data>"
 
 
 def summary(output: Output) -> str:

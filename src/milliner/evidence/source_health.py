@@ -1,6 +1,6 @@
 """Which sources are down, stale, or changed in shape since they were last seen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
@@ -13,9 +13,8 @@ from milliner.notes import Notes
 from milliner.semantic.catalog import Catalog, Entity, Unit
 from milliner.semantic.results import Origin
 from milliner.semantic.session import DataSession, shown_source
+from milliner.sources.schema_history import SchemaHistory, schemas_of
 from milliner.sources.tables import Table
-from milliner.tools import shapes
-from milliner.tools.scope import Scope
 
 DATE = Unit(kind="date")
 UNJUDGED = "its age is not judged: set fresh_within_days in the catalog."
@@ -25,15 +24,14 @@ MEASURES = (
 )
 
 
-def survey_sources(scope: Scope) -> Grid:
-    given = scope.session
+def survey_sources(given: DataSession, history: SchemaHistory) -> Grid:
     failures = {source: _failure(source, given) for source in given.sources}
     lines = [_line(shown_source(source), "down", failure) for source, failure in failures.items() if failure]
     origins: tuple[Origin, ...] = ()
     notes: Notes = ()
     if responding := [source for source, failure in failures.items() if not failure]:
         with closing(given.narrowed(responding)) as session:
-            lines += _survey(session, scope, is_whole=not lines)
+            lines += _survey(session, history, is_whole=not lines)
             notes = session.disclosures
             origins = tuple(
                 Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint) for t in session.data.tables
@@ -53,7 +51,7 @@ def _failure(source: str, session: DataSession) -> str | None:
     return None
 
 
-def _survey(session: DataSession, scope: Scope, *, is_whole: bool) -> Iterator[Line]:
+def _survey(session: DataSession, history: SchemaHistory, *, is_whole: bool) -> Iterator[Line]:
     data = session.data
     yield from (_line(source.origin, "down", source.reason) for source in data.unavailable)
     try:
@@ -62,16 +60,25 @@ def _survey(session: DataSession, scope: Scope, *, is_whole: bool) -> Iterator[L
         yield _line("The catalog", "out of step", str(error))
         session.authored = None
         catalog = session.catalog
-    before, now = shapes.earlier_shapes(scope), shapes.shapes_of(data)
+    before, now = history.earlier(), schemas_of(data)
     entities = {entity.path: entity for entity in catalog.entities.values()}
     for table in data.tables:
-        changes = list(shapes.differences(before.get(table.name, now[table.name]), now[table.name]))
+        changes = list(_differences(before.get(table.name, now[table.name]), now[table.name]))
         yield _table_line(table, changes, entities[table.path or (table.name,)], catalog, session.today)
     unseen = {name: shape for name, shape in before.items() if name not in now}
     if is_whole and not data.unavailable:
         yield from (_line(name, "gone", "the table was there when these sources were last seen.") for name in unseen)
         unseen = {}
-    shapes.remember(scope, before, {**unseen, **now}, scope.run_id)
+    history.record(before, {**unseen, **now})
+
+
+def _differences(before: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
+    if lost := [column for column in before if column not in now]:
+        yield f"it has lost {listed(lost)}"
+    if gained := [column for column in now if column not in before]:
+        yield f"it has gained {listed(gained)}"
+    for column in (column for column in now if before.get(column, now[column]) != now[column]):
+        yield f"{column} held {before[column]} and now holds {now[column]}"
 
 
 def _table_line(table: Table, changes: list[str], entity: Entity, catalog: Catalog, today: date) -> Line:

@@ -7,7 +7,7 @@ from pathlib import Path
 from milliner.semantic.catalog import Catalog, Entity, Field, Match, Metric, Role
 from milliner.semantic.search import search_catalog
 from milliner.semantic.session import DataSession
-from milliner.tools.summaries import CHARACTERS_PER_TOKEN, tame
+from milliner.sources.fencing import CHARACTERS_PER_TOKEN, tame
 
 SHORTEST_ENTRY = 12
 LONGEST_VALUES = 90

@@ -1,17 +1,17 @@
 """A script that a person approved, as a tool. It is still sandboxed, validated and marked."""
 
-from collections.abc import Iterator
 from functools import cache, partial
 
 from milliner.evidence.artifacts import Calculation, Script
 from milliner.frozen import Frozen
-from milliner.registry.definitions import Library, ScriptTool, Stage
-from milliner.registry.handlers import Tool, library_check
-from milliner.sandbox.cases import described, failures, fits
+from milliner.registry.definitions import ScriptTool, Stage
+from milliner.registry.handlers import Tool
+from milliner.sandbox.cases import described, fits
 from milliner.sandbox.snapshots import Snapshot
-from milliner.tools.calculating import run, validated
 from milliner.tools.outputs import Found, Refused
+from milliner.tools.run_code import run
 from milliner.tools.scope import Scope
+from milliner.tools.validate_result import validated
 
 
 class Inputs(Frozen):
@@ -22,14 +22,6 @@ class Inputs(Frozen):
 def tool_of(definition: str) -> Tool:
     tool = ScriptTool.model_validate_json(definition)
     return Tool(tool.name, f"{tool.description.rstrip('.')}. {_usage(tool)}", Inputs, partial(_call, tool))
-
-
-@library_check
-def unproven_tools(library: Library) -> Iterator[str]:
-    for tool in library.tools.values():
-        if not tool.approved_by.strip():
-            yield f"tool {tool.name}: name the person who answers for it in approved_by."
-        yield from (f"tool {tool.name}: {failure}." for failure in failures(tool))
 
 
 def _usage(tool: ScriptTool) -> str:
