@@ -32,6 +32,7 @@ class Request(Frozen):
     """The text of the team's catalog file, so that a later edit does not reach this run."""
     model: str | None = None
     tool_calls: bool = True
+    agent: str | None = Field(None, exclude_if=lambda agent: agent is None)
     out: str | None = None
     """The file to write once the run is delivered."""
     format: str | None = None
@@ -54,6 +55,8 @@ class Admitted(Frozen):
     outcome: str
     routed_by: str
     versions: Mapping[str, Version]
+    skill_versions: Mapping[str, str] = Field({}, exclude_if=lambda versions: not versions)
+    """What each of its agent's skills gives as its own `version`."""
     models: Mapping[Tier, str]
     tools: tuple[str, ...]
     recall: Recall = Recall.model_construct()

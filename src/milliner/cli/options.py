@@ -30,6 +30,7 @@ Today = Annotated[
     date | None, typer.Option(parser=_day, metavar="DATE", help='The day that "last quarter" counts from.')
 ]
 Model = Annotated[str | None, typer.Option(metavar="ID", help="A language model, such as ollama:qwen3.")]
+AgentName = Annotated[str | None, typer.Option("--agent", metavar="NAME", help="A synced agent. By default, analyst.")]
 ToolCalls = Annotated[bool, typer.Option(help="Turn off for a model that cannot call tools.")]
 Catalog = Annotated[
     Path | None,
@@ -49,6 +50,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, wha
 RunId = Annotated[str, typer.Argument(metavar="RUN")]
 
 RUN_FLAGS: dict[str, tuple[object, object]] = {
+    "agent": (AgentName, None),
     "model": (Model, None),
     "today": (Today, None),
     "catalog": (Catalog, None),

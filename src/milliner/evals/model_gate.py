@@ -1,6 +1,6 @@
 """Whether a suite shows that an agent's new models may be pinned."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from milliner.errors import InvalidInput, MillinerError
@@ -8,20 +8,18 @@ from milliner.evals.cases import Case, read_cases
 from milliner.evals.evaluation import Evaluation, evaluate, tally
 from milliner.evals.scoring import Configuration
 from milliner.registry.model_approvals import ModelApproval
-from milliner.runs.admission import AGENT
 from milliner.store.versions import digest_of
 
 
-def clear(suite: Path, configuration: Configuration, changes: Mapping[str, Mapping[str, str]]) -> ModelApproval:
-    """Raises unless the new models themselves got every case right."""
-    if others := sorted(set(changes) - {f"agent/{AGENT}"}):
-        raise InvalidInput(f"Cases are put to {AGENT}, so they cannot clear {others[0]}. Pass --override and --by.")
+def approve_by_suite(suite: Path, trials: Sequence[tuple[Configuration, Collection[str]]]) -> ModelApproval:
+    """Each configuration comes with the models that are new in it. Raises unless they got every case right."""
     cases = read_cases(suite)
     if all(case.expect != "answer" or case.takes_any_answer for case in cases):
         raise InvalidInput(f"No case of {suite} needs a known answer, so it cannot clear a model. Add one.")
-    evaluation = evaluate(cases, configuration)
-    if fault := next(_faults(evaluation, set(changes[f"agent/{AGENT}"].values())), None):
-        raise MillinerError(f"Nothing was synced. {fault}")
+    for configuration, models in trials:
+        evaluation = evaluate(cases, configuration)
+        if fault := next(_faults(evaluation, set(models)), None):
+            raise MillinerError(f"Nothing was synced. {fault}")
     return ModelApproval(why=f"{tally(evaluation)} in {suite.name} (digest {_digest(cases)}).")
 
 

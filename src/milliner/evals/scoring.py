@@ -15,7 +15,7 @@ from milliner.evals.cases import Case
 from milliner.evals.matching import Mark, mark
 from milliner.evals.scratch_store import bench
 from milliner.frozen import Frozen
-from milliner.runs.admission import AGENT
+from milliner.registry.definitions import DEFAULT_AGENT
 from milliner.runs.requests import prepare
 from milliner.runs.results import outcome_of
 from milliner.runs.runner import Runner
@@ -32,12 +32,13 @@ class Configuration:
     model: str | None = None
     tool_calls: bool = True
     catalog: Path | None = None
+    agent: str = DEFAULT_AGENT
     furnish: Callable[[Tenant], None] = lambda tenant: None
     """Gives each case's tenant whatever else is on trial, such as a lesson."""
 
     @property
     def pins_a_model(self) -> bool:
-        return bool(self.overlay.get(f"agent/{AGENT}", {}).get("model"))
+        return any(self.overlay.get(f"agent/{name}", {}).get("model") for name in (self.agent, DEFAULT_AGENT))
 
 
 class Score(Frozen):
@@ -109,6 +110,7 @@ def _ask(case: Case, configuration: Configuration, tenant: Tenant, folder: Path)
         sources,
         today=case.today,
         catalog=configuration.catalog,
+        agent=configuration.agent,
         model=configuration.model,
         tool_calls=configuration.tool_calls,
         dates=case.dates,

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from milliner.errors import InvalidInput
 from milliner.evals.scratch_store import overlay_of
 from milliner.learning.yaml_edit import as_yaml, with_entry, with_more
-from milliner.registry.definitions import Library
+from milliner.registry.definitions import DEFAULT_AGENT, Library
 from milliner.registry.files import FRONT_MATTER, PARTS, SHIPPED, overlaid, read_folder
 from milliner.registry.handlers import GATES, TOOLS, load_extensions
 from milliner.registry.loading import first_problem
@@ -29,7 +29,6 @@ from milliner.registry.proposals import (
     WorkflowDraft,
 )
 from milliner.registry.registry import Registry
-from milliner.runs.admission import AGENT
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import Document
 
@@ -160,7 +159,7 @@ class _Approval:
         return path, with_entry(self._text(path), draft.name, rule)
 
     def _for_agent(self, key: str, more: object) -> File:
-        path = f"agents/{AGENT}.yaml"
+        path = f"agents/{DEFAULT_AGENT}.yaml"
         return path, with_more(self._text(path), key, more)
 
     def _text(self, path: str) -> str:

@@ -4,9 +4,8 @@ import difflib
 import unicodedata
 
 from milliner.learning.yaml_edit import as_yaml
-from milliner.registry.definitions import Library
+from milliner.registry.definitions import DEFAULT_AGENT, Library
 from milliner.registry.proposals import Draft, InstructionsDraft, RuleDraft
-from milliner.runs.admission import AGENT
 
 
 def diff_of(draft: Draft, library: Library) -> str:
@@ -22,7 +21,7 @@ def visible(text: str) -> str:
 
 def _sides(draft: Draft, library: Library) -> tuple[str, str]:
     if isinstance(draft, InstructionsDraft):
-        instructions = library.agents[AGENT].instructions
+        instructions = library.agents[DEFAULT_AGENT].instructions
         return instructions, f"{instructions}\n{draft.addition}"
     if isinstance(draft, RuleDraft) and (known := library.rules.get(draft.name)):
         before = {"statement": known.statement, "strength": str(known.strength), "tools": list(known.scope.tools)}

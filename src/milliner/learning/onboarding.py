@@ -13,11 +13,11 @@ from milliner.evidence.formats import listed
 from milliner.learning.yaml_edit import with_more
 from milliner.memory.lessons import Lesson, keep, lesson_id
 from milliner.memory.similarity import mentions
+from milliner.registry.definitions import DEFAULT_AGENT
 from milliner.registry.files import SHIPPED
 from milliner.registry.loading import first_problem
 from milliner.registry.organisation import Organisation
 from milliner.registry.registry import OVERLAY, Registry
-from milliner.runs.admission import AGENT
 from milliner.semantic.catalog import Catalog, Role
 from milliner.semantic.vocabulary import parse_yaml
 from milliner.store.tenancy import Tenant
@@ -88,7 +88,7 @@ def onboard(answers: Answers, overlay: Path, tenant: Tenant) -> bool:
 
 def _install(starter: Path, overlay: Path) -> None:
     """The copies are the team's to edit, so one that is already there is left alone."""
-    agent = overlay / "agents" / f"{AGENT}.yaml"
+    agent = overlay / "agents" / f"{DEFAULT_AGENT}.yaml"
     for path in sorted([*starter.glob("vocabulary/*.yaml"), *starter.glob("skills/*/SKILL.md")]):
         if (copy := overlay / path.relative_to(starter)).exists():
             continue

@@ -10,7 +10,6 @@ from milliner.registry.definitions import Library, Rule
 from milliner.registry.handlers import GATES, TOOLS
 from milliner.registry.workflows import broken_workflows
 
-HATS = ("planner", "coder", "guardian", "communicator", "critic", "reflector", "recovery")
 STOP_CONDITION = re.compile(r"^#+ +when to (give up|stop)\b.*\n+[^#\s]", re.IGNORECASE | re.MULTILINE)
 
 
@@ -43,8 +42,6 @@ def _unknown(where: str, kind: str, names: Iterable[str], known: Collection[str]
 
 def incomplete_agents(library: Library) -> Iterator[str]:
     for agent in library.agents.values():
-        if lacking := [skill for skill in ("question", *HATS) if skill not in agent.skills]:
-            yield f"agent {agent.name}: it needs the skill {lacking[0]!r}. Write `skills+:` to add to the list."
         if agent.model and len(agent.model) < 3:
             yield f"agent {agent.name}: pin a model for each of light, standard and frontier, or for none."
 

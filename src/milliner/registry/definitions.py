@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, JsonValue
 
+from milliner.errors import InvalidInput
 from milliner.frozen import Frozen
 from milliner.registry.organisation import Organisation
 
@@ -17,6 +18,8 @@ Strength = Literal["prompt", "gate", "code"]
 Review = Literal["consistency", "output"]
 ResultUnit = Literal["money", "ratio", "count", "number"]
 ToolName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)]
+DEFAULT_AGENT = "analyst"
+"""It takes any request that names no agent, and other agents have what they leave out from it."""
 HYPHENATED = r"^[a-z0-9]+(-[a-z0-9]+)*$"
 
 
@@ -211,6 +214,13 @@ class Library(Frozen):
     vocabulary: tuple[Mapping[str, Any], ...]
     policy: Policy
     organisation: Organisation = Organisation.model_construct()
+
+    def agent(self, name: str | None = None) -> Agent:
+        """One that pins no model has those of the default agent."""
+        if (name := name or DEFAULT_AGENT) not in self.agents:
+            raise InvalidInput(f"There is no agent {name!r}. The agents are: {', '.join(sorted(self.agents))}.")
+        agent = self.agents[name]
+        return agent if agent.model else agent.model_copy(update={"model": self.agents[DEFAULT_AGENT].model})
 
     def skills_of_kind(self, kind: str) -> list[Skill]:
         return [skill for skill in self.skills.values() if skill.metadata.kind == kind]

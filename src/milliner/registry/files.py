@@ -10,10 +10,13 @@ from typing import Any
 import yaml
 
 from milliner.errors import InvalidInput
+from milliner.registry.definitions import DEFAULT_AGENT
 from milliner.store.versions import Document
 
 SHIPPED = Path(__file__).parent.parent / "library"
 PARTS = ("agents", "skills", "rules", "tools", "vocabulary", "organisation.yaml", "policy.yaml")
+ESSENTIAL_SKILLS = ("question", "planner", "coder", "guardian", "communicator", "critic", "reflector", "recovery")
+"""Every agent has these, whether or not it lists them: the default outcome, and the hats."""
 FRONT_MATTER = re.compile(r"---\n(.*?)\n---(?:\n|$)(.*)", re.DOTALL)
 
 
@@ -91,6 +94,18 @@ def _mapping(value: object, where: str) -> Document:
     if not isinstance(value, Mapping):
         raise InvalidInput(f"{where} must be a mapping of names to values.")
     return value
+
+
+def layered(overlay: Document) -> dict[str, Document]:
+    """The shipped library under an overlay, with each agent completed from the default one."""
+    documents, default = overlaid(shipped(), overlay), f"agent/{DEFAULT_AGENT}"
+    inherited = {key: value for key, value in documents[default].items() if key != "model"}
+    for name in (name for name in documents if name.startswith("agent/") and name != default):
+        documents[name] = overlaid(overlaid(inherited, shipped().get(name, {})), overlay.get(name, {}))
+    for name, agent in documents.items():
+        if name.startswith("agent/") and isinstance(listed := agent.get("skills"), list):
+            documents[name] = {**agent, "skills": [*listed, *(each for each in ESSENTIAL_SKILLS if each not in listed)]}
+    return documents
 
 
 def overlaid(base: Document, overlay: Document) -> dict[str, Any]:

@@ -33,9 +33,15 @@ def foreign_keys(documents: Mapping[str, Document]) -> list[str]:
     """A warning for each key of a skill that means nothing here. Skills written for other agents have them."""
     warnings = []
     for name, skill in _of_kind(documents, "skill").items():
-        unknown = (skill.keys() - _keys(Skill)) | (_metadata(skill).keys() - _keys(SkillHeader))
+        unknown = (skill.keys() - _keys(Skill) - {"version"}) | (_metadata(skill).keys() - _keys(SkillHeader))
         warnings += [f"skill {name}: ignoring the key {key!r}." for key in sorted(unknown, key=str)]
     return warnings
+
+
+def own_version(skill: Document) -> str | None:
+    """Skills written for other agents often give it beside their name, and not under `metadata`."""
+    version = _metadata(skill).get("version", skill.get("version"))
+    return None if version is None else str(version)
 
 
 def first_problem(error: ValidationError) -> str:
@@ -66,5 +72,6 @@ def _metadata(skill: Document) -> Document:
 
 
 def _without_foreign_keys(skill: Document) -> Document:
-    header = {key: str(value) for key, value in _metadata(skill).items() if key in _keys(SkillHeader)}
+    given = {**_metadata(skill), "version": own_version(skill) or "1"}
+    header = {key: str(value) for key, value in given.items() if key in _keys(SkillHeader)}
     return {key: value for key, value in skill.items() if key in _keys(Skill)} | {"metadata": header}

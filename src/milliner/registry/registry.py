@@ -11,7 +11,7 @@ import yaml
 from milliner.errors import InvalidInput
 from milliner.registry import checks
 from milliner.registry.definitions import Library
-from milliner.registry.files import overlaid, read_folder, shipped
+from milliner.registry.files import layered, read_folder
 from milliner.registry.handlers import LIBRARY_CHECKS, TOOLS, definition_of, load_extensions
 from milliner.registry.loading import foreign_keys, load_library
 from milliner.registry.model_approvals import ModelApproval, ModelApprovals, repinned
@@ -30,7 +30,7 @@ class Findings:
 class Registry:
     def __init__(self, tenant: Tenant) -> None:
         self.versions = Versions(tenant)
-        self.clearances = ModelApprovals(tenant)
+        self.approvals = ModelApprovals(tenant)
         self._database = tenant.database
 
     def current(self) -> tuple[Library, dict[str, Version]]:
@@ -59,29 +59,29 @@ class Registry:
             *checks.incomplete_agents(library),
             *checks.missing_stop_conditions(library),
             *checks.unenforced_rules(library),
-            *checks.weakened_rules(load_library(shipped()), library),
+            *checks.weakened_rules(load_library(layered({})), library),
             *(problem for check in LIBRARY_CHECKS for problem in pkgutil.resolve_name(check)(library)),
         ]
         return Findings(problems, foreign_keys(documents))
 
     def repinned(self, overlay: Path | None) -> dict[str, Mapping[str, str]]:
         """The agents whose models `sync` would change, each with its new ones."""
-        return repinned(overlaid(shipped(), self._stored_overlay()), self._documents(overlay))
+        return repinned(layered(self._stored_overlay()), self._documents(overlay))
 
-    def sync(self, overlay: Path | None, clearance: ModelApproval | None = None) -> dict[str, Version]:
+    def sync(self, overlay: Path | None, approval: ModelApproval | None = None) -> dict[str, Version]:
         """Check, then store a new version of whatever changed. Returns those versions."""
         _refuse(self.check(overlay).problems)
         with self._database.transaction():
             before, agents = self.versions.latest(), self.repinned(overlay)
-            if agents and clearance is None:
+            if agents and approval is None:
                 raise InvalidInput(
                     f"This changes the model of {', '.join(agents)}. "
                     "Sync it with --cases FILE, a suite that it must pass, or with --override REASON --by NAME."
                 )
             saved = self.versions.save(self._documents(overlay))
             for agent in agents:
-                assert clearance
-                self.clearances.record(agent, saved[agent].number, clearance)
+                assert approval
+                self.approvals.record(agent, saved[agent].number, approval)
             return {name: version for name, version in self.versions.latest().items() if version != before.get(name)}
 
     def diff(self, overlay: Path | None) -> str:
@@ -103,7 +103,7 @@ class Registry:
         _refuse(
             [f"{name}: a tool written in Python has that name. Choose another." for name in overlay if name in tools]
         )
-        return overlaid(shipped(), overlay) | tools | {OVERLAY: overlay}
+        return layered(overlay) | tools | {OVERLAY: overlay}
 
     def _stored_overlay(self) -> Document:
         history = self.versions.history(OVERLAY)

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from milliner.agent.context import RunContext
 from milliner.agent.events import Admitted, Request, encode
@@ -26,7 +27,6 @@ from milliner.store.journal import Journal
 from milliner.store.tenancy import Tenant
 from milliner.tools import REPORT_TOOLS
 
-AGENT = "analyst"
 LONGEST_REQUEST = 4000
 
 
@@ -34,7 +34,7 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
     """Rule: runs-pin-their-versions."""
     check_length(request.text)
     library, versions = Registry(tenant).current()
-    agent, organisation, now = library.agents[AGENT], library.organisation, datetime.now(UTC)
+    agent, organisation, now = library.agent(request.agent), library.organisation, datetime.now(UTC)
     request = under(organisation, request)
     asking = asking_of(request, tenant)
     with tenant.database.transaction():
@@ -48,15 +48,23 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
     admitted = Admitted(
         at=now,
         request=request,
-        agent=agent.name,
         outcome=outcome,
         routed_by=reason,
         versions=versions,
-        models=dict.fromkeys(TIERS, request.model) if request.model else agent.model,
-        tools=allowed_tools(agent, outcome, library),
         recall=recall,
+        **pins_of(agent, outcome, request, library),
     )
     return Run(Journal(tenant).begin(request.user, encode(admitted)), admitted), library
+
+
+def pins_of(agent: Agent, outcome: str, request: Request, library: Library) -> dict[str, Any]:
+    """The fields of `Admitted` that follow from its agent."""
+    return {
+        "agent": agent.name,
+        "skill_versions": {name: library.skills[name].metadata.version for name in agent.skills},
+        "models": dict.fromkeys(TIERS, request.model) if request.model else agent.model,
+        "tools": allowed_tools(agent, outcome, library),
+    }
 
 
 def check_length(text: str) -> None:

@@ -11,7 +11,7 @@ from milliner.errors import InvalidInput
 from milliner.reasoners.external import EXTERNAL, ExternalReasoner, ExternalTurn
 from milliner.reasoners.interface import Action, Brief, ToolSchema
 from milliner.registry.registry import Registry
-from milliner.runs.admission import AGENT, admit, context_of, pinned_library
+from milliner.runs.admission import admit, context_of, pinned_library
 from milliner.runs.kinds import kind_of
 from milliner.runs.remember import distil
 from milliner.runs.runner import Runner
@@ -34,7 +34,8 @@ def guest_tools(tenant: Tenant) -> list[ToolSchema]:
     """All that some run may offer. The executor holds each run to its own."""
     library = Registry(tenant).current()[0]
     barred = WITHHELD.union(library.policy.denied_tools)
-    return [offer(tool_named(name, library)) for name in library.agents[AGENT].tools if name not in barred]
+    listed = (name for agent in library.agents.values() for name in agent.tools)
+    return [offer(tool_named(name, library)) for name in dict.fromkeys(listed) if name not in barred]
 
 
 def admit_guest(request: Request, tenant: Tenant) -> Run:

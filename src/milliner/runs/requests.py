@@ -25,6 +25,7 @@ class RunOptions(TypedDict, total=False):
     """What any run may be given, from the command line, Python or a server."""
 
     today: date | None
+    agent: str | None
     model: str | None
     tool_calls: bool
     catalog: Source | None

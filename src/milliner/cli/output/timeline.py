@@ -52,7 +52,8 @@ def _header(run: Run) -> Iterator[RenderableType]:
     yield text(f"Run {run.id}: {admitted.request.text}", "bold")
     yield f"Asked by {admitted.request.user} at {admitted.at:%Y-%m-%d %H:%M:%S} UTC, as of {admitted.request.today}."
     yield f"Sources: {', '.join(map(shown_source, admitted.request.sources))}"
-    yield f"Routed to {admitted.outcome}, because {admitted.routed_by}."
+    version = f" (version {own})" if (own := admitted.skill_versions.get(admitted.outcome)) else ""
+    yield f"Agent: {admitted.agent}. Routed to {admitted.outcome}{version}, because {admitted.routed_by}."
     is_priced = all(step.decided.decision.usage.cost is not None for step in run.model_steps)
     cost = f"${spent.cost:.4f}" if is_priced else "unknown, since the model has no list price"
     yield f"Reasoner: {run.reasoner}. Tokens: {spent.tokens:,}. Cost: {cost}."

@@ -35,11 +35,12 @@ class McpCall(Frozen):
 class QuestionCall(McpCall):
     question: Words = Field(description="The user's own words.")
     thread: Name | None = Field(None, description="Any name. Questions that share it may follow up on each other.")
+    agent: Name | None = Field(None, description="Only if the user names one.")
     today: Today | None = Field(None, description='The day that "last quarter" counts from.')
 
     @property
     def order(self) -> Order:
-        return {"text": self.question, "thread": self.thread, "today": self.today}
+        return {"text": self.question, "thread": self.thread, "agent": self.agent, "today": self.today}
 
 
 class Ask(QuestionCall):
@@ -64,6 +65,7 @@ class PackCall(McpCall):
     period: Name | None = Field(None, description="Such as 2025-06. By default, the latest complete month.")
     audience: Name | None = Field(None, description="board, leadership or department.")
     format: Literal["html", "pdf", "xlsx", "pptx"] = "html"
+    agent: Name | None = Field(None, description="Only if the user names one.")
     today: Today | None = None
 
     def carry_out(self, host: Host) -> ExternalRunState:
