@@ -69,7 +69,11 @@ def test_json_holds_the_whole_table_without_its_total(tmp_path):
     printed = command("ask", "revenue by quarter", "--data", books(tmp_path), "--today", TODAY, "--json")
     outcome = json.loads(printed.out)
     assert (printed.code, outcome["status"], outcome["reasoner"]) == (0, "answered", "built-in planner")
-    assert outcome["table"] == {"columns": ["Quarter", "Revenue"], "rows": [["2025-01-01", 3800], ["2025-04-01", 3018]]}
+    assert outcome["table"] == {
+        "title": "Revenue by quarter",
+        "columns": ["Quarter", "Revenue"],
+        "rows": [["2025-01-01", 3800], ["2025-04-01", 3018]],
+    }
 
 
 def test_a_question_back_and_a_decline_have_their_own_exit_codes(tmp_path):

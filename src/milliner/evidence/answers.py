@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from pydantic import model_validator
+
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
 from milliner.notes import Cause, Note, Notes
@@ -11,17 +13,29 @@ class Answer(Frozen):
     """Fully worded, so that it reads the same whatever later releases do."""
 
     sentences: tuple[Sentence, ...] = ()
-    table: str | None = None
-    """The artifact that is the main result."""
+    tables: tuple[str, ...] = ()
+    """The artifacts that are shown whole. The first is the main result."""
     notes: Notes = ()
     declined: str | None = None
     """Why there is no answer."""
     refusal: Cause | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_release_0_1(cls, stored: object) -> object:
+        if not (isinstance(stored, dict) and "table" in stored):
+            return stored
+        rest = {name: value for name, value in stored.items() if name != "table"}
+        return rest | {"tables": [stored["table"]] if stored["table"] else []}
+
+    @property
+    def table(self) -> str | None:
+        return next(iter(self.tables), None)
+
     @property
     def cited(self) -> list[str]:
         cells = (figure.cell.artifact for sentence in self.sentences for figure in sentence.figures)
-        named = (*(sentence.artifact for sentence in self.sentences), *cells, self.table)
+        named = (*(sentence.artifact for sentence in self.sentences), *cells, *self.tables)
         return list(dict.fromkeys(artifact for artifact in named if artifact))
 
     def with_notes(self, notes: Iterable[Note]) -> "Answer":

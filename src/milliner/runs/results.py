@@ -11,6 +11,7 @@ from milliner.agent.state import Run, Status
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Grid
+from milliner.evidence.claims.tables import caption
 from milliner.evidence.packs import Pack
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.text_tables import as_text, headings
@@ -32,6 +33,7 @@ class CitedFigure(Frozen):
 
 
 class ResultTable(Frozen):
+    title: str = ""
     columns: tuple[str, ...]
     rows: tuple[tuple[Value, ...], ...]
 
@@ -51,6 +53,8 @@ class Outcome(Frozen):
     text: str
     figures: tuple[CitedFigure, ...] = ()
     table: ResultTable | None = None
+    """The first of `tables`."""
+    tables: tuple[ResultTable, ...] = ()
     gaps: tuple[str, ...] = ()
     """The text of every note."""
     notes: tuple[Note, ...] = ()
@@ -91,11 +95,8 @@ def outcome_of_error(error: MillinerError) -> Outcome:
 
 
 def cited(sentence: Sentence) -> str:
-    return (
-        f"Interpretation: {sentence.text}"
-        if sentence.kind == "commentary"
-        else f"{sentence.text} [{sentence.artifact}]"
-    )
+    opening = "Interpretation: " * (sentence.kind == "commentary")
+    return opening + sentence.text + f" [{sentence.artifact}]" * bool(sentence.artifact)
 
 
 def _delivered(answer: Answer, run: Run) -> Outcome:
@@ -107,13 +108,16 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
             notes=answer.notes,
             refusal=answer.refusal,
         )
-    grid = run.evidence.grid(answer.table) if answer.table else None
-    text = "\n".join(map(cited, answer.sentences))
+    grids = [run.evidence.grid(name) for name in answer.tables]
+    tables = tuple(map(_table, grids))
+    shown = [grid for grid in grids if grid.dimensions and grid.lines]
+    texts_of_tables = (f"{caption(grid)}\n" * (len(grids) > 1) + as_text(grid) for grid in shown)
     outcome = Outcome(
         status="answered",
-        text=f"{text}\n\n{as_text(grid)}" if grid and grid.dimensions and grid.lines else text,
+        text="\n\n".join(["\n".join(map(cited, answer.sentences)), *texts_of_tables]),
         figures=tuple(_cited_figure(f, run) for sentence in answer.sentences for f in sentence.figures),
-        table=_table(grid) if grid else None,
+        table=next(iter(tables), None),
+        tables=tables,
         gaps=texts(answer.notes),
         notes=answer.notes,
         file=run.admitted.request.out,
@@ -125,9 +129,10 @@ def _with_kpis(outcome: Outcome, pack: Pack, run: Run) -> Outcome:
     kpis = [kpi for kpi in pack.kpis if any(kpi.id in tab.blocks for tab in pack.tabs)]
     cells = (kpi.cell for kpi in kpis)
     figures = tuple(_cited_figure(figure_at(run.evidence.grid(c.artifact), c.row, c.column), run) for c in cells)
-    table = ResultTable(columns=tuple(kpi.label for kpi in kpis), rows=(tuple(figure.value for figure in figures),))
+    values = tuple(figure.value for figure in figures)
+    table = ResultTable(title=pack.title, columns=tuple(kpi.label for kpi in kpis), rows=(values,))
     text = f"{pack.title}: {pack.subtitle}\n{outcome.text}"
-    return outcome.model_copy(update={"text": text, "figures": figures, "table": table})
+    return outcome.model_copy(update={"text": text, "figures": figures, "table": table, "tables": (table,)})
 
 
 def _cited_figure(figure: Figure, run: Run) -> CitedFigure:
@@ -137,7 +142,7 @@ def _cited_figure(figure: Figure, run: Run) -> CitedFigure:
 
 def _table(grid: Grid) -> ResultTable:
     rows = tuple(tuple(map(_value, (*line.members, *line.amounts))) for line in grid.lines)
-    return ResultTable(columns=tuple(headings(grid)), rows=rows)
+    return ResultTable(title=caption(grid), columns=tuple(headings(grid)), rows=rows)
 
 
 def _value(cell: Amount | Member) -> Value:

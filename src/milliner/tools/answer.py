@@ -17,6 +17,7 @@ from milliner.tools.outputs import Drafted
 from milliner.tools.scope import Scope
 
 NO_ANSWER = "The data does not answer this."
+SHOWN_WHOLE = ("table", "statement")
 
 
 class AnswerDraft(Frozen):
@@ -39,7 +40,7 @@ def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
         cause = Cause(code="model-declines") if scope.by_model else arguments.cause
         return Drafted(answer=Answer(declined=reason or NO_ANSWER, refusal=cause, notes=scope.notes))
     sentences = dict.fromkeys(sentence for n, item in enumerate(items, 1) for sentence in _worded(n, item, scope))
-    worded = Answer(sentences=tuple(sentences), table=_main_table(items, scope))
+    worded = Answer(sentences=tuple(sentences), tables=_tables(items, scope))
     noted = (
         warning("reasoner-caveat", "The model notes: " * scope.by_model + item.text)
         for item in items
@@ -66,8 +67,9 @@ def _worded(number: int, item: Item, scope: Scope) -> list[Sentence]:
         raise Unfounded(f"Item {number}: {unfounded}") from None
 
 
-def _main_table(items: Sequence[Item], scope: Scope) -> str | None:
-    cited = [(item, scope.evidence.get(item.artifact or "")) for item in items if not item.is_prose]
-    grids = [(item.kind, artifact) for item, artifact in cited if isinstance(artifact, Grid)]
-    preferred = [grid for wanted in ("table", "driver") for kind, grid in grids if kind == wanted]
-    return next((grid.id for grid in preferred + [grid for _, grid in grids]), None)
+def _tables(items: Sequence[Item], scope: Scope) -> tuple[str, ...]:
+    """Each that an item shows whole or, with none, the one that the answer is mainly about."""
+    cited = [(item.kind, scope.evidence.get(item.artifact or "")) for item in items if not item.is_prose]
+    grids = [(kind, artifact.id) for kind, artifact in cited if isinstance(artifact, Grid)]
+    shown = tuple(dict.fromkeys(name for kind, name in grids if kind in SHOWN_WHOLE))
+    return shown or tuple(name for _, name in sorted(grids, key=lambda pair: pair[0] != "driver")[:1])

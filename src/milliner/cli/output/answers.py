@@ -14,6 +14,7 @@ from milliner.cli.output.console import say, table, text
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.changes import judgement
+from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import row_name
 from milliner.evidence.custom import MARK
 from milliner.evidence.sentences import Figure, Sentence, figure_at
@@ -61,9 +62,9 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
     yield from map(sentence_text, answer.sentences[:1])
     yield from warning_lines(answer.notes)
     yield from map(sentence_text, answer.sentences[1:])
-    main = run.evidence.grid(answer.table) if answer.table else None
-    if main and main.dimensions and main.lines:
-        yield from ("", *grid_table(main))
+    for grid in map(run.evidence.grid, answer.tables):
+        if grid.dimensions and grid.lines:
+            yield from ("", *[text(caption(grid), "bold")] * (len(answer.tables) > 1), *grid_table(grid))
     bridges = [grid for grid in run.evidence.grids if grid.bridge and grid.id in answer.cited]
     for grid in [grid for grid in bridges if grid.bridge and grid.bridge.by == "cause"] or bridges[:1]:
         yield ""
