@@ -1,5 +1,6 @@
 """The immutable results that figures come from."""
 
+import operator
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
@@ -28,6 +29,7 @@ class Measure(Frozen):
     role: Role = "value"
     unit: Unit = Unit()
     polarity: Polarity = "neutral"
+    what_if: bool = Field(False, exclude_if=operator.not_)
 
 
 class Line(Frozen):

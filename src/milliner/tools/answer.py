@@ -31,22 +31,24 @@ class AnswerDraft(Frozen):
 
 @tool
 def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
-    """Finish. Each claim points at a cell, and the platform words it with its figures: level; change or variance
-    (needs `compare`); share (needs derive); rank; driver (needs explain_change); table (a whole artifact).
-    Commentary, gap and decline are your own words, with no quantity in them."""
+    """Finish. Lead with a `sentence`: your own words, in the user's language, with a {name} for each figure and its
+    cell in `slots`. `table` shows a whole artifact, and `statement` a statement. The platform words the other claims
+    for you: level, change, share, rank, driver (of a bridge), quotation. `commentary` is opinion or advice, `gap` is
+    what you could not do, and `decline` is why there is no answer."""
     items = [item for item in arguments.items if not item.is_prose or scope.may_speak]
     if any(item.kind == "decline" for item in arguments.items):
         reason = next((item.text for item in items if item.kind == "decline"), "")
         cause = Cause(code="model-declines") if scope.by_model else arguments.cause
         return Drafted(answer=Answer(declined=reason or NO_ANSWER, refusal=cause, notes=scope.notes))
-    sentences = dict.fromkeys(sentence for n, item in enumerate(items, 1) for sentence in _worded(n, item, scope))
-    worded = Answer(sentences=tuple(sentences), tables=_tables(items, scope))
+    draft = Answer(
+        sentences=worded([item for item in items if item.kind != "gap"], scope), tables=_tables(items, scope)
+    )
     noted = (
         warning("reasoner-caveat", "The model notes: " * scope.by_model + item.text)
         for item in items
         if item.kind == "gap"
     )
-    return Drafted(answer=worded.with_notes([*known_notes(worded.cited, scope), *noted]))
+    return Drafted(answer=draft.with_notes([*known_notes(draft.cited, scope), *noted]))
 
 
 def known_notes(artifact_ids: Sequence[str], scope: Scope) -> Iterator[Note]:
@@ -56,20 +58,47 @@ def known_notes(artifact_ids: Sequence[str], scope: Scope) -> Iterator[Note]:
     yield from scope.notes
 
 
-def _worded(number: int, item: Item, scope: Scope) -> list[Sentence]:
-    """Rule: claims-cite-evidence. A claim's own text is never shown."""
-    if item.is_prose:
-        words = " ".join(item.text.split())
-        return [Sentence(parts=(words,), kind="commentary")] if item.kind == "commentary" and words else []
-    try:
-        return ClaimRenderer(scope.evidence).word(item)
-    except Unfounded as unfounded:
-        raise Unfounded(f"Item {number}: {unfounded}") from None
+def worded(items: Sequence[Item], scope: Scope, *, rounded: bool = False, brief: bool = False) -> tuple[Sentence, ...]:
+    """Rule: claims-cite-evidence. The claims in order, then all the opinion as one. `brief` keeps one sentence a claim."""
+    renderer = ClaimRenderer(scope.evidence, rounded)
+    own = [
+        item for item in items if scope.may_speak and item.text.strip() and (item.is_prose or item.kind == "sentence")
+    ]
+    if own:
+        from milliner.evidence.prose.wording import ProseRenderer
+
+        prose = ProseRenderer(scope.terms, rounded)
+    sentences: list[Sentence] = []
+    for number, item in enumerate(items, 1):
+        try:
+            sentences += (
+                [prose.word(item)]
+                if item in own
+                else []
+                if item.is_prose
+                else renderer.word(item)[: 1 if brief else None]
+            )
+        except Unfounded as unfounded:
+            raise Unfounded(f"Item {number}: {unfounded}") from None
+    opinions = [sentence for sentence in dict.fromkeys(sentences) if sentence.kind == "commentary"]
+    parts = [part for sentence in opinions for part in (" ", *sentence.parts)][1:]
+    opinion = Sentence(
+        parts=parts, kind="commentary", artifact=next((s.artifact for s in opinions if s.artifact), None)
+    )
+    return (
+        *(sentence for sentence in dict.fromkeys(sentences) if sentence.kind == "claim"),
+        *[opinion] * bool(opinions),
+    )
 
 
 def _tables(items: Sequence[Item], scope: Scope) -> tuple[str, ...]:
     """Each that an item shows whole or, with none, the one that the answer is mainly about."""
-    cited = [(item.kind, scope.evidence.get(item.artifact or "")) for item in items if not item.is_prose]
+    cited = [
+        (item.kind, scope.evidence.get(name or ""))
+        for item in items
+        if not item.is_prose
+        for name in (item.artifact, *(slot.artifact for slot in item.slots.values()))
+    ]
     grids = [(kind, artifact.id) for kind, artifact in cited if isinstance(artifact, Grid)]
     shown = tuple(dict.fromkeys(name for kind, name in grids if kind in SHOWN_WHOLE))
     return shown or tuple(name for _, name in sorted(grids, key=lambda pair: pair[0] != "driver")[:1])

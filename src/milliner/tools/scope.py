@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from milliner.evidence.answers import Answer
 from milliner.evidence.collection import Evidence
@@ -11,6 +12,9 @@ from milliner.registry.proposals import Draft, Proposal, Sample, Violation
 from milliner.semantic.session import DataSession
 from milliner.sources.schema_history import SchemaHistory
 from milliner.tools.outputs import Proposed
+
+if TYPE_CHECKING:
+    from milliner.evidence.prose.mentions import Terms
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,14 @@ class Scope:
     def told(self) -> Collection[str]:
         """The artifacts that the draft is expected to speak of."""
         return self.evidence
+
+    @property
+    def terms(self) -> "Terms":
+        """What a model's words are read with. It opens no source, so that a replay reads them alike."""
+        from milliner.evidence.prose.mentions import Terms
+
+        words = self.library.rules["prose-agrees-with-evidence"].words
+        return Terms(self.evidence, words, self.session.vocabulary.concepts, self.session.today, self.request)
 
     @property
     def may_speak(self) -> bool:

@@ -55,7 +55,7 @@ def test_names_periods_and_true_directions_are_allowed(tmp_path):
     texts.append("See sales.csv, e.g. its sales.region.")
     exchange = converse(books(tmp_path), COMPARED, answer(NORTH, *map(words, texts)))
     assert exchange.refusals == []
-    assert all(f"Interpretation: {text}" in exchange.outcome.text for text in texts)
+    assert f"Interpretation: {' '.join(texts)} [a1]" in exchange.outcome.text
 
 
 def test_a_retry_is_told_why(tmp_path):

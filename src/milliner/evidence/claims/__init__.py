@@ -1,6 +1,6 @@
 """Claims point at cells; the platform words the whole clause. Importing a module here registers its kinds."""
 
-from milliner.evidence.claims import changes, drivers, levels, quotations, ranks, shares, statuses, tables
+from milliner.evidence.claims import changes, drivers, levels, quotations, ranks, shares, slots, statuses, tables
 from milliner.evidence.claims.items import CLAIMS, ClaimRenderer, Item
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "quotations",
     "ranks",
     "shares",
+    "slots",
     "statuses",
     "tables",
 ]

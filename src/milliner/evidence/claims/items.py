@@ -20,15 +20,23 @@ ISO_DATE = re.compile(r"(?:(?<=is before )|(?<=is after )|(?<=is from )|(?<=is u
 DUE = re.compile(r"(?i)due date is ((?:before|after) [\w ]+)")
 
 
+class Slot(Frozen):
+    artifact: str | None = Field(None, description="Defaults to the item's.")
+    metric: str | None = None
+    where: Mapping[str, Member] = {}
+    show: Role = Field("value", description="Which of the metric's columns.")
+
+
 class Item(Frozen):
     kind: Literal[
-        "level", "change", "variance", "share", "rank", "driver", "table", "status", "quotation",
+        "sentence", "level", "change", "variance", "share", "rank", "driver", "table", "status", "quotation",
         "commentary", "gap", "decline",
     ]  # fmt: skip
     artifact: str | None = None
     metric: str | None = Field(None, description="Defaults to the artifact's first.")
     where: Mapping[str, Member] = Field({}, description="One member of each dimension. Leave out for the total.")
-    text: str = Field("", max_length=1000, description="Only for quotation, commentary, gap and decline.")
+    text: str = Field("", max_length=1000, description="For sentence, quotation, commentary, gap and decline.")
+    slots: Mapping[str, Slot] = Field({}, max_length=24, description="The cell for each {name} in the text.")
 
     @property
     def is_prose(self) -> bool:

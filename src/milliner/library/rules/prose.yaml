@@ -8,7 +8,7 @@ filters-come-from-the-question:
   enforced_by: milliner.tools.gates.filters:filters_come_from_the_question
 
 prose-holds-no-quantity:
-  statement: A model's own words hold no quantity, in digits or in words.
+  statement: A model's own words hold no quantity, but for the user's own numbers and those that the evidence bears out.
   strength: gate
   scope: {tools: [answer, ask_user, compose_pack, render_visual, propose_layout]}
   enforced_by: milliner.tools.gates.prose:prose_holds_no_quantity
@@ -34,22 +34,141 @@ prose-holds-no-links:
   scope: {tools: [answer, ask_user, compose_pack, render_visual, propose_layout]}
   enforced_by: milliner.tools.gates.prose:prose_holds_no_links
 prose-agrees-with-evidence:
-  statement: A model's own words give no direction that the evidence contradicts.
+  statement: Each metric, member, period, direction and superlative in a model's own words agrees with the cells cited.
   strength: gate
   scope: {tools: [answer, ask_user, compose_pack, render_visual, propose_layout]}
-  enforced_by: milliner.tools.gates.directions:prose_agrees_with_evidence
+  enforced_by: milliner.tools.gates.prose:prose_agrees_with_evidence
+  # A phrase may be in several lists. Singular and plural are alike, and a hyphen is a space.
   words:
-    up:
-      [rose, rise, risen, rising, up, grew, grow, grown, growing, increase, increased, increasing, higher, climbed,
-       jumped, surged, soared, gained, gain, expanded, widened, upward]
-    down:
+    rise:
+      [rose, rise, risen, rising, up, grew, grow, grown, growing, increase, increased, increasing, climb, climbed,
+       climbing, jump, jumped, surge, surged, soared, gain, gained, expanded, widened, upward, uplift, upturn, uptick,
+       spiked, leapt, rebounded, recovered, picked up, edged up, went up, doubled, tripled, trebled, quadrupled]
+    fall:
       [fell, fall, fallen, falling, down, drop, dropped, dropping, decline, declined, declining, decrease, decreased,
-       lower, shrank, shrunk, slipped, slid, plunged, collapsed, slumped, dipped, tumbled, contracted, narrowed,
-       downward]
-    better: [better, improved, improving, improvement, stronger, strengthened, favourable, favorable]
-    worse: [worse, worsened, worsening, deteriorated, deteriorating, weaker, weakened, unfavourable, unfavorable]
-    negations: [not, never, didn't, hasn't, wasn't, isn't]
-    # With only these beside a direction, a clause is taken to be about the evidence.
-    fillers:
-      [it, they, this, that, things, the, a, an, is, are, was, were, has, have, had, did, went, been, overall, again,
-       also, much, lot, figure, figures, result, results, total, in, over, last, year, quarter, month, period]
+       decreasing, shrank, shrink, shrunk, shrinking, slipped, slid, plunged, plummeted, collapsed, slump, slumped, dip,
+       dipped, tumbled, contracted, narrowed, sank, eased, softened, reduced, reduction, downward, downturn, shortfall,
+       edged down, went down, halved, cut]
+    flat: [flat, unchanged, held steady, stable, stayed the same, barely moved, barely changed, little changed]
+    change:
+      [change, changed, growth, difference, variance, gap, movement, moved, swing, effect, impact, contributed,
+       contribution, added, offset, drag]
+    above:
+      [higher, greater, larger, bigger, above, exceed, exceeded, exceeding, ahead, ahead of, outsold, surpassed, topped,
+       more, over, at least, faster, after, later]
+    below:
+      [lower, smaller, below, short, short of, fell short, fell short of, trail, trailed, trailing, lagged, less, fewer,
+       under, behind, at most, slower, before]
+    better: [better, improved, improving, improvement, stronger, strengthened, favourable, favorable, beat, beating, outperformed]
+    worse:
+      [worse, worsened, worsening, deteriorated, deteriorating, deterioration, weaker, weakened, unfavourable,
+       unfavorable, adverse, missed, missing, underperformed]
+    # These compare only when something follows to compare with.
+    weak: [more, less, fewer, over, under, behind, short, at least, at most, missing, after, before, later]
+    inclusive: [at least, at most]
+    fast: [faster, slower, fastest, slowest]
+    highest:
+      [highest, largest, biggest, greatest, most, top, lead, led, leading, leader, peak, peaked, record, maximum, max,
+       busiest, fastest, steepest, sharpest, dearest, longest, oldest, ranked first, came first, number one, main]
+    lowest: [lowest, smallest, least, fewest, bottom, bottomed, trough, minimum, min, quietest, slowest, cheapest, shortest, came last, ranked last]
+    best: [best, strongest, most profitable]
+    worst: [worst, weakest, poorest, least profitable]
+    driver: [drove, driven, driver, led by, mostly, mainly, largely, chiefly, primarily, caused]
+    among: [one of, among]
+    follows: [followed by, then]
+    negative: [negative, loss, lost money, lose money, losing money, loss making, unprofitable, in the red]
+    positive: [positive, profitable]
+    earnings: [loss, lost money, lose money, losing money, loss making, unprofitable, profitable, in the red, profit, margin, ebitda, earnings]
+    ordinal: [second, third, fourth, fifth, runner up]
+    2nd: [second, runner up]
+    3rd: [third]
+    4th: [fourth]
+    5th: [fifth]
+    fraction:
+      [half, halved, a third, one third, two thirds, a quarter of, one quarter, by a quarter, three quarters, a fifth, one fifth,
+       two fifths, three fifths, four fifths, a tenth, one tenth, twice, double, doubled, triple, tripled, trebled,
+       three times, four times, quadrupled, five times, ten times, most of, the majority, the bulk, nearly all, almost all]
+    majority: [most of, the majority, the bulk, nearly all, almost all]
+    multiple: [twice, double, triple, three times, four times, five times, ten times]
+    multiplied: [halved, doubled, tripled, trebled, quadrupled]
+    1/2: [half, halved, most of, the majority, the bulk]
+    1/3: [a third, one third]
+    2/3: [two thirds]
+    1/4: [a quarter of, one quarter, by a quarter]
+    3/4: [three quarters]
+    1/5: [a fifth, one fifth]
+    2/5: [two fifths]
+    3/5: [three fifths]
+    4/5: [four fifths]
+    1/10: [a tenth, one tenth]
+    9/10: [nearly all, almost all]
+    2/1: [twice, double, doubled]
+    3/1: [triple, tripled, trebled, three times]
+    4/1: [four times, quadrupled]
+    5/1: [five times]
+    10/1: [ten times]
+    "1": [one]
+    "2": [two]
+    "3": [three]
+    "4": [four]
+    "5": [five]
+    "6": [six]
+    "7": [seven]
+    "8": [eight]
+    "9": [nine]
+    "10": [ten]
+    "11": [eleven]
+    "12": [twelve]
+    "20": [twenty]
+    about: [about, roughly, around, approximately, nearly, almost, close to, just, well, slightly, far, much, a further, another]
+    nearly: [nearly, almost]
+    negation: [not, never, "no", none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
+    exclusion: [not, excluding, except, except for, other than, apart from, outside, without, non, leaving out, aside from]
+    every: [every, each, all, any, both, across the board, steadily, consistently, continuously]
+    steadily: [steadily, consistently, continuously]
+    only: [only, sole, alone]
+    other: [other, remaining]
+    together: [together, combined, put together]
+    total: [total, overall, in all, altogether, company, business, whole]
+    average: [average, averaged, averaging, avg, mean, per, typical]
+    share: [share, proportion, percentage, accounted for, account for, accounting for, made up, make up]
+    plan: [budget, budgeted, plan, planned, forecast, target]
+    earlier:
+      [earlier, previous, previously, prior, before, preceding, a year earlier, a year before, a year ago, the year before,
+       year on year, year over year, the previous year, the prior year, the month before, the quarter before,
+       the previous month, the previous quarter, the prior month, the prior quarter, a month earlier, a quarter earlier,
+       month on month, quarter on quarter, the same period last year, the same month last year, the same quarter last year]
+    year_before:
+      [a year earlier, a year before, a year ago, the year before, year on year, year over year, the previous year,
+       the prior year, the same period last year, the same month last year, the same quarter last year]
+    grain: [day, week, month, quarter, year, daily, weekly, monthly, quarterly, yearly, annual]
+    since: [from, since, between, after]
+    until: [to, until, through, by, before, up to]
+    as_at: [at, as at, as of, end of, by]
+    so_far: [so far, to date, ytd, through]
+    all_time: [all time, ever, all the data, all years, all periods, on record, to date, overall, lifetime, whole period]
+    than: [than]
+    against: [against, versus, vs, compared with, compared to, relative to]
+    conditional: [would, if, could, assuming, assume, suppose, projected, projection, scenario, what if, expected, estimated, on course, on track]
+    hedge: [perhaps, maybe, may, might, possibly, probably, likely, should, will, can, whether, consider, try, unless, watch, risk]
+    opinion:
+      [worry, worrying, concern, concerning, alarming, should, ought, recommend, suggest, probably, perhaps, likely, healthy,
+       encouraging, disappointing, impressive, good news, bad news, all is well, fine, worth checking, worth a look, will]
+    cause: [because, due to, thanks to, owing to, as a result]
+    contrast: [but, however, though, although, yet]
+    break:
+      [",", ";", ":", ".", "!", "?", "(", ")", "—", "–", and, but, while, whereas, though, although, yet, however, because,
+       so, with, which, against, versus, vs, compared with, compared to, followed by, then, if, despite]
+    copula: [is, are, was, were, be, been, totalled, totaled, came to, reached, stood at, stands at, hit, numbered, amounted to, equalled]
+    preposition: [of, in, for, from, "on", at, during, within, across, over, under, as at, as of, end of]
+    article: [the, a, an, our, your, its, their]
+    possessive: ["'s"]
+    function:
+      [it, they, this, that, these, those, things, has, have, had, did, do, does, went, again, also, lot, figure, result,
+       period, or, as, by, to, there, where, we, you, out, "yes", still]
+    # Words of a label that a sentence need not repeat.
+    silent: [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, by, to, or]
+    # With one of these, a sentence is not in English, and every figure in it is labelled.
+    foreign:
+      [der, das, und, ist, im, auf, von, betrug, betrugen, stieg, sank um, les, est, et, du, une, dans, sur, pour, était,
+       el, los, las, del, fue, fueron, por, con, en, het, een, van, bedroeg, il, della, è, di, foi, em, och, og, var, er, w, z]

@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel
 
+from milliner.evidence.prose.words import plain
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
-from milliner.tools.gates.prose import plain
 from milliner.tools.scope import Scope
 
 

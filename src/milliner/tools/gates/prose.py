@@ -1,36 +1,60 @@
-"""Holds a model's own words to what they may be: no quantity, and no way out of the page.
-
-This is a heuristic, which is why a tenant can turn commentary off.
-"""
+"""Holds a model's own words to what they may be: true to the evidence, with no figure and no way out of the page."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from types import SimpleNamespace
+from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel
 
 from milliner.evidence.artifacts import Excerpt, Grid
+from milliner.evidence.claims import Item
 from milliner.evidence.formats import format_member
+from milliner.evidence.prose.words import is_name, plain
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
+from milliner.semantic.search import find_values
 from milliner.tools.gates import run_gates
 from milliner.tools.outputs import Refused
 from milliner.tools.scope import Scope
+
+if TYPE_CHECKING:
+    from milliner.evidence.prose.assertions import Audit
+    from milliner.evidence.prose.clauses import ParsedSentence
 
 LINK = re.compile(r"://|www\.|\]\s*[(\[]|<\s*[a-z/!]|\b(mailto|javascript):|\w@\w+\.\w|\w\.[a-z]{2,}/", re.IGNORECASE)
 HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?!\w)|[a-z\d]。[a-z]{2,}|\\\\\w")
 """Terminals and chat programs make a link of a bare host name, and some fetch it unasked."""
 SPELLED_OUT = re.compile(r"(?<!\w)(?:\w[\W_]){2,}\w(?!\w)")
-INVISIBLE = ("Cf", "Cc", "Mn", "Co")
+MOST_FAULTS = 2
+Part = TypeVar("Part")
 SIGNS = "%‰‱"
 PROSE_RULES = ("prose-holds-no-quantity", "prose-holds-no-links", "prose-agrees-with-evidence")
 
 
-def prose_of(arguments: BaseModel) -> list[str]:
-    """The words of a call that would reach the user as they are."""
-    return list(getattr(arguments, "prose", ()))
+def parts_of(arguments: object, kind: type[Part]) -> Iterator[Part]:
+    """Wherever they are in a call."""
+    if isinstance(arguments, kind):
+        yield arguments
+    inner = (
+        vars(arguments).values()
+        if isinstance(arguments, BaseModel)
+        else arguments
+        if isinstance(arguments, tuple)
+        else ()
+    )
+    for each in inner:
+        yield from parts_of(each, kind)
+
+
+def prose_of(arguments: BaseModel) -> list[Item]:
+    """The words of a call that would reach the user. A title or a question is held to the rules for a gap."""
+    items = [item for item in parts_of(arguments, Item) if item.is_prose or item.kind == "sentence"]
+    others = [text for text in getattr(arguments, "prose", ()) if all(text != item.text for item in items)]
+    return [*items, *(Item.model_construct(kind="gap", text=text) for text in others)]
 
 
 def prose_refusal(texts: list[str], scope: Scope) -> Refused | None:
@@ -41,10 +65,10 @@ def prose_refusal(texts: list[str], scope: Scope) -> Refused | None:
 
 @gate("prose-holds-no-quantity")
 def prose_holds_no_quantity(arguments: BaseModel, scope: Scope) -> Verdict:
-    for text in prose_of(arguments) if scope.by_model else ():
-        if quantity := quantity_in(text, scope):
+    for item in prose_of(arguments) if scope.by_model else ():
+        if quantity := quantity_in(_unverified(item, scope), scope):
             return Verdict.fail(
-                f'Your own words hold a quantity: "{quantity}". Leave it out, or make it a claim on a cell.',
+                f'Your own words hold a quantity: "{quantity}". Give it as a {{slot}} of a sentence, or leave it out.',
                 back_to=Stage.NARRATE,
             )
     return Verdict.ok()
@@ -52,9 +76,40 @@ def prose_holds_no_quantity(arguments: BaseModel, scope: Scope) -> Verdict:
 
 @gate("prose-holds-no-links")
 def prose_holds_no_links(arguments: BaseModel, scope: Scope) -> Verdict:
-    if scope.by_model and any(holds_link(text, scope) for text in prose_of(arguments)):
+    if scope.by_model and any(holds_link(item.text, scope) for item in prose_of(arguments)):
         return Verdict.fail("Your own words hold a link, an address or markup. Use plain text.", back_to=Stage.NARRATE)
     return Verdict.ok()
+
+
+@gate("prose-agrees-with-evidence")
+def prose_agrees_with_evidence(arguments: BaseModel, scope: Scope) -> Verdict:
+    """Every fault is told at once, so that one more call can mend them all."""
+    items = [item for item in prose_of(arguments) if item.kind not in ("decline", "gap")] if scope.by_model else []
+    faults = [fault for item in items for fault in _audited(item, scope)[1].faults[:MOST_FAULTS]]
+    return Verdict.fail(" ".join(dict.fromkeys(faults)), back_to=Stage.NARRATE) if faults else Verdict.ok()
+
+
+def _audited(item: Item, scope: Scope) -> tuple["ParsedSentence", "Audit"]:
+    """Read with the whole catalog, so that a name which the evidence lacks is still known for what it is."""
+    from milliner.evidence.prose.assertions import audit
+    from milliner.evidence.prose.wording import parse
+
+    session = scope.session
+    values = find_values(item.text, session.catalog, session.data) if item.kind == "sentence" else ()
+    sentence = parse(item, replace(scope.terms, catalog=session.catalog, values=values))
+    return sentence, audit(sentence, is_claim=item.kind == "sentence")
+
+
+def _unverified(item: Item, scope: Scope) -> str:
+    """Its text without its slots, its periods, and the numbers that are the user's own or are borne out."""
+    if not quantity_in(item.text, scope):
+        return item.text
+    sentence, audit = _audited(item, scope)
+    text = " ".join(item.text.split())
+    for place, mention in reversed(list(enumerate(sentence.mentions))):
+        if place in audit.verified:
+            text = f"{text[: mention.start]} {text[mention.end :]}"
+    return text
 
 
 def holds_link(text: str, scope: Scope) -> bool:
@@ -86,12 +141,6 @@ def _is_figure(character: str) -> bool:
     return character.isnumeric() or character in SIGNS or unicodedata.category(character) == "Sc"
 
 
-def plain(text: str) -> str:
-    """Folded, so that a wide, accented or invisibly split word reads as itself."""
-    spaced = " ".join(unicodedata.normalize("NFKD", text).casefold().split())
-    return "".join(character for character in spaced if unicodedata.category(character) not in INVISIBLE)
-
-
 def known_names(scope: Scope) -> Iterator[str]:
     """Names and periods that the run's evidence holds, such as "Q3 2024" or "Shop 12"."""
     for artifact in scope.evidence.values():
@@ -99,7 +148,7 @@ def known_names(scope: Scope) -> Iterator[str]:
             yield from (passage.document for passage in artifact.passages)
         elif isinstance(artifact, Grid):
             yield from _periods(artifact)
-            yield from filter(_is_name, _labels(artifact))
+            yield from filter(is_name, _labels(artifact))
 
 
 def _periods(grid: Grid) -> Iterator[str]:
@@ -125,11 +174,6 @@ def _labels(grid: Grid) -> Iterator[str]:
         )
     filters = grid.lineage.query.filters if grid.lineage.query else ()
     yield from (str(value) for wanted in filters if wanted.op in ("is", "is_not") for value in wanted.values)
-
-
-def _is_name(text: str) -> bool:
-    """Not "100" or "5m": a model could pass such a member off as an amount."""
-    return sum(map(str.isalpha, text)) > 1 or text[:1].isalpha()
 
 
 def _without(text: str, names: Iterable[str]) -> str:

@@ -35,7 +35,7 @@ def sources_hold_still(draft: Answer, scope: Scope) -> Verdict:
 
 @gate("answers-rest-on-evidence")
 def answers_rest_on_evidence(draft: Answer, scope: Scope) -> Verdict:
-    if draft.declined or draft.cited:
+    if draft.declined or any(sentence.kind == "claim" and sentence.artifact for sentence in draft.sentences):
         return Verdict.ok()
     return Verdict.fail("The answer makes no claim. Add one, or decline and say why.", back_to=Stage.NARRATE)
 

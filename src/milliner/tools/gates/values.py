@@ -6,12 +6,13 @@ from decimal import Decimal, InvalidOperation
 
 from pydantic import BaseModel
 
+from milliner.evidence.prose.words import plain
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Scalar
-from milliner.tools.gates.prose import holds_link, holds_quantity, plain
+from milliner.tools.gates.prose import holds_link, holds_quantity, parts_of
 from milliner.tools.scope import Scope
 
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
@@ -22,7 +23,7 @@ DECADE = 10
 
 @gate("thresholds-come-from-the-user")
 def thresholds_come_from_the_user(arguments: BaseModel, scope: Scope) -> Verdict:
-    for wanted in _filters(arguments) if scope.by_model else ():
+    for wanted in parts_of(arguments, Filter) if scope.by_model else ():
         if not all(_is_given(value, wanted, scope) for value in wanted.values):
             return Verdict.fail(
                 "A filter holds a number or a text that is in neither the request nor the evidence. "
@@ -30,14 +31,6 @@ def thresholds_come_from_the_user(arguments: BaseModel, scope: Scope) -> Verdict
                 back_to=Stage.EXTRACT,
             )
     return Verdict.ok()
-
-
-def _filters(part: object) -> Iterator[Filter]:
-    if isinstance(part, Filter):
-        yield part
-    inner = vars(part).values() if isinstance(part, BaseModel) else part if isinstance(part, tuple) else ()
-    for each in inner:
-        yield from _filters(each)
 
 
 def _is_given(value: Scalar, wanted: Filter, scope: Scope) -> bool:

@@ -1,0 +1,210 @@
+"""Goes through all that a sentence asserts, and says what the evidence does not bear out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from milliner.evidence.prose.agreement import direction_beside, slot_faults
+from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.clauses import ParsedSentence
+from milliner.evidence.prose.movements import holds_direction, is_comparison, object_of, sign_of
+from milliner.evidence.prose.quantities import is_allowed_number, is_true_fraction
+from milliner.evidence.prose.subjects import subjects_of
+from milliner.evidence.prose.superlatives import SUPERLATIVES, holds_order, holds_rank
+from milliner.evidence.prose.words import keys_of
+
+Test = Callable[[Citation, int], bool | None]
+SIDES = ({"rise", "above", "highest", "best", "positive"}, {"fall", "below", "lowest", "worst", "negative"})
+
+
+@dataclass
+class Audit:
+    faults: list[str] = field(default_factory=list)
+    support: list[Citation] = field(default_factory=list)
+    """The cells that bear out its words."""
+    verified: set[int] = field(default_factory=set)
+    """The places of the words that were borne out."""
+
+
+def audit(sentence: ParsedSentence, *, is_claim: bool) -> Audit:
+    """A claim must be borne out whole. Commentary may also guess, advise, and speak of what is not in the data."""
+    found = Audit()
+    for place in sentence.slots:
+        found.faults += [f"{sentence[place].text} {fault}." for fault in slot_faults(sentence, place)]
+    for place in range(len(sentence.mentions)):
+        if (
+            not sentence.is_foreign
+            and (test := _test_of(sentence, place))
+            and (is_claim or _is_asserted(sentence, place))
+        ):
+            _judge(sentence, place, test, found)
+        if sentence[place].has("fraction"):
+            _judge_fraction(sentence, place, is_claim, found)
+        elif _is_no_quantity(sentence, place) or (
+            sentence[place].number is not None and is_allowed_number(sentence, place, is_claim=is_claim)
+        ):
+            found.verified.add(place)
+    if is_claim:
+        found.faults += _uncited(sentence, found)
+    return found
+
+
+def _is_no_quantity(sentence: ParsedSentence, place: int) -> bool:
+    """A slot, a period that is not told as an amount, a member of what is cited, or the "Third," of a list."""
+    word, before = sentence[place], sentence[sentence.before(place)]
+    if word.has("period") and word.text.isdigit():
+        return (
+            not (before.has("copula") or not before.kinds)
+            or word.text in sentence.terms.request
+            or bool(sentence.places("grain"))
+            or word.has("member")
+        )
+    is_ordinal = word.has("ordinal") and not word.text[0].isdigit() and not word.has("fraction")
+    return (
+        is_ordinal
+        or word.has("slot", "period")
+        or (word.has("member", "metric") and any(cell.owns(word) for cell in sentence.cited))
+    )
+
+
+def _test_of(sentence: ParsedSentence, place: int) -> Test | None:
+    word = sentence[place]
+    if word.has("metric", "member", "dimension"):
+        return None
+    if word.has("ordinal") and not _ranks(sentence, place):
+        return None
+    if word.has(*SUPERLATIVES):
+        is_idle = word.has("driver") and not sentence.places("member", among=sentence.clause(place))
+        return None if is_idle else lambda cell, listed: holds_rank(sentence, place, cell, listed)
+    if word.has("follows"):
+        return lambda cell, _: holds_order(sentence, place, cell)
+    if word.has("negative", "positive"):
+        return lambda cell, _: _holds_sign(sentence, place, cell)
+    return (lambda cell, _: holds_direction(sentence, place, cell)) if is_comparison(sentence, place) else None
+
+
+def _ranks(sentence: ParsedSentence, place: int) -> bool:
+    """ "Came second" does; "Second," and "the second largest", which its superlative checks, do not."""
+    return (
+        place > 0
+        and not sentence[place - 1].has("break", "article")
+        and sentence[place + 1].has("break", "preposition")
+    )
+
+
+def _holds_sign(sentence: ParsedSentence, place: int, cell: Citation) -> bool | None:
+    """A loss is of a profit or a margin, whatever else the sentence cites."""
+    if sentence[place].has("earnings") and not sentence.terms.kinds_in(cell.label) & {"earnings"}:
+        return None
+    amount = cell.amount()
+    return None if amount is None else amount * sign_of(sentence, place, cell) > 0
+
+
+def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
+    """Not after "perhaps" or "if", nor of something that the data does not hold, such as the weather."""
+    clause = sentence.clause(place)
+    opening = max(
+        (n for n in range(clause[0] + 1) if sentence[n].text in ".;:!?" or sentence[n].has("contrast")), default=0
+    )
+    if sentence.places("hedge", "conditional", among=range(opening, place)) or sentence[place - 1].keys == ("to",):
+        return False
+    held = {keys_of(measure.label) for grid in sentence.terms.evidence.grids for measure in grid.measures}
+    catalog = sentence.terms.catalog
+    held |= {keys_of(metric.label) for metric in catalog.metrics.values()} if catalog else set()
+    metrics = [sentence[n] for n in sentence.places("metric", among=clause)]
+    if any(held & each.metrics for each in metrics):
+        return True
+    unknown = [
+        n
+        for n in clause
+        if not sentence[n].kinds and sentence[n].text.isalpha() and not sentence[n].text.endswith("ly")
+    ]
+    names = sentence.places("member", "period", "slot", among=clause)
+    return not metrics and (not unknown or (bool(names) and not any(abs(n - place) == 1 for n in unknown)))
+
+
+def _judge(sentence: ParsedSentence, place: int, test: Test, found: Audit) -> None:
+    subjects = subjects_of(sentence, place)
+    is_negated = bool(sentence.places("negation", among=[n for n in sentence.clause(place) if place - 4 <= n < place]))
+    for cells in subjects:
+        is_of_the_whole = sentence[place].has("rise", "fall") and sentence[place - 1].keys in (
+            ("the",),
+            ("this",),
+            ("that",),
+        )
+        verdicts = ((cell, test(cell, len(subjects))) for cell in cells)
+        cell, holds = next(((cell, holds) for cell, holds in verdicts if holds is not None), (None, None))
+        if cell and not holds and is_of_the_whole and test(cell.on(None), 1):
+            cell, holds = cell.on(None), True
+        if cell and holds != is_negated:
+            found.support.append(cell)
+        elif _is_a_condition(sentence, place) or (not cell and _is_of_a_difference(sentence, place)):
+            return
+        else:
+            words = " ".join(sentence[n].text for n in sentence.clause(place) if not sentence[n].has("break"))
+            found.faults.append(
+                f'The evidence of {cell.grid.id} contradicts "{sentence[place].text}" in "{words}".'
+                if cell
+                else f'Nothing in the evidence shows "{sentence[place].text}" in "{words}". Query for it, or leave it out.'
+            )
+            return
+    found.verified.add(place)
+
+
+def _is_a_condition(sentence: ParsedSentence, place: int) -> bool:
+    """It restates how a cited figure was made: "orders above 500", "the top ten", "the highest price", "if it rose"."""
+    word, other = sentence[place], object_of(sentence, place)
+    side = next((side for side in SIDES if side & word.kinds), set())
+    if sentence.places("conditional") and any(cell.measure.what_if for cell in sentence.cited):
+        return word.has("rise", "fall", "above", "below") and all(
+            direction_beside(sentence, n) != place for n in sentence.slots
+        )
+    for cell in sentence.cited:
+        kinds = sentence.terms.kinds_in(keys_of(" ".join((cell.measure.label, *cell.grid.conditions))))
+        query = cell.grid.lineage.query
+        is_staged = bool(query and query.model_dump().get("stages")) or (cell.grid.is_custom and cell.row is None)
+        is_of_a_line = any(
+            sentence[n].has("member") and cell.row is not None and cell.owns(sentence[n])
+            for n in sentence.clause(place)
+        )
+        is_bound = other is not None and not sentence[other].has("member", "period", "slot")
+        if (side & kinds or (is_staged and word.has(*SUPERLATIVES))) and (is_bound or not is_of_a_line):
+            return True
+    return False
+
+
+def _is_of_a_difference(sentence: ParsedSentence, place: int) -> bool:
+    """Which way a formula's difference runs is not known, so its figure keeps its sign and its label."""
+    return any(
+        direction_beside(sentence, n) == place and cell.may_be_a_difference for n, cell in sentence.slots.items()
+    )
+
+
+def _judge_fraction(sentence: ParsedSentence, place: int, is_claim: bool, found: Audit) -> None:
+    word = sentence[place]
+    is_asked = " ".join(word.keys) in " ".join(keys_of(sentence.terms.request))
+    is_supposed = sentence.places("conditional", among=sentence.clause(place)) or any(
+        cell.own_keys.issuperset(word.keys) for cell in sentence.cited
+    )
+    if (is_asked and is_supposed) or is_true_fraction(sentence, place) != bool(
+        sentence[sentence.before(place)].has("negation")
+    ):
+        found.verified.add(place)
+    elif sentence.cited and (is_claim or not word.has("majority")):
+        found.faults.append(f'The cited figures do not bear out "{word.text}".')
+
+
+def _uncited(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
+    """What a claim names must be in what it cites, and it offers no opinion."""
+    cells = [*sentence.cited, *found.support]
+    for place in sentence.places("opinion"):
+        yield f'"{sentence[place].text}" is a judgement, which no cell can bear out. Move it to a commentary item.'
+    if not any(cell.grid.bridge or cell.grid.baseline for cell in cells):
+        yield from (
+            f'"{sentence[n].text}" gives a cause, which needs explain_change.' for n in sentence.places("cause")
+        )
+    grids = {cell.grid.id: cell for cell in cells}.values()
+    for place in sentence.places("member"):
+        mention = sentence[place]
+        lines = (cell.on(row) for cell in grids for row in (None, *range(len(cell.grid.lines))))
+        if not mention.has("metric", "period") and not any(line.owns(mention) for line in (*cells, *lines)):
+            yield f'"{mention.text}" is in none of the results that the sentence cites.'

@@ -1,0 +1,192 @@
+"""Which metric, members and period a reader would take each place in a sentence to be about."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, takewhile
+
+from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.mentions import Mention, Terms
+
+NAMES = ("metric", "member", "period", "dimension")
+MOVEMENTS = ("rise", "fall", "change")
+COMPARISONS = ("above", "below", "better", "worse")
+OBJECT_MARKS = (*COMPARISONS, "than", "against", "follows", "negation", "multiple")
+
+
+@dataclass(frozen=True)
+class Referents:
+    """Each by its place in the sentence. Of `metrics` and of `periods`, any one may be meant."""
+
+    place: int
+    metrics: Sequence[int]
+    members: Sequence[int]
+    periods: Sequence[int]
+    local: frozenset[int]
+    """The places in its own clause."""
+
+
+@dataclass(frozen=True)
+class ParsedSentence:
+    mentions: Sequence[Mention]
+    slots: Mapping[int, Citation]
+    """By place."""
+    cited: Sequence[Citation]
+    """Those, and what it cites without showing."""
+    terms: Terms
+
+    def __getitem__(self, place: int) -> Mention:
+        return (
+            self.mentions[place] if 0 <= place < len(self.mentions) else Mention("", ("",), 0, 0, frozenset({"break"}))
+        )
+
+    def places(self, *kinds: str, among: Iterable[int] | None = None) -> list[int]:
+        return [place for place in (range(len(self.mentions)) if among is None else among) if self[place].has(*kinds)]
+
+    def before(self, place: int, *skipped: str) -> int:
+        """The nearest earlier place that is not an article, a hedge on a number, or of those kinds."""
+        return next(n for n in range(place - 1, -2, -1) if n < 0 or not self[n].has("article", "about", *skipped))
+
+    def after(self, place: int, *skipped: str) -> int:
+        places = range(place + 1, len(self.mentions))
+        return next((n for n in places if not self[n].has("article", "about", *skipped)), len(self.mentions))
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Its language is not the one that the word lists are in."""
+        unknown = [mention for mention in self.mentions if not mention.kinds and mention.text.isalpha()]
+        return bool(self.places("foreign")) or any(not mention.text.isascii() for mention in unknown[1:])
+
+    @cached_property
+    def lists(self) -> Mapping[int, tuple[int, ...]]:
+        """Each member, period or slot that is one of a list, as in "North, East and West", and its whole list."""
+        found: dict[int, tuple[int, ...]] = {}
+        for first in self.places("member", "period", "slot"):
+            is_attached = self[first - 1].has("preposition") and first - 2 in self.slots
+            if first not in found and not is_attached and (listed := self._list_from(first)):
+                found |= dict.fromkeys(listed, listed)
+        return found
+
+    def _list_from(self, first: int) -> tuple[int, ...]:
+        listed = [first]
+        while True:
+            joint = list(takewhile(lambda n: self[n].keys in ((",",), ("and",)), range(listed[-1] + 1, listed[-1] + 3)))
+            other, one = self[following := self.after(listed[-1] + len(joint))], self[first]
+            is_alike = one.dimensions & other.dimensions or one.kinds & other.kinds & {"period", "slot"}
+            if not joint or not is_alike:
+                return ()
+            listed.append(following)
+            if self[joint[-1]].keys == ("and",):
+                return tuple(listed)
+
+    @cached_property
+    def _clause_numbers(self) -> list[int]:
+        inside = {place for listed in self.lists.values() for place in range(listed[0], listed[-1])}
+        return list(accumulate(int(m.has("break") and n not in inside) for n, m in enumerate(self.mentions)))
+
+    def clause(self, place: int) -> list[int]:
+        return [n for n, number in enumerate(self._clause_numbers) if number == self._clause_numbers[place]]
+
+    def attached(self, place: int) -> list[int]:
+        """What directly follows and describes it, as "of revenue in March" does."""
+        last = self.lists.get(place, (place,))[-1]
+        kinds = (*NAMES, "preposition", "article", "possessive", "total", "plan", "rise", "fall", "change")
+        following = (n for n in self.clause(place) if n > last)
+        run = list(takewhile(lambda n: self[n].has(*kinds) or (n in self.lists and n not in self.slots), following))
+        if run and run[-1] + 1 in self.slots:
+            run = list(takewhile(lambda n: not self[n].has("member") or not self[n + 1].has("possessive"), run))
+        return [n for n in run if n not in self.slots]
+
+    @cached_property
+    def _attached_to_slots(self) -> Mapping[int, int]:
+        return {place: slot for slot in self.slots for place in self.attached(slot)}
+
+    def is_object(self, place: int) -> bool:
+        """It is what something else is compared with."""
+        first = self.lists.get(place, (place,))[0]
+        if self[first - 1].keys == ("of",) and self[first - 2].has("metric"):
+            return self[self.before(first - 2)].has("than", "multiple")
+        mark = self[before := self.before(first, "preposition")]
+        if self[place].has("period") and self[self.before(first)].has("since"):
+            return bool(self.places(*MOVEMENTS, *COMPARISONS))
+        return mark.has(*OBJECT_MARKS) and (before == self.before(first) or mark.has("than", "against"))
+
+    def is_fronted(self, place: int) -> bool:
+        """It sets the scene for the whole sentence, as "In the North," does."""
+        first = self.lists.get(place, (place,))[0]
+        opening = self.before(first, "dimension", "metric")
+        return self[opening].has("preposition", "exclusion") and self[opening - 1].has("break")
+
+    def referents(self, place: int, fits: Callable[[Mention], bool] = lambda mention: True) -> Referents:
+        """`fits` passes over metrics that cannot be meant, as "customers" cannot be of an amount of money."""
+        clause = self.clause(place)
+        attached = [n for n in self.attached(place) if not self.is_object(n)]
+        earlier = [n for n in range(place - 1, -1, -1) if self._reaches(n, place)]
+        first = self.lists.get(place, (place,))[0]
+        opening = max((n for n in clause if n < first and place in self.slots and n in self.slots), default=-1)
+        near = [n for n in earlier if n in clause and n > opening and self._attached_to_slots.get(n, place) == place]
+        later = [n for n in range(place + 1, len(self.mentions)) if n not in attached and not self.is_object(n)]
+        free = list(takewhile(lambda n: n in clause, later))
+        if place in self.slots and any(n in self.slots for n in free):
+            free = []
+        local = self._paired(place, [*attached, *near, *free])
+        far = self._paired(place, [n for n in earlier if n not in near])
+        tiers = (local, far, [] if any(n > place for n in self.slots) else later)
+        return Referents(
+            place=place,
+            metrics=self._nearest(tiers, lambda n: self[n].has("metric") and fits(self[n])),
+            members=self._members(place, *tiers),
+            periods=self.places("period", among=local) or self.places("period", among=[*far, *tiers[2]]),
+            local=frozenset(local),
+        )
+
+    def _reaches(self, earlier: int, place: int) -> bool:
+        """The object of a comparison names only a figure that stands right beside it."""
+        if not (self[earlier].has("member", "period") and self.is_object(earlier)):
+            return True
+        between = (self[n] for n in range(self.lists.get(earlier, (earlier,))[-1] + 1, place))
+        is_beside = all(m.has("possessive", "preposition", "metric", "slot") or m.text in "(,:and" for m in between)
+        has_own = any(slot < earlier for slot in self.slots) or self[place - 2].text != ","
+        return place in self.slots and is_beside and has_own
+
+    def _paired(self, place: int, places: list[int]) -> list[int]:
+        """In "North and South took {a} and {b}", each slot has only its own."""
+        slots = self.lists.get(place, ()) if place in self.slots else ()
+        listed = {n: self.lists.get(n, ()) for n in places}
+        return [n for n in places if not slots or len(listed[n]) != len(slots) or n == listed[n][slots.index(place)]]
+
+    def _nearest(self, tiers: Sequence[Sequence[int]], is_wanted: Callable[[int], bool]) -> list[int]:
+        """Outside its own clause, the sentence's subject may be meant as well as the last thing named."""
+        local, far, later = (list(filter(is_wanted, tier)) for tier in tiers)
+        subjects = [place for place in far if place not in self._attached_to_slots]
+        return local[:1] or [*far[:1], *subjects[:1]] or later[:1]
+
+    def _members(self, place: int, local: Sequence[int], far: Sequence[int], later: Sequence[int]) -> list[int]:
+        """The nearest of each dimension. One that an earlier clause was about lapses when this one has its own."""
+        totals = [
+            n
+            for n in self.places("total", among=local)
+            if n < place or (n == self.after(place, "preposition") and self[place + 1].keys != ("of",))
+        ]
+        own = self.places("member", among=local)
+        is_new = bool(own or totals)
+        inherited = [
+            n
+            for n in self.places("member", among=far)
+            if self.is_fronted(n) or not is_new or self._is_unspent(n, place, totals)
+        ]
+        found: list[int] = []
+        for candidate in (*own, *inherited) or ([] if totals else self.places("member", among=later)[:1]):
+            rivals = [n for n in found if self[n].dimensions & self[candidate].dimensions]
+            if not rivals or candidate in own or candidate in self.lists.get(rivals[0], ()):
+                found.append(candidate)
+        return found
+
+    def _is_unspent(self, member: int, place: int, totals: Sequence[int]) -> bool:
+        return (
+            not totals
+            and not self.places(
+                "slot", "copula", *MOVEMENTS, "highest", "lowest", among=range(member, self.clause(place)[0])
+            )
+            and member not in self._attached_to_slots
+        )

@@ -1,0 +1,210 @@
+"""Finds what a sentence names: metrics, members, periods, numbers, slots, and the words that relate them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from functools import cache, cached_property
+
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.collection import Evidence, short_name
+from milliner.evidence.formats import format_member
+from milliner.evidence.prose.words import SLOT, Keys, Word, is_name, keys_of, number_in, plain, words_in
+from milliner.semantic.calendars import MONTHS, Calendar, Period
+from milliner.semantic.catalog import Catalog, Match
+from milliner.semantic.periods import parse_period
+from milliner.semantic.vocabulary import Concept
+
+LONGEST_NAME = 14
+LONGEST_PERIOD = 9
+MONTH = "|".join(dict.fromkeys(name[:cut] for name in MONTHS for cut in (None, 4, 3)))
+DATED = re.compile(rf"\b(?:{MONTH}|[QH][1-4]|FY ?\d+|(?:19|20)\d\d|(?i:week|month|quarter|year|half|day|ytd)s?)\b")
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|FY ?\d\d")
+UNANCHORED = re.compile(rf"(?:(?:\d\d?(?:st|nd|rd|th)? )?(?:{MONTH})|[QH][1-4]|(?i:\w+ (?:quarter|half)))\b")
+RELATIVE = re.compile(r"\b(?:last|this|next|past|current|to date|ytd)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A run of words. One that is nothing known has no kinds."""
+
+    text: str
+    keys: Keys
+    start: int
+    end: int
+    kinds: frozenset[str] = frozenset()
+    """ "slot", "metric", "member", "dimension", "period", "number", or the word lists that hold it."""
+    metrics: frozenset[Keys] = frozenset()
+    """The label of each metric that it may name."""
+    is_count: bool = False
+    dimensions: frozenset[str] = frozenset()
+    """Those that it is a member of."""
+
+    def has(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    @property
+    def number(self) -> Decimal | None:
+        spelled = (Decimal(kind) for kind in self.kinds if kind.isdigit())
+        return next(spelled, number_in(self.keys[0]) if self.has("number") else None)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that a sentence can be read with. Without a catalog, only the evidence's own names are known."""
+
+    evidence: Evidence
+    words: Mapping[str, Sequence[str]]
+    concepts: Mapping[str, Concept]
+    today: date
+    request: str = ""
+    catalog: Catalog | None = None
+    values: Sequence[Match] = field(default_factory=tuple)
+    """Values of the data that the text holds."""
+
+    @cached_property
+    def kinds(self) -> Mapping[Keys, frozenset[str]]:
+        return _by_phrase(tuple((kind, tuple(phrases)) for kind, phrases in self.words.items()))
+
+    def kinds_in(self, keys: Keys) -> set[str]:
+        runs = (keys[start : start + length] for start in range(len(keys)) for length in (1, 2, 3))
+        return {kind for run in runs for kind in self.kinds.get(run, ())}
+
+    @cached_property
+    def metrics(self) -> Mapping[Keys, set[tuple[Keys, bool]]]:
+        """By name: each metric's label, and whether it is a count. A metric's own name outranks another's synonym."""
+        held = [(m.label, m.metric, m.unit.kind, ()) for grid in self.evidence.grids for m in grid.measures]
+        listed = self.catalog.metrics.values() if self.catalog else ()
+        own, alike = defaultdict(set), defaultdict(set)
+        concepts = [
+            ({*map(keys_of, (c.label, *c.words))}, {*map(keys_of, c.headers)}, c) for c in self.concepts.values()
+        ]
+        for label, name, unit, synonyms in {*held, *((m.label, m.name, m.unit.kind, m.synonyms) for m in listed)}:
+            metric = (keys_of(label), unit == "count")
+            for keys in (metric[0], *[keys_of(name)] * name.isidentifier()):
+                own[keys].add(metric)
+            shared = (keys for words, headers, _ in concepts if metric[0] in words | headers for keys in words)
+            for keys in (*map(keys_of, synonyms), *shared):
+                alike[keys].add(metric)
+        absent = {keys: {(keys_of(c.label), c.unit == "count")} for words, _, c in concepts for keys in words}
+        return absent | alike | own
+
+    @cached_property
+    def dimensions(self) -> set[Keys]:
+        headings = (heading for grid in self.evidence.grids for heading in grid.dimensions)
+        names = {keys_of(name) for heading in headings for name in (heading.label, short_name(heading.name))}
+        return names | {keys[:-1] for keys in names if keys[1:] and keys[-1] in ("name", "id")}
+
+    @cached_property
+    def labelled_periods(self) -> Mapping[Keys, Period]:
+        return {keys_of(grid.period.label): grid.period for grid in self.evidence.grids if grid.period}
+
+    def period(self, text: str, year: int | None = None) -> Period | None:
+        """`year` completes a phrase that has none, such as "March"."""
+        calendar = self.catalog.calendar if self.catalog else Calendar()
+        is_open = year and UNANCHORED.match(text) and not (YEAR.search(text) or RELATIVE.search(text))
+        phrase = re.sub(r"\b(?:through|until|and)\b", "to", f"{text} {year}" if is_open else text)
+        return self.labelled_periods.get(keys_of(phrase)) or parse_period(phrase, self.today, calendar)
+
+    def members_in(self, text: str) -> Mapping[Keys, set[tuple[str, str]]]:
+        """By name: each one's dimension, and how it is written."""
+        listed = self.catalog.fields.values() if self.catalog else ()
+        known = {
+            *(pair for grid in self.evidence.grids for pair in _members_of(grid)),
+            *((each.label, value) for each in listed for value in each.values),
+            *((self.catalog.fields[m.field].label, m.value) for m in self.values if self.catalog and m.exact),
+        }
+        folded, members = plain(text), defaultdict(set)
+        for dimension, name in known:
+            if name.strip() and plain(name.split()[0])[:4] in folded:
+                members[keys_of(name)].add((plain(dimension), name))
+        return members
+
+
+def mentions_in(text: str, terms: Terms) -> list[Mention]:
+    """The longest reading at each place. Those of one length are kept together."""
+    words, members = words_in(text), terms.members_in(text)
+    found: list[Mention] = []
+    place = 0
+    while place < len(words):
+        runs = (words[place : place + length] for length in range(min(LONGEST_NAME, len(words) - place), 0, -1))
+        readings = (_read(run, text, terms, members, words[max(place - 1, 0) : place + len(run) + 1]) for run in runs)
+        found.append(next(mention for mention in readings if mention.kinds or len(mention.keys) == 1))
+        place += len(found[-1].keys)
+    return found
+
+
+def _read(
+    run: Sequence[Word], text: str, terms: Terms, members: Mapping[Keys, set[tuple[str, str]]], around: Sequence[Word]
+) -> Mention:
+    keys, written = tuple(word.key for word in run), text[run[0].start : run[-1].end]
+    mention = Mention(written, keys, run[0].start, run[-1].end)
+    if SLOT.fullmatch(written):
+        return replace(mention, kinds=frozenset({"slot"}))
+    kinds, metrics = set(terms.kinds.get(keys, ())), terms.metrics.get(keys, set())
+    is_common = bool(kinds or metrics or keys in terms.dimensions)
+    dimensions = {
+        dimension
+        for dimension, name in members.get(keys, ())
+        if _is_written_as(name, mention, is_common) and (is_name(name) or _is_numbered(mention, dimension, around))
+    }
+    is_period = "earlier" not in kinds and _is_period(mention, terms)
+    if is_period or (dimensions and not metrics):
+        kinds = set()
+    named = {"metric": metrics, "member": dimensions, "dimension": keys in terms.dimensions, "period": is_period}
+    kinds.update(kind for kind, is_so in named.items() if is_so)
+    if not kinds and len(keys) == 1 and number_in(keys[0]) is not None:
+        kinds.add("number")
+    return replace(
+        mention,
+        kinds=frozenset(kinds),
+        metrics=frozenset(label for label, _ in metrics),
+        is_count=all(is_count for _, is_count in metrics),
+        dimensions=frozenset(dimensions),
+    )
+
+
+def _is_written_as(name: str, mention: Mention, is_common: bool) -> bool:
+    """A member that is also an everyday word, such as "Up" or "No", counts only with its capital, and not in front."""
+    if not is_common:
+        return len(name) > len("us") or mention.text == name
+    return mention.text == name and (mention.start > 0 or len(name) > len("Other"))
+
+
+def _is_numbered(mention: Mention, dimension: str, around: Iterable[Word]) -> bool:
+    """ "Store 12", or a year."""
+    return bool(YEAR.fullmatch(mention.text)) or any(word.key in keys_of(dimension) for word in around)
+
+
+def _is_period(mention: Mention, terms: Terms) -> bool:
+    if mention.keys in terms.labelled_periods:
+        return True
+    edges = (terms.kinds.get((key,), frozenset()) for key in (mention.keys[0], mention.keys[-1]))
+    if (
+        any(kinds & {"preposition", "break", "article", "until", "since"} for kinds in edges)
+        or not mention.keys[-1][-1].isalnum()
+    ):
+        return False
+    is_likely = len(mention.keys) <= LONGEST_PERIOD and DATED.search(mention.text) and "and" not in mention.keys
+    return bool(is_likely and terms.period(mention.text, terms.today.year))
+
+
+def _members_of(grid: Grid) -> Iterator[tuple[str, str]]:
+    for place, heading in enumerate(grid.dimensions):
+        held = () if heading.captions else {line.members[place] for line in grid.lines}
+        yield from ((heading.label, format_member(member, heading)) for member in held)
+    for condition in grid.conditions:
+        dimension, _, values = re.sub(" is not ", " is ", condition).partition(" is ")
+        if values[:1].isupper():
+            yield from ((dimension, value) for value in re.split(", | or ", values))
+
+
+@cache
+def _by_phrase(lists: tuple[tuple[str, tuple[str, ...]], ...]) -> Mapping[Keys, frozenset[str]]:
+    kinds: dict[Keys, frozenset[str]] = defaultdict(frozenset)
+    for kind, phrases in lists:
+        for phrase in phrases:
+            kinds[keys_of(phrase)] |= {kind}
+    return dict(kinds)

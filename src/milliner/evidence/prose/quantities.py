@@ -1,0 +1,141 @@
+"""The numbers that a model may type: the user's own, a count of the lines cited, and a fraction that is true."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from itertools import combinations
+
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.prose.citations import Citation, texts_in
+from milliner.evidence.prose.clauses import COMPARISONS, MOVEMENTS, ParsedSentence
+from milliner.evidence.prose.movements import movements_of, object_of, rivals_of
+from milliner.evidence.prose.subjects import subjects_of
+from milliner.evidence.prose.words import keys_of, number_in
+
+CLOSE, ROUGH, WIDE = 0.04, 0.12, 0.5
+"""How far from the truth a fraction may be: bare, after "about", and after "over" or "under"."""
+RANKS = ("highest", "lowest", "best", "worst")
+
+
+def is_allowed_number(sentence: ParsedSentence, place: int, *, is_claim: bool) -> bool:
+    number, before = sentence[place].number, sentence[sentence.before(place)]
+    if _counts_lines(sentence, place):
+        return True
+    asked = {found for key in keys_of(sentence.terms.request) for found in _readings(sentence, key)}
+    is_a_result = before.has("copula") or (
+        not before.kinds and sentence[place + 1].has("break") and sentence[place + 1].keys != ("or",)
+    )
+    if number not in asked:
+        return not is_a_result and any(number in map(number_in, cell.own_keys) for cell in sentence.cited)
+    moved = sentence[sentence.before(place, "function")].has(*MOVEMENTS) or (
+        before.keys in (("by",), ("to",)) and bool(sentence.places(*MOVEMENTS))
+    )
+    if sentence.places("conditional", "negation", among=sentence.clause(place)) or before.has(*COMPARISONS, "than"):
+        return True
+    if (is_a_result and sentence[place + 1].keys != ("or",)) or (moved and not sentence.places("conditional")):
+        return False
+    return not is_claim or any(number in _constants(cell) for cell in sentence.cited)
+
+
+def _readings(sentence: ParsedSentence, key: str) -> Iterator[Decimal]:
+    yield from (Decimal(kind) for kind in sentence.terms.kinds.get((key,), ()) if kind.isdigit())
+    if (number := number_in(key)) is not None:
+        yield from (number, number * 100, number / 100, number * 10**3, number * 10**6) if key.isdigit() else (number,)
+
+
+def _constants(cell: Citation) -> set[Decimal]:
+    """Every number of the queries and scripts behind it, as a user may have said it."""
+    grids = [each for each in cell.terms.evidence.with_inputs([cell.grid.id]) if isinstance(each, Grid)]
+    texts = [text for grid in grids if grid.lineage.query for text in texts_in(grid.lineage.query.model_dump())]
+    texts += [grid.lineage.calculation.script.code for grid in grids if grid.lineage.calculation]
+    numbers = {number for text in texts for key in keys_of(text) if (number := number_in(key)) is not None}
+    return {form for n in numbers for form in (n, n / 100, abs(n - 1), abs(n - 100) / 100, n - 1, n + 1)}
+
+
+def _counts_lines(sentence: ParsedSentence, place: int) -> bool:
+    """ "All four regions", "the top three", or as many as it goes on to name."""
+    number, before = sentence[place].number, sentence[place - 1]
+    nouns = sentence.places("dimension", "grain", among=[sentence.after(place, *RANKS, "other")])
+    lists = [len(listed) for first, listed in sentence.lists.items() if first not in sentence.slots]
+    grids = [cell.grid for cell in sentence.cited]
+    if before.has(*RANKS) or sentence[place + 1].has(*RANKS):
+        return number in lists or any(number == len(grid.lines) for grid in grids)
+    is_moved = bool(sentence.places("rise", "fall", *COMPARISONS, "negative", among=sentence.clause(place)))
+    named = sentence.places("member", "period")
+    if number == 1 and nouns and named and sentence[place - 1].has("only"):
+        return True
+    for grid in grids if nouns or before.has("other", "every") else ():
+        whole = (
+            [len({line.members[n] for line in grid.lines}) for n in range(len(grid.dimensions))]
+            if grid.is_complete
+            else [grid.groups]
+        )
+        is_all = before.has("every", "article", "preposition", "other") or not is_moved or _is_filtered(grid)
+        if number in lists or (
+            is_all and number in ([count - len(named) for count in whole] if before.has("other") else whole)
+        ):
+            return True
+    return False
+
+
+def _is_filtered(grid: Grid) -> bool:
+    return bool(grid.lineage.query and grid.lineage.query.having)
+
+
+def is_true_fraction(sentence: ParsedSentence, place: int) -> bool:
+    word, before = sentence[place], sentence[sentence.before(place, "than")]
+    size = next((float(Fraction(kind)) for kind in word.kinds if "/" in kind), 1.0)
+    is_hedged = sentence[place - 1].has("about") or sentence[place - 2].has("about")
+    low, high = (-ROUGH, ROUGH) if is_hedged else (-CLOSE, CLOSE)
+    if word.has("majority"):
+        low, high = 0.0, float("inf")
+    elif before.has("above", "below"):
+        low, high = (0.0, WIDE) if before.has("above") else (-WIDE, 0.0)
+    elif sentence[place - 1].has("nearly") or sentence[place - 2].has("nearly"):
+        high = 0.0
+    return any(low <= float(ratio) / size - 1 <= high for ratio in _ratios(sentence, place, size))
+
+
+def _ratios(sentence: ParsedSentence, place: int, size: float) -> Iterator[Decimal]:
+    """What the fraction may be of: a movement, another member, the total, or the figures beside it."""
+    cell = next((cells[0] for cells in subjects_of(sentence, place) if cells), None)
+    clause = sentence.clause(place)
+    verbs = [n for n in sentence.places("rise", "fall", among=clause) if n < place]
+    other = object_of(sentence, place + (sentence[place + 1].keys == ("of",)))
+    if cell and (verbs or sentence[place].has("multiplied")):
+        for move in movements_of(sentence, verbs[-1] if verbs else place, cell):
+            if move.base and move.base > 0:
+                is_to = sentence[place].has("multiplied") or sentence[sentence.before(place)].keys == ("to",)
+                yield (move.change + move.base) / move.base if is_to else abs(move.change) / move.base
+    elif cell and other is not None and sentence[other].has("member") and not cell.owns(sentence[other]):
+        yield from (
+            q
+            for rival in rivals_of(sentence, other, cell)
+            for q in _quotient(cell.amount("value"), rival.amount("value"))
+        )
+    elif cell and any(n > place for n in sentence.places(*MOVEMENTS, among=clause)):
+        groups = [cells[0] for cells in subjects_of(sentence, place) if cells]
+        yield from (
+            _quotient(sum((each.change or 0 for each in groups), Decimal()), cell.on(None).change)
+            if cell.members
+            else ()
+        )
+    else:
+        yield from _shown_ratios(sentence, size)
+        groups = [cells[0] for cells in subjects_of(sentence, place) if cells and cells[0].row is not None]
+        if cell and groups and size < 1 and cell.measure.unit.kind != "ratio":
+            yield from _quotient(
+                sum((each.amount("value") or 0 for each in groups), Decimal()), cell.on(None).amount("value")
+            )
+
+
+def _shown_ratios(sentence: ParsedSentence, size: float) -> Iterator[Decimal]:
+    shown = [cell for cell in sentence.cited if cell.amount() is not None]
+    yield from (cell.amount() or Decimal() for cell in shown if cell.measure.unit.kind in ("ratio", "number"))
+    for first, second in combinations(shown, 2):
+        if first.measure.unit == second.measure.unit:
+            yield from _quotient(first.amount(), second.amount())
+
+
+def _quotient(part: Decimal | None, whole: Decimal | None) -> list[Decimal]:
+    return [part / whole] if part is not None and whole else []

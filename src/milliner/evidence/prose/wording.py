@@ -1,0 +1,153 @@
+"""A model's sentence, with its slots filled from their cells."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from milliner.evidence.claims.items import Item, Slot
+from milliner.evidence.collection import Unfounded, find_metric, find_rows
+from milliner.evidence.prose.agreement import direction_beside
+from milliner.evidence.prose.assertions import Audit, audit
+from milliner.evidence.prose.citations import DELTAS, Citation
+from milliner.evidence.prose.clauses import ParsedSentence
+from milliner.evidence.prose.labels import ALL_TIME, Facet, facets_of
+from milliner.evidence.prose.mentions import Terms, mentions_in
+from milliner.evidence.prose.words import SLOT
+from milliner.evidence.sentences import Figure, Sentence, figure_at
+
+SHARED = ("period", "baseline", "condition")
+"""Facets that are said once, at the end, when all of a sentence's figures have them."""
+STOPS = ".!?:。"
+
+
+def parse(item: Item, terms: Terms) -> ParsedSentence:
+    """Raises `Unfounded` if a slot names no cell."""
+    text = " ".join(item.text.split())
+    if unfilled := [name for name in SLOT.findall(text) if name not in item.slots]:
+        raise Unfounded(f"The text has {{{unfilled[0]}}}, which is not among its `slots`.")
+    cells = {name: _citation(slot, item, name, terms) for name, slot in item.slots.items()}
+    mentions = mentions_in(text, terms)
+    slots = {n: cells[mention.text[1:-1]] for n, mention in enumerate(mentions) if mention.has("slot")}
+    cited = list(dict.fromkeys((*slots.values(), *cells.values())))
+    if item.artifact and not cited:
+        grid = terms.evidence.grid(item.artifact)
+        row = find_rows(grid, item.where)[0] if item.where else None
+        cited = [Citation(grid, row, find_metric(grid, item.metric), "value", terms)] if grid.measures else []
+    return ParsedSentence(mentions, slots, cited, terms)
+
+
+def _citation(slot: Slot, item: Item, name: str, terms: Terms) -> Citation:
+    try:
+        grid = terms.evidence.grid(slot.artifact or item.artifact)
+        metric = find_metric(grid, slot.metric or item.metric)
+        row, *namesakes = find_rows(grid, slot.where) if grid.total or slot.where or len(grid.lines) != 1 else [0]
+        if namesakes:
+            raise Unfounded(f"Several lines of {grid.id} have that name. Use a table item.")
+        cell = Citation(grid, row, metric, slot.show, terms)
+        if grid.column(metric, slot.show) is None:
+            held = ", ".join(measure.role for measure in grid.measures if measure.metric == metric)
+            raise Unfounded(f"{grid.id} holds no {slot.show} for {metric}, only: {held}.")
+        if cell.amount() is None:
+            raise Unfounded(f"That cell of {grid.id} has no value. Use a level item, which says so.")
+    except Unfounded as unfounded:
+        raise Unfounded(f"Slot {name}: {unfounded}") from None
+    return cell
+
+
+@dataclass
+class ProseRenderer:
+    """Words one answer's sentences in order, since what one has established the next need not repeat."""
+
+    terms: Terms
+    rounded: bool = False
+    _established: set[Facet] = field(default_factory=set)
+
+    def word(self, item: Item) -> Sentence:
+        """Rule: model-never-types-a-figure. Its gate has checked the words; this adds labels for what they lack."""
+        sentence, text = parse(item, self.terms), " ".join(item.text.split())
+        found = audit(sentence, is_claim=item.kind == "sentence")
+        cells = [*sentence.cited, *found.support]
+        artifact = cells[0].grid.id if cells else item.artifact
+        has_facts = sentence.slots or found.support or (artifact and sentence.places("member", "number", "negation"))
+        is_claim = item.kind == "sentence" and has_facts and (sentence.slots or not sentence.is_foreign)
+        kind: Literal["claim", "commentary"] = "claim" if is_claim else "commentary"
+        labels, ending = self._labels(sentence, cells[:1] * bool(is_claim))
+        parts: list[str | Figure] = []
+        start = 0
+        for place in sentence.slots:
+            is_bracketed = sentence[place - 1].text == "(" and sentence[place + 1].text == ")"
+            label = ", ".join(labels[place])
+            beside = "" if not label else f", {label}" if is_bracketed else f" ({label})"
+            parts += [text[start : sentence[place].start], self._figure(sentence, place, found), beside]
+            start = sentence[place].end
+        rest = text[start:]
+        body = rest.rstrip(STOPS)
+        parts.append(f"{body} ({', '.join(ending)}){rest[len(body) :]}" if ending else rest)
+        return Sentence(parts=tuple(filter(None, parts)), kind=kind, artifact=artifact)
+
+    def _labels(self, sentence: ParsedSentence, unshown: list[Citation]) -> tuple[Mapping[int, list[str]], list[str]]:
+        cells: Mapping[int | None, Citation] = (
+            {**sentence.slots} or dict.fromkeys([None], *unshown) if sentence.slots or unshown else {}
+        )
+        facets = {place: dict(facets_of(sentence, place, cell)) for place, cell in cells.items()}
+        every = {facet for each in facets.values() for facet in each}
+        lacking = {
+            place: [f for f, is_said in each.items() if not is_said and not self._is_known(f, every, sentence)]
+            for place, each in facets.items()
+        }
+        unsaid = list(dict.fromkeys(facet for each in lacking.values() for facet in each))
+        ending = [
+            f
+            for f in unsaid
+            if f.name in SHARED
+            and all(
+                f in each or not any(g.name == f.name != "condition" or f.name == "condition" for g in each)
+                for each in facets.values()
+            )
+        ]
+        if len(cells) == 1 and sentence.slots and any(facet not in ending for facet in unsaid):
+            ending = []
+        self._established = every or self._established
+        beside = {
+            place: [f.text for f in each if f not in ending] for place, each in lacking.items() if place is not None
+        }
+        return beside, [facet.text for facet in ending]
+
+    def _is_known(self, facet: Facet, every: set[Facet], sentence: ParsedSentence) -> bool:
+        """The sentence before had it and no rival, and so has this one."""
+        alike = {other for other in (*self._established, *every) if other.name == facet.name}
+        if facet.text == ALL_TIME:
+            return alike == {facet}
+        is_unrivalled = facet.name == "condition" or alike == {facet}
+        return (
+            facet in self._established
+            and is_unrivalled
+            and facet.name != "total"
+            and not (sentence.is_foreign and facet.name == "metric")
+        )
+
+    def _figure(self, sentence: ParsedSentence, place: int, found: Audit) -> Figure:
+        """It loses its sign only where a word beside it gives the direction, and was borne out."""
+        cell = sentence.slots[place]
+        column = cell.grid.column(cell.metric, cell.role)
+        assert column is not None
+        sign: Literal["minus", "both", "none"] = "minus"
+        if cell.role in DELTAS or cell.is_movement:
+            is_told = direction_beside(sentence, place) in found.verified or _echoes(sentence, place, found)
+            sign = "none" if is_told else "both"
+        elif any(n in found.verified and sentence[n].has("negative") for n in (place - 2, place - 1, place + 1)):
+            sign = "none"
+        return figure_at(cell.grid, cell.row, column, sign=sign, rounded=self.rounded)
+
+
+def _echoes(sentence: ParsedSentence, place: int, found: Audit) -> bool:
+    """The second figure of "fell {change} ({growth})", or the first of "{change} ({growth}) below"."""
+    cell = sentence.slots[place]
+    twins = [
+        n
+        for n, other in sentence.slots.items()
+        if 0 < abs(n - place) <= 3
+        and other.role in DELTAS
+        and (other.grid, other.row, other.metric) == (cell.grid, cell.row, cell.metric)
+    ]
+    return any(direction_beside(sentence, twin) in found.verified for twin in twins)

@@ -1,0 +1,56 @@
+"""Splits text into tokens that compare alike whatever their case, accents or number."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import NamedTuple
+
+from milliner.semantic.inference.naming import singular
+
+INVISIBLE = ("Cf", "Cc", "Mn", "Co")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+SLOT = re.compile(r"\{(\w+)\}")
+NUMBER = re.compile(r"[$£€]?(\d+(?:,\d{3})*(?:\.\d+)?)(%|k|m|bn|st|nd|rd|th)?(?![^\W_])", re.IGNORECASE)
+TOKEN = re.compile(
+    rf"\{{\w+\}}|\d{{4}}-(?:\d\d(?:-\d\d)?|[QH]\d)(?!\w)|{NUMBER.pattern}|['’]s(?!\w)|[{UNSPACED}]"
+    rf"|[^\W_{UNSPACED}]+(?:['’]t(?!\w))?|(?<=\s)-(?=\s)|[^\s_'’\"“”-]",
+    re.IGNORECASE,
+)
+SCALES = {"%": Decimal("0.01"), "k": 10**3, "m": 10**6, "bn": 10**9}
+Keys = tuple[str, ...]
+
+
+class Word(NamedTuple):
+    key: str
+    start: int
+    end: int
+
+
+def plain(text: str) -> str:
+    """Folded, so that a wide, accented or invisibly split word reads as itself."""
+    spaced = " ".join(unicodedata.normalize("NFKD", text).casefold().split())
+    return "".join(character for character in spaced if unicodedata.category(character) not in INVISIBLE)
+
+
+def words_in(text: str) -> list[Word]:
+    return [Word(key, *found.span()) for found in TOKEN.finditer(text) if (key := _key(found[0]))]
+
+
+def keys_of(text: str) -> Keys:
+    return tuple(word.key for word in words_in(text))
+
+
+def number_in(key: str) -> Decimal | None:
+    """ "5%" is 0.05, and "$1.2m" is 1,200,000."""
+    found = NUMBER.fullmatch(key)
+    return Decimal(found[1].replace(",", "")) * SCALES.get(found[2], 1) if found else None
+
+
+def is_name(text: str) -> bool:
+    """Not "100" or "5m": a model could pass such a member off as an amount."""
+    return sum(map(str.isalpha, text)) > 1 or text[:1].isalpha()
+
+
+def _key(token: str) -> str:
+    word = plain(token).replace("’", "'")
+    return singular(word) if word.isalpha() else word

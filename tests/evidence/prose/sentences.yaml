@@ -1,0 +1,225 @@
+# Model-written sentences about the firm of test_sentences.py. A slot is {artifact[.metric][:member][/member][!column]}.
+#
+# Revenue    Q1      Q2     Cost   Q1    Q2    Budget Q2      Month  Jan   Feb   Mar   Apr   May  Jun
+# North    1,000   1,010           600   600     1,100        2025 1,000 2,000   800 1,010 1,200  808
+# South    2,000   1,200           900   900     1,500        North and South sell Quinces; East and West, Medlars.
+# East       500     505           400   400       400        Ada buys in North, Bob in South, Cy in East and West.
+# West       300     303           100   100       300
+# All      3,800   3,018         2,000 2,000     3,300
+queries:
+  all: {metrics: [revenue, cost], dimensions: [region]}
+  q2: {metrics: [revenue, cost], dimensions: [region], period: 2025-Q2, compare: prior_period}
+  months: {metrics: [revenue], grain: month, period: 2025-01-01..2025-06-30}
+  plan: {metrics: [revenue], dimensions: [region], period: 2025-Q2, compare: budget}
+  split: {metrics: [revenue], dimensions: [region], grain: quarter}
+  top: {metrics: [revenue], dimensions: [customer], limit: 2}
+  quinces: {metrics: [revenue, count(sales)], filters: [{field: product, values: [Quinces]}], period: 2025-Q1}
+  rest: {metrics: [revenue], filters: [{field: region, op: is_not, values: [South]}]}
+  big: {metrics: [count(sales)], filters: [{field: revenue, op: gt, values: [1100]}]}
+  mean: {metrics: [avg(sales.revenue)]}
+question: How is the shop faring? I care about sales above 1,100, our 5% target and whether we passed 3,000.
+
+# Each must be shown exactly as written, with no label.
+"true":
+- North brought in {all:North} of revenue.
+- Revenue was {all} in total.
+- Sales came to {all}, and costs to {all.cost}.
+- North took {all:North} in revenue and South {all:South}.
+- North and South had revenue of {all:North} and {all:South}.
+- South had the highest revenue, at {all:South}.
+- South led on revenue with {all:South}, followed by North and East.
+- South led on revenue with {all:South}, ahead of North at {all:North}.
+- The largest region by revenue is South ({all:South}), and the smallest is West ({all:West}).
+- North is the second largest region, with revenue of {all:North}.
+- North came second, with revenue of {all:North}.
+- The top two regions by revenue are South and North.
+- Of the four regions, West has the lowest costs, at {all.cost:West}.
+- West has the best costs, at {all.cost:West}.
+- South's revenue of {all:South} is higher than North's {all:North}.
+- North's revenue ({all:North}) is twice East's ({all:East}).
+- North has about twice the revenue of East.
+- South accounts for nearly half of revenue, with {all:South} of {all}.
+- North and South together bring in most of the revenue.
+- In the North, revenue was {all:North} and costs were {all.cost:North}.
+- North had revenue of {all:North}, out of a total of {all}.
+- At {all:South}, South has the most revenue.
+- South, not North, has the highest revenue, at {all:South}.
+- Revenue in South ({all:South}) was above average.
+- South sold more than any other region, with revenue of {all:South}.
+- "Revenue by region: South {all:South}, North {all:North}, East {all:East} and West {all:West}."
+- Revenue of {all} exceeded costs of {all.cost}.
+- Revenue was {q2} in Q2 2025.
+- Revenue was {q2} last quarter.
+- Revenue was {q2} in the second quarter of 2025.
+- Revenue from April to June 2025 was {q2}.
+- Revenue fell by {q2!change} in Q2 2025 from Q1.
+- Revenue fell {q2!change} ({q2!growth}) to {q2} in Q2 2025, from {q2!baseline} in Q1.
+- Revenue fell from {q2!baseline} in Q1 2025 to {q2} in Q2 2025.
+- Revenue was {q2} in Q2 2025, down {q2!growth} on the previous quarter.
+- Revenue in Q2 2025 was {q2}, {q2!change} lower than in Q1.
+- Revenue was {q2} in Q2 2025, against {q2!baseline} in Q1 2025.
+- "No: revenue did not rise in Q2 2025, but fell by {q2!change} from Q1."
+- Revenue fell by about a fifth between Q1 and Q2 2025, to {q2}.
+- South's revenue fell by {q2:South!change} from Q1 to Q2 2025, while North grew.
+- South had the largest fall in revenue in Q2 2025 against Q1, at {q2:South!change}.
+- South was the only region where revenue fell in Q2 2025 against Q1.
+- The fall in revenue from Q1 to Q2 2025 was driven by South, down {q2:South!change}.
+- South drove the fall in revenue from Q1 to Q2 2025.
+- North, East and West all grew revenue in Q2 2025 against Q1.
+- North had the largest increase in revenue from Q1 to Q2 2025, {q2:North!change}.
+- Costs were flat in Q2 2025 against Q1, at {q2.cost}.
+- Yes, revenue was {q2} in Q2 2025, above 3,000.
+- Revenue worsened in Q2 2025 against Q1, to {q2}.
+- The change in revenue from Q1 to Q2 2025 was {q2!change}.
+- The weakest month was March 2025, with revenue of {months:March 2025}.
+- February was the best month of 2025, with revenue of {months:February 2025}.
+- Revenue peaked in February 2025 at {months:February 2025}.
+- In June 2025, revenue was {months:June 2025}.
+- Revenue rose from {months:April 2025} in April to {months:May 2025} in May 2025.
+- Revenue doubled from January to February 2025, reaching {months:February 2025}.
+- Revenue was {months:June 2025} in June 2025, down from {months:May 2025} in May.
+- Revenue was {months:May 2025} in May 2025, higher than in April.
+- Revenue in the first half of 2025 was {months}.
+- Revenue was {months:January 2025} in January, {months:February 2025} in February and {months:March 2025} in March.
+- Revenue was {plan} in Q2 2025, {plan!change} below budget.
+- Revenue missed budget by {plan!change} in Q2 2025.
+- Revenue in Q2 2025 was {plan} against a budget of {plan!baseline}.
+- East beat its revenue budget in Q2 2025 by {plan:East!change}.
+- South had the largest shortfall in revenue against budget in Q2 2025, at {plan:South!change}.
+- The budget for revenue in Q2 2025 was {plan!baseline}.
+- South's revenue was {split:South/Q1 2025} in Q1 2025 and {split:South/Q2 2025} in Q2.
+- In Q2 2025, South had the highest revenue, at {split:South/Q2 2025}.
+- South's revenue dropped to {split:South/Q2 2025} in Q2 2025.
+- Bob is our top customer, with revenue of {top:Bob}.
+- Our two biggest customers by revenue are Bob ({top:Bob}) and Ada ({top:Ada}).
+- Quinces brought in {quinces} of revenue in Q1 2025.
+- In Q1 2025, revenue from Quinces was {quinces}.
+- Excluding South, revenue was {rest}.
+- Revenue outside South came to {rest}.
+- There were {big} sales with revenue above 1,100.
+- The average revenue was {mean}.
+- Third, revenue was {all}.
+
+# Each must be refused.
+"false":
+- Costs were {all}.
+- Profit was {all}.
+- Revenue was {all.cost}.
+- South took {all:North} in revenue.
+- south took {all:North} in revenue.
+- North brought in {all} of revenue.
+- North brought in {all:North} of costs.
+- Medlars brought in {all:North} of revenue.
+- Cy brought in {top:Bob} of revenue.
+- North and South had revenue of {all:South} and {all:North}.
+- East and South had revenue of {all:South}.
+- North took {all:South} in revenue and South {all:North}.
+- North beat South with revenue of {all:South}.
+- In the North, revenue was {all:North} and costs were {all.cost:South}.
+- In the North, revenue was {all}.
+- North had the highest revenue, at {all:North}.
+- South had the lowest revenue, at {all:South}.
+- South is the second largest region, with revenue of {all:South}.
+- East came second, with revenue of {all:East}.
+- The top two regions by revenue are South and East.
+- South has the best costs, at {all.cost:South}.
+- South led on revenue with {all:South}, followed by East and North.
+- South led on revenue with {all:South}, followed by West.
+- North's revenue of {all:North} is higher than South's {all:South}.
+- North sold more than South, with revenue of {all:North}.
+- North sold more than any other region, with revenue of {all:North}.
+- West's revenue ({all:West}) was above average.
+- South's revenue ({all:South}) is twice North's ({all:North}).
+- North accounts for half of revenue, with {all:North}.
+- East brings in most of the revenue, with {all:East}.
+- Of the five regions, South has the most revenue, at {all:South}.
+- Costs of {all.cost} exceeded revenue of {all}.
+- Revenue was {all} in Q2 2025.
+- Revenue was {all} in 2024.
+- Revenue was {q2} in Q1 2025.
+- Revenue was {q2} in 2025.
+- Revenue was {q2} in June 2025.
+- Revenue was {q2} in Q2 2024.
+- Revenue was {q2} this quarter.
+- Revenue was {q2!baseline} in Q2 2025.
+- Revenue was {q2!change} in Q2 2025.
+- Revenue rose by {q2!change} in Q2 2025.
+- Revenue fell by {q2} in Q2 2025.
+- Revenue fell to {q2!change} in Q2 2025.
+- Revenue fell from {q2} to {q2!baseline}.
+- Revenue rose to {q2} in Q2 2025.
+- Revenue was {q2} in Q2 2025, up from {q2!baseline}.
+- Revenue did not fall in Q2 2025, and was {q2}.
+- Revenue was flat in Q2 2025, at {q2}.
+- Revenue improved in Q2 2025, to {q2}.
+- Revenue halved in Q2 2025, to {q2}.
+- Revenue fell {q2!growth} year on year.
+- Revenue was {q2!change} below budget in Q2 2025.
+- Revenue fell in every region in Q2 2025, to {q2}.
+- Revenue fell to {q2} in Q2 2025, and North fell too.
+- Revenue fell to {q2} in Q2 2025, while costs rose.
+- North drove the fall in revenue in Q2 2025, to {q2}.
+- North was the only region to grow in Q2 2025, by {q2:North!change}.
+- South had the largest rise in revenue in Q2 2025, at {q2:South!change}.
+- West had the largest increase in revenue in Q2 2025, {q2:West!change}.
+- Revenue was {q2} in Q2 2025, below 3,000.
+- Revenue was 3,000 in Q2 2025, and costs were {q2.cost}.
+- Revenue fell 5% in Q2 2025, to {q2}.
+- Revenue was 3,018 in Q2 2025, and costs were {q2.cost}.
+- The weakest month was June 2025, with revenue of {months:June 2025}.
+- The weakest month was June 2025, with revenue of {months:March 2025}.
+- The weakest month was March 2025, with revenue of {months:March 2025}, and there is nothing to worry about.
+- Revenue was {months:March 2025} in March 2025 because of the weather.
+- Revenue peaked in May 2025 at {months:May 2025}.
+- Revenue was {months:May 2025} in May 2024.
+- Revenue rose from {months:May 2025} in May to {months:June 2025} in June 2025.
+- Revenue rose from {months:June 2025} in June to {months:May 2025} in May 2025.
+- Revenue was {months:April 2025} in April 2025, higher than in February.
+- Revenue rose every month, to {months} in the first half of 2025.
+- Revenue was {plan} in Q2 2025, {plan!change} above budget.
+- Revenue beat budget in Q2 2025, at {plan}.
+- The budget for revenue in Q2 2025 was {plan}.
+- Revenue in Q2 2025 was {plan!baseline}.
+- Revenue was down {plan!change} on Q1 2025.
+- South's revenue was {split:South/Q2 2025} in Q1 2025 and {split:South/Q1 2025} in Q2.
+- In Q2 2025, North had the highest revenue, at {split:North/Q2 2025}.
+- Ada is our top customer, with revenue of {top:Ada}.
+- Ada is our smallest customer, with revenue of {top:Ada}.
+- Medlars brought in {quinces} of revenue in Q1 2025.
+- South had revenue of {rest}.
+- Excluding South, revenue was {all}.
+- Excluding Quinces, revenue was {quinces} in Q1 2025.
+- Revenue was {mean}.
+- South made a loss, on revenue of {all:South}.
+- Der Umsatz von South betrug {all:North}.
+
+# What is left unsaid, or cannot be read, is labelled.
+labelled:
+  North took {all:North}.: North took 2,010 (revenue).
+  Revenue was {all:North}.: Revenue was 2,010 (North).
+  Revenue was {q2}.: Revenue was 3,018 (in Q2 2025).
+  Revenue fell by {q2!change} in Q2 2025.: Revenue fell by 782 in Q2 2025 (against Q1 2025).
+  Revenue was {quinces} in Q1 2025.: Revenue was 3,000 in Q1 2025 (where product is Quinces).
+  There were {big} sales with revenue below 1,100.: There were 2 sales with revenue below 1,100 (where revenue is above 1100).
+  Der Gewinn ist um {q2!change} gestiegen.: null
+  Die Einnahmen stiegen im Norden um {q2:South!change}.: Die Einnahmen stiegen im Norden um −800 (change in revenue, South, in Q2 2025, against Q1 2025).
+  収益は{all:North}でした。: 収益は2,010 (revenue, North)でした。
+
+opinions:
+- Worth a closer look.
+- Perhaps a one-off, or supplier prices rose.
+- If revenue keeps falling, costs will need a second look.
+- Ask South what changed in September 2026, and whether the 5% target still holds.
+- Third, find out why South fell.
+- Revenue fell in Q2 2025, mostly in South.
+- Consider raising prices in the North.
+
+false_commentary:
+- The weakest month was June 2025, and there is nothing to worry about.
+- North is the best region, so invest there.
+- Revenue rose in Q2 2025.
+- South grew strongly.
+- Things improved.
+- Costs are out of control, having doubled.
+- North outsold South.
+- Revenue was 3,000.
