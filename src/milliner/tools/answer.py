@@ -59,7 +59,7 @@ def known_notes(artifact_ids: Sequence[str], scope: Scope) -> Iterator[Note]:
 
 
 def worded(items: Sequence[Item], scope: Scope, *, rounded: bool = False, brief: bool = False) -> tuple[Sentence, ...]:
-    """Rule: claims-cite-evidence. The claims in order, then all the opinion as one. `brief` keeps one sentence a claim."""
+    """Rule: claims-cite-evidence. The claims, then all the opinion as one. `brief` keeps one sentence a claim."""
     renderer = ClaimRenderer(scope.evidence, rounded)
     own = [
         item for item in items if scope.may_speak and item.text.strip() and (item.is_prose or item.kind == "sentence")

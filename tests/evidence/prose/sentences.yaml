@@ -212,6 +212,7 @@ opinions:
 - Ask South what changed in September 2026, and whether the 5% target still holds.
 - Third, find out why South fell.
 - Revenue fell in Q2 2025, mostly in South.
+- South fell in Q2 2025 against Q1.
 - Consider raising prices in the North.
 
 false_commentary:

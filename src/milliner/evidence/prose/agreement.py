@@ -102,7 +102,7 @@ def stated_period(sentence: ParsedSentence, places: list[int], cell: Citation, p
 
 def _ends_with(text: str, cell: Citation, period: Period | None) -> bool:
     """ "From January to February" tells of a movement that ends in February."""
-    last = cell.terms.period(text.partition(" to ")[2], period and period.last.year)
+    last = cell.terms.period(text.partition(" to ")[2], period.last.year if period else None)
     return bool(last and period and (last.start, last.end) == (period.start, period.end))
 
 

@@ -151,7 +151,7 @@ def _judge(sentence: ParsedSentence, place: int, test: Test, found: Audit) -> No
 
 
 def _is_a_condition(sentence: ParsedSentence, place: int) -> bool:
-    """It restates how a cited figure was made: "orders above 500", "the top ten", "the highest price", "if it rose"."""
+    """It restates how a cited figure was made: "orders above 500", "the top ten", "if it rose"."""
     word, other = sentence[place], object_of(sentence, place)
     side = next((side for side in SIDES if side & word.kinds), set())
     if sentence.places("conditional") and any(cell.measure.what_if for cell in sentence.cited):

@@ -1,11 +1,12 @@
 """Checks words of direction and comparison, such as "fell", "above budget" and "ahead of South"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
 from statistics import mean
 from typing import NamedTuple
 
+from milliner.evidence.artifacts import Role
 from milliner.evidence.prose.agreement import direction_beside
 from milliner.evidence.prose.citations import DELTAS, Citation, is_a_year_before
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
@@ -45,7 +46,7 @@ def sign_of(sentence: ParsedSentence, place: int, cell: Citation) -> int:
 
 def _goes(sentence: ParsedSentence, place: int, cell: Citation, move: Movement) -> bool:
     if sentence[place].has("flat"):
-        return abs(move.change) <= FLAT * abs(move.base or 0)
+        return abs(move.change) <= FLAT * abs(move.base or Decimal())
     return move.change * sign_of(sentence, place, cell) > 0 or (not move.change and sentence[place].has("inclusive"))
 
 
@@ -116,6 +117,7 @@ def _own_movements(sentence: ParsedSentence, place: int, cell: Citation) -> list
     if len(series) < 2 or (other is not None and sentence[other].has("plan")):
         return []
     periods = sentence.places("period", among=sentence.clause(place)) or sentence.referents(place).periods
+    periods = [*periods, *sentence.places("period", among=[other or 0] * bool(other))]
     named = [each for each in series if any(each.fit(sentence[n], each.period) == "same" for n in periods)]
     if other is not None and sentence[other].has("year_before"):
         named = [each for each in series if is_a_year_before(each.period, cell.period)] + [cell]
@@ -130,7 +132,7 @@ def _own_movements(sentence: ParsedSentence, place: int, cell: Citation) -> list
     return _difference(named[-1].amount(), named[0].amount()) if len(named) > 1 else []
 
 
-def _within(sentence: ParsedSentence, periods: list[int] | tuple[int, ...], series: list[Citation]) -> list[Citation]:
+def _within(sentence: ParsedSentence, periods: Sequence[int], series: list[Citation]) -> list[Citation]:
     return [
         each
         for each in series
@@ -194,12 +196,12 @@ def _compared(sentence: ParsedSentence, place: int, other: int, cell: Citation) 
         if mention.has("every")
         else [r for n in sentence.lists.get(other, (other,)) for r in rivals_of(sentence, n, cell)]
     )
-    role = "growth" if sentence[place].has("fast") else "change" if verbs else "value"
+    role: Role = "growth" if sentence[place].has("fast") else "change" if verbs else "value"
     way = sign_of(sentence, verbs[-1], cell) if verbs else 1
     if sentence.places("together", among=sentence.clause(other)):
-        return _difference(cell.amount(role), sum((rival.amount(role) or 0 for rival in rivals), Decimal())) * bool(
-            rivals
-        )
+        return _difference(
+            cell.amount(role), sum((rival.amount(role) or Decimal() for rival in rivals), Decimal())
+        ) * bool(rivals)
     return [
         Movement(move.change * way) for rival in rivals for move in _difference(cell.amount(role), rival.amount(role))
     ]

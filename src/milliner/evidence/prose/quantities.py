@@ -116,7 +116,7 @@ def _ratios(sentence: ParsedSentence, place: int, size: float) -> Iterator[Decim
     elif cell and any(n > place for n in sentence.places(*MOVEMENTS, among=clause)):
         groups = [cells[0] for cells in subjects_of(sentence, place) if cells]
         yield from (
-            _quotient(sum((each.change or 0 for each in groups), Decimal()), cell.on(None).change)
+            _quotient(sum((each.change or Decimal() for each in groups), Decimal()), cell.on(None).change)
             if cell.members
             else ()
         )
@@ -125,7 +125,7 @@ def _ratios(sentence: ParsedSentence, place: int, size: float) -> Iterator[Decim
         groups = [cells[0] for cells in subjects_of(sentence, place) if cells and cells[0].row is not None]
         if cell and groups and size < 1 and cell.measure.unit.kind != "ratio":
             yield from _quotient(
-                sum((each.amount("value") or 0 for each in groups), Decimal()), cell.on(None).amount("value")
+                sum((each.amount("value") or Decimal() for each in groups), Decimal()), cell.on(None).amount("value")
             )
 
 

@@ -8,6 +8,7 @@ from milliner.evidence.prose.clauses import ParsedSentence
 from milliner.evidence.prose.movements import object_of, rivals_of, sign_of
 from milliner.evidence.prose.words import keys_of
 
+BY_SIZE: tuple[Role, int] = ("value", 1)
 SUPERLATIVES = ("highest", "lowest", "best", "worst", "driver", "ordinal")
 
 
@@ -53,7 +54,7 @@ def holds_order(sentence: ParsedSentence, place: int, cell: Citation) -> bool | 
     named = [n for n in sentence.places("member") if n >= first and sentence[n].dimensions & sentence[first].dimensions]
     rivals = [rival for n in named for rival in rivals_of(sentence, n, cell)][: len(sentence.lists.get(first, named))]
     lead = next(iter(sentence.places(*SUPERLATIVES, among=range(place))), None)
-    role, sign = ("value", 1) if lead is None else _measured_by(sentence, lead, cell)
+    role, sign = BY_SIZE if lead is None else _measured_by(sentence, lead, cell)
     sizes = [size * sign for each in (cell, *rivals) if (size := _size(each, role)) is not None]
     if len(sizes) < 2:
         return None

@@ -86,9 +86,8 @@ class ProseRenderer:
         return Sentence(parts=tuple(filter(None, parts)), kind=kind, artifact=artifact)
 
     def _labels(self, sentence: ParsedSentence, unshown: list[Citation]) -> tuple[Mapping[int, list[str]], list[str]]:
-        cells: Mapping[int | None, Citation] = (
-            {**sentence.slots} or dict.fromkeys([None], *unshown) if sentence.slots or unshown else {}
-        )
+        cells: dict[int | None, Citation] = {None: unshown[0]} if unshown and not sentence.slots else {}
+        cells.update(sentence.slots.items())
         facets = {place: dict(facets_of(sentence, place, cell)) for place, cell in cells.items()}
         every = {facet for each in facets.values() for facet in each}
         lacking = {

@@ -16,7 +16,7 @@ TOKEN = re.compile(
     rf"|[^\W_{UNSPACED}]+(?:['’]t(?!\w))?|(?<=\s)-(?=\s)|[^\s_'’\"“”-]",
     re.IGNORECASE,
 )
-SCALES = {"%": Decimal("0.01"), "k": 10**3, "m": 10**6, "bn": 10**9}
+SCALES: dict[str, Decimal | int] = {"%": Decimal("0.01"), "k": 10**3, "m": 10**6, "bn": 10**9}
 Keys = tuple[str, ...]
 
 
