@@ -144,7 +144,7 @@ def _judge(sentence: ParsedSentence, place: int, test: Test, found: Audit) -> No
             found.faults.append(
                 f'The evidence of {cell.grid.id} contradicts "{sentence[place].text}" in "{words}".'
                 if cell
-                else f'Nothing in the evidence shows "{sentence[place].text}" in "{words}". Query for it, or leave it out.'
+                else f'No result shows "{sentence[place].text}" in "{words}". Query for it, or leave it out.'
             )
             return
     found.verified.add(place)
