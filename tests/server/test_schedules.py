@@ -1,6 +1,6 @@
 """Requests that are made again and again."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -40,6 +40,27 @@ def test_it_fires_once_at_the_local_hour_and_moves_on(schedules):
         "2025-10-03",
     )
     assert schedules.all()[0].due == at(11, 3, 7)  # The clocks have gone back.
+
+
+@pytest.mark.parametrize(("night", "hours"), [((10, 26), [0]), ((3, 30), [1])])
+def test_a_set_hour_comes_once_on_a_night_when_the_clocks_change(schedules, night, hours):
+    """In Berlin, 02:30 came twice on 26 October 2025, first at 00:30 UTC. On 30 March it never came."""
+    midnight = at(*night)
+    schedules.put(Schedule(**THIRD | {"cron": "30 2 * * *"}, zone="Europe/Berlin"), now=midnight - timedelta(hours=2))
+    times = [midnight + timedelta(minutes=15 * quarter, seconds=4) for quarter in range(-4, 24)]
+    assert [time.hour for time in times if schedules.admit_due(time)] == hours
+
+
+def test_an_hourly_schedule_keeps_both_of_a_repeated_hour():
+    hourly = Schedule(**THIRD | {"cron": "0 * * * *"}, zone="Europe/Berlin")
+    assert [hourly.next_after(at(10, 26, hour)) for hour in (0, 1)] == [at(10, 26, 1), at(10, 26, 2)]
+
+
+def test_the_list_says_that_the_last_run_was_declined(schedules):
+    schedules.put(Schedule(**THIRD | {"text": "wibble by wobble"}), now=at(6, 20))
+    [run_id] = schedules.admit_due(at(7, 3, 7))
+    command("runs", "resume", run_id)
+    assert "declined" in command("schedules", "list").out
 
 
 def test_missed_times_come_to_one_run(schedules):

@@ -66,6 +66,10 @@ def _take_away(note: Takeaway, run: Run, tenant: Tenant, *, grows_persona: bool)
         persona_of(tenant, user).add(trait)
 
 
+def turn_of(run: Run, tenant: Tenant) -> Turn:
+    return Turn(**vars(_note(run, tenant)))
+
+
 def _note(run: Run, tenant: Tenant) -> HistoryEntry:
     asking = asking_of(run.admitted.request, tenant)
     asked = {"question": redacted(asking.question), "sources": asking.sources_id, "access": asking.access}

@@ -1,7 +1,8 @@
 """The application, and running it."""
 
 import socket
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 import uvicorn
@@ -9,10 +10,11 @@ from fastapi import FastAPI
 
 from milliner.errors import InvalidInput
 from milliner.server import api, pages
-from milliner.server.auth.authentication import Authenticator
+from milliner.server.auth.authentication import Authenticator, LocalUser
 from milliner.server.auth.tokens import open_tokens
 from milliner.server.mcp import remote
 from milliner.server.middleware import secured
+from milliner.server.services.sessions import close_sessions
 from milliner.server.tracing import export_spans
 from milliner.server.workers.queue import Dispatcher
 from milliner.server.workers.supervision import authorise, oversee
@@ -28,6 +30,7 @@ def create_app(authenticator: Authenticator) -> FastAPI:
         docs_url=None,  # both of these pages load from a CDN
         redoc_url=None,
         max_body_size=LARGEST_BODY,
+        lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False},  # its own would record URLs and messages
     )
@@ -39,17 +42,25 @@ def create_app(authenticator: Authenticator) -> FastAPI:
     return app
 
 
+@asynccontextmanager
+async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
+    yield
+    close_sessions()
+
+
 def health() -> dict[str, str]:
     """Whether the server can open its store. Needs no token."""
     with open_tokens():
         return {"status": "ok"}
 
 
-def serve(host: str, port: int, model: str | None, announce: Callable[[str], None]) -> None:
+def serve(
+    host: str, port: int, model: str | None, announce: Callable[[str], None], local: LocalUser | None = None
+) -> None:
     health()
     export_spans()
     with _listen(host, port) as listener, Dispatcher(authorise, oversee) as dispatcher:
-        app = secured(create_app(Authenticator(dispatcher, model)))
+        app = secured(create_app(Authenticator(dispatcher, model, local)))
         config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=GRACE_SECONDS)
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         uvicorn.Server(config).run([listener])

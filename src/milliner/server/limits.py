@@ -39,7 +39,7 @@ class RateLimiter:
             raise OverLimit(f"{tenant} may make {most:,} requests a minute. Try again shortly.", wait)
 
 
-class Places:
+class RunSlots:
     """The runs that are queued or working. A paused run holds no place."""
 
     def __init__(self, tenant: Tenant) -> None:
@@ -69,7 +69,7 @@ class Places:
             run = load_run(Journal(self._tenant), run_id)
         except MillinerError:
             run = None
-        if run is None or run.ending or run.awaited:
+        if run is None or run.status != "running":
             self.leave(run_id)
             return False
         return True

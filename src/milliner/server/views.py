@@ -47,10 +47,6 @@ class StepSummary(Frozen):
     artifacts: tuple[str, ...]
 
 
-def is_running(run: Run) -> bool:
-    return run.status == "running"
-
-
 def state_of(run: Run) -> RunState:
     outcome = outcome_of(run)
     pathless = {"file": None, "children": [child.model_copy(update={"file": None}) for child in outcome.children]}

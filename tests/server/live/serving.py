@@ -26,19 +26,21 @@ class Server:
     folder: Path
     """Its working directory."""
     memory: Path
+    printed: str
 
 
 @contextmanager
-def serving(folder, *arguments, **variables):
+def serving(folder, *arguments, command="serve", **variables):
     home, here, memory = (folder / name for name in ("home", "here", "memory"))
     here.mkdir(exist_ok=True)
     memory.mkdir(exist_ok=True)
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("MILLINER_", "OTEL_"))}
     environment |= {"MILLINER_HOME": str(home), "MILLINER_RAM_FOLDER": str(memory), **variables}
-    line = [sys.executable, "-m", "milliner", "serve", "--port", "0", *arguments]
+    line = [sys.executable, "-m", "milliner", command, "--port", "0", *arguments]
     with subprocess.Popen(line, cwd=here, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield Server(re.search(r"http://[\d.]+:\d+", process.stdout.readline())[0], home, here, memory)
+            printed = process.stdout.readline().strip()
+            yield Server(re.search(r"http://[\d.]+:\d+", printed)[0], home, here, memory, printed)
         finally:
             process.terminate()
 
@@ -75,8 +77,7 @@ class ServedTenant(ExitStack):
         client.headers["Accept"] = "text/html"
         client.token = self.token(name, "--role", role, *options)
         assert client.post("/sign-in", data={"token": client.token}).status_code == 303
-        form_key = re.search(r'name="form_key" value="(\w+)"', client.get("/runs").text)[1]
-        client.keys = {"form_key": form_key, "once": "1"}
+        client.keys = form_keys(client)
         return client
 
     def policy(self, **changes):
@@ -89,6 +90,10 @@ class ServedTenant(ExitStack):
 def _tls():
     """Each client would otherwise load every certificate again."""
     return httpx.create_ssl_context()
+
+
+def form_keys(client):
+    return {"form_key": re.search(r'name="form_key" value="(\w+)"', client.get("/runs").text)[1], "once": "1"}
 
 
 def ask(client, question=QUESTION, **body):

@@ -7,8 +7,8 @@ from milliner.server.app import create_app
 from tests import grocer
 from tests.server.live.serving import QUESTION, ServedTenant, ask
 
-PUBLIC = {"GET /healthz", "GET /openapi.json", "GET /static/{name}", "GET /sign-in", "POST /sign-in"}
-TESTED_APART = ("/mcp", "/sign-out")
+PUBLIC = {"GET /healthz", "GET /openapi.json", "GET /static/{name}"}
+TESTED_APART = ("/mcp", "/sign-in", "/sign-out")
 ROUTES = {
     # The least role that may use it, and a body that it accepts.
     "POST /v1/runs": ("analyst", {"question": "wibble", "wait": True}),
@@ -22,12 +22,15 @@ ROUTES = {
     "POST /v1/runs/{run_id}/cancel": ("admin", None),
     "POST /v1/runs/{run_id}/feedback": ("analyst", {"opinion": "accept"}),
     "GET /v1/data": ("analyst", None),
+    "GET /v1/completions": ("analyst", None),
     "GET /v1/uploads": ("admin", None),
     "PUT /v1/uploads/{name}": ("admin", None),
     "DELETE /v1/uploads/{name}": ("admin", None),
+    "POST /v1/uploads/{name}/restore": ("admin", {"version": 1}),
     "GET /v1/lessons": ("analyst", None),
     "POST /v1/lessons/{lesson_id}/approve": ("reviewer", None),
     "POST /v1/lessons/{lesson_id}/disable": ("reviewer", None),
+    "POST /v1/lessons/{lesson_id}/enable": ("reviewer", None),
     "GET /v1/proposals": ("reviewer", None),
     "POST /v1/proposals/{proposal_id}/reject": ("reviewer", {}),
     "GET /": ("viewer", None),
@@ -36,7 +39,14 @@ ROUTES = {
     "GET /packs": ("viewer", None),
     "POST /packs": ("analyst", {"audience": "nobody"}),
     "GET /runs/{run_id}": ("viewer", None),
-    "GET /runs/{run_id}/steps": ("viewer", None),
+    "GET /packs/{run_id}": ("viewer", None),
+    "GET /starters": ("analyst", None),
+    "GET /completions": ("analyst", None),
+    "GET /runs/{run_id}/progress": ("viewer", None),
+    "GET /runs/{run_id}/chart": ("viewer", None),
+    "GET /runs/{run_id}/tables/{artifact_id}": ("viewer", None),
+    "GET /runs/{run_id}/tables/{artifact_id}/csv": ("viewer", None),
+    "GET /runs/{run_id}/figures/{cell}": ("viewer", None),
     "GET /runs/{run_id}/events": ("viewer", None),
     "GET /runs/{run_id}/page": ("viewer", None),
     "GET /runs/{run_id}/files/{format}": ("viewer", None),
@@ -45,7 +55,10 @@ ROUTES = {
     "POST /runs/{run_id}/feedback": ("analyst", {"opinion": "accept"}),
     "GET /data": ("analyst", None),
     "PUT /uploads/{name}": ("admin", None),
-    "POST /uploads/{name}/remove": ("admin", {}),
+    "GET /data/changed": ("analyst", None),
+    "GET /uploads/{name}": ("admin", None),
+    "POST /uploads/{name}": ("admin", {"action": "remove"}),
+    "POST /demo": ("owner", {}),
     "GET /learning": ("analyst", None),
     "POST /lessons/{lesson_id}": ("reviewer", {"ruling": "share"}),
     "POST /proposals/{proposal_id}/reject": ("reviewer", {}),
@@ -67,7 +80,7 @@ class Scene:
         owner.post(f"/v1/runs/{run}/feedback", json={"opinion": "correct", "text": "takings means revenue"})
         self.lesson = owner.get("/v1/lessons").json()[0]
         self.names = {"run_id": run, "artifact_id": "a1", "format": "html", "name": "notes.csv"}
-        self.names |= {"lesson_id": self.lesson["id"], "proposal_id": "0"}
+        self.names |= {"lesson_id": self.lesson["id"], "proposal_id": "0", "cell": "a1.0.0"}
 
     def tour(self, browser):
         """Each route's response. The API takes the token, and the pages take the session."""
@@ -130,7 +143,7 @@ def test_a_row_filter_binds_every_route_even_for_an_admin(scene):
     above = {
         route for route, (least, _) in ROUTES.items() if least in ("reviewer", "admin") and "{run_id}" not in route
     }
-    assert refused(responses, 403) == above
+    assert refused(responses, 403) == above | {"POST /demo"}
     assert not leaks(responses)
     assert [column["name"] for column in responses["GET /v1/data"].json()["tables"][0]["columns"]] == [
         *("date", "region", "product", "revenue")

@@ -1,10 +1,6 @@
-import json
-import threading
 import time
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
@@ -13,46 +9,6 @@ from milliner.server.auth.tokens import open_tokens
 from milliner.server.errors import Unidentified
 from milliner.store.home import open_tenant
 from tests.server.live.serving import ask
-
-
-class Issuer(HTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Documents)
-        self.url, self.fetches = f"http://127.0.0.1:{self.server_port}", 0
-        self.rotate("first")
-
-    def rotate(self, key_id):
-        self.key_id, self.key = key_id, ec.generate_private_key(ec.SECP256R1())
-
-    def sign(self, audience, key=None, algorithm="ES256", **claims):
-        usual = {"iss": self.url, "aud": audience, "sub": "ann", "groups": ["finance"], "exp": time.time() + 600}
-        given = {name: value for name, value in (usual | claims).items() if value is not None}
-        return jwt.encode(given, None if algorithm == "none" else key or self.key, algorithm, {"kid": self.key_id})
-
-
-class _Documents(BaseHTTPRequestHandler):
-    def do_GET(self):
-        issuer = self.server
-        issuer.fetches += 1
-        key = jwt.algorithms.ECAlgorithm.to_jwk(issuer.key.public_key(), as_dict=True) | {"kid": issuer.key_id}
-        discovery = {"issuer": issuer.url, "jwks_uri": f"{issuer.url}/keys"}
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(json.dumps({"keys": [key]} if self.path == "/keys" else discovery).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def issuer(acme):
-    with Issuer() as running:
-        threading.Thread(target=running.serve_forever, args=[0.01]).start()
-        acme.admin("issuer", running.url, "--audience", acme.name)
-        acme.policy(grants=[{"to": ["group:finance"], "actions": ["read", "ask"]}])
-        yield running
-        running.shutdown()
-        acme.admin("remove-issuer")
 
 
 def status(served, token):
@@ -127,6 +83,51 @@ def test_a_new_signing_key_is_fetched_but_not_at_every_request(acme, issuer, mon
     assert verifier.identify(issuer.sign(acme.name)).user == "ann"
     with pytest.raises(Unidentified):
         verifier.identify(old)
+
+
+def through_the_issuer(served, browser, then="/packs"):
+    """The address that the issuer sends the browser back to."""
+    left = browser.get("/sign-in/issuer", params={"tenant": served.name, "then": then})
+    return browser.get(left.headers["location"]).headers["location"]
+
+
+def test_a_browser_signs_in_through_the_issuer_until_it_is_no_longer_trusted(acme, issuer):
+    browser = acme.client()
+    callback = through_the_issuer(acme, browser)
+    kept = dict(browser.cookies)
+    assert browser.get(callback).headers["location"] == "/packs"
+    assert f"ann · {acme.name}" in browser.get("/packs").text
+
+    again = acme.client()
+    again.cookies.update(kept)
+    assert (again.get(callback).status_code, again.get("/packs").status_code) == (503, 401)
+    acme.admin("remove-issuer")
+    assert browser.get("/packs").status_code == 401
+
+
+def test_a_sign_in_holds_only_for_the_browser_that_began_it(acme, issuer):
+    first, second = acme.client(), acme.client()
+    callback = through_the_issuer(acme, first)
+    assert second.get(callback).status_code == 401
+    through_the_issuer(acme, second)
+    assert (second.get(callback).status_code, second.get("/packs").status_code) == (401, 401)
+
+
+@pytest.mark.parametrize(
+    ("person", "refusal"),
+    [({"nonce": "other"}, 401), ({"aud": "other"}, 401), ({"exp": 1}, 401), ({"groups": []}, 403)],
+)
+def test_an_id_token_that_is_not_for_this_sign_in_or_grants_nothing_opens_no_session(acme, issuer, person, refusal):
+    issuer.person, browser = person, acme.client()
+    assert browser.get(through_the_issuer(acme, browser)).status_code == refusal
+    assert browser.get("/packs").status_code == 401
+
+
+def test_removing_a_user_ends_the_session_that_the_issuer_opened(acme, issuer):
+    browser = acme.client()
+    browser.get(through_the_issuer(acme, browser))
+    acme.admin("remove-user", "--user", "ann")
+    assert browser.get("/packs").status_code == 401
 
 
 def test_two_tenants_cannot_share_an_issuer_and_an_audience(acme, rival, issuer):

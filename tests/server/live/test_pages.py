@@ -1,13 +1,16 @@
+import csv
+
 import pytest
 
-from tests.server.live.serving import QUESTION
+from milliner.server.pages.wording import for_a_browser
+from tests.server.live.serving import QUESTION, ServedTenant, ask
 
 
 def test_every_page_renders_under_a_policy_that_loads_nothing_from_elsewhere(acme):
     ada = acme.browser("ada", "admin")
     run = ada.post("/runs", data={**ada.keys, "question": "<b>total</b> wibble"}).headers["location"]
     ada.get(f"{run}/events")
-    for address in ("/", "/packs", "/runs", "/data", run):
+    for address in ("/", "/packs", "/runs", "/data", "/learning", run):
         page = ada.get(address)
         assert page.status_code == 200, address
         assert page.headers["content-security-policy"].startswith("default-src 'none'")
@@ -25,6 +28,41 @@ def test_a_form_needs_its_own_sessions_key_and_its_own_site(acme):
     assert "/runs/" not in ann.get("/runs").text
     first, second = (ann.post("/runs", data=form).headers["location"] for _ in range(2))
     assert first == second
+
+
+def test_a_form_posted_after_the_sign_in_has_ended_gives_its_words_back(acme):
+    ann = acme.browser("ann")
+    run = ask(acme.client(ann.token))["run_id"]
+    ann.post("/sign-out", data=ann.keys)
+    refusal = ann.post(f"/runs/{run}/feedback", data={**ann.keys, "opinion": "correct", "text": "dosh means <revenue>"})
+    assert (refusal.status_code, "dosh means &lt;revenue&gt;" in refusal.text) == (401, True)
+
+
+def test_a_table_downloads_whole_and_its_text_stays_text(server, tmp_path):
+    rows = "".join(
+        f"2025-04-01,{name},{n}.125\n" for n, name in enumerate(["=1+2", "Åre", *map("P{}".format, range(38))])
+    )
+    with ServedTenant(server, tmp_path / "wide", {"sales.csv": f"date,product,revenue\n{rows}"}) as served:
+        ann = served.browser("ann")
+        answer = ask(served.client(ann.token), "revenue by product")
+        file = ann.get(f"/runs/{answer['run_id']}/tables/{answer['figures'][0]['artifact']}/csv")
+    table = dict(csv.reader(file.content.decode("utf-8-sig").splitlines()))
+    assert (len(table), table["'=1+2"], table["Åre"]) == (41, "0.125", "1.125")
+
+
+def test_history_groups_by_conversation_and_is_searched(acme):
+    ann = acme.browser("ann")
+    api = acme.client(ann.token)
+    ask(api, "only Medlars", follows=ask(api, thread="one")["run_id"])
+    ask(api, "total cost", thread="two")
+    listed, found = (ann.get("/runs", params={"search": words}).text for words in ("", "MEDLARS"))
+    assert (listed.count('<a href="/runs/'), "2 questions" in listed) == (2, True)
+    assert (QUESTION in found, "total cost" in found) == (True, False)
+
+
+def test_advice_for_a_terminal_is_left_out():
+    message = 'Column "Date" could be day-first. Pass --dates day-first. Or save it again. See: milliner data'
+    assert for_a_browser(message) == 'Column "Date" could be day-first. Or save it again.'
 
 
 def test_the_api_takes_no_cookie(acme):

@@ -1,5 +1,6 @@
 """admin token, tokens, revoke, user, users, remove-user, issuer and policy. None of them loads the web server."""
 
+import os
 import sys
 from datetime import timedelta
 from pathlib import Path
@@ -101,15 +102,23 @@ def issuer(
     audience: Annotated[str, typer.Option(metavar="NAME", help="As in their aud claim.")],
     user_claim: Annotated[str, typer.Option(metavar="NAME")] = "sub",
     groups_claim: Annotated[str, typer.Option(metavar="NAME")] = "groups",
+    client_id: Annotated[
+        str | None, typer.Option(metavar="ID", help="Also sign people in to the pages, as this client.")
+    ] = None,
+    scope: Annotated[str, typer.Option(metavar="WORDS", help="What a sign-in asks for.")] = "openid profile email",
     tenant: o.TenantName = DEFAULT_TENANT,
 ) -> None:
-    """Accept the bearer tokens of an OpenID Connect issuer, in place of any that the tenant had."""
+    """Trust an OpenID Connect issuer, in place of any other. A client's secret is read from MILLINER_CLIENT_SECRET."""
     require("jwt", "server")
     from milliner.server.auth.oidc import Issuer, trust
 
+    claims = {"user_claim": user_claim, "groups_claim": groups_claim}
+    client = {"client_id": client_id, "client_secret": os.environ.get("MILLINER_CLIENT_SECRET"), "scope": scope}
     with open_tenant(tenant):
-        trust(tenant, Issuer(url=url, audience=audience, user_claim=user_claim, groups_claim=groups_claim))
+        trust(tenant, Issuer(url=url, audience=audience, **claims, **client))
     print(f"{tenant} accepts tokens from {url} for {audience}.")
+    if client_id:
+        print("At the issuer, allow the redirect URI /sign-in/callback under this server's address.")
 
 
 @app.command()

@@ -88,13 +88,13 @@ def add(
 
 @schedules.command("list")
 def list_schedules(tenant: o.TenantName = DEFAULT_TENANT) -> None:
-    """Each schedule, when it is next due, and its last run or why there was none."""
+    """Each schedule, when it is next due, and how its last run went or why there was none."""
     from milliner.cli.output.console import say, table
     from milliner.server.workers.schedules import Schedules
 
     with open_tenant(tenant) as opened:
-        held = Schedules(opened).all()
-    rows = [[s.name, s.text, s.user, s.cron, s.due_locally, s.problem or s.last_run or ""] for s in held]
+        held = Schedules(opened)
+        rows = [[s.name, s.text, s.user, s.cron, s.due_locally, held.last_result(s)] for s in held.all()]
     say(table(["Name", "Request", "User", "When", "Next", "Last"], rows) if rows else "There are no schedules.")
 
 

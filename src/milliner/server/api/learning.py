@@ -34,18 +34,21 @@ class Rejection(Body):
 @router.post("/runs/{run_id}/feedback")
 def give_feedback(run_id: RunId, body: Feedback, service: Bearer) -> Effects:
     """Accept, reject or correct a run. It changes what is remembered for the caller, and for nobody else."""
-    return Effects(effects=learning.record_feedback(service, run_id, body.opinion, body.text))
+    return Effects(effects=learning.teach(service, run_id, body.opinion, body.text).effects)
 
 
 @router.get("/lessons")
-def list_lessons(service: Bearer) -> list[LessonSummary]:
+def list_lessons(
+    service: Bearer,
+    shared: Annotated[bool, Query(description="Also the shared ones that apply to the caller.")] = False,
+) -> list[LessonSummary]:
     """The caller's own. A reviewer gets all of the tenant's."""
-    return learning.lessons(service)
+    return learning.lessons(service, shared=shared)
 
 
 @router.post("/lessons/{lesson_id}/approve")
 def approve_lesson(lesson_id: str, service: Bearer, user: Owner = None) -> LessonSummary:
-    """Share a lesson with the whole tenant, on canary."""
+    """Share a lesson with the whole tenant."""
     return learning.share_lesson(service, lesson_id, user)
 
 
@@ -53,6 +56,12 @@ def approve_lesson(lesson_id: str, service: Bearer, user: Owner = None) -> Lesso
 def disable_lesson(lesson_id: str, service: Bearer, user: Owner = None) -> LessonSummary:
     """Turn off one's own lesson or, as a reviewer, any."""
     return learning.disable_lesson(service, lesson_id, user)
+
+
+@router.post("/lessons/{lesson_id}/enable")
+def enable_lesson(lesson_id: str, service: Bearer, user: Owner = None) -> LessonSummary:
+    """Turn one's own lesson back on or, as a reviewer, any."""
+    return learning.enable_lesson(service, lesson_id, user)
 
 
 @router.get("/proposals")

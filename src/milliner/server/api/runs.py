@@ -5,16 +5,18 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
+from pydantic import Field
 
 from milliner.agent.state import Run
 from milliner.evidence.artifacts import Excerpt, Grid
 from milliner.server.api.fields import RUN_ID, Body, IdempotencyKey, Name, RunId, Today, Words
 from milliner.server.auth.authentication import Bearer
 from milliner.server.errors import NotFound
+from milliner.server.services import history
 from milliner.server.services.downloads import MEDIA_TYPES, Format, file_response
 from milliner.server.services.runs import RunService
 from milliner.server.services.streaming import event_stream, settled
-from milliner.server.views import RunPage, RunState, is_running, state_of
+from milliner.server.views import RunPage, RunState, state_of
 
 router = APIRouter(tags=["runs"])
 MAY_BE_RUNNING: dict[int | str, dict[str, Any]] = {202: {"model": RunState, "description": "The run has not ended."}}
@@ -30,6 +32,8 @@ class Question(Work):
     today: Today | None = None
     """The day that "last quarter" counts from."""
     thread: Name | None = None
+    follows: Annotated[str, Field(pattern=RUN_ID)] | None = None
+    """In place of `thread`: the run that the question builds on. It may be an older one, or a colleague's."""
 
 
 class PackOrder(Work):
@@ -47,7 +51,10 @@ class Reply(Work):
 @router.post("/runs", responses=MAY_BE_RUNNING)
 async def ask(body: Question, service: Bearer, response: Response, idempotency_key: IdempotencyKey = None) -> RunState:
     """Ask a question of the tenant's sources."""
-    run = await run_in_threadpool(service.ask, body.question, body.today, body.thread, idempotency_key)
+    if body.follows:
+        run = await run_in_threadpool(service.follow_up, body.follows, body.question, body.today, idempotency_key)
+    else:
+        run = await run_in_threadpool(service.ask, body.question, body.today, body.thread, idempotency_key)
     return await _report(service, run, body.wait, response)
 
 
@@ -69,7 +76,7 @@ def list_runs(
     packs: Annotated[bool, Query(description="Only finished packs and dashboards.")] = False,
 ) -> RunPage:
     """The runs that the caller may see, newest first."""
-    return service.runs(limit, before, mine=mine, packs=packs)
+    return history.runs(service, limit, before, mine=mine, packs=packs)
 
 
 @router.get("/runs/{run_id}")
@@ -121,6 +128,6 @@ def get_file(run_id: RunId, format: Format, service: Bearer) -> Response:
 
 async def _report(service: RunService, run: Run, wait: bool, response: Response) -> RunState:
     run = await settled(service, run) if wait else run
-    response.status_code = 202 if is_running(run) else 200
+    response.status_code = 202 if run.status == "running" else 200
     response.headers["Location"] = f"/v1/runs/{run.id}"
     return state_of(run)

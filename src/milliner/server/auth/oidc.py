@@ -1,17 +1,22 @@
-"""Bearer tokens that a tenant's OpenID Connect issuer has signed."""
+"""A tenant's OpenID Connect issuer: the tokens that it signs, and signing in through it in a browser."""
 
+import base64
+import hashlib
 import json
+import secrets
 import urllib.request
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote_plus, urlencode, urlsplit
 
 import jwt
+from pydantic import Field
 
 from milliner.errors import InvalidInput, MillinerError
 from milliner.frozen import Frozen
-from milliner.server.auth.tokens import DIRECTORY, Identity
+from milliner.server.auth.tokens import DIRECTORY, Identity, Tokens
 from milliner.server.auth.users import User, Users
 from milliner.server.errors import Unidentified
 from milliner.store.home import open_tenant
@@ -24,6 +29,7 @@ LEEWAY_SECONDS = 30
 TIMEOUT_SECONDS = 5
 LEAST_SECONDS_BETWEEN_FETCHES = 10
 LARGEST_DOCUMENT = 1_000_000
+SCOPE = "openid profile email"
 
 
 class Issuer(Frozen):
@@ -31,6 +37,25 @@ class Issuer(Frozen):
     audience: str
     user_claim: str = "sub"
     groups_claim: str = "groups"
+    client_id: str | None = None
+    """With one, people can sign in to the pages through the issuer."""
+    client_secret: str | None = Field(None, repr=False)
+    scope: str = SCOPE
+
+    @property
+    def audiences(self) -> set[tuple[str, str]]:
+        return {(self.url, name) for name in (self.audience, self.client_id) if name}
+
+
+class SignInAttempt(Frozen):
+    """What one browser holds, sealed, between leaving for the issuer and coming back."""
+
+    tenant: str
+    callback: str
+    then: str
+    state: str = Field(default_factory=secrets.token_urlsafe)
+    nonce: str = Field(default_factory=secrets.token_urlsafe)
+    verifier: str = Field(default_factory=secrets.token_urlsafe)
 
 
 def trust(tenant: str, issuer: Issuer | None) -> None:
@@ -38,14 +63,17 @@ def trust(tenant: str, issuer: Issuer | None) -> None:
     if tenant == DIRECTORY:
         raise InvalidInput(f"The name {DIRECTORY} is reserved. Choose another for the tenant.")
     if issuer:
-        _key_client(issuer.url)
+        provider = _discover(issuer.url)
+        for name in ("authorization_endpoint", "token_endpoint") if issuer.client_id else ():
+            provider.endpoint(name)
     with open_tenant(DIRECTORY) as directory, directory.database.transaction():
         records = Records(directory, "issuers")
+        Tokens(directory).end_issuer_sessions(tenant)
         if issuer is None:
             records.remove(tenant)
             return
         for other, known in records.all().items():
-            if other != tenant and (known["url"], known["audience"]) == (issuer.url, issuer.audience):
+            if other != tenant and Issuer.model_validate(known).audiences & issuer.audiences:
                 raise InvalidInput(f"The tenant {other} has this issuer and audience. Give each its own audience.")
         records.put(tenant, issuer.model_dump())
 
@@ -55,31 +83,95 @@ def issuers() -> dict[str, Issuer]:
         return {name: Issuer.model_validate(stored) for name, stored in Records(directory, "issuers").all().items()}
 
 
+def browser_issuers() -> dict[str, Issuer]:
+    return {name: issuer for name, issuer in issuers().items() if issuer.client_id}
+
+
+@dataclass(frozen=True)
+class _Provider:
+    """What an issuer publishes about itself."""
+
+    document: Mapping[str, Any]
+    keys: jwt.PyJWKClient
+
+    def endpoint(self, name: str) -> str:
+        if not isinstance(url := self.document.get(name), str):
+            raise MillinerError(f"{self.document['issuer']} publishes no {name}, so it cannot sign in a browser.")
+        return _secure(url)
+
+
 class Verifier:
     """Nothing in a token chooses an address: only an admin's `trust` does."""
 
     def __init__(self) -> None:
-        self._keys_of = cache(_key_client)
+        self._provider = cache(_discover)
 
     def identify(self, token: str) -> Identity:
+        tenant, issuer = _issuer_of(token)
+        return _enrol(tenant, issuer, self._claims(token, issuer, issuer.audience))
+
+    def sign_in_url(self, attempt: SignInAttempt) -> str:
+        """The authorization code flow, with PKCE."""
+        issuer = _browser_issuer(attempt.tenant)
+        challenge = base64.urlsafe_b64encode(hashlib.sha256(attempt.verifier.encode()).digest()).decode().rstrip("=")
+        client = {"client_id": issuer.client_id, "redirect_uri": attempt.callback, "scope": issuer.scope}
+        checks = {"state": attempt.state, "nonce": attempt.nonce, "code_challenge": challenge}
+        query = urlencode({"response_type": "code", **client, **checks, "code_challenge_method": "S256"})
+        url = self._provider(issuer.url).endpoint("authorization_endpoint")
+        return f"{url}{'&' if '?' in url else '?'}{query}"
+
+    def finish_sign_in(self, attempt: SignInAttempt, code: str) -> Identity:
+        issuer = _browser_issuer(attempt.tenant)
+        claims = self._claims(_redeem(self._provider(issuer.url), issuer, attempt, code), issuer, issuer.client_id)
+        if claims.get("nonce") != attempt.nonce:
+            raise Unidentified("Your organisation's reply belongs to another sign-in. Try again.")
+        return _enrol(attempt.tenant, issuer, claims)
+
+    def _claims(self, token: str, issuer: Issuer, audience: str | None) -> dict[str, Any]:
+        checks: dict[str, Any] = {"issuer": issuer.url, "audience": audience, "leeway": LEEWAY_SECONDS}
         try:
-            tenant, issuer = _issuer_of(jwt.decode(token, options={"verify_signature": False}))
-            key = self._keys_of(issuer.url).get_signing_key_from_jwt(token)
-            checks: dict[str, Any] = {"issuer": issuer.url, "audience": issuer.audience, "leeway": LEEWAY_SECONDS}
-            claims = jwt.decode(token, key, ALGORITHMS, {"require": ["exp", "iss", "aud"]}, **checks)
+            key = self._provider(issuer.url).keys.get_signing_key_from_jwt(token)
+            return jwt.decode(token, key, ALGORITHMS, {"require": ["exp", "iss", "aud"]}, **checks)
         except jwt.PyJWKClientConnectionError as error:
-            raise MillinerError(f"Cannot get the issuer's signing keys: {error}.") from error
+            raise MillinerError(f"Cannot get the signing keys of {issuer.url}: {error}.") from error
         except jwt.PyJWTError as error:
             raise Unidentified from error
-        return _enrol(tenant, issuer, claims)
 
 
-def _issuer_of(claims: Mapping[str, Any]) -> tuple[str, Issuer]:
+def _browser_issuer(tenant: str) -> Issuer:
+    if issuer := browser_issuers().get(tenant):
+        return issuer
+    raise Unidentified("No organisation of that name signs in here. Check the name, or use a token.")
+
+
+def _issuer_of(token: str) -> tuple[str, Issuer]:
+    try:
+        claims = jwt.decode(token, options={"verify_signature": False})
+    except jwt.PyJWTError as error:
+        raise Unidentified from error
     audiences = claims["aud"] if isinstance(claims.get("aud"), list) else [claims.get("aud")]
     found = [(name, i) for name, i in issuers().items() if i.url == claims.get("iss") and i.audience in audiences]
     if len(found) != 1:
         raise Unidentified
     return found[0]
+
+
+def _redeem(provider: _Provider, issuer: Issuer, attempt: SignInAttempt, code: str) -> str:
+    """The ID token that the code stands for."""
+    form = {"grant_type": "authorization_code", "code": code, "redirect_uri": attempt.callback}
+    form |= {"code_verifier": attempt.verifier, "client_id": issuer.client_id or ""}
+    headers = {}
+    if issuer.client_secret:
+        if "client_secret_post" in provider.document.get("token_endpoint_auth_methods_supported", ()):
+            form["client_secret"] = issuer.client_secret
+        else:
+            pair = f"{quote_plus(form['client_id'])}:{quote_plus(issuer.client_secret)}"
+            headers["Authorization"] = f"Basic {base64.b64encode(pair.encode()).decode()}"
+    request = urllib.request.Request(provider.endpoint("token_endpoint"), urlencode(form).encode(), headers)
+    try:
+        return str(_fetch(request)["id_token"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise MillinerError(f"{issuer.url} did not complete the sign-in ({error}). Try again.") from error
 
 
 def _enrol(tenant_name: str, issuer: Issuer, claims: Mapping[str, Any]) -> Identity:
@@ -98,17 +190,17 @@ def _enrol(tenant_name: str, issuer: Issuer, claims: Mapping[str, Any]) -> Ident
     return Identity(tenant=tenant_name, user=name)
 
 
-def _key_client(url: str) -> jwt.PyJWKClient:
+def _discover(url: str) -> _Provider:
     try:
-        discovery = _fetch(f"{url.rstrip('/')}/.well-known/openid-configuration")
-        if discovery["issuer"] != url:
-            raise MillinerError(f"{url} calls itself {discovery['issuer']}. Give that as the issuer.")
-        keys_url = _secure(discovery["jwks_uri"])
-        client = jwt.PyJWKClient(keys_url, timeout=TIMEOUT_SECONDS, cooldown_duration=LEAST_SECONDS_BETWEEN_FETCHES)
-        client.get_signing_keys()
+        document = _fetch(_secure(f"{url.rstrip('/')}/.well-known/openid-configuration"))
+        if document["issuer"] != url:
+            raise MillinerError(f"{url} calls itself {document['issuer']}. Give that as the issuer.")
+        keys_url = _secure(document["jwks_uri"])
+        keys = jwt.PyJWKClient(keys_url, timeout=TIMEOUT_SECONDS, cooldown_duration=LEAST_SECONDS_BETWEEN_FETCHES)
+        keys.get_signing_keys()
     except (OSError, ValueError, KeyError, TypeError, AttributeError, jwt.PyJWTError) as error:
         raise MillinerError(f"Cannot get the signing keys of {url}: {error}.") from error
-    return client
+    return _Provider(document, keys)
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -123,6 +215,6 @@ def _secure(url: str) -> str:
     return url
 
 
-def _fetch(url: str) -> Any:
-    with urllib.request.build_opener(_NoRedirects).open(_secure(url), timeout=TIMEOUT_SECONDS) as response:
+def _fetch(request: str | urllib.request.Request) -> Any:
+    with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
         return json.loads(response.read(LARGEST_DOCUMENT))

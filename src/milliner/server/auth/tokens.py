@@ -10,6 +10,7 @@ from milliner.errors import InvalidInput
 from milliner.frozen import Frozen
 from milliner.server.errors import Unidentified
 from milliner.store.home import open_tenant
+from milliner.store.keys import Unsealable
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 
@@ -31,7 +32,7 @@ class AccessToken(Identity):
     issued: datetime
     expires: datetime | None = None
     opened_by: str | None = None
-    """For a session: the hash of the token that signed in."""
+    """For a session: the hash of the token that signed in, or None if the tenant's issuer signed its user in."""
 
     @property
     def is_live(self) -> bool:
@@ -66,20 +67,28 @@ class Tokens:
         """One token, or all of a user's. Their sessions end with them."""
         tokens = _all(self._tokens).items()
         revoked = [name for name, t in tokens if t.tenant == tenant and (t.id == token_id or t.user == user)]
+        if user:
+            self.end_issuer_sessions(tenant, user)
         return sum(map(self._tokens.remove, revoked))
 
-    def sign_in(self, secret: str) -> str:
-        holder = self.holder(secret)
+    def end_issuer_sessions(self, tenant: str, user: str | None = None) -> None:
+        for name, session in _all(self._sessions).items():
+            if session.tenant == tenant and session.opened_by is None and user in (None, session.user):
+                self._sessions.remove(name)
+
+    def sign_in(self, holder: Identity, secret: str | None = None) -> str:
+        """A new session's cookie. One that a token opened ends with that token."""
         for name, session in _all(self._sessions).items():
             if not session.is_live:
                 self._sessions.remove(name)
-        cookie, session = _mint(holder, SESSION_LIFE, opened_by=_hash(secret))
+        cookie, session = _mint(holder, SESSION_LIFE, opened_by=secret and _hash(secret))
         with open_tenant(holder.tenant) as tenant:
             self._sessions.put(_hash(cookie), session.model_dump(mode="json"), tenant.user_key(holder.user))
         return cookie
 
     def signed_in(self, cookie: str) -> AccessToken:
-        return _live(self._tokens, _live(self._sessions, _hash(cookie)).opened_by or "")
+        session = _live(self._sessions, _hash(cookie))
+        return _live(self._tokens, session.opened_by) if session.opened_by else session
 
     def sign_out(self, cookie: str) -> None:
         self._sessions.remove(_hash(cookie))
@@ -87,6 +96,16 @@ class Tokens:
     def form_key(self, credential: str) -> str:
         """What a page's forms carry, to show that they came from this server's page for this credential."""
         return self._directory.key.sign(f"form {_hash(credential)}".encode()).hex()
+
+    def seal(self, text: str) -> str:
+        """For a cookie that any server of this store can read, and no browser can."""
+        return self._directory.key.seal(text.encode(), "cookie").hex()
+
+    def unseal(self, cookie: str) -> str:
+        try:
+            return self._directory.key.unseal(bytes.fromhex(cookie), "cookie").decode()
+        except (ValueError, Unsealable) as error:
+            raise Unidentified("The sign-in took too long, or began in another browser. Try again.") from error
 
 
 def _mint(holder: Identity, life: timedelta | None, opened_by: str | None = None) -> tuple[str, AccessToken]:

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from milliner.server.pages import data, learning, rendering, runs, sessions
+from milliner.server.pages import answers, ask, data, learning, packs, rendering, sign_in
 
 router = APIRouter(include_in_schema=False)
-for part in (rendering, sessions, runs, data, learning):
+for part in (rendering, sign_in, ask, answers, packs, data, learning):
     router.include_router(part.router)

@@ -5,29 +5,29 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Response
 
 from milliner.server.pages.rendering import redirect
-from milliner.server.pages.sessions import Posted, SignedIn
+from milliner.server.pages.visits import Posted, SignedIn, Text
 from milliner.server.services import learning
 
 router = APIRouter()
-Text = Annotated[str, Form(max_length=600)]
+RULINGS = {"share": learning.share_lesson, "disable": learning.disable_lesson, "enable": learning.enable_lesson}
 
 
 @router.get("/learning")
 def show_learning(visit: SignedIn) -> Response:
+    lessons = [lesson for lesson in learning.lessons(visit.service, shared=True) if lesson.text != "(shared)"]
     proposals = learning.proposals(visit.service) if visit.caller.may("review") else None
-    return visit.page("learning", lessons=learning.lessons(visit.service), proposals=proposals)
+    return visit.page("learning", lessons=lessons, proposals=proposals)
 
 
 @router.post("/lessons/{lesson_id}")
 def rule_on_lesson(
-    lesson_id: str, visit: Posted, ruling: Annotated[Literal["share", "disable"], Form()], user: Text = ""
+    lesson_id: str, visit: Posted, ruling: Annotated[Literal["share", "disable", "enable"], Form()], user: Text = ""
 ) -> Response:
-    rule = learning.share_lesson if ruling == "share" else learning.disable_lesson
-    rule(visit.service, lesson_id, user or None)
+    RULINGS[ruling](visit.service, lesson_id, user or None)
     return redirect("/learning")
 
 
 @router.post("/proposals/{proposal_id}/reject")
-def reject_proposal(proposal_id: str, visit: Posted, why: Text = "") -> Response:
+def reject_proposal(proposal_id: str, visit: Posted, why: Annotated[str, Form(max_length=600)] = "") -> Response:
     learning.reject_proposal(visit.service, proposal_id, why)
     return redirect("/learning")

@@ -1,5 +1,9 @@
 """How the pages put the platform's names to a reader."""
 
+import re
+from datetime import date
+
+from milliner.evidence.sentences import Cell
 from milliner.server.views import StepSummary
 
 STATUSES = {
@@ -13,6 +17,7 @@ STATUSES = {
     "not started": "Not started",
     "erased": "Erased",
 }
+TONES = {"running": "live", "answered": "live", "needs_input": "waiting", "failed": "bad", "invalid_input": "bad"}
 ACTIVITIES = {
     "describe_data": "Read the data",
     "query": "Ran a query",
@@ -29,14 +34,51 @@ ACTIVITIES = {
     "render_visual": "Drew a chart",
     "compose_pack": "Composed the pack",
     "propose_layout": "Laid out the pages",
-    "compose_presentation": "Painted the pack",
+    "compose_presentation": "Rendered the pack",
+}
+LESSON_BADGES = {
+    "active": ("In use", "good", "It is applied to every question that it fits."),
+    "canary": ("On trial", "live", "It is advice to a model, tried on some runs and compared with the others."),
+    "draft": (
+        "Not used yet",
+        "",
+        "It comes from a reply, and is used once that reply is repeated or its answer accepted.",
+    ),
+    "unusable": ("Cannot be used", "waiting", "It is kept, but changes no answer. The reason stands under it."),
+    "disabled": ("Off", "", "Someone turned it off, rejected its answers or taught another meaning."),
+    "rolled back": ("Withdrawn", "", "Answers were worse with it, or it would change answers that were accepted."),
+    "expired": ("Expired", "", "No question has needed it for half a year."),
 }
 FORMATS = {"pdf": "PDF", "xlsx": "Excel", "pptx": "PowerPoint", "html": "HTML"}
-REFUSALS = {403: "You cannot do that", 404: "Not found", 429: "A limit has been reached"}
+REFUSALS = {401: "Your sign-in has ended", 403: "You cannot do that", 404: "Not found", 429: "A limit has been reached"}
+SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z])")
+FOR_A_TERMINAL = re.compile(r"(?<![\w-])--[a-z]{2}|\bmilliner [a-z]+\b|\bpip install\b")
 
 
 def activity(step: StepSummary) -> str:
     return ACTIVITIES.get(step.tool or "") or (step.tool or "no usable step").replace("_", " ").capitalize()
+
+
+def for_a_browser(message: str) -> str:
+    """Without the sentences that advise a flag or a command. The first, which says what happened, always stays."""
+    first, *rest = SENTENCE_END.split(message)
+    return " ".join([first, *(sentence for sentence in rest if not FOR_A_TERMINAL.search(sentence))])
+
+
+def lesson_reason(reason: str) -> str:
+    return f"{reason[0].upper()}{reason[1:]}."
+
+
+def cell_key(cell: Cell) -> str:
+    return f"{cell.artifact}.{'total' if cell.row is None else cell.row}.{cell.column}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
 
 
 def size(count: int) -> str:

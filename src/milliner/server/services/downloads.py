@@ -1,10 +1,11 @@
-"""A delivered run as a file, painted in memory from its journal."""
+"""A delivered run as a file, rendered in memory from its journal."""
 
+import re
 from typing import Literal
+from urllib.parse import quote
 
 from fastapi import Response
 
-from milliner.agent.events import Delivered
 from milliner.agent.state import Run
 from milliner.reports.files import file_of
 from milliner.server.errors import Conflict
@@ -17,16 +18,17 @@ MEDIA_TYPES: dict[Format, str] = {
     "pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
 }
 CONTAINED = "sandbox allow-scripts allow-modals; frame-ancestors 'self'"
-"""A painted page brings its own policy. This adds that it has no origin, and so none of the server's cookies."""
-
-
-def painted(run: Run, format: Format) -> bytes:
-    if not isinstance(run.ending, Delivered) or run.ending.answer.declined:
-        raise Conflict(f"Run {run.id} has no answer to put in a file.")
-    return file_of(run, format)
+"""A rendered page brings its own policy. This adds that it has no origin, and so none of the server's cookies."""
 
 
 def file_response(run: Run, format: Format, disposition: str = "attachment") -> Response:
-    name = f"{run.admitted.outcome}-{run.id}.{format}"
-    headers = {"Content-Disposition": f'{disposition}; filename="{name}"', "Content-Security-Policy": CONTAINED}
-    return Response(painted(run, format), headers=headers, media_type=MEDIA_TYPES[format])
+    if run.status != "answered":
+        raise Conflict(f"Run {run.id} has no answer to put in a file.")
+    headers = attachment(f"{run.admitted.outcome}-{run.id}.{format}", disposition)
+    return Response(file_of(run, format), 200, headers | {"Content-Security-Policy": CONTAINED}, MEDIA_TYPES[format])
+
+
+def attachment(name: str, disposition: str = "attachment") -> dict[str, str]:
+    plain = re.sub(r"[^\w .,()&+-]", "_", name, flags=re.ASCII)
+    exact = "" if plain == name else f"; filename*=UTF-8''{quote(name, safe='')}"
+    return {"Content-Disposition": f'{disposition}; filename="{plain}"{exact}'}

@@ -1,5 +1,7 @@
 """Feedback on runs, the lessons that come of it, and proposals."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from milliner.errors import InvalidInput
@@ -10,6 +12,8 @@ from milliner.memory import teaching
 from milliner.memory.canaries import Opinion
 from milliner.memory.feedback import RunFeedback, feedback_on
 from milliner.memory.lessons import Lesson, Reach, Status, all_lessons, lessons_of
+from milliner.memory.redaction import holds_figure
+from milliner.memory.similarity import words_of
 from milliner.registry.definitions import Library
 from milliner.registry.proposals import Proposal, Ruling, Sample
 from milliner.registry.registry import Registry
@@ -32,6 +36,10 @@ class LessonSummary(Frozen):
     reason: str
     confidence: float
     run_id: str | None
+    problem: str | None = None
+    """Why it changes no answer, whatever its status."""
+    is_muted: bool = False
+    """It is shared, and the caller has turned it off for themselves."""
 
 
 class ProposalSummary(Frozen):
@@ -46,11 +54,31 @@ class ProposalSummary(Frozen):
     ruling: Ruling | None
 
 
-def record_feedback(service: RunService, run_id: str, opinion: Opinion, text: str) -> list[str]:
+@dataclass(frozen=True)
+class Taught:
+    """What came of one piece of feedback."""
+
+    text: str
+    effects: list[str]
+    is_unused: bool = False
+    changes_the_reading: bool = False
+
+
+def teach(service: RunService, run_id: str, opinion: Opinion, text: str) -> Taught:
     with service.open("ask") as (tenant, caller):
         if visible_run(tenant, caller, run_id).ending is None:
             raise Conflict(f"Run {run_id} has not ended yet.")
-        return give_feedback(tenant, run_id, opinion, text, caller.user.name)
+        effects = give_feedback(tenant, run_id, opinion, text, caller.user.name)
+        drawn = [each for each in lessons_of(tenant, "user", caller.user.name) if text and each.text == text]
+    if not drawn:
+        return Taught(effects[-1] if text else "Thank you. That is recorded.", effects)
+    [lesson] = _summaries(service, drawn[-1:])
+    if lesson.problem:
+        said = f"That is kept, but will not be used. {lesson.problem}"
+        return Taught(said, [*effects[: max(1, len(effects) - 1)], said], is_unused=True)
+    if lesson.kind == "term":
+        return Taught(f"From now on, “{lesson.say}” is read as “{lesson.mean}”.", effects, changes_the_reading=True)
+    return Taught("That is kept, and goes to the model with questions like this one.", effects)
 
 
 def own_feedback(service: RunService, run_id: str) -> RunFeedback | None:
@@ -58,27 +86,43 @@ def own_feedback(service: RunService, run_id: str) -> RunFeedback | None:
         return feedback_on(tenant, run_id).get(caller.user.name)
 
 
-def lessons(service: RunService) -> list[LessonSummary]:
-    """Only a reviewer sees more than their own: a lesson's words may name what a narrower view hides."""
+def lessons(service: RunService, *, shared: bool = False) -> list[LessonSummary]:
+    """A reviewer gets everyone's. Anyone else gets their own and, with `shared`, the tenant's that they may see."""
     with service.open("ask") as (tenant, caller):
-        held = all_lessons(tenant) if caller.may("review") else lessons_of(tenant, "user", caller.user.name)
-        return [_lesson(lesson) for lesson in held if lesson.scope != "platform"]
+        held = all_lessons(tenant) if caller.may("review") else list(lessons_of(tenant, "user", caller.user.name))
+    return _summaries(service, [lesson for lesson in held if lesson.scope != "platform"])
 
 
 def share_lesson(service: RunService, lesson_id: str, user: str | None) -> LessonSummary:
     """With the tenant, and no further."""
     with service.open("review") as (tenant, caller), tenant.database.transaction():
         lesson = _find_lesson(tenant, lesson_id, user)
-        if lesson.user and lessons_of(tenant, "workspace").get(lesson.id) and not (lesson.say or lesson.prompt):
+        if lesson.text == "(shared)":
             raise Conflict("That is one user's standing with a lesson that is already shared.")
         return _lesson(teaching.approve(tenant, lesson, caller.user.name, "workspace", datetime.now(UTC)))
 
 
 def disable_lesson(service: RunService, lesson_id: str, user: str | None) -> LessonSummary:
-    is_own = user == service.identity.user
-    with service.open("ask" if is_own else "review") as (tenant, _), tenant.database.transaction():
-        teaching.disable(tenant, _find_lesson(tenant, lesson_id, user))
+    with service.open("ask" if user == service.identity.user else "review") as (tenant, _):
+        with tenant.database.transaction():
+            teaching.disable(tenant, _find_lesson(tenant, lesson_id, user))
         return _lesson(_find_lesson(tenant, lesson_id, user))
+
+
+def enable_lesson(service: RunService, lesson_id: str, user: str | None) -> LessonSummary:
+    """A shared lesson is approved afresh."""
+    if user is None:
+        return share_lesson(service, lesson_id, None)
+    with (
+        service.open("ask" if user == service.identity.user else "review") as (tenant, _),
+        tenant.database.transaction(),
+    ):
+        return _lesson(_enable(tenant, _find_lesson(tenant, lesson_id, user)))
+
+
+def _enable(tenant: Tenant, lesson: Lesson) -> Lesson:
+    teaching.adopt(tenant, on := lesson.having(status="active", reason="it was turned back on"))
+    return on
 
 
 def proposals(service: RunService) -> list[ProposalSummary]:
@@ -105,10 +149,35 @@ def _find_lesson(tenant: Tenant, lesson_id: str, user: str | None) -> Lesson:
     raise NotFound("There is no such lesson.")
 
 
-def _lesson(lesson: Lesson) -> LessonSummary:
+def _summaries(service: RunService, held: Sequence[Lesson]) -> list[LessonSummary]:
+    with service.open() as (tenant, caller):
+        library, own = Registry(tenant).current()[0], list(lessons_of(tenant, "user", caller.user.name))
+    muted = {lesson.id for lesson in own if lesson.status == "disabled"}
+    return [
+        _lesson(lesson, _problem(lesson, own, library, service), is_muted=not lesson.user and lesson.id in muted)
+        for lesson in held
+    ]
+
+
+def _problem(lesson: Lesson, own: Iterable[Lesson], library: Library, service: RunService) -> str | None:
+    has_model = service.model or any(agent.model for agent in library.agents.values())
+    if lesson.kind != "advice" and holds_figure(lesson.text):
+        return "It holds a figure, and figures come only from the data."
+    if lesson.kind in ("note", "advice"):
+        return None if has_model else "Only a language model can follow it, and none is connected. Write: X means Y."
+    if words_of(lesson.say) in map(words_of, library.organisation.terms):
+        return f"Your organisation's own meaning of “{lesson.say}” comes first."
+    rivals = (each for each in own if each.status == "active" and each.id != lesson.id and not lesson.user)
+    if any((each.kind, words_of(each.say)) == (lesson.kind, words_of(lesson.say)) for each in rivals):
+        return f"Your own meaning of “{lesson.say}” comes first."
+    return None
+
+
+def _lesson(lesson: Lesson, problem: str | None = None, *, is_muted: bool = False) -> LessonSummary:
     same = lesson.model_dump(include={"id", "scope", "kind", "status", "reason", "confidence"})
     words = {"text": visible(lesson.text), "say": visible(lesson.say), "mean": visible(lesson.mean)}
-    return LessonSummary(user=lesson.user or None, run_id=lesson.run or None, **same, **words)
+    about = {"user": lesson.user or None, "run_id": lesson.run or None, "problem": problem, "is_muted": is_muted}
+    return LessonSummary(**about, **same, **words)
 
 
 def _proposal(proposal: Proposal, library: Library) -> ProposalSummary:

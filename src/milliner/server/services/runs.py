@@ -1,22 +1,23 @@
 """What one user can do with runs. The API and the pages both come here, and each call asks the policy afresh."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from milliner.agent.events import Request, decode
-from milliner.agent.state import Run, fold, load_run
-from milliner.errors import InvalidInput, MillinerError
-from milliner.runs.requests import PACK_REQUEST, prepare, tenant_sources
+from milliner.agent.events import Request
+from milliner.agent.state import Run
+from milliner.errors import InvalidInput
+from milliner.runs.requests import PACK_REQUEST, prepare
 from milliner.runs.runner import Runner
 from milliner.server.auth.policy import Action
 from milliner.server.auth.tokens import Identity
 from milliner.server.auth.users import Caller, caller_named
+from milliner.server.conversations import add_to_conversation, carry_over, conversation_of, thread_after
 from milliner.server.errors import Conflict, Forbidden, NotFound
-from milliner.server.limits import Places, Spend
-from milliner.server.views import RunPage, summary_of
+from milliner.server.limits import RunSlots, Spend
+from milliner.server.sources import SourceSet
 from milliner.server.workers.queue import Dispatcher
 from milliner.server.workers.supervision import authorise
 from milliner.store.home import open_tenant
@@ -24,11 +25,10 @@ from milliner.store.journal import Journal
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 from milliner.store.versions import digest_of
-from milliner.tools import REPORT_TOOLS
 from milliner.workflows.tree import Branch, tree_of
 
-MOST_SCANNED = 2000
-"""How many runs one page may look at, however few of them it can show."""
+MOST_TURNS = 25
+"""How many of a conversation's runs are read at once."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,9 @@ class RunService:
     identity: Identity
     dispatcher: Dispatcher
     model: str | None = None
+    opened: tuple[str, ...] = ()
+    """The sources that `milliner open` was given, in place of the tenant's own."""
+    today: date | None = None
 
     @contextmanager
     def open(self, action: Action | None = None) -> Iterator[tuple[Tenant, Caller]]:
@@ -45,8 +48,20 @@ class RunService:
                 caller.require(action)
             yield tenant, caller
 
+    def sources(self, tenant: Tenant) -> SourceSet:
+        return SourceSet(tenant, self.opened)
+
+    def required_sources(self, tenant: Tenant) -> tuple[str, ...]:
+        if sources := self.sources(tenant).all():
+            return sources
+        raise Conflict("There is no data yet. An admin can upload some on the Data page.")
+
     def ask(self, question: str, today: date | None = None, thread: str | None = None, key: str | None = None) -> Run:
         return self._start({"text": question, "today": today, "thread": thread}, key)
+
+    def follow_up(self, run_id: str, question: str, today: date | None = None, key: str | None = None) -> Run:
+        """It builds on that run, whoever asked it and whatever has been asked since."""
+        return self._start({"text": question, "today": today}, key, run_id)
 
     def pack(self, period: str | None, audience: str | None, today: date | None = None, key: str | None = None) -> Run:
         order = {"text": PACK_REQUEST, "outcome": "pack", "period": period, "audience": audience, "today": today}
@@ -55,6 +70,14 @@ class RunService:
     def load(self, run_id: str) -> Run:
         with self.open() as (tenant, caller):
             return visible_run(tenant, caller, run_id)
+
+    def conversation(self, run_id: str) -> tuple[list[Run], str | None]:
+        """The runs around that one, oldest first, and the id of the run before them if there are more."""
+        with self.open() as (tenant, caller):
+            ids = conversation_of(tenant, visible_run(tenant, caller, run_id))
+            end = len(ids) if run_id in ids[-MOST_TURNS:] else ids.index(run_id) + 1
+            start = max(0, end - MOST_TURNS)
+            return _visible_runs(tenant, caller, ids[start:end]), ids[start - 1] if start else None
 
     def tree(self, run: Run) -> tuple[Branch, ...]:
         """A child has its parent's user and access, so whoever sees the one may see the other."""
@@ -67,12 +90,12 @@ class RunService:
             if not caller.made(run.admitted.request):
                 raise Forbidden("Only the person who asked may reply.")
             if not once.earlier():
-                if run.awaited is None or run.ending:
+                if run.status != "needs_input":
                     raise Conflict(f"Run {run_id} is not waiting for a reply.")
                 authorise(tenant, run)
-                Places(tenant).check(caller.limits)
+                RunSlots(tenant).check(caller.limits)
                 run = Runner(tenant).note_reply(run_id, text)
-                Places(tenant).take(run.id)
+                RunSlots(tenant).take(run.id)
                 once.keep(run)
         self.dispatcher.submit(tenant.name, run.id)
         return run
@@ -83,38 +106,35 @@ class RunService:
                 raise Forbidden("Only the person who asked, or an admin, may cancel a run.")
         return self.dispatcher.cancel(tenant.name, run_id)
 
-    def runs(self, limit: int, before: str | None = None, *, mine: bool = False, packs: bool = False) -> RunPage:
-        with self.open() as (tenant, caller):
-            journal, found = Journal(tenant), []
-            try:
-                ids = journal.run_ids(MOST_SCANNED + 1, user=caller.user.name if mine else None, before=before)
-            except InvalidInput as error:
-                raise NotFound("There is no such run to page from.") from error
-            for place, run_id in enumerate(ids, 1):
-                if run := _listed(journal, run_id, caller, packs):
-                    found.append(summary_of(run))
-                if place < len(ids) and (len(found) == limit or place == MOST_SCANNED):
-                    return RunPage(runs=tuple(found), next=run_id)
-        return RunPage(runs=tuple(found), next=None)
-
-    def _start(self, order: Mapping[str, Any], key: str | None) -> Run:
+    def _start(self, order: Mapping[str, Any], key: str | None, follows: str | None = None) -> Run:
         with self.open("ask") as (tenant, caller):
-            request, once = self._request(tenant, caller, order), _Once(tenant, caller, key, order)
+            request = self._request(tenant, caller, order)
+            once = _Once(tenant, caller, key, {**order, "follows": follows})
             with tenant.database.transaction():
                 if earlier := once.earlier():
                     run = visible_run(tenant, caller, earlier)
                 else:
-                    run = _admit(tenant, caller, request)
+                    run = _admit(tenant, caller, self._after(follows, request, tenant, caller) if follows else request)
                     once.keep(run)
         self.dispatcher.submit(tenant.name, run.id)
         return run
 
     def _request(self, tenant: Tenant, caller: Caller, order: Mapping[str, Any]) -> Request:
-        """The sources are always the tenant's own, and a report stays in the journal."""
-        if not tenant_sources(tenant).all():
-            raise Conflict(f"{tenant.name} has no data yet. Ask an admin to add a source.")
+        """No order names a source, and a report stays in the journal."""
         fixed: dict[str, Any] = {"user": caller.user.name, "access": caller.access, "model": self.model}
-        return prepare(tenant, data=(), format="html", **fixed, **order)
+        fixed["today"] = order.get("today") or self.today
+        return prepare(tenant, data=self.required_sources(tenant), format="html", **{**order, **fixed})
+
+    def _after(self, run_id: str, request: Request, tenant: Tenant, caller: Caller) -> Request:
+        followed = visible_run(tenant, caller, run_id)
+        if followed.status == "running":
+            raise Conflict("The question before this one is still being worked on. Ask again when it has its answer.")
+        if not self.sources(tenant).holds(followed.admitted.request.sources):
+            raise Conflict("That conversation is about other data than what is open now. Start a new one.")
+        ids = conversation_of(tenant, followed)
+        request = request.model_copy(update={"thread": thread_after(tenant, followed, request.user)})
+        carry_over(tenant, _visible_runs(tenant, caller, ids[: ids.index(run_id) + 1][-MOST_TURNS:]), request)
+        return request
 
 
 def visible_run(tenant: Tenant, caller: Caller, run_id: str) -> Run:
@@ -132,25 +152,22 @@ def is_report(run: Run) -> bool:
     return run.status == "answered" and run.painted is not None
 
 
-def _listed(journal: Journal, run_id: str, caller: Caller, packs: bool) -> Run | None:
-    """Its first event rules most runs out. One that is erased or damaged is passed over."""
-    try:
-        admitted = fold(run_id, [decode(journal.first(run_id))]).admitted
-        if not caller.sees(admitted.request) or (packs and not REPORT_TOOLS.intersection(admitted.tools)):
-            return None
-        run = load_run(journal, run_id)
-    except MillinerError:
-        return None
-    return run if is_report(run) or not packs else None
+def _visible_runs(tenant: Tenant, caller: Caller, ids: list[str]) -> list[Run]:
+    runs = []
+    for run_id in ids:
+        with suppress(NotFound):
+            runs.append(visible_run(tenant, caller, run_id))
+    return runs
 
 
 def _admit(tenant: Tenant, caller: Caller, request: Request) -> Run:
     """In a transaction, so that a refusal leaves no run behind."""
-    Places(tenant).check(caller.limits)
+    RunSlots(tenant).check(caller.limits)
     run = Runner(tenant).admit(request)
     if run.admitted.models:
         Spend(tenant).check(caller.limits)
-    Places(tenant).take(run.id)
+    RunSlots(tenant).take(run.id)
+    add_to_conversation(tenant, run)
     return run
 
 

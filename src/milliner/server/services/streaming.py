@@ -9,7 +9,7 @@ from fastapi.responses import StreamingResponse
 from milliner.agent.state import Run
 from milliner.errors import MillinerError
 from milliner.server.services.runs import RunService
-from milliner.server.views import is_running, state_of, steps_of
+from milliner.server.views import state_of, steps_of
 from milliner.server.workers.notifications import notifier_of
 
 LONGEST_WAIT_SECONDS = 120.0
@@ -32,7 +32,7 @@ def event_stream(service: RunService, run: Run, after: int) -> StreamingResponse
 async def _follow(service: RunService, run: Run, *, every_step: bool) -> AsyncIterator[Run]:
     notifier, deadline = notifier_of(service.identity.tenant, run.id), time.monotonic() + LONGEST_WAIT_SECONDS
     yield run
-    while is_running(run) and time.monotonic() < deadline:
+    while run.status == "running" and time.monotonic() < deadline:
         await notifier.past(run.length, POLL_SECONDS, every_step=every_step)
         run = await run_in_threadpool(service.load, run.id)
         yield run
@@ -45,7 +45,7 @@ async def _events(service: RunService, run: Run, sent: int) -> AsyncIterator[str
             events = (f"event: step\nid: {step.number}\ndata: {step.model_dump_json()}\n\n" for step in done)
             yield "".join(events) or ":\n\n"
             sent += len(done)
-            if not is_running(latest):
+            if latest.status != "running":
                 yield f"event: outcome\ndata: {state_of(latest).model_dump_json()}\n\n"
     except MillinerError:
         return  # the client's next request is told why

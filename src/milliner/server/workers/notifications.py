@@ -54,7 +54,7 @@ def notifier_of(tenant: str, run_id: str) -> Notifier:
 
 def notify(tenant: str, run: Run) -> None:
     if notifier := _notifiers.get((tenant, run.id)):
-        notifier.notify(run.length, is_settled=bool(run.ending or run.awaited))
+        notifier.notify(run.length, is_settled=run.status != "running")
 
 
 def poll_other_processes(home: Path) -> None:

@@ -14,7 +14,7 @@ from milliner.agent.state import Run
 from milliner.errors import MillinerError
 from milliner.runs.cancel import cancel
 from milliner.runs.runner import Runner
-from milliner.server.limits import WORKING, Places
+from milliner.server.limits import WORKING, RunSlots
 from milliner.server.workers.heartbeats import BEAT_SECONDS, Heartbeat
 from milliner.server.workers.notifications import poll_other_processes
 from milliner.server.workers.schedules import SCHEDULES, Schedules
@@ -77,7 +77,7 @@ class Dispatcher:
         """Have some worker drive a run that was just admitted or replied to. A second call does nothing."""
         with open_tenant(tenant_name, self._home) as tenant:
             run = Runner(tenant).load(run_id)
-        if run.ending or run.awaited or run.admitted.request.parent:
+        if run.status != "running" or run.admitted.request.parent:
             return
         replies = sum(step.reply is not None for step in run.steps)
         with SetWorkflowID(f"{tenant_name}/{run_id}/{replies}"), SetEnqueueOptions(queue_partition_key=tenant_name):
@@ -141,7 +141,7 @@ class Dispatcher:
         """For runs that the queue lacks: their server died just after admitting them, or the store was restored."""
         jobs = DBOS.list_workflows(status=["ENQUEUED", "PENDING"], load_input=False, load_output=False)
         queued = {job.workflow_id.split("/")[1] for job in jobs}
-        self._submit_for_each(WORKING, lambda tenant: Places(tenant).holders(but=queued))
+        self._submit_for_each(WORKING, lambda tenant: RunSlots(tenant).holders(but=queued))
 
     def _submit_for_each(self, kind: str, runs_of: Callable[[Tenant], list[str]]) -> None:
         with open_database(self._home) as database:

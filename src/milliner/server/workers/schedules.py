@@ -12,9 +12,11 @@ from milliner.frozen import Frozen
 from milliner.runs.admission import check_length
 from milliner.runs.output_files import settle_file
 from milliner.runs.requests import RequestOptions, prepare
+from milliner.runs.results import outcome_of
 from milliner.runs.runner import Runner
 from milliner.server.auth.users import caller_named
-from milliner.server.limits import Places
+from milliner.server.limits import RunSlots
+from milliner.server.sources import SourceSet
 from milliner.store.database import StoreUnavailable
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
@@ -23,6 +25,14 @@ SCHEDULES = "schedules"
 LONGEST_NAME = 64
 MOST_SCHEDULES = 100
 CRON_FIELDS = 5
+RESULTS = {
+    "running": "is under way",
+    "answered": "was delivered",
+    "needs_input": "waits for a reply",
+    "declined": "was declined",
+    "failed": "failed",
+    "invalid_input": "failed",
+}
 
 
 class Schedule(Frozen):
@@ -35,6 +45,8 @@ class Schedule(Frozen):
     out: str | None = None
     """A file to write, in which {date} stands for the day. Without one, a report stays in the journal."""
     model: str | None = None
+    opened: tuple[str, ...] = ()
+    """The sources that `milliner open` was given, in place of the tenant's own."""
     due: datetime | None = None
     last_run: str | None = None
     problem: str | None = None
@@ -52,11 +64,21 @@ class Schedule(Frozen):
             raise InvalidInput(f"{self.zone!r} is not a time zone. Write it as Europe/London.") from error
         try:
             if len(self.cron.split()) == CRON_FIELDS:
-                due: datetime = croniter(self.cron, local).get_next(datetime)
-                return due.astimezone(UTC)
+                return self._next_on_the_clock(local)
         except (CroniterError, ValueError):
             pass
         raise InvalidInput(f'{self.cron!r} names no time. For 07:00 on the third of each month, write "0 7 3 * *".')
+
+    def _next_on_the_clock(self, local: datetime) -> datetime:
+        """As in cron: a set hour comes once on the night that clocks go back, and late when they skip it."""
+        if self.cron.split()[1].startswith("*"):
+            hourly: datetime = croniter(self.cron, local).get_next(datetime)
+            return hourly.astimezone(UTC)
+        times = croniter(self.cron, local.replace(tzinfo=None))
+        while True:
+            due: datetime = times.get_next(datetime).replace(tzinfo=local.tzinfo, fold=0).astimezone(UTC)
+            if due > local.astimezone(UTC):
+                return due
 
 
 class Schedules:
@@ -81,6 +103,17 @@ class Schedules:
     def all(self) -> list[Schedule]:
         return [Schedule.model_validate(stored) for stored in self._records.all().values()]
 
+    def last_result(self, schedule: Schedule) -> str:
+        """How it went when it was last due, in a sentence. Empty if it never was."""
+        if schedule.last_run is None:
+            return schedule.problem or ""
+        try:
+            run = Runner(self._tenant).load(schedule.last_run)
+        except InvalidInput as error:
+            return str(error)
+        why = "" if run.status in ("answered", "running") else f": {outcome_of(run).text}"
+        return f"Run {run.id} {RESULTS[run.status]}{why or '.'}"
+
     def remove(self, name: str) -> bool:
         with self._tenant.database.transaction():
             return self._records.remove(name)
@@ -98,7 +131,7 @@ class Schedules:
             run_id, problem = None, None
             try:
                 run_id = Runner(self._tenant).admit(self._request(seen, now)).id
-                Places(self._tenant).take(run_id)
+                RunSlots(self._tenant).take(run_id)
             except StoreUnavailable:
                 raise
             except MillinerError as error:
@@ -118,7 +151,7 @@ class Schedules:
             "model": schedule.model,
         }
         options |= {"out": schedule.out.replace("{date}", str(today))} if schedule.out else {"format": "html"}
-        return prepare(self._tenant, schedule.text, (), **options)
+        return prepare(self._tenant, schedule.text, SourceSet(self._tenant, schedule.opened).all(), **options)
 
     def _store(self, schedule: Schedule) -> Schedule:
         self._records.put(schedule.name, schedule.model_dump(mode="json"), self._tenant.user_key(schedule.user))

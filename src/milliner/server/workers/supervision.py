@@ -5,10 +5,10 @@ from contextlib import ExitStack, contextmanager
 
 from milliner.agent.loop import Watcher
 from milliner.agent.state import Run
-from milliner.runs.requests import tenant_sources
 from milliner.server.auth.users import caller_named
 from milliner.server.errors import Forbidden
-from milliner.server.limits import Places, Spend
+from milliner.server.limits import RunSlots, Spend
+from milliner.server.sources import sources_allowed
 from milliner.server.tracing import traced
 from milliner.server.workers.notifications import notify
 from milliner.store.tenancy import Tenant
@@ -21,7 +21,7 @@ def authorise(tenant: Tenant, run: Run) -> None:
     caller.require("ask")
     if not caller.access.covers(request.access):
         raise Forbidden(f"What {request.user} may see has changed since this run began. Ask again.")
-    if not set(request.sources) <= set(tenant_sources(tenant).all().values()):
+    if not set(request.sources) <= sources_allowed(tenant, request.user):
         raise Forbidden(f"This run reads a source that {tenant.name} no longer has. Ask again.")
     if run.admitted.models:
         Spend(tenant).check(caller.limits)
@@ -43,8 +43,8 @@ def oversee(tenant: Tenant, run: Run) -> Iterator[Watcher]:
                     Spend(tenant).add(cost)
             booked[now.id] = len(now.steps)
             traces[now.id](now)
-            if now.ending or now.awaited:
-                Places(tenant).leave(now.id)
+            if now.status != "running":
+                RunSlots(tenant).leave(now.id)
             notify(tenant.name, now)
 
         yield watch

@@ -1,98 +1,185 @@
-"use strict";
-const one = (selector) => document.querySelector(selector);
+// Every page works as plain forms and links. This sends them in place, so that a failure loses nothing.
+import { restoreDrafts, forgetDrafts } from "./drafts.js";
+import { startCompletion } from "./completion.js";
+import { startUploads } from "./uploads.js";
+import { startFigures } from "./figures.js";
+import { startPack } from "./pack.js";
+import { all, complain, element, one, request } from "./requests.js";
 
-for (const time of document.querySelectorAll("time")) {
-  time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const WATCH_MILLISECONDS = 2500;
+const started = new WeakSet();
+let shown = location.pathname + location.search;
+
+const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+
+// What has not changed stays as the reader left it: sorted, unfolded, or still loading.
+function showPage(page) {
+  const [old, fresh] = [one("main"), one("main", page)];
+  const { id, selectionStart } = document.activeElement;
+  const [top, unfolded] = [scrollY, all("details[id][open]", old).map((fold) => fold.id)];
+  for (const part of all("[data-keep]", fresh)) {
+    const same = document.getElementById(part.id);
+    if (same?.dataset.keep === part.dataset.keep) part.replaceWith(same);
+  }
+  old.replaceWith(fresh);
+  for (const name of unfolded) document.getElementById(name)?.setAttribute("open", "");
+  one("header").replaceWith(one("header", page));
+  document.title = page.title;
+  start();
+  scrollTo(0, top);
+  const focused = document.getElementById(id);
+  focused?.focus({ preventScroll: true });
+  if (selectionStart != null) focused?.setSelectionRange?.(selectionStart, selectionStart);
 }
 
-addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-  if (event.target.dataset.replaces) submitInPlace(event);
+function showPart(page, id) {
+  const [old, fresh] = [document.getElementById(id), page.getElementById(id)];
+  if (!old || !fresh) return;
+  const focused = old.contains(document.activeElement) && document.activeElement.id;
+  old.replaceWith(fresh);
+  start();
+  if (focused !== false) (document.getElementById(focused) ?? one("[data-lands]", fresh))?.focus();
+}
+
+export async function refresh() {
+  const asked = shown;
+  const page = await parsed(await request(asked));
+  if (asked === shown) showPage(page);
+}
+
+function land() {
+  const target = one("[data-lands=page]");
+  target?.scrollIntoView({ block: "start" });
+  if (!one("#question:focus")) target?.focus({ preventScroll: true });
+  return target;
+}
+
+async function submit(form, button) {
+  const { part } = { ...form.dataset, ...button?.dataset };
+  const body = new URLSearchParams(new FormData(form, button));
+  const action = button?.getAttribute("formaction") ?? form.getAttribute("action");
+  const response = await request(action, { method: "POST", body }, part);
+  if (!button?.hasAttribute("data-keeps-draft")) forgetDrafts(form);
+  const page = await parsed(response);
+  if (part) return showPart(page, part);
+  const { pathname, search } = new URL(response.url);
+  const hasMoved = response.redirected && pathname !== location.pathname;
+  if (response.redirected) history[hasMoved ? "pushState" : "replaceState"](null, "", (shown = pathname + search));
+  showPage(page);
+  if (!land() && hasMoved) scrollTo(0, 0);
+}
+
+addEventListener("submit", async (event) => {
+  const { target: form, submitter: button } = event;
+  const question = button?.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) return event.preventDefault();
+  if (form.matches("[data-signs-out]")) sessionStorage.clear();
+  if (form.getAttribute("method") !== "post" || form.matches("[data-plain]")) return;
+  event.preventDefault();
+  form.ariaBusy = "true";
+  complain(form, null);
+  await submit(form, button).catch((problem) => complain(form, problem));
+  form.ariaBusy = null;
 });
 
-// The answer stays as the reader left it. Only one part of the page that comes back is taken.
-async function submitInPlace(event) {
-  event.preventDefault();
-  const form = event.target;
-  const body = new URLSearchParams(new FormData(form, event.submitter));
-  const response = await fetch(form.action, { method: "POST", body, headers: { Accept: "text/html" } });
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const part = page.querySelector(form.dataset.replaces);
-  if (part) one(form.dataset.replaces).replaceWith(part);
-  else one("main").replaceWith(page.querySelector("main"));
+async function loadPart(link) {
+  const part = document.getElementById(link.dataset.part);
+  part.ariaBusy = "true";
+  try {
+    showPart(await parsed(await request(link.href, {}, part.id)), part.id);
+  } catch (problem) {
+    part.ariaBusy = null;
+    complain(link, problem);
+  }
 }
 
-// A painted page, by the contract in docs/formats.md.
-function host(frame) {
-  addEventListener("message", ({ source, data }) => {
-    if (source === frame.contentWindow && data.type === "milliner:height") frame.height = data.height;
-  });
-  const present = one("[data-present]");
-  if (!present || !document.fullscreenEnabled) return;
-  present.hidden = false;
-  present.addEventListener("click", () => frame.parentElement.requestFullscreen().then(() => frame.focus()));
-  addEventListener("fullscreenchange", () => {
-    frame.contentWindow.postMessage({ type: "milliner:present", on: Boolean(document.fullscreenElement) }, "*");
-  });
-}
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-part]");
+  if (!link || event.metaKey || event.ctrlKey) return;
+  event.preventDefault();
+  loadPart(link);
+});
+
+addEventListener("popstate", () => shown !== location.pathname + location.search && location.reload());
 
 // The server words the steps, so an event only says when to fetch them.
 function follow(live) {
   const events = new EventSource(`${live.dataset.follow}/events`);
-  const list = live.querySelector("ol");
-  let [isFetching, isStale] = [false, false];
-  events.addEventListener("step", async () => {
-    isStale = true;
-    if (isFetching) return;
-    isFetching = true;
-    while (isStale) {
-      isStale = false;
-      const response = await fetch(`${live.dataset.follow}/steps`).catch(() => null);
-      if (response?.ok) list.innerHTML = await response.text();
-      list.scrollTop = list.scrollHeight;
-    }
-    isFetching = false;
-  });
-  events.addEventListener("outcome", () => {
+  const finish = () => {
     events.close();
-    location.reload();
+    if (!live.isConnected) return;
+    refresh().then(land, (problem) => {
+      complain(live, problem);
+      setTimeout(() => live.isConnected && follow(live), WATCH_MILLISECONDS);
+    });
+  };
+  events.addEventListener("step", async () => {
+    if (live.ariaBusy) return;
+    live.ariaBusy = "true";
+    await request(`${live.dataset.follow}/progress`).then(async (r) => (one(".note", live).textContent = await r.text()), String);
+    setTimeout(() => (live.ariaBusy = null), 400);
   });
-  events.addEventListener("error", () => {
-    if (events.readyState === EventSource.CLOSED) setTimeout(() => location.reload(), 3000);
-  });
+  events.addEventListener("outcome", finish);
+  events.addEventListener("error", () => (events.close(), setTimeout(finish, WATCH_MILLISECONDS)));
 }
 
-async function send(file, { upload: formKey, largest }) {
-  if (file.size > largest) return `${file.name} is too large.`;
-  const request = { method: "PUT", body: file, headers: { "Form-Key": formKey } };
-  try {
-    const response = await fetch(`/uploads/${encodeURIComponent(file.name)}`, request);
-    return response.ok ? null : (await response.json()).text;
-  } catch {
-    return `${file.name} did not reach the server. Try again.`;
+// A page that shows the data follows the files as they change.
+async function watch() {
+  const marker = one("[data-changed]");
+  if (marker && !document.hidden && !one("dialog[open], [aria-busy=true]")) {
+    const changed = await request("/data/changed").then((response) => response.text(), () => null);
+    if (changed && marker.isConnected && changed !== marker.dataset.changed) await refresh().catch(String);
+  }
+  setTimeout(watch, WATCH_MILLISECONDS);
+}
+
+function localise(time) {
+  time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
+const BEHAVIOURS = {
+  time: localise,
+  "form[method=post]": restoreDrafts,
+  "a[data-auto]": loadPart,
+  "[data-follow]": follow,
+  "[data-complete]": startCompletion,
+  "[data-upload]": (input) => startUploads(input, refresh),
+  "[data-roving]": startFigures,
+  "[data-pack]": startPack,
+  "[data-zone]": (input) => (input.value = Intl.DateTimeFormat().resolvedOptions().timeZone),
+};
+
+function start() {
+  for (const [selector, behaviour] of Object.entries(BEHAVIOURS)) {
+    for (const each of all(selector).filter((found) => !started.has(found))) {
+      started.add(each);
+      behaviour(each);
+    }
   }
 }
 
-function acceptUploads(input) {
-  const status = one("#uploading");
-  const say = (text, className) => Object.assign(status, { textContent: text, className, hidden: false });
-  input.addEventListener("change", async () => {
-    const problems = [];
-    for (const file of input.files) {
-      say(`Reading ${file.name}`, "working");
-      problems.push(await send(file, input.dataset));
-    }
-    const told = problems.filter(Boolean).join("\n");
-    input.value = "";
-    if (!problems.includes(null)) return say(told, "problem");
-    sessionStorage.setItem("refused", told);
-    location.reload();
-  });
-  if (sessionStorage.getItem("refused")) say(sessionStorage.getItem("refused"), "problem");
-  sessionStorage.removeItem("refused");
+// A figure opens beside the answer.
+async function openFigure(figure) {
+  const run = figure.closest("[data-run]").dataset.run;
+  const drawer = one("#drawer");
+  one("#figure").replaceWith(element("div", { id: "figure" }, element("p", { className: "working" }, "Opening")));
+  drawer.showModal();
+  try {
+    showPart(await parsed(await request(`/runs/${run}/figures/${figure.dataset.cell}`, {}, "figure")), "figure");
+  } catch (problem) {
+    one("#figure").replaceChildren(element("p", { className: "problem", role: "alert" }, problem.message));
+  }
 }
 
-if (one("iframe")) host(one("iframe"));
-if (one("[data-follow]")) follow(one("[data-follow]"));
-if (one("[data-upload]")) acceptUploads(one("[data-upload]"));
+addEventListener("click", (event) => {
+  if (event.target.matches("#drawer")) return event.target.close();
+  const figure = event.target.closest("[data-cell]");
+  if (!figure || event.metaKey || event.ctrlKey) return;
+  event.preventDefault();
+  openFigure(figure);
+});
+
+document.documentElement.classList.add("scripted");
+start();
+land();
+watch();

@@ -1,0 +1,83 @@
+"""The parts of an answer that a reader opens: its tables, its chart, one figure, and its files."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
+
+from milliner.agent.state import Run
+from milliner.evidence.artifacts import Grid
+from milliner.evidence.claims.tables import caption
+from milliner.evidence.sentences import Cell
+from milliner.reports.render.charts.svg import draw
+from milliner.reports.render.traces import trace_of
+from milliner.server.api.fields import RunId
+from milliner.server.errors import NotFound
+from milliner.server.pages.charts import CHART_SIZES, charts_of
+from milliner.server.pages.tables import answer_table, grid_as_csv
+from milliner.server.pages.visits import SignedIn
+from milliner.server.services.downloads import Format, file_response
+
+router = APIRouter(prefix="/runs/{run_id}")
+CellKey = Annotated[str, Path(pattern=r"^\w+\.(total|[0-9]{1,7})\.[0-9]{1,4}$")]
+
+
+@router.get("/tables/{artifact_id}")
+def show_table(
+    run_id: RunId,
+    artifact_id: str,
+    visit: SignedIn,
+    sort: Annotated[int | None, Query(ge=0)] = None,
+    descending: bool = False,
+    whole: bool = False,
+) -> Response:
+    grid = _grid(visit.service.load(run_id), artifact_id)
+    if sort is not None and sort >= len(grid.dimensions) + len(grid.measures):
+        raise NotFound("The table has no such column.")
+    return visit.part("table", run_id=run_id, table=answer_table(grid, sort, descending, whole))
+
+
+@router.get("/tables/{artifact_id}/csv")
+def download_table(run_id: RunId, artifact_id: str, visit: SignedIn) -> Response:
+    return grid_as_csv(_grid(visit.service.load(run_id), artifact_id))
+
+
+@router.get("/chart")
+def show_chart(run_id: RunId, visit: SignedIn) -> Response:
+    charts = charts_of(visit.service.load(run_id))
+    drawn = [(chart, {name: draw(chart, *size) for name, size in CHART_SIZES.items()}) for chart in charts]
+    return visit.part("chart", run_id=run_id, charts=drawn)
+
+
+@router.get("/figures/{cell}")
+def show_figure(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
+    run = visit.service.load(run_id)
+    found = _cell(run, cell)
+    grid = run.evidence.grid(found.artifact)
+    lineages = [each.lineage for each in run.evidence.with_inputs([grid.id]) if isinstance(each, Grid)]
+    origins = list(dict.fromkeys(origin for lineage in lineages for origin in lineage.origins))
+    about = {"trace": trace_of(found, run.evidence), "caption": caption(grid), "origins": origins}
+    return visit.part("figure", run_id=run_id, cell=cell, grid=grid, lineages=lineages, **about)
+
+
+@router.get("/page")
+def framed_page(run_id: RunId, visit: SignedIn) -> Response:
+    return file_response(visit.service.load(run_id), "html", "inline")
+
+
+@router.get("/files/{format}")
+def download(run_id: RunId, format: Format, visit: SignedIn) -> Response:
+    return file_response(visit.service.load(run_id), format)
+
+
+def _grid(run: Run, artifact_id: str) -> Grid:
+    if isinstance(grid := run.evidence.get(artifact_id), Grid):
+        return grid
+    raise NotFound("The run has no such table.")
+
+
+def _cell(run: Run, key: str) -> Cell:
+    artifact_id, row, column = key.split(".")
+    grid, cell = _grid(run, artifact_id), Cell(artifact=artifact_id, row=None if row == "total" else row, column=column)
+    if cell.column >= len(grid.measures) or (cell.row is not None and cell.row >= len(grid.lines)):
+        raise NotFound("The run has no such figure.")
+    return cell

@@ -1,0 +1,51 @@
+"""One question and its answer, as a conversation shows them."""
+
+from dataclasses import dataclass
+
+from milliner.agent.budgets import Spending
+from milliner.agent.state import Run
+from milliner.evidence.artifacts import Grid
+from milliner.memory.feedback import RunFeedback
+from milliner.notes import texts
+from milliner.server.pages.charts import has_chart
+from milliner.server.pages.tables import AnswerTable, answer_table
+from milliner.server.pages.visits import Visit
+from milliner.server.services import learning
+from milliner.server.views import RunState, StepSummary, state_of, steps_of
+from milliner.workflows.tree import Branch
+
+
+@dataclass(frozen=True)
+class TurnView:
+    run: Run
+    state: RunState
+    is_own: bool
+    warnings: tuple[str, ...]
+    basis: tuple[str, ...]
+    tables: list[AnswerTable]
+    has_chart: bool
+    feedback: RunFeedback | None
+    steps: list[StepSummary]
+    spent: Spending
+    tree: tuple[Branch, ...]
+
+
+def turn_view(visit: Visit, run: Run) -> TurnView:
+    state = state_of(run)
+    return TurnView(
+        run=run,
+        state=state,
+        is_own=visit.caller.made(run.admitted.request),
+        warnings=texts(state.notes, "warning"),
+        basis=texts(state.notes, "basis"),
+        tables=[answer_table(grid) for grid in _grids(run) if grid.dimensions and grid.lines],
+        has_chart=has_chart(run),
+        feedback=learning.own_feedback(visit.service, run.id),
+        steps=steps_of(run),
+        spent=Spending.of(run),
+        tree=visit.service.tree(run) if run.children else (),
+    )
+
+
+def _grids(run: Run) -> list[Grid]:
+    return [run.evidence.grid(run.answer.table)] if run.answer and run.answer.table and not run.painted else []
