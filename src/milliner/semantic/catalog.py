@@ -153,6 +153,8 @@ class Join(Frozen):
     one: str
     determines: tuple[str, ...] | None = None
     """Set when the key repeats in the lookup table: the only fields of it that the key determines."""
+    also: tuple[tuple[str, str], ...] = ()
+    """For a key of several columns: each further pair, as `many` and `one`."""
 
 
 class Metric(Frozen):

@@ -11,13 +11,23 @@ MAX_LENGTH = 1000
 MAX_NODES = 200
 
 OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-ROW_OPERATORS = (*OPERATORS.values(), "negate", "abs", "days")
+GRAINS = ("year", "quarter", "month", "week", "day")
+DATE_PARTS = ("weekday", "month_of_year", "day_of_month", "hour")
+DURATIONS = ("years", "months", "days", "hours", "minutes", "seconds")
+ROW_OPERATORS = (*OPERATORS.values(), "negate", "abs", "band", *GRAINS, *DATE_PARTS, *DURATIONS)
+OVER_GROUPS = ("total", "share", "rank", "share_above")
+AGAINST_EARLIER = ("previous", "change", "growth")
+MOST_ARGUMENTS = 30
 FUNCTIONS = {
-    "sum": (1,), "avg": (1,), "min": (1,), "max": (1,), "median": (1,), "count": (1,), "distinct": (1, 2),
-    "closing": (1,), "opening": (1,), "cumulative": (1, 2), "abs": (1,), "days": (2,),
-    "numerator": (1,), "denominator": (1,),
-}  # fmt: skip
-"""How many arguments each function may take."""
+    **dict.fromkeys(("sum", "avg", "min", "max", "median", "count", "closing", "opening", "running"), (1, 1)),
+    **dict.fromkeys(("abs", "numerator", "denominator", *GRAINS, *DATE_PARTS), (1, 1)),
+    **dict.fromkeys(("distinct", "cumulative", *AGAINST_EARLIER), (1, 2)),
+    **dict.fromkeys(("moving_avg", "moving_sum", *DURATIONS), (2, 2)),
+    **dict.fromkeys(OVER_GROUPS, (1, MOST_ARGUMENTS)),
+    "open_at": (3, 3),
+    "band": (2, MOST_ARGUMENTS),
+}
+"""The fewest and the most arguments that each function takes."""
 
 
 class FormulaError(InvalidInput):
@@ -55,6 +65,7 @@ class FunctionCall:
 
 
 Formula = Name | NumberLiteral | FunctionCall
+TODAY = Name("today")
 
 
 def parse_formula(text: str) -> Formula:
@@ -71,9 +82,19 @@ def parse_formula(text: str) -> Formula:
 
 
 def names_in(formula: Formula) -> list[str]:
+    """The catalog's names in it, which `today` and a word such as the `year` of `previous(m, year)` are not."""
     if isinstance(formula, FunctionCall):
-        return [name for argument in formula.arguments for name in names_in(argument)]
-    return [formula.text] if isinstance(formula, Name) else []
+        arguments = formula.arguments[:1] if formula.function in AGAINST_EARLIER else formula.arguments
+        return [name for argument in arguments for name in names_in(argument)]
+    return [formula.text] if isinstance(formula, Name) and formula != TODAY else []
+
+
+def numbers_in(formula: Formula) -> list[Decimal]:
+    """Those that its arithmetic uses, without the bounds of bands and the lengths of windows."""
+    if isinstance(formula, FunctionCall):
+        is_sized = formula.function in ("band", "cumulative", "moving_avg", "moving_sum")
+        return [number for argument in formula.arguments[: 1 if is_sized else None] for number in numbers_in(argument)]
+    return [formula.value] if isinstance(formula, NumberLiteral) else []
 
 
 def is_arithmetic(formula: Formula) -> bool:
@@ -107,6 +128,7 @@ def _convert(node: ast.expr) -> Formula:
 def _call(function: str, arguments: list[ast.expr]) -> FunctionCall:
     if function not in FUNCTIONS:
         raise FormulaError(f'There is no function "{function}". Use one of: {", ".join(FUNCTIONS)}.')
-    if len(arguments) not in FUNCTIONS[function]:
-        raise FormulaError(f"{function}() takes {' or '.join(map(str, FUNCTIONS[function]))} argument(s).")
+    fewest, most = FUNCTIONS[function]
+    if not fewest <= len(arguments) <= most:
+        raise FormulaError(f"{function}() takes {fewest if fewest == most else f'{fewest} to {most}'} argument(s).")
     return FunctionCall(function, tuple(map(_convert, arguments)))

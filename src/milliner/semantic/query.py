@@ -66,6 +66,7 @@ class Computed(Frozen):
     period: str | None = Field(None, description="This metric's own period.")
     time: str | None = None
     label: str | None = None
+    percent: bool | None = Field(None, description="Whether a quotient reads as a percentage.")
     what_if: bool = Field(False, description="The formula holds numbers that the user gave.")
 
 

@@ -1,9 +1,12 @@
 """What the engine gives back for a query: a result, or a refusal that says why not."""
 
+import operator
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Any, Literal
+
+from pydantic import Field
 
 from milliner.frozen import Frozen
 from milliner.notes import Notes
@@ -22,6 +25,10 @@ class Heading(Frozen):
     polarity: Polarity = "neutral"
     captions: Mapping[str, str] = {}
     """For a period column: how each first day reads, such as "Q3 2024"."""
+    what_if: bool = Field(False, exclude_if=operator.not_)
+    """It rests on a number that the user gave, so it is not what happened."""
+    parts: tuple["Heading", ...] = Field((), exclude_if=operator.not_)
+    """For a ratio: its numerator and denominator."""
 
 
 class Row(Frozen):
@@ -29,6 +36,8 @@ class Row(Frozen):
     values: tuple[Amount, ...] = ()
     baseline: tuple[Amount, ...] = ()
     """In a comparison, each metric in the other period or scenario."""
+    parts: tuple[tuple[Amount, ...], ...] = ()
+    """For each of `values` and then of `baseline`: its numerator and denominator, if it is a ratio."""
 
 
 class Origin(Frozen):
@@ -53,8 +62,8 @@ class Result(Frozen):
     scenario: str | None = None
     conditions: tuple[str, ...] = ()
     """Each filter in words: "Region is West"."""
-    sql: tuple[str, ...]
-    origins: tuple[Origin, ...]
+    sql: tuple[str, ...] = ()
+    origins: tuple[Origin, ...] = ()
     notes: Notes = ()
 
 

@@ -12,7 +12,7 @@ from milliner.evidence.collection import Unfounded, find_metric, find_rows
 from milliner.evidence.derivations import Unlike
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
-from milliner.semantic.results import Member, Shape
+from milliner.semantic.results import Member
 from milliner.tools.outputs import Found, Refused
 from milliner.tools.scope import Scope
 
@@ -71,8 +71,7 @@ def _require_additive(spots: Sequence[CellRef], scope: Scope, *, counts_too: boo
     """Distinct counts do not add up, but a share of one still has a meaning."""
     for spot in spots:
         unit = spot.grid.measures[spot.column()].unit
-        shape = scope.session.engine.shape(spot.metric)
-        is_additive = spot.metric == "sum" or (isinstance(shape, Shape) and shape.kind == "additive")
+        is_additive = spot.metric == "sum" or scope.session.engine.is_additive(spot.metric, spot.grid.lineage.query)
         if not (is_additive or (counts_too and unit.kind == "count")):
             raise Unlike(f"{spot.label} does not add up across members, so it has no shares or sums.")
         grid = spot.grid

@@ -1,60 +1,123 @@
-"""A query with metrics, from its names to its result."""
+"""The plan of a query with metrics, from its names to its statements."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
-from milliner.notes import basis, warning
-from milliner.semantic.catalog import Unit
+from sqlglot import exp
+
 from milliner.semantic.compiler import audits, cells, units, wording
-from milliner.semantic.compiler.branches import SelectLayout, layout_of
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.dating import timeline_of
-from milliner.semantic.compiler.facts import Fact, plan_facts, time_of
+from milliner.semantic.compiler.counted_rows import with_counted_rows
+from milliner.semantic.compiler.dating import timelines_of
+from milliner.semantic.compiler.facts import Fact, dated, plan_facts, time_of
+from milliner.semantic.compiler.layouts import TOTAL, Level, SelectLayout, layout_of
 from milliner.semantic.compiler.merging import Merge
-from milliner.semantic.compiler.refusals import ASK, JOINS, QueryRefused, listed
+from milliner.semantic.compiler.ranking import Ranker
+from milliner.semantic.compiler.refusals import ASK, JOINS, QueryRefused
 from milliner.semantic.compiler.reports import with_balances
-from milliner.semantic.compiler.request import TIME_WORDS, Sort, bind_request
+from milliner.semantic.compiler.request import TIME_WORDS, QueryFigures, Sort, bind_request
 from milliner.semantic.compiler.separation import keep_apart
 from milliner.semantic.compiler.spans import PERIOD
-from milliner.semantic.compiler.terms import Aggregate, MetricExpression, Operation, columns_in
+from milliner.semantic.compiler.terms import Across, Dating, Operation
+from milliner.semantic.compiler.timeline import Timeline
+from milliner.semantic.formulas import GRAINS, FunctionCall, parse_formula
 from milliner.semantic.query import Query
-from milliner.semantic.results import Heading, Result, Row
 
 
-def aggregate(context: QueryContext, query: Query) -> Result:
-    request = bind_request(context, query)
-    request = with_balances(context, query, request)
-    query = _trend_of_balances(context, query, request.measures)
+@dataclass(frozen=True)
+class AggregatePlan:
+    context: QueryContext
+    query: Query
+    ranker: Ranker
+    statement: exp.Select
+    overall: Merge
+    """The facts that the total is of."""
+    total_statement: exp.Select | None
+    """Set if the total is not among the rows of `statement`."""
+    is_apart: bool
+    """Its rows must not be added together, so its total is not shown."""
+    period_name: str
+    currencies: frozenset[str]
+    conditions: tuple[str, ...]
+
+    @property
+    def merge(self) -> Merge:
+        return self.ranker.merge
+
+    @property
+    def request(self) -> QueryFigures:
+        return self.ranker.request
+
+    @property
+    def is_bridged(self) -> bool:
+        return _is_bridged(self.merge.facts, self.request)
+
+    @property
+    def timeline(self) -> Timeline:
+        """That of the query's own period, if any measure is taken in it."""
+        timelines = self.merge.timelines
+        shared = (timeline for dating, timeline in timelines.items() if not dating.period)
+        only = next(iter(timelines.values())) if len(timelines) == 1 and self.query.compare else Timeline()
+        return timelines.get(Dating()) or next(shared, only)
+
+
+def plan_aggregate(context: QueryContext, query: Query) -> AggregatePlan:
+    query = _period_as_grain(context, query)
+    request = with_counted_rows(context, query, with_balances(context, query, bind_request(context, query)))
+    query = _trend_of_balances(context, query, request)
     query, period_name = _without_time_dimension(context, query, request.measures[0].table)
-    facts = plan_facts(context, query, request.measures)
+    facts = plan_facts(context, query, request.slots)
     for fact in facts:
         context.use_table(fact.table)
-    overall = Merge(context, request, facts, timeline_of(context, query, facts, request.scenario), SelectLayout())
-    codes = _audit(overall)
+    overall = Merge(context, facts, timelines_of(context, query, facts, request.scenario), SelectLayout())
+    codes = _audit(overall, trend=query.grain is not None)
     facts, is_apart = keep_apart(overall, codes)
-    merge = replace(overall, facts=facts, layout=layout_of(context, facts, trend=query.grain is not None))
     _check_shared_dimensions(facts)
-    rows, groups, truncated = _rows(merge, query, period_name)
-    total = None if is_apart else _total(merge, query, rows)
-    return Result(
-        dimensions=_dimension_headings(merge, query, period_name),
-        metrics=tuple(_metric_heading(figure, codes) for figure in request.shown),
-        rows=tuple(rows),
-        total=total,
-        groups=groups,
-        truncated=truncated,
-        period=merge.timeline.period,
-        baseline_period=merge.timeline.baseline_period,
-        scenario=request.scenario,
-        conditions=(
-            *wording.conditions_in_words(context, facts[0].conditions, query.has),
-            *_unusual_date(context, query, facts[0]),
-            *(wording.in_words(test.figure.label, test.filter) for test in request.tests),
-        ),
-        sql=(),
-        origins=(),
+    is_shared = _total_shares_rows(facts, request)
+    whole = facts if is_shared else plan_facts(context, query.model_copy(update={"dimensions": ()}), request.slots)
+    overall = replace(overall, facts=list(map(audits.with_tallies, whole)))
+    zeros = query.zeros or any(test.admits_zero_count for alternatives in request.tests for test in alternatives)
+    layout = layout_of(context, facts, query.grain)
+    merge = Merge(context, overall.facts if is_shared else facts, overall.timelines, layout, zeros)
+    ranker = Ranker(
+        merge, request, _sorts(merge, query, request, period_name), _partitions(merge, query, request, period_name)
     )
+    statement, total_statement = _statements(ranker, overall, query, is_shared)
+    conditions = _conditions(context, query, request, facts[0])
+    return AggregatePlan(
+        context, query, ranker, statement, overall, total_statement, is_apart, period_name, frozenset(codes), conditions
+    )
+
+
+def _statements(ranker: Ranker, overall: Merge, query: Query, is_shared: bool) -> tuple[exp.Select, exp.Select | None]:
+    has_keys, request = bool(ranker.merge.layout.keys), ranker.request
+    if not has_keys and not request.tests and not request.windows:
+        return overall.groups([TOTAL]), None
+    is_shared = is_shared and has_keys
+    statement = ranker.shown(cells.rows_to_fetch(query.limit), with_total=is_shared)
+    return statement, None if is_shared else overall.groups([TOTAL])
+
+
+def _total_shares_rows(facts: Sequence[Fact], request: QueryFigures) -> bool:
+    """Rule: joins-never-multiply. Groups that rest on a join are checked against a total that does not."""
+    is_own = all(c.field.table == fact.table for fact in facts for d in fact.dimensions for c in d.columns)
+    return is_own and not _is_bridged(facts, request)
+
+
+def _is_bridged(facts: Sequence[Fact], request: QueryFigures) -> bool:
+    """Whether a measure is taken through a table of many rows, in order to be split by it."""
+    tables = {name: fact.table for fact in facts for name in fact.measures}
+    return any(tables[name] != measure.table for measure, name in request.slots.items())
+
+
+def _conditions(context: QueryContext, query: Query, request: QueryFigures, fact: Fact) -> tuple[str, ...]:
+    tables = {measure.table for measure in request.measures}
+    stage = context.routes.stages.get(fact.table) if len(tables) == 1 else None
+    tests = [
+        ", or ".join(wording.in_words(context, t.figure.label, t.filter) for t in any_of) for any_of in request.tests
+    ]
+    own = wording.conditions_in_words(context, fact.table, fact.conditions[: len(query.filters)], query.has)
+    return (*(stage.conditions if stage else ()), *own, *_unusual_date(context, query, fact), *tests)
 
 
 def _unusual_date(context: QueryContext, query: Query, fact: Fact) -> list[str]:
@@ -64,10 +127,27 @@ def _unusual_date(context: QueryContext, query: Query, fact: Fact) -> list[str]:
     return [f"{field.label} sets the period"] if field and is_unusual else []
 
 
-def _trend_of_balances(context: QueryContext, query: Query, measures: Sequence[Aggregate]) -> Query:
+def _period_as_grain(context: QueryContext, query: Query) -> Query:
+    """What is taken over time needs a trend, so there `month(date)` among the dimensions is one."""
+    formulas = [(name, parse_formula(name)) for name in query.dimensions if context.names.is_formula(name)]
+    periods = [(name, f) for name, f in formulas if isinstance(f, FunctionCall) and f.function in GRAINS]
+    if query.grain or not periods:
+        return query
+    name, formula = periods[-1]
+    trend = query.model_copy(update={"grain": formula.function})
+    timed = [m for m in bind_request(context, trend).measures if not m.is_plain or m.dating.against]
+    term = context.names.attribute(name, timed[0].table).term if timed else None
+    if not isinstance(term, Operation) or term.operands != (
+        time_of(context, dated(query, timed[0].dating), timed[0].table),
+    ):
+        return query
+    return trend
+
+
+def _trend_of_balances(context: QueryContext, query: Query, request: QueryFigures) -> Query:
     """A balance or a running total by its own date is a trend, at the grain that the dates have."""
-    timed = next((measure for measure in measures if measure.timing), None)
-    time = time_of(context, query, timed.table) if timed else None
+    timed = next((measure for measure in request.measures if measure.timing and not measure.until), None)
+    time = time_of(context, dated(query, timed.dating), timed.table) if timed else None
     if query.grain or timed is None or time is None:
         return query
     is_by_date = any(context.names.attribute(name, timed.table).term == time for name in query.dimensions)
@@ -84,23 +164,27 @@ def _without_time_dimension(context: QueryContext, query: Query, table: str) -> 
         if name in (query.grain, query.time, *TIME_WORDS) and not context.names.meanings(name):
             return query.model_copy(update={"dimensions": others}), name
         attribute = context.names.attribute(name, table)
-        if attribute.unit == units.DATE and (
-            not query.time or context.names.attribute(query.time, table).term == attribute.term
-        ):
+        if attribute.grain == query.grain and attribute.columns == [time_of(context, query, table)]:
+            return query.model_copy(update={"dimensions": others}), name
+        is_date = (
+            attribute.unit == units.DATE and attribute.field and attribute.field.table not in context.routes.stages
+        )
+        if is_date and (not query.time or context.names.attribute(query.time, table).term == attribute.term):
             time = query.time if attribute.field and attribute.field.name == usual else name
             return query.model_copy(update={"dimensions": others, "time": time}), name
     return query, query.grain
 
 
-def _audit(overall: Merge) -> set[str]:
+def _audit(overall: Merge, *, trend: bool) -> set[str]:
     codes: set[str] = set()
     for fact in overall.facts:
         spans = overall.spans(fact)
+        if fact.lead.moving or (fact.lead.dating.against and trend):  # They read from before the period.
+            spans = None
         codes |= audits.currencies_in(overall.context, fact, spans)
-        audits.disclose_blanks(overall.context, fact, spans)
-        audits.disclose_void_rows(overall.context, fact, spans)
-        trend = replace(overall, layout=SelectLayout(trend=True)).spans(fact)
-        audits.disclose_balance_date(overall.context, fact, trend or spans)
+        audits.disclose_left_out(overall.context, fact, overall.spans(fact))
+        audits.disclose_void_rows(overall.context, fact, overall.spans(fact))
+        audits.disclose_balance_date(overall.context, fact, overall.spans(fact, trend=trend))
     return codes
 
 
@@ -112,100 +196,54 @@ def _check_shared_dimensions(facts: Sequence[Fact]) -> None:
             )
 
 
-def _rows(merge: Merge, query: Query, period_name: str) -> tuple[list[Row], int, bool]:
-    context = merge.context
-    if not merge.layout.keys and not merge.request.tests:
-        return [_row(merge, context.fetch(merge.groups())[0])], 1, False
-    sorts = [(_sort_key(merge, sort, period_name), sort.descending) for sort in merge.request.sorts]
-    sorts = sorts or _usual_order(merge, query)
-    records = context.fetch(merge.ranked(sorts, cells.rows_to_fetch(query.limit)))
-    rows, groups = [_row(merge, record) for record in records], records[0][-1] if records else 0
-    ranks = [record[-len(sorts) - 1 : -1] for record in records]
-    truncated = cells.disclose_cut(context, [cells.caption(row.members) for row in rows], ranks, query.limit, groups)
-    if not rows:
-        context.disclose(warning("no-rows", "No rows match."))
-    if any(test.admits_zero_count for test in merge.request.tests):
-        context.disclose(basis("empty-members", "Members with no rows at all are not counted, and so are not shown."))
-    return rows[: query.limit], groups, truncated
+def _sorts(merge: Merge, query: Query, request: QueryFigures, period_name: str) -> list[Sort]:
+    """With no order: by date, then largest first. A limit with no order asks for the largest."""
+    if request.sorts:
+        return [
+            replace(s, by=_column_of(merge, s.by, period_name)) if isinstance(s.by, str) else s for s in request.sorts
+        ]
+    layout = merge.layout
+    first = [PERIOD] * layout.trend + [split.shown for split in layout.splits if split.attribute.is_ordered]
+    ranks = [window for window in request.windows if window.function == "rank"]
+    first = [
+        *(_column_of(merge, name, period_name) for window in ranks[:1] for name in window.within),
+        *first * (not ranks),
+    ]
+    figure = next((f for f in request.figures if ranks and f.term == ranks[0]), request.shown[0])
+    return [
+        *(Sort(name, False) for name in first if not query.limit),
+        Sort(figure, not isinstance(figure.term, Across)),
+    ]
 
 
-def _usual_order(merge: Merge, query: Query) -> list[tuple[MetricExpression | str, bool]]:
-    """By date, then largest first. A limit with no order asks for the largest."""
-    dates = [PERIOD] * merge.layout.trend + [split.shown for split in merge.layout.splits if split.attribute.is_time]
-    return [*((name, False) for name in dates if not query.limit), (merge.request.shown[0], True)]
+def _partitions(merge: Merge, query: Query, request: QueryFigures, period_name: str) -> dict[Across, Level]:
+    """Rows that are kept apart, as currencies may be, are never in one window."""
+    keys = {PERIOD: PERIOD} | {split.shown: split.key for split in merge.layout.splits}
+    apart = [split.key for split in merge.layout.splits[len(query.dimensions) :]] + _asked_apart(merge)
+    return {
+        w: frozenset([*(keys[_column_of(merge, n, period_name)] for n in w.within), *apart]) for w in request.windows
+    }
 
 
-def _sort_key(merge: Merge, sort: Sort, period_name: str) -> MetricExpression | str:
-    if isinstance(sort.by, MetricExpression):
-        return sort.by
-    fact, splits = merge.facts[0], merge.layout.splits
-    if named := [split for split in splits if split.attribute.name == sort.by]:
+def _asked_apart(merge: Merge) -> list[str]:
+    entities = [merge.context.catalog.entities[fact.table] for fact in merge.facts]
+    names = {entity.scenario_field for entity in entities} | {
+        e.currency for e in entities if not merge.context.catalog.rates
+    }
+    has_money = any(measure.unit.kind == "money" for measure in merge.measures.values())
+    return [s.key for s in merge.layout.splits if has_money and s.attribute.field and s.attribute.field.name in names]
+
+
+def _column_of(merge: Merge, name: str, period_name: str) -> str:
+    """What SQL calls one of the query's dimensions."""
+    fact, layout = merge.facts[0], merge.layout
+    if named := [split for split in layout.splits if split.attribute.name == name]:
         return named[0].shown
-    if merge.layout.trend and sort.by in (period_name, merge.timeline.buckets[0].grain, *TIME_WORDS):
+    if layout.trend and name in (period_name, layout.grain, *TIME_WORDS):
         return PERIOD
-    term = merge.context.names.attribute(sort.by, fact.table).term
-    if merge.layout.trend and term == fact.time:
+    term = merge.context.names.attribute(name, fact.table).term
+    if layout.trend and term == fact.time:
         return PERIOD
-    if same := [split for split in splits if split.attribute.term == term]:
+    if same := [split for split in layout.splits if split.attribute.term == term]:
         return same[0].shown
-    raise QueryRefused(
-        ASK, f'To order by "{sort.by}", add it to the dimensions, or order by a metric such as max({sort.by}).'
-    )
-
-
-def _row(merge: Merge, record: Sequence[Any]) -> Row:
-    context, request, measures = merge.context, merge.request, merge.request.measures
-    first = int(merge.layout.trend)
-    members = [day.isoformat() for day in record[:first]]
-    members += [cells.group(context, split.attribute, record[first + split.position]) for split in merge.layout.splits]
-    amounts = [cells.amount(context, m, cell) for m, cell in zip(measures, record[len(members) :], strict=False)]
-    values, baseline = (
-        tuple(figure and cells.evaluate(figure.term, measures, amounts) for figure in figures)
-        for figures in (request.shown, request.baselines)
-    )
-    for figure, value in zip(request.shown, values, strict=True):
-        if value is not None and isinstance(figure.term, Operation) and len(merge.facts) > 1:
-            _disclose_absent_part(context, figure, [amounts[measures.index(m)] for m in figure.measures])
-    return Row(members=tuple(members), values=values, baseline=baseline)
-
-
-def _disclose_absent_part(context: QueryContext, figure: MetricExpression, amounts: Sequence[object]) -> None:
-    for measure, amount in zip(figure.measures, amounts, strict=True):
-        if amount is None:
-            names = listed([f'"{column.field.column}"' for column in columns_in(measure.term)] or [measure.table])
-            context.disclose(
-                basis(
-                    "missing-as-zero",
-                    f"Where {names} has no figure, it counts as nothing in {units.inline(figure.label)}.",
-                )
-            )
-
-
-def _total(merge: Merge, query: Query, rows: Sequence[Row]) -> Row:
-    """Its own statement, so that it covers the rows that a limit or a test leaves out."""
-    context = merge.context
-    if merge.layout.keys or merge.request.tests:
-        facts = plan_facts(context, query.model_copy(update={"dimensions": ()}), merge.request.measures)
-        overall = replace(merge, facts=facts, layout=SelectLayout())
-        rows = [_row(overall, context.fetch(overall.groups())[0])]
-    elif all(value is None for value in rows[0].values):
-        context.disclose(warning("no-rows", "No rows give a figure, which is not the same as zero."))
-    if merge.timeline.baseline.overall == ():
-        return rows[0].model_copy(update={"baseline": (None,) * len(rows[0].values)})
-    return rows[0]
-
-
-def _dimension_headings(merge: Merge, query: Query, period_name: str) -> tuple[Heading, ...]:
-    attributes = [split.attribute for split in merge.layout.splits]
-    headings = tuple(Heading(name=a.name, label=a.label, unit=a.unit) for a in attributes)
-    if query.grain is None:
-        return headings
-    captions = {bucket.start.isoformat(): bucket.label for bucket in merge.timeline.buckets}
-    return (Heading(name=period_name, label=query.grain.title(), unit=units.DATE, captions=captions), *headings)
-
-
-def _metric_heading(figure: MetricExpression, codes: set[str]) -> Heading:
-    unit = figure.unit
-    if unit.kind == "money" and codes:
-        unit = Unit(kind="money", currency=min(codes) if len(codes) == 1 else None)
-    return Heading(name=figure.name, label=figure.label, unit=unit, polarity=figure.polarity)
+    raise QueryRefused(ASK, f'"{name}" is not a dimension of the query. Add it, or use a metric such as max({name}).')

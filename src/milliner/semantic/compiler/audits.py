@@ -1,15 +1,21 @@
 """Checks on the very rows that a fact aggregates: blanks, void rows, currencies, rates and the date of a balance."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
 from sqlglot import exp
 
 from milliner.notes import basis, warning
+from milliner.semantic.calendars import DAY
 from milliner.semantic.catalog import Entity, Field, Role
-from milliner.semantic.compiler import currencies, rows, sql, units
-from milliner.semantic.compiler.branches import balance_rows, kept_rows
+from milliner.semantic.compiler import currencies, rows, sql, units, wording
 from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.fact_rows import balance_rows, kept_rows
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.refusals import CURRENCIES, QueryRefused, listed
+from milliner.semantic.compiler.restrictions import bind_definition
 from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.compiler.terms import Aggregate, ColumnTerm, columns_in
 from milliner.semantic.compiler.timeline import Spans
@@ -17,22 +23,58 @@ from milliner.semantic.compiler.timeline import Spans
 CURRENCIES_READ = 200
 
 
-def disclose_blanks(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
-    summed = (m for m in fact.measures.values() if m.function == "sum" and not (m.timing and _is_explained(m)))
-    doubtful = {c.field.name: c for measure in summed for c in columns_in(measure.term) if _may_be_blank(c, fact)}
-    if not doubtful:
-        return
-    scope = FromClause(context, fact.table)
-    where, _ = kept_rows(scope, fact, spans)
-    counts = {f"c{n}": sql.count(rows.value(scope, column)) for n, column in enumerate(doubtful.values())}
-    [(size, *filled)] = context.probe(scope.select({"size": sql.count()} | counts, where))
-    averaged = [c for m in fact.measures.values() if m.function == "count" for c in columns_in(m.term)]
-    for column, count in zip(doubtful.values(), filled, strict=True):
-        if count < size:
+def with_tallies(fact: Fact) -> Fact:
+    """Counts of its rows and of their blanks, which the statement that sums them takes as it goes."""
+    if any(measure.tally for measure in fact.measures.values()):
+        return fact
+    lead, doubtful = next(iter(fact.measures)), _doubtful(fact)
+    tally = replace(fact.lead, function="count", term=None, unit=units.COUNT, tally=True)
+    filled = {f"{lead} filled {n}": replace(tally, term=column) for n, column in enumerate(doubtful, 1)}
+    return replace(fact, measures=fact.measures | {f"{lead} rows": tally} | filled) if doubtful else fact
+
+
+def disclose_blanks(context: QueryContext, fact: Fact, total: Mapping[str, Any]) -> None:
+    tallies = {m.term: int(total.get(name) or 0) for name, m in fact.measures.items() if m.tally}
+    counted = (m for m in fact.measures.values() if m.function == "count" and not m.tally)
+    averaged, size = [column for measure in counted for column in columns_in(measure.term)], tallies.get(None, 0)
+    for column, count in tallies.items():
+        if isinstance(column, ColumnTerm) and count < size:
             effect = "which are left out of the average" if column in averaged else "where it counts as nothing"
             lead = f'The column "{column.field.column}" is blank in'
             text = f"{lead} {size - count:,} of {size:,} rows, {effect}."
-            context.disclose(warning("blank-values", text, in_general=f"{lead} some rows, {effect}."))
+            context.disclose(basis("blank-values", text, in_general=f"{lead} some rows, {effect}."))
+
+
+def _doubtful(fact: Fact) -> list[ColumnTerm]:
+    summed = (m for m in fact.measures.values() if m.function == "sum" and not (m.timing and _is_explained(m)))
+    return list(dict.fromkeys(c for measure in summed for c in columns_in(measure.term) if _may_be_blank(c, fact)))
+
+
+def disclose_left_out(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
+    """How many rows were left out as not being money, and how much they come to."""
+    summed = next((m for m in fact.measures.values() if m.function == "sum" and m.term), None)
+    for uncounted in fact.lead.left_out if not fact.lead.baseline else ():
+        scope = FromClause(context, fact.table)
+        those = replace(fact, excluded=tuple(bind_definition(context, [uncounted.rows], fact.table)))
+        is_one_currency = currencies.currency_of(context, fact) is None
+        sums = (
+            {"amount": exp.Sum(this=rows.value(scope, summed.term))}
+            if summed and summed.term and is_one_currency
+            else {}
+        )
+        where, _ = kept_rows(scope, those, spans)
+        [(count, *amount)] = context.probe(scope.select({"size": sql.count()} | sums, where))
+        if count:
+            what = f"that {'is' if count == 1 else 'are'} {uncounted.reason} ({wording.conditions_in_words(context, fact.table, those.excluded)[0]})"
+            worth = f", worth {amount[0]:,.2f}" if amount and amount[0] else ""
+            text = f"This leaves out {count:,} row{'' if count == 1 else 's'} {what}{worth}."
+            context.disclose(
+                basis(
+                    "rows-left-out",
+                    text,
+                    in_general=f"This leaves out any row {what.replace('that are', 'that is', 1)}.",
+                )
+            )
 
 
 def disclose_void_rows(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
@@ -77,13 +119,15 @@ def currencies_in(context: QueryContext, fact: Fact, spans: Spans | None) -> set
 def disclose_balance_date(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
     """Say which date a balance is taken on, and whether some members have none on that date."""
     timing = fact.lead.timing
-    if timing not in ("closing", "opening") or fact.time is None:
+    if fact.lead.until and fact.time and not fact.lead.baseline:
+        _disclose_open_date(context, fact.time, fact.lead.until, spans)
+    if timing not in ("closing", "opening") or fact.time is None or fact.lead.is_carried:
         return
     scope = FromClause(context, fact.table)
     [(moment, absent)] = context.probe(_members_on_the_date(scope, fact, spans))
     if moment is None:
         return
-    label = listed([units.inline(column.field.label) for column in columns_in(fact.lead.term)])
+    label = listed([units.inline(column.field.label) for column in columns_in(fact.lead.term)] or [scope.entity.label])
     day = rows.clock(scope, fact.time).day(moment)
     held = context.catalog.calendar.period_of(day, fact.time.field.grain or "day")
     when = held.label
@@ -91,12 +135,20 @@ def disclose_balance_date(context: QueryContext, fact: Fact, spans: Spans | None
         when = f"the {'last' if timing == 'closing' else 'first'} date in each period"
     if not (timing == "closing" and spans and len(spans) == 1 and held.end == spans[0].end):
         context.disclose(basis("balance-date", f"The {timing} figure for {label} is that of {when}."))
-    if absent:
+    if absent and not scope.entity.as_at:
         context.disclose(
             warning(
                 "members-left-out", f"Some members have a balance on other dates but none for {when}, and are left out."
             )
         )
+
+
+def _disclose_open_date(context: QueryContext, since: ColumnTerm, until: ColumnTerm, spans: Spans | None) -> None:
+    day = context.day(min(spans[-1].end - DAY, context.today) if spans else context.today)
+    when = "the last day of each period" if spans and len(spans) > 1 else day
+    start, end = units.inline(since.field.label), units.inline(until.field.label)
+    text = f"A row is open if its {start} is on or before {when}, and its {end} is blank or after that."
+    context.disclose(basis("balance-date", text))
 
 
 def _members_on_the_date(scope: FromClause, fact: Fact, spans: Spans | None) -> exp.Select:

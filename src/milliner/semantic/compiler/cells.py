@@ -2,18 +2,17 @@
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
 from milliner.notes import warning
 from milliner.semantic.compiler.context import QueryContext, Records
-from milliner.semantic.compiler.merging import is_ratio
 from milliner.semantic.compiler.refusals import listed
 from milliner.semantic.compiler.rows import has_variants
 from milliner.semantic.compiler.spans import local
-from milliner.semantic.compiler.terms import Aggregate, Attribute, Operation, Term, columns_in
+from milliner.semantic.compiler.terms import Aggregate, Attribute, Operation, Term, columns_in, is_unknown_if_blank
 from milliner.semantic.formulas import NumberLiteral
 from milliner.semantic.results import Amount, Member
 from milliner.sources.tables import ColumnType
@@ -23,7 +22,8 @@ TIES_NAMED = 10
 FLOAT_DIGITS = 15
 """Beyond these, a sum of floats is noise."""
 OPERATIONS: dict[str, Callable[..., Decimal]] = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "negate": operator.neg, "abs": abs,
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "of": operator.truediv,
+    "negate": operator.neg, "abs": abs,
 }  # fmt: skip
 
 
@@ -61,21 +61,28 @@ def amount(context: QueryContext, measure: Aggregate, cell: Any) -> Amount:
     return number if number.is_finite() else None
 
 
-def evaluate(term: Term, measures: Sequence[Aggregate], amounts: Sequence[Amount]) -> Amount:
+def evaluate(term: Term, amounts: Mapping[Term, Amount]) -> Amount:
     """Rule: ratios-are-recomputed. Each row's and total's ratio comes from its own parts, in decimal."""
     if isinstance(term, NumberLiteral):
         return term.value
-    if isinstance(term, Aggregate):
-        return amounts[measures.index(term)]
-    assert isinstance(term, Operation)
-    values = [evaluate(operand, measures, amounts) for operand in term.operands]
+    if not isinstance(term, Operation):
+        return amounts[term]
+    values = [evaluate(operand, amounts) for operand in term.operands]
+    if term.operator == "or_zero":
+        return values[0] or Decimal(0)
     if term.operator in ("+", "-") and _has_a_part(term, values):
         values = [
-            Decimal(0) if v is None and not is_ratio(o) else v for o, v in zip(term.operands, values, strict=True)
+            Decimal(0) if v is None and not is_unknown_if_blank(o) else v
+            for o, v in zip(term.operands, values, strict=True)
         ]
-    if None in values or (term.operator == "/" and not values[1]):
+    numbers = [value for value in values if isinstance(value, Decimal)]
+    if (
+        len(numbers) < len(values)
+        or (term.operator == "/" and not numbers[1])
+        or (term.operator == "of" and numbers[1] <= 0)
+    ):
         return None
-    return OPERATIONS[term.operator](*values)
+    return OPERATIONS[term.operator](*numbers)
 
 
 def rows_to_fetch(limit: int | None) -> int:

@@ -1,24 +1,61 @@
-"""What one query may consult, and the trail that it leaves: tables read, SQL run and gaps to disclose."""
+"""What one query may consult while it is planned, and the trail that it leaves: tables read and notes to give."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 from sqlglot import exp
 
-from milliner.notes import Note
+from milliner.notes import Note, basis
 from milliner.semantic.calendars import Period
-from milliner.semantic.catalog import Catalog, Entity, Field
+from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
+from milliner.semantic.compiler import sql
 from milliner.semantic.compiler.names import Names, unknown
 from milliner.semantic.compiler.refusals import ASK, JOINS, NAMES, QueryRefused
+from milliner.semantic.compiler.rendering import NamedTable, render, step_name
 from milliner.semantic.compiler.routes import Routes
+from milliner.semantic.compiler.sql import Sql
+from milliner.semantic.compiler.terms import StageTable
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter
-from milliner.semantic.results import Amount, Choice
-from milliner.sources.tables import Connection, Data, Dialect
+from milliner.semantic.results import Choice
+from milliner.sources.tables import ROW_COLUMN, SOURCE_COLUMN, Data, Dialect
+from milliner.sources.workspace import FILES
 
 Records = list[tuple[Any, ...]]
+MOST_CARRIED = 5000
+"""Rows of a file that may be joined to a database."""
+
+
+class PlanOnServer(Exception):
+    """Planning began with a file and has met a database, whose dialect it must start again in."""
+
+    def __init__(self, connection: str) -> None:
+        self.connection = connection
+
+
+class NeedsData(Exception):
+    """Planning has gone as far as it can without reading the sources."""
+
+
+@dataclass
+class Probes:
+    """What an engine has learnt of the data itself, such as the dates that it covers. Its queries share it."""
+
+    data: Data | None
+    records: dict[tuple[str, str], Records] = field(default_factory=dict)
+    days: dict[object, Any] = field(default_factory=dict)
+    members: dict[str, set[object]] = field(default_factory=lambda: defaultdict(set))
+    """Values that results have shown each field to hold."""
+
+    def select(self, connection: str, statement: str) -> Records:
+        if self.data is None:
+            raise NeedsData
+        if (connection, statement) not in self.records:
+            self.records[connection, statement] = self.data.connections[connection].select(statement)
+        return self.records[connection, statement]
 
 
 @dataclass
@@ -28,14 +65,14 @@ class QueryContext:
     today: date
     routes: Routes
     names: Names
-    probes: dict[tuple[str, str], Records]
-    """Answers about the data itself, such as the dates that it covers, shared by an engine's queries."""
-    overall: Callable[["QueryContext", Filter], Amount]
-    """Works out the figure that a filter's `than` names."""
+    probes: Probes
+    overall: Callable[[Filter, bool], Sql] | None = None
+    """Plans the figure that a filter's `than` names, given whether it must be a date."""
+    connection: str | None = None
     tables: dict[str, Entity] = field(default_factory=dict)
-    statements: list[str] = field(default_factory=list)
+    named: dict[str, NamedTable] = field(default_factory=dict)
+    """Tables that exist only in its statements: stages, and files that are joined to a database."""
     notes: dict[Note, None] = field(default_factory=dict)
-    figures: dict[Filter, Amount] = field(default_factory=dict)
 
     def disclose(self, *notes: Note) -> None:
         self.notes.update(dict.fromkeys(notes))
@@ -46,16 +83,35 @@ class QueryContext:
             raise unknown("table", name, list(self.catalog.entities))
         return entity
 
+    def extend(
+        self,
+        *,
+        stage: tuple[StageTable, Entity, Iterable[Field]] | None = None,
+        joins: Iterable[Join] = (),
+        metrics: Iterable[Metric] = (),
+    ) -> None:
+        """Add to the catalog, for this query alone."""
+        parts = {name: getattr(self.catalog, name) for name in Catalog.model_fields}
+        parts["joins"] = (*self.catalog.joins, *joins)
+        parts["metrics"] = {**self.catalog.metrics, **{metric.name: metric for metric in metrics}}
+        stages = dict(self.routes.stages)
+        if stage:
+            table, entity, fields = stage
+            stages[table.name] = table
+            parts["entities"] = {**self.catalog.entities, entity.name: entity}
+            parts["fields"] = {**self.catalog.fields, **{field.name: field for field in fields}}
+        self.catalog = Catalog.model_construct(**parts)
+        self.routes = Routes(self.catalog, stages)
+        self.names = self.names.over(self.catalog, self.routes)
+
     def use_table(self, name: str) -> Entity:
         entity = self.catalog.entities[name]
-        first = next(iter(self.tables.values()), entity)
-        if first.connection != entity.connection:
-            raise QueryRefused(
-                JOINS, f"The {first.label} and {entity.label} are in different sources. Query each apart."
-            )
-        self.tables[name] = entity
+        if name in self.routes.stages or name in self.tables:
+            return self.tables.get(name, entity)
+        self.connection = self.connection or entity.connection
+        self.tables[name] = entity if entity.connection == self.connection else self._carried(entity)
         self.disclose(*entity.notes)
-        return entity
+        return self.tables[name]
 
     def use_field(self, used: Field) -> None:
         """Rule: ask-before-guessing. A column that reads in two ways is never used."""
@@ -76,38 +132,41 @@ class QueryContext:
     def day(self, day: date) -> str:
         return self.catalog.calendar.period_of(day, "day").label
 
-    def than(self, condition: Filter, *, is_date: bool) -> Amount:
-        if condition not in self.figures:
-            self.figures[condition] = self.overall(self, condition)
-        if isinstance(self.figures[condition], date) != is_date:
-            raise QueryRefused(
-                ASK, f'"{condition.field}" cannot be compared with "{condition.than}": only one is a date.'
-            )
-        return self.figures[condition]
+    def than(self, condition: Filter, *, is_date: bool) -> Sql:
+        assert self.overall is not None
+        return self.overall(condition, is_date)
 
     @property
     def dialect(self) -> Dialect:
-        return self._connection.dialect
+        return self.data.connections[str(self.connection)].dialect
 
-    def fetch(self, select: exp.Select) -> Records:
-        """Run a statement whose figures reach the result, and so belongs in its lineage."""
-        self.statements.append(self._render(select))
-        return self._once(self.statements[-1])
+    def render(self, select: exp.Select) -> str:
+        return render(select, self.dialect, self.named)
 
     def probe(self, select: exp.Select) -> Records:
-        return self._once(self._render(select))
+        return self.probes.select(str(self.connection), self.render(select))
 
-    def _once(self, statement: str) -> Records:
-        """Within a run, every split of a figure shares one total, and a report's sections share their splits."""
-        key = (next(iter(self.tables.values())).connection, statement)
-        if key not in self.probes:
-            self.probes[key] = self._connection.select(statement)
-        return self.probes[key]
+    def _carried(self, entity: Entity) -> Entity:
+        """A small file meets a database inside the statement, which is all that a read-only session allows."""
+        if self.connection == FILES:
+            raise PlanOnServer(entity.connection)
+        if entity.connection != FILES:
+            raise QueryRefused(JOINS, f"The {entity.label} are in another database. Query each apart.")
+        if entity.rows > MOST_CARRIED:
+            limit = f"only a file of up to {MOST_CARRIED:,} rows can be joined to a database"
+            raise QueryRefused(JOINS, f"{entity.origin} has {entity.rows:,} rows, and {limit}. Query each apart.")
+        name = step_name(sql.unique_name(entity.name, ()), f"file {len(self.named) + 1}")
+        self.named = {name: lambda used: self._file_rows(entity, used), **self.named}
+        self.disclose(basis("file-joined", f"The columns used from {entity.origin} went to the database in the query."))
+        return entity.model_copy(update={"path": (name,)})
 
-    def _render(self, select: exp.Select) -> str:
-        """Rule: sources-are-read-only. A SELECT is the only statement that the compiler can build."""
-        return select.sql(dialect=self.dialect, identify=True)
-
-    @property
-    def _connection(self) -> Connection:
-        return self.data.connections[next(iter(self.tables.values())).connection]
+    def _file_rows(self, entity: Entity, used: set[str]) -> Sql:
+        types = {field.column: field.type for field in self.catalog.fields_of(entity.name) if not field.groups}
+        hidden = (entity.total_flag, SOURCE_COLUMN, ROW_COLUMN)
+        names = [name for name in (*types, *hidden) if name and name in used]
+        columns = {name: sql.column(name) for name in names} or {"one": sql.literal(1)}
+        records = self.probes.select(FILES, render(sql.select(columns, sql.table(entity.path, "file")), "duckdb", {}))
+        cells = [[sql.typed(cell, types.get(name)) for name, cell in zip(columns, row, strict=True)] for row in records]
+        blank = [[sql.typed(None, types.get(name)) for name in columns]]
+        source = sql.values(cells or blank, "file", list(columns))
+        return sql.select({name: sql.column(name) for name in columns}, source, [] if cells else [exp.false()])

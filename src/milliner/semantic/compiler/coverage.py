@@ -1,6 +1,6 @@
 """Which days a table really covers, so that a missing or partial period is never read as a low one."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,10 +13,10 @@ from milliner.semantic.compiler import rows, sql
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.refusals import MISSING, QueryRefused
-from milliner.semantic.compiler.spans import Span
+from milliner.semantic.compiler.spans import Clock, Span
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import ColumnTerm, Condition
-from milliner.sources.tables import Grain
+from milliner.sources.tables import ColumnType, Grain
 
 DENSE_DAYS = 5
 """Fewer dates than this show no rhythm."""
@@ -54,8 +54,19 @@ class Coverage:
     last: date
     dates: int
     undated: int
+    days: tuple[date, ...] = ()
+    """Those that have rows, in order. With none, every day from the first to the last has."""
     carried: bool = False
-    """Its figure is a running total, which a date with no rows has too."""
+    """Its figure is a running total or a balance, which a date with no rows has too."""
+
+    def has_rows(self, span: Span) -> bool:
+        """Whatever the query's filters."""
+        if not self.days:
+            return span.start <= self.last and self.first < span.end
+        return bisect_left(self.days, span.start) < bisect_left(self.days, span.end)
+
+    def last_before(self, end: date) -> date:
+        return self.days[bisect_left(self.days, end) - 1] if self.days else min(self.last, end - DAY)
 
     @property
     def step(self) -> float:
@@ -102,27 +113,30 @@ def in_progress(period: Period, today: date) -> bool:
 
 
 def coverage_of(context: QueryContext, table: str, time: ColumnTerm, subset: Subset = ALL_ROWS) -> Coverage:
-    scope = FromClause(context, table)
+    scope, field, calendar = FromClause(context, table), time.field, context.catalog.calendar
     clock = rows.clock(scope, time)
-    columns = {
-        "first": exp.Min(this=clock.value.copy()),
-        "last": exp.Max(this=clock.value.copy()),
-        "dates": sql.count(sql.cast(clock.value.copy(), "DATE"), distinct=True),
-        "undated": exp.Sub(this=sql.count(), expression=sql.count(clock.value.copy())),
-    }
-    [(first, last, dates, undated)] = context.probe(scope.select(columns, subset.where(scope)))
-    if first is None:
-        raise QueryRefused(MISSING, f"No row of {scope.entity.label} has a {time.field.label} and a figure.")
-    first, last = (min(max(clock.day(day), OPEN_START + DAY), OPEN_END - DAY) for day in (first, last))
-    return Coverage(scope.entity, subset, time, context.catalog.calendar, first, last, dates, undated)
+    is_profiled = subset == ALL_ROWS and field.table == table and not field.zoned
+    if is_profiled and field.first and field.last and field.distinct == (field.last - field.first).days + 1:
+        return Coverage(scope.entity, subset, time, calendar, field.first, field.last, field.distinct, field.blanks)
+    statement = scope.select({"moment": clock.value}, subset.where(scope))
+    key = (table, time, subset) if not context.named else context.render(statement.copy())
+    if key not in context.probes.days:
+        context.probes.days[key] = _days_with_rows(context, statement, clock)
+    days, undated = context.probes.days[key]
+    if not days:
+        raise QueryRefused(MISSING, f"No row of {scope.entity.label} has a {field.label} and a figure.")
+    return Coverage(scope.entity, subset, time, calendar, days[0], days[-1], len(days), undated, days)
 
 
-def keys_with_rows(context: QueryContext, coverage: Coverage, spans: Sequence[Span]) -> set[date]:
-    """The spans in which the table has any row, whatever the query's filters."""
-    scope = FromClause(context, coverage.entity.name)
-    clock = rows.clock(scope, coverage.time)
-    statement = scope.select({"period": clock.bucket(spans)}, [clock.within(spans), *coverage.subset.where(scope)])
-    return {key for (key,) in context.probe(statement.distinct(copy=False))}
+def _days_with_rows(context: QueryContext, moments: exp.Select, clock: Clock) -> tuple[tuple[date, ...], int]:
+    """A day in the business's zone holds the last moment of one day in UTC or the first of the next, or has none."""
+    moment, day = sql.column("moment"), sql.cast(sql.column("moment"), "DATE")
+    ends = {"first": exp.Min(this=moment), "last": exp.Max(this=moment.copy())}
+    columns = {"size": sql.count()} | ({"day": day.copy()} if clock.field.type is ColumnType.DATE else ends)
+    records = context.probe(sql.select(columns, sql.subquery(moments, "moments")).group_by(day, copy=False))
+    found = {clock.day(held) for _, *moments_held in records for held in moments_held if held}
+    days = {min(max(day, OPEN_START + DAY), OPEN_END - DAY) for day in found}
+    return tuple(sorted(days)), sum(size for size, held, *_ in records if held is None)
 
 
 def latest_of(context: QueryContext, entity: Entity, period: Period | None) -> date | None:

@@ -23,7 +23,8 @@ def currency_of(context: QueryContext, fact: Fact) -> ColumnTerm | None:
     if money is None or money.is_converted:
         return None
     tables = [fact.table, *(column.field.table for column in columns_in(money.term))]
-    name = next(filter(None, (context.catalog.entities[table].currency for table in tables)), None)
+    own = [column.field.currency for column in columns_in(money.term)]
+    name = next(filter(None, (*own, *(context.catalog.entities[table].currency for table in tables))), None)
     return ColumnTerm(context.catalog.fields[name]) if name else None
 
 
@@ -33,7 +34,7 @@ def rate(scope: FromClause, fact: Fact) -> Sql | None:
     rates, currency = context.catalog.rates, currency_of(context, fact)
     if rates is None or currency is None:
         return None
-    alias, code = scope.new_alias(), sql.folded(rows.value(scope, currency), context.dialect)
+    alias, code = scope.new_alias("rates"), sql.folded(rows.value(scope, currency), context.dialect)
     on = [sql.compare("is", code, sql.column("currency", alias))]
     if rates.time:
         if fact.time is None:
@@ -59,5 +60,6 @@ def _rate_table(outer: FromClause, rates: Rates) -> exp.Select:
     lowest, highest = exp.Min(this=sql.column("quote")), exp.Max(this=sql.column("quote"))
     columns = {"rate": sql.case([(sql.compare("is", lowest, highest), lowest)])}
     if rates.time:
-        columns["until"] = sql.over(exp.Lead(this=sql.column("since")), [sql.column("currency")], sql.column("since"))
+        in_order = [sql.ordered(sql.column("since"))]
+        columns["until"] = sql.over(exp.Lead(this=sql.column("since")), [sql.column("currency")], in_order)
     return sql.grouped(list(keys), columns, sql.subquery(quoted, "quotes"))

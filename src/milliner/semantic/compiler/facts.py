@@ -1,13 +1,14 @@
 """A query's measures, gathered by the rows that they aggregate. Each fact is aggregated apart from the others."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from milliner.notes import basis, warning
-from milliner.semantic.catalog import Role
+from milliner.semantic.catalog import Role, Unit
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.order_amounts import document_of, require_whole_documents
+from milliner.semantic.compiler.predicates import opposite
 from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, QueryRefused
 from milliner.semantic.compiler.restrictions import bind_definition, bind_filters
 from milliner.semantic.compiler.routes import UNRELATED
@@ -17,6 +18,7 @@ from milliner.semantic.compiler.terms import (
     Attribute,
     ColumnTerm,
     Condition,
+    Dating,
     attribute_of,
     columns_in,
 )
@@ -34,9 +36,11 @@ class Fact:
     """By their names in SQL. They share their filters, their timing and their side of a comparison."""
     dimensions: tuple[Attribute, ...]
     conditions: tuple[Condition, ...]
-    """The query's filters."""
+    """The query's filters, and then those that it gave this measure alone."""
     defining: tuple[Condition, ...]
     """The metric's own filters."""
+    excluded: tuple[Condition, ...]
+    """What keeps out the rows that are not money, such as cancelled orders."""
     related: tuple[Related, ...]
     time: ColumnTerm | None
 
@@ -44,21 +48,35 @@ class Fact:
     def lead(self) -> Aggregate:
         return next(iter(self.measures.values()))
 
+    @property
+    def kind(self) -> Aggregate:
+        """What its measures have in common, which settles the rows that they take."""
+        return replace(self.lead, function="", term=None, unit=Unit())
 
-def slot(position: int) -> str:
-    return f"m{position}"
 
-
-def plan_facts(context: QueryContext, query: Query, measures: Sequence[Aggregate]) -> list[Fact]:
-    tables = list(dict.fromkeys(measure.table for measure in measures))
+def plan_facts(context: QueryContext, query: Query, slots: Mapping[Aggregate, str]) -> list[Fact]:
+    tables = list(dict.fromkeys(measure.table for measure in slots))
     facts: dict[object, Fact] = {}
-    for position, measure in enumerate(measures):
-        fact = _fact(context, query, measure, tables)
-        kind = (fact.table, measure.table, measure.filters, measure.timing, measure.window, measure.baseline)
-        document = document_of(context, fact.lead)
-        alike = facts.setdefault((*kind, measure.is_converted, document and document.name), replace(fact, measures={}))
-        alike.measures[slot(position)] = fact.lead
+    for measure, name in slots.items():
+        fact = _fact(context, dated(query, measure.dating), measure, tables)
+        document, currency = document_of(context, fact.lead), [c.field.currency for c in columns_in(measure.term)]
+        carried = columns_in(measure.term) if measure.is_carried and not measure.until else []
+        kind = (
+            fact.kind,
+            measure.table,
+            measure.is_converted,
+            document and document.name,
+            *filter(None, currency),
+            *carried,
+        )
+        facts.setdefault(kind, replace(fact, measures={})).measures[name] = fact.lead
     return list(facts.values())
+
+
+def dated(query: Query, dating: Dating) -> Query:
+    """The query as it is for a measure with a period, a date field or a comparison of its own."""
+    own = {"period": dating.period, "time": dating.time, "compare": dating.against}
+    return query.model_copy(update={name: value for name, value in own.items() if value})
 
 
 def time_of(context: QueryContext, query: Query, table: str, tables: Sequence[str] = ()) -> ColumnTerm | None:
@@ -84,26 +102,27 @@ def undated(context: QueryContext, table: str) -> QueryRefused:
 
 
 def _fact(context: QueryContext, query: Query, measure: Aggregate, tables: Sequence[str]) -> Fact:
-    table = measure.table
+    table, filters = measure.table, (*query.filters, *measure.narrowing)
     dimensions = tuple(
         _shared(context, context.names.attribute(name, table), table, tables) for name in query.dimensions
     )
     conditions = tuple(
-        Condition(_shared(context, context.names.scaled(f.field, table), table, tables), f) for f in query.filters
+        Condition(_shared(context, context.names.scaled(f.field, table), table, tables), f) for f in filters
     )
     defining = tuple(bind_definition(context, measure.filters, table))
+    excluded = tuple(bind_definition(context, [opposite(rows.rows) for rows in measure.left_out], table))
     time = time_of(context, query, table, tables)
     splits = [column for dimension in dimensions for column in dimension.columns]
     if time and (query.period or query.grain or query.compare):
         splits.append(time)
     if beyond := [column for column in splits if not context.routes.looks_up(table, column)]:
         measure = _bridged(context, measure, splits, beyond[0])
-    _check_whole_amounts(context, measure, conditions)
-    others = bind_filters(context, [other for f in query.filters for other in f.alternatives], table)
+    others = bind_filters(context, [other for f in filters for other in f.alternatives], table)
+    _check_whole_amounts(context, measure, (*conditions, *others))
     require_whole_documents(
         context, measure, splits + [c for one in (*conditions, *others) for c in one.attribute.columns]
     )
-    return Fact(measure.table, {slot(0): measure}, dimensions, conditions, defining, query.has, time)
+    return Fact(measure.table, {"": measure}, dimensions, conditions, defining, excluded, query.has, time)
 
 
 def _shared(context: QueryContext, attribute: Attribute, table: str, tables: Sequence[str]) -> Attribute:

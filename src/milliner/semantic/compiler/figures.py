@@ -6,10 +6,10 @@ from typing import cast
 
 from milliner.notes import basis
 from milliner.semantic.catalog import Entity, Metric, Role, Unit
-from milliner.semantic.compiler import units
+from milliner.semantic.compiler import rows, units, windows, wording
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.names import FORMULA_SIGNS, constant, unknown
-from milliner.semantic.compiler.refusals import ASK, JOINS, MISSING, NAMES, RATIOS, QueryRefused, Reword
+from milliner.semantic.compiler.refusals import ASK, JOINS, MISSING, NAMES, NO_SQL, RATIOS, QueryRefused, Reword, listed
 from milliner.semantic.compiler.terms import (
     DATES,
     NUMBERS,
@@ -20,8 +20,11 @@ from milliner.semantic.compiler.terms import (
     Operation,
     Term,
     Timing,
+    windows_in,
 )
 from milliner.semantic.formulas import (
+    OVER_GROUPS,
+    ROW_OPERATORS,
     Formula,
     FunctionCall,
     Name,
@@ -30,10 +33,11 @@ from milliner.semantic.formulas import (
     names_in,
     parse_formula,
 )
+from milliner.semantic.query import Computed, column_name
+from milliner.sources.tables import Grain
 
 MAX_DEPTH = 12
 MAX_MEASURES = 200
-MAX_WINDOW_DAYS = 3660
 
 
 class NoPlan(QueryRefused):
@@ -48,39 +52,71 @@ class Binder:
     scenario: str | None = None
     within: tuple[Metric, ...] = ()
     """The catalog's metrics being expanded, outermost first."""
+    grain: Grain | None = None
+    what_if: bool = False
 
     def figure(self, text: str) -> MetricExpression:
         is_name = not FORMULA_SIGNS.search(text) or self.context.names.metric(text)
-        return replace(self._bind(Name(text) if is_name else parse_formula(text)), name=text)
+        figure = self.bind(Name(text) if is_name else parse_formula(text))
+        if not figure.measures:
+            raise QueryRefused(NO_SQL, f'"{text}" uses nothing from the data, so it is not a figure.')
+        return replace(figure, name=text)
 
-    def _bind(self, formula: Formula) -> MetricExpression:
+    def bind(self, formula: Formula) -> MetricExpression:
         if isinstance(formula, Name):
             return self._named(formula.text)
         if isinstance(formula, NumberLiteral):
-            return MetricExpression(
-                str(formula), str(formula), constant(formula, allowed=bool(self.within)).term, units.RATIO
-            )
-        if is_arithmetic(formula) or formula.function == "abs":
+            number = constant(formula, allowed=bool(self.within) or self.what_if)
+            return MetricExpression(str(formula), str(formula), number.term, units.RATIO)
+        function = formula.function
+        if is_arithmetic(formula) or function == "abs":
             return self._arithmetic(formula)
-        if formula.function == "cumulative":
-            return self._cumulative(formula)
-        if formula.function in ("numerator", "denominator"):
+        if function in windows.OVER_TIME:
+            grain = None if self.within and function.startswith("moving") else self.grain
+            return windows.over_time(self.context, formula, self.bind(formula.arguments[0]), grain)
+        if function in OVER_GROUPS:
+            return windows.over_groups(self.context, formula, self.bind(formula.arguments[0]))
+        if function in ("numerator", "denominator"):
             return self._part(formula)
-        if formula.function == "days":
-            raise QueryRefused(NAMES, f'"{formula}" has a value for each row. Ask for avg({formula}), or list it.')
+        if function in ROW_OPERATORS:
+            advice = f"Use it as a dimension, or ask for avg({formula})"
+            raise QueryRefused(NAMES, f'"{formula}" has a value for each row. {advice}.')
         return self._aggregate(formula)
 
     def _named(self, name: str) -> MetricExpression:
         names = self.context.names
+        if name in names.computed and not self.within:
+            return self._computed(names.computed[name])
         if metric := names.metric(name):
             return self._metric(metric)
         if names.table(name):
-            return self._bind(FunctionCall("count", (Name(name),)))
+            return self.bind(FunctionCall("count", (Name(name),)))
         if fields := [meaning.field for meaning in names.meanings(name) if meaning.field]:
             functions = ("sum", "avg", "max", "min") if fields[0].role is Role.MEASURE else ("distinct", "count")
             options = [f"{function}({name})" for function in functions]
             raise Reword(ASK, f'"{name}" is a field, not a metric. Say how to combine its rows.', name, options)
         raise unknown("metric", name, list(self.context.catalog.metrics))
+
+    def _computed(self, computed: Computed) -> MetricExpression:
+        if computed.formula is None:
+            raise QueryRefused(NAMES, f'"{computed.name}" is a Yes/No field. Give it a formula, such as count(table).')
+        nearby = [*self.nearby, *(wanted.field for wanted in computed.filters)]
+        inner = replace(self, nearby=nearby, what_if=computed.what_if).figure(computed.formula)
+
+        def narrowed(measure: Aggregate) -> Aggregate:
+            own = measure.dating
+            dating = replace(own, period=own.period or computed.period, time=own.time or computed.time)
+            return replace(measure, narrowing=measure.narrowing + computed.filters, dating=dating)
+
+        label = inner.label + wording.scope_of(self.context, computed, inner.measures[0].table)
+        if computed.label and computed.label.casefold() != label.casefold():
+            text = f"{computed.label} is {units.inline(label)}."
+            self.context.disclose(basis("definition", text, metric=computed.name))
+        unit = inner.unit
+        if computed.percent is not None and inner.parts and unit.kind != "money":
+            unit = units.RATIO if computed.percent else units.NUMBER
+        named = _called(inner.with_measures(narrowed), computed.name)
+        return replace(named, name=computed.name, label=computed.label or label, unit=unit)
 
     def _metric(self, metric: Metric) -> MetricExpression:
         if metric in self.within or len(self.within) > MAX_DEPTH:
@@ -89,19 +125,21 @@ class Binder:
             )
         if self.scenario and (plan := self._plan_for(metric)):
             return replace(self, scenario=None)._metric(plan)
-        inner = replace(self, within=(*self.within, metric))._bind(parse_formula(metric.formula))
+        inner = replace(self, within=(*self.within, metric)).bind(parse_formula(metric.formula))
         if metric.assumption:
             self.context.disclose(basis("definition", metric.assumption, metric=metric.name))
         filtered = inner.with_measures(lambda measure: replace(measure, filters=measure.filters + metric.filters))
         unit = inner.unit if metric.unit == Unit() else metric.unit
-        return replace(filtered, name=metric.name, label=metric.label, unit=unit, polarity=metric.polarity)
+        return replace(
+            _called(filtered, metric.name), name=metric.name, label=metric.label, unit=unit, polarity=metric.polarity
+        )
 
     def _plan_for(self, metric: Metric) -> Metric | None:
         plans = (m for m in self.context.catalog.metrics.values() if m.scenario == self.scenario)
         return next((plan for plan in plans if plan.plans == metric.name), None)
 
     def _arithmetic(self, formula: FunctionCall) -> MetricExpression:
-        operator, operands = formula.function, [self._bind(argument) for argument in formula.arguments]
+        operator, operands = formula.function, [self.bind(argument) for argument in formula.arguments]
         labels, kinds = [operand.label for operand in operands], [operand.unit for operand in operands]
         if units.DATE in kinds:
             raise QueryRefused(
@@ -109,29 +147,25 @@ class Binder:
             )
         if sum(len(operand.measures) for operand in operands) > MAX_MEASURES:
             raise QueryRefused(NAMES, f"A metric may be made of at most {MAX_MEASURES} aggregates. Simplify it.")
+        if operator in ("+", "-") and self.what_if:  # A number that is added is in the unit of what it is added to.
+            kinds = [operand.unit for operand in operands if operand.measures] or kinds
         units.check_alike("*" if self.within else operator, kinds, labels)
-        is_points = operator == "-" and kinds == [units.RATIO, units.RATIO]
+        unit, terms = units.unit_of(operator, kinds), [operand.term for operand in operands]
+        if operator == "-" and kinds == [units.RATIO, units.RATIO]:
+            unit = Unit(kind="points")
+        if operator == "/" and _is_part_of(*operands):
+            unit, terms[0] = units.RATIO, _zero_if_absent(*operands)
         return MetricExpression(
             name=str(formula),
             label=units.label_of(operator, labels),
-            term=Operation(operator, tuple(operand.term for operand in operands)),
-            unit=Unit(kind="points") if is_points else units.unit_of(operator, kinds),
+            term=Operation(operator, tuple(terms)),
+            unit=unit,
             polarity=units.polarity_of(operator, [operand.polarity for operand in operands]),
             parts=tuple(operands) if operator == "/" else (),
         )
 
-    def _cumulative(self, formula: FunctionCall) -> MetricExpression:
-        inner, days = self._bind(formula.arguments[0]), _window(formula)
-        if any(measure.timing for measure in inner.measures):
-            raise QueryRefused(ASK, f"{inner.label} is already a balance, so it cannot be accumulated over time.")
-        if any(measure.function == "median" for measure in inner.measures):
-            raise QueryRefused(ASK, f"{inner.label} is a median, which cannot be accumulated. Ask for it by period.")
-        running = inner.with_measures(lambda measure: replace(measure, timing="cumulative", window=days))
-        label = f"{inner.label} over {days} days" if days else units.label_of("cumulative", [inner.label])
-        return replace(running, name=str(formula), label=label)
-
     def _part(self, formula: FunctionCall) -> MetricExpression:
-        ratio = self._bind(formula.arguments[0])
+        ratio = self.bind(formula.arguments[0])
         if not ratio.parts:
             raise QueryRefused(RATIOS, f"{ratio.label} is not a ratio, so it has no {formula.function}.")
         return replace(ratio.parts[0 if formula.function == "numerator" else 1], name=str(formula))
@@ -139,25 +173,35 @@ class Binder:
     def _aggregate(self, formula: FunctionCall) -> MetricExpression:
         function, subject = formula.function, formula.arguments[0]
         names = self.context.names
-        if function == "sum" and isinstance(subject, Name) and not names.meanings(subject.text):
+        if function == "sum" and isinstance(subject, Name) and not self._is_field(subject.text):
             return self._named(subject.text)
         if self.scenario:
             label = units.inline(self.within[0].label) if self.within else formula
             raise NoPlan(MISSING, f"There is no {self.scenario} for {label}.")
         if function == "count" and isinstance(subject, Name) and (entity := self._counted_table(subject.text)):
-            rows = Aggregate("count", entity.name, unit=units.COUNT)
-            return MetricExpression(str(formula), units.label_of("count", [entity.label]), rows, units.COUNT)
+            counted = Aggregate("count", entity.name, unit=units.COUNT, name=f"count_{entity.name}")
+            return MetricExpression(str(formula), units.label_of("count", [entity.label]), counted, units.COUNT)
         root = self._root(formula)
-        attribute = names.row_formula(subject, root, trusted=bool(self.within))
+        attribute = names.row_formula(subject, root, trusted=bool(self.within), numbers=self.what_if)
         self._check(formula, attribute, root)
-        return self._measured(formula, attribute, root)
+        figure = self._measured(formula, attribute, root)
+        stage = self.context.routes.stages.get(root)
+        if stage and stage.is_unique and stage.dimensions and function in ("avg", "median", "min", "max"):
+            each = listed([units.inline(column.attribute.label) for column in stage.dimensions])
+            return replace(figure, label=f"{figure.label} per {each}")
+        return figure
+
+    def _is_field(self, name: str) -> bool:
+        names = self.context.names
+        return rows.is_of_one_row(self.context, name) if name in names.computed else bool(names.meanings(name))
 
     def _counted_table(self, name: str) -> Entity | None:
         is_field = any(meaning.field for meaning in self.context.names.meanings(name))
         return self.context.names.table(name) if name in self.context.catalog.entities or not is_field else None
 
     def _root(self, formula: FunctionCall) -> str:
-        names, mentioned = self.context.names, names_in(formula.arguments[0])
+        names = self.context.names
+        mentioned = [name for text in names_in(formula.arguments[0]) for name, _ in names.mentions(text)]
         if len(formula.arguments) > 1:
             return self.context.entity(str(formula.arguments[1])).name
         if not mentioned:
@@ -212,7 +256,7 @@ class Binder:
 
     def _usual_metric(self, attribute: Attribute) -> Metric | None:
         """The catalog's own total of a field, which knows its polarity and whether it is a balance."""
-        if len(attribute.columns) > 1 or self.within:
+        if len(attribute.columns) != 1 or self.within:
             return None
         totals = tuple(f"{function}({attribute.columns[0].field.name}" for function in ("sum", "closing", "opening"))
         metrics = (m for m in self.context.catalog.metrics.values() if m.formula.startswith(totals))
@@ -222,11 +266,31 @@ class Binder:
 
 
 def _measure(function: str, attribute: Attribute, root: str) -> Aggregate:
+    name = column_name(f"{function} {attribute.name}")
     if function in ("count", "distinct"):
-        return Aggregate(function, root, attribute.key or attribute.term, units.COUNT)
+        return Aggregate(function, root, attribute.key or attribute.term, units.COUNT, name=name)
     if function in ("closing", "opening"):
-        return Aggregate("sum", root, attribute.term, attribute.unit, timing=cast(Timing, function))
-    return Aggregate(function, root, attribute.term, attribute.unit)
+        return Aggregate("sum", root, attribute.term, attribute.unit, timing=cast(Timing, function), name=name)
+    return Aggregate(function, root, attribute.term, attribute.unit, name=name)
+
+
+def _called(figure: MetricExpression, name: str) -> MetricExpression:
+    """A metric that is one aggregate gives it its name in SQL."""
+    is_one = isinstance(figure.term, Aggregate)
+    return figure.with_measures(lambda measure: replace(measure, name=column_name(name))) if is_one else figure
+
+
+def _is_part_of(top: MetricExpression, bottom: MetricExpression) -> bool:
+    """The same thing is measured above and below, over different rows: won deals over closed ones."""
+    above, below = ({(m.function, m.table, m.term) for m in side.measures} for side in (top, bottom))
+    return above == below and top.unit == bottom.unit and not top.parts
+
+
+def _zero_if_absent(top: MetricExpression, bottom: MetricExpression) -> Term:
+    """Where the whole has rows in a period and a part of it has none, that part is nothing."""
+    is_one_time = len({(m.dating, m.timing) for side in (top, bottom) for m in side.measures}) == 1
+    adds_up = all(measure.counts or measure.function == "sum" for measure in top.measures)
+    return Operation("or_zero", (top.term,)) if is_one_time and adds_up and not windows_in(top.term) else top.term
 
 
 def _label(function: str, attribute: Attribute) -> str:
@@ -243,12 +307,3 @@ def _belongs_to(term: Term, root: str) -> bool:
     if term.operator in ("+", "-"):
         return all(isinstance(operand, NumberLiteral) or _belongs_to(operand, root) for operand in term.operands)
     return any(_belongs_to(operand, root) for operand in term.operands)
-
-
-def _window(formula: FunctionCall) -> int | None:
-    match formula.arguments:
-        case (_,):
-            return None
-        case (_, NumberLiteral(value=days)) if days == int(days) and 0 < days <= MAX_WINDOW_DAYS:
-            return int(days)
-    raise QueryRefused(NAMES, f'The window in "{formula}" must be a whole number of days, up to {MAX_WINDOW_DAYS}.')

@@ -1,7 +1,6 @@
 """The FROM clause of one SELECT: a table, and the lookups that its columns turn out to need."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Sequence
 
 from sqlglot import exp
 
@@ -18,19 +17,20 @@ from milliner.sources.tables import ColumnType
 class FromClause:
     """Rule: joins-never-multiply. It joins only lookups, so it always has one row for each row of its table."""
 
-    def __init__(self, context: QueryContext, table: str, numbers: Iterator[int] | None = None) -> None:
+    def __init__(self, context: QueryContext, table: str, taken: set[str] | None = None) -> None:
         self.context = context
         self.entity = context.use_table(table)
-        self._numbers = numbers or count()
-        self.alias = self.new_alias()
+        self._taken = set() if taken is None else taken
+        self.alias = self.new_alias(table)
         self._aliases: dict[tuple[tuple[str, str], ...], str] = {}
         self._joins: list[exp.Join] = []
 
     def nested(self, table: str) -> "FromClause":
-        return FromClause(self.context, table, self._numbers)
+        return FromClause(self.context, table, self._taken)
 
-    def new_alias(self) -> str:
-        return f"t{next(self._numbers)}"
+    def new_alias(self, wanted: str) -> str:
+        self._taken.add(alias := sql.unique_name(wanted, self._taken))
+        return alias
 
     def path(self, column: ColumnTerm) -> Path:
         return self.context.routes.path(self.entity.name, column.field.table, column.via, column.field.name)
@@ -40,6 +40,8 @@ class FromClause:
 
     def reach(self, path: Path, field: Field) -> Sql:
         self.context.use_field(field)
+        if not path and field.table != self.entity.name:
+            return sql.column(field.column, self._stage(field.table))
         if not path:
             return sql.column(field.column, self.alias)
         self._check(path[-1], field)
@@ -56,17 +58,33 @@ class FromClause:
         statement.set("joins", [join.copy() for join in self._joins])
         return statement
 
-    def matching(self, hop: Hop, near: Sql, far: Sql) -> Sql:
-        types = {hop.near.type, hop.far.type}
-        if len(types) > 1 and not types <= set(NUMBERS) and ColumnType.TEXT in types:
-            near, far = sql.cast(near, "TEXT"), sql.cast(far, "TEXT")
-        return sql.compare("is", near, far)
+    def link(self, path: Path, alias: str) -> Sql:
+        """The condition on which the path's last hop reaches a row of the table with that alias."""
+        hop = path[-1]
+        pairs = ((hop.near, hop.far), *hop.also)
+        return sql.all_of(
+            equal(near, far, self.reach(path[:-1], near), sql.column(far.column, alias)) for near, far in pairs
+        )
 
     def _look_up(self, path: Path) -> str:
-        hop = path[-1]
-        near, alias = self.reach(path[:-1], hop.near), self.new_alias()
-        self.join(self._source(hop, alias), self.matching(hop, near, sql.column(hop.far.column, alias)))
+        alias = self.new_alias(path[-1].far.table)
+        on = self.link(path, alias)
+        self.join(self._source(path[-1], alias), on)
         return alias
+
+    def _stage(self, name: str) -> str:
+        """A stage has one row for each of its groups, so it is looked up by what it was grouped by."""
+        from milliner.semantic.compiler.rows import identity  # Values are built on this class.
+
+        if (key := ((name, name),)) not in self._aliases:
+            routes, alias, on = self.context.routes, self.new_alias(name), []
+            for column, term, own_key in routes.stage_keys(self.entity.name, routes.stages[name]) or ():
+                ours = identity(self, own_key or term, fold=column.fold)
+                theirs = sql.column(column.key_column or column.attribute.columns[0].field.column, alias)
+                on.append(sql.compare("is", ours, theirs))
+            self.join(sql.table(self.context.catalog.entities[name].path, alias), sql.all_of(on))
+            self._aliases[key] = alias
+        return self._aliases[key]
 
     def _source(self, hop: Hop, alias: str) -> Sql:
         table = sql.table(self.context.use_table(hop.far.table).path, alias)
@@ -88,6 +106,13 @@ class FromClause:
                 f'"{hop.far.column}" repeats in {far} with different values of "{field.column}", so rows of '
                 f"{self.entity.label} would be counted more than once. Make {hop.far.column} unique there.",
             )
+
+
+def equal(near: Field, far: Field, left: Sql, right: Sql) -> Sql:
+    types = {near.type, far.type}
+    if len(types) > 1 and not types <= set(NUMBERS) and ColumnType.TEXT in types:
+        left, right = sql.cast(left, "TEXT"), sql.cast(right, "TEXT")
+    return sql.compare("is", left, right)
 
 
 def any_value(value: Sql, kind: ColumnType) -> Sql:

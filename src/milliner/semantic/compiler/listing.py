@@ -1,49 +1,87 @@
 """A query with no metrics: the rows themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from sqlglot import exp
 
 from milliner.semantic.calendars import Period
 from milliner.semantic.compiler import cells, rows, sql, wording
 from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.counted_rows import last_snapshot
 from milliner.semantic.compiler.coverage import coverage_of
 from milliner.semantic.compiler.facts import time_of, undated
 from milliner.semantic.compiler.from_clause import FromClause, any_value
+from milliner.semantic.compiler.layouts import Grouping, SelectLayout
+from milliner.semantic.compiler.ranking import GROUP_COUNT
+from milliner.semantic.compiler.reading import Record, dimension_heading
 from milliner.semantic.compiler.refusals import JOINS, QueryRefused, listed
 from milliner.semantic.compiler.restrictions import bind_filters, restrict
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import Attribute, Condition, attribute_of
-from milliner.semantic.compiler.timeline import plan_time
-from milliner.semantic.query import Filter, Query
-from milliner.semantic.results import Heading, Result, Row
+from milliner.semantic.compiler.timeline import as_covered, plan_time
+from milliner.semantic.query import Filter, Query, column_name
+from milliner.semantic.results import Result, Row
 from milliner.sources.tables import ColumnType
 
 
-def list_rows(context: QueryContext, query: Query) -> Result:
+@dataclass(frozen=True)
+class ListingPlan:
+    context: QueryContext
+    query: Query
+    root: str
+    layout: SelectLayout
+    rows: exp.Select
+    """In no order, with a column for each thing that they are to be sorted by."""
+    sorts: dict[str, bool]
+    """Those columns, and whether each descends."""
+    period: Period | None
+    conditions: tuple[str, ...]
+
+    def ordered(self, columns: dict[str, Sql], limit: int | None) -> exp.Select:
+        statement = sql.select(columns, sql.subquery(self.rows.copy(), "listed"))
+        order = [sql.ordered(sql.column(name), descending) for name, descending in self.sorts.items()]
+        order += [sql.ordered(sql.column(name)) for name in self.layout.shown]
+        return statement.order_by(*order, copy=False).limit(limit, copy=False) if limit else statement
+
+    @property
+    def statement(self) -> exp.Select:
+        columns = {name: sql.column(name) for name in (*self.layout.shown, *self.sorts)}
+        return self.ordered(columns | {GROUP_COUNT: sql.over(sql.count())}, cells.rows_to_fetch(self.query.limit))
+
+
+def plan_listing(context: QueryContext, query: Query) -> ListingPlan:
     root = _root(context, query)
     scope = FromClause(context, root)
-    attributes = [context.names.attribute(name, root) for name in query.dimensions]
     conditions = bind_filters(context, query.filters, root)
     period, dated = _dated(context, query, root)
-    where = restrict(scope, [*conditions, *dated], query.has)
-    records = context.fetch(_statement(scope, query, attributes, where))
-    members = [
-        tuple(cells.member(context, *pair) for pair in zip(attributes, record, strict=False)) for record in records
-    ]
-    groups, ranks = records[0][-1] if records else 0, [record[len(attributes) : -1] for record in records]
-    truncated = cells.disclose_cut(context, list(map(cells.caption, members)), ranks, query.limit, groups)
+    as_at = context.catalog.entities[root].as_at
+    is_dated_by_it = bool(dated) and dated[0].is_on(as_at)
+    snapshot = bind_filters(context, last_snapshot(context, query, root, period if is_dated_by_it else None), root)
+    where = restrict(scope, [*conditions, *dated, *snapshot], query.has)
+    layout = _layout(context, [context.names.attribute(name, root) for name in query.dimensions], query.distinct)
+    sorts = {f"order {n}": order.descending for n, order in enumerate(query.order, 1)}
+    stage = context.routes.stages.get(root)
+    words = (*(stage.conditions if stage else ()), *wording.conditions_in_words(context, root, conditions, query.has))
+    listed_rows = _rows(scope, query, layout, sorts, where)
+    return ListingPlan(context, query, root, layout, listed_rows, sorts, period or (stage and stage.period), words)
+
+
+def listing_of(plan: ListingPlan, records: Sequence[Record]) -> Result:
+    context, splits = plan.context, plan.layout.splits
+    members = [tuple(cells.member(context, s.attribute, record[s.shown]) for s in splits) for record in records]
+    ranks = [tuple(record[name] for name in plan.sorts) for record in records]
+    groups = records[0][GROUP_COUNT] if records else 0
+    truncated = cells.disclose_cut(context, list(map(cells.caption, members)), ranks, plan.query.limit, groups)
     return Result(
-        dimensions=tuple(Heading(name=a.name, label=a.label, unit=a.unit) for a in attributes),
+        dimensions=tuple(dimension_heading(context, s.attribute, [row[s.position] for row in members]) for s in splits),
         metrics=(),
-        rows=tuple(Row(members=row) for row in members[: query.limit]),
+        rows=tuple(Row(members=row) for row in members[: plan.query.limit]),
         total=None,
         groups=groups,
         truncated=truncated,
-        period=period,
-        conditions=tuple(wording.conditions_in_words(context, conditions, query.has)),
-        sql=(),
-        origins=(),
+        period=plan.period,
+        conditions=plan.conditions,
     )
 
 
@@ -65,33 +103,35 @@ def _dated(context: QueryContext, query: Query, root: str) -> tuple[Period | Non
     if time is None:
         raise undated(context, root)
     table = root if context.routes.looks_up(root, time) else time.field.table
-    plan_time(context, query, [coverage_of(context, table, time)], period)
-    return period, [Condition(attribute_of(time), Filter(field=time.field.name, values=(query.period,)))]
+    plan_time(context, query, coverages := [coverage_of(context, table, time)], period)
+    return as_covered(context, coverages, period), [
+        Condition(attribute_of(time), Filter(field=time.field.name, values=(query.period,)))
+    ]
 
 
-def _statement(scope: FromClause, query: Query, attributes: Sequence[Attribute], where: Sequence[Sql]) -> exp.Select:
-    """Each row is its members, what it was sorted by, and the number of rows."""
-    sorts = [scope.context.names.attribute(order.by, scope.entity.name) for order in query.order]
-    shown = {f"d{n}": rows.value(scope, attribute.term) for n, attribute in enumerate(attributes)}
-    ranks = {f"o{n}": rows.value(scope, attribute.term) for n, attribute in enumerate(sorts)}
-    if query.distinct:
-        keys = {f"k{n}": rows.identity(scope, a.key or a.term) for n, a in enumerate(attributes)}
-        kept = sql.subquery(scope.select(shown | ranks | keys, where), "kept")
-        source = sql.grouped(list(keys), _one_each(query, attributes, sorts), kept)
-    else:
-        source = scope.select(shown | ranks, where)
-    order = [sql.ordered(sql.column(name), order.descending) for name, order in zip(ranks, query.order, strict=True)]
-    order += [sql.ordered(sql.column(name)) for name in shown]
-    outputs = {name: sql.column(name) for name in shown | ranks} | {"size": sql.over(sql.count())}
-    statement = sql.select(outputs, sql.subquery(source, "listed"))
-    return statement.order_by(*order, copy=False).limit(cells.rows_to_fetch(query.limit), copy=False)
+def _layout(context: QueryContext, attributes: Sequence[Attribute], distinct: bool) -> SelectLayout:
+    splits: list[Grouping] = []
+    for position, attribute in enumerate(attributes):
+        name = sql.unique_name(column_name(attribute.name), [split.shown for split in splits])
+        fold = distinct and attribute.key is None and rows.has_variants(attribute.field)
+        is_exact = distinct and attribute.type is ColumnType.TEXT and context.dialect == "mysql"
+        splits.append(Grouping(position, name, attribute, fold or is_exact or attribute.key is not None, fold))
+    return SelectLayout(tuple(splits))
 
 
-def _one_each(query: Query, attributes: Sequence[Attribute], sorts: Sequence[Attribute]) -> dict[str, Sql]:
-    """Repeated rows become one, which takes the best of their places in the order."""
-    columns = {f"d{n}": any_value(sql.column(f"d{n}"), attribute.type) for n, attribute in enumerate(attributes)}
-    for n, (order, attribute) in enumerate(zip(query.order, sorts, strict=True)):
-        value = sql.column(f"o{n}")
-        is_highest = order.descending and attribute.type is not ColumnType.BOOLEAN
-        columns[f"o{n}"] = exp.Max(this=value) if is_highest else any_value(value, attribute.type)
-    return columns
+def _rows(
+    scope: FromClause, query: Query, layout: SelectLayout, names: Iterable[str], where: Sequence[Sql]
+) -> exp.Select:
+    """With `distinct`, repeated rows become one, which takes the best of their places in the order."""
+    columns = {name: value for split in layout.splits for name, value in split.columns(scope, split.attribute).items()}
+    best = {}
+    for name, order in zip(names, query.order, strict=True):
+        attribute = scope.context.names.attribute(order.by, scope.entity.name)
+        value, kind = rows.value(scope, attribute.term), attribute.type
+        columns[name] = sql.place_among(value, attribute.members) if attribute.members else value
+        is_highest = order.descending and kind is not ColumnType.BOOLEAN
+        best[name] = exp.Max(this=sql.column(name)) if is_highest else any_value(sql.column(name), kind)
+    kept = scope.select(columns, where)
+    if not query.distinct:
+        return kept
+    return sql.grouped(layout.keys, layout.names() | best, sql.subquery(kept, f"{scope.entity.name} rows"))

@@ -3,19 +3,31 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.refusals import ASK, MAX_CHOICES, NAMES, NO_SQL, QueryRefused, Reword, listed, nearest
 from milliner.semantic.compiler.routes import MANY, UNRELATED, Routes
-from milliner.semantic.compiler.terms import DATES, NUMBERS, Attribute, ColumnTerm, Operation, attribute_of
+from milliner.semantic.compiler.row_functions import banded, combine
+from milliner.semantic.compiler.terms import (
+    Attribute,
+    Cases,
+    ColumnTerm,
+    Condition,
+    DateLiteral,
+    Operation,
+    attribute_of,
+)
 from milliner.semantic.formulas import (
     ROW_OPERATORS,
+    TODAY,
     Formula,
     FunctionCall,
     Name,
@@ -24,12 +36,14 @@ from milliner.semantic.formulas import (
     parse_formula,
 )
 from milliner.semantic.inference.naming import singular
+from milliner.semantic.query import Computed
 from milliner.sources.tables import ColumnType
 
 VIA = " via "
 FORMULA_SIGNS = re.compile(r"[-+*/(]")
 NAME, LABEL, SYNONYM = range(3)
-ONE = NumberLiteral(Decimal(1))
+ONE, HUNDRED = NumberLiteral(Decimal(1)), NumberLiteral(Decimal(100))
+YES, NO = "Yes", "No"
 
 
 class Meaning(NamedTuple):
@@ -45,13 +59,31 @@ class Meaning(NamedTuple):
 
 
 class Names:
-    def __init__(self, catalog: Catalog, routes: Routes) -> None:
-        self._catalog, self._routes = catalog, routes
+    def __init__(self, catalog: Catalog, routes: Routes, today: date) -> None:
+        self._catalog, self._routes, self._today = catalog, routes, today
+        self._indexes = _Indexes(catalog)
+        self.computed: Mapping[str, Computed] = {}
+
+    def over(self, catalog: Catalog, routes: Routes) -> "Names":
+        """With a query's stages, which are known only by their exact names."""
+        wider = copy(self)
+        wider._catalog, wider._routes = catalog, routes
+        return wider
+
+    def defining(self, definitions: Sequence[Computed]) -> "Names":
+        wider = copy(self)
+        wider.computed = {computed.name: computed for computed in definitions}
+        return wider
+
+    def is_taken(self, name: str) -> bool:
+        """Whether it is already the very name of a metric, a table or a column."""
+        is_metric = any(closeness == NAME for closeness, _ in self._indexes.metrics.get(_fold(name), []))
+        return is_metric or name == TODAY.text or any(meaning.closeness == NAME for meaning in self.meanings(name))
 
     def metric(self, text: str) -> Metric | None:
         if text in self._catalog.metrics:
             return self._catalog.metrics[text]
-        found = self._metrics.get(_fold(text), [])
+        found = self._indexes.metrics.get(_fold(text), [])
         closest = min((closeness for closeness, _ in found), default=NAME)
         names = list(dict.fromkeys(name for closeness, name in found if closeness == closest))
         if len(names) > 1:
@@ -61,13 +93,15 @@ class Names:
     def table(self, text: str) -> Entity | None:
         if text in self._catalog.entities:
             return self._catalog.entities[text]
-        tables = sorted((m.closeness, m.table) for m in self._index.get(_fold(text), []) if m.field is None)
+        tables = sorted((m.closeness, m.table) for m in self._indexes.names.get(_fold(text), []) if m.field is None)
         return self._catalog.entities[tables[0][1]] if tables else None
 
     def meanings(self, text: str) -> list[Meaning]:
         if field := self._catalog.fields.get(text):
             return [Meaning(NAME, field.table, field)]
-        return self._index.get(_fold(text), [])
+        if text in self._routes.stages:
+            return [Meaning(NAME, text, None)]
+        return self._indexes.names.get(_fold(text), [])
 
     def scaled(self, text: str, root: str) -> Attribute:
         """An attribute in whole units, even if its source states it in thousands."""
@@ -77,33 +111,74 @@ class Names:
         return replace(stated, term=Operation("*", (stated.term, NumberLiteral(Decimal(stated.field.scale)))))
 
     def attribute(self, text: str, root: str) -> Attribute:
-        """A field, a table's name for its rows, or arithmetic on fields: the one nearest to `root`."""
-        if self._is_formula(text):
+        """A field, a table's name for its rows, or a formula on fields: the one nearest to `root`."""
+        if column := self._stage_column(text, root):
+            return replace(column, name=text)
+        if text in self.computed:
+            return self._computed(self.computed[text], root)
+        if self.is_formula(text):
             return replace(self.row_formula(parse_formula(text), root), name=text)
         name, via = self.split_via(text)
         meaning = self._nearest_meaning(name, root, via)
         self._routes.require_one_way(root, meaning.table, via, text)
         if meaning.field:
-            return attribute_of(ColumnTerm(meaning.field, via), text)
+            identity = self._catalog.fields.get(meaning.field.identity or "")
+            return replace(
+                attribute_of(ColumnTerm(meaning.field, via), text), key=identity and ColumnTerm(identity, via)
+            )
         return self._row_name(self._catalog.entities[meaning.table], via, text)
 
-    def row_formula(self, formula: Formula, root: str, *, trusted: bool = False) -> Attribute:
-        """Arithmetic within one row. Only the catalog's formulas are trusted with numbers, scales and units."""
+    def row_formula(self, formula: Formula, root: str, *, trusted: bool = False, numbers: bool = False) -> Attribute:
+        """A formula within one row. Only the catalog's are trusted with scales and units; a what-if has numbers."""
+        if formula == TODAY and not self.meanings(TODAY.text):
+            return Attribute(TODAY.text, "Today", DateLiteral(self._today), ColumnType.DATE, units.DATE)
         if isinstance(formula, Name):
             return self.attribute(formula.text, root) if trusted else self.scaled(formula.text, root)
         if isinstance(formula, NumberLiteral):
-            return constant(formula, allowed=trusted)
+            return constant(formula, allowed=trusted or numbers)
         if formula.function not in ROW_OPERATORS:
             raise QueryRefused(NAMES, f'"{formula}" is a figure for many rows. Use it in metrics or having instead.')
-        if not trusted and (ratio := self._ratio_beside_one(formula, root)):
-            operands = [constant(ONE, allowed=True), ratio]
-        else:
-            operands = [self.row_formula(argument, root, trusted=trusted) for argument in formula.arguments]
-        return _combine(formula, operands, trusted)
+        bound = partial(self.row_formula, root=root, trusted=trusted, numbers=numbers)
+        if formula.function == "band":
+            return banded(formula, bound(formula.arguments[0]))
+        if not trusted and (rate := _rate(formula, bound)):
+            return rate
+        operands = list(map(bound, formula.arguments))
+        return combine(formula, operands, trusted=trusted or any(isinstance(o.term, NumberLiteral) for o in operands))
+
+    def _computed(self, computed: Computed, root: str) -> Attribute:
+        if computed.period or computed.time or (computed.formula and computed.filters):
+            raise QueryRefused(
+                NAMES, f'"{computed.name}" is a metric, not a field. Use it in metrics, having or order.'
+            )
+        if computed.formula:
+            formula = parse_formula(computed.formula) if self.is_formula(computed.formula) else Name(computed.formula)
+            found = self.row_formula(formula, root, numbers=computed.what_if)
+            return replace(found, name=computed.name, label=computed.label or found.label)
+        conditions = tuple(Condition(self.scaled(wanted.field, root), wanted) for wanted in computed.filters)
+        label = computed.label or units.sentence(computed.name.replace("_", " "))
+        return Attribute(
+            computed.name, label, Cases(((YES, conditions),), NO), ColumnType.TEXT, units.NUMBER, members=(YES, NO)
+        )
+
+    def _stage_column(self, text: str, root: str) -> Attribute | None:
+        """A stage's column by its own name; or, among a stage's rows, by the name of what it was made from."""
+        stages = self._routes.stages
+        if (field := self._catalog.fields.get(text)) and field.table in stages:
+            column = stages[field.table].column_for(ColumnTerm(field))
+            if field.table == root or root not in stages or self._routes.looks_up(root, ColumnTerm(field)):
+                return column.attribute if column else None
+        if root not in stages or text in stages:
+            return None
+        try:
+            column = stages[root].column_for(self.attribute(text, stages[root].home).term)
+        except QueryRefused:
+            return None
+        return column.attribute if column else None
 
     def roots(self, texts: Sequence[str], tables: Iterable[str]) -> list[str]:
         """Those of the tables that look up everything named, and are nearest to it."""
-        wanted = [(self._known(name), via) for text in texts for name, via in self._mentions(text)]
+        wanted = [(self._known(name), via) for text in texts for name, via in self.mentions(text)]
         costs = {table: [self._lookup_cost(table, meanings, via) for meanings, via in wanted] for table in tables}
         totals = {table: sum(cost) for table, cost in costs.items() if UNRELATED not in cost}
         least = min(totals.values(), default=0)
@@ -117,7 +192,7 @@ class Names:
         best = [root for root in roots if costs[root] == min(costs.values())]
         if len(best) == 1:
             return best[0]
-        for name, via in (mention for text in texts for mention in self._mentions(text)):
+        for name, via in (mention for text in texts for mention in self.mentions(text)):
             options = list(dict.fromkeys(self._nearest_meaning(name, root, via).name for root in best[:MAX_CHOICES]))
             if len(options) > 1:
                 raise _ambiguous(name, options)
@@ -135,12 +210,17 @@ class Names:
             raise unknown("join key", key, [join.many for join in self._catalog.joins])
         return name, join
 
-    def _mentions(self, text: str) -> list[tuple[str, Join | None]]:
-        if self._is_formula(text):
-            return [(name, None) for name in names_in(parse_formula(text))]
-        return [self.split_via(text)]
+    def mentions(self, text: str) -> list[tuple[str, Join | None]]:
+        """The fields and tables in a name or a formula, through any definitions."""
+        if computed := self.computed.get(text):
+            inner = [computed.formula] if computed.formula else [wanted.field for wanted in computed.filters]
+        elif self.is_formula(text):
+            inner = names_in(parse_formula(text))
+        else:
+            return [self.split_via(text)]
+        return [mention for name in inner for mention in self.mentions(name)]
 
-    def _is_formula(self, text: str) -> bool:
+    def is_formula(self, text: str) -> bool:
         return bool(FORMULA_SIGNS.search(text)) and text not in self._catalog.fields and not self.meanings(text)
 
     def _known(self, name: str) -> list[Meaning]:
@@ -148,6 +228,8 @@ class Names:
             return meanings
         if self.metric(name):
             raise QueryRefused(NAMES, f'"{name}" is a metric, not a field. Use it in metrics, having or order.')
+        if (stage := name.partition(".")[0]) in self._routes.stages:
+            raise unknown("column", name, [field.name for field in self._catalog.fields_of(stage)])
         raise unknown("field", name, [*self._catalog.fields, *self._catalog.entities])
 
     def _distance(self, root: str, text: str) -> int:
@@ -184,14 +266,15 @@ class Names:
             return replace(own, key=key, label=label if own.label.casefold() == "name" else own.label)
         return Attribute(text, label, Operation("words", columns), ColumnType.TEXT, units.NUMBER, key)
 
-    def _ratio_beside_one(self, formula: FunctionCall, root: str) -> Attribute | None:
-        if formula.function not in ("+", "-") or formula.arguments[0] != ONE:
-            return None
-        other = self.row_formula(formula.arguments[1], root)
-        return other if other.field and other.unit.kind == "ratio" else None
+
+class _Indexes:
+    """Every way to write each name. They are made on first use, and shared by all of an engine's queries."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
 
     @cached_property
-    def _index(self) -> dict[str, list[Meaning]]:
+    def names(self) -> dict[str, list[Meaning]]:
         index = defaultdict(list)
         for field in self._catalog.fields.values():
             for words, closeness in _wordings(
@@ -204,7 +287,7 @@ class Names:
         return index
 
     @cached_property
-    def _metrics(self) -> dict[str, list[tuple[int, str]]]:
+    def metrics(self) -> dict[str, list[tuple[int, str]]]:
         index = defaultdict(list)
         for metric in self._catalog.metrics.values():
             concept = (metric.concept,) if metric.concept and not metric.scenario else ()
@@ -216,8 +299,23 @@ class Names:
 def constant(number: NumberLiteral, *, allowed: bool) -> Attribute:
     """Rule: model-never-writes-sql. A number in a query's formula would let a model type a figure."""
     if not allowed:
-        raise QueryRefused(NO_SQL, "A formula in a query cannot hold a number. Use names, or define it in the catalog.")
+        raise QueryRefused(
+            NO_SQL, "A formula cannot hold a number, unless the user gave it and it is defined as a what_if."
+        )
     return Attribute(str(number), str(number), number, ColumnType.DECIMAL, units.RATIO)
+
+
+def _rate(formula: FunctionCall, bound: Callable[[Formula], Attribute]) -> Attribute | None:
+    """The numbers that any formula may hold: `percentage / 100`, `1 - rate` and `1 + rate`."""
+    first, last = formula.arguments[0], formula.arguments[-1]
+    if formula.function == "/" and last == HUNDRED and isinstance(first, Name):
+        points = bound(first)
+        if points.unit.kind in ("number", "ratio"):
+            fraction = combine(formula, [points, constant(HUNDRED, allowed=True)], trusted=True)
+            return replace(fraction, label=f"{points.label} as a percentage", unit=units.RATIO)
+    if formula.function in ("+", "-") and first == ONE and (rate := bound(last)).unit.kind == "ratio":
+        return combine(formula, [constant(ONE, allowed=True), rate], trusted=True)
+    return None
 
 
 def unknown(kind: str, text: str, names: Sequence[str]) -> Reword:
@@ -231,18 +329,6 @@ def unknown(kind: str, text: str, names: Sequence[str]) -> Reword:
 
 def _ambiguous(text: str, options: Sequence[str]) -> Reword:
     return Reword(ASK, f'"{text}" could be {listed(options, "or")}. Which is meant?', text, options)
-
-
-def _combine(formula: FunctionCall, operands: Sequence[Attribute], trusted: bool) -> Attribute:
-    operator, labels, kinds = formula.function, [o.label for o in operands], [o.unit for o in operands]
-    wanted, types = ("dates", DATES) if operator == "days" else ("numbers", NUMBERS)
-    if unfit := [operand.label for operand in operands if operand.type not in types]:
-        raise QueryRefused(NAMES, f'"{formula}" needs {wanted}, which {unfit[0]} does not hold.')
-    if not trusted:
-        units.check_alike(operator, kinds, labels)
-    term = Operation(operator, tuple(operand.term for operand in operands))
-    unit = units.unit_of(operator, kinds)
-    return Attribute(str(formula), units.label_of(operator, labels), term, ColumnType.DECIMAL, unit)
 
 
 def _wordings(names: Iterable[str], label: str, synonyms: Iterable[str]) -> dict[str, int]:

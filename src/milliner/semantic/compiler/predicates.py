@@ -16,14 +16,19 @@ from milliner.semantic.query import Filter, Scalar
 from milliner.sources.tables import Dialect
 
 MAX_VALUES = 500
+FLOAT_WHOLES = 2**22
 PATTERNS = {"contains": "%{}%", "not_contains": "%{}%", "starts_with": "{}%", "ends_with": "%{}"}
 EXCLUSIONS = ("is_not", "not_contains")
+OPPOSITES = {"is": "is_not", "is_not": "is", "blank": "not_blank", "not_blank": "blank"}
 ESCAPE = "!"
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def check_values(condition: Filter) -> None:
-    if condition.than:
+    if condition.among:
+        fits = condition.op in ("is", "is_not") and not condition.values and not condition.than
+        wanted = '`among` only with "is" or "is_not", and then no values'
+    elif condition.than:
         fits, wanted = condition.op in sql.COMPARISONS and not condition.values, "either values or `than`"
     elif condition.op in ("blank", "not_blank"):
         fits, wanted = not condition.values, "no values"
@@ -37,6 +42,11 @@ def check_values(condition: Filter) -> None:
         raise QueryRefused(ASK, f'The filter "{condition.field} {condition.op}" takes {wanted}.')
     if any("\0" in str(value) for value in condition.values):
         raise QueryRefused(ASK, f'A value in the filter on "{condition.field}" holds a null character. Remove it.')
+
+
+def opposite(condition: Filter) -> Filter:
+    """For a filter on members or on blanks."""
+    return condition.model_copy(update={"op": OPPOSITES[condition.op]})
 
 
 def keeping_blanks(condition: Filter, value: Sql, matches: Sql) -> Sql:
@@ -84,6 +94,14 @@ def on_dates(condition: Filter, clock: Clock, context: QueryContext) -> Sql:
 
 def numbers(condition: Filter) -> list[Sql]:
     return [sql.literal(number(value, condition)) for value in condition.values]
+
+
+def as_printed(condition: Filter, value: Sql, dialect: Dialect) -> Sql:
+    """A server's four-byte 0.1 is not equal to 0.1, though it prints so. Whole numbers and halves are safe."""
+    given = (number(text, condition) for text in condition.values)
+    if dialect not in ("mysql", "postgres") or all(abs(n) < FLOAT_WHOLES and n * 4 == int(n * 4) for n in given):
+        return value
+    return sql.cast(sql.cast(value, "TEXT"), "DOUBLE")
 
 
 def truths(condition: Filter) -> list[Sql]:

@@ -7,7 +7,7 @@ from typing import get_args
 from milliner.notes import basis, warning
 from milliner.semantic.calendars import DAY, Period
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.coverage import Coverage, in_progress, keys_with_rows
+from milliner.semantic.compiler.coverage import Coverage, in_progress
 from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused, listed
 from milliner.semantic.compiler.spans import Span
 from milliner.semantic.results import Choice
@@ -23,7 +23,7 @@ def whole(period: Period) -> Span:
 def require_rows(context: QueryContext, coverages: Sequence[Coverage], period: Period, *, offer: bool = False) -> None:
     """Rule: missing-is-not-zero. Among several tables, one that is merely quiet for a period is only a gap."""
     needed = [c for c in coverages if not (c.carried and c.first <= period.start <= c.last)]
-    empty = [coverage for coverage in needed if not keys_with_rows(context, coverage, [whole(period)])]
+    empty = [coverage for coverage in needed if not coverage.has_rows(whole(period))]
     for coverage in empty:
         absence = f"The {coverage.entity.subject} data has no rows for {period.label}"
         if len(empty) < len(coverages) and coverage.first < period.start <= coverage.last:
@@ -59,7 +59,7 @@ def require_grain(context: QueryContext, coverage: Coverage, period: Period | No
 def disclose_partial(context: QueryContext, coverage: Coverage, period: Period) -> None:
     start, end = coverage.extent(period, context.today)
     data = f"the {coverage.entity.subject} data"
-    if not period.bounded:
+    if not period.bounded or not coverage.dates:
         return
     if start > period.start:
         context.disclose(
@@ -86,8 +86,7 @@ def disclose_partial(context: QueryContext, coverage: Coverage, period: Period) 
 
 
 def disclose_holes(context: QueryContext, coverage: Coverage, buckets: Sequence[Period], spans: Sequence[Span]) -> None:
-    held = keys_with_rows(context, coverage, spans)
-    if missing := [bucket.label for bucket, span in zip(buckets, spans, strict=True) if span.key not in held]:
+    if missing := [bucket.label for bucket, span in zip(buckets, spans, strict=True) if not coverage.has_rows(span)]:
         context.disclose(
             warning(
                 "missing-periods",

@@ -18,7 +18,9 @@ ASK = "ask-before-guessing"
 
 MAX_CHOICES = 5
 SIMILARITY = 0.6
-NAMING_KEYS = frozenset({"metrics", "dimensions", "field", "than", "by", "time", "table"})
+NAMING_KEYS = frozenset(
+    {"metrics", "dimensions", "field", "than", "by", "time", "table", "formula", "among", "many", "one"}
+)
 
 
 class QueryRefused(Exception):

@@ -31,7 +31,11 @@ def _timed(context: QueryContext, query: Query, measure: Aggregate) -> Aggregate
     entity = context.catalog.entities[measure.table]
     if measure.function != "sum" or measure.timing or not (entity.line and measure.term):
         return measure
-    filters = [wanted for wanted in (*query.filters, *measure.filters) if wanted.op == "is" and not wanted.than]
+    filters = [
+        wanted
+        for wanted in (*query.filters, *measure.narrowing, *measure.filters)
+        if wanted.op == "is" and not wanted.than
+    ]
     conditions = bind_filters(context, filters, entity.name)
     named = {_fold(line) for c in conditions if c.is_on(entity.line) for line in c.filter.values}
     if not named or (across := _columns_of(context, entity)) is None:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from milliner.notes import warning
-from milliner.semantic.compiler import predicates, units
+from milliner.semantic.compiler import predicates, sql, units
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.figures import Binder, NoPlan
 from milliner.semantic.compiler.names import FORMULA_SIGNS
 from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused, listed
-from milliner.semantic.compiler.terms import Aggregate, MetricExpression, Operation
-from milliner.semantic.compiler.timeline import PRIOR_PERIOD, PRIOR_YEAR
+from milliner.semantic.compiler.spans import PERIOD
+from milliner.semantic.compiler.terms import Across, Aggregate, MetricExpression, Operation, windows_in
+from milliner.semantic.compiler.windows import PRIOR_PERIOD, PRIOR_YEAR
 from milliner.semantic.formulas import FunctionCall, Name, parse_formula
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Order, Query
@@ -27,6 +28,10 @@ class GroupTest:
     figure: MetricExpression
     across: str | None = None
     """Set when each group is compared with the average, lowest or highest of all the groups."""
+
+    @property
+    def other(self) -> Across | None:
+        return Across(self.across, self.figure.term) if self.across else None
 
     @property
     def admits_zero_count(self) -> bool:
@@ -46,37 +51,61 @@ class QueryFigures:
     shown: tuple[MetricExpression, ...]
     baselines: tuple[MetricExpression | None, ...]
     scenario: str | None
-    tests: tuple[GroupTest, ...] = ()
+    tests: tuple[tuple[GroupTest, ...], ...] = ()
+    """A group must pass one of each."""
     sorts: tuple[Sort, ...] = ()
 
-    @cached_property
-    def measures(self) -> list[Aggregate]:
-        """Each once, in the order that gives them their names in SQL."""
-        figures = [*self.shown, *self.baselines, *(t.figure for t in self.tests), *(s.by for s in self.sorts)]
-        found: list[Aggregate] = []
-        for measure in (m for figure in figures if isinstance(figure, MetricExpression) for m in figure.measures):
-            if measure not in found:
-                found.append(measure)
-        return found
+    @property
+    def figures(self) -> list[MetricExpression]:
+        tested = (test.figure for alternatives in self.tests for test in alternatives)
+        figures = [*self.shown, *self.baselines, *tested, *(sort.by for sort in self.sorts)]
+        return [figure for figure in figures if isinstance(figure, MetricExpression)]
 
-    def with_measures(self, change: Callable[[Aggregate], Aggregate]) -> "QueryFigures":
+    @cached_property
+    def slots(self) -> dict[Aggregate, str]:
+        """Each measure once, with its name in SQL."""
+        names: dict[Aggregate, str] = {}
+        for measure in (measure for figure in self.figures for measure in figure.measures):
+            if measure not in names:
+                names[measure] = sql.unique_name(measure.name, [PERIOD, *names.values()])
+        return names
+
+    @property
+    def measures(self) -> list[Aggregate]:
+        return list(self.slots)
+
+    @cached_property
+    def windows(self) -> list[Across]:
+        others = [test.other for alternatives in self.tests for test in alternatives if test.other]
+        return list(dict.fromkeys([*(w for figure in self.figures for w in windows_in(figure.term)), *others]))
+
+    def with_figures(self, change: Callable[[MetricExpression], MetricExpression]) -> "QueryFigures":
         return replace(
             self,
-            shown=tuple(figure.with_measures(change) for figure in self.shown),
-            baselines=tuple(figure and figure.with_measures(change) for figure in self.baselines),
-            tests=tuple(replace(test, figure=test.figure.with_measures(change)) for test in self.tests),
-            sorts=tuple(s if isinstance(s.by, str) else replace(s, by=s.by.with_measures(change)) for s in self.sorts),
+            shown=tuple(map(change, self.shown)),
+            baselines=tuple(figure and change(figure) for figure in self.baselines),
+            tests=tuple(tuple(replace(test, figure=change(test.figure)) for test in any_of) for any_of in self.tests),
+            sorts=tuple(s if isinstance(s.by, str) else replace(s, by=change(s.by)) for s in self.sorts),
         )
+
+    def with_measures(self, change: Callable[[Aggregate], Aggregate]) -> "QueryFigures":
+        return self.with_figures(lambda figure: figure.with_measures(change))
 
 
 def bind_request(context: QueryContext, query: Query) -> QueryFigures:
     nearby = [*query.dimensions, *(wanted.field for wanted in query.filters), *([query.time] if query.time else [])]
-    binder, scenario = Binder(context, nearby), _scenario(context, query)
+    binder, scenario = Binder(context, nearby, grain=query.grain), _scenario(context, query)
     shown = tuple(map(binder.figure, query.metrics))
+    if query.compare and any(measure.dating.against for figure in shown for measure in figure.measures):
+        raise QueryRefused(ASK, "A metric that is already compared with an earlier period takes no `compare`.")
     baselines = _plans(replace(binder, scenario=scenario), shown) if scenario else shown if query.compare else ()
     request = QueryFigures(shown, tuple(figure and _as_baseline(figure) for figure in baselines), scenario)
-    tests = tuple(_group_test(binder, request, wanted) for wanted in query.having)
+    tests = tuple(tuple(_group_test(binder, request, side) for side in _sides(wanted)) for wanted in query.having)
     return replace(request, tests=tests, sorts=tuple(_sort(binder, request, query, order) for order in query.order))
+
+
+def _sides(wanted: Filter) -> list[Filter]:
+    return [wanted, *(side for other in wanted.alternatives for side in _sides(other))]
 
 
 def _scenario(context: QueryContext, query: Query) -> str | None:
@@ -112,11 +141,11 @@ def _plans(binder: Binder, shown: Sequence[MetricExpression]) -> tuple[MetricExp
 
 
 def _as_baseline(figure: MetricExpression) -> MetricExpression:
-    return figure.with_measures(lambda measure: replace(measure, baseline=True))
+    return figure.with_measures(lambda measure: replace(measure, baseline=True, name=f"{measure.name}_baseline"))
 
 
 def _figure(binder: Binder, request: QueryFigures, name: str) -> MetricExpression:
-    if name not in MOVEMENTS or name in binder.context.catalog.metrics:
+    if name not in MOVEMENTS or name in binder.context.catalog.metrics or name in binder.context.names.computed:
         return binder.figure(name)
     if not request.baselines or (baseline := request.baselines[0]) is None:
         raise QueryRefused(ASK, f'"{name}" needs something to compare the first metric with. Set `compare`.')
@@ -124,15 +153,15 @@ def _figure(binder: Binder, request: QueryFigures, name: str) -> MetricExpressio
     if first.unit == units.DATE:
         raise QueryRefused(ASK, f'{first.label} is a date, so it has no "{name}". Put an amount first.')
     change = Operation("-", (first.term, baseline.term))
-    term = change if name == "change" else Operation("growth", (change, baseline.term))
+    term = change if name == "change" else Operation("of", (change, baseline.term))
     what = f"the variance to {request.scenario}" if request.scenario and name == "change" else ""
     return MetricExpression(name, what or units.sentence(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)
 
 
 def _group_test(binder: Binder, request: QueryFigures, wanted: Filter) -> GroupTest:
     predicates.check_values(wanted)
-    if wanted.alternatives:
-        raise QueryRefused(ASK, "Alternatives are for rows. Use them in filters, not in having.")
+    if wanted.among:
+        raise QueryRefused(ASK, "`among` is for rows. Use it in filters, not in having.")
     if wanted.op in predicates.PATTERNS:
         raise QueryRefused(ASK, f'"{wanted.op}" is for text. Use it in filters, not in having.')
     return GroupTest(wanted, _figure(binder, request, wanted.field), _across(wanted))

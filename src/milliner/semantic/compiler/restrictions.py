@@ -79,13 +79,18 @@ def _tests(scope: FromClause, conditions: Sequence[Condition]) -> list[Sql]:
 
 
 def _either(scope: FromClause, condition: Condition) -> Sql:
-    first = replace(condition, filter=condition.filter.model_copy(update={"alternatives": ()}))
-    sides = [first, *bind_filters(scope.context, condition.filter.alternatives, scope.entity.name)]
-    if any(_first_crossing(scope, side) for side in sides):
-        raise QueryRefused(
-            ASK, f"Alternatives must be on fields that each of the {scope.entity.label} has just one of."
-        )
-    return sql.any_of(_either(scope, side) if side.filter.alternatives else rows.meets(scope, side) for side in sides)
+    """An alternative on a table of many rows holds if any of them meets it."""
+
+    def holds(side: Condition) -> Sql:
+        crossing = _first_crossing(scope, side)
+        return _exists(scope, crossing, [_past(crossing, side)]) if crossing else rows.meets(scope, side)
+
+    return sql.any_of(map(holds, rows.sides_of(scope.context, condition, scope.entity.name)))
+
+
+def crosses(scope: FromClause, conditions: Sequence[Condition]) -> bool:
+    """Whether any of them is on a table of many rows."""
+    return any(_first_crossing(scope, condition) for condition in conditions)
 
 
 def _first_crossing(scope: FromClause, condition: Condition) -> Path:
@@ -122,7 +127,8 @@ def _exists(scope: FromClause, path: Path, conditions: Sequence[Condition]) -> S
     steps = next((position for position, hop in enumerate(path) if hop.many), len(path) - 1)
     hop, rest = path[steps], path[steps + 1 :]
     inner = scope.nested(hop.far.table)
-    link = scope.matching(hop, scope.reach(path[:steps], hop.near), inner.reach((), hop.far))
+    scope.context.use_field(hop.far)
+    link = scope.link(path[: steps + 1], inner.alias)
     tests = [_exists(inner, rest, conditions)] if rest else _tests(inner, conditions)
     return exp.Exists(this=inner.select({"found": sql.literal(1)}, [link, *tests]))
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from milliner.notes import warning
 from milliner.semantic.compiler import currencies, rows, units
-from milliner.semantic.compiler.branches import kept_rows
 from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.fact_rows import kept_rows
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.merging import Merge

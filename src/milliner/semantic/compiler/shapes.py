@@ -6,21 +6,22 @@ from milliner.semantic.compiler.facts import plan_facts
 from milliner.semantic.compiler.figures import Binder
 from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.refusals import QueryRefused
-from milliner.semantic.compiler.terms import Aggregate, MetricExpression, Operation, Term
-from milliner.semantic.formulas import FormulaError, NumberLiteral
+from milliner.semantic.compiler.terms import Aggregate, MetricExpression, is_additive
+from milliner.semantic.formulas import FormulaError
 from milliner.semantic.query import Query
 from milliner.semantic.results import Shape
+from milliner.sources.tables import Grain
 
 
-def shape_of(context: QueryContext, metric: str) -> Shape:
-    figure = Binder(context).figure(metric)
-    if _is_additive(figure.term):
+def shape_of(context: QueryContext, metric: str, grain: Grain | None) -> Shape:
+    figure = Binder(context, grain=grain).figure(metric)
+    if is_additive(figure.term):
         return Shape(kind="additive")
-    if not figure.parts or not _is_additive(figure.parts[0].term):
+    if not figure.parts or not is_additive(figure.parts[0].term):
         return Shape(kind="neither")
     numerator, denominator = figure.parts
     is_distinct = isinstance(denominator.term, Aggregate) and denominator.term.function == "distinct"
-    if not is_distinct and not _is_additive(denominator.term):
+    if not is_distinct and not is_additive(denominator.term):
         return Shape(kind="neither")
     metric = named.name if (named := context.names.metric(metric)) else metric
     return Shape(
@@ -50,26 +51,13 @@ def safe_dimensions(context: QueryContext, metric: str) -> list[Field]:
 def _fields_behind(context: QueryContext, measures: list[Aggregate], field: Field) -> tuple[str, ...]:
     """The field that each fact would be split by, or nothing if any cannot be."""
     try:
-        facts = plan_facts(context, Query(dimensions=(field.name,)), measures)
+        facts = plan_facts(context, Query(dimensions=(field.name,)), {m: str(n) for n, m in enumerate(measures)})
         for fact in facts:
             FromClause(context, fact.table).column(fact.dimensions[0].columns[0])
     except QueryRefused:
         return ()
     is_bridged = {fact.table for fact in facts} != {measure.table for measure in measures}
     return () if is_bridged else tuple(fact.dimensions[0].columns[0].field.name for fact in facts)
-
-
-def _is_additive(term: Term) -> bool:
-    match term:
-        case Aggregate(function=function):
-            return function in ("sum", "count")
-        case Operation(operator="+" | "-" | "negate", operands=operands):
-            return all(map(_is_additive, operands))
-        case Operation(operator="*" | "/", operands=(scaled, NumberLiteral())) | Operation(
-            "*", (NumberLiteral(), scaled)
-        ):
-            return _is_additive(scaled)
-    return False
 
 
 def _runnable(context: QueryContext, part: MetricExpression) -> str | None:

@@ -1,78 +1,78 @@
-"""A result reduced to how many groups it has, or to the average of its periods."""
+"""`summary` is short for a stage and a figure over its rows."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Callable
 
 from milliner.notes import basis
-from milliner.semantic.compiler import units
-from milliner.semantic.compiler.aggregation import aggregate
+from milliner.semantic.catalog import Metric
+from milliner.semantic.compiler import sql, units
+from milliner.semantic.compiler.aggregation import AggregatePlan
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.figures import Binder
-from milliner.semantic.compiler.merging import is_ratio
+from milliner.semantic.compiler.from_clause import FromClause
+from milliner.semantic.compiler.reading import metric_heading
 from milliner.semantic.compiler.refusals import ASK, RATIOS, QueryRefused, listed
-from milliner.semantic.query import Query
-from milliner.semantic.results import Heading, Member, Result, Row
+from milliner.semantic.compiler.stages import Plan
+from milliner.semantic.compiler.terms import is_ratio
+from milliner.semantic.query import Filter, Query, column_name
 
 COUNT = "count"
+AddStage = Callable[[str, Query], Plan]
 
 
-def summarise(context: QueryContext, query: Query, result: Result) -> Result:
-    if query.limit or not result.dimensions:
+def as_stages(context: QueryContext, query: Query, add_stage: AddStage) -> Query:
+    """What is left to ask, once the query itself has become a stage."""
+    if query.limit or not (query.dimensions or query.grain or query.union):
         raise QueryRefused(ASK, "A summary needs dimensions or a grain, and no limit.")
-    if len(result.dimensions) != len(query.dimensions) + bool(query.grain) and result.total is None:
-        raise QueryRefused(
-            ASK, f"These figures must be kept apart by {result.dimensions[-1].label}. Filter on one first."
-        )
-    return _counted(result) if query.summary == COUNT else _averaged(context, query, result)
-
-
-def _counted(result: Result) -> Result:
-    counted = listed([units.inline(heading.label) for heading in result.dimensions])
-    heading = Heading(name=COUNT, label=f"{units.sentence(counted)} count", unit=units.COUNT)
-    row = Row(values=(Decimal(result.groups),))
-    changes = {"dimensions": (), "metrics": (heading,), "rows": (row,), "total": row, "groups": 1, "truncated": False}
-    return result.model_copy(update=changes | {"baseline_period": None, "scenario": None})
-
-
-def _averaged(context: QueryContext, query: Query, result: Result) -> Result:
-    if not query.grain or not query.metrics or query.having or query.compare or result.truncated:
+    if query.summary != COUNT and (not query.grain or not query.metrics or query.having or query.compare):
         raise QueryRefused(ASK, "An average over periods needs a metric and a grain, and no `having` or `compare`.")
-    for figure in map(Binder(context).figure, query.metrics):
-        if is_ratio(figure.term) or figure.unit == units.DATE:
-            raise QueryRefused(RATIOS, f"{figure.label} cannot be averaged over {query.grain}s. Ask for it as a whole.")
-    periods = _periods_with_rows(context, query, result)
+    name = free_name(context, "groups")
+    plan = add_stage(name, query.model_copy(update={"order": ()}))
+    if isinstance(plan, AggregatePlan) and query.summary != COUNT:
+        return _averaged(context, name, plan, add_stage)
+    counted = listed([units.inline(column.attribute.label) for column in context.routes.stages[name].dimensions])
+    label = f"{units.sentence(counted)} count"
+    count = Metric(name=free_name(context, "number"), label=label, formula=f"count({name})", tables=(name,))
+    context.extend(metrics=[count])
+    return Query(metrics=(count.name,))
+
+
+def names_of(query: Query) -> tuple[str, ...]:
+    """What the metrics of a summary are called."""
+    return (COUNT,) if query.summary == COUNT else query.metrics
+
+
+def free_name(context: QueryContext, wanted: str) -> str:
+    return sql.unique_name(wanted, [*context.catalog.entities, *context.catalog.metrics, *context.names.computed])
+
+
+def _averaged(context: QueryContext, stage: str, plan: AggregatePlan, add_stage: AddStage) -> Query:
+    grain, names = plan.query.grain, []
+    if unfit := [figure for figure in plan.request.shown if is_ratio(figure.term) or figure.unit == units.DATE]:
+        raise QueryRefused(RATIOS, f"{unfit[0].label} cannot be averaged over {grain}s. Ask for it as a whole.")
+    periods = _periods_with_rows(context, plan, add_stage)
     context.disclose(
-        basis("average-method", f"The average is over the {query.grain}s for which the data has rows: {periods:,}.")
+        basis("average-method", f"The average is over the {grain}s for which the data has rows: {periods:,}.")
     )
-    groups: dict[tuple[Member, ...], list[Row]] = defaultdict(list)
-    for row in result.rows:
-        groups[row.members[1:]].append(row)
-    rows = [Row(members=members, values=_means(own, periods)) for members, own in groups.items()]
-    rows.sort(key=lambda row: row.values[0] or 0, reverse=True)
-    changes = {"dimensions": result.dimensions[1:], "rows": tuple(rows), "groups": len(rows)}
-    total = rows[0] if rows and not rows[0].members else None
-    metrics = tuple(_as_average(heading, str(query.grain)) for heading in result.metrics)
-    return result.model_copy(update=changes | {"metrics": metrics, "total": total})
+    for figure in plan.request.shown:
+        unit = metric_heading(figure, plan.currencies).unit
+        average = Metric(
+            name=free_name(context, f"average_{column_name(figure.name)}"),
+            label=f"Average {units.inline(figure.label)} per {grain}",
+            formula=f"sum({stage}.{column_name(figure.name)}) / {periods}",
+            tables=(stage,),
+            unit=unit,
+            polarity=figure.polarity,
+        )
+        context.extend(metrics=[average])
+        names.append(average.name)
+    return Query(metrics=tuple(names), dimensions=plan.query.dimensions)
 
 
-def _periods_with_rows(context: QueryContext, query: Query, result: Result) -> int:
+def _periods_with_rows(context: QueryContext, plan: AggregatePlan, add_stage: AddStage) -> int:
     """Rule: missing-is-not-zero. A month in which one region sold nothing counts, and a month with no data does not."""
-    table = Binder(context).figure(query.metrics[0]).measures[0].table
-    on_dates = tuple(f for f in query.filters if context.names.attribute(f.field, table).unit == units.DATE)
-    trend = Query(
-        metrics=(f"count({table})",), filters=on_dates, period=query.period, time=query.time, grain=query.grain
-    )
-    held = {row.members[0] for row in aggregate(context, trend).rows if row.values[0]}
-    return len(held | {row.members[0] for row in result.rows})
-
-
-def _means(rows: Sequence[Row], periods: int) -> tuple[Decimal | None, ...]:
-    columns = zip(*(row.values for row in rows), strict=True)
-    amounts = ([value for value in column if isinstance(value, Decimal)] for column in columns)
-    return tuple(sum(column, Decimal()) / periods if column else None for column in amounts)
-
-
-def _as_average(heading: Heading, grain: str) -> Heading:
-    unit = units.NUMBER if heading.unit == units.COUNT else heading.unit
-    return heading.model_copy(update={"label": f"Average {units.inline(heading.label)} per {grain}", "unit": unit})
+    query, measure = plan.query, plan.request.measures[0]
+    on_dates = tuple(f for f in query.filters if context.names.attribute(f.field, measure.table).unit == units.DATE)
+    counted = query.metrics[0] if measure.timing else f"count({measure.table})"
+    trend = Query(metrics=(counted,), filters=on_dates, period=query.period, time=query.time, grain=query.grain)
+    having = () if measure.timing else (Filter(field=counted, op="gte", values=(1,)),)
+    add_stage(name := free_name(context, "periods"), trend.model_copy(update={"having": having}))
+    return int(context.probe(FromClause(context, name).select({"size": sql.count()}))[0][0])

@@ -11,13 +11,13 @@ from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import Coverage
 from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused
 from milliner.semantic.compiler.spans import Span
+from milliner.semantic.compiler.windows import PRIOR_PERIOD, PRIOR_YEAR
 from milliner.semantic.query import Query
 from milliner.semantic.results import Choice
 from milliner.sources.tables import Grain
 
 MAX_PERIODS = 5000
 DAYS_IN: dict[Grain, int] = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
-PRIOR_PERIOD, PRIOR_YEAR = "prior_period", "prior_year"
 Spans = tuple[Span, ...]
 
 
@@ -52,7 +52,7 @@ def plan_time(context: QueryContext, query: Query, coverages: Sequence[Coverage]
             context.disclose(
                 warning("undated-rows", f"Rows of {label} ({coverage.undated:,}) are in no period, and are left out.")
             )
-        if timeline.current.trend:
+        if timeline.current.trend and not coverage.carried:
             presence.disclose_holes(context, coverage, timeline.buckets, timeline.current.trend)
     _disclose_partial(context, coverages, [*timeline.buckets[:1], *timeline.buckets[-1:]])
     _disclose_cut_buckets(context, timeline)
@@ -63,7 +63,7 @@ def against_time(context: QueryContext, query: Query, coverages: Sequence[Covera
     """Add an earlier or named period as the baseline, on equal days."""
     calendar, compare = context.catalog.calendar, _keyword(str(query.compare))
     if timeline.period is None:
-        return _each_with_the_last(context, compare, coverages, timeline)
+        return each_with_the_last(context, compare, coverages, timeline)
     period, other = timeline.period, _other_period(context, timeline.period, compare)
     for coverage in coverages:
         presence.require_grain(context, coverage, other, None)
@@ -81,6 +81,15 @@ def against_time(context: QueryContext, query: Query, coverages: Sequence[Covera
         counterparts = _counterparts(calendar, timeline.buckets, period, other, compare)
         trend = _disjoint([_clipped(whole, then, key) for key, whole in counterparts.items()])
     return replace(timeline, baseline_period=then, baseline=Window((presence.whole(then),), trend))
+
+
+def as_covered(context: QueryContext, coverages: Sequence[Coverage], period: Period) -> Period:
+    """The part of a period that the data has, under which its figures are shown."""
+    if not period.bounded or any(coverage.carried for coverage in coverages):
+        return period
+    start, end = _extent(context, coverages, period)
+    end = min(end, max(coverage.end for coverage in coverages)) if period.to_date else end
+    return _narrowed(context.catalog.calendar, period, start, end) if start < end else period
 
 
 def _laid_out(
@@ -118,7 +127,7 @@ def _other_period(context: QueryContext, period: Period, compare: str) -> Period
     return calendar.shift(period, -1) if compare == PRIOR_PERIOD else calendar.year_before(period)
 
 
-def _each_with_the_last(
+def each_with_the_last(
     context: QueryContext, compare: str, coverages: Sequence[Coverage], timeline: Timeline
 ) -> Timeline:
     if not timeline.buckets or compare not in (PRIOR_PERIOD, PRIOR_YEAR):
@@ -126,7 +135,7 @@ def _each_with_the_last(
     others = [_other_period(context, bucket, compare) for bucket in timeline.buckets]
     spans = [_clipped(other, other, bucket.start) for bucket, other in zip(timeline.buckets, others, strict=True)]
     latest, other = timeline.buckets[-1], others[-1]
-    _, end = _extent(context, coverages, latest)
+    end = min(_extent(context, coverages, latest)[1], timeline.period.end if timeline.period else latest.end)
     if end < latest.end:
         spans[-1] = replace(spans[-1], end=_like_day(end, latest, other))
         then = context.catalog.calendar.span(other.start, spans[-1].end)

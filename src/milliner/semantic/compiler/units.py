@@ -9,17 +9,15 @@ COUNT, DATE, NUMBER, RATIO = Unit(kind="count"), Unit(kind="date"), Unit(), Unit
 OPPOSITE: dict[Polarity, Polarity] = {"up": "down", "down": "up", "neutral": "neutral"}
 WORDING = {
     "+": "{} plus {}", "-": "{} less {}", "*": "{} times {}", "/": "{} over {}", "negate": "Minus {}",
-    "abs": "Absolute {}", "days": "Days from {1} to {0}", "sum": "{}", "avg": "Average {}", "min": "Lowest {}",
+    "abs": "Absolute {}", "sum": "{}", "avg": "Average {}", "min": "Lowest {}",
     "max": "Highest {}", "median": "Median {}", "count": "Number of {}", "distinct": "Number of distinct {}",
-    "closing": "Closing {}", "opening": "Opening {}", "cumulative": "Cumulative {}",
+    "closing": "Closing {}", "opening": "Opening {}", "cumulative": "Cumulative {}", "running": "Cumulative {}",
     "earliest": "Earliest {}", "latest": "Latest {}",
 }  # fmt: skip
 
 
 def unit_of(operator: str, units: Sequence[Unit]) -> Unit:
     first, last = units[0], units[-1]
-    if operator == "days":
-        return NUMBER
     if operator == "*":
         return min(units, key=lambda unit: (unit.kind != "money", unit.kind == "ratio"))
     if operator == "/" and first.kind == last.kind == "money":

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from milliner.semantic.compiler import units
+from milliner.semantic.compiler import rows, units
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.refusals import listed
+from milliner.semantic.compiler.refusals import QueryRefused, listed
 from milliner.semantic.compiler.restrictions import bind_filters
-from milliner.semantic.compiler.terms import DATES, Condition
-from milliner.semantic.query import Filter, Related
+from milliner.semantic.compiler.terms import DATES, Cases, Condition
+from milliner.semantic.query import Computed, Filter, Related
 
 VERBS = {
     "is": "is", "is_not": "is not", "gt": "is above", "gte": "is at least", "lt": "is below", "lte": "is at most",
@@ -18,32 +18,60 @@ DATE_VERBS = VERBS | {"gt": "is after", "gte": "is from", "lt": "is before", "lt
 
 
 def conditions_in_words(
-    context: QueryContext, conditions: Sequence[Condition], related: Sequence[Related]
+    context: QueryContext, table: str, conditions: Sequence[Condition], related: Sequence[Related] = ()
 ) -> list[str]:
-    return [_condition(context, c) for c in conditions] + [_related(context, other) for other in related]
+    return [_condition(context, table, c) for c in conditions] + [_related(context, other) for other in related]
 
 
-def _condition(context: QueryContext, condition: Condition) -> str:
-    attribute, wanted = condition.attribute, condition.filter
-    others = [
-        other for c in attribute.columns[:1] for other in bind_filters(context, wanted.alternatives, c.field.table)
-    ]
-    first = in_words(attribute.label, wanted, is_date=attribute.type in DATES)
-    return ", or ".join([first, *(_condition(context, other) for other in others)])
+def scope_of(context: QueryContext, computed: Computed, table: str) -> str:
+    """What a definition adds to its formula's label: " in Q1 2025 where Region is West"."""
+    conditions = conditions_in_words(context, table, bind_filters(context, computed.filters, table))
+    when = f" in {context.period(computed.period).label}" if computed.period else ""
+    dated = f" by {units.inline(context.names.attribute(computed.time, table).label)}" if computed.time else ""
+    return when + dated + (f" where {listed(conditions)}" if conditions else "")
 
 
-def in_words(label: str, wanted: Filter, *, is_date: bool = False) -> str:
+def in_words(context: QueryContext, label: str, wanted: Filter, *, is_date: bool = False) -> str:
     verb = (DATE_VERBS if is_date else VERBS)[wanted.op]
+    if wanted.among:
+        return f"{label} {verb} among {context.routes.stages[rows.stage_of(context, wanted.among)].description}"
     if wanted.than:
-        among = listed([in_words(other.field, other) for other in wanted.than_filters])
-        return f"{label} {verb} {wanted.than}" + (f" where {among}" if among else "")
+        others = [in_words(context, other.field, other) for other in wanted.than_filters]
+        return f"{label} {verb} {_compared_with(context, wanted.than)}" + (f" where {listed(others)}" if others else "")
     values = listed([str(value) for value in wanted.values], "and" if wanted.op == "between" else "or")
     return f"{label} {verb} {values}".rstrip()
 
 
+def _condition(context: QueryContext, table: str, condition: Condition) -> str:
+    return ", or ".join(_side(context, table, side) for side in rows.sides_of(context, condition, table))
+
+
+def _side(context: QueryContext, table: str, side: Condition) -> str:
+    """A Yes/No field is worded as what it stands for."""
+    term, wanted = side.attribute.term, side.filter
+    if isinstance(term, Cases) and term.otherwise and wanted.op in ("is", "is_not") and len(wanted.values) == 1:
+        meaning = listed(conditions_in_words(context, table, term.members[0][1]))
+        is_negated = (str(wanted.values[0]).casefold() == term.otherwise.casefold()) == (wanted.op == "is")
+        return f"not ({meaning})" if is_negated else meaning
+    return in_words(context, side.attribute.label, wanted, is_date=side.attribute.type in DATES)
+
+
+def _compared_with(context: QueryContext, text: str) -> str:
+    from milliner.semantic.compiler.figures import Binder  # A definition's label is made of its conditions.
+
+    if fields := [meaning.field for meaning in context.names.meanings(text) if meaning.field]:
+        stage = context.routes.stages.get(fields[0].table)
+        own = [units.inline(column.attribute.label) for column in stage.dimensions] if stage else []
+        return units.inline(fields[0].label) + (f" for its {listed(own)}" if own else "")
+    try:
+        return f"the {units.inline(Binder(context).figure(text).label)}"
+    except QueryRefused:
+        return text
+
+
 def _related(context: QueryContext, related: Related) -> str:
     entity = context.entity(context.names.split_via(related.table)[0])
-    filters = conditions_in_words(context, bind_filters(context, related.filters, entity.name), ())
+    filters = conditions_in_words(context, entity.name, bind_filters(context, related.filters, entity.name))
     when = f" in {context.period(related.period).label}" if related.period else ""
     where = f" in which {listed(filters)}" if filters else ""
     member = context.names.attribute(related.of, entity.name) if related.of else None

@@ -1,0 +1,66 @@
+"""Groups that have no rows, and so a count of nothing."""
+
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from milliner.semantic.compiler import running, sql
+from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.coverage import coverage_of
+from milliner.semantic.compiler.facts import Fact
+from milliner.semantic.compiler.from_clause import FromClause
+from milliner.semantic.compiler.layouts import SelectLayout
+from milliner.semantic.compiler.restrictions import restrict
+from milliner.semantic.compiler.spans import PERIOD
+from milliner.semantic.compiler.terms import ColumnTerm
+from milliner.semantic.compiler.timeline import Spans
+
+
+def empty_groups(
+    context: QueryContext, fact: Fact, layout: SelectLayout, spans: Spans | None, *, every: bool
+) -> exp.Select | None:
+    """Every group that the fact could have. Unless `every` is asked for, only the periods of a plain count."""
+    measures = [measure for measure in fact.measures.values() if not measure.tally]
+    is_filtered = bool(fact.conditions or fact.defining or fact.related or fact.lead.until)
+    is_counted = layout.trend and not layout.splits and is_filtered and all(measure.counts for measure in measures)
+    if not layout.keys or not (every or is_counted):
+        return None
+    if not layout.trend:
+        return _members(context, fact, layout)
+    if fact.time is None or not (fact.lead.is_plain or fact.lead.until) or fact.lead.moving:
+        return None
+    coverage = coverage_of(context, fact.table, fact.time)
+    keys = [[sql.literal(span.key)] for span in spans or () if fact.lead.until or coverage.has_rows(span)]
+    if not keys:
+        return None
+    periods = running.periods_table(keys, ())
+    if not layout.splits:
+        return sql.select({PERIOD: sql.column(PERIOD)}, periods)
+    return running.under_periods(_members(context, fact, layout), "members", periods, [])
+
+
+def _members(context: QueryContext, fact: Fact, layout: SelectLayout) -> exp.Select:
+    """From the table that lists them, under the filters that are about them rather than about the fact's rows."""
+    columns = [column for dimension in fact.dimensions for column in dimension.columns]
+    scope = FromClause(context, _listed_in(context, fact.table, columns))
+    is_own = scope.entity.name == fact.table
+
+    def is_about_members(column: ColumnTerm) -> bool:
+        return column in columns if is_own else context.routes.looks_up(scope.entity.name, column)
+
+    kept = [c for c in fact.conditions if all(map(is_about_members, c.attribute.columns)) and not c.filter.alternatives]
+    related = [other for other in fact.related if not is_own and other.table not in (fact.table, scope.entity.name)]
+    shown = {
+        name: value for s in layout.splits for name, value in s.columns(scope, fact.dimensions[s.position]).items()
+    }
+    return scope.select(shown, restrict(scope, kept, related)).distinct(copy=False)
+
+
+def _listed_in(context: QueryContext, table: str, columns: Sequence[ColumnTerm]) -> str:
+    """The furthest lookup that has all of the columns. A key stands for no more than the rows that hold it."""
+    routes = context.routes
+    if any(column.via for column in columns):
+        return table
+    holders = [name for name in routes.lookups(table) if name not in routes.stages or name == table]
+    holders = [name for name in holders if all(routes.looks_up(name, column) for column in columns)]
+    return max(holders, key=lambda name: routes.distance(table, name), default=table)

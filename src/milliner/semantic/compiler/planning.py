@@ -1,0 +1,112 @@
+"""From a query to a plan. Planning may ask what the data covers and how it spells a value; it fetches no figure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from milliner.semantic.compiler import rows, summaries, units
+from milliner.semantic.compiler.aggregation import plan_aggregate
+from milliner.semantic.compiler.context import PlanOnServer, QueryContext
+from milliner.semantic.compiler.figures import Binder
+from milliner.semantic.compiler.forms import check_form
+from milliner.semantic.compiler.listing import plan_listing
+from milliner.semantic.compiler.named_joins import add_join
+from milliner.semantic.compiler.refusals import ASK, QueryRefused
+from milliner.semantic.compiler.sql import Sql
+from milliner.semantic.compiler.stages import Plan, add_stage, add_union, single_figure
+from milliner.semantic.query import Filter, Query, QueryJoin, Selection, column_name
+
+
+@dataclass(frozen=True)
+class QueryPlan:
+    query: Query
+    last: Plan
+    """Its statement holds those of the earlier stages."""
+    earlier: tuple[Plan, ...]
+
+    @property
+    def context(self) -> QueryContext:
+        return self.last.context
+
+
+def plan_query(new_context: Callable[[], QueryContext], query: Query) -> QueryPlan:
+    try:
+        return _Planner(new_context(), query).plan()
+    except PlanOnServer as found:
+        return _Planner(replace(new_context(), connection=found.connection), query).plan()
+
+
+@dataclass
+class _Planner:
+    context: QueryContext
+    query: Query
+    earlier: list[Plan] = field(default_factory=list)
+    figures: dict[Query, Sql] = field(default_factory=dict)
+
+    def plan(self) -> QueryPlan:
+        context, query = self.context, self.query
+        check_form(query, context.names)
+        context.names = context.names.defining(query.define)
+        waiting = self._join(list(query.joins))
+        for stage in query.stages:
+            self._stage(stage.name, Query(**{name: getattr(stage, name) for name in Selection.model_fields}))
+            waiting = self._join(waiting)
+        if query.summary:
+            query = summaries.as_stages(context, query, self._stage)
+        return QueryPlan(self.query, self._selection(query), tuple(self.earlier))
+
+    def _join(self, joins: list[QueryJoin]) -> list[QueryJoin]:
+        """Add those whose stages exist by now, and give back the rest."""
+        later = {stage.name for stage in self.query.stages} - self.context.routes.stages.keys()
+        waiting = [join for join in joins if any(name.partition(".")[0] in later for name in (*join.many, *join.one))]
+        for join in (join for join in joins if join not in waiting):
+            add_join(self.context, join)
+        return waiting
+
+    def _stage(self, name: str, query: Query) -> Plan:
+        self.earlier.append(plan := self._selection(query))
+        add_stage(self.context, name, plan)
+        return plan
+
+    def _selection(self, query: Query) -> Plan:
+        context = self.context
+        context.overall = lambda wanted, is_date: self._overall(wanted, query.period, is_date)
+        if query.union:
+            query = self._over_union(query)
+        if query.metrics:
+            return plan_aggregate(context, query)
+        by_figure = [order.by for order in query.order if self._is_figure(order.by)]
+        if deciding := [*(wanted.field for wanted in query.having), *by_figure]:  # They are listed with that figure.
+            return plan_aggregate(context, query.model_copy(update={"metrics": tuple(dict.fromkeys(deciding))}))
+        if query.grain or query.compare or not query.dimensions:
+            raise QueryRefused(ASK, "The query names no metric. Give one, or only dimensions to list their rows.")
+        return plan_listing(context, query)
+
+    def _over_union(self, query: Query) -> Query:
+        if query.metrics or query.dimensions or query.filters or query.having or query.has or query.period:
+            raise QueryRefused(ASK, "A union takes only `distinct`, `order` and `limit`. Make it a stage to do more.")
+        name = summaries.free_name(self.context, "union")
+        add_union(self.context, name, query.union)
+        columns = [column.attribute.name for column in self.context.routes.stages[name].columns]
+        order = [order.model_copy(update={"by": f"{name}.{column_name(order.by)}"}) for order in query.order]
+        return query.model_copy(update={"dimensions": tuple(columns), "order": tuple(order)})
+
+    def _is_figure(self, text: str) -> bool:
+        names = self.context.names
+        is_named = text in names.computed or names.is_formula(text) or names.metric(text)
+        return bool(is_named) and not names.meanings(text) and not rows.is_of_one_row(self.context, text)
+
+    def _overall(self, wanted: Filter, period: str | None, is_date: bool) -> Sql:
+        """The figure that `than` names: over the query's period, but under its own filters only."""
+        context, text = self.context, str(wanted.than)
+        stage = context.routes.stages.get(text.partition(".")[0])
+        figure = Binder(context).figure(
+            f"max({text})" if stage and not stage.dimensions and text in context.catalog.fields else text
+        )
+        if (figure.unit == units.DATE) != is_date:
+            raise QueryRefused(ASK, f'"{wanted.field}" cannot be compared with "{text}": only one is a date.')
+        is_dated = all(context.catalog.entities[measure.table].time for measure in figure.measures)
+        query = Query(metrics=(figure.name,), filters=wanted.than_filters, period=period if is_dated else None)
+        if query not in self.figures:
+            plan = plan_aggregate(context, query)
+            self.figures[query] = single_figure(context, plan)
+        return self.figures[query].copy()
