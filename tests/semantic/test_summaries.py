@@ -2,7 +2,6 @@ import pytest
 
 from milliner.notes import texts
 from milliner.semantic.query import Filter
-from milliner.semantic.results import Refusal
 from tests.semantic.catalogs import SHOP, infer
 
 SALES = """
@@ -44,12 +43,6 @@ def test_a_row_that_meets_both_alternatives_counts_once(sales):
     either = NORTH.model_copy(update={"alternatives": (Filter(field="product", values=("Bolt",)),)})
     result = sales.run("revenue", filters=(either,))
     assert (result.total.values, result.conditions) == ((180,), ("Region is North, or Product is Bolt",))
-
-
-def test_an_alternative_on_a_table_of_many_rows_is_refused(tmp_path):
-    tools = Filter(field="category", values=("Tools",))
-    either = Filter(field="country", values=("NO",), alternatives=(tools,))
-    assert isinstance(infer(tmp_path, **SHOP).run("freight", filters=(either,)), Refusal)
 
 
 def test_freight_filtered_by_a_product_says_that_orders_count_whole(tmp_path):

@@ -30,11 +30,15 @@ class Measure(Frozen):
     unit: Unit = Unit()
     polarity: Polarity = "neutral"
     what_if: bool = Field(False, exclude_if=operator.not_)
+    parts: tuple[Heading, ...] = Field((), exclude_if=operator.not_)
+    """For a ratio: its numerator and denominator."""
 
 
 class Line(Frozen):
     members: tuple[Member, ...] = ()
     amounts: tuple[Amount, ...] = ()
+    parts: Mapping[int, tuple[Amount, ...]] = Field({}, exclude_if=operator.not_)
+    """The amounts of each ratio's parts, by its column."""
     standing: Standing = "continuing"
     """In a bridge: whether the member is in both periods or one, or the line gathers the rest."""
 

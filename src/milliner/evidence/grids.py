@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Line, Lineage, Measure, Ranking, Role
 from milliner.evidence.collection import short_name
-from milliner.evidence.formats import inline
+from milliner.evidence.formats import format_amount, inline
 from milliner.semantic.catalog import Unit
 from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Result, Row
@@ -26,7 +26,7 @@ def grid_of(query: Query, result: Result) -> Grid:
         total=total,
         groups=result.groups,
         truncated=result.truncated,
-        ranking=_ranking(query, measures),
+        ranking=_ranking(query, result, measures),
         period=result.period,
         baseline=baseline,
         is_against_plan=result.scenario is not None,
@@ -34,6 +34,15 @@ def grid_of(query: Query, result: Result) -> Grid:
         lineage=Lineage(query=query, sql=result.sql, origins=result.origins),
         notes=result.notes,
     )
+
+
+def working(grid: Grid, row: int | None, column: int) -> str | None:
+    """How a ratio was reached: "Profit $30 ÷ revenue $120". None for any other figure."""
+    amounts = grid.line(row).parts.get(column)
+    if not amounts:
+        return None
+    named = zip(grid.measures[column].parts, amounts, (str, inline), strict=True)
+    return " ÷ ".join(f"{worded(part.label)} {format_amount(amount, part.unit)}" for part, amount, worded in named)
 
 
 def difference(value: Amount, baseline: Amount) -> Decimal | None:
@@ -51,7 +60,7 @@ def change_unit(unit: Unit) -> Unit:
 
 
 def _baseline(query: Query, result: Result) -> str | None:
-    if result.scenario or not query.compare:
+    if result.scenario or not query.compare or query.summary:
         return result.scenario
     if result.baseline_period and not (query.grain and query.period is None):
         return result.baseline_period.label
@@ -60,8 +69,16 @@ def _baseline(query: Query, result: Result) -> str | None:
 
 def _measures(metric: Heading, result: Result, baseline: str | None) -> Iterator[Measure]:
     def measure(role: Role, heading: str, unit: Unit = metric.unit) -> Measure:
+        parts = metric.parts if role in ("value", "baseline") else ()
         return Measure(
-            metric=metric.name, label=metric.label, heading=heading, role=role, unit=unit, polarity=metric.polarity
+            metric=metric.name,
+            label=metric.label,
+            heading=heading,
+            role=role,
+            unit=unit,
+            polarity=metric.polarity,
+            what_if=metric.what_if,
+            parts=parts,
         )
 
     if baseline is None:
@@ -80,7 +97,10 @@ def _measures(metric: Heading, result: Result, baseline: str | None) -> Iterator
 
 def _line(row: Row, result: Result, measures: tuple[Measure, ...]) -> Line:
     places = {metric.name: place for place, metric in enumerate(result.metrics)}
-    return Line(members=row.members, amounts=tuple(_amount(row, places[m.metric], m.role) for m in measures))
+    amounts = tuple(_amount(row, places[measure.metric], measure.role) for measure in measures)
+    ratios = {n: places[m.metric] + len(places) * (m.role == "baseline") for n, m in enumerate(measures) if m.parts}
+    parts = {column: row.parts[place] for column, place in ratios.items() if place < len(row.parts)}
+    return Line(members=row.members, amounts=amounts, parts=parts)
 
 
 def _amount(row: Row, place: int, role: Role) -> Amount:
@@ -92,11 +112,10 @@ def _amount(row: Row, place: int, role: Role) -> Amount:
     return baseline if role == "baseline" else value
 
 
-def _ranking(query: Query, measures: tuple[Measure, ...]) -> Ranking | None:
+def _ranking(query: Query, result: Result, measures: tuple[Measure, ...]) -> Ranking | None:
     """The column that the lines are sorted by, if it is one that they show."""
     if not query.order:
-        by_date = query.grain and not query.limit
-        return Ranking(column=0, descending=True) if measures and not by_date else None
+        return Ranking(column=0, descending=True) if measures and result.is_largest_first else None
     first = query.order[0]
     asked = dict(zip(query.metrics, dict.fromkeys(measure.metric for measure in measures), strict=False))
     for column, measure in enumerate(measures):

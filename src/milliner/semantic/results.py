@@ -57,6 +57,8 @@ class Result(Frozen):
     """How many rows there were before any limit."""
     truncated: bool = False
     """The engine's own row limit cut it short."""
+    is_largest_first: bool = False
+    """Its rows are in order of their first metric."""
     period: Period | None = None
     baseline_period: Period | None = None
     scenario: str | None = None

@@ -65,16 +65,11 @@ def disclose_left_out(context: QueryContext, fact: Fact, spans: Spans | None) ->
         where, _ = kept_rows(scope, those, spans)
         [(count, *amount)] = context.probe(scope.select({"size": sql.count()} | sums, where))
         if count:
-            what = f"that {'is' if count == 1 else 'are'} {uncounted.reason} ({wording.conditions_in_words(context, fact.table, those.excluded)[0]})"
+            [marked] = wording.conditions_in_words(context, fact.table, those.excluded)
+            what = f"rows that are {uncounted.reason} ({marked})"
             worth = f", worth {amount[0]:,.2f}" if amount and amount[0] else ""
-            text = f"This leaves out {count:,} row{'' if count == 1 else 's'} {what}{worth}."
-            context.disclose(
-                basis(
-                    "rows-left-out",
-                    text,
-                    in_general=f"This leaves out any row {what.replace('that are', 'that is', 1)}.",
-                )
-            )
+            text = f"This leaves out {what}: {count:,}{worth}."
+            context.disclose(basis("rows-left-out", text, in_general=f"This leaves out {what}."))
 
 
 def disclose_void_rows(context: QueryContext, fact: Fact, spans: Spans | None) -> None:

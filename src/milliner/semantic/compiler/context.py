@@ -141,7 +141,9 @@ class QueryContext:
         return self.data.connections[str(self.connection)].dialect
 
     def render(self, select: exp.Select) -> str:
-        return render(select, self.dialect, self.named)
+        if "text" not in select.meta:
+            select.meta["text"] = render(select, self.dialect, self.named)
+        return str(select.meta["text"])
 
     def probe(self, select: exp.Select) -> Records:
         return self.probes.select(str(self.connection), self.render(select))
@@ -151,7 +153,7 @@ class QueryContext:
         if self.connection == FILES:
             raise PlanOnServer(entity.connection)
         if entity.connection != FILES:
-            raise QueryRefused(JOINS, f"The {entity.label} are in another database. Query each apart.")
+            raise QueryRefused(JOINS, f"The {entity.label} are in a second database. Query different sources apart.")
         if entity.rows > MOST_CARRIED:
             limit = f"only a file of up to {MOST_CARRIED:,} rows can be joined to a database"
             raise QueryRefused(JOINS, f"{entity.origin} has {entity.rows:,} rows, and {limit}. Query each apart.")

@@ -32,7 +32,7 @@ def add_join(context: QueryContext, join: QueryJoin) -> None:
         raise QueryRefused(JOINS, f"Only {matched:,} of {size:,} rows of {near.label} match {far.label} on {keys}.")
     context.disclose(basis("join-named", f"Rows of {near.label} are matched to {far.label} on {keys}."))
     if matched < size:
-        text = f"{size - matched:,} of {size:,} rows of {near.label} match none of {far.label}, whose fields are blank for them."
+        text = f"{size - matched:,} of {size:,} rows of {near.label} match none of the {far.label}."
         context.disclose(warning("unmatched-rows", text))
     also = tuple((a.name, b.name) for a, b in zip(many[1:], one[1:], strict=True))
     context.extend(joins=[Join(many=many[0].name, one=one[0].name, also=also)])

@@ -58,6 +58,7 @@ def result_of(plan: AggregatePlan, records: Sequence[Record], total: Record, gro
         total=None if plan.is_apart else whole,
         groups=groups,
         truncated=truncated,
+        is_largest_first=plan.ranker.sorts[0] == Sort(plan.request.shown[0], True),
         period=plan.timeline.period or _stage_period(plan),
         baseline_period=plan.timeline.baseline_period if query.compare else None,
         scenario=plan.request.scenario,

@@ -85,12 +85,15 @@ def identity(scope: FromClause, term: Term, *, fold: bool = False) -> Sql:
 
 def meets(scope: FromClause, condition: Condition) -> Sql:
     """A filter on something that the scope's rows have or look up."""
-    attribute, wanted, context = condition.attribute, condition.filter, scope.context
+    wanted, context = condition.filter, scope.context
     if wanted.alternatives:
         return sql.any_of(meets(scope, side) for side in sides_of(context, condition, scope.entity.name))
     predicates.check_values(wanted)
-    if wanted.among:
-        return _among(scope, condition)
+    return _among(scope, condition) if wanted.among else _tested(scope, condition)
+
+
+def _tested(scope: FromClause, condition: Condition) -> Sql:
+    attribute, wanted, context = condition.attribute, condition.filter, scope.context
     subject, is_text = value(scope, attribute.term), attribute.type is ColumnType.TEXT
     if wanted.than:
         return _against_another(scope, condition, subject)

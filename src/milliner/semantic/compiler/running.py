@@ -39,7 +39,7 @@ def _months_before(calendar: Calendar, end: date, months: int) -> date:
 
 
 def moving_windows(context: QueryContext, fact: Fact, spans: Sequence[Span], grain: Grain) -> dict[date, list[Span]]:
-    """The periods in each period's window. Rule: missing-is-not-zero. A window that the data lacks a part of has none."""
+    """The periods in each period's window. Rule: missing-is-not-zero. The data must have all of them."""
     assert fact.time is not None and fact.lead.moving is not None
     calendar, coverage, length = context.catalog.calendar, coverage_of(context, fact.table, fact.time), fact.lead.moving
 

@@ -90,7 +90,7 @@ def _against_earlier(formula: FunctionCall, inner: MetricExpression, grain: Grai
 
 
 def _where_known(figure: MetricExpression, known: Across) -> Term:
-    """Rule: missing-is-not-zero. A member with no rows in a period that the data has is nothing; other periods are blank."""
+    """Rule: missing-is-not-zero. A member with no rows counts as nothing only in a period that the data has."""
     is_total = not is_ratio(figure.term) and all(m.counts or m.function == "sum" for m in figure.measures)
     return Operation("*", (Operation("or_zero", (figure.term,)) if is_total else figure.term, known))
 
