@@ -39,8 +39,9 @@ def fetch(context: QueryContext, statement: exp.Select, statements: list[str]) -
 def finished(plan: QueryPlan, result: Result, statements: Sequence[str]) -> Result:
     """With its lineage and its notes."""
     context, query = plan.context, plan.query
+    asked = context.period(query.period) if query.period else result.period
     origins = tuple(
-        Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint, latest=latest_of(context, t, result.period))
+        Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint, latest=latest_of(context, t, asked))
         for t in list(context.tables.values())
     )
     if query.summary:
