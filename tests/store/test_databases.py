@@ -12,6 +12,7 @@ from milliner.store.migrations import STEPS
 from milliner.store.records import Records
 from milliner.store.versions import Versions
 from tests.grocer import ask, books, closed_port, command
+from tests.sources.databases.relay import relayed
 from tests.store.backends import cut_connections
 
 on_either = pytest.mark.usefixtures("either_store")
@@ -142,3 +143,15 @@ def test_a_url_that_cannot_be_used_is_one_line_without_its_password(url, monkeyp
         printed = command("runs", "list")
     assert printed.code and printed.err.count("\n") == 1
     assert "MILLINER_DATABASE_URL" in printed.err and "hunter2" not in printed.err
+
+
+def test_a_store_that_freezes_is_reported_and_opens_again(postgres_store, monkeypatch):
+    with relayed(postgres_store) as relay:
+        monkeypatch.setenv("MILLINER_DATABASE_URL", relay.url)
+        with open_tenant() as tenant, monkeypatch.context() as patch:
+            patch.setattr("milliner.store.postgres.ANSWER_SECONDS", 0.3)
+            relay.freeze()
+            with pytest.raises(StoreUnavailable, match="no answer"):
+                Journal(tenant).begin("ann", b"zero")
+        with open_tenant() as tenant:
+            assert Journal(tenant).run_ids() == []

@@ -15,6 +15,7 @@ from milliner.errors import InvalidInput, MillinerError
 from milliner.store.database import PATIENCE_SECONDS, WHOLE_STORE, Database, StoreUnavailable
 
 CONNECT_SECONDS = 10
+ANSWER_SECONDS: float = 4 * PATIENCE_SECONDS
 MOST_CONNECTIONS = 64
 UNREADABLE_URL = "MILLINER_DATABASE_URL cannot be read. Write postgresql://USER:PASSWORD@HOST/NAME"
 # A process that freezes inside a transaction must not keep its lock, or nobody could take its runs over.
@@ -25,6 +26,19 @@ SET idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'
 """
 
 logging.getLogger("psycopg.pool").addHandler(logging.NullHandler())  # its faults reach the user as our own errors
+
+
+class _TimedConnection(psycopg.Connection):
+    """A frozen server enforces no time limit of its own."""
+
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        try:
+            return super().wait(gen, interval, timeout or ANSWER_SECONDS)
+        except psycopg.Error as error:
+            if self.info.transaction_status != TransactionStatus.ACTIVE:
+                raise
+            self.pgconn.finish()
+            raise psycopg.OperationalError(f"the server gave no answer within {ANSWER_SECONDS:g} seconds") from error
 
 
 class PostgresStore(Database):
@@ -105,7 +119,7 @@ def _pool(url: str) -> ConnectionPool:
     options: dict[str, Any] = {"autocommit": True, "connect_timeout": CONNECT_SECONDS, "application_name": "milliner"}
     psycopg.connect(url, **options).close()  # a pool retries in silence, so a wrong URL would get no reason
     limits: dict[str, Any] = dict.fromkeys(("timeout", "reconnect_timeout", "max_idle"), CONNECT_SECONDS)
-    limits |= {"min_size": 0, "max_size": MOST_CONNECTIONS}
+    limits |= {"min_size": 0, "max_size": MOST_CONNECTIONS, "connection_class": _TimedConnection}
     pool = ConnectionPool(url, kwargs=options, configure=_set_up, check=check, close_returns=True, open=True, **limits)
     atexit.register(pool.close)
     return pool

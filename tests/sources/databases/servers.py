@@ -36,7 +36,7 @@ class Server:
         if isinstance(value, date):
             return f"DATE '{value}'"
         if isinstance(value, str) and value.startswith("00000000-"):
-            return f"CAST('{value}' AS uuid)"
+            return f"CAST('{value}' AS {self.types['uuid']})"
         return exp.convert(value).sql(self.dialect)
 
     def url_as(self, user, password):
@@ -50,7 +50,7 @@ class Postgres(Server):
 
     def connect(self):
         self.url = f"{self.base.geturl()}?schema={self.schema}"
-        self.types = {"instant": "timestamptz", "method": "method"}
+        self.types = {"uuid": "uuid", "instant": "timestamptz", "method": "method"}
         session = pytest.importorskip("psycopg").connect(self.base.geturl(), autocommit=True)
         session.execute(f"CREATE SCHEMA {self.schema}; SET search_path = {self.schema}")
         session.execute("CREATE TYPE method AS ENUM ('cash', 'card')")
@@ -68,11 +68,12 @@ class MySql(Server):
     def connect(self):
         base = self.base
         self.url = base._replace(path=self.schema).geturl()
-        self.types = {"instant": "timestamp", "method": "enum('cash', 'card')"}
         login = {"host": base.hostname, "port": base.port, "user": base.username, "password": base.password}
         session = pytest.importorskip("pymysql").connect(**login, autocommit=True, sql_mode="STRICT_ALL_TABLES")
         for statement in (f"CREATE DATABASE {self.schema}", f"USE {self.schema}", "SET time_zone = '+00:00'"):
             session.query(statement)
+        uuid = "uuid" if "MariaDB" in session.get_server_info() else "char(36)"
+        self.types = {"uuid": uuid, "instant": "timestamp", "method": "enum('cash', 'card')"}
         return session
 
     def drop(self):
@@ -87,7 +88,7 @@ class Trino(Server):
     def connect(self):
         base, catalog = self.base, self.base.path.split("/")[1]
         self.url = base._replace(path=f"{catalog}/{self.schema}").geturl()
-        self.types = {"instant": "timestamp with time zone", "method": "char(6)"}
+        self.types = {"uuid": "uuid", "instant": "timestamp with time zone", "method": "char(6)"}
         session = pytest.importorskip("trino").dbapi.connect(
             host=base.hostname, port=base.port, user=base.username, catalog=catalog, schema=self.schema
         )
@@ -102,15 +103,15 @@ class Trino(Server):
         self.run(f"DROP SCHEMA {self.schema}")
 
 
-SERVERS = {"postgres": Postgres, "mysql": MySql, "trino": Trino}
+SERVERS = {"postgres": Postgres, "mysql": MySql, "mariadb": MySql, "trino": Trino}
 
 
 @contextmanager
-def scratch_server(dialect):
-    variable = f"MILLINER_TEST_{dialect.upper()}"
+def scratch_server(kind):
+    variable = f"MILLINER_TEST_{kind.upper()}"
     if not os.environ.get(variable):
         pytest.skip(f"{variable} is not set")
-    server = SERVERS[dialect](os.environ[variable])
+    server = SERVERS[kind](os.environ[variable])
     with closing(server.session):
         try:
             yield server

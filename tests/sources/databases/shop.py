@@ -86,7 +86,8 @@ TABLES = {
     "budget": ("month date, revenue decimal(12, 2)", BUDGET),
     "cash_balances": ("month_end date, account varchar(10), cash_balance decimal(12, 2)", CASH),
     "payments": (
-        "payment_id uuid, customer_id integer, paid_at {instant}, method {method}, settled boolean, fee decimal(8, 2)",
+        "payment_id {uuid}, customer_id integer, paid_at {instant}, method {method}, settled boolean, "
+        "fee decimal(8, 2)",
         PAYMENTS,
     ),
 }

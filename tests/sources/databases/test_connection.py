@@ -4,16 +4,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
 from decimal import Decimal
+from pathlib import Path
 from urllib.parse import unquote
 
+import certifi
 import pytest
 
 from milliner.errors import InvalidInput, MillinerError
 from milliner.sources.databases import open_database
 from milliner.sources.databases.driver import QueryLimits
+from tests.grocer import ask
 from tests.sources.databases import shop
+from tests.sources.databases.relay import relayed
 
-with_logins = pytest.mark.parametrize("empty", ["postgres", "mysql"], indirect=True)
+with_logins = pytest.mark.parametrize("empty", ["postgres", "mysql", "mariadb"], indirect=True)
 
 
 def tables_at(url):
@@ -120,7 +124,7 @@ def test_a_product_of_integers_does_not_overflow(empty):
         assert connection.select(f"SELECT price * price FROM {empty.schema}.sold") == [(4_000_000_000_000,)]
 
 
-@pytest.mark.parametrize("empty", ["mysql"], indirect=True)
+@pytest.mark.parametrize("empty", ["mysql", "mariadb"], indirect=True)
 def test_a_zero_date_is_blank(empty):
     empty.run("CREATE TABLE sold (at datetime)", "INSERT INTO sold VALUES ('0000-00-00'), ('2025-01-02')")
     connection, _ = open_database(empty.url)
@@ -174,3 +178,45 @@ def test_a_wrong_password_is_one_line_that_does_not_show_it(empty):
     ) as caught:
         open_database(url)
     assert "hunter2" not in "".join(traceback.format_exception(caught.value))
+
+
+@with_logins
+def test_a_server_that_freezes_fails_the_query_and_the_next_one_works(empty):
+    empty.load("budget")
+    with relayed(empty.url) as relay:
+        connection, _ = open_database(relay.url, QueryLimits(seconds=1, grace=0.2))
+        with closing(connection):
+            relay.freeze()
+            with pytest.raises(MillinerError, match="no answer within 1 seconds"):
+                connection.select("SELECT 1")
+            assert connection.select("SELECT 2") == [(2,)]
+
+
+@pytest.mark.parametrize("empty", ["postgres"], indirect=True)
+def test_infinite_values_are_blank_and_spoil_no_other_answer(empty):
+    empty.run(
+        "CREATE TABLE sales (sold_on date, revenue numeric)",
+        "INSERT INTO sales VALUES ('2025-01-02', 5), ('2025-02-03', 7)",
+        "CREATE TABLE contracts (ends date, signed timestamp, seen timestamptz, fee numeric, rate real)",
+        """INSERT INTO contracts VALUES ('infinity', '-infinity', 'infinity', 'NaN', 'Infinity'),
+           ('12000-01-01', '0044-03-15 BC', NULL, 3, 1), ('2025-06-30', '2025-01-01', '2025-01-01 00:00+00', 4, 2)""",
+    )
+    connection, (contracts, sales) = open_database(empty.url)
+    with closing(connection):
+        sql = f"SELECT count(ends), min(signed), max(seen), sum(fee), sum(rate) FROM {empty.schema}.contracts"
+        assert connection.select(sql) == [(1, datetime(2025, 1, 1), datetime(2025, 1, 1), 7, 3)]
+    assert "infinity (2 in all)" in contracts.model_dump_json() and "infinity" not in sales.model_dump_json()
+    assert ask("total revenue", empty.url).figures[0].value == 12
+
+
+@pytest.mark.parametrize("empty", ["mysql"], indirect=True)
+def test_ssl_ca_checks_the_signer_and_the_host_name_only_on_request(empty):
+    empty.load("budget")
+    [(folder, version)] = empty.run("SELECT @@datadir, @@version")
+    if "MariaDB" in version or not (authority := Path(folder, "ca.pem")).exists():
+        pytest.skip("it needs the certificates that a MySQL on this machine made for itself")
+
+    assert list(tables_at(f"{empty.url}?ssl_ca={authority}")) == ["budget"]
+    for options in (f"ssl_ca={authority}&ssl_verify_identity=true", f"ssl_ca={certifi.where()}"):
+        with pytest.raises(MillinerError, match="certificate verify failed"):
+            open_database(f"{empty.url}?{options}")

@@ -2,17 +2,20 @@
 
 import textwrap
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from milliner.errors import MillinerError
 from milliner.sources.databases.address import HIDDEN
-from milliner.sources.databases.driver import Driver, QueryLimits
+from milliner.sources.databases.driver import CONNECT_SECONDS, Driver, QueryLimits
 from milliner.sources.databases.statements import Path, prepare
 
 LONGEST_REASON = 240
+LOGIN_SECONDS = 3 * CONNECT_SECONDS
+Result = TypeVar("Result")
 
 
 class QueryFailed(MillinerError):
@@ -39,31 +42,50 @@ class ServerConnection:
         return [tuple(map(_plain, row)) for row in rows]
 
     def close(self) -> None:
-        with self._lock, suppress(Exception):  # a broken session may refuse to be closed
+        with self._lock:
             session, self._session = self._session, None
             if session is not None:
-                self._driver.disconnect(session)
+                self._disconnect(session)
+
+    def _disconnect(self, session: Any) -> None:
+        with suppress(Exception):  # a broken session may refuse to be closed
+            self._driver.disconnect(session)
 
     def _fetch(self, sql: str) -> Sequence[Sequence[Any]]:
+        """A frozen server enforces no limit, so the wait for it has one too."""
         with self._lock:
-            if self._session is None:
-                self._session = self._connect()
+            # After a failure its state is unknown, so the session is kept only if the query succeeds.
+            session, self._session = self._session or self._connect(), None
+            query = _started(lambda: self._driver.fetch(session, sql, self._limits.rows + 1))
             try:
-                return self._driver.fetch(self._session, sql, self._limits.rows + 1)
-            except Exception as error:
-                self.close()  # its state is unknown, so the next query starts a new one
-                raise self._failure(error) from None
+                rows = query.result(self._limits.seconds + self._limits.grace)
+            except BaseException as error:
+                self._abandon(session, query)
+                raise (self._failure(error) if isinstance(error, Exception) else error) from None
+            self._session = session
+            return rows
+
+    def _abandon(self, session: Any, query: Future[Any]) -> None:
+        """No driver may be closed while another thread is inside it."""
+        if not query.done():
+            with suppress(Exception):
+                self._driver.interrupt(session)
+        query.add_done_callback(lambda _: self._disconnect(session))
 
     def _connect(self) -> Any:
         try:
-            return self._driver.connect()
+            return _started(self._driver.connect).result(LOGIN_SECONDS)
         except Exception as error:  # drivers let socket, TLS and codec errors through
+            reason = self._reason(error) or "it did not answer"
             advice = "Check the address and the login, and that the server is running."
-            raise MillinerError(f"Cannot connect to {self.origin}: {self._reason(error)}. {advice}") from None
+            raise MillinerError(f"Cannot connect to {self.origin}: {reason}. {advice}") from None
 
     def _failure(self, error: Exception) -> QueryFailed:
+        seconds = f"{self._limits.seconds:g} seconds"
+        if isinstance(error, TimeoutError):
+            return QueryFailed(f"{self.origin}: the server gave no answer within {seconds}. Check it, and try again.")
         if self._driver.timed_out(error):
-            return QueryFailed(f"{self.origin}: the query ran past {self._limits.seconds:g} seconds. Add a filter.")
+            return QueryFailed(f"{self.origin}: the query ran past {seconds}. Add a filter.")
         return QueryFailed(f"{self.origin}: the query failed: {self._reason(error)}.")
 
     def _reason(self, error: Exception) -> str:
@@ -71,6 +93,20 @@ class ServerConnection:
         if self._driver.password:
             reason = reason.replace(self._driver.password, HIDDEN)
         return textwrap.shorten(reason, LONGEST_REASON).rstrip(".")
+
+
+def _started(work: Callable[[], Result]) -> Future[Result]:
+    """On a daemon thread: an executor's would keep the process from ever exiting."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="milliner-database", daemon=True).start()
+    return future
 
 
 def _plain(value: Any) -> Any:

@@ -8,13 +8,13 @@ from sqlglot import exp
 from milliner.sources.tables import ColumnType, Dialect
 
 CONNECT_SECONDS = 5
-GRACE_SECONDS = 5
-"""How long to wait for a server to report its own time-out before giving up on it."""
 
 
 class QueryLimits(NamedTuple):
     seconds: float = 60
     rows: int = 1_000_000
+    grace: float = 5
+    """How many seconds longer to wait for a server to report its own time-out."""
 
 
 class TypeMapping(NamedTuple):
@@ -24,6 +24,8 @@ class TypeMapping(NamedTuple):
     cast: str | None = None
     """SQL around `{}`, for a type that ordinary functions and comparisons refuse or get wrong."""
     zoned: bool = False
+    ordinary: str | None = None
+    """A test around `{}`, for a type that has values with which nothing can be worked out, such as infinity."""
 
 
 class Driver(Protocol):
@@ -43,6 +45,9 @@ class Driver(Protocol):
 
     def fetch(self, session: Any, sql: str, count: int) -> Sequence[Sequence[Any]]:
         """Up to `count` rows, in a read-only transaction and within the time limit. Rule: sources-are-read-only."""
+
+    def interrupt(self, session: Any) -> None:
+        """From another thread, make a `fetch` that is waiting on the server fail."""
 
     def disconnect(self, session: Any) -> None: ...
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from milliner.errors import InvalidInput, require
 from milliner.sources.databases.address import Address
-from milliner.sources.databases.driver import CONNECT_SECONDS, GRACE_SECONDS, QueryLimits, TypeMapping
+from milliner.sources.databases.driver import CONNECT_SECONDS, QueryLimits, TypeMapping
 from milliner.sources.tables import ColumnType, Dialect
 
-OPTIONS = ("unix_socket", "ssl_ca", "ssl_cert", "ssl_key")
+OPTIONS = ("unix_socket", "ssl_ca", "ssl_cert", "ssl_key", "ssl_verify_identity")
 TIMED_OUT = (1969, 3024)  # MariaDB's error code, and MySQL's
 REAL_DATE = "IF(MONTH({0}) > 0 AND DAYOFMONTH({0}) > 0, {0}, NULL)"  # older schemas hold 0000-00-00 for a blank
 TYPES = {
@@ -50,7 +50,8 @@ class MySql:
             raise InvalidInput(f"{address.origin} names no database. End the URL with /DATABASE.")
         self._pymysql = require("pymysql", "mysql")
         self._address = address
-        self._seconds = limits.seconds
+        self._seconds, self._wait = limits.seconds, limits.seconds + 2 * limits.grace
+        self._options = _options(address)
         self.password = address.password or os.environ.get("MYSQL_PWD", "")
 
     def reading(self, type_name: str) -> TypeMapping | None:
@@ -71,12 +72,11 @@ class MySql:
             init_command=SETTINGS,
             connect_timeout=CONNECT_SECONDS,
             read_timeout=CONNECT_SECONDS,
-            ssl_verify_identity="ssl_ca" in address.options,
-            **address.options,
+            **self._options,
         )
         session.query(self._own_settings(session.get_server_info()))
         # PyMySQL has one read time-out for the greeting and for queries, and no public way to change it.
-        session._read_timeout = self._seconds + GRACE_SECONDS
+        session._read_timeout = self._wait
         return session
 
     def fetch(self, session: Any, sql: str, count: int) -> Sequence[Sequence[Any]]:
@@ -87,6 +87,9 @@ class MySql:
             rows = list(cursor.fetchmany(count))
         session.rollback()
         return rows
+
+    def interrupt(self, session: Any) -> None:
+        """Its own read time-out follows shortly."""
 
     def disconnect(self, session: Any) -> None:
         session.close()
@@ -102,3 +105,11 @@ class MySql:
         if "MariaDB" in version:
             return f"SET max_statement_time = {self._seconds}, collation_connection = utf8mb4_nopad_bin"
         return f"SET max_execution_time = {round(self._seconds * 1000)}, collation_connection = utf8mb4_0900_bin"
+
+
+def _options(address: Address) -> dict[str, object]:
+    """As in MySQL's own client, `ssl_ca` checks who signed the certificate. Those that MySQL makes name no host."""
+    identity, has_authority = address.options.get("ssl_verify_identity", "false").lower(), "ssl_ca" in address.options
+    if identity not in ("true", "false") or (identity == "true" and not has_authority):
+        raise InvalidInput(f"{address.origin}: ssl_verify_identity is true or false, and true needs ssl_ca.")
+    return {**address.options, "ssl_verify_cert": has_authority, "ssl_verify_identity": identity == "true"}

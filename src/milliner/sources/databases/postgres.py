@@ -1,6 +1,7 @@
 """PostgreSQL, through psycopg."""
 
 import os
+import socket
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import islice
@@ -14,21 +15,23 @@ from milliner.sources.databases.driver import CONNECT_SECONDS, QueryLimits, Type
 from milliner.sources.tables import ColumnType, Dialect
 
 OPTIONS = ("schema", "host", "sslmode", "sslrootcert", "sslcert", "sslkey", "channel_binding")
+FINITE = "{0} > '-Infinity'::float8 AND {0} < 'Infinity'::float8"  # NaN sorts above infinity
+IN_CALENDAR = "{0} BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999'"
 TYPES = {
     # A price times a quantity can overflow the narrow integers.
     **dict.fromkeys(("int2", "int4"), TypeMapping(ColumnType.INTEGER, "{}::bigint")),
     "int8": TypeMapping(ColumnType.INTEGER),
-    **dict.fromkeys(("numeric", "float8"), TypeMapping(ColumnType.DECIMAL)),
+    **dict.fromkeys(("numeric", "float8"), TypeMapping(ColumnType.DECIMAL, ordinary=FINITE)),
     # A sum of reals keeps six digits, and so does a direct cast; their text keeps what was stored.
-    "float4": TypeMapping(ColumnType.DECIMAL, "{}::text::numeric"),
+    "float4": TypeMapping(ColumnType.DECIMAL, "{}::text::numeric", ordinary=FINITE),
     "money": TypeMapping(ColumnType.DECIMAL, "{}::numeric"),
     **dict.fromkeys(("text", "varchar"), TypeMapping(ColumnType.TEXT)),
     **dict.fromkeys(
         ("bpchar", "citext", "enum", "inet", "name", "time", "uuid"), TypeMapping(ColumnType.TEXT, "{}::text")
     ),
-    "date": TypeMapping(ColumnType.DATE),
-    "timestamp": TypeMapping(ColumnType.TIMESTAMP),
-    "timestamptz": TypeMapping(ColumnType.TIMESTAMP, "({} AT TIME ZONE 'UTC')", zoned=True),
+    "date": TypeMapping(ColumnType.DATE, ordinary=IN_CALENDAR),
+    "timestamp": TypeMapping(ColumnType.TIMESTAMP, ordinary=IN_CALENDAR),
+    "timestamptz": TypeMapping(ColumnType.TIMESTAMP, "({} AT TIME ZONE 'UTC')", zoned=True, ordinary=IN_CALENDAR),
     "bool": TypeMapping(ColumnType.BOOLEAN),
 }
 
@@ -105,6 +108,13 @@ class PostgresDriver:
             rows = list(islice(stream, count))
         session.execute("ROLLBACK")
         return rows
+
+    def interrupt(self, session: Any) -> None:
+        borrowed = socket.socket(fileno=session.fileno())
+        try:
+            borrowed.shutdown(socket.SHUT_RDWR)
+        finally:
+            borrowed.detach()
 
     def disconnect(self, session: Any) -> None:
         session.close()

@@ -2,12 +2,12 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from milliner.errors import InvalidInput
-from milliner.notes import Note, basis
+from milliner.notes import Note, basis, warning
 from milliner.sources.databases.connection import QueryFailed, ServerConnection
 from milliner.sources.databases.driver import Driver, TypeMapping, quoted
 from milliner.sources.databases.statements import Path
@@ -24,9 +24,11 @@ class Link(NamedTuple):
     references: str
 
 
-class ServerSchema(NamedTuple):
+class TableContents(NamedTuple):
     rows: int
     checksum: str | None
+    odd: Mapping[str, int]
+    """For each column that has any, how many of its values are not ordinary."""
 
 
 @dataclass
@@ -39,6 +41,10 @@ class Relation:
     primary_key: list[str] = field(default_factory=list)
     foreign_keys: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
 
+    @property
+    def ordinary(self) -> dict[str, str]:
+        return {name: mapping.ordinary for name, mapping in self.columns.items() if mapping.ordinary}
+
 
 def read_schema(connection: ServerConnection, driver: Driver) -> tuple[Table, ...]:
     relations = _relations(connection, driver)
@@ -48,7 +54,8 @@ def read_schema(connection: ServerConnection, driver: Driver) -> tuple[Table, ..
     contents = dict(_all_contents(connection, driver, list(relations.values())))
     if not contents:
         raise InvalidInput(f"{connection.origin} has no table that this user can read. Check the name and the grants.")
-    connection.stand_ins = {path: sql for path in contents if (sql := _stand_in(relations[path], driver.dialect))}
+    stand_ins = {path: _stand_in(relations[path], held.odd, driver.dialect) for path, held in contents.items()}
+    connection.stand_ins = {path: sql for path, sql in stand_ins.items() if sql}
     names = _names(list(contents))
     first, *rest = (_table(connection.origin, relations[path], contents[path], names) for path in contents)
     return _noting_left_out(first, [path for path in relations if path not in contents]), *rest
@@ -77,7 +84,7 @@ def _add_keys(connection: ServerConnection, driver: Driver, relations: Mapping[P
 
 def _all_contents(
     connection: ServerConnection, driver: Driver, relations: Sequence[Relation]
-) -> Iterator[tuple[Path, ServerSchema]]:
+) -> Iterator[tuple[Path, TableContents]]:
     readable = [relation for relation in relations if relation.columns]
     for start in range(0, len(readable), TABLES_PER_STATEMENT):
         yield from _contents(connection, driver, readable[start : start + TABLES_PER_STATEMENT])
@@ -85,18 +92,14 @@ def _all_contents(
 
 def _contents(
     connection: ServerConnection, driver: Driver, batch: Sequence[Relation]
-) -> list[tuple[Path, ServerSchema]]:
+) -> list[tuple[Path, TableContents]]:
     """One broken view must not take the other tables with it, so a batch that fails is tried a table at a time."""
     selects = [f"SELECT {place}, {_measures(relation, driver)}" for place, relation in enumerate(batch)]
     try:
         found = sorted(connection.select(" UNION ALL ".join(selects)))
     except QueryFailed:
         return [pair for relation in batch for pair in _contents(connection, driver, [relation])] if batch[1:] else []
-    # Past the limit a checksum covers whichever rows came first, and so could change when nothing has.
-    return [
-        (batch[place].path, ServerSchema(int(rows), checksum if rows <= MOST_ROWS_CHECKSUMMED else None))
-        for place, rows, checksum in found
-    ]
+    return [(batch[place].path, _measured(batch[place], *measures)) for place, *measures in found]
 
 
 def _measures(relation: Relation, driver: Driver) -> str:
@@ -104,15 +107,26 @@ def _measures(relation: Relation, driver: Driver) -> str:
     table = quoted(driver.dialect, *relation.path)
     columns = [quoted(driver.dialect, name) for name in relation.columns]
     sample = f"SELECT {', '.join(columns)} FROM {table} LIMIT {MOST_ROWS_CHECKSUMMED}"
-    return f"(SELECT count(*) FROM {table}), (SELECT {driver.checksum(columns)} FROM ({sample}) AS head)"
+    checksum = f"(SELECT {driver.checksum(columns)} FROM ({sample}) AS head)"
+    tests = (test.format(quoted(driver.dialect, name)) for name, test in relation.ordinary.items())
+    odd = " || ' ' || ".join(["''", *(f"count(CASE WHEN NOT ({test}) THEN 1 END)" for test in tests)])
+    return f"count(*), {checksum}, {odd} FROM {table}"
 
 
-def _stand_in(relation: Relation, dialect: Dialect) -> str | None:
-    if not any(reading.cast for reading in relation.columns.values()):
+def _measured(relation: Relation, rows: int, checksum: str | None, odd: str) -> TableContents:
+    """Past the limit a checksum covers whichever rows came first, and so could change when nothing has."""
+    counts = {name: count for name, count in zip(relation.ordinary, map(int, odd.split()), strict=True) if count}
+    return TableContents(int(rows), checksum if rows <= MOST_ROWS_CHECKSUMMED else None, counts)
+
+
+def _stand_in(relation: Relation, odd: Collection[str], dialect: Dialect) -> str | None:
+    """Odd values are made blank only where there are some, since the test keeps a filter from using an index."""
+    casts = {name: (mapping.cast or "{}").replace("{}", "{0}") for name, mapping in relation.columns.items()}
+    casts |= {name: f"CASE WHEN {relation.ordinary[name]} THEN {casts[name]} END" for name in odd}
+    if set(casts.values()) == {"{0}"}:
         return None
-    casts = {quoted(dialect, name): reading.cast or "{}" for name, reading in relation.columns.items()}
-    columns = ", ".join(f"{cast.format(name)} AS {name}" for name, cast in casts.items())
-    return f"SELECT {columns} FROM {quoted(dialect, *relation.path)}"
+    columns = (f"{cast.format(quoted(dialect, name))} AS {quoted(dialect, name)}" for name, cast in casts.items())
+    return f"SELECT {', '.join(columns)} FROM {quoted(dialect, *relation.path)}"
 
 
 def _names(paths: Sequence[Path]) -> dict[Path, str]:
@@ -120,21 +134,27 @@ def _names(paths: Sequence[Path]) -> dict[Path, str]:
     return {path: path[-1] if uses[path[-1]] == 1 else ".".join(path) for path in paths}
 
 
-def _table(origin: str, relation: Relation, contents: ServerSchema, names: Mapping[Path, str]) -> Table:
-    columns = tuple(Column(name=name, type=read.type, zoned=read.zoned) for name, read in relation.columns.items())
+def _table(origin: str, relation: Relation, contents: TableContents, names: Mapping[Path, str]) -> Table:
+    columns = tuple(_column(name, mapping, contents.odd.get(name, 0)) for name, mapping in relation.columns.items())
     shape = [(column.name, column.type.value, column.zoned) for column in columns]
     return Table(
         name=names[relation.path],
         path=relation.path,
         connection=origin,
         origin=f"{names[relation.path]} in {origin}",
-        fingerprint=hashlib.sha256(repr((shape, relation.unread, *contents)).encode()).hexdigest(),
+        fingerprint=hashlib.sha256(repr((shape, relation.unread, *contents[:2])).encode()).hexdigest(),
         rows=contents.rows,
         columns=columns,
         primary_key=tuple(relation.primary_key) if set(relation.primary_key) <= relation.columns.keys() else (),
         foreign_keys=tuple(_foreign_keys(relation, names)),
         layout=tuple(_notes(relation)),
     )
+
+
+def _column(name: str, mapping: TypeMapping, odd: int) -> Column:
+    text = f'The column "{name}" has values such as infinity ({odd:,} in all), which are read as blank.'
+    notes = (warning("unread-cells", text, column=name),) if odd else ()
+    return Column(name=name, type=mapping.type, zoned=mapping.zoned, notes=notes)
 
 
 def _foreign_keys(relation: Relation, names: Mapping[Path, str]) -> Iterator[ForeignKey]:

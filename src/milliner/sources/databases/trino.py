@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from milliner.errors import InvalidInput, require
 from milliner.sources.databases.address import Address
-from milliner.sources.databases.driver import CONNECT_SECONDS, GRACE_SECONDS, QueryLimits, TypeMapping
+from milliner.sources.databases.driver import CONNECT_SECONDS, QueryLimits, TypeMapping
 from milliner.sources.tables import ColumnType, Dialect
 
 OPTIONS = ("ssl_ca",)
@@ -49,7 +49,7 @@ class Trino:
             raise InvalidInput(f"{address.origin} is incomplete. Write trino://USER@HOST:PORT/CATALOG/SCHEMA.")
         self._trino = require("trino", "trino")
         self._address = address
-        self._seconds = limits.seconds
+        self._seconds, self._wait = limits.seconds, limits.seconds + 2 * limits.grace
         self.password = address.password or os.environ.get("TRINO_PASSWORD", "")
         self.columns_query = COLUMNS.format(schema=exp.Literal.string(schema.lower()).sql("trino"))
 
@@ -67,7 +67,7 @@ class Trino:
         return session
 
     def fetch(self, session: Any, sql: str, count: int) -> Sequence[Sequence[Any]]:
-        request = self._begin(session, self._seconds + GRACE_SECONDS)
+        request = self._begin(session, self._wait)
         query = self._trino.client.TrinoQuery(request, query=sql)
         rows = list(islice(query.execute(), count))  # a query that fails aborts its transaction
         if query.finished:
@@ -75,6 +75,9 @@ class Trino:
         else:
             query.cancel()
         return rows
+
+    def interrupt(self, session: Any) -> None:
+        session.adapters.clear()  # the client polls, and its next request now fails
 
     def disconnect(self, session: Any) -> None:
         session.close()
