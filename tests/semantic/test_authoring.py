@@ -31,6 +31,35 @@ metrics:
   - {name: twice, type: derived, type_params: {expr: t * 2, metrics: [{name: typical, alias: t}]}}
   - {name: growth, type: derived, type_params: {expr: cut, metrics: [{name: cut, offset_window: 1 month}]}}
 """
+NESTED_METRICFLOW = """
+models:
+  - name: order_lines
+    semantic_model: {enabled: true, name: lines}
+    columns: [{name: ProductID, entity: {name: product, type: foreign}}, {name: Quantity, description: Plain}]
+    derived_semantics:
+      dimensions: [{name: is_bulk, type: categorical, expr: CASE WHEN quantity > 2 THEN TRUE ELSE FALSE END}]
+    metrics:
+      - {name: list_value, type: simple, agg: sum, expr: UnitPrice * Quantity}
+      - {name: cut, type: simple, agg: sum, expr: CASE WHEN discount > 0 THEN quantity ELSE 0 END}
+      - {name: typical, type: simple, agg: percentile, expr: quantity, percentile: 95.0}
+      - name: tool_value
+        type: simple
+        agg: sum
+        expr: UnitPrice * Quantity
+        filter: "{{ Dimension('product__kind') }} != 'Parts'"
+      - {name: running, type: cumulative, input_metric: list_value}
+  - name: products
+    semantic_model: true
+    columns:
+      - {name: ProductID, entity: {name: product, type: primary}}
+      - {name: Category, dimension: {name: kind, type: categorical}}
+  - {name: retired, semantic_model: {enabled: false}, metrics: [{name: old, type: simple, agg: count, expr: 1}]}
+  - {name: staging, columns: [{name: id}]}
+metrics:
+  - {name: tool_share, type: ratio, numerator: tool_value, denominator: {name: list_value}}
+  - {name: twice, type: derived, expr: t * 2, input_metrics: [{name: typical, alias: t}]}
+  - {name: growth, type: derived, expr: cut, input_metrics: [{name: cut, offset_window: 1 month}]}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -132,13 +161,36 @@ def test_another_version_is_refused(shop):
         shop.rewritten("version: 2")
 
 
-def test_metricflow_is_carried_over_or_listed(shop, tmp_path):
-    (tmp_path / "models.yml").write_text(METRICFLOW)
+@pytest.mark.parametrize("spec", [METRICFLOW, NESTED_METRICFLOW], ids=["standalone", "nested"])
+def test_metricflow_is_carried_over_or_listed(shop, tmp_path, spec):
+    (tmp_path / "models.yml").write_text(spec)
     text, not_carried = import_metricflow(tmp_path, shop.catalog)
     imported = shop.rewritten(text)
     assert [imported.value(name) for name in ("cut", "tool_share", "running")] == pytest.approx([3, 140 / 150, 150])
     assert imported.by("list_value", "is_bulk") == {"true": 140, "false": 10}
     assert [line.partition(":")[0] for line in not_carried] == ["Metric typical", "Metric twice", "Metric growth"]
+
+
+def test_the_nested_spec_carries_balances_windows_and_a_model_without_a_key(tmp_path):
+    rows = "day,bank,held,paid\n2025-01-01,A,10,1\n2025-01-01,B,5,2\n2025-01-20,A,30,4\n2025-01-20,B,6,8\n"
+    banks = infer(tmp_path, banks=rows)
+    (tmp_path / "models.yml").write_text("""
+        models:
+          - name: banks
+            semantic_model: true
+            primary_entity: entry
+            agg_time_dimension: day
+            columns: [{name: day, granularity: day, dimension: time}, {name: bank, dimension: categorical}]
+            metrics:
+              - {name: latest, type: simple, agg: sum, expr: held, non_additive_dimension: {name: day, window_agg: max}}
+              - {name: a_paid, type: simple, agg: sum, expr: paid, filter: "{{ Dimension('entry__bank') }} = 'A'"}
+              - {name: so_far, type: cumulative, input_metric: a_paid}
+              - {name: recent, type: cumulative, input_metric: {name: a_paid}, window: 14d}
+    """)
+    text, not_carried = import_metricflow(tmp_path, banks.catalog)
+    imported = banks.rewritten(text)
+    assert not_carried == [] and (imported.value("latest"), imported.value("so_far")) == (36, 5)
+    assert imported.value("recent", period="2025-01") == 4
 
 
 def test_a_folder_with_no_models_is_refused(shop, tmp_path):

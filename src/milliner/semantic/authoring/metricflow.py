@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from milliner.errors import InvalidInput
 from milliner.semantic.authoring.expressions import NotCarried, filters_of, formula_of, parse_sql
+from milliner.semantic.authoring.model_yaml import is_semantic, metrics_in, parameters_of, semantic_model_of
 from milliner.semantic.authoring.semantic_models import SemanticModel, Spec, expression_of, member_of
 from milliner.semantic.authoring.writing import document_yaml
 from milliner.semantic.catalog import Catalog
@@ -19,17 +20,21 @@ from milliner.semantic.inference.profiles import DATES
 from milliner.semantic.query import Filter
 
 _DIMENSION = re.compile(r"\{\{\s*Dimension\(\s*['\"](\w+?)__(?:\w+__)?(\w+)['\"][^}]*}}")
-_DAYS_IN = {"day": 1, "week": 7}
+_WINDOW = re.compile(r"(\d+) *(d|days?|w|weeks?)")
+_DAYS_IN = {"d": 1, "w": 7}
 
 
 def import_metricflow(folder: str | Path, catalog: Catalog) -> tuple[str, list[str]]:
     """The text of a catalog file for the data that `catalog` describes, and a line for each thing left out."""
     importer = _Importer(catalog)
     documents = list(_documents(Path(folder)))
-    if not _listed(documents, "semantic_models"):
-        raise InvalidInput(f"{folder} holds no MetricFlow semantic_models. Name the folder with their YAML files.")
-    importer.add_models(_listed(documents, "semantic_models"))
-    importer.add_metrics(_listed(documents, "metrics"))
+    nested = list(filter(is_semantic, _listed(documents, "models")))
+    if not nested and not _listed(documents, "semantic_models"):
+        raise InvalidInput(f"{folder} holds no MetricFlow semantic models. Name the folder with their YAML files.")
+    importer.add_models(_listed(documents, "semantic_models"), nested)
+    importer.add_metrics(
+        [*(metric for model in nested for metric in metrics_in(model)), *_listed(documents, "metrics")]
+    )
     saved = [
         f"Saved query {spec.get('name')}: a catalog holds no queries." for spec in _listed(documents, "saved_queries")
     ]
@@ -54,6 +59,10 @@ def _dumped(filters: Sequence[Filter]) -> list[dict[str, Any]]:
     return [wanted.model_dump(mode="json", exclude_defaults=True) for wanted in filters]
 
 
+def _is_enabled(spec: Spec) -> bool:
+    return not isinstance(spec.get("config"), dict) or spec["config"].get("enabled") is not False
+
+
 def _reference(given: str | Spec) -> Spec:
     return {"name": given} if isinstance(given, str) else given
 
@@ -69,10 +78,11 @@ class _Importer:
         self._specs: dict[str, Spec] = {}
         self._tried: set[str] = set()
 
-    def add_models(self, specs: Sequence[Spec]) -> None:
-        for spec in specs:
+    def add_models(self, standalone: Sequence[Spec], nested: Sequence[Spec]) -> None:
+        for spec in (*standalone, *nested):
             with self._carrying(f"Model {spec.get('name')}"):
-                self._models.append(SemanticModel.of(spec, self._catalog))
+                restated = semantic_model_of(spec) if spec in nested else spec
+                self._models.append(SemanticModel.of(restated, self._catalog))
         for model in self._models:
             for part in model.parts("dimensions"):
                 with self._carrying(f"Dimension {model.spec['name']}.{part.get('name')}"):
@@ -84,7 +94,7 @@ class _Importer:
     def add_metrics(self, specs: Sequence[Spec]) -> None:
         created = [part["name"] for m in self._models for part in m.parts("measures") if part.get("create_metric")]
         self._specs = {name: {"type": "simple", "type_params": {"measure": name}} for name in created}
-        self._specs |= {str(spec.get("name")): spec for spec in specs}
+        self._specs |= {str(spec.get("name")): spec for spec in specs if _is_enabled(spec)}
         for name in self._specs:
             self._add_metric(name)
 
@@ -143,7 +153,7 @@ class _Importer:
         self._tried.add(name)
         spec = self._specs[name]
         with self._carrying(f"Metric {name}"):
-            formula, filters = self._definition(name, str(spec["type"]).lower(), spec["type_params"])
+            formula, filters = self._definition(name, str(spec["type"]).lower(), parameters_of(spec))
             written = {
                 "formula": formula,
                 "label": spec.get("label") if spec.get("label") != name else None,
@@ -172,11 +182,14 @@ class _Importer:
 
     def _cumulative(self, name: str, given: Spec) -> tuple[str, list[Filter]]:
         options = {**given, **(given.get("cumulative_type_params") or {})}
-        count, _, unit = str(options.get("window") or "0 days").lower().partition(" ")
-        if options.get("grain_to_date") or unit.removesuffix("s") not in _DAYS_IN:
+        window = _WINDOW.fullmatch(str(options.get("window") or "0 days").lower())
+        if options.get("grain_to_date") or not window:
             raise NotCarried("a running total can cover all time, or a number of days or weeks")
-        formula, filters = self._measure(_reference(given["measure"]))
-        days = int(count) * _DAYS_IN[unit.removesuffix("s")]
+        if "input_metric" in given:
+            formula, filters = self._input(_reference(given["input_metric"])), list[Filter]()
+        else:
+            formula, filters = self._measure(_reference(given["measure"]))
+        days = int(window[1]) * _DAYS_IN[window[2][0]]
         return f"cumulative({formula}, {days})" if days else f"cumulative({formula})", filters
 
     def _derived(self, given: Spec) -> str:
@@ -208,7 +221,8 @@ class _Importer:
     def _in_catalog(self, found: Filter) -> Filter:
         """The filter on `entity.dimension`, moved to the catalog's field."""
         entity, _, name = found.field.partition(".")
-        for model in self._owners(entity):
+        keyless = [model for model in self._models if model.spec.get("primary_entity") == entity]
+        for model in (*self._owners(entity), *keyless):
             if dimension := model.part("dimensions", name):
                 return self._on_dimension(found, model, dimension)
         raise NotCarried(f'no model that was carried over has the dimension "{entity}__{name}"')
