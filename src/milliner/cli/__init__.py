@@ -1,6 +1,5 @@
 """The command line."""
 
-import io
 import sys
 from typing import NoReturn
 
@@ -25,6 +24,7 @@ from milliner.cli.commands import (
     users,
     worker,
 )
+from milliner.cli.output.encoding import set_up_streams
 from milliner.cli.output.results import report_failure
 from milliner.errors import InvalidInput, MillinerError
 
@@ -58,9 +58,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     """A fault that the user can mend is one line. With --json, it is the usual object."""
     arguments = sys.argv[1:] if arguments is None else arguments
     as_json = "--json" in arguments
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # A terminal may not have every character of the data.
+    set_up_streams(as_json)
     try:
         code = app(arguments or ["--help"], prog_name="milliner", standalone_mode=False)
     except typer.TyperException as error:

@@ -76,13 +76,17 @@ def _decoded(encoded: bytes, where: str) -> Key:
 
 
 def _generate(path: Path) -> None:
+    """If another process was first, its key stands. Not every file system has hard links, so they take turns."""
+    from filelock import FileLock
+
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with tempfile.NamedTemporaryFile(dir=path.parent) as draft:  # created 0600
-        draft.write(base64.urlsafe_b64encode(os.urandom(KEY_BYTES)) + b"\n")
-        draft.flush()
-        os.fsync(draft.fileno())
-        with suppress(FileExistsError):  # another process won, and its key stands
-            os.link(draft.name, path)
+    with FileLock(path.with_name(f"{path.name}.lock")):
+        if not path.exists():
+            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:  # created 0600
+                draft.write(base64.urlsafe_b64encode(os.urandom(KEY_BYTES)) + b"\n")
+                draft.flush()
+                os.fsync(draft.fileno())
+            Path(draft.name).replace(path)
 
 
 class Keyring:

@@ -1,9 +1,11 @@
 """SQLite files, copied as text: a declared type there promises nothing about what a column holds."""
 
+import os
 import sqlite3
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from milliner.errors import InvalidInput
 from milliner.sources.files import limits
@@ -26,12 +28,17 @@ def read_sqlite(workspace: Workspace, path: Path, origin: str, options: ReadOpti
     limits.refuse_past(limits.COPIED_BYTES, path.stat().st_size, "bytes", origin)
     conventions = Conventions(ReadOptions(dates=options.dates, decimal="point"))
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as source:
+        with closing(sqlite3.connect(read_only_uri(path.resolve()), uri=True)) as source:
             source.text_factory = lambda raw: raw.decode(errors="replace")
             source.execute("BEGIN")  # every table from the same moment
             return [_copy(workspace, source, name, origin, conventions) for name in _table_names(source)]
     except sqlite3.Error as error:
         raise InvalidInput(f"{origin}: SQLite cannot read it ({error}). Check the file.") from error
+
+
+def read_only_uri(path: PurePath) -> str:
+    """A network share's server stays in the path: `as_uri` would make it the URI's host, which SQLite refuses."""
+    return f"file:///{quote(os.fsencode(path.as_posix().removeprefix('/')), safe='/:')}?mode=ro"
 
 
 def _table_names(source: sqlite3.Connection) -> list[str]:
