@@ -131,3 +131,9 @@ def test_the_organisations_sensitive_columns_are_hidden_from_everyone(firm, tmp_
     assert ask("total salary", firm).status == "answered"
     overlay(tmp_path, {"organisation.yaml": "sensitive: [payroll.salary]"})
     assert ask("total salary", firm).figures == ()
+
+
+@pytest.mark.parametrize(("granted", "documents"), [("", 0), ("documents: true", 1)])
+def test_sensitive_columns_close_the_documents_unless_the_organisation_grants_them(firm, tmp_path, granted, documents):
+    overlay(tmp_path, {"organisation.yaml": f"sensitive: [sales.cogs]\n{granted}"})
+    assert start(firm, "total revenue", Access())[0].described.has_documents == documents

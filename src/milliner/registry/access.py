@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import model_validator
 
 from milliner.frozen import Frozen
+from milliner.registry.organisation import Organisation
 
 
 class Access(Frozen):
@@ -16,12 +17,19 @@ class Access(Frozen):
     hidden: tuple[str, ...] = ()
     """Columns, each as `table.column`."""
     documents: bool = True
-    """No filter can bind a document, so with `rows` it is false unless it is given."""
+    """A document may quote any row or column, so with `rows` or `hidden` it is false unless it is given."""
 
     @model_validator(mode="before")
     @classmethod
-    def _closed_under_a_filter(cls, given: Any) -> Any:
-        return {"documents": False, **given} if isinstance(given, dict) and given.get("rows") else given
+    def _closed_under_a_limit(cls, given: Any) -> Any:
+        is_limited = isinstance(given, dict) and (given.get("rows") or given.get("hidden"))
+        return {"documents": False, **given} if is_limited else given
+
+    def under(self, organisation: Organisation) -> "Access":
+        """Without the columns that nobody may see."""
+        hidden = tuple(dict.fromkeys((*self.hidden, *organisation.sensitive)))
+        documents = self.documents and (organisation.documents or not organisation.sensitive)
+        return self.model_copy(update={"hidden": hidden, "documents": documents})
 
     def covers(self, other: "Access") -> bool:
         """Whether this sees all that the other does."""

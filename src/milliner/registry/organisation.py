@@ -25,6 +25,8 @@ class Organisation(Frozen):
     length: Length | None = None
     sensitive: tuple[str, ...] = ()
     """Columns that no run may see, each as `table.column`."""
+    documents: bool = False
+    """Whether runs may read documents although some columns are sensitive. A memo can quote one."""
     instructions: tuple[str, ...] = Field((), max_length=30)
     """Standing instructions and habits, for a language model."""
     retention_days: int | None = Field(None, ge=1)

@@ -31,8 +31,7 @@ def recall_advice(recall: Recall, asking: MemoryQuery, agent: Agent, outcome: st
 
 def under(organisation: Organisation, request: Request) -> Request:
     """Its sensitive columns only ever narrow a request's access."""
-    hidden = tuple(dict.fromkeys((*request.access.hidden, *organisation.sensitive)))
-    access = request.access.model_copy(update={"hidden": hidden})
+    access = request.access.under(organisation)
     return request.model_copy(update={"access": access, "catalog": _with_calendar(request.catalog, organisation)})
 
 

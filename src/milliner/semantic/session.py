@@ -48,6 +48,11 @@ class DataSession:
         """What every answer must say of the limits on what it saw."""
         return self._view.disclosures if self._view else ()
 
+    @property
+    def view(self) -> "AccessView | None":
+        """Nothing, if this run may see all of the data."""
+        return self._view
+
     @cached_property
     def engine(self) -> Engine:
         return Engine(self.catalog, self.data, self.today)

@@ -47,6 +47,15 @@ def test_a_filter_on_no_column_fails_closed(firm, column):
         _ = session.data
 
 
+def test_a_filter_follows_its_file_to_a_new_name_and_binds_a_copy(tmp_path):
+    files = {
+        "Sales (1).csv": FILES["sales.csv"],
+        "sales FINAL.csv": FILES["sales.csv"] + "2025-07-01,S8,C3,P3,Zanzibar,1,1\n",
+    }
+    with held(write(tmp_path, files), rows=IN_THE_NORTH) as session:
+        assert set(sizes(session).values()) == {4}
+
+
 def test_a_column_called_id_binds_no_other_of_that_name(tmp_path):
     files = {"shops.csv": "id,name\n1,Ely\n2,Rye\n", "fines.csv": "id,amount\n1,5\n2,6\n"}
     with held(write(tmp_path, files), rows={"shops.id": ("1",)}) as session:
@@ -151,9 +160,9 @@ def test_a_table_without_its_hidden_column_is_withheld(firm):
         assert "payroll.pay" in session.disclosures[0].text
 
 
-def test_documents_under_a_filter_are_seen_only_by_leave():
+def test_documents_under_any_limit_are_seen_only_if_granted():
     assert Access().documents and Access(rows=IN_THE_NORTH, documents=True).documents
-    assert not Access(rows=IN_THE_NORTH).documents
+    assert not Access(rows=IN_THE_NORTH).documents and not Access(hidden=("sales.cogs",)).documents
 
 
 REGIONS, SEGMENTS, CATEGORIES = ("North", "South", "East"), ("Cafes", "Hotels", "Shops"), ("Fruit", "Nuts")

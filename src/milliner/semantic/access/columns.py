@@ -17,6 +17,13 @@ def totals_in(tables: Collection[str], catalog: Catalog) -> set[str]:
     return {field.name for field in measures if named & {field.name, field.short}}
 
 
+def balances_across(filtered: Collection[Field], catalog: Catalog) -> set[str]:
+    """A running balance includes rows that are out of sight, unless each filter picks whole accounts."""
+    columns = {field.short for field in filtered}
+    running = (field for field in catalog.fields.values() if field.accounts is not None)
+    return {field.name for field in running if columns - {catalog.fields[name].short for name in field.accounts or ()}}
+
+
 def lost_fields(hidden: Collection[str], tables: Collection[str], catalog: Catalog) -> set[str]:
     """`tables` are those that can be seen."""
     concealed = set(hidden)
@@ -45,9 +52,11 @@ def with_dependants(metrics: Collection[str], catalog: Catalog) -> set[str]:
 def _needs(field: Field, catalog: Catalog) -> Iterator[str | None]:
     """An amount cannot be added up without the columns that keep currencies, plans, orders and sides apart."""
     yield from _filtered(condition for conditions in field.groups.values() for condition in conditions)
+    entity = catalog.entities[field.table]
+    yield entity.as_at  # without it even a count would run across snapshots
     if field.role == Role.MEASURE:
-        entity = catalog.entities[field.table]
-        yield from (field.per, entity.currency, entity.scenario_field, entity.line)
+        yield from (field.per, field.currency, entity.currency, entity.scenario_field, entity.line)
+        yield from (*(field.accounts or ()), *_filtered(exclusion.rows for exclusion in entity.exclusions))
         yield entity.sides.field if entity.sides else None
 
 

@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Collection
 from typing import Any
 
-from milliner.notes import warning
+from milliner.datasets.model import Dataset
+from milliner.notes import Note, warning
 from milliner.semantic.catalog import Entity
 from milliner.sources.databases.statements import Path, prepare
 from milliner.sources.statements import Statements
-from milliner.sources.tables import Column, Connection, Table
+from milliner.sources.tables import ROW_COLUMN, SOURCE_COLUMN, Column, Connection, Table
 
 SCHEMA = "permitted"
 UNREAD = "Not all of {} could be read as it stands. Someone who sees the whole of it can say more."
@@ -36,7 +37,8 @@ class RestrictedTable:
             return table.model_copy(update={"name": entity.name, "path": entity.path})
         path = ("_".join((SCHEMA, *entity.path[:-1])), entity.path[-1])
         rows = f"FROM {sql.name(*entity.path)}" + (f" WHERE {condition}" if condition else "")
-        self._stand_ins[path] = f"SELECT {', '.join(sql.name(column.name) for column in columns)} {rows}"
+        names = [*(column.name for column in columns), *((SOURCE_COLUMN, ROW_COLUMN) if table.traced else ())]
+        self._stand_ins[path] = f"SELECT {', '.join(map(sql.name, names))} {rows}"
         changes = {
             "name": entity.name,
             "path": path,
@@ -45,13 +47,33 @@ class RestrictedTable:
             "columns": tuple(_unquoted(column, table.origin) if condition else column for column in columns),
             "line_column": None if table.line_column in hidden else table.line_column,
             "layout": (),
-            "notes": (warning("unread-cells", UNREAD.format(table.origin)),) if table.notes else (),
+            "notes": _without_cells(table.notes, table.origin),
+            "doubts": tuple(d for d in table.doubts if not d.columns or set(d.columns).difference(hidden)),
         }
-        return table.model_copy(update=changes)
+        return table.model_copy(
+            update=changes | (_dataset_changes(table, hidden) if isinstance(table, Dataset) else {})
+        )
+
+
+def _dataset_changes(dataset: Dataset, hidden: Collection[str]) -> dict[str, Any]:
+    """Its parts and checks count and date rows that may be out of sight."""
+    direction = dataset.direction
+    return {
+        "parts": (),
+        "left_out": (),
+        "checks": (),
+        "exclusions": tuple(e.model_copy(update={"rows": 0}) for e in dataset.exclusions if e.column not in hidden),
+        "entity": None if dataset.entity in hidden else dataset.entity,
+        "direction": None if direction and {direction.money_in, direction.money_out} & set(hidden) else direction,
+    }
+
+
+def _without_cells(notes: Collection[Note], what: str) -> tuple[Note, ...]:
+    return (warning("unread-cells", UNREAD.format(what)),) if any(note.level == "warning" for note in notes) else ()
 
 
 def _unquoted(column: Column, origin: str) -> Column:
     if doubt := column.ambiguity:
         doubt = doubt.model_copy(update={"message": TWO_WAYS.format(origin, column.name, " or ".join(doubt.choices))})
-    notes = (warning("unread-cells", UNREAD.format(f'the column "{column.name}" in {origin}')),) if column.notes else ()
+    notes = _without_cells(column.notes, f'the column "{column.name}" in {origin}')
     return column.model_copy(update={"ambiguity": doubt, "notes": notes})

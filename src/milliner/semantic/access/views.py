@@ -4,10 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from milliner.errors import MillinerError
-from milliner.notes import Note, warning
+from milliner.notes import Note, basis, warning
 from milliner.registry.access import Access
 from milliner.semantic.access.catalog import Heritage
-from milliner.semantic.access.columns import lost_fields, totals_in
+from milliner.semantic.access.columns import balances_across, lost_fields, totals_in
+from milliner.semantic.access.copies import ColumnFinder
+from milliner.semantic.access.hiding import hiding_of
 from milliner.semantic.access.restricted_tables import RestrictedTable
 from milliner.semantic.access.rows import Reach, Rows
 from milliner.semantic.build import build_catalog, document_of
@@ -18,6 +20,7 @@ from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import Data
 
 MOST_VALUES_SHOWN = 6
+NO_DOCUMENTS = "Documents were not read, since they may quote what is hidden. An admin can grant them."
 UNOPENED = "it could not be opened."
 
 
@@ -26,26 +29,28 @@ class AccessView:
     data: Data
     catalog: Catalog
     disclosures: tuple[Note, ...]
+    whole_data: Data
+    whole_catalog: Catalog
+    """The whole is only for finding what must not be shown."""
 
 
 def narrow(data: Data, vocabulary: Vocabulary, authored: str | None, access: Access) -> AccessView | None:
     """Nothing, if access takes nothing from this data."""
-    hidden = [_spelt(name) for name in access.hidden]
-    names = tuple(identifier(table.name) for table in data.tables)
-    if not access.rows and not any(name.startswith(names) for name in hidden):
-        return None
     whole = build_catalog(data, vocabulary, authored)
-    filters = [(_filtered_field(name, whole), values) for name, values in access.rows.items()]
+    hiding = hiding_of([_spelt(name) for name in access.hidden], whole, data)
+    if not (access.rows or hiding.fields or hiding.tables):
+        return None
+    filters = [(_filtered_field(name, ColumnFinder(whole, data)), values) for name, values in access.rows.items()]
     rows = Reach(whole, data, VocabularyIndex(vocabulary)).rows(filters) if filters else Rows({})
-    # A hidden column that is not there may have been renamed, so its whole table is held back.
-    astray = {table: name for name in hidden if name not in whole.fields and (table := _table(name)) in whole.entities}
-    tables = [table for table in whole.entities if table not in astray and (not filters or table in rows.conditions)]
-    lost = lost_fields({*hidden, *totals_in(rows.looked_up, whole)}, tables, whole)
+    tables = [t for t in whole.entities if t not in hiding.tables and (not filters or t in rows.conditions)]
+    partly_unseen = totals_in(rows.looked_up, whole) | balances_across([field for field, _ in filters], whole)
+    lost = lost_fields(hiding.fields | partly_unseen, tables, whole)
     tables = [table for table in tables if any(f.column and f.name not in lost for f in whole.fields_of(table))]
     partial = (_partial(filters, lost),) if filters else ()
     narrowed = _screened(data, whole, rows, tables, lost, partial)
     catalog = Heritage(whole, document_of(authored), tables, lost).catalog(narrowed, vocabulary)
-    return AccessView(narrowed, catalog, (*partial, *map(_withheld, astray.values())))
+    closed = (basis("documents-withheld", NO_DOCUMENTS),) if data.documents and not access.documents else ()
+    return AccessView(narrowed, catalog, (*partial, *hiding.notes, *closed), data, whole)
 
 
 def _screened(
@@ -70,9 +75,9 @@ def _spelt(name: str) -> str:
     return f"{identifier(table)}.{identifier(column)}"
 
 
-def _filtered_field(name: str, whole: Catalog) -> Field:
-    field = whole.fields.get(_spelt(name))
-    if field is None or not field.column:
+def _filtered_field(name: str, finder: ColumnFinder) -> Field:
+    field = next(iter(finder.named(_spelt(name))), None)
+    if field is None:
         raise MillinerError(
             f"Your access is limited by {name}, but the sources have no such column, so nothing can be shown. "
             "Ask an admin to mend the policy or the source."
@@ -94,14 +99,3 @@ def _limit(field: Field, values: Sequence[str], lost: Collection[str]) -> str:
         return "some of the rows"
     is_few = 0 < len(values) <= MOST_VALUES_SHOWN
     return f"rows where {field.name} is {' or '.join(values) if is_few else 'one of those allowed'}"
-
-
-def _withheld(name: str) -> Note:
-    return warning(
-        "table-withheld",
-        f"The table {_table(name)} is left out: its column {name} is to be hidden, and was not found. Ask an admin.",
-    )
-
-
-def _table(field: str) -> str:
-    return field.partition(".")[0]

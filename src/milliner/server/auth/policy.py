@@ -13,7 +13,7 @@ from milliner.frozen import Frozen
 from milliner.registry.access import Access
 from milliner.registry.loading import first_problem
 from milliner.store.tenancy import Tenant
-from milliner.store.versions import Version, Versions
+from milliner.store.versions import Document, Version, Versions
 
 Role = Literal["viewer", "analyst", "reviewer", "admin"]
 Action = Literal["read", "ask", "review", "administer"]
@@ -86,10 +86,20 @@ class Policies:
         return self._read(number)
 
     def _read(self, number: int) -> AccessPolicy:
-        return AccessPolicy.model_validate(self._versions.read(DOCUMENT, number)) if number else STANDARD
+        return (
+            AccessPolicy.model_validate(_current(self._versions.read(DOCUMENT, number) or {})) if number else STANDARD
+        )
 
     def save(self, policy: AccessPolicy) -> Version:
-        return self._versions.save({DOCUMENT: policy.model_dump(mode="json")})[DOCUMENT]
+        return self._versions.save({DOCUMENT: policy.model_dump(mode="json") | {"format": 2}})[DOCUMENT]
+
+
+def _current(stored: Document) -> Document:
+    """Release 0.1 stored `documents: true` beside hidden columns whether or not anyone had granted them."""
+    if "format" in stored:
+        return {key: value for key, value in stored.items() if key != "format"}
+    views = [view | {"documents": False} if view["hidden"] and not view["rows"] else view for view in stored["views"]]
+    return {**stored, "views": views}
 
 
 def parse_policy(text: str, origin: str) -> AccessPolicy:
