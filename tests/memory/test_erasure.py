@@ -58,3 +58,24 @@ def test_a_rotated_key_opens_every_tenant_and_the_old_one_none(tmp_path, home, m
     assert all(command("runs", "verify", run, "--tenant", tenant).code == 0 for tenant, run in runs.items())
     monkeypatch.setenv("MILLINER_KEY", old)
     assert "wrong key" in command("runs", "list").err
+
+
+def test_erasing_a_run_takes_the_follow_ups_that_hold_its_words_and_no_others(tmp_path):
+    data = books(tmp_path)
+    questions = ("revenue for South in Q1 2025", "And Q2 2025?", "by product", "total cost in 2025")
+    first, *followers, unrelated = (ask(question, data, thread="t").run_id for question in questions)
+
+    assert "Runs erased: 3." in command("memory", "forget", "--run", first).out
+
+    assert all("erased" in command("runs", "show", run).err for run in followers)
+    assert "total cost" in command("runs", "show", unrelated).out
+    assert "South" not in command("memory", "show", "--thread", "t").out
+
+
+def test_an_answer_that_used_a_lesson_keeps_none_of_its_authors_asides(tmp_path):
+    data = books(tmp_path)
+    said = milliner.feedback(ask("GSV", data).run_id, "correct", "GSV means revenue, not what Quillon thinks")
+
+    later = ask("GSV", data)
+
+    assert said.text.split("Lesson ")[1][:9] in later.model_dump_json() and "Quillon" not in later.model_dump_json()

@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 import milliner
-from milliner.memory.lessons import all_lessons, definition_in, keep
+from milliner.memory.canaries import Trial, judged
+from milliner.memory.lessons import Lesson, all_lessons, definition_in, keep
 from milliner.notes import texts
 from milliner.store.home import open_tenant
 from tests.grocer import BY_REGION, NORTH, UNREADABLE, answer, ask, books, command, converse, load, overlay, words
@@ -114,35 +115,37 @@ def test_the_organisation_outranks_a_lesson(data, tmp_path):
     assert "“GSV” is read as “revenue”, as the organisation defines it." in texts(outcome.notes)
 
 
-def test_an_answered_question_back_goes_from_draft_through_canary_to_active(data):
+def test_a_reply_that_is_given_twice_holds_from_then_on(data):
     statuses = []
-    for _ in range(12):
+    for _ in range(5):
         outcome = ask("revnue in Q1 2025", data)
         statuses.append(outcome.status)
         assert (milliner.reply(outcome.run_id, "1") if outcome.clarification else outcome).figures[0].value == 3800
 
-    assert statuses == ["needs_input"] * 2 + ["answered", "needs_input"] * 4 + ["answered"] * 2
-    assert lessons()[0].status == "active"
+    assert statuses == ["needs_input"] * 2 + ["answered"] * 3
 
 
-def trial(data, lesson_id, opinion, users):
-    assert command("lessons", "approve", lesson_id, "--by", "controller").code == 0
-    for user in users:
-        outcome = ask(GSV, data, user=user)
-        if outcome.status == "answered":
-            milliner.feedback(outcome.run_id, opinion(user))
-    return status(lesson_id, "workspace")
+def test_a_shared_meaning_gives_everyone_the_same_figure_until_a_reviewer_turns_it_off(data):
+    question = "sales in Q1 2025"
+    lesson_id = teach(data, "sales means cost", question)
+    command("lessons", "approve", lesson_id, "--by", "controller")
+
+    for user in "bbbcc":
+        outcome = ask(question, data, user=user)
+        assert outcome.figures[0].value == 2000
+        milliner.feedback(outcome.run_id, "reject")
+
+    command("lessons", "disable", lesson_id)
+    assert [ask(question, data, user=user).figures[0].value for user in "ab"] == [3800, 3800]
 
 
-def test_a_harmful_lesson_is_rolled_back_by_its_canary(data):
-    assert trial(data, teach(data, "GSV means cost"), lambda user: "reject", "bcdefghi") == "rolled back"
-    assert ask(GSV, data, user="z").status == "declined"
+def test_a_meaning_that_an_earlier_release_left_on_canary_applies_to_every_run_and_never_expires(data):
+    teach(data)
+    with open_tenant() as tenant:
+        old = datetime.now(UTC) - timedelta(days=400)
+        keep(tenant, lessons()[0].having(scope="workspace", user="", status="canary", at=old))
 
-
-def test_a_good_lesson_passes_its_canary_whatever_one_user_says(data):
-    assert trial(data, teach(data), lambda user: "reject" if user == "x" else "accept", "xbxcdefghi") == "active"
-    assert ask(GSV, data, user="z").figures[0].value == 3800
-    assert ask(GSV, data, user="x").status == "declined"
+    assert [ask(GSV, data, user="b").status for _ in range(2)] == ["answered"] * 2
 
 
 def test_a_lesson_that_would_change_accepted_answers_never_starts(data):
@@ -231,3 +234,19 @@ def test_bad_feedback_is_one_line(data, arguments):
     printed = command("feedback", *(argument.format(run_id) for argument in arguments))
 
     assert (printed.code, printed.err.count("\n"), lessons()) == (2, 1, [])
+
+
+def test_advice_under_which_two_users_reject_more_answers_is_rolled_back():
+    common = {"at": datetime.now(UTC), "key": "k"}
+    advice = Lesson(id="l", kind="advice", text="Try.", origin="gate", scope="workspace", status="canary", **common)
+
+    def after(objectors):
+        arms = [(user, applied) for user in "abcd" for applied in (True, False)]
+        opinions = ["reject" if applied and user in objectors else None for user, applied in arms]
+        trials = [
+            Trial(id="r", user=user, applied=applied, troubles=0, answered=True, opinion=opinion, **common)
+            for (user, applied), opinion in zip(arms, opinions, strict=True)
+        ]
+        return judged(advice, trials).status
+
+    assert (after("a"), after("ab")) == ("active", "rolled back")

@@ -15,6 +15,7 @@ from milliner.evals.scratch_store import overlay_of
 from milliner.learning.approval import overlay_with
 from milliner.memory.canaries import cases_of, trials_of
 from milliner.memory.lessons import Lesson, keep
+from milliner.memory.similarity import mentions
 from milliner.registry.files import overlaid
 from milliner.registry.proposals import Proposal
 from milliner.runs.requests import tenant_sources
@@ -49,11 +50,13 @@ class DryRun:
             keep(tenant, lesson.having(scope="workspace", user="", status="active", key=tenant.key.id))
 
         trials = list(trials_of(self.tenant, lesson))
-        for name, arm in (("with", True), ("without", False)):
+        for name, arm in () if lesson.changes_meaning else (("with", True), ("without", False)):
             troubles = [trial.troubles for trial in trials if trial.applied is arm]
-            yield f"Canary runs {name} it: {len(troubles)}, with {sum(troubles)} refusals, retries or questions back."
+            yield f"Canary runs {name} it: {len(troubles)}, with {sum(troubles)} refusals, retries or clarifications."
+        runs = [trial.id for trial in trials if trial.applied]
+        runs += [case.id for case in cases_of(self.tenant) if lesson.mean and mentions(case.question, lesson.say)]
         term = {"organisation/tenant": {"terms": {lesson.say: lesson.mean}}} if lesson.kind == "term" else {}
-        yield from self._replays([trial.id for trial in trials if trial.applied], overlaid(self._overlay, term))
+        yield from self._replays(runs, overlaid(self._overlay, term))
         yield from self._evaluation(lambda plain: replace(plain, furnish=furnish))
 
     @property

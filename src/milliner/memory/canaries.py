@@ -1,6 +1,6 @@
-"""A lesson on trial is applied in every other run that it matches, and judged against the runs in between."""
+"""Advice on trial is applied in every other run that it matches, and judged against the runs in between."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from statistics import mean
 from typing import Literal
 
@@ -12,6 +12,8 @@ from milliner.store.tenancy import Tenant
 Opinion = Literal["accept", "reject", "correct"]
 LEAST_SAMPLE = 4
 """Runs with the lesson, and as many without."""
+QUORUM = 2
+"""No one user can undo a shared lesson."""
 MOST_TRIALS = 100
 MOST_CASES = 500
 
@@ -22,7 +24,7 @@ class Trial(Memory):
     user: str
     applied: bool
     troubles: int
-    """Refusals by gates, retries, questions back, and not answering."""
+    """Refusals by gates, retries, clarifications, and not answering."""
     answered: bool
     opinion: Opinion | None = None
 
@@ -34,6 +36,10 @@ class AcceptedRun(Memory):
     question: str
     read_as: str
     """The question as reworded, and the scope of its answer."""
+
+    def is_changed_by(self, lesson: Lesson) -> bool:
+        is_about = lesson.kind == "term" and mentions(self.question, lesson.say)
+        return is_about and not mentions(self.read_as, lesson.mean)
 
 
 def trials_of(tenant: Tenant, lesson: Lesson) -> MemoryStore[Trial]:
@@ -48,16 +54,13 @@ def is_applied(lesson: Lesson) -> bool:
     return lesson.status == "active" or lesson.matched % 2 == 0
 
 
-def judged(lesson: Lesson, trials: Sequence[Trial], cases: Iterable[AcceptedRun]) -> Lesson:
-    """Judging goes on after it is active, since opinions come late. No one user can undo a shared lesson."""
-    quorum = 1 if lesson.scope == "user" else 2
+def judged(lesson: Lesson, trials: Sequence[Trial]) -> Lesson:
+    """Judging goes on after it is active, since opinions come late."""
     with_it, without = ([trial for trial in trials if trial.applied is arm] for arm in (True, False))
-    if len({case.user for case in cases if _changes(lesson, case)}) >= quorum:
-        return lesson.having(status="rolled back", reason="it would change answers that were accepted")
     if min(len(with_it), len(without)) < LEAST_SAMPLE:
         return lesson
     objectors = {trial.user for trial in with_it if _is_rejected(trial)}
-    if len(objectors) >= quorum and mean(map(_is_rejected, with_it)) > mean(map(_is_rejected, without)):
+    if len(objectors) >= QUORUM and mean(map(_is_rejected, with_it)) > mean(map(_is_rejected, without)):
         return lesson.having(status="rolled back", reason="answers were rejected more often with it than without")
     if lesson.status == "canary" and mean(t.troubles for t in with_it) > mean(t.troubles for t in without):
         return lesson.having(status="rolled back", reason="runs had more refusals and retries with it than without")
@@ -67,9 +70,3 @@ def judged(lesson: Lesson, trials: Sequence[Trial], cases: Iterable[AcceptedRun]
 def _is_rejected(trial: Trial) -> bool:
     """Rejecting a run that gave no answer only says that one was wanted."""
     return trial.opinion in ("reject", "correct") and trial.answered
-
-
-def _changes(lesson: Lesson, case: AcceptedRun) -> bool:
-    is_theirs = lesson.scope != "user" or case.user == lesson.user
-    is_about = lesson.kind == "term" and mentions(case.question, lesson.say)
-    return is_theirs and is_about and not mentions(case.read_as, lesson.mean)

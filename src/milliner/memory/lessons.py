@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Literal, Self
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
 
 from milliner.memory.redaction import holds_figure
 from milliner.memory.similarity import mentions, nearest, words_of
@@ -15,6 +17,7 @@ from milliner.store.tenancy import Tenant
 Reach = Literal["user", "workspace", "platform"]
 Status = Literal["draft", "canary", "active", "rolled back", "disabled", "expired"]
 Origin = Literal["correction", "clarification", "gate", "retry", "visual", "starter"]
+LIVE = ("draft", "canary", "active")
 MOST_LESSONS = 300
 PLATFORM = "(platform)"
 """No tenant can have this name."""
@@ -56,6 +59,27 @@ class Lesson(Memory):
     reason: str = ""
     """Why it has its status."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _only_advice_is_on_canary(cls, stored: Any) -> Any:
+        """Release 0.1 put every kind there, so that one question gave two figures in turn."""
+        is_misplaced = isinstance(stored, dict) and stored.get("status") == "canary" and stored.get("kind") != "advice"
+        return {**stored, "status": "active"} if is_misplaced else stored
+
+    @property
+    def changes_meaning(self) -> bool:
+        """Whether it can change which figure a question gets. Such a lesson is never tried on only some runs."""
+        return self.kind != "advice"
+
+    @property
+    def first_live_status(self) -> Status:
+        return "active" if self.changes_meaning else "canary"
+
+    @property
+    def wording(self) -> str:
+        """A definition, without whatever else its author typed."""
+        return f"{self.say} means {self.mean}" if self.mean else self.text
+
     @property
     def meaning(self) -> str:
         """The same for a reply whatever id it was stored under."""
@@ -70,7 +94,9 @@ class Lesson(Memory):
         return self.having(confidence=confidence, **lost)
 
     def is_idle(self, now: datetime) -> bool:
-        return self.status in ("draft", "canary", "active") and now - (self.used_at or self.at) > IDLE
+        """A meaning that was shared stands until a person turns it off: a year-end term is idle for eleven months."""
+        is_lasting = self.changes_meaning and self.scope != "user"
+        return not is_lasting and self.status in LIVE and now - (self.used_at or self.at) > IDLE
 
     def matches(self, question: str, outcome: str) -> bool:
         if self.kind == "advice":
@@ -100,9 +126,9 @@ def lessons_for(tenant: Tenant, user: str) -> Iterator[Lesson]:
 
 def all_lessons(tenant: Tenant) -> list[Lesson]:
     """For a reviewer: the shared ones, and then each user's."""
-    shelves = [lessons_of(tenant, "workspace"), lessons_of(tenant, "platform")]
-    shelves += [lessons_of(tenant, "user", learner.id) for learner in _learners(tenant)]
-    return [lesson for shelf in shelves for lesson in shelf]
+    stores = [lessons_of(tenant, "workspace"), lessons_of(tenant, "platform")]
+    stores += [lessons_of(tenant, "user", learner.id) for learner in _learners(tenant)]
+    return [lesson for store in stores for lesson in store]
 
 
 def keep(tenant: Tenant, lesson: Lesson) -> None:
@@ -112,7 +138,7 @@ def keep(tenant: Tenant, lesson: Lesson) -> None:
 
 
 def _learners(tenant: Tenant) -> MemoryStore[Memory]:
-    """Who has lessons. A shelf's name does not give away its owner."""
+    """Who has lessons. A memory store's name does not give away its owner."""
     return MemoryStore(tenant, "memory", Memory, MOST_LESSONS, ("learners",))
 
 

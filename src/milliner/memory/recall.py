@@ -88,7 +88,7 @@ class Memories:
 
 
 def lesson_used(lesson: Lesson) -> Note:
-    return basis("lesson-used", f"Lesson {lesson.id} was used: “{lesson.text.rstrip('.')}”.", lesson=lesson.id)
+    return basis("lesson-used", f"Lesson {lesson.id} was used: “{lesson.wording.rstrip('.')}”.", lesson=lesson.id)
 
 
 def choose(asking: MemoryQuery, agent: Agent, organisation: Organisation) -> Recall:

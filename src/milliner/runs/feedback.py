@@ -59,7 +59,7 @@ def _on_own_run(
             yield f"Lesson {lesson.id} is {lesson.status}, at confidence {lesson.confidence:.2f}."
     for lesson in lessons_of(tenant, "user", user):
         if lesson.run == run.id and lesson.status == "draft":
-            moved = {"status": "canary", "reason": "its run was accepted"}
+            moved = {"status": lesson.first_live_status, "reason": "its run was accepted"}
             keep(
                 tenant, lesson.having(**moved) if opinion == "accept" else lesson.weighed(0, "its run was not accepted")
             )

@@ -7,9 +7,11 @@ import typer
 
 from milliner.cli import options as o
 from milliner.errors import InvalidInput
-from milliner.memory import erasure, teaching
+from milliner.memory import teaching
+from milliner.memory.erasure import forget as forget_memory
 from milliner.memory.lessons import Lesson, all_lessons, lessons_for
 from milliner.registry.registry import Registry
+from milliner.runs import erasure
 from milliner.runs.feedback import give_feedback
 from milliner.runs.requests import DEFAULT_USER
 from milliner.store.home import DEFAULT_TENANT, open_tenant
@@ -61,9 +63,9 @@ def forget(
         raise InvalidInput("Name one thing to forget: an ID, --user, --run or --expired.")
     with open_tenant(tenant) as opened:
         if memory_id:
-            erasure.forget(opened, user or DEFAULT_USER, memory_id)
+            forget_memory(opened, user or DEFAULT_USER, memory_id)
         elif run:
-            erasure.erase_run(opened, run)
+            print(f"Runs erased: {erasure.erase_runs(opened, [run])}.")
         else:
             print(f"Runs erased: {erasure.erase_user(opened, user) if user else _erase_expired(opened)}.")
     print("Forgotten.")
@@ -94,7 +96,7 @@ def show_lesson(
     tool_calls: o.ToolCalls = True,
     tenant: o.TenantName = DEFAULT_TENANT,
 ) -> None:
-    """A lesson, its canary, and what it would do to past runs and known answers if it reached everyone."""
+    """A lesson, and what it would do to past runs and known answers if it reached everyone."""
     from milliner.cli.output.console import say
     from milliner.cli.output.memories import lesson_table
     from milliner.learning.diffs import visible
@@ -122,7 +124,7 @@ def approve(
     scope: Literal["workspace", "platform"] = "workspace",
     tenant: o.TenantName = DEFAULT_TENANT,
 ) -> None:
-    """Let a lesson reach every user. It starts on canary."""
+    """Let a lesson reach every user. A meaning applies at once, and advice starts on canary."""
     with open_tenant(tenant) as opened:
         shared = teaching.approve(opened, _named(opened, lesson_id, None)[0], by, scope, datetime.now(UTC))
     print(f"Lesson {shared.id} is {shared.status} for the {scope}: {shared.reason}.")
