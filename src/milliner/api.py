@@ -7,7 +7,7 @@ from milliner.agent.events import Request
 from milliner.agent.state import Run
 from milliner.errors import MillinerError
 from milliner.runs.feedback import give_feedback
-from milliner.runs.requests import RunOptions, Source, prepare, prepare_pack
+from milliner.runs.requests import ReportOptions, RunOptions, Source, prepare, prepare_pack
 from milliner.runs.results import Outcome, outcome_of, outcome_of_error
 from milliner.runs.runner import Runner
 from milliner.store.home import DEFAULT_TENANT, open_tenant
@@ -30,16 +30,36 @@ def ask(
 def pack(
     data: Source | Sequence[Source] = (),
     *,
-    out: Source,
+    out: Source | None = None,
+    format: str | None = None,
     period: str | None = None,
     audience: str | None = None,
     tenant: str = DEFAULT_TENANT,
-    **options: Unpack[RunOptions],
+    **options: Unpack[ReportOptions],
 ) -> Outcome:
-    """Write the management pack for a period to `out`, whose ending chooses the format. `figures` holds its KPIs."""
+    """Write the management pack for a period, as a draft. `figures` holds its KPIs.
+
+    `out` is a file, whose ending chooses the format, or a folder. By default it is the current one.
+    """
     return _start(
-        lambda opened: prepare_pack(opened, data, out=out, period=period, audience=audience, **options), tenant
+        lambda opened: prepare_pack(
+            opened, data, out=out or ".", format=format, period=period, audience=audience, **options
+        ),
+        tenant,
     )
+
+
+def issue(
+    run_id: str, *, by: str, out: Source | None = None, accept: bool = False, tenant: str = DEFAULT_TENANT
+) -> Outcome:
+    """Issue a draft pack in a person's name, and write it to `out`, or else beside the draft."""
+    from milliner.runs.issuing import issue_pack
+
+    try:
+        with open_tenant(tenant) as opened:
+            return issue_pack(opened, run_id, by, out, accept=accept)
+    except MillinerError as error:
+        return outcome_of_error(error)
 
 
 def reply(run_id: str, answer: str, *, tenant: str = DEFAULT_TENANT) -> Outcome:

@@ -72,14 +72,14 @@ def test_an_empty_chart_is_sent_back_dropped_and_disclosed(tmp_path):
 
 
 def tampering(monkeypatch, times, change):
-    """Alters the file between the painter and the journal."""
-    honest, left = render.paint, [times]
+    """Alters the file between the renderer and the journal."""
+    honest, left = render.render, [times]
 
-    def paint(*arguments):
+    def altered(*arguments):
         left[0] -= 1
         return change(honest(*arguments)) if left[0] >= 0 else honest(*arguments)
 
-    monkeypatch.setattr(render, "paint", paint)
+    monkeypatch.setattr(render, "render", altered)
 
 
 def inflated(workbook):
@@ -90,7 +90,7 @@ def inflated(workbook):
     return changed.getvalue()
 
 
-def test_a_figure_tampered_with_after_painting_is_stopped_at_verify(tmp_path, monkeypatch):
+def test_a_figure_tampered_with_after_rendering_is_stopped_at_verify(tmp_path, monkeypatch):
     (tmp_path / "pack.xlsx").write_bytes(b"last month's")
     tampering(monkeypatch, 9, inflated)
 
@@ -103,7 +103,7 @@ def test_a_figure_tampered_with_after_painting_is_stopped_at_verify(tmp_path, mo
     assert (tmp_path / "pack.xlsx").read_bytes() == b"last month's"
 
 
-def test_recovery_paints_again_and_keeps_the_scope(tmp_path, monkeypatch):
+def test_recovery_renders_again_and_keeps_the_scope(tmp_path, monkeypatch):
     tampering(monkeypatch, 1, inflated)
 
     outcome = build(tmp_path, period="2025-06")
@@ -164,7 +164,7 @@ def test_a_model_adds_commentary_and_changes_the_layout(tmp_path):
 
     pack = pack_of(exchange.outcome)
     assert "Interpretation: The South needs a visit." in exchange.outcome.text
-    assert [tab.title for tab in pack.tabs] == ["Summary", "Notes"] and pack.tabs[0].summary
+    assert [tab.title for tab in pack.tabs] == ["Summary"] and pack.tabs[0].summary
     assert pack.reasoner == exchange.outcome.reasoner != "built-in planner"
     assert not any("did not finish" in gap for gap in texts(pack.notes))
 
@@ -217,10 +217,10 @@ def test_a_model_cannot_mislabel_a_row_or_move_the_scope(tmp_path):
     pack = pack_of(build_with(tmp_path, moved, table, DONE, DONE).outcome)
 
     assert [row.labels for row in pack.blocks["mine"].rows] == [("Revenue",)]
-    assert "mine" in pack.tabs[-2].blocks and "All is well." not in texts(pack.notes)
+    assert "mine" in pack.tabs[-1].blocks and "All is well." not in texts(pack.notes)
 
 
-def test_a_finding_with_no_claim_is_sent_back_until_the_matrix_alone_is_followed(tmp_path):
+def test_a_finding_with_no_claim_is_sent_back_until_the_template_alone_is_followed(tmp_path):
     exchange = build_with(tmp_path, DONE, comment("Trust me.", "hunch"), DONE, DONE)
 
     assert exchange.refusals == ["findings-cite-evidence"] * 2

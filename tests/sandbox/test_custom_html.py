@@ -13,7 +13,7 @@ from tests.reports.shop import DONE, build, pack_of
 from tests.sandbox.shop import BY_REGION, DECLINE, ask
 
 CLAIM = """<claim kind="level" artifact="a1" metric="revenue" where='{"region": "West"}'/>"""
-GLANCE = '<h2>At a glance</h2><p><claim kind="level" artifact="a2" metric="revenue"/></p>'
+GLANCE = '<h2>At a glance</h2><p><claim kind="level" artifact="a1" metric="revenue"/></p>'
 
 
 @pytest.fixture
@@ -65,12 +65,12 @@ def build_with(tmp_path, replies):
 @pytest.fixture
 def faulty_painter(monkeypatch):
     """Spoils every structured page."""
-    honest = render.paint
+    honest = render.render
 
-    def paint(pack, *rest):
+    def altered(pack, *rest):
         return honest(pack, *rest).replace(b"</body>", b"<button>Share</button></body>" if pack.kpis else b"</body>")
 
-    monkeypatch.setattr(render, "paint", paint)
+    monkeypatch.setattr(render, "render", altered)
 
 
 def test_a_page_goes_freehand_only_after_every_structured_one_fails_and_passes_the_same_gates(tmp_path, faulty_painter):
@@ -86,7 +86,7 @@ def test_a_page_goes_freehand_only_after_every_structured_one_fails_and_passes_t
     assert refusals(outcome.run_id) == ["every-action-passes-the-executor", *spoiled, "explanations-name-the-driver"]
     assert ["Every structured version" in str(request) for request in requests[3:5]] == [False, True]
     page = (tmp_path / "pack.html").read_text()
-    assert "<h3>At a glance</h3>" in page and 'data-cell="a2.total.0"' in page
+    assert "<h3>At a glance</h3>" in page and 'data-cell="a1.total.0"' in page
     assert any("freehand" in gap for gap in texts(pack_of(outcome).notes))
 
 
@@ -110,7 +110,7 @@ def test_a_report_may_hold_a_custom_figure_but_not_as_a_kpi(tmp_path):
     def as_finding(request):
         return "compose_pack", {"findings": [{"id": "highlights", "items": [{"kind": "level", "artifact": made[0]}]}]}
 
-    calculating = scripted("return load_artifact('a2')[0]['revenue'] * len('xxx')", ["a2"])
+    calculating = scripted("return load_artifact('a1')[0]['revenue'] * len('xxx')", ["a1"])
     outcome, _ = build_with(tmp_path, [*calculating, validate, DONE, as_kpi, as_finding, DONE, DONE])
 
     [refused] = [step.output.verdict for step in load(outcome.run_id).steps if step.went_wrong]

@@ -10,12 +10,12 @@ from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.packs import Finding, Pack, PackTable, Tab, TableColumn, TableRow
 from milliner.evidence.sentences import Cell
 from milliner.notes import texts
-from milliner.reports.render import FORMATS, paint
+from milliner.reports.render import FORMATS, render
 from milliner.reports.render.answers import page_of
 from milliner.reports.render.embedding import host_faults
-from milliner.reports.render.formats import painter_of
+from milliner.reports.render.formats import renderer_of
 from milliner.reports.render.markup import tags_of
-from milliner.reports.render.verification import misprints
+from milliner.reports.render.verification import discrepancies
 from tests.sandbox.shop import DECLINE, ask, calculate, cite
 
 LAUNDERED = "return [{'region': r['region'], 'outlook': r['revenue'] * len('xxx')} for r in load_artifact('a1')]"
@@ -33,11 +33,11 @@ def laundered(shop):
 
 def painted(run, format):
     pack = page_of(run.ending.answer, "The outlook", run.evidence)
-    return pack, paint(pack, run.evidence, format)
+    return pack, render(pack, run.evidence, format)
 
 
 def words(file, format):
-    return " ".join(" ".join(reading.text for reading in painter_of(format).read(file)).split())
+    return " ".join(" ".join(reading.text for reading in renderer_of(format).read(file)).split())
 
 
 def test_json_marks_what_descends_from_a_script_and_nothing_else(laundered):
@@ -71,7 +71,7 @@ def test_every_format_marks_it_and_carries_the_code(laundered, format):
     pack, file = painted(laundered[1], format)
     assert words(file, format).count("A custom calculation: see the code behind a3") >= 2
     assert LAUNDERED in words(file, format)
-    assert misprints(file, pack, laundered[1].evidence, format) == []
+    assert discrepancies(file, pack, laundered[1].evidence, format) == []
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -86,7 +86,7 @@ def test_a_pack_is_marked_from_its_evidence_whoever_composed_it(laundered, forma
     pack = Pack(
         title="Pack", findings=(finding,), tables=(table,), tabs=(Tab(title="All", density="roomy", blocks=("f", "t")),)
     )
-    shown = words(paint(pack, evidence, format), format)
+    shown = words(render(pack, evidence, format), format)
     assert shown.count("(custom calculation).") == 1
     assert "Soon (custom)" in shown
     assert "Now (custom)" not in shown

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from milliner.evidence.answers import Answer
+from milliner.evidence.packs import PackOptions
 from milliner.frozen import Frozen
 from milliner.memory.recall import Recall
 from milliner.reasoners.interface import NextAction
@@ -41,6 +42,9 @@ class Request(Frozen):
     """Set by a command that names it, in place of routing."""
     period: str | None = None
     audience: str | None = None
+    pack: PackOptions | None = Field(None, exclude_if=lambda pack: pack is None)
+    folder: str | None = Field(None, exclude_if=lambda folder: folder is None)
+    """With `format`: where to write the report, under a name made of its company, title and period."""
     access: Access = Access.model_construct()
     parent: str | None = Field(None, exclude_if=lambda parent: parent is None)
     filters: tuple[Filter, ...] = Field((), exclude_if=lambda filters: not filters)

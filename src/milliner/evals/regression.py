@@ -78,6 +78,7 @@ def _admit_again(recorded: Admitted, tenant: Tenant, scratch: Tenant, catalog: P
         "catalog": catalog_text(catalog, request.sources) or request.catalog,
         "format": request.format or Path(request.out or ".html").suffix[1:].lower() or "html",
         "out": None,
+        "folder": None,
     }
     fresh = admit(request.model_copy(update=today), scratch)[0].admitted
     kept = {"request": fresh.request.model_copy(update={"text": request.text}), "recall": recall}

@@ -110,6 +110,25 @@ class Bridge(Frozen):
     """For a ratio: the label of its denominator, whose shares the mix is about."""
 
 
+class Citation(Frozen):
+    """Where an observation has a figure."""
+
+    artifact: str
+    row: int | None
+    column: int
+    is_size: bool = False
+    """It goes without its sign, as after "over budget by"."""
+
+
+class Observation(Frozen):
+    """A sentence that an analysis worded. Its figures are left as citations, which a claim fills."""
+
+    code: str
+    parts: tuple[str | Citation, ...]
+    subject: str = ""
+    """The account or member that it is about."""
+
+
 class Grid(Frozen):
     """A table of cells. One without dimensions has a single line, which is also its total."""
 
@@ -134,6 +153,7 @@ class Grid(Frozen):
     premise: Literal["rose", "fell"] | None = None
     """The direction that the question took for granted, which a change claim corrects if it is false."""
     bridge: Bridge | None = None
+    observations: tuple[Observation, ...] = Field((), exclude_if=lambda observations: not observations)
     lineage: Lineage = Lineage()
     notes: Notes = ()
 

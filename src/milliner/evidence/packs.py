@@ -1,6 +1,6 @@
-"""The one document that every format is painted from. It refers to cells, and holds no amount of its own.
+"""The one document that every format is rendered from. It refers to cells, and holds no amount of its own.
 
-Give the painters content and order only: they choose scales, precision, colours and page breaks.
+Give the renderers content and order only: they choose scales, precision, colours and page breaks.
 """
 
 from collections.abc import Iterator
@@ -17,11 +17,12 @@ from milliner.evidence.formats import format_member
 from milliner.evidence.sentences import Cell, Sentence
 from milliner.frozen import Frozen
 from milliner.notes import Notes
+from milliner.registry.branding import Branding
 from milliner.semantic.calendars import Period
 from milliner.semantic.query import Filter, Related
 
 GAPS = "gaps"
-"""The block that lists a pack's gaps. If no tab names it, the painters add it after the last tab."""
+"""The block that lists a pack's warnings. It stands right under the headline, wherever a tab names it."""
 MOST_SERIES = 3
 MOST_ROWS = 60
 
@@ -33,7 +34,7 @@ VisualKind = Literal["line", "columns", "bars", "diverging", "waterfall"]
 
 
 class KpiComparison(Frozen):
-    """Painted as "▲ $12k (3.1%) better than budget". The verdict comes from the change's sign and polarity."""
+    """Rendered as "▲ $12k (3.1%) better than budget". The verdict comes from the change's sign and polarity."""
 
     against: str
     """As it ends that phrase: "budget", "June 2024"."""
@@ -49,13 +50,15 @@ class Kpi(Frozen):
 
 
 class Finding(Frozen):
-    """Points under one heading, one for each sentence. Commentary is painted as interpretation."""
+    """Points under one heading, one for each sentence. Commentary is rendered as interpretation."""
 
     id: str
     title: str = ""
     sentences: tuple[Sentence, ...]
     markup: tuple[str, ...] = ()
     """For a freehand page: the checked HTML before, between and after the sentences."""
+    author: str = ""
+    """Set if these are a person's own words, one paragraph to a sentence."""
 
 
 class Visual(Frozen):
@@ -77,6 +80,8 @@ class Visual(Frozen):
     rows: tuple[int, ...] | None = None
     """Which lines to draw, in order. All of them by default, and always in a waterfall."""
     subtitle: str = ""
+    takeaway: Sentence | None = None
+    """What it shows, as the title of a slide."""
 
 
 class TableColumn(Frozen):
@@ -84,7 +89,7 @@ class TableColumn(Frozen):
     group: str = ""
     """Neighbours with the same group share a heading above their own: "June 2025", "Year to date"."""
     better_worse: bool = False
-    """Paint each change by its polarity, not its sign: better as it is, worse in brackets."""
+    """Render each change by its polarity, not its sign: better as it is, worse in brackets."""
 
 
 class TableRow(Frozen):
@@ -93,6 +98,11 @@ class TableRow(Frozen):
     cells: tuple[Cell | None, ...] = ()
     """One for each column, from any artifacts. None is left blank."""
     emphasis: Emphasis = "line"
+    level: int = 0
+    """How far it is indented."""
+    terms: tuple[tuple[int, int], ...] = ()
+    """For a subtotal: the rows that it is the sum of, each with its sign."""
+    account: str | None = None
 
 
 class PackTable(Frozen):
@@ -105,6 +115,11 @@ class PackTable(Frozen):
     subtitle: str = ""
     exact: bool = False
     """Show amounts whole, as an answer does. Otherwise money is put on one scale, such as thousands."""
+    is_statement: bool = False
+    """It is ruled as a financial statement is, with negative amounts in brackets."""
+    detail: str | None = None
+    """A grid, split by account first, that holds what each account's figure in the first column is made of."""
+    takeaway: Sentence | None = None
 
 
 Block = Kpi | Finding | Visual | PackTable
@@ -121,15 +136,41 @@ class Tab(Frozen):
     """Ids of KPIs, findings, visuals and tables, or `GAPS`, in reading order."""
 
 
-class Pack(Frozen):
-    """Ids are unique across its KPIs, findings, visuals and tables. Only what a tab names is painted.
+class Comment(Frozen):
+    """A person's own words, under a heading that names a section or an account."""
 
-    The first tab is the summary, which print fits on one page. The evidence appendix is painted from `cited`.
+    heading: str = Field("", max_length=200)
+    text: str = Field(max_length=10_000)
+    author: str = Field("", max_length=100)
+
+
+class PackOptions(Branding):
+    """What the person who asks for a report adds to it. Sections go by their titles."""
+
+    commentary: tuple[Comment, ...] = Field((), max_length=200)
+    hidden: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+
+
+class SectionState(Frozen):
+    title: str
+    is_hidden: bool = False
+    is_fixed: bool = False
+    """It can be neither hidden nor moved."""
+
+
+class Pack(Branding):
+    """Ids are unique across its KPIs, findings, visuals and tables. Only what a tab names is rendered.
+
+    The first tab is the summary, which print fits on one page. The evidence appendix is rendered from `cited`.
     """
 
     title: str
     subtitle: str = ""
     """The period and the audience: "June 2025 · For the board"."""
+    period: Period | None = None
+    status: str = ""
+    """Shown on every page: "Draft", or who issued it and when."""
     reasoner: str = ""
     run: str = ""
     prepared: date | None = None
@@ -139,6 +180,12 @@ class Pack(Frozen):
     tables: tuple[PackTable, ...] = ()
     notes: Notes = ()
     tabs: tuple[Tab, ...] = ()
+    sections: tuple[SectionState, ...] = ()
+    """The tabs that its author could show, in their order."""
+
+    @property
+    def heading(self) -> str:
+        return f"{', '.join(filter(None, (self.company, self.title)))}: {self.subtitle}"
 
     @property
     def blocks(self) -> dict[str, Block]:
@@ -163,11 +210,13 @@ class Pack(Frozen):
 
 
 def artifacts_of(block: Block) -> list[str]:
-    if isinstance(block, Visual):
-        return [block.artifact]
     if isinstance(block, Finding):
         return list(dict.fromkeys(_cited_by(block.sentences)))
-    return list(dict.fromkeys(cell.artifact for cell in cells_of(block)))
+    shown = [block.artifact] if isinstance(block, Visual) else [cell.artifact for cell in cells_of(block)]
+    if isinstance(block, PackTable) and block.detail:
+        shown.append(block.detail)
+    takeaways = () if isinstance(block, Kpi) or block.takeaway is None else (block.takeaway,)
+    return list(dict.fromkeys((*shown, *_cited_by(takeaways))))
 
 
 def cells_of(block: Kpi | PackTable) -> list[Cell]:
@@ -244,6 +293,7 @@ class ReportSpec(Frozen):
     subtitle: str
     audience: str
     period: Period
+    company: str | None = None
     metrics: tuple[str, ...]
     """What it is about, the lead first."""
     dimensions: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from milliner.errors import InvalidInput
+from milliner.registry.branding import read_logo
 from milliner.registry.definitions import DEFAULT_AGENT
 from milliner.store.versions import Document
 
@@ -51,9 +52,17 @@ def _documents(folder: Path) -> Iterator[tuple[str, Document]]:
     for path in sorted(folder.glob("vocabulary/*.yaml")):
         yield f"vocabulary/{path.stem}", _yaml_file(path)
     for path in folder.glob("organisation.yaml"):
-        yield "organisation/tenant", _yaml_file(path)
+        yield "organisation/tenant", _organisation(path)
     for path in folder.glob("policy.yaml"):
         yield "policy/tenant", _yaml_file(path)
+
+
+def _organisation(path: Path) -> Document:
+    """Its logo is named as a file beside it, and stored whole."""
+    page = _yaml_file(path)
+    logo = page.get("logo")
+    is_file = isinstance(logo, str) and not logo.startswith("data:")
+    return {**page, "logo": read_logo(path.parent / str(logo))} if is_file else page
 
 
 def _skill(folder: Path) -> Document:

@@ -1,1 +1,1 @@
-"""Documents made from evidence, and the painters that turn them into files."""
+"""Documents made from evidence, and the renderers that turn them into files."""

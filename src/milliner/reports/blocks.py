@@ -17,56 +17,56 @@ MOST_COMPARISONS = 2
 MOST_GROWTH = 10
 
 
-def spots_of(pointer: Pointer, evidence: Evidence) -> list[CellRef]:
+def refs_of(pointer: Pointer, evidence: Evidence) -> list[CellRef]:
     renderer = ClaimRenderer(evidence)
     items = (Item(kind="level", artifact=a, metric=pointer.metric, where=pointer.where) for a in pointer.artifacts)
     found = [renderer.spots(item) for item in items]
     if any(len(namesakes) > 1 for namesakes in found):
         raise Unfounded(f"Several rows of {pointer.artifacts[0]} have that name. Show the artifact whole.")
-    spots = [spot for [spot] in found]
-    if len({(spot.metric, spot.members, spot.grid.conditions) for spot in spots}) > 1:
+    refs = [ref for [ref] in found]
+    if len({(ref.metric, ref.members, ref.grid.conditions) for ref in refs}) > 1:
         raise Unfounded(f"{', '.join(pointer.artifacts)} differ in metric or filters, so they cannot share a label.")
-    return spots
+    return refs
 
 
-def cell_of(spot: CellRef, role: Role = "value") -> Cell:
-    return Cell(artifact=spot.grid.id, row=spot.row, column=spot.column(role))
+def cell_of(ref: CellRef, role: Role = "value") -> Cell:
+    return Cell(artifact=ref.grid.id, row=ref.row, column=ref.column(role))
 
 
-def is_telling(spot: CellRef, role: Role) -> bool:
+def is_telling(ref: CellRef, role: Role) -> bool:
     """Growth on a tiny base says nothing that the amounts do not."""
-    amount = spot.figure(role).amount if spot.has(role) else None
+    amount = ref.figure(role).amount if ref.has(role) else None
     return role != "growth" or (isinstance(amount, Decimal) and abs(amount) < MOST_GROWTH)
 
 
-def kpi_of(spec: KpiSpec, evidence: Evidence, commission: ReportSpec) -> Kpi:
+def kpi_of(spec: KpiSpec, evidence: Evidence, report: ReportSpec) -> Kpi:
     """A comparison is shown only if it starts from the very figure on the tile."""
-    spots = spots_of(spec, evidence)
-    first = spots[0]
+    refs = refs_of(spec, evidence)
+    first = refs[0]
     if not first.has("value"):
         raise Unfounded(f"{first.grid.id} has no value for the KPI {spec.id}.")
-    alike = [s for s in spots if s.has("change") and (s.when, s.figure().text) == (first.when, first.figure().text)]
+    alike = [s for s in refs if s.has("change") and (s.when, s.figure().text) == (first.when, first.figure().text)]
     return Kpi(
         id=spec.id,
-        label=_kpi_label(first, commission),
+        label=_kpi_label(first, report),
         cell=cell_of(first),
         comparisons=tuple(map(_comparison, alike[:MOST_COMPARISONS])),
     )
 
 
-def _kpi_label(spot: CellRef, commission: ReportSpec) -> str:
+def _kpi_label(ref: CellRef, report: ReportSpec) -> str:
     """Whatever the report's own title does not say of the figure."""
-    query = spot.grid.lineage.query
-    is_dated_line = spot.row is not None and any(heading.captions for heading in spot.grid.dimensions)
-    when = "" if covers(spot.grid, commission.period) and not is_dated_line else spot.when or " over all the data"
-    is_its_scope = query and (query.filters, query.has) == (commission.filters, commission.has)
-    whom = f", {spot.members}" if spot.members else ""
-    return f"{spot.label}{whom}{when}{'' if is_its_scope else proviso(spot.grid) or ' (unfiltered)' * bool(query)}"
+    query = ref.grid.lineage.query
+    is_dated_line = ref.row is not None and any(heading.captions for heading in ref.grid.dimensions)
+    when = "" if covers(ref.grid, report.period) and not is_dated_line else ref.when or " over all the data"
+    is_its_scope = query and (query.filters, query.has) == (report.filters, report.has)
+    whom = f", {ref.members}" if ref.members else ""
+    return f"{ref.label}{whom}{when}{'' if is_its_scope else proviso(ref.grid) or ' (unfiltered)' * bool(query)}"
 
 
-def _comparison(spot: CellRef) -> KpiComparison:
-    growth = cell_of(spot, "growth") if is_telling(spot, "growth") else None
-    return KpiComparison(against=spot.grid.baseline or "", change=cell_of(spot, "change"), growth=growth)
+def _comparison(ref: CellRef) -> KpiComparison:
+    growth = cell_of(ref, "growth") if is_telling(ref, "growth") else None
+    return KpiComparison(against=ref.grid.baseline or "", change=cell_of(ref, "change"), growth=growth)
 
 
 def worded(items: Sequence[Item], evidence: Evidence, *, brief: bool = False) -> Iterator[Sentence]:
@@ -76,6 +76,10 @@ def worded(items: Sequence[Item], evidence: Evidence, *, brief: bool = False) ->
             yield from renderer.word(item)[: 1 if brief else None]
         elif words := " ".join(item.text.split()):
             yield Sentence(parts=(words,), kind="commentary")
+
+
+def takeaway_of(item: Item | None, evidence: Evidence) -> Sentence | None:
+    return next(worded([item], evidence), None) if item else None
 
 
 def visual_of(spec: VisualSpec, evidence: Evidence, *, captioned: bool) -> Visual:
@@ -94,6 +98,7 @@ def visual_of(spec: VisualSpec, evidence: Evidence, *, captioned: bool) -> Visua
         artifact=grid.id,
         columns=_columns(spec, grid, metric),
         rows=tuple(range(spec.most or 0)) if is_cut else None,
+        takeaway=None if captioned else takeaway_of(spec.takeaway, evidence),
     )
 
 

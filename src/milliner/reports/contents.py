@@ -1,8 +1,9 @@
 """What a section gives a report, and the register of kinds of section."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import CellRef
 from milliner.notes import Note
@@ -32,21 +33,39 @@ class Content:
 
 
 Builder = Callable[[SectionSpec, Facts, Content], None]
-KINDS: dict[str, Builder] = {}
+
+
+@dataclass(frozen=True)
+class SectionKind:
+    build: Builder
+    needs: tuple[str, ...]
+    """The fields that a section of this kind must set."""
+    tools: tuple[str, ...]
+    """Those that it calls, beyond the ones that every report has."""
+
+
+KINDS: dict[str, SectionKind] = {}
 DIGESTS = ("highlights", "watch")
 """Kinds with no builder: each gathers the list of that name from all other sections."""
 
 
-def section(builder: Builder) -> Builder:
-    KINDS[builder.__name__] = builder
-    return builder
+def section(*needs: str, tools: tuple[str, ...] = ()) -> Callable[[Builder], Builder]:
+    def register(build: Builder) -> Builder:
+        KINDS[build.__name__] = SectionKind(build, needs, tools)
+        return build
+
+    return register
 
 
-def where_of(spot: CellRef) -> dict[str, Member]:
-    members = () if spot.row is None else spot.grid.lines[spot.row].members
-    return {heading.name: member for heading, member in zip(spot.grid.dimensions, members, strict=False)}
+def where_of(ref: CellRef) -> dict[str, Member]:
+    members = () if ref.row is None else ref.grid.lines[ref.row].members
+    return {heading.name: member for heading, member in zip(ref.grid.dimensions, members, strict=False)}
 
 
-def change_of(spot: CellRef) -> Item:
-    kind = "change" if spot.has("change") else "level"
-    return Item.model_validate({"kind": kind, "artifact": spot.grid.id, "metric": spot.metric, "where": where_of(spot)})
+def change_of(ref: CellRef) -> Item:
+    kind = "change" if ref.has("change") else "level"
+    return Item.model_validate({"kind": kind, "artifact": ref.grid.id, "metric": ref.metric, "where": where_of(ref)})
+
+
+def observations_of(grids: Iterable[Grid]) -> list[Item]:
+    return [Item(kind="observations", artifact=grid.id) for grid in grids if grid.observations]

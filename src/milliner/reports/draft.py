@@ -19,13 +19,13 @@ from milliner.reports.template import ReportTemplate
 def template_of(skill: Skill) -> ReportTemplate:
     where = f"skill {skill.name}, sections.yaml"
     try:
-        matrix = ReportTemplate.model_validate(skill.resources.get("sections", {}))
+        template = ReportTemplate.model_validate(skill.resources.get("sections", {}))
     except ValidationError as error:
         raise InvalidInput(f"{where}: {first_problem(error)}.") from error
-    for name, section in matrix.sections.items():
+    for name, section in template.sections.items():
         if section.kind not in (*KINDS, *DIGESTS):
             raise InvalidInput(f"{where}: {name} has no such kind. Choose {listed([*KINDS, *DIGESTS], 'or')}.")
-    return matrix
+    return template
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,15 @@ class SectionDraft:
 
 
 def draft_section(name: str, facts: Facts) -> SectionDraft:
-    section, content = facts.matrix.sections[name], Content(name)
+    section, content = facts.template.sections[name], Content(name)
     facts.wanted, facts.used, facts.refusals = [], [], []
-    if section.kind in KINDS:
-        KINDS[section.kind](section, facts, content)
+    if section.kind in KINDS and facts.applies(section):
+        KINDS[section.kind].build(section, facts, content)
     return SectionDraft(content, section.tab, facts.wanted, list(dict.fromkeys(facts.used)), facts.refusals)
 
 
 def draft(facts: Facts) -> dict[str, SectionDraft]:
-    sections = {name: facts.matrix.sections[name] for name in facts.audience.sections}
+    sections = {name: facts.template.sections[name] for name in facts.audience.sections}
     drafted = {name: draft_section(name, facts) for name in sections}
     for name, section in sections.items():
         if section.kind in DIGESTS:

@@ -21,6 +21,8 @@ from milliner.semantic.engine import Engine
 from milliner.semantic.query import Filter
 from milliner.semantic.results import Heading
 
+STANDING_TOOLS = ("query", "statement")
+"""Those that fetch figures, rather than analyse them."""
 SCHEDULED = ("kpis", "statement", "scorecard")
 
 
@@ -35,8 +37,8 @@ Lookup = Callable[[DataRequest], tuple[Artifact, ...] | str | None]
 
 @dataclass
 class Facts:
-    matrix: ReportTemplate
-    commission: ReportSpec
+    template: ReportTemplate
+    spec: ReportSpec
     engine: Engine
     lookup: Lookup
     wanted: list[DataRequest] = field(default_factory=list)
@@ -50,14 +52,19 @@ class Facts:
 
     @property
     def audience(self) -> Audience:
-        return self.matrix.audiences[self.commission.audience]
+        return self.template.audiences[self.spec.audience]
 
     @property
     def year_to_date(self) -> Period | None:
-        """None if the period is itself all of the year so far."""
-        period = self.commission.period
+        """None if the period is itself all of the year so far, is shorter than a month, or is not about money."""
+        period, lead = self.spec.period, self.catalog.metrics[self.spec.metrics[0]]
+        if period.grain in ("day", "week") or not (lead.unit.kind == "money" or self.template.is_issued):
+            return None
         so_far = self.catalog.calendar.span(self.catalog.calendar.period_of(period.last, "year").start, period.end)
         return so_far if so_far.start < period.start else None
+
+    def applies(self, section: SectionSpec) -> bool:
+        return section.when != "books"
 
     def is_new(self, *what: object) -> bool:
         """True once, so that no two sections show one thing."""
@@ -79,22 +86,22 @@ class Facts:
         return [line for metrics in options for line in [m for m in metrics if m.tables == source][:1]]
 
     def _metrics(self, name: str) -> list[Metric]:
-        topic = [self.catalog.metrics[metric] for metric in self.commission.metrics]
+        topic = [self.catalog.metrics[metric] for metric in self.spec.metrics]
         if name == "topic":
             return [*topic, *(part for metric in topic for part in subjects.parts_of(metric, self.catalog))]
         return (topic if name == "lead" else subjects.named(name, self.catalog))[:1]
 
     def dimensions(self, metric: Metric, wanted: Sequence[str]) -> list[Heading]:
         """Those that the request named come first, and one that it narrows to a single member is left out."""
-        found = subjects.dimensions(metric, [*self.commission.dimensions, *wanted], self.engine)
-        fixed = {each.field for each in self.commission.filters if each.op == "is" and len(each.values) == 1}
+        found = subjects.dimensions(metric, [*self.spec.dimensions, *wanted], self.engine)
+        fixed = {each.field for each in self.spec.filters if each.op == "is" and len(each.values) == 1}
         return [heading for heading in found if heading.name not in fixed]
 
     def call(self, tool: str, **arguments: object) -> tuple[Artifact, ...]:
-        want = DataRequest(tool, to_jsonable_python({name: value for name, value in arguments.items() if value}))
-        found = self.lookup(want)
+        request = DataRequest(tool, to_jsonable_python({name: value for name, value in arguments.items() if value}))
+        found = self.lookup(request)
         if found is None:
-            self.wanted.append(want)
+            self.wanted.append(request)
         elif isinstance(found, str):
             self.refusals.append(found)
         else:
@@ -106,7 +113,7 @@ class Facts:
         self, tool: str, period: Period | None, filters: Sequence[Filter] = (), **arguments: object
     ) -> list[Grid]:
         """A call within the report's own filters."""
-        narrowing = {"filters": (*self.commission.filters, *filters), "has": self.commission.has}
+        narrowing = {"filters": (*self.spec.filters, *filters), "has": self.spec.has}
         dumped = {key: [each.model_dump(exclude_defaults=True) for each in part] for key, part in narrowing.items()}
         found = self.call(tool, period=period and period.dates, **dumped, **arguments)
         return [artifact for artifact in found if isinstance(artifact, Grid)]
@@ -138,18 +145,18 @@ class Facts:
 
         A baseline that starts late would cut the period to match, so it counts as missing.
         """
-        period = period or self.commission.period
+        period = period or self.spec.period
         for names in dict.fromkeys([self._fellows(metric, compare), (metric.name,)]):
             if grid := self.query(period, metrics=names, compare=compare):
                 if grid.total is None:
                     self.refusals.append(f"{metric.label} has no single total. {' '.join(texts(grid.notes))}".strip())
-                spot, starts_late = CellRef(grid, None, metric.name), grid.period and grid.period.start > period.start
-                return spot if spot.has("value") and not starts_late else None
+                ref, starts_late = CellRef(grid, None, metric.name), grid.period and grid.period.start > period.start
+                return ref if ref.has("value") and not starts_late else None
         return None
 
     @cached_property
     def _scheduled(self) -> list[Metric]:
-        sections = (self.matrix.sections[name] for name in self.audience.sections)
+        sections = (self.template.sections[name] for name in self.audience.sections)
         return [metric for section in sections if section.kind in SCHEDULED for metric in self.lines(section)]
 
     def _fellows(self, metric: Metric, compare: str | None) -> tuple[str, ...]:
@@ -162,22 +169,22 @@ def covers(grid: Grid, period: Period) -> bool:
     return grid.period is not None and (grid.period.start, grid.period.end) == (period.start, period.end)
 
 
-def movement(spot: CellRef) -> Decimal:
-    amount = spot.figure("effect" if spot.grid.bridge else "change").amount if spot.grid.baseline else None
+def movement(ref: CellRef) -> Decimal:
+    amount = ref.figure("effect" if ref.grid.bridge else "change").amount if ref.grid.baseline else None
     return amount if isinstance(amount, Decimal) else Decimal()
 
 
-def is_adverse(spot: CellRef) -> bool:
-    return judgement(movement(spot), spot.grid.measures[spot.column()].polarity) == "worse"
+def is_adverse(ref: CellRef) -> bool:
+    return judgement(movement(ref), ref.grid.measures[ref.column()].polarity) == "worse"
 
 
-def is_material(spot: CellRef, materiality: Materiality) -> bool:
+def is_material(ref: CellRef, materiality: Materiality) -> bool:
     """A whole metric is judged against its own baseline, and a member against the whole."""
-    size, whole = abs(movement(spot)), CellRef(spot.grid, None, spot.metric)
+    size, whole = abs(movement(ref)), CellRef(ref.grid, None, ref.metric)
     if not size:
         return False
-    if spot.grid.measures[spot.column()].unit.kind == "ratio":
+    if ref.grid.measures[ref.column()].unit.kind == "ratio":
         return size >= materiality.points
     base = whole.figure("baseline").amount
-    least = materiality.growth if spot.row is None else materiality.share
+    least = materiality.growth if ref.row is None else materiality.share
     return isinstance(base, Decimal) and size >= least * abs(base)

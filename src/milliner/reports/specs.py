@@ -47,6 +47,10 @@ class TableSpec(Frozen):
     artifact: str | None = Field(None, description="Show this whole, in place of `rows`.")
     rows: tuple[RowSpec, ...] = Field((), max_length=MOST_ROWS)
     roles: tuple[Role, ...] = ("value", "baseline", "change", "growth")
+    # These are the built-in planner's. A model's are ignored.
+    exact: SkipJsonSchema[bool] = False
+    detail: SkipJsonSchema[str | None] = None
+    takeaway: SkipJsonSchema[Item | None] = None
 
 
 class VisualSpec(Frozen):
@@ -56,6 +60,7 @@ class VisualSpec(Frozen):
     title: str = Field("", max_length=LONGEST_TITLE)
     metric: str | None = None
     most: int | None = Field(None, ge=1, description="Draw only the first lines.")
+    takeaway: SkipJsonSchema[Item | None] = None
 
     @property
     def prose(self) -> list[str]:

@@ -8,11 +8,12 @@ from milliner.evidence.claims.items import CellRef
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence, Unfounded, row_name
 from milliner.evidence.formats import during, listed
-from milliner.evidence.packs import PackTable, TableColumn, TableRow, table_of
+from milliner.evidence.packs import MOST_ROWS, PackTable, TableColumn, TableRow, table_of
 from milliner.evidence.sentences import Cell
-from milliner.reports.blocks import cell_of, is_telling, spots_of
+from milliner.reports.blocks import cell_of, is_telling, refs_of
 from milliner.reports.specs import RowSpec, TableSpec
 
+MOST_EXACT_ROWS = 400
 MOVEMENTS: tuple[Role, ...] = ("change", "growth", "effect", "rate", "mix")
 HEADINGS: dict[Role, str] = {"value": "Actual", "change": "Var.", "growth": "Var. %"}
 
@@ -28,41 +29,41 @@ def table_from(spec: TableSpec, evidence: Evidence, *, captioned: bool) -> PackT
         return _whole(spec, evidence, captioned)
     if not spec.rows:
         raise Unfounded(f"The table {spec.id} needs an artifact or rows.")
-    spots = [spots_of(row, evidence) for row in spec.rows]
-    cells = [dict(reversed(list(_cells(own, spec.roles)))) for own in spots]
-    places = _in_order([place for own in spots for place, _ in _cells(own, spec.roles)], spec.roles)
+    refs = [refs_of(row, evidence) for row in spec.rows]
+    cells = [dict(reversed(list(_cells(own, spec.roles)))) for own in refs]
+    places = _in_order([place for own in refs for place, _ in _cells(own, spec.roles)], spec.roles)
     if not places:
         raise Unfounded(f"The artifacts of the table {spec.id} hold none of its roles.")
-    labels = _Labels([own[0] for own in spots], names_metric=captioned or not spec.title)
+    labels = _Labels([own[0] for own in refs], names_metric=captioned or not spec.title)
     is_grouped = len({place.period for place in places}) > 1
     return PackTable(
         id=spec.id,
-        title=spec.title or caption(spots[0][0].grid),
+        title=spec.title or caption(refs[0][0].grid),
         subtitle=" · ".join(filter(None, (labels.shared, "" if is_grouped else places[0].period))),
         columns=tuple(_column(place, is_grouped, is_alone=len(places) == 1) for place in places),
         rows=tuple(
             TableRow(
                 labels=(labels.of(row, own[0], captioned),), cells=tuple(map(held.get, places)), emphasis=row.emphasis
             )
-            for row, own, held in zip(spec.rows, spots, cells, strict=True)
+            for row, own, held in zip(spec.rows, refs, cells, strict=True)
         ),
     )
 
 
 def _whole(spec: TableSpec, evidence: Evidence, captioned: bool) -> PackTable:
     grid = evidence.grid(spec.artifact)
-    table = table_of(grid, spec.id, spec.title)
+    table = table_of(grid, spec.id, spec.title, most=MOST_EXACT_ROWS if spec.exact else MOST_ROWS)
     told = caption(grid) if captioned else during(grid.period).partition(" ")[2] if grid.period else ""
     return table.model_copy(update={"subtitle": " · ".join(filter(None, (told * bool(spec.title), table.subtitle)))})
 
 
-def _cells(spots: Sequence[CellRef], roles: Sequence[Role]) -> Iterator[tuple[CellPosition, Cell]]:
-    for spot in spots:
+def _cells(refs: Sequence[CellRef], roles: Sequence[Role]) -> Iterator[tuple[CellPosition, Cell]]:
+    for ref in refs:
         for role in roles:
-            if spot.grid.column(spot.metric, role) is not None and is_telling(spot, role):
-                period = spot.grid.period.label if spot.grid.period else ""
-                baseline = "" if role in ("value", "share") else _baseline(spot.grid)
-                yield CellPosition(period, baseline, role), cell_of(spot, role)
+            if ref.grid.column(ref.metric, role) is not None and is_telling(ref, role):
+                period = ref.grid.period.label if ref.grid.period else ""
+                baseline = "" if role in ("value", "share") else _baseline(ref.grid)
+                yield CellPosition(period, baseline, role), cell_of(ref, role)
 
 
 def _baseline(grid: Grid) -> str:
@@ -89,16 +90,16 @@ def _column(place: CellPosition, is_grouped: bool, *, is_alone: bool) -> TableCo
 class _Labels:
     """What all rows share is said once, above them."""
 
-    def __init__(self, spots: Sequence[CellRef], *, names_metric: bool) -> None:
-        first = spots[0]
-        self._is_one_metric = len({spot.label for spot in spots}) == 1 and len(spots) > 1
-        self._conditions = [c for c in first.grid.conditions if all(c in spot.grid.conditions for spot in spots)]
+    def __init__(self, refs: Sequence[CellRef], *, names_metric: bool) -> None:
+        first = refs[0]
+        self._is_one_metric = len({ref.label for ref in refs}) == 1 and len(refs) > 1
+        self._conditions = [c for c in first.grid.conditions if all(c in ref.grid.conditions for ref in refs)]
         metric = first.label if self._is_one_metric and names_metric else ""
         self.shared = " ".join(filter(None, (metric, f"where {listed(self._conditions)}" * bool(self._conditions))))
 
-    def of(self, row: RowSpec, spot: CellRef, captioned: bool) -> str:
+    def of(self, row: RowSpec, ref: CellRef, captioned: bool) -> str:
         if row.label and not captioned:
             return row.label
-        own = listed([condition for condition in spot.grid.conditions if condition not in self._conditions])
-        member = "" if spot.row is None else row_name(spot.grid, spot.row)
-        return ", ".join(filter(None, ("" if self._is_one_metric else spot.label, member, own))) or "Total"
+        own = listed([condition for condition in ref.grid.conditions if condition not in self._conditions])
+        member = "" if ref.row is None else row_name(ref.grid, ref.row)
+        return ", ".join(filter(None, ("" if self._is_one_metric else ref.label, member, own))) or "Total"

@@ -31,23 +31,25 @@ class SectionSpec(Frozen):
     emphasis: Mapping[str, Emphasis] = {}
     bands: tuple[int, ...] = ()
     query: Query | None = None
+    when: Literal["books", "no-books", "beyond-books"] | None = None
+    """Only if the data has a profit and loss account; has none; or has its lead metric somewhere else."""
 
 
 class Audience(Frozen):
     label: str = ""
     words: tuple[str, ...] = ()
-    depth: int = Field(ge=1, le=40)
+    depth: int = Field(8, ge=1, le=40)
     """How many members or points a section shows."""
     density: Density = "compact"
     sections: tuple[str, ...]
 
 
 class Materiality(Frozen):
-    growth: Decimal = Field(ge=0)
+    growth: Decimal = Field(Decimal("0.05"), ge=0)
     """Of its own baseline, for a whole metric."""
-    points: Decimal = Field(ge=0)
+    points: Decimal = Field(Decimal("0.01"), ge=0)
     """For a ratio, as a fraction."""
-    share: Decimal = Field(ge=0)
+    share: Decimal = Field(Decimal("0.02"), ge=0)
     """Of the whole metric, for one member."""
 
 
@@ -58,16 +60,26 @@ class ReportTemplate(Frozen):
     """The concepts that a report is about, best first."""
     fillers: tuple[str, ...] = ()
     """Words of a request that ask for nothing."""
-    materiality: Materiality
+    grain: Literal["week", "month", "quarter", "year"] = "month"
+    """Its period is the latest complete one of these, unless the request names another."""
+    is_issued: bool = Field(False, alias="issued")
+    """It is marked as a draft until a named person issues it."""
+    headings: Mapping[str, tuple[str, ...]] = {}
+    """Other words by which commentary may name each tab."""
+    materiality: Materiality = Materiality()
     audience: str
     audiences: Mapping[str, Audience]
     sections: Mapping[str, SectionSpec]
 
     @model_validator(mode="before")
     @classmethod
-    def _from_release_0_1(cls, stored: object) -> object:
-        """Its stored templates have a `basis` list, whose job a note's level now does."""
-        return {key: value for key, value in stored.items() if key != "basis"} if isinstance(stored, dict) else stored
+    def _completed(cls, given: object) -> object:
+        """With no audiences, anyone gets every section. Release 0.1 had a `basis` list, which notes' levels replace."""
+        if not isinstance(given, dict):
+            return given
+        names = tuple(sections) if isinstance(sections := given.get("sections"), Mapping) else ()
+        anyone = {} if "audiences" in given else {"audience": "anyone", "audiences": {"anyone": {"sections": names}}}
+        return anyone | {key: value for key, value in given.items() if key != "basis"}
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:

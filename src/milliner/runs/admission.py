@@ -44,7 +44,7 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
             recall = recall_advice(recall, asking, agent, outcome, now)
     kind = kind_of(library.skills[outcome])
     kind.check(request, library.skills[outcome], library)
-    request = settle_file(request, outcome, kind.makes_file)
+    request = settle_file(request, outcome, kind.makes_file, names_itself=kind.names_its_file)
     admitted = Admitted(
         at=now,
         request=request,
@@ -96,7 +96,7 @@ def context_of(run: Run, library: Library, tenant: Tenant) -> RunContext:
     )
     job = Job(memories.reworded, session, frozenset(admitted.tools), memories)
     kind = kind_of(outcome)
-    planner, procedure = kind.set_up(request, outcome, job, library)
+    planner, procedure = kind.set_up(request, outcome, job, library, tenant)
     return RunContext(
         tenant=tenant,
         library=library,

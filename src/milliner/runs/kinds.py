@@ -11,8 +11,9 @@ from milliner.reasoners.interface import Reasoner
 from milliner.reasoners.planner.reasoner import answer_question, check_sources
 from milliner.reasoners.scripts import BuiltInPlanner, Job, Script
 from milliner.registry.definitions import Library, Skill
+from milliner.store.tenancy import Tenant
 
-SetUp = Callable[[Request, Skill, Job, Library], tuple[Reasoner, Procedure]]
+SetUp = Callable[[Request, Skill, Job, Library, Tenant], tuple[Reasoner, Procedure]]
 
 
 @dataclass(frozen=True)
@@ -22,18 +23,19 @@ class RunKind:
     check: Callable[[Request, Skill, Library], object] = lambda request, outcome, library: None
     """Refuses a request before any work is done."""
     makes_file: bool = False
+    names_its_file: bool = False
     uses_model: bool = True
 
 
 def _question(script: Callable[[Job], Script[None]]) -> RunKind:
-    return RunKind(lambda request, outcome, job, library: (BuiltInPlanner(script, job), QuestionProcedure()))
+    return RunKind(lambda request, outcome, job, library, tenant: (BuiltInPlanner(script, job), QuestionProcedure()))
 
 
 def _report() -> RunKind:
     from milliner.reports.stages.intake import ReportRequest
     from milliner.reports.stages.procedure import set_up
 
-    return RunKind(set_up, ReportRequest.of, makes_file=True)
+    return RunKind(set_up, ReportRequest.of, makes_file=True, names_its_file=True)
 
 
 def _workflow() -> RunKind:

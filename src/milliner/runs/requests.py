@@ -10,7 +10,9 @@ from pydantic import ValidationError
 
 from milliner.agent.events import Request
 from milliner.errors import InvalidInput
+from milliner.evidence.packs import Comment
 from milliner.registry.access import Access
+from milliner.registry.branding import read_logo
 from milliner.registry.loading import first_problem
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
@@ -34,7 +36,20 @@ class RunOptions(TypedDict, total=False):
     user: str
 
 
-class RequestOptions(RunOptions, total=False):
+class ReportOptions(RunOptions, total=False):
+    """What a report may be given besides."""
+
+    company: str | None
+    colour: str | None
+    logo: Source | bytes | None
+    commentary: Source | Sequence[Comment] | None
+    """A Markdown file, or the comments themselves."""
+    author: str | None
+    hidden: Sequence[str]
+    order: Sequence[str]
+
+
+class RequestOptions(ReportOptions, total=False):
     """The other fields of a `Request`."""
 
     thread: str | None
@@ -49,6 +64,7 @@ class RequestOptions(RunOptions, total=False):
 def prepare(tenant: Tenant, text: str, data: Source | Sequence[Source], **options: Unpack[RequestOptions]) -> Request:
     sources, out = settle_sources(data, tenant), options.pop("out", None)
     settled = {
+        "pack": _pack_options(options),
         "sources": sources,
         "today": options.pop("today", None) or date.today(),
         "catalog": catalog_text(options.pop("catalog", None), sources),
@@ -59,6 +75,25 @@ def prepare(tenant: Tenant, text: str, data: Source | Sequence[Source], **option
         return Request.model_validate({"text": text, "user": DEFAULT_USER, **options, **settled})
     except ValidationError as error:
         raise InvalidInput(f"The request cannot be used: {first_problem(error)}.") from error
+
+
+def _pack_options(options: RequestOptions) -> dict[str, object] | None:
+    """Takes them out of `options`. Files are read now, so that a later edit does not reach the run."""
+    logo, commentary, user = options.pop("logo", None), options.pop("commentary", None), options.get("user")
+    author = options.pop("author", None)
+    if isinstance(commentary, str | os.PathLike):
+        from milliner.reports.commentary.reading import read_commentary
+
+        commentary = read_commentary(Path(commentary), author, None if user == DEFAULT_USER else user)
+    given = {
+        "company": " ".join((options.pop("company", None) or "").split()),
+        "colour": (colour := options.pop("colour", None)) and f"#{colour.removeprefix('#')}",
+        "logo": logo and read_logo(logo if isinstance(logo, bytes) else Path(logo)),
+        "commentary": commentary,
+        "hidden": options.pop("hidden", None),
+        "order": options.pop("order", None),
+    }
+    return {name: value for name, value in given.items() if value} or None
 
 
 def prepare_pack(tenant: Tenant, data: Source | Sequence[Source], **options: Unpack[RequestOptions]) -> Request:

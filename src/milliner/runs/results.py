@@ -17,6 +17,7 @@ from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.evidence.text_tables import as_text, headings
 from milliner.frozen import Frozen
 from milliner.notes import Cause, Note, texts
+from milliner.runs.output_files import output_path
 from milliner.semantic.results import Amount, Member
 
 EXIT_CODES: dict[Status, int] = {"answered": 0, "failed": 1, "invalid_input": 2, "needs_input": 3, "declined": 4}
@@ -120,7 +121,7 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
         tables=tables,
         gaps=texts(answer.notes),
         notes=answer.notes,
-        file=run.admitted.request.out,
+        file=str(path) if (path := output_path(run)) else None,
     )
     return _with_kpis(outcome, run.painted.pack, run) if run.painted else outcome
 
@@ -131,7 +132,7 @@ def _with_kpis(outcome: Outcome, pack: Pack, run: Run) -> Outcome:
     figures = tuple(_cited_figure(figure_at(run.evidence.grid(c.artifact), c.row, c.column), run) for c in cells)
     values = tuple(figure.value for figure in figures)
     table = ResultTable(title=pack.title, columns=tuple(kpi.label for kpi in kpis), rows=(values,))
-    text = f"{pack.title}: {pack.subtitle}\n{outcome.text}"
+    text = f"{pack.heading}\n{outcome.text}"
     return outcome.model_copy(update={"text": text, "figures": figures, "table": table, "tables": (table,)})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import AliasChoices, ConfigDict, Field
 
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Artifact
@@ -117,7 +117,8 @@ class Checkpoint(Frozen):
     open_questions: tuple[str, ...] = ()
     suspicions: tuple[str, ...] = ()
     artifacts: tuple[str, ...] = ()
-    commission: ReportSpec | None = None
+    spec: ReportSpec | None = Field(None, validation_alias=AliasChoices("spec", "commission"))
+    """Release 0.1 stored it under its other name."""
     sections: Mapping[str, tuple[str, ...]] = {}
     """Each section that is going ahead, and its evidence so far."""
     gaps: Mapping[str, Note] = {}

@@ -15,6 +15,7 @@ from milliner.reasoners.scripts import BuiltInPlanner, Job, Script, call, declin
 from milliner.registry.definitions import Library, Skill
 from milliner.registry.workflows import REFERENCE, WorkflowStep, workflow_of
 from milliner.reports.stages.intake import ReportRequest, settle
+from milliner.store.tenancy import Tenant
 from milliner.tools.outputs import Drafted, Found, Output, Refused, Returned
 
 Values = Mapping[str, object]
@@ -25,7 +26,9 @@ def report_request(request: Request, skill: Skill, library: Library) -> ReportRe
     return ReportRequest.of(request, library.skills["pack"], library)
 
 
-def set_up(request: Request, skill: Skill, job: Job, library: Library) -> tuple[BuiltInPlanner, QuestionProcedure]:
+def set_up(
+    request: Request, skill: Skill, job: Job, library: Library, tenant: Tenant
+) -> tuple[BuiltInPlanner, QuestionProcedure]:
     script = partial(follow, skill, library, report_request(request, skill, library))
     return BuiltInPlanner(script, job), QuestionProcedure()
 
@@ -34,18 +37,18 @@ def follow(skill: Skill, library: Library, order: ReportRequest, job: Job) -> Sc
     workflow = workflow_of(skill)
     phrases = (*order.triggers, *skill.metadata.triggers, *workflow.fillers, skill.name)
     try:
-        commission, assumed = yield from settle(job, replace(order, triggers=phrases, split=workflow.is_split))
-        if commission.filters or commission.has or bool(commission.dimensions) != workflow.is_split:
+        spec, assumed = yield from settle(job, replace(order, triggers=phrases, split=workflow.is_split))
+        if spec.filters or spec.has or bool(spec.dimensions) != workflow.is_split:
             split = " and what to split by, such as region," * workflow.is_split
             reason = f"The workflow {skill.name} takes a period{split} and cannot be narrowed in any other way."
             raise Stuck(reason, "not-a-report")
         values: dict[str, object] = {
-            "lead": commission.metrics[0],
-            "by": list(commission.dimensions),
-            "period": commission.period.dates,
+            "lead": spec.metrics[0],
+            "by": list(spec.dimensions),
+            "period": spec.period.dates,
         }
         for step in workflow.steps:
-            decision = _runs(step, commission, values, library) if step.run else _call(step, values, assumed)
+            decision = _runs(step, spec, values, library) if step.run else _call(step, values, assumed)
             values |= _named(step, (yield decision).output)
     except Stuck as stuck:
         yield decline(str(stuck), stuck.cause)
@@ -57,13 +60,13 @@ def _call(step: WorkflowStep, values: Values, assumed: tuple[Note, ...]) -> Next
     return call(step.tool, **_filled(step.arguments, values)).model_copy(update={"assumptions": assumptions})
 
 
-def _runs(step: WorkflowStep, commission: ReportSpec, values: Values, library: Library) -> NextAction:
+def _runs(step: WorkflowStep, spec: ReportSpec, values: Values, library: Library) -> NextAction:
     assert step.run
     skill = library.skills[step.run]
     order: dict[str, Any] = {"period": values["period"]} if skill.metadata.seed == "sections" else {}
-    if commission.audience in skill.resources.get("sections", {}).get("audiences", ()):
-        order["audience"] = commission.audience
-    text = step.ask.replace("$period", commission.period.label)
+    if spec.audience in skill.resources.get("sections", {}).get("audiences", ()):
+        order["audience"] = spec.audience
+    text = step.ask.replace("$period", spec.period.label)
     return call("start_runs", outcome=step.run, text=text, each=step.each and values.get(step.each), **order)
 
 

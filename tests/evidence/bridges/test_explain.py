@@ -52,7 +52,7 @@ def test_a_long_tail_is_gathered_into_one_line(tmp_path):
 
 
 def test_a_ratio_splits_into_rate_and_mix(tmp_path):
-    """The margin goes from 30% to 22%. Tools keep 40% but halve their share; paint slips from 20% to 16%."""
+    """The margin goes from 30% to 22%. Tools keep 40% but halve their share; render slips from 20% to 16%."""
     write_months(tmp_path, "category,revenue,cogs", ["Tools,100,60", "Paint,100,80"], ["Tools,50,30", "Paint,150,126"])
     bridge = explained(tmp_path, "gross_margin")[1]
     assert column(bridge, "rate") == {"Tools": 0, "Paint": Decimal("-0.03")}

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from milliner.reports.render import paint
+from milliner.reports.render import render
 from tests.reports.render.packs import awkward_pack, demo_pack
 
 
@@ -12,7 +12,7 @@ class Job:
     def __init__(self, build, folder):
         self.folder = folder
         self.pack, self.evidence = build(folder)
-        self.painted = cache(lambda format: paint(self.pack, self.evidence, format))
+        self.rendered = cache(lambda format: render(self.pack, self.evidence, format))
 
 
 @pytest.fixture(scope="session")

@@ -30,7 +30,7 @@ def visit(chromium, tmp_path):
     context, complaints = chromium.new_context(offline=True), []
 
     def visit(job, width=1200, name="pack.html"):
-        (tmp_path / "pack.html").write_bytes(job.painted("html"))
+        (tmp_path / "pack.html").write_bytes(job.rendered("html"))
         (tmp_path / "host.html").write_text(HOST)
         page = context.new_page()
         for event in ("pageerror", "console", "dialog"):
@@ -82,7 +82,7 @@ def test_figures_in_tables_and_charts_open_by_keyboard(visit, awkward):
 
 
 def test_names_are_shown_and_never_run(visit, awkward):
-    assert visit(awkward).locator("#section-1 li").all_inner_texts() == list(NAMES)
+    assert visit(awkward).locator("#section-1 .piece:not(.warnings) li").all_inner_texts() == list(NAMES)
 
 
 @pytest.mark.parametrize("width", [360, 1200])
@@ -100,7 +100,7 @@ def test_printing_gives_every_tab_with_the_summary_on_its_own_page(visit, demo):
     first, *rest = (each.get_textpage().get_text_range() for each in pypdfium2.PdfDocument(page.pdf(format="A4")))
     assert "Why margin fell" in first
     assert "Trading" not in first
-    assert all(title in " ".join(rest) for title in ("Year to date", "by cause", "Data gaps", "Evidence"))
+    assert all(title in " ".join(rest) for title in ("Year to date", "by cause", "Evidence"))
 
 
 def embedded(visit, demo):

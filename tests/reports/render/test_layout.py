@@ -6,7 +6,7 @@ from milliner.evidence.packs import Kpi, KpiComparison, PackTable, TableColumn, 
 from milliner.evidence.sentences import Cell, Sentence
 from milliner.notes import warning
 from milliner.reports.render import page_of
-from milliner.reports.render.layout.sections import set_pack
+from milliner.reports.render.layout.sections import lay_out_pack
 from milliner.reports.render.office import pagination
 from milliner.reports.render.view_model import Points
 from tests.reports.render.packs import bridge_between, made_up, pack_of
@@ -20,7 +20,7 @@ def at(column, row=0):
 
 
 def proof_of(grid, *blocks):
-    return set_pack(pack_of(*blocks), Evidence([grid]), most_rows=10)
+    return lay_out_pack(pack_of(*blocks), Evidence([grid]), most_rows=10)
 
 
 def piece_of(grid, block):
@@ -99,14 +99,14 @@ def test_tells_why_a_chart_would_be_empty(rows, drawn, reason):
 
 def test_an_empty_chart_is_dropped_and_disclosed():
     (section,) = proof_of(made_up([("A", 0)], SALES), visual("bars")).sections
-    assert section.title == "Data gaps"
+    assert section.title == "Notes"
     assert section.pieces[0].items[0].text == "The chart “Sales” is left out: every amount is zero or missing."
 
 
 def test_a_layout_cannot_hide_the_gaps():
     grid = made_up([("A", 1)], SALES)
     pack = pack_of(table_of(grid, "t")).model_copy(update={"notes": (warning("stale-source", "Rebates are stale."),)})
-    assert set_pack(pack, Evidence([grid]), 10).sections[-1].pieces[0].items[0].text == "Rebates are stale."
+    assert lay_out_pack(pack, Evidence([grid]), 10).sections[0].pieces[1].items[0].text == "Rebates are stale."
 
 
 MONTHS = {f"2025-{month:02}-01": f"Month {month}" for month in range(1, 13)}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from milliner.evidence.collection import Evidence
 from milliner.evidence.packs import Finding, table_of
 from milliner.evidence.sentences import Cell, Figure, Sentence
-from milliner.reports.render import FORMATS, host_faults, html, misprints, paint
+from milliner.reports.render import FORMATS, discrepancies, host_faults, html, render
 from milliner.reports.render.assets import asset
 from tests.reports.render.packs import made_up, pack_of
 
@@ -18,8 +18,8 @@ SALES = ("Sales", "value", "money", "up")
 
 
 def checked(job, painted, format):
-    assert painted != job.painted(format)
-    return misprints(painted, job.pack, job.evidence, format)
+    assert painted != job.rendered(format)
+    return discrepancies(painted, job.pack, job.evidence, format)
 
 
 def with_part_changed(archive, prefix, old, new):
@@ -32,7 +32,7 @@ def with_part_changed(archive, prefix, old, new):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_untouched_file_passes(demo, awkward, format):
-    assert [misprints(job.painted(format), job.pack, job.evidence, format) for job in (demo, awkward)] == [[], []]
+    assert [discrepancies(job.rendered(format), job.pack, job.evidence, format) for job in (demo, awkward)] == [[], []]
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def test_an_untouched_file_passes(demo, awkward, format):
     ],
 )
 def test_catches_a_page_changed_after_painting(awkward, old, new, report):
-    (found,) = checked(awkward, awkward.painted("html").replace(old.encode(), new.encode(), 1), "html")
+    (found,) = checked(awkward, awkward.rendered("html").replace(old.encode(), new.encode(), 1), "html")
     assert report in found
 
 
 def test_catches_a_bar_made_longer(awkward):
-    stretched = re.sub(rb'( d="M[\d.]+,[\d.]+h)', rb"\g<1>1", awkward.painted("html"), count=1)
+    stretched = re.sub(rb'( d="M[\d.]+,[\d.]+h)', rb"\g<1>1", awkward.rendered("html"), count=1)
     assert "a chart" in checked(awkward, stretched, "html")[0]
 
 
@@ -65,19 +65,19 @@ def test_catches_a_bar_made_longer(awkward):
     ],
 )
 def test_catches_an_office_file_changed_after_painting(awkward, format, part, old, new, report):
-    assert report in checked(awkward, with_part_changed(awkward.painted(format), part, old, new), format)[0]
+    assert report in checked(awkward, with_part_changed(awkward.rendered(format), part, old, new), format)[0]
 
 
 def test_catches_a_pdf_that_shows_another_amount():
     true, false = (made_up([("North", amount)], SALES) for amount in (8500, 8600))
     pack = pack_of(table_of(true, "t"))
-    found = misprints(paint(pack, Evidence([false]), "pdf"), pack, Evidence([true]), "pdf")
+    found = discrepancies(render(pack, Evidence([false]), "pdf"), pack, Evidence([true]), "pdf")
     assert found == ["Page 1: “North 8,600” stands where the pack has “North 8,500”."]
 
 
 @pytest.mark.parametrize("format", ["pdf", "pptx", "xlsx"])
 def test_a_damaged_file_is_a_misprint_not_a_crash(awkward, format):
-    assert checked(awkward, awkward.painted(format)[:200], format) == ["The file cannot be read back."]
+    assert checked(awkward, awkward.rendered(format)[:200], format) == ["The file cannot be read back."]
 
 
 @pytest.mark.parametrize(("text", "amount"), [("$8.6k", 8500), ("$8.5m", 8500), ("−$8,500", 8500), ("$8,500", -8500)])
@@ -85,7 +85,7 @@ def test_catches_a_sentence_whose_figure_is_not_its_cells(text, amount):
     figure = Figure(text=text, amount=Decimal(amount), cell=Cell(artifact="a1", row=0, column=0))
     pack = pack_of(Finding(id="f", sentences=[Sentence(parts=["Sales were ", figure])]))
     evidence = Evidence([made_up([("North", amount)], SALES)])
-    (found,) = misprints(paint(pack, evidence, "html"), pack, evidence, "html")
+    (found,) = discrepancies(render(pack, evidence, "html"), pack, evidence, "html")
     assert found.startswith(f"“{text}” cites a1.0.0, which holds")
 
 
@@ -93,7 +93,7 @@ def test_catches_a_painter_that_drops_a_figure(monkeypatch):
     grid = made_up([("North", 8500.25)], SALES)
     pack, evidence = pack_of(table_of(grid, "t")), Evidence([grid])
     monkeypatch.setattr(html, "asset", lambda name: asset(name).replace("{{ printed.text }}</span>", "</span>"))
-    found = misprints(paint(pack, evidence, "html"), pack, evidence, "html")
+    found = discrepancies(render(pack, evidence, "html"), pack, evidence, "html")
     assert found == ["The figure 8,500 is in the pack but not in the file."]
 
 
@@ -113,11 +113,11 @@ def test_any_table_reads_back_as_its_cells(amounts, kind, polarity, better_worse
     table = table_of(grid, "t")
     columns = [column.model_copy(update={"better_worse": better_worse}) for column in table.columns]
     pack, evidence = pack_of(table.model_copy(update={"columns": tuple(columns)})), Evidence([grid])
-    assert misprints(paint(pack, evidence, "xlsx"), pack, evidence, "xlsx") == []
+    assert discrepancies(render(pack, evidence, "xlsx"), pack, evidence, "xlsx") == []
 
 
 def test_a_painted_page_keeps_the_host_contract(awkward):
-    assert host_faults(awkward.painted("html")) == []
+    assert host_faults(awkward.rendered("html")) == []
 
 
 @pytest.mark.parametrize(
@@ -135,4 +135,4 @@ def test_a_painted_page_keeps_the_host_contract(awkward):
     ],
 )
 def test_names_each_breach_of_the_host_contract(awkward, old, new, fault):
-    assert fault in " ".join(host_faults(awkward.painted("html").decode().replace(old, new)))
+    assert fault in " ".join(host_faults(awkward.rendered("html").decode().replace(old, new)))

@@ -49,7 +49,7 @@ def _build_pack(data: Path, out: Path, today: date) -> int:
     from milliner.cli.output.console import say, text
 
     say("", text(f"$ milliner pack --data {data} --out {out}", "bold"), "")
-    if find_spec("vl_convert") is None:
+    if find_spec("jinja2") is None:
         say('The pack needs the "reports" extra. In a Milliner checkout, run: pip install ".[reports]"')
         return 0
     with open_runner(DEFAULT_TENANT) as runner:

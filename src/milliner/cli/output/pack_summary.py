@@ -9,7 +9,7 @@ from milliner.agent.state import Run
 from milliner.cli.output.answers import sentence_text, warning_lines
 from milliner.cli.output.console import say, table, text
 from milliner.evidence.packs import Kpi, Pack
-from milliner.reports.render.layout.tiles import set_kpis
+from milliner.reports.render.layout.tiles import lay_out_kpis
 
 COLOURS = {"better": "green", "worse": "red"}
 
@@ -19,8 +19,10 @@ def show_cover(run: Run, pack: Pack) -> None:
     kpis = [kpi for name in pack.tabs[0].blocks if isinstance(kpi := pack.blocks.get(name), Kpi)]
     tiles = table(["", "", "", ""], _rows(kpis, run))
     tiles.show_header = False
-    say(text(f"{pack.title}: {pack.subtitle}", "bold"), "", tiles, "", *map(sentence_text, run.ending.answer.sentences))
+    say(text(pack.heading, "bold"), "", tiles, "", *map(sentence_text, run.ending.answer.sentences))
     say(*warning_lines(pack.notes))
+    if pack.status:
+        say("", text(f'This is a draft. To issue it: milliner packs issue {run.id} --by "Your Name"'))
     say("", text(f"Reasoner: {run.reasoner}. Evidence: milliner runs show {run.id}", "dim"))
 
 
@@ -29,6 +31,6 @@ def show_file(path: str) -> None:
 
 
 def _rows(kpis: list[Kpi], run: Run) -> Iterator[list[Text]]:
-    for tile in set_kpis(kpis, run.evidence).tiles:
+    for tile in lay_out_kpis(kpis, run.evidence).tiles:
         moved = [text(f"{m.arrow} {m.change.text} {m.verdict}", COLOURS.get(m.change.tone, "")) for m in tile.movements]
         yield [text(tile.label), text(tile.figure.text, "bold"), *moved]

@@ -1,6 +1,17 @@
 """Claims point at cells; the platform words the whole clause. Importing a module here registers its kinds."""
 
-from milliner.evidence.claims import changes, drivers, levels, quotations, ranks, shares, slots, statuses, tables
+from milliner.evidence.claims import (
+    changes,
+    drivers,
+    levels,
+    observations,
+    quotations,
+    ranks,
+    shares,
+    slots,
+    statuses,
+    tables,
+)
 from milliner.evidence.claims.items import CLAIMS, ClaimRenderer, Item
 
 __all__ = [
@@ -10,6 +21,7 @@ __all__ = [
     "changes",
     "drivers",
     "levels",
+    "observations",
     "quotations",
     "ranks",
     "shares",

@@ -30,7 +30,7 @@ class Slot(Frozen):
 class Item(Frozen):
     kind: Literal[
         "sentence", "level", "change", "variance", "share", "rank", "driver", "table", "status", "quotation",
-        "commentary", "gap", "decline",
+        "observations", "commentary", "gap", "decline",
     ]  # fmt: skip
     artifact: str | None = None
     metric: str | None = Field(None, description="Defaults to the artifact's first.")

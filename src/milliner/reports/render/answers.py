@@ -1,4 +1,4 @@
-"""One answer as a one-page pack, so that the same painters serve `ask`."""
+"""One answer as a one-page pack, so that the same renderers serve `ask`."""
 
 from datetime import date
 
@@ -6,7 +6,7 @@ from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence
-from milliner.evidence.packs import GAPS, Finding, Pack, Tab, Visual, VisualKind, table_of, why_empty
+from milliner.evidence.packs import Finding, Pack, Tab, Visual, VisualKind, table_of, why_empty
 from milliner.evidence.sentences import Sentence
 
 MOST_BARS = 20
@@ -20,11 +20,10 @@ def page_of(
     """The answer's sentences, a chart if one suits its main result, that result as a table, and its gaps."""
     declined = (Sentence(parts=(answer.declined,)),) if answer.declined else ()
     finding = Finding(id="answer", sentences=(*declined, *answer.sentences))
-    grid = evidence.get(answer.table or "")
-    grids = [grid] if isinstance(grid, Grid) and grid.dimensions and grid.lines else []
-    visuals = [visual for each in grids if (visual := _visual(each)) and not why_empty(visual, evidence)]
-    tables = [table_of(each, "result", most=MOST_ROWS, exact=True) for each in grids]
-    blocks = (finding.id, *(visual.id for visual in visuals), *(table.id for table in tables), GAPS)
+    grids = [grid for grid in map(evidence.grid, answer.tables) if grid.dimensions and grid.lines]
+    visuals = [visual for each in grids[:1] if (visual := _visual(each)) and not why_empty(visual, evidence)]
+    tables = [table_of(each, f"result{n or ''}", most=MOST_ROWS, exact=True) for n, each in enumerate(grids)]
+    blocks = (finding.id, *(visual.id for visual in visuals), *(table.id for table in tables))
     return Pack(
         title=question,
         reasoner=reasoner,

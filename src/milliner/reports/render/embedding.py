@@ -14,13 +14,13 @@ DUTIES = {
     "milliner:print": "obey a print message",
     "event.source !== parent": "ignore messages that are not from its parent",
 }
-CHROME = ("iframe", "form", "input", "select", "textarea", "img", "object", "embed", "link", "base", "menu", "video")
+CHROME = ("iframe", "form", "input", "select", "textarea", "object", "embed", "link", "base", "menu", "video")
 OUTSIDE_OR_PINNED = re.compile(r"@import|url\(|position:\s*fixed", re.IGNORECASE)
 
 
 def policy(style: str, script: str) -> str:
     """Nothing loads, and nothing runs but the page's own stylesheet and script."""
-    own = f"style-src '{_digest(style)}'; script-src '{_digest(script)}'"
+    own = f"img-src data:; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
     return f"default-src 'none'; {own}; base-uri 'none'; form-action 'none'"
 
 
@@ -52,7 +52,8 @@ def _tag_faults(tag: Tag) -> Iterator[str]:
     if "http-equiv" in attributes and not _is_policy(tag):
         yield "The page sends its frame an instruction in a <meta> tag."
     for name, value in attributes.items():
-        if name in ("src", "srcset") or (name.endswith("href") and not value.startswith("#")):
+        is_logo = tag.name == "img" and name == "src" and value.startswith(("data:image/png;", "data:image/jpeg;"))
+        if (name in ("src", "srcset") and not is_logo) or (name.endswith("href") and not value.startswith("#")):
             yield f"The page refers to something outside itself: <{tag.name} {name}>."
         if name == "style" or name.startswith("on"):
             yield f"The page has an inline style or handler: <{tag.name} {name}>."

@@ -10,36 +10,36 @@ from milliner.reports.render.charts.svg import draw
 from milliner.reports.render.embedding import policy
 from milliner.reports.render.markup import tags_of
 from milliner.reports.render.palette import COLOURS, FONTS
-from milliner.reports.render.traces import trace_of
+from milliner.reports.render.traces import traces_of
 from milliner.reports.render.view_model import PackView, ReadBack
 
-EXHIBIT_ROWS = 40
+APPENDIX_ROWS = 40
 SIZES = {"whole": (1000, 260), "half": (480, 210), "phone": (340, 190)}
 """A chart is drawn twice, since one drawing shrunk to a phone would be too small to read."""
 
 
-def paint(proof: PackView, evidence: Evidence) -> bytes:
-    style, script = _style(), asset("page.js")
+def render(view: PackView, evidence: Evidence) -> bytes:
+    style, script = _style(view.accent), asset("page.js")
     page: str = _template().render(
-        proof=proof,
+        view=view,
         style=style,
         script=script,
         policy=policy(style, script),
-        traces={figure.key: trace_of(figure.cell, evidence) for figure in proof.figures()},
+        traces=traces_of(view, evidence),
         draw=lambda chart, size: draw(chart, *SIZES[size]),
     )
     return page.encode()
 
 
-def read(painted: bytes) -> Iterator[ReadBack]:
-    for tag in tags_of(painted.decode(errors="replace")):
+def read(content: bytes) -> Iterator[ReadBack]:
+    for tag in tags_of(content.decode(errors="replace")):
         words = " ".join(part.strip() for part in tag.content if isinstance(part, str)).strip()
         if words and tag.name not in ("style", "script"):
             yield ReadBack(place=tag.inherited("data-place") or "The page", text=words)
 
 
-def owed(proof: PackView) -> Iterator[str]:
-    return (figure.text for figure in proof.figures())
+def expected(view: PackView) -> Iterator[str]:
+    return (figure.text for figure in view.figures())
 
 
 def _template() -> Any:
@@ -50,7 +50,7 @@ def _template() -> Any:
     return environment.from_string(asset("page.html"))
 
 
-def _style() -> str:
-    colours = " ".join(f"--{name}: {colour};" for name, colour in COLOURS.items())
+def _style(accent: str) -> str:
+    colours = " ".join(f"--{name}: {colour};" for name, colour in (COLOURS | {"accent": accent}).items())
     fonts = ", ".join(f'"{font}"' for font in FONTS)
     return f":root {{ {colours} --fonts: {fonts}, sans-serif; }}\n{asset('page.css')}"

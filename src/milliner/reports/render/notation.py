@@ -10,6 +10,7 @@ from milliner.semantic.catalog import Unit
 from milliner.semantic.results import Amount
 
 Signs = Literal["minus", "both", "brackets"]
+NIL = "–"
 SUFFIXES = {1: "", 10**3: "k", 10**6: "m", 10**9: "bn"}
 SCALE_NAMES = {1: "", 10**3: "thousands", 10**6: "millions", 10**9: "billions"}
 
@@ -21,6 +22,8 @@ class Notation(Frozen):
     signs: Signs = "minus"
     is_bare: bool = False
     """The currency and scale are stated once, above the table."""
+    dashes: bool = False
+    """Nothing at all is a dash, as in a statement."""
 
     @property
     def is_percentage(self) -> bool:
@@ -45,6 +48,8 @@ class Notation(Frozen):
     def text(self, amount: Amount) -> str:
         if not isinstance(amount, Decimal):
             return format_amount(amount, self.unit)
+        if self.dashes and not amount:
+            return NIL
         size = f"{self.prefix}{self.digits(amount)}{self.suffix}"
         if self.vanishes(amount):
             return size
@@ -63,7 +68,7 @@ class Notation(Frozen):
         digits = f"#,##0{'.' if self.places else ''}{'0' * self.places}{',' * (len(str(self.scale)) // 3)}"
         size = f"{_quoted(self.prefix)}{digits}{'%' if self.unit.kind == 'ratio' else _quoted(self.suffix)}"
         if self.signs == "brackets":
-            return f"{size}_);({size})"
+            return f"{size}_);({size})" + f';"{NIL}"_)' * self.dashes
         return f"+{size};{MINUS}{size};{size}" if self.signs == "both" else f"{size};{MINUS}{size}"
 
 

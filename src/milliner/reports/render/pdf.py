@@ -1,4 +1,4 @@
-"""A pack as a PDF. Typst receives the proof as JSON, so no name is ever read as markup."""
+"""A pack as a PDF. Typst receives the view as JSON, so no name is ever read as markup."""
 
 import json
 from collections.abc import Iterator
@@ -12,34 +12,37 @@ from milliner.reports.render.charts.svg import draw
 from milliner.reports.render.palette import COLOURS, FONTS
 from milliner.reports.render.view_model import Band, Chart, PackView, Piece, ReadBack, SectionView, TableView
 
-EXHIBIT_ROWS = 0
+APPENDIX_ROWS = 0
 MOST_COLUMNS = 12
 WHOLE, HALF = (760, 230), (364, 190)
 
 
-def paint(proof: PackView, evidence: Evidence) -> bytes:
+def render(view: PackView, evidence: Evidence) -> bytes:
     data = {
-        **proof.model_dump(mode="json", include={"title", "subtitle", "imprint", "index"}),
-        "sections": [_section(section) for section in proof.sections],
-        "listings": [listing.model_dump(mode="json") for listing in proof.listings],
+        **view.model_dump(
+            mode="json", include={"title", "subtitle", "company", "status", "running_title", "imprint", "index"}
+        ),
+        "sections": [_section(section) for section in view.sections],
+        "listings": [listing.model_dump(mode="json") for listing in view.listings],
         "mark": MARK,
-        "colours": COLOURS,
+        "colours": COLOURS | {"accent": view.accent},
+        "logo": list(view.logo_image or b""),
         "fonts": FONTS,
     }
     source = asset("pack.typ").encode()
-    painted: bytes = require("typst", "reports").compile(source, sys_inputs={"proof": json.dumps(data)})
-    return painted
+    content: bytes = require("typst", "reports").compile(source, sys_inputs={"view": json.dumps(data)})
+    return content
 
 
-def read(painted: bytes) -> Iterator[ReadBack]:
-    with require("pypdfium2", "reports").PdfDocument(painted) as document:
+def read(content: bytes) -> Iterator[ReadBack]:
+    with require("pypdfium2", "reports").PdfDocument(content) as document:
         for number, page in enumerate(document, 1):
             lines = page.get_textpage().get_text_range().splitlines()
             yield from (ReadBack(place=f"Page {number}", text=line) for line in lines)
 
 
-def owed(proof: PackView) -> Iterator[str]:
-    return (figure.text for figure in proof.figures("strip", "points", "schedule"))
+def expected(view: PackView) -> Iterator[str]:
+    return (figure.text for figure in view.figures("strip", "points", "table"))
 
 
 def _section(section: SectionView) -> dict[str, Any]:

@@ -1,16 +1,61 @@
 """What a figure shows when it is clicked."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Measure
 from milliner.evidence.collection import Evidence, row_name
 from milliner.evidence.custom import MARK
-from milliner.evidence.formats import format_amount
+from milliner.evidence.formats import format_amount, format_member
 from milliner.evidence.sentences import Cell
 from milliner.reports.render.layout.cells import look_up
+from milliner.reports.render.view_model import PackView, RowView, TableView
+
+MOST_ENTRIES = 12
+Trace = dict[str, object]
 
 
-def trace_of(cell: Cell, evidence: Evidence) -> dict[str, str]:
+def traces_of(view: PackView, evidence: Evidence) -> dict[str, Trace]:
+    """By each figure's key."""
+    traces = {figure.key: _trace(figure.cell, evidence) for figure in view.figures()}
+    for table in (piece for section in view.sections for piece in section.pieces if isinstance(piece, TableView)):
+        for row in table.entries:
+            for column, figure in enumerate(row.figures):
+                if figure and (parts := list(_parts(table, row, column, evidence))):
+                    traces[figure.key]["parts"] = parts
+    return traces
+
+
+def _parts(table: TableView, row: RowView, column: int, evidence: Evidence) -> Iterator[tuple[str, str]]:
+    """What a figure is the sum of: an account's entries, or a subtotal's lines."""
+    figure = row.figures[column]
+    if figure is None or (held := look_up(figure.cell, evidence)).is_movement or not isinstance(held.amount, Decimal):
+        return
+    if figure.formula:
+        for place, _, sign in figure.formula.terms:
+            if (term := table.entries[place].figures[column]) and isinstance(term.amount, Decimal):
+                yield table.entries[place].labels[0], format_amount(sign * term.amount, held.measure.unit)
+    elif table.detail and row.account and column == 0:
+        entries = _entries(evidence.grid(table.detail), row.account)
+        rest = held.amount - sum(amount for _, amount in entries)
+        for words, amount in (*entries, *[("Other entries", rest)] * bool(entries and abs(rest) >= Decimal("0.005"))):
+            yield words, format_amount(amount, held.measure.unit)
+
+
+def _entries(detail: Grid, account: str) -> list[tuple[str, Decimal]]:
+    """The largest, in the order of their dates."""
+    own = [(line, line.amounts[0]) for line in detail.lines if line.members[0] == account]
+    largest = sorted(((line, a) for line, a in own if isinstance(a, Decimal) and a), key=lambda pair: -abs(pair[1]))
+    return [
+        (
+            " · ".join(format_member(m, h) for m, h in zip(line.members[1:], detail.dimensions[1:], strict=True) if m),
+            amount,
+        )
+        for line, amount in sorted(largest[:MOST_ENTRIES], key=lambda pair: str(pair[0].members[1]))
+    ]
+
+
+def _trace(cell: Cell, evidence: Evidence) -> Trace:
     """The cell and its formula. Its query and sources are the artifact's, which the appendix holds."""
     grid, held = evidence.grid(cell.artifact), look_up(cell, evidence)
     line = "total" if cell.row is None else f"row {cell.row + 1}"

@@ -1,4 +1,4 @@
-"""Reads a painted file back, and says where it departs from the pack or the pack from its evidence."""
+"""Reads a rendered file back, and says where it departs from the pack or the pack from its evidence."""
 
 import re
 from collections import Counter
@@ -11,10 +11,10 @@ from milliner.errors import InvalidInput
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.formats import MINUS, format_amount
 from milliner.evidence.packs import Pack
-from milliner.reports.render.formats import Renderer, painter_of
-from milliner.reports.render.layout.cells import Held, look_up
-from milliner.reports.render.layout.sections import set_pack
-from milliner.reports.render.notation import SUFFIXES
+from milliner.reports.render.formats import Renderer, renderer_of
+from milliner.reports.render.layout.cells import CellValue, look_up
+from milliner.reports.render.layout.sections import lay_out_pack
+from milliner.reports.render.notation import NIL, SUFFIXES
 from milliner.reports.render.view_model import PackView, Printed, ReadBack
 
 MOST_REPORTED = 20
@@ -22,28 +22,30 @@ NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(k|m|bn)?")
 SCALES = {suffix: scale for scale, suffix in SUFFIXES.items()}
 
 
-def misprints(painted: bytes, pack: Pack, evidence: Evidence, format: str) -> list[str]:
+def discrepancies(content: bytes, pack: Pack, evidence: Evidence, format: str) -> list[str]:
     """Empty only if each figure reads as its cell, is in the file, and the file holds nothing else."""
-    painter = painter_of(format)
+    renderer = renderer_of(format)
     try:
-        proof = set_pack(pack, evidence, painter.EXHIBIT_ROWS)
+        view = lay_out_pack(pack, evidence, renderer.APPENDIX_ROWS)
     except Unfounded as error:
         return [str(error)]
-    found = [*_misstated(proof, evidence), *_departures(painted, proof, evidence, painter)]
+    found = [*_misstated(view, evidence), *_departures(content, view, evidence, renderer)]
     return list(dict.fromkeys(found))[:MOST_REPORTED]
 
 
-def _misstated(proof: PackView, evidence: Evidence) -> Iterator[str]:
-    for figure in proof.figures():
+def _misstated(view: PackView, evidence: Evidence) -> Iterator[str]:
+    for figure in (*view.figures(), *(figure for takeaway in view.takeaways for figure in takeaway.figures)):
         held = look_up(figure.cell, evidence)
         if not _reads_as(figure, held):
             yield f"“{figure.text}” cites {figure.key}, which holds {format_amount(held.amount, held.measure.unit)}."
 
 
-def _reads_as(figure: Printed, held: Held) -> bool:
+def _reads_as(figure: Printed, held: CellValue) -> bool:
     """Works back from the text, so that it shares no rounding with the code that wrote it."""
     if not isinstance(held.amount, Decimal):
         return figure.text == format_amount(held.amount, held.measure.unit)
+    if figure.text == NIL:
+        return not held.amount
     found = NUMBER.search(figure.text)
     if found is None or not _has_the_sign(figure, held, held.amount):
         return False
@@ -53,7 +55,7 @@ def _reads_as(figure: Printed, held: Held) -> bool:
     return abs(size - digits) <= Decimal("0.5").scaleb(int(digits.as_tuple().exponent))
 
 
-def _has_the_sign(figure: Printed, held: Held, amount: Decimal) -> bool:
+def _has_the_sign(figure: Printed, held: CellValue, amount: Decimal) -> bool:
     """A change may go unsigned, as after "fell by". In brackets it is worse, whichever way it went."""
     if figure.text.startswith("(") and held.is_movement:
         return held.tone == "worse"
@@ -64,24 +66,24 @@ def _has_the_sign(figure: Printed, held: Held, amount: Decimal) -> bool:
     return amount >= 0 or held.is_movement or not re.search("[1-9]", figure.text)
 
 
-def _departures(painted: bytes, proof: PackView, evidence: Evidence, painter: Renderer) -> list[str]:
-    fresh = painter.paint(proof, evidence)
+def _departures(content: bytes, view: PackView, evidence: Evidence, renderer: Renderer) -> list[str]:
+    fresh = renderer.render(view, evidence)
     try:
-        readings = list(painter.read(painted))
+        readings = list(renderer.read(content))
     except InvalidInput:
         raise
     except Exception:  # Each library has its own errors for a damaged file.
         return ["The file cannot be read back."]
-    if painted == fresh:
-        return list(_absent(painter.owed(proof), readings))
-    differences = list(_differences(list(painter.read(fresh)), readings))
+    if content == fresh:
+        return list(_absent(renderer.expected(view), readings))
+    differences = list(_differences(list(renderer.read(fresh)), readings))
     return differences or ["The file's words are the pack's, but a chart, link, style or script in it is not."]
 
 
-def _absent(owed: Iterable[str], readings: list[ReadBack]) -> Iterator[str]:
-    """Catches a painter that drops or clips a figure, which painting again would only repeat."""
+def _absent(expected: Iterable[str], readings: list[ReadBack]) -> Iterator[str]:
+    """Catches a renderer that drops or clips a figure, which rendering again would only repeat."""
     held = Counter(found[0] for reading in readings for found in NUMBER.finditer(reading.text))
-    missing = Counter(found[0] for text in owed for found in NUMBER.finditer(text)) - held
+    missing = Counter(found[0] for text in expected for found in NUMBER.finditer(text)) - held
     return (f"The figure {number} is in the pack but not in the file." for number in missing)
 
 

@@ -1,5 +1,6 @@
-"""A pack once it is set: every figure worded and every block placed. Each format paints from this alone."""
+"""A pack once it is laid out: every figure worded and every block placed. Each format renders from this alone."""
 
+import base64
 import re
 from collections.abc import Iterator
 from datetime import date
@@ -12,6 +13,7 @@ from milliner.evidence.packs import Emphasis, VisualKind
 from milliner.evidence.sentences import Cell
 from milliner.frozen import Frozen
 from milliner.reports.render.notation import Notation
+from milliner.reports.render.palette import COLOURS
 from milliner.semantic.results import Amount
 
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -19,6 +21,14 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ufff
 
 Text = Annotated[str, AfterValidator(lambda text: UNPRINTABLE.sub(" ", text))]
 Tone = Literal["better", "worse", ""]
+
+
+class Formula(Frozen):
+    """How a table's figure follows from its others: a signed sum of cells, perhaps over one more."""
+
+    terms: tuple[tuple[int, int, int], ...]
+    """Row, column and sign."""
+    divisor: tuple[int, int] | None = None
 
 
 class Printed(Frozen):
@@ -29,6 +39,7 @@ class Printed(Frozen):
     tone: Tone = ""
     notation: Notation | None = None
     """For a figure that a spreadsheet holds as a number."""
+    formula: Formula | None = None
 
     @property
     def key(self) -> str:
@@ -80,6 +91,7 @@ class Titled(Frozen):
     title: Text = ""
     note: Text = ""
     cited: tuple[str, ...] = ()
+    takeaway: Prose | None = None
 
 
 class Strip(Titled):
@@ -101,7 +113,8 @@ class Strip(Titled):
 class Points(Titled):
     kind: Literal["points"] = "points"
     items: tuple[Prose, ...]
-    are_gaps: bool = False
+    are_warnings: bool = False
+    author: Text = ""
     markup: tuple[Text, ...] = ()
 
     @property
@@ -121,12 +134,23 @@ class Chart(Titled):
     series: tuple[Series, ...]
     axis: Notation
     is_dated: bool = False
+    accent: str = COLOURS["accent"]
     spans: tuple[tuple[float, float], ...] = ()
     """In a waterfall: where each bar starts and ends. The first and last start at the floor of the axis."""
 
     @property
     def figures(self) -> list[Printed]:
         return [point for series in self.series for point in series.points]
+
+    def colour_of(self, series: int, category: int | None = None) -> str:
+        """Of one mark, or of the series as a whole."""
+        if category is not None:
+            is_step = self.form == "waterfall" and 0 < category < len(self.categories) - 1
+            if is_step or (self.form == "diverging" and len(self.series) == 1):
+                return COLOURS[self.series[series].points[category].tone or "plain"]
+            if self.form == "waterfall" and category == 0:
+                return COLOURS["quiet"]
+        return (self.accent, COLOURS["quiet"], COLOURS["third"])[series]
 
     @property
     def starts_at_zero(self) -> bool:
@@ -139,6 +163,8 @@ class RowView(Frozen):
     labels: tuple[Text, ...]
     figures: tuple[Printed | None, ...]
     emphasis: Emphasis = "line"
+    level: int = 0
+    account: str | None = None
 
 
 class ColumnHead(Frozen):
@@ -147,12 +173,12 @@ class ColumnHead(Frozen):
 
 
 class TableView(Titled):
-    """A table."""
-
-    kind: Literal["schedule"] = "schedule"
+    kind: Literal["table"] = "table"
     stubs: tuple[Text, ...]
     heads: tuple[ColumnHead, ...]
     entries: tuple[RowView, ...]
+    is_statement: bool = False
+    detail: str | None = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -217,7 +243,7 @@ class AppendixEntry(Frozen):
     sql: tuple[Text, ...] = ()
     sources: tuple[Text, ...] = ()
     inputs: tuple[str, ...] = ()
-    schedule: TableView | None = None
+    table: TableView | None = None
     passages: tuple[Text, ...] = ()
     listings: tuple[Listing, ...] = ()
     """Its own script, and those of its inputs."""
@@ -226,17 +252,35 @@ class AppendixEntry(Frozen):
 class PackView(Frozen):
     title: Text
     subtitle: Text
+    company: Text
+    status: Text
+    accent: str
+    logo: str | None
     imprint: Text
-    """Who made it, and when."""
+    """When it was made, by which reasoner, and in which run."""
     prepared: date | None
     sections: tuple[SectionView, ...]
-    exhibits: tuple[AppendixEntry, ...]
+    appendix: tuple[AppendixEntry, ...]
     index: tuple[TableView, ...]
-    """The appendix in brief, for paper and slides: the exhibits, then their sources."""
+    """The appendix in brief, for paper and slides: the appendix, then their sources."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def running_title(self) -> str:
+        """For the foot of each page."""
+        return " · ".join(filter(None, (self.company, self.title[:90], self.subtitle, self.status)))
+
+    @property
+    def logo_image(self) -> bytes | None:
+        return base64.b64decode(self.logo.partition(",")[2]) if self.logo else None
+
+    @property
+    def takeaways(self) -> list[Prose]:
+        return [piece.takeaway for section in self.sections for piece in section.pieces if piece.takeaway]
 
     @property
     def listings(self) -> list[Listing]:
-        return list(dict.fromkeys(listing for exhibit in self.exhibits for listing in exhibit.listings))
+        return list(dict.fromkeys(listing for entry in self.appendix for listing in entry.listings))
 
     def figures(self, *kinds: str) -> Iterator[Printed]:
         """Those of the leads and of every piece, or of those kinds only. A lead counts as points."""
@@ -246,7 +290,7 @@ class PackView(Frozen):
 
 
 class ReadBack(Frozen):
-    """Something read back from a painted file."""
+    """Something read back from a rendered file."""
 
     place: str
     text: str

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from milliner.evidence.claims import Item
 from milliner.evidence.formats import format_amount, inline
-from milliner.notes import warning
+from milliner.notes import basis
 from milliner.reports import subjects
 from milliner.reports.contents import Content, section
 from milliner.reports.facts import Facts
@@ -16,15 +16,15 @@ from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.query import Filter
 
 
-@section
+@section("metrics")
 def ageing(section: SectionSpec, facts: Facts, content: Content) -> None:
     """A list of open items is true only of the day that it was drawn up, so it must end in the report's period."""
-    period = facts.commission.period
+    period = facts.spec.period
     for metric, due in _open_items(section, facts):
         raised = facts.catalog.fields[facts.catalog.entities[due.table].time or ""]
         if raised is due or not (raised.last and period.start <= raised.last < period.end):
             content.notes.append(
-                warning("not-aged", f"{metric.label} is not aged: the list of open items is not as at {period.label}.")
+                basis("not-aged", f"{metric.label} is not aged: the list of open items is not as at {period.label}.")
             )
         else:
             _age(metric, due, section, facts, content)
@@ -38,7 +38,7 @@ def _open_items(section: SectionSpec, facts: Facts) -> Iterator[tuple[Metric, Fi
 
 
 def _age(metric: Metric, due: Field, section: SectionSpec, facts: Facts, content: Content) -> None:
-    day = facts.commission.period.last
+    day = facts.spec.period.last
     grids = {label: facts.query(None, band, metrics=[metric.name]) for label, band in _bands(due, day, section.bands)}
     rows = [
         RowSpec(artifacts=[grid.id], label=label, emphasis="total" if label == "Total" else "line")

@@ -12,11 +12,11 @@ from milliner.reports.specs import FindingSpec, VisualSpec
 from milliner.reports.template import SectionSpec
 
 
-@section
+@section("metrics")
 def bridge(section: SectionSpec, facts: Facts, content: Content) -> None:
     for metric in facts.metrics(section.metrics)[: section.most]:
         for baseline in facts.baselines(metric, section.against):
-            grids = facts.grids("explain_change", facts.commission.period, metric=metric.name, compare=baseline)
+            grids = facts.grids("explain_change", facts.spec.period, metric=metric.name, compare=baseline)
             bridges = [grid for grid in grids if grid.bridge and grid.bridge.spread != "flat"]
             if bridges and facts.is_new("bridge", metric.name, baseline):
                 _tell(grids, bridges, facts, content)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import islice
 
 from milliner.evidence.artifacts import Grid
+from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import row_name
 from milliner.evidence.formats import inline
@@ -17,57 +18,59 @@ from milliner.semantic.catalog import Metric
 MOST_WATCHED = 2
 
 
-@section
+@section("metrics", "by")
 def breakdown(section: SectionSpec, facts: Facts, content: Content) -> None:
     most = facts.audience.depth
     for metric in facts.metrics(section.metrics):
         for by, grid in _splits(metric, section, facts):
             title = f"{metric.label} by {inline(by)}"
             if facts.is_new("breakdown", title):
-                rows = [_row(spot) for spot in _lines(grid, metric)[:most]]
-                content.add(VisualSpec, kind="bars", artifact=grid.id, title=title, most=most)
+                rows = [_row(ref) for ref in _lines(grid, metric)[:most]]
+                largest = change_of(CellRef(grid, 0, metric.name))
+                content.add(VisualSpec, kind="bars", artifact=grid.id, title=title, most=most, takeaway=largest)
                 content.add(TableSpec, title=title, rows=[*rows, _total(grid, rows)])
 
 
-@section
+@section("metrics", "by")
 def movers(section: SectionSpec, facts: Facts, content: Content) -> None:
     """From a bridge, so that a member who is new or lost is a mover too."""
     for metric in facts.metrics(section.metrics):
         for baseline in facts.baselines(metric, section.against, 1):
             for by in facts.dimensions(metric, section.by)[: section.most]:
-                period = facts.commission.period
+                period = facts.spec.period
                 grids = facts.grids(
                     "explain_change", period, metric=metric.name, compare=baseline, dimensions=[by.name]
                 )
                 for grid in [grid for grid in grids if grid.bridge and grid.bridge.by == "member"][:1]:
                     title = f"Change in {inline(metric.label)} against {grid.baseline}, by {inline(by.label)}"
-                    content.add(VisualSpec, kind="diverging", artifact=grid.id, title=title)
+                    cause = Item(kind="driver", artifact=grid.id)
+                    content.add(VisualSpec, kind="diverging", artifact=grid.id, title=title, takeaway=cause)
 
 
-@section
+@section("metrics", "by")
 def exceptions(section: SectionSpec, facts: Facts, content: Content) -> None:
     """Members that are materially worse: a table for each metric and baseline, the worst first."""
     for metric in facts.metrics(section.metrics):
         splits = list(_splits(metric, section, facts))
-        lines, kinds = (spot for _, grid in splits for spot in _lines(grid, metric)), {g.id: by for by, g in splits}
-        found = [spot for spot in lines if is_adverse(spot) and is_material(spot, facts.matrix.materiality)]
-        found.sort(key=lambda spot: -abs(movement(spot)))
-        worst = (spot for spot in found if 2 * abs(movement(spot)) >= abs(movement(found[0])))
-        untold = (spot for spot in worst if facts.is_new("cause", spot.grid.line(spot.row).members))
+        lines, kinds = (ref for _, grid in splits for ref in _lines(grid, metric)), {g.id: by for by, g in splits}
+        found = [ref for ref in lines if is_adverse(ref) and is_material(ref, facts.template.materiality)]
+        found.sort(key=lambda ref: -abs(movement(ref)))
+        worst = (ref for ref in found if 2 * abs(movement(ref)) >= abs(movement(found[0])))
+        untold = (ref for ref in worst if facts.is_new("cause", ref.grid.line(ref.row).members))
         content.watch += map(change_of, islice(untold, MOST_WATCHED))
-        for baseline in dict.fromkeys(spot.grid.baseline for spot in found):
-            own = [spot for spot in found if spot.grid.baseline == baseline]
-            rows = [_row(spot, kinds[spot.grid.id]) for spot in own[: facts.audience.depth]]
+        for baseline in dict.fromkeys(ref.grid.baseline for ref in found):
+            own = [ref for ref in found if ref.grid.baseline == baseline]
+            rows = [_row(ref, kinds[ref.grid.id]) for ref in own[: facts.audience.depth]]
             which = "The largest exceptions" if len(own) > len(rows) else "Exceptions"
             title = f"{which}: {inline(metric.label)} worse than {baseline} by {_threshold(metric, facts)} or more"
-            content.add(TableSpec, title=title, rows=rows)
+            content.add(TableSpec, title=title, rows=rows, takeaway=change_of(own[0]))
 
 
 def _splits(metric: Metric, section: SectionSpec, facts: Facts) -> Iterator[tuple[str, Grid]]:
     """Against the first baseline that can be split that way: a budget is seldom set by every dimension."""
     for by in facts.dimensions(metric, section.by)[: section.most]:
         baselines = (*facts.baselines(metric, section.against), None)
-        period = facts.commission.period
+        period = facts.spec.period
         grids = (facts.query(period, metrics=[metric.name], dimensions=[by.name], compare=each) for each in baselines)
         grid = next(filter(None, grids), None)
         if grid and grid.total and len(grid.lines) > 1 and len(grid.dimensions) == 1:
@@ -78,10 +81,10 @@ def _lines(grid: Grid, metric: Metric) -> list[CellRef]:
     return [CellRef(grid, row, metric.name) for row in range(len(grid.lines))]
 
 
-def _row(spot: CellRef, kind: str = "") -> RowSpec:
+def _row(ref: CellRef, kind: str = "") -> RowSpec:
     """Among members of several dimensions, each is said to be of its own."""
-    label = f"{kind}: {row_name(spot.grid, spot.row or 0)}" if kind else ""
-    return RowSpec(artifacts=[spot.grid.id], metric=spot.metric, where=where_of(spot), label=label)
+    label = f"{kind}: {row_name(ref.grid, ref.row or 0)}" if kind else ""
+    return RowSpec(artifacts=[ref.grid.id], metric=ref.metric, where=where_of(ref), label=label)
 
 
 def _total(grid: Grid, rows: list[RowSpec]) -> RowSpec:
@@ -89,7 +92,7 @@ def _total(grid: Grid, rows: list[RowSpec]) -> RowSpec:
 
 
 def _threshold(metric: Metric, facts: Facts) -> str:
-    least = facts.matrix.materiality
+    least = facts.template.materiality
     if metric.unit.kind == "ratio":
         return f"{_hundredths(least.points)} point{'s' * (_hundredths(least.points) != '1')}"
     return f"{_hundredths(least.share)}% of the total"

@@ -11,7 +11,7 @@ from milliner.reports.template import SectionSpec
 from milliner.semantic.catalog import Metric
 
 
-@section
+@section("metrics")
 def statement(section: SectionSpec, facts: Facts, content: Content) -> None:
     lines = facts.lines(section)
     if sum(line.unit.kind == "money" for line in lines) > 1:
@@ -21,7 +21,7 @@ def statement(section: SectionSpec, facts: Facts, content: Content) -> None:
         _schedule(titled, _without_repeats(lines, facts), facts, content)
 
 
-@section
+@section("metrics")
 def scorecard(section: SectionSpec, facts: Facts, content: Content) -> None:
     metrics = [metric for metric in facts.metrics(section.metrics) if ("scheduled", metric.name) not in facts.shown]
     _schedule(section, metrics if len(metrics) >= section.least else [], facts, content)
@@ -38,16 +38,17 @@ def _without_repeats(lines: Sequence[Metric], facts: Facts) -> list[Metric]:
 
 
 def _schedule(section: SectionSpec, metrics: Sequence[Metric], facts: Facts, content: Content) -> None:
-    rows, most_baselines = [], 0
+    rows, most_baselines, firsts = [], 0, []
     for metric in metrics:
         baselines = facts.baselines(metric, section.against)
         if not (totals := facts.totals(metric, baselines)):
             continue
-        if facts.year_to_date and subjects.first_day(metric, facts.catalog) < facts.commission.period.start:
+        if facts.year_to_date and subjects.first_day(metric, facts.catalog) < facts.spec.period.start:
             totals += facts.totals(metric, [each for each in baselines if each != "prior_period"], facts.year_to_date)
         emphasis = section.emphasis.get(metric.concept or metric.name, "line")
         artifacts, label = [total.grid.id for total in totals], _label(metric, section, facts)
         rows.append(RowSpec(artifacts=artifacts, metric=metric.name, emphasis=emphasis, label=label))
+        firsts.append(change_of(totals[0]))
         most_baselines = max(most_baselines, len(baselines))
         facts.is_new("scheduled", metric.name)
         if emphasis in ("subtotal", "total") and section.kind == "statement":
@@ -55,7 +56,7 @@ def _schedule(section: SectionSpec, metrics: Sequence[Metric], facts: Facts, con
     if rows:
         roles: tuple[Role, ...] = ("value", "baseline", "change", "growth")
         shown = roles[:3] if most_baselines > 1 else roles
-        content.add(TableSpec, title=section.title, rows=rows, roles=shown)
+        content.add(TableSpec, title=section.title, rows=rows, roles=shown, takeaway=firsts[0])
 
 
 def _label(metric: Metric, section: SectionSpec, facts: Facts) -> str:

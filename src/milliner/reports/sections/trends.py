@@ -3,8 +3,9 @@
 from datetime import date, timedelta
 
 from milliner.evidence.artifacts import Grid
+from milliner.evidence.claims.items import CellRef
 from milliner.evidence.formats import inline
-from milliner.reports.contents import Content, section
+from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts, covers
 from milliner.reports.specs import VisualSpec
 from milliner.reports.template import SectionSpec
@@ -12,28 +13,29 @@ from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Metric
 from milliner.sources.tables import Grain
 
-REACH: dict[Grain, int] = {"month": 12, "quarter": 8, "year": 5}
-FINER: dict[Grain, Grain] = {"month": "day", "quarter": "month", "year": "month"}
+REACH: dict[Grain, int] = {"week": 13, "month": 12, "quarter": 8, "year": 5}
+FINER: dict[Grain, Grain] = {"week": "day", "month": "day", "quarter": "month", "year": "month"}
 """For data that starts in the report's own period."""
 MOST_COLUMNS = 6
 SLACK = timedelta(days=5)
 """A period may open with a weekend and a holiday."""
 
 
-@section
+@section("metrics")
 def trend(section: SectionSpec, facts: Facts, content: Content) -> None:
     metrics = [metric for metric in facts.metrics(section.metrics) if ("trend", metric.name) not in facts.shown]
     for metric in metrics[: section.most]:
-        if grid := _series(metric, section, facts):
+        if (grid := _series(metric, section, facts)) and grid.lines:
             facts.is_new("trend", metric.name)
             kind = "columns" if 1 < len(grid.lines) <= MOST_COLUMNS else "line"
             title = section.title or f"{metric.label} by {inline(grid.dimensions[0].label)}"
-            content.add(VisualSpec, kind=kind, artifact=grid.id, title=title)
+            latest = CellRef(grid, len(grid.lines) - 1, metric.name)
+            content.add(VisualSpec, kind=kind, artifact=grid.id, title=title, takeaway=change_of(latest))
 
 
 def _series(metric: Metric, section: SectionSpec, facts: Facts) -> Grid | None:
     """A baseline that covers only part of the window would cut the trend to match, so it is left off."""
-    period, calendar = facts.commission.period, facts.catalog.calendar
+    period, calendar = facts.spec.period, facts.catalog.calendar
     grain = period.grain if period.grain in REACH else "month"
     dates = [facts.catalog.fields[facts.catalog.entities[table].time or ""] for table in metric.tables]
     starts = [_first_whole(field.first, grain, calendar) for field in dates if field.first]
@@ -51,4 +53,4 @@ def _series(metric: Metric, section: SectionSpec, facts: Facts) -> Grid | None:
 
 def _first_whole(first: date, grain: Grain, calendar: Calendar) -> date:
     period = calendar.period_of(first, grain)
-    return period.start if first - period.start < SLACK else period.end
+    return period.start if first - period.start < min(SLACK, (period.end - period.start) / 4) else period.end

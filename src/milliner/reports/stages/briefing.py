@@ -25,9 +25,9 @@ def briefing(progress: Progress, seeds: Sequence[Step], whole: bool) -> Iterator
 
 def _handover(progress: Progress, whole: bool) -> Iterator[str]:
     """The last checkpoint. Its notes may repeat a source's words, so they are fenced as data too."""
-    commission, last = progress.commission, progress.checkpoints[-1]
+    spec, last = progress.spec, progress.checkpoints[-1]
     notes = [f"{label}: {note}" for name, label in NOTES.items() for note in getattr(last, name)]
-    lines = (tame(line, LONGEST_NOTE) for line in (f"{commission.title}: {commission.subtitle}", *notes))
+    lines = (tame(line, LONGEST_NOTE) for line in (f"{spec.title}: {spec.subtitle}", *notes))
     yield "The last checkpoint:\n" + fenced("\n".join(lines))
     if last.artifacts:
         found = Found(artifacts=[progress.evidence[name] for name in last.artifacts])

@@ -2,28 +2,32 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from milliner.agent.events import Request
 from milliner.errors import InvalidInput
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.formats import inline, listed
-from milliner.evidence.packs import ReportSpec
+from milliner.evidence.packs import PackOptions, ReportSpec
 from milliner.notes import Note, basis, texts
 from milliner.reasoners.dialogue import Stuck, ask, obtain
 from milliner.reasoners.planner.parser import read_question
 from milliner.reasoners.planner.reading import Reading
 from milliner.reasoners.scripts import Job, Script, call, fields
+from milliner.registry.branding import Branding
 from milliner.registry.definitions import Library, Skill
 from milliner.reports import subjects
+from milliner.reports.arrangement import check_options
 from milliner.reports.draft import template_of
+from milliner.reports.periods import complete_periods
 from milliner.reports.template import ReportTemplate
 from milliner.semantic.calendars import Calendar, Period
 from milliner.semantic.catalog import Metric
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Refusal
+from milliner.sources.tables import Grain
 from milliner.tools.outputs import Described
 
 SHAPING = ("having", "limit", "summary", "time")
@@ -33,7 +37,7 @@ SHAPING = ("having", "limit", "summary", "time")
 class ReportRequest:
     """What was given beside the words of the request."""
 
-    matrix: ReportTemplate
+    template: ReportTemplate
     format: str
     triggers: tuple[str, ...] = ()
     period: str | None = None
@@ -41,35 +45,40 @@ class ReportRequest:
     filters: tuple[Filter, ...] = ()
     split: bool = False
     """The request names a dimension, as in "a pack per region"."""
+    options: PackOptions = field(default_factory=PackOptions)
 
     @classmethod
     def of(cls, request: Request, report: Skill, library: Library) -> "ReportRequest":
-        matrix, audience = template_of(report), library.organisation.audience
-        if request.audience is not None and request.audience not in matrix.audiences:
-            choices = listed(list(matrix.audiences), "or")
+        template, audience = template_of(report), library.organisation.audience
+        if request.audience is not None and request.audience not in template.audiences:
+            choices = listed(list(template.audiences), "or")
             raise InvalidInput(f'There is no audience "{request.audience}". Choose {choices}.')
         if request.period is not None and parse_period(request.period, request.today, Calendar()) is None:
             raise InvalidInput(f'"{request.period}" is not a period. Write it as 2025-06 or 2025-Q2.')
-        if audience in matrix.audiences:
-            matrix = matrix.model_copy(update={"audience": audience})
+        if audience in template.audiences:
+            template = template.model_copy(update={"audience": audience})
         format = request.format or Path(request.out or "").suffix[1:].lower()
-        return cls(matrix, format, report.metadata.triggers, request.period, request.audience, request.filters)
+        branding = library.organisation.model_dump(include=set(Branding.model_fields))
+        options = PackOptions(**branding | (request.pack.model_dump(exclude_defaults=True) if request.pack else {}))
+        check_options(options, template)
+        given = (request.period, request.audience, request.filters)
+        return cls(template, format, report.metadata.triggers, *given, options=options)
 
 
 def intake(job: Job, order: ReportRequest) -> Script[None]:
-    commission, assumed = yield from settle(job, order)
+    spec, assumed = yield from settle(job, order)
     gaps = {f"assumption {number}": note for number, note in enumerate(assumed, 1)}
-    yield call("checkpoint", commission=commission, gaps=gaps)
+    yield call("checkpoint", spec=spec, gaps=gaps)
 
 
 def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Note, ...]]]:
     """With what was taken for granted."""
-    matrix = order.matrix
+    template = order.template
     audience, rest = _audience(job.request, order)
     asked, assumed = yield from _read(rest, job, order)
     asked = asked.model_copy(update={"filters": (*asked.filters, *order.filters)})
     lead = Query(metrics=asked.metrics[:1], filters=asked.filters, has=asked.has, period=order.period or asked.period)
-    latest = None if lead.period else (yield from _latest(lead, job))
+    latest = None if lead.period else (yield from _latest(lead, job, template.grain))
     grid = yield from _grid(lead.model_copy(update={"period": latest.dates}) if latest else lead)
     if latest:
         is_partial = any(note.code == "partial-period" and note.fields["period"] == latest.label for note in grid.notes)
@@ -82,28 +91,31 @@ def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Not
         narrower = [f'Narrow it to one, by adding "for {line.members[0]}".' for line in grid.lines if line.members]
         raise Stuck(" ".join([lack, *texts(grid.notes), *narrower[:1]]), "no-single-figure")
     topic = listed([inline(job.session.catalog.metrics[name].label) for name in asked.metrics])
-    title, whom = matrix.title.replace("{topic}", topic), matrix.audiences[audience].label
-    commission = ReportSpec(
+    title, whom = template.title.replace("{topic}", topic), template.audiences[audience].label
+    spec = ReportSpec(
         title=title[:1].upper() + title[1:],
         subtitle=" · ".join(filter(None, (grid.period.label, *grid.conditions, whom and f"For {whom}"))),
         audience=audience,
         period=grid.period,
+        company=order.options.company,
         **asked.model_dump(include={"metrics", "dimensions", "filters", "has"}),
     )
-    return commission, assumed
+    return spec, assumed
 
 
 def _audience(request: str, order: ReportRequest) -> tuple[str, str]:
     """Who it is for, and what else the request says."""
-    matrix = order.matrix
-    words = {word: name for name, audience in matrix.audiences.items() for word in audience.words}
+    template = order.template
+    words = {word: name for name, audience in template.audiences.items() for word in audience.words}
     said = _pattern(words).search(request)
     rest = _pattern(order.triggers).sub(" ", request.replace("’", "'"))
     rest = re.sub(rf"(?i)(?:\b(?:for|to)\s+)?(?:\b(?:the|our|my|a)\s+)?{_pattern(words).pattern}", " ", rest)
-    rest = re.sub(r"'s\b", "", _pattern(filter(lambda filler: "month" in filler, matrix.fillers)).sub(" ", rest))
-    filler = _pattern(matrix.fillers).pattern
+    rest = re.sub(
+        r"'s\b", "", _pattern(filter(lambda filler: template.grain in filler, template.fillers)).sub(" ", rest)
+    )
+    filler = _pattern(template.fillers).pattern
     rest = re.sub(rf"(?i)^(?:\W|{filler})*|(?:[\s.,!?]|{filler})*$", "", " ".join(rest.split()))
-    return order.audience or (words[said[0].casefold()] if said else matrix.audience), rest
+    return order.audience or (words[said[0].casefold()] if said else template.audience), rest
 
 
 def _pattern(phrases: Iterable[str]) -> re.Pattern[str]:
@@ -113,22 +125,22 @@ def _pattern(phrases: Iterable[str]) -> re.Pattern[str]:
 
 def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tuple[Note, ...]]]:
     """The rest of the request is read as a question about the lead metric, unless it names its own topic."""
-    held, matrix = job.session, order.matrix
+    held, template = job.session, order.template
     replies: list[str] = []
     while True:
         described = (yield call("describe_data", search=" ".join([rest, *replies]).strip())).output
         if not isinstance(described, Described):
             raise Stuck.at(described)
-        lead = subjects.lead_metric(matrix.lead, held.catalog)
+        lead = subjects.lead_metric(template.lead, held.catalog)
         if lead is None:
             raise Stuck("A report needs figures with dates, and no table here has both.", "nothing-dated")
         if not rest or parse_period(rest, held.today, held.catalog.calendar):
             return Query(metrics=(lead.name,), period=rest or None), ()
         readings = [
             read_question(question, held.catalog, held.vocabulary, described.matches, held.today, replies)
-            for question in ([f"{lead.label} by {rest}"] if order.split else _questions(rest, lead, matrix))
+            for question in ([f"{lead.label} by {rest}"] if order.split else _questions(rest, lead, template))
         ]
-        if fit := next((r for r in readings if isinstance(r, Reading) and _fits(r, job, matrix)), None):
+        if fit := next((r for r in readings if isinstance(r, Reading) and _fits(r, job, template)), None):
             return fit.query, fit.assumptions
         doubt = readings[0]
         if isinstance(doubt, Reading):
@@ -137,17 +149,17 @@ def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tupl
         replies.append((yield from ask(doubt.message, doubt.options)))
 
 
-def _questions(rest: str, lead: Metric, matrix: ReportTemplate) -> list[str]:
+def _questions(rest: str, lead: Metric, template: ReportTemplate) -> list[str]:
     narrowed = f"{lead.label} for {rest}"
-    return [rest, narrowed, f"{lead.label} by {rest}"] if matrix.has_topic else [narrowed, f"{lead.label} {rest}"]
+    return [rest, narrowed, f"{lead.label} by {rest}"] if template.has_topic else [narrowed, f"{lead.label} {rest}"]
 
 
-def _fits(reading: Reading, job: Job, matrix: ReportTemplate) -> bool:
+def _fits(reading: Reading, job: Job, template: ReportTemplate) -> bool:
     query, catalog = reading.query, job.session.catalog
     metrics = [catalog.metrics.get(name) for name in query.metrics]
     are_dated = bool(metrics) and all(metric and subjects.is_dated(metric, catalog) for metric in metrics)
     is_plain = reading.intent == "show" and not any(getattr(query, part) for part in SHAPING)
-    return are_dated and is_plain and query.compare is None and (matrix.has_topic or len(metrics) == 1)
+    return are_dated and is_plain and query.compare is None and (template.has_topic or len(metrics) == 1)
 
 
 def _grid(query: Query) -> Script[Grid]:
@@ -156,12 +168,21 @@ def _grid(query: Query) -> Script[Grid]:
     return grid
 
 
-def _latest(lead: Query, job: Job) -> Script[Period]:
+def _latest(lead: Query, job: Job, grain: Grain) -> Script[Period]:
     """If the engine offers choices, the same query is made as a call, so that the user is asked."""
-    latest = job.session.engine.latest_period(whole := Query(metrics=lead.metrics))
-    if isinstance(latest, Refusal) and latest.choices:
-        trend = yield from _grid(whole.model_copy(update={"grain": "month"}))
-        latest = job.session.engine.latest_period(trend.lineage.query or whole)
-    if isinstance(latest, Refusal):
-        raise Stuck(latest.message, latest.rule)
-    return latest
+
+    def latest(query: Query) -> Period | Refusal:
+        if grain == "month":
+            return job.session.engine.latest_period(query)
+        found = complete_periods(job.session.engine, query, grain)
+        if not found:
+            raise Stuck(f"The data has no complete {grain} yet. Name a period.", "no-complete-period")
+        return found if isinstance(found, Refusal) else found[0]
+
+    period = latest(whole := Query(metrics=lead.metrics))
+    if isinstance(period, Refusal) and period.choices:
+        trend = yield from _grid(whole.model_copy(update={"grain": grain}))
+        period = latest(trend.lineage.query or whole)
+    if isinstance(period, Refusal):
+        raise Stuck(period.message, period.rule)
+    return period

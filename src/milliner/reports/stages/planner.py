@@ -13,13 +13,13 @@ from milliner.reasoners.dialogue import Stuck
 from milliner.reasoners.interface import Brief, NextAction
 from milliner.reasoners.scripts import BuiltInPlanner, Job, Script, call, decline, fields
 from milliner.registry.definitions import Stage
+from milliner.reports.arrangement import MODEL_TAB
 from milliner.reports.contents import Spec
 from milliner.reports.draft import SectionDraft, blocks_of, draft, draft_section, tabs_of
-from milliner.reports.facts import Facts
+from milliner.reports.facts import STANDING_TOOLS, Facts
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, TabSpec, VisualSpec
 from milliner.reports.stages.intake import ReportRequest, intake
 from milliner.reports.stages.progress import Progress, RecordedCall
-from milliner.reports.tools.propose_layout import UNTITLED
 from milliner.tools.outputs import Drawn, Found, Refused
 
 CONTENTS = {KpiSpec: "kpis", FindingSpec: "findings", TableSpec: "tables"}
@@ -34,9 +34,9 @@ class Reporter:
 
     def decide(self, brief: Brief) -> NextAction:
         calls = [RecordedCall(each.action.tool, each.action.arguments, each.output) for each in brief.attempts]
-        start = len(calls) - len(Progress(self._order.matrix, self._order.format, calls).since_exit)
+        start = len(calls) - len(Progress(self._order.template, self._order.format, calls).since_exit)
         if start not in self._visits:
-            progress = Progress(self._order.matrix, self._order.format, calls[:start])
+            progress = Progress(self._order.template, self._order.format, calls[:start])
             self._visits[start] = BuiltInPlanner(lambda job: self._script(progress), self._job)
         return self._visits[start].decide(Brief(request=brief.request, attempts=brief.attempts[start:]))
 
@@ -61,16 +61,17 @@ class StageVisit:
     def facts(self) -> Facts:
         return self.progress.facts(self.job.session.engine)
 
-    def fetch(self, tools: Sequence[str]) -> Script[dict[str, SectionDraft]]:
-        """Only the first want is sure: those after it may be fallbacks that its result makes needless."""
+    def fetch(self, tools: Sequence[str] | None) -> Script[dict[str, SectionDraft]]:
+        """Only the first request is sure: those after it may be fallbacks that its result makes needless."""
         shown: set[object] = set()
         for name in self.facts.audience.sections:
             while True:
                 facts = replace(self.facts, shown=set(shown))
-                want = next((want for want in draft_section(name, facts).wanted if want.tool in tools), None)
-                if want is None:
+                wanted = draft_section(name, facts).wanted
+                request = next((each for each in wanted if tools is None or each.tool in tools), None)
+                if request is None:
                     break
-                made = RecordedCall(*want, (yield call(want.tool, **want.arguments)).output)
+                made = RecordedCall(*request, (yield call(request.tool, **request.arguments)).output)
                 self.progress = replace(self.progress, calls=[*self.progress.calls, made])
             shown = facts.shown
         return draft(self.facts)
@@ -86,7 +87,7 @@ def discovery(work: StageVisit) -> Script[None]:
     output = (yield call("describe_data", sources=True)).output
     found = output.artifacts if isinstance(output, Found) else ()
     lines = [line for grid in found if isinstance(grid, Grid) for line in grid.lines]
-    period = work.progress.commission.period
+    period = work.progress.spec.period
     troubled = (line for line in lines if line.members[1] != SOUND)
     relevant = (line for line in troubled if line.members[1] != "stale" or str(line.amounts[1]) < str(period.start))
     gaps = {str(line.members[0]): warning("source-status", "{} is {}: {}".format(*line.members)) for line in relevant}
@@ -94,11 +95,16 @@ def discovery(work: StageVisit) -> Script[None]:
 
 
 def plan(work: StageVisit) -> Script[None]:
-    drafted, sections = draft(work.facts), work.progress.matrix.sections
-    lacking = [name for name, each in drafted.items() if sections[name].about and not each.has_material]
+    facts = work.facts
+    drafted, sections = draft(facts), work.progress.template.sections
+    lacking = [
+        name
+        for name, each in drafted.items()
+        if sections[name].about and facts.applies(sections[name]) and not each.has_material
+    ]
     planned = {name: () for name, each in drafted.items() if each.has_material}
     noted = {
-        name: warning("section-left-out", " ".join(texts(drafted[name].content.notes)))
+        name: basis("section-left-out", " ".join(texts(drafted[name].content.notes)))
         for name in lacking
         if drafted[name].content.notes
     }
@@ -110,7 +116,7 @@ def plan(work: StageVisit) -> Script[None]:
 
 
 def extract(work: StageVisit) -> Script[None]:
-    drafted = yield from work.fetch(["query"])
+    drafted = yield from work.fetch(STANDING_TOOLS)
     planned = {name: drafted[name] for name in work.progress.sections}
     failed = {name: each for name, each in planned.items() if each.refusals and not each.used}
     gaps = {name: _why_left_out(name, each, work) for name, each in failed.items()}
@@ -120,7 +126,7 @@ def extract(work: StageVisit) -> Script[None]:
 
 
 def derive(work: StageVisit) -> Script[None]:
-    yield from work.fetch(["query", "explain_change", "search_documents"])
+    yield from work.fetch(None)
     yield work.exit()
 
 
@@ -153,7 +159,7 @@ def assemble(work: StageVisit) -> Script[None]:
             held[spec.id] = drawn.visual
     tabs = list(tabs_of(drafted, facts))
     placed = {name for tab in tabs for name in tab.blocks}
-    tabs.append(TabSpec(title=UNTITLED, blocks=[name for name in held if name not in placed]))
+    tabs.append(TabSpec(title=MODEL_TAB, blocks=[name for name in held if name not in placed]))
     if isinstance((yield _laying_out(tabs, set(held))).output, Refused):
         charts = [block for block in held.values() if isinstance(block, Visual)]
         yield _laying_out(tabs, set(held) - {chart.id for chart in charts if why_empty(chart, evidence)})
@@ -172,7 +178,7 @@ def quality(work: StageVisit) -> Script[None]:
 
 
 def _shortfalls(work: StageVisit) -> Iterator[tuple[str, Note]]:
-    held, sections = work.progress.pack.blocks, work.progress.matrix.sections
+    held, sections = work.progress.pack.blocks, work.progress.template.sections
     for name, each in draft(work.facts).items():
         yield from ((f"{name} {number}", gap) for number, gap in enumerate(each.content.notes, 1))
         if name in work.progress.sections and sections[name].about and not (each.content.blocks or each.content.notes):
@@ -181,7 +187,7 @@ def _shortfalls(work: StageVisit) -> Iterator[tuple[str, Note]]:
             if block.id not in held:
                 yield (
                     block.id,
-                    warning(
+                    basis(
                         "block-left-out",
                         f"“{getattr(block, 'title', '') or block.id}” is left out: it could not be built.",
                     ),
@@ -189,9 +195,9 @@ def _shortfalls(work: StageVisit) -> Iterator[tuple[str, Note]]:
 
 
 def _why_left_out(name: str, drafted: SectionDraft, work: StageVisit) -> Note:
-    section = work.progress.matrix.sections[name]
+    section = work.progress.template.sections[name]
     reason = drafted.refusals[-1] if drafted.refusals else "There is too little data for it."
-    return warning("section-left-out", f"This report goes without {section.about or section.title or name}. {reason}")
+    return basis("section-left-out", f"This report goes without {section.about or section.title or name}. {reason}")
 
 
 def present(work: StageVisit) -> Script[None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from milliner.agent import system_steps
 from milliner.agent.budgets import Spending
@@ -10,13 +11,16 @@ from milliner.agent.events import Decided, Delivered, Event, Failed, Request
 from milliner.agent.loop import model_step, planner_step
 from milliner.agent.state import Run, Step
 from milliner.evidence.answers import Answer
+from milliner.evidence.packs import PackOptions
 from milliner.notes import warning
 from milliner.reasoners.scripts import Job
 from milliner.registry.definitions import Library, Skill, Stage
+from milliner.reports.issues import Issues
 from milliner.reports.stages.briefing import briefing
 from milliner.reports.stages.intake import ReportRequest
 from milliner.reports.stages.planner import Reporter
 from milliner.reports.stages.progress import Progress, RecordedCall, ReportScope, is_exit
+from milliner.store.tenancy import Tenant
 from milliner.tools.outputs import Rendered
 from milliner.tools.scope import Scope
 
@@ -44,6 +48,8 @@ UNFINISHED = warning(
 class ReportProcedure:
     start: Progress
     """Its progress before any call."""
+    options: PackOptions
+    issues: Issues
 
     def progress(self, run: Run) -> Progress:
         return replace(self.start, calls=[call for call in map(call_of, run.steps) if call])
@@ -82,7 +88,12 @@ class ReportProcedure:
         progress = self.progress(run)
         draft = progress.draft if progress.stage == Stage.QUALITY else scope.draft
         notes = (*scope.notes, UNFINISHED) if model_fell_short(run) else scope.notes
-        return ReportScope(**vars(replace(scope, draft=draft, notes=notes)), progress=progress)
+        return ReportScope(
+            **vars(replace(scope, draft=draft, notes=notes)),
+            progress=progress,
+            options=self.options,
+            last_issue=partial(self.issues.before, run),
+        )
 
     def transcript(self, run: Run, context: RunContext) -> tuple[Sequence[Step], Sequence[Step]]:
         """With fresh context, a stage sees only its own steps."""
@@ -98,9 +109,11 @@ class ReportProcedure:
         return min(budgeted, MOST_MODEL_STEPS - sum(step.by_model for step in visit(run))) if has_a_say else 0
 
 
-def set_up(request: Request, outcome: Skill, job: Job, library: Library) -> tuple[Reporter, ReportProcedure]:
+def set_up(
+    request: Request, outcome: Skill, job: Job, library: Library, tenant: Tenant
+) -> tuple[Reporter, ReportProcedure]:
     order = ReportRequest.of(request, outcome, library)
-    return Reporter(job, order), ReportProcedure(Progress(order.matrix, order.format))
+    return Reporter(job, order), ReportProcedure(Progress(order.template, order.format), order.options, Issues(tenant))
 
 
 def visit(run: Run) -> tuple[Step, ...]:
@@ -130,12 +143,17 @@ def ending(progress: Progress) -> Delivered | Failed | None:
         return None
     failure = progress.failures[-3 if progress.strategy == "freehand" else -2 :][0]
     if failure.back_to == Stage.PRESENT:
-        return Failed(message=f"The painted file kept failing the rule {failure.rule}, so none was written.")
+        return Failed(message=f"The rendered file kept failing the rule {failure.rule}, so none was written.")
     return Delivered(answer=Answer(declined=failure.remedy))
 
 
 def _covering_note(painted: Rendered) -> Answer:
     """What the first tab says."""
     pack, first = painted.pack, painted.pack.tabs[0]
-    said = [sentence for finding in pack.findings if finding.id in first.blocks for sentence in finding.sentences]
+    said = [
+        sentence
+        for finding in pack.findings
+        if finding.id in first.blocks and not finding.author
+        for sentence in finding.sentences
+    ]
     return Answer(sentences=tuple(dict.fromkeys((*first.summary, *said))), notes=pack.notes)

@@ -1,6 +1,6 @@
 """How far a report has got: a fold over its calls, shared by its procedure, the built-in planner, tools and gates."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -8,12 +8,13 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Artifact
 from milliner.evidence.collection import Evidence
-from milliner.evidence.packs import Finding, Pack, ReportSpec, artifacts_of, why_empty
+from milliner.evidence.packs import Finding, Pack, PackOptions, ReportSpec, artifacts_of, why_empty
 from milliner.evidence.sentences import Sentence
-from milliner.notes import Note, warning
+from milliner.notes import Note, basis
 from milliner.registry.definitions import Stage
 from milliner.registry.verdicts import Verdict
 from milliner.reports.facts import DataRequest, Facts
+from milliner.reports.issues import IssuedPack
 from milliner.reports.template import ReportTemplate
 from milliner.semantic.engine import Engine
 from milliner.tools.outputs import Checked, Checkpoint, Composed, Drawn, Found, Output, Refused, Rendered
@@ -21,7 +22,7 @@ from milliner.tools.scope import Scope
 
 ORDER = tuple(stage for stage in Stage if stage != Stage.RECOVER)
 Strategy = Literal["first", "again", "plain", "freehand"]
-"""After one failure the stage is tried again. After two, the matrix alone is followed, with no model and no charts.
+"""After one failure the stage is tried again. After two, the template alone is followed, with no model and no charts.
 After three, a model may lay out a page itself."""
 STRATEGIES: tuple[Strategy, ...] = ("first", "again", "plain", "freehand")
 Kind = TypeVar("Kind")
@@ -36,7 +37,7 @@ class RecordedCall(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
-    matrix: ReportTemplate
+    template: ReportTemplate
     format: str
     calls: Sequence[RecordedCall] = ()
 
@@ -69,11 +70,11 @@ class Progress:
         return STRATEGIES[sum(checkpoint.stage == Stage.RECOVER for checkpoint in self.checkpoints)]
 
     @property
-    def commission(self) -> ReportSpec:
+    def spec(self) -> ReportSpec:
         """Rule: stages-cannot-be-skipped. It is read from intake's checkpoint alone, so recovery cannot move it."""
-        commission = next(each.commission for each in self.checkpoints if each.stage == Stage.INTAKE)
-        assert commission is not None
-        return commission
+        spec = next(each.spec for each in self.checkpoints if each.stage == Stage.INTAKE)
+        assert spec is not None
+        return spec
 
     @property
     def sections(self) -> Mapping[str, tuple[str, ...]]:
@@ -84,10 +85,10 @@ class Progress:
         return Evidence(artifact for found in self.outputs(Found) for artifact in found.artifacts)
 
     def facts(self, engine: Engine) -> Facts:
-        return Facts(self.matrix, self.commission, engine, self._result)
+        return Facts(self.template, self.spec, engine, self._result)
 
-    def _result(self, want: DataRequest) -> tuple[Artifact, ...] | str | None:
-        output = next((call.output for call in self.calls if call[:2] == want), None)
+    def _result(self, request: DataRequest) -> tuple[Artifact, ...] | str | None:
+        output = next((call.output for call in self.calls if call[:2] == request), None)
         if isinstance(output, Refused):
             return output.verdict.remedy
         return output.artifacts if isinstance(output, Found) else None
@@ -99,7 +100,7 @@ class Progress:
     @cached_property
     def pack(self) -> Pack:
         """As composed so far. Falling back on the plain strategy starts it afresh."""
-        blank = pack = Pack(title=self.commission.title, subtitle=self.commission.subtitle)
+        blank = pack = Pack(title=self.spec.title, subtitle=self.spec.subtitle)
         recoveries = 0
         for output in (call.output for call in self.calls):
             if isinstance(output, Composed):
@@ -126,9 +127,9 @@ class Progress:
         yield from (note for review in self.outputs(Checked) for note in review.notes)
         for visual in self.pack.visuals:
             if reason := why_empty(visual, self.evidence):
-                yield warning("chart-left-out", f"The chart “{visual.title}” is left out: {reason}.")
+                yield basis("chart-left-out", f"The chart “{visual.title}” is left out: {reason}.")
         if self.strategy == "plain":
-            yield warning(
+            yield basis(
                 "plain-version",
                 f"This is a plain version, without charts, because the full one failed: {self.failures[-1].rule}.",
             )
@@ -140,6 +141,9 @@ class ReportScope(Scope):
     """What a report's tools and gates can reach."""
 
     progress: Progress
+    options: PackOptions
+    last_issue: Callable[[], IssuedPack | None]
+    """The latest issue of this report, for this period or an earlier one."""
 
     @property
     def told(self) -> set[str]:

@@ -23,7 +23,7 @@ class Handover(Frozen):
     suspicions: Remarks = ()
     artifacts: tuple[str, ...] = Field((), max_length=200, description="Those that the next stage will need.")
     # Only the built-in planner's are kept: a model never works in the stages that settle these.
-    commission: SkipJsonSchema[ReportSpec | None] = None
+    spec: SkipJsonSchema[ReportSpec | None] = None
     sections: SkipJsonSchema[Mapping[str, tuple[str, ...]]] = Field({})
     gaps: SkipJsonSchema[Mapping[str, Note]] = Field({})
 
@@ -32,7 +32,7 @@ class Handover(Frozen):
 def checkpoint(arguments: Handover, scope: ReportScope) -> Checkpoint:
     """End this stage. The next one may be told nothing but these notes, so write down what it needs."""
     progress = scope.progress
-    notes = arguments.model_dump(exclude={"commission", "sections", "gaps"} if scope.by_model else set())
+    notes = arguments.model_dump(exclude={"spec", "sections", "gaps"} if scope.by_model else set())
     notes["artifacts"] = [artifact for artifact in arguments.artifacts if artifact in scope.evidence]
     for doubts in ("open_questions", "suspicions"):
         earlier = (doubt for last in progress.checkpoints[-1:] for doubt in getattr(last, doubts))

@@ -10,7 +10,7 @@ from milliner.evidence.packs import GAPS, Block, Finding, Kpi, Pack, PackTable
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
-from milliner.reports.blocks import kpi_of, worded
+from milliner.reports.blocks import kpi_of, takeaway_of, worded
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec
 from milliner.reports.stages.progress import ReportScope
 from milliner.reports.tables import table_from
@@ -52,11 +52,13 @@ def sentences(items: Sequence[Item], scope: ReportScope, *, brief: bool = False)
 
 
 def _blocks(contents: PackContents, pack: Pack, scope: ReportScope) -> Iterator[Block]:
-    yield from (kpi_of(spec, scope.evidence, scope.progress.commission) for spec in contents.kpis)
+    yield from (kpi_of(spec, scope.evidence, scope.progress.spec) for spec in contents.kpis)
     yield from (_finding(spec, pack.blocks.get(spec.id), scope) for spec in contents.findings)
     for spec in contents.tables:
         titled = spec if scope.may_speak else spec.model_copy(update={"title": ""})
-        yield table_from(titled, scope.evidence, captioned=scope.by_model)
+        table = table_from(titled, scope.evidence, captioned=scope.by_model)
+        extras = {"exact": spec.exact, "detail": spec.detail, "takeaway": takeaway_of(spec.takeaway, scope.evidence)}
+        yield table if scope.by_model else table.model_copy(update=extras)
 
 
 def _finding(spec: FindingSpec, held: Block | None, scope: ReportScope) -> Finding:

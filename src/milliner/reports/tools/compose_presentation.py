@@ -5,17 +5,16 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from milliner.evidence.packs import GAPS, Finding, Pack, Tab
-from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
-from milliner.notes import Note, texts
+from milliner.notes import Note
 from milliner.registry.handlers import tool
+from milliner.reports.arrangement import arranged
+from milliner.reports.commentary.placing import with_commentary
 from milliner.reports.stages.progress import ReportScope
 from milliner.reports.tools.freehand import freehand_pack
 from milliner.tools.outputs import Refused, Rendered
 
-BASIS = "(basis)"
-"""No reasoner can give a block this id."""
+DRAFT = "Draft"
 
 
 class Presentation(Frozen):
@@ -24,28 +23,31 @@ class Presentation(Frozen):
 
 @tool
 def compose_presentation(arguments: Presentation, scope: ReportScope) -> Rendered | Refused:
-    """Paint the laid-out report, with all its gaps, in the format that was asked for. It writes no file."""
-    from milliner.reports.render import paint
+    """Render the laid-out report, with all its gaps, in the format that was asked for. It writes no file."""
+    from milliner.reports.render import render
 
     progress = scope.progress
     pack = freehand_pack(arguments.page, scope) if arguments.page or progress.strategy == "freehand" else progress.pack
     if isinstance(pack, Refused):
         return pack
-    imprint = {"reasoner": scope.reasoner, "run": scope.run_id, "prepared": scope.session.today}
-    pack = _with_notes(pack, scope).model_copy(update=imprint)
-    return Rendered(pack=pack, format=progress.format, content=paint(pack, scope.evidence, progress.format))
+    notes = _once_each(tuple(dict.fromkeys((*pack.notes, *scope.notes, *progress.notes()))))
+    pack = pack.model_copy(update=_front_matter(scope) | {"notes": notes})
+    pack = arranged(with_commentary(pack, scope.options.commentary, progress.template, scope.evidence), scope.options)
+    return Rendered(pack=pack, format=progress.format, content=render(pack, scope.evidence, progress.format))
 
 
-def _with_notes(pack: Pack, scope: ReportScope) -> Pack:
-    """Definitions and methods go in a list of their own, where they cannot bury a real gap."""
-    progress = scope.progress
-    notes = tuple(dict.fromkeys((*pack.notes, *scope.notes, *progress.notes())))
-    sentences = [Sentence(parts=(text,)) for text in texts(notes, "basis")]
-    finding = Finding(id=BASIS, title="Basis of preparation", sentences=sentences)
-    is_placed = any(GAPS in tab.blocks for tab in pack.tabs)
-    tab = Tab(title="Notes", density="roomy", blocks=(BASIS,) if is_placed else (GAPS, BASIS))
-    changes = {"notes": _once_each(notes), "findings": (*pack.findings, finding), "tabs": (*pack.tabs, tab)}
-    return pack.model_copy(update=changes)
+def _front_matter(scope: ReportScope) -> dict[str, object]:
+    spec, options = scope.progress.spec, scope.options
+    return {
+        "company": spec.company,
+        "colour": options.colour,
+        "logo": options.logo,
+        "period": spec.period,
+        "status": DRAFT * scope.progress.template.is_issued,
+        "reasoner": scope.reasoner,
+        "run": scope.run_id,
+        "prepared": scope.session.today,
+    }
 
 
 def _once_each(notes: Sequence[Note]) -> tuple[Note, ...]:

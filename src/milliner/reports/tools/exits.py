@@ -10,11 +10,12 @@ from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
 from milliner.reports.draft import draft
-from milliner.reports.facts import is_material
+from milliner.reports.facts import STANDING_TOOLS, is_material
 from milliner.reports.stages.progress import Progress, ReportScope
 from milliner.reports.tools.checkpoint import Handover
 from milliner.tools.outputs import Checked, Found, Refused
 
+DECOMPOSING = ("explain_change", "overview")
 REVIEWS = ("consistency", "output")
 
 
@@ -25,8 +26,8 @@ def _unless(faults: Iterable[str], back_to: Stage) -> Verdict:
 
 @gate("intake-settles-the-scope")
 def intake_settles_the_scope(handover: Handover, scope: ReportScope) -> Verdict:
-    asked = handover.commission
-    is_known = asked and asked.audience in scope.progress.matrix.audiences and asked.metrics
+    asked = handover.spec
+    is_known = asked and asked.audience in scope.progress.template.audiences and asked.metrics
     if asked and is_known and asked.period.bounded:
         return Verdict.ok()
     return Verdict.fail("A report needs a period with two ends, an audience and a metric.", back_to=Stage.INTAKE)
@@ -44,16 +45,17 @@ def sources_respond(handover: Handover, scope: ReportScope) -> Verdict:
 @gate("sections-are-planned")
 def sections_are_planned(handover: Handover, scope: ReportScope) -> Verdict:
     progress = scope.progress
-    wanted = progress.matrix.audiences[progress.commission.audience].sections
+    wanted = progress.template.audiences[progress.spec.audience].sections
     settled = {*handover.sections, *handover.gaps}
-    owed = (name for name in wanted if progress.matrix.sections[name].about and name not in settled)
+    sections, facts = progress.template.sections, progress.facts(scope.session.engine)
+    owed = (name for name in wanted if sections[name].about and facts.applies(sections[name]) and name not in settled)
     return _unless((f"The section {name} is neither planned nor recorded as a gap." for name in owed), Stage.PLAN)
 
 
 @gate("sections-have-evidence")
 def sections_have_evidence(handover: Handover, scope: ReportScope) -> Verdict:
     drafted = draft(scope.progress.facts(scope.session.engine))
-    unrun = (name for name, each in drafted.items() if any(want.tool == "query" for want in each.wanted))
+    unrun = (name for name, each in drafted.items() if any(request.tool in STANDING_TOOLS for request in each.wanted))
     unsaid = (name for name, each in drafted.items() if each.refusals and not each.used and name not in handover.gaps)
     owed = (f"The section {name} has neither its evidence nor a gap." for name in (*unrun, *unsaid))
     return _unless(owed, Stage.EXTRACT)
@@ -62,8 +64,8 @@ def sections_have_evidence(handover: Handover, scope: ReportScope) -> Verdict:
 @gate("movements-are-decomposed")
 def movements_are_decomposed(handover: Handover, scope: ReportScope) -> Verdict:
     drafted = draft(scope.progress.facts(scope.session.engine))
-    wants = (want for each in drafted.values() for want in each.wanted if want.tool == "explain_change")
-    return _unless((f"Call explain_change with {dict(want.arguments)}." for want in wants), Stage.DERIVE)
+    requests = (request for each in drafted.values() for request in each.wanted if request.tool in DECOMPOSING)
+    return _unless((f"Call {request.tool} with {dict(request.arguments)}." for request in requests), Stage.DERIVE)
 
 
 @gate("findings-cite-evidence")
@@ -82,10 +84,10 @@ def _kpi_movements(progress: Progress, evidence: Evidence) -> Iterable[CellRef]:
 
 
 def _is_of_the_period(artifact: str, progress: Progress) -> bool:
-    grid, commission = progress.evidence.grid(artifact), progress.commission
+    grid, spec = progress.evidence.grid(artifact), progress.spec
     query, period = grid.lineage.query, grid.period
-    is_in_scope = query and query.filters == commission.filters
-    return bool(is_in_scope and period and period.start == commission.period.start)
+    is_in_scope = query and query.filters == spec.filters
+    return bool(is_in_scope and period and period.start == spec.period.start)
 
 
 def _undecomposed(movements: Iterable[CellRef], progress: Progress) -> Verdict:
@@ -93,10 +95,10 @@ def _undecomposed(movements: Iterable[CellRef], progress: Progress) -> Verdict:
     # No set: a refused call's arguments may be anything, and a list cannot be hashed.
     tried = [(given.get("metric"), given.get("compare", "prior_period")) for given in calls]
     faults = (
-        f"The movement in {inline(spot.label)} against {spot.grid.baseline} is material. Call explain_change on it."
-        for spot in movements
-        if is_material(spot, progress.matrix.materiality)
-        and (spot.metric, spot.grid.lineage.query and spot.grid.lineage.query.compare) not in tried
+        f"The movement in {inline(ref.label)} against {ref.grid.baseline} is material. Call explain_change on it."
+        for ref in movements
+        if is_material(ref, progress.template.materiality)
+        and (ref.metric, ref.grid.lineage.query and ref.grid.lineage.query.compare) not in tried
     )
     return _unless(faults, Stage.DERIVE)
 
@@ -149,7 +151,7 @@ def recovery_escalates(handover: Handover, scope: ReportScope) -> Verdict:
 
 
 def _may_go_freehand(scope: ReportScope) -> bool:
-    """Only a model can, only for HTML, and only if it was the layout or the painting that failed."""
+    """Only a model can, only for HTML, and only if it was the layout or the rendering that failed."""
     progress, policy = scope.progress, scope.library.policy
     is_permitted = policy.commentary and not {"write_code", "run_code"}.intersection(policy.denied_tools)
     is_presentation = progress.format == "html" and progress.failures[-1].back_to in (Stage.ASSEMBLE, Stage.PRESENT)
@@ -163,14 +165,14 @@ def pages_keep_the_host_contract(handover: Handover, scope: ReportScope) -> Verd
     progress = scope.progress
     painted = progress.painted
     if not any(call.output is painted for call in progress.since_exit) or painted is None:
-        return Verdict.fail("Nothing was painted.", back_to=Stage.PRESENT)
+        return Verdict.fail("Nothing was rendered.", back_to=Stage.PRESENT)
     return _unless(host_faults(painted.content) if painted.format == "html" else (), Stage.PRESENT)
 
 
 @gate("painted-figures-match-the-pack")
 def painted_figures_match_the_pack(handover: Handover, scope: ReportScope) -> Verdict:
-    from milliner.reports.render import misprints
+    from milliner.reports.render import discrepancies
 
     painted = scope.progress.painted
     assert painted is not None
-    return _unless(misprints(painted.content, painted.pack, scope.evidence, painted.format), Stage.PRESENT)
+    return _unless(discrepancies(painted.content, painted.pack, scope.evidence, painted.format), Stage.PRESENT)

@@ -35,8 +35,8 @@ def freehand_pack(page_id: str | None, scope: ReportScope) -> Pack | Refused:
     if isinstance(reviewed, Refused):
         return reviewed
     return Pack(
-        title=progress.commission.title,
-        subtitle=progress.commission.subtitle,
+        title=progress.spec.title,
+        subtitle=progress.spec.subtitle,
         findings=(read.finding,),
         notes=(NOTICE, *reviewed, *known_notes(draft.cited, scope)),
         tabs=(Tab(title="Report", density="roomy", blocks=(read.finding.id,)),),

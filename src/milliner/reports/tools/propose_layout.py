@@ -5,12 +5,11 @@ from pydantic import Field
 from milliner.evidence.packs import GAPS, Kpi, Pack, Tab
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
+from milliner.reports.arrangement import MODEL_TAB
 from milliner.reports.specs import TabSpec
 from milliner.reports.stages.progress import ReportScope
 from milliner.reports.tools.compose_pack import sentences
 from milliner.tools.outputs import Composed
-
-UNTITLED = "Further analysis"
 
 
 class LayoutProposal(Frozen):
@@ -35,7 +34,7 @@ def _tab(spec: TabSpec, pack: Pack, scope: ReportScope) -> Tab:
     before = next((tab for tab in pack.tabs if tab.title == spec.title), None)
     kept = before.summary if before else ()
     return Tab(
-        title=spec.title if before or scope.may_speak else UNTITLED,
+        title=spec.title if before or scope.may_speak else MODEL_TAB,
         summary=kept if spec.summary is None else sentences(spec.summary, scope),
         density=spec.density,
         blocks=tuple(dict.fromkeys(spec.blocks)),

@@ -4,6 +4,13 @@ fillers:
   [please, can you, could you, build, make, create, prepare, produce, generate, draft, write, give, show, send, run,
    put together, i need, i want, i would like, we need, me, us, this month's, this month, the latest, latest, monthly,
    our, the, a, an, for, of, with]
+issued: true
+headings:
+  Summary: [overview, executive summary, highlights, headlines, introduction, general, commentary, page one]
+  Results: [profit and loss, P&L, income statement, trading, profit]
+  Drivers: [bridge, variances, variance analysis]
+  Cash: [cash flow, cash flow statement, liquidity]
+  Changes: [changes since the last issue, restatements]
 materiality: {growth: 0.05, points: 0.01, share: 0.02}
 
 audience: board
@@ -14,21 +21,21 @@ audiences:
     depth: 6
     sections:
       [kpis, highlights, watch, lead-trend, statement, trading, scorecard, margin-bridge, lead-bridge, breakdown, movers,
-       exceptions, trends, cash, ageing]
+       exceptions, trends, cash, ageing, changes]
   leadership:
     label: the leadership team
     words: [leadership team, leadership, executive team, executives, management team, exec team]
     depth: 8
     sections:
       [kpis, highlights, watch, lead-trend, statement, trading, scorecard, overheads, margin-bridge, lead-bridge, plan-bridge,
-       breakdown, largest, movers, exceptions, trends, cash, ageing]
+       breakdown, largest, movers, exceptions, trends, cash, ageing, changes]
   department:
     label: a department
     words: [department heads, department, sales team, finance team, managers]
     depth: 12
     sections:
       [kpis, highlights, watch, lead-trend, breakdown, largest, movers, exceptions, lead-bridge, plan-bridge,
-       margin-bridge, trends, statement, trading, scorecard, overheads, ageing]
+       margin-bridge, trends, statement, trading, scorecard, overheads, ageing, changes]
 
 sections:
   kpis:
@@ -101,3 +108,5 @@ sections:
     metrics: [receivables, payables]
     by: [customers, suppliers]
     bands: [30, 60, 90]
+
+  changes: {kind: changes, tab: Changes, title: Changes since the last issue}

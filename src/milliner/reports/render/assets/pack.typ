@@ -1,14 +1,14 @@
-#let proof = json(bytes(sys.inputs.proof))
+#let view = json(bytes(sys.inputs.view))
 #let (ink, muted, rule, wash, accent, quiet, third) = {
-  ("ink", "muted", "rule", "wash", "accent", "quiet", "third").map(name => rgb(proof.colours.at(name)))
+  ("ink", "muted", "rule", "wash", "accent", "quiet", "third").map(name => rgb(view.colours.at(name)))
 }
 #let margin = (x: 17mm, top: 18mm, bottom: 20mm)
 #let (page-width, page-height) = (210mm - 2 * margin.x, 297mm - margin.top - margin.bottom)
 #let least-shrink = 0.72
 #let gap = 22pt
 
-#set document(title: proof.title, date: none)
-#set text(font: proof.fonts, size: 9.3pt, fill: ink, lang: "en", hyphenate: false, features: (calt: 0))
+#set document(title: view.running_title, author: "Milliner", date: none)
+#set text(font: view.fonts, size: 9.3pt, fill: ink, lang: "en", hyphenate: false, features: (calt: 0))
 #set par(leading: 0.68em, spacing: 0.68em)
 #set block(spacing: 0pt)
 #set page(paper: "a4", margin: margin, footer: context {
@@ -16,7 +16,7 @@
   grid(
     columns: (1fr, auto),
     column-gutter: 2em,
-    (proof.title, proof.subtitle).filter(part => part != "").join(" · "),
+    view.running_title,
     counter(page).display("1 of 1", both: true),
   )
 })
@@ -24,7 +24,7 @@
   text(13pt, accent, weight: 600, it.body)
 })
 
-#let toned(tone, body) = if tone == "" { body } else { text(rgb(proof.colours.at(tone)), body) }
+#let toned(tone, body) = if tone == "" { body } else { text(rgb(view.colours.at(tone)), body) }
 
 // A long unbroken name may break anywhere, since it could not otherwise stay in its column.
 #let breakable(words) = {
@@ -78,10 +78,21 @@
   ..piece.tiles.map(shown => grid.cell(fill: wash, inset: 9pt, breakable: false, tile(shown))),
 )
 
-#let points(piece) = if piece.items.len() == 1 { prose(piece.items.first()) } else {
-  let marker = text(if piece.are_gaps { third } else { quiet })[•]
-  list(marker: marker, spacing: 1.15em, ..piece.items.map(item => block(breakable: false, prose(item))))
+#let points(piece) = if piece.items.len() == 1 or piece.author != "" {
+  piece.items.map(item => block(below: 0.9em, prose(item))).join()
+} else {
+  let marker = text(if piece.are_warnings { third } else { quiet })[•]
+  list(marker: marker, spacing: 1.05em, ..piece.items.map(item => block(breakable: false, prose(item))))
 }
+
+#let indent-of(entry) = (entry.level + if entry.emphasis == "memo" { 1 } else { 0 }) * 7pt
+
+// A statement is ruled above its subtotals only, and heavily under its last line.
+#let ruling(entry, piece) = if not piece.is_statement {
+  (bottom: if entry.emphasis == "total" { 0.6pt + ink } else { 0.4pt + rule })
+} else if entry.emphasis == "total" {
+  (top: 0.6pt + ink) + if entry == piece.entries.last() { (bottom: 1.3pt + ink) }
+} else if entry.emphasis == "subtotal" { (top: 0.4pt + quiet) } else { (:) }
 
 #let entry-cells(entry, piece) = {
   let styled(body) = {
@@ -94,13 +105,15 @@
     let room = if piece.has_brackets and not figure.text.ends-with(")") { hide[)] }
     box(toned(figure.tone, text(number-width: "tabular", figure.text.replace(" ", "\u{a0}"))) + room)
   }
-  let indent = if entry.emphasis == "memo" { 0.8em } else { 0em }
+  let above = if entry.emphasis == "heading" { 9pt } else { 4.2pt }
   let cell = table.cell.with(
     breakable: false,
-    fill: if entry.emphasis in ("subtotal", "total") { wash },
-    stroke: (bottom: if entry.emphasis == "total" { 0.6pt + ink } else { 0.4pt + rule }),
+    fill: if entry.emphasis == "total" or (entry.emphasis == "subtotal" and not piece.is_statement) { wash },
+    stroke: ruling(entry, piece),
+    inset: if piece.is_statement { (x: 3pt, top: above, bottom: 4.2pt) } else { auto },
   )
-  (..entry.labels.map(name => pad(left: indent, breakable(name))), ..entry.figures.map(amount)).map(styled).map(cell)
+  let labels = entry.labels.map(name => pad(left: indent-of(entry), breakable(name)))
+  (..labels, ..entry.figures.map(amount)).map(styled).map(cell)
 }
 
 #let header(piece) = {
@@ -122,7 +135,7 @@
     calc.max(..words, ..figures.map(each => width(each.text + if piece.has_brackets { ")" }))) + 8pt
   })
   let stubs = piece.stubs.enumerate().map(((n, name)) => {
-    calc.min(calc.max(width(name), ..piece.entries.map(entry => width(entry.labels.at(n)))) + 16pt, room * 0.5)
+    calc.min(calc.max(width(name), ..piece.entries.map(entry => width(entry.labels.at(n)) + indent-of(entry))) + 16pt, room * 0.5)
   })
   let spare = room - least.sum(default: 0pt) - stubs.sum(default: 0pt)
   let share = calc.max(0pt, spare) / calc.max(least.len(), 1)
@@ -130,7 +143,7 @@
   (..stubs.map(each => calc.max(each, 30pt) / 1pt * 1fr), ..columns)
 }
 
-#let schedule(piece) = {
+#let figures-table(piece) = {
   set text(if piece.heads.len() > 8 or piece.heads == () { 7.5pt } else { 8.2pt })
   set par(leading: 0.45em)
   layout(room => table(
@@ -149,12 +162,17 @@
   if measure(drawing(width: room.width)).height > tallest { drawing(height: tallest) } else { drawing(width: 100%) }
 })
 
-#let body(piece) = (strip: strip, points: points, chart: chart, schedule: schedule).at(piece.kind)(piece)
+#let body(piece) = (strip: strip, points: points, chart: chart, table: figures-table).at(piece.kind)(piece)
 
 #let height-of(content, width: page-width) = measure(block(width: width, content)).height
 
+#let framed(piece, content) = if piece.kind == "points" and (piece.are_warnings or piece.author != "") {
+  let (edge, fill) = if piece.are_warnings { (third, rgb(view.colours.caution)) } else { (accent, wash) }
+  block(width: 100%, fill: fill, stroke: (left: 2pt + edge), inset: (x: 10pt, y: 9pt), content)
+} else { content }
+
 #let band(pieces) = {
-  let whole(piece) = head(piece) + body(piece)
+  let whole(piece) = framed(piece, head(piece) + body(piece))
   let is-level = pieces.len() == 2 and pieces.first().kind == pieces.last().kind
   let cells = if is-level { pieces.map(head) + pieces.map(body) } else { pieces.map(whole) }
   let content = if pieces.len() == 1 { cells.first() } else { grid(columns: (1fr, 1fr), column-gutter: 22pt, ..cells) }
@@ -167,10 +185,25 @@
   shown.bands.map(band).join()
 }
 
-#let masthead = block(width: 100%, below: 16pt, inset: (bottom: 10pt), stroke: (bottom: 0.8pt + accent), {
-  text(if proof.title.len() > 60 { 15pt } else { 20pt }, weight: 600, tracking: -0.015em, breakable(proof.title))
-  if proof.subtitle != "" { block(above: 9pt, text(10.5pt, muted, proof.subtitle)) }
-})
+#let masthead = block(width: 100%, below: 16pt, inset: (bottom: 10pt), stroke: (bottom: 0.8pt + accent), grid(
+  columns: (1fr, auto),
+  column-gutter: 16pt,
+  align: (bottom + left, bottom + right),
+  {
+    if view.company != "" { block(below: 9pt, text(11pt, accent, weight: 600, breakable(view.company))) }
+    text(if view.title.len() > 60 { 15pt } else { 20pt }, weight: 600, tracking: -0.015em, breakable(view.title))
+    if view.subtitle != "" { block(above: 9pt, text(10.5pt, muted, view.subtitle)) }
+  },
+  {
+    if view.logo != () {
+      let logo = image.with(bytes(view.logo))
+      context if measure(logo(height: 34pt)).width > 130pt { logo(width: 130pt) } else { logo(height: 34pt) }
+    }
+    if view.status != "" {
+      block(above: 8pt, stroke: 0.6pt + quiet, radius: 2pt, inset: (x: 6pt, y: 4pt), text(8pt, muted, weight: 600, view.status))
+    }
+  },
+))
 
 // The summary is set wider and then shrunk, if that is what it takes to keep it to one page.
 #let one-page(content) = context {
@@ -192,18 +225,18 @@
   block(width: 100%, fill: wash, inset: 8pt, text(8.5pt, raw(shown.code, block: true)))
 })
 
-#show proof.mark: words => if proof.listings == () { words } else { link(<code>, underline(words)) }
+#show view.mark: words => if view.listings == () { words } else { link(<code>, underline(words)) }
 
-#let (first, ..rest) = proof.sections + if proof.sections == () { ((title: "", lead: (), bands: ()),) }
+#let (first, ..rest) = view.sections + if view.sections == () { ((title: "", lead: (), bands: ()),) }
 #if rest == () { masthead + section(first, is-titled: false) } else {
   one-page(masthead + section(first, is-titled: false))
   pagebreak()
 }
 #for shown in rest { kept-together(section(shown)) }
 #kept-together({
-  if proof.index != () { section((title: "Evidence", lead: (), bands: proof.index.map(piece => (piece,)))) }
-  block(above: 14pt, text(7.5pt, muted, proof.imprint))
+  if view.index != () { section((title: "Evidence", lead: (), bands: view.index.map(piece => (piece,)))) }
+  block(above: 14pt, text(7.5pt, muted, view.imprint))
 })
-#if proof.listings != () {
-  kept-together([#heading("Code") <code>] + proof.listings.map(listing).join())
+#if view.listings != () {
+  kept-together([#heading("Code") <code>] + view.listings.map(listing).join())
 }

@@ -54,7 +54,14 @@ function trace(figure) {
   const fields = { ...traces[figure.dataset.cell], caption: exhibit.querySelector(".caption").textContent };
   for (const field of all("[data-field]", dialog)) field.textContent = fields[field.dataset.field];
   dialog.querySelector(".lineage").replaceWith(exhibit.querySelector(".lineage").cloneNode(true));
+  dialog.querySelector(".parts").replaceChildren(...(fields.parts ?? []).map(partRow));
   openBeside(figure);
+}
+
+function partRow(texts) {
+  const row = document.createElement("tr");
+  for (const text of texts) row.insertCell().textContent = text;
+  return row;
 }
 
 // Not in the middle of the window: inside a tall frame, that may be far from what the reader sees.

@@ -1,1 +1,1 @@
-"""Draws a chart as SVG, through Vega-Lite, for HTML and PDF."""
+"""Draws a chart as SVG."""

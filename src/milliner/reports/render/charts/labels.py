@@ -2,7 +2,6 @@
 
 import re
 
-from milliner.evidence.formats import currency_sign
 from milliner.reports.render.text_metrics import fitted, width_of, wrap
 from milliner.reports.render.view_model import Chart
 from milliner.semantic.calendars import MONTHS
@@ -47,10 +46,6 @@ def under(chart: Chart, width: float) -> dict[int, Label]:
 
 def beside(chart: Chart, width: float) -> dict[int, Label]:
     return {n: fitted(name, width * 0.38, SIZE, most=2) for n, name in enumerate(chart.categories)}
-
-
-def axis_width(chart: Chart) -> float:
-    return width_of(f"{currency_sign(chart.axis.unit)}0,000", SIZE) + GAP
 
 
 def _period(name: str, width: float) -> Label:

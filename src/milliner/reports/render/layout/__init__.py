@@ -1,1 +1,1 @@
-"""Sets a pack: looks up its cells, words its figures and places its blocks."""
+"""Lays out a pack: looks up its cells, words its figures and places its blocks."""

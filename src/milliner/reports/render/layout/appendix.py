@@ -1,4 +1,4 @@
-"""Sets the evidence behind a pack: each artifact with its cells, formula, query and sources."""
+"""Lays out the evidence behind a pack: each artifact with its cells, formula, query and sources."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from milliner.evidence.collection import Evidence
 from milliner.evidence.custom import MARK, calculations_behind, workings
 from milliner.evidence.formats import format_amount, listed
 from milliner.evidence.packs import PackTable, TableColumn, TableRow, table_of
-from milliner.reports.render.layout.tables import set_table
+from milliner.reports.render.layout.tables import lay_out_table
 from milliner.reports.render.view_model import AppendixEntry, Listing, RowView, TableView
 from milliner.semantic.catalog import Unit
 from milliner.semantic.query import Query
@@ -19,7 +19,7 @@ from milliner.semantic.results import Origin
 FINGERPRINT_SHOWN = 12
 
 
-def set_exhibits(artifacts: Sequence[Artifact], evidence: Evidence, most_rows: int) -> tuple[AppendixEntry, ...]:
+def lay_out_appendix(artifacts: Sequence[Artifact], evidence: Evidence, most_rows: int) -> tuple[AppendixEntry, ...]:
     return tuple(
         _excerpt(artifact) if isinstance(artifact, Excerpt) else _grid(artifact, evidence, most_rows)
         for artifact in artifacts
@@ -27,8 +27,8 @@ def set_exhibits(artifacts: Sequence[Artifact], evidence: Evidence, most_rows: i
     )
 
 
-def set_index(exhibits: Sequence[AppendixEntry], artifacts: Sequence[Artifact]) -> tuple[TableView, ...]:
-    results = [(each.id, each.caption, _derivation(each)) for each in exhibits]
+def lay_out_index(appendix: Sequence[AppendixEntry], artifacts: Sequence[Artifact]) -> tuple[TableView, ...]:
+    results = [(each.id, each.caption, _derivation(each)) for each in appendix]
     sources = [
         (origin.origin, _latest(origin), origin.fingerprint[:FINGERPRINT_SHOWN]) for origin in _origins(artifacts)
     ]
@@ -48,7 +48,7 @@ def _grid(grid: Grid, evidence: Evidence, most_rows: int) -> AppendixEntry:
         sql=grid.lineage.sql,
         sources=tuple(map(_source, _origins(evidence.with_inputs([grid.id])))),
         inputs=grid.lineage.inputs,
-        schedule=set_table(_cells(grid, most_rows), evidence),
+        table=lay_out_table(_cells(grid, most_rows), evidence),
         listings=tuple(
             Listing(title=f"The code behind {result}", notes=tuple(workings(each)), code=each.script.code.rstrip())
             for result, each in calculations_behind([grid.id], evidence).items()
@@ -94,10 +94,10 @@ def _latest(origin: Origin) -> str:
     return format_amount(origin.latest, Unit(kind="date")) if origin.latest else "Undated"
 
 
-def _derivation(exhibit: AppendixEntry) -> str:
-    if exhibit.inputs:
-        return f"Derived from {listed(exhibit.inputs)}"
-    return ", ".join(source.partition(" · ")[0] for source in exhibit.sources)
+def _derivation(entry: AppendixEntry) -> str:
+    if entry.inputs:
+        return f"Derived from {listed(entry.inputs)}"
+    return ", ".join(source.partition(" · ")[0] for source in entry.sources)
 
 
 def _listing(title: str, stubs: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> TableView:

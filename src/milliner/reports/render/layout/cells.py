@@ -13,7 +13,7 @@ from milliner.semantic.results import Amount
 MOVEMENTS = ("change", "growth", "effect", "rate", "mix")
 
 
-class Held(NamedTuple):
+class CellValue(NamedTuple):
     cell: Cell
     amount: Amount
     measure: Measure
@@ -29,15 +29,15 @@ class Held(NamedTuple):
         return cast(Tone, judgement(self.amount, self.measure.polarity) or "")
 
 
-def look_up(cell: Cell, evidence: Evidence) -> Held:
+def look_up(cell: Cell, evidence: Evidence) -> CellValue:
     grid = evidence.grid(cell.artifact)
     has_row = cell.row is None or cell.row in range(len(grid.lines))
     if not has_row or cell.column not in range(len(grid.measures)):
         raise Unfounded(f"{grid.id} has no cell at row {cell.row}, column {cell.column}.")
-    return Held(cell, grid.line(cell.row).amounts[cell.column], grid.measures[cell.column])
+    return CellValue(cell, grid.line(cell.row).amounts[cell.column], grid.measures[cell.column])
 
 
-def numbers(cells: list[Held]) -> list[Decimal]:
+def numbers(cells: list[CellValue]) -> list[Decimal]:
     return [held.amount for held in cells if isinstance(held.amount, Decimal)]
 
 

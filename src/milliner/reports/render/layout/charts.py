@@ -1,4 +1,4 @@
-"""Sets a visual: its categories, its series and, for a waterfall, where each bar floats."""
+"""Lays out a visual: its categories, its series and, for a waterfall, where each bar floats."""
 
 from decimal import Decimal
 from itertools import accumulate, pairwise
@@ -8,14 +8,14 @@ from milliner.evidence.collection import Evidence, Unfounded, row_name
 from milliner.evidence.formats import format_amount
 from milliner.evidence.packs import Visual, rows_drawn
 from milliner.evidence.sentences import Cell
-from milliner.reports.render.layout.cells import Held, capitalised, look_up, numbers
+from milliner.reports.render.layout.cells import CellValue, capitalised, look_up, numbers
 from milliner.reports.render.notation import Notation, brief
 from milliner.reports.render.view_model import Chart, Printed, Series
 
 CUT_AXIS = "The axis does not start at zero"
 
 
-def set_visual(visual: Visual, evidence: Evidence) -> Chart:
+def lay_out_chart(visual: Visual, evidence: Evidence) -> Chart:
     grid = evidence.grid(visual.artifact)
     if visual.kind == "waterfall":
         return _waterfall(visual, grid, evidence)
@@ -40,15 +40,15 @@ def set_visual(visual: Visual, evidence: Evidence) -> Chart:
     )
 
 
-def _held(grid: Grid, row: int | None, column: int, evidence: Evidence) -> Held:
+def _held(grid: Grid, row: int | None, column: int, evidence: Evidence) -> CellValue:
     return look_up(Cell(artifact=grid.id, row=row, column=column), evidence)
 
 
-def _notation(cells: list[Held]) -> Notation:
+def _notation(cells: list[CellValue]) -> Notation:
     return brief(numbers(cells), cells[0].measure.unit, "both" if cells[0].is_movement else "minus")
 
 
-def _points(cells: list[Held], notation: Notation) -> tuple[Printed, ...]:
+def _points(cells: list[CellValue], notation: Notation) -> tuple[Printed, ...]:
     """Labels are rounded as prose is, so that a chart and the sentence beside it agree."""
     return tuple(
         Printed(

@@ -1,4 +1,4 @@
-"""Sets a whole pack: its tabs as sections, and their blocks in bands across the page."""
+"""Lays out a whole pack: its tabs as sections, and their blocks in bands across the page."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -8,13 +8,14 @@ from milliner.evidence.custom import marked
 from milliner.evidence.formats import format_amount, listed
 from milliner.evidence.packs import GAPS, Density, Finding, Kpi, Pack, PackTable, Tab, Visual, artifacts_of, why_empty
 from milliner.evidence.sentences import Sentence
-from milliner.notes import texts, warning
-from milliner.reports.render.layout.appendix import set_exhibits, set_index
+from milliner.notes import basis, texts
+from milliner.reports.render.layout.appendix import lay_out_appendix, lay_out_index
 from milliner.reports.render.layout.cells import look_up
-from milliner.reports.render.layout.charts import set_visual
+from milliner.reports.render.layout.charts import lay_out_chart
 from milliner.reports.render.layout.marks import marked_piece
-from milliner.reports.render.layout.tables import set_table
-from milliner.reports.render.layout.tiles import set_kpis
+from milliner.reports.render.layout.tables import lay_out_table
+from milliner.reports.render.layout.tiles import lay_out_kpis
+from milliner.reports.render.palette import accent_of
 from milliner.reports.render.text_metrics import width_of
 from milliner.reports.render.view_model import (
     Band,
@@ -29,36 +30,42 @@ from milliner.reports.render.view_model import (
 )
 from milliner.semantic.catalog import Unit
 
-GAPS_TITLE = "Data gaps"
+NOTES_TITLE = "Notes"
+MOST_WARNINGS = 4
+"""Under the headline. If there are more, the rest lead the notes."""
 HALF_PAGE = 31
 """In ems of a table's type."""
 MOST_STEPS_ABREAST = 7
 MOST_ROWS_ABREAST = 14
 
 
-def set_pack(pack: Pack, evidence: Evidence, most_rows: int) -> PackView:
-    """`most_rows` limits each exhibit. Raises `Unfounded` if the pack refers to something that is not there."""
+def lay_out_pack(pack: Pack, evidence: Evidence, most_rows: int) -> PackView:
+    """`most_rows` limits each entry. Raises `Unfounded` if the pack refers to something that is not there."""
     if unknown := [*pack.unknown, *(name for name in pack.cited if name not in evidence)]:
         raise Unfounded(f"The pack refers to {listed(unknown)}, which the run does not hold.")
-    pack = _with_gaps_shown(_without_empty_charts(pack, evidence))
-    sections = (_section(tab, pack, evidence) for tab in pack.tabs)
+    pack = _with_warnings_first(_without_empty_charts(pack, evidence))
+    sections = (*(_section(tab, pack, evidence) for tab in pack.tabs), _notes(pack))
     artifacts = sorted(evidence.with_inputs(pack.cited), key=lambda artifact: (len(artifact.id), artifact.id))
-    exhibits = set_exhibits(artifacts, evidence, most_rows)
+    appendix = lay_out_appendix(artifacts, evidence, most_rows)
     return PackView(
         title=pack.title,
         subtitle=pack.subtitle,
+        company=pack.company or "",
+        status=pack.status,
+        accent=accent_of(pack.colour),
+        logo=pack.logo,
         imprint=_imprint(pack),
         prepared=pack.prepared,
         sections=tuple(section for section in sections if section.bands or section.lead),
-        exhibits=exhibits,
-        index=set_index(exhibits, artifacts),
+        appendix=appendix,
+        index=lay_out_index(appendix, artifacts),
     )
 
 
 def _without_empty_charts(pack: Pack, evidence: Evidence) -> Pack:
     placed = {name for tab in pack.tabs for name in tab.blocks}
     empty = {
-        visual.id: warning("chart-left-out", f"The chart “{visual.title}” is left out: {reason}.")
+        visual.id: basis("chart-left-out", f"The chart “{visual.title}” is left out: {reason}.")
         for visual in pack.visuals
         if visual.id in placed and (reason := why_empty(visual, evidence))
     }
@@ -66,10 +73,34 @@ def _without_empty_charts(pack: Pack, evidence: Evidence) -> Pack:
     return pack.model_copy(update={"tabs": tuple(tabs), "notes": (*pack.notes, *empty.values())})
 
 
-def _with_gaps_shown(pack: Pack) -> Pack:
-    if any(GAPS in tab.blocks for tab in pack.tabs):
-        return pack
-    return pack.model_copy(update={"tabs": (*pack.tabs, Tab(title=GAPS_TITLE, blocks=(GAPS,)))})
+def _with_warnings_first(pack: Pack) -> Pack:
+    """Rule: gaps-cannot-be-removed. With no lead, the first block is the headline."""
+    tabs = [tab.model_copy(update={"blocks": tuple(n for n in tab.blocks if n != GAPS)}) for tab in pack.tabs]
+    first, *rest = tabs or [Tab(title="Summary", blocks=())]
+    place = 0 if first.summary else 1
+    first = first.model_copy(update={"blocks": (*first.blocks[:place], GAPS, *first.blocks[place:])})
+    return pack.model_copy(update={"tabs": (first, *rest)})
+
+
+def _warnings(pack: Pack) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those under the headline, and those left for the notes."""
+    warnings = texts(pack.notes, "warning")
+    if len(warnings) <= MOST_WARNINGS:
+        return warnings, ()
+    first, rest = warnings[: MOST_WARNINGS - 1], warnings[MOST_WARNINGS - 1 :]
+    return (*first, f"Further warnings are in the {NOTES_TITLE}."), rest
+
+
+def _notes(pack: Pack) -> SectionView:
+    lists = (
+        _points("Further warnings", _warnings(pack)[1], are_warnings=True),
+        _points("Basis of preparation", texts(pack.notes, "basis")),
+    )
+    return SectionView(title=NOTES_TITLE, bands=tuple((points,) for points in lists if points.items))
+
+
+def _points(title: str, statements: Sequence[str], *, are_warnings: bool = False) -> Points:
+    return Points(title=title, items=tuple(Prose(parts=(text,)) for text in statements), are_warnings=are_warnings)
 
 
 def _imprint(pack: Pack) -> str:
@@ -90,23 +121,23 @@ def _pieces(tab: Tab, pack: Pack, evidence: Evidence) -> Iterator[Piece]:
     held = pack.blocks
     for are_kpis, run in groupby((held.get(name) for name in tab.blocks), lambda block: isinstance(block, Kpi)):
         if are_kpis:
-            yield set_kpis([kpi for kpi in run if isinstance(kpi, Kpi)], evidence)
+            yield lay_out_kpis([kpi for kpi in run if isinstance(kpi, Kpi)], evidence)
         else:
             pieces = (_piece(block, pack, evidence) for block in run if not isinstance(block, Kpi))
             yield from (piece for piece in pieces if not isinstance(piece, Points) or piece.items)
 
 
 def _piece(block: Finding | Visual | PackTable | None, pack: Pack, evidence: Evidence) -> Piece:
-    if isinstance(block, Visual):
-        return set_visual(block, evidence)
-    if isinstance(block, PackTable):
-        return set_table(block, evidence)
+    if block is None:
+        return _points("Warnings", _warnings(pack)[0], are_warnings=True)
     if isinstance(block, Finding):
-        items = _prose(block.sentences, evidence)
-        return Points(title=block.title, items=items, cited=tuple(artifacts_of(block)), markup=block.markup)
-    return Points(
-        title=GAPS_TITLE, items=tuple(Prose(parts=(text,)) for text in texts(pack.notes, "warning")), are_gaps=True
-    )
+        items, cited = _prose(block.sentences, evidence), tuple(artifacts_of(block))
+        note = block.author and f"Commentary by {block.author}"
+        return Points(title=block.title, note=note, items=items, cited=cited, markup=block.markup, author=block.author)
+    takeaway = {"takeaway": _prose([block.takeaway], evidence)[0] if block.takeaway else None}
+    if isinstance(block, Visual):
+        return lay_out_chart(block, evidence).model_copy(update=takeaway | {"accent": accent_of(pack.colour)})
+    return lay_out_table(block, evidence).model_copy(update=takeaway)
 
 
 def _prose(sentences: Sequence[Sentence], evidence: Evidence) -> tuple[Prose, ...]:
@@ -137,15 +168,15 @@ def _bands(pieces: list[Piece], density: Density) -> tuple[Band, ...]:
 
 def _is_narrow(piece: Piece) -> bool:
     if isinstance(piece, TableView):
-        return len(piece.entries) <= MOST_ROWS_ABREAST and _least_width(piece) <= HALF_PAGE
+        return not piece.is_statement and len(piece.entries) <= MOST_ROWS_ABREAST and _least_width(piece) <= HALF_PAGE
     if isinstance(piece, Chart):
         return piece.form != "waterfall" or len(piece.categories) <= MOST_STEPS_ABREAST
-    return isinstance(piece, Points) and not piece.are_gaps
+    return isinstance(piece, Points) and not (piece.are_warnings or piece.author)
 
 
-def _least_width(schedule: TableView) -> float:
+def _least_width(table: TableView) -> float:
     """With labels allowed to wrap once they are long."""
-    labels = zip(*(entry.labels for entry in schedule.entries), strict=True)
-    figures = zip(*(entry.figures for entry in schedule.entries), strict=True)
+    labels = zip(*(entry.labels for entry in table.entries), strict=True)
+    figures = zip(*(entry.figures for entry in table.entries), strict=True)
     stubs = sum(min(max(width_of(label, 1) for label in column), 11) + 1 for column in labels)
     return stubs + sum(max(4, *(width_of(each.text, 1) if each else 0 for each in column)) + 1.3 for column in figures)

@@ -1,16 +1,16 @@
-"""Sets KPIs and their comparisons."""
+"""Lays out KPIs and their comparisons."""
 
 from decimal import Decimal
 
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import format_amount
 from milliner.evidence.packs import Kpi, KpiComparison, artifacts_of
-from milliner.reports.render.layout.cells import Held, look_up, numbers
+from milliner.reports.render.layout.cells import CellValue, look_up, numbers
 from milliner.reports.render.notation import plain
 from milliner.reports.render.view_model import MovementView, Printed, Strip, Tile
 
 
-def set_kpis(kpis: list[Kpi], evidence: Evidence) -> Strip:
+def lay_out_kpis(kpis: list[Kpi], evidence: Evidence) -> Strip:
     cited = dict.fromkeys(artifact for kpi in kpis for artifact in artifacts_of(kpi))
     return Strip(tiles=tuple(_tile(kpi, evidence) for kpi in kpis), cited=tuple(cited))
 
@@ -34,7 +34,7 @@ def _movement(comparison: KpiComparison, evidence: Evidence) -> MovementView | N
     )
 
 
-def _figure(held: Held, *, is_sized: bool = False) -> Printed:
+def _figure(held: CellValue, *, is_sized: bool = False) -> Printed:
     """Beside an arrow, a change is given by its size alone."""
     shown = abs(held.amount) if is_sized and isinstance(held.amount, Decimal) else held.amount
     return Printed(

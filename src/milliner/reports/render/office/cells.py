@@ -23,8 +23,8 @@ def spelled(number: float) -> str:
 
 
 class WorkbookWriter:
-    def __init__(self, workbook: Any) -> None:
-        self.workbook = workbook
+    def __init__(self, workbook: Any, accent: str) -> None:
+        self.workbook, self.accent = workbook, accent
         self._formats: dict[str, Any] = {}
 
     def style(self, **properties: Any) -> Any:
@@ -56,8 +56,11 @@ class WorkbookWriter:
 
 
 @contextmanager
-def book_in(file: io.BytesIO, title: str = "", prepared: date | None = None) -> Iterator[WorkbookWriter]:
+def book_in(
+    file: io.BytesIO, title: str = "", prepared: date | None = None, accent: str = COLOURS["accent"]
+) -> Iterator[WorkbookWriter]:
     options = {"in_memory": True, "default_format_properties": {"font_name": OFFICE_FONT, "font_size": 10}}
     with require("xlsxwriter", "reports").Workbook(file, options) as workbook:
         workbook.set_properties({"title": title, "created": midnight(prepared)})
-        yield WorkbookWriter(workbook)
+        workbook.set_custom_property("Generator", "Milliner")  # so that it is never read as a source
+        yield WorkbookWriter(workbook, accent)

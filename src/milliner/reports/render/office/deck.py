@@ -10,27 +10,27 @@ from milliner.evidence.collection import Evidence
 from milliner.reports.render.office.cells import spelled
 from milliner.reports.render.view_model import PackView, ReadBack
 
-EXHIBIT_ROWS = 0
+APPENDIX_ROWS = 0
 
 
-def paint(proof: PackView, evidence: Evidence) -> bytes:
+def render(view: PackView, evidence: Evidence) -> bytes:
     require("pptx", "reports")
     from milliner.reports.render.office.slides import deck_of
 
     file = io.BytesIO()
-    deck_of(proof).save(file)
+    deck_of(view).save(file)
     return _undated(file)
 
 
-def read(painted: bytes) -> Iterator[ReadBack]:
-    for number, slide in enumerate(require("pptx", "reports").Presentation(io.BytesIO(painted)).slides, 1):
+def read(content: bytes) -> Iterator[ReadBack]:
+    for number, slide in enumerate(require("pptx", "reports").Presentation(io.BytesIO(content)).slides, 1):
         texts = (text for shape in slide.shapes for text in _texts(shape))
         yield from (ReadBack(place=f"Slide {number}", text=text) for text in texts if text.strip())
 
 
-def owed(proof: PackView) -> Iterator[str]:
-    yield from (figure.text for figure in proof.figures("strip", "points", "schedule"))
-    yield from (spelled(figure.number) for figure in proof.figures("chart") if figure.number is not None)
+def expected(view: PackView) -> Iterator[str]:
+    yield from (figure.text for figure in view.figures("strip", "points", "table"))
+    yield from (spelled(figure.number) for figure in view.figures("chart") if figure.number is not None)
 
 
 def _texts(shape: Any) -> Iterator[str]:
@@ -44,7 +44,7 @@ def _texts(shape: Any) -> Iterator[str]:
 
 
 def _undated(file: io.BytesIO) -> bytes:
-    """python-pptx stamps each part with the time, so no two paintings would be alike."""
+    """python-pptx stamps each part with the time, so no two renderings would be alike."""
     undated = io.BytesIO()
     with ZipFile(file) as source, ZipFile(undated, "w") as target:
         for name in source.namelist():

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from milliner.evidence.custom import MARK
 from milliner.reports.render.charts.labels import stands_upright
 from milliner.reports.render.text_metrics import width_of, wrap
 from milliner.reports.render.view_model import Band, Chart, Piece, Points, Prose, RowView, SectionView, Strip, TableView
 
 SLIDE_WIDTH, SLIDE_HEIGHT = 960, 540
-LEFT, TOP, WIDTH, HEIGHT = 44, 84, 872, 414
+LEFT, TOP, WIDTH, HEIGHT = 44, 94, 872, 408
 GUTTER, GAP = 32, 16
 PIXELS = 4 / 3
 LEAD, TITLE, BODY, CELL, SMALL = 16, 14, 13, 11, 10
 """Sizes of type."""
+STATEMENT_CELL = 10
+LEVEL_INDENT = 10
 LEADING = 1.22
 BOLD = 1.1
 """How much wider a title is than plain text."""
@@ -36,23 +39,55 @@ class Box(NamedTuple):
         return self._replace(top=self.top + height, height=self.height - height)
 
 
+SECTION_BOX, TITLE_BOX = Box(LEFT, 18, WIDTH, 14), Box(LEFT, 30, WIDTH, 56)
+HEADLINE_SIZES = (22, 20, 18, 16)
+
+
 class Slide(NamedTuple):
+    title: str
     lead: tuple[Prose, ...]
     placed: list[tuple[Piece, Box]]
 
 
 def slides_of(section: SectionView) -> list[Slide]:
-    lead = lead_height(section.lead)
+    """The section's first sentence is the title of its first slide."""
+    headline = section.lead[0] if section.lead and _can_head(section.lead[0]) else None
+    lead = section.lead[1:] if headline else section.lead
+    start = lead_height(lead)
     pages: list[list[Band]] = [[]]
-    room = HEIGHT - lead
-    for band in (part for whole in section.bands for part in _divided(whole, HEIGHT - min(lead, HEIGHT / 4))):
+    room = HEIGHT - start
+    for band in (part for whole in section.bands for part in _divided(whole, HEIGHT - min(start, HEIGHT / 4))):
         if _band_height(band) > room and room < HEIGHT:
             pages.append([])
             room = HEIGHT
         pages[-1].append(band)
         room -= _band_height(band) + GAP
-    first, *rest = pages
-    return [Slide(section.lead, list(_placed(first, lead))), *(Slide((), list(_placed(page, 0))) for page in rest)]
+    titled = [(headline.text, pages[0]) if headline else _titled(pages[0], section.title)]
+    titled += [_titled(page, section.title) for page in pages[1:]]
+    (title, first), *rest = titled
+    return [Slide(title, lead, list(_placed(first, start))), *(Slide(t, (), list(_placed(p, 0))) for t, p in rest)]
+
+
+def _titled(page: list[Band], section_title: str) -> tuple[str, list[Band]]:
+    """By what its first block shows. A list of findings gives up its first to be the title."""
+    pieces = [piece for band in page for piece in band]
+    for piece in pieces:
+        if piece.takeaway and _can_head(piece.takeaway):
+            return piece.takeaway.text, page
+        if isinstance(piece, Points) and piece.cited and piece.items and _can_head(piece.items[0]):
+            rest = piece.model_copy(update={"items": piece.items[1:]}) if len(piece.items) > 1 else piece
+            return piece.items[0].text, [tuple(rest if each is piece else each for each in band) for band in page]
+    return next((piece.title for piece in pieces if piece.title), section_title), page
+
+
+def headline_size(title: str) -> float | None:
+    """The largest type in which it fits above the slide's content."""
+    fitting = (size for size in HEADLINE_SIZES if text_height(title, WIDTH / BOLD, size) <= TITLE_BOX.height - 4)
+    return next(fitting, None)
+
+
+def _can_head(sentence: Prose) -> bool:
+    return not sentence.is_commentary and MARK not in sentence.text and headline_size(sentence.text) is not None
 
 
 def text_height(text: str, width: float, size: float) -> float:
@@ -81,15 +116,15 @@ def tile_height(strip: Strip) -> float:
     )
 
 
-def column_widths(schedule: TableView, width: float) -> list[float]:
+def column_widths(table: TableView, width: float) -> list[float]:
     """Figures never wrap. Labels have what is left, and give some back if they do not need it."""
-    least = [_least_width(schedule, column) for column in range(len(schedule.heads))]
+    least = [_least_width(table, column) for column in range(len(table.heads))]
     wanted = [
         min(
-            max(width_of(text, CELL) for text in (name, *(entry.labels[n] for entry in schedule.entries))) + 24,
+            max(width_of(text, CELL) for text in (name, *(entry.labels[n] for entry in table.entries))) + 24,
             width / 2,
         )
-        for n, name in enumerate(schedule.stubs)
+        for n, name in enumerate(table.stubs)
     ]
     share = max(0, width - sum(least) - sum(wanted)) / max(len(least), 1)
     figures = [max(each, min(each + share, 140)) if wanted else each + share for each in least]
@@ -102,14 +137,27 @@ def row_height(texts: Sequence[str], widths: Sequence[float], size: float = CELL
     return max((size * LEADING, *heights)) + 2 * PADDING + 1
 
 
-def header_heights(schedule: TableView, widths: Sequence[float]) -> list[float]:
-    names = row_height((*schedule.stubs, *(head.text for head in schedule.heads)), widths, SMALL)
-    return [row_height((), ()), names] if schedule.groups else [names]
+def cell_size(table: TableView) -> float:
+    return STATEMENT_CELL if table.is_statement else CELL
 
 
-def _least_width(schedule: TableView, column: int) -> float:
-    figures = (entry.figures[column] for entry in schedule.entries)
-    texts = (*schedule.heads[column].text.split(), *(f"{figure.text})" for figure in figures if figure))
+def padding_of(table: TableView) -> float:
+    """Above and below a row's text. A statement is set close, so that most fit on one slide."""
+    return 0.5 if table.is_statement else PADDING
+
+
+def entry_height(entry: RowView, table: TableView, widths: Sequence[float]) -> float:
+    return row_height(entry.labels, widths, cell_size(table)) - 2 * (PADDING - padding_of(table))
+
+
+def header_heights(table: TableView, widths: Sequence[float]) -> list[float]:
+    names = row_height((*table.stubs, *(head.text for head in table.heads)), widths, SMALL)
+    return [row_height((), ()), names] if table.groups else [names]
+
+
+def _least_width(table: TableView, column: int) -> float:
+    figures = (entry.figures[column] for entry in table.entries)
+    texts = (*table.heads[column].text.split(), *(f"{figure.text})" for figure in figures if figure))
     return max((width_of(text, CELL) for text in texts), default=0) + 3 * PADDING
 
 
@@ -131,7 +179,7 @@ def _height(piece: Piece, width: float) -> float:
         bars = 0 if stands_upright(piece, width * PIXELS) else len(piece.figures) * 17 + 30
         return min(head + max(LEAST_CHART, bars), HEIGHT)
     widths = column_widths(piece, width)
-    return head + sum(header_heights(piece, widths)) + sum(row_height(entry.labels, widths) for entry in piece.entries)
+    return head + sum(header_heights(piece, widths)) + sum(entry_height(row, piece, widths) for row in piece.entries)
 
 
 def _share(band: Band) -> float:
@@ -157,11 +205,12 @@ def _parts(piece: Piece, room: float) -> list[Piece]:
     return [piece]
 
 
-def _table_parts(schedule: TableView, room: float) -> list[TableView]:
-    widths = column_widths(schedule, WIDTH)
-    left = room - head_height(schedule, WIDTH) - sum(header_heights(schedule, widths))
-    runs: list[tuple[RowView, ...]] = _runs(schedule.entries, lambda entry: row_height(entry.labels, widths), left)
-    return [schedule.model_copy(update={"entries": run}) for run in runs]
+def _table_parts(table: TableView, room: float) -> list[TableView]:
+    widths = column_widths(table, WIDTH)
+    left = room - head_height(table, WIDTH) - sum(header_heights(table, widths))
+    runs: list[tuple[RowView, ...]] = _runs(table.entries, lambda row: entry_height(row, table, widths), left)
+    continued = {"title": f"{table.title} (continued)".strip()}
+    return [table.model_copy(update={"entries": run} | (continued if n else {})) for n, run in enumerate(runs)]
 
 
 def _runs(parts: Sequence[Part], height: Callable[[Part], float], room: float) -> list[tuple[Part, ...]]:
@@ -171,10 +220,15 @@ def _runs(parts: Sequence[Part], height: Callable[[Part], float], room: float) -
     runs: list[tuple[Part, ...]] = [()]
     for part in parts:
         used = sum(map(height, runs[-1]))
-        if runs[-1] and (used + height(part) > room or used >= even):
+        if runs[-1] and (used + height(part) > room or (used >= even and _may_end(runs[-1][-1]))):
             runs.append(())
         runs[-1] += (part,)
     return runs
+
+
+def _may_end(part: object) -> bool:
+    """A statement breaks after a subtotal, if it can."""
+    return not isinstance(part, RowView) or not (part.level or part.emphasis == "heading")
 
 
 def _placed(bands: Sequence[Band], start: float) -> Iterator[tuple[Piece, Box]]:

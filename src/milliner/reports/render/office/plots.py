@@ -5,8 +5,6 @@ from math import floor, log10
 
 from milliner.evidence.formats import MINUS
 from milliner.reports.render.charts import labels
-from milliner.reports.render.charts.specs import colour_of
-from milliner.reports.render.palette import SERIES
 from milliner.reports.render.text_metrics import fitted, width_of
 from milliner.reports.render.view_model import Chart, Printed
 
@@ -101,7 +99,7 @@ def _series(chart: Chart, has_axis: bool) -> tuple[Plot, ...]:
             name=series.name,
             values=tuple(point.number for point in series.points),
             code=chart.axis.code,
-            colour=SERIES[n],
+            colour=chart.colour_of(n),
             colours=_colours(chart, n) if chart.form == "diverging" else (),
             is_labelled=n == 0 if chart.form == "line" else not has_axis,
         )
@@ -110,7 +108,7 @@ def _series(chart: Chart, has_axis: bool) -> tuple[Plot, ...]:
 
 
 def _colours(chart: Chart, series: int) -> tuple[str, ...]:
-    return tuple(colour_of(chart, series, category) for category in range(len(chart.categories)))
+    return tuple(chart.colour_of(series, category) for category in range(len(chart.categories)))
 
 
 def _waterfall(chart: Chart) -> tuple[Plot, ...]:
@@ -120,9 +118,9 @@ def _waterfall(chart: Chart) -> tuple[Plot, ...]:
     code, colours = chart.axis.code, _colours(chart, 0)
     lift = Plot("Lift", tuple(max(low, 0) + min(high, 0) for low, high in spans), code)
     above = Plot(
-        chart.series[0].name, tuple(max(high, 0) - max(low, 0) for low, high in spans), code, SERIES[0], colours
+        chart.series[0].name, tuple(max(high, 0) - max(low, 0) for low, high in spans), code, chart.accent, colours
     )
-    below = Plot("Below zero", tuple(min(low, 0) - min(high, 0) for low, high in spans), code, SERIES[0], colours)
+    below = Plot("Below zero", tuple(min(low, 0) - min(high, 0) for low, high in spans), code, chart.accent, colours)
     return lift, above, *([below] if any(below.values) else []), *_labels(chart.series[0].points)
 
 

@@ -11,16 +11,25 @@ from pptx.oxml.ns import qn
 from pptx.util import Pt
 
 from milliner.reports.render.office.cells import midnight
-from milliner.reports.render.office.pagination import HEIGHT, LEFT, SLIDE_HEIGHT, SLIDE_WIDTH, TOP, WIDTH, Box
+from milliner.reports.render.office.pagination import (
+    HEIGHT,
+    LEFT,
+    SLIDE_HEIGHT,
+    SLIDE_WIDTH,
+    TITLE_BOX,
+    TOP,
+    WIDTH,
+    Box,
+)
 from milliner.reports.render.office.slide_text import fill, lengths, rgb
 from milliner.reports.render.palette import OFFICE_FONT
 from milliner.reports.render.view_model import PackView
 
 COVER, CONTENT = "Title Slide", "Title Only"
-ACCENTS = ("accent", "quiet", "third", "plain", "better", "worse")
+ACCENTS = ("quiet", "third", "plain", "better", "worse")
 FOOT = 508
 PLACES = {
-    PP_PLACEHOLDER.TITLE: Box(LEFT, 28, WIDTH, 44),
+    PP_PLACEHOLDER.TITLE: TITLE_BOX,
     PP_PLACEHOLDER.BODY: Box(LEFT, TOP, WIDTH, HEIGHT),
     PP_PLACEHOLDER.FOOTER: Box(LEFT, FOOT, WIDTH - 60, 20),
     PP_PLACEHOLDER.SLIDE_NUMBER: Box(LEFT + WIDTH - 50, FOOT, 50, 20),
@@ -29,7 +38,7 @@ PLACES = {
 }
 
 
-def new_deck(proof: PackView) -> Any:
+def new_deck(view: PackView) -> Any:
     deck: Any = Presentation()
     deck.slide_width, deck.slide_height = Pt(SLIDE_WIDTH), Pt(SLIDE_HEIGHT)
     deck.element.sldSz.attrib.pop("type", None)
@@ -39,8 +48,8 @@ def new_deck(proof: PackView) -> Any:
         _place(holder)
     fill(deck.slide_layouts.get_by_name(COVER).background, "accent")
     _style_titles(deck.slide_master)
-    _recolour(deck.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME))
-    _describe(deck.core_properties, proof)
+    _recolour(deck.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME), view.accent)
+    _describe(deck.core_properties, view)
     return deck
 
 
@@ -77,13 +86,13 @@ def _style_titles(master: Any) -> None:
     level.find(f".//{qn('a:schemeClr')}").set("val", "accent1")
 
 
-def _recolour(theme: Any) -> None:
+def _recolour(theme: Any, accent: str) -> None:
     xml = theme.blob.decode().replace('typeface="Calibri"', f'typeface="{OFFICE_FONT}"')
-    for number, colour in enumerate(ACCENTS, 1):
+    for number, colour in enumerate((accent, *ACCENTS), 1):
         xml = re.sub(rf'(<a:accent{number}>\s*<a:srgbClr val=")\w+', rf"\g<1>{rgb(colour)}", xml)
     theme.blob = xml.encode()
 
 
-def _describe(properties: Any, proof: PackView) -> None:
-    properties.title, properties.comments, properties.last_modified_by = proof.title[:255], "", ""
-    properties.created = properties.modified = midnight(proof.prepared)
+def _describe(properties: Any, view: PackView) -> None:
+    properties.title, properties.comments, properties.last_modified_by = view.running_title[:255], "", ""
+    properties.created = properties.modified = midnight(view.prepared)

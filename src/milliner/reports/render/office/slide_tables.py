@@ -9,13 +9,16 @@ from pptx.util import Pt
 
 from milliner.reports.render.office.pagination import (
     CELL,
+    LEVEL_INDENT,
     MOST_STRETCH,
     PADDING,
     SMALL,
     Box,
+    cell_size,
     column_widths,
+    entry_height,
     header_heights,
-    row_height,
+    padding_of,
 )
 from milliner.reports.render.office.slide_text import fill, lengths, rgb, write
 from milliner.reports.render.view_model import RowView, TableView
@@ -26,29 +29,30 @@ BRACKET = CELL / 3
 INKS = {"memo": "muted", "heading": "accent"}
 
 
-def add_table(slide: Any, schedule: TableView, box: Box) -> None:
-    widths = column_widths(schedule, box.width)
-    header = header_heights(schedule, widths)
-    heights = [*header, *(row_height(entry.labels, widths) for entry in schedule.entries)]
-    table = slide.shapes.add_table(len(heights), len(widths), *lengths(box)).table
-    table._tbl.tblPr[0].text = UNSTYLED
-    for column, width in zip(table.columns, widths, strict=True):
+def add_table(slide: Any, table: TableView, box: Box) -> None:
+    widths = column_widths(table, box.width)
+    header = header_heights(table, widths)
+    heights = [*header, *(entry_height(entry, table, widths) for entry in table.entries)]
+    native = slide.shapes.add_table(len(heights), len(widths), *lengths(box)).table
+    native._tbl.tblPr[0].text = UNSTYLED
+    for column, width in zip(native.columns, widths, strict=True):
         column.width = Pt(width)
-    for row, height in zip(table.rows, heights, strict=True):
+    for row, height in zip(native.rows, heights, strict=True):
         row.height = Pt(height * min(max(box.height / sum(heights), 1), MOST_STRETCH))
-    rows = [list(row.cells) for row in table.rows]
-    if schedule.groups:
-        _groups(rows[0], schedule)
-    _headings(rows[len(header) - 1], schedule)
-    for cells, entry in zip(rows[len(header) :], schedule.entries, strict=True):
-        _entry(cells, entry, schedule.has_brackets)
+    rows = [list(row.cells) for row in native.rows]
+    if table.groups:
+        _groups(rows[0], table)
+    _headings(rows[len(header) - 1], table)
+    has_brackets = table.has_brackets
+    for cells, entry in zip(rows[len(header) :], table.entries, strict=True):
+        _entry(cells, entry, table, has_brackets)
 
 
-def _groups(cells: list[Any], schedule: TableView) -> None:
+def _groups(cells: list[Any], table: TableView) -> None:
     """Blank cells are written too: an empty one would be set in 18 points, and heighten its row."""
-    stubs = len(schedule.stubs)
-    names = {stubs + start: name for name, start, _ in schedule.groups}
-    for _, start, span in schedule.groups:
+    stubs = len(table.stubs)
+    names = {stubs + start: name for name, start, _ in table.groups}
+    for _, start, span in table.groups:
         if span > 1:
             cells[stubs + start].merge(cells[stubs + start + span - 1])
     for column, cell in enumerate(cells):
@@ -57,28 +61,38 @@ def _groups(cells: list[Any], schedule: TableView) -> None:
             fill(cell, "wash")
 
 
-def _headings(cells: list[Any], schedule: TableView) -> None:
-    names = (*schedule.stubs, *(head.text for head in schedule.heads))
+def _headings(cells: list[Any], table: TableView) -> None:
+    names = (*table.stubs, *(head.text for head in table.heads))
     for column, (cell, name) in enumerate(zip(cells, names, strict=True)):
-        side = PP_ALIGN.LEFT if column < len(schedule.stubs) else PP_ALIGN.RIGHT
+        side = PP_ALIGN.LEFT if column < len(table.stubs) else PP_ALIGN.RIGHT
         write(_paragraph(cell, side), name, SMALL, "muted", bold=True)
         cell.vertical_anchor = MSO_ANCHOR.BOTTOM
         _rule(cell, "ink")
 
 
-def _entry(cells: list[Any], entry: RowView, has_brackets: bool) -> None:
+def _entry(cells: list[Any], entry: RowView, table: TableView, has_brackets: bool) -> None:
     style = {"bold": entry.emphasis in ("subtotal", "total", "heading"), "italic": entry.emphasis == "memo"}
-    ink = INKS.get(entry.emphasis, "ink")
+    ink, size = INKS.get(entry.emphasis, "ink"), cell_size(table)
     for cell, label in zip(cells, entry.labels, strict=False):
-        write(_paragraph(cell, PP_ALIGN.LEFT), label, CELL, ink, **style)
+        write(_paragraph(cell, PP_ALIGN.LEFT), label, size, ink, **style)
+        cell.margin_left = Pt(PADDING + LEVEL_INDENT * entry.level)
     for cell, figure in zip(cells[len(entry.labels) :], entry.figures, strict=True):
         text, tone = (figure.text, figure.tone) if figure else ("", "")
-        write(_paragraph(cell, PP_ALIGN.RIGHT), text, CELL, tone or ink, **style)
+        write(_paragraph(cell, PP_ALIGN.RIGHT), text, size, tone or ink, **style)
         cell.margin_right = Pt(PADDING + (BRACKET if has_brackets and not text.endswith(")") else 0))
     for cell in cells:
-        if entry.emphasis in ("subtotal", "total"):
-            fill(cell, "wash")
+        cell.margin_top = cell.margin_bottom = Pt(padding_of(table))
+        _style(cell, entry, table.is_statement)
+
+
+def _style(cell: Any, entry: RowView, is_statement: bool) -> None:
+    """A statement is ruled above its subtotals only."""
+    if entry.emphasis == "total" or (entry.emphasis == "subtotal" and not is_statement):
+        fill(cell, "wash")
+    if not is_statement:
         _rule(cell, "ink" if entry.emphasis == "total" else "rule")
+    elif entry.emphasis in ("subtotal", "total"):
+        _rule(cell, "ink" if entry.emphasis == "total" else "quiet", "lnT")
 
 
 def _paragraph(cell: Any, side: PP_ALIGN) -> Any:
@@ -89,7 +103,7 @@ def _paragraph(cell: Any, side: PP_ALIGN) -> Any:
     return paragraph
 
 
-def _rule(cell: Any, colour: str) -> None:
+def _rule(cell: Any, colour: str, side: str = "lnB") -> None:
     """python-pptx has no borders."""
-    line = f'<a:lnB {nsdecls("a")} w="6350"><a:solidFill><a:srgbClr val="{rgb(colour)}"/></a:solidFill></a:lnB>'
-    cell._tc.get_or_add_tcPr().insert(0, parse_xml(line))
+    solid = f'<a:solidFill><a:srgbClr val="{rgb(colour)}"/></a:solidFill>'
+    cell._tc.get_or_add_tcPr().insert(0, parse_xml(f'<a:{side} {nsdecls("a")} w="6350">{solid}</a:{side}>'))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pptx.dml.color import RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.text import MSO_AUTO_SIZE
 from pptx.util import Length, Pt
 
@@ -23,12 +24,20 @@ def lengths(box: Box) -> list[Length]:
 
 def fill(shape: Any, colour: str) -> None:
     shape.fill.solid()
-    shape.fill.fore_color.rgb = rgb(colour)
+    _set_colour(shape.fill.fore_color, colour)
 
 
 def set_font(font: Any, size: float, colour: str = "ink", *, bold: bool = False, italic: bool = False) -> None:
     font.size, font.bold, font.italic = Pt(size), bold, italic
-    font.color.rgb = rgb(colour)
+    _set_colour(font.color, colour)
+
+
+def _set_colour(target: Any, colour: str) -> None:
+    """The accent is the company's, and is held by the theme."""
+    if colour == "accent":
+        target.theme_color = MSO_THEME_COLOR.ACCENT_1
+    else:
+        target.rgb = rgb(colour)
 
 
 def write(paragraph: Any, text: str, size: float, colour: str = "ink", **style: bool) -> None:

@@ -12,7 +12,7 @@ from milliner.reports.render.office.cells import WorkbookWriter, book_in, spelle
 from milliner.reports.render.office.plots import plan_of
 from milliner.reports.render.office.sheet_charts import DATA_SHEET, chart_of
 from milliner.reports.render.office.sheets import CODE_SHEET, MUTED, PAGE_WIDTH, ROW, SheetWriter
-from milliner.reports.render.palette import CODE_FONT, COLOURS
+from milliner.reports.render.palette import CODE_FONT
 from milliner.reports.render.view_model import (
     AppendixEntry,
     Chart,
@@ -24,7 +24,7 @@ from milliner.reports.render.view_model import (
     TableView,
 )
 
-EXHIBIT_ROWS = 1000
+APPENDIX_ROWS = 1000
 EVIDENCE_SHEET = "Evidence"
 RESERVED = (EVIDENCE_SHEET, CODE_SHEET, DATA_SHEET, "History")
 FORBIDDEN = re.compile(r"[\[\]:*?/\\\s]+")
@@ -32,32 +32,32 @@ LONGEST_NAME = 31
 CHART_ROWS = 13
 
 
-def paint(proof: PackView, evidence: Evidence) -> bytes:
+def render(view: PackView, evidence: Evidence) -> bytes:
     file = io.BytesIO()
-    has_code = bool(proof.listings)
-    with book_in(file, proof.title, proof.prepared) as book:
-        sheets = [SheetWriter(book, name, has_code) for name in _sheet_names(proof.sections)]
-        _evidence(SheetWriter(book, EVIDENCE_SHEET, has_code), proof)
+    has_code = bool(view.listings)
+    with book_in(file, view.running_title, view.prepared, view.accent) as book:
+        sheets = [SheetWriter(book, name, has_code) for name in _sheet_names(view.sections)]
+        _evidence(SheetWriter(book, EVIDENCE_SHEET, has_code), view)
         if has_code:
-            _code(SheetWriter(book, CODE_SHEET), proof)
-        has_charts = any(isinstance(piece, Chart) for section in proof.sections for piece in section.pieces)
+            _code(SheetWriter(book, CODE_SHEET), view)
+        has_charts = any(isinstance(piece, Chart) for section in view.sections for piece in section.pieces)
         charts = _Charts(book, SheetWriter(book, DATA_SHEET)) if has_charts else None
-        for sheet, section in zip(sheets, proof.sections, strict=True):
-            _section(sheet, section, proof, charts)
+        for sheet, section in zip(sheets, view.sections, strict=True):
+            _section(sheet, section, view, charts)
     return file.getvalue()
 
 
-def read(painted: bytes) -> Iterator[ReadBack]:
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(painted))
+def read(content: bytes) -> Iterator[ReadBack]:
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for name in workbook.sheet_names:
         for number, row in enumerate(workbook.get_sheet_by_name(name).to_python(skip_empty_area=False), 1):
             texts = (spelled(value) if isinstance(value, int | float) else str(value) for value in row if value != "")
             yield from (ReadBack(place=f"{name}, row {number}", text=text) for text in texts)
 
 
-def owed(proof: PackView) -> Iterator[str]:
-    yield from (figure.text for figure in proof.figures("points"))
-    numbers = (figure.number for figure in proof.figures("strip", "schedule", "chart"))
+def expected(view: PackView) -> Iterator[str]:
+    yield from (figure.text for figure in view.figures("points"))
+    numbers = (figure.number for figure in view.figures("strip", "table", "chart"))
     yield from (spelled(number) for number in numbers if number is not None)
 
 
@@ -77,8 +77,12 @@ class _Charts:
         sheet.skip(rows)
 
 
-def _section(sheet: SheetWriter, section: SectionView, proof: PackView, charts: _Charts | None) -> None:
-    _masthead(sheet, proof.title if section is proof.sections[0] else section.title, proof.subtitle)
+def _section(sheet: SheetWriter, section: SectionView, view: PackView, charts: _Charts | None) -> None:
+    is_first = section is view.sections[0]
+    if is_first and view.logo_image:
+        sheet.logo(view.logo_image)
+    about = " · ".join(filter(None, (view.company, view.subtitle, view.status)))
+    _masthead(sheet, view.title if is_first else section.title, about)
     for item in section.lead:
         sheet.prose(item, 11)
     for piece in section.pieces:
@@ -87,7 +91,7 @@ def _section(sheet: SheetWriter, section: SectionView, proof: PackView, charts: 
 
 
 def _masthead(sheet: SheetWriter, title: str, subtitle: str) -> None:
-    sheet.paragraph(title, 16, bold=True, font_color=COLOURS["accent"])
+    sheet.paragraph(title, 16, bold=True, font_color=sheet.book.accent)
     sheet.paragraph(subtitle, **MUTED)
 
 
@@ -97,23 +101,23 @@ def _piece(sheet: SheetWriter, piece: Piece, charts: _Charts | None) -> None:
         for item in piece.items:
             sheet.prose(item)
     elif isinstance(piece, TableView):
-        sheet.schedule(piece)
+        sheet.table(piece)
     elif not isinstance(piece, Chart):
         sheet.strip(piece)
     elif charts:
         charts.add(sheet, piece)
 
 
-def _evidence(sheet: SheetWriter, proof: PackView) -> None:
-    _masthead(sheet, EVIDENCE_SHEET, proof.imprint)
-    for exhibit in proof.exhibits:
+def _evidence(sheet: SheetWriter, view: PackView) -> None:
+    _masthead(sheet, EVIDENCE_SHEET, view.imprint)
+    for entry in view.appendix:
         sheet.skip()
-        _exhibit(sheet, exhibit)
+        _appendix_entry(sheet, entry)
 
 
-def _code(sheet: SheetWriter, proof: PackView) -> None:
-    _masthead(sheet, CODE_SHEET, proof.imprint)
-    for listing in proof.listings:
+def _code(sheet: SheetWriter, view: PackView) -> None:
+    _masthead(sheet, CODE_SHEET, view.imprint)
+    for listing in view.listings:
         sheet.skip()
         sheet.paragraph(listing.title, 11, bold=True)
         sheet.paragraph(" · ".join(listing.notes), 9, **MUTED)
@@ -121,19 +125,19 @@ def _code(sheet: SheetWriter, proof: PackView) -> None:
             sheet.paragraph(line or " ", 9, font_name=CODE_FONT)
 
 
-def _exhibit(sheet: SheetWriter, exhibit: AppendixEntry) -> None:
-    sheet.paragraph(f"{exhibit.id}  {exhibit.caption}", 11, bold=True)
-    if exhibit.schedule:
-        sheet.paragraph(exhibit.schedule.note, 9, **MUTED)
-        sheet.schedule(exhibit.schedule)
-    for passage in exhibit.passages:
+def _appendix_entry(sheet: SheetWriter, entry: AppendixEntry) -> None:
+    sheet.paragraph(f"{entry.id}  {entry.caption}", 11, bold=True)
+    if entry.table:
+        sheet.paragraph(entry.table.note, 9, **MUTED)
+        sheet.table(entry.table)
+    for passage in entry.passages:
         sheet.paragraph(passage)
     lineage = {
-        "Formula": [exhibit.formula],
-        "Inputs": [", ".join(exhibit.inputs)],
-        "Source": exhibit.sources,
-        "Query": [exhibit.query],
-        "SQL": exhibit.sql,
+        "Formula": [entry.formula],
+        "Inputs": [", ".join(entry.inputs)],
+        "Source": entry.sources,
+        "Query": [entry.query],
+        "SQL": entry.sql,
     }
     for name, texts in lineage.items():
         for text in filter(None, texts):
