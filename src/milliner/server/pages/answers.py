@@ -16,6 +16,7 @@ from milliner.server.pages.charts import CHART_SIZES, charts_of
 from milliner.server.pages.tables import answer_table, grid_as_csv
 from milliner.server.pages.visits import SignedIn
 from milliner.server.services.downloads import Format, file_response
+from milliner.server.services.figures import backing_of
 
 router = APIRouter(prefix="/runs/{run_id}")
 CellKey = Annotated[str, Path(pattern=r"^\w+\.(total|[0-9]{1,7})\.[0-9]{1,4}$")]
@@ -56,7 +57,14 @@ def show_figure(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
     lineages = [each.lineage for each in run.evidence.with_inputs([grid.id]) if isinstance(each, Grid)]
     origins = list(dict.fromkeys(origin for lineage in lineages for origin in lineage.origins))
     about = {"trace": trace_of(found, run.evidence), "caption": caption(grid), "origins": origins}
-    return visit.part("figure", run_id=run_id, cell=cell, grid=grid, lineages=lineages, **about)
+    is_queried = grid.lineage.query is not None and grid.measures[found.column].role in ("value", "baseline")
+    return visit.part("figure", run_id=run_id, cell=cell, is_queried=is_queried, lineages=lineages, **about)
+
+
+@router.get("/figures/{cell}/backing")
+def show_backing(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
+    run = visit.service.load(run_id)
+    return visit.part("backing", run_id=run_id, cell=cell, backing=backing_of(visit.service, run, _cell(run, cell)))
 
 
 @router.get("/page")

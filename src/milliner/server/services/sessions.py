@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 
+from milliner.agent.state import Run
 from milliner.registry.access import Access
 from milliner.registry.registry import Registry
 from milliner.runs.recall import under
@@ -45,11 +46,15 @@ def new_session(
 
 
 @contextmanager
-def session_of(service: RunService) -> Iterator[DataSession]:
-    """The caller's view of the data as it is now. One thread has it at a time."""
+def session_of(service: RunService, run: Run | None = None) -> Iterator[DataSession]:
+    """The data as it is now, in the caller's view or that of a run which they may see. One thread has it at a time."""
     with service.open("ask") as (tenant, caller):
         sources = service.required_sources(tenant)
-        fresh = new_session(tenant, sources, caller.access, caller.user.name, service.today)
+        if run:
+            asked = run.admitted.request
+            fresh = new_session(tenant, sources, asked.access, caller.user.name, asked.today)
+        else:
+            fresh = new_session(tenant, sources, caller.access, caller.user.name, service.today)
         view = (fresh.access.model_dump_json(), fresh.authored, fresh.today, fresh.vocabulary.model_dump_json())
         key = (tenant.name, sources, service.sources(tenant).changed_at(), *view)
         with _hold(key, fresh) as session:
