@@ -7,6 +7,7 @@ from fastapi import APIRouter, Path, Query, Response
 from milliner.agent.state import Run
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.tables import caption
+from milliner.evidence.grids import working
 from milliner.evidence.sentences import Cell
 from milliner.reports.render.charts.svg import draw
 from milliner.reports.render.traces import trace_of
@@ -56,7 +57,8 @@ def show_figure(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
     grid = run.evidence.grid(found.artifact)
     lineages = [each.lineage for each in run.evidence.with_inputs([grid.id]) if isinstance(each, Grid)]
     origins = list(dict.fromkeys(origin for lineage in lineages for origin in lineage.origins))
-    about = {"trace": trace_of(found, run.evidence), "caption": caption(grid), "origins": origins}
+    about: dict[str, object] = {"trace": trace_of(found, run.evidence), "caption": caption(grid), "origins": origins}
+    about["ratio"] = working(grid, found.row, found.column)
     is_queried = grid.lineage.query is not None and grid.measures[found.column].role in ("value", "baseline")
     return visit.part("figure", run_id=run_id, cell=cell, is_queried=is_queried, lineages=lineages, **about)
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
+from milliner.memory.teaching import COPY
 from milliner.server.pages.rendering import redirect
 from milliner.server.pages.visits import Posted, SignedIn, Text
 from milliner.server.services import learning
@@ -14,7 +15,7 @@ RULINGS = {"share": learning.share_lesson, "disable": learning.disable_lesson, "
 
 @router.get("/learning")
 def show_learning(visit: SignedIn) -> Response:
-    lessons = [lesson for lesson in learning.lessons(visit.service, shared=True) if lesson.text != "(shared)"]
+    lessons = [lesson for lesson in learning.lessons(visit.service, shared=True) if lesson.text != COPY]
     proposals = learning.proposals(visit.service) if visit.caller.may("review") else None
     return visit.page("learning", lessons=lessons, proposals=proposals)
 

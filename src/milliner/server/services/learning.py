@@ -1,14 +1,15 @@
 """Feedback on runs, the lessons that come of it, and proposals."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from milliner.errors import InvalidInput
+from milliner.errors import InvalidInput, MillinerError
 from milliner.frozen import Frozen
 from milliner.learning import approval, mining
 from milliner.learning.diffs import diff_of, visible
-from milliner.memory import teaching
+from milliner.memory import teaching, visibility
 from milliner.memory.canaries import Opinion
 from milliner.memory.feedback import RunFeedback, feedback_on
 from milliner.memory.lessons import Lesson, Reach, Status, all_lessons, lessons_of
@@ -20,6 +21,7 @@ from milliner.registry.registry import Registry
 from milliner.runs.feedback import give_feedback
 from milliner.server.errors import Conflict, NotFound
 from milliner.server.services.runs import RunService, visible_run
+from milliner.server.services.sessions import session_of
 from milliner.store.tenancy import Tenant
 
 
@@ -90,6 +92,10 @@ def lessons(service: RunService, *, shared: bool = False) -> list[LessonSummary]
     """A reviewer gets everyone's. Anyone else gets their own and, with `shared`, the tenant's that they may see."""
     with service.open("ask") as (tenant, caller):
         held = all_lessons(tenant) if caller.may("review") else list(lessons_of(tenant, "user", caller.user.name))
+        common = list(lessons_of(tenant, "workspace")) if shared and not caller.may("review") else []
+    if common:
+        with suppress(MillinerError), session_of(service) as session:
+            held += [each for each in visibility.visible(common, session) if each.status in ("canary", "active")]
     return _summaries(service, [lesson for lesson in held if lesson.scope != "platform"])
 
 
@@ -97,7 +103,7 @@ def share_lesson(service: RunService, lesson_id: str, user: str | None) -> Lesso
     """With the tenant, and no further."""
     with service.open("review") as (tenant, caller), tenant.database.transaction():
         lesson = _find_lesson(tenant, lesson_id, user)
-        if lesson.text == "(shared)":
+        if lesson.text == teaching.COPY:
             raise Conflict("That is one user's standing with a lesson that is already shared.")
         return _lesson(teaching.approve(tenant, lesson, caller.user.name, "workspace", datetime.now(UTC)))
 
@@ -117,12 +123,7 @@ def enable_lesson(service: RunService, lesson_id: str, user: str | None) -> Less
         service.open("ask" if user == service.identity.user else "review") as (tenant, _),
         tenant.database.transaction(),
     ):
-        return _lesson(_enable(tenant, _find_lesson(tenant, lesson_id, user)))
-
-
-def _enable(tenant: Tenant, lesson: Lesson) -> Lesson:
-    teaching.adopt(tenant, on := lesson.having(status="active", reason="it was turned back on"))
-    return on
+        return _lesson(teaching.enable(tenant, _find_lesson(tenant, lesson_id, user), datetime.now(UTC)))
 
 
 def proposals(service: RunService) -> list[ProposalSummary]:
