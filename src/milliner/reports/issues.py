@@ -1,7 +1,7 @@
 """Issued packs. A pack is a draft until a named person issues it, and is then kept apart from its run, as it was."""
 
 import base64
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -175,9 +175,14 @@ def _unissued(run: Run) -> Issue:
         by="",
         at=run.admitted.at,
         access=request.access,
-        sources=tuple(sorted(map(shown_source, request.sources))),
+        sources=tuple(sorted(map(shown_source, _lasting(request.sources)))),
         scope=f"{run.admitted.outcome} {narrowing}",
     )
+
+
+def _lasting(sources: Sequence[str]) -> Sequence[str]:
+    """A corrected export that is uploaded beside a folder does not make it another company's."""
+    return [source for source in sources if not source.startswith("upload://")] or sources
 
 
 def _accepted(note: Note, by: str) -> Note:

@@ -1,6 +1,7 @@
 """The pages in a real Chromium, as a controller uses them."""
 
 import csv
+import io
 
 import openpyxl
 import pytest
@@ -9,7 +10,7 @@ from tests import grocer
 from tests.server.live.serving import ServedTenant
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 QUESTION = "revenue by region in Q2 2025"
 
 
@@ -17,7 +18,7 @@ QUESTION = "revenue by region in Q2 2025"
 def tab(chromium, server):
     """A script's error or a breach of the content security policy fails the test."""
     context, complaints = chromium.new_context(base_url=server.url), []
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(40_000)
     page = context.new_page()
     page.on("pageerror", lambda error: complaints.append(error))
     page.on("console", lambda message: "Content Security Policy" in message.text and complaints.append(message.text))
@@ -168,13 +169,55 @@ def test_a_person_signs_in_through_their_organisation_and_comes_back_to_their_pa
     expect(tab.get_by_role("heading", name="Your lessons")).to_be_visible()
 
 
-def test_a_pack_is_built_read_and_downloaded(tab, acme, tmp_path):
-    sign_in(tab, acme, "/packs")
-    tab.get_by_label("Period").fill("2025-Q2")
+def test_a_pack_is_written_in_issued_corrected_and_reissued(tab, new):
+    sign_in(tab, new)
+    upload(tab, "sales.csv", grocer.SALES)
+    tab.get_by_role("link", name="Build a pack").click()
+    tab.get_by_label("Month", exact=True).select_option(label="May 2025")
     tab.get_by_role("button", name="Build the pack").click()
-    expect(tab.frame_locator("iframe").get_by_role("button", name="33.7%").first).to_be_visible()
+    pack, sections = tab.frame_locator("iframe"), tab.locator("[data-section]")
+    expect(pack.get_by_text("May 2025").first).to_be_visible()
+
+    titles = [section.get_attribute("data-section") for section in sections.all()]
+    sections.first.get_by_role("textbox").fill("Quinces came <late>.")
+    expect(tab.get_by_role("button", name="Issue the pack")).to_be_disabled()
+    sections.nth(1).locator("summary").click()
+    tab.get_by_label(f"Hide {titles[1]}").check()
+    tab.get_by_label(f"Move {titles[1]} down").click()
+    tab.get_by_role("button", name="Update the draft").click()
+    expect(pack.get_by_text("Quinces came <late>.")).to_be_visible()
+    expect(sections.nth(2)).to_contain_text(f"{titles[1]} Hidden")
+    expect(pack.get_by_role("tab", name=titles[1])).to_have_count(0)
+    tab.get_by_role("button", name="Issue the pack").click()
+    expect(pack.get_by_text("issued by ada").first).to_be_visible()
+    first_issue = tab.url
+
+    tab.goto("/data")
+    upload(tab, "sales.csv", grocer.SALES.replace("1200", "1275"))
+    expect(tab.get_by_text("Version 2", exact=True)).to_be_visible()
+    tab.goto(first_issue)
+    tab.get_by_role("button", name="Draft a reissue").click()
+    expect(tab.get_by_role("row").filter(has_text="1,200").filter(has_text="1,275").first).to_be_visible()
+    expect(pack.get_by_text("Quinces came <late>.")).to_be_visible()
+    tab.get_by_role("button", name="Reissue the pack").click()
+    expect(tab.get_by_role("heading", level=1)).to_contain_text("Issue 2")
+    second_issue = tab.url
+
+    tab.goto("/packs")
+    expect(tab.locator(".list .badge")).to_have_text(["Issue 2", "Issued"])
+    tab.get_by_text("Every month").click()
+    tab.get_by_label("Day of the month").select_option("9")
+    tab.get_by_role("button", name="Schedule it").click()
+    expect(tab.get_by_text("The next draft is due")).to_contain_text("-09 at 07:00")
+    tab.get_by_role("button", name="Stop").click()
+    expect(tab.get_by_text("Have a draft built")).to_be_visible()
+
+    tab.get_by_role("button", name="Sign out").click()
+    sign_in(tab, new, at=None, role="viewer")
+    expect(tab).to_have_url(second_issue)
+    tab.goto(first_issue)
     with tab.expect_download() as started:
         tab.get_by_label("Download as Excel").click()
-    started.value.save_as(tmp_path / "pack.xlsx")
-    book = openpyxl.load_workbook(tmp_path / "pack.xlsx", data_only=True)
-    assert any(3018 in row for sheet in book for row in sheet.values)
+    book = openpyxl.load_workbook(io.BytesIO(started.value.path().read_bytes()), data_only=True)
+    figures = {value for sheet in book for row in sheet.values for value in row}
+    assert (1200 in figures, 1275 in figures, "issue-1" in started.value.suggested_filename) == (True, False, True)

@@ -17,7 +17,7 @@ Trace = dict[str, object]
 
 def traces_of(view: PackView, evidence: Evidence) -> dict[str, Trace]:
     """By each figure's key."""
-    traces = {figure.key: _trace(figure.cell, evidence) for figure in view.figures()}
+    traces = {figure.key: trace_of(figure.cell, evidence) for figure in view.figures()}
     for table in (piece for section in view.sections for piece in section.pieces if isinstance(piece, TableView)):
         for row in table.entries:
             for column, figure in enumerate(row.figures):
@@ -55,7 +55,7 @@ def _entries(detail: Grid, account: str) -> list[tuple[str, Decimal]]:
     ]
 
 
-def _trace(cell: Cell, evidence: Evidence) -> Trace:
+def trace_of(cell: Cell, evidence: Evidence) -> Trace:
     """The cell and its formula. Its query and sources are the artifact's, which the appendix holds."""
     grid, held = evidence.grid(cell.artifact), look_up(cell, evidence)
     line = "total" if cell.row is None else f"row {cell.row + 1}"

@@ -1,5 +1,6 @@
 """Starting runs, following them, and reading what they found."""
 
+from datetime import datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Response
@@ -9,10 +10,12 @@ from pydantic import Field
 
 from milliner.agent.state import Run
 from milliner.evidence.artifacts import Excerpt, Grid
+from milliner.frozen import Frozen
 from milliner.server.api.fields import RUN_ID, Body, IdempotencyKey, Name, RunId, Today, Words
 from milliner.server.auth.authentication import Bearer
 from milliner.server.errors import NotFound
 from milliner.server.services import history
+from milliner.server.services import packs as pack_service
 from milliner.server.services.downloads import MEDIA_TYPES, Format, file_response
 from milliner.server.services.runs import RunService
 from milliner.server.services.streaming import event_stream, settled
@@ -41,6 +44,17 @@ class PackOrder(Work):
     """Such as 2025-06. By default, the latest complete month."""
     audience: Name | None = None
     today: Today | None = None
+
+
+class IssueOrder(Body):
+    accept: bool = False
+    """Issue it even though a figure in its commentary disagrees with the books."""
+
+
+class IssueSummary(Frozen):
+    number: int
+    by: str
+    at: datetime
 
 
 class Reply(Work):
@@ -107,6 +121,13 @@ def cancel(run_id: RunId, service: Bearer) -> RunState:
     return state_of(service.cancel(run_id))
 
 
+@router.post("/runs/{run_id}/issue")
+def issue_pack(run_id: RunId, body: IssueOrder, service: Bearer) -> IssueSummary:
+    """Issue a draft pack in the caller's name. Its files stay as they are from then on."""
+    issue = pack_service.issue(service, run_id, service.identity.user, body.accept)
+    return IssueSummary(number=issue.number, by=issue.by, at=issue.at)
+
+
 @router.get("/runs/{run_id}/artifacts/{artifact_id}")
 def get_artifact(run_id: RunId, artifact_id: str, service: Bearer) -> Grid | Excerpt:
     """The cells or passages behind a citation such as `a2`, with their query and sources."""
@@ -123,7 +144,7 @@ def get_artifact(run_id: RunId, artifact_id: str, service: Bearer) -> Grid | Exc
 )
 def get_file(run_id: RunId, format: Format, service: Bearer) -> Response:
     """A pack, or any other answer, as a file."""
-    return file_response(service.load(run_id), format)
+    return file_response(service, run_id, format)
 
 
 async def _report(service: RunService, run: Run, wait: bool, response: Response) -> RunState:

@@ -1,4 +1,4 @@
-"""The parts of an answer that a reader opens: its tables, its chart, one figure, and its files."""
+"""The parts of an answer that a reader opens: its tables, one figure, and its files."""
 
 from typing import Annotated
 
@@ -9,11 +9,9 @@ from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.grids import working
 from milliner.evidence.sentences import Cell
-from milliner.reports.render.charts.svg import draw
 from milliner.reports.render.traces import trace_of
 from milliner.server.api.fields import RunId
 from milliner.server.errors import NotFound
-from milliner.server.pages.charts import CHART_SIZES, charts_of
 from milliner.server.pages.tables import answer_table, grid_as_csv
 from milliner.server.pages.visits import SignedIn
 from milliner.server.services.downloads import Format, file_response
@@ -43,13 +41,6 @@ def download_table(run_id: RunId, artifact_id: str, visit: SignedIn) -> Response
     return grid_as_csv(_grid(visit.service.load(run_id), artifact_id))
 
 
-@router.get("/chart")
-def show_chart(run_id: RunId, visit: SignedIn) -> Response:
-    charts = charts_of(visit.service.load(run_id))
-    drawn = [(chart, {name: draw(chart, *size) for name, size in CHART_SIZES.items()}) for chart in charts]
-    return visit.part("chart", run_id=run_id, charts=drawn)
-
-
 @router.get("/figures/{cell}")
 def show_figure(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
     run = visit.service.load(run_id)
@@ -71,12 +62,12 @@ def show_backing(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
 
 @router.get("/page")
 def framed_page(run_id: RunId, visit: SignedIn) -> Response:
-    return file_response(visit.service.load(run_id), "html", "inline")
+    return file_response(visit.service, run_id, "html", "inline")
 
 
 @router.get("/files/{format}")
 def download(run_id: RunId, format: Format, visit: SignedIn) -> Response:
-    return file_response(visit.service.load(run_id), format)
+    return file_response(visit.service, run_id, format)
 
 
 def _grid(run: Run, artifact_id: str) -> Grid:

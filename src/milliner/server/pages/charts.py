@@ -1,24 +1,19 @@
 """An answer's chart: the one that its files have."""
 
 from milliner.agent.state import Run
-from milliner.evidence.packs import Visual
 from milliner.reports.render import page_of
-from milliner.reports.render.layout.charts import set_visual
+from milliner.reports.render.charts.svg import draw
+from milliner.reports.render.layout.charts import lay_out_chart
 from milliner.reports.render.view_model import Chart
 
-CHART_SIZES = {"wide": (800, 240), "narrow": (320, 190)}
+SIZES = {"wide": (800, 240), "narrow": (320, 190)}
 """It is drawn twice, since one drawing shrunk to a phone would be too small to read."""
+DrawnChart = tuple[Chart, dict[str, str]]
 
 
-def has_chart(run: Run) -> bool:
-    return bool(_visuals(run))
-
-
-def charts_of(run: Run) -> list[Chart]:
-    return [set_visual(visual, run.evidence) for visual in _visuals(run)]
-
-
-def _visuals(run: Run) -> tuple[Visual, ...]:
+def charts_of(run: Run) -> list[DrawnChart]:
     if run.answer is None or run.answer.declined or run.painted:
-        return ()
-    return page_of(run.answer, run.admitted.request.text, run.evidence).visuals
+        return []
+    visuals = page_of(run.answer, run.admitted.request.text, run.evidence).visuals
+    charts = (lay_out_chart(visual, run.evidence) for visual in visuals)
+    return [(chart, {name: draw(chart, *size) for name, size in SIZES.items()}) for chart in charts]

@@ -7,7 +7,7 @@ from milliner.agent.state import Run
 from milliner.evidence.artifacts import Grid
 from milliner.memory.feedback import RunFeedback
 from milliner.notes import texts
-from milliner.server.pages.charts import has_chart
+from milliner.server.pages.charts import DrawnChart, charts_of
 from milliner.server.pages.tables import AnswerTable, answer_table
 from milliner.server.pages.visits import Visit
 from milliner.server.services import learning
@@ -23,7 +23,7 @@ class TurnView:
     warnings: tuple[str, ...]
     basis: tuple[str, ...]
     tables: list[AnswerTable]
-    has_chart: bool
+    charts: list[DrawnChart]
     feedback: RunFeedback | None
     steps: list[StepSummary]
     spent: Spending
@@ -39,7 +39,7 @@ def turn_view(visit: Visit, run: Run) -> TurnView:
         warnings=texts(state.notes, "warning"),
         basis=texts(state.notes, "basis"),
         tables=[answer_table(grid) for grid in _grids(run) if grid.dimensions and grid.lines],
-        has_chart=has_chart(run),
+        charts=charts_of(run),
         feedback=learning.own_feedback(visit.service, run.id),
         steps=steps_of(run),
         spent=Spending.of(run),

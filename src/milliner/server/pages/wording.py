@@ -3,8 +3,11 @@
 import re
 from datetime import date
 
+from milliner.agent.state import Run
 from milliner.evidence.sentences import Cell
-from milliner.server.views import StepSummary
+from milliner.semantic.calendars import Calendar
+from milliner.semantic.periods import parse_period
+from milliner.server.views import StepSummary, state_of
 
 STATUSES = {
     "running": "Working",
@@ -67,6 +70,17 @@ def for_a_browser(message: str) -> str:
 
 def lesson_reason(reason: str) -> str:
     return f"{reason[0].upper()}{reason[1:]}."
+
+
+def unbuilt_pack(run: Run) -> str:
+    """Its title, from what was asked for."""
+    request = run.admitted.request
+    period = parse_period(request.period, request.today, Calendar()) if request.period else None
+    return f"The pack for {period.label}" if period else request.text
+
+
+def why_unbuilt(run: Run) -> str:
+    return "" if run.status == "running" else for_a_browser(state_of(run).text)
 
 
 def cell_key(cell: Cell) -> str:

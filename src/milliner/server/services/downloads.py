@@ -6,9 +6,10 @@ from urllib.parse import quote
 
 from fastapi import Response
 
-from milliner.agent.state import Run
-from milliner.reports.files import file_of
+from milliner.reports.files import file_of, name_of
+from milliner.reports.issues import Issues
 from milliner.server.errors import Conflict
+from milliner.server.services.runs import RunService, visible_run
 
 Format = Literal["html", "pdf", "xlsx", "pptx"]
 MEDIA_TYPES: dict[Format, str] = {
@@ -21,11 +22,16 @@ CONTAINED = "sandbox allow-scripts allow-modals; frame-ancestors 'self'"
 """A rendered page brings its own policy. This adds that it has no origin, and so none of the server's cookies."""
 
 
-def file_response(run: Run, format: Format, disposition: str = "attachment") -> Response:
-    if run.status != "answered":
-        raise Conflict(f"Run {run.id} has no answer to put in a file.")
-    headers = attachment(f"{run.admitted.outcome}-{run.id}.{format}", disposition)
-    return Response(file_of(run, format), 200, headers | {"Content-Security-Policy": CONTAINED}, MEDIA_TYPES[format])
+def file_response(service: RunService, run_id: str, format: Format, disposition: str = "attachment") -> Response:
+    """An issued pack is given as it was issued."""
+    with service.open() as (tenant, caller):
+        run, issues = visible_run(tenant, caller, run_id), Issues(tenant)
+        if run.status != "answered":
+            raise Conflict(f"Run {run.id} has no answer to put in a file.")
+        issue = issues.of_run(run.id)
+        content = issues.file(issue, format) if issue else file_of(run, format)
+    headers = attachment(name_of(run, format, issue), disposition) | {"Content-Security-Policy": CONTAINED}
+    return Response(content, 200, headers, MEDIA_TYPES[format])
 
 
 def attachment(name: str, disposition: str = "attachment") -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import Any
 from milliner.agent.events import Request
 from milliner.agent.state import Run
 from milliner.errors import InvalidInput
+from milliner.evidence.packs import PackOptions
 from milliner.runs.requests import PACK_REQUEST, prepare
 from milliner.runs.runner import Runner
 from milliner.server.auth.policy import Action
@@ -16,6 +17,7 @@ from milliner.server.auth.tokens import Identity
 from milliner.server.auth.users import Caller, caller_named
 from milliner.server.conversations import add_to_conversation, carry_over, conversation_of, thread_after
 from milliner.server.errors import Conflict, Forbidden, NotFound
+from milliner.server.house_style import house_style
 from milliner.server.limits import RunSlots, Spend
 from milliner.server.sources import SourceSet
 from milliner.server.workers.queue import Dispatcher
@@ -63,9 +65,16 @@ class RunService:
         """It builds on that run, whoever asked it and whatever has been asked since."""
         return self._start({"text": question, "today": today}, key, run_id)
 
-    def pack(self, period: str | None, audience: str | None, today: date | None = None, key: str | None = None) -> Run:
+    def pack(
+        self,
+        period: str | None,
+        audience: str | None,
+        today: date | None = None,
+        key: str | None = None,
+        options: PackOptions | None = None,
+    ) -> Run:
         order = {"text": PACK_REQUEST, "outcome": "pack", "period": period, "audience": audience, "today": today}
-        return self._start(order, key)
+        return self._start(order | {"pack": options}, key)
 
     def load(self, run_id: str) -> Run:
         with self.open() as (tenant, caller):
@@ -123,7 +132,10 @@ class RunService:
         """No order names a source, and a report stays in the journal."""
         fixed: dict[str, Any] = {"user": caller.user.name, "access": caller.access, "model": self.model}
         fixed["today"] = order.get("today") or self.today
-        return prepare(tenant, data=self.required_sources(tenant), format="html", **{**order, **fixed})
+        request = prepare(tenant, data=self.required_sources(tenant), format="html", **{**order, **fixed})
+        if request.outcome != "pack":
+            return request
+        return request.model_copy(update={"pack": order.get("pack") or house_style(self.sources(tenant))})
 
     def _after(self, run_id: str, request: Request, tenant: Tenant, caller: Caller) -> Request:
         followed = visible_run(tenant, caller, run_id)

@@ -11,10 +11,11 @@ from milliner.errors import InvalidInput, MillinerError
 from milliner.frozen import Frozen
 from milliner.runs.admission import check_length
 from milliner.runs.output_files import settle_file
-from milliner.runs.requests import RequestOptions, prepare
+from milliner.runs.requests import PACK_REQUEST, RequestOptions, prepare
 from milliner.runs.results import outcome_of
 from milliner.runs.runner import Runner
 from milliner.server.auth.users import caller_named
+from milliner.server.house_style import house_style
 from milliner.server.limits import RunSlots
 from milliner.server.sources import SourceSet
 from milliner.store.database import StoreUnavailable
@@ -151,7 +152,11 @@ class Schedules:
             "model": schedule.model,
         }
         options |= {"out": schedule.out.replace("{date}", str(today))} if schedule.out else {"format": "html"}
-        return prepare(self._tenant, schedule.text, SourceSet(self._tenant, schedule.opened).all(), **options)
+        sources = SourceSet(self._tenant, schedule.opened)
+        request = prepare(self._tenant, schedule.text, sources.all(), **options)
+        if schedule.text != PACK_REQUEST:
+            return request
+        return request.model_copy(update={"outcome": "pack", "pack": house_style(sources)})
 
     def _store(self, schedule: Schedule) -> Schedule:
         self._records.put(schedule.name, schedule.model_dump(mode="json"), self._tenant.user_key(schedule.user))
