@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from milliner.frozen import Frozen
+from milliner.registry.branding import Branding
 
 Length = Literal["short", "full"]
 
@@ -15,7 +16,7 @@ class Year(Frozen):
     weeks: Literal["4-4-5", "4-5-4", "5-4-4"] | None = None
 
 
-class Organisation(Frozen):
+class Organisation(Branding):
     terms: Mapping[str, str] = Field({}, max_length=500)
     """Its own words, each by words that the catalog has."""
     calendar: Year | None = None
