@@ -13,7 +13,7 @@ def test_a_correction_serves_its_author_until_a_reviewer_shares_it(acme):
 
     [lesson] = [each for each in rita.get("/v1/lessons").json() if each["say"] == "dosh"]
     shared = rita.post(f"/v1/lessons/{lesson['id']}/approve", params={"user": "ann"}).json()
-    assert (shared["scope"], shared["status"]) == ("workspace", "canary")
+    assert (shared["scope"], shared["status"]) == ("workspace", "active")
     assert ann.post(f"/v1/lessons/{lesson['id']}/disable").status_code == 403
     assert ann.post(f"/v1/lessons/{lesson['id']}/disable", params={"user": "ann"}).json()["status"] == "disabled"
 
