@@ -122,6 +122,7 @@ function onMessage(event) {
   if (event.source !== parent) return;
   if (event.data?.type === "milliner:present") present(event.data);
   if (event.data?.type === "milliner:print") print();
+  reportHeight();
 }
 
 function reportHeight() {

@@ -36,6 +36,7 @@ function markUnsaved(page) {
 
 export function startPack(page) {
   const [editor, present] = [one("#editor", page), one("[data-present]", page)];
+  tell({ on: false }); // It answers with its height, in case it loaded before this script did.
   if (present && document.fullscreenEnabled) {
     present.hidden = false;
     present.addEventListener("click", () => one(".sheet").requestFullscreen().then(() => one("iframe").focus()));
