@@ -116,7 +116,7 @@ class Run:
     @property
     def children(self) -> list[tuple[str, str]]:
         """The id and label of each run that it has handed work to, started or not."""
-        started: list[Part | ChildRun] = [*self.parts, *(self.handoff.errands if self.handoff else ())]
+        started: list[Part | ChildRun] = [*self.parts, *(self.handoff.children if self.handoff else ())]
         return [(child.run, child.label) for child in started]
 
     @cached_property

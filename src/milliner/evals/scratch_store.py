@@ -50,4 +50,5 @@ def open_apart(home: Path, name: str) -> Iterator[Tenant]:
     """Always a file in that folder, even where the real store is a shared database."""
     with closing(SqliteStore(home / "data" / "milliner.db")) as database:
         keyring = Keyring(database, master_key(key_file(home), create=True))
-        yield Tenant(name, keyring.obtain(f"tenant/{name}", keyring.master), database, keyring)
+        key = keyring.obtain(f"tenant/{name}", keyring.master)
+        yield Tenant(name, key, database, keyring, lambda: open_apart(home, name))

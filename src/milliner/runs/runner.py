@@ -1,5 +1,6 @@
 """Starts runs, and takes them up again after a pause or a crash."""
 
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ class Runner:
     tenant: Tenant
     watch: Watcher = lambda run: None
     """Called after each event is safely stored."""
+    attend: Callable[[Sequence[Run]], None] | None = None
+    """Has a run's children worked on, and waits for them. By default they get threads of this process."""
 
     def start(self, request: Request) -> Run:
         run, library = admit(request, self.tenant)
@@ -74,9 +77,15 @@ class Runner:
     def _carry_out(self, run: Run, library: Library) -> Run:
         from milliner.runs.children import carry_out
 
-        run = carry_out(run, library, self.tenant, self.resume)
+        run = carry_out(run, library, self.tenant, self.attend or self._attend_here)
         self.watch(run)
         return run
+
+    def _attend_here(self, children: Sequence[Run]) -> None:
+        from milliner.runs.fan_out import in_threads
+
+        ids = [child.id for child in children]
+        in_threads(ids, self.tenant, self.watch, lambda tenant, watch, run_id: Runner(tenant, watch).resume(run_id))
 
 
 def _option(reply: str, options: tuple[str, ...]) -> str:

@@ -51,7 +51,7 @@ def open_tenant(name: str = DEFAULT_TENANT, home: Path | None = None) -> Iterato
         with database.transaction(WHOLE_STORE) if _is_new(database) else nullcontext():
             keyring = Keyring(database, master_key(key_file(home), create=_is_new(database)))
             key = keyring.obtain(f"tenant/{name}", keyring.master)
-        yield Tenant(name, key, database, keyring)
+        yield Tenant(name, key, database, keyring, lambda: open_tenant(name, home))
 
 
 def key_file(home: Path | None = None) -> Path:

@@ -1,5 +1,7 @@
 """One tenant's part of the store, and its keys."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from milliner.store.database import Database
@@ -12,6 +14,8 @@ class Tenant:
     key: Key
     database: Database
     keyring: Keyring
+    reopen: Callable[[], AbstractContextManager["Tenant"]]
+    """Gives another thread a connection of its own."""
 
     def user_key_id(self, user: str) -> str:
         return f"user/{self.name}/{self.key.blind(user)}"

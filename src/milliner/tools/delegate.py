@@ -45,19 +45,19 @@ def delegate(arguments: DelegationPlan, scope: Scope) -> HandedOff | Refused:
     """Have existing workflows, such as pack-per-member, carried out. Their results come back as artifacts, from which
     you then answer. A wrong name lists the right ones. Not for what a query can answer."""
     held = {name: skill for name in scope.agent.skills if is_workflow(skill := scope.library.skills[name])}
-    errands = []
+    children = []
     for choice in arguments.plan:
         if choice.workflow not in held:
             known = " ".join(f"{name}: {skill.description}" for name, skill in held.items())
             return Refused.by("unknown-names-fail-early", f"There is no such workflow. {known}")
-        errand = _errand(choice, held[choice.workflow], scope)
-        if isinstance(errand, Refused):
-            return errand
-        errands.append(errand)
-    return HandedOff(errands=tuple(errands))
+        child = _child_run(choice, held[choice.workflow], scope)
+        if isinstance(child, Refused):
+            return child
+        children.append(child)
+    return HandedOff(children=tuple(children))
 
 
-def _errand(choice: MemberSelection, skill: Skill, scope: Scope) -> ChildRun | Refused:
+def _child_run(choice: MemberSelection, skill: Skill, scope: Scope) -> ChildRun | Refused:
     """Worded from the definition and the catalog, so that none of a model's words reach the run."""
     period = parse_period(choice.period or "", scope.session.today, scope.session.catalog.calendar)
     if choice.period and not (period and period.bounded):

@@ -18,12 +18,18 @@ MOST_MEMBERS = 24
 MOST_NAMED = 5
 
 
-class Runs(Frozen):
+class RunOrder(Frozen):
     outcome: str
     text: str
-    each: str | None = None
+    agent: str | None = None
     period: str | None = None
     audience: str | None = None
+
+
+class Runs(RunOrder):
+    each: str | None = None
+    alongside: tuple[RunOrder, ...] = ()
+    """Other runs, which are made at the same time."""
 
 
 @offered_when(lambda library, evidence, request: False)
@@ -32,19 +38,19 @@ def start_runs(arguments: Runs, scope: Scope) -> HandedOff | Refused:
     """For a workflow alone: have an outcome run once, or once for each row of an artifact."""
     if scope.by_model:
         return Refused.by(RULE, "Only a workflow can start a run.")
-    order = arguments.model_dump(exclude={"each"})
     if arguments.each is None:
-        return HandedOff(errands=(ChildRun(run=secrets.token_hex(6), label=arguments.outcome, **order),))
+        orders = (arguments, *arguments.alongside)
+        return HandedOff(children=tuple(_child_run(order, order.agent or order.outcome) for order in orders))
     grid = scope.evidence.grid(arguments.each)
     if problem := _why_unfit(grid):
         return Refused.by("ask-before-guessing", problem)
-    errands = [
-        ChildRun(run=secrets.token_hex(6), label=row_name(grid, row), filters=_filters(grid, row), **order)
+    children = [
+        _child_run(arguments, row_name(grid, row), _filters(grid, row))
         for row, line in enumerate(grid.lines)
         if None not in line.members
     ]
     left_out = [warning("members-left-out", f"Rows with no {_split(grid)} are in no {arguments.outcome}.")] * (
-        len(errands) < len(grid.lines)
+        len(children) < len(grid.lines)
     )
     if idle := _idle(grid, scope):
         names = listed([*idle[:MOST_NAMED], *["others"] * (len(idle) > MOST_NAMED)], "or")
@@ -52,7 +58,12 @@ def start_runs(arguments: Runs, scope: Scope) -> HandedOff | Refused:
         left_out.append(
             warning("members-left-out", f"There is no {arguments.outcome} for {names}, which had no {lacking}.")
         )
-    return HandedOff(errands=tuple(errands), dimensions=grid.dimensions, notes=tuple(left_out))
+    return HandedOff(children=tuple(children), dimensions=grid.dimensions, notes=tuple(left_out))
+
+
+def _child_run(order: RunOrder, label: str, filters: tuple[Filter, ...] = ()) -> ChildRun:
+    asked = order.model_dump(include=set(RunOrder.model_fields))
+    return ChildRun(run=secrets.token_hex(6), label=label, filters=filters, **asked)
 
 
 def _idle(grid: Grid, scope: Scope) -> list[str]:

@@ -20,14 +20,15 @@ Ids = Mapping[str, str]
 def gather(handoff: HandedOff, children: Sequence[Run], evidence: Evidence) -> Returned:
     """`evidence` is the parent's so far. A child that gave nothing becomes a gap of all that the others gave."""
     artifacts: list[Artifact] = []
-    parts, tables, rows = [], [], []
-    for errand, child in zip(handoff.errands, children, strict=True):
+    tables: list[str] = []
+    parts, rows = [], []
+    for order, child in zip(handoff.children, children, strict=True):
         given = _given(child)
         ids = {artifact.id: evidence.next_id(len(artifacts) + n) for n, artifact in enumerate(given)}
         artifacts += (_moved(artifact, ids) for artifact in given)
-        parts.append(_part(errand, child, ids))
-        tables += [ids[name] for name in _main(child)]
-        rows += [(errand, _figures(child), ids)] if given and child.painted else []
+        parts.append(_part(order, child, ids))
+        tables += filter(None, [parts[-1].table])
+        rows += [(order, _figures(child), ids)] if given and child.painted else []
     notes = (
         *(
             warning("child-run-failed", f"There is no result for {part.label}: {part.problem}")
@@ -66,7 +67,7 @@ def _given(child: Run) -> list[Artifact]:
     if _problem(child):
         return []
     if child.painted:
-        return child.evidence.with_inputs(spot.grid.id for spot in _figures(child))
+        return child.evidence.with_inputs(ref.grid.id for ref in _figures(child))
     assert isinstance(child.ending, Delivered)
     answer = child.ending.answer
     return [
@@ -78,7 +79,7 @@ def _main(child: Run) -> list[str]:
     if _problem(child) or not isinstance(child.ending, Delivered):
         return []
     if child.painted:
-        return [spot.grid.id for spot in _figures(child)[:1]]
+        return [ref.grid.id for ref in _figures(child)[:1]]
     answer = child.ending.answer
     return [answer.table] if answer.table else answer.cited[:1]
 
@@ -91,15 +92,16 @@ def _claims(child: Run) -> Iterator[Item]:
     yield from (Item.model_validate(item) for draft in drafts[-1:] for item in draft.arguments["items"])
 
 
-def _part(errand: ChildRun, child: Run, ids: Ids) -> Part:
+def _part(order: ChildRun, child: Run, ids: Ids) -> Part:
     spent, problem = Spending.of(child), _problem(child)
     claims = (claim for claim in _claims(child) if claim.artifact in ids and not claim.is_prose)
     return Part(
         run=child.id,
-        label=errand.label,
+        label=order.label,
         problem=problem,
         file=None if problem else child.admitted.request.out,
         artifacts=tuple(ids.values()),
+        table=next((ids[name] for name in _main(child)), None),
         claims=tuple(claim.model_copy(update={"artifact": ids[claim.artifact or ""]}) for claim in claims),
         tokens=spent.tokens,
         cost=spent.cost,
@@ -126,21 +128,21 @@ def _script(script: Script, ids: Ids) -> Script:
 def _side_by_side(handoff: HandedOff, rows: Sequence[tuple[ChildRun, list[CellRef], Ids]]) -> Grid:
     """Each member's KPIs for the period, cell for cell. One for another span, such as the year to date, is left out."""
     period = rows[0][1][0].grid.period
-    kept = [(errand, [s for s in spots if _is_alike(s, spots[0], rows[0][1][0])], ids) for errand, spots, ids in rows]
-    cells = [{spot.measure: spot.figure().amount for spot in spots} for _, spots, _ in kept]
+    kept = [(order, [s for s in refs if _is_alike(s, refs[0], rows[0][1][0])], ids) for order, refs, ids in rows]
+    cells = [{ref.measure: ref.figure().amount for ref in refs} for _, refs, _ in kept]
     measures = tuple(dict.fromkeys(measure for row in cells for measure in row))
     lines = tuple(
-        Line(members=tuple(each.values[0] for each in errand.filters), amounts=tuple(map(row.get, measures)))
-        for (errand, _, _), row in zip(kept, cells, strict=True)
+        Line(members=tuple(each.values[0] for each in order.filters), amounts=tuple(map(row.get, measures)))
+        for (order, _, _), row in zip(kept, cells, strict=True)
     )
-    inputs = tuple(dict.fromkeys(ids[spot.grid.id] for _, spots, ids in kept for spot in spots))
-    is_custom = any(spot.grid.is_custom for _, spots, _ in kept for spot in spots)
+    inputs = tuple(dict.fromkeys(ids[ref.grid.id] for _, refs, ids in kept for ref in refs))
+    is_custom = any(ref.grid.is_custom for _, refs, _ in kept for ref in refs)
     lineage = Lineage(formula="the KPIs of each member's own report", inputs=inputs, is_custom=is_custom)
     return Grid(
         dimensions=handoff.dimensions, measures=measures, lines=lines, groups=len(lines), period=period, lineage=lineage
     )
 
 
-def _is_alike(spot: CellRef, own_lead: CellRef, first_lead: CellRef) -> bool:
-    is_whole = spot.row is None or not spot.grid.dimensions
-    return is_whole and spot.grid.conditions == own_lead.grid.conditions and spot.when == first_lead.when
+def _is_alike(ref: CellRef, own_lead: CellRef, first_lead: CellRef) -> bool:
+    is_whole = ref.row is None or not ref.grid.dimensions
+    return is_whole and ref.grid.conditions == own_lead.grid.conditions and ref.when == first_lead.when

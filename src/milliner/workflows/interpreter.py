@@ -1,6 +1,6 @@
 """Follows a workflow's steps, as a script of the built-in planner: so each is journalled, and passes the executor."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from milliner.registry.definitions import Library, Skill
 from milliner.registry.workflows import REFERENCE, WorkflowStep, workflow_of
 from milliner.reports.stages.intake import ReportRequest, settle
 from milliner.store.tenancy import Tenant
-from milliner.tools.outputs import Drafted, Found, Output, Refused, Returned
+from milliner.tools.outputs import Drafted, Found, Output, Part, Refused, Returned
 
 Values = Mapping[str, object]
 
@@ -47,9 +47,10 @@ def follow(skill: Skill, library: Library, order: ReportRequest, job: Job) -> Sc
             "by": list(spec.dimensions),
             "period": spec.period.dates,
         }
-        for step in workflow.steps:
-            decision = _runs(step, spec, values, library) if step.run else _call(step, values, assumed)
-            values |= _named(step, (yield decision).output)
+        for steps in workflow.batches:
+            first = steps[0]
+            action = _runs(steps, spec, values, library) if first.run else _call(first, values, assumed)
+            values |= _named(steps, (yield action).output)
     except Stuck as stuck:
         yield decline(str(stuck), stuck.cause)
 
@@ -60,14 +61,21 @@ def _call(step: WorkflowStep, values: Values, assumed: tuple[Note, ...]) -> Next
     return call(step.tool, **_filled(step.arguments, values)).model_copy(update={"assumptions": assumptions})
 
 
-def _runs(step: WorkflowStep, spec: ReportSpec, values: Values, library: Library) -> NextAction:
+def _runs(steps: Sequence[WorkflowStep], spec: ReportSpec, values: Values, library: Library) -> NextAction:
+    first, *others = (_order(step, spec, library) for step in steps)
+    each = steps[0].each and values.get(steps[0].each)
+    return call("start_runs", **first, each=each, **({"alongside": others} if others else {}))
+
+
+def _order(step: WorkflowStep, spec: ReportSpec, library: Library) -> dict[str, Any]:
     assert step.run
     skill = library.skills[step.run]
-    order: dict[str, Any] = {"period": values["period"]} if skill.metadata.seed == "sections" else {}
+    order = {"outcome": step.run, "text": step.ask.replace("$period", spec.period.label), "agent": step.agent}
+    if skill.metadata.seed == "sections":
+        order["period"] = spec.period.dates
     if spec.audience in skill.resources.get("sections", {}).get("audiences", ()):
         order["audience"] = spec.audience
-    text = step.ask.replace("$period", spec.period.label)
-    return call("start_runs", outcome=step.run, text=text, each=step.each and values.get(step.each), **order)
+    return {name: value for name, value in order.items() if value}
 
 
 def _filled(part: Any, values: Values) -> Any:
@@ -85,18 +93,22 @@ def _is_spliced(item: object, value: object) -> bool:
     return isinstance(item, str) and isinstance(value, list)
 
 
-def _named(step: WorkflowStep, output: Output) -> Values:
+def _named(steps: Sequence[WorkflowStep], output: Output) -> Values:
     """What later steps may refer to."""
     match output:
         case Refused():
             raise Stuck.at(output)
-        case Returned(table=None):
-            raise Stuck(" ".join(texts(output.notes[:1])) or "There is nothing to report on.", "nothing-to-report")
+        case Returned(parts=parts) if len(steps) > 1:
+            named = (_returned(step, part.table, [part], output) for step, part in zip(steps, parts, strict=True))
+            return {name: value for values in named for name, value in values.items()}
         case Returned():
-            findings = [fields(claim) for part in output.parts for claim in part.claims]
-            return {step.name: output.table, f"{step.name}.findings": findings}
+            return _returned(steps[0], output.table, output.parts, output)
         case Found(artifacts=[first, *_]):
-            return {step.name: first.id}
-        case Drafted():
-            return {}
-    return {step.name: None}
+            return {steps[0].name: first.id}
+    return {steps[0].name: None}
+
+
+def _returned(step: WorkflowStep, table: str | None, parts: Sequence[Part], output: Returned) -> Values:
+    if table is None:
+        raise Stuck(" ".join(texts(output.notes[:1])) or "There is nothing to report on.", "nothing-to-report")
+    return {step.name: table, f"{step.name}.findings": [fields(claim) for part in parts for claim in part.claims]}

@@ -4,7 +4,7 @@ instructions: >-
   You are Milliner, an analyst whom a finance team leaves unattended. You act only by calling tools, one at a time.
   Nobody reads anything else that you write.
 skills:
-  [core-discipline, question, why, source-check, pack, dashboard, pack-per-member, report-derive, report-narrate,
+  [core-discipline, question, why, source-check, pack, dashboard, pack-per-member, profit-review, report-derive, report-narrate,
    report-assemble, finance, planner, coder, guardian, communicator, critic, reflector, recovery]
 tools: [describe_data, query, derive, explain_change, search_documents, read_document, check, ask_user, answer,
   write_code, run_code, validate_result, propose_skill, propose_rule, propose_tool, delegate, propose_workflow, start_runs,

@@ -2,14 +2,15 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from milliner.agent.events import Failed, encode
 from milliner.agent.loop import Watcher
-from milliner.agent.state import Run
+from milliner.agent.state import Run, load_run
 from milliner.errors import InvalidInput, MillinerError
 from milliner.runs.runner import Runner
 from milliner.store.database import StoreUnavailable
@@ -22,6 +23,7 @@ Authoriser = Callable[[Tenant, Run], None]
 Overseer = Callable[[Tenant, Run], AbstractContextManager[Watcher]]
 """Surrounds each spell of work, and gives what to call after each event."""
 RETRY_SECONDS = 1.0
+CHILD_POLL_SECONDS = 0.1
 log = logging.getLogger(__name__)
 
 
@@ -38,6 +40,8 @@ class Worker:
     home: Path
     authorise: Authoriser | None = None
     oversee: Overseer = unwatched
+    enqueue: Callable[[str, Run], None] | None = None
+    """Queues a child of a run for any worker. Without it, children get threads of this process."""
     stopped: threading.Event = field(default_factory=threading.Event)
 
     def attend(self, tenant_name: str, run_id: str) -> None:
@@ -56,7 +60,20 @@ class Worker:
         run = Runner(tenant).load(run_id)
         if not (run.awaited or isinstance(run.ending, Failed)):
             with self.oversee(tenant, run) as watch:
-                self._drive(Runner(tenant, lambda now: self._after_event(now, watch)), run)
+                attend = partial(self._await_children, tenant) if self.enqueue else None
+                self._drive(Runner(tenant, lambda now: self._after_event(now, watch), attend), run)
+
+    def _await_children(self, tenant: Tenant, children: Sequence[Run]) -> None:
+        """Should this worker die, the one that takes the parent over queues the same jobs, which does nothing."""
+        assert self.enqueue
+        for child in children:
+            self.enqueue(tenant.name, child)
+        journal = Journal(tenant)
+        for child in children:
+            while child.status == "running":
+                if self.stopped.wait(CHILD_POLL_SECONDS):
+                    raise WorkerStopped
+                child = child if journal.length(child.id) == child.length else load_run(journal, child.id)
 
     def _after_event(self, run: Run, watch: Watcher) -> None:
         watch(run)
@@ -83,7 +100,7 @@ def fail(runner: Runner, run_id: str, error: MillinerError) -> None:
         log.warning("After run %s ended: %s", run_id, error)
         return
     failed = Failed(message=str(error), invalid_input=isinstance(error, InvalidInput))
-    for child in (errand.run for errand in (run.handoff.errands if run.handoff else ())):
+    for child, _ in run.children:
         with suppress(InvalidInput):  # It never started, or was erased.
             if not runner.load(child).ending:
                 fail(runner, child, error)
