@@ -7,6 +7,7 @@ import threading
 from contextlib import nullcontext
 
 import pytest
+from dbos import DBOS
 
 from milliner.errors import MillinerError
 from milliner.runs.requests import prepare
@@ -79,6 +80,15 @@ def test_a_reply_is_authorised_again(dispatcher, tmp_path, barred, status):
         Runner(tenant).note_reply(run_id, "1")
     dispatcher.submit("default", run_id)
     assert settled(run_id).status == status
+
+
+def test_a_workflows_children_are_jobs_of_their_own(dispatcher, tmp_path):
+    run_id = admit(books(tmp_path), "profit review for Q2 2025")
+    dispatcher.submit("default", run_id)
+    outcome = settled(run_id)
+    jobs = {job.workflow_id.split("/")[1]: job.queue_name for job in DBOS.list_workflows(load_output=False)}
+    assert (outcome.status, outcome.figures[0].value) == ("answered", 3018)
+    assert [jobs[child.run_id] for child in outcome.children] == ["children", "children"]
 
 
 def test_a_run_cancelled_under_way_takes_no_further_step(dispatcher, tmp_path):

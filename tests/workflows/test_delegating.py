@@ -14,7 +14,7 @@ from tests.workflows.reviews import install, values
 QUESTION = "Is there a workflow that says how the shop is faring?"
 REVIEW = {"workflow": "trading-review", "period": "2025-Q2"}
 DELEGATE = ("delegate", {"plan": [REVIEW]})
-REVENUE, COST = (answer({"kind": "level", "artifact": "a1", "metric": metric}) for metric in ("revenue", "cost"))
+LEVEL = answer({"kind": "level", "artifact": "a1"})
 CALL = INPUT_TOKENS + OUTPUT_TOKENS
 
 
@@ -31,27 +31,27 @@ def offered(request):
 
 def test_children_share_the_budget_and_cannot_delegate(data):
     both = answer(*({"kind": "level", "artifact": name} for name in ("a1", "a2")))
-    exchange = converse(data, DELEGATE, DELEGATE, REVENUE, COST, both, question=QUESTION)
+    exchange = converse(data, DELEGATE, DELEGATE, LEVEL, LEVEL, both, question=QUESTION)
     assert values(exchange.outcome) == [3018, 2000]
 
     workflow = load(exchange.outcome.children[0].run_id)
     first, second = (load(run_id) for run_id, _ in workflow.children)
-    assert refusals(first.id) == ["every-action-passes-the-executor"]
+    assert refusals(first.id) + refusals(second.id) == ["every-action-passes-the-executor"]
     assert "delegate" in offered(exchange.requests[0])
     assert not {"delegate", "start_runs", "propose_workflow"} & {*first.admitted.tools, *offered(exchange.requests[1])}
 
     # A new tenant has half the agent's budget. Each parent keeps one share back.
     share = (100_000 - CALL) // 2
     shares = [run.admitted.budget.tokens for run in (workflow, first, second)]
-    assert shares == [share, share // 2, (share - 2 * CALL) // 2]
-    assert (workflow.admitted.budget.cost, first.admitted.budget.cost) == (Decimal("0.3"), Decimal("0.15"))
+    assert shares == [share, share // 3, share // 3]
+    assert (workflow.admitted.budget.cost, first.admitted.budget.cost) == (Decimal("0.3"), Decimal("0.1"))
     assert f"Tokens: {5 * CALL:,}." in command("runs", "show", exchange.outcome.run_id).out
 
 
-def test_a_plan_is_carried_out_in_order_as_one_run(data):
+def test_a_plan_gives_its_results_in_order(data):
     plan = ("delegate", {"plan": [REVIEW | {"period": "2025-Q1"}, REVIEW]})
     revenues = answer(*({"kind": "level", "artifact": name} for name in ("a1", "a3")))
-    exchange = converse(data, plan, REVENUE, COST, REVENUE, COST, revenues, question=QUESTION)
+    exchange = converse(data, plan, *[LEVEL] * 4, revenues, question=QUESTION)
     assert values(exchange.outcome) == [3800, 3018]
 
 

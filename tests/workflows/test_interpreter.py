@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 
 import pytest
 
@@ -41,7 +42,7 @@ def run_ids():
 
 def at_a_childs_first_step(act):
     def watch(run):
-        if run.admitted.request.parent and run.length == 2 and len(run_ids()) == 2:
+        if run.admitted.request.parent and run.length == 2 and run.id == run_ids()[1]:
             act(run)
 
     return watch
@@ -87,6 +88,8 @@ def test_a_split_that_the_data_lacks_starts_nothing(tmp_path, question):
     [
         ("run: question, ask: total cost", "run: audit, ask: total cost", "cannot run 'audit'"),
         ("run: question, ask: total cost", "run: pack-per-member, ask: total cost", "cannot run 'pack-per-member'"),
+        ("run: question, ask: total cost", "agent: nobody, run: question, ask: total cost", "no agent 'nobody'"),
+        ("run: question, ask: total cost", "agent: cost-analyst, run: pack, ask: total cost", "cannot run 'pack'"),
         ("$costs.findings", "$prices.findings", "nothing before it is named $prices.findings"),
         ("tool: answer", "tool: delegate", "cannot call 'delegate'"),
     ],
@@ -106,7 +109,7 @@ def test_a_child_sees_only_what_its_parent_may(tmp_path):
 def test_a_step_that_gives_nothing_stops_the_workflow_with_its_reason(tmp_path):
     install(tmp_path, STEPS.replace("total revenue", "total rainfall"))
     outcome = ask(REQUEST, books(tmp_path))
-    assert (outcome.status, len(outcome.children)) == ("declined", 1)
+    assert (outcome.status, len(outcome.children)) == ("declined", 2)
     assert "rainfall" in outcome.text
 
 
@@ -138,17 +141,32 @@ def test_a_worker_that_fails_a_run_leaves_no_child_running(tmp_path):
         start(books(tmp_path), at_a_childs_first_step(crash))
     with open_tenant() as tenant:
         fail(Runner(tenant), run_ids()[0], MillinerError("This user may no longer ask."))
-    assert [outcome_of(load(run_id)).text for run_id in run_ids()] == ["This user may no longer ask."] * 2
+    assert [outcome_of(load(run_id)).text for run_id in run_ids()[:2]] == ["This user may no longer ask."] * 2
+    assert load(run_ids()[2]).ending
 
 
-def test_cancelling_reaches_the_child_at_work_and_starts_no_other(tmp_path):
+def test_cancelling_reaches_every_child(tmp_path):
     install(tmp_path)
     watch = at_a_childs_first_step(lambda child: cancel_elsewhere(child.admitted.request.parent))
     parent = start(books(tmp_path), watch)
-    [_, child] = map(load, run_ids())
-    assert (parent.is_cancelled, child.is_cancelled, child.length) == (True, True, 3)
+    [_, child, other] = map(load, run_ids())
+    assert (parent.is_cancelled, child.is_cancelled, child.length, other.status != "running") == (True, True, 3, True)
     assert command("runs", "resume", parent.id).err == "The run was cancelled.\n"
-    assert len(run_ids()) == 2
+    assert len(run_ids()) == 3
+
+
+def test_consecutive_runs_are_under_way_at_the_same_time(tmp_path):
+    install(tmp_path)
+    both = threading.Barrier(2, timeout=60)
+    parent = start(books(tmp_path), lambda run: run.admitted.request.parent and run.length == 2 and both.wait())
+    assert values(outcome_of(parent)) == [3018, 2000]
+
+
+def test_the_profit_review_reads_the_runs_of_two_agents(tmp_path):
+    cheaper = SALES.replace("South,Quinces,1200,900", "South,Quinces,1200,500")
+    outcome = ask("profit review for Q2 2025", books(tmp_path, {"sales.csv": cheaper}))
+    assert [load(child.run_id).admitted.agent for child in outcome.children] == ["revenue-analyst", "cost-analyst"]
+    assert {3018, -782, 1600, -400} <= set(values(outcome))
 
 
 def test_the_command_cancels_a_paused_run_but_not_one_that_has_ended(tmp_path):

@@ -17,6 +17,10 @@ class Year(Frozen):
 
 
 class Organisation(Branding):
+    description: str = Field("", max_length=2000)
+    """What it does and how it earns, for a language model."""
+    cadence: Literal["weekly", "monthly", "quarterly"] | None = None
+    """How often it reports, which is the length of a report's period unless the request or the report says."""
     terms: Mapping[str, str] = Field({}, max_length=500)
     """Its own words, each by words that the catalog has."""
     calendar: Year | None = None

@@ -19,7 +19,7 @@ from milliner.runs.kinds import kind_of
 from milliner.runs.output_files import settle_file
 from milliner.store.journal import Journal, RunTaken
 from milliner.store.tenancy import Tenant
-from milliner.tools.outputs import ChildRun, HandedOff
+from milliner.tools.outputs import ChildRun
 from milliner.workflows.child_results import gather
 
 WITHHELD = re.compile("delegate|propose_(skill|rule|tool|workflow)")

@@ -29,7 +29,7 @@ class MemberSelection(Frozen):
 
 class DelegationPlan(Frozen):
     plan: tuple[MemberSelection, ...] = Field(
-        min_length=1, max_length=LONGEST_PLAN, description="Carried out in order."
+        min_length=1, max_length=LONGEST_PLAN, description="Carried out at the same time; results come in this order."
     )
 
 

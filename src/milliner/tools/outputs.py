@@ -35,6 +35,7 @@ class ChildRun(Frozen):
     label: str
     outcome: str
     text: str
+    agent: str | None = None
     filters: tuple[Filter, ...] = ()
     period: str | None = None
     audience: str | None = None
@@ -44,9 +45,9 @@ class HandedOff(Frozen):
     """Work for other runs. Once they have ended, what they `Returned` takes its place."""
 
     kind: Literal["handed_off"] = "handed_off"
-    errands: tuple[ChildRun, ...]
+    children: tuple[ChildRun, ...] = Field(validation_alias=AliasChoices("children", "errands"))
     dimensions: tuple[Heading, ...] = ()
-    """Set if there is an errand for each of their members."""
+    """Set if there is a child for each of their members."""
     notes: Notes = ()
 
 
@@ -58,6 +59,7 @@ class Part(Frozen):
     problem: str | None = None
     file: str | None = None
     artifacts: tuple[str, ...] = ()
+    table: str | None = None
     claims: tuple[Item, ...] = ()
     tokens: int = 0
     cost: Decimal = Decimal()

@@ -129,8 +129,8 @@ def _side_by_side(handoff: HandedOff, rows: Sequence[tuple[ChildRun, list[CellRe
     """Each member's KPIs for the period, cell for cell. One for another span, such as the year to date, is left out."""
     period = rows[0][1][0].grid.period
     kept = [(order, [s for s in refs if _is_alike(s, refs[0], rows[0][1][0])], ids) for order, refs, ids in rows]
-    cells = [{ref.measure: ref.figure().amount for ref in refs} for _, refs, _ in kept]
-    measures = tuple(dict.fromkeys(measure for row in cells for measure in row))
+    cells = [{ref.measure.metric: ref.figure().amount for ref in refs} for _, refs, _ in kept]
+    measures = {ref.measure.metric: ref.measure.model_copy(update={"parts": ()}) for _, refs, _ in kept for ref in refs}
     lines = tuple(
         Line(members=tuple(each.values[0] for each in order.filters), amounts=tuple(map(row.get, measures)))
         for (order, _, _), row in zip(kept, cells, strict=True)
@@ -139,7 +139,12 @@ def _side_by_side(handoff: HandedOff, rows: Sequence[tuple[ChildRun, list[CellRe
     is_custom = any(ref.grid.is_custom for _, refs, _ in kept for ref in refs)
     lineage = Lineage(formula="the KPIs of each member's own report", inputs=inputs, is_custom=is_custom)
     return Grid(
-        dimensions=handoff.dimensions, measures=measures, lines=lines, groups=len(lines), period=period, lineage=lineage
+        dimensions=handoff.dimensions,
+        measures=tuple(measures.values()),
+        lines=lines,
+        groups=len(lines),
+        period=period,
+        lineage=lineage,
     )
 
 

@@ -16,7 +16,7 @@ from milliner.registry.definitions import Library, Skill
 from milliner.registry.workflows import REFERENCE, WorkflowStep, workflow_of
 from milliner.reports.stages.intake import ReportRequest, settle
 from milliner.store.tenancy import Tenant
-from milliner.tools.outputs import Drafted, Found, Output, Part, Refused, Returned
+from milliner.tools.outputs import Found, Output, Part, Refused, Returned
 
 Values = Mapping[str, object]
 
@@ -63,8 +63,9 @@ def _call(step: WorkflowStep, values: Values, assumed: tuple[Note, ...]) -> Next
 
 def _runs(steps: Sequence[WorkflowStep], spec: ReportSpec, values: Values, library: Library) -> NextAction:
     first, *others = (_order(step, spec, library) for step in steps)
-    each = steps[0].each and values.get(steps[0].each)
-    return call("start_runs", **first, each=each, **({"alongside": others} if others else {}))
+    if others:
+        first["alongside"] = others
+    return call("start_runs", **first, each=steps[0].each and values.get(steps[0].each))
 
 
 def _order(step: WorkflowStep, spec: ReportSpec, library: Library) -> dict[str, Any]:

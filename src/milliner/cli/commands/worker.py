@@ -74,12 +74,13 @@ def add(
     zone: Annotated[str, typer.Option(metavar="NAME", help="A time zone, such as Europe/London.")] = "UTC",
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Also write this. {date} stands for the day.")] = None,
     model: o.Model = None,
+    agent: o.AgentName = None,
     tenant: o.TenantName = DEFAULT_TENANT,
 ) -> None:
     """Add a schedule, or replace the one of that name. It runs on the tenant's sources, with its user's access."""
     from milliner.server.workers.schedules import Schedule, Schedules
 
-    schedule = Schedule(name=name, text=request, cron=cron, zone=zone, user=user, out=out, model=model)
+    schedule = Schedule(name=name, text=request, cron=cron, zone=zone, user=user, out=out, model=model, agent=agent)
     with open_tenant(tenant) as opened:
         added = Schedules(opened).put(schedule)
     print(f"{name} is next due on {added.due_locally}.")

@@ -1,5 +1,6 @@
 """Starting runs, following them, and reading what they found."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -30,7 +31,12 @@ class Work(Body):
     """Respond when the run ends or pauses, or after two minutes."""
 
 
-class Question(Work):
+class Start(Work):
+    agent: Name | None = None
+    """A synced agent. By default, analyst."""
+
+
+class Question(Start):
     question: Words
     today: Today | None = None
     """The day that "last quarter" counts from."""
@@ -39,7 +45,7 @@ class Question(Work):
     """In place of `thread`: the run that the question builds on. It may be an older one, or a colleague's."""
 
 
-class PackOrder(Work):
+class PackOrder(Start):
     period: Name | None = None
     """Such as 2025-06. By default, the latest complete month."""
     audience: Name | None = None
@@ -65,6 +71,7 @@ class Reply(Work):
 @router.post("/runs", responses=MAY_BE_RUNNING)
 async def ask(body: Question, service: Bearer, response: Response, idempotency_key: IdempotencyKey = None) -> RunState:
     """Ask a question of the tenant's sources."""
+    service = replace(service, agent=body.agent)
     if body.follows:
         run = await run_in_threadpool(service.follow_up, body.follows, body.question, body.today, idempotency_key)
     else:
@@ -77,7 +84,9 @@ async def build_pack(
     body: PackOrder, service: Bearer, response: Response, idempotency_key: IdempotencyKey = None
 ) -> RunState:
     """Start a run that builds the management pack. Its `figures` are the KPIs, and its file is the pack."""
-    run = await run_in_threadpool(service.pack, body.period, body.audience, body.today, idempotency_key)
+    run = await run_in_threadpool(
+        replace(service, agent=body.agent).pack, body.period, body.audience, body.today, idempotency_key
+    )
     return await _report(service, run, body.wait, response)
 
 

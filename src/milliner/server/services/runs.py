@@ -41,6 +41,8 @@ class RunService:
     opened: tuple[str, ...] = ()
     """The sources that `milliner open` was given, in place of the tenant's own."""
     today: date | None = None
+    agent: str | None = None
+    """Whom the runs that it starts go to."""
 
     @contextmanager
     def open(self, action: Action | None = None) -> Iterator[tuple[Tenant, Caller]]:
@@ -118,7 +120,7 @@ class RunService:
     def _start(self, order: Mapping[str, Any], key: str | None, follows: str | None = None) -> Run:
         with self.open("ask") as (tenant, caller):
             request = self._request(tenant, caller, order)
-            once = _Once(tenant, caller, key, {**order, "follows": follows})
+            once = _Once(tenant, caller, key, {**order, "follows": follows, "agent": self.agent})
             with tenant.database.transaction():
                 if earlier := once.earlier():
                     run = visible_run(tenant, caller, earlier)
@@ -132,6 +134,7 @@ class RunService:
         """No order names a source, and a report stays in the journal."""
         fixed: dict[str, Any] = {"user": caller.user.name, "access": caller.access, "model": self.model}
         fixed["today"] = order.get("today") or self.today
+        fixed["agent"] = self.agent
         request = prepare(tenant, data=self.required_sources(tenant), format="html", **{**order, **fixed})
         if request.outcome != "pack":
             return request

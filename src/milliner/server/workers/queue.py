@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import Context
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,7 @@ from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions
 from milliner.agent.state import Run
 from milliner.errors import MillinerError
 from milliner.runs.cancel import cancel
+from milliner.runs.fan_out import MOST_AT_ONCE
 from milliner.runs.runner import Runner
 from milliner.server.limits import WORKING, RunSlots
 from milliner.server.workers.heartbeats import BEAT_SECONDS, Heartbeat
@@ -24,7 +26,8 @@ from milliner.store.home import check_key, database_url, home_folder, open_datab
 from milliner.store.records import tenants_with
 from milliner.store.tenancy import Tenant
 
-QUEUE = "runs"
+QUEUES = TOP_QUEUE, WORKFLOW_QUEUE, CHILD_QUEUE = "runs", "workflows", "children"
+"""A run holds its thread while it waits for its children, so each level of the run tree has a queue of its own."""
 QUEUE_FORMAT = "1"
 """DBOS strands work that another application version queued. A job is two ids, so every release shares one."""
 THREADS = 8
@@ -53,7 +56,7 @@ class Dispatcher:
     ) -> None:
         """Without `works`, it queues runs and leaves them all to other processes."""
         self._home, self._works = (home or home_folder()).absolute(), works
-        self._worker = Worker(self._home, authorise, oversee)
+        self._worker = Worker(self._home, authorise, oversee, self._submit_child)
         self._heartbeat = Heartbeat(takeover_seconds // BEAT_SECONDS)
 
     def __enter__(self) -> Self:
@@ -77,13 +80,22 @@ class Dispatcher:
         """Have some worker drive a run that was just admitted or replied to. A second call does nothing."""
         with open_tenant(tenant_name, self._home) as tenant:
             run = Runner(tenant).load(run_id)
-        if run.status != "running" or run.admitted.request.parent:
+        if not run.admitted.request.parent:
+            self._enqueue(TOP_QUEUE, tenant_name, run)
+
+    def _submit_child(self, tenant_name: str, child: Run) -> None:
+        """Outside the parent's job, where DBOS would record it as a step that every retry must repeat in order."""
+        queue = WORKFLOW_QUEUE if "start_runs" in child.admitted.tools else CHILD_QUEUE
+        Context().run(self._enqueue, queue, tenant_name, child)
+
+    def _enqueue(self, queue: str, tenant_name: str, run: Run) -> None:
+        if run.status != "running":
             return
         replies = sum(step.reply is not None for step in run.steps)
-        with SetWorkflowID(f"{tenant_name}/{run_id}/{replies}"), SetEnqueueOptions(queue_partition_key=tenant_name):
-            self._queue.enqueue(self._attend, tenant_name, run_id)
+        with SetWorkflowID(f"{tenant_name}/{run.id}/{replies}"), SetEnqueueOptions(queue_partition_key=tenant_name):
+            self._queues[queue].enqueue(self._attend, tenant_name, run.id)
         if self._works:
-            DBOS.wake_queue(QUEUE)
+            DBOS.wake_queue(queue)
 
     def cancel(self, tenant_name: str, run_id: str) -> Run:
         """End a run that is queued, under way or paused. One that has ended is left as it is."""
@@ -97,14 +109,17 @@ class Dispatcher:
 
         self._attend = attend
         DBOS(config=self._config())
-        DBOS.listen_queues([QUEUE] if self._works else [])
+        DBOS.listen_queues(list(QUEUES) if self._works else [])
         DBOS.launch()
-        self._queue = DBOS.register_queue(
-            QUEUE,
-            worker_concurrency=THREADS,
-            partition_worker_concurrency=THREADS_FOR_A_TENANT,
-            polling_interval_sec=POLL_SECONDS,
-        )
+        self._queues = {
+            name: DBOS.register_queue(
+                name,
+                worker_concurrency=THREADS if name == TOP_QUEUE else MOST_AT_ONCE,
+                partition_worker_concurrency=THREADS_FOR_A_TENANT if name == TOP_QUEUE else MOST_AT_ONCE - 1,
+                polling_interval_sec=POLL_SECONDS,
+            )
+            for name in QUEUES
+        }
 
     def _config(self) -> DBOSConfig:
         return {

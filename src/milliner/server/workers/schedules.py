@@ -9,6 +9,7 @@ from croniter import CroniterError, croniter  # type: ignore[import-untyped]
 from milliner.agent.events import Request
 from milliner.errors import InvalidInput, MillinerError
 from milliner.frozen import Frozen
+from milliner.registry.registry import Registry
 from milliner.runs.admission import check_length
 from milliner.runs.output_files import settle_file
 from milliner.runs.requests import PACK_REQUEST, RequestOptions, prepare
@@ -46,6 +47,7 @@ class Schedule(Frozen):
     out: str | None = None
     """A file to write, in which {date} stands for the day. Without one, a report stays in the journal."""
     model: str | None = None
+    agent: str | None = None
     opened: tuple[str, ...] = ()
     """The sources that `milliner open` was given, in place of the tenant's own."""
     due: datetime | None = None
@@ -92,6 +94,8 @@ class Schedules:
         if not (schedule.name.strip() and schedule.name.isprintable() and len(schedule.name) <= LONGEST_NAME):
             raise InvalidInput(f"Name a schedule with up to {LONGEST_NAME} printable characters.")
         check_length(schedule.text)
+        if schedule.agent:
+            Registry(self._tenant).current()[0].agent(schedule.agent)
         now = now or datetime.now(UTC)
         out = schedule.out and str(Path(schedule.out).expanduser().absolute())
         schedule = schedule.model_copy(update={"due": schedule.next_after(now), "out": out})
@@ -150,6 +154,7 @@ class Schedules:
             "user": schedule.user,
             "access": caller.access,
             "model": schedule.model,
+            "agent": schedule.agent,
         }
         options |= {"out": schedule.out.replace("{date}", str(today))} if schedule.out else {"format": "html"}
         sources = SourceSet(self._tenant, schedule.opened)

@@ -1,10 +1,12 @@
 """What surrounds a run each time that a worker takes it up."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from milliner.agent.loop import Watcher
 from milliner.agent.state import Run
+from milliner.reasoners.external import EXTERNAL
+from milliner.registry.registry import Registry
 from milliner.server.auth.users import caller_named
 from milliner.server.errors import Forbidden
 from milliner.server.limits import RunSlots, Spend
@@ -23,26 +25,25 @@ def authorise(tenant: Tenant, run: Run) -> None:
         raise Forbidden(f"What {request.user} may see has changed since this run began. Ask again.")
     if not set(request.sources) <= sources_allowed(tenant, request.user):
         raise Forbidden(f"This run reads a source that {tenant.name} no longer has. Ask again.")
+    if request.model and request.model != EXTERNAL:
+        registry = Registry(tenant)
+        registry.approvals.check(request.model, registry.current()[0].agent(request.agent))
     if run.admitted.models:
         Spend(tenant).check(caller.limits)
 
 
 @contextmanager
 def oversee(tenant: Tenant, run: Run) -> Iterator[Watcher]:
-    """A workflow's children are worked on in their parent's turn, so the watcher sees several runs."""
-    booked = {run.id: len(run.steps)}
-    with ExitStack() as stack:
-        traces = {run.id: stack.enter_context(traced(tenant.name, run))}
+    booked = len(run.steps)
+    with traced(tenant.name, run) as trace:
 
         def watch(now: Run) -> None:
-            if now.id not in traces:
-                traces[now.id] = stack.enter_context(traced(tenant.name, now))
-                booked[now.id] = len(now.steps) - bool(now.last and now.last.output is None)
-            for step in now.steps[booked[now.id] :]:
+            nonlocal booked
+            for step in now.steps[booked:]:
                 if cost := step.decided.decision.usage.cost:
                     Spend(tenant).add(cost)
-            booked[now.id] = len(now.steps)
-            traces[now.id](now)
+            booked = len(now.steps)
+            trace(now)
             if now.status != "running":
                 RunSlots(tenant).leave(now.id)
             notify(tenant.name, now)

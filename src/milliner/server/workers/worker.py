@@ -101,8 +101,8 @@ def fail(runner: Runner, run_id: str, error: MillinerError) -> None:
         return
     failed = Failed(message=str(error), invalid_input=isinstance(error, InvalidInput))
     for child, _ in run.children:
-        with suppress(InvalidInput):  # It never started, or was erased.
+        with suppress(InvalidInput, RunTaken):  # It never started, was erased, or has just moved on.
             if not runner.load(child).ending:
-                fail(runner, child, error)
+                fail(Runner(runner.tenant), child, error)
     Journal(runner.tenant).append(run.id, run.length, encode(failed))
     runner.watch(run.after(failed))
