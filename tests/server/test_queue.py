@@ -17,7 +17,7 @@ from milliner.server.workers.notifications import notifier_of
 from milliner.server.workers.queue import Dispatcher
 from milliner.store.home import open_tenant
 from tests.grocer import AMBIGUOUS_DATES, TODAY, books, command, load, write
-from tests.server import crew
+from tests.server import processes
 
 QUESTION = "total revenue"
 BARRED, HELD, FAULTY = set(), {}, set()
@@ -59,7 +59,7 @@ def admit(data, question=QUESTION):
 
 
 def settled(run_id):
-    return outcome_of(crew.settled(run_id))
+    return outcome_of(processes.settled(run_id))
 
 
 def test_a_run_submitted_twice_is_delivered_once(dispatcher, tmp_path):
@@ -67,7 +67,7 @@ def test_a_run_submitted_twice_is_delivered_once(dispatcher, tmp_path):
     dispatcher.submit("default", run_id)
     dispatcher.submit("default", run_id)
     assert settled(run_id).table.rows == ((6818,),)
-    assert crew.deliveries(run_id) == 1
+    assert processes.deliveries(run_id) == 1
 
 
 @pytest.mark.parametrize(("barred", "status"), [(False, "answered"), (True, "failed")])
