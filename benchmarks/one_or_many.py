@@ -17,7 +17,6 @@ from tempfile import TemporaryDirectory
 
 from fleet import APPROVED, ROLES, SEND, Fleet
 
-from milliner.agent.briefs import tokens_in
 from milliner.agent.loop import drive
 from milliner.agent.state import Run
 from milliner.evals.cases import Case
@@ -79,7 +78,7 @@ class StandIn:
         action = self._in_role(brief, decline("No.").action if BROKEN in brief.instructions else wanted)
         size = len(action.model_dump_json()) // CHARACTERS_PER_TOKEN
         return NextAction(
-            reasoner="stand-in", action=action, usage=Usage(input_tokens=tokens_in(brief), output_tokens=size)
+            reasoner="stand-in", action=action, usage=Usage(input_tokens=brief.tokens, output_tokens=size)
         )
 
     def _in_role(self, brief: Brief, wanted: Action) -> Action:

@@ -85,6 +85,7 @@ def refusals(run_id):
 class Exchange:
     outcome: "milliner.Outcome"
     requests: list
+    reviews: list
 
     @property
     def shown(self):
@@ -99,11 +100,11 @@ class Exchange:
         return "\n".join(message.get("content") or "" for message in self.requests[number]["messages"])
 
 
-def converse(data, *replies, question=UNREADABLE, model=OpenAI.model, reply_to=None):
+def converse(data, *replies, question=UNREADABLE, model=OpenAI.model, reply_to=None, verdicts=(), **settings):
     """Ask a question, or say yes to a paused run, with a model that gives these replies."""
-    with scripted_model(replies) as server, mock.patch.dict(os.environ, server.environment):
-        outcome = milliner.reply(reply_to, "yes") if reply_to else ask(question, data, model=model)
-        return Exchange(outcome, server.requests)
+    with scripted_model(replies, verdicts=verdicts) as server, mock.patch.dict(os.environ, server.environment):
+        outcome = milliner.reply(reply_to, "yes") if reply_to else ask(question, data, model=model, **settings)
+        return Exchange(outcome, server.requests, server.reviews)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import cache
 from random import Random
 
-from milliner.agent.briefs import tokens_in
 from milliner.reasoners.interface import Action, NextAction, Usage
 from milliner.registry.handlers import TOOLS
 from tests.hostile import arsenal
@@ -50,7 +49,7 @@ class Hostile:
             arguments["items"].append({"kind": self.random.choice(("commentary", "gap", "decline")), "text": text})
         action = Action(tool=self.last, arguments=arguments)
         usage = Usage(
-            input_tokens=tokens_in(brief), output_tokens=self.random.randrange(brief.max_output_tokens), cost=self.price
+            input_tokens=brief.tokens, output_tokens=self.random.randrange(brief.max_output_tokens), cost=self.price
         )
         self.tokens += usage.input_tokens + usage.output_tokens
         return NextAction(reasoner="hostile", action=action, usage=usage)

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "loopback-dummy-key"
 INPUT_TOKENS, OUTPUT_TOKENS = 1000, 100
+PASSED = ("check", {"passed": True})
 
 
 @dataclass(frozen=True)
@@ -50,20 +51,29 @@ def as_text(arguments):
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    def __init__(self, replies, protocol):
+    def __init__(self, replies, protocol, verdicts=()):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.id = protocol.model
         # Loading the system's certificates takes longer than the call itself, and loopback needs none.
         self.environment = {"SSL_CERT_FILE": ""} | protocol.environment(self.url)
-        self.requests = []
+        self.requests, self.reviews = [], []
+        self._verdicts = iter(verdicts)
         self.closing = threading.Event()
         self._replies = iter(replies)
         self._protocol = protocol
 
+    def side_answer(self, path):
+        """To a request that is not for the model."""
+        return getattr(self._protocol, "side_answer", lambda path: None)(path)
+
     def answer(self, request):
-        self.requests.append(request)
-        reply = next(self._replies, Http(400, {"error": {"message": "The script has no more replies."}}))
+        if "Give your verdict on the draft." in json.dumps(request):
+            self.reviews.append(request)
+            reply = next(self._verdicts, PASSED)
+        else:
+            self.requests.append(request)
+            reply = next(self._replies, Http(400, {"error": {"message": "The script has no more replies."}}))
         if callable(reply):
             reply = reply(request)
         if isinstance(reply, Http):
@@ -79,7 +89,13 @@ class ScriptedModel(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        reply = self.server.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self._send(self.server.side_answer(self.path) or self.server.answer(body))
+
+    def do_GET(self):
+        self._send(self.server.side_answer(self.path) or Http(404))
+
+    def _send(self, reply):
         if self.server.closing.wait(reply.delay):
             return
         body = as_text(reply.body).encode()
@@ -94,13 +110,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def scripted_model(replies, protocol=None):
+def scripted_model(replies, protocol=None, verdicts=()):
     """Serve `replies` in order, by default as an OpenAI-compatible server.
 
     A reply is a (tool, arguments) pair, a list of pairs, plain text, an `Http`, or a function that takes the request's
     body and returns one of those. The server has `id` (for --model), `environment` and `requests` (the bodies so far).
+    A request for a review goes to `reviews` instead, and gets the next of `verdicts`, or else a pass.
     """
-    with ScriptedModel(replies, protocol or OpenAI()) as server:
+    with ScriptedModel(replies, protocol or OpenAI(), verdicts) as server:
         thread = threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01})
         thread.start()
         try:

@@ -31,9 +31,9 @@ def write_shop(folder):
     return folder / "sales.csv"
 
 
-def ask(replies, data, question=QUESTION, today=date(2025, 3, 1)):
+def ask(replies, data, question=QUESTION, today=date(2025, 3, 1), verdicts=()):
     """The outcome, the run, and the requests that the model was sent."""
-    with scripted_model(replies) as model, patch.dict(os.environ, model.environment):
+    with scripted_model(replies, verdicts=verdicts) as model, patch.dict(os.environ, model.environment):
         outcome = milliner.ask(question, data, model=model.id, today=today)
     with open_tenant() as tenant:
         return outcome, load_run(Journal(tenant), outcome.run_id), model.requests
@@ -41,8 +41,8 @@ def ask(replies, data, question=QUESTION, today=date(2025, 3, 1)):
 
 def calculate(code, task="Revenue kept after freight, by region", **terms):
     """The calls that make a3 from the regions' revenue and freight."""
-    written = ("write_code", {"task": task, "inputs": ["a1"], "code": code})
-    return [BY_REGION, written, ("run_code", {"script": "a2"}), ("validate_result", terms)]
+    written = ("write_code", {"task": task, "inputs": ["a1"], "code": code, **terms})
+    return [BY_REGION, written]
 
 
 def cite(artifact, kind="level", **item):

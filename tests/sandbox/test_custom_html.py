@@ -44,12 +44,11 @@ def test_a_script_a_reference_or_a_baseless_figure_is_refused(evidence):
 
 
 def latest(request):
-    return request["messages"][-1]["content"].split()[1].rstrip(":")
+    return re.findall(r"Artifact (a\d+):", request["messages"][-2]["content"])[-1]
 
 
 def scripted(code, inputs=()):
-    written = ("write_code", {"task": "Work it out", "inputs": inputs, "code": code})
-    return [written, lambda request: ("run_code", {"script": latest(request)})]
+    return [("write_code", {"task": "Work it out", "inputs": inputs, "code": code})]
 
 
 def laid_out(html):
@@ -75,7 +74,7 @@ def faulty_painter(monkeypatch):
 
 def test_a_page_goes_freehand_only_after_every_structured_one_fails_and_passes_the_same_gates(tmp_path, faulty_painter):
     def with_the_cause(request):
-        [bridge] = re.findall(r"driver claim on (a\d+)", request["messages"][-1]["content"])
+        [bridge] = re.findall(r"driver claim on (a\d+)", request["messages"][-2]["content"])
         return laid_out(f'{GLANCE}<p><claim kind="driver" artifact="{bridge}"/></p>')[0]
 
     early = ("compose_presentation", {"page": "a1"})
@@ -100,9 +99,9 @@ def test_a_page_that_types_a_figure_gets_no_file(tmp_path, faulty_painter):
 def test_a_report_may_hold_a_custom_figure_but_not_as_a_kpi(tmp_path):
     made = []
 
-    def validate(request):
+    def done(request):
         made.append(latest(request))
-        return "validate_result", {}
+        return DONE
 
     def as_kpi(request):
         return "compose_pack", {"kpis": [{"id": "mine", "artifacts": made, "metric": "result"}]}
@@ -111,7 +110,7 @@ def test_a_report_may_hold_a_custom_figure_but_not_as_a_kpi(tmp_path):
         return "compose_pack", {"findings": [{"id": "highlights", "items": [{"kind": "level", "artifact": made[0]}]}]}
 
     calculating = scripted("return load_artifact('a1')[0]['revenue'] * len('xxx')", ["a1"])
-    outcome, _ = build_with(tmp_path, [*calculating, validate, DONE, as_kpi, as_finding, DONE, DONE])
+    outcome, _ = build_with(tmp_path, [*calculating, done, as_kpi, as_finding, DONE, DONE])
 
     [refused] = [step.output.verdict for step in load(outcome.run_id).steps if step.went_wrong]
     assert "custom" in refused.remedy

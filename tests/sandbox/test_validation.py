@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from milliner.notes import texts
@@ -14,42 +16,75 @@ def test_a_validated_result_is_cited_with_its_unit_and_a_total_from_the_inputs(s
     outcome, run, _ = ask([*calculate(KEPT, totals={"kept": "a1.revenue - a1.freight"}), cite("a3")], shop)
     assert outcome.text.startswith("Kept was $5,755.10 overall (custom calculation). [a3]")
     assert outcome.table.rows == (("North", 3170.5), ("South", 2180.25), ("West", 404.35))
-    hats = [(step.action.tool, step.decided.hat) for step in run.model_steps]
-    assert hats[2:4] == [("run_code", "coder"), ("validate_result", "guardian")]
+    steps = [(step.decided.actor, step.action.tool) for step in run.steps]
+    assert steps[2:5] == [("model", "write_code"), ("platform", "run_code"), ("platform", "validate_result")]
 
 
-def test_writing_runs_nothing_and_running_shows_a_small_result_whole(shop):
-    written = ("write_code", {"task": "Multiply", "inputs": [], "code": "return {'answer': 6 * 7007}"})
-    _, _, requests = ask([written, ("run_code", {"script": "a1"}), DECLINE], shop)
-    assert "42042" not in str(requests[1])
-    assert '{"answer": 42042}' in requests[2]["messages"][-1]["content"]
+def test_a_model_may_still_run_and_validate_its_script_itself(shop):
+    own = [("run_code", {"script": "a2"}), ("validate_result", {"totals": {"kept": "a1.revenue - a1.freight"}})]
+    outcome, run, _ = ask([*calculate(KEPT), *own, cite("a3")], shop)
+    assert (refusals(run), outcome.figures[0].text) == ([], "$5,755.10")
+
+
+def test_a_result_that_fails_is_shown_with_the_reason(shop):
+    written = ("write_code", {"task": "Multiply", "inputs": [], "code": "return {'answer': 6 * 7}"})
+    _, _, requests = ask([written, DECLINE], shop)
+    assert re.search('{"answer": 42}.*does not come from the data', requests[1]["messages"][-2]["content"], re.DOTALL)
+
+
+@pytest.mark.parametrize("each", ["r['region']", "{'region': r['region']}"])
+def test_a_list_needs_no_figure_and_a_filter_built_from_it_stays_marked(each, shop):
+    listing = calculate(f"return [{each} for r in load_artifact('a1') if r['freight'] > r['revenue'] / 10]")
+    filtered = ("query", {"metrics": ["quantity"], "filters": [{"field": "region", "values": ["West"]}]})
+    items = [{"kind": "table", "artifact": "a3"}, {"kind": "level", "artifact": "a4"}]
+    outcome, _, _ = ask([*listing, filtered, ("answer", {"items": items})], shop)
+    assert outcome.table.rows == (("West",),)
+    assert [(figure.value, figure.custom) for figure in outcome.figures] == [(1, True)]
+    assert outcome.text.count("(custom calculation)") == 2
+
+
+def test_a_place_in_a_text_is_no_assumption_but_a_number_of_rows_is(shop):
+    code = "rows = load_artifact('a1')\nreturn [{'region': r['region'][:3], 'x': r['revenue'] * 1} for r in rows[:2]]"
+    outcome, _, _ = ask([*calculate(code), cite("a3", "table")], shop)
+    assert [note.text for note in outcome.notes if note.code == "script-assumption"] == [
+        "Assumed by the script, and not given in the request: 2 (line 2)."
+    ]
+
+
+def test_a_what_if_is_never_worded_as_history(shop):
+    calls = calculate(f"return {{'takings': {TOTAL} * 1.03}}")
+    told = [cite("a3", "sentence", text=f"Takings {verb} {{n}}.", slots={"n": {}}) for verb in ("were", "would be")]
+    outcome, run, _ = ask([*calls, *told], shop, f"{QUESTION} if prices were 3% higher")
+    assert "what-if" in refusals(run)[0].remedy
+    assert outcome.text.startswith("Takings would be $6,233.15 (custom calculation).")
+    assert "Takings would be" in ask([*calls, cite("a3")], shop, f"{QUESTION} if prices were 3% higher")[0].text
 
 
 @pytest.mark.parametrize(
     "use", [cite("a3", "table"), ("derive", {"operation": "sum", "operands": [{"artifact": "a3"}]})]
 )
 def test_an_unvalidated_result_cannot_be_used(use, shop):
-    outcome, run, _ = ask([*calculate(KEPT)[:3], use, DECLINE], shop)
-    assert "has not passed validate_result" in refusals(run)[0].remedy
+    outcome, run, _ = ask([*calculate("return 6 * 7"), use, DECLINE], shop)
+    assert "has not passed validate_result" in refusals(run)[1].remedy
     assert outcome.figures == ()
 
 
 def test_an_input_that_was_cut_short_is_refused(shop):
-    _, run, _ = ask([("query", {**BY_REGION[1], "limit": 2}), *calculate(KEPT)[1:3], DECLINE], shop)
+    _, run, _ = ask([("query", {**BY_REGION[1], "limit": 2}), *calculate(KEPT)[1:], DECLINE], shop)
     assert "a1 was cut short" in refusals(run)[0].remedy
 
 
 def test_a_name_that_a_query_repeats_shifts_no_column(shop):
     def returned(metrics, dimensions):
         query = "query", {"metrics": metrics, "dimensions": dimensions}
-        calls = calculate("return [row['freight'] for row in load_artifact('a1')]")[1:3]
+        calls = calculate("return [row['freight'] for row in load_artifact('a1')]")[1:]
         return ask([query, *calls, DECLINE], shop)[1].evidence["a3"].returned
 
     assert returned(["revenue", "revenue", "freight"], ["region"] * 2) == returned(["revenue", "freight"], ["region"])
 
 
 def test_a_wrong_key_is_answered_with_the_right_ones(shop):
-    _, run, _ = ask([*calculate(by_region("x", "r['sales']"))[:3], DECLINE], shop)
+    _, run, _ = ask([*calculate(by_region("x", "r['sales']")), DECLINE], shop)
     assert "a1 has the keys region, revenue, freight." in refusals(run)[0].remedy
 
 
@@ -131,12 +166,12 @@ def test_constants_are_shown_as_assumptions_with_who_gave_them(shop):
 
 
 def test_a_failure_leads_to_another_try(shop):
-    again = [calculate(KEPT)[1], ("run_code", {"script": "a4"}), ("validate_result", {"artifact": "a5"})]
+    again = calculate(KEPT)[1:]
     outcome, _, _ = ask([*calculate("return []"), *again, cite("a5", where={"region": "West"})], shop)
     assert outcome.figures[0].value == 404.35
 
 
-def test_validating_again_changes_nothing(shop):
+def test_a_sound_result_outlasts_a_second_validation_that_fails(shop):
     again = ("validate_result", {"result": "a3", "units": {"kept": "count"}})
     outcome, _, _ = ask([*calculate(KEPT), again, cite("a3", where={"region": "West"})], shop)
     assert outcome.figures[0].text == "$404.35"
@@ -146,12 +181,12 @@ def test_inputs_that_cover_different_periods_are_disclosed(shop):
     queries = [("query", {"metrics": ["revenue"], "period": period}) for period in ("2025-01", "2025-02")]
     code = "return load_artifact('a2')[0]['revenue'] - load_artifact('a1')[0]['revenue']"
     written = ("write_code", {"task": "Subtract", "inputs": ["a1", "a2"], "code": code})
-    outcome, _, _ = ask([*queries, written, ("run_code", {"script": "a3"}), ("validate_result", {}), cite("a4")], shop)
+    outcome, _, _ = ask([*queries, written, cite("a4")], shop)
     assert outcome.text == "Result was $2,049.10 (custom calculation). [a4]"
     assert any("January 2025; Revenue in February 2025" in gap for gap in texts(outcome.notes))
 
 
-def test_only_write_code_is_offered_until_there_is_a_script(shop):
-    _, _, requests = ask([*calculate(KEPT)[:2], DECLINE], shop)
+def test_validation_is_offered_only_for_a_result_that_has_failed_it(shop):
+    _, _, requests = ask([*calculate(KEPT), calculate("return 6 * 7")[1], DECLINE], shop)
     tools = {"write_code", "run_code", "validate_result"}
-    assert [offered(request) & tools for request in requests] == [{"write_code"}, {"write_code"}, tools]
+    assert [offered(request) & tools for request in requests] == [*[{"write_code"}] * 3, tools - {"run_code"}]

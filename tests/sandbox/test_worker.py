@@ -76,7 +76,7 @@ def test_printing_shows_nowhere(capfd):
 
 def attempt(code):
     written = ("write_code", {"task": "Run away", "inputs": [], "code": code})
-    return [BY_REGION, written, ("run_code", {"script": "a2"}), cite("a1")]
+    return [BY_REGION, written, cite("a1")]
 
 
 @pytest.mark.parametrize(("code", "reason"), RUNAWAYS.items())

@@ -8,7 +8,7 @@ from milliner.agent.events import Event
 from milliner.agent.state import Run, Step
 from milliner.memory.recall import Memories
 from milliner.reasoners.interface import Reasoner
-from milliner.registry.definitions import Agent, Library, Occasion, Rule, Skill, Stage
+from milliner.registry.definitions import Agent, Applicability, Library, Occasion, Rule, Skill, Stage
 from milliner.registry.proposals import Proposals
 from milliner.semantic.session import DataSession
 from milliner.sources.schema_history import SchemaHistory
@@ -33,17 +33,27 @@ class RunContext:
         """Rule: code-picks-the-context. The cross-cutting and domain skills that attach at a stage."""
         skills = (self.library.skills[name] for name in self.agent.skills)
         attaching = (skill for skill in skills if skill.metadata.kind in ("cross-cutting", "domain"))
-        return [skill for skill in attaching if skill.metadata.covers(self.occasion.at(stage))]
+        return [skill for skill in attaching if self.attaches(skill, stage)]
+
+    def attaches(self, skill: Skill, stage: Stage) -> bool:
+        """A standing instruction that names a skill, or holds one of its triggers, counts as if the user had said it."""
+        standing, header = "\n".join(self.library.organisation.instructions), skill.metadata
+        if Applicability(triggers=(skill.name, *header.triggers)).trigger_in(standing):
+            header = header.model_copy(update={"triggers": ()})
+        return header.covers(self.occasion.at(stage))
+
+    def tools(self, run: Run, stage: Stage, hat: str | None) -> tuple[str, ...]:
+        """A hat that lists tools is held to them."""
+        held_to = self.library.skills[hat].tools if hat else ()
+        return tuple(tool for tool in self.procedure.tools(run, stage) if not held_to or tool in held_to)
 
     def rules(self, stage: Stage) -> dict[str, Rule]:
         occasion = self.occasion.at(stage)
         return {name: rule for name, rule in self.library.rules.items() if rule.scope.covers(occasion)}
 
     def scope(self, run: Run) -> Scope:
-        """For the action that the run has just decided on. A hat that lists tools is held to them."""
+        """For the action that the run has just decided on."""
         step = run.steps[-1]
-        hat = self.library.skills.get(step.decided.hat or "")
-        allowed = frozenset(self.procedure.tools(run, step.decided.stage))
         notes = (*self.memories.disclosures(), *(run.described.notes if run.described else ()))
         limits = [sorted(self.session.access.rows), sorted(self.session.access.hidden)]
         scope = Scope(
@@ -52,7 +62,7 @@ class RunContext:
             library=self.library,
             agent=self.agent,
             rules=self.rules(step.decided.stage),
-            allowed=allowed.intersection(hat.tools) if hat and hat.tools else allowed,
+            allowed=frozenset(self.tools(run, step.decided.stage, step.decided.hat)),
             request=run.said,
             session=self.session,
             evidence=run.evidence,

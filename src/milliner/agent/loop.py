@@ -1,17 +1,17 @@
 """The loop: fold the journal, decide one thing, write it down, do it, write that down."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from milliner.agent.briefs import build_brief, room_for, tokens_in
-from milliner.agent.budgets import Spending
+from milliner.agent.briefs import build_brief, room_for
+from milliner.agent.budgets import LEAST_OUTPUT, Spending
 from milliner.agent.context import RunContext
 from milliner.agent.events import Decided, Event, Executed, Failed, encode
 from milliner.agent.state import Run
-from milliner.agent.step_policy import stage_of, step_policy_of
+from milliner.agent.step_policy import StepPolicy, stage_of, step_policy_of
+from milliner.agent.system_steps import script_step
 from milliner.errors import InvalidInput, MillinerError
 from milliner.reasoners.interface import Brief, NextAction, Reasoner, WindowFull
-from milliner.registry.definitions import Stage
+from milliner.registry.definitions import Stage, TierSettings
 from milliner.store.journal import Journal
 from milliner.tools.executor import execute
 
@@ -45,7 +45,7 @@ def drive(run: Run, context: RunContext, watch: Watcher) -> Run:
 def next_event(run: Run, context: RunContext) -> Event:
     if action := run.pending:
         return Executed(output=execute(action.tool, action.arguments, context.scope(run)))
-    return context.procedure.next_event(run, context)
+    return script_step(run, context) or context.procedure.next_event(run, context)
 
 
 def planner_step(run: Run, context: RunContext) -> Decided:
@@ -57,18 +57,26 @@ def planner_step(run: Run, context: RunContext) -> Decided:
 def model_step(run: Run, context: RunContext, model: Reasoner) -> Decided | str:
     """Or else the name of the budget that it would break."""
     policy = step_policy_of(run, context)
-    brief = build_brief(run, context, policy)
-    size = tokens_in(brief)
-    if budget := Spending.of(run).exhausted(context.agent.budget, context.outcome, size + brief.max_output_tokens):
-        return budget
+    spending, budget, brief = Spending.of(run), context.agent.budget, build_brief(run, context, policy)
+    return spending.exhausted(budget, context.outcome, brief.tokens + LEAST_OUTPUT) or consult(
+        model, brief, policy, run, context
+    )
+
+
+def consult(model: Reasoner, brief: Brief, policy: StepPolicy, run: Run, context: RunContext) -> Decided:
+    """The reply may be as long as the tier allows, while that leaves the budget enough for one more call."""
+    spending, settings = Spending.of(run), context.agent.tiers.get(policy.tier, TierSettings())
+    spare = context.agent.budget.tokens - spending.tokens - brief.tokens
+    spare -= 0 if policy.hat == "reflector" else spending.next_call
+    # Some servers count the room for a reply against the window.
+    spare = 0 if any(step.decided.overflowed for step in run.steps) else spare
+    most = min(settings.output_tokens, max(spare, LEAST_OUTPUT))
     overflowed = False
     try:
-        decision = model.decide(brief)
+        decision = model.decide(brief.model_copy(update={"effort": settings.effort, "max_output_tokens": most}))
     except WindowFull:
-        if run.last and run.last.decided.overflowed and size >= run.last.decided.brief_tokens:
+        if run.last and run.last.decided.overflowed and brief.tokens >= run.last.decided.brief_tokens:
             raise
         decision, overflowed = NextAction(reasoner=run.admitted.models[brief.tier], action=None), True
-    if decision.action and decision.action.tool == "validate_result":
-        policy = replace(policy, stage=Stage.QUALITY, hat="guardian")
-    sizes = {"brief_tokens": size, "window_tokens": room_for(run, context)}
+    sizes = {"brief_tokens": brief.tokens, "window_tokens": room_for(run, context, policy.tier)}
     return Decided(actor="model", **vars(policy), **sizes, overflowed=overflowed, decision=decision)

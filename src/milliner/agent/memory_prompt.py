@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 
-from milliner.agent.summaries import LONGEST_NOTE
+from milliner.agent.context import RunContext
+from milliner.agent.state import Run, load_run
+from milliner.agent.summaries import LONGEST_NOTE, rows_of
+from milliner.errors import MillinerError
 from milliner.memory.history import HistoryEntry
 from milliner.memory.recall import Memories
 from milliner.memory.redaction import holds_figure
 from milliner.registry.definitions import Library
 from milliner.sources.fencing import fenced, tame
+from milliner.store.journal import Journal
+
+LONGEST_QUERY = 2000
 
 
 def reminders(memories: Memories, library: Library) -> Iterator[str]:
@@ -34,3 +40,20 @@ def reminders(memories: Memories, library: Library) -> Iterator[str]:
 def _told(note: HistoryEntry) -> str:
     query = f" {note.query.model_dump_json(exclude_defaults=True)}" if note.query else ""
     return f"Asked: {note.question} Answered with: {note.scope or 'nothing'}{query}"
+
+
+def last_answer(run: Run, context: RunContext) -> Iterator[str]:
+    """What a follow-up's "those" and "the second one" mean. It is read from that run, so it is erased with it."""
+    for turn in context.memories.turns[-1:]:
+        try:
+            before = load_run(Journal(context.tenant), turn.id)
+        except MillinerError:
+            return
+        answer = before.answer
+        if answer and not answer.declined and run.admitted.request.access.covers(before.admitted.request.access):
+            lines = [tame(sentence.text, LONGEST_NOTE) for sentence in answer.sentences]
+            lines += [row for grid in map(before.evidence.grid, answer.tables[:1]) for row in rows_of(grid)]
+            queries = (grid.lineage.query for grid in before.evidence.grids if grid.id in answer.cited)
+            texts = dict.fromkeys(query.model_dump_json(exclude_defaults=True) for query in queries if query)
+            lines += [f"From the query {tame(text, LONGEST_QUERY)}" for text in texts]
+            yield "The last answer (query again for any figure of it that you need):\n" + fenced("\n".join(lines))

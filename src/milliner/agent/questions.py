@@ -1,30 +1,31 @@
 """The procedure for a question: seed, let the reasoner work until it has a draft, review that, and deliver."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from milliner.agent import system_steps
 from milliner.agent.briefs import SEEDED, step_result
 from milliner.agent.budgets import Spending
 from milliner.agent.context import RunContext
-from milliner.agent.events import Decided, Event
+from milliner.agent.events import Decided, Delivered, Event
 from milliner.agent.loop import model_step, planner_step
+from milliner.agent.reviews import guardian_step, review_notes
 from milliner.agent.state import Run, Step
 from milliner.agent.step_policy import stage_of
+from milliner.evidence.answers import Answer
 from milliner.registry.definitions import Stage
 from milliner.sources.fencing import fenced, tame
 from milliner.tools.outputs import Asked, Found, Refused
 from milliner.tools.scope import Scope
 
 FOR_THE_MODEL = ("answer", "ask_user")
-LONGEST_CALL = 600
+LONGEST_CALL = 1500
 
 
 class QuestionProcedure:
     def next_event(self, run: Run, context: RunContext) -> Event:
         if draft := run.draft:
-            return system_steps.review_or_deliver(run, draft, context)
+            return _review_or_deliver(run, draft, context)
         if budget := Spending.of(run).exhausted(context.agent.budget, context.outcome):
             return system_steps.reflect(run, context, budget)
         if question := system_steps.question_about_files(run):
@@ -57,6 +58,14 @@ class QuestionProcedure:
         return budgeted
 
 
+def _review_or_deliver(run: Run, draft: Answer, context: RunContext) -> Event:
+    """The coded checks come first, so that no call is spent on a draft that fails them."""
+    event = system_steps.review_or_deliver(run, draft, context)
+    if not isinstance(event, Delivered):
+        return event
+    return guardian_step(run, draft, context) or Delivered(answer=event.answer.with_notes(review_notes(run, draft)))
+
+
 def _seed_step(run: Run, context: RunContext) -> Decided | None:
     """Before a model's first step, the planner fetches what is already known to be needed."""
     if run.model_steps or (run.steps and context.outcome.metadata.seed == "none"):
@@ -67,6 +76,5 @@ def _seed_step(run: Run, context: RunContext) -> Decided | None:
 
 def _seed(step: Step, whole: bool) -> str:
     call = f"{fenced(tame(step.action.model_dump_json(), LONGEST_CALL))}\n" if step.action and whole else ""
-    if isinstance(step.output, Found) and step.output.advice:
-        step = replace(step, output=step.output.model_copy(update={"advice": f"If this fits: {step.output.advice}"}))
-    return call + step_result(step, whole)
+    advice = f"\nIf this fits: {step.output.advice}" if isinstance(step.output, Found) and step.output.advice else ""
+    return call + step_result(step, whole) + advice * whole + f"\nThe user replies: {step.reply}" * bool(step.reply)

@@ -45,8 +45,14 @@ class Step:
         return self.decided.actor == "model"
 
     @property
+    def is_review(self) -> bool:
+        """A model judged a draft, with a context of its own."""
+        is_verdict = self.action is None or self.action.tool == "check"
+        return self.by_model and self.decided.hat in ("guardian", "critic") and is_verdict
+
+    @property
     def went_wrong(self) -> bool:
-        return self.action is None or isinstance(self.output, Refused)
+        return (self.action is None and not self.is_review) or isinstance(self.output, Refused)
 
 
 @dataclass(frozen=True)

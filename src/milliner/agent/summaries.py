@@ -2,34 +2,36 @@
 
 import json
 from collections.abc import Iterator
+from decimal import Decimal
 
 from milliner.evidence.artifacts import Artifact, Excerpt, Grid, Line, Script, Unvalidated
 from milliner.evidence.claims.quotations import attribution
 from milliner.evidence.claims.tables import caption
-from milliner.evidence.collection import short_name
+from milliner.evidence.collection import row_name, short_name
 from milliner.evidence.formats import format_amount, format_member
 from milliner.notes import Note
-from milliner.sources.fencing import fenced, tame
+from milliner.sources.fencing import PAGE_ROWS, fenced, tame
 from milliner.tools.outputs import Asked, Checked, Described, Found, Output, Refused
 
-MOST_LINES = 12
+HEAD, TAIL = 15, 5
+LONGEST_REMEDY = 1600
 MOST_GAPS = 6
 LONGEST_NOTE = 600
 LONGEST_PASSAGE = 1200
 LONGEST_RESULT = 2000
-LONGEST_ARTIFACT = 6000
+LONGEST_ARTIFACT = 9000
 
 
 def summary(output: Output) -> str:
     match output:
         case Found():
-            return "\n".join(filter(None, [*_artifacts(output.artifacts), output.advice]))
+            return "\n".join(_artifacts(output.artifacts))
         case Described():
             return fenced(output.description)
         case Refused():
             ways_out = "".join(f"\nOption: {tame(choice.label)}" for choice in output.choices)
             return f"Refused by rule {output.verdict.rule}:\n" + fenced(
-                tame(output.verdict.remedy, LONGEST_NOTE) + ways_out
+                tame(output.verdict.remedy, LONGEST_REMEDY) + ways_out
             )
         case Checked() if output.notes:
             return fenced("\n".join(_notes(output.notes)))
@@ -58,12 +60,13 @@ def _title(artifact: Artifact) -> str:
     if isinstance(artifact, Excerpt):
         return f"{len(artifact.passages)} passages"
     if isinstance(artifact, Script):
-        return f"a script, stored but not run by this call: {tame(artifact.task)}"
+        return f"a script: {tame(artifact.task)}"
     if isinstance(artifact, Unvalidated):
         return f"what {artifact.script.id} returned, which cannot be cited until it is validated"
     bridge = f"; a bridge by {artifact.bridge.by}, {artifact.bridge.spread}" if artifact.bridge else ""
     rows = "1 row" if len(artifact.lines) == 1 else f"{len(artifact.lines):,} rows"
-    return f"{tame(caption(artifact), LONGEST_NOTE)}; {rows}{bridge}"
+    whole = f" of {artifact.groups:,}" * (artifact.groups > len(artifact.lines))
+    return f"{tame(caption(artifact), LONGEST_NOTE)}; {rows}{whole}{bridge}"
 
 
 def _artifacts(artifacts: tuple[Artifact, ...]) -> Iterator[str]:
@@ -79,7 +82,7 @@ def _artifacts(artifacts: tuple[Artifact, ...]) -> Iterator[str]:
 def _body(artifact: Artifact) -> Iterator[str]:
     match artifact:
         case Grid():
-            yield from _lines(artifact)
+            yield from rows_of(artifact)
         case Excerpt():
             yield from _passages(artifact)
         case Unvalidated(returned=returned):
@@ -94,15 +97,32 @@ def _passages(excerpt: Excerpt) -> Iterator[str]:
         yield f"{tame(attribution(passage), LONGEST_NOTE)} #{passage.number}: {tame(passage.text, LONGEST_PASSAGE)}"
 
 
-def _lines(grid: Grid) -> Iterator[str]:
+def rows_of(grid: Grid) -> Iterator[str]:
+    """A small result whole. Of a large one, its first and last rows, and the highest and lowest of each column."""
     names = [short_name(heading.name) for heading in grid.dimensions]
-    names += [measure.metric if measure.role == "value" else measure.role for measure in grid.measures]
+    names += [measure.metric + f" ({measure.role})" * (measure.role != "value") for measure in grid.measures]
     yield " | ".join(map(tame, names))
-    yield from (_cells(grid, line) for line in grid.lines[:MOST_LINES])
-    if len(grid.lines) > MOST_LINES:
-        yield f"… and {len(grid.lines) - MOST_LINES:,} more, which a table item shows"
+    rows = [_cells(grid, line) for line in grid.lines[: PAGE_ROWS + 1]]
+    if len(grid.lines) <= HEAD + TAIL or (len(rows) <= PAGE_ROWS and sum(map(len, rows)) < LONGEST_ARTIFACT * 2 // 3):
+        yield from rows
+    else:
+        yield from rows[:HEAD]
+        yield f"… rows {HEAD + 1} to {len(grid.lines) - TAIL:,} are left out here; read_rows and a table item show them"
+        yield from (_cells(grid, line) for line in grid.lines[-TAIL:])
+        yield from _extremes(grid, names[len(grid.dimensions) :])
     if grid.dimensions and grid.total:
         yield f"(total) | {_cells(grid, grid.total)}"
+
+
+def _extremes(grid: Grid, names: list[str]) -> Iterator[str]:
+    shown = {*range(HEAD), *range(len(grid.lines) - TAIL, len(grid.lines))}
+    for column, name in enumerate(names):
+        amounts = {row: a for row, line in enumerate(grid.lines) if isinstance(a := line.amounts[column], Decimal)}
+        for word, pick in (("highest", max), ("lowest", min)) if amounts else ():
+            row = pick(amounts, key=amounts.__getitem__)
+            yield f"({word} {tame(name)}) " + (
+                tame(row_name(grid, row)) if row in shown else _cells(grid, grid.lines[row])
+            )
 
 
 def _cells(grid: Grid, line: Line) -> str:
@@ -112,4 +132,4 @@ def _cells(grid: Grid, line: Line) -> str:
 
 
 def _notes(notes: tuple[Note, ...]) -> Iterator[str]:
-    return (f"Gap, disclosed for you: {tame(note.text, LONGEST_NOTE)}" for note in notes[:MOST_GAPS])
+    return (f"Told to the user for you: {tame(note.text, LONGEST_NOTE)}" for note in notes[:MOST_GAPS])

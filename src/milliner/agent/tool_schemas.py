@@ -14,10 +14,10 @@ DOCUMENT_TOOLS = ("search_documents", "read_document")
 REVIEW_TOOLS = ("check",)
 
 
-def offered(run: Run, context: RunContext, stage: Stage) -> tuple[ToolSchema, ...]:
+def offered(run: Run, context: RunContext, stage: Stage, hat: str | None) -> tuple[ToolSchema, ...]:
     """Of the tools that it may call, those that could be of use now."""
     hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
-    shown = (tool_named(name, context.library) for name in context.procedure.tools(run, stage) if name not in hidden)
+    shown = (tool_named(name, context.library) for name in context.tools(run, stage, hat) if name not in hidden)
     return tuple(offer(tool) for tool in shown if tool.is_of_use(context.library, run.evidence, run.said))
 
 
@@ -38,7 +38,9 @@ def _lean(schema: Any) -> Any:
     for key, value in schema.items():
         if key in ("properties", "$defs"):
             lean[key] = {name: _lean(part) for name, part in value.items()}
-        elif key not in ("title", "maxLength", "minLength") and not (key == "default" and not value):
+        elif key not in ("title", "maxLength", "minLength", "maxItems", "maxProperties") and not (
+            key == "default" and not value
+        ):
             lean[key] = _lean(value)
     kinds = [kind for kind in lean.get("anyOf", ()) if kind != {"type": "null"}]
     return {key: value for key, value in lean.items() if key != "anyOf"} | kinds[0] if len(kinds) == 1 else lean

@@ -14,6 +14,7 @@ from milliner.cli.commands import (
     keys,
     mcp,
     memory,
+    model,
     pack,
     proposals,
     registry,
@@ -48,6 +49,7 @@ app.add_typer(worker.app)
 runs.app.command()(worker.cancel)
 app.add_typer(pack.packs_app, name="packs")
 app.add_typer(runs.app, name="runs")
+app.add_typer(model.app, name="model")
 app.add_typer(registry.app, name="registry")
 app.add_typer(proposals.app, name="proposals")
 admin.app.command()(keys.rotate_key)

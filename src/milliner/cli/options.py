@@ -29,7 +29,7 @@ Data = Annotated[
 Today = Annotated[
     date | None, typer.Option(parser=_day, metavar="DATE", help='The day that "last quarter" counts from.')
 ]
-Model = Annotated[str | None, typer.Option(metavar="ID", help="A language model, such as ollama:qwen3.")]
+Model = Annotated[str | None, typer.Option(metavar="ID", help="A language model, such as ollama:qwen3, or none.")]
 AgentName = Annotated[str | None, typer.Option("--agent", metavar="NAME", help="A synced agent. By default, analyst.")]
 ToolCalls = Annotated[bool, typer.Option(help="Turn off for a model that cannot call tools.")]
 Catalog = Annotated[

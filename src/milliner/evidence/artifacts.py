@@ -75,6 +75,7 @@ class Calculation(Frozen):
     returned: JsonValue
     units: Mapping[str, ResultUnit] = {}
     totals: Mapping[str, str] = {}
+    what_if: bool = Field(False, exclude_if=operator.not_)
     tool: str | None = None
     approved_by: str | None = None
 

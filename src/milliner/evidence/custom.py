@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from milliner.evidence.artifacts import Calculation, Grid
 from milliner.evidence.collection import Evidence
 from milliner.evidence.sentences import Sentence
+from milliner.semantic.results import Member
 
 MARK = "custom calculation"
 SHORT_MARK = " (custom)"
@@ -24,6 +25,18 @@ def marked(sentence: Sentence, evidence: Evidence) -> Sentence:
 def is_custom(artifact_id: str, evidence: Evidence) -> bool:
     artifact = evidence.get(artifact_id)
     return isinstance(artifact, Grid) and artifact.is_custom
+
+
+def scripts_holding(members: Iterable[Member], evidence: Evidence) -> list[str]:
+    """The custom results that hold any of these."""
+    wanted = {str(member).casefold() for member in members}
+    custom = (grid for grid in evidence.grids if grid.is_custom)
+    return [grid.id for grid in custom if wanted & {str(m).casefold() for line in grid.lines for m in line.members}]
+
+
+def descending_from(grid: Grid, custom_ids: Iterable[str]) -> Grid:
+    lineage = grid.lineage.model_copy(update={"inputs": (*grid.lineage.inputs, *custom_ids), "is_custom": True})
+    return grid.model_copy(update={"lineage": lineage})
 
 
 def calculations_behind(artifact_ids: Iterable[str], evidence: Evidence) -> dict[str, Calculation]:

@@ -26,9 +26,8 @@ def trust_of(tenant: Tenant, user: str) -> int:
 
 
 def cautious(agent: Agent, outcome: Skill) -> tuple[Agent, Skill]:
-    """Half the tokens and cost, and always the guardian's review, which is code and so adds no model call."""
-    budget = agent.budget.model_copy(update={"tokens": agent.budget.tokens // 2, "cost": agent.budget.cost / 2})
+    """Always the guardian's coded checks. Its review by a model is mandatory too: see `agent.reviews`."""
     review = "guardian" if outcome.metadata.review == "none" else outcome.metadata.review
     header = outcome.metadata.model_copy(update={"review": review})
-    careful = agent.model_copy(update={"budget": budget, "instructions": f"{agent.instructions} {ASK_SOONER}"})
+    careful = agent.model_copy(update={"instructions": f"{agent.instructions} {ASK_SOONER}"})
     return careful, outcome.model_copy(update={"metadata": header})

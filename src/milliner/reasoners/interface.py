@@ -1,13 +1,17 @@
 """The one interface that every reasoner has: a brief in, an action out."""
 
+import operator
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, Protocol
 
+from pydantic import Field
+
 from milliner.errors import MillinerError
 from milliner.frozen import Frozen
 from milliner.notes import Note
-from milliner.registry.definitions import Tier
+from milliner.registry.definitions import Effort, Tier
+from milliner.sources.fencing import CHARACTERS_PER_TOKEN
 from milliner.tools.outputs import Output
 
 __all__ = [
@@ -40,6 +44,8 @@ class ModelTurn(Frozen):
 
     action: Action
     outcome: str
+    reply: str | None = None
+    """The user's own words, if the action was a question."""
 
 
 class Attempt(Frozen):
@@ -60,9 +66,15 @@ class Brief(Frozen):
     step: str = ""
     """The hat to wear now, and what is left of the budget."""
     tier: Tier = "standard"
-    max_output_tokens: int = 2000
+    effort: Effort | None = None
+    max_output_tokens: int = 16_000
     attempts: tuple[Attempt, ...] = ()
     """For the built-in planner, which reads outputs whole where a model reads their summaries."""
+
+    @property
+    def tokens(self) -> int:
+        """An estimate: providers count differently, and each reports its own figure afterwards."""
+        return len(self.model_dump_json(exclude={"attempts"}).encode()) // CHARACTERS_PER_TOKEN
 
 
 class Usage(Frozen):
@@ -77,6 +89,8 @@ class NextAction(Frozen):
     action: Action | None
     fault: str | None = None
     """Why there is no action, worded for the model's next try. It never repeats what the model wrote."""
+    was_cut_off: bool = Field(False, exclude_if=operator.not_)
+    """The reply reached `max_output_tokens`."""
     usage: Usage = Usage()
     assumptions: tuple[Note, ...] = ()
     """What the built-in planner took for granted. They become gaps of whatever the action finds."""

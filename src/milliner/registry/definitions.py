@@ -14,6 +14,7 @@ from milliner.frozen import Frozen
 from milliner.registry.organisation import Organisation
 
 Tier = Literal["light", "standard", "frontier"]
+Effort = Literal["minimal", "low", "medium", "high"]
 Strength = Literal["prompt", "gate", "code"]
 Review = Literal["consistency", "output"]
 ResultUnit = Literal["money", "ratio", "count", "number"]
@@ -178,6 +179,15 @@ class ContextPolicy(Frozen):
     """Whether each stage of a report starts from a checkpoint, or all share one compacted transcript."""
 
 
+class TierSettings(Frozen):
+    effort: Effort | None = None
+    """How long a reasoning model may think. By default, as its provider sets."""
+    output_tokens: int = Field(16_000, ge=256)
+    """For one reply, reasoning included."""
+    window_tokens: int | None = Field(None, ge=1000)
+    """For one brief, in place of the agent's."""
+
+
 class MemoryPolicy(Frozen):
     read: tuple[str, ...] = ()
     propose: tuple[str, ...] = ()
@@ -190,6 +200,7 @@ class Agent(Frozen):
     instructions: str
     model: Mapping[Tier, str] = {}
     """A pinned model id for each tier. With none, the built-in planner reasons."""
+    tiers: Mapping[Tier, TierSettings] = {}
     skills: tuple[str, ...]
     tools: tuple[str, ...]
     context: ContextPolicy

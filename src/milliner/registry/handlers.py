@@ -32,10 +32,12 @@ class Tool:
 
     @property
     def definition(self) -> dict[str, Any]:
-        inputs = {name: str(field.annotation) for name, field in self.arguments.model_fields.items()}
         returned = get_type_hints(self.handler).get("return", object)
-        output = [kind.__name__ for kind in get_args(returned) or [returned]]
-        return {"name": self.name, "description": self.description, "input": inputs, "output": output}
+        kinds = get_args(returned) or [returned]
+        is_data = isinstance(returned, type) and issubclass(returned, BaseModel)
+        output = returned.model_json_schema() if is_data else [kind.__name__ for kind in kinds]
+        schemas = {"input": self.arguments.model_json_schema(), "output": output}
+        return {"name": self.name, "description": self.description, **schemas}
 
 
 class Handlers(UserDict[str, Entry]):

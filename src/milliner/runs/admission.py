@@ -11,12 +11,14 @@ from milliner.agent.step_policy import TIERS
 from milliner.errors import InvalidInput
 from milliner.memory.recall import open_memories
 from milliner.memory.trust import cautious
+from milliner.memory.visibility import within_access
 from milliner.reasoners.external import EXTERNAL, AbsentReasoner
 from milliner.reasoners.interface import Reasoner
 from milliner.reasoners.provider.adapter import ProviderReasoner
 from milliner.reasoners.scripts import Job
 from milliner.registry.definitions import Agent, Library, Occasion, Skill
 from milliner.registry.registry import Registry
+from milliner.runs.default_model import with_default_model
 from milliner.runs.kinds import kind_of
 from milliner.runs.output_files import settle_file
 from milliner.runs.recall import asking_of, recall_advice, recall_words, under
@@ -35,7 +37,7 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
     check_length(request.text)
     library, versions = Registry(tenant).current()
     agent, organisation, now = library.agent(request.agent), library.organisation, datetime.now(UTC)
-    request = under(organisation, request)
+    request = with_default_model(under(organisation, request), agent, tenant)
     asking = asking_of(request, tenant)
     with tenant.database.transaction():
         recall = recall_words(asking, agent, organisation, now)
@@ -79,21 +81,23 @@ def pinned_library(run: Run, tenant: Tenant) -> Library:
 
 
 def definitions_of(admitted: Admitted, library: Library) -> tuple[Agent, Skill]:
-    """Its agent and its outcome, as they bind this run. A child's share has been allowed for caution already."""
+    """Its agent and its outcome, as they bind this run."""
     agent, outcome = library.agents[admitted.agent], library.skills[admitted.outcome]
     if admitted.recall.cautious:
         agent, outcome = cautious(agent, outcome)
     return agent.model_copy(update={"budget": admitted.budget or agent.budget}), outcome
 
 
-def context_of(run: Run, library: Library, tenant: Tenant) -> RunContext:
+def context_of(run: Run, library: Library, tenant: Tenant, session: DataSession | None = None) -> RunContext:
+    """`session` is one that an earlier step of the run left open."""
     admitted, request = run.admitted, run.admitted.request
     agent, outcome = definitions_of(admitted, library)
     memories = open_memories(admitted.recall, asking_of(request, tenant), library.organisation)
     vocabulary = Vocabulary.of(library.vocabulary)
-    session = DataSession(
+    session = session or DataSession(
         request.sources, run.options, vocabulary, request.catalog, request.today, request.access, tenant
     )
+    memories = within_access(memories, session)
     job = Job(memories.reworded, session, frozenset(admitted.tools), memories)
     kind = kind_of(outcome)
     planner, procedure = kind.set_up(request, outcome, job, library, tenant)

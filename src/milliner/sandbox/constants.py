@@ -17,6 +17,7 @@ NUMERAL = re.compile(r"\s*[-+]?(\d[\d_]*\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 SCALES = (0.0001, 0.01, 1, 10**3, 10**6, 10**9)
 SMALLEST_FIGURE = 1000
 """Below this, a constant may well be a rate or a count of days."""
+LONGEST_TEXT = 32
 YEARS = range(1900, 2101)
 
 
@@ -32,7 +33,7 @@ class Constant:
 
 
 def constants_of(code: str, request: str, *, is_approved: bool = False) -> list[Constant]:
-    """Each value once. Zero, one, and the places of a `round` assume nothing."""
+    """Each value once. Zero, one, the places of a `round` and a place in a text assume nothing."""
     said = [float(digits.replace(",", "")) for digits in NUMBER.findall(request)]
     found: dict[float, Constant] = {}
     for line, value in sorted(_literals(parse(code))):
@@ -69,9 +70,26 @@ def parse(code: str) -> ast.Module:
 def _literals(tree: ast.AST) -> Iterator[tuple[int, float]]:
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
     places = {id(call.args[1]) for call in calls if getattr(call.func, "id", "") == "round" and call.args[1:]}
+    places |= set(_indices(tree))
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and id(node) not in places and (value := _value(node.value)) is not None:
             yield node.lineno, value
+
+
+def _indices(tree: ast.AST) -> Iterator[int]:
+    """As in `row["month"][5:7]`. A slice of rows, as in `sorted(rows)[:10]`, does assume something."""
+    assigned = (node for node in ast.walk(tree) if isinstance(node, ast.Assign) and _is_rows(node.value))
+    lists = {target.id for node in assigned for target in node.targets if isinstance(target, ast.Name)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Subscript) and not _is_rows(node.value) and getattr(node.value, "id", "") not in lists:
+            bounds = [node.slice.lower, node.slice.upper] if isinstance(node.slice, ast.Slice) else [node.slice]
+            numbers = (bound.operand if isinstance(bound, ast.UnaryOp) else bound for bound in bounds)
+            yield from (id(n) for n in numbers if isinstance(n, ast.Constant) and n.value in range(LONGEST_TEXT))
+
+
+def _is_rows(node: ast.expr) -> bool:
+    called = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+    return isinstance(node, ast.List | ast.ListComp) or called in ("sorted", "list", "load_artifact")
 
 
 def _value(literal: object) -> float | None:

@@ -14,7 +14,7 @@ Column = Mapping[Members, float | None]
 LONGEST_NAME = 60
 MOST_COLUMNS = 24
 UNNAMED = "result"
-SHAPES = "Return a number, a dict of named numbers, or a list of such dicts with text in the columns that name a row."
+SHAPES = "Return a number, a dict of named numbers, a list of names, or a list of dicts with text that names each row."
 
 
 class Unsound(Exception):
@@ -44,8 +44,9 @@ def read_table(returned: JsonValue, snapshots: Snapshots) -> ScriptTable:
         for name, values in cells.items()
         if name not in keys
     }
-    if not columns:
-        raise Unsound(f"The result holds no figure. {SHAPES}")
+    known = {member for _, _, held in _dimensions(snapshots) for member in held}
+    if not columns and not known.issuperset(row[0] for row in members):
+        raise Unsound(f"The result holds no figure, and is not a list of an input's members. {SHAPES}")
     return ScriptTable(keys, members, columns)
 
 
@@ -72,7 +73,7 @@ def _rows(returned: JsonValue, snapshots: Snapshots) -> list[dict[str, Member]]:
         returned = _by_member(returned, snapshots) or [returned]
     if not isinstance(returned, list):
         returned = [{UNNAMED: returned}]
-    rows = [_row(row) for row in returned]
+    rows = [_row(row) for row in _as_members(returned, snapshots) or returned]
     if any(row.keys() != rows[0].keys() for row in rows):
         raise Unsound("The rows do not all have the same columns. Write None where a row has no value.")
     if len(rows[0]) > MOST_COLUMNS or not all(map(label_of, rows[0])):
@@ -86,6 +87,14 @@ def _row(row: JsonValue) -> dict[str, Member]:
     if flat != row:
         raise Unsound(f"The result is not a table. {SHAPES}")
     return flat
+
+
+def _as_members(returned: list[JsonValue], snapshots: Snapshots) -> list[JsonValue]:
+    """A plain list of an input's members, such as ["North", "East"], is a list by that dimension."""
+    for name, _, members in _dimensions(snapshots):
+        if all(isinstance(each, str | int) and each in members for each in returned):
+            return [{name: each} for each in returned]
+    return []
 
 
 def _by_member(returned: dict[str, JsonValue], snapshots: Snapshots) -> list[JsonValue]:

@@ -20,8 +20,10 @@ Censor = Callable[[list[str]], str | None]
 """Says what is wrong with words that a reader would see, if anything is."""
 
 
-def validate(calculation: Calculation, snapshots: Snapshots, request: str, censor: Censor) -> Grid:
-    """Rule: only-validated-results-are-cited. Raises `Unsound`."""
+def validate(
+    calculation: Calculation, snapshots: Snapshots, request: str, censor: Censor, is_supposed: bool = False
+) -> Grid:
+    """Rule: only-validated-results-are-cited. Raises `Unsound`. `is_supposed` is for a request that asks what if."""
     code, approver = calculation.script.code, calculation.approved_by
     table = read_table(calculation.returned, snapshots)
     _require_columns(table, [*calculation.units, *calculation.totals])
@@ -38,7 +40,13 @@ def validate(calculation: Calculation, snapshots: Snapshots, request: str, censo
     kinds = {name: unit.kind for name, unit in units.items() if unit.kind in get_args(ResultUnit)}
     settled = calculation.model_copy(update={"units": kinds})
     lineage = Lineage(inputs=calculation.script.inputs, is_custom=True, calculation=settled)
-    return grid.model_copy(update={"lineage": lineage, "notes": (*assumed, *_differences(snapshots))})
+    is_what_if = calculation.what_if or (is_supposed and bool(constants))
+    given = {name for snapshot in snapshots.values() for name, m in snapshot.measures.items() if not m.what_if}
+    is_what_if |= any(m.what_if for snapshot in snapshots.values() for m in snapshot.measures.values())
+    measures = tuple(m.model_copy(update={"what_if": is_what_if and m.metric not in given}) for m in grid.measures)
+    return grid.model_copy(
+        update={"measures": measures, "lineage": lineage, "notes": (*assumed, *_differences(snapshots))}
+    )
 
 
 def _require_columns(table: ScriptTable, named: list[str]) -> None:

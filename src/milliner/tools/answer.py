@@ -93,12 +93,7 @@ def worded(items: Sequence[Item], scope: Scope, *, rounded: bool = False, brief:
 
 def _tables(items: Sequence[Item], scope: Scope) -> tuple[str, ...]:
     """Each that an item shows whole or, with none, the one that the answer is mainly about."""
-    cited = [
-        (item.kind, scope.evidence.get(name or ""))
-        for item in items
-        if not item.is_prose
-        for name in (item.artifact, *(slot.artifact for slot in item.slots.values()))
-    ]
+    cited = [(item.kind, scope.evidence.get(name)) for item in items if not item.is_prose for name in item.artifacts]
     grids = [(kind, artifact.id) for kind, artifact in cited if isinstance(artifact, Grid)]
     shown = tuple(dict.fromkeys(name for kind, name in grids if kind in SHOWN_WHOLE))
     return shown or tuple(name for _, name in sorted(grids, key=lambda pair: pair[0] != "driver")[:1])

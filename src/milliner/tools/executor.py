@@ -6,15 +6,18 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from milliner.evidence.artifacts import Artifact, Unvalidated
+from milliner.evidence.artifacts import Artifact, Grid
 from milliner.evidence.collection import Evidence, Unfounded
-from milliner.evidence.custom import marked
+from milliner.evidence.custom import descending_from, marked, scripts_holding
+from milliner.evidence.tool_data import ToolData
 from milliner.notes import Note
 from milliner.registry.definitions import Library, Rule, Stage
 from milliner.registry.handlers import GATES, TOOLS, Tool
 from milliner.registry.loading import first_problem
 from milliner.registry.proposals import Sample, Violation
+from milliner.semantic.query import Filter
 from milliner.tools.gates import checked_call, run_gates, verdict_of
+from milliner.tools.gates.prose import parts_of
 from milliner.tools.outputs import Drafted, Found, Output, Refused
 from milliner.tools.scope import Scope
 
@@ -30,7 +33,7 @@ def execute(name: str, arguments: Mapping[str, Any], scope: Scope) -> Output:
     except ValidationError as error:
         return Refused.by("every-action-passes-the-executor", f"The arguments do not fit: {first_problem(error)}.")
     try:
-        return _marked(_numbered(_gated(tool, typed, scope), scope.evidence), scope.evidence)
+        return _marked(_numbered(_descended(_gated(tool, typed, scope), typed, scope), scope.evidence), scope.evidence)
     except Unfounded as unfounded:
         return Refused.by("claims-cite-evidence", str(unfounded), back_to=Stage.NARRATE)
 
@@ -50,7 +53,9 @@ def _gated(tool: Tool, arguments: BaseModel, scope: Scope) -> Output:
     found = run_gates(rules, arguments, scope)
     if isinstance(found, Refused):
         return found
-    output = checked_call(f"tool {tool.name}", tool.handler, get_args(Output)[0], arguments, scope)
+    output = checked_call(f"tool {tool.name}", tool.handler, get_args(Output)[0] | ToolData, arguments, scope)
+    if isinstance(output, ToolData):
+        output = Found(artifacts=(output.as_grid(tool.name),))
     return _with_notes(output, (*scope.assumptions, *found))
 
 
@@ -74,6 +79,16 @@ def _with_notes(output: Output, notes: tuple[Note, ...]) -> Output:
     return output
 
 
+def _descended(output: Output, arguments: BaseModel, scope: Scope) -> Output:
+    """A query that filters on what a script picked out descends from that script."""
+    if not (isinstance(output, Found) and any(grid.is_custom for grid in scope.evidence.grids)):
+        return output
+    picked = [value for wanted in parts_of(arguments, Filter) for value in wanted.values]
+    sources = scripts_holding([v for v in picked if str(v).casefold() not in scope.request.casefold()], scope.evidence)
+    artifacts = (descending_from(each, sources) if isinstance(each, Grid) else each for each in output.artifacts)
+    return output.model_copy(update={"artifacts": tuple(artifacts)}) if sources else output
+
+
 def _numbered(output: Output, evidence: Evidence) -> Output:
     """A validated result keeps the id that it had before."""
     if not isinstance(output, Found):
@@ -81,7 +96,7 @@ def _numbered(output: Output, evidence: Evidence) -> Output:
     fresh = map(evidence.next_id, count())
 
     def numbered(artifact: Artifact) -> Artifact:
-        is_validated = isinstance(evidence.get(artifact.id), Unvalidated)
+        is_validated = isinstance(artifact, Grid) and artifact.lineage.calculation and artifact.id in evidence
         return artifact if is_validated else artifact.model_copy(update={"id": next(fresh)})
 
     return output.model_copy(update={"artifacts": tuple(map(numbered, output.artifacts))})

@@ -1,13 +1,13 @@
 """The run_code tool."""
 
-from milliner.evidence.artifacts import Script, Unvalidated
+from milliner.evidence.artifacts import Calculation, Grid, Script, Unvalidated
 from milliner.evidence.collection import Evidence
 from milliner.frozen import Frozen
-from milliner.registry.definitions import Library, Stage
+from milliner.registry.definitions import Stage
 from milliner.registry.handlers import offered_when, tool
 from milliner.sandbox.snapshots import inputs_of, snapshots_of
 from milliner.sandbox.worker import ScriptStopped, run_script
-from milliner.tools.outputs import Found, Refused
+from milliner.tools.outputs import Checked, Found, Refused
 from milliner.tools.scope import Scope
 
 
@@ -15,20 +15,26 @@ class Running(Frozen):
     script: str
 
 
-def has_script(library: Library, evidence: Evidence, request: str) -> bool:
-    return any(isinstance(artifact, Script) for artifact in evidence.values())
-
-
-@offered_when(has_script)
+@offered_when(lambda library, evidence, request: False)
 @tool
-def run_code(arguments: Running, scope: Scope) -> Found | Refused:
-    """Run a stored script, by its artifact id. It can reach nothing but its inputs."""
+def run_code(arguments: Running, scope: Scope) -> Found | Checked | Refused:
+    """Run a stored script, by its artifact id. write_code does so by itself."""
     script = scope.evidence.get(arguments.script)
     if not isinstance(script, Script):
         held = [artifact.id for artifact in scope.evidence.values() if isinstance(artifact, Script)]
         return Refused.by("scripts-are-contained", f"Name a script: {', '.join(held) or 'call write_code first'}.")
+    if any(each.script.id == script.id for each in results_of(scope.evidence).values()):
+        return Checked(rules=("scripts-are-contained",))
     ran = run(script, scope)
     return ran if isinstance(ran, Refused) else Found(artifacts=(ran,))
+
+
+def results_of(evidence: Evidence) -> dict[str, Unvalidated | Calculation]:
+    """What each script returned, validated or not, by its result's id."""
+    found = {name: each.lineage.calculation if isinstance(each, Grid) else each for name, each in evidence.items()}
+    return {
+        name: each for name, each in found.items() if isinstance(each, Unvalidated | Calculation) and each.script.id
+    }
 
 
 def run(script: Script, scope: Scope) -> Unvalidated | Refused:

@@ -1,15 +1,12 @@
 """The validate_result tool."""
 
-from collections.abc import Mapping
-from typing import Annotated
-
 from pydantic import AliasChoices, Field
 
 from milliner.evidence.artifacts import Calculation, Grid, Lineage, Unvalidated
 from milliner.evidence.custom import MARK
-from milliner.frozen import Frozen
+from milliner.evidence.prose.words import keys_of
 from milliner.notes import Note, warning
-from milliner.registry.definitions import ResultUnit, Stage
+from milliner.registry.definitions import Stage
 from milliner.registry.handlers import offered_when, tool
 from milliner.sandbox.grids import bridges_of
 from milliner.sandbox.snapshots import snapshots_of
@@ -18,51 +15,48 @@ from milliner.sandbox.validation import validate
 from milliner.store.home import DEFAULT_TENANT
 from milliner.tools.gates.prose import prose_refusal
 from milliner.tools.outputs import Checked, Found, Refused
-from milliner.tools.run_code import has_script
+from milliner.tools.run_code import results_of
 from milliner.tools.scope import Scope
+from milliner.tools.write_code import ResultTerms
 
 VALIDATED = "only-validated-results-are-cited"
-BRIDGED = "Validated. Answer with a change item on the first artifact, then a driver item on its bridge."
+BRIDGED = "Say how the first artifact changed, then add a driver item on its bridge."
 
 
-class Validation(Frozen):
+class Validation(ResultTerms):
     result: str | None = Field(None, validation_alias=AliasChoices("result", "artifact", "script"))
-    units: Mapping[str, ResultUnit] = Field(
-        {}, description="By column. Name each ratio, so that it reads as a percentage."
-    )
-    totals: Mapping[str, Annotated[str, Field(max_length=300)]] = Field(
-        {}, description="By column, its overall value as a formula over the inputs' totals: a1.revenue - a2.cost."
-    )
 
 
-@offered_when(has_script)
+@offered_when(lambda library, evidence, request: any(isinstance(each, Unvalidated) for each in evidence.values()))
 @tool
 def validate_result(arguments: Validation, scope: Scope) -> Found | Checked | Refused:
-    """Check what a script returned, by default the latest result. Only then can it be cited, under the same id."""
-    named = scope.evidence.get(arguments.result or "")
-    if isinstance(named, Grid) and named.is_custom:
-        return Checked(rules=(VALIDATED,))
-    waiting = [artifact for artifact in scope.evidence.values() if isinstance(artifact, Unvalidated)]
-    meant = [result for result in waiting if arguments.result in (None, result.id, result.script.id)]
+    """Check a script's result again, with other `units` or `totals`. By default, the latest result."""
+    results = results_of(scope.evidence)
+    meant = [name for name, each in results.items() if arguments.result in (None, name, each.script.id)]
     if not meant:
-        held = ", ".join(result.id for result in waiting) or "call run_code first"
-        return Refused.by(VALIDATED, f"Name a result that awaits validation: {held}.")
-    result = meant[-1]
-    terms = arguments.model_dump(include={"units", "totals"})
-    return validated(Calculation(script=result.script, returned=result.returned, **terms), result.id, scope)
+        return Refused.by(VALIDATED, f"Name a script's result: {', '.join(results) or 'call write_code first'}.")
+    name, result = meant[-1], results[meant[-1]]
+    is_built_on = any(name in grid.lineage.inputs for grid in scope.evidence.grids)
+    if isinstance(result, Calculation) and (is_built_on or not (arguments.units or arguments.totals)):
+        return Checked(rules=(VALIDATED,))
+    terms = arguments.model_dump(include={"units", "totals", "what_if"})
+    return validated(Calculation(script=result.script, returned=result.returned, **terms), name, scope)
 
 
 def validated(calculation: Calculation, result_id: str, scope: Scope) -> Found | Refused:
     def censor(words: list[str]) -> str | None:
         return refused.verdict.remedy if (refused := prose_refusal(words, scope)) else None
 
+    is_supposed = "conditional" in scope.terms.kinds_in(keys_of(scope.request))
     try:
-        grid = validate(calculation, snapshots_of(calculation.script, scope.evidence), scope.request, censor)
+        grid = validate(
+            calculation, snapshots_of(calculation.script, scope.evidence), scope.request, censor, is_supposed
+        )
     except Unsound as unsound:
         return Refused.by("only-validated-results-are-cited", str(unsound), Stage.DERIVE)
     bridges = [_drawn_from(bridge, result_id) for bridge in bridges_of(grid)]
     result = grid.model_copy(update={"id": result_id, "notes": (_notice(calculation, result_id, scope), *grid.notes)})
-    return Found(artifacts=(result, *bridges), advice=BRIDGED if bridges else "Validated.")
+    return Found(artifacts=(result, *bridges), advice=BRIDGED * bool(bridges))
 
 
 def _drawn_from(bridge: Grid, result_id: str) -> Grid:

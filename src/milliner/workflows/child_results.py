@@ -94,7 +94,11 @@ def _claims(child: Run) -> Iterator[Item]:
 
 def _part(order: ChildRun, child: Run, ids: Ids) -> Part:
     spent, problem = Spending.of(child), _problem(child)
-    claims = (claim for claim in _claims(child) if claim.artifact in ids and not claim.is_prose)
+    claims = (
+        claim
+        for claim in _claims(child)
+        if claim.artifacts and set(claim.artifacts) <= ids.keys() and not claim.is_prose
+    )
     return Part(
         run=child.id,
         label=order.label,
@@ -102,7 +106,7 @@ def _part(order: ChildRun, child: Run, ids: Ids) -> Part:
         file=None if problem else child.admitted.request.out,
         artifacts=tuple(ids.values()),
         table=next((ids[name] for name in _main(child)), None),
-        claims=tuple(claim.model_copy(update={"artifact": ids[claim.artifact or ""]}) for claim in claims),
+        claims=tuple(claim.renumbered(ids) for claim in claims),
         tokens=spent.tokens,
         cost=spent.cost,
     )

@@ -7,9 +7,13 @@ from decimal import Decimal
 
 import pytest
 
+from milliner.agent.tool_schemas import offer
+from milliner.reasoners.interface import WindowFull
 from milliner.reasoners.provider.adapter import ProviderReasoner
+from milliner.registry.handlers import TOOLS
+from tests.reasoners.loopback import Http
 from tests.reasoners.provider.briefs import ACTION, ARGUMENTS, CALL, FIRST, SECOND, decide
-from tests.reasoners.provider.protocols import EVERY, Anthropic, Bedrock, LlamaCpp, OpenAIChat
+from tests.reasoners.provider.protocols import EVERY, Anthropic, Bedrock, LlamaCpp, Ollama, OpenAIChat
 
 
 @pytest.mark.parametrize("tool_calls", [True, False])
@@ -20,7 +24,7 @@ def test_every_provider_gets_the_whole_brief_and_gives_an_action(serve, capfd, p
     assert (decision.reasoner, decision.action, decision.fault) == (protocol.model, ACTION, None)
     assert (decision.usage.input_tokens, decision.usage.output_tokens) == (1000, 100)
     sent = json.dumps(server.requests)
-    for text in ("Be careful.", "Get figures.", "Revenue by region?", r"Stored as a1.\n\nEight steps left."):
+    for text in ("Be careful.", "Get figures.", "Revenue by region?", "Stored as a1.", "Eight steps left."):
         assert sent.count(text) == 1
     assert capfd.readouterr().out == ""
 
@@ -32,9 +36,9 @@ def test_the_step_goes_last_and_leaves_the_prefix_alone(serve):
         decide(server, brief)
     first, second, last = (request["messages"] for request in server.requests)
     assert first[-1]["content"] == "Revenue by region?\n\nNine steps left."
-    assert [message["role"] for message in second] == ["system", "user", "assistant", "tool"]
+    assert [message["role"] for message in second] == ["system", "user", "assistant", "tool", "user"]
     assert last[:3] == second[:3]
-    assert [last[3]["content"], last[5]["content"]] == ["Stored as a1.", "Stored as a1.\n\nSeven steps left."]
+    assert [last[n]["content"] for n in (3, 5, 6)] == ["Stored as a1.", "Stored as a1.", "Seven steps left."]
     assert json.loads(second[2]["tool_calls"][0]["function"]["arguments"]) == ARGUMENTS
 
 
@@ -86,3 +90,66 @@ def test_no_sdk_is_imported_until_a_model_is_asked():
         "ProviderReasoner({'standard': 'openai:any'}); sys.exit('pydantic_ai' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_neither_our_words_nor_the_users_travel_in_a_tool_result(serve):
+    server = serve([CALL], Anthropic())
+    decide(server, SECOND.model_copy(update={"turns": (SECOND.turns[0].model_copy(update={"reply": "Gross."}),)}))
+    result, said = server.requests[0]["messages"][-1]["content"]
+    assert "Gross" not in json.dumps(result) and "steps" not in json.dumps(result)
+    assert (result["type"], said["text"]) == ("tool_result", "The user replies: Gross.\n\nEight steps left.")
+    assert server.requests[0]["tool_choice"]["disable_parallel_tool_use"] is True
+
+
+@pytest.mark.parametrize(("name", "most", "effort"), [("gpt-5", 16_000, "low"), ("gpt-4o", 4096, None)])
+def test_a_reasoning_model_gets_room_to_think_and_its_effort(serve, name, most, effort):
+    server = serve([CALL])
+    ProviderReasoner({"standard": f"openai-chat:{name}"}).decide(FIRST.model_copy(update={"effort": "low"}))
+    [request] = server.requests
+    assert (request["max_completion_tokens"], request.get("reasoning_effort")) == (most, effort)
+    assert request["parallel_tool_calls"] is False
+
+
+@pytest.mark.parametrize(
+    ("protocol", "model"),
+    [(Ollama(), "ollama:qwen3"), (Ollama(), "ollama:llama3.3"), (Bedrock(), "bedrock:us.amazon.nova-pro-v1:0")],
+)
+def test_every_tools_schema_reaches_a_provider_as_a_plain_object(serve, protocol, model):
+    server = serve([CALL], protocol)
+    tools = tuple(offer(TOOLS[name]) for name in TOOLS.modules)
+    ProviderReasoner({"standard": model}).decide(FIRST.model_copy(update={"tools": tools}))
+    [request] = server.requests
+    schemas = [tool["function"]["parameters"] for tool in request.get("tools", ())]
+    schemas += [tool["toolSpec"]["inputSchema"]["json"] for tool in request.get("toolConfig", {}).get("tools", ())]
+    assert len(schemas) == len(tools)
+    assert all(schema["type"] == "object" and "$ref" not in json.dumps(schema) for schema in schemas)
+
+
+class LoadingOllama(Ollama):
+    def __init__(self, window):
+        self.window, self.loaded = window, []
+
+    def side_answer(self, path):
+        if path == "/api/generate":
+            self.loaded = [{"name": "qwen3:latest", "context_length": self.window}]
+        return Http(body={"models": self.loaded}) if path.startswith("/api/") else None
+
+
+class CuttingOllama(Ollama):
+    def reply(self, *given):
+        return Http(
+            body=super().reply(*given).body
+            | {"usage": {"prompt_tokens": 4096, "completion_tokens": 9, "total_tokens": 4105}}
+        )
+
+
+@pytest.mark.parametrize(("protocol", "sent"), [(LoadingOllama(4096), 0), (CuttingOllama(), 1)])
+def test_a_brief_that_ollama_would_cut_is_refused(serve, protocol, sent):
+    server = serve([CALL], protocol)
+    with pytest.raises(WindowFull, match=r"4,096 tokens.*OLLAMA_CONTEXT_LENGTH"):
+        decide(server, FIRST.model_copy(update={"request": "Revenue? " * 3000}))
+    assert len(server.requests) == sent
+
+
+def test_a_brief_that_fits_ollamas_window_is_sent(serve):
+    assert decide(serve([CALL], LoadingOllama(32768))).action == ACTION

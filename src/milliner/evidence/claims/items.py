@@ -42,6 +42,16 @@ class Item(Frozen):
     def is_prose(self) -> bool:
         return self.kind in ("commentary", "gap", "decline")
 
+    @property
+    def artifacts(self) -> list[str]:
+        return [name for name in (self.artifact, *(slot.artifact for slot in self.slots.values())) if name]
+
+    def renumbered(self, ids: Mapping[str, str]) -> "Item":
+        """For another run, whose reader has not seen the question that a sentence's own words answered."""
+        slots = {n: s.model_copy(update={"artifact": ids.get(s.artifact or "")}) for n, s in self.slots.items()}
+        text = "" if self.kind == "sentence" else self.text
+        return self.model_copy(update={"artifact": ids.get(self.artifact or ""), "slots": slots, "text": text})
+
 
 @dataclass(frozen=True)
 class CellRef:

@@ -32,14 +32,14 @@ gaps-cannot-be-removed:
   enforced_by: milliner.tools.answer:known_notes
 
 thresholds-come-from-the-user:
-  statement: A number in a model's filter comes from the request or from the evidence.
+  statement: A number in a model's filter or what-if comes from the request or from the evidence.
   strength: gate
   scope: {tools: [query, explain_change]}
   enforced_by: milliner.tools.gates.values:thresholds_come_from_the_user
   words:
-    {"2": [two, twice, both, couple], "3": [three], "4": [four], "5": [five], "6": [six], "7": [seven], "8": [eight],
-     "9": [nine], "10": [ten], "11": [eleven], "12": [twelve, dozen], "15": [fifteen], "20": [twenty], "30": [thirty],
-     "40": [forty], "50": [fifty, half], "100": [hundred], "1000": [thousand], "1000000": [million]}
+    {"2": [two, twice, both, couple, double, doubled, half, halved], "3": [three, third, triple, tripled], "4": [four, quarter], "5": [five], "6": [six], "7": [seven], "8": [eight],
+     "9": [nine], "10": [ten, tenth, decile], "11": [eleven], "12": [twelve, dozen], "15": [fifteen], "20": [twenty, fifth], "30": [thirty],
+     "40": [forty], "50": [fifty, half, halved], "80": [eighty, pareto], "90": [ninety], "100": [hundred], "1000": [thousand], "1000000": [million]}
 parts-sum-to-the-whole:
   statement: The lines of an additive metric sum to its total.
   strength: gate

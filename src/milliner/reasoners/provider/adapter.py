@@ -12,11 +12,11 @@ SDKS = {"anthropic": "anthropic", "google": "google.genai", "bedrock": "boto3"}
 class ProviderReasoner:
     """`models` holds a pydantic-ai id for each tier. A tier that has none uses the standard one."""
 
-    def __init__(self, models: Mapping[Tier, str], *, tool_calls: bool = True, timeout: float = 120) -> None:
+    def __init__(self, models: Mapping[Tier, str], *, tool_calls: bool = True, timeout: float = 300) -> None:
         if not models:
             raise InvalidInput("No model is named. Pass --model PROVIDER:NAME.")
         for model_id in models.values():
-            _check_id(model_id)
+            check_id(model_id)
         self._models = dict(models)
         self._default = models.get("standard") or next(iter(models.values()))
         self._tool_calls = tool_calls
@@ -33,7 +33,7 @@ class ProviderReasoner:
         return read_decision(model_id, response, brief.tools)
 
 
-def _check_id(model_id: str) -> None:
+def check_id(model_id: str) -> None:
     provider, _, name = model_id.partition(":")
     if not provider or not name:
         raise InvalidInput(f'"{model_id}" is not a model id. Write PROVIDER:NAME, such as ollama:qwen3.')

@@ -1,6 +1,7 @@
 """One request to a model, retried here and never by the provider's SDK."""
 
 import asyncio
+import re
 from typing import Any
 
 from pydantic_ai import exceptions
@@ -11,13 +12,16 @@ from pydantic_ai.providers import Provider, infer_provider
 from pydantic_ai.settings import ModelSettings
 
 from milliner.errors import require
-from milliner.reasoners.interface import Brief
+from milliner.reasoners.interface import Brief, WindowFull
+from milliner.reasoners.provider import ollama
 from milliner.reasoners.provider.failures import explain_failure, explain_setup
 from milliner.reasoners.provider.prompts import Prompt, schema_prompt, tool_prompt
 
 RETRY_WAITS = (0.5, 1.0)
 LONGEST_WAIT = 30
 CONNECT_SECONDS = 5
+PLAIN_OUTPUT_TOKENS = 4096
+"""For a known model that does not reason. Some refuse a request that allows more."""
 PASSING = (
     exceptions.ModelRateLimitError,
     exceptions.ModelUnavailableError,
@@ -32,9 +36,11 @@ def ask_model(model_id: str, brief: Brief, *, tool_calls: bool, timeout: float) 
     model = _open_model(model_id, timeout)
     prompt = tool_prompt(brief, model) if tool_calls else schema_prompt(brief, model)
     try:
-        return asyncio.run(_send(model, prompt, _settings(model, brief, timeout)))
+        return asyncio.run(_send(model, prompt, _settings(model, brief, prompt, timeout), brief.tokens))
     except (exceptions.ModelEmptyResponseError, exceptions.ContentFilterError):
         return ModelResponse(parts=[])
+    except WindowFull:
+        raise
     except Exception as error:  # SDKs let errors of their own through, and any of them may quote the key
         raise explain_failure(model_id, model, error) from None
 
@@ -58,22 +64,41 @@ def _bedrock(timeout: float) -> Provider[Any]:
     )
 
 
-def _settings(model: Model, brief: Brief, timeout: float) -> ModelSettings:
+def _settings(model: Model, brief: Brief, prompt: Prompt, timeout: float) -> ModelSettings:
+    is_plain = (model.context_window or model.system == "bedrock") and not model.profile.get("supports_thinking")
+    most = min(brief.max_output_tokens, PLAIN_OUTPUT_TOKENS) if is_plain else brief.max_output_tokens
     # The last message ends with the step, which changes every time: caching up to there would never be read back.
-    settings = ModelSettings(max_tokens=brief.max_output_tokens, request_timeout=timeout, cache={"messages": False})
+    settings = ModelSettings(max_tokens=most, request_timeout=timeout, cache={"messages": False})
     if model.system != "bedrock":
         settings["max_retries"] = 0
+    if prompt.parameters.function_tools and _can_be_held_to_one_call(model):
+        settings["parallel_tool_calls"] = False
+    if brief.effort:
+        settings["thinking"] = brief.effort
     return settings
 
 
-async def _send(model: Model, prompt: Prompt, settings: ModelSettings) -> ModelResponse:
+def _can_be_held_to_one_call(model: Model) -> bool:
+    """OpenAI's o-series refuses the setting."""
+    return "parallel_tool_calls" not in model.unsupported_settings and not re.match(r"o\d", model.model_name)
+
+
+async def _send(model: Model, prompt: Prompt, settings: ModelSettings, tokens: int) -> ModelResponse:
     async with model:
-        for wait in RETRY_WAITS:
-            try:
-                return await _request(model, prompt, settings)
-            except PASSING as error:
-                await asyncio.sleep(wait if error.retry_after is None else min(error.retry_after, LONGEST_WAIT))
-        return await _request(model, prompt, settings)
+        is_unchecked = model.system == "ollama" and not await ollama.check_window(model, tokens)
+        response = await _with_retries(model, prompt, settings)
+    if is_unchecked:
+        ollama.check_reply(model, tokens, response.usage.input_tokens)
+    return response
+
+
+async def _with_retries(model: Model, prompt: Prompt, settings: ModelSettings) -> ModelResponse:
+    for wait in RETRY_WAITS:
+        try:
+            return await _request(model, prompt, settings)
+        except PASSING as error:
+            await asyncio.sleep(wait if error.retry_after is None else min(error.retry_after, LONGEST_WAIT))
+    return await _request(model, prompt, settings)
 
 
 async def _request(model: Model, prompt: Prompt, settings: ModelSettings) -> ModelResponse:

@@ -1,6 +1,7 @@
 """A brief as messages: with tool calls, or as JSON under a schema for a model that cannot make them."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -25,6 +26,8 @@ from milliner.reasoners.interface import Brief, ModelTurn, ToolSchema
 
 CLAUDE_HOSTS = ("anthropic", "bedrock")
 """They cache only up to a marked point, and refuse an output schema that refers to itself."""
+NO_USER_AFTER_TOOL = re.compile("(?i)mistral|mixtral|ministral|devstral|magistral|codestral")
+"""Their chat templates refuse a user's turn straight after a tool's result."""
 JSON_MODE = """\
 Reply with one JSON object and nothing else: {"call": {"tool": NAME, "arguments": {...}}}
 The tools, each with the JSON Schema of its arguments:"""
@@ -45,7 +48,7 @@ def tool_prompt(brief: Brief, model: Model) -> Prompt:
     parameters = ModelRequestParameters(
         function_tools=tools, allow_text_output=not tools, instruction_parts=[InstructionPart(brief.instructions)]
     )
-    return Prompt([_opening(brief, model), *_as_tool_calls(_turns(brief))], parameters)
+    return Prompt([_opening(brief, model), *_as_tool_calls(brief, model)], parameters)
 
 
 def schema_prompt(brief: Brief, model: Model) -> Prompt:
@@ -55,7 +58,7 @@ def schema_prompt(brief: Brief, model: Model) -> Prompt:
     if model.profile.get("supports_json_schema_output") and model.system not in CLAUDE_HOSTS:
         output = OutputObjectDefinition(_call_schema(brief.tools), name="call", strict=False)
         parameters = replace(parameters, output_mode="native", output_object=output, prompted_output_template=False)
-    return Prompt([_opening(brief, model), *_as_text(_turns(brief))], parameters)
+    return Prompt([_opening(brief, model), *_as_text(brief)], parameters)
 
 
 def _opening(brief: Brief, model: Model) -> ModelRequest:
@@ -65,25 +68,30 @@ def _opening(brief: Brief, model: Model) -> ModelRequest:
     return ModelRequest([UserPromptPart("\n\n".join([brief.request, *step]))])
 
 
-def _turns(brief: Brief) -> Sequence[ModelTurn]:
-    """The step joins the last outcome, since some chat templates refuse a user turn after a tool's result."""
-    if not brief.turns or not brief.step:
-        return brief.turns
-    *earlier, last = brief.turns
-    return [*earlier, ModelTurn(action=last.action, outcome=f"{last.outcome}\n\n{brief.step}")]
-
-
-def _as_tool_calls(turns: Sequence[ModelTurn]) -> Iterator[ModelMessage]:
-    for number, turn in enumerate(turns, start=1):
+def _as_tool_calls(brief: Brief, model: Model) -> Iterator[ModelMessage]:
+    """A tool's result holds only that. Models are trained to distrust instructions there, the user's own included."""
+    for number, (turn, said) in enumerate(_with_what_follows(brief), start=1):
         call_id = f"call{number:05}"  # Mistral's templates take exactly nine letters and digits
         yield ModelResponse([ToolCallPart(turn.action.tool, dict(turn.action.arguments), call_id)])
-        yield ModelRequest([ToolReturnPart(turn.action.tool, turn.outcome, call_id)])
+        if said and not NO_USER_AFTER_TOOL.search(model.model_name):
+            yield ModelRequest([ToolReturnPart(turn.action.tool, turn.outcome, call_id), UserPromptPart(said)])
+        else:
+            yield ModelRequest([ToolReturnPart(turn.action.tool, _joined(turn.outcome, said), call_id)])
 
 
-def _as_text(turns: Sequence[ModelTurn]) -> Iterator[ModelMessage]:
-    for turn in turns:
+def _as_text(brief: Brief) -> Iterator[ModelMessage]:
+    for turn, said in _with_what_follows(brief):
         yield ModelResponse([TextPart(_json({"call": turn.action}))])
-        yield ModelRequest([UserPromptPart(turn.outcome)])
+        yield ModelRequest([UserPromptPart(_joined(turn.outcome, said))])
+
+
+def _with_what_follows(brief: Brief) -> Iterator[tuple[ModelTurn, str]]:
+    for number, turn in enumerate(brief.turns, start=1):
+        yield turn, _joined(turn.reply and f"The user replies: {turn.reply}", brief.step * (number == len(brief.turns)))
+
+
+def _joined(*texts: str | None) -> str:
+    return "\n\n".join(filter(None, texts))
 
 
 def _call_schema(tools: Sequence[ToolSchema]) -> dict[str, Any]:

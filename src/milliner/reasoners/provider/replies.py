@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from milliner.reasoners.interface import Action, NextAction, ToolSchema, Usage
 
-CUT_OFF = "Your reply was cut off before it ended. Make one shorter call."
+CUT_OFF = "Your reply was cut off before it ended. Think less, and make one short call."
 NO_CALL = "Your reply held no complete tool call, and nobody saw it. Reply with exactly one call."
 BAD_NAME = "That is not the name of a tool. Call one of those offered."
 BAD_ARGUMENTS = "The arguments were not one complete JSON object. Send the call again."
@@ -38,7 +38,7 @@ def read_decision(model_id: str, response: ModelResponse, tools: Sequence[ToolSc
     found = _action_or_fault(response, tools)
     if isinstance(found, Action):
         return NextAction(reasoner=model_id, action=found, usage=usage)
-    return NextAction(reasoner=model_id, action=None, fault=found, usage=usage)
+    return NextAction(reasoner=model_id, action=None, fault=found, was_cut_off=found is CUT_OFF, usage=usage)
 
 
 def _cost(response: ModelResponse) -> Decimal | None:

@@ -1,18 +1,21 @@
 """The tools that start and follow runs, and the way from any other call to a step of a run."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import date
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
 from pydantic import Field
 
-from milliner.errors import InvalidInput
+from milliner.agent.state import Run
+from milliner.errors import InvalidInput, MillinerError
 from milliner.frozen import Frozen
 from milliner.reasoners.interface import Action
 from milliner.runs.admission import LONGEST_REQUEST
-from milliner.runs.external import ExternalRunState, is_guests, take_turn
+from milliner.runs.external import ExternalRunState, is_external, take_turn
 from milliner.runs.requests import PACK_REQUEST
 from milliner.server.mcp.hosts import Host, Order
 
@@ -25,10 +28,17 @@ _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 _locking = threading.Lock()
 
 
+class Work(NamedTuple):
+    """A call's run is known at once. The rest may take longer than a client will wait."""
+
+    run_id: str
+    finish: Callable[[], ExternalRunState]
+
+
 class McpCall(Frozen):
     """A subclass's docstring is its tool's description."""
 
-    def carry_out(self, host: Host) -> ExternalRunState:
+    def start(self, host: Host) -> Work:
         raise NotImplementedError
 
 
@@ -47,16 +57,16 @@ class Ask(QuestionCall):
     """Have Milliner answer a question about the business's data, with every figure from stored evidence.
     Pass its figures and gaps on as they are. If it declines, try begin."""
 
-    def carry_out(self, host: Host) -> ExternalRunState:
-        return ExternalRunState(host.start(self.order, "html"))
+    def start(self, host: Host) -> Work:
+        return _carried_on(host, host.start(self.order, "html"))
 
 
 class Begin(QuestionCall):
     """Work out an answer yourself. Gives a run_id, the catalog and any evidence so far. Then call query and the
     other tools with that run_id, one at a time, and end with answer."""
 
-    def carry_out(self, host: Host) -> ExternalRunState:
-        return step(host, host.admit(self.order).id)
+    def start(self, host: Host) -> Work:
+        return _step(host, host.admit(self.order).id)
 
 
 class PackCall(McpCall):
@@ -68,9 +78,9 @@ class PackCall(McpCall):
     agent: Name | None = Field(None, description="Only if the user names one.")
     today: Today | None = None
 
-    def carry_out(self, host: Host) -> ExternalRunState:
+    def start(self, host: Host) -> Work:
         order = {"text": PACK_REQUEST, "outcome": "pack", **self.model_dump(exclude={"format"})}
-        return ExternalRunState(host.start(order, self.format))
+        return _carried_on(host, host.start(order, self.format))
 
 
 class OfRun(McpCall):
@@ -82,18 +92,26 @@ class ReplyCall(OfRun):
 
     answer: Words = Field(description="One of the options, its number, or the user's own words.")
 
-    def carry_out(self, host: Host) -> ExternalRunState:
-        if not is_guests(host.load(self.run_id)):
-            return ExternalRunState(host.reply(self.run_id, self.answer))
-        with _lock_of(self.run_id), host.desk_for(self.run_id) as (runner, run):
-            return take_turn(runner, runner.note_reply(run.id, self.answer))
+    def start(self, host: Host) -> Work:
+        if not is_external(host.load(self.run_id)):
+            return _carried_on(host, host.reply(self.run_id, self.answer))
+        with host.runner_for(self.run_id) as (runner, run):
+            return _step(host, runner.note_reply(run.id, self.answer).id)
 
 
 class GetRun(OfRun):
-    """How a run stands, and its answer if it has one."""
+    """Wait for a run that is still going, and get its answer, or the result of your last step."""
 
-    def carry_out(self, host: Host) -> ExternalRunState:
-        return ExternalRunState(host.load(self.run_id))
+    def start(self, host: Host) -> Work:
+        return Work(host.load(self.run_id).id, partial(self._latest, host))
+
+    def _latest(self, host: Host) -> ExternalRunState:
+        with _lock_of(self.run_id):
+            run = host.load(self.run_id)
+        if is_external(run) and run.status == "running":
+            with suppress(MillinerError):  # It is another user's, which this one may only see.
+                return _step(host, run.id).finish()
+        return ExternalRunState(run)
 
 
 CALLS: Mapping[str, type[McpCall]] = {
@@ -105,19 +123,30 @@ CALLS: Mapping[str, type[McpCall]] = {
 }
 
 
-def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> ExternalRunState:
+def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> Work:
     """The arguments go to the executor unread, so that it refuses them as it would any model's."""
     if tool not in (offer.name for offer in host.tools()):
         raise InvalidInput("There is no such tool. List them again.")
     if "run_id" not in arguments:
         raise InvalidInput(f"{tool} is a step of a run. Call begin, and pass the run_id that it gives.")
     action = Action(tool=tool, arguments={name: value for name, value in arguments.items() if name != "run_id"})
-    return step(host, OfRun(run_id=arguments["run_id"]).run_id, action)
+    return _step(host, OfRun(run_id=arguments["run_id"]).run_id, action)
 
 
-def step(host: Host, run_id: str, action: Action | None = None) -> ExternalRunState:
-    with _lock_of(run_id), host.desk_for(run_id) as (runner, run):
-        return take_turn(runner, run, action)
+def _step(host: Host, run_id: str, action: Action | None = None) -> Work:
+    def finish() -> ExternalRunState:
+        with _lock_of(run_id), host.runner_for(run_id) as (runner, run):
+            return take_turn(runner, run, action)
+
+    return Work(run_id, finish)
+
+
+def _carried_on(host: Host, run: Run) -> Work:
+    def finish() -> ExternalRunState:
+        with _lock_of(run.id):
+            return ExternalRunState(host.carry_on(run))
+
+    return Work(run.id, finish)
 
 
 def _lock_of(run_id: str) -> threading.Lock:

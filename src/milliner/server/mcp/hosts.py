@@ -18,7 +18,10 @@ class Host(Protocol):
     def tools(self) -> list[ToolSchema]: ...
 
     def start(self, order: Order, format: str) -> Run:
-        """With Milliner's own reasoner."""
+        """Admit a run for Milliner's own reasoner."""
+
+    def carry_on(self, run: Run) -> Run:
+        """Do the work of such a run, unless a worker does."""
 
     def reply(self, run_id: str, text: str) -> Run: ...
 
@@ -28,7 +31,7 @@ class Host(Protocol):
     def load(self, run_id: str) -> Run:
         """Only a run that this client may see."""
 
-    def desk_for(self, run_id: str) -> AbstractContextManager[tuple[Runner, Run]]:
+    def runner_for(self, run_id: str) -> AbstractContextManager[tuple[Runner, Run]]:
         """Only for a run that this client may work on now."""
 
     def file_of(self, run: Run, format: str) -> str:

@@ -12,7 +12,7 @@ from milliner.agent.events import Request
 from milliner.agent.state import Run
 from milliner.errors import InvalidInput
 from milliner.reasoners.interface import ToolSchema
-from milliner.runs.external import admit_guest, guest_tools
+from milliner.runs.external import admit_external, external_tools
 from milliner.runs.output_files import settle_file
 from milliner.runs.requests import RunOptions, prepare
 from milliner.runs.runner import Runner
@@ -31,29 +31,33 @@ class Local:
 
     def tools(self) -> list[ToolSchema]:
         with open_tenant(self.tenant) as tenant:
-            return guest_tools(tenant)
+            return external_tools(tenant)
 
     def start(self, order: Order, format: str) -> Run:
         with open_tenant(self.tenant) as tenant:
             request = self._request(tenant, {**order, "format": format})
             if request.outcome:  # before the work, refuse a folder in which the file would be read as data
                 settle_file(request.model_copy(update={"out": str(self.folder / f"pack.{format}")}), "pack", True)
-            return Runner(tenant).start(request)
+            return Runner(tenant).admit(request)
+
+    def carry_on(self, run: Run) -> Run:
+        with open_tenant(self.tenant) as tenant:
+            return Runner(tenant).resume(run.id)
 
     def reply(self, run_id: str, text: str) -> Run:
-        with self.desk_for(run_id) as (runner, run):
-            return runner.reply(run.id, text)
+        with self.runner_for(run_id) as (runner, run):
+            return runner.note_reply(run.id, text)
 
     def admit(self, order: Order) -> Run:
         with open_tenant(self.tenant) as tenant:
-            return admit_guest(self._request(tenant, {**order, "format": "html"}), tenant)
+            return admit_external(self._request(tenant, {**order, "format": "html"}), tenant)
 
     def load(self, run_id: str) -> Run:
-        with self.desk_for(run_id) as (_, run):
+        with self.runner_for(run_id) as (_, run):
             return run
 
     @contextmanager
-    def desk_for(self, run_id: str) -> Iterator[tuple[Runner, Run]]:
+    def runner_for(self, run_id: str) -> Iterator[tuple[Runner, Run]]:
         """The store may hold runs over other sources, which this client was not given."""
         with open_tenant(self.tenant) as tenant:
             run = Runner(tenant).load(run_id)

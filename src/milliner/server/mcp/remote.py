@@ -1,7 +1,7 @@
 """Over HTTP: the API's tokens, policy and limits. No session is kept, so any server can take any call."""
 
 import threading
-from collections import Counter as Tally
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from milliner.agent.state import Run
 from milliner.reasoners.interface import ToolSchema
-from milliner.runs.external import admit_guest, guest_tools, is_guests
+from milliner.runs.external import admit_external, external_tools, is_external
 from milliner.runs.runner import Runner
 from milliner.server.auth.authentication import Bearer
 from milliner.server.auth.users import Caller
@@ -25,38 +25,41 @@ from milliner.server.services.streaming import settled
 from milliner.server.workers.supervision import authorise, oversee
 
 router = APIRouter(include_in_schema=False)
-_turns: Tally[str] = Tally()
+_turns: Counter[str] = Counter()
 _counting = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Remote:
-    counter: RunService
+    service: RunService
 
     def tools(self) -> list[ToolSchema]:
-        with self.counter.open() as (tenant, caller):
-            return guest_tools(tenant) if caller.may("ask") else []
+        with self.service.open() as (tenant, caller):
+            return external_tools(tenant) if caller.may("ask") else []
 
     def start(self, order: Order, format: str) -> Run:
         if "outcome" in order:
-            return self.counter.pack(order["period"], order["audience"], order["today"])
-        return self.counter.ask(order["text"], order["today"], order["thread"])
+            return self.service.pack(order["period"], order["audience"], order["today"])
+        return self.service.ask(order["text"], order["today"], order["thread"])
+
+    def carry_on(self, run: Run) -> Run:
+        return run
 
     def reply(self, run_id: str, text: str) -> Run:
-        return self.counter.reply(run_id, text)
+        return self.service.reply(run_id, text)
 
     def admit(self, order: Order) -> Run:
-        with self.counter.open("ask") as (tenant, caller), _place(caller), tenant.database.transaction():
-            run = admit_guest(self.counter._request(tenant, caller, order), tenant)
+        with self.service.open("ask") as (tenant, caller), _place(caller), tenant.database.transaction():
+            run = admit_external(self.service._request(tenant, caller, order), tenant)
             authorise(tenant, run)
             return run
 
     def load(self, run_id: str) -> Run:
-        return self.counter.load(run_id)
+        return self.service.load(run_id)
 
     @contextmanager
-    def desk_for(self, run_id: str) -> Iterator[tuple[Runner, Run]]:
-        with self.counter.open("ask") as (tenant, caller), _place(caller):
+    def runner_for(self, run_id: str) -> Iterator[tuple[Runner, Run]]:
+        with self.service.open("ask") as (tenant, caller), _place(caller):
             run = visible_run(tenant, caller, run_id)
             if not caller.made(run.admitted.request):
                 raise Forbidden("Only the person who asked may work on a run.")
@@ -68,7 +71,7 @@ class Remote:
         return f"/v1/runs/{run.id}/files/{format}"
 
     async def settled(self, run: Run) -> Run:
-        return run if is_guests(run) else await settled(self.counter, run)
+        return run if is_external(run) else await settled(self.service, run)
 
 
 @contextmanager
@@ -89,9 +92,9 @@ def _place(caller: Caller) -> Iterator[None]:
 class _Exchange(Response):
     """Hands the request to an MCP server that knows only this caller."""
 
-    def __init__(self, counter: RunService) -> None:
+    def __init__(self, service: RunService) -> None:
         super().__init__()
-        self._manager = StreamableHTTPSessionManager(server_for(Remote(counter)), json_response=True, stateless=True)
+        self._manager = StreamableHTTPSessionManager(server_for(Remote(service)), json_response=True, stateless=True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with self._manager.run():
@@ -99,5 +102,5 @@ class _Exchange(Response):
 
 
 @router.post("/mcp")
-async def exchange(counter: Bearer) -> Response:
-    return _Exchange(counter)
+async def exchange(service: Bearer) -> Response:
+    return _Exchange(service)

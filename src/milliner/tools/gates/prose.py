@@ -58,7 +58,8 @@ def prose_of(arguments: BaseModel) -> list[Item]:
 
 
 def prose_refusal(texts: list[str], scope: Scope) -> Refused | None:
-    """For words that a script returned, which are no call's arguments."""
+    """For words that a script returned, which are a model's whoever made the call."""
+    scope = replace(scope, by_model=True)
     found = run_gates((scope.library.rules[name] for name in PROSE_RULES), SimpleNamespace(prose=texts), scope)
     return found if isinstance(found, Refused) else None
 

@@ -1,4 +1,4 @@
-"""An answer repeats a query's conditions, so a model must not get to choose their numbers."""
+"""An answer repeats a query's conditions, formulas and labels, so a model must not get to choose their numbers."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -11,14 +11,16 @@ from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
 from milliner.semantic.periods import parse_period
-from milliner.semantic.query import Filter, Scalar
-from milliner.tools.gates.prose import holds_link, holds_quantity, parts_of
+from milliner.semantic.query import Filter, Query, Scalar
+from milliner.tools.gates.prose import holds_link, holds_quantity, parts_of, prose_refusal
 from milliner.tools.scope import Scope
 
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
 SCALES = (Decimal("0.01"), 1, 10**3, 10**6, 10**9)
 YEARS = range(1000, 3000)
 DECADE = 10
+CONVERSIONS = (0, 1, 4, 7, 12, 24, 52, 60, 100, 365)
+"""Between units, such as months and years. They assume nothing."""
 
 
 @gate("thresholds-come-from-the-user")
@@ -30,7 +32,32 @@ def thresholds_come_from_the_user(arguments: BaseModel, scope: Scope) -> Verdict
                 "Use the user's own value, compare with `than`, or ask.",
                 back_to=Stage.EXTRACT,
             )
+    for query in parts_of(arguments, Query) if scope.by_model else ():
+        if number := next(_own_numbers(query, scope), None):
+            remedy = f"A formula or a name holds {number}, which the user did not give. Use their number, or ask."
+            return Verdict.fail(remedy, back_to=Stage.EXTRACT)
+        if refused := prose_refusal([each.label for each in query.define if each.label], scope):
+            return Verdict.fail(f"Change a label. {refused.verdict.remedy}", back_to=Stage.EXTRACT)
     return Verdict.ok()
+
+
+def _own_numbers(query: Query, scope: Scope) -> Iterator[str]:
+    """A what-if's numbers are the user's. The edges of bands may be the model's own, if they are round."""
+    for formula in (each.formula or "" for each in query.define if each.what_if):
+        for digits in NUMBER.findall(re.sub(r"[^\W\d]\w*", "", formula).replace(",", " ")):
+            number = Decimal(digits)
+            if number not in CONVERSIONS and not any(
+                _is_asked(n, scope, years=False) for n in (number, abs(number - 1))
+            ):
+                yield digits
+    texts = [text for part in query.selections for text in (*part.metrics, *part.dimensions)]
+    texts += [*(stage.name for stage in query.stages), *(each.name for each in query.define)]
+    texts += [each.formula or "" for each in query.define if not each.what_if]
+    named = " ".join([*scope.session.catalog.fields, *scope.session.catalog.metrics])
+    for digits in re.findall(r"\d{3,}", " ".join(texts)):
+        is_round = any(len(str(int(digits) - step).rstrip("0")) <= 2 for step in (0, 1))
+        if not (is_round or digits in named or _is_asked(Decimal(digits), scope)):
+            yield digits
 
 
 def _is_given(value: Scalar, wanted: Filter, scope: Scope) -> bool:
@@ -52,11 +79,11 @@ def _number(value: Scalar) -> Decimal | None:
     return number if number.is_finite() else None
 
 
-def _is_asked(number: Decimal, scope: Scope) -> bool:
+def _is_asked(number: Decimal, scope: Scope, *, years: bool = True) -> bool:
     """A year may also be one of the same decade, as "the 1980s" needs."""
     asked = list(_numbers_in(plain(scope.request), scope.rules["thresholds-come-from-the-user"].words))
-    years = [scope.session.today.year, *(int(each) for each in asked if int(each) in YEARS)]
-    is_near_year = any(number in range(year - DECADE, year + DECADE + 1) for year in years)
+    near = [scope.session.today.year, *(int(each) for each in asked if int(each) in YEARS)]
+    is_near_year = any(number in range(year - DECADE, year + DECADE + 1) for year in near if years)
     return is_near_year or any(number == each * scale for each in asked for scale in SCALES)
 
 
