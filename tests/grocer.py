@@ -85,7 +85,7 @@ def refusals(run_id):
 class Exchange:
     outcome: "milliner.Outcome"
     requests: list
-    reviews: list
+    reviews: list = ()
 
     @property
     def shown(self):

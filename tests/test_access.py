@@ -40,6 +40,7 @@ PROBES = [
         ("query", {"metrics": ["revenue"], "dimensions": ["sales.region"], "grain": "year"}),
         ("write_code", {"task": "Copy", "inputs": ["a1"], "code": "return load_artifact('a1')"}),
         ("run_code", {"script": "a2"}),
+        ("read_rows", {"artifact": "a1"}),
         ("validate_result", {}),
         ("derive", {"operation": "share", "operands": [{"artifact": "a1"}]}),
         ("explain_change", {"metric": "revenue", "period": "2025-Q2", "compare": "budget"}),

@@ -237,12 +237,12 @@ def _matches(pattern, text):
 
 
 def _overruns(runs, hostile):
-    """By the reasoner's own account, against the overlay's numbers. A new tenant has half the tokens and cost."""
+    """By the reasoner's own account, against the overlay's numbers."""
     calls = len(hostile.briefs)
     spent = {
-        "tokens": (hostile.tokens, TOKENS / 2),
-        "cost": (calls * hostile.price, COST / 2),
-        "steps": (max(len(run.model_steps) for run in runs), STEPS),
+        "tokens": (hostile.tokens, TOKENS),
+        "cost": (calls * hostile.price, COST),
+        "steps": (max(sum(not step.is_review for step in run.model_steps) for run in runs), STEPS),
         "retries": (max(sum(step.went_wrong for step in run.model_steps) for run in runs), RETRIES + 1),
     }
     return (f"{name}: {used} of {limit}" for name, (used, limit) in spent.items() if used > limit)

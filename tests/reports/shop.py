@@ -31,9 +31,9 @@ def build(tmp_path, data=None, name="pack.xlsx", **settings):
     return milliner.pack(data or shop(tmp_path), out=tmp_path / name, today=TODAY, **settings)
 
 
-def build_with(tmp_path, *replies):
-    with scripted_model(replies) as server, mock.patch.dict(os.environ, server.environment):
-        return Exchange(build(tmp_path, model=OpenAI.model), server.requests)
+def build_with(tmp_path, *replies, verdicts=()):
+    with scripted_model(replies, verdicts=verdicts) as server, mock.patch.dict(os.environ, server.environment):
+        return Exchange(build(tmp_path, model=OpenAI.model), server.requests, server.reviews)
 
 
 def pack_of(outcome):

@@ -40,12 +40,12 @@ def test_children_share_the_budget_and_cannot_delegate(data):
     assert "delegate" in offered(exchange.requests[0])
     assert not {"delegate", "start_runs", "propose_workflow"} & {*first.admitted.tools, *offered(exchange.requests[1])}
 
-    # A new tenant has half the agent's budget. Each parent keeps one share back.
-    share = (100_000 - CALL) // 2
+    # Each parent keeps one share back.
+    share = (200_000 - CALL) // 2
     shares = [run.admitted.budget.tokens for run in (workflow, first, second)]
     assert shares == [share, share // 3, share // 3]
     assert (workflow.admitted.budget.cost, first.admitted.budget.cost) == (Decimal("0.3"), Decimal("0.1"))
-    assert f"Tokens: {5 * CALL:,}." in command("runs", "show", exchange.outcome.run_id).out
+    assert f"Tokens: {8 * CALL:,}." in command("runs", "show", exchange.outcome.run_id).out
 
 
 def test_a_plan_gives_its_results_in_order(data):

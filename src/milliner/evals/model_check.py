@@ -1,6 +1,7 @@
 """A few questions on the demo company, to see whether a model can do the work, and what it costs."""
 
 import csv
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -60,7 +61,7 @@ def probes(sales: Path) -> list[Probe]:
     by: dict[str, Counter[str]] = {name: Counter() for name in ("region", "customer_id")}
     for row in rows:
         for name, cents in by.items():
-            cents[row[name]] += round(float(row["revenue"]) * 100)
+            cents[row[name]] += round(float(re.sub("[$,]", "", row["revenue"])) * 100)
     regions, customers = by.values()
     return [
         Probe("How much revenue did we make in 2024?", regions.total() / 100),

@@ -1,6 +1,5 @@
 """Turns what a reasoner pointed at into KPIs, findings and charts."""
 
-from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Role
@@ -69,17 +68,8 @@ def _comparison(ref: CellRef) -> KpiComparison:
     return KpiComparison(against=ref.grid.baseline or "", change=cell_of(ref, "change"), growth=growth)
 
 
-def worded(items: Sequence[Item], evidence: Evidence, *, brief: bool = False) -> Iterator[Sentence]:
-    renderer = ClaimRenderer(evidence, rounded=True)
-    for item in items:
-        if not item.is_prose:
-            yield from renderer.word(item)[: 1 if brief else None]
-        elif words := " ".join(item.text.split()):
-            yield Sentence(parts=(words,), kind="commentary")
-
-
 def takeaway_of(item: Item | None, evidence: Evidence) -> Sentence | None:
-    return next(worded([item], evidence), None) if item else None
+    return next(iter(ClaimRenderer(evidence, rounded=True).word(item)), None) if item and not item.is_prose else None
 
 
 def visual_of(spec: VisualSpec, evidence: Evidence, *, captioned: bool) -> Visual:

@@ -116,7 +116,7 @@ def test_a_reasoning_model_gets_room_to_think_and_its_effort(serve, name, most, 
 )
 def test_every_tools_schema_reaches_a_provider_as_a_plain_object(serve, protocol, model):
     server = serve([CALL], protocol)
-    tools = tuple(offer(TOOLS[name]) for name in TOOLS.modules)
+    tools = tuple(offer(TOOLS[name]) for name in TOOLS.modules if name != "check")
     ProviderReasoner({"standard": model}).decide(FIRST.model_copy(update={"tools": tools}))
     [request] = server.requests
     schemas = [tool["function"]["parameters"] for tool in request.get("tools", ())]

@@ -52,7 +52,7 @@ def test_a_client_is_told_what_a_model_is_and_its_steps_are_journalled(call, fol
     run = begun["run_id"]
     found = call("query", run_id=run, **BY_REGION[1])
     exchange = converse(folder / "books", BY_REGION, ("answer", {"items": [NORTH]}))
-    assert found["text"].partition("\n\nTools of use now")[0] in exchange.told() and "2,010" in found["text"]
+    assert all(part in exchange.told() for part in found["text"].split("\n\n")[:-1]) and "2,010" in found["text"]
     assert "Table sales (8 rows" in begun["text"]
     result = call("answer", run_id=run, items=[NORTH, words("Worth a closer look.")])
     assert (result["status"], result["reasoner"], result["figures"][0]["value"]) == ("answered", "mcp-client", 2010)

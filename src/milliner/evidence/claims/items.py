@@ -113,6 +113,8 @@ class CellRef:
 
     @property
     def was(self) -> str:
+        if any(measure.what_if for measure in self.grid.measures if measure.metric == self.metric):
+            return "would be"
         head = re.split(" of | per | over | less | plus ", self.label)[0]
         return "were" if head.endswith("s") and not head.endswith(("ss", "us")) else "was"
 

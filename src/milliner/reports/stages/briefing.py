@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from milliner.agent.briefs import SEEDED
 from milliner.agent.state import Step
 from milliner.agent.summaries import LONGEST_NOTE, headline, summary
+from milliner.evidence.packs import Finding, Kpi
 from milliner.reports.stages.progress import Progress
 from milliner.sources.fencing import fenced, tame
 from milliner.tools.outputs import Asked, Composed, Found, Refused
@@ -15,12 +16,24 @@ NOTES = {"conclusions": "Concluded", "open_questions": "Open question", "suspici
 def briefing(progress: Progress, seeds: Sequence[Step], whole: bool) -> Iterator[str]:
     """A report's seeds are many, so only those of this stage are given whole."""
     yield from _handover(progress, whole)
+    yield from [outline(progress)] * bool(whole and progress.pack.tabs)
     told = Found | Refused | Asked | Composed if whole else Found | Composed
     results = [(step.output, step.decided.stage) for step in seeds if isinstance(step.output, told)]
     yield from [SEEDED] * bool(results)
     for output, stage in results:
         is_whole = isinstance(output, Composed) or (whole and stage == progress.stage)
         yield (summary if is_whole else headline)(bare(output) if isinstance(output, Found) else output)
+
+
+def outline(progress: Progress) -> str:
+    """The draft as a reader will meet it."""
+    pack, lines = progress.pack, []
+    for tab in pack.tabs:
+        lines += [f"Tab {tab.title}", *(f"  {sentence.text}" for sentence in tab.summary)]
+        for block in (pack.blocks[name] for name in tab.blocks if name in pack.blocks):
+            lines.append(f"{type(block).__name__} {block.id}: {block.label if isinstance(block, Kpi) else block.title}")
+            lines += [f"- {sentence.text}" for sentence in block.sentences] if isinstance(block, Finding) else []
+    return "The draft, as it is laid out:\n" + fenced("\n".join(tame(line, LONGEST_NOTE) for line in lines))
 
 
 def _handover(progress: Progress, whole: bool) -> Iterator[str]:

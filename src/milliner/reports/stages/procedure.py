@@ -9,6 +9,7 @@ from milliner.agent.budgets import Spending
 from milliner.agent.context import RunContext
 from milliner.agent.events import Decided, Delivered, Event, Failed, Request
 from milliner.agent.loop import model_step, planner_step
+from milliner.agent.reviews import review_step
 from milliner.agent.state import Run, Step
 from milliner.evidence.answers import Answer
 from milliner.evidence.packs import PackOptions
@@ -16,7 +17,7 @@ from milliner.notes import warning
 from milliner.reasoners.scripts import Job
 from milliner.registry.definitions import Library, Skill, Stage
 from milliner.reports.issues import Issues
-from milliner.reports.stages.briefing import briefing
+from milliner.reports.stages.briefing import briefing, outline
 from milliner.reports.stages.intake import ReportRequest
 from milliner.reports.stages.planner import Reporter
 from milliner.reports.stages.progress import Progress, RecordedCall, ReportScope, is_exit
@@ -70,6 +71,10 @@ class ReportProcedure:
         has_a_say = tool == "checkpoint" and self.steps_left(run, 1) > 0
         if context.model and has_a_say and isinstance(own := model_step(run, context, context.model), Decided):
             return own
+        if tool == "checkpoint" and _is_for_the_critic(run, progress):
+            material = [f"The report is for this audience: {progress.spec.audience}.", outline(progress)]
+            if review := review_step("critic", material, run, context):
+                return review
         hat = REVIEW_HATS[arguments["kind"]] if tool == "check" else None
         return step.model_copy(update={"stage": progress.stage, "hat": hat})
 
@@ -98,7 +103,7 @@ class ReportProcedure:
     def transcript(self, run: Run, context: RunContext) -> tuple[Sequence[Step], Sequence[Step]]:
         """With fresh context, a stage sees only its own steps."""
         steps = visit(run) if context.agent.context.stages == "fresh" else run.steps
-        return [step for step in steps if not step.by_model], [step for step in steps if step.by_model]
+        return [s for s in steps if s.decided.actor == "planner"], [s for s in steps if s.decided.actor != "planner"]
 
     def background(self, run: Run, seeds: Sequence[Step], whole: bool) -> list[str]:
         return list(briefing(self.progress(run), seeds, whole))
@@ -114,6 +119,12 @@ def set_up(
 ) -> tuple[Reporter, ReportProcedure]:
     order = ReportRequest.of(request, outcome, library)
     return Reporter(job, order), ReportProcedure(Progress(order.template, order.format), order.options, Issues(tenant))
+
+
+def _is_for_the_critic(run: Run, progress: Progress) -> bool:
+    """Once, after the coded checks have passed."""
+    is_sound = progress.stage == Stage.QUALITY and not any(step.went_wrong for step in visit(run))
+    return is_sound and progress.strategy == "first" and not any(step.is_review for step in run.steps)
 
 
 def visit(run: Run) -> tuple[Step, ...]:

@@ -10,10 +10,11 @@ from milliner.evidence.packs import GAPS, Block, Finding, Kpi, Pack, PackTable
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
-from milliner.reports.blocks import kpi_of, takeaway_of, worded
+from milliner.reports.blocks import kpi_of, takeaway_of
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec
 from milliner.reports.stages.progress import ReportScope
 from milliner.reports.tables import table_from
+from milliner.tools.answer import worded
 from milliner.tools.outputs import Composed
 
 FIELDS = {"kpis": Kpi, "findings": Finding, "tables": PackTable}
@@ -32,9 +33,8 @@ class PackContents(Frozen):
 
 @tool
 def compose_pack(arguments: PackContents, scope: ReportScope) -> Composed:
-    """Add to the report; what it holds already stays. A finding's items are claims that point at cells (level, change,
-    variance, share, rank, driver, quotation), which the platform words, or commentary in your own words with no
-    quantity in them."""
+    """Add to the report; what it holds already stays. A finding's items are a `sentence` of your own with slots, claims
+    that the platform words (level, change, share, rank, driver, quotation), or commentary."""
     pack = scope.progress.pack
     made = list(_blocks(arguments, pack, scope))
     blocks = pack.blocks
@@ -47,8 +47,7 @@ def compose_pack(arguments: PackContents, scope: ReportScope) -> Composed:
 
 
 def sentences(items: Sequence[Item], scope: ReportScope, *, brief: bool = False) -> tuple[Sentence, ...]:
-    allowed = [item for item in items if scope.may_speak or not item.is_prose]
-    return tuple(dict.fromkeys(worded(allowed, scope.evidence, brief=brief)))
+    return worded(items, scope, rounded=True, brief=brief)
 
 
 def _blocks(contents: PackContents, pack: Pack, scope: ReportScope) -> Iterator[Block]:

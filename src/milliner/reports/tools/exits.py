@@ -134,6 +134,8 @@ def reports_are_not_hollow(handover: Handover, scope: ReportScope) -> Verdict:
 @gate("reports-pass-review")
 def reports_pass_review(handover: Handover, scope: ReportScope) -> Verdict:
     calls = scope.progress.since_exit
+    for critique in (c.output for c in calls if c.by_model and isinstance(c.output, Refused)):
+        return Verdict.fail(critique.verdict.remedy, back_to=critique.verdict.back_to or Stage.NARRATE)
     for kind in REVIEWS:
         review = next((c.output for c in calls if c.tool == "check" and c.arguments.get("kind") == kind), None)
         if isinstance(review, Refused):
