@@ -245,4 +245,4 @@ def test_the_context_policy_decides_what_the_next_stage_sees(tmp_path, policy, r
 
     assert "Suspicion: A depot may have shut." in exchange.told(2)
     assert ("max(cogs)" in str(exchange.requests[2]["messages"])) is remembers
-    assert {step.decided.window_tokens for step in load(exchange.outcome.run_id).model_steps} == {16000}
+    assert {step.decided.window_tokens for step in load(exchange.outcome.run_id).model_steps} == {28000}

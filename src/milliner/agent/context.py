@@ -36,7 +36,7 @@ class RunContext:
         return [skill for skill in attaching if self.attaches(skill, stage)]
 
     def attaches(self, skill: Skill, stage: Stage) -> bool:
-        """A standing instruction that names a skill, or holds one of its triggers, counts as if the user had said it."""
+        """A standing instruction that names a skill, or holds one of its triggers, counts as the user's words."""
         standing, header = "\n".join(self.library.organisation.instructions), skill.metadata
         if Applicability(triggers=(skill.name, *header.triggers)).trigger_in(standing):
             header = header.model_copy(update={"triggers": ()})

@@ -36,6 +36,7 @@ def write_code(arguments: ScriptDraft, scope: Scope) -> Found:
     """Last resort, for what query cannot do: a Python script, which is run and checked at once. `load_artifact(id)`
     gives an input's rows, as dicts keyed by dimension, metric and, if compared, METRIC_baseline; amounts are floats or
     None, and periods are their first day in ISO. `lookup(rows, **keys)` gives a row or None. `return` such rows, one
-    dict, or a list of names. Type no figure, do not round, and add no total row. A bridge has X, X_baseline, X_effect."""
+    dict, or a list of names. Type no figure, do not round, and add no total row. A bridge has X, X_baseline and
+    X_effect."""
     inputs = tuple(scope.evidence.grid(given).id for given in dict.fromkeys(arguments.inputs))
     return Found(artifacts=(Script(task=arguments.task, inputs=inputs, code=arguments.code),))
