@@ -131,7 +131,7 @@ prose-agrees-with-evidence:
     together: [together, combined, put together]
     total: [total, overall, in all, altogether, company, business, whole]
     average: [average, averaged, averaging, avg, mean, per, typical]
-    share: [share, proportion, percentage, accounted for, account for, accounting for, made up, make up]
+    share: [share, proportion, percentage, accounted for, account for, accounting for, made up, make up, making up]
     plan: [budget, budgeted, plan, planned, forecast, target]
     earlier:
       [earlier, previous, previously, prior, before, preceding, a year earlier, a year before, a year ago, the year before,
