@@ -152,7 +152,7 @@ def test_a_name_typed_once_in_capitals_does_not_rename_its_group(ask):
 def test_conditions_and_tables_are_worded_as_a_person_would(ask):
     invoices = "invoice,due_date,payer_id,amount_outstanding\nA,2024-08-01,1,7\nB,2024-10-01,2,4\n"
     said = ask("how much is overdue by payer", open_invoices=invoices, payers="payer_id,name\n1,Ada\n2,Ben\n")
-    assert "Amount outstanding by payer due before 12 Sep 2024" in said.words
+    assert "Overdue from customers by payer" in said.words
 
 
 def test_a_shortfall_against_budget_is_a_variance_and_no_change(ask):

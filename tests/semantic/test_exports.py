@@ -29,6 +29,8 @@ OPEX = "Month,Team,Actual,Budget,Variance\n2025-03,Ops,900,890,10\n2025-03,Legal
 CONVERTED = "entity,currency,amount_local,amount_usd\nLeeds,GBP,100,125\nOhio,USD,40,40\n"
 PAYROLL = "Pay Date,Employee,Annual Salary,Gross Pay\n2025-01-31,Ada,1200,100\n2025-02-28,Ada,1200,100\n"
 LEDGER = """Date,Account,Debit,Credit
+2025-03-01,Bank,10,
+2025-03-01,Share Capital,,10
 2025-03-03,Accounts Receivable,90,
 2025-03-03,Sales,,90
 2025-04-04,Bank,60,

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milliner.errors import InvalidInput
+from milliner.naming import identifier, label_of
 from milliner.semantic.catalog import Role
 from milliner.semantic.formulas import Name, parse_formula
 from milliner.semantic.inference import profiles
-from milliner.semantic.inference.naming import identifier, label_of
 from milliner.semantic.vocabulary import Vocabulary, shipped_vocabulary
 from tests.semantic.catalogs import SHOP, infer
 
@@ -56,7 +56,7 @@ def test_the_shipped_vocabulary_refers_only_to_itself():
     vocabulary = shipped_vocabulary()
     used = {name for recipe in vocabulary.recipes for name in (recipe.concept, *recipe.needs, *recipe.unless)}
     assert used <= vocabulary.concepts.keys()
-    assert {line for concept in vocabulary.concepts.values() for line in concept.lines} <= vocabulary.ledger.keys()
+    assert {line for metric in vocabulary.finance.values() for line in metric.lines} <= vocabulary.ledger.keys()
 
 
 def test_numbers_that_label_are_never_measures(tmp_path):

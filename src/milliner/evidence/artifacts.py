@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from milliner.evidence.statement_rows import Statement
 from milliner.frozen import Frozen
 from milliner.notes import Notes
 from milliner.registry.definitions import ResultUnit
@@ -154,6 +155,7 @@ class Grid(Frozen):
     premise: Literal["rose", "fell"] | None = None
     """The direction that the question took for granted, which a change claim corrects if it is false."""
     bridge: Bridge | None = None
+    statement: Statement | None = Field(None, exclude_if=operator.not_)
     observations: tuple[Observation, ...] = Field((), exclude_if=lambda observations: not observations)
     lineage: Lineage = Lineage()
     notes: Notes = ()

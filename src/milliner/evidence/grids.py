@@ -14,7 +14,7 @@ RATIO, POINTS = Unit(kind="ratio"), Unit(kind="points")
 
 
 def grid_of(query: Query, result: Result) -> Grid:
-    baseline = _baseline(query, result)
+    baseline = baseline_label(query, result)
     measures = tuple(measure for metric in result.metrics for measure in _measures(metric, result, baseline))
     # The engine's total ignores `having`, so it would be worded under a condition that it does not meet.
     is_misleading = query.having and not query.summary
@@ -59,7 +59,7 @@ def change_unit(unit: Unit) -> Unit:
     return POINTS if unit.kind == "ratio" else unit
 
 
-def _baseline(query: Query, result: Result) -> str | None:
+def baseline_label(query: Query, result: Result) -> str | None:
     if result.scenario or not query.compare or query.summary:
         return result.scenario
     if result.baseline_period and not (query.grain and query.period is None):

@@ -52,24 +52,37 @@ def _failure(source: str, session: DataSession) -> str | None:
 
 
 def _survey(session: DataSession, history: SchemaHistory, *, is_whole: bool) -> Iterator[Line]:
-    data = session.data
-    yield from (_line(source.origin, "down", source.reason) for source in data.unavailable)
     try:
         catalog = session.catalog
     except InvalidInput as error:
         yield _line("The catalog", "out of step", str(error))
         session.authored = None
         catalog = session.catalog
+    data = session.data
+    yield from (_line(source.origin, "down", source.reason) for source in data.unavailable)
     before, now = history.earlier(), schemas_of(data)
     entities = {entity.path: entity for entity in catalog.entities.values()}
     for table in data.tables:
         changes = list(_differences(before.get(table.name, now[table.name]), now[table.name]))
-        yield _table_line(table, changes, entities[table.path or (table.name,)], catalog, session.today)
+        yield _table_line(
+            table,
+            changes,
+            entities.get(table.path or (table.name,)) or _view_of(table, catalog),
+            catalog,
+            session.today,
+        )
     unseen = {name: shape for name, shape in before.items() if name not in now}
     if is_whole and not data.unavailable:
         yield from (_line(name, "gone", "the table was there when these sources were last seen.") for name in unseen)
         unseen = {}
     history.record(before, {**unseen, **now})
+
+
+def _view_of(table: Table, catalog: Catalog) -> Entity | None:
+    """The first of the books' views that a table was read into. A chart of accounts has none."""
+    views = catalog.books.views if catalog.books else ()
+    role = next((view.role for view in views if table.name in view.sources), None)
+    return catalog.entities[catalog.books.tables[role]] if catalog.books and role else None
 
 
 def _differences(before: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
@@ -81,13 +94,13 @@ def _differences(before: Mapping[str, str], now: Mapping[str, str]) -> Iterator[
         yield f"{column} held {before[column]} and now holds {now[column]}"
 
 
-def _table_line(table: Table, changes: list[str], entity: Entity, catalog: Catalog, today: date) -> Line:
-    latest = _latest(entity, catalog)
+def _table_line(table: Table, changes: list[str], entity: Entity | None, catalog: Catalog, today: date) -> Line:
+    latest = _latest(entity, catalog) if entity else None
     troubles = {"changed in shape": listed(changes)} if changes else {}
-    limit = entity.fresh_within_days
+    limit = entity.fresh_within_days if entity else None
     if latest and limit is not None and (today - latest).days > limit:
         troubles["stale"] = f"it ends on {format_amount(latest, DATE)}, and should be at most {limit} days old"
-    if (time := catalog.fields.get(entity.time or "")) and time.ambiguity:
+    if (time := catalog.fields.get((entity and entity.time) or "")) and time.ambiguity:
         troubles["of unknown age"] = time.ambiguity.message.rstrip(".")
     detail = f"{'; '.join(troubles.values())}." if troubles else UNJUDGED if latest and limit is None else ""
     return Line(members=(table.origin, listed(list(troubles)) or SOUND, detail), amounts=(Decimal(table.rows), latest))

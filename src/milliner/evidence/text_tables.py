@@ -9,6 +9,7 @@ from milliner.evidence.formats import format_amount, format_member, places_for
 
 MOST_ROWS = 25
 SIGNED = ("change", "growth", "effect", "rate", "mix")
+INDENT = "  "
 NOT_MEANINGFUL = "n/m"
 
 
@@ -20,7 +21,10 @@ def headings(grid: Grid) -> list[str]:
 def text_rows(grid: Grid, lines: Sequence[Line]) -> list[list[str]]:
     """A line without members is the total."""
     places = [_places(grid, lines, column) for column in range(len(grid.measures))]
-    return [_members(grid, line) + [_amount(grid, line, n, places[n]) for n in range(len(places))] for line in lines]
+    rows = [_members(grid, line) + [_amount(grid, line, n, places[n]) for n in range(len(places))] for line in lines]
+    for cells, row in zip(rows, grid.statement.rows if grid.statement else (), strict=False):
+        cells[:] = [INDENT * row.level + cells[0], *("" if row.kind == "heading" else cell for cell in cells[1:])]
+    return rows
 
 
 def as_text(grid: Grid) -> str:

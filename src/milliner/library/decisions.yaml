@@ -38,3 +38,28 @@ direction:
     positive: Positive amounts are money out
 meaning:
   subject: a table's column, as sales.Value
+account:
+  subject: an account's name or code
+  values:
+    revenue: Revenue
+    cogs: Cost of sales
+    other_operating_income: Other operating income
+    operating_expenses: Operating expenses
+    other_income: Other income
+    other_expenses: Other expenses
+    tax: Income tax
+    cash: Cash
+    receivables: Receivables
+    inventory: Inventory
+    other_assets: Other assets
+    fixed_assets: Fixed assets
+    payables: Payables
+    other_liabilities: Other liabilities
+    long_term_liabilities: Long-term liabilities
+    equity: Equity
+year:
+  subject: books
+  values: {
+    january: January, february: February, march: March, april: April, may: May, june: June, july: July, august: August,
+    september: September, october: October, november: November, december: December,
+  }

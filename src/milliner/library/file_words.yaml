@@ -61,6 +61,7 @@ footers: ['(?:sources?|notes?|quelle|records?|rows|record count|row count) *:', 
 
 # Lines that a report always works out from other lines.
 results: [
+  "(?:profit|loss).* (?:before|after) tax(?:ation)?",
   "gross (?:profit|margin|loss)", "net (?:operating |other |ordinary )?(?:income|profit|loss|earnings|result|margin)",
   "operating (?:profit|loss|result|margin)", "(?:adjusted )?ebit(?:da)?", "contribution margin",
   "(?:net )?(?:profit|income|earnings|loss) (?:before|after|for the) .+", "net cash (?:flows?|provided|used|from|generated)(?: .+)?",

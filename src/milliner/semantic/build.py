@@ -14,12 +14,19 @@ from milliner.semantic.inference import (
     joins,
     keys,
     labels,
-    ledgers,
     metrics,
     order_amounts,
     scenarios,
     statuses,
     synonyms,
+)
+from milliner.semantic.inference.books_metrics import add_books_metrics
+from milliner.semantic.inference.books_tables import (
+    WithBooks,
+    add_line_fields,
+    finish_views,
+    settle_views,
+    with_views_in_place,
 )
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.vocabulary import Vocabulary
@@ -31,7 +38,19 @@ Pass = Callable[[CatalogDraft], None]
 def build_catalog(data: Data, vocabulary: Vocabulary, authored: str | None = None) -> Catalog:
     """`authored` is the text of a team's catalog file. A mistake in it raises `InvalidInput`."""
     document = document_of(authored)
-    return drafted(data, vocabulary, document).catalog().model_copy(update={"wordings": wordings_in(document)})
+    draft = drafted(with_views_in_place(data, vocabulary, document), vocabulary)
+    return draft.catalog().model_copy(update={"wordings": wordings_in(document)})
+
+
+def catalog_of_sources(data: Data, vocabulary: Vocabulary, authored: str | None) -> Catalog:
+    """Of the tables as they are, with no view in the place of any. Access is granted in these terms."""
+    draft = drafted(with_views_in_place(data, vocabulary, document_of(authored), keep=True), vocabulary)
+    views = set(draft.books.tables.values() if draft.books else ())
+    draft.entities = {name: entity for name, entity in draft.entities.items() if name not in views}
+    draft.fields = {name: field for name, field in draft.fields.items() if field.table not in views}
+    draft.joins = {many: join for many, join in draft.joins.items() if many in draft.fields}
+    draft.metrics = {name: metric for name, metric in draft.metrics.items() if views.isdisjoint(metric.tables)}
+    return draft.catalog()
 
 
 def document_of(authored: str | None) -> Document:
@@ -39,14 +58,13 @@ def document_of(authored: str | None) -> Document:
 
 
 def drafted(
-    data: Data,
+    sources: WithBooks,
     vocabulary: Vocabulary,
-    document: Document,
     inherit: Pass = lambda draft: None,
     define: Callable[[Document, CatalogDraft], None] = written_metrics.apply_metrics,
 ) -> CatalogDraft:
     """`inherit` settles what is already known of the data, and `define` adds the team's metrics."""
-    draft = CatalogDraft(data, vocabulary)
+    draft, document = CatalogDraft(sources.data, vocabulary, sources.books), sources.document
     for step in _passes(document, inherit, partial(define, document)):
         step(draft)
     return draft
@@ -57,6 +75,7 @@ def _passes(document: Document, inherit: Pass, define: Pass) -> tuple[Pass, ...]
         columns.name_tables,
         partial(written.apply_tables, document),
         inherit,
+        settle_views,
         labels.label_fields,
         columns.profile_tables,
         partial(written.check_tables, document),
@@ -70,11 +89,12 @@ def _passes(document: Document, inherit: Pass, define: Pass) -> tuple[Pass, ...]
         dates.find_main_dates,
         partial(written.apply_rates, document),
         currencies.find_currencies,
-        partial(written.apply_ledgers, document),
-        ledgers.find_ledgers,
         metrics.find_metrics,
+        add_books_metrics,
+        add_line_fields,
         define,
         order_amounts.find_document_amounts,
         scenarios.pair_plans,
         synonyms.add_synonyms,
+        finish_views,
     )

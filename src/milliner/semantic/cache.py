@@ -17,7 +17,7 @@ from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 
 MOST_KEPT = 20
-INFERRING = ("semantic", "sources")
+INFERRING = ("semantic", "books", "sources")
 
 
 def data_of(specs: Sequence[str], options: ReadOptions, tenant: Tenant | None) -> Data:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
+from milliner.books.model import Books
 from milliner.decisions import Doubt
 from milliner.frozen import Frozen
 from milliner.notes import Notes
@@ -176,6 +177,8 @@ class Metric(Frozen):
     """The actual metric that such a plan is for."""
     assumption: str | None = None
     """What was inferred, stated in every answer that uses it."""
+    unavailable: str | None = None
+    """Why this data cannot give it. It is in the catalog so that asking for it is refused with that reason."""
 
 
 class Rates(Frozen):
@@ -185,24 +188,6 @@ class Rates(Frozen):
     rate: str
     time: str | None = None
     to: str
-
-
-class Ledger(Frozen):
-    """How a table of postings or balances becomes the lines of the financial statements."""
-
-    account: str
-    debit: str | None = None
-    credit: str | None = None
-    amount: str | None = None
-    positive: Literal["debit", "credit", "both"] = "debit"
-    """Which side `amount` shows as positive. With "both", revenue and costs are positive alike."""
-    holds: Literal["movements", "balances"] = "movements"
-    lines: Mapping[str, tuple[str, ...]] = {}
-    """The accounts of each line."""
-    line: str | None = None
-    """The field that gives each row's line."""
-    names: Mapping[str, str] = {}
-    """The line of each account, by its code, its name and its type."""
 
 
 class Match(Frozen):
@@ -226,7 +211,7 @@ class Catalog(Frozen):
     joins: tuple[Join, ...] = ()
     calendar: Calendar = Calendar()
     rates: Rates | None = None
-    ledgers: Mapping[str, Ledger] = {}
+    books: Books | None = None
     wordings: Mapping[str, Wording] = {}
     """The labels and synonyms that a team wrote, by their place in its file: "metrics.revenue", "tables.orders"."""
 
@@ -242,4 +227,5 @@ class Catalog(Frozen):
 
     def concept(self, name: str) -> Metric | None:
         """The actual metric that measures a concept of the vocabulary."""
-        return next((m for m in self.metrics.values() if m.concept == name and not m.scenario), None)
+        actuals = (metric for metric in self.metrics.values() if not metric.scenario and not metric.unavailable)
+        return next((metric for metric in actuals if metric.concept == name), None)

@@ -20,7 +20,10 @@ def describe_catalog(session: DataSession, search: str, matches: Sequence[Match]
     catalog = session.catalog
     extras = [*_matches(matches, search), *_documents(session.data.documents)]
     room = tokens * CHARACTERS_PER_TOKEN - sum(map(len, extras))
-    everything: list[Metric | Field] = [*catalog.metrics.values(), *catalog.fields.values()]
+    everything: list[Metric | Field] = [
+        *(m for m in catalog.metrics.values() if not m.unavailable),
+        *catalog.fields.values(),
+    ]
     if len(everything) * SHORTEST_ENTRY < room and len(whole := _listing(everything, catalog)) <= room:
         return "\n".join([whole, *extras])
     return "\n".join([_selection(catalog, search, room), *extras])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from typing import TypeVar
 
+from milliner.books.connections import with_books
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Field
 from milliner.semantic.compiler.batches import batch_key, execute_together
@@ -29,10 +30,10 @@ class Engine:
     """One for each run: it remembers its results, and what it learns about the data, such as the dates it covers."""
 
     def __init__(self, catalog: Catalog, data: Data, today: date) -> None:
-        self.catalog, self.data, self.today = catalog, data, today
+        self.catalog, self.data, self.today = catalog, with_books(data, catalog.books, today), today
         self.routes = Routes(catalog)
         self._names = Names(catalog, self.routes, today)
-        self._probes = Probes(data)
+        self._probes = Probes(self.data)
         self._results: dict[str, Result | Refusal] = {}
 
     def run(self, query: Query) -> Result | Refusal:

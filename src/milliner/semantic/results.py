@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from milliner.decisions import Decision
 from milliner.frozen import Frozen
 from milliner.notes import Notes
 from milliner.semantic.calendars import Period
@@ -77,6 +78,8 @@ class Choice(Frozen):
     """The query's fields to replace."""
     read: Mapping[str, str] = {}
     """The `ReadOptions` to set before the sources are opened again."""
+    decision: Decision | None = Field(None, exclude_if=operator.not_)
+    """What choosing it settles about the data."""
 
 
 class Refusal(Frozen):

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
+from milliner.naming import Phrase, runs_of, stems_of
 from milliner.semantic.catalog import Catalog, Field, Match, Metric, Role
-from milliner.semantic.inference.naming import Phrase, runs_of, stems_of
 from milliner.sources.statements import Statements, union
 from milliner.sources.tables import ColumnType, Data
 

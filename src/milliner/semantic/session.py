@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from milliner.books.connections import with_books
 from milliner.errors import InvalidInput
 from milliner.notes import Note
 from milliner.registry.access import Access
@@ -36,12 +37,14 @@ class DataSession:
 
     @cached_property
     def data(self) -> Data:
-        data = self._view.data if self._view else self._whole
+        data = with_books(self._view.data if self._view else self._whole, self.catalog.books, self.today)
         return data if self.access.documents else replace(data, documents=())
 
     @cached_property
     def catalog(self) -> Catalog:
-        return self._view.catalog if self._view else catalog_of(self.data, self.vocabulary, self.authored, self.keeper)
+        return (
+            self._view.catalog if self._view else catalog_of(self._whole, self.vocabulary, self.authored, self.keeper)
+        )
 
     @property
     def disclosures(self) -> tuple[Note, ...]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import yaml
 from pydantic import ValidationError
 
+from milliner.books.vocabulary import BooksVocabulary, BooksWords, LedgerLine
 from milliner.errors import InvalidInput
 from milliner.frozen import Frozen
 from milliner.semantic.catalog import Polarity, UnitKind
@@ -30,8 +31,6 @@ class Concept(Frozen):
     """Columns beside which a bare amount means it."""
     rows: Words = ()
     """What the rows of such a table are called."""
-    lines: Words = ()
-    """The ledger lines that add up to it. The first gives its sign, and the first two must be in the ledger."""
     per_unit: str | None = None
     """The concept that the same header means in a price list."""
     as_amount: str | None = None
@@ -60,20 +59,33 @@ class Recipe(Frozen):
     """Concepts whose presence rules it out."""
 
 
-class LedgerLine(Frozen):
-    """A line of the financial statements, and how a chart of accounts names it."""
+class FinanceMetric(Frozen):
+    """A figure that any set of books can give: the sum of some `lines`, a `formula`, or one `column` of a `table`."""
 
-    label: str
-    statement: Literal["profit", "balance"]
-    normal: Literal["debit", "credit"]
+    label: str = ""
+    words: Words = ()
+    unit: UnitKind | None = None
+    polarity: Polarity | None = None
+    definition: str | None = None
+    lines: Words = ()
+    """The first gives its sign."""
+    needs: Words = ()
+    """Lines of which the books must have one."""
     types: Words = ()
-    """Values of an account-type column."""
-    accounts: Words = ()
-    """Words in an account's name."""
-    marks: Words = ()
-    """Words that put an account here even if its name sounds like income or a cost, as in "prepaid rent"."""
-    within: Words = ()
-    """Broader lines that an account's name may narrow to this one."""
+    """Accounts on other lines count too, if this is what the books call them."""
+    only: Words = ()
+    without: Words = ()
+    """Tags of the accounts to keep, and of those to leave out."""
+    purchases: bool = False
+    """Goods bought for stock count too, where suppliers' bills are posted to it."""
+    movement: bool = False
+    """It is the change in lines of the balance sheet."""
+    formula: str = ""
+    table: str | None = None
+    column: str | None = None
+    where: Mapping[str, str] = {}
+    stands_for: str | None = None
+    """The metric whose place it takes in books that cannot give that."""
 
 
 class Vocabulary(Frozen):
@@ -91,9 +103,15 @@ class Vocabulary(Frozen):
     currencies: Mapping[str, Words] = {}
     scales: Mapping[int, Words] = {}
     ledger: Mapping[str, LedgerLine] = {}
+    books: BooksWords = BooksWords.model_construct()
+    finance: Mapping[str, FinanceMetric] = {}
     follow_ups: Mapping[str, Words] = {}
     language: Mapping[str, Any] = {}
     """The built-in planner's own words."""
+
+    @property
+    def for_books(self) -> BooksVocabulary:
+        return BooksVocabulary(self.ledger, self.books, self.scenarios, self.currencies, self.scales)
 
     @classmethod
     def of(cls, documents: Iterable[Mapping[str, Any]]) -> Self:

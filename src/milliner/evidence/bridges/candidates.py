@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from milliner.evidence.formats import inline
+from milliner.naming import singular
 from milliner.semantic.catalog import Catalog, Field, Role
 from milliner.semantic.engine import Engine
-from milliner.semantic.inference.naming import singular
 from milliner.semantic.results import Heading
 
 MOST_MEMBERS = 25_000

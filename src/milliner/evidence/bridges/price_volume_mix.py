@@ -9,11 +9,11 @@ from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Standing
 from milliner.evidence.bridges.comparisons import PLACES, Comparison, settled, to_decimal
 from milliner.evidence.bridges.splits import added, parts_of, standing_of, totals_of
 from milliner.evidence.formats import inline
+from milliner.naming import plural
 from milliner.notes import Note, basis
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.formulas import names_in, parse_formula
-from milliner.semantic.inference.naming import plural
 from milliner.semantic.results import Amount, Heading, Refusal, Result
 
 CAUSE = Heading(name="cause", label="Cause")

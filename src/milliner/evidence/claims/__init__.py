@@ -9,6 +9,7 @@ from milliner.evidence.claims import (
     ranks,
     shares,
     slots,
+    statements,
     statuses,
     tables,
 )
@@ -26,6 +27,7 @@ __all__ = [
     "ranks",
     "shares",
     "slots",
+    "statements",
     "statuses",
     "tables",
 ]

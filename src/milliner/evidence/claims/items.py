@@ -29,8 +29,8 @@ class Slot(Frozen):
 
 class Item(Frozen):
     kind: Literal[
-        "sentence", "level", "change", "variance", "share", "rank", "driver", "table", "status", "quotation",
-        "observations", "commentary", "gap", "decline",
+        "sentence", "level", "change", "variance", "share", "rank", "driver", "table", "statement", "status",
+        "quotation", "observations", "commentary", "gap", "decline",
     ]  # fmt: skip
     artifact: str | None = None
     metric: str | None = Field(None, description="Defaults to the artifact's first.")

@@ -15,6 +15,8 @@ def table(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
 
 
 def caption(grid: Grid) -> str:
+    if grid.statement:
+        return f"{grid.statement.title}{proviso(grid)}"
     metrics = listed(list(dict.fromkeys(inline(measure.label) for measure in grid.measures)))
     dimensions = listed([inline(heading.label) for heading in grid.dimensions])
     what = " by ".join(filter(None, (metrics, dimensions)))

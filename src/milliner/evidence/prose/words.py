@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
-from milliner.semantic.inference.naming import singular
+from milliner.naming import singular
 
 INVISIBLE = ("Cf", "Cc", "Mn", "Co")
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"

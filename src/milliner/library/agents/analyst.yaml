@@ -6,7 +6,7 @@ instructions: >-
 skills:
   [core-discipline, question, why, source-check, pack, dashboard, pack-per-member, profit-review, report-derive, report-narrate,
    report-assemble, finance, planner, coder, guardian, communicator, critic, reflector, recovery]
-tools: [describe_data, query, read_rows, derive, explain_change, search_documents, read_document, check, ask_user, answer,
+tools: [describe_data, query, read_rows, derive, explain_change, statement, search_documents, read_document, check, ask_user, answer,
   write_code, run_code, validate_result, propose_skill, propose_rule, propose_tool, delegate, propose_workflow, start_runs,
   compose_pack, render_visual, propose_layout, compose_presentation, checkpoint]
 context: {window_tokens: 28000, catalog_tokens: 3000, whole_turns: 2}

@@ -7,7 +7,6 @@ concepts:
     words: [revenue, sales, turnover, sales revenue, top line, takings, umsatz, ventas, omzet]
     headers: [rev, sale, line total, extended price, order value, order total, invoice total, invoiced]
     tables: [sales, revenue, orders, order lines, order items, order details, invoices, invoice lines, invoice items, billings]
-    lines: [revenue]
   gross_revenue:
     label: Gross revenue
     polarity: up
@@ -22,7 +21,6 @@ concepts:
     words: [cogs, cost of goods sold, cost of goods, cost of sales, cost of revenue, direct costs]
     headers: [cos, total product cost, wareneinsatz]
     tables: [cogs, cost of sales, cost of goods sold]
-    lines: [cogs]
   cost:
     label: Cost
     polarity: down
@@ -33,7 +31,6 @@ concepts:
     label: Gross profit
     polarity: up
     words: [gross profit, gp]
-    lines: [revenue, cogs]
   gross_margin:
     label: Gross margin
     unit: ratio
@@ -47,7 +44,6 @@ concepts:
     polarity: up
     words: [profit, net profit, net income, earnings, bottom line, gewinn]
     headers: [net earnings, net result, profit after tax, profit for the year, profit for the period]
-    lines: [revenue, operating_expenses, cogs, other_income, other_expenses, tax]
   profit_margin:
     label: Profit margin
     unit: ratio
@@ -59,12 +55,10 @@ concepts:
     polarity: down
     words: [operating expenses, opex, operating costs, overheads, expenses]
     tables: [opex, operating expenses, overheads]
-    lines: [operating_expenses]
   operating_profit:
     label: Operating profit
     polarity: up
     words: [operating profit, operating income, operating result, ebit]
-    lines: [revenue, operating_expenses, cogs]
   operating_margin:
     label: Operating margin
     unit: ratio
@@ -150,25 +144,21 @@ concepts:
     polarity: up
     words: [cash, cash balance, bank balance, cash position, cash at bank, cash on hand]
     tables: [cash, cash balances, bank balances, bank statement]
-    lines: [cash]
   receivables:
     label: Receivables
     aggregate: closing
     words: [receivables, accounts receivable, debtors, ar, outstanding invoices, amount outstanding]
     tables: [receivables, accounts receivable, open invoices, unpaid invoices, outstanding invoices, debtors, ar aging, ar ageing]
-    lines: [receivables]
   payables:
     label: Payables
     aggregate: closing
     words: [payables, accounts payable, creditors, ap]
     tables: [payables, accounts payable, open bills, creditors, ap aging, ap ageing]
-    lines: [payables]
   inventory:
     label: Inventory
     aggregate: closing
     words: [inventory value, stock value]
     tables: [inventory, stock]
-    lines: [inventory]
   headcount: {label: Headcount, unit: count, aggregate: closing, words: [headcount, fte]}
   orders:
     label: Orders

@@ -20,12 +20,11 @@ def of_named_accounts(terms: Sequence[Term], context: Context) -> Metric | None:
     """ "Wages in 2024" is a cost, and a line of a report is whatever amount the report gives it."""
     for term in (term for term in tagged(terms, "condition") if term.filter and term.filter.op == "is"):
         entity, values = context.catalog.entities[term.table], term.filter.values if term.filter else ()
+        if (books := context.catalog.books) and books.role_of(entity.name):
+            name = books.metric_for(str(values[0])) if values else None
+            return context.catalog.metrics[name] if name else None
         if entity.sides or entity.line:
             return _only([m for m in context.measures(entity.name) if _is_of_every_line(m, entity)])
-        for table, ledger in context.catalog.ledgers.items():
-            lines = {ledger.names.get(str(value)) for value in values}
-            if "account" in phrase_of(term.name) or term.name == ledger.account:
-                return _only([m for m in _actuals(table, context) if m.concept and {m.concept} == lines])
     return None
 
 
@@ -61,13 +60,13 @@ def _revenue(table: str, terms: Sequence[Term], context: Context) -> Metric | No
 def _is_some_lines(revenue: Metric, context: Context) -> bool:
     """In a ledger or a report, revenue is only some of the rows, and no likelier to be meant than the rest."""
     entity = context.catalog.entities[revenue.tables[0]]
-    is_statement = entity.sides or entity.line or entity.name in context.catalog.ledgers
+    is_statement = entity.sides or entity.line
     return any(wanted.field != entity.scenario_field for wanted in revenue.filters) and bool(is_statement)
 
 
 def _chosen(table: str, terms: Sequence[Term], context: Context) -> Metric:
     home = table if context.measures(table) else context.bridge([table, context.home]) or table
-    measures = _actuals(home, context) if home in context.catalog.ledgers else context.measures(home)
+    measures = context.measures(home)
     if context.catalog.entities[home].sides or context.catalog.entities[home].line:
         measures = [m for m in measures if _is_of_every_line(m, context.catalog.entities[home])] or measures
     if _is_our_spending(terms, context):

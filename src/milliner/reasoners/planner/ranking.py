@@ -155,8 +155,12 @@ def _superlative_later(found: Found, context: Context) -> list[Term] | None:
 
 def _line_of(key: Term, context: Context) -> Field | None:
     """ "The biggest expense" in a report or a ledger is one of its lines or accounts."""
-    ledger = context.catalog.ledgers.get(key.table)
-    line = ledger.account if ledger else context.catalog.entities[key.table].line
+    books = context.catalog.books
+    line = (
+        f"{key.table}.account"
+        if books and f"{key.table}.net" in context.catalog.fields
+        else context.catalog.entities[key.table].line
+    )
     if not (line and key.metric and key.metric.filters):
         return None
     return name_for(context.target(context.catalog.fields[line]), context.catalog)

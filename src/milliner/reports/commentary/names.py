@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from milliner.semantic.inference.naming import stems_of
+from milliner.naming import stems_of
 
 LINKS = frozenset({"and", "the", "of", "for", "a", "on", "in", "to"})
 

@@ -4,12 +4,15 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from milliner.books.model import LedgerMapping
 from milliner.errors import InvalidInput
+from milliner.naming import identifier
 from milliner.semantic.access.columns import lost_metrics, with_dependants
 from milliner.semantic.authoring.document import Document, WrittenMetric, WrittenTable, wordings_in
 from milliner.semantic.authoring.metrics import apply_metrics
 from milliner.semantic.build import drafted
 from milliner.semantic.catalog import Catalog, Entity, Field, Metric, Role
+from milliner.semantic.inference.books_tables import with_views_in_place
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import Data
@@ -29,12 +32,23 @@ class Heritage:
 
     def catalog(self, data: Data, vocabulary: Vocabulary) -> Catalog:
         tables = {n: self._written(n, table) for n, table in self.document.tables.items() if n in self.tables}
-        document = Document(version=1, calendar=self.document.calendar, tables=tables)
-        draft = drafted(data, vocabulary, document, inherit=self._inherit, define=self._define)
+        document = Document(version=1, calendar=self.whole.calendar, tables=tables)
+        sources = with_views_in_place(
+            data, vocabulary, document.model_copy(update={"metrics": self.document.metrics}), self._mappings(data)
+        )
+        draft = drafted(sources, vocabulary, inherit=self._inherit, define=self._define)
         kept = {name: metric for name, metric in self.document.metrics.items() if name in draft.metrics}
         return draft.catalog().model_copy(
             update={"wordings": wordings_in(document.model_copy(update={"metrics": kept}))}
         )
+
+    def _mappings(self, data: Data) -> dict[str, LedgerMapping | None]:
+        """Some rows of a ledger do not show its signs, and only what was part of the books is so now."""
+        books = self.whole.books
+        known = (
+            {identifier(name): books.mappings.get(name, LedgerMapping()) for name in books.replaced} if books else {}
+        )
+        return {table.name: known.get(table.name) for table in data.tables}
 
     def _written(self, table: str, written: WrittenTable) -> WrittenTable:
         columns = {n: c for n, c in written.columns.items() if n not in self.lost and f"{table}.{n}" not in self.lost}
@@ -44,12 +58,15 @@ class Heritage:
         return WrittenTable(columns=columns, **words)
 
     def _inherit(self, draft: CatalogDraft) -> None:
-        for table in draft.entities:
+        tables = [table for table in draft.entities if not (draft.books and draft.books.role_of(table))]
+        for table in tables:
             self._inherit_table(self.whole.entities[table], draft)
-        for field in (self.whole.fields[name] for name in list(draft.fields) if name in self.whole.fields):
+        for field in (
+            self.whole.fields[f.name] for t in tables for f in draft.fields_of(t) if f.name in self.whole.fields
+        ):
             self._inherit_field(field, draft)
         for join in self.whole.joins:
-            if join.many in draft.fields and join.one in draft.fields:
+            if all(name in draft.fields and draft.fields[name].table in tables for name in (join.many, join.one)):
                 known = join.determines and tuple(name for name in join.determines if name in draft.fields)
                 draft.joins[join.many] = join.model_copy(update={"determines": known})
         rates = self.whole.rates
@@ -61,10 +78,7 @@ class Heritage:
         named = {key: name if (name := getattr(entity, key)) in draft.fields else None for key in _NAMING_FIELDS}
         display = tuple(name for name in entity.display if name in draft.fields)
         draft.revise_entity(entity.name, **named, display=display, scenario=entity.scenario)
-        draft.settled.update((entity.name, key) for key in (*named, "display", "scenario", "ledger", "positive"))
-        ledger = self.whole.ledgers.get(entity.name)
-        if ledger and not {ledger.account, ledger.debit, ledger.credit, ledger.amount}.intersection(self.lost):
-            draft.ledgers[entity.name] = ledger  # its lines are worked out again, from the accounts that are there
+        draft.settled.update((entity.name, key) for key in (*named, "display", "scenario"))
 
     def _inherit_field(self, field: Field, draft: CatalogDraft) -> None:
         beside = {other.label for other in self.whole.fields_of(field.table) if other.name not in self.lost}

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from milliner.naming import stems_of
 from milliner.semantic.catalog import Catalog, Entity, Field, Role
-from milliner.semantic.inference.naming import stems_of
 from milliner.semantic.inference.profiles import NUMBERS
 from milliner.sources.statements import Statements
 from milliner.sources.tables import ColumnType, Data

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from milliner.naming import Phrase, stems_of
 from milliner.semantic.access.views import AccessView
 from milliner.semantic.catalog import Entity, Field, Metric
-from milliner.semantic.inference.naming import Phrase, stems_of
 from milliner.semantic.search import find_values
 from milliner.semantic.vocabulary import Vocabulary
 

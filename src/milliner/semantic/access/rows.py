@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from milliner.naming import stems_of
 from milliner.semantic.catalog import Catalog, Field, Join, Role
-from milliner.semantic.inference.naming import stems_of
 from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.sources.statements import Statements
 from milliner.sources.tables import Data

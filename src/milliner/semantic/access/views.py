@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from milliner.errors import MillinerError
+from milliner.naming import identifier
 from milliner.notes import Note, basis, warning
 from milliner.registry.access import Access
 from milliner.semantic.access.catalog import Heritage
@@ -12,9 +13,8 @@ from milliner.semantic.access.copies import ColumnFinder
 from milliner.semantic.access.hiding import hiding_of
 from milliner.semantic.access.restricted_tables import RestrictedTable
 from milliner.semantic.access.rows import Reach, Rows
-from milliner.semantic.build import build_catalog, document_of
+from milliner.semantic.build import catalog_of_sources, document_of
 from milliner.semantic.catalog import Catalog, Field
-from milliner.semantic.inference.naming import identifier
 from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import Data
@@ -36,11 +36,13 @@ class AccessView:
 
 def narrow(data: Data, vocabulary: Vocabulary, authored: str | None, access: Access) -> AccessView | None:
     """Nothing, if access takes nothing from this data."""
-    whole = build_catalog(data, vocabulary, authored)
-    hiding = hiding_of([_spelt(name) for name in access.hidden], whole, data)
+    whole = catalog_of_sources(data, vocabulary, authored)
+    hiding = hiding_of([own for name in access.hidden for own in _in_the_sources(_spelt(name), whole)], whole, data)
     if not (access.rows or hiding.fields or hiding.tables):
         return None
-    filters = [(_filtered_field(name, ColumnFinder(whole, data)), values) for name, values in access.rows.items()]
+    filters = [
+        (_filtered_field(name, whole, ColumnFinder(whole, data)), values) for name, values in access.rows.items()
+    ]
     rows = Reach(whole, data, VocabularyIndex(vocabulary)).rows(filters) if filters else Rows({})
     tables = [t for t in whole.entities if t not in hiding.tables and (not filters or t in rows.conditions)]
     partly_unseen = totals_in(rows.looked_up, whole) | balances_across([field for field, _ in filters], whole)
@@ -75,8 +77,18 @@ def _spelt(name: str) -> str:
     return f"{identifier(table)}.{identifier(column)}"
 
 
-def _filtered_field(name: str, finder: ColumnFinder) -> Field:
-    field = next(iter(finder.named(_spelt(name))), None)
+def _in_the_sources(name: str, whole: Catalog) -> list[str]:
+    """A column of the books' views stands for those it was made from. One that was worked out withholds them all."""
+    table, _, column = name.partition(".")
+    view = whole.books.view(table) if whole.books and name not in whole.fields else None
+    if view is None:
+        return [name]
+    made_from = view.headers.get(column) or [f"{one}.{column} in the books" for one in view.sources]
+    return [*map(_spelt, made_from), name]
+
+
+def _filtered_field(name: str, whole: Catalog, finder: ColumnFinder) -> Field:
+    field = next((field for own in _in_the_sources(_spelt(name), whole) for field in finder.named(own)), None)
     if field is None:
         raise MillinerError(
             f"Your access is limited by {name}, but the sources have no such column, so nothing can be shown. "

@@ -10,12 +10,12 @@ import yaml
 from sqlglot import exp
 
 from milliner.errors import InvalidInput
+from milliner.naming import identifier
 from milliner.semantic.authoring.expressions import NotCarried, filters_of, formula_of, parse_sql
 from milliner.semantic.authoring.model_yaml import is_semantic, metrics_in, parameters_of, semantic_model_of
 from milliner.semantic.authoring.semantic_models import SemanticModel, Spec, expression_of, member_of
 from milliner.semantic.authoring.writing import document_yaml
 from milliner.semantic.catalog import Catalog
-from milliner.semantic.inference.naming import identifier
 from milliner.semantic.inference.profiles import DATES
 from milliner.semantic.query import Filter
 

@@ -5,12 +5,12 @@ from collections.abc import Container, Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from milliner.naming import identifier, label_of
 from milliner.semantic.authoring.document import Document, WrittenMetric, given, mistake, unknown
 from milliner.semantic.authoring.tables import field_named, qualified
 from milliner.semantic.catalog import Metric, Unit
 from milliner.semantic.formulas import Formula, FormulaError, FunctionCall, Name, names_in, parse_formula
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.naming import identifier, label_of
 from milliner.semantic.inference.recipes import derive_missing
 
 _OVER_ROWS = ("sum", "avg", "min", "max", "median", "count", "distinct", "closing", "opening")

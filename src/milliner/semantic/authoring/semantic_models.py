@@ -7,9 +7,9 @@ from typing import Any
 
 from sqlglot import exp
 
+from milliner.naming import identifier, stems_of
 from milliner.semantic.authoring.expressions import NotCarried, filters_of, formula_of, parse_sql, value_of
 from milliner.semantic.catalog import Catalog, Field
-from milliner.semantic.inference.naming import identifier, stems_of
 from milliner.semantic.query import Filter
 
 Spec = Mapping[str, Any]

@@ -1,15 +1,14 @@
-"""Applies what a team wrote about tables, columns, joins and ledgers, before inference fills in the rest."""
+"""Applies what a team wrote about tables, columns and joins, before inference fills in the rest."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from milliner.semantic.authoring.document import Document, WrittenColumn, WrittenLedger, given, mistake, unknown
-from milliner.semantic.catalog import Field, Ledger, Role, Unit
+from milliner.naming import identifier, label_of
+from milliner.semantic.authoring.document import Document, WrittenColumn, given, mistake, unknown
+from milliner.semantic.catalog import Field, Role, Unit
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.joins import DECLARED, Candidate, add_join, checked_join
 from milliner.semantic.inference.keys import is_unique
-from milliner.semantic.inference.ledgers import guess_columns
-from milliner.semantic.inference.naming import identifier, label_of
 from milliner.semantic.inference.profiles import DATES, NUMBERS
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
@@ -87,14 +86,6 @@ def apply_rates(document: Document, draft: CatalogDraft) -> None:
         draft.rates = document.rates
 
 
-def apply_ledgers(document: Document, draft: CatalogDraft) -> None:
-    for table, written in document.ledgers.items():
-        if _is_open(table, "ledgers", draft):
-            draft.settled.update((table, key) for key in ("ledger", *(given(written) if written else ())))
-            if written:
-                draft.ledgers[table] = _ledger(table, written, draft)
-
-
 def _is_open(table: str, place: str, draft: CatalogDraft) -> bool:
     if table not in draft.entities and not _is_unavailable(table, draft):
         raise unknown(place, "table", table, draft.entities)
@@ -136,20 +127,3 @@ def _grouped_field(table: str, name: str, written: WrittenColumn, place: str, dr
         groups={member: qualified(filters, table, place, draft) for member, filters in written.groups.items()},
         otherwise=written.otherwise,
     )
-
-
-def _ledger(table: str, written: WrittenLedger, draft: CatalogDraft) -> Ledger:
-    place, guessed = f"ledgers.{table}", guess_columns(table, draft)
-    if strays := sorted(written.lines.keys() - draft.vocabulary.ledger.keys()):
-        raise unknown(f"{place}.lines", "line", strays[0], draft.vocabulary.ledger)
-    named = {key: name for key, name in given(written, "positive", "holds", "lines").items() if name}
-    columns = {key: field_named(name, table, f"{place}.{key}", draft).name for key, name in named.items()}
-    replaced = ("debit", "credit") if written.amount else ("amount",) if written.debit or written.credit else ()
-    known = (given(guessed, *replaced) if guessed else {}) | given(written, "account", "debit", "credit", "amount")
-    known |= columns | {"lines": {line: tuple(map(str, accounts)) for line, accounts in written.lines.items()}}
-    amounts = {key for key in ("debit", "credit", "amount") if key in known}
-    if "account" not in known or amounts not in ({"debit", "credit"}, {"amount"}):
-        raise mistake(place, "name its account column, and either debit and credit columns or one signed amount.")
-    if texts := [known[key] for key in sorted(amounts) if draft.fields[known[key]].type not in NUMBERS]:
-        raise mistake(place, f"{texts[0]} does not hold numbers.")
-    return Ledger(**known)

@@ -6,9 +6,10 @@ from typing import Any
 
 import yaml
 
+from milliner.books.model import LedgerMapping
+from milliner.naming import identifier, label_of
 from milliner.semantic.authoring.document import VERSION, Document
-from milliner.semantic.catalog import Catalog, Entity, Field, Ledger, Metric, Role, Wording
-from milliner.semantic.inference.naming import label_of
+from milliner.semantic.catalog import Catalog, Entity, Field, Metric, Role, Wording
 from milliner.semantic.inference.profiles import NUMBERS
 
 SCHEMA_FILE = "catalog.schema.json"
@@ -30,6 +31,7 @@ _COMMENTS = {
 def catalog_yaml(catalog: Catalog) -> str:
     """Only what is worth reviewing; building a catalog from it, on the same data, changes nothing."""
     rows = {name: _table(entity, catalog) for name, entity in catalog.entities.items()}
+    mappings = catalog.books.mappings if catalog.books else {}
     return document_yaml(
         {
             "calendar": {"year_starts": 1} | catalog.calendar.model_dump(exclude_defaults=True),
@@ -37,7 +39,7 @@ def catalog_yaml(catalog: Catalog) -> str:
             "joins": {join.many: join.one for join in catalog.joins},
             "metrics": _filled(**{metric.name: _metric(metric, catalog) for metric in catalog.metrics.values()}),
             "rates": catalog.rates.model_dump(exclude_none=True) if catalog.rates else {},
-            "ledgers": {table: _ledger(table, ledger) for table, ledger in catalog.ledgers.items()},
+            "ledgers": {identifier(table): _ledger(mapping) for table, mapping in mappings.items()},
         }
     )
 
@@ -77,8 +79,10 @@ def _within(table: str, name: str | None) -> str | None:
 
 
 def _table(entity: Entity, catalog: Catalog) -> dict[str, Any]:
-    fields = [field for field in catalog.fields_of(entity.name) if not _is_ledger_line(field.name, catalog)]
+    fields = [field for field in catalog.fields_of(entity.name) if not _is_worked_out(field, catalog)]
     columns = {field.short: _wording(f"columns.{field.name}", catalog) | _column(field) for field in fields}
+    if catalog.books and catalog.books.role_of(entity.name):
+        return _wording(f"tables.{entity.name}", catalog) | _filled(columns=_filled(**columns))
     return _wording(f"tables.{entity.name}", catalog) | _filled(
         time=_within(entity.name, entity.time),
         fresh_within_days=entity.fresh_within_days,
@@ -99,14 +103,21 @@ def _column(field: Field) -> dict[str, Any]:
     )
 
 
-def _is_ledger_line(name: str, catalog: Catalog) -> bool:
-    ledger = catalog.ledgers.get(name.partition(".")[0])
-    return ledger is not None and ledger.line == name
+def _is_worked_out(field: Field, catalog: Catalog) -> bool:
+    return (
+        catalog.books is not None
+        and field.short == "line"
+        and bool(field.groups)
+        and field.table in map(identifier, catalog.books.mappings)
+    )
 
 
 def _is_worth_reviewing(metric: Metric, catalog: Catalog) -> bool:
     """Not a count of rows, nor what follows from a ledger's mapping, which is reviewed in its place."""
-    return not metric.formula.startswith("count(") and not catalog.ledgers.keys() >= set(metric.tables)
+    is_of_books = (
+        catalog.books is not None and metric.concept is not None and all(map(catalog.books.role_of, metric.tables))
+    )
+    return not metric.formula.startswith("count(") and not is_of_books
 
 
 def _wording(place: str, catalog: Catalog) -> dict[str, Any]:
@@ -133,10 +144,14 @@ def _definition(metric: Metric) -> dict[str, Any]:
     )
 
 
-def _ledger(table: str, ledger: Ledger) -> dict[str, Any]:
+def _ledger(mapping: LedgerMapping) -> dict[str, Any]:
     return _filled(
-        **{key: _within(table, getattr(ledger, key)) for key in ("account", "debit", "credit", "amount")},
-        positive=ledger.positive if ledger.amount else None,
-        holds=ledger.holds,
-        lines={line: list(accounts) for line, accounts in ledger.lines.items()},
+        **{
+            key: name and identifier(name)
+            for key in ("account", "debit", "credit", "amount")
+            for name in [getattr(mapping, key)]
+        },
+        positive=mapping.positive if mapping.amount else None,
+        holds=mapping.holds,
+        lines={line: list(accounts) for line, accounts in mapping.lines.items()},
     )

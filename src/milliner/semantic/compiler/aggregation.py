@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from milliner.semantic.compiler import audits, cells, units, wording
+from milliner.semantic.compiler.books import audit_books
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.counted_rows import with_counted_rows
 from milliner.semantic.compiler.dating import timelines_of
@@ -179,6 +180,7 @@ def _audit(overall: Merge, *, trend: bool) -> set[str]:
     codes: set[str] = set()
     for fact in overall.facts:
         spans = overall.spans(fact)
+        audit_books(overall.context, fact, spans, overall.spans(fact, trend=True) if trend else None)
         if fact.lead.moving or (fact.lead.dating.against and trend):  # They read from before the period.
             spans = None
         codes |= audits.currencies_in(overall.context, fact, spans)

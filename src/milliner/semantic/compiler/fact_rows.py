@@ -36,7 +36,8 @@ def balance_rows(scope: FromClause, fact: Fact, spans: Spans | None, also: dict[
     """The date of each row that holds a balance, whatever the filters on members: all of them close together."""
     assert fact.time is not None
     clock = rows.clock(scope, fact.time)
-    kept = [*fact.defining, *(condition for condition in fact.conditions if condition.attribute.term == fact.time)]
+    defining = () if scope.entity.as_at else fact.defining  # What a snapshot lacks was nothing on its date.
+    kept = [*defining, *(condition for condition in fact.conditions if condition.attribute.term == fact.time)]
     where = _filled(scope, fact) + (restrict(scope, kept) if kept else without_totals(scope, fact.conditions))
     if spans is None:
         return scope.select({"moment": clock.value} | also, where)

@@ -123,6 +123,8 @@ class Binder:
             raise QueryRefused(
                 NAMES, f'The metric "{metric.name}" is defined by itself, or too deeply. Mend the catalog.'
             )
+        if metric.unavailable:
+            raise QueryRefused(MISSING, metric.unavailable)
         if self.scenario and (plan := self._plan_for(metric)):
             return replace(self, scenario=None)._metric(plan)
         inner = replace(self, within=(*self.within, metric)).bind(parse_formula(metric.formula))

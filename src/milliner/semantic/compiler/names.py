@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from milliner.naming import singular
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.refusals import ASK, MAX_CHOICES, NAMES, NO_SQL, QueryRefused, Reword, listed, nearest
@@ -35,7 +36,6 @@ from milliner.semantic.formulas import (
     names_in,
     parse_formula,
 )
-from milliner.semantic.inference.naming import singular
 from milliner.semantic.query import Computed
 from milliner.sources.tables import ColumnType
 

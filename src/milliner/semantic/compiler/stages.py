@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
+from milliner.naming import plural
 from milliner.semantic.catalog import Entity, Field, Join, Role
 from milliner.semantic.compiler import sql, units
 from milliner.semantic.compiler.aggregation import AggregatePlan
@@ -30,7 +31,6 @@ from milliner.semantic.compiler.terms import (
     attribute_of,
     columns_in,
 )
-from milliner.semantic.inference.naming import plural
 from milliner.semantic.query import column_name
 from milliner.sources.tables import ColumnType
 

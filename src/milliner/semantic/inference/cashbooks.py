@@ -14,7 +14,7 @@ def is_signed(measure: MeasureColumn, draft: CatalogDraft) -> bool:
     is_open = measure.concept == "spend" or (
         not measure.concept and draft.lexicon.has(draft.subject(field.table), "cashbook")
     )
-    if not (is_open and measure.bare and measure.aggregate == "sum") or field.table in draft.ledgers or entity.line:
+    if not (is_open and measure.bare and measure.aggregate == "sum") or entity.line:
         return False
     if (draft.profiles[field.name].low or 0) >= 0:
         return False

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from string import digits
 
+from milliner.naming import Phrase, identifier, label_of, stems_of, unused, words_of
 from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.naming import Phrase, identifier, label_of, stems_of, unused, words_of
 from milliner.semantic.inference.profiles import DATES, NUMBERS, Profile, profile_table
 from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.sources.tables import Column, ColumnType, Table

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from milliner.books.model import Books
+from milliner.naming import Phrase, stems_of
 from milliner.notes import Note
 from milliner.semantic.calendars import Calendar
-from milliner.semantic.catalog import Catalog, Entity, Field, Join, Ledger, Metric, Rates, Role
-from milliner.semantic.inference.naming import Phrase, stems_of
+from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric, Rates, Role
 from milliner.semantic.inference.profiles import Profile
 from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.semantic.vocabulary import Vocabulary
@@ -15,7 +16,7 @@ from milliner.sources.tables import Column, Data, Table
 
 
 class CatalogDraft:
-    def __init__(self, data: Data, vocabulary: Vocabulary) -> None:
+    def __init__(self, data: Data, vocabulary: Vocabulary, books: Books | None = None) -> None:
         self.data = data
         self.vocabulary = vocabulary
         self.lexicon = VocabularyIndex(vocabulary)
@@ -24,7 +25,7 @@ class CatalogDraft:
         self.fields: dict[str, Field] = {}
         self.metrics: dict[str, Metric] = {}
         self.joins: dict[str, Join] = {}
-        self.ledgers: dict[str, Ledger] = {}
+        self.books = books
         self.calendar = Calendar()
         self.rates: Rates | None = None
         # What was learnt about each field on the way, by its name.
@@ -55,6 +56,12 @@ class CatalogDraft:
         table_stems = stems_of((self.tables[table].path or (table,))[-1])
         return self.lexicon.without(table_stems, "decoration") or table_stems
 
+    def is_of_books(self, table: str) -> bool:
+        """It is one of the books' views, or was read into them, so the books say what its amounts mean."""
+        return self.books is not None and (
+            table in self.books.tables.values() or self.tables[table].name in self.books.replaced
+        )
+
     def lookups(self, table: str) -> list[str]:
         """The tables that this one looks up by a key that is unique there."""
         joins = (self.joins.get(name) for name in self._field_names.get(table, ()))
@@ -81,7 +88,7 @@ class CatalogDraft:
             joins=tuple(self.joins[many] for many in self.fields if many in self.joins),
             calendar=self.calendar,
             rates=self.rates,
-            ledgers=self.ledgers,
+            books=self.books,
         )
 
     def _open(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from milliner.naming import Phrase
 from milliner.semantic.catalog import Field, Join, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import names_subject, thing_of
-from milliner.semantic.inference.naming import Phrase
 from milliner.sources.tables import ColumnType
 
 DECLARED = 0.0

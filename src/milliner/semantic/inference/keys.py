@@ -1,9 +1,9 @@
 """Finds the field that identifies each row, and the fields that name it for a person."""
 
+from milliner.naming import Phrase
 from milliner.notes import warning
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.naming import Phrase
 from milliner.semantic.inference.profiles import SAMPLE_ROWS
 from milliner.sources.tables import ColumnType
 from milliner.sources.workspace import FILES

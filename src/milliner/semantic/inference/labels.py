@@ -1,9 +1,9 @@
 """Labels that read as a person would write them: "transactions" for stg_transaction, "Account balance" for acc_bal."""
 
+from milliner.naming import Phrase, capitalised, label_of, plural, singular, words_of
 from milliner.semantic.catalog import Field
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import names_subject, thing_of
-from milliner.semantic.inference.naming import Phrase, capitalised, label_of, plural, singular, words_of
 
 _LONGEST_PREFIX = 3
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from milliner.naming import capitalised, in_sentence, stems_of, unused
 from milliner.semantic.catalog import Metric, Unit
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.measures import MeasureColumn
-from milliner.semantic.inference.naming import capitalised, in_sentence, stems_of, unused
 from milliner.semantic.query import Filter
 
 

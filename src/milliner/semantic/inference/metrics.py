@@ -2,22 +2,26 @@
 
 from dataclasses import replace
 
+from milliner.naming import in_sentence, stems_of
 from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.inference.cashbooks import add_money_in_and_out, is_signed
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
+from milliner.semantic.inference.measure_names import read_measure_names
 from milliner.semantic.inference.measures import MeasureColumn, read_measures
 from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric, name_metrics
-from milliner.semantic.inference.naming import in_sentence, stems_of
-from milliner.semantic.inference.postings import post_ledger
 from milliner.semantic.inference.recipes import apply_recipes
-from milliner.semantic.inference.reports import read_report
 from milliner.semantic.inference.scenarios import row_scenarios
 
 
 def find_metrics(draft: CatalogDraft) -> None:
     rates = draft.fields[draft.rates.rate].table if draft.rates else None
-    books = [book for table in draft.entities for book in _books(table, table == rates, draft)]
+    books = [
+        book
+        for table in draft.entities
+        if not draft.is_of_books(table)
+        for book in _books(table, table == rates, draft)
+    ]
     apply_recipes(books, draft)
     name_metrics(books, draft)
 
@@ -30,8 +34,6 @@ def _books(table: str, is_rates: bool, draft: CatalogDraft) -> list[MetricGroup]
             books.setdefault(measure.scenario, MetricGroup(table, measure.scenario))
         for scenario in [measure.scenario] if measure.scenario else rows:
             _read_measure(measure, books[scenario], draft)
-    for scenario in rows:
-        post_ledger(books[scenario], draft)
     for book in list(books.values())[:1]:
         _add_counts(book, draft)
     return list(books.values())
@@ -43,15 +45,15 @@ def _read_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft
         add_money_in_and_out(measure, book, draft)
         return
     _add_measure(measure, book, draft)
-    if measure.bare and not measure.concept and measure.aggregate == "sum" and book.table not in draft.ledgers:
-        read_report(book, measure, draft)
+    if measure.bare and not measure.concept and measure.aggregate == "sum":
+        read_measure_names(book, measure, draft)
 
 
 def _add_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft) -> None:
     """A stored ratio is only ever an average of rows, under a name that says so. Rule: ratios-are-recomputed."""
     metric = _column_metric(measure, book)
     concept = measure.concept
-    if concept is None or concept in book.measures or book.table in draft.ledgers:
+    if concept is None or concept in book.measures:
         book.add(UnnamedMetric(_after_its_table(metric, measure, draft), Precedence.OTHER))
         return
     book.measures[concept] = measure

@@ -16,7 +16,7 @@ def find_document_amounts(draft: CatalogDraft) -> None:
     for table, entity in draft.entities.items():
         keys = (f for f in draft.fields_of(table, Role.KEY, Role.CATEGORY) if f.distinct and f.distinct < entity.rows)
         key = next((f for f in keys if draft.lexicon.ends(thing_of(f, draft), "itemised")), None)
-        if key and table not in draft.ledgers and (amounts := _amounts_of_documents(key, draft)):
+        if key and not draft.is_of_books(table) and (amounts := _amounts_of_documents(key, draft)):
             others = [f for f in draft.fields_of(table) if f.role is not Role.MEASURE and f.column and not f.secret]
             _, shared = _shared_by_lines(key, others, draft)
             time = draft.fields.get(entity.time or "")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from milliner.naming import capitalised, in_sentence, stems_of
 from milliner.semantic.catalog import Field, Metric
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.measures import MeasureColumn
 from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric, precedence
-from milliner.semantic.inference.naming import capitalised, in_sentence, stems_of
 from milliner.semantic.vocabulary import Recipe
 
 COLUMN = re.compile(r"\[(\w+)]")

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
+from milliner.naming import Phrase, identifier, stems_of
 from milliner.semantic.catalog import Field, Metric, Role
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.naming import Phrase, identifier, stems_of
 from milliner.semantic.inference.vocabulary_index import ACTUAL
 from milliner.semantic.query import Filter
 

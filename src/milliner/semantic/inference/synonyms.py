@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from milliner.naming import Phrase, plural, stems_of, words_of
 from milliner.semantic.catalog import Metric
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.naming import Phrase, plural, stems_of, words_of
 
 
 def add_synonyms(draft: CatalogDraft) -> None:

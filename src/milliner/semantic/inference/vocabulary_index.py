@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from milliner.semantic.inference.naming import Phrase, runs_of, stems_of
+from milliner.naming import Phrase, runs_of, stems_of
 from milliner.semantic.vocabulary import Vocabulary
 
 ACTUAL = "actual"

@@ -7,6 +7,7 @@ from milliner.sources.files import limits, words
 from milliner.sources.files.drafts import TableDraft, TextColumn, free_name
 from milliner.sources.files.layout.cells import is_label, is_number
 from milliner.sources.files.layout.checks import Measures, first_few, plain, totalled
+from milliner.sources.files.layout.grouped_ledgers import read_grouped_ledger
 from milliner.sources.files.layout.outlines import Outline, OutlineLine, Placed, is_balance, is_result
 from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.shapes import with_shapes
@@ -16,6 +17,8 @@ _LINE, _SECTION, _SUBSECTION, _FLAG = "line", "section", "subsection", "is_total
 
 
 def read_report(layout: SheetLayout) -> SheetLayout:
+    if grouped := read_grouped_ledger(layout):
+        return grouped
     if not layout.kinds.numbers or not layout.kinds.labels or not _may_be_report(layout):
         return layout
     rows = layout.sheet.rows(layout.draft.relation, limit=limits.REPORT_ROWS + 1)

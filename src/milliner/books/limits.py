@@ -1,0 +1,60 @@
+"""What the chosen figures cannot say: dates that only a total covers, and dates that nothing covers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from milliner.books.activity import uncovered
+from milliner.books.extracts import CURRENCY
+from milliner.books.model import DateRange, Half, MissingDates, Summary
+from milliner.books.months import UNDATED, is_month_end, month_count
+from milliner.books.readers.postings import RUNNING_BALANCE
+from milliner.books.slices import Slice
+
+
+def summaries(view: str, halves: Mapping[Half, Sequence[Slice]], first_month: int | None) -> Iterator[Summary]:
+    """Whole months, in a view that holds nothing finer, need no mention."""
+    slices = [one for chosen in halves.values() for one in chosen if one.dates.last != UNDATED]
+    details = {name for one in slices for name in one.source.extract.details} - {RUNNING_BALANCE, CURRENCY}
+    is_monthly = all(one.source.extract.shape != "postings" and is_month_end(one.dates.last) for one in slices)
+    found = []
+    for half, chosen in halves.items():
+        for one in (one for one in chosen if one in slices and one.source.extract.shape != "postings"):
+            extract = one.source.extract
+            lacks = details - ({"entity"} & set(extract.details) if one.less else set(extract.details))
+            is_assumed = (
+                first_month is None
+                and extract.profit_basis == "to date"
+                and half == "profit"
+                and len(extract.periods) == 1
+            )
+            is_assumed = is_assumed and month_count(next(iter(extract.periods.values()))) == 1 and not one.less
+            if lacks or is_assumed or not is_monthly or month_count(one.dates) > 1:
+                lacks |= {"customer", "supplier"} if "party" in lacks else set()
+                found.append(
+                    Summary(
+                        view=view,
+                        statement=half,
+                        dates=one.dates,
+                        origin=extract.origin,
+                        lacks=tuple(sorted(lacks)),
+                        is_start_assumed=is_assumed,
+                    )
+                )
+    return iter(dict.fromkeys(found))
+
+
+def missing(view: str, halves: Mapping[Half, Sequence[Slice]]) -> Iterator[MissingDates]:
+    """Rule: missing-is-not-zero. An entity is missing only once it has started."""
+    slices = [one for chosen in halves.values() for one in chosen if one.dates.last != UNDATED]
+    if not slices:
+        return
+    whole = DateRange(first=min(one.dates.first for one in slices), last=max(one.dates.last for one in slices))
+    for half, chosen in halves.items():
+        gaps = uncovered(whole, [one.dates for one in chosen])
+        yield from (MissingDates(view=view, statement=half, dates=gap) for gap in gaps if chosen)
+        for entity in sorted({one.entity for one in chosen if one.entity}):
+            own = [one.dates for one in chosen if one.entity in (None, entity)]
+            since = DateRange(first=min(dates.first for dates in own), last=whole.last)
+            yield from (
+                MissingDates(view=view, statement=half, dates=gap, entity=entity)
+                for gap in uncovered(since, [*own, *gaps])
+            )

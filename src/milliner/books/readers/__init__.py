@@ -1,0 +1,1 @@
+"""One reader for each shape in which books are exported. None knows which program wrote a file."""

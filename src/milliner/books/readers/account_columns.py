@@ -1,0 +1,139 @@
+"""Finds the columns that say which account a row is on, and lists the accounts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from milliner.books.exports import TEXT, Export
+from milliner.books.extracts import ListedAccount, listed_account, split_code
+from milliner.sources.tables import Column
+
+MOST_ACCOUNTS = 20_000
+_MOSTLY = 0.7
+_SUBSECTIONS = " / "
+
+
+@dataclass(frozen=True)
+class AccountColumns:
+    key: str
+    """SQL for text that is the same on all the rows of one account."""
+    columns: tuple[Column, ...]
+    """All that identify or describe the account."""
+    accounts: tuple[ListedAccount, ...]
+
+
+@dataclass(frozen=True)
+class _Parts:
+    code: Column | None
+    name: Column | None
+    types: Sequence[Column]
+    headings: Sequence[Column]
+
+
+def account_columns(export: Export, fallback: Column | None = None) -> AccountColumns | None:
+    """`fallback` names the accounts if no header says "account"."""
+    declared = export.named(export.mapping.account)
+    code, name = export.find("account_code"), export.find("account")
+    lead = declared or code or name or fallback
+    if lead is None:
+        return None
+    others = [column for column in (code, name) if column and column != lead]
+    candidates = [*others, *export.all("account", TEXT), *export.all("bare_name", TEXT), *export.all("bare_code")]
+    candidates += [*export.all("account_type", TEXT), *export.all("bare_type", TEXT), *export.all("heading", TEXT)]
+    rows, steady = _described(export, lead, [c for c in dict.fromkeys(candidates) if c != lead])
+    if not rows or len(rows) > MOST_ACCOUNTS:
+        return None
+    parts = _parts(export, lead, rows, steady)
+    unsteady = [
+        c
+        for c in (*others, *export.all("heading", TEXT), *export.all("account_type", TEXT))
+        if c not in (lead, *steady)
+    ]
+    return _listed(export, _with_unsteady(export, parts, unsteady), [lead, *unsteady])
+
+
+def accounts_under_headings(export: Export) -> AccountColumns | None:
+    """For a ledger whose rows stand under the name of their account."""
+    headings = export.all("heading", TEXT)
+    every_row = replace(export, only=f"{export.sql.name(headings[0].name)} IS NOT NULL") if headings else export
+    return _listed(every_row, _Parts(None, None, (), headings), headings) if headings else None
+
+
+def _described(export: Export, lead: Column, candidates: Sequence[Column]) -> tuple[list[str], dict[Column, list[str]]]:
+    """The accounts, and the values of each column that has only one for each of them."""
+    sql = export.sql
+    ends = {f"{end}{n}": f"{end}({sql.text(column)})" for n, column in enumerate(candidates) for end in ("MIN", "MAX")}
+    where = [*export.counted, f"{sql.name(lead.name)} IS NOT NULL"]
+    rows = sql.select(f"{sql.query({'k': sql.text(lead)} | ends, export.source, where, 1)} LIMIT {MOST_ACCOUNTS + 1}")
+    steady = {
+        column: [row[2 * n + 1] for row in rows if row[2 * n + 1]]
+        for n, column in enumerate(candidates)
+        if all(row[2 * n + 1] == row[2 * n + 2] for row in rows)
+    }
+    return [row[0] for row in rows], {column: values for column, values in steady.items() if values}
+
+
+def _parts(export: Export, lead: Column, keys: Sequence[str], steady: dict[Column, list[str]]) -> _Parts:
+    def first(*parts: str) -> Column | None:
+        return next((column for part in parts for column in export.all(part) if column in steady), None)
+
+    is_code = lead in export.all("account_code") or _mostly([split_code(key)[0] == key for key in keys])
+    bare = [c for c in export.all("bare_type", TEXT) if c in steady and _are_types(export, steady[c])]
+    types = [column for column in export.all("account_type", TEXT) if column in steady] + bare
+    headings = [column for column in export.all("heading", TEXT) if column in steady]
+    if is_code:
+        return _Parts(lead, first("account", "bare_name"), types, headings)
+    code = first("account_code", "bare_code")
+    is_one_each = code is not None and len(set(steady[code])) == len(steady[code])
+    return _Parts(code if is_one_each else None, lead, types, headings)
+
+
+def _with_unsteady(export: Export, parts: _Parts, unsteady: Sequence[Column]) -> _Parts:
+    """One name under two headings, or one code with two names, is two accounts."""
+    name = parts.name or next((column for column in export.all("account") if column in unsteady), None)
+    types = [column for column in export.all("account_type", TEXT) if column in unsteady]
+    headings = [column for column in export.all("heading", TEXT) if column in (*parts.headings, *unsteady)]
+    return replace(parts, name=name, types=[*parts.types, *types], headings=headings)
+
+
+def _listed(export: Export, parts: _Parts, keyed: Sequence[Column]) -> AccountColumns | None:
+    sql = export.sql
+    texts = [f"COALESCE({sql.text(column)}, '')" for column in keyed]
+    key = texts[0] if len(texts) == 1 else f"CONCAT_WS('|', {', '.join(texts)})"
+    columns = list(dict.fromkeys(filter(None, (parts.code, parts.name, *parts.types, *parts.headings, *keyed))))
+    described = {f"c{n}": f"MIN({sql.text(column)})" for n, column in enumerate(columns)}
+    rows = sql.select(
+        f"{sql.query({'k': key} | described, export.source, export.counted, 1)} LIMIT {MOST_ACCOUNTS + 1}"
+    )
+    if len(rows) > MOST_ACCOUNTS:
+        return None
+    order = _order(export, key)
+    rows.sort(key=lambda row: (order.get(row[0], len(order)), row[0]))
+    accounts = (_account(row[0], dict(zip(columns, row[1:], strict=True)), parts) for row in rows)
+    return AccountColumns(key, tuple(columns), tuple(accounts))
+
+
+def _order(export: Export, key: str) -> dict[str, int]:
+    """Where each account first stands, in a report or a short list. The order of a long ledger says nothing."""
+    if export.sql.dialect != "duckdb" or (export.table.rows > MOST_ACCOUNTS and not export.table.total_flag):
+        return {}
+    numbered = export.sql.query({"k": key, "n": "ROW_NUMBER() OVER ()"}, export.source, export.counted)
+    return dict(export.sql.select(f"SELECT k, MIN(n) FROM ({numbered}) AS numbered GROUP BY k"))
+
+
+def _account(key: str, cells: dict[Column, str | None], parts: _Parts) -> ListedAccount:
+    headings = [
+        heading for column in parts.headings for heading in (cells[column] or "").split(_SUBSECTIONS) if heading
+    ]
+    name = cells[parts.name] if parts.name else headings.pop() if headings and not parts.code else None
+    code = cells[parts.code] if parts.code else None
+    return listed_account(
+        key, name or code or "No account", code, [cells[column] or "" for column in parts.types], headings
+    )
+
+
+def _are_types(export: Export, values: Sequence[str]) -> bool:
+    return _mostly([bool(export.vocabulary.types.exactly(value)) for value in values])
+
+
+def _mostly(facts: Sequence[bool]) -> bool:
+    return sum(facts) >= _MOSTLY * len(facts) > 0

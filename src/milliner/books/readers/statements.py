@@ -1,0 +1,151 @@
+"""Reads a printed profit and loss account or balance sheet, and a plan that is laid out like one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from milliner.books.exports import TEXT, Export
+from milliner.books.extracts import Extract, ListedAccount
+from milliner.books.readers.account_columns import AccountColumns, account_columns
+from milliner.books.readers.columns_of_figures import read_figures
+from milliner.naming import stems_of
+from milliner.sources.files.layout.checks import totalled
+from milliner.sources.files.layout.outlines import is_balance
+from milliner.sources.tables import Column
+
+_ABOVE = {
+    "gross_profit": ("revenue", "cogs"),
+    "operating_profit": ("revenue", "cogs", "other_operating_income", "operating_expenses"),
+    "profit_before_tax": (
+        "revenue",
+        "cogs",
+        "other_operating_income",
+        "operating_expenses",
+        "other_income",
+        "other_expenses",
+    ),
+}
+"""The lines that each result takes in."""
+
+
+@dataclass(frozen=True)
+class _Row:
+    key: str
+    label: str
+    is_total: bool
+
+
+def read_statement(export: Export) -> list[Extract]:
+    line = export.named(export.table.line_column) or _line_column(export)
+    if line is None or "trial_balance" in export.reports or export.reports & {"cash_flow"}:
+        return []
+    accounts = account_columns(replace(export, mapping=export.mapping.model_copy(update={"account": line.name})))
+    if accounts is None:
+        return []
+    rows = _rows(export, accounts, line)
+    if (
+        any(is_balance(row.label) and "stock" not in stems_of(row.label) for row in rows)
+        and "balance_sheet" not in export.reports
+    ):
+        return []
+    listed = len(accounts.accounts)
+    accounts = replace(accounts, accounts=tuple(_placed(export, accounts.accounts, rows)))
+    kept = export.sql.among(accounts.key, [account.key for account in accounts.accounts])
+    extracts = read_figures(export, "statement", accounts, [kept] * (len(accounts.accounts) < listed))
+    profits = _printed_profits(export, accounts, rows)
+    return [
+        replace(extract, results=dict(profits.get((extract.amounts, extract.scenario), {}))) for extract in extracts
+    ]
+
+
+def _line_column(export: Export) -> Column | None:
+    """A flat list is a statement only if it has no debits and credits."""
+    if any(export.vocabulary.amounts.all(column.name) & {"debit", "credit"} for column in export.columns):
+        return None
+    return export.find("account", TEXT) or (None if export.find("account_code") else export.find("line", TEXT))
+
+
+def _rows(export: Export, accounts: AccountColumns, line: Column) -> list[_Row]:
+    """Each line once, totals too, as printed."""
+    sql, flag = export.sql, export.table.total_flag
+    if flag is None:
+        return [_Row(one.key, one.name, _is_result(export, one.name, one.headings)) for one in accounts.accounts]
+    columns = {"k": accounts.key, "label": sql.text(line), "flag": sql.name(flag), "n": "ROW_NUMBER() OVER ()"}
+    ordered = f"SELECT k, label, flag FROM ({sql.query(columns, export.source)}) AS r GROUP BY 1, 2, 3 ORDER BY MIN(n)"
+    headings = {account.key: account.headings for account in accounts.accounts}
+    return [
+        _Row(key, text or "", is_total or _is_result(export, text or "", headings.get(key, ())))
+        for key, text, is_total in sql.select(ordered)
+    ]
+
+
+def _is_result(export: Export, label: str, headings: Sequence[str]) -> bool:
+    """The year's profit is a line of equity in a balance sheet."""
+    vocabulary = export.vocabulary
+    is_in_equity = "balance_sheet" in export.reports or any(
+        "equity" in vocabulary.types.best(text) for text in headings
+    )
+    return bool(vocabulary.results.exactly(label)) and not is_in_equity
+
+
+def _placed(export: Export, accounts: Sequence[ListedAccount], rows: Sequence[_Row]) -> Iterator[ListedAccount]:
+    """What stands below the net profit, with no heading of the balance sheet over it, is a memorandum."""
+    by_key, vocabulary = {account.key: account for account in accounts}, export.vocabulary
+    results = _results(export, rows)
+    titled = export.reports & {"profit_and_loss", "balance_sheet"}
+    end = max((n for n, result in results if result == "profit" and titled != {"balance_sheet"}), default=None)
+    for place, row in enumerate(rows):
+        if row.is_total or (account := by_key.get(row.key)) is None:
+            continue
+        headings = account.headings or _heading_from_total(export, rows[place:])
+        allowed = set(vocabulary.lines_of("balance" if titled == {"balance_sheet"} else "profit"))
+        if end is not None and place > end:
+            allowed = set(vocabulary.lines_of("balance"))
+            if not any(allowed & set(vocabulary.types.best(heading)) for heading in headings):
+                continue
+        elif titled != {"balance_sheet"}:
+            allowed = _between_results(allowed, place, results)
+        is_known = end is not None or len(titled) == 1 or any(n > place for n, _ in results)
+        yield replace(account, headings=headings, is_printed=True, allowed=frozenset(allowed) if is_known else None)
+
+
+def _between_results(lines: set[str], place: int, results: Sequence[tuple[int, str]]) -> set[str]:
+    for position, result in results:
+        if result in _ABOVE:
+            lines = lines & set(_ABOVE[result]) if place < position else lines - set(_ABOVE[result])
+    return lines
+
+
+def _heading_from_total(export: Export, below: Sequence[_Row]) -> tuple[str, ...]:
+    """Lines with no heading may still end in "Total revenue"."""
+    total = next((row.label for row in below if row.is_total), "")
+    subject = totalled(total) or ""
+    start = total.casefold().find(subject)
+    return (total[start : start + len(subject)],) if subject and export.vocabulary.types.exactly(subject) else ()
+
+
+def _printed_profits(
+    export: Export, accounts: AccountColumns, rows: Sequence[_Row]
+) -> dict[object, dict[date, Decimal]]:
+    """The net profit on each date, for each of the table's extracts."""
+    keys = [row.key for row in rows if row.is_total and "profit" in export.vocabulary.results.exactly(row.label)]
+    if not keys or export.reports & {"profit_and_loss", "balance_sheet"} == {"balance_sheet"}:
+        return {}
+    profits: dict[object, dict[date, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
+    for extract in read_figures(replace(export, only=export.sql.among(accounts.key, keys[-1:])), "statement", accounts):
+        for cell, total in extract.totals.items():
+            profits[extract.amounts, extract.scenario][cell.day] += total
+    return profits
+
+
+def _results(export: Export, rows: Sequence[_Row]) -> list[tuple[int, str]]:
+    """Each printed result with its place. One that is out of order, as a margin at the foot is, says nothing."""
+    order = [*_ABOVE, "profit"]
+    found: list[tuple[int, str]] = []
+    for place, row in enumerate(rows):
+        for result in export.vocabulary.results.exactly(row.label) if row.is_total else ():
+            if result == "profit" or all(order.index(earlier) < order.index(result) for _, earlier in found):
+                found.append((place, result))
+    return found

@@ -1,0 +1,23 @@
+"""Reads a trial balance, at one date or many, and any other list of amounts by account and month."""
+
+from milliner.books.exports import TEXT, Export
+from milliner.books.extracts import Extract
+from milliner.books.readers.account_columns import account_columns
+from milliner.books.readers.columns_of_figures import read_figures
+from milliner.sources.tables import Column
+
+
+def read_trial_balance(export: Export) -> list[Extract]:
+    is_titled = "trial_balance" in export.reports
+    accounts = account_columns(export, _first_label(export) if is_titled or _has_sides(export) else None)
+    return read_figures(export, "trial balance", accounts) if accounts else []
+
+
+def _has_sides(export: Export) -> bool:
+    marks = {mark for column in export.columns for mark in export.vocabulary.amounts.all(column.name)}
+    return {"debit", "credit"} <= marks and export.date is None
+
+
+def _first_label(export: Export) -> Column | None:
+    texts = (column for column in export.columns if column.type in TEXT and column not in export.all("heading"))
+    return export.named(export.table.line_column) or export.find("line", TEXT) or next(texts, None)

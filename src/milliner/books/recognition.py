@@ -1,0 +1,201 @@
+"""Offers each table to the readers, and keeps what is plainly part of a set of books."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from milliner.books.chart import AccountList, MergedAccount, merge_accounts
+from milliner.books.exports import Export
+from milliner.books.extracts import ENTITY, Extract
+from milliner.books.months import UNDATED, is_month_end
+from milliner.books.readers.charts import read_chart
+from milliner.books.readers.journals import with_its_journals
+from milliner.books.readers.open_items import OpenItems, read_open_items
+from milliner.books.readers.postings import read_postings
+from milliner.books.readers.rates import MonthlyRates, read_rates
+from milliner.books.readers.rows import as_date
+from milliner.books.readers.statements import read_statement
+from milliner.books.readers.trial_balances import read_trial_balance
+from milliner.books.signs import CENT
+from milliner.books.sql import total
+from milliner.books.vocabulary import BooksVocabulary
+from milliner.naming import stems_of
+from milliner.sources.tables import Column, ColumnType
+
+_STATEMENTS = {"profit_and_loss", "balance_sheet"}
+_SOME, _MOST = 0.3, 0.5
+_MOST_PERIODS = 400
+_TRUSTED_FIRST = ("statement", "postings", "trial balance")
+
+
+@dataclass
+class Recognised:
+    extracts: list[Extract] = field(default_factory=list)
+    charts: list[AccountList] = field(default_factory=list)
+    open_items: list[OpenItems] = field(default_factory=list)
+    rates: MonthlyRates | None = None
+
+    @property
+    def lists(self) -> list[AccountList]:
+        """Every list of accounts, the most trusted first."""
+        ranked = sorted(self.extracts, key=lambda one: (bool(one.scenario), _TRUSTED_FIRST.index(one.shape)))
+        tables = {one.export.table.name: one for one in ranked}
+        return [*(AccountList(name, one.accounts, one.export.company) for name, one in tables.items()), *self.charts]
+
+
+def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recognised:
+    found = Recognised()
+    for export in exports:
+        if not export.is_declared and (items := read_open_items(export)):
+            found.open_items.append(items)
+        elif rates := read_rates(export):
+            found.rates = rates
+        else:
+            found.extracts += _read(with_its_journals(export, exports))
+    found.charts = list(_charts(exports, found.extracts))
+    merged = {key: account for account in merge_accounts(found.lists, vocabulary) for key in account.keys}
+    actuals = [one for one in found.extracts if not one.scenario and _is_books(one, merged, vocabulary)]
+    tables = {one.export.table.name for one in actuals}
+    plans = [one for one in found.extracts if one.scenario and _is_plan(one, merged, tables, vocabulary)]
+    found.extracts = _with_companies([*actuals, *plans])
+    found.charts = [chart for chart in found.charts if found.extracts and chart.table not in tables]
+    found.open_items = [items for items in found.open_items if actuals or not items.is_register]
+    return found
+
+
+def _read(export: Export) -> list[Extract]:
+    if not export.table.rows or (export.table.direction and not export.is_declared and not export.find("account_type")):
+        return []
+    if export.date and not _is_by_period(export):
+        return read_postings(export)
+    is_printed = (
+        export.table.total_flag
+        or export.reports & _STATEMENTS
+        or not (export.find("account") or export.find("account_code"))
+    )
+    return (read_statement(export) if is_printed and not export.is_declared else []) or read_trial_balance(export)
+
+
+def _is_by_period(export: Export) -> bool:
+    """Its dates name periods, and are not those of entries."""
+    assert export.date is not None
+    if export.date.grain or export.date.name == export.table.as_at or export.mapping.holds == "balances":
+        return True
+    if export.reports & {"trial_balance", "balance_sheet"}:
+        return True
+    account = (
+        export.named(export.mapping.account)
+        or export.find("account_code")
+        or export.find("account")
+        or export.find("line")
+    )
+    if (
+        export.find("document")
+        or account is None
+        or (export.find("memo") and export.find("account") and export.find("account_code"))
+    ):
+        return False
+    days = [as_date(day) for day in export.distinct(export.date, _MOST_PERIODS)]
+    if not (all(map(is_month_end, days)) or all(day.day == 1 for day in days)):
+        return False
+    labels = [
+        c
+        for c in export.columns
+        if (c.type == ColumnType.TEXT and c not in export.all("memo")) or c in (account, export.date)
+    ]
+    groups = export.sql.query(
+        {f"c{n}": export.sql.name(c.name) for n, c in enumerate(labels)}, export.source, export.counted, len(labels)
+    )
+    return not export.sql.select(f"{groups} HAVING COUNT(*) > 1 LIMIT 1")
+
+
+def _charts(exports: Sequence[Export], extracts: Sequence[Extract]) -> Iterator[AccountList]:
+    """A chart with a column of balances looks like a trial balance, but has no date."""
+    dated = {
+        one.export.table.name: one for one in extracts if UNDATED not in (dates.last for dates in one.periods.values())
+    }
+    figures = dated or {one.export.table.name: one for one in extracts}
+    for export in (export for export in exports if export.table.name not in figures):
+        for extract in figures.values():
+            keys = {(account.code or account.name).casefold() for account in extract.accounts}
+            if accounts := read_chart(export, keys):
+                yield AccountList(export.table.name, accounts)
+                break
+
+
+def _known_lines(
+    extract: Extract, merged: Mapping[tuple[str, str], MergedAccount], vocabulary: BooksVocabulary
+) -> list[tuple[str, ...]]:
+    """For each account, the lines that its type or name suggests."""
+    found = []
+    for listed in extract.accounts:
+        account = merged[extract.export.table.name, listed.key]
+        texts = [text for one in account.listings.values() for text in (*one.types, *one.headings)]
+        typed = next((lines for text in texts if (lines := vocabulary.types.best(text))), ())
+        found.append(typed or vocabulary.marks.best(account.name) or vocabulary.accounts.best(account.name))
+    return found
+
+
+def _is_books(extract: Extract, merged: Mapping[tuple[str, str], MergedAccount], vocabulary: BooksVocabulary) -> bool:
+    """A bank statement has debits and credits too, and a list of payments has accounts."""
+    export, known = extract.export, _known_lines(extract, merged, vocabulary)
+    share = sum(map(bool, known)) / len(known)
+    sides = {(vocabulary.lines[lines[0]].statement, vocabulary.lines[lines[0]].normal) for lines in known if lines}
+    has_profit = any(statement == "profit" for statement, _ in sides)
+    if export.is_declared or (share >= _SOME and export.reports & {*_STATEMENTS, "trial_balance"}):
+        return True
+    if extract.mapping.positive == "debit" or "ledger" in export.reports:
+        return has_profit and share >= _SOME
+    are_teams = all("team" in vocabulary.words.exactly(account.name) for account in extract.accounts)
+    sure = {
+        (vocabulary.lines[lines[0]].statement, vocabulary.lines[lines[0]].normal) for lines in known if len(lines) == 1
+    }
+    has_both_sides = any(
+        {(half, "debit"), (half, "credit")} <= sure for half in ("profit", *["balance"] * bool(export.table.total_flag))
+    )
+    if extract.shape != "postings":
+        has_counts = any("not_money" in vocabulary.words.exactly(account.name) for account in extract.accounts)
+        return has_both_sides and share >= _MOST and not are_teams and not has_counts
+    is_typed = all(
+        any(one.types for one in merged[export.table.name, listed.key].listings.values()) for listed in extract.accounts
+    )
+    return (
+        has_profit and share >= _MOST and (abs(total(extract.totals.values())) <= CENT or (is_typed and len(sides) > 1))
+    )
+
+
+def _is_plan(
+    extract: Extract, merged: Mapping[tuple[str, str], MergedAccount], actuals: set[str], vocabulary: BooksVocabulary
+) -> bool:
+    """It is of the accounts that the actuals are of, or is a whole statement by itself."""
+    accounts = [merged[extract.export.table.name, listed.key] for listed in extract.accounts]
+    if sum(not actuals.isdisjoint(account.listings) for account in accounts) >= _MOST * len(accounts):
+        return True
+    is_statement = (
+        extract.export.table.total_flag or extract.export.is_declared or actuals or extract.export.reports & _STATEMENTS
+    )
+    return bool(is_statement) and _is_books(extract, merged, vocabulary)
+
+
+def _with_companies(extracts: Sequence[Extract]) -> list[Extract]:
+    """Tables that are headed with the names of different companies are of different entities."""
+    companies = {stems_of(one.export.company)[:-1]: one.export.company for one in extracts if one.export.company}
+    if len(companies) <= 1:
+        return list(extracts)
+    return [
+        _of_entity(one, companies[stems_of(one.export.company)[:-1]])
+        if one.export.company and ENTITY not in one.details and "by_entity" not in one.export.reports
+        else one
+        for one in extracts
+    ]
+
+
+def _of_entity(extract: Extract, entity: str) -> Extract:
+    sql = extract.sql
+    start = f"SELECT r.*, {sql.as_text(sql.literal(entity))} AS {sql.name(ENTITY)} FROM"
+    return replace(
+        extract,
+        rows=f"{start} {extract.source}",
+        opening_rows=extract.opening_rows and f"{start} ({extract.opening_rows}) AS r",
+        details={**extract.details, ENTITY: Column(name=ENTITY, type=ColumnType.TEXT)},
+        totals={cell._replace(entity=entity): amount for cell, amount in extract.totals.items()},
+    )
