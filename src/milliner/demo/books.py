@@ -2,90 +2,143 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from random import Random
 from typing import NamedTuple
 
 from milliner.demo.trading import MONTHLY_GROWTH, Sale, month_end
 
 
-class Account(NamedTuple):
+class DemoAccount(NamedTuple):
     code: int
     name: str
     type: str
+    department: str = ""
+    supplier: str = ""
 
 
 class Entry(NamedTuple):
     day: date
-    debit: Account
-    credit: Account
+    type: str
+    debit: DemoAccount
+    credit: DemoAccount
     amount: int
+    party: str = ""
+    memo: str = ""
 
 
-OPERATING = Account(1000, "Cash - operating", "Asset")
-RESERVE = Account(1010, "Cash - reserve", "Asset")
-RECEIVABLES = Account(1100, "Accounts receivable", "Asset")
-INVENTORY = Account(1200, "Inventory", "Asset")
-PAYABLES = Account(2000, "Accounts payable", "Liability")
-CAPITAL = Account(3000, "Share capital", "Equity")
-REVENUE = Account(4000, "Sales revenue", "Revenue")
-COST_OF_SALES = Account(5000, "Cost of goods sold", "Cost of sales")
+OPERATING = DemoAccount(1000, "Cash - operating", "Bank")
+RESERVE = DemoAccount(1010, "Cash - reserve", "Bank")
+RECEIVABLES = DemoAccount(1100, "Accounts receivable", "Current asset")
+INVENTORY = DemoAccount(1200, "Inventory", "Current asset")
+VEHICLES = DemoAccount(1500, "Vans and equipment", "Fixed asset")
+WRITTEN_OFF = DemoAccount(1590, "Accumulated depreciation", "Fixed asset")
+PAYABLES = DemoAccount(2000, "Accounts payable", "Current liability")
+LOAN = DemoAccount(2700, "Bank loan", "Long-term liability")
+CAPITAL = DemoAccount(3000, "Share capital", "Equity")
+REVENUE = DemoAccount(4000, "Sales revenue", "Revenue")
+COST_OF_SALES = DemoAccount(5000, "Cost of goods sold", "Cost of sales")
+LEGAL = DemoAccount(6500, "Legal fees", "Operating expense", "Office", "Quill & Mortlake")
+DEPRECIATION = DemoAccount(6800, "Depreciation", "Operating expense", "Warehouse")
+INTEREST = DemoAccount(8000, "Loan interest", "Other expense", "Office")
 
-OPENING_BALANCES = {OPERATING: 900_000_00, RESERVE: 250_000_00, INVENTORY: 400_000_00}
+OPENING_BALANCES = {
+    OPERATING: 900_000_00,
+    RESERVE: 250_000_00,
+    INVENTORY: 400_000_00,
+    VEHICLES: 240_000_00,
+    LOAN: -300_000_00,
+}
 EXPENSE_SHARES = {
-    Account(6000, "Salaries and wages", "Operating expense"): 0.13,
-    Account(6100, "Rent", "Operating expense"): 0.03,
-    Account(6200, "Delivery", "Operating expense"): 0.035,
-    Account(6300, "Marketing", "Operating expense"): 0.02,
-    Account(6400, "Utilities", "Operating expense"): 0.01,
+    DemoAccount(6000, "Salaries and wages", "Operating expense", "Warehouse"): 0.13,
+    DemoAccount(6100, "Rent", "Operating expense", "Warehouse", "Tolland Estates"): 0.03,
+    DemoAccount(6200, "Delivery", "Operating expense", "Transport", "Swiftwater Haulage"): 0.035,
+    DemoAccount(6300, "Marketing", "Operating expense", "Office", "Lantern Media"): 0.02,
+    DemoAccount(6400, "Utilities", "Operating expense", "Warehouse", "Valley Power"): 0.01,
 }
 """Each expense as a share of an average month's revenue."""
+FIXED_COSTS = {LEGAL: 1_200_00, DEPRECIATION: 4_000_00, INTEREST: 1_100_00}
+GROWERS = {
+    "Coffee": "Altura Importers", "Tea": "Kestrel Leaf Traders", "Bakery": "Millrace Ovens",
+    "Dairy": "Thornfield Creamery", "Packaging": "Boxwood Paper",
+}  # fmt: skip
 EXPENSE_SPREAD = (0.97, 1.03)
-MONTHLY_SAVING = 10_000_00
+MONTHLY_SAVING, MONTHLY_REPAYMENT = 10_000_00, 5_000_00
+ONE_OFF_BILL, ONE_OFF_MEMO = 18_500_00, "Review of the supply contract"
+BILL_DAY = 20
+CREDIT_DAYS = timedelta(days=30)
 
 
 def post_entries(random: Random, months: Sequence[date], sales: Sequence[Sale]) -> list[Entry]:
-    opening = [Entry(months[0], account, CAPITAL, amount) for account, amount in OPENING_BALANCES.items()]
-    entries = [*opening, *_trade(months, sales), *_overheads(random, months, sales)]
-    return sorted(entries, key=lambda entry: entry.day)
+    """The last month has one bill that nobody budgeted for."""
+    opening = [
+        Entry(
+            months[0],
+            "Journal",
+            *((account, CAPITAL) if amount > 0 else (CAPITAL, account)),
+            abs(amount),
+            memo="Opening balances",
+        )
+        for account, amount in OPENING_BALANCES.items()
+    ]
+    one_off = Entry(
+        months[-1].replace(day=BILL_DAY), "Bill", LEGAL, PAYABLES, ONE_OFF_BILL, LEGAL.supplier, ONE_OFF_MEMO
+    )
+    entries = [*opening, *_trade(sales), *_overheads(random, months, sales), one_off]
+    paid = [
+        Entry(bill.day + CREDIT_DAYS, "Bill payment", PAYABLES, OPERATING, bill.amount, bill.party)
+        for bill in bills(entries)
+    ]
+    return sorted(
+        (entry for entry in (*entries, *paid) if entry.day <= month_end(months[-1])), key=lambda entry: entry.day
+    )
 
 
-def cash_balances(months: Sequence[date], entries: Sequence[Entry]) -> Iterator[tuple[date, Account, int]]:
-    movements: Counter[tuple[date, Account]] = Counter()
-    for entry in entries:
-        movements[month_end(entry.day), entry.debit] += entry.amount
-        movements[month_end(entry.day), entry.credit] -= entry.amount
-    balances = {OPERATING: 0, RESERVE: 0}
-    for day in map(month_end, months):
-        for account in balances:
-            balances[account] += movements[day, account]
-            yield day, account, balances[account]
+def bills(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.credit == PAYABLES]
 
 
-def _trade(months: Sequence[date], sales: Sequence[Sale]) -> Iterator[Entry]:
-    revenue: Counter[date] = Counter()
-    cogs: Counter[date] = Counter()
-    receipts: Counter[date] = Counter()
+def balances_at(day: date, entries: Sequence[Entry]) -> Counter[DemoAccount]:
+    nets: Counter[DemoAccount] = Counter()
+    for entry in (entry for entry in entries if entry.day <= day):
+        nets[entry.debit] += entry.amount
+        nets[entry.credit] -= entry.amount
+    return nets
+
+
+def usual_costs(months: Sequence[date], sales: Sequence[Sale]) -> dict[DemoAccount, float]:
+    """Those that grow with the business, in the first month."""
+    size = sum(sale.revenue for sale in sales) / len(months) * MONTHLY_GROWTH ** (-len(months) / 2)
+    return {account: size * share for account, share in EXPENSE_SHARES.items()}
+
+
+def _trade(sales: Sequence[Sale]) -> Iterator[Entry]:
+    """Each customer's orders and payments are posted once a month."""
+    revenue, receipts, cogs = (Counter[tuple[date, str]]() for _ in range(3))
     for sale in sales:
-        revenue[sale.month] += sale.revenue
-        cogs[sale.month] += sale.cogs
-        receipts[sale.order.paid.replace(day=1)] += sale.revenue
-    owed = 0
-    for month in months:
-        day = month_end(month)
-        yield Entry(day, RECEIVABLES, REVENUE, revenue[month])
-        yield Entry(day, OPERATING, RECEIVABLES, receipts[month])
-        yield Entry(day, COST_OF_SALES, INVENTORY, cogs[month])
-        yield Entry(day, INVENTORY, PAYABLES, cogs[month])
-        if owed:
-            yield Entry(day, PAYABLES, OPERATING, owed)
-        owed = cogs[month]
+        revenue[month_end(sale.month), sale.order.customer.name] += sale.revenue
+        receipts[month_end(sale.order.paid), sale.order.customer.name] += sale.revenue
+        cogs[sale.month, sale.product.category] += sale.cogs
+    yield from (Entry(day, "Invoice", RECEIVABLES, REVENUE, amount, name) for (day, name), amount in revenue.items())
+    yield from (Entry(day, "Receipt", OPERATING, RECEIVABLES, amount, name) for (day, name), amount in receipts.items())
+    for (month, category), amount in cogs.items():
+        yield Entry(month.replace(day=BILL_DAY), "Bill", INVENTORY, PAYABLES, amount, GROWERS[category])
+        yield Entry(month_end(month), "Journal", COST_OF_SALES, INVENTORY, amount)
 
 
 def _overheads(random: Random, months: Sequence[date], sales: Sequence[Sale]) -> Iterator[Entry]:
-    average = sum(sale.revenue for sale in sales) / len(months)
+    usual = usual_costs(months, sales)
     for age, month in enumerate(months):
-        size = average * MONTHLY_GROWTH ** (age - len(months) / 2)
-        for account, share in EXPENSE_SHARES.items():
-            yield Entry(month_end(month), account, OPERATING, round(size * share * random.uniform(*EXPENSE_SPREAD)))
-        yield Entry(month_end(month), RESERVE, OPERATING, MONTHLY_SAVING)
+        grown = {
+            account: round(cost * MONTHLY_GROWTH**age * random.uniform(*EXPENSE_SPREAD))
+            for account, cost in usual.items()
+        }
+        for account, amount in (grown | FIXED_COSTS).items():
+            if account.supplier:
+                yield Entry(month.replace(day=BILL_DAY), "Bill", account, PAYABLES, amount, account.supplier)
+            else:
+                yield Entry(
+                    month_end(month), "Journal", account, WRITTEN_OFF if account == DEPRECIATION else OPERATING, amount
+                )
+        yield Entry(month_end(month), "Transfer", RESERVE, OPERATING, MONTHLY_SAVING)
+        yield Entry(month_end(month), "Journal", LOAN, OPERATING, MONTHLY_REPAYMENT)

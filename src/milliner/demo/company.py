@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from random import Random
 
-from milliner.demo import sheets, trading
+from milliner.demo import accounts_exports, sheets, trading
 from milliner.demo.books import post_entries
 from milliner.demo.trading import Sale, add_months, month_end
 from milliner.frozen import Frozen
@@ -43,31 +43,39 @@ class Company(Frozen):
     quarter: Period
 
 
-def write_company(folder: Path, today: date, seed: int = 0) -> Company:
-    """The same date and seed give the same files. They end with the month before `today`."""
+def write_company(folder: Path, today: date, seed: int = 0, through: date | None = None) -> Company:
+    """The same date and seed give the same files. They end with the month before `today`, or that of `through`."""
     categories = list(trading.RANGES)
     member = categories[seed % len(categories)]
     company = Company(name=NAME, folder=folder, dimension="category", member=member, quarter=_last_quarter(today))
     folder.mkdir(parents=True, exist_ok=True)
-    _write_records(company, _months_before(today), Random(seed))
+    _write_records(company, _months_before(today), Random(seed), through)
     return company
 
 
-def _write_records(company: Company, months: Sequence[date], random: Random) -> None:
+def _write_records(company: Company, months: Sequence[date], random: Random, through: date | None) -> None:
     products, customers = trading.invent_products(random), trading.invent_customers(random)
     expected = trading.invent_sales(random, trading.invent_orders(random, months, customers), products)
     rise = _cost_rise(expected, company)
     sales = [_dearer(sale, rise) if _is_affected(sale, company) else sale for sale in expected]
     entries = post_entries(random, months, sales)
+    budget = list(sheets.budget_sheet(random, expected))
+    operating_budget = accounts_exports.operating_budget_sheet(NAME, months, expected, budget)
+    last_day = month_end(min(through or months[-1], months[-1]))
+    months = [month for month in months if month <= last_day]
+    sales, entries = [s for s in sales if s.order.day <= last_day], [e for e in entries if e.day <= last_day]
     records = {
         "sales": sheets.sales_sheet(sales),
         "products": sheets.products_sheet(products),
         "customers": sheets.customers_sheet(customers),
         "rebates": sheets.rebates_sheet(sales, add_months(months[-1], -STALE_MONTHS)),
-        "budget": sheets.budget_sheet(random, expected),
-        "ledger": sheets.ledger_sheet(entries),
-        "cash_balances": sheets.cash_sheet(months, entries),
-        "open_invoices": sheets.invoices_sheet(sales, month_end(months[-1])),
+        "budget": iter(budget),
+        "ledger": accounts_exports.ledger_sheet(entries),
+        "operating_budget": operating_budget,
+        "balance_sheet": accounts_exports.balance_sheet(NAME, entries, last_day),
+        "open_bills": accounts_exports.bills_sheet(entries, last_day),
+        "cash_balances": accounts_exports.cash_sheet(months, entries),
+        "open_invoices": sheets.invoices_sheet(sales, last_day),
     }
     _write_sheets(company.folder, records)
     _write_memo(company, rise)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from random import Random
 
-from milliner.demo.books import Entry, cash_balances
 from milliner.demo.trading import Customer, Order, Product, Sale
 
 Sheet = Iterator[tuple[object, ...]]
@@ -20,7 +19,7 @@ def sales_sheet(sales: Sequence[Sale]) -> Sheet:
     yield "date", "order_id", "customer_id", "product_id", "region", "channel", "quantity", "revenue", "cogs"
     for order, product, quantity, revenue, cogs in sales:
         keys = f"SO-{order.number}", order.customer.id, product.id
-        yield order.day, *keys, order.customer.region, order.channel, quantity, _dollars(revenue), _dollars(cogs)
+        yield order.day, *keys, order.customer.region, order.channel, quantity, dollars(revenue), dollars(cogs)
 
 
 def products_sheet(products: Sequence[Product]) -> Sheet:
@@ -40,7 +39,7 @@ def rebates_sheet(sales: Sequence[Sale], last_month: date) -> Sheet:
     yield "month", "product_id", "rebate"
     for (month, product), amount in sorted(revenue.items()):
         if month <= last_month:
-            yield f"{month:%Y-%m}", product, _dollars(amount * REBATE_RATE)
+            yield f"{month:%Y-%m}", product, dollars(amount * REBATE_RATE)
 
 
 def budget_sheet(random: Random, expected: Sequence[Sale]) -> Sheet:
@@ -51,31 +50,18 @@ def budget_sheet(random: Random, expected: Sequence[Sale]) -> Sheet:
     yield "month", "region", "revenue", "cogs"
     for (month, region), amount in sorted(revenue.items()):
         target = round(amount * random.uniform(*BUDGET_SPREAD), BUDGET_ROUNDING)
-        yield f"{month:%Y-%m}", region, _dollars(target), _dollars(round(target * cost_share, BUDGET_ROUNDING))
-
-
-def ledger_sheet(entries: Sequence[Entry]) -> Sheet:
-    yield "date", "account_code", "account_name", "account_type", "debit", "credit"
-    for entry in entries:
-        yield entry.day, *entry.debit, _dollars(entry.amount), _dollars(0)
-        yield entry.day, *entry.credit, _dollars(0), _dollars(entry.amount)
-
-
-def cash_sheet(months: Sequence[date], entries: Sequence[Entry]) -> Sheet:
-    yield "month_end", "account", "cash_balance"
-    for day, account, balance in cash_balances(months, entries):
-        yield day, account.name, _dollars(balance)
+        yield f"{month:%Y-%m}", region, dollars(target), dollars(round(target * cost_share, BUDGET_ROUNDING))
 
 
 def invoices_sheet(sales: Sequence[Sale], last_day: date) -> Sheet:
     unpaid: Counter[Order] = Counter()
     for sale in sales:
-        if sale.order.paid > last_day:
+        if sale.order.day <= last_day < sale.order.paid:
             unpaid[sale.order] += sale.revenue
     yield "invoice", "customer_id", "invoice_date", "due_date", "amount_outstanding"
     for order, amount in unpaid.items():
-        yield f"INV-{order.number}", order.customer.id, order.day, order.day + PAYMENT_TERMS, _dollars(amount)
+        yield f"INV-{order.number}", order.customer.id, order.day, order.day + PAYMENT_TERMS, dollars(amount)
 
 
-def _dollars(cents: float) -> str:
-    return f"${cents / 100:,.2f}"
+def dollars(cents: float) -> str:
+    return f"{'-' * (cents < 0)}${abs(cents) / 100:,.2f}"
