@@ -16,7 +16,7 @@ def names_withheld(text: str, view: AccessView, vocabulary: Vocabulary) -> bool:
     for match in find_values(text, view.whole_catalog, view.whole_data):
         phrase = stems_of(match.phrase)
         is_name = phrase not in common if match.exact else not words.issuperset(phrase)
-        if is_name and not seen.issuperset(phrase):
+        if is_name and not seen.issuperset(phrase) and not seen.issuperset(stems_of(match.value)):
             return True
     return False
 
