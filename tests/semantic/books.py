@@ -43,9 +43,11 @@ def books(tables, *, joins=(), metrics=None, entities=None, fields=None, today=T
     """`tables` maps a name to its header ("id:key amount:money") and rows. The other mappings adjust the catalog."""
     typed = {name: _typed(*table) for name, table in tables.items()}
     all_fields = {
-        f"{table}.{column}": _field(table, column, kind, (fields or {}).get(f"{table}.{column}", {}))
-        for table, (kinds, _) in typed.items()
-        for column, kind in kinds.items()
+        f"{table}.{column}": _field(
+            table, column, kind, [row[n] for row in rows], (fields or {}).get(f"{table}.{column}", {})
+        )
+        for table, (kinds, rows) in typed.items()
+        for n, (column, kind) in enumerate(kinds.items())
     }
     whole = Catalog(
         entities={name: _entity(name, *table, (entities or {}).get(name, {})) for name, table in typed.items()},
@@ -89,8 +91,8 @@ def _typed(header, rows):
     ]
 
 
-def _field(table, column, kind, changes):
-    named = {"name": f"{table}.{column}", "table": table, "column": column}
+def _field(table, column, kind, cells, changes):
+    named = {"name": f"{table}.{column}", "table": table, "column": column, "blanks": cells.count(None)}
     return Field(**{"label": column.replace("_", " ").capitalize()} | named | KINDS[kind][2] | changes)
 
 

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import pytest
 
+from milliner.evidence.grids import grid_of
+from milliner.evidence.source_rows import source_rows
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query, column_name
 from tests.semantic.deals import CLIENTS, DEALS, ENGINES, TODAY, client_of, opened, plain, run, source
@@ -147,7 +149,11 @@ def test_shares_totals_and_ranks_are_within_their_group(engine, chance):
     within, groups, wholes = asked.query["dimensions"][0], asked.groups(), asked.groups(keys=asked.keys[:1])
     having = [{"field": f"rank({name}, {within})", "op": "lte", "values": [most]}]
     result = run(engine, **asked.query, metrics=[f"share({name}, {within})", f"total({other})"], having=having)
-    amounts = {key: amount for key, deals in groups.items() if (amount := MEASURES[name](deals)) is not None}
+    amounts = {
+        key: amount
+        for key, deals in groups.items()
+        if (amount := MEASURES[name](deals)) is not None and key[1] is not None
+    }
     ahead = {
         key: sum(k[0] == key[0] and rival > amount for k, rival in amounts.items()) for key, amount in amounts.items()
     }
@@ -240,7 +246,7 @@ def test_a_stage_filters_the_rows_of_the_next(engine, chance):
     query = asked.query | {"filters": [*asked.query["filters"], among]}
     result = run(engine, **query, stages=[stage], metrics=[name])
     amounts = {member: MEASURES["sum(amount)"](deals) or 0 for (member,), deals in first.groups(keys=[key]).items()}
-    best = sorted(amounts, key=amounts.get)[-2:]
+    best = sorted(amounts.keys() - {None}, key=amounts.get)[-2:]
     kept = [deal for deal in asked.rows if (key(deal) in best) == (op == "is")]
     groups = asked.groups(kept) if asked.keys else {(): kept}
     assert figures(result) == plain({key: [MEASURES[name](deals)] for key, deals in groups.items()})
@@ -294,3 +300,47 @@ def test_queries_that_share_a_scan_give_what_each_gives_alone(engine, chance):
             plain(other.total.values + other.total.baseline),
             other.groups,
         )
+
+
+def test_a_balance_moves_by_what_each_member_gained_and_lost(engine, chance):
+    asked = case(chance, 0, 0)
+    kinds = ["new", "expansion", "contraction", "churn", "left", "opening", "retained", "shortfall", "lost"]
+    metrics = [f"movement(open_at(sum(seats), opened, closed), clients, {kind})" for kind in kinds]
+    result = run(engine, **asked.query, metrics=metrics, grain="quarter", period="2024")
+
+    def pairs(start, end):
+        def held(client, day):
+            mine = (deal for deal in asked.rows if deal.client_id == client.client_id and deal.opened < day)
+            return sum(deal.seats for deal in mine if deal.closed is None or deal.closed >= day)
+
+        return [(held(client, start), held(client, end)) for client in CLIENTS]
+
+    def expected(months):
+        steps, whole = [pair for step in pairwise(months) for pair in pairs(*step)], pairs(months[0], months[-1])
+        return [
+            sum(now for was, now in steps if not was),
+            sum(now - was for was, now in steps if 0 < was < now),
+            sum(was - now for was, now in steps if 0 < now < was),
+            sum(was for was, now in steps if not now),
+            sum(1 for was, now in steps if was and not now),
+            sum(was for was, _ in whole),
+            sum(now for was, now in whole if was),
+            sum(max(was - now, 0) for was, now in whole),
+            sum(1 for was, now in whole if was and not now),
+        ]
+
+    assert figures(result) == plain({(str(MONTHS[n]),): expected(MONTHS[n : n + 4]) for n in (3, 6, 9, 12)})
+    assert plain(result.total.values) == plain(expected(MONTHS[3:]))
+
+
+def test_the_rows_behind_a_figure_give_that_figure(engine, chance):
+    asked = case(chance)
+    metric = chance.choice(
+        ["sum(seats)", "running(sum(seats))", "moving_sum(sum(seats), 2)", "open_at(sum(seats), opened, closed)"]
+    )
+    query = Query.model_validate(asked.query | {"metrics": [metric], "grain": "quarter", "period": "2024"})
+    grid = grid_of(query, engine.run(query))
+    row = chance.randrange(len(grid.lines))
+    [table] = source_rows(engine, grid, row, 0).tables
+    seats = [heading.name for heading in table.columns].index("deals.seats")
+    assert sum(cells[seats] for cells in table.rows) == grid.lines[row].amounts[0]

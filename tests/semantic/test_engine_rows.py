@@ -137,8 +137,14 @@ def test_order_can_use_a_metric_that_is_not_shown(engine):
 
 
 def test_a_tie_at_the_cut_off_is_named(engine):
-    assert "North is level with (blank)" in gaps(answer(engine, "revenue", dimensions=["region"], limit=2))
+    assert "Anvil is level with Bolt 5%" in gaps(answer(engine, "count(lines)", dimensions=["products"], limit=1))
     assert "tie" not in gaps(answer(engine, "revenue", dimensions=["region"], limit=1))
+
+
+def test_a_blank_takes_no_place_in_a_ranking_but_stays_in_the_total(engine):
+    result = answer(engine, "freight", dimensions=["region"], limit=1)
+    assert (table(result), result.total.values) == ([("South", 20)], (75,))
+    assert "no region are not ranked" in gaps(result)
 
 
 def test_the_total_covers_rows_past_the_row_limit(engine, monkeypatch):

@@ -17,14 +17,16 @@ DURATIONS = ("years", "months", "days", "hours", "minutes", "seconds")
 ROW_OPERATORS = (*OPERATORS.values(), "negate", "abs", "band", *GRAINS, *DATE_PARTS, *DURATIONS)
 OVER_GROUPS = ("total", "share", "rank", "share_above")
 AGAINST_EARLIER = ("previous", "change", "growth")
+OVER_TIME = ("cumulative", "running", "moving_avg", "moving_sum", "dated", "open_at", "movement", *AGAINST_EARLIER)
 MOST_ARGUMENTS = 30
 FUNCTIONS = {
     **dict.fromkeys(("sum", "avg", "min", "max", "median", "count", "closing", "opening", "running"), (1, 1)),
     **dict.fromkeys(("abs", "numerator", "denominator", *GRAINS, *DATE_PARTS), (1, 1)),
     **dict.fromkeys(("distinct", "cumulative", *AGAINST_EARLIER), (1, 2)),
-    **dict.fromkeys(("moving_avg", "moving_sum", *DURATIONS), (2, 2)),
+    **dict.fromkeys(("moving_avg", "moving_sum", "dated", *DURATIONS), (2, 2)),
     **dict.fromkeys(OVER_GROUPS, (1, MOST_ARGUMENTS)),
     "open_at": (3, 3),
+    "movement": (3, 3),
     "band": (2, MOST_ARGUMENTS),
 }
 """The fewest and the most arguments that each function takes."""
@@ -84,9 +86,16 @@ def parse_formula(text: str) -> Formula:
 def names_in(formula: Formula) -> list[str]:
     """The catalog's names in it, which `today` and a word such as the `year` of `previous(m, year)` are not."""
     if isinstance(formula, FunctionCall):
-        arguments = formula.arguments[:1] if formula.function in AGAINST_EARLIER else formula.arguments
+        arguments = formula.arguments[
+            : 1 if formula.function in AGAINST_EARLIER else 2 if formula.function == "movement" else None
+        ]
         return [name for argument in arguments for name in names_in(argument)]
     return [formula.text] if isinstance(formula, Name) and formula != TODAY else []
+
+
+def figures_of(formula: FunctionCall) -> tuple[Formula, ...]:
+    """The arguments of a function of metrics that are metrics themselves, and not fields, lengths or words."""
+    return formula.arguments[:1] if formula.function in (*OVER_TIME, *OVER_GROUPS) else formula.arguments
 
 
 def numbers_in(formula: Formula) -> list[Decimal]:

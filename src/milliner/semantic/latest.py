@@ -30,14 +30,16 @@ def _trend(engine: "Engine", query: Query) -> tuple[Grain, Result | Refusal]:
     """Unfiltered, so that a customer who has stopped buying does not set the clock back."""
     other = parse_period(query.compare or "", engine.today, engine.catalog.calendar)
     grain = other.grain if other and other.grain else "month"
-    trend = engine.run(Query(metrics=query.metrics, time=query.time, grain=grain))
+    trend = engine.run(Query(metrics=query.metrics, define=query.define, time=query.time, grain=grain))
     if isinstance(trend, Refusal) and trend.choices and "grain" in trend.choices[0].query:
         grain = trend.choices[0].query["grain"]
-        trend = engine.run(Query(metrics=query.metrics, time=query.time, grain=grain))
+        trend = engine.run(Query(metrics=query.metrics, define=query.define, time=query.time, grain=grain))
     return grain, trend
 
 
 def _is_cut_short(engine: "Engine", query: Query, period: Period) -> bool:
     """In a comparison, the engine ends a period where the data does."""
-    result = engine.run(Query(metrics=query.metrics, time=query.time, period=period.dates, compare="prior_period"))
+    result = engine.run(
+        Query(metrics=query.metrics, define=query.define, time=query.time, period=period.dates, compare="prior_period")
+    )
     return isinstance(result, Result) and result.period is not None and result.period.end < period.end

@@ -97,3 +97,13 @@ class Shape(Frozen):
     denominator: str | None = None
     distinct_denominator: bool = False
     """The denominator counts distinct values, so its members may add up to more than its total."""
+
+
+class SourceTable(Frozen):
+    """Rows of one table, each led by its file and sheet and, where that is known, its number there."""
+
+    label: str
+    columns: tuple[Heading, ...]
+    rows: tuple[tuple[Member, ...], ...]
+    count: int
+    """How many there are in all."""

@@ -7,6 +7,7 @@ from milliner.evidence.formats import inline
 from milliner.naming import singular
 from milliner.semantic.catalog import Catalog, Field, Role
 from milliner.semantic.engine import Engine
+from milliner.semantic.query import Query
 from milliner.semantic.results import Heading
 
 MOST_MEMBERS = 25_000
@@ -23,10 +24,10 @@ STAGES = frozenset({"paid", "shipped", "delivered"})
 """Rows reach these with age, so such a status differs between any two periods, whatever the business did."""
 
 
-def candidates(engine: Engine, metric: str) -> list[Heading]:
+def candidates(engine: Engine, metric: str, query: Query | None = None) -> list[Heading]:
     """The things that the rows refer to come first, then the other categories, nearest first."""
     catalog = engine.catalog
-    safe = engine.dimensions_for(metric)
+    safe = engine.dimensions_for(metric, query)
     fields = [field for field in safe if _is_sensible(catalog, field)]
     fields = [field for field in fields if (name := name_for(field, catalog)) is field or name not in fields]
     fields.sort(key=lambda field: not _names_its_table(catalog, field))

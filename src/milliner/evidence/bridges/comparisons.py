@@ -46,10 +46,6 @@ class Comparison:
     def metric(self) -> Measure:
         return self.overall.measures[0]
 
-    def asking(self, metrics: Sequence[str], *dimensions: str) -> Query:
-        """The same rows and periods, for other metrics or split."""
-        return self.query.model_copy(update={"metrics": tuple(metrics), "dimensions": dimensions})
-
     def is_met_by(self, baseline: Fraction, value: Fraction) -> bool:
         size = Fraction(abs(self.baseline) + abs(self.value))
         return agree(baseline, Fraction(self.baseline), size) and agree(value, Fraction(self.value), size)
@@ -82,6 +78,11 @@ class Comparison:
             for role, heading in headings.items()
         )
         return baseline, value, *steps
+
+
+def asking(query: Query, metrics: Sequence[str], *dimensions: str) -> Query:
+    """The same rows and periods, for other metrics or split."""
+    return query.model_copy(update={"metrics": tuple(metrics), "dimensions": dimensions})
 
 
 def agree(one: Fraction, other: Fraction, size: Fraction) -> bool:

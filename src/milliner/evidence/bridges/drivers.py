@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from milliner.evidence.artifacts import Bridge, Grid
-from milliner.evidence.bridges.comparisons import Comparison
+from milliner.evidence.bridges.comparisons import Comparison, asking
 from milliner.evidence.bridges.findings import SplitFinding, Spread, rank, spread_of
 from milliner.evidence.bridges.members import member_bridge
 from milliner.evidence.bridges.splits import Mover, Split, figure_of, split_by
 from milliner.evidence.formats import format_member, inline
 from milliner.semantic.engine import Engine
-from milliner.semantic.query import Filter
-from milliner.semantic.results import Heading, Refusal
+from milliner.semantic.query import Filter, Query
+from milliner.semantic.results import Heading, Refusal, Result
 
 MOST_DRILLED = 5
 NARROWER = 2 / 3
@@ -66,12 +66,17 @@ def _search(comparison: Comparison, splits: Iterable[Split | None], within: str 
 
 def _drill(engine: Engine, outer: DriverSearch) -> DriverSearch | None:
     leader, split = outer.leader, outer.best.split
-    if leader is None or len(outer.findings) == 1 or not _moved_itself(leader, split):
+    if leader is None or leader.member is None or len(outer.findings) == 1 or not _moved_itself(leader, split):
         return None
-    inside = _inside(engine, outer.comparison, split.dimension, leader)
+    query = outer.comparison.query
+    query = query.model_copy(
+        update={"filters": (*query.filters, Filter(field=split.dimension.name, values=(leader.member,)))}
+    )
+    dimensions = [finding.split.dimension for finding in outer.findings[1 : MOST_DRILLED + 1]]
+    result, *_ = engine.run_all([query, *(asking(query, split.query.metrics, each.name) for each in dimensions)])
+    inside = _inside(outer.comparison, query, result, leader)
     if inside is None:
         return None
-    dimensions = [finding.split.dimension for finding in outer.findings[1 : MOST_DRILLED + 1]]
     splits = [split_by(engine, inside, split.query.metrics, dimension) for dimension in dimensions]
     inner = _search(inside, splits, _name(leader, split.dimension))
     return inner if inner and inner.spread == "concentrated" else None
@@ -83,13 +88,7 @@ def _moved_itself(leader: Mover, split: Split) -> bool:
     return leader.standing == "continuing" and not is_mostly_mix
 
 
-def _inside(engine: Engine, comparison: Comparison, dimension: Heading, leader: Mover) -> Comparison | None:
-    if leader.member is None:
-        condition = Filter(field=dimension.name, op="blank")
-    else:
-        condition = Filter(field=dimension.name, values=(leader.member,))
-    query = comparison.query.model_copy(update={"filters": (*comparison.query.filters, condition)})
-    result = engine.run(query)
+def _inside(comparison: Comparison, query: Query, result: Result | Refusal, leader: Mover) -> Comparison | None:
     if isinstance(result, Refusal):
         return None
     conditions = sorted(result.conditions, key=lambda words: words not in comparison.overall.conditions)

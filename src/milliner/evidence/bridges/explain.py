@@ -5,9 +5,9 @@ from typing import Literal
 
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.bridges.candidates import candidates
-from milliner.evidence.bridges.comparisons import Comparison
+from milliner.evidence.bridges.comparisons import Comparison, asking
 from milliner.evidence.bridges.drivers import searches
-from milliner.evidence.bridges.price_volume_mix import cause_bridge
+from milliner.evidence.bridges.price_volume_mix import cause_bridge, cause_queries
 from milliner.evidence.bridges.splits import Split, split_by
 from milliner.evidence.formats import inline, listed
 from milliner.evidence.grids import grid_of
@@ -26,58 +26,41 @@ def explain(engine: Engine, query: Query, premise: Premise | None = None) -> tup
 
     The query's `dimensions`, if it has any, are the only ones tried. With no `compare`, it is the prior period.
     """
-    compared = _compared(engine, query)
-    if isinstance(compared, Refusal):
-        return compared
-    whole, result = compared
+    if isinstance(dated := _whole(engine, query), Refusal):
+        return dated
+    whole, assumed = dated
+    parts = _parts(whole, engine.shape(whole.metrics[0], whole))
+    tried = [] if query.dimensions else candidates(engine, whole.metrics[0], whole)
+    names = [*query.dimensions, *(dimension.name for dimension in tried)][:MOST_DIMENSIONS]
+    splitting = [asking(whole, parts, name) for name in names]
+    result, *splits = engine.run_all([whole, *splitting, *cause_queries(engine, whole, names)])
+    asked = splits[: min(len(query.dimensions), len(names))]  # One that was asked for is refused aloud.
+    if refusal := next((found for found in (result, *asked) if isinstance(found, Refusal)), None):
+        return refusal
+    assert isinstance(result, Result)
+    result = result.model_copy(update={"notes": (*assumed, *result.notes)})
     comparison = Comparison.of(whole, result)
     if comparison is None:
         return (_opening(grid_of(whole, result), premise, [_nothing_to_bridge(result)]),)
-    dimensions = _asked(engine, comparison, query.dimensions) or candidates(engine, whole.metrics[0])
-    if isinstance(dimensions, Refusal):
-        return dimensions
-    bridges, notes = _bridges(engine, comparison, dimensions)
+    named = {split.dimensions[0].name: split.dimensions[0] for split in asked if isinstance(split, Result)}
+    bridges, notes = _bridges(engine, comparison, parts, tried or list(named.values()))
     return _opening(comparison.overall, premise, notes), *bridges
 
 
-def _compared(engine: Engine, query: Query) -> tuple[Query, Result] | Refusal:
-    whole = Query(
-        metrics=query.metrics[:1],
-        filters=query.filters,
-        has=query.has,
-        period=query.period,
-        time=query.time,
-        compare=query.compare or "prior_period",
-    )
-    assumed = []
-    if whole.period is None:
-        if isinstance(period := engine.latest_period(whole), Refusal):
-            return period
-        whole = whole.model_copy(update={"period": period.dates})
-        assumed = [
-            basis(
-                "default-period",
-                f"No period was named, so this is {period.label}, the latest complete {period.grain} in the data.",
-            )
-        ]
-    if isinstance(result := engine.run(whole), Refusal):
-        return result
-    return whole, result.model_copy(update={"notes": (*assumed, *result.notes)})
+def _whole(engine: Engine, query: Query) -> tuple[Query, list[Note]] | Refusal:
+    kept = {name: getattr(query, name) for name in ("filters", "has", "period", "time", "define")}
+    whole = Query(metrics=query.metrics[:1], compare=query.compare or "prior_period", **kept)
+    if whole.period:
+        return whole, []
+    if isinstance(period := engine.latest_period(whole), Refusal):
+        return period
+    text = f"No period was named, so this is {period.label}, the latest complete {period.grain} in the data."
+    return whole.model_copy(update={"period": period.dates}), [basis("default-period", text)]
 
 
-def _asked(engine: Engine, comparison: Comparison, names: Sequence[str]) -> list[Heading] | Refusal:
-    """A dimension that was asked for by name is refused aloud, not passed over."""
-    headings = {}
-    for name in names[:MOST_DIMENSIONS]:
-        query = comparison.asking(comparison.query.metrics, name).model_copy(update={"limit": 1})
-        if isinstance(result := engine.run(query), Refusal):
-            return result
-        headings[result.dimensions[0].name] = result.dimensions[0]
-    return list(headings.values())
-
-
-def _bridges(engine: Engine, comparison: Comparison, dimensions: Sequence[Heading]) -> tuple[list[Grid], list[Note]]:
-    parts = _parts(comparison, engine.shape(comparison.query.metrics[0]))
+def _bridges(
+    engine: Engine, comparison: Comparison, parts: Sequence[str], dimensions: Sequence[Heading]
+) -> tuple[list[Grid], list[Note]]:
     splits = [split_by(engine, comparison, parts, dimension) for dimension in dimensions[:MOST_DIMENSIONS]]
     found = searches(engine, comparison, splits)
     bridges = [search.grid() for search in found]
@@ -90,11 +73,11 @@ def _bridges(engine: Engine, comparison: Comparison, dimensions: Sequence[Headin
     return bridges, notes
 
 
-def _parts(comparison: Comparison, shape: Shape | Refusal) -> tuple[str, ...]:
+def _parts(whole: Query, shape: Shape | Refusal) -> tuple[str, ...]:
     """Any other metric is tried whole: a balance or a count of customers may still add up across members."""
     if isinstance(shape, Shape) and shape.numerator and shape.denominator:
         return shape.numerator, shape.denominator
-    return comparison.query.metrics
+    return whole.metrics
 
 
 def _opening(overall: Grid, premise: Premise | None, notes: Sequence[Note]) -> Grid:

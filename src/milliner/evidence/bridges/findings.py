@@ -147,6 +147,8 @@ def _finding(split: Split, moves: Sequence[Move], change: float, chance: float |
     if split.continuing < LEAST_CONTINUING:  # Its members are dates or batches by another name.
         return SplitFinding(split, (), -1, unevenness)
     cause = _cause(moves, change, chance)
+    if any(move.mover.member is None for move in (cause.moves if cause else moves[:1])):  # A blank is no cause.
+        return SplitFinding(split, (), -1, unevenness)
     strength = (cause or Suspects.first(1, moves)).strength(change, chance)
     return SplitFinding(split, cause.leaders if cause else (), strength, unevenness)
 

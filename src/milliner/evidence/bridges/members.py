@@ -34,11 +34,14 @@ def member_bridge(comparison: Comparison, finding: SplitFinding, bridge: Bridge)
 
 
 def _steps(comparison: Comparison, movers: Sequence[Mover], leaders: Sequence[Mover]) -> list[Mover]:
-    others = sorted((mover for mover in movers if mover not in leaders), key=lambda mover: -abs(mover.effect))
+    """A blank is not a member, so it is among the rest."""
+    blank = [mover for mover in movers if mover.member is None]
+    others = [mover for mover in movers if mover.member is not None and not any(mover is one for one in leaders)]
+    others.sort(key=lambda mover: -abs(mover.effect))
     largest = [mover for mover in others[: MOST_NAMED - len(leaders)] if mover.effect]
     named = largest + [mover for mover in _new_and_lost(comparison, others) if mover not in largest]
-    rest = [mover for mover in others if mover not in named]
-    if len(rest) == 1:
+    rest = [mover for mover in others if not any(mover is one for one in named)] + blank
+    if len(rest) == 1 and not blank:
         named, rest = named + rest, []
     named.sort(key=lambda mover: (mover.effect * comparison.direction <= 0, -abs(mover.effect)))
     return [*leaders, *named, *([_gathered(rest)] if rest else [])]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Standing
-from milliner.evidence.bridges.comparisons import PLACES, Comparison, settled, to_decimal
+from milliner.evidence.bridges.comparisons import PLACES, Comparison, asking, settled, to_decimal
 from milliner.evidence.bridges.splits import added, parts_of, standing_of, totals_of
 from milliner.evidence.formats import inline
 from milliner.naming import plural
@@ -14,6 +14,7 @@ from milliner.notes import Note, basis
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.formulas import names_in, parse_formula
+from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Refusal, Result
 
 CAUSE = Heading(name="cause", label="Cause")
@@ -67,13 +68,20 @@ RECIPES = {
 }
 
 
+def cause_queries(engine: Engine, whole: Query, dimensions: Sequence[str]) -> list[Query]:
+    """Whatever `cause_bridge` may ask for, so that it can share the scan of the splits."""
+    recipe, metrics = _ingredients(engine.catalog, whole.metrics[0])
+    product = _product(engine.catalog)
+    return [asking(whole, metrics, name) for name in ([product.name] if product else dimensions)] if recipe else []
+
+
 def cause_bridge(engine: Engine, comparison: Comparison, otherwise: Heading | None) -> Grid | str | None:
     """The bridge; or why not, if the data has quantities. Prices are by product, or failing that by `otherwise`."""
-    recipe, metrics = _ingredients(engine.catalog, comparison)
+    recipe, metrics = _ingredients(engine.catalog, comparison.metric.metric)
     if recipe is None:
         return None
     by = _product(engine.catalog) or otherwise
-    query = comparison.asking(metrics, *([by.name] if by else []))
+    query = asking(comparison.query, metrics, *([by.name] if by else []))
     result = engine.run(query)
     if isinstance(result, Refusal) or totals_of(result) is None:
         return None if comparison.overall.is_against_plan else f"{UNSPLIT}: the quantities do not add up by item."
@@ -87,9 +95,9 @@ def cause_bridge(engine: Engine, comparison: Comparison, otherwise: Heading | No
     return comparison.bridged(Bridge(by="cause"), CAUSE, _lines(comparison, effects), lineage, notes)
 
 
-def _ingredients(catalog: Catalog, comparison: Comparison) -> tuple[PriceVolumeFormula | None, list[str]]:
+def _ingredients(catalog: Catalog, name: str) -> tuple[PriceVolumeFormula | None, list[str]]:
     """The metric's recipe and the metrics that it needs, if they are all of the same rows."""
-    metric = catalog.metrics.get(comparison.metric.metric)
+    metric = catalog.metrics.get(name)
     if metric is None or metric.concept not in RECIPES:
         return None, []
     recipe = RECIPES[metric.concept]

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from milliner.evidence.artifacts import Standing
-from milliner.evidence.bridges.comparisons import Comparison, agree, to_fraction
+from milliner.evidence.bridges.comparisons import Comparison, agree, asking, to_fraction
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Member, Refusal, Result, Row
@@ -63,7 +63,7 @@ class Split:
 
 def split_by(engine: Engine, comparison: Comparison, parts: Sequence[str], dimension: Heading) -> Split | None:
     """None unless the members add up to both of the comparison's figures."""
-    query = comparison.asking(parts, dimension.name)
+    query = asking(comparison.query, parts, dimension.name)
     result = engine.run(query)
     if isinstance(result, Refusal) or (totals := totals_of(result)) is None:
         return None

@@ -7,12 +7,15 @@ from sqlglot import exp
 
 from milliner.semantic.compiler import audits, cells, units, wording
 from milliner.semantic.compiler.books import audit_books
+from milliner.notes import basis
+from milliner.semantic.compiler import audits, units, wording
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.counted_rows import with_counted_rows
-from milliner.semantic.compiler.dating import timelines_of
+from milliner.semantic.compiler.dating import fact_coverage, timelines_of
 from milliner.semantic.compiler.facts import Fact, dated, plan_facts, time_of
 from milliner.semantic.compiler.layouts import TOTAL, Level, SelectLayout, layout_of
 from milliner.semantic.compiler.merging import Merge
+from milliner.semantic.compiler.movements import step_grain
 from milliner.semantic.compiler.ranking import Ranker
 from milliner.semantic.compiler.refusals import ASK, JOINS, QueryRefused
 from milliner.semantic.compiler.reports import with_balances
@@ -70,6 +73,7 @@ def plan_aggregate(context: QueryContext, query: Query) -> AggregatePlan:
     facts = plan_facts(context, query, request.slots)
     for fact in facts:
         context.use_table(fact.table)
+    query = _with_a_period_to_move_in(context, query, facts)
     overall = Merge(context, facts, timelines_of(context, query, facts, request.scenario), SelectLayout())
     codes = _audit(overall, trend=query.grain is not None)
     facts, is_apart = keep_apart(overall, codes)
@@ -81,22 +85,35 @@ def plan_aggregate(context: QueryContext, query: Query) -> AggregatePlan:
     layout = layout_of(context, facts, query.grain)
     merge = Merge(context, overall.facts if is_shared else facts, overall.timelines, layout, zeros)
     ranker = Ranker(
-        merge, request, _sorts(merge, query, request, period_name), _partitions(merge, query, request, period_name)
+        merge,
+        request,
+        _sorts(merge, query, request, period_name),
+        _partitions(merge, query, request, period_name),
+        query.limit,
     )
-    statement, total_statement = _statements(ranker, overall, query, is_shared)
+    _disclose_unranked(context, ranker)
+    statement, total_statement = _statements(ranker, overall, is_shared)
     conditions = _conditions(context, query, request, facts[0])
     return AggregatePlan(
         context, query, ranker, statement, overall, total_statement, is_apart, period_name, frozenset(codes), conditions
     )
 
 
-def _statements(ranker: Ranker, overall: Merge, query: Query, is_shared: bool) -> tuple[exp.Select, exp.Select | None]:
+def _statements(ranker: Ranker, overall: Merge, is_shared: bool) -> tuple[exp.Select, exp.Select | None]:
     has_keys, request = bool(ranker.merge.layout.keys), ranker.request
     if not has_keys and not request.tests and not request.windows:
         return overall.groups([TOTAL]), None
     is_shared = is_shared and has_keys
-    statement = ranker.shown(cells.rows_to_fetch(query.limit), with_total=is_shared)
+    statement = ranker.shown(with_total=is_shared)
     return statement, None if is_shared else overall.groups([TOTAL])
+
+
+def _disclose_unranked(context: QueryContext, ranker: Ranker) -> None:
+    for split in ranker.ranked:
+        if any(column.field.blanks for column in split.attribute.columns):
+            context.disclose(
+                basis("blank-not-ranked", f"Rows with no {units.inline(split.attribute.label)} are not ranked.")
+            )
 
 
 def _total_shares_rows(facts: Sequence[Fact], request: QueryFigures) -> bool:
@@ -145,6 +162,20 @@ def _period_as_grain(context: QueryContext, query: Query) -> Query:
     return trend
 
 
+def _with_a_period_to_move_in(context: QueryContext, query: Query, facts: Sequence[Fact]) -> Query:
+    """Over all time, everything is new. So a movement with no period is that of the latest complete one."""
+    fact = next((fact for fact in facts if fact.lead.movement and not fact.lead.dating.period), None)
+    if fact is None or query.period or query.grain:
+        return query
+    calendar, grain = context.catalog.calendar, step_grain(fact)
+    period = calendar.period_of(min(fact_coverage(context, fact, None).last, context.today), grain)
+    period = calendar.shift(period, -1) if period.end > context.today and fact.lead.until else period
+    context.disclose(
+        basis("default-period", f"No period was named, so this is {period.label}, the latest in the data.")
+    )
+    return query.model_copy(update={"period": period.dates})
+
+
 def _trend_of_balances(context: QueryContext, query: Query, request: QueryFigures) -> Query:
     """A balance or a running total by its own date is a trend, at the grain that the dates have."""
     timed = next((measure for measure in request.measures if measure.timing and not measure.until), None)
@@ -181,7 +212,9 @@ def _audit(overall: Merge, *, trend: bool) -> set[str]:
     for fact in overall.facts:
         spans = overall.spans(fact)
         audit_books(overall.context, fact, spans, overall.spans(fact, trend=True) if trend else None)
-        if fact.lead.moving or (fact.lead.dating.against and trend):  # They read from before the period.
+        if (
+            fact.lead.moving or fact.lead.movement or (fact.lead.dating.against and trend)
+        ):  # They read from before the period.
             spans = None
         codes |= audits.currencies_in(overall.context, fact, spans)
         audits.disclose_left_out(overall.context, fact, overall.spans(fact))

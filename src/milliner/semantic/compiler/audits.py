@@ -25,7 +25,7 @@ CURRENCIES_READ = 200
 
 def with_tallies(fact: Fact) -> Fact:
     """Counts of its rows and of their blanks, which the statement that sums them takes as it goes."""
-    if any(measure.tally for measure in fact.measures.values()):
+    if any(measure.tally or measure.movement for measure in fact.measures.values()):
         return fact
     lead, doubtful = next(iter(fact.measures)), _doubtful(fact)
     tally = replace(fact.lead, function="count", term=None, unit=units.COUNT, tally=True)
@@ -114,6 +114,8 @@ def currencies_in(context: QueryContext, fact: Fact, spans: Spans | None) -> set
 def disclose_balance_date(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
     """Say which date a balance is taken on, and whether some members have none on that date."""
     timing = fact.lead.timing
+    if fact.lead.movement:
+        return
     if fact.lead.until and fact.time and not fact.lead.baseline:
         _disclose_open_date(context, fact.time, fact.lead.until, spans)
     if timing not in ("closing", "opening") or fact.time is None or fact.lead.is_carried:
@@ -174,5 +176,4 @@ def _is_explained(balance: Aggregate) -> bool:
 
 
 def _may_be_blank(column: ColumnTerm, fact: Fact) -> bool:
-    is_profiled = column.field.distinct is not None
-    return column.field.blanks > 0 or not is_profiled or column.field.table != fact.table
+    return column.field.blanks > 0 or column.field.table != fact.table

@@ -47,7 +47,9 @@ def execute_together(
     )
     dimensions = dict.fromkeys(name for member in members for name in member.query.dimensions)
     whole = plan_of(
-        members[0].query.model_copy(update={"metrics": tuple(metrics), "dimensions": tuple(dimensions), "order": ()})
+        members[0].query.model_copy(
+            update={"metrics": tuple(metrics), "dimensions": tuple(dimensions), "order": (), "limit": None}
+        )
     )
     if isinstance(whole, Refusal) or not isinstance(whole.last, AggregatePlan) or len(dimensions) >= MOST_GROUPING_KEYS:
         return None
@@ -94,6 +96,7 @@ def _level(member: AggregatePlan, names: dict[str, str]) -> Level:
 def _result(plan: AggregatePlan, shared: Sequence[Record], total: Record, names: dict[str, str]) -> Result:
     """In the order that the plan's own statement would give: blanks last, and ties by their members."""
     records = [{name: record[there] for name, there in names.items()} for record in shared]
+    records = [record for record in records if all(record[split.key] is not None for split in plan.ranker.ranked)]
     pairs = [(record, amounts_of(plan, record)) for record in records]
     layout = plan.merge.layout
     for sort in reversed(

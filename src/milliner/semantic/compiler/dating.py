@@ -95,24 +95,30 @@ def _undivided(context: QueryContext, facts: Sequence[Fact]) -> Timeline:
 def _coverages(
     context: QueryContext, facts: Sequence[Fact], period: Period | None, *, filled: bool = False
 ) -> list[Coverage]:
+    return list(dict.fromkeys(fact_coverage(context, fact, period, filled=filled) for fact in facts))
+
+
+def fact_coverage(context: QueryContext, fact: Fact, period: Period | None, *, filled: bool = False) -> Coverage:
     """With `filled`, rows without a figure do not count: a plan often shares its table with blank actuals."""
-    coverages = []
-    for fact in facts:
-        if fact.time is None:
-            raise undated(context, fact.table)
-        columns = [column for measure in fact.measures.values() for column in columns_in(measure.term)]
-        scenario = context.catalog.entities[fact.table].scenario_field
-        conditions = [c for c in (*fact.defining, *fact.conditions) if scenario and c.is_on(scenario)]
-        coverage = coverage_of(
-            context, fact.table, fact.time, Subset(tuple(conditions), tuple(columns) if filled else ())
-        )
-        is_total = fact.lead.timing == "cumulative" and not (fact.lead.window or fact.lead.months)
-        coverage = replace(coverage, carried=is_total or fact.lead.is_carried)
-        if fact.lead.until:
-            coverage = _while_open(context, coverage, fact.lead.until, period)
-        if coverage not in coverages:
-            coverages.append(coverage)
-    return coverages
+    if fact.time is None:
+        raise undated(context, fact.table)
+    measure, scenario = fact.lead, context.catalog.entities[fact.table].scenario_field
+    if measure.dating.is_event and not measure.timing:
+        return _of_events(context, fact.table, fact.time)
+    columns = [column for one in fact.measures.values() for column in columns_in(one.term) if filled]
+    conditions = [c for c in (*fact.defining, *fact.conditions) if scenario and c.is_on(scenario)]
+    coverage = coverage_of(context, fact.table, fact.time, Subset(tuple(conditions), tuple(columns)))
+    is_total = measure.timing == "cumulative" and not (measure.window or measure.months)
+    coverage = replace(coverage, carried=is_total or measure.is_carried)
+    return _while_open(context, coverage, measure.until, period) if measure.until else coverage
+
+
+def _of_events(context: QueryContext, table: str, time: ColumnTerm) -> Coverage:
+    """Such events could have happened on any day from the table's first date to the end of its last month."""
+    usual = context.catalog.fields.get(context.catalog.entities[table].time or "")
+    found = [coverage_of(context, table, column) for column in dict.fromkeys([time, ColumnTerm(usual or time.field)])]
+    last = context.catalog.calendar.period_of(max(coverage.last for coverage in found), "month").last
+    return replace(found[0], first=min(coverage.first for coverage in found), last=last, dates=0, undated=0, days=())
 
 
 def _while_open(context: QueryContext, started: Coverage, until: ColumnTerm, period: Period | None) -> Coverage:

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from milliner.semantic.compiler import running, sql
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.coverage import coverage_of
+from milliner.semantic.compiler.dating import fact_coverage
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.layouts import SelectLayout
@@ -21,15 +21,15 @@ def empty_groups(
 ) -> exp.Select | None:
     """Every group that the fact could have. Unless `every` is asked for, only the periods of a plain count."""
     measures = [measure for measure in fact.measures.values() if not measure.tally]
-    is_filtered = bool(fact.conditions or fact.defining or fact.related or fact.lead.until)
+    is_filtered = bool(fact.conditions or fact.defining or fact.related or fact.lead.until or fact.lead.dating.is_event)
     is_counted = layout.trend and not layout.splits and is_filtered and all(measure.counts for measure in measures)
     if not layout.keys or not (every or is_counted):
         return None
     if not layout.trend:
         return _members(context, fact, layout)
-    if fact.time is None or not (fact.lead.is_plain or fact.lead.until) or fact.lead.moving:
+    if fact.time is None or not (fact.lead.is_plain or fact.lead.until) or fact.lead.moving or fact.lead.movement:
         return None
-    coverage = coverage_of(context, fact.table, fact.time)
+    coverage = fact_coverage(context, fact, None)
     keys = [[sql.literal(span.key)] for span in spans or () if fact.lead.until or coverage.has_rows(span)]
     if not keys:
         return None

@@ -21,7 +21,7 @@ from milliner.semantic.results import Heading, Origin, Result
 
 
 def execute(plan: QueryPlan) -> Result:
-    for stage in plan.earlier:
+    for stage in plan.earlier.values():
         _check(stage)
     statements: list[str] = []
     return finished(plan, _result(plan.last, statements), statements)

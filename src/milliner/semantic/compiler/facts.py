@@ -7,6 +7,7 @@ from milliner.notes import basis, warning
 from milliner.semantic.catalog import Role, Unit
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.movement_kinds import MOVEMENTS
 from milliner.semantic.compiler.order_amounts import document_of, require_whole_documents
 from milliner.semantic.compiler.predicates import opposite
 from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, QueryRefused
@@ -51,7 +52,11 @@ class Fact:
     @property
     def kind(self) -> Aggregate:
         """What its measures have in common, which settles the rows that they take."""
-        return replace(self.lead, function="", term=None, unit=Unit())
+        lead = self.lead
+        if lead.movement:  # They share a scan if they are of one balance, over the same steps.
+            steps = "monthly" if MOVEMENTS[lead.movement.kind].is_monthly else "whole"
+            return replace(lead, unit=Unit(), movement=replace(lead.movement, kind=steps))
+        return replace(lead, function="", term=None, unit=Unit())
 
 
 def plan_facts(context: QueryContext, query: Query, slots: Mapping[Aggregate, str]) -> list[Fact]:

@@ -24,6 +24,7 @@ from milliner.semantic.compiler.terms import (
 )
 from milliner.semantic.formulas import (
     OVER_GROUPS,
+    OVER_TIME,
     ROW_OPERATORS,
     Formula,
     FunctionCall,
@@ -53,6 +54,8 @@ class Binder:
     within: tuple[Metric, ...] = ()
     """The catalog's metrics being expanded, outermost first."""
     grain: Grain | None = None
+    is_dated: bool = False
+    """The query names the date that it goes by, which outranks a metric's usual one."""
     what_if: bool = False
 
     def figure(self, text: str) -> MetricExpression:
@@ -71,16 +74,15 @@ class Binder:
         function = formula.function
         if is_arithmetic(formula) or function == "abs":
             return self._arithmetic(formula)
-        if function in windows.OVER_TIME:
+        if function == "dated" and self.is_dated:
+            return self.bind(formula.arguments[0])
+        if function in OVER_TIME:
             grain = None if self.within and function.startswith("moving") else self.grain
             return windows.over_time(self.context, formula, self.bind(formula.arguments[0]), grain)
         if function in OVER_GROUPS:
             return windows.over_groups(self.context, formula, self.bind(formula.arguments[0]))
         if function in ("numerator", "denominator"):
             return self._part(formula)
-        if function in ROW_OPERATORS:
-            advice = f"Use it as a dimension, or ask for avg({formula})"
-            raise QueryRefused(NAMES, f'"{formula}" has a value for each row. {advice}.')
         return self._aggregate(formula)
 
     def _named(self, name: str) -> MetricExpression:
@@ -101,7 +103,9 @@ class Binder:
         if computed.formula is None:
             raise QueryRefused(NAMES, f'"{computed.name}" is a Yes/No field. Give it a formula, such as count(table).')
         nearby = [*self.nearby, *(wanted.field for wanted in computed.filters)]
-        inner = replace(self, nearby=nearby, what_if=computed.what_if).figure(computed.formula)
+        inner = replace(
+            self, nearby=nearby, what_if=computed.what_if, is_dated=self.is_dated or bool(computed.time)
+        ).figure(computed.formula)
 
         def narrowed(measure: Aggregate) -> Aggregate:
             own = measure.dating
@@ -175,6 +179,9 @@ class Binder:
     def _aggregate(self, formula: FunctionCall) -> MetricExpression:
         function, subject = formula.function, formula.arguments[0]
         names = self.context.names
+        if function in ROW_OPERATORS:
+            advice = f"Use it as a dimension, or ask for avg({formula})"
+            raise QueryRefused(NAMES, f'"{formula}" has a value for each row. {advice}.')
         if function == "sum" and isinstance(subject, Name) and not self._is_field(subject.text):
             return self._named(subject.text)
         if self.scenario:
@@ -284,14 +291,14 @@ def _called(figure: MetricExpression, name: str) -> MetricExpression:
 
 def _is_part_of(top: MetricExpression, bottom: MetricExpression) -> bool:
     """The same thing is measured above and below, over different rows: won deals over closed ones."""
-    above, below = ({(m.function, m.table, m.term) for m in side.measures} for side in (top, bottom))
+    above, below = ({(m.function, m.table, m.term, m.unit) for m in side.measures} for side in (top, bottom))
     return above == below and top.unit == bottom.unit and not top.parts
 
 
 def _zero_if_absent(top: MetricExpression, bottom: MetricExpression) -> Term:
     """Where the whole has rows in a period and a part of it has none, that part is nothing."""
     is_one_time = len({(m.dating, m.timing) for side in (top, bottom) for m in side.measures}) == 1
-    adds_up = all(measure.counts or measure.function == "sum" for measure in top.measures)
+    adds_up = all(measure.is_amount for measure in top.measures)
     return Operation("or_zero", (top.term,)) if is_one_time and adds_up and not windows_in(top.term) else top.term
 
 

@@ -1,6 +1,6 @@
 """From a query to a plan. Planning may ask what the data covers and how it spells a value; it fetches no figure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from milliner.semantic.compiler import rows, summaries, units
@@ -21,7 +21,7 @@ class QueryPlan:
     query: Query
     last: Plan
     """Its statement holds those of the earlier stages."""
-    earlier: tuple[Plan, ...]
+    earlier: Mapping[str, Plan]
 
     @property
     def context(self) -> QueryContext:
@@ -39,7 +39,7 @@ def plan_query(new_context: Callable[[], QueryContext], query: Query) -> QueryPl
 class _Planner:
     context: QueryContext
     query: Query
-    earlier: list[Plan] = field(default_factory=list)
+    earlier: dict[str, Plan] = field(default_factory=dict)
     figures: dict[Query, Sql] = field(default_factory=dict)
 
     def plan(self) -> QueryPlan:
@@ -52,7 +52,7 @@ class _Planner:
             waiting = self._join(waiting)
         if query.summary:
             query = summaries.as_stages(context, query, self._stage)
-        return QueryPlan(self.query, self._selection(query), tuple(self.earlier))
+        return QueryPlan(self.query, self._selection(query), self.earlier)
 
     def _join(self, joins: list[QueryJoin]) -> list[QueryJoin]:
         """Add those whose stages exist by now, and give back the rest."""
@@ -63,7 +63,7 @@ class _Planner:
         return waiting
 
     def _stage(self, name: str, query: Query) -> Plan:
-        self.earlier.append(plan := self._selection(query))
+        self.earlier[name] = plan = self._selection(query)
         add_stage(self.context, name, plan)
         return plan
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from sqlglot import exp
 
-from milliner.semantic.compiler import predicates, rows, running, sql, units
-from milliner.semantic.compiler.layouts import TOTAL, Level
+from milliner.semantic.compiler import cells, predicates, rows, running, sql, units
+from milliner.semantic.compiler.layouts import TOTAL, Grouping, Level
 from milliner.semantic.compiler.merging import ROLLED_UP, Merge
 from milliner.semantic.compiler.request import GroupTest, QueryFigures, Sort
 from milliner.semantic.compiler.spans import PERIOD, Clock
@@ -42,6 +42,16 @@ class Ranker:
     """A dimension is named as it is in SQL."""
     partitions: Mapping[Across, Level]
     """The keys that each window is within."""
+    limit: int | None
+
+    @cached_property
+    def ranked(self) -> list[Grouping]:
+        """The dimensions whose members compete for a place. A blank is not a member, so it takes none."""
+        splits = self.merge.layout.splits
+        if self.limit and isinstance(self.sorts[0].by, MetricExpression):
+            return list(splits)
+        ranks = [level for window, level in self.partitions.items() if window.function == "rank"]
+        return [split for split in splits if any(split.key not in level for level in ranks)]
 
     @cached_property
     def window_names(self) -> dict[Across, str]:
@@ -51,35 +61,40 @@ class Ranker:
             names[window] = sql.unique_name(f"{window.function} {about}", list(names.values()))
         return names
 
-    def shown(self, limit: int, *, with_total: bool) -> exp.Select:
+    def shown(self, *, with_total: bool) -> exp.Select:
         """The total first, if it is asked for. Each row is its members, measures, windows and the number of groups."""
         layout = self.merge.layout
         levels = self._levels(with_total)
         columns = {
-            name: sql.column(name) for name in (*layout.shown, *self.merge.measures, *self.window_names.values())
+            name: sql.column(name)
+            for name in (*layout.shown, *layout.keys, *self.merge.measures, *self.window_names.values())
         }
+        worked = {}
         for figure in (figure for figure in self.request.shown if not isinstance(figure.term, Aggregate | Across)):
-            columns[sql.unique_name(column_name(figure.name), [*columns, *layout.keys])] = self.figure(figure)
+            worked[figure] = name = sql.unique_name(column_name(figure.name), columns)
+            columns[name] = self.figure(figure)
         where, level = self._tests(levels), [sql.column(ROLLED_UP)] * (len(levels) > 1)
         if with_total:
             is_total = self._is_of(TOTAL)
-            where = [sql.any_of([is_total, sql.all_of(where)])] if self.request.tests or len(levels) > 2 else []
+            where = [sql.any_of([is_total, sql.all_of(where)])] if len(where) > 1 or len(levels) > 2 else []
             columns[ROLLED_UP] = sql.column(ROLLED_UP)
         columns[GROUP_COUNT] = sql.over(sql.count(), level)
         statement = sql.select(columns, sql.subquery(self._windowed(levels), "groups"), where)
         first = [sql.ordered(sql.column(ROLLED_UP), descending=True)] * with_total
-        return statement.order_by(*first, *self._order(), copy=False).limit(limit + with_total, copy=False)
+        return statement.order_by(*first, *self._order(worked), copy=False).limit(
+            cells.rows_to_fetch(self.limit) + with_total, copy=False
+        )
 
-    def table(self, columns: dict[str, Sql], limit: int | None) -> exp.Select:
+    def table(self, columns: dict[str, Sql]) -> exp.Select:
         """The groups that pass, for a later stage to read."""
         levels = self._levels(False)
         kept = sql.select({}, sql.subquery(self._windowed(levels), "groups"), self._tests(levels))
-        if not limit:
+        if not self.limit:
             kept.set("expressions", sql.select(columns).expressions)
             return kept
         kept.set("expressions", [exp.Star()])
         return sql.select(
-            columns, sql.subquery(kept.order_by(*self._order(), copy=False).limit(limit, copy=False), "first")
+            columns, sql.subquery(kept.order_by(*self._order({}), copy=False).limit(self.limit, copy=False), "first")
         )
 
     def figure(self, figure: MetricExpression) -> Sql:
@@ -93,21 +108,23 @@ class Ranker:
         return sql.compare("is", sql.column(ROLLED_UP), sql.literal(self.merge.layout.mask(level)))
 
     def _tests(self, levels: Sequence[Level]) -> list[Sql]:
-        return [self._is_of(levels[0])] * (len(levels) > 1) + [
-            sql.any_of(map(self._passes, t)) for t in self.request.tests
-        ]
+        tests = [sql.any_of(map(self._passes, alternatives)) for alternatives in self.request.tests]
+        return [self._is_of(levels[0])] * (len(levels) > 1) + tests + self._named()
 
-    def _order(self) -> list[Sql]:
+    def _named(self) -> list[Sql]:
+        return [sql.negated(sql.is_null(sql.column(split.key))) for split in self.ranked]
+
+    def _order(self, worked: Mapping[MetricExpression, str]) -> list[Sql]:
         layout = self.merge.layout
-        order = [sql.ordered(self._sort_value(sort.by), sort.descending) for sort in self.sorts]
+        order = [sql.ordered(self._sort_value(sort.by, worked), sort.descending) for sort in self.sorts]
         settled = [sort.by for sort in self.sorts if isinstance(sort.by, str)]
         return order + [
             sql.ordered(sql.column(n)) for n in dict.fromkeys([*layout.shown, *layout.keys]) if n not in settled
         ]
 
-    def _sort_value(self, by: MetricExpression | str) -> Sql:
+    def _sort_value(self, by: MetricExpression | str, worked: Mapping[MetricExpression, str]) -> Sql:
         if isinstance(by, MetricExpression):
-            return self.figure(by)
+            return sql.column(worked[by]) if by in worked else self.figure(by)
         members = next((split.attribute.members for split in self.merge.layout.splits if split.shown == by), ())
         return sql.place_among(sql.column(by), members) if members else sql.column(by)
 
@@ -144,8 +161,8 @@ class Ranker:
     def _eligible(self) -> list[Sql]:
         """A group is ranked among those that pass the tests that need no window, as SQL's HAVING comes first."""
         plain = [t for t in self.request.tests if not any(test.across or windows_in(test.figure.term) for test in t)]
-        passes = sql.all_of(sql.any_of(map(self._passes, alternatives)) for alternatives in plain)
-        return [sql.case([(passes, sql.literal(1))], sql.literal(0))] if plain else []
+        tests = [sql.any_of(map(self._passes, alternatives)) for alternatives in plain] + self._named()
+        return [sql.case([(sql.all_of(tests), sql.literal(1))], sql.literal(0))] if tests else []
 
     def _known(self, measure: Aggregate) -> Sql:
         merge, name = self.merge, self.request.slots[measure]

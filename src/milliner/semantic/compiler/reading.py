@@ -36,7 +36,7 @@ def result_of(plan: AggregatePlan, records: Sequence[Record], total: Record, gro
         audits.disclose_blanks(context, fact, total)
     whole = _row(plan, (), _total_amounts(plan, total))
     amounts = [amounts_of(plan, record) for record in records]
-    rows = [_row(plan, _members(plan, record), own) for record, own in zip(records, amounts, strict=True)]
+    rows = [_row(plan, members_of(plan, record), own) for record, own in zip(records, amounts, strict=True)]
     if not layout.keys and not plan.request.tests:
         rows = [whole]
     cut = records[: (query.limit or 0) + cells.TIES_NAMED] if query.limit else ()
@@ -114,7 +114,7 @@ def _total_amounts(plan: AggregatePlan, total: Record) -> Amounts:
     return amounts
 
 
-def _members(plan: AggregatePlan, record: Record) -> tuple[Member, ...]:
+def members_of(plan: AggregatePlan, record: Record) -> tuple[Member, ...]:
     context, layout = plan.context, plan.merge.layout
     for split in layout.splits:
         if split.attribute.field and not split.fold:

@@ -94,7 +94,7 @@ class QueryFigures:
 
 def bind_request(context: QueryContext, query: Query) -> QueryFigures:
     nearby = [*query.dimensions, *(wanted.field for wanted in query.filters), *([query.time] if query.time else [])]
-    binder, scenario = Binder(context, nearby, grain=query.grain), _scenario(context, query)
+    binder, scenario = Binder(context, nearby, grain=query.grain, is_dated=bool(query.time)), _scenario(context, query)
     shown = tuple(map(binder.figure, query.metrics))
     if query.compare and any(measure.dating.against for figure in shown for measure in figure.measures):
         raise QueryRefused(ASK, "A metric that is already compared with an earlier period takes no `compare`.")

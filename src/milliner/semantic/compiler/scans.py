@@ -6,16 +6,17 @@ from decimal import Decimal
 
 from sqlglot import exp
 
-from milliner.semantic.compiler import currencies, fact_rows, rows, running, sql
+from milliner.semantic.compiler import currencies, fact_rows, movements, rows, running, sql, units
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.from_clause import FromClause, any_value
 from milliner.semantic.compiler.layouts import SelectLayout
+from milliner.semantic.compiler.movement_kinds import MOVEMENTS
 from milliner.semantic.compiler.order_amounts import document_of
 from milliner.semantic.compiler.restrictions import crosses, restrict
 from milliner.semantic.compiler.spans import PERIOD, Span
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Aggregate, ColumnTerm, Condition
+from milliner.semantic.compiler.terms import Aggregate, ColumnTerm, Condition, columns_in
 from milliner.semantic.compiler.timeline import Spans
 from milliner.sources.tables import ColumnType
 
@@ -34,7 +35,7 @@ class Scan:
     @property
     def can_roll_up(self) -> bool:
         """Whether its rows are the same however they are then grouped."""
-        return not any(measure.function == "median" or measure.moving for measure in self.measures.values())
+        return not any(m.function == "median" or m.moving or m.movement for m in self.measures.values())
 
 
 def scans_of(context: QueryContext, sides: Sequence[Side], *, trend: bool) -> list[Scan]:
@@ -56,6 +57,8 @@ def scans_of(context: QueryContext, sides: Sequence[Side], *, trend: bool) -> li
 def scanned(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
     """The scan's rows, and the aggregate of each measure over them."""
     fact, spans = scan.sides[0]
+    if fact.lead.movement:
+        return _movements(context, scan, layout)
     if fact.lead.moving:
         return _moving(context, scan, layout)
     kept, aggregates = _rows(context, scan, layout), {name: _aggregate(name, m) for name, m in scan.measures.items()}
@@ -152,6 +155,21 @@ def _moving(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[ex
     gathered = sql.grouped(each.keys, each.names() | {n: _aggregate(n, m) for n, m in scan.measures.items()}, kept)
     stretches = [Span(window[0].start, window[-1].end, key) for key, window in windows.items()]
     return running.spread(gathered, stretches), {name: exp.Sum(this=sql.column(name)) for name in scan.measures}
+
+
+def _movements(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
+    fact, spans = scan.sides[0]
+    kinds = {name: measure.movement for name, measure in fact.measures.items() if measure.movement}
+    steps, member = movements.steps_of(context, fact, spans or ()), next(iter(kinds.values())).member
+    unit = next((c.field.unit for c in columns_in(fact.lead.term)), fact.lead.unit)
+    balance = replace(fact.lead, movement=None, unit=unit)
+    who = replace(balance, function="distinct", term=member, unit=units.COUNT, tally=True)
+    inputs = replace(fact, measures={movements.BALANCE: balance, movements.MEMBER: who})
+    each = replace(layout, grain="month")
+    kept = sql.subquery(_rows(context, Scan(((inputs, movements.pieces_of(steps)),)), each), "rows")
+    amount = {movements.BALANCE: _aggregate(movements.BALANCE, balance)}
+    balances = sql.grouped([*each.keys, movements.MEMBER], each.names() | amount, kept)
+    return movements.paired(balances, steps, layout), {name: MOVEMENTS[m.kind].total() for name, m in kinds.items()}
 
 
 def _input(scope: FromClause, measure: Aggregate, rate: Sql | None) -> Sql:

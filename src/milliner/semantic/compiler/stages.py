@@ -58,11 +58,7 @@ def add_stage(context: QueryContext, name: str, plan: Plan) -> None:
         outputs = _dimensions(context, name, plan.layout.splits)
         home, period, is_unique = plan.root, plan.period, plan.query.distinct
     values = _values(name, outputs)
-    rows = (
-        plan.ranker.table(values, plan.query.limit)
-        if isinstance(plan, AggregatePlan)
-        else plan.ordered(values, plan.query.limit)
-    )
+    rows = plan.ranker.table(values) if isinstance(plan, AggregatePlan) else plan.ordered(values, plan.query.limit)
     label = _label(context, [output.column for output in outputs], home, is_unique)
     cut = _cut(plan, label)
     described = f"{cut or f'the {label}'}{f' in {period.label}' if period else ''}"
@@ -133,7 +129,7 @@ def single_figure(context: QueryContext, plan: AggregatePlan) -> Sql:
     _require_one_kind(plan)
     figure = plan.request.shown[0]
     value = plan.ranker.figure(figure)
-    rows = plan.ranker.table({"figure": sql.cast(value, "DATE") if figure.unit == units.DATE else value}, None)
+    rows = plan.ranker.table({"figure": sql.cast(value, "DATE") if figure.unit == units.DATE else value})
     path = step_name(sql.unique_name(column_name(figure.name), ()), f"overall {len(context.named) + 1}")
     context.named[path] = lambda _: rows.copy()
     return exp.Subquery(this=sql.select({"figure": sql.column("figure")}, sql.table((path,), path)))
@@ -158,7 +154,6 @@ def _values(stage: str, outputs: Sequence[Output]) -> dict[str, Sql]:
 
 
 def _field(stage: str, name: str, like: Attribute, role: Role) -> Field:
-    """Its profile says only that it was looked at, and has no blanks worth a note."""
     held = like.field
     return Field(
         name=f"{stage}.{name}",
@@ -169,7 +164,6 @@ def _field(stage: str, name: str, like: Attribute, role: Role) -> Field:
         unit=like.unit,
         role=held.role if held else role,
         grain=like.grain or (held.grain if held else None),
-        distinct=0,
         variants=bool(held and held.variants),
         zoned=bool(held and held.zoned),
         scale=held.scale if held else 1,

@@ -56,6 +56,16 @@ class Dating:
     time: str | None = None
     against: str | None = None
     """It is one side of a comparison of its own, with `prior_period` or `prior_year`."""
+    is_event: bool = False
+    """Its date is of something that happens to some rows only, so a period without one has a count of nothing."""
+
+
+@dataclass(frozen=True)
+class Movement:
+    """How a balance moved, taken member by member."""
+
+    kind: str
+    member: "Term"
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,7 @@ class Aggregate:
     """It is added up over this many periods."""
     until: ColumnTerm | None = None
     """For what is open: the date on which a row stops being so."""
+    movement: Movement | None = None
     baseline: bool = False
     """It is taken on the other side of a comparison."""
     tally: bool = False
@@ -90,7 +101,12 @@ class Aggregate:
 
     @property
     def counts(self) -> bool:
-        return self.function in ("count", "distinct")
+        return self.function in ("count", "distinct") and not self.movement
+
+    @property
+    def is_amount(self) -> bool:
+        """With no rows, in a period that the data has, it is nothing."""
+        return self.function in ("sum", "count", "distinct") and not self.movement
 
     @property
     def is_plain(self) -> bool:
@@ -231,7 +247,7 @@ def windows_in(term: Term) -> list[Across]:
 def is_additive(term: Term) -> bool:
     """Whether its members add up to its total."""
     match term:
-        case Aggregate(function=function):
+        case Aggregate(function=function, movement=None):
             return function in ("sum", "count")
         case Operation(operator="+" | "-" | "negate" | "or_zero", operands=operands):
             return all(map(is_additive, operands))
@@ -253,7 +269,8 @@ def is_ratio(term: Term) -> bool:
 
 def is_unknown_if_blank(term: Term) -> bool:
     """Rule: ratios-are-recomputed. A ratio without a value never counts as nothing, nor does a period without data."""
-    return is_ratio(term) or any(isinstance(leaf, Across) and leaf.function != "total" for leaf in leaves(term))
+    looks_back = any(isinstance(leaf, Across) and leaf.function != "total" for leaf in leaves(term))
+    return is_ratio(term) or looks_back or any(measure.movement for measure in measures_in(term))
 
 
 def without_via(term: Term) -> Term:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.movement_kinds import MOVEMENTS
 from milliner.semantic.compiler.refusals import ASK, NAMES, RATIOS, QueryRefused, listed
 from milliner.semantic.compiler.terms import (
     DATES,
@@ -13,6 +14,7 @@ from milliner.semantic.compiler.terms import (
     Aggregate,
     ColumnTerm,
     MetricExpression,
+    Movement,
     Operation,
     Term,
     Timing,
@@ -21,9 +23,9 @@ from milliner.semantic.compiler.terms import (
     windows_in,
 )
 from milliner.semantic.formulas import AGAINST_EARLIER, GRAINS, FunctionCall, Name, NumberLiteral
+from milliner.semantic.inference.naming import plural
 from milliner.sources.tables import Grain
 
-OVER_TIME = ("cumulative", "running", "moving_avg", "moving_sum", "open_at", *AGAINST_EARLIER)
 PRIOR_PERIOD, PRIOR_YEAR = "prior_period", "prior_year"
 MAX_WINDOW = 3660
 
@@ -36,8 +38,8 @@ def over_time(
         raise QueryRefused(ASK, f'{function}() cannot be taken of "{inner.name}". Work that out in a stage first.')
     if function in AGAINST_EARLIER:
         figure = _against_earlier(formula, inner, grain)
-    elif function == "open_at":
-        figure = _open(context, formula, inner)
+    elif function in BY_FIELDS:
+        figure = BY_FIELDS[function](context, formula, inner)
     elif function.startswith("moving"):
         figure = _moving(formula, inner, grain)
     else:
@@ -91,7 +93,7 @@ def _against_earlier(formula: FunctionCall, inner: MetricExpression, grain: Grai
 
 def _where_known(figure: MetricExpression, known: Across) -> Term:
     """Rule: missing-is-not-zero. A member with no rows counts as nothing only in a period that the data has."""
-    is_total = not is_ratio(figure.term) and all(m.counts or m.function == "sum" for m in figure.measures)
+    is_total = not is_ratio(figure.term) and all(m.is_amount for m in figure.measures)
     return Operation("*", (Operation("or_zero", (figure.term,)) if is_total else figure.term, known))
 
 
@@ -110,7 +112,7 @@ def _moving(formula: FunctionCall, inner: MetricExpression, grain: Grain | None)
     length, is_average = _length(formula), formula.function == "moving_avg"
     if grain is None or not is_average:
         _require_flow(inner)
-    if any(measure.function in ("min", "max", "median") for measure in inner.measures):
+    if any(measure.function in ("min", "max", "median") or measure.movement for measure in inner.measures):
         raise QueryRefused(RATIOS, f"{inner.label} does not add up over periods, so it has no moving figure.")
     if any(measure.timing not in (None, "closing", "opening", "open") for measure in inner.measures):
         raise QueryRefused(ASK, f"{inner.label} is already accumulated over time.")
@@ -141,6 +143,34 @@ def _open(context: QueryContext, formula: FunctionCall, inner: MetricExpression)
     until = figure.measures[0].until
     assert until is not None
     return replace(figure, label=f"{inner.label} with no {units.inline(until.field.label)} yet")
+
+
+def _dated(context: QueryContext, formula: FunctionCall, inner: MetricExpression) -> MetricExpression:
+    """By when something happened to a row, such as its end, which to many rows has not happened."""
+    date = context.names.attribute(str(formula.arguments[1]), inner.measures[0].table)
+    if date.field is None or date.type not in DATES:
+        raise QueryRefused(NAMES, f'"{formula}" takes a metric and a date field.')
+    time = date.field.name
+    return inner.with_measures(lambda m: replace(m, dating=replace(m.dating, time=time, is_event=True)))
+
+
+def _movement(context: QueryContext, formula: FunctionCall, inner: MetricExpression) -> MetricExpression:
+    balance, kind = inner.term, str(formula.arguments[2])
+    if kind not in MOVEMENTS:
+        raise QueryRefused(NAMES, f'The last part of "{formula}" must be {listed(list(MOVEMENTS), "or", most=20)}.')
+    if not (isinstance(balance, Aggregate) and balance.timing in ("closing", "open") and is_additive(balance)):
+        raise QueryRefused(
+            ASK, f"{inner.label} is not one balance, so it has no movements. Use closing() or open_at()."
+        )
+    member = context.names.attribute(str(formula.arguments[1]), balance.table)
+    unit = units.COUNT if MOVEMENTS[kind].counts_members else inner.unit
+    name = f"{kind}_{balance.name}"
+    measure = replace(balance, movement=Movement(kind, member.key or member.term), unit=unit, name=name)
+    label = MOVEMENTS[kind].label.format(balance=units.inline(inner.label), members=plural(units.inline(member.label)))
+    return MetricExpression("", units.sentence(label), measure, unit)
+
+
+BY_FIELDS = {"open_at": _open, "dated": _dated, "movement": _movement}
 
 
 def _require_flow(inner: MetricExpression) -> None:
