@@ -1,9 +1,10 @@
 """Whole-process time and peak memory, each as a ratio to a bare DuckDB script that is handed the SQL.
 
-    python benchmarks/speed.py [--superstore FILE] [--rows N] [--repeats N]
+    python benchmarks/speed.py [--superstore FILE] [--parquet FILE] [--rows N] [--repeats N] [--only NAME]... [--cpu]
 
 The two sides take turns. Milliner's first run, in a new store, is shown apart. The small file is generated, unless
 Tableau's Superstore sample is given as CSV. Nothing is turned off: every run is gated, encrypted and synced to disk.
+On a busy machine, --cpu counts processor time in place of the clock's.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 SALES = """
 SELECT date '2023-01-01' + draw(i, 1, 912) AS date, ['North', 'South', 'East', 'West'][1 + draw(i, 2, 4)] AS region,
@@ -31,57 +33,112 @@ SELECT date >= '2025-04-01' AS later, region, channel, product, category, custom
     sum(revenue), sum(cogs), sum(quantity)
 FROM '{}' WHERE date >= '2025-01-01' GROUP BY later, GROUPING SETS (region, channel, product, category, customer)"""
 
+BARE = "import duckdb, sys; print(duckdb.sql(sys.argv[1]).fetchall())"
+LIVE = """
+import statistics, sys, time, milliner
+from datetime import date
+clock, times = getattr(time, sys.argv[2]), []
+for question in sys.argv[3:]:
+    started = clock()
+    assert milliner.ask(question, sys.argv[1], today=date(2025, 7, 10)).status == "answered", question
+    times.append(clock() - started)
+print(statistics.median(times[1:]))"""
+QUESTIONS = [
+    "profit by region",
+    "profit by category",
+    "quantity by region",
+    "profit by year",
+    "quantity by category",
+    "total profit",
+]
+"""All different, so that none is answered from an earlier result."""
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """Seconds and megabytes."""
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: bytes
+
+
+class Work(NamedTuple):
+    name: str
+    aim: float
+    command: list[str]
+    bare: list[str]
+
+
+def measure(command: list[str], *, cpu: bool = False) -> Cost:
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"Failed: {command}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+        sys.exit(f"Failed: {command}\n{output.decode()}")
+    seconds = usage.ru_utime + usage.ru_stime if cpu else time.perf_counter() - started
+    return Cost(seconds, usage.ru_maxrss / 1024, output)
 
 
-def milliner(arguments: list[str], data: Path) -> list[str]:
-    return [sys.executable, "-m", "milliner", *arguments, "--data", str(data), "--today", "2025-07-10", "--json"]
+def compare(work: Work, repeats: int, *, cpu: bool) -> None:
+    def ours() -> Cost:
+        cost = measure(work.command, cpu=cpu)
+        return cost._replace(seconds=float(cost.output)) if LIVE in work.command else cost
 
-
-def compare(name: str, arguments: list[str], data: Path, sql: str, repeats: int) -> None:
-    ours = milliner(arguments, data)
-    bare = [sys.executable, "-c", "import duckdb, sys; print(duckdb.sql(sys.argv[1]).fetchall())", sql.format(data)]
     with tempfile.TemporaryDirectory() as home:
         os.environ["MILLINER_HOME"] = home
-        measure(bare)  # The file is then in the system's cache for both.
-        first, _ = measure(ours)
-        rounds = [(*measure(ours), *measure(bare)) for _ in range(repeats)]
-    seconds, megabytes, bare_seconds, bare_megabytes = map(statistics.median, zip(*rounds, strict=True))
-    times = f"{seconds:.2f} s | {bare_seconds:.2f} s | {seconds / bare_seconds:.1f}× | {first / bare_seconds:.1f}×"
-    print(f"| {name} | {times} | {megabytes:.0f} MB | {bare_megabytes:.0f} MB |", flush=True)
+        measure(work.bare)  # The file is then in the system's cache for both.
+        first = ours().seconds
+        rounds = [(*ours()[:2], *measure(work.bare, cpu=cpu)[:2]) for _ in range(repeats)]
+    seconds, megabytes, bare, bare_megabytes = map(statistics.median, zip(*rounds, strict=True))
+    times = f"{seconds:.2f} s | {bare:.2f} s | {seconds / bare:.2g}× | {work.aim:g}× | {first / bare:.2g}×"
+    print(f"| {work.name} | {times} | {megabytes:.0f} MB | {bare_megabytes:.0f} MB |", flush=True)
 
 
 def generate(path: Path, rows: int) -> Path:
     """In another process, since a child's peak memory starts from its parent's."""
-    copy = f"{DRAW}; COPY ({SALES.format(rows=rows)}) TO '{path}'"
-    measure([sys.executable, "-c", "import duckdb, sys; duckdb.sql(sys.argv[1])", copy])
+    if not path.exists():
+        copy = f"{DRAW}; COPY ({SALES.format(rows=rows)}) TO '{path}'"
+        measure([sys.executable, "-c", "import duckdb, sys; duckdb.sql(sys.argv[1])", copy])
     return path
+
+
+def works(small: Path, large: Path, rows: int, out: Path, clock: str) -> dict[str, Work]:
+    def milliner(data: Path, *arguments: str) -> list[str]:
+        return [sys.executable, "-m", "milliner", *arguments, "--data", str(data), "--today", "2025-07-10", "--json"]
+
+    def bare(data: Path, sql: str) -> list[str]:
+        return [sys.executable, "-c", BARE, sql.format(data)]
+
+    profit, why = bare(small, PROFIT), "why did gross margin drop last quarter"
+    live = [sys.executable, "-c", LIVE, str(small), clock, *QUESTIONS]
+    return {
+        "question": Work("A question", 3, milliner(small, "ask", QUESTIONS[0]), profit),
+        "breakdown": Work(
+            f"A breakdown of {rows:,} rows", 2.5, milliner(large, "ask", "revenue by region"), bare(large, BREAKDOWN)
+        ),
+        "why": Work("A why question on those rows", 2, milliner(large, "ask", why), bare(large, WHY)),
+        "pack": Work("An HTML pack", 12, milliner(small, "pack", "--out", str(out)), profit),
+        "live": Work("A further question in a live process", 0.3, live, profit),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--superstore", type=Path)
+    parser.add_argument("--parquet", type=Path, help="Where to keep the large file, for another time.")
     parser.add_argument("--rows", type=int, default=20_000_000)
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--only", action="append", choices=["question", "breakdown", "why", "pack", "live"])
+    parser.add_argument("--cpu", action="store_true")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         small = given.superstore or generate(folder / "small.csv", 10_000)
-        large = generate(folder / "sales.parquet", given.rows)
-        print("| Work | Milliner | Bare | Ratio | First run | Peak memory | Bare |\n|---|---|---|---|---|---|---|")
-        compare("Profit by region", ["ask", "profit by region"], small, PROFIT, given.repeats)
-        compare("An HTML pack", ["pack", "--out", str(folder / "pack.html")], small, PROFIT, given.repeats)
-        compare(f"A breakdown of {given.rows:,} rows", ["ask", "revenue by region"], large, BREAKDOWN, given.repeats)
-        why = ["ask", "why did gross margin drop last quarter"]
-        compare(f"A why on {given.rows:,} rows", why, large, WHY, given.repeats)
+        large = generate(given.parquet or folder / "sales.parquet", given.rows)
+        print("| Work | Milliner | Bare | Ratio | Aim | First | Peak memory | Bare |\n" + "|---" * 8 + "|")
+        clock = "process_time" if given.cpu else "perf_counter"
+        for key, work in works(small, large, given.rows, folder / "pack.html", clock).items():
+            if key in (given.only or [key]):
+                compare(work, given.repeats, cpu=given.cpu)
 
 
 if __name__ == "__main__":
