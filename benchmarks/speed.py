@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -132,6 +133,8 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+        measure([sys.executable, "-m", "compileall", "-q", *find_spec("milliner").submodule_search_locations])
         small = given.superstore or generate(folder / "small.csv", 10_000)
         large = generate(given.parquet or folder / "sales.parquet", given.rows)
         print("| Work | Milliner | Bare | Ratio | Aim | First | Peak memory | Bare |\n" + "|---" * 8 + "|")
