@@ -132,7 +132,8 @@ def _conditions(context: QueryContext, query: Query, request: QueryFigures, fact
     tables = {measure.table for measure in request.measures}
     stage = context.routes.stages.get(fact.table) if len(tables) == 1 else None
     tests = [
-        ", or ".join(wording.in_words(context, t.figure.label, t.filter) for t in any_of) for any_of in request.tests
+        ", or ".join(wording.group_test_in_words(context, t.figure, t.filter) for t in any_of)
+        for any_of in request.tests
     ]
     own = wording.conditions_in_words(context, fact.table, fact.conditions[: len(query.filters)], query.has)
     return (*(stage.conditions if stage else ()), *own, *_unusual_date(context, query, fact), *tests)
@@ -217,9 +218,11 @@ def _audit(overall: Merge, *, trend: bool) -> set[str]:
         ):  # They read from before the period.
             spans = None
         codes |= audits.currencies_in(overall.context, fact, spans)
-        audits.disclose_left_out(overall.context, fact, overall.spans(fact))
         audits.disclose_void_rows(overall.context, fact, overall.spans(fact))
         audits.disclose_balance_date(overall.context, fact, overall.spans(fact, trend=trend))
+    widest = sorted(overall.facts, key=lambda fact: len(fact.conditions), reverse=True)
+    for fact in {fact.table: fact for fact in widest if fact.lead.left_out and not fact.lead.baseline}.values():
+        audits.disclose_left_out(overall.context, fact, overall.spans(fact))
     return codes
 
 

@@ -53,7 +53,7 @@ def _doubtful(fact: Fact) -> list[ColumnTerm]:
 def disclose_left_out(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
     """How many rows were left out as not being money, and how much they come to."""
     summed = next((m for m in fact.measures.values() if m.function == "sum" and m.term), None)
-    for uncounted in fact.lead.left_out if not fact.lead.baseline else ():
+    for uncounted in fact.lead.left_out:
         scope = FromClause(context, fact.table)
         those = replace(fact, excluded=tuple(bind_definition(context, [uncounted.rows], fact.table)))
         is_one_currency = currencies.currency_of(context, fact) is None

@@ -159,11 +159,14 @@ class Binder:
         unit, terms = units.unit_of(operator, kinds), [operand.term for operand in operands]
         if operator == "-" and kinds == [units.RATIO, units.RATIO]:
             unit = Unit(kind="points")
+        label = units.label_of(operator, labels)
         if operator == "/" and _is_part_of(*operands):
             unit, terms[0] = units.RATIO, _zero_if_absent(*operands)
+            if labels[0].startswith(f"{labels[1]} where "):
+                label = f"Share of {units.inline(labels[0]).removeprefix('number of ')}"
         return MetricExpression(
             name=str(formula),
-            label=units.label_of(operator, labels),
+            label=label,
             term=Operation(operator, tuple(terms)),
             unit=unit,
             polarity=units.polarity_of(operator, [operand.polarity for operand in operands]),

@@ -190,7 +190,8 @@ class Names:
             return roots[0]
         costs = {root: sum(self._distance(root, text) for text in context) for root in roots}
         best = [root for root in roots if costs[root] == min(costs.values())]
-        if len(best) == 1:
+        owners = {m.table for text in texts for name, _ in self.mentions(text) for m in self.meanings(name)}
+        if len(best := [root for root in best if root in owners] or best) == 1:
             return best[0]
         for name, via in (mention for text in texts for mention in self.mentions(text)):
             options = list(dict.fromkeys(self._nearest_meaning(name, root, via).name for root in best[:MAX_CHOICES]))

@@ -7,10 +7,11 @@ from typing import cast
 
 from sqlglot import exp
 
-from milliner.notes import basis
+from milliner.notes import basis, warning
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.compiler import date_functions, predicates, sql
 from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.exchange_rates import currency_for, exchange_rate
 from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.refusals import ASK, NAMES, QueryRefused, Reword, listed, nearest
 from milliner.semantic.compiler.spans import Clock, Span
@@ -111,7 +112,28 @@ def _tested(scope: FromClause, condition: Condition) -> Sql:
         _require_codes(context, attribute.field, wanted)
     if attribute.field and attribute.type is ColumnType.DECIMAL:
         subject = predicates.as_printed(wanted, subject, context.dialect)
-    return predicates.compared(wanted, subject, predicates.numbers(wanted))
+    return predicates.compared(wanted, _in_one_currency(scope, condition, subject), predicates.numbers(wanted))
+
+
+def _in_one_currency(scope: FromClause, condition: Condition, amount: Sql) -> Sql:
+    """With rates, "over 1,000" is in the currency that answers are in. A sign is the same in all of them."""
+    context, attribute, wanted = scope.context, condition.attribute, condition.filter
+    is_sized = attribute.unit.kind == "money" and any(predicates.number(given, wanted) for given in wanted.values)
+    currency = currency_for(context.catalog, scope.entity.name, attribute.term) if is_sized else None
+    if currency is None or context.catalog.rates is None or wanted.op in ("is", "is_not") or condition.defined:
+        return amount
+    time = ColumnTerm(context.catalog.fields[scope.entity.time]) if scope.entity.time else None
+    every = FromClause(context, scope.entity.name)
+    unrated = [
+        sql.is_null(exchange_rate(every, value(every, currency), time)),
+        sql.negated(sql.is_null(value(every, attribute.term))),
+    ]
+    if count := context.probe(every.select({"size": sql.count()}, unrated))[0][0]:
+        context.disclose(
+            warning("no-exchange-rate", f"Rows with no exchange rate ({count:,}) pass no filter on {attribute.label}.")
+        )
+    context.disclose(basis("currency-converted", f"The filter on {attribute.label} is in {context.catalog.rates.to}."))
+    return sql.arithmetic("*", [amount, exchange_rate(scope, value(scope, currency), time)])
 
 
 def sides_of(context: QueryContext, condition: Condition, table: str) -> list[Condition]:

@@ -217,7 +217,7 @@ def _joins(context: QueryContext, column: StageColumn) -> list[Join]:
     fields = [term.field for term in keys if isinstance(term, ColumnTerm)]
     referred = {join.one for join in context.catalog.joins if join.determines is None and not join.also}
     unique = [f for f in fields if f.name in referred or context.catalog.entities[f.table].key == f.name]
-    return [Join(many=own.field.name, one=field.name) for field in unique[-1:]]
+    return [Join(many=own.field.name, one=field.name) for field in unique[:1]]
 
 
 def _metrics(stage: str, plan: AggregatePlan) -> list[Output]:

@@ -121,9 +121,7 @@ class Aggregate:
 
     @property
     def is_converted(self) -> bool:
-        """Its columns are headed with a currency, as "amount_usd" is, whatever currency each row was first in."""
-        fields = [column.field for column in columns_in(self.term) if column.field.unit.kind == "money"]
-        return bool(fields) and all((f.unit.currency or "?").casefold() in f.short.split("_") for f in fields)
+        return is_converted(self.term)
 
 
 @dataclass(frozen=True)
@@ -256,6 +254,12 @@ def is_additive(term: Term) -> bool:
         case Operation(operator="*", operands=(NumberLiteral(), scaled)):
             return is_additive(scaled)
     return False
+
+
+def is_converted(term: Term | None) -> bool:
+    """Its columns are headed with a currency, as "amount_usd" is, whatever currency each row was first in."""
+    fields = [column.field for column in columns_in(term) if column.field.unit.kind == "money"]
+    return bool(fields) and all((f.unit.currency or "?").casefold() in f.short.split("_") for f in fields)
 
 
 def is_ratio(term: Term) -> bool:

@@ -1,5 +1,6 @@
 """The unit, polarity and wording that follow from arithmetic."""
 
+import re
 from collections.abc import Sequence
 
 from milliner.semantic.catalog import Polarity, Unit
@@ -55,8 +56,11 @@ def label_of(operator: str, labels: Sequence[str]) -> str:
 
 
 def inline(label: str) -> str:
-    """A label as it reads inside a sentence. Abbreviations keep their capitals."""
-    return " ".join(word.lower() if word.istitle() else word for word in label.split(" "))
+    """A label as it reads inside a sentence. Abbreviations keep their capitals, as do its periods and conditions."""
+    name, *rest = re.split(r"( (?:where|in) .*)", label, maxsplit=1)
+    return " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in name.split(" ")) + "".join(
+        rest
+    )
 
 
 def sentence(text: str) -> str:

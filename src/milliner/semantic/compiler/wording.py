@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from milliner.semantic.compiler import rows, units
+from milliner.semantic.compiler import predicates, rows, units
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.refusals import QueryRefused, listed
 from milliner.semantic.compiler.restrictions import bind_filters
-from milliner.semantic.compiler.terms import DATES, Cases, Condition
+from milliner.semantic.compiler.terms import DATES, Cases, Condition, MetricExpression
 from milliner.semantic.query import Computed, Filter, Related
 
 VERBS = {
@@ -34,12 +34,23 @@ def scope_of(context: QueryContext, computed: Computed, table: str) -> str:
 def in_words(context: QueryContext, label: str, wanted: Filter, *, is_date: bool = False) -> str:
     verb = (DATE_VERBS if is_date else VERBS)[wanted.op]
     if wanted.among:
-        return f"{label} {verb} among {context.routes.stages[rows.stage_of(context, wanted.among)].description}"
+        stage = context.routes.stages[rows.stage_of(context, wanted.among)]
+        column = context.names.attribute(wanted.among, stage.name)
+        is_member = any(column.term == dimension.attribute.term for dimension in stage.dimensions)
+        return f"{label} {verb} {'among' if is_member else f'the {units.inline(column.label)} of'} {stage.description}"
     if wanted.than:
         others = [in_words(context, other.field, other) for other in wanted.than_filters]
         return f"{label} {verb} {_compared_with(context, wanted.than)}" + (f" where {listed(others)}" if others else "")
     values = listed([str(value) for value in wanted.values], "and" if wanted.op == "between" else "or")
     return f"{label} {verb} {values}".rstrip()
+
+
+def group_test_in_words(context: QueryContext, figure: MetricExpression, wanted: Filter) -> str:
+    """A test on groups. A ratio's bounds read as percentages."""
+    if figure.unit == units.RATIO:
+        bounds = tuple(f"{(predicates.number(value, wanted) * 100).normalize():f}%" for value in wanted.values)
+        wanted = wanted.model_copy(update={"values": bounds})
+    return in_words(context, figure.label, wanted, is_date=figure.unit == units.DATE)
 
 
 def _condition(context: QueryContext, table: str, condition: Condition) -> str:
