@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from milliner.semantic.compiler import audits, cells, units, wording
-from milliner.semantic.compiler.books import audit_books
 from milliner.notes import basis
 from milliner.semantic.compiler import audits, units, wording
+from milliner.semantic.compiler.books import audit_books
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.counted_rows import with_counted_rows
 from milliner.semantic.compiler.dating import fact_coverage, timelines_of

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from milliner.naming import plural
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import QueryContext
@@ -23,7 +24,6 @@ from milliner.semantic.compiler.terms import (
     windows_in,
 )
 from milliner.semantic.formulas import AGAINST_EARLIER, GRAINS, FunctionCall, Name, NumberLiteral
-from milliner.semantic.inference.naming import plural
 from milliner.sources.tables import Grain
 
 PRIOR_PERIOD, PRIOR_YEAR = "prior_period", "prior_year"
