@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import isclose
 
 from milliner.naming import stems_of
 from milliner.semantic.catalog import Catalog, Entity, Field, Role
@@ -60,7 +61,8 @@ class ColumnFinder:
         """By headers alone, which also finds next year's file, whose values all differ."""
         is_named_after = set(stems_of(hidden.short)) <= set(stems_of(field.short))  # "Sum of salary", "Salary (bin)"
         if field.table == hidden.table:
-            return (is_named_after and {field.type, hidden.type} <= set(NUMBERS)) or self._fills_blanks_of(
+            are_numbers = {field.type, hidden.type} <= set(NUMBERS)
+            return (are_numbers and (is_named_after or self._balances(field, hidden))) or self._fills_blanks_of(
                 field, hidden
             )
         ours, theirs = ({f.short for f in self._columns(each.table)} for each in (hidden, field))
@@ -70,6 +72,16 @@ class ColumnFinder:
             return is_related or (is_same_shape and not self._have_other_keys(field.table, hidden.table))
         is_renamed = hidden.short not in theirs and field.short not in ours and _are_alike(field, hidden)
         return is_related and is_renamed and 2 * shared >= len(ours) - 1 > 0
+
+    def _balances(self, field: Field, hidden: Field) -> bool:
+        """Each debit is also among the credits, on another row. Their totals show it."""
+        if not field.role == hidden.role == Role.MEASURE:
+            return False
+        entity = self._catalog.entities[hidden.table]
+        sql = self._sql(entity)
+        totals = ", ".join(f"SUM(ABS({sql.name(each.column)}))" for each in (field, hidden))
+        [(one, other)] = sql.select(f"SELECT {totals} FROM {sql.name(*entity.path)}")
+        return bool(one and other and isclose(one, other))
 
     def _have_other_keys(self, *tables: str) -> bool:
         """Customers and suppliers have the same headers, but for customer_id and supplier_id."""
