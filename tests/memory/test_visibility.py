@@ -67,3 +67,14 @@ def test_parts_of_names_slips_and_former_customers_are_withheld_and_plain_words_
         assert [lesson.id for lesson in visible(lessons, session)] == plain
     with held(firm, hidden=("customers.contact",)) as session:
         assert {each.id for each in lessons} - {each.id for each in visible(lessons, session)} == {"Yeti Two"}
+
+
+def test_lessons_are_checked_against_a_ledger_with_too_many_names_to_list(tmp_path):
+    entries = "".join(
+        f"2025-05-14,4000,Sales,{team},{name},0,9\n2025-05-14,1000,Bank,{team},{name},9,0\n"
+        for team, name in [*(("Shop", f"Buyer {n}") for n in range(220)), ("Shop", "Alder"), ("Depot", "Quokka Ltd")]
+    )
+    write(tmp_path, {"gl.csv": f"date,account_code,account_name,department,name,debit,credit\n{entries}"})
+    lessons = [shared(mean, "whale", mean) for mean in ("net revenue", "Alder", "Quokka Ltd")]
+    with held(tmp_path, rows={"gl.department": ("Shop",)}) as session:
+        assert [lesson.id for lesson in visible(lessons, session)] == ["net revenue", "Alder"]

@@ -33,6 +33,7 @@ def _may_show(term: str, meaning: str, session: DataSession) -> bool:
             return True
         from milliner.semantic.access.names import has_unknown_word, names_withheld
 
+        view = replace(view, data=session.data)  # with the books' views, which its catalog names
         if session.access.rows and has_unknown_word(meaning, view, session.vocabulary):
             return False
         return not any(names_withheld(text, view, session.vocabulary) for text in (term, meaning) if text)
