@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from milliner.semantic.calendars import MONTHS, Period
 from milliner.semantic.catalog import Unit
+from milliner.semantic.compiler.units import inline as inline
 from milliner.semantic.results import Amount, Heading, Member
 
 MINUS = "−"
@@ -84,11 +85,6 @@ def during(period: Period) -> str:
     if period.grain == "week":
         return f"in the w{period.label[1:]}"
     return f"from {period.label}" if period.grain is None and " to " in period.label else f"in {period.label}"
-
-
-def inline(label: str) -> str:
-    """A label inside a sentence. Abbreviations keep their capitals."""
-    return " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in label.split(" "))
 
 
 def listed(words: list[str] | tuple[str, ...], conjunction: str = "and") -> str:

@@ -41,8 +41,8 @@ def working(grid: Grid, row: int | None, column: int) -> str | None:
     amounts = grid.line(row).parts.get(column)
     if not amounts:
         return None
-    named = zip(grid.measures[column].parts, amounts, (str, inline), strict=True)
-    return " ÷ ".join(f"{worded(part.label)} {format_amount(amount, part.unit)}" for part, amount, worded in named)
+    (top, bottom), (above, below) = grid.measures[column].parts, amounts
+    return f"{top.label} {format_amount(above, top.unit)} ÷ {inline(bottom.label)} {format_amount(below, bottom.unit)}"
 
 
 def difference(value: Amount, baseline: Amount) -> Decimal | None:

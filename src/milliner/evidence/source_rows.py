@@ -28,6 +28,10 @@ def source_rows(engine: Engine, grid: Grid, row: int | None, column: int, limit:
     if query is None:
         inputs = " and ".join(grid.lineage.inputs) or "other figures"
         return Refusal(rule=ASK, message=f"This figure was worked out from {inputs}. Look at the rows behind those.")
+    if grid.bridge and not query.compare and row is not None and grid.lines[row].amounts[0] is not None:
+        return Refusal(
+            rule=ASK, message="This step is the whole baseline. Look at the rows behind it in the comparison."
+        )
     if _has_changed(engine, grid, query):
         return SourceRows(changed=True)
     plan = engine.plan(query)

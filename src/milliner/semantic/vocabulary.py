@@ -88,9 +88,41 @@ class FinanceMetric(Frozen):
     """The metric whose place it takes in books that cannot give that."""
 
 
+class Ingredient(Frozen):
+    """How to find a column, or a state that a row is in. Headers and members match whole."""
+
+    dates: Words = ()
+    numbers: Words = ()
+    fraction: bool = False
+    """Its numbers are parts of one, which a column may hold as percentages."""
+    keys: Words = ()
+    members: Words = ()
+    """Values of a status column."""
+    flags: Words = ()
+    """Headers of a yes/no column."""
+
+
+class Kpi(Frozen):
+    """A rate or a count that any table with its ingredients gets. Of several for one concept, the first that fits."""
+
+    concept: str
+    formula: str
+    """`[ingredient]` is a column, `[rows]` the table, and `{concept}` another metric of it."""
+    where: Words = ()
+    """Each is a state, `not` a state, or one date `after` or `by` another."""
+    needs: Words = ()
+    """Ingredients that the table must have too."""
+    unless: Words = ()
+    replaces: bool = False
+    """It outranks a column of the same meaning, whose plain total would mislead."""
+    assumption: str | None = None
+
+
 class Vocabulary(Frozen):
     concepts: Mapping[str, Concept] = {}
     recipes: tuple[Recipe, ...] = ()
+    ingredients: Mapping[str, Ingredient] = {}
+    kpis: tuple[Kpi, ...] = ()
     headers: Mapping[str, Words] = {}
     """Words in a header that say what kind of column it is."""
     synonyms: tuple[Words, ...] = ()

@@ -11,8 +11,8 @@ from milliner.evidence.bridges.members import member_bridge
 from milliner.evidence.bridges.splits import Mover, Split, figure_of, split_by
 from milliner.evidence.formats import format_member, inline
 from milliner.semantic.engine import Engine
-from milliner.semantic.query import Filter, Query
-from milliner.semantic.results import Heading, Refusal, Result
+from milliner.semantic.query import Filter
+from milliner.semantic.results import Heading, Refusal
 
 MOST_DRILLED = 5
 NARROWER = 2 / 3
@@ -66,15 +66,10 @@ def _search(comparison: Comparison, splits: Iterable[Split | None], within: str 
 
 def _drill(engine: Engine, outer: DriverSearch) -> DriverSearch | None:
     leader, split = outer.leader, outer.best.split
-    if leader is None or leader.member is None or len(outer.findings) == 1 or not _moved_itself(leader, split):
+    if leader is None or len(outer.findings) == 1 or not _moved_itself(leader, split):
         return None
-    query = outer.comparison.query
-    query = query.model_copy(
-        update={"filters": (*query.filters, Filter(field=split.dimension.name, values=(leader.member,)))}
-    )
     dimensions = [finding.split.dimension for finding in outer.findings[1 : MOST_DRILLED + 1]]
-    result, *_ = engine.run_all([query, *(asking(query, split.query.metrics, each.name) for each in dimensions)])
-    inside = _inside(outer.comparison, query, result, leader)
+    inside = narrowed_to(engine, outer.comparison, split, leader, dimensions)
     if inside is None:
         return None
     splits = [split_by(engine, inside, split.query.metrics, dimension) for dimension in dimensions]
@@ -88,7 +83,15 @@ def _moved_itself(leader: Mover, split: Split) -> bool:
     return leader.standing == "continuing" and not is_mostly_mix
 
 
-def _inside(comparison: Comparison, query: Query, result: Result | Refusal, leader: Mover) -> Comparison | None:
+def narrowed_to(
+    engine: Engine, comparison: Comparison, split: Split, leader: Mover, dimensions: Sequence[Heading]
+) -> Comparison | None:
+    """The comparison within one member. Its splits by those dimensions are taken in the same scan."""
+    if leader.member is None:
+        return None
+    condition = Filter(field=split.dimension.name, values=(leader.member,))
+    query = comparison.query.model_copy(update={"filters": (*comparison.query.filters, condition)})
+    result, *_ = engine.run_all([query, *(asking(query, split.query.metrics, each.name) for each in dimensions)])
     if isinstance(result, Refusal):
         return None
     conditions = sorted(result.conditions, key=lambda words: words not in comparison.overall.conditions)

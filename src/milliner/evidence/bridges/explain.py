@@ -7,6 +7,7 @@ from milliner.evidence.artifacts import Grid
 from milliner.evidence.bridges.candidates import candidates
 from milliner.evidence.bridges.comparisons import Comparison, asking
 from milliner.evidence.bridges.drivers import searches
+from milliner.evidence.bridges.ledgers import ledger_bridges, ledger_dimensions
 from milliner.evidence.bridges.price_volume_mix import cause_bridge, cause_queries
 from milliner.evidence.bridges.splits import Split, split_by
 from milliner.evidence.formats import inline, listed
@@ -30,7 +31,8 @@ def explain(engine: Engine, query: Query, premise: Premise | None = None) -> tup
         return dated
     whole, assumed = dated
     parts = _parts(whole, engine.shape(whole.metrics[0], whole))
-    tried = [] if query.dimensions else candidates(engine, whole.metrics[0], whole)
+    of_books = None if query.dimensions else ledger_dimensions(engine.catalog, whole.metrics[0])
+    tried = [] if query.dimensions else of_books or candidates(engine, whole.metrics[0], whole)
     names = [*query.dimensions, *(dimension.name for dimension in tried)][:MOST_DIMENSIONS]
     splitting = [asking(whole, parts, name) for name in names]
     result, *splits = engine.run_all([whole, *splitting, *cause_queries(engine, whole, names)])
@@ -43,7 +45,7 @@ def explain(engine: Engine, query: Query, premise: Premise | None = None) -> tup
     if comparison is None:
         return (_opening(grid_of(whole, result), premise, [_nothing_to_bridge(result)]),)
     named = {split.dimensions[0].name: split.dimensions[0] for split in asked if isinstance(split, Result)}
-    bridges, notes = _bridges(engine, comparison, parts, tried or list(named.values()))
+    bridges, notes = _bridges(engine, comparison, parts, tried or list(named.values()), of_books=bool(of_books))
     return _opening(comparison.overall, premise, notes), *bridges
 
 
@@ -59,9 +61,11 @@ def _whole(engine: Engine, query: Query) -> tuple[Query, list[Note]] | Refusal:
 
 
 def _bridges(
-    engine: Engine, comparison: Comparison, parts: Sequence[str], dimensions: Sequence[Heading]
+    engine: Engine, comparison: Comparison, parts: Sequence[str], dimensions: Sequence[Heading], *, of_books: bool
 ) -> tuple[list[Grid], list[Note]]:
     splits = [split_by(engine, comparison, parts, dimension) for dimension in dimensions[:MOST_DIMENSIONS]]
+    if of_books and (bridges := ledger_bridges(engine, comparison, splits)):
+        return bridges, []
     found = searches(engine, comparison, splits)
     bridges = [search.grid() for search in found]
     notes = list(_unsplit(comparison, dimensions, splits))

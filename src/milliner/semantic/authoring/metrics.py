@@ -9,7 +9,7 @@ from milliner.naming import identifier, label_of
 from milliner.semantic.authoring.document import Document, WrittenMetric, given, mistake, unknown
 from milliner.semantic.authoring.tables import field_named, qualified
 from milliner.semantic.catalog import Metric, Unit
-from milliner.semantic.formulas import Formula, FormulaError, FunctionCall, Name, names_in, parse_formula
+from milliner.semantic.formulas import Formula, FormulaError, FunctionCall, Name, figures_of, names_in, parse_formula
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.recipes import derive_missing
 
@@ -138,7 +138,7 @@ def _metrics_in(formula: Formula) -> Iterator[str]:
     if isinstance(formula, Name):
         yield formula.text
     elif isinstance(formula, FunctionCall) and formula.function not in _OVER_ROWS:
-        yield from (name for argument in formula.arguments for name in _metrics_in(argument))
+        yield from (name for argument in figures_of(formula) for name in _metrics_in(argument))
 
 
 def _tables_in(formula: Formula, place: str, draft: CatalogDraft) -> Iterator[str]:
@@ -147,7 +147,7 @@ def _tables_in(formula: Formula, place: str, draft: CatalogDraft) -> Iterator[st
     elif isinstance(formula, FunctionCall) and formula.function in _OVER_ROWS:
         yield from _root(formula, place, draft)
     elif isinstance(formula, FunctionCall):
-        yield from (table for argument in formula.arguments for table in _tables_in(argument, place, draft))
+        yield from (table for argument in figures_of(formula) for table in _tables_in(argument, place, draft))
 
 
 def _root(aggregate: FunctionCall, place: str, draft: CatalogDraft) -> list[str]:

@@ -212,11 +212,8 @@ def _audit(overall: Merge, *, trend: bool) -> set[str]:
     for fact in overall.facts:
         spans = overall.spans(fact)
         audit_books(overall.context, fact, spans, overall.spans(fact, trend=True) if trend else None)
-        if (
-            fact.lead.moving or fact.lead.movement or (fact.lead.dating.against and trend)
-        ):  # They read from before the period.
-            spans = None
-        codes |= audits.currencies_in(overall.context, fact, spans)
+        looks_back = fact.lead.moving or fact.lead.movement or (fact.lead.dating.against and trend)
+        codes |= audits.currencies_in(overall.context, fact, None if looks_back else spans)
         audits.disclose_void_rows(overall.context, fact, overall.spans(fact))
         audits.disclose_balance_date(overall.context, fact, overall.spans(fact, trend=trend))
     widest = sorted(overall.facts, key=lambda fact: len(fact.conditions), reverse=True)

@@ -54,7 +54,8 @@ class Fact:
         """What its measures have in common, which settles the rows that they take."""
         lead = self.lead
         if lead.movement:  # They share a scan if they are of one balance, over the same steps.
-            steps = "monthly" if MOVEMENTS[lead.movement.kind].is_monthly else "whole"
+            kind = MOVEMENTS[lead.movement.kind]
+            steps = "monthly" if kind.is_monthly else "end" if kind.had is None else "whole"
             return replace(lead, unit=Unit(), movement=replace(lead.movement, kind=steps))
         return replace(lead, function="", term=None, unit=Unit())
 

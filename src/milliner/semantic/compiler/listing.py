@@ -64,7 +64,9 @@ def plan_listing(context: QueryContext, query: Query) -> ListingPlan:
     stage = context.routes.stages.get(root)
     words = (*(stage.conditions if stage else ()), *wording.conditions_in_words(context, root, conditions, query.has))
     listed_rows = _rows(scope, query, layout, sorts, where)
-    return ListingPlan(context, query, root, layout, listed_rows, sorts, period or (stage and stage.period), words)
+    return ListingPlan(
+        context, query, root, layout, listed_rows, sorts, period or (stage.period if stage else None), words
+    )
 
 
 def listing_of(plan: ListingPlan, records: Sequence[Record]) -> Result:

@@ -51,5 +51,6 @@ MOVEMENTS = {
     "retained": MovementKind("{balance} of the opening {members}", True, None, lambda _, now: now),
     "shortfall": MovementKind("opening {balance} that was lost", True, None, lambda was, now: _rise(now, was)),
     "members": MovementKind("opening {members}", True, None, None),
+    "holders": MovementKind("closing {members}", None, True, None),
     "lost": MovementKind("opening {members} who were lost", True, False, None),
 }

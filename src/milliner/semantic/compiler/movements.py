@@ -34,7 +34,7 @@ def steps_of(context: QueryContext, fact: Fact, spans: Sequence[Span]) -> list[B
     """Rule: missing-is-not-zero. A month with no snapshot is not one in which everybody left."""
     assert fact.time is not None and fact.lead.movement is not None
     calendar, coverage = context.catalog.calendar, coverage_of(context, fact.table, fact.time)
-    grain, steps, unknown = step_grain(fact), [], []
+    grain, kind, steps, unknown = step_grain(fact), MOVEMENTS[fact.lead.movement.kind], [], []
     for span in spans:
         end = min(
             span.end, context.today + DAY if fact.lead.is_carried else calendar.period_of(coverage.last, grain).end
@@ -45,13 +45,9 @@ def steps_of(context: QueryContext, fact: Fact, spans: Sequence[Span]) -> list[B
                 ASK, f"Movements are taken over whole {grain}s. Ask for {periods[0].label} or a longer period."
             )
         pieces = [whole(calendar.shift(period, -1)) for period in periods[:1]] + list(map(whole, periods))
-        pairs = (
-            pairwise(pieces)
-            if MOVEMENTS[fact.lead.movement.kind].is_monthly
-            else zip(pieces[:1], pieces[-1:], strict=True)
-        )
+        pairs = pairwise(pieces) if kind.is_monthly else zip(pieces[:1], pieces[-1:], strict=True)
         for before, now in pairs:
-            if fact.lead.is_carried or (coverage.has_rows(before) and coverage.has_rows(now)):
+            if fact.lead.is_carried or (coverage.has_rows(now) and (kind.had is None or coverage.has_rows(before))):
                 steps.append(BalanceStep(span.key, before, now))
             else:
                 unknown.append(calendar.span(before.end, now.end).label)

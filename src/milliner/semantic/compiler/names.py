@@ -124,7 +124,7 @@ class Names:
         if meaning.field:
             identity = self._catalog.fields.get(meaning.field.identity or "")
             return replace(
-                attribute_of(ColumnTerm(meaning.field, via), text), key=identity and ColumnTerm(identity, via)
+                attribute_of(ColumnTerm(meaning.field, via), text), key=ColumnTerm(identity, via) if identity else None
             )
         return self._row_name(self._catalog.entities[meaning.table], via, text)
 

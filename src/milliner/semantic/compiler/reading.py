@@ -125,7 +125,7 @@ def members_of(plan: AggregatePlan, record: Record) -> tuple[Member, ...]:
 
 def _row(plan: AggregatePlan, members: tuple[Member, ...], amounts: Amounts) -> Row:
     shown, figures = plan.request.shown, (*plan.request.shown, *plan.request.baselines)
-    values = tuple(figure and cells.evaluate(figure.term, amounts) for figure in figures)
+    values = tuple(cells.evaluate(figure.term, amounts) if figure else None for figure in figures)
     parts = tuple(tuple(cells.evaluate(part.term, amounts) for part in _parts(figure)) for figure in figures)
     if None in amounts.values() and len(plan.merge.facts) > 1:
         for figure, value in zip(shown, values, strict=False):

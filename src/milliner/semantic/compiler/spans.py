@@ -102,7 +102,7 @@ def local(moment: datetime, field: Field, zone: str) -> datetime:
 
 def truncated(value: Sql, grain: str) -> Sql:
     """The first day of its calendar month, quarter or year."""
-    return sql.cast(exp.DateTrunc(this=value, unit=exp.Literal.string(grain.upper())), "DATE")
+    return sql.cast(exp.DateTrunc(this=value, unit=exp.Literal.string(grain.upper())), "DATE")  # type: ignore[no-untyped-call]
 
 
 def _is_in_its_month(span: Span) -> bool:
