@@ -139,6 +139,21 @@ def test_each_measure_keeps_its_own_filter_and_period(engine, chance):
     assert plain(result.total.values) == plain(expected(asked.rows))
 
 
+def test_both_sides_of_a_comparison_hold_their_own_rows(engine, chance):
+    asked, names = case(chance), chance.sample(list(MEASURES), 2)
+    result = run(engine, **asked.query, metrics=names, period="2024-Q3", compare="prior_period")
+    sides = [[deal for month in MONTHS[n : n + 3] for deal in in_month(asked.rows, month)] for n in (9, 6)]
+
+    def expected(now, before):
+        return [MEASURES[name](deals) if deals else None for deals in (now, before) for name in names]
+
+    now, before = map(asked.groups, sides)
+    assert plain({row.members: row.values + row.baseline for row in result.rows}) == plain(
+        {key: expected(now[key], before[key]) for key in {*now, *before}}
+    )
+    assert plain(result.total.values + result.total.baseline) == plain(expected(*sides))
+
+
 def test_shares_totals_and_ranks_are_within_their_group(engine, chance):
     asked, name, other, most = (
         case(chance, 2, 2),

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import MAX_PREC, Decimal, localcontext
-from fractions import Fraction
 
 from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Measure, Role
 from milliner.evidence.grids import change_unit, difference, grid_of
@@ -12,7 +11,7 @@ from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Result
 
 PLACES = 14
-TOLERANCE = Fraction(1, 10**10)
+TOLERANCE = Decimal("1e-10")
 """A database adds floats in any order, so two sums of the same rows may differ by this part of their size."""
 
 
@@ -46,9 +45,9 @@ class Comparison:
     def metric(self) -> Measure:
         return self.overall.measures[0]
 
-    def is_met_by(self, baseline: Fraction, value: Fraction) -> bool:
-        size = Fraction(abs(self.baseline) + abs(self.value))
-        return agree(baseline, Fraction(self.baseline), size) and agree(value, Fraction(self.value), size)
+    def is_met_by(self, baseline: Decimal, value: Decimal) -> bool:
+        size = abs(self.baseline) + abs(self.value)
+        return agree(baseline, self.baseline, size) and agree(value, self.value, size)
 
     def bridged(
         self, bridge: Bridge, dimension: Heading, lines: Sequence[Line], lineage: Lineage, notes: Sequence[Note]
@@ -85,18 +84,19 @@ def asking(query: Query, metrics: Sequence[str], *dimensions: str) -> Query:
     return query.model_copy(update={"metrics": tuple(metrics), "dimensions": dimensions})
 
 
-def agree(one: Fraction, other: Fraction, size: Fraction) -> bool:
+def agree(one: Decimal, other: Decimal, size: Decimal) -> bool:
     return abs(one - other) <= TOLERANCE * size
 
 
-def to_fraction(amount: Amount) -> Fraction:
+def or_nothing(amount: Amount) -> Decimal:
     """A member with no rows adds nothing to its total."""
-    return Fraction(amount) if isinstance(amount, Decimal) else Fraction(0)
+    return amount if isinstance(amount, Decimal) else Decimal(0)
 
 
-def to_decimal(amount: Fraction) -> Decimal:
-    rounded = round(amount, PLACES)
-    return Decimal(rounded.numerator) / rounded.denominator
+def rounded(amount: Decimal) -> Decimal:
+    """Without the digits that only division put there."""
+    with localcontext(prec=MAX_PREC):
+        return round(amount, PLACES).normalize() + 0
 
 
 def exact_sum(amounts: Sequence[Amount]) -> Decimal:
@@ -104,9 +104,9 @@ def exact_sum(amounts: Sequence[Amount]) -> Decimal:
         return sum((amount for amount in amounts if isinstance(amount, Decimal)), Decimal(0))
 
 
-def settled(effects: Sequence[Fraction], change: Decimal) -> list[Decimal]:
+def settled(effects: Sequence[Decimal], change: Decimal) -> list[Decimal]:
     """Decimals that sum exactly to the change. The largest takes what rounding leaves over."""
-    steps = [to_decimal(effect) for effect in effects]
+    steps = [rounded(effect) for effect in effects]
     largest = max(range(len(steps)), key=lambda place: abs(steps[place]))
     others = [step.copy_negate() for place, step in enumerate(steps) if place != largest]
     steps[largest] = exact_sum([change, *others])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from milliner.evidence.artifacts import Bridge, Grid
 from milliner.evidence.bridges.comparisons import Comparison, asking
@@ -106,7 +105,7 @@ def narrowed_to(
 def _narrower(outer: DriverSearch, inner: DriverSearch) -> SplitFinding | None:
     """A region that fell because one of its customers left is better told as that customer."""
     nested = inner.leader
-    if nested is None or nested.effect / Fraction(inner.comparison.change) < NARROWER:
+    if nested is None or nested.effect / inner.comparison.change < NARROWER:
         return None
     finding = next(finding for finding in outer.findings if finding.split.dimension == inner.best.split.dimension)
     leaders = [(mover.member, mover.before, mover.after) for mover in finding.leaders]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from fractions import Fraction
 
 from milliner.books.model import BALANCES, LEDGER
 from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage
@@ -19,9 +18,9 @@ from milliner.semantic.results import Heading, Result
 MOST_ACCOUNTS = 4
 MOST_DRILLED = 3
 MOST_ENTRIES = 3
-MATERIAL = Fraction(1, 4)
+MATERIAL = Decimal("0.25")
 """Of the change: an account or party that moved it this far is named among its causes."""
-SUFFICIENT = Fraction(1, 2)
+SUFFICIENT = Decimal("0.5")
 FORMULA = (
     "The baseline is not held by {dimension}, so each effect is a whole amount, and the baseline is one more step."
 )
@@ -58,7 +57,7 @@ def ledger_bridges(engine: Engine, comparison: Comparison, splits: Sequence[Spli
 
 def _largest(comparison: Comparison, split: Split, within: str | None = None) -> DriverSearch:
     """Every account is a thing of its own, so the largest movers are the cause, whatever the others did."""
-    change, sign = abs(Fraction(comparison.change)), comparison.direction
+    change, sign = abs(comparison.change), comparison.direction
     movers = sorted(
         (mover for mover in split.movers if mover.member is not None), key=lambda mover: -sign * mover.effect
     )
@@ -91,9 +90,7 @@ def _inside(engine: Engine, outer: Comparison, accounts: Split, account: Mover, 
 def _is_one_off(entries: Grid, comparison: Comparison) -> bool:
     """An entry far larger than the change is one that the baseline has too, such as the month's payroll."""
     largest = entries.lines[0].amounts[1]
-    return isinstance(largest, Decimal) and abs(Fraction(largest)) <= (1 + SUFFICIENT) * abs(
-        Fraction(comparison.change)
-    )
+    return isinstance(largest, Decimal) and abs(largest) <= (1 + SUFFICIENT) * abs(comparison.change)
 
 
 def _amounts(engine: Engine, comparison: Comparison, dimension: Heading, account: str) -> Grid | None:
@@ -105,7 +102,7 @@ def _amounts(engine: Engine, comparison: Comparison, dimension: Heading, account
     amounts = [(row.members, row.values[0]) for row in result.rows if row.members[0] is not None]
     named = [(members, amount) for members, amount in amounts if isinstance(amount, Decimal) and sign * amount > 0]
     named = sorted(named, key=lambda pair: -abs(pair[1]))[:MOST_ENTRIES]
-    if not named or abs(Fraction(named[0][1])) < SUFFICIENT * abs(Fraction(comparison.change)):
+    if not named or abs(named[0][1]) < SUFFICIENT * abs(comparison.change):
         return None
     lines = [Line(members=members, amounts=(None, amount, amount)) for members, amount in named]
     if rest := exact_sum([comparison.value, *(-amount for _, amount in named)]):

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from fractions import Fraction
 
 from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage
-from milliner.evidence.bridges.comparisons import Comparison, settled, to_decimal
+from milliner.evidence.bridges.comparisons import Comparison, rounded, settled
 from milliner.evidence.bridges.findings import SplitFinding
 from milliner.evidence.bridges.splits import Mover, Parts, added, figure_of
 
 MOST_NAMED = 5
-NOTABLE = Fraction(1, 10)
+NOTABLE = Decimal("0.1")
 """Of the change: the largest new member and the largest lost one are named if they are this much."""
 REST = "All others"
 ADDITIVE = "Effect = the member's figure, less its baseline."
@@ -38,7 +37,7 @@ def _steps(comparison: Comparison, movers: Sequence[Mover], leaders: Sequence[Mo
     blank = [mover for mover in movers if mover.member is None]
     others = [mover for mover in movers if mover.member is not None and not any(mover is one for one in leaders)]
     others.sort(key=lambda mover: -abs(mover.effect))
-    largest = [mover for mover in others[: MOST_NAMED - len(leaders)] if mover.effect]
+    largest = [mover for mover in others[: MOST_NAMED - len(leaders)] if rounded(mover.effect)]
     named = largest + [mover for mover in _new_and_lost(comparison, others) if mover not in largest]
     rest = [mover for mover in others if not any(mover is one for one in named)] + blank
     if len(rest) == 1 and not blank:
@@ -49,7 +48,7 @@ def _steps(comparison: Comparison, movers: Sequence[Mover], leaders: Sequence[Mo
 
 def _new_and_lost(comparison: Comparison, movers: Sequence[Mover]) -> list[Mover]:
     largest = (next((mover for mover in movers if mover.standing == kind), None) for kind in ("new", "lost"))
-    return [mover for mover in largest if mover and abs(mover.effect) > NOTABLE * abs(Fraction(comparison.change))]
+    return [mover for mover in largest if mover and abs(mover.effect) > NOTABLE * abs(comparison.change)]
 
 
 def _gathered(movers: Sequence[Mover]) -> Mover:
@@ -68,4 +67,4 @@ def _line(step: Mover, effect: Decimal, is_ratio: bool) -> Line:
 
 def _figure(parts: Parts) -> Decimal | None:
     figure = figure_of(parts)
-    return None if figure is None else to_decimal(figure)
+    return None if figure is None else rounded(figure)

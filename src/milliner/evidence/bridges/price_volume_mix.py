@@ -1,12 +1,12 @@
 """The price, volume, mix and unit-cost bridge. Each step changes one thing, and is what the metric then moves by."""
 
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
 from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Standing
-from milliner.evidence.bridges.comparisons import PLACES, Comparison, asking, settled, to_decimal
+from milliner.evidence.bridges.comparisons import Comparison, asking, rounded, settled
 from milliner.evidence.bridges.splits import added, parts_of, standing_of, totals_of
 from milliner.evidence.formats import inline
 from milliner.naming import plural
@@ -18,10 +18,10 @@ from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Refusal, Result
 
 CAUSE = Heading(name="cause", label="Cause")
-LEAST_PRICED = Fraction(1, 2)
+LEAST_PRICED = Decimal("0.5")
 """Of the quantity: with less than this in items that both sides have, there are too few prices to compare."""
 MANY_ITEMS = 10
-MUCH_TURNOVER = Fraction(1, 10)
+MUCH_TURNOVER = Decimal("0.1")
 """If many items come and many go, each with this much of the quantity, they are only rarely sold."""
 UNSPLIT = "Price is not split from volume"
 FORMULA = (
@@ -31,11 +31,11 @@ FORMULA = (
 
 
 class Trade(NamedTuple):
-    quantity: Fraction = Fraction(0)
-    revenue: Fraction = Fraction(0)
-    cogs: Fraction = Fraction(0)
+    quantity: Decimal = Decimal(0)
+    revenue: Decimal = Decimal(0)
+    cogs: Decimal = Decimal(0)
 
-    def times(self, factor: Fraction) -> "Trade":
+    def times(self, factor: Decimal) -> "Trade":
         return Trade(*(part * factor for part in self))
 
 
@@ -50,14 +50,12 @@ class PricedItem(NamedTuple):
 
     @property
     def at_old_prices(self) -> Trade:
-        """Rounded far below a cent: summed as they are, thousands of fractions grow a vast denominator."""
-        trade = self.before.times(self.after.quantity / self.before.quantity)
-        return Trade(*(round(part, 2 * PLACES) for part in trade))
+        return self.before.times(self.after.quantity / self.before.quantity)
 
 
 class PriceVolumeFormula(NamedTuple):
     needs: tuple[str, ...]
-    figure: Callable[[Trade], Fraction]
+    figure: Callable[[Trade], Decimal]
 
 
 RECIPES = {
@@ -126,8 +124,8 @@ def _are_comparable(items: Sequence[PricedItem]) -> bool:
     return priced > LEAST_PRICED * whole and not is_churning
 
 
-def _quantity(items: Sequence[PricedItem]) -> Fraction:
-    return sum((abs(item.before.quantity) + abs(item.after.quantity) for item in items), Fraction(0))
+def _quantity(items: Sequence[PricedItem]) -> Decimal:
+    return sum((abs(item.before.quantity) + abs(item.after.quantity) for item in items), Decimal(0))
 
 
 def _states(items: Sequence[PricedItem], noun: str) -> dict[str, Trade]:
@@ -153,19 +151,19 @@ def _total(trades: Sequence[Trade]) -> Trade:
     return Trade(*added(trades))
 
 
-def _effects(comparison: Comparison, recipe: PriceVolumeFormula, states: Mapping[str, Trade]) -> dict[str, Fraction]:
+def _effects(comparison: Comparison, recipe: PriceVolumeFormula, states: Mapping[str, Trade]) -> dict[str, Decimal]:
     """The steps that moved the metric, provided that they lead from its baseline to its value."""
     try:
         figures = [recipe.figure(trade) for trade in states.values()]
-    except ZeroDivisionError:
+    except ArithmeticError:
         return {}
     if not comparison.is_met_by(figures[0], figures[-1]):
         return {}
     steps = zip(list(states)[1:], pairwise(figures), strict=True)
-    return {cause: after - before for cause, (before, after) in steps if to_decimal(after - before)}
+    return {cause: after - before for cause, (before, after) in steps if rounded(after - before)}
 
 
-def _lines(comparison: Comparison, effects: Mapping[str, Fraction]) -> list[Line]:
+def _lines(comparison: Comparison, effects: Mapping[str, Decimal]) -> list[Line]:
     causes = sorted(effects, key=lambda cause: (effects[cause] * comparison.direction < 0, -abs(effects[cause])))
     steps = settled([effects[cause] for cause in causes], comparison.change)
     return [Line(members=(cause,), amounts=(None, None, step)) for cause, step in zip(causes, steps, strict=True)]

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from fractions import Fraction
 
 from milliner.evidence.artifacts import Standing
-from milliner.evidence.bridges.comparisons import Comparison, agree, asking, to_fraction
+from milliner.evidence.bridges.comparisons import Comparison, agree, asking, or_nothing
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Member, Refusal, Result, Row
 
-Parts = tuple[Fraction, ...]
+Parts = tuple[Decimal, ...]
 """An amount, or a ratio's numerator and denominator."""
 
 
@@ -21,8 +20,8 @@ class Mover:
     standing: Standing
     before: Parts
     after: Parts
-    effect: Fraction
-    rate: Fraction
+    effect: Decimal
+    rate: Decimal
     """For a ratio: the part of the effect that is the member's own ratio moving. The rest is mix."""
     weight: float = 0
     """Its part of the change, had it moved with the whole."""
@@ -85,18 +84,18 @@ def totals_of(result: Result) -> tuple[Parts, Parts] | None:
     return None if before is None or after is None else (before, after)
 
 
-def figure_of(parts: Parts) -> Fraction | None:
+def figure_of(parts: Parts) -> Decimal | None:
     if len(parts) == 1:
         return parts[0]
     return parts[0] / parts[1] if parts[1] else None
 
 
 def parts_of(amounts: Sequence[Amount]) -> Parts:
-    return tuple(map(to_fraction, amounts))
+    return tuple(map(or_nothing, amounts))
 
 
 def added(parts: Sequence[Parts]) -> Parts:
-    return tuple(sum(column, Fraction(0)) for column in zip(*parts, strict=True))
+    return tuple(sum(column, Decimal(0)) for column in zip(*parts, strict=True))
 
 
 def standing_of(row: Row) -> Standing:
@@ -123,7 +122,7 @@ def _of_amount(row: Row, whole: Whole) -> Mover:
     effect = after[0] - before[0]
     weight = abs(float(before[0])) / whole.extents[0] if whole.extents[0] else 1 / whole.members
     size, surprise = _size(before, after, whole), float(effect) - weight * whole.change
-    return Mover(row.members[0], standing_of(row), before, after, effect, Fraction(0), weight, size, surprise)
+    return Mover(row.members[0], standing_of(row), before, after, effect, Decimal(0), weight, size, surprise)
 
 
 def _of_ratio(row: Row, whole: Whole) -> Mover:
@@ -131,7 +130,7 @@ def _of_ratio(row: Row, whole: Whole) -> Mover:
     before, after = parts_of(row.baseline), parts_of(row.values)
     overall, own = whole.before[0] / whole.before[1], figure_of(before)
     effect = _lead(after, overall) / whole.after[1] - _lead(before, overall) / whole.before[1]
-    rate = Fraction(0) if own is None else _lead(after, own) / whole.after[1]
+    rate = Decimal(0) if own is None else _lead(after, own) / whole.after[1]
     weight, size = abs(float(after[1])) / whole.extents[1], _size(before, after, whole)
     # The effect understates a shift in mix, since the members that made room take a part of it.
     was, now = _without(before, whole.before), _without(after, whole.after)
@@ -142,10 +141,10 @@ def _of_ratio(row: Row, whole: Whole) -> Mover:
     return Mover(row.members[0], standing_of(row), before, after, effect, rate, weight, size, surprise)
 
 
-def _lead(parts: Parts, ratio: Fraction) -> Fraction:
+def _lead(parts: Parts, ratio: Decimal) -> Decimal:
     """By how much the numerator exceeds what it would be at that ratio."""
     return parts[0] - ratio * parts[1]
 
 
-def _without(parts: Parts, total: Parts) -> Fraction | None:
+def _without(parts: Parts, total: Parts) -> Decimal | None:
     return figure_of((total[0] - parts[0], total[1] - parts[1]))

@@ -11,7 +11,7 @@ from milliner.semantic.compiler.execution import fetch, finished
 from milliner.semantic.compiler.layouts import TOTAL, Level
 from milliner.semantic.compiler.merging import MOST_GROUPING_KEYS, ROLLED_UP, Merge
 from milliner.semantic.compiler.planning import QueryPlan
-from milliner.semantic.compiler.reading import Record, amounts_of, result_of, sort_value
+from milliner.semantic.compiler.reading import Record, result_of, sort_values
 from milliner.semantic.compiler.request import MOVEMENTS, Sort
 from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.query import Query
@@ -66,7 +66,7 @@ def execute_together(
     by_level: dict[int, list[Record]] = defaultdict(list)
     for record in records:
         by_level[record.get(ROLLED_UP, 0)].append(record)
-    [total] = by_level[merge.layout.mask(TOTAL)]
+    total = next(iter(by_level[merge.layout.mask(TOTAL)]), {})
     results = (
         _result(member, by_level[merge.layout.mask(level)], total, own or {})
         for member, level, own in zip(members, levels, names, strict=True)
@@ -97,13 +97,10 @@ def _result(plan: AggregatePlan, shared: Sequence[Record], total: Record, names:
     """In the order that the plan's own statement would give: blanks last, and ties by their members."""
     records = [{name: record[there] for name, there in names.items()} for record in shared]
     records = [record for record in records if all(record[split.key] is not None for split in plan.ranker.ranked)]
-    pairs = [(record, amounts_of(plan, record)) for record in records]
-    layout = plan.merge.layout
-    for sort in reversed(
-        [*plan.ranker.sorts, *(Sort(name, False) for name in dict.fromkeys([*layout.shown, *layout.keys]))]
-    ):
-        valued = [(sort_value(plan, sort, *pair), pair) for pair in pairs]
-        known = sorted((found for found in valued if found[0] is not None), key=itemgetter(0), reverse=sort.descending)
-        pairs = [pair for _, pair in known] + [pair for value, pair in valued if value is None]
-    first = [record for record, _ in pairs[: cells.rows_to_fetch(plan.query.limit)]]
-    return result_of(plan, first, {name: total[there] for name, there in names.items()}, len(records))
+    by_members = [Sort(name, False) for name in dict.fromkeys([*plan.merge.layout.shown, *plan.merge.layout.keys])]
+    for sort in reversed([*plan.ranker.sorts, *by_members]):
+        valued = list(zip(sort_values(plan, sort, records), records, strict=True))
+        known = sorted((pair for pair in valued if pair[0] is not None), key=itemgetter(0), reverse=sort.descending)
+        records = [record for _, record in known] + [record for value, record in valued if value is None]
+    first = records[: cells.rows_to_fetch(plan.query.limit)]
+    return result_of(plan, first, {name: total.get(there) for name, there in names.items()}, len(records))

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from milliner.notes import warning
@@ -21,13 +22,21 @@ ROW_LIMIT = 10_000
 TIES_NAMED = 10
 FLOAT_DIGITS = 15
 """Beyond these, a sum of floats is noise."""
-OPERATIONS: dict[str, Callable[..., Decimal]] = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "of": operator.truediv,
-    "negate": operator.neg, "abs": abs,
-}  # fmt: skip
+ZERO = Decimal(0)
+OPERATIONS: dict[str, Callable[..., Decimal | None]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda top, bottom: top / bottom if bottom else None,
+    "of": lambda part, whole: part / whole if whole > 0 else None,
+    "negate": operator.neg,
+    "abs": abs,
+}
 
 
 def member(context: QueryContext, attribute: Attribute, cell: Any) -> Member:
+    if isinstance(cell, str):
+        return cell
     if isinstance(cell, datetime):
         moment = local(cell, attribute.columns[0].field, context.catalog.calendar.time_zone)
         return moment.date().isoformat() if moment.time() == time() else moment.isoformat(" ")
@@ -42,16 +51,21 @@ def member(context: QueryContext, attribute: Attribute, cell: Any) -> Member:
     return cell if isinstance(cell, str | int | float) else str(cell)
 
 
-def group(context: QueryContext, attribute: Attribute, cell: Any) -> Member:
+def groups(context: QueryContext, attribute: Attribute, found: Sequence[Any]) -> list[Member]:
     """A name typed once in capitals must not rename its whole group."""
-    name = member(context, attribute, cell)
-    if not (isinstance(name, str) and attribute.field and has_variants(attribute.field)):
-        return name
-    alike = [value.strip() for value in attribute.field.values if value.strip().casefold() == name.strip().casefold()]
-    return min(alike, key=lambda value: (value.isupper() or value.islower(), value), default=name)
+    names, field = [member(context, attribute, cell) for cell in found], attribute.field
+    if field is None or not has_variants(field):
+        return names
+    spellings = sorted(
+        (value.strip() for value in field.values), key=lambda value: (value.isupper() or value.islower(), value)
+    )
+    best = {spelling.casefold(): spelling for spelling in reversed(spellings)}
+    return [best.get(name.strip().casefold(), name) if isinstance(name, str) else name for name in names]
 
 
 def amount(context: QueryContext, measure: Aggregate, cell: Any) -> Amount:
+    if isinstance(cell, Decimal):
+        return cell if cell.is_finite() else None
     if isinstance(cell, datetime):
         return local(cell, columns_in(measure.term)[0].field, context.catalog.calendar.time_zone).date()
     if cell is None or isinstance(cell, date):
@@ -61,28 +75,27 @@ def amount(context: QueryContext, measure: Aggregate, cell: Any) -> Amount:
     return number if number.is_finite() else None
 
 
-def evaluate(term: Term, amounts: Mapping[Term, Amount]) -> Amount:
+def evaluate(term: Term, columns: Mapping[Term, Sequence[Amount]]) -> Sequence[Amount]:
     """Rule: ratios-are-recomputed. Each row's and total's ratio comes from its own parts, in decimal."""
     if isinstance(term, NumberLiteral):
-        return term.value
+        return [term.value] * len(next(iter(columns.values())))
     if not isinstance(term, Operation):
-        return amounts[term]
-    values = [evaluate(operand, amounts) for operand in term.operands]
+        return columns[term]
+    operands = [evaluate(operand, columns) for operand in term.operands]
     if term.operator == "or_zero":
-        return values[0] or Decimal(0)
-    if term.operator in ("+", "-") and _has_a_part(term, values):
-        values = [
-            Decimal(0) if v is None and not is_unknown_if_blank(o) else v
-            for o, v in zip(term.operands, values, strict=True)
-        ]
-    numbers = [value for value in values if isinstance(value, Decimal)]
-    if (
-        len(numbers) < len(values)
-        or (term.operator == "/" and not numbers[1])
-        or (term.operator == "of" and numbers[1] <= 0)
-    ):
+        return [value or ZERO for value in operands[0]]
+    operation = OPERATIONS[term.operator]
+    blank = partial(_with_a_blank, term, [is_unknown_if_blank(operand) for operand in term.operands])
+    return [blank(row) if row[0] is None or row[-1] is None else operation(*row) for row in zip(*operands, strict=True)]
+
+
+def _with_a_blank(term: Operation, are_needed: Sequence[bool], values: Sequence[Amount]) -> Amount:
+    """A blank part of a sum counts as nothing, so long as the data gives some other part."""
+    parts = list(zip(term.operands, are_needed, values, strict=True))
+    has_a_part = any(value is not None and not isinstance(operand, NumberLiteral) for operand, _, value in parts)
+    if term.operator not in ("+", "-") or not has_a_part or any(needed and value is None for _, needed, value in parts):
         return None
-    return OPERATIONS[term.operator](*numbers)
+    return OPERATIONS[term.operator](*(value or ZERO for value in values))
 
 
 def rows_to_fetch(limit: int | None) -> int:
@@ -112,7 +125,3 @@ def disclose_cut(context: QueryContext, names: Sequence[str], ranks: Records, li
 
 def caption(members: Sequence[Member]) -> str:
     return " / ".join("(blank)" if part is None else str(part) for part in members)
-
-
-def _has_a_part(term: Operation, values: Sequence[Amount]) -> bool:
-    return any(v is not None and not isinstance(o, NumberLiteral) for o, v in zip(term.operands, values, strict=True))

@@ -86,5 +86,7 @@ def _result(plan: Plan, statements: list[str]) -> Result:
     if plan.total_statement is not None:
         [total] = fetch(plan.context, plan.total_statement, statements)
     else:
-        total, records = records[0], records[1:] if ROLLED_UP in records[0] else records
+        is_split = bool(plan.merge.layout.keys)
+        total = next((record for record in records[:1] if record.get(ROLLED_UP) or not is_split), {})
+        records = records[1:] if total and is_split else records
     return result_of(plan, records, total, records[0].get(GROUP_COUNT, 1) if records else 0)

@@ -12,7 +12,7 @@ from milliner.semantic.compiler.dating import Timelines
 from milliner.semantic.compiler.empty_groups import empty_groups
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.layouts import Level, SelectLayout
-from milliner.semantic.compiler.scans import Scan, scanned, scans_of
+from milliner.semantic.compiler.scans import SIDE, Scan, scanned, scans_of
 from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import Aggregate
@@ -41,8 +41,9 @@ class Merge:
 
     def groups(self, levels: Sequence[Level]) -> exp.Select:
         """A row for each group of each level: its keys and names, then every measure."""
-        parts = [*self._scans(levels), *self._zeros(levels)]
-        if len(parts) == 1:
+        scans = list(self._scans(levels))
+        parts = [*(self._grouped(*pair, is_marked=len(levels) > 1) for pair in scans), *self._zeros(levels)]
+        if len(parts) == 1 and not scans[0][0].twins:
             return parts[0]
         merged = {name: self._merged(name, measure) for name, measure in self.measures.items()}
         keys = self.layout.keys + [ROLLED_UP] * (len(levels) > 1)
@@ -53,7 +54,7 @@ class Merge:
         window = timeline.baseline if fact.lead.baseline else timeline.current
         return window.trend if trend else window.overall
 
-    def _scans(self, levels: Sequence[Level]) -> Iterator[exp.Select]:
+    def _scans(self, levels: Sequence[Level]) -> Iterator[tuple[Scan, list[Level]]]:
         """Levels share a scan, unless the rows of a whole period are not just those of its parts."""
         is_additive = all(fact.lead.is_plain and not fact.lead.baseline for fact in self.facts)
         for trend in (True, False):
@@ -62,7 +63,7 @@ class Merge:
             for scan in scans_of(self.context, sides, trend=trend) if own else ():
                 has_sets = self.context.dialect != "mysql" and len(self.layout.keys) <= MOST_GROUPING_KEYS
                 for together in [own] if has_sets and scan.can_roll_up else [[level] for level in own]:
-                    yield self._grouped(scan, together, is_marked=len(levels) > 1)
+                    yield scan, together
 
     def _grouped(self, scan: Scan, levels: Sequence[Level], *, is_marked: bool) -> exp.Select:
         layout = self.layout.only(frozenset().union(*levels))
@@ -70,9 +71,10 @@ class Merge:
         columns = {key: sql.column(key) for key in layout.keys} | layout.names() | aggregates
         mark = {ROLLED_UP: self._mark(layout, levels)} if is_marked else {}
         statement = sql.select(self._padded(columns) | mark, sql.subquery(rows, f"{scan.sides[0][0].table} rows"))
+        keys = [[SIDE] * bool(scan.twins) + [key for key in layout.keys if key in level] for level in levels]
         if len(levels) == 1:
-            return statement.group_by(*map(sql.column, layout.keys), copy=False)
-        sets = [exp.Tuple(expressions=[sql.column(key) for key in layout.keys if key in level]) for level in levels]
+            return statement.group_by(*map(sql.column, keys[0]), copy=False)
+        sets = [exp.Tuple(expressions=list(map(sql.column, own))) for own in keys]
         statement.set("group", exp.Group(grouping_sets=[exp.GroupingSets(expressions=sets)]))
         return statement
 

@@ -26,31 +26,20 @@ from milliner.semantic.compiler.terms import (
 from milliner.semantic.results import Amount, Heading, Member, Result, Row
 
 Record = Mapping[str, Any]
-Amounts = dict[Term, Amount]
+Amounts = dict[Term, Sequence[Amount]]
+"""A column for each measure and window."""
 
 
 def result_of(plan: AggregatePlan, records: Sequence[Record], total: Record, groups: int) -> Result:
     """`records` are the groups in order, and may go on past the limit, to show any tie there."""
-    context, query, layout = plan.context, plan.query, plan.merge.layout
+    query = plan.query
     for fact in plan.overall.facts:
-        audits.disclose_blanks(context, fact, total)
-    whole = _row(plan, (), _total_amounts(plan, total))
-    amounts = [amounts_of(plan, record) for record in records]
-    rows = [_row(plan, members_of(plan, record), own) for record, own in zip(records, amounts, strict=True)]
-    if not layout.keys and not plan.request.tests:
-        rows = [whole]
-    cut = records[: (query.limit or 0) + cells.TIES_NAMED] if query.limit else ()
-    ranks = [
-        tuple(sort_value(plan, sort, *pair) for sort in plan.ranker.sorts) for pair in zip(cut, amounts, strict=False)
-    ]
-    truncated = cells.disclose_cut(
-        context, [cells.caption(row.members) for row in rows[: len(cut)]], ranks, query.limit, groups
-    )
+        audits.disclose_blanks(plan.context, fact, total)
+    whole = _total(plan, total)
+    is_total = not plan.merge.layout.keys and not plan.request.tests
+    rows = [whole] if is_total else _rows(plan, members_of(plan, records), amounts_of(plan, records))
+    truncated = _disclose_cut(plan, records, rows, groups)
     _disclose_emptiness(plan, rows)
-    if query.compare and plan.timeline.baseline.overall == ():
-        whole = whole.model_copy(
-            update={"baseline": (None,) * len(whole.values), "parts": whole.parts[: len(whole.values)]}
-        )
     return Result(
         dimensions=_dimension_headings(plan, rows),
         metrics=tuple(metric_heading(figure, plan.currencies) for figure in plan.request.shown),
@@ -66,18 +55,34 @@ def result_of(plan: AggregatePlan, records: Sequence[Record], total: Record, gro
     )
 
 
-def amounts_of(plan: AggregatePlan, record: Record) -> Amounts:
-    context = plan.context
-    amounts: Amounts = {m: cells.amount(context, m, record[name]) for m, name in plan.request.slots.items()}
-    windows = plan.ranker.window_names.items()
-    return amounts | {w: cells.amount(context, measures_in(w.term)[0], record.get(name)) for w, name in windows}
+def amounts_of(plan: AggregatePlan, records: Sequence[Record]) -> Amounts:
+    def column(term: Term, name: str) -> list[Amount]:
+        measure = measures_in(term)[0]
+        return [cells.amount(plan.context, measure, record.get(name)) for record in records]
+
+    return {
+        term: column(term, name)
+        for names in (plan.request.slots, plan.ranker.window_names)
+        for term, name in names.items()
+    }
 
 
-def sort_value(plan: AggregatePlan, sort: Sort, record: Record, amounts: Amounts) -> Any:
+def members_of(plan: AggregatePlan, records: Sequence[Record]) -> list[tuple[Member, ...]]:
+    context, layout = plan.context, plan.merge.layout
+    columns: list[Sequence[Member]] = [[record[PERIOD].isoformat()[:10] for record in records]] if layout.trend else []
+    for split in layout.splits:
+        found = [record[split.shown] for record in records]
+        columns.append(cells.groups(context, split.attribute, found))
+        if split.attribute.field and not split.fold:
+            context.probes.members[split.attribute.field.name].update(found)
+    return list(zip(*columns, strict=True)) if columns else [()] * len(records)
+
+
+def sort_values(plan: AggregatePlan, sort: Sort, records: Sequence[Record]) -> Sequence[Any]:
     if isinstance(sort.by, MetricExpression):
-        return cells.evaluate(sort.by.term, amounts)
+        return cells.evaluate(sort.by.term, amounts_of(plan, records))
     members = next((split.attribute.members for split in plan.merge.layout.splits if split.shown == sort.by), ())
-    return members.index(record[sort.by]) if record[sort.by] in members else record[sort.by]
+    return [members.index(record[sort.by]) if record[sort.by] in members else record[sort.by] for record in records]
 
 
 def metric_heading(figure: MetricExpression, codes: frozenset[str]) -> Heading:
@@ -102,45 +107,57 @@ def _parts(figure: MetricExpression | None) -> tuple[MetricExpression, ...]:
     return figure.parts if figure and all(part.measures for part in figure.parts) else ()
 
 
-def _total_amounts(plan: AggregatePlan, total: Record) -> Amounts:
-    """The total is its own total, has no rank, and in a trend has no one period to look back from."""
-    amounts = amounts_of(plan, total)
-    amounts |= {m: Decimal(0) for m in plan.request.slots if m.counts and amounts[m] is None}
+def _total(plan: AggregatePlan, total: Record) -> Row:
+    """It is its own total, has no rank, and in a trend has no one period to look back from."""
+    amounts = amounts_of(plan, [total])
+    amounts |= {measure: [amounts[measure][0] or cells.ZERO] for measure in plan.request.slots if measure.counts}
     for window in plan.request.windows:
         is_known = window.function == "known" and not plan.merge.layout.trend
-        amounts[window] = (
-            cells.evaluate(window.term, amounts) if window.function == "total" else Decimal(1) if is_known else None
-        )
-    return amounts
+        is_total = window.function == "total"
+        amounts[window] = cells.evaluate(window.term, amounts) if is_total else [Decimal(1) if is_known else None]
+    [row], size = _rows(plan, [()], amounts), len(plan.request.shown)
+    has_no_baseline = plan.query.compare and plan.timeline.baseline.overall == ()
+    return row.model_copy(update={"baseline": (None,) * size, "parts": row.parts[:size]}) if has_no_baseline else row
 
 
-def members_of(plan: AggregatePlan, record: Record) -> tuple[Member, ...]:
-    context, layout = plan.context, plan.merge.layout
-    for split in layout.splits:
-        if split.attribute.field and not split.fold:
-            context.probes.members[split.attribute.field.name].add(record[split.shown])
-    period = [record[PERIOD].isoformat()[:10]] if layout.trend else []
-    return (*period, *(cells.group(context, split.attribute, record[split.shown]) for split in layout.splits))
+def _rows(plan: AggregatePlan, members: Sequence[tuple[Member, ...]], amounts: Amounts) -> list[Row]:
+    def across(columns: Sequence[Sequence[Any]]) -> Sequence[tuple[Any, ...]]:
+        return list(zip(*columns, strict=True)) if columns else [()] * len(members)
 
-
-def _row(plan: AggregatePlan, members: tuple[Member, ...], amounts: Amounts) -> Row:
     shown, figures = plan.request.shown, (*plan.request.shown, *plan.request.baselines)
-    values = tuple(cells.evaluate(figure.term, amounts) if figure else None for figure in figures)
-    parts = tuple(tuple(cells.evaluate(part.term, amounts) for part in _parts(figure)) for figure in figures)
-    if None in amounts.values() and len(plan.merge.facts) > 1:
-        for figure, value in zip(shown, values, strict=False):
-            if value is not None and isinstance(figure.term, Operation) and not windows_in(figure.term):
-                _disclose_absent_part(plan.context, figure, amounts)
-    return Row.model_construct(
-        members=members, values=values[: len(shown)], baseline=values[len(shown) :], parts=parts if any(parts) else ()
+    values = [cells.evaluate(figure.term, amounts) if figure else [None] * len(members) for figure in figures]
+    parts = [across([cells.evaluate(part.term, amounts) for part in _parts(figure)]) for figure in figures]
+    for figure, column in zip(shown, values, strict=False) if len(plan.merge.facts) > 1 else ():
+        _disclose_absent_parts(plan.context, figure, column, amounts)
+    sides = (
+        across(values[: len(shown)]),
+        across(values[len(shown) :]),
+        across(parts if any(map(_parts, figures)) else []),
     )
+    return [
+        Row.model_construct(members=a, values=b, baseline=c, parts=d)
+        for a, b, c, d in zip(members, *sides, strict=True)
+    ]
 
 
-def _disclose_absent_part(context: QueryContext, figure: MetricExpression, amounts: Amounts) -> None:
-    for measure in (measure for measure in figure.measures if amounts[measure] is None and not measure.narrowing):
-        names = listed([f'"{column.field.column}"' for column in columns_in(measure.term)] or [measure.table])
-        text = f"Where {names} has no figure, it counts as nothing in {units.inline(figure.label)}."
-        context.disclose(basis("missing-as-zero", text))
+def _disclose_absent_parts(
+    context: QueryContext, figure: MetricExpression, values: Sequence[Amount], amounts: Amounts
+) -> None:
+    for measure in figure.measures if isinstance(figure.term, Operation) and not windows_in(figure.term) else ():
+        pairs = zip(values, amounts[measure], strict=True)
+        if not measure.narrowing and any(value is not None and part is None for value, part in pairs):
+            names = listed([f'"{column.field.column}"' for column in columns_in(measure.term)] or [measure.table])
+            text = f"Where {names} has no figure, it counts as nothing in {units.inline(figure.label)}."
+            context.disclose(basis("missing-as-zero", text))
+
+
+def _disclose_cut(plan: AggregatePlan, records: Sequence[Record], rows: Sequence[Row], groups: int) -> bool:
+    limit = plan.query.limit
+    first = records[: limit + cells.TIES_NAMED] if limit else ()
+    ranks = list(zip(*(sort_values(plan, sort, first) for sort in plan.ranker.sorts), strict=True))
+    return cells.disclose_cut(
+        plan.context, [cells.caption(row.members) for row in rows[: len(first)]], ranks, limit, groups
+    )
 
 
 def _disclose_emptiness(plan: AggregatePlan, rows: Sequence[Row]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from sqlglot import exp
 
@@ -21,6 +22,7 @@ from milliner.semantic.compiler.timeline import Spans
 from milliner.sources.tables import ColumnType
 
 AGGREGATES = {"sum": exp.Sum, "min": exp.Min, "max": exp.Max}
+SIDE = "is baseline"
 Side = tuple[Fact, Spans | None]
 
 
@@ -37,15 +39,26 @@ class Scan:
         """Whether its rows are the same however they are then grouped."""
         return not any(m.function == "median" or m.moving or m.movement for m in self.measures.values())
 
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        """The current measure for each baseline, if the two sides differ only in periods that do not overlap.
+
+        Rows are then grouped by their side too, which takes half the time of a second set of aggregates.
+        """
+        names = {measure: name for name, measure in self.measures.items()}
+        twins = {name: names.get(replace(m, baseline=False), "") for m, name in names.items() if m.baseline}
+        sides = {(fact.lead.baseline, spans) for fact, spans in self.sides}
+        spans = sorted((span for _, own in sides for span in own or ()), key=lambda span: span.start)
+        is_apart = len(sides) == len(spans) == 2 and all(own for _, own in sides) and spans[0].end <= spans[1].start
+        return twins if is_apart and all(twins.values()) and 2 * len(twins) == len(names) and self.can_roll_up else {}
+
 
 def scans_of(context: QueryContext, sides: Sequence[Side], *, trend: bool) -> list[Scan]:
     """Facts of one table share a scan if they differ only in which of its rows they keep."""
     alike: dict[object, list[Side]] = {}
     for place, (fact, spans) in enumerate(sides):
-        scope, own = (
-            FromClause(context, fact.table),
-            [*fact.conditions[len(fact.conditions) - len(fact.lead.narrowing) :], *fact.defining],
-        )
+        scope = FromClause(context, fact.table)
+        own = [*(condition for condition in fact.conditions if condition.filter in fact.lead.narrowing), *fact.defining]
         is_apart = (
             not fact.lead.is_plain or document_of(context, fact.lead) or scope.entity.total_flag or crosses(scope, own)
         )
@@ -61,6 +74,8 @@ def scanned(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[ex
         return _movements(context, scan, layout)
     if fact.lead.moving:
         return _moving(context, scan, layout)
+    if scan.twins:
+        return _both_sides(context, scan, layout)
     kept, aggregates = _rows(context, scan, layout), {name: _aggregate(name, m) for name, m in scan.measures.items()}
     if fact.lead.timing in ("cumulative", "running") and layout.trend and spans:
         return _running(kept, scan, layout, running.looking_back(context, fact, spans))
@@ -71,11 +86,24 @@ def scanned(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[ex
     return kept, aggregates
 
 
-def _rows(context: QueryContext, scan: Scan, layout: SelectLayout) -> exp.Select:
+def _both_sides(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
+    before = next(spans or () for fact, spans in scan.sides if fact.lead.baseline)
+    both = tuple(sorted({span for _, spans in scan.sides for span in spans or ()}, key=lambda span: span.start))
+    current = Scan(tuple((fact, both) for fact, _ in scan.sides if not fact.lead.baseline))
+    is_baseline, aggregates = sql.column(SIDE), {}
+    for name, measure in scan.measures.items():
+        side = is_baseline.copy() if measure.baseline else exp.Not(this=is_baseline.copy())
+        aggregates[name] = sql.case([(side, _aggregate(scan.twins.get(name, name), measure))])
+    return _rows(context, current, layout, before), aggregates
+
+
+def _rows(context: QueryContext, scan: Scan, layout: SelectLayout, baseline: Spans = ()) -> exp.Select:
     fact, spans = scan.sides[0]
     scope = FromClause(context, fact.table)
     where, bucket, own = _kept(scope, scan)
     columns = {PERIOD: bucket} if layout.trend and bucket else {}
+    if baseline and fact.time:
+        columns[SIDE] = rows.clock(scope, fact.time).within(baseline)
     for split in layout.splits:
         columns |= split.columns(scope, fact.dimensions[split.position])
     rate = currencies.rate(scope, fact)

@@ -81,10 +81,11 @@ def _trails(plan: AggregatePlan, figure: FigureRef) -> Iterator[_Trail]:
     request, splits = plan.request, plan.merge.layout.splits
     records = fetch(plan.context, plan.statement, []) if figure.members or figure.besides else []
     records = [record for record in records if not record.get(ROLLED_UP)]
-    own = [record for record in records if members_of(plan, record) == figure.members][figure.namesake :]
+    named = list(zip(members_of(plan, records), records, strict=True))
+    own = [record for members, record in named if members == figure.members][figure.namesake :]
     if figure.members and not own:
         raise QueryRefused(ASK, "The data no longer has that row.")
-    others = [[(s, record[s.key]) for s in splits] for record in records if members_of(plan, record) in figure.besides]
+    others = [[(s, record[s.key]) for s in splits] for members, record in named if members in figure.besides]
     places = [n for n, shown in enumerate(request.shown) if shown.name == figure.metric] or range(len(request.shown))
     sides = [(request.baselines if is_baseline else request.shown) for is_baseline in figure.sides]
     terms = [found.term for side in sides for n in places if side and (found := side[n])]
