@@ -122,6 +122,7 @@ def test_on_a_phone_a_table_sorts_unfolds_and_downloads_and_a_figure_opens_by_ke
     tab.keyboard.press("Enter")
     drawer = tab.get_by_role("dialog")
     expect(drawer.get_by_role("heading", level=2)).to_contain_text("<i>P02</i>")
+    expect(drawer.get_by_role("row").filter(has_text="sales.csv")).to_contain_text(["<i>P02</i>"])
     expect(drawer.locator("pre").first).to_be_hidden()
     drawer.get_by_text("The SQL").press("Enter")
     expect(drawer.locator("pre").first).to_contain_text("SELECT")

@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from milliner.server.pages.wording import for_a_browser
+from tests import grocer
 from tests.server.live.serving import QUESTION, ServedTenant, ask
 
 
@@ -48,6 +49,19 @@ def test_a_table_downloads_whole_and_its_text_stays_text(server, tmp_path):
         file = ann.get(f"/runs/{answer['run_id']}/tables/{answer['figures'][0]['artifact']}/csv")
     table = dict(csv.reader(file.content.decode("utf-8-sig").splitlines()))
     assert (len(table), table["'=1+2"], table["Åre"]) == (41, "0.125", "1.125")
+
+
+def test_the_rows_behind_a_figure_are_those_of_its_own_run_and_are_withheld_once_the_data_changes(acme):
+    acme.policy(views=[{"to": ["user:nina"], "rows": {"sales.region": ["North"]}}, {"to": ["everyone"]}])
+    head = acme.browser("head")
+    answer = ask(acme.user("nina"), "total revenue")
+    figure = f"/runs/{answer['run_id']}/figures/{answer['figures'][0]['artifact']}.total.0"
+    rows = list(csv.DictReader(head.get(f"{figure}/rows").content.decode("utf-8-sig").splitlines()))
+    assert sorted(float(row["Revenue"]) for row in rows) == [1000, 1010]
+
+    (acme.folder / "books" / "sales.csv").write_text(grocer.SALES.replace("1010", "1011"))
+    page = head.get(f"{figure}/backing").text
+    assert ("has changed" in page, "1,011" in page, head.get(f"{figure}/rows").status_code) == (True, False, 409)
 
 
 def test_history_groups_by_conversation_and_is_searched(acme):

@@ -1,6 +1,6 @@
 """demo."""
 
-from datetime import date
+from datetime import date, datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -23,6 +23,10 @@ def demo(
     folder: Annotated[Path, typer.Option(help="Where to write the company's files.")] = Path("milliner-demo"),
     today: o.Today = None,
     seed: Annotated[int, typer.Option(help="Another number gives another company.")] = 0,
+    through: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m"], metavar="MONTH", help="Only write the files, as exported after this month."),
+    ] = None,
     model: o.Model = None,
     as_json: o.AsJson = False,
 ) -> int:
@@ -33,9 +37,12 @@ def demo(
     today = today or date.today()
     try:
         _claim(folder)
-        company = write_company(folder / "data", today, seed)
+        company = write_company(folder / "data", today, seed, through.date() if through else None)
     except OSError as error:
         raise InvalidInput(f"Cannot write to {folder}: {error.strerror}. Pass another with --folder.") from error
+    if through:
+        say(f"{company.name}'s files, to the end of {through:%B %Y}, are in {company.folder}.")
+        return 0
     if not as_json:
         say(f"{company.name} is an invented company. Its files are in {company.folder}.", "")
         say(text(f'$ milliner ask "{QUESTION}" --data {company.folder}', "bold"), "")

@@ -11,13 +11,14 @@ from milliner.evidence.grids import working
 from milliner.evidence.sentences import Cell
 from milliner.reports.render.traces import trace_of
 from milliner.server.api.fields import RunId
-from milliner.server.errors import NotFound
-from milliner.server.pages.tables import answer_table, grid_as_csv
+from milliner.server.errors import Conflict, NotFound
+from milliner.server.pages.tables import answer_table, csv_response, grid_as_csv, terms_of
 from milliner.server.pages.visits import SignedIn
 from milliner.server.services.downloads import Format, file_response
 from milliner.server.services.figures import backing_of
 
 router = APIRouter(prefix="/runs/{run_id}")
+MOST_SHOWN, MOST_DOWNLOADED = 100, 10_000
 CellKey = Annotated[str, Path(pattern=r"^\w+\.(total|[0-9]{1,7})\.[0-9]{1,4}$")]
 
 
@@ -50,14 +51,24 @@ def show_figure(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
     origins = list(dict.fromkeys(origin for lineage in lineages for origin in lineage.origins))
     about: dict[str, object] = {"trace": trace_of(found, run.evidence), "caption": caption(grid), "origins": origins}
     about["ratio"] = working(grid, found.row, found.column)
-    is_queried = grid.lineage.query is not None and grid.measures[found.column].role in ("value", "baseline")
+    about["terms"] = terms_of(grid, found)
+    is_queried = (grid.lineage.query or grid.statement) and grid.measures[found.column].role in ("value", "baseline")
     return visit.part("figure", run_id=run_id, cell=cell, is_queried=is_queried, lineages=lineages, **about)
 
 
 @router.get("/figures/{cell}/backing")
 def show_backing(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
     run = visit.service.load(run_id)
-    return visit.part("backing", run_id=run_id, cell=cell, backing=backing_of(visit.service, run, _cell(run, cell)))
+    backing = backing_of(visit.service, run, _cell(run, cell), MOST_SHOWN)
+    return visit.part("backing", run_id=run_id, cell=cell, backing=backing, most_downloaded=MOST_DOWNLOADED)
+
+
+@router.get("/figures/{cell}/rows")
+def download_rows(run_id: RunId, cell: CellKey, visit: SignedIn, table: Annotated[int, Query(ge=0)] = 0) -> Response:
+    run = visit.service.load(run_id)
+    for found in backing_of(visit.service, run, _cell(run, cell), MOST_DOWNLOADED).rows.tables[table : table + 1]:
+        return csv_response(found.label, [column.label for column in found.columns], found.rows)
+    raise Conflict("The data no longer has the rows behind that figure. Ask the question again.")
 
 
 @router.get("/page")

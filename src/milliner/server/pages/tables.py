@@ -10,7 +10,9 @@ from fastapi import Response
 
 from milliner.evidence.artifacts import Grid, Line
 from milliner.evidence.claims.tables import caption
-from milliner.evidence.formats import format_member
+from milliner.evidence.formats import format_amount, format_member
+from milliner.evidence.sentences import Cell
+from milliner.evidence.statement_rows import StatementRow
 from milliner.evidence.text_tables import headings, text_rows
 from milliner.server.services.downloads import attachment
 
@@ -24,6 +26,8 @@ class AnswerRow:
     """Its place in the grid, or "total"."""
     labels: list[str]
     figures: list[str]
+    kind: str = "item"
+    level: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,17 +43,45 @@ class AnswerTable:
 
     @property
     def can_fold(self) -> bool:
-        return len(self.grid.lines) > ALWAYS_WHOLE
+        return self.can_sort and len(self.grid.lines) > ALWAYS_WHOLE
+
+    @property
+    def can_sort(self) -> bool:
+        return _is_a_list(self.grid)
 
 
 def answer_table(grid: Grid, sort: int | None = None, descending: bool = False, whole: bool = False) -> AnswerTable:
     totals = [grid.total] if grid.total and any(amount is not None for amount in grid.total.amounts) else []
     texts, split = text_rows(grid, [*grid.lines, *totals]), len(grid.dimensions)
-    order = _order(grid.lines, sort, descending)
-    is_whole = whole or len(order) <= ALWAYS_WHOLE
-    rows = [AnswerRow(str(n), texts[n][:split], texts[n][split:]) for n in (order if is_whole else order[:FIRST_ROWS])]
-    total = AnswerRow("total", texts[-1][:split], texts[-1][split:]) if totals and len(order) > 1 else None
+    order = _order(grid.lines, sort if _is_a_list(grid) else None, descending)
+    is_whole = whole or len(order) <= ALWAYS_WHOLE or not _is_a_list(grid)
+
+    def row(place: int, key: str) -> AnswerRow:
+        labels, figures = [label.strip() for label in texts[place][:split]], texts[place][split:]
+        shape = grid.statement.rows[place] if grid.statement and key != "total" else StatementRow()
+        return AnswerRow(key, labels, figures, shape.kind, shape.level)
+
+    rows = [row(place, str(place)) for place in (order if is_whole else order[:FIRST_ROWS])]
+    total = row(-1, "total") if totals and len(order) > 1 else None
     return AnswerTable(grid, caption(grid), headings(grid), rows, total, sort, descending, is_whole)
+
+
+def terms_of(grid: Grid, cell: Cell) -> list[tuple[str, str, str, int]]:
+    """For a statement's subtotal, each line that it adds up: its label, its cell's key, its amount and its sign."""
+    measure = grid.measures[cell.column]
+    if grid.statement is None or cell.row is None or measure.role not in ("value", "baseline"):
+        return []
+    terms = [(place, sign, grid.lines[place]) for place, sign in grid.statement.rows[cell.row].terms]
+    return [
+        (str(line.members[0]), f"{grid.id}.{place}.{cell.column}", format_amount(amount, measure.unit), sign)
+        for place, sign, line in terms
+        if (amount := line.amounts[cell.column]) is not None
+    ]
+
+
+def _is_a_list(grid: Grid) -> bool:
+    """A statement's order is part of its meaning."""
+    return grid.statement is None or all(row.kind == "item" for row in grid.statement.rows)
 
 
 def _order(lines: Sequence[Line], column: int | None, descending: bool) -> list[int]:

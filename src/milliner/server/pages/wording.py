@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from milliner.agent.state import Run
+from milliner.evidence.formats import format_member as format_member
 from milliner.evidence.sentences import Cell
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.periods import parse_period

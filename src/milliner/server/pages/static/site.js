@@ -161,9 +161,8 @@ function start() {
 // A figure opens beside the answer.
 async function openFigure(figure) {
   const run = figure.closest("[data-run]").dataset.run;
-  const drawer = one("#drawer");
   one("#figure").replaceWith(element("div", { id: "figure" }, element("p", { className: "working" }, "Opening")));
-  drawer.showModal();
+  if (!one("#drawer").open) one("#drawer").showModal();
   try {
     showPart(await parsed(await request(`/runs/${run}/figures/${figure.dataset.cell}`, {}, "figure")), "figure");
   } catch (problem) {
