@@ -61,6 +61,7 @@ def _extracts(export: Export, accounts: AccountColumns, amount: Amount, running:
     scenarios, sql = scenario_column(export), export.sql
     repeats = [column for column in export.columns if _repeats_amount(export, column)]
     taken = [*accounts.columns, *amount.columns, *repeats, *export.all("account"), export.date, running, scenarios]
+    taken += [*export.all("counter_account"), export.named(export.table.line_column) if _has_only_labels(export) else None]
     taken += [side] if side not in export.all("type") else []
     details = details_of(export, taken) | traces_of(export)
     if running:
@@ -87,6 +88,12 @@ def _extracts(export: Export, accounts: AccountColumns, amount: Amount, running:
         )
         extracts += [extract] if totals else []
     return extracts
+
+
+def _has_only_labels(export: Export) -> bool:
+    """Its column of lines names nothing but totals and opening balances."""
+    line = export.named(export.table.line_column)
+    return line is not None and not export.distinct(line, 0)
 
 
 def _repeats_amount(export: Export, column: Column) -> bool:

@@ -1,0 +1,98 @@
+"""Where several tables hold the same figure, the most detailed is used and checked against the rest."""
+
+from tests.books.opened import books_in, subtotals
+
+NOVEMBER = """
+    Date,Journal,Account,Department,Debit,Credit
+    2026-11-05,1,Bank,,900,
+    2026-11-05,1,Sales,Shop,,900
+    2026-11-20,2,Rent,Shop,200,
+    2026-11-20,2,Bank,,,200
+"""
+PRINTED = ",Oct 2026,Nov 2026\nIncome,,\n  Sales,800,900\nTotal Income,800,900\nExpenses,,\n  Rent,200,200\nTotal Expenses,200,200\nNet Income,600,700"
+GROUP = """
+    Date,Journal,Entity,Currency,Account,Debit,Credit
+    2026-10-01,1,UK,GBP,Bank,1000,
+    2026-10-01,1,UK,GBP,Share capital,,1000
+    2026-10-01,2,Eire,EUR,Bank,500,
+    2026-10-01,2,Eire,EUR,Share capital,,500
+    2026-11-05,3,UK,GBP,Bank,900,
+    2026-11-05,3,UK,GBP,Sales,,900
+    2026-11-06,4,Eire,EUR,Bank,300,
+    2026-11-06,4,Eire,EUR,Sales,,300
+    2026-11-07,5,Eire,EUR,Rent,100,
+    2026-11-07,5,Eire,EUR,Bank,,100
+"""
+RATES = "Month,Currency,Average Rate,Closing Rate\n2026-10,EUR,0.80,0.80\n2026-11,EUR,0.85,0.90"
+RECHARGE = """\
+    2026-11-30,6,UK,GBP,Intercompany receivable,50,
+    2026-11-30,6,UK,GBP,Intercompany sales,,50
+    2026-11-30,7,Eire,GBP,Intercompany charges,50,
+    2026-11-30,7,Eire,GBP,Intercompany payable,,50"""
+
+
+def test_a_statement_fills_the_months_that_the_ledger_lacks_but_has_no_departments(tmp_path):
+    books = books_in(tmp_path, ledger=NOVEMBER, report=PRINTED)
+    assert [books.value("revenue", period) for period in ("2026-10", "2026-11", "2026")] == [800, 900, 1700]
+    assert (books.value("revenue", "2026-11", department="Shop"), books.failed) == (900, [])
+    assert "not by department" in books.refusal("revenue", "2026", department="Shop").message
+    assert books.refusal("revenue", "2026-10-15..2026-11-30")
+
+
+def test_a_statement_that_differs_from_the_ledger_warns_on_that_line_and_month(tmp_path):
+    books = books_in(tmp_path, ledger=NOVEMBER, report=PRINTED.replace("900", "950").replace("700", "750"))
+    asked = [("revenue", "2026-11"), ("profit", "2026-11"), ("revenue", "2026-10"), ("operating_expenses", "2026-11")]
+    assert ["check-failed" in books.warnings(*one) for one in asked] == [True, True, False, False]
+    assert books.value("revenue", "2026-11") == 900
+    assert books.statement("checks").lines[0].amounts == (50,)
+
+
+def test_the_postings_of_one_account_do_not_stand_for_all(tmp_path):
+    rent = "Date,Journal,Account,Debit,Credit\n2026-11-20,2,Rent,200,"
+    assert books_in(tmp_path, ledger=rent, report=PRINTED).value("profit", "2026-11") == 700
+
+
+def test_a_month_whose_debits_and_credits_differ_warns_on_that_month(tmp_path):
+    books = books_in(tmp_path, ledger=NOVEMBER + "    2026-10-09,3,Rent,Shop,7,")
+    assert ["check-failed" in books.warnings("profit", month) for month in ("2026-10", "2026-11")] == [True, False]
+
+
+def test_a_balance_sheet_is_checked_against_itself_and_against_profit(tmp_path):
+    sheet = "Balance Sheet,\nAs at 30 November 2026,\n,\nAccount,Total\nAssets,\n  Bank,2300\nTotal Assets,2300\nEquity,\n  Capital,1000\n  Net Income,1250\nTotal Equity,2250"
+    books = books_in(tmp_path, "{version: 1, calendar: {year_starts: 10}}", report=PRINTED, sheet=sheet)
+    assert books.failed == ["balance-sheet-balances", "profit-ties-to-equity"]
+
+
+def test_cash_must_roll_forward_to_a_stated_balance(tmp_path):
+    opening = "    2026-11-01,0,Bank,,100,\n    2026-11-01,0,Share capital,,,100"
+    trial = "Trial Balance,,\nAs at 30 November 2026,,\n,,\nAccount,Debit,Credit\nBank,790,\nPrepayments,10,\nShare capital,,100\nSales,,900\nRent,200,"
+    assert "cash-rolls-forward" in books_in(tmp_path, ledger=NOVEMBER + opening, tb=trial).failed
+
+
+def test_currencies_stay_apart_without_rates(tmp_path):
+    books = books_in(tmp_path, ledger=GROUP)
+    assert (books.result("revenue").total, books.value("cash", entity="Eire")) == (None, 700)
+
+
+def test_income_is_translated_at_the_average_rate_and_balances_at_the_closing_one(tmp_path):
+    books = books_in(tmp_path, ledger=GROUP, rates=RATES)
+    assert (books.value("revenue"), books.value("cash", "2026-10"), books.value("cash")) == (900 + 255, 1400, 1900 + 630)
+    assert subtotals(books.statement("cash_flow"))["closing_cash"] == 2530
+
+
+def test_intercompany_accounts_count_for_each_entity_and_not_for_the_group(tmp_path):
+    books = books_in(tmp_path, ledger=GROUP.replace("EUR", "GBP") + RECHARGE)
+    assert books.by("revenue", "entity") == {"UK": 950, "Eire": 300, "Eliminations": -50}
+    assert (books.value("revenue"), books.value("total_assets"), books.failed) == (1200, 2600, [])
+
+
+def test_reports_headed_with_two_companies_are_two_entities(tmp_path):
+    north, south = (f"{name} Ltd,,\nProfit and Loss,,\n,,\n{PRINTED}" for name in ("North", "South"))
+    books = books_in(tmp_path, a=north, b=south.replace("Rent", "Wages"))
+    assert books.value("revenue", "2026-11") == 1800
+
+
+def test_two_versions_of_a_budget_are_two_plans(tmp_path):
+    budget = "Version,Month,Account,Amount\nOriginal,2026-11,Sales,1000\nOriginal,2026-11,Rent,150\nRevised,2026-11,Sales,800\nRevised,2026-11,Rent,150"
+    books = books_in(tmp_path, ledger=NOVEMBER, budget=budget)
+    assert [books.against("profit", plan)[1] for plan in books.books.scenarios] == [850, 650]
