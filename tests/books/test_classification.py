@@ -9,9 +9,11 @@ from tests.books.opened import books_in, opened
 
 # No codes, no types, and in alphabetical order: each has only its name and its side.
 BY_NAME = {
-    "revenue": "-Sales - Kitchens|-Turnover|-Consultancy Fees|Discounts Given|Sales Returns|-Sale of Goods|-Commissions",
+    "revenue": "-Sales - Kitchens|-Turnover|-Consultancy Fees|Discounts Given|Sales Returns|"
+    "-Sale of Goods|-Commissions",
     "cogs": "Purchases|Carriage Inwards|-Closing Stock (P&L)|Direct Labour|Raw Materials Purchased",
-    "operating_expenses": "Wages and Salaries|Employers National Insurance|Rent Payable|Light, Heat and Power|Bank Charges|"
+    "operating_expenses": "Wages and Salaries|Employers National Insurance|Rent Payable|Light, Heat and Power|"
+    "Bank Charges|"
     "Motor Vehicle Expenses|Sales Commission|Audit & Accountancy Fees|Depreciation|Bad Debts Written Off|"
     "Directors' Remuneration|Pension Costs|Repairs & Renewals|Computer Software|Business Rates|Telephone & Internet",
     "other_income": "-Bank Interest Received|-Interest Receivable|-Profit on Sale of Assets",
@@ -21,7 +23,8 @@ BY_NAME = {
     "receivables": "Trade Debtors|-Provision for Doubtful Debts",
     "inventory": "Stock|Work in Progress",
     "other_assets": "Prepayments|Accrued Income|Other Debtors|Prepaid Insurance",
-    "fixed_assets": "Motor Vehicles|-Motor Vehicles Depreciation|Office Equipment|-Less Accumulated Depreciation on Plant",
+    "fixed_assets": "Motor Vehicles|-Motor Vehicles Depreciation|Office Equipment|"
+    "-Less Accumulated Depreciation on Plant",
     "payables": "-Trade Creditors",
     "other_liabilities": "-VAT Control|-PAYE & NI Payable|-Accruals|-Deferred Income|-Directors' Loan Account|"
     "-Corporation Tax Payable|-Wages Control|-Company Credit Card|-Provision for Corporation Tax",
@@ -43,44 +46,76 @@ LEDGER = """
 
 def test_british_names_and_their_sides_place_accounts_with_no_types(tmp_path):
     expected = {name: line for line, names in BY_NAME.items() for name in names.split("|")}
-    rows = [f'"{name.lstrip("-")}",{",10" if name[0] == "-" else "10,"}' for name in sorted(expected, key=lambda name: name.lstrip("-"))]
+    rows = [
+        f'"{name.lstrip("-")}",{",10" if name[0] == "-" else "10,"}'
+        for name in sorted(expected, key=lambda name: name.lstrip("-"))
+    ]
     books = books_in(tmp_path, trial_balance="\n".join(["Account,Debit,Credit", *rows]))
     found = {account.name: (account.line, *account.rivals) for account in books.books.accounts}
-    assert {name: found[name.lstrip("-")] for name, line in expected.items() if found[name.lstrip("-")] != (line,)} == {}
+    assert {
+        name: found[name.lstrip("-")] for name, line in expected.items() if found[name.lstrip("-")] != (line,)
+    } == {}
 
 
 def test_an_account_takes_the_line_of_its_numbered_neighbours(tmp_path):
-    rows = "4000,Sales,,90\n4100,Advertising,,10\n4200,Weddings,,5\n5000,Purchases,9,\n5100,Wages,8,\n5200,Direct costs,7,\n7000,Rent,6,\n7100,Vans,5,\n7200,Insurance,4,"
+    rows = "4000,Sales,,90\n4100,Advertising,,10\n4200,Weddings,,5\n5000,Purchases,9,\n"
+    rows += "5100,Wages,8,\n5200,Direct costs,7,\n7000,Rent,6,\n7100,Vans,5,\n7200,Insurance,4,"
     lines = books_in(tmp_path, trial_balance=f"Code,Account,Debit,Credit\n{rows}").lines
-    assert [lines[name] for name in ("Advertising", "Weddings", "Wages", "Vans")] == ["revenue", "revenue", "cogs", "operating_expenses"]
+    assert [lines[name] for name in ("Advertising", "Weddings", "Wages", "Vans")] == [
+        "revenue",
+        "revenue",
+        "cogs",
+        "operating_expenses",
+    ]
 
 
 def test_an_account_that_cannot_be_placed_holds_up_only_what_it_could_change(tmp_path):
     books = books_in(tmp_path, gl=LEDGER)
-    assert (books.value("revenue"), books.value("profit", "2025-02-10"), books.value("amount", account="Zenith")) == (300, 300, 7)
+    assert (books.value("revenue"), books.value("profit", "2025-02-10"), books.value("amount", account="Zenith")) == (
+        300,
+        300,
+        7,
+    )
     choices = books.refusal("profit").choices
     assert choices[0].decision == Decision(kind="account", subject="Zenith", value="operating_expenses")
     assert opened(tmp_path, decisions=(choices[0].decision,)).value("profit") == 123
 
 
 def test_a_budget_shares_the_ledgers_accounts_whatever_it_calls_them(tmp_path):
-    ledger = "Date,Code,Account,Type,Debit,Credit\n2025-02-10,400,Consulting,Income,,300\n2025-02-11,500,Hosting,Direct Costs,80,\n2025-02-12,100,Bank,Bank,220,"
-    books = books_in(tmp_path, ledger=ledger, budget="Code,Account,Jan 2025,Feb 2025\n400,Advice,250,280\n500,Servers,60,70\n610,Rent,5,5")
-    assert [books.against(metric, "budget", "2025-02") for metric in ("revenue", "cogs", "profit")] == [(300, 280), (80, 70), (220, 205)]
+    ledger = """
+        Date,Code,Account,Type,Debit,Credit
+        2025-02-10,400,Consulting,Income,,300
+        2025-02-11,500,Hosting,Direct Costs,80,
+        2025-02-12,100,Bank,Bank,220,
+    """
+    books = books_in(
+        tmp_path,
+        ledger=ledger,
+        budget="Code,Account,Jan 2025,Feb 2025\n400,Advice,250,280\n500,Servers,60,70\n610,Rent,5,5",
+    )
+    assert [books.against(metric, "budget", "2025-02") for metric in ("revenue", "cogs", "profit")] == [
+        (300, 280),
+        (80, 70),
+        (220, 205),
+    ]
 
 
 def test_a_catalog_file_outranks_the_books_and_can_be_written_out_again(tmp_path):
     written = "{version: 1, ledgers: {gl: {lines: {revenue: [4000], cogs: [Rent], operating_expenses: [5000..9999]}}}}"
     books = books_in(tmp_path, written, gl=LEDGER)
     assert [books.value(metric) for metric in ("cogs", "operating_expenses", "cash")] == [50, 127, 623]
-    assert opened(tmp_path, catalog_yaml(books.session.catalog)).session.catalog.metrics == books.session.catalog.metrics
+    assert (
+        opened(tmp_path, catalog_yaml(books.session.catalog)).session.catalog.metrics == books.session.catalog.metrics
+    )
     with pytest.raises(InvalidInput, match='"6000 Rent" is in both'):
         opened(tmp_path, written.replace("[Rent]", "[6000..6001]")).value("cogs")
     assert opened(tmp_path, "{version: 1, ledgers: {gl: null}}").books is None
 
 
 def test_a_teams_own_metric_may_name_the_ledgers_own_columns_and_lines(tmp_path):
-    written = "{version: 1, metrics: {billed: {formula: sum(gl.credit), filters: [{field: gl.line, values: [Revenue]}]}}}"
+    written = (
+        "{version: 1, metrics: {billed: {formula: sum(gl.credit), filters: [{field: gl.line, values: [Revenue]}]}}}"
+    )
     books = books_in(tmp_path, written, gl=LEDGER)
     assert (books.value("billed"), books.value("revenue")) == (300, 300)
 

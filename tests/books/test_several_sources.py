@@ -9,7 +9,16 @@ NOVEMBER = """
     2026-11-20,2,Rent,Shop,200,
     2026-11-20,2,Bank,,,200
 """
-PRINTED = ",Oct 2026,Nov 2026\nIncome,,\n  Sales,800,900\nTotal Income,800,900\nExpenses,,\n  Rent,200,200\nTotal Expenses,200,200\nNet Income,600,700"
+PRINTED = """
+,Oct 2026,Nov 2026
+Income,,
+  Sales,800,900
+Total Income,800,900
+Expenses,,
+  Rent,200,200
+Total Expenses,200,200
+Net Income,600,700
+"""
 GROUP = """
     Date,Journal,Entity,Currency,Account,Debit,Credit
     2026-10-01,1,UK,GBP,Bank,1000,
@@ -58,14 +67,36 @@ def test_a_month_whose_debits_and_credits_differ_warns_on_that_month(tmp_path):
 
 
 def test_a_balance_sheet_is_checked_against_itself_and_against_profit(tmp_path):
-    sheet = "Balance Sheet,\nAs at 30 November 2026,\n,\nAccount,Total\nAssets,\n  Bank,2300\nTotal Assets,2300\nEquity,\n  Capital,1000\n  Net Income,1250\nTotal Equity,2250"
+    sheet = """
+        Balance Sheet,
+        As at 30 November 2026,
+        ,
+        Account,Total
+        Assets,
+          Bank,2300
+        Total Assets,2300
+        Equity,
+          Capital,1000
+          Net Income,1250
+        Total Equity,2250
+    """
     books = books_in(tmp_path, "{version: 1, calendar: {year_starts: 10}}", report=PRINTED, sheet=sheet)
     assert books.failed == ["balance-sheet-balances", "profit-ties-to-equity"]
 
 
 def test_cash_must_roll_forward_to_a_stated_balance(tmp_path):
     opening = "    2026-11-01,0,Bank,,100,\n    2026-11-01,0,Share capital,,,100"
-    trial = "Trial Balance,,\nAs at 30 November 2026,,\n,,\nAccount,Debit,Credit\nBank,790,\nPrepayments,10,\nShare capital,,100\nSales,,900\nRent,200,"
+    trial = """
+        Trial Balance,,
+        As at 30 November 2026,,
+        ,,
+        Account,Debit,Credit
+        Bank,790,
+        Prepayments,10,
+        Share capital,,100
+        Sales,,900
+        Rent,200,
+    """
     assert "cash-rolls-forward" in books_in(tmp_path, ledger=NOVEMBER + opening, tb=trial).failed
 
 
@@ -76,7 +107,11 @@ def test_currencies_stay_apart_without_rates(tmp_path):
 
 def test_income_is_translated_at_the_average_rate_and_balances_at_the_closing_one(tmp_path):
     books = books_in(tmp_path, ledger=GROUP, rates=RATES)
-    assert (books.value("revenue"), books.value("cash", "2026-10"), books.value("cash")) == (900 + 255, 1400, 1900 + 630)
+    assert (books.value("revenue"), books.value("cash", "2026-10"), books.value("cash")) == (
+        900 + 255,
+        1400,
+        1900 + 630,
+    )
     assert subtotals(books.statement("cash_flow"))["closing_cash"] == 2530
 
 
@@ -87,12 +122,18 @@ def test_intercompany_accounts_count_for_each_entity_and_not_for_the_group(tmp_p
 
 
 def test_reports_headed_with_two_companies_are_two_entities(tmp_path):
-    north, south = (f"{name} Ltd,,\nProfit and Loss,,\n,,\n{PRINTED}" for name in ("North", "South"))
+    north, south = (f"{name} Ltd,,\nProfit and Loss,,\n,,{PRINTED}" for name in ("North", "South"))
     books = books_in(tmp_path, a=north, b=south.replace("Rent", "Wages"))
     assert books.value("revenue", "2026-11") == 1800
 
 
 def test_two_versions_of_a_budget_are_two_plans(tmp_path):
-    budget = "Version,Month,Account,Amount\nOriginal,2026-11,Sales,1000\nOriginal,2026-11,Rent,150\nRevised,2026-11,Sales,800\nRevised,2026-11,Rent,150"
+    budget = """
+        Version,Month,Account,Amount
+        Original,2026-11,Sales,1000
+        Original,2026-11,Rent,150
+        Revised,2026-11,Sales,800
+        Revised,2026-11,Rent,150
+    """
     books = books_in(tmp_path, ledger=NOVEMBER, budget=budget)
     assert [books.against("profit", plan)[1] for plan in books.books.scenarios] == [850, 650]

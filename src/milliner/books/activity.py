@@ -64,9 +64,7 @@ def slices_of(source: SignedExtract, half: Half, first_month: int | None) -> Ite
     extract, keys = source.extract, source.keys(half)
     basis = extract.profit_basis if half == "profit" else extract.balance_basis
     for entity in source.entities if keys else ():
-        days = sorted(day for own, day in source.by_day if own == entity)
-        if extract.shape == "postings":
-            days = list(extract.periods)
+        days = list(extract.periods) if extract.shape == "postings" else source.days(entity)
         if basis == "movements":
             yield from (Slice(source, entity, extract.periods[day], keys, ((day, 1),)) for day in days)
         elif half == "profit":

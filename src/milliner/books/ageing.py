@@ -6,13 +6,14 @@ from datetime import date
 
 from milliner.books.balances import Balances
 from milliner.books.exports import NUMBERS
-from milliner.books.model import OPEN_BILLS, OPEN_INVOICES, TODAY
+from milliner.books.model import OPEN_BILLS, OPEN_INVOICES, TODAY, BooksView
 from milliner.books.months import UNDATED, day_text, month_end
-from milliner.books.parts import ViewPart
+from milliner.books.parts import ViewPart, united
 from milliner.books.readers.open_items import OpenItems, is_not_due
 from milliner.books.signs import CENT
 from milliner.books.slices import by_line
 from milliner.books.sql import BooksSql
+from milliner.books.views import money_column, text_columns, view_of
 from milliner.notes import Note, basis
 from milliner.sources.tables import Column, ColumnType
 
@@ -79,7 +80,20 @@ def most_detailed(lists: Sequence[AgedList]) -> list[AgedList]:
     return chosen
 
 
-def parts_of_list(aged: AgedList) -> Iterator[ViewPart]:
+def open_items_view(role: str, lists: Sequence[AgedList], currency: str | None) -> BooksView:
+    parts = [part for one in lists for part in _parts(one)]
+    select, details = united(lists[0].items.export.sql, parts)
+    amounts = [column for one in lists for _, column in one.items.amounts]
+    header = amounts[0].name if len(amounts) == 1 else OUTSTANDING
+    known = details | {AS_AT: Column(name=AS_AT, type=ColumnType.DATE)}
+    known[OUTSTANDING] = money_column(header, amounts[0].currency or currency, amounts)
+    columns = text_columns(dict.fromkeys(name for part in parts for name in part.columns), known)
+    return view_of(
+        role, [one.items.export for one in lists], select, columns, notes=[one.note for one in lists if one.note]
+    )
+
+
+def _parts(aged: AgedList) -> Iterator[ViewPart]:
     items, export = aged.items, aged.items.export
     sql = export.sql
     day = sql.day(items.as_at) if items.as_at else sql.constant(aged.day) if aged.day else TODAY

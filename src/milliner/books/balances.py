@@ -10,7 +10,7 @@ from functools import cached_property
 from milliner.books.activity import uncovered
 from milliner.books.extracts import CURRENCY, DATE, ENTITY
 from milliner.books.model import Account, DateRange
-from milliner.books.months import DAY, UNDATED, is_month_end, month_ends, year_start
+from milliner.books.months import DAY, UNDATED, extent, is_month_end, month_ends, year_start
 from milliner.books.parts import NET, NUMBER, AccountNumbers, DatedNet, ViewPart, parts_of, united, written_out
 from milliner.books.slices import Holder, Nets, SignedExtract, Slice, added
 from milliner.books.sql import BooksSql
@@ -43,7 +43,7 @@ class RunningBalances:
 
     @cached_property
     def dates(self) -> DateRange:
-        return DateRange(first=min(s.dates.first for s in self.slices), last=max(s.dates.last for s in self.slices))
+        return extent(s.dates for s in self.slices)
 
     @cached_property
     def movements(self) -> list[DatedNet]:

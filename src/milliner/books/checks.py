@@ -10,7 +10,7 @@ from milliner.books.activity import Activity, uncovered
 from milliner.books.ageing import CONTROLS, AgedList
 from milliner.books.balances import Balances
 from milliner.books.model import BALANCES, LEDGER, DateRange, TieOut
-from milliner.books.months import UNDATED, range_text, year_start
+from milliner.books.months import UNDATED, extent, range_text, year_start
 from milliner.books.readers.open_items import PARTIES
 from milliner.books.signs import CENT
 from milliner.books.slices import Nets, SignedExtract, Slice, by_line
@@ -203,9 +203,7 @@ class Checker:
             return None
         failed = [one for one in comparisons if one.gap > one.rounding]
         if not failed:
-            whole = DateRange(
-                first=min(one.dates.first for one in comparisons), last=max(one.dates.last for one in comparisons)
-            )
+            whole = extent(one.dates for one in comparisons)
             return TieOut(code=code, title=title, passed=True, detail=f"Checked{_when(whole)}.", views=views)
         worst = max(failed, key=lambda one: one.gap)
         subject = f" for {self.vocabulary.lines[worst.line].label.lower()}" if worst.line else ""

@@ -104,7 +104,7 @@ class Classifier:
         if "depreciation" in tags and "fixed_assets" in lines and len(lines) > 1:
             return ("fixed_assets",) if side == "credit" else tuple(filter(vocabulary.is_profit, lines))
         if "contra" in tags:
-            return lines
+            return (("cogs",) if side == "credit" else ("inventory",)) if "inventory" in lines[1:] else lines
         if on_side := tuple(line for line in lines if vocabulary.lines[line].normal == side):
             return on_side
         return (*filter(vocabulary.is_profit, usual[:2]), *lines) if vocabulary.is_profit(lines[0]) else lines

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from milliner.books.model import BALANCES, Account
 from milliner.books.months import month_index
+from milliner.books.net_rows import NetRows
 from milliner.books.readers.rates import MonthlyRates
 from milliner.books.slices import SignedExtract
-from milliner.books.views import Rows
 from milliner.notes import Note, basis
 
 
@@ -31,10 +31,10 @@ class Consolidation:
         is_whole = all(pair in self.rates.average for pair in self._months if pair[0] in foreign)
         return next(iter(currencies - foreign)) if len(currencies - foreign) == 1 and is_whole else None
 
-    def of_movements(self, rows: Rows) -> Rows:
+    def of_movements(self, rows: NetRows) -> NetRows:
         return self._consolidated(rows, self.rates.average if self.rates else {})
 
-    def of_balances(self, rows: Rows) -> Rows:
+    def of_balances(self, rows: NetRows) -> NetRows:
         return self._consolidated(rows, self.rates.closing if self.rates else {})
 
     def notes(self, role: str) -> list[Note]:
@@ -78,11 +78,9 @@ class Consolidation:
             n for n, account in enumerate(self.accounts) if "intercompany" in account.tags and len(marked - {None}) > 1
         ]
 
-    def _consolidated(self, rows: Rows, rates: Mapping[tuple[str, int], Decimal]) -> Rows:
+    def _consolidated(self, rows: NetRows, rates: Mapping[tuple[str, int], Decimal]) -> NetRows:
         """Opening balances are of a day before the first month, so they take the earliest rate if theirs is missing."""
         if self._is_translated:
             earlier = {(currency, month - 1): rate for (currency, month), rate in rates.items()}
-            rows = rows.translated(
-                [[currency, month, rate] for (currency, month), rate in {**earlier, **rates}.items()]
-            )
+            rows = rows.translated({**earlier, **rates})
         return rows.eliminating(self._intercompany)

@@ -67,6 +67,10 @@ class Extract:
     scenario: str | None = None
     results: Mapping[date, Decimal] = field(default_factory=dict)
     """The net profit that a statement prints."""
+    memoranda: Mapping[str, str] = field(default_factory=dict)
+    """The labels, by key, of a statement's lines that are neither accounts nor the usual totals of them."""
+    memorandum_rows: str | None = None
+    """Like `rows`, for those lines."""
     opening_rows: str | None = None
     """Like `rows`, for the lines that give each account's opening balance and no date."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from milliner.books.activity import uncovered
 from milliner.books.extracts import CURRENCY
 from milliner.books.model import DateRange, Half, MissingDates, Summary
-from milliner.books.months import UNDATED, is_month_end, month_count
+from milliner.books.months import UNDATED, extent, is_month_end, month_count
 from milliner.books.readers.postings import RUNNING_BALANCE
 from milliner.books.slices import Slice
 
@@ -47,7 +47,7 @@ def missing(view: str, halves: Mapping[Half, Sequence[Slice]]) -> Iterator[Missi
     slices = [one for chosen in halves.values() for one in chosen if one.dates.last != UNDATED]
     if not slices:
         return
-    whole = DateRange(first=min(one.dates.first for one in slices), last=max(one.dates.last for one in slices))
+    whole = extent(one.dates for one in slices)
     for half, chosen in halves.items():
         gaps = uncovered(whole, [one.dates for one in chosen])
         yield from (MissingDates(view=view, statement=half, dates=gap) for gap in gaps if chosen)

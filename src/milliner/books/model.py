@@ -11,6 +11,7 @@ from milliner.sources.tables import Table
 
 SCHEMA = "books"
 LEDGER, BALANCES, CASHBOOK = "ledger", "balances", "cashbook"
+MEMORANDA = "report_figures"
 OPEN_INVOICES, OPEN_BILLS = "open_invoices", "open_bills"
 ELIMINATIONS = "Eliminations"
 """The entity whose rows cancel what the other entities owe and sell to one another."""

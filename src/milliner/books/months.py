@@ -1,5 +1,6 @@
 """Arithmetic on calendar months."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
 
 from milliner.books.model import DateRange
@@ -29,6 +30,11 @@ def is_month_end(day: date) -> bool:
 
 def months_to(last: date, count: int = 1) -> DateRange:
     return DateRange(first=month_start(month_index(last) - count + 1), last=last)
+
+
+def extent(ranges: Iterable[DateRange]) -> DateRange:
+    days = [day for dates in ranges for day in (dates.first, dates.last)]
+    return DateRange(first=min(days), last=max(days))
 
 
 def month_count(dates: DateRange) -> int:

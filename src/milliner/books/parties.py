@@ -1,69 +1,65 @@
 """What postings say of the people dealt with: who is a customer, what was bought for stock, and what was paid."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from milliner.books.extracts import DATE, ENTITY
+from milliner.books.extracts import CURRENCY, DATE, ENTITY
+from milliner.books.model import Account
+from milliner.books.net_rows import NetRows
 from milliner.books.parts import NET, NUMBER
-from milliner.books.views import CUSTOMER_LINES, SUPPLIER_LINES, Rows, ViewWriter
-from milliner.sources.tables import Column, ColumnType
+from milliner.sources.tables import ROW_COLUMN, SOURCE_COLUMN
 
 IN, OUT = "Money in", "Money out"
+_OF_CUSTOMERS = ("revenue", "receivables", "other_operating_income")
+_OF_SUPPLIERS = ("cogs", "operating_expenses", "other_expenses", "payables", "inventory", "fixed_assets")
 
 
-def customers_in_costs(rows: Rows, writer: ViewWriter) -> list[str]:
-    """Parties that are invoiced, are posted to costs too, and are never owed anything."""
+def roles(rows: NetRows, accounts: Sequence[Account], customers: Sequence[str]) -> dict[str, str]:
+    """A party is a customer or a supplier by what it is posted to. `customers` are so even where that is a cost."""
+    party = rows.columns["party"]
+    is_customer = rows.sql.among(party, customers)
+    of_a_sale = f"{_on(rows, accounts, ('cogs',))} AND {is_customer}"
+    return {
+        "customer": f"CASE WHEN {_on(rows, accounts, _OF_CUSTOMERS)} OR ({of_a_sale}) THEN {party} END",
+        "supplier": f"CASE WHEN {_on(rows, accounts, _OF_SUPPLIERS)} AND NOT {is_customer} THEN {party} END",
+    }
+
+
+def customers_in_costs(rows: NetRows, accounts: Sequence[Account]) -> list[str]:
+    """Parties that are invoiced, and are never owed anything, but are named on a cost such as that of their sale."""
     if "party" not in rows.details:
         return []
-    sql, party = rows.sql, rows.sql.of("u", "party")
-    ever = [
-        f"MAX(CASE WHEN {_on(rows, writer, lines)} THEN 1 ELSE 0 END)"
-        for lines in (CUSTOMER_LINES, SUPPLIER_LINES, ("payables",))
-    ]
-    parties = sql.query({"party": party}, rows.source, [f"{party} IS NOT NULL"], grouped=1)
-    return sorted(name for (name,) in sql.select(f"{parties} HAVING {ever[0]} = 1 AND {ever[1]} = 1 AND {ever[2]} = 0"))
+    sql, party = rows.sql, rows.columns["party"]
+    tests = [(_OF_CUSTOMERS, 1), (_OF_SUPPLIERS, 1), (("payables",), 0)]
+    ever = " AND ".join(f"MAX(CASE WHEN {_on(rows, accounts, lines)} THEN 1 ELSE 0 END) = {n}" for lines, n in tests)
+    each = sql.query({"party": party}, rows.source, [f"{party} IS NOT NULL"], grouped=1)
+    return sorted(name for (name,) in sql.select(f"{each} HAVING {ever}"))
 
 
-def has_purchases(rows: Rows, writer: ViewWriter) -> bool:
-    if "party" not in rows.details or not any(account.line == "inventory" for account in writer.accounts):
+def has_purchases(rows: NetRows, accounts: Sequence[Account]) -> bool:
+    if "party" not in rows.details or not any(account.line == "inventory" for account in accounts):
         return False
-    sql = rows.sql
-    where = [_on(rows, writer, ("inventory",)), f"{sql.of('u', NET)} > 0", f"{sql.of('u', 'party')} IS NOT NULL"]
-    return bool(sql.select(f"{sql.query({'found': '1'}, rows.source, where)} LIMIT 1"))
+    columns = rows.columns
+    where = [_on(rows, accounts, ("inventory",)), f"{columns[NET]} > 0", f"{columns['party']} IS NOT NULL"]
+    return bool(rows.sql.select(f"{rows.sql.query({'found': '1'}, rows.source, where)} LIMIT 1"))
 
 
-def cash_postings(rows: Rows, writer: ViewWriter) -> tuple[str, dict[str, Column]] | None:
+def cash_postings(rows: NetRows, banks: Mapping[int, str]) -> tuple[str, list[str]]:
     """Billed is not paid. A transfer is one amount, on one day, out of one account and into another."""
-    sql, banks = rows.sql, [(n, account.name) for n, account in enumerate(writer.accounts) if account.line == "cash"]
-    if not banks:
-        return None
-    net = sql.of("u", NET)
-    source = f"{rows.source} JOIN {sql.inline('a', (NUMBER, 'name'), banks)} {sql.on('u', 'a', NUMBER)}"
-    where = [f"{net} <> 0"]
+    sql, own = rows.sql, rows.columns
+    source = f"{rows.source} JOIN {sql.inline('a', (NUMBER, 'name'), banks.items())} {sql.on('u', 'a', NUMBER)}"
+    where = [f"{own[NET]} <> 0"]
     if len(banks) > 1:
-        keys = {DATE: sql.of("u", DATE), "size": f"ABS({net})"}
-        keys |= {ENTITY: f"COALESCE({sql.of('u', ENTITY)}, '')"} if ENTITY in rows.details else {}
-        cancels = f"SUM({net}) = 0 AND COUNT(DISTINCT {sql.of('u', NUMBER)}) > 1"
-        pairs = f"{sql.query(keys, source, grouped=len(keys))} HAVING {cancels}"
-        source += f" LEFT JOIN ({pairs}) AS t ON " + " AND ".join(
-            f"{value} = {sql.of('t', name)}" for name, value in keys.items()
-        )
+        keys = {DATE: own[DATE], "size": f"ABS({own[NET]})"}
+        keys |= {ENTITY: f"COALESCE({own[ENTITY]}, '')"} if ENTITY in own else {}
+        cancels = f"SUM({own[NET]}) = 0 AND COUNT(DISTINCT {own[NUMBER]}) > 1"
+        on = " AND ".join(f"{value} = {sql.of('t', name)}" for name, value in keys.items())
+        source += f" LEFT JOIN ({sql.query(keys, source, grouped=len(keys))} HAVING {cancels}) AS t ON {on}"
         where.append(f"{sql.of('t', DATE)} IS NULL")
-    details = {
-        name: column
-        for name, column in rows.details.items()
-        if name in (ENTITY, "currency", "party") or name.startswith("milliner_")
-    }
-    columns = {DATE: sql.of("u", DATE), "bank_account": sql.of("a", "name")} | {
-        name: sql.of("u", name) for name in details
-    }
-    columns |= {"direction": f"CASE WHEN {net} > 0 THEN '{IN}' ELSE '{OUT}' END", "money": f"ABS({net})"}
-    known = details | {"money": writer.money("money")}
-    return sql.query(columns, source, where), {
-        name: known.get(name) or Column(name=name, type=ColumnType.TEXT) for name in columns
-    }
+    columns = {DATE: own[DATE], "bank_account": sql.of("a", "name")}
+    columns |= {name: own[name] for name in (ENTITY, CURRENCY, "party", SOURCE_COLUMN, ROW_COLUMN) if name in own}
+    columns |= {"direction": f"CASE WHEN {own[NET]} > 0 THEN '{IN}' ELSE '{OUT}' END", "money": f"ABS({own[NET]})"}
+    return sql.query(columns, source, where), list(columns)
 
 
-def _on(rows: Rows, writer: ViewWriter, lines: Sequence[str]) -> str:
-    return rows.sql.among(
-        rows.sql.of("u", NUMBER), [n for n, account in enumerate(writer.accounts) if account.line in lines]
-    )
+def _on(rows: NetRows, accounts: Sequence[Account], lines: Sequence[str]) -> str:
+    return rows.sql.among(rows.columns[NUMBER], [n for n, account in enumerate(accounts) if account.line in lines])

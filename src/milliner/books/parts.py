@@ -8,8 +8,8 @@ from decimal import Decimal
 
 from milliner.books.activity import uncovered
 from milliner.books.extracts import AMOUNT, CURRENCY, DATE, ENTITY, KEY
-from milliner.books.model import Account, DateRange
-from milliner.books.months import month_ends
+from milliner.books.model import Account
+from milliner.books.months import extent, month_ends
 from milliner.books.readers.postings import RUNNING_BALANCE
 from milliner.books.slices import Holder, SignedExtract, Slice
 from milliner.books.sql import BooksSql, Constant
@@ -113,7 +113,7 @@ def _keys(source: SignedExtract, keys: frozenset[str], numbers: AccountNumbers) 
 
 def _postings(source: SignedExtract, joined: str, slices: Sequence[Slice], details: Mapping[str, Column]) -> ViewPart:
     sql, periods = source.extract.sql, source.extract.periods.values()
-    whole = DateRange(first=min(p.first for p in periods), last=max(p.last for p in periods))
+    whole = extent(periods)
     where = [f"{sql.of('r', DATE)} IS NOT NULL"]
     for entity in source.entities:
         for gap in uncovered(whole, [one.dates for one in slices if one.entity == entity]):

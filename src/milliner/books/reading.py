@@ -6,12 +6,13 @@ from dataclasses import replace
 from datetime import date
 
 from milliner.books.assembly import Assembly
-from milliner.books.bases import first_month_of_year, with_bases
+from milliner.books.bases import with_bases
 from milliner.books.chart import ChartOfAccounts, merge_accounts
 from milliner.books.classification import Classifier
 from milliner.books.entries import without_openings_and_closings
 from milliner.books.exports import Export
 from milliner.books.extracts import Extract
+from milliner.books.financial_year import first_month_of_year
 from milliner.books.model import SCHEMA, Books, LedgerMapping
 from milliner.books.months import UNDATED
 from milliner.books.recognition import Recognised, recognise

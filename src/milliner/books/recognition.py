@@ -35,6 +35,17 @@ class Recognised:
     rates: MonthlyRates | None = None
 
     @property
+    def replaced(self) -> tuple[str, ...]:
+        figures = [one.export.table.name for one in self.extracts]
+        lists = [items.export.table.name for items in self.open_items if not items.is_register]
+        return tuple(dict.fromkeys([*figures, *(chart.table for chart in self.charts), *lists]))
+
+    @property
+    def company(self) -> str | None:
+        exports = (*(one.export for one in self.extracts), *(items.export for items in self.open_items))
+        return next((export.company for export in exports if export.company), None)
+
+    @property
     def lists(self) -> list[AccountList]:
         """Every list of accounts, the most trusted first."""
         ranked = sorted(self.extracts, key=lambda one: (bool(one.scenario), _TRUSTED_FIRST.index(one.shape)))
@@ -141,7 +152,11 @@ def _is_books(extract: Extract, merged: Mapping[tuple[str, str], MergedAccount],
     share = sum(map(bool, known)) / len(known)
     sides = {(vocabulary.lines[lines[0]].statement, vocabulary.lines[lines[0]].normal) for lines in known if lines}
     has_profit = any(statement == "profit" for statement, _ in sides)
-    if export.is_declared or (share >= _SOME and export.reports & {*_STATEMENTS, "trial_balance"}):
+    if (
+        export.is_declared
+        or (extract.results and export.table.total_flag and share)
+        or (share >= _SOME and export.reports & {*_STATEMENTS, "trial_balance"})
+    ):
         return True
     if extract.mapping.positive == "debit" or "ledger" in export.reports:
         return has_profit and share >= _SOME

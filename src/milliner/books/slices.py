@@ -53,6 +53,10 @@ class SignedExtract:
         return sorted({entity for entity, _ in self.by_day}, key=lambda entity: entity or "")
 
     @cached_property
+    def _used(self) -> set[str]:
+        return {cell.key for cell in self.extract.totals}
+
+    @cached_property
     def rounding(self) -> Decimal:
         return rounding_of(list(self.extract.totals.values())) if self.extract.shape == "statement" else CENT
 
@@ -63,9 +67,11 @@ class SignedExtract:
         has_both = bool(self.keys("balance")) and self.extract.shape != "statement"
         return has_both and abs(total(nets)) <= _A_LITTLE * total(map(abs, nets))
 
+    def days(self, entity: str | None) -> list[date]:
+        return sorted(day for own, day in self.by_day if own == entity)
+
     def keys(self, half: Half) -> frozenset[str]:
-        used = {cell.key for cell in self.extract.totals}
-        return frozenset(key for key in used if self.vocabulary.lines[self.accounts[key].line].statement == half)
+        return frozenset(key for key in self._used if self.vocabulary.lines[self.accounts[key].line].statement == half)
 
     def nets(self, entity: str | None, day: date, keys: frozenset[str]) -> Nets:
         return added((holder, net) for key, holder, net in self.by_day.get((entity, day), ()) if key in keys)

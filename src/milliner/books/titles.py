@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
@@ -14,13 +14,15 @@ from milliner.naming import words_of
 from milliner.sources.files import words
 from milliner.sources.files.dates import month_number
 
-_PRINTED = re.compile(r"(?i)\d:\d\d|^(?:date|time|page)\s*:|\b(?:printed|generated|exported|created|run (?:on|date))\b")
+_PRINTED = re.compile(r"(?i)\d:\d\d|\b(?:printed|generated|exported|created|run (?:on|date))\b")
 _LENGTH = re.compile(
     r"(?i)\b(?:(\d+|three|six|nine|twelve)[ -]+)?(months?|quarter|half[ -]year|year)\s+(?:end(?:ed|ing)|to)\b(?! date)"
 )
 _MONTHS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "quarter": 3, "half year": 6, "year": 12}
 _AS_AT = re.compile(r"(?i)\bas (?:at|of|on)\b|\b(?:to|end of|report date)\b")
 _CENTURY, _THIS_CENTURY = 100, 2000
+_CAPTION = re.compile(r"(?i)(?:^date|\btime|\bpage) ?: ?\S+")
+_MONTH_NUMBER = re.compile(r"(?i)\b(?:month|period) (\d\d?)(?:,| -|:) (?=[a-z]{3})")
 _CLAUSE = re.compile(r"\s*[:|–—]\s+|\s+-\s+")
 _LONE_YEAR = re.compile(r"(?<![\d/-])(20\d\d)(?![\d/-])")
 
@@ -32,6 +34,14 @@ class TitleDates:
     """None where only an end is given, as in "As at 30 June 2025"."""
     is_year: bool = False
     """It says that a financial year ends then."""
+    month_of_year: int | None = None
+    """Which month of the financial year its last is, as in "Month 8"."""
+
+    @property
+    def first_month(self) -> int | None:
+        """Of the financial year."""
+        number = YEAR if self.is_year else self.month_of_year
+        return (self.last.month - number) % YEAR + 1 if number else None
 
     @property
     def range(self) -> DateRange | None:
@@ -50,7 +60,14 @@ class _Mention:
 
 def dates_in(texts: Sequence[str]) -> TitleDates | None:
     """The dates that a report covers. The moment at which it was printed is not one of them."""
-    lines = [text.replace("_", " ") for text in texts if not _PRINTED.search(text)]
+    uncaptioned = (_CAPTION.sub("", text.replace("_", " ")) for text in texts)
+    lines = [line for line in uncaptioned if not _PRINTED.search(line)]
+    numbers = [int(number) for line in lines for number in _MONTH_NUMBER.findall(line) if 1 <= int(number) <= YEAR]
+    dates = _dates([_MONTH_NUMBER.sub("", line) for line in lines])
+    return replace(dates, month_of_year=numbers[-1]) if dates and numbers else dates
+
+
+def _dates(lines: Sequence[str]) -> TitleDates | None:
     mentions = [(line, mention) for line in lines for mention in _mentions(line)]
     with suppress(ValueError):
         for place, (line, mention) in enumerate(mentions):
@@ -73,7 +90,7 @@ def year_in(texts: Sequence[str]) -> int | None:
 
 def company_in(titles: Sequence[str], vocabulary: BooksVocabulary) -> str | None:
     """The part of the titles that ends like a company's name."""
-    for clause in (clause.strip() for title in titles for clause in _CLAUSE.split(title)):
+    for clause in (clause.strip() for title in titles for clause in _CLAUSE.split(_CAPTION.sub("", title))):
         last = words_of(clause)[-1:]
         if (
             len(words_of(clause)) > 1

@@ -73,9 +73,15 @@ LEDGER = """
 @pytest.mark.parametrize("shape", SHAPES)
 def test_each_shape_of_list_gives_the_same_debts_at_its_own_date(tmp_path, shape):
     books = books_in(tmp_path, export=SHAPES[shape], today=date(2027, 3, 1))
-    assert (books.by("receivables", "customer"), books.value("overdue_receivables")) == ({"Ash": 140.5, "Birch": 20.25}, 60.25)
+    assert (books.by("receivables", "customer"), books.value("overdue_receivables")) == (
+        {"Ash": 140.5, "Birch": 20.25},
+        60.25,
+    )
     grid = books.statement("aged_receivables")
-    assert (grid.statement.title, float(subtotals(grid, grid.column("amount"))["total"])) == ("Aged receivables at 30 Nov 2026", 160.75)
+    assert (grid.statement.title, float(subtotals(grid, grid.column("amount"))["total"])) == (
+        "Aged receivables at 30 Nov 2026",
+        160.75,
+    )
     assert books.refusal("receivables", "2026-10")
 
 
@@ -88,7 +94,12 @@ def test_a_list_with_no_date_is_as_at_the_month_end_on_which_it_ties(tmp_path):
 def test_a_list_that_does_not_tie_warns_on_what_is_owed_and_on_nothing_else(tmp_path):
     books = books_in(tmp_path, creditors=ITEMS.replace("-70", "-75"), ledger=LEDGER)
     assert books.failed == ["open-items-tie"]
-    assert ["check-failed" in books.warnings(metric) for metric in ("open_payables", "payables", "cash", "spend")] == [True, True, False, False]
+    assert ["check-failed" in books.warnings(metric) for metric in ("open_payables", "payables", "cash", "spend")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_short_list_with_no_date_and_no_ledger_is_aged_on_the_day_of_asking(tmp_path):

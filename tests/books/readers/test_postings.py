@@ -65,7 +65,8 @@ RUNNING_BALANCE_ALONE = """
 Date,Account Code,Account,Reference,Debit,Credit,Balance
 2026-04-15,1200,Bank,R1,900,,1900
 2026-04-28,1200,Bank,P1,,200,1700
-2026-04-20,2300,Bank Loan,L1,0,,-1000
+2026-04-20,2300,Bank Loan,L1,30,,-970
+2026-04-20,1400,Prepayments,L1,,30,-30
 2026-04-15,4000,Sales,R1,,900,-900
 2026-04-28,7100,Rent,P1,200,,200
 """
@@ -111,15 +112,31 @@ def test_without_opening_balances_there_is_only_a_movement(tmp_path):
 
 
 def test_a_balance_sheet_at_any_month_end_gives_the_ledger_its_opening_balances(tmp_path):
-    sheet = "Balance Sheet,\nAs at 30 June 2025,\n,\nAccount,Amount\nAssets,\n  Bank,2550\nTotal Assets,2550\nEquity,\n  Share capital,2000\n  Current Year Earnings,550\nTotal Equity,2550"
+    sheet = """
+        Balance Sheet,
+        As at 30 June 2025,
+        ,
+        Account,Amount
+        Assets,
+          Bank,2550
+        Total Assets,2550
+        Equity,
+          Share capital,2000
+          Current Year Earnings,550
+        Total Equity,2550
+    """
     books = books_in(tmp_path, ledger=TRADING, sheet=sheet)
     assert [books.value("cash", day) for day in ("2025-02-28", "2025-03-03", "2025-06-30")] == [2000, 2900, 2550]
 
 
 @pytest.mark.parametrize("day", ["2025-12-31", "2026-01-01"])
 def test_closing_entries_do_not_zero_the_year(tmp_path, day):
-    closing = f"{day},3,Sales,Income,,900,\n    {day},3,Rent,Expense,,,350\n    {day},3,Retained Earnings,Equity,,,550\n"
-    books = books_in(tmp_path, ledger=f"{TRADING}    {closing}    2026-01-09,4,Bank,Bank,,5,\n    2026-01-09,4,Sales,Income,,,5")
+    closing = (
+        f"{day},3,Sales,Income,,900,\n    {day},3,Rent,Expense,,,350\n    {day},3,Retained Earnings,Equity,,,550\n"
+    )
+    books = books_in(
+        tmp_path, ledger=f"{TRADING}    {closing}    2026-01-09,4,Bank,Bank,,5,\n    2026-01-09,4,Sales,Income,,,5"
+    )
     assert (books.value("profit", "2025"), books.value("revenue", "2026-01")) == (550, 5)
 
 

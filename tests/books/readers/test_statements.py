@@ -113,7 +113,9 @@ Net Income,435,290,-100,625
 """
 
 
-@pytest.mark.parametrize("report", [FLAT, SIGNED, TYPED, TOTALS_ONLY, NESTED], ids=["flat", "signed", "typed", "totals only", "nested"])
+@pytest.mark.parametrize(
+    "report", [FLAT, SIGNED, TYPED, TOTALS_ONLY, NESTED], ids=["flat", "signed", "typed", "totals only", "nested"]
+)
 def test_a_profit_and_loss_report_gives_its_own_figures(tmp_path, report):
     books = books_in(tmp_path, report=report)
     wanted = {"revenue": 1000, "cogs": 400, "gross_profit": 600, "gross_margin": 0.6, "profit": 300}
@@ -137,20 +139,28 @@ def test_a_period_beside_its_year_to_date_is_not_added_to_it(tmp_path):
 
 def test_a_report_against_budget_gives_both_for_the_month_and_the_year(tmp_path):
     books = books_in(tmp_path, report=AGAINST_BUDGET)
-    assert [books.against("profit", "budget", period) for period in ("2026-11", "year to date")] == [(700, 590), (5100, 4500)]
+    assert [books.against("profit", "budget", period) for period in ("2026-11", "year to date")] == [
+        (700, 590),
+        (5100, 4500),
+    ]
 
 
 def test_columns_of_classes_are_departments_and_headings_can_be_named(tmp_path):
     books = books_in(tmp_path, report=BY_CLASS)
     assert books.by("profit", "department") == {"Retail": 435, "Wholesale": 290, None: -100}
-    assert (books.value("amount", heading="Payroll Expenses"), books.value("operating_expenses", "2025-Q1")) == (275, 375)
+    assert (books.value("amount", heading="Payroll Expenses"), books.value("operating_expenses", "2025-Q1")) == (
+        275,
+        375,
+    )
     grid = books.statement("profit_and_loss", depth="headings")
     assert [line.members[0] for line in grid.lines][1:4] == ["Operating expenses", "Payroll Expenses", "Rent"]
     assert subtotals(grid)["profit"] == 625
 
 
 def test_a_group_column_is_the_whole_and_not_another_company(tmp_path):
-    report = "Account,North Ltd,South Ltd,Group\nRevenue,600,400,950\nCost of sales,200,150,300\nGross profit,400,250,650"
+    report = (
+        "Account,North Ltd,South Ltd,Group\nRevenue,600,400,950\nCost of sales,200,150,300\nGross profit,400,250,650"
+    )
     books = books_in(tmp_path, consolidated=report)
     assert (books.value("revenue"), books.value("revenue", entity="North Ltd")) == (950, 600)
 
@@ -170,3 +180,10 @@ def test_lines_below_the_result_are_figures_of_their_own(tmp_path):
     report = "Line,Jan 2025,Feb 2025\nSales,100,120\nWages,40,50\nNet profit,60,70\nHeadcount,3,4"
     books = books_in(tmp_path, report=report)
     assert (books.value("profit"), books.value("headcount", "2025-Q1")) == (130, 4)
+
+
+def test_a_budget_from_april_to_march_takes_its_years_from_its_title(tmp_path):
+    months = "Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec,Jan,Feb,Mar"
+    budget = f"Budget 2024/25\n\nAccount,{months}\nRevenue,1,2,3,4,5,6,7,8,9,10,11,12\nRent,1,1,1,1,1,1,1,1,1,1,1,1"
+    books = books_in(tmp_path, report=FLAT, plan=budget)
+    assert (books.against("revenue", "budget", "2025-02"), books.books.year_starts) == ((1200, 11), 4)

@@ -46,21 +46,34 @@ Account No,Account Name,Opening Balance,Debit,Credit,Closing Balance
 
 
 def series(*months):
-    rows = (f"{day},Sales,,{sales}\n{day},Rent,{rent},\n{day},Bank,{500 + sales - rent},\n{day},Share capital,,500" for day, sales, rent in months)
+    rows = (
+        f"{day},Sales,,{sales}\n{day},Rent,{rent},\n{day},Bank,{500 + sales - rent},\n{day},Share capital,,500"
+        for day, sales, rent in months
+    )
     return "\n".join(["Date,Account,Debit,Credit", *rows])
 
 
 def test_one_trial_balance_gives_the_year_to_date_and_no_month(tmp_path):
     books = books_in(tmp_path, tb=ONE)
-    wanted = {"revenue": 8900, "gross_profit": 5900, "ebitda": 3100, "profit": 2100, "total_assets": 9500, "equity": 8200}
+    wanted = {
+        "revenue": 8900,
+        "gross_profit": 5900,
+        "ebitda": 3100,
+        "profit": 2100,
+        "total_assets": 9500,
+        "equity": 8200,
+    }
     assert {metric: books.value(metric, "year to date") for metric in wanted} == wanted
-    assert all("no figure for a part" in books.refusal("revenue", period).message for period in ("2026-11", "2026-Q3"))
+    assert all(
+        "no figure for a part" in books.refusal("revenue", period).message
+        for period in ("2026-11", "2026-07-01..2026-09-30")
+    )
     assert books.refusal("dso")
     assert books.refusal("cash", "2026-09-30")
 
 
 def test_a_trial_balance_at_the_end_of_january_need_not_be_of_january_alone(tmp_path):
-    assert books_in(tmp_path, tb=ONE.replace("November 2026", "January 2026")).refusal("revenue", "2026-01")
+    assert books_in(tmp_path, tb=ONE.replace("Month 8, November 2026", "31 January 2026")).refusal("revenue", "2026-01")
 
 
 @pytest.mark.parametrize("text", [MONTH_AND_YEAR, ROLLED_FORWARD], ids=["month and year", "rolled forward"])
@@ -72,14 +85,25 @@ def test_a_month_beside_its_year_to_date_gives_both(tmp_path, text):
 
 
 def test_a_month_is_the_difference_of_two_and_a_missing_month_is_not_guessed(tmp_path):
-    books = books_in(tmp_path, export=series(("2026-01-31", 100, 30), ("2026-02-28", 250, 60), ("2026-04-30", 600, 120)))
-    assert [books.value("revenue", period) for period in ("2026-01", "2026-02", "2026-03-01..2026-04-30")] == [100, 150, 350]
+    books = books_in(
+        tmp_path, export=series(("2026-01-31", 100, 30), ("2026-02-28", 250, 60), ("2026-04-30", 600, 120))
+    )
+    assert [books.value("revenue", period) for period in ("2026-01", "2026-02", "2026-03-01..2026-04-30")] == [
+        100,
+        150,
+        350,
+    ]
     assert books.refusal("revenue", "2026-04")
     assert books.refusal("cash", "2026-03")
 
 
 def test_the_year_starts_where_income_and_costs_start_again(tmp_path):
-    books = books_in(tmp_path, tb=series(("2026-02-28", 1100, 330), ("2026-03-31", 1200, 360), ("2026-04-30", 90, 30), ("2026-05-31", 200, 60)))
+    books = books_in(
+        tmp_path,
+        tb=series(
+            ("2026-02-28", 1100, 330), ("2026-03-31", 1200, 360), ("2026-04-30", 90, 30), ("2026-05-31", 200, 60)
+        ),
+    )
     assert books.session.catalog.calendar.year_starts == 4
     assert [books.value("revenue", month) for month in ("2026-03", "2026-04", "2026-05")] == [100, 90, 110]
 
@@ -90,7 +114,9 @@ def test_monthly_movements_are_not_taken_for_a_year_to_date_because_they_grow(tm
 
 
 def test_figures_in_thousands_are_multiplied_out(tmp_path):
-    assert books_in(tmp_path, tb=ONE.replace("Period Trial Balance", "Trial Balance (£000)")).value("profit") == 2_100_000
+    assert (
+        books_in(tmp_path, tb=ONE.replace("Period Trial Balance", "Trial Balance (£000)")).value("profit") == 2_100_000
+    )
 
 
 def test_a_column_for_last_years_end_shows_the_financial_year(tmp_path):
@@ -105,4 +131,8 @@ def test_a_column_for_last_years_end_shows_the_financial_year(tmp_path):
         Retained Earnings,Equity,,1060,
     """
     books = books_in(tmp_path, tb=text)
-    assert (books.books.year_starts, books.value("profit", "year to date"), books.value("cash", "2026-03-31")) == (4, 740, 1060)
+    assert (books.books.year_starts, books.value("profit", "year to date"), books.value("cash", "2026-03-31")) == (
+        4,
+        740,
+        1060,
+    )

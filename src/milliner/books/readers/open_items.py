@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
@@ -49,6 +49,7 @@ def read_open_items(export: Export) -> OpenItems | None:
     dated = export.find("item_date", DATES, [as_at])
     totals = [c for c in export.columns if is_aged and c.type in NUMBERS and c not in export.all("document")]
     details = _details(export, role, [*(column for _, column in amounts), *totals, due, as_at], dated)
+    export = _without_shares(export, details.get(PARTIES[role]))
     return _added_up(OpenItems(export, role, amounts, 1, details, due, as_at, {}, None, is_register=False), dated)
 
 
@@ -117,6 +118,14 @@ def _details(export: Export, role: str, taken: Sequence[Column | None], dated: C
     used = [*taken, party, dated, *export.all("heading", TEXT)]
     reserved = (*details, "as_at", "due_date", "ageing", "days_overdue", "outstanding")
     return details | details_of(export, used, ("entity", "document", "currency"), reserved) | traces_of(export)
+
+
+def _without_shares(export: Export, party: Detail | None) -> Export:
+    """Some reports end with each age as a percentage of the total."""
+    if party is None:
+        return export
+    is_share = f"LOWER(COALESCE({party.sql}, '')) LIKE '% of total'"
+    return replace(export, only=" AND ".join([*export.counted, f"NOT {is_share}"]))
 
 
 def _is_age_heading(export: Export, heading: str) -> bool:

@@ -61,7 +61,10 @@ def _extracts(export: Export, accounts: AccountColumns, amount: Amount, running:
     scenarios, sql = scenario_column(export), export.sql
     repeats = [column for column in export.columns if _repeats_amount(export, column)]
     taken = [*accounts.columns, *amount.columns, *repeats, *export.all("account"), export.date, running, scenarios]
-    taken += [*export.all("counter_account"), export.named(export.table.line_column) if _has_only_labels(export) else None]
+    taken += [
+        *export.all("counter_account"),
+        export.named(export.table.line_column) if _has_only_labels(export) else None,
+    ]
     taken += [side] if side not in export.all("type") else []
     details = details_of(export, taken) | traces_of(export)
     if running:

@@ -44,7 +44,7 @@ def read_statement(export: Export) -> list[Extract]:
     accounts = account_columns(replace(export, mapping=export.mapping.model_copy(update={"account": line.name})))
     if accounts is None:
         return []
-    rows = _rows(export, accounts, line)
+    rows = [row for row in _rows(export, accounts, line) if row.label]
     if (
         any(is_balance(row.label) and "stock" not in stems_of(row.label) for row in rows)
         and "balance_sheet" not in export.reports
@@ -55,9 +55,30 @@ def read_statement(export: Export) -> list[Extract]:
     kept = export.sql.among(accounts.key, [account.key for account in accounts.accounts])
     extracts = read_figures(export, "statement", accounts, [kept] * (len(accounts.accounts) < listed))
     profits = _printed_profits(export, accounts, rows)
-    return [
-        replace(extract, results=dict(profits.get((extract.amounts, extract.scenario), {}))) for extract in extracts
-    ]
+    found = [replace(one, results=dict(profits.get((one.amounts, one.scenario), {}))) for one in extracts]
+    return [*(_with_memoranda(one, accounts, rows) for one in found[:1]), *found[1:]]
+
+
+def _with_memoranda(extract: Extract, accounts: AccountColumns, rows: Sequence[_Row]) -> Extract:
+    """Such as a headcount below the result, or a subtotal of the report's own, like "Contribution"."""
+    export, vocabulary, keys = extract.export, extract.export.vocabulary, {one.key for one in accounts.accounts}
+
+    def is_usual(label: str) -> bool:
+        is_result = vocabulary.results.exactly(label) or "standard_result" in vocabulary.words.exactly(label)
+        return (
+            bool(is_result)
+            or totalled(label) is not None
+            or bool({"pct", "margin"} & set(stems_of(label)[-1:]) and "contribution" not in stems_of(label))
+        )
+
+    labels = {row.key: row.label for row in rows if row.key not in keys and not is_usual(row.label)}
+    own = (
+        read_figures(replace(export, only=export.sql.among(accounts.key, labels)), "statement", accounts)
+        if labels
+        else ()
+    )
+    select = next((one.rows for one in own if (one.amounts, one.scenario) == (extract.amounts, None)), None)
+    return replace(extract, memoranda=labels, memorandum_rows=select) if select else extract
 
 
 def _line_column(export: Export) -> Column | None:

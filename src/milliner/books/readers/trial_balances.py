@@ -10,7 +10,7 @@ from milliner.sources.tables import Column
 def read_trial_balance(export: Export) -> list[Extract]:
     is_titled = "trial_balance" in export.reports
     accounts = account_columns(export, _first_label(export) if is_titled or _has_sides(export) else None)
-    return read_figures(export, "trial balance", accounts) if accounts else []
+    return list(read_figures(export, "trial balance", accounts)) if accounts else []
 
 
 def _has_sides(export: Export) -> bool:

@@ -23,7 +23,8 @@ ledger:
             directcosts, direct expenses, purchases, purchase charges, wareneinsatz]
     accounts: [cogs, cos, cost of sales, cost of goods, cost of revenue, cost of services, cost of labour, cost of labor,
                direct costs, direct expenses, direct labour, direct labor, direct wages, direct materials,
-               productive labour, purchases, purchased, purchase returns, returns outwards, purchase discounts,
+               productive labour, purchases, purchased, raw materials purchased, materials purchased,
+               purchase returns, returns outwards, purchase discounts,
                raw materials, materials, ingredients, goods for resale, opening stock, closing stock, stock movement,
                stock adjustments, stock write off, inventory adjustments, inventory shrinkage, carriage inwards,
                carriage in, freight in, import duty, food costs, wareneinsatz,
@@ -319,6 +320,7 @@ books:
     # The account types of rows in a chart that nothing is posted to.
     not_posted: [heading, total, begin total, end total]
     # Lines of a report that are not money.
+    standard_result: [ebitda, net other income, net assets, net current assets]
     not_money: [headcount, fte, employees, number of, subscribers, customers, users, units, orders, visits, churn, nps]
     team: [sales, marketing, sales and marketing]
     not_due: [current, not due, not yet due, future, due later]

@@ -135,7 +135,7 @@ class Binder:
         if metric.assumption:
             self.context.disclose(basis("definition", metric.assumption, metric=metric.name))
         filtered = inner.with_measures(lambda measure: replace(measure, filters=measure.filters + metric.filters))
-        unit = inner.unit if metric.unit == Unit() else metric.unit
+        unit = inner.unit if metric.unit == Unit() and not metric.concept else metric.unit
         return replace(
             _called(filtered, metric.name), name=metric.name, label=metric.label, unit=unit, polarity=metric.polarity
         )

@@ -60,7 +60,7 @@ class _Writer:
                 if recipe.table
                 else self._of_lines(metric, recipe)
             )
-            if made and not (made.unavailable and (self.scenario or self._is_elsewhere(concept))):
+            if made and not (made.unavailable and self._is_elsewhere(concept)):
                 self._add(concept, made, recipe)
 
     def _described(self, concept: str, recipe: FinanceMetric) -> Metric:
@@ -75,7 +75,7 @@ class _Writer:
             synonyms=recipe.words,
             concept=concept,
             scenario=self.scenario,
-            assumption=recipe.definition,
+            assumption=None if self.scenario else recipe.definition,
         )
 
     def _computed(self, metric: Metric, recipe: FinanceMetric) -> Metric | None:
@@ -135,7 +135,7 @@ class _Writer:
         names = [account.name for account in accounts]
         listed = (
             f"{metric.label} is taken from {', '.join(names)}."
-            if len(names) <= _MOST_LISTED and not recipe.only
+            if len(names) <= _MOST_LISTED and not recipe.only and not self.scenario
             else None
         )
         sign = 1 if books.lines[lines[0]].normal == "debit" else -1
@@ -179,7 +179,7 @@ class _Writer:
     def _unavailable(self, metric: Metric, role: str) -> Metric | None:
         """Rule: missing-is-not-zero. It keeps its name, so that asking for it gives the reason."""
         views = [view for view in self.books.views if view.lines]
-        if not views:
+        if not views or self.scenario:
             return None
         has_actuals = any(not view.is_plan for view in views)
         reason = (

@@ -5,7 +5,17 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from milliner.books.connections import with_books
-from milliner.books.model import BALANCES, CASHBOOK, LEDGER, OPEN_BILLS, OPEN_INVOICES, Books, BooksView, LedgerMapping
+from milliner.books.model import (
+    BALANCES,
+    CASHBOOK,
+    LEDGER,
+    MEMORANDA,
+    OPEN_BILLS,
+    OPEN_INVOICES,
+    Books,
+    BooksView,
+    LedgerMapping,
+)
 from milliner.books.reading import read_books
 from milliner.naming import identifier, label_of, unused
 from milliner.semantic.authoring.document import Document
@@ -17,8 +27,8 @@ from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import ColumnType, Data, Table
 
 _CATEGORIES = (
-    "account", "line", "account_type", "heading", "subheading", "entity", "department", "party", "customer", "supplier",
-    "type", "bank_account", "direction", "ageing", "due_status",
+    "account", "line", "account_type", "heading", "subheading", "lowest_heading", "entity", "department", "party",
+    "customer", "supplier", "type", "bank_account", "direction", "ageing", "due_status",
 )  # fmt: skip
 _MEASURES = ("amount", "net", "debit", "credit", "balance", "money", "outstanding", "days_overdue")
 _ROLES = {"account_code": Role.KEY, "document": Role.KEY, "memo": Role.TEXT}
@@ -70,7 +80,7 @@ def settle_views(draft: CatalogDraft) -> None:
     books = draft.books
     if books and books.year_starts:
         draft.calendar = draft.calendar.model_copy(update={"year_starts": books.year_starts})
-    for view in books.views if books else ():
+    for view in (view for view in (books.views if books else ()) if view.role != MEMORANDA):
         assert books is not None
         _settle_table(view, books, draft)
         for field in draft.fields_of(books.tables[view.role]):
@@ -117,6 +127,7 @@ def _settle_table(view: BooksView, books: Books, draft: CatalogDraft) -> None:
         else None,
         "scenario": view.role if view.is_plan else None,
         "scenario_field": None,
+        "currency": f"{name}.currency" if f"{name}.currency" in draft.fields else None,
         "key": None,
         "display": (),
         "sides": Sides(field=f"{name}.line", credits=()) if f"{name}.line" in draft.fields and view.lines else None,

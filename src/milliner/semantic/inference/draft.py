@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from milliner.books.model import Books
+from milliner.books.model import MEMORANDA, Books
 from milliner.naming import Phrase, stems_of
 from milliner.notes import Note
 from milliner.semantic.calendars import Calendar
@@ -59,7 +59,7 @@ class CatalogDraft:
     def is_of_books(self, table: str) -> bool:
         """It is one of the books' views, or was read into them, so the books say what its amounts mean."""
         return self.books is not None and (
-            table in self.books.tables.values() or self.tables[table].name in self.books.replaced
+            self.books.role_of(table) not in (None, MEMORANDA) or self.tables[table].name in self.books.replaced
         )
 
     def lookups(self, table: str) -> list[str]:

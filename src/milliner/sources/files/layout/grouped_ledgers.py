@@ -46,14 +46,16 @@ def read_grouped_ledger(layout: SheetLayout) -> SheetLayout | None:
     if not dates or not (has_sides or any(words.is_word(field.name, "balance_headers") for field in fields)):
         return None
     undated = f"NOT regexp_matches(coalesce({dates[0].cell}, ''), {literal(_DATE)})"
-    first = (
-        layout.sheet.rows(f"(FROM {layout.draft.relation} WHERE row_number = {layout.head[0].number})", undated)
-        if layout.head
-        else []
-    )
-    if not first or not any(mark.is_heading for mark in _marks(layout, first)):
+    above = [
+        row for row in layout.header.titles[-1:] if _is_captioned(row) and row.number + 1 == layout.header.last_row
+    ]
+    first = f"(FROM {layout.draft.relation} WHERE row_number = {layout.head[0].number if layout.head else 0})"
+    if not any(mark.is_heading for mark in _marks(layout, above or layout.sheet.rows(first, undated))):
         return None
-    marks = list(_marks(layout, layout.sheet.rows(layout.draft.relation, undated, limits.REPORT_ROWS)))
+    marks = list(_marks(layout, [*above, *layout.sheet.rows(layout.draft.relation, undated, limits.REPORT_ROWS)]))
+    layout = layout.changed(
+        replace(layout.draft, titles=tuple(t for t in layout.draft.titles if t not in [r.text for r in above]))
+    )
     if sum(mark.is_heading for mark in marks) <= 1 and not any(mark.subject for mark in marks):
         return None
     return _under_headings(layout, marks).noting("report", "Read as a ledger under account headings.")
@@ -75,10 +77,14 @@ def _marks(layout: SheetLayout, rows: Sequence[SheetRow]) -> Iterator[_Mark]:
             totalled(label) is not None or _AFTER_BALANCES.fullmatch(label) or (all(map(is_number, texts)) and figures)
         ):
             yield _Mark(row.number, label or "Total", is_heading=False, has_figures=True)
-        elif label.endswith(":") and len(row.filled) > 1:
+        elif _is_captioned(row):
             yield _Mark(row.number, _captioned(row), is_heading=True, has_figures=False)
         elif figures <= balances and len(texts) <= _CELLS_IN_HEADING:
             yield _Mark(row.number, " ".join(texts), is_heading=True, has_figures=bool(figures))
+
+
+def _is_captioned(row: SheetRow) -> bool:
+    return len(row.filled) > 1 and row.cells[row.filled[0]].endswith(":")
 
 
 def _captioned(row: SheetRow) -> str:

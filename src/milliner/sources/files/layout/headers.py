@@ -64,7 +64,7 @@ class Header:
 
 def find_header(head: Sequence[SheetRow]) -> Header:
     kinds = Kinds.of(head)
-    start = _first_row_of_table(head, kinds)
+    start = _first_row_below_captions(head) or _first_row_of_table(head, kinds)
     titles, row, below = tuple(head[:start]), head[start], head[start + 1 :]
     if not is_heading(row, kinds) and not _counts_up(row):
         return Header((), ("",) * len(row.cells), titles)
@@ -88,6 +88,16 @@ def _counts_up(row: SheetRow) -> bool:
     """A header such as "Product, 1, 2, 3"."""
     numbers = [cell for cell in row.cells if is_number(cell)]
     return len(numbers) > _KEY_AND_VALUE and numbers == [str(index + 1) for index in range(len(numbers))]
+
+
+def _first_row_below_captions(head: Sequence[SheetRow]) -> int:
+    """A printed report may open with rows such as "Date: | 5 May | Page: | 1", as wide as the table below them."""
+    for index, row in enumerate(head[:_MOST_PREAMBLE_ROWS]):
+        cells = [row.cells[position] for position in row.filled]
+        if len(cells) > 1 and not any(cell.endswith(":") for cell in cells):
+            has_captions = sum(cell.endswith(":") for above in head[:index] for cell in above.cells) > index
+            return index if has_captions and len(cells) > _KEY_AND_VALUE and all(map(is_label, cells)) else 0
+    return 0
 
 
 def _first_row_of_table(head: Sequence[SheetRow], kinds: Kinds) -> int:

@@ -8,6 +8,7 @@ from milliner.sources.files.drafts import TableDraft, TextColumn, free_name
 from milliner.sources.files.layout.cells import is_label, is_number
 from milliner.sources.files.layout.checks import Measures, first_few, plain, totalled
 from milliner.sources.files.layout.grouped_ledgers import read_grouped_ledger
+from milliner.sources.files.layout.outer_columns import with_outer_columns_joined
 from milliner.sources.files.layout.outlines import Outline, OutlineLine, Placed, is_balance, is_result
 from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.shapes import with_shapes
@@ -21,6 +22,7 @@ def read_report(layout: SheetLayout) -> SheetLayout:
         return grouped
     if not layout.kinds.numbers or not layout.kinds.labels or not _may_be_report(layout):
         return layout
+    plain_layout, layout = layout, with_outer_columns_joined(layout)
     rows = layout.sheet.rows(layout.draft.relation, limit=limits.REPORT_ROWS + 1)
     if len(rows) > limits.REPORT_ROWS:
         results = [cell for row in layout.odd for cell in row.cells if is_result(cell)]
@@ -28,10 +30,10 @@ def read_report(layout: SheetLayout) -> SheetLayout:
         return layout.disclosing("report-too-long", warning) if results else layout
     measures, column = Measures.among(layout.readings()), _line_column(layout, rows)
     if not measures.readings:
-        return layout
+        return plain_layout
     outline = Outline(_lines(layout, rows, column, measures), measures)
     if not _is_report(layout, outline, rows, column):
-        return layout
+        return plain_layout
     derived = [placed.line.label for placed in outline.placed if placed.derived and placed.line.label]
     note = f"Read as a report. Kept out of sums: {words.quoted(derived)}." if derived else "Read as a report."
     report = layout.changed(_with_outline(layout, outline, column)).noting("report", note)

@@ -1,0 +1,99 @@
+"""Finds the month in which the financial year starts, where the books show it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import pairwise
+
+from milliner.books.bases import resets
+from milliner.books.months import DAY, YEAR, is_month_end, month_count, month_index
+from milliner.books.signs import CENT
+from milliner.books.slices import SignedExtract
+from milliner.books.sql import total
+
+
+def first_month_of_year(sources: Sequence[SignedExtract], year_ends: Sequence[date]) -> int | None:
+    """By the best evidence that there is. Evidence that points to several months is none."""
+    actuals = [source for source in sources if not source.extract.scenario]
+    evidence = (
+        [(day + DAY).month for day in year_ends],
+        [month for source in actuals for month in _after_resets(source)],
+        [dates.first_month for source in sources if (dates := source.extract.export.dates) and dates.first_month],
+        list(_by_adding_up_months(actuals)),
+        list(_after_profit_reached_reserves(actuals)),
+        [month for source in sources for month in _start_of_its_dates(source)],
+    )
+    return next((months[0] for months in evidence if len(set(months)) == 1), None)
+
+
+def _after_resets(source: SignedExtract) -> Iterator[int]:
+    periods = source.extract.periods
+    for entity in source.entities if source.extract.profit_basis == "to date" else ():
+        earlier = {later: day for day, later in pairwise(source.days(entity))}
+        for day in resets(source, entity):
+            last = periods[day].last
+            is_closed = not any(source.nets(entity, day, source.keys("profit")).values())
+            if month_index(last) - month_index(periods[earlier[day]].last) == 1:
+                yield (last + DAY).month if is_closed else last.month
+
+
+def _by_adding_up_months(sources: Sequence[SignedExtract]) -> Iterator[int]:
+    """A profit to date is the sum of the monthly profits since the year began."""
+    to_date = [pair for source in sources for pair in _profits_to_date(source).items()]
+    for monthly in (_monthly_profits(source) for source in sources if source.extract.profit_basis == "movements"):
+        found: Counter[int] = Counter()
+        for last, profit in to_date:
+            so_far = Decimal()
+            for month in range(month_index(last), month_index(last) - YEAR, -1):
+                if month not in monthly:
+                    break
+                so_far += monthly[month]
+                found[month % YEAR + 1] += bool(profit) and abs(so_far - profit) <= CENT
+        yield from (month for month, count in found.most_common(1) if count)
+
+
+def _after_profit_reached_reserves(sources: Sequence[SignedExtract]) -> Iterator[int]:
+    """Only the profit of a whole year is moved there."""
+    profits = {day: profit for source in sources for day, profit in _profits_to_date(source).items()}
+    reserves = {
+        day: net for source in sources for day, net in _totals(source, _tagged(source, "retained_earnings")).items()
+    }
+    for earlier, later in pairwise(sorted(profits)):
+        moved = reserves.get(later, Decimal()) - reserves.get(earlier, Decimal())
+        if profits[earlier] and abs(moved - profits[earlier]) <= CENT:
+            yield (earlier + DAY).month
+
+
+def _start_of_its_dates(source: SignedExtract) -> Iterator[int]:
+    """A budget is for whole financial years, and a year to date is from the start of one."""
+    extract = source.extract
+    first, last = min(d.first for d in extract.periods.values()), max(d.last for d in extract.periods.values())
+    is_whole_years = first.day == 1 and is_month_end(last) and (last + DAY).month == first.month
+    is_to_date = (
+        extract.profit_basis == "to date" and len(extract.periods) == 1 and month_index(first) < month_index(last)
+    )
+    if (extract.scenario == "budget" and is_whole_years) or (is_to_date and source.keys("profit")):
+        yield first.month
+
+
+def _monthly_profits(source: SignedExtract) -> dict[int, Decimal]:
+    single = {dates.last for dates in source.extract.periods.values() if month_count(dates) == 1}
+    return {month_index(last): net for last, net in _totals(source, source.keys("profit")).items() if last in single}
+
+
+def _profits_to_date(source: SignedExtract) -> dict[date, Decimal]:
+    keys = source.keys("profit") if source.extract.profit_basis == "to date" else frozenset()
+    return _totals(source, keys | _tagged(source, "current_earnings"))
+
+
+def _tagged(source: SignedExtract, tag: str) -> frozenset[str]:
+    keys = source.keys("balance") if source.extract.balance_basis == "to date" else ()
+    return frozenset(key for key in keys if tag in source.accounts[key].tags)
+
+
+def _totals(source: SignedExtract, keys: frozenset[str]) -> dict[date, Decimal]:
+    totals: dict[date, Decimal] = defaultdict(Decimal)
+    for entity, day in source.by_day if keys else ():
+        totals[source.extract.periods[day].last] += total(source.nets(entity, day, keys).values())
+    return totals
