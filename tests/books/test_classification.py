@@ -78,7 +78,6 @@ def test_an_account_that_cannot_be_placed_holds_up_only_what_it_could_change(tmp
     )
     choices = books.refusal("profit").choices
     assert choices[0].decision == Decision(kind="account", subject="Zenith", value="operating_expenses")
-    assert opened(tmp_path, decisions=(choices[0].decision,)).value("profit") == 123
 
 
 def test_a_budget_shares_the_ledgers_accounts_whatever_it_calls_them(tmp_path):

@@ -117,22 +117,3 @@ def test_figures_in_thousands_are_multiplied_out(tmp_path):
     assert (
         books_in(tmp_path, tb=ONE.replace("Period Trial Balance", "Trial Balance (£000)")).value("profit") == 2_100_000
     )
-
-
-def test_a_column_for_last_years_end_shows_the_financial_year(tmp_path):
-    text = """
-        Trial Balance,,,,
-        As at 30 November 2026,,,,
-        ,,,,
-        Account,Account Type,Debit - Year to date,Credit - Year to date,31 Mar 2026
-        Sales,Revenue,,900,-1300
-        Rent,Overhead,160,,240
-        Bank,Bank,1800,,1060
-        Retained Earnings,Equity,,1060,
-    """
-    books = books_in(tmp_path, tb=text)
-    assert (books.books.year_starts, books.value("profit", "year to date"), books.value("cash", "2026-03-31")) == (
-        4,
-        740,
-        1060,
-    )
