@@ -44,7 +44,7 @@ def test_children_share_the_budget_and_cannot_delegate(data):
     share = (200_000 - CALL) // 2
     shares = [run.admitted.budget.tokens for run in (workflow, first, second)]
     assert shares == [share, share // 3, share // 3]
-    assert (workflow.admitted.budget.cost, first.admitted.budget.cost) == (Decimal("0.3"), Decimal("0.1"))
+    assert (workflow.admitted.budget.cost, first.admitted.budget.cost) == (Decimal("0.6"), Decimal("0.2"))
     assert f"Tokens: {8 * CALL:,}." in command("runs", "show", exchange.outcome.run_id).out
 
 

@@ -50,6 +50,8 @@ def _instructions(context: RunContext, stage: Stage) -> str:
     playbooks = [skill.playbook for skill in context.skills(stage) if not skill.metadata.stages]
     rules = [r.statement for r in context.rules(stage).values() if r.strength == "prompt" and not r.scope.stages]
     parts = [context.agent.instructions, *playbooks, context.outcome.playbook, _bullets("# Rules", rules)]
+    about = context.library.organisation.description
+    parts.append(about and f"# This organisation\n\n{about}")
     parts.append(_bullets("# This organisation's standing instructions", context.library.organisation.instructions))
     return "\n\n".join(filter(None, parts))
 

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from milliner.evidence.prose.agreement import direction_beside, slot_faults
 from milliner.evidence.prose.citations import Citation
 from milliner.evidence.prose.clauses import ParsedSentence
 from milliner.evidence.prose.movements import holds_direction, is_comparison, object_of, sign_of
+from milliner.evidence.prose.names import name_faults, referents_of
 from milliner.evidence.prose.quantities import is_allowed_number, is_true_fraction
+from milliner.evidence.prose.roles import direction_beside, role_faults
 from milliner.evidence.prose.subjects import subjects_of
 from milliner.evidence.prose.superlatives import SUPERLATIVES, holds_order, holds_rank
+from milliner.evidence.prose.timing import period_faults
 from milliner.evidence.prose.words import keys_of
 
 Test = Callable[[Citation, int], bool | None]
@@ -29,7 +31,7 @@ def audit(sentence: ParsedSentence, *, is_claim: bool) -> Audit:
     """A claim must be borne out whole. Commentary may also guess, advise, and speak of what is not in the data."""
     found = Audit()
     for place in sentence.slots:
-        found.faults += [f"{sentence[place].text} {fault}." for fault in slot_faults(sentence, place)]
+        found.faults += [f"{sentence[place].text} {fault}." for fault in _slot_faults(sentence, place)]
     for place in range(len(sentence.mentions)):
         if (
             not sentence.is_foreign
@@ -46,6 +48,14 @@ def audit(sentence: ParsedSentence, *, is_claim: bool) -> Audit:
     if is_claim:
         found.faults += _uncited(sentence, found)
     return found
+
+
+def _slot_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
+    cell = sentence.slots[place]
+    referents = referents_of(sentence, place, cell)
+    yield from name_faults(sentence, referents, cell)
+    yield from period_faults(sentence, referents, cell)
+    yield from () if sentence.is_foreign else role_faults(sentence, place)
 
 
 def _is_no_quantity(sentence: ParsedSentence, place: int) -> bool:
@@ -78,6 +88,8 @@ def _test_of(sentence: ParsedSentence, place: int) -> Test | None:
     if word.has("follows"):
         return lambda cell, _: holds_order(sentence, place, cell)
     if word.has("negative", "positive"):
+        if word.has("weak") and sentence.after(place) not in sentence.slots:
+            return None
         return lambda cell, _: _holds_sign(sentence, place, cell)
     return (lambda cell, _: holds_direction(sentence, place, cell)) if is_comparison(sentence, place) else None
 
@@ -159,9 +171,11 @@ def _is_a_condition(sentence: ParsedSentence, place: int) -> bool:
             direction_beside(sentence, n) != place for n in sentence.slots
         )
     for cell in sentence.cited:
-        kinds = sentence.terms.kinds_in(keys_of(" ".join((cell.measure.label, *cell.grid.conditions))))
+        kinds = sentence.terms.kinds_in(
+            keys_of(" ".join((cell.measure.label, *cell.grid.conditions, *(h.label for h in cell.grid.dimensions))))
+        )
         query = cell.grid.lineage.query
-        is_staged = bool(query and query.model_dump().get("stages")) or (cell.grid.is_custom and cell.row is None)
+        is_staged = bool(query and query.stages) or (cell.grid.is_custom and cell.row is None)
         is_of_a_line = any(
             sentence[n].has("member") and cell.row is not None and cell.owns(sentence[n])
             for n in sentence.clause(place)

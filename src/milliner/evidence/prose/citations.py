@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
 
 from milliner.evidence.artifacts import Grid, Measure, Role
 from milliner.evidence.formats import format_member
 from milliner.evidence.prose.mentions import Mention, Terms
 from milliner.evidence.prose.words import Keys, keys_of, plain
 from milliner.semantic.calendars import DAY, Calendar, Period
+from milliner.semantic.query import Computed
 
 DELTAS: tuple[Role, ...] = ("change", "growth", "effect", "rate", "mix")
-MOVEMENT_FORMULA = re.compile(r"^(?:change|growth)\(")
+OVER_TIME = re.compile(r"(?:change|growth)\(")
+DIFFERENCE = re.compile(r"\(?(\w+)-(\w+)\)?(?:/(?:\2|abs\(\2\)))?|\(?(\w+)/(\w+)\)?-1")
+RELATIVE = re.compile(r"\b(?:share|share_above|total|rank|running)\(")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class Citation:
     @property
     def change(self) -> Decimal | None:
         """Its movement, if the grid holds one."""
-        if self.role in DELTAS or self.is_movement:
+        if self.is_delta:
             return self.amount()
         return next((amount for role in ("change", "effect") if (amount := self.amount(role)) is not None), None)
 
@@ -63,7 +65,10 @@ class Citation:
     @cached_property
     def period(self) -> Period | None:
         if self.row is None or self.time_column is None:
-            return self.grid.period
+            return (
+                self._defined_period(self._compared_parts[0] if self._compared_parts else self.metric)
+                or self.grid.period
+            )
         heading, member = self.grid.dimensions[self.time_column], self.grid.lines[self.row].members[self.time_column]
         caption = format_member(member, heading)
         return (period := self.terms.period(caption)) and period.model_copy(update={"label": caption})
@@ -72,6 +77,10 @@ class Citation:
     def baseline(self) -> Period | None:
         """The period that it is compared with. Against a plan, that is its own."""
         period, words = self.period, self.grid.baseline or ""
+        if self._compared_parts:
+            return self._defined_period(self._compared_parts[1])
+        if OVER_TIME.match(self.formula):
+            words = "a year before" if self.formula.endswith("year)") else "the period before"
         if self.grid.is_against_plan or not words:
             return period
         if period and period.bounded and (period != self.grid.period or "before" in words):
@@ -93,39 +102,86 @@ class Citation:
         return (min(days), max(days)) if days else None
 
     @cached_property
-    def definitions(self) -> list[Mapping[str, Any]]:
-        """The query's own definitions that its metric is made of."""
-        query = self.grid.lineage.query
-        defined = {each["name"]: each for each in (query.model_dump().get("define", ()) if query else ())}
-        names = re.findall(r"\w+", self.metric)
-        for name in names:
-            names += [
-                part for part in re.findall(r"\w+", defined.get(name, {}).get("formula") or "") if part not in names
-            ]
-        return [defined[name] for name in names if name in defined]
+    def definitions(self) -> list[Computed]:
+        """The query's own definitions that its metric is made of. Each uses only earlier ones."""
+        query, names, found = self.grid.lineage.query, set(re.findall(r"\w+", self.metric)), []
+        for each in reversed(query.define if query else ()):
+            if each.name in names:
+                names.update(re.findall(r"\w+", each.formula or ""))
+                found.append(each)
+        return found
 
     @cached_property
     def formula(self) -> str:
-        return next((each["formula"] or "" for each in self.definitions if each["name"] == self.metric), self.metric)
+        return next((each.formula or "" for each in self.definitions if each.name == self.metric), self.metric)
 
     @property
     def is_movement(self) -> bool:
-        return bool(MOVEMENT_FORMULA.match(self.formula))
+        """Its formula is a change over time."""
+        return bool(OVER_TIME.match(self.formula) or self._compared_parts)
+
+    @property
+    def is_delta(self) -> bool:
+        return self.role in DELTAS or self.is_movement
+
+    @cached_property
+    def _compared_parts(self) -> tuple[str, ...]:
+        """For a formula that takes an earlier period's figure from a later one's: those two."""
+        found = DIFFERENCE.fullmatch(self.formula.replace(" ", ""))
+        names = tuple(filter(None, found.groups())) if found else ()
+        later, earlier = map(self._defined_period, names or ("", ""))
+        return names if later and earlier and later.start > earlier.start else ()
+
+    def _defined_period(self, name: str) -> Period | None:
+        text = next((each.period for each in self.definitions if each.name == name), None)
+        return self.terms.period(text) if text else None
+
+    @cached_property
+    def quantity(self) -> object:
+        """What it measures, whatever its period."""
+        own = next((each for each in self.definitions if each.name == self.metric and each.period), None)
+        return (own.formula, own.filters) if own else (self.metric, ())
+
+    @cached_property
+    def conditions(self) -> tuple[str, ...]:
+        """Those that shape its figure."""
+        return tuple(each for each in self.grid.conditions if each not in self.selections)
+
+    @cached_property
+    def selections(self) -> tuple[str, ...]:
+        """The conditions that only chose which lines to show, and so do not alter a line's own figure."""
+        query, conditions = self.grid.lineage.query, self.grid.conditions
+        if self.row is None or query is None or RELATIVE.search(self.formula):
+            return ()
+        having = conditions[max(len(conditions) - len(query.having), 0) :] if query.having else ()
+        own = tuple(f"{heading.label} is " for heading in self.grid.dimensions if not heading.captions)
+        return tuple(each for each in conditions if each in having or (each.startswith(own) and ", or " not in each))
 
     @property
     def may_be_a_difference(self) -> bool:
         return self.grid.is_custom or "-" in self.formula or "change" in self.terms.kinds_in(self.label)
 
     @cached_property
-    def own_keys(self) -> frozenset[str]:
-        """The words of its label and of all that limits it."""
+    def metric_keys(self) -> frozenset[str]:
+        """The words of its label, and of what it is worked out from."""
         grid = self.grid
         inputs = [each for each in self.terms.evidence.with_inputs(grid.lineage.inputs) if isinstance(each, Grid)]
-        ingredients = [m.label for each in inputs for m in each.measures if grid.is_custom]
-        defined = (text for each in self.definitions for text in texts_in(each))
-        texts = (self.measure.label, self.metric, *grid.conditions, grid.whole or "", *defined, *ingredients)
+        ingredients = [m.label for each in inputs for m in each.measures if grid.lineage.calculation]
+        defined = (text for each in self.definitions for text in (each.formula, each.label, each.name))
+        texts = (self.measure.label, self.metric, grid.whole, *defined, *ingredients)
+        return frozenset(key for text in texts for key in keys_of(text or ""))
+
+    @cached_property
+    def own_keys(self) -> frozenset[str]:
+        """Those, and the words of all that limits it."""
+        grid = self.grid
+        defined = (text for each in self.definitions for text in texts_in(each.model_dump()))
         compared = grid.baseline if grid.baseline and self.role != "value" and grid.is_against_plan else ""
-        return frozenset(key for text in (*texts, compared) for key in keys_of(text))
+        return self.metric_keys | {key for text in (*grid.conditions, *defined, compared) for key in keys_of(text)}
+
+    @property
+    def is_count(self) -> bool:
+        return any(each.metric == self.metric and each.unit.kind == "count" for each in self.grid.measures)
 
     def owns(self, mention: Mention) -> bool:
         names = [keys_of(name) for name in self.members.values()]
@@ -133,9 +189,7 @@ class Citation:
 
     def is_metric(self, mention: Mention) -> bool:
         """The mention names its metric, or a part of it, as "revenue" is of "average revenue"."""
-        return (
-            self.label in mention.metrics or self.owns(mention) or any(map(self.own_keys.issuperset, mention.metrics))
-        )
+        return any(map(self.metric_keys.issuperset, (mention.keys, *mention.metrics)))
 
     def fit(self, mention: Mention, period: Period | None) -> str | None:
         """How a mentioned period stands to one of its own: "same", "around", "start", "end", or not at all."""

@@ -95,6 +95,7 @@ class ParsedSentence:
         run = list(takewhile(lambda n: self[n].has(*kinds) or (n in self.lists and n not in self.slots), following))
         if run and run[-1] + 1 in self.slots:
             run = list(takewhile(lambda n: not self[n].has("member") or not self[n + 1].has("possessive"), run))
+            run = run[:-2] if self[run[-1] if run else -1].keys == ("of",) else run  # "on sales of {n}"
         return [n for n in run if n not in self.slots]
 
     @cached_property
@@ -117,7 +118,7 @@ class ParsedSentence:
         opening = self.before(first, "dimension", "metric")
         return self[opening].has("preposition", "exclusion") and self[opening - 1].has("break")
 
-    def referents(self, place: int, fits: Callable[[Mention], bool] = lambda mention: True) -> Referents:
+    def referents(self, place: int, fits: Callable[[int], bool] = lambda metric: True) -> Referents:
         """`fits` passes over metrics that cannot be meant, as "customers" cannot be of an amount of money."""
         clause = self.clause(place)
         attached = [n for n in self.attached(place) if not self.is_object(n)]
@@ -134,7 +135,7 @@ class ParsedSentence:
         tiers = (local, far, [] if any(n > place for n in self.slots) else later)
         return Referents(
             place=place,
-            metrics=self._nearest(tiers, lambda n: self[n].has("metric") and fits(self[n])),
+            metrics=self._nearest(tiers, lambda n: self[n].has("metric") and fits(n)),
             members=self._members(place, *tiers),
             periods=self.places("period", among=local) or self.places("period", among=[*far, *tiers[2]]),
             local=frozenset(local),
@@ -163,10 +164,11 @@ class ParsedSentence:
 
     def _members(self, place: int, local: Sequence[int], far: Sequence[int], later: Sequence[int]) -> list[int]:
         """The nearest of each dimension. One that an earlier clause was about lapses when this one has its own."""
+        after = self.after(place, "preposition")
         totals = [
             n
             for n in self.places("total", among=local)
-            if n < place or (n == self.after(place, "preposition") and self[place + 1].keys != ("of",))
+            if n < place or (n == after and self[place + 1].keys != ("of",))
         ]
         own = self.places("member", among=local)
         is_new = bool(own or totals)
@@ -183,10 +185,8 @@ class ParsedSentence:
         return found
 
     def _is_unspent(self, member: int, place: int, totals: Sequence[int]) -> bool:
-        return (
-            not totals
-            and not self.places(
-                "slot", "copula", *MOVEMENTS, "highest", "lowest", among=range(member, self.clause(place)[0])
-            )
-            and member not in self._attached_to_slots
+        """Nothing has yet been said of it."""
+        said = self.places(
+            "slot", "copula", *MOVEMENTS, "highest", "lowest", among=range(member, self.clause(place)[0])
         )
+        return not totals and not said and member not in self._attached_to_slots

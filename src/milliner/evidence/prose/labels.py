@@ -1,23 +1,22 @@
 """The platform's own words beside a figure, for whatever the sentence leaves unsaid or code cannot read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from milliner.evidence.formats import during, inline
-from milliner.evidence.prose.agreement import referents_of, stated_period, states_label, unsaid
 from milliner.evidence.prose.citations import DELTAS, Citation
-from milliner.evidence.prose.clauses import ParsedSentence
+from milliner.evidence.prose.clauses import ParsedSentence, Referents
+from milliner.evidence.prose.names import referents_of, states_label, unsaid
+from milliner.evidence.prose.timing import states_period
 from milliner.evidence.prose.words import keys_of
 
-ROLES = {
-    "change": "change in",
-    "growth": "change in",
-    "effect": "effect on",
-    "rate": "rate effect on",
-    "mix": "mix effect on",
-    "share": "share of",
-}
+ROLES = {"share": "share of", "effect": "effect on", "rate": "rate effect on", "mix": "mix effect on"}
 ALL_TIME = "over all the data"
+SHARED = ("period", "baseline", "condition")
+"""Facets that are said once, at the end, when they hold for the whole sentence."""
+NEGATIONS = {"negation", "exclusion"}
+RANKS = ("highest", "lowest", "best", "worst")
 
 
 class Facet(NamedTuple):
@@ -27,74 +26,127 @@ class Facet(NamedTuple):
     text: str
 
 
-def facets_of(sentence: ParsedSentence, place: int | None, cell: Citation) -> Iterator[tuple[Facet, bool]]:
-    """Each, and whether the sentence states it. `place` is None for a cell that it cites and does not show."""
-    is_read = not sentence.is_foreign
-    if place is not None:
-        referents = referents_of(sentence, place, cell)
-        role = f"{ROLES[cell.role]} " if cell.role in ROLES else ""
-        is_role_said = cell.role != "share" or sentence.places("share") or sentence[place + 1].keys == ("of",)
-        is_named = states_label(sentence, referents, cell) and is_role_said
-        what_if = "what-if: " * (cell.measure.what_if and not is_read)
-        yield (
-            Facet("metric", what_if + role * (not is_read or not is_role_said) + inline(cell.measure.label)),
-            bool(is_read and is_named),
-        )
-        said = {sentence[n].keys for n in (*referents.members, *referents.local)}
-        for dimension, member in cell.members.items():
-            name = member if member[:1].isalpha() and member not in ("yes", "no") else f"{dimension} {member}"
-            is_flag = member == "yes" and not unsaid(sentence, keys_of(dimension))
-            yield (
-                Facet("member", name),
-                is_flag or keys_of(member) in said or _is_written(sentence, member, referents.local),
-            )
-        if any(not cell.owns(sentence[n]) for n in referents.members) and sentence[sentence.before(place)].keys != (
-            "of",
-        ):
-            yield Facet("total", "overall"), False
-    yield from _times(sentence, cell, is_shown=place is not None)
-    for condition in cell.grid.conditions:
-        yield (
-            Facet("condition", f"where {condition[:1].lower()}{condition[1:]}"),
-            is_read and _states(sentence, condition),
-        )
+Facets = dict[Facet, bool]
+"""Each, and whether the sentence states it."""
 
 
-def _is_written(sentence: ParsedSentence, member: str, local: frozenset[int]) -> bool:
-    """A member that is an everyday word, such as "other", is no mention, but is still said."""
-    return {key for place in local for key in sentence[place].keys}.issuperset(keys_of(member))
+class Labels(NamedTuple):
+    beside: Mapping[int, list[str]]
+    """By the place of each slot."""
+    ending: list[str]
 
 
-def _times(sentence: ParsedSentence, cell: Citation, *, is_shown: bool) -> Iterator[tuple[Facet, bool]]:
-    places, grid = sentence.places("period"), cell.grid
+@dataclass
+class Labeller:
+    """Takes one answer's sentences in order, since what one has established the next need not repeat."""
+
+    _established: list[Facet] = field(default_factory=list)
+
+    def label(self, sentence: ParsedSentence, unshown: Citation | None) -> Labels:
+        """`unshown` is the cell that a sentence with no figure rests on."""
+        facets = {place: _facets(sentence, place, cell) for place, cell in sentence.slots.items()}
+        if unshown and not facets:
+            facets = {
+                -1: {Facet("metric", inline(unshown.measure.label)): True} | dict(_limits(sentence, unshown, False))
+            }
+        every = list(dict.fromkeys(facet for each in facets.values() for facet in each))
+        lacking = {
+            place: [facet for facet, is_said in each.items() if not (is_said or self._is_known(facet, every, sentence))]
+            for place, each in facets.items()
+        }
+        self._established = every or self._established
+        needed = dict.fromkeys(facet for each in lacking.values() for facet in each)
+        ending = [facet for facet in needed if facet.name in SHARED and all(_holds(facet, f) for f in facets.values())]
+        if len(sentence.slots) == 1 and len(ending) < len(needed):
+            ending = []  # One bracket reads better than two.
+        beside = {place: [facet.text for facet in each if facet not in ending] for place, each in lacking.items()}
+        return Labels(beside, [facet.text for facet in ending])
+
+    def _is_known(self, facet: Facet, every: list[Facet], sentence: ParsedSentence) -> bool:
+        """The sentence before had it and no rival, or led with that metric."""
+        alike = [other for other in (*self._established, *every) if other.name == facet.name]
+        if facet.text == ALL_TIME:
+            return set(alike) == {facet}
+        if facet not in self._established or facet.name == "total":
+            return False
+        if facet.name == "metric":
+            return facet == alike[0] and not sentence.is_foreign
+        return facet.name == "condition" or set(alike) == {facet}
+
+
+def _holds(facet: Facet, facets: Facets) -> bool:
+    return facet in facets or (facet.name != "condition" and all(other.name != facet.name for other in facets))
+
+
+def _facets(sentence: ParsedSentence, place: int, cell: Citation) -> Facets:
+    referents = referents_of(sentence, place, cell)
+    return dict(
+        [_metric(sentence, referents, cell), *_members(sentence, referents, cell), *_limits(sentence, cell, True)]
+    )
+
+
+def _metric(sentence: ParsedSentence, referents: Referents, cell: Citation) -> tuple[Facet, bool]:
+    label = inline(cell.measure.label)
+    with_role = f"{ROLES.get(cell.role, 'change in')} {label}" if cell.role in (*DELTAS, "share") else label
+    if sentence.is_foreign:
+        return Facet("metric", "what-if: " * cell.measure.what_if + with_role), False
+    if cell.role == "share" and not (sentence.places("share") or sentence[referents.place + 1].keys == ("of",)):
+        return Facet("metric", with_role), False
+    return Facet("metric", label), states_label(sentence, referents, cell)
+
+
+def _members(sentence: ParsedSentence, referents: Referents, cell: Citation) -> Iterator[tuple[Facet, bool]]:
+    named = {sentence[n].keys for n in referents.members}
+    local = {key for n in referents.local for key in sentence[n].keys}
+    for dimension, member in cell.members.items():
+        if member.casefold() in ("yes", "no"):
+            is_negated = bool(sentence.places(*NEGATIONS, "other", among=referents.local))
+            is_said = not unsaid(sentence, keys_of(dimension)) and is_negated == (member.casefold() == "no")
+            yield Facet("member", f"{dimension}: {member.casefold()}"), is_said
+        else:
+            name = member if member[:1].isalpha() else f"{dimension} {member}"
+            yield Facet("member", name), keys_of(member) in named or local.issuperset(keys_of(member))
+    is_the_whole = sentence[sentence.before(referents.place)].keys == ("of",)
+    if not is_the_whole and not all(cell.owns(sentence[n]) for n in referents.members):
+        yield Facet("total", "overall"), False
+
+
+def _limits(sentence: ParsedSentence, cell: Citation, is_shown: bool) -> Iterator[tuple[Facet, bool]]:
     is_compared = cell.role in (*DELTAS, "baseline") or (not is_shown and bool(sentence.places("rise", "fall")))
+    is_spanned = is_compared and any("to" in sentence[n].keys for n in sentence.places("period"))
     if cell.role != "baseline" and (is_shown or cell.time_column is None):
-        is_said = stated_period(sentence, places, cell, cell.period) or (
-            cell.period is None and bool(sentence.places("all_time"))
-        )
-        is_span = is_compared and any("to" in sentence[n].keys for n in places)
-        yield Facet("period", during(cell.period) if cell.period else ALL_TIME), is_said or is_span
-    if is_compared and grid.baseline:
-        is_said = (
-            stated_period(sentence, places, cell, cell.baseline)
-            or bool(sentence.places("earlier"))
-            or any("to" in sentence[n].keys for n in places)
-        )
-        if grid.is_against_plan:
-            is_said = not unsaid(sentence, keys_of(grid.baseline))
-        baseline = cell.baseline.label if cell.baseline and not grid.is_against_plan else grid.baseline
-        yield Facet("baseline", baseline if cell.role == "baseline" else f"against {baseline}"), is_said
+        is_said = states_period(sentence, cell, cell.period) or (cell.period is None and sentence.places("all_time"))
+        yield Facet("period", during(cell.period) if cell.period else ALL_TIME), bool(is_said or is_spanned)
+    if is_compared and (baseline := cell.grid.baseline):
+        if cell.grid.is_against_plan:
+            is_said = not unsaid(sentence, keys_of(baseline))
+        else:
+            is_said = states_period(sentence, cell, cell.baseline) or sentence.places("earlier") or is_spanned
+            baseline = cell.baseline.label if cell.baseline else baseline
+        yield Facet("baseline", baseline if cell.role == "baseline" else f"against {baseline}"), bool(is_said)
+    for condition in (*cell.conditions, *(each for each in cell.selections if _bears_on_a_rank(sentence, cell, each))):
+        yield Facet("condition", f"where {condition[:1].lower()}{condition[1:]}"), _states(sentence, condition)
+
+
+def _bears_on_a_rank(sentence: ParsedSentence, cell: Citation, selection: str) -> bool:
+    """The largest of some lines is the largest of all only if they were chosen for being large."""
+    keys, ranks = keys_of(selection), sentence.places(*RANKS)
+    kinds = sentence.terms.kinds_in(keys)
+    is_top = "rank" in keys or "highest" in kinds or ("above" in kinds and set(keys).issuperset(cell.label))
+    is_bottom = "lowest" in kinds or ("below" in kinds and "rank" not in keys and set(keys).issuperset(cell.label))
+    is_up = any(sentence[n].has("highest", "best") for n in ranks) and not sentence.places("negative")
+    return bool(ranks) and not (is_top if is_up else is_bottom)
 
 
 def _states(sentence: ParsedSentence, condition: str) -> bool:
     """Its values are there, on the same side. Its field's name need be there only beside a number."""
-    rest = condition.partition(" is ")[2]
-    keys = keys_of(rest if rest[:1].isupper() or (rest.startswith("not ") and rest[4:5].isupper()) else condition)
-    negations = {"negation", "exclusion"}
-    if sentence.terms.kinds_in(keys) & negations and not sentence.places(*negations):
+    values = condition.partition(" is ")[2]
+    keys = keys_of(values if values.removeprefix("not ")[:1].isupper() and values not in ("Yes", "No") else condition)
+    kinds = sentence.terms.kinds_in(keys)
+    if keys[-2:] in (("below", "0"), ("above", "0")) and sentence.places("negative" if "below" in keys else "positive"):
+        keys, kinds = keys[:-2], set()
+    is_flipped = bool(kinds & NEGATIONS) != bool(sentence.places(*NEGATIONS)) and (kinds & NEGATIONS or values == "Yes")
+    if sentence.is_foreign or is_flipped or not all(map(sentence.places, kinds & {"above", "below"})):
         return False
-    needed = [key for key in keys if not negations & sentence.terms.kinds.get((key,), frozenset())]
-    sides = sentence.terms.kinds_in(keys) & {"above", "below"}
-    if sides and not all(map(sentence.places, sides)):
-        return False
-    return not unsaid(sentence, tuple(key for key in needed if not sides or key not in ("least", "most")))
+    needed = (key for key in keys if not sentence.terms.kinds_in((key,)) & {*NEGATIONS, "highest", "lowest"})
+    return not unsaid(sentence, tuple(needed))

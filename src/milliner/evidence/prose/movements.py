@@ -7,9 +7,9 @@ from statistics import mean
 from typing import NamedTuple
 
 from milliner.evidence.artifacts import Role
-from milliner.evidence.prose.agreement import direction_beside
 from milliner.evidence.prose.citations import DELTAS, Citation, is_a_year_before
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
+from milliner.evidence.prose.roles import direction_beside
 from milliner.evidence.prose.words import keys_of
 
 FLAT = Decimal("0.02")
@@ -41,6 +41,8 @@ def sign_of(sentence: ParsedSentence, place: int, cell: Citation) -> int:
     word = sentence[place]
     if word.has("better", "worse", "best", "worst"):
         return (1 if word.has("better", "best") else -1) * (-1 if cell.measure.polarity == "down" else 1)
+    if word.has("fast") and "duration" in cell.terms.kinds_in(cell.label) and not sentence.places("rise", "fall"):
+        return -1 if word.has("above", "highest") else 1
     return 1 if word.has("rise", "above", "highest", "positive") else -1
 
 
@@ -70,7 +72,7 @@ def movements_of(sentence: ParsedSentence, place: int, cell: Citation) -> Iterat
     """Each difference that the word speaks of, all of which must go its way."""
     other = object_of(sentence, place)
     sized = [slot for slot in sentence.slots if direction_beside(sentence, slot) == place]
-    if sized and (own := sentence.slots[sized[0]]).change is not None and (own.role in DELTAS or own.is_movement):
+    if sized and (own := sentence.slots[sized[0]]).change is not None and own.is_delta:
         if _is_against(sentence, other, own):
             yield Movement(own.change, own.amount("baseline"))
     elif other is not None and not sentence[other].has("period", "plan", "earlier"):
@@ -87,8 +89,8 @@ def _is_against(sentence: ParsedSentence, other: int | None, cell: Citation) -> 
     if mention.has("plan"):
         return grid.is_against_plan
     if mention.has("year_before"):
-        return not grid.is_against_plan and (cell.is_movement or is_a_year_before(cell.baseline, cell.period))
-    if mention.has("period") and not cell.is_movement:
+        return not grid.is_against_plan and is_a_year_before(cell.baseline, cell.period)
+    if mention.has("period"):
         return not grid.is_against_plan and cell.fit(mention, cell.baseline) in ("same", "around")
     return not mention.has("earlier") or not grid.is_against_plan
 
@@ -96,7 +98,9 @@ def _is_against(sentence: ParsedSentence, other: int | None, cell: Citation) -> 
 def _between_slots(sentence: ParsedSentence, place: int, cell: Citation, other: int | None) -> list[Movement]:
     """Two figures of the sentence that differ only in their period."""
     alike = [
-        (n, c) for n, c in sentence.slots.items() if (c.label, c.members, c.role) == (cell.label, cell.members, "value")
+        (n, c)
+        for n, c in sentence.slots.items()
+        if (c.quantity, c.members, c.role) == (cell.quantity, cell.members, "value")
     ]
     dated = sorted({c.period.start: (n, c) for n, c in alike if c.period}.items())
     if len(dated) != 2 or (other is not None and sentence[other].has("plan")):
@@ -196,7 +200,7 @@ def _compared(sentence: ParsedSentence, place: int, other: int, cell: Citation) 
         if mention.has("every")
         else [r for n in sentence.lists.get(other, (other,)) for r in rivals_of(sentence, n, cell)]
     )
-    role: Role = "growth" if sentence[place].has("fast") else "change" if verbs else "value"
+    role: Role = "growth" if sentence[place].has("fast") and verbs else "change" if verbs else "value"
     way = sign_of(sentence, verbs[-1], cell) if verbs else 1
     if sentence.places("together", among=sentence.clause(other)):
         return _difference(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.prose.agreement import name_faults
 from milliner.evidence.prose.citations import Citation
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
+from milliner.evidence.prose.names import is_in_a_threshold, name_faults
 from milliner.evidence.prose.words import keys_of
 
 MOST_CANDIDATES = 200
@@ -14,21 +14,20 @@ MOST_CANDIDATES = 200
 
 def subjects_of(sentence: ParsedSentence, place: int) -> list[list[Citation]]:
     """For each thing that it is said of, as a list names several, the cells that may be meant, likeliest first."""
-    referents = sentence.referents(place, lambda m: not m.is_count or _is_cited_count(sentence, m.metrics))
+    referents = sentence.referents(place, lambda metric: _is_measured(sentence, metric))
     listed = next((sentence.lists[n] for n in (*referents.members, *referents.periods) if n in sentence.lists), ())
-    if not listed or (sentence[listed[0]].has("period") and sentence[sentence.before(listed[0])].has("since")):
-        return [list(_cells(sentence, place, referents))]
-    apart = [_only(referents, listed, one) for one in listed]
-    found = [list(_cells(sentence, place, each)) for each in apart]
-    return found if all(found) else [list(_cells(sentence, place, referents))]
+    is_span = listed and sentence[listed[0]].has("period") and sentence[sentence.before(listed[0])].has("since")
+    each = [] if is_span else [list(_cells(sentence, _only(referents, listed, one))) for one in listed]
+    return each if each and all(each) else [list(_cells(sentence, referents))]
 
 
-def _is_cited_count(sentence: ParsedSentence, labels: frozenset[tuple[str, ...]]) -> bool:
-    """Beside a figure of another metric, "customers" is who, not what."""
-    shown = sentence.slots.values() or [
-        Citation(g, None, m.metric, "value", sentence.terms) for g in sentence.terms.evidence.grids for m in g.measures
-    ]
-    return any(cell.label in labels for cell in shown)
+def _is_measured(sentence: ParsedSentence, place: int) -> bool:
+    """Beside a figure of another metric, "customers" is who, and not what."""
+    mention, held = sentence[place], (m for grid in sentence.terms.evidence.grids for m in grid.measures)
+    labels = [cell.label for cell in sentence.slots.values()] or [keys_of(measure.label) for measure in held]
+    if is_in_a_threshold(sentence, place) and any(cell.grid.conditions for cell in sentence.cited):
+        return False
+    return not mention.is_count or not mention.metrics.isdisjoint(labels)
 
 
 def _only(referents: Referents, listed: tuple[int, ...], one: int) -> Referents:
@@ -39,79 +38,71 @@ def _only(referents: Referents, listed: tuple[int, ...], one: int) -> Referents:
     )
 
 
-def _cells(sentence: ParsedSentence, place: int, referents: Referents) -> Iterator[Citation]:
-    clause = sentence.clause(place)
-    slots = sorted(sentence.slots, key=lambda slot: (slot not in clause, slot > place, abs(slot - place)))
-    shown = [sentence.slots[slot] for slot in slots]
-    grids = {
-        grid.id: grid
-        for grid in (*(cell.grid for cell in (*shown, *sentence.cited)), *reversed(sentence.terms.evidence.grids))
-    }
-    preferred = [cell.metric for cell in (*shown, *sentence.cited)]
-    searched = (cell for grid in grids.values() for cell in _named_cells(sentence, referents, grid, preferred))
+def _cells(sentence: ParsedSentence, referents: Referents) -> Iterator[Citation]:
+    """The figures nearest to it, then the rest of the results that are cited, then the other evidence."""
+    place, clause = referents.place, sentence.clause(referents.place)
+    slots = sorted(sentence.slots, key=lambda slot: (slot not in clause, _distance(sentence, place, slot)))
+    cited = [*(sentence.slots[slot] for slot in slots), *sentence.cited]
+    beside = [sentence.slots[slot] for slot in slots if slot in clause]
+    grids = {grid.id: grid for grid in (*(cell.grid for cell in cited), *reversed(sentence.terms.evidence.grids))}
+    searched = (cell for grid in grids.values() for cell in _named_cells(sentence, referents, grid, cited[:1]))
     strict = replace(referents, local=referents.local | {*referents.members})
-    for cell in (*shown, *sentence.cited, *searched):
-        if (
-            not any(name_faults(sentence, strict, cell))
-            and _is_then(sentence, referents, cell)
-            and _is_named(sentence, referents, cell, cell in shown and slots[shown.index(cell)] in clause)
-        ):
+    if sentence[place].has("negative", "positive") and (size := sentence.after(place, "preposition")) in sentence.slots:
+        yield sentence.slots[size]
+    for cell in (*cited, *searched):
+        is_meant = cell in beside or _is_named(sentence, referents, cell)
+        if is_meant and not any(name_faults(sentence, strict, cell)) and _is_then(sentence, referents, cell):
             yield replace(cell, role="value") if cell.role in ("baseline", "share") else cell
 
 
-def _is_named(sentence: ParsedSentence, referents: Referents, cell: Citation, is_beside: bool) -> bool:
+def _distance(sentence: ParsedSentence, place: int, slot: int) -> tuple[int, int]:
+    """A figure that follows straight on, as in "is the largest, at {n}", is nearest, then earlier ones."""
+    follows = 0 < slot - sentence.clause(place)[-1] <= len([",", "at", "{n}"]) or slot in sentence.clause(place)
+    return 0 if follows and sentence[slot - 1].keys != ("from",) else 1 if slot < place else 2, abs(slot - place)
+
+
+def _is_named(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
     """ "Revenue fell" is not borne out by a member's fall, nor by the fall of a filtered figure."""
     said = [sentence[n].keys for n in referents.members]
-    has_members = all(keys_of(name) in said for name in cell.members.values())
+    if cell in sentence.cited and not said and not referents.metrics:
+        return True
     is_cited = any(cell.grid is each.grid for each in sentence.cited)
-    is_unfiltered = not cell.grid.conditions or is_cited or any(cell.own_keys.issuperset(keys) for keys in said)
-    return (
-        is_beside or (has_members and is_unfiltered) or (cell in sentence.cited and not said and not referents.metrics)
-    )
+    is_unfiltered = is_cited or not cell.conditions or any(map(cell.own_keys.issuperset, said))
+    return is_unfiltered and all(keys_of(name) in said for name in cell.members.values())
 
 
 def _is_then(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
+    """One period must be its own or hold it. Two, or a range, may be the ends of its movement."""
     places = [n for n in referents.periods if not cell.owns(sentence[n])]
-    fits = [
-        {cell.fit(sentence[n], cell.period), cell.grid.baseline and cell.fit(sentence[n], cell.baseline) and "end"}
-        for n in places
+    if not places or (cell.row is None and cell.time_column is not None and cell.period is None):
+        return True
+    fits = [cell.fit(sentence[n], cell.period) for n in places]
+    touches = [
+        bool(fit or (cell.baseline and cell.fit(sentence[n], cell.baseline)))
+        for n, fit in zip(places, fits, strict=True)
     ]
-    is_series = cell.row is None and cell.time_column is not None
-    tests = all if set(places) <= referents.local else any
-    is_between = len(places) > 1 and cell.time_column is not None
-    return (
-        not places
-        or (is_series and cell.period is None)
-        or (
-            (any if is_between else tests)(fit - {None} for fit in fits)
-            and (
-                len(places) > 1
-                or cell.fit(sentence[places[0]], cell.period) in ("same", "around")
-                or sentence[sentence.before(places[0])].has("since", "until", "as_at")
-                or "to" in sentence[places[0]].keys
-            )
-        )
-    )
+    if len(places) > 1:
+        is_strict = set(places) <= referents.local and cell.time_column is None and not cell.definitions
+        return all(touches) if is_strict else any(touches)
+    is_an_end = sentence[sentence.before(places[0])].has("since", "until", "as_at") or "to" in sentence[places[0]].keys
+    return fits[0] in ("same", "around") or (is_an_end and touches[0])
 
 
 def _named_cells(
-    sentence: ParsedSentence, referents: Referents, grid: Grid, preferred: list[str]
+    sentence: ParsedSentence, referents: Referents, grid: Grid, first: list[Citation]
 ) -> Iterator[Citation]:
     """The lines whose members are all named, latest first, and then the total."""
     metrics = list(dict.fromkeys(measure.metric for measure in grid.measures))
     if not referents.metrics:
-        metrics = [metric for metric in preferred[:1] or metrics[:1] if metric in metrics]
+        metrics = [each for each in [cell.metric for cell in first] or metrics[:1] if each in metrics]
     if not metrics:
         return
-    first = Citation(grid, None, metrics[0], "value", sentence.terms)
-    said = {sentence[n].keys for n in referents.members}
+    total, said = (
+        Citation(grid, None, metrics[0], "value", sentence.terms),
+        {sentence[n].keys for n in referents.members},
+    )
     is_worth_a_look = grid.dimensions and (said or all(heading.captions for heading in grid.dimensions))
-    rows = [
-        row
-        for row in range(len(grid.lines) if is_worth_a_look else 0)
-        if said.issuperset(map(keys_of, first.on(row).members.values()))
-    ]
-    if first.time_column is not None and rows:
-        rows = [cell.row for cell in reversed(first.on(rows[0]).series()) if cell.row is not None]
-    for row in (*rows[:MOST_CANDIDATES], None):
-        yield from (replace(first, row=row, metric=metric) for metric in metrics)
+    lines = [total.on(row) for row in range(len(grid.lines) if is_worth_a_look else 0)]
+    named = [line for line in lines if said.issuperset(map(keys_of, line.members.values()))]
+    named = named[0].series()[::-1] if named and total.time_column is not None else named
+    yield from (replace(cell, metric=metric) for cell in (*named[:MOST_CANDIDATES], total) for metric in metrics)

@@ -1,5 +1,6 @@
 """Checks words of rank, such as "weakest", "second largest", "the top three" and "driven by"."""
 
+from collections import defaultdict
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Role
@@ -17,6 +18,8 @@ def holds_rank(sentence: ParsedSentence, place: int, cell: Citation, listed: int
     if cell.row is None or not cell.grid.dimensions:
         return None
     role, sign = _measured_by(sentence, place, cell)
+    if groups := _every_group(sentence, place, cell):
+        return all(_leads(each, peers, role, sign) for each, peers in groups)
     own = _size(cell, role)
     if own is None or not _shows_that_end(cell, role, sign):
         return None
@@ -44,6 +47,33 @@ def holds_rank(sentence: ParsedSentence, place: int, cell: Citation, listed: int
         for peers in _peer_groups(sentence, place, cell)
     )
     return any(at == ordinal if ordinal else at <= most for at in places)
+
+
+def _every_group(sentence: ParsedSentence, place: int, cell: Citation) -> list[tuple[Citation | None, list[Citation]]]:
+    """For "in every year" or "in each region": the named line of each group, and its peers there."""
+    clause = sentence.clause(place)
+    marks = [n for n in sentence.places("every", among=clause) if sentence[n - 1].keys not in (("of",), ("than",))]
+    if not marks or (len(cell.grid.dimensions) < 2 and cell.time_column is None):
+        return []
+    referents = sentence.referents(place)
+    members = [sentence[n] for n in referents.members]
+    periods = [sentence[n] for n in referents.periods if cell.fit(sentence[n], cell.period) == "same"]
+    groups: dict[object, list[Citation]] = defaultdict(list)
+    for line in map(cell.on, range(len(cell.grid.lines))):
+        others = tuple(name for by, name in line.members.items() if not any(by in each.dimensions for each in members))
+        groups[others, line.period and (line.period.last.year if periods else line.period.start)].append(line)
+
+    def is_named(line: Citation) -> bool:
+        return all(map(line.owns, members)) and all(line.fit(each, line.period) == "same" for each in periods)
+
+    return [(next(filter(is_named, lines), None), lines) for lines in groups.values()]
+
+
+def _leads(cell: Citation | None, peers: list[Citation], role: Role, sign: int) -> bool:
+    own = cell and _size(cell, role)
+    return own is not None and all(
+        size * sign <= own * sign for peer in peers if (size := _size(peer, role)) is not None
+    )
 
 
 def holds_order(sentence: ParsedSentence, place: int, cell: Citation) -> bool | None:

@@ -1,22 +1,19 @@
 """A model's sentence, with its slots filled from their cells."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from milliner.evidence.claims.items import Item, Slot
 from milliner.evidence.collection import Unfounded, find_metric, find_rows
-from milliner.evidence.prose.agreement import direction_beside
 from milliner.evidence.prose.assertions import Audit, audit
 from milliner.evidence.prose.citations import DELTAS, Citation
 from milliner.evidence.prose.clauses import ParsedSentence
-from milliner.evidence.prose.labels import ALL_TIME, Facet, facets_of
+from milliner.evidence.prose.labels import Labeller
 from milliner.evidence.prose.mentions import Terms, mentions_in
+from milliner.evidence.prose.roles import direction_beside
 from milliner.evidence.prose.words import SLOT
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 
-SHARED = ("period", "baseline", "condition")
-"""Facets that are said once, at the end, when all of a sentence's figures have them."""
 STOPS = ".!?:。"
 
 
@@ -56,11 +53,11 @@ def _citation(slot: Slot, item: Item, name: str, terms: Terms) -> Citation:
 
 @dataclass
 class ProseRenderer:
-    """Words one answer's sentences in order, since what one has established the next need not repeat."""
+    """Words one answer's sentences, in order."""
 
     terms: Terms
     rounded: bool = False
-    _established: set[Facet] = field(default_factory=set)
+    _labeller: Labeller = field(default_factory=Labeller)
 
     def word(self, item: Item) -> Sentence:
         """Rule: model-never-types-a-figure. Its gate has checked the words; this adds labels for what they lack."""
@@ -71,7 +68,7 @@ class ProseRenderer:
         has_facts = sentence.slots or found.support or (artifact and sentence.places("member", "number", "negation"))
         is_claim = item.kind == "sentence" and has_facts and (sentence.slots or not sentence.is_foreign)
         kind: Literal["claim", "commentary"] = "claim" if is_claim else "commentary"
-        labels, ending = self._labels(sentence, cells[:1] * bool(is_claim))
+        labels, ending = self._labeller.label(sentence, next(iter(found.support or cells), None) if is_claim else None)
         parts: list[str | Figure] = []
         start = 0
         for place in sentence.slots:
@@ -85,53 +82,13 @@ class ProseRenderer:
         parts.append(f"{body} ({', '.join(ending)}){rest[len(body) :]}" if ending else rest)
         return Sentence(parts=tuple(filter(None, parts)), kind=kind, artifact=artifact)
 
-    def _labels(self, sentence: ParsedSentence, unshown: list[Citation]) -> tuple[Mapping[int, list[str]], list[str]]:
-        cells: dict[int | None, Citation] = {None: unshown[0]} if unshown and not sentence.slots else {}
-        cells.update(sentence.slots.items())
-        facets = {place: dict(facets_of(sentence, place, cell)) for place, cell in cells.items()}
-        every = {facet for each in facets.values() for facet in each}
-        lacking = {
-            place: [f for f, is_said in each.items() if not is_said and not self._is_known(f, every, sentence)]
-            for place, each in facets.items()
-        }
-        unsaid = list(dict.fromkeys(facet for each in lacking.values() for facet in each))
-        ending = [
-            f
-            for f in unsaid
-            if f.name in SHARED
-            and all(
-                f in each or not any(g.name == f.name != "condition" or f.name == "condition" for g in each)
-                for each in facets.values()
-            )
-        ]
-        if len(cells) == 1 and sentence.slots and any(facet not in ending for facet in unsaid):
-            ending = []
-        self._established = every or self._established
-        beside = {
-            place: [f.text for f in each if f not in ending] for place, each in lacking.items() if place is not None
-        }
-        return beside, [facet.text for facet in ending]
-
-    def _is_known(self, facet: Facet, every: set[Facet], sentence: ParsedSentence) -> bool:
-        """The sentence before had it and no rival, and so has this one."""
-        alike = {other for other in (*self._established, *every) if other.name == facet.name}
-        if facet.text == ALL_TIME:
-            return alike == {facet}
-        is_unrivalled = facet.name == "condition" or alike == {facet}
-        return (
-            facet in self._established
-            and is_unrivalled
-            and facet.name != "total"
-            and not (sentence.is_foreign and facet.name == "metric")
-        )
-
     def _figure(self, sentence: ParsedSentence, place: int, found: Audit) -> Figure:
         """It loses its sign only where a word beside it gives the direction, and was borne out."""
         cell = sentence.slots[place]
         column = cell.grid.column(cell.metric, cell.role)
         assert column is not None
         sign: Literal["minus", "both", "none"] = "minus"
-        if cell.role in DELTAS or cell.is_movement:
+        if cell.is_delta:
             is_told = direction_beside(sentence, place) in found.verified or _echoes(sentence, place, found)
             sign = "none" if is_told else "both"
         elif any(n in found.verified and sentence[n].has("negative") for n in (place - 2, place - 1, place + 1)):

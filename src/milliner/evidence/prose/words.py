@@ -51,6 +51,11 @@ def is_name(text: str) -> bool:
     return sum(map(str.isalpha, text)) > 1 or text[:1].isalpha()
 
 
+def stem(key: str) -> str:
+    """So that "churned" says "churn"."""
+    return key.removesuffix("ing").removesuffix("ed").removesuffix("e") if len(key) > len("used") else key
+
+
 def _key(token: str) -> str:
     word = plain(token).replace("’", "'")
     return singular(word) if word.isalpha() else word

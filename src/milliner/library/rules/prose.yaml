@@ -64,19 +64,20 @@ prose-agrees-with-evidence:
       [worse, worsened, worsening, deteriorated, deteriorating, deterioration, weaker, weakened, unfavourable,
        unfavorable, adverse, missed, missing, underperformed]
     # These compare only when something follows to compare with.
-    weak: [more, less, fewer, over, under, behind, short, at least, at most, missing, after, before, later]
+    weak: [lost, lose, more, less, fewer, over, under, behind, short, at least, at most, missing, after, before, later]
     inclusive: [at least, at most]
+    duration: [day, hour, minute, second, time, duration, wait]
     fast: [faster, slower, fastest, slowest]
     highest:
       [highest, largest, biggest, greatest, most, top, lead, led, leading, leader, peak, peaked, record, maximum, max,
-       busiest, fastest, steepest, sharpest, dearest, longest, oldest, ranked first, came first, number one, main]
+       busiest, best selling, top selling, fastest, steepest, sharpest, dearest, longest, oldest, ranked first, came first, number one, main]
     lowest: [lowest, smallest, least, fewest, bottom, bottomed, trough, minimum, min, quietest, slowest, cheapest, shortest, came last, ranked last]
     best: [best, strongest, most profitable]
     worst: [worst, weakest, poorest, least profitable]
     driver: [drove, driven, driver, led by, mostly, mainly, largely, chiefly, primarily, caused]
     among: [one of, among]
     follows: [followed by, then]
-    negative: [negative, loss, lost money, lose money, losing money, loss making, unprofitable, in the red]
+    negative: [negative, lost, lose, loss, lost money, lose money, losing money, loss making, unprofitable, in the red]
     positive: [positive, profitable]
     earnings: [loss, lost money, lose money, losing money, loss making, unprofitable, profitable, in the red, profit, margin, ebitda, earnings]
     ordinal: [second, third, fourth, fifth, runner up]
@@ -124,10 +125,10 @@ prose-agrees-with-evidence:
     nearly: [nearly, almost]
     negation: [not, never, "no", none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
     exclusion: [not, excluding, except, except for, other than, apart from, outside, without, non, leaving out, aside from]
-    every: [every, each, all, any, both, across the board, steadily, consistently, continuously]
+    every: [always, every, each, all, any, both, across the board, steadily, consistently, continuously]
     steadily: [steadily, consistently, continuously]
     only: [only, sole, alone]
-    other: [other, remaining]
+    other: [other, remaining, rest, else]
     together: [together, combined, put together]
     total: [total, overall, in all, altogether, company, business, whole]
     average: [average, averaged, averaging, avg, mean, per, typical]
@@ -150,6 +151,7 @@ prose-agrees-with-evidence:
     than: [than]
     against: [against, versus, vs, compared with, compared to, relative to]
     conditional: [would, if, could, assuming, assume, suppose, projected, projection, scenario, what if, expected, estimated, on course, on track]
+    continuation: [that is, this is, that means]
     hedge: [perhaps, maybe, may, might, possibly, probably, likely, should, will, can, whether, consider, try, unless, watch, risk]
     opinion:
       [worry, worrying, concern, concerning, alarming, should, ought, recommend, suggest, probably, perhaps, likely, healthy,
@@ -167,7 +169,7 @@ prose-agrees-with-evidence:
       [it, they, this, that, these, those, things, has, have, had, did, do, does, went, again, also, lot, figure, result,
        period, or, as, by, to, there, where, we, you, out, "yes", still]
     # Words of a label that a sentence need not repeat.
-    silent: [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, by, to, or]
+    silent: [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, by, to, or, making up, make up, accounting for, bringing in]
     # With one of these, a sentence is not in English, and every figure in it is labelled.
     foreign:
       [der, das, und, ist, im, auf, von, betrug, betrugen, stieg, sank um, les, est, et, du, une, dans, sur, pour, était,

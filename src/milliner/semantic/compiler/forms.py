@@ -3,6 +3,7 @@
 import keyword
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 from milliner.semantic.compiler.names import Names
 from milliner.semantic.compiler.refusals import ASK, NAMES, NO_SQL, QueryRefused
@@ -82,6 +83,8 @@ def _check_label(label: str, query: Query, names: Names) -> None:
     if metric := names.metric(label):
         raise QueryRefused(NAMES, f'"{label}" is what the data calls {metric.name}. Use that, or another label.')
     rest = query.model_dump_json(exclude={"define": {"__all__": {"label", "name"}}})
+    factors = (Decimal(number) for number in re.findall(r"\d*\.\d+", rest))
+    rest += " ".join(f"{percent:f}" for factor in factors for percent in (factor * 100, abs(factor - 1) * 100))
     if invented := [digits for digits in re.findall(r"\d+", label) if digits not in rest]:
         raise QueryRefused(NO_SQL, f"A label can hold only numbers that the query uses, and {invented[0]} is not one.")
 

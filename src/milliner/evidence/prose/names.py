@@ -1,0 +1,140 @@
+"""Whether the metric and the members around a figure are its own."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from milliner.evidence.formats import inline
+from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence, Referents
+from milliner.evidence.prose.words import Keys, keys_of, number_in, stem
+
+SMALL_WORDS = {"article", "preposition", "break", "copula", "silent", "possessive", "function"}
+QUALIFIERS = {"average", "share", "highest", "lowest"}
+"""Without one of these, a label names another figure."""
+INTERCHANGEABLE = QUALIFIERS | {"change", "above", "below", "conditional", "earlier"}
+"""Lists in which any word will do for any other."""
+
+
+def referents_of(sentence: ParsedSentence, place: int, cell: Citation) -> Referents:
+    return sentence.referents(place, lambda metric: _may_name(sentence, metric, place, cell))
+
+
+def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: Citation) -> bool:
+    """Not the "customers" who spent an amount, nor the "discount" of "orders with a discount above 20%"."""
+    mention = sentence[metric]
+    is_subject = metric == 0 and sentence[1].has("copula") and sentence.before(place) == 1
+    if cell.is_metric(mention) or metric == place + 1 or is_subject:
+        return True
+    if cell.own_keys.issuperset(mention.keys) and (is_in_a_threshold(sentence, metric) or cell.is_count):
+        return False
+    return cell.is_count or not mention.is_count
+
+
+def is_in_a_threshold(sentence: ParsedSentence, metric: int) -> bool:
+    """As in "sales above 500" and "over 500 of sales"."""
+    after, before = sentence.after(metric, "copula", "preposition", "period"), sentence.before(metric, "preposition")
+    is_first = sentence[after].has("number") or (
+        sentence[after].has(*COMPARISONS) and sentence[sentence.after(after, "than")].number is not None
+    )
+    return is_first or sentence[before].has("number", "negative")
+
+
+def name_faults(sentence: ParsedSentence, referents: Referents, cell: Citation) -> Iterator[str]:
+    """Each completes "The figure ...". Shared by slots, and by assertions that look for their cell."""
+    metrics = [sentence[place] for place in referents.metrics]
+    is_other = not any(map(cell.is_metric, metrics)) or _lacks_its_qualifier(sentence, referents, cell)
+    if metrics and is_other and not states_label(sentence, referents, cell):
+        yield f'is {inline(cell.measure.label)}, not "{metrics[0].text}"'
+    for place in referents.members:
+        if _is_other_member(sentence, place, referents, cell):
+            whose = ", ".join(cell.members.values()) or " and ".join(cell.grid.conditions) or "the total"
+            yield f'is for {whose}, not for "{sentence[place].text}"'
+
+
+def _lacks_its_qualifier(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
+    """ "Revenue was {n}" of an average."""
+    is_bare = any(n in referents.local and not sentence[n].is_count for n in referents.metrics)
+    is_equated = referents.place in sentence.slots and sentence[sentence.before(referents.place)].has("copula")
+    return is_bare and is_equated and bool(sentence.terms.kinds_in(unsaid(sentence, cell.label)) & QUALIFIERS)
+
+
+def states_label(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
+    """The sentence has the metric's name or, for a label of several words, each of them or a word for it."""
+    if any(cell.label in sentence[place].metrics for place in referents.metrics):
+        return True
+    if unsaid(sentence, _essence(cell)):
+        return False
+    if all(cell.is_metric(sentence[place]) for place in referents.metrics):
+        return True
+    # A rival is nearer, so the label must be in its own clause, and not be just a name that is used elsewhere.
+    local = {key for place in referents.local for key in sentence[place].keys}
+    is_elsewhere = any(cell.label in mention.metrics for mention in sentence.mentions)
+    return not is_elsewhere and not local.isdisjoint(_significant(sentence, cell.label))
+
+
+def _essence(cell: Citation) -> Keys:
+    """Its label, less any words of time, which are checked as periods, or of what a duration runs between."""
+    kinds = cell.terms.kinds
+    if "duration" in cell.terms.kinds_in(cell.label) and "from" in cell.label:
+        return cell.label[: cell.label.index("from")]
+    is_dated = cell.is_movement or any(each.period for each in cell.definitions)
+    dated = keys_of(cell.period.label) if cell.period else ()
+    return tuple(
+        k for k in cell.label if not is_dated or not (k in dated or kinds.get((k,), set()) & {"grain", "earlier"})
+    )
+
+
+def _significant(sentence: ParsedSentence, keys: Keys) -> list[str]:
+    kinds = sentence.terms.kinds
+    idle = {key for pair in pairwise(keys) if "silent" in kinds.get(pair, ()) for key in pair}
+    return [
+        key for key in keys if key[0].isalnum() and key not in idle and SMALL_WORDS.isdisjoint(kinds.get((key,), ()))
+    ]
+
+
+def unsaid(sentence: ParsedSentence, keys: Keys) -> Keys:
+    """Those of the words that the sentence has neither as they are nor as a word of the same list."""
+    said = {stem(key) for mention in sentence.mentions for name in (mention.keys, *mention.metrics) for key in name}
+    said |= {"profit"} if sentence.places("negative", "positive", "earnings") else set()
+    kinds = {kind for mention in sentence.mentions for kind in mention.kinds}
+    kinds |= {"change"} if kinds & {"rise", "fall", *COMPARISONS} else set()
+    kinds |= {"share"} if any(sentence[slot + 1].keys == ("of",) for slot in sentence.slots) else set()
+    numbers = {mention.number for mention in sentence.mentions} - {None}
+    return tuple(
+        key
+        for key in _significant(sentence, keys)
+        if stem(key) not in said
+        and (kinds & INTERCHANGEABLE).isdisjoint(sentence.terms.kinds.get((key,), ()))
+        and number_in(key) not in numbers
+    )
+
+
+def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents, cell: Citation) -> bool:
+    mention = sentence[place]
+    is_of_its_dimension = bool(mention.dimensions & cell.members.keys())
+    if (mention.has("metric") and cell.is_metric(mention)) or (mention.has("period") and not is_of_its_dimension):
+        return False
+    if cell.owns(mention):
+        return _misstates_condition(sentence, place, cell)
+    if place in referents.local or sentence.is_fronted(place) or is_of_its_dimension:
+        return True
+    # Named only in an earlier clause, it may have lapsed, as in "{part} of {whole}".
+    of = sentence.before(referents.place)
+    is_the_whole = (
+        cell.row is None and sentence[of].keys == ("of",) and sentence.before(of, "function") in sentence.slots
+    )
+    return not is_the_whole and referents.local.isdisjoint(referents.metrics)
+
+
+def _misstates_condition(sentence: ParsedSentence, place: int, cell: Citation) -> bool:
+    """It speaks of a member that the figure leaves out, or of just one of several that it holds."""
+    mention = sentence[place]
+    if sentence.is_foreign or mention.keys in map(keys_of, cell.members.values()):
+        return False
+    is_excluded = sentence[sentence.before(sentence.lists.get(place, (place,))[0])].has("exclusion")
+    for condition in (each for each in cell.grid.conditions if each.count(" is ") == 1):
+        values = keys_of(condition.partition(" is ")[2])
+        if set(values).issuperset(mention.keys):
+            is_negative = values[0] == "not"
+            return is_negative != is_excluded or bool(unsaid(sentence, values[is_negative:]))
+    return False

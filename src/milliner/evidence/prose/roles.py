@@ -1,0 +1,86 @@
+"""Whether a figure is told as what it is: a level or a change, an actual or a plan, history or a what-if."""
+
+from collections.abc import Iterator
+
+from milliner.evidence.formats import inline
+from milliner.evidence.prose.citations import Citation, is_a_year_before
+from milliner.evidence.prose.clauses import COMPARISONS, MOVEMENTS, ParsedSentence
+from milliner.evidence.prose.names import unsaid
+from milliner.evidence.prose.words import keys_of
+
+DIRECTIONS = ("rise", "fall", *COMPARISONS)
+
+
+def role_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
+    cell = sentence.slots[place]
+    what = inline(cell.measure.label)
+    if cell.is_delta and _is_told_as_a_level(sentence, place):
+        yield f"is a change in {what}, and the sentence gives it as a level"
+    if not (cell.is_delta or cell.may_be_a_difference) and direction_beside(sentence, place) is not None:
+        yield f'is a level of {what}, and the sentence gives it as a change. Use "show": "change" or "growth"'
+    if cell.measure.what_if and not (sentence.places("conditional") or sentence[0].has("continuation")):
+        yield 'is a what-if or a projection, so it cannot be told as history. Say what it "would" be'
+    plans = [n for n in sentence.places("plan", among=sentence.clause(place)) if not cell.owns(sentence[n])]
+    if cell.role == "value" and any(_names_the_figure(sentence, plan, place) for plan in plans):
+        yield f"is the actual {what}, not the {sentence[plans[0]].text}"
+    if cell.role not in ("value", "share"):
+        yield from _baseline_faults(sentence, place, cell, plans)
+
+
+def direction_beside(sentence: ParsedSentence, place: int) -> int | None:
+    """The word that makes a figure the size of a movement: "fell by {n}", "a rise of {n}", "{n} higher"."""
+    before, after = sentence.before(place), sentence.after(place)
+    if sentence[before].keys == ("by",):
+        return max(
+            sentence.places(*DIRECTIONS, among=range(sentence.clause(place)[0], place)), default=None
+        ) or _verb_before(sentence, before)
+    if sentence[before].keys in (("of",), ("(",)) and sentence[before - 1].has("rise", "fall"):
+        return before - 1
+    if sentence[before].has("rise", "fall"):
+        return before
+    is_predicate = sentence[place - 1].has("copula", "article", "metric") or sentence[place - 1].text == ","
+    is_sized = sentence[after].has(*DIRECTIONS) and not sentence[after].has("weak")
+    return after if is_sized and (is_predicate or sentence.slots[place].is_delta) else None
+
+
+def _verb_before(sentence: ParsedSentence, place: int) -> int | None:
+    """For the "by" of "fell most in May, by {n}"."""
+    return (
+        max(sentence.places("rise", "fall", among=range(place)), default=None)
+        if sentence[place - 1].text == ","
+        else None
+    )
+
+
+def _is_told_as_a_level(sentence: ParsedSentence, place: int) -> bool:
+    before, clause = sentence[sentence.before(place)], sentence.clause(place)
+    if before.keys in (("to",), ("from",)) and sentence.places("rise", "fall", among=clause):
+        return not sentence.slots[place].is_movement
+    among = clause if before.has("copula") else range(len(sentence.mentions))
+    words = tuple(key for n in among for key in sentence[n].keys)
+    return sentence.terms.kinds_in(words).isdisjoint((*MOVEMENTS, *COMPARISONS, "driver", "against"))
+
+
+def _names_the_figure(sentence: ParsedSentence, plan: int, place: int) -> bool:
+    """As in "the budget was {n}", "a budget of {n}" and "the {n} budget"."""
+    beside = (sentence.before(place, "copula", "preposition", "metric", "period"), place + 1)
+    return (plan in beside and not sentence.is_object(plan)) or (
+        plan == place - 2 and sentence[plan + 1].keys == ("of",)
+    )
+
+
+def _baseline_faults(sentence: ParsedSentence, place: int, cell: Citation, plans: list[int]) -> Iterator[str]:
+    """A plan is not last year, and nor is last quarter."""
+    grid = cell.grid
+    if plans and not grid.is_against_plan:
+        yield f"is against {grid.baseline}, not the {sentence[plans[0]].text}"
+    is_yearly = not grid.is_against_plan and is_a_year_before(cell.baseline, cell.period)
+    if sentence.places("year_before", among=sentence.clause(place)) and not is_yearly:
+        yield f"is against {grid.baseline}, not the year before"
+    if cell.role != "baseline":
+        return
+    marks = ("plan",) if grid.is_against_plan else ("since", "against", "than", "earlier", "period", *DIRECTIONS)
+    if not sentence.places(*marks) and unsaid(sentence, keys_of(grid.baseline or "")):
+        yield f"is the figure for {grid.baseline}, and the sentence does not say so"
+    if sentence[sentence.before(place)].keys == ("to",) and sentence.places("rise", "fall"):
+        yield "is where it moved from, not to"
