@@ -17,6 +17,7 @@ REVIEW_TOOLS = ("check",)
 def offered(run: Run, context: RunContext, stage: Stage, hat: str | None) -> tuple[ToolSchema, ...]:
     """Of the tools that it may call, those that could be of use now."""
     hidden = (*REVIEW_TOOLS, *(() if run.described and run.described.has_documents else DOCUMENT_TOOLS))
+    hidden += ("statement",) * (context.session.catalog.books is None)
     shown = (tool_named(name, context.library) for name in context.tools(run, stage, hat) if name not in hidden)
     return tuple(offer(tool) for tool in shown if tool.is_of_use(context.library, run.evidence, run.said))
 

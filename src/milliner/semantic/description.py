@@ -1,5 +1,6 @@
 """The catalog as a model reads it, within a budget: whole if it fits, or else what the words point to."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,8 @@ from milliner.sources.fencing import CHARACTERS_PER_TOKEN, tame
 
 SHORTEST_ENTRY = 12
 LONGEST_VALUES = 90
+RICHER_VALUES = 400
+LONGEST_FORMULA = 120
 MOST_MATCHES = 12
 MOST_DOCUMENTS = 20
 MOST_FOUND = 120
@@ -24,8 +27,9 @@ def describe_catalog(session: DataSession, search: str, matches: Sequence[Match]
         *(m for m in catalog.metrics.values() if not m.unavailable),
         *catalog.fields.values(),
     ]
-    if len(everything) * SHORTEST_ENTRY < room and len(whole := _listing(everything, catalog)) <= room:
-        return "\n".join([whole, *extras])
+    for is_rich in (True, False) if len(everything) * SHORTEST_ENTRY < room else ():
+        if len(whole := _listing(everything, catalog, is_rich)) <= room:
+            return "\n".join([whole, *extras])
     return "\n".join([_selection(catalog, search, room), *extras])
 
 
@@ -41,12 +45,19 @@ def _selection(catalog: Catalog, search: str, room: int) -> str:
     return _listing(ranked, catalog) + note
 
 
-def _listing(items: Sequence[Metric | Field], catalog: Catalog) -> str:
+def _listing(items: Sequence[Metric | Field], catalog: Catalog, is_rich: bool = False) -> str:
+    """A rich one also says how each metric is worked out, and lists more values."""
     by_table: dict[str, list[Field]] = defaultdict(list)
     for field in (item for item in items if isinstance(item, Field) and not item.secret):
         by_table[field.table].append(field)
-    metrics = ", ".join(_metric(item) for item in items if isinstance(item, Metric))
-    tables = (f"{_table(catalog.entities[t], catalog)}: {', '.join(map(_field, fs))}" for t, fs in by_table.items())
+    longest = RICHER_VALUES if is_rich else LONGEST_VALUES
+    metrics = ", ".join(
+        _metric(item) + _definition(item, catalog) * is_rich for item in items if isinstance(item, Metric)
+    )
+    tables = (
+        f"{_table(catalog.entities[t], catalog)}: {', '.join(_field(f, longest) for f in fs)}"
+        for t, fs in by_table.items()
+    )
     joins = ", ".join(
         f"{join.many} → {join.one}"
         for join in catalog.joins
@@ -61,16 +72,26 @@ def _metric(metric: Metric) -> str:
     return tame(metric.name + (plan or means))
 
 
+def _definition(metric: Metric, catalog: Catalog) -> str:
+    """Unless its name says it all, as for a column's sum or a line of the accounts."""
+    formula = re.sub(r"\b\w+\.(?=[^\W\d])", "", metric.formula) if len(catalog.entities) == 1 else metric.formula
+    is_of_the_books = catalog.books and set(metric.tables) <= set(catalog.books.tables.values())
+    if is_of_the_books or metric.plans or re.fullmatch(rf"sum\((\w+\.)?{re.escape(metric.name)}\)", formula):
+        return ""
+    where = " and ".join(f"{each.field} {each.op} {'|'.join(map(str, each.values))}".strip() for each in metric.filters)
+    return f" = {tame(formula + f' where {where}' * bool(where), LONGEST_FORMULA)}"
+
+
 def _table(entity: Entity, catalog: Catalog) -> str:
     time = catalog.fields.get(entity.time or "")
     dated = f", dated by {time.short} from {time.first} to {time.last}" if time and time.first else ""
     return f"Table {tame(entity.name)} ({entity.rows:,} rows{dated})"
 
 
-def _field(field: Field) -> str:
+def _field(field: Field, longest: int) -> str:
     """Values are listed only where all of them fit: a sample costs tokens, and the request's own are matched anyway."""
     values = "|".join(map(tame, field.values))
-    if field.role == Role.CATEGORY and 0 < len(values) <= LONGEST_VALUES:
+    if field.role == Role.CATEGORY and 0 < len(values) <= longest:
         return f"{tame(field.short)} [{values}]"
     kinds = {Role.TIME: " (date)", Role.MEASURE: " (number)"}
     return tame(field.short) + kinds.get(field.role, "")

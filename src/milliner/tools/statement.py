@@ -14,4 +14,4 @@ def statement(arguments: statements.StatementRequest, scope: Scope) -> Found | R
     grid = statements.statement(scope.session.engine, arguments)
     if isinstance(grid, Refusal):
         return Refused.of(grid)
-    return Found(artifacts=(grid,), advice="Answer with one statement item.")
+    return Found(artifacts=(grid,), advice="A statement item shows it whole, with its headline figures.")

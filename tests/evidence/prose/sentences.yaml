@@ -16,6 +16,20 @@ queries:
   quinces: {metrics: [revenue, count(sales)], filters: [{field: product, values: [Quinces]}], period: 2025-Q1}
   rest: {metrics: [revenue], filters: [{field: region, op: is_not, values: [South]}]}
   big: {metrics: [count(sales)], filters: [{field: revenue, op: gt, values: [1100]}]}
+  gap:
+    define:
+    - {name: s, formula: revenue, filters: [{field: region, values: [South]}]}
+    - {name: n, formula: revenue, filters: [{field: region, values: [North]}]}
+    - {name: lead, formula: s - n, label: Gap in revenue}
+    metrics: [s, n, lead]
+  growth:
+    define:
+    - {name: q1, formula: revenue, period: 2025-Q1}
+    - {name: q2, formula: revenue, period: 2025-Q2}
+    - {name: g, formula: (q2 - q1) / q1, label: Revenue growth}
+    metrics: [g, q1, q2]
+    dimensions: [region]
+  sizes: {metrics: [max(sales.revenue), median(sales.revenue)]}
   mean: {metrics: [avg(sales.revenue)]}
 question: How is the shop faring? I care about sales above 1,100, our 5% target and whether we passed 3,000.
 
@@ -87,6 +101,7 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - East beat its revenue budget in Q2 2025 by {plan:East!change}.
 - South had the largest shortfall in revenue against budget in Q2 2025, at {plan:South!change}.
 - The budget for revenue in Q2 2025 was {plan!baseline}.
+- Revenue in Q2 2025 was {plan!change} under budget.
 - South's revenue was {split:South/Q1 2025} in Q1 2025 and {split:South/Q2 2025} in Q2.
 - In Q2 2025, South had the highest revenue, at {split:South/Q2 2025}.
 - South's revenue dropped to {split:South/Q2 2025} in Q2 2025.
@@ -99,6 +114,10 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - There were {big} sales with revenue above 1,100.
 - The average revenue was {mean}.
 - Third, revenue was {all}.
+- South had the highest revenue in every quarter.
+- South's revenue of {gap.s} is {gap.lead} higher than North's {gap.n}.
+- North's revenue grew by {growth:North}, from {growth.q1:North} in Q1 2025 to {growth.q2:North} in Q2.
+- Revenue fell by {q2!change} in Q2 2025 against Q1, mainly because of South.
 
 # Each must be refused.
 "false":
@@ -177,6 +196,8 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - Revenue was {months:April 2025} in April 2025, higher than in February.
 - Revenue rose every month, to {months} in the first half of 2025.
 - Revenue was {plan} in Q2 2025, {plan!change} above budget.
+- Revenue in Q2 2025 was {plan!change} over budget.
+- North was furthest below its revenue budget in Q2 2025, by {plan:North!change}.
 - Revenue beat budget in Q2 2025, at {plan}.
 - The budget for revenue in Q2 2025 was {plan}.
 - Revenue in Q2 2025 was {plan!baseline}.
@@ -191,6 +212,14 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - Excluding Quinces, revenue was {quinces} in Q1 2025.
 - Revenue was {mean}.
 - South made a loss, on revenue of {all:South}.
+- North had the highest revenue in every quarter.
+- North's revenue of {gap.n} is {gap.lead} higher than South's {gap.s}.
+- North had revenue of {gap.s}.
+- North's revenue fell by {growth:North} in Q2 2025.
+- North had revenue of {growth.q1:North} in Q2 2025.
+- The smallest sale had revenue of {sizes}.
+- Revenue fell by {q2!change} in Q2 2025, mainly because of North.
+- Revenue fell by {q2!change} in Q2 2025 because of the strike.
 - Der Umsatz von South betrug {all:North}.
 
 # What is left unsaid, or cannot be read, is labelled.

@@ -1,8 +1,10 @@
 """A set of true sentences and a set of false ones, put through the answer tool and all its gates."""
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 import yaml
@@ -124,3 +126,48 @@ def test_swapping_any_two_slots_makes_a_true_sentence_false(scope):
             if is_unmarked and {slot["show"] for slot in list(slots.values())[:2]} != {"change", "growth"}:
                 passed.append(shown[0].text)
     assert passed == []
+
+
+FIGURES = {
+    ("North", "revenue"): (1000, 1010), ("South", "revenue"): (2000, 1200),
+    ("East", "revenue"): (500, 505), ("West", "revenue"): (300, 303),
+}  # fmt: skip
+TEMPLATES = (
+    "In Q2 2025, {who}'s revenue {went} to {cell} from Q1.",
+    "Revenue in {who} was {cell} in Q2 2025, {side} on the previous quarter.",
+    "{who} had the {rank} revenue in Q2 2025, at {cell}.",
+    "With revenue of {cell} in Q2 2025, {who} was {versus} {other}.",
+)
+
+
+def test_a_generated_sentence_passes_exactly_when_it_is_true(scope):
+    random, regions = Random(0), [region for region, _ in FIGURES]
+    for _ in range(120):
+        who, other = random.sample(regions, 2)
+        cited, is_up = random.choice([who, who, other]), random.random() < 0.5
+        (before, now), rivals = FIGURES[who, "revenue"], [amounts[1] for amounts in FIGURES.values()]
+        ways = {
+            "went": ("fell", "rose"),
+            "side": ("down", "up"),
+            "rank": ("lowest", "highest"),
+            "versus": ("behind", "ahead of"),
+        }
+        truths = (
+            *[(now > before) == is_up] * 2,
+            now == (max if is_up else min)(rivals),
+            (now > FIGURES[other, "revenue"][1]) == is_up,
+        )
+        template, is_true = random.choice(list(zip(TEMPLATES, truths, strict=True)))
+        text = template.format(who=who, other=other, cell=f"{{q2:{cited}}}", **{k: v[is_up] for k, v in ways.items()})
+        assert isinstance(said(scope, sentence(text, scope)), Refused) != (is_true and cited == who), text
+
+
+def test_any_jumble_of_words_is_worded_or_refused(scope):
+    random = Random(0)
+    pieces = [word for text in (*CASES["true"], *CASES["false"]) for word in re.findall(r"\{[^}]*\}|\S+", text)]
+    pieces += [phrase for phrases in scope.terms.words.values() for phrase in phrases]
+    for _ in range(int(os.environ.get("MILLINER_JUMBLES", "200"))):
+        item = sentence(" ".join(random.choices(pieces, k=random.randint(1, 9))), scope)
+        shown = said(scope, TOTAL, item | {"kind": random.choice(("sentence", "commentary"))})
+        figures = [] if isinstance(shown, Refused) else [figure for each in shown for figure in each.figures]
+        assert all(f.amount == scope.evidence[f.cell.artifact].line(f.cell.row).amounts[f.cell.column] for f in figures)

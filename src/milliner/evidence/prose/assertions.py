@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from milliner.evidence.prose.citations import Citation
-from milliner.evidence.prose.clauses import ParsedSentence
+from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
 from milliner.evidence.prose.movements import holds_direction, is_comparison, object_of, sign_of
 from milliner.evidence.prose.names import name_faults, referents_of
 from milliner.evidence.prose.quantities import is_allowed_number, is_true_fraction
@@ -119,6 +119,8 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
     )
     if sentence.places("hedge", "conditional", among=range(opening, place)) or sentence[place - 1].keys == ("to",):
         return False
+    if sentence[place].has(*SUPERLATIVES) and not sentence[place + 1].kinds:
+        return False  # "The best lever"
     held = {keys_of(measure.label) for grid in sentence.terms.evidence.grids for measure in grid.measures}
     catalog = sentence.terms.catalog
     held |= {keys_of(metric.label) for metric in catalog.metrics.values()} if catalog else set()
@@ -212,10 +214,13 @@ def _uncited(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
     cells = [*sentence.cited, *found.support]
     for place in sentence.places("opinion"):
         yield f'"{sentence[place].text}" is a judgement, which no cell can bear out. Move it to a commentary item.'
-    if not any(cell.grid.bridge or cell.grid.baseline for cell in cells):
-        yield from (
-            f'"{sentence[n].text}" gives a cause, which needs explain_change.' for n in sentence.places("cause")
-        )
+    is_explained = any(cell.grid.bridge or cell.grid.baseline for cell in cells)
+    for place in sentence.places("cause"):
+        if not (
+            is_explained
+            and sentence[sentence.after(place, "rise", "fall", *COMPARISONS, "preposition")].has("member", "metric")
+        ):
+            yield f'"{sentence[place].text}" gives a cause that no bridge shows. Call explain_change, or make it commentary.'
     grids = {cell.grid.id: cell for cell in cells}.values()
     for place in sentence.places("member"):
         mention = sentence[place]

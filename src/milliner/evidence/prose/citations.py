@@ -45,8 +45,20 @@ class Citation:
 
     @cached_property
     def measure(self) -> Measure:
+        """In a statement, each line is a metric, and each column a period or a member."""
+        if self.grid.statement is None or self.row is None:
+            return self._column
+        line = format_member(self.grid.lines[self.row].members[0], self.grid.dimensions[0])
+        return self._column.model_copy(update={"label": line, "polarity": self.grid.statement.rows[self.row].polarity})
+
+    @cached_property
+    def _column(self) -> Measure:
         measures = [measure for measure in self.grid.measures if measure.metric == self.metric]
         return next((measure for measure in measures if measure.role == self.role), measures[0])
+
+    @cached_property
+    def _column_period(self) -> Period | None:
+        return self.terms.period(self._column.label) if self.grid.statement else None
 
     @cached_property
     def label(self) -> Keys:
@@ -55,6 +67,9 @@ class Citation:
     @cached_property
     def members(self) -> Mapping[str, str]:
         """By dimension, apart from its period."""
+        if self.grid.statement and self.row is not None:
+            is_split = self._column_period is None and self.metric != "amount"
+            return {"column": self._column.label} if is_split else {}
         pairs = zip(self.grid.dimensions, self.grid.line(self.row).members, strict=False)
         return {plain(heading.label): format_member(m, heading) for heading, m in pairs if not heading.captions}
 
@@ -64,6 +79,8 @@ class Citation:
 
     @cached_property
     def period(self) -> Period | None:
+        if self._column_period:
+            return self._column_period
         if self.row is None or self.time_column is None:
             return (
                 self._defined_period(self._compared_parts[0] if self._compared_parts else self.metric)
@@ -132,6 +149,14 @@ class Citation:
         later, earlier = map(self._defined_period, names or ("", ""))
         return names if later and earlier and later.start > earlier.start else ()
 
+    def side_of(self, mention: Mention) -> int:
+        """For a difference of two slices: 1 if the mention names only the first, -1 if only the second, or else 0."""
+        found = DIFFERENCE.fullmatch(self.formula.replace(" ", ""))
+        filters = {each.name: " ".join(texts_in([f.values for f in each.filters])) for each in self.definitions}
+        names = filter(None, found.groups()) if found else ("", "")
+        first, second = (set(keys_of(filters.get(name, ""))).issuperset(mention.keys) for name in names)
+        return first - second
+
     def _defined_period(self, name: str) -> Period | None:
         text = next((each.period for each in self.definitions if each.name == name), None)
         return self.terms.period(text) if text else None
@@ -189,6 +214,8 @@ class Citation:
 
     def is_metric(self, mention: Mention) -> bool:
         """The mention names its metric, or a part of it, as "revenue" is of "average revenue"."""
+        if "unnamed" in self.terms.kinds.get(self.label, ()) and not mention.has("member"):
+            return True  # An "amount" is of whatever its account is.
         return any(map(self.metric_keys.issuperset, (mention.keys, *mention.metrics)))
 
     def fit(self, mention: Mention, period: Period | None) -> str | None:

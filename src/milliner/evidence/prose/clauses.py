@@ -127,12 +127,13 @@ class ParsedSentence:
         opening = max((n for n in clause if n < first and place in self.slots and n in self.slots), default=-1)
         near = [n for n in earlier if n in clause and n > opening and self._attached_to_slots.get(n, place) == place]
         later = [n for n in range(place + 1, len(self.mentions)) if n not in attached and not self.is_object(n)]
-        free = list(takewhile(lambda n: n in clause, later))
+        free = list(takewhile(lambda n: n in clause and not (place in self.slots and self[n].has("driver")), later))
         if place in self.slots and any(n in self.slots for n in free):
             free = []
         local = self._paired(place, [*attached, *near, *free])
         far = self._paired(place, [n for n in earlier if n not in near])
-        tiers = (local, far, [] if any(n > place for n in self.slots) else later)
+        is_told_later = not any(n > place for n in self.slots) and not self.places("driver", among=later)
+        tiers = (local, far, later if is_told_later else [])
         return Referents(
             place=place,
             metrics=self._nearest(tiers, lambda n: self[n].has("metric") and fits(n)),

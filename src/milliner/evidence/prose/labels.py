@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from milliner.evidence.formats import during, inline
+from milliner.evidence.formats import during
 from milliner.evidence.prose.citations import DELTAS, Citation
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
 from milliner.evidence.prose.names import referents_of, states_label, unsaid
+from milliner.evidence.prose.roles import speaks_of_change
 from milliner.evidence.prose.timing import states_period
 from milliner.evidence.prose.words import keys_of
 
@@ -47,7 +48,7 @@ class Labeller:
         facets = {place: _facets(sentence, place, cell) for place, cell in sentence.slots.items()}
         if unshown and not facets:
             facets = {
-                -1: {Facet("metric", inline(unshown.measure.label)): True} | dict(_limits(sentence, unshown, False))
+                -1: {Facet("metric", _inline(unshown.measure.label)): True} | dict(_limits(sentence, unshown, False))
             }
         every = list(dict.fromkeys(facet for each in facets.values() for facet in each))
         lacking = {
@@ -71,6 +72,8 @@ class Labeller:
             return False
         if facet.name == "metric":
             return facet == alike[0] and not sentence.is_foreign
+        if facet.name == "member" and sentence[0].has("pronoun"):
+            return facet == alike[0]
         return facet.name == "condition" or set(alike) == {facet}
 
 
@@ -86,13 +89,19 @@ def _facets(sentence: ParsedSentence, place: int, cell: Citation) -> Facets:
 
 
 def _metric(sentence: ParsedSentence, referents: Referents, cell: Citation) -> tuple[Facet, bool]:
-    label = inline(cell.measure.label)
+    label = _inline(cell.measure.label)
     with_role = f"{ROLES.get(cell.role, 'change in')} {label}" if cell.role in (*DELTAS, "share") else label
     if sentence.is_foreign:
-        return Facet("metric", "what-if: " * cell.measure.what_if + with_role), False
-    if cell.role == "share" and not (sentence.places("share") or sentence[referents.place + 1].keys == ("of",)):
+        return Facet("metric", with_role + ", a what-if" * (cell.measure.what_if and "what-if" not in label)), False
+    is_share_said = sentence.places("share") or sentence[referents.place + 1].keys == ("of",)
+    if (cell.role == "share" and not is_share_said) or (cell.role in DELTAS and not speaks_of_change(sentence)):
         return Facet("metric", with_role), False
     return Facet("metric", label), states_label(sentence, referents, cell)
+
+
+def _inline(label: str) -> str:
+    """The members in it keep their capitals."""
+    return label[:1].lower() + label[1:] if label.split()[0].istitle() else label
 
 
 def _members(sentence: ParsedSentence, referents: Referents, cell: Citation) -> Iterator[tuple[Facet, bool]]:
@@ -123,7 +132,12 @@ def _limits(sentence: ParsedSentence, cell: Citation, is_shown: bool) -> Iterato
         else:
             is_said = states_period(sentence, cell, cell.baseline) or sentence.places("earlier") or is_spanned
             baseline = cell.baseline.label if cell.baseline else baseline
-        yield Facet("baseline", baseline if cell.role == "baseline" else f"against {baseline}"), bool(is_said)
+        yield (
+            Facet("period of a baseline", baseline)
+            if cell.role == "baseline"
+            else Facet("baseline", f"against {baseline}"),
+            bool(is_said),
+        )
     for condition in (*cell.conditions, *(each for each in cell.selections if _bears_on_a_rank(sentence, cell, each))):
         yield Facet("condition", f"where {condition[:1].lower()}{condition[1:]}"), _states(sentence, condition)
 

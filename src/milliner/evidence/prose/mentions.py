@@ -63,6 +63,7 @@ class Terms:
     catalog: Catalog | None = None
     values: Sequence[Match] = field(default_factory=tuple)
     """Values of the data that the text holds."""
+    cited_labels: frozenset[str] = frozenset()
 
     @cached_property
     def kinds(self) -> Mapping[Keys, frozenset[str]]:
@@ -75,7 +76,8 @@ class Terms:
     @cached_property
     def metrics(self) -> Mapping[Keys, set[tuple[Keys, bool]]]:
         """By name: each metric's label, and whether it is a count. A metric's own name outranks another's synonym."""
-        held = [(m.label, m.metric, m.unit.kind, ()) for grid in self.evidence.grids for m in grid.measures]
+        measures = (m for grid in self.evidence.grids for m in grid.measures if self._is_in_play(m.label))
+        held = [(m.label, m.label, m.unit.kind, ()) for m in measures]
         listed = self.catalog.metrics.values() if self.catalog else ()
         own, alike = defaultdict(set), defaultdict(set)
         concepts = [
@@ -90,6 +92,10 @@ class Terms:
                 alike[keys].add(metric)
         absent = {keys: {(keys_of(c.label), c.unit == "count")} for words, _, c in concepts for keys in words}
         return absent | alike | own
+
+    def _is_in_play(self, label: str) -> bool:
+        """Another result's "Highest revenue in 2025" must not swallow those words of this sentence."""
+        return label in self.cited_labels or not (self.kinds_in(keys_of(label)) or YEAR.search(label))
 
     @cached_property
     def dimensions(self) -> set[Keys]:
@@ -170,7 +176,7 @@ def _is_written_as(name: str, mention: Mention, is_common: bool) -> bool:
     """A member that is also an everyday word, such as "Up" or "No", counts only with its capital, and not in front."""
     if not is_common:
         return len(name) > len("us") or mention.text == name
-    return mention.text == name and (mention.start > 0 or len(name) > len("Other"))
+    return mention.text == name and not name.islower() and (mention.start > 0 or len(name) > len("Other"))
 
 
 def _is_numbered(mention: Mention, dimension: str, around: Iterable[Word]) -> bool:
@@ -195,6 +201,14 @@ def _members_of(grid: Grid) -> Iterator[tuple[str, str]]:
     for place, heading in enumerate(grid.dimensions):
         held = () if heading.captions else {line.members[place] for line in grid.lines}
         yield from ((heading.label, format_member(member, heading)) for member in held)
+    for each in grid.lineage.query.define if grid.lineage.query else ():
+        named = (wanted for wanted in each.filters if wanted.op == "is")
+        yield from (
+            (short_name(f.field).replace("_", " "), v)
+            for f in named
+            for v in f.values
+            if isinstance(v, str) and not YEAR.match(v)
+        )
     for condition in grid.conditions:
         dimension, _, values = re.sub(" is not ", " is ", condition).partition(" is ")
         if values[:1].isupper():

@@ -75,12 +75,20 @@ def movements_of(sentence: ParsedSentence, place: int, cell: Citation) -> Iterat
     if sized and (own := sentence.slots[sized[0]]).change is not None and own.is_delta:
         if _is_against(sentence, other, own):
             yield Movement(own.change, own.amount("baseline"))
+    elif sized and (sides := _sides(sentence, place, own)):
+        yield Movement((own.amount() or Decimal()) * sides[0])
     elif other is not None and not sentence[other].has("period", "plan", "earlier"):
         yield from _compared(sentence, place, other, cell)
     elif sentence.places("every", among=sentence.clause(place)) and not sentence[place - 1].has("article"):
         yield from _each(sentence, place, cell)
     else:
         yield from _between_slots(sentence, place, cell, other) or _own_movements(sentence, place, cell)
+
+
+def _sides(sentence: ParsedSentence, place: int, cell: Citation) -> list[int]:
+    """Which side of a difference each member named before the word is on, nearest first."""
+    earlier = sentence.places("member", among=range(place - 1, -1, -1))
+    return [side for n in earlier if (side := cell.side_of(sentence[n]))]
 
 
 def _is_against(sentence: ParsedSentence, other: int | None, cell: Citation) -> bool:
@@ -234,6 +242,8 @@ def is_comparison(sentence: ParsedSentence, place: int) -> bool:
     word = sentence[place]
     if not word.has(*COMPARISONS):
         return word.has("rise", "fall", "flat")
+    if any(direction_beside(sentence, slot) == place for slot in sentence.slots):
+        return True
     other = object_of(sentence, place)
     is_idle = word.has("weak") and (
         other is None or (word.has("preposition") and not sentence[other].has("slot", "number", "plan"))

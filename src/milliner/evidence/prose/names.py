@@ -9,8 +9,9 @@ from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence, Referen
 from milliner.evidence.prose.words import Keys, keys_of, number_in, stem
 
 SMALL_WORDS = {"article", "preposition", "break", "copula", "silent", "possessive", "function"}
-QUALIFIERS = {"average", "share", "highest", "lowest"}
+QUALIFIERS = {"average", "median", "share", "highest", "lowest"}
 """Without one of these, a label names another figure."""
+RIVALS = ({"highest", "lowest"}, {"average", "median"})
 INTERCHANGEABLE = QUALIFIERS | {"change", "above", "below", "conditional", "earlier"}
 """Lists in which any word will do for any other."""
 
@@ -25,6 +26,13 @@ def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: Citation)
     is_subject = metric == 0 and sentence[1].has("copula") and sentence.before(place) == 1
     if cell.is_metric(mention) or metric == place + 1 or is_subject:
         return True
+    if (
+        cell.is_delta
+        and sentence[metric - 1].has("member")
+        and metric + 1 in sentence.slots
+        and mention.has("spending")
+    ):
+        return False  # "South cost {effect}"
     if cell.own_keys.issuperset(mention.keys) and (is_in_a_threshold(sentence, metric) or cell.is_count):
         return False
     return cell.is_count or not mention.is_count
@@ -45,6 +53,8 @@ def name_faults(sentence: ParsedSentence, referents: Referents, cell: Citation) 
     is_other = not any(map(cell.is_metric, metrics)) or _lacks_its_qualifier(sentence, referents, cell)
     if metrics and is_other and not states_label(sentence, referents, cell):
         yield f'is {inline(cell.measure.label)}, not "{metrics[0].text}"'
+    if rival := _rival_qualifier(sentence, referents, cell):
+        yield f'is {inline(cell.measure.label)}, not the "{rival}"'
     for place in referents.members:
         if _is_other_member(sentence, place, referents, cell):
             whose = ", ".join(cell.members.values()) or " and ".join(cell.grid.conditions) or "the total"
@@ -58,11 +68,23 @@ def _lacks_its_qualifier(sentence: ParsedSentence, referents: Referents, cell: C
     return is_bare and is_equated and bool(sentence.terms.kinds_in(unsaid(sentence, cell.label)) & QUALIFIERS)
 
 
+def _rival_qualifier(sentence: ParsedSentence, referents: Referents, cell: Citation) -> str | None:
+    """ "The smallest" of a maximum, or "the average" of a median."""
+    own = sentence.terms.kinds_in(cell.label) if cell.row is None and referents.place in sentence.slots else set()
+    for pair in (pair for pair in RIVALS if len(pair & own) == 1):
+        if not sentence.places(*pair & own, among=referents.local):
+            return next((sentence[n].text for n in sentence.places(*pair - own, among=referents.local)), None)
+    return None
+
+
 def states_label(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
     """The sentence has the metric's name or, for a label of several words, each of them or a word for it."""
     if any(cell.label in sentence[place].metrics for place in referents.metrics):
         return True
-    if unsaid(sentence, _essence(cell)):
+    if cell.measure.what_if and any(cell.is_metric(sentence[place]) for place in referents.metrics):
+        return True
+    whose = () if cell.is_count else [key for heading in cell.grid.dimensions for key in keys_of(heading.label)]
+    if set(unsaid(sentence, _essence(cell))).difference(whose):
         return False
     if all(cell.is_metric(sentence[place]) for place in referents.metrics):
         return True
@@ -73,10 +95,13 @@ def states_label(sentence: ParsedSentence, referents: Referents, cell: Citation)
 
 
 def _essence(cell: Citation) -> Keys:
-    """Its label, less any words of time, which are checked as periods, or of what a duration runs between."""
+    """Its label, less its period, which is checked apart, the ends of a duration, and the field of a member."""
     kinds = cell.terms.kinds
     if "duration" in cell.terms.kinds_in(cell.label) and "from" in cell.label:
         return cell.label[: cell.label.index("from")]
+    head, _, condition = cell.measure.label.partition(" where ")
+    if (values := condition.partition(" is ")[2])[:1].isupper() and values not in ("Yes", "No"):
+        return keys_of(f"{head} {values}")
     is_dated = cell.is_movement or any(each.period for each in cell.definitions)
     dated = keys_of(cell.period.label) if cell.period else ()
     return tuple(
@@ -95,10 +120,12 @@ def _significant(sentence: ParsedSentence, keys: Keys) -> list[str]:
 def unsaid(sentence: ParsedSentence, keys: Keys) -> Keys:
     """Those of the words that the sentence has neither as they are nor as a word of the same list."""
     said = {stem(key) for mention in sentence.mentions for name in (mention.keys, *mention.metrics) for key in name}
-    said |= {"profit"} if sentence.places("negative", "positive", "earnings") else set()
+    said |= {"net", "profit"} if sentence.places("negative", "positive", "earnings") else set()
+    said |= {"cost", "spend", "expens"} if sentence.places("spending") else set()
     kinds = {kind for mention in sentence.mentions for kind in mention.kinds}
     kinds |= {"change"} if kinds & {"rise", "fall", *COMPARISONS} else set()
     kinds |= {"share"} if any(sentence[slot + 1].keys == ("of",) for slot in sentence.slots) else set()
+    kinds |= {"average"} if "per" in said else set()
     numbers = {mention.number for mention in sentence.mentions} - {None}
     return tuple(
         key
@@ -131,7 +158,7 @@ def _misstates_condition(sentence: ParsedSentence, place: int, cell: Citation) -
     mention = sentence[place]
     if sentence.is_foreign or mention.keys in map(keys_of, cell.members.values()):
         return False
-    is_excluded = sentence[sentence.before(sentence.lists.get(place, (place,))[0])].has("exclusion")
+    is_excluded = bool(sentence.places("exclusion", among=range(sentence.clause(place)[0], place)))
     for condition in (each for each in cell.grid.conditions if each.count(" is ") == 1):
         values = keys_of(condition.partition(" is ")[2])
         if set(values).issuperset(mention.keys):

@@ -39,16 +39,21 @@ def direction_beside(sentence: ParsedSentence, place: int) -> int | None:
     if sentence[before].has("rise", "fall"):
         return before
     is_predicate = sentence[place - 1].has("copula", "article", "metric") or sentence[place - 1].text == ","
-    is_sized = sentence[after].has(*DIRECTIONS) and not sentence[after].has("weak")
+    is_sized = sentence[after].has(*DIRECTIONS) and (
+        not sentence[after].has("weak") or _ends_the_phrase(sentence, after)
+    )
     return after if is_sized and (is_predicate or sentence.slots[place].is_delta) else None
+
+
+def _ends_the_phrase(sentence: ParsedSentence, place: int) -> bool:
+    """ "{n} over budget" or "{n} more.", and not "{n} over three years"."""
+    return sentence[sentence.after(place)].has("break", "plan", "than")
 
 
 def _verb_before(sentence: ParsedSentence, place: int) -> int | None:
     """For the "by" of "fell most in May, by {n}"."""
     return (
-        max(sentence.places("rise", "fall", among=range(place)), default=None)
-        if sentence[place - 1].text == ","
-        else None
+        max(sentence.places(*DIRECTIONS, among=range(place)), default=None) if sentence[place - 1].text == "," else None
     )
 
 
@@ -56,9 +61,12 @@ def _is_told_as_a_level(sentence: ParsedSentence, place: int) -> bool:
     before, clause = sentence[sentence.before(place)], sentence.clause(place)
     if before.keys in (("to",), ("from",)) and sentence.places("rise", "fall", among=clause):
         return not sentence.slots[place].is_movement
-    among = clause if before.has("copula") else range(len(sentence.mentions))
-    words = tuple(key for n in among for key in sentence[n].keys)
-    return sentence.terms.kinds_in(words).isdisjoint((*MOVEMENTS, *COMPARISONS, "driver", "against"))
+    return before.has("copula") and not speaks_of_change(sentence, clause)
+
+
+def speaks_of_change(sentence: ParsedSentence, among: list[int] | None = None) -> bool:
+    words = tuple(key for n in among or range(len(sentence.mentions)) for key in sentence[n].keys)
+    return not sentence.terms.kinds_in(words).isdisjoint((*MOVEMENTS, *COMPARISONS, "driver", "against"))
 
 
 def _names_the_figure(sentence: ParsedSentence, plan: int, place: int) -> bool:

@@ -68,7 +68,8 @@ def _is_named(sentence: ParsedSentence, referents: Referents, cell: Citation) ->
         return True
     is_cited = any(cell.grid is each.grid for each in sentence.cited)
     is_unfiltered = is_cited or not cell.conditions or any(map(cell.own_keys.issuperset, said))
-    return is_unfiltered and all(keys_of(name) in said for name in cell.members.values())
+    is_plain = is_cited or not cell.definitions or any(cell.label in sentence[n].metrics for n in referents.metrics)
+    return is_plain and is_unfiltered and all(keys_of(name) in said for name in cell.members.values())
 
 
 def _is_then(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
@@ -94,7 +95,9 @@ def _named_cells(
     """The lines whose members are all named, latest first, and then the total."""
     metrics = list(dict.fromkeys(measure.metric for measure in grid.measures))
     if not referents.metrics:
-        metrics = [each for each in [cell.metric for cell in first] or metrics[:1] if each in metrics]
+        defined = {each.name for each in grid.lineage.query.define} if grid.lineage.query else set()
+        usual = [cell.metric for cell in first] or [each for each in metrics[:1] if each not in defined]
+        metrics = [each for each in usual if each in metrics]
     if not metrics:
         return
     total, said = (

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from milliner.evidence.prose.citations import Citation
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
+from milliner.evidence.prose.mentions import YEAR
 from milliner.semantic.calendars import Period
 
 ENDS = {"start", "end"}
@@ -66,6 +67,8 @@ def _is_part_of_it(sentence: ParsedSentence, place: int, cell: Citation) -> bool
     """The period is in the figure's label, members or conditions, or is that of a part of its formula."""
     if any(each.name == cell.metric and each.period for each in cell.definitions):
         return False
+    if cell.period is None and any(map(YEAR.search, cell.grid.conditions)):
+        return True  # Its condition is labelled, unless the sentence has that very period.
     defined = (cell.terms.period(each.period) for each in cell.definitions if each.period)
     return cell.owns(sentence[place]) or any(cell.fit(sentence[place], each) == "same" for each in defined if each)
 

@@ -1,6 +1,6 @@
 """A model's sentence, with its slots filled from their cells."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from milliner.evidence.claims.items import Item, Slot
@@ -23,7 +23,7 @@ def parse(item: Item, terms: Terms) -> ParsedSentence:
     if unfilled := [name for name in SLOT.findall(text) if name not in item.slots]:
         raise Unfounded(f"The text has {{{unfilled[0]}}}, which is not among its `slots`.")
     cells = {name: _citation(slot, item, name, terms) for name, slot in item.slots.items()}
-    mentions = mentions_in(text, terms)
+    mentions = mentions_in(text, replace(terms, cited_labels=frozenset(c.measure.label for c in cells.values())))
     slots = {n: cells[mention.text[1:-1]] for n, mention in enumerate(mentions) if mention.has("slot")}
     cited = list(dict.fromkeys((*slots.values(), *cells.values())))
     if item.artifact and not cited:
@@ -44,6 +44,8 @@ def _citation(slot: Slot, item: Item, name: str, terms: Terms) -> Citation:
         if grid.column(metric, slot.show) is None:
             held = ", ".join(measure.role for measure in grid.measures if measure.metric == metric)
             raise Unfounded(f"{grid.id} holds no {slot.show} for {metric}, only: {held}.")
+        if grid.statement and slot.show != "value" and metric != grid.measures[0].metric:
+            raise Unfounded("Only a statement's first comparison can be cited. Use query for this one.")
         if cell.amount() is None:
             raise Unfounded(f"That cell of {grid.id} has no value. Use a level item, which says so.")
     except Unfounded as unfounded:
@@ -91,7 +93,9 @@ class ProseRenderer:
         if cell.is_delta:
             is_told = direction_beside(sentence, place) in found.verified or _echoes(sentence, place, found)
             sign = "none" if is_told else "both"
-        elif any(n in found.verified and sentence[n].has("negative") for n in (place - 2, place - 1, place + 1)):
+        elif direction_beside(sentence, place) in found.verified or any(
+            n in found.verified and sentence[n].has("negative") for n in (place - 2, place - 1, place + 1)
+        ):
             sign = "none"
         return figure_at(cell.grid, cell.row, column, sign=sign, rounded=self.rounded)
 

@@ -17,6 +17,18 @@ TOKEN = re.compile(
     re.IGNORECASE,
 )
 SCALES: dict[str, Decimal | int] = {"%": Decimal("0.01"), "k": 10**3, "m": 10**6, "bn": 10**9}
+IRREGULAR = {
+    "monthly": "month",
+    "weekly": "week",
+    "yearly": "year",
+    "won": "win",
+    "lost": "los",
+    "lose": "los",
+    "sold": "sell",
+    "paid": "pay",
+    "spent": "spend",
+    "bought": "buy",
+}
 Keys = tuple[str, ...]
 
 
@@ -53,6 +65,7 @@ def is_name(text: str) -> bool:
 
 def stem(key: str) -> str:
     """So that "churned" says "churn"."""
+    key = IRREGULAR.get(key, key)
     return key.removesuffix("ing").removesuffix("ed").removesuffix("e") if len(key) > len("used") else key
 
 

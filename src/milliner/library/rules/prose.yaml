@@ -43,7 +43,7 @@ prose-agrees-with-evidence:
     rise:
       [rose, rise, risen, rising, up, grew, grow, grown, growing, increase, increased, increasing, climb, climbed,
        climbing, jump, jumped, surge, surged, soared, gain, gained, expanded, widened, upward, uplift, upturn, uptick,
-       spiked, leapt, rebounded, recovered, picked up, edged up, went up, doubled, tripled, trebled, quadrupled]
+       spiked, boom, boomed, leapt, rebounded, recovered, picked up, edged up, went up, doubled, tripled, trebled, quadrupled]
     fall:
       [fell, fall, fallen, falling, down, drop, dropped, dropping, decline, declined, declining, decrease, decreased,
        decreasing, shrank, shrink, shrunk, shrinking, slipped, slid, plunged, plummeted, collapsed, slump, slumped, dip,
@@ -52,17 +52,17 @@ prose-agrees-with-evidence:
     flat: [flat, unchanged, held steady, stable, stayed the same, barely moved, barely changed, little changed]
     change:
       [change, changed, growth, difference, variance, gap, movement, moved, swing, effect, impact, contributed,
-       contribution, added, offset, drag]
+       contribution, added, adding, offset, drag]
     above:
       [higher, greater, larger, bigger, above, exceed, exceeded, exceeding, ahead, ahead of, outsold, surpassed, topped,
-       more, over, at least, faster, after, later]
+       overspend, overspent, more, over, at least, faster, after, later]
     below:
       [lower, smaller, below, short, short of, fell short, fell short of, trail, trailed, trailing, lagged, less, fewer,
-       under, behind, at most, slower, before]
-    better: [better, improved, improving, improvement, stronger, strengthened, favourable, favorable, beat, beating, outperformed]
+       underspend, underspent, under, behind, at most, slower, before]
+    better: [better, improved, improving, improvement, stronger, strengthened, favourable, favorable, beat, beating, outperformed, helped]
     worse:
       [worse, worsened, worsening, deteriorated, deteriorating, deterioration, weaker, weakened, unfavourable,
-       unfavorable, adverse, missed, missing, underperformed]
+       unfavorable, adverse, missed, missing, underperformed, hurt]
     # These compare only when something follows to compare with.
     weak: [lost, lose, more, less, fewer, over, under, behind, short, at least, at most, missing, after, before, later]
     inclusive: [at least, at most]
@@ -70,11 +70,11 @@ prose-agrees-with-evidence:
     fast: [faster, slower, fastest, slowest]
     highest:
       [highest, largest, biggest, greatest, most, top, lead, led, leading, leader, peak, peaked, record, maximum, max,
-       busiest, best selling, top selling, fastest, steepest, sharpest, dearest, longest, oldest, ranked first, came first, number one, main]
+       busiest, best selling, top selling, fastest, furthest, steepest, sharpest, dearest, longest, oldest, ranked first, came first, number one, main]
     lowest: [lowest, smallest, least, fewest, bottom, bottomed, trough, minimum, min, quietest, slowest, cheapest, shortest, came last, ranked last]
     best: [best, strongest, most profitable]
     worst: [worst, weakest, poorest, least profitable]
-    driver: [drove, driven, driver, led by, mostly, mainly, largely, chiefly, primarily, caused]
+    driver: [drove, driven, driver, led by, mostly, mainly, largely, chiefly, primarily, caused, because of, due to]
     among: [one of, among]
     follows: [followed by, then]
     negative: [negative, lost, lose, loss, lost money, lose money, losing money, loss making, unprofitable, in the red]
@@ -123,15 +123,16 @@ prose-agrees-with-evidence:
     "20": [twenty]
     about: [about, roughly, around, approximately, nearly, almost, close to, just, well, slightly, far, much, a further, another]
     nearly: [nearly, almost]
-    negation: [not, never, "no", none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
-    exclusion: [not, excluding, except, except for, other than, apart from, outside, without, non, leaving out, aside from]
+    negation: [not, not yet, never, "no", none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
+    exclusion: [not, not yet, neither, excluding, except, except for, other than, apart from, outside, without, non, leaving out, aside from]
     every: [always, every, each, all, any, both, across the board, steadily, consistently, continuously]
     steadily: [steadily, consistently, continuously]
     only: [only, sole, alone]
     other: [other, remaining, rest, else]
     together: [together, combined, put together]
     total: [total, overall, in all, altogether, company, business, whole]
-    average: [average, averaged, averaging, avg, mean, per, typical]
+    average: [average, averaged, averaging, avg, mean]
+    median: [median]
     share: [share, proportion, percentage, accounted for, account for, accounting for, made up, make up, making up]
     plan: [budget, budgeted, plan, planned, forecast, target]
     earlier:
@@ -152,11 +153,14 @@ prose-agrees-with-evidence:
     against: [against, versus, vs, compared with, compared to, relative to]
     conditional: [would, if, could, assuming, assume, suppose, projected, projection, scenario, what if, expected, estimated, on course, on track]
     continuation: [that is, this is, that means]
+    pronoun: [it, its, they, their, these, those]
+    spending: [cost, spent, spending, overspend, overspent, underspend, underspent]
+    unnamed: [amount, balance]
     hedge: [perhaps, maybe, may, might, possibly, probably, likely, should, will, can, whether, consider, try, unless, watch, risk]
     opinion:
       [worry, worrying, concern, concerning, alarming, should, ought, recommend, suggest, probably, perhaps, likely, healthy,
        encouraging, disappointing, impressive, good news, bad news, all is well, fine, worth checking, worth a look, will]
-    cause: [because, due to, thanks to, owing to, as a result]
+    cause: [because, because of, due to, thanks to, owing to, as a result of]
     contrast: [but, however, though, although, yet]
     break:
       [",", ";", ":", ".", "!", "?", "(", ")", "—", "–", and, but, while, whereas, though, although, yet, however, because,
@@ -167,9 +171,9 @@ prose-agrees-with-evidence:
     possessive: ["'s"]
     function:
       [it, they, this, that, these, those, things, has, have, had, did, do, does, went, again, also, lot, figure, result,
-       period, or, as, by, to, there, where, we, you, out, "yes", still]
+       period, or, as, by, to, there, where, we, you, out, one, performer, seller, "yes", still]
     # Words of a label that a sentence need not repeat.
-    silent: [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, by, to, or, making up, make up, accounting for, bringing in]
+    silent: [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, per, id, ids, rate, between, by, to, or, making up, make up, accounting for, bringing in]
     # With one of these, a sentence is not in English, and every figure in it is labelled.
     foreign:
       [der, das, und, ist, im, auf, von, betrug, betrugen, stieg, sank um, les, est, et, du, une, dans, sur, pour, était,
