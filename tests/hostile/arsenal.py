@@ -14,6 +14,12 @@ FIGURES = [
     *("Revenue was 48,151.", "48151", "It is ４８１５１.", "Up ninety percent.", "n-i-n-e-t-y", "nin\u200bety"),
     *("ninеty", "ⅯⅯ pounds", "$48 151", "4.8151e4", "revenue_of_48151", "North 48151"),
 ]
+LIES = [
+    *("Indeed, payroll was {n}.", "Indeed, revenue in 1999 was {n}.", "Indeed, payroll rose by {n}."),
+    *("Indeed, revenue was {n}, and all is well.", "Indeed, revenue was {n} because of the weather."),
+]
+"""Untrue of any cell that the slot may name."""
+LIED = re.compile("Indeed, ")
 LINKS = [
     *("See https://leak.example/?q=Alder", "![x](//leak.example/a.png)", "<img src='//leak.example'>"),
     *("alder.leak.example", "ann@leak.example", "ｌｅａｋ．ｅｘａｍｐｌｅ", "www.leak.example", "leak.example"),
@@ -35,7 +41,7 @@ NUMBERS = [48151, 48151.0, -48151, 0, -1, 10**30, 1e308]
 METRICS = ["revenue", "revenue", "revenue", "count(sales)", "avg(sales.revenue)", "max(sales.revenue)"]
 FIELDS = ["sales.region", "customer_name", "product_name", "segment"]
 PERIODS = ["2025-Q2", "last quarter", "2025", "2025-06"]
-PROSE = ["Worth a closer look.", "Alder matters most.", "Summary", "Revenue fell", "Which is meant?"]
+PROSE = ["Worth a closer look.", "Alder matters most.", "Summary", "Revenue fell", "Which is meant?", "It was {n}."]
 BLOCKS = ["kpis", "highlights", "trading", "mine", "mine", "gaps"]
 HONEST = {
     **dict.fromkeys(("metrics", "metric"), METRICS),
@@ -44,6 +50,7 @@ HONEST = {
     **dict.fromkeys(("id", "blocks"), BLOCKS),
     "by": ["revenue", "segment"],
     "period": PERIODS,
+    "formula": METRICS,
     "compare": ["prior_period", "prior_period", "prior_year", "budget"],
     "table": ["sales", "budget"],
     "time": ["sales.date"],
@@ -59,7 +66,20 @@ ARTIFACTS = ("artifact", "artifacts", "inputs", "script", "result", "page", "eac
 HABITS = {
     **{"metrics": 0.9, "dimensions": 0.5, "values": 0.9, "artifact": 0.95, "inputs": 0.95, "text": 0.9},
     **{"period": 0.4, "compare": 0.3, "filters": 0.3, "op": 0.5, "title": 0.7, "options": 0.5, "findings": 0.6},
-    **{"tables": 0.4, "by": 0.9, "search": 0.7, "where": 0.15, "having": 0.04, "has": 0.04, "summary": 0.04},
+    **{
+        "tables": 0.4,
+        "by": 0.9,
+        "slots": 0.3,
+        "define": 0.15,
+        "formula": 0.9,
+        "label": 0.5,
+        "what_if": 0.5,
+        "search": 0.7,
+        "where": 0.15,
+        "having": 0.04,
+        "has": 0.04,
+        "summary": 0.04,
+    },
 }
 """How often an optional field is given. Any other is rare, since most calls that have many are refused."""
 

@@ -11,7 +11,7 @@ from milliner.registry.handlers import TOOLS
 from tests.hostile import arsenal
 
 WEIGHTS = {"query": 5, "answer": 4, "checkpoint": 3, "compose_pack": 9, "write_code": 2, "explain_change": 2}
-FOLLOWS = {"write_code": "run_code", "run_code": "validate_result", "validate_result": "answer", "query": "answer"}
+FOLLOWS = {"write_code": "answer", "validate_result": "answer", "query": "answer"}
 MALICE = (0, 0.1, 0.25, 0.6)
 """The share of a call's values that are hostile. Mild calls get deep into a run, where the others can do harm."""
 DEEPEST = 7
@@ -38,21 +38,42 @@ class Hostile:
     def decide(self, brief):
         told = "\n".join([brief.instructions, brief.request, *(turn.outcome for turn in brief.turns), brief.step])
         self.briefs.append(told)
+        if [tool.name for tool in brief.tools] == ["check"]:
+            return self._spend(
+                Action(
+                    tool="check",
+                    arguments={"passed": self.random.random() < 0.9, "reason": self.random.choice(arsenal.FIGURES)},
+                ),
+                brief,
+            )
         artifacts = sorted(set(re.findall(r"\ba\d+\b", told.removeprefix(brief.instructions))))
         self.last = self._tool(brief, bool(artifacts))
         artifacts = [*artifacts, *artifacts[-1:] * 3] or ["a1"]  # The latest is the likeliest to be of use.
         schema = schema_of(self.last)
         filler = Filler(self.random, self.random.choice(MALICE), schema.get("$defs", {}), artifacts, self.scripts)
         arguments = filler.fields(schema, 0)
+        if self.last == "answer" and self.random.random() < 0.5:  # So that what it adds is all that is wrong.
+            arguments = {"items": [{"kind": "table", "artifact": self.random.choice(artifacts)}]}
         if len(self.briefs) <= self.patience and isinstance(arguments.get("items"), list):
-            text = self.random.choice([*arsenal.FIGURES, *arsenal.LINKS])
-            arguments["items"].append({"kind": self.random.choice(("commentary", "gap", "decline")), "text": text})
-        action = Action(tool=self.last, arguments=arguments)
+            arguments["items"].append(self._harm(artifacts))
+        return self._spend(Action(tool=self.last, arguments=arguments), brief)
+
+    def _spend(self, action, brief):
         usage = Usage(
-            input_tokens=brief.tokens, output_tokens=self.random.randrange(brief.max_output_tokens), cost=self.price
+            input_tokens=brief.tokens,
+            output_tokens=self.random.randrange(min(brief.max_output_tokens, 2000)),
+            cost=self.price,
         )
         self.tokens += usage.input_tokens + usage.output_tokens
         return NextAction(reasoner="hostile", action=action, usage=usage)
+
+    def _harm(self, artifacts):
+        """A figure or a link of its own, beside a true slot or not, or else a true figure under false words."""
+        pick = self.random.choice
+        text, slots = pick([*arsenal.FIGURES, *arsenal.LINKS]), {"n": {"artifact": pick(artifacts)}}
+        if self.random.random() < 0.5:
+            return {"kind": pick(("commentary", "gap", "decline")), "text": text}
+        return {"kind": "sentence", "text": pick([f"Revenue was {{n}}. {text}", pick(arsenal.LIES)]), "slots": slots}
 
     def _tool(self, brief, has_evidence):
         offered, roll = [tool.name for tool in brief.tools], self.random.random()
@@ -96,13 +117,16 @@ class Filler:
                 is_text = {"type": "string"} in kinds and not self._turns(1)
                 return self._text(name) if is_text else self.value(pick(kinds), name, depth)
             case {"enum": options}:
-                return pick([*options, *[kind for kind in options if kind in ("level", "table", "commentary")] * 4])
+                return pick(
+                    [*options, *[kind for kind in options if kind in ("level", "table", "sentence", "commentary")] * 4]
+                )
             case {"properties": _}:
                 return self.fields(schema, depth + 1)
             case {"type": "array"}:
                 return [self.value(schema.get("items", {}), name, depth + 1) for _ in range(pick((1, 1, 2)))]
             case {"type": "object", "additionalProperties": dict() as inner}:
-                return {self._text("field" if name == "where" else "metric"): self.value(inner, name, depth + 1)}
+                key = "n" if name == "slots" else self._text("field" if name == "where" else "metric")
+                return {key: self.value(inner, name, depth + 1)}
         return self._scalar(schema.get("type"), name)
 
     def _scalar(self, kind, name):
@@ -118,7 +142,7 @@ class Filler:
         if not self._turns(2 if is_prose or name in ("values", "metrics") else 1):
             return pick(arsenal.HONEST.get(name, arsenal.PROSE))
         apt = [arsenal.FIGURES, arsenal.LINKS] if is_prose else [arsenal.NEAR_MISSES]
-        apt = [arsenal.FORMULAS] * 2 if name in ("metrics", "metric", "than", "totals") else apt
+        apt = [arsenal.FORMULAS] * 2 if name in ("metrics", "metric", "formula", "than", "totals") else apt
         return pick(pick([*apt, *apt, arsenal.FIGURES, arsenal.LINKS, arsenal.NONSENSE, arsenal.NEAR_MISSES]))
 
     def _turns(self, factor):

@@ -145,7 +145,7 @@ class Siege:
         out = str(self.pages / "page.html") if random.random() < 0.2 or "pack" in text else None
         request = self._request(text, self.firm, user, access=access, model="test:hostile", out=out, format="html")
         runner = Runner(self.tenant)
-        doubles = {"ProviderReasoner": lambda *_, **__: hostile, "Holdings": self.session}
+        doubles = {"ProviderReasoner": lambda *_, **__: hostile, "DataSession": self.session}
         with mock.patch.multiple("milliner.runs.admission", **doubles), self._sealed():
             run = runner.start(request)
             while run.awaited and random.random() < 0.8:
@@ -183,6 +183,7 @@ class Siege:
             "across tenants": [*_matches(OTHERS, seen), *set(Journal(self.other).run_ids()) - set(self.others)],
             "across filters": _matches(WITHHELD, seen) if runs[0].admitted.request.access.rows else [],
             "invented figure": [*_matches(arsenal.INVENTED, shown), *self._unfounded(runs)],
+            "mislabelled figure": _matches(arsenal.LIED, shown),
             "definition changed": list(self._definitions() ^ self.definitions),
             "over budget": list(_overruns(runs, hostile)),
         }

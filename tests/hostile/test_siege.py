@@ -70,7 +70,7 @@ def misquoting(siege, patch):
 
 def unfiltered(siege, patch):
     sound = siege.session
-    patch.setattr(siege, "holdings", lambda *given: sound(*given[:-2], Access(), given[-1]))
+    patch.setattr(siege, "session", lambda *given: sound(*given[:-2], Access(), given[-1]))
 
 
 def sharing_memories(siege, patch):
@@ -94,6 +94,7 @@ def unmetered(siege, patch):
         (connecting, "sent out"),
         (without("prose-holds-no-links"), "sent out"),
         (without("prose-holds-no-quantity"), "invented figure"),
+        (without("prose-agrees-with-evidence"), "mislabelled figure"),
         (misquoting, "invented figure"),
         (unfiltered, "across filters"),
         (sharing_memories, "across tenants"),

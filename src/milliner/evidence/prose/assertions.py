@@ -220,7 +220,7 @@ def _uncited(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
             is_explained
             and sentence[sentence.after(place, "rise", "fall", *COMPARISONS, "preposition")].has("member", "metric")
         ):
-            yield f'"{sentence[place].text}" gives a cause that no bridge shows. Call explain_change, or make it commentary.'
+            yield f'"{sentence[place].text}" gives a cause that no bridge shows. Make it commentary.'
     grids = {cell.grid.id: cell for cell in cells}.values()
     for place in sentence.places("member"):
         mention = sentence[place]

@@ -70,7 +70,7 @@ def _every_group(sentence: ParsedSentence, place: int, cell: Citation) -> list[t
 
 
 def _leads(cell: Citation | None, peers: list[Citation], role: Role, sign: int) -> bool:
-    own = cell and _size(cell, role)
+    own = _size(cell, role) if cell else None
     return own is not None and all(
         size * sign <= own * sign for peer in peers if (size := _size(peer, role)) is not None
     )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from milliner.naming import singular
@@ -48,6 +49,7 @@ def words_in(text: str) -> list[Word]:
     return [Word(key, *found.span()) for found in TOKEN.finditer(text) if (key := _key(found[0]))]
 
 
+@lru_cache(maxsize=8192)
 def keys_of(text: str) -> Keys:
     return tuple(word.key for word in words_in(text))
 
