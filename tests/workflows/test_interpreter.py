@@ -162,6 +162,18 @@ def test_consecutive_runs_are_under_way_at_the_same_time(tmp_path):
     assert values(outcome_of(parent)) == [3018, 2000]
 
 
+def test_a_question_is_asked_of_each_member(tmp_path):
+    steps = """steps:
+      - {name: members, tool: query, with: {metrics: [revenue], dimensions: [product], period: $period}}
+      - {name: costs, run: question, ask: total cost in $period, each: members}
+      - {name: summary, tool: answer, with: {items: [$costs.findings, {kind: table, artifact: $costs}]}}
+    """
+    install(tmp_path, steps)
+    outcome = ask(REQUEST, books(tmp_path))
+    assert outcome.table.rows == (("Quinces", 1500), ("Medlars", 500))
+    assert "Quinces" in outcome.text.splitlines()[0]
+
+
 def test_the_profit_review_reads_the_runs_of_two_agents(tmp_path):
     cheaper = SALES.replace("South,Quinces,1200,900", "South,Quinces,1200,500")
     outcome = ask("profit review for Q2 2025", books(tmp_path, {"sales.csv": cheaper}))

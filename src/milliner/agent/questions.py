@@ -1,6 +1,7 @@
 """The procedure for a question: seed, let the reasoner work until it has a draft, review that, and deliver."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from milliner.agent import system_steps
@@ -44,7 +45,7 @@ class QuestionProcedure:
         return run.admitted.tools
 
     def scope(self, run: Run, scope: Scope) -> Scope:
-        return scope
+        return replace(scope, filters=run.admitted.request.filters)
 
     def transcript(self, run: Run, context: RunContext) -> tuple[Sequence[Step], Sequence[Step]]:
         seeds = list(takewhile(lambda step: not step.by_model, run.steps))

@@ -29,13 +29,22 @@ def execute(name: str, arguments: Mapping[str, Any], scope: Scope) -> Output:
         return Refused.by("every-action-passes-the-executor", f"That tool is not on offer. Call one of: {offered}.")
     tool = tool_named(name, scope.library)
     try:
-        typed = tool.arguments.model_validate(arguments)
+        typed = _narrowed(tool.arguments.model_validate(arguments), scope.filters)
     except ValidationError as error:
         return Refused.by("every-action-passes-the-executor", f"The arguments do not fit: {first_problem(error)}.")
     try:
         return _marked(_numbered(_descended(_gated(tool, typed, scope), typed, scope), scope.evidence), scope.evidence)
     except Unfounded as unfounded:
         return Refused.by("claims-cite-evidence", str(unfounded), back_to=Stage.NARRATE)
+
+
+def _narrowed(arguments: BaseModel, filters: tuple[Filter, ...]) -> BaseModel:
+    """Whatever reads rows reads only the run's own member, in each of its stages too."""
+    given = dict(arguments)
+    if not filters or "filters" not in given:
+        return arguments
+    stages = {"stages": tuple(_narrowed(stage, filters) for stage in given["stages"])} if "stages" in given else {}
+    return arguments.model_copy(update={"filters": (*given["filters"], *filters), **stages})
 
 
 def tool_named(name: str, library: Library) -> Tool:

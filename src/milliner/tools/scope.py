@@ -9,6 +9,7 @@ from milliner.evidence.collection import Evidence
 from milliner.notes import Note
 from milliner.registry.definitions import Agent, Library, Rule
 from milliner.registry.proposals import Draft, Proposal, Sample, Violation
+from milliner.semantic.query import Filter
 from milliner.semantic.session import DataSession
 from milliner.sources.schema_history import SchemaHistory
 from milliner.tools.outputs import Proposed
@@ -38,6 +39,8 @@ class Scope:
     """Those of the whole run, rather than of one artifact."""
     assumptions: tuple[Note, ...] = ()
     """What the built-in planner took for granted in reading the request."""
+    filters: tuple[Filter, ...] = ()
+    """The member that a workflow has narrowed a question to."""
     by_model: bool = False
     """A language model wrote this call, so none of its words may be trusted."""
     reasoner: str = ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from milliner.agent.budgets import Spending
-from milliner.agent.events import Delivered, Failed
+from milliner.agent.events import Failed
 from milliner.agent.state import Run
 from milliner.evidence.artifacts import Artifact, Grid, Line, Lineage, Script
 from milliner.evidence.claims import Item
@@ -28,7 +28,7 @@ def gather(handoff: HandedOff, children: Sequence[Run], evidence: Evidence) -> R
         artifacts += (_moved(artifact, ids) for artifact in given)
         parts.append(_part(order, child, ids))
         tables += filter(None, [parts[-1].table])
-        rows += [(order, _figures(child), ids)] if given and child.painted else []
+        rows += [(order, figures, ids)] if given and (figures := _figures(child)) else []
     notes = (
         *(
             warning("child-run-failed", f"There is no result for {part.label}: {part.problem}")
@@ -37,8 +37,8 @@ def gather(handoff: HandedOff, children: Sequence[Run], evidence: Evidence) -> R
         ),
         *handoff.notes,
     )
-    if handoff.dimensions and rows:
-        artifacts.append(_side_by_side(handoff, rows).model_copy(update={"id": evidence.next_id(len(artifacts))}))
+    if handoff.dimensions and rows and (summary := _side_by_side(handoff, rows)).measures:
+        artifacts.append(summary.model_copy(update={"id": evidence.next_id(len(artifacts))}))
         tables = [artifacts[-1].id]
     disclosed = tuple(artifact.model_copy(update={"notes": (*notes, *artifact.notes)}) for artifact in artifacts)
     advice = "" if disclosed else "Nothing came back, so decline."
@@ -50,15 +50,15 @@ def _problem(child: Run) -> str | None:
         return f"It would have had to ask: {child.last.output.clarification.question}"
     if isinstance(child.ending, Failed):
         return child.ending.message
-    assert isinstance(child.ending, Delivered)
-    return child.ending.answer.declined
+    return child.answer and child.answer.declined
 
 
 def _figures(child: Run) -> list[CellRef]:
-    """A report's KPIs that are on show, the lead first."""
-    assert child.painted
-    pack = child.painted.pack
-    cells = [kpi.cell for kpi in pack.kpis if any(kpi.id in tab.blocks for tab in pack.tabs)]
+    """A report's KPIs that are on show, the lead first, or the figures of an answer's headline."""
+    assert child.answer
+    cells = [figure.cell for sentence in child.answer.sentences[:1] for figure in sentence.figures]
+    if pack := child.painted and child.painted.pack:
+        cells = [kpi.cell for kpi in pack.kpis if any(kpi.id in tab.blocks for tab in pack.tabs)]
     grids = (child.evidence.grid(cell.artifact) for cell in cells)
     return [CellRef(grid, cell.row, grid.measures[cell.column].metric) for cell, grid in zip(cells, grids, strict=True)]
 
@@ -68,19 +68,18 @@ def _given(child: Run) -> list[Artifact]:
         return []
     if child.painted:
         return child.evidence.with_inputs(ref.grid.id for ref in _figures(child))
-    assert isinstance(child.ending, Delivered)
-    answer = child.ending.answer
+    answer = child.answer
+    assert answer
     return [
         artifact.model_copy(update={"notes": answer.notes}) for artifact in child.evidence.with_inputs(answer.cited)
     ]
 
 
 def _main(child: Run) -> list[str]:
-    if _problem(child) or not isinstance(child.ending, Delivered):
+    if _problem(child) or not (answer := child.answer):
         return []
     if child.painted:
         return [ref.grid.id for ref in _figures(child)[:1]]
-    answer = child.ending.answer
     return [answer.table] if answer.table else answer.cited[:1]
 
 
@@ -141,7 +140,7 @@ def _side_by_side(handoff: HandedOff, rows: Sequence[tuple[ChildRun, list[CellRe
     )
     inputs = tuple(dict.fromkeys(ids[ref.grid.id] for _, refs, ids in kept for ref in refs))
     is_custom = any(ref.grid.is_custom for _, refs, _ in kept for ref in refs)
-    lineage = Lineage(formula="the KPIs of each member's own report", inputs=inputs, is_custom=is_custom)
+    lineage = Lineage(formula="the leading figures of each member's own run", inputs=inputs, is_custom=is_custom)
     return Grid(
         dimensions=handoff.dimensions,
         measures=tuple(measures.values()),
