@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from milliner.books.connections import with_books
 from milliner.semantic.build import build_catalog
 from milliner.semantic.inference import profiles
 from milliner.semantic.search import find_values
@@ -30,12 +31,9 @@ def data(request):
 
 def test_a_server_is_profiled_joined_and_mapped_as_files_are(data):
     catalog = build_catalog(data, shipped_vocabulary())
-    assert {join.one: join.determines for join in catalog.joins} == {
-        "accounts.account_code": None,
-        "regions.region_id": ("regions.region",),
-    }
-    assert (catalog.fields["gl.posted"].grain, catalog.fields["gl.posted"].last) == ("month", date(2025, 2, 28))
-    assert catalog.ledgers["gl"].lines == {"revenue": ("4000",), "cash": ("1000",)}
+    assert {join.one: join.determines for join in catalog.joins} == {"regions.region_id": ("regions.region",)}
+    assert catalog.fields["ledger.date"].last == date(2025, 2, 28)
+    assert catalog.books.mappings["gl"].lines == {"revenue": ("4000",), "cash": ("1000",)}
 
 
 def test_a_large_table_is_counted_in_full_and_searched_on_the_server(data, monkeypatch):
@@ -44,5 +42,5 @@ def test_a_large_table_is_counted_in_full_and_searched_on_the_server(data, monke
     monkeypatch.setattr(profiles, "FEW_VALUES", 1)
     catalog = build_catalog(data, shipped_vocabulary())
     assert (catalog.fields["regions.state"].distinct, catalog.fields["regions.state"].values) == (2, ())
-    matches = find_values("O'HARA SALES in utah \\", catalog, data)
+    matches = find_values("O'HARA SALES in utah \\", catalog, with_books(data, catalog.books))
     assert {match.value for match in matches if match.exact} == {"O'Hara sales", "Utah"}

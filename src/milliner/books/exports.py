@@ -90,7 +90,7 @@ class Export:
         """The kinds of report that its titles name, or else its own name does."""
         company = self.company or "\0"
         titled = {kind for title in self.table.titles for kind in self._kinds(title.replace(company, ""))}
-        return titled or self._kinds(self.table.name) | self._kinds(self.table.sheet)
+        return (titled - {"accounts"}) or self._kinds(self.table.name) | self._kinds(self.table.sheet)
 
     @cached_property
     def scenario(self) -> str | None:

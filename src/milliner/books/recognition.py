@@ -7,7 +7,7 @@ from milliner.books.chart import AccountList, MergedAccount, merge_accounts
 from milliner.books.exports import Export
 from milliner.books.extracts import ENTITY, Extract
 from milliner.books.months import UNDATED, is_month_end
-from milliner.books.readers.charts import read_chart
+from milliner.books.readers.charts import looked_up, read_chart
 from milliner.books.readers.journals import with_its_journals
 from milliner.books.readers.open_items import OpenItems, read_open_items
 from milliner.books.readers.postings import read_postings
@@ -63,6 +63,8 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
         else:
             found.extracts += _read(with_its_journals(export, exports))
     found.charts = list(_charts(exports, found.extracts))
+    for chart in found.charts:
+        found.extracts = [looked_up(extract, chart.accounts) for extract in found.extracts]
     merged = {key: account for account in merge_accounts(found.lists, vocabulary) for key in account.keys}
     actuals = [one for one in found.extracts if not one.scenario and _is_books(one, merged, vocabulary)]
     tables = {one.export.table.name for one in actuals}
@@ -126,11 +128,8 @@ def _charts(exports: Sequence[Export], extracts: Sequence[Extract]) -> Iterator[
     }
     figures = dated or {one.export.table.name: one for one in extracts}
     for export in (export for export in exports if export.table.name not in figures):
-        for extract in figures.values():
-            keys = {(account.code or account.name).casefold() for account in extract.accounts}
-            if accounts := read_chart(export, keys):
-                yield AccountList(export.table.name, accounts)
-                break
+        if accounts := read_chart(export, list(figures.values())):
+            yield AccountList(export.table.name, accounts)
 
 
 def _known_lines(

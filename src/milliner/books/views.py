@@ -34,6 +34,13 @@ def view_of(
         columns=tuple(
             c.model_copy(update={"name": n, "grain": grain if n == DATE else c.grain}) for n, c in shown.items()
         ),
+        foreign_keys=tuple(
+            key.model_copy(update={"column": name})
+            for table in tables
+            for key in table.foreign_keys
+            for name, column in shown.items()
+            if column.name == key.column
+        ),
         traced=SOURCE_COLUMN in columns,
         notes=tuple(dict.fromkeys([*(note for table in tables for note in table.notes), *notes])),
         doubts=tuple(doubt.model_copy(update={"columns": ()}) for table in tables for doubt in table.doubts),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from milliner.books.exports import TEXT, Export
 from milliner.books.extracts import ListedAccount, listed_account, split_code
+from milliner.naming import stems_of
 from milliner.sources.tables import Column
 
 MOST_ACCOUNTS = 20_000
@@ -81,7 +82,8 @@ def _parts(export: Export, lead: Column, keys: Sequence[str], steady: dict[Colum
     types = [column for column in export.all("account_type", TEXT) if column in steady] + bare
     headings = [column for column in export.all("heading", TEXT) if column in steady]
     if is_code:
-        return _Parts(lead, first("account", "bare_name"), types, headings)
+        own_code = first("account_code", "bare_code") if stems_of(lead.name)[-1:] == ("id",) else None
+        return _Parts(own_code or lead, first("account", "bare_name"), types, headings)
     code = first("account_code", "bare_code")
     is_one_each = code is not None and len(set(steady[code])) == len(steady[code])
     return _Parts(code if is_one_each else None, lead, types, headings)

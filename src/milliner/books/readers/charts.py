@@ -1,36 +1,42 @@
 """Reads a chart of accounts: a list that says what each account is, and has no figures by date."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from milliner.books.exports import TEXT, Export
-from milliner.books.extracts import ListedAccount
+from milliner.books.extracts import Extract, ListedAccount
 from milliner.books.model import LedgerMapping
 from milliner.books.readers.account_columns import MOST_ACCOUNTS, account_columns
 
 
-def read_chart(export: Export, keys: set[str]) -> tuple[ListedAccount, ...]:
-    """`keys` are the codes and names that the figures use, most of which a chart of them must have."""
-    if export.table.total_flag:
+def read_chart(export: Export, extracts: Sequence[Extract]) -> tuple[ListedAccount, ...]:
+    """It must have most of the accounts of one of these, by their ids, their codes or their names."""
+    if export.table.total_flag or export.table.rows > MOST_ACCOUNTS:
         return ()
-    leads = [
+    used = [{(account.code or account.name).casefold() for account in extract.accounts} for extract in extracts]
+    leads = [column for column in export.columns if column.name.lower() == "id"] if "accounts" in export.reports else []
+    leads += [
         *export.all("account_code"),
         *export.all("bare_code"),
         *export.all("account"),
         *export.all("bare_name", TEXT),
     ]
-    leads += [
-        column for column in export.columns if (column.name,) == export.table.primary_key or column.name.lower() == "id"
-    ]
-    for lead in leads if export.table.rows <= MOST_ACCOUNTS else ():
-        values = {str(value).strip().casefold() for value in export.distinct(lead, MOST_ACCOUNTS)}
-        if 2 * len(values) <= export.table.rows:
-            continue
+    for lead in (lead for lead in leads if 2 * len(export.distinct(lead, MOST_ACCOUNTS)) > export.table.rows):
         found = account_columns(replace(export, mapping=LedgerMapping(account=lead.name)))
-        accounts = [one for one in (found.accounts if found else ()) if not _is_heading(export, one)]
-        own = {text.casefold() for one in accounts for text in (one.code or "", one.name)}
-        if 2 * len(keys & own) > len(keys) and any(one.types or one.name != one.code for one in accounts):
-            return tuple(accounts)
+        accounts = tuple(one for one in (found.accounts if found else ()) if not _is_heading(export, one))
+        own = {text.casefold() for one in accounts for text in (one.key, one.code or "", one.name)}
+        if any(2 * len(keys & own) > len(keys) for keys in used) and any(
+            one.types or one.name != one.code for one in accounts
+        ):
+            return accounts
     return ()
+
+
+def looked_up(extract: Extract, chart: Sequence[ListedAccount]) -> Extract:
+    """Postings in a database name their account by its id, which is not its code."""
+    by_key = {account.key: account for account in chart}
+    accounts = tuple(by_key.get(one.key, one) if one.name == one.code else one for one in extract.accounts)
+    return replace(extract, accounts=accounts)
 
 
 def _is_heading(export: Export, account: ListedAccount) -> bool:

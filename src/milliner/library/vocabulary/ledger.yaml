@@ -288,6 +288,7 @@ books:
     payables: [payable, ap, a p, creditors, purchase ledger, open bills, unpaid bills, outstanding bills, vendor ledger,
                vendor balance, supplier balance]
     open_items: [aged, ageing, aging, open, unpaid, outstanding]
+    accounts: [accounts, coa]
     by_entity: [by entity, by company, by subsidiary, consolidated, consolidating, consolidation, group]
 
   # Printed results, less a closing remark in brackets.
