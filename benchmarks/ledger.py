@@ -24,7 +24,8 @@ journals AS (
         (if(own < 70, -6, 1) * (1 + draw(i, 3, 99999)) / 100)::decimal(12, 2) AS net
     FROM range({rows} // 2) AS numbers(i))
 SELECT day AS "Date", 'J' || i AS "Journal", code AS "Account Number", name AS "Account Name", kind AS "Account Type",
-    ['Sales', 'Works', 'Office'][1 + draw(i, 4, 3)] AS "Department", 'Party ' || draw(i, 5, 2000) AS "Name",
+    ['Sales', 'Works', 'Office'][1 + draw(i, 4, 3)] AS "Department",
+    if(own < 70, 'Customer ', 'Supplier ') || draw(i, 5, 2000) AS "Name",
     if(side * net > 0, abs(net), NULL) AS "Debit", if(side * net < 0, abs(net), NULL) AS "Credit"
 FROM journals, (VALUES (1), (-1)) AS sides(side), accounts WHERE n = if(side = 1, own, other) ORDER BY i"""
 PROFIT_AND_LOSS = """

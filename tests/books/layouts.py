@@ -9,7 +9,7 @@ from tests.books.companies import ASSET_LINES, PROFIT_LINES, Posting
 TYPES = {
     "revenue": ("Sales", "Income"), "cogs": ("Direct Costs", "Cost of Goods Sold"),
     "operating_expenses": ("Overhead", "Expenses"), "other_income": ("Other Income", "Other Income"),
-    "other_expenses": ("Overhead", "Other Expense"), "tax": ("Expense", "Other Expense"), "cash": ("Bank", "Bank"),
+    "other_expenses": ("Expense", "Other Expense"), "tax": ("Expense", "Other Expense"), "cash": ("Bank", "Bank"),
     "receivables": ("Current Asset", "Accounts receivable (A/R)"), "inventory": ("Inventory", "Other Current Assets"),
     "other_assets": ("Current Asset", "Other Current Assets"), "fixed_assets": ("Fixed Asset", "Fixed Assets"),
     "payables": ("Current Liability", "Accounts payable (A/P)"),

@@ -11,7 +11,6 @@ from milliner.naming import stems_of
 
 SAME_SUBTOTAL = ("cash", "receivables", "inventory", "payables")
 """Lines that an account can be narrowed to without changing any printed total."""
-_BELOW_OPERATIONS = ("other_income", "other_expenses", "tax")
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class StatedType:
     """It says only Expense, say, which takes in cost of sales too."""
     is_printed: bool
 
-    def may_narrow_to(self, line: str, vocabulary: BooksVocabulary, *, by_name: bool) -> bool:
+    def may_narrow_to(self, line: str, vocabulary: BooksVocabulary) -> bool:
         """A printed subtotal must come out as printed, so nothing moves out from under its heading."""
         if set(self.lines).isdisjoint(vocabulary.lines[line].within):
             return False
@@ -29,7 +28,7 @@ class StatedType:
             return True
         if self.is_printed and vocabulary.is_profit(line):
             return False
-        return self.is_broad or (by_name and line in _BELOW_OPERATIONS)
+        return self.is_broad or line == "tax"
 
 
 def allowed_lines(account: MergedAccount, vocabulary: BooksVocabulary) -> tuple[str, ...]:
@@ -94,7 +93,7 @@ def _read(text: str, is_printed: bool, allowed: Sequence[str], vocabulary: Books
 
 
 def _narrowed(stated: StatedType, later: StatedType, vocabulary: BooksVocabulary) -> StatedType:
-    lines = tuple(x for x in later.lines if x in stated.lines or stated.may_narrow_to(x, vocabulary, by_name=False))
+    lines = tuple(x for x in later.lines if x in stated.lines or stated.may_narrow_to(x, vocabulary))
     return StatedType(lines, stated.is_broad and later.is_broad, stated.is_printed) if lines else stated
 
 

@@ -95,11 +95,14 @@ class AccountViews:
         """The view's columns, and what they are selected from. `amount` is positive on each account's own side."""
         sql, accounts = rows.sql, [account for account in self.accounts if account in wanted]
         chart = self._chart(accounts)
-        numbers, signs = zip(*((self._numbers[one], self.vocabulary.sign(one.line)) for one in accounts), strict=True)
-        table = sql.inline("a", (NUMBER, "sign", *chart), zip(numbers, signs, *chart.values(), strict=True))
+        own = ((self._numbers[one], self.vocabulary.sign(one.line), parties.role_on(one)) for one in accounts)
+        cells = ((*first, *rest) for first, *rest in zip(own, *chart.values(), strict=True))
+        table = sql.inline("a", (NUMBER, "sign", "role", *chart), cells)
         columns = {DATE: sql.of("u", DATE)} | {name: sql.of("a", name) for name in chart}
         columns |= {name: sql.of("u", name) for name in rows.details}
-        columns |= parties.roles(rows, self.accounts, self._customers) if "party" in rows.details else {}
+        columns |= (
+            parties.roles(rows, sql.as_text(sql.of("a", "role")), self._customers) if "party" in rows.details else {}
+        )
         columns |= {amount: f"{sql.of('u', NET)} * {sql.of('a', 'sign')}", NET: sql.of("u", NET)}
         return columns, f"{rows.source} JOIN {table} {sql.on('u', 'a', NUMBER)}"
 

@@ -114,7 +114,7 @@ class Classifier:
     ) -> tuple[str, ...]:
         """Where the books have a type for a line and did not give it to this account, that was their choice."""
         theirs = in_use - {*SAME_SUBTOTAL, "tax"}
-        narrower = {x for x in allowed if x not in theirs and stated.may_narrow_to(x, self.vocabulary, by_name=True)}
+        narrower = {x for x in allowed if x not in theirs and stated.may_narrow_to(x, self.vocabulary)}
         for found in named:
             if fitting := [line for line in found if line in stated.lines or line in narrower]:
                 return tuple(sorted(fitting, key=lambda line: line not in stated.lines))

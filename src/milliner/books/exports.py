@@ -11,6 +11,7 @@ from milliner.books.titles import TitleDates, company_in, dates_in
 from milliner.books.vocabulary import BooksVocabulary, without_remark
 from milliner.datasets.model import Dataset
 from milliner.naming import Phrase, stems_of
+from milliner.sources.files.words import names_identifier
 from milliner.sources.tables import Column, ColumnType
 
 ACTUAL = "actual"
@@ -18,6 +19,7 @@ DATES = (ColumnType.DATE, ColumnType.TIMESTAMP)
 NUMBERS = (ColumnType.INTEGER, ColumnType.DECIMAL)
 LABELS = (ColumnType.TEXT, ColumnType.INTEGER)
 TEXT = (ColumnType.TEXT,)
+_WEEKS, _YEARS = 53, range(1990, 2100)
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,22 @@ class Export:
         ]
         lone = dates[0] if len(dates) == 1 else None
         return self.named(self.mapping.date) or self.find("date", DATES) or self.named(self.table.as_at) or lone
+
+    @cached_property
+    def numbered_periods(self) -> list[Column]:
+        """Columns such as Period and Year, which say when a row is but are not its date."""
+        found = self.all("period_number")
+        return [
+            c
+            for c in found
+            if c.type == ColumnType.TEXT or all(0 <= n <= _WEEKS or n in _YEARS for n in self.distinct(c))
+        ]
+
+    @cached_property
+    def labels(self) -> list[Column]:
+        """Those that hold no amounts, though they may hold numbers."""
+        named = [c for part in ("entity", "department", "document", "party", "bare_code") for c in self.all(part)]
+        return [*named, *self.numbered_periods, *(column for column in self.columns if names_identifier(column.name))]
 
     @property
     def source(self) -> str:

@@ -13,23 +13,26 @@ _OF_CUSTOMERS = ("revenue", "receivables", "other_operating_income")
 _OF_SUPPLIERS = ("cogs", "operating_expenses", "other_expenses", "payables", "inventory", "fixed_assets")
 
 
-def roles(rows: NetRows, accounts: Sequence[Account], customers: Sequence[str]) -> dict[str, str]:
-    """A party is a customer or a supplier by what it is posted to. `customers` are so even where that is a cost."""
-    party = rows.columns["party"]
-    is_customer = rows.sql.among(party, customers)
-    of_a_sale = f"{_on(rows, accounts, ('cogs',))} AND {is_customer}"
-    return {
-        "customer": f"CASE WHEN {_on(rows, accounts, _OF_CUSTOMERS)} OR ({of_a_sale}) THEN {party} END",
-        "supplier": f"CASE WHEN {_on(rows, accounts, _OF_SUPPLIERS)} AND NOT {is_customer} THEN {party} END",
-    }
+def role_on(account: Account) -> str | None:
+    """What a party is taken for when it is named on this account."""
+    return "customer" if account.line in _OF_CUSTOMERS else "supplier" if account.line in _OF_SUPPLIERS else None
+
+
+def roles(rows: NetRows, role: str, customers: Sequence[str]) -> dict[str, str]:
+    """`role` is SQL for that of each row's account. `customers` are so even where that says supplier."""
+    sql, party = rows.sql, rows.columns["party"]
+    if customers:
+        listed = f"SELECT {sql.name('name')} FROM {sql.inline('c', ('name',), zip(customers))}"
+        role = f"CASE WHEN {role} IS NOT NULL AND {party} IN ({listed}) THEN 'customer' ELSE {role} END"
+    return {name: f"CASE WHEN {role} = '{name}' THEN {party} END" for name in ("customer", "supplier")}
 
 
 def customers_in_costs(rows: NetRows, accounts: Sequence[Account]) -> list[str]:
-    """Parties that are invoiced, and are never owed anything, but are named on a cost such as that of their sale."""
+    """Parties that are invoiced, and are never owed anything, but are named on the cost of what they bought."""
     if "party" not in rows.details:
         return []
     sql, party = rows.sql, rows.columns["party"]
-    tests = [(_OF_CUSTOMERS, 1), (_OF_SUPPLIERS, 1), (("payables",), 0)]
+    tests = [(_OF_CUSTOMERS, 1), (("cogs", "inventory"), 1), (("payables",), 0)]
     ever = " AND ".join(f"MAX(CASE WHEN {_on(rows, accounts, lines)} THEN 1 ELSE 0 END) = {n}" for lines, n in tests)
     each = sql.query({"party": party}, rows.source, [f"{party} IS NOT NULL"], grouped=1)
     return sorted(name for (name,) in sql.select(f"{each} HAVING {ever}"))

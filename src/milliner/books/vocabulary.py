@@ -46,15 +46,15 @@ class Glossary:
     def __init__(self, entries: Mapping[str, Iterable[str]]) -> None:
         self._names: dict[Phrase, tuple[str, ...]] = {}
         for name, texts in entries.items():
-            for phrase in dict.fromkeys(map(stems_of, texts)):
+            for phrase in dict.fromkeys(_plain(stems_of(text)) for text in texts):
                 self._names[phrase] = (*self._names.get(phrase, ()), name)
 
     def exactly(self, text: str) -> tuple[str, ...]:
-        return self._names.get(stems_of(text)) or self._names.get(stems_of(without_remark(text)), ())
+        return self._names.get(_plain(stems_of(text))) or self._names.get(_plain(stems_of(without_remark(text))), ())
 
     def matches(self, words: Phrase) -> list[tuple[Phrase, tuple[str, ...]]]:
         """Each known run of the words with its entries: the longest first, and of those the last."""
-        return [(run, self._names[run]) for run in runs_of(words[:_LONGEST_NAME]) if run in self._names]
+        return [(run, self._names[run]) for run in runs_of(_plain(words)[:_LONGEST_NAME]) if run in self._names]
 
     def best(self, text: str) -> tuple[str, ...]:
         return next((names for _, names in self.matches(stems_of(text))), ())
@@ -65,6 +65,7 @@ class Glossary:
     def parsed(self, words: Phrase) -> tuple[set[str], Phrase]:
         """The entries that the words name, each word serving once, and the words that are left."""
         found: set[str] = set()
+        words = _plain(words)
         while matches := self.matches(words):
             run, names = matches[0]
             start = next(n for n in range(len(words)) if words[n : n + len(run)] == run)
@@ -143,6 +144,11 @@ class BooksVocabulary:
     def currency_in(self, text: str) -> str | None:
         signs = (code for code, marks in self.currency_words.items() for m in marks if not m.isalpha() and m in text)
         return next(iter(self.currencies.best(text)), None) or next(signs, None)
+
+
+def _plain(words: Phrase) -> Phrase:
+    """An ampersand is no word, so neither is "and"."""
+    return tuple(word for word in words if word != "and")
 
 
 def without_remark(text: str) -> str:

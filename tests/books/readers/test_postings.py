@@ -88,6 +88,17 @@ Posting Date,Document No.,G/L Account No.,G/L Account Name,Currency Code,Source 
 2026-04-28,3,7100,Rent,GBP,200,200,40
 2026-04-28,3,1200,Bank,GBP,-200,-200,0
 """
+BESIDE_THE_CUSTOMERS_ACCOUNT = """
+No,Type,Account,Nominal,Name,Year,Period,Date,Details,Dr,Cr
+1,JD,-,1200,Bank,2026,1,01/04/2026,Capital,1000,
+2,JC,-,3000,Ordinary Shares,2026,1,01/04/2026,Capital,,1000
+3,BR,ASH,1200,Bank,2026,1,15/04/2026,Counter,500,
+4,BR,ASH,4000,Sales,2026,1,15/04/2026,Counter,,500
+5,BR,BIRCH,1200,Bank,2026,1,16/04/2026,Counter,400,
+6,BR,BIRCH,4000,Sales,2026,1,16/04/2026,Counter,,400
+7,BP,GORSE,7100,Rent,2026,1,28/04/2026,April,200,
+8,BP,GORSE,1200,Bank,2026,1,28/04/2026,April,,200
+"""
 SHAPES = {name: text for name, text in globals().items() if name.isupper() and isinstance(text, str)}
 TRADING = """
     Date,Journal,Account,Type,Memo,Debit,Credit

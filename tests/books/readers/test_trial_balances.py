@@ -117,3 +117,8 @@ def test_figures_in_thousands_are_multiplied_out(tmp_path):
     assert (
         books_in(tmp_path, tb=ONE.replace("Period Trial Balance", "Trial Balance (£000)")).value("profit") == 2_100_000
     )
+
+
+def test_trial_balances_for_periods_that_are_only_numbered_are_not_added_up(tmp_path):
+    rows = "\n".join(f"P{n},Sales,,{100 * n}\nP{n},Bank,{100 * n}," for n in (1, 2, 3))
+    assert books_in(tmp_path, trial_balance=f"Period,Account,Debit,Credit\n{rows}").refusal("revenue")

@@ -49,6 +49,7 @@ def account_columns(export: Export, fallback: Column | None = None) -> AccountCo
         for c in (*others, *export.all("heading", TEXT), *export.all("account_type", TEXT))
         if c not in (lead, *steady)
     ]
+    unsteady = [column for column in unsteady if _seldom_varies(export, lead, column, len(rows))]
     return _listed(export, _with_unsteady(export, parts, unsteady), [lead, *unsteady])
 
 
@@ -87,6 +88,17 @@ def _parts(export: Export, lead: Column, keys: Sequence[str], steady: dict[Colum
     code = first("account_code", "bare_code")
     is_one_each = code is not None and len(set(steady[code])) == len(steady[code])
     return _Parts(code if is_one_each else None, lead, types, headings)
+
+
+def _seldom_varies(export: Export, lead: Column, column: Column, accounts: int) -> bool:
+    """Beside a nominal code, a column called Account may hold the customer's or the supplier's."""
+    if stems_of(column.name) != ("account",):
+        return True
+    pairs = export.sql.query(
+        {"k": export.sql.name(lead.name), "v": export.sql.name(column.name)}, export.source, export.counted, 2
+    )
+    [(count,)] = export.sql.select(f"SELECT COUNT(*) FROM ({pairs}) AS pairs")
+    return bool(_MOSTLY * count <= accounts - 1)
 
 
 def _with_unsteady(export: Export, parts: _Parts, unsteady: Sequence[Column]) -> _Parts:

@@ -10,15 +10,13 @@ from milliner.books.readers.account_columns import AccountColumns
 from milliner.books.readers.amount_columns import Amount, AmountKind, amounts_of, side_column, with_sides
 from milliner.books.readers.report_dates import ReportDates
 from milliner.books.readers.rows import details_of, rows_of, scenario_column, scenarios_of, totals_of
-from milliner.sources.files.words import names_identifier
 
 
 def read_figures(
     export: Export, shape: Shape, accounts: AccountColumns, where: Sequence[str] = ()
 ) -> Iterator[Extract]:
     dates, scenarios, side = ReportDates(replace(export, only=None)), scenario_column(export), side_column(export)
-    labels = [column for part in (ENTITY, "department", "bare_code") for column in export.all(part)]
-    labels += [column for column in export.columns if names_identifier(column.name)]
+    labels = replace(export, only=None).labels
     kinds: dict[AmountKind, list[Amount]] = defaultdict(list)
     for amount in amounts_of(export, [*accounts.columns, *labels, dates.column]):
         kinds[amount.kind].append(with_sides(export, amount, side) if side and amount.mapping.amount else amount)

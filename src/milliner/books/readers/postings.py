@@ -31,9 +31,9 @@ def read_postings(export: Export) -> list[Extract]:
     if export.mapping.holds == "balances" or (accounts := _accounts(export)) is None:
         return []
     running = export.find("running_balance", NUMBERS)
-    labels = [column for part in ("document", "department", "entity", "party") for column in export.all(part)]
-    amounts = [a for a in amounts_of(export, [*accounts.columns, *labels, running]) if not a.member]
+    amounts = [a for a in amounts_of(export, [*accounts.columns, *export.labels, running]) if not a.member]
     amounts = [a for a in amounts if a.kind.basis in (None, "period") and not (a.kind.earlier or a.kind.dates)]
+    amounts = [amount for amount in amounts if amount.mapping.debit] or amounts
     if len(amounts) != 1:
         return []
     return _extracts(export, accounts, amounts[0], running)
@@ -59,8 +59,9 @@ def _extracts(export: Export, accounts: AccountColumns, amount: Amount, running:
     export = with_dates_carried_down(export, accounts.key, amount)
     assert export.date is not None
     scenarios, sql = scenario_column(export), export.sql
+    repeats_account = export.all("account") if export.table.total_flag else []
     repeats = [column for column in export.columns if _repeats_amount(export, column)]
-    taken = [*accounts.columns, *amount.columns, *repeats, *export.all("account"), export.date, running, scenarios]
+    taken = [*accounts.columns, *amount.columns, *repeats, *repeats_account, export.date, running, scenarios]
     taken += [
         *export.all("counter_account"),
         export.named(export.table.line_column) if _has_only_labels(export) else None,

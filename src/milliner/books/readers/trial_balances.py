@@ -4,10 +4,16 @@ from milliner.books.exports import TEXT, Export
 from milliner.books.extracts import Extract
 from milliner.books.readers.account_columns import account_columns
 from milliner.books.readers.columns_of_figures import read_figures
+from milliner.books.readers.report_dates import ReportDates
 from milliner.sources.tables import Column
 
 
 def read_trial_balance(export: Export) -> list[Extract]:
+    """Periods that are only numbered cannot be put in time, and must not be added up if they run on."""
+    if not ReportDates(export).column and any(
+        len(export.distinct(column, 1)) > 1 for column in export.numbered_periods
+    ):
+        return []
     is_titled = "trial_balance" in export.reports
     accounts = account_columns(export, _first_label(export) if is_titled or _has_sides(export) else None)
     return list(read_figures(export, "trial balance", accounts)) if accounts else []

@@ -17,7 +17,7 @@ finance:
     lines: [operating_expenses]
     types: [expense]
     definition: Expenses are the operating expenses, and any other account that the books themselves call an expense.
-  operating_expenses: {lines: [operating_expenses], words: [administrative expenses, running costs]}
+  operating_expenses: {lines: [operating_expenses], words: [running costs]}
   total_costs:
     label: Total costs
     polarity: down

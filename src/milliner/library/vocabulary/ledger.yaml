@@ -229,6 +229,8 @@ books:
            txn date, trans date, tran date, posted, posted at, posted on, period end, period ending, month end, as at,
            as of, as at date, as of date, balance date, period, month, accounting period, posting period, period start,
            document date, year, datum, buchungsdatum]
+    period_number: [period, month, year, fiscal year, financial year, fy, fiscal period, period no, period number,
+                    accounting period, posting period, quarter, week]
     running_balance: [running balance, balance, cumulative balance, saldo]
     side: [dr cr, debit credit, d c, dc, side, type, entry type, tp, posting type, sign]
     entity: [entity, company, subsidiary, legal entity, company name, entity name, company code, organisation,
@@ -236,7 +238,7 @@ books:
     department: [department, dept, department name, cost centre, cost center, department code, cost centre name,
                  cost center name, class, division, team]
     party: [name, contact, contact name, party, party name, payee, counterparty, customer supplier, customer vendor,
-            source name, customer, customer name, supplier, supplier name, vendor, vendor name, source no]
+            source name, customer, customer name, supplier, supplier name, vendor, vendor name, source no, account]
     customer: [customer, customer name, client, client name, debtor, customer id, customer no, customer code]
     supplier: [supplier, supplier name, vendor, vendor name, creditor, supplier id, vendor id, vendor no, supplier code]
     type: [transaction type, type, source, document type, voucher type, journal type, entry type, source code, tran type]

@@ -17,7 +17,7 @@ from milliner.books.model import (
     LedgerMapping,
 )
 from milliner.books.reading import read_books
-from milliner.naming import identifier, label_of, unused
+from milliner.naming import identifier, label_of, stems_of, unused
 from milliner.semantic.authoring.document import Document
 from milliner.semantic.authoring.ledgers import mappings_in
 from milliner.semantic.catalog import Field, Role, Sides, Unit
@@ -100,6 +100,7 @@ def finish_views(draft: CatalogDraft) -> None:
     draft.joins = {many: join for many, join in draft.joins.items() if draft.fields[join.one].table not in views}
     for view in books.views:
         _add_synonyms(view, books, draft)
+    _leave_accounts_their_names(books, draft)
     fields = [f for f in draft.fields_of(books.tables.get(LEDGER, ""), Role.CATEGORY) if f.short not in _NEVER_A_CAUSE]
     first = [name for name in ("account", "department", "entity", "party") if any(f.short == name for f in fields)]
     splits = sorted(fields, key=lambda f: first.index(f.short) if f.short in first else len(first))
@@ -177,6 +178,15 @@ def _add_synonyms(view: BooksView, books: Books, draft: CatalogDraft) -> None:
             if identifier(text) not in taken and identifier(text) not in ("name", "section", "column_1")
         ]
         draft.revise_field(field.name, synonyms=tuple(dict.fromkeys([*field.synonyms, *new])))
+
+
+def _leave_accounts_their_names(books: Books, draft: CatalogDraft) -> None:
+    """Where there is an account of wages, "wages" is that account, and not the whole payroll."""
+    words = {word for account in books.accounts for word in stems_of(account.name)}
+    for concept, name in books.metrics.items():
+        if name in draft.metrics and draft.vocabulary.finance[concept].only:
+            kept = [text for text in draft.metrics[name].synonyms if not words >= set(stems_of(text))]
+            draft.revise_metric(name, synonyms=tuple(kept))
 
 
 def _add_line_field(table: str, books: Books, draft: CatalogDraft) -> None:
