@@ -22,8 +22,12 @@ def tables():
     postings, ids = with_opening_journal(TRUTH), {account: n for n, account in enumerate(TRUTH.accounts, 1)}
     debtors = -TRUTH.trial_balance(LAST)[next(a for a in TRUTH.accounts if a.line == "receivables")]
     return {
-        "accounts (id integer, name varchar(60), type varchar(40))": [(n, a.name, kind(TRUTH, a)) for a, n in ids.items()],
-        "journals (id integer, posting_date date, memo varchar(40))": {p.journal: (p.journal, p.day, p.memo) for p in postings}.values(),
+        "accounts (id integer, name varchar(60), type varchar(40))": [
+            (n, a.name, kind(TRUTH, a)) for a, n in ids.items()
+        ],
+        "journals (id integer, posting_date date, memo varchar(40))": {
+            p.journal: (p.journal, p.day, p.memo) for p in postings
+        }.values(),
         "journal_lines (journal_id integer, account_id integer, party varchar(40), amount decimal(12, 2))": [
             (p.journal, ids[p.account], p.party or None, money(p.net)) for p in postings
         ],
