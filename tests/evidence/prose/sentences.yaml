@@ -114,6 +114,13 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - There were {big} sales with revenue above 1,100.
 - The average revenue was {mean}.
 - Third, revenue was {all}.
+- South's revenue in Q2 2025 was down {q2:South!growth} on Q1.
+- Revenue more than halved from February to March 2025, to {months:March 2025}.
+- Revenue dipped in March 2025, to {months:March 2025}, before climbing to {months:May 2025} in May.
+- South ({all:South}) outsold both North ({all:North}) and East ({all:East}) on revenue.
+- At {all:West}, West's revenue is far below South's {all:South}.
+- Revenue is higher than costs, at {all}.
+- No region's costs rose in Q2 2025 against Q1, when they were {q2.cost}.
 - South had the highest revenue in every quarter.
 - South's revenue of {gap.s} is {gap.lead} higher than North's {gap.n}.
 - North's revenue grew by {growth:North}, from {growth.q1:North} in Q1 2025 to {growth.q2:North} in Q2.
@@ -220,6 +227,11 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - The smallest sale had revenue of {sizes}.
 - Revenue fell by {q2!change} in Q2 2025, mainly because of North.
 - Revenue fell by {q2!change} in Q2 2025 because of the strike.
+- South's revenue in Q2 2025 was down {q2:South!growth} on 2024.
+- Revenue never fell, and was {months:May 2025} in May 2025.
+- No region's revenue rose in Q2 2025, when it was {q2}.
+- Costs are higher than revenue, at {all.cost}.
+- At {all:West}, West's revenue is far above South's {all:South}.
 - Der Umsatz von South betrug {all:North}.
 
 # What is left unsaid, or cannot be read, is labelled.

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from milliner.evidence.prose.citations import Citation
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
-from milliner.evidence.prose.movements import holds_direction, is_comparison, object_of, sign_of
+from milliner.evidence.prose.comparisons import object_of, sign_of
+from milliner.evidence.prose.movements import holds_direction, is_comparison
 from milliner.evidence.prose.names import name_faults, referents_of
 from milliner.evidence.prose.quantities import is_allowed_number, is_true_fraction
 from milliner.evidence.prose.roles import direction_beside, role_faults
@@ -15,6 +16,7 @@ from milliner.evidence.prose.timing import period_faults
 from milliner.evidence.prose.words import keys_of
 
 Test = Callable[[Citation, int], bool | None]
+NEGATION_REACH = 4
 SIDES = ({"rise", "above", "highest", "best", "positive"}, {"fall", "below", "lowest", "worst", "negative"})
 
 
@@ -138,13 +140,12 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
 
 def _judge(sentence: ParsedSentence, place: int, test: Test, found: Audit) -> None:
     subjects = subjects_of(sentence, place)
-    is_negated = bool(sentence.places("negation", among=[n for n in sentence.clause(place) if place - 4 <= n < place]))
+    before = range(sentence.clause(place)[0], place)
+    is_negated = bool(
+        sentence.places("never", among=before) or sentence.places("negation", among=before[-NEGATION_REACH:])
+    )
     for cells in subjects:
-        is_of_the_whole = sentence[place].has("rise", "fall") and sentence[place - 1].keys in (
-            ("the",),
-            ("this",),
-            ("that",),
-        )
+        is_of_the_whole = sentence[place].has("rise", "fall") and sentence[place - 1].keys[0] in ("the", "this", "that")
         verdicts = ((cell, test(cell, len(subjects))) for cell in cells)
         cell, holds = next(((cell, holds) for cell, holds in verdicts if holds is not None), (None, None))
         if cell and not holds and is_of_the_whole and test(cell.on(None), 1):

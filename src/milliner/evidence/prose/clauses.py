@@ -105,12 +105,18 @@ class ParsedSentence:
     def is_object(self, place: int) -> bool:
         """It is what something else is compared with."""
         first = self.lists.get(place, (place,))[0]
+        first -= self[first - 1].has("every")
         if self[first - 1].keys == ("of",) and self[first - 2].has("metric"):
             return self[self.before(first - 2)].has("than", "multiple")
         mark = self[before := self.before(first, "preposition")]
-        if self[place].has("period") and self[self.before(first)].has("since"):
+        if self[place].has("period") and self.links_periods(self.before(first)):
             return bool(self.places(*MOVEMENTS, *COMPARISONS))
         return mark.has(*OBJECT_MARKS) and (before == self.before(first) or mark.has("than", "against"))
+
+    def links_periods(self, place: int) -> bool:
+        """ "From March", or the "on" of "up on 2024", but not of "on 3 March"."""
+        is_a_day = self[place + 1].keys[0].isdigit() and len(self[place + 1].keys) > 1
+        return self[place].has("since") or (self[place].keys == ("on",) and not is_a_day)
 
     def is_fronted(self, place: int) -> bool:
         """It sets the scene for the whole sentence, as "In the North," does."""
@@ -124,7 +130,13 @@ class ParsedSentence:
         attached = [n for n in self.attached(place) if not self.is_object(n)]
         earlier = [n for n in range(place - 1, -1, -1) if self._reaches(n, place)]
         first = self.lists.get(place, (place,))[0]
-        opening = max((n for n in clause if n < first and place in self.slots and n in self.slots), default=-1)
+        openings = [
+            n
+            for n in clause
+            if n in self.slots
+            or (self[n + 1].has("member") and self.is_object(n + 1) and self[n + 2].has("possessive"))
+        ]
+        opening = max((n for n in openings if n < first and place in self.slots), default=-1)
         near = [n for n in earlier if n in clause and n > opening and self._attached_to_slots.get(n, place) == place]
         later = [n for n in range(place + 1, len(self.mentions)) if n not in attached and not self.is_object(n)]
         free = list(takewhile(lambda n: n in clause and not (place in self.slots and self[n].has("driver")), later))
@@ -132,7 +144,8 @@ class ParsedSentence:
             free = []
         local = self._paired(place, [*attached, *near, *free])
         far = self._paired(place, [n for n in earlier if n not in near])
-        is_told_later = not any(n > place for n in self.slots) and not self.places("driver", among=later)
+        is_opening = not self.places(*NAMES, among=[*local, *far])
+        is_told_later = (is_opening or max(self.slots, default=0) <= place) and not self.places("driver", among=later)
         tiers = (local, far, later if is_told_later else [])
         return Referents(
             place=place,
@@ -146,6 +159,8 @@ class ParsedSentence:
         """The object of a comparison names only a figure that stands right beside it."""
         if not (self[earlier].has("member", "period") and self.is_object(earlier)):
             return True
+        if self[earlier + 1].has("possessive") and place in self.slots:
+            return place in self.clause(earlier) or self.before(place, "break") == earlier + 1
         between = (self[n] for n in range(self.lists.get(earlier, (earlier,))[-1] + 1, place))
         is_beside = all(m.has("possessive", "preposition", "metric", "slot") or m.text in "(,:and" for m in between)
         has_own = any(slot < earlier for slot in self.slots) or self[place - 2].text != ","
@@ -160,7 +175,7 @@ class ParsedSentence:
     def _nearest(self, tiers: Sequence[Sequence[int]], is_wanted: Callable[[int], bool]) -> list[int]:
         """Outside its own clause, the sentence's subject may be meant as well as the last thing named."""
         local, far, later = (list(filter(is_wanted, tier)) for tier in tiers)
-        subjects = [place for place in far if place not in self._attached_to_slots]
+        subjects = [place for place in far if place not in self._attached_to_slots and not self.is_object(place)]
         return local[:1] or [*far[:1], *subjects[:1]] or later[:1]
 
     def _members(self, place: int, local: Sequence[int], far: Sequence[int], later: Sequence[int]) -> list[int]:

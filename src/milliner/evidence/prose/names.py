@@ -88,10 +88,13 @@ def states_label(sentence: ParsedSentence, referents: Referents, cell: Citation)
         return False
     if all(cell.is_metric(sentence[place]) for place in referents.metrics):
         return True
-    # A rival is nearer, so the label must be in its own clause, and not be just a name that is used elsewhere.
+    # Beside a rival, the label must be in the figure's own clause, and not be just a name that is used elsewhere.
     local = {key for place in referents.local for key in sentence[place].keys}
     is_elsewhere = any(cell.label in mention.metrics for mention in sentence.mentions)
-    return not is_elsewhere and not local.isdisjoint(_significant(sentence, cell.label))
+    is_nearer = not referents.local.isdisjoint(referents.metrics) and local.isdisjoint(
+        _significant(sentence, cell.label)
+    )
+    return not is_elsewhere and not is_nearer
 
 
 def _essence(cell: Citation) -> Keys:

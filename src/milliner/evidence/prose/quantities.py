@@ -8,7 +8,8 @@ from itertools import combinations
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.prose.citations import Citation, texts_in
 from milliner.evidence.prose.clauses import COMPARISONS, MOVEMENTS, ParsedSentence
-from milliner.evidence.prose.movements import movements_of, object_of, rivals_of
+from milliner.evidence.prose.comparisons import object_of, rivals_of
+from milliner.evidence.prose.movements import movements_of
 from milliner.evidence.prose.subjects import subjects_of
 from milliner.evidence.prose.words import keys_of, number_in
 
@@ -93,6 +94,8 @@ def is_true_fraction(sentence: ParsedSentence, place: int) -> bool:
         low, high = (0.0, WIDE) if before.has("above") else (-WIDE, 0.0)
     elif sentence[place - 1].has("nearly") or sentence[place - 2].has("nearly"):
         high = 0.0
+    if word.has("multiplied") and size < 1:
+        low, high = -high, -low  # What has more than halved is less than half.
     return any(low <= float(ratio) / size - 1 <= high for ratio in _ratios(sentence, place, size))
 
 

@@ -69,7 +69,10 @@ def _is_named(sentence: ParsedSentence, referents: Referents, cell: Citation) ->
     is_cited = any(cell.grid is each.grid for each in sentence.cited)
     is_unfiltered = is_cited or not cell.conditions or any(map(cell.own_keys.issuperset, said))
     is_plain = is_cited or not cell.definitions or any(cell.label in sentence[n].metrics for n in referents.metrics)
-    return is_plain and is_unfiltered and all(keys_of(name) in said for name in cell.members.values())
+    is_of_each = said and sentence.places("every", among=sentence.clause(referents.place))
+    return (
+        is_plain and is_unfiltered and bool(is_of_each or all(keys_of(name) in said for name in cell.members.values()))
+    )
 
 
 def _is_then(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:

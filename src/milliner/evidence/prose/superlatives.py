@@ -6,7 +6,7 @@ from decimal import Decimal
 from milliner.evidence.artifacts import Role
 from milliner.evidence.prose.citations import DELTAS, Citation
 from milliner.evidence.prose.clauses import ParsedSentence
-from milliner.evidence.prose.movements import object_of, rivals_of, sign_of
+from milliner.evidence.prose.comparisons import object_of, rivals_of, sign_of
 from milliner.evidence.prose.words import keys_of
 
 BY_SIZE: tuple[Role, int] = ("value", 1)

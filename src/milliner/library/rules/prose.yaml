@@ -48,17 +48,17 @@ prose-agrees-with-evidence:
       [fell, fall, fallen, falling, down, drop, dropped, dropping, decline, declined, declining, decrease, decreased,
        decreasing, shrank, shrink, shrunk, shrinking, slipped, slid, plunged, plummeted, collapsed, slump, slumped, dip,
        dipped, tumbled, contracted, narrowed, sank, eased, softened, reduced, reduction, downward, downturn, shortfall,
-       edged down, went down, halved, cut]
+       edged down, gave up, went down, halved, cut]
     flat: [flat, unchanged, held steady, stable, stayed the same, barely moved, barely changed, little changed]
     change:
       [change, changed, growth, difference, variance, gap, movement, moved, swing, effect, impact, contributed,
        contribution, added, adding, offset, drag]
     above:
       [higher, greater, larger, bigger, above, exceed, exceeded, exceeding, ahead, ahead of, outsold, surpassed, topped,
-       overspend, overspent, more, over, at least, faster, after, later]
+       overspend, overspent, more, over, at least, faster, more quickly, after, later]
     below:
       [lower, smaller, below, short, short of, fell short, fell short of, trail, trailed, trailing, lagged, less, fewer,
-       underspend, underspent, under, behind, at most, slower, before]
+       underspend, underspent, under, behind, at most, slower, more slowly, before]
     better: [better, improved, improving, improvement, stronger, strengthened, favourable, favorable, beat, beating, outperformed, helped]
     worse:
       [worse, worsened, worsening, deteriorated, deteriorating, deterioration, weaker, weakened, unfavourable,
@@ -67,7 +67,7 @@ prose-agrees-with-evidence:
     weak: [lost, lose, more, less, fewer, over, under, behind, short, at least, at most, missing, after, before, later]
     inclusive: [at least, at most]
     duration: [day, hour, minute, second, time, duration, wait]
-    fast: [faster, slower, fastest, slowest]
+    fast: [more quickly, more slowly, faster, slower, fastest, slowest]
     highest:
       [highest, largest, biggest, greatest, most, top, lead, led, leading, leader, peak, peaked, record, maximum, max,
        busiest, best selling, top selling, fastest, furthest, steepest, sharpest, dearest, longest, oldest, ranked first, came first, number one, main]
@@ -124,9 +124,10 @@ prose-agrees-with-evidence:
     about: [about, roughly, around, approximately, nearly, almost, close to, just, well, slightly, far, much, a further, another]
     nearly: [nearly, almost]
     negation: [not, not yet, never, "no", none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
+    never: [never, "no", none, neither]
     exclusion: [not, not yet, neither, excluding, except, except for, other than, apart from, outside, without, non, leaving out, aside from]
     every: [always, every, each, all, any, both, across the board, steadily, consistently, continuously]
-    steadily: [steadily, consistently, continuously]
+    steadily: [never, always, steadily, consistently, continuously]
     only: [only, sole, alone]
     other: [other, remaining, rest, else]
     together: [together, combined, put together]

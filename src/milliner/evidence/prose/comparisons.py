@@ -1,0 +1,143 @@
+"""How a figure stands against what a sentence compares it with: a figure, a number, a member or a metric."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from statistics import mean
+from typing import NamedTuple
+
+from milliner.evidence.artifacts import Role
+from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.clauses import ParsedSentence
+
+OBJECTS = ("slot", "number", "member", "period", "plan", "earlier", "average", "every")
+REACH = 6
+"""How many words may stand between a comparative and its "than"."""
+
+
+class Movement(NamedTuple):
+    change: Decimal
+    base: Decimal | None = None
+
+
+def moved(amount: Decimal | None, base: Decimal | None) -> list[Movement]:
+    """One, or none if either is missing."""
+    return [] if amount is None or base is None else [Movement(amount - base, base)]
+
+
+def sign_of(sentence: ParsedSentence, place: int, cell: Citation) -> int:
+    """Which way the word points for that metric. "Better" is down for a cost."""
+    word = sentence[place]
+    if word.has("better", "worse", "best", "worst"):
+        return (1 if word.has("better", "best") else -1) * (-1 if cell.measure.polarity == "down" else 1)
+    if word.has("fast") and "duration" in cell.terms.kinds_in(cell.label) and not sentence.places("rise", "fall"):
+        return -1 if word.has("above", "highest") else 1
+    return 1 if word.has("rise", "above", "highest", "positive") else -1
+
+
+def object_of(sentence: ParsedSentence, place: int) -> int | None:
+    """What it is compared with: "higher revenue than in March", "up on budget", "twice South's"."""
+    following = range(place + 1, min(place + REACH, sentence.clause(place)[-1] + 1) + 1)
+    is_a_verb = sentence[place].has("rise", "fall") and not sentence[place].has("fraction")
+    if marks := sentence.places("against", *["than"] * (not is_a_verb), among=following):
+        found = sentence.after(marks[0], "preposition", "function")
+    elif sentence[place].has("rise", "fall", "flat"):
+        link = place + 1 + (place + 1 in sentence.slots and sentence[place + 2].keys == ("on",))
+        found = sentence.after(link, "function") if sentence.links_periods(link) else -1
+    else:
+        found = sentence.after(place, "function")
+    while _only_leads_to_it(sentence, found):
+        found = sentence.after(found + (not sentence[found].has("every")))
+    is_a_metric = sentence[found].has("metric") and bool(marks) and sentence[marks[0]].has("than")
+    return found if sentence[found].has(*OBJECTS) or sentence[found].number is not None or is_a_metric else None
+
+
+def _only_leads_to_it(sentence: ParsedSentence, place: int) -> bool:
+    """ "Revenue of", "both", or the "South's" of "South's {n}"."""
+    word, following = sentence[place], sentence[place + 1]
+    is_owner = following.has("possessive") and place + 2 in sentence.slots
+    return (
+        is_owner
+        or (word.has("metric") and following.keys == ("of",))
+        or (word.has("every") and following.has("member"))
+    )
+
+
+def compared(sentence: ParsedSentence, place: int, other: int, cell: Citation) -> list[Movement]:
+    """After "fell" or "grew", it is their movements that are compared. Of losses, it is their sizes."""
+    mention = sentence[other]
+    verbs = sentence.places("rise", "fall", among=range(sentence.clause(place)[0], place))
+    role: Role = "value" if not verbs else "growth" if sentence[place].has("fast") else "change"
+    if other in sentence.slots:
+        moves = _against_a_figure(sentence, place, other, cell)
+    elif mention.number is not None and not mention.has("member"):
+        return _against_a_number(sentence, place, other, cell, is_moved=bool(verbs))
+    elif mention.has("average"):
+        return _against_the_average(cell)
+    else:
+        sizes = [size for rival in _rivals(sentence, other, cell) if (size := rival.amount(role)) is not None]
+        is_summed = sizes and sentence.places("together", among=sentence.clause(other))
+        moves = [
+            move
+            for size in ([sum(sizes, Decimal())] if is_summed else sizes)
+            for move in moved(cell.amount(role), size)
+        ]
+    is_of_losses = (
+        sentence.places("negative") and not sentence[place].has("better", "worse") and (cell.amount("value") or 0) < 0
+    )
+    way = sign_of(sentence, verbs[-1], cell) if verbs and other not in sentence.slots else -1 if is_of_losses else 1
+    return [Movement(move.change * way, move.base) for move in moves]
+
+
+def _against_a_figure(sentence: ParsedSentence, place: int, other: int, cell: Citation) -> list[Movement]:
+    figure = sentence.slots[other]
+    earlier = [each for n, each in sentence.slots.items() if n < place and not each.is_delta]
+    subject = cell if cell is not figure else next(reversed(earlier), None)
+    if subject is None or (subject.label != figure.label and subject.measure.unit != figure.measure.unit):
+        return []
+    is_later = (
+        figure.role == "value" and figure.period and subject.period and figure.period.start > subject.period.start
+    )
+    if is_later and sentence[other - 1].has("since"):
+        return [Movement(Decimal())]  # It tells them in the wrong order.
+    return moved(subject.amount("value"), figure.amount())
+
+
+def _against_a_number(
+    sentence: ParsedSentence, place: int, other: int, cell: Citation, *, is_moved: bool
+) -> list[Movement]:
+    """ "Fell more than 5%" is about the fall, and "fell to less than 500" about the level."""
+    if is_moved and sentence[place - 1].keys != ("to",) and not sentence[place].has("preposition"):
+        size = cell.amount("growth" if "%" in sentence[other].text else "change")
+        return moved(size and abs(size), sentence[other].number)
+    return moved(cell.amount("value"), sentence[other].number)
+
+
+def _against_the_average(cell: Citation) -> list[Movement]:
+    if cell.row is None:
+        return []
+    if cell.measure.unit.kind == "ratio" or "average" in cell.terms.kinds_in(cell.label):
+        return moved(cell.amount("value"), cell.on(None).amount("value"))
+    amounts = [amount for row in range(len(cell.grid.lines)) if (amount := cell.on(row).amount("value")) is not None]
+    return moved(cell.amount("value"), mean(amounts)) if amounts and cell.grid.is_complete else []
+
+
+def _rivals(sentence: ParsedSentence, other: int, cell: Citation) -> Iterator[Citation]:
+    mention = sentence[other]
+    if mention.has("every"):
+        yield from (cell.on(row) for row in range(len(cell.grid.lines)) if cell.row not in (row, None))
+    elif mention.has("member"):
+        yield from (rival for n in sentence.lists.get(other, (other,)) for rival in rivals_of(sentence, n, cell))
+    else:
+        metrics = (replace(cell, metric=each.metric) for each in cell.grid.measures if each.role == "value")
+        yield from (each for each in metrics if each.label in mention.metrics and each.metric != cell.metric)
+
+
+def rivals_of(sentence: ParsedSentence, place: int, cell: Citation) -> list[Citation]:
+    """The same figure for another member."""
+    mention = sentence[place]
+    lines = [cell.on(row) for row in range(len(cell.grid.lines)) if row != cell.row]
+    shown = [each for each in sentence.slots.values() if each.label == cell.label and each.grid is not cell.grid]
+    kept = {name: member for name, member in cell.members.items() if name not in mention.dimensions}
+    found = (each for each in (*lines, *shown) if each.owns(mention) and kept.items() <= each.members.items())
+    return [each for each in found if each.period == cell.period and not cell.owns(mention)][:1]
