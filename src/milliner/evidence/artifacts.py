@@ -31,6 +31,8 @@ class Measure(Frozen):
     unit: Unit = Unit()
     polarity: Polarity = "neutral"
     what_if: bool = Field(False, exclude_if=operator.not_)
+    synonyms: tuple[str, ...] = Field((), exclude_if=operator.not_)
+    """What else the catalog calls it, so that a sentence can be read without the catalog."""
     parts: tuple[Heading, ...] = Field((), exclude_if=operator.not_)
     """For a ratio: its numerator and denominator."""
 

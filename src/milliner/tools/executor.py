@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from milliner.evidence.artifacts import Artifact, Grid
+from milliner.evidence.artifacts import Artifact, Grid, Measure
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.custom import descending_from, marked, scripts_holding
 from milliner.evidence.tool_data import ToolData
@@ -65,7 +65,7 @@ def _gated(tool: Tool, arguments: BaseModel, scope: Scope) -> Output:
     output = checked_call(f"tool {tool.name}", tool.handler, get_args(Output)[0] | ToolData, arguments, scope)
     if isinstance(output, ToolData):
         output = Found(artifacts=(output.as_grid(tool.name),))
-    return _with_notes(output, (*scope.assumptions, *found))
+    return _with_notes(_with_synonyms(output, scope), (*scope.assumptions, *found))
 
 
 def _watch(rules: Iterable[Rule], arguments: BaseModel, scope: Scope) -> None:
@@ -77,6 +77,23 @@ def _watch(rules: Iterable[Rule], arguments: BaseModel, scope: Scope) -> None:
                 run=scope.run_id, given=scope.request, gave=arguments.model_dump_json(exclude_defaults=True)
             )
             scope.submit(Violation(rule=rule.name, sample=sample))
+
+
+def _with_synonyms(output: Output, scope: Scope) -> Output:
+    def named(measure: Measure) -> Measure:
+        metrics = (m for m in scope.session.catalog.metrics.values() if m.label == measure.label)
+        return measure.model_copy(update={"synonyms": next((m.synonyms for m in metrics), ())})
+
+    def grid(each: Artifact) -> Artifact:
+        if isinstance(each, Grid) and each.lineage.query:
+            return each.model_copy(update={"measures": tuple(map(named, each.measures))})
+        return each
+
+    return (
+        output.model_copy(update={"artifacts": tuple(map(grid, output.artifacts))})
+        if isinstance(output, Found)
+        else output
+    )
 
 
 def _with_notes(output: Output, notes: tuple[Note, ...]) -> Output:

@@ -29,6 +29,10 @@ queries:
     - {name: g, formula: (q2 - q1) / q1, label: Revenue growth}
     metrics: [g, q1, q2]
     dimensions: [region]
+  paid:
+    define: [{name: paid, label: Paid, filters: [{field: product, values: [Quinces]}]}]
+    metrics: [revenue]
+    dimensions: [paid]
   sizes: {metrics: [max(sales.revenue), median(sales.revenue)]}
   mean: {metrics: [avg(sales.revenue)]}
 question: How is the shop faring? I care about sales above 1,100, our 5% target and whether we passed 3,000.
@@ -114,6 +118,7 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - There were {big} sales with revenue above 1,100.
 - The average revenue was {mean}.
 - Third, revenue was {all}.
+- Paid sales had revenue of {paid:Yes}, against {paid:No} for the unpaid ones.
 - South's revenue in Q2 2025 was down {q2:South!growth} on Q1.
 - Revenue more than halved from February to March 2025, to {months:March 2025}.
 - Revenue dipped in March 2025, to {months:March 2025}, before climbing to {months:May 2025} in May.
@@ -232,6 +237,9 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - No region's revenue rose in Q2 2025, when it was {q2}.
 - Costs are higher than revenue, at {all.cost}.
 - At {all:West}, West's revenue is far above South's {all:South}.
+- There were {big} sales with revenue below 1,100.
+- Unpaid sales had revenue of {paid:Yes}.
+- Paid sales had revenue of {paid:No}.
 - Der Umsatz von South betrug {all:North}.
 
 # What is left unsaid, or cannot be read, is labelled.
@@ -241,7 +249,7 @@ labelled:
   Revenue was {q2}.: Revenue was 3,018 (in Q2 2025).
   Revenue fell by {q2!change} in Q2 2025.: Revenue fell by 782 in Q2 2025 (against Q1 2025).
   Revenue was {quinces} in Q1 2025.: Revenue was 3,000 in Q1 2025 (where product is Quinces).
-  There were {big} sales with revenue below 1,100.: There were 2 sales with revenue below 1,100 (where revenue is above 1100).
+  There were {big} large sales.: There were 2 large sales (where revenue is above 1100).
   Der Gewinn ist um {q2!change} gestiegen.: null
   Die Einnahmen stiegen im Norden um {q2:South!change}.: Die Einnahmen stiegen im Norden um −800 (change in revenue, South, in Q2 2025, against Q1 2025).
   収益は{all:North}でした。: 収益は2,010 (revenue, North)でした。

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from milliner.evidence.prose.citations import Citation
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
 from milliner.evidence.prose.comparisons import object_of, sign_of
+from milliner.evidence.prose.conditions import condition_faults
 from milliner.evidence.prose.movements import holds_direction, is_comparison
 from milliner.evidence.prose.names import name_faults, referents_of
 from milliner.evidence.prose.quantities import is_allowed_number, is_true_fraction
@@ -57,7 +58,9 @@ def _slot_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
     referents = referents_of(sentence, place, cell)
     yield from name_faults(sentence, referents, cell)
     yield from period_faults(sentence, referents, cell)
-    yield from () if sentence.is_foreign else role_faults(sentence, place)
+    if not sentence.is_foreign:
+        yield from role_faults(sentence, place)
+        yield from condition_faults(sentence, referents, cell)
 
 
 def _is_no_quantity(sentence: ParsedSentence, place: int) -> bool:

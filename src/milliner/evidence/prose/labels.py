@@ -7,12 +7,14 @@ from typing import NamedTuple
 from milliner.evidence.formats import during
 from milliner.evidence.prose.citations import DELTAS, Citation
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
+from milliner.evidence.prose.conditions import FLAGS, flag_told
 from milliner.evidence.prose.names import referents_of, states_label, unsaid
 from milliner.evidence.prose.roles import speaks_of_change
 from milliner.evidence.prose.timing import states_period
 from milliner.evidence.prose.words import keys_of
 
 ROLES = {"share": "share of", "effect": "effect on", "rate": "rate effect on", "mix": "mix effect on"}
+MOST_LINES_READ = 50
 ALL_TIME = "over all the data"
 SHARED = ("period", "baseline", "condition")
 """Facets that are said once, at the end, when they hold for the whole sentence."""
@@ -108,16 +110,23 @@ def _members(sentence: ParsedSentence, referents: Referents, cell: Citation) -> 
     named = {sentence[n].keys for n in referents.members}
     local = {key for n in referents.local for key in sentence[n].keys}
     for dimension, member in cell.members.items():
-        if member.casefold() in ("yes", "no"):
-            is_negated = bool(sentence.places(*NEGATIONS, "other", among=referents.local))
-            is_said = not unsaid(sentence, keys_of(dimension)) and is_negated == (member.casefold() == "no")
-            yield Facet("member", f"{dimension}: {member.casefold()}"), is_said
+        if (flag := FLAGS.get(member.casefold())) is not None and _is_a_flag(cell, dimension):
+            is_the_rest = bool(sentence.places(*NEGATIONS, "other", among=referents.local))
+            is_implied = not unsaid(sentence, keys_of(dimension)) and is_the_rest != flag
+            is_said = is_implied or flag_told(sentence, referents, dimension) == flag
+            yield Facet("member", f"{dimension}: {'yes' if flag else 'no'}"), is_said
         else:
             name = member if member[:1].isalpha() else f"{dimension} {member}"
             yield Facet("member", name), keys_of(member) in named or local.issuperset(keys_of(member))
     is_the_whole = sentence[sentence.before(referents.place)].keys == ("of",)
     if not is_the_whole and not all(cell.owns(sentence[n]) for n in referents.members):
         yield Facet("total", "overall"), False
+
+
+def _is_a_flag(cell: Citation, dimension: str) -> bool:
+    """A rating of 1 is not a yes."""
+    members = {cell.on(row).members[dimension].casefold() for row in range(min(len(cell.grid.lines), MOST_LINES_READ))}
+    return members <= FLAGS.keys()
 
 
 def _limits(sentence: ParsedSentence, cell: Citation, is_shown: bool) -> Iterator[tuple[Facet, bool]]:

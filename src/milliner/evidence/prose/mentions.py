@@ -77,7 +77,7 @@ class Terms:
     def metrics(self) -> Mapping[Keys, set[tuple[Keys, bool]]]:
         """By name: each metric's label, and whether it is a count. A metric's own name outranks another's synonym."""
         measures = (m for grid in self.evidence.grids for m in grid.measures if self._is_in_play(m.label))
-        held = [(m.label, m.label, m.unit.kind, ()) for m in measures]
+        held = [(m.label, m.label, m.unit.kind, m.synonyms) for m in measures]
         listed = self.catalog.metrics.values() if self.catalog else ()
         own, alike = defaultdict(set), defaultdict(set)
         concepts = [

@@ -124,6 +124,7 @@ def unsaid(sentence: ParsedSentence, keys: Keys) -> Keys:
     """Those of the words that the sentence has neither as they are nor as a word of the same list."""
     said = {stem(key) for mention in sentence.mentions for name in (mention.keys, *mention.metrics) for key in name}
     said |= {"net", "profit"} if sentence.places("negative", "positive", "earnings") else set()
+    said |= {"sale"} if sentence.places("selling") else set()
     said |= {"cost", "spend", "expens"} if sentence.places("spending") else set()
     kinds = {kind for mention in sentence.mentions for kind in mention.kinds}
     kinds |= {"change"} if kinds & {"rise", "fall", *COMPARISONS} else set()

@@ -25,7 +25,7 @@ prose-holds-no-quantity:
        per cent, pct, prozent, percentage point, percentage points, basis point, basis points, a point, bps, a couple,
        a grand, order of magnitude, orders of magnitude]
     idioms:
-      [one-off, one-time, no one, which one, this one, that one, one of, one to watch, third party, third-party,
+      [ones, the one, one-off, one-time, no one, which one, this one, that one, one of, one to watch, third party, third-party,
        third quarter, fourth quarter, first half, second half, double-check, double check, double-counted,
        double counting]
 prose-holds-no-links:
@@ -156,6 +156,7 @@ prose-agrees-with-evidence:
     continuation: [that is, this is, that means]
     pronoun: [it, its, they, their, these, those]
     spending: [cost, spent, spending, overspend, overspent, underspend, underspent]
+    selling: [sold, sell, outsold, best selling, top selling]
     unnamed: [amount, balance]
     hedge: [perhaps, maybe, may, might, possibly, probably, likely, should, will, can, whether, consider, try, unless, watch, risk]
     opinion:
