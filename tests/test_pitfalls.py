@@ -98,10 +98,10 @@ def test_spellings_of_one_value_are_taken_together_and_that_is_said(ask):
     assert "case or spaces" in said.words
 
 
-def test_a_mistyped_value_gets_a_question_and_not_a_zero(ask):
+def test_a_mistyped_value_is_mended_aloud_and_never_gives_a_zero(ask):
     said = ask("revenue in Ibeira", sales="region,revenue\nNordics,5\nIberia,1\n")
-    assert said.status == "needs_input"
-    assert "Iberia" in said.words
+    assert said.rows == [[1]]
+    assert "Revenue for Iberia" in said.words
 
 
 def test_a_ratio_over_nothing_has_no_value(ask):
@@ -163,7 +163,7 @@ def test_a_shortfall_against_budget_is_a_variance_and_no_change(ask):
 
 def test_a_period_of_another_date_says_whose_it_is(ask):
     invoices = "inv no,invoice date,due date,revenue\nA1,2024-06-20,2024-07-20,9\nA2,2024-07-05,2024-08-04,4\n"
-    assert "in July 2024 (where Due date sets the period) was 9" in ask("revenue due in July", sales=invoices).words
+    assert "in July 2024 where due date sets the period was 9" in ask("revenue due in July", sales=invoices).words
 
 
 def test_an_abbreviated_invoice_number_counts_invoices(ask):

@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milliner.errors import InvalidInput
-from milliner.reasoners.planner.reading import Doubt, Reading
+from milliner.language.reading import Doubt, Reading
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.engine import Engine
 from milliner.semantic.periods import parse_period
 from milliner.semantic.results import Refusal, Result
 from tests.grocer import SALES, TODAY
-from tests.reasoners.planner.shop import shop_of
+from tests.language.shop import shop_of
 from tests.sources.files.saved import Opened, csv
 
 EXAMPLES = int(os.environ.get("MILLINER_FUZZ_EXAMPLES", "30"))
@@ -78,7 +78,7 @@ def test_a_damaged_question_is_doubted_or_read_as_something_that_the_engine_take
     read = shop.read(question)
     assert isinstance(read, Reading | Doubt)
     if isinstance(read, Reading):
-        assert isinstance(Engine(shop.catalog, shop.data, TODAY).run(read.query), Result | Refusal)
+        assert isinstance(Engine(shop.session.catalog, shop.session.data, TODAY).run(read.query), Result | Refusal)
 
 
 @seeded(10)

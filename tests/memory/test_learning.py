@@ -117,10 +117,10 @@ def test_the_organisation_outranks_a_lesson(data, tmp_path):
 
 def test_a_reply_that_is_given_twice_holds_from_then_on(data):
     statuses = []
-    for _ in range(5):
-        outcome = ask("revnue in Q1 2025", data)
+    for quarter, revenue in [("Q1", 2000)] * 4 + [("Q2", 1200)]:
+        outcome = ask(f"revenue for Soutz in {quarter} 2025", data)
         statuses.append(outcome.status)
-        assert (milliner.reply(outcome.run_id, "1") if outcome.clarification else outcome).figures[0].value == 3800
+        assert (milliner.reply(outcome.run_id, "1") if outcome.clarification else outcome).figures[0].value == revenue
 
     assert statuses == ["needs_input"] * 2 + ["answered"] * 3
 

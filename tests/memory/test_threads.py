@@ -39,7 +39,7 @@ def test_a_bare_month_stays_in_the_year_that_was_asked_about(tmp_path):
 
     outcome = chat(data, "revenue for North in March 2024", "And February?")
 
-    assert outcome.text.startswith("Revenue in February 2024 (where Region is North) was 70")
+    assert outcome.text.startswith("Revenue for North in February 2024 was 70")
     assert any("follows on from the last answer" in gap for gap in texts(outcome.notes))
 
 
@@ -50,7 +50,7 @@ def test_why_explains_the_last_answer(tmp_path):
 
 
 def test_a_follow_up_that_cannot_be_applied_is_declined_rather_than_read_alone(tmp_path):
-    assert chat(books(tmp_path), "what share of revenue came from North in Q1 2025", "and South?").status == "declined"
+    assert chat(books(tmp_path), "list products", "why?").status == "declined"
 
 
 def test_a_thread_belongs_to_one_user_and_one_set_of_sources(tmp_path):

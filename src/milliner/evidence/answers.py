@@ -19,6 +19,10 @@ class Answer(Frozen):
     declined: str | None = None
     """Why there is no answer."""
     refusal: Cause | None = None
+    reading: str | None = None
+    """The question as the built-in planner read it."""
+    suggestions: tuple[str, ...] = ()
+    """Questions to try instead of one that was declined."""
 
     @model_validator(mode="before")
     @classmethod

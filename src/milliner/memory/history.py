@@ -21,6 +21,8 @@ class HistoryEntry(Memory):
     access: Access = Access.model_construct()
     scope: str = ""
     """What the answer was of, in words. Empty if there was none."""
+    reading: str = ""
+    """The question as the built-in planner read it."""
     query: Query | None = None
     intent: Literal["show", "why", "share", "ratio"] = "show"
     versus: Query | None = None

@@ -24,6 +24,7 @@ class Job:
     session: DataSession
     tools: frozenset[str]
     memories: Memories = field(default_factory=lambda: Memories(""))
+    has_model: bool = False
 
 
 def call(tool: str, *, assuming: tuple[Note, ...] = (), **arguments: Any) -> NextAction:
@@ -64,5 +65,5 @@ class BuiltInPlanner:
 
 
 def _essence(action: Action) -> tuple[str, dict[str, Any]]:
-    """A stored run may have made the same call without giving its cause."""
-    return action.tool, {**action.arguments, "cause": None}
+    """A stored run may have made the same call without its cause, reading or suggestions."""
+    return action.tool, {**action.arguments, "cause": None, "reading": None, "suggestions": None}

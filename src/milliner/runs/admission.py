@@ -98,7 +98,7 @@ def context_of(run: Run, library: Library, tenant: Tenant, session: DataSession 
         request.sources, run.options, vocabulary, request.catalog, request.today, request.access, tenant
     )
     memories = within_access(memories, session)
-    job = Job(memories.reworded, session, frozenset(admitted.tools), memories)
+    job = Job(memories.reworded, session, frozenset(admitted.tools), memories, has_model=bool(admitted.models))
     kind = kind_of(outcome)
     planner, procedure = kind.set_up(request, outcome, job, library, tenant)
     return RunContext(

@@ -73,7 +73,9 @@ def turn_of(run: Run, tenant: Tenant) -> Turn:
 def _note(run: Run, tenant: Tenant) -> HistoryEntry:
     asking = asking_of(run.admitted.request, tenant)
     asked = {"question": redacted(asking.question), "sources": asking.sources_id, "access": asking.access}
-    return HistoryEntry(**vars(origin_of(run, tenant)), **asked, **_analysis(run))
+    reading = (run.answer and run.answer.reading) or ""
+    analysis = {"scope": reading, "reading": reading} if redacted(reading) == reading else {}
+    return HistoryEntry(**vars(origin_of(run, tenant)), **asked, **analysis | _analysis(run))
 
 
 def _analysis(run: Run) -> dict[str, Any]:

@@ -52,6 +52,8 @@ class Outcome(Frozen):
     run_id: str | None = None
     status: Status
     text: str
+    reading: str | None = None
+    """What the answer is of, restated in plain words."""
     figures: tuple[CitedFigure, ...] = ()
     table: ResultTable | None = None
     """The first of `tables`."""
@@ -61,6 +63,8 @@ class Outcome(Frozen):
     notes: tuple[Note, ...] = ()
     clarification: Clarification | None = None
     refusal: Cause | None = Field(None, exclude_if=lambda refusal: refusal is None)
+    suggestions: tuple[str, ...] = Field((), exclude_if=lambda suggestions: not suggestions)
+    """Whole questions to try instead of one that was declined."""
     reasoner: str | None = None
     file: str | None = Field(None, exclude_if=lambda file: file is None)
     """The report or page that was written."""
@@ -100,6 +104,11 @@ def cited(sentence: Sentence) -> str:
     return opening + sentence.text + f" [{sentence.artifact}]" * bool(sentence.artifact)
 
 
+def reading_of(answer: Answer, run: Run) -> str | None:
+    """A model's answer is of whatever its main table is of."""
+    return answer.reading or (caption(run.evidence.grid(answer.table)) if answer.table else None)
+
+
 def _delivered(answer: Answer, run: Run) -> Outcome:
     if answer.declined:
         return Outcome(
@@ -108,6 +117,7 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
             gaps=texts(answer.notes),
             notes=answer.notes,
             refusal=answer.refusal,
+            suggestions=answer.suggestions,
         )
     grids = [run.evidence.grid(name) for name in answer.tables]
     tables = tuple(map(_table, grids))
@@ -116,6 +126,7 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
     outcome = Outcome(
         status="answered",
         text="\n\n".join(["\n".join(map(cited, answer.sentences)), *texts_of_tables]),
+        reading=reading_of(answer, run),
         figures=tuple(_cited_figure(f, run) for sentence in answer.sentences for f in sentence.figures),
         table=next(iter(tables), None),
         tables=tables,

@@ -23,6 +23,8 @@ SHOWN_WHOLE = ("table", "statement")
 class AnswerDraft(Frozen):
     items: tuple[Item, ...] = Field(min_length=1, max_length=60)
     cause: SkipJsonSchema[Cause] = Cause()
+    reading: SkipJsonSchema[str | None] = None
+    suggestions: SkipJsonSchema[tuple[str, ...]] = ()
 
     @property
     def prose(self) -> list[str]:
@@ -36,12 +38,13 @@ def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
     for you: level, change, share, rank, driver (of a bridge), quotation. `commentary` is opinion or advice, `gap` is
     what you could not do, and `decline` is why there is no answer."""
     items = [item for item in arguments.items if not item.is_prose or scope.may_speak]
+    own = {} if scope.by_model else arguments.model_dump(include={"reading", "suggestions"})
     if any(item.kind == "decline" for item in arguments.items):
         reason = next((item.text for item in items if item.kind == "decline"), "")
         cause = Cause(code="model-declines") if scope.by_model else arguments.cause
-        return Drafted(answer=Answer(declined=reason or NO_ANSWER, refusal=cause, notes=scope.notes))
+        return Drafted(answer=Answer(declined=reason or NO_ANSWER, refusal=cause, notes=scope.notes, **own))
     draft = Answer(
-        sentences=worded([item for item in items if item.kind != "gap"], scope), tables=_tables(items, scope)
+        sentences=worded([item for item in items if item.kind != "gap"], scope), tables=_tables(items, scope), **own
     )
     noted = (
         warning("reasoner-caveat", "The model notes: " * scope.by_model + item.text)

@@ -19,8 +19,8 @@ def against_budget(metric):
         (BY_REGION, {"kind": "level"}, "Revenue was 6,818 overall."),
         (TOP_TWO, {"kind": "level"}, "Revenue was 6,818 overall."),
         (BY_REGION, {"kind": "rank", "where": {"region": "north"}}, "North had the second highest revenue, at 2,010."),
-        (BY_REGION, {"kind": "table"}, "Table: Revenue by region."),
-        (TOP_TWO, {"kind": "table"}, "Table: Revenue by region, 2 rows of 4."),
+        (BY_REGION, {"kind": "table"}, "Revenue by region:"),
+        (TOP_TWO, {"kind": "table"}, "Revenue by region, the first 2 of 4:"),
         (
             COMPARED,
             {"kind": "variance", "where": SOUTH},
@@ -39,7 +39,7 @@ def against_budget(metric):
         (
             ("query", {"metrics": ["revenue"], "filters": [{"field": "region", "values": ["East"]}]}),
             {"kind": "level"},
-            "Revenue (where Region is East) was 1,005.",
+            "Revenue for East was 1,005.",
         ),
     ],
 )

@@ -37,8 +37,12 @@ def show_run(run: Run, *, in_chat: bool = False) -> None:
 
 def grid_table(grid: Grid, most: int = MOST_ROWS) -> Iterator[RenderableType]:
     has_total = bool(grid.total and grid.dimensions and len(grid.lines) > 1)
+    statement = grid.statement if grid.statement and grid.statement.kind != "transactions" else None
+    most = len(grid.lines) if statement else most
     rows = text_rows(grid, [*grid.lines[:most], *[grid.line(None)] * has_total])
-    styled = [[text(cell, "bold" if has_total and row is rows[-1] else "") for cell in row] for row in rows]
+    totals = {n for n, row in enumerate(statement.rows if statement else ()) if row.kind in ("subtotal", "result")}
+    totals |= {len(rows) - 1} if has_total else set()
+    styled = [[text(cell, "bold" * (n in totals)) for cell in row] for n, row in enumerate(rows)]
     yield table(headings(grid), styled, numeric_from=len(grid.dimensions))
     if len(grid.lines) > most:
         yield text(f"… and {len(grid.lines) - most:,} more rows. --json gives them all.", "dim")
@@ -59,6 +63,8 @@ def _question(clarification: Clarification) -> Iterator[RenderableType]:
 def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
     if answer.declined:
         yield answer.declined
+    if answer.suggestions:
+        yield from ("You could ask:", *(text(f"  {question}") for question in answer.suggestions))
     yield from map(sentence_text, answer.sentences[:1])
     yield from warning_lines(answer.notes)
     yield from map(sentence_text, answer.sentences[1:])
@@ -70,6 +76,8 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
         yield ""
         yield from [text(f"{MARK.capitalize()} [{grid.id}]", "dim")] * grid.is_custom
         yield _chart(grid)
+    if answer.reading:
+        yield text(f"\nRead as: {answer.reading}", "dim")
     if how := texts(answer.notes, "basis"):
         yield text("\nBasis", "bold")
         yield from (text(f"- {line}", "dim") for line in how)

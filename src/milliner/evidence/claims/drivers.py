@@ -207,7 +207,7 @@ def _subject(total: CellRef) -> str:
     grid, own = total.grid, ""
     if grid.bridge and grid.bridge.within:
         grid, own = grid.model_copy(update={"conditions": grid.conditions[:-1]}), "its "
-    return f"{own}{inline(total.label)}{total.when}{proviso(grid)}"
+    return f"{own}{inline(total.label)}{proviso(grid, total.when)}"
 
 
 def _since(total: CellRef) -> str:

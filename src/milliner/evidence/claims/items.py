@@ -14,10 +14,10 @@ from milliner.evidence.formats import during, format_amount, format_member, inli
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.frozen import Frozen
 from milliner.semantic.catalog import Unit
+from milliner.semantic.query import Filter
 from milliner.semantic.results import Member
 
 ISO_DATE = re.compile(r"(?:(?<=is before )|(?<=is after )|(?<=is from )|(?<=is up to ))\d{4}-\d\d-\d\d(?![\w:. -]\d)")
-DUE = re.compile(r"(?i)due date is ((?:before|after) [\w ]+)")
 
 
 class Slot(Frozen):
@@ -108,14 +108,27 @@ class CellRef:
 
     @property
     def subject(self) -> str:
-        """Everything that limits the figure: "Revenue for West in 2024 (where Segment is Retail)"."""
-        return f"{self.label}{f' for {self.members}' if self.members else ''}{self.when}{proviso(self.grid)}"
+        """Everything that limits the figure: "Revenue for West and Retail in 2024"."""
+        return self.label + proviso(self.grid, self.when, self.members)
+
+    @property
+    def counted(self) -> str | None:
+        """What it is a number of, if its name says: "orders"."""
+        things = inline(self.label).removeprefix("number of ")
+        is_a_count = self.grid.measures[self.column()].unit.kind == "count" and self.was != "would be"
+        return (
+            things
+            if is_a_count and (things != inline(self.label) or (things.isalpha() and self.was == "were"))
+            else None
+        )
 
     @property
     def was(self) -> str:
         if any(measure.what_if for measure in self.grid.measures if measure.metric == self.metric):
             return "would be"
-        head = re.split(" of | per | over | less | plus ", self.label)[0]
+        head = re.split(
+            " (?:of|per|over|less|plus|minus|with|where|that|for|by|to|from|in|on|divided|as|between) ", self.label
+        )[0]
         return "were" if head.endswith("s") and not head.endswith(("ss", "us")) else "was"
 
     def says(self, *parts: str | Figure) -> Sentence:
@@ -130,12 +143,31 @@ REMEDIES: Mapping[Role, str] = {
 }
 
 
-def proviso(grid: Grid) -> str:
-    """A due date reads as part of the subject: "Amount outstanding due before 30 Jun 2025"."""
-    conditions = [ISO_DATE.sub(_spelled, condition) for condition in grid.conditions]
-    due = next(filter(None, map(DUE.fullmatch, conditions)), None)
-    others = [condition for condition in conditions if due is None or condition != due[0]]
-    return (f" due {due[1]}" if due else "") + (f" (where {listed(others)})" if others else "")
+def proviso(grid: Grid, when: str = "", members: str = "") -> str:
+    """All that limits a figure, to follow its name: " for West in 2024 where discount is above 20%"."""
+    picked = [
+        named for wanted in (grid.lineage.query.filters if grid.lineage.query else ()) if (named := _picked(wanted))
+    ]
+    whom = {condition: named for named in picked for condition in grid.conditions if condition.endswith(f" is {named}")}
+    whom = {
+        condition: named
+        for condition, named in whom.items()
+        if ", or " not in condition and condition.count(" is ") == 1
+    }
+    others = [_in_sentence(ISO_DATE.sub(_spelled, condition)) for condition in grid.conditions if condition not in whom]
+    names = listed([*filter(None, [members]), *whom.values()])
+    return f" for {names}" * bool(names) + when + f" where {listed(others)}" * bool(others)
+
+
+def _picked(wanted: Filter) -> str | None:
+    """Members that say what they are by themselves, as "West" does and "Yes" or "12" does not."""
+    are_names = all(isinstance(v, str) and v[:1].isupper() and len(v) > len("Yes") for v in wanted.values)
+    return listed(list(map(str, wanted.values)), "or") if wanted.op == "is" and are_names else None
+
+
+def _in_sentence(condition: str) -> str:
+    first, space, rest = condition.partition(" ")
+    return inline(first) + space + rest
 
 
 def _spelled(found: re.Match[str]) -> str:

@@ -59,4 +59,8 @@ def _word(spot: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> 
         what = f"{measure.role} in {what} against {grid.baseline}"
     when = f" {during(grid.period)}" if grid.period else ""
     figure = spot.figure(measure.role, "minus" if measure.role == "value" else "both")
-    return spot.says(f"{who} had the {standing} {what}{when}{proviso(grid)}, at ", figure, ".")
+    if measure.role == "value" and (things := spot.counted):
+        standing, what = standing.replace("highest", "most").replace("lowest", "fewest"), things
+    elif what.startswith(("highest ", "lowest ", "latest ", "earliest ")):  # never "the highest lowest salary"
+        return spot.says(f"{who} had the {standing} figure for {what}{proviso(grid, when)}, at ", figure, ".")
+    return spot.says(f"{who} had the {standing} {what}{proviso(grid, when)}, at ", figure, ".")

@@ -41,7 +41,11 @@ access-widens-only-by-approval:
 ask-before-guessing:
   statement: Asking or declining beats guessing.
   strength: code
-  enforced_by: milliner.reasoners.planner.parser
+  enforced_by: milliner.reasoners.planner.understanding
+every-word-counts:
+  statement: A reading covers the whole question. Only articles and politeness may be skipped.
+  strength: code
+  enforced_by: milliner.language.chart
 unknown-names-fail-early:
   statement: An unknown name in a definition fails at sync or admission, never in the middle of a run.
   strength: code

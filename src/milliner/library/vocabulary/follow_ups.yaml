@@ -18,6 +18,8 @@ follow_ups:
      compare it with, compare to, compare with, how is that against, is that up on, is that better than]
   shares: [as a percentage, as a percentage of total, as a percentage of the total, as a share, as a share of total,
     as a share of the total, "as a % of total", "as a %", in percent, as percentages]
+  counts: [how many, how many is that, how many are there, how many of them, count them]
+  lists: [list them, which ones, who are they, what are they, show them, show me them, name them]
   # Before a field, these lift the filter on it; `overall` lifts every filter and split.
   everyone: [all, for all, across all, in all]
   overall: [overall, in total, total, the total, altogether, for the whole company, company wide]

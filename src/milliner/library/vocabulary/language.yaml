@@ -1,306 +1,364 @@
-# The English that the built-in planner knows. A word that is in neither this file nor the catalog stops the reading,
-# so never list a word here as filler or as a link if it could restrict the rows ("active", "paid", "overdue").
+# The grammar's own words. A word that is in neither the vocabulary nor the catalog stops the reading, so never list one
+# as idle or as a link if it could restrict the rows ("active", "paid", "overdue").
 language:
-  # Each key is a tag that the grammar's rules match. A phrase may have several.
+  # Each key is a symbol of the rules in milliner/language/grammar. A phrase may be several.
   words:
-    filler: [a, an, the, all, any, our, my, their, its, his, her, we, us, i, me, you, they, them, it, there, this, these,
-      those, be, been, being, do, does, did, s, please, can, could, would, like to, want, want to,
-      need, need to, know, see, tell, give, get, got, find, find out, show, showing, show only, showing only, display,
-      return, select, compute, calculate, report, provide, pull, pull up, fetch, let, look like, look at, looking,
-      just, also, then, together, altogether, overall, ever, all time, of all time, on record, recorded, listed,
-      respectively, corresponding, ones, one of, so, thanks, hi, hey, quick, exactly, value, values, figure, figures,
-      numbers, money, worth, table, data, database, dataset, file, spreadsheet, in the store, whole, entire, how,
-      doing, tracking, perform, performed, performing, performance, go, went, come to, came to, add up to, breakdown, break down,
-      broken down, split, grouped, summary, summarise, summarize, chart, plot, graph, inclusive, involved, exist, some,
-      word, letter, substring, string, company wide, as, up to now, d, ve, re, single, individual,
-      respective, specific, currently available, combination, combinations, in the system, help me, id like, so far]
-    # Filler too, except that in a share it parts the whole from the part: "what share of West sales is furniture".
-    pivot: [is, are, was, were]
-    # Names a column only when no other figure is named: "the amount", but "the sales amount".
-    vague: [amount, amounts, size]
-    # Filler too, except beside orders or invoices, where it asks for their amount rather than their number.
-    worth: [value, worth]
-    list: [list, list out, enumerate]
-    everything: [information, info, details, all details, all the data, all data, everything]
-    which: [which, what, whats]
-    who: [who, whom]
-    when: [when]
+    # Articles, pronouns and politeness: the only words that a reading may pass over.
+    idle: [a, an, the, all, all of, any, our, my, their, its, his, her, your, we, us, i, me, you, they, them, it, he, she, here,
+      there, this, these, those, please, pls, plz, kindly, thanks, thank you, hi, hello, hey, ok, okay, so, just, also,
+      quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall, altogether, together,
+      ever, all time, of all time, in all, so far, yet, up to now, to date, already, on record, on file, recorded, listed,
+      respectively, respective, corresponding, whole, entire, some, company wide, across the board, in the data,
+      in our data, in the database, in the dataset, in the file, in the spreadsheet, in the system, in the table,
+      in the store, in the list, in the records, from the data, for me, then, ones, and when, specific]
+    ask: [what, whats, which, how, hows, show, showing, display, give, get, tell, find, find out, return, select, compute,
+      calculate, work out, figure out, report, provide, pull, pull up, fetch, check, look up, look at, look like, see, know,
+      need, need to, want, want to, like to, id like, id like to, d like to, would like, would like to, let, lets, help,
+      wondering, curious, identify, determine, retrieve, output, print, bring up, chart, plot, graph, table of, chart of,
+      graph of, broken down, broken out, grouped,
+      group, summary of, summarise, summarize, include, come to, came to, comes to, add up to, stand at, stood at,
+      end up with, data on, numbers on, idea, remind, exist, exists, run, name]
+    breakdown: [breakdown, breakdown of, break down, break out, split, split of, distribution, distribution of, spread of]
+    which: [which, what, what kind of, which kind of, what type of, which of, what sort of]
+    listing: [list, list out, list of, listing of, enumerate]
+    everything: [information, info, details, detail, all details, full details, everything, all the data, all data,
+      all columns, all fields, everyone, everybody, anything]
+    who: [who, whom, whos]
+    when: [when, what date, which date]
+    location: [where]
     why: [why, how come, what drove, what drives, what is driving, what's driving, what caused, what is causing,
-      what's causing, what explains, explain,
-      what is behind, what's behind, what was behind, reason for, reasons for, drivers of, driver of, what happened to]
-    of: [of, about, regarding, for, from, among, amongst]
-    in: [in, at, "on", during, within, into, across, throughout, via, through, over, under]
+      what's causing, what explains, explain, what is behind, what's behind, what was behind, reason for, reasons for,
+      drivers of, driver of, what happened to, what happened with, what went wrong with, what led to, what made]
+    trend: [trend, trends, trend of, trend in, trended, trending, over time, evolution of, evolved, history of]
+    compare: [compare, compares, comparing, comparison, comparison of, compared, stack up, side by side]
+    be: [is, are, was, were, be, been, being, am, s, re, m, get, got, gets, become, became]
+    aux: [do, does, did, can, could, would, d, ve, has, have, had]
+    have: [have, has, had, having, ve, have got, has got, got, get, gets, own, owns, hold, holds, carry, carries, contain,
+      contains, contained, include, includes, included, use, uses, used, feature, features, received, receive, saw, see]
+    perform: [doing, do, done, tracking, perform, performs, performed, performing, performance, go, went, going, look,
+      looking, fare, fared]
+    now: [currently, now, right now, at the moment, at present, presently, still, as things stand]
+    still: [still, currently, now]
+    rel: [that, which, who, whom, s]
+    where: [where, whose, when, if, for which, in which, such that, given that, with]
+    s: [s]
+    date: [date, dates, day, time]
+    of: [of]
+    in: [in]
     to: [to]
-    with: [with, whose, where, that, have, has, had, having, along with, including, containing, contain, contains, include,
-      includes, included]
-    and: [and, "&", as well as, but, along with]
-    or: [or, nor]
-    comma: [",", ";", ":", ".", "?", "!"]
+    at: [at]
+    as: [as]
+    "on": ["on"]
+    for: [for]
+    from: [from]
+    since: [since]
+    across: [across, across all, split across, between]
+    prep: [of, for, from, in, at, "on", to, during, within, into, across, throughout, via, through, among, amongst, about,
+      regarding, under, over, inside, out of, using, due to, attributable to, towards]
+    with: [with, having, containing, using, featuring]
+    along: [with, plus]
+    along_with: [with their, with its, along with, together with, alongside]
+    what: [what]
+    without: [without, with no, with zero, lacking, missing, having no]
+    none: ["no", zero, "0", none, not any, not a single]
+    non: [non]
+    neither: [neither]
+    aside: [excluding, exclude, except, except for, other than, outside, outside of, apart from, aside from, besides,
+      but not, ex, excl, ignoring, ignore, leaving out, leave out, not counting, not including, without, minus, less,
+      all but, everything but, anything but, everyone but, other than for, "!=", "<>", not]
+    including: [including, incl, inc, counting, inclusive of]
+    nothing_but: [nothing but, exclusively, solely]
+    only: [only, alone, just]
+    and: [and, "&", as well as, but, and also]
+    but: [but, yet]
+    or: [or]
+    comma: [",", ";", ":", ".", "?", "!", "-", "—", "–"]
+    stop: []
+    open: ["("]
+    close: [")"]
     both: [both]
     either: [either]
-    only: [only]
-    not: [not, "no", never, without, excluding, exclude, except, except for, other than, outside, outside of, apart from,
-      besides, but not, ex, excl, non, dont, doesnt, didnt, havent, hasnt, isnt, arent, wasnt, werent, "!=", "<>",
-      ignoring, leaving out, zero, neither]
-    # Of those, the words that say that something is absent, rather than that it is to be left out.
-    none: ["no", never, without, zero, dont, doesnt, didnt, havent, hasnt]
-    # And those that only ever set rows aside.
-    aside: [excluding, exclude, except, except for, other than, outside, outside of, apart from, besides, ex, excl, non,
-      ignoring, leaving out, "!=", "<>"]
-    have: [have, has, had, having]
-    blank: [blank, empty, missing, "null"]
-    # Verbs that only say that two things are connected.
-    link: [belong, belongs, belonging, live, lives, living, lived, located, based, situated, reside, resides, make,
-      makes, made, produce, produces, produced, create, created, generate, generates, generated, earn, earns, earned,
-      bring in, brought in, brings in, come, comes, came, coming, place, placed, open an, opened an, opened a, work,
-      works, working, help, helps, serve, serves, served, handle, handles, handled, supply, supplies, supplied, offer,
-      offers, offered, own, owns, hold, holds, associated, related, linked, assigned, take, took, taken, receive, serving, posted, given, gave,
-      incur, incurred, use, uses, used, using, appear, appears, named, called, titled, contribute, contributes,
-      contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
-      achieved, saw, booked, occur, occurs, occurred, happen, happened, take place, took place, held, holding, host,
-      hosts, hosted, shared, shares the same, release, released, publish, published, submit, submitted, issue, issued,
-      chose, chosen,
-      raise, raised, logged, charge, charged, worked, employ, employs, employed, attend, attends, attended, teach,
-      teaches, taught, write, wrote, written, play, plays, played, visit, visits, visited, run, runs, operate, operates,
-      operated, manage, manages, managed, owned, stay, stays, stayed, study, studies, studying, participate,
-      participated, built, manufacture, manufactures, manufactured, provides, provided, carry,
-      carries, possess, contained, stored, belonged, correspond, corresponds, originate,
-      available at, available in]
-    # Of those, the verbs after which a year is the thing's own: "cars made after 2020".
-    making: [made, built, produced, manufactured, released, published]
-    # Verbs that say that a transaction took place.
-    trade: [buy, buys, bought, buying, purchase, purchased, ordered, ordered by, sell, sells, sold, spend, spends, spent, pay,
-      paid to, pays]
-    # Of those, the verbs that say that money went out.
-    outlay: [spend, spends, spent, pay, pays, paid to]
-    sell: [sell, sells, sold]
-    by: [by]
-    each: [each, every, for each, for every, in each, by each, of each, from each]
-    per: [per]
-    count: [how many, number of, numbers of, count, counts, count of, counts of, no of, "# of", "#", the number]
-    much: [how much]
-    distinct: [distinct, different, unique, various, without duplicates, without repetition]
-    sum: [total, totals, sum, sum of, combined, aggregate, summed, in total, grand total]
-    avg: [average, avg, mean, on average]
-    cumulative: [cumulative, running total, running total of]
-    median: [median]
-    high: [furthest, most, highest, largest, biggest, greatest, maximum, max, peak, top, best, leading, strongest]
-    low: [least, fewest, lowest, smallest, minimum, min, bottom, worst, weakest]
-    numerous: [most, least, fewest]
-    countable: [fewest]
-    extreme: [maximum, max, minimum, min]
-    ranked: [top, bottom, best, worst, leading, strongest, weakest]
-    common: [common, frequent, popular, often, frequently, commonly]
-    latest: [most recently, latest, last, most recent, newest]
-    earliest: [earliest, first]
-    sort: [sort, sorted, order by, ordered by, in order of, in the order of, rank, ranked, ranking, arranged]
-    ascending: [ascending, ascending order, asc, increasing order, alphabetical, alphabetically, alphabetical order,
-      alphabetic order, lexicographical order, low to high, lowest to highest, smallest to largest, lowest first,
-      from low to high, from lowest to highest, from least to most, from smallest to largest]
-    descending: [descending, descending order, desc, decreasing order, reverse alphabetical order, high to low,
-      highest to lowest, largest to smallest, highest first, largest first, biggest first, from high to low,
-      from highest to lowest, from most to least, from largest to smallest]
-    league: [rank, ranked, ranking]
-    alphabetical: [alphabetical, alphabetically, alphabetical order, alphabetic order, lexicographical order,
-      reverse alphabetical order]
+    all: [all]
+    inclusive: [inclusive, ( inclusive )]
+    named: [named, called, titled, entitled, known as, labelled, labeled, marked, marked as, flagged as, classed as,
+      classified as, categorised as, categorized as, set to]
+    equal: [equal to, equals, equal, "=", ":"]
+    number: [number, "no", "#"]
+    blank: [blank, empty, missing, "null", unknown, not set]
+    kind: [kind, kinds, type, types, sort, sorts]
+    rows: [row, rows, record, records, entry, entries, transaction, transactions, line, lines, line item, line items, items]
+    single: [single, individual, one]
+    new: [new, first time]
     first: [first]
-    gt: [over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
-      exceeded, in excess of, ">", later than, after, beat, beats, ahead of]
-    gte: [at least, no less than, no fewer than, ">=", "≥", greater than or equal to, larger than or equal to,
-      more than or equal to, higher than or equal to]
-    lt: [under, below, less than, fewer than, lower than, smaller than, "<", earlier than, before, miss, misses, missed,
-      behind, short of]
-    lte: [at most, no more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
-      lower than or equal to]
-    equal: [equal to, equals, equal, "="]
-    or_more: [or more, or above, or higher, or greater, and above, and over]
-    or_less: [or less, or fewer, or below, or lower, and below, and under]
-    between: [between, in the range of, in the range, within the range of, ranging from]
-    contains: [contain, contains, containing, include, includes, including, like, matching, mentions, mentioning]
-    starts_with: [starts with, start with, starting with, begins with, begin with, beginning with]
-    ends_with: [ends with, end with, ending with, ends in, ending in]
-    plus: [plus, "+"]
-    minus: [minus, less, net of, "-"]
-    net_of: [net of]
-    # Beside a tax, whether the figure is to be with it or without.
-    exclusive: [excluding, ex, excl, exclusive of, without]
-    inclusive: [including, incl, inclusive of, gross of]
-    overdue: [past its due date, past their due date]
-    owing: [still to be settled]
-    by_us: [payable by us]
-    to_us: [receivable by us]
-    times: [times, multiplied by, "*", "×"]
-    divided: [divided by, "/"]
-    difference: [difference, difference in, gap]
-    share: [share, percentage, percent, proportion, fraction, portion, "%", mix, pct]
-    ratio: [ratio]
-    versus: [vs, versus, against, compared with, compared to, compare, compares, comparison, relative to, than,
-      variance, variances, how much higher, how much lower, how much more, how much less, how many more, how many fewer,
-      far off, far from]
-    # Of those, the words that need no second side: "compare sales by region".
-    survey: [compare, compares, comparison]
-    # And those whose second side, if it goes unsaid, is the plan.
-    variance: [variance, variances]
-    # Of the directions below, those that say nothing definite outside a why-question.
-    degree: [high, low, higher, lower]
-    where: [where]
+    first_time: [for the first time]
+    top: [top]
+    # Verbs that only say that two things are connected.
+    link: [belong, belongs, belonging, belonged, live, lives, living, lived, located, based, situated, reside, resides,
+      residing, make, makes, made, making, produce, produces, produced, create, created, creates, generate, generates,
+      generated, bring, brings, brought, come, comes, came, coming, place, places, placed, put in, open an, opened an,
+      opened a, work, works, worked, working, help, helps, helped, serve, serves, served, serving, handle, handles, handled,
+      supply, supplies, supplied, offer, offers, offered, own, owns, owned, hold, holds, held, holding, associated,
+      related, linked, tied, connected, assigned, take, takes, took, taken, receive, receives, received, posted, give,
+      gives, gave, given, incur, incurred, use, uses, used, using, appear, appears, appeared, contribute, contributes,
+      contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
+      represented, achieve, achieved, booked, occur, occurs, occurred, happen, happens, happened, take place, took place,
+      host, hosts, hosted, release, released, publish, published, submit, submitted, issue, issues, issued, choose, chose,
+      chosen, pick, picked, raise, raises, raised, log, logged, file, filed, employ, employs, employed, attend, attends,
+      attended, teach, teaches, taught, write, writes, wrote, written, play, plays, played, playing, visit, visits, visited,
+      run, runs, ran, operate, operates, operated, operating, manage, manages, managed, study, studies, studying,
+      participate, participated, involved, built, manufacture, manufactures, manufactured, provide, provides, provided,
+      possess, stored, kept, correspond, corresponds, originate, originates, go, goes, went, gone, fall, falls, fell,
+      sit, sits, sitting, process, processed, done, do, did, get, got, gotten, had, have, send, sent, drive, drives, drove,
+      found, available at, available in, cover, covers, covered, look after, looks after, responsible for, in charge of,
+      subscribe, subscribed, performed, conducted, entered, added, stock, stocks, stocked, source, sourced, dated, seen]
+    # Those after which a year is the thing's own: "cars made after 2020".
+    making: [made, built, produced, manufactured, released, published]
+    take: [take, takes, took, taken, needed, required, need]
+    makeup: [make up, makes up, made up, account for, accounts for, accounted for, generate, generated, drive, bring in,
+      represent, reach, cover, contribute]
+    by: [by]
+    basis: [basis, based on, in terms of, according to, on the basis of, measured by, "on", for, in]
+    each: [each, every, each of, each of the, each and every]
+    per: [per, "/"]
+    of_one: [of a, of an, in a, in an, on a, on an, for a, for an]
+    count: [how many, number of, numbers of, count, count of, counts of, no of, no. of, num of, "# of", "#", count the,
+      total number of, total count of, count the number of, tally of, how many times]
+    tally: [count, counts, number, numbers, volume, frequency, tally]
+    times: [times, time]
+    much: [how much, how big, how large, how much money]
+    distinct: [distinct, different, unique, various, separate, without duplicates, without repetition]
+    total: [total, totals, grand total, overall total, combined]
+    # Nouns that stand for whatever figure is usual.
+    vague: [amount, amounts, value, values, size, worth, figure, figures, numbers, money, dollars, dollar value, level,
+      dollar amount, business, results]
+    worth: [worth, valued, totalling, totaling, amounting to]
     actual: [actual, actuals]
-    rose: [rise, rose, risen, increase, increased, increases, grow, grew, grown, growing, growth, up, jump, jumped, spike,
-      spiked, improve, improved, improvement, higher, gain, gained, high]
-    fell: [fall, fell, fallen, falling, drop, dropped, drops, decline, declined, declines, declining, decrease, decreased,
-      down, dip, dipped, shrink, shrank, shrunk, lower, low]
-    relative: [growth, growth rate, percent change, percentage change, "% change", percentage growth, percent growth,
-      "% growth", percentage increase, percent increase]
-    change: [up or down, change, changed, changes, move, moved, movement, movers, swing, differ, growth, growth rate, percent change,
-      percentage change, "% change", percentage growth, percent growth, "% growth", percentage increase, percent increase]
-    prior_year: [yoy, year over year, year on year, the year before, year before, a year earlier, a year ago, py, ly,
-      same period last year, same month last year, same quarter last year, same time last year, prior year,
-      previous year, same period a year ago, same quarter a year earlier, same month a year earlier,
-      same period a year earlier, same quarter a year ago, same month a year ago, same period of last year]
-    prior_period: [prior period, previous period, the period before, the one before]
-    before: [before, before that, earlier]
+    rate: [rate, rates, ratio, percentage, percent, "%"]
+    share: [share, shares, percentage, percentages, percent, proportion, fraction, portion, "%", mix, pct, contribution,
+      percentage share, "% share", percentage split, percentage breakdown, how much]
+    ratio: [ratio]
+    out_of: [out of, over]
+    difference: [difference, gap]
+    weighted: [weighted by, weighted with, weighted for, adjusted by]
+    common: [common, frequent, popular, often, frequently, commonly, frequently used, commonly used, often used, times,
+      number of times, used, widely used]
+    fastest: [fastest, quickest]
+    sort: [sort, sort first, sorted first, sorted, sorting, order, ordered, in order, in the order, rank, ranked, ranking, arranged, arrange,
+      order the results, order results, sort the results, sort results, order the result, sort the result]
+    between: [between, in the range of, in the range, within the range of, ranging from, from]
+    versus: [vs, vs., v, versus, against, compared with, compared to, compare with, compare to, compares with, compares to,
+      relative to, in comparison to, in comparison with, as opposed to, variance to, variance against, variance from,
+      variance vs, variance with]
+    that_of: [that of, those of, that for, the one of]
+    text: [word, words, letter, letters, substring, string, text, phrase, character]
+    before: [before, earlier, prior, before that]
+    previous: [previous, prior, preceding]
     # Only a balance has a value at a moment.
-    moment: [at the end of, at end of, end of, as of, as at, closing, current, currently, now, right now]
-    trend: [trend, trends, trended, trending, over time]
-    future: [will, predict, prediction, forecast, project, projected, projection, going to, expect, expected]
-    advice: [should, recommend, recommendation, advise, advice, suggest, ought, what if, how can, how do we, how to]
-    edit: [delete, update, insert, remove, drop table, truncate, alter, overwrite, rename, modify, erase, set, send]
+    moment: [at the end of, at end of, end of, the end of, as of, as at, as of the end of, as at the end of, by the end of,
+      at the close of, at]
+    ending: [month end, year end, quarter end, end]
+    rest: [rest of the year, remaining months, everything else]
+    suppose: [what if, if, suppose, supposing, assuming, what happens if, what would happen if]
+    # What no reading can do, each with its own refusal.
+    future: [will, predict, prediction, forecast, project, projected, projection, going to, expect, next]
+    advice: [should, recommend, recommendation, advise, advice, suggest, ought, how can, how do we, how to]
+    edit: [delete, update, insert, remove, drop table, truncate, alter, overwrite, rename, modify, erase, email]
+    # What opens a guess at the answer, after a why-question.
+    guess: [was it, is it, was that, is that, was this, is this, could it be, might it be]
+    # Asking what there is to ask.
+    capabilities: [what can i ask, what can i ask you, what can you do, what can you answer, help, what should i ask,
+      what questions can i ask, what can you tell me, examples, suggest some questions, what data do you have,
+      what is in the data, what's in the data, what's in this data, what is in this data, what can i ask about]
 
-  units:
-    day: [day, days]
-    week: [week, weeks]
-    month: [month, months]
-    quarter: [quarter, quarters]
-    year: [year, years, fiscal year, financial year]
-  periodic:
-    day: [daily, day by day]
-    week: [weekly, week by week]
-    month: [monthly, month by month]
-    quarter: [quarterly, quarter by quarter]
-    year: [yearly, annual, annually, year by year]
-  stepwise:
-    week: [wow, week over week, week on week]
-    month: [mom, month over month, month on month]
-    quarter: [qoq, quarter over quarter, quarter on quarter]
+  # Each symbol's phrases, by what they mean.
+  meanings:
+    Negation:
+      not: [not, never, dont, doesnt, didnt, havent, hasnt, hadnt, isnt, arent, wasnt, werent, not yet, yet to, no longer]
+    Joint:
+      and: [and, "&", as well as]
+      or: [or, nor, "/"]
+      comma: [","]
+      versus: [vs, vs., v, versus, against, compared with, compared to, compare with, compare to]
+    Function:
+      sum: [total, totals, sum, combined, aggregate, summed, grand total, sum up, add up]
+      avg: [average, avg, mean, typical]
+      median: [median]
+      max: [maximum, max, highest, largest, biggest, greatest, peak]
+      min: [minimum, min, lowest, smallest, least]
+    Extreme:
+      high: [highest, largest, biggest, greatest, maximum, max, peak, furthest]
+      low: [lowest, smallest, minimum, min, bottom]
+      top: [top, leading, main, major, key]
+      best: [best, strongest, best performing, top performing, highest performing, most successful]
+      worst: [worst, weakest, poorest, worst performing, lowest performing]
+      most: [most]
+      fewest: [fewest, least]
+    Recent:
+      latest: [latest, last, most recent, most recently, newest]
+      earliest: [earliest, first]
+    Op:
+      gt: [over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
+        exceeded, in excess of, ">", beyond, north of, past]
+      gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
+        larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above]
+      lt: [under, below, less than, fewer than, lower than, smaller than, "<"]
+      lte: [at most, no more than, not more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
+        lower than or equal to, a maximum of, at or below, within]
+      is: [exactly, equal to, equals, "="]
+    Onward:
+      gte: [or more, or above, or higher, or greater, or over, or older, or longer, and above, and over, and up, "+", plus]
+      lte: [or less, or fewer, or below, or lower, or under, or younger, and below, and under]
+    Later:
+      gt: [after, later than, past]
+      lt: [before, earlier than, ahead of]
+      lte: [by, on or before, no later than]
+    Timely:
+      gt: [late, delayed, behind schedule]
+      lt: [early]
+      lte: [on time, on schedule]
+    Merit:
+      better: [beat, beats, beating, ahead of, better than, outperformed, hit, met, meet, meeting, made]
+      worse: [miss, misses, missed, missing, behind, short of, worse than, fell short of, fall short of, underperformed]
+    Match:
+      contains: [contain, contains, containing, include, includes, including, like, matching, mentions, mentioning, mention]
+      starts_with: [starts with, start with, starting with, started with, begins with, begin with, beginning with]
+      ends_with: [ends with, end with, ending with, ends in, end in, ending in]
+    Operator:
+      "+": [plus, "+"]
+      "-": [minus, "-"]
+      "*": [times, multiplied by, "*", "×", x]
+      "/": [divided by, "/"]
+    # Whether a figure is to be with another, such as a tax, or without it.
+    Reckoning:
+      "+": [including, incl, inc, inclusive of, gross of]
+      "-": [net of, less, after, excluding, ex, excl, exclusive of, without]
+    Move:
+      rose: [rise, rises, rose, risen, rising, increase, increased, increases, increasing, grow, grows, grew, grown, growing,
+        up, go up, goes up, went up, gone up, going up, jump, jumped, spike, spiked, climb, climbed, gain, gains, gained,
+        higher, so high, surge, surged, improve, improved, improvement]
+      fell: [fall, falls, fell, fallen, falling, drop, drops, dropped, dropping, decline, declined, declines, declining,
+        decrease, decreased, decreases, decreasing, down, go down, goes down, went down, gone down, going down, dip, dipped,
+        shrink, shrank, shrunk, shrinking, lower, so low, slump, slumped, slipped, reduction]
+      changed: [up or down, rise or fall, increase or decrease, change, changed, changing, move, moved, differ, different,
+        vary, shift, shifted]
+    Difference:
+      absolute: [change, changes, movement, swing, difference, increase, decrease, delta, variance, variances]
+      relative: [growth, growth rate, rate of growth, percent change, percentage change, "% change", percentage growth,
+        percent growth, "% growth", "growth %", percentage increase, percent increase, "% increase", percentage decrease,
+        by what percent, by what percentage, percentage difference, "variance %", pct change]
+    Running:
+      running: [cumulative, running total, running, running sum, accumulated, cumulative total, cumulative sum]
+      moving_avg: [moving average, rolling average, trailing average, moving avg, rolling avg, rolling mean]
+      moving_sum: [moving total, rolling total, rolling sum, moving sum, rolling]
+    Direction:
+      ascending: [ascending, ascending order, asc, increasing order, alphabetical, alphabetically, alphabetical order,
+        alphabetic order, lexicographical order, lexicographic order, ascending alphabetical order, a to z, low to high,
+        lowest to highest, smallest to largest, lowest first, smallest first, from low to high, from lowest to highest,
+        from least to most, from smallest to largest, from small to large, chronologically, chronological order,
+        from young to old, from youngest to oldest, from the youngest to the oldest]
+      descending: [descending, descending order, desc, decreasing order, reverse alphabetical order, reverse order,
+        descending alphabetical order, reversed lexicographical order, z to a, high to low, highest to lowest,
+        largest to smallest, highest first, largest first, biggest first, from high to low, from highest to lowest,
+        from most to least, from largest to smallest, from large to small, from best to worst, from old to young,
+        from oldest to youngest, from the oldest to the youngest]
+    # Whose money moves decides which figure each of these is.
+    Trade:
+      buy: [buy, buys, bought, buying, purchase, purchases, purchased, purchasing, order, ordered]
+      sell: [sell, sells, sold, selling, bill, billed, invoice, invoiced, charge, charged]
+      pay: [pay, pays, paid, paying, pay out, paid out]
+      spend: [spend, spends, spent, spending, cost us]
+      earn: [earn, earns, earned, bring in, brings in, brought in, take in, took in, make, made, generate, generated]
+    Owing:
+      owed: [owe, owes, owed, owing, outstanding, unpaid, still to pay, left to pay]
+      overdue: [overdue, past due, in arrears, past their due date, past its due date]
+    Unit:
+      day: [day]
+      days: [days]
+      week: [week]
+      weeks: [weeks]
+      month: [month, calendar month]
+      months: [months]
+      quarter: [quarter, qtr, fiscal quarter]
+      quarters: [quarters]
+      year: [year, fiscal year, financial year, fy]
+      years: [years]
+      weekday: [weekday, day of week, day of the week, week day]
+      weekdays: [weekdays, days of the week]
+      hour: [hour, hour of day, hour of the day, time of day]
+      month_of_year: [month of the year, month of year, time of year]
+      day_of_month: [day of the month, day of month]
+    Weekday:
+      Saturday Sunday: [weekend, weekends]
+      Monday Tuesday Wednesday Thursday Friday: [weekdays, working days, business days]
+      Monday: [monday, mondays]
+      Tuesday: [tuesday, tuesdays]
+      Wednesday: [wednesday, wednesdays]
+      Thursday: [thursday, thursdays]
+      Friday: [friday, fridays]
+      Saturday: [saturday, saturdays]
+      Sunday: [sunday, sundays]
+    Span:
+      days: [days, day, time, how long, duration, length of time, lag, delay, time in days, lead time, gap]
+      hours: [hours, time in hours]
+      minutes: [minutes, time in minutes]
+      months: [months]
+      years: [years]
+    Periodic:
+      day: [daily, day by day]
+      week: [weekly, week by week]
+      month: [monthly, month by month]
+      quarter: [quarterly, quarter by quarter]
+      year: [yearly, annual, annually, year by year]
+    Step:
+      day: [day over day, day on day]
+      week: [wow, week over week, week on week]
+      month: [mom, month over month, month on month, month to month]
+      quarter: [qoq, quarter over quarter, quarter on quarter]
+      year: [yoy, year over year, year on year, year to year]
+      period: [prior period, previous period, period before, one before, last period]
+    # Reports that tools of their own make.
+    Report:
+      profit_and_loss: [p&l, p & l, pnl, p and l, profit and loss, profit & loss, profit and loss statement,
+        profit and loss account, p&l statement, income statement, statement of operations, income and expenditure]
+      balance_sheet: [balance sheet, statement of financial position]
+      cash_flow: [cash flow statement, cashflow statement, statement of cash flows, cash flow, cashflow, cash flows]
+      aged_receivables: [ar aging, ar ageing, a/r aging, a/r ageing, aged receivables, aged debtors, aged debt, aged ar,
+        receivables aging, receivables ageing, accounts receivable aging, accounts receivable ageing, debtor ageing,
+        debtors ageing, ageing, aging, aging report, ageing report, aged debtors report, ar aging report]
+      aged_payables: [ap aging, ap ageing, a/p aging, a/p ageing, aged payables, aged creditors, aged ap, payables aging,
+        payables ageing, accounts payable aging, accounts payable ageing, creditor ageing, creditors ageing]
+      checks: [books tie, books tie out, books balance, books reconcile, tie outs, reconciliation checks,
+        trial balance balance, balance sheet balance, debits equal credits, does everything tie]
+      overview: [how are we doing, how did we do, how have we done, how is business, how's business, how was business,
+        how are things, how is it going, how's it going, how is the business doing, how is the company doing,
+        how did the business do, are we on track, what went wrong, what went well, what happened, highlights, overview,
+        what should i know, what do i need to know, what should i tell the board, key takeaways, summarise the month,
+        summarize the month, executive summary, headlines]
+      unusual: [anything unusual, anything odd, anything strange, anything weird, anything to worry about, anomalies,
+        anomaly, outliers, red flags, anything out of the ordinary, anything suspicious, unusual transactions,
+        unusual items, what looks unusual, what stands out, anything stand out, anything look off, anything look unusual,
+        anything i should worry about, surprises]
+      duplicate: [duplicates, duplicate payments, duplicate invoices, duplicate bills, duplicate transactions,
+        duplicate entries, paid twice, pay anything twice, double payments, anything paid twice]
+      missing: [missing costs, missing accruals, missing bills, missing expenses, costs missing, anything missing]
+      quiet: [customers gone quiet, customers have gone quiet, customers went quiet, customers stopped buying,
+        customers have stopped buying, customers stopped ordering, customers have stopped ordering]
+      one_off: [one offs, one off costs, one off items, one off expenses, one time costs, exceptional items]
+      outlook: [outlook, full year outlook, full year forecast, year end forecast, projection, full year projection,
+        where will, land, end up, will we hit budget, will we make budget, will we meet budget, landing]
+      outlook_budget: [actuals plus remaining budget, actuals plus budget, actual plus remaining budget,
+        comes in on budget, come in on budget, is on budget]
+      outlook_run_rate: [run rate, annual run rate, annualised, annualized]
+      outlook_runway: [runway, cash runway, how long will cash last, how long will our cash last,
+        how long will the cash last, when do we run out of cash, when will we run out of cash, when will we run out of money]
 
-  numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, twelve: 12,
-    fifteen: 15, twenty: 20, fifty: 50}
-  scales: {k: 1000, thousand: 1000, m: 1000000, million: 1000000, bn: 1000000000, billion: 1000000000,
-    dollars: 1, "%": 0.01, percent: 0.01}
-
-  # Words defined by other words. The first definition whose names the catalog has is used.
-  definitions:
-    - {say: [lost the most money, lost the most, loses the most money, losing the most money, biggest loss,
-        biggest losses, largest loss, least profitable, most unprofitable],
-       mean: [with lowest profit, with lowest net income, with lowest gross profit]}
-    - {say: [most profitable, made the most money, makes the most money],
-       mean: [with highest profit, with highest net income, with highest gross profit]}
-    - {say: [a loss, losses, lost money, lose money, losing money, loses money, unprofitable, loss making, in the red],
-       mean: [with profit below 0, with net income below 0, with gross profit below 0]}
-    - {say: [profitable, made a profit, made money],
-       mean: [with profit above 0, with net income above 0, with gross profit above 0]}
-    - {say: [negative], mean: [below 0]}
-    - {say: [positive], mean: [above 0]}
-    - {say: [best selling, top selling, highest selling, bestselling], mean: [top revenue, top quantity]}
-    - {say: [worst selling, lowest selling], mean: [bottom revenue, bottom quantity]}
-    - {say: [cheapest, least expensive], mean: [lowest price, lowest cost], describes: true}
-    - {say: [most expensive, priciest, dearest], mean: [highest price, highest cost], describes: true}
-    - {say: [cheaper than], mean: [with price below, with cost below], describes: true}
-    - {say: [more expensive than], mean: [with price above, with cost above], describes: true}
-    - {say: [priced, costing], mean: [with price, with cost]}
-    - {say: [cost more than, costs more than], mean: [with cost above, with price above], describes: true}
-    - {say: [cost less than, costs less than], mean: [with cost below, with price below], describes: true}
-    - {say: [longest], mean: [highest duration, highest length, highest distance], describes: true}
-    - {say: [shortest], mean: [lowest duration, lowest length, lowest distance, lowest height], describes: true}
-    - {say: [longer than], mean: [with duration above, with length above, with distance above], describes: true}
-    - {say: [shorter than], mean: [with duration below, with length below, with distance below, with height below],
-       describes: true}
-    - {say: [tallest], mean: [highest height], describes: true}
-    - {say: [taller than], mean: [with height above], describes: true}
-    - {say: [heaviest], mean: [highest weight], describes: true}
-    - {say: [lightest], mean: [lowest weight], describes: true}
-    - {say: [heavier than], mean: [with weight above], describes: true}
-    - {say: [lighter than], mean: [with weight below], describes: true}
-    - {say: [weigh, weighs, weighing], mean: [with weight]}
-    - {say: [oldest, eldest], mean: [highest age, lowest birth date, earliest], describes: true}
-    - {say: [youngest], mean: [lowest age, highest birth date], describes: true}
-    - {say: [older than], mean: [with age above], describes: true}
-    - {say: [younger than], mean: [with age below], describes: true}
-    - {say: [aged], mean: [with age]}
-    - {say: [years old, years of age, how old], mean: [age]}
-    - {say: [from the oldest to the youngest, from oldest to youngest, from old to young], mean: [descending]}
-    - {say: [from the youngest to the oldest, from youngest to oldest, from young to old], mean: [ascending]}
-    - {say: [highest paid, best paid], mean: [highest salary, highest gross pay]}
-    - {say: [lowest paid, worst paid], mean: [lowest salary, lowest gross pay]}
-    - {say: [best rated, top rated], mean: [highest rating, highest stars]}
-    - {say: [worst rated], mean: [lowest rating, lowest stars]}
-    - {say: [female, females, women], mean: ['sex "F"']}
-    - {say: [male, males, men], mean: ['sex "M"']}
-    - {say: [most times, most number of times], mean: [most often]}
-    - {say: [full name, full names], mean: [name]}
-    - {say: [kind, kinds], mean: [type, category]}
-    - {say: [out of stock], mean: [with units in stock equal to 0, with stock equal to 0]}
-    - {say: [budget left, budget is left, budget remaining, remaining budget, budget remains, left in the budget],
-       mean: [actual vs budget]}
-    - {say: [overspent, overspend], mean: [over budget]}
-    - {say: [underspent, underspend], mean: [under budget]}
-    - {say: [owe, owes, owed], mean: [amount owed, receivables, still to be settled], assumed: true}
-    - {say: [we owe, we still owe], mean: [payables, amount owed payable by us, still to be settled payable by us]}
-    - {say: [owe us, owes us, are we owed, we are owed, owed to us],
-       mean: [amount owed receivable by us, receivables, still to be settled receivable by us]}
-    - {say: [collected, how much did we receive, how much have we received], mean: [receipts]}
-    - {say: [pay us, paid us, pays us], mean: [receipts, payments, revenue], assumed: true}
-    - {say: [payment, payments], mean: [spending], assumed: true}
-    - {say: [discounted], mean: [with discount above 0]}
-    - {say: [how much discount, total discount, discount given], mean: [discount amount]}
-    - {say: [more than once], mean: [more than 1 times]}
-    - {say: [overdue, past due, in arrears], mean: [past its due date]}
-    - {say: [have once, has once], mean: [have]}
-    - {say: [inc], mean: [including]}
-    - {say: [unpaid], mean: ['not "Paid"'], assumed: true}
-    - {say: [not received, never received], mean: ["no"]}
-    - {say: [unapproved], mean: [not approved]}
-    - {say: [cash balance, bank balance, cash position], mean: [balance], assumed: true}
-    - {say: [net cash flow, cash flow], mean: [receipts minus spending], assumed: true}
-    - {say: [invoiced, billed, bill], mean: [revenue], assumed: true}
-    - {say: [income], mean: [revenue, receipts], assumed: true}
-    - {say: [payroll], mean: [gross pay], assumed: true}
-    - {say: [costs, cost, expenses],
-       mean: [spending, cogs plus operating expenses, operating expenses], assumed: true}
-    - {say: [profit, profits], mean: [income minus expenses, revenue minus expenses, gross profit], assumed: true}
-    - {say: [uk, britain], mean: ['"United Kingdom"', '"Great Britain"', '"GB"']}
-    - {say: [us, usa], mean: ['"United States"', '"United States of America"', '"USA"', '"US"']}
-    - {say: [born], mean: [with birth date]}
-    - {say: [fastest, fastest growing], mean: [highest growth]}
-
-  # Endings that a column's name may have or lack: "Customer Name" answers to "customer". The earlier is preferred.
-  endings: [name, description, title, id, number, code, address]
-  # What stands for a table's key, its name for a row, its date and its rows.
-  keys: [id, identifier]
-  names: [name]
-  dates: [date]
-  rows: [row, record, entry, transaction, line, line item, item]
-  # Broader words for a table.
-  kinds:
-    company: [manufacturer, supplier, vendor, shipper, carrier, publisher, employer, business, firm, organisation]
-    person: [employee, staff, contact, user, member, salesperson, rep, owner]
-  # Those whose spending is our revenue, and the concepts that our own spending may be, the likeliest first.
-  buyers: [customer, client, buyer, shopper, guest, member, user]
-  outlays: [spend, operating_expenses, cost, payments, payroll]
-  # What opens a guess at the answer, after a why-question.
-  guesses: [was it, is it, was that, is that, was this, is this, could it be, might it be]
-  # Words in the header of a sales tax, of an amount without it, and of one with it. "Gross sales" may only be before
-  # discounts, so the last two count beside a tax, alone, or beside one of `amounts`.
-  amounts: [amount, amt, total, value, invoice]
-  taxes: [vat, gst, hst, tax, mwst]
-  net: [net, ex, excl, excluding, subtotal, netto]
-  gross: [gross, inc, incl, including, brutto]
-  # A status, or a word in the header of a date, that says that an invoice is no longer owed.
-  settled: [paid, settled, closed, cleared, written off]
-  # A word in a status, or in the header of an amount, that says that some invoices are settled in part.
-  partly: [part, partly, partial, partially, paid, received, balance, outstanding, due, remaining]
-  # The last words of a column's name that only say what it is measured in.
-  units_of_measure: [kg, g, lb, cm, mm, km, m, mile, meter, metre, feet, ft, hour, minute, second, pct, percent, usd, eur,
-    gbp, dollar, euro, thousand, million, billion, yn, flag]
-  participles: {bought: buy, sold: sell, purchased: purchase, paid: pay, sent: send, won: win, lost: lose}
-  plurals: {people: person, children: child, men: man, women: woman}
+  numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
+    twelve: 12, fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, hundred: 100}
+  scales: {k: 1000, thousand: 1000, grand: 1000, m: 1000000, million: 1000000, bn: 1000000000, billion: 1000000000,
+    dollars: 1, usd: 1, pounds: 1, gbp: 1, euros: 1, eur: 1, "%": 0.01, percent: 0.01, per cent: 0.01}
+  irregular: {bought: buy, sold: sell, paid: pay, sent: send, won: win, lost: lose, spent: spend, made: make, held: hold,
+    built: build, written: write, wrote: write, taken: take, left: leave, born: birth, began: begin, begun: begin,
+    people: person, children: child, men: man, women: woman, staff: staff, successful: success, succeeded: success,
+    failure: fail, failures: fail, loss: lose, losses: lose, cancellation: cancel, cancellations: cancel, completion: complete,
+    approval: approve, arrival: arrive, renewal: renew, conversion: convert, resolution: resolve, expiry: expire,
+    expiration: expire, termination: terminate, registration: register, payment: payment, payments: payment}

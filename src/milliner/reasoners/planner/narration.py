@@ -43,6 +43,11 @@ def why(grids: Sequence[Grid]) -> list[Item]:
     return [Item(kind="change", artifact=grids[0].id), *drivers]
 
 
+def report(grids: Sequence[Grid]) -> list[Item]:
+    statements = [Item(kind="statement", artifact=grid.id) for grid in grids if grid.statement]
+    return statements or [Item(kind="observations", artifact=grid.id) for grid in grids if grid.observations]
+
+
 def _each_metric(grid: Grid, where: dict[str, Member]) -> list[Item]:
     metrics = dict.fromkeys(measure.metric for measure in grid.measures)
     return [

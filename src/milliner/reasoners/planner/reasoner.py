@@ -5,23 +5,42 @@ from collections.abc import Iterator
 from milliner.evidence.artifacts import Artifact, Excerpt, Grid
 from milliner.evidence.claims import Item
 from milliner.evidence.quotes import leading_member, quote
+from milliner.language.reading import Reading
+from milliner.language.suggestions import nearest_questions
+from milliner.notes import basis
 from milliner.reasoners.dialogue import Stuck, obtain
 from milliner.reasoners.interface import NextAction
 from milliner.reasoners.planner import narration
-from milliner.reasoners.planner.reading import Reading
-from milliner.reasoners.planner.recalling import shaped, understand
-from milliner.reasoners.scripts import Job, Script, call, decline, fields
+from milliner.reasoners.planner.recalling import shaped
+from milliner.reasoners.planner.understanding import understand
+from milliner.reasoners.scripts import Job, Script, call, fields
 from milliner.semantic.query import Query
 from milliner.tools.outputs import Found
+
+EXPLAINED_BY = ("period", "compare", "filters", "has", "time", "dimensions")
+BEYOND_THE_PLANNER = ("unread", "unknown-words", "beyond-the-planner", "too-involved", "too-long")
+NO_MODEL = basis("no-model", "A language model can read more kinds of question. To connect one, pass --model.")
 
 
 def answer_question(job: Job) -> Script[None]:
     try:
         reading = yield from understand(job)
-        items = yield from INTENTS[reading.intent](reading, job)
-        yield call("answer", items=[fields(item) for item in shaped(items, job.memories)])
+        items = yield from INTENTS.get(reading.intent, _report)(reading, job)
+        yield call("answer", items=[fields(item) for item in shaped(items, job.memories)], reading=reading.text)
     except Stuck as stuck:
-        yield decline(str(stuck), stuck.cause)
+        yield _declined(stuck, job)
+
+
+def _declined(stuck: Stuck, job: Job) -> NextAction:
+    """With questions to try instead, unless a model is to try this one or the data could not be opened."""
+    is_open = not job.has_model and "catalog" in vars(job.session)
+    return call(
+        "answer",
+        assuming=(NO_MODEL,) * (is_open and stuck.cause.code in BEYOND_THE_PLANNER),
+        items=[{"kind": "decline", "text": str(stuck)}],
+        cause=stuck.cause,
+        suggestions=nearest_questions(job.request, job.session) if is_open else [],
+    )
 
 
 def check_sources(job: Job) -> Script[None]:
@@ -31,7 +50,7 @@ def check_sources(job: Job) -> Script[None]:
 
 
 def _grid(query: Query, reading: Reading) -> Script[Grid]:
-    found = yield from obtain(query, lambda query: call("query", assuming=reading.assumptions, **fields(query)))
+    found = yield from obtain(query, lambda query: call("query", assuming=reading.notes, **fields(query)))
     return next(_grids(found))
 
 
@@ -57,11 +76,20 @@ def _share(reading: Reading, job: Job) -> Script[list[Item]]:
 def _why(reading: Reading, job: Job) -> Script[list[Item]]:
     def as_call(query: Query) -> NextAction:
         given = {key: value for key, value in fields(query).items() if key in EXPLAINED_BY}
-        return call("explain_change", assuming=reading.assumptions, metric=query.metrics[0], **given, premise=premise)
+        return call("explain_change", assuming=reading.notes, metric=query.metrics[0], **given, **reading.arguments)
 
-    premise = reading.premise
     grids = list(_grids((yield from obtain(reading.query, as_call))))
     return narration.why(grids) + (yield from _quote(grids, job))
+
+
+def _report(reading: Reading, job: Job) -> Script[list[Item]]:
+    """A statement, an overview, an outlook or the like, which its tool words."""
+
+    def as_call(query: Query) -> NextAction:
+        given = {key: value for key, value in fields(query).items() if key in ("period", "filters")}
+        return call(reading.intent, assuming=reading.notes, **given, **reading.arguments)
+
+    return narration.report(list(_grids((yield from obtain(reading.query, as_call)))))
 
 
 def _quote(grids: list[Grid], job: Job) -> Script[list[Item]]:
@@ -77,5 +105,4 @@ def _grids(artifacts: tuple[Artifact, ...]) -> Iterator[Grid]:
     return (artifact for artifact in artifacts if isinstance(artifact, Grid))
 
 
-EXPLAINED_BY = ("period", "compare", "filters", "has", "time", "dimensions")
 INTENTS = {"show": _show, "share": _share, "ratio": _share, "why": _why}

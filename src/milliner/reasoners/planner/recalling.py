@@ -1,76 +1,91 @@
 """Reads a question in the light of what is remembered, and shapes the answer to its reader."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from milliner.evidence.claims import Item
+from milliner.language.follow_ups import follow
+from milliner.language.parser import Outcome, Parser
+from milliner.language.reading import Doubt, Reading
+from milliner.language.tree import Question
+from milliner.memory.history import Turn
 from milliner.memory.recall import Memories, lesson_used
 from milliner.memory.similarity import mentions, words_of
 from milliner.notes import Note, basis, warning
-from milliner.reasoners.dialogue import Stuck, ask
-from milliner.reasoners.planner.following import Cues, Follower
-from milliner.reasoners.planner.parser import read_question
-from milliner.reasoners.planner.reading import Doubt, Reading
-from milliner.reasoners.scripts import Job, Script, call
-from milliner.semantic.query import Query
-from milliner.tools.outputs import Described
+from milliner.semantic.catalog import Match
 
 MOST_IN_SHORT = 2
 
 
-def understand(job: Job) -> Script[Reading]:
-    held, replies, notes = job.session, list[str](), list(_unapplied(job.memories))
-    while True:
-        described = (yield call("describe_data", search=" ".join([job.request, *replies]))).output
-        if not isinstance(described, Described):
-            raise Stuck.at(described)
-
-        def read(question: str, described: Described = described) -> Reading | Doubt:
-            return read_question(question, held.catalog, held.vocabulary, described.matches, held.today, replies)
-
-        reading = _follow_up(job, read) or read(job.request)
-        if isinstance(reading, Doubt) and not replies:
-            reading = _precedent(job.memories) or reading
-        if isinstance(reading, Reading):
-            return reading.model_copy(update={"assumptions": (*notes, *reading.assumptions)})
-        words = reading.words or next(iter(re.findall(r'"([^"]+)"', reading.message)), "")
-        lesson = job.memories.meaning_of(words)
-        if lesson and lesson.mean in reading.options and lesson_used(lesson) not in notes:
-            replies.append(lesson.mean)
-            notes.append(lesson_used(lesson))
-        else:
-            replies.append((yield from ask(reading.message, reading.options, "unclear-words", words=words)))
-
-
-def _follow_up(job: Job, read: Callable[[str], Reading | Doubt]) -> Reading | Doubt | None:
-    """Of the last turn that was answered."""
-    held, last = job.session, next((turn for turn in reversed(job.memories.turns) if turn.scope), None)
+def read_in_context(text: str, parser: Parser, matches: Sequence[Match], memories: Memories) -> Outcome:
+    last = next((turn for turn in reversed(memories.turns) if turn.scope), None)
     if last is None:
-        return None
-    cues = Cues.model_validate(held.vocabulary.follow_ups)
-    followed = Follower(last, last.query or Query(), read, cues, held.today, held.catalog.calendar).follow(job.request)
-    if followed is None and last.period and isinstance(alone := read(job.request), Reading):
-        is_of_all_time = alone.query.metrics and not alone.query.period and alone.intent != "why"
-        note = warning(
-            "period-not-carried-over",
-            f'This is not limited to {last.period.label}, as the last answer was. Start with "and" to follow on.',
+        return parser.read(text, matches)
+    if (followed := follow(text, _tree_of(last, parser), parser, matches)) is not None:
+        return _noted(
+            followed, basis("follow-up", f"This follows on from the last answer, which was of: {last.scope}.")
         )
-        return alone.model_copy(update={"assumptions": (note, *alone.assumptions)}) if is_of_all_time else alone
-    return followed
+    alone = parser.read(text, matches)
+    if (
+        last.period
+        and isinstance(alone, list)
+        and alone[0].intent == "show"
+        and alone[0].query.metrics
+        and not alone[0].query.period
+    ):
+        lapsed = f'This is not limited to {last.period.label}, as the last answer was. Start with "and" to follow on.'
+        return _noted(alone, warning("period-not-carried-over", lapsed))
+    return alone
 
 
-def _precedent(memories: Memories) -> Reading | None:
+def _tree_of(turn: Turn, parser: Parser) -> Question | None:
+    """Its reading is read again, so that the tree holds nothing that this user's catalog lacks."""
+    filters = (wanted for query in (turn.query, turn.versus) if query for wanted in query.every_filter())
+    named = (
+        (f.field, v)
+        for f in filters
+        if f.field in parser.schema.catalog.fields and f.op in ("is", "is_not")
+        for v in f.values
+    )
+    matches = [Match(phrase=value, field=field, value=value) for field, value in named if isinstance(value, str)]
+    outcome = parser.read(turn.reading or turn.scope, matches) if turn.reading or turn.query else None
+    if not isinstance(outcome, list):
+        return None
+    same = [reading for reading in outcome if reading.text == turn.reading]
+    is_whole = turn.intent != "share" and not outcome[1:]
+    return same[0].question if same else outcome[0].question if is_whole else None
+
+
+def _noted(outcome: Outcome, note: Note) -> Outcome:
+    if isinstance(outcome, Doubt):
+        return replace(outcome, readings=tuple(reading.noting(note) for reading in outcome.readings))
+    return [reading.noting(note) for reading in outcome]
+
+
+def taught(doubt: Doubt, text: str, memories: Memories) -> Reading | None:
+    """The reading that holds what the user chose, when these words were last in doubt."""
+    lesson = memories.meaning_of(doubt.words) if doubt.words else None
+    if lesson is None or not doubt.readings:
+        return None
+    said = [set(words_of(reading.text)) for reading in doubt.readings]
+    common = set.intersection(*said) if said[1:] else set(words_of(text))
+    fits = [len((words - common).intersection(words_of(lesson.mean))) - len(words - common) / 100 for words in said]
+    is_clear = max(fits) > 0 and fits.count(max(fits)) == 1
+    return doubt.readings[fits.index(max(fits))].noting(lesson_used(lesson)) if is_clear else None
+
+
+def precedent(memories: Memories) -> Reading | None:
     """The query that answered the very same words to this user's liking, unless it has fixed a period that moves."""
     for note in memories.takeaways:
         if note.accepted and note.query and words_of(note.question) == words_of(memories.question):
             dated = [note.query.period, *(str(v) for each in note.query.filters for v in each.values if "-" in str(v))]
             if all(mentions(note.question, phrase) for phrase in dated if phrase):
                 used = basis("precedent", f"This is read as it was in run {note.id}, which you accepted.")
-                return Reading(query=note.query, intent=note.intent, versus=note.versus, assumptions=(used,))
+                return Reading(note.query, note.intent, note.versus, text=note.reading or note.scope, notes=(used,))
     return None
 
 
-def _unapplied(memories: Memories) -> list[Note]:
+def unapplied(memories: Memories) -> list[Note]:
     return [
         warning(
             "correction-not-applied",

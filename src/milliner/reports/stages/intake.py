@@ -10,10 +10,11 @@ from milliner.errors import InvalidInput
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.formats import inline, listed
 from milliner.evidence.packs import PackOptions, ReportSpec
+from milliner.language.parser import parser_of
+from milliner.language.reading import Reading, rivalry
 from milliner.notes import Note, basis, texts
 from milliner.reasoners.dialogue import Stuck, ask, obtain
-from milliner.reasoners.planner.parser import read_question
-from milliner.reasoners.planner.reading import Reading
+from milliner.reasoners.planner.understanding import values_in
 from milliner.reasoners.scripts import Job, Script, call, fields
 from milliner.registry.branding import Branding
 from milliner.registry.definitions import Library, Skill
@@ -28,7 +29,6 @@ from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Refusal
 from milliner.sources.tables import Grain
-from milliner.tools.outputs import Described
 
 SHAPING = ("having", "limit", "summary", "time")
 
@@ -126,27 +126,27 @@ def _pattern(phrases: Iterable[str]) -> re.Pattern[str]:
 def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tuple[Note, ...]]]:
     """The rest of the request is read as a question about the lead metric, unless it names its own topic."""
     held, template = job.session, order.template
-    replies: list[str] = []
     while True:
-        described = (yield call("describe_data", search=" ".join([rest, *replies]).strip())).output
-        if not isinstance(described, Described):
-            raise Stuck.at(described)
+        matches = yield from values_in(rest)
         lead = subjects.lead_metric(template.lead, held.catalog)
         if lead is None:
             raise Stuck("A report needs figures with dates, and no table here has both.", "nothing-dated")
         if not rest or parse_period(rest, held.today, held.catalog.calendar):
             return Query(metrics=(lead.name,), period=rest or None), ()
-        readings = [
-            read_question(question, held.catalog, held.vocabulary, described.matches, held.today, replies)
-            for question in ([f"{lead.label} by {rest}"] if order.split else _questions(rest, lead, template))
-        ]
-        if fit := next((r for r in readings if isinstance(r, Reading) and _fits(r, job, template)), None):
-            return fit.query, fit.assumptions
-        doubt = readings[0]
-        if isinstance(doubt, Reading):
+        questions = [f"{lead.label} by {rest}"] if order.split else _questions(rest, lead, template)
+        outcomes = [parser_of(held).read(question, matches) for question in questions]
+        fitting = ([r for r in rivals if _fits(r, job, template)] for rivals in outcomes if isinstance(rivals, list))
+        fits = next(filter(None, fitting), [])
+        if len(fits) == 1:
+            return fits[0].query, fits[0].notes
+        doubt = rivalry(fits, matches) if fits else outcomes[0]
+        if isinstance(doubt, list):
             reason = f'A report takes a period, and members to narrow it to. It cannot be made for "{rest}".'
             raise Stuck(reason, "not-a-report")
-        replies.append((yield from ask(doubt.message, doubt.options)))
+        settled = doubt.settled((yield from ask(doubt.message, doubt.options, doubt.code)), rest)
+        if isinstance(settled, Reading) and _fits(settled, job, template):
+            return settled.query, settled.notes
+        rest = settled if isinstance(settled, str) else settled.text
 
 
 def _questions(rest: str, lead: Metric, template: ReportTemplate) -> list[str]:

@@ -1,0 +1,498 @@
+"""From a draft to whole questions: what each condition describes, what went unsaid, and whether it all makes sense."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from milliner.language.defaults import with_defaults
+from milliner.language.draft import Draft
+from milliner.language.schema import Schema
+from milliner.language.timing import with_timing
+from milliner.language.tree import (
+    Aggregate,
+    Amount,
+    Change,
+    Comparison,
+    Condition,
+    Count,
+    During,
+    Either,
+    Has,
+    Measure,
+    Members,
+    Not,
+    Rank,
+    Senseless,
+    Share,
+    Threshold,
+    Where,
+    conjoin,
+    is_unsaid,
+    only,
+    restrict,
+    rewrite,
+    unrestricted,
+    walk,
+    without,
+)  # fmt: skip
+from milliner.semantic.compiler.routes import UNRELATED
+
+USUAL_TOP = 10
+
+
+def assemble(draft: Draft, schema: Schema) -> Iterator[Draft]:
+    """Raises `Senseless` if any part of the draft would have no bearing on the answer."""
+    peaks = [f for f in only(Aggregate, draft.figures) if f.function in ("max", "min")]
+    draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
+    placed = _placed(_scoped(draft, schema), schema)
+    for whole in with_defaults(placed, schema):
+        for step in (_flattened, with_timing, _split, _ranked, _bound, _checked):
+            whole = step(whole, schema)
+        yield whole
+
+
+def _scoped(draft: Draft, schema: Schema) -> Draft:
+    """Conditions on the only figure are the question's. Among several, one alone has none of its own."""
+    figures = _with_functions(draft, schema)
+    ranks = [rank for members in draft.members for rank in only(Rank, members.where) if not is_unsaid(rank.by)]
+    measures = list(
+        dict.fromkeys((*figures, *(rank.by for rank in ranks + only(Rank, draft.where) if not is_unsaid(rank.by))))
+    )
+    own = [measure for measure in measures if measure.where]
+    draft = draft.but(figures=figures, functions=())
+    if not own or (measures[1:] and len({measure.where for measure in measures}) > 1):
+        is_twin = len(set(map(unrestricted, measures))) < len(measures)
+        if len(own) == 1 and not is_twin:
+            raise Senseless
+        return draft
+    bare: Draft = rewrite(draft, lambda node: unrestricted(node) if node in own else node)
+    return bare.but(where=conjoin(own[0].where, bare.where))
+
+
+def _with_functions(draft: Draft, schema: Schema) -> tuple[Measure, ...]:
+    """ "On average" and "in total" are of the figure. "Average price and weight" are two averages."""
+    figures = list(draft.figures or [Measure()] * bool(draft.functions))
+    if draft.functions:
+        if (
+            draft.functions[1:]
+            or not ("throughout" in draft.marks or draft.functions[0] == "sum" or draft.figures)
+            or any(isinstance(figure, Aggregate) for figure in figures)
+        ):
+            raise Senseless
+        is_plain = [isinstance(figure, Count) and draft.functions == ("sum",) for figure in figures]
+        figures = [
+            f if plain else Aggregate(draft.functions[0], unrestricted(f), where=f.where)
+            for f, plain in zip(figures, is_plain, strict=True)
+        ]
+    for at, figure in enumerate(figures[1:]):
+        before = [f for f in figures[: at + 1] if isinstance(f, Aggregate) and f.function != "sum" and not f.per]
+        is_total = schema.is_additive(figure) and getattr(schema.metric(figure), "concept", None)
+        if before and before[-1] is figures[at] and isinstance(figure, Amount) and figure.column and not is_total:
+            figures[at + 1] = replace(before[-1], of=unrestricted(figure), where=figure.where)
+    return tuple(figures)
+
+
+def is_simple(condition: Condition) -> bool:
+    """It holds, or does not, of each row by itself."""
+    if isinstance(condition, Not):
+        return all(map(is_simple, condition.where))
+    if isinstance(condition, Either):
+        return all(is_simple(each) for option in condition.options for each in option)
+    return isinstance(condition, During) or (isinstance(condition, Comparison) and bool(condition.field))
+
+
+def _is_about(condition: Condition, schema: Schema, homes: list[str]) -> bool:
+    """It names the things that are spoken of, as in "the names of the customers who…"."""
+    if not isinstance(condition, Has) or not condition.members.table:
+        return False
+    return all(schema.looks_up(condition.members.table, home) for home in homes)
+
+
+def _placed(draft: Draft, schema: Schema) -> Draft:
+    """Gives each ranking, bound and claim to the members that it describes."""
+    for members in draft.members:
+        is_attribute = (
+            members.field
+            and not schema.is_event(members)
+            and not (schema.is_thing(members) and not schema.is_row(members))
+        )
+        about = [c for c in members.where if _is_about(c, schema, [members.table]) and isinstance(c, Has)]
+        about = [c for c in about if only(Rank, c.members.where) or (is_attribute and c.members.table == members.table)]
+        rest = replace(members, where=tuple(c for c in members.where if c not in about))
+        draft = draft.but(members=tuple(rest if m is members else m for m in draft.members)).plus(where=tuple(about))
+    attributes = [m.table for m in draft.members if m.field and not m.unit]
+    named = [
+        c
+        for c in only(Has, draft.where)
+        if attributes and _is_about(c, schema, attributes) and c.members.table in attributes
+    ]
+    loose = tuple(c for c in draft.where if not is_simple(c) and c not in named[:1] and not _stays(c, draft, schema))
+    if not loose:
+        return draft
+    rest_of = tuple(c for c in draft.where if c not in loose)
+    if named:
+        return draft.but(where=tuple(Has(restrict(c.members, loose)) if c is named[0] else c for c in rest_of)).plus(
+            0.1
+        )  # type: ignore[attr-defined]
+    return _given_away(draft.but(where=rest_of), loose, schema)
+
+
+def _stays(condition: Condition, draft: Draft, schema: Schema) -> bool:
+    """It is about the figure's own rows."""
+    if isinstance(condition, Has):
+        return (bool(draft.figures) and not isinstance(draft.figures[0], Count)) or bool(
+            only(Rank, condition.members.where)
+        )
+    return any(walk(condition, Change)) and isinstance(condition, Threshold) and not draft.members
+
+
+def _given_away(draft: Draft, loose: Where, schema: Schema) -> Draft:
+    first = draft.figures[0] if draft.figures else None
+    is_of_the_figure = all(
+        isinstance(c, Rank) or (isinstance(c, Threshold) and (is_unsaid(c.measure) or c.measure in draft.figures))
+        for c in loose
+    )
+    if isinstance(first, Count) and first.members.table and not (draft.everyone and is_of_the_figure):
+        if any(not rank.reaching for rank in only(Rank, loose)):
+            raise Senseless
+        return draft.but(figures=(replace(first, members=restrict(first.members, loose)), *draft.figures[1:]))
+    if draft.members:
+        return draft.but(members=(restrict(draft.members[0], loose), *draft.members[1:]))
+    if draft.groups and is_of_the_figure:
+        return draft.but(members=(restrict(draft.groups[-1], loose),), groups=draft.groups[:-1]).plus(0.3)
+    if only(Rank, loose):
+        return draft.plus(where=loose) if "who" in draft.marks else _senseless()
+    return draft.plus(where=loose)
+
+
+def _senseless(message: str = "") -> Any:
+    raise Senseless(message)
+
+
+def _flattened(draft: Draft, schema: Schema) -> Draft:
+    """Conditions that only pick rows are moved up to the question, wherever they were said."""
+    for about in only(Has, draft.where):
+        draft = _opened(draft, about, schema)
+    homes = [schema.home(figure) for figure in draft.figures]
+    if len(draft.figures) == 1 and isinstance(count := draft.figures[0], Count):
+        members, lifted = _row_conditions(count.members, draft.where, schema, alone=True)
+        draft = draft.but(figures=(replace(count, members=members),), where=lifted)
+    for name in ("members", "groups", "within"):
+        for at, members in enumerate(getattr(draft, name)):
+            is_alone = not homes and not any(
+                not is_unsaid(r.by) and not schema.is_per_row(r.by, members) for r in only(Rank, members.where)
+            )
+            members, lifted = _row_conditions(_by_the_same_rows(members, schema), draft.where, schema, alone=is_alone)
+            draft = draft.but(
+                where=lifted, **{name: (*getattr(draft, name)[:at], members, *getattr(draft, name)[at + 1 :])}
+            )
+    return draft
+
+
+def _by_the_same_rows(members: Members, schema: Schema) -> Members:
+    """ "Top products sold in 2024" are ranked by their sales in 2024."""
+    claims, homes = only(Has, members.where), [schema.home(rank.by) for rank in only(Rank, members.where)]
+    if len(claims) != 1 or not homes or schema.is_per_row(only(Rank, members.where)[0].by, members):
+        return members
+    inner = claims[0].members
+    is_same = all(schema.looks_up(homes[0], table) for table in schema.tables(inner)) and all(
+        map(is_simple, inner.where)
+    )
+    return replace(members, where=(*without(Has, members.where), *inner.where)) if is_same else members
+
+
+def _opened(draft: Draft, about: Has, schema: Schema) -> Draft:
+    """ "Of the customers who…" lists them if their own columns or their ranking are asked for, or else picks rows."""
+    members, rest = about.members, tuple(c for c in draft.where if c != about)
+    if not members.table:
+        return draft.but(where=conjoin(rest, members.where))
+    if _is_listed(draft, members, schema):
+        shown = [m for m in draft.members if m.bare != members.bare]
+        own = tuple(c for m in draft.members if m.bare == members.bare for c in m.where)
+        return draft.but(members=(*shown, restrict(members, own)), where=rest)
+    homes = (
+        [schema.home(f) for f in draft.figures]
+        or [m.table for m in draft.members if m.table]
+        or schema.tables(draft.members)
+    )
+    if not all(schema.looks_up(home, members.table) for home in homes):
+        return draft.plus(0.4)
+    left, lifted = _row_conditions(members, rest, schema, alone=False)
+    is_telling = left.where or not (members.where or all(schema.always_has(home, members.table) for home in homes))
+    return draft.but(where=conjoin(lifted, (Has(replace(left, plural=members.plural)),) if is_telling else ()))
+
+
+def _is_listed(draft: Draft, members: Members, schema: Schema) -> bool:
+    is_theirs = all(
+        m.table and schema.looks_up(members.table, m.table) and not only(Rank, m.where) for m in draft.members
+    )
+    if draft.groups or draft.within or not is_theirs or draft.intent != "show" or "why" in draft.marks:
+        return False
+    are_bare = all(isinstance(figure, Amount) for figure in draft.figures)
+    if ranks := only(Rank, members.where):
+        is_one = (ranks[0].limit or members.plural + 1) == 1
+        return not any(isinstance(f, Share) for f in draft.figures) and bool(
+            are_bare or draft.members or (is_one and only(Count, draft.figures))
+        )
+    if any(not schema.is_per_row(test.measure, members) for test in only(Threshold, members.where)):
+        return bool(draft.members) and are_bare
+    if not draft.figures or not all(schema.is_per_row(figure, members) for figure in draft.figures):
+        return False
+    is_total = all(map(schema.is_additive, draft.figures)) and (schema.is_event(members) or bool(members.where))
+    return bool(draft.members) or "listing" in draft.marks or not is_total
+
+
+def _row_conditions(members: Members, where: Where, schema: Schema, *, alone: bool) -> tuple[Members, Where]:
+    """The members without their conditions on rows, and the question's conditions with those.
+
+    `alone` is set if no figure is taken from their other rows, so that their one claim may pick rows too.
+    """
+    kept: list[Condition] = []
+    pending, claims = list(members.where), [c for c in members.where if not is_simple(c)]
+    while pending:
+        condition = pending.pop(0)
+        inner = condition.members if isinstance(condition, Has) else None
+        tables = schema.tables(condition)
+        is_near = all(schema.looks_up(members.table, table) for table in tables) if members.table else True
+        if inner and not inner.table and not members.unit and not is_near:
+            inner = replace(inner, table=schema.bridge([members.table, *tables], dated=any(walk(inner, During))) or "")
+        is_same_row = schema.is_row(members) and (
+            inner is None or inner.table or schema.is_event(members) or not any(not p.date for p in walk(inner, During))
+        )
+        is_single = (
+            alone
+            and len(claims) == 1
+            and not any(getattr(c, "joined", "") in ("and", "both") for c in walk(inner, Condition))
+        )
+        if (
+            inner
+            and is_near
+            and (is_same_row or is_single)
+            and not only(Rank, inner.where)
+            and (schema.is_row(members) or inner.table in ("", members.table))
+            and (not inner.field or all(map(is_simple, inner.where)))
+            and _is_own(inner, members, schema)
+        ):
+            pending += _dated(inner, members, schema)
+        elif (
+            is_simple(condition)
+            and (is_near or not any(walk(condition, Not)))
+            and getattr(condition, "joined", "") != "both"
+        ):
+            where = conjoin(where, tuple(_dated(replace(members, where=(condition,)), None, schema)))
+        else:
+            kept.append(Has(inner) if inner else condition)
+    return (
+        _with_loose_periods(replace(members, where=tuple(kept)), where, schema)
+        if alone
+        else (replace(members, where=tuple(kept)), where)
+    )
+
+
+def _is_own(inner: Members, members: Members, schema: Schema) -> bool:
+    """The conditions of what they look up are theirs too, unless they are on a total."""
+    is_total = any(
+        not schema.is_per_row(test.measure, inner if inner.table else members) for test in only(Threshold, inner.where)
+    )
+    is_relation = inner.table not in ("", members.table) and (not inner.where or any(walk(inner.where, Has)))
+    return not is_total and not is_relation
+
+
+def _dated(members: Members, owner: Members | None, schema: Schema) -> list[Condition]:
+    """Their conditions, each period naming their own date if it could be taken for another's."""
+    time = schema.catalog.entities[members.table].time if members.table else None
+    is_other = (
+        owner is not None
+        and owner.table != members.table
+        and time != getattr(schema.catalog.entities.get(owner.table), "time", None)
+    )
+    return [replace(c, date=c.date or time) if isinstance(c, During) and is_other else c for c in members.where]
+
+
+def _with_loose_periods(members: Members, where: Where, schema: Schema) -> tuple[Members, Where]:
+    """In "how many customers bought bikes last year", the year is when they bought, however it was attached."""
+    periods = tuple(period for period in only(During, where) if not period.date)
+    claims = [has for c in members.where for has in only(Has, c.where if isinstance(c, Not) else (c,))]
+    if not periods or schema.is_event(members) or not claims or any(walk(members.where, During)):
+        return members, where
+    dated = rewrite(members, lambda node: Has(restrict(node.members, periods)) if node in claims else node)
+    return dated, tuple(c for c in where if c not in periods)
+
+
+def _split(draft: Draft, schema: Schema) -> Draft:
+    """ "North vs South" is a breakdown by region, of those two."""
+    is_ranked = any(walk(draft.members, Rank))
+    for test in only(Comparison, draft.where):
+        if test.joined == "or":
+            continue
+        if test.joined == "both" and not (draft.figures and not only(Count, draft.figures)):
+            raise Senseless
+        field = schema.catalog.fields[test.field]
+        is_shown = bool(draft.figures) and draft.intent == "show" and not is_ranked and "why" not in draft.marks
+        is_everything = len(test.values) == (len(field.values) or field.distinct)
+        where = tuple(
+            replace(c, joined="or") if c is test else c for c in draft.where if not (c is test and is_everything)
+        )
+        draft = draft.but(where=where).plus(groups=(Members(field.table, field.name),) * is_shown).marked("compared")
+    return draft
+
+
+def _ranked(draft: Draft, schema: Schema) -> Draft:
+    """Settles each ranking's direction and length, and which breakdowns it starts afresh in."""
+
+    def settled(node: Any) -> Any:
+        ranks = only(Rank, node.where) if isinstance(node, Members) else []
+        return replace(node, where=(*without(Rank, node.where), _settled(ranks[0], node, schema))) if ranks else node
+
+    draft = rewrite(draft, settled)
+    peak = draft.figures[0] if len(draft.figures) == 1 and not draft.everyone else None
+    if isinstance(peak, Aggregate) and peak.per and peak.function in ("max", "min"):  # say which day or order it was
+        draft = draft.but(figures=(), members=(restrict(peak.per, (Rank(peak.of, peak.function == "max", 1),)),))
+    ranks = [rank for members in draft.everyone for rank in only(Rank, members.where)]
+    if ranks[1:]:
+        raise Senseless
+    if any(only(Rank, members.where) for members in draft.members) and ranks[0].limit:
+        ranked = [members.bare for members in draft.members]
+        return draft.but(within=tuple(m for m in (*draft.groups, *draft.within) if m.bare not in ranked), groups=())
+    has_shares = any(isinstance(f, Share) and not (f.part or f.whole) for f in draft.figures)
+    if has_shares and (draft.members or draft.groups):
+        return draft.but(members=(*draft.members, *draft.groups), groups=())
+    is_a_listing = not draft.figures and not any(not is_simple(c) for m in draft.everyone for c in m.where)
+    return draft.but(members=draft.everyone, groups=(), within=()).plus(
+        1.2 * bool(is_a_listing and (draft.groups or draft.within))
+    )
+
+
+def _settled(rank: Rank, members: Members, schema: Schema) -> Rank:
+    measure = rank.by.of if isinstance(rank.by, Change) else rank.by
+    is_inverted = rank.by_merit and getattr(schema.metric(measure), "polarity", "") == "down"
+    if getattr(schema.field(getattr(measure, "column", None)), "first", None) and not schema.is_per_row(
+        measure, members
+    ):
+        rank = replace(
+            rank, by=Aggregate("max" if rank.descending else "min", unrestricted(measure), where=measure.where)
+        )
+    if rank.descending is None and not rank.limit:  # "customers by revenue" is all of them
+        return replace(rank, descending=True)
+    is_a_league = members.plural and (schema.is_money(measure) or rank.by == Measure() or isinstance(rank.by, Change))
+    limit = None if rank.reaching else rank.limit or (USUAL_TOP if is_a_league else 1)
+    return replace(rank, descending=(rank.descending is not False) != is_inverted, limit=limit, by_merit=False)
+
+
+def _bound(draft: Draft, schema: Schema) -> Draft:
+    """Prices the joins, and prefers a figure's own table where it has a field of the same name."""
+    measures = [
+        *draft.figures,
+        *(rank.by for rank in walk(draft.members, Rank)),
+        *(t.measure for m in draft.members for t in only(Threshold, m.where)),
+    ]
+    homes = list(dict.fromkeys(filter(None, map(schema.home, measures))))
+
+    def local(node: Any) -> Any:
+        if len(homes) != 1 or not isinstance(node, Comparison | Members) or not (field := schema.field(node.field)):
+            return node
+        twin = schema.field(f"{homes[0]}.{field.short}")
+        if twin is None or schema.routes.distance(homes[0], field.table) < UNRELATED:
+            return node
+        return replace(node, field=twin.name, **({"table": twin.table} if isinstance(node, Members) else {}))  # type: ignore[arg-type]
+
+    draft = draft.but(
+        members=rewrite(draft.members, local), within=rewrite(draft.within, local), where=rewrite(draft.where, local)
+    )
+    named = schema.tables((*(m.bare for m in draft.everyone), *filter(is_simple, draft.where)))
+    homes = homes or [schema.bridge(schema.tables(tuple(m.bare for m in draft.everyone))) or next(iter(named), "")]
+    far = [table for table in named for home in homes if home and not schema.looks_up(home, table)]
+    hops = sum(min(schema.routes.distance(home, table), 4) for table in named for home in homes if home)
+    return draft.plus(0.3 * len(far) + 0.1 * hops + 0.3 * (len(homes) - 1))
+
+
+def _checked(draft: Draft, schema: Schema) -> Draft:
+    """Throws out what answers another question than the one that was asked."""
+    marks, dimensions = draft.marks, [members.bare for members in draft.everyone]
+    fields = [test.field for test in only(Comparison, draft.where) if test.op == "is" and not test.than]
+    shares = [figure for figure in draft.figures if isinstance(figure, Share) and not (figure.part or figure.whole)]
+    is_compared = draft.against or draft.figures[1:] or dimensions or "compared" in marks
+    faults = (
+        draft.intent == "show" and not (draft.figures or draft.members),
+        len(set(fields)) < len(fields),
+        any(test.field in fields for test in draft.included) or (draft.included and not draft.figures),
+        shares and not dimensions,
+        any(test.field in fields for share in only(Share, draft.figures) for test in walk(share.part, Comparison)),
+        any(test.field in fields for test in walk(tuple(only(Either, draft.where)), Comparison)),
+        any(not (members.table or members.unit) for members in draft.everyone),
+        any(isinstance(c, Not) and getattr(c.where[0], "field", None) in fields for c in draft.where),
+        any(
+            share.part
+            and all(
+                isinstance(c, Has) and not c.members.where and schema.looks_up(schema.home(share.of), c.members.table)
+                for c in share.part
+            )
+            for share in walk(draft, Share)
+        ),
+        "compare" in marks and not is_compared,
+        "beside" in marks and not draft.figures[1:],
+        "much" in marks and not (draft.figures or any(walk(draft.members, Rank))),
+        only(Rank, draft.where) or any(not test.field for test in walk(draft, Comparison)),
+        not draft.figures
+        and any(m.unit and not m.where for m in draft.members)
+        and not draft.members[1:]
+        and not draft.where,
+        any(
+            isinstance(node.of, Count | Share) or (not getattr(node.of, "column", True) and schema.is_additive(node.of))
+            for node in walk(draft, Aggregate)
+            if not node.per and node.function != "sum"
+        ),
+    )
+    if any(faults):
+        raise Senseless
+    for total in (node.of for node in walk(draft, Aggregate) if node.function == "sum" and isinstance(node.of, Amount)):
+        if (field := schema.field(total.column)) and field.unit.kind == "ratio":
+            raise Senseless(f"The data holds {field.label} as a rate, and not as an amount, so it has no total.")
+    if "why" in marks and draft.intent == "show":
+        return _why(draft)
+    figures = (
+        f.of if isinstance(f, Aggregate) and f.function == "sum" and schema.is_additive(f.of) and not f.where else f
+        for f in draft.figures
+    )
+    return draft.but(
+        members=_merged(draft.members, schema),
+        figures=tuple(dict.fromkeys(figures)),
+        distinct="distinct" in marks,
+        premise=None,
+    )
+
+
+def _merged(everyone: tuple[Members, ...], schema: Schema) -> tuple[Members, ...]:
+    """A table, its name column and its key are one thing to show. The key is kept only if it was asked for."""
+    merged: dict[Members, Members] = {}
+    said = [members.bare for members in everyone]
+    for members in everyone:
+        entity, same = schema.catalog.entities.get(members.table), members.bare
+        if (
+            entity
+            and not members.unit
+            and (members.field,) == entity.display
+            and ((members.where and schema.is_row(members)) or Members(entity.name) in said)
+        ):
+            same = Members(entity.name)
+        elif (
+            entity
+            and not members.field
+            and Members(entity.name, entity.key) in said
+            and not any((m.field,) == entity.display for m in said)
+        ):
+            same = Members(entity.name, entity.key)
+        merged[same] = restrict(merged.get(same, same), members.where)
+    return tuple(merged.values())
+
+
+def _why(draft: Draft) -> Draft:
+    figures = [f.of if isinstance(f, Aggregate) and f.function == "sum" else f for f in draft.figures]
+    if (
+        len(figures) != 1
+        or any(m.where or m.unit for m in draft.members)
+        or draft.order
+        or ("show" not in draft.marks and draft.members)
+    ):
+        raise Senseless("I can explain the change in one figure between two periods. Name the figure and the period.")
+    return draft.but(intent="why", figures=tuple(figures)).plus(1.0 * bool(draft.members and "which" in draft.marks))

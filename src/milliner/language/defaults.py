@@ -1,0 +1,246 @@
+"""What a question leaves unsaid: its figure, what it counts, and whom or what "who", "when" and "where" ask for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from milliner.language.draft import Draft
+from milliner.language.schema import MOST_GUESSES, Schema
+from milliner.language.tree import (
+    Aggregate,
+    Amount,
+    Change,
+    Comparison,
+    Count,
+    During,
+    Has,
+    Measure,
+    Members,
+    Node,
+    Not,
+    Planned,
+    Rank,
+    Senseless,
+    Threshold,
+    is_unsaid,
+    only,
+    restrict,
+    rewrite,
+    unrestricted,
+    walk,
+    without,
+)  # fmt: skip
+from milliner.semantic.catalog import Field, Role
+
+OLDEST = 120
+
+
+def with_defaults(draft: Draft, schema: Schema) -> Iterator[Draft]:
+    """Where several things may be meant, each makes a rival."""
+    for asked in _asked_for(draft, schema):
+        is_bare = not asked.figures and asked.intent == "show"
+        if is_bare and (
+            not asked.members
+            or asked.marks & {"much", "why", "compare", "trend", "perform", "breakdown"}
+            or asked.against
+        ):
+            if "listing" in asked.marks and not asked.everyone:
+                raise Senseless
+            is_told = any(
+                not is_unsaid(c.by if isinstance(c, Rank) else c.measure) for c in walk(asked.members, Rank | Threshold)
+            )  # type: ignore[call-overload]
+            asked = asked if is_told and asked.members else asked.plus(1.0, figures=(Measure(),))
+        for whole in _with_figure(_with_counts(asked, schema), schema):
+            yield rewrite(whole, partial(_settled, draft=whole, schema=schema))
+
+
+def _asked_for(draft: Draft, schema: Schema) -> Iterator[Draft]:
+    marks, tables = draft.marks, schema.tables(draft)
+    about = [m for m in (*draft.members, *(c.members for c in only(Has, draft.where))) if m.table]
+    if any(m.implied and not only(Rank, m.where) for m in draft.everyone) and not marks & {"listing", "which", "who"}:
+        raise Senseless
+    if "everything" in marks:
+        table = next((m.table for m in about), None) or next(iter(tables), None) or next(iter(schema.catalog.entities))
+        fields = [field for field in schema.catalog.fields_of(table) if not field.secret]
+        yield draft.plus(members=_columns(fields)) if not draft.figures else _senseless()
+    elif "when" in marks and not any(members.unit for members in draft.members):
+        yield from _when(draft, schema)
+    elif "who" in marks and not draft.members:
+        for people in filter(None, [schema.called("people", tables)]):
+            own = tuple(c for c in draft.where if isinstance(c, Rank | Threshold | Not | Has))
+            yield draft.but(members=(restrict(people, own),), where=tuple(c for c in draft.where if c not in own))
+    elif "location" in marks and not any(schema.is_called(m.field or m.table, "places") for m in draft.members):
+        places = [
+            f for table in tables[:1] for f in schema.catalog.fields_of(table) if schema.is_called(f.label, "places")
+        ]
+        yield draft.plus(members=_columns(places)) if places and not draft.figures else _senseless()
+    elif (
+        len(draft.members) == 1
+        and not draft.figures
+        and schema.is_event(draft.members[0])
+        and schema.is_row(draft.members[0])
+    ):
+        is_tally = not marks & {"listing", "which"} and not without(During, draft.members[0].where + draft.where)
+        yield draft.plus(1.3 * is_tally)
+    else:
+        yield draft
+
+
+def _senseless(message: str = "") -> Any:
+    raise Senseless(message)
+
+
+def _columns(fields: list[Field]) -> tuple[Members, ...]:
+    return tuple(Members(field.table, field.name) for field in fields)
+
+
+def _when(draft: Draft, schema: Schema) -> Iterator[Draft]:
+    """The date that a verb names, or else the usual one of what is spoken of."""
+    dates = [f for test in walk(draft, Comparison) if (f := schema.field(test.field)) and f.role is Role.TIME]
+    ranked = [
+        f for rank in walk(draft, Rank) if (f := schema.field(getattr(rank.by, "column", None))) and f.role is Role.TIME
+    ]
+    events = [m for m in walk(draft, Members) if schema.is_event(m)]
+    usual = [schema.catalog.fields[schema.catalog.entities[m.table].time or ""] for m in events]
+    if draft.figures or not (dates or ranked or usual):
+        raise Senseless
+    yield draft.plus(members=_columns((dates or ranked or usual)[:1]))
+
+
+def _with_counts(draft: Draft, schema: Schema) -> Draft:
+    """ "The most common genre" counts the rows that have a genre."""
+    if Count() not in map(unrestricted, walk(draft, Count)):
+        return draft
+    said = [count.members for count in walk(draft, Count) if count.members.table]
+    about = [has.members for has in walk(draft, Has) if has.members.table]
+
+    def of(subjects: list[Members]) -> Callable[[Any], Any]:
+        return lambda node: (
+            replace(node, members=_rows_of(subjects, about, schema))
+            if isinstance(node, Count) and not node.members.table
+            else node
+        )
+
+    draft = rewrite(
+        draft,
+        lambda node: (
+            replace(node, where=rewrite(node.where, of([node]))) if isinstance(node, Members) and node.table else node
+        ),
+    )
+    if said and Count() in draft.figures:  # "list it, and the number"
+        return draft.but(figures=tuple(Count(said[0]) if figure == Count() else figure for figure in draft.figures))
+    subjects = [m for m in draft.everyone if m.table] or [
+        Members(table) for table in schema.tables(draft) or schema.catalog.entities
+    ]
+    return rewrite(draft, of(subjects))  # type: ignore[no-any-return]
+
+
+def _rows_of(subjects: list[Members], about: list[Members], schema: Schema) -> Members:
+    if not subjects:
+        raise Senseless("Name what to count.")
+    subject = subjects[0]
+    many = [m for m in about if m.bare != subject.bare and schema.looks_up(m.table, subject.table)]
+    if many:
+        return many[0].bare
+    if not schema.is_row(subject) or not any(one.startswith(f"{subject.table}.") for one in schema.references.values()):
+        return schema.rows(subject.table)
+    referring = {key.partition(".")[0] for key, one in schema.references.items() if one.startswith(f"{subject.table}.")}
+    sales = schema.concept(["revenue"], [subject.table])
+    table = referring.pop() if len(referring) == 1 else sales.table if sales else None
+    return schema.rows(table) if table else _senseless("Name what to count.")
+
+
+def _with_figure(draft: Draft, schema: Schema) -> Iterator[Draft]:
+    """A figure that is unsaid in one place is the one that is named in another, or else the data's usual one."""
+    if not any(is_unsaid(measure) for measure in walk(draft, Measure)):
+        yield draft
+        return
+    ranked = [rank.by for rank in walk(draft, Rank)]
+    named = [m for top in (*draft.figures, *ranked) for m in _wholes(top) if not any(map(is_unsaid, walk(m, Measure)))]
+    tables = [t for t in schema.tables(draft) if not schema.catalog.entities[t].scenario] or _planned_tables(
+        draft, schema
+    )
+    of_sellers = any(schema.is_called(m.field or m.table, "sellers") for m in draft.everyone)
+    tests = tuple(walk(draft, Comparison))
+    guesses: list[Measure] = (
+        [unrestricted(named[0])] if named else [*_guesses(draft, tables, tests, of_sellers, schema)]
+    )
+    if not guesses:
+        raise Senseless("Name the figure that is meant.")
+    for guess in guesses[:MOST_GUESSES]:
+        filled = rewrite(
+            draft, lambda node, guess=guess: restrict(guess, node.where) if type(node) is Measure else node
+        )  # type: ignore[misc]
+        yield filled if named else filled.but(guessed=guess)
+
+
+def _guesses(
+    draft: Draft, tables: list[str], tests: tuple[Comparison, ...], of_sellers: bool, schema: Schema
+) -> Sequence[Measure]:
+    """Against a plan, only a figure that has one will do."""
+    usual = schema.usual(tables, tests, of_sellers=of_sellers)
+    ages = [schema.amount_in(age) for table in tables if (age := schema.field(f"{table}.age"))]
+    if ages and any(is_unsaid(t.measure) and t.values and float(t.values[-1]) < OLDEST for t in walk(draft, Threshold)):
+        return ages  # "employees over 50"
+    if (
+        "breakdown" in draft.marks
+        and tables
+        and not any(getattr(schema.metric(amount), "concept", None) for amount in usual)
+    ):
+        return [Count(schema.rows(tables[0]))]
+    if any(walk(draft, Planned)) or any(
+        schema.period(a.baseline) is None and not a.baseline.startswith("prior") for a in draft.against
+    ):
+        return schema.usual_against_plan(tables, tests, draft.everyone) or usual
+    return usual
+
+
+def _planned_tables(draft: Draft, schema: Schema) -> list[str]:
+    plans = (
+        metric
+        for table in schema.tables(draft)
+        for metric in schema.catalog.metrics.values()
+        if metric.tables[0] == table
+    )
+    return list(dict.fromkeys(schema.catalog.metrics[plan.plans].tables[0] for plan in plans if plan.plans))[:1]
+
+
+def _wholes(measure: Measure) -> Iterator[Measure]:
+    """The figure itself, or what it is a change, a share or a plan of."""
+    inner = getattr(measure, "of", None)
+    yield from _wholes(inner) if inner is not None and not isinstance(measure, Aggregate) else [measure]
+
+
+def _settled(node: Node, draft: Draft, schema: Schema) -> Node:
+    if isinstance(node, Planned):
+        plans = [m for m in schema.catalog.metrics.values() if m.scenario == node.scenario]
+        fitting = [m for m in plans if m.plans == getattr(node.of, "metric", "")] or (
+            plans if draft.guessed and not plans[1:] else []
+        )
+        return (
+            restrict(schema.amount(fitting[0]), node.where)
+            if fitting
+            else _senseless(f"The data has no {node.scenario} for that.")
+        )  # type: ignore[no-any-return]
+    if isinstance(node, Members) and node.table and node.where:
+        return replace(node, where=rewrite(node.where, lambda condition: _theirs(condition, node, draft, schema)))
+    if isinstance(node, Threshold) and node.op in ("better", "worse") and isinstance(node.measure, Change):  # type: ignore[comparison-overlap]
+        is_down = getattr(schema.metric(node.measure.of), "polarity", "") == "down"
+        return replace(node, op="gt" if (node.op == "better") != is_down else "lt")
+    return node
+
+
+def _theirs(condition: Node, members: Members, draft: Draft, schema: Schema) -> Node:
+    """Conditions that need to know whom they describe: "that start with A", and "new"."""
+    if isinstance(condition, Comparison) and not condition.field:
+        display = schema.catalog.entities[members.table].display
+        field = schema.field(members.field or (display[0] if len(display) == 1 else None))
+        return replace(condition, field=field.name) if field and field.type == "text" else _senseless()  # type: ignore[no-any-return]
+    if isinstance(condition, Threshold) and condition.measure == Amount("", column=""):
+        sales, periods = schema.concept(["revenue"], [members.table]), only(During, draft.where)
+        time = sales and schema.catalog.entities[sales.table].time
+        if not (sales and time and len(periods) == 1 and schema.is_thing(members)) or schema.is_event(members):
+            raise Senseless
+        return Threshold(Aggregate("min", Amount(sales.table, column=time)), "is", periods[0].periods)
+    return condition

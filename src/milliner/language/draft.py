@@ -1,0 +1,138 @@
+"""A question while it is being put together from its clauses."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from milliner.language.grammar.clauses import SHOWN, Clause
+from milliner.language.tree import (
+    Against,
+    Aggregate,
+    Comparison,
+    During,
+    Each,
+    Measure,
+    Members,
+    Question,
+    Senseless,
+    Sort,
+    Where,
+    conjoin,
+    rewrite,
+    without,
+)  # fmt: skip
+
+PLACES = {
+    "by": "groups", "each": "within", "against": "against", "sort": "order", "function": "functions",
+    "throughout": "functions", "including": "included", "suppose": "supposing",
+}  # fmt: skip
+"""Where a draft keeps the node of a clause with each role."""
+
+
+@dataclass(frozen=True)
+class Draft(Question):
+    groups: tuple[Members, ...] = ()
+    """What followed "by". Those that followed "in each" are in `within`."""
+    marks: frozenset[str] = frozenset()
+    """Words that bear on the whole question, such as "why" and "list"."""
+    functions: tuple[str, ...] = ()
+    """Those that wait for a figure, as in "min, max and average price"."""
+    included: tuple[Comparison, ...] = ()
+    guessed: Measure | None = None
+    """The figure that was taken because none was named."""
+    cost: float = field(default=0, compare=False)
+
+    def but(self, **changes: Any) -> "Draft":
+        return replace(self, **changes)
+
+    def plus(self, cost: float = 0, **more: tuple[Any, ...]) -> "Draft":
+        longer: dict[str, Any] = {
+            name: tuple(dict.fromkeys(getattr(self, name) + added)) for name, added in more.items()
+        }
+        return replace(self, cost=self.cost + cost, **longer)
+
+    def marked(self, *marks: str) -> "Draft":
+        return replace(self, marks=self.marks.union(marks))
+
+    @property
+    def everyone(self) -> tuple[Members, ...]:
+        return (*self.members, *self.groups, *self.within)
+
+    @property
+    def question(self) -> Question:
+        return Question(**{name: getattr(self, name) for name in vars(Question())})
+
+
+def gather(clauses: Iterable[Clause]) -> Draft:
+    draft, last = Draft(), ""
+    for clause in clauses:
+        if clause.role == "show" and not clause.joined and (draft.figures or draft.members):
+            raise Senseless  # two things side by side are one name, or nothing
+        role = _continued(last, clause, draft) or clause.role
+        draft, last = _added(draft, role, clause.node), role
+    return _lifted(draft)
+
+
+def _continued(last: str, clause: Clause, draft: Draft) -> str | None:
+    """After "by region and", a noun is another breakdown. After "against budget and", a period is another baseline."""
+    node = clause.node
+    if not clause.joined or clause.role not in ("show", "where", "by"):
+        return None
+    if last in ("by", "each") and isinstance(node, Members) and (draft.figures or draft.members) and not node.where:
+        return last
+    if last == "sort" and isinstance(node, Members | Measure) and clause.role == "by":
+        return "sort"
+    is_a_period = isinstance(node, tuple) and len(node) == 1 and isinstance(node[0], During)
+    return "against" if last == "against" and is_a_period and draft.intent != "show" else None
+
+
+def _added(draft: Draft, role: str, node: Any) -> Draft:
+    if role in SHOWN and isinstance(node, Measure):
+        return _with_figure(draft.marked(role), node)
+    if role in SHOWN:  # in "sales and orders", the orders are more likely counted than listed
+        return draft.marked(role).plus(0.9 * bool(draft.figures and node.plural and role == "show"), members=(node,))
+    if role in ("where", "subject"):
+        return draft.but(where=conjoin(draft.where, node))
+    if role == "ends":
+        return draft.marked(role).plus(where=(node[1],), against=(Against(node[0].periods[0]),))
+    if role == "sort" and draft.order and getattr(node, "by", node) is None and draft.order[-1].descending is None:
+        return draft.but(order=(*draft.order[:-1], replace(draft.order[-1], descending=node.descending)))
+    if role in ("report", "suppose"):
+        draft = _with_intent(draft, node if role == "report" else "what_if")
+    if role == "against" and not isinstance(node, Against):
+        node = Against(node[0].periods[0])
+    added = (
+        {PLACES[role]: (Sort(node) if role == "sort" and not isinstance(node, Sort) else node,)}
+        if role in PLACES
+        else {}
+    )
+    return draft.marked(role).plus(0, **added)
+
+
+def _with_intent(draft: Draft, intent: str) -> Draft:
+    """Two names for a report must be one report, or one of its kinds."""
+    general, particular = sorted((draft.intent.removeprefix("show"), intent), key=len)
+    if not particular.startswith(general):
+        raise Senseless
+    return draft.but(intent=particular)
+
+
+def _with_figure(draft: Draft, figure: Measure) -> Draft:
+    if draft.functions and isinstance(figure, Aggregate):
+        earlier = tuple(replace(figure, function=function) for function in draft.functions)
+        return draft.but(functions=()).plus(figures=(*earlier, figure))
+    return draft.plus(figures=(figure,))
+
+
+def _lifted(draft: Draft) -> Draft:
+    """Breakdowns and baselines that were named inside a phrase are the whole question's."""
+    found: list[Each | Against] = []
+
+    def bare(node: Any) -> Any:
+        where: Where = getattr(node, "where", ())
+        found.extend(condition for condition in where if isinstance(condition, Each | Against))
+        return replace(node, where=without((Each, Against), where)) if where else node
+
+    plain: Draft = rewrite(draft, bare)
+    groups = tuple(each.members for each in found if isinstance(each, Each))
+    return plain.plus(groups=groups, against=tuple(each for each in found if isinstance(each, Against)))

@@ -1,0 +1,238 @@
+"""The parts of a question. A reading is a run of these that covers every word."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from milliner.language.chart import rule
+from milliner.language.grammar.nouns import ends_in_a_claim, same
+from milliner.language.grammar.verbs import did
+from milliner.language.lexicon import Number
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb
+from milliner.language.tree import (
+    Against,
+    Comparison,
+    During,
+    Has,
+    Measure,
+    Members,
+    Node,
+    Rank,
+    Sort,
+    Supposition,
+    Where,
+    only,
+    restrict,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Clause(Node):
+    role: str
+    node: Any = None
+    joined: str = ""
+    """What comes before it: "and" or "comma"."""
+
+
+def _role(role: str, *patterns: str, cost: float = 0.05) -> None:
+    rule("Clause", *patterns, cost=cost)(lambda _, node=None: Clause(role, node))
+
+
+_role("stop", "stop", "prep|by|with stop", "prep|by|with comma stop", cost=0)
+_role("show", "Measure", "Members", cost=0.1)
+_role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")
+_role("each", "prep each Members", cost=0.03)
+_role("show", "who be? Role", cost=0)
+_role("where", "Predicate", "Predicate only")
+_role("where", "only Predicate", "Relative", cost=0.8)
+_role("moved", "Difference", cost=0.5)
+_role("including", "including Value")
+_role("against", "versus prep? Scenario|Baseline", "Scenario versus actual", "Baseline", "on|of|to Baseline")
+_role("against", "with|to|and Scenario", cost=0.4)
+_role("function", "Function", cost=0.5)
+_role("throughout", "on|in Function", cost=0.1)
+_role("report", "Report")
+for _mark in (
+    "why",
+    "much",
+    "compare",
+    "listing",
+    "distinct",
+    "everything",
+    "when",
+    "who",
+    "location",
+    "trend",
+    "perform",
+    "breakdown",
+):
+    _role(_mark, _mark, cost=0.3 if _mark in ("much", "who", "distinct", "everything") else 0.05)
+
+rule("Clause", "aux|be|have|now Clause", "who be Clause", cost=0.02)(same)
+rule("Clause", "ask Clause", cost=0.4)(same)
+rule("Clause", "open Clause", "close Clause", cost=0.2)(same)
+
+
+@rule("Clause", "ask Clause", "prep|by|with ask Clause", cost=0.02)
+def requested(_: Schema, clause: Clause) -> Clause | None:
+    return None if clause.role == "where" else clause
+
+
+@rule("Clause", "and Clause", cost=0.01)
+@rule("Clause", "along Clause", cost=0.3)
+@rule("Clause", "along_with Clause", cost=-0.4)
+def joined(_: Schema, clause: Clause) -> Clause:
+    return replace(clause, joined="and")
+
+
+@rule("Clause", "comma Clause", cost=0.01)
+def set_off(_: Schema, clause: Clause) -> Clause:
+    return replace(clause, joined="comma")
+
+
+@rule("Clause", "by Measure", cost=0.3)
+def ranked_on(_: Schema, measure: Measure) -> Clause:
+    return Clause("where", (Rank(measure),))
+
+
+@rule("Clause", "what aux|have Value? Verb", "what Verb", cost=-0.3)
+def goods(schema: Schema, *parts: Comparison | Verb) -> Clause | None:
+    """ "What did Ada buy?" """
+    [verb] = only(Verb, parts)
+    wares = schema.called("goods", [verb.table]) if verb.of_goods else None
+    return wares and Clause(
+        "which", restrict(wares, did(schema, replace(verb, where=(*verb.where, *only(Comparison, parts)))))
+    )
+
+
+@rule("Clause", "Fact", cost=0.6)
+def fact(_: Schema, where: Where) -> Clause | None:
+    return None if only(Has, where) else Clause("where", where)
+
+
+@rule("Clause", "Members only", cost=-0.2)
+@rule("Clause", "only Members", cost=0.8)
+def only_those(_: Schema, members: Members) -> Clause | None:
+    return Clause("where", (Has(members),)) if members.where and not only(Rank, members.where) else None
+
+
+@rule("Clause", "versus Measure", cost=0.3)
+def beside(_: Schema, measure: Measure) -> Clause:
+    return Clause("beside", measure, joined="and")
+
+
+@rule("Clause", "prep|by|with? which Members", cost=0.05)
+def asked_for(_: Schema, members: Members) -> Clause:
+    return Clause("which", members)
+
+
+@rule("Clause", "what aux|have Verb", cost=-0.2)
+def how_much_of(schema: Schema, verb: Verb) -> Clause | None:
+    """ "What did we spend?" """
+    return Clause("show", verb.measure) if verb.measure and not verb.where else None
+
+
+@rule("Clause", "aux|have|be Members", cost=0.4)
+def subject(schema: Schema, members: Members) -> Clause | None:
+    """ "How many cities do the employees live in?" """
+    return Clause("subject", (Has(members),)) if schema.is_thing(members) else None
+
+
+@rule("Clause", "Periodic", "by Periodic", "on Periodic basis", cost=0.2)
+def periodic(_: Schema, grain: str) -> Clause:
+    return Clause("by", Members("", unit=grain))
+
+
+@rule("Clause", "Period s", "Value s", cost=0.1)
+def owner(_: Schema, condition: During | Comparison) -> Clause:
+    return Clause("where", (condition,))
+
+
+@rule("Baseline", "Step", cost=0)
+def step(_: Schema, grain: str) -> Against:
+    return Against("prior_year" if grain == "year" else "prior_period", None if grain == "period" else grain)
+
+
+@rule("Baseline", "Unit before", "previous Unit", cost=0.1)
+def the_one_before(schema: Schema, unit: str) -> Against | None:
+    return None if unit.endswith("s") else Against("prior_year" if unit == "year" else "prior_period")
+
+
+@rule("Clause", "versus prep? Period", cost=0)
+@rule("Clause", "with|to|on|since Period", cost=0.5)
+def against_a_period(_: Schema, period: During) -> Clause | None:
+    return None if period.periods[1:] or period.date else Clause("against", Against(period.periods[0]))
+
+
+@rule("Clause", "between|from Period and|to Period", cost=0)
+def from_one_to_another(_: Schema, first: During, second: During) -> Clause | None:
+    return None if first.periods[1:] or second.periods[1:] else Clause("ends", (first, second))
+
+
+@rule(
+    "Clause",
+    "sort Direction? by|of Measure|Members Direction?",
+    "sort Direction? by|of Measure|Members in|open Direction",
+)
+def ordered(_: Schema, before: str | None, by: Measure | Members, after: str | None) -> Clause | None:
+    direction = before or after
+    return None if (before and after) or by.where else Clause("sort", Sort(by, direction and direction != "ascending"))
+
+
+@rule("Clause", "sort Members")
+def league(_: Schema, members: Members) -> Clause | None:
+    return Clause("show", members) if only(Rank, members.where) else None
+
+
+@rule("Clause", "sort? in? Direction by|of Measure|Members", cost=0)
+def ordered_after(schema: Schema, direction: str, by: Measure | Members) -> Clause | None:
+    return ordered(schema, direction, by, None)
+
+
+@rule("Clause", "sort? in? Direction", cost=0.1)
+@rule("Clause", "sort", cost=1.2)
+def in_order(_: Schema, direction: str | None = None) -> Clause:
+    return Clause("sort", Sort(None, direction and direction != "ascending"))
+
+
+@rule("Clause", "sort? by|with? Superlative first")
+def leaders_first(_: Schema, rank: Rank) -> Clause:
+    return Clause("sort", Sort(rank.by, rank.descending))
+
+
+@rule("Clause", "Top", "for|by Top", cost=0.7)
+def first_few(_: Schema, rank: Rank) -> Clause:
+    return Clause("where", (rank,))
+
+
+@rule("Clause", "suppose Period|rest Report")
+def on_plan(_: Schema, *parts: During | str | None) -> Clause | None:
+    """ "If December comes in on budget"."""
+    return Clause("report", parts[-1]) if parts[-1] == "outlook_budget" else None
+
+
+@rule("Clause", "suppose Measure|Value Move by? Number")
+def what_if(_: Schema, subject: Measure | Comparison, move: str, number: Number) -> Clause | None:
+    measure = subject if isinstance(subject, Measure) else Measure(where=(subject,))
+    supposed = Supposition(measure, number.value * (-1 if move == "fell" else 1), number.percent)
+    return None if move == "changed" else Clause("suppose", supposed)
+
+
+SHOWN = ("show", "which", "beside")
+
+
+def step_cost(before: Clause | None, clause: Clause) -> float | None:
+    """What one clause costs after another, or None if it cannot follow it."""
+    if before is None:
+        return None if clause.role in ("subject", "beside") or clause.node == () else 0
+    if clause.joined:
+        return 0.8 * (
+            clause.joined == "and" and clause.role == "where" and ends_in_a_claim(before.node, is_joined=True)
+        )
+    if clause.role in SHOWN and before.role in (*SHOWN, "sort"):
+        return 0.3 if clause.role == "which" and isinstance(before.node, Measure) else None
+    if clause.role == "subject" and before.role not in (*SHOWN, "much", "when", "why"):
+        return None
+    if clause.role == "where" and clause.node and ends_in_a_claim(before.node):
+        return 0.7
+    return 0

@@ -1,0 +1,463 @@
+"""Conditions: on values, periods, numbers and text, and how they combine."""
+
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+from milliner.language.chart import rule
+from milliner.language.grammar.nouns import same
+from milliner.language.lexicon import Number
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb, presence
+from milliner.language.tree import (
+    WEEKDAY,
+    Against,
+    Aggregate,
+    Amount,
+    Change,
+    Comparison,
+    Condition,
+    Count,
+    During,
+    Each,
+    Either,
+    Has,
+    Joined,
+    Measure,
+    Members,
+    Not,
+    Rank,
+    Threshold,
+    Where,
+    conjoin,
+    is_unsaid,
+    only,
+    restrict,
+    walk,
+)  # fmt: skip
+from milliner.semantic.catalog import Role
+from milliner.semantic.query import Operator
+from milliner.sources.tables import ColumnType
+
+
+def alone(_: Schema, condition: Condition) -> Where:
+    return (condition,)
+
+
+rule("Adjective", "Value|Flag", cost=0.02)(alone)
+rule("Predicate", "prep|named Value", "prep? Period", cost=0.1)(alone)
+rule("Claim", "be Value|Flag", cost=0.1)(alone)
+rule("Predicate", "by Value", "for|as Flag", cost=0.2)(alone)
+rule("Predicate", "Adjective", "prep Adjective", cost=0.3)(same)
+rule("Fact", "Adjective", cost=0.05)(same)
+rule("Adjective", "open Fact close")(same)
+rule("Value", "either Value")(same)
+rule("Period", "either Period", "Period inclusive")(same)
+
+
+@rule("Value", "Noun be? named|of|equal? Value|Literal", cost=-0.15)
+def value_of(schema: Schema, members: Members, test: Comparison) -> Comparison | None:
+    """ "Status Packing", "the artist Metallica"."""
+    field = schema.catalog.fields[test.field]
+    is_its_name = (
+        members.field is None and field.table == members.table and schema.is_row(Members(field.table, field.name))
+    )
+    return test if not members.where and not members.unit and (members.field == test.field or is_its_name) else None
+
+
+@rule("Value", "Value|Literal Noun", "Value as Noun", cost=-0.15)
+def value_before(schema: Schema, test: Comparison, members: Members) -> Comparison | None:
+    is_yes_or_no = str(test.values[0]).casefold() in schema.language.names["noes"] if test.values else False
+    return None if is_yes_or_no or (members.plural and len(test.values) == 1) else value_of(schema, members, test)
+
+
+@rule("Value", "Noun be? of|equal|number? Number")
+def numbered(schema: Schema, members: Members, number: Number) -> Comparison | None:
+    """ "Product id 11", "order 10248"."""
+    field = schema.field(None if members.unit or members.where or members.plural else schema.key(members))
+    if field is None or field.role in (Role.TIME, Role.MEASURE) or (field.type == ColumnType.TEXT and field.values):
+        return None
+    return Comparison(field.name, values=(str(number.value) if field.type == ColumnType.TEXT else number.value,))
+
+
+@rule("Value", "Value or Number")
+def further_number(_: Schema, test: Comparison, number: Number) -> Comparison | None:
+    is_numeric = test.op == "is" and not isinstance(test.values[0], str)
+    return replace(test, values=(*test.values, number.value)) if is_numeric else None
+
+
+@rule("Value", "Value comma? Joint prep? Value", cost=-0.1)
+def values(_: Schema, first: Comparison, joint: str, second: Comparison) -> Comparison | None:
+    if first.field != second.field or (first.op, second.op) != ("is", "is") or set(first.values) & set(second.values):
+        return None
+    return replace(
+        first,
+        values=first.values + second.values,
+        joined=second.joined if joint == "comma" and second.values[1:] else _joined(joint),
+    )
+
+
+@rule("Period", "Period comma? Joint prep? Period", cost=-0.1)
+def periods(_: Schema, first: During, joint: str, second: During) -> During | None:
+    if joint == "versus" or first.at_end or second.at_end or second.date or first.periods[1:]:
+        return None
+    return replace(
+        first, periods=first.periods + second.periods, joined=second.joined if second.periods[1:] else _joined(joint)
+    )
+
+
+def _joined(joint: str) -> Joined:
+    return cast(Joined, "and" if joint == "comma" else joint)
+
+
+@rule("Value", "both Value")
+@rule("Period", "both Period")
+def both(_: Schema, test: Comparison | During) -> Comparison | During | None:
+    return replace(test, joined="both") if test.joined == "and" else None
+
+
+@rule("Value", "Flag versus Adjective", "Flag and Adjective", cost=0)
+def either_side(schema: Schema, flag: Comparison, other: Where) -> Comparison | None:
+    """ "Churned vs retained" is every value of the column."""
+    every = schema.catalog.fields[flag.field].values or (0, 1)
+    return Comparison(flag.field, values=every, joined="versus") if other == (Not((flag,)),) else None
+
+
+@rule("Period", "Date be? prep|of|equal? Period", cost=0)
+def dated(_: Schema, date: Members, period: During) -> During | None:
+    return None if period.date else replace(period, date=date.field)
+
+
+@rule("Period", "Unit of? Period")
+def period_named(schema: Schema, unit: str, during: During) -> During | None:
+    period = schema.period(during.periods[0])
+    return during if period and period.grain == unit.removesuffix("s") else None
+
+
+@rule("Period", "moment Period", "Period ending")
+def moment(_: Schema, period: During) -> During | None:
+    return None if period.periods[1:] else replace(period, at_end=True)
+
+
+@rule("Adjective", "Weekday", cost=0.2)
+@rule("Adjective", "Weekday or|and Weekday", cost=0.2)
+def on_weekdays(_: Schema, *days: str) -> Where:
+    return (Comparison(WEEKDAY, values=tuple(" ".join(days).split())),)
+
+
+class Bound(NamedTuple):
+    op: Operator
+    values: tuple[float, ...] = ()
+    than: Measure | None = None
+    percent: bool = False
+    each: str | None = None
+    """The unit, in "over 100 a month"."""
+
+
+@rule("Bound", "Op Number")
+def bound(_: Schema, op: Operator, number: Number) -> Bound:
+    return Bound(op, (number.value,), percent=number.percent)
+
+
+@rule("Bound", "Number Onward")
+def bound_after(_: Schema, number: Number, op: Operator) -> Bound:
+    return Bound(op, (number.value,), percent=number.percent)
+
+
+@rule("Bound", "between Number and|to Number inclusive?", "of Number to Number")
+def between(_: Schema, low: Number, high: Number) -> Bound | None:
+    return Bound("between", (low.value, high.value), percent=low.percent) if low.value < high.value else None
+
+
+@rule("Bound", "Bound per? Unit", cost=0)
+def recurring(_: Schema, limit: Bound, unit: str) -> Bound | None:
+    return limit._replace(each=unit) if limit.values and not limit.each else None
+
+
+@rule("Bound", "Op Function", cost=0.1)
+def against_the_average(_: Schema, op: Operator, function: str) -> Bound | None:
+    return None if function == "sum" else Bound(op, than=Aggregate(function, Measure()))
+
+
+@rule("Bound", "Op Measure", cost=0.1)
+def against_a_figure(_: Schema, op: Operator, measure: Measure) -> Bound | None:
+    return None if op == "is" or is_unsaid(measure) else Bound(op, than=measure)
+
+
+@rule("Bound", "Op that_of? Value", cost=0.4)
+@rule("Bound", "Op that_of Members", cost=0.2)
+def against_a_member(_: Schema, op: Operator, other: Comparison | Members) -> Bound | None:
+    condition = other if isinstance(other, Comparison) else Has(other)
+    return None if op == "is" else Bound(op, than=Measure(where=(condition,)))
+
+
+@rule("Bound", "Bound of|for|in Members", cost=0.1)
+def against_theirs(_: Schema, limit: Bound, members: Members) -> Bound | None:
+    """ "Above the average of all products"."""
+    is_open = isinstance(limit.than, Aggregate) and is_unsaid(limit.than.of) and not limit.than.where
+    return limit._replace(than=restrict(limit.than, (Has(members),))) if limit.than and is_open else None
+
+
+@rule("Fact", "Measure be|of? Bound")
+def threshold(schema: Schema, measure: Measure, limit: Bound) -> Where | None:
+    than, plain = limit.than, replace(measure, where=())
+    if isinstance(than, Aggregate) and is_unsaid(than.of):
+        than = replace(than, of=plain)
+    elif than and is_unsaid(than):
+        than = restrict(plain, than.where)
+    if than and (
+        than == measure
+        or any(schema.metric(m) and schema.catalog.metrics[m.metric or ""].scenario for m in walk(than, Amount))
+    ):
+        return None
+    field = schema.field(getattr(measure, "column", None))
+    if limit.each and not (field and schema.is_in(field.label, limit.each)):
+        return None
+    is_in_points = limit.percent and field and field.unit.kind != "ratio"
+    if is_in_points and schema.is_additive(measure):
+        return None
+    stated = [
+        scale
+        for word, scale in schema.language.scales.items()
+        if field and field.scale == 1 and word[3:] and scale > 1 and word in field.short
+    ]
+    scale = 0.01 if is_in_points else stated[0] if stated and all(value >= stated[0] for value in limit.values) else 1
+    return (
+        Threshold(
+            measure, limit.op, tuple(round(v / scale, 10) for v in limit.values) if scale != 1 else limit.values, than
+        ),
+    )
+
+
+@rule("Fact", "Bound in|of? Figure")
+def threshold_before(schema: Schema, limit: Bound, measure: Measure) -> Where | None:
+    return (
+        None
+        if limit.than and not is_unsaid(getattr(limit.than, "of", limit.than))
+        else threshold(schema, measure, limit)
+    )
+
+
+@rule("Fact", "Bound Members", cost=0.1)
+def how_many(schema: Schema, limit: Bound, members: Members) -> Where | None:
+    field = schema.field(members.field)
+    if (
+        only(Rank, members.where)
+        or (field and field.role is Role.MEASURE)
+        or (limit.than and not isinstance(limit.than, Aggregate))
+    ):
+        return None
+    return threshold_before(schema, limit, Count(replace(members, plural=False)))
+
+
+@rule("Fact", "Bound times", cost=0.1)
+def how_often(schema: Schema, limit: Bound) -> Where | None:
+    return threshold(schema, Count(), limit)
+
+
+@rule("Fact", "Number Figure|Members", "only Number Members", cost=0.3)
+def exactly(schema: Schema, number: Number, named: Measure | Members) -> Where | None:
+    limit = Bound("is", (number.value,))
+    return how_many(schema, limit, named) if isinstance(named, Members) else threshold(schema, named, limit)
+
+
+@rule("Fact", "Figure be|of Number", "Figure Number", cost=0.2)
+def equal(schema: Schema, measure: Measure, number: Number) -> Where | None:
+    return threshold(schema, measure, Bound("is", (number.value,)))
+
+
+@rule("Fact", "Noun be? Bound", cost=0.1)
+def field_bound(schema: Schema, members: Members, limit: Bound) -> Where | None:
+    field = schema.field(members.field)
+    is_numeric = field and field.type in (ColumnType.INTEGER, ColumnType.DECIMAL) and field.role is not Role.MEASURE
+    is_plain = is_numeric and not (members.where or members.unit or members.plural or limit.than or limit.each)
+    return (Comparison(members.field or "", limit.op, limit.values),) if is_plain else None
+
+
+@rule("Predicate", "Bound", "worth|for|of Bound", cost=0.6)
+def of_that_size(schema: Schema, limit: Bound) -> Where | None:
+    return threshold(schema, Measure(), limit)
+
+
+@rule("Predicate", "Op|Merit Scenario")
+def against_a_plan(_: Schema, op: str, plan: Against) -> Where | None:
+    """ "Beat" and "missed" go by which way is better, which assembly knows."""
+    return (Threshold(Change(Measure()), cast(Operator, op), (0,)), plan) if op != "is" else None
+
+
+@rule("Predicate", "Predicate prep Figure", cost=0)
+def against_a_plan_on(_: Schema, where: Where, measure: Measure) -> Where | None:
+    """ "Over budget on travel"."""
+    match where:
+        case (Threshold(measure=Change(of=of)) as test, *rest) if is_unsaid(of):
+            return (replace(test, measure=Change(measure)), *rest)
+    return None
+
+
+@rule("Fact", "Date be? Later Date")
+def two_dates(_: Schema, date: Members, op: Operator, other: Members) -> Where | None:
+    return (Comparison(date.field or "", op, than=other.field),) if date.field != other.field else None
+
+
+@rule("Fact", "Noun rel? be|aux? Negation? Match text? Text|Word")
+def matching(schema: Schema, members: Members, negation: str | None, op: Operator, text: str) -> Where | None:
+    display = schema.catalog.entities[members.table].display if members.table else ()
+    field = schema.field(members.field or next(iter(display), None))
+    if (
+        field is None
+        or field.type != ColumnType.TEXT
+        or members.where
+        or members.unit
+        or (not members.field and display[1:])
+    ):
+        return None
+    test = Comparison(field.name, op, (text,))
+    return (Not((test,)),) if negation else (test,)
+
+
+@rule("Fact", "text? Text|Word in Noun")
+def text_in(schema: Schema, text: str, members: Members) -> Where | None:
+    return matching(schema, members, None, "contains", text) if members.field else None
+
+
+@rule("Predicate", "rel? Negation? Match text? Text|Word", cost=0.1)
+def named_like(_: Schema, negation: str | None, op: Operator, text: str) -> Where:
+    """Assembly puts in the field of whatever this describes."""
+    test = Comparison("", op, (text,))
+    return (Not((test,)),) if negation else (test,)
+
+
+@rule("Fact", "Noun be blank", "blank Noun")
+def blank(schema: Schema, members: Members) -> Where | None:
+    field = schema.field(None if members.where or members.unit else members.field)
+    return field and (Not((presence(field),)),)
+
+
+@rule("Fact", "Noun be Negation blank")
+def not_blank(schema: Schema, members: Members, _: str) -> Where | None:
+    where = blank(schema, members)
+    return where and cast(Not, where[0]).where
+
+
+@rule("Fact", "Noun be? Negation equal? Value|Literal", cost=0)
+def other_than(schema: Schema, members: Members, _: str, test: Comparison) -> Where | None:
+    return (Not((test,)),) if value_of(schema, members, test) and not members.plural else None
+
+
+@rule("Fact", "Members", cost=0.2)
+def having(schema: Schema, members: Members) -> Where | None:
+    field = schema.field(members.field)
+    if members.implied and not members.where[1:]:
+        return None
+    if field is None or members.unit or schema.is_event(members) or members.where:
+        return (Has(replace(members, plural=False)),) if members.table else None
+    return (presence(field),) if field.blanks and field.role is not Role.MEASURE else None
+
+
+@rule("Fact", "Figure", "Figure Predicate", cost=0.3)
+def having_some(schema: Schema, measure: Measure, where: Where = ()) -> Where | None:
+    """ "With a discount" is a discount above nothing. "With sales" has rows, whatever they add up to."""
+    if not isinstance(measure, Amount) or only(Rank, where) or only(Threshold, where):
+        return None
+    metric, rows = schema.metric(measure), restrict(measure, where).where
+    if metric and metric.concept in schema.language.names["usual"] and not metric.filters:
+        return (Has(Members(measure.table, where=rows)),)
+    return (Has(Members(measure.table, where=(Threshold(replace(measure, where=()), "gt", (0,)), *rows))),)
+
+
+@rule("Fact", "only Value", "Value only", "nothing_but Value")
+def nothing_else(_: Schema, test: Comparison) -> Where:
+    return (Has(Members("", where=(test,))), Not((Has(Members("", where=(Not((test,)),))),)))
+
+
+@rule("Adjective", "non Adjective", "Negation Adjective", cost=0.2)
+def opposite(_: Schema, *parts: Where) -> Where | None:
+    return None if isinstance(parts[-1][0], Not) else (Not(parts[-1]),)
+
+
+@rule("Adjective", "Verb", cost=1.1)
+def participle(schema: Schema, verb: Verb) -> Where | None:
+    """ "Shipped orders" have a shipped date."""
+    field = schema.field(verb.date)
+    return (presence(field),) if field and not (verb.where or verb.weak) else None
+
+
+@rule("Adjective", "Verb", cost=0.4)
+def telling_participle(schema: Schema, verb: Verb) -> Where | None:
+    return participle(schema, verb) if getattr(schema.field(verb.date), "blanks", 0) else None
+
+
+@rule(
+    "Predicate",
+    "rel|prep? aside prep? Value|Period",
+    "rel? be? Negation prep Value|Period",
+    "prep? everything aside Value",
+)
+def excluding(_: Schema, *parts: Condition) -> Where:
+    return (Not((parts[-1],)),)
+
+
+@rule("Predicate", "Predicate comma? and|or Value|Period", cost=-0.6)
+def also_excluding(_: Schema, where: Where, other: Condition) -> Where | None:
+    """ "Excluding North and bikes" leaves out both."""
+    last = where[-1] if where else None
+    is_left_out = isinstance(last, Not) and isinstance(last.where[0], Comparison | During)
+    return (
+        (*where, Not((other,)))
+        if is_left_out and getattr(last.where[0], "field", "") != getattr(other, "field", "")
+        else None
+    )  # type: ignore[union-attr]
+
+
+@rule("Predicate", "aside Members", cost=0.2)
+def excluding_members(_: Schema, members: Members) -> Where | None:
+    return (Not((Has(replace(members, plural=False)),)),) if members.where else None
+
+
+@rule("Predicate", "prep? Noun aside|but Value", cost=0)
+def all_but(schema: Schema, members: Members, test: Comparison) -> Where | None:
+    return (Not((test,)),) if members.plural and value_of(schema, members, test) else None
+
+
+@rule("Predicate", "prep? neither Value", cost=0)
+def neither(_: Schema, test: Comparison) -> Where | None:
+    return (Not((test,)),) if test.values[1:] else None
+
+
+@rule("Predicate", "prep Members", cost=0.15)
+def related(schema: Schema, members: Members) -> Where | None:
+    is_told = (
+        members.table
+        and not (members.implied and not members.where[1:])
+        and (schema.is_thing(members) or members.where)
+    )
+    return (Has(members),) if is_told else None
+
+
+@rule("Predicate", "Role by? Value", cost=0)
+def by_role(schema: Schema, role: Members, test: Comparison) -> Where | None:
+    """ "Founded by James"."""
+    return (test,) if test.field == role.field else None
+
+
+@rule("Predicate", "Predicate or Predicate")
+@rule("Fact", "Fact or Fact", "either Fact or Fact")
+def alternatives(_: Schema, first: Where, second: Where) -> Where | None:
+    is_odd = not (first and second) or any(any(walk((first, second), kind)) for kind in (Rank, Each, Against))
+    options = [
+        o for w in (first, second) for o in (w[0].options if w and isinstance(w[0], Either) and not w[1:] else (w,))
+    ]
+    return None if is_odd else (Either(tuple(options)),)
+
+
+@rule("Fact", "Fact comma? and|but Fact", cost=0.1)
+def together(_: Schema, first: Where, second: Where) -> Where | None:
+    fields = [test.field for test in only(Comparison, first + second) if test.op == "is"]
+    return conjoin(first, second) if len(set(fields)) == len(fields) else None
+
+
+@rule("Fact", "Fact Joint Bound", cost=0.05)
+def further_bound(schema: Schema, first: Where, joint: str, limit: Bound) -> Where | None:
+    """ "A cost above 800 or below 600"."""
+    second = threshold(schema, first[0].measure, limit) if isinstance(first[0], Threshold) and not first[1:] else None
+    combine = {"or": alternatives, "and": together}.get(joint)
+    return combine(schema, first, second) if combine and second else None

@@ -1,0 +1,456 @@
+"""Figures: counts, aggregates, arithmetic, shares, rates, changes and running figures."""
+
+from dataclasses import replace
+
+from milliner.language.chart import rule
+from milliner.language.grammar.nouns import ends_in_a_claim, is_count, same
+from milliner.language.grammar.verbs import did
+from milliner.language.lexicon import Number
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb
+from milliner.language.tree import (
+    Against,
+    Aggregate,
+    Amount,
+    Arithmetic,
+    Change,
+    Comparison,
+    Count,
+    During,
+    Each,
+    Has,
+    Measure,
+    Members,
+    Planned,
+    Rank,
+    Share,
+    Threshold,
+    Where,
+    Window,
+    is_unsaid,
+    only,
+    restrict,
+    unrestricted,
+    walk,
+    without,
+)  # fmt: skip
+from milliner.semantic.catalog import Role
+
+rule("Measure", "Figure", cost=0)(same)
+rule("Figure", "Count", "Movement", cost=0)(same)
+rule("Figure", "actual Figure", "Figure actual", cost=0.1)(same)
+rule("Figure", "open Measure close")(same)
+
+
+def on_rows(where: Where) -> bool:
+    return not any(isinstance(c, Rank | Against) or any(walk(c, Change)) for c in where)
+
+
+@rule("Figure", "Figure vague", "vague of|in Figure", "much Figure", cost=0.1)
+def amount_of(schema: Schema, measure: Measure) -> Measure | None:
+    """An amount of discount is never its rate."""
+    is_a_rate = getattr(schema.metric(measure), "concept", None) == "discount_rate"
+    return Aggregate("sum", unrestricted(measure), where=measure.where) if is_a_rate else measure
+
+
+@rule("Figure", "vague|actual", cost=0.9)
+def unsaid(_: Schema) -> Measure:
+    return Measure()
+
+
+@rule("Figure", "Adjective s? Figure", "Period s? Figure", cost=0.08)
+def described(_: Schema, adjective: Where | During, measure: Measure) -> Measure:
+    return restrict(measure, adjective if isinstance(adjective, tuple) else (adjective,))
+
+
+@rule("Measure", "Measure Predicate|Relative", cost=0.08)
+def restricted_at_once(schema: Schema, measure: Measure, where: Where) -> Measure | None:
+    return (
+        None
+        if ends_in_a_claim(measure) or (measure.where and isinstance(measure.where[-1], Has))
+        else restricted(schema, measure, where)
+    )
+
+
+@rule("Measure", "Measure Predicate|Relative", cost=0.6)
+def restricted(_: Schema, measure: Measure, where: Where) -> Measure | None:
+    """What follows a count describes the things that are counted."""
+    if isinstance(measure, Count) and measure.members.table and not only(Against, where):
+        periods = tuple(period for period in only(During, where) if not period.date)
+        members = restrict(measure.members, tuple(c for c in where if c not in periods))
+        if any(not rank.reaching for rank in only(Rank, where)):
+            return None
+        return restrict(replace(measure, members=members), periods)
+    return restrict(measure, where) if on_rows(where) else None
+
+
+@rule("Figure", "each Noun s Figure")
+def of_each(_: Schema, members: Members, measure: Measure) -> Measure:
+    return restrict(measure, (Each(members),))
+
+
+@rule("Figure", "Periodic Figure")
+def periodic(_: Schema, grain: str, measure: Measure) -> Measure:
+    return restrict(measure, (Each(Members("", unit=grain)),))
+
+
+@rule("Figure", "Noun s? Figure", cost=0.5)
+def of_things(schema: Schema, members: Members, measure: Measure) -> Measure | None:
+    """ "Order revenue"."""
+    fits = schema.is_thing(members) and isinstance(measure, Amount) and schema.looks_up(measure.table, members.table)
+    return restrict(measure, (Has(members),)) if fits else None
+
+
+@rule("Figure", "Noun vague", "vague of Noun", cost=0.3)
+def worth(schema: Schema, members: Members) -> list[Measure] | None:
+    """ "Deal size", "the value of the invoices"."""
+    if not schema.is_thing(members) or only(Rank, members.where):
+        return None
+    return [restrict(amount, (Has(members),)) for amount in schema.usual([members.table])]
+
+
+@rule("Figure", "vague Verb", "Verb vague", cost=0.1)
+@rule("Figure", "Verb", cost=0.7)
+def done(schema: Schema, verb: Verb) -> Measure | None:
+    """ "The amount billed"."""
+    rows = did(schema, replace(verb, table=""))
+    return restrict(verb.measure, rows) if verb.measure and on_rows(rows) and not only(Threshold, rows) else None
+
+
+@rule("Figure", "Scenario for|of? Figure", "Figure Scenario", cost=0.05)
+def planned(_: Schema, *parts: Against | Measure) -> Measure | None:
+    [plan], [measure] = only(Against, parts), only(Measure, parts)
+    is_plain = isinstance(measure, Amount) or is_unsaid(measure)
+    return Planned(unrestricted(measure), plan.baseline, where=measure.where) if is_plain else None
+
+
+@rule("Figure", "Scenario", cost=0.3)
+def the_plan(_: Schema, plan: Against) -> Measure:
+    return Planned(Measure(), plan.baseline)
+
+
+@rule("Count", "count Noun", "Noun tally", "count of Noun")
+def count(schema: Schema, members: Members) -> Measure | None:
+    field = schema.field(members.field)
+    is_an_amount = field and field.role is Role.MEASURE and not members.unit
+    return None if is_an_amount or only(Rank, members.where) else Count(replace(members, plural=False))
+
+
+@rule("Count", "count distinct Noun", cost=0)
+def count_distinct(_: Schema, members: Members) -> Measure:
+    return Count(replace(members, plural=False))
+
+
+@rule("Figure", "Noun", cost=0.75)
+@rule("Figure", "total of? Noun", cost=0.3)
+def implied_count(schema: Schema, members: Members) -> Measure | None:
+    """ "Orders by month"."""
+    return count(schema, members) if members.plural and schema.is_thing(members) else None
+
+
+@rule("Count", "tally", "count times?", cost=0.9)
+def how_many(_: Schema) -> Measure:
+    return Count()
+
+
+@rule("Figure", "count Figure")
+def so_many(schema: Schema, measure: Measure) -> Measure | None:
+    """ "How many units"."""
+    return measure if isinstance(measure, Amount) and not schema.is_money(measure) else None
+
+
+@rule("Figure", "count Value", cost=0.2)
+def so_many_of(schema: Schema, test: Comparison) -> Measure | None:
+    """ "How many helmets did we sell"."""
+    units = schema.concept(["quantity"], schema.tables(test))
+    return restrict(units, (test,)) if units and schema.is_called(test.field, "goods") else None
+
+
+@rule("Figure", "count Noun aux|have? be? Verb", cost=0.1)
+def so_many_sold(schema: Schema, members: Members, verb: Verb) -> Measure | None:
+    """ "How many products were sold" may ask for units."""
+    units = schema.concept(["quantity"], [verb.table]) if verb.of_goods and not members.where else None
+    return (
+        done(schema, replace(verb, measure=units))
+        if units and schema.is_called(members.field or members.table, "goods")
+        else None
+    )
+
+
+@rule("Figure", "Function of? Figure")
+def aggregate(schema: Schema, function: str, measure: Measure) -> Measure | None:
+    """The average of monthly sales is over months, and of order values over orders."""
+    each = [c.members for c in only(Each, measure.where) if c.members.unit]
+    per = [
+        c.members
+        for c in only(Has, measure.where)
+        if not schema.is_row(c.members) or c.members.table != schema.home(measure)
+    ]
+    if function == "sum" and (isinstance(measure, Count | Aggregate) or not isinstance(measure, Amount)):
+        return measure
+    if isinstance(measure, Aggregate) and measure.function != "sum":
+        return None
+    if function != "sum" and each and not isinstance(measure, Share):
+        return Aggregate(function, unrestricted(measure), each[0], where=without(Each, measure.where))
+    events = [members.bare for members in per if schema.is_event(members)] if function != "sum" else []
+    return Aggregate(function, unrestricted(measure), next(iter(events), None), where=measure.where)
+
+
+@rule("Figure", "Figure total", cost=0.1)
+def total_after(schema: Schema, measure: Measure) -> Measure | None:
+    return aggregate(schema, "sum", measure)
+
+
+@rule("Figure", "Function Noun", cost=0.6)
+def average_one(schema: Schema, function: str, members: Members) -> list[Measure | None] | None:
+    """ "The average order"."""
+    amounts = worth(schema, members) if function in ("avg", "median") and schema.is_event(members) else None
+    return amounts and list(filter(None, (aggregate(schema, function, amount) for amount in amounts)))
+
+
+@rule("Figure", "Function Noun", "Recent Noun", cost=0.3)
+def extreme_value(schema: Schema, function: str, members: Members) -> Measure | None:
+    """Of a date, or of a number that is no amount."""
+    is_named = function not in ("latest", "earliest")
+    field, function = schema.field(members.field), {"latest": "max", "earliest": "min"}.get(function, function)
+    if field is None or members.unit or field.role in (Role.MEASURE, Role.NAME) or field.values or function == "sum":
+        return None
+    if field.role is Role.KEY and schema.counter(members):
+        return None
+    is_ordered = field.role is Role.TIME or (is_named and str(field.type) in ("integer", "decimal"))
+    return Aggregate(function, Amount(field.table, column=field.name), where=members.where) if is_ordered else None
+
+
+@rule("Figure", "Measure per Noun", cost=-0.45)
+@rule("Figure", "Measure of_one Noun", cost=-0.3)
+def per(schema: Schema, measure: Measure, members: Members) -> Measure | None:
+    """An average over members, or a total shared among them. "Sales per region" is a breakdown instead."""
+    inner = measure.of if isinstance(measure, Aggregate) else unrestricted(measure)
+    is_average = isinstance(measure, Aggregate) and measure.function != "sum"
+    if members.plural or only(Rank, members.where) or getattr(measure, "per", None) not in (None, members.bare):
+        return None
+    inner = inner.of if isinstance(inner, Aggregate) and inner.function == "sum" else inner
+    if isinstance(inner, Count) and inner.members.bare == members.bare:
+        return None
+    if not (is_unsaid(inner) or schema.is_additive(inner)):
+        return None
+    if is_average:
+        fits = schema.is_thing(members) or members.unit or not getattr(inner, "column", None)
+    else:
+        fits = schema.is_event(members) or (
+            schema.is_thing(members) and schema.is_money(inner) and isinstance(measure, Amount)
+        )
+    function = measure.function if isinstance(measure, Aggregate) and is_average else "avg"
+    where = (*measure.where, *([Has(members)] if members.where else ()))
+    return Aggregate(function, inner, members.bare, where=where) if fits else None
+
+
+@rule("Figure", "Figure per Figure", cost=0.2)
+def per_unit(schema: Schema, measure: Measure, units: Measure) -> Measure | None:
+    inner = measure.of if isinstance(measure, Aggregate) else measure
+    return arithmetic(schema, restrict(inner, measure.where), "/", units) if isinstance(units, Amount) else None
+
+
+@rule("Figure", "Measure Operator Figure", cost=0.1)
+def arithmetic(schema: Schema, left: Measure, operator: str, right: Measure) -> Measure | None:
+    """Conditions on one side alone are on both, unless the sides would then be the same."""
+    if left == right or is_unsaid(left) or is_unsaid(right):
+        return None
+    if left.where and not right.where and unrestricted(left) != right:
+        return Arithmetic(operator, unrestricted(left), right, where=left.where)
+    columns = [m.column for m in (left, right) if isinstance(m, Amount) and m.column and not m.where]
+    homes = [schema.home(left), schema.home(right)]
+    table = next((home for home in homes if home and all(schema.looks_up(home, other) for other in homes)), None)
+    if operator == "*" and len(columns) == len("xy") and table:
+        return Amount(table, column=" * ".join(f"({c})" if " " in c else c for c in columns))
+    return Arithmetic(operator, left, right)
+
+
+@rule("Figure", "Measure weighted Figure", cost=0.05)
+def weighted(schema: Schema, measure: Measure, weight: Measure) -> Measure | None:
+    return None if schema.is_additive(weight) else arithmetic(schema, measure, "*", weight)
+
+
+@rule("Figure", "Measure at Figure", "Measure be? worth at Figure", cost=0.2)
+def valued_at(schema: Schema, units: Measure, price: Measure) -> Measure | None:
+    """ "Stock at cost"."""
+    is_priced = schema.is_money(price) and not schema.is_additive(price) and not schema.is_money(units)
+    product = arithmetic(schema, units, "*", price) if is_priced and schema.is_additive(units) else None
+    return product if isinstance(product, Amount) and product.table == schema.home(units) else None
+
+
+@rule("Figure", "difference between|of Measure and Measure")
+def difference(schema: Schema, left: Measure, right: Measure) -> Measure | None:
+    return arithmetic(schema, left, "-", right)
+
+
+@rule("Figure", "difference in Figure between Value and Value", "Figure difference between Value and Value")
+def difference_between(schema: Schema, measure: Measure, left: Comparison, right: Comparison) -> Measure | None:
+    return (
+        Arithmetic("-", restrict(measure, (left,)), restrict(measure, (right,))) if left.field == right.field else None
+    )
+
+
+@rule("Figure", "much aux? be? Trade on|in|for Figure", cost=0.1)
+def spent_on(schema: Schema, trade: str, measure: Measure) -> Measure | None:
+    """ "How much do we spend on bonuses?" """
+    is_an_outlay = schema.is_money(measure) and getattr(schema.metric(measure), "polarity", "") != "up"
+    return measure if trade in ("spend", "pay") and is_an_outlay else None
+
+
+@rule("Figure", "count? Span since Date|Verb")
+def time_since(_: Schema, unit: str, start: Members | Verb) -> Measure | None:
+    date = start.field if isinstance(start, Members) else not start.where and start.date
+    return Amount(start.table, column=f"{unit}(today, {date})") if date else None
+
+
+@rule("Figure", "ratio of|between Measure to|and|versus Measure", "Figure to Figure ratio")
+def ratio(schema: Schema, left: Measure, right: Measure) -> Measure | None:
+    return arithmetic(schema, left, "/", right)
+
+
+@rule("Figure", "ratio of|between Value to|and|versus Value Figure?", cost=0.1)
+def ratio_of_members(_: Schema, left: Comparison, right: Comparison, measure: Measure | None) -> Measure:
+    return Arithmetic("/", *(restrict(measure or Measure(), (test,)) for test in (left, right)))
+
+
+@rule("Figure", "Measure Reckoning Figure")
+def net_or_gross(schema: Schema, measure: Measure, reckoning: str, other: Measure) -> list[Measure] | None:
+    """A figure may be net or gross of the other already. If its name does not say, both readings stand."""
+    if not (isinstance(measure, Amount) and isinstance(other, Amount)) or measure.metric == other.metric:
+        return None
+    is_in, is_wanted = schema.includes(measure, other), reckoning == "+"
+    adjusted = Arithmetic(reckoning, unrestricted(measure), other, where=measure.where)
+    return [measure, adjusted] if is_in is None else [measure if is_in == is_wanted else adjusted]
+
+
+@rule("Figure", "count? Span between|of Date|Verb and|to Date|Verb")
+def interval(_: Schema, unit: str, start: Members | Verb, end: Members | Verb) -> Measure | None:
+    first, last = (date.field if isinstance(date, Members) else not date.where and date.date for date in (start, end))
+    return Amount(end.table, column=f"{unit}({last}, {first})") if first and last and first != last else None
+
+
+@rule("Figure", "count? Span aux? take? to Verb", "count? Span aux? take for? Noun to Verb", cost=0.2)
+def time_taken(schema: Schema, unit: str, *parts: Members | Verb) -> Measure | None:
+    """ "Days to ship" run from the table's own date."""
+    [verb] = only(Verb, parts)
+    start = Members(verb.table, schema.catalog.entities[verb.table].time) if verb.date else None
+    measure = start and interval(schema, unit, start, replace(verb, where=()))
+    return measure and restrict(measure, (*verb.where, *map(Has, only(Members, parts))))
+
+
+def _share(schema: Schema, measure: Measure, part: Where) -> Measure | None:
+    """A period is of the whole too, unless it is all that picks out the part."""
+    rows = part[0].members.where if len(part) == 1 and isinstance(part[0], Has) else part
+    periods = tuple(p for p in only(During, rows) if not p.date and rows[1:])
+    if isinstance(measure, Count) and schema.is_row(measure.members) and not schema.is_event(measure.members):
+        periods = ()
+    if periods and rows is not part:
+        part = (Has(replace(only(Has, part)[0].members, where=without(During, rows))),)
+    elif periods:
+        part = without(During, part)
+    if not part or only(Against, part) or isinstance(measure, Share):
+        return None
+    return Share(unrestricted(measure), part, where=(*measure.where, *periods))
+
+
+@rule("Whole", "Measure", cost=0)
+@rule("Whole", "total", cost=0.2)
+def whole(_: Schema, measure: Measure | None = None) -> Measure:
+    return measure or Measure()
+
+
+@rule("Whole", "Members", cost=0.1)
+def whole_number(schema: Schema, members: Members) -> Measure | None:
+    return count(schema, members) if schema.is_thing(members) else None
+
+
+@rule("Figure", "share of Whole rel? Claim", cost=0)
+@rule("Figure", "share of Whole Predicate", cost=0.7)
+def share_that(schema: Schema, measure: Measure, part: Where) -> Measure | None:
+    """ "What share of West sales is furniture?" What comes before the verb is the whole."""
+    return _share(schema, measure, part)
+
+
+@rule("Figure", "Adjective s? share of|in Whole", "Adjective share", cost=0.1)
+@rule("Figure", "share of Adjective Whole", "Adjective Whole share", cost=1.1)
+def share_of(schema: Schema, part: Where, measure: Measure | None = None) -> Measure | None:
+    return _share(schema, measure or Measure(), part)
+
+
+@rule("Figure", "share of Whole", "Whole as? share", "Whole as share of total", "share of? total?", cost=1.3)
+def share_of_total(_: Schema, measure: Measure | None = None) -> Measure | None:
+    measure = measure or Measure()
+    return None if isinstance(measure, Share) else Share(unrestricted(measure), where=measure.where)
+
+
+@rule("Figure", "Whole|Value as|be share of Whole|Value", "ratio of Whole out_of Whole")
+def as_a_share(schema: Schema, left: Measure | Comparison, right: Measure | Comparison) -> Measure | None:
+    """A side that names no figure has the other's, unless it is an account of its own, as rent is beside revenue."""
+    part, base = (Measure(where=(side,)) if isinstance(side, Comparison) else side for side in (left, right))
+    if is_unsaid(part):
+        part = restrict(schema.of_named_accounts(part.where) or unrestricted(base), part.where)
+    if is_unsaid(base):
+        base = restrict(unrestricted(part), base.where)
+    if not part.where and unrestricted(part) != unrestricted(base):
+        return Share(part, whole=unrestricted(base), where=base.where)
+    common = tuple(period for side in (part, base) for period in only(During, side.where))
+    if len(common) == 1 and unrestricted(part) != base:
+        part, base = (replace(side, where=without(During, side.where)) for side in (part, base))
+    shared = common if len(common) == 1 and common[0] not in part.where else ()
+    if part == base:
+        return Share(unrestricted(part), where=part.where + shared)
+    if unrestricted(part) == base:
+        return Share(base, part.where, where=shared)
+    return Share(part, whole=base, where=shared)
+
+
+@rule("Figure", "share of Measure aux|have|be? be? Verb", cost=0)
+def share_used(schema: Schema, plan: Measure, verb: Verb) -> Measure | None:
+    """ "What share of the budget did we spend?" """
+    actual = done(schema, verb)
+    if actual is None or not (isinstance(plan, Planned) or getattr(schema.metric(plan), "scenario", None)):
+        return None
+    base = replace(plan, of=unrestricted(actual)) if isinstance(plan, Planned) else plan
+    return Share(unrestricted(actual), whole=unrestricted(base), where=plan.where + actual.where)
+
+
+@rule("Figure", "Adjective rate", "rate of Adjective", cost=0.1)
+def rate(schema: Schema, part: Where) -> Measure | None:
+    """ "Churn rate" is the share of rows that are so."""
+    tables = schema.tables(part)
+    return Share(Count(schema.rows(tables[0])), part) if len(tables) == 1 else None
+
+
+@rule("Figure", "Value rate", cost=0.1)
+def rate_of_decided(schema: Schema, test: Comparison) -> Measure | None:
+    """A win rate is usually of those that were won or lost."""
+    field = schema.catalog.fields[test.field]
+    decided = tuple(value for value in field.values if schema.is_called(value, "outcomes"))
+    if not set(test.values) < set(decided):
+        return None
+    return Share(Count(schema.rows(field.table)), (test,), where=(Comparison(field.name, values=decided),))
+
+
+@rule("Movement", "Figure share? Movement", cost=0.05)
+@rule("Movement", "Movement in|of Figure", cost=0.02)
+def movement_in(_: Schema, *parts: Measure) -> Measure | None:
+    changes = [part for part in parts if isinstance(part, Change) and is_unsaid(part.of)]
+    others = [part for part in parts if not isinstance(part, Change)]
+    return replace(changes[0], of=unrestricted(others[0]), where=others[0].where) if changes and others else None
+
+
+@rule("Movement", "Difference", cost=0.2)
+def movement(_: Schema, kind: str) -> Measure:
+    return Change(Measure(), relative=kind == "relative")
+
+
+@rule("Figure", "Running of? Figure", "Number Unit Running of? Figure", "Figure Running")
+def running(_: Schema, *parts: Number | str | Measure) -> Measure | None:
+    [measure], numbers, (*units, function) = only(Measure, parts), only(Number, parts), only(str, parts)
+    if bool(numbers) == (function == "running") or not all(map(is_count, numbers)):
+        return None
+    each = tuple(Each(Members("", unit=unit.removesuffix("s"))) for unit in units)
+    return Window(
+        function, unrestricted(measure), int(numbers[0].value) if numbers else None, where=measure.where + each
+    )

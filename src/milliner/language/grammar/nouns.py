@@ -1,0 +1,287 @@
+"""Things, the words that pick some of them out, and rankings."""
+
+from dataclasses import replace
+
+from milliner.language.chart import rule
+from milliner.language.lexicon import Number
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb
+from milliner.language.tree import (
+    Amount,
+    Change,
+    Comparison,
+    Count,
+    During,
+    Each,
+    Has,
+    Measure,
+    Members,
+    Not,
+    Rank,
+    Threshold,
+    Where,
+    is_unsaid,
+    only,
+    restrict,
+    walk,
+)  # fmt: skip
+from milliner.semantic.catalog import Role
+
+
+def same(_: Schema, node: object) -> object:
+    return node
+
+
+rule("Members", "Noun", cost=0)(same)
+rule("Noun", "distinct|single Noun", "kind of Noun", "Noun rows", "listing of Noun", cost=0.1)(same)
+
+
+def ranking(extreme: str, by: Measure | None = None) -> Rank:
+    descending = extreme in ("high", "top", "best", "most")
+    return Rank(by or Measure(), descending, by_merit=extreme in ("best", "worst"))
+
+
+def is_count(number: Number) -> bool:
+    return isinstance(number.value, int) and number.value > 0 and not (number.percent or number.money)
+
+
+def describes(schema: Schema, members: Members, where: Where) -> bool:
+    """A bare period says when an order was placed, but nothing of a customer."""
+    is_dated = any(not period.date for period in only(During, where))
+    is_itself = any(test.field == members.field and test.op == "is" for test in only(Comparison, where))
+    return not (is_dated and not schema.is_event(members)) and not (is_itself and not members.plural)
+
+
+@rule("Noun", "Unit")
+def periods(_: Schema, unit: str) -> Members:
+    return Members("", unit=unit.removesuffix("s"), plural=unit.endswith("s"))
+
+
+@rule("Noun", "Date Unit", "Verb Unit", cost=0)
+def periods_of_a_date(schema: Schema, named: Members | Verb, unit: str) -> Members | None:
+    date = named.field if isinstance(named, Members) else None if named.where else named.date
+    return replace(periods(schema, unit), field=date) if date else None
+
+
+@rule("Noun", "Unit of Date", cost=0)
+def periods_of(schema: Schema, unit: str, date: Members) -> Members | None:
+    return periods_of_a_date(schema, date, unit)
+
+
+@rule("Noun", "date rel? Noun? be Verb", "date of Verb", cost=0)
+def date_of(_: Schema, *parts: Members | Verb) -> Members | None:
+    """ "The date the claim was made"."""
+    [verb], owners = only(Verb, parts), only(Members, parts)
+    is_plain = verb.date and not verb.where and all(owner.table == verb.table and not owner.where for owner in owners)
+    return Members(verb.table, verb.date) if is_plain else None
+
+
+@rule("Noun", "rows", cost=0.6)
+def rows(schema: Schema) -> list[Members]:
+    """ "Records" are those of the tables that nothing else looks up."""
+    looked_up = {name.partition(".")[0] for name in schema.references.values()}
+    entities = [e for e in schema.catalog.entities.values() if e.name not in looked_up and not e.scenario]
+    return [Members(entity.name, plural=True) for entity in entities]
+
+
+@rule("Noun", "Value|Flag", cost=0.9)
+def rows_that_are(schema: Schema, test: Comparison) -> Members | None:
+    """ "Helmets", "senior citizens"."""
+    field = schema.catalog.fields[test.field]
+    is_kind = field.role is Role.CATEGORY or schema.is_row(Members(field.table, field.name))
+    return replace(schema.rows(field.table), where=(test,), plural=True, implied=True) if is_kind else None
+
+
+@rule("Noun", "Adjective Noun", "Period s? Noun")
+def described(schema: Schema, adjective: Where | During, members: Members) -> Members | None:
+    where = adjective if isinstance(adjective, tuple) else (adjective,)
+    is_placed = describes(schema, members, where) and not (members.unit or only(Rank, members.where))
+    return replace(members, where=tuple(dict.fromkeys((*where, *members.where)))) if is_placed else None
+
+
+@rule("Noun", "Noun s? Noun", cost=0.5)
+def attribute(schema: Schema, owner: Members, members: Members) -> Members | None:
+    """ "Customer region", "the supplier's country"."""
+    is_owned = (
+        (not owner.field or schema.counter(owner))
+        and members.field
+        and schema.looks_up(owner.table, members.table)
+        and owner.bare != members.bare
+    )
+    if not is_owned or members.where or members.unit or schema.is_event(members) or (owner.plural and owner.field):
+        return None
+    return restrict(members, (Has(owner),)) if owner.where or owner.table != members.table else members
+
+
+def ends_in_a_claim(node: object, *, is_joined: bool = False) -> bool:
+    """In "customers who did not order in 2024", the year belongs to the verb."""
+    described = node.members if isinstance(node, Count) else node
+    where = (
+        described
+        if isinstance(described, tuple)
+        else getattr(described, "part", None) or getattr(described, "where", ())
+    )
+    last = where[-1] if where else None
+    if isinstance(last, Threshold) and last.than:
+        return ends_in_a_claim(last.than)
+    is_a_verb = (isinstance(last, Comparison) and last.op == "not_blank") or (isinstance(last, Not) and is_joined)
+    return is_a_verb or any(
+        has.members.where or not has.members.plural for has in walk(last, Has) if isinstance(last, Has | Not)
+    )
+
+
+@rule("Members", "Members Predicate|Relative")
+def restricted_at_once(schema: Schema, members: Members, where: Where) -> Members | None:
+    return None if ends_in_a_claim(members) and not only(Rank, where) else restricted(schema, members, where)
+
+
+@rule("Members", "Members Predicate|Relative", cost=0.6)
+def restricted(schema: Schema, members: Members, where: Where) -> Members | None:
+    is_an_attribute = members.field and any(
+        has.members.table == members.table and not has.members.field for has in only(Has, members.where)
+    )
+    is_a_reference = (
+        members.field in schema.references
+        and any(walk(where, Has))
+        and not (only(Has, where) and only(Has, where)[0].members.table == members.table)
+    )
+    is_itself = not members.field and any(
+        has.members.bare == members.bare and has.members.where for c in only(Not, where) for has in only(Has, c.where)
+    )
+    is_misplaced = (is_itself and schema.is_event(members)) or is_an_attribute or is_a_reference or only(Each, where)
+    return restrict(members, where) if describes(schema, members, where) and not is_misplaced else None
+
+
+@rule("Members", "Members including Value", cost=0.1)
+def including(schema: Schema, members: Members, test: Comparison) -> Members | None:
+    return (
+        None
+        if schema.is_row(members) and test.field.startswith(f"{members.table}.")
+        else restrict(members, (Has(Members("", where=(test,))),))
+    )
+
+
+@rule("Superlative", "Extreme Figure", "Extreme Count", "Extreme Movement")
+def by_figure(_: Schema, extreme: str, measure: Measure) -> Rank | None:
+    is_extreme = getattr(measure, "function", "") in ("max", "min")
+    return None if is_extreme else ranking(extreme, measure)
+
+
+@rule("Superlative", "Extreme Move Figure?", "Extreme Move in Figure")
+def by_movement(_: Schema, extreme: str, move: str, measure: Measure | None) -> Rank:
+    """The biggest fall is the lowest change."""
+    rank = ranking(extreme, Change(measure or Measure()))
+    return replace(rank, descending=rank.descending == (move != "fell"), by_merit=False)
+
+
+@rule("Superlative", "Extreme of? Members", cost=0.1)
+def by_number(schema: Schema, extreme: str, members: Members) -> Rank | None:
+    is_countable = extreme in ("most", "fewest") and members.plural and not only(Rank, members.where)
+    return ranking(extreme, Count(replace(members, plural=False))) if is_countable else None
+
+
+@rule("Superlative", "Extreme common")
+def by_frequency(_: Schema, extreme: str) -> Rank | None:
+    return ranking(extreme, Count()) if extreme in ("most", "fewest") else None
+
+
+@rule("Superlative", "Recent Date", "Recent Verb", "Extreme Date")
+def by_date(schema: Schema, end: str, named: Members | Verb) -> Rank | None:
+    date = named.field if isinstance(named, Members) else None if named.where else named.date
+    return Rank(Amount(named.table, column=date), end in ("latest", "high")) if date else None
+
+
+@rule("Superlative", "Superlative Number", "Superlative top Number")
+def limited(_: Schema, rank: Rank, number: Number) -> Rank | None:
+    return replace(rank, limit=int(number.value)) if is_count(number) and not rank.limit else None
+
+
+@rule("Top", "Extreme Number?")
+def top(_: Schema, extreme: str, number: Number | None) -> Rank | None:
+    if extreme in ("most", "fewest") or (number and not is_count(number)):
+        return None
+    return replace(ranking(extreme), limit=number and int(number.value))
+
+
+@rule("Noun", "Top|Superlative Noun", cost=0.1)
+def ranked(schema: Schema, rank: Rank, members: Members) -> Members | None:
+    field = schema.field(members.field)
+    is_an_amount = field and field.role is Role.MEASURE and not isinstance(rank.by, Count)
+    return None if is_an_amount else restrict(members, (rank,))
+
+
+@rule("Noun", "Number Noun", "top Number Noun")
+def several(_: Schema, number: Number, members: Members) -> Members | None:
+    fits = is_count(number) and (members.plural or number.value == 1 or only(Rank, members.where))
+    return restrict(members, (Rank(limit=int(number.value)),)) if fits else None
+
+
+@rule("Noun", "Recent Number? Noun", cost=0.1)
+def latest(schema: Schema, end: str, number: Number | None, members: Members) -> Members | None:
+    time = schema.catalog.entities[members.table].time if members.table else None
+    if not time or not schema.is_thing(members) or (number and not is_count(number)):
+        return None
+    date = Amount(schema.catalog.fields[time].table, column=time)
+    return restrict(members, (Rank(date, end == "latest", number and int(number.value)),))
+
+
+@rule("Noun", "Top single Figure", cost=0.1)
+@rule("Noun", "Top Figure", cost=0.9)
+def largest_rows(schema: Schema, rank: Rank, measure: Measure) -> Members | None:
+    """ "The largest single expense" is a row."""
+    if not isinstance(measure, Amount) or not schema.is_money(measure) or not schema.is_additive(measure):
+        return None
+    return Members(measure.table, where=(replace(rank, by=measure),))
+
+
+@rule("Noun", "Top Figure", cost=0.1)
+def largest_accounts(schema: Schema, rank: Rank, measure: Measure) -> Members | None:
+    """ "Our biggest expenses" are accounts."""
+    account = schema.account(measure)
+    return (
+        Members(measure.table, account, where=(replace(rank, by=measure),))
+        if account and isinstance(measure, Amount)
+        else None
+    )
+
+
+@rule("Members", "Members basis Measure")
+def ranked_on(schema: Schema, members: Members, measure: Measure) -> Members | None:
+    return ranked_by(schema, members, measure) if only(Rank, members.where) else None
+
+
+@rule("Members", "Members by Measure", "Members sort by Measure")
+def ranked_by(_: Schema, members: Members, measure: Measure) -> Members | None:
+    is_told = any(not is_unsaid(rank.by) for rank in only(Rank, members.where))
+    return (
+        None
+        if is_told or (measure == Count() and not only(Rank, members.where))
+        else restrict(members, (Rank(measure),))
+    )
+
+
+@rule("Fact", "Superlative", "Superlative of? all", cost=0)
+def leading(_: Schema, rank: Rank) -> Where:
+    return (rank,)
+
+
+@rule("Fact", "Figure|Date be Extreme|Recent")
+def that_is_extreme(schema: Schema, named: Measure | Members, extreme: str) -> Where | None:
+    rank = by_date(schema, extreme, named) if isinstance(named, Members) else by_figure(schema, extreme, named)
+    return rank and (rank,)
+
+
+@rule("Predicate", "rel? be Extreme", "rel? aux? perform Extreme", cost=0.2)
+def is_best(_: Schema, extreme: str) -> Where | None:
+    return None if extreme in ("most", "fewest") else (ranking(extreme),)
+
+
+@rule("Predicate", "rel? take? to? makeup Number of Measure")
+def making_up(_: Schema, number: Number, measure: Measure) -> Where | None:
+    return (Rank(measure, True, reaching=number.value),) if number.percent and 0 < number.value < 1 else None
+
+
+@rule("Adjective", "new", cost=0.1)
+def newcomers(_: Schema) -> Where:
+    """Assembly dates it: their first row is in the question's period."""
+    return (Threshold(Amount("", column=""), "is"),)

@@ -1,0 +1,63 @@
+"""What is owed, and what is overdue."""
+
+from milliner.language.chart import rule
+from milliner.language.debts import Debt
+from milliner.language.lexicon import Number
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb
+from milliner.language.tree import Has, Measure, Members, Where, restrict
+
+MOST_DAYS = 36_500
+
+
+@rule("Arrears", "Owed", cost=0)
+def owed(_: Schema, debt: Debt) -> tuple[Debt, Where]:
+    return debt, debt.unsettled
+
+
+@rule("Arrears", "Overdue", cost=0)
+def overdue(schema: Schema, debt: Debt) -> tuple[Debt, Where] | None:
+    where = debt.overdue(schema)
+    return (debt, where) if where else None
+
+
+@rule("Arrears", "Op Number Span Overdue", cost=0)
+def days_overdue(schema: Schema, op: str, number: Number, unit: str, debt: Debt) -> tuple[Debt, Where] | None:
+    fits = op in ("gt", "gte") and unit == "days" and 0 < number.value < MOST_DAYS
+    where = debt.overdue(schema, int(number.value) - (op == "gte")) if fits else ()
+    return (debt, where) if where else None
+
+
+@rule("Arrears", "Overdue by? Op Number Span", cost=0)
+def overdue_by(schema: Schema, debt: Debt, op: str, number: Number, unit: str) -> tuple[Debt, Where] | None:
+    return days_overdue(schema, op, number, unit, debt)
+
+
+@rule("Adjective", "Arrears", cost=0.1)
+def still_open(schema: Schema, arrears: tuple[Debt, Where]) -> Where | None:
+    debt, where = arrears
+    return where or (Has(Members(debt.table)),)
+
+
+@rule("Figure", "Arrears", "much|what be still? Arrears", "vague be? Arrears", cost=0.3)
+def amount_open(schema: Schema, arrears: tuple[Debt, Where]) -> Measure | None:
+    debt, where = arrears
+    named = (
+        schema.concept(["overdue_receivables", "overdue_payables"], [debt.table])
+        if where == debt.overdue(schema)
+        else None
+    )
+    return named or debt.owed(where)
+
+
+@rule("Figure", "Arrears Noun", "vague of Arrears Noun", cost=0.1)
+def items_open(schema: Schema, arrears: tuple[Debt, Where], items: Members) -> Measure | None:
+    """ "Overdue invoices by customer" asks for their amount."""
+    amount = amount_open(schema, arrears) if items.table == arrears[0].table and schema.is_event(items) else None
+    return amount and restrict(amount, items.where)
+
+
+@rule("Verb", "Arrears", cost=0.1)
+def owes(schema: Schema, arrears: tuple[Debt, Where]) -> Verb | None:
+    amount = amount_open(schema, arrears)
+    return amount and Verb(arrears[0].table, measure=amount, is_a_balance=True)

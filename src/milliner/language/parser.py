@@ -1,0 +1,255 @@
+"""Reads a question into its close rival readings, or says what stands in the way."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise, product
+
+from milliner.evidence.formats import listed
+from milliner.language.assembly import assemble
+from milliner.language.chart import Chart, Leaf, TooInvolved
+from milliner.language.draft import Draft, gather
+from milliner.language.grammar.clauses import step_cost
+from milliner.language.lexicon import Lexicon, Scan
+from milliner.language.reading import Doubt, Reading, reading_of
+from milliner.language.restatement import Restater
+from milliner.language.schema import Schema
+from milliner.language.timing import USUAL_PERIODS, NeedsPeriod
+from milliner.language.tokens import Token, tokenise
+from milliner.language.tree import Senseless
+from milliner.notes import Note, basis
+from milliner.semantic.catalog import Match
+from milliner.semantic.compiler import refusals
+from milliner.semantic.results import Refusal
+from milliner.semantic.session import DataSession
+
+MOST_WORDS, MOST_CHARACTERS = 80, 600
+CLOSE = 0.42
+"""Readings that cost no more than this above the best are its rivals."""
+PATIENCE = 1.2
+"""How much more than one that the data cannot answer a reading may cost, and still take its place."""
+MOST_DRAFTS, MOST_RIVALS, MOST_SKIPPED, SHORTEST_WITH_A_SKIP = 400, 8, 3, 6
+REFUSALS = {
+    "edit": ("read-only", "I can read the data, but never change it or send it anywhere."),
+    "advice": ("no-advice", "I report what the data shows, and do not give advice."),
+    "future": ("no-prediction", "I report what the data holds, and do not predict."),
+}
+UNREAD = Doubt("unread", "I know those words, but cannot tell how they fit together.")
+_ASIDE = re.compile(r"(?s)(.+?)(?: [-—–] |[.:!,] |—)(.+)")
+
+Edit = Callable[[Draft], Draft]
+Outcome = list[Reading] | Doubt
+"""The readings are the best and its rivals."""
+
+
+@dataclass
+class _Search:
+    readings: list[Reading] = field(default_factory=list)
+    obstacles: list[tuple[float, Doubt]] = field(default_factory=list)
+
+    @property
+    def ceiling(self) -> float:
+        return min(
+            [*(r.cost + CLOSE for r in self.readings), *(cost + PATIENCE for cost, _ in self.obstacles), float("inf")]
+        )
+
+
+class Parser:
+    def __init__(self, session: DataSession) -> None:
+        self.schema = Schema(session.catalog, session.vocabulary, session.today)
+        self.lexicon, self.restater, self._engine = Lexicon(self.schema), Restater(self.schema), session.engine
+
+    def read(self, text: str, matches: Sequence[Match] = (), edit: Edit | None = None) -> Outcome:
+        """`edit` makes a whole draft of one that only changes an earlier question."""
+        if len(text) > MOST_CHARACTERS or len(text.split()) > MOST_WORDS:
+            return Doubt("too-long", f"I read questions of up to {MOST_WORDS} words and {MOST_CHARACTERS} characters.")
+        if not self.schema.catalog.entities:
+            return Doubt(
+                "no-data", "There is no table to answer from. Pass a file, a folder or a database with --data."
+            )
+        text, notes = self._trimmed(text, matches)
+        try:
+            scan = self.lexicon.scan(text, matches)
+            outcome = self._respelled(text, scan, matches, edit) or self._parse(scan, edit)
+        except TooInvolved:
+            return Doubt("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
+        if isinstance(outcome, list):
+            return _confirmed([reading.noting(*notes) for reading in outcome])
+        refused = [REFUSALS[leaf.category] for leaf in scan.leaves if leaf.category in REFUSALS and leaf.text != "next"]
+        if refused and (outcome is UNREAD or scan.unknown):
+            return Doubt(*refused[0])
+        return outcome if outcome is not UNREAD else self._unread(text, scan, matches, edit)
+
+    def whole(self, draft: Draft) -> Outcome:
+        return self._best([(0, draft, ())])
+
+    def _parse(self, scan: Scan, edit: Edit | None) -> Outcome:
+        runs = Chart(scan.leaves, self.schema).sequences("Clause", scan.starts, scan.end, step_cost)
+
+        def drafts() -> Iterator[tuple[float, Draft, tuple[Leaf, ...]]]:
+            for cost, clauses, leaves in islice(runs, MOST_DRAFTS):
+                try:
+                    yield cost, edit(gather(clauses)) if edit else gather(clauses), leaves
+                except Senseless:
+                    continue
+
+        return self._best(drafts())
+
+    def _best(self, drafts: Iterable[tuple[float, Draft, tuple[Leaf, ...]]]) -> Outcome:
+        search, seen = _Search(), set[object]()
+        for cost, draft, leaves in drafts:
+            if cost > search.ceiling:
+                break
+            if draft not in seen:
+                seen.add(draft)
+                self._consider(search, cost, draft, leaves)
+        readings = sorted((r for r in search.readings if r.cost <= search.ceiling), key=lambda reading: reading.cost)
+        rivals = [reading for at, reading in enumerate(readings) if reading not in readings[:at]]
+        return rivals or min(search.obstacles, key=lambda obstacle: obstacle[0], default=(0, UNREAD))[1]
+
+    def _consider(self, search: _Search, cost: float, draft: Draft, leaves: tuple[Leaf, ...]) -> None:
+        try:
+            for whole in assemble(draft, self.schema):
+                if cost + whole.cost > search.ceiling:
+                    continue
+                reading = reading_of(whole.question, self.schema, self.restater)
+                if reading not in search.readings and (refusal := self._refusal(reading)):
+                    search.obstacles.append((cost + whole.cost, Doubt(refusal.rule, refusal.message)))
+                else:
+                    notes = (*filter(None, (leaf.note for leaf in leaves)), *self._assumed(whole))
+                    search.readings.append(
+                        replace(
+                            reading,
+                            cost=cost + whole.cost,
+                            leaves=leaves,
+                            guessed=bool(whole.guessed),
+                            notes=tuple(dict.fromkeys(notes)),
+                        )
+                    )
+        except NeedsPeriod as lack:
+            search.obstacles.append((cost - PATIENCE + CLOSE, Doubt("no-period", str(lack), phrases=USUAL_PERIODS)))
+        except Senseless as senseless:
+            if str(senseless):
+                search.obstacles.append((cost + draft.cost + CLOSE, Doubt("beyond-the-planner", str(senseless))))
+
+    def _refusal(self, reading: Reading) -> Refusal | None:
+        """Why the catalog can never answer it. What the data lacks, or must be asked about, is for the run to say."""
+        refusal, senseless = self.checked(reading), (refusals.JOINS, refusals.NAMES, refusals.NO_SQL, refusals.RATIOS)
+        return refusal if refusal and refusal.rule in senseless and not refusal.choices else None
+
+    def checked(self, reading: Reading) -> Refusal | None:
+        """Why the engine would not run it, as far as can be told without reading the data."""
+        queries = filter(None, (reading.query, reading.versus)) if reading.intent in ("show", "share", "why") else ()
+        return next(filter(None, map(self._engine.check, queries)), None)
+
+    def _assumed(self, draft: Draft) -> Iterator[Note]:
+        if draft.guessed and len(self.schema.actuals) > 1:
+            yield basis("default-metric", f"No figure was named, so {self.restater.measure(draft.guessed)} was used.")
+        for test in draft.included:
+            yield basis("reading", f"The figure takes in {listed(list(map(str, test.values)))}, with all the others.")
+
+    def _trimmed(self, text: str, matches: Sequence[Match]) -> tuple[str, tuple[Note, ...]]:
+        """Without an opening remark that names nothing in the data, or a guess at the answer to "why"."""
+        words = self.schema.language.words
+        whys, guesses = ("|".join(map(re.escape, words[kind])) for kind in ("why", "guess"))
+        if guessing := re.fullmatch(
+            rf"(?is)(.*\b(?:{whys})\b.+?)(?:[,;:?—–-]|\band\b)\s*(?:and )?(?:{guesses}) (.+)", text
+        ):
+            return guessing[1], (
+                basis(
+                    "reading", "The cause that the question suggests was not made a filter, so that any other shows."
+                ),
+            )
+        aside = _ASIDE.fullmatch(text)
+        if (
+            aside
+            and (opening := self.lexicon.scan(aside[1], matches)).unknown
+            and tokenise(aside[1])[0].word in self.schema.language.names["speakers"]
+        ):
+            telling = ("Period", "Number", "Negation", "aside", "only", "Text")
+            if not any(
+                leaf.category in telling or (leaf.table and leaf.cost < 1) for leaf in opening.leaves
+            ) and not any(aside[1][t.start].isupper() for t in opening.unknown if t.start):
+                return aside[2], (
+                    basis("reading", f'"{aside[1]}" was taken as a remark, and not as part of the question.'),
+                )
+        return text, ()
+
+    def _respelled(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> list[Reading]:
+        """Each way of mending the unknown words is a rival."""
+        slips = [(token, near) for token in scan.unknown[:MOST_SKIPPED] if (near := self.lexicon.spellings(token.word))]
+        readings = []
+        for mended in islice(product(*(near for _, near in slips)), MOST_RIVALS) if slips else ():
+            respelled, notes = text, list[Note]()
+            for (token, _), word in reversed(list(zip(slips, mended, strict=True))):
+                typed = text[token.start : token.end]
+                word = word.title() if typed.istitle() else word
+                respelled = respelled[: token.start] + word + respelled[token.end :]
+                notes.append(basis("spelling", f'"{typed}" was read as "{word}".', words=typed))
+            found = self._parse(self.lexicon.scan(respelled, matches), edit)
+            readings += [r.noting(*notes) for r in found] if isinstance(found, list) else []
+        return sorted(readings, key=lambda reading: reading.cost)
+
+    def _unread(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> Doubt:
+        """What stood in the way. If the rest is a question by itself, the user may say that it is the one."""
+        tokens, language = tokenise(text), self.schema.language
+        quoted = [
+            token
+            for token in tokens
+            if token.quoted and not any(leaf.table for leaf in scan.leaves if leaf.start == tokens.index(token))
+        ]
+        unknown = [token for token in scan.unknown if not token.is_sign] or quoted
+        said = _runs(text, tokens, unknown)
+        stuck = (
+            int(Chart(scan.leaves, self.schema).furthest("Clause", scan.starts)) if not (scan.unknown or quoted) else 0
+        )
+        kept = ("idle", "Negation", "aside", "without", "none", "only", "neither")
+        spare = [[t] for t in tokens[max(stuck - 1, 0) : stuck + 2] if not (t.is_sign or language.is_a(t.word, *kept))]
+        for skipped in [scan.unknown] if scan.unknown else spare if not quoted else []:
+            is_minor = len(skipped) <= MOST_SKIPPED and not any(text[t.start].isupper() for t in skipped if t.start)
+            is_after_a_preposition = any(
+                language.is_a(before.word, "by", "per") for before, t in pairwise(tokens) if t in skipped
+            )
+            if is_minor and not is_after_a_preposition and len(tokens) - len(skipped) >= SHORTEST_WITH_A_SKIP:
+                found = self._parse(self.lexicon.scan(text, matches, skipped), edit)
+                if isinstance(found, list) and not found[0].guessed:
+                    words = _runs(text, tokens, skipped)
+                    lack = f"I cannot tell what {_quoted(words)} {'adds' if len(words) == 1 else 'add'} here."
+                    return Doubt("unused-words", f"{lack} Is this what you mean?", words[0], tuple(found[:3]))
+        return Doubt("unknown-words", f"I cannot find {_quoted(said, 'or')} in this data.", said[0]) if said else UNREAD
+
+
+def parser_of(session: DataSession) -> Parser:
+    """One for each session, since indexing the catalog's names is most of the work."""
+    held = vars(session)
+    if "_parser" not in held:
+        held["_parser"] = Parser(session)
+    parser: Parser = held["_parser"]
+    return parser
+
+
+def _confirmed(readings: list[Reading]) -> Outcome:
+    unsure = [leaf.text for leaf in readings[0].leaves if leaf.unsure]
+    if not unsure:
+        return readings
+    return Doubt(
+        "near-words",
+        f'"{unsure[0]}" is not in the data. Is this what you mean?',
+        unsure[0],
+        tuple(readings[:MOST_RIVALS]),
+    )
+
+
+def _runs(text: str, tokens: Sequence[Token], chosen: Sequence[Token]) -> list[str]:
+    """The chosen words, with neighbours together."""
+    spans: list[list[int]] = []
+    for at, token in enumerate(tokens):
+        if token in chosen and spans and tokens[at - 1] in chosen:
+            spans[-1][1] = token.end
+        elif token in chosen:
+            spans.append([token.start, token.end])
+    return list(dict.fromkeys(text[start:end].strip("\"'“”‘’") for start, end in spans))
+
+
+def _quoted(words: Sequence[str], conjunction: str = "and") -> str:
+    return listed([f'"{word}"' for word in words[:MOST_SKIPPED]], conjunction)

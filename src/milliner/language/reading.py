@@ -1,0 +1,195 @@
+"""What the parser makes of a question: readings that can be run, or a doubt."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+from typing import Any
+
+from milliner.language.chart import Leaf
+from milliner.language.lowering import Lowering, narrowed
+from milliner.language.restatement import Restater
+from milliner.language.schema import Schema
+from milliner.language.tree import Measure, Members, Question, Rank, Senseless, Share, conjoin, without
+from milliner.notes import Note
+from milliner.semantic.catalog import Match
+from milliner.semantic.query import Query
+
+STATEMENTS = (
+    "profit_and_loss",
+    "balance_sheet",
+    "cash_flow",
+    "aged_receivables",
+    "aged_payables",
+    "transactions",
+    "checks",
+)
+MOST_OPTIONS, LONGEST_REPLACEMENT = 5, 4
+ANOMALIES = ("unusual", "duplicate", "missing", "quiet", "one_off")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A question with every word accounted for."""
+
+    query: Query
+    intent: str = "show"
+    """Or "why", "share", "ratio", or the tool that makes a report."""
+    versus: Query | None = None
+    """The whole of a share. A share without one is of the query's own total."""
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    """What the intent's tool takes beside the query's period and filters."""
+    text: str = field(default="", compare=False)
+    """The question restated."""
+    notes: tuple[Note, ...] = field(default=(), compare=False)
+    question: Question = field(default=Question(), compare=False)
+    leaves: tuple[Leaf, ...] = field(default=(), compare=False)
+    guessed: bool = field(default=False, compare=False)
+    """It named no figure."""
+    cost: float = field(default=0, compare=False)
+
+    @property
+    def is_runnable(self) -> bool:
+        """Its queries alone show whether it differs from a rival."""
+        return self.intent in ("show", "share") or (self.intent == "why" and self.query.period is not None)
+
+    def noting(self, *notes: Note) -> "Reading":
+        return replace(self, notes=tuple(dict.fromkeys((*notes, *self.notes))))
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A clarification if there are options; otherwise the reason to decline."""
+
+    code: str
+    message: str
+    words: str = ""
+    """The words of the question that a reply in free text replaces."""
+    readings: tuple[Reading, ...] = ()
+    """Offered by their restatements."""
+    phrases: tuple[str, ...] = ()
+    """Offered as words to add to the question."""
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*(reading.text for reading in self.readings), *self.phrases)
+
+    def settled(self, reply: str, question: str) -> Reading | str:
+        """The reading that a reply chooses, or else the question with the reply in place of the words in doubt."""
+        said = reply.strip().casefold()
+        chosen = [reading for reading in self.readings if reading.text.casefold() == said]
+        named = [
+            reading for reading in self.readings if re.search(rf"(?i)(?<!\w){re.escape(said)}(?!\w)", reading.text)
+        ]
+        if chosen or len(named) == 1 or (said in ("yes", "y", "ok") and len(self.readings) == 1):
+            return (chosen or named or self.readings)[0]
+        pattern = rf"(?<!\w){re.escape(self.words)}(?!\w)"
+        if self.readings and len(said.split()) > LONGEST_REPLACEMENT:
+            return reply
+        return (
+            re.sub(pattern, lambda _: reply, question)
+            if self.words and re.search(pattern, question)
+            else f"{question} {reply}"
+        )
+
+
+def rivalry(rivals: Sequence[Reading], matches: Sequence[Match] = ()) -> Doubt:
+    """Names the words that they read differently, if it comes down to that."""
+    offered = tuple({reading.text: reading for reading in reversed(rivals)}.values())[::-1]
+    offered = tuple(sorted(offered, key=lambda reading: reading.cost))[:MOST_OPTIONS]
+    senses = [{leaf.text: leaf.node for leaf in reading.leaves if leaf.table} for reading in rivals[:2]]
+    slips = [
+        note.fields["words"] for note in rivals[0].notes if note.code == "spelling" and note not in rivals[1].notes
+    ]
+    words = next(iter(slips), "") or next(
+        (text for text, node in senses[0].items() if senses[1].get(text, node) != node), ""
+    )
+    if not words:
+        return Doubt("rival-readings", "That can be read in more than one way. Which is meant?", readings=offered)
+    fitting = max(len({match.value for match in matches if match.phrase == words}), len(rivals) * bool(slips))
+    more = f" It fits more than the {len(offered)} below, so if yours is not among them, give its name in full." * (
+        fitting > len(offered)
+    )
+    return Doubt(
+        "rival-readings", f'"{words}" can mean more than one thing here. Which is meant?{more}', words, offered
+    )
+
+
+def agree(first: Sequence[Sequence[object]], second: Sequence[Sequence[object]]) -> bool:
+    """Whether two results say the same, apart from their order, repeats, and columns that only one of them has."""
+    if not (first and second):
+        return not (first or second)
+    narrow, wide = sorted((first, second), key=lambda rows: len(rows[0]))
+    columns = [{row[at] for row in wide} for at in range(len(wide[0]))]
+    places = (
+        [at for at, column in enumerate(columns) if column == {row[own] for row in narrow}]
+        for own in range(len(narrow[0]))
+    )
+    wanted = set(map(tuple, narrow))
+    return any({tuple(row[at] for at in chosen) for row in wide} == wanted for chosen in islice(product(*places), 20))
+
+
+def reading_of(question: Question, schema: Schema, restater: Restater) -> Reading:
+    def query(of: Question) -> Query:
+        return Lowering(schema, restater).query(of)
+
+    share = question.figures[0] if len(question.figures) == 1 and not question.against else None
+    is_plain = not (question.within or any(without(Rank, members.where) for members in question.members))
+    ledger = schema.catalog.books and schema.catalog.books.tables.get("ledger")
+    if not question.figures and question.members == (Members(ledger or ""),) and not question.order:
+        reading = _report(replace(question, members=(), intent="transactions"), schema, restater)
+    elif question.intent not in ("show", "why"):
+        reading = _report(question, schema, restater)
+    elif isinstance(share, Share) and is_plain and not share.whole and bool(share.part) != bool(question.members):
+        whole = replace(question, figures=(share.of,), where=conjoin(question.where, share.where))
+        part = replace(whole, figures=(narrowed(share.of, share.part),))
+        reading = Reading(query(part), "share", query(whole) if share.part else None)
+    else:
+        reading = Reading(
+            query(question), question.intent, arguments={"premise": question.premise} if question.premise else {}
+        )
+    return replace(reading, text=restater.question(question), question=question)
+
+
+def _report(question: Question, schema: Schema, restater: Restater) -> Reading:
+    """A report takes a period and filters as a query does, and little else."""
+    intent, lead = question.intent, next(iter(schema.usual([])), None)
+    figures = question.figures or ((schema.stand_in(intent) or lead,) if lead else ())
+    if not figures or figures[1:] or any(members.where for members in question.members) or question.order:
+        raise Senseless
+    query = Lowering(schema, restater).query(replace(question, figures=figures, against=(), intent="show"))  # type: ignore[arg-type]
+    by = [*query.dimensions, *filter(None, [query.grain])]
+    metric = {"metric": query.metrics[0]} if question.figures else {}
+    if query.has or query.define or query.stages or query.time or by[1:]:
+        raise Senseless
+    if intent in STATEMENTS:
+        if intent not in schema.statements:
+            raise Senseless("This data has no ledger, trial balance or report that gives that statement.")
+        compare = {"compare": [against.baseline for against in question.against]} if question.against else {}
+        return Reading(query, "statement", arguments={"statement": intent, **compare, **({"by": by[0]} if by else {})})
+    is_with_plan = all(against.baseline == "budget" for against in question.against) and intent.startswith(
+        ("outlook", "overview")
+    )
+    if by or (question.against and not is_with_plan) or (intent == "overview" and metric):
+        raise Senseless
+    if intent in ANOMALIES:
+        return Reading(query, "find_anomalies", arguments=metric | ({} if intent == "unusual" else {"kinds": [intent]}))
+    if intent == "what_if":
+        return Reading(
+            query,
+            intent,
+            arguments=metric
+            | {"changes": [_change(s.measure, s.by, s.relative, schema, restater) for s in question.supposing]},
+        )
+    tool, _, method = intent.partition("_")
+    return Reading(query, tool, arguments=metric | ({"method": method} if method else {}))
+
+
+def _change(measure: Measure, by: float, relative: bool, schema: Schema, restater: Restater) -> dict[str, Any]:
+    query = Lowering(schema, restater).query(Question((measure,)))
+    if query.define or query.has or query.period:
+        raise Senseless
+    filters = [each.model_dump(mode="json", exclude_defaults=True) for each in query.filters]
+    return {"metric": query.metrics[0], "filters": filters} | (
+        {"percent": round(by * 100, 10)} if relative else {"amount": by}
+    )

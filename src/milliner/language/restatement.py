@@ -1,0 +1,353 @@
+"""Says a question in plain words that read back as the same question."""
+
+from collections import Counter
+
+from milliner.evidence.formats import inline, listed
+from milliner.language.schema import Schema
+from milliner.language.tree import (
+    WEEKDAY,
+    Against,
+    Aggregate,
+    Amount,
+    Arithmetic,
+    Change,
+    Comparison,
+    Condition,
+    Count,
+    During,
+    Either,
+    Has,
+    Measure,
+    Members,
+    Not,
+    Question,
+    Rank,
+    Share,
+    Sort,
+    Threshold,
+    Where,
+    Window,
+    only,
+    unrestricted,
+    without,
+)  # fmt: skip
+from milliner.naming import capitalised, plural, singular
+from milliner.semantic.catalog import Role
+from milliner.semantic.formulas import names_in, parse_formula
+from milliner.semantic.query import Scalar
+
+OPERATORS = {
+    "is": "equal to", "is_not": "not", "gt": "above", "gte": "at least", "lt": "below", "lte": "at most",
+    "between": "between", "contains": "contains", "starts_with": "starts with", "ends_with": "ends with",
+    "+": "plus", "-": "minus", "*": "times", "/": "divided by",
+}  # fmt: skip
+ON_COUNTS = {"is": "exactly", "gt": "more than", "lt": "fewer than"}
+ON_DATES = {"gt": "after", "lt": "before", "lte": "on or before"}
+FUNCTIONS = {"sum": "total", "avg": "average", "max": "highest", "min": "lowest", "median": "median"}
+WINDOWS = {"running": "cumulative", "change": "change in", "growth": "growth in"}
+BASELINES = {"prior_year": "the year before", "prior_period": "the period before"}
+UNITS = {"weekday": "day of the week", "month_of_year": "month of the year", "day_of_month": "day of the month"}
+REPORTS = {
+    "aged_receivables": "aged receivables", "aged_payables": "aged payables", "cash_flow": "cash flow statement",
+    "checks": "reconciliation checks", "unusual": "anything unusual", "duplicate": "duplicates",
+    "missing": "missing costs",
+    "quiet": "customers gone quiet", "one_off": "one-offs", "outlook_budget": "outlook, actuals plus remaining budget",
+    "outlook_run_rate": "run rate", "outlook_runway": "cash runway", "what_if": "", "show": "",
+}  # fmt: skip
+
+
+class Restater:
+    def __init__(self, schema: Schema) -> None:
+        self._schema, self._catalog = schema, schema.catalog
+        actual = (f for f in self._catalog.fields.values() if not self._catalog.entities[f.table].scenario)
+        self._labels = Counter(field.label.casefold() for field in actual if field.name not in schema.references)
+
+    def question(self, question: Question) -> str:
+        ends = [
+            *(f"in each {self.noun(members)}" for members in question.within),
+            *(self._condition(c, None) for c in sorted(question.where, key=lambda c: isinstance(c, During))),
+            *map(self._against, question.against),
+            *(
+                f"if {self.measure(s.measure)} {'rises' if s.by > 0 else 'falls'} by {_number(abs(s.by), s.relative)}"
+                for s in question.supposing
+            ),
+            *map(self._sort, question.order),
+        ]
+        return capitalised(", ".join(filter(None, (self._subject(question), *ends))))
+
+    def _subject(self, question: Question) -> str:
+        row = next((members for members in question.members if self._schema.is_row(members)), None)
+        figures = [self._averaged(figure, row) for figure in question.figures]
+        plain = [self.noun(members) for members in question.members if not members.where]
+        described = [self.members(members) for members in question.members if members.where]
+        if question.intent == "why":
+            verb = {"rose": "rise", "fell": "fall", None: "change"}[question.premise]
+            return f"why did {figures[0]} {verb}" + f" by {listed(plain)}" * bool(plain)
+        by = f" by {listed(plain)}" * bool(plain)
+        if question.intent != "show":
+            return (
+                " for ".join(
+                    filter(None, (REPORTS.get(question.intent, question.intent.replace("_", " ")), listed(figures)))
+                )
+                + by
+            )
+        if described:
+            said = [
+                self.measure(c.by if isinstance(c, Rank) else c.measure)
+                for m in question.members
+                for c in m.where
+                if isinstance(c, Rank | Threshold)
+            ]
+            others = [*plain, *(figure for figure in figures if figure not in said)]
+            return ", and ".join(filter(None, (*described, listed(others))))
+        names = [self.noun(members, many=len(question.members) == 1) for members in question.members]
+        return listed(figures) + by if figures else f"list of {'distinct ' * question.distinct}{listed(names)}"
+
+    def _averaged(self, measure: Measure, owner: Members | None) -> str:
+        """A price, say, of several rows is their average."""
+        formula = getattr(self._schema.metric(measure), "formula", "avg(")
+        is_average = (
+            self._schema.is_per_row(measure, None)
+            and formula.startswith("avg(")
+            and not self._schema.is_additive(measure)
+        )
+        is_average = (
+            is_average
+            and not (owner and self._schema.is_per_row(measure, owner))
+            and not getattr(self._schema.field(getattr(measure, "column", None)), "first", None)
+        )
+        return "average " * is_average + self.measure(measure)
+
+    def noun(self, members: Members, *, many: bool = False) -> str:
+        if members.unit:
+            unit = UNITS.get(members.unit) or members.unit + "s" * many
+            return f"{unit} of {self.field(members.field)}" if members.field else unit
+        if members.field is None:
+            label = self._catalog.entities[members.table].label
+            return label if many else singular(label)
+        counter, name = self._schema.counter(members), self.field(members.field)
+        if (
+            counter
+            and counter.concept
+            and members.field not in self._schema.references
+            and counter.label.casefold() not in set(self._catalog.entities) - {members.table}
+        ):
+            name = singular(inline(counter.label))
+        return plural(name) if many else name
+
+    def field(self, name: str) -> str:
+        """After its table's name, if another table has one like it."""
+        field = self._schema.field(name)
+        if field is None:
+            return self._formula(name)
+        owner, label = singular(self._catalog.entities[field.table].subject), inline(field.label)
+        is_shared = self._labels[field.label.casefold()] > 1 or (
+            name in self._schema.references and owner not in label and False
+        )
+        return f"{owner} {label}" if is_shared and not label.casefold().startswith(owner) else label
+
+    def _formula(self, formula: str) -> str:
+        names = [self.field(name) for name in names_in(parse_formula(formula)) if name in self._catalog.fields]
+        function, _, rest = formula.partition("(")
+        if rest.startswith("today"):
+            return f"{function} since {names[0]}"
+        return (
+            f"{function} between {names[1]} and {names[0]}"
+            if function.isalpha() and rest and names[1:]
+            else " times ".join(names)
+        )
+
+    def members(self, members: Members) -> str:
+        rank = next(iter(only(Rank, members.where)), None)
+        rest = "".join(f" {self._condition(c, members)}" for c in without(Rank, members.where))
+        many = self.noun(members, many=True) + rest
+        if rank is None:
+            return many
+        if rank.reaching:
+            return f"{many} that make up {_number(rank.reaching, True)} of {self._averaged(rank.by, members)}"
+        if rank.limit is None:
+            return f"{many} by {self._averaged(rank.by, members)}"
+        is_a_date = getattr(self._schema.field(getattr(rank.by, "column", None)), "role", "") is Role.TIME
+        end = (("earliest", "latest") if is_a_date else ("lowest", "highest"))[bool(rank.descending)]
+        if rank.limit > 1 and rank.descending and not is_a_date and not rest:
+            return f"the top {rank.limit} {many} by {self._averaged(rank.by, members)}"
+        few = f"{rank.limit} {many}" if rank.limit > 1 else self.noun(members) + rest
+        return f"the {few} with the {end} {self._averaged(rank.by, members)}"
+
+    def label(self, measure: Measure) -> str:
+        """As the heading of a column."""
+        return self.measure(measure)
+
+    def measure(self, measure: Measure) -> str:
+        return self._figure(measure) + "".join(f" {self._condition(c, None)}" for c in measure.where)
+
+    def _figure(self, measure: Measure) -> str:
+        match measure:
+            case Amount(column=column) if metric := self._schema.metric(measure):
+                is_plain = (
+                    column and (metric.formula.startswith("avg(") or "(" in metric.label) and self._schema.field(column)
+                )
+                return self.field(column or "") if is_plain else inline(metric.label)
+            case Amount(column=column):
+                return self.field(column or "")
+            case Count(members=members):
+                return f"number of {self.members(members)}"
+            case Aggregate(function=function, of=of, per=per):
+                is_a_date = getattr(self._schema.field(getattr(of, "column", None)), "role", "") is Role.TIME
+                word = {"max": "latest", "min": "earliest"}[function] if is_a_date else FUNCTIONS[function]
+                return f"{word} {self.measure(of)}" + (f" per {self.noun(per)}" if per else "")
+            case Arithmetic(operator=operator, left=left, right=right):
+                return f"{self.measure(left)} {OPERATORS[operator]} {self._enclosed(right)}"
+            case Change(of=of, relative=relative):
+                return f"{'growth' if relative else 'change'} in {self.measure(of)}"
+            case Window(function=function, of=of, length=length):
+                moving = f"{length}-period moving {'average' if function == 'moving_avg' else 'total'} of"
+                return f"{WINDOWS.get(function, moving)} {self.measure(of)}"
+            case Share():
+                return self._share(measure)
+        return "amount"
+
+    def _enclosed(self, measure: Measure) -> str:
+        return (
+            f"({self.measure(measure)})"
+            if measure.where or isinstance(measure, Arithmetic) or getattr(measure, "members", measure).where
+            else self.measure(measure)
+        )
+
+    def _share(self, share: Share) -> str:
+        if share.whole:
+            return f"{self.measure(share.of)} as a share of {self.measure(share.whole)}"
+        counted = share.of.members if isinstance(share.of, Count) else None
+        whole = self.members(counted) if counted else self.measure(share.of)
+        part = " and ".join(self._condition(condition, counted) for condition in share.part)
+        verb = "" if not part or part.startswith(("that", "where", "with")) else "that are " if counted else "that is "
+        return f"share of {whole} {verb}{part}".strip()
+
+    def _condition(self, condition: Condition, owner: Members | None) -> str:
+        match condition:
+            case Comparison():
+                return self._comparison(condition, negated=False)
+            case During():
+                return self._during(condition)
+            case Threshold():
+                return self._threshold(condition)
+            case Has(members=inner):
+                return self._has(inner, owner, "with")
+            case Either(options=options):
+                return " or ".join(self._all(option, owner) for option in options)
+            case Not(where=(Comparison() as test,)):
+                return self._comparison(test, negated=True)
+            case Not(where=(During() as during,)) if not during.date:
+                return f"excluding {listed(self._periods(during))}"
+            case Not(where=(Has(members=inner),)):
+                return self._has(inner, owner, "with no")
+            case Not(where=where):
+                return f"that are not {self._all(where, owner)}"
+        return ""
+
+    def _all(self, where: Where, owner: Members | None) -> str:
+        return " ".join(self._condition(condition, owner) for condition in where)
+
+    def _has(self, inner: Members, owner: Members | None, word: str) -> str:
+        is_looked_up = owner is None or (inner.table != owner.table and self._schema.looks_up(owner.table, inner.table))
+        if not inner.table and (
+            owner is None
+            or (
+                self._schema.is_row(owner)
+                and all(self._schema.looks_up(owner.table, t) for t in self._schema.tables(inner))
+            )
+        ):
+            return "that are not " * (word != "with") + self._all(inner.where, owner)
+        if inner.table and is_looked_up:
+            return f"{'for' if word == 'with' else 'excluding'} {self.members(inner)}"
+        is_flat = not inner.table or (owner is not None and owner.table == inner.table and not inner.field)
+        return f"{word} {('records ' + self._all(inner.where, None)).strip() if is_flat else self.members(inner)}"
+
+    def _comparison(self, test: Comparison, *, negated: bool) -> str:
+        name, field = self.field(test.field), self._schema.field(test.field)
+        negated ^= test.op == "is_not"
+        if test.field == WEEKDAY:
+            return f"{'not ' * negated}on {' or '.join(map(str, test.values)) if not test.values[2:] else 'weekdays'}"
+        if test.than:
+            return (
+                f"where {name} is {'not ' * negated}{ON_DATES.get(test.op, OPERATORS[test.op])} {self.field(test.than)}"
+            )
+        if test.op == "not_blank":
+            return f"where {name} is {'not ' * (not negated)}blank"
+        if test.op in ("contains", "starts_with", "ends_with"):
+            return f'where {name} {"never " * negated}{OPERATORS[test.op]} "{test.values[0]}"'
+        if test.op not in ("is", "is_not") and field and field.role is Role.TIME:
+            return self._during(During((f"{ON_DATES.get(test.op, 'on or after')} {test.values[0]}",), test.field))
+        if test.op not in ("is", "is_not"):
+            return f"where {name} is {'not ' * negated}{OPERATORS[test.op]} {' and '.join(map(str, test.values))}"
+        values = "both " * (test.joined == "both") + listed(
+            [self._value(v) for v in test.values], "or" if test.joined == "or" else "and"
+        )
+        if field is None or not all(self._is_distinctive(value, test.field) for value in test.values):
+            return f"where {name} is {'not ' * negated}{values}"
+        return f"for all {plural(name)} except {values}" if negated else f"for {values}"
+
+    def _value(self, value: Scalar) -> str:
+        is_odd = isinstance(value, str) and any(sign in value for sign in ",;?") and '"' not in value
+        return f'"{value}"' if is_odd else {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+
+    def _is_distinctive(self, value: Scalar, name: str) -> bool:
+        """It says by itself which field it is of."""
+        field, language = self._catalog.fields[name], self._schema.language
+        if not isinstance(value, str) or not value[1:] or value.isdecimal() or (value.casefold(),) in language.phrases:
+            return False
+        others = (
+            f for f in self._catalog.fields.values() if f is not field and not self._catalog.entities[f.table].scenario
+        )
+        is_named = bool(field.values) or field.role is Role.NAME or len(self._catalog.entities) == 1
+        return (
+            is_named
+            and value.casefold() not in language.names["ayes"]
+            and not any(value in other.values for other in others)
+        )
+
+    def _periods(self, during: During) -> list[str]:
+        return [period.label if (period := self._schema.period(text)) else text for text in during.periods]
+
+    def _during(self, during: During) -> str:
+        labels = self._periods(during)
+        is_open = labels[0].startswith(("before", "after", "since", "until", "on or", "up to"))
+        periods = "both " * (during.joined == "both") + listed(labels, "or" if during.joined == "or" else "and")
+        when = f"at the end of {periods}" if during.at_end else periods if is_open else f"in {periods}"
+        return f"with {self.field(during.date)} {when}" if during.date else when
+
+    def _threshold(self, test: Threshold) -> str:
+        measure, op = test.measure, OPERATORS[test.op]
+        if test.than:
+            is_own = isinstance(test.than, Aggregate) and test.than.of == unrestricted(measure) and not test.than.where
+            other = FUNCTIONS[getattr(test.than, "function", "avg")] if is_own else self.measure(test.than)
+            return f"with {self.measure(measure)} {op} the {other}"
+        if isinstance(test.values[0], str):
+            return f"with {self.measure(measure)} {self._during(During(tuple(map(str, test.values))))}"
+        named = self._schema.metric(measure) or self._schema.field(getattr(measure, "column", None))
+        is_percent = (
+            getattr(measure, "relative", False)
+            or isinstance(measure, Share)
+            or (named is not None and named.unit.kind == "ratio")
+        )
+        bound = " and ".join(_number(float(value), is_percent) for value in test.values)
+        if isinstance(measure, Count):
+            return f"with {ON_COUNTS.get(test.op, op)} {bound} {self.measure(measure).removeprefix('number of ')}"
+        return f"with {self.measure(measure)} {op} {bound}"
+
+    def _against(self, against: Against) -> str:
+        period = self._schema.period(against.baseline)
+        return f"against {period.label if period else BASELINES.get(against.baseline, against.baseline)}"
+
+    def _sort(self, sort: Sort) -> str:
+        by = (
+            ""
+            if sort.by is None
+            else f" by {self.noun(sort.by) if isinstance(sort.by, Members) else self.measure(sort.by)}"
+        )
+        return f"sorted{by}" + {None: "", True: " in descending order", False: " in ascending order"}[sort.descending]
+
+
+def _number(value: float, is_percent: bool) -> str:
+    size = round(value * 100, 10) if is_percent else value
+    return f"{int(size) if size == int(size) else size:,}" + "%" * is_percent

@@ -1,0 +1,298 @@
+"""What the grammar needs to know of the catalog: what a row is, what adds up, and which figure goes unsaid."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import cached_property
+
+from milliner.language.tokens import phrase_of
+from milliner.language.tree import (
+    Aggregate,
+    Amount,
+    Arithmetic,
+    Comparison,
+    Count,
+    Measure,
+    Members,
+    Node,
+    Where,
+    only,
+    walk,
+)  # fmt: skip
+from milliner.language.words import Language
+from milliner.semantic.calendars import Period
+from milliner.semantic.catalog import Catalog, Field, Metric, Role
+from milliner.semantic.compiler.routes import Routes
+from milliner.semantic.periods import parse_period
+from milliner.semantic.vocabulary import Vocabulary, shipped_vocabulary
+from milliner.sources.tables import ColumnType
+
+FEW = 12
+"""A field with no more values than this sorts rows into kinds."""
+MOST_GUESSES, NEARLY_ALL = 4, 0.95
+ACCOUNT_FIELDS = ("account", "account_code", "heading", "line")
+_PLAIN = re.compile(r"(?:sum|avg|closing|opening)\(((?:[^(),]|\([^()]*\))+)\)")
+_FIELD = re.compile(r"\b([^\W\d]\w*)\.\w+")
+
+
+class Schema:
+    def __init__(self, catalog: Catalog, vocabulary: Vocabulary, today: date) -> None:
+        self.catalog, self.vocabulary, self.today = catalog, vocabulary, today
+        # A run that release 0.1 admitted has pinned the words of another grammar.
+        self.language = Language.model_validate(
+            (vocabulary if "meanings" in vocabulary.language else shipped_vocabulary()).language
+        )
+        self.routes = Routes(catalog)
+        self.references = {join.many: join.one for join in catalog.joins}
+        self.actuals = [metric for metric in catalog.metrics.values() if not (metric.scenario or metric.unavailable)]
+
+    def period(self, text: str) -> Period | None:
+        return None if "_" in text else parse_period(text, self.today, self.catalog.calendar)
+
+    def field(self, name: str | None) -> Field | None:
+        return self.catalog.fields.get(name or "")
+
+    def metric(self, measure: Measure) -> Metric | None:
+        return self.catalog.metrics.get(measure.metric or "") if isinstance(measure, Amount) else None
+
+    def amount(self, metric: Metric) -> Amount:
+        plain = _PLAIN.fullmatch(metric.formula)
+        return Amount(metric.tables[0], metric.name, plain[1] if plain and not metric.filters else None)
+
+    def amount_in(self, field: Field) -> Amount:
+        return self._by_column.get(field.name) or Amount(field.table, None, field.name)
+
+    def looks_up(self, table: str, other: str) -> bool:
+        return other in self.routes.lookups(table)
+
+    def always_has(self, table: str, other: str) -> bool:
+        """Whether every row has its match in a table that it looks up."""
+        paths = self.routes.lookups(table).get(other)
+        return bool(paths) and not any(hop.backward or hop.near.blanks for hop in paths[0])  # type: ignore[index]
+
+    def bridge(self, tables: Iterable[str], *, dated: bool = False) -> str | None:
+        """The nearest table of actuals that looks up all of these."""
+        wanted = set(tables)
+        entities = (e for e in self.catalog.entities.values() if (e.time or not dated))
+        able = [e for e in entities if wanted <= self.routes.lookups(e.name).keys()]
+        ordered = sorted(able, key=lambda e: (bool(e.scenario), sum(self.routes.distance(e.name, t) for t in wanted)))
+        return ordered[0].name if ordered else None
+
+    def tables(self, node: Node | tuple[Node, ...]) -> list[str]:
+        """Every table that a tree names."""
+        named = []
+        for each in walk(node, Node):
+            texts = [text for name in ("field", "than", "date") if isinstance(text := getattr(each, name, None), str)]
+            named += [getattr(each, "table", ""), *_FIELD.findall(" ".join(texts))]
+        return [table for table in dict.fromkeys(named) if table]
+
+    def home(self, measure: Measure) -> str:
+        """The table whose rows it is worked out from."""
+        return next((node.table for node in walk(measure, Node) if isinstance(node, Amount | Members)), "")
+
+    def is_row(self, members: Members) -> bool:
+        """Each of them is one row of its table."""
+        field = self.field(members.field)
+        if members.unit or field is None:
+            return not (members.unit or members.field)
+        entity = self.catalog.entities[field.table]
+        is_unique = field.distinct == entity.rows and field.role in (Role.KEY, Role.NAME)
+        names_them = field.name in entity.display and (
+            entity.display[1:] or (field.distinct or 0) >= NEARLY_ALL * entity.rows
+        )
+        return bool(is_unique or field.name == entity.key or names_them)
+
+    def is_thing(self, members: Members) -> bool:
+        """They are customers or orders, say, rather than regions or colours."""
+        field = self.field(members.field)
+        if members.unit or field is None:
+            return not (members.unit or members.field)
+        is_named = field.type == ColumnType.TEXT and field.short.removesuffix("_name") in self.language.names["people"]
+        return is_named or field.role in (Role.KEY, Role.NAME) or self.counter(members) is not None
+
+    def is_event(self, members: Members) -> bool:
+        """They happen on a date, as orders do and customers do not."""
+        entity, field = self.catalog.entities.get(members.table), self.field(members.field)
+        if entity is None or members.unit or not entity.time:
+            return False
+        named = phrase_of(field.label if field else entity.label)
+        is_named_so = any(self.language.root(word) in self._events for word in named)
+        return is_named_so and self.is_thing(members) if field else is_named_so or not entity.display
+
+    def is_additive(self, measure: Measure) -> bool:
+        if isinstance(measure, Arithmetic):
+            return measure.operator in "+-" and self.is_additive(measure.left) and self.is_additive(measure.right)
+        if isinstance(measure, Aggregate):
+            return measure.function == "sum"
+        if metric := self.metric(measure):
+            is_trait = metric.unit.kind == "number" and self.is_called(metric.label, "traits")
+            return not (is_trait or metric.unit.kind == "ratio" or "/" in metric.formula or "avg(" in metric.formula)
+        return isinstance(measure, Count) or " * " in str(getattr(measure, "column", ""))
+
+    def is_money(self, measure: Measure) -> bool:
+        named = self.metric(measure) or (self.field(measure.column) if isinstance(measure, Amount) else None)
+        return named is not None and named.unit.kind == "money"
+
+    def is_called(self, label: str, kind: str) -> bool:
+        """Whether a label holds one of a list of `names` in the vocabulary."""
+        return not set(map(self.language.root, phrase_of(label))).isdisjoint(
+            map(self.language.root, self.language.names[kind])
+        )
+
+    def is_in(self, label: str, unit: str) -> bool:
+        """Whether a column is a monthly amount, say, or a number of months."""
+        periodic = self.language.meanings["Periodic"].get(unit, ())
+        is_a_span = unit.endswith("s") and self.is_called(label, "traits") and not self.is_called(label, "units")
+        return is_a_span or not {unit, unit.removesuffix("s"), *periodic}.isdisjoint(phrase_of(label))
+
+    def key(self, members: Members) -> str | None:
+        """The field that tells them apart."""
+        return members.field or (self.catalog.entities[members.table].key if members.table else None)
+
+    def counter(self, members: Members) -> Metric | None:
+        """The catalog's own count of them. Customers that are known by name may be counted by their id."""
+        if members.field is None:
+            return self._counts.get(f"count({members.table})")
+        own = self._counts.get(f"distinct({members.field})")
+        return own or self._counts.get(f"distinct({members.field.removesuffix('_name')}_id)")
+
+    def rows(self, table: str) -> Members:
+        """What a rate or "most common" counts: a table's rows, or the orders that they are lines of."""
+        entity = self.catalog.entities[table]
+        keys = (Members(table, f.name) for f in self.catalog.fields_of(table) if f.role is Role.KEY and not f.blanks)
+        own = (key for key in keys if key.field not in self.references and (self.is_event(key) or self.is_row(key)))
+        has_a_name = entity.key and not self.counter(Members(table, entity.key))
+        return Members(table) if has_a_name else next(own, Members(table))
+
+    def called(self, kind: str, tables: Sequence[str]) -> Members | None:
+        """The table or field of such things, of the likeliest sort, that those tables can be told by."""
+        near = dict.fromkeys(found for table in tables or self.catalog.entities for found in self.routes.lookups(table))
+        fields = sorted((f for table in near for f in self.catalog.fields_of(table)), key=lambda f: f.role is Role.KEY)
+        everyone = [
+            *(Members(table) for table in near),
+            *(Members(f.table, f.name) for f in fields if f.role is not Role.MEASURE),
+        ]
+        names = {members: (members.field or members.table).rpartition(".")[2].removesuffix("s") for members in everyone}
+        return next(
+            (
+                m
+                for word in self.language.names[kind]
+                for m in everyone
+                if names[m] in (word, f"{word}_name", f"{word}_id")
+            ),
+            None,
+        )
+
+    def concept(self, concepts: Iterable[str], tables: Sequence[str] = ()) -> Amount | None:
+        """The first of these that the data has, and that can be told for those tables."""
+        held = (metric for concept in concepts for metric in self.actuals if metric.concept == concept)
+        return next((self.amount(m) for m in held if all(self.looks_up(m.tables[0], t) for t in tables)), None)
+
+    def usual(self, tables: Sequence[str], where: Where = (), *, of_sellers: bool = False) -> list[Amount]:
+        """The figure that is meant when none is named. If several may be, they are rivals."""
+        if named := self.of_named_accounts(where):
+            return [named]
+        able = [m for m in self.actuals if all(self.looks_up(m.tables[0], table) for table in tables)]
+        sums = [
+            m for m in able if m.formula.startswith(("sum(", "-sum(", "closing(")) and self.is_additive(self.amount(m))
+        ]
+        entity = self.catalog.entities[tables[0]] if tables else None
+        if entity and (entity.sides or entity.line):
+            sums = [
+                m for m in sums if not m.concept and all(f.field == entity.scenario_field for f in m.filters)
+            ] or sums
+        elif main := self.concept(self.language.names["outlays"] * of_sellers + self.language.names["usual"], tables):
+            return [main]
+        planned = {metric.plans for metric in self.catalog.metrics.values()}
+        money = [metric for metric in sums if metric.unit.kind == "money"]
+        best = [metric for metric in sums if metric.name in planned] or money or sums
+        own = [metric for metric in best if entity and metric.tables[0] == entity.name]
+        return [self.amount(metric) for metric in (own or best)[:MOST_GUESSES]]
+
+    def usual_against_plan(self, tables: Sequence[str], where: Where, members: Sequence[Members]) -> list[Amount]:
+        planned = {metric.plans for metric in self.catalog.metrics.values()}
+        able = [m for m in self.actuals if m.name in planned and all(self.looks_up(m.tables[0], t) for t in tables)]
+        costs = [metric for metric in able if metric.concept == "total_costs" and (members or where)]
+        usual = [amount for amount in self.usual(tables, where) if amount.metric in planned]
+        return (
+            [self.amount(m) for m in costs if not self.of_named_accounts(where)] or usual or [*map(self.amount, able)]
+        )
+
+    def of_named_accounts(self, where: Where) -> Amount | None:
+        """ "Wages in 2024" is a cost, whatever else the books hold."""
+        books = self.catalog.books
+        named = (
+            test
+            for test in only(Comparison, where)
+            if test.op == "is" and test.field.partition(".")[2] in ACCOUNT_FIELDS
+        )
+        metrics = {books.metric_for(str(value)) for test in named for value in test.values} if books else set()
+        return self.amount(self.catalog.metrics[name]) if len(metrics) == 1 and (name := metrics.pop()) else None
+
+    @property
+    def statements(self) -> Sequence[str]:
+        return self.catalog.books.statements if self.catalog.books else ()
+
+    def stand_in(self, report: str) -> Amount | None:
+        """A figure of the table that a report is made from, by which its filters and breakdown are bound."""
+        concepts = {
+            "aged_receivables": "open_receivables",
+            "aged_payables": "open_payables",
+            "balance_sheet": "balance",
+        }
+        return self.concept([concepts.get(report, "amount")])
+
+    def has_balances(self, table: str) -> bool:
+        return any(
+            re.search(r"\b(closing|cumulative|open_at)\(", m.formula)
+            for m in self.catalog.metrics.values()
+            if table in m.tables
+        )
+
+    def account(self, measure: Measure) -> str | None:
+        """In a ledger or a list of spending, the field that says what each amount was for."""
+        metric = self.metric(measure)
+        if metric is None or metric.polarity != "down":
+            return None
+        fields = [f for f in self.catalog.fields_of(metric.tables[0]) if f.role in (Role.CATEGORY, Role.NAME)]
+        named = (f for f in fields if "account" in phrase_of(f.label) and not self.is_called(f.label, "identifiers"))
+        return next((f.name for f in named if not self.is_called(f.label, "kinds")), None)
+
+    def dates(self, table: str, kind: str) -> list[Field]:
+        fields = self.catalog.fields_of(table) if table else []
+        return [field for field in fields if field.role is Role.TIME and self.is_called(field.label, kind)]
+
+    def deadline(self, table: str) -> str | None:
+        return next((field.name for field in self.dates(table, "prospective")), None)
+
+    def includes(self, measure: Amount, other: Amount) -> bool | None:
+        """Whether a figure has the other in it already, if its formula or its name says."""
+        labels = [getattr(self.field(m.column) or self.metric(m), "label", "") for m in (measure, other)]
+        own, theirs = (getattr(self.metric(m), "formula", "") for m in (measure, other))
+        names = [set(re.findall(r"[\w.]+", formula)) for formula in (own, theirs)]
+        if "-" in own and (other.metric in names[0] or names[1] <= names[0]):
+            return False
+        if not self.is_called(labels[1], "taxes"):
+            return None
+        is_net, is_gross = self.is_called(labels[0], "net"), self.is_called(labels[0], "gross")
+        is_about_tax = self.is_called(labels[0], "taxes") or not self.is_called(labels[0], "takings")
+        return is_gross if is_net != is_gross and is_about_tax else None
+
+    def is_per_row(self, measure: Measure, owner: Members | None) -> bool:
+        """Whether the figure is one value of each of them, with nothing to add up."""
+        if not isinstance(measure, Amount) or not measure.column:
+            return False
+        return owner is None or (self.is_row(owner) and self.looks_up(owner.table, measure.table))
+
+    @cached_property
+    def _by_column(self) -> dict[str, Amount]:
+        amounts = map(self.amount, reversed(self.catalog.metrics.values()))
+        return {amount.column: amount for amount in amounts if amount.column}
+
+    @cached_property
+    def _counts(self) -> dict[str, Metric]:
+        return {m.formula: m for m in self.actuals if m.formula.startswith(("count(", "distinct(")) and not m.filters}
+
+    @cached_property
+    def _events(self) -> set[str]:
+        return set(map(self.language.root, self.language.names["events"]))

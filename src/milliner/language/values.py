@@ -1,0 +1,148 @@
+"""The values of the data that a question's words are, are part of, or nearly are."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from milliner.language.schema import FEW, Schema
+from milliner.language.tokens import Phrase, phrase_of
+from milliner.language.tree import Comparison, Members
+from milliner.naming import singular
+from milliner.semantic.calendars import MONTHS, Period
+from milliner.semantic.catalog import Field, Match, Role
+from milliner.sources.tables import ColumnType
+
+OTHER_NUMBER, DERIVED, PART, STAND_IN, NEAR = 0.1, 0.4, 0.6, 0.7, 0.8
+ROLES = {Role.NAME: 0.0, Role.CATEGORY: 0.02, Role.KEY: 0.1}
+"""A name or a category is likelier to be meant than free text that happens to be the same."""
+LONGEST_PART = 3
+SHORTEST_SLIP, SHORTEST_CHANGED, LONG_WORD = 4, 6, 9
+
+
+class Found(NamedTuple):
+    test: Comparison
+    cost: float
+    is_whole: bool = True
+
+
+def plain(text: str) -> Phrase:
+    return tuple(word for word in phrase_of(text) if any(map(str.isalnum, word)) and word != "and")
+
+
+def _form(said: Phrase, held: Phrase) -> float:
+    """ "Engineers" are not quite "Engineering"."""
+    typed, meant = "".join(said), "".join(held)
+    return 0 if meant.endswith(typed) else OTHER_NUMBER if singular(typed) == singular(meant) else DERIVED
+
+
+def is_slip(typed: str, meant: str) -> bool:
+    """One slip of the keyboard, or two in a long word. A short word with another letter in it is another word."""
+    from rapidfuzz.distance import OSA
+
+    if len(typed) < SHORTEST_SLIP or any(map(str.isdigit, typed)):
+        return False
+    is_changed = len(typed) == len(meant) and sorted(typed) != sorted(meant)
+    allowed = 0 if is_changed and len(typed) < SHORTEST_CHANGED else 1 + (min(len(typed), len(meant)) >= LONG_WORD)
+    return OSA.distance(typed, meant, score_cutoff=allowed) <= allowed
+
+
+class Values:
+    def __init__(self, schema: Schema) -> None:
+        self._schema, self._language = schema, schema.language
+        self._wholes: dict[Phrase, list[tuple[Field, str]]] = defaultdict(list)
+        self._parts: dict[Phrase, list[tuple[Field, str]]] = defaultdict(list)
+        self.words: set[str] = set()
+        for field in schema.catalog.fields.values():
+            for value in field.values:
+                self._add(field, value)
+
+    def exact(self, words: Phrase, matches: Iterable[Match]) -> list[Found]:
+        """Whatever their case, number or punctuation; "6100 - Rent" is also "rent"."""
+        fields, said = self._schema.catalog.fields, plain(" ".join(words))
+        searched = [(fields[m.field], m.value) for m in matches if m.exact and plain(m.phrase) == said]
+        found = self._grouped([*searched, *self._wholes.get(self._roots(said), ())], 0)
+        return [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
+
+    def partial(self, words: Phrase) -> list[Found]:
+        """ "Won" is "Closed Won", and "closed" is that and "Closed Lost". Part of a name is one name, never several."""
+        pairs = self._parts.get(self._roots(words), [])
+        kinds = [
+            (field, value)
+            for field, value in pairs
+            if len(field.values) <= FEW and not self._schema.is_thing(Members(field.table, field.name))
+        ]
+        named = (found for pair in pairs if pair not in kinds for found in self._grouped([pair], NEAR))
+        some = [
+            f
+            for f in self._grouped(kinds, PART)
+            if len(f.test.values) < len(self._schema.catalog.fields[f.test.field].values)
+        ]
+        return [found._replace(is_whole=False) for found in (*some, *named)]
+
+    def alike(self, word: str) -> list[Found]:
+        pairs = [
+            pair for other in self._language.stand_ins(word) for pair in self._wholes.get(self._roots((other,)), ())
+        ]
+        return [found._replace(is_whole=False) for found in self._grouped(pairs, STAND_IN)]
+
+    def months(self, period: Period) -> list[Found]:
+        """Where a table has months but no year, "Q1" is three values."""
+        names = [
+            MONTHS[each.start.month - 1].lower()
+            for each in self._schema.catalog.calendar.periods_between(period.start, period.last, "month")
+        ]
+        pairs = [
+            pair
+            for name in names
+            for said in dict.fromkeys((name, name[:3]))
+            for pair in self._wholes.get(self._roots((said,)), ())
+        ]
+        undated = [(field, value) for field, value in pairs if not self._schema.catalog.entities[field.table].time]
+        return self._grouped(undated, 0) if period.grain in ("month", "quarter") else []
+
+    def near(self, words: Phrase, matches: Iterable[Match]) -> Iterator[Found]:
+        for match in matches:
+            if not match.exact and plain(match.phrase) == words:
+                [found] = self._grouped([(self._schema.catalog.fields[match.field], match.value)], NEAR)
+                yield found._replace(is_whole=False)
+
+    def flag(self, field: Field) -> Comparison | None:
+        """For a column that says yes or no, the test that it says yes."""
+        yes, no = ([v for v in field.values if v.casefold() in self._language.names[side]] for side in ("ayes", "noes"))
+        if field.type == ColumnType.BOOLEAN:
+            return Comparison(field.name, values=(True,))
+        if (
+            field.type == ColumnType.INTEGER
+            and field.distinct == len(("no", "yes"))
+            and field.role is not Role.KEY
+            and not field.blanks
+        ):
+            return None if field.grain or field.unit.kind != "number" else Comparison(field.name, values=(1,))
+        if yes:
+            return Comparison(field.name, values=tuple(yes)) if no or len(field.values) == len(yes) else None
+        return Comparison(field.name, "is_not", tuple(no)) if no and no[0][1:] else None
+
+    def _add(self, field: Field, value: str) -> None:
+        words = plain(value)
+        roots = self._roots(words)
+        self._wholes[roots].append((field, value))
+        if words[1:] and words[0].isdecimal() and not words[1].isdecimal() and len(words[0]) > LONGEST_PART:
+            self._wholes[roots[1:]].append((field, value))
+        if field.role in (Role.CATEGORY, Role.NAME) and words[:1] not in (("no",), ("not",), ("non",)):
+            self.words.update(words)
+            runs = {roots[at : at + size] for size in range(1, LONGEST_PART + 1) for at in range(len(roots))}
+            for run in runs - {roots}:
+                self._parts[run].append((field, value))
+
+    def _roots(self, words: Phrase) -> Phrase:
+        return tuple(map(self._language.root, words))
+
+    def _grouped(self, pairs: Iterable[tuple[Field, str]], cost: float) -> list[Found]:
+        by_field: dict[str, dict[str, None]] = defaultdict(dict)
+        for field, value in pairs:
+            by_field[field.name][value] = None
+        fields = self._schema.catalog.fields
+        return [
+            Found(Comparison(name, values=tuple(values)), cost + ROLES.get(fields[name].role, PART))
+            for name, values in by_field.items()
+        ]

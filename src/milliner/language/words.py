@@ -1,0 +1,77 @@
+"""The English that the parser knows, read from `language` in the vocabulary."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from milliner.frozen import Frozen
+from milliner.language.tokens import Phrase, phrase_of, stem
+
+Words = tuple[str, ...]
+
+
+class Definition(Frozen):
+    say: Words
+    mean: Words
+    """The first that the data can make sense of is used."""
+    describes: bool = False
+    """It is an adjective, so its meaning must be a column of a table that the question names."""
+    assumed: bool = False
+    """It is a stand-in rather than the same thing, so the answer says how it was read."""
+
+
+class Language(Frozen):
+    """Each key is explained in library/vocabulary/language.yaml or names.yaml."""
+
+    words: Mapping[str, Words] = {}
+    meanings: Mapping[str, Mapping[str, Words]] = {}
+    numbers: Mapping[str, int] = {}
+    scales: Mapping[str, float] = {}
+    definitions: tuple[Definition, ...] = ()
+    irregular: Mapping[str, str] = {}
+    alike: tuple[Words, ...] = ()
+    broader: Mapping[str, Words] = {}
+    names: Mapping[str, Words] = {}
+
+    @cached_property
+    def phrases(self) -> Mapping[Phrase, list[tuple[str, str | None]]]:
+        """The categories of each phrase, with what it means as each."""
+        found: dict[Phrase, list[tuple[str, str | None]]] = defaultdict(list)
+        for category, phrases in self.words.items():
+            for phrase in phrases:
+                found[phrase_of(phrase)].append((category, None))
+        for category, meanings in self.meanings.items():
+            for meaning, phrases in meanings.items():
+                for phrase in phrases:
+                    found[phrase_of(phrase)].append((category, meaning))
+        return dict(found)
+
+    @cached_property
+    def defined(self) -> Mapping[Phrase, list[Definition]]:
+        found = defaultdict(list)
+        for definition in self.definitions:
+            for phrase in definition.say:
+                found[phrase_of(phrase)].append(definition)
+        return dict(found)
+
+    @cached_property
+    def known(self) -> frozenset[str]:
+        """Real words, which are neither slips of the keyboard nor abbreviations."""
+        groups = (*self.phrases, *self.defined, *self.alike, *self.broader.values(), *self.names.values())
+        return frozenset(word for group in groups for word in group).union(self.broader, self.irregular)
+
+    def root(self, word: str) -> str:
+        return stem(self.irregular.get(word) or self.irregular.get(word.removesuffix("s"), word))
+
+    def is_a(self, word: str, *categories: str) -> bool:
+        return any(category in categories for category, _ in self.phrases.get((word,), ()))
+
+    def is_participle(self, word: str) -> bool:
+        return (word.endswith(("ed", "ing")) and stem(word) != word) or word in self.names["participles"]
+
+    def stand_ins(self, word: str) -> list[str]:
+        """What the data may call the thing that a question calls this, the likeliest first."""
+        forms = {self.irregular.get(word, word), word.removesuffix("s"), word.removesuffix("es"), word}
+        forms |= {word[:-3] + "y", word[:-2], word[:-1], word[:-3]} if word.endswith(("ies", "ed", "ing")) else set()
+        alike = [other for group in self.alike if not forms.isdisjoint(group) for other in group]
+        return [*alike, *(other for form in sorted(forms) for other in self.broader.get(form, ()))]

@@ -1,0 +1,235 @@
+# How everyday words reach the names in a catalog.
+language:
+  # Words that may stand for one another. A thing's own name always comes first.
+  alike:
+    - [customer, client, account, buyer, subscriber, shopper, guest, patron]
+    - [supplier, vendor, payee, provider]
+    - [employee, staff, worker, personnel, colleague]
+    - [rep, salesperson, salespeople, salesman, seller, agent, representative]
+    - [product, item, sku, article, merchandise]
+    - [deal, opportunity, opp]
+    - [invoice, bill]
+    - [ticket, case, incident]
+    - [department, dept, team, division, function]
+    - [store, shop, branch, outlet]
+    - [category, type, class, kind, group]
+    - [status, stage]
+    - [region, territory, area, zone]
+    - [country, nation, nationality]
+    - [city, town]
+    - [industry, sector, vertical]
+    - [quantity, unit, qty, volume]
+    - [salary, pay, wage, compensation, income, earning]
+    - [charge, fee, bill]
+    - [price, cost]
+    - [amount, value, total]
+    - [rating, score, star]
+    - [duration, length]
+    - [method, mode, type]
+    - [shipper, carrier, courier]
+    - [phone, telephone, mobile]
+    - [gender, sex]
+    - [movie, film]
+    - [song, track]
+    - [car, vehicle]
+    - [college, school, university]
+    - [teacher, instructor, professor]
+    - [doctor, physician]
+    - [author, writer]
+    - [campaign, promotion]
+    - [plan, tier, package]
+    - [job, role, position, occupation]
+    - [description, memo, narrative, detail]
+    - [start, begin]
+    - [end, finish]
+    - [ship, dispatch]
+    - [deliver, arrive, receive]
+    - [hire, join, start]
+    - [terminate, leave, exit, quit, resign, attrition, leaver]
+    - [settle, pay, clear]
+    - [churn, cancel, leave, attrition]
+    - [complete, finish, done]
+    - [create, signup, register, join]
+    - [found, establish]
+    - [resolve, close]
+  # A word that may stand for each of some narrower ones, but not the other way round.
+  broader:
+    company: [manufacturer, supplier, vendor, customer, account, shipper, carrier, publisher, employer, business, firm,
+      organisation, organization, airline]
+    person: [employee, staff, customer, contact, user, member, salesperson, rep, owner]
+    user: [customer]
+    location: [city, warehouse, store, site, address, region]
+    site: [location, warehouse, plant]
+    name: [title]
+    title: [name]
+    id: [code, number]
+    code: [id]
+    number: [id]
+    identifier: [id]
+    sale: [order, transaction]
+    order: [transaction, invoice]
+    purchase: [order]
+    transaction: [order, payment, sale]
+    payment: [transaction]
+    stock: [inventory]
+    inventory: [stock]
+    channel: [source]
+    segment: [size, tier]
+    owner: [rep, responsible]
+    manager: [responsible, owner]
+    senior: [senior]
+    old: [age]
+  # Words in the names and values of the data that say what kind of thing they are.
+  names:
+    # What a name may have or lack: "Customer Name" answers to "customer".
+    endings: [name, description, title, code, address, date, score, amount, value, total, count, text, label, details]
+    identifiers: [id, number, key, ref, reference]
+    kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method]
+    units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, pct, percent, usd, eur,
+      gbp, dollar, euro, thousand, million, billion, yn, flag]
+    padding: [is, has, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref]
+    ayes: ["yes", "y", "true", t]
+    noes: ["no", "n", "false", f, none]
+    plurals: [people, staff, children, men, women, salespeople, personnel]
+    participles: [bought, sold, paid, sent, won, lost, spent, made, held, built, written, taken, left, born, begun, due]
+    # A count of days or the like with one of these in its name says, when above zero, that the row is so.
+    states: [late, overdue, delayed]
+    events: [order, invoice, transaction, payment, sale, purchase, bill, deal, opportunity, ticket, claim, shipment, booking,
+      visit, session, receipt, expense, refund, call, trip, job, review, subscription, lead]
+    # Numbers that describe a thing, and do not add up.
+    traits: [age, tenure, rating, score, height, weight, length, duration, year, rank, level, price, rate, probability,
+      time, days, speed, size, grade, gpa, percent, percentage, stars]
+    usual: [revenue]
+    outlays: [spend, operating_expenses, cost, payments, payroll]
+    payments: [payments, spend, operating_expenses, cost, payroll]
+    purchases: [purchase, bill, expense]
+    goods: [product, item, category, sku, model]
+    buyers: [customer, client, buyer, shopper, guest, member, user, subscriber, patient]
+    sellers: [supplier, vendor, payee]
+    people: [customer, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner, name]
+    places: [city, location, address, country, state, region, headquarter, hometown]
+    ourselves: [we, weve, wed, i, ive, company]
+    speakers: [i, im, we, were, my, for, hi, hey, hello, sorry, good, quick, just, out, one, boss]
+    money: [dollars, usd, pounds, gbp, euros, eur]
+    # Of dates: those that say when something should happen, when it did, and when a thing ceased.
+    prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
+    fulfilment: [delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
+    cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
+    lasting: [subscription, contract, ticket, policy, lease, membership]
+    outcomes: [won, lost]
+    due: [due]
+    settled: [paid, settled, closed, cleared, written off]
+    partly: [part, partly, partial, partially, received, balance, remaining]
+    taxes: [vat, gst, hst, tax, mwst]
+    net: [net, ex, excl, excluding, subtotal, netto]
+    gross: [gross, inc, incl, including, brutto]
+    takings: [sales, revenue, profit, income, pay, margin]
+    # The grammar's words that a slip may be corrected to. No little word is among them.
+    correctable: [average, median, total, highest, lowest, largest, smallest, biggest, maximum, minimum, number, percentage,
+      percent, monthly, quarterly, weekly, yearly, month, quarter, compare, versus, between, excluding, growth, cumulative,
+      distinct, different, january, february, march, april, august, september, october, november, december, which, what,
+      many, much, show, year, last, breakdown]
+
+  # Phrases defined by other words. The first meaning that the data can make sense of is used.
+  definitions:
+    - {say: [lost the most money, lost the most, loses the most money, losing the most money, lose the most money],
+       mean: [had lowest profit, had lowest gross profit]}
+    - {say: [biggest loss, biggest losses, largest loss, least profitable, most unprofitable, biggest loss making],
+       mean: [lowest profit, lowest gross profit]}
+    - {say: [most profitable], mean: [highest profit, highest gross profit]}
+    - {say: [a loss, losses], mean: [profit below 0, gross profit below 0]}
+    - {say: [lost money, lose money, losing money, losing us money, lose us money, lost us money, loses money, in the red, at a loss, made a loss, make a loss,
+        making a loss], mean: [with profit below 0, with gross profit below 0]}
+    - {say: [unprofitable, loss making], mean: [( profit below 0 ), ( gross profit below 0 )]}
+    - {say: [profitable], mean: [( profit above 0 ), ( gross profit above 0 )]}
+    - {say: [made a profit, made money, make money], mean: [with profit above 0, with gross profit above 0]}
+    - {say: [negative], mean: [below 0]}
+    - {say: [positive, nonzero, non zero], mean: [above 0]}
+    - {say: [best selling, top selling, highest selling, bestselling, biggest selling], mean: [top]}
+    - {say: [worst selling, lowest selling, slowest selling, slowest moving], mean: [bottom]}
+    - {say: [best seller, bestseller, top seller], mean: [top product]}
+    - {say: [best sellers, bestsellers, top sellers], mean: [top products]}
+    - {say: [top spending, highest spending, most valuable, highest value, highest grossing], mean: [top]}
+    - {say: [busiest], mean: [most common]}
+    - {say: [quietest], mean: [least common]}
+    - {say: [cheapest, least expensive, lowest priced], mean: [lowest price, lowest cost], describes: true}
+    - {say: [most expensive, priciest, dearest, costliest, highest priced], mean: [highest price, highest cost], describes: true}
+    - {say: [cheaper than, less expensive than], mean: [with price below, with cost below], describes: true}
+    - {say: [more expensive than], mean: [with price above, with cost above], describes: true}
+    - {say: [cost more than, costs more than, costing more than, cost over, costing over],
+       mean: [with cost above, with price above], describes: true}
+    - {say: [cost less than, costs less than, costing less than, cost under, costing under],
+       mean: [with cost below, with price below], describes: true}
+    - {say: [longest], mean: [highest duration, highest tenure, highest distance, highest minutes, highest milliseconds,
+        highest], describes: true}
+    - {say: [shortest], mean: [lowest duration, lowest tenure, lowest distance, lowest height, lowest minutes,
+        lowest milliseconds, lowest], describes: true}
+    - {say: [longer than], mean: [with duration above, with distance above, above], describes: true}
+    - {say: [shorter than], mean: [with duration below, with distance below, with height below, below], describes: true}
+    - {say: [tallest], mean: [highest height], describes: true}
+    - {say: [taller than], mean: [with height above], describes: true}
+    - {say: [heaviest], mean: [highest weight], describes: true}
+    - {say: [lightest], mean: [lowest weight], describes: true}
+    - {say: [heavier than], mean: [with weight above], describes: true}
+    - {say: [lighter than], mean: [with weight below], describes: true}
+    - {say: [weigh, weighs, weighing], mean: [with weight]}
+    - {say: [most populous], mean: [highest population], describes: true}
+    - {say: [oldest, eldest], mean: [highest age, earliest birth date, earliest], describes: true}
+    - {say: [youngest], mean: [lowest age, latest birth date], describes: true}
+    - {say: [older than, over the age of, above the age of], mean: [with age above], describes: true}
+    - {say: [younger than, under the age of, below the age of], mean: [with age below], describes: true}
+    - {say: [aged], mean: [with age]}
+    - {say: [years old, years of age, how old], mean: [age]}
+    - {say: [highest paid, best paid, top paid, highest earning], mean: [highest salary, highest gross pay]}
+    - {say: [lowest paid, worst paid, lowest earning], mean: [lowest salary, lowest gross pay]}
+    - {say: [earn, earns, earning, make, makes, paid], mean: [with salary], describes: true}
+    - {say: [best rated, top rated, highest rated], mean: [highest rating]}
+    - {say: [worst rated, lowest rated], mean: [lowest rating]}
+    - {say: [longest serving], mean: [earliest hire date, highest tenure]}
+    - {say: [female, females, women], mean: ['"Female"', 'sex "F"']}
+    - {say: [male, males, men], mean: ['"Male"', 'sex "M"']}
+    - {say: [full name, full names], mean: [first name and last name, name]}
+    - {say: [first and last name, first and last names], mean: [first name and last name]}
+    - {say: [retained, stayed, staying, remaining, retention], mean: [not churned]}
+    - {say: [active, current], mean: [not churned, not terminated, not cancelled, not discontinued], assumed: true}
+    - {say: [inactive, former], mean: [not active, terminated, churned], assumed: true}
+    - {say: [open, in the pipeline], mean: [not closed, not won or lost, not resolved, not settled], assumed: true}
+    - {say: [pipeline, open pipeline], mean: [not closed opportunity value], assumed: true}
+    - {say: [headcount, head count, workforce], mean: [number of employees]}
+    - {say: [transactions, entries, journals], mean: [postings]}
+    - {say: [full year, whole year, the year as a whole], mean: [this year]}
+    - {say: [po, pos], mean: [purchase orders]}
+    - {say: [line items, lines, order lines], mean: [order items, order details]}
+    - {say: [stock on hand, in stock, stock, stock level, stock levels, units in stock, inventory on hand, on hand],
+       mean: [quantity on hand, units in stock, stock quantity]}
+    - {say: [out of stock], mean: [with units in stock = 0, with quantity on hand = 0, with stock = 0]}
+    - {say: [budget left, budget is left, budget remaining, remaining budget, budget remains, left in the budget,
+        budget variance, bva], mean: [actual vs budget]}
+    - {say: [overspent, overspend, overspending, overbudget], mean: [over budget]}
+    - {say: [underspent, underspend, underspending], mean: [under budget]}
+    - {say: [top earners, highest earners], mean: [highest salary employees]}
+    - {say: [earners], mean: [employees by salary]}
+    - {say: [collected, did we collect, did we receive, have we received], mean: [receipts]}
+    - {say: [payment, payments], mean: [spending], assumed: true}
+    - {say: [discounted], mean: [( discount above 0 )]}
+    - {say: [how much discount, total discount, discount given], mean: [discount amount]}
+    - {say: [more than once], mean: [more than 1 times]}
+    - {say: [at least twice, twice or more], mean: [at least 2 times]}
+    - {say: [only once, just once, exactly once], mean: [exactly 1 times]}
+    - {say: [multiple, several], mean: [more than 1]}
+    - {say: [repeat, returning], mean: [( more than 1 orders )], assumed: true}
+    - {say: [cash balance, bank balance, cash position], mean: [balance], assumed: true}
+    - {say: [net cash flow, cash flow], mean: [receipts minus spending], assumed: true}
+    - {say: [income, billings], mean: [revenue, receipts], assumed: true}
+    - {say: [payroll], mean: [gross pay, salary], assumed: true}
+    - {say: [costs, cost, expenses, expense, expenditure], mean: [spending, cogs plus operating expenses, operating expenses],
+       assumed: true}
+    - {say: [profit, profits], mean: [income minus expenses, revenue minus expenses, gross profit], assumed: true}
+    - {say: [same period last year, same month last year, same quarter last year, same time last year, the year before,
+        same period a year ago, same quarter a year earlier, same month a year earlier, same period a year earlier,
+        same quarter a year ago, same month a year ago, same period of last year, a year ago, a year earlier, py, ly],
+       mean: [prior year]}
+    - {say: [uk, britain], mean: ['"United Kingdom"', '"Great Britain"', '"GB"']}
+    - {say: [united kingdom], mean: ['"UK"', '"GB"']}
+    - {say: [us, usa, america, united states], mean: ['"United States"', '"United States of America"', '"USA"', '"US"']}
+    - {say: [fastest growing], mean: [highest growth]}
