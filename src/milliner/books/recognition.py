@@ -22,6 +22,7 @@ from milliner.naming import stems_of
 from milliner.sources.tables import Column, ColumnType
 
 _STATEMENTS = {"profit_and_loss", "balance_sheet"}
+_AGED = {"receivables", "payables"}
 _SOME, _MOST = 0.3, 0.5
 _MOST_PERIODS = 400
 _TRUSTED_FIRST = ("statement", "postings", "trial balance")
@@ -80,6 +81,8 @@ def _read(export: Export) -> list[Extract]:
         return []
     if export.date and not _is_by_period(export):
         return read_postings(export)
+    if "open_items" in export.reports and export.reports & _AGED and not export.is_declared:
+        return []
     is_printed = (
         export.table.total_flag
         or export.reports & _STATEMENTS

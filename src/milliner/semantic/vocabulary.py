@@ -149,7 +149,7 @@ class Vocabulary(Frozen):
     def of(cls, documents: Iterable[Mapping[str, Any]]) -> Self:
         """Merge parsed YAML documents: mappings merge, lists join, and a later scalar replaces an earlier one."""
         try:
-            return cls.model_validate(reduce(_merge, documents, {}))
+            return cls.model_validate(_upgraded(reduce(_merge, documents, {})))
         except ValidationError as error:
             first = error.errors()[0]
             raise InvalidInput(f"Vocabulary, {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
@@ -161,6 +161,23 @@ def _merge(earlier: Any, later: Any) -> Any:
     if isinstance(earlier, list) and isinstance(later, list):
         return earlier + later
     return later
+
+
+def _upgraded(document: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Release 0.1 gave a concept its own `lines`, and a run that it pinned has none of the words that books need."""
+    concepts = document.get("concepts")
+    if not isinstance(concepts, Mapping):
+        return document
+    lined = {name: one for name, one in concepts.items() if isinstance(one, Mapping) and "lines" in one}
+    if not lined:
+        return document
+    plain = {name: {key: value for key, value in one.items() if key != "lines"} for name, one in lined.items()}
+    moved = {name: {"lines": one["lines"]} for name, one in lined.items()}
+    upgraded = {**document, "concepts": {**concepts, **plain}, "finance": {**moved, **document.get("finance", {})}}
+    if "books" in document:
+        return upgraded
+    shipped = shipped_vocabulary()
+    return {**upgraded, "ledger": shipped.ledger, "books": shipped.books, "finance": {**moved, **shipped.finance}}
 
 
 def parse_yaml(text: str) -> Any:

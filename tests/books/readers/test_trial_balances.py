@@ -122,3 +122,8 @@ def test_figures_in_thousands_are_multiplied_out(tmp_path):
 def test_trial_balances_for_periods_that_are_only_numbered_are_not_added_up(tmp_path):
     rows = "\n".join(f"P{n},Sales,,{100 * n}\nP{n},Bank,{100 * n}," for n in (1, 2, 3))
     assert books_in(tmp_path, trial_balance=f"Period,Account,Debit,Credit\n{rows}").refusal("revenue")
+
+
+def test_trial_balances_whose_dates_cannot_be_read_are_not_added_up(tmp_path):
+    rows = "\n".join(f"#{n},Sales,,{100 * n}\n#{n},Bank,{100 * n}," for n in (1, 2, 3))
+    assert books_in(tmp_path, trial_balance=f"Period End,Account,Debit,Credit\n{rows}").refusal("revenue")

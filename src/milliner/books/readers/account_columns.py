@@ -56,8 +56,11 @@ def account_columns(export: Export, fallback: Column | None = None) -> AccountCo
 def accounts_under_headings(export: Export) -> AccountColumns | None:
     """For a ledger whose rows stand under the name of their account."""
     headings = export.all("heading", TEXT)
-    every_row = replace(export, only=f"{export.sql.name(headings[0].name)} IS NOT NULL") if headings else export
-    return _listed(every_row, _Parts(None, None, (), headings), headings) if headings else None
+    if not headings:
+        return None
+    counted = " AND ".join(export.counted) or "TRUE"
+    every_row = replace(export, only=f"({export.sql.name(headings[0].name)} IS NOT NULL OR ({counted}))")
+    return _listed(every_row, _Parts(None, None, (), headings), headings)
 
 
 def _described(export: Export, lead: Column, candidates: Sequence[Column]) -> tuple[list[str], dict[Column, list[str]]]:

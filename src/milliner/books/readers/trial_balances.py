@@ -10,13 +10,17 @@ from milliner.sources.tables import Column
 
 def read_trial_balance(export: Export) -> list[Extract]:
     """Periods that are only numbered cannot be put in time, and must not be added up if they run on."""
-    if not ReportDates(export).column and any(
-        len(export.distinct(column, 1)) > 1 for column in export.numbered_periods
-    ):
+    undated = () if ReportDates(export).column else (*export.numbered_periods, *_unread_dates(export))
+    if any(len(export.distinct(column, 1)) > 1 for column in undated):
         return []
     is_titled = "trial_balance" in export.reports
     accounts = account_columns(export, _first_label(export) if is_titled or _has_sides(export) else None)
     return list(read_figures(export, "trial balance", accounts)) if accounts else []
+
+
+def _unread_dates(export: Export) -> list[Column]:
+    """Columns such as Period End, whose cells are not dates. One called Month may hold the month's amounts."""
+    return [column for column in export.all("date") if column not in export.all("period_number")]
 
 
 def _has_sides(export: Export) -> bool:
