@@ -53,6 +53,7 @@ ROUTES = {
     "GET /runs/{run_id}/figures/{cell}": ("viewer", None),
     "GET /runs/{run_id}/figures/{cell}/backing": ("analyst", None),
     "GET /runs/{run_id}/figures/{cell}/rows": ("analyst", None),
+    "GET /runs/{run_id}/next": ("analyst", None),
     "GET /runs/{run_id}/events": ("viewer", None),
     "GET /runs/{run_id}/page": ("viewer", None),
     "GET /runs/{run_id}/files/{format}": ("viewer", None),

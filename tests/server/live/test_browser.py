@@ -86,6 +86,8 @@ def test_a_conversation_stays_on_the_page_and_an_older_answer_can_be_followed_up
     assert tab.locator("#question").input_value().lower().startswith("revenue")
 
     first = put(tab, "revenue in Q2 2025")
+    expect(first.locator(".reading-of")).to_contain_text("Q2 2025")
+    expect(first.locator(".chip").first).to_be_visible()
     expect(put(tab, "cost in Q1 2025").locator(".headline")).to_contain_text("2,000")
     tab.reload()
     expect(first.locator(".headline")).to_contain_text("3,018")

@@ -36,7 +36,11 @@ def test_the_page_lists_the_shared_lessons_that_apply_to_me_and_no_name_beyond_m
 
 @pytest.mark.parametrize(
     ("text", "problem"),
-    [("dosh means revenue of 4,500 dollars", "holds a figure"), ("Quinces ought to come first", "language model")],
+    [
+        ("dosh means wibble", "Nothing in the data"),
+        ("dosh means revenue of 4,500 dollars", "holds a figure"),
+        ("Quinces ought to come first", "language model"),
+    ],
 )
 def test_a_lesson_that_can_change_no_answer_is_neither_confirmed_nor_shown_as_in_use(acme, text, problem):
     ann = acme.browser("ann")

@@ -74,6 +74,15 @@ def test_history_groups_by_conversation_and_is_searched(acme):
     assert (QUESTION in found, "total cost" in found) == (True, False)
 
 
+def test_completion_offers_only_names_in_the_callers_view(acme):
+    acme.policy(views=[{"to": ["user:nina"], "rows": {"sales.region": ["North"]}}, {"to": ["everyone"]}])
+    callers = (acme.user("head"), acme.user("nina"))
+    offered = [each.get("/v1/completions", params={"text": "revenue in Sou"}).json()["completions"] for each in callers]
+    assert ["revenue in South" in each for each in offered] == [True, False]
+    starter = callers[1].get("/v1/completions").json()["completions"][0]
+    assert ask(callers[1], starter)["status"] == "answered"
+
+
 def test_advice_for_a_terminal_is_left_out():
     message = 'Column "Date" could be day-first. Pass --dates day-first. Or save it again. See: milliner data'
     assert for_a_browser(message) == 'Column "Date" could be day-first. Or save it again.'

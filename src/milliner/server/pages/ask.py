@@ -69,6 +69,11 @@ def show_conversation(run_id: RunId, visit: SignedIn) -> Response:
     return redirect(f"/packs/{run_id}") if run.admitted.request.outcome == "pack" else _conversation(visit, run_id)
 
 
+@router.get("/runs/{run_id}/next")
+def show_next_questions(run_id: RunId, visit: SignedIn) -> Response:
+    return visit.part("next_questions", run_id=run_id, questions=suggestions.after(visit.service, run_id))
+
+
 @router.get("/runs/{run_id}/progress")
 def show_progress(run_id: RunId, visit: SignedIn) -> Response:
     done = [step for step in steps_of(visit.service.load(run_id)) if step.result]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from milliner.errors import InvalidInput, MillinerError
+from milliner.evidence.formats import listed
 from milliner.frozen import Frozen
 from milliner.learning import approval, mining
 from milliner.learning.diffs import diff_of, visible
@@ -20,6 +21,7 @@ from milliner.registry.proposals import Proposal, Ruling, Sample
 from milliner.registry.registry import Registry
 from milliner.runs.feedback import give_feedback
 from milliner.server.errors import Conflict, NotFound
+from milliner.server.services import suggestions
 from milliner.server.services.runs import RunService, visible_run
 from milliner.server.services.sessions import session_of
 from milliner.store.tenancy import Tenant
@@ -171,6 +173,8 @@ def _problem(lesson: Lesson, own: Iterable[Lesson], library: Library, service: R
     rivals = (each for each in own if each.status == "active" and each.id != lesson.id and not lesson.user)
     if any((each.kind, words_of(each.say)) == (lesson.kind, words_of(lesson.say)) for each in rivals):
         return f"Your own meaning of “{lesson.say}” comes first."
+    if lesson.kind == "term" and not has_model and (unknown := suggestions.unknown_words(service, lesson.mean)):
+        return f"Nothing in the data is called {listed([f'“{word}”' for word in unknown], 'or')}."
     return None
 
 

@@ -1,10 +1,12 @@
-"""Questions to offer on the caller's view of the data."""
+"""Questions that are known to work on the caller's view of the data."""
 
+from contextlib import suppress
+
+from milliner.errors import MillinerError
 from milliner.frozen import Frozen
+from milliner.language import suggestions
 from milliner.server.services.runs import RunService
 from milliner.server.services.sessions import session_of
-
-MOST_OFFERED = 6
 
 
 class Completions(Frozen):
@@ -12,14 +14,26 @@ class Completions(Frozen):
 
 
 def starters(service: RunService) -> list[str]:
-    return _labels(service)[:MOST_OFFERED]
+    with session_of(service) as session:
+        return suggestions.starter_questions(session)
 
 
 def completions(service: RunService, text: str) -> Completions:
-    fitting = [label for label in _labels(service) if label.casefold().startswith(text.casefold())]
-    return Completions(completions=fitting[:MOST_OFFERED])
-
-
-def _labels(service: RunService) -> list[str]:
+    """For no text, the questions to start with."""
+    if not text.strip():
+        return Completions(completions=starters(service))
     with session_of(service) as session:
-        return [metric.label for metric in session.catalog.metrics.values()]
+        return Completions(completions=suggestions.complete(text, session))
+
+
+def after(service: RunService, run_id: str) -> list[str]:
+    answer = service.load(run_id).answer
+    with session_of(service) as session:
+        return suggestions.next_questions(answer.reading, session) if answer and answer.reading else []
+
+
+def unknown_words(service: RunService, text: str) -> list[str]:
+    """None while the data cannot be opened."""
+    with suppress(MillinerError), session_of(service) as session:
+        return suggestions.unknown_words(text, session)
+    return []
