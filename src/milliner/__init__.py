@@ -7,10 +7,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from milliner.api import ask, feedback, issue, pack, reply
+    from milliner.api import ask, decide, feedback, issue, list_decisions, pack, reply, undo_decision
     from milliner.runs.results import Outcome
 
-__all__ = ["Outcome", "ask", "feedback", "issue", "pack", "reply"]
+__all__ = ["Outcome", "ask", "decide", "feedback", "issue", "list_decisions", "pack", "reply", "undo_decision"]
 
 
 def __getattr__(name: str) -> object:

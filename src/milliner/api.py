@@ -5,9 +5,11 @@ from typing import Literal, Unpack
 
 from milliner.agent.events import Request
 from milliner.agent.state import Run
+from milliner.datasets.decision_log import DecisionLog
+from milliner.decisions import Decision
 from milliner.errors import MillinerError
 from milliner.runs.feedback import give_feedback
-from milliner.runs.requests import ReportOptions, RunOptions, Source, prepare, prepare_pack
+from milliner.runs.requests import DEFAULT_USER, ReportOptions, RunOptions, Source, prepare, prepare_pack
 from milliner.runs.results import Outcome, outcome_of, outcome_of_error
 from milliner.runs.runner import Runner
 from milliner.store.home import DEFAULT_TENANT, open_tenant
@@ -82,6 +84,23 @@ def feedback(
     except MillinerError as error:
         return outcome_of_error(error)
     return Outcome(run_id=run_id, status="answered", text="\n".join(said))
+
+
+def decide(kind: str, subject: str, value: str, *, by: str = DEFAULT_USER, tenant: str = DEFAULT_TENANT) -> Decision:
+    """Settle something about the data for every later run. Unlike a request, it raises what is wrong with it."""
+    with open_tenant(tenant) as opened:
+        return DecisionLog(opened).set(Decision(kind=kind, subject=subject, value=value), by=by)
+
+
+def list_decisions(*, tenant: str = DEFAULT_TENANT) -> list[Decision]:
+    """Those in force, from the oldest."""
+    with open_tenant(tenant) as opened:
+        return [entry.decision for entry in DecisionLog(opened).history() if entry.status == "in force"]
+
+
+def undo_decision(number: int, *, by: str = DEFAULT_USER, tenant: str = DEFAULT_TENANT) -> Decision:
+    with open_tenant(tenant) as opened:
+        return DecisionLog(opened).undo(number, by=by)
 
 
 def _start(request: Callable[[Tenant], Request], tenant_name: str) -> Outcome:

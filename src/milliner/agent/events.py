@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from milliner.decisions import Decision
 from milliner.evidence.answers import Answer
 from milliner.evidence.packs import PackOptions
 from milliner.frozen import Frozen
@@ -49,6 +50,8 @@ class Request(Frozen):
     parent: str | None = Field(None, exclude_if=lambda parent: parent is None)
     filters: tuple[Filter, ...] = Field((), exclude_if=lambda filters: not filters)
     """The member that a workflow narrows a report to."""
+    decides: bool = Field(True, exclude_if=lambda decides: decides)
+    """Its user's replies to doubts about the data hold for the whole tenant, and not for that user alone."""
 
 
 class Admitted(Frozen):
@@ -64,6 +67,7 @@ class Admitted(Frozen):
     models: Mapping[Tier, str]
     tools: tuple[str, ...]
     recall: Recall = Recall.model_construct()
+    decisions: tuple[Decision, ...] = Field((), exclude_if=lambda decisions: not decisions)
     budget: Budget | None = Field(None, exclude_if=lambda budget: budget is None)
     """A child's share, in place of its agent's."""
 

@@ -6,10 +6,12 @@ from functools import cached_property, reduce
 from typing import Literal
 
 from milliner.agent.events import Admitted, Decided, Delivered, Event, Executed, Failed, Replied, decode
+from milliner.decisions import Decisions
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.collection import Evidence
 from milliner.reasoners.interface import Action, Attempt
 from milliner.reasoners.scripts import PLANNER
+from milliner.semantic.results import Choice
 from milliner.sources.tables import ReadOptions
 from milliner.store.journal import Journal
 from milliner.tools.outputs import (
@@ -162,13 +164,23 @@ class Run:
 
     @property
     def options(self) -> ReadOptions:
-        """How files are read: as requested, and then as the user's replies settled."""
+        """How files are read: as requested, and then as replies stored by release 0.1 settled."""
         options = self.admitted.request.options
-        for before, step in zip(self.steps, self.steps[1:], strict=False):
-            for choice in before.output.choices if isinstance(before.output, Refused) else ():
-                if choice.label == step.reply:
-                    options = options.model_copy(update=choice.read)
+        for choice in self.chosen:
+            options = options.model_copy(update=choice.read)
         return options
+
+    @property
+    def decisions(self) -> Decisions:
+        """Those that it pinned, and then those that its user's replies made."""
+        return Decisions(self.admitted.decisions).then(choice.decision for choice in self.chosen if choice.decision)
+
+    @property
+    def chosen(self) -> list[Choice]:
+        """The ways out of refusals that the user picked."""
+        pairs = ((before.output, step.reply) for before, step in zip(self.steps, self.steps[1:], strict=False))
+        refusals = ((output, reply) for output, reply in pairs if isinstance(output, Refused))
+        return [choice for refused, reply in refusals for choice in refused.choices if choice.label == reply]
 
     @property
     def model_steps(self) -> list[Step]:

@@ -64,7 +64,7 @@ def script_step(run: Run, context: RunContext) -> Decided | None:
 def question_about_files(run: Run) -> Decided | None:
     """Rule: ask-before-guessing. Only the user can say how an ambiguous file is to be read."""
     refused = run.last.output if run.last else None
-    if not (isinstance(refused, Refused) and any(choice.read for choice in refused.choices)):
+    if not (isinstance(refused, Refused) and any(choice.decision or choice.read for choice in refused.choices)):
         return None
     options = [choice.label for choice in refused.choices]
     asking = call("ask_user", question=refused.verdict.remedy, options=options, cause=Cause(code="ambiguous-data"))

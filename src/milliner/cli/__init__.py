@@ -9,6 +9,7 @@ from milliner.cli.commands import (
     admin,
     ask,
     data,
+    decisions,
     demo,
     evaluate,
     keys,
@@ -40,6 +41,7 @@ app.add_typer(pack.app)
 app.add_typer(memory.app)
 app.add_typer(demo.app)
 app.add_typer(data.app)
+app.add_typer(decisions.app, name="decisions")
 app.add_typer(serve.app)
 app.add_typer(mcp.app)
 app.add_typer(evaluate.app)

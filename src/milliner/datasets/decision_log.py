@@ -1,6 +1,9 @@
 """A tenant's decisions. None is ever changed: a later one outranks it, or it is marked as undone."""
 
 from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import Field
 
 from milliner.datasets.decision_kinds import check_decision
 from milliner.decisions import Decision, Decisions
@@ -14,6 +17,7 @@ class LoggedDecision(Frozen):
     decision: Decision
     undone_by: str | None = None
     undone_at: datetime | None = None
+    status: Literal["in force", "replaced", "undone"] = Field("in force", exclude=True)
 
 
 class DecisionLog:
@@ -23,14 +27,19 @@ class DecisionLog:
 
     def history(self) -> list[LoggedDecision]:
         logged = map(LoggedDecision.model_validate, self._records.all().values())
-        return sorted(logged, key=lambda entry: entry.decision.number)
+        entries, seen = sorted(logged, key=lambda entry: -entry.decision.number), set()
+        for place, entry in enumerate(entries):
+            topic = entry.decision.topic, entry.decision.user
+            status = "undone" if entry.undone_by else "replaced" if topic in seen else "in force"
+            seen |= {topic} if status == "in force" else set()
+            entries[place] = entry.model_copy(update={"status": status})
+        return entries[::-1]
 
     def current(self, user: str | None = None) -> Decisions:
         """The user's own, then the tenant's, which outrank them."""
-        standing = [entry.decision for entry in self.history() if entry.undone_by is None]
-        ranked = [d for d in standing if user and d.user == user] + [d for d in standing if d.user is None]
-        latest = {decision.topic: decision for decision in ranked}
-        return Decisions(tuple(decision for decision in ranked if latest[decision.topic] is decision))
+        standing = [entry.decision for entry in self.history() if entry.status == "in force"]
+        own = tuple(decision for decision in standing if user and decision.user == user)
+        return Decisions(own).then(decision for decision in standing if decision.user is None)
 
     def set(self, decision: Decision, *, by: str, user: str | None = None) -> Decision:
         """With no `user` it holds for everyone, so the caller must know that `by` may decide for the tenant."""

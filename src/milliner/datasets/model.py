@@ -1,15 +1,20 @@
 """A dataset is one logical table, and what is known of the files behind it and of its rows."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from typing import Literal, Self
 
 from milliner.frozen import Frozen
 from milliner.sources.statements import Syntax
-from milliner.sources.tables import Dialect, Table
+from milliner.sources.tables import Data, Table, Unavailable
+from milliner.sources.views import with_views
+
+SCHEMA = "datasets"
 
 Relation = Literal["single", "parts", "overlapping", "versions", "snapshots", "cumulative", "entities"]
-Kind = Literal["events", "snapshots", "cumulative", "statement", "plan", "open items", "lookup"]
-Reason = Literal["void", "memo", "transfer"]
+Kind = Literal["events", "ledger", "snapshots", "cumulative", "statement", "plan", "open items", "lookup"]
+Reason = Literal["void", "memo"]
 
 
 class Part(Frozen):
@@ -18,6 +23,7 @@ class Part(Frozen):
     origin: str
     file: str = ""
     sheet: str = ""
+    folder: str = ""
     encoding: str = ""
     rows: int
     used: int
@@ -56,6 +62,14 @@ class Direction(Frozen):
     money_in: str
     basis: str
     """How they were told apart, as a sentence."""
+    amount: str
+    """The column that they were made from, or the first of two."""
+    mark: str | None = None
+    """The column that says which way each row's amount went, where that amount has no sign."""
+    inward: tuple[str, ...] = ()
+    """Its values that mean money in."""
+    sign: str | None = None
+    """The sign of money out, where nothing else shows it."""
 
 
 class LeftOut(Frozen):
@@ -90,7 +104,23 @@ class Dataset(Table):
     def of(cls, table: Table) -> Self:
         return table if isinstance(table, cls) else cls.model_construct(**dict(table))
 
-    def counted(self, dialect: Dialect) -> str:
+    def counted(self, dialect: str) -> str:
         """SQL that is true of the rows that count as money."""
         sql = Syntax(dialect)
         return " AND ".join(f"NOT {exclusion.marks(sql)}" for exclusion in self.exclusions) or "1 = 1"
+
+
+class Assembly(Frozen):
+    """The datasets of some sources, and how to make them from the sources' tables."""
+
+    datasets: tuple[Dataset, ...]
+    views: Mapping[str, str]
+    """The SELECT of each dataset that is not simply one table."""
+    passed_over: tuple[Unavailable, ...] = ()
+
+    def apply(self, data: Data) -> Data:
+        for connection in data.connections:
+            names = [d.name for d in self.datasets if d.connection == connection and d.name in self.views]
+            if names:
+                data = with_views(data, connection, {(SCHEMA, name): self.views[name] for name in names})
+        return replace(data, tables=self.datasets, passed_over=data.passed_over + self.passed_over)

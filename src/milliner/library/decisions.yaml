@@ -36,6 +36,28 @@ direction:
   values:
     negative: Negative amounts are money out
     positive: Positive amounts are money out
+void:
+  subject: a table's name
+  values:
+    leave-out: Cancelled, void and failed rows are not money
+    count: Count cancelled, void and failed rows too
+transfers:
+  subject: a table's name
+  values:
+    leave-out: Transfers between own accounts are neither spend nor receipts
+    count: Count transfers between own accounts too
+together:
+  subject: the name of a bank's, a card's or a processor's list of transactions
+  values:
+    "yes": Add it to the other accounts
+    "no": Keep it apart from them
+column:
+  subject: a table's column, as sales.Turnover; the value is the column that it is the same as
+times:
+  subject: all
+  values:
+    local: Times with an offset stay on the day that they were written with
+    zone: Times with an offset are moved to the calendar's time zone
 meaning:
   subject: a table's column, as sales.Value
 account:

@@ -18,7 +18,8 @@ weekdays: ["(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?"]
 
 # Cells that mean "nothing here", and cells that stand for a value that is not known.
 blank: ["[$€£¥]? *[-–—]+ *[$€£¥]?", "null", '\\N', '\.']
-unknown: ['n\.?/?a\.?', "nan", "nat", "none", "nil", 'n\.?/?m\.?', "tb[dc]", "unknown", '\?+', '\.\.+', "…", "[-+]?inf(?:inity)?", 'k\.a\.']
+unknown: ['n\.?/?a\.?', "nan", "nat", "none", "nil", 'n\.?/?m\.?', "tb[dc]", "unknown", '\?+', '\.\.+', "…", "[-+]?inf(?:inity)?", 'k\.a\.',
+  pending, processing, vorgemerkt, ausstehend, en attente, en cours, pendiente, in behandeling]
 
 currencies: [
   '(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$', "[€£¥￥₹₩₽₺₪₫₱₦฿元円]", 'kr\.?', "zł", "Kč", "Ft", 'Fr\.', 'Rs\.?', "Rp", "RMB",
@@ -26,6 +27,8 @@ currencies: [
   THB, IDR, MYR, PHP, VND, PKR, AED, SAR, ILS, EGP, ZAR, NGN, KES, BRL, MXN, ARS, CLP, COP, PEN,
 ]
 currency_codes: {"€": EUR, "£": GBP, "US$": USD, "₹": INR, "R$": BRL}
+# What may follow a number to multiply it, as a power of ten.
+powers: {K: 3, TSD: 3, TSD.: 3, M: 6, MM: 6, MN: 6, MIO: 6, MIO.: 6, MLN: 6, B: 9, BN: 9, MRD: 9, MRD.: 9}
 # Amounts that carry these signs are written with a decimal point.
 point_currencies: ['(?:US)?\$', "£", "¥", "₹"]
 
@@ -34,9 +37,20 @@ identifier_headers: [
   id, key, code, "no", nr, num, number, "#", ref, reference, sku, zip, zipcode, postcode, phone, fax, account, acct, gl,
   konto, cent(?:er|re), version,
 ]
-date_headers: [date, dt, datum, fecha]
+date_headers: [date, dt, '\w*datum', fecha, buchungstag, wertstellung]
 year_headers: [year, yr, fy, jahr, année, año, anno, ano, jaar]
+# Any word of a header.
+moment_headers: [created, updated, modified, time, timestamp, ts, datetime, epoch, unix, at, "on", arrival, start, end]
+duration_headers: [hours, hrs, duration, elapsed, spent, worked, logged, tracked, overtime, billable, '\w*stunden', dauer,
+  arbeitszeit, heures, durée, horas, duración, uren, duur]
+rate_headers: [rate, price, wage, hourly, per, unit, each, preis, satz, prix, taux, precio, tarifa, prijs, tarief]
+minute_headers: [minutes, mins, minuten, minutos]
+money_headers: [amount, amt, revenue, sales, costs?, price, value, total, spend, budget, profit, income, expenses?, salary,
+  fees?, balance, arr, mrr, funding, betrag, umsatz, kosten, montant, importe, ventas, bedrag, omzet]
 # A whole header.
+pivot_headers: [row labels, column labels, "(?:sum|count|average) of .+", "sum - .+", zeilenbeschriftungen, summe von .+,
+  étiquettes de lignes, somme de .+, etiquetas de fila, suma de .+, rijlabels, som van .+]
+default_sheets: ['(?:sheet|tabelle|feuil|hoja|blad|foglio|planilha|лист) ?\d*']
 period_headers: [day, month, period, posted]
 calendar_year_headers: [year, yr, calendar year, jahr, année, año, anno, ano, jaar]
 month_headers: ["month(?:[ _]?(?:name|number|num|no))?", monat, mois, mes, mese, maand]

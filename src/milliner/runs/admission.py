@@ -8,6 +8,7 @@ from milliner.agent.context import RunContext
 from milliner.agent.events import Admitted, Request, encode
 from milliner.agent.state import Run
 from milliner.agent.step_policy import TIERS
+from milliner.datasets.decision_log import DecisionLog
 from milliner.errors import InvalidInput
 from milliner.memory.recall import open_memories
 from milliner.memory.trust import cautious
@@ -54,6 +55,7 @@ def admit(request: Request, tenant: Tenant) -> tuple[Run, Library]:
         routed_by=reason,
         versions=versions,
         recall=recall,
+        decisions=DecisionLog(tenant).current(request.user).all,
         **pins_of(agent, outcome, request, library),
     )
     return Run(Journal(tenant).begin(request.user, encode(admitted)), admitted), library
@@ -95,7 +97,7 @@ def context_of(run: Run, library: Library, tenant: Tenant, session: DataSession 
     memories = open_memories(admitted.recall, asking_of(request, tenant), library.organisation)
     vocabulary = Vocabulary.of(library.vocabulary)
     session = session or DataSession(
-        request.sources, run.options, vocabulary, request.catalog, request.today, request.access, tenant
+        request.sources, run.options, vocabulary, request.catalog, request.today, request.access, tenant, run.decisions
     )
     memories = within_access(memories, session)
     job = Job(memories.reworded, session, frozenset(admitted.tools), memories, has_model=bool(admitted.models))

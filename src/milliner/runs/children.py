@@ -63,6 +63,7 @@ def _admitted(order: ChildRun, parent: Run, library: Library, budget: Budget) ->
         "tools": tuple(tool for tool in pins["tools"] if _is_left_to_a_child(tool, skill)),
         "recall": Recall(cautious=above.recall.cautious),
         "budget": agent.budget.model_copy(update=limits),
+        "decisions": parent.decisions.all,
     }
     return above.model_copy(update=pins | changes)
 

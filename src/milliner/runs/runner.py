@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from milliner.agent.events import Replied, Request, encode
 from milliner.agent.loop import Watcher, drive
 from milliner.agent.state import Run, load_run
+from milliner.datasets.decision_log import DecisionLog
 from milliner.errors import InvalidInput
 from milliner.registry.definitions import Library
 from milliner.runs.admission import admit, check_length, context_of, pinned_library
@@ -45,8 +46,12 @@ class Runner:
         if run.awaited is None:
             raise InvalidInput(f"Run {run_id} is not waiting for a reply. See it with: milliner runs show {run_id}")
         replied = Replied(text=_option(text, run.awaited.options))
-        Journal(self.tenant).append(run.id, run.length, encode(replied))
-        return run.after(replied)
+        answered, request = run.after(replied), run.admitted.request
+        with self.tenant.database.transaction():
+            Journal(self.tenant).append(run.id, run.length, encode(replied))
+            for decision in answered.decisions.all[len(run.decisions.all) :]:
+                DecisionLog(self.tenant).set(decision, by=request.user, user=None if request.decides else request.user)
+        return answered
 
     def resume(self, run_id: str) -> Run:
         run = self.load(run_id)

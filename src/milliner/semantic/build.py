@@ -10,11 +10,14 @@ from milliner.semantic.catalog import Catalog
 from milliner.semantic.inference import (
     columns,
     currencies,
+    dataset_facts,
     dates,
+    fiscal_years,
     joins,
     keys,
     labels,
     metrics,
+    namesakes,
     order_amounts,
     scenarios,
     statuses,
@@ -73,6 +76,7 @@ def drafted(
 def _passes(document: Document, inherit: Pass, define: Pass) -> tuple[Pass, ...]:
     return (
         columns.name_tables,
+        dataset_facts.describe_datasets,
         partial(written.apply_tables, document),
         inherit,
         settle_views,
@@ -87,6 +91,8 @@ def _passes(document: Document, inherit: Pass, define: Pass) -> tuple[Pass, ...]
         dates.describe_dates,
         scenarios.find_scenarios,
         dates.find_main_dates,
+        fiscal_years.find_fiscal_year,
+        namesakes.find_namesakes,
         partial(written.apply_rates, document),
         currencies.find_currencies,
         metrics.find_metrics,

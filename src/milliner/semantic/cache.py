@@ -1,47 +1,73 @@
-"""What is worked out from files once, and kept encrypted until they change: how to read them, and their catalog."""
+"""Opens sources as datasets, and infers their catalog. Both results are kept encrypted until the files change."""
 
 import hashlib
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
-import duckdb
-
+from milliner.datasets.model import Assembly
+from milliner.decisions import Decisions
 from milliner.frozen import Frozen
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.vocabulary import Vocabulary
-from milliner.sources.load_plans import LoadPlan, load_plan_of, state_of
+from milliner.sources.opening import open_sources
+from milliner.sources.read_cache import ReadCache, code_state
 from milliner.sources.tables import Data, ReadOptions
 from milliner.sources.workspace import FILES
 from milliner.store.records import Records
 from milliner.store.tenancy import Tenant
 
 MOST_KEPT = 20
-INFERRING = ("semantic", "books", "sources")
+INFERRING = ("semantic", "books", "datasets", "sources", "library")
+_KINDS = ("assemblies", "catalogs", "recipes")
+"""Release 0.1 kept the last of these."""
+_AS_SAVED, _UNDECIDED = ReadOptions(), Decisions()
 
 
-def data_of(specs: Sequence[str], options: ReadOptions, tenant: Tenant | None) -> Data:
-    if tenant is None or (state := state_of(specs, options)) is None:
-        return _opened(specs, options)
-    slot = _Slot(tenant, "recipes", state)
-    if (kept := slot.get()) and (data := LoadPlan.model_validate_json(kept).follow()):
-        return data
-    data = _opened(specs, options)
-    if (recipe := load_plan_of(data)) and state_of(specs, options) == state:
-        slot.put(recipe)
-    return data
+def data_of(
+    specs: Sequence[str],
+    options: ReadOptions = _AS_SAVED,
+    tenant: Tenant | None = None,
+    decisions: Decisions = _UNDECIDED,
+) -> Data:
+    """Its tables are datasets. With no tenant, nothing is kept."""
+    data = open_sources(specs, options, decisions, tenant)
+    try:
+        return _assembly_of(data, tenant).apply(data)
+    except BaseException:
+        data.close()
+        raise
 
 
 def catalog_of(data: Data, vocabulary: Vocabulary, authored: str | None, tenant: Tenant | None) -> Catalog:
-    """Kept only for files: a server's fingerprint does not cover every value."""
-    if tenant is None or any(table.connection != FILES for table in data.tables):
-        return _inferred(data, vocabulary, authored)
-    tables = (table.model_dump_json(exclude={"modified"}) for table in data.tables)
-    slot = _Slot(tenant, "catalogs", vocabulary.model_dump_json(), authored, *tables)
-    if kept := slot.get():
+    slot = _slot(tenant, "catalogs", data, vocabulary.model_dump_json(), authored)
+    if slot and (kept := slot.get()):
         return Catalog.model_validate_json(kept)
-    slot.put(catalog := _inferred(data, vocabulary, authored))
+    from milliner.semantic.build import build_catalog
+
+    catalog = build_catalog(data, vocabulary, authored)
+    if slot:
+        slot.put(catalog)
     return catalog
+
+
+def forget(tenant: Tenant, source: str) -> None:
+    """Remove all that was kept of a source. What was worked out from it may be mixed with others, so all that goes."""
+    ReadCache(tenant, source).clear()
+    with tenant.database.transaction():
+        for records in (Records(tenant, kind) for kind in _KINDS):
+            for name in records.all():
+                records.remove(name)
+
+
+def _assembly_of(data: Data, tenant: Tenant | None) -> Assembly:
+    slot = _slot(tenant, "assemblies", data)
+    if slot and (kept := slot.get()):
+        return Assembly.model_validate_json(kept)
+    from milliner.datasets.assembly import plan_assembly
+
+    assembly = plan_assembly(data)
+    if slot:
+        slot.put(assembly)
+    return assembly
 
 
 class _Slot:
@@ -49,7 +75,7 @@ class _Slot:
 
     def __init__(self, tenant: Tenant, kind: str, *inputs: str | None) -> None:
         self._database, self._records = tenant.database, Records(tenant, kind)
-        self._name = hashlib.sha256(repr([_release(), duckdb.__version__, *inputs]).encode()).hexdigest()
+        self._name = hashlib.sha256(repr([code_state(*INFERRING), *inputs]).encode()).hexdigest()
 
     def get(self) -> str | None:
         kept: str | None = self._records.get(self._name)
@@ -62,21 +88,13 @@ class _Slot:
             self._records.put(self._name, result.model_dump_json(exclude_defaults=True))
 
 
-def _opened(specs: Sequence[str], options: ReadOptions) -> Data:
-    from milliner.sources.opening import open_sources
-
-    return open_sources(specs, options)
-
-
-def _inferred(data: Data, vocabulary: Vocabulary, authored: str | None) -> Catalog:
-    from milliner.semantic.build import build_catalog
-
-    return build_catalog(data, vocabulary, authored)
+def _slot(tenant: Tenant | None, kind: str, data: Data, *inputs: str | None) -> _Slot | None:
+    """Only for files: a server's fingerprint does not cover every value."""
+    if tenant is None or any(table.connection != FILES for table in data.tables):
+        return None
+    return _Slot(tenant, kind, *inputs, *_state(data))
 
 
-@cache
-def _release() -> list[tuple[int, int]]:
-    """The state of the code that infers. A version number would miss an upgrade from git."""
-    root = Path(__file__).parent.parent
-    states = (path.stat() for package in INFERRING for path in (root / package).rglob("*.py"))
-    return sorted((state.st_mtime_ns, state.st_size) for state in states)
+def _state(data: Data) -> Iterator[str]:
+    yield from (table.model_dump_json() for table in data.tables)
+    yield from (repr((*decision.topic, decision.value, decision.evidence)) for decision in data.decisions.all)

@@ -53,13 +53,15 @@ class Period(Frozen):
 
 
 class Calendar(Frozen):
-    """A fiscal year is named by the year in which it ends.
+    """How days fall into fiscal months, quarters and years.
 
     Months, quarters and years are all runs of fiscal months, which are numbered `year * 12 + month`, from 0.
     """
 
     year_starts: int = Field(default=1, ge=1, le=12)
     """The month in which the fiscal year starts."""
+    named_by: Literal["end", "start"] = "end"
+    """Which of its two calendar years a fiscal year is named by."""
     weeks: Literal["4-4-5", "4-5-4", "5-4-4"] | None = None
     """With a pattern, the year starts on the `week_starts` nearest the 1st, and week 53 joins the last month."""
     week_starts: Literal["monday", "saturday", "sunday"] = "monday"
@@ -168,7 +170,7 @@ class Calendar(Frozen):
     @property
     def _lead(self) -> int:
         """How many months the fiscal year starts before the calendar year that names it."""
-        return (13 - self.year_starts) % 12
+        return 1 - self.year_starts if self.named_by == "start" else (13 - self.year_starts) % 12
 
     def _first_of(self, month: int) -> date:
         year, index = divmod(month - self._lead, 12)

@@ -50,6 +50,8 @@ class Field(Frozen):
     blanks: int = 0
     values: tuple[str, ...] = ()
     """Every value, when there are few."""
+    is_flag: bool = False
+    """It holds whole numbers, and only 0 and 1."""
     variants: bool = False
     """Some of its values differ only in case or spaces."""
     per: str | None = None

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from milliner.books.connections import with_books
+from milliner.decisions import Decision, Decisions
 from milliner.errors import InvalidInput
 from milliner.notes import Note
 from milliner.registry.access import Access
@@ -34,6 +35,8 @@ class DataSession:
     access: Access = field(default_factory=Access.model_construct)
     keeper: Tenant | None = None
     """Whose store keeps what is worked out from the files."""
+    decisions: Decisions = field(default_factory=Decisions)
+    """Those of the catalog file outrank these."""
 
     @cached_property
     def data(self) -> Data:
@@ -77,7 +80,7 @@ class DataSession:
         if list(self.sources) == [source]:
             _ = self._whole
         else:
-            data_of([source], self.options, self.keeper).close()
+            data_of([source], self.options, self.keeper, self.decisions).close()
 
     def narrowed(self, sources: Sequence[str]) -> "DataSession":
         return replace(self, sources=sources)
@@ -88,7 +91,7 @@ class DataSession:
 
     @cached_property
     def _whole(self) -> Data:
-        return data_of(self.sources, self.options, self.keeper)
+        return data_of(self.sources, self.options, self.keeper, self.decisions.then(_written(self.authored)))
 
     @cached_property
     def _view(self) -> "AccessView | None":
@@ -97,6 +100,18 @@ class DataSession:
         from milliner.semantic.access.views import narrow
 
         return narrow(self._whole, self.vocabulary, self.authored, self.access)
+
+
+def _written(authored: str | None) -> tuple[Decision, ...]:
+    """A mistake in the file is reported when the catalog is built."""
+    if not authored or not ("decisions" in authored or "time_zone" in authored):
+        return ()
+    from milliner.semantic.authoring.document import decisions_in, read_document
+
+    try:
+        return decisions_in(read_document(authored))
+    except InvalidInput:
+        return ()
 
 
 def shown_source(source: str) -> str:

@@ -15,6 +15,8 @@ Dialect = Literal["duckdb", "postgres", "mysql", "trino"]
 
 SOURCE_COLUMN, ROW_COLUMN = "milliner_source", "milliner_row"
 """Where `Table.traced`, SQL has these too: the file and sheet that each row came from, and its number there."""
+POSITION_COLUMN = "milliner_position"
+"""In a file's own table, a number that is unique to each row and rises down the file."""
 
 
 class ColumnType(StrEnum):
@@ -61,12 +63,29 @@ class Column(Frozen):
     grain: Grain | None = None
     """Set when the cells named whole periods ("Jan 2025"). Each is held as its first day."""
     ambiguity: Ambiguity | None = None
+    shown: str | None = None
+    """The order of day and month, or the decimal mark, that its own cells prove."""
+    chosen: str | None = None
+    """Which of an ambiguity's choices was taken."""
+    local: bool = False
+    """Its timestamps were written with offsets. They are held as the wall-clock times that were written."""
     notes: tuple[Note, ...] = ()
     """What any answer that uses the column must disclose, such as cells that could not be read."""
     origins: tuple[ColumnOrigin, ...] = ()
     """The columns that it was made from, in every file of its dataset, superseded copies too."""
     balance_of: tuple[str, ...] | None = None
     """Set on a running balance: the columns that tell its accounts apart, if there are several."""
+    is_rescaled: bool = False
+    """Its files stated it in different scales or currencies, so what its header says of those does not hold."""
+    made_from: tuple[str, ...] = ()
+    """For a column that is in no file: the columns that it is worked out from."""
+    meaning: str | None = None
+    """The concept that it measures, where its rows or a decision say so. "" is none, whatever its header says."""
+
+    @property
+    def other_reading(self) -> str:
+        """In a file's own table, the SQL column for its ambiguity's second choice, or for local times as instants."""
+        return f"milliner_other_{self.name}"
 
 
 class ForeignKey(Frozen):
@@ -86,6 +105,12 @@ class Table(Frozen):
     file: str = ""
     """Its file's path within the source."""
     sheet: str = ""
+    folder: str = ""
+    """Where that file lies, to tell it from a namesake elsewhere."""
+    encoding: str = ""
+    hidden: bool = False
+    """It is on a hidden sheet."""
+    in_database: bool = False
     fingerprint: str
     modified: datetime | None = None
     rows: int
@@ -104,6 +129,16 @@ class Table(Frozen):
     notes: tuple[Note, ...] = ()
     """What any answer from the table must disclose, such as a total row that the rows do not add up to."""
     doubts: tuple[Doubt, ...] = ()
+
+
+class LoadedTable(Frozen):
+    """A file's table that is in the workspace, and has yet to be given a name that is free."""
+
+    table: Table
+    relation: str
+    """SQL for its rows."""
+    path: str = ""
+    """Set if the rows stay in their file."""
 
 
 class Connection(Protocol):
@@ -134,6 +169,8 @@ class Data:
     unavailable: tuple[Unavailable, ...] = ()
     release: Callable[[], None] = lambda: None
     """Removes whatever was unpacked to be read."""
+    passed_over: tuple[Unavailable, ...] = ()
+    """What could be read but is not data, or was left out by a decision."""
     decisions: Decisions = field(default_factory=Decisions)
 
     def close(self) -> None:

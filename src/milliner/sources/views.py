@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from milliner.sources.databases.statements import Path, prepare
 from milliner.sources.tables import Connection, Data
 from milliner.sources.workspace import Workspace, identifier
+
+Path = tuple[str, ...]
 
 
 def with_views(data: Data, connection: str, views: Mapping[Path, str]) -> Data:
@@ -24,14 +25,16 @@ class ViewedConnection:
     """Nothing can be created on a server, so each view's SELECT is put in its place in every statement."""
 
     def __init__(self, connection: Connection, views: Mapping[Path, str]) -> None:
-        self.dialect = connection.dialect
+        from milliner.sources.databases.statements import prepare
+
+        self.dialect, self._prepare = connection.dialect, prepare
         self._connection = connection
         self._views: dict[Path, str] = {}
         for path, select in views.items():
             self._views[path] = prepare(select, self.dialect, self._views)
 
     def select(self, sql: str) -> list[tuple[Any, ...]]:
-        return self._connection.select(prepare(sql, self.dialect, self._views))
+        return self._connection.select(self._prepare(sql, self.dialect, self._views))
 
     def close(self) -> None:
         self._connection.close()

@@ -1,9 +1,12 @@
 """The one in-memory DuckDB database in which every file lands."""
 
+import glob
+import hashlib
 import itertools
+import os
 import threading
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import duckdb
@@ -17,7 +20,7 @@ FILES = "files"
 TIME_LIMIT_SECONDS = 60.0
 ROW_LIMIT = 1_000_000
 
-_STAGING = "milliner_staging"
+_STAGING, _KEPT = "milliner_staging", "milliner_files"
 _SETTINGS: dict[str, Any] = {
     "temp_directory": "",  # a spill would leave cell values on disk in the clear
     "autoinstall_known_extensions": False,
@@ -46,21 +49,16 @@ class Workspace:
     def __init__(self, time_limit: float = TIME_LIMIT_SECONDS, row_limit: int = ROW_LIMIT) -> None:
         self._database = duckdb.connect(":memory:", config=_SETTINGS)
         self._database.execute("SET GLOBAL TimeZone = 'UTC'")
-        self._database.execute(f"SET enable_progress_bar = false; CREATE SCHEMA {_STAGING}")
+        self._database.execute(f"SET enable_progress_bar = false; CREATE SCHEMA {_STAGING}; CREATE SCHEMA {_KEPT}")
         self._scratch_numbers = itertools.count(1)
         self._time_limit = time_limit
         self._row_limit = row_limit
         self._readable: list[str] = []
         self._names: set[str] = set()
         self._cursor_lock = threading.Lock()
-        self.history: list[str] | None = []
-        """The statements that made it what it is. None once one of them has been handed cells."""
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
-        rows = self._database.execute(sql, parameters).fetchall()
-        if self.history is not None and not sql.lstrip().startswith(("SELECT", "DESCRIBE")):
-            self.history = None if parameters else [*self.history, sql]
-        return rows
+        return self._database.execute(sql, parameters).fetchall()
 
     def claim_name(self, *preferred: str) -> str:
         """The first of these table names that is free, or else the last with a number."""
@@ -73,16 +71,35 @@ class Workspace:
         """A name for a table that lasts until the workspace is sealed."""
         return f"{_STAGING}.cells_{next(self._scratch_numbers)}"
 
-    def attach(self, path: Path) -> str:
-        alias = f"milliner_attached_{next(self._scratch_numbers)}"
-        self.run(f"ATTACH {literal(str(path))} AS {alias} (TYPE duckdb, READ_ONLY)")
-        return alias
+    def keep(self, select: str) -> str:
+        """Store these rows for good, and return the name of their table."""
+        table = f"{_KEPT}.rows_{next(self._scratch_numbers)}"
+        self.run(f"CREATE TABLE {table} AS {select}")
+        return table
 
-    def keep_readable(self, *paths: str) -> None:
-        self._readable += paths
+    def export(self, table: str) -> bytes:
+        with self._memory_file() as (memory, path):
+            self.run(f"COPY {table} TO {literal(path)} (FORMAT parquet, USE_TMP_FILE false)")
+            return bytes(memory.cat_file(path))
+
+    def restore(self, exported: bytes) -> str:
+        with self._memory_file() as (memory, path):
+            memory.pipe_file(path, exported)
+            return self.keep(f"FROM read_parquet({literal(path)})")
+
+    def open_in_place(self, path: str, *, attach: bool) -> str:
+        """Let queries read a Parquet file, or attach a DuckDB file. Returns its name in SQL."""
+        if not attach:
+            self._readable += [path, glob.escape(path)]
+            return f"read_parquet({literal(glob.escape(path))})"
+        alias = f"milliner_attached_{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}"
+        self.run(f"ATTACH IF NOT EXISTS {literal(path)} AS {alias} (TYPE duckdb, READ_ONLY)")
+        return alias
 
     def seal(self) -> None:
         self.run(f"DROP SCHEMA {_STAGING} CASCADE")
+        if self._database.filesystem_is_registered("memory"):
+            self._database.unregister_filesystem("memory")
         self.run(f"SET allowed_paths = [{', '.join(map(literal, self._readable))}]")
         self.run("SET enable_external_access = false")
         self.run("SET lock_configuration = true")
@@ -101,6 +118,20 @@ class Workspace:
 
     def close(self) -> None:
         self._database.close()
+
+    @contextmanager
+    def _memory_file(self) -> Iterator[tuple[Any, str]]:
+        """DuckDB reads and writes Parquet only by path, and cells must not reach the disk in the clear."""
+        from fsspec.implementations.memory import MemoryFileSystem
+
+        memory, path = MemoryFileSystem(), f"memory://{os.urandom(16).hex()}.parquet"
+        if not self._database.filesystem_is_registered("memory"):
+            self._database.register_filesystem(memory)
+        try:
+            yield memory, path
+        finally:
+            if memory.exists(path):
+                memory.rm_file(path)
 
     def _cursor(self) -> duckdb.DuckDBPyConnection:
         with self._cursor_lock:

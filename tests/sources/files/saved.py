@@ -32,7 +32,8 @@ class Opened:
     def column(self, name):
         return next(column for column in self.table.columns if column.name == name)
 
-    def rows(self, columns="*", where="true"):
+    def rows(self, columns=None, where="true"):
+        columns = columns or ", ".join(map(identifier, self.names))
         return self.data.connections[FILES].select(f"SELECT {columns} FROM {identifier(self.table.name)} WHERE {where}")
 
     def values(self, name, where="true"):

@@ -7,6 +7,7 @@ import typer
 from milliner.cli import options as o
 from milliner.errors import InvalidInput
 from milliner.runs.requests import absolute, tenant_sources
+from milliner.semantic.cache import forget
 from milliner.semantic.session import shown_source
 from milliner.store.home import DEFAULT_TENANT, open_tenant
 
@@ -35,9 +36,10 @@ def sources(tenant: o.TenantName = DEFAULT_TENANT) -> None:
 
 @app.command()
 def remove_source(source: Source, tenant: o.TenantName = DEFAULT_TENANT) -> None:
-    """Stop using a source. The source itself is untouched."""
+    """Stop using a source. What was kept of it is removed, and the source itself is untouched."""
     name = shown_source(absolute(source))
     with open_tenant(tenant) as opened:
         if not tenant_sources(opened).remove(name):
             raise InvalidInput(f"{tenant} has no source {name}. List them with: milliner admin sources")
+        forget(opened, absolute(source))
     print(f"Removed {name} from {tenant}.")

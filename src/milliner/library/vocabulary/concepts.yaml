@@ -72,7 +72,7 @@ concepts:
     words: [spend, spending, spent, expenditure, expenses, outgoings, purchases]
     headers: [money out, paid out, withdrawals, cash out, outflow]
     tables: [spend, spending, expenses, expenditure, purchases, purchase orders, bills, payments made, disbursements]
-    beside: [vendor, supplier, payee]
+    beside: [vendor, supplier, payee, merchant]
     rows: [payments, transactions]
   payments:
     label: Payments
@@ -82,7 +82,7 @@ concepts:
   receipts:
     label: Receipts
     polarity: up
-    words: [receipts, collections, payments received]
+    words: [receipts, collections, payments received, received, money in, money received]
     headers: [money in, paid in, cash in, inflow]
     tables: [receipts, collections, payments received]
   rebates:
@@ -257,7 +257,7 @@ recipes:
 
 # Members that say that a row came to nothing, or undoes another. An answer that counts such rows says so.
 void: [void, voided, cancelled, canceled, deleted, cancellation, draft, fail, failed, declined, rejected, refunded,
-  returned, reversed, credit note, credit memo]
+  returned, reversed]
 
 scenarios:
   actual: [actual, actuals, act]
@@ -268,6 +268,7 @@ scenarios:
 synonyms:
   - [customer, client]
   - [supplier, vendor]
+  - [product, lineitem name, line item name, item name, product title]
   - [employee, staff member, staff]
   - [salesperson, sales rep, sales person, rep]
   - [department, dept]

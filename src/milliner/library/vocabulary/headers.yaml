@@ -26,10 +26,18 @@ headers:
   given_name: [first name, firstname, given name, forename, fname, f name]
   family_name: [last name, lastname, family name, surname, lname, l name]
   currency: [currency, ccy, currency code, curr]
+  foreign: [original, foreign, fremdwährung, originalwährung]
+  settled: [converted, settlement]
+  fiscal_year: [fiscal year, financial year, fy, fiscal yr, fin year, fiscalyear, geschäftsjahr, wirtschaftsjahr, exercice,
+                ejercicio, año fiscal, boekjaar]
+  document_type: [type, voucher type, doc type]
+  # Together, these mark a payment processor's list of charges.
+  processor_fee: [fee]
+  processor: [captured, amount refunded, statement descriptor, payment intent, card last4, card brand]
   # How a measure adds up, and what it is measured in.
-  amount: [amount, amt, value, total, sum, net, betrag]
+  amount: [amount, amt, value, total, sum, net, betrag, bedrag, montant, importe]
   average: [price, rate, rating, score, ratio, average, avg, mean, median, per, age, temperature, height, index,
-            probability, yield, nps, unit cost]
+            probability, yield, nps, unit cost, hourly]
   percent: [percent, percentage, pct]
   closing: [balance, closing, ending, on hand, in stock, stock level, inventory, headcount, outstanding, mrr, arr, backlog,
             annual salary, ytd, year to date, cumulative, running total]

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from milliner.datasets.model import Dataset
+from milliner.decisions import Doubt
 from milliner.notes import Note, warning
 from milliner.semantic.catalog import Entity
 from milliner.sources.databases.statements import Path, prepare
@@ -48,7 +49,9 @@ class RestrictedTable:
             "line_column": None if table.line_column in hidden else table.line_column,
             "layout": (),
             "notes": _without_cells(table.notes, table.origin),
-            "doubts": tuple(d for d in table.doubts if not d.columns or set(d.columns).difference(hidden)),
+            "doubts": tuple(
+                _plain(d, table.origin) for d in table.doubts if not d.columns or set(d.columns).difference(hidden)
+            ),
         }
         return table.model_copy(
             update=changes | (_dataset_changes(table, hidden) if isinstance(table, Dataset) else {})
@@ -66,6 +69,12 @@ def _dataset_changes(dataset: Dataset, hidden: Collection[str]) -> dict[str, Any
         "entity": None if dataset.entity in hidden else dataset.entity,
         "direction": None if direction and {direction.money_in, direction.money_out} & set(hidden) else direction,
     }
+
+
+def _plain(doubt: Doubt, origin: str) -> Doubt:
+    """A doubt about how to read a column quotes one of its cells."""
+    question = TWO_WAYS.format(origin, doubt.subject.partition(".")[2], " or ".join(o.label for o in doubt.options))
+    return doubt.model_copy(update={"question": question}) if doubt.kind in ("dates", "decimal") else doubt
 
 
 def _without_cells(notes: Collection[Note], what: str) -> tuple[Note, ...]:

@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal
 import pydantic
 import yaml
 
+from milliner.datasets.decision_kinds import check_decision
+from milliner.decisions import Decision
 from milliner.errors import InvalidInput
 from milliner.frozen import Frozen
 from milliner.semantic.calendars import Calendar
@@ -83,6 +85,29 @@ class Document(Frozen):
     metrics: Mapping[str, WrittenMetric | None] = {}
     rates: Rates | None = None
     ledgers: Mapping[str, WrittenLedger | None] = {}
+    decisions: Mapping[str, Mapping[str, str]] = {}
+    """By kind and then by subject."""
+
+    @pydantic.field_validator("decisions")
+    @classmethod
+    def _known_decisions(cls, written: Mapping[str, Mapping[str, str]]) -> Mapping[str, Mapping[str, str]]:
+        try:
+            for decision in _decisions(written):
+                check_decision(decision)
+        except InvalidInput as error:
+            raise ValueError(str(error).rstrip(".")) from error
+        return written
+
+
+def decisions_in(document: Document) -> tuple[Decision, ...]:
+    """A team that names its time zone wants times with an offset moved to it."""
+    is_zoned = document.calendar.time_zone != Calendar().time_zone
+    return (*[Decision(kind="times", subject="all", value="zone")] * is_zoned, *_decisions(document.decisions))
+
+
+def _decisions(written: Mapping[str, Mapping[str, str]]) -> list[Decision]:
+    pairs = ((kind, subject, value) for kind, subjects in written.items() for subject, value in subjects.items())
+    return [Decision(kind=kind, subject=subject, value=value, by="the catalog file") for kind, subject, value in pairs]
 
 
 def read_document(text: str) -> Document:

@@ -1,13 +1,14 @@
 """Writes a catalog as short, commented YAML for a team to review, and gives the schema of that file."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import yaml
 
 from milliner.books.model import LedgerMapping
 from milliner.naming import identifier, label_of
+from milliner.decisions import Decision
 from milliner.semantic.authoring.document import VERSION, Document
 from milliner.semantic.catalog import Catalog, Entity, Field, Metric, Role, Wording
 from milliner.semantic.inference.profiles import NUMBERS
@@ -47,6 +48,14 @@ def catalog_yaml(catalog: Catalog) -> str:
 def document_yaml(sections: Mapping[str, Mapping[str, Any]]) -> str:
     parts = [f"# {_COMMENTS[name]}\n{_dump({name: section})}" for name, section in sections.items() if section]
     return "\n".join([f"{_PREAMBLE}version: {VERSION}\n", *parts])
+
+
+def decisions_yaml(decisions: Iterable[Decision]) -> str:
+    """A section to follow the others."""
+    by_kind: dict[str, dict[str, str]] = {}
+    for decision in decisions:
+        by_kind.setdefault(decision.kind, {})[decision.subject] = decision.value
+    return f"\n# What has been decided about the data.\n{_dump({'decisions': by_kind})}" if by_kind else ""
 
 
 def catalog_schema() -> dict[str, Any]:

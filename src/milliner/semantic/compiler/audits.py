@@ -73,18 +73,21 @@ def disclose_left_out(context: QueryContext, fact: Fact, spans: Spans | None) ->
 
 
 def disclose_void_rows(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
-    """Whether a cancelled order is a sale is the team's call, so such rows are counted, and that is said."""
+    """Rows that were refunded or returned still count, as cancelled ones do in a count, and that is said."""
     attributes = [*fact.dimensions, *(c.attribute for c in fact.conditions if c.filter.op == "is")]
     named = {column.field.name for attribute in attributes for column in attribute.columns}
     lookups = context.routes.lookups(fact.table).items()
     tables = [table for table, (path, *rest) in lookups if not rest and all(h.join.determines is None for h in path)]
     for field in (f for table in tables for f in context.catalog.fields_of(table) if f.void and f.name not in named):
+        gone = {value for out in fact.lead.left_out if out.rows.field == field.name for value in out.rows.values}
+        if not (counted := [value for value in field.void if value not in gone]):
+            continue
         scope = FromClause(context, fact.table)
         where, _ = kept_rows(scope, fact, spans)
-        is_void = sql.one_of(rows.value(scope, ColumnTerm(field)), map(sql.literal, field.void))
+        is_void = sql.one_of(rows.value(scope, ColumnTerm(field)), map(sql.literal, counted))
         [(count,)] = context.probe(scope.select({"size": sql.count()}, [*where, is_void]))
         if count:
-            members, size = listed(field.void, "or"), f"{count:,} row{'' if count == 1 else 's'}"
+            members, size = listed(counted, "or"), f"{count:,} row{'' if count == 1 else 's'}"
             rest = f"whose {field.label} is {members}, which a filter can leave out."
             general = f"This includes some rows {rest}"
             context.disclose(warning("void-rows-included", f"This includes {size} {rest}", in_general=general))

@@ -12,6 +12,7 @@ from milliner.notes import Note, basis
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
 from milliner.semantic.compiler import sql
+from milliner.semantic.compiler.doubts import require_settled_field
 from milliner.semantic.compiler.names import Names, unknown
 from milliner.semantic.compiler.refusals import ASK, JOINS, NAMES, QueryRefused
 from milliner.semantic.compiler.rendering import NamedTable, render, step_name
@@ -20,7 +21,6 @@ from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import StageTable
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter
-from milliner.semantic.results import Choice
 from milliner.sources.tables import ROW_COLUMN, SOURCE_COLUMN, Data, Dialect
 from milliner.sources.workspace import FILES
 
@@ -117,9 +117,7 @@ class QueryContext:
         """Rule: ask-before-guessing. A column that reads in two ways is never used."""
         if used.secret:
             raise QueryRefused(NAMES, f"{used.label} looks like a password or token, so no query may use it.")
-        if doubt := used.ambiguity:
-            choices = [Choice(label=choice, read={doubt.option: choice}) for choice in doubt.choices]
-            raise QueryRefused(ASK, doubt.message, choices)
+        require_settled_field(used, self.catalog.entities.get(used.table))
         self.disclose(*used.notes)
 
     def period(self, text: str) -> Period:

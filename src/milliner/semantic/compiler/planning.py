@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from milliner.semantic.compiler import rows, summaries, units
 from milliner.semantic.compiler.aggregation import plan_aggregate
 from milliner.semantic.compiler.context import PlanOnServer, QueryContext
+from milliner.semantic.compiler.doubts import require_settled_tables
 from milliner.semantic.compiler.figures import Binder
 from milliner.semantic.compiler.forms import check_form
 from milliner.semantic.compiler.listing import plan_listing
@@ -52,7 +53,11 @@ class _Planner:
             waiting = self._join(waiting)
         if query.summary:
             query = summaries.as_stages(context, query, self._stage)
-        return QueryPlan(self.query, self._selection(query), self.earlier)
+        plan = QueryPlan(self.query, self._selection(query), self.earlier)
+        if any(entity.doubts for entity in context.tables.values()):
+            period = context.period(query.period) if query.period else None
+            require_settled_tables(context.tables.values(), self.query, period, context.catalog)
+        return plan
 
     def _join(self, joins: list[QueryJoin]) -> list[QueryJoin]:
         """Add those whose stages exist by now, and give back the rest."""

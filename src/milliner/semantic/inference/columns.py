@@ -43,6 +43,7 @@ def profile_tables(draft: CatalogDraft) -> None:
                 blanks=table.rows - profile.filled,
                 values=tuple(sorted(profile.values)) if field.type == ColumnType.TEXT else (),
                 variants=profile.variants,
+                is_flag=field.type == ColumnType.INTEGER and (profile.low, profile.high) == (0, 1),
             )
 
 

@@ -77,6 +77,8 @@ def _grain(days: Sequence[date]) -> Grain | None:
 def _best_date(table: str, draft: CatalogDraft) -> Field | None:
     if (table, "time") in draft.settled:
         return draft.fields.get(draft.entities[table].time or "")
+    if as_at := draft.entities[table].as_at:
+        return draft.fields[as_at]
     dates = [field for field in draft.fields_of(table, Role.TIME) if field.first and field.type in DATES]
     dates = [field for field in dates if not draft.lexicon.has(draft.headers[field.name], "birth_date")]
     best = min(dates, key=lambda field: (_rank(field, draft), field.blanks > 0), default=None)

@@ -6,7 +6,6 @@ from milliner.semantic.catalog import Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.profiles import SAMPLE_ROWS
 from milliner.sources.tables import ColumnType
-from milliner.sources.workspace import FILES
 
 _SHORTEST_ABBREVIATION = 3
 _MOSTLY_DISTINCT = 0.5
@@ -18,7 +17,6 @@ def find_keys(draft: CatalogDraft) -> None:
         draft.revise_entity(table, display=tuple(field.name for field in _display(table, draft)))
         for name in draft.entities[table].display:
             draft.revise_field(name, role=Role.NAME)
-        _disclose_repeats(table, draft)
 
 
 def thing_of(field: Field, draft: CatalogDraft) -> Phrase:
@@ -51,23 +49,6 @@ def _key(table: str, draft: CatalogDraft) -> str | None:
     own = [field for field in fields if field.role == Role.KEY and _is_own(field, draft)]
     first = [field for field in fields[:1] if field.role == Role.KEY]
     return next((field.name for field in own + first if is_unique(field, draft)), None)
-
-
-def _disclose_repeats(table: str, draft: CatalogDraft) -> None:
-    """Rows that are alike even in their id have usually been exported twice. They still count."""
-    entity, sql = draft.entities[table], draft.sql(table)
-    has_id = any(_is_own(field, draft) for field in draft.fields_of(table, Role.KEY))
-    if entity.key or not has_id or entity.rows > SAMPLE_ROWS or entity.connection != FILES:
-        return
-    [(different,)] = sql.select(f"SELECT COUNT(*) FROM (SELECT DISTINCT * FROM {sql.name(*entity.path)}) different")
-    if repeats := entity.rows - different:
-        draft.add_note(
-            table,
-            warning(
-                "repeated-rows",
-                f"In {entity.origin}, rows that repeat another exactly ({repeats:,}) are counted again.",
-            ),
-        )
 
 
 def _is_own(field: Field, draft: CatalogDraft) -> bool:

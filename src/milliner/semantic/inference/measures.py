@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from milliner.naming import Phrase, stems_of, words_of
+from milliner.datasets.model import Dataset
 from milliner.notes import basis
 from milliner.semantic.catalog import Field, Polarity, Role, Unit, UnitKind
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.keys import thing_of
+from milliner.semantic.inference.keys import is_unique, thing_of
+from milliner.naming import Phrase, stems_of, words_of
 from milliner.semantic.inference.vocabulary_index import ACTUAL
 from milliner.semantic.vocabulary import Aggregate, Concept
 from milliner.sources.tables import ColumnType
@@ -48,7 +49,17 @@ def read_measures(table: str, draft: CatalogDraft) -> list[MeasureColumn]:
     if implied not in named.values():
         named |= dict.fromkeys(_chosen_amounts(bare, headers, implied, draft), implied)
     named |= dict.fromkeys(_belied_by_size(named, draft))
+    named |= _stated_meanings(fields, named, draft)
     return [_measure(field, headers[field.name], named, field.name in bare, draft) for field in fields]
+
+
+def _stated_meanings(fields: list[Field], named: dict[str, str | None], draft: CatalogDraft) -> dict[str, str | None]:
+    """What the rows or a decision say of a column outranks its header, and any other column's claim to the same."""
+    stated = {field.name: meaning for field in fields if (meaning := draft.columns[field.name].meaning) is not None}
+    outranked = {name: None for name, concept in named.items() if concept in stated.values()}
+    return outranked | {
+        name: meaning if meaning in draft.vocabulary.concepts else None for name, meaning in stated.items()
+    }
 
 
 def _belied_by_size(named: dict[str, str | None], draft: CatalogDraft) -> list[str]:
@@ -113,6 +124,8 @@ def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | 
 
 def _table_concept(table: str, draft: CatalogDraft) -> str | None:
     lexicon, subject = draft.lexicon, draft.subject(table)
+    if rows := _concept_of_rows(table, draft):
+        return rows
     named = lexicon.tables.within(subject) or _titled_concept(table, draft)
     if lexicon.scenarios.within(subject) not in (None, ACTUAL) and not draft.entities[table].scenario:
         return None  # a lone file of sales targets holds no revenue
@@ -120,6 +133,22 @@ def _table_concept(table: str, draft: CatalogDraft) -> str | None:
         return named
     things = (thing_of(field, draft) for field in draft.fields_of(table, Role.KEY, Role.CATEGORY, Role.NAME))
     return next(filter(None, map(lexicon.neighbours.exactly, things)), named)
+
+
+def _concept_of_rows(table: str, draft: CatalogDraft) -> str | None:
+    """A register in which every voucher is of the type Sales holds sales, as does a list of card charges and fees."""
+    lexicon, fields = draft.lexicon, draft.fields_of(table)
+    if lexicon.scenarios.within(draft.subject(table)):
+        return None
+    for field in (field for field in fields if lexicon.ends(draft.headers[field.name], "document_type")):
+        found = [lexicon.tables.exactly(stems_of(value)) for value in field.values]
+        is_plain = not any(lexicon.names(stems_of(value), "either_way") for value in field.values)
+        if is_plain and len(concepts := set(found) - {"refunds"}) == 1 and concepts <= {"revenue", "spend"}:
+            return concepts.pop()
+    signs = [
+        kind for kind in ("processor_fee", "processor") if any(lexicon.has(draft.headers[f.name], kind) for f in fields)
+    ]
+    return "revenue" if signs[1:] and not Dataset.of(draft.tables[table]).direction else None
 
 
 def _titled_concept(table: str, draft: CatalogDraft) -> str | None:
@@ -156,8 +185,8 @@ def _concept_of_cells(field: Field, header: Phrase, named: dict[str, str | None]
     """One header can mean two things: "margin" a ratio or an amount, "cost" that of a line or of one unit."""
     concept = named[field.name]
     known = draft.vocabulary.concepts.get(concept or "")
-    if known is None:
-        return None
+    if known is None or draft.columns[field.name].meaning:
+        return concept
     if known.unit != "ratio" and draft.columns[field.name].percent:
         return None
     if known.as_amount and _holds_amounts(field, header, draft):
@@ -204,7 +233,7 @@ def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dr
         return "ratio"
     if concept:
         return draft.vocabulary.concepts[concept].unit
-    if _stated_currency(field, draft) or lexicon.names(header, "taxed"):
+    if _stated_currency(field, draft) or lexicon.names(header, "taxed") or draft.columns[field.name].meaning == "":
         return "money"
     if lexicon.has(header, "count"):
         return "count"
@@ -214,6 +243,8 @@ def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dr
 def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind, draft: CatalogDraft) -> Aggregate:
     lexicon = draft.lexicon
     aggregate = draft.vocabulary.concepts[concept].aggregate if concept else "sum"
+    if draft.fields[field.name].accounts is not None:
+        return "closing"
     if kind == "ratio" or (not concept and lexicon.has(header, "average") and not lexicon.has(header, "amount")):
         return "avg"
     if not concept and lexicon.ends(draft.subject(field.table), "quotes") and kind != "count":
@@ -241,19 +272,19 @@ def _holds_snapshots(table: str, draft: CatalogDraft) -> bool:
     entity = draft.entities[table]
     if entity.time is None:
         return False
-    if draft.lexicon.has(draft.subject(table), "snapshot") or entity.line:
+    if draft.lexicon.has(draft.subject(table), "snapshot") or entity.line or entity.as_at:
         return True
-    itemised = any(draft.profiles[field.name].unique for field in draft.fields_of(table, Role.KEY, Role.NAME))
+    itemised = any(is_unique(field, draft) for field in draft.fields_of(table, Role.KEY, Role.NAME))
     return not itemised and not draft.lexicon.has(draft.subject(table), "open_items")
 
 
 def _settle_unit(field: Field, kind: UnitKind, aggregate: Aggregate, draft: CatalogDraft) -> None:
     titles = " ".join(draft.tables[field.table].titles)
-    currency = (
-        _stated_currency(field, draft) or _table_currency(field.table, draft) or draft.lexicon.currency_in(titles)
-    )
+    currency = _stated_currency(field, draft) or _row_currency(field, draft)
+    currency = currency or (None if _has_own_currencies(field.table, draft) else draft.lexicon.currency_in(titles))
     scalable = kind in ("money", "number") and aggregate != "avg"
-    scale = draft.lexicon.scale_in(field.column) or (draft.lexicon.scale_in(titles) if scalable else None)
+    headers = () if (column := draft.columns[field.name]).is_rescaled else column.made_from or (field.column,)
+    scale = draft.lexicon.scale_in(" ".join(headers)) or (draft.lexicon.scale_in(titles) if scalable else None)
     unit = Unit(kind=kind, currency=currency if kind == "money" else None)
     draft.revise_field(field.name, unit=unit, scale=scale or 1)
     if (scale := draft.fields[field.name].scale) != 1:
@@ -265,12 +296,20 @@ def _settle_unit(field: Field, kind: UnitKind, aggregate: Aggregate, draft: Cata
 
 
 def _stated_currency(field: Field, draft: CatalogDraft) -> str | None:
+    if _has_own_currencies(field.table, draft):
+        return None
     return draft.columns[field.name].currency or draft.lexicon.currency_in(field.column)
 
 
-def _table_currency(table: str, draft: CatalogDraft) -> str | None:
+def _has_own_currencies(table: str, draft: CatalogDraft) -> bool:
+    """Its files were in different currencies, so the sign or the header of any one of them does not hold for all."""
     name = draft.entities[table].currency
-    return draft.fields[name].values[0] if name and len(draft.fields[name].values) == 1 else None
+    return name is not None and draft.columns[name].is_rescaled
+
+
+def _row_currency(field: Field, draft: CatalogDraft) -> str | None:
+    name = field.currency or draft.entities[field.table].currency
+    return draft.fields[name].values[0].upper() if name and len(draft.fields[name].values) == 1 else None
 
 
 def _polarity(header: Phrase, draft: CatalogDraft) -> Polarity:

@@ -80,9 +80,25 @@ def name_metrics(books: Sequence[MetricGroup], draft: CatalogDraft) -> None:
         label = metric.label if name == metric.name else f"{metric.label} ({metric.tables[0].replace('_', ' ')})"
         synonyms = metric.synonyms if name == metric.name else (metric.label.lower(), *metric.synonyms)
         draft.metrics[name] = metric.model_copy(update={"name": name, "label": label, "synonyms": synonyms})
+    _mention_rivals([entry for entry in entries if entry.standing <= Precedence.IMPLIED], names, draft)
     for entry in filter(lambda entry: entry.parts, entries):
         parts = {placeholder: names[part] for placeholder, part in entry.parts.items()}
         draft.revise_metric(names[entry], formula=entry.metric.formula.format_map(parts))
+
+
+def _mention_rivals(entries: Sequence[UnnamedMetric], names: dict[UnnamedMetric, str], draft: CatalogDraft) -> None:
+    """Where an unrelated file holds the same kind of money, the main metric says that it is not included."""
+    first: dict[tuple[str | None, str | None], UnnamedMetric] = {}
+    for entry in (entry for entry in entries if entry.metric.concept and entry.metric.unit.kind == "money"):
+        main = first.setdefault((entry.metric.concept, entry.metric.scenario), entry)
+        one, other = main.metric.tables[0], entry.metric.tables[0]
+        is_related = one == other or other in draft.lookups(one) or one in draft.lookups(other)
+        if not is_related and draft.tables[other].file and not draft.tables[other].in_database:
+            metric = draft.metrics[names[main]]
+            text = (
+                f"{draft.entities[other].origin} also holds {in_sentence(metric.label)}, which is not in this figure."
+            )
+            draft.revise_metric(metric.name, assumption=" ".join(filter(None, (metric.assumption, text))))
 
 
 def precedence(entry: UnnamedMetric, draft: CatalogDraft) -> tuple[bool, bool, bool, Precedence, int]:

@@ -1,10 +1,9 @@
 """Gives every measure a metric, counts rows and things, and applies the vocabulary's recipes."""
 
-from dataclasses import replace
 
 from milliner.naming import in_sentence, stems_of
+from milliner.datasets import columns
 from milliner.semantic.catalog import Field, Metric, Role, Unit
-from milliner.semantic.inference.cashbooks import add_money_in_and_out, is_signed
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
 from milliner.semantic.inference.measure_names import read_measure_names
@@ -12,6 +11,7 @@ from milliner.semantic.inference.measures import MeasureColumn, read_measures
 from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric, name_metrics
 from milliner.semantic.inference.recipes import apply_recipes
 from milliner.semantic.inference.scenarios import row_scenarios
+from milliner.semantic.query import Filter
 
 
 def find_metrics(draft: CatalogDraft) -> None:
@@ -40,10 +40,6 @@ def _books(table: str, is_rates: bool, draft: CatalogDraft) -> list[MetricGroup]
 
 
 def _read_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft) -> None:
-    if is_signed(measure, draft):
-        _add_measure(replace(measure, concept=None, polarity="up"), book, draft)
-        add_money_in_and_out(measure, book, draft)
-        return
     _add_measure(measure, book, draft)
     if measure.bare and not measure.concept and measure.aggregate == "sum":
         read_measure_names(book, measure, draft)
@@ -59,10 +55,20 @@ def _add_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft)
     book.measures[concept] = measure
     if measure.aggregate == "avg" and any(recipe.concept == concept for recipe in draft.vocabulary.recipes):
         book.add(UnnamedMetric(_row_average(metric, measure.field), Precedence.OTHER))
-    elif measure.bare and not measure.scenario:
+    elif draft.columns[measure.field.name].made_from:
+        book.add(_flow(metric, measure, concept, draft))
+    elif draft.columns[measure.field.name].meaning or (measure.bare and not measure.scenario):
         book.add(_implied(metric, measure, concept, draft))
     else:
         book.add(UnnamedMetric(_stated(metric, concept, draft), Precedence.STATED))
+
+
+def _flow(metric: Metric, measure: MeasureColumn, concept: str, draft: CatalogDraft) -> UnnamedMetric:
+    """Money out or money in, which only some of the rows have."""
+    known, own = draft.vocabulary.concepts[concept], Filter(field=measure.field.name, op="not_blank")
+    update = {"name": concept, "label": known.label, "concept": concept, "filters": (*metric.filters, own)}
+    _name_rows(measure.field.table, ("transactions",) if concept == "spend" else (), draft)
+    return UnnamedMetric(metric.model_copy(update=update | {"synonyms": (metric.label.lower(),)}), Precedence.STATED)
 
 
 def _after_its_table(metric: Metric, measure: MeasureColumn, draft: CatalogDraft) -> Metric:
@@ -92,9 +98,18 @@ def _column_metric(measure: MeasureColumn, book: MetricGroup) -> Metric:
         filters=book.filters,
         unit=field.unit,
         polarity=measure.polarity,
-        synonyms=(field.label.lower(),) if averaged else (),
+        synonyms=(field.label.lower(),) if averaged else _without_currency(field),
         scenario=book.scenario,
         assumption=_how_it_adds_up(measure),
+    )
+
+
+def _without_currency(field: Field) -> tuple[str, ...]:
+    """The column "Withdrawals (SGD)" answers to "withdrawals"."""
+    return (
+        (bare,)
+        if columns.currency_in(field.column) and (bare := columns.bare(field.column).removesuffix(" in"))
+        else ()
     )
 
 

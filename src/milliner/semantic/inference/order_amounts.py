@@ -7,14 +7,13 @@ from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
 from milliner.sources.tables import ColumnType
 
-_SAMPLE_ROWS = 50_000
 _BEYOND_CHANCE = 3
 _UNCOMPARABLE = (ColumnType.BOOLEAN, ColumnType.TEXT)  # on a server, "text" may be JSON
 
 
 def find_document_amounts(draft: CatalogDraft) -> None:
     for table, entity in draft.entities.items():
-        keys = (f for f in draft.fields_of(table, Role.KEY, Role.CATEGORY) if f.distinct and f.distinct < entity.rows)
+        keys = (f for f in draft.fields_of(table, Role.KEY, Role.CATEGORY) if f.distinct != entity.rows)
         key = next((f for f in keys if draft.lexicon.ends(thing_of(f, draft), "itemised")), None)
         if key and not draft.is_of_books(table) and (amounts := _amounts_of_documents(key, draft)):
             others = [f for f in draft.fields_of(table) if f.role is not Role.MEASURE and f.column and not f.secret]
@@ -52,8 +51,7 @@ def _shared_by_lines(key: Field, fields: Sequence[Field], draft: CatalogDraft) -
     cells = [sql.as_text(sql.name(f.column)) if f.type in _UNCOMPARABLE else sql.name(f.column) for f in fields]
     differs = ", ".join(f"CASE WHEN COUNT(DISTINCT {c}) > 1 THEN 1 ELSE 0 END AS d{n}" for n, c in enumerate(cells))
     name, source = sql.name(key.column), sql.name(*draft.entities[key.table].path)
-    sample = f"SELECT * FROM {source} WHERE {name} IS NOT NULL LIMIT {_SAMPLE_ROWS}"
-    each = f"SELECT {differs} FROM ({sample}) sampled GROUP BY {name} HAVING COUNT(*) > 1"
+    each = f"SELECT {differs} FROM {source} WHERE {name} IS NOT NULL GROUP BY {name} HAVING COUNT(*) > 1"
     [(documents, *varied)] = sql.select(
         f"SELECT COUNT(*), {', '.join(f'MAX(d{n})' for n in range(len(fields)))} FROM ({each}) documents"
     )

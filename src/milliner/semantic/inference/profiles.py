@@ -80,12 +80,25 @@ def _complete(source: str, columns: Sequence[Column], profiles: dict[str, Profil
     repeating = [c for c in columns if (profiles[c.name].distinct or 0) * _REPEATS_IN_SAMPLE <= SAMPLE_ROWS]
     for column in columns:
         profiles[column.name].distinct, profiles[column.name].values = None, []
+    _find_variants(source, [c for c in columns if c not in repeating and c.type == ColumnType.TEXT], profiles, sql)
     cells = union(
         f"SELECT {n} AS n, {sql.as_text('c')} AS v FROM (SELECT DISTINCT {_cell(column, sql)} AS c FROM {source}) d{n}"
         for n, column in enumerate(repeating)
     )
     if repeating:
         _read_values(cells, repeating, profiles, sql)
+
+
+def _find_variants(source: str, columns: Sequence[Column], profiles: dict[str, Profile], sql: Statements) -> None:
+    """Whether some values differ only in case or spaces. A column that never repeats in the sample is of ids."""
+    for column in (
+        column for column in columns if not profiles[column.name].variants and not profiles[column.name].unique
+    ):
+        text = _cell(column, sql)
+        [(spelt, folded)] = sql.select(
+            f"SELECT COUNT(v), COUNT(DISTINCT LOWER(TRIM(v))) FROM (SELECT DISTINCT {text} AS v FROM {source}) spellings"
+        )
+        profiles[column.name].variants = folded < spelt
 
 
 def _cell(column: Column, sql: Statements) -> str:

@@ -26,7 +26,7 @@ def _add_field_synonyms(table: str, groups: Mapping[Phrase, tuple[str, ...]], dr
         header = draft.headers[field.name]
         unprefixed = [" ".join(words_of(field.column)[-len(header) :])] if field.column and header else []
         others = [text for text in groups.get(header, ()) if stems_of(text) not in headers]
-        if synonyms := _new([*unprefixed, *others], field.label, field.short):
+        if synonyms := _new([*field.synonyms, *unprefixed, *others], field.label, field.short):
             draft.revise_field(field.name, synonyms=synonyms)
 
 

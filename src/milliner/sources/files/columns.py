@@ -7,9 +7,10 @@ from milliner.notes import Note, basis, warning
 from milliner.sources.files import words
 from milliner.sources.files.date_columns import find_dates, read_dates, read_numbered_dates, try_both_orders
 from milliner.sources.files.drafts import TableDraft, TypedColumn, free_name
+from milliner.sources.files.durations import read_durations
 from milliner.sources.files.number_columns import find_numbers, read_numbers
 from milliner.sources.files.shapes import Cells, survey, total, with_shapes
-from milliner.sources.tables import Column, ColumnType, Table
+from milliner.sources.tables import ROW_COLUMN, Column, ColumnType, LoadedTable, Table
 from milliner.sources.workspace import FILES, Workspace, identifier
 
 _SAMPLE_ROWS = 2_000
@@ -27,22 +28,29 @@ def _read_text(workspace: Workspace, draft: TableDraft) -> list[TypedColumn]:
     open_to_types = [cells for cells in kept if _may_have_type(cells)]
     dates = _dates(workspace, draft, [cells for cells in open_to_types if cells.field.kind != "number"])
     numbers = _numbers(draft, [cells for cells in open_to_types if cells.field.cell not in dates])
-    typed = dates | numbers
+    durations = (read_durations(cells, _where(draft, cells)) for cells in open_to_types)
+    typed = dates | numbers | {reading.field.cell: reading for reading in durations if reading}
     return [typed.get(cells.field.cell) or _neither(cells, _where(draft, cells)) for cells in kept]
 
 
-def store(workspace: Workspace, draft: TableDraft, name: str) -> Table:
+def store(workspace: Workspace, draft: TableDraft) -> LoadedTable:
     readings = _with_currency_columns(read_columns(workspace, draft))
-    values = ", ".join(f"{reading.sql} AS {identifier(reading.column.name)}" for reading in readings)
+    values = [f"{reading.sql} AS {identifier(reading.column.name)}" for reading in readings]
+    values += [f"{r.other_sql} AS {identifier(r.column.other_reading)}" for r in readings if r.other_sql]
     rows = with_shapes(draft.relation, [field for field in draft.fields if not field.typed])
-    workspace.run(f"CREATE {'VIEW' if draft.in_place else 'TABLE'} {identifier(name)} AS SELECT {values} FROM {rows}")
-    [(count,)] = workspace.run(f"SELECT count(*) FROM {identifier(name)}")
-    return Table(
-        name=name,
+    select = f"SELECT {', '.join(values)}, row_number AS {ROW_COLUMN} FROM {rows}"
+    relation = f"({select})" if draft.in_place else workspace.keep(select)
+    [(count,)] = workspace.run(f"SELECT count(*) FROM {relation}")
+    table = Table(
+        name=draft.name,
         connection=FILES,
         origin=draft.origin,
-        fingerprint=draft.fingerprint,
-        modified=draft.modified,
+        sheet=draft.sheet,
+        encoding=draft.encoding,
+        hidden=draft.hidden,
+        in_database=draft.from_database,
+        traced=True,
+        fingerprint="",
         rows=count,
         columns=tuple(r.column.model_copy(update={"notes": r.column.notes + r.field.notes}) for r in readings),
         primary_key=draft.primary_key,
@@ -51,8 +59,9 @@ def store(workspace: Workspace, draft: TableDraft, name: str) -> Table:
         total_flag=draft.total_flag,
         line_column=draft.line_column,
         layout=draft.layout + tuple(note for reading in readings for note in reading.layout),
-        notes=draft.notes + _overflow_note(draft, readings),
+        notes=draft.notes + _overflow_note(workspace, draft, readings),
     )
+    return LoadedTable(table=table, relation=relation)
 
 
 def _read_in_place(workspace: Workspace, draft: TableDraft) -> list[TypedColumn]:
@@ -125,12 +134,19 @@ def _with_currency_columns(readings: list[TypedColumn]) -> list[TypedColumn]:
             name = free_name(f"{reading.column.name} currency" if "currency" in taken else "currency", taken)
             note = basis("mixed-currencies", f'"{reading.column.name}" mixes currencies; each row\'s is in "{name}".')
             column = Column(name=name, type=ColumnType.TEXT)
-            extended.append(replace(reading, column=column, sql=reading.currency_sql, layout=(note,)))
+            extended.append(replace(reading, column=column, sql=reading.currency_sql, other_sql=None, layout=(note,)))
     return extended
 
 
-def _overflow_note(draft: TableDraft, readings: Sequence[TypedColumn]) -> tuple[Note, ...]:
-    if not any(reading.field.kind == "overflow" for reading in readings):
+def _is_a_mark(workspace: Workspace, draft: TableDraft, spilt: Sequence[TypedColumn]) -> bool:
+    """Whether the cells past the header are only marks such as CR, in a column that was given no name."""
+    found = workspace.run(f"SELECT DISTINCT {spilt[0].field.cell} FROM {draft.relation} LIMIT 4")
+    return len(spilt) == 1 and all(cell is None or cell.upper() in ("CR", "DR") for (cell,) in found)
+
+
+def _overflow_note(workspace: Workspace, draft: TableDraft, readings: Sequence[TypedColumn]) -> tuple[Note, ...]:
+    spilt = [reading for reading in readings if reading.field.kind == "overflow"]
+    if not spilt or _is_a_mark(workspace, draft, spilt):
         return ()
     return (
         warning(

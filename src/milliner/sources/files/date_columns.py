@@ -20,6 +20,8 @@ _NUMBERED_DATES: tuple[tuple[str, str, str, Grain | None], ...] = (
     (r"[2-5]\d{4}(\.0)?", "spreadsheet day numbers", "DATE '1899-12-30' + try_cast({} AS INTEGER)", None),
     (rf"{YEAR}[01]\d[0-3]\d", "year, month and day", "try_strptime({}, '%Y%m%d')::DATE", None),
     (rf"{YEAR}(0[1-9]|1[0-2])", "year and month", "try_strptime({}, '%Y%m')::DATE", "month"),
+    (r"1\d{9}(\.\d+)?", "seconds since 1970", "epoch_ms((try_cast({} AS DOUBLE) * 1000)::BIGINT)", None),
+    (r"1\d{12}", "milliseconds since 1970", "epoch_ms(try_cast({} AS BIGINT))", None),
 )
 
 
@@ -36,9 +38,10 @@ class DateColumn:
     def zoned(self) -> bool:
         return any(date.part("zone") for _, date in self.dates)
 
-    def sql(self, day_first: bool) -> str:
-        text = self.cells.by_shape([(shape, date.sql(self.cells.field.cell, day_first)) for shape, date in self.dates])
-        return f"try_cast({text} AS TIMESTAMPTZ)::TIMESTAMP" if self.zoned else f"try_cast({text} AS TIMESTAMP)"
+    def sql(self, day_first: bool, as_instant: bool = False) -> str:
+        cell = self.cells.field.cell
+        text = self.cells.by_shape([(shape, date.sql(cell, day_first, as_instant)) for shape, date in self.dates])
+        return f"try_cast({text} AS TIMESTAMPTZ)::TIMESTAMP" if as_instant else f"try_cast({text} AS TIMESTAMP)"
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class DateOrderTest:
     either_way: str | None
     """A cell that is a different date in each order."""
     timed: bool
+    offset: bool
+    """Some of its times are not in UTC."""
 
     @property
     def orders_shown(self) -> set[bool]:
@@ -67,7 +72,8 @@ def find_dates(cells: Cells) -> DateColumn | None:
     grains = dict.fromkeys(date.grain for _, date in dates)
     columns = [DateColumn(cells, [pair for pair in dates if pair[1].grain == grain]) for grain in grains]
     commonest = max(columns, key=lambda column: total(column.shapes))
-    return commonest if cells.mostly(commonest.shapes) else None
+    is_named = names_date(cells.field.name) and total(commonest.shapes) > cells.strays(commonest.shapes)
+    return commonest if is_named or cells.mostly(commonest.shapes) else None
 
 
 def try_both_orders(workspace: Workspace, relation: str, columns: Sequence[DateColumn]) -> list[DateOrderTest]:
@@ -94,7 +100,9 @@ def read_dates(
     described = Column(
         name=cells.field.name,
         type=ColumnType.TIMESTAMP if timed else ColumnType.DATE,
-        zoned=column.zoned,
+        zoned=column.zoned and not trial.offset,
+        local=trial.offset,
+        shown=("day-first" if day_first else "month-first") if len(trial.orders_shown) == 1 else None,
         grain=grain,
         ambiguity=_ambiguity(doubt, where) if doubt and settled is None else None,
         notes=cells.unread_note(where, "a date", column.shapes, invalid),
@@ -105,7 +113,9 @@ def read_dates(
         if doubt and settled is not None
         else ()
     )
-    return TypedColumn(cells.field, described, column.sql(day_first) + ("" if timed else "::DATE"), layout=layout)
+    cast = "" if timed else "::DATE"
+    other = column.sql(False) + cast if described.ambiguity else column.sql(day_first, True) if trial.offset else None
+    return TypedColumn(cells.field, described, column.sql(day_first) + cast, other_sql=other, layout=layout)
 
 
 def read_numbered_dates(cells: Cells, where: str) -> TypedColumn | None:
@@ -115,23 +125,29 @@ def read_numbered_dates(cells: Cells, where: str) -> TypedColumn | None:
         column = Column(name=field.name, type=ColumnType.DATE, grain="year")
         return TypedColumn(field, column, f"make_date(try_cast({field.cell} AS INTEGER), 1, 1)")
     shapes = [shape for shape in cells.shapes if not shape.placeholder]
-    if not shapes or not _names_date(field.name):
+    if not shapes or not (names_date(field.name) or names_moment(field.name)):
         return None
-    for form, meaning, sql, grain in _NUMBERED_DATES:
+    for form, meaning, sql, grain in _NUMBERED_DATES if names_date(field.name) else _NUMBERED_DATES[-2:]:
         if all(re.fullmatch(form, shape.lowest) and re.fullmatch(form, shape.highest) for shape in shapes):
             notes = cells.unread_note(where, "a date", shapes)
-            column = Column(name=field.name, type=ColumnType.DATE, grain=grain, notes=notes)
+            kind = ColumnType.TIMESTAMP if (is_instant := sql.startswith("epoch")) else ColumnType.DATE
+            column = Column(name=field.name, type=kind, zoned=is_instant, grain=grain, notes=notes)
             note = basis("numbered-dates", f'"{field.name}" was read as {meaning}.')
             return TypedColumn(field, column, sql.format(field.cell), layout=(note,))
     return None
 
 
-def _names_date(header: str) -> bool:
+def names_date(header: str) -> bool:
     parts = words.words_in(header)
     to_date = [part.lower() for part in parts[-2:-1]] == ["to"]
-    return words.is_word(header, "period_headers") or (
-        words.is_word("".join(parts[-1:]), "date_headers") and not to_date
-    )
+    ends = [part for part in (*parts[:1], *parts[-1:]) if not words.names_identifier(header)]
+    named = any(words.is_word(part, "date_headers") for part in ends) and not to_date
+    return named or words.is_word(header, "period_headers")
+
+
+def names_moment(header: str) -> bool:
+    """Under a header such as "created" or "time", only a number as large as a Unix time is taken for a date."""
+    return words.has_word(header, "moment_headers") and not words.names_identifier(header)
 
 
 def _trial_sql(relation: str, column: DateColumn) -> str:
@@ -141,9 +157,11 @@ def _trial_sql(relation: str, column: DateColumn) -> str:
         SELECT row(
             sum(if(day_first IS NULL, 0, times)), sum(if(month_first IS NULL, 0, times)),
             count(either) > count(month_first), count(either) > count(day_first),
-            min(if(day_first <> month_first, text, NULL)), count_if(either <> either::DATE) > 0
+            min(if(day_first <> month_first, text, NULL)), count_if(either <> either::DATE) > 0,
+            coalesce(bool_or(instant <> day_first), false)
         ) FROM (SELECT *, coalesce(day_first, month_first) AS either FROM (
-            SELECT {field.cell} AS text, times, {column.sql(True)} AS day_first, {column.sql(False)} AS month_first
+            SELECT {field.cell} AS text, times, {column.sql(True)} AS day_first, {column.sql(False)} AS month_first,
+                {column.sql(True, as_instant=True) if column.zoned else "NULL::TIMESTAMP"} AS instant
             FROM {with_shapes(distinct, [field])}
         ))
     )"""
@@ -161,5 +179,5 @@ def _settled_order(trial: DateOrderTest, conventions: Conventions, orders_in_fil
 
 
 def _ambiguity(example: str, where: str) -> Ambiguity:
-    message = f"{where}: the date {example} could be day-first or month-first. Pass --dates day-first|month-first."
+    message = f"{where}: the date {example} could be day-first or month-first. Which is it?"
     return Ambiguity(message=message, option="dates", choices=("day-first", "month-first"))

@@ -16,7 +16,7 @@ _WIDEST_SPAN_OF_SHORT_YEARS = 5
 
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?)(?P<minute>:\d\d)(?P<second>:\d\d(?:\.\d+)?)?"
-    r" ?(?P<half>[AP]M)? ?(?P<zone>Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?)?"
+    r" ?(?P<half>[AP]M)? ?(?P<zone>Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?(?:[A-Z]{2,3}T)?)?"
 )
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
 _FULL_YEAR = rf"(?P<year>{YEAR})"
@@ -28,7 +28,7 @@ def _formats() -> list[tuple[Grain | None, re.Pattern[str]]]:
     name = rf"(?P<name>{words.any_of('months')})\.?"
     weekday = rf"(?:{words.any_of('weekdays')},? )?"
     formats: list[tuple[Grain | None, str]] = [
-        (None, rf"(?P<year>\d{{4}})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?){_TIME}"),
+        (None, rf"(?P<year>\d{{4}})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)\.?{_TIME}"),
         (None, rf"(?P<first>\d\d?)(?P<mark>[-/])(?P<other>\d\d?)(?P=mark){_ANY_YEAR}{_TIME}"),
         (None, rf"(?=\d\d\.\d\d|.*\d{{4}})(?P<first>\d\d?)(?P<mark>\.) ?(?P<other>\d\d?)\. ?{_ANY_YEAR}{_TIME}"),
         (None, rf"{weekday}{_DAY}\.?(?:[-/ ]| de )?{name}(?:[-/ ]|, | de )?{_ANY_YEAR}{_TIME}"),
@@ -83,10 +83,10 @@ class Date:
             return (int(self.part("quarter")) - 1) * MONTHS_IN_QUARTER + 1
         return month_number(self.part("name")) or int(self.part("month"))
 
-    def sql(self, cell: str, day_first: bool) -> str:
+    def sql(self, cell: str, day_first: bool, with_offset: bool) -> str:
         """SQL for the cell as ISO text, ready to cast."""
         pieces = [self._year_sql(cell), "'-'", self._month_sql(cell, day_first), "'-'", self._day_sql(cell, day_first)]
-        return f"concat({', '.join(pieces + self._time_sql(cell))})"
+        return f"concat({', '.join(pieces + self._time_sql(cell, with_offset))})"
 
     def _slice(self, cell: str, name: str) -> str:
         start, end = self.found.span(name)
@@ -110,14 +110,14 @@ class Date:
             return self._slice(cell, "first" if day_first else "other")
         return self._slice(cell, "day") if self.part("day") else "1"
 
-    def _time_sql(self, cell: str) -> list[str]:
+    def _time_sql(self, cell: str, with_offset: bool) -> list[str]:
         if not self.part("hour"):
             return []
         hour = self._slice(cell, "hour")
         if half := self.part("half").upper():
             hour = f"try_cast({hour} AS INTEGER) % 12 + {12 if half == 'PM' else 0}"
         second = self._slice(cell, "second") if self.part("second") else literal(":00")
-        offset = [self._slice(cell, "zone")] if self.part("zone").startswith(("+", "-")) else []
+        offset = [self._slice(cell, "zone")] if with_offset and self.part("zone").startswith(("+", "-")) else []
         return ["' '", hour, self._slice(cell, "minute"), second, *offset]
 
 

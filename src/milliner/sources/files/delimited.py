@@ -4,6 +4,7 @@ import csv
 import glob
 import io
 import itertools
+import mmap
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ import duckdb
 from milliner.errors import InvalidInput
 from milliner.sources.files import limits
 from milliner.sources.files.drafts import Conventions, TableDraft
+from milliner.sources.files.layout.headers import HEAD_ROWS
 from milliner.sources.files.layout.tables import find_tables
 from milliner.sources.files.numbers import POINT
 from milliner.sources.files.sheets import Sheet, stage_query, stage_rows
@@ -45,12 +47,15 @@ class Dialect:
         return [len(row) for row in itertools.islice(self.rows(text), _SAMPLE_ROWS) if row]
 
 
-def read_delimited(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
+def read_delimited(
+    workspace: Workspace, path: Path, origin: str, options: ReadOptions, encoding: str | None
+) -> list[TableDraft]:
     limits.refuse_past(limits.COPIED_BYTES, path.stat().st_size, "bytes", origin)
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    sheet, dialect = _stage_large(workspace, path, origin) or _stage_decoded(workspace, path, origin)
+    staged = _stage_large(workspace, path, origin, encoding) or _stage_decoded(workspace, path, origin, encoding)
+    sheet, dialect, encoding = staged
     usual_mark = POINT if dialect.separator == "," and sheet.width > 1 else None
-    blank = TableDraft(path.stem, origin, sheet.table, (), Conventions(options, usual_mark))
+    blank = TableDraft(path.stem, origin, sheet.table, (), Conventions(options, usual_mark), encoding=encoding)
     return find_tables(sheet, blank)
 
 
@@ -65,12 +70,16 @@ def _dialect(text: str) -> Dialect:
     return Dialect(best, padded=bool(re.search(re.escape(best) + ' +"[^"]', sample)))
 
 
-def _stage_large(workspace: Workspace, path: Path, origin: str) -> tuple[Sheet, Dialect] | None:
+def _stage_large(
+    workspace: Workspace, path: Path, origin: str, encoding: str | None
+) -> tuple[Sheet, Dialect, str] | None:
     """Let DuckDB read a large, regular UTF-8 file by itself. None for any other."""
     with path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
-    decoded = decode(start.rpartition(b"\n")[0]) if len(start) == _SAMPLE_BYTES else None
+    decoded = decode(start.rpartition(b"\n")[0], encoding) if len(start) == _SAMPLE_BYTES else None
     if not decoded or decoded.encoding not in _READ_BY_DUCKDB or (dialect := _dialect(decoded.text)).padded:
+        return None
+    if path.stat().st_size <= limits.DECODED_BYTES and _has_second_table(path, decoded.text, dialect):
         return None
     width = max(dialect.widths(decoded.text), default=1)
     limits.refuse_past(limits.COLUMNS, width, "columns", origin)
@@ -81,21 +90,34 @@ def _stage_large(workspace: Workspace, path: Path, origin: str) -> tuple[Sheet, 
         "null_padding = true, parallel = false, strict_mode = true, hive_partitioning = false))"
     )
     try:
-        return stage_query(workspace, source, width), dialect
+        blank_lines = [number for number, row in enumerate(_head(decoded.text, dialect), 1) if not row]
+        return stage_query(workspace, source, width, blank_lines), dialect, "utf-8"
     except duckdb.InvalidInputException:
         return None
 
 
-def _stage_decoded(workspace: Workspace, path: Path, origin: str) -> tuple[Sheet, Dialect]:
+def _head(text: str, dialect: Dialect) -> list[list[str]]:
+    return list(itertools.islice(dialect.rows(text), HEAD_ROWS))
+
+
+def _has_second_table(path: Path, start: str, dialect: Dialect) -> bool:
+    """DuckDB skips blank lines, so it would not show that one lies further down, where another table may begin."""
+    head = sum(map(len, start.encode().splitlines(keepends=True)[: len(_head(start, dialect))]))
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        blank = content.find(b"\n\r\n" if "\r\n" in start else b"\n\n", max(head - 1, 0))
+        return blank >= 0 and bool(content[blank : blank + _SAMPLE_BYTES].strip())
+
+
+def _stage_decoded(workspace: Workspace, path: Path, origin: str, encoding: str | None) -> tuple[Sheet, Dialect, str]:
     limits.refuse_past(limits.DECODED_BYTES, path.stat().st_size, "bytes that are not regular UTF-8 CSV", origin)
-    decoded = decode(path.read_bytes())
+    decoded = decode(path.read_bytes(), encoding)
     if decoded is None:
         raise InvalidInput(f"{origin}: this is not text in any usual encoding. Save it as CSV UTF-8.")
-    dialect = _dialect(decoded.text)
-    rows = _parsed(decoded.text, dialect, origin)
+    dialect = _dialect(text := decoded.text.removeprefix("\ufeff"))
+    rows = _parsed(text, dialect, origin)
     width = max(map(len, rows), default=0) or 1
     limits.refuse_past(limits.COLUMNS, width, "columns", origin)
-    return stage_rows(workspace, rows, width), dialect
+    return stage_rows(workspace, rows, width), dialect, decoded.encoding
 
 
 def _parsed(text: str, dialect: Dialect, origin: str) -> list[list[str]]:

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
+from milliner.errors import InvalidInput
 from milliner.notes import Note
 from milliner.sources.tables import Column, ColumnType, ForeignKey, ReadOptions
+
+
+class OwnOutput(InvalidInput):
+    """A file that Milliner wrote. Its figures came from the data, and must not be added to it."""
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,14 @@ class TableDraft:
     name: str
     origin: str
     relation: str
-    """SQL for its rows, with a text column for each field."""
+    """SQL for its rows, with `row_number` and a text column for each field."""
     fields: tuple[TextColumn, ...]
     conventions: Conventions
     in_place: bool = False
     """Its rows stay in the file, behind a view."""
     from_database: bool = False
-    fingerprint: str = ""
-    modified: datetime | None = None
+    encoding: str = ""
+    hidden: bool = False
     sheet: str = ""
     titles: tuple[str, ...] = ()
     layout: tuple[Note, ...] = ()
@@ -75,6 +79,8 @@ class TypedColumn:
     places: int = 0
     currency_sql: str | None = None
     """Each cell's currency, where they differ."""
+    other_sql: str | None = None
+    """See `Column.other_reading`."""
     layout: tuple[Note, ...] = ()
 
     @property

@@ -16,6 +16,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 DATABASES = (".sqlite", ".sqlite3", ".db", ".db3", ".duckdb", ".ddb")
 PARQUET = (".parquet", ".pq")
 TABLES = DELIMITED + WORKBOOKS + DATABASES + PARQUET
+IN_PLACE = DATABASES + PARQUET
 
 _HIDDEN = (".", "~$", "__")
 _LARGEST_HASHED = 64 * limits.MEGABYTE
@@ -30,15 +31,19 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found)
 
 
-def fingerprint_of(path: Path, options: ReadOptions) -> str:
-    """From the content; for a file too large to hash at every question, from its size and times of change."""
-    digest = hashlib.sha256(f"{options.dates} {options.decimal}".encode())
+def fingerprint_of(path: Path, options: ReadOptions, encoding: str | None = None) -> str:
+    """From the content; for a file too large to hash at every question, from its size and times of change.
+
+    How it is read follows after a space.
+    """
+    digest = hashlib.sha256()
     # A database keeps its latest changes in a log beside it.
     for part in filter(Path.is_file, (path, Path(f"{path}-wal"), Path(f"{path}.wal"))):
         status = part.stat()
         times = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
         digest.update(part.read_bytes() if status.st_size <= _LARGEST_HASHED else times)
-    return digest.hexdigest()
+    settings = " ".join(filter(None, (options.dates, options.decimal, encoding)))
+    return f"{digest.hexdigest()} {settings}".rstrip()
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -15,6 +15,7 @@ from milliner.sources.workspace import literal
 MOST_PLACES = 9
 """Products of three such columns still fit in a DECIMAL(38)."""
 _MOST_INTEGER_DIGITS = 18
+_THOUSANDS = 3
 _MARKS = {"point": POINT, "comma": COMMA, None: None}
 _PHONE_NUMBER = re.compile(r"\+[0-9]{10,}")
 _CODE = re.compile(r"[\w/-]*[0-9][\w/-]*")
@@ -38,6 +39,8 @@ class NumberColumn:
 def find_numbers(cells: Cells) -> NumberColumn | None:
     found = ((shape, read_number(shape.lowest)) for shape in cells.shapes)
     column = NumberColumn(cells, [(shape, number) for shape, number in found if number])
+    if not _is_abbreviated(column):
+        column = NumberColumn(cells, [pair for pair in column.numbers if not pair[1].power])
     only_errors = any(shape.error for shape in cells.shapes) and not cells.strays([])
     if cells.field.kind == "number" or only_errors:
         return column
@@ -49,16 +52,24 @@ def read_numbers(column: NumberColumn, where: str, conventions: Conventions, mar
     cells, numbers = column.cells, _with_sides_signed(column.numbers)
     settled = _settled_mark(column, conventions, marks_in_file)
     mark = settled or POINT
-    places = max((_places(shape, number, mark) for shape, number in numbers), default=0)
+    ambiguity = None if settled else _ambiguity(column, where)
+    marks = (POINT, COMMA) if ambiguity else (mark,)
+    places = max((_places(shape, number, each) for shape, number in numbers for each in marks), default=0)
     currencies = {_currency(number) for _, number in numbers if number.currency}
     whole = not places and not currencies and _fits_in_18_digits(column, places)
-    text = cells.by_shape([(shape, number.sql(cells.field.cell, mark)) for shape, number in numbers])
+    texts = [
+        cells.by_shape([(shape, number.sql(cells.field.cell, each)) for shape, number in numbers]) for each in marks
+    ]
+    sql, *other = (
+        f"try_cast({t} AS BIGINT)" if whole else _as_decimal(t, column, min(places, MOST_PLACES)) for t in texts
+    )
     described = Column(
         name=cells.field.name,
         type=ColumnType.INTEGER if whole else ColumnType.DECIMAL,
         currency=next(number.currency for _, number in numbers if number.currency) if len(currencies) == 1 else None,
         percent={number.percent for shape, number in numbers if shape.highest != "0"} == {True},
-        ambiguity=None if settled else _ambiguity(column, where),
+        ambiguity=ambiguity,
+        shown=("point" if mark == POINT else "comma") if len(column.marks_shown(conventions)) == 1 else None,
         notes=cells.unread_note(where, "a number", column.shapes)
         + _side_note(numbers, where)
         + _percent_note(column, where),
@@ -67,11 +78,20 @@ def read_numbers(column: NumberColumn, where: str, conventions: Conventions, mar
     return TypedColumn(
         field=cells.field,
         column=described,
-        sql=f"try_cast({text} AS BIGINT)" if whole else _as_decimal(text, column, min(places, MOST_PLACES)),
+        sql=sql,
+        other_sql=other[0] if other else None,
         places=min(places, MOST_PLACES),
         currency_sql=_currency_sql(column) if len(currencies) > 1 else None,
         layout=(rounded,) if places > MOST_PLACES else (),
     )
+
+
+def _is_abbreviated(column: NumberColumn) -> bool:
+    """Whether its "5m" is five million, rather than metres, months or a name."""
+    numbers, header = [number for _, number in column.numbers], column.cells.field.name
+    if words.has_word(header, "money_headers") or any(number.currency for number in numbers):
+        return True
+    return {number.power for number in numbers} >= {0, _THOUSANDS} and not words.names_identifier(header)
 
 
 def _as_decimal(text: str, column: NumberColumn, places: int) -> str:
@@ -82,7 +102,9 @@ def _as_decimal(text: str, column: NumberColumn, places: int) -> str:
 
 def _fits_in_18_digits(column: NumberColumn, places: int) -> bool:
     numbers = [number for _, number in column.numbers]
-    return all(n.scientific_places is None and len(n.digits) + places <= _MOST_INTEGER_DIGITS for n in numbers)
+    return all(
+        n.scientific_places is None and len(n.digits) + n.power + places <= _MOST_INTEGER_DIGITS for n in numbers
+    )
 
 
 def _plain(number: NumberFormat) -> bool:
@@ -129,7 +151,7 @@ def _ambiguity(column: NumberColumn, where: str) -> Ambiguity | None:
     example = next((shape.lowest for shape, number in column.numbers if number.ambiguous), None)
     if example is None:
         return None
-    message = f"{where}: {example} could have a decimal mark or a thousands separator. Pass --decimal point|comma."
+    message = f"{where}: {example} could have a decimal mark or a thousands separator. Which is the decimal mark?"
     return Ambiguity(message=message, option="decimal", choices=("point", "comma"))
 
 

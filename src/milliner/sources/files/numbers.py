@@ -1,4 +1,4 @@
-"""Numbers as people write them: `1,234.50`, `1.234,50 €`, `(200)`, `200-`, `75 CR`, `12%`."""
+"""Numbers as people write them: `1,234.50`, `1.234,50 €`, `(200)`, `200-`, `75 CR`, `12%`, `1.2k`."""
 
 import re
 from dataclasses import dataclass
@@ -53,6 +53,8 @@ class NumberFormat:
     side: str | None = None
     """CR or DR."""
     scientific_places: int | None = None
+    power: int = 0
+    """3 for a number written in thousands."""
 
     @property
     def ambiguous(self) -> bool:
@@ -68,7 +70,8 @@ class NumberFormat:
     def places(self, usual: str) -> int:
         if self.scientific_places is not None:
             return self.scientific_places
-        return len(self.digits.partition(self.mark(usual))[2]) + (PERCENT_PLACES if self.percent else 0)
+        written = len(self.digits.partition(self.mark(usual))[2])
+        return max(written + (PERCENT_PLACES if self.percent else -self.power), 0)
 
     def sql(self, cell: str, usual: str) -> str:
         """SQL for the cell's number as plain text, ready to cast."""
@@ -78,8 +81,8 @@ class NumberFormat:
             text = f"replace({text}, {literal(separator)}, '')"
         if mark == COMMA and COMMA in self.digits:
             text = f"replace({text}, ',', '.')"
-        if self.percent:
-            text = f"{text} || 'e-{PERCENT_PLACES}'"
+        if self.percent or self.power:
+            text = f"{text} || 'e{self.power or -PERCENT_PLACES}'"
         return f"'-' || {text}" if self.negative else text
 
 
@@ -116,6 +119,9 @@ def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> NumberFormat | None
     if currency:
         around = around.replace(currency[0], "", 1)
     before, _, after = around.upper().partition("0")
+    scale = after.rstrip(")-")
+    power = int(words.translated("powers", scale)) if scale in words.entries("powers") else 0
+    after = after.removeprefix(scale) if power else after
     sign = (before, after.replace("%", "", 1))
     if sign not in _NEGATIVE | _POSITIVE:
         return None
@@ -127,5 +133,6 @@ def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> NumberFormat | None
         negative=sign in _NEGATIVE,
         percent="%" in after,
         currency=currency[0] if currency else None,
+        power=power,
         side=after if after.isalpha() else None,
     )

@@ -1,38 +1,41 @@
 """Which reader each file needs."""
 
-from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 
 import duckdb
 
 from milliner.errors import InvalidInput
+from milliner.sources.files.columns import store
 from milliner.sources.files.delimited import read_delimited
 from milliner.sources.files.drafts import TableDraft
-from milliner.sources.files.folders import DATABASES, DELIMITED, PARQUET, WORKBOOKS, fingerprint_of
+from milliner.sources.files.folders import DATABASES, DELIMITED, PARQUET, WORKBOOKS
 from milliner.sources.files.sqlite import read_sqlite
 from milliner.sources.files.views import read_duckdb, read_parquet
-from milliner.sources.tables import ReadOptions
+from milliner.sources.tables import LoadedTable, ReadOptions
 from milliner.sources.workspace import Workspace, first_line
 
 _SIGNATURE_BYTES = 16
 
 
-def read_file(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
+def read_file(
+    workspace: Workspace, path: Path, origin: str, options: ReadOptions, encoding: str | None = None
+) -> list[LoadedTable]:
     try:
-        drafts = _read(workspace, path, origin, options)
-        fingerprint = fingerprint_of(path, options)
-    except OSError as error:
-        raise InvalidInput(f"{origin}: it cannot be read ({error.strerror}). Check the file.") from error
+        drafts = _read(workspace, path, origin, options, encoding)
+        tables = [
+            store(workspace, draft).model_copy(update={"path": str(path.resolve()) if draft.in_place else ""})
+            for draft in drafts
+        ]
     except duckdb.Error as error:
         raise InvalidInput(f"{origin}: it cannot be read ({first_line(error)}). Check the file.") from error
-    if not drafts:
+    if not tables:
         raise InvalidInput(f"{origin}: it has no rows of data. Export it again.")
-    modified = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-    return [replace(draft, fingerprint=fingerprint, modified=modified) for draft in drafts]
+    return tables
 
 
-def _read(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
+def _read(
+    workspace: Workspace, path: Path, origin: str, options: ReadOptions, encoding: str | None
+) -> list[TableDraft]:
     suffix = path.suffix.lower()
     if not path.is_file():
         raise InvalidInput(f"{origin}: this is not a regular file. Save its content to one.")
@@ -51,5 +54,5 @@ def _read(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -
 
         return read_workbook(workspace, path, origin, options)
     if suffix in (*DELIMITED, ".txt"):
-        return read_delimited(workspace, path, origin, options)
+        return read_delimited(workspace, path, origin, options, encoding)
     raise InvalidInput(f"{origin}: this kind of file cannot be read. Use CSV, Excel, Parquet, SQLite or DuckDB.")

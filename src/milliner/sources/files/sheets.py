@@ -41,6 +41,15 @@ class Sheet:
     def cells(self) -> list[str]:
         return [f"c{position}" for position in range(self.width)]
 
+    def columns(self, start: int, stop: int) -> "Sheet":
+        """A sheet of these columns alone."""
+        cells = self.cells[start:stop]
+        moved = ", ".join(f"{cell} AS c{position}" for position, cell in enumerate(cells))
+        counts = f"{'0' if start else 'indent'} AS indent, list_count([{', '.join(cells)}]) AS filled"
+        part = Sheet(self.workspace, self.workspace.scratch_table(), len(cells))
+        self.workspace.run(f"CREATE TABLE {part.table} AS SELECT row_number, {counts}, {moved} FROM {self.table}")
+        return part
+
     def filled_rows(self, after: int = 0) -> str:
         return f"(FROM {self.table} WHERE row_number > {after} AND filled > 0)"
 
@@ -68,9 +77,12 @@ def stage_rows(workspace: Workspace, rows: Iterable[Sequence[str]], width: int) 
     return sheet
 
 
-def stage_query(workspace: Workspace, source: str, width: int) -> Sheet:
+def stage_query(workspace: Workspace, source: str, width: int, blank_lines: Sequence[int]) -> Sheet:
+    """`blank_lines` are the numbers of rows that the source skips, and which the later rows' numbers allow for."""
     sheet = Sheet(workspace, workspace.scratch_table(), width)
-    workspace.run(f"CREATE TABLE {sheet.table} AS {_tidied(sheet, source)}")
+    skipped = "".join(f" + (row_number >= {line - earlier})::INTEGER" for earlier, line in enumerate(blank_lines))
+    rows = f"SELECT * REPLACE (row_number{skipped} AS row_number) FROM ({_tidied(sheet, source)})"
+    workspace.run(f"CREATE TABLE {sheet.table} AS {rows}")
     return sheet
 
 

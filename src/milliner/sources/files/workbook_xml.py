@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,6 +12,7 @@ from xml.etree import ElementTree
 from milliner.errors import InvalidInput
 from milliner.sources.files import limits, words
 from milliner.sources.files.numbers import PERCENT_PLACES, stored_number
+from milliner.sources.files.stray_cells import last_in_reach
 
 NO_STORED_VALUE = "#UNCALCULATED!"
 
@@ -21,6 +23,8 @@ _VALUE = re.compile(rb"<(?:\w+:)?v>([^<]+)<")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _STORED_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _FORMAT_CURRENCY = re.compile(r'\[\$([^-\]]+)[^\]]*\]|"([^"]+)"|\[[^\]]*\]|_.|([$€£¥₹])')
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
+"""The parts of a format that are only printed. A percent sign anywhere else multiplies by 100."""
 _PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}
 _LETTERS = 26
 
@@ -51,6 +55,9 @@ class Style:
 class Markup:
     errors: dict[tuple[int, int], str]
     styles: dict[tuple[int, int], Style]
+    part: str
+    """The sheet's place in the zip file."""
+    strays: tuple[str, ...]
 
     def apply(self, grid: list[list[str]]) -> None:
         height = max([len(grid), *(row + 1 for row, _ in self.errors)])
@@ -76,9 +83,16 @@ def read_markup(path: Path, origin: str) -> dict[str, Markup]:
             return {}
         try:
             styles = _styles(book)
-            return {name: _markup(book.read(part), styles, origin) for name, part in _sheet_parts(book)}
+            return {name: _markup(book.read(part), part, styles, origin) for name, part in _sheet_parts(book)}
         except (KeyError, ValueError, ElementTree.ParseError) as error:
             raise InvalidInput(f"{origin}: the workbook is damaged. Open it and save it again.") from error
+
+
+def is_marked_as_ours(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as book:
+        return "docProps/custom.xml" in book.namelist() and b">Milliner<" in book.read("docProps/custom.xml")
 
 
 def count_unplaced_errors(path: Path) -> int:
@@ -115,26 +129,36 @@ def _style(element: ElementTree.Element, formats: dict[str | None, str]) -> Styl
     alignment = element.find("{*}alignment")
     return Style(
         currency=next((sign for sign in signs if words.is_word(sign, "currencies")), ""),
-        percent=code.endswith("0%"),
+        percent="%" in _LITERALS.sub("", code),
         padded_to=len(code) if re.fullmatch("00+", code) else 0,
         indent=0 if alignment is None else min(int(alignment.get("indent", "0")), limits.COLUMNS),
     )
 
 
-def _markup(xml: bytes, styles: dict[int, Style], origin: str) -> Markup:
-    markup = Markup({}, {})
-    height = width = 0
-    for attributes, content in (cell.groups() for cell in _CELL.finditer(xml)):
-        if not content or not (place := _place(attributes)):
-            continue
-        height, width = max(height, place[0] + 1), max(width, place[1] + 1)
+def _markup(xml: bytes, part: str, styles: dict[int, Style], origin: str) -> Markup:
+    errors, styled = {}, {}
+    rows: Counter[int] = Counter()
+    columns: Counter[int] = Counter()
+    for place, attributes, content in _cells(xml):
+        rows[place[0]] += 1
+        columns[place[1]] += 1
         if error := _error(attributes, content):
-            markup.errors[place] = error
+            errors[place] = error
         elif styles and (number := _STYLE.search(attributes)) and (style := styles.get(int(number[1]))):
-            markup.styles[place] = style
-    limits.refuse_past(limits.COLUMNS, width, "columns", origin)
-    limits.refuse_past(limits.SHEET_CELLS, height * width, "cells on one sheet", origin)
-    return markup
+            styled[place] = style
+    bottom, right = last_in_reach(rows, of_rows=True), last_in_reach(columns, of_rows=False)
+    limits.refuse_past(limits.COLUMNS, right + 1, "columns", origin)
+    limits.refuse_past(limits.SHEET_CELLS, (bottom + 1) * (right + 1), "cells on one sheet", origin)
+    cells = _cells(xml) if (bottom, right) != (max(rows, default=0), max(columns, default=0)) else ()
+    strays = {place: attributes for place, attributes, _ in cells if place[0] > bottom or place[1] > right}
+    names = tuple(b"".join(_PLACE.findall(attributes)[0]).decode() for attributes in strays.values())
+    return Markup({place: error for place, error in errors.items() if place not in strays}, styled, part, names)
+
+
+def _cells(xml: bytes) -> Iterator[tuple[tuple[int, int], bytes, bytes]]:
+    for attributes, content in (cell.groups() for cell in _CELL.finditer(xml)):
+        if content and (place := _place(attributes)):
+            yield place, attributes, content
 
 
 def _place(attributes: bytes) -> tuple[int, int] | None:

@@ -1,9 +1,9 @@
-"""Excel and OpenDocument workbooks: every visible sheet, as text."""
+"""Excel and OpenDocument workbooks: every sheet, as text."""
 
-import re
 import zipfile
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,52 +11,62 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from milliner.errors import InvalidInput
 from milliner.notes import basis, warning
 from milliner.sources.files import limits, words
-from milliner.sources.files.drafts import Conventions, TableDraft
+from milliner.sources.files.drafts import Conventions, OwnOutput, TableDraft
 from milliner.sources.files.layout.cells import is_number
 from milliner.sources.files.layout.tables import find_tables
 from milliner.sources.files.numbers import stored_number
 from milliner.sources.files.sheets import stage_rows
-from milliner.sources.files.workbook_xml import Markup, count_unplaced_errors, read_markup
+from milliner.sources.files.stray_cells import without_cells
+from milliner.sources.files.workbook_xml import Markup, count_unplaced_errors, is_marked_as_ours, read_markup
 from milliner.sources.tables import ReadOptions
 from milliner.sources.workspace import Workspace, first_line
 
-_DEFAULT_SHEET_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio|planilha|лист) ?\d*", re.IGNORECASE)
-
 Grid = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    name: str
+    grid: Grid
+    hidden: bool
+    strays: tuple[str, ...]
 
 
 def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOptions) -> list[TableDraft]:
     limits.refuse_past(limits.WORKBOOK_BYTES, path.stat().st_size, "bytes", origin)
     try:
-        grids, hidden = _visible_sheets(path, origin)
-        errors = count_unplaced_errors(path)
+        sheets, errors = _sheets(path, origin), count_unplaced_errors(path)
+        if is_marked_as_ours(path) or any(map(_is_evidence, sheets)):
+            raise OwnOutput(f"{origin}: Milliner wrote it, so it is not read as data. Name the files it was made from.")
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InvalidInput(
             f"{origin}: this is not a workbook that can be opened ({first_line(error)}). "
             "Save it again as .xlsx or CSV, with no password."
         ) from error
-    tabular = {name: grid for name, grid in grids.items() if _is_tabular(grid)} or grids
-    left_out = hidden + [name for name in grids if name not in tabular]
-    unread = basis("sheets-left-out", f"Left out hidden sheets and sheets with no table: {words.quoted(left_out)}.")
-    layout = (unread,) if left_out else ()
-    notes = (
-        (warning("error-cells", f"{origin}: an error stands in {words.counted(errors, 'cell')}, counted as blank."),)
-        if errors
-        else ()
-    )
-    blank = TableDraft(path.stem, origin, "", (), Conventions(options, stored_numbers=True), layout=layout, notes=notes)
-    return [draft for name in tabular for draft in _tables(workspace, tabular[name], _named(blank, name, len(tabular)))]
+    tabular = [sheet for sheet in sheets if _is_tabular(sheet.grid)] or [sheet for sheet in sheets if not sheet.hidden]
+    blank = TableDraft(path.stem, origin, "", (), Conventions(options, stored_numbers=True))
+    if others := [sheet.name for sheet in sheets if not any(sheet is other for other in tabular)]:
+        blank = replace(blank, layout=(basis("sheets-left-out", f"Sheets with no table: {words.quoted(others)}."),))
+    if errors:
+        text = f"{origin}: an error stands in {words.counted(errors, 'cell')}, counted as blank."
+        blank = replace(blank, notes=(warning("error-cells", text),))
+    visible = sum(not sheet.hidden for sheet in tabular)
+    return [draft for sheet in tabular for draft in _tables(workspace, sheet, _named(blank, sheet, visible))]
 
 
-def _named(blank: TableDraft, sheet: str, sheets: int) -> TableDraft:
-    if sheets == 1:
-        return replace(blank, sheet=sheet)
-    name = blank.name if _DEFAULT_SHEET_NAME.fullmatch(sheet) else sheet
-    return replace(blank, sheet=sheet, name=name, origin=f'{blank.origin}, sheet "{sheet}"')
+def _named(blank: TableDraft, sheet: Worksheet, visible: int) -> TableDraft:
+    if sheet.strays:
+        note = basis("stray-cells", f"Left out cells far from the rest: {', '.join(sheet.strays)}.")
+        blank = replace(blank, layout=(*blank.layout, note))
+    if visible == 1 and not sheet.hidden:
+        return replace(blank, sheet=sheet.name)
+    name = blank.name if words.is_word(sheet.name, "default_sheets") else sheet.name
+    origin = f'{blank.origin}, sheet "{sheet.name}"'
+    return replace(blank, sheet=sheet.name, name=name, origin=origin, hidden=sheet.hidden)
 
 
-def _tables(workspace: Workspace, grid: Grid, blank: TableDraft) -> list[TableDraft]:
-    return find_tables(stage_rows(workspace, grid, len(grid[0])), blank)
+def _tables(workspace: Workspace, sheet: Worksheet, blank: TableDraft) -> list[TableDraft]:
+    return find_tables(stage_rows(workspace, sheet.grid, len(sheet.grid[0])), blank)
 
 
 def _is_tabular(grid: Grid) -> bool:
@@ -65,14 +75,22 @@ def _is_tabular(grid: Grid) -> bool:
     return spanning > 1 or (not spanning and sum(is_number("".join(row)) for row in grid) > 1)
 
 
-def _visible_sheets(path: Path, origin: str) -> tuple[dict[str, Grid], list[str]]:
-    markup = read_markup(path, origin)
-    with CalamineWorkbook.from_path(path) as book:
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        grids = {name: _grid(book.get_sheet_by_name(name), markup.get(name), origin) for name in visible}
-    hidden = [sheet.name for sheet in sheets if sheet.name not in visible]
-    return {name: grid for name, grid in grids.items() if any(map(any, grid))}, hidden
+def _is_evidence(sheet: Worksheet) -> bool:
+    """The appendix of a pack, by which it is known even when another program has saved it without its properties."""
+    return sheet.name == "Evidence" and any("SELECT" in cell for row in sheet.grid for cell in row)
+
+
+def _sheets(path: Path, origin: str) -> list[Worksheet]:
+    """Those that hold anything, the visible ones first."""
+    markups = read_markup(path, origin)
+    strays = {markup.part: markup.strays for markup in markups.values() if markup.strays}
+    sheets = []
+    with CalamineWorkbook.from_object(without_cells(path, strays) if strays else path) as book:
+        for sheet in (sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):
+            markup, hidden = markups.get(sheet.name), sheet.visible != SheetVisibleEnum.Visible
+            grid = _grid(book.get_sheet_by_name(sheet.name), markup, origin)
+            sheets.append(Worksheet(sheet.name, grid, hidden, markup.strays if markup else ()))
+    return sorted((sheet for sheet in sheets if any(map(any, sheet.grid))), key=lambda sheet: sheet.hidden)
 
 
 def _grid(sheet: CalamineSheet, markup: Markup | None, origin: str) -> Grid:
@@ -97,4 +115,7 @@ def _fill_down(grid: Grid, top: int, bottom: int, column: int) -> None:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return stored_number(value) if isinstance(value, float) else str(value)

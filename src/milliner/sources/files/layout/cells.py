@@ -8,7 +8,9 @@ from milliner.sources.files.shapes import is_placeholder
 
 
 def is_number(cell: str) -> bool:
-    return read_number(cell) is not None
+    """Not "3M" or "4K", which are as likely to be names."""
+    number = read_number(cell)
+    return number is not None and not (number.power and number.digits.isdigit() and not number.currency)
 
 
 def is_date(cell: str) -> bool:

@@ -50,7 +50,10 @@ def unpivot_periods(layout: SheetLayout) -> SheetLayout:
     unpivoted = layout.changed(_unpivoted(layout.draft, periods, kept, year)).noting("periods-across", *notes)
     if year and year.note:
         unpivoted = unpivoted.disclosing("year-from-title", year.note, level="basis")
-    if unexplained:
+    if rates := [reading.field for reading in unexplained if words.has_word(reading.field.name, "rate_headers")]:
+        own = replace(layout.draft, name=f"{layout.draft.name} rates", fields=(*kept, *rates))
+        unpivoted = replace(unpivoted, beside=(own,))
+    if unexplained := [reading for reading in unexplained if reading.field not in rates]:
         text = f"the figures under {_names(unexplained)} belong to none of its periods, and were left out."
         unpivoted = unpivoted.disclosing("columns-left-out", text)
     return unpivoted.disclosing("total-differs", *_total_column_mismatches(layout, periods, left_out))
@@ -175,7 +178,7 @@ def _unpivoted(draft: TableDraft, periods: Periods, kept: Sequence[TextColumn], 
     for field, header in periods.items():
         cells.setdefault(_period_sql(header, year), {})[header.stem.casefold()] = field.cell
     lists = [list(cells), *([row.get(stem.casefold(), "NULL") for row in cells.values()] for stem in stems)]
-    columns = [field.cell for field in kept]
+    columns = ["row_number", *(field.cell for field in kept)]
     columns += [f"unnest([{', '.join(sql)}]) AS {new.cell}" for new, sql in zip((period, *values), lists, strict=True)]
     blank = literal(f"(?i){words.any_of('blank')}")
     filled = " OR ".join(f"NOT regexp_full_match({value.cell}, {blank})" for value in values)

@@ -22,6 +22,8 @@ class SheetLayout:
     """The rows that may be something other than data, and the last few. The rest never leave DuckDB."""
     tail_start: int
     """The row number from which every row is among the odd ones."""
+    beside: tuple[TableDraft, ...] = ()
+    """Tables made of columns that did not fit this one."""
 
     def changed(self, draft: TableDraft) -> "SheetLayout":
         return replace(self, draft=draft)

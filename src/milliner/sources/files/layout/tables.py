@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from milliner.sources.files import limits, words
 from milliner.sources.files.drafts import TableDraft
+from milliner.sources.files.layout.blocks import side_by_side
 from milliner.sources.files.layout.cells import is_date, is_figure, is_label, is_number, is_year
 from milliner.sources.files.layout.headers import HEAD_ROWS, Header, Kinds, find_header
 from milliner.sources.files.layout.margins import drop_footers, drop_repeated_headers
 from milliner.sources.files.layout.period_headers import LONGER_THAN_MONTH, names_month
 from milliner.sources.files.layout.periods import unpivot_periods
 from milliner.sources.files.layout.reports import read_report
-from milliner.sources.files.layout.running_balances import keep_closing_balances
 from milliner.sources.files.layout.split_dates import join_split_dates
 from milliner.sources.files.layout.state import SheetLayout
 from milliner.sources.files.layout.totals import drop_totals
@@ -24,7 +24,6 @@ PASSES = (
     drop_footers,
     read_report,
     drop_totals,
-    keep_closing_balances,
     unpivot_periods,
     join_split_dates,
 )
@@ -35,7 +34,12 @@ _MOST_BLOCKS = 5_000
 
 def find_tables(sheet: Sheet, blank: TableDraft) -> list[TableDraft]:
     """One draft for each table on the sheet, from the top. `blank` says where the sheet came from."""
-    [(count,)] = sheet.workspace.run(f"SELECT count(*) FROM {sheet.table}")
+    drafts = [draft for block in side_by_side(sheet) for draft in _stacked_tables(block, blank)]
+    return [replace(d, origin=f"{d.origin}, table {n}") if n > 1 else d for n, d in enumerate(drafts, 1)]
+
+
+def _stacked_tables(sheet: Sheet, blank: TableDraft) -> list[TableDraft]:
+    [(count,)] = sheet.workspace.run(f"SELECT coalesce(max(row_number), 0) FROM {sheet.table}")
     limits.refuse_past(limits.ROWS, count, "rows", blank.origin)
     drafts: list[TableDraft] = []
     after = 0
@@ -45,7 +49,8 @@ def find_tables(sheet: Sheet, blank: TableDraft) -> list[TableDraft]:
         end = _end_of_table_in_titles(header) or _end_of_table(sheet, after, header) or count
         layout = _laid_out(sheet, blank, [row for row in head if row.number <= end], end)
         if layout:
-            drafts.append(_passed(layout).draft)
+            layout = _passed(layout)
+            drafts += [layout.draft, *layout.beside]
         after = end
     return drafts
 

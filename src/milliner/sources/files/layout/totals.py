@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from milliner.sources.files import words
-from milliner.sources.files.layout.cells import is_number
+from milliner.sources.files.layout.cells import is_date, is_number
 from milliner.sources.files.layout.checks import Amounts, Measures, Sum, first_few, plain, totalled
 from milliner.sources.files.layout.period_headers import LONGER_THAN_MONTH, names_month
 from milliner.sources.files.layout.state import SheetLayout
@@ -170,8 +170,16 @@ def _audit(layout: SheetLayout, measures: Measures, suspects: Sequence[Suspect])
 
 
 def _doubtful(layout: SheetLayout, suspects: Sequence[Suspect]) -> frozenset[int]:
-    named = [s.row.number for s in suspects if not s.sparse and words.is_word(plain(s.label), "total_names")]
+    named = [
+        s.row.number
+        for s in suspects
+        if not s.sparse and not _under_dates(s, layout) and words.is_word(plain(s.label), "total_names")
+    ]
     return frozenset() if len(named) == 1 and _has_one_label(layout) else frozenset(named)
+
+
+def _under_dates(suspect: Suspect, layout: SheetLayout) -> bool:
+    return bool(layout.head) and is_date(layout.head[0].cells[suspect.position])
 
 
 def _has_one_label(layout: SheetLayout) -> bool:

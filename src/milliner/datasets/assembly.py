@@ -1,0 +1,101 @@
+"""From the tables of the sources to datasets: first how the files combine, then what the rows are."""
+
+from collections.abc import Callable, Sequence
+
+from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.files.accounts import join_accounts
+from milliner.datasets.files.combining import combine, name_for
+from milliner.datasets.files.grouping import Group, group_parts
+from milliner.datasets.files.names import name_of
+from milliner.datasets.files.parts import PartDraft
+from milliner.datasets.files.summaries import drop_summaries
+from milliner.datasets.model import SCHEMA, Assembly, Dataset, Part
+from milliner.datasets.rows import balances, continuations, cumulative, direction, kinds, parents, repeats, statuses
+from milliner.notes import basis
+from milliner.sources.files.drafts import free_name
+from milliner.sources.statements import Statements
+from milliner.sources.tables import Data, Table, Unavailable
+from milliner.sources.workspace import FILES
+
+Pass = Callable[[DatasetDraft], DatasetDraft]
+
+TIDYING: tuple[Pass, ...] = (
+    continuations.join_wrapped_lines,
+    continuations.fill_later_lines,
+    repeats.drop_repeats,
+    parents.drop_parents,
+)
+READING: tuple[Pass, ...] = (
+    statuses.find_exclusions,
+    direction.find_direction,
+    statuses.subtract_credit_notes,
+    balances.find_running_balance,
+    cumulative.take_differences,
+)
+
+
+def plan_assembly(data: Data) -> Assembly:
+    """It only reads. `Assembly.apply` makes the views."""
+    drafts, passed_over = _combined(data)
+    drafts, summaries = drop_summaries(drafts)
+    drafts += [_on_server(table, data) for table in data.tables if table.connection != FILES]
+    studied = [_with_meanings(draft) for draft in join_accounts(list(map(_studied, drafts)))]
+    datasets = (
+        d.dataset.model_copy(update={"path": (SCHEMA, d.dataset.name)}) if d.is_view else d.dataset for d in studied
+    )
+    views = {draft.dataset.name: draft.relation[1:-1] for draft in studied if draft.is_view}
+    return Assembly(datasets=tuple(datasets), views=views, passed_over=(*passed_over, *summaries))
+
+
+def _combined(data: Data) -> tuple[list[DatasetDraft], list[Unavailable]]:
+    files = [table for table in data.tables if table.connection == FILES]
+    groups = group_parts([PartDraft.of(table, name_of(table), data.decisions) for table in files])
+    unused = [part for group in groups if _is_unused(group) for part in group.parts]
+    groups = [group for group in groups if not _is_unused(group)]
+    taken = [table.name for table in data.tables if table.connection != FILES]
+    taken += [group.parts[0].table.name for group in groups if len(group.parts) == 1]
+    drafts = []
+    for group in groups:
+        name = free_name(name_for(group), taken) if group.parts[1:] else group.parts[0].table.name
+        taken.append(name)
+        draft = combine(group, name, data.decisions, Statements(data.connections[FILES]))
+        drafts.append(_noting_hidden(draft, unused))
+    reasons = ("a decision left it out." if part.decided else "its sheet is hidden." for part in unused)
+    return drafts, [Unavailable(origin=part.origin, reason=why) for part, why in zip(unused, reasons, strict=True)]
+
+
+def _is_unused(group: Group) -> bool:
+    """A hidden sheet is read if it continues a table that is in sight, or if a decision says so."""
+    return all(part.decided == "ignore" or (part.table.hidden and not part.decided) for part in group.parts)
+
+
+def _noting_hidden(draft: DatasetDraft, unused: Sequence[PartDraft]) -> DatasetDraft:
+    files = {part.file for part in draft.dataset.parts}
+    hidden = [part.origin for part in unused if part.table.file in files and not part.decided]
+    text = f"Left out as hidden, and unlike any table in sight: {'; '.join(hidden)}."
+    return draft.noting(basis("hidden-sheets", text)) if hidden else draft
+
+
+def _on_server(table: Table, data: Data) -> DatasetDraft:
+    sql = Statements(data.connections[table.connection])
+    part = Part(origin=table.origin, folder=table.connection, rows=table.rows, used=table.rows)
+    dataset = Dataset.of(table).model_copy(update={"parts": (part,)})
+    return DatasetDraft(dataset, sql.name(*table.path or (table.name,)), name_of(table), data.decisions, sql)
+
+
+def _studied(draft: DatasetDraft) -> DatasetDraft:
+    """The rows of ledgers and printed statements are left as they are, for `books` to read."""
+    if not draft.dataset.rows:
+        return draft
+    draft = kinds.find_kind(draft)
+    is_books = draft.dataset.kind == "ledger" or draft.dataset.total_flag
+    for step in (statuses.find_exclusions,) if is_books else TIDYING + READING:
+        draft = step(draft)
+    return draft
+
+
+def _with_meanings(draft: DatasetDraft) -> DatasetDraft:
+    for column in draft.dataset.columns:
+        if meaning := draft.decisions.value("meaning", f"{draft.dataset.name}.{column.name}", draft.folders):
+            draft = draft.with_column(column.name, meaning="" if meaning == "none" else meaning)
+    return draft

@@ -1,0 +1,220 @@
+"""Makes one dataset of a group of files' tables."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from milliner.datasets import columns, words
+from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.files import series, wholes
+from milliner.datasets.files.alignment import Aligner, note_absence, rescale
+from milliner.datasets.files.comparison import Comparer, overlap
+from milliner.datasets.files.grouping import Group
+from milliner.datasets.files.overlaps import Overlaps
+from milliner.datasets.files.parts import PartDraft
+from milliner.datasets.files.periods import in_year
+from milliner.datasets.files.stacking import Stack
+from milliner.datasets.model import Dataset, LeftOut, Relation
+from milliner.decisions import Decisions, Doubt
+from milliner.notes import Note, basis
+from milliner.sources.statements import Statements
+from milliner.sources.tables import Column, Table
+from milliner.sources.workspace import identifier
+
+_MOST_LISTED = 4
+
+
+def name_for(group: Group) -> str:
+    """What the parts' names have in common. A lone table keeps its own."""
+    parts = [part for part in group.parts if not part.table.hidden] or group.parts
+    if len(parts) == 1:
+        return parts[0].table.name
+    named = [part for part in parts if part.name.stem] or parts
+    shared = frozenset.intersection(*(part.name.stem for part in named))
+    own = {words.plain(word) for word in words.split(named[0].table.name)}
+    kept = [word for word in named[0].name.words if words.plain(word).removesuffix("s") in shared]
+    kept = [word for word in kept if words.plain(word) in own] or kept
+    if not kept and (named[0].name.topics or named[0].name.distinct):
+        kept = list(named[0].name.words)
+    return "_".join(kept) or next(iter(sorted(named[0].name.distinct)), "data").replace(" ", "_")
+
+
+def combine(group: Group, name: str, decisions: Decisions, sql: Statements) -> DatasetDraft:
+    parts, lead = group.parts, group.parts[0]
+    aligner = Aligner(group, name, decisions, sql)
+    shape = lead.table.model_copy(update={"name": name, "columns": tuple(aligner.align())})
+    if len(parts) == 1:
+        return _alone(lead, shape, aligner, sql)
+    amounts = columns.amounts(shape)
+    shape = shape.model_copy(update={"columns": tuple(rescale(parts, c) if c in amounts else c for c in shape.columns)})
+    comparer = Comparer(shape, columns.row_date(shape), sql)
+    _describe(parts, comparer)
+    doubts, figures, has_versions = _relate(parts, comparer, decisions)
+    stack = Stack(parts, shape, figures, sql)
+    changes = {
+        "origin": _origin(parts),
+        "fingerprint": hashlib.sha256(" ".join(p.origin + p.table.fingerprint for p in parts).encode()).hexdigest(),
+        "modified": max((part.table.modified for part in parts if part.table.modified), default=None),
+        "rows": sum(part.used for part in parts),
+        "columns": (*(note_absence(parts, column) for column in shape.columns), *stack.added),
+        "titles": _titles(parts, shape.columns),
+        "primary_key": (),
+        "layout": tuple(dict.fromkeys(note for part in parts for note in part.table.layout)),
+        "notes": (*_notes(parts), *dict.fromkeys(note for p in parts if p.used for note in p.table.notes)),
+        "doubts": (*aligner.doubts, *doubts, *stack.doubts),
+        "parts": tuple(part.finished() for part in sorted(parts, key=lambda part: part.age)),
+        "relation": _relation(parts, figures, has_versions),
+        "left_out": tuple(_left_out(parts)),
+        "as_at": stack.as_at,
+        "entity": stack.entity,
+    }
+    return DatasetDraft(Dataset.of(shape).model_copy(update=changes), f"({stack.select()})", lead.name, decisions, sql)
+
+
+def _alone(part: PartDraft, shape: Table, aligner: Aligner, sql: Statements) -> DatasetDraft:
+    dataset = Dataset.of(shape).model_copy(update={"parts": (part.finished(),), "doubts": tuple(aligner.doubts)})
+    draft = DatasetDraft(dataset, part.source, part.name, aligner.decisions, sql)
+    reread = {name: cell for name, cell in part.cells.items() if cell != identifier(name)}
+    return draft.rewritten(reread) if reread else draft
+
+
+def _describe(parts: Sequence[PartDraft], comparer: Comparer) -> None:
+    """Gives each part its label, its period, its dates and its total."""
+    _label(parts)
+    if any(part.period and part.period.grain == "day" and _is_month_first(part) for part in parts):
+        for part in parts:
+            part.period = part.period and part.period.month_first()
+    day, amount = comparer.day, next(iter(columns.amounts(comparer.shape)), None)
+    for part in parts:
+        dates = f"{part.cells[day.name]}::DATE" if day and day.name in part.cells else "NULL"
+        total = part.cells.get(amount.name, "NULL") if amount else "NULL"
+        [(part.first, part.last, added)] = comparer.sql.select(
+            f"SELECT min({dates}), max({dates}), sum({total})::DOUBLE FROM {part.source}"
+        )
+        part.total = added or 0
+        if part.period and not part.period.has_year and part.last:
+            part.period = in_year(part.period, part.last.year - (part.period.first.month > part.last.month + 6))
+        if part.decided == "ignore":
+            part.drop(None, "left out by a decision")
+
+
+def _is_month_first(part: PartDraft) -> bool:
+    return bool(re.search(r"(?<!\d)(?<!\d[-_.])\d\d?([-_.])(?:1[3-9]|2\d|3[01])\1\d\d", part.origin))
+
+
+def _label(parts: Sequence[PartDraft]) -> None:
+    """The words that only some of the names have; or else, the titles that differ."""
+    plain = [{words.plain(word).removesuffix("s") for word in part.name.words} for part in parts]
+    shared = set.intersection(*([own for own in plain if own] or [set()]))
+    headings = {part.name.heading for part in parts} - {""}
+    for part in parts:
+        own = [word for word in part.name.words if words.plain(word).removesuffix("s") not in shared]
+        part.label = " ".join(word for word in own if not words.groups_in(word, "topics") or _is_account(word))
+        if part.decided == "entity":
+            part.label = part.label or part.table.name
+    if len(headings) > 1 and not any(part.name.stem - shared for part in parts):
+        for part in parts:
+            part.label = part.name.heading or part.label
+
+
+def _is_account(word: str) -> bool:
+    return words.mentions(word, "bank_accounts")
+
+
+def _relate(
+    parts: Sequence[PartDraft], comparer: Comparer, decisions: Decisions
+) -> tuple[list[Doubt], series.Figures | None, bool]:
+    """Drops the rows that count elsewhere. Returns the doubts, how names date the rows, and whether any were revised."""
+    counted, shape, name = [part for part in parts if part.used], comparer.shape, parts[0].name
+    by_name = len(counted) > 1 and series.is_dated_by_name(counted, comparer)
+    found = series.figures_of(counted, comparer, shape.name, decisions) if by_name else None
+    doubts = [found] if isinstance(found, Doubt) else []
+    figures = "period" if isinstance(found, Doubt) else found
+    is_restated = name.is_plan or bool(shape.total_flag) or series.is_list(name, shape) or figures is not None
+    is_restated = is_restated or bool(comparer.day and comparer.day.grain) or series.is_open_items(name, shape)
+    overlaps, sets = Overlaps(replace(comparer, day=None) if by_name else comparer, is_restated), defaultdict(list)
+    for part in counted:
+        sets[part.period.last if by_name and part.period else None].append(part)
+        if by_name:
+            part.first = part.last = None
+    for same_period in sets.values():
+        overlaps.settle(same_period)
+    if figures in (None, "period"):
+        untouched = [part for part in counted if not part.dropped]
+        wholes.drop_wholes(untouched, is_dated=not by_name)
+    else:
+        for same_period in sets.values():
+            wholes.drop_wholes(same_period, is_dated=True)
+    doubts += [doubt for doubt in overlaps.doubts if _is_open(doubt, parts)]
+    for scope in [counted] if figures in (None, "period") else sets.values():
+        doubts += wholes.doubt_wholes(scope, is_dated=figures != "period")
+    doubts += _doubt_strangers(counted, by_name)
+    return list({doubt.subject: doubt for doubt in reversed(doubts)}.values()), figures, overlaps.has_versions
+
+
+def _is_open(doubt: Doubt, parts: Sequence[PartDraft]) -> bool:
+    return all(part.used for part in parts if part.origin in doubt.question)
+
+
+def _doubt_strangers(parts: Sequence[PartDraft], by_name: bool) -> list[Doubt]:
+    """A part that neither continues the others nor repeats them, and whose name does not tie it to them."""
+    doubts = []
+    for part in (part for part in parts if part.used and not part.dropped and not part.decided):
+        others = [other for other in parts if other is not part and other.used and not other.dropped]
+        beside = next((o for o in others if (o.period == part.period if by_name else overlap(o, part))), None)
+        if by_name and part.period is None and others:
+            question = (
+                f"{part.origin} has the headers of {others[0].origin}, but neither its rows nor its name has a date."
+            )
+            options = {"ignore": f"Leave {part.origin} out", "separate": "Keep it as a table of its own"}
+            doubts.append(part.doubt(f"{question} Name it for its period, or choose.", options, (None, None)))
+        elif beside and (part.is_stranger or part.table.hidden > beside.table.hidden):
+            what = "is hidden, and has" if part.table.hidden else "has"
+            options = {"adds": "Add them together", "separate": "Keep them apart", "ignore": f"Leave {part.origin} out"}
+            question = f"{part.origin} {what} headers like those of {beside.origin}. Do its rows belong with them?"
+            doubts.append(part.doubt(question, options, (part.first, part.last)))
+    return doubts
+
+
+def _relation(parts: Sequence[PartDraft], figures: series.Figures | None, has_versions: bool) -> Relation:
+    if figures in ("snapshot", "cumulative"):
+        return "snapshots" if figures == "snapshot" else "cumulative"
+    if has_versions:
+        return "versions"
+    if any(part.used < part.table.rows for part in parts):
+        return "overlapping"
+    return "entities" if len({part.label for part in parts}) > 1 and any(map(overlap, parts, parts[1:])) else "parts"
+
+
+def _origin(parts: Sequence[PartDraft]) -> str:
+    used = [part for part in parts if part.used] or parts
+    return used[0].origin + (f" and {len(used) - 1} more" if used[1:] else "")
+
+
+def _titles(parts: Sequence[PartDraft], aligned: Sequence[Column]) -> tuple[str, ...]:
+    """The newest part's come first."""
+    ordered = sorted((part for part in parts if part.used), key=lambda part: part.age, reverse=True)
+    titles = dict.fromkeys(title for part in ordered for title in part.table.titles)
+    is_rescaled = any(column.is_rescaled for column in aligned)
+    return tuple(title for title in titles if not is_rescaled or columns.scale_in(title) == 1)
+
+
+def _left_out(parts: Sequence[PartDraft]) -> list[LeftOut]:
+    short = [part for part in parts if part.used < part.table.rows]
+    return [LeftOut(reason=f"{p.origin}: {'; '.join(p.reasons)}", rows=p.table.rows - p.used) for p in short]
+
+
+def _notes(parts: Sequence[PartDraft]) -> list[Note]:
+    used = [part.origin + (" (hidden)" if part.table.hidden else "") for part in parts if part.used]
+    shown = ", ".join(used) if len(used) <= _MOST_LISTED else f"{len(used)} files, from {used[0]} to {used[-1]}"
+    notes = [basis("files-combined", f"The rows are from {shown}.")]
+    short = [part for part in parts if part.used < part.table.rows]
+    for part in short[:_MOST_LISTED]:
+        count = part.table.rows - part.used
+        rows = f"{count:,} row{'s' * (count > 1)} of " if part.used else ""
+        notes.append(basis("rows-superseded", f"Left out {rows}{part.origin}: {'; '.join(part.reasons)}."))
+    if short[_MOST_LISTED:]:
+        notes.append(basis("rows-superseded", f"Rows of {len(short) - _MOST_LISTED} more files count elsewhere."))
+    return notes

@@ -1,0 +1,148 @@
+"""How the rows of an older part compare with those of a newer one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import combinations
+
+from milliner.datasets import columns, words
+from milliner.datasets.columns import DATES, NUMBERS
+from milliner.datasets.files.parts import PartDraft
+from milliner.sources.statements import Statements, union
+from milliner.sources.tables import POSITION_COLUMN, Column, ColumnType, Table
+
+Span = tuple[date | None, date | None]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Rows are the older part's, by position. A row that one part has twice matches two rows of the other."""
+
+    same: list[int]
+    revised: list[int]
+    """The newer has the same row with other values."""
+    missing: list[int]
+    """Their dates are among those that the newer covers, and it lacks them."""
+    at_edge: int
+    """How many more it lacks on its first or last day, which it may hold only some of."""
+    added: int
+    """How many rows the newer has, within the older's dates, that the older lacks."""
+    is_keyed: bool
+
+    @property
+    def matched(self) -> list[int]:
+        return self.same + self.revised
+
+    @property
+    def share(self) -> float:
+        """Of the rows on the dates that both cover, how many match, in the part that has fewer there."""
+        matched = len(self.same) + len(self.revised)
+        return matched and matched / (matched + min(len(self.missing) + self.at_edge, self.added))
+
+
+@dataclass(frozen=True)
+class Comparer:
+    shape: Table
+    """The dataset's columns."""
+    day: Column | None
+    sql: Statements
+
+    def compare(self, older: PartDraft, newer: PartDraft, covered: Span) -> Comparison:
+        """`covered` holds the days that the newer part is known to have in full."""
+        shared = [column for column in self._compared if column.name in older.cells and column.name in newer.cells]
+        key = self.key_of(older, newer)
+        a, b = (self._rows(part, shared, key) for part in (older, newer))
+        is_revision = "a.day IS NOT DISTINCT FROM b.day OR a.substance = b.substance" if self.day else "true"
+        whole, spanned = _within("day", covered), _within("day", (newer.first, newer.last))
+        [(same, revised, missing, at_edge, added)] = self.sql.select(f"""
+            WITH a AS MATERIALIZED ({a}), b AS MATERIALIZED ({b}),
+            same AS MATERIALIZED (SELECT a.place, b.place AS other FROM a JOIN b USING (content, nth)),
+            revised AS MATERIALIZED (
+                SELECT a.place, b.place AS other FROM ({_rest("a", "place")}) a JOIN ({_rest("b", "other")}) b
+                USING (identity, turn) WHERE {is_revision}
+            ),
+            pairs AS (FROM same UNION ALL FROM revised),
+            lacking AS (FROM a WHERE place NOT IN (SELECT place FROM pairs))
+            SELECT (SELECT list(place) FROM same), (SELECT list(place) FROM revised),
+                (SELECT list(place) FROM lacking WHERE {whole}),
+                (SELECT count(*) FROM lacking WHERE {spanned} AND NOT ({whole})),
+                (SELECT count(*) FROM b WHERE place NOT IN (SELECT other FROM pairs)
+                    AND {_within("day", (older.first, older.last))})
+        """)
+        return Comparison(same or [], revised or [], missing or [], at_edge, added, key is not None)
+
+    def key_of(self, *parts: PartDraft) -> Column | None:
+        """An id that is on every row of each part, and never twice in one."""
+        for column in columns.document_ids(self.shape):
+            if all(column.name in part.cells for part in parts) and column in self._compared:
+                counts = (f"SELECT count(DISTINCT {p.cells[column.name]}) = count(*) FROM {p.source}" for p in parts)
+                if all(is_unique for (is_unique,) in self.sql.select(union(counts))):
+                    return column
+        return None
+
+    def sharing(self, parts: Sequence[PartDraft]) -> set[frozenset[PartDraft]]:
+        """The pairs of parts that may have a row in common, found in one pass over all of them."""
+        shared = [column for column in self._compared if all(column.name in part.cells for part in parts)]
+        ids = [column for column in columns.document_ids(self.shape) if column in shared][:1]
+        steady = [column for column in shared if not words.mentions(column.name, "progress")]
+        marks = [steady] if _spans_meet(parts) else []
+        if ids:
+            marks += [[column for column in steady if column.type not in DATES]]
+            marks += [[*ids, self.day] if self.day and self.day in shared else ids] if _spans_meet(parts) else []
+        found: set[frozenset[PartDraft]] = set()
+        for mark in marks:
+            rows = union(f"SELECT {n} AS part, {_hash(p, mark)} AS mark FROM {p.source}" for n, p in enumerate(parts))
+            sets = f"SELECT list_sort(list(DISTINCT part)) FROM ({rows}) GROUP BY mark HAVING min(part) < max(part)"
+            for (numbers,) in self.sql.select(f"SELECT DISTINCT * FROM ({sets})"):
+                found.update(frozenset((parts[one], parts[other])) for one, other in combinations(numbers, 2))
+        return found
+
+    @property
+    def _compared(self) -> list[Column]:
+        return [column for column in self.shape.columns if not words.is_a(column.name, "bookkeeping")]
+
+    def _rows(self, part: PartDraft, shared: Sequence[Column], key: Column | None) -> str:
+        steady = [column for column in shared if not words.mentions(column.name, "progress")]
+        measures = columns.measures(self.shape)
+        identity = [key] if key else [column for column in steady if column not in measures]
+        substance = [column for column in steady if column.type not in DATES]
+        day = f"{part.cells[self.day.name]}::DATE" if self.day and self.day.name in part.cells else "NULL::DATE"
+        hashes = f"{_hash(part, shared)} AS content, {_hash(part, identity)} AS identity, {_hash(part, substance)} AS substance"
+        rows = f"SELECT {POSITION_COLUMN} AS place, {day} AS day, {hashes} FROM {part.source}"
+        return f"SELECT *, row_number() OVER (PARTITION BY content ORDER BY place) AS nth FROM ({rows})"
+
+
+def _rest(rows: str, column: str) -> str:
+    turn = "row_number() OVER (PARTITION BY identity ORDER BY place) AS turn"
+    return f"SELECT *, {turn} FROM {rows} WHERE place NOT IN (SELECT {column} FROM same)"
+
+
+def _within(day: str, span: Span) -> str:
+    first, last = span
+    return f"coalesce({day} BETWEEN DATE '{first}' AND DATE '{last}', false)" if first and last else "true"
+
+
+def overlap(one: PartDraft, other: PartDraft) -> bool:
+    if not (one.first and one.last and other.first and other.last):
+        return True
+    return one.first <= other.last and other.first <= one.last
+
+
+def _spans_meet(parts: Sequence[PartDraft]) -> bool:
+    ordered = sorted(parts, key=lambda part: part.first or date.min)
+    return any(map(overlap, ordered, ordered[1:]))
+
+
+def _hash(part: PartDraft, hashed: Sequence[Column]) -> str:
+    """As one text, since a hash of several values can lose the difference between them."""
+    cells = "".join(f", coalesce({_comparable(part.cells[column.name], column)}::VARCHAR, '')" for column in hashed)
+    return f"hash(concat_ws(chr(31), ''{cells}))"
+
+
+def _comparable(cell: str, column: Column) -> str:
+    """Saving a file again can lose the seconds of a time and the leading zeros of a code, and turn a blank into 0."""
+    if column.type is ColumnType.TIMESTAMP:
+        return f"date_trunc('minute', {cell})"
+    if column.type in NUMBERS:
+        return f"nullif(round(({cell})::DOUBLE, 4), 0)"
+    return f"ltrim(lower({cell}), '0')" if column.type is ColumnType.TEXT else f"({cell})"

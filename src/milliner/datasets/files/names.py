@@ -1,0 +1,107 @@
+"""What the name of a file, its folders, its sheet and its titles hint at. Only the rows can confirm it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from milliner.datasets import words
+from milliner.datasets.files.periods import NamedPeriod, period_in
+from milliner.sources.files import words as file_words
+from milliner.sources.tables import Table
+
+PLANS = frozenset({"budget", "forecast", "target"})
+_STAGES = {"superseded": -2, "early": -1, "late": 1, "final": 2}
+_VERSION = re.compile(r"(?<![^\W\d_])(?:v|ver|version|rev|revision|draft)[ _.-]?(\d{1,3}(?:\.\d{1,3})?)(?!\d)", re.I)
+_DOWNLOAD = re.compile(r"\((\d{1,3})\)")
+_MOST_TITLES = 4
+
+
+@dataclass(frozen=True)
+class Name:
+    words: tuple[str, ...]
+    """As written, less periods, versions and filler."""
+    period: NamedPeriod | None
+    version: float | None
+    stage: int
+    """Below 0 for an old file or a draft, and above 0 for a corrected or a final one."""
+    download: int
+    """The number in brackets that a browser gives to a later download of one name."""
+    is_alternative: bool
+    is_patch: bool
+    is_year_to_date: bool
+    distinct: frozenset[str]
+    """The topics that keep it apart from tables without them."""
+    topics: frozenset[str]
+    heading: str
+    """Its first title that is no report's name and no date, which is often the company's."""
+
+    @property
+    def stem(self) -> frozenset[str]:
+        return frozenset(words.plain(word).removesuffix("s") for word in self.words if not has_digit(word))
+
+    @property
+    def is_plan(self) -> bool:
+        return not PLANS.isdisjoint(self.distinct)
+
+    def is_about(self, *topics: str) -> bool:
+        return not (self.topics | self.distinct).isdisjoint(topics)
+
+
+def has_digit(word: str) -> bool:
+    return any(map(str.isdigit, word))
+
+
+def name_of(table: Table) -> Name:
+    path = PurePosixPath(table.file or table.name)
+    named_sheet = table.sheet if f'sheet "{table.sheet}"' in table.origin else ""
+    own = table.origin.rpartition(", table ")[2] if table.in_database else named_sheet
+    pieces = [*path.parent.parts, path.stem if table.file else table.name, own]
+    titles = [title for title in table.titles[:_MOST_TITLES] if not file_words.pattern("footers").match(title)]
+    text = " / ".join(pieces)
+    versions, downloads = _VERSION.findall(text), _DOWNLOAD.findall(text)
+    period, rest = _period(_DOWNLOAD.sub(" ", _VERSION.sub(" ", text)))
+    stages = [stage for kind, stage in _STAGES.items() for _ in words.pattern(kind).findall(words.plain(rest))]
+    return Name(
+        words=_kept_words(rest),
+        period=period or next(filter(None, (period_in(title)[0] for title in titles)), None),
+        version=float(versions[-1]) if versions else None,
+        stage=sum(stages),
+        download=int(downloads[-1]) if downloads else 0,
+        is_alternative=words.mentions(rest, "alternatives"),
+        is_patch=words.mentions(rest, "patches"),
+        is_year_to_date=any(words.mentions(each, "year_to_date") for each in (text, *titles)),
+        distinct=_topics([own, *titles, *reversed(pieces[:-1])], "distinct_topics"),
+        topics=_topics([own, *reversed(pieces[:-1]), *titles], "topics"),
+        heading=next(filter(_is_heading, titles), ""),
+    )
+
+
+def _period(text: str) -> tuple[NamedPeriod | None, str]:
+    """A sheet's period outranks its file's, and a file's outranks its folder's, which may still give the year."""
+    whole, rest = period_in(text)
+    inner = (period_in(piece)[0] for piece in reversed(text.split(" / ")))
+    own = next((period for period in inner if period and period.grain != "year"), None)
+    return (own if own and own.has_year else whole), rest
+
+
+def _kept_words(text: str) -> tuple[str, ...]:
+    written = words.split(text)
+    plain = [words.plain(word).replace(" ", "") for word in written]
+    noise = words.pattern(*_STAGES, "alternatives", "patches", "filler", "year_to_date", "actuals")
+    masked = noise.sub(lambda found: re.sub(r"\S+", "-", found[0]), " ".join(plain)).split(" ")
+    return tuple(dict.fromkeys(word for word, mask in zip(written, masked, strict=False) if mask != "-"))
+
+
+def _topics(names: list[str], kind: str) -> frozenset[str]:
+    """Those of the innermost name that has any. The sheet "Actual" of "Budget 2025.xlsx" is no budget."""
+    for name in names:
+        found = words.groups_in(name, kind)
+        if kind == "distinct_topics" and words.mentions(name, "actuals"):
+            return found - PLANS
+        if found:
+            return found
+    return frozenset()
+
+
+def _is_heading(title: str) -> bool:
+    return period_in(title)[0] is None and not words.groups_in(title, "distinct_topics")

@@ -1,0 +1,163 @@
+"""Files whose rows have no date of their own take it from their names, as periods, snapshots or the year so far."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import Literal
+
+from milliner.datasets import columns, words
+from milliner.datasets.decision_kinds import options_of
+from milliner.datasets.files.comparison import Comparer, overlap
+from milliner.datasets.files.names import Name
+from milliner.datasets.files.parts import PartDraft
+from milliner.decisions import Decisions, Doubt
+from milliner.sources.tables import Table
+
+Figures = Literal["period", "cumulative", "snapshot"]
+
+_FLOW_TOPICS = (
+    "sales",
+    "orders",
+    "invoices",
+    "payments",
+    "purchases",
+    "returns",
+    "payroll",
+    "hours",
+    "profit and loss",
+)
+_LEVEL_TOPICS = ("stock", "balances", "balance sheet", "trial balance", "receivable", "payable")
+_LIST_TOPICS = ("customers", "suppliers", "products", "accounts")
+_LATE_ROWS = timedelta(days=45)
+_FEWEST_TO_GROW = 3
+_STEADY_GROWTH = 0.6
+
+
+def is_list(name: Name, shape: Table) -> bool:
+    """It describes customers, products or the like, so a later file brings it up to date."""
+    if name.is_about("staff", "open items", *_LEVEL_TOPICS, *_FLOW_TOPICS):
+        return False
+    has_figures = any(words.mentions(column.name, "flows", "levels", "quantities") for column in columns.amounts(shape))
+    return name.is_about(*_LIST_TOPICS) and not has_figures and not any(map(columns.is_balance, shape.columns))
+
+
+def is_open_items(name: Name, shape: Table) -> bool:
+    has_open_amount = any(words.mentions(column.name, "open_amounts") for column in shape.columns)
+    return name.is_about("open items") or (has_open_amount and not name.is_about(*_FLOW_TOPICS, "ledger"))
+
+
+def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
+    periods = [part.period for part in parts if part.period]
+    name, shape = parts[0].name, comparer.shape
+    if len({period.last for period in periods}) < 2 or is_list(name, shape):
+        return False
+    if comparer.day is not None and (columns.is_as_at(comparer.day) or name.is_plan or shape.total_flag):
+        return False
+    if len(periods) < len(parts):
+        return comparer.day is None and len(periods) > 1
+    if is_open_items(name, shape):
+        return name.is_about("open items", "receivable", "payable") or any(map(overlap, parts, parts[1:]))
+    if comparer.day is not None:
+        return _dates_are_beside_the_point(parts)
+    if periods[0].grain == "day" and name.is_plan:
+        return False
+    return name.is_about(*_LEVEL_TOPICS, "staff") or not _repeat_documents(parts, comparer)
+
+
+def _dates_are_beside_the_point(parts: Sequence[PartDraft]) -> bool:
+    """As the date on which a contract was signed is, in the file of each month's charges."""
+    return all(
+        part.period
+        and part.period.grain != "day"
+        and part.period.has_year
+        and part.last
+        and part.last < part.period.first - _LATE_ROWS
+        for part in parts
+    ) and all(map(overlap, parts, parts[1:]))
+
+
+def _repeat_documents(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
+    """The same invoice in two months' files is one invoice. The same salary in both is two payments."""
+    ordered = sorted(parts, key=lambda part: part.age)
+    pairs = [(a, b) for a, b in pairwise(ordered) if a.period != b.period and comparer.key_of(a, b)]
+    comparisons = (comparer.compare(a, b, (None, None)) for a, b in pairs)
+    return any(len(rows.same) > len(rows.revised) for rows in comparisons)
+
+
+def figures_of(parts: Sequence[PartDraft], comparer: Comparer, subject: str, decisions: Decisions) -> Figures | Doubt:
+    name, shape, folders = parts[0].name, comparer.shape, [part.table.folder for part in parts]
+    decided = decisions.value("figures", subject, folders)
+    for figures in ("period", "cumulative", "snapshot"):
+        if decided == figures:
+            return figures  # type: ignore[return-value]
+    if all(part.name.is_year_to_date for part in parts) or _share_their_start(parts):
+        return "cumulative"
+    if _holds_levels(name, shape, parts[0].origin):
+        return "snapshot"
+    is_daily = any(part.period and part.period.grain == "day" for part in parts)
+    if _grows_steadily(parts) or (is_daily and _repeat_members(parts, comparer)):
+        shown = f"{parts[0].origin}, {parts[1].origin}{' and the rest' if parts[2:] else ''}"
+        question = f"The rows of {shown} have no dates, and adding the files may count them again. What does each hold?"
+        return Doubt(
+            kind="figures", subject=subject, question=question, options=options_of("figures"), folder=folders[0]
+        )
+    return "period"
+
+
+def _share_their_start(parts: Sequence[PartDraft]) -> bool:
+    """As "Jan", "Jan-Feb" and "Jan-Mar" do."""
+    periods = [part.period for part in parts if part.period]
+    return len({period.first for period in periods}) == 1 and len({period.grain for period in periods}) == 1
+
+
+def _holds_levels(name: Name, shape: Table, origin: str) -> bool:
+    measures = [column for column in columns.measures(shape) if not words.mentions(column.name, "rates")]
+    if is_open_items(name, shape) or (measures and all(words.mentions(c.name, "levels") for c in measures)):
+        return True
+    if name.is_about(*_FLOW_TOPICS) or words.mentions(origin, "movements"):
+        return False
+    has_flows = any(words.mentions(column.name, "flows") for column in measures)
+    return name.is_about(*_LEVEL_TOPICS) or (name.is_about("staff") and not has_flows)
+
+
+def _grows_steadily(parts: Sequence[PartDraft]) -> bool:
+    """Totals such as 100, 210 and 290 look like the year so far."""
+    totals = [total for _, total in sorted(_totals(parts).items())]
+    if len(totals) < _FEWEST_TO_GROW or totals[0] <= 0 or totals != sorted(set(totals)):
+        return False
+    steps = [later - earlier for earlier, later in pairwise(totals)]
+    return min(steps) >= _STEADY_GROWTH * totals[0] / 2 and totals[-1] >= _STEADY_GROWTH * len(totals) * totals[0]
+
+
+def _repeat_members(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
+    """Two exports a few days apart with the same figures for the same members are hardly two days' figures."""
+    older, newer = sorted(parts, key=lambda part: part.age)[-2:]
+    rows = comparer.compare(older, newer, (None, None))
+    return rows.share > _STEADY_GROWTH and (bool(rows.same) or words.mentions(newer.origin, "filler"))
+
+
+def _totals(parts: Sequence[PartDraft]) -> dict[date, float]:
+    totals: dict[date, float] = defaultdict(float)
+    for part in parts:
+        if part.period and part.used:
+            totals[part.period.last] += part.total
+    return totals
+
+
+def earlier_reports(parts: Sequence[PartDraft]) -> Iterator[tuple[PartDraft, PartDraft | None]]:
+    """Each year-to-date part, with the one before it in the same year. A total that falls starts a new year."""
+    for label in dict.fromkeys(part.label for part in parts):
+        previous = None
+        for part in sorted((p for p in parts if p.label == label and p.used), key=lambda part: part.age):
+            yield part, previous if previous and _is_same_year(previous, part) else None
+            previous = part
+
+
+def _is_same_year(earlier: PartDraft, later: PartDraft) -> bool:
+    assert earlier.period is not None
+    assert later.period is not None
+    if (later.period.last - earlier.period.last).days >= 365:
+        return False
+    crosses_new_year = earlier.period.last.year < later.period.last.year
+    return abs(later.total) >= abs(earlier.total) * (1 if crosses_new_year else _STEADY_GROWTH)

@@ -1,0 +1,87 @@
+"""What a dataset's rows are, which decides how they add up and which passes apply."""
+
+from milliner.datasets import columns, words
+from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.files.series import is_list, is_open_items
+from milliner.datasets.model import Kind
+from milliner.datasets.rows.direction import amount_column, paired_columns, side_of
+from milliner.sources.tables import Column
+
+_MOST_ACCOUNTS = 40
+_BALANCED = 0.001
+
+
+def find_kind(draft: DatasetDraft) -> DatasetDraft:
+    as_at = draft.dataset.as_at or next(
+        (c.name for c in draft.dataset.columns if columns.is_as_at(c) and _has_snapshots(draft, c)), None
+    )
+    draft = draft.revised(as_at=as_at)
+    return draft.revised(kind=_kind(draft))
+
+
+def _has_snapshots(draft: DatasetDraft, column: Column) -> bool:
+    """A "report date" may just as well date each day's takings."""
+    dataset, name = draft.dataset, draft.name
+    is_plain = (
+        not words.mentions(column.name, "reporting")
+        or is_open_items(name, dataset)
+        or name.is_about("stock", "staff", "balances")
+    )
+    return is_plain and not name.is_plan and not name.is_about("sales", "purchases")
+
+
+def _kind(draft: DatasetDraft) -> Kind:
+    dataset, name = draft.dataset, draft.name
+    if name.is_plan:
+        return "plan"
+    if is_open_items(name, dataset):
+        return "open items"
+    if dataset.total_flag:
+        return "statement"
+    if _is_ledger(draft):
+        return "ledger"
+    if dataset.as_at or dataset.relation == "cumulative":
+        return "snapshots" if dataset.as_at else "cumulative"
+    return (
+        "lookup" if is_list(name, dataset) or not (columns.amounts(dataset) or columns.row_date(dataset)) else "events"
+    )
+
+
+def _is_ledger(draft: DatasetDraft) -> bool:
+    """It posts to accounts, as a bank's list of one's own few accounts does not."""
+    dataset = draft.dataset
+    accounts = [c for c in columns.labels(dataset) if words.mentions(c.name, "ledger_accounts")]
+    if not accounts or not (paired_columns(draft) or amount_column(draft) or draft.name.is_about("trial balance")):
+        return False
+    if draft.name.is_about("ledger", "trial balance") or any(words.mentions(c.name, "account_types") for c in accounts):
+        return True
+    if draft.name.is_about("bank", "card") or any(
+        words.mentions(c.name, "surely_bank_headers") for c in dataset.columns
+    ):
+        return False
+    names = draft.values(accounts[0], _MOST_ACCOUNTS)
+    banks = sum(words.mentions(name, "bank_accounts") for name in names)
+    if names and (len(names) == 1 or banks == len(names) or (2 * banks > len(names) and not _balances(draft))):
+        return False
+    return (
+        bool(paired_columns(draft))
+        or _balances(draft)
+        or any(side_of(w) for c in columns.texts(dataset) for w in words.split(c.name))
+        or not _is_few(draft, len(names))
+    )
+
+
+def _is_few(draft: DatasetDraft, accounts: int) -> bool:
+    """A handful of accounts beside a payee or a category is somebody's own, whatever they are called."""
+    has_payee = any(words.mentions(c.name, "bank_headers", "category_headers") for c in draft.dataset.columns)
+    return has_payee and 0 < accounts <= _MOST_ACCOUNTS // 8
+
+
+def _balances(draft: DatasetDraft) -> bool:
+    pair, amount = paired_columns(draft), amount_column(draft)
+    cells = [draft.cell(c) if c.type in columns.NUMBERS else "0" for c in pair or ([amount] if amount else [])]
+    if not cells:
+        return False
+    net = f"ABS(SUM({cells[0]})) - ABS(SUM({cells[1]}))" if pair else f"SUM({cells[0]})"
+    [(difference, size)] = draft.select(f"{net}, SUM(ABS({cells[0]}))")
+    return bool(size) and abs(float(difference or 0)) <= _BALANCED * float(size)

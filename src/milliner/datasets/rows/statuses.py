@@ -1,0 +1,79 @@
+"""Rows that are not money, such as cancelled orders, and rows that take money back, such as credit notes."""
+
+from collections.abc import Iterator
+
+from milliner.datasets import columns, words
+from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.model import Exclusion
+from milliner.notes import basis
+from milliner.sources.tables import Column, ColumnType
+
+_MOST_STATUSES = 60
+
+
+def find_exclusions(draft: DatasetDraft) -> DatasetDraft:
+    """A table in which every row is void is a list of such things, and all of it counts."""
+    dataset = draft.dataset
+    decided = draft.decisions.value("void", dataset.name, draft.folders)
+    if not columns.measures(dataset) or decided == "count" or _is_ongoing(draft):
+        return draft
+    found = [exclusion for column in dataset.columns for exclusion in _exclusions(draft, column)]
+    counts = draft.counts(*(exclusion.marks(draft.sql) for exclusion in found)) if found else []
+    counted = (exclusion.model_copy(update={"rows": rows}) for exclusion, rows in zip(found, counts, strict=True))
+    return draft.revised(exclusions=tuple(exclusion for exclusion in counted if 0 < exclusion.rows < dataset.rows))
+
+
+def _is_ongoing(draft: DatasetDraft) -> bool:
+    named = (draft.dataset.name, *(column.name for column in draft.dataset.columns))
+    is_document = draft.name.is_about("invoices", "orders", "payments") or columns.names_document_of(draft.dataset)
+    return any(words.mentions(name, "ongoing") for name in named) and not is_document
+
+
+def _exclusions(draft: DatasetDraft, column: Column) -> Iterator[Exclusion]:
+    header, is_text = column.name, column.type is ColumnType.TEXT
+    if words.is_a(header, "void_headers") and column.type in columns.DATES:
+        yield Exclusion(column=header, reason="void")
+    elif words.is_a(header, "void_headers") and column.type is not ColumnType.DECIMAL:
+        values = draft.values(column, most=3)
+        if marks := [value for value in values if words.is_a(value, "yes", "void")]:
+            yield from [Exclusion(column=header, values=tuple(marks), reason="void")] * (len(values) <= 2)
+    elif is_text and words.mentions(header, "status_headers", "memo_headers"):
+        values = draft.values(column, _MOST_STATUSES)
+        is_type = words.mentions(header, "type_headers")
+        if marks := [
+            value for value in values if words.is_a(value, "void") and not (is_type and words.is_a(value, "cheques"))
+        ]:
+            yield Exclusion(column=header, values=tuple(sorted(marks)), reason="void")
+        if marks := [value for value in values if words.is_a(value, "memo")]:
+            yield Exclusion(column=header, values=tuple(sorted(marks)), reason="memo")
+
+
+def subtract_credit_notes(draft: DatasetDraft) -> DatasetDraft:
+    """Where a list of invoices shows its credit notes as positive, their amounts change sign."""
+    amounts = columns.amounts(draft.dataset)
+    types = [column for column in columns.texts(draft.dataset) if words.mentions(column.name, "type_headers")]
+    for column in types if amounts and draft.dataset.direction is None else ():
+        values = draft.values(column, _MOST_STATUSES)
+        credits = sorted(value for value in values if words.is_a(value, "credit_notes"))
+        if credits and any(words.is_a(value, "charges") for value in values):
+            return _subtracted(draft, column, credits)
+    return draft
+
+
+def _subtracted(draft: DatasetDraft, kind: Column, credits: list[str]) -> DatasetDraft:
+    is_credit = draft.one_of(kind, credits)
+    amounts = [c for c in columns.amounts(draft.dataset) if not words.mentions(c.name, "credit_notes", "fees")]
+    signs = (f"{is_credit} AND {draft.cell(column)} {sign} 0" for column in amounts for sign in "><")
+    usual = (f"NOT {is_credit} AND {draft.cell(column)} < 0" for column in amounts)
+    counts = draft.counts(*signs, *usual) if amounts else []
+    for place, column in enumerate(amounts):
+        if (
+            counts[2 * place]
+            and not counts[2 * place + 1]
+            and 2 * counts[2 * len(amounts) + place] < counts[2 * place] + 1
+        ):
+            cell = draft.cell(column)
+            note = basis("credit-notes", f"Rows whose {kind.name} is {' or '.join(credits)} are subtracted.")
+            draft = draft.rewritten({column.name: f"CASE WHEN {is_credit} THEN -{cell} ELSE {cell} END"})
+            draft = draft.with_column(column.name, note)
+    return draft

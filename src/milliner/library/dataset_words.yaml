@@ -1,0 +1,207 @@
+# Words that show how files relate and what their rows are, in English, German, French, Spanish and Dutch.
+# Entries are separated by a comma and a space. Each is a regular expression, and is matched against whole words, in lower case and without accents or
+# punctuation, so "N° de pièce" is "n de piece" and "P&L" is "p l".
+
+# ---- In the names of files, folders and sheets ----
+
+# What a table is about. Tables that differ in a `distinct` topic are never combined, even with the same headers.
+distinct_topics:
+  budget: budgets?, budgeted, plan, planung, presupuestos?, begroting, aop
+  forecast: (re)?forecasts?, fcst, projections?, outlook, prognose, previsions?, previsiones, pronostico
+  target: targets?, quotas?, goals?, ziele?, objectifs?, objetivos?, doelen
+  returns: returns?, refunds?, credit notes?, credit memos?, credits, rebates?, gutschriften, retouren, avoirs?, devoluciones
+  purchases: purchases?, purchasing, expenses?, expenditures?, spend, spending, costs?, bills, opex, cogs, outgoings?,
+    withdrawals, payments made, einkauf, ausgaben, kosten, eingangsrechnungen, achats?, depenses?, compras?, gastos?,
+    inkoop, uitgaven
+  receivable: ar, a r, receivables?, debtors?, debitoren, forderungen, creances, cobrar, debiteuren
+  payable: ap, a p, payables?, creditors?, kreditoren, verbindlichkeiten, dettes, pagar, crediteuren
+  profit and loss: p l, pl, pnl, profit (and )?loss, income statement, guv, bwa, compte de resultat, perdidas y ganancias,
+    winst en verlies
+  balance sheet: balance sheet, bs, financial position, bilanz, bilan, balance general, balans
+  cash flow: cash ?flows?, kapitalfluss\w*, flux de tresorerie, flujo de caja, kasstroom
+  trial balance: trial balance, tb, susa, saldenliste, balance de comprobacion, (proef|saldi)balans
+  quotes: quotes?, quotations?, estimates?, pipeline, opportunities, leads, angebote, devis, offertes
+  payroll: payroll, wages, salaries, lohn\w*, gehalt\w*, paie, nominas?, salarissen
+  gross: gross, brutto, brut, bruto
+  net: net, netto, neto
+  units: units, volumes?, quantit(y|ies), qty, mengen?
+  joiners: hires, joiners, starters
+  leavers: leavers, terminations, exits, churn(ed)?, cancellations
+  opening: opening
+topics:
+  sales: sales?, revenues?, turnover, income, takings, umsatz, erlose, einnahmen, verkaufe?, ventes?, recettes, ventas?,
+    ingresos, omzet, verkopen?
+  orders: orders?, auftrage, bestellungen, commandes?, pedidos?, bestellingen
+  invoices: invoices?, billings?, rechnungen, factures?, facturas?, facturen
+  payments: payments?, receipts?, collections?, deposits, zahlungen, paiements?, pagos?, betalingen
+  payouts: payouts?
+  shipments: shipments?, deliveries, lieferungen, livraisons?
+  bank: bank\w*, statements?, checking\d*, chequing, savings, current account, kontoauszug, umsa?e?tze, girokonto, releves?, banque,
+    extractos?, banco, movimientos, afschrift(en)?, mutaties
+  card: cards?, creditcard, visa, mastercard, amex, kreditkarte, carte, tarjeta
+  ledger: ledgers?, gl, journals?, postings, cash ?book, hauptbuch, grand livre, libro mayor, grootboek
+  hours: hours, timesheets?, stunden, heures, horas, uren
+  stock: stock, inventory, on hand, holdings?, positions?, portfolio, bestand, lager\w*, inventur, inventaire, inventario,
+    existencias, voorraad
+  balances: balances?, snapshots?, backlog, wip, mrr, arr, asset register, salden, soldes, saldos
+  open items: open (items?|invoices?|bills?|orders?), outstanding, unpaid, ag(e?ing|ed), offene posten, opos, balance agee,
+    encours, pendientes, openstaand\w*
+  staff: staff, employees?, headcount, roster, personnel, workforce, members, subscribers, mitarbeiter, effectifs?, salaries,
+    empleados, plantilla, medewerkers
+  customers: customers?, clients?, contacts, kunden, clientes, klanten
+  suppliers: suppliers?, vendors?, lieferanten, fournisseurs, proveedores, leveranciers
+  products: products?, items, catalog(ue)?, price ?list, prices, artikel, produits, productos, producten
+  accounts: accounts, account list, chart of accounts, coa, kontenplan
+actuals: actuals?, ist, reel, realise, real, werkelijk
+movements: movements?, moves, transactions?, changes, usage, sold, received, issued, bewegungen, mouvements
+year_to_date: ytd, fytd, year to date, cumulative, cumulated, kumuliert, cumule?, acumulados?, cumulatief
+summaries: summary, pivot\w*, overview, dashboard, totals, recap, zusammenfassung, ubersicht, resume, synthese, resumen, overzicht
+levels_of_detail: lines?, items?, headers?, by, per, daily, weekly, monthly, quarterly, annual, yearly
+# A file or a member that may hold all the others.
+wholes: all, total, grand total, totals, consolidated, combined, group, overall, master, world, gesamt, alle, konzern, tous,
+  groupe, consolide, todos, grupo, consolidado, totaal, geconsolideerd
+# Versions, from the earliest. A name with none of these stands between `early` and `late`.
+superseded: old, older, backup, bak, archived?, superseded, obsolete, previous, prev, wrong, do not use, alt, sicherung, ancien,
+  antiguo, oud
+early: draft, prelim(inary)?, provisional, original, orig, initial, entwurf, vorlaufig, brouillon, provisoire, borrador,
+  concept, voorlopig
+late: revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, re ?export(ed)?, resent,
+  korrigiert, neu, aktualisiert, uberarbeitet, corrigee?, revisee?, nouveau, corregid[oa]s?, revisad[oa]s?, nuevo,
+  gecorrigeerd, herzien, nieuw
+final: final, finale, approved, audited, signed off, endgultig, definiti[fv][aeo]?, definitief, def
+# It holds only the rows that changed.
+patches: corrections?, amendments?, updates, fixes, delta, korrekturen, correcciones, correcties
+# One of several of which only one can count, with no telling which.
+alternatives: copy( of)?, conflicted copy, kopie( von| van)?, copie( de)?, copia( de)?, base( case)?, best( case)?,
+  worst( case)?, upside, downside, stretch, optimistic, pessimistic, conservative, scenario, option, high, low, test
+filler: export(ed)?, extract, download, report, data, file, table, list, dump, detail(s|ed)?, of, the, for, by, and, to, from, as,
+  at, on, in, sheet\d*, tabelle\d*, feuil\d*, hoja\d*, blad\d*, part, page, batch, monthly, month, end, bericht, daten, teil, seite,
+  rapport, informe, de, csv, xlsx?
+# Other names for the column that a file's name becomes.
+entity_names: entity, company, region, branch, store, site, location, country, source, file
+
+# ---- In headers ----
+
+# Headers that are the same column under another name. The first is what they stand for.
+same_headers:
+  - date, datum, fecha, dt, day, transaction date, txn date, trans date
+  - amount, amt, betrag, montant, importe, bedrag
+  - revenue, sales, turnover, umsatz, ventes, chiffre d affaires, ventas, ingresos, omzet
+  - customer, client, cust, kunde, cliente, klant
+  - supplier, vendor, lieferant, fournisseur, proveedor, leverancier
+  - product, item, artikel, produkt, produit, producto
+  - quantity, qty, units, menge, quantite, cantidad, aantal
+  - description, desc, details, narrative, beschreibung, libelle, descripcion, omschrijving
+  - invoice, inv, rechnung, facture, factura, factuur
+  - department, dept, abteilung
+  - employee, staff, mitarbeiter
+header_filler: name, no, nr, num, number, of, the, total
+vague_amounts: amount, value, total, sum, wert, valeur, valor, waarde
+identifiers: id, key, code, no, nr, num, number, ref, reference, sku, zip, zipcode, postcode, phone, account, acct, gl, iban, konto,
+  \w+nummer, \w+nr, numero, year, yr, fy, month, quarter, week, day, period, level, version, rank, lat(itude)?, lon(gitude)?
+documents: invoices?, inv, orders?, transactions?, txn?, trans, journals?, vouchers?, receipts?, bills?, documents?, doc, entry,
+  payments?, tickets?, bookings?, sales?, claims?, charges?, po, rechnungs?\w*, belegs?\w*, auftrags?\w*, bestell\w*, factures?, commandes?,
+  piece, facturas?, pedidos?, factuur\w*, volgnr
+document_suffixes: id, no, nr, n, num, number, numero, de, ref, reference, key, code, sales, purchase, unique
+bare_ids: id, uuid, guid, ref, reference, number, no, nr, num, fitid
+# Columns that differ between two exports of the same row, though nothing about the row has changed.
+bookkeeping: index, row, row (id|no|num|number), s no, sr no, unnamed \d+, (export|extract|download|load|print|run)(ed)?( date| at| on| time)?
+# Columns that change as a row is worked on.
+progress: status, state, stage, paid, due, outstanding, open, balance, cleared, reconciled, updated, modified, notes?, comments?,
+  statut, estado, bezahlt, saldo
+# Dates that are not the date of the row.
+side_dates: birth\w*, dob, born, hired?, joined, start(ed)?, leave, expiry, expires?, expiration, due, renewal, updated, modified, last,
+  exported, fallig\w*, echeance, vencimiento, verval\w*
+later_dates: ship\w*, deliver\w*, paid, closed?, cancel+ed, settle\w*, value, valuta\w*, wertstellung, rentedatum, available
+as_at_dates: as (of|at)( date)?, snapshot( date| month)?, report(ing)? date, stichtag, date d arrete, fecha de corte,
+  peildatum
+reporting: report(ing)?
+calendar: year, yr, fy, month, quarter, period, jahr, monat
+rates: price, rate, ratio, pct, percent\w*, margin, average, avg, mean, per, unit cost, each, score, rating, age, preis, kurs, prix, taux,
+  precio, prijs, koers
+flows: revenue, sales, amount, spend, hours, sold, paid, pay, gross, net, profit, cost, total, orders, umsatz, betrag, montant, importe,
+  bedrag, omzet
+levels: balance, on hand, in stock, stock, inventory, outstanding, headcount, fte, closing, mrr, arr, market value, saldo, solde, bestand,
+  voorraad, existencias
+open_amounts: open (balance|amount), outstanding, days overdue, ag(e?ing), offen\w*, restant du, openstaand
+quantities: quantity, qty, units, menge, quantite, cantidad, aantal
+items: items?, products?, sku, lineitem, artikel, produit, producto
+parents: parent\w*, rolls? ?up\w*, ubergeordnet\w*, padre
+depths: level, depth, indent, tier, ebene, niveau, nivel
+thousands: in thousands, thousands, 000s?, [kt](eur|usd|gbp), tsd, en milliers, en miles, x 1 000
+millions: in millions, millions, m(eur|usd|gbp), mio, en millions, en millones
+currency_headers: currency, ccy, curr, currency code, wa?e?hrung, devise, monnaie, moneda, divisa, munt(soort)?, mena, waluta
+
+# ---- Rows that are not money ----
+
+status_headers: status, state, result, outcome, type, flag, \w+status, statut, etat, estado, stand, zustand
+void: void(ed)?, cancel+ed, cancel, cancel+ation, deleted, draft, fail(ed|ure)?, declined, denied, rejected, reverted, unsuccessful,
+  payment (failed|declined), cancel+ed by \w+, wc (cancelled|failed), storniert, storno, abgebrochen, abgelehnt,
+  fehlgeschlagen, geloscht, entwurf, annulee?s?, echouee?, echec, refusee?, rejetee?, brouillon, cancelad[oa], anulad[oa], fallid[oa],
+  rechazad[oa], denegad[oa], borrador, geannuleerd, mislukt, geweigerd, afgewezen, vervallen, concept
+# A whole header of a flag, or of a date that only void rows have.
+void_headers: (is )?(void(ed)?|cancel+ed|deleted|failed)( flag| at| on| date)?, storn(o|iert), annulee?, anulad[oa], geannuleerd
+# A subscription or a contract that has been cancelled earned its money until then.
+ongoing: subscriptions?, plans?, mrr, arr, contracts?, polic(y|ies), memberships?, renewal, abonnements?
+yes: true, 1, yes, y, x, ja, j, oui, si, wahr, vrai
+# as a type, a draft is a way to pay
+cheques: draft
+fees: fees?, gebuhr\w*, frais, comision\w*
+memo: memo, non posting, informational
+memo_headers: impact, effect, auswirkung, posting
+type_headers: type, kind, category, \w*art, typ, \w+typ, tipo, soort, document, nature
+credit_notes: credit (note|memo)s?, (sales|customer|purchase|supplier|vendor) (credit( note)?|return|refund), refunds?, returns?,
+  refund receipt, cn, sc, pc, crn, accreccredit, (out|in) refund, gutschrift, erstattung, retoure, avoir, remboursement, retour,
+  nota de credito, abono, factura rectificativa, devolucion, reembolso, creditnota, creditfactuur, terugbetaling
+charges: invoices?, (sales|customer|purchase|supplier|vendor|tax) (invoice|receipt), sales?, orders?, bills?, charges?, purchases?,
+  payments?, inv, si, pi, accrec, (out|in) invoice, rechnung, verkauf, facture, vente, factura, venta, factuur, verkoop
+
+# ---- Money out and money in ----
+
+# A whole header, less any currency and any word for "amount"; or a whole cell of a column that marks direction.
+money_out: debits?, dr, db, dbit, d, withdrawals?, withdrawn, (money|paid|cash|payments?) out, out, outflows?, outgoings?, outgoing, spent,
+  charges?, expenses?, soll, s, belastung(en)?, ausgang, ausgaben?, lastschrift, abgang, sorties?, depenses?, retraits?, cargos?, debe,
+  debito, retiros?, gastos?, af, debet, uit, uitgaven?, obciazenia, vydaj
+money_in: credits?, cr, crdt, c, k, deposits?, (money|paid|cash|payments?) in, in, inflows?, incoming, received, receipts?, income, lodgements?,
+  haben, h, gutschrift(en)?, eingang, einnahmen?, zugang, entrees?, recettes?, depots?, abonos?, haber, credito, depositos?, ingresos?, bij,
+  kredit, inkomsten, uznania, prijem
+amount_words: amt, betrag, montant, importe, bedrag
+debits: debits?, dr, soll, debe, debet
+sides: direction, indicator, sign, side, impact, dc, d c, d k, s h, kennzeichen, richtung, sens, signo
+means_of_payment: card, funding, payment, method, tender
+# out beside "Receipts", and in beside "Charges"
+payments: payments?
+direction_headers: type, direction, indicator, sign, side, impact, flow, debit, credit, dr, cr, d c, dc, d k, af, bij, soll, haben, s h,
+  kennzeichen, richtung, art, sens, tipo, signo, details, column \d+
+# The amount of a transaction, the likeliest first.
+amounts: amount, (transaction|txn|billing|billed|booking|posted) amount, amount total, total amount, betrag, buchungsbetrag, bedrag,
+  transactiebedrag, montant, importe, monto, importo, valor, kwota\w*( operacji| transakcji)?, (zauctovana )?castka, belopp, belob, gross,
+  brutto, brut, bruto, net, net amount, value, sum, total
+# elsewhere it is revenue
+bank_amounts: umsatz
+balances: (running ?|account |ledger |cash |available |closing |current |new |stock )?bal(ance)?, running total, saldo( \w+){0,3},
+  solde( \w+){0,2}, kontostand, zustatek, guthaben
+account_headers: (gl |ledger |nominal |bank )?(account|acct|acc)( name| code| no| number| id)?, nominal( code)?, gl( code)?,
+  (sach|auftrags)?konto(nummer)?, compte, cuenta, rekening(nummer)?, iban( bban)?, wallet, product
+ledger_accounts: account, acct, nominal, gl, sachkonto, konto, compte, cuenta, grootboek\w*
+account_types: type, class, group, category
+surely_bank_headers: iban, bic, sort code, counterparty, buchungstag, verwendungszweck, wertstellung, tegenrekening
+bank_accounts: current, checking, chequing, savings?, card, visa, mastercard, amex, wallet, paypal, business, joint, giro\w*, tagesgeld,
+  spar\w*, courant, livret, corriente, ahorros?, betaal\w*, spaar\w*, \w*\d{7}\w*
+bank_headers: iban, bic, sort code, counterparty, payee, merchant, check, cheque, post(ing|ed)? date, value date, verwendungszweck,
+  buchungstag, buchungstext, wertstellung, libelle, date de valeur, concepto, fecha valor, tegenrekening, mededelingen
+descriptions: description, details, narrative, memo, verwendungszweck, buchungstext, libelle, concepto, descripcion, omschrijving
+payees: payee, merchant( name)?, name, counterparty, empfanger, beneficiaire, naam
+gross: gross, brutto, brut, bruto
+card_headers: card ?member, card ?holder, card no, card used, merchant( name)?
+sales_headers: customers?, clients?, products?, items?, sku, quantity, qty, invoice, order, kunde, cliente, klant
+supplier_headers: suppliers?, vendors?, lieferant, fournisseur, proveedor, leverancier
+# In a description or a category.
+card_repayments: payment received, thank you, autopay, auto pay, (online|mobile|internet|automatic|direct debit|ach) payment, directpay,
+  zahlung erhalten, paiement recu, pago recibido, betaling ontvangen
+own_transfers: transfer (to|from) (my |own )?(\w+ )?(savings?|checking|current|reserve|pot|vault), (internal|own account|pot|inter ?account) (transfer|xfer),
+  transfer between (own )?accounts, umbuchung, (eigen)?ubertrag, virement interne, virement vers (epargne|livret), traspaso,
+  (naar|van) (\w+ )?spaarrekening, eigen rekening
+transfers: transfers?, xfer, tfr, trf, credit card payment, card payment, uberweisung, virement, transferencia, overboeking
+transfer_categories: (internal |account )?transfers?, credit card payments?, umbuchung(en)?, virements? internes?, traspasos?
+category_headers: category, kategorie, categorie, categoria

@@ -1,0 +1,50 @@
+"""Carries what is known of each dataset's rows into the catalog."""
+
+from collections.abc import Iterable
+
+from milliner.datasets import words
+from milliner.datasets.model import Dataset, Exclusion
+from milliner.semantic.catalog import Field, Sides, Uncounted
+from milliner.semantic.inference.draft import CatalogDraft
+from milliner.semantic.query import Filter
+from milliner.sources.tables import ColumnType
+
+_REASONS = {"void": "cancelled, void or failed", "memo": "only memos"}
+
+
+def describe_datasets(draft: CatalogDraft) -> None:
+    for table in draft.entities:
+        dataset = Dataset.of(draft.tables[table])
+        fields = {field.column: field for field in draft.fields_of(table)}
+        draft.revise_entity(
+            table,
+            doubts=dataset.doubts,
+            traced=dataset.traced,
+            as_at=fields[dataset.as_at].name if dataset.as_at in fields else None,
+            exclusions=tuple(_uncounted(e, fields[e.column]) for e in dataset.exclusions if e.column in fields),
+        )
+        if (direction := dataset.direction) and direction.mark in fields:
+            draft.revise_entity(table, sides=Sides(field=fields[direction.mark].name, credits=direction.inward))
+        for column in dataset.columns:
+            if column.balance_of is not None and all(name in fields for name in column.balance_of):
+                accounts = tuple(fields[name].name for name in column.balance_of)
+                draft.revise_field(fields[column.name].name, accounts=accounts)
+        if dataset.entity in fields and not draft.columns[fields[dataset.entity].name].origins:
+            _name_entity(fields[dataset.entity], draft)
+
+
+def _uncounted(exclusion: Exclusion, field: Field) -> Uncounted:
+    rows = Filter(field=field.name, values=tuple(_typed(exclusion.values, field.type)))
+    rows = rows if exclusion.values else Filter(field=field.name, op="not_blank")
+    return Uncounted(rows=rows, reason=_REASONS[exclusion.reason])
+
+
+def _typed(values: Iterable[str], kind: ColumnType) -> Iterable[str | int | bool]:
+    return (True if kind is ColumnType.BOOLEAN else int(v) if kind is ColumnType.INTEGER else v for v in values)
+
+
+def _name_entity(field: Field, draft: CatalogDraft) -> None:
+    """What a file's name adds may be called a region or a store, unless some column is."""
+    taken = {word for header in draft.headers.values() for word in header}
+    free = (name for name in words.entries("entity_names") if name not in taken)
+    draft.revise_field(field.name, synonyms=tuple(free))
