@@ -46,6 +46,10 @@ every-word-counts:
   statement: A reading covers the whole question. Only articles and politeness may be skipped.
   strength: code
   enforced_by: milliner.language.chart
+every-row-counts-once:
+  statement: Whatever could bear on a figure is in it exactly once, or was left out by a stated rule or a decision.
+  strength: code
+  enforced_by: milliner.datasets.files.overlaps
 unknown-names-fail-early:
   statement: An unknown name in a definition fails at sync or admission, never in the middle of a run.
   strength: code
