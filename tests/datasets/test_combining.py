@@ -52,7 +52,10 @@ def by_month(*amounts):
         ({"sales.csv": JAN, "Wholesale.csv": JAN.replace("I", "W").replace("Ash", "Yew")[:-2] + "8\n"}, ASKS),
         ({"sales_2025-01.csv": JAN, "sales_2025-02.csv": FEB.replace("Revenue", "Net Revenue")}, ASKS),
         ({"sales_2025-01.csv": JAN, "sales_2025-02.csv": table(HEAD, "I4,2025-02-03,Ash,see note")}, REFUSES),
-        ({"web sales.csv": JAN, "shop sales.csv": table("Day,Till,Sales", "2025-01-05,One,8", "2025-01-09,Two,16")}, ASKS),
+        (
+            {"web sales.csv": JAN, "shop sales.csv": table("Day,Till,Sales", "2025-01-05,One,8", "2025-01-09,Two,16")},
+            ASKS,
+        ),
     ],
 )
 def test_each_row_counts_once_or_the_user_is_asked(files, total):
@@ -78,17 +81,19 @@ def test_a_decision_says_how_a_file_relates(value, total):
 def test_an_answer_names_its_files_and_those_that_gave_way():
     with session_on({"sales_v1.csv": JAN, "sales_v2.csv": JAN_REVISED}) as session:
         notes = session.engine.run(Query(metrics=("revenue",))).notes
-    assert "Left out sales_v1.csv: replaced by sales_v2.csv." in texts(notes, "basis")
+    assert "Left out sales_v1.csv: revised in sales_v2.csv." in texts(notes, "basis")
 
 
 def test_what_a_name_adds_becomes_a_column():
-    with session_on({"sales_Leeds.csv": unnumbered(JAN), "sales_York.csv": unnumbered(JAN_REVISED)[:-2] + "8\n"}) as session:
+    with session_on(
+        {"sales_Leeds.csv": unnumbered(JAN), "sales_York.csv": unnumbered(JAN_REVISED)[:-2] + "8\n"}
+    ) as session:
         assert run(session, "revenue", dimensions=("branch",)) == {"Leeds": 7, "York": 73}
 
 
 def test_entities_in_different_currencies_and_scales_are_not_added_as_they_stand():
     pounds, euros = (table(f"Month,Revenue ({code})", f"2025-01,{n}") for code, n in (("GBP", 1), ("EUR", 2)))
-    assert figure({"sales_UK.csv": pounds, "sales_DE.csv": euros}, "sum(revenue_eur)") in ({"GBP": 1, "EUR": 2},)
+    assert figure({"sales_UK.csv": pounds, "sales_DE.csv": euros}, "revenue_eur") == {"GBP": 1, "EUR": 2}
     assert figure({"sales_UK.csv": by_month(3), "sales_DE.csv": "In thousands\n\n" + by_month(2)}) == 2003
 
 
@@ -126,19 +131,33 @@ def test_files_that_grow_like_a_year_to_date_are_asked_about():
 
 
 def test_snapshots_are_never_added():
-    files = {"stock 31 Jan 2025.csv": table("SKU,Quantity", "A,1", "B,2"), "stock 28 Feb 2025.csv": table("SKU,Quantity", "A,4")}
+    files = {
+        "stock 31 Jan 2025.csv": table("SKU,Quantity", "A,1", "B,2"),
+        "stock 28 Feb 2025.csv": table("SKU,Quantity", "A,4"),
+    }
     with session_on(files) as session:
-        assert [run(session, "quantity"), run(session, "quantity", period="2025-01"), run(session, "count(stock)")] == [4, 3, 1]
+        assert [run(session, "quantity"), run(session, "quantity", period="2025-01"), run(session, "count(stock)")] == [
+            4,
+            3,
+            1,
+        ]
 
 
 def test_a_later_list_of_customers_brings_the_earlier_up_to_date():
-    lists = {f"customers_2025-0{n}.csv": table("Customer,Segment", "Ash,Retail", f"Elm,{s}", "Oak,Retail") for n, s in ((1, "Retail"), (2, "Trade"))}
+    lists = {
+        f"customers_2025-0{n}.csv": table("Customer,Segment", "Ash,Retail", f"Elm,{s}", "Oak,Retail")
+        for n, s in ((1, "Retail"), (2, "Trade"))
+    }
     assert figure({"sales.csv": JAN, **lists}, dimensions=("segment",)) == {"Retail": 5, "Trade": 2}
 
 
 @pytest.mark.parametrize("other", ["sales_2025-01.csv", "other.csv"])
 def test_a_sibling_or_the_month_in_its_name_settles_the_order_of_a_files_dates(other):
-    files = {"sales_2025-02.csv" if other == "other.csv" else "sales.csv": table("Date,Revenue", "02/03/2025,2", "02/04/2025,4")}
+    files = {
+        "sales_2025-02.csv" if other == "other.csv" else "sales.csv": table(
+            "Date,Revenue", "02/03/2025,2", "02/04/2025,4"
+        )
+    }
     files[other] = table("Date,Revenue", "01/13/2025,1") if other != "other.csv" else table("Name", "Ash")
     assert figure(files, period="2025-02") == 6
 
@@ -156,14 +175,28 @@ def test_a_hidden_sheet_that_is_like_no_other_is_mentioned():
 
 
 def test_each_row_can_be_traced_to_its_file_and_row():
-    with session_on({"sales_jan.csv": "Sales\n\n" + JAN, "sales.xlsx": {"Feb": FEB, "Mar": table(HEAD, "I9,2025-03-01,Ash,64")}}) as session:
-        traced = 'SELECT milliner_source, milliner_row FROM datasets.sales WHERE "Revenue" IN (2, 32) ORDER BY "Revenue"'
-        assert session.data.connections["files"].select(traced) == [("sales_jan.csv", 5), ('sales.xlsx, sheet "Feb"', 4)]
+    with session_on(
+        {"sales_jan.csv": "Sales\n\n" + JAN, "sales.xlsx": {"Feb": FEB, "Mar": table(HEAD, "I9,2025-03-01,Ash,64")}}
+    ) as session:
+        traced = (
+            'SELECT milliner_source, milliner_row FROM datasets.sales WHERE "Revenue" IN (2, 32) ORDER BY "Revenue"'
+        )
+        assert session.data.connections["files"].select(traced) == [
+            ("sales_jan.csv", 5),
+            ('sales.xlsx, sheet "Feb"', 4),
+        ]
 
 
 def test_spend_is_what_left_any_account_and_paying_off_the_card_is_not_spend_again():
-    bank = table("Posting Date,Details,Amount,Balance", "2025-03-02,Rent,-8,92", "2025-03-09,Amex,-3,89", "2025-03-20,Ash,32,121")
-    card = table("Date,Card Member,Description,Amount", "2025-03-01,Jo,Cafe,1", "2025-03-04,Jo,Rail,2", "2025-03-10,Jo,AUTOPAY THANK YOU,-3")
+    bank = table(
+        "Posting Date,Details,Amount,Balance", "2025-03-02,Rent,-8,92", "2025-03-09,Amex,-3,89", "2025-03-20,Ash,32,121"
+    )
+    card = table(
+        "Date,Card Member,Description,Amount",
+        "2025-03-01,Jo,Cafe,1",
+        "2025-03-04,Jo,Rail,2",
+        "2025-03-10,Jo,AUTOPAY THANK YOU,-3",
+    )
     with session_on({"checking.csv": bank, "activity.csv": card}) as session:
         rent = (Filter(field="all_transactions.description", values=("Rent",)),)
         assert [run(session, "spend"), run(session, "receipts"), run(session, "spend", filters=rent)] == [11, 32, 8]

@@ -1,4 +1,4 @@
-"""One table is split, overlapped, renamed, saved in other forms and revised. Its totals survive, or a person is asked."""
+"""A table is split, overlapped, renamed, saved again and revised. Its totals survive, or a person is asked."""
 
 import csv
 import io
@@ -26,7 +26,13 @@ MONTH_NAMES = ("sales_%Y-%m", "Sales %b %y", "%Y%m sales FINAL", "sales %B %Y (1
 def original(chance):
     days = sorted(date(2025, 1, 1) + timedelta(chance.randrange(118)) for _ in range(chance.randint(12, 60)))
     return [
-        {"id": f"INV-{n}", "day": day, "customer": chance.choice(CUSTOMERS), "amount": chance.randint(1, 900), "status": "Paid"}
+        {
+            "id": f"INV-{n}",
+            "day": day,
+            "customer": chance.choice(CUSTOMERS),
+            "amount": chance.randint(1, 900),
+            "status": "Paid",
+        }
         for n, day in enumerate(days, 1001)
     ]
 
@@ -35,7 +41,10 @@ def by_month(rows, chance):
     """Each export may start some days early."""
     for month in sorted({row["day"].replace(day=1) for row in rows}):
         start = month - timedelta(chance.choice((0, 0, 1, 6)))
-        yield month.strftime(chance.choice(MONTH_NAMES)), [r for r in rows if start <= r["day"] and r["day"].month <= month.month]
+        yield (
+            month.strftime(chance.choice(MONTH_NAMES)),
+            [r for r in rows if start <= r["day"] and r["day"].month <= month.month],
+        )
 
 
 def cumulative(rows, chance):
@@ -57,7 +66,10 @@ def by_customer(rows, chance):
 
 
 def stale(rows, chance, deletions=True):
-    earlier = [row | {"amount": row["amount"] + 7 * (chance.random() < 0.2), "status": chance.choice(("Paid", "Open"))} for row in rows]
+    earlier = [
+        row | {"amount": row["amount"] + 7 * (chance.random() < 0.2), "status": chance.choice(("Paid", "Open"))}
+        for row in rows
+    ]
     since_deleted = [chance.choice(rows) | {"id": "INV-9999", "amount": 5000}] * (deletions and chance.random() < 0.5)
     return earlier + since_deleted
 
@@ -88,7 +100,9 @@ def saved(rows, fields, chance):
 def outcome(seed):
     chance = random.Random(seed)
     rows, fields = original(chance), list(HEADERS)[chance.choice((0, 0, 1)) :]
-    parts = [(name, own) for name, own in chance.choice((by_month, cumulative, at_random, by_customer))(rows, chance) if own]
+    parts = [
+        (name, own) for name, own in chance.choice((by_month, cumulative, at_random, by_customer))(rows, chance) if own
+    ]
     files = {}
     for name, own in with_other_versions(parts, chance):
         ending, content = saved(own, fields, chance)
@@ -98,7 +112,11 @@ def outcome(seed):
         expected[row["day"].replace(day=1).isoformat()] += row["amount"]
     with session_on(files) as session:
         found = run(session, session.catalog.concept("revenue").name, grain="month")
-    return ({month: total for month, total in found.items() if total} if found != ASKS else found), dict(expected), files
+    return (
+        ({month: total for month, total in found.items() if total} if found != ASKS else found),
+        dict(expected),
+        files,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +125,9 @@ def outcomes():
 
 
 def test_the_totals_are_the_originals_or_a_person_is_asked(outcomes):
-    assert {seed: list(files) for seed, (found, expected, files) in outcomes.items() if found not in (expected, ASKS)} == {}
+    assert {
+        seed: list(files) for seed, (found, expected, files) in outcomes.items() if found not in (expected, ASKS)
+    } == {}
 
 
 def test_asking_is_not_the_usual_outcome(outcomes):

@@ -18,7 +18,10 @@ def dated(header, *rows, separator=","):
         ("a.parquet", dated("Date,Text,Amount,Balance", "Fuel,-1,9", "Ash,4,13", "Rent,-2,11")),
         ("a.csv", dated("Date,Details,Withdrawal (-),Deposit (+)", "Fuel,-1,", "Ash,,4", "Rent,-2,")),
         ("a.csv", dated("Date;Libellé;Débit;Crédit", "Essence;1,00;", "Ash;;4,00", "Loyer;2,00;", separator=";")),
-        ("a.csv", dated("Buchungstag;Text;Umsatz;Soll/Haben", "Bahn;1,00;S", "Ash;4,00;H", "Miete;2,00;S", separator=";")),
+        (
+            "a.csv",
+            dated("Buchungstag;Text;Umsatz;Soll/Haben", "Bahn;1,00;S", "Ash;4,00;H", "Miete;2,00;S", separator=";"),
+        ),
         ("a.csv", dated("Fecha,Concepto,Cargo,Abono", "Luz,1,0", "Ash,0,4", "Alquiler,2,0")),
         ("a.csv", dated("Date,Description,Amount,Transaction Type", "Fuel,1,debit", "Ash,4,credit", "Rent,2,debit")),
         ("a.csv", dated("Date,Description,Amount", "Fuel,1.00 DR", "Ash,4.00", "Rent,2.00 DR")),
@@ -73,7 +76,12 @@ def test_void_rows_can_be_asked_for_or_counted_by_a_decision():
 
 
 def test_the_status_on_an_orders_first_line_holds_for_its_other_lines():
-    rows = ["#1,paid,2025-03-03,1,Mug,1", "#2,voided,2025-03-04,1,Mug,2", "#2,,2025-03-04,1,Pot,4", "#3,paid,2025-03-05,1,Pot,8"]
+    rows = [
+        "#1,paid,2025-03-03,1,Mug,1",
+        "#2,voided,2025-03-04,1,Mug,2",
+        "#2,,2025-03-04,1,Pot,4",
+        "#3,paid,2025-03-05,1,Pot,8",
+    ]
     header = "Name,Financial Status,Created at,Lineitem quantity,Lineitem name,Lineitem price"
     assert figure({"orders.csv": table(header, *rows)}) == 9
 
@@ -86,12 +94,27 @@ def test_a_credit_note_is_subtracted_once(credit):
 @pytest.mark.parametrize(
     "content",
     [
-        table("Region,City,Revenue", "North,,3", "North,Leeds,1", "North,York,2", "South,,12", "South,Bath,4", "South,Hove,8"),
+        table(
+            "Region,City,Revenue",
+            "North,,3",
+            "North,Leeds,1",
+            "North,York,2",
+            "South,,12",
+            "South,Bath,4",
+            "South,Hove,8",
+        ),
         table("Code,Revenue", "4000,15", "4100,3", "4110,1", "4120,2", "4200,12"),
         table("Product,Parent,Revenue", "Tools,,3", "Anvil,Tools,1", "Bolt,Tools,2", "Hire,,12"),
         table("Line,Level,Revenue", "Tools,1,3", "Anvil,2,1", "Bolt,2,2", "Hire,1,12"),
         table("Product,Revenue", "Tools,3", "Anvil,1", "Bolt,2", "Hire,12", "Vans,4", "Cars,8"),
-        table("Month,Company,Revenue", "2025-01-01,North,1", "2025-01-01,Group,3", "2025-01-01,South,2", "2025-02-01,Group,12", "2025-02-01,North,12"),
+        table(
+            "Month,Company,Revenue",
+            "2025-01-01,North,1",
+            "2025-01-01,Group,3",
+            "2025-01-01,South,2",
+            "2025-02-01,Group,12",
+            "2025-02-01,North,12",
+        ),
     ],
 )
 def test_a_parent_is_not_added_to_its_parts(content):
@@ -111,7 +134,10 @@ def test_a_repeated_invoice_counts_once_but_repeated_lines_are_asked_about():
 
 def test_a_wrapped_line_joins_the_text_above_it():
     rows = ["2025-03-03,CARD,-1", ",NOODLE BAR,", "2025-03-04,CASH,-2"]
-    assert figure({"a.csv": table("Date,Text,Amount", *rows)}, "spend", dimensions=("text",)) == {"CARD NOODLE BAR": 1, "CASH": 2}
+    assert figure({"a.csv": table("Date,Text,Amount", *rows)}, "spend", dimensions=("text",)) == {
+        "CARD NOODLE BAR": 1,
+        "CASH": 2,
+    }
 
 
 ENTRIES = ["2025-03-01,Main,100,600", "2025-03-02,Spare,7,507", "2025-03-31,Main,-40,560", "2025-03-31,Main,25,585"]
@@ -129,7 +155,9 @@ def test_balances_that_do_not_follow_from_one_another_are_added():
 
 
 def test_a_column_that_resets_each_year_is_the_year_so_far():
-    rows = [f"{year}-{month:02},{10 * month}" for year, months in ((2024, 12), (2025, 3)) for month in range(1, months + 1)]
+    rows = [
+        f"{year}-{month:02},{10 * month}" for year, months in ((2024, 12), (2025, 3)) for month in range(1, months + 1)
+    ]
     with session_on({"sales.csv": table("Month,Revenue", *rows)}) as session:
         assert [run(session, "revenue", period=period) for period in ("2024", "2024-06", "2025-Q1")] == [120, 10, 30]
 
@@ -140,9 +168,15 @@ def test_each_amount_has_its_own_currency():
         assert (run(session, "sum(amount)"), run(session, "sum(local_amount)")) == (21, {"EUR": 34, "USD": 8})
 
 
-@pytest.mark.parametrize(("names", "total"), [(("FY24", "FY25", "FY25"), 6), (("2023", "2024", "2024"), None), (("2023/24", "2024/25", "2024/25"), 6)])
+@pytest.mark.parametrize(
+    ("names", "total"),
+    [(("FY24", "FY25", "FY25"), 6), (("2023", "2024", "2024"), None), (("2023/24", "2024/25", "2024/25"), 6)],
+)
 def test_a_files_own_fiscal_year_sets_the_calendar(names, total):
-    rows = [f"{day},{name},{n}" for day, name, n in zip(("2024-03-31", "2024-04-01", "2025-03-31"), names, (1, 2, 4), strict=True)]
+    rows = [
+        f"{day},{name},{n}"
+        for day, name, n in zip(("2024-03-31", "2024-04-01", "2025-03-31"), names, (1, 2, 4), strict=True)
+    ]
     assert figure({"sales.csv": table("Date,Fiscal Year,Revenue", *rows)}, period="FY2025" if total else "FY2024") == 6
 
 
@@ -154,4 +188,11 @@ def test_a_local_time_stays_in_its_day_unless_the_team_names_a_zone():
 
 
 def test_a_decision_gives_a_column_its_meaning():
-    assert figure({"a.csv": dated("Date,Takings,Revenue", "1,8", "2,8", "4,8")}, "revenue", ("meaning", "a.Takings", "revenue")) == 7
+    assert (
+        figure(
+            {"a.csv": dated("Date,Takings,Revenue", "1,8", "2,8", "4,8")},
+            "revenue",
+            ("meaning", "a.Takings", "revenue"),
+        )
+        == 7
+    )

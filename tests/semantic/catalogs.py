@@ -5,11 +5,11 @@ from datetime import date
 from textwrap import dedent
 
 from milliner.semantic.build import build_catalog
+from milliner.semantic.cache import data_of
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
 from milliner.semantic.vocabulary import shipped_vocabulary
-from milliner.sources.opening import open_sources
 from milliner.sources.tables import Data
 
 TODAY = date(2025, 7, 1)
@@ -62,5 +62,5 @@ class Inferred:
 def infer(folder, **files):
     for name, text in files.items():
         (folder / f"{name}.csv").write_text(dedent(text).strip() + "\n", encoding="utf-8")
-    data = open_sources([str(folder)])
+    data = data_of([str(folder)])
     return Inferred(data, build_catalog(data, shipped_vocabulary()))

@@ -39,7 +39,9 @@ def _setting(kind: str, subject: str, question: str, current: str | None, option
 
 def _of_files(dataset: Dataset) -> Iterator[Doubt]:
     for part in (part for part in dataset.parts if part.file and not dataset.in_database):
-        relation = _setting("file", part.origin, f"How does {part.origin} relate to the others?", _relation(part, dataset))
+        relation = _setting(
+            "file", part.origin, f"How does {part.origin} relate to the others?", _relation(part, dataset)
+        )
         yield relation.model_copy(update={"folder": part.folder})
         if part.encoding not in ("", "ascii"):
             labels = {part.encoding: part.encoding} | _ENCODINGS

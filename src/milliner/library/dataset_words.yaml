@@ -125,6 +125,7 @@ levels: balance, on hand, in stock, stock, inventory, outstanding, headcount, ft
   voorraad, existencias
 open_amounts: open (balance|amount), outstanding, days overdue, ag(e?ing), offen\w*, restant du, openstaand
 quantities: quantity, qty, units, menge, quantite, cantidad, aantal
+counts: count, number, orders, invoices, transactions, anzahl, nombre, aantal
 items: items?, products?, sku, lineitem, artikel, produit, producto
 parents: parent\w*, rolls? ?up\w*, ubergeordnet\w*, padre
 depths: level, depth, indent, tier, ebene, niveau, nivel

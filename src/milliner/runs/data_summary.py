@@ -77,7 +77,13 @@ def understanding_of(data: Data, catalog: Catalog, vocabulary: Vocabulary | None
     concepts = (vocabulary or shipped_vocabulary()).concepts
     meanings = {name: concept.label for name, concept in concepts.items() if concept.headers or concept.tables}
     datasets = [
-        _dataset(Dataset.of(table), entities.pop((table.connection, table.path or (table.name,)), None), data, catalog, meanings)
+        _dataset(
+            Dataset.of(table),
+            entities.pop((table.connection, table.path or (table.name,)), None),
+            data,
+            catalog,
+            meanings,
+        )
         for table in data.tables
     ]
     return Understanding(
@@ -99,14 +105,18 @@ def _entity(entity: Entity, catalog: Catalog) -> TableRead:
         label=entity.subject,
         origin=entity.origin,
         rows=entity.rows,
-        columns=tuple(ColumnRead(column=f.column, name=f.short, type=f.type, role=f.role, holds=_holds(f)) for f in fields),
+        columns=tuple(
+            ColumnRead(column=f.column, name=f.short, type=f.type, role=f.role, holds=_holds(f)) for f in fields
+        ),
         notes=(),
         gaps=texts([*entity.notes, *(note for field in fields for note in field.notes)]),
         to_settle=(),
     )
 
 
-def _dataset(dataset: Dataset, entity: Entity | None, data: Data, catalog: Catalog, meanings: Mapping[str, str]) -> TableRead:
+def _dataset(
+    dataset: Dataset, entity: Entity | None, data: Data, catalog: Catalog, meanings: Mapping[str, str]
+) -> TableRead:
     from milliner.datasets.settings import settings_of
 
     sql, doubts = Statements(data.connections[dataset.connection]), {(d.kind, d.subject): d for d in dataset.doubts}
@@ -144,7 +154,9 @@ def _read_into_books(dataset: Dataset) -> TableRead:
 
 
 def _concept(field: Field, catalog: Catalog) -> str | None:
-    own = (metric for metric in catalog.metrics.values() if metric.formula.partition(" ")[0].endswith(f"({field.name})"))
+    own = (
+        metric for metric in catalog.metrics.values() if metric.formula.partition(" ")[0].endswith(f"({field.name})")
+    )
     return next((metric.concept for metric in own if metric.concept), None)
 
 

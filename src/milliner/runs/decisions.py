@@ -38,10 +38,15 @@ def preview(session: DataSession, decision: Decision) -> list[TotalChange]:
 
 
 def _totals(session: DataSession) -> dict[str, Decimal | None]:
-    metrics = sorted(filter(_is_total, session.catalog.metrics.values()), key=lambda metric: metric.unit.kind != "money")
+    metrics = sorted(
+        filter(_is_total, session.catalog.metrics.values()), key=lambda metric: metric.unit.kind != "money"
+    )
     names = [metric.name for metric in metrics[:MOST_METRICS]]
     results = session.engine.run_all([Query(metrics=(name,)) for name in names])
-    return {name: _figure(result) if isinstance(result, Result) else None for name, result in zip(names, results, strict=True)}
+    return {
+        name: _figure(result) if isinstance(result, Result) else None
+        for name, result in zip(names, results, strict=True)
+    }
 
 
 def _is_total(metric: Metric) -> bool:

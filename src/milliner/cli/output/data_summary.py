@@ -10,8 +10,8 @@ from milliner.cli.output.console import say, table, text
 from milliner.datasets.model import Part
 from milliner.decisions import Doubt
 from milliner.evidence.formats import format_amount
-from milliner.runs.decisions import TotalChange
 from milliner.runs.data_summary import TableRead, Understanding
+from milliner.runs.decisions import TotalChange
 
 
 def show_understanding(understood: Understanding) -> None:

@@ -16,7 +16,12 @@ from milliner.sources.statements import union
 from milliner.sources.tables import POSITION_COLUMN, ROW_COLUMN, SOURCE_COLUMN, Column, ColumnType
 
 _DATE, _ACCOUNT, _AMOUNT = "Date", "Account", "Amount"
-_TEXTS = {"Description": "descriptions", "Payee": "payees", "Category": "category_headers", "Currency": "currency_headers"}
+_TEXTS = {
+    "Description": "descriptions",
+    "Payee": "payees",
+    "Category": "category_headers",
+    "Currency": "currency_headers",
+}
 _PARTS_IN_ACCOUNT = 10_000
 
 
@@ -27,7 +32,9 @@ def join_accounts(drafts: Sequence[DatasetDraft]) -> list[DatasetDraft]:
     together = [d for d in lists if d.decisions.value("together", d.dataset.name, d.folders) != "no"]
     if len(lists) < 2 or not together:
         return list(drafts)
-    joined = [_joined(together, free_name("all_transactions", (d.dataset.name for d in drafts)))] if together[1:] else []
+    joined = (
+        [_joined(together, free_name("all_transactions", (d.dataset.name for d in drafts)))] if together[1:] else []
+    )
     superseded = {draft.dataset.name for draft in lists} - {draft.dataset.name for draft in together if not joined}
     return [_without_flows(draft) if draft.dataset.name in superseded else draft for draft in drafts] + joined
 
@@ -43,9 +50,13 @@ def _joined(drafts: Sequence[DatasetDraft], name: str) -> DatasetDraft:
     currencies = [columns.currency_code(found[_AMOUNT].currency or "") for found in own]
     names = [header for header in _TEXTS if any(header in found for found in own)]
     names += ["Currency"] * ("Currency" not in names and len(set(currencies) - {""}) > 1)
-    selects = [_select(draft, found, names, place) for place, (draft, found) in enumerate(zip(drafts, own, strict=True))]
+    selects = [
+        _select(draft, found, names, place) for place, (draft, found) in enumerate(zip(drafts, own, strict=True))
+    ]
     types = {_DATE: ColumnType.DATE, _ACCOUNT: ColumnType.TEXT, **dict.fromkeys(names, ColumnType.TEXT)}
-    amount = _column(_AMOUNT, ColumnType.DECIMAL, own).model_copy(update={"currency": None if "Currency" in names else max(currencies) or None})
+    amount = _column(_AMOUNT, ColumnType.DECIMAL, own).model_copy(
+        update={"currency": None if "Currency" in names else max(currencies) or None}
+    )
     origins = ", ".join(draft.dataset.origin for draft in drafts)
     dataset = Dataset(
         name=name,
@@ -98,7 +109,8 @@ def _select(draft: DatasetDraft, own: dict[str, Column], names: Sequence[str], p
     }
     position = f"{place * _PARTS_IN_ACCOUNT * POSITIONS_IN_PART} + {POSITION_COLUMN} AS {POSITION_COLUMN}"
     listed = ", ".join(f"{cell} AS {draft.cell(name)}" for name, cell in cells.items())
-    return f"SELECT {listed}, {SOURCE_COLUMN}, {ROW_COLUMN}, {position} FROM {draft.relation} WHERE {dataset.counted('duckdb')}"
+    trace = f"{SOURCE_COLUMN}, {ROW_COLUMN}, {position}"
+    return f"SELECT {listed}, {trace} FROM {draft.relation} WHERE {dataset.counted('duckdb')}"
 
 
 def _doubts(draft: DatasetDraft, own: dict[str, Column]) -> Iterator[Doubt]:
@@ -117,6 +129,14 @@ def _double_counts(whole: DatasetDraft, drafts: Sequence[DatasetDraft]) -> Itera
     for place, draft in enumerate(drafts):
         dataset = draft.dataset
         is_processor = any(words.is_a(columns.bare(column.name), "gross") for column in dataset.columns)
-        if (is_processor or 4 * repeats.get(place, 0) >= 1) and not draft.decisions.value("together", dataset.name, draft.folders):
+        if (is_processor or 4 * repeats.get(place, 0) >= 1) and not draft.decisions.value(
+            "together", dataset.name, draft.folders
+        ):
             question = f"Money in {dataset.origin} may also be in the other statements. Should it be added to theirs?"
-            yield Doubt(kind="together", subject=dataset.name, question=question, options=options_of("together"), folder=draft.folders[0])
+            yield Doubt(
+                kind="together",
+                subject=dataset.name,
+                question=question,
+                options=options_of("together"),
+                folder=draft.folders[0],
+            )

@@ -53,6 +53,7 @@ def combine(group: Group, name: str, decisions: Decisions, sql: Statements) -> D
     _describe(parts, comparer)
     doubts, figures, has_versions = _relate(parts, comparer, decisions)
     stack = Stack(parts, shape, figures, sql)
+    select = stack.select()
     changes = {
         "origin": _origin(parts),
         "fingerprint": hashlib.sha256(" ".join(p.origin + p.table.fingerprint for p in parts).encode()).hexdigest(),
@@ -70,7 +71,7 @@ def combine(group: Group, name: str, decisions: Decisions, sql: Statements) -> D
         "as_at": stack.as_at,
         "entity": stack.entity,
     }
-    return DatasetDraft(Dataset.of(shape).model_copy(update=changes), f"({stack.select()})", lead.name, decisions, sql)
+    return DatasetDraft(Dataset.of(shape).model_copy(update=changes), f"({select})", lead.name, decisions, sql)
 
 
 def _alone(part: PartDraft, shape: Table, aligner: Aligner, sql: Statements) -> DatasetDraft:
@@ -111,7 +112,7 @@ def _label(parts: Sequence[PartDraft]) -> None:
     headings = {part.name.heading for part in parts} - {""}
     for part in parts:
         own = [word for word in part.name.words if words.plain(word).removesuffix("s") not in shared]
-        part.label = " ".join(word for word in own if not words.groups_in(word, "topics") or _is_account(word))
+        part.label = " ".join(word for word in own if not _is_subject(word, part))
         if part.decided == "entity":
             part.label = part.label or part.table.name
     if len(headings) > 1 and not any(part.name.stem - shared for part in parts):
@@ -119,14 +120,17 @@ def _label(parts: Sequence[PartDraft]) -> None:
             part.label = part.name.heading or part.label
 
 
-def _is_account(word: str) -> bool:
-    return words.mentions(word, "bank_accounts")
+def _is_subject(word: str, part: PartDraft) -> bool:
+    """As "revenue" is in one month's name, where the others have "sales". The "card" of "sales_card" is not."""
+    topics = words.groups_in(word, "topics") | words.groups_in(word, "distinct_topics")
+    is_all_it_says = topics == part.name.topics | part.name.distinct
+    return bool(topics) and is_all_it_says and not words.mentions(word, "bank_accounts")
 
 
 def _relate(
     parts: Sequence[PartDraft], comparer: Comparer, decisions: Decisions
 ) -> tuple[list[Doubt], series.Figures | None, bool]:
-    """Drops the rows that count elsewhere. Returns the doubts, how names date the rows, and whether any were revised."""
+    """Drops the rows that count elsewhere. Gives the doubts, how names date the rows, and if any were revised."""
     counted, shape, name = [part for part in parts if part.used], comparer.shape, parts[0].name
     by_name = len(counted) > 1 and series.is_dated_by_name(counted, comparer)
     found = series.figures_of(counted, comparer, shape.name, decisions) if by_name else None

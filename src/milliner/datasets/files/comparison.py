@@ -107,7 +107,8 @@ class Comparer:
         identity = [key] if key else [column for column in steady if column not in measures]
         substance = [column for column in steady if column.type not in DATES]
         day = f"{part.cells[self.day.name]}::DATE" if self.day and self.day.name in part.cells else "NULL::DATE"
-        hashes = f"{_hash(part, shared)} AS content, {_hash(part, identity)} AS identity, {_hash(part, substance)} AS substance"
+        hashed = {"content": shared, "identity": identity, "substance": substance}
+        hashes = ", ".join(f"{_hash(part, own)} AS {name}" for name, own in hashed.items())
         rows = f"SELECT {POSITION_COLUMN} AS place, {day} AS day, {hashes} FROM {part.source}"
         return f"SELECT *, row_number() OVER (PARTITION BY content ORDER BY place) AS nth FROM ({rows})"
 

@@ -108,7 +108,7 @@ def _fits_series(lead: PartDraft, table: Table, matched: dict[str, Column]) -> b
         return len(matched) == len(table.columns) == len(lead.table.columns)
     if (dates[0] is None) != (dates[1] is None) or (dates[0] and dates[0].name not in matched):
         return False
-    has_amount = any(map(columns.is_measure, matched.values()))
+    has_amount = any(column.name in matched for column in columns.measures(lead.table))
     is_renamed = len(lead.table.columns) == len(table.columns) == len(matched) + 1 and len(matched) > 1
     if columns.measures(lead.table) and not has_amount and not is_renamed:
         return False

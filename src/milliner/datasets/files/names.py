@@ -13,6 +13,8 @@ PLANS = frozenset({"budget", "forecast", "target"})
 _STAGES = {"superseded": -2, "early": -1, "late": 1, "final": 2}
 _VERSION = re.compile(r"(?<![^\W\d_])(?:v|ver|version|rev|revision|draft)[ _.-]?(\d{1,3}(?:\.\d{1,3})?)(?!\d)", re.I)
 _DOWNLOAD = re.compile(r"\((\d{1,3})\)")
+_COUNTRY = re.compile(r"(?<![A-Za-z])[A-Z]{2}(?![A-Za-z])")
+"""In capitals, DE is no filler; and beside "sales", PL is Poland."""
 _MOST_TITLES = 4
 
 
@@ -89,13 +91,20 @@ def _kept_words(text: str) -> tuple[str, ...]:
     plain = [words.plain(word).replace(" ", "") for word in written]
     noise = words.pattern(*_STAGES, "alternatives", "patches", "filler", "year_to_date", "actuals")
     masked = noise.sub(lambda found: re.sub(r"\S+", "-", found[0]), " ".join(plain)).split(" ")
-    return tuple(dict.fromkeys(word for word, mask in zip(written, masked, strict=False) if mask != "-"))
+    return tuple(
+        dict.fromkeys(
+            w
+            for w, mask in zip(written, masked, strict=False)
+            if mask != "-" or (_COUNTRY.fullmatch(w) and not text.isupper())
+        )
+    )
 
 
 def _topics(names: list[str], kind: str) -> frozenset[str]:
     """Those of the innermost name that has any. The sheet "Actual" of "Budget 2025.xlsx" is no budget."""
     for name in names:
-        found = words.groups_in(name, kind)
+        is_sales = "sales" in words.groups_in(name, "topics")
+        found = words.groups_in(_COUNTRY.sub(" ", name) if is_sales else name, kind)
         if kind == "distinct_topics" and words.mentions(name, "actuals"):
             return found - PLANS
         if found:

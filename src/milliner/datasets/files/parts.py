@@ -69,7 +69,7 @@ class PartDraft:
         version = (name.stage < -1) * -1, name.version or 1, name.stage
         stamp = reach, self.period.time if self.period else ""
         order = self.last or date.min, name.download, name.is_alternative, self.origin
-        return self.decided == "replaces", not self.table.hidden, stamp, version, order
+        return self.decided == "replaces", not self.table.hidden, name.is_patch, stamp, version, order
 
     def drop(self, positions: list[int] | None, reason: str) -> None:
         """With no positions, all of its rows."""

@@ -64,11 +64,9 @@ class Stack:
 
     def _holds_labels(self, column: Column) -> bool:
         """Whether each file already has its name's word in this column, as sales_North may have in Region."""
-        tests = [
-            f"SELECT bool_and(contains(lower({part.cells[column.name]}::VARCHAR), {literal(part.label.lower())})) FROM {part.source}"
-            for part in self._parts
-            if column.name in part.cells
-        ]
+        holders = [part for part in self._parts if column.name in part.cells]
+        found = (f"contains(lower({p.cells[column.name]}::VARCHAR), {literal(p.label.lower())})" for p in holders)
+        tests = [f"SELECT bool_and({test}) FROM {part.source}" for part, test in zip(holders, found, strict=True)]
         return len(tests) == len(self._parts) and all(holds for (holds,) in self._sql.select(union(tests)))
 
     def _add_currency(self) -> None:

@@ -58,7 +58,8 @@ def _has_headers(summary: DatasetDraft, detail: DatasetDraft) -> bool:
 
 def _agrees(summary: DatasetDraft, detail: DatasetDraft) -> bool:
     """Each of its totals is one of the detail's, or its number of rows."""
-    known = [*_totals(detail), detail.dataset.rows]
+    counts = any(words.mentions(column.name, "counts") for column in summary.dataset.columns)
+    known = _totals(detail) + [detail.dataset.rows] * counts
     stated = _totals(summary)
     return any(stated) and all(
         any(math.isclose(total, other, rel_tol=_ROUNDING) for other in known) for total in stated

@@ -70,10 +70,8 @@ def _two_columns(draft: DatasetDraft) -> Signs | None:
     both, *counts = draft.counts(
         f"{out} <> 0 AND {into} <> 0", f"{out} < 0", f"{out} > 0", f"{into} < 0", f"{into} > 0"
     )
-    if (
-        2 * both > draft.dataset.rows
-        or (any(words.mentions(c.name, "items") for c in draft.dataset.columns[:3])
-        and not _is_bank(draft))
+    if 2 * both > draft.dataset.rows or (
+        any(words.mentions(c.name, "items") for c in draft.dataset.columns[:3]) and not _is_bank(draft)
     ):
         return None
     if draft.name.is_about("ledger") and not draft.name.is_about("bank", "card") and words.is_a(pair[0].name, "debits"):
@@ -165,8 +163,7 @@ def _signed(draft: DatasetDraft) -> Signs | None:
         and is_trade
         and not (
             draft.name.is_about("bank", "card")
-            or (any(map(columns.is_balance, dataset.columns))
-            and not draft.name.is_about(*_NOT_CASH))
+            or (any(map(columns.is_balance, dataset.columns)) and not draft.name.is_about(*_NOT_CASH))
         )
     ):
         return None
@@ -174,7 +171,9 @@ def _signed(draft: DatasetDraft) -> Signs | None:
     negative, positive, repaid_below, repaid_above = draft.counts(
         f"{cell} < 0", f"{cell} > 0", f"{cell} < 0 AND {repaid}", f"{cell} > 0 AND {repaid}"
     )
-    out = decided or _side_of_spend(draft, negative, positive, repaid_below, repaid_above)
+    marked = next((note.fields["side"] for note in amount.notes if note.code == "sign-convention"), None)
+    out = decided or {"CR": "positive", "DR": "negative"}.get(marked or "")
+    out = out or _side_of_spend(draft, negative, positive, repaid_below, repaid_above)
     if out is None:
         return None
     text = (
@@ -221,7 +220,8 @@ def with_flows(draft: DatasetDraft, signs: Signs) -> DatasetDraft:
         basis=signs.basis,
         amount=signs.sources[0].name,
         mark=signs.mark.name if signs.mark else None,
-        inward=signs.inward, sign=signs.sign,
+        inward=signs.inward,
+        sign=signs.sign,
     )
     drawn = draft.rewritten(cells, (out, into)).revised(direction=direction)
     held = [d for d in dataset.doubts if any(source.name in d.columns for source in signs.sources)]

@@ -53,12 +53,15 @@ def _without_headings(draft: DatasetDraft, detail: Column, amounts: Sequence[Col
 
 def _summed_in_headings(draft: DatasetDraft, key: Column, detail: Column, amounts: Sequence[Column]) -> list[Column]:
     blank, cell = f"{draft.cell(detail)} IS NULL", draft.cell(key)
+    sides = {"h": blank, "l": f"NOT {blank}"}
     sums = ", ".join(
-        f"SUM(CASE WHEN {blank} THEN {draft.cell(c)} END) AS h{n}, SUM(CASE WHEN NOT {blank} THEN {draft.cell(c)} END) AS l{n}"
-        for n, c in enumerate(amounts)
+        f"SUM(CASE WHEN {test} THEN {draft.cell(column)} END) AS {side}{n}"
+        for n, column in enumerate(amounts)
+        for side, test in sides.items()
     )
     mixed = f"COUNT({draft.cell(detail)}) > 0 AND COUNT({draft.cell(detail)}) < COUNT(*)"
-    each = f"SELECT COUNT(*) AS size, {sums} FROM {draft.relation} r WHERE {cell} IS NOT NULL GROUP BY {cell} HAVING {mixed}"
+    each = f"SELECT COUNT(*) AS size, {sums} FROM {draft.relation} r WHERE {cell} IS NOT NULL"
+    each += f" GROUP BY {cell} HAVING {mixed}"
     agree = (
         f"COUNT(CASE WHEN ABS(h{n} - l{n}) <= ABS(h{n}) * {_ROUNDING} AND h{n} <> 0 THEN 1 END)"
         for n in range(len(amounts))

@@ -41,7 +41,8 @@ def account_columns(draft: DatasetDraft) -> list[Column]:
 
 def _is_paired(draft: DatasetDraft, account: Column, day: Column) -> str:
     """Within three days the same amount leaves one account and reaches another, and one side says why."""
-    near = f"PARTITION BY abs(milliner_signed) ORDER BY {draft.cell(day)}::DATE RANGE BETWEEN INTERVAL 3 DAY PRECEDING AND INTERVAL 3 DAY FOLLOWING"
+    days = "RANGE BETWEEN INTERVAL 3 DAY PRECEDING AND INTERVAL 3 DAY FOLLOWING"
+    near = f"PARTITION BY abs(milliner_signed) ORDER BY {draft.cell(day)}::DATE {days}"
     accounts = f"min({draft.cell(account)}) OVER ({near}) <> max({draft.cell(account)}) OVER ({near})"
     is_said = mentioning(draft, "transfers", "card_repayments")
     balanced = f"sum(milliner_signed) OVER ({near}) = 0"

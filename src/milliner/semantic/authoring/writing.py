@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 
 from milliner.books.model import LedgerMapping
-from milliner.naming import identifier, label_of
 from milliner.decisions import Decision
+from milliner.naming import identifier, label_of
 from milliner.semantic.authoring.document import VERSION, Document
 from milliner.semantic.catalog import Catalog, Entity, Field, Metric, Role, Wording
 from milliner.semantic.inference.profiles import NUMBERS

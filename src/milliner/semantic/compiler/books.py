@@ -7,11 +7,11 @@ from datetime import date
 from milliner.books.doubts import account_doubt
 from milliner.books.model import BALANCES, LEDGER, Books, DateRange, Half, Summary
 from milliner.books.months import UNDATED, day_text, month_count, month_index, months_to, range_text
-from milliner.decisions import Doubt
 from milliner.notes import basis, warning
 from milliner.semantic.calendars import DAY
 from milliner.semantic.compiler import rows
 from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.doubts import choices_of
 from milliner.semantic.compiler.fact_rows import kept_rows
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.from_clause import FromClause
@@ -46,10 +46,6 @@ def audit_books(
     _disclose_missing(context, books, role, halves, asked)
     _require_placed(context, books, fact, lines, None if fact.lead.moving else overall)
     _disclose_failed_checks(context, books, role, lines, asked)
-
-
-def choices_of(doubt: Doubt) -> tuple[Choice, ...]:
-    return tuple(Choice(label=option.label, decision=doubt.decision(option.value)) for option in doubt.options)
 
 
 def _lines_of(books: Books, fact: Fact) -> set[str]:

@@ -1,7 +1,6 @@
 """Finds the field that identifies each row, and the fields that name it for a person."""
 
 from milliner.naming import Phrase
-from milliner.notes import warning
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.profiles import SAMPLE_ROWS

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 from milliner.datasets.model import Dataset
+from milliner.naming import Phrase, stems_of, words_of
 from milliner.notes import basis
 from milliner.semantic.catalog import Field, Polarity, Role, Unit, UnitKind
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import is_unique, thing_of
-from milliner.naming import Phrase, stems_of, words_of
 from milliner.semantic.inference.vocabulary_index import ACTUAL
 from milliner.semantic.vocabulary import Aggregate, Concept
 from milliner.sources.tables import ColumnType

@@ -1,8 +1,7 @@
 """Gives every measure a metric, counts rows and things, and applies the vocabulary's recipes."""
 
-
-from milliner.naming import in_sentence, stems_of
 from milliner.datasets import columns
+from milliner.naming import in_sentence, stems_of
 from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of

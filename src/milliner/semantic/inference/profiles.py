@@ -91,14 +91,11 @@ def _complete(source: str, columns: Sequence[Column], profiles: dict[str, Profil
 
 def _find_variants(source: str, columns: Sequence[Column], profiles: dict[str, Profile], sql: Statements) -> None:
     """Whether some values differ only in case or spaces. A column that never repeats in the sample is of ids."""
-    for column in (
-        column for column in columns if not profiles[column.name].variants and not profiles[column.name].unique
-    ):
-        text = _cell(column, sql)
-        [(spelt, folded)] = sql.select(
-            f"SELECT COUNT(v), COUNT(DISTINCT LOWER(TRIM(v))) FROM (SELECT DISTINCT {text} AS v FROM {source}) spellings"
-        )
-        profiles[column.name].variants = folded < spelt
+    for column in columns:
+        if not (profile := profiles[column.name]).variants and not profile.unique:
+            values = f"(SELECT DISTINCT {_cell(column, sql)} AS v FROM {source}) spellings"
+            [(spelt, folded)] = sql.select(f"SELECT COUNT(v), COUNT(DISTINCT LOWER(TRIM(v))) FROM {values}")
+            profile.variants = folded < spelt
 
 
 def _cell(column: Column, sql: Statements) -> str:

@@ -168,7 +168,9 @@ def _with_sides_signed(numbers: Sequence[tuple[CellShape, NumberFormat]]) -> Seq
 
 def _side_note(numbers: Sequence[tuple[CellShape, NumberFormat]], where: str) -> tuple[Note, ...]:
     side = next((number.side for _, number in numbers if number.side and number.negative), None)
-    return (basis("sign-convention", f"{where}: amounts marked {side} were read as negative."),) if side else ()
+    return (
+        (basis("sign-convention", f"{where}: amounts marked {side} were read as negative.", side=side),) if side else ()
+    )
 
 
 def _percent_note(column: NumberColumn, where: str) -> tuple[Note, ...]:
