@@ -151,15 +151,11 @@ def _relate(
     else:
         for same_period in sets.values():
             wholes.drop_wholes(same_period, is_dated=True)
-    doubts += [doubt for doubt in overlaps.doubts if _is_open(doubt, parts)]
+    doubts += overlaps.doubts
     for scope in [counted] if figures in (None, "period") else sets.values():
         doubts += wholes.doubt_wholes(scope, is_dated=figures != "period")
     doubts += _doubt_strangers(counted, by_name)
-    return list({doubt.subject: doubt for doubt in reversed(doubts)}.values()), figures, overlaps.has_versions
-
-
-def _is_open(doubt: Doubt, parts: Sequence[PartDraft]) -> bool:
-    return all(part.used for part in parts if part.origin in doubt.question)
+    return doubts, figures, overlaps.has_versions
 
 
 def _doubt_strangers(parts: Sequence[PartDraft], by_name: bool) -> list[Doubt]:

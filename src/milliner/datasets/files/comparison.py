@@ -21,6 +21,8 @@ class Comparison:
     same: list[int]
     revised: list[int]
     """The newer has the same row with other values."""
+    changed: int
+    """How many of those differ in more than their status or their date."""
     missing: list[int]
     """Their dates are among those that the newer covers, and it lacks them."""
     at_edge: int
@@ -54,22 +56,24 @@ class Comparer:
         a, b = (self._rows(part, shared, key) for part in (older, newer))
         is_revision = "a.day IS NOT DISTINCT FROM b.day OR a.substance = b.substance" if self.day else "true"
         whole, spanned = _within("day", covered), _within("day", (newer.first, newer.last))
-        [(same, revised, missing, at_edge, added)] = self.sql.select(f"""
+        [(same, revised, changed, missing, at_edge, added)] = self.sql.select(f"""
             WITH a AS MATERIALIZED ({a}), b AS MATERIALIZED ({b}),
             same AS MATERIALIZED (SELECT a.place, b.place AS other FROM a JOIN b USING (content, nth)),
             revised AS MATERIALIZED (
-                SELECT a.place, b.place AS other FROM ({_rest("a", "place")}) a JOIN ({_rest("b", "other")}) b
+                SELECT a.place, b.place AS other, a.substance <> b.substance AS changed
+                FROM ({_rest("a", "place")}) a JOIN ({_rest("b", "other")}) b
                 USING (identity, turn) WHERE {is_revision}
             ),
-            pairs AS (FROM same UNION ALL FROM revised),
+            pairs AS (FROM same UNION ALL SELECT place, other FROM revised),
             lacking AS (FROM a WHERE place NOT IN (SELECT place FROM pairs))
             SELECT (SELECT list(place) FROM same), (SELECT list(place) FROM revised),
+                (SELECT count(*) FROM revised WHERE changed),
                 (SELECT list(place) FROM lacking WHERE {whole}),
                 (SELECT count(*) FROM lacking WHERE {spanned} AND NOT ({whole})),
                 (SELECT count(*) FROM b WHERE place NOT IN (SELECT other FROM pairs)
                     AND {_within("day", (older.first, older.last))})
         """)
-        return Comparison(same or [], revised or [], missing or [], at_edge, added, key is not None)
+        return Comparison(same or [], revised or [], changed, missing or [], at_edge, added, key is not None)
 
     def key_of(self, *parts: PartDraft) -> Column | None:
         """An id that is on every row of each part, and never twice in one."""

@@ -23,17 +23,24 @@ class Overlaps:
     """Its rows are figures by period or entries of a list, each of which a later file states afresh."""
     doubts: list[Doubt] = field(default_factory=list)
     has_versions: bool = False
+    _asked: list[tuple["_Pair", Doubt]] = field(default_factory=list)
+    """A doubt lapses if a third file then replaces one of the two."""
 
     def settle(self, parts: Sequence[PartDraft]) -> None:
-        ordered = sorted(parts, key=lambda part: part.age)
+        """Each entity's versions come first, so that only what is left of them is set against other entities."""
+        ordered = sorted(parts, key=lambda part: part.age, reverse=True)
         sharing = self.comparer.sharing(ordered) if len(ordered) > 1 else set()
-        for place, older in reversed(list(enumerate(ordered))):
-            for newer in reversed(ordered[place + 1 :]):
-                is_close = frozenset((older, newer)) in sharing or (
-                    _may_be_versions(older, newer) and overlap(older, newer)
-                )
-                if is_close and older.used and newer.used and "adds" not in (older.decided, newer.decided):
-                    self._settle(_Pair(older, newer, self.comparer.compare(older, newer, self._covered(older, newer))))
+        for is_same_entity in (True, False):
+            for place, older in enumerate(ordered):
+                for newer in (part for part in ordered[:place] if (part.label == older.label) == is_same_entity):
+                    if frozenset((older, newer)) in sharing or (_may_be_versions(older, newer) and overlap(older, newer)):
+                        self._compare(older, newer)
+            self.doubts += [doubt for pair, doubt in self._asked if pair.older.used and pair.newer.used]
+            self._asked.clear()
+
+    def _compare(self, older: PartDraft, newer: PartDraft) -> None:
+        if older.used and newer.used and "adds" not in (older.decided, newer.decided):
+            self._settle(_Pair(older, newer, self.comparer.compare(older, newer, self._covered(older, newer))))
 
     def _covered(self, older: PartDraft, newer: PartDraft) -> Span:
         """An export may start or end in the middle of a day, unless its name or the older's dates show otherwise."""
@@ -115,7 +122,7 @@ class Overlaps:
         rows = pair.rows
         if rows.share < MOST or pair.older.label != pair.newer.label:
             return False
-        mostly_same = len(rows.same) >= max(len(rows.revised), 2)
+        mostly_same = len(rows.matched) - rows.changed >= max(rows.changed, 2)
         is_version = _differ_in_version(pair.older, pair.newer) or pair.newer.name.is_patch
         return self.is_restated or is_version or (mostly_same and (is_named_later or rows.share >= _NEARLY_ALL))
 
@@ -138,8 +145,7 @@ class Overlaps:
         how = "have rows in common" if rows.same else "hold different figures"
         how = "have rows in common, but some differ" if rows.same and rows.revised else how
         question = f"{older.origin} and {newer.origin} cover the same {'dates' if older.first else 'ground'} and {how}."
-        if all(doubt.subject != newer.origin for doubt in self.doubts):
-            self.doubts.append(newer.doubt(f"{question} Which should count?", options, _span_in_doubt(pair)))
+        self._asked.append((pair, newer.doubt(f"{question} Which should count?", options, _span_in_doubt(pair))))
 
 
 @dataclass(frozen=True)
