@@ -13,7 +13,7 @@ from milliner.sources.opening import open_sources
 from milliner.sources.tables import ReadOptions
 from milliner.store.home import open_tenant
 from milliner.store.records import Records
-from tests.grocer import SALES, TODAY, ask, books
+from tests.grocer import BALANCES, SALES, TODAY, ask, books, command
 
 
 def test_a_kept_catalog_is_the_inferred_one_without_the_work(tmp_path):
@@ -54,9 +54,12 @@ def read(folder, sql="SELECT max(day)::text, sum(amount) FROM sales", **options)
 def test_files_that_were_read_before_are_loaded_without_being_studied_and_are_as_sealed(large):
     first = read(large)
     assert first[0] == [("2025-01-31", 15_003_750)]
-    with mock.patch("milliner.sources.opening.open_sources", side_effect=AssertionError):
+    with (
+        mock.patch("milliner.sources.files.readers.read_file", side_effect=AssertionError),
+        mock.patch("milliner.datasets.assembly.plan_assembly", side_effect=AssertionError),
+    ):
         assert read(large) == first
-        assert read(large, "FROM stock")[0] == [(7,)]
+        assert read(large, "SELECT units FROM stock")[0] == [(7,)]
         with pytest.raises(MillinerError, match="Permission"):
             read(large, f"FROM read_text('{large}/notes.md')")
 
@@ -70,11 +73,31 @@ def test_a_change_to_a_file_to_its_folder_or_to_how_it_is_read_is_studied_afresh
     assert read(large)[0] == [("2025-01-31", 15_007_500)]
 
     (large / "stock.parquet").rename(large / "spares.parquet")
-    assert read(large, "FROM spares")[0] == [(7,)]
+    assert read(large, "SELECT units FROM spares")[0] == [(7,)]
     assert read(large, dates="day-first")[1] != read(large)[1]
 
 
-def test_no_copy_of_a_file_is_kept(tmp_path):
-    read(books(tmp_path), "FROM sales")
+def copies(home):
+    return [path.read_bytes() for path in (home / "cache").rglob("*") if path.is_file()]
+
+
+def test_what_is_kept_is_encrypted_and_a_damaged_copy_is_read_again(tmp_path, home):
+    folder = books(tmp_path)
+    first = read(folder, "SELECT region, revenue FROM sales")
+    assert [word in copy for copy in copies(home) for word in (b"Quinces", b"sales")] == [False, False]
+    for path in (home / "cache").glob("*/*"):
+        path.write_bytes(path.read_bytes()[:-9])
+    assert read(folder, "SELECT region, revenue FROM sales") == first
+
+
+def test_a_copy_goes_with_its_file_and_with_its_source(tmp_path, home):
+    folder = books(tmp_path, {"cash.csv": BALANCES})
+    command("admin", "add-source", folder)
+    assert ask("revenue", ()).status == "answered"
+    assert len(copies(home)) == 2
+    (folder / "cash.csv").unlink()
+    ask("revenue", ())
+    assert len(copies(home)) == 1
+    command("admin", "remove-source", folder)
     with open_tenant() as tenant:
-        assert Records(tenant, "recipes").count() == 0
+        assert (copies(home), Records(tenant, "catalogs").count(), Records(tenant, "assemblies").count()) == ([], 0, 0)

@@ -88,11 +88,11 @@ def test_an_orders_total_is_not_given_to_one_of_its_products(ask, text, question
     assert "whole" in outcome["text"]
 
 
-def test_void_rows_are_disclosed_only_where_they_count(ask):
+def test_void_rows_that_are_left_out_are_stated_only_for_their_period(ask):
     def gaps(question):
         return " ".join(ask(INVOICES, question, "invoices.csv")["gaps"])
 
-    assert "1 row whose Status is Void" in gaps("revenue in February")
+    assert "(Status is Void): 1, worth 7.00" in gaps("revenue in February")
     assert "Void" not in gaps("revenue in January") + gaps("revenue excluding void")
 
 

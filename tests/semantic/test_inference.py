@@ -178,9 +178,7 @@ def test_thousands_in_a_header_are_multiplied_out(tmp_path):
 
 def test_only_a_regular_rhythm_is_expected_to_stay_fresh(tmp_path):
     days = "\n".join(f"{date(2025, 1, 1) + timedelta(n)},1" for n in range(20))
-    entities = infer(
-        tmp_path, daily=f"date,cost\n{days}", rare="date,cost\n2021-03-04,1\n2025-01-09,2"
-    ).catalog.entities
+    entities = infer(tmp_path, daily=f"date,cost\n{days}", rare="date,fee\n2021-03-04,1\n2025-01-09,2").catalog.entities
     assert (entities["daily"].fresh_within_days, entities["rare"].fresh_within_days) == (7, None)
 
 

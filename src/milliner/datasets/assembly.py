@@ -14,7 +14,7 @@ from milliner.datasets.rows import balances, continuations, cumulative, directio
 from milliner.notes import basis
 from milliner.sources.files.drafts import free_name
 from milliner.sources.statements import Statements
-from milliner.sources.tables import Data, Table, Unavailable
+from milliner.sources.tables import POSITION_COLUMN, Data, Table, Unavailable
 from milliner.sources.workspace import FILES
 
 Pass = Callable[[DatasetDraft], DatasetDraft]
@@ -43,8 +43,14 @@ def plan_assembly(data: Data) -> Assembly:
     datasets = (
         d.dataset.model_copy(update={"path": (SCHEMA, d.dataset.name)}) if d.is_view else d.dataset for d in studied
     )
-    views = {draft.dataset.name: draft.relation[1:-1] for draft in studied if draft.is_view}
+    views = {draft.dataset.name: _select(draft) for draft in studied if draft.is_view}
     return Assembly(datasets=tuple(datasets), views=views, passed_over=(*passed_over, *summaries))
+
+
+def _select(draft: DatasetDraft) -> str:
+    """Window functions lose the order of a file's rows."""
+    is_shuffled = draft.dataset.traced and " OVER (" in draft.relation
+    return draft.relation[1:-1] + f" ORDER BY {POSITION_COLUMN}" * is_shuffled
 
 
 def _combined(data: Data) -> tuple[list[DatasetDraft], list[Unavailable]]:

@@ -77,6 +77,9 @@ alternatives: copy( of)?, conflicted copy, kopie( von| van)?, copie( de)?, copia
 filler: export(ed)?, extract, download, report, data, file, table, list, dump, detail(s|ed)?, of, the, for, by, and, to, from, as,
   at, on, in, sheet\d*, tabelle\d*, feuil\d*, hoja\d*, blad\d*, part, page, batch, monthly, month, end, bericht, daten, teil, seite,
   rapport, informe, de, csv, xlsx?
+# What a number in a name may count, rather than the pieces of one export.
+outlets: stores?, shops?, branch(es)?, tills?, registers?, pos, sites?, outlets?, locations?, regions?, entity, company, unit,
+  account, filiale, kasse, magasin, caisse, tienda, caja, winkel, kassa
 # Other names for the column that a file's name becomes.
 entity_names: entity, company, region, branch, store, site, location, country, source, file
 
@@ -184,7 +187,8 @@ balances: (running ?|account |ledger |cash |available |closing |current |new |st
   solde( \w+){0,2}, kontostand, zustatek, guthaben
 account_headers: (gl |ledger |nominal |bank )?(account|acct|acc)( name| code| no| number| id)?, nominal( code)?, gl( code)?,
   (sach|auftrags)?konto(nummer)?, compte, cuenta, rekening(nummer)?, iban( bban)?, wallet, product
-ledger_accounts: account, acct, nominal, gl, sachkonto, konto, compte, cuenta, grootboek\w*
+account_classes: assets?, liabilit(y|ies), equity, capital, receivables?, payables?, revenue, overheads?, cost of (sales|goods)
+ledger_accounts: n c, account, acct, nominal, gl, sachkonto, konto, compte, cuenta, grootboek\w*
 account_types: type, class, group, category
 surely_bank_headers: iban, bic, sort code, counterparty, buchungstag, verwendungszweck, wertstellung, tegenrekening
 bank_accounts: current, checking, chequing, savings?, card, visa, mastercard, amex, wallet, paypal, business, joint, giro\w*, tagesgeld,

@@ -22,10 +22,12 @@ unknown: ['n\.?/?a\.?', "nan", "nat", "none", "nil", 'n\.?/?m\.?', "tb[dc]", "un
   pending, processing, vorgemerkt, ausstehend, en attente, en cours, pendiente, in behandeling]
 
 currencies: [
-  '(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$', "[€£¥￥₹₩₽₺₪₫₱₦฿元円]", 'kr\.?', "zł", "Kč", "Ft", 'Fr\.', 'Rs\.?', "Rp", "RMB",
+  '(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$', "[€£¥￥₹₩₽₺₪₫₱₦฿元円Ł]", 'kr\.?', "zł", "Kč", "Ft", 'Fr\.', 'Rs\.?', "Rp", "RMB",
   USD, EUR, GBP, JPY, CNY, CHF, CAD, AUD, NZD, SEK, NOK, DKK, PLN, CZK, HUF, RON, TRY, RUB, UAH, INR, SGD, HKD, TWD, KRW,
   THB, IDR, MYR, PHP, VND, PKR, AED, SAR, ILS, EGP, ZAR, NGN, KES, BRL, MXN, ARS, CLP, COP, PEN,
 ]
+# Windows-1250 has Ł where Windows-1252 has £, and a file with no other accents reads as either.
+same_signs: {"Ł": "£"}
 currency_codes: {"€": EUR, "£": GBP, "US$": USD, "₹": INR, "R$": BRL}
 # What may follow a number to multiply it, as a power of ten.
 powers: {K: 3, TSD: 3, TSD.: 3, M: 6, MM: 6, MN: 6, MIO: 6, MIO.: 6, MLN: 6, B: 9, BN: 9, MRD: 9, MRD.: 9}

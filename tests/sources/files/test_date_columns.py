@@ -30,14 +30,26 @@ def test_dates_mix_with_times():
     assert sales.values("when") == [datetime(2025, 3, 30), datetime(2025, 3, 31, 18, 30), datetime(2025, 4, 1, 0, 5)]
 
 
-def test_an_offset_is_held_in_utc():
-    sales = column_of(["2025-03-31T23:00:00-05:00"], "when")
-    assert (sales.values("when"), sales.column("when").zoned) == ([datetime(2025, 4, 1, 4)], True)
+def test_a_time_with_an_offset_stays_as_it_was_written_and_one_in_utc_is_an_instant():
+    local, utc = column_of(["2025-03-31T23:00:00-05:00"], "when"), column_of(["2025-03-31T23:00:00Z"], "when")
+    assert local.values("when") == utc.values("when") == [datetime(2025, 3, 31, 23)]
+    assert (local.column("when").zoned, utc.column("when").zoned) == (False, True)
+
+
+@pytest.mark.parametrize(("cell", "header"), [("1736935200", "created"), ("1736935200000", "paid_at")])
+def test_a_unix_time_is_a_time_under_a_header_that_says_so(cell, header):
+    assert column_of([cell], header).values(header) == [datetime(2025, 1, 15, 10)]
+    assert column_of([cell], "amount").values("amount") == [int(cell)]
+
+
+def test_pending_among_dates_is_blank():
+    sales = column_of(["Pending", "Pending", "12-Mar-2025"], "Date")
+    assert (sales.values("Date"), "Pending" in sales.notes) == ([None, None, date(2025, 3, 12)], True)
 
 
 def test_an_ambiguous_date_asks_and_the_flag_settles_it():
     message = column_of(["01/02/24"], "when").column("when").ambiguity.message
-    assert all(part in message for part in ("sales.csv", "date 01/02/24", "--dates day-first|month-first"))
+    assert all(part in message for part in ("sales.csv", "date 01/02/24", "day-first or month-first"))
     assert column_of(["01/02/24"], "when", dates="month-first").values("when") == [date(2024, 1, 2)]
 
 

@@ -19,7 +19,8 @@ def test_separators_and_line_ends(separator, line_end):
         ("utf-8-sig", ["上海", "Köln"]),
         ("utf-16", ["上海", "Köln"]),
         ("cp1252", ["Köln", "São Paulo", "Besançon"]),
-        ("cp1252", ["£ shop", "Café"]),
+        ("cp1250", ["Plzeň", "České Budějovice", "Ústí nad Labem"]),
+        ("cp1250", ["Łódź", "Gdańsk", "Wrocław"]),
         ("utf-8", ["£", "€"]),
         ("cp1251", ["Москва", "Санкт-Петербург", "Нижний Новгород"]),
         ("cp932", ["東京の本店", "大阪の支店", "さっぽろ営業所"]),
@@ -53,3 +54,8 @@ def test_a_large_file_keeps_every_row_whatever_comes_last(last, encoding):
 def test_too_many_columns_are_refused():
     with pytest.raises(InvalidInput, match="1,001 columns is past the limit"):
         csv("a," * 1000 + "a\n")
+
+
+def test_pounds_are_pounds_whichever_windows_code_page_the_file_is_taken_for():
+    sales = csv("shop,amount\nCafé,£7.80\nCafé,£2.20\n", "cp1252")
+    assert (sum(sales.values("amount")), sales.column("amount").currency) == (10, "£")

@@ -58,7 +58,7 @@ def test_a_number_too_large_to_hold_is_counted():
 
 def test_an_ambiguous_separator_asks_and_the_flag_settles_it():
     ambiguity = column_of(["1.234", "2.500"]).column("amount").ambiguity
-    assert all(part in ambiguity.message for part in ("sales.csv", '"amount"', "1.234", "--decimal point|comma"))
+    assert all(part in ambiguity.message for part in ("sales.csv", '"amount"', "1.234", "decimal mark"))
     assert column_of(["1.234", "2.500"], decimal="comma").values("amount") == [1234, 2500]
 
 
@@ -75,3 +75,13 @@ def test_mixed_currencies_get_a_column():
     sales = column_of(["$10", "€20", "EUR 5"])
     assert sales.rows("currency, amount") == [("$", 10), ("EUR", 20), ("EUR", 5)]
     assert sales.column("amount").currency is None
+
+
+def test_thousands_and_millions_may_be_abbreviated_among_amounts_only():
+    assert column_of(["1.2k", "$3M", "(2K)", "850"]).values("amount") == [1200, 3_000_000, -2000, 850]
+    assert column_of(["12m", "6m"], "term").values("term") == ["12m", "6m"]
+
+
+def test_a_length_of_time_is_a_number_of_hours_and_a_time_of_day_is_not():
+    assert column_of(["7:30", "0:45:00"], "Hours").values("Hours") == [7.5, 0.75]
+    assert column_of(["7:30", "17:45"], "Start").values("Start") == ["7:30", "17:45"]

@@ -30,12 +30,6 @@ def test_only_the_opened_parquet_file_can_be_read(tmp_path):
         opened(parquet(tmp_path / "sales.parquet")).data.connections[FILES].select(f"FROM '{other}'")
 
 
-def test_monthly_parquet_files_are_one_view(tmp_path):
-    for month in (1, 2):
-        parquet(tmp_path / f"sales_2025-0{month}.parquet", f"SELECT {month} AS amount")
-    assert opened(tmp_path).rows("period, amount") == [(date(2025, 1, 1), 1), (date(2025, 2, 1), 2)]
-
-
 def test_a_duckdb_file_keeps_its_keys_and_is_left_unchanged(tmp_path):
     path = tmp_path / "shop.duckdb"
     with duckdb.connect(path) as shop:

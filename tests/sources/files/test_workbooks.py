@@ -48,13 +48,27 @@ def test_each_sheet_with_a_table_is_one(reopen):
     )
     book["Old"].sheet_state = "hidden"
     sales = reopen(book)
-    assert [table.name for table in sales.data.tables] == ["Sales", "Costs"]
-    assert '"Old", "Notes"' in sales.table.layout[0].text
+    assert [(t.name, t.hidden) for t in sales.data.tables] == [("Sales", False), ("Costs", False), ("Old", True)]
+    assert '"Notes"' in sales.table.layout[0].text
 
 
-def test_monthly_sheets_are_one_table(reopen):
-    sales = reopen(book_of(Jan=[["item", "amount"], ["x", 1]], Feb=[["item", "amount"], ["x", 2]]))
-    assert (sales.table.name, sales.rows("month, amount")) == ("book", [("January", 1), ("February", 2)])
+@pytest.mark.parametrize(
+    ("code", "is_percent"), [(r"0.0%_);\(0.0%\)", True), (r"0.00\ %", True), ('0.0"%"', False), (r"0\%", False)]
+)
+def test_a_format_is_a_percentage_unless_its_sign_is_only_printed(reopen, code, is_percent):
+    book = book_of(Sheet1=[["team", "share"], ["x", 0.5]])
+    book["Sheet1"]["B2"].number_format = code
+    assert reopen(book).column("share").percent == is_percent
+
+
+def test_tables_side_by_side_are_read_apart(reopen):
+    rows = [
+        ["day", "sales", None, "item", "cost"],
+        ["Mon", 1, None, "Rent", 8],
+        ["Tue", 2, None, "Fees", 9],
+        ["Wed", 4],
+    ]
+    assert [table.rows for table in reopen(book_of(Sheet1=rows)).data.tables] == [3, 2]
 
 
 def test_number_formats_carry_currencies_percentages_and_zeros(reopen):
@@ -85,9 +99,18 @@ def test_dates_across_columns_are_months(reopen):
     assert sales.rows("period, amount") == [(date(2025, 1, 1), 1), (date(2025, 2, 1), 2)]
 
 
-def test_a_far_flung_cell_is_refused_before_it_fills_memory(reopen):
+@pytest.mark.parametrize("far", ["O1048576", "XFD2"])
+def test_a_stray_cell_far_from_the_rest_is_left_out(reopen, far):
     book = book_of(Sheet1=[["a", "b"], ["x", 1]])
-    book["Sheet1"]["ALL1000000"] = 1
+    book["Sheet1"][far] = 1
+    sales = reopen(book)
+    assert (sales.rows(), far in sales.table.layout[0].text) == ([("x", 1)], True)
+
+
+def test_many_far_flung_cells_are_refused_before_they_fill_memory(reopen):
+    book = book_of(Sheet1=[["a", "b"], ["x", 1]])
+    for row in range(1_000_000, 1_000_020):
+        book["Sheet1"][f"ALL{row}"] = 1
     with pytest.raises(InvalidInput, match="past the limit"):
         reopen(book)
 

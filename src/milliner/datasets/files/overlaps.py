@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+from milliner.datasets import words
 from milliner.datasets.files.comparison import Comparer, Comparison, Span, overlap
 from milliner.datasets.files.names import has_digit
 from milliner.datasets.files.parts import PartDraft
@@ -33,13 +34,16 @@ class Overlaps:
         for is_same_entity in (True, False):
             for place, older in enumerate(ordered):
                 for newer in (part for part in ordered[:place] if (part.label == older.label) == is_same_entity):
-                    if frozenset((older, newer)) in sharing or (_may_be_versions(older, newer) and overlap(older, newer)):
+                    if frozenset((older, newer)) in sharing or (
+                        _may_be_versions(older, newer) and overlap(older, newer)
+                    ):
                         self._compare(older, newer)
             self.doubts += [doubt for pair, doubt in self._asked if pair.older.used and pair.newer.used]
             self._asked.clear()
 
     def _compare(self, older: PartDraft, newer: PartDraft) -> None:
-        if older.used and newer.used and "adds" not in (older.decided, newer.decided):
+        stands = newer.used or (newer.decided != "ignore" and _is_later_version(older, newer))
+        if older.used and stands and "adds" not in (older.decided, newer.decided):
             self._settle(_Pair(older, newer, self.comparer.compare(older, newer, self._covered(older, newer))))
 
     def _covered(self, older: PartDraft, newer: PartDraft) -> Span:
@@ -80,7 +84,7 @@ class Overlaps:
         is_alike = equal >= MOST and (rows.is_keyed or not self.is_restated or equal == 1)
         if (by_ids or by_rows) and not rows.revised:
             self._merge(pair)
-        elif is_alike or (is_numbered and (same >= _BEYOND_CHANCE or by_ids)):
+        elif is_alike or (is_numbered and same and not words.mentions(pair.newer.origin, "outlets")):
             self._ask(pair)
 
     def _share_numbering(self, pair: "_Pair") -> bool:

@@ -4,7 +4,7 @@ from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.files.series import is_list, is_open_items
 from milliner.datasets.model import Kind
-from milliner.datasets.rows.direction import amount_column, paired_columns, side_of
+from milliner.datasets.rows.direction import amount_column, paired_columns
 from milliner.sources.tables import Column
 
 _MOST_ACCOUNTS = 40
@@ -49,26 +49,28 @@ def _kind(draft: DatasetDraft) -> Kind:
 
 def _is_ledger(draft: DatasetDraft) -> bool:
     """It posts to accounts, as a bank's list of one's own few accounts does not."""
-    dataset = draft.dataset
+    dataset, pair = draft.dataset, paired_columns(draft)
     accounts = [c for c in columns.labels(dataset) if words.mentions(c.name, "ledger_accounts")]
-    if not accounts or not (paired_columns(draft) or amount_column(draft) or draft.name.is_about("trial balance")):
+    if not (pair or (accounts and (amount_column(draft) or draft.name.is_about("trial balance")))):
         return False
-    if draft.name.is_about("ledger", "trial balance") or any(words.mentions(c.name, "account_types") for c in accounts):
+    if accounts and (draft.name.is_about("ledger", "trial balance") or _has_account_types(draft)):
         return True
     if draft.name.is_about("bank", "card") or any(
         words.mentions(c.name, "surely_bank_headers") for c in dataset.columns
     ):
         return False
+    if not accounts:
+        return _has_account_types(draft) or (not any(map(columns.is_balance, dataset.columns)) and _balances(draft))
     names = draft.values(accounts[0], _MOST_ACCOUNTS)
     banks = sum(words.mentions(name, "bank_accounts") for name in names)
     if names and (len(names) == 1 or banks == len(names) or (2 * banks > len(names) and not _balances(draft))):
         return False
-    return (
-        bool(paired_columns(draft))
-        or _balances(draft)
-        or any(side_of(w) for c in columns.texts(dataset) for w in words.split(c.name))
-        or not _is_few(draft, len(names))
-    )
+    return bool(pair) or _balances(draft) or not _is_few(draft, len(names))
+
+
+def _has_account_types(draft: DatasetDraft) -> bool:
+    types = (column for column in columns.texts(draft.dataset) if words.mentions(column.name, "account_types"))
+    return any(words.mentions(value, "account_classes") for c in types for value in draft.values(c, _MOST_ACCOUNTS))
 
 
 def _is_few(draft: DatasetDraft, accounts: int) -> bool:
@@ -84,4 +86,4 @@ def _balances(draft: DatasetDraft) -> bool:
         return False
     net = f"ABS(SUM({cells[0]})) - ABS(SUM({cells[1]}))" if pair else f"SUM({cells[0]})"
     [(difference, size)] = draft.select(f"{net}, SUM(ABS({cells[0]}))")
-    return bool(size) and abs(float(difference or 0)) <= _BALANCED * float(size)
+    return draft.dataset.rows > 2 and bool(size) and abs(float(difference or 0)) <= _BALANCED * float(size)

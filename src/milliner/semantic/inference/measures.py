@@ -272,10 +272,20 @@ def _holds_snapshots(table: str, draft: CatalogDraft) -> bool:
     entity = draft.entities[table]
     if entity.time is None:
         return False
-    if draft.lexicon.has(draft.subject(table), "snapshot") or entity.line or entity.as_at:
+    if entity.line or entity.as_at:
+        return True
+    members = [f for f in draft.fields_of(table, Role.KEY, Role.NAME) if thing_of(f, draft)]
+    is_by_period = draft.fields[entity.time].grain is not None
+    if entity.rows > 1 and not is_by_period and any(_names_each_row(field, draft) for field in members):
+        return False  # a count of stock has one row for each product, whenever that was last counted
+    if draft.lexicon.has(draft.subject(table), "snapshot"):
         return True
     itemised = any(is_unique(field, draft) for field in draft.fields_of(table, Role.KEY, Role.NAME))
     return not itemised and not draft.lexicon.has(draft.subject(table), "open_items")
+
+
+def _names_each_row(field: Field, draft: CatalogDraft) -> bool:
+    return not draft.lexicon.has(draft.headers[field.name], "document") and is_unique(field, draft)
 
 
 def _settle_unit(field: Field, kind: UnitKind, aggregate: Aggregate, draft: CatalogDraft) -> None:

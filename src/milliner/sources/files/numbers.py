@@ -132,7 +132,7 @@ def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> NumberFormat | None
         after=parts["after"],
         negative=sign in _NEGATIVE,
         percent="%" in after,
-        currency=currency[0] if currency else None,
+        currency=words.translated("same_signs", currency[0]) if currency else None,
         power=power,
         side=after if after.isalpha() else None,
     )
