@@ -17,7 +17,10 @@ from milliner.sources.workspace import literal
 
 PERIOD, _AMOUNT = "period", "amount"
 _LONE_YEAR = re.compile(rf"(?<![\d/.-]){YEAR}(?![\d/-])")
+_YEAR_NAME = re.compile(rf"(?:FY ?)?(?:{YEAR}|\d\d)(?:[-/]\d{{2,4}})?")
 _PRINT_DATE = re.compile(rf"\b\d\d?(?:st|nd|rd|th)?[,.]? (?:\w+,? )?{YEAR}")
+_SIDE = re.compile(r"(?i)(?:debit|credit|dr|cr)s?\b(?! (?:limit|rating|score|terms))")
+"""A period beside debits and credits is a trial balance's comparative."""
 _NOT_A_QUARTER = "Q5"
 _FEWEST_UNDATED = 2
 _FINENESS = ("day", "month", "quarter", "year")
@@ -36,7 +39,7 @@ class YearSource:
 
 def unpivot_periods(layout: SheetLayout) -> SheetLayout:
     periods = _period_columns(layout)
-    if not periods:
+    if not periods or any(_SIDE.match(field.name) for field in layout.draft.fields if field not in periods):
         return layout
     sides = [reading for reading in read_columns(layout.sheet.workspace, layout.draft) if reading.field not in periods]
     year = _year(layout, periods, sides)
@@ -121,7 +124,9 @@ def _year(layout: SheetLayout, periods: Periods, sides: Sequence[TypedColumn]) -
 
 
 def _is_year_column(reading: TypedColumn, layout: SheetLayout) -> bool:
-    return reading.field.position < layout.sheet.width and words.has_word(reading.field.name, "year_headers")
+    if reading.field.position >= layout.sheet.width or not words.has_word(reading.field.name, "year_headers"):
+        return False
+    return all(_YEAR_NAME.fullmatch(cell) for row in layout.head if (cell := row.cells[reading.field.position]))
 
 
 def _side_measures(layout: SheetLayout, periods: Periods, sides: Sequence[TypedColumn]) -> list[TypedColumn]:
