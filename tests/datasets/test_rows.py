@@ -196,3 +196,13 @@ def test_a_decision_gives_a_column_its_meaning():
         )
         == 7
     )
+
+
+def test_opening_and_closing_balances_among_transactions_are_not_receipts():
+    rows = [
+        "2025-03-01,Opening balance,64",
+        "2025-03-03,   Fuel,-1",
+        "2025-03-04,Ash,4",
+        "2025-03-31,Closing Balance,67",
+    ]
+    assert figure({"statement.csv": table("Date,Details,Amount", *rows)}, "receipts") == 4

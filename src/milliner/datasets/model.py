@@ -14,7 +14,7 @@ SCHEMA = "datasets"
 
 Relation = Literal["single", "parts", "overlapping", "versions", "snapshots", "cumulative", "entities"]
 Kind = Literal["events", "ledger", "snapshots", "cumulative", "statement", "plan", "open items", "lookup"]
-Reason = Literal["void", "memo"]
+Reason = Literal["void", "memo", "balance"]
 
 
 class Part(Frozen):

@@ -152,6 +152,10 @@ yes: true, 1, yes, y, x, ja, j, oui, si, wahr, vrai
 cheques: draft
 fees: fees?, gebuhr\w*, frais, comision\w*
 memo: memo, non posting, informational
+balance_rows: (opening|closing|beginning|ending|starting|previous) balance, balance (brought|carried) forward, balance [bc].f,
+  (anfangs|end|schluss)(saldo|bestand), (alter|neuer) kontostand, (ancien|nouveau) solde, solde (initial|final), saldo (inicial|final|anterior),
+  (begin|eind)saldo
+unnamed: column \d+
 memo_headers: impact, effect, auswirkung, posting
 type_headers: type, kind, category, \w*art, typ, \w+typ, tipo, soort, document, nature
 credit_notes: credit (note|memo)s?, (sales|customer|purchase|supplier|vendor) (credit( note)?|return|refund), refunds?, returns?,

@@ -37,7 +37,8 @@ def _kind(draft: DatasetDraft) -> Kind:
     if is_open_items(name, dataset):
         return "open items"
     if dataset.total_flag:
-        return "statement"
+        day = columns.row_date(dataset)
+        return "ledger" if day and day.grain is None and not dataset.as_at else "statement"
     if _is_ledger(draft):
         return "ledger"
     if dataset.as_at or dataset.relation == "cumulative":

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Exclusion
+from milliner.datasets.rows.transfers import mentioning
 from milliner.notes import basis
 from milliner.sources.tables import Column, ColumnType
 
@@ -18,9 +19,23 @@ def find_exclusions(draft: DatasetDraft) -> DatasetDraft:
     if not columns.measures(dataset) or decided == "count" or _is_ongoing(draft):
         return draft
     found = [exclusion for column in dataset.columns for exclusion in _exclusions(draft, column)]
+    found += _balance_rows(draft) if dataset.kind == "events" and columns.row_date(dataset) else []
     counts = draft.counts(*(exclusion.marks(draft.sql) for exclusion in found)) if found else []
     counted = (exclusion.model_copy(update={"rows": rows}) for exclusion, rows in zip(found, counts, strict=True))
     return draft.revised(exclusions=tuple(exclusion for exclusion in counted if 0 < exclusion.rows < dataset.rows))
+
+
+def _balance_rows(draft: DatasetDraft) -> Iterator[Exclusion]:
+    """A statement's opening and closing balances may stand among its transactions, in the column of amounts."""
+    for column in (
+        c for c in columns.texts(draft.dataset) if words.mentions(c.name, "descriptions", "payees", "unnamed")
+    ):
+        text = draft.sql.as_text(draft.cell(column))
+        found = draft.select(
+            f"DISTINCT {text}", f"WHERE {mentioning(draft, 'balance_rows', among=[column])} LIMIT {_MOST_STATUSES}"
+        )
+        if marks := sorted(value for (value,) in found if words.pattern("balance_rows").match(words.plain(value))):
+            yield Exclusion(column=column.name, values=tuple(marks), reason="balance")
 
 
 def _is_ongoing(draft: DatasetDraft) -> bool:

@@ -1,5 +1,7 @@
 """Money moved between one's own accounts, which is neither spent nor received."""
 
+from collections.abc import Sequence
+
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.notes import Note, basis
@@ -49,9 +51,9 @@ def _is_paired(draft: DatasetDraft, account: Column, day: Column) -> str:
     return f"coalesce({accounts} AND {balanced} AND bool_or({is_said}) OVER ({near}), false)"
 
 
-def mentioning(draft: DatasetDraft, *kinds: str) -> str:
+def mentioning(draft: DatasetDraft, *kinds: str, among: Sequence[Column] = ()) -> str:
     """SQL that is true of the rows in which some text has one of these phrases. It is never NULL."""
-    texts = [draft.sql.as_text(draft.cell(column)) for column in columns.texts(draft.dataset)]
+    texts = [draft.sql.as_text(draft.cell(column)) for column in among or columns.texts(draft.dataset)]
     if not texts:
         return "1 = 0"
     phrases = "|".join(entry for kind in kinds for entry in words.entries(kind))

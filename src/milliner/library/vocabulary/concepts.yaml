@@ -268,7 +268,7 @@ scenarios:
 synonyms:
   - [customer, client]
   - [supplier, vendor]
-  - [product, lineitem name, line item name, item name, product title]
+  - [product, lineitem name, line item name, product title]
   - [employee, staff member, staff]
   - [salesperson, sales rep, sales person, rep]
   - [department, dept]

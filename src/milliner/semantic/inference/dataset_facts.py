@@ -9,7 +9,7 @@ from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
 
-_REASONS = {"void": "cancelled, void or failed", "memo": "only memos"}
+_REASONS = {"void": "cancelled, void or failed", "memo": "only memos", "balance": "balances, not transactions"}
 
 
 def describe_datasets(draft: CatalogDraft) -> None:
