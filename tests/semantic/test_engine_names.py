@@ -130,10 +130,8 @@ def test_assumptions_are_disclosed_once_and_only_when_used():
 def test_a_column_that_reads_two_ways_is_a_question_only_when_used():
     doubt = Ambiguity(message="Day or month first?", option="dates", choices=("day-first", "month-first"))
     engine = shop(fields={"orders.placed": {"ambiguity": doubt}})
-    assert [c.read for c in refusal(engine, "revenue", period="2025-02").choices] == [
-        {"dates": "day-first"},
-        {"dates": "month-first"},
-    ]
+    choices = refusal(engine, "revenue", period="2025-02").choices
+    assert [(c.decision.kind, c.decision.value) for c in choices] == [("dates", "day-first"), ("dates", "month-first")]
     assert table(answer(engine, "revenue")) == [(210,)]
 
 

@@ -59,6 +59,7 @@ class RequestOptions(ReportOptions, total=False):
     period: str | None
     audience: str | None
     access: Access
+    decides: bool
 
 
 def prepare(tenant: Tenant, text: str, data: Source | Sequence[Source], **options: Unpack[RequestOptions]) -> Request:
