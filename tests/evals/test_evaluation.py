@@ -126,7 +126,7 @@ def test_a_models_calls_and_refusals_are_counted(tmp_path):
     with scripted_model([answer(words("It is 987.")), answer(NORTH)]) as m, mock.patch.dict(os.environ, m.environment):
         code, result = evaluated(tmp_path, case, options=["--model", m.id])
     assert (code, result["refusals"]) == (0, {"prose-holds-no-quantity": 1})
-    assert (result["tokens"], result["cost"]) == (2200, None)
+    assert (result["tokens"], result["cost"]) == (3300, None)
 
 
 def test_two_configurations_are_compared_case_by_case(tmp_path):

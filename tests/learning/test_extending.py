@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import tomllib
 from datetime import date
@@ -23,7 +24,7 @@ def site(tmp_path, monkeypatch):
     [(group, entries)] = tomllib.loads(files["pyproject.toml"])["project"]["entry-points"].items()
     files["house-1.dist-info/METADATA"] = "Name: house\nVersion: 1\n"
     files["house-1.dist-info/entry_points.txt"] = f"[{group}]\n" + "".join(f"{k} = {v}\n" for k, v in entries.items())
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     return write(tmp_path / "site", files)
 
 

@@ -137,9 +137,9 @@ def test_approval_adds_to_an_overlay_and_keeps_what_people_wrote(drafted_tool, s
 
 
 def test_only_a_validated_script_can_be_proposed(shop):
-    _, run, requests = ask([*calculate(KEPT)[:3], ("propose_tool", {"name": "kept"}), DECLINE], shop)
-    assert refusals(run)[0].rule == "proposals-await-approval"
-    assert not {"propose_tool", "propose_skill", "propose_rule"} & offered(requests[3])
+    _, run, requests = ask([*calculate("return 6 * 7"), ("propose_tool", {"name": "kept"}), DECLINE], shop)
+    assert refusals(run)[1].rule == "proposals-await-approval"
+    assert not {"propose_tool", "propose_skill", "propose_rule"} & offered(requests[2])
     assert proposals() == []
 
 

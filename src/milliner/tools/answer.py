@@ -1,6 +1,8 @@
 """The answer tool."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
@@ -15,6 +17,9 @@ from milliner.notes import Cause, Note, warning
 from milliner.registry.handlers import tool
 from milliner.tools.outputs import Drafted
 from milliner.tools.scope import Scope
+
+if TYPE_CHECKING:
+    from milliner.evidence.prose.wording import ProseRenderer
 
 NO_ANSWER = "The data does not answer this."
 SHOWN_WHOLE = ("table", "statement")
@@ -63,35 +68,34 @@ def known_notes(artifact_ids: Sequence[str], scope: Scope) -> Iterator[Note]:
 
 def worded(items: Sequence[Item], scope: Scope, *, rounded: bool = False, brief: bool = False) -> tuple[Sentence, ...]:
     """Rule: claims-cite-evidence. The claims, then all the opinion as one. `brief` keeps one sentence a claim."""
-    renderer = ClaimRenderer(scope.evidence, rounded)
-    own = [
-        item for item in items if scope.may_speak and item.text.strip() and (item.is_prose or item.kind == "sentence")
-    ]
-    if own:
-        from milliner.evidence.prose.wording import ProseRenderer
-
-        prose = ProseRenderer(scope.terms, rounded)
+    word = _wording(scope, rounded)
     sentences: list[Sentence] = []
     for number, item in enumerate(items, 1):
         try:
-            sentences += (
-                [prose.word(item)]
-                if item in own
-                else []
-                if item.is_prose
-                else renderer.word(item)[: 1 if brief else None]
-            )
+            sentences += word(item)[: 1 if brief else None]
         except Unfounded as unfounded:
             raise Unfounded(f"Item {number}: {unfounded}") from None
-    opinions = [sentence for sentence in dict.fromkeys(sentences) if sentence.kind == "commentary"]
+    claims, opinions = ([s for s in dict.fromkeys(sentences) if s.kind == kind] for kind in ("claim", "commentary"))
     parts = [part for sentence in opinions for part in (" ", *sentence.parts)][1:]
-    opinion = Sentence(
-        parts=parts, kind="commentary", artifact=next((s.artifact for s in opinions if s.artifact), None)
-    )
-    return (
-        *(sentence for sentence in dict.fromkeys(sentences) if sentence.kind == "claim"),
-        *[opinion] * bool(opinions),
-    )
+    cited = next((sentence.artifact for sentence in opinions if sentence.artifact), None)
+    return (*claims, *[Sentence(parts=parts, kind="commentary", artifact=cited)] * bool(opinions))
+
+
+def _wording(scope: Scope, rounded: bool) -> Callable[[Item], list[Sentence]]:
+    """What reads an item's own words is imported only if there are some."""
+
+    @cache
+    def prose() -> "ProseRenderer":
+        from milliner.evidence.prose.wording import ProseRenderer
+
+        return ProseRenderer(scope.terms, rounded)
+
+    def word(item: Item) -> list[Sentence]:
+        if scope.may_speak and item.text.strip() and (item.is_prose or item.kind == "sentence"):
+            return [prose().word(item)]
+        return [] if item.is_prose else ClaimRenderer(scope.evidence, rounded).word(item)
+
+    return word
 
 
 def _tables(items: Sequence[Item], scope: Scope) -> tuple[str, ...]:

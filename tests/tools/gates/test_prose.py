@@ -50,6 +50,39 @@ def test_gaps_declines_and_questions_back_hold_no_figure(tmp_path):
     assert "987" not in exchange.shown
 
 
+def test_a_gap_neither_contradicts_the_evidence_nor_hides_a_figure_in_a_slots_name(tmp_path):
+    slotted = words("Returns of {987} are missing.", "gap") | {"slots": {"987": {"artifact": "a1"}}}
+    unknown = words("I could not tell whether cost rose in September 2026, or which product fell most.", "gap")
+    drafts = [answer(NORTH, gap) for gap in (words("Revenue rose, but not by much.", "gap"), slotted, unknown)]
+    exchange = converse(books(tmp_path), COMPARED, *drafts)
+    assert exchange.refusals == [DIRECTION, "claims-cite-evidence"]
+    assert exchange.outcome.status == "answered" and "987" not in exchange.shown
+
+
+def test_a_sentence_is_the_platforms_when_a_model_may_not_speak_or_runs_out(tmp_path):
+    def said(text):
+        return answer({"kind": "sentence", "text": text, "slots": {"n": {"artifact": "a1", "where": NORTH["where"]}}})
+
+    lied = converse(books(tmp_path), BY_REGION, *[said("South took {n}.")] * 9)
+    overlay(tmp_path, {"policy.yaml": "commentary: false"})
+    hushed = converse(books(tmp_path), BY_REGION, said("North brought in {n} of revenue."))
+    assert all(each.outcome.text.startswith("Revenue for North was 2,010.") for each in (lied, hushed))
+
+
+def test_a_what_if_or_a_label_holds_only_the_users_numbers(tmp_path):
+    def supposing(formula, label="Revenue after the rise"):
+        return "query", {
+            "define": [{"name": "up", "formula": formula, "what_if": True, "label": label}],
+            "metrics": ["up"],
+        }
+
+    calls = [supposing("revenue * 0 + 987"), supposing("revenue * 1.05", "Nine million"), supposing("revenue * 1.05")]
+    level = answer({"kind": "level", "artifact": "a1"})
+    exchange = converse(books(tmp_path), *calls, level, question="How would we fare, were it 5% better?")
+    assert exchange.refusals == ["thresholds-come-from-the-user"] * 2
+    assert exchange.outcome.figures[0].value == pytest.approx(6818 * 1.05) and "would be" in exchange.outcome.text
+
+
 def test_names_periods_and_true_directions_are_allowed(tmp_path):
     texts = ["Revenue fell in Q2 2025, mostly in South.", "North grew.", "Perhaps a one-off, or supplier prices rose."]
     texts.append("See sales.csv, e.g. its sales.region.")

@@ -24,6 +24,8 @@ SIDES = ({"rise", "above", "highest", "best", "positive"}, {"fall", "below", "lo
 @dataclass
 class Audit:
     faults: list[str] = field(default_factory=list)
+    false_directions: list[str] = field(default_factory=list)
+    """Those of the faults in which a cell moved the other way."""
     support: list[Citation] = field(default_factory=list)
     """The cells that bear out its words."""
     verified: set[int] = field(default_factory=set)
@@ -164,6 +166,7 @@ def _judge(sentence: ParsedSentence, place: int, test: Test, found: Audit) -> No
                 if cell
                 else f'No result shows "{sentence[place].text}" in "{words}". Query for it, or leave it out.'
             )
+            found.false_directions += found.faults[-1:] if cell and sentence[place].has("rise", "fall") else []
             return
     found.verified.add(place)
 

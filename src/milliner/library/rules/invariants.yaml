@@ -96,6 +96,6 @@ freehand-pages-hold-claims:
     Every structured version of the report has failed. Call write_code with a script that returns an HTML fragment:
     h3, p, ul and table elements, with no attributes and no quantity. Give each figure as a claim, with the fields of
     an answer's item: <claim kind="change" artifact="a1" metric="revenue" where='{"region": "North"}'/>. Then call
-    run_code, compose_presentation with its result as `page`, and checkpoint. This result needs no validate_result.
+    compose_presentation with its result as `page`, and checkpoint.
   strength: prompt
   scope: {stages: [present]}

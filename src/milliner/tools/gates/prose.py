@@ -85,9 +85,16 @@ def prose_holds_no_links(arguments: BaseModel, scope: Scope) -> Verdict:
 @gate("prose-agrees-with-evidence")
 def prose_agrees_with_evidence(arguments: BaseModel, scope: Scope) -> Verdict:
     """Every fault is told at once, so that one more call can mend them all."""
-    items = [item for item in prose_of(arguments) if item.kind not in ("decline", "gap")] if scope.by_model else []
-    faults = [fault for item in items for fault in _audited(item, scope)[1].faults[:MOST_FAULTS]]
+    faults = [fault for item in prose_of(arguments) if scope.by_model for fault in _faults(item, scope)[:MOST_FAULTS]]
     return Verdict.fail(" ".join(dict.fromkeys(faults)), back_to=Stage.NARRATE) if faults else Verdict.ok()
+
+
+def _faults(item: Item, scope: Scope) -> list[str]:
+    """A title, a question, a gap or a decline may speak of what is not known, but not against what is."""
+    if not (item.text and scope.evidence.grids):
+        return []
+    audit = _audited(item, scope)[1]
+    return audit.false_directions if item.kind in ("gap", "decline") else audit.faults
 
 
 def _audited(item: Item, scope: Scope) -> tuple["ParsedSentence", "Audit"]:
@@ -97,6 +104,7 @@ def _audited(item: Item, scope: Scope) -> tuple["ParsedSentence", "Audit"]:
 
     session = scope.session
     values = find_values(item.text, session.catalog, session.data) if item.kind == "sentence" else ()
+    item = item.model_copy(update={"slots": {}}) if item.kind in ("gap", "decline") else item  # Nothing fills theirs.
     sentence = parse(item, replace(scope.terms, catalog=session.catalog, values=values))
     return sentence, audit(sentence, is_claim=item.kind == "sentence")
 
