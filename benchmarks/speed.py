@@ -102,22 +102,23 @@ def generate(path: Path, rows: int) -> Path:
     return path
 
 
-def works(small: Path, large: Path, rows: int, out: Path, clock: str) -> dict[str, Work]:
-    def milliner(data: Path, *arguments: str) -> list[str]:
-        return [sys.executable, "-m", "milliner", *arguments, "--data", str(data), "--today", "2025-07-10", "--json"]
+def milliner(arguments: list[str], data: Path) -> list[str]:
+    return [sys.executable, "-m", "milliner", *arguments, "--data", str(data), "--today", "2025-07-10", "--json"]
 
+
+def works(small: Path, large: Path, rows: int, out: Path, clock: str) -> dict[str, Work]:
     def bare(data: Path, sql: str) -> list[str]:
         return [sys.executable, "-c", BARE, sql.format(data)]
 
     profit, why = bare(small, PROFIT), "why did gross margin drop last quarter"
     live = [sys.executable, "-c", LIVE, str(small), clock, *QUESTIONS]
     return {
-        "question": Work("A question", 3, milliner(small, "ask", QUESTIONS[0]), profit),
+        "question": Work("A question", 3, milliner(["ask", QUESTIONS[0]], small), profit),
         "breakdown": Work(
-            f"A breakdown of {rows:,} rows", 2.5, milliner(large, "ask", "revenue by region"), bare(large, BREAKDOWN)
+            f"A breakdown of {rows:,} rows", 2.5, milliner(["ask", "revenue by region"], large), bare(large, BREAKDOWN)
         ),
-        "why": Work("A why question on those rows", 2, milliner(large, "ask", why), bare(large, WHY)),
-        "pack": Work("An HTML pack", 12, milliner(small, "pack", "--out", str(out)), profit),
+        "why": Work("A why question on those rows", 2, milliner(["ask", why], large), bare(large, WHY)),
+        "pack": Work("An HTML pack", 12, milliner(["pack", "--out", str(out)], small), profit),
         "live": Work("A further question in a live process", 0.3, live, profit),
     }
 

@@ -1,5 +1,6 @@
 """Generated compositions of filters, stages and windows agree with plain Python, on every database."""
 
+import json
 import os
 import random
 import statistics
@@ -15,6 +16,7 @@ from milliner.evidence.grids import grid_of
 from milliner.evidence.source_rows import source_rows
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query, column_name
+from tests.manual import blocks
 from tests.semantic.deals import CLIENTS, DEALS, ENGINES, TODAY, client_of, opened, plain, run, source
 
 SEEDS = range(int(os.environ.get("MILLINER_TEST_SEEDS", "6")))
@@ -182,7 +184,7 @@ def test_shares_totals_and_ranks_are_within_their_group(engine, chance):
 
 
 def test_the_members_that_make_a_share_are_counted(engine, chance):
-    asked, name, share = case(chance, 1, 2), chance.choice(ADDITIVE), chance.choice([0.5, 0.8])
+    asked, name, share = case(chance, 2, 2), chance.choice(ADDITIVE), chance.choice([0.5, 0.8])
     having = [{"field": f"share_above({name})", "op": "lt", "values": [share]}]
     result = run(engine, **asked.query, metrics=[name], having=having, summary="count")
     amounts = sorted((MEASURES[name](deals) or 0 for deals in asked.groups().values()), reverse=True)
@@ -359,3 +361,8 @@ def test_the_rows_behind_a_figure_give_that_figure(engine, chance):
     [table] = source_rows(engine, grid, row, 0).tables
     seats = [heading.name for heading in table.columns].index("deals.seats")
     assert sum(cells[seats] for cells in table.rows) == grid.lines[row].amounts[0]
+
+
+@pytest.mark.parametrize("example", blocks("queries.md", "json"), ids=lambda example: str(len(example)))
+def test_the_manuals_examples_run(engine, example):
+    assert run(engine, **json.loads(example)).rows

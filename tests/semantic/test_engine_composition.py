@@ -88,6 +88,13 @@ def test_a_stage_keeps_namesakes_apart_and_looks_up_their_table(engine):
     assert result.metrics[0].label == "Average revenue per customer"
 
 
+def test_rows_with_no_member_are_not_one_more_member_of_a_stage():
+    engine = books({"sales": ("buyer:text amount:money", [("A", 10), ("B", 30), (None, 800)])})
+    stage = {"name": "per", "metrics": ["sum(amount)"], "dimensions": ["buyer"]}
+    assert answer(engine, "avg(per.sum_amount)", "count(per)", stages=[stage]).total.values == (20, 2)
+    assert answer(engine, "sum(amount)", dimensions=["buyer"], summary="count").total.values == (2,)
+
+
 def test_a_stage_is_never_summed_once_for_each_row_that_looks_it_up(engine):
     assert (
         refusal(engine, "sum(per.revenue)", stages=[PER_CUSTOMER], dimensions=["category"]).rule

@@ -17,7 +17,17 @@ DURATIONS = ("years", "months", "days", "hours", "minutes", "seconds")
 ROW_OPERATORS = (*OPERATORS.values(), "negate", "abs", "band", *GRAINS, *DATE_PARTS, *DURATIONS)
 OVER_GROUPS = ("total", "share", "rank", "share_above")
 AGAINST_EARLIER = ("previous", "change", "growth")
-OVER_TIME = ("cumulative", "running", "moving_avg", "moving_sum", "dated", "open_at", "movement", *AGAINST_EARLIER)
+OVER_TIME = (
+    "cumulative",
+    "running",
+    "moving_avg",
+    "moving_sum",
+    "dated",
+    "open_at",
+    "open_through",
+    "movement",
+    *AGAINST_EARLIER,
+)
 MOST_ARGUMENTS = 30
 FUNCTIONS = {
     **dict.fromkeys(("sum", "avg", "min", "max", "median", "count", "closing", "opening", "running"), (1, 1)),
@@ -25,8 +35,7 @@ FUNCTIONS = {
     **dict.fromkeys(("distinct", "cumulative", *AGAINST_EARLIER), (1, 2)),
     **dict.fromkeys(("moving_avg", "moving_sum", "dated", *DURATIONS), (2, 2)),
     **dict.fromkeys(OVER_GROUPS, (1, MOST_ARGUMENTS)),
-    "open_at": (3, 3),
-    "movement": (3, 3),
+    **dict.fromkeys(("open_at", "open_through", "movement"), (3, 3)),
     "band": (2, MOST_ARGUMENTS),
 }
 """The fewest and the most arguments that each function takes."""

@@ -4,7 +4,6 @@ import secrets
 
 from pydantic import Field
 
-from milliner.evidence.bridges.latest import written
 from milliner.evidence.collection import Evidence
 from milliner.evidence.formats import inline
 from milliner.frozen import Frozen
@@ -72,5 +71,5 @@ def _child_run(choice: MemberSelection, skill: Skill, scope: Scope) -> ChildRun 
         words.append(inline(found.dimensions[0].label))
     text = " ".join(words)
     return ChildRun(
-        run=secrets.token_hex(6), label=text, outcome=skill.name, text=text, period=period and written(period)
+        run=secrets.token_hex(6), label=text, outcome=skill.name, text=text, period=period.dates if period else None
     )

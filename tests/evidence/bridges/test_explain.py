@@ -7,6 +7,7 @@ import pytest
 from milliner.evidence.collection import Unfounded
 from milliner.notes import texts
 from milliner.semantic.query import Filter
+from milliner.sources.workspace import Workspace
 from milliner.tools.explain_change import Explain, explain_change
 from tests.evidence.bridges.trading import column, engine_for, explained, leaders, total, words, write_months
 
@@ -155,3 +156,15 @@ def test_the_tool_returns_grids_with_lineage_or_the_engines_refusal(regions):
     assert lineage.query.dimensions == ("sales.region",)
     assert all((lineage.sql, lineage.formula, lineage.origins))
     assert refused.verdict.rule == "missing-is-not-zero"
+
+
+def test_all_of_the_splits_take_one_scan_and_the_drill_one_more(tmp_path, monkeypatch):
+    march = [
+        f"{region},{channel},{size},100" for region in "NSEW" for channel in ("Web", "Shop", "Van") for size in "LM"
+    ]
+    april = [row.replace("100", "10") if row.startswith("N,") else row for row in march]
+    folder, statements = write_months(tmp_path, "region,channel,size,revenue", march, april), []
+    select = Workspace.select
+    monkeypatch.setattr(Workspace, "select", lambda self, sql: statements.append(sql) or select(self, sql))
+    assert leaders(explained(folder, "revenue")[1]) == ["N"]
+    assert sum("SUM(" in sql for sql in statements) == 2

@@ -116,18 +116,18 @@ kpis:
     needs: [subscriber]
     unless: [snapshot, employee]
     replaces: true
-    assumption: MRR is the [monthly_fee] of the rows that have reached their [starts] and not their [ends].
+    assumption: MRR is the [monthly_fee] of the rows between their [starts] and their [ends].
   - concept: mrr
     formula: open_at(sum([annual_fee] / 12), [starts], [ends])
     needs: [subscriber]
     unless: [snapshot, employee]
-    assumption: MRR is a twelfth of the [annual_fee] of the rows that have reached their [starts] and not their [ends].
+    assumption: MRR is a twelfth of the [annual_fee] of the rows between their [starts] and their [ends].
   - concept: arr
     formula: open_at(sum([annual_fee]), [starts], [ends])
     needs: [subscriber]
     unless: [snapshot, employee]
     replaces: true
-    assumption: ARR is the [annual_fee] of the rows that have reached their [starts] and not their [ends].
+    assumption: ARR is the [annual_fee] of the rows between their [starts] and their [ends].
   - {concept: active_subscriptions, formula: "open_at(count([rows]), [starts], [ends])", needs: [monthly_fee], unless: [snapshot, employee]}
   - {concept: active_subscriptions, formula: "open_at(count([rows]), [starts], [ends])", needs: [annual_fee], unless: [snapshot, employee]}
   # A row for each customer and month has its MRR as a column already.
@@ -214,10 +214,10 @@ kpis:
   - {concept: fill_rate, formula: "sum([units_received]) / sum([units_ordered])", replaces: true, assumption: "Fill rate is [units_received] over [units_ordered]."}
   - {concept: defect_rate, formula: "sum([units_rejected]) / sum([units_received])", replaces: true, assumption: "Defect rate is [units_rejected] over [units_received]."}
 
-  - {concept: headcount, formula: "open_at(count([rows]), [hired], [left])", unless: [snapshot], assumption: "Headcount is those who have reached their [hired] and not their [left]."}
-  - {concept: headcount, formula: "open_at(count([rows]), [hired], [ends])", unless: [snapshot], assumption: "Headcount is those who have reached their [hired] and not their [ends]."}
-  - {concept: headcount, formula: "open_at(count([rows]), [starts], [left])", unless: [snapshot], needs: [employee], assumption: "Headcount is those who have reached their [starts] and not their [left]."}
-  - {concept: headcount, formula: "open_at(count([rows]), [starts], [ends])", unless: [snapshot, subscriber], needs: [employee, pay], assumption: "Headcount is those who have reached their [starts] and not their [ends]."}
+  - {concept: headcount, formula: "open_at(count([rows]), [hired], [left])", unless: [snapshot], assumption: "Headcount is those between their [hired] and their [left]."}
+  - {concept: headcount, formula: "open_at(count([rows]), [hired], [ends])", unless: [snapshot], assumption: "Headcount is those between their [hired] and their [ends]."}
+  - {concept: headcount, formula: "open_at(count([rows]), [starts], [left])", unless: [snapshot], needs: [employee], assumption: "Headcount is those between their [starts] and their [left]."}
+  - {concept: headcount, formula: "open_at(count([rows]), [starts], [ends])", unless: [snapshot, subscriber], needs: [employee, pay], assumption: "Headcount is those between their [starts] and their [ends]."}
   - {concept: hires, formula: "dated(count([rows]), [hired])", unless: [snapshot]}
   - {concept: hires, formula: "dated(count([rows]), [starts])", unless: [snapshot, subscriber], needs: [employee, pay]}
   - {concept: leavers, formula: "dated(count([left]), [left])", unless: [snapshot, subscriber]}

@@ -120,7 +120,7 @@ def disclose_balance_date(context: QueryContext, fact: Fact, spans: Spans | None
     if fact.lead.movement:
         return
     if fact.lead.until and fact.time and not fact.lead.baseline:
-        _disclose_open_date(context, fact.time, fact.lead.until, spans)
+        _disclose_open_date(context, fact.time, fact.lead.until, spans, is_last_day=fact.lead.is_last_day)
     if timing not in ("closing", "opening") or fact.time is None or fact.lead.is_carried:
         return
     scope = FromClause(context, fact.table)
@@ -143,11 +143,14 @@ def disclose_balance_date(context: QueryContext, fact: Fact, spans: Spans | None
         )
 
 
-def _disclose_open_date(context: QueryContext, since: ColumnTerm, until: ColumnTerm, spans: Spans | None) -> None:
+def _disclose_open_date(
+    context: QueryContext, since: ColumnTerm, until: ColumnTerm, spans: Spans | None, *, is_last_day: bool
+) -> None:
     day = context.day(min(spans[-1].end - DAY, context.today) if spans else context.today)
     when = "the last day of each period" if spans and len(spans) > 1 else day
     start, end = units.inline(since.field.label), units.inline(until.field.label)
-    text = f"A row is open if its {start} is on or before {when}, and its {end} is blank or after that."
+    later = "on or after" if is_last_day else "after"
+    text = f"A row is open if its {start} is on or before {when}, and its {end} is blank or {later} that."
     context.disclose(basis("balance-date", text))
 
 

@@ -56,14 +56,14 @@ def lifetime(scope: FromClause, fact: Fact) -> dict[str, Sql]:
 
 
 def held_in(scope: FromClause, fact: Fact, lives: exp.Select, spans: Spans | None) -> exp.Select:
-    """Each row under every period at whose end it holds. One that ends on that last day no longer does."""
+    """Each row under every period at whose end it holds."""
     assert fact.time is not None
     measure, tomorrow = fact.lead, scope.context.today + DAY
-    clocks = [rows.clock(scope, column) for column in (fact.time, measure.until or fact.time)]
+    starts, ends = (rows.clock(scope, column) for column in (fact.time, measure.until or fact.time))
     records = []
     for span in (Span(OPEN_END, OPEN_END, OPEN_END),) if spans is None else spans:
         day = span.start if measure.timing == "opening" else min(span.end, tomorrow) if measure.until else span.end
-        records.append([sql.literal(span.key), *(clock.instant(day) for clock in clocks)])
+        records.append([sql.literal(span.key), starts.instant(day), ends.instant(day - DAY * measure.is_last_day)])
     since, until = sql.column(SINCE, "lives"), sql.column(UNTIL, "lives")
     is_unended = sql.any_of([sql.is_null(until), sql.compare("gte", until, sql.column("ends from", "periods"))])
     on = [sql.compare("lt", since, sql.column("starts before", "periods")), is_unended]

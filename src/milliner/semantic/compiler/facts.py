@@ -99,6 +99,10 @@ def time_of(context: QueryContext, query: Query, table: str, tables: Sequence[st
 
 
 def undated(context: QueryContext, table: str) -> QueryRefused:
+    if table in context.routes.stages:
+        return QueryRefused(
+            ASK, f'The rows of the stage "{table}" have no date. Put the period or the grain in that stage.'
+        )
     dates = [field for field in context.catalog.fields.values() if field.type in DATES]
     near = sorted((context.routes.distance(table, field.table), field.name) for field in dates)
     choices = [Choice(label=name, query={"time": name}) for distance, name in near if distance < UNRELATED]

@@ -69,7 +69,7 @@ class _Planner:
 
     def _stage(self, name: str, query: Query) -> Plan:
         self.earlier[name] = plan = self._selection(query)
-        add_stage(self.context, name, plan)
+        add_stage(self.context, name, plan, keeps_blanks=query.summary == "average")
         return plan
 
     def _selection(self, query: Query) -> Plan:

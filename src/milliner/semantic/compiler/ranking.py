@@ -85,10 +85,11 @@ class Ranker:
             cells.rows_to_fetch(self.limit) + with_total, copy=False
         )
 
-    def table(self, columns: dict[str, Sql]) -> exp.Select:
-        """The groups that pass, for a later stage to read."""
+    def table(self, columns: dict[str, Sql], named: Sequence[Grouping] = ()) -> exp.Select:
+        """The groups that pass, and have a member of each of `named`, for a later stage to read."""
         levels = self._levels(False)
-        kept = sql.select({}, sql.subquery(self._windowed(levels), "groups"), self._tests(levels))
+        filled = [sql.negated(sql.is_null(sql.column(split.key))) for split in named if split not in self.ranked]
+        kept = sql.select({}, sql.subquery(self._windowed(levels), "groups"), self._tests(levels) + filled)
         if not self.limit:
             kept.set("expressions", sql.select(columns).expressions)
             return kept
@@ -152,7 +153,8 @@ class Ranker:
             place = sql.over(exp.Rank(), within + self._eligible(), [sql.ordered(value, descending=True)])
             return sql.case([(sql.negated(sql.is_null(value)), place)])
         if window.function == "above":
-            order = [sql.ordered(value.copy(), descending=True), *(sql.ordered(sql.column(key)) for key in layout.keys)]
+            ties = [sql.ordered(sql.column(key), blanks_first=True) for key in layout.keys]  # As MySQL's frames need.
+            order = [sql.ordered(value.copy(), descending=True), *ties]
             return sql.or_else(sql.over(exp.Sum(this=value), within, order, before=True), sql.literal(0))
         if window.function == "avg":
             return sql.rounded(sql.over(exp.Avg(this=sql.cast(value, "DOUBLE")), within))

@@ -91,8 +91,8 @@ def union_all(selects: Sequence[exp.Select]) -> Sql:
     return reduce(lambda left, right: exp.Union(this=left, expression=right, distinct=False), parts)
 
 
-def ordered(value: Sql, descending: bool = False) -> Sql:
-    return exp.Ordered(this=value, desc=descending or None, nulls_first=False)
+def ordered(value: Sql, descending: bool = False, *, blanks_first: bool = False) -> Sql:
+    return exp.Ordered(this=value, desc=descending or None, nulls_first=blanks_first)
 
 
 def over(function: Sql, partition: Sequence[Sql] = (), order: Sequence[Sql] = (), *, before: bool = False) -> Sql:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from milliner.naming import plural
+from milliner.notes import basis
 from milliner.semantic.catalog import Entity, Field, Join, Role
 from milliner.semantic.compiler import sql, units
 from milliner.semantic.compiler.aggregation import AggregatePlan
@@ -49,7 +50,7 @@ class Output:
         return [term.field for term in (*self.column.attribute.columns, self.column.attribute.key) if term]
 
 
-def add_stage(context: QueryContext, name: str, plan: Plan) -> None:
+def add_stage(context: QueryContext, name: str, plan: Plan, *, keeps_blanks: bool) -> None:
     if isinstance(plan, AggregatePlan):
         _require_one_kind(plan)
         outputs = [*_period(name, plan), *_dimensions(context, name, plan.merge.layout.splits), *_metrics(name, plan)]
@@ -58,7 +59,11 @@ def add_stage(context: QueryContext, name: str, plan: Plan) -> None:
         outputs = _dimensions(context, name, plan.layout.splits)
         home, period, is_unique = plan.root, plan.period, plan.query.distinct
     values = _values(name, outputs)
-    rows = plan.ranker.table(values) if isinstance(plan, AggregatePlan) else plan.ordered(values, plan.query.limit)
+    rows = (
+        plan.ranker.table(values, [] if keeps_blanks else _members(context, plan))
+        if isinstance(plan, AggregatePlan)
+        else plan.ordered(values, plan.query.limit)
+    )
     label = _label(context, [output.column for output in outputs], home, is_unique)
     cut = _cut(plan, label)
     described = f"{cut or f'the {label}'}{f' in {period.label}' if period else ''}"
@@ -67,6 +72,19 @@ def add_stage(context: QueryContext, name: str, plan: Plan) -> None:
     table = StageTable(name, home, tuple(output.column for output in outputs), is_unique, described, conditions, period)
     time = outputs[0].fields[0].name if plan.query.grain else None
     register(context, table, label, [field for output in outputs for field in output.fields], rows, time)
+
+
+def _members(context: QueryContext, plan: AggregatePlan) -> list[Grouping]:
+    """The dimensions that say what each row of a stage is. Sales with no customer are not one more customer."""
+    splits = plan.merge.layout.splits
+    named = [
+        s for s in splits if s.attribute.key or (s.attribute.field and s.attribute.field.role in (Role.KEY, Role.NAME))
+    ]
+    for split in (found := named or list(splits[: len(splits) == 1])):
+        if any(column.field.blanks for column in split.attribute.columns):
+            label = units.inline(split.attribute.label)
+            context.disclose(basis("blank-not-ranked", f"Rows with no {label} do not count as one more {label}."))
+    return found
 
 
 def add_union(context: QueryContext, name: str, parts: Sequence[str]) -> None:

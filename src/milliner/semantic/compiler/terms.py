@@ -91,6 +91,8 @@ class Aggregate:
     """It is added up over this many periods."""
     until: ColumnTerm | None = None
     """For what is open: the date on which a row stops being so."""
+    is_last_day: bool = False
+    """That date is the last on which it still is."""
     movement: Movement | None = None
     baseline: bool = False
     """It is taken on the other side of a comparison."""

@@ -137,7 +137,8 @@ def _open(context: QueryContext, formula: FunctionCall, inner: MetricExpression)
         if not (isinstance(end.term, ColumnTerm) and start.field and {start.type, end.type} <= set(DATES)):
             raise QueryRefused(NAMES, f'"{formula}" takes a metric and two date fields: the start and the end.')
         dating = replace(measure.dating, time=start.field.name)
-        return replace(measure, timing="open", until=end.term, dating=dating, name=f"open_{measure.name}")
+        measure = replace(measure, is_last_day=formula.function == "open_through", name=f"open_{measure.name}")
+        return replace(measure, timing="open", until=end.term, dating=dating)
 
     figure = inner.with_measures(opened)
     until = figure.measures[0].until
@@ -170,7 +171,7 @@ def _movement(context: QueryContext, formula: FunctionCall, inner: MetricExpress
     return MetricExpression("", units.sentence(label), measure, unit)
 
 
-BY_FIELDS = {"open_at": _open, "dated": _dated, "movement": _movement}
+BY_FIELDS = {"open_at": _open, "open_through": _open, "dated": _dated, "movement": _movement}
 
 
 def _require_flow(inner: MetricExpression) -> None:

@@ -5,15 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from milliner.naming import Phrase, capitalised, in_sentence, stems_of
+from milliner.semantic.calendars import DAY, OPEN_END
 from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.profiles import DATES, NUMBERS
+from milliner.semantic.inference.profiles import DATES, NUMBERS, SAMPLE_ROWS
 from milliner.semantic.inference.recipes import COLUMN, METRIC
 from milliner.semantic.query import Filter, Operator
 from milliner.semantic.vocabulary import Ingredient, Kpi
 from milliner.sources.tables import ColumnType
 
-ROWS = "rows"
+ROWS, MEMBER = "rows", "subscriber"
 TRUE, FALSE = {"yes", "y", "true", "t", "1"}, {"no", "n", "false", "f", "0"}
 COMPARISONS: Mapping[str, Operator] = {"after": "gt", "by": "lte"}
 
@@ -140,19 +141,33 @@ def _metric(kpi: Kpi, ingredients: TableIngredients, draft: CatalogDraft) -> Met
     terms = {ROWS: ingredients.table} | {
         name: _term(one, draft.vocabulary.ingredients[name], draft) for name, one in fields.items()
     }
-    concept = draft.vocabulary.concepts[kpi.concept]
+    concept, formula = draft.vocabulary.concepts[kpi.concept], kpi.formula
+    if formula.startswith("open_at(") and _ends_on_last_days(*list(fields.values())[-2:], ingredients, draft):
+        formula = formula.replace("open_at(", "open_through(", 1)
     return Metric(
         name=kpi.concept,
         label=concept.label,
-        formula=COLUMN.sub(lambda found: terms[found[1]], kpi.formula).format_map(
-            {part: own[part].name for part in parts}
-        ),
+        formula=COLUMN.sub(lambda found: terms[found[1]], formula).format_map({part: own[part].name for part in parts}),
         tables=(ingredients.table,),
         filters=tuple(filter(None, filters)),
         unit=Unit(kind=concept.unit, currency=next(iter(currencies), None) if concept.unit == "money" else None),
         polarity=concept.polarity,
         concept=kpi.concept,
         assumption=_worded(kpi, ingredients, draft),
+    )
+
+
+def _ends_on_last_days(start: Field, end: Field, ingredients: TableIngredients, draft: CatalogDraft) -> bool:
+    """Whether a row still holds on its end date: its renewal starts the day after, or most rows end with a month."""
+    sql, member = draft.sql(start.table), ingredients.columns.get(MEMBER, start)
+    table = sql.name(*draft.entities[start.table].path)
+    days = ", ".join(f"CAST({sql.name(one.column)} AS DATE)" for one in (start, end))
+    rows = sql.select(f"SELECT {sql.name(member.column)}, {days} FROM {table} LIMIT {SAMPLE_ROWS}")
+    starts = {(who, first) for who, first, _ in rows}
+    ends = [(who, last) for who, first, last in rows if last and last != first and last < OPEN_END]
+    same_day, next_day = (sum((who, last + DAY * days) in starts for who, last in ends) for days in (0, 1))
+    return (
+        next_day > same_day if next_day != same_day else 2 * sum((last + DAY).day == 1 for _, last in ends) > len(ends)
     )
 
 
