@@ -53,7 +53,7 @@ def cost(prepare: Callable[[Path, int], None], count: int) -> str:
         os.environ["MILLINER_HOME"] = home
         with ProcessPoolExecutor(1) as elsewhere:  # A child's peak memory starts from its parent's.
             elsewhere.submit(prepare, Path(data), count).result()
-        _, *rounds = [measure(milliner(["ask", QUESTION], Path(data))) for _ in range(REPEATS + 1)]
+        _, *rounds = [measure(milliner(["ask", QUESTION], Path(data)))[:2] for _ in range(REPEATS + 1)]
     seconds, megabytes = map(statistics.median, zip(*rounds, strict=True))
     return f"{count:,}: {seconds:.1f} s, {megabytes:.0f} MB"
 

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import DRAW, compare, measure
+from benchmarks.speed import DRAW, HEADER, Work, bare, compare, measure, milliner
 
 POSTINGS = """
 WITH accounts AS (
@@ -39,13 +39,14 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
-    print("| File | Milliner | Bare | Ratio | First run | Peak memory | Bare |\n|---|---|---|---|---|---|---|")
+    print(HEADER)
     with tempfile.TemporaryDirectory() as folder:
         for ending in ("csv", "parquet"):
             path = Path(folder, f"general_ledger.{ending}")
             copy = f"{DRAW}; COPY ({POSTINGS.format(rows=given.rows)}) TO '{path}'"
             measure([sys.executable, "-c", "import duckdb, sys; duckdb.sql(sys.argv[1])", copy])
-            compare(path.name, ["ask", "Show me the P&L for the year to date"], path, PROFIT_AND_LOSS, given.repeats)
+            ours = milliner(["ask", "Show me the P&L for the year to date"], path)
+            compare(Work(path.name, None, ours, bare(path, PROFIT_AND_LOSS)), given.repeats)
 
 
 if __name__ == "__main__":

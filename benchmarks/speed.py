@@ -34,6 +34,7 @@ SELECT date >= '2025-04-01' AS later, region, channel, product, category, custom
     sum(revenue), sum(cogs), sum(quantity)
 FROM '{}' WHERE date >= '2025-01-01' GROUP BY later, GROUPING SETS (region, channel, product, category, customer)"""
 
+HEADER = "| Work | Milliner | Bare | Ratio | Aim | First | Peak memory | Bare |\n" + "|---" * 8 + "|"
 BARE = "import duckdb, sys; print(duckdb.sql(sys.argv[1]).fetchall())"
 LIVE = """
 import statistics, sys, time, milliner
@@ -63,7 +64,7 @@ class Cost(NamedTuple):
 
 class Work(NamedTuple):
     name: str
-    aim: float
+    aim: float | None
     command: list[str]
     bare: list[str]
 
@@ -79,7 +80,7 @@ def measure(command: list[str], *, cpu: bool = False) -> Cost:
     return Cost(seconds, usage.ru_maxrss / 1024, output)
 
 
-def compare(work: Work, repeats: int, *, cpu: bool) -> None:
+def compare(work: Work, repeats: int, *, cpu: bool = False) -> None:
     def ours() -> Cost:
         cost = measure(work.command, cpu=cpu)
         return cost._replace(seconds=float(cost.output)) if LIVE in work.command else cost
@@ -89,8 +90,9 @@ def compare(work: Work, repeats: int, *, cpu: bool) -> None:
         measure(work.bare)  # The file is then in the system's cache for both.
         first = ours().seconds
         rounds = [(*ours()[:2], *measure(work.bare, cpu=cpu)[:2]) for _ in range(repeats)]
-    seconds, megabytes, bare, bare_megabytes = map(statistics.median, zip(*rounds, strict=True))
-    times = f"{seconds:.2f} s | {bare:.2f} s | {seconds / bare:.2g}× | {work.aim:g}× | {first / bare:.2g}×"
+    seconds, megabytes, least, bare_megabytes = map(statistics.median, zip(*rounds, strict=True))
+    aim = f"{work.aim:g}×" if work.aim else ""
+    times = f"{seconds:.2f} s | {least:.2f} s | {seconds / least:.2g}× | {aim} | {first / least:.2g}×"
     print(f"| {work.name} | {times} | {megabytes:.0f} MB | {bare_megabytes:.0f} MB |", flush=True)
 
 
@@ -106,10 +108,11 @@ def milliner(arguments: list[str], data: Path) -> list[str]:
     return [sys.executable, "-m", "milliner", *arguments, "--data", str(data), "--today", "2025-07-10", "--json"]
 
 
-def works(small: Path, large: Path, rows: int, out: Path, clock: str) -> dict[str, Work]:
-    def bare(data: Path, sql: str) -> list[str]:
-        return [sys.executable, "-c", BARE, sql.format(data)]
+def bare(data: Path, sql: str) -> list[str]:
+    return [sys.executable, "-c", BARE, sql.format(data)]
 
+
+def works(small: Path, large: Path, rows: int, out: Path, clock: str) -> dict[str, Work]:
     profit, why = bare(small, PROFIT), "why did gross margin drop last quarter"
     live = [sys.executable, "-c", LIVE, str(small), clock, *QUESTIONS]
     return {
@@ -138,7 +141,7 @@ def main() -> None:
         measure([sys.executable, "-m", "compileall", "-q", *find_spec("milliner").submodule_search_locations])
         small = given.superstore or generate(folder / "small.csv", 10_000)
         large = generate(given.parquet or folder / "sales.parquet", given.rows)
-        print("| Work | Milliner | Bare | Ratio | Aim | First | Peak memory | Bare |\n" + "|---" * 8 + "|")
+        print(HEADER)
         clock = "process_time" if given.cpu else "perf_counter"
         for key, work in works(small, large, given.rows, folder / "pack.html", clock).items():
             if key in (given.only or [key]):
