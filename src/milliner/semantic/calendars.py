@@ -1,6 +1,7 @@
 """Fiscal calendars, and the periods that they divide time into."""
 
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import Field
@@ -73,6 +74,9 @@ class Calendar(Frozen):
 
     def period_of(self, day: date, grain: Grain) -> Period:
         """The whole day, week, month, quarter or year that holds a day."""
+        return _period_of(self, day, grain)
+
+    def _holding(self, day: date, grain: Grain) -> Period:
         if grain == "day":
             return Period(start=day, end=day + DAY, label=_day_label(day), grain=grain)
         if grain == "week":
@@ -214,6 +218,9 @@ class Calendar(Frozen):
         is_whole_months = start.day == end.day == 1 and not self.weeks
         first, final = map(_month_label if is_whole_months else _day_label, (start, last))
         return f"{first.rpartition(' ')[0] if start.year == last.year else first} to {final}"
+
+
+_period_of = lru_cache(maxsize=8192)(Calendar._holding)
 
 
 def _month_label(day: date) -> str:

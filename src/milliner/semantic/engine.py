@@ -35,6 +35,7 @@ class Engine:
         self._names = Names(catalog, self.routes, today)
         self._probes = Probes(self.data)
         self._results: dict[str, Result | Refusal] = {}
+        self._dimensions: dict[object, list[Field]] = {}
 
     def run(self, query: Query) -> Result | Refusal:
         """Rule: model-never-writes-sql. A query holds only names and values; all SQL is built here."""
@@ -44,9 +45,8 @@ class Engine:
         """Queries over the same rows share one scan. A later `run` of any of them is answered from it."""
         keys = [query.model_dump_json() for query in queries]
         batches: dict[object, dict[str, QueryPlan]] = defaultdict(dict)
-        for key, query in {
-            key: query for key, query in zip(keys, queries, strict=True) if key not in self._results
-        }.items():
+        new = {key: query for key, query in zip(keys, queries, strict=True) if key not in self._results}
+        for key, query in new.items():
             if isinstance(plan := self.plan(query), Refusal):
                 self._results[key] = plan
             else:
@@ -94,10 +94,12 @@ class Engine:
 
     def dimensions_for(self, metric: str, query: Query | None = None) -> list[Field]:
         """The categories and names by which a metric can safely be split. An unknown metric has none."""
-        context = self._context()
-        context.names = context.names.defining(query.define if query else ())
-        found = _or_refusal(Query(metrics=(metric,)), lambda: safe_dimensions(context, metric))
-        return [] if isinstance(found, Refusal) else found
+        context, define = self._context(), query.define if query else ()
+        if (metric, define) not in self._dimensions:
+            context.names = context.names.defining(define)
+            found = _or_refusal(Query(metrics=(metric,)), lambda: safe_dimensions(context, metric))
+            self._dimensions[metric, define] = [] if isinstance(found, Refusal) else found
+        return list(self._dimensions[metric, define])
 
     def _context(self) -> QueryContext:
         return QueryContext(self.catalog, self.data, self.today, self.routes, self._names, self._probes)

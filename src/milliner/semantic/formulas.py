@@ -4,6 +4,7 @@ import ast
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from milliner.errors import InvalidInput
 
@@ -79,6 +80,7 @@ Formula = Name | NumberLiteral | FunctionCall
 TODAY = Name("today")
 
 
+@lru_cache(maxsize=1024)
 def parse_formula(text: str) -> Formula:
     """Rule: model-never-writes-sql. Only names, numbers, arithmetic and the functions above get through."""
     if len(text) > MAX_LENGTH:

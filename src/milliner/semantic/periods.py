@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 
 from milliner.semantic.calendars import DAY, MONTHS, MONTHS_IN, OPEN_END, OPEN_START, Calendar, Period
 from milliner.sources.tables import Grain
@@ -43,6 +44,7 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
 )
 
 
+@lru_cache(maxsize=4096)
 def parse_period(text: str, today: date, calendar: Calendar) -> Period | None:
     """The period that a phrase, or any `Period.label`, names. None if it names none."""
     if len(text) > LONGEST_PHRASE:

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from milliner.semantic.compiler import audits, cells
 from milliner.semantic.compiler.aggregation import AggregatePlan
+from milliner.semantic.compiler.empty_groups import is_filtered_count
 from milliner.semantic.compiler.execution import fetch, finished
 from milliner.semantic.compiler.layouts import TOTAL, Level
 from milliner.semantic.compiler.merging import MOST_GROUPING_KEYS, ROLLED_UP, Merge
@@ -26,12 +27,8 @@ def batch_key(plan: QueryPlan) -> object | None:
     last = plan.last
     if not isinstance(last, AggregatePlan) or plan.earlier or plan.query.joins or last.is_apart or last.is_bridged:
         return None
-    if (
-        last.request.tests
-        or last.request.windows
-        or last.merge.zeros
-        or (last.query.grain and not last.query.dimensions)
-    ):
+    has_empty_groups = last.merge.zeros or any(is_filtered_count(fact, last.merge.layout) for fact in last.merge.facts)
+    if last.request.tests or last.request.windows or has_empty_groups:
         return None
     rows = last.query.model_copy(update={"metrics": (), "dimensions": (), "order": (), "limit": None})
     return rows.model_dump_json(), frozenset(fact.kind for fact in last.merge.facts)

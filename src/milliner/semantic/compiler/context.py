@@ -33,6 +33,7 @@ class PlanOnServer(Exception):
     """Planning began with a file and has met a database, whose dialect it must start again in."""
 
     def __init__(self, connection: str) -> None:
+        super().__init__(connection)
         self.connection = connection
 
 

@@ -20,10 +20,7 @@ def empty_groups(
     context: QueryContext, fact: Fact, layout: SelectLayout, spans: Spans | None, *, every: bool
 ) -> exp.Select | None:
     """Every group that the fact could have. Unless `every` is asked for, only the periods of a plain count."""
-    measures = [measure for measure in fact.measures.values() if not measure.tally]
-    is_filtered = bool(fact.conditions or fact.defining or fact.related or fact.lead.until or fact.lead.dating.is_event)
-    is_counted = layout.trend and not layout.splits and is_filtered and all(measure.counts for measure in measures)
-    if not layout.keys or not (every or is_counted):
+    if not layout.keys or not (every or is_filtered_count(fact, layout)):
         return None
     if not layout.trend:
         return _members(context, fact, layout)
@@ -37,6 +34,12 @@ def empty_groups(
     if not layout.splits:
         return sql.select({PERIOD: sql.column(PERIOD)}, periods)
     return running.under_periods(_members(context, fact, layout), "members", periods, [])
+
+
+def is_filtered_count(fact: Fact, layout: SelectLayout) -> bool:
+    """A trend of it is 0, and not missing, in a period where no row passes."""
+    is_filtered = fact.conditions or fact.defining or fact.related or fact.lead.until or fact.lead.dating.is_event
+    return layout.trend and not layout.splits and bool(is_filtered) and all(m.counts for m in fact.measures.values())
 
 
 def _members(context: QueryContext, fact: Fact, layout: SelectLayout) -> exp.Select:

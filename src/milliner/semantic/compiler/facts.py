@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from milliner.notes import basis, warning
 from milliner.semantic.catalog import Role, Unit
@@ -49,7 +50,7 @@ class Fact:
     def lead(self) -> Aggregate:
         return next(iter(self.measures.values()))
 
-    @property
+    @cached_property
     def kind(self) -> Aggregate:
         """What its measures have in common, which settles the rows that they take."""
         lead = self.lead

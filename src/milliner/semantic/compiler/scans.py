@@ -30,7 +30,7 @@ Side = tuple[Fact, Spans | None]
 class Scan:
     sides: tuple[Side, ...]
 
-    @property
+    @cached_property
     def measures(self) -> dict[str, Aggregate]:
         return {name: measure for fact, _ in self.sides for name, measure in fact.measures.items()}
 
