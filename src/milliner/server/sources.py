@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from milliner.datasets.decision_log import DecisionLog
+from milliner.decisions import Decision
 from milliner.errors import InvalidInput
 from milliner.runs.requests import tenant_sources
 from milliner.sources.files.folders import files_in
@@ -51,6 +53,16 @@ class SourceSet:
     def holds(self, sources: Collection[str]) -> bool:
         """Whether a run on those sources is about the same company."""
         return not self.opened or set(sources) - {self.uploads.source} == set(self.opened)
+
+    def decisions(self, user: str) -> list[Decision]:
+        return list(filter(self.bears_on, DecisionLog(self.tenant).current(user).all))
+
+    def bears_on(self, decision: Decision) -> bool:
+        """Under `milliner open`, the tenant also holds decisions about other companies' folders."""
+        if not (self.opened and decision.folder) or decision.folder in self.all():
+            return True
+        folder, paths = Path(decision.folder), [Path(source).resolve() for source in self.opened]
+        return any(folder.is_relative_to(path) or folder == path.parent for path in paths)
 
     def changed_at(self) -> float:
         """When a file was last added, edited, renamed or removed. A database does not say."""

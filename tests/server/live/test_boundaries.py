@@ -9,6 +9,7 @@ from tests.server.live.serving import QUESTION, ServedTenant, ask
 
 PUBLIC = {"GET /healthz", "GET /openapi.json", "GET /static/{name}"}
 TESTED_APART = ("/mcp", "/sign-in", "/sign-out")
+NO_DECISION = {"kind": "none", "subject": "sales", "value": "none"}
 ROUTES = {
     # The least role that may use it, and a body that it accepts.
     "POST /v1/runs": ("analyst", {"question": "wibble", "wait": True}),
@@ -24,6 +25,10 @@ ROUTES = {
     "POST /v1/runs/{run_id}/issue": ("reviewer", {}),
     "GET /v1/data": ("analyst", None),
     "GET /v1/completions": ("analyst", None),
+    "GET /v1/decisions": ("analyst", None),
+    "POST /v1/decisions": ("reviewer", NO_DECISION),
+    "POST /v1/decisions/preview": ("reviewer", NO_DECISION),
+    "DELETE /v1/decisions/{number}": ("analyst", None),
     "GET /v1/uploads": ("admin", None),
     "PUT /v1/uploads/{name}": ("admin", None),
     "DELETE /v1/uploads/{name}": ("admin", None),
@@ -62,6 +67,9 @@ ROUTES = {
     "POST /runs/{run_id}/feedback": ("analyst", {"opinion": "accept"}),
     "GET /data": ("analyst", None),
     "PUT /uploads/{name}": ("admin", None),
+    "POST /decisions": ("reviewer", NO_DECISION),
+    "POST /decisions/preview": ("reviewer", NO_DECISION),
+    "POST /decisions/{number}/undo": ("analyst", {}),
     "GET /data/changed": ("analyst", None),
     "GET /uploads/{name}": ("admin", None),
     "POST /uploads/{name}": ("admin", {"action": "remove"}),
@@ -87,7 +95,7 @@ class Scene:
         owner.post(f"/v1/runs/{run}/feedback", json={"opinion": "correct", "text": "takings means revenue"})
         self.lesson = owner.get("/v1/lessons").json()[0]
         self.names = {"run_id": run, "artifact_id": "a1", "format": "html", "name": "notes.csv"}
-        self.names |= {"lesson_id": self.lesson["id"], "proposal_id": "0", "cell": "a1.0.0"}
+        self.names |= {"lesson_id": self.lesson["id"], "proposal_id": "0", "cell": "a1.0.0", "number": 1}
 
     def tour(self, browser):
         """Each route's response. The API takes the token, and the pages take the session."""
@@ -146,7 +154,7 @@ def test_to_another_tenants_admin_nothing_of_this_one_exists(scene, rival):
 
 def test_a_row_filter_binds_every_route_even_for_an_admin(scene):
     responses = scene.tour(scene.served.browser("nina", "admin", "--group", "north"))
-    assert refused(responses, 404) == {route for route in ROUTES if "{run_id}" in route}
+    assert refused(responses, 404) == {route for route in ROUTES if "{run_id}" in route or "{number}" in route}
     above = {
         route for route, (least, _) in ROUTES.items() if least in ("reviewer", "admin") and "{run_id}" not in route
     }

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from tests import grocer
-from tests.server.live.serving import ServedTenant
+from tests.server.live.serving import ServedTenant, ask
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=40_000)
@@ -76,6 +76,32 @@ def test_an_upload_is_refused_replaced_and_undone(tab, new):
     expect(tab.get_by_text("8 rows").first).to_be_visible()
 
 
+def test_a_doubt_and_a_setting_show_their_totals_before_they_are_confirmed_and_can_be_undone(tab, new):
+    sign_in(tab, new)
+    upload(tab, "sales.csv", grocer.AMBIGUOUS_DATES)
+    tab.get_by_role("button", name="day").first.click()
+    tab.get_by_role("button", name="Confirm").click()
+    expect(tab.get_by_text("Waiting for your decision")).to_have_count(0)
+    expect(tab.get_by_role("img", name="March has no rows")).to_be_visible()
+
+    upload(tab, "later.csv", "date,revenue\n13/05/2025,400\n")
+    expect(tab.get_by_role("table", name="Its files").get_by_role("row")).to_have_count(3)
+    tab.get_by_text("Change how it is read").click()
+    setting = tab.locator("form").filter(has_text="How does later.csv relate")
+    setting.get_by_role("combobox").select_option("ignore")
+    setting.get_by_role("button", name="Preview").click()
+    expect(
+        tab.get_by_role("table", name="Totals that change").get_by_role("row", name="Revenue 430 30")
+    ).to_be_visible()
+    tab.get_by_role("button", name="Confirm").click()
+    expect(tab.get_by_role("list", name="Decisions").get_by_role("listitem")).to_have_count(2)
+    colleague = new.user("bob")
+    assert ask(colleague, "total revenue")["table"]["rows"] == [[30]]
+    tab.get_by_role("button", name="Undo the decision on later.csv").click()
+    expect(tab.get_by_role("list", name="Decisions").get_by_role("listitem")).to_have_count(1)
+    assert ask(colleague, "total revenue")["table"]["rows"] == [[430]]
+
+
 def test_a_conversation_stays_on_the_page_and_an_older_answer_can_be_followed_up(tab, acme):
     sign_in(tab, acme)
     expect(tab.locator("#starters button").first).to_be_visible()
@@ -85,8 +111,8 @@ def test_a_conversation_stays_on_the_page_and_an_older_answer_can_be_followed_up
     tab.keyboard.press("Tab")
     assert tab.locator("#question").input_value().lower().startswith("revenue")
 
-    first = put(tab, "revenue in Q2 2025")
-    expect(first.locator(".reading-of")).to_contain_text("Q2 2025")
+    first = put(tab, "what was revenue in Q2 2025")
+    expect(first.locator(".reading-of")).to_contain_text("Revenue")
     expect(first.locator(".chip").first).to_be_visible()
     expect(put(tab, "cost in Q1 2025").locator(".headline")).to_contain_text("2,000")
     tab.reload()
@@ -95,13 +121,13 @@ def test_a_conversation_stays_on_the_page_and_an_older_answer_can_be_followed_up
     first.get_by_label("Your follow-up").fill("and by region?")
     tab.keyboard.press("Enter")
     expect(answer_to(tab, "and by region?").get_by_role("row", name="South")).to_contain_text("1,200")
-    expect(tab.locator(".asked h2")).to_have_text(["revenue in Q2 2025", "and by region?"])
+    expect(tab.locator(".asked h2")).to_have_text(["what was revenue in Q2 2025", "and by region?"])
 
     tab.get_by_role("link", name="History").click()
     tab.get_by_label("Search the questions").fill("cost")
     tab.keyboard.press("Enter")
     tab.get_by_role("link", name="cost in Q1 2025").click()
-    expect(tab.locator(".asked h2")).to_have_text(["revenue in Q2 2025", "cost in Q1 2025"])
+    expect(tab.locator(".asked h2")).to_have_text(["what was revenue in Q2 2025", "cost in Q1 2025"])
 
 
 def test_on_a_phone_a_table_sorts_unfolds_and_downloads_and_a_figure_opens_by_keyboard(tab, server, tmp_path):

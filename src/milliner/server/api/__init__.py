@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from milliner.runs.results import Outcome
-from milliner.server.api import data, learning, runs
+from milliner.server.api import data, decisions, learning, runs
 
 REFUSALS = {
     400: "The body cannot be read.",
@@ -20,5 +20,5 @@ REFUSALS = {
 router = APIRouter(
     prefix="/v1", responses={status: {"model": Outcome, "description": text} for status, text in REFUSALS.items()}
 )
-for part in (runs, data, learning):
+for part in (runs, data, decisions, learning):
     router.include_router(part.router)

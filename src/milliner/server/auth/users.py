@@ -16,7 +16,7 @@ LONGEST_NAME = 254
 ACTION_WORDS: dict[Action, str] = {
     "read": "read other people's runs",
     "ask": "ask questions or build packs",
-    "review": "issue packs, or review proposals and lessons",
+    "review": "make decisions, issue packs or review lessons",
     "administer": "administer this tenant",
 }
 

@@ -12,7 +12,7 @@ from milliner.evidence.sentences import Cell
 from milliner.reports.render.traces import trace_of
 from milliner.server.api.fields import RunId
 from milliner.server.errors import Conflict, NotFound
-from milliner.server.pages.tables import answer_table, csv_response, grid_as_csv, terms_of
+from milliner.server.pages.tables import amounts_first, answer_table, csv_response, grid_as_csv, terms_of
 from milliner.server.pages.visits import SignedIn
 from milliner.server.services.downloads import Format, file_response
 from milliner.server.services.figures import backing_of
@@ -60,7 +60,8 @@ def show_figure(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
 def show_backing(run_id: RunId, cell: CellKey, visit: SignedIn) -> Response:
     run = visit.service.load(run_id)
     backing = backing_of(visit.service, run, _cell(run, cell), MOST_SHOWN)
-    return visit.part("backing", run_id=run_id, cell=cell, backing=backing, most_downloaded=MOST_DOWNLOADED)
+    shown = {"backing": backing, "order_of": amounts_first, "most_downloaded": MOST_DOWNLOADED}
+    return visit.part("backing", run_id=run_id, cell=cell, **shown)
 
 
 @router.get("/figures/{cell}/rows")

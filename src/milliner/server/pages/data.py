@@ -1,19 +1,23 @@
-"""What was understood from the data, and putting it right: uploads, their versions, and the demo company."""
+"""What was understood from the data, and putting it right: decisions, uploads and the demo company."""
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Header, Request, Response
+from fastapi import APIRouter, Depends, Form, Header, Request, Response
 from fastapi.responses import PlainTextResponse
 
+from milliner.decisions import Decision
 from milliner.errors import MillinerError
 from milliner.runs.data_summary import Understanding
 from milliner.server.api.data import receive_upload
 from milliner.server.errors import Forbidden
+from milliner.server.pages.datasets import KINDS, BooksSettings, books_settings, month_strip, value_label
 from milliner.server.pages.rendering import redirect
-from milliner.server.pages.visits import Posted, SignedIn, check_form_key
-from milliner.server.services import data, uploads
+from milliner.server.pages.visits import Posted, SignedIn, Text, check_form_key
+from milliner.server.services import data, decisions, uploads
 from milliner.server.services.demo import demo_folder
 from milliner.server.services.downloads import attachment
+from milliner.server.services.runs import RunService
+from milliner.server.services.sessions import session_of
 from milliner.sources.uploads import ENDINGS, Upload
 
 router = APIRouter()
@@ -23,20 +27,69 @@ router = APIRouter()
 def show_data(visit: SignedIn) -> Response:
     """A source that is down must not keep an admin from the uploads."""
     visit.caller.require("ask")
-    changed = data.changed_at(visit.service)
+    service, changed = visit.service, data.stamp(visit.service)
     try:
-        understood, problem = data.understanding(visit.service), None
+        understood, problem = data.understanding(service), None
+        settings = _books(service, understood)
     except MillinerError as error:
-        understood, problem = Understanding(), str(error)
-    files = uploads.uploads(visit.service) if visit.caller.may("administer") else None
-    accepted = {"endings": ENDINGS, "largest": uploads.LARGEST_UPLOAD}
-    return visit.page("data", understood=understood, problem=problem, changed=changed, uploads=files, **accepted)
+        understood, problem, settings = Understanding(), str(error), None
+    doubts = [*(doubt for table in understood.tables for doubt in table.doubts), *(settings.doubts if settings else ())]
+    return visit.page(
+        "data",
+        understood=understood,
+        problem=problem,
+        changed=changed,
+        settings=settings,
+        doubts=list({(doubt.kind, doubt.subject): doubt for doubt in doubts}.values()),
+        decisions=decisions.decisions(service),
+        uploads=uploads.uploads(service) if visit.caller.may("administer") else None,
+        endings=ENDINGS,
+        largest=uploads.LARGEST_UPLOAD,
+        kinds=KINDS,
+        month_strip=month_strip,
+        value_label=value_label,
+    )
+
+
+def _books(service: RunService, understood: Understanding) -> BooksSettings | None:
+    if not understood.tables:
+        return None
+    with session_of(service) as session:
+        books, calendar = session.catalog.books, session.catalog.calendar
+    read = (table for table in understood.tables if books and table.name in books.replaced)
+    folder = next((part.folder for table in read for part in table.parts), "")
+    return books_settings(books, calendar, folder) if books else None
+
+
+def _choice(kind: Text = "", subject: Text = "", value: Text = "", folder: Text = "", evidence: Text = "") -> Decision:
+    return Decision(kind=kind, subject=subject, value=value, folder=folder, evidence=evidence)
+
+
+Chosen = Annotated[Decision, Depends(_choice)]
+
+
+@router.post("/decisions/preview")
+def preview(visit: Posted, decision: Chosen, part: Text = "preview") -> Response:
+    changes = decisions.changes_by(visit.service, decision)
+    return visit.part("preview", part_id=part, decision=decision, label=value_label(decision), changes=changes)
+
+
+@router.post("/decisions")
+def decide(visit: Posted, decision: Chosen) -> Response:
+    decisions.decide(visit.service, decision)
+    return redirect("/data")
+
+
+@router.post("/decisions/{number}/undo")
+def undo(number: int, visit: Posted) -> Response:
+    decisions.undo(visit.service, number)
+    return redirect("/data")
 
 
 @router.get("/data/changed")
 def when_changed(visit: SignedIn) -> Response:
     visit.caller.require("ask")
-    return PlainTextResponse(str(data.changed_at(visit.service)))
+    return PlainTextResponse(data.stamp(visit.service))
 
 
 @router.put("/uploads/{name}", max_body_size=uploads.LARGEST_UPLOAD)

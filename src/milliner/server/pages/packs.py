@@ -65,7 +65,7 @@ def show_pack(run_id: RunId, visit: SignedIn) -> Response:
     service = visit.service
     if not orders_a_report(run := service.load(run_id)):
         return redirect(f"/runs/{run_id}")
-    state, changed = state_of(run), data.changed_at(service)
+    state, changed = state_of(run), data.stamp(service)
     pack = run.painted.pack if run.painted and run.status == "answered" else None
     return visit.page(
         "pack",
@@ -78,7 +78,7 @@ def show_pack(run_id: RunId, visit: SignedIn) -> Response:
         changes=(grid := changes_of(run)) and answer_table(grid),
         newer=packs.newer_run(service, run),
         changed=changed,
-        is_stale=changed > run.admitted.at.timestamp(),
+        is_stale=data.has_changed_since(service, run),
         is_editable=packs.is_editable(run) and visit.caller.may("ask"),
         warnings=[note for note in (pack.notes if pack else state.notes) if note.level == "warning"],
         accounts=_accounts(pack) if pack else [],

@@ -14,9 +14,11 @@ from milliner.evidence.formats import format_amount, format_member
 from milliner.evidence.sentences import Cell
 from milliner.evidence.statement_rows import StatementRow
 from milliner.evidence.text_tables import headings, text_rows
+from milliner.semantic.results import SourceTable
 from milliner.server.services.downloads import attachment
 
 FIRST_ROWS, ALWAYS_WHOLE = 12, 18
+ORIGIN_LABELS = ("Source", "Row")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -77,6 +79,14 @@ def terms_of(grid: Grid, cell: Cell) -> list[tuple[str, str, str, int]]:
         for place, sign, line in terms
         if (amount := line.amounts[cell.column]) is not None
     ]
+
+
+def amounts_first(table: SourceTable) -> list[int]:
+    """The order of its columns on a narrow panel: the first fact, the amounts, the other facts, and then its origin."""
+    origin = [place for place, column in enumerate(table.columns[:2]) if column.label in ORIGIN_LABELS]
+    facts = [place for place in range(len(table.columns)) if place not in origin]
+    rest = sorted(facts[1:], key=lambda place: table.columns[place].unit.kind != "money")
+    return [*facts[:1], *rest, *origin]
 
 
 def _is_a_list(grid: Grid) -> bool:

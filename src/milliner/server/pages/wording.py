@@ -1,9 +1,12 @@
 """How the pages put the platform's names to a reader."""
 
+import calendar
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from milliner.agent.state import Run
+from milliner.evidence.formats import format_amount as format_amount
 from milliner.evidence.formats import format_member as format_member
 from milliner.evidence.sentences import Cell
 from milliner.semantic.calendars import Calendar
@@ -53,6 +56,8 @@ LESSON_BADGES = {
     "rolled back": ("Withdrawn", "", "Answers were worse with it, or it would change answers that were accepted."),
     "expired": ("Expired", "", "No question has needed it for half a year."),
 }
+MONTHS = calendar.month_name[1:]
+ROLES = {"measure": "an amount", "time": "the date", "category": "a category", "name": "a name", "key": "an id"}
 FORMATS = {"pdf": "PDF", "xlsx": "Excel", "pptx": "PowerPoint", "html": "HTML"}
 REFUSALS = {401: "Your sign-in has ended", 403: "You cannot do that", 404: "Not found", 429: "A limit has been reached"}
 SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z])")
@@ -69,8 +74,14 @@ def for_a_browser(message: str) -> str:
     return " ".join([first, *(sentence for sentence in rest if not FOR_A_TERMINAL.search(sentence))])
 
 
-def lesson_reason(reason: str) -> str:
-    return f"{reason[0].upper()}{reason[1:]}."
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:].rstrip('.')}."
+
+
+def months(covered: Sequence[str]) -> str:
+    """From the first and the last, each written as 2025-03."""
+    ends = dict.fromkeys(f"{MONTHS[int(month[5:]) - 1][:3]} {month[:4]}" for month in (covered[0], covered[-1]))
+    return " to ".join(ends)
 
 
 def unbuilt_pack(run: Run) -> str:

@@ -3,6 +3,7 @@
 from contextlib import closing
 from datetime import date
 
+from milliner.agent.state import Run
 from milliner.errors import InvalidInput, MillinerError
 from milliner.registry.registry import Registry
 from milliner.runs.data_summary import Understanding, understanding_of
@@ -22,9 +23,22 @@ def has_data(service: RunService) -> bool:
         return bool(service.sources(tenant).all())
 
 
-def changed_at(service: RunService) -> float:
+def stamp(service: RunService) -> str:
+    """It differs once a file or a decision does."""
+    with service.open() as (tenant, caller):
+        sources = service.sources(tenant)
+        return " ".join(
+            map(str, [sources.changed_at(), *(each.number for each in sources.decisions(caller.user.name))])
+        )
+
+
+def has_changed_since(service: RunService, run: Run) -> bool:
+    """Whether the run would now be given other files or decisions."""
     with service.open() as (tenant, _):
-        return service.sources(tenant).changed_at()
+        sources = service.sources(tenant)
+        now = {each.topic: each.value for each in sources.decisions(run.admitted.request.user)}
+        then = {each.topic: each.value for each in run.decisions.all if sources.bears_on(each)}
+        return now != then or sources.changed_at() > run.admitted.at.timestamp()
 
 
 def understanding(service: RunService) -> Understanding:
@@ -32,7 +46,7 @@ def understanding(service: RunService) -> Understanding:
         if not service.sources(tenant).all():
             return Understanding()
     with session_of(service) as session:
-        return understanding_of(session.data, session.catalog)
+        return understanding_of(session.data, session.catalog, session.vocabulary)
 
 
 def check_columns(policy: AccessPolicy, tenant: Tenant) -> list[str]:

@@ -133,6 +133,7 @@ class RunService:
     def _request(self, tenant: Tenant, caller: Caller, order: Mapping[str, Any]) -> Request:
         """No order names a source, and a report stays in the journal."""
         fixed: dict[str, Any] = {"user": caller.user.name, "access": caller.access, "model": self.model}
+        fixed["decides"] = caller.may("review")
         fixed["today"] = order.get("today") or self.today
         fixed["agent"] = self.agent
         request = prepare(tenant, data=self.required_sources(tenant), format="html", **{**order, **fixed})

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from milliner.agent.state import Run
+from milliner.datasets.decision_log import DecisionLog
 from milliner.registry.access import Access
 from milliner.registry.registry import Registry
 from milliner.runs.recall import under
@@ -42,7 +43,8 @@ def new_session(
     library = Registry(tenant).current()[0]
     request = under(library.organisation, prepare(tenant, "", sources, user=user, access=access, today=today))
     vocabulary = Vocabulary.of(library.vocabulary)
-    return DataSession(sources, request.options, vocabulary, request.catalog, request.today, request.access, tenant)
+    view = (request.catalog, request.today, request.access, tenant, DecisionLog(tenant).current(user))
+    return DataSession(sources, request.options, vocabulary, *view)
 
 
 @contextmanager
@@ -56,7 +58,7 @@ def session_of(service: RunService, run: Run | None = None) -> Iterator[DataSess
         else:
             fresh = new_session(tenant, sources, caller.access, caller.user.name, service.today)
         view = (fresh.access.model_dump_json(), fresh.authored, fresh.today, fresh.vocabulary.model_dump_json())
-        key = (tenant.name, sources, service.sources(tenant).changed_at(), *view)
+        key = (tenant.name, sources, service.sources(tenant).changed_at(), fresh.decisions, *view)
         with _hold(key, fresh) as session:
             session.keeper = tenant  # Its last user's connection to the store is closed.
             yield session

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from milliner.errors import InvalidInput
+from milliner.semantic.cache import forget
 from milliner.server.errors import Conflict, NotFound
 from milliner.server.services.runs import RunService
 from milliner.server.services.sessions import close_sessions
@@ -58,6 +59,8 @@ def set_upload_aside(service: RunService, name: str) -> Upload:
 def delete_upload(service: RunService, name: str) -> None:
     with _changing(service) as held:
         held.delete(_find(held, name))
+    with service.open() as (tenant, _):
+        forget(tenant, held.source)
 
 
 def upload_content(service: RunService, name: str, version: int) -> bytes:

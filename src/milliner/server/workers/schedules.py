@@ -153,6 +153,7 @@ class Schedules:
             "today": today,
             "user": schedule.user,
             "access": caller.access,
+            "decides": caller.may("review"),
             "model": schedule.model,
             "agent": schedule.agent,
         }

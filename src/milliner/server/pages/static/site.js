@@ -100,6 +100,14 @@ addEventListener("click", (event) => {
   loadPart(link);
 });
 
+addEventListener("click", (event) => {
+  if (!event.target.matches("[data-dismiss]")) return;
+  event.preventDefault();
+  const part = event.target.closest(".preview");
+  one("button", part.previousElementSibling)?.focus();
+  part.replaceChildren();
+});
+
 addEventListener("popstate", () => shown !== location.pathname + location.search && location.reload());
 
 // The server words the steps, so an event only says when to fetch them.
