@@ -51,6 +51,15 @@ PROBES = [
         ("propose_tool", {"name": "copy", "result": "a3"}),
         ("ask_user", {"question": "Go on?"}),
     ],
+    [
+        ("query", {"metrics": ["revenue"]}),
+        ("overview", {"period": "2025-Q2"}),
+        ("find_anomalies", {}),
+        ("outlook", {}),
+        ("what_if", {"changes": [{"metric": "revenue", "percent": 10}]}),
+        ("statement", {"statement": "profit_and_loss"}),
+        answer(RESULT),
+    ],
 ]
 DRAFT = {"name": "flash", "description": "Revenue.", "triggers": ["flash note"]}
 DELEGATING = [

@@ -56,4 +56,5 @@ def amounts(outcome, title):
             if cell
         }
         for row in table.rows
+        if row.cells
     }

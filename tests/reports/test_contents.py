@@ -40,13 +40,11 @@ def test_the_demo_pack_agrees_with_separately_written_sql(tmp_path):
     )
     assert amounts(outcome, "Trading")["Revenue"]["H1 2025", "Budget"] == sql(sales, "budget", "month like '2025%'")
     last_year = sql(net, "ledger", f"date between '2024-01' and '2024-07' and {trading}")
-    assert amounts(outcome, "Profit and loss")["Operating profit"]["H1 2025", "Prior year"] == last_year
-    aged = amounts(outcome, "Amount outstanding by age")
+    assert amounts(outcome, "Profit and loss for H1")["Operating profit"]["", "H1 2024"] == last_year
+    aged = amounts(outcome, "Aged receivables")
+    total = aged[next(label for label in aged if label.startswith("Total"))]
     late = "date '2025-06-30' - due_date::date between 31 and 60"
-    assert aged["31 to 60 days overdue"]["", "Amount"] == sql(
-        f"sum({money('amount_outstanding')})", "open_invoices", late
-    )
-    assert 2 * aged["Total"]["", "Amount"] == sum(row["", "Amount"] for row in aged.values())
+    assert total["", "31 - 60"] == sql(f"sum({money('amount_outstanding')})", "open_invoices", late)
     assert "Coffee accounted for" in outcome.text and "purchasing_memo.md" in outcome.text
     assert any("rebates.csv is stale" in gap for gap in texts(outcome.notes))
 
@@ -79,9 +77,9 @@ def test_open_items_are_not_aged_for_an_earlier_period(tmp_path):
 
     then, now = build(tmp_path, data, period="2025-05"), build(tmp_path, data, period="2025-06")
 
-    assert any("is not aged" in gap for gap in texts(then.notes))
-    assert not any("by age" in table.title for table in pack_of(then).tables)
-    assert amounts(now, "Amount outstanding by age")["31 to 60 days overdue"]["", "Amount"] == 70
+    assert any("not aged" in gap for gap in texts(then.notes))
+    assert not any("Aged" in table.title for table in pack_of(then).tables)
+    assert amounts(now, "Aged receivables")["Total"]["", "Of which overdue"] == 70
 
 
 def test_the_audience_sets_the_order(tmp_path):
@@ -93,7 +91,7 @@ def test_the_audience_sets_the_order(tmp_path):
 
 
 def test_an_overlay_adds_and_reorders_sections(tmp_path):
-    sections = blocks("packs.md", "yaml")[0]
+    sections = blocks("reports.md", "yaml")[0]
     overlay(tmp_path, {"skills/pack/sections.yaml": sections})
 
     outcome = build(tmp_path)

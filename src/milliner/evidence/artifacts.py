@@ -122,6 +122,7 @@ class Citation(Frozen):
     column: int
     is_size: bool = False
     """It goes without its sign, as after "over budget by"."""
+    places: int | None = None
 
 
 class Observation(Frozen):

@@ -118,7 +118,7 @@ class PackTable(Frozen):
     is_statement: bool = False
     """It is ruled as a financial statement is, with negative amounts in brackets."""
     detail: str | None = None
-    """A grid, split by account first, that holds what each account's figure in the first column is made of."""
+    """A grid by account that holds what each account's figure in the first column is made of."""
     takeaway: Sentence | None = None
 
 

@@ -1,7 +1,10 @@
 """Words with their figures kept apart, each tied to the cell that it came from."""
 
+import operator
 from decimal import Decimal
 from typing import Literal
+
+from pydantic import Field
 
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.formats import format_amount
@@ -20,6 +23,8 @@ class Figure(Frozen):
     text: str
     amount: Amount
     cell: Cell
+    is_size: bool = Field(False, exclude_if=operator.not_)
+    """Its text has no sign, since the words before it give that."""
 
 
 class Sentence(Frozen):
@@ -47,4 +52,4 @@ def figure_at(
     amount = grid.line(row).amounts[column]
     shown = abs(amount) if sign == "none" and isinstance(amount, Decimal) else amount
     text = format_amount(shown, grid.measures[column].unit, signed=sign == "both", rounded=rounded)
-    return Figure(text=text, amount=amount, cell=Cell(artifact=grid.id, row=row, column=column))
+    return Figure(text=text, amount=amount, cell=Cell(artifact=grid.id, row=row, column=column), is_size=sign == "none")

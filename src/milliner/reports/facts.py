@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
+from milliner.books.model import Books, StatementKind
+from milliner.evidence import subjects
 from milliner.evidence.artifacts import Artifact, Grid
 from milliner.evidence.claims.changes import judgement
 from milliner.evidence.claims.items import CellRef
 from milliner.evidence.packs import ReportSpec
 from milliner.notes import texts
-from milliner.reports import subjects
 from milliner.reports.template import Against, Audience, Materiality, ReportTemplate, SectionSpec
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Metric
@@ -63,8 +64,31 @@ class Facts:
         so_far = self.catalog.calendar.span(self.catalog.calendar.period_of(period.last, "year").start, period.end)
         return so_far if so_far.start < period.start else None
 
+    @property
+    def books(self) -> Books | None:
+        return subjects.profit_books(self.engine, self.spec.filters) if not self.spec.has else None
+
     def applies(self, section: SectionSpec) -> bool:
-        return section.when != "books"
+        if section.when is None:
+            return True
+        if self.books is None:
+            return section.when != "books"
+        is_beyond = not self.is_of_the_books(self.catalog.metrics[self.spec.metrics[0]])
+        return section.when == "books" or (section.when == "beyond-books" and is_beyond)
+
+    @property
+    def has_overview(self) -> bool:
+        """If so, that leads the report, and explains the books' figures."""
+        kinds = (self.template.sections[name].kind for name in self.audience.sections)
+        return self.books is not None and "overview" in kinds
+
+    def is_of_the_books(self, metric: Metric) -> bool:
+        return (books := self.books) is not None and books.role_of(metric.tables[0]) is not None
+
+    def statement(self, kind: StatementKind, period: Period | None, **arguments: object) -> Grid | None:
+        if self.catalog.books is None or kind not in self.catalog.books.statements:
+            return None
+        return next(iter(self.grids("statement", period, (), statement=kind, **arguments)), None)
 
     def is_new(self, *what: object) -> bool:
         """True once, so that no two sections show one thing."""
@@ -157,7 +181,13 @@ class Facts:
     @cached_property
     def _scheduled(self) -> list[Metric]:
         sections = (self.template.sections[name] for name in self.audience.sections)
-        return [metric for section in sections if section.kind in SCHEDULED for metric in self.lines(section)]
+        kinds = [kind for kind in SCHEDULED if kind != "statement" or not self.books]
+        return [
+            metric
+            for section in sections
+            if section.kind in kinds and self.applies(section)
+            for metric in self.lines(section)
+        ]
 
     def _fellows(self, metric: Metric, compare: str | None) -> tuple[str, ...]:
         is_plan = compare not in (None, "prior_year", "prior_period")

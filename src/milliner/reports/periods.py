@@ -2,21 +2,21 @@
 
 from datetime import date, timedelta
 
-from milliner.reports import subjects
-from milliner.semantic.calendars import Period
+from milliner.evidence import subjects
+from milliner.semantic.calendars import DAY, Period
 from milliner.semantic.engine import Engine
+from milliner.semantic.latest import last_total
 from milliner.semantic.query import Query
 from milliner.semantic.results import Refusal
 from milliner.semantic.session import DataSession
 from milliner.sources.tables import Grain
 
-USUAL_LEADS = ("revenue", "net_revenue", "spend", "receipts", "payments")
 WEEKEND = timedelta(days=2)
 
 
 def months(session: DataSession) -> list[Period]:
     """Those that are complete and have figures, the latest first."""
-    lead = subjects.lead_metric(USUAL_LEADS, session.catalog)
+    lead = subjects.lead_metric(subjects.USUAL_LEADS, session.catalog)
     found = complete_periods(session.engine, Query(metrics=(lead.name,)), "month") if lead else []
     return [] if isinstance(found, Refusal) else found
 
@@ -27,7 +27,11 @@ def complete_periods(engine: Engine, query: Query, grain: Grain) -> list[Period]
     if isinstance(last, Refusal):
         return last
     grain = last.grain if last.grain and grain == "month" else grain
-    trend = engine.run(query.model_copy(update={"grain": grain}))
+    if last.grain is None:
+        return [last]
+    total = last_total(engine.catalog, engine.catalog.metrics[query.metrics[0]].tables)
+    since = f"{total.last + DAY}..{last.last}" if total and total.last < last.last else None
+    trend = engine.run(query.model_copy(update={"grain": grain, "period": since}))
     if isinstance(trend, Refusal):
         return trend
     days = {

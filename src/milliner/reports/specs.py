@@ -49,6 +49,9 @@ class TableSpec(Frozen):
     roles: tuple[Role, ...] = ("value", "baseline", "change", "growth")
     # These are the built-in planner's. A model's are ignored.
     exact: SkipJsonSchema[bool] = False
+    as_statement: SkipJsonSchema[bool] = False
+    most: SkipJsonSchema[int | None] = None
+    stacked: SkipJsonSchema[tuple[str, ...]] = ()
     detail: SkipJsonSchema[str | None] = None
     takeaway: SkipJsonSchema[Item | None] = None
 

@@ -12,6 +12,7 @@ from milliner.evidence.packs import MOST_ROWS, PackTable, TableColumn, TableRow,
 from milliner.evidence.sentences import Cell
 from milliner.reports.blocks import cell_of, is_telling, refs_of
 from milliner.reports.specs import RowSpec, TableSpec
+from milliner.reports.statement_tables import side_by_side, statement_table
 
 MOST_EXACT_ROWS = 400
 MOVEMENTS: tuple[Role, ...] = ("change", "growth", "effect", "rate", "mix")
@@ -25,6 +26,8 @@ class CellPosition(NamedTuple):
 
 
 def table_from(spec: TableSpec, evidence: Evidence, *, captioned: bool) -> PackTable:
+    if spec.stacked:
+        return _stacked(spec, evidence)
     if spec.artifact:
         return _whole(spec, evidence, captioned)
     if not spec.rows:
@@ -52,9 +55,27 @@ def table_from(spec: TableSpec, evidence: Evidence, *, captioned: bool) -> PackT
 
 def _whole(spec: TableSpec, evidence: Evidence, captioned: bool) -> PackTable:
     grid = evidence.grid(spec.artifact)
+    if grid.statement:
+        table = statement_table(grid, spec.id, spec.most)
+        return table.model_copy(update={"title": spec.title}) if spec.title else table
     table = table_of(grid, spec.id, spec.title, most=MOST_EXACT_ROWS if spec.exact else MOST_ROWS)
     told = caption(grid) if captioned else during(grid.period).partition(" ")[2] if grid.period else ""
     return table.model_copy(update={"subtitle": " · ".join(filter(None, (told * bool(spec.title), table.subtitle)))})
+
+
+def _stacked(spec: TableSpec, evidence: Evidence) -> PackTable:
+    """Statements stand side by side. Grids of one line each stand under the headings that they share."""
+    grids = [evidence.grid(name) for name in spec.stacked]
+    if grids[0].statement:
+        return side_by_side([statement_table(grid, spec.id) for grid in grids])
+    measures = {measure.heading: measure for grid in grids for measure in grid.measures}
+
+    def row(grid: Grid) -> TableRow:
+        cells = {m.heading: Cell(artifact=grid.id, row=None, column=n) for n, m in enumerate(grid.measures)}
+        return TableRow(labels=(grid.measures[0].label,), cells=tuple(map(cells.get, measures)))
+
+    columns = tuple(TableColumn(heading=name, better_worse=m.role in MOVEMENTS) for name, m in measures.items())
+    return PackTable(id=spec.id, title=spec.title, columns=columns, rows=tuple(map(row, grids)), is_statement=True)
 
 
 def _cells(refs: Sequence[CellRef], roles: Sequence[Role]) -> Iterator[tuple[CellPosition, Cell]]:

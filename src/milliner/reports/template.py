@@ -31,6 +31,7 @@ class SectionSpec(Frozen):
     emphasis: Mapping[str, Emphasis] = {}
     bands: tuple[int, ...] = ()
     query: Query | None = None
+    year_to_date: bool = True
     when: Literal["books", "no-books", "beyond-books"] | None = None
     """Only if the data has a profit and loss account; has none; or has its lead metric somewhere else."""
 

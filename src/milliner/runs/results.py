@@ -1,6 +1,7 @@
 """How a run turned out, as every interface reports it."""
 
 import math
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
@@ -12,8 +13,8 @@ from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.answers import Answer, Clarification
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.tables import caption
-from milliner.evidence.packs import Pack
-from milliner.evidence.sentences import Figure, Sentence, figure_at
+from milliner.evidence.packs import Pack, PackTable
+from milliner.evidence.sentences import Cell, Figure, Sentence, figure_at
 from milliner.evidence.text_tables import as_text, headings
 from milliner.frozen import Frozen
 from milliner.notes import Cause, Note, texts
@@ -144,7 +145,22 @@ def _with_kpis(outcome: Outcome, pack: Pack, run: Run) -> Outcome:
     values = tuple(figure.value for figure in figures)
     table = ResultTable(title=pack.title, columns=tuple(kpi.label for kpi in kpis), rows=(values,))
     text = f"{pack.heading}\n{outcome.text}"
-    return outcome.model_copy(update={"text": text, "figures": figures, "table": table, "tables": (table,)})
+    return outcome.model_copy(
+        update={"text": text, "figures": figures, "table": table, "tables": (table, *_pack_tables(pack, run))}
+    )
+
+
+def _pack_tables(pack: Pack, run: Run) -> Iterator[ResultTable]:
+    def value(cell: Cell | None) -> Value:
+        return _value(run.evidence.grid(cell.artifact).line(cell.row).amounts[cell.column]) if cell else None
+
+    blocks = pack.blocks
+    for table in (
+        block for tab in pack.tabs for name in tab.blocks if isinstance(block := blocks.get(name), PackTable)
+    ):
+        columns = (*table.stubs, *(", ".join(filter(None, (each.group, each.heading))) for each in table.columns))
+        rows = ((*row.labels, *map(value, row.cells or [None] * len(table.columns))) for row in table.rows)
+        yield ResultTable(title=table.title, columns=columns, rows=tuple(rows))
 
 
 def _cited_figure(figure: Figure, run: Run) -> CitedFigure:

@@ -5,7 +5,7 @@ import pkgutil
 from milliner.registry.files import shipped
 from milliner.registry.handlers import GATES, LIBRARY_CHECKS, TOOLS
 
-NOT_TOOLS = ("executor", "gates", "outputs", "scope", "script_tool")
+NOT_TOOLS = ("executor", "gates", "insight", "outputs", "scope", "script_tool")
 REPORT_TOOLS = frozenset(
     {"checkpoint", "compose_pack", "render_visual", "propose_layout", "compose_presentation", "compare_with_issue"}
 )

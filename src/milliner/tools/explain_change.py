@@ -5,6 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from milliner.evidence.bridges.explain import MOST_DIMENSIONS, explain
+from milliner.evidence.insights.season import tell_season
+from milliner.evidence.insights.workpaper import Workpaper
 from milliner.frozen import Frozen
 from milliner.registry.handlers import tool
 from milliner.semantic.query import Filter, Query, Related
@@ -12,7 +14,7 @@ from milliner.semantic.results import Refusal
 from milliner.tools.outputs import Found, Refused
 from milliner.tools.scope import Scope
 
-BRIDGED = "Answer with a change item on the first artifact, then a driver item on each of the others."
+BRIDGED = "Answer with a change item on the first artifact, then a driver item on each bridge."
 UNBRIDGED = "Answer with a change item. Name no cause: the gaps say why there is none."
 
 
@@ -35,4 +37,8 @@ def explain_change(arguments: Explain, scope: Scope) -> Found | Refused:
     grids = explain(scope.session.engine, query, arguments.premise)
     if isinstance(grids, Refusal):
         return Refused.of(grids)
-    return Found(artifacts=grids, advice=BRIDGED if len(grids) > 1 else UNBRIDGED)
+    overall = grids[0].lineage.query or query
+    paper = Workpaper(scope.session.engine, scope.evidence.next_id, overall.filters)
+    paper.grids += (grid.model_copy(update={"id": paper.id_at(place)}) for place, grid in enumerate(grids))
+    tell_season(paper, paper.grids[0])
+    return Found(artifacts=paper.finished(), advice=BRIDGED if len(grids) > 1 else UNBRIDGED)

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from milliner.evidence.collection import Unfounded
+from milliner.evidence.collection import Evidence, Unfounded
 from milliner.notes import texts
 from milliner.semantic.query import Filter
 from milliner.sources.workspace import Workspace
@@ -149,7 +149,7 @@ def test_a_driver_claim_needs_a_bridge_that_sums(regions):
 
 def test_the_tool_returns_grids_with_lineage_or_the_engines_refusal(regions):
     with engine_for(regions) as engine:
-        scope = SimpleNamespace(session=SimpleNamespace(engine=engine))
+        scope = SimpleNamespace(session=SimpleNamespace(engine=engine), evidence=Evidence())
         found = explain_change(Explain(metric="revenue", period="2025-04"), scope)
         refused = explain_change(Explain(metric="revenue", period="2019"), scope)
     lineage = found.artifacts[1].lineage

@@ -83,7 +83,7 @@ def test_excel_holds_the_whole_amount_and_scales_it_by_format(demo):
 
 def test_excel_carries_the_evidence(demo):
     texts = [str(row[0].value) for row in openpyxl.load_workbook(io.BytesIO(demo.rendered("xlsx")))["Evidence"]]
-    for opening in ("a1 ", "Source: sales.csv", "SQL: SELECT", "Formula: Rate"):
+    for opening in ("a1 ", "Source: sales.csv", "SQL: ", "Formula: Rate"):
         assert any(text.startswith(opening) for text in texts)
 
 
@@ -99,7 +99,7 @@ def test_a_native_waterfall_stacks_either_side_of_zero():
     waterfall = Visual(id="v", kind="waterfall", title="Bridge", artifact="a1")
     painted = render(pack_of(waterfall), Evidence([bridge_between(100, -250, 30)]), "pptx")
     lift, above, below, *_ = (series.values for series in charts_of(painted)["Bridge"].series)
-    assert (lift, above, below) == ((0, 0, -120, 0), (100, 100, 0, 0), (0, -150, -30, -120))
+    assert (lift, above, below) == ((0, 0, -120, 0), (100, 100, None, None), (None, -150, -30, -120))
 
 
 def test_the_pdf_has_its_summary_on_one_page_even_when_it_runs_long(demo):

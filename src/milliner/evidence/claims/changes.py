@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim
+from milliner.evidence.claims.observations import observed
 from milliner.evidence.sentences import Figure, Sentence
 
 MOST_GROWTH = 10
@@ -16,6 +17,7 @@ def change(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
     for spot in renderer.spots(item):
         yield from _corrections(spot)
         yield word_change(spot)
+        yield from observed(spot.grid, renderer.evidence, rounded=renderer.rounded) if spot.row is None else ()
 
 
 def _corrections(spot: CellRef) -> Iterator[Sentence]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from milliner.evidence.artifacts import Citation, Grid
 from milliner.evidence.claims.items import ClaimRenderer, Item, claim
 from milliner.evidence.collection import Evidence, Unfounded
+from milliner.evidence.formats import format_amount
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 
 
@@ -21,7 +22,11 @@ def observations(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
 def observed(grid: Grid, evidence: Evidence, *, rounded: bool) -> Iterator[Sentence]:
     def figure(cited: Citation) -> Figure:
         source = evidence.grid(cited.artifact)
-        return figure_at(source, cited.row, cited.column, sign="none" if cited.is_size else "minus", rounded=rounded)
+        found = figure_at(source, cited.row, cited.column, sign="none" if cited.is_size else "minus", rounded=rounded)
+        if cited.places is None:
+            return found
+        text = format_amount(found.amount, source.measures[cited.column].unit, places=cited.places)
+        return found.model_copy(update={"text": text})
 
     for observation in grid.observations:
         parts = (part if isinstance(part, str) else figure(part) for part in observation.parts)

@@ -63,7 +63,8 @@ def _place_of(heading: str, pack: Pack, template: ReportTemplate) -> Place | Non
     """A section by its title or one of its usual names; or else an account, a table or a line."""
     summary, held = pack.tabs[0], pack.blocks
     opening = [name for name in summary.blocks if isinstance(held.get(name), Kpi | Finding)]
-    on_page_one = Place(summary.title, opening[-1] if opening else None)
+    findings = [name for name in opening if isinstance(held[name], Finding)]
+    on_page_one = Place(summary.title, next(iter(findings or reversed(opening)), None))
     sections = {
         name: on_page_one if tab is summary else Place(tab.title)
         for tab in pack.tabs

@@ -6,8 +6,9 @@ from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import Evidence
-from milliner.evidence.packs import Finding, Pack, Tab, Visual, VisualKind, table_of, why_empty
+from milliner.evidence.packs import Finding, Pack, PackTable, Tab, Visual, VisualKind, table_of, why_empty
 from milliner.evidence.sentences import Sentence
+from milliner.reports.statement_tables import statement_table
 
 MOST_BARS = 20
 MOST_COLUMNS = 6
@@ -22,7 +23,7 @@ def page_of(
     finding = Finding(id="answer", sentences=(*declined, *answer.sentences))
     grids = [grid for grid in map(evidence.grid, answer.tables) if grid.dimensions and grid.lines]
     visuals = [visual for each in grids[:1] if (visual := _visual(each)) and not why_empty(visual, evidence)]
-    tables = [table_of(each, f"result{n or ''}", most=MOST_ROWS, exact=True) for n, each in enumerate(grids)]
+    tables = [_table(each, f"result{n or ''}") for n, each in enumerate(grids)]
     blocks = (finding.id, *(visual.id for visual in visuals), *(table.id for table in tables))
     return Pack(
         title=question,
@@ -37,6 +38,12 @@ def page_of(
     )
 
 
+def _table(grid: Grid, table_id: str) -> PackTable:
+    if grid.statement:
+        return statement_table(grid, table_id).model_copy(update={"exact": True})
+    return table_of(grid, table_id, most=MOST_ROWS, exact=True)
+
+
 def _visual(grid: Grid) -> Visual | None:
     kind = _kind(grid)
     if kind is None:
@@ -49,7 +56,7 @@ def _visual(grid: Grid) -> Visual | None:
 
 
 def _kind(grid: Grid) -> VisualKind | None:
-    if len(grid.dimensions) != 1 or not grid.measures:
+    if len(grid.dimensions) != 1 or not grid.measures or grid.statement:
         return None
     if grid.bridge:
         return "waterfall"

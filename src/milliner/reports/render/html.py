@@ -1,6 +1,7 @@
 """A pack as one HTML file that needs nothing else."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from milliner.errors import require
@@ -20,7 +21,7 @@ SIZES = {"whole": (1000, 260), "half": (480, 210), "phone": (340, 190)}
 
 def render(view: PackView, evidence: Evidence) -> bytes:
     style, script = _style(view.accent), asset("page.js")
-    page: str = _template().render(
+    page: str = _template(asset("page.html")).render(
         view=view,
         style=style,
         script=script,
@@ -42,12 +43,13 @@ def expected(view: PackView) -> Iterator[str]:
     return (figure.text for figure in view.figures())
 
 
-def _template() -> Any:
+@lru_cache(maxsize=1)
+def _template(source: str) -> Any:
     jinja = require("jinja2", "reports")
     environment = jinja.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja.StrictUndefined
     )
-    return environment.from_string(asset("page.html"))
+    return environment.from_string(source)
 
 
 def _style(accent: str) -> str:

@@ -57,13 +57,13 @@ def _reads_as(figure: Printed, held: CellValue) -> bool:
 
 def _has_the_sign(figure: Printed, held: CellValue, amount: Decimal) -> bool:
     """A change may go unsigned, as after "fell by". In brackets it is worse, whichever way it went."""
-    if figure.text.startswith("(") and held.is_movement:
+    if figure.text.startswith("(") and held.is_movement and held.measure.polarity != "neutral":
         return held.tone == "worse"
     if figure.text.startswith((MINUS, "(")):
         return amount < 0
     if figure.text.startswith("+"):
         return amount > 0
-    return amount >= 0 or held.is_movement or not re.search("[1-9]", figure.text)
+    return amount >= 0 or held.is_movement or figure.is_size or not re.search("[1-9]", figure.text)
 
 
 def _departures(content: bytes, view: PackView, evidence: Evidence, renderer: Renderer) -> list[str]:

@@ -39,6 +39,7 @@ class Printed(Frozen):
     tone: Tone = ""
     notation: Notation | None = None
     """For a figure that a spreadsheet holds as a number."""
+    is_size: bool = False
     formula: Formula | None = None
 
     @property
@@ -148,8 +149,8 @@ class Chart(Titled):
             is_step = self.form == "waterfall" and 0 < category < len(self.categories) - 1
             if is_step or (self.form == "diverging" and len(self.series) == 1):
                 return COLOURS[self.series[series].points[category].tone or "plain"]
-            if self.form == "waterfall" and category == 0:
-                return COLOURS["quiet"]
+            if self.form == "waterfall":  # A company's own green or red would read as a verdict.
+                return COLOURS["accent" if category else "quiet"]
         return (self.accent, COLOURS["quiet"], COLOURS["third"])[series]
 
     @property
@@ -164,7 +165,6 @@ class RowView(Frozen):
     figures: tuple[Printed | None, ...]
     emphasis: Emphasis = "line"
     level: int = 0
-    account: str | None = None
 
 
 class ColumnHead(Frozen):

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import pairwise
 
+from milliner.evidence import subjects
 from milliner.evidence.claims import Item
 from milliner.evidence.formats import format_amount, inline
 from milliner.notes import basis
-from milliner.reports import subjects
 from milliner.reports.contents import Content, section
 from milliner.reports.facts import Facts
+from milliner.reports.sections.statements import aged
 from milliner.reports.specs import RowSpec, TableSpec, VisualSpec
 from milliner.reports.template import SectionSpec
 from milliner.semantic.catalog import Field, Metric, Role, Unit
@@ -20,7 +21,7 @@ from milliner.semantic.query import Filter
 def ageing(section: SectionSpec, facts: Facts, content: Content) -> None:
     """A list of open items is true only of the day that it was drawn up, so it must end in the report's period."""
     period = facts.spec.period
-    for metric, due in _open_items(section, facts):
+    for metric, due in () if aged(facts, content) else _open_items(section, facts):
         raised = facts.catalog.fields[facts.catalog.entities[due.table].time or ""]
         if raised is due or not (raised.last and period.start <= raised.last < period.end):
             content.notes.append(

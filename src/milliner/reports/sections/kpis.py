@@ -1,10 +1,10 @@
 """The headline figures, each against two baselines, and the cause of each that moved materially."""
 
+from milliner.evidence import subjects
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import CellRef
 from milliner.evidence.formats import inline
 from milliner.notes import Note, basis
-from milliner.reports import subjects
 from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts, is_adverse, is_material
 from milliner.reports.specs import KpiSpec
@@ -25,13 +25,17 @@ def kpis(section: SectionSpec, facts: Facts, content: Content) -> None:
             ]
             continue
         _tile(totals, content)
-        if metric is metrics[0]:
+        if facts.has_overview and facts.is_of_the_books(metric):
+            content.notes += _uncompared(metric, section, facts) if metric is metrics[0] else []
+            continue
+        if metric is metrics[0] and not facts.has_overview:
             so_far = _year_to_date(metric, baselines, facts)
             content.lead += map(change_of, (totals[0], *so_far[:1]))
             content.notes += _uncompared(metric, section, facts)
             _tile(so_far if len(metrics) < section.most else [], content)
         for total, baseline in zip(totals, baselines, strict=False):
-            _explain(total, baseline, facts, content, is_told=baseline != "prior_period" or len(baselines) == 1)
+            if baseline != "prior_period" or baseline == baselines[0]:
+                _explain(total, baseline, facts, content)
 
 
 def _tile(totals: list[CellRef], content: Content) -> None:
@@ -59,14 +63,14 @@ def _uncompared(metric: Metric, section: SectionSpec, facts: Facts) -> list[Note
     return [note] * bool(lacking)
 
 
-def _explain(total: CellRef, baseline: str, facts: Facts, content: Content, *, is_told: bool) -> None:
+def _explain(total: CellRef, baseline: str, facts: Facts, content: Content) -> None:
     """One story is enough: a cause that an earlier figure already named is not told again."""
     if not is_material(total, facts.template.materiality):
         return
     grids = facts.grids("explain_change", facts.spec.period, metric=total.metric, compare=baseline)
     bridges = [grid for grid in grids if grid.bridge and grid.bridge.spread == "concentrated" and grid.lines]
     cause = next((grid for grid in bridges if grid.bridge and not grid.bridge.within), None)
-    if is_told and cause and facts.is_new("cause", cause.lines[0].members):
+    if cause and facts.is_new("cause", cause.lines[0].members):
         content.highlights.append(Item(kind="driver", artifact=cause.id))
     if total.grid.is_against_plan and is_adverse(total) and change_of(total) not in content.lead:
         content.watch.append(change_of(total))

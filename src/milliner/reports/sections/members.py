@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 
+from milliner.evidence import subjects
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims import Item
 from milliner.evidence.claims.items import CellRef
@@ -13,7 +14,9 @@ from milliner.reports.contents import Content, change_of, section, where_of
 from milliner.reports.facts import Facts, is_adverse, is_material, movement
 from milliner.reports.specs import RowSpec, TableSpec, VisualSpec
 from milliner.reports.template import SectionSpec
-from milliner.semantic.catalog import Metric
+from milliner.semantic.catalog import Field, Metric
+from milliner.semantic.query import Filter, Query
+from milliner.semantic.results import Result
 
 MOST_WATCHED = 2
 
@@ -29,6 +32,32 @@ def breakdown(section: SectionSpec, facts: Facts, content: Content) -> None:
                 largest = change_of(CellRef(grid, 0, metric.name))
                 content.add(VisualSpec, kind="bars", artifact=grid.id, title=title, most=most, takeaway=largest)
                 content.add(TableSpec, title=title, rows=[*rows, _total(grid, rows)])
+
+
+@section("metrics", "by")
+def parties(section: SectionSpec, facts: Facts, content: Content) -> None:
+    """The books' largest customers or suppliers. Payroll, and entries with no party, are in no ranking."""
+    books = facts.books
+    names = [books.metrics[name] for name in section.metrics if name in books.metrics] if books else []
+    for metric in (facts.catalog.metrics[name] for name in names):
+        field = facts.catalog.fields.get(f"{metric.tables[0]}.{section.by[0]}")
+        for period in filter(None, (facts.spec.period, facts.year_to_date)) if field else ():
+            assert field is not None
+            private = _payroll_filters(metric, field, facts)
+            most = facts.audience.depth
+            grid = facts.query(period, private, metrics=[metric.name], dimensions=[field.name], limit=most)
+            if grid and len(grid.lines) > 1:
+                when, largest = ", year to date" * (period != facts.spec.period), Item(kind="rank", artifact=grid.id)
+                title = f"{metric.label.removesuffix(' (ledger)')} by {inline(field.label)}{when}"
+                content.add(VisualSpec, kind="bars", artifact=grid.id, title=title, most=most, takeaway=largest)
+
+
+def _payroll_filters(metric: Metric, party: Field, facts: Facts) -> list[Filter]:
+    """None are needed if payroll is booked with no names."""
+    filters = subjects.without_payroll(facts.books, party.table) if facts.books and metric.polarity == "down" else []
+    named = (*(each.model_copy(update={"op": "is"}) for each in filters), Filter(field=party.name, op="not_blank"))
+    found = facts.engine.run(Query(metrics=(metric.name,), filters=named)) if filters else None
+    return [] if isinstance(found, Result) and not any(value for row in found.rows for value in row.values) else filters
 
 
 @section("metrics", "by")

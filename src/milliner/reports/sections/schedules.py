@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from milliner.evidence import subjects
 from milliner.evidence.artifacts import Role
-from milliner.reports import subjects
 from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts
+from milliner.reports.sections.statements import profit_and_loss
 from milliner.reports.specs import RowSpec, TableSpec
 from milliner.reports.template import SectionSpec
 from milliner.semantic.catalog import Metric
@@ -13,6 +14,11 @@ from milliner.semantic.catalog import Metric
 
 @section("metrics")
 def statement(section: SectionSpec, facts: Facts, content: Content) -> None:
+    """From a set of books, by account. From other data, or if the report may not call that tool, of `metrics`."""
+    if books := facts.books:
+        profit_and_loss(facts, books, content)
+        if content.blocks or facts.wanted:
+            return
     lines = facts.lines(section)
     if sum(line.unit.kind == "money" for line in lines) > 1:
         is_apart = lines[0].tables != facts.metrics(["lead"])[0].tables
@@ -43,7 +49,11 @@ def _schedule(section: SectionSpec, metrics: Sequence[Metric], facts: Facts, con
         baselines = facts.baselines(metric, section.against)
         if not (totals := facts.totals(metric, baselines)):
             continue
-        if facts.year_to_date and subjects.first_day(metric, facts.catalog) < facts.spec.period.start:
+        if (
+            section.year_to_date
+            and facts.year_to_date
+            and subjects.first_day(metric, facts.catalog) < facts.spec.period.start
+        ):
             totals += facts.totals(metric, [each for each in baselines if each != "prior_period"], facts.year_to_date)
         emphasis = section.emphasis.get(metric.concept or metric.name, "line")
         artifacts, label = [total.grid.id for total in totals], _label(metric, section, facts)

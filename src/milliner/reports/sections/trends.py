@@ -9,8 +9,9 @@ from milliner.reports.contents import Content, change_of, section
 from milliner.reports.facts import Facts, covers
 from milliner.reports.specs import VisualSpec
 from milliner.reports.template import SectionSpec
-from milliner.semantic.calendars import Calendar
+from milliner.semantic.calendars import DAY, Calendar
 from milliner.semantic.catalog import Metric
+from milliner.semantic.latest import last_total
 from milliner.sources.tables import Grain
 
 REACH: dict[Grain, int] = {"week": 13, "month": 12, "quarter": 8, "year": 5}
@@ -30,7 +31,8 @@ def trend(section: SectionSpec, facts: Facts, content: Content) -> None:
             kind = "columns" if 1 < len(grid.lines) <= MOST_COLUMNS else "line"
             title = section.title or f"{metric.label} by {inline(grid.dimensions[0].label)}"
             latest = CellRef(grid, len(grid.lines) - 1, metric.name)
-            content.add(VisualSpec, kind=kind, artifact=grid.id, title=title, takeaway=change_of(latest))
+            said = change_of(latest) if grid.is_against_plan else change_of(latest).model_copy(update={"kind": "level"})
+            content.add(VisualSpec, kind=kind, artifact=grid.id, title=title, takeaway=said)
 
 
 def _series(metric: Metric, section: SectionSpec, facts: Facts) -> Grid | None:
@@ -39,6 +41,7 @@ def _series(metric: Metric, section: SectionSpec, facts: Facts) -> Grid | None:
     grain = period.grain if period.grain in REACH else "month"
     dates = [facts.catalog.fields[facts.catalog.entities[table].time or ""] for table in metric.tables]
     starts = [_first_whole(field.first, grain, calendar) for field in dates if field.first]
+    starts += [total.last + DAY] if (total := last_total(facts.catalog, metric.tables)) else []
     earliest = calendar.shift(calendar.period_of(period.last, grain), 1 - REACH[grain]).start
     window = calendar.span(min(max([earliest, *starts]), period.start), period.end)
     if window.start == period.start and period.grain and not any(field.grain for field in dates):

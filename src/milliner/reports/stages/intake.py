@@ -7,24 +7,24 @@ from pathlib import Path
 
 from milliner.agent.events import Request
 from milliner.errors import InvalidInput
+from milliner.evidence import subjects
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.formats import inline, listed
 from milliner.evidence.packs import PackOptions, ReportSpec
 from milliner.language.parser import parser_of
 from milliner.language.reading import Reading, rivalry
-from milliner.notes import Note, basis, texts
+from milliner.notes import Note, basis, texts, warning
 from milliner.reasoners.dialogue import Stuck, ask, obtain
 from milliner.reasoners.planner.understanding import values_in
 from milliner.reasoners.scripts import Job, Script, call, fields
 from milliner.registry.branding import Branding
 from milliner.registry.definitions import Library, Skill
-from milliner.reports import subjects
 from milliner.reports.arrangement import check_options
 from milliner.reports.draft import template_of
 from milliner.reports.periods import complete_periods
 from milliner.reports.template import ReportTemplate
 from milliner.semantic.calendars import Calendar, Period
-from milliner.semantic.catalog import Metric
+from milliner.semantic.catalog import Catalog, Metric
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Refusal
@@ -57,12 +57,22 @@ class ReportRequest:
             raise InvalidInput(f'"{request.period}" is not a period. Write it as 2025-06 or 2025-Q2.')
         if audience in template.audiences:
             template = template.model_copy(update={"audience": audience})
+        if (cadence := library.organisation.cadence) and "grain" not in template.model_fields_set:
+            template = template.model_copy(update={"grain": cadence.removesuffix("ly")})
+        template = template.model_copy(update={"fillers": _fillers(template, library)})
         format = request.format or Path(request.out or "").suffix[1:].lower()
         branding = library.organisation.model_dump(include=set(Branding.model_fields))
         options = PackOptions(**branding | (request.pack.model_dump(exclude_defaults=True) if request.pack else {}))
         check_options(options, template)
         given = (request.period, request.audience, request.filters)
         return cls(template, format, report.metadata.triggers, *given, options=options)
+
+
+def _fillers(template: ReportTemplate, library: Library) -> tuple[str, ...]:
+    """Its own, those for its grain, and the pack's for everything else."""
+    grain, shared = template.grain, template_of(library.skills["pack"]).fillers
+    dated = (f"{grain}ly", f"this {grain}", f"this {grain}'s") if not template.has_topic else ()
+    return (*template.fillers, *dated, *(filler for filler in shared if "month" not in filler))
 
 
 def intake(job: Job, order: ReportRequest) -> Script[None]:
@@ -90,6 +100,7 @@ def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Not
         lack = f"{grid.measures[0].label} has no single figure for {grid.period.label}."
         narrower = [f'Narrow it to one, by adding "for {line.members[0]}".' for line in grid.lines if line.members]
         raise Stuck(" ".join([lack, *texts(grid.notes), *narrower[:1]]), "no-single-figure")
+    assumed += _other_lead(template, job.session.catalog)
     topic = listed([inline(job.session.catalog.metrics[name].label) for name in asked.metrics])
     title, whom = template.title.replace("{topic}", topic), template.audiences[audience].label
     spec = ReportSpec(
@@ -97,10 +108,18 @@ def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Not
         subtitle=" · ".join(filter(None, (grid.period.label, *grid.conditions, whom and f"For {whom}"))),
         audience=audience,
         period=grid.period,
-        company=order.options.company,
+        company=order.options.company or (books.company if (books := job.session.catalog.books) else None),
         **asked.model_dump(include={"metrics", "dimensions", "filters", "has"}),
     )
     return spec, assumed
+
+
+def _other_lead(template: ReportTemplate, catalog: Catalog) -> tuple[Note, ...]:
+    """The pack is about whatever the data holds, and a dashboard about its topic. Any other report means its lead."""
+    if template.is_issued or template.has_topic or any(subjects.named(name, catalog) for name in template.lead):
+        return ()
+    words = f"The data has no dated metric called {listed(template.lead, 'or')}, so this report is about another."
+    return (warning("lead-not-found", words),) if template.lead else ()
 
 
 def _audience(request: str, order: ReportRequest) -> tuple[str, str]:

@@ -20,6 +20,7 @@ from milliner.reports.facts import STANDING_TOOLS, Facts
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, TabSpec, VisualSpec
 from milliner.reports.stages.intake import ReportRequest, intake
 from milliner.reports.stages.progress import Progress, RecordedCall
+from milliner.semantic.query import Query
 from milliner.tools.outputs import Drawn, Found, Refused
 
 CONTENTS = {KpiSpec: "kpis", FindingSpec: "findings", TableSpec: "tables"}
@@ -63,6 +64,7 @@ class StageVisit:
 
     def fetch(self, tools: Sequence[str] | None) -> Script[dict[str, SectionDraft]]:
         """Only the first request is sure: those after it may be fallbacks that its result makes needless."""
+        self._prefetch()
         shown: set[object] = set()
         for name in self.facts.audience.sections:
             while True:
@@ -75,6 +77,11 @@ class StageVisit:
                 self.progress = replace(self.progress, calls=[*self.progress.calls, made])
             shown = facts.shown
         return draft(self.facts)
+
+    def _prefetch(self) -> None:
+        """Queries over the same rows share one scan, from which each call is then answered."""
+        wanted = (request for each in draft(self.facts).values() for request in each.wanted if request.tool == "query")
+        self.job.session.engine.run_all([Query.model_validate(request.arguments) for request in wanted])
 
     def exit(self, **notes: Any) -> NextAction:
         """What the stage before concluded is handed on, since the next may be told nothing else."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from milliner.evidence.answers import Answer
-from milliner.evidence.artifacts import Artifact
+from milliner.evidence.artifacts import Artifact, Grid
 from milliner.evidence.collection import Evidence
 from milliner.evidence.packs import Finding, Pack, PackOptions, ReportSpec, artifacts_of, why_empty
 from milliner.evidence.sentences import Sentence
@@ -133,7 +133,16 @@ class Progress:
                 "plain-version",
                 f"This is a plain version, without charts, because the full one failed: {self.failures[-1].rule}.",
             )
-        yield from (note for artifact in self.evidence.with_inputs(self.pack.cited) for note in artifact.notes)
+        details = {table.detail for table in self.pack.tables}
+        charted = {visual.artifact for visual in self.pack.visuals}
+        for artifact in self.evidence.with_inputs(name for name in self.pack.cited if name not in details):
+            is_history = artifact.id in charted and isinstance(artifact, Grid) and artifact.period != self.spec.period
+            yield from (_of_history(note) if is_history else note for note in artifact.notes)
+
+
+def _of_history(note: Note) -> Note:
+    """That a trend's budget or data starts late shows in its chart, and changes no figure of the period."""
+    return note.model_copy(update={"level": "basis"}) if note.code == "partial-period" else note
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -59,9 +59,12 @@ def compare_with_issue(arguments: NoArguments, scope: ReportScope) -> Found:
 
 def _amounts(grid: Grid) -> Iterator[tuple[FigureName, Decimal]]:
     """Actuals and plans. Ratios and variances only follow from them."""
+    if grid.statement and grid.statement.kind not in ("profit_and_loss", "balance_sheet"):
+        return
     rows = [*(range(len(grid.lines)) if grid.dimensions else ()), None]
     for column, measure in enumerate(grid.measures):
-        is_plan = measure.role == "baseline" and grid.is_against_plan
+        is_first = grid.statement is None or measure.metric == grid.measures[0].metric
+        is_plan = measure.role == "baseline" and grid.is_against_plan and is_first
         if (measure.role == "value" or is_plan) and measure.unit.kind in ("money", "count", "number"):
             for row in rows:
                 if isinstance(amount := grid.line(row).amounts[column], Decimal):
@@ -71,6 +74,8 @@ def _amounts(grid: Grid) -> Iterator[tuple[FigureName, Decimal]]:
 
 def _label(grid: Grid, row: int | None, measure: Measure) -> str:
     member = "" if row is None else row_name(grid, row)
+    if grid.statement:  # Its columns are departments or entities, if it has several.
+        return ", ".join(filter(None, (member, measure.label * (measure.metric != "amount"), *grid.conditions)))
     return ", ".join(filter(None, (measure.label, member, *grid.conditions)))
 
 

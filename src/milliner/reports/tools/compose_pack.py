@@ -57,6 +57,7 @@ def _blocks(contents: PackContents, pack: Pack, scope: ReportScope) -> Iterator[
         titled = spec if scope.may_speak else spec.model_copy(update={"title": ""})
         table = table_from(titled, scope.evidence, captioned=scope.by_model)
         extras = {"exact": spec.exact, "detail": spec.detail, "takeaway": takeaway_of(spec.takeaway, scope.evidence)}
+        extras |= {"is_statement": table.is_statement or spec.as_statement}
         yield table if scope.by_model else table.model_copy(update=extras)
 
 

@@ -73,13 +73,21 @@ def findings_cite_evidence(handover: Handover, scope: ReportScope) -> Verdict:
     progress = scope.progress
     bare = (finding.id for finding in progress.pack.findings if not artifacts_of(finding))
     verdict = _unless((f"The finding {name} cites no evidence. Add a claim to it." for name in bare), Stage.NARRATE)
-    return verdict if not verdict.passed else _undecomposed(_kpi_movements(progress, scope.evidence), progress)
+    facts, metrics = progress.facts(scope.session.engine), scope.session.catalog.metrics
+    movements = [
+        ref
+        for ref in _kpi_movements(progress, scope.evidence)
+        if not (facts.has_overview and ref.metric in metrics and facts.is_of_the_books(metrics[ref.metric]))
+    ]
+    return verdict if not verdict.passed else _undecomposed(movements, progress)
 
 
 def _kpi_movements(progress: Progress, evidence: Evidence) -> Iterable[CellRef]:
-    for cell in (comparison.change for kpi in progress.pack.kpis for comparison in kpi.comparisons):
+    """Beside a plan or last year, the period before is only context."""
+    for place, cell in ((n, each.change) for kpi in progress.pack.kpis for n, each in enumerate(kpi.comparisons)):
         grid = evidence.grid(cell.artifact)
-        if cell.row is None and _is_of_the_period(grid.id, progress):
+        is_context = place and grid.lineage.query and grid.lineage.query.compare == "prior_period"
+        if cell.row is None and not is_context and _is_of_the_period(grid.id, progress):
             yield CellRef(grid, None, grid.measures[cell.column].metric)
 
 

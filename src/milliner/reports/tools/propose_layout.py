@@ -35,10 +35,15 @@ def _tab(spec: TabSpec, pack: Pack, scope: ReportScope) -> Tab:
     kept = before.summary if before else ()
     return Tab(
         title=spec.title if before or scope.may_speak else MODEL_TAB,
-        summary=kept if spec.summary is None else sentences(spec.summary, scope),
+        summary=kept if spec.summary is None else sentences(spec.summary, scope, brief=_is_a_statement(spec)),
         density=spec.density,
         blocks=tuple(dict.fromkeys(spec.blocks)),
     )
+
+
+def _is_a_statement(spec: TabSpec) -> bool:
+    """Its first sentence is enough above the statement itself."""
+    return all(item.kind == "statement" for item in spec.summary or ())
 
 
 def _outline(tab: Tab, pack: Pack) -> str:

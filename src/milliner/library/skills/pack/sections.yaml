@@ -1,5 +1,5 @@
 title: Management pack
-lead: [revenue, net_revenue, spend, receipts, payments, cost, payroll, operating_expenses]
+lead: [revenue, net_revenue, mrr, spend, receipts, payments, cost, payroll, operating_expenses]
 fillers:
   [please, can you, could you, build, make, create, prepare, produce, generate, draft, write, give, show, send, run,
    put together, i need, i want, i would like, we need, me, us, this month's, this month, the latest, latest, monthly,
@@ -7,9 +7,17 @@ fillers:
 issued: true
 headings:
   Summary: [overview, executive summary, highlights, headlines, introduction, general, commentary, page one]
-  Results: [profit and loss, P&L, income statement, trading, profit]
+  Results: [profit and loss, profit and loss account, P&L, PnL, income statement, trading, profit]
+  Departments: [cost centres, entities, segments, divisions]
+  Balance sheet: [statement of financial position, financial position, net assets]
+  Cash: [cash flow, cashflow, cash flow statement, liquidity]
+  Ageing: [aging, debtors, creditors, receivables, payables, aged debtors, aged creditors, aged receivables, aged payables,
+    AR aging, AP aging, collections, credit control]
+  Customers and suppliers: [customers, suppliers, vendors]
+  Ratios: [KPIs, key figures, metrics, working capital]
+  Outlook: [forecast, full year, forward view, looking ahead]
   Drivers: [bridge, variances, variance analysis]
-  Cash: [cash flow, cash flow statement, liquidity]
+  Checks: [reconciliations, controls]
   Changes: [changes since the last issue, restatements]
 materiality: {growth: 0.05, points: 0.01, share: 0.02}
 
@@ -20,22 +28,24 @@ audiences:
     words: [board, directors, trustees, investors]
     depth: 6
     sections:
-      [kpis, highlights, watch, lead-trend, statement, trading, scorecard, margin-bridge, lead-bridge, breakdown, movers,
-       exceptions, trends, cash, ageing, changes]
+      [kpis, overview, highlights, watch, unusual, outlook, lead-trend, statement, trading, scorecard, departments, balance-sheet, cash-flow, cash, ageing, ratios, subscriptions, projection, margin-bridge, lead-bridge,
+       breakdown, customers, suppliers, movers, exceptions, trends, changes, checks]
   leadership:
     label: the leadership team
     words: [leadership team, leadership, executive team, executives, management team, exec team]
     depth: 8
     sections:
-      [kpis, highlights, watch, lead-trend, statement, trading, scorecard, overheads, margin-bridge, lead-bridge, plan-bridge,
-       breakdown, largest, movers, exceptions, trends, cash, ageing, changes]
+      [kpis, overview, highlights, watch, unusual, outlook, lead-trend, statement, trading, scorecard, overheads,
+       departments, balance-sheet, cash-flow, cash, ageing, ratios, subscriptions, projection, margin-bridge,
+       lead-bridge, plan-bridge, breakdown, largest, customers, suppliers, movers, exceptions, trends, changes, checks]
   department:
     label: a department
     words: [department heads, department, sales team, finance team, managers]
     depth: 12
     sections:
-      [kpis, highlights, watch, lead-trend, breakdown, largest, movers, exceptions, lead-bridge, plan-bridge,
-       margin-bridge, trends, statement, trading, scorecard, overheads, ageing, changes]
+      [kpis, overview, highlights, watch, unusual, lead-trend, breakdown, largest, customers, suppliers, movers, exceptions,
+       lead-bridge, plan-bridge, margin-bridge, trends, statement, trading, scorecard, overheads, departments,
+       ageing, changes, checks]
 
 sections:
   kpis:
@@ -47,9 +57,13 @@ sections:
       [lead, gross_margin|profit_margin, operating_profit|gross_profit|profit, cash|balance, orders,
        average_order_value, quantity, cogs, receipts, spend, customers, suppliers]
     against: [plan, history, prior_period]
-  highlights: {kind: highlights, tab: Summary, title: What drove the result, most: 4}
+  overview: {kind: overview, tab: Summary, title: What drove the result, when: books}
+  unusual: {kind: unusual, tab: Summary, when: no-books}
+  outlook: {kind: outlook, tab: Summary, title: Outlook, when: books}
+  highlights: {kind: highlights, tab: Summary, title: What drove trading, most: 4}
   lead-trend:
-    {kind: trend, tab: Summary, metrics: [lead, gross_margin|profit_margin|orders|receipts, spend, suppliers], most: 2}
+    {kind: trend, tab: Summary, metrics: [lead, gross_margin|profit_margin|orders|receipts, spend, suppliers], most: 2,
+     when: no-books}
   watch: {kind: watch, tab: Summary, title: What to watch, most: 4}
 
   statement:
@@ -67,6 +81,7 @@ sections:
     kind: scorecard
     tab: Results
     title: Trading
+    when: beyond-books
     least: 2
     metrics: [lead, cogs, gross_profit, gross_margin]
     emphasis: {gross_profit: subtotal, gross_margin: memo}
@@ -74,36 +89,76 @@ sections:
     kind: scorecard
     tab: Results
     title: Key figures
+    when: beyond-books
     metrics: [lead, receipts, spend, quantity, orders, customers, suppliers, discount_rate]
-  overheads: {kind: breakdown, tab: Results, metrics: [operating_expenses], by: [account name, account, department]}
+  overheads: {kind: breakdown, tab: Results, metrics: [operating_expenses], by: [account name, account, department],
+    when: no-books}
 
-  margin-bridge: {kind: bridge, tab: Drivers, about: a margin bridge, metrics: [gross_margin|profit_margin], against: [history]}
-  lead-bridge: {kind: bridge, tab: Drivers, title: a bridge from an earlier period, metrics: [lead], against: [history]}
-  plan-bridge: {kind: bridge, tab: Drivers, title: a bridge from the plan, metrics: [lead], against: [plan]}
+  margin-bridge:
+    {kind: bridge, tab: Drivers, about: a margin bridge, metrics: [gross_margin|profit_margin], against: [history],
+     when: beyond-books}
+  lead-bridge:
+    {kind: bridge, tab: Drivers, title: a bridge from an earlier period, metrics: [lead], against: [history],
+     when: beyond-books}
+  plan-bridge:
+    {kind: bridge, tab: Drivers, title: a bridge from the plan, metrics: [lead], against: [plan],
+     when: beyond-books}
 
   breakdown:
     kind: breakdown
     tab: Breakdown
     about: a breakdown by category
+    when: beyond-books
     metrics: [lead]
     by: &categories [category, product line, department, account, region, country, segment, channel, few, any]
     most: 2
-  largest: {kind: breakdown, tab: Breakdown, metrics: [lead], by: &things [customers, products, suppliers], most: 2}
-  movers: {kind: movers, tab: Movers, title: the biggest movers, metrics: [lead], by: *things, against: [history], most: 2}
-  exceptions: {kind: exceptions, tab: Movers, metrics: [lead, gross_margin|profit_margin], by: *categories, most: 2}
+  largest:
+    {kind: breakdown, tab: Breakdown, metrics: [lead], by: &things [customers, products, suppliers], most: 2,
+     when: beyond-books}
+  movers:
+    {kind: movers, tab: Movers, title: the biggest movers, metrics: [lead], by: *things, against: [history], most: 2,
+     when: beyond-books}
+  exceptions:
+    {kind: exceptions, tab: Movers, metrics: [lead, gross_margin|profit_margin], by: *categories, most: 2,
+     when: beyond-books}
 
   trends:
     kind: trend
     tab: Trends
     most: 4
     metrics:
-      [gross_margin|profit_margin, gross_profit, operating_expenses, operating_profit|profit, orders,
+      [lead, gross_margin|profit_margin, operating_expenses, operating_profit|profit, gross_profit, orders,
        average_order_value, quantity, suppliers, balance]
+
+  departments: {kind: segments, tab: Departments, by: [department, entity], when: books}
+  customers: {kind: parties, tab: Customers and suppliers, metrics: [revenue], by: [customer], when: books}
+  suppliers: {kind: parties, tab: Customers and suppliers, metrics: [spend], by: [supplier], when: books}
+  balance-sheet: {kind: balance_sheet, tab: Balance sheet, about: a balance sheet, when: books}
+  cash-flow: {kind: cash_flow, tab: Cash, about: a cash flow statement, when: books}
+  ratios:
+    kind: scorecard
+    tab: Ratios
+    title: Ratios
+    when: books
+    year_to_date: false
+    against: [prior_period, prior_year]
+    metrics:
+      [gross_margin, operating_margin, ebitda, ebitda_margin, working_capital, current_ratio, quick_ratio, dso, dpo,
+       stock_days]
+  subscriptions:
+    kind: scorecard
+    tab: Ratios
+    title: Subscriptions
+    year_to_date: false
+    against: [prior_period, prior_year]
+    metrics: [mrr, arr, new_mrr, expansion_mrr, contraction_mrr, churned_mrr, net_revenue_retention, churn_rate, subscribers]
+  projection: {kind: projection, tab: Outlook, title: Outlook, when: books}
+  checks: {kind: checks, tab: Checks}
 
   cash: {kind: trend, tab: Cash, about: cash, metrics: [cash]}
   ageing:
     kind: ageing
-    tab: Cash
+    tab: Ageing
     about: the ageing of open invoices
     metrics: [receivables, payables]
     by: [customers, suppliers]

@@ -14,8 +14,8 @@ from milliner.reports.render.view_model import Chart, Printed
 
 THICKEST_BAR = 64
 TOP = LINE_HEIGHT + 4
-BOLD = 1.2
-"""How much wider a bold figure is, in the widest font that a reader may have."""
+WIDEST_FONT, BOLD = 1.12, 1.2
+"""How much wider a name and a bold figure are, in the widest font that a reader may have."""
 
 
 class Mark(NamedTuple):
@@ -80,6 +80,7 @@ def _upright(canvas: Canvas, chart: Chart, marks: list[Mark], width: int, height
     floor = _name_categories(canvas, chart, x, height) - TOP * (is_labelled and _falls_to_the_edge(marks))
     y = Scale(min([low, *ticks]), max([high, *ticks]), floor, TOP)
     _grid(canvas, chart, ticks, x, y)
+    canvas.line([(x.start, y(marks[0].start)), (x.end, y(marks[0].start))], COLOURS["quiet"])
     thickness = min((x(1) - x(0)) * 0.75 / len(chart.series), THICKEST_BAR)
     for mark in marks:
         left = x(mark.category) + (mark.series - len(chart.series) / 2) * thickness
@@ -89,14 +90,13 @@ def _upright(canvas: Canvas, chart: Chart, marks: list[Mark], width: int, height
         cite(bar, mark.figure, mark.description)
         if is_labelled:
             canvas.figure((left + thickness / 2, y(mark.end) + (LINE_HEIGHT if mark.falls else -4)), mark.figure)
-    canvas.line([(x.start, y(marks[0].start)), (x.end, y(marks[0].start))], COLOURS["quiet"])
 
 
 def _lying(canvas: Canvas, chart: Chart, marks: list[Mark], width: int) -> float:
     """Gives the height that it took."""
     names, count = labels.beside(chart, width), len(chart.categories)
     slot = max(1.4, len(chart.series) * 1.15, *map(len, names.values())) * LINE_HEIGHT + GAP
-    left = max(width_of(line, SIZE) for name in names.values() for line in name) + GAP
+    left = max(width_of(line, SIZE) for name in names.values() for line in name) * WIDEST_FONT + GAP
     widest = max(width_of(mark.figure.text, SIZE) for mark in marks) + GAP
     x = Scale(*_reach(marks), left + widest * _falls_to_the_edge(marks), width - widest)
     y, thickness = Scale(-0.5, count - 0.5, 0, slot * count), slot * 0.72 / len(chart.series)

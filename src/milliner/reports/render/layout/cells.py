@@ -34,7 +34,10 @@ def look_up(cell: Cell, evidence: Evidence) -> CellValue:
     has_row = cell.row is None or cell.row in range(len(grid.lines))
     if not has_row or cell.column not in range(len(grid.measures)):
         raise Unfounded(f"{grid.id} has no cell at row {cell.row}, column {cell.column}.")
-    return CellValue(cell, grid.line(cell.row).amounts[cell.column], grid.measures[cell.column])
+    measure = grid.measures[cell.column]
+    if grid.statement and cell.row is not None:  # Which way is better differs from line to line.
+        measure = measure.model_copy(update={"polarity": grid.statement.rows[cell.row].polarity})
+    return CellValue(cell, grid.line(cell.row).amounts[cell.column], measure)
 
 
 def numbers(cells: list[CellValue]) -> list[Decimal]:

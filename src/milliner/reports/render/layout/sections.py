@@ -37,6 +37,8 @@ HALF_PAGE = 31
 """In ems of a table's type."""
 MOST_STEPS_ABREAST = 7
 MOST_ROWS_ABREAST = 14
+MOST_UNEVEN = 220
+"""In letters."""
 
 
 def lay_out_pack(pack: Pack, evidence: Evidence, most_rows: int) -> PackView:
@@ -94,7 +96,8 @@ def _warnings(pack: Pack) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def _notes(pack: Pack) -> SectionView:
     lists = (
         _points("Further warnings", _warnings(pack)[1], are_warnings=True),
-        _points("Basis of preparation", texts(pack.notes, "basis")),
+        _points("Basis of preparation", texts((n for n in pack.notes if n.code != "definition"), "basis")),
+        _points("Definitions", texts((note for note in pack.notes if note.code == "definition"), "basis")),
     )
     return SectionView(title=NOTES_TITLE, bands=tuple((points,) for points in lists if points.items))
 
@@ -110,8 +113,10 @@ def _imprint(pack: Pack) -> str:
 
 
 def _section(tab: Tab, pack: Pack, evidence: Evidence) -> SectionView:
+    """A block goes without its title if the tab's own, or the opening of its lead, has just given it."""
+    said = (tab.title, *(sentence.text.partition(":")[0] for sentence in tab.summary[:1]))
     pieces = [
-        piece.model_copy(update={"title": ""}) if piece.title == tab.title else piece
+        piece.model_copy(update={"title": ""}) if piece.title in said else piece
         for piece in (marked_piece(each, evidence) for each in _pieces(tab, pack, evidence))
     ]
     return SectionView(title=tab.title, lead=_prose(tab.summary, evidence), bands=_bands(pieces, tab.density))
@@ -146,7 +151,9 @@ def _prose(sentences: Sequence[Sentence], evidence: Evidence) -> tuple[Prose, ..
             parts=tuple(
                 part
                 if isinstance(part, str)
-                else Printed(text=part.text, cell=part.cell, amount=look_up(part.cell, evidence).amount)
+                else Printed(
+                    text=part.text, cell=part.cell, amount=look_up(part.cell, evidence).amount, is_size=part.is_size
+                )
                 for part in marked(sentence, evidence).parts
             ),
             is_commentary=sentence.kind == "commentary",
@@ -159,11 +166,19 @@ def _bands(pieces: list[Piece], density: Density) -> tuple[Band, ...]:
     bands: list[Band] = []
     for piece in pieces:
         has_room = density == "compact" and bands and len(bands[-1]) == 1 and _is_narrow(bands[-1][0])
-        if has_room and _is_narrow(piece):
+        if has_room and _is_narrow(piece) and _are_level(bands[-1][0], piece):
             bands[-1] = (*bands[-1], piece)
         else:
             bands.append((piece,))
     return tuple(bands)
+
+
+def _are_level(one: Piece, other: Piece) -> bool:
+    """A long list beside a short one would leave half a page blank."""
+    if not (isinstance(one, Points) and isinstance(other, Points)):
+        return True
+    shorter, longer = sorted(sum(len(item.text) for item in points.items) for points in (one, other))
+    return longer - shorter <= MOST_UNEVEN
 
 
 def _is_narrow(piece: Piece) -> bool:

@@ -91,7 +91,6 @@ def _entry(row: TableRow, table: PackTable, notations: Notations, evidence: Evid
         figures=(*figures, *[None] * (len(table.columns) - len(figures))),
         emphasis=row.emphasis,
         level=row.level,
-        account=row.account,
     )
 
 
@@ -108,6 +107,6 @@ def _figure(held: CellValue, column: TableColumn, table: PackTable, notations: N
 
 def _signs(held: CellValue, table: PackTable, is_judged: bool) -> Signs:
     """A change that is neither better nor worse keeps its plus or minus, even in a better/(worse) column."""
-    if held.is_movement and not is_judged:
+    if held.is_movement and not (is_judged or table.is_statement):
         return "both"
     return "brackets" if table.is_statement or _uses_brackets(table) else "minus"

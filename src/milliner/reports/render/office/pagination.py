@@ -17,14 +17,16 @@ LEAD, TITLE, BODY, CELL, SMALL = 16, 14, 13, 11, 10
 STATEMENT_CELL = 10
 LEVEL_INDENT = 10
 LEADING = 1.22
-BOLD = 1.1
-"""How much wider a title is than plain text."""
+BOLD = 1.22
+"""How much wider a title is than plain text, in the widest font that may stand in for ours."""
 PADDING = 3
 INDENT, ITEM_GAP = 13, 5
 TILE_GAP = 10
 LEAST_CHART, TALLEST_CHART = 200, 400
 MOST_STRETCH = 1.3
 MOST_COLUMNS = 12
+MOST_CARRIED = 10
+"""Rows that may move to the next slide to keep a section whole."""
 
 Part = TypeVar("Part")
 
@@ -77,7 +79,11 @@ def _titled(page: list[Band], section_title: str) -> tuple[str, list[Band]]:
         if isinstance(piece, Points) and piece.cited and piece.items and _can_head(piece.items[0]):
             rest = piece.model_copy(update={"items": piece.items[1:]}) if len(piece.items) > 1 else piece
             return piece.items[0].text, [tuple(rest if each is piece else each for each in band) for band in page]
-    return next((piece.title for piece in pieces if piece.title), section_title), page
+    return next((piece.title for piece in pieces if piece.title and not _is_authored(piece)), section_title), page
+
+
+def _is_authored(piece: Piece) -> bool:
+    return isinstance(piece, Points) and bool(piece.author)
 
 
 def headline_size(title: str) -> float | None:
@@ -95,7 +101,7 @@ def text_height(text: str, width: float, size: float) -> float:
 
 
 def lead_height(lead: Sequence[Prose]) -> float:
-    return text_height(" ".join(map(_words, lead)), WIDTH, LEAD) + GAP if lead else 0
+    return text_height(" ".join(map(_words, lead)), WIDTH / 1.12, LEAD) + GAP if lead else 0
 
 
 def head_height(piece: Piece, width: float) -> float:
@@ -108,7 +114,7 @@ def tiles_across(strip: Strip) -> int:
 
 
 def tile_height(strip: Strip) -> float:
-    room = WIDTH / tiles_across(strip) - 3 * TILE_GAP
+    room = (WIDTH / tiles_across(strip) - 3 * TILE_GAP) / 1.12
     return 48 + max(
         text_height(tile.label, room, CELL)
         + sum(text_height(f"{move.size} {move.verdict}", room, SMALL) + 2 for move in tile.movements)
@@ -143,7 +149,7 @@ def cell_size(table: TableView) -> float:
 
 def padding_of(table: TableView) -> float:
     """Above and below a row's text. A statement is set close, so that most fit on one slide."""
-    return 0.5 if table.is_statement else PADDING
+    return 0 if table.is_statement else PADDING
 
 
 def entry_height(entry: RowView, table: TableView, widths: Sequence[float]) -> float:
@@ -209,7 +215,7 @@ def _table_parts(table: TableView, room: float) -> list[TableView]:
     widths = column_widths(table, WIDTH)
     left = room - head_height(table, WIDTH) - sum(header_heights(table, widths))
     runs: list[tuple[RowView, ...]] = _runs(table.entries, lambda row: entry_height(row, table, widths), left)
-    continued = {"title": f"{table.title} (continued)".strip()}
+    continued = {"title": f"{table.title} (continued)" if table.title else "Continued"}
     return [table.model_copy(update={"entries": run} | (continued if n else {})) for n, run in enumerate(runs)]
 
 
@@ -220,15 +226,21 @@ def _runs(parts: Sequence[Part], height: Callable[[Part], float], room: float) -
     runs: list[tuple[Part, ...]] = [()]
     for part in parts:
         used = sum(map(height, runs[-1]))
-        if runs[-1] and (used + height(part) > room or (used >= even and _may_end(runs[-1][-1]))):
-            runs.append(())
+        if runs[-1] and (used + height(part) > room or (used >= even and _may_break(runs[-1][-1], part))):
+            last = (*runs.pop(), part)
+            places = range(len(last) - 1, max(len(last) - MOST_CARRIED, 0), -1)
+            place = next((n for n in places if _may_break(last[n - 1], last[n])), len(last) - 1)
+            runs += (last[:place], last[place:-1])
         runs[-1] += (part,)
     return runs
 
 
-def _may_end(part: object) -> bool:
-    """A statement breaks after a subtotal, if it can."""
-    return not isinstance(part, RowView) or not (part.level or part.emphasis == "heading")
+def _may_break(before: object, after: object) -> bool:
+    """A statement breaks between its sections if it can, and never leaves a total or a heading on its own."""
+    if not (isinstance(before, RowView) and isinstance(after, RowView)):
+        return True
+    is_within = before.emphasis == "heading" or (before.emphasis == "line" and before.level > 0)
+    return not is_within and after.emphasis not in ("subtotal", "total")
 
 
 def _placed(bands: Sequence[Band], start: float) -> Iterator[tuple[Piece, Box]]:

@@ -118,9 +118,15 @@ def _waterfall(chart: Chart) -> tuple[Plot, ...]:
     code, colours = chart.axis.code, _colours(chart, 0)
     lift = Plot("Lift", tuple(max(low, 0) + min(high, 0) for low, high in spans), code)
     above = Plot(
-        chart.series[0].name, tuple(max(high, 0) - max(low, 0) for low, high in spans), code, chart.accent, colours
+        chart.series[0].name,
+        tuple(max(high, 0) - max(low, 0) or None for low, high in spans),
+        code,
+        chart.accent,
+        colours,
     )
-    below = Plot("Below zero", tuple(min(low, 0) - min(high, 0) for low, high in spans), code, chart.accent, colours)
+    below = Plot(
+        "Below zero", tuple(min(low, 0) - min(high, 0) or None for low, high in spans), code, chart.accent, colours
+    )
     return lift, above, *([below] if any(below.values) else []), *_labels(chart.series[0].points)
 
 

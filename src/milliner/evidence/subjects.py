@@ -1,21 +1,26 @@
-"""Which of a catalog's metrics and dimensions a section's names stand for."""
+"""Which of a catalog's metrics and dimensions the names in a report or an analysis stand for."""
 
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from milliner.books.model import Books
 from milliner.evidence.bridges.candidates import candidates
+from milliner.semantic.calendars import DAY
 from milliner.semantic.catalog import Catalog, Field, Metric
 from milliner.semantic.engine import Engine
 from milliner.semantic.formulas import names_in, parse_formula
+from milliner.semantic.latest import last_total
+from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Heading
 
 FEW_MEMBERS = 25
+USUAL_LEADS = ("revenue", "net_revenue", "spend", "receipts", "payments", "cost", "payroll", "operating_expenses")
 THINGS = ("customers", "products", "suppliers")
 
 
 def is_dated(metric: Metric, catalog: Catalog) -> bool:
-    return not metric.scenario and all(catalog.entities[table].time for table in metric.tables)
+    return not (metric.scenario or metric.unavailable) and all(catalog.entities[table].time for table in metric.tables)
 
 
 def first_day(metric: Metric, catalog: Catalog) -> date:
@@ -24,10 +29,19 @@ def first_day(metric: Metric, catalog: Catalog) -> date:
     return max((field.first for field in dates if field.first), default=date.min)
 
 
+def first_monthly_day(metric: Metric, catalog: Catalog) -> date:
+    """From when it can be split by month."""
+    total = last_total(catalog, metric.tables)
+    return total.last + DAY if total else first_day(metric, catalog)
+
+
 def named(name: str, catalog: Catalog) -> list[Metric]:
-    """The dated metrics that measure a concept, or else the one of that name."""
+    """The dated metrics that measure a concept, or else the one of that name, or the count of that table."""
     measuring = [metric for metric in catalog.metrics.values() if metric.concept == name]
-    found = [m for m in (*measuring, catalog.metrics.get(name)) if m and is_dated(m, catalog)]
+    counting = [
+        metric for metric in catalog.metrics.values() if metric.formula == f"count({name})" and not metric.filters
+    ]
+    found = [m for m in (*measuring, catalog.metrics.get(name), *counting) if m and is_dated(m, catalog)]
     # A list of customers is dated by when each was added, so its count for a month is of new ones only.
     return [metric for metric in found if not (name in THINGS and metric.formula.startswith("count("))]
 
@@ -42,6 +56,20 @@ def lead_metric(preferred: Sequence[str], catalog: Catalog) -> Metric | None:
     dated = [metric for metric in catalog.metrics.values() if metric.tables and is_dated(metric, catalog)]
     found = (metric for name in preferred for metric in named(name, catalog))
     return next(found, None) or max(dated, key=worth, default=None)
+
+
+def profit_books(engine: Engine, filters: tuple[Filter, ...]) -> Books | None:
+    """The books, if they have a profit and loss account that the filters can narrow."""
+    books = engine.catalog.books
+    if books is None or "profit" not in books.metrics:
+        return None
+    return None if filters and engine.check(Query(metrics=(books.metrics["profit"],), filters=filters)) else books
+
+
+def without_payroll(books: Books, table: str) -> list[Filter]:
+    """A report goes to people who may not see what each person is paid."""
+    private = tuple(account.name for account in books.accounts if "payroll" in account.tags)
+    return [Filter(field=f"{table}.account", op="is_not", values=private)] if private else []
 
 
 def parts_of(metric: Metric, catalog: Catalog) -> list[Metric]:

@@ -1,0 +1,97 @@
+"""Accounts and members whose amounts have left their own history."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from milliner.evidence import subjects
+from milliner.evidence.artifacts import Citation
+from milliner.evidence.formats import during, inline
+from milliner.evidence.insights import history
+from milliner.evidence.insights.anomaly import FLOORS, Anomaly, usual_amount
+from milliner.evidence.insights.entries import cause_of
+from milliner.evidence.insights.history import Departure, Series
+from milliner.evidence.insights.screening import Screen
+from milliner.evidence.insights.wording import has, short_label, was
+from milliner.evidence.insights.workpaper import amount_in, cite, only
+from milliner.semantic.calendars import Period
+from milliner.semantic.query import Filter
+
+FORESEEN = 0.35
+"""A budget this close to the amount, as a share of its distance from the usual, expected it."""
+
+
+def departures(screen: Screen, known: int) -> Iterator[Anomaly]:
+    """An account's, or else the whole's and then the members' of the first category that has any."""
+    floor = screen.size * FLOORS["one_off" if screen.books else "member"]
+    for split in screen.splits if screen.books else (None, *screen.splits):
+        found = False
+        for members, series in screen.series(*filter(None, [split])).items():
+            missing = history.absence(series[:known], screen.year) if screen.books else None
+            is_material = missing and abs(missing.usual) >= screen.size * FLOORS["missing"]
+            departure = missing if is_material else history.departure(series[:known], screen.year, floor)
+            narrowing = [only(split, [members[0]])] if split and members[0] is not None else []
+            if (
+                departure
+                and (narrowing or not split)
+                and not _was_foreseen(screen, narrowing, series[:known], departure)
+            ):
+                found = bool(split)
+                yield _departed(screen, narrowing, series[:known], departure)
+        if found:
+            return
+
+
+def _was_foreseen(screen: Screen, narrowing: list[Filter], series: Series, departure: Departure) -> bool:
+    plan, period = subjects.plan_for(screen.metric, screen.paper.catalog), screen.periods[len(series) - 1]
+    grid = plan and screen.paper.query(*narrowing, metrics=(screen.metric.name,), period=period.dates, compare=plan)
+    planned = amount_in(grid or None, None, "baseline")
+    if departure.kind == "missing":  # A budget is often spread evenly, so only none at all foresees nothing.
+        return planned == 0
+    return planned is not None and abs(series[-1] - float(planned)) < FORESEEN * abs(series[-1] - departure.usual)
+
+
+def _departed(screen: Screen, narrowing: list[Filter], series: Series, departure: Departure) -> Anomaly:
+    member = str(narrowing[0].values[0]) if narrowing else ""
+    account, period = screen.account(member), screen.periods[len(series) - 1]
+    name = member if account else " for ".join(filter(None, (screen.metric.label, member)))
+    sign = screen.sign_of(account)
+    usual = usual_amount(screen, narrowing, period, sign * departure.usual)
+    first, gap = screen.periods[len(series) - departure.periods], sign * (series[-1] - departure.usual)
+    found = Anomaly(departure.kind, name, first, abs(gap), (), account=account.name if account else None)
+    if departure.kind == "missing":
+        return _missing(screen, found, period, usual, is_cost=screen.is_cost(account))
+    now = cite(
+        screen.paper.keep(screen.paper.require(*narrowing, metrics=(screen.shown_metric(),), period=period.dates))
+    )
+    side = "high" if gap > 0 else "low"
+    if departure.kind == "step":
+        since = (f"been {side} since {short_label(first, screen.last)}, against about ", usual, " before.")
+        opening = (f"{name} {was(name)} ", now, f" {during(period)}, and {has(name)} ")
+        return replace(found, sentence=(*opening, *since), remark=(" At ", now, ", it has ", *since))
+    cause = cause_of(screen.paper, account, period, Decimal(str(round(gap, 2)))).parts if account else ()
+    if not departure.usual:
+        sentence = (f"{name}, which {'are' if was(name) == 'were' else 'is'} usually nil, {was(name)} ", now)
+        return replace(found, sentence=(*sentence, f" {during(period)}", *cause, "."), remark=(" It is usually nil.",))
+    return replace(
+        found,
+        sentence=(
+            f"{name} {was(name)} unusually {side} {during(period)}, at ",
+            now,
+            " against a usual ",
+            usual,
+            *cause,
+            ".",
+        ),
+        remark=(" At ", now, f", that is far {'above' if gap > 0 else 'below'} its usual ", usual, "."),
+    )
+
+
+def _missing(screen: Screen, found: Anomaly, period: Period, usual: Citation, *, is_cost: bool) -> Anomaly:
+    is_recent = found.period == period
+    last_seen = screen.paper.calendar.shift(found.period, -1)
+    when = during(period) if is_recent else f"since {short_label(last_seen, screen.last)}"
+    nothing = f"Nothing was booked to {found.subject}" if found.account else f"There was no {inline(found.subject)}"
+    ending = "." + " An accrual may be missing." * (is_cost and is_recent)
+    sentence = (f"{nothing} {when}, against a usual ", usual, ending)
+    return replace(found, sentence=sentence, remark=(" It is usually about ", usual, ending))

@@ -1,0 +1,107 @@
+from datetime import date
+
+import pytest
+
+from milliner.errors import InvalidInput
+from milliner.evidence.collection import Evidence
+from milliner.evidence.packs import Comment, Pack, Tab, table_of
+from milliner.reports.commentary.placing import with_commentary
+from milliner.reports.commentary.reading import paragraphs_of, read_commentary
+from milliner.reports.template import ReportTemplate
+from milliner.semantic.calendars import Calendar
+from tests.reports.render.packs import made_up
+
+ROLES = [("Amount", role, "money", "down") for role in ("value", "baseline", "change")]
+ACCOUNTS = [
+    ("Legal and Professional Fees", 53180.67, 4900, 48280.67),
+    ("Hosting", 73663, 48700, 24963),
+    ("Bank Fees", 400, 500, -100),
+]
+GRID = made_up(ACCOUNTS, *ROLES)
+PACK = Pack(
+    title="Pack",
+    period=Calendar().period_of(date(2025, 6, 1), "month"),
+    tables=[table_of(GRID, "costs", "Costs")],
+    tabs=[Tab(title="Summary", blocks=[]), Tab(title="Results", blocks=["costs"])],
+)
+TEMPLATE = ReportTemplate(title="Pack", lead=[], headings={"Results": ["P&L"]}, sections={})
+
+
+def commented(heading, text):
+    return with_commentary(PACK, [Comment(heading=heading, text=text, author="Ada")], TEMPLATE, Evidence([GRID]))
+
+
+@pytest.mark.parametrize(
+    ("heading", "tab", "place", "title"),
+    [
+        ("", "Summary", 0, ""),
+        ("p&l", "Results", 0, ""),
+        ("Legal fees", "Results", 1, "Legal and Professional Fees"),
+        ("6400 Legal & professional fees", "Results", 1, "Legal and Professional Fees"),
+        ("Fees", "Commentary", 0, "Fees"),
+        ("People", "Commentary", 0, "People"),
+    ],
+)
+def test_a_heading_names_a_section_or_an_account_and_no_comment_is_lost(heading, tab, place, title):
+    pack = commented(heading, "Noted.")
+
+    [finding] = pack.findings
+    assert (finding.title, finding.author) == (title, "Ada")
+    assert next(each for each in pack.tabs if each.title == tab).blocks[place] == finding.id
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fees were £53,180.67.",
+        "They were £53k, or 48.3k over budget.",
+        "About 53,000, against a budget of £4,900.",
+        "Hosting was $0.07m.",
+        "Invoice 4262 of 18 November 2025 went to 3 partners on 18/11/2025, under ref AB-12345.",
+        "We expect to recover £20k from the insurer.",
+    ],
+)
+def test_a_figure_that_agrees_or_is_no_figure_of_the_books_passes(text):
+    assert not [note for note in commented("Legal fees", text).notes if note.level == "warning"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "figure"),
+    [
+        ("Legal fees", "They were £35k.", "£35k"),
+        ("Legal fees", "They were 53,810.", "53,810"),
+        ("Legal fees", "They came to £4,900.", "£4,900"),
+        ("Legal fees", "They were £73,663.", "£73,663"),
+        ("Legal fees", "They were 48k under budget.", "48k"),
+        ("Summary", "Legal fees were 53k. Hosting was 53k.", "53k"),
+        ("Summary", "Margins reached 41%.", "41%"),
+    ],
+)
+def test_a_figure_that_disagrees_is_pointed_out(heading, text, figure):
+    [note] = commented(heading, text).notes
+
+    assert (note.code, note.level, note.fields["figure"]) == ("commentary-disagrees", "warning", figure)
+
+
+def test_a_file_as_a_word_processor_saves_it_is_read_as_plain_words(tmp_path):
+    text = "# June\n\n**Author:** Ada Byron\n\n## Cash ##\nIt is **fine**,\nfor now.\n\n"
+    text += "- One\n- #2 <b>\n\nHosting\n---\nUp."
+    (tmp_path / "notes.md").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+
+    comments = read_commentary(tmp_path / "notes.md", user="ada")
+
+    assert [(each.heading, each.author) for each in comments] == [("Cash", "Ada Byron"), ("Hosting", "Ada Byron")]
+    assert paragraphs_of(comments[0]) == ["It is fine, for now.", "One", "#2 <b>"]
+
+
+@pytest.mark.parametrize(
+    ("content", "fault"),
+    [(b"\xff\xfeC\x00", "UTF-8"), (b"x" * 100_001, "too long"), (None, "No such")],
+    ids=["utf-16", "long", "missing"],
+)
+def test_a_file_that_cannot_be_read_says_why(tmp_path, content, fault):
+    if content:
+        (tmp_path / "notes.md").write_bytes(content)
+
+    with pytest.raises(InvalidInput, match=fault):
+        read_commentary(tmp_path / "notes.md")
