@@ -14,11 +14,11 @@ from milliner.evidence.formats import format_amount, format_member
 from milliner.evidence.sentences import Cell
 from milliner.evidence.statement_rows import StatementRow
 from milliner.evidence.text_tables import headings, text_rows
+from milliner.semantic.compiler.tracing import PLACE
 from milliner.semantic.results import SourceTable
 from milliner.server.services.downloads import attachment
 
 FIRST_ROWS, ALWAYS_WHOLE = 12, 18
-ORIGIN_LABELS = ("Source", "Row")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -83,7 +83,7 @@ def terms_of(grid: Grid, cell: Cell) -> list[tuple[str, str, str, int]]:
 
 def amounts_first(table: SourceTable) -> list[int]:
     """The order of its columns on a narrow panel: the first fact, the amounts, the other facts, and then its origin."""
-    origin = [place for place, column in enumerate(table.columns[:2]) if column.label in ORIGIN_LABELS]
+    origin = [place for place, column in enumerate(table.columns[:2]) if column in PLACE]
     facts = [place for place in range(len(table.columns)) if place not in origin]
     rest = sorted(facts[1:], key=lambda place: table.columns[place].unit.kind != "money")
     return [*facts[:1], *rest, *origin]

@@ -10,6 +10,7 @@ from milliner.notes import texts
 from milliner.server.pages.charts import DrawnChart, charts_of
 from milliner.server.pages.tables import AnswerTable, answer_table
 from milliner.server.pages.visits import Visit
+from milliner.server.pages.wording import for_a_browser
 from milliner.server.services import learning
 from milliner.server.views import RunState, StepSummary, state_of, steps_of
 from milliner.workflows.tree import Branch
@@ -36,8 +37,8 @@ def turn_view(visit: Visit, run: Run) -> TurnView:
         run=run,
         state=state,
         is_own=visit.caller.made(run.admitted.request),
-        warnings=texts(state.notes, "warning"),
-        basis=texts(state.notes, "basis"),
+        warnings=tuple(map(for_a_browser, texts(state.notes, "warning"))),
+        basis=tuple(map(for_a_browser, texts(state.notes, "basis"))),
         tables=[answer_table(grid) for grid in _grids(run) if grid.dimensions and grid.lines],
         charts=charts_of(run),
         feedback=learning.own_feedback(visit.service, run.id),

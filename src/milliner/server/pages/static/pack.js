@@ -30,6 +30,7 @@ function readLogo(input) {
 
 // What is issued is the draft as it was built, so changes have to be saved first.
 function markUnsaved(page) {
+  one(".saves", page).classList.remove("quiet");
   for (const button of all("[data-needs-saving]", page)) button.disabled = true;
   for (const note of all("[data-unsaved]", page)) note.hidden = false;
 }
@@ -43,9 +44,9 @@ export function startPack(page) {
   }
   editor?.addEventListener("toggle", ({ target }) => target.open && tell({ on: false, tab: target.dataset.section }), true);
   editor?.addEventListener("click", ({ target }) => target.dataset.move && move(target));
-  editor?.addEventListener("input", () => markUnsaved(page));
-  editor?.addEventListener("change", ({ target }) => {
-    if (target.type === "file") readLogo(target);
-    markUnsaved(page);
-  });
+  one("[data-shows]", page)?.addEventListener("click", ({ target }) => tell({ on: false, tab: target.dataset.shows }));
+  for (const type of ["input", "change"]) {
+    editor?.addEventListener(type, ({ target }) => target.name !== "author" && markUnsaved(page));
+  }
+  editor?.addEventListener("change", ({ target }) => target.type === "file" && readLogo(target));
 }
