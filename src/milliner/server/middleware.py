@@ -10,6 +10,7 @@ from milliner.errors import MillinerError
 from milliner.runs.results import Outcome
 from milliner.server.errors import OverLimit, status_of
 from milliner.server.pages.rendering import refusal_page
+from milliner.server.pages.wording import for_a_browser
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -59,8 +60,10 @@ def secured(app: FastAPI) -> ASGIApp:
 
 def refusal(request: Request, status: int, text: str) -> Response:
     """For a browser, a page. For anything else, the object that `--json` prints."""
-    if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/v1/"):
-        return refusal_page(request, status, text)
+    if not request.scope["path"].startswith(("/v1/", "/mcp")):
+        text = for_a_browser(text)
+        if "text/html" in request.headers.get("accept", ""):
+            return refusal_page(request, status, text)
     outcome = Outcome(status="failed" if status >= 429 else "invalid_input", text=text)
     return Response(outcome.model_dump_json(), status, media_type="application/json")
 

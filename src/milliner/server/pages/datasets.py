@@ -15,6 +15,7 @@ KINDS = {
     "snapshots": "Positions on a date",
     "cumulative": "Figures for the year so far",
     "statement": "A printed statement",
+    "ledger": "A ledger",
     "plan": "A plan",
     "open items": "Open items",
     "lookup": "A list to look things up in",
