@@ -23,7 +23,7 @@ def text_of(page):
 
 def unknown_in(line):
     """The words of a command line that name no command or flag."""
-    command, words = typer.main.get_command(cli.app), re.sub(r'"[^"]*"|[][]', "", line).split()
+    command, words = typer.main.get_command(cli.app_for()), re.sub(r'"[^"]*"|[][]', "", line).split()
     while words and hasattr(command, "commands") and words[0].islower():
         if (command := command.commands.get(name := words.pop(0))) is None:
             return [name]
@@ -44,7 +44,7 @@ def test_every_command_and_flag_that_is_shown_exists():
 
 def test_every_command_is_in_the_table_of_commands():
     listed = re.findall(r"`([a-z-]+)", text_of(ROOT / "docs/commands.md"))
-    assert typer.main.get_command(cli.app).commands.keys() - listed == set()
+    assert typer.main.get_command(cli.app_for()).commands.keys() - listed == set()
 
 
 def test_every_link_leads_somewhere_and_the_readme_leads_to_every_page():

@@ -1,62 +1,36 @@
 """The command line."""
 
 import sys
+from importlib import import_module
 from typing import NoReturn
 
 import typer
 
-from milliner.cli.commands import (
-    admin,
-    ask,
-    data,
-    decisions,
-    demo,
-    evaluate,
-    keys,
-    mcp,
-    memory,
-    model,
-    pack,
-    proposals,
-    registry,
-    replay,
-    runs,
-    serve,
-    stats,
-    users,
-    worker,
-)
 from milliner.cli.output.encoding import set_up_streams
 from milliner.cli.output.results import report_failure
 from milliner.errors import InvalidInput, MillinerError
 
-app = typer.Typer(
-    help="An analyst for business data whose every figure comes from stored evidence.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-app.add_typer(ask.app)
-app.add_typer(pack.app)
-app.add_typer(memory.app)
-app.add_typer(demo.app)
-app.add_typer(data.app)
-app.add_typer(decisions.app, name="decisions")
-app.add_typer(serve.app)
-app.add_typer(mcp.app)
-app.add_typer(evaluate.app)
-app.add_typer(stats.app)
-runs.app.add_typer(replay.app)
-app.add_typer(worker.app)
-runs.app.command()(worker.cancel)
-app.add_typer(pack.packs_app, name="packs")
-app.add_typer(runs.app, name="runs")
-app.add_typer(model.app, name="model")
-app.add_typer(registry.app, name="registry")
-app.add_typer(proposals.app, name="proposals")
-admin.app.command()(keys.rotate_key)
-admin.app.add_typer(users.app)
-app.add_typer(admin.app, name="admin")
+ON_THEIR_OWN = {"ask": "ask", "reply": "ask", "chat": "ask", "pack": "pack"}
+"""The module of each everyday command. Building all the others would take a twentieth of a short question."""
+
+
+def empty_app() -> typer.Typer:
+    return typer.Typer(
+        help="An analyst for business data whose every figure comes from stored evidence.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+
+
+def app_for(command: str = "") -> typer.Typer:
+    if command not in ON_THEIR_OWN:
+        from milliner.cli.every_command import app
+
+        return app
+    alone = empty_app()
+    alone.add_typer(import_module(f"milliner.cli.commands.{ON_THEIR_OWN[command]}").app)
+    return alone
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
@@ -65,7 +39,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     as_json = "--json" in arguments
     set_up_streams(as_json)
     try:
-        code = app(arguments or ["--help"], prog_name="milliner", standalone_mode=False)
+        code = app_for(*arguments[:1])(arguments or ["--help"], prog_name="milliner", standalone_mode=False)
     except typer.TyperException as error:
         code = report_failure(InvalidInput(f"{error.format_message()} See --help."), as_json)
     except MillinerError as error:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from milliner.language.schema import FEW, Schema
@@ -25,6 +26,7 @@ class Found(NamedTuple):
     is_whole: bool = True
 
 
+@lru_cache(maxsize=65_536)
 def plain(text: str) -> Phrase:
     return tuple(word for word in phrase_of(text) if any(map(str.isalnum, word)) and word != "and")
 

@@ -7,6 +7,7 @@ from milliner.datasets.model import Assembly
 from milliner.decisions import Decisions
 from milliner.frozen import Frozen
 from milliner.semantic.catalog import Catalog
+from milliner.semantic.open_files import OPEN_FILES
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.opening import open_sources
 from milliner.sources.read_cache import ReadCache, code_state
@@ -51,6 +52,7 @@ def catalog_of(data: Data, vocabulary: Vocabulary, authored: str | None, tenant:
 
 def forget(tenant: Tenant, source: str) -> None:
     """Remove all that was kept of a source. What was worked out from it may be mixed with others, so all that goes."""
+    OPEN_FILES.clear()
     ReadCache(tenant, source).clear()
     with tenant.database.transaction():
         for records in (Records(tenant, kind) for kind in _KINDS):

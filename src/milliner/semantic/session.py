@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from milliner.books.connections import with_books
@@ -14,6 +14,7 @@ from milliner.registry.access import Access
 from milliner.semantic.cache import catalog_of, data_of
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
+from milliner.semantic.open_files import OPEN_FILES
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.documents import Passage, read_passages
 from milliner.sources.tables import Data, ReadOptions
@@ -91,7 +92,10 @@ class DataSession:
 
     @cached_property
     def _whole(self) -> Data:
-        return data_of(self.sources, self.options, self.keeper, self.decisions.then(_written(self.authored)))
+        decisions = self.decisions.then(_written(self.authored))
+        opened = partial(data_of, self.sources, self.options, self.keeper, decisions)
+        settings = (self.options, repr(decisions))
+        return OPEN_FILES.lend(self.keeper, self.sources, settings, opened) if self.keeper else opened()
 
     @cached_property
     def _view(self) -> "AccessView | None":
