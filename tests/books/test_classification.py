@@ -77,7 +77,10 @@ def test_an_account_that_cannot_be_placed_holds_up_only_what_it_could_change(tmp
         7,
     )
     choices = books.refusal("profit").choices
-    assert choices[0].decision == Decision(kind="account", subject="Zenith", value="operating_expenses")
+    reply = Decision(kind="account", subject="Zenith", value="operating_expenses", folder=books.books.folder)
+    assert choices[0].decision == reply
+    assert opened(tmp_path, decisions=(reply,)).value("profit") == 123
+    assert opened(tmp_path, decisions=(reply.model_copy(update={"folder": "another company"}),)).refusal("profit")
 
 
 def test_a_budget_shares_the_ledgers_accounts_whatever_it_calls_them(tmp_path):

@@ -45,6 +45,7 @@ class Classifier:
     written: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     """For each table of a catalog file, the accounts of each line."""
     decisions: Decisions = field(default_factory=Decisions)
+    folders: Sequence[str] = ()
 
     def chart(self, behaviours: Mapping[AccountKey, Behaviour]) -> ChartOfAccounts:
         vocabulary, placings = self.vocabulary, []
@@ -63,7 +64,8 @@ class Classifier:
     def _account(self, placing: Placing, name: str) -> Account:
         """A catalog file outranks a decision, and a decision outranks the books."""
         merged, lines = placing.account, placing.lines[:1] if placing.is_typed else placing.lines
-        decided = self.decisions.value("account", name) or self.decisions.value("account", merged.code or name)
+        replies = (self.decisions.value("account", subject, self.folders) for subject in (name, merged.code or name))
+        decided = next(filter(None, replies), None)
         if decided and decided in self.vocabulary.lines and not placing.is_written:
             lines = (decided,)
         return Account(

@@ -9,6 +9,7 @@ def account_doubt(account: Account, books: Books) -> Doubt:
     return Doubt(
         kind="account",
         subject=account.name,
+        folder=books.folder,
         question=f'The figure depends on what kind of account "{account.name}" is. Which line is it on?',
         options=tuple(Option(label=books.lines[line].label, value=line) for line in lines),
     )

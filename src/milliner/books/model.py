@@ -132,6 +132,8 @@ class Books(Frozen):
     replaced: tuple[str, ...] = ()
     """The tables whose figures are all in the views, so that nothing else should add them up."""
     company: str | None = None
+    folder: str = ""
+    """Where its files are. A decision about these books holds there, and not for another company's."""
     entities: tuple[str, ...] = ()
     year_starts: int | None = None
     """The first month of the financial year, if the books show it."""

@@ -46,10 +46,10 @@ def read_books(
             sources[place], year_ends = opened.ledger, [*year_ends, *opened.year_ends]
             openings += [opened.opening] if opened.opening else []
     sources = [with_bases(source) for source in sources if source.extract.totals]
-    decided = month_number(data.decisions.value("year", SCHEMA) or "")
+    decided = month_number(data.decisions.value("year", SCHEMA, found.folders) or "")
     first_month = first_month or decided or first_month_of_year(sources, year_ends)
     books = Assembly(vocabulary, found, chart.accounts, sources, openings, first_month).books()
-    return books.model_copy(update={"notes": (*books.notes, *notes)})
+    return books.model_copy(update={"notes": (*books.notes, *notes), "folder": next(iter(found.folders), "")})
 
 
 def _exports(data: Data, vocabulary: BooksVocabulary, mappings: Mapping[str, LedgerMapping | None]) -> list[Export]:
@@ -87,7 +87,7 @@ def _classified(
 ) -> tuple[ChartOfAccounts, list[SignedExtract]]:
     """Names give a first chart, which tells the signs. Signs that add up then settle what the names left open."""
     written = {table: mapping.lines for table, mapping in mappings.items() if mapping and mapping.lines}
-    classifier = Classifier(vocabulary, merge_accounts(found.lists, vocabulary), written, data.decisions)
+    classifier = Classifier(vocabulary, merge_accounts(found.lists, vocabulary), written, data.decisions, found.folders)
     first = classifier.chart({})
     signs = {one: signs_of(one, first, vocabulary) for one in extracts}
     chart = classifier.chart(

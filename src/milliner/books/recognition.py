@@ -47,6 +47,11 @@ class Recognised:
         return next((export.company for export in exports if export.company), None)
 
     @property
+    def folders(self) -> tuple[str, ...]:
+        parts = (part for one in self.extracts for part in one.export.table.parts)
+        return tuple(dict.fromkeys(part.folder for part in parts))
+
+    @property
     def lists(self) -> list[AccountList]:
         """Every list of accounts, the most trusted first."""
         ranked = sorted(self.extracts, key=lambda one: (bool(one.scenario), _TRUSTED_FIRST.index(one.shape)))

@@ -127,3 +127,22 @@ def test_trial_balances_for_periods_that_are_only_numbered_are_not_added_up(tmp_
 def test_trial_balances_whose_dates_cannot_be_read_are_not_added_up(tmp_path):
     rows = "\n".join(f"#{n},Sales,,{100 * n}\n#{n},Bank,{100 * n}," for n in (1, 2, 3))
     assert books_in(tmp_path, trial_balance=f"Period End,Account,Debit,Credit\n{rows}").refusal("revenue")
+
+
+def test_a_column_for_last_years_end_shows_the_financial_year(tmp_path):
+    text = """
+        Trial Balance,,,,
+        As at 30 November 2026,,,,
+        ,,,,
+        Account,Account Type,Debit - Year to date,Credit - Year to date,31 Mar 2026
+        Sales,Revenue,,900,-1300
+        Rent,Overhead,160,,240
+        Bank,Bank,1800,,1060
+        Retained Earnings,Equity,,1060,
+    """
+    books = books_in(tmp_path, tb=text)
+    assert (books.books.year_starts, books.value("profit", "year to date"), books.value("cash", "2026-03-31")) == (
+        4,
+        740,
+        1060,
+    )
