@@ -137,3 +137,17 @@ def test_two_versions_of_a_budget_are_two_plans(tmp_path):
     """
     books = books_in(tmp_path, ledger=NOVEMBER, budget=budget)
     assert [books.against("profit", plan)[1] for plan in books.books.scenarios] == [850, 650]
+
+
+def test_a_bank_statement_is_a_check_on_the_books_and_takes_none_of_their_names(tmp_path):
+    ledger = NOVEMBER + "    2026-11-01,0,Bank,,100,\n    2026-11-01,0,Share capital,,,100"
+    statement = """
+        Date,Description,Paid out,Paid in,Balance
+        2026-11-01,Founder,,100,100
+        2026-11-05,Card takings,,900,1000
+        2026-11-20,Landlord,200,,800
+        2026-11-30,Account fee,5,,795
+    """
+    books = books_in(tmp_path, ledger=ledger, statement=statement)
+    assert (books.value("cash"), books.value("spend"), books.value("bank_spend")) == (800, 200, 205)
+    assert (books.failed, books.warnings("cash"), books.warnings("spend")) == (["bank-ties"], ["check-failed"], [])

@@ -41,7 +41,7 @@ class Assembly:
         slices: dict[str, dict[Half, list[Slice]]] = {LEDGER: self._movements}
         slices |= {name: {"profit": chosen} for name, chosen in self._plans.items()}
         is_partial = any(note.code == "limited-access" for view in views for note in view.table.notes)
-        checker = Checker(self.vocabulary, self.sources, self._profit, sheet, self._lists)
+        checker = Checker(self.vocabulary, self.sources, self._profit, sheet, self._lists, self.found.banks)
         return Books(
             lines={
                 n: StatementLine(label=x.label, statement=x.statement, normal=x.normal)

@@ -11,6 +11,7 @@ from milliner.books.ageing import CONTROLS, AgedList
 from milliner.books.balances import Balances
 from milliner.books.model import BALANCES, LEDGER, DateRange, TieOut
 from milliner.books.months import UNDATED, extent, range_text, year_start
+from milliner.books.readers.banks import BankBalances
 from milliner.books.readers.open_items import PARTIES
 from milliner.books.signs import CENT
 from milliner.books.slices import Nets, SignedExtract, Slice, by_line
@@ -38,6 +39,7 @@ class Checker:
     profit: Activity
     balances: Balances
     lists: Sequence[AgedList]
+    banks: Sequence[BankBalances]
 
     def checks(self) -> Iterator[TieOut]:
         found = (
@@ -47,6 +49,7 @@ class Checker:
             self._profit_ties_to_equity(),
             *self._statements_tie(),
             *map(self._open_items_tie, self.lists),
+            *map(self._bank_ties, self.banks),
             self._intercompany_cancels(),
         )
         return filter(None, found)
@@ -175,6 +178,22 @@ class Checker:
         return self._result(
             "open-items-tie", title, comparisons, ("the list comes to", "the books have"), views=(items.role, BALANCES)
         )
+
+    def _bank_ties(self, bank: BankBalances) -> TieOut | None:
+        """The statement is taken to be of the cash account that comes nearest to it."""
+        days = [day for day in bank.closing if day in self.balances.dates]
+        held: dict[str, dict[date, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
+        for day in days:
+            for holder, net in self.balances.at(day).items():
+                if holder.account.line == "cash":
+                    held[holder.account.name][day] += net
+        rivals = {
+            name: [_Comparison(_on(day), bank.closing[day], nets[day], line="cash") for day in days]
+            for name, nets in held.items()
+        }
+        name = min(rivals, key=lambda name: sum(one.gap for one in rivals[name]), default="")
+        title, words = f"The balance in {bank.origin} ties to {name}", ("the bank has", "the books have")
+        return self._result("bank-ties", title, rivals.get(name, ()), words, views=(BALANCES,))
 
     def _intercompany_cancels(self) -> TieOut | None:
         groups: dict[DateRange, list[Nets]] = defaultdict(list)

@@ -7,6 +7,7 @@ from milliner.books.chart import AccountList, MergedAccount, merge_accounts
 from milliner.books.exports import Export
 from milliner.books.extracts import ENTITY, Extract
 from milliner.books.months import UNDATED, is_month_end
+from milliner.books.readers.banks import BankBalances, read_bank
 from milliner.books.readers.charts import looked_up, read_chart
 from milliner.books.readers.journals import with_its_journals
 from milliner.books.readers.open_items import OpenItems, read_open_items
@@ -25,6 +26,8 @@ _STATEMENTS = {"profit_and_loss", "balance_sheet"}
 _AGED = {"receivables", "payables"}
 _SOME, _MOST = 0.3, 0.5
 _MOST_PERIODS = 400
+_MOST_LINES = 400
+"""A longer list that neither says what it is nor balances is statistics, such as a nation's receipts."""
 _TRUSTED_FIRST = ("statement", "postings", "trial balance")
 
 
@@ -33,6 +36,7 @@ class Recognised:
     extracts: list[Extract] = field(default_factory=list)
     charts: list[AccountList] = field(default_factory=list)
     open_items: list[OpenItems] = field(default_factory=list)
+    banks: list[BankBalances] = field(default_factory=list)
     rates: MonthlyRates | None = None
 
     @property
@@ -77,6 +81,8 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
     plans = [one for one in found.extracts if one.scenario and _is_plan(one, merged, tables, vocabulary)]
     found.extracts = _with_companies([*actuals, *plans])
     found.charts = [chart for chart in found.charts if found.extracts and chart.table not in tables]
+    others = [export for export in exports if actuals and export.table.name not in tables]
+    found.banks = [bank for export in others for bank in read_bank(export)]
     found.open_items = [items for items in found.open_items if actuals or not items.is_register]
     return found
 
@@ -157,32 +163,34 @@ def _is_books(extract: Extract, merged: Mapping[tuple[str, str], MergedAccount],
     """A bank statement has debits and credits too, and a list of payments has accounts."""
     export, known = extract.export, _known_lines(extract, merged, vocabulary)
     share = sum(map(bool, known)) / len(known)
-    sides = {(vocabulary.lines[lines[0]].statement, vocabulary.lines[lines[0]].normal) for lines in known if lines}
+    sides = {_side_of(lines[0], vocabulary) for lines in known if lines}
     has_profit = any(statement == "profit" for statement, _ in sides)
-    if (
-        export.is_declared
-        or (extract.results and export.table.total_flag and share)
-        or (share >= _SOME and export.reports & {*_STATEMENTS, "trial_balance"})
-    ):
+    is_titled = export.reports & {*_STATEMENTS, "trial_balance"}
+    if export.is_declared or (extract.results and export.table.total_flag and share) or (share >= _SOME and is_titled):
         return True
     if extract.mapping.positive == "debit" or "ledger" in export.reports:
         return has_profit and share >= _SOME
-    are_teams = all("team" in vocabulary.words.exactly(account.name) for account in extract.accounts)
-    sure = {
-        (vocabulary.lines[lines[0]].statement, vocabulary.lines[lines[0]].normal) for lines in known if len(lines) == 1
-    }
-    has_both_sides = any(
-        {(half, "debit"), (half, "credit")} <= sure for half in ("profit", *["balance"] * bool(export.table.total_flag))
-    )
+    nets_to_nothing = abs(total(extract.totals.values())) <= CENT
     if extract.shape != "postings":
-        has_counts = any("not_money" in vocabulary.words.exactly(account.name) for account in extract.accounts)
-        return has_both_sides and share >= _MOST and not are_teams and not has_counts
-    is_typed = all(
-        any(one.types for one in merged[export.table.name, listed.key].listings.values()) for listed in extract.accounts
-    )
-    return (
-        has_profit and share >= _MOST and (abs(total(extract.totals.values())) <= CENT or (is_typed and len(sides) > 1))
-    )
+        is_short = len(known) <= _MOST_LINES or nets_to_nothing
+        return share >= _MOST and is_short and _is_like_a_statement(extract, known, vocabulary)
+    accounts = (merged[export.table.name, listed.key] for listed in extract.accounts)
+    is_typed = all(any(one.types for one in account.listings.values()) for account in accounts)
+    return has_profit and share >= _MOST and (nets_to_nothing or (is_typed and len(sides) > 1))
+
+
+def _is_like_a_statement(extract: Extract, known: Sequence[tuple[str, ...]], vocabulary: BooksVocabulary) -> bool:
+    """It has lines of both sides, and they are neither teams called Sales and Marketing nor counts of things."""
+    meanings = [vocabulary.words.exactly(account.name) for account in extract.accounts]
+    sure = {_side_of(lines[0], vocabulary) for lines in known if len(lines) == 1}
+    halves = ("profit", "balance") if extract.export.table.total_flag else ("profit",)
+    has_both_sides = any({(half, "debit"), (half, "credit")} <= sure for half in halves)
+    are_teams, has_counts = all("team" in one for one in meanings), any("not_money" in one for one in meanings)
+    return has_both_sides and not are_teams and not has_counts
+
+
+def _side_of(line: str, vocabulary: BooksVocabulary) -> tuple[str, str]:
+    return vocabulary.lines[line].statement, vocabulary.lines[line].normal
 
 
 def _is_plan(

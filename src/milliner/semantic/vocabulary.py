@@ -64,6 +64,8 @@ class FinanceMetric(Frozen):
 
     label: str = ""
     words: Words = ()
+    yields: Words = ()
+    """Its words that it gives up to any account or heading that has them."""
     unit: UnitKind | None = None
     polarity: Polarity | None = None
     definition: str | None = None

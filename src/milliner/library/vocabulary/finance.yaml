@@ -17,7 +17,10 @@ finance:
     lines: [operating_expenses]
     types: [expense]
     definition: Expenses are the operating expenses, and any other account that the books themselves call an expense.
-  operating_expenses: {lines: [operating_expenses], words: [running costs]}
+  operating_expenses:
+    lines: [operating_expenses]
+    words: [running costs, administrative expenses]
+    yields: [administrative expenses]
   total_costs:
     label: Total costs
     polarity: down
@@ -27,10 +30,14 @@ finance:
   spend:
     lines: [cogs, operating_expenses, other_expenses, tax]
     purchases: true
+    yields: [purchases]
     definition: Spend is what was charged in the period, whether or not it has been paid.
-  payroll: {lines: [operating_expenses, cogs], only: [payroll]}
+  payroll: {lines: [operating_expenses, cogs], only: [payroll], yields: [wages]}
+  wages: {label: Wages, polarity: down, lines: [operating_expenses, cogs], only: [wages]}
+  salaries: {label: Salaries, polarity: down, lines: [operating_expenses, cogs], only: [salaries]}
   depreciation:
     label: Depreciation and amortisation
+    yields: [amortisation, amortization]
     polarity: down
     words: [depreciation, amortisation, amortization, depreciation and amortization]
     lines: [operating_expenses, cogs, other_expenses]

@@ -199,6 +199,8 @@ books:
     income_tax: [income tax, corporation tax, corporate tax, tax on profit, taxation]
     payroll: [salaries, wages, payroll, staff costs, personnel, national insurance, employers ni, employer ni, nic,
               pensions, remuneration, employee benefits, bonuses, overtime]
+    wages: [wages]
+    salaries: [salaries]
     debt: [loan, overdraft, line of credit, mortgage, debentures, notes payable, bonds payable, borrowings, debt,
            hire purchase, finance lease, lease liability]
     retained_earnings: [retained earnings, retained profit, accumulated deficit, accumulated profit, profit and loss,

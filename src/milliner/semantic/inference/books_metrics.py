@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from milliner.books.model import BALANCES, LEDGER, OPEN_BILLS, OPEN_INVOICES, Books, BooksView, StatementKind
+from milliner.datasets.model import Dataset
 from milliner.naming import capitalised, in_sentence, label_of, stems_of, unused
 from milliner.semantic.catalog import Metric, Unit
 from milliner.semantic.inference.draft import CatalogDraft
@@ -60,8 +61,18 @@ class _Writer:
                 if recipe.table
                 else self._of_lines(metric, recipe)
             )
-            if made and not (made.unavailable and self._is_elsewhere(concept)):
+            if made and recipe.only and (twin := self._twin(made)):
+                names = [str(name).lower() for name in made.filters[0].values]
+                self.draft.revise_metric(
+                    twin.name, synonyms=(*twin.synonyms, made.label.lower(), *names[:1] * (len(names) == 1))
+                )
+            elif made and not (made.unavailable and self._is_elsewhere(concept)):
                 self._add(concept, made, recipe)
+
+    def _twin(self, metric: Metric) -> Metric | None:
+        """With one account of "Salaries and Wages", there is one metric for both."""
+        earlier = self.draft.metrics.get(self.names.get("wages", ""))
+        return earlier if earlier and metric.filters and earlier.filters == metric.filters else None
 
     def _described(self, concept: str, recipe: FinanceMetric) -> Metric:
         known = self.draft.vocabulary.concepts.get(concept, Concept(label=label_of(concept)))
@@ -132,12 +143,9 @@ class _Writer:
         filters = self._filters(table, recipe, lines)
         if filters is None:
             return None
-        names = [account.name for account in accounts]
-        listed = (
-            f"{metric.label} is taken from {', '.join(names)}."
-            if len(names) <= _MOST_LISTED and not recipe.only and not self.scenario
-            else None
-        )
+        names = [one.name for one in accounts if not recipe.only or set(one.tags) & set(recipe.only)]
+        is_listed = len(names) <= _MOST_LISTED and not self.scenario
+        listed = f"{metric.label} is taken from {', '.join(names)}." if is_listed else None
         sign = 1 if books.lines[lines[0]].normal == "debit" else -1
         return self._summed(
             metric.model_copy(update={"assumption": metric.assumption or listed}), view, "net", sign, filters
@@ -200,6 +208,17 @@ class _Writer:
             concept in (metric.concept, metric.name) and not metric.scenario for metric in self.draft.metrics.values()
         )
 
+    def _outrank_banks(self, concept: str) -> None:
+        """A bank statement is one side of the books, and knows nothing of what its rows were for."""
+        metrics = self.draft.metrics
+        for old in [one for one in metrics.values() if one.concept == concept and not one.scenario]:
+            is_a_part = any(re.search(rf"(?<![.\w]){old.name}\b", one.formula) for one in metrics.values())
+            if not is_a_part and all(Dataset.of(self.draft.tables[table]).direction for table in old.tables):
+                del metrics[old.name]
+                name = unused(metrics, f"bank_{concept}")
+                update = {"name": name, "label": f"{old.label} (bank statement)", "concept": None, "synonyms": ()}
+                metrics[name] = old.model_copy(update=update)
+
     def _add(self, concept: str, metric: Metric, recipe: FinanceMetric) -> None:
         """Where another table holds the same concept, that keeps the short name."""
         metrics, stood_for = self.draft.metrics, recipe.stands_for
@@ -222,6 +241,8 @@ class _Writer:
                 capitalised(f"{self.scenario.replace('_', ' ')} {in_sentence(label)}"),
                 f"{self.scenario}_{concept}",
             )
+        if not self.scenario and not metric.unavailable:
+            self._outrank_banks(concept)
         is_second = wanted in metrics or any(
             (m.concept, m.scenario) == (concept, self.scenario) for m in metrics.values()
         )

@@ -181,12 +181,14 @@ def _add_synonyms(view: BooksView, books: Books, draft: CatalogDraft) -> None:
 
 
 def _leave_accounts_their_names(books: Books, draft: CatalogDraft) -> None:
-    """Where there is an account of wages, "wages" is that account, and not the whole payroll."""
-    words = {word for account in books.accounts for word in stems_of(account.name)}
+    """Where there is an account of purchases, "purchases" is that account, and not all that was spent."""
+    names = [set(stems_of(text)) for account in books.accounts for text in (account.name, *account.headings)]
     for concept, name in books.metrics.items():
-        if name in draft.metrics and draft.vocabulary.finance[concept].only:
-            kept = [text for text in draft.metrics[name].synonyms if not words >= set(stems_of(text))]
-            draft.revise_metric(name, synonyms=tuple(kept))
+        taken = [
+            text for text in draft.vocabulary.finance[concept].yields if any(map(set(stems_of(text)).issubset, names))
+        ]
+        if taken and name in draft.metrics:
+            draft.revise_metric(name, synonyms=tuple(t for t in draft.metrics[name].synonyms if t not in taken))
 
 
 def _add_line_field(table: str, books: Books, draft: CatalogDraft) -> None:
