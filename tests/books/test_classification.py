@@ -1,7 +1,7 @@
 import pytest
 
 from milliner.datasets.decision_kinds import decision_kinds
-from milliner.decisions import Decision
+from milliner.decisions import Decision, Decisions
 from milliner.errors import InvalidInput
 from milliner.semantic.authoring.writing import catalog_yaml
 from milliner.semantic.vocabulary import shipped_vocabulary
@@ -79,8 +79,9 @@ def test_an_account_that_cannot_be_placed_holds_up_only_what_it_could_change(tmp
     choices = books.refusal("profit").choices
     reply = Decision(kind="account", subject="Zenith", value="operating_expenses", folder=books.books.folder)
     assert choices[0].decision == reply
-    assert opened(tmp_path, decisions=(reply,)).value("profit") == 123
-    assert opened(tmp_path, decisions=(reply.model_copy(update={"folder": "another company"}),)).refusal("profit")
+    assert opened(tmp_path, decisions=Decisions((reply,))).value("profit") == 123
+    elsewhere = reply.model_copy(update={"folder": "another company"})
+    assert opened(tmp_path, decisions=Decisions((elsewhere,))).refusal("profit")
 
 
 def test_a_budget_shares_the_ledgers_accounts_whatever_it_calls_them(tmp_path):

@@ -1,5 +1,6 @@
 """The books: a chart of accounts, the views that hold their figures, and what is known of those figures."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
@@ -170,6 +171,13 @@ class Books(Frozen):
 
     def role_of(self, table: str) -> str | None:
         return next((role for role, name in self.tables.items() if name == table), None)
+
+    def ages_over(self, table: str, days: int) -> tuple[str, ...]:
+        """The ages that hold just what is more than so many days old. There are none if no age starts there."""
+        ages = self.ageing.get(self.role_of(table) or "", ())
+        starts = (re.match(r"(?i)(?:over|older than|>)? ?(\d+)(?!\d| ?(?:month|week))", age) for age in ages)
+        place = next((n for n, start in enumerate(starts) if start and int(start[1]) in (days, days + 1)), len(ages))
+        return ages[place:]
 
     def accounts_under(self, member: str) -> list[Account]:
         """The accounts with this name or code; or else those of this heading, type or line."""

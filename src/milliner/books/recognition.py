@@ -26,8 +26,8 @@ _STATEMENTS = {"profit_and_loss", "balance_sheet"}
 _AGED = {"receivables", "payables"}
 _SOME, _MOST = 0.3, 0.5
 _MOST_PERIODS = 400
-_MOST_LINES = 400
-"""A longer list that neither says what it is nor balances is statistics, such as a nation's receipts."""
+_MOST_LINES = 150
+"""A longer list with no title, types, totals or balance is statistics, such as a nation's receipts."""
 _TRUSTED_FIRST = ("statement", "postings", "trial balance")
 
 
@@ -171,11 +171,11 @@ def _is_books(extract: Extract, merged: Mapping[tuple[str, str], MergedAccount],
     if extract.mapping.positive == "debit" or "ledger" in export.reports:
         return has_profit and share >= _SOME
     nets_to_nothing = abs(total(extract.totals.values())) <= CENT
-    if extract.shape != "postings":
-        is_short = len(known) <= _MOST_LINES or nets_to_nothing
-        return share >= _MOST and is_short and _is_like_a_statement(extract, known, vocabulary)
     accounts = (merged[export.table.name, listed.key] for listed in extract.accounts)
     is_typed = all(any(one.types for one in account.listings.values()) for account in accounts)
+    if extract.shape != "postings":
+        may_be = len(known) <= _MOST_LINES or nets_to_nothing or is_typed or bool(export.table.total_flag)
+        return share >= _MOST and may_be and _is_like_a_statement(extract, known, vocabulary)
     return has_profit and share >= _MOST and (nets_to_nothing or (is_typed and len(sides) > 1))
 
 

@@ -104,3 +104,9 @@ def test_a_list_that_does_not_tie_warns_on_what_is_owed_and_on_nothing_else(tmp_
 
 def test_a_short_list_with_no_date_and_no_ledger_is_aged_on_the_day_of_asking(tmp_path):
     assert books_in(tmp_path, creditors=ITEMS, today=date(2026, 11, 2)).value("overdue_payables") == 70
+
+
+def test_a_summary_tells_what_is_over_an_age_only_where_a_column_starts(tmp_path):
+    summary = "Customer,Current,1 - 30,31 - 60,61 - 90,91 and over\nAsh,1,2,3,4,5\nBirch,6,7,8,9,10"
+    books = books_in(tmp_path, aged_debtors=summary).books
+    assert [books.ages_over("open_invoices", days) for days in (60, 45)] == [("61 - 90", "91 and over"), ()]
