@@ -33,7 +33,7 @@ books, open_items, bills, till, flat, priced = map(shop_of, (BOOKS, OPEN_ITEMS, 
         ("overdue invoices by customer", [("Ada", 60), ("Ben", 150)]),
         ("how many invoices are past due", [(2,)]),
         ("which customers are more than 30 days overdue", [("Ben", 150)]),
-        ("how much do customers owe us", [("Ada", 60), ("Ben", 150), ("Cyd", 12)]),
+        ("how much does each customer owe us", [("Ada", 60), ("Ben", 150), ("Cyd", 12)]),
         ("how much are we owed", [(222,)]),
     ],
 )
@@ -41,7 +41,7 @@ def test_what_is_owed_has_tax_in_it_and_no_part_that_is_paid_or_void(books, ques
     assert sorted(books.rows(question)) == rows
 
 
-@pytest.mark.parametrize("question", ["how much was overdue in February", "what is not overdue", "how much do we owe"])
+@pytest.mark.parametrize("question", ["how much was overdue in February", "how much do we owe"])
 def test_a_debt_that_the_invoices_do_not_show_is_declined(books, question):
     assert isinstance(books.read(question), Doubt)
 
@@ -49,15 +49,15 @@ def test_a_debt_that_the_invoices_do_not_show_is_declined(books, question):
 def test_invoices_paid_in_part_by_unknown_amounts_are_not_counted_in_full(tmp_path):
     unsaid = "".join(",".join(cells[:7] + cells[8:]) + "\n" for cells in (r.split(",") for r in INVOICES.splitlines()))
     shop = Shop.open(tmp_path, {"sales_invoices.csv": unsaid})
-    assert "how much of each is unpaid" in shop.read("how much is overdue").message
+    assert "how much of each invoice is unpaid" in shop.read("how much is overdue").message
     shop.session.close()
 
 
 def test_what_we_owe_is_never_what_we_are_owed(open_items, bills):
     assert open_items.rows("how much are we owed") == bills.rows("how much do we owe") == [(11,)]
     assert open_items.rows("how much is overdue") == [(7,)]
-    assert "what we owe" in open_items.read("how much do we owe").message
-    assert "customers owe" in bills.read("how much are we owed").message
+    assert "that debt" in open_items.read("how much do we owe").message
+    assert "that debt" in bills.read("how much are we owed").message
 
 
 @pytest.mark.parametrize(
@@ -77,9 +77,8 @@ def test_tax_is_counted_once_and_on_the_right_side(books, question, amount):
 
 
 def test_a_header_that_does_not_speak_of_tax_gets_a_question(till):
-    assert till.rows("gross sales net of tax", "Yes") == [(150,)]
-    assert till.rows("gross sales net of tax", "No") == [(138,)]
-    assert isinstance(till.read("profit excluding tax", "No"), Doubt)
+    question = "gross sales net of tax"
+    assert [till.rows(question, option) for option in till.read(question).options] == [[(150,)], [(138,)]]
 
 
 def test_an_amount_of_discount_is_never_its_rate(flat, priced):

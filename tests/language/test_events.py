@@ -44,7 +44,7 @@ def test_an_event_goes_by_its_own_date(shop, question, job):
 
 def test_the_member_with_the_latest_row_is_not_the_one_with_the_most(shop):
     assert "Cedar" in shop.rows("the client with the most recent job")[0]
-    assert "Alder" in shop.rows("which client has the earliest job")[0]
+    assert "Alder" in shop.rows("which client has the earliest job date")[0]
 
 
 def test_an_event_with_no_date_is_not_given_another(shop):

@@ -21,7 +21,7 @@ flat, linked = map(shop_of, (FLAT, LINKED))
         ("top 1 customers who never bought Bolt", [("Birch", 100)]),
         ("revenue of orders that contain Anvil", [(170,)]),
         ("revenue in 2025 from customers who ordered in 2024", [(10,)]),
-        ("customers who bought neither Bolt nor Clamp", [("Birch",)]),
+        ("customers who bought neither Bolt nor Clamp", [("Birch",), ("Damson",)]),
         ("revenue from customers that are in France", [(104,)]),
     ],
 )

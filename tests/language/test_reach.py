@@ -45,7 +45,7 @@ def test_an_order_with_no_discount_still_has_lines(linked):
 
 def test_a_bound_on_one_order_is_not_put_to_the_customers_total(linked):
     assert [row[0] for row in linked.rows("which customers have an order over 75")] == ["Birch"]
-    assert isinstance(linked.read("how many customers have an order over 75"), Doubt)
+    assert linked.rows("how many customers have an order over 75") == [(1,)]
 
 
 def test_the_member_with_the_largest_order_is_not_the_one_with_the_most(linked):

@@ -59,7 +59,7 @@ def _scoped(draft: Draft, schema: Schema) -> Draft:
         dict.fromkeys((*figures, *(rank.by for rank in ranks + only(Rank, draft.where) if not is_unsaid(rank.by))))
     )
     own = [measure for measure in measures if measure.where]
-    draft = draft.but(figures=figures, functions=())
+    draft = draft.but(figures=figures, functions=()).plus(0.7 * bool(figures and not draft.figures))
     if not own or (measures[1:] and len({measure.where for measure in measures}) > 1):
         is_twin = len(set(map(unrestricted, measures))) < len(measures)
         if len(own) == 1 and not is_twin:
@@ -133,7 +133,7 @@ def _placed(draft: Draft, schema: Schema) -> Draft:
     if named:
         return draft.but(where=tuple(Has(restrict(c.members, loose)) if c is named[0] else c for c in rest_of)).plus(
             0.1
-        )  # type: ignore[attr-defined]
+        )
     return _given_away(draft.but(where=rest_of), loose, schema)
 
 
@@ -394,7 +394,7 @@ def _bound(draft: Draft, schema: Schema) -> Draft:
         twin = schema.field(f"{homes[0]}.{field.short}")
         if twin is None or schema.routes.distance(homes[0], field.table) < UNRELATED:
             return node
-        return replace(node, field=twin.name, **({"table": twin.table} if isinstance(node, Members) else {}))  # type: ignore[arg-type]
+        return replace(node, field=twin.name, **({"table": twin.table} if isinstance(node, Members) else {}))
 
     draft = draft.but(
         members=rewrite(draft.members, local), within=rewrite(draft.within, local), where=rewrite(draft.where, local)
@@ -417,6 +417,7 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
         len(set(fields)) < len(fields),
         any(test.field in fields for test in draft.included) or (draft.included and not draft.figures),
         shares and not dimensions,
+        "much" in marks and draft.figures and all(isinstance(figure, Count) for figure in draft.figures),
         any(test.field in fields for share in only(Share, draft.figures) for test in walk(share.part, Comparison)),
         any(test.field in fields for test in walk(tuple(only(Either, draft.where)), Comparison)),
         any(not (members.table or members.unit) for members in draft.everyone),
@@ -445,7 +446,8 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
     )
     if any(faults):
         raise Senseless
-    for total in (node.of for node in walk(draft, Aggregate) if node.function == "sum" and isinstance(node.of, Amount)):
+    totals = [node.of for node in walk(draft, Aggregate) if node.function == "sum"]
+    for total in only(Amount, [*totals, *(f for f in draft.figures if "much" in marks and not draft.against)]):
         if (field := schema.field(total.column)) and field.unit.kind == "ratio":
             raise Senseless(f"The data holds {field.label} as a rate, and not as an amount, so it has no total.")
     if "why" in marks and draft.intent == "show":

@@ -110,7 +110,7 @@ class Chart:
                 rest[start] = min(costs)
         paths: list[tuple[float, int, float, Position, tuple[Any, ...], tuple[Leaf, ...]]]
         paths = sorted((rest[start], next(self._order), 0.0, start, (), ()) for start in starts if start in rest)
-        seen = set()
+        seen = set[object]()
         while paths and len(seen) < MOST_EDGES:
             _, _, cost, position, nodes, leaves = heapq.heappop(paths)
             if (position, nodes) in seen:

@@ -38,19 +38,19 @@ def debts(schema: Schema, *, ours: bool) -> Iterator[Debt]:
     """What we owe is never what we are owed."""
     if listed := schema.concept(SIDES[ours][:1]):
         days = schema.field(f"{listed.table}.days_overdue")
-        yield Debt(listed.table, listed, (), schema.deadline(listed.table), days and days.name)
+        yield Debt(listed.table, listed, (), schema.deadline(listed.table), days.name if days else None)
         return
     tables = [
         e.name
         for e in schema.catalog.entities.values()
-        if schema.dates(e.name, "due") and _is_ours(e.name, schema) == ours
+        if schema.dates(e.name, "due") and is_of_suppliers(e.name, schema) == ours
     ]
     lists = [debt for table in tables if (debt := _open_items(table, schema, SIDES[ours][1]))]
     balance = schema.concept(SIDES[ours][1:])
     yield from lists or ([Debt(balance.table, balance)] if balance else [])
 
 
-def _is_ours(table: str, schema: Schema) -> bool:
+def is_of_suppliers(table: str, schema: Schema) -> bool:
     near = {metric.concept for metric in schema.actuals if schema.looks_up(table, metric.tables[0])}
     return "customers" not in near and not near.isdisjoint(("suppliers", "payables", "spend"))
 

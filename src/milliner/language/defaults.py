@@ -23,6 +23,8 @@ from milliner.language.tree import (
     Rank,
     Senseless,
     Threshold,
+    deciding,
+    filled_with,
     is_unsaid,
     only,
     restrict,
@@ -47,9 +49,7 @@ def with_defaults(draft: Draft, schema: Schema) -> Iterator[Draft]:
         ):
             if "listing" in asked.marks and not asked.everyone:
                 raise Senseless
-            is_told = any(
-                not is_unsaid(c.by if isinstance(c, Rank) else c.measure) for c in walk(asked.members, Rank | Threshold)
-            )  # type: ignore[call-overload]
+            is_told = not all(map(is_unsaid, deciding(asked.members)))
             asked = asked if is_told and asked.members else asked.plus(1.0, figures=(Measure(),))
         for whole in _with_figure(_with_counts(asked, schema), schema):
             yield rewrite(whole, partial(_settled, draft=whole, schema=schema))
@@ -133,7 +133,7 @@ def _with_counts(draft: Draft, schema: Schema) -> Draft:
     subjects = [m for m in draft.everyone if m.table] or [
         Members(table) for table in schema.tables(draft) or schema.catalog.entities
     ]
-    return rewrite(draft, of(subjects))  # type: ignore[no-any-return]
+    return rewrite(draft, of(subjects))
 
 
 def _rows_of(subjects: list[Members], about: list[Members], schema: Schema) -> Members:
@@ -169,9 +169,7 @@ def _with_figure(draft: Draft, schema: Schema) -> Iterator[Draft]:
     if not guesses:
         raise Senseless("Name the figure that is meant.")
     for guess in guesses[:MOST_GUESSES]:
-        filled = rewrite(
-            draft, lambda node, guess=guess: restrict(guess, node.where) if type(node) is Measure else node
-        )  # type: ignore[misc]
+        filled = filled_with(guess, draft)
         yield filled if named else filled.but(guessed=guess)
 
 
@@ -222,10 +220,10 @@ def _settled(node: Node, draft: Draft, schema: Schema) -> Node:
             restrict(schema.amount(fitting[0]), node.where)
             if fitting
             else _senseless(f"The data has no {node.scenario} for that.")
-        )  # type: ignore[no-any-return]
+        )
     if isinstance(node, Members) and node.table and node.where:
         return replace(node, where=rewrite(node.where, lambda condition: _theirs(condition, node, draft, schema)))
-    if isinstance(node, Threshold) and node.op in ("better", "worse") and isinstance(node.measure, Change):  # type: ignore[comparison-overlap]
+    if isinstance(node, Threshold) and node.op in ("better", "worse") and isinstance(node.measure, Change):
         is_down = getattr(schema.metric(node.measure.of), "polarity", "") == "down"
         return replace(node, op="gt" if (node.op == "better") != is_down else "lt")
     return node
@@ -236,7 +234,7 @@ def _theirs(condition: Node, members: Members, draft: Draft, schema: Schema) -> 
     if isinstance(condition, Comparison) and not condition.field:
         display = schema.catalog.entities[members.table].display
         field = schema.field(members.field or (display[0] if len(display) == 1 else None))
-        return replace(condition, field=field.name) if field and field.type == "text" else _senseless()  # type: ignore[no-any-return]
+        return replace(condition, field=field.name) if field and field.type == "text" else _senseless()
     if isinstance(condition, Threshold) and condition.measure == Amount("", column=""):
         sales, periods = schema.concept(["revenue"], [members.table]), only(During, draft.where)
         time = sales and schema.catalog.entities[sales.table].time

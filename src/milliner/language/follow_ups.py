@@ -17,15 +17,15 @@ from milliner.language.tree import (
     Condition,
     Count,
     During,
-    Measure,
     Members,
     Not,
     Question,
     Rank,
     Senseless,
     Share,
-    Threshold,
     Where,
+    deciding,
+    filled_with,
     is_unsaid,
     only,
     restrict,
@@ -227,7 +227,7 @@ def _with_figures(draft: Draft, change: Draft, is_addition: bool) -> Draft:
     if not new or not draft.figures:
         return draft.plus(figures=new)
     old = draft.figures[0]
-    new = rewrite(new, lambda node: restrict(old, node.where) if type(node) is Measure else node)
+    new = filled_with(old, new)
     if is_addition:
         return draft.plus(figures=new)
     swapped: tuple[Members, ...] = rewrite(
@@ -252,9 +252,7 @@ def _with_members(draft: Draft, change: Draft, is_addition: bool) -> Draft:
         )
     )
     kept = draft if is_addition else draft.but(members=(), within=(), order=())
-    is_told = any(
-        not is_unsaid(c.by if isinstance(c, Rank) else c.measure) for c in walk(change.members, Rank | Threshold)
-    )  # type: ignore[call-overload]
+    is_told = not all(map(is_unsaid, deciding(change.members)))
     figures = change.figures if is_told and not is_addition else draft.figures
     ranks = tuple(rank for members in draft.members for rank in only(Rank, members.where))
     is_like = len(change.members) == 1 and not (change.members[0].where or is_addition)  # "what about products?"
@@ -267,7 +265,8 @@ def _with_members(draft: Draft, change: Draft, is_addition: bool) -> Draft:
 
 def _with_condition(draft: Draft, new: Condition, is_addition: bool) -> Draft:
     if isinstance(new, Rank) and new.descending is None and not new.limit:  # "by profit instead"
-        members = rewrite(draft.members, lambda node: replace(node, by=new.by) if isinstance(node, Rank) else node)
+        by = new.by
+        members = rewrite(draft.members, lambda node: replace(node, by=by) if isinstance(node, Rank) else node)
         return draft.but(figures=(new.by,), members=members) if members != draft.members else _senseless()
     if isinstance(new, Rank):
         return draft.but(members=tuple(replace(m, where=without(Rank, m.where)) for m in draft.members)).plus(

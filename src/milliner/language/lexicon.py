@@ -1,12 +1,13 @@
 """Finds every sense of every run of a question's words. Nothing is chosen here."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from milliner.language.chart import Leaf, Position
-from milliner.language.debts import debts
+from milliner.language.debts import debts, is_of_suppliers
 from milliner.language.schema import FEW, Schema
 from milliner.language.senses import UNUSUAL, Sense, Senses, Verb
 from milliner.language.tokens import Phrase, Token, phrase_of, tokenise
@@ -14,8 +15,10 @@ from milliner.language.tree import Against, Comparison, During, Node, walk
 from milliner.language.values import DERIVED, Found, is_slip, plain
 from milliner.language.words import Definition
 from milliner.notes import basis
+from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Match, Role
 from milliner.semantic.compiler.routes import MANY
+from milliner.semantic.periods import parse_period
 
 LONGEST_NAME, LONGEST_VALUE = 7, 14
 WORD, FUNCTION_WORD, INSIDE, SHADOWED, NEXT_MEANING = 0.3, 0.02, 0.45, 0.8, 0.7
@@ -75,7 +78,7 @@ class Lexicon:
                 table = next(iter(self.schema.tables(node)), "") if isinstance(node, Node | tuple) else ""
                 price = cost + (WORD if table or category in ("Period", "Number") else FUNCTION_WORD)
                 leaves.append(Leaf(start, end, category, node, max(price, 0), said, table))
-        leaves += list(self._trades(tokens, leaves))
+        leaves = [leaf for leaf in leaves if not self._is_takings(leaf, tokens)] + list(self._trades(tokens, leaves))
         dated = {
             leaf.end
             for leaf in leaves
@@ -138,18 +141,21 @@ class Lexicon:
         found += self._scenario(words)
         if len(words) == 1 and not own and not span[0].is_sign:
             found.append(("Word", said, UNUSUAL)) if self._follows_match(tokens, start) else None
-        return found + named + values
+        is_a_value = any(category == "Value" and cost < WORD for category, _, cost in values)
+        return found + [sense for sense in named if not (is_a_value and sense[2] > UNUSUAL - 0.1)] + values
 
     def _names(self, words: Phrase, is_own: bool, before: Sequence[Token], after: Sequence[Token]) -> list[Sense]:
         """Only a close name can stand beside one of the grammar's own words."""
         is_grammar = [self._language.is_a(word, "idle", "and", "comma", "prep", "be", "by", "not") for word in words]
-        if (is_grammar[0] and is_grammar[-1]) or (
-            words == ("number",) and [token.word for token in after[:1]] == ["of"]
+        if (
+            words == ("we", "owed")
+            or (is_grammar[0] and is_grammar[-1])
+            or (words == ("number",) and [token.word for token in after[:1]] == ["of"])
         ):
             return []
         senses = self.senses.of_name(words)
         if is_own and not self._language.is_a(words[0], "link", "vague", "Trade", "rate", "rows", "ask"):
-            is_strict = self._language.is_a(words[0], "Recent", "Extreme", "Function", "tally", "Unit")
+            is_strict = self._language.is_a(words[0], "Recent", "Extreme", "Function", "tally", "Unit", "Owing")
             senses = [
                 sense
                 for sense in senses
@@ -222,6 +228,11 @@ class Lexicon:
         if not all(EARLIEST_YEAR <= year <= self.schema.today.year + YEARS_AHEAD for year in years):
             return []
         period = self.schema.period(said)
+        books = self.schema.catalog.books
+        is_unsure = books and books.year_starts not in (None, 1) and re.fullmatch(r"(?i)[qh]\d(\W+\d{4})?", said)
+        if is_unsure and period and (other := parse_period(said, self.schema.today, Calendar())):
+            # The books, and not the user, chose the financial year, so the calendar's quarter is a rival.
+            return [("Period", During((said,)), 0), ("Period", During((other.dates,)), 0.1)]
         months = (
             self.senses.values.months(period) if period and not years and period.relative and len(words) == 1 else []
         )
@@ -268,6 +279,19 @@ class Lexicon:
         before = (tuple(token.word for token in tokens[start:at]) for start in range(max(at - 4, 0), at))
         return any(
             category in ("Match", "text") for words in before for category, _ in self._language.phrases.get(words, ())
+        )
+
+    def _is_takings(self, leaf: Leaf, tokens: Sequence[Token]) -> bool:
+        """What "we paid" is not the amount that was paid on our invoices."""
+        is_ours = (
+            leaf.category == "Verb"
+            and tokens[int(leaf.start) - 1].word == "we"
+            and self._language.root(leaf.text) == "pay"
+        )
+        return (
+            is_ours
+            and not is_of_suppliers(leaf.table, self.schema)
+            and self.schema.concept(["revenue"], [leaf.table]) is not None
         )
 
     def _trades(self, tokens: Sequence[Token], leaves: Sequence[Leaf]) -> Iterator[Leaf]:
@@ -319,13 +343,9 @@ class Lexicon:
                     lane, size = start + next(lanes) / 1000, max(part.end for part in parts)
                     ends = {0: start, size: end}
                     for part in parts:
-                        there = {
-                            name: ends.get(at, lane + at / 100_000)
-                            for name, at in (("start", part.start), ("end", part.end))
-                        }
-                        made.append(
-                            part._replace(**there, text=said, note=note, cost=part.cost / 2 + extra * (part.start == 0))
-                        )
+                        first, last = (ends.get(at, lane + at / 100_000) for at in (part.start, part.end))
+                        cost = part.cost / 2 + extra * (part.start == 0)
+                        made.append(part._replace(start=first, end=last, text=said, note=note, cost=cost))
         return made
 
     def _opposite(self, words: Phrase, leaves: list[Leaf], start: int) -> list[Definition]:
@@ -377,7 +397,9 @@ class Lexicon:
                 min(self._gap(table, other) + cost - min(tables.values()) for other, cost in tables.items())
                 for tables in others
             ]
-            owner = None if tokens[int(start) - 1].word == "to" else _owner(start, end, tables, tokens)
+            if tokens[int(start) - 1].word == "to":  # "sold to France"
+                return 3 * self._unlikely(table, spans.get((start, end), {})) + min(gaps, default=0)
+            owner = _owner(start, end, tables, tokens)
             return (sum(gaps) / len(gaps) if gaps else 0) + (
                 min(3 * self._gap(owner, table), 0.9) if owner else self._unlikely(table, spans.get((start, end), {}))
             )

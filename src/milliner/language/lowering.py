@@ -121,7 +121,7 @@ class Lowering:
             self._restrict(rows, question.where, None, home)
             return vars(rows) | self._listing(question, measures, home, keys)
         if len(measures) == 1 and not deciding:
-            formula, where, owner, home = self._parts(measures[0])
+            formula, where, owner, home = self._parts(measures[0], question.within)
             self._restrict(rows, where, owner, home)
             names = {
                 measures[0]: formula
@@ -348,9 +348,13 @@ class Lowering:
 
     def _name(self, formula: str, rows: Rows, measure: Measure | None) -> str:
         label = measure and capitalised(self._restater.label(measure))
-        is_taken = any(
-            label and metric.label.casefold() == label.casefold() for metric in self._schema.catalog.metrics.values()
+        named = (
+            f"{opening}{text}"
+            for m in self._schema.catalog.metrics.values()
+            for text in (m.label, *m.synonyms)
+            for opening in ("", "number of ")
         )
+        is_taken = label and label.casefold() in map(str.casefold, named)
         computed = Computed(
             name="",
             formula=formula or None,
@@ -510,7 +514,7 @@ class Lowering:
         """Rows that were not named are those of the nearest table that has all that is said of them."""
         is_dated = any(not during.date for during in only(During, inner.where))
         found = inner.table or self._schema.bridge(
-            [table, *self._schema.tables(tuple(filter(is_simple, inner.where)))], dated=is_dated
+            [table, *self._schema.tables(tuple(c for c in inner.where if is_simple(c)))], dated=is_dated
         )
         return replace(inner, table=found or next(iter(self._schema.tables(inner)), table))
 
@@ -521,7 +525,7 @@ class Lowering:
                 if not exists and (condition.joined == "both" or isinstance(condition, During)):
                     raise Senseless
                 name = "values" if isinstance(condition, Comparison) else "periods"
-                each = [replace(condition, joined="or", **{name: (value,)}) for value in getattr(condition, name)]  # type: ignore[arg-type]
+                each = [replace(condition, joined="or", **{name: (value,)}) for value in getattr(condition, name)]
                 versions = [replace(inner, where=(*inner.where[:at], one, *inner.where[at + 1 :])) for one in each]
                 return [
                     related for version in versions for related in self._related(version, owner, home, exists=exists)

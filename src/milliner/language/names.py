@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from milliner.language.schema import Schema
 from milliner.language.tokens import Phrase, phrase_of
+from milliner.naming import singular
 from milliner.semantic.catalog import Entity, Field, Metric, Role
 
 # What each departure from a thing's own name costs. Readings within parser.CLOSE of each other are rivals.
@@ -134,6 +135,13 @@ class Names:
 
     def _closeness(self, said: str, word: str) -> float | None:
         cost = self._roots(said).get(self._language.root(word))
+        if (
+            cost
+            and cost < NO_HEAD
+            and singular(word) not in self._language.stand_ins(said)
+            and not self._language.is_participle(word)
+        ):
+            return None  # wages are pay, but not payments
         forms = [self._language.irregular.get(each, each).rstrip("s").rstrip("eiy") for each in (said, word)]
         return OTHER_FORM if cost == 0 and forms[0] != forms[1] and forms[0].rstrip("s") != forms[1] else cost
 

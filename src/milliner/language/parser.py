@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise, product
 
-from milliner.evidence.formats import listed
+from milliner.evidence.formats import format_amount, listed
 from milliner.language.assembly import assemble
 from milliner.language.chart import Chart, Leaf, TooInvolved
 from milliner.language.draft import Draft, gather
@@ -16,9 +16,9 @@ from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.timing import USUAL_PERIODS, NeedsPeriod
 from milliner.language.tokens import Token, tokenise
-from milliner.language.tree import Senseless
-from milliner.notes import Note, basis
-from milliner.semantic.catalog import Match
+from milliner.language.tree import During, Senseless, only
+from milliner.notes import Note, basis, warning
+from milliner.semantic.catalog import Match, Unit
 from milliner.semantic.compiler import refusals
 from milliner.semantic.results import Refusal
 from milliner.semantic.session import DataSession
@@ -112,11 +112,12 @@ class Parser:
             for whole in assemble(draft, self.schema):
                 if cost + whole.cost > search.ceiling:
                     continue
+                self._check_debts(whole, leaves)
                 reading = reading_of(whole.question, self.schema, self.restater)
                 if reading not in search.readings and (refusal := self._refusal(reading)):
                     search.obstacles.append((cost + whole.cost, Doubt(refusal.rule, refusal.message)))
                 else:
-                    notes = (*filter(None, (leaf.note for leaf in leaves)), *self._assumed(whole))
+                    notes = (*filter(None, (leaf.note for leaf in leaves)), *self._assumed(whole, leaves))
                     search.readings.append(
                         replace(
                             reading,
@@ -132,6 +133,14 @@ class Parser:
             if str(senseless):
                 search.obstacles.append((cost + draft.cost + CLOSE, Doubt("beyond-the-planner", str(senseless))))
 
+    def _check_debts(self, draft: Draft, leaves: Sequence[Leaf]) -> None:
+        """What is owed is not what was billed, and a list of invoices says what is overdue only today."""
+        debts = [leaf for leaf in leaves if leaf.category in ("Owed", "Overdue") and leaf.node.unsettled]
+        if debts and draft.guessed:
+            raise Senseless("To tell that, I need a sign of how much of each invoice is unpaid.")
+        if any(leaf.category == "Overdue" for leaf in debts) and any(not p.date for p in only(During, draft.where)):
+            raise Senseless("A list of invoices shows what is overdue today, and not what was overdue then.")
+
     def _refusal(self, reading: Reading) -> Refusal | None:
         """Why the catalog can never answer it. What the data lacks, or must be asked about, is for the run to say."""
         refusal, senseless = self.checked(reading), (refusals.JOINS, refusals.NAMES, refusals.NO_SQL, refusals.RATIOS)
@@ -142,7 +151,10 @@ class Parser:
         queries = filter(None, (reading.query, reading.versus)) if reading.intent in ("show", "share", "why") else ()
         return next(filter(None, map(self._engine.check, queries)), None)
 
-    def _assumed(self, draft: Draft) -> Iterator[Note]:
+    def _assumed(self, draft: Draft, leaves: Sequence[Leaf]) -> Iterator[Note]:
+        if any(leaf.category == "Overdue" and not leaf.node.days_late for leaf in leaves):
+            today = format_amount(self.schema.today, Unit(kind="date"))
+            yield warning("as-at-today", f"This is as at {today}, and payments since the data ends are unknown.")
         if draft.guessed and len(self.schema.actuals) > 1:
             yield basis("default-metric", f"No figure was named, so {self.restater.measure(draft.guessed)} was used.")
         for test in draft.included:
@@ -199,7 +211,11 @@ class Parser:
             if token.quoted and not any(leaf.table for leaf in scan.leaves if leaf.start == tokens.index(token))
         ]
         unknown = [token for token in scan.unknown if not token.is_sign] or quoted
-        said = _runs(text, tokens, unknown)
+        said, categories = _runs(text, tokens, unknown), {leaf.category for leaf in scan.leaves}
+        if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not said:
+            return Doubt(
+                "no-debts", "The data does not show that debt: it needs open items with due dates, on that side."
+            )
         stuck = (
             int(Chart(scan.leaves, self.schema).furthest("Clause", scan.starts)) if not (scan.unknown or quoted) else 0
         )

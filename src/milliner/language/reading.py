@@ -106,7 +106,7 @@ def rivalry(rivals: Sequence[Reading], matches: Sequence[Match] = ()) -> Doubt:
     )
     if not words:
         return Doubt("rival-readings", "That can be read in more than one way. Which is meant?", readings=offered)
-    fitting = max(len({match.value for match in matches if match.phrase == words}), len(rivals) * bool(slips))
+    fitting = max(len({match.value for match in matches if match.phrase == words}), len(rivals))
     more = f" It fits more than the {len(offered)} below, so if yours is not among them, give its name in full." * (
         fitting > len(offered)
     )
@@ -157,7 +157,7 @@ def _report(question: Question, schema: Schema, restater: Restater) -> Reading:
     figures = question.figures or ((schema.stand_in(intent) or lead,) if lead else ())
     if not figures or figures[1:] or any(members.where for members in question.members) or question.order:
         raise Senseless
-    query = Lowering(schema, restater).query(replace(question, figures=figures, against=(), intent="show"))  # type: ignore[arg-type]
+    query = Lowering(schema, restater).query(replace(question, figures=figures, against=(), intent="show"))
     by = [*query.dimensions, *filter(None, [query.grain])]
     metric = {"metric": query.metrics[0]} if question.figures else {}
     if query.has or query.define or query.stages or query.time or by[1:]:

@@ -68,7 +68,7 @@ class Schema:
     def always_has(self, table: str, other: str) -> bool:
         """Whether every row has its match in a table that it looks up."""
         paths = self.routes.lookups(table).get(other)
-        return bool(paths) and not any(hop.backward or hop.near.blanks for hop in paths[0])  # type: ignore[index]
+        return bool(paths) and not any(hop.backward or hop.near.blanks for hop in paths[0])
 
     def bridge(self, tables: Iterable[str], *, dated: bool = False) -> str | None:
         """The nearest table of actuals that looks up all of these."""
@@ -286,7 +286,7 @@ class Schema:
 
     @cached_property
     def _by_column(self) -> dict[str, Amount]:
-        amounts = map(self.amount, reversed(self.catalog.metrics.values()))
+        amounts = map(self.amount, reversed(list(self.catalog.metrics.values())))
         return {amount.column: amount for amount in amounts if amount.column}
 
     @cached_property

@@ -166,7 +166,7 @@ class Senses:
                 is_composed = any(self._language.is_a(word, "count", "Function") or word == "number" for word in said)
                 yield from [] if is_composed or self._language.is_participle(said[-1]) else [("Counted", members, 0.1)]
                 return
-        is_composed = self._language.is_a(said[0], "Function") and said[1:] and self._has_column(said[1:])
+        is_composed = self._language.is_a(said[0], "Function") and len(said) > 1 and self._has_column(said[1:])
         is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric
         if not is_composed:
             yield "Figure", amount, 0.05 * bool(is_second) + 0.1 * bool(metric.scenario)

@@ -128,7 +128,7 @@ def _with_years(draft: Draft, schema: Schema) -> Draft:
             replace(node, baseline=in_year_of(dated[0], node.baseline, schema)) if isinstance(node, Against) else node
         )
 
-    return rewrite(draft, fixed)  # type: ignore[no-any-return]
+    return rewrite(draft, fixed)
 
 
 def in_year_of(known: Period, text: str, schema: Schema, *, past: bool = False, first: bool = False) -> str:

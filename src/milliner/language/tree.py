@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from milliner.semantic.query import Operator, Scalar
 
@@ -240,13 +240,20 @@ def walk(node: object, kind: type[N]) -> Iterator[N]:
             yield from walk(child, kind)
 
 
-def rewrite(node: Any, change: Callable[[Any], Any]) -> Any:
+def rewrite(node: N, change: Callable[[Any], Any]) -> N:
     """A copy with `change` applied to each node, innermost first."""
     if isinstance(node, tuple):
-        return tuple(rewrite(child, change) for child in node)
+        return cast(N, tuple(rewrite(child, change) for child in node))
     if not isinstance(node, Node):
         return node
-    return change(type(node)(**{name: rewrite(child, change) for name, child in vars(node).items()}))
+    return cast(N, change(type(node)(**{name: rewrite(child, change) for name, child in vars(node).items()})))
+
+
+def deciding(node: object) -> list[Measure]:
+    """The figures that members are ranked or tested by."""
+    return [
+        c.by if isinstance(c, Rank) else c.measure for c in walk(node, Condition) if isinstance(c, Rank | Threshold)
+    ]
 
 
 def only(kind: type[N], nodes: tuple[object, ...] | list[Any]) -> list[N]:
@@ -258,7 +265,7 @@ def without(kind: type | tuple[type, ...], where: Where) -> Where:
 
 
 def restrict(holder: Holder, where: Where) -> Holder:
-    return replace(holder, where=conjoin(holder.where, where))  # type: ignore[type-var]
+    return replace(holder, where=conjoin(holder.where, where))
 
 
 def conjoin(first: Where, second: Where) -> Where:
@@ -278,6 +285,11 @@ def conjoin(first: Where, second: Where) -> Where:
 
 def is_unsaid(measure: Measure) -> bool:
     return type(measure) is Measure
+
+
+def filled_with(measure: Measure, node: N) -> N:
+    """With this figure wherever one went unsaid."""
+    return rewrite(node, lambda each: restrict(measure, each.where) if type(each) is Measure else each)
 
 
 def unrestricted(measure: Measure) -> Measure:

@@ -25,6 +25,8 @@ from milliner.language.tree import (
     restrict,
 )  # fmt: skip
 
+DESCENDS = {"ascending": False, "descending": True, None: None}
+
 
 @dataclass(frozen=True)
 class Clause(Node):
@@ -100,9 +102,8 @@ def goods(schema: Schema, *parts: Comparison | Verb) -> Clause | None:
     """ "What did Ada buy?" """
     [verb] = only(Verb, parts)
     wares = schema.called("goods", [verb.table]) if verb.of_goods else None
-    return wares and Clause(
-        "which", restrict(wares, did(schema, replace(verb, where=(*verb.where, *only(Comparison, parts)))))
-    )
+    bought = replace(verb, where=(*verb.where, *only(Comparison, parts)))
+    return Clause("which", restrict(wares, did(schema, bought))) if wares else None
 
 
 @rule("Clause", "Fact", cost=0.6)
@@ -176,7 +177,7 @@ def from_one_to_another(_: Schema, first: During, second: During) -> Clause | No
 )
 def ordered(_: Schema, before: str | None, by: Measure | Members, after: str | None) -> Clause | None:
     direction = before or after
-    return None if (before and after) or by.where else Clause("sort", Sort(by, direction and direction != "ascending"))
+    return None if (before and after) or by.where else Clause("sort", Sort(by, DESCENDS[direction]))
 
 
 @rule("Clause", "sort Members")
@@ -192,7 +193,7 @@ def ordered_after(schema: Schema, direction: str, by: Measure | Members) -> Clau
 @rule("Clause", "sort? in? Direction", cost=0.1)
 @rule("Clause", "sort", cost=1.2)
 def in_order(_: Schema, direction: str | None = None) -> Clause:
-    return Clause("sort", Sort(None, direction and direction != "ascending"))
+    return Clause("sort", Sort(None, DESCENDS[direction]))
 
 
 @rule("Clause", "sort? by|with? Superlative first")

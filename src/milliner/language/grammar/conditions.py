@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from milliner.language.chart import rule
-from milliner.language.grammar.nouns import same
+from milliner.language.grammar.nouns import is_count, same
 from milliner.language.lexicon import Number
-from milliner.language.schema import Schema
+from milliner.language.schema import FEW, Schema
 from milliner.language.senses import Verb, presence
 from milliner.language.tree import (
     WEEKDAY,
@@ -29,6 +29,7 @@ from milliner.language.tree import (
     Threshold,
     Where,
     conjoin,
+    deciding,
     is_unsaid,
     only,
     restrict,
@@ -249,6 +250,13 @@ def how_many(schema: Schema, limit: Bound, members: Members) -> Where | None:
     return threshold_before(schema, limit, Count(replace(members, plural=False)))
 
 
+@rule("Fact", "Op Number Members", cost=-1.2)
+def a_few(schema: Schema, op: Operator, number: Number, members: Members) -> Where | None:
+    """ "More than 3 sales" counts them."""
+    is_few = is_count(number) and number.value <= FEW and not members.field
+    return how_many(schema, bound(schema, op, number), members) if is_few else None
+
+
 @rule("Fact", "Bound times", cost=0.1)
 def how_often(schema: Schema, limit: Bound) -> Where | None:
     return threshold(schema, Count(), limit)
@@ -329,7 +337,7 @@ def named_like(_: Schema, negation: str | None, op: Operator, text: str) -> Wher
 @rule("Fact", "Noun be blank", "blank Noun")
 def blank(schema: Schema, members: Members) -> Where | None:
     field = schema.field(None if members.where or members.unit else members.field)
-    return field and (Not((presence(field),)),)
+    return (Not((presence(field),)),) if field else None
 
 
 @rule("Fact", "Noun be Negation blank")
@@ -356,7 +364,7 @@ def having(schema: Schema, members: Members) -> Where | None:
 @rule("Fact", "Figure", "Figure Predicate", cost=0.3)
 def having_some(schema: Schema, measure: Measure, where: Where = ()) -> Where | None:
     """ "With a discount" is a discount above nothing. "With sales" has rows, whatever they add up to."""
-    if not isinstance(measure, Amount) or only(Rank, where) or only(Threshold, where):
+    if not isinstance(measure, Amount) or deciding(where):
         return None
     metric, rows = schema.metric(measure), restrict(measure, where).where
     if metric and metric.concept in schema.language.names["usual"] and not metric.filters:
@@ -399,13 +407,9 @@ def excluding(_: Schema, *parts: Condition) -> Where:
 @rule("Predicate", "Predicate comma? and|or Value|Period", cost=-0.6)
 def also_excluding(_: Schema, where: Where, other: Condition) -> Where | None:
     """ "Excluding North and bikes" leaves out both."""
-    last = where[-1] if where else None
-    is_left_out = isinstance(last, Not) and isinstance(last.where[0], Comparison | During)
-    return (
-        (*where, Not((other,)))
-        if is_left_out and getattr(last.where[0], "field", "") != getattr(other, "field", "")
-        else None
-    )  # type: ignore[union-attr]
+    left_out = [last.where[0] for last in only(Not, where[-1:]) if isinstance(last.where[0], Comparison | During)]
+    is_another = left_out and getattr(left_out[0], "field", "") != getattr(other, "field", "")
+    return (*where, Not((other,))) if is_another else None
 
 
 @rule("Predicate", "aside Members", cost=0.2)

@@ -145,7 +145,7 @@ def count_distinct(_: Schema, members: Members) -> Measure:
 @rule("Figure", "total of? Noun", cost=0.3)
 def implied_count(schema: Schema, members: Members) -> Measure | None:
     """ "Orders by month"."""
-    return count(schema, members) if members.plural and schema.is_thing(members) else None
+    return count(schema, members) if members.plural and schema.is_thing(members) and not members.implied else None
 
 
 @rule("Count", "tally", "count times?", cost=0.9)
@@ -202,7 +202,7 @@ def total_after(schema: Schema, measure: Measure) -> Measure | None:
 
 
 @rule("Figure", "Function Noun", cost=0.6)
-def average_one(schema: Schema, function: str, members: Members) -> list[Measure | None] | None:
+def average_one(schema: Schema, function: str, members: Members) -> list[Measure] | None:
     """ "The average order"."""
     amounts = worth(schema, members) if function in ("avg", "median") and schema.is_event(members) else None
     return amounts and list(filter(None, (aggregate(schema, function, amount) for amount in amounts)))
@@ -317,7 +317,11 @@ def ratio_of_members(_: Schema, left: Comparison, right: Comparison, measure: Me
 @rule("Figure", "Measure Reckoning Figure")
 def net_or_gross(schema: Schema, measure: Measure, reckoning: str, other: Measure) -> list[Measure] | None:
     """A figure may be net or gross of the other already. If its name does not say, both readings stand."""
-    if not (isinstance(measure, Amount) and isinstance(other, Amount)) or measure.metric == other.metric:
+    if (
+        not (isinstance(measure, Amount) and isinstance(other, Amount))
+        or measure.metric == other.metric
+        or not schema.is_additive(other)
+    ):
         return None
     is_in, is_wanted = schema.includes(measure, other), reckoning == "+"
     adjusted = Arithmetic(reckoning, unrestricted(measure), other, where=measure.where)
@@ -335,7 +339,7 @@ def time_taken(schema: Schema, unit: str, *parts: Members | Verb) -> Measure | N
     """ "Days to ship" run from the table's own date."""
     [verb] = only(Verb, parts)
     start = Members(verb.table, schema.catalog.entities[verb.table].time) if verb.date else None
-    measure = start and interval(schema, unit, start, replace(verb, where=()))
+    measure = interval(schema, unit, start, replace(verb, where=())) if start else None
     return measure and restrict(measure, (*verb.where, *map(Has, only(Members, parts))))
 
 

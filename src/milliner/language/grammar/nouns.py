@@ -200,7 +200,7 @@ def limited(_: Schema, rank: Rank, number: Number) -> Rank | None:
 def top(_: Schema, extreme: str, number: Number | None) -> Rank | None:
     if extreme in ("most", "fewest") or (number and not is_count(number)):
         return None
-    return replace(ranking(extreme), limit=number and int(number.value))
+    return replace(ranking(extreme), limit=int(number.value) if number else None)
 
 
 @rule("Noun", "Top|Superlative Noun", cost=0.1)
@@ -222,7 +222,7 @@ def latest(schema: Schema, end: str, number: Number | None, members: Members) ->
     if not time or not schema.is_thing(members) or (number and not is_count(number)):
         return None
     date = Amount(schema.catalog.fields[time].table, column=time)
-    return restrict(members, (Rank(date, end == "latest", number and int(number.value)),))
+    return restrict(members, (Rank(date, end == "latest", int(number.value) if number else None),))
 
 
 @rule("Noun", "Top single Figure", cost=0.1)
@@ -268,7 +268,7 @@ def leading(_: Schema, rank: Rank) -> Where:
 @rule("Fact", "Figure|Date be Extreme|Recent")
 def that_is_extreme(schema: Schema, named: Measure | Members, extreme: str) -> Where | None:
     rank = by_date(schema, extreme, named) if isinstance(named, Members) else by_figure(schema, extreme, named)
-    return rank and (rank,)
+    return (rank,) if rank else None
 
 
 @rule("Predicate", "rel? be Extreme", "rel? aux? perform Extreme", cost=0.2)

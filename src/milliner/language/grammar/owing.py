@@ -60,4 +60,4 @@ def items_open(schema: Schema, arrears: tuple[Debt, Where], items: Members) -> M
 @rule("Verb", "Arrears", cost=0.1)
 def owes(schema: Schema, arrears: tuple[Debt, Where]) -> Verb | None:
     amount = amount_open(schema, arrears)
-    return amount and Verb(arrears[0].table, measure=amount, is_a_balance=True)
+    return Verb(arrears[0].table, measure=amount, is_a_balance=True) if amount else None

@@ -142,7 +142,7 @@ def did(schema: Schema, verb: Verb) -> Where:
         raise Senseless
     if date := schema.field(verb.date):
         dated = tuple(replace(c, date=c.date or date.name) if isinstance(c, During) else c for c in rows)
-        rows = dated if only(During, rows) or only(Comparison, rows) else (*rows, presence(date))
+        rows = dated if without((During, Comparison), rows) != rows else (*rows, presence(date))
     if verb.is_a_balance and verb.measure and verb.table and not own:
         own = [Threshold(verb.measure, "gt", (0,))]
     if own:
@@ -178,7 +178,7 @@ def denied_object(schema: Schema, verb: Verb, named: Members | Comparison) -> Wh
     return claim(schema, "not", replace(verb, where=(*verb.where, condition)))
 
 
-@rule("Claim", "aux|have? Verb comma? and|but Negation prep? Value|Period", cost=0)
+@rule("Claim", "aux|have? Verb comma? and|but Negation prep? Value|Period", cost=-0.4)
 def contrast(schema: Schema, verb: Verb, _: str, other: Comparison | During) -> Where | None:
     """ "Bought bikes in 2024 but not in 2025": the second takes the place of its like."""
     kept = tuple(c for c in verb.where if getattr(c, "field", type(c)) != getattr(other, "field", type(other)))
@@ -307,7 +307,7 @@ def moving(schema: Schema, *parts: str | Measure) -> Where | None:
     """ "Declining sales"."""
     [move], [measure] = only(str, parts), only(Measure, parts)
     test = moved(schema, move)[0]
-    return None if move == "changed" or is_unsaid(measure) else (replace(test, measure=Change(measure)),)  # type: ignore[call-arg]
+    return None if move == "changed" or is_unsaid(measure) else (replace(test, measure=Change(measure)),)
 
 
 @rule("Claim", "aux|have|be? Op|Merit Scenario by? Extreme", cost=0.1)

@@ -65,7 +65,7 @@ language:
     neither: [neither]
     aside: [excluding, exclude, except, except for, other than, outside, outside of, apart from, aside from, besides,
       but not, ex, excl, ignoring, ignore, leaving out, leave out, not counting, not including, without, minus, less,
-      all but, everything but, anything but, everyone but, other than for, "!=", "<>", not]
+      all but, everything but, anything but, everyone but, other than for, "!=", "<>"]
     including: [including, incl, inc, counting, inclusive of]
     nothing_but: [nothing but, exclusively, solely]
     only: [only, alone, just]
@@ -108,7 +108,7 @@ language:
       run, runs, ran, operate, operates, operated, operating, manage, manages, managed, study, studies, studying,
       participate, participated, involved, built, manufacture, manufactures, manufactured, provide, provides, provided,
       possess, stored, kept, correspond, corresponds, originate, originates, go, goes, went, gone, fall, falls, fell,
-      sit, sits, sitting, process, processed, done, do, did, get, got, gotten, had, have, send, sent, drive, drives, drove,
+      sit, sits, sitting, process, processed, done, get, got, gotten, send, sent, drive, drives, drove,
       found, available at, available in, cover, covers, covered, look after, looks after, responsible for, in charge of,
       subscribe, subscribed, performed, conducted, entered, added, stock, stocks, stocked, source, sourced, dated, seen]
     # Those after which a year is the thing's own: "cars made after 2020".
@@ -188,7 +188,7 @@ language:
     Extreme:
       high: [highest, largest, biggest, greatest, maximum, max, peak, furthest]
       low: [lowest, smallest, minimum, min, bottom]
-      top: [top, leading, main, major, key]
+      top: [top, leading, main]
       best: [best, strongest, best performing, top performing, highest performing, most successful]
       worst: [worst, weakest, poorest, worst performing, lowest performing]
       most: [most]

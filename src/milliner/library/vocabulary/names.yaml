@@ -198,6 +198,8 @@ language:
     - {say: [headcount, head count, workforce], mean: [number of employees]}
     - {say: [transactions, entries, journals], mean: [postings]}
     - {say: [full year, whole year, the year as a whole], mean: [this year]}
+    - {say: [gross sales, gross revenue], mean: [gross]}
+    - {say: [net sales, net revenue], mean: [net]}
     - {say: [po, pos], mean: [purchase orders]}
     - {say: [line items, lines, order lines], mean: [order items, order details]}
     - {say: [stock on hand, in stock, stock, stock level, stock levels, units in stock, inventory on hand, on hand],
