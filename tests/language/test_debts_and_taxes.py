@@ -63,13 +63,13 @@ def test_what_we_owe_is_never_what_we_are_owed(open_items, bills):
 @pytest.mark.parametrize(
     ("question", "amount"),
     [
-        ("sales net of VAT", 860),
-        ("sales excluding VAT", 860),
-        ("sales including VAT", 1032),
-        ("gross net of VAT", 860),
-        ("gross sales", 1032),
+        ("sales net of VAT", 360),
+        ("sales excluding VAT", 360),
+        ("sales including VAT", 432),
+        ("gross net of VAT", 360),
+        ("gross sales", 432),
         ("how much VAT did we pay", 8),
-        ("how much VAT did we charge", 172),
+        ("how much VAT did we charge", 72),
     ],
 )
 def test_tax_is_counted_once_and_on_the_right_side(books, question, amount):

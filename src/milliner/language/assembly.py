@@ -394,7 +394,11 @@ def _bound(draft: Draft, schema: Schema) -> Draft:
         twin = schema.field(f"{homes[0]}.{field.short}")
         if twin is None or schema.routes.distance(homes[0], field.table) < UNRELATED:
             return node
-        return replace(node, field=twin.name, **({"table": twin.table} if isinstance(node, Members) else {}))
+        return (
+            replace(node, field=twin.name, table=twin.table)
+            if isinstance(node, Members)
+            else replace(node, field=twin.name)
+        )
 
     draft = draft.but(
         members=rewrite(draft.members, local), within=rewrite(draft.within, local), where=rewrite(draft.where, local)

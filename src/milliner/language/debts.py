@@ -88,12 +88,7 @@ def _paid(field: Field, schema: Schema) -> tuple[str, ...]:
 
 def _unsettled(table: str, schema: Schema) -> Where:
     fields = schema.catalog.fields_of(table)
-    void = tuple(
-        Not((Comparison(field.name, values=values),))
-        for field in fields
-        if (values := tuple(value for value in field.values if value.casefold() in schema.vocabulary.void))
-    )
     statuses = (Comparison(field.name, values=paid) for field in fields if (paid := _paid(field, schema)))
     dates = (Comparison(date.name, "not_blank") for date in schema.dates(table, "settled"))
     settled = next(statuses, None) or next(dates, None)
-    return (Not((settled,)), *void) if settled else ()
+    return (Not((settled,)),) if settled else ()

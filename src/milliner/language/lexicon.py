@@ -141,7 +141,9 @@ class Lexicon:
         found += self._scenario(words)
         if len(words) == 1 and not own and not span[0].is_sign:
             found.append(("Word", said, UNUSUAL)) if self._follows_match(tokens, start) else None
-        is_a_value = any(category == "Value" and cost < WORD for category, _, cost in values)
+        is_a_value = any(
+            category == "Value" and (cost < WORD or test.field.endswith(".account")) for category, test, cost in values
+        )
         return found + [sense for sense in named if not (is_a_value and sense[2] > UNUSUAL - 0.1)] + values
 
     def _names(self, words: Phrase, is_own: bool, before: Sequence[Token], after: Sequence[Token]) -> list[Sense]:
@@ -183,12 +185,12 @@ class Lexicon:
         if words[-1] in (*_EDGES[1:], "(", ",", "?", ".") and len(words) > 1:
             return
         is_verb = len(words) == 1 and (language.is_participle(said.casefold()) or language.is_a(words[0], "Trade"))
-        is_name = any(cost < UNUSUAL and category in ("Figure", "Noun", "Flag") for category, _, cost in named)
+        is_name = any(cost < UNUSUAL - 0.1 and category in ("Figure", "Noun", "Flag") for category, _, cost in named)
         found = values.exact(words, matches)
         is_content = all(word.isalpha() and (word,) not in language.phrases for word in (words[0], words[-1]))
         if (
             all(each.cost >= DERIVED for each in found)
-            and not is_name
+            and (is_verb or not is_name)
             and (is_content or is_verb)
             and len(said) >= SHORTEST_PART
         ):
@@ -202,10 +204,13 @@ class Lexicon:
             is_little = is_own and not (is_a_kind and (is_verb or words[1:] or not language.is_a(words[0], *_LITTLE)))
             is_vague = len(said) == 1 or said.isdecimal() or words[0] in language.names["ayes"] + language.names["noes"]
             is_as_stored = said in test.values and len(said) > 1 and not said.islower() and said.isupper()
+            books = self.schema.catalog.books
+            for account in books.accounts_under(said) if books and test.field.endswith(".account_code") else ():
+                yield "Literal", Comparison(test.field.removesuffix("_code"), values=(account.name,)), cost
             if (is_little or (is_vague and len(words) == 1)) and not is_as_stored:
                 yield "Literal", test, cost
                 continue
-            yield "Value", test, cost + UNUSUAL * is_name
+            yield "Value", test, cost + 2 * UNUSUAL * is_name
             if is_verb or cost:
                 yield "Verb", Verb(where=(test,)), cost + (0.1 if is_verb else UNUSUAL)
 
@@ -288,11 +293,10 @@ class Lexicon:
             and tokens[int(leaf.start) - 1].word == "we"
             and self._language.root(leaf.text) == "pay"
         )
-        return (
-            is_ours
-            and not is_of_suppliers(leaf.table, self.schema)
-            and self.schema.concept(["revenue"], [leaf.table]) is not None
+        is_of_sales = any(
+            m.concept in ("revenue", "customers") and m.tables == (leaf.table,) for m in self.schema.actuals
         )
+        return is_ours and is_of_sales and not is_of_suppliers(leaf.table, self.schema)
 
     def _trades(self, tokens: Sequence[Token], leaves: Sequence[Leaf]) -> Iterator[Leaf]:
         words, names = [token.word for token in tokens], self._language.names
@@ -363,7 +367,9 @@ class Lexicon:
         if definition.describes and named:
             parts = [p for p in parts if not p.table or any(self.schema.looks_up(table, p.table) for table in named)]
         covered = {place for part in parts for place in range(int(part.start), int(part.end))}
-        return parts if len(covered) == len(tokens) else []
+        # What can follow a noun after "with" can stand before one too: "underwater regions".
+        leading = [Leaf(0, 1, "attributive")] if tokens and tokens[0].word == "with" else []
+        return parts + leading if len(covered) == len(tokens) else []
 
     def _guesses(
         self, text: str, tokens: Sequence[Token], covered: set[int], matches: Sequence[Match]

@@ -524,8 +524,11 @@ class Lowering:
             if isinstance(condition, Comparison | During) and condition.joined in ("and", "both"):
                 if not exists and (condition.joined == "both" or isinstance(condition, During)):
                     raise Senseless
-                name = "values" if isinstance(condition, Comparison) else "periods"
-                each = [replace(condition, joined="or", **{name: (value,)}) for value in getattr(condition, name)]
+                each = (
+                    [During((text,), condition.date) for text in condition.periods]
+                    if isinstance(condition, During)
+                    else [Comparison(condition.field, values=(value,)) for value in condition.values]
+                )
                 versions = [replace(inner, where=(*inner.where[:at], one, *inner.where[at + 1 :])) for one in each]
                 return [
                     related for version in versions for related in self._related(version, owner, home, exists=exists)

@@ -1,7 +1,7 @@
 """Matches a question's words with the names of tables, fields and metrics: whole, in part, or in other words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from milliner.language.schema import Schema
@@ -74,6 +74,11 @@ class Names:
         ]
         scored += [(0, n) for n in self._by_root.get(self._language.root(joined), ()) if said[1:] and not n.words[1:]]
         own = set(map(self._language.root, words))
+        scored = [
+            (cost, n)
+            for cost, n in scored
+            if not n.cost or not own.isdisjoint(map(self._language.root, n.words)) or not cost
+        ]
         literal = [
             (cost, n)
             for cost, n in scored
@@ -95,9 +100,9 @@ class Names:
         )
         return tuple(map(self._expanded, words))
 
-    def _add(self, item: Item, names: Iterable[str], synonyms: Iterable[str], owner: frozenset[str]) -> None:
+    def _add(self, item: Item, names: Sequence[str], synonyms: Sequence[str], owner: frozenset[str]) -> None:
         wordings = {self.split(text): SYNONYM for text in synonyms} | {self.split(text): 0.0 for text in names}
-        wordings = {("".join(phrase_of(text)),): SYNONYM for text in names} | wordings
+        wordings = {("".join(phrase_of(text)),): SYNONYM for text in (*names, *synonyms)} | wordings
         for words, cost in wordings.items():
             self.words.update(words)
             for root in set(map(self._language.root, words)):

@@ -30,7 +30,7 @@ from milliner.sources.tables import ColumnType
 FEW = 12
 """A field with no more values than this sorts rows into kinds."""
 MOST_GUESSES, NEARLY_ALL = 4, 0.95
-ACCOUNT_FIELDS = ("account", "account_code", "heading", "line")
+ACCOUNT_FIELDS = ("account", "account_code", "account_type", "heading", "subheading", "lowest_heading", "line")
 _PLAIN = re.compile(r"(?:sum|avg|closing|opening)\(((?:[^(),]|\([^()]*\))+)\)")
 _FIELD = re.compile(r"\b([^\W\d]\w*)\.\w+")
 
@@ -67,8 +67,8 @@ class Schema:
 
     def always_has(self, table: str, other: str) -> bool:
         """Whether every row has its match in a table that it looks up."""
-        paths = self.routes.lookups(table).get(other)
-        return bool(paths) and not any(hop.backward or hop.near.blanks for hop in paths[0])
+        paths = self.routes.lookups(table).get(other, [])
+        return any(not any(hop.backward or hop.near.blanks for hop in path) for path in paths)
 
     def bridge(self, tables: Iterable[str], *, dated: bool = False) -> str | None:
         """The nearest table of actuals that looks up all of these."""

@@ -63,6 +63,14 @@ class Senses:
             )
             for c, node, cost in found
         ]
+        fields = {
+            node.table
+            for c, node, cost in found
+            if c == "Noun" and node.field and cost < OTHER_FORM and not self._schema.is_row(node)
+        }
+        found = [
+            (c, node, cost) for c, node, cost in found if not (c == "Noun" and not node.field and node.table in fields)
+        ]
         best = {category: min(cost for c, _, cost in found if c == category) for category, _, _ in found}
         is_a_thing = any(c == "Noun" and self._schema.is_thing(node) and cost < 2 * UNUSUAL for c, node, cost in found)
         is_a_thing = is_a_thing and best.get("Figure", 0) > 0

@@ -113,13 +113,8 @@ class Values:
         yes, no = ([v for v in field.values if v.casefold() in self._language.names[side]] for side in ("ayes", "noes"))
         if field.type == ColumnType.BOOLEAN:
             return Comparison(field.name, values=(True,))
-        if (
-            field.type == ColumnType.INTEGER
-            and field.distinct == len(("no", "yes"))
-            and field.role is not Role.KEY
-            and not field.blanks
-        ):
-            return None if field.grain or field.unit.kind != "number" else Comparison(field.name, values=(1,))
+        if field.is_flag:
+            return Comparison(field.name, values=(1,))
         if yes:
             return Comparison(field.name, values=tuple(yes)) if no or len(field.values) == len(yes) else None
         return Comparison(field.name, "is_not", tuple(no)) if no and no[0][1:] else None

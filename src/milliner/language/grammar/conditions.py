@@ -50,7 +50,7 @@ rule("Claim", "be Value|Flag", cost=0.1)(alone)
 rule("Predicate", "by Value", "for|as Flag", cost=0.2)(alone)
 rule("Predicate", "Adjective", "prep Adjective", cost=0.3)(same)
 rule("Fact", "Adjective", cost=0.05)(same)
-rule("Adjective", "open Fact close")(same)
+rule("Adjective", "open Fact close", "attributive Fact")(same)
 rule("Value", "either Value")(same)
 rule("Period", "either Period", "Period inclusive")(same)
 

@@ -80,7 +80,11 @@ def date_of(_: Schema, *parts: Members | Verb) -> Members | None:
 def rows(schema: Schema) -> list[Members]:
     """ "Records" are those of the tables that nothing else looks up."""
     looked_up = {name.partition(".")[0] for name in schema.references.values()}
-    entities = [e for e in schema.catalog.entities.values() if e.name not in looked_up and not e.scenario]
+    entities = [
+        e
+        for e in schema.catalog.entities.values()
+        if e.name not in looked_up and not e.scenario and not schema.catalog.books
+    ]
     return [Members(entity.name, plural=True) for entity in entities]
 
 

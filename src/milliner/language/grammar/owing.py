@@ -5,7 +5,7 @@ from milliner.language.debts import Debt
 from milliner.language.lexicon import Number
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
-from milliner.language.tree import Has, Measure, Members, Where, restrict
+from milliner.language.tree import Comparison, Has, Measure, Members, Where, restrict
 
 MOST_DAYS = 36_500
 
@@ -44,7 +44,7 @@ def amount_open(schema: Schema, arrears: tuple[Debt, Where]) -> Measure | None:
     debt, where = arrears
     named = (
         schema.concept(["overdue_receivables", "overdue_payables"], [debt.table])
-        if where == debt.overdue(schema)
+        if where and where == debt.overdue(schema)
         else None
     )
     return named or debt.owed(where)
@@ -55,6 +55,13 @@ def items_open(schema: Schema, arrears: tuple[Debt, Where], items: Members) -> M
     """ "Overdue invoices by customer" asks for their amount."""
     amount = amount_open(schema, arrears) if items.table == arrears[0].table and schema.is_event(items) else None
     return amount and restrict(amount, items.where)
+
+
+@rule("Figure", "much Value aux? Owing", cost=0)
+def on_an_account(schema: Schema, account: Comparison, _: str) -> Measure | None:
+    """ "How much VAT do we owe?" is that account's balance."""
+    amount = schema.of_named_accounts((account,))
+    return restrict(amount, (account,)) if amount and amount == schema.concept(["balance"]) else None
 
 
 @rule("Verb", "Arrears", cost=0.1)

@@ -25,7 +25,7 @@ from milliner.language.tree import (
     Threshold,
     Where,
     conjoin,
-    is_unsaid,
+    filled_with,
     only,
     restrict,
     without,
@@ -306,8 +306,7 @@ def moved_by(_: Schema, move: str, op: Operator, number: Number) -> Where | None
 def moving(schema: Schema, *parts: str | Measure) -> Where | None:
     """ "Declining sales"."""
     [move], [measure] = only(str, parts), only(Measure, parts)
-    test = moved(schema, move)[0]
-    return None if move == "changed" or is_unsaid(measure) else (replace(test, measure=Change(measure)),)
+    return None if move == "changed" else filled_with(measure, moved(schema, move))
 
 
 @rule("Claim", "aux|have|be? Op|Merit Scenario by? Extreme", cost=0.1)

@@ -196,10 +196,12 @@ language:
     - {say: [open, in the pipeline], mean: [not closed, not won or lost, not resolved, not settled], assumed: true}
     - {say: [pipeline, open pipeline], mean: [not closed opportunity value], assumed: true}
     - {say: [headcount, head count, workforce], mean: [number of employees]}
-    - {say: [transactions, entries, journals], mean: [postings]}
+    - {say: [transactions, entries, journals, nominal activity, account activity, activity], mean: [postings]}
     - {say: [full year, whole year, the year as a whole], mean: [this year]}
     - {say: [gross sales, gross revenue], mean: [gross]}
     - {say: [net sales, net revenue], mean: [net]}
+    - {say: [at the year end, at year end, at the last year end], mean: [at the end of last year], assumed: true}
+    - {say: [nominal, nominal code, nominal account], mean: [account]}
     - {say: [po, pos], mean: [purchase orders]}
     - {say: [line items, lines, order lines], mean: [order items, order details]}
     - {say: [stock on hand, in stock, stock, stock level, stock levels, units in stock, inventory on hand, on hand],
