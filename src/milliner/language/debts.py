@@ -43,16 +43,11 @@ def debts(schema: Schema, *, ours: bool) -> Iterator[Debt]:
     tables = [
         e.name
         for e in schema.catalog.entities.values()
-        if schema.dates(e.name, "due") and is_of_suppliers(e.name, schema) == ours
+        if schema.dates(e.name, "due") and schema.is_of_purchases(e.name) == ours
     ]
     lists = [debt for table in tables if (debt := _open_items(table, schema, SIDES[ours][1]))]
     balance = schema.concept(SIDES[ours][1:])
     yield from lists or ([Debt(balance.table, balance)] if balance else [])
-
-
-def is_of_suppliers(table: str, schema: Schema) -> bool:
-    near = {metric.concept for metric in schema.actuals if schema.looks_up(table, metric.tables[0])}
-    return "customers" not in near and not near.isdisjoint(("suppliers", "payables", "spend"))
 
 
 def _open_items(table: str, schema: Schema, concept: str) -> Debt | None:
@@ -91,4 +86,5 @@ def _unsettled(table: str, schema: Schema) -> Where:
     statuses = (Comparison(field.name, values=paid) for field in fields if (paid := _paid(field, schema)))
     dates = (Comparison(date.name, "not_blank") for date in schema.dates(table, "settled"))
     settled = next(statuses, None) or next(dates, None)
-    return (Not((settled,)),) if settled else ()
+    void = (Not((Comparison(field.name, values=field.void),)) for field in fields if field.void)
+    return (Not((settled,)), *void) if settled else ()

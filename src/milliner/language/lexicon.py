@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from milliner.language.chart import Leaf, Position
-from milliner.language.debts import debts, is_of_suppliers
+from milliner.language.debts import debts
 from milliner.language.schema import FEW, Schema
 from milliner.language.senses import UNUSUAL, Sense, Senses, Verb
 from milliner.language.tokens import Phrase, Token, phrase_of, tokenise
@@ -130,6 +130,11 @@ class Lexicon:
             if not (category == "idle" and (is_initials or self._is_universal(tokens, start)))
             and not (category == "rel" and (start == 0 or tokens[start - 1].word in ".?"))
             and not (category in ("who", "when", "location") and start and not self._opens_a_clause(tokens[start - 1]))
+            and not (
+                category == "ask"
+                and end < len(tokens)
+                and tokens[end].word in ("rate", "by", "value", "count", "amount")
+            )
             and not (category == "Trade" and meaning != "spend" and not self._may_be_a_verb(words[0], tokens[:start]))
         ]
         periods = [] if is_edged or self._is_a_count(tokens, start, end) else self._period(said, words)
@@ -156,6 +161,11 @@ class Lexicon:
         ):
             return []
         senses = self.senses.of_name(words)
+        if words in (
+            ("rate",),
+            ("ratio",),
+        ):  # by itself it names a column, and never one of the many rates that are worked out
+            senses = [sense for sense in senses if sense[0] != "Figure" or sense[1].column]
         if is_own and not self._language.is_a(words[0], "link", "vague", "Trade", "rate", "rows", "ask"):
             is_strict = self._language.is_a(words[0], "Recent", "Extreme", "Function", "tally", "Unit", "Owing")
             senses = [
@@ -210,7 +220,7 @@ class Lexicon:
             if (is_little or (is_vague and len(words) == 1)) and not is_as_stored:
                 yield "Literal", test, cost
                 continue
-            yield "Value", test, cost + 2 * UNUSUAL * is_name
+            yield "Value", test, cost + 3 * UNUSUAL * is_name
             if is_verb or cost:
                 yield "Verb", Verb(where=(test,)), cost + (0.1 if is_verb else UNUSUAL)
 
@@ -293,10 +303,7 @@ class Lexicon:
             and tokens[int(leaf.start) - 1].word == "we"
             and self._language.root(leaf.text) == "pay"
         )
-        is_of_sales = any(
-            m.concept in ("revenue", "customers") and m.tables == (leaf.table,) for m in self.schema.actuals
-        )
-        return is_ours and is_of_sales and not is_of_suppliers(leaf.table, self.schema)
+        return is_ours and self.schema.is_of_sales(leaf.table)
 
     def _trades(self, tokens: Sequence[Token], leaves: Sequence[Leaf]) -> Iterator[Leaf]:
         words, names = [token.word for token in tokens], self._language.names

@@ -249,6 +249,15 @@ class Schema:
             if table in m.tables
         )
 
+    def is_of_purchases(self, table: str) -> bool:
+        near = {metric.concept for metric in self.actuals if self.looks_up(table, metric.tables[0])}
+        return "customers" not in near and not near.isdisjoint(("suppliers", "payables", "spend"))
+
+    def is_of_sales(self, table: str) -> bool:
+        """What was paid in such a table was paid to us."""
+        near = {metric.concept for metric in self.actuals if self.looks_up(table, metric.tables[0])}
+        return not near.isdisjoint(("customers", "revenue")) and near.isdisjoint(("suppliers", "spend"))
+
     def account(self, measure: Measure) -> str | None:
         """In a ledger or a list of spending, the field that says what each amount was for."""
         metric = self.metric(measure)

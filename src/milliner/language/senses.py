@@ -123,7 +123,16 @@ class Senses:
         """What we pay is never revenue. What a customer pays is."""
         schema, names = self._schema, self._language.names
         sales, units = schema.concept(names["usual"][:1]), schema.concept(["quantity"])
-        outlay = schema.concept(names["payments" if kind == "pay" else "outlays"])
+        outlays = filter(None, (schema.concept([name]) for name in names["payments" if kind == "pay" else "outlays"]))
+        is_takings = {"payments"} if is_ours else set()
+        outlay = next(
+            (
+                a
+                for a in outlays
+                if not (getattr(schema.metric(a), "concept", "") in is_takings and schema.is_of_sales(a.table))
+            ),
+            None,
+        )
         if sales and (kind == "sell" or (has_buyer and not is_ours) or (kind == "earn" and is_ours)):
             yield "Verb", Verb(sales.table, measure=sales, of_goods=kind in ("buy", "sell")), 0.1
         elif units and kind in ("sell", "buy") and not outlay:

@@ -7,6 +7,7 @@ import typer
 
 from milliner.agent.state import Run
 from milliner.cli import options as o
+from milliner.cli.completion import complete_with_tab
 from milliner.cli.output.results import open_runner, report, report_failure
 from milliner.errors import MillinerError
 from milliner.runs.requests import RunOptions, prepare
@@ -54,9 +55,13 @@ def chat(
     tenant: o.TenantName = DEFAULT_TENANT,
     **options: Unpack[RunOptions],
 ) -> None:
-    """Ask one question after another. An empty line skips a clarification; "exit" or Ctrl-D leaves."""
+    """Ask one question after another. An empty line skips a clarification; "exit" or Ctrl-D leaves.
+
+    Tab completes a question, and "what can I ask?" offers some.
+    """
     thread = thread or secrets.token_hex(6)
     run: Run | None = None
+    complete_with_tab(data or (), tenant, options)
     while (line := _next_line()) is not None:
         paused, run = run if run and run.awaited else None, None
         if not line:

@@ -206,6 +206,11 @@ def first_few(_: Schema, rank: Rank) -> Clause:
     return Clause("where", (rank,))
 
 
+@rule("Clause", "Report by age", cost=-0.5)
+def ageing(_: Schema, report: str) -> Clause | None:
+    return Clause("report", report) if report.startswith("aged") else None
+
+
 @rule("Clause", "suppose Period|rest Report")
 def on_plan(_: Schema, *parts: During | str | None) -> Clause | None:
     """ "If December comes in on budget"."""

@@ -11,7 +11,7 @@ language:
       respectively, respective, corresponding, whole, entire, some, company wide, across the board, in the data,
       in our data, in the database, in the dataset, in the file, in the spreadsheet, in the system, in the table,
       in the store, in the list, in the records, from the data, for me, then, ones, and when, specific]
-    ask: [what, whats, which, how, hows, show, showing, display, give, get, tell, find, find out, return, select, compute,
+    ask: [what, whats, which is, which are, which was, which were, how, hows, show, showing, display, give, get, tell, find, find out, return, select, compute,
       calculate, work out, figure out, report, provide, pull, pull up, fetch, check, look up, look at, look like, see, know,
       need, need to, want, want to, like to, id like, id like to, d like to, would like, would like to, let, lets, help,
       wondering, curious, identify, determine, retrieve, output, print, bring up, chart, plot, graph, table of, chart of,
@@ -158,6 +158,8 @@ language:
       at the close of, at]
     ending: [month end, year end, quarter end, end]
     rest: [rest of the year, remaining months, everything else]
+    # What an ageing is by in any case.
+    age: [age, bucket, buckets, age bucket, ageing bucket, aging bucket, days past due, days overdue, days outstanding]
     suppose: [what if, if, suppose, supposing, assuming, what happens if, what would happen if]
     # What no reading can do, each with its own refusal.
     future: [will, predict, prediction, forecast, project, projected, projection, going to, expect, next]
