@@ -2,8 +2,11 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +33,18 @@ _JsonLoader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.
 
 @cache
 def shipped() -> dict[str, Document]:
-    return read_folder(SHIPPED)
+    """Parsing takes a twentieth of a short question, so the result is kept with the bytecode, where that may be."""
+    paths = sorted(path for pattern in ("*.yaml", "*.md") for path in SHIPPED.rglob(pattern))
+    state = [[str(path), (status := path.stat()).st_mtime_ns, status.st_size] for path in (Path(__file__), *paths)]
+    kept = Path(cache_from_source(__file__)).with_name("library.json")
+    with suppress(OSError, ValueError):
+        if (found := json.loads(kept.read_bytes()))["state"] == state:
+            return dict(found["documents"])
+    documents = read_folder(SHIPPED)
+    if not sys.dont_write_bytecode:
+        with suppress(OSError):  # One that is half written is not JSON, and is written again.
+            kept.write_text(json.dumps({"state": state, "documents": documents}), encoding="utf-8")
+    return documents
 
 
 def read_folder(folder: Path) -> dict[str, Document]:
