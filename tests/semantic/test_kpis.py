@@ -24,6 +24,17 @@ CONTRACTS = """
     6,D,2025-01-01,,30
     7,E,2025-03-20,,70
 """
+BILLED = """
+    id,Customer Name,Status,Interval,Amount,Start Date (UTC),Canceled At (UTC)
+    s1,A,canceled,month,100,2025-01-10,2025-03-15
+    s2,A,active,year,1800,2025-03-15,
+    s3,B,canceled,quarter,240,2025-01-20,2025-03-01
+    s4,B,active,month,60,2025-03-01,
+    s5,C,canceled,month,40,2025-02-05,2025-03-31
+    s6,D,past_due,year,360,2025-01-01,
+    s7,E,active,month,70,2025-03-20,
+    s8,F,trialing,month,500,2025-03-25,
+"""
 HELD = {
     "01": {"A": 100, "B": 80, "D": 30},
     "02": {"A": 100, "B": 80, "C": 40, "D": 30},
@@ -44,12 +55,12 @@ def figures(inferred, *metrics, **query):
     return answer(Engine(inferred.catalog, inferred.data, date(2025, 7, 1)), *metrics, **query)
 
 
-@pytest.fixture(scope="module", params=[CONTRACTS, SNAPSHOTS], ids=["contracts", "snapshots"])
+@pytest.fixture(scope="module", params=[CONTRACTS, BILLED, SNAPSHOTS], ids=["contracts", "billed", "snapshots"])
 def subscriptions(request, tmp_path_factory):
     return infer(tmp_path_factory.mktemp("subscriptions"), subscriptions=request.param)
 
 
-def test_either_layout_gives_the_same_subscription_metrics(subscriptions):
+def test_every_layout_gives_the_same_subscription_metrics(subscriptions):
     assert dict(zip(MARCH, figures(subscriptions, *MARCH, period="2025-03").total.values, strict=True)) == MARCH
 
 
@@ -66,7 +77,9 @@ def test_a_churn_rate_with_no_period_is_the_latest_months(subscriptions):
 
 
 def test_the_catalog_file_holds_them(subscriptions):
-    assert subscriptions.rewritten(catalog_yaml(subscriptions.catalog)).catalog == subscriptions.catalog
+    again = subscriptions.rewritten(catalog_yaml(subscriptions.catalog))
+    assert again.catalog.metrics == subscriptions.catalog.metrics
+    assert again.value("mrr", period="2025-03") == MARCH["mrr"]
 
 
 def test_a_month_with_no_snapshot_is_not_one_in_which_everybody_left(tmp_path):

@@ -15,7 +15,7 @@ OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 GRAINS = ("year", "quarter", "month", "week", "day")
 DATE_PARTS = ("weekday", "month_of_year", "day_of_month", "hour")
 DURATIONS = ("years", "months", "days", "hours", "minutes", "seconds")
-ROW_OPERATORS = (*OPERATORS.values(), "negate", "abs", "band", *GRAINS, *DATE_PARTS, *DURATIONS)
+ROW_OPERATORS = (*OPERATORS.values(), "negate", "abs", "number", "band", *GRAINS, *DATE_PARTS, *DURATIONS)
 OVER_GROUPS = ("total", "share", "rank", "share_above")
 AGAINST_EARLIER = ("previous", "change", "growth")
 OVER_TIME = (
@@ -32,7 +32,7 @@ OVER_TIME = (
 MOST_ARGUMENTS = 30
 FUNCTIONS = {
     **dict.fromkeys(("sum", "avg", "min", "max", "median", "count", "closing", "opening", "running"), (1, 1)),
-    **dict.fromkeys(("abs", "numerator", "denominator", *GRAINS, *DATE_PARTS), (1, 1)),
+    **dict.fromkeys(("abs", "number", "numerator", "denominator", *GRAINS, *DATE_PARTS), (1, 1)),
     **dict.fromkeys(("distinct", "cumulative", *AGAINST_EARLIER), (1, 2)),
     **dict.fromkeys(("moving_avg", "moving_sum", "dated", *DURATIONS), (2, 2)),
     **dict.fromkeys(OVER_GROUPS, (1, MOST_ARGUMENTS)),

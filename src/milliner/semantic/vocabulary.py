@@ -102,6 +102,10 @@ class Ingredient(Frozen):
     """Values of a status column."""
     flags: Words = ()
     """Headers of a yes/no column."""
+    scale: Mapping[str, Words] = {}
+    """For a column among `keys`: the number that each of its members stands for. All of them must be here."""
+    label: str | None = None
+    """What to call those numbers."""
 
 
 class Kpi(Frozen):
@@ -112,6 +116,8 @@ class Kpi(Frozen):
     """`[ingredient]` is a column, `[rows]` the table, and `{concept}` another metric of it."""
     where: Words = ()
     """Each is a state, `not` a state, or one date `after` or `by` another."""
+    without: Words = ()
+    """States whose rows are left out, if the table has them."""
     needs: Words = ()
     """Ingredients that the table must have too."""
     unless: Words = ()

@@ -21,9 +21,12 @@ def drop_parents(draft: DatasetDraft) -> DatasetDraft:
     if not amounts or not columns.labels(draft.dataset):
         return draft
     wholes = [spelling for word in words.entries("wholes") for spelling in (word, word.title(), word.upper())]
-    tests = [test for c in texts for test in (f"{draft.cell(c)} IS NULL", draft.one_of(c, wholes))]
-    counts = draft.counts(*tests) if tests else []
-    for column, blanks, named in zip(texts, counts[::2], counts[1::2], strict=True):
+    counts = draft.counts(*(f"{draft.cell(c)} IS NULL" for c in texts)) if texts else []
+    # As a filter, a long list is tested once for each distinct value. Inside an aggregate, it is for each row.
+    found = [
+        draft.sql.select(f"SELECT 1 FROM {draft.relation} r WHERE {draft.one_of(c, wholes)} LIMIT 1") for c in texts
+    ]
+    for column, blanks, named in zip(texts, counts, found, strict=True):
         if 0 < blanks < draft.dataset.rows:
             draft = _without_headings(draft, column, amounts)
         if named:

@@ -59,6 +59,21 @@ ingredients:
       customer name, account name, client name, company name, user id]
   monthly_fee: {numbers: [mrr, monthly recurring revenue, mrr amount, monthly fee, monthly price, monthly amount, monthly charge, monthly rate]}
   annual_fee: {numbers: [arr, annual recurring revenue, arr amount, annual fee, acv, annual contract value, annual value]}
+  billed: {numbers: [amount, plan amount, recurring amount, billing amount, fee]}
+  seat_price: {numbers: [unit amount, unit price, price, plan price, price per seat]}
+  seats: {numbers: [quantity, qty, seats, licences, licenses]}
+  intervals: {numbers: [interval count]}
+  bills_a_year:
+    label: Bills a year
+    keys: [interval, billing interval, plan interval, billing period, billing cycle, billing frequency, frequency, billing term]
+    scale:
+      "365": [day, daily]
+      "52": [week, weekly]
+      "12": [month, monthly]
+      "4": [quarter, quarterly]
+      "2": [half yearly, semiannual, semi annual, semi annually]
+      "1": [year, yearly, annual, annually]
+  unpaying: {members: [trial, trialing, trialling, in trial, free trial, incomplete, incomplete expired], flags: [is trial, trial]}
   starts:
     dates: [start date, start, started, started at, started on, starts, subscription start, subscription start date, contract start,
       contract start date, signup date, sign up date, activated, activated at, activation date, subscribed at]
@@ -113,23 +128,50 @@ kpis:
   # A row for each contract, from its start to its end.
   - concept: mrr
     formula: open_at(sum([monthly_fee]), [starts], [ends])
+    without: [unpaying]
     needs: [subscriber]
     unless: [snapshot, employee]
     replaces: true
     assumption: MRR is the [monthly_fee] of the rows between their [starts] and their [ends].
   - concept: mrr
     formula: open_at(sum([annual_fee] / 12), [starts], [ends])
+    without: [unpaying]
     needs: [subscriber]
     unless: [snapshot, employee]
     assumption: MRR is a twelfth of the [annual_fee] of the rows between their [starts] and their [ends].
+  - concept: mrr
+    formula: open_at(sum([billed] * [seats] * [bills_a_year] / [intervals] / 12), [starts], [ends])
+    without: [unpaying]
+    needs: [subscriber]
+    assumption: MRR is [billed] × [seats], as a monthly amount, for the rows between their [starts] and their [ends].
+  - concept: mrr
+    formula: open_at(sum([seat_price] * [seats] * [bills_a_year] / 12), [starts], [ends])
+    without: [unpaying]
+    needs: [subscriber]
+    unless: [billed, intervals]
+    assumption: MRR is [seat_price] × [seats], as a monthly amount, for the rows between their [starts] and their [ends].
+  - concept: mrr
+    formula: open_at(sum([billed] * [bills_a_year] / 12), [starts], [ends])
+    without: [unpaying]
+    needs: [subscriber]
+    unless: [intervals]
+    assumption: MRR is [billed] as a monthly amount, for the rows between their [starts] and their [ends].
+  - concept: mrr
+    formula: open_at(sum([seat_price] * [bills_a_year] / 12), [starts], [ends])
+    without: [unpaying]
+    needs: [subscriber]
+    unless: [intervals]
+    assumption: MRR is [seat_price] as a monthly amount, for the rows between their [starts] and their [ends].
   - concept: arr
     formula: open_at(sum([annual_fee]), [starts], [ends])
+    without: [unpaying]
     needs: [subscriber]
     unless: [snapshot, employee]
     replaces: true
     assumption: ARR is the [annual_fee] of the rows between their [starts] and their [ends].
-  - {concept: active_subscriptions, formula: "open_at(count([rows]), [starts], [ends])", needs: [monthly_fee], unless: [snapshot, employee]}
-  - {concept: active_subscriptions, formula: "open_at(count([rows]), [starts], [ends])", needs: [annual_fee], unless: [snapshot, employee]}
+  - {concept: active_subscriptions, formula: "open_at(count([rows]), [starts], [ends])", without: [unpaying], needs: [monthly_fee], unless: [snapshot, employee]}
+  - {concept: active_subscriptions, formula: "open_at(count([rows]), [starts], [ends])", without: [unpaying], needs: [annual_fee], unless: [snapshot, employee]}
+  - {concept: active_subscriptions, formula: "open_at(count([rows]), [starts], [ends])", without: [unpaying], needs: [bills_a_year, subscriber]}
   # A row for each customer and month has its MRR as a column already.
   - concept: mrr
     formula: closing([annual_fee] / 12)

@@ -36,7 +36,8 @@ def last_snapshot(context: QueryContext, query: Query, table: str, period: Perio
 def _without_void_rows(context: QueryContext, query: Query, figure: MetricExpression) -> MetricExpression:
     """All of a figure of money leaves them out, so that an average order is not divided by cancelled ones."""
     columns = [column for measure in figure.measures for column in columns_in(measure.term)]
-    if not any(column.field.unit.kind == "money" for column in columns):
+    is_dated_out = any(measure.until for measure in figure.measures)  # A cancelled contract counted until it ended.
+    if is_dated_out or not any(column.field.unit.kind == "money" for column in columns):
         return figure
     named = {name for m in figure.measures for name in _named_fields(context, query, m.table, m.narrowing + m.filters)}
 

@@ -19,6 +19,8 @@ TOO_COARSE = {"hour": GRAINS, "weekday": GRAINS[:-1], "day_of_month": GRAINS[:-1
 
 def combine(formula: FunctionCall, operands: Sequence[Attribute], *, trusted: bool) -> Attribute:
     operator, labels, kinds = formula.function, [o.label for o in operands], [o.unit for o in operands]
+    if operator == "number":
+        return _numbered(formula, operands[0])
     _require(formula, operands, dates=operator in (*GRAINS, *DATE_PARTS, *DURATIONS))
     term = Operation(operator, tuple(operand.term for operand in operands))
     if operator in (*GRAINS, *DATE_PARTS):
@@ -48,6 +50,16 @@ def banded(formula: FunctionCall, subject: Attribute) -> Attribute:
     tests.append(Filter(field=subject.name, op="not_blank"))
     term = Cases(tuple((name, (Condition(subject, test),)) for name, test in zip(names, tests, strict=True)))
     return Attribute(str(formula), f"{subject.label} band", term, ColumnType.TEXT, units.NUMBER, members=names)
+
+
+def _numbered(formula: FunctionCall, subject: Attribute) -> Attribute:
+    """A field that the catalog defines can give each group a number, such as how often a plan is billed."""
+    field = subject.field
+    if not (field and field.groups and all(name.isdecimal() for name in (*field.groups, field.otherwise or "0"))):
+        raise QueryRefused(NAMES, f'"{formula}" needs a field of the catalog whose groups are all whole numbers.')
+    return Attribute(
+        str(formula), subject.label, Operation("number", (subject.term,)), ColumnType.INTEGER, units.NUMBER
+    )
 
 
 def _band(low: Decimal, high: Decimal, is_whole: bool) -> str:

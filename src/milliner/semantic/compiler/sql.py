@@ -184,6 +184,8 @@ def arithmetic(operator: str, operands: Sequence[Sql]) -> Sql:
             return exp.Paren(this=exp.Div(this=cast(left, "DOUBLE"), expression=divisor))
         case "of":
             return case([(compare("gt", right, literal(0)), arithmetic("/", operands))])
+        case "number":
+            return cast(left, "INT")
         case "or_zero":
             return or_else(left, literal(0))
     combine = exp.Add if operator == "+" else exp.Sub

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from milliner.naming import Phrase, capitalised, in_sentence, stems_of
+from milliner.naming import Phrase, capitalised, in_sentence, label_of, stems_of
 from milliner.semantic.calendars import DAY, OPEN_END
 from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.inference.draft import CatalogDraft
@@ -70,7 +70,8 @@ def _ingredients(table: str, draft: CatalogDraft) -> TableIngredients:
     subject, ingredients = draft.subject(table), TableIngredients(table)
     headers = {stems: one for one in reversed(fields) for stems in _readings(one, subject, draft)}
     for name, ingredient in draft.vocabulary.ingredients.items():
-        if column := _column(ingredient, headers):
+        column = _column(ingredient, headers)
+        if column := _scaled(name, column, ingredient) if column and ingredient.scale else column:
             ingredients.columns[name] = column
         if state := _state(ingredient, fields, headers, draft):
             ingredients.states[name] = state
@@ -78,8 +79,8 @@ def _ingredients(table: str, draft: CatalogDraft) -> TableIngredients:
 
 
 def _readings(one: Field, subject: Phrase, draft: CatalogDraft) -> list[Phrase]:
-    """Its header, and the same without the table's own name or a currency: "subscription start date", "MRR USD"."""
-    header = stems_of(one.short)
+    """Its header, and the same without a remark, a currency or the table's own name: "Plan start (UTC)", "MRR USD"."""
+    header = stems_of(re.sub(r"\(.*\)", "", one.column))
     bare = tuple(word for word in header if word not in subject and not draft.lexicon.currencies.exactly((word,)))
     return [bare, draft.headers[one.name], header]
 
@@ -90,6 +91,29 @@ def _column(ingredient: Ingredient, headers: Mapping[Phrase, Field]) -> Field | 
         one for words, types in kinds for text in words if (one := headers.get(stems_of(text))) and one.type in types
     )
     return next(found, None)
+
+
+def _scaled(name: str, column: Field, ingredient: Ingredient) -> Field | None:
+    """A field whose groups are the numbers that the column's members stand for."""
+    numbers = {stems_of(text): number for number, texts in ingredient.scale.items() for text in texts}
+    members: dict[str | None, list[str]] = {}
+    for value in column.values:
+        members.setdefault(numbers.get(stems_of(value)), []).append(value)
+    if not members or None in members or column.blanks:
+        return None
+    groups = {str(number): (Filter(field=column.name, values=tuple(values)),) for number, values in members.items()}
+    label = ingredient.label or label_of(name)
+    return Field(
+        name=f"{column.table}.{name}",
+        table=column.table,
+        column="",
+        label=label,
+        type=ColumnType.TEXT,
+        role=Role.CATEGORY,
+        values=tuple(groups),
+        distinct=len(groups),
+        groups=groups,
+    )
 
 
 def _state(
@@ -126,7 +150,8 @@ def _metric(kpi: Kpi, ingredients: TableIngredients, draft: CatalogDraft) -> Met
         (m for m in draft.metrics.values() if m.concept == kpi.concept), None
     )
     columns, parts = COLUMN.findall(kpi.formula), METRIC.findall(kpi.formula)
-    filters = [ingredients.condition(text) for text in kpi.where]
+    absent = [f"not {state}" for state in kpi.without if state in ingredients.states]
+    filters = [ingredients.condition(text) for text in (*kpi.where, *absent)]
     is_free = taken is None or (kpi.replaces and taken.tables == (ingredients.table,))
     has_all = all(name in ingredients.columns or name == ROWS for name in columns) and all(
         map(ingredients.has, kpi.needs)
@@ -141,6 +166,8 @@ def _metric(kpi: Kpi, ingredients: TableIngredients, draft: CatalogDraft) -> Met
     terms = {ROWS: ingredients.table} | {
         name: _term(one, draft.vocabulary.ingredients[name], draft) for name, one in fields.items()
     }
+    for scaled in (one for one in fields.values() if one.groups and one.name not in draft.fields):
+        draft.add_field(scaled)
     concept, formula = draft.vocabulary.concepts[kpi.concept], kpi.formula
     if formula.startswith("open_at(") and _ends_on_last_days(*list(fields.values())[-2:], ingredients, draft):
         formula = formula.replace("open_at(", "open_through(", 1)
@@ -173,6 +200,8 @@ def _ends_on_last_days(start: Field, end: Field, ingredients: TableIngredients, 
 
 def _term(one: Field, ingredient: Ingredient, draft: CatalogDraft) -> str:
     """In whole units, and a percentage as a fraction."""
+    if one.groups:
+        return f"number({one.name})"
     if ingredient.fraction and (draft.profiles[one.name].high or 0) > 1:
         return f"({one.name} / 100)"
     return one.name if one.scale == 1 else f"({one.name} * {one.scale})"
