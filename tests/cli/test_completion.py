@@ -4,7 +4,7 @@ from tests.grocer import books
 
 
 def test_a_half_typed_question_is_completed_from_the_data(tmp_path):
-    assert completions("revenue by pro", [str(books(tmp_path))], DEFAULT_TENANT, {})[0] == "revenue by product"
+    assert completions("revenue by reg", [str(books(tmp_path))], DEFAULT_TENANT, {})[0] == "revenue by region"
 
 
 def test_a_source_that_is_missing_completes_nothing(tmp_path):

@@ -182,22 +182,23 @@ def _flattened(draft: Draft, schema: Schema) -> Draft:
             is_alone = not homes and not any(
                 not is_unsaid(r.by) and not schema.is_per_row(r.by, members) for r in only(Rank, members.where)
             )
-            members, lifted = _row_conditions(_by_the_same_rows(members, schema), draft.where, schema, alone=is_alone)
+            members, lifted = _row_conditions(
+                _by_the_same_rows(members, draft, schema), draft.where, schema, alone=is_alone
+            )
             draft = draft.but(
                 where=lifted, **{name: (*getattr(draft, name)[:at], members, *getattr(draft, name)[at + 1 :])}
             )
     return draft
 
 
-def _by_the_same_rows(members: Members, schema: Schema) -> Members:
-    """ "Top products sold in 2024" are ranked by their sales in 2024."""
-    claims, homes = only(Has, members.where), [schema.home(rank.by) for rank in only(Rank, members.where)]
-    if len(claims) != 1 or not homes or schema.is_per_row(only(Rank, members.where)[0].by, members):
+def _by_the_same_rows(members: Members, draft: Draft, schema: Schema) -> Members:
+    """ "Top products sold in 2024" and "revenue by region for completed orders" say which rows the figure is of."""
+    claims, ranked = only(Has, members.where), [rank.by for rank in only(Rank, members.where)]
+    measures = ranked or (draft.figures if members not in draft.members else ())
+    if len(claims) != 1 or not measures or schema.is_per_row(measures[0], members):
         return members
-    inner = claims[0].members
-    is_same = all(schema.looks_up(homes[0], table) for table in schema.tables(inner)) and all(
-        map(is_simple, inner.where)
-    )
+    inner, home = claims[0].members, schema.home(measures[0])
+    is_same = all(schema.looks_up(home, table) for table in schema.tables(inner)) and all(map(is_simple, inner.where))
     return replace(members, where=(*without(Has, members.where), *inner.where)) if is_same else members
 
 

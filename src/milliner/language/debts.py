@@ -27,6 +27,14 @@ class Debt(Node):
     def overdue(self, schema: Schema, days: int = 0) -> Where:
         if self.days_late:
             return (Comparison(self.days_late, "gt", (days,)),)
+        if (books := schema.catalog.books) and not self.due and books.role_of(self.table):  # an aged summary
+            ages = books.ages_over(self.table, days) if days else ()
+            late = (
+                Comparison(f"{self.table}.ageing", values=ages)
+                if days
+                else Comparison(f"{self.table}.due_status", values=("Overdue",))
+            )
+            return (late,) if late.values and schema.field(late.field) else ()
         cut_off = (schema.today - timedelta(days)).isoformat()
         return (*self.unsettled, Comparison(self.due, "lt", (cut_off,))) if self.due else ()
 

@@ -166,7 +166,9 @@ def _with_figure(draft: Draft, schema: Schema) -> Iterator[Draft]:
     guesses: list[Measure] = (
         [unrestricted(named[0])] if named else [*_guesses(draft, tables, tests, of_sellers, schema)]
     )
-    if not guesses:
+    if not guesses or (
+        not named and any(is_unsaid(t.measure) and isinstance(t.than, Amount) for t in walk(draft, Threshold))
+    ):
         raise Senseless("Name the figure that is meant.")
     for guess in guesses[:MOST_GUESSES]:
         filled = filled_with(guess, draft)

@@ -90,7 +90,9 @@ def _added(draft: Draft, role: str, node: Any) -> Draft:
     if role in SHOWN and isinstance(node, Measure):
         return _with_figure(draft.marked(role), node)
     if role in SHOWN:  # in "sales and orders", the orders are more likely counted than listed
-        return draft.marked(role).plus(0.9 * bool(draft.figures and node.plural and role == "show"), members=(node,))
+        return draft.marked(role).plus(
+            0.9 * bool((draft.figures or node.unit) and node.plural and role == "show"), members=(node,)
+        )
     if role in ("where", "subject"):
         return draft.but(where=conjoin(draft.where, node))
     if role == "ends":

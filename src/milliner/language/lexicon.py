@@ -149,7 +149,21 @@ class Lexicon:
         is_a_value = any(
             category == "Value" and (cost < WORD or test.field.endswith(".account")) for category, test, cost in values
         )
-        return found + [sense for sense in named if not (is_a_value and sense[2] > UNUSUAL - 0.1)] + values
+        named = [sense for sense in named if not (is_a_value and sense[2] > UNUSUAL - 0.1)]
+        if any(
+            category == "Verb" for category, _, _ in values
+        ):  # "won" is a status, before it is anything that all rows have
+            idle = [
+                verb
+                for category, verb, _ in named
+                if category == "Verb" and not getattr(self.schema.field(verb.date), "blanks", 0)
+            ]
+            is_dated = any(
+                self.schema.period(token.word) or token.word in ("last", "this", "after", "before")
+                for token in tokens[end : end + 2]
+            )
+            named = [sense for sense in named if sense[1] not in idle or (sense[1].date and is_dated)]
+        return found + named + values
 
     def _names(self, words: Phrase, is_own: bool, before: Sequence[Token], after: Sequence[Token]) -> list[Sense]:
         """Only a close name can stand beside one of the grammar's own words."""
@@ -197,6 +211,7 @@ class Lexicon:
         is_verb = len(words) == 1 and (language.is_participle(said.casefold()) or language.is_a(words[0], "Trade"))
         is_name = any(cost < UNUSUAL - 0.1 and category in ("Figure", "Noun", "Flag") for category, _, cost in named)
         found = values.exact(words, matches)
+        is_common = said.islower() and said.removesuffix("s") in language.known and not self.schema.catalog.books
         is_content = all(word.isalpha() and (word,) not in language.phrases for word in (words[0], words[-1]))
         if (
             all(each.cost >= DERIVED for each in found)
@@ -204,7 +219,9 @@ class Lexicon:
             and (is_content or is_verb)
             and len(said) >= SHORTEST_PART
         ):
-            found = (found + values.partial(plain(said))) or (values.alike(words[0]) if len(words) == 1 else [])
+            found = (found + values.partial(plain(said), of_names=not (is_verb or is_common))) or (
+                values.alike(words[0]) if len(words) == 1 else []
+            )
         is_an_account = self.schema.catalog.books and any(each.test.field.endswith(".account") for each in found)
         for test, stretch, _ in found:
             cost = stretch + UNUSUAL * bool(
@@ -217,6 +234,8 @@ class Lexicon:
             books = self.schema.catalog.books
             for account in books.accounts_under(said) if books and test.field.endswith(".account_code") else ():
                 yield "Literal", Comparison(test.field.removesuffix("_code"), values=(account.name,)), cost
+            if books and is_name and test.field.endswith(".line"):  # the metric of that name says the same
+                continue
             if (is_little or (is_vague and len(words) == 1)) and not is_as_stored:
                 yield "Literal", test, cost
                 continue
@@ -344,6 +363,8 @@ class Lexicon:
                 for leaf in leaves
                 if (leaf.start, leaf.end) == (start, end) and leaf.table and leaf.category != "Verb"
             ]
+            if any(leaf.category == "idle" and (leaf.start, leaf.end) == (start, end) for leaf in leaves):
+                continue  # "us" is not the US
             for definition in self._language.defined.get(words, ()) or self._opposite(words, leaves, start):
                 meanings = (
                     (m, parts) for m in definition.mean if (parts := self._meaning(m, definition, named, matches))

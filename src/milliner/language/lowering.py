@@ -473,6 +473,14 @@ class Lowering:
             or (denied and not all(schema.looks_up(table, t) or schema.looks_up(home, t) for t in schema.tables(claim)))
         ):
             claim = Has(Members("", where=(claim,)))
+        if (
+            denied
+            and isinstance(claim, Threshold)
+            and owner
+            and not schema.is_row(owner)
+            and not self._is_on_totals(claim, owner)
+        ):
+            claim = Has(Members("", where=(claim,)))  # those who never paid late have no late row
         if isinstance(claim, Has):
             self._add_claim(rows, claim.members, owner, home, plain, exists=not denied)
         elif isinstance(condition, Threshold) and only(str, condition.values) and owner:

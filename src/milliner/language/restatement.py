@@ -116,7 +116,7 @@ class Restater:
             and not (owner and self._schema.is_per_row(measure, owner))
             and not getattr(self._schema.field(getattr(measure, "column", None)), "first", None)
         )
-        return "average " * is_average + self.measure(measure)
+        return "average " * (is_average and not self.measure(measure).startswith("average")) + self.measure(measure)
 
     def noun(self, members: Members, *, many: bool = False) -> str:
         if members.unit:

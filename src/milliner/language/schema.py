@@ -204,6 +204,7 @@ class Schema:
         elif main := self.concept(self.language.names["outlays"] * of_sellers + self.language.names["usual"], tables):
             return [main]
         planned = {metric.plans for metric in self.catalog.metrics.values()}
+        sums = [m for m in sums if self.amount(m).column in self.catalog.fields] or sums
         money = [metric for metric in sums if metric.unit.kind == "money"]
         best = [metric for metric in sums if metric.name in planned] or money or sums
         own = [metric for metric in best if entity and metric.tables[0] == entity.name]

@@ -186,7 +186,11 @@ class Senses:
         is_composed = self._language.is_a(said[0], "Function") and len(said) > 1 and self._has_column(said[1:])
         is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric
         if not is_composed:
-            yield "Figure", amount, 0.05 * bool(is_second) + 0.1 * bool(metric.scenario)
+            yield (
+                "Figure",
+                amount,
+                0.05 * bool(is_second) + UNUSUAL * (f"{said[-1]}s" == metric.name) + 0.1 * bool(metric.scenario),
+            )
 
     def _has_column(self, said: Phrase) -> bool:
         return any(isinstance(item, Field) and cost < UNLIKELY for item, cost in self.names.match(said))

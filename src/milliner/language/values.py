@@ -1,5 +1,6 @@
 """The values of the data that a question's words are, are part of, or nearly are."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -45,7 +46,8 @@ def is_slip(typed: str, meant: str) -> bool:
         return False
     is_changed = len(typed) == len(meant) and sorted(typed) != sorted(meant)
     allowed = 0 if is_changed and len(typed) < SHORTEST_CHANGED else 1 + (min(len(typed), len(meant)) >= LONG_WORD)
-    return OSA.distance(typed, meant, score_cutoff=allowed) <= allowed
+    singled = re.sub(r"(.)\1", r"\1", meant) if len(meant) >= LONG_WORD else meant
+    return any(OSA.distance(typed, each, score_cutoff=allowed) <= allowed for each in (meant, singled))
 
 
 class Values:
@@ -65,7 +67,7 @@ class Values:
         found = self._grouped([*searched, *self._wholes.get(self._roots(said), ())], 0)
         return [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
 
-    def partial(self, words: Phrase) -> list[Found]:
+    def partial(self, words: Phrase, *, of_names: bool) -> list[Found]:
         """ "Won" is "Closed Won", and "closed" is that and "Closed Lost". Part of a name is one name, never several."""
         pairs = self._parts.get(self._roots(words), [])
         kinds = [
@@ -73,7 +75,7 @@ class Values:
             for field, value in pairs
             if len(field.values) <= FEW and not self._schema.is_thing(Members(field.table, field.name))
         ]
-        named = (found for pair in pairs if pair not in kinds for found in self._grouped([pair], NEAR))
+        named = (found for pair in pairs if of_names and pair not in kinds for found in self._grouped([pair], NEAR))
         some = [
             f
             for f in self._grouped(kinds, PART)

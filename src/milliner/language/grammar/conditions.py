@@ -174,6 +174,11 @@ def recurring(_: Schema, limit: Bound, unit: str) -> Bound | None:
     return limit._replace(each=unit) if limit.values and not limit.each else None
 
 
+@rule("Bound", "Number Unit Onward")
+def so_long(schema: Schema, number: Number, unit: str, op: Operator) -> Bound | None:
+    return recurring(schema, bound(schema, op, number), unit)
+
+
 @rule("Bound", "Op Function", cost=0.1)
 def against_the_average(_: Schema, op: Operator, function: str) -> Bound | None:
     return None if function == "sum" else Bound(op, than=Aggregate(function, Measure()))
@@ -227,6 +232,17 @@ def threshold(schema: Schema, measure: Measure, limit: Bound) -> Where | None:
             measure, limit.op, tuple(round(v / scale, 10) for v in limit.values) if scale != 1 else limit.values, than
         ),
     )
+
+
+@rule("Fact", "Figure be|of? Bound", cost=0.35)
+def on_one_row(schema: Schema, measure: Measure, limit: Bound) -> Where | None:
+    """ "Customers with an invoice total above 20" may speak of one invoice, and not of their sum."""
+    field = schema.field(getattr(measure, "column", None))
+    is_of_one = (
+        field and len(schema.catalog.entities) > 1 and not schema.is_called(field.label, "takings") and not limit.than
+    )
+    where = threshold(schema, measure, limit) if is_of_one and schema.is_additive(measure) else None
+    return (Has(Members(field.table, where=where)),) if field and where else None
 
 
 @rule("Fact", "Bound in|of? Figure")
@@ -453,7 +469,7 @@ def alternatives(_: Schema, first: Where, second: Where) -> Where | None:
     return None if is_odd else (Either(tuple(options)),)
 
 
-@rule("Fact", "Fact comma? and|but Fact", cost=0.1)
+@rule("Fact", "Fact comma? and|but Fact", "both Fact and Fact", cost=0.1)
 def together(_: Schema, first: Where, second: Where) -> Where | None:
     fields = [test.field for test in only(Comparison, first + second) if test.op == "is"]
     return conjoin(first, second) if len(set(fields)) == len(fields) else None

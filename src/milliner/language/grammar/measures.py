@@ -106,7 +106,12 @@ def worth(schema: Schema, members: Members) -> list[Measure] | None:
     """ "Deal size", "the value of the invoices"."""
     if not schema.is_thing(members) or only(Rank, members.where):
         return None
-    return [restrict(amount, (Has(members),)) for amount in schema.usual([members.table])]
+    amounts = [amount for amount in schema.usual([members.table]) if schema.is_money(amount)]
+    columns = [f for f in schema.catalog.fields_of(members.table) if f.role is Role.MEASURE]
+    units, prices = ([f.name for f in columns if f.unit.kind == kind] for kind in ("count", "money"))
+    if not amounts and len(units) == len(prices) == 1:
+        amounts = [Amount(members.table, column=f"{units[0]} * {prices[0]}")]
+    return [restrict(amount, (Has(members),)) for amount in amounts]
 
 
 @rule("Figure", "vague Verb", "Verb vague", cost=0.1)
@@ -136,6 +141,13 @@ def count(schema: Schema, members: Members) -> Measure | None:
     return None if is_an_amount or only(Rank, members.where) else Count(replace(members, plural=False))
 
 
+@rule("Figure", "count Noun", cost=0.1)
+def counted_already(schema: Schema, members: Members) -> Measure | None:
+    """Where each row has a count of its own, the number may be their sum."""
+    field = None if members.field or members.unit else schema.field(f"{members.table}.count")
+    return restrict(schema.amount_in(field), members.where) if field else None
+
+
 @rule("Count", "count distinct Noun", cost=0)
 def count_distinct(_: Schema, members: Members) -> Measure:
     return Count(replace(members, plural=False))
@@ -148,7 +160,7 @@ def implied_count(schema: Schema, members: Members) -> Measure | None:
     return count(schema, members) if members.plural and schema.is_thing(members) and not members.implied else None
 
 
-@rule("Count", "tally", "count times?", cost=0.9)
+@rule("Count", "tally|number", "count times?", cost=0.9)
 def how_many(_: Schema) -> Measure:
     return Count()
 
@@ -424,6 +436,18 @@ def rate(schema: Schema, part: Where) -> Measure | None:
     """ "Churn rate" is the share of rows that are so."""
     tables = schema.tables(part)
     return Share(Count(schema.rows(tables[0])), part) if len(tables) == 1 else None
+
+
+@rule("Figure", "Flag", cost=0.7)
+def incidence(schema: Schema, flag: Comparison) -> Measure | None:
+    """ "Churn by gender"."""
+    return rate(schema, (flag,))
+
+
+@rule("Figure", "Measure in|for Function Unit", cost=-0.3)
+def in_a_usual_one(schema: Schema, measure: Measure, function: str, unit: str) -> Measure | None:
+    """ "Spend in an average month"."""
+    return aggregate(schema, function, periodic(schema, unit, measure)) if function in ("avg", "median") else None
 
 
 @rule("Figure", "Value rate", cost=0.1)

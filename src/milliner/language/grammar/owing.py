@@ -28,7 +28,7 @@ def days_overdue(schema: Schema, op: str, number: Number, unit: str, debt: Debt)
     return (debt, where) if where else None
 
 
-@rule("Arrears", "Overdue by? Op Number Span", cost=0)
+@rule("Arrears", "Overdue|Owed by|for? Op Number Span", cost=0)
 def overdue_by(schema: Schema, debt: Debt, op: str, number: Number, unit: str) -> tuple[Debt, Where] | None:
     return days_overdue(schema, op, number, unit, debt)
 

@@ -85,7 +85,7 @@ def governing_a_fact(_: Schema, verb: Verb, fact: Where | During) -> Verb | None
 
 @rule("Verb", "Verb prep|by Members", cost=0.15)
 def governing_members(schema: Schema, verb: Verb, members: Members) -> Verb | None:
-    is_told = members.table and (members.where or schema.is_row(members))
+    is_told = members.table and (members.where or (members.plural and not members.field))
     return replace(verb, where=conjoin(verb.where, (Has(replace(members, plural=False)),))) if is_told else None
 
 
@@ -319,6 +319,6 @@ def furthest_from_plan(_: Schema, op: str, plan: Against, extreme: str) -> Where
     )
 
 
-@rule("Predicate", "be? Extreme Op|Merit Scenario", cost=0.1)
+@rule("Predicate", "be? Extreme Op|Merit Scenario", cost=-0.5)
 def most_over_plan(schema: Schema, extreme: str, op: str, plan: Against) -> Where | None:
     return furthest_from_plan(schema, op, plan, extreme)

@@ -83,7 +83,7 @@ language:
     named: [named, called, titled, entitled, known as, labelled, labeled, marked, marked as, flagged as, classed as,
       classified as, categorised as, categorized as, set to]
     equal: [equal to, equals, equal, "=", ":"]
-    number: [number, "no", "#"]
+    number: [number, numbers, "no", "#"]
     blank: [blank, empty, missing, "null", unknown, not set]
     kind: [kind, kinds, type, types, sort, sorts]
     rows: [row, rows, record, records, entry, entries, transaction, transactions, line, lines, line item, line items, items]
@@ -123,7 +123,7 @@ language:
     of_one: [of a, of an, in a, in an, on a, on an, for a, for an]
     count: [how many, number of, numbers of, count, count of, counts of, no of, no. of, num of, "# of", "#", count the,
       total number of, total count of, count the number of, tally of, how many times]
-    tally: [count, counts, number, numbers, volume, frequency, tally]
+    tally: [count, counts, volume, frequency, tally]
     times: [times, time]
     much: [how much, how big, how large, how much money]
     distinct: [distinct, different, unique, various, separate, without duplicates, without repetition]

@@ -202,6 +202,10 @@ language:
     - {say: [net sales, net revenue], mean: [net]}
     - {say: [at the year end, at year end, at the last year end], mean: [at the end of last year], assumed: true}
     - {say: [nominal, nominal code, nominal account], mean: [account]}
+    - {say: [signed up, sign up, signups, sign ups, onboarded], mean: [created, joined]}
+    - {say: [below reorder point, below their reorder point, below the reorder point, below reorder level,
+        below their reorder level, need reordering],
+       mean: [with quantity on hand below reorder point, with units in stock below reorder level], assumed: true}
     - {say: [po, pos], mean: [purchase orders]}
     - {say: [line items, lines, order lines], mean: [order items, order details]}
     - {say: [stock on hand, in stock, stock, stock level, stock levels, units in stock, inventory on hand, on hand],
@@ -235,5 +239,5 @@ language:
        mean: [prior year]}
     - {say: [uk, britain], mean: ['"United Kingdom"', '"Great Britain"', '"GB"']}
     - {say: [united kingdom], mean: ['"UK"', '"GB"']}
-    - {say: [us, usa, america, united states], mean: ['"United States"', '"United States of America"', '"USA"', '"US"']}
+    - {say: [us, the us, usa, america, united states], mean: ['"United States"', '"United States of America"', '"USA"', '"US"']}
     - {say: [fastest growing], mean: [highest growth]}
