@@ -13,7 +13,7 @@ import milliner
 from milliner.notes import texts
 from milliner.reports.files import file_of
 from tests.evidence.insights.company import TODAY, company, months_to, write_budget, write_ledger
-from tests.grocer import load
+from tests.grocer import load, write
 
 JANUARY, JUNE = date(2025, 1, 1), date(2025, 6, 1)
 ACCOUNTS = ("Materials", "Wages and Salaries", "Electricity", "Travel", "Advertising", "Software", "Legal Fees")
@@ -104,3 +104,14 @@ def test_slide_titles_state_findings_and_the_cover_names_no_reasoner(built):
     assert "Oak & Ash Ltd" in (words := " ".join(shape.text for shape in cover.shapes)) and "planner" not in words
     assert first.shapes.title.text.endswith("worse than budget.")
     assert any(slide.shapes.title.text.startswith("Balance sheet at 30 Jun 2025: assets were") for slide in rest)
+
+
+def test_a_pack_asks_where_an_account_belongs_rather_than_go_without_its_statements(tmp_path):
+    lines = [("Sales", 0, 900), ("Purchases", 300, 0), ("Rent", 100, 0), ("Zorbing", 50, 0), ("Bank", 450, 0)]
+    rows = [f"{month},{name},{debit},{credit}\n" for month in months_to(JUNE, 3) for name, debit, credit in lines]
+    books = write(tmp_path / "books", {"ledger.csv": "Date,Account,Debit,Credit\n" + "".join(rows)})
+
+    paused = milliner.pack(books, out=tmp_path, today=TODAY)
+    outcome = milliner.reply(paused.run_id, next(o for o in paused.clarification.options if "perating exp" in o))
+
+    assert "Zorbing" in paused.text and "Operating profit in June 2025 was 450" in outcome.text

@@ -29,13 +29,18 @@ def kpis(section: SectionSpec, facts: Facts, content: Content) -> None:
             content.notes += _uncompared(metric, section, facts) if metric is metrics[0] else []
             continue
         if metric is metrics[0] and not facts.has_overview:
-            so_far = _year_to_date(metric, baselines, facts)
+            so_far = [each for each in _year_to_date(metric, baselines, facts) if not _repeats(each, totals[0])]
             content.lead += map(change_of, (totals[0], *so_far[:1]))
             content.notes += _uncompared(metric, section, facts)
             _tile(so_far if len(metrics) < section.most else [], content)
         for total, baseline in zip(totals, baselines, strict=False):
             if baseline != "prior_period" or baseline == baselines[0]:
                 _explain(total, baseline, facts, content)
+
+
+def _repeats(so_far: CellRef, total: CellRef) -> bool:
+    """A balance's year to date is only its latest figure again."""
+    return so_far.figure().amount == total.figure().amount
 
 
 def _tile(totals: list[CellRef], content: Content) -> None:

@@ -29,6 +29,7 @@ from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Refusal
 from milliner.sources.tables import Grain
+from milliner.tools.outputs import Refused
 
 SHAPING = ("having", "limit", "summary", "time")
 
@@ -77,8 +78,21 @@ def _fillers(template: ReportTemplate, library: Library) -> tuple[str, ...]:
 
 def intake(job: Job, order: ReportRequest) -> Script[None]:
     spec, assumed = yield from settle(job, order)
+    yield from _settle_accounts(job, spec, order.template)
     gaps = {f"assumption {number}": note for number, note in enumerate(assumed, 1)}
     yield call("checkpoint", spec=spec, gaps=gaps)
+
+
+def _settle_accounts(job: Job, spec: ReportSpec, template: ReportTemplate) -> Script[None]:
+    """Only intake can ask, so a doubt about an account that the statements need is raised now. The platform asks it."""
+    books, kinds = job.session.catalog.books, {section.kind for section in template.sections.values()}
+    if not (books and any(account.rivals for account in books.accounts) and "statement" in job.tools):
+        return
+    needed = {"statement": "profit_and_loss", "overview": "profit_and_loss", "balance_sheet": "balance_sheet"}
+    for statement in dict.fromkeys(name for kind, name in needed.items() if kind in kinds and name in books.statements):
+        asking = call("statement", statement=statement, period=spec.period.dates, compare=["prior_year"])
+        while isinstance(output := (yield asking).output, Refused) and any(each.decision for each in output.choices):
+            continue
 
 
 def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Note, ...]]]:
@@ -92,7 +106,7 @@ def settle(job: Job, order: ReportRequest) -> Script[tuple[ReportSpec, tuple[Not
     grid = yield from _grid(lead.model_copy(update={"period": latest.dates}) if latest else lead)
     if latest:
         is_partial = any(note.code == "partial-period" and note.fields["period"] == latest.label for note in grid.notes)
-        whole = f", the latest complete {latest.grain} in the data" * (not is_partial)
+        whole = f", the latest complete {latest.grain or 'period'} in the data" * (not is_partial)
         assumed += (basis("default-period", f"No period was named, so this is {latest.label}{whole}."),)
     if grid.period is None or not grid.period.bounded:
         raise Stuck("A report needs a period with two ends, such as 2025-06.", "period-is-open")

@@ -1,7 +1,7 @@
 """What the built-in planner does in each stage of a report. Each ends by asking for its exit check."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from milliner.evidence.artifacts import Grid
@@ -16,13 +16,14 @@ from milliner.registry.definitions import Stage
 from milliner.reports.arrangement import MODEL_TAB
 from milliner.reports.contents import Spec
 from milliner.reports.draft import SectionDraft, blocks_of, draft, draft_section, tabs_of
-from milliner.reports.facts import STANDING_TOOLS, Facts
+from milliner.reports.facts import STANDING_TOOLS, DataRequest, Facts
 from milliner.reports.specs import FindingSpec, KpiSpec, TableSpec, TabSpec, VisualSpec
 from milliner.reports.stages.intake import ReportRequest, intake
 from milliner.reports.stages.progress import Progress, RecordedCall
 from milliner.semantic.query import Query
 from milliner.tools.outputs import Drawn, Found, Refused
 
+SPLIT = ("metrics", "dimensions")
 CONTENTS = {KpiSpec: "kpis", FindingSpec: "findings", TableSpec: "tables"}
 
 
@@ -57,6 +58,7 @@ class StageVisit:
 
     job: Job
     progress: Progress
+    scanned: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def facts(self) -> Facts:
@@ -64,7 +66,6 @@ class StageVisit:
 
     def fetch(self, tools: Sequence[str] | None) -> Script[dict[str, SectionDraft]]:
         """Only the first request is sure: those after it may be fallbacks that its result makes needless."""
-        self._prefetch()
         shown: set[object] = set()
         for name in self.facts.audience.sections:
             while True:
@@ -73,20 +74,30 @@ class StageVisit:
                 request = next((each for each in wanted if tools is None or each.tool in tools), None)
                 if request is None:
                     break
+                self._prefetch(request)
                 made = RecordedCall(*request, (yield call(request.tool, **request.arguments)).output)
                 self.progress = replace(self.progress, calls=[*self.progress.calls, made])
             shown = facts.shown
         return draft(self.facts)
 
-    def _prefetch(self) -> None:
-        """Queries over the same rows share one scan, from which each call is then answered."""
-        wanted = (request for each in draft(self.facts).values() for request in each.wanted if request.tool == "query")
-        self.job.session.engine.run_all([Query.model_validate(request.arguments) for request in wanted])
+    def _prefetch(self, request: DataRequest) -> None:
+        """The splits of the same rows, in any section, share one scan, from which each call is then answered."""
+        rows = {key: value for key, value in request.arguments.items() if key not in SPLIT}
+        if request.tool != "query" or "dimensions" not in request.arguments or rows in self.scanned:
+            return
+        self.scanned.append(rows)
+        wanted = (each for section in draft(self.facts).values() for each in section.wanted if each.tool == "query")
+        alike = (each for each in wanted if each.arguments == rows | _split_of(each))
+        self.job.session.engine.run_all([Query.model_validate(each.arguments) for each in alike])
 
     def exit(self, **notes: Any) -> NextAction:
         """What the stage before concluded is handed on, since the next may be told nothing else."""
         kept = self.progress.checkpoints[-1].model_dump(include={"conclusions", "artifacts"})
         return call("checkpoint", **kept | notes)
+
+
+def _split_of(request: DataRequest) -> dict[str, Any]:
+    return {key: request.arguments.get(key) for key in SPLIT}
 
 
 def discovery(work: StageVisit) -> Script[None]:
