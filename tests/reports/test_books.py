@@ -115,3 +115,11 @@ def test_a_pack_asks_where_an_account_belongs_rather_than_go_without_its_stateme
     outcome = milliner.reply(paused.run_id, next(o for o in paused.clarification.options if "perating exp" in o))
 
     assert "Zorbing" in paused.text and "Operating profit in June 2025 was 450" in outcome.text
+
+
+def test_how_are_we_doing_gives_page_ones_findings_as_an_outcome_of_its_own(built):
+    outcome = milliner.ask("How are we doing?", built.run.admitted.request.sources, today=TODAY)
+
+    assert load(outcome.run_id).admitted.outcome == "overview"
+    assert outcome.figures[0].value == pytest.approx(built.made.profit(JUNE))
+    assert "“Tribunal settlement”" in outcome.text and "Nothing was booked to Electricity" in outcome.text

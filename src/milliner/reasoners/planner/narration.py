@@ -44,8 +44,9 @@ def why(grids: Sequence[Grid]) -> list[Item]:
 
 
 def report(grids: Sequence[Grid]) -> list[Item]:
-    statements = [Item(kind="statement", artifact=grid.id) for grid in grids if grid.statement]
-    return statements or [Item(kind="observations", artifact=grid.id) for grid in grids if grid.observations]
+    """An overview rests on statements, which it does not repeat."""
+    observed = [Item(kind="observations", artifact=grid.id) for grid in grids if grid.observations]
+    return observed or [Item(kind="statement", artifact=grid.id) for grid in grids if grid.statement]
 
 
 def _each_metric(grid: Grid, where: dict[str, Member]) -> list[Item]:
