@@ -200,3 +200,18 @@ def test_spend_is_what_left_any_account_and_paying_off_the_card_is_not_spend_aga
     with session_on({"checking.csv": bank, "activity.csv": card}) as session:
         rent = (Filter(field="all_transactions.description", values=("Rent",)),)
         assert [run(session, "spend"), run(session, "receipts"), run(session, "spend", filters=rent)] == [11, 32, 8]
+
+
+@pytest.mark.parametrize(
+    ("names", "name"),
+    [
+        (("Sales by Month.csv", "Sales by Month (1).csv"), "Sales by Month"),
+        (("Copy of sales.csv", "sales FINAL.xlsx"), "sales"),
+        (("sales_export_2025-01.csv", "sales_export_2025-02.csv"), "sales_export"),
+        (("1/sales.csv", "2/sales.csv"), "sales"),
+        (("sales/Leeds.csv", "sales/York.csv"), "sales"),
+    ],
+)
+def test_a_dataset_is_named_by_what_its_files_have_in_common(names, name):
+    with session_on(dict(zip(names, (JAN, FEB), strict=True))) as session:
+        assert [dataset.name for dataset in session.data.tables] == [name]

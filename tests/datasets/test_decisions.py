@@ -115,3 +115,9 @@ def test_a_workbook_that_milliner_wrote_is_not_read_as_data(tmp_path):
         ["sales"],
         True,
     )
+
+
+def test_a_reply_still_holds_when_the_next_export_is_added(tmp_path):
+    folder = write(tmp_path / "data", {"sales_1.csv": AMBIGUOUS_DATES})
+    milliner.reply(ask(FEBRUARY, folder).run_id, "day-first")
+    assert value(ask(FEBRUARY, write(folder, {"sales_2.csv": "date,revenue\n05/02/2025,1\n"}))) == 11

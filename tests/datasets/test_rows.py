@@ -206,3 +206,41 @@ def test_opening_and_closing_balances_among_transactions_are_not_receipts():
         "2025-03-31,Closing Balance,67",
     ]
     assert figure({"statement.csv": table("Date,Details,Amount", *rows)}, "receipts") == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("umsatz.csv", dated("Buchungstag;Verwendungszweck;Betrag", "A;-1,00", "B;4,00", "C;-2,00", separator=";")),
+        ("card.csv", dated("Date,Description,Amount", "Fuel,-3", "Payment received,3", "Refund,1")),
+        ("a.xls", dated("Date,Text,Amount", "Fuel,-1", "Ash,4", "Rent,-2")),
+        ("a.csv", table("20250303,Fuel,101,-1.00,", "20250304,Ash,,,4.00", "20250305,Rent,102,-2.00,")),
+        ("a.csv", dated("Date,Text,Paid out,Paid in", "Fuel,1,\n,  at the station", "Ash,,4\n,  for hire", "Rent,2,")),
+        (
+            "a.csv",
+            dated("Date,Text,Withdrawal,Deposit,Balance\nPending\nPosted", "Fuel,1,,9", "Ash,,4,13", "Rent,2,,11"),
+        ),
+    ],
+)
+def test_a_banks_odd_layout_still_gives_spend(name, content):
+    with session_on({name: content}) as session:
+        assert (run(session, "spend"), run(session, "receipts")) == (3, 4)
+
+
+def test_a_figure_that_cannot_be_read_is_asked_about_and_a_stand_in_for_none_is_not():
+    files = {"sales.csv": dated("Date,Revenue", "1", "2", "about 40")}
+    assert [figure(files), figure(files, "revenue", ("unread", "sales.Revenue", "accept"))] == [ASKS, 3]
+    assert figure({"sales.csv": dated("Date,Revenue", "1", "2", "n/a")}) == 3
+
+
+def test_two_customers_of_one_name_stay_apart():
+    with session_on(
+        {"sales.csv": dated("Date,Customer No,Customer,Revenue", "7,Jo Ash,1", "8,Jo Ash,2", "7,Jo Ash,4")}
+    ) as session:
+        rows = session.engine.run(Query(metrics=("revenue",), dimensions=("customer",))).rows
+    assert sorted(row.values[0] for row in rows) == [2, 5]
+
+
+def test_a_second_table_far_down_a_long_file_is_read_apart():
+    sales = table("Date,Customer,Revenue", *["2025-03-03,Ash and Sons,1"] * 12_000)
+    assert figure({"sales.csv": sales + "\n" + dated("Date,Supplier,Purchases", "Elm,8", "Oak,8", "Yew,8")}) == 12_000

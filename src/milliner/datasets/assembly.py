@@ -10,7 +10,17 @@ from milliner.datasets.files.names import name_of
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.summaries import drop_summaries
 from milliner.datasets.model import SCHEMA, Assembly, Dataset, Part
-from milliner.datasets.rows import balances, continuations, cumulative, direction, kinds, parents, repeats, statuses
+from milliner.datasets.rows import (
+    balances,
+    continuations,
+    cumulative,
+    direction,
+    kinds,
+    parents,
+    repeats,
+    statuses,
+    unread,
+)
 from milliner.notes import basis
 from milliner.sources.files.drafts import free_name
 from milliner.sources.statements import Statements
@@ -93,15 +103,16 @@ def _studied(draft: DatasetDraft) -> DatasetDraft:
     """The rows of ledgers and printed statements are left as they are, for `books` to read."""
     if not draft.dataset.rows:
         return draft
-    draft = kinds.find_kind(draft)
-    is_books = draft.dataset.kind == "ledger" or draft.dataset.total_flag
-    for step in (statuses.find_exclusions,) if is_books else TIDYING + READING:
+    draft = kinds.find_kind(unread.doubt_unread_figures(draft))
+    is_printed = bool(draft.dataset.total_flag)
+    is_books = draft.dataset.kind == "ledger" or (is_printed and draft.dataset.kind != "events")
+    for step in (statuses.find_exclusions,) if is_books else READING if is_printed else TIDYING + READING:
         draft = step(draft)
     return draft
 
 
 def _with_meanings(draft: DatasetDraft) -> DatasetDraft:
     for column in draft.dataset.columns:
-        if meaning := draft.decisions.value("meaning", f"{draft.dataset.name}.{column.name}", draft.folders):
+        if meaning := draft.decided("meaning", column.name):
             draft = draft.with_column(column.name, meaning="" if meaning == "none" else meaning)
     return draft

@@ -34,6 +34,12 @@ class DatasetDraft:
     def folders(self) -> list[str]:
         return [part.folder for part in self.dataset.parts]
 
+    def decided(self, kind: str, column: str = "") -> str | None:
+        """What was decided of it or of a column, under its name or one that it had when it was a single file."""
+        names = (self.dataset.name, *(origin.table for origin in self.dataset.columns[0].origins))
+        found = (self.decisions.value(kind, f"{name}.{column}" if column else name, self.folders) for name in names)
+        return next(filter(None, found), None)
+
     def cell(self, column: Column | str) -> str:
         return self.sql.name(column if isinstance(column, str) else column.name)
 

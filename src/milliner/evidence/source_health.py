@@ -71,7 +71,8 @@ def _survey(session: DataSession, history: SchemaHistory, *, is_whole: bool) -> 
             catalog,
             session.today,
         )
-    unseen = {name: shape for name, shape in before.items() if name not in now}
+    combined = {origin.table for table in data.tables for column in table.columns for origin in column.origins}
+    unseen = {name: shape for name, shape in before.items() if name not in now and name not in combined}
     if is_whole and not data.unavailable:
         yield from (_line(name, "gone", "the table was there when these sources were last seen.") for name in unseen)
         unseen = {}

@@ -100,7 +100,7 @@ same_headers:
   - employee, staff, mitarbeiter
 header_filler: name, no, nr, num, number, of, the, total
 vague_amounts: amount, value, total, sum, wert, valeur, valor, waarde
-identifiers: id, key, code, no, nr, num, number, ref, reference, sku, zip, zipcode, postcode, phone, account, acct, gl, iban, konto,
+identifiers: \w+konto, \w{3,}code, cent(er|re), id, key, code, no, nr, num, number, ref, reference, sku, zip, zipcode, postcode, phone, account, acct, gl, iban, konto,
   \w+nummer, \w+nr, numero, year, yr, fy, month, quarter, week, day, period, level, version, rank, lat(itude)?, lon(gitude)?
 documents: invoices?, inv, orders?, transactions?, txn?, trans, journals?, vouchers?, receipts?, bills?, documents?, doc, entry,
   payments?, tickets?, bookings?, sales?, claims?, charges?, po, rechnungs?\w*, belegs?\w*, auftrags?\w*, bestell\w*, factures?, commandes?,
@@ -194,7 +194,7 @@ account_headers: (gl |ledger |nominal |bank )?(account|acct|acc)( name| code| no
 account_classes: assets?, liabilit(y|ies), equity, capital, receivables?, payables?, revenue, overheads?, cost of (sales|goods)
 ledger_accounts: n c, account, acct, nominal, gl, sachkonto, konto, compte, cuenta, grootboek\w*
 account_types: type, class, group, category
-surely_bank_headers: iban, bic, sort code, counterparty, buchungstag, verwendungszweck, wertstellung, tegenrekening
+surely_bank_headers: buchungsbetrag, counteraccount, iban, bic, sort code, counterparty, buchungstag, verwendungszweck, wertstellung, tegenrekening
 bank_accounts: current, checking, chequing, savings?, card, visa, mastercard, amex, wallet, paypal, business, joint, giro\w*, tagesgeld,
   spar\w*, courant, livret, corriente, ahorros?, betaal\w*, spaar\w*, \w*\d{7}\w*
 bank_headers: iban, bic, sort code, counterparty, payee, merchant, check, cheque, post(ing|ed)? date, value date, verwendungszweck,
@@ -211,6 +211,6 @@ card_repayments: payment received, thank you, autopay, auto pay, (online|mobile|
 own_transfers: transfer (to|from) (my |own )?(\w+ )?(savings?|checking|current|reserve|pot|vault), (internal|own account|pot|inter ?account) (transfer|xfer),
   transfer between (own )?accounts, umbuchung, (eigen)?ubertrag, virement interne, virement vers (epargne|livret), traspaso,
   (naar|van) (\w+ )?spaarrekening, eigen rekening
-transfers: transfers?, xfer, tfr, trf, credit card payment, card payment, uberweisung, virement, transferencia, overboeking
+transfers: to, from, transfers?, xfer, tfr, trf, credit card payment, card payment, uberweisung, virement, transferencia, overboeking
 transfer_categories: (internal |account )?transfers?, credit card payments?, umbuchung(en)?, virements? internes?, traspasos?
 category_headers: category, kategorie, categorie, categoria

@@ -46,6 +46,10 @@ transfers:
   values:
     leave-out: Transfers between own accounts are neither spend nor receipts
     count: Count transfers between own accounts too
+unread:
+  subject: a table's column, as sales.Amount
+  values:
+    accept: Give figures although some of its cells could not be read
 together:
   subject: the name of a bank's, a card's or a processor's list of transactions
   values:

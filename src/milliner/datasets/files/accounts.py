@@ -29,7 +29,7 @@ def join_accounts(drafts: Sequence[DatasetDraft]) -> list[DatasetDraft]:
     """Adds one list of all their transactions, which then holds spend and receipts in their place."""
     lists = [d for d in drafts if d.dataset.direction and d.dataset.file and not d.dataset.in_database]
     lists = [draft for draft in lists if columns.row_date(draft.dataset)]
-    together = [d for d in lists if d.decisions.value("together", d.dataset.name, d.folders) != "no"]
+    together = [d for d in lists if d.decided("together") != "no"]
     if len(lists) < 2 or not together:
         return list(drafts)
     joined = (
@@ -129,9 +129,7 @@ def _double_counts(whole: DatasetDraft, drafts: Sequence[DatasetDraft]) -> Itera
     for place, draft in enumerate(drafts):
         dataset = draft.dataset
         is_processor = any(words.is_a(columns.bare(column.name), "gross") for column in dataset.columns)
-        if (is_processor or 4 * repeats.get(place, 0) >= 1) and not draft.decisions.value(
-            "together", dataset.name, draft.folders
-        ):
+        if (is_processor or 4 * repeats.get(place, 0) >= 1) and not draft.decided("together"):
             question = f"Money in {dataset.origin} may also be in the other statements. Should it be added to theirs?"
             yield Doubt(
                 kind="together",

@@ -114,8 +114,9 @@ class Aligner:
         ambiguity = part.columns[name].ambiguity
         assert ambiguity is not None
         folders = [each.table.folder for each in holders]
-        if decided := self.decisions.value(ambiguity.option, f"{self.name}.{name}", folders):
-            return decided
+        for table in (self.name, *(each.table.name for each in holders if each.name.stem == part.name.stem)):
+            if decided := self.decisions.value(ambiguity.option, f"{table}.{name}", folders):
+                return decided
         if ambiguity.option == "dates" and len(fitting := self._orders_within_month(part, name)) == 1:
             return fitting[0]
         shown = {each.columns[name].shown for each in holders if each.name.stem == part.name.stem} - {None}

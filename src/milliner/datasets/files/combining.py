@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
@@ -12,6 +13,7 @@ from milliner.datasets.files import series, wholes
 from milliner.datasets.files.alignment import Aligner, note_absence, rescale
 from milliner.datasets.files.comparison import Comparer, overlap
 from milliner.datasets.files.grouping import Group
+from milliner.datasets.files.names import lasting_words
 from milliner.datasets.files.overlaps import Overlaps
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.periods import in_year
@@ -27,18 +29,18 @@ _MOST_LISTED = 4
 
 
 def name_for(group: Group) -> str:
-    """What the parts' names have in common. A lone table keeps its own."""
+    """What the parts' names have in common, so that a table keeps its name when a copy or a month is added."""
     parts = [part for part in group.parts if not part.table.hidden] or group.parts
     if len(parts) == 1:
         return parts[0].table.name
     named = [part for part in parts if part.name.stem] or parts
-    shared = frozenset.intersection(*(part.name.stem for part in named))
-    own = {words.plain(word) for word in words.split(named[0].table.name)}
-    kept = [word for word in named[0].name.words if words.plain(word).removesuffix("s") in shared]
-    kept = [word for word in kept if words.plain(word) in own] or kept
-    if not kept and (named[0].name.topics or named[0].name.distinct):
-        kept = list(named[0].name.words)
-    return "_".join(kept) or next(iter(sorted(named[0].name.distinct)), "data").replace(" ", "_")
+    lead, shared = min(named, key=lambda part: len(part.origin)), frozenset.intersection(*(p.name.stem for p in named))
+    if not shared and lead.name.topics | lead.name.distinct:
+        shared = lead.name.stem
+    for text in (lead.table.name, PurePosixPath(lead.table.file).stem, *reversed(lead.table.file.split("/")[:-1])):
+        if kept := lasting_words(text, shared):
+            return text if kept == words.split(text) else "_".join(kept)
+    return "data"
 
 
 def combine(group: Group, name: str, decisions: Decisions, sql: Statements) -> DatasetDraft:
@@ -140,7 +142,7 @@ def _relate(
     is_restated = is_restated or bool(comparer.day and comparer.day.grain) or series.is_open_items(name, shape)
     overlaps, sets = Overlaps(replace(comparer, day=None) if by_name else comparer, is_restated), defaultdict(list)
     for part in counted:
-        sets[part.period.last if by_name and part.period else None].append(part)
+        sets[(part.period.first, part.period.last) if by_name and part.period else None].append(part)
         if by_name:
             part.first = part.last = None
     for same_period in sets.values():

@@ -78,6 +78,19 @@ def name_of(table: Table) -> Name:
     )
 
 
+def lasting_words(text: str, stem: frozenset[str]) -> list[str]:
+    """A name's words, less its period, its version and any word that is neither filler nor in this stem."""
+    written = words.split(period_in(_DOWNLOAD.sub(" ", _VERSION.sub(" ", text)))[1])
+    in_stem = [words.plain(word).removesuffix("s") in stem for word in written]
+    if stem and not any(in_stem):
+        return []
+    start = in_stem.index(True) if stem else 0
+    filler = ("filler", "year_to_date", "actuals")
+    return [
+        word for word, kept in zip(written[start:], in_stem[start:], strict=True) if kept or words.is_a(word, *filler)
+    ]
+
+
 def _period(text: str) -> tuple[NamedPeriod | None, str]:
     """A sheet's period outranks its file's, and a file's outranks its folder's, which may still give the year."""
     whole, rest = period_in(text)

@@ -21,7 +21,7 @@ def take_differences(draft: DatasetDraft) -> DatasetDraft:
         return draft
     if not _is_monthly(draft, day):
         return draft
-    decided = draft.decisions.value("figures", dataset.name, draft.folders)
+    decided = draft.decided("figures")
     for column in amounts if decided != "period" else ():
         rises, falls, resets, repeats = _steps(draft, day, column)
         is_proven = rises >= _RISES_BEYOND_CHANCE and resets > 0 and not falls and rises >= 5 * resets

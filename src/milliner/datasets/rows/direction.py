@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from milliner.datasets import columns, words
 from milliner.datasets.decision_kinds import options_of
@@ -9,9 +10,9 @@ from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Direction
 from milliner.datasets.rows.transfers import mentioning, own_transfers
 from milliner.decisions import Doubt
-from milliner.notes import basis
+from milliner.notes import Note, basis
 from milliner.sources.files.drafts import free_name
-from milliner.sources.tables import Column, ColumnType
+from milliner.sources.tables import POSITION_COLUMN, Column, ColumnType
 
 _MORE_THAN_REFUNDS = 0.3
 _MOST_MARKS = 4
@@ -70,9 +71,7 @@ def _two_columns(draft: DatasetDraft) -> Signs | None:
     both, *counts = draft.counts(
         f"{out} <> 0 AND {into} <> 0", f"{out} < 0", f"{out} > 0", f"{into} < 0", f"{into} > 0"
     )
-    if 2 * both > draft.dataset.rows or (
-        any(words.mentions(c.name, "items") for c in draft.dataset.columns[:3]) and not _is_bank(draft)
-    ):
+    if 2 * both > draft.dataset.rows or (any(map(columns.names_item, draft.dataset.columns)) and not _is_bank(draft)):
         return None
     if draft.name.is_about("ledger") and not draft.name.is_about("bank", "card") and words.is_a(pair[0].name, "debits"):
         pair, out, into, counts = pair[::-1], into, out, counts[2:] + counts[:2]
@@ -81,20 +80,26 @@ def _two_columns(draft: DatasetDraft) -> Signs | None:
 
 
 def _headerless_pair(draft: DatasetDraft) -> tuple[Column, Column] | None:
-    """With no header to go by, only a balance in the next column can show which of two columns is which."""
+    """With no header to go by, their signs or a balance beside them must show which of two columns is which."""
     found = [column for column in columns.measures(draft.dataset) if column.name.startswith("column_")]
-    day = columns.row_date(draft.dataset)
-    if len(found) != len(("out", "in", "balance")) or day is None or not draft.dataset.traced:
-        return None
-    one, other, balance = (f"coalesce({draft.cell(column)}, 0)" for column in found)
-    steps = {
-        f"milliner_{way}": f"{balance} - {way}({balance}) OVER (ORDER BY milliner_position)" for way in ("lag", "lead")
-    }
-    tests = (f"{step} = {a} - {b}" for a, b in ((other, one), (one, other)) for step in steps)
-    counts = draft.with_working(**steps).counts(*tests)
-    if 2 * max(counts) < draft.dataset.rows:
-        return None
-    return (found[0], found[1]) if max(counts[:2]) > max(counts[2:]) else (found[1], found[0])
+    for place, (one, other) in enumerate(pairwise(found)):
+        a, b = (f"coalesce({draft.cell(column)}, 0)" for column in (one, other))
+        both, *signs = draft.counts(f"{a} <> 0 AND {b} <> 0", f"{a} < 0", f"{a} > 0", f"{b} < 0", f"{b} > 0")
+        if both or not (sum(signs[:2]) and sum(signs[2:])):
+            continue
+        if bool(signs[0]) != bool(signs[2]):
+            return (one, other) if signs[0] else (other, one)
+        if found[place + 2 :] and (rise := _rise(draft, found[place + 2], f"{b} - {a}")):
+            return (one, other) if rise > 0 else (other, one)
+    return None
+
+
+def _rise(draft: DatasetDraft, balance: Column, net: str) -> int:
+    """1 if the balance mostly moves by this amount, in either order of rows; -1 if by its opposite; else 0."""
+    cell = draft.cell(balance)
+    steps = {f"milliner_{way}": f"{cell} - {way}({cell}) OVER (ORDER BY {POSITION_COLUMN})" for way in ("lag", "lead")}
+    counts = draft.with_working(**steps).counts(*(f"{step} = {sign}({net})" for sign in "+-" for step in steps))
+    return 0 if 2 * max(counts) < draft.dataset.rows else 1 if max(counts[:2]) > max(counts[2:]) else -1
 
 
 def _marked(draft: DatasetDraft) -> Signs | None:
@@ -153,19 +158,10 @@ def _is_bank(draft: DatasetDraft) -> bool:
 
 def _signed(draft: DatasetDraft) -> Signs | None:
     """One amount whose sign gives the direction. Banks show money out as negative, and most card issuers do not."""
-    dataset, amount = draft.dataset, amount_column(draft)
-    if amount is None:
+    if (amount := amount_column(draft)) is None:
         return None
-    decided = draft.decisions.value("direction", f"{dataset.name}.{amount.name}", draft.folders)
-    is_trade = draft.name.is_about(*_NOT_CASH) or any(words.mentions(c.name, "sales_headers") for c in dataset.columns)
-    if (
-        decided is None
-        and is_trade
-        and not (
-            draft.name.is_about("bank", "card")
-            or (any(map(columns.is_balance, dataset.columns)) and not draft.name.is_about(*_NOT_CASH))
-        )
-    ):
+    decided = draft.decided("direction", amount.name)
+    if decided is None and _is_trade(draft):
         return None
     cell, repaid = draft.cell(amount), mentioning(draft, "card_repayments")
     negative, positive, repaid_below, repaid_above = draft.counts(
@@ -182,12 +178,27 @@ def _signed(draft: DatasetDraft) -> Signs | None:
     return Signs(f"-{cell}" if out == "positive" else cell, (amount,), text, sign=out)
 
 
+def _is_trade(draft: DatasetDraft) -> bool:
+    """Among sales or stock, a negative amount is a return and not a payment."""
+    headers = [column.name for column in draft.dataset.columns]
+    if draft.name.is_about("bank", "card") or any(words.mentions(header, "surely_bank_headers") for header in headers):
+        return False
+    if draft.name.is_about(*_NOT_CASH):
+        return True
+    names_goods = any(
+        words.is_a(words.without(header, "header_filler", "bare_ids"), "sales_headers") for header in headers
+    )
+    return names_goods and not any(map(columns.is_balance, draft.dataset.columns))
+
+
 def _side_of_spend(
     draft: DatasetDraft, negative: int, positive: int, repaid_below: int, repaid_above: int
 ) -> str | None:
     headers = [column.name for column in draft.dataset.columns]
     is_card = draft.name.is_about("card") or any(words.mentions(header, "card_headers") for header in headers)
     is_spend = draft.name.is_about("purchases") or any(words.mentions(header, "supplier_headers") for header in headers)
+    if negative and repaid_above > repaid_below:
+        return "negative"
     if positive >= negative and (is_card or (negative and 2 * repaid_below >= negative and not repaid_above)):
         return "positive" if is_card or not draft.name.is_about("bank") else "negative"
     if negative > (0.5 if is_spend else _MORE_THAN_REFUNDS) * (negative + positive):
@@ -229,7 +240,7 @@ def with_flows(draft: DatasetDraft, signs: Signs) -> DatasetDraft:
     return drawn.doubting(direction_doubt(drawn)) if signs.sign == "doubt" else drawn
 
 
-def _flow(name: str, meaning: str, sources: Sequence[Column], notes: tuple[object, ...]) -> Column:
+def _flow(name: str, meaning: str, sources: Sequence[Column], notes: Sequence[Note]) -> Column:
     currency = next(filter(None, (c.currency or columns.currency_in(c.name) for c in sources)), None)
     changes = {
         "name": name,

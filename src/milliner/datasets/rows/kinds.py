@@ -38,7 +38,9 @@ def _kind(draft: DatasetDraft) -> Kind:
         return "open items"
     if dataset.total_flag:
         day = columns.row_date(dataset)
-        return "ledger" if day and day.grain is None and not dataset.as_at else "statement"
+        if day is None or day.grain or dataset.as_at:
+            return "statement"
+        return "events" if _is_bank_list(draft) else "ledger"
     if _is_ledger(draft):
         return "ledger"
     if dataset.as_at or dataset.relation == "cumulative":
@@ -46,6 +48,13 @@ def _kind(draft: DatasetDraft) -> Kind:
     return (
         "lookup" if is_list(name, dataset) or not (columns.amounts(dataset) or columns.row_date(dataset)) else "events"
     )
+
+
+def _is_bank_list(draft: DatasetDraft) -> bool:
+    """A bank may print its transactions under headings such as "Pending" and "Posted"."""
+    pair = paired_columns(draft)
+    is_named = draft.name.is_about("bank", "card") and not draft.name.is_about("ledger")
+    return is_named or bool(pair and not words.mentions(pair[0].name, "debits"))
 
 
 def _is_ledger(draft: DatasetDraft) -> bool:

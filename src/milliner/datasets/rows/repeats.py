@@ -30,7 +30,7 @@ def drop_repeats(draft: DatasetDraft) -> DatasetDraft:
     )
     if different == filled:
         return draft
-    decided = draft.decisions.value("duplicates", dataset.name, draft.folders)
+    decided = draft.decided("duplicates")
     has_lines = any(map(columns.names_item, dataset.columns))
     if decided == "once" or (decided is None and different == distinct and not has_lines):
         is_first = f"{key} IS NULL OR row_number() OVER (PARTITION BY {content} ORDER BY {POSITION_COLUMN}) = 1"

@@ -15,7 +15,7 @@ _MOST_STATUSES = 60
 def find_exclusions(draft: DatasetDraft) -> DatasetDraft:
     """A table in which every row is void is a list of such things, and all of it counts."""
     dataset = draft.dataset
-    decided = draft.decisions.value("void", dataset.name, draft.folders)
+    decided = draft.decided("void")
     if not columns.measures(dataset) or decided == "count" or _is_ongoing(draft):
         return draft
     found = [exclusion for column in dataset.columns for exclusion in _exclusions(draft, column)]

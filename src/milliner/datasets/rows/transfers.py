@@ -13,7 +13,7 @@ _MOST_CATEGORIES = 200
 def own_transfers(draft: DatasetDraft, signed: str) -> tuple[DatasetDraft, str | None, tuple[Note, ...]]:
     """SQL that is true of them, on the draft that is returned. A "transfer" alone may be a payment to anyone."""
     dataset = draft.dataset
-    if draft.decisions.value("transfers", dataset.name, draft.folders) == "count":
+    if draft.decided("transfers") == "count":
         return draft, None, ()
     tests = [mentioning(draft, "own_transfers")]
     for column in (c for c in columns.texts(dataset) if words.mentions(c.name, "category_headers")):

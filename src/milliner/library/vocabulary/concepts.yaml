@@ -72,7 +72,7 @@ concepts:
     words: [spend, spending, spent, expenditure, expenses, outgoings, purchases]
     headers: [money out, paid out, withdrawals, cash out, outflow]
     tables: [spend, spending, expenses, expenditure, purchases, purchase orders, bills, payments made, disbursements]
-    beside: [vendor, supplier, payee, merchant]
+    beside: [vendor, supplier, payee, merchant, cost center, cost centre, kostenstelle]
     rows: [payments, transactions]
   payments:
     label: Payments

@@ -3,6 +3,7 @@ headers:
   # The last word of a header.
   key: [id, identifier, key, code, "no", num, number, nr, ref, reference, sku, uuid, guid, pk, fk, cd, ean, upc, isbn]
   code: [code, cd]
+  code_ending: [code, nummer, konto, stelle]
   article: [sku, ean, upc, isbn]
   reference: [via, by, to]
   name: [name, title, label, username]

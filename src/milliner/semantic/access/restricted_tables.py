@@ -74,7 +74,8 @@ def _dataset_changes(dataset: Dataset, hidden: Collection[str]) -> dict[str, Any
 def _plain(doubt: Doubt, origin: str) -> Doubt:
     """A doubt about how to read a column quotes one of its cells."""
     question = TWO_WAYS.format(origin, doubt.subject.partition(".")[2], " or ".join(o.label for o in doubt.options))
-    return doubt.model_copy(update={"question": question}) if doubt.kind in ("dates", "decimal") else doubt
+    question = {"dates": question, "decimal": question, "unread": UNREAD.format(origin)}.get(doubt.kind, doubt.question)
+    return doubt.model_copy(update={"question": question})
 
 
 def _without_cells(notes: Collection[Note], what: str) -> tuple[Note, ...]:

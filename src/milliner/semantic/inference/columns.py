@@ -143,6 +143,8 @@ def _number_role(field: Field, position: int, draft: CatalogDraft) -> Role:
         return Role.CATEGORY
     if _is_contact(header, lexicon) or lexicon.ends(header, "coordinate"):
         return Role.TEXT
+    if field.type == ColumnType.INTEGER and lexicon.has_ending(header, "code_ending"):
+        return Role.CATEGORY
     if is_key_name(header, lexicon) or (field.type == ColumnType.INTEGER and _is_serial(field, position, draft)):
         return Role.KEY
     return Role.MEASURE
@@ -164,7 +166,9 @@ def _is_label(field: Field, draft: CatalogDraft) -> bool:
     header, lexicon = draft.headers[field.name], draft.lexicon
     if words_of(field.column)[-1] != header[-1]:
         return False
-    if header[-1] in ("bin", "bucket", "band"):
+    if header[-1] in ("bin", "bucket", "band") or (
+        field.type == ColumnType.INTEGER and header[-1] in ("center", "centre")
+    ):
         return True
     return field.type == ColumnType.INTEGER and not lexicon.has(header[:-1], "average", "count", "amount", "money")
 

@@ -1,12 +1,14 @@
-"""Takes the month in which the year starts from a table's own column of fiscal years."""
+"""Takes the month in which the year starts from a decision, or else from a table's own column of fiscal years."""
 
 import re
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from milliner.datasets.model import Dataset
 from milliner.semantic.catalog import Field
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.profiles import DATES
+from milliner.sources.files.dates import month_number
 
 _LIKELIEST_STARTS = (1, 4, 7, 10, 2, 3, 9, 6, 5, 8, 11, 12)
 _MOST_YEARS = 60
@@ -17,6 +19,10 @@ Year = tuple[str, date, date]
 
 def find_fiscal_year(draft: CatalogDraft) -> None:
     if "year_starts" in draft.calendar.model_fields_set:
+        return
+    folders = [part.folder for table in draft.data.tables for part in Dataset.of(table).parts]
+    if decided := month_number(draft.data.decisions.value("year", "books", folders) or ""):
+        draft.calendar = draft.calendar.model_copy(update={"year_starts": decided})
         return
     for field in list(draft.fields.values()):
         time = draft.fields.get(draft.entities[field.table].time or "")

@@ -237,7 +237,16 @@ def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dr
         return "money"
     if lexicon.has(header, "count"):
         return "count"
+    if _may_have_lost_its_format(field, draft) and not lexicon.has(header, "money"):
+        return "ratio"
     return "money" if lexicon.has(header, "money") and not lexicon.ends(header, "unitless") else "number"
+
+
+def _may_have_lost_its_format(field: Field, draft: CatalogDraft) -> bool:
+    """Number formats are not seen in .xls and .ods files, so there a column of fractions is taken for percentages."""
+    profile = draft.profiles[field.name]
+    is_fractions = field.type == ColumnType.DECIMAL and 0 <= (profile.low or 0) <= (profile.high or 0) <= 1
+    return is_fractions and draft.tables[field.table].file.lower().endswith((".xls", ".ods"))
 
 
 def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind, draft: CatalogDraft) -> Aggregate:

@@ -87,13 +87,15 @@ def name_metrics(books: Sequence[MetricGroup], draft: CatalogDraft) -> None:
 
 
 def _mention_rivals(entries: Sequence[UnnamedMetric], names: dict[UnnamedMetric, str], draft: CatalogDraft) -> None:
-    """Where an unrelated file holds the same kind of money, the main metric says that it is not included."""
+    """Where an unrelated file or a like table holds the same money, the main metric says that it is left out."""
     first: dict[tuple[str | None, str | None], UnnamedMetric] = {}
     for entry in (entry for entry in entries if entry.metric.concept and entry.metric.unit.kind == "money"):
         main = first.setdefault((entry.metric.concept, entry.metric.scenario), entry)
         one, other = main.metric.tables[0], entry.metric.tables[0]
         is_related = one == other or other in draft.lookups(one) or one in draft.lookups(other)
-        if not is_related and draft.tables[other].file and not draft.tables[other].in_database:
+        is_loose = draft.tables[other].file and not draft.tables[other].in_database
+        is_alike = {f.short for f in draft.fields_of(one)} == {f.short for f in draft.fields_of(other)}
+        if not is_related and (is_loose or is_alike):
             metric = draft.metrics[names[main]]
             text = (
                 f"{draft.entities[other].origin} also holds {in_sentence(metric.label)}, which is not in this figure."

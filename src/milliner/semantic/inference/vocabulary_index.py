@@ -52,6 +52,11 @@ class VocabularyIndex:
     def ends(self, phrase: Phrase, *kinds: str) -> bool:
         return self.names(phrase[-1:], *kinds) or self.names(phrase[-2:], *kinds)
 
+    def has_ending(self, phrase: Phrase, kind: str) -> bool:
+        """Its last word is a compound that ends in one of these, as "countrycode" and "Kontonummer" do."""
+        endings = self.vocabulary.headers.get(kind, ())
+        return any(word.endswith(ending) and word != ending for word in phrase[-1:] for ending in endings)
+
     def has(self, phrase: Phrase, *kinds: str) -> bool:
         if phrase not in self._found:
             runs = runs_of(phrase[:_LONGEST_HEADER])

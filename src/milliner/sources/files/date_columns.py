@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from milliner.notes import basis
 from milliner.sources.files import words
 from milliner.sources.files.dates import YEAR, Date, days_without_year, read_date
-from milliner.sources.files.drafts import Conventions, TypedColumn
+from milliner.sources.files.drafts import Conventions, TextColumn, TypedColumn
 from milliner.sources.files.shapes import Cells, CellShape, total, with_shapes
 from milliner.sources.tables import Ambiguity, Column, ColumnType, Grain
 from milliner.sources.workspace import Workspace
@@ -125,9 +125,7 @@ def read_numbered_dates(cells: Cells, where: str) -> TypedColumn | None:
         column = Column(name=field.name, type=ColumnType.DATE, grain="year")
         return TypedColumn(field, column, f"make_date(try_cast({field.cell} AS INTEGER), 1, 1)")
     shapes = [shape for shape in cells.shapes if not shape.placeholder]
-    if not shapes or not (names_date(field.name) or names_moment(field.name)):
-        return None
-    for form, meaning, sql, grain in _NUMBERED_DATES if names_date(field.name) else _NUMBERED_DATES[-2:]:
+    for form, meaning, sql, grain in _numbered_forms(field) if shapes else ():
         if all(re.fullmatch(form, shape.lowest) and re.fullmatch(form, shape.highest) for shape in shapes):
             notes = cells.unread_note(where, "a date", shapes)
             kind = ColumnType.TIMESTAMP if (is_instant := sql.startswith("epoch")) else ColumnType.DATE
@@ -135,6 +133,14 @@ def read_numbered_dates(cells: Cells, where: str) -> TypedColumn | None:
             note = basis("numbered-dates", f'"{field.name}" was read as {meaning}.')
             return TypedColumn(field, column, sql.format(field.cell), layout=(note,))
     return None
+
+
+def _numbered_forms(field: TextColumn) -> tuple[tuple[str, str, str, Grain | None], ...]:
+    if names_date(field.name):
+        return _NUMBERED_DATES
+    if names_moment(field.name):
+        return _NUMBERED_DATES[-2:]
+    return _NUMBERED_DATES[1:2] if field.kind == "unnamed" and field.position == 0 else ()
 
 
 def names_date(header: str) -> bool:

@@ -16,6 +16,7 @@ import duckdb
 from milliner.errors import InvalidInput
 from milliner.sources.files import limits
 from milliner.sources.files.drafts import Conventions, TableDraft
+from milliner.sources.files.layout.cells import is_figure
 from milliner.sources.files.layout.headers import HEAD_ROWS
 from milliner.sources.files.layout.tables import find_tables
 from milliner.sources.files.numbers import POINT
@@ -28,6 +29,7 @@ _SEPARATORS = "\t;|,"
 _READ_BY_DUCKDB = ("ascii", "utf-8", "utf-8-sig")
 _SAMPLE_BYTES = 256_000
 _SAMPLE_ROWS = 200
+_LONGEST_HEADER, _MOST_TITLES = 8_000, 4
 _AGREEING_SHARE = 0.7
 _LONGEST_CELL = 2 * limits.MEGABYTE
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
@@ -79,7 +81,7 @@ def _stage_large(
     decoded = decode(start.rpartition(b"\n")[0], encoding) if len(start) == _SAMPLE_BYTES else None
     if not decoded or decoded.encoding not in _READ_BY_DUCKDB or (dialect := _dialect(decoded.text)).padded:
         return None
-    if path.stat().st_size <= limits.DECODED_BYTES and _has_second_table(path, decoded.text, dialect):
+    if _has_second_table(path, decoded.text, dialect):
         return None
     width = max(dialect.widths(decoded.text), default=1)
     limits.refuse_past(limits.COLUMNS, width, "columns", origin)
@@ -104,8 +106,14 @@ def _has_second_table(path: Path, start: str, dialect: Dialect) -> bool:
     """DuckDB skips blank lines, so it would not show that one lies further down, where another table may begin."""
     head = sum(map(len, start.encode().splitlines(keepends=True)[: len(_head(start, dialect))]))
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        blank = content.find(b"\n\r\n" if "\r\n" in start else b"\n\n", max(head - 1, 0))
-        return blank >= 0 and bool(content[blank : blank + _SAMPLE_BYTES].strip())
+        blank_line, place = b"\n\r\n" if "\r\n" in start else b"\n\n", max(head - 2, 0)
+        while (place := content.find(blank_line, place + 1)) >= 0:
+            lines = (
+                content[place : place + _LONGEST_HEADER].decode(errors="replace").strip().splitlines()[:_MOST_TITLES]
+            )
+            if any(len(row) > 1 and not any(map(is_figure, row)) for row in dialect.rows("\n".join(lines[:-1]))):
+                return True
+    return False
 
 
 def _stage_decoded(workspace: Workspace, path: Path, origin: str, encoding: str | None) -> tuple[Sheet, Dialect, str]:

@@ -6,7 +6,7 @@ import duckdb
 
 from milliner.errors import InvalidInput
 from milliner.sources.files.columns import store
-from milliner.sources.files.delimited import read_delimited
+from milliner.sources.files.delimited import is_delimited, read_delimited
 from milliner.sources.files.drafts import TableDraft
 from milliner.sources.files.folders import DATABASES, DELIMITED, PARQUET, WORKBOOKS
 from milliner.sources.files.sqlite import read_sqlite
@@ -15,6 +15,8 @@ from milliner.sources.tables import LoadedTable, ReadOptions
 from milliner.sources.workspace import Workspace, first_line
 
 _SIGNATURE_BYTES = 16
+_WORKBOOK_SIGNATURES = (b"PK", b"\xd0\xcf", b"<")
+"""Some banks give delimited text the ending .xls."""
 
 
 def read_file(
@@ -49,10 +51,11 @@ def _read(
         return read_duckdb(workspace, path, origin, options)
     if suffix in PARQUET:
         return read_parquet(workspace, path, origin, options)
-    if suffix in WORKBOOKS:
+    is_misnamed = suffix == ".xls" and not signature.startswith(_WORKBOOK_SIGNATURES) and is_delimited(path)
+    if suffix in WORKBOOKS and not is_misnamed:
         from milliner.sources.files.workbooks import read_workbook
 
         return read_workbook(workspace, path, origin, options)
-    if suffix in (*DELIMITED, ".txt"):
+    if suffix in (*DELIMITED, ".txt") or is_misnamed:
         return read_delimited(workspace, path, origin, options, encoding)
     raise InvalidInput(f"{origin}: this kind of file cannot be read. Use CSV, Excel, Parquet, SQLite or DuckDB.")

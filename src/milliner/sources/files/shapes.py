@@ -73,6 +73,7 @@ class Cells:
             warning(
                 "unread-cells",
                 f"{where}: {words.counted(count, 'cell')} could not be read as {noun}{shown}, and counted as blank.",
+                holds="figures" if any(_may_be_figure(shape) for shape in others) else "words",
             ),
         )
 
@@ -89,6 +90,11 @@ class Cells:
 
 def total(shapes: Sequence[CellShape]) -> int:
     return sum(shape.count for shape in shapes)
+
+
+def _may_be_figure(shape: CellShape) -> bool:
+    """As "12 kg" and "about 300" are, and "n/a" is not."""
+    return not shape.placeholder and any(map(str.isdigit, shape.lowest))
 
 
 def is_error(text: str) -> bool:

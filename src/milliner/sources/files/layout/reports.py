@@ -46,7 +46,7 @@ def _may_be_report(layout: SheetLayout) -> bool:
     subjects = {totalled(label) for label in labels} - {None, ""}
     is_dated = any(len({row.cells[position] for row in layout.head}) > 2 for position in layout.kinds.dates)
     return (
-        any(_is_bare(row) for row in layout.odd)
+        any(map(_is_bare, layout.head[:1] if is_dated and not subjects else layout.odd))
         or any(is_result(label) or (is_balance(label) and not is_dated) for label in labels)
         or (len(subjects) > 1 and len(layout.kinds.labels) == 1)
         or (len({row.indent for row in layout.head}) > 1 and not is_dated)
