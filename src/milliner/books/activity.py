@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from milliner.books.bases import resets
 from milliner.books.model import DateRange, Half
-from milliner.books.months import DAY, UNDATED, month_count, year_start
+from milliner.books.months import DAY, UNDATED, month_count, month_index, year_start
 from milliner.books.slices import SignedExtract, Slice
+from milliner.books.sql import total
 
 _SHAPES = ("postings", "trial balance", "statement")
 
@@ -90,10 +91,8 @@ def _from_years_to_date(
     days = [day for day in days if any(source.nets(entity, day, keys).values())]
     starts = {day: year_start(periods[day].last, first_month or 1) for day in days}
     restarts = resets(source, entity)
-    runs_on = any(
-        starts[a] != starts[b] and b not in restarts and month_count(DateRange(first=a, last=b)) == 2
-        for a, b in pairwise(days)
-    )
+    year_ends = [(a, b) for a, b in pairwise(days) if starts[a] != starts[b] and month_index(b) - month_index(a) == 1]
+    runs_on = bool(year_ends) and not any(b in restarts or _was_closed(source, entity, a, b) for a, b in year_ends)
     for earlier, day in zip([None, *days], days, strict=False):
         own = periods[day]
         if earlier and day not in restarts and (runs_on or starts[earlier] == starts[day]):
@@ -102,6 +101,14 @@ def _from_years_to_date(
             yield Slice(source, entity, own, keys, ((day, 1),))
         elif not earlier or starts[day] > periods[earlier].last:
             yield Slice(source, entity, DateRange(first=starts[day], last=own.last), keys, ((day, 1),))
+
+
+def _was_closed(source: SignedExtract, entity: str | None, earlier: date, later: date) -> bool:
+    """The profit to date went to reserves. After a first year of one month, nothing else shows a new year."""
+    reserves = frozenset(key for key in source.keys("balance") if "retained_earnings" in source.accounts[key].tags)
+    before, after = (total(source.nets(entity, day, reserves).values()) for day in (earlier, later))
+    profit = total(source.nets(entity, earlier, source.keys("profit")).values())
+    return bool(profit) and abs(after - before - profit) <= source.rounding
 
 
 def _difference(source: SignedExtract, entity: str | None, keys: frozenset[str], earlier: date, later: date) -> Slice:

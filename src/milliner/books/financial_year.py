@@ -1,5 +1,6 @@
 """Finds the month in which the financial year starts, where the books show it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -8,9 +9,13 @@ from itertools import pairwise
 
 from milliner.books.bases import resets
 from milliner.books.months import DAY, YEAR, is_month_end, month_count, month_index
+from milliner.books.readers.report_dates import is_of_a_split_year
 from milliner.books.signs import CENT
 from milliner.books.slices import SignedExtract
 from milliner.books.sql import total
+
+_PERIOD = re.compile(r"(?i)(?:(?:FY ?)?\d{2,4}(?:/\d\d)?[ /.-]*?)??(?:P|Per|Period)? ?(0?[1-9]|1[0-2])")
+_NEARLY_ALL = 0.9
 
 
 def first_month_of_year(sources: Sequence[SignedExtract], year_ends: Sequence[date]) -> int | None:
@@ -20,6 +25,7 @@ def first_month_of_year(sources: Sequence[SignedExtract], year_ends: Sequence[da
         [(day + DAY).month for day in year_ends],
         [month for source in actuals for month in _after_resets(source)],
         [dates.first_month for source in sources if (dates := source.extract.export.dates) and dates.first_month],
+        [month for source in actuals for month in _by_numbered_periods(source)],
         list(_by_adding_up_months(actuals)),
         list(_after_profit_reached_reserves(actuals)),
         [month for source in sources for month in _start_of_its_dates(source)],
@@ -36,6 +42,19 @@ def _after_resets(source: SignedExtract) -> Iterator[int]:
             is_closed = not any(source.nets(entity, day, source.keys("profit")).values())
             if month_index(last) - month_index(periods[earlier[day]].last) == 1:
                 yield (last + DAY).month if is_closed else last.month
+
+
+def _by_numbered_periods(source: SignedExtract) -> Iterator[int]:
+    """October's postings are in period 7 of a year from April. Periods that follow the calendar show nothing."""
+    export, sql = source.extract.export, source.extract.sql
+    for column in export.all("accounting_period") if export.date and source.extract.shape == "postings" else ():
+        assert export.date is not None
+        columns = {"p": sql.text(column), "m": sql.month(sql.day(export.date)), "n": "COUNT(*)"}
+        starts: Counter[int | None] = Counter()
+        for period, month, count in sql.select(sql.query(columns, export.source, export.counted, 2)):
+            number = _PERIOD.fullmatch(period or "") if month else None
+            starts[(int(month) - int(number[1]) + 1) % YEAR + 1 if number else None] += count
+        yield from (s for s, count in starts.items() if s and s > 1 and count >= _NEARLY_ALL * starts.total())
 
 
 def _by_adding_up_months(sources: Sequence[SignedExtract]) -> Iterator[int]:
@@ -73,7 +92,9 @@ def _start_of_its_dates(source: SignedExtract) -> Iterator[int]:
     is_to_date = (
         extract.profit_basis == "to date" and len(extract.periods) == 1 and month_index(first) < month_index(last)
     )
-    if (extract.scenario == "budget" and is_whole_years) or (is_to_date and source.keys("profit")):
+    is_named = is_of_a_split_year(extract.export) and first.month > 1 and len(extract.periods) > 1
+    is_named = is_named and extract.shape == "statement" and month_index(last) - month_index(first) < YEAR
+    if (extract.scenario == "budget" and is_whole_years) or ((is_to_date or is_named) and source.keys("profit")):
         yield first.month
 
 

@@ -208,3 +208,17 @@ def test_billed_is_not_paid_and_a_transfer_is_neither(tmp_path):
 )
 def test_other_tables_with_accounts_are_no_books(tmp_path, text):
     assert books_in(tmp_path, export=text).books is None
+
+
+@pytest.mark.parametrize(
+    ("periods", "first_month"),
+    [(("7", "8"), 4), (("P04", "P05"), 7), (("10", "11"), None), (("A", "B"), None)],
+)
+def test_numbered_periods_show_the_financial_year(tmp_path, periods, first_month):
+    rows = [
+        f"{day},{period},{row}"
+        for day, period in zip(("2026-10-05", "2026-11-06"), periods, strict=True)
+        for row in ("Sales,,90", "Bank,90,")
+    ]
+    ledger = "\n".join(["Date,Period No,Account,Debit,Credit", *rows])
+    assert books_in(tmp_path, gl=ledger).books.year_starts == first_month

@@ -146,3 +146,13 @@ def test_a_column_for_last_years_end_shows_the_financial_year(tmp_path):
         740,
         1060,
     )
+
+
+def test_a_new_year_starts_again_even_if_nothing_falls(tmp_path):
+    rows = [
+        f"{day},{row}"
+        for day, sales, reserves in (("2025-12-31", 100, 0), ("2026-01-31", 110, 100), ("2026-02-28", 230, 100))
+        for row in (f"Sales,,{sales}", f"Retained Earnings,,{reserves}", f"Bank,{sales + reserves},")
+    ]
+    books = books_in(tmp_path, trial_balance="\n".join(["Period End,Account,Debit,Credit", *rows]))
+    assert (books.value("revenue", "2026-01"), books.value("revenue", "2026-02")) == (110, 120)

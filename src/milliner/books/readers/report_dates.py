@@ -17,6 +17,7 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "year": YEAR}
 _QUARTER = 3
 _YEARS = range(1990, 2100)
 _FINANCIAL_YEAR = re.compile(r"(?i)(?:\b(?:FY ?)?(?:20)?\d\d ?[/_–-] ?|\bFYE? ?'?)(?:20)?(\d\d)(?![\d/-])")
+_SPLIT_YEAR = re.compile(r"(?<![\d/-])20(\d\d) ?[/_–-] ?(?:20)?(\d\d)(?![\d/-])")
 _CENTURY = 2000
 
 
@@ -84,6 +85,13 @@ def _year_column(export: Export) -> Column | None:
     return next((c for c in columns if (years := export.distinct(c)) and all(y in _YEARS for y in years)), None)
 
 
+def is_of_a_split_year(export: Export) -> bool:
+    """Its title names a year such as 2025/26."""
+    texts = [*export.table.titles, export.table.sheet, export.table.name]
+    pairs = (pair for text in texts for pair in _SPLIT_YEAR.findall(text))
+    return any(int(last) == int(first) + 1 > YEAR for first, last in pairs)
+
+
 def _months_of_a_financial_year(export: Export) -> tuple[Column, dict[str, date]] | None:
     """Columns from April to March, under a title such as "Budget 2026/27" that says when the last of them is."""
     column, texts = export.find("date", TEXT), [*export.table.titles, export.table.sheet, export.table.name]
@@ -96,7 +104,8 @@ def _months_of_a_financial_year(export: Export) -> tuple[Column, dict[str, date]
         name for (name,) in export.sql.select(f"SELECT name FROM ({numbered}) GROUP BY 1 ORDER BY MIN(n) LIMIT 99")
     ]
     months = [month_number(name or "") or 0 for name in names]
-    if not all(months) or months == sorted(months):
+    is_begun = bool(months) and months[0] > _QUARTER and is_of_a_split_year(export)
+    if not all(months) or (months == sorted(months) and not is_begun):
         return None
     return column, {name: date(last_year - (n >= months[0]), n, 1) for name, n in zip(names, months, strict=True)}
 

@@ -231,6 +231,8 @@ books:
            txn date, trans date, tran date, posted, posted at, posted on, period end, period ending, month end, as at,
            as of, as at date, as of date, balance date, period, month, accounting period, posting period, period start,
            document date, year, datum, buchungsdatum]
+    accounting_period: [period, fiscal period, financial period, period no, period number, accounting period,
+                        posting period, yr per, year period, per]
     period_number: [period, month, year, fiscal year, financial year, fy, fiscal period, period no, period number,
                     accounting period, posting period, quarter, week]
     running_balance: [running balance, balance, cumulative balance, saldo]

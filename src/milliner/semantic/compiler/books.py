@@ -8,7 +8,7 @@ from milliner.books.doubts import account_doubt
 from milliner.books.model import BALANCES, LEDGER, Books, DateRange, Half, Summary
 from milliner.books.months import UNDATED, day_text, month_count, month_index, months_to, range_text
 from milliner.notes import basis, warning
-from milliner.semantic.calendars import DAY
+from milliner.semantic.calendars import DAY, MONTHS
 from milliner.semantic.compiler import rows
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.doubts import choices_of
@@ -45,6 +45,7 @@ def audit_books(
     if role == BALANCES and not books.balances_run and overall and trend is None:
         _require_balance_date(books, asked[-1])
     _disclose_missing(context, books, role, halves, asked)
+    _disclose_year(context, books, asked if spans else ())
     _require_placed(context, books, fact, lines, None if fact.lead.moving else overall)
     _disclose_failed_checks(context, books, role, lines, asked)
 
@@ -143,6 +144,12 @@ def _disclose_missing(
             raise QueryRefused(MISSING, f"{text}, which is not the same as zero.")
         if any(one.overlaps(gap.dates) for one in asked):
             context.disclose(warning("missing-periods", f"{text}, so the figure leaves them out."))
+
+
+def _disclose_year(context: QueryContext, books: Books, asked: Sequence[DateRange]) -> None:
+    starts = books.year_starts or 1
+    if starts > 1 and any(month_count(one) > 1 and (one.first.month - starts) % _QUARTER == 0 for one in asked):
+        context.disclose(basis("financial-year", f"The financial year starts in {MONTHS[starts - 1]}."))
 
 
 def _require_placed(
