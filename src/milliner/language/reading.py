@@ -187,7 +187,9 @@ def _report(question: Question, schema: Schema, restater: Restater) -> Reading:
 
 def _change(measure: Measure, by: float, relative: bool, schema: Schema, restater: Restater) -> dict[str, Any]:
     query = Lowering(schema, restater).query(Question((measure,)))
-    if query.define or query.has or query.period:
+    catalog = schema.catalog
+    tables = (catalog.fields[each.field].table for each in query.filters if each.field in catalog.fields)
+    if query.define or query.has or query.period or any(catalog.entities[table].scenario for table in tables):
         raise Senseless
     filters = [each.model_dump(mode="json", exclude_defaults=True) for each in query.filters]
     return {"metric": query.metrics[0], "filters": filters} | (

@@ -97,3 +97,17 @@ def test_a_why_question_says_when_a_fall_is_only_the_usual_season(tmp_path, dips
     folder = write(tmp_path / "shop", {"sales.csv": "month,region,revenue\n" + "".join(rows)})
 
     assert ("usual season" in ask("Why did revenue fall in June 2025?", folder).text) is is_seasonal
+
+
+@pytest.mark.parametrize(
+    ("question", "percent", "amount"),
+    [
+        ("What if travel rises 10%?", 10, 0),
+        ("what would net profit have been in June if travel had been 20% lower", -20, 0),
+        ("what if we cut travel by 500", 0, -500),
+    ],
+)
+def test_a_what_if_can_be_asked_in_words(books, question, percent, amount):
+    more = MADE.total(JUNE, JUNE, account="Travel") * percent / 100 + amount
+
+    assert ask(question, books).figures[0].value == pytest.approx(MADE.profit(JUNE) - more)

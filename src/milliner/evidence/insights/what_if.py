@@ -45,13 +45,19 @@ def what_if(paper: Workpaper, metric_name: str | None, period_text: str | None, 
     """With no period, for the latest month and, if every change is a percentage, for the year to date too."""
     results = (metric for name in RESULTS for metric in subjects.named(name, paper.catalog) if not metric.unavailable)
     target = paper.metric(metric_name) if metric_name else next(results, None) or paper.lead()
-    closed = paper.latest(target.name)
+    closed, changes = paper.latest(target.name), [_of_the_account(change, paper) for change in changes]
     period = paper.named_period(period_text) if period_text else paper.period(None, target.name)
     year = paper.calendar.span(paper.calendar.period_of(closed.last, "year").start, closed.end)
     has_more = not period_text and year.start < period.start and all(change.amount is None for change in changes)
     paper.notes.append(basis("what-if", METHOD))
     for each in (period, *[year] * has_more):
         _tell(paper, target, _Case(paper, each, closed, changes), is_first=each is period)
+
+
+def _of_the_account(change: Supposition, paper: Workpaper) -> Supposition:
+    """An account changes by its own amount, whichever total it was named as a part of."""
+    is_an_account = any(each.field == paper.ledger_field("account") for each in change.filters)
+    return change.model_copy(update={"metric": None}) if is_an_account else change
 
 
 @dataclass

@@ -224,6 +224,44 @@ def what_if(_: Schema, subject: Measure | Comparison, move: str, number: Number)
     return None if move == "changed" else Clause("suppose", supposed)
 
 
+@rule("Clause", "suppose Measure|Value had_been Number Move", cost=-0.5)
+def had_been(schema: Schema, subject: Measure | Comparison, number: Number, move: str) -> Clause | None:
+    """ "If hosting had been 10% higher"."""
+    return what_if(schema, subject, move, number)
+
+
+@rule("Clause", "suppose_cut Measure|Value by Number", cost=-0.5)
+def if_cut(schema: Schema, subject: Measure | Comparison, number: Number) -> Clause | None:
+    return what_if(schema, subject, "fell", number)
+
+
+@rule("Clause", "suppose_raised Measure|Value by Number", cost=-0.5)
+def if_raised(schema: Schema, subject: Measure | Comparison, number: Number) -> Clause | None:
+    return what_if(schema, subject, "rose", number)
+
+
+@rule("Measure", "becomes_of Measure", cost=-0.5)
+def affected(_: Schema, measure: Measure) -> Measure:
+    return measure
+
+
+@rule("Clause", "Report", cost=-1)
+def runway(_: Schema, report: str) -> Clause | None:
+    """The outlook states its method, so it comes before the bare metric of that name."""
+    return Clause("report", report) if report == "outlook_runway" else None
+
+
+@rule("Report", "Report in the_books", cost=-0.5)
+def in_the_books(_: Schema, report: str) -> str | None:
+    return report if report in ("unusual", "duplicate", "one_off", "missing") else None
+
+
+@rule("Period", "Period the_books", cost=-0.5)
+def period_of_the_books(_: Schema, period: During) -> During:
+    """ "November's numbers" names no metric."""
+    return period
+
+
 SHOWN = ("show", "which", "beside")
 
 

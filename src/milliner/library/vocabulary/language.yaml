@@ -161,6 +161,11 @@ language:
     # What an ageing is by in any case.
     age: [age, bucket, buckets, age bucket, ageing bucket, aging bucket, days past due, days overdue, days outstanding]
     suppose: [what if, if, suppose, supposing, assuming, what happens if, what would happen if]
+    suppose_cut: [if we cut, what if we cut, if we reduce, what if we reduce, if we lower, what if we lower]
+    suppose_raised: [if we raise, what if we raise, if we increase, what if we increase, if we grow, what if we grow]
+    had_been: [is, are, was, were, had been]
+    becomes_of: [what would happen to, what happens to, what is the effect on, what is the impact on]
+    the_books: [numbers, books]
     # What no reading can do, each with its own refusal.
     future: [will, predict, prediction, forecast, project, projected, projection, going to, expect, next]
     advice: [should, recommend, recommendation, advise, advice, suggest, ought, how can, how do we, how to]
@@ -347,6 +352,7 @@ language:
         customers have stopped buying, customers stopped ordering, customers have stopped ordering]
       one_off: [one offs, one off costs, one off items, one off expenses, one time costs, exceptional items]
       outlook: [outlook, full year outlook, full year forecast, year end forecast, projection, full year projection,
+        forecast for the full year, outlook for the year, outlook for the full year, outlook for the rest of the year,
         where will, land, end up, will we hit budget, will we make budget, will we meet budget, landing]
       outlook_budget: [actuals plus remaining budget, actuals plus budget, actual plus remaining budget,
         comes in on budget, come in on budget, is on budget]
