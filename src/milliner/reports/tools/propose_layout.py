@@ -13,7 +13,7 @@ from milliner.tools.outputs import Composed
 
 
 class LayoutProposal(Frozen):
-    tabs: tuple[TabSpec, ...] = Field(min_length=1, max_length=12)
+    tabs: tuple[TabSpec, ...] = Field(min_length=1, max_length=24)
 
     @property
     def prose(self) -> list[str]:

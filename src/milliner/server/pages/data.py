@@ -56,9 +56,7 @@ def _books(service: RunService, understood: Understanding) -> BooksSettings | No
         return None
     with session_of(service) as session:
         books, calendar = session.catalog.books, session.catalog.calendar
-    read = (table for table in understood.tables if books and table.name in books.replaced)
-    folder = next((part.folder for table in read for part in table.parts), "")
-    return books_settings(books, calendar, folder) if books else None
+    return books_settings(books, calendar) if books else None
 
 
 def _choice(kind: Text = "", subject: Text = "", value: Text = "", folder: Text = "", evidence: Text = "") -> Decision:

@@ -30,14 +30,12 @@ class BooksSettings:
     doubts: list[Doubt]
 
 
-def books_settings(books: Books, calendar: Calendar, folder: str) -> BooksSettings:
+def books_settings(books: Books, calendar: Calendar) -> BooksSettings:
     months = options_of("year")
     question, current = "In which month does the financial year start?", months[calendar.year_starts - 1].value
-    year = Doubt(kind="year", subject="books", question=question, options=months, folder=folder, current=current)
+    year = Doubt(kind="year", subject="books", question=question, options=months, folder=books.folder, current=current)
     lines = tuple(Option(label=line.label, value=name) for name, line in books.lines.items())
-    doubts = [
-        account_doubt(each, books).model_copy(update={"folder": folder}) for each in books.accounts if each.rivals
-    ]
+    doubts = [account_doubt(each, books) for each in books.accounts if each.rivals]
     return BooksSettings(books, year, lines, doubts)
 
 

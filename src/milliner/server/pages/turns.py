@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from milliner.agent.budgets import Spending
 from milliner.agent.state import Run
 from milliner.evidence.artifacts import Grid
+from milliner.evidence.sentences import Sentence
 from milliner.memory.feedback import RunFeedback
 from milliner.notes import texts
 from milliner.server.pages.charts import DrawnChart, charts_of
@@ -20,6 +21,7 @@ from milliner.workflows.tree import Branch
 class TurnView:
     run: Run
     state: RunState
+    sentences: list[Sentence]
     is_own: bool
     warnings: tuple[str, ...]
     basis: tuple[str, ...]
@@ -32,14 +34,16 @@ class TurnView:
 
 
 def turn_view(visit: Visit, run: Run) -> TurnView:
-    state = state_of(run)
+    state, tables = state_of(run), [answer_table(grid) for grid in _grids(run) if grid.dimensions and grid.lines]
+    said, titles = run.answer.sentences if run.answer else (), {table.title for table in tables}
     return TurnView(
         run=run,
         state=state,
+        sentences=[*said[:1], *(each for each in said[1:] if each.text.rstrip(":") not in titles)],
         is_own=visit.caller.made(run.admitted.request),
         warnings=tuple(map(for_a_browser, texts(state.notes, "warning"))),
         basis=tuple(map(for_a_browser, texts(state.notes, "basis"))),
-        tables=[answer_table(grid) for grid in _grids(run) if grid.dimensions and grid.lines],
+        tables=tables,
         charts=charts_of(run),
         feedback=learning.own_feedback(visit.service, run.id),
         steps=steps_of(run),

@@ -36,7 +36,7 @@ class Visit:
         """Whose data this is."""
         if self.local is None:
             return f"{self.caller.user.name} · {self.caller.tenant}"
-        return "" if self.local.demo else ", ".join(Path(shown_source(each)).name for each in self.local.sources)
+        return "" if self.local.demo else ", ".join(map(_short_name, self.local.sources))
 
     def page(self, template: str, status: int = 200, /, **context: object) -> Response:
         return render(template, status, visit=self, **context)
@@ -44,6 +44,10 @@ class Visit:
     def part(self, template: str, /, **context: object) -> Response:
         """For a browser that followed the link itself, it is a page of its own."""
         return self.page(template if self.wants_a_part else "lone_part", part=f"{template}.html", **context)
+
+
+def _short_name(source: str) -> str:
+    return shown_source(source) if "://" in source else "/".join(Path(source).resolve().parts[1:][-2:])
 
 
 def _visit(request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(BEARER)]) -> Visit:
