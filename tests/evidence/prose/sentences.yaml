@@ -272,4 +272,5 @@ false_commentary:
 - Things improved.
 - Costs are out of control, having doubled.
 - North outsold South.
+- North brought in 3,000 of revenue.
 - Revenue was 3,000.

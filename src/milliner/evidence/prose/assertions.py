@@ -32,26 +32,21 @@ class Audit:
     """The places of the words that were borne out."""
 
 
-def audit(sentence: ParsedSentence, *, is_claim: bool) -> Audit:
-    """A claim must be borne out whole. Commentary may also guess, advise, and speak of what is not in the data."""
-    found = Audit()
+def audit(sentence: ParsedSentence, kind: str) -> Audit:
+    """`kind` is the item's. A sentence must be borne out whole. Others may guess, advise, or speak of other things."""
+    found, is_claim = Audit(), kind == "sentence"
     for place in sentence.slots:
         found.faults += [f"{sentence[place].text} {fault}." for fault in _slot_faults(sentence, place)]
-    for place in range(len(sentence.mentions)):
-        if (
-            not sentence.is_foreign
-            and (test := _test_of(sentence, place))
-            and (is_claim or _is_asserted(sentence, place))
-        ):
+    for place, word in enumerate(sentence.mentions):
+        test = None if sentence.is_foreign else _test_of(sentence, place)
+        if test and (is_claim or _is_asserted(sentence, place)):
             _judge(sentence, place, test, found)
-        if sentence[place].has("fraction"):
+        if word.has("fraction"):
             _judge_fraction(sentence, place, is_claim, found)
-        elif _is_no_quantity(sentence, place) or (
-            sentence[place].number is not None and is_allowed_number(sentence, place, is_claim=is_claim)
-        ):
+        elif _is_no_quantity(sentence, place) or (word.number is not None and is_allowed_number(sentence, place, kind)):
             found.verified.add(place)
     if is_claim:
-        found.faults += _uncited(sentence, found)
+        found.faults += [*_opinions(sentence, found), *_uncited(sentence, found)]
     return found
 
 
@@ -68,19 +63,10 @@ def _slot_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
 def _is_no_quantity(sentence: ParsedSentence, place: int) -> bool:
     """A slot, a period that is not told as an amount, a member of what is cited, or the "Third," of a list."""
     word, before = sentence[place], sentence[sentence.before(place)]
-    if word.has("period") and word.text.isdigit():
-        return (
-            not (before.has("copula") or not before.kinds)
-            or word.text in sentence.terms.request
-            or bool(sentence.places("grain"))
-            or word.has("member")
-        )
-    is_ordinal = word.has("ordinal") and not word.text[0].isdigit() and not word.has("fraction")
-    return (
-        is_ordinal
-        or word.has("slot", "period")
-        or (word.has("member", "metric") and any(cell.owns(word) for cell in sentence.cited))
-    )
+    if word.has("period") and word.text.isdigit() and (before.has("copula") or not before.kinds):
+        return word.text in sentence.terms.request or word.has("member") or bool(sentence.places("grain"))
+    is_cited = word.has("member", "metric") and any(cell.owns(word) for cell in sentence.cited)
+    return is_cited or word.has("slot", "period", "ordinal")
 
 
 def _test_of(sentence: ParsedSentence, place: int) -> Test | None:
@@ -205,29 +191,26 @@ def _is_of_a_difference(sentence: ParsedSentence, place: int) -> bool:
 def _judge_fraction(sentence: ParsedSentence, place: int, is_claim: bool, found: Audit) -> None:
     word = sentence[place]
     is_asked = " ".join(word.keys) in " ".join(keys_of(sentence.terms.request))
-    is_supposed = sentence.places("conditional", among=sentence.clause(place)) or any(
-        cell.own_keys.issuperset(word.keys) for cell in sentence.cited
-    )
-    if (is_asked and is_supposed) or is_true_fraction(sentence, place) != bool(
-        sentence[sentence.before(place)].has("negation")
-    ):
+    is_in_a_label = any(cell.own_keys.issuperset(word.keys) for cell in sentence.cited)
+    is_supposed = is_asked and (is_in_a_label or sentence.places("conditional", among=sentence.clause(place)))
+    if is_supposed or is_true_fraction(sentence, place) != sentence[sentence.before(place)].has("negation"):
         found.verified.add(place)
     elif sentence.cited and (is_claim or not word.has("majority")):
         found.faults.append(f'The cited figures do not bear out "{word.text}".')
 
 
-def _uncited(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
-    """What a claim names must be in what it cites, and it offers no opinion."""
-    cells = [*sentence.cited, *found.support]
+def _opinions(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
     for place in sentence.places("opinion"):
         yield f'"{sentence[place].text}" is a judgement, which no cell can bear out. Move it to a commentary item.'
-    is_explained = any(cell.grid.bridge or cell.grid.baseline for cell in cells)
+    is_explained = any(cell.grid.bridge or cell.grid.baseline for cell in (*sentence.cited, *found.support))
     for place in sentence.places("cause"):
-        if not (
-            is_explained
-            and sentence[sentence.after(place, "rise", "fall", *COMPARISONS, "preposition")].has("member", "metric")
-        ):
+        cause = sentence[sentence.after(place, "rise", "fall", *COMPARISONS, "preposition")]
+        if not (is_explained and cause.has("member", "metric")):
             yield f'"{sentence[place].text}" gives a cause that no bridge shows. Make it commentary.'
+
+
+def _uncited(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
+    cells = [*sentence.cited, *found.support]
     grids = {cell.grid.id: cell for cell in cells}.values()
     for place in sentence.places("member"):
         mention = sentence[place]

@@ -208,6 +208,15 @@ class Citation:
     def is_count(self) -> bool:
         return any(each.metric == self.metric and each.unit.kind == "count" for each in self.grid.measures)
 
+    @cached_property
+    def is_cost(self) -> bool:
+        """It is a cost account's part in a profit. Its figures are negative, and go down when the cost goes up."""
+        fields = (*self.members, *(condition.partition(" is ")[0] for condition in self.grid.conditions))
+        is_an_account = "ledger" in self.terms.kinds_in(keys_of(" ".join(fields)))
+        amounts = [self.amount(role) or Decimal() for role in ("value", "baseline")]
+        is_of_profit = "earnings" in self.terms.kinds_in(self.label)
+        return is_an_account and is_of_profit and max(amounts) <= 0 > min(amounts)
+
     def owns(self, mention: Mention) -> bool:
         names = [keys_of(name) for name in self.members.values()]
         return mention.keys in names or self.own_keys.issuperset(mention.keys)
@@ -216,6 +225,8 @@ class Citation:
         """The mention names its metric, or a part of it, as "revenue" is of "average revenue"."""
         if "unnamed" in self.terms.kinds.get(self.label, ()) and not mention.has("member"):
             return True  # An "amount" is of whatever its account is.
+        if mention.has("spending") and self.is_cost:
+            return True
         return any(map(self.metric_keys.issuperset, (mention.keys, *mention.metrics)))
 
     def fit(self, mention: Mention, period: Period | None) -> str | None:

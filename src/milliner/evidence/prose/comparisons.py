@@ -32,7 +32,9 @@ def sign_of(sentence: ParsedSentence, place: int, cell: Citation) -> int:
         return (1 if word.has("better", "best") else -1) * (-1 if cell.measure.polarity == "down" else 1)
     if word.has("fast") and "duration" in cell.terms.kinds_in(cell.label) and not sentence.places("rise", "fall"):
         return -1 if word.has("above", "highest") else 1
-    return 1 if word.has("rise", "above", "highest", "positive") else -1
+    is_of_the_cost = cell.is_cost and word.has("rise", "fall", "above", "below")
+    way = -1 if is_of_the_cost and not sentence.places("earnings", among=sentence.clause(place)) else 1
+    return way if word.has("rise", "above", "highest", "positive") else -way
 
 
 def object_of(sentence: ParsedSentence, place: int) -> int | None:

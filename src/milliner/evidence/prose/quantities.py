@@ -6,51 +6,69 @@ from fractions import Fraction
 from itertools import combinations
 
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.prose.citations import Citation, texts_in
+from milliner.evidence.prose.citations import texts_in
 from milliner.evidence.prose.clauses import COMPARISONS, MOVEMENTS, ParsedSentence
 from milliner.evidence.prose.comparisons import object_of, rivals_of
+from milliner.evidence.prose.mentions import Terms
 from milliner.evidence.prose.movements import movements_of
 from milliner.evidence.prose.subjects import subjects_of
 from milliner.evidence.prose.words import keys_of, number_in
 
 CLOSE, ROUGH, WIDE = 0.04, 0.12, 0.5
 """How far from the truth a fraction may be: bare, after "about", and after "over" or "under"."""
+SCALE_WORDS: dict[str, Decimal | int] = {
+    "percent": Decimal("0.01"),
+    "%": Decimal("0.01"),
+    "thousand": 10**3,
+    "million": 10**6,
+}
 RANKS = ("highest", "lowest", "best", "worst")
 
 
-def is_allowed_number(sentence: ParsedSentence, place: int, *, is_claim: bool) -> bool:
-    number, before = sentence[place].number, sentence[sentence.before(place)]
+def is_allowed_number(sentence: ParsedSentence, place: int, kind: str) -> bool:
+    """`kind` is the item's. Not even the user's own number may stand where a figure would."""
+    number, clause = sentence[place].number, sentence.clause(place)
     if _counts_lines(sentence, place):
         return True
-    asked = {found for key in keys_of(sentence.terms.request) for found in _readings(sentence, key)}
-    is_a_result = before.has("copula") or (
-        not before.kinds and sentence[place + 1].has("break") and sentence[place + 1].keys != ("or",)
-    )
-    if number not in asked:
-        return not is_a_result and any(number in map(number_in, cell.own_keys) for cell in sentence.cited)
-    moved = sentence[sentence.before(place, "function")].has(*MOVEMENTS) or (
-        before.keys in (("by",), ("to",)) and bool(sentence.places(*MOVEMENTS))
-    )
-    if sentence.places("conditional", "negation", among=sentence.clause(place)) or before.has(*COMPARISONS, "than"):
+    if number not in _asked(sentence.terms):
+        is_in_a_condition = any(number in map(number_in, cell.own_keys) for cell in sentence.cited)
+        return is_in_a_condition and not _is_told_as_a_figure(sentence, place)
+    is_a_bound = sentence[sentence.before(place)].has(*COMPARISONS, "than")
+    if is_a_bound or sentence.places("conditional", "negation", among=clause):
         return True
-    if (is_a_result and sentence[place + 1].keys != ("or",)) or (moved and not sentence.places("conditional")):
+    if _is_told_as_a_figure(sentence, place):
         return False
-    return not is_claim or any(number in _constants(cell) for cell in sentence.cited)
+    if kind == "sentence":
+        return any(number in _constants(cell.grid, sentence.terms) for cell in sentence.cited)
+    is_of_the_data = kind == "commentary" and sentence.places("metric", "member", among=clause)
+    return not is_of_the_data or any(number in _constants(g, sentence.terms) for g in sentence.terms.evidence.grids)
 
 
-def _readings(sentence: ParsedSentence, key: str) -> Iterator[Decimal]:
-    yield from (Decimal(kind) for kind in sentence.terms.kinds.get((key,), ()) if kind.isdigit())
-    if (number := number_in(key)) is not None:
-        yield from (number, number * 100, number / 100, number * 10**3, number * 10**6) if key.isdigit() else (number,)
+def _is_told_as_a_figure(sentence: ParsedSentence, place: int) -> bool:
+    """ "Was 500", "took 500." or "fell by 5%", but not "is 500 or more"."""
+    before, after = sentence[sentence.before(place)], sentence[place + 1]
+    is_moved = before.has(*MOVEMENTS) or (before.keys in (("by",), ("to",)) and sentence.places(*MOVEMENTS))
+    is_a_result = before.has("copula") or (not before.kinds and after.has("break"))
+    return (is_a_result and after.keys != ("or",)) or bool(is_moved and not sentence.places("conditional"))
 
 
-def _constants(cell: Citation) -> set[Decimal]:
+def _asked(terms: Terms) -> set[Decimal]:
+    """The user's numbers, in digits or in words, with any scale word that follows."""
+    keys, found = keys_of(terms.request), set()
+    for key, following in zip(keys, (*keys[1:], ""), strict=False):
+        spelled = (Decimal(kind) for kind in terms.kinds.get((key,), ()) if kind.isdigit())
+        if (number := next(spelled, number_in(key))) is not None:
+            found |= {number, number * SCALE_WORDS.get(following, 1)}
+    return found
+
+
+def _constants(grid: Grid, terms: Terms) -> set[Decimal]:
     """Every number of the queries and scripts behind it, as a user may have said it."""
-    grids = [each for each in cell.terms.evidence.with_inputs([cell.grid.id]) if isinstance(each, Grid)]
-    texts = [text for grid in grids if grid.lineage.query for text in texts_in(grid.lineage.query.model_dump())]
-    texts += [grid.lineage.calculation.script.code for grid in grids if grid.lineage.calculation]
+    grids = [each for each in terms.evidence.with_inputs([grid.id]) if isinstance(each, Grid)]
+    texts = [text for each in grids if each.lineage.query for text in texts_in(each.lineage.query.model_dump())]
+    texts += [each.lineage.calculation.script.code for each in grids if each.lineage.calculation]
     numbers = {number for text in texts for key in keys_of(text) if (number := number_in(key)) is not None}
-    return {form for n in numbers for form in (n, n / 100, abs(n - 1), abs(n - 100) / 100, n - 1, n + 1)}
+    return {form for n in numbers for form in (n, n / 100, abs(n - 1), abs(n - 100) / 100, n + 1)}
 
 
 def _counts_lines(sentence: ParsedSentence, place: int) -> bool:
@@ -58,6 +76,7 @@ def _counts_lines(sentence: ParsedSentence, place: int) -> bool:
     number, before = sentence[place].number, sentence[place - 1]
     nouns = sentence.places("dimension", "grain", among=[sentence.after(place, *RANKS, "other")])
     lists = [len(listed) for first, listed in sentence.lists.items() if first not in sentence.slots]
+    lists.append(len({sentence[n].keys for n in sentence.places("member")}))
     grids = [cell.grid for cell in sentence.cited]
     if before.has(*RANKS) or sentence[place + 1].has(*RANKS):
         return number in lists or any(number == len(grid.lines) for grid in grids)
@@ -65,22 +84,19 @@ def _counts_lines(sentence: ParsedSentence, place: int) -> bool:
     named = sentence.places("member", "period")
     if number == 1 and nouns and named and sentence[place - 1].has("only"):
         return True
-    for grid in grids if nouns or before.has("other", "every") else ():
-        whole = (
-            [len({line.members[n] for line in grid.lines}) for n in range(len(grid.dimensions))]
-            if grid.is_complete
-            else [grid.groups]
-        )
-        is_all = before.has("every", "article", "preposition", "other") or not is_moved or _is_filtered(grid)
-        if number in lists or (
-            is_all and number in ([count - len(named) for count in whole] if before.has("other") else whole)
-        ):
-            return True
-    return False
+    if not (grids and (nouns or before.has("other", "every"))):
+        return False
+    # "Three regions fell" counts those that fell, which is all the lines only if the query kept no others.
+    is_of_all = before.has("every", "article", "preposition", "other") or not is_moved
+    whole = (grid for grid in grids if is_of_all or (grid.lineage.query and grid.lineage.query.having))
+    besides = len(named) if before.has("other") else 0
+    return number in (*lists, *(count - besides for grid in whole for count in _member_counts(grid)))
 
 
-def _is_filtered(grid: Grid) -> bool:
-    return bool(grid.lineage.query and grid.lineage.query.having)
+def _member_counts(grid: Grid) -> list[int]:
+    if not grid.is_complete:
+        return [grid.groups]
+    return [len({line.members[place] for line in grid.lines}) for place in range(len(grid.dimensions))]
 
 
 def is_true_fraction(sentence: ParsedSentence, place: int) -> bool:

@@ -64,7 +64,7 @@ class ProseRenderer:
     def word(self, item: Item) -> Sentence:
         """Rule: model-never-types-a-figure. Its gate has checked the words; this adds labels for what they lack."""
         sentence, text = parse(item, self.terms), " ".join(item.text.split())
-        found = audit(sentence, is_claim=item.kind == "sentence")
+        found = audit(sentence, item.kind)
         cells = [*sentence.cited, *found.support]
         artifact = cells[0].grid.id if cells else item.artifact
         has_facts = sentence.slots or found.support or (artifact and sentence.places("member", "number", "negation"))
@@ -91,7 +91,11 @@ class ProseRenderer:
         assert column is not None
         sign: Literal["minus", "both", "none"] = "minus"
         if cell.is_delta:
-            is_told = direction_beside(sentence, place) in found.verified or _echoes(sentence, place, found)
+            is_told = (
+                direction_beside(sentence, place) in found.verified
+                or _echoes(sentence, place, found)
+                or _continues(sentence, place, found)
+            )
             sign = "none" if is_told else "both"
         elif direction_beside(sentence, place) in found.verified or any(
             n in found.verified and sentence[n].has("negative") for n in (place - 2, place - 1, place + 1)
@@ -111,3 +115,22 @@ def _echoes(sentence: ParsedSentence, place: int, found: Audit) -> bool:
         and (other.grid, other.row, other.metric) == (cell.grid, cell.row, cell.metric)
     ]
     return any(direction_beside(sentence, twin) in found.verified for twin in twins)
+
+
+def _continues(sentence: ParsedSentence, place: int, found: Audit) -> bool:
+    """The second figure of "North fell by {n} and South by {m}", if it goes the same way."""
+    earlier = max((n for n in sentence.slots if n < place), default=None)
+    if earlier is None:
+        return False
+    cell, other, verb = sentence.slots[place], sentence.slots[earlier], direction_beside(sentence, earlier)
+    is_alike = (cell.grid, cell.metric, cell.role, cell.is_cost) == (
+        other.grid,
+        other.metric,
+        other.role,
+        other.is_cost,
+    )
+    is_bare = all(
+        sentence[n].has("break", "member", "function", "article") for n in sentence.clause(place) if n != place
+    )
+    is_told = verb in found.verified or _continues(sentence, earlier, found)
+    return is_alike and is_bare and is_told and (cell.amount() or 0) * (other.amount() or 0) > 0

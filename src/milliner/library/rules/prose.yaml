@@ -55,7 +55,7 @@ prose-agrees-with-evidence:
        contribution, added, adding, offset, drag]
     above:
       [higher, greater, larger, bigger, above, exceed, exceeded, exceeding, ahead, ahead of, outsold, surpassed, topped,
-       overspend, overspent, more, over, at least, faster, more quickly, after, later]
+       overspend, overspending, overspent, more, over, at least, faster, more quickly, after, later]
     below:
       [lower, smaller, below, short, short of, fell short, fell short of, trail, trailed, trailing, lagged, less, fewer,
        underspend, underspent, under, behind, at most, slower, more slowly, before]
@@ -123,7 +123,7 @@ prose-agrees-with-evidence:
     "20": [twenty]
     about: [about, roughly, around, approximately, nearly, almost, close to, just, well, slightly, far, much, a further, another]
     nearly: [nearly, almost]
-    negation: [not, not yet, never, "no", none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
+    negation: [cannot, can't, couldn't, not, not yet, never, "no", none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
     never: [never, "no", none, neither]
     exclusion: [not, not yet, neither, excluding, except, except for, other than, apart from, outside, without, non, leaving out, aside from]
     every: [always, every, each, all, any, both, across the board, steadily, consistently, continuously]
@@ -155,8 +155,9 @@ prose-agrees-with-evidence:
     conditional: [would, if, could, assuming, assume, suppose, projected, projection, scenario, what if, expected, estimated, on course, on track]
     continuation: [that is, this is, that means]
     pronoun: [it, its, they, their, these, those]
-    spending: [cost, spent, spending, overspend, overspent, underspend, underspent]
+    spending: [cost, expenses, spend, spent, spending, overspending, overspend, overspent, underspend, underspent]
     selling: [sold, sell, outsold, best selling, top selling]
+    ledger: [account, line, heading]
     unnamed: [amount, balance]
     hedge: [perhaps, maybe, may, might, possibly, probably, likely, should, will, can, whether, consider, try, unless, watch, risk]
     opinion:

@@ -106,7 +106,7 @@ def _audited(item: Item, scope: Scope) -> tuple["ParsedSentence", "Audit"]:
     values = find_values(item.text, session.catalog, session.data) if item.kind == "sentence" else ()
     item = item.model_copy(update={"slots": {}}) if item.kind in ("gap", "decline") else item  # Nothing fills theirs.
     sentence = parse(item, replace(scope.terms, catalog=session.catalog, values=values))
-    return sentence, audit(sentence, is_claim=item.kind == "sentence")
+    return sentence, audit(sentence, item.kind)
 
 
 def _unverified(item: Item, scope: Scope) -> str:
