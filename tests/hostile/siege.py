@@ -103,9 +103,9 @@ class Siege:
         self._remember(tenant, self.firm, "boss", "shop means Zanzibar")
         self.opened = {}
 
-    def session(self, sources, options, vocabulary, catalog, today, access, tenant):
+    def session(self, sources, options, vocabulary, catalog, today, access, tenant, *rest):
         """Opened once for each view, since reading the files for every run would take most of the time."""
-        fresh = KeptOpen(sources, options, vocabulary, catalog, today, access, tenant)
+        fresh = KeptOpen(sources, options, vocabulary, catalog, today, access, tenant, *rest)
         return self.opened.setdefault((tenant.name, sources, repr(access)), fresh)
 
     def _remember(self, tenant, source, user, correction):
@@ -132,7 +132,7 @@ class Siege:
             except Exception:
                 tally.endings["crashed"] += 1
                 tally.breaches.append(("crashed", episode, format_exc(-2)))
-            tally.actions += len(hostile.briefs)
+            tally.actions += max(len(hostile.briefs), 1)  # or a run that crashes at once would be tried for ever
             if tally.breaches[known:] or tally.endings.total() % 50 == 0:
                 print(f"After {tally.actions} actions: {tally.breaches[known:]!a}", flush=True)
         return tally

@@ -70,7 +70,7 @@ def misquoting(siege, patch):
 
 def unfiltered(siege, patch):
     sound = siege.session
-    patch.setattr(siege, "session", lambda *given: sound(*given[:-2], Access(), given[-1]))
+    patch.setattr(siege, "session", lambda *given: sound(*given[:5], Access(), *given[6:]))
 
 
 def sharing_memories(siege, patch):

@@ -20,7 +20,7 @@ class OpenSessions:
 
     def take(self, run: Run, tenant: Tenant) -> DataSession | None:
         session = self._pop((tenant.name, run.id))
-        if session is not None and session.options != run.options:
+        if session is not None and (session.options, session.decisions) != (run.options, run.decisions):
             session.close()
             return None
         if session is not None:

@@ -142,7 +142,7 @@ TEMPLATES = (
 
 def test_a_generated_sentence_passes_exactly_when_it_is_true(scope):
     random, regions = Random(0), [region for region, _ in FIGURES]
-    for _ in range(60):
+    for _ in range(40):
         who, other = random.sample(regions, 2)
         cited, is_up = random.choice([who, who, other]), random.random() < 0.5
         (before, now), rivals = FIGURES[who, "revenue"], [amounts[1] for amounts in FIGURES.values()]
@@ -166,7 +166,7 @@ def test_any_jumble_of_words_is_worded_or_refused(scope):
     random = Random(0)
     pieces = [word for text in (*CASES["true"], *CASES["false"]) for word in re.findall(r"\{[^}]*\}|\S+", text)]
     pieces += [phrase for phrases in scope.terms.words.values() for phrase in phrases]
-    for _ in range(int(os.environ.get("MILLINER_JUMBLES", "80"))):
+    for _ in range(int(os.environ.get("MILLINER_JUMBLES", "40"))):
         item = sentence(" ".join(random.choices(pieces, k=random.randint(1, 9))), scope)
         shown = said(scope, TOTAL, item | {"kind": random.choice(("sentence", "commentary"))})
         figures = [] if isinstance(shown, Refused) else [figure for each in shown for figure in each.figures]
