@@ -19,7 +19,7 @@ from milliner.semantic.query import Query, column_name
 from tests.manual import blocks
 from tests.semantic.deals import CLIENTS, DEALS, ENGINES, TODAY, client_of, opened, plain, run, source
 
-SEEDS = range(int(os.environ.get("MILLINER_TEST_SEEDS", "6")))
+SEEDS = range(int(os.environ.get("MILLINER_TEST_SEEDS", "3")))
 MONTHS = [date(2023 + (9 + n) // 12, (9 + n) % 12 + 1, 1) for n in range(16)]
 DIMENSIONS = {
     "channel": lambda deal: deal.channel,

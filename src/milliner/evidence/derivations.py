@@ -26,10 +26,10 @@ def adds_up(grid: Grid, column: int) -> bool:
     return not isinstance(whole, Decimal) or abs(sum(parts) - whole) <= TOLERANCE * sum(map(abs, parts))
 
 
-def shares_of_total(spot: CellRef) -> Grid:
+def shares_of_total(ref: CellRef) -> Grid:
     """Each line's share of its grid's total."""
-    grid, column = spot.grid, spot.column()
-    whole = _whole(spot)
+    grid, column = ref.grid, ref.column()
+    whole = _whole(ref)
 
     def with_share(line: Line) -> Line:
         return Line(members=line.members, amounts=(line.amounts[column], _quotient(line.amounts[column], whole)))
@@ -37,14 +37,14 @@ def shares_of_total(spot: CellRef) -> Grid:
     is_mixed = any(isinstance(amount := line.amounts[column], Decimal) and amount < 0 for line in grid.lines)
     return Grid(
         dimensions=grid.dimensions,
-        measures=(spot.measure, _share_measure(spot)),
+        measures=(ref.measure, _share_measure(ref)),
         lines=tuple(map(with_share, grid.lines)),
         total=with_share(grid.line(None)),
         groups=grid.groups,
         truncated=grid.truncated,
         period=grid.period,
         conditions=grid.conditions,
-        lineage=_lineage(f"each line of {grid.id} / its total", spot),
+        lineage=_lineage(f"each line of {grid.id} / its total", ref),
         notes=(warning("negative-members", "Some members are negative, so a share can exceed the whole."),) * is_mixed,
     )
 
@@ -86,17 +86,17 @@ def variance(actual: CellRef, against: CellRef) -> Grid:
     return grid.model_copy(update={"baseline": baseline, "is_against_plan": not is_change})
 
 
-def total(spots: Sequence[CellRef]) -> Grid:
-    _require_like(*spots)
-    if len({spot.subject for spot in spots}) < len(spots):
+def total(refs: Sequence[CellRef]) -> Grid:
+    _require_like(*refs)
+    if len({ref.subject for ref in refs}) < len(refs):
         raise Unlike("The same cell is named twice.")
-    wholes = {(spot.grid.id, spot.metric) for spot in spots if spot.row is None}
-    if any((spot.grid.id, spot.metric) in wholes for spot in spots if spot.row is not None):
+    wholes = {(ref.grid.id, ref.metric) for ref in refs if ref.row is None}
+    if any((ref.grid.id, ref.metric) in wholes for ref in refs if ref.row is not None):
         raise Unlike("A total already holds each of its lines.")
-    label = f"Sum of {listed([_described(spot) for spot in spots])}"
-    measure = Measure(metric="sum", label=label, heading="Sum", unit=spots[0].measure.unit)
-    formula = " + ".join(["{}"] * len(spots))
-    return _single((measure,), (sum(map(_amount, spots), Decimal()),), _lineage(formula, *spots))
+    label = f"Sum of {listed([_described(ref) for ref in refs])}"
+    measure = Measure(metric="sum", label=label, heading="Sum", unit=refs[0].measure.unit)
+    formula = " + ".join(["{}"] * len(refs))
+    return _single((measure,), (sum(map(_amount, refs), Decimal()),), _lineage(formula, *refs))
 
 
 def _single(measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lineage) -> Grid:
@@ -104,46 +104,46 @@ def _single(measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lin
     return Grid(measures=tuple(measures), lines=(line,), total=line, groups=1, lineage=lineage)
 
 
-def _about(spot: CellRef, measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lineage) -> Grid:
-    """A one-line grid that keeps everything which limited the spot."""
-    members = zip(spot.grid.line(spot.row).members, spot.grid.dimensions, strict=False)
+def _about(ref: CellRef, measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lineage) -> Grid:
+    """A one-line grid that keeps everything which limited the ref."""
+    members = zip(ref.grid.line(ref.row).members, ref.grid.dimensions, strict=False)
     named = tuple(f"{heading.label} is {format_member(member, heading)}" for member, heading in members)
-    limits = {"period": spot.grid.period, "conditions": named + spot.grid.conditions}
+    limits = {"period": ref.grid.period, "conditions": named + ref.grid.conditions}
     return _single(measures, amounts, lineage).model_copy(update=limits)
 
 
-def _lineage(formula: str, *spots: CellRef) -> Lineage:
-    cells = (f"[{spot.grid.id}: {spot.subject}]" for spot in spots)
+def _lineage(formula: str, *refs: CellRef) -> Lineage:
+    cells = (f"[{ref.grid.id}: {ref.subject}]" for ref in refs)
     return Lineage(
         formula=formula.format(*cells),
-        inputs=tuple(dict.fromkeys(spot.grid.id for spot in spots)),
-        is_custom=any(spot.grid.is_custom for spot in spots),
+        inputs=tuple(dict.fromkeys(ref.grid.id for ref in refs)),
+        is_custom=any(ref.grid.is_custom for ref in refs),
     )
 
 
-def _share_measure(spot: CellRef) -> Measure:
-    return spot.measure.model_copy(update={"role": "share", "heading": "Share", "unit": RATIO})
+def _share_measure(ref: CellRef) -> Measure:
+    return ref.measure.model_copy(update={"role": "share", "heading": "Share", "unit": RATIO})
 
 
-def _described(spot: CellRef) -> str:
-    return inline(spot.label) + spot.subject.removeprefix(spot.label)
+def _described(ref: CellRef) -> str:
+    return inline(ref.label) + ref.subject.removeprefix(ref.label)
 
 
-def _scope(spot: CellRef) -> tuple[object, ...]:
-    return spot.metric, spot.members, spot.grid.conditions
+def _scope(ref: CellRef) -> tuple[object, ...]:
+    return ref.metric, ref.members, ref.grid.conditions
 
 
-def _amount(spot: CellRef) -> Decimal:
-    amount = spot.figure().amount
+def _amount(ref: CellRef) -> Decimal:
+    amount = ref.figure().amount
     if not isinstance(amount, Decimal):
-        raise Unfounded(f"{spot.subject} has no amount to work with.")
+        raise Unfounded(f"{ref.subject} has no amount to work with.")
     return amount
 
 
-def _whole(spot: CellRef) -> Decimal:
-    if _amount(spot) <= 0:
-        raise Unlike(f"{spot.subject} is not above zero, so a share of it is not meaningful.")
-    return _amount(spot)
+def _whole(ref: CellRef) -> Decimal:
+    if _amount(ref) <= 0:
+        raise Unlike(f"{ref.subject} is not above zero, so a share of it is not meaningful.")
+    return _amount(ref)
 
 
 def _quotient(part: Amount, whole: Decimal) -> Decimal | None:

@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from milliner.errors import MillinerError
 from milliner.sources.files import folders
@@ -69,8 +70,8 @@ class OpenFiles:
         entry.users += 1
         if entry.timer:
             entry.timer.cancel()
-        parts = {field.name: getattr(entry.data, field.name) for field in fields(Data)}
-        return LentData(**parts | {"release": cache(partial(self._give_back, key, entry))})
+        parts: dict[str, Any] = {field.name: getattr(entry.data, field.name) for field in fields(Data)}
+        return replace(LentData(**parts), release=cache(partial(self._give_back, key, entry)))
 
     def _give_back(self, key: Hashable, entry: _Entry) -> None:
         with self._lock:

@@ -108,7 +108,7 @@ class Ingredient(Frozen):
     """What to call those numbers."""
 
 
-class Kpi(Frozen):
+class KpiRecipe(Frozen):
     """A rate or a count that any table with its ingredients gets. Of several for one concept, the first that fits."""
 
     concept: str
@@ -130,7 +130,7 @@ class Vocabulary(Frozen):
     concepts: Mapping[str, Concept] = {}
     recipes: tuple[Recipe, ...] = ()
     ingredients: Mapping[str, Ingredient] = {}
-    kpis: tuple[Kpi, ...] = ()
+    kpis: tuple[KpiRecipe, ...] = ()
     headers: Mapping[str, Words] = {}
     """Words in a header that say what kind of column it is."""
     synonyms: tuple[Words, ...] = ()

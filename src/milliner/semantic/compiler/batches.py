@@ -12,8 +12,8 @@ from milliner.semantic.compiler.execution import fetch, finished
 from milliner.semantic.compiler.layouts import TOTAL, Level
 from milliner.semantic.compiler.merging import MOST_GROUPING_KEYS, ROLLED_UP, Merge
 from milliner.semantic.compiler.planning import QueryPlan
-from milliner.semantic.compiler.reading import Record, result_of, sort_values
 from milliner.semantic.compiler.request import MOVEMENTS, Sort
+from milliner.semantic.compiler.result_rows import Record, result_of, sort_values
 from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.query import Query
 from milliner.semantic.results import Refusal, Result

@@ -14,7 +14,7 @@ from milliner.semantic.compiler.spans import Span
 from milliner.semantic.compiler.terms import ColumnTerm, Dating, columns_in
 from milliner.semantic.compiler.timeline import (
     Timeline,
-    Window,
+    TimelineSide,
     against_time,
     as_covered,
     each_with_the_last,
@@ -74,7 +74,7 @@ def _known_on_both_sides(coverages: Sequence[Coverage], timeline: Timeline) -> T
 
     known = {span.key for span in timeline.current.trend or () if is_known(span)}
     earlier = tuple(span for span in timeline.baseline.trend or () if span.key in known and is_known(span))
-    return replace(timeline, baseline=Window((), earlier))
+    return replace(timeline, baseline=TimelineSide((), earlier))
 
 
 def _disclose_choice_of_date(context: QueryContext, facts: Sequence[Fact]) -> None:
@@ -89,7 +89,7 @@ def _undivided(context: QueryContext, facts: Sequence[Fact]) -> Timeline:
         return Timeline()
     end = max(coverage.end for coverage in _coverages(context, trailing, None))
     context.disclose(basis("window-end", f"The window ends on {context.day(end - DAY)}, where the data does."))
-    return Timeline(current=Window((Span(OPEN_START, end, OPEN_START),)))
+    return Timeline(current=TimelineSide((Span(OPEN_START, end, OPEN_START),)))
 
 
 def _coverages(

@@ -15,7 +15,7 @@ from milliner.semantic.compiler.listing import ListingPlan, listing_of
 from milliner.semantic.compiler.merging import ROLLED_UP
 from milliner.semantic.compiler.planning import QueryPlan
 from milliner.semantic.compiler.ranking import GROUP_COUNT
-from milliner.semantic.compiler.reading import Record, result_of
+from milliner.semantic.compiler.result_rows import Record, result_of
 from milliner.semantic.compiler.stages import Plan
 from milliner.semantic.results import Heading, Origin, Result
 

@@ -14,9 +14,9 @@ from milliner.semantic.compiler.facts import time_of, undated
 from milliner.semantic.compiler.from_clause import FromClause, any_value
 from milliner.semantic.compiler.layouts import Grouping, SelectLayout
 from milliner.semantic.compiler.ranking import GROUP_COUNT
-from milliner.semantic.compiler.reading import Record, dimension_heading
 from milliner.semantic.compiler.refusals import JOINS, QueryRefused, listed
 from milliner.semantic.compiler.restrictions import bind_filters, restrict
+from milliner.semantic.compiler.result_rows import Record, dimension_heading
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import Attribute, Condition, attribute_of
 from milliner.semantic.compiler.timeline import as_covered, plan_time

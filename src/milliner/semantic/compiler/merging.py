@@ -12,7 +12,7 @@ from milliner.semantic.compiler.dating import Timelines
 from milliner.semantic.compiler.empty_groups import empty_groups
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.layouts import Level, SelectLayout
-from milliner.semantic.compiler.scans import SIDE, Scan, scanned, scans_of
+from milliner.semantic.compiler.scans import SIDE, TableScan, scanned, scans_of
 from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import Aggregate
@@ -54,7 +54,7 @@ class Merge:
         window = timeline.baseline if fact.lead.baseline else timeline.current
         return window.trend if trend else window.overall
 
-    def _scans(self, levels: Sequence[Level]) -> Iterator[tuple[Scan, list[Level]]]:
+    def _scans(self, levels: Sequence[Level]) -> Iterator[tuple[TableScan, list[Level]]]:
         """Levels share a scan, unless the rows of a whole period are not just those of its parts."""
         is_additive = all(fact.lead.is_plain and not fact.lead.baseline for fact in self.facts)
         for trend in (True, False):
@@ -65,7 +65,7 @@ class Merge:
                 for together in [own] if has_sets and scan.can_roll_up else [[level] for level in own]:
                     yield scan, together
 
-    def _grouped(self, scan: Scan, levels: Sequence[Level], *, is_marked: bool) -> exp.Select:
+    def _grouped(self, scan: TableScan, levels: Sequence[Level], *, is_marked: bool) -> exp.Select:
         layout = self.layout.only(frozenset().union(*levels))
         rows, aggregates = scanned(self.context, scan, layout)
         columns = {key: sql.column(key) for key in layout.keys} | layout.names() | aggregates

@@ -27,7 +27,7 @@ Side = tuple[Fact, Spans | None]
 
 
 @dataclass(frozen=True)
-class Scan:
+class TableScan:
     sides: tuple[Side, ...]
 
     @cached_property
@@ -53,7 +53,7 @@ class Scan:
         return twins if is_apart and all(twins.values()) and 2 * len(twins) == len(names) and self.can_roll_up else {}
 
 
-def scans_of(context: QueryContext, sides: Sequence[Side], *, trend: bool) -> list[Scan]:
+def scans_of(context: QueryContext, sides: Sequence[Side], *, trend: bool) -> list[TableScan]:
     """Facts of one table share a scan if they differ only in which of its rows they keep."""
     alike: dict[object, list[Side]] = {}
     for place, (fact, spans) in enumerate(sides):
@@ -64,10 +64,10 @@ def scans_of(context: QueryContext, sides: Sequence[Side], *, trend: bool) -> li
         )
         kind = (fact.table, fact.dimensions, currencies.currency_of(context, fact), fact.time, spans if trend else None)
         alike.setdefault(place if is_apart else kind, []).append((fact, spans))
-    return [Scan(tuple(found)) for found in alike.values()]
+    return [TableScan(tuple(found)) for found in alike.values()]
 
 
-def scanned(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
+def scanned(context: QueryContext, scan: TableScan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
     """The scan's rows, and the aggregate of each measure over them."""
     fact, spans = scan.sides[0]
     if fact.lead.movement:
@@ -86,10 +86,10 @@ def scanned(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[ex
     return kept, aggregates
 
 
-def _both_sides(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
+def _both_sides(context: QueryContext, scan: TableScan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
     before = next(spans or () for fact, spans in scan.sides if fact.lead.baseline)
     both = tuple(sorted({span for _, spans in scan.sides for span in spans or ()}, key=lambda span: span.start))
-    current = Scan(tuple((fact, both) for fact, _ in scan.sides if not fact.lead.baseline))
+    current = TableScan(tuple((fact, both) for fact, _ in scan.sides if not fact.lead.baseline))
     is_baseline, aggregates = sql.column(SIDE), {}
     for name, measure in scan.measures.items():
         side = is_baseline.copy() if measure.baseline else exp.Not(this=is_baseline.copy())
@@ -97,7 +97,7 @@ def _both_sides(context: QueryContext, scan: Scan, layout: SelectLayout) -> tupl
     return _rows(context, current, layout, before), aggregates
 
 
-def _rows(context: QueryContext, scan: Scan, layout: SelectLayout, baseline: Spans = ()) -> exp.Select:
+def _rows(context: QueryContext, scan: TableScan, layout: SelectLayout, baseline: Spans = ()) -> exp.Select:
     fact, spans = scan.sides[0]
     scope = FromClause(context, fact.table)
     where, bucket, own = _kept(scope, scan)
@@ -121,7 +121,7 @@ def _rows(context: QueryContext, scan: Scan, layout: SelectLayout, baseline: Spa
     return sql.extended(kept, f"{fact.table} rows", ranks) if ranks else kept
 
 
-def _kept(scope: FromClause, scan: Scan) -> tuple[list[Sql], Sql | None, list[list[Sql]]]:
+def _kept(scope: FromClause, scan: TableScan) -> tuple[list[Sql], Sql | None, list[list[Sql]]]:
     """What all of the scan's rows meet, their period, and what else each fact's own rows meet."""
     fact, spans = scan.sides[0]
     if len(scan.sides) == 1:
@@ -163,7 +163,7 @@ def _once_each(
 
 
 def _running(
-    kept: exp.Select, scan: Scan, layout: SelectLayout, stretches: Sequence[Span]
+    kept: exp.Select, scan: TableScan, layout: SelectLayout, stretches: Sequence[Span]
 ) -> tuple[exp.Select, dict[str, Sql]]:
     """Distinct values are kept apart within each segment, and anything else is combined there."""
     apart = [name for name, measure in scan.measures.items() if measure.function == "distinct"]
@@ -173,19 +173,19 @@ def _running(
     return running.spread(gathered, stretches), {name: _aggregate(name, measure) for name, measure in again.items()}
 
 
-def _moving(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
+def _moving(context: QueryContext, scan: TableScan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
     """Each period's own figure, added into every window that holds it. The total has none."""
     fact, spans = scan.sides[0]
     windows = running.moving_windows(context, fact, spans or (), layout.grain) if layout.grain else {}
     pieces = tuple(sorted({piece for window in windows.values() for piece in window}, key=lambda piece: piece.start))
     each = replace(layout, grain=layout.grain or "day")
-    kept = sql.subquery(_rows(context, Scan(((fact, pieces),)), each), "rows")
+    kept = sql.subquery(_rows(context, TableScan(((fact, pieces),)), each), "rows")
     gathered = sql.grouped(each.keys, each.names() | {n: _aggregate(n, m) for n, m in scan.measures.items()}, kept)
     stretches = [Span(window[0].start, window[-1].end, key) for key, window in windows.items()]
     return running.spread(gathered, stretches), {name: exp.Sum(this=sql.column(name)) for name in scan.measures}
 
 
-def _movements(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
+def _movements(context: QueryContext, scan: TableScan, layout: SelectLayout) -> tuple[exp.Select, dict[str, Sql]]:
     fact, spans = scan.sides[0]
     kinds = {name: measure.movement for name, measure in fact.measures.items() if measure.movement}
     steps, member = movements.steps_of(context, fact, spans or ()), next(iter(kinds.values())).member
@@ -194,7 +194,7 @@ def _movements(context: QueryContext, scan: Scan, layout: SelectLayout) -> tuple
     who = replace(balance, function="distinct", term=member, unit=units.COUNT, tally=True)
     inputs = replace(fact, measures={movements.BALANCE: balance, movements.MEMBER: who})
     each = replace(layout, grain="month")
-    kept = sql.subquery(_rows(context, Scan(((inputs, movements.pieces_of(steps)),)), each), "rows")
+    kept = sql.subquery(_rows(context, TableScan(((inputs, movements.pieces_of(steps)),)), each), "rows")
     amount = {movements.BALANCE: _aggregate(movements.BALANCE, balance)}
     balances = sql.grouped([*each.keys, movements.MEMBER], each.names() | amount, kept)
     return movements.paired(balances, steps, layout), {name: MOVEMENTS[m.kind].total() for name, m in kinds.items()}

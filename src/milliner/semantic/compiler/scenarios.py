@@ -11,7 +11,7 @@ from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import Coverage
 from milliner.semantic.compiler.refusals import MISSING, QueryRefused
 from milliner.semantic.compiler.spans import Span
-from milliner.semantic.compiler.timeline import Spans, Timeline, Window
+from milliner.semantic.compiler.timeline import Spans, Timeline, TimelineSide
 from milliner.semantic.query import Query
 
 
@@ -58,7 +58,7 @@ def against_plan(
         presence.disclose_partial(context, plan, planned)
     _disclose_part_of_whole(context, str(scenario), actuals, plans[0], period)
     trend = _within(timeline.current.trend, start, end) if timeline.current.trend else None
-    return replace(timeline, baseline=Window((Span(start, end, period.start),), trend))
+    return replace(timeline, baseline=TimelineSide((Span(start, end, period.start),), trend))
 
 
 def _reached(context: QueryContext, actuals: Sequence[Coverage], plan: Coverage, period: Period) -> tuple[date, date]:

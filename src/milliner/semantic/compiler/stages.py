@@ -13,9 +13,9 @@ from milliner.semantic.compiler.aggregation import AggregatePlan
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.layouts import Grouping
 from milliner.semantic.compiler.listing import ListingPlan
-from milliner.semantic.compiler.reading import metric_heading
 from milliner.semantic.compiler.refusals import ASK, NAMES, QueryRefused, listed
 from milliner.semantic.compiler.rendering import step_name
+from milliner.semantic.compiler.result_rows import metric_heading
 from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import (

@@ -8,8 +8,8 @@ from milliner.semantic.compiler import sql, units
 from milliner.semantic.compiler.aggregation import AggregatePlan
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.from_clause import FromClause
-from milliner.semantic.compiler.reading import metric_heading
 from milliner.semantic.compiler.refusals import ASK, RATIOS, QueryRefused, listed
+from milliner.semantic.compiler.result_rows import metric_heading
 from milliner.semantic.compiler.stages import Plan
 from milliner.semantic.compiler.terms import is_ratio
 from milliner.semantic.query import Filter, Query, column_name

@@ -61,7 +61,7 @@ class Dating:
 
 
 @dataclass(frozen=True)
-class Movement:
+class MemberMovement:
     """How a balance moved, taken member by member."""
 
     kind: str
@@ -93,7 +93,7 @@ class Aggregate:
     """For what is open: the date on which a row stops being so."""
     is_last_day: bool = False
     """That date is the last on which it still is."""
-    movement: Movement | None = None
+    movement: MemberMovement | None = None
     baseline: bool = False
     """It is taken on the other side of a comparison."""
     tally: bool = False

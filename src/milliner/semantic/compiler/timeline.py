@@ -22,7 +22,7 @@ Spans = tuple[Span, ...]
 
 
 @dataclass(frozen=True)
-class Window:
+class TimelineSide:
     """One side of a query. None stands for all rows, dated or not."""
 
     overall: Spans | None = None
@@ -33,8 +33,8 @@ class Window:
 class Timeline:
     period: Period | None = None
     baseline_period: Period | None = None
-    current: Window = Window()
-    baseline: Window = Window()
+    current: TimelineSide = TimelineSide()
+    baseline: TimelineSide = TimelineSide()
     buckets: tuple[Period, ...] = ()
 
 
@@ -80,7 +80,7 @@ def against_time(context: QueryContext, query: Query, coverages: Sequence[Covera
     if query.grain:
         counterparts = _counterparts(calendar, timeline.buckets, period, other, compare)
         trend = _disjoint([_clipped(whole, then, key) for key, whole in counterparts.items()])
-    return replace(timeline, baseline_period=then, baseline=Window((presence.whole(then),), trend))
+    return replace(timeline, baseline_period=then, baseline=TimelineSide((presence.whole(then),), trend))
 
 
 def as_covered(context: QueryContext, coverages: Sequence[Coverage], period: Period) -> Period:
@@ -96,7 +96,7 @@ def _laid_out(
     context: QueryContext, coverages: Sequence[Coverage], period: Period | None, grain: Grain | None
 ) -> Timeline:
     if grain is None:
-        return Timeline(period, current=Window((presence.whole(period),) if period else None))
+        return Timeline(period, current=TimelineSide((presence.whole(period),) if period else None))
     calendar = context.catalog.calendar
     first, last = min(coverage.first for coverage in coverages), max(coverage.last for coverage in coverages)
     if period:
@@ -104,7 +104,7 @@ def _laid_out(
     buckets = _buckets(calendar, first, last, grain)
     bounds = period or calendar.span(buckets[0].start, buckets[-1].end)
     trend = tuple(_clipped(bucket, bounds, bucket.start) for bucket in buckets)
-    return Timeline(period, current=Window((presence.whole(bounds),), trend), buckets=tuple(buckets))
+    return Timeline(period, current=TimelineSide((presence.whole(bounds),), trend), buckets=tuple(buckets))
 
 
 def _buckets(calendar: Calendar, first: date, last: date, grain: Grain) -> list[Period]:
@@ -142,7 +142,7 @@ def each_with_the_last(
         context.disclose(
             basis("compared-period", f"So that the days are equal, {latest.label} is compared with {then.label}.")
         )
-    return replace(timeline, baseline=Window((), _disjoint(spans)))
+    return replace(timeline, baseline=TimelineSide((), _disjoint(spans)))
 
 
 def _which_period(context: QueryContext, coverages: Sequence[Coverage]) -> QueryRefused:

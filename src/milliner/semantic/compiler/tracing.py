@@ -18,8 +18,8 @@ from milliner.semantic.compiler.layouts import Grouping
 from milliner.semantic.compiler.listing import ListingPlan
 from milliner.semantic.compiler.merging import ROLLED_UP
 from milliner.semantic.compiler.planning import QueryPlan
-from milliner.semantic.compiler.reading import Record, members_of
 from milliner.semantic.compiler.refusals import ASK, QueryRefused
+from milliner.semantic.compiler.result_rows import Record, members_of
 from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import Across, Aggregate, ColumnTerm, attribute_of, leaves, measures_in

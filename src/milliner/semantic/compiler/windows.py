@@ -14,8 +14,8 @@ from milliner.semantic.compiler.terms import (
     Across,
     Aggregate,
     ColumnTerm,
+    MemberMovement,
     MetricExpression,
-    Movement,
     Operation,
     Term,
     Timing,
@@ -166,7 +166,7 @@ def _movement(context: QueryContext, formula: FunctionCall, inner: MetricExpress
     member = context.names.attribute(str(formula.arguments[1]), balance.table)
     unit = units.COUNT if MOVEMENTS[kind].counts_members else inner.unit
     name = f"{kind}_{balance.name}"
-    measure = replace(balance, movement=Movement(kind, member.key or member.term), unit=unit, name=name)
+    measure = replace(balance, movement=MemberMovement(kind, member.key or member.term), unit=unit, name=name)
     label = MOVEMENTS[kind].label.format(balance=units.inline(inner.label), members=plural(units.inline(member.label)))
     return MetricExpression("", units.sentence(label), measure, unit)
 

@@ -11,7 +11,7 @@ from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.profiles import DATES, NUMBERS, SAMPLE_ROWS
 from milliner.semantic.inference.recipes import COLUMN, METRIC
 from milliner.semantic.query import Filter, Operator
-from milliner.semantic.vocabulary import Ingredient, Kpi
+from milliner.semantic.vocabulary import Ingredient, KpiRecipe
 from milliner.sources.tables import ColumnType
 
 ROWS, MEMBER = "rows", "subscriber"
@@ -140,7 +140,7 @@ def _when_true(flag: Field, draft: CatalogDraft) -> Filter | None:
     return Filter(field=flag.name, values=truths) if truths and held.keys() <= TRUE | FALSE else None
 
 
-def _metric(kpi: Kpi, ingredients: TableIngredients, draft: CatalogDraft) -> Metric | None:
+def _metric(kpi: KpiRecipe, ingredients: TableIngredients, draft: CatalogDraft) -> Metric | None:
     own = {
         m.concept: m
         for m in reversed(draft.metrics.values())
@@ -169,7 +169,7 @@ def _metric(kpi: Kpi, ingredients: TableIngredients, draft: CatalogDraft) -> Met
     for scaled in (one for one in fields.values() if one.groups and one.name not in draft.fields):
         draft.add_field(scaled)
     concept, formula = draft.vocabulary.concepts[kpi.concept], kpi.formula
-    if formula.startswith("open_at(") and _ends_on_last_days(*list(fields.values())[-2:], ingredients, draft):
+    if formula.startswith("open_at(") and _ends_on_last_days(list(fields.values())[-2:], ingredients, draft):
         formula = formula.replace("open_at(", "open_through(", 1)
     return Metric(
         name=kpi.concept,
@@ -184,8 +184,9 @@ def _metric(kpi: Kpi, ingredients: TableIngredients, draft: CatalogDraft) -> Met
     )
 
 
-def _ends_on_last_days(start: Field, end: Field, ingredients: TableIngredients, draft: CatalogDraft) -> bool:
+def _ends_on_last_days(dates: Sequence[Field], ingredients: TableIngredients, draft: CatalogDraft) -> bool:
     """Whether a row still holds on its end date: its renewal starts the day after, or most rows end with a month."""
+    start, end = dates
     sql, member = draft.sql(start.table), ingredients.columns.get(MEMBER, start)
     table = sql.name(*draft.entities[start.table].path)
     days = ", ".join(f"CAST({sql.name(one.column)} AS DATE)" for one in (start, end))
@@ -207,7 +208,7 @@ def _term(one: Field, ingredient: Ingredient, draft: CatalogDraft) -> str:
     return one.name if one.scale == 1 else f"({one.name} * {one.scale})"
 
 
-def _worded(kpi: Kpi, ingredients: TableIngredients, draft: CatalogDraft) -> str | None:
+def _worded(kpi: KpiRecipe, ingredients: TableIngredients, draft: CatalogDraft) -> str | None:
     def words(found: re.Match[str]) -> str:
         if state := ingredients.states.get(found[1]):
             return f"{draft.fields[state.field].label} is {' or '.join(map(str, state.values))}"

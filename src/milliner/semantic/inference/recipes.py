@@ -14,13 +14,15 @@ COLUMN = re.compile(r"\[(\w+)]")
 METRIC = re.compile(r"\{(\w+)}")
 
 
-def apply_recipes(books: Sequence[MetricGroup], draft: CatalogDraft) -> None:
-    actuals = {book.table: book for book in books if not book.scenario}
-    within_reach = [(book, _columns(book, actuals, draft)) for book in books]
+def apply_recipes(groups: Sequence[MetricGroup], draft: CatalogDraft) -> None:
+    actuals = {group.table: group for group in groups if not group.scenario}
+    within_reach = [(group, _columns(group, actuals, draft)) for group in groups]
     for recipe in draft.vocabulary.recipes:
-        for book, columns in within_reach:
-            if _applies(recipe, book, columns, draft) and (entry := _cook(recipe, book, columns, book.concepts, draft)):
-                book.add(entry)
+        for group, columns in within_reach:
+            if _applies(recipe, group, columns, draft) and (
+                entry := _applied(recipe, group, columns, group.concepts, draft)
+            ):
+                group.add(entry)
         if recipe.across:
             _apply_across(recipe, list(actuals.values()), draft)
 
@@ -33,68 +35,72 @@ def derive_missing(draft: CatalogDraft) -> None:
         tables = [table for c in METRIC.findall(recipe.formula) if c in main for table in main[c].metric.tables]
         is_missing = recipe.concept not in main and recipe.concept not in draft.metrics and not recipe.needs
         applies = is_missing and tables and (recipe.across or len(set(tables)) == 1)
-        if applies and (entry := _cook(recipe, MetricGroup(tables[0], None), {}, main, draft)):
+        if applies and (entry := _applied(recipe, MetricGroup(tables[0], None), {}, main, draft)):
             names = {placeholder: part.metric.name for placeholder, part in entry.parts.items()}
             entry.metric = entry.metric.model_copy(update={"formula": recipe.formula.format_map(names)})
             main[recipe.concept], draft.metrics[recipe.concept] = entry, entry.metric
 
 
-def _columns(book: MetricGroup, actuals: Mapping[str, MetricGroup], draft: CatalogDraft) -> dict[str, MeasureColumn]:
+def _columns(group: MetricGroup, actuals: Mapping[str, MetricGroup], draft: CatalogDraft) -> dict[str, MeasureColumn]:
     """Its own measures, and the prices and rates of what it looks up. An amount from there would be multiplied."""
-    others = [actuals[table] for table in reversed(draft.lookups(book.table)) if table in actuals and not book.scenario]
+    others = [
+        actuals[table] for table in reversed(draft.lookups(group.table)) if table in actuals and not group.scenario
+    ]
     rates = {concept: m for other in others for concept, m in other.measures.items() if m.aggregate == "avg"}
-    return rates | book.measures
+    return rates | group.measures
 
 
-def _applies(recipe: Recipe, book: MetricGroup, columns: Mapping[str, MeasureColumn], draft: CatalogDraft) -> bool:
-    held = book.concepts.keys() | columns.keys()
-    if recipe.concept in book.concepts or not held >= set(recipe.needs) or not held.isdisjoint(recipe.unless):
+def _applies(recipe: Recipe, group: MetricGroup, columns: Mapping[str, MeasureColumn], draft: CatalogDraft) -> bool:
+    held = group.concepts.keys() | columns.keys()
+    if recipe.concept in group.concepts or not held >= set(recipe.needs) or not held.isdisjoint(recipe.unless):
         return False
-    subject = draft.subject(book.table)
+    subject = draft.subject(group.table)
     if recipe.tables:
         return subject in map(stems_of, recipe.tables)
-    return not COLUMN.search(recipe.formula) or _could_be_sales(book, draft)
+    return not COLUMN.search(recipe.formula) or _could_be_sales(group, draft)
 
 
-def _could_be_sales(book: MetricGroup, draft: CatalogDraft) -> bool:
+def _could_be_sales(group: MetricGroup, draft: CatalogDraft) -> bool:
     """Price times quantity is not revenue in a list of products, of stock or of purchases."""
-    subject = draft.subject(book.table)
+    subject = draft.subject(group.table)
     return not draft.lexicon.has(subject, "not_sales") and not (
-        draft.lexicon.names(subject, "price_list") and not draft.entities[book.table].time
+        draft.lexicon.names(subject, "price_list") and not draft.entities[group.table].time
     )
 
 
-def _apply_across(recipe: Recipe, books: Sequence[MetricGroup], draft: CatalogDraft) -> None:
-    if any(recipe.concept in book.concepts for book in books):
+def _apply_across(recipe: Recipe, groups: Sequence[MetricGroup], draft: CatalogDraft) -> None:
+    if any(recipe.concept in group.concepts for group in groups):
         return
-    ranked = sorted((pair for book in books for pair in book.concepts.items()), key=lambda p: precedence(p[1], draft))
+    ranked = sorted(
+        (pair for group in groups for pair in group.concepts.items()), key=lambda p: precedence(p[1], draft)
+    )
     main = dict(reversed(ranked))
     first = main.get(METRIC.findall(recipe.formula)[0])
-    home = next((book for book in books if first in book.entries), None)
-    if home and (entry := _cook(recipe, home, {}, main, draft)):
+    home = next((group for group in groups if first in group.entries), None)
+    if home and (entry := _applied(recipe, home, {}, main, draft)):
         home.add(entry)
 
 
-def _cook(
+def _applied(
     recipe: Recipe,
-    book: MetricGroup,
+    group: MetricGroup,
     columns: Mapping[str, MeasureColumn],
     metrics: Mapping[str, UnnamedMetric],
     draft: CatalogDraft,
 ) -> UnnamedMetric | None:
     """Rule: currencies-stay-apart. Ingredients in two currencies make nothing."""
-    terms = book.counted | {concept: measure.term for concept, measure in columns.items() if not measure.doubtful}
+    terms = group.counted | {concept: measure.term for concept, measure in columns.items() if not measure.doubtful}
     wanted_columns, wanted_metrics = COLUMN.findall(recipe.formula), METRIC.findall(recipe.formula)
     if not (terms.keys() >= set(wanted_columns) and metrics.keys() >= set(wanted_metrics)):
         return None
     parts = {concept: metrics[concept] for concept in wanted_metrics}
-    fields = {c: columns[c].field if c in columns else draft.fields[book.counted[c]] for c in wanted_columns}
+    fields = {c: columns[c].field if c in columns else draft.fields[group.counted[c]] for c in wanted_columns}
     units = [*(part.metric.unit for part in parts.values()), *(field.unit for field in fields.values())]
     currencies = {unit.currency for unit in units if unit.currency}
-    if len(currencies) > 1 or (not parts and all(field.table != book.table for field in fields.values())):
+    if len(currencies) > 1 or (not parts and all(field.table != group.table for field in fields.values())):
         return None
     formula = COLUMN.sub(lambda found: terms[found[1]], recipe.formula)
-    metric = book.metric(recipe.concept, formula, draft, next(iter(currencies), None))
+    metric = group.metric(recipe.concept, formula, draft, next(iter(currencies), None))
     return _entry(metric, recipe, fields, parts)
 
 
