@@ -51,6 +51,7 @@ def test_freight_filtered_by_a_product_says_that_orders_count_whole(tmp_path):
     assert any("taken whole" in gap for gap in texts(result.notes))
 
 
-def test_rows_exported_twice_are_disclosed(tmp_path):
+def test_a_row_exported_twice_counts_once_and_that_is_said(tmp_path):
     result = infer(tmp_path, sales="id,amount\n1,10\n1,10\n2,5").run("revenue")
-    assert any("repeat another exactly (1)" in gap for gap in texts(result.notes))
+    assert result.total.values == (15,)
+    assert "repeated-rows" in [note.code for note in result.notes]
