@@ -38,6 +38,7 @@ TIDYING: tuple[Pass, ...] = (
 READING: tuple[Pass, ...] = (
     statuses.find_exclusions,
     direction.find_direction,
+    continuations.drop_statement_frame,
     statuses.subtract_credit_notes,
     balances.find_running_balance,
     cumulative.take_differences,

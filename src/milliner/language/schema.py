@@ -57,7 +57,8 @@ class Schema:
 
     def amount(self, metric: Metric) -> Amount:
         plain = _PLAIN.fullmatch(metric.formula)
-        return Amount(metric.tables[0], metric.name, plain[1] if plain and not metric.filters else None)
+        is_whole = plain and all((each.field, each.op) == (plain[1], "not_blank") for each in metric.filters)
+        return Amount(metric.tables[0], metric.name, plain[1] if plain and is_whole else None)
 
     def amount_in(self, field: Field) -> Amount:
         return self._by_column.get(field.name) or Amount(field.table, None, field.name)

@@ -155,6 +155,7 @@ memo: memo, non posting, informational
 balance_rows: (opening|closing|beginning|ending|starting|previous) balance, balance (brought|carried) forward, balance [bc].f,
   (anfangs|end|schluss)(saldo|bestand), (alter|neuer) kontostand, (ancien|nouveau) solde, solde (initial|final), saldo (inicial|final|anterior),
   (begin|eind)saldo
+opening: opening, beginning, starting, previous
 unnamed: column \d+
 memo_headers: impact, effect, auswirkung, posting
 type_headers: type, kind, category, \w*art, typ, \w+typ, tipo, soort, document, nature
@@ -187,7 +188,7 @@ amounts: amount, (transaction|txn|billing|billed|booking|posted) amount, amount 
   brutto, brut, bruto, net, net amount, value, sum, total
 # elsewhere it is revenue
 bank_amounts: umsatz
-balances: (running ?|account |ledger |cash |available |closing |current |new |stock )?bal(ance)?, running total, saldo( \w+){0,3},
+balances: (running ?|account |ledger |cash |available |closing |current |new |stock )?bal(ance)?, running total, \w*saldo( \w+){0,3},
   solde( \w+){0,2}, kontostand, zustatek, guthaben
 account_headers: (gl |ledger |nominal |bank )?(account|acct|acc)( name| code| no| number| id)?, nominal( code)?, gl( code)?,
   (sach|auftrags)?konto(nummer)?, compte, cuenta, rekening(nummer)?, iban( bban)?, wallet, product
@@ -199,8 +200,10 @@ bank_accounts: current, checking, chequing, savings?, card, visa, mastercard, am
   spar\w*, courant, livret, corriente, ahorros?, betaal\w*, spaar\w*, \w*\d{7}\w*
 bank_headers: iban, bic, sort code, counterparty, payee, merchant, check, cheque, post(ing|ed)? date, value date, verwendungszweck,
   buchungstag, buchungstext, wertstellung, libelle, date de valeur, concepto, fecha valor, tegenrekening, mededelingen
-descriptions: description, details, narrative, memo, verwendungszweck, buchungstext, libelle, concepto, descripcion, omschrijving
-payees: payee, merchant( name)?, name, counterparty, empfanger, beneficiaire, naam
+descriptions: (transaction )?description, details, narrative, memo, verwendungszweck, buchungstext, libelle, concepto, descripcion, omschrijving
+party_names: payee, supplier, merchant, counterparty
+payees: (payee|merchant|counterparty|partner|beneficiary)( name)?, name, paid to, \w* ?empfanger( \w+)?, beguenstigter( \w+)?,
+  beneficiaire, beneficiario, naam( \w+)?, tegenrekeninghouder, tegenpartij
 gross: gross, brutto, brut, bruto
 card_headers: card ?member, card ?holder, card no, card used, merchant( name)?
 sales_headers: customers?, clients?, products?, items?, sku, quantity, qty, invoice, order, kunde, cliente, klant

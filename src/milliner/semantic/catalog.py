@@ -95,6 +95,8 @@ class Sides(Frozen):
     """The field's members on one side, which no sum may mix with others. With none, each member stands alone."""
     signed: bool = False
     """The sides have opposite signs, so their sum is a net figure after all."""
+    exempt: tuple[str, ...] = ()
+    """The fields that hold one side only, as debits do, and may be summed over all of the rows."""
 
 
 class Uncounted(Frozen):

@@ -142,7 +142,9 @@ def amount_column(draft: DatasetDraft) -> Column | None:
     found = [column for column in columns.measures(draft.dataset) if not columns.is_balance(column)]
     unnamed = [column for column in found if column.name.startswith("column_")]
     if unnamed and len(unnamed) == len(found):
-        return next((column for column in unnamed if column.type is ColumnType.DECIMAL), unnamed[0])
+        decimals = [column for column in unnamed if column.type is ColumnType.DECIMAL] or unnamed[:1]
+        negatives = draft.counts(*(f"{draft.cell(column)} < 0" for column in decimals))
+        return next((column for column, count in zip(decimals, negatives, strict=True) if count), decimals[0])
     for entry in (*words.entries("amounts"), *(words.entries("bank_amounts") if _is_bank(draft) else ())):
         named = [c for c in found if words.matches(entry, columns.bare(c.name).removesuffix(" in"))]
         if named:

@@ -50,6 +50,9 @@ headers:
   balance_sheet: [balance sheet, statement of financial position, bilanz]
   balance: [balance, closing balance, outstanding, open, due, unpaid]
   unitless: [rate, ratio, score, rating, day, index]
+  # Words that a question may put before the name of a balance, and of a signed amount.
+  at_close: [closing, ending, latest, current, final, last, most recent]
+  netted: [net, net total, total net]
   opening: [opening, beginning]
   money: [amount, amt, price, cost, fee, tax, vat, salary, wage, pay, payment, revenue, sales, profit, income, expense,
           expenditure, spend, balance, charge, commission, premium, debit, credit, appropriation, mrr, arr, rent, bonus]

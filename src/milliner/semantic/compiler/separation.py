@@ -13,7 +13,7 @@ from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.merging import Merge
 from milliner.semantic.compiler.refusals import ASK, CURRENCIES, QueryRefused, listed
 from milliner.semantic.compiler.restrictions import named_totals
-from milliner.semantic.compiler.terms import ColumnTerm, attribute_of
+from milliner.semantic.compiler.terms import ColumnTerm, attribute_of, columns_in
 
 
 class Divide(NamedTuple):
@@ -57,12 +57,8 @@ def _by_side(overall: Merge) -> Divide | None:
     context = overall.context
     for fact in overall.facts:
         sides = context.catalog.entities[fact.table].sides
-        if (
-            sides is None
-            or sides.signed
-            or fact.defining
-            or not any(m.function == "sum" for m in fact.measures.values())
-        ):
+        summed = {c.field.name for m in fact.measures.values() if m.function == "sum" for c in columns_in(m.term)}
+        if sides is None or sides.signed or fact.defining or summed <= set(sides.exempt):
             continue
         scope, column = FromClause(context, fact.table), ColumnTerm(context.catalog.fields[sides.field])
         where, _ = kept_rows(scope, fact, overall.spans(fact))

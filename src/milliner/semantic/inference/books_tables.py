@@ -131,7 +131,9 @@ def _settle_table(view: BooksView, books: Books, draft: CatalogDraft) -> None:
         "currency": f"{name}.currency" if f"{name}.currency" in draft.fields else None,
         "key": None,
         "display": (),
-        "sides": Sides(field=f"{name}.line", credits=()) if f"{name}.line" in draft.fields and view.lines else None,
+        "sides": Sides(field=f"{name}.line", credits=(), exempt=(f"{name}.debit", f"{name}.credit"))
+        if f"{name}.line" in draft.fields and view.lines
+        else None,
         **({"fresh_within_days": None} if view.role in (BALANCES, CASHBOOK) else {}),
     }
     own = [

@@ -1,9 +1,9 @@
 """Carries what is known of each dataset's rows into the catalog."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from milliner.datasets import words
-from milliner.datasets.model import Dataset, Exclusion
+from milliner.datasets.model import Dataset, Direction, Exclusion
 from milliner.semantic.catalog import Field, Sides, Uncounted
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.query import Filter
@@ -23,14 +23,41 @@ def describe_datasets(draft: CatalogDraft) -> None:
             as_at=fields[dataset.as_at].name if dataset.as_at in fields else None,
             exclusions=tuple(_uncounted(e, fields[e.column]) for e in dataset.exclusions if e.column in fields),
         )
-        if (direction := dataset.direction) and direction.mark in fields:
-            draft.revise_entity(table, sides=Sides(field=fields[direction.mark].name, credits=direction.inward))
+        if dataset.direction:
+            _describe_transactions(table, dataset.direction, fields, draft)
+        _name_order(table, draft)
         for column in dataset.columns:
             if column.balance_of is not None and all(name in fields for name in column.balance_of):
                 accounts = tuple(fields[name].name for name in column.balance_of)
                 draft.revise_field(fields[column.name].name, accounts=accounts)
         if dataset.entity in fields and not draft.columns[fields[dataset.entity].name].origins:
             _name_entity(fields[dataset.entity], draft)
+
+
+def _describe_transactions(table: str, direction: Direction, fields: Mapping[str, Field], draft: CatalogDraft) -> None:
+    if direction.mark in fields:
+        flows = tuple(fields[name].name for name in (direction.money_out, direction.money_in))
+        draft.revise_entity(
+            table, sides=Sides(field=fields[direction.mark].name, credits=direction.inward, exempt=flows)
+        )
+    texts = [field for field in fields.values() if field.type is ColumnType.TEXT]
+    named = (field for kind in ("payees", "descriptions") for field in texts if words.is_a(field.column, kind))
+    if party := next(named, None):
+        taken = {field.short for field in fields.values()}
+        draft.revise_field(
+            party.name, synonyms=tuple(name for name in words.entries("party_names") if name not in taken)
+        )
+
+
+def _name_order(table: str, draft: CatalogDraft) -> None:
+    """A shop's export has a row for each line of an order, and calls the order's number its "name"."""
+    fields = draft.fields_of(table)
+    headers = [draft.headers[field.name] for field in fields]
+    has_lines = any(header[:1] == ("lineitem",) or header[:2] == ("line", "item") for header in headers)
+    if has_lines and headers[0] == ("name",) and not any(header[:1] == ("order",) for header in headers):
+        draft.headers[fields[0].name] = ("order", "number")
+        draft.revise_field(fields[0].name, label="Order", synonyms=("order number", "order name"))
+        draft.settled.add((fields[0].name, "label"))
 
 
 def _uncounted(exclusion: Exclusion, field: Field) -> Uncounted:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from milliner.datasets.columns import is_balance
 from milliner.datasets.model import Dataset
 from milliner.naming import Phrase, stems_of, words_of
 from milliner.notes import basis
@@ -258,7 +259,9 @@ def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind
         return "avg"
     if not concept and lexicon.ends(draft.subject(field.table), "quotes") and kind != "count":
         return "avg"
-    if aggregate == "sum" and (lexicon.has(header, "closing") or _is_a_level(field, header, draft)):
+    if aggregate == "sum" and (
+        lexicon.has(header, "closing") or is_balance(draft.columns[field.name]) or _is_a_level(field, header, draft)
+    ):
         aggregate = "closing"
     if aggregate != "closing":
         return aggregate

@@ -1,6 +1,7 @@
 """Gives every measure a metric, counts rows and things, and applies the vocabulary's recipes."""
 
 from milliner.datasets import columns
+from milliner.datasets.model import Dataset
 from milliner.naming import in_sentence, stems_of
 from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.inference.draft import CatalogDraft
@@ -46,7 +47,7 @@ def _read_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft
 
 def _add_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft) -> None:
     """A stored ratio is only ever an average of rows, under a name that says so. Rule: ratios-are-recomputed."""
-    metric = _column_metric(measure, book)
+    metric = _column_metric(measure, book, draft)
     concept = measure.concept
     if concept is None or concept in book.measures:
         book.add(UnnamedMetric(_after_its_table(metric, measure, draft), Precedence.OTHER))
@@ -66,7 +67,10 @@ def _flow(metric: Metric, measure: MeasureColumn, concept: str, draft: CatalogDr
     """Money out or money in, which only some of the rows have."""
     known, own = draft.vocabulary.concepts[concept], Filter(field=measure.field.name, op="not_blank")
     update = {"name": concept, "label": known.label, "concept": concept, "filters": (*metric.filters, own)}
-    _name_rows(measure.field.table, ("transactions",) if concept == "spend" else (), draft)
+    entities = draft.entities.values()
+    if concept == "spend" and all(entity.label != "transactions" for entity in entities):
+        entity = draft.entities[measure.field.table]
+        draft.revise_entity(entity.name, label="transactions", synonyms=(*entity.synonyms, entity.label))
     return UnnamedMetric(metric.model_copy(update=update | {"synonyms": (metric.label.lower(),)}), Precedence.STATED)
 
 
@@ -86,7 +90,7 @@ def _stated(metric: Metric, concept: str, draft: CatalogDraft) -> Metric:
     return metric.model_copy(update={"concept": concept, **spelling})
 
 
-def _column_metric(measure: MeasureColumn, book: MetricGroup) -> Metric:
+def _column_metric(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft) -> Metric:
     field = measure.field
     averaged = measure.aggregate == "avg"
     return Metric(
@@ -97,19 +101,22 @@ def _column_metric(measure: MeasureColumn, book: MetricGroup) -> Metric:
         filters=book.filters,
         unit=field.unit,
         polarity=measure.polarity,
-        synonyms=(field.label.lower(),) if averaged else _without_currency(field),
+        synonyms=(field.label.lower(),) if averaged else _other_names(measure, draft),
         scenario=book.scenario,
         assumption=_how_it_adds_up(measure),
     )
 
 
-def _without_currency(field: Field) -> tuple[str, ...]:
-    """The column "Withdrawals (SGD)" answers to "withdrawals"."""
-    return (
-        (bare,)
-        if columns.currency_in(field.column) and (bare := columns.bare(field.column).removesuffix(" in"))
-        else ()
-    )
+def _other_names(measure: MeasureColumn, draft: CatalogDraft) -> tuple[str, ...]:
+    """The column "Withdrawals (SGD)" answers to "withdrawals", and the first balance to "closing balance"."""
+    field, said = measure.field, draft.vocabulary.headers
+    names = [columns.bare(field.column).removesuffix(" in") or field.label.lower()]
+    balances = [f.name for f in draft.fields_of(field.table) if columns.is_balance(draft.columns[f.name])]
+    names += ["balance"] * (balances[:1] == [field.name])
+    direction = Dataset.of(draft.tables[field.table]).direction
+    is_net = direction and direction.sign and direction.amount == field.column
+    kind = "at_close" if measure.aggregate == "closing" else "netted" if is_net else ""
+    return tuple(dict.fromkeys([*names, *(f"{word} {name}" for word in said.get(kind, ()) for name in names)]))
 
 
 def _how_it_adds_up(measure: MeasureColumn) -> str | None:

@@ -86,7 +86,9 @@ def _agrees(stated: Decimal, added: Decimal, rows: int, reading: TypedColumn) ->
 @cache
 def _total_label() -> re.Pattern[str]:
     total = words.any_of("totals")
-    return re.compile(rf"{total}(?::? +(?:for |of |- )?(?P<after>.+))?|(?P<before>.+?)[ -]+{total}", re.IGNORECASE)
+    return re.compile(
+        rf"{total}(?::? +(?:for |of |- )?(?P<after>.+))?|(?P<before>.+?)(?:[ -]+|(?<=[一-鿿])){total}", re.IGNORECASE
+    )
 
 
 def totalled(label: str) -> str | None:
