@@ -20,6 +20,7 @@ from milliner.language.tree import (
     Has,
     Measure,
     Members,
+    Node,
     Not,
     Rank,
     Senseless,
@@ -27,6 +28,7 @@ from milliner.language.tree import (
     Threshold,
     Where,
     conjoin,
+    deciding,
     is_unsaid,
     only,
     restrict,
@@ -46,7 +48,7 @@ def assemble(draft: Draft, schema: Schema) -> Iterator[Draft]:
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
     placed = _placed(_scoped(draft, schema), schema)
     for whole in with_defaults(placed, schema):
-        for step in (_flattened, with_timing, _split, _ranked, _bound, _checked):
+        for step in (_flattened, _with_standing, with_timing, _split, _ranked, _bound, _checked):
             whole = step(whole, schema)
         yield whole
 
@@ -152,7 +154,11 @@ def _given_away(draft: Draft, loose: Where, schema: Schema) -> Draft:
         isinstance(c, Rank) or (isinstance(c, Threshold) and (is_unsaid(c.measure) or c.measure in draft.figures))
         for c in loose
     )
-    if isinstance(first, Count) and first.members.table and not (draft.everyone and is_of_the_figure):
+    if (
+        isinstance(first, Count)
+        and (first.members.table or first.members.unit)
+        and not (draft.everyone and is_of_the_figure)
+    ):
         if any(not rank.reaching for rank in only(Rank, loose)):
             raise Senseless
         return draft.but(figures=(replace(first, members=restrict(first.members, loose)), *draft.figures[1:]))
@@ -320,6 +326,39 @@ def _with_loose_periods(members: Members, where: Where, schema: Schema) -> tuple
     return dated, tuple(c for c in where if c not in periods)
 
 
+def _with_standing(draft: Draft, schema: Schema) -> Draft:
+    """ "At the moment" leaves out those who have gone. "All statuses" takes in the void rows too."""
+    home = next(filter(None, map(schema.home, (*draft.figures, *deciding(draft.members)))), "")
+    if (draft.regardless and not home) or (
+        "in_percent" in draft.marks and not (any(walk(draft, Change)) or draft.marks & {"moved", "ends"})
+    ):
+        raise Senseless
+    fields = [f for table in schema.routes.lookups(home) for f in schema.catalog.fields_of(table)] if home else []
+    tested = {test.field for test in walk(draft.where, Comparison)}
+    named = {getattr(each, "field", None) for each in (*draft.included, *walk(draft.regardless, Node))}
+    is_all = any(isinstance(each, Members) and schema.is_event(each) for each in draft.regardless)
+    voided = [f for f in fields if f.void and f.values and f.name not in tested and (is_all or f.name in named)]
+    draft = draft.but(included=tuple(t for t in draft.included if t.field not in {f.name for f in voided}))
+    draft = draft.plus(where=tuple(Comparison(field.name, values=field.values) for field in voided))
+    ended = [date for date in schema.dates(home, "leaving") if date.blanks and date.name not in tested]
+    gone = [Comparison(date.name, "not_blank") for date in ended]
+    gone += [
+        Comparison(f.name, values=("Yes",))
+        for f in fields
+        if "Yes" in f.values and schema.is_called(f.label, "leaving") and f.name not in tested
+    ]
+    is_of_now = "now" in draft.marks and not (
+        only(During, draft.where) or isinstance(draft.figures[:1] and draft.figures[0], Share)
+    )
+    return (
+        draft.plus(where=(Not((gone[0],)),))
+        if gone
+        and is_of_now
+        and not getattr(schema.metric(draft.figures[0]) if draft.figures else None, "concept", None)
+        else draft
+    )
+
+
 def _split(draft: Draft, schema: Schema) -> Draft:
     """ "North vs South" is a breakdown by region, of those two."""
     is_ranked = any(walk(draft.members, Rank))
@@ -455,6 +494,10 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
     for total in only(Amount, [*totals, *(f for f in draft.figures if "much" in marks and not draft.against)]):
         if (field := schema.field(total.column)) and field.unit.kind == "ratio":
             raise Senseless(f"The data holds {field.label} as a rate, and not as an amount, so it has no total.")
+    always = [
+        t for t in only(Comparison, draft.where) if t.op == "not_blank" and not schema.catalog.fields[t.field].blanks
+    ]
+    draft = draft.but(where=tuple(condition for condition in draft.where if condition not in always))
     if "why" in marks and draft.intent == "show":
         return _why(draft)
     figures = (

@@ -5,7 +5,7 @@ Rule: every-word-counts. Only a run of nodes from the first word to the last is 
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
@@ -101,7 +101,7 @@ class Chart:
             self._fill(start, starting[start])
 
     def sequences(
-        self, category: str, starts: Iterable[Position], end: Position, step: Callable[[Any, Any], float | None]
+        self, category: str, starts: Mapping[Position, float], end: Position, step: Callable[[Any, Any], float | None]
     ) -> Iterator[tuple[float, tuple[Any, ...], tuple[Leaf, ...]]]:
         """Each run of nodes that covers the whole question, cheapest first. `step` prices one node after another."""
         rest = {end: 0.0}
@@ -109,7 +109,9 @@ class Chart:
             if costs := [edge.cost + rest[edge.end] for edge in self.edges[start][category] if edge.end in rest]:
                 rest[start] = min(costs)
         paths: list[tuple[float, int, float, Position, tuple[Any, ...], tuple[Leaf, ...]]]
-        paths = sorted((rest[start], next(self._order), 0.0, start, (), ()) for start in starts if start in rest)
+        paths = sorted(
+            (cost + rest[at], next(self._order), cost, at, (), ()) for at, cost in starts.items() if at in rest
+        )
         seen = set[object]()
         while paths and len(seen) < MOST_EDGES:
             _, _, cost, position, nodes, leaves = heapq.heappop(paths)
@@ -123,13 +125,6 @@ class Chart:
                     total, longer = cost + edge.cost + extra, (*nodes, edge.node)
                     path = (total + rest[edge.end], next(self._order), total, edge.end, longer, leaves + edge.leaves)
                     heapq.heappush(paths, path)
-
-    def furthest(self, category: str, starts: Iterable[Position]) -> Position:
-        """How far a run of such nodes can get."""
-        reached = set(starts)
-        for start in sorted(self.edges):
-            reached.update(edge.end for edge in self.edges[start][category] if start in reached)
-        return max(reached, default=0)
 
     def _fill(self, start: Position, leaves: list[Edge]) -> None:
         agenda = sorted((edge.end, edge.cost, next(self._order), edge) for edge in leaves)

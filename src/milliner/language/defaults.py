@@ -118,7 +118,7 @@ def _with_counts(draft: Draft, schema: Schema) -> Draft:
     def of(subjects: list[Members]) -> Callable[[Any], Any]:
         return lambda node: (
             replace(node, members=_rows_of(subjects, about, schema))
-            if isinstance(node, Count) and not node.members.table
+            if isinstance(node, Count) and node.members == Members("")
             else node
         )
 
@@ -172,7 +172,11 @@ def _with_figure(draft: Draft, schema: Schema) -> Iterator[Draft]:
         raise Senseless("Name the figure that is meant.")
     for guess in guesses[:MOST_GUESSES]:
         filled = filled_with(guess, draft)
-        yield filled if named else filled.but(guessed=guess)
+        yield (
+            filled
+            if named
+            else filled.but(guessed=guess).plus(0.4 * any(is_unsaid(t.measure) for t in walk(draft, Threshold)))
+        )
 
 
 def _guesses(

@@ -24,7 +24,7 @@ from milliner.language.tree import (
 
 PLACES = {
     "by": "groups", "each": "within", "against": "against", "sort": "order", "function": "functions",
-    "throughout": "functions", "including": "included", "suppose": "supposing",
+    "throughout": "functions", "including": "included", "suppose": "supposing", "regardless": "regardless",
 }  # fmt: skip
 """Where a draft keeps the node of a clause with each role."""
 
@@ -38,6 +38,8 @@ class Draft(Question):
     functions: tuple[str, ...] = ()
     """Those that wait for a figure, as in "min, max and average price"."""
     included: tuple[Comparison, ...] = ()
+    regardless: tuple[Members | Where, ...] = ()
+    """What was named only to say that it makes no difference."""
     guessed: Measure | None = None
     """The figure that was taken because none was named."""
     cost: float = field(default=0, compare=False)

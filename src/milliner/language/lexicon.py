@@ -26,6 +26,8 @@ WORD, FUNCTION_WORD, INSIDE, SHADOWED, NEXT_MEANING = 0.3, 0.02, 0.45, 0.8, 0.7
 EARLIEST_YEAR, YEARS_AHEAD = 1800, 30
 SHORTEST_PART = 3
 _LITTLE = ("idle", "prep", "be", "aux", "and", "or", "by", "as", "none", "Negation", "with", "which", "who", "all")
+SKIPPED = 1.3
+_VITAL = ("idle", "Negation", "aside", "without", "none", "only", "neither")
 _EDGES = ("the", "of", "in", "s", "and")
 
 
@@ -37,7 +39,8 @@ class Number(NamedTuple):
 
 class Scan(NamedTuple):
     leaves: list[Leaf]
-    starts: list[Position]
+    starts: dict[Position, float]
+    """Where the question may start, with the cost of the words before."""
     end: Position
     unknown: list[Token]
 
@@ -47,15 +50,18 @@ class Lexicon:
         self.schema, self._language, self.senses = schema, schema.language, Senses(schema)
         self._scenarios = {metric.scenario for metric in schema.catalog.metrics.values() if metric.scenario}
 
-    def scan(self, text: str, matches: Sequence[Match] = (), skipping: Iterable[Token] = ()) -> Scan:
-        """Only idle words, and those of `skipping`, can be passed over."""
+    def scan(self, text: str, matches: Sequence[Match] = (), *, loosely: bool = False) -> Scan:
+        """Only idle words can be passed over. `loosely`, for a reading that is only offered, so can most others."""
         tokens = tokenise(text)
         leaves = self._leaves(text, tokens, matches)
         leaves += self._definitions(text, tokens, leaves, matches)
         covered = {place for leaf in leaves for place in range(int(leaf.start), -int(-leaf.end // 1))}
         unknown = [token for place, token in enumerate(tokens) if place not in covered]
         leaves += self._guesses(text, tokens, covered, matches)
-        leaves += [Leaf(tokens.index(token), tokens.index(token) + 1, "idle") for token in skipping]
+        named = {at for leaf in leaves if leaf.table and leaf.cost < 1 for at in range(int(leaf.start), int(leaf.end))}
+        for at, token in enumerate(tokens if loosely else ()):
+            if token.number is None and not self._language.is_a(token.word, *_VITAL):
+                leaves.append(Leaf(at, at + 1, "idle", cost=0.1 if token in unknown else SKIPPED * (1 + (at in named))))
         leaves.append(Leaf(len(tokens), len(tokens) + 1, "stop"))
         leaves, starts = _without_idle(self._by_nearness(leaves, tokens))
         return Scan(leaves, starts, len(tokens) + 1, unknown)
@@ -208,7 +214,11 @@ class Lexicon:
         language, values = self._language, self.senses.values
         if words[-1] in (*_EDGES[1:], "(", ",", "?", ".") and len(words) > 1:
             return
-        is_verb = len(words) == 1 and (language.is_participle(said.casefold()) or language.is_a(words[0], "Trade"))
+        is_verb = len(words) == 1 and (
+            language.is_participle(said.casefold())
+            or words[0] in language.irregular.values()
+            or language.is_a(words[0], "Trade")
+        )
         is_name = any(cost < UNUSUAL - 0.1 and category in ("Figure", "Noun", "Flag") for category, _, cost in named)
         found = values.exact(words, matches)
         is_common = said.islower() and said.removesuffix("s") in language.known and not self.schema.catalog.books
@@ -486,7 +496,7 @@ def _spans(size: int) -> Iterator[tuple[int, int]]:
     return ((start, end) for start in range(size) for end in range(start + 1, min(start + LONGEST_VALUE, size) + 1))
 
 
-def _without_idle(leaves: list[Leaf]) -> tuple[list[Leaf], list[Position]]:
+def _without_idle(leaves: list[Leaf]) -> tuple[list[Leaf], dict[Position, float]]:
     """Each leaf takes in the idle words that follow it. With the places at which the question may start."""
     idle, others = (
         [leaf for leaf in leaves if leaf.category == "idle"],
@@ -496,6 +506,7 @@ def _without_idle(leaves: list[Leaf]) -> tuple[list[Leaf], list[Position]]:
 
     def onward(at: Position) -> dict[Position, float]:
         further = {to: leaf.cost + cost for leaf in idle if leaf.start == at for to, cost in reach[leaf.end].items()}
+        further = {to: cost for to, cost in further.items() if cost <= 2 * SKIPPED + WORD}
         return further | ({at: 0.0} if at in starts else {})
 
     reach: dict[Position, dict[Position, float]] = {}
@@ -504,4 +515,4 @@ def _without_idle(leaves: list[Leaf]) -> tuple[list[Leaf], list[Position]]:
     stretched = [
         leaf._replace(end=to, cost=leaf.cost + cost) for leaf in others for to, cost in reach[leaf.end].items()
     ]
-    return stretched, list(reach[0])
+    return stretched, reach[0]

@@ -65,12 +65,20 @@ class Lowering:
         self._schema, self._restater = schema, restater
         self._define: dict[Computed, str] = {}
         self._stages: dict[QueryStage, str] = {}
+        self._shown: list[Members] = []
         self._shared: Where = ()
         """The question's own conditions on rows, which a ranking inside it is under too."""
 
     def query(self, question: Question) -> Query:
         self._shared = tuple(filter(is_simple, question.where))
-        selection = self._over_members(question) or self._select(question)
+        self._shown = [members.bare for members in (*question.members, *question.within)]
+        match question.figures:
+            case [Count(members=Members(unit=str()) as periods, where=where)] if periods.where and not question.members:
+                selection = self._select(Question(members=(periods,), where=question.where + where)) | {
+                    "summary": "count"
+                }
+            case _:
+                selection = self._over_members(question) or self._select(question)
         define = tuple(computed.model_copy(update={"name": name}) for computed, name in self._define.items())
         stages = tuple(stage.model_copy(update={"name": name}) for stage, name in self._stages.items())
         compare = next((against.baseline for against in question.against), None)
@@ -268,6 +276,8 @@ class Lowering:
             if sort.by.unit in GRAINS
             else self._dimension(sort.by, home, False)
         )
+        if is_grouped and sort.by and sort.by.bare not in self._shown:
+            raise Senseless
         return Order(by=by, descending=bool(sort.descending))
 
     def _having(self, test: Threshold, names: dict[Measure, str]) -> Filter:

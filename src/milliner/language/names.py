@@ -109,6 +109,9 @@ class Names:
                 self._by_root[root].append(Name(item, words, owner, cost))
 
     def _expanded(self, word: str) -> str:
+        word = (
+            word[:-1] if len(word) == SHORTEST_PART and word[-1] == "s" and word[:-1] in self.words else word
+        )  # "POs"
         return self._schema.vocabulary.abbreviations.get(word, word)
 
     def _parts(self, word: str) -> Phrase:
@@ -144,7 +147,7 @@ class Names:
             cost
             and cost < NO_HEAD
             and singular(word) not in self._language.stand_ins(said)
-            and not self._language.is_participle(word)
+            and not (self._language.is_participle(word) and not said.endswith("s"))
         ):
             return None  # wages are pay, but not payments
         forms = [self._language.irregular.get(each, each).rstrip("s").rstrip("eiy") for each in (said, word)]

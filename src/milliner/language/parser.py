@@ -15,7 +15,7 @@ from milliner.language.reading import Doubt, Reading, reading_of
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.timing import USUAL_PERIODS, NeedsPeriod
-from milliner.language.tokens import Token, tokenise
+from milliner.language.tokens import Token, phrase_of, tokenise
 from milliner.language.tree import During, Senseless, only
 from milliner.notes import Note, basis, warning
 from milliner.semantic.catalog import Match, Unit
@@ -28,7 +28,7 @@ CLOSE = 0.42
 """Readings that cost no more than this above the best are its rivals."""
 PATIENCE = 1.2
 """How much more than one that the data cannot answer a reading may cost, and still take its place."""
-MOST_DRAFTS, MOST_RIVALS, MOST_SKIPPED, SHORTEST_WITH_A_SKIP = 400, 8, 3, 6
+MOST_DRAFTS, MOST_RIVALS, MOST_SKIPPED, SHORTEST_WITH_A_SKIP = 400, 8, 3, 5
 REFUSALS = {
     "edit": ("read-only", "I can read the data, but never change it or send it anywhere."),
     "advice": ("no-advice", "I report what the data shows, and do not give advice."),
@@ -78,7 +78,10 @@ class Parser:
         refused = [REFUSALS[leaf.category] for leaf in scan.leaves if leaf.category in REFUSALS and leaf.text != "next"]
         if refused and (outcome is UNREAD or scan.unknown):
             return Doubt(*refused[0])
-        return outcome if outcome is not UNREAD else self._unread(text, scan, matches, edit)
+        try:
+            return outcome if outcome is not UNREAD else self._unread(text, scan, matches, edit)
+        except TooInvolved:
+            return UNREAD
 
     def whole(self, draft: Draft) -> Outcome:
         return self._best([(0, draft, ())])
@@ -216,22 +219,17 @@ class Parser:
             return Doubt(
                 "no-debts", "The data does not show that debt: it needs open items with due dates, on that side."
             )
-        stuck = (
-            int(Chart(scan.leaves, self.schema).furthest("Clause", scan.starts)) if not (scan.unknown or quoted) else 0
-        )
-        kept = ("idle", "Negation", "aside", "without", "none", "only", "neither")
-        spare = [[t] for t in tokens[max(stuck - 1, 0) : stuck + 2] if not (t.is_sign or language.is_a(t.word, *kept))]
-        for skipped in [scan.unknown] if scan.unknown else spare if not quoted else []:
-            is_minor = len(skipped) <= MOST_SKIPPED and not any(text[t.start].isupper() for t in skipped if t.start)
-            is_after_a_preposition = any(
-                language.is_a(before.word, "by", "per") for before, t in pairwise(tokens) if t in skipped
-            )
-            if is_minor and not is_after_a_preposition and len(tokens) - len(skipped) >= SHORTEST_WITH_A_SKIP:
-                found = self._parse(self.lexicon.scan(text, matches, skipped), edit)
-                if isinstance(found, list) and not found[0].guessed:
-                    words = _runs(text, tokens, skipped)
-                    lack = f"I cannot tell what {_quoted(words)} {'adds' if len(words) == 1 else 'add'} here."
-                    return Doubt("unused-words", f"{lack} Is this what you mean?", words[0], tuple(found[:3]))
+        is_vital = any(text[t.start].isupper() for t in unknown if t.start and text[t.start - 2] not in ".?!")
+        is_vital |= any(language.is_a(before.word, "by", "per") for before, t in pairwise(tokens) if t in unknown)
+        if not (is_vital or quoted) and len(tokens) - len(unknown) >= SHORTEST_WITH_A_SKIP:
+            found = self._parse(self.lexicon.scan(text, matches, loosely=True), edit)
+            readings = [reading for reading in found if not reading.guessed] if isinstance(found, list) else []
+            used = {word for leaf in readings[0].leaves for word in phrase_of(leaf.text)} if readings else set()
+            left = [t for t in tokens if not (t.word in used or t.is_sign or language.is_a(t.word, "idle"))]
+            if readings and 0 < len(left) <= len(tokens) / 2:
+                words = _runs(text, tokens, left)
+                message = f"I cannot tell what {_quoted(words)} would change. Is this what you mean?"
+                return Doubt("unused-words", message, words[0], tuple(readings[:MOST_SKIPPED]))
         return Doubt("unknown-words", f"I cannot find {_quoted(said, 'or')} in this data.", said[0]) if said else UNREAD
 
 

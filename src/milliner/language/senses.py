@@ -71,6 +71,8 @@ class Senses:
         found = [
             (c, node, cost) for c, node, cost in found if not (c == "Noun" and not node.field and node.table in fields)
         ]
+        if len(said) == 1 and self._language.is_participle(said[0]):  # "answered" is not the speed of answer
+            found = [(c, node, cost) for c, node, cost in found if c != "Figure" or cost < UNUSUAL]
         best = {category: min(cost for c, _, cost in found if c == category) for category, _, _ in found}
         is_a_thing = any(c == "Noun" and self._schema.is_thing(node) and cost < 2 * UNUSUAL for c, node, cost in found)
         is_a_thing = is_a_thing and best.get("Figure", 0) > 0
@@ -100,7 +102,11 @@ class Senses:
                 ):
                     yield "Verb", Verb(item.name), cost + others + 0.1
             elif isinstance(item, Metric):
-                if len(name.words) == 1 and not item.scenario and not item.formula.startswith(("count(", "distinct(")):
+                if (
+                    len(name.words) == 1
+                    and not (item.scenario or item.filters)
+                    and not item.formula.startswith(("count(", "distinct("))
+                ):
                     yield "Verb", Verb(item.tables[0], measure=self._schema.amount(item)), cost + others + OTHER_FORM
             elif item.role is Role.TIME or (item.grain == "year" and self._language.is_participle(word)):
                 yield (
@@ -161,6 +167,7 @@ class Senses:
         elif isinstance(item, Field):
             yield from self._of_field(item, said, plural, is_verb)
         elif (not is_verb or said[0] in phrase_of(item.label)) and not self._language.is_a(said[0], "Periodic"):
+            yield from (("Noun", Members(table, plural=plural), 0) for table in self._named_kinds(item, said))
             rows = self._schema.rows(item.name)
             is_namesake = rows.field and self._language.root(said[-1]) in map(
                 self._language.root, phrase_of(rows.field.partition(".")[2])
@@ -170,6 +177,13 @@ class Senses:
                 Members(item.name, rows.field if is_namesake else None, plural=plural),
                 UNUSUAL * bool(item.scenario),
             )
+
+    def _named_kinds(self, entity: Entity, said: Phrase) -> Iterator[str]:
+        """Pizzas that have only ids may be meant by their types, which have names."""
+        for table in self._schema.routes.lookups(entity.name) if not entity.display else ():
+            other = self._schema.catalog.entities[table]
+            if other.display and self._language.root(said[-1]) in map(self._language.root, phrase_of(other.label)):
+                yield table
 
     def _of_metric(self, metric: Metric, said: Phrase) -> Iterator[Sense]:
         """Plain counts and averages are left to the grammar, which sees whose orders and prices they are."""

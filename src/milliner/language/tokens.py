@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PLAIN_WORDS = re.compile(r"[A-Za-z_ ]*")
-_DERIVED = re.compile(r"(?<=...)(?:ment|eri|er|ion|ur)$")
+_DERIVED = re.compile(r"(?<=...)(?:ment|eri|er|ion|ur|(?<=i)an[ct])$")
 
 
 class Token(NamedTuple):

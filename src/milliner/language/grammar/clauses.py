@@ -12,6 +12,7 @@ from milliner.language.senses import Verb
 from milliner.language.tree import (
     Against,
     Comparison,
+    Count,
     During,
     Has,
     Measure,
@@ -48,7 +49,10 @@ _role("show", "who be? Role", cost=0)
 _role("where", "Predicate", "Predicate only")
 _role("where", "only Predicate", "Relative", cost=0.8)
 _role("moved", "Difference", cost=0.5)
+_role("in_percent", "in|as share", cost=0.2)
+_role("now", "now", cost=0.02)
 _role("including", "including Value")
+_role("regardless", "including Members|Adjective", cost=0.3)
 _role("against", "versus prep? Scenario|Baseline", "Scenario versus actual", "Baseline", "on|of|to Baseline")
 _role("against", "with|to|and Scenario", cost=0.4)
 _role("function", "Function", cost=0.5)
@@ -70,7 +74,7 @@ for _mark in (
 ):
     _role(_mark, _mark, cost=0.3 if _mark in ("much", "who", "distinct", "everything") else 0.05)
 
-rule("Clause", "aux|be|have|now Clause", "who be Clause", cost=0.02)(same)
+rule("Clause", "aux|be|have Clause", "who be Clause", cost=0.02)(same)
 rule("Clause", "ask Clause", cost=0.4)(same)
 rule("Clause", "open Clause", "close Clause", cost=0.2)(same)
 
@@ -109,6 +113,18 @@ def goods(schema: Schema, *parts: Comparison | Verb) -> Clause | None:
 @rule("Clause", "Fact", cost=0.6)
 def fact(_: Schema, where: Where) -> Clause | None:
     return None if only(Has, where) else Clause("where", where)
+
+
+@rule("Clause", "regardless Noun", "comma all Noun together?", cost=-0.7)
+def regardless(_: Schema, members: Members) -> Clause | None:
+    """ "All sizes together" and "whatever the status" say that there is no filter and no breakdown."""
+    is_told = any(getattr(condition, "op", "") != "not_blank" for condition in members.where)
+    return None if is_told or members.unit else Clause("regardless", members.bare)
+
+
+@rule("Clause", "prep Count", cost=0.3)
+def on_how_many(_: Schema, count: Measure) -> Clause | None:
+    return Clause("show", count) if isinstance(count, Count) and count.members.unit else None
 
 
 @rule("Clause", "Members only", cost=-0.2)

@@ -254,7 +254,7 @@ def threshold_before(schema: Schema, limit: Bound, measure: Measure) -> Where | 
     )
 
 
-@rule("Fact", "Bound Members", cost=0.1)
+@rule("Fact", "Bound of? Members", cost=0.1)
 def how_many(schema: Schema, limit: Bound, members: Members) -> Where | None:
     field = schema.field(members.field)
     if (

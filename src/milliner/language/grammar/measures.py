@@ -30,6 +30,7 @@ from milliner.language.tree import (
     is_unsaid,
     only,
     restrict,
+    rewrite,
     unrestricted,
     walk,
     without,
@@ -75,7 +76,7 @@ def restricted_at_once(schema: Schema, measure: Measure, where: Where) -> Measur
 @rule("Measure", "Measure Predicate|Relative", cost=0.6)
 def restricted(_: Schema, measure: Measure, where: Where) -> Measure | None:
     """What follows a count describes the things that are counted."""
-    if isinstance(measure, Count) and measure.members.table and not only(Against, where):
+    if isinstance(measure, Count) and measure.members != Members("") and not only(Against, where):
         periods = tuple(period for period in only(During, where) if not period.date)
         members = restrict(measure.members, tuple(c for c in where if c not in periods))
         if any(not rank.reaching for rank in only(Rank, where)):
@@ -181,12 +182,31 @@ def so_many_of(schema: Schema, test: Comparison) -> Measure | None:
 @rule("Figure", "count Noun aux|have? be? Verb", cost=0.1)
 def so_many_sold(schema: Schema, members: Members, verb: Verb) -> Measure | None:
     """ "How many products were sold" may ask for units."""
-    units = schema.concept(["quantity"], [verb.table]) if verb.of_goods and not members.where else None
-    return (
-        done(schema, replace(verb, measure=units))
-        if units and schema.is_called(members.field or members.table, "goods")
-        else None
+    is_ware = not (
+        schema.is_event(members) or schema.is_called(members.field or members.table, "people") or members.unit
     )
+    units = schema.concept(["quantity"], [verb.table, members.table]) if verb.of_goods and is_ware else None
+    return done(schema, replace(verb, measure=units, where=members.where + verb.where)) if units else None
+
+
+@rule("Figure", "count Noun aux|have? be? Verb", cost=-0.6)
+def so_many_wares(schema: Schema, members: Members, verb: Verb) -> Measure | None:
+    """ "How many pizzas did we sell" does."""
+    is_a_range = schema.is_called((members.field or members.table).rpartition(".")[2], "goods") and not members.implied
+    return None if is_a_range or not schema.is_thing(members) else so_many_sold(schema, members, verb)
+
+
+@rule("Figure", "Excess be? Whole than prep? Measure|Period|Value", cost=0)
+def excess(schema: Schema, sign: str, left: Measure, other: Measure | During | Comparison) -> Measure | None:
+    """ "How many more orders in March than in April": what follows "than" takes the place of its like."""
+
+    def swapped(node: object) -> object:
+        if isinstance(node, During) and isinstance(other, During):
+            return replace(other, date=node.date)
+        return other if isinstance(node, Comparison) and node.field == getattr(other, "field", None) else node
+
+    right = other if isinstance(other, Measure) else rewrite(left, swapped)
+    return None if right == left else Arithmetic("-", *((left, right) if sign == "more" else (right, left)))
 
 
 @rule("Figure", "Function of? Figure")
@@ -227,7 +247,7 @@ def extreme_value(schema: Schema, function: str, members: Members) -> Measure | 
     field, function = schema.field(members.field), {"latest": "max", "earliest": "min"}.get(function, function)
     if field is None or members.unit or field.role in (Role.MEASURE, Role.NAME) or field.values or function == "sum":
         return None
-    if field.role is Role.KEY and schema.counter(members):
+    if field.role is Role.KEY and (schema.counter(members) or function in ("avg", "median")):
         return None
     is_ordered = field.role is Role.TIME or (is_named and str(field.type) in ("integer", "decimal"))
     return Aggregate(function, Amount(field.table, column=field.name), where=members.where) if is_ordered else None
@@ -286,8 +306,14 @@ def weighted(schema: Schema, measure: Measure, weight: Measure) -> Measure | Non
 @rule("Figure", "Measure at Figure", "Measure be? worth at Figure", cost=0.2)
 def valued_at(schema: Schema, units: Measure, price: Measure) -> Measure | None:
     """ "Stock at cost"."""
+    if schema.is_money(units) and (
+        quantity := schema.concept(["quantity"], [schema.home(units)])
+    ):  # "value at list price"
+        units = restrict(quantity, units.where)
     is_priced = schema.is_money(price) and not schema.is_additive(price) and not schema.is_money(units)
     product = arithmetic(schema, units, "*", price) if is_priced and schema.is_additive(units) else None
+    if isinstance(product, Arithmetic) and product.where:
+        product = restrict(arithmetic(schema, product.left, "*", product.right) or product, product.where)
     return product if isinstance(product, Amount) and product.table == schema.home(units) else None
 
 
@@ -381,7 +407,7 @@ def whole_number(schema: Schema, members: Members) -> Measure | None:
     return count(schema, members) if schema.is_thing(members) else None
 
 
-@rule("Figure", "share of Whole rel? Claim", cost=0)
+@rule("Figure", "share of Whole rel? Claim", "prep Whole comma? ask? share Claim", cost=0)
 @rule("Figure", "share of Whole Predicate", cost=0.7)
 def share_that(schema: Schema, measure: Measure, part: Where) -> Measure | None:
     """ "What share of West sales is furniture?" What comes before the verb is the whole."""
@@ -436,6 +462,12 @@ def rate(schema: Schema, part: Where) -> Measure | None:
     """ "Churn rate" is the share of rows that are so."""
     tables = schema.tables(part)
     return Share(Count(schema.rows(tables[0])), part) if len(tables) == 1 else None
+
+
+@rule("Figure", "Noun Adjective rate", cost=0.1)
+def rate_of_things(schema: Schema, members: Members, part: Where) -> Measure | None:
+    """ "Order cancellation rate"."""
+    return Share(Count(replace(members, plural=False)), part) if schema.is_thing(members) else None
 
 
 @rule("Figure", "Flag", cost=0.7)

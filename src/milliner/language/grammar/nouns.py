@@ -49,7 +49,9 @@ def describes(schema: Schema, members: Members, where: Where) -> bool:
     """A bare period says when an order was placed, but nothing of a customer."""
     is_dated = any(not period.date for period in only(During, where))
     is_itself = any(test.field == members.field and test.op == "is" for test in only(Comparison, where))
-    return not (is_dated and not schema.is_event(members)) and not (is_itself and not members.plural)
+    return not (is_dated and not schema.is_event(members)) and not (
+        is_itself and not members.where and not members.plural
+    )
 
 
 @rule("Noun", "Unit")
@@ -99,7 +101,9 @@ def rows_that_are(schema: Schema, test: Comparison) -> Members | None:
 @rule("Noun", "Adjective Noun", "Period s? Noun")
 def described(schema: Schema, adjective: Where | During, members: Members) -> Members | None:
     where = adjective if isinstance(adjective, tuple) else (adjective,)
-    is_placed = describes(schema, members, where) and not (members.unit or only(Rank, members.where))
+    is_placed = describes(schema, replace(members, plural=False), where) and not (
+        members.unit or only(Rank, members.where)
+    )
     return replace(members, where=tuple(dict.fromkeys((*where, *members.where)))) if is_placed else None
 
 

@@ -52,8 +52,8 @@ language:
     for: [for]
     from: [from]
     since: [since]
-    across: [across, across all, split across, between]
-    prep: [of, for, from, in, at, "on", to, during, within, into, across, throughout, via, through, among, amongst, about,
+    across: [across, split across, between]
+    prep: [of, for, from, in, at, "on", to, during, within, into, across, throughout, via, through, thru, among, amongst, about,
       regarding, under, over, inside, out of, using, due to, attributable to, towards]
     with: [with, having, containing, using, featuring]
     along: [with, plus]
@@ -68,6 +68,10 @@ language:
       all but, everything but, anything but, everyone but, other than for, "!=", "<>"]
     including: [including, incl, inc, counting, inclusive of]
     nothing_but: [nothing but, exclusively, solely]
+    regardless: [whatever, regardless of, irrespective of, no matter, of any, counting every, counting all, including all,
+      including every, across all, over all]
+    together: [together, combined, included, lumped together]
+    than: [than]
     only: [only, alone, just]
     and: [and, "&", as well as, but, and also]
     but: [but, yet]
@@ -86,7 +90,7 @@ language:
     number: [number, numbers, "no", "#"]
     blank: [blank, empty, missing, "null", unknown, not set]
     kind: [kind, kinds, type, types, sort, sorts]
-    rows: [row, rows, record, records, entry, entries, transaction, transactions, line, lines, line item, line items, items]
+    rows: [row, rows, record, records, entry, entries, transaction, transactions, line, lines, line item, line items, items, everyone, everybody]
     single: [single, individual, one]
     new: [new, first time]
     first: [first]
@@ -223,6 +227,9 @@ language:
       gt: [late, delayed, behind schedule]
       lt: [early]
       lte: [on time, on schedule]
+    Excess:
+      more: [how many more, how much more, how much higher, how much larger, how much bigger, how many dollars more]
+      less: [how many fewer, how much less, how much lower, how much smaller, how many less]
     Merit:
       better: [beat, beats, beating, ahead of, better than, outperformed, hit, met, meet, meeting, made]
       worse: [miss, misses, missed, missing, behind, short of, worse than, fell short of, fall short of, underperformed]

@@ -87,7 +87,7 @@ language:
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, pct, percent, usd, eur,
       gbp, dollar, euro, thousand, million, billion, yn, flag]
-    padding: [is, has, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref]
+    padding: [is, has, "y", "n", "/", "yes", dataset, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref]
     ayes: ["yes", "y", "true", t]
     noes: ["no", "n", "false", f, none]
     plurals: [people, staff, children, men, women, salespeople, personnel]
@@ -106,7 +106,7 @@ language:
     goods: [product, item, category, sku, model]
     buyers: [customer, client, buyer, shopper, guest, member, user, subscriber, patient]
     sellers: [supplier, vendor, payee]
-    people: [customer, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner, name]
+    people: [customer, user, member, patient, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner, name]
     places: [city, location, address, country, state, region, headquarter, hometown]
     ourselves: [we, weve, wed, i, ive, company]
     speakers: [i, im, we, were, my, for, hi, hey, hello, sorry, good, quick, just, out, one, boss]
@@ -116,6 +116,7 @@ language:
     fulfilment: [delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
     lasting: [subscription, contract, ticket, policy, lease, membership]
+    leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end]
     outcomes: [won, lost]
     due: [due]
     settled: [paid, settled, closed, cleared, written off]
@@ -186,8 +187,8 @@ language:
     - {say: [best rated, top rated, highest rated], mean: [highest rating]}
     - {say: [worst rated, lowest rated], mean: [lowest rating]}
     - {say: [longest serving], mean: [earliest hire date, highest tenure]}
-    - {say: [female, females, women], mean: ['"Female"', 'sex "F"']}
-    - {say: [male, males, men], mean: ['"Male"', 'sex "M"']}
+    - {say: [female, females, woman, women], mean: ['"Female"', 'sex "F"']}
+    - {say: [male, males, man, men], mean: ['"Male"', 'sex "M"']}
     - {say: [full name, full names], mean: [first name and last name, name]}
     - {say: [first and last name, first and last names], mean: [first name and last name]}
     - {say: [retained, stayed, staying, remaining, retention], mean: [not churned]}
@@ -216,6 +217,15 @@ language:
     - {say: [overspent, overspend, overspending, overbudget], mean: [over budget]}
     - {say: [underspent, underspend, underspending], mean: [under budget]}
     - {say: [top earners, highest earners], mean: [highest salary employees]}
+    - {say: [top earner, highest earner, biggest earner], mean: [highest salary employee]}
+    - {say: [purchase order], mean: [po]}
+    - {say: [purchase orders], mean: [pos]}
+    - {say: [small], mean: ['size "S"']}
+    - {say: [medium], mean: ['size "M"']}
+    - {say: [large], mean: ['size "L"']}
+    - {say: [extra large], mean: ['size "XL"']}
+    - {say: [missed, miss, abandoned], mean: [not answered], assumed: true}
+    - {say: [picked up, pick up], mean: [answered]}
     - {say: [earners], mean: [employees by salary]}
     - {say: [collected, did we collect, did we receive, have we received], mean: [receipts]}
     - {say: [came in, come in, comes in, money came in, money come in, money has come in, money comes in, has come in,
