@@ -168,6 +168,7 @@ class Lexicon:
                 self.schema.period(token.word) or token.word in ("last", "this", "after", "before")
                 for token in tokens[end : end + 2]
             )
+            is_dated |= tokens[start - 1].word == "to"
             named = [sense for sense in named if sense[1] not in idle or (sense[1].date and is_dated)]
         return found + named + values
 

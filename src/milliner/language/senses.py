@@ -203,7 +203,14 @@ class Senses:
             yield (
                 "Figure",
                 amount,
-                0.05 * bool(is_second) + UNUSUAL * (f"{said[-1]}s" == metric.name) + 0.1 * bool(metric.scenario),
+                0.05 * bool(is_second)
+                + UNUSUAL
+                * (
+                    f"{said[-1]}s" == metric.name
+                    and not said[1:]
+                    and f"{amount.table}.{said[0]}" in schema.catalog.fields
+                )
+                + 0.1 * bool(metric.scenario),
             )
 
     def _has_column(self, said: Phrase) -> bool:

@@ -447,7 +447,7 @@ def as_a_share(schema: Schema, left: Measure | Comparison, right: Measure | Comp
     return Share(part, whole=base, where=shared)
 
 
-@rule("Figure", "share of Measure aux|have|be? be? Verb", cost=0)
+@rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.5)
 def share_used(schema: Schema, plan: Measure, verb: Verb) -> Measure | None:
     """ "What share of the budget did we spend?" """
     actual = done(schema, verb)
