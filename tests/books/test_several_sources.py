@@ -151,3 +151,21 @@ def test_a_bank_statement_is_a_check_on_the_books_and_takes_none_of_their_names(
     books = books_in(tmp_path, ledger=ledger, statement=statement)
     assert (books.value("cash"), books.value("spend"), books.value("bank_spend")) == (800, 200, 205)
     assert (books.failed, books.warnings("cash"), books.warnings("spend")) == (["bank-ties"], ["check-failed"], [])
+
+
+def test_codes_take_their_names_from_lists_and_a_one_sided_copy_is_passed_over(tmp_path):
+    ledger = """
+        Date,Nominal,Nominal Name,Dept,Source No,Details,Amount
+        2026-11-01,1200,Bank,,,Opening Balance,100
+        2026-11-01,3000,Retained earnings,,,Opening Balance,-100
+        2026-11-05,1200,Bank,,C1,Takings,900
+        2026-11-05,4000,Sales,1,C1,Takings,-900
+    """
+    day_book = "Date,Nominal,Details,Debit,Credit\n2026-11-01,1200,Opening Balance,100,\n2026-11-05,4000,Takings,,900"
+    lists = {"departments": "Reference,Name\n1,Shop\n2,Yard", "customers": "Customer No,Name\nC1,Ash\nC2,Birch"}
+    books = books_in(tmp_path, ledger=ledger, day_book=day_book, **lists)
+    assert (books.by("revenue", "ledger.customer"), books.by("revenue", "ledger.department")) == (
+        {"Ash": 900},
+        {"Shop": 900},
+    )
+    assert (books.value("cash"), books.failed) == (1000, [])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from milliner.books.model import LedgerMapping
@@ -34,13 +35,23 @@ class Export:
     """What its rows are selected from, if they are joined to those of another table."""
     only: str | None = None
     """A condition that picks out the rows to read, such as one printed total, in place of those that count."""
+    lists: tuple["Export", ...] = field(default=(), compare=False, repr=False)
+    """The tables beside it, which may give the names of its codes."""
 
     @cached_property
     def columns(self) -> list[Column]:
         """Its own, without those that the layers below worked out."""
         direction = self.table.direction
         added = {self.table.total_flag, *((direction.money_in, direction.money_out) if direction else ())}
+        added |= {self.table.entity} if self._is_split_by_year else set()
         return [column for column in self.table.columns if column.name not in added]
+
+    @property
+    def _is_split_by_year(self) -> bool:
+        """A sheet called Prior Year holds earlier months, and not another company."""
+        parts = sorted(self.table.parts, key=lambda part: str(part.first))
+        follow = all(one.last and other.first and one.last < other.first for one, other in pairwise(parts))
+        return follow and any("prior_year" in self.vocabulary.amounts.all(part.label) for part in parts)
 
     @cached_property
     def _headers(self) -> Mapping[Phrase, Column]:
@@ -94,7 +105,7 @@ class Export:
         if self.only:
             return [self.only]
         totals = [f"NOT {self.sql.name(self.table.total_flag)}"] if self.table.total_flag else []
-        voids = [one for one in self.table.exclusions if one.reason != "transfer"]
+        voids = [one for one in self.table.exclusions if one.reason != "balance"]
         return totals + [f"NOT {exclusion.marks(self.sql)}" for exclusion in voids]
 
     def distinct(self, column: Column, most: int = 100) -> list[Any]:

@@ -38,6 +38,7 @@ def read_books(
         return None
     usable, notes = _usable(found.extracts)
     chart, sources = _classified(found, usable, vocabulary, data, mappings)
+    sources = [source for source in sources if not _is_within_a_ledger(source, sources)]
     year_ends: list[date] = []
     openings = []
     for place, source in enumerate(sources):
@@ -76,6 +77,15 @@ def _usable(extracts: Sequence[Extract]) -> tuple[list[Extract], list[Note]]:
             reason = "is in another source than the rest" if one in dated else "gives no date"
             notes.append(basis("table-not-used", f"The figures in {one.origin} are not used, since it {reason}."))
     return usable, list(dict.fromkeys(notes))
+
+
+def _is_within_a_ledger(source: SignedExtract, sources: Sequence[SignedExtract]) -> bool:
+    """A day book or an audit trail gives one side of entries that a ledger of the same months has whole."""
+    own = source.extract
+    if own.shape != "postings" or own.scenario or source.is_double_entry:
+        return False
+    ledgers = (one for one in sources if one.extract.shape == "postings" and not one.extract.scenario)
+    return any(one.is_double_entry and one.by_day.keys() >= source.by_day.keys() for one in ledgers)
 
 
 def _classified(

@@ -9,6 +9,7 @@ from milliner.books.extracts import ENTITY, Extract
 from milliner.books.months import UNDATED, is_month_end
 from milliner.books.readers.banks import BankBalances, read_bank
 from milliner.books.readers.charts import looked_up, read_chart
+from milliner.books.readers.codes import with_lists
 from milliner.books.readers.journals import with_its_journals
 from milliner.books.readers.open_items import OpenItems, read_open_items
 from milliner.books.readers.postings import read_postings
@@ -71,7 +72,7 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
         elif rates := read_rates(export):
             found.rates = rates
         else:
-            found.extracts += _read(with_its_journals(export, exports))
+            found.extracts += _read(with_lists(with_its_journals(export, exports), exports))
     found.charts = list(_charts(exports, found.extracts))
     for chart in found.charts:
         found.extracts = [looked_up(extract, chart.accounts) for extract in found.extracts]
@@ -88,7 +89,8 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
 
 
 def _read(export: Export) -> list[Extract]:
-    if not export.table.rows or (export.table.direction and not export.is_declared and not export.find("account_type")):
+    is_of_a_bank = export.table.direction and not (export.date and export.date.grain)
+    if not export.table.rows or (is_of_a_bank and not export.is_declared and not export.find("account_type")):
         return []
     if export.date and not _is_by_period(export):
         return read_postings(export)

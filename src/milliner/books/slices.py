@@ -64,8 +64,9 @@ class SignedExtract:
     def is_double_entry(self) -> bool:
         """It has both sides of its entries. One that is a little out has a fault; one that is far out is an excerpt."""
         nets = [net for cells in self.by_day.values() for _, _, net in cells]
+        gaps = [abs(total(net for _, _, net in cells)) for cells in self.by_day.values()]
         has_both = bool(self.keys("balance")) and self.extract.shape != "statement"
-        return has_both and abs(total(nets)) <= _A_LITTLE * total(map(abs, nets))
+        return has_both and total(gaps) <= _A_LITTLE * total(map(abs, nets))
 
     def days(self, entity: str | None) -> list[date]:
         return sorted(day for own, day in self.by_day if own == entity)

@@ -8,6 +8,7 @@ from milliner.books.exports import ACTUAL, NUMBERS, Export
 from milliner.books.extracts import CURRENCY, ENTITY, Basis, Extract, Shape
 from milliner.books.readers.account_columns import AccountColumns
 from milliner.books.readers.amount_columns import Amount, AmountKind, amounts_of, side_column, with_sides
+from milliner.books.readers.codes import named
 from milliner.books.readers.report_dates import ReportDates
 from milliner.books.readers.rows import details_of, rows_of, scenario_column, scenarios_of, totals_of
 
@@ -25,6 +26,7 @@ def read_figures(
     details = details_of(
         export, [*accounts.columns, *used, dates.column, scenarios, side], (ENTITY, "department", CURRENCY)
     )
+    details = named(export, details, ())
     for kind, amounts in kinds.items():
         profit_basis, balance_basis = _bases(export, kind, kinds, shape)
         for scenario, chosen in scenarios_of(export, scenarios):

@@ -93,7 +93,9 @@ def _role(export: Export) -> str | None:
 
 def _details(export: Export, role: str, taken: Sequence[Column | None], dated: Column | None) -> dict[str, Detail]:
     """A party that is given by a key keeps its own header, by which it is looked up."""
-    sql, named = export.sql, export.find(PARTIES[role], TEXT)
+    sql, parties = export.sql, export.all(PARTIES[role], TEXT)
+    empty = [column for column in parties if not export.distinct(column, 0)]
+    named = export.find(PARTIES[role], TEXT, empty)
     is_key = named is not None and stems_of(named.name)[-1] in ("id", "no", "code")
     headings = [
         column
@@ -107,7 +109,10 @@ def _details(export: Export, role: str, taken: Sequence[Column | None], dated: C
     ]
     fallback = [] if is_key or dated else [export.named(export.table.line_column), *unnamed[:1]]
     party = next(
-        filter(None, [None if is_key else named, export.find("party", TEXT, [named]), *headings[:1], *fallback]), None
+        filter(
+            None, [None if is_key else named, export.find("party", TEXT, [named, *empty]), *headings[:1], *fallback]
+        ),
+        None,
     )
     details = {PARTIES[role]: Detail(sql.text(party), party)} if party else {}
     details |= (
@@ -115,7 +120,7 @@ def _details(export: Export, role: str, taken: Sequence[Column | None], dated: C
         if dated
         else {}
     )
-    used = [*taken, party, dated, *export.all("heading", TEXT)]
+    used = [*taken, *empty, party, dated, *export.all("heading", TEXT)]
     reserved = (*details, "as_at", "due_date", "ageing", "days_overdue", "outstanding")
     return details | details_of(export, used, ("entity", "document", "currency"), reserved) | traces_of(export)
 

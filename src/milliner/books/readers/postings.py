@@ -15,6 +15,7 @@ from milliner.books.readers.account_columns import (
     accounts_under_headings,
 )
 from milliner.books.readers.amount_columns import Amount, amounts_of, side_column, with_sides
+from milliner.books.readers.codes import holds_parties, named
 from milliner.books.readers.journals import with_dates_carried_down
 from milliner.books.readers.rows import Detail, details_of, rows_of, scenario_column, scenarios_of, totals_of, traces_of
 from milliner.naming import stems_of
@@ -59,7 +60,9 @@ def _extracts(export: Export, accounts: AccountColumns, amount: Amount, running:
     export = with_dates_carried_down(export, accounts.key, amount)
     assert export.date is not None
     scenarios, sql = scenario_column(export), export.sql
+    codes = {account.code for account in accounts.accounts if account.code}
     repeats_account = export.all("account") if export.table.total_flag else []
+    repeats_account = [column for column in repeats_account if not holds_parties(export, column, codes)]
     repeats = [column for column in export.columns if _repeats_amount(export, column)]
     taken = [*accounts.columns, *amount.columns, *repeats, *repeats_account, export.date, running, scenarios]
     taken += [
@@ -67,7 +70,7 @@ def _extracts(export: Export, accounts: AccountColumns, amount: Amount, running:
         export.named(export.table.line_column) if _has_only_labels(export) else None,
     ]
     taken += [side] if side not in export.all("type") else []
-    details = details_of(export, taken) | traces_of(export)
+    details = named(export, details_of(export, taken), codes) | traces_of(export)
     if running:
         details[RUNNING_BALANCE] = Detail(f"{sql.amount(running)} * {export.scale or 1}", running)
     extracts = []

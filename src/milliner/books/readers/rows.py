@@ -37,7 +37,8 @@ def details_of(
     details = {}
     for part in parts:
         candidates = [export.named(export.table.entity)] if part == ENTITY and export.table.entity else export.all(part)
-        found = [column for column in candidates if column and column not in used and _plays(export, part, column)]
+        free = [column for column in export.columns if column not in used]
+        found = [column for column in candidates if column and column in free and _plays(export, part, column)]
         chosen = _parties(export, found) if part == "party" else found[:1]
         if chosen:
             texts = [sql.text(column) for column in chosen]

@@ -243,6 +243,11 @@ books:
                  cost center name, class, division, team]
     party: [name, contact, contact name, party, party name, payee, counterparty, customer supplier, customer vendor,
             source name, customer, customer name, supplier, supplier name, vendor, vendor name, source no, account]
+    party_code: [customer no, vendor no, supplier no, customer code, supplier code, vendor code, a c, account ref,
+                 "no", code]
+    party_name: [customer name, vendor name, supplier name, name]
+    department_code: [department code, dept code, cost centre code, code, reference, ref, number, "no"]
+    department_name: [department name, cost centre name, name, description]
     customer: [customer, customer name, client, client name, debtor, customer id, customer no, customer code]
     supplier: [supplier, supplier name, vendor, vendor name, creditor, supplier id, vendor id, vendor no, supplier code]
     type: [transaction type, type, source, document type, voucher type, journal type, entry type, source code, tran type]
@@ -314,6 +319,9 @@ books:
     # Values of a column that gives each amount's side. The two-letter ones are types in an audit trail.
     debit_side: [debit, dr, d, soll, jd, pi, bp, cp, vp, sc, sr, sa]
     credit_side: [credit, cr, c, haben, jc, si, br, vr, pc, pp, pa]
+    # Words in the name of a table that says what codes stand for.
+    party_list: [customer, supplier, vendor, debtors, creditors]
+    department_list: [department, cost centre, cost center]
     opening_entry: [opening balance, beginning balance, brought forward, b f, b fwd, o bal, conversion balance,
                     opening entry, opening journal]
     closing_entry: [closing, year end, close income statement, clsincome, close year, year close]

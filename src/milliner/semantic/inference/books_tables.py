@@ -99,6 +99,7 @@ def finish_views(draft: CatalogDraft) -> None:
     views = set(books.tables.values())
     draft.joins = {many: join for many, join in draft.joins.items() if draft.fields[join.one].table not in views}
     for view in books.views:
+        _keep_one_join(books.tables[view.role], draft)
         _add_synonyms(view, books, draft)
     _leave_accounts_their_names(books, draft)
     fields = [f for f in draft.fields_of(books.tables.get(LEDGER, ""), Role.CATEGORY) if f.short not in _NEVER_A_CAUSE]
@@ -165,6 +166,15 @@ def _settle_field(field: Field, view: BooksView, draft: CatalogDraft) -> None:
     )
     draft.revise_field(field.name, **changes)
     draft.settled.update((field.name, key) for key in (*changes, *(() if field.short in _LOOKED_UP else ("join",))))
+
+
+def _keep_one_join(table: str, draft: CatalogDraft) -> None:
+    """A customer's name and its code lead to the same customer."""
+    targets = {many: draft.fields[join.one].table for many, join in draft.joins.items()}
+    reached = {targets.get(f"{table}.{name}") for name in _LOOKED_UP} - {None}
+    for field in draft.fields_of(table):
+        if field.short not in _LOOKED_UP and targets.get(field.name) in reached:
+            del draft.joins[field.name]
 
 
 def _add_synonyms(view: BooksView, books: Books, draft: CatalogDraft) -> None:

@@ -155,7 +155,8 @@ def _is_derived(reading: TypedColumn, periods: Periods) -> bool:
     if header := read_period_header(name):
         years = {period.year for period in periods.values()}
         return header.year is None or header.year in years or years == {None}
-    return reading.column.percent or "%" in name or words.has_word(name, "totals", "derived_headers")
+    is_whole_year = name.strip().casefold() in ("year", "full year", "fy", "annual")
+    return is_whole_year or reading.column.percent or "%" in name or words.has_word(name, "totals", "derived_headers")
 
 
 def _total_column_mismatches(layout: SheetLayout, periods: Periods, left_out: Sequence[TypedColumn]) -> list[str]:
