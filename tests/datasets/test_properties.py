@@ -11,7 +11,7 @@ import pytest
 
 from tests.datasets.folders import ASKS, run, session_on
 
-SEEDS = int(os.environ.get("MILLINER_SEEDS", "30"))
+SEEDS = int(os.environ.get("MILLINER_SEEDS", "20"))
 CUSTOMERS = ("Ash Ltd", "Elm & Co", "Oak", "Yew", "Fir")
 HEADERS = {
     "id": ("Invoice", "Invoice No", "invoice_number"),

@@ -3,6 +3,7 @@ import pytest
 from milliner.notes import texts
 from milliner.semantic.query import Filter, Query
 from tests.datasets.folders import ASKS, figure, run, session_on, table
+from tests.grocer import ask, write
 
 DAYS = ("2025-03-03", "2025-03-14", "2025-03-25")
 
@@ -244,3 +245,35 @@ def test_two_customers_of_one_name_stay_apart():
 def test_a_second_table_far_down_a_long_file_is_read_apart():
     sales = table("Date,Customer,Revenue", *["2025-03-03,Ash and Sons,1"] * 12_000)
     assert figure({"sales.csv": sales + "\n" + dated("Date,Supplier,Purchases", "Elm,8", "Oak,8", "Yew,8")}) == 12_000
+
+
+FRAMED = table(
+    "ID,Date,Counterparty Name,Amount,Beginning Balance,Ending Balance",
+    ",,,,10,",
+    "1,2025-03-03,Ash,-1,,",
+    "2,2025-03-04,Elm,8,,",
+    "3,2025-03-05,Oak,-2,,",
+    ",,,,,15",
+)
+RUNNING = dated("Datum,Naam,Bedrag,Boeksaldo", "Ash,-1,9", "Elm,8,17", "Oak,-2,15")
+ORDERS = table(
+    "Name,Created at,Lineitem quantity,Lineitem price", "#1,2025-03-03,1,4", "#1,2025-03-03,1,2", "#2,2025-03-04,1,8"
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "question", "value"),
+    [
+        (FRAMED, "How many transactions are there?", 3),
+        (FRAMED, "What is the ending balance?", 15),
+        (RUNNING.replace("Oak", "Ash"), "Who did we pay the most?", 3),
+        (RUNNING, "How much money came in?", 8),
+        (RUNNING, "How much went out in March 2025?", 3),
+        (RUNNING, "What is the closing balance?", 15),
+        (RUNNING, "What was the net movement?", 5),
+        (ORDERS, "How many orders are there?", 2),
+    ],
+)
+def test_the_usual_questions_of_an_export(tmp_path, content, question, value):
+    outcome = ask(question, write(tmp_path, {"export.csv": content}))
+    assert [figure.value for figure in outcome.figures[:1]] == [value], outcome.text

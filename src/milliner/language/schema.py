@@ -180,6 +180,7 @@ class Schema:
                 for word in self.language.names[kind]
                 for m in everyone
                 if names[m] in (word, f"{word}_name", f"{word}_id")
+                or word in getattr(self.field(m.field), "synonyms", ())
             ),
             None,
         )

@@ -15,7 +15,7 @@ _VERSION = re.compile(r"(?<![^\W\d_])(?:v|ver|version|rev|revision|draft)[ _.-]?
 _DOWNLOAD = re.compile(r"\((\d{1,3})\)")
 _COUNTRY = re.compile(r"(?<![A-Za-z])[A-Z]{2}(?![A-Za-z])")
 """In capitals, DE is no filler; and beside "sales", PL is Poland."""
-_MOST_TITLES = 4
+_MOST_TITLES, _LONGEST_TITLE = 4, 120
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def name_of(table: Table) -> Name:
     named_sheet = table.sheet if f'sheet "{table.sheet}"' in table.origin else ""
     own = table.origin.rpartition(", table ")[2] if table.in_database else named_sheet
     pieces = [*path.parent.parts, path.stem if table.file else table.name, own]
-    titles = [title for title in table.titles[:_MOST_TITLES] if not file_words.pattern("footers").match(title)]
+    titles = [title for title in table.titles[:_MOST_TITLES] if _is_title(title)]
     text = " / ".join(pieces)
     versions, downloads = _VERSION.findall(text), _DOWNLOAD.findall(text)
     period, rest = _period(_DOWNLOAD.sub(" ", _VERSION.sub(" ", text)))
@@ -123,6 +123,10 @@ def _topics(names: list[str], kind: str) -> frozenset[str]:
         if found:
             return found
     return frozenset()
+
+
+def _is_title(line: str) -> bool:
+    return len(line) <= _LONGEST_TITLE and not file_words.pattern("footers").match(line)
 
 
 def _is_heading(title: str) -> bool:

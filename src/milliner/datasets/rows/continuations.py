@@ -45,7 +45,9 @@ def fill_later_lines(draft: DatasetDraft) -> DatasetDraft:
     lines = draft.with_working(milliner_first=is_first)
     tests = [f"NOT milliner_first AND {draft.cell(column)} IS NOT NULL" for column in gapped]
     tests += [f"milliner_first AND {draft.cell(column)} IS NULL" for column in gapped]
-    later, *counts = lines.counts("NOT milliner_first", *tests)
+    goods = [*columns.amounts(dataset)[:1], *filter(columns.names_item, dataset.columns)]
+    is_line = " OR ".join(f"{draft.cell(column)} IS NOT NULL" for column in goods)
+    later, *counts = lines.counts(f"NOT milliner_first AND ({is_line})", *tests)
     once = [column for column, count in zip(gapped, counts, strict=False) if not count]
     on_every_first = [c for c, count in zip(gapped, counts[len(gapped) :], strict=True) if not count and c in once]
     if not later or not _shows_the_layout(key, on_every_first, draft):

@@ -187,10 +187,9 @@ def _is_trade(draft: DatasetDraft) -> bool:
         return False
     if draft.name.is_about(*_NOT_CASH):
         return True
-    names_goods = any(
-        words.is_a(words.without(header, "header_filler", "bare_ids"), "sales_headers") for header in headers
-    )
-    return names_goods and not any(map(columns.is_balance, draft.dataset.columns))
+    goods = [h for h in headers if words.is_a(words.without(h, "header_filler", "bare_ids"), "sales_headers")]
+    filled = draft.counts(*(f"{draft.cell(header)} IS NOT NULL" for header in goods)) if goods else [0]
+    return 2 * max(filled) > draft.dataset.rows and not any(map(columns.is_balance, draft.dataset.columns))
 
 
 def _side_of_spend(
@@ -201,13 +200,17 @@ def _side_of_spend(
     is_spend = draft.name.is_about("purchases") or any(words.mentions(header, "supplier_headers") for header in headers)
     if negative and repaid_above > repaid_below:
         return "negative"
-    if positive >= negative and (is_card or (negative and 2 * repaid_below >= negative and not repaid_above)):
-        return "positive" if is_card or not draft.name.is_about("bank") else "negative"
+    is_account = draft.name.is_about("bank") or any(map(columns.is_balance, draft.dataset.columns))
+    is_repaid = negative and 2 * repaid_below >= negative
+    if (is_card and positive > negative) or (is_repaid and positive >= negative and (is_card or not is_account)):
+        return "positive"
+    if is_card and positive == negative:
+        return "doubt"
     if negative > (0.5 if is_spend else _MORE_THAN_REFUNDS) * (negative + positive):
         return "negative"
     if not negative or is_spend:
         return None
-    if draft.name.is_about("bank") or any(map(columns.is_balance, draft.dataset.columns)):
+    if is_account:
         return "negative"
     return "doubt" if _is_bank(draft) or not columns.document_ids(draft.dataset) else None
 
