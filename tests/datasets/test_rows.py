@@ -277,3 +277,8 @@ ORDERS = table(
 def test_the_usual_questions_of_an_export(tmp_path, content, question, value):
     outcome = ask(question, write(tmp_path, {"export.csv": content}))
     assert [figure.value for figure in outcome.figures[:1]] == [value], outcome.text
+
+
+def test_a_processors_payout_to_the_bank_is_not_spend():
+    rows = "Website Payment,8,-1,7", "General Withdrawal,-4,0,-4", "Checkout Payment,-2,0,-2"
+    assert figure({"activity.csv": dated("Date,Type,Gross,Fee,Net", *rows)}, "spend") == 2

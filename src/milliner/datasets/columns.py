@@ -74,6 +74,12 @@ def names_item(column: Column) -> bool:
     return words.mentions(column.name, "items")
 
 
+def is_of_processor(table: Table) -> bool:
+    """A payment processor lists each payment's gross amount beside its fee."""
+    headers = [bare(column.name) for column in table.columns]
+    return all(any(words.is_a(header, kind) for header in headers) for kind in ("gross", "fees"))
+
+
 def bare(header: str) -> str:
     """A header's plain words, less any currency."""
     return " ".join(word for word in words.plain(header).split() if not _is_currency(word.upper()))

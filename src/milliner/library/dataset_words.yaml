@@ -214,6 +214,8 @@ card_repayments: payment received, thank you, autopay, auto pay, (online|mobile|
 own_transfers: transfer (to|from) (my |own )?(\w+ )?(savings?|checking|current|reserve|pot|vault), (internal|own account|pot|inter ?account) (transfer|xfer),
   transfer between (own )?accounts, umbuchung, (eigen)?ubertrag, virement interne, virement vers (epargne|livret), traspaso,
   (naar|van) (\w+ )?spaarrekening, eigen rekening
+processor_transfers: payout, (general|user initiated) withdrawal, withdraw funds, bank deposit to pp account, currency conversion,
+  allgemeine abbuchung, auszahlung
 transfers: to, from, transfers?, xfer, tfr, trf, credit card payment, card payment, uberweisung, virement, transferencia, overboeking
 transfer_categories: (internal |account )?transfers?, credit card payments?, umbuchung(en)?, virements? internes?, traspasos?
 category_headers: category, kategorie, categorie, categoria

@@ -128,7 +128,7 @@ def _double_counts(whole: DatasetDraft, drafts: Sequence[DatasetDraft]) -> Itera
     repeats = dict(marked.select("milliner_account, avg(milliner_twice::INTEGER)", "GROUP BY ALL"))
     for place, draft in enumerate(drafts):
         dataset = draft.dataset
-        is_processor = any(words.is_a(columns.bare(column.name), "gross") for column in dataset.columns)
+        is_processor = columns.is_of_processor(dataset)
         if (is_processor or 4 * repeats.get(place, 0) >= 1) and not draft.decided("together"):
             question = f"Money in {dataset.origin} may also be in the other statements. Should it be added to theirs?"
             yield Doubt(

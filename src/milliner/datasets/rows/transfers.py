@@ -15,7 +15,7 @@ def own_transfers(draft: DatasetDraft, signed: str) -> tuple[DatasetDraft, str |
     dataset = draft.dataset
     if draft.decided("transfers") == "count":
         return draft, None, ()
-    tests = [mentioning(draft, "own_transfers")]
+    tests = [mentioning(draft, "own_transfers", *["processor_transfers"] * columns.is_of_processor(dataset))]
     for column in (c for c in columns.texts(dataset) if words.mentions(c.name, "category_headers")):
         values = [value for value in draft.values(column, _MOST_CATEGORIES) if words.is_a(value, "transfer_categories")]
         tests += [f"COALESCE({draft.one_of(column, values)}, 1 = 0)"] if values else []

@@ -52,6 +52,9 @@ headers:
   unitless: [rate, ratio, score, rating, day, index]
   # Words that a question may put before the name of a balance, and of a signed amount.
   at_close: [closing, ending, latest, current, final, last, most recent]
+  # What one row of money out, or of money in, is called.
+  spend_rows: [payment, withdrawal]
+  receipts_rows: [deposit]
   netted: [net, net total, total net]
   opening: [opening, beginning]
   money: [amount, amt, price, cost, fee, tax, vat, salary, wage, pay, payment, revenue, sales, profit, income, expense,

@@ -71,7 +71,10 @@ def _flow(metric: Metric, measure: MeasureColumn, concept: str, draft: CatalogDr
     if concept == "spend" and all(entity.label != "transactions" for entity in entities):
         entity = draft.entities[measure.field.table]
         draft.revise_entity(entity.name, label="transactions", synonyms=(*entity.synonyms, entity.label))
-    return UnnamedMetric(metric.model_copy(update=update | {"synonyms": (metric.label.lower(),)}), Precedence.STATED)
+    said = [metric.label.lower(), *draft.vocabulary.headers.get(f"{concept}_rows", ())]
+    is_sales = concept == "receipts" and columns.is_of_processor(draft.tables[measure.field.table])
+    said += draft.vocabulary.concepts["revenue"].words if is_sales else ()
+    return UnnamedMetric(metric.model_copy(update=update | {"synonyms": tuple(said)}), Precedence.STATED)
 
 
 def _after_its_table(metric: Metric, measure: MeasureColumn, draft: CatalogDraft) -> Metric:
