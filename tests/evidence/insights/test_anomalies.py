@@ -89,3 +89,14 @@ def test_noise_alone_is_rarely_a_departure_and_a_tenfold_month_always_is(noise):
 
     assert sum(departure(series, 12, 0) is not None for series in many) <= 0.02 * len(many)
     assert noise > 0.3 or all(departure([*series[:-1], 10_000], 12, 0) for series in many)
+
+
+def test_one_of_many_like_bills_is_not_blamed_for_a_rise_in_them_all(tmp_path, analyse):
+    made = company(3, 24)
+    for month in made.months:
+        for day in (2, 9, 16, 23):
+            made.bill(
+                month.replace(day=day), "Haulage", (20_000 + day) * (1.4 if month == JUNE else 1), "", f"Load {day}"
+            )
+
+    assert "Load" not in found(analyse, write_ledger(tmp_path / "books", made))["one_off", "Haulage"].text

@@ -52,7 +52,11 @@ def tell_overdue(paper: Workpaper, books: Books, period: Period) -> None:
     owed, late = (books.metrics.get(name) for name in ("open_receivables", "overdue_receivables"))
     customer = f"{books.tables.get(OPEN_INVOICES)}.customer"
     by = (customer,) * (customer in paper.catalog.fields)
-    grid = paper.query(metrics=(late, owed), dimensions=by, period=period.dates, limit=1) if owed and late else None
+    if not (owed and late):
+        return
+    grid = paper.query(metrics=(late, owed), dimensions=by, period=period.dates, limit=1)
+    if grid and not grid.lines:
+        grid, by = paper.query(metrics=(late, owed), period=period.dates), ()
     overdue, total = amount_in(grid), amount_in(grid, None, 1)
     if grid is None or not (overdue and total and overdue >= LEAST_OVERDUE * total):
         return

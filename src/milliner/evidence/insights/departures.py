@@ -12,7 +12,7 @@ from milliner.evidence.insights.anomaly import FLOORS, Anomaly, usual_amount
 from milliner.evidence.insights.entries import cause_of
 from milliner.evidence.insights.history import Departure, Series
 from milliner.evidence.insights.screening import Screen
-from milliner.evidence.insights.wording import has, short_label, was
+from milliner.evidence.insights.wording import has, it, short_label, was
 from milliner.evidence.insights.workpaper import amount_in, cite, only
 from milliner.semantic.calendars import Period
 from milliner.semantic.query import Filter
@@ -68,7 +68,7 @@ def _departed(screen: Screen, narrowing: list[Filter], series: Series, departure
     if departure.kind == "step":
         since = (f"been {side} since {short_label(first, screen.last)}, against about ", usual, " before.")
         opening = (f"{name} {was(name)} ", now, f" {during(period)}, and {has(name)} ")
-        return replace(found, sentence=(*opening, *since), remark=(" At ", now, ", it has ", *since))
+        return replace(found, sentence=(*opening, *since), remark=(f" {it(name)} {has(name)} ", *since))
     cause = cause_of(screen.paper, account, period, Decimal(str(round(gap, 2)))).parts if account else ()
     if not departure.usual:
         sentence = (f"{name}, which {'are' if was(name) == 'were' else 'is'} usually nil, {was(name)} ", now)
@@ -83,7 +83,7 @@ def _departed(screen: Screen, narrowing: list[Filter], series: Series, departure
             *cause,
             ".",
         ),
-        remark=(" At ", now, f", that is far {'above' if gap > 0 else 'below'} its usual ", usual, "."),
+        remark=(f" {it(name)} came to ", now, ", against a usual ", usual, "."),
     )
 
 

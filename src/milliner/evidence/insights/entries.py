@@ -19,6 +19,7 @@ EXPLAINS = (0.6, 1.5)
 """Between these shares of a movement, one thing is its cause."""
 RIVAL = 0.5
 """If another party moved by this share of the leader's movement, either way, the account is simply lumpy."""
+STANDS_OUT = 2
 LOOK_BACK = 6
 NEARLY_ALL = 0.9
 KINDS = ("bill", "invoice", "journal", "credit note", "payment", "refund")
@@ -30,6 +31,8 @@ class Cause:
 
     parts: Parts = ()
     is_entry: bool = False
+    absent: Member = None
+    """The party from whom nothing came."""
 
 
 def cause_of(paper: Workpaper, account: Account, period: Period, movement: Decimal) -> Cause:
@@ -53,7 +56,9 @@ def cause_of(paper: Workpaper, account: Account, period: Period, movement: Decim
             return Cause(entry, is_entry=True)
         is_alone = all(abs(move) <= RIVAL * moves[leader] for name, move in moves.items() if name != leader)
         if leader is not None and is_alone:
-            return Cause(_party(paper, parties, leader, now, is_up=movement > 0))
+            return Cause(
+                _party(paper, parties, leader, now, is_up=movement > 0), absent=None if now.get(leader) else leader
+            )
     sole = next(
         (name for name, amount in now.items() if name and amount >= NEARLY_ALL * sum(map(abs, now.values()))), None
     )
@@ -82,7 +87,7 @@ def _by_party(
 
 
 def _one_entry(paper: Workpaper, narrowed: list[Filter], period: Period, movement: Decimal, *, is_new: bool) -> Parts:
-    """A party's only entry in a month is its regular one, unless the party is new."""
+    """A party's only entry in a month is its regular one, unless the party is new. Among many, it must stand out."""
     assert paper.catalog.books
     fields = {name: field for name in DETAILS if (field := paper.ledger_field(name))}
     metric = paper.catalog.books.metrics["amount"]
@@ -101,6 +106,9 @@ def _one_entry(paper: Workpaper, narrowed: list[Filter], period: Period, movemen
     if grid is None or line not in grid.lines:
         return ()
     row = grid.lines.index(line)
+    others = sorted(map(abs, shares))[:-1] if share == max(shares) else shares
+    if whole.groups > months + 1 and share < STANDS_OUT * max(others):
+        return ()
     entry = dict(zip(fields, grid.lines[row].members, strict=False))
     kind = next((kind for kind in KINDS if kind in str(entry.get("type")).casefold()), "entry")
     kind = "credit" if movement < 0 and kind != "credit note" else kind
@@ -115,5 +123,7 @@ def _party(paper: Workpaper, parties: Grid, name: Member, now: dict[Member, floa
         return (f", with nothing from {name}",)
     if len([amount for amount in now.values() if amount]) == 1:
         return (f", all of it with {name}",) if is_up else ()
+    if is_up:
+        return (f", mainly with {name}",)
     row = next(row for row, line in enumerate(parties.lines) if line.members[0] == name)
-    return f", mainly with {name}, {'at' if is_up else 'down to'} ", cite(paper.keep(parties), row)
+    return f", mainly with {name}, down to ", cite(paper.keep(parties), row)

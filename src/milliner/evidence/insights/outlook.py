@@ -165,7 +165,8 @@ class _Outlook:
             if other_name == name
             else f"there would be {'an' if other_name[0] in 'aeiou' else 'a'} {other_name} of "
         )
-        rate = (f" At the run rate of the last {self.months}, {other_name}", other, ".") if is_first else ()
+        rate: Parts = (f" At the run rate of the last {self.months}, {other_name}", other, ".")
+        rate = rate if is_first and self.months == COUNTS[RECENT] else ()
         return f"{opening}{name}{when} would be ", figure, *self._against_budget(), ".", *rate
 
     def at_run_rate(self, *, is_annual: bool) -> Parts:

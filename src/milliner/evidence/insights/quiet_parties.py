@@ -63,4 +63,5 @@ def quiet_customers(screen: Screen, known: int) -> Iterator[Anomaly]:
             usual,
             f" a {screen.grain}.",
         )
-        yield Anomaly("quiet", str(name), screen.periods[known - lapse.periods], abs(lapse.usual), sentence)
+        remark = (" That customer usually brings in about ", usual, f" a {screen.grain}.")
+        yield Anomaly("quiet", str(name), screen.periods[known - lapse.periods], lapse.usual, sentence, remark)

@@ -8,7 +8,7 @@ from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Measure, Ro
 from milliner.evidence.claims.items import proviso
 from milliner.evidence.formats import during, inline
 from milliner.evidence.insights.anomaly import Anomaly
-from milliner.evidence.insights.entries import EXPLAINS, cause_of
+from milliner.evidence.insights.entries import EXPLAINS, Cause, cause_of
 from milliner.evidence.insights.wording import result_of, short_label, variance, was
 from milliner.evidence.insights.workpaper import NoInsight, Parts, Workpaper, amount_in, cite, only
 from milliner.evidence.statements import StatementRequest, statement
@@ -99,16 +99,11 @@ def profit_bridge(grid: Grid, books: Books) -> Grid:
 def tell_causes(paper: Workpaper, grid: Grid, bridge: Grid, books: Books, unusual: Sequence[Anomaly]) -> list[Anomaly]:
     """Gives the anomalies that it has not told. A month's is told apart from a quarter's variance."""
     accounts, left = {account.name: account for account in books.accounts}, list(unusual)
+    grain = grid.period.grain if grid.period else None
     for row in _telling(grid):
         account = accounts[str(grid.lines[row].members[0])]
-        own = (
-            each
-            for each in left
-            if each.account == account.name and grid.period and grid.period.grain == each.period.grain
-        )
-        anomaly = next(own, None)
-        left = [each for each in left if each is not anomaly]
-        parts = _told(paper, grid, row, account, anomaly)
+        parts, told = _told(paper, grid, row, account, [each for each in left if each.period.grain == grain])
+        left = [each for each in left if each not in told]
         paper.observe(bridge, "variance", *parts, subject=account.name)
     if not list(_telling(grid)):
         paper.observe(bridge, "no-variance", f"No account was materially different from {grid.baseline}.")
@@ -132,16 +127,19 @@ def _telling(grid: Grid) -> Iterator[int]:
             yield row
 
 
-def _told(paper: Workpaper, grid: Grid, row: int, account: Account, anomaly: Anomaly | None) -> Parts:
-    """The variance; the entry or party behind it; and what its history adds, unless one entry has explained it."""
+def _told(
+    paper: Workpaper, grid: Grid, row: int, account: Account, unusual: Sequence[Anomaly]
+) -> tuple[Parts, list[Anomaly]]:
+    """The variance, what is behind it, and what its history adds; with the anomalies that this has covered."""
     assert grid.period is not None
-    change = amount_in(grid, row, "change") or Decimal()
-    if anomaly and anomaly.kind in ("duplicate", "missing"):
-        return *_variance(grid, row, account), ".", *anomaly.remark
-    cause = cause_of(paper, account, grid.period, change) if amount_in(grid, row) else None
-    where = cause.parts if cause and cause.parts else _department(paper, grid, account, change)
-    remark = () if cause and cause.is_entry else anomaly.remark if anomaly else _streak(paper, grid, account, change)
-    return *_variance(grid, row, account), *where, ".", *remark
+    change, opening = amount_in(grid, row, "change") or Decimal(), _variance(grid, row, account)
+    own = [each for each in unusual if each.account == account.name][:1]
+    if own and own[0].kind in ("duplicate", "missing"):
+        return (*opening, ".", *own[0].remark), own
+    cause = cause_of(paper, account, grid.period, change) if amount_in(grid, row) else Cause()
+    told = [each for each in unusual if each.kind == "quiet" and each.subject == cause.absent] + own
+    remark = () if cause.is_entry else told[0].remark if told else _streak(paper, grid, account, change)
+    return (*opening, *(cause.parts or _department(paper, grid, account, change)), ".", *remark), told
 
 
 def _variance(grid: Grid, row: int, account: Account) -> Parts:

@@ -64,3 +64,7 @@ def joined(phrases: Sequence[Parts]) -> Parts:
 
 def has(name: str) -> str:
     return "have" if was(name) == "were" else "has"
+
+
+def it(name: str) -> str:
+    return "They" if was(name) == "were" else "It"
