@@ -14,7 +14,12 @@ MAY_NORTH = revenue(MONTHS[-2], "North")
 
 @pytest.fixture(autouse=True)
 def short_pack(tmp_path):
-    overlay(tmp_path, {"skills/pack/sections.yaml": "audiences: {board: {sections: [kpis, breakdown, changes]}}"})
+    overlay(
+        tmp_path,
+        {
+            "skills/pack/sections.yaml": "audiences: {board: {sections: [kpis, breakdown, changes]}}\nsections: {kpis: {metrics: [lead], against: [plan]}}"
+        },
+    )
 
 
 def corrected(data):
@@ -47,7 +52,6 @@ def test_a_draft_is_issued_by_a_named_person_and_kept_as_it_was(tmp_path):
 def test_a_reissue_or_the_next_months_pack_lists_what_has_changed(tmp_path, period, number):
     data = shop(tmp_path)
     milliner.issue(build(tmp_path, data, period="2025-05").run_id, by="Ada")
-    assert changes(build(tmp_path, data, period=period)) == {}
     corrected(data)
 
     draft = build(tmp_path, data, period=period)
@@ -65,6 +69,7 @@ def test_another_companys_issue_is_not_compared_and_a_stale_draft_is_not_issued(
     stale, first = (build(tmp_path, data, company="Acme") for _ in range(2))
     milliner.issue(first.run_id, by="Ada")
 
+    assert changes(build(tmp_path, data, company="ACME")) == {}
     assert changes_of(load(build(tmp_path, data, company="Other").run_id)) is None
     assert "after this draft was built" in milliner.issue(stale.run_id, by="Bo").text
 

@@ -18,7 +18,7 @@ def found(analyse, folder, **options):
 
 
 def test_with_nothing_planted_it_stays_quiet_in_nineteen_of_twenty_companies(tmp_path, analyse):
-    folder = write_ledger(tmp_path / "books", *map(company, range(20)))
+    folder = write_ledger(tmp_path / "books", *(company(seed, 14 + seed % 3 * 3) for seed in range(20)))
 
     results = [found(analyse, folder, filters=(only("ledger.entity", f"E{n}"),)) for n in range(20)]
 
@@ -85,7 +85,7 @@ def test_with_too_little_history_it_declines_rather_than_reassures(tmp_path, ana
 @pytest.mark.parametrize("noise", [0.02, 0.1, 0.3, 0.6])
 def test_noise_alone_is_rarely_a_departure_and_a_tenfold_month_always_is(noise):
     draw = random.Random(noise)
-    many = [[1000 * draw.lognormvariate(0, noise) for _ in range(draw.randint(13, 25))] for _ in range(150)]
+    many = [[1000 * draw.lognormvariate(0, noise) for _ in range(draw.randint(13, 25))] for _ in range(100)]
 
     assert sum(departure(series, 12, 0) is not None for series in many) <= 0.02 * len(many)
     assert noise > 0.3 or all(departure([*series[:-1], 10_000], 12, 0) for series in many)

@@ -106,10 +106,11 @@ def _one_entry(paper: Workpaper, narrowed: list[Filter], period: Period, movemen
     if grid is None or line not in grid.lines:
         return ()
     row = grid.lines.index(line)
-    others = sorted(map(abs, shares))[:-1] if share == max(shares) else shares
-    if whole.groups > months + 1 and share < STANDS_OUT * max(others):
+    entry = dict(zip(fields, line.members, strict=False))
+    others = sorted(shares)[:-1] if share == max(shares) else shares
+    is_one_extra = entry.get("party") and whole.groups <= months + 1
+    if not is_one_extra and share < STANDS_OUT * max(others, default=0):
         return ()
-    entry = dict(zip(fields, grid.lines[row].members, strict=False))
     kind = next((kind for kind in KINDS if kind in str(entry.get("type")).casefold()), "entry")
     kind = "credit" if movement < 0 and kind != "credit note" else kind
     where = ", ".join(str(each) for each in (entry.get("party"), day_of(entry["date"])) if each)
