@@ -14,12 +14,8 @@ MAY_NORTH = revenue(MONTHS[-2], "North")
 
 @pytest.fixture(autouse=True)
 def short_pack(tmp_path):
-    overlay(
-        tmp_path,
-        {
-            "skills/pack/sections.yaml": "audiences: {board: {sections: [kpis, breakdown, changes]}}\nsections: {kpis: {metrics: [lead], against: [plan]}}"
-        },
-    )
+    audiences = "audiences: {board: {sections: [kpis, breakdown, changes]}}\n"
+    overlay(tmp_path, {"skills/pack/sections.yaml": audiences + "sections: {kpis: {metrics: [lead], against: [plan]}}"})
 
 
 def corrected(data):

@@ -6,7 +6,7 @@ import pytest
 from milliner.evidence.insights.history import departure
 from milliner.evidence.insights.overview import find_anomalies
 from milliner.evidence.insights.workpaper import NoInsight, only
-from tests.evidence.insights.company import company, months_to, write_ledger
+from tests.evidence.insights.company import company, months_to, write_budget, write_ledger
 from tests.grocer import write
 
 JUNE = date(2025, 6, 1)
@@ -100,3 +100,14 @@ def test_one_of_many_like_bills_is_not_blamed_for_a_rise_in_them_all(tmp_path, a
             )
 
     assert "Load" not in found(analyse, write_ledger(tmp_path / "books", made))["one_off", "Haulage"].text
+
+
+def test_with_little_history_a_cost_far_over_its_budget_is_a_one_off(tmp_path, analyse):
+    made = company(3, 2)
+    budget = {
+        name: round(made.total(JUNE, JUNE, account=name)) for _, name, kind, *_ in made.postings if kind == "Expense"
+    }
+    made.bill(date(2025, 6, 18), "Legal Fees", 91_000, "Pike LLP", "Tribunal settlement")
+    write_budget(folder := write_ledger(tmp_path / "books", made), budget | {"Materials": 10**6}, [JUNE])
+
+    assert list(found(analyse, folder)) == [("one_off", "Legal Fees")]

@@ -11,7 +11,7 @@ from milliner.evidence.claims.items import proviso
 from milliner.evidence.formats import during, listed
 from milliner.evidence.insights import history
 from milliner.evidence.insights.anomaly import Anomaly, AnomalyKind
-from milliner.evidence.insights.departures import departures
+from milliner.evidence.insights.departures import departures, far_over_plan
 from milliner.evidence.insights.duplicates import fields_of
 from milliner.evidence.insights.quiet_parties import lapsed_suppliers, quiet_customers
 from milliner.evidence.insights.repeats import likely_duplicates
@@ -64,7 +64,7 @@ def anomalies(screen: Screen, period: Period, kinds: Collection[str] = ()) -> li
         known = screen.periods.index(end) + 1
         finders = (
             likely_duplicates(screen, end) if "duplicate" in wanted or "one_off" in wanted else (),
-            departures(screen, known),
+            departures(screen, known) if known > history.LEAST_HISTORY else _without_history(screen, known),
             lapsed_suppliers(screen, known) if "missing" in wanted else (),
             quiet_customers(screen, known) if "quiet" in wanted else (),
         )
@@ -73,6 +73,10 @@ def anomalies(screen: Screen, period: Period, kinds: Collection[str] = ()) -> li
     screen.paper.notes.append(basis("anomaly-method", METHOD))
     told = (anomaly for anomaly in found.values() if anomaly.kind in wanted)
     return sorted(told, key=lambda anomaly: -anomaly.size)[:MOST_TOLD]
+
+
+def _without_history(screen: Screen, known: int) -> list[Anomaly]:
+    return [*departures(screen, known), *far_over_plan(screen, screen.periods[known - 1])]
 
 
 def tell_anomalies(screen: Screen, period: Period, table: Grid, found: Sequence[Anomaly]) -> None:

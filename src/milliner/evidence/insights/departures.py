@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from milliner.evidence import subjects
-from milliner.evidence.artifacts import Citation
+from milliner.evidence.artifacts import Citation, Role
 from milliner.evidence.formats import during, inline
 from milliner.evidence.insights import history
 from milliner.evidence.insights.anomaly import FLOORS, Anomaly, usual_amount
@@ -17,6 +17,8 @@ from milliner.evidence.insights.workpaper import amount_in, cite, only
 from milliner.semantic.calendars import Period
 from milliner.semantic.query import Filter
 
+OVER_PLAN = 3
+ROLES: tuple[Role, ...] = ("value", "baseline")
 FORESEEN = 0.35
 """A budget this close to the amount, as a share of its distance from the usual, expected it."""
 
@@ -40,6 +42,31 @@ def departures(screen: Screen, known: int) -> Iterator[Anomaly]:
                 yield _departed(screen, narrowing, series[:known], departure)
         if found:
             return
+
+
+def far_over_plan(screen: Screen, period: Period) -> Iterator[Anomaly]:
+    """With too little history to go by, a cost that is several times its budget is taken for a one-off."""
+    paper, field = screen.paper, screen.splits[0]
+    plan = subjects.plan_for(screen.metric, paper.catalog) if screen.books else None
+    grid = (
+        paper.query(metrics=(screen.metric.name,), dimensions=(field,), period=period.dates, compare=plan)
+        if plan
+        else None
+    )
+    for row, line in enumerate(grid.lines) if grid else ():
+        account = screen.account(line.members[0])
+        actual, planned = (screen.sign_of(account) * (amount_in(grid, row, role) or Decimal()) for role in ROLES)
+        is_far = actual >= OVER_PLAN * planned >= 0 and actual - planned >= screen.size * FLOORS["one_off"]
+        if grid and account and screen.is_cost(account) and is_far:
+            kept, name = paper.keep(grid), account.name
+            against = (
+                (f", against a {plan} of ", cite(kept, row, "baseline", size=True))
+                if planned
+                else (f", with no {plan}",)
+            )
+            cause = cause_of(paper, account, period, actual - planned).parts
+            sentence = (f"{name} {was(name)} ", cite(kept, row, size=True), f" {during(period)}", *against, *cause, ".")
+            yield Anomaly("one_off", name, period, float(actual - planned), sentence, account=name)
 
 
 def _was_foreseen(screen: Screen, narrowing: list[Filter], series: Series, departure: Departure) -> bool:
