@@ -134,6 +134,20 @@ def _day(match: re.Match[str], clock: _Clock) -> Period:
     )
 
 
+def _numeric_day(match: re.Match[str], clock: _Clock) -> Period | None:
+    """Only where the order of day and month can make no difference."""
+    month, day = sorted((int(match[1]), int(match[2])))
+    is_plain = day > len(MONTHS) or day == month
+    return clock.calendar.period_of(date(int(match[3]), month, day), "day") if is_plain else None
+
+
+def _split_year(match: re.Match[str], clock: _Clock) -> Period | None:
+    """2025/26. One such as 2011/12 is a month."""
+    first, last, calendar = int(match[1]), int(match[2]), clock.calendar
+    is_a_year = calendar.year_starts > 1 and last > len(MONTHS) and last % 100 == (first + 1) % 100
+    return calendar.period_of(date(first, calendar.year_starts, 15), "year") if is_a_year else None
+
+
 def _week(match: re.Match[str], clock: _Clock) -> Period | None:
     day = _read(match[1], clock, _SINGLE)
     if day is None or day.grain != "day":
@@ -235,6 +249,8 @@ _SINGLE: tuple[_Form, ...] = (
     (rf"(?P<part>{_PART})(?:[ -]?(?P<year>{_WHICH_YEAR}))?", _part),
     (rf"(?P<year>{_WHICH_YEAR})[ -]?(?P<part>{_PART})", _part),
     (rf"(?P<month>{_MONTH})(?:[ -](?P<year>{_WHICH_YEAR}))?", _month),
+    (rf"(?:fy)?({_YEAR})[-/](\d\d|{_YEAR})", _split_year),
+    (rf"(\d\d?)[-/.](\d\d?)[-/.]({_YEAR})", _numeric_day),
     (rf"(?P<year>{_YEAR})[-/](?P<month>\d\d?)", _month),
     (rf"(?P<year>{_YEAR})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)", _day),
     (rf"(?P<day>\d\d?)[ -](?P<month>{_MONTH})(?:[ -](?P<year>{_YEAR}))?", _day),

@@ -64,6 +64,12 @@ def on_an_account(schema: Schema, account: Comparison, _: str) -> Measure | None
     return restrict(amount, (account,)) if amount and amount == schema.concept(["balance"]) else None
 
 
+@rule("Figure", "much|what be still? Owing prep Value", cost=0)
+def left_on_an_account(schema: Schema, owing: str, account: Comparison) -> Measure | None:
+    """ "How much is outstanding on the loan?" is the same."""
+    return on_an_account(schema, account, owing)
+
+
 @rule("Verb", "Arrears", cost=0.1)
 def owes(schema: Schema, arrears: tuple[Debt, Where]) -> Verb | None:
     amount = amount_open(schema, arrears)

@@ -8,6 +8,7 @@ finance:
     needs: [cogs]
     definition: Gross profit is revenue less cost of sales.
   gross_margin:
+    words: [gross margin percentage, gross profit percentage, gross profit margin]
     formula: "{gross_profit} / {revenue}"
     definition: Gross margin is gross profit divided by revenue.
   expenses:

@@ -280,7 +280,7 @@ language:
       buy: [buy, buys, bought, buying, purchase, purchases, purchased, purchasing, order, ordered]
       sell: [sell, sells, sold, selling, bill, billed, invoice, invoiced, charge, charged]
       pay: [pay, pays, paid, paying, pay out, paid out]
-      spend: [spend, spends, spent, spending, cost us]
+      spend: [spend, spends, spent, spending, cost us, been charged, were we charged]
       earn: [earn, earns, earned, bring in, brings in, brought in, take in, took in, make, made, generate, generated]
     Owing:
       owed: [owe, owes, owed, owing, outstanding, unpaid, still to pay, left to pay]
