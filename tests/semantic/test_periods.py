@@ -89,3 +89,15 @@ WORDS = "last this to date and between since q1 h2 fy 2024 0 12 31 9999 may feb 
 def test_any_phrase_is_a_period_with_days_in_it_or_none(calendar, words):
     period = parse_period(" ".join(words), TODAY, calendar)
     assert period is None or period.start < period.end
+
+
+@pytest.mark.parametrize(
+    ("phrase", "first", "last"),
+    [
+        ("30/09/2024", "2024-09-30", "2024-09-30"),
+        ("9/30/2024", "2024-09-30", "2024-09-30"),
+        ("2023/24", "2023-04-01", "2024-03-31"),
+    ],
+)
+def test_figures_between_slashes_are_read_where_they_can_mean_only_one_thing(phrase, first, last):
+    assert bounds(parse_period(phrase, TODAY, APRIL)) == (first, last)

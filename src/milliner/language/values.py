@@ -125,6 +125,8 @@ class Values:
         words = plain(value)
         roots = self._roots(words)
         self._wholes[roots].append((field, value))
+        if words[2:] and all(len(word) == 1 for word in words):  # P.A.Y.E.
+            self._wholes[self._roots(("".join(words),))].append((field, value))
         if words[1:] and words[0].isdecimal() and not words[1].isdecimal() and len(words[0]) > LONGEST_PART:
             self._wholes[roots[1:]].append((field, value))
         if field.role in (Role.CATEGORY, Role.NAME) and words[:1] not in (("no",), ("not",), ("non",)):
