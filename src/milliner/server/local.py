@@ -4,7 +4,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import date
 from html import escape
 from pathlib import Path
@@ -35,7 +35,7 @@ def local_user(tenant_name: str, given: Sequence[str], today: date | None) -> Lo
 
 
 def serve_locally(user: LocalUser, port: int, model: str | None, browse: bool, announce: Callable[[str], None]) -> None:
-    with ExitStack() as stack:
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
 
         def ready(address: str) -> None:
             announce(link := f"{address}/sign-in?key={user.key}")

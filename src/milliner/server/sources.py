@@ -21,6 +21,8 @@ class SourceSet:
 
     tenant: Tenant
     opened: tuple[str, ...] = ()
+    is_local: bool = False
+    """Under `milliner open`, the tenant also holds the runs and decisions of other companies' folders."""
 
     @property
     def id(self) -> str:
@@ -52,16 +54,16 @@ class SourceSet:
 
     def holds(self, sources: Collection[str]) -> bool:
         """Whether a run on those sources is about the same company."""
-        return not self.opened or set(sources) - {self.uploads.source} == set(self.opened)
+        named = set(sources) - {self.uploads.source}
+        return named == set(self.opened) if self.opened else not self.is_local or named <= set(self.all())
 
     def decisions(self, user: str) -> list[Decision]:
         return list(filter(self.bears_on, DecisionLog(self.tenant).current(user).all))
 
     def bears_on(self, decision: Decision) -> bool:
-        """Under `milliner open`, the tenant also holds decisions about other companies' folders."""
-        if not (self.opened and decision.folder) or decision.folder in self.all():
+        if not (self.is_local and decision.folder) or decision.folder in self.all():
             return True
-        folder, paths = Path(decision.folder), [Path(source).resolve() for source in self.opened]
+        folder, paths = Path(decision.folder), [Path(source).resolve() for source in self.all()]
         return any(folder.is_relative_to(path) or folder == path.parent for path in paths)
 
     def changed_at(self) -> float:

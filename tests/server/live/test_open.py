@@ -73,6 +73,22 @@ def test_it_follows_the_folder_and_keeps_its_uploads_from_other_companies(server
         assert (tenant_sources(tenant).all(), SourceSet(tenant, ("/other",)).all()) == ({}, ("/other",))
 
 
+def test_the_demo_companys_conversations_are_listed_only_while_it_is_shown(browser):
+    keys = form_keys(browser)
+    browser.post("/runs", data={**keys, "question": "wibble of the grocer"})
+    browser.post("/demo", data=keys)
+    run = browser.post("/runs", data={**keys, "question": "wobble of the demo"}).headers["location"]
+    browser.get(f"{run}/events")
+    in_the_demo = browser.get("/runs").text
+    browser.post("/demo", data={**keys, "shown": "false"})
+    assert [("wibble" in page, "wobble" in page) for page in (in_the_demo, browser.get("/runs").text)] == [
+        (False, True),
+        (True, False),
+    ]
+    follow_up = {**keys, "question": "and by region?", "follows": run.rpartition("/")[2]}
+    assert browser.post("/runs", data=follow_up).status_code == 409
+
+
 def test_a_source_that_is_not_there_is_refused_before_anything_is_served():
     refused = grocer.command("open", "no-such-folder", "--no-browser")
     assert (refused.code, "no-such-folder" in refused.err) == (2, True)

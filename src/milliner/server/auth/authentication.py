@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Annotated
 
@@ -67,9 +67,10 @@ class Authenticator:
 
     def admit(self, identity: Identity) -> RunService:
         """Counts one request against the tenant's rate."""
-        local = self.local
-        opened = () if local is None else (local.demo,) if local.demo else local.sources
-        service = RunService(identity, self.dispatcher, self.model, opened, local.today if local else None)
+        service = RunService(identity, self.dispatcher, self.model)
+        if local := self.local:
+            opened = (local.demo,) if local.demo else local.sources
+            service = replace(service, opened=opened, today=local.today, is_local=True)
         with service.open() as (tenant, caller):
             self.rate_limiter.count(tenant.name, caller.limits)
         return service

@@ -15,7 +15,9 @@ RULINGS = {"share": learning.share_lesson, "disable": learning.disable_lesson, "
 
 @router.get("/learning")
 def show_learning(visit: SignedIn) -> Response:
-    lessons = [lesson for lesson in learning.lessons(visit.service, shared=True) if lesson.text != COPY]
+    """Advice that Milliner drew for a model is left out while there is no model to follow it."""
+    held = learning.lessons(visit.service, shared=True)
+    lessons = [each for each in held if each.text != COPY and not (each.kind == "advice" and each.problem)]
     proposals = learning.proposals(visit.service) if visit.caller.may("review") else None
     return visit.page("learning", lessons=lessons, proposals=proposals)
 

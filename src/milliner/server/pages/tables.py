@@ -65,7 +65,12 @@ def answer_table(grid: Grid, sort: int | None = None, descending: bool = False, 
 
     rows = [row(place, str(place)) for place in (order if is_whole else order[:FIRST_ROWS])]
     total = row(-1, "total") if totals and len(order) > 1 else None
-    return AnswerTable(grid, caption(grid), headings(grid), rows, total, sort, descending, is_whole)
+    return AnswerTable(grid, _title(grid), headings(grid), rows, total, sort, descending, is_whole)
+
+
+def _title(grid: Grid) -> str:
+    is_of_an_issue = any(said.code == "changed-since-issue" for said in grid.observations)
+    return "Changes since the last issue" if is_of_an_issue else caption(grid)
 
 
 def terms_of(grid: Grid, cell: Cell) -> list[tuple[str, str, str, int]]:
@@ -115,7 +120,7 @@ def _sort_key(value: object) -> tuple[bool, float, str]:
 def grid_as_csv(grid: Grid) -> Response:
     """Amounts are unrounded, and ratios are fractions."""
     rows = ([*map(format_member, line.members, grid.dimensions), *line.amounts] for line in grid.lines)
-    return csv_response(caption(grid), headings(grid), rows)
+    return csv_response(_title(grid), headings(grid), rows)
 
 
 def csv_response(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:

@@ -88,10 +88,10 @@ def latest_to_read(service: RunService) -> str | None:
 def draft(service: RunService, period: str | None, audience: str | None, key: str) -> Run:
     """In the house style, and with the commentary of that month's last draft."""
 
-    def same_month(_tenant: Tenant, _caller: Caller, start: Run) -> PackOptions | None:
+    def same_month(_tenant: Tenant, caller: Caller, start: Run) -> PackOptions | None:
         request = start.admitted.request
         is_same = period and not request.parent and (request.period, request.audience) == (period, audience)
-        return request.pack if is_same else None
+        return request.pack if is_same and request.access.rows == caller.access.rows else None
 
     with service.open("ask") as (tenant, _):
         options = house_style(service.sources(tenant))
@@ -177,4 +177,6 @@ def _schedule_name(service: RunService, tenant: Tenant) -> str:
 def _subject(run: Run) -> Hashable:
     """Known from a run's first event. Runs that named no period are each their own."""
     request = run.admitted.request
-    return (run.admitted.outcome, request.period, request.audience) if request.period and not request.parent else run.id
+    if request.parent or not request.period:
+        return run.id
+    return run.admitted.outcome, request.period, request.audience, request.access.model_dump_json()

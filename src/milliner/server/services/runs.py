@@ -41,6 +41,7 @@ class RunService:
     opened: tuple[str, ...] = ()
     """The sources that `milliner open` was given, in place of the tenant's own."""
     today: date | None = None
+    is_local: bool = False
     agent: str | None = None
     """Whom the runs that it starts go to."""
 
@@ -53,7 +54,7 @@ class RunService:
             yield tenant, caller
 
     def sources(self, tenant: Tenant) -> SourceSet:
-        return SourceSet(tenant, self.opened)
+        return SourceSet(tenant, self.opened, self.is_local)
 
     def required_sources(self, tenant: Tenant) -> tuple[str, ...]:
         if sources := self.sources(tenant).all():
