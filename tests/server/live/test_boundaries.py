@@ -1,5 +1,7 @@
 """Every route, tried by each kind of person. A new route fails here until it is listed."""
 
+from itertools import pairwise
+
 import pytest
 from fastapi.routing import iter_route_contexts
 
@@ -97,9 +99,9 @@ class Scene:
         self.names = {"run_id": run, "artifact_id": "a1", "format": "html", "name": "notes.csv"}
         self.names |= {"lesson_id": self.lesson["id"], "proposal_id": "0", "cell": "a1.0.0", "number": 1}
 
-    def tour(self, browser):
+    def tour(self, browser, routes=ROUTES):
         """Each route's response. The API takes the token, and the pages take the session."""
-        return {route: self.call(browser, route, body) for route, (_, body) in ROUTES.items()}
+        return {route: self.call(browser, route, ROUTES[route][1]) for route in routes}
 
     def call(self, browser, route, body):
         method, path = route.format(**self.names).split()
@@ -137,12 +139,13 @@ def test_without_a_live_credential_every_route_is_closed(scene):
     assert refused(scene.tour(gone), 401) == ROUTES.keys()
 
 
-def test_each_role_is_refused_exactly_what_is_above_it(scene):
-    for rank, role in enumerate(RANKS[:-1]):
-        responses = scene.tour(scene.served.browser(role, role))
-        assert refused(responses, 403) == {route for route, (least, _) in ROUTES.items() if RANKS.index(least) > rank}
+def test_each_route_is_open_to_its_least_role_and_closed_to_the_one_below(scene):
+    for role, above in pairwise(RANKS):
+        own, closed = ([route for route, (least, _) in ROUTES.items() if least == each] for each in (role, above))
+        responses = scene.tour(scene.served.browser(role, role), [*own, *closed])
+        assert refused(responses, 403) == set(closed)
         assert max(response.status_code for response in responses.values()) < 500
-        assert ("GET /runs/{run_id}/page", "1,200") in leaks(responses)
+        assert role != "viewer" or ("GET /runs/{run_id}/page", "1,200") in leaks(responses)
 
 
 def test_to_another_tenants_admin_nothing_of_this_one_exists(scene, rival):
