@@ -27,7 +27,7 @@ def test_both_of_two_statuses_needs_a_row_for_each(shop):
 
 
 def test_no_single_row_is_listed_as_having_both(shop):
-    assert isinstance(shop.read("list the jobs that have both Approved and Cancelled"), Doubt)
+    assert shop.rows("list the jobs that have both Approved and Cancelled") == []
 
 
 @pytest.mark.parametrize(

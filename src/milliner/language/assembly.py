@@ -6,6 +6,7 @@ from typing import Any
 
 from milliner.language.defaults import with_defaults
 from milliner.language.draft import Draft
+from milliner.language.placing import flattened, is_simple, placed
 from milliner.language.schema import Schema
 from milliner.language.timing import with_timing
 from milliner.language.tree import (
@@ -13,7 +14,6 @@ from milliner.language.tree import (
     Amount,
     Change,
     Comparison,
-    Condition,
     Count,
     During,
     Either,
@@ -26,7 +26,6 @@ from milliner.language.tree import (
     Senseless,
     Share,
     Threshold,
-    Where,
     conjoin,
     deciding,
     is_unsaid,
@@ -46,15 +45,22 @@ def assemble(draft: Draft, schema: Schema) -> Iterator[Draft]:
     """Raises `Senseless` if any part of the draft would have no bearing on the answer."""
     peaks = [f for f in only(Aggregate, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
-    placed = _placed(_scoped(draft, schema), schema)
-    for whole in with_defaults(placed, schema):
-        for step in (_flattened, _with_standing, with_timing, _split, _ranked, _bound, _checked):
+    settled = placed(_scoped(draft, schema), schema)
+    for whole in with_defaults(settled, schema):
+        for step in (flattened, _with_standing, with_timing, _split, _ranked, _bound, _checked):
             whole = step(whole, schema)
         yield whole
 
 
 def _scoped(draft: Draft, schema: Schema) -> Draft:
     """Conditions on the only figure are the question's. Among several, one alone has none of its own."""
+    is_per = draft.functions == ("avg",) and len(draft.groups) == len(draft.figures) == 1
+    if is_per and isinstance(figure := draft.figures[0], Count):  # "orders per day, on average"
+        draft = draft.but(
+            figures=(Aggregate("avg", unrestricted(figure), draft.groups[0], where=figure.where),),
+            groups=(),
+            functions=(),
+        )
     figures = _with_functions(draft, schema)
     ranks = [rank for members in draft.members for rank in only(Rank, members.where) if not is_unsaid(rank.by)]
     measures = list(
@@ -92,238 +98,6 @@ def _with_functions(draft: Draft, schema: Schema) -> tuple[Measure, ...]:
         if before and before[-1] is figures[at] and isinstance(figure, Amount) and figure.column and not is_total:
             figures[at + 1] = replace(before[-1], of=unrestricted(figure), where=figure.where)
     return tuple(figures)
-
-
-def is_simple(condition: Condition) -> bool:
-    """It holds, or does not, of each row by itself."""
-    if isinstance(condition, Not):
-        return all(map(is_simple, condition.where))
-    if isinstance(condition, Either):
-        return all(is_simple(each) for option in condition.options for each in option)
-    return isinstance(condition, During) or (isinstance(condition, Comparison) and bool(condition.field))
-
-
-def _is_about(condition: Condition, schema: Schema, homes: list[str]) -> bool:
-    """It names the things that are spoken of, as in "the names of the customers who…"."""
-    if not isinstance(condition, Has) or not condition.members.table:
-        return False
-    return all(schema.looks_up(condition.members.table, home) for home in homes)
-
-
-def _placed(draft: Draft, schema: Schema) -> Draft:
-    """Gives each ranking, bound and claim to the members that it describes."""
-    for members in draft.members:
-        is_attribute = (
-            members.field
-            and not schema.is_event(members)
-            and not (schema.is_thing(members) and not schema.is_row(members))
-        )
-        about = [c for c in members.where if _is_about(c, schema, [members.table]) and isinstance(c, Has)]
-        about = [c for c in about if only(Rank, c.members.where) or (is_attribute and c.members.table == members.table)]
-        rest = replace(members, where=tuple(c for c in members.where if c not in about))
-        draft = draft.but(members=tuple(rest if m is members else m for m in draft.members)).plus(where=tuple(about))
-    attributes = [m.table for m in draft.members if m.field and not m.unit]
-    named = [
-        c
-        for c in only(Has, draft.where)
-        if attributes and _is_about(c, schema, attributes) and c.members.table in attributes
-    ]
-    loose = tuple(c for c in draft.where if not is_simple(c) and c not in named[:1] and not _stays(c, draft, schema))
-    if not loose:
-        return draft
-    rest_of = tuple(c for c in draft.where if c not in loose)
-    if named:
-        return draft.but(where=tuple(Has(restrict(c.members, loose)) if c is named[0] else c for c in rest_of)).plus(
-            0.1
-        )
-    return _given_away(draft.but(where=rest_of), loose, schema)
-
-
-def _stays(condition: Condition, draft: Draft, schema: Schema) -> bool:
-    """It is about the figure's own rows."""
-    if isinstance(condition, Has):
-        return (bool(draft.figures) and not isinstance(draft.figures[0], Count)) or bool(
-            only(Rank, condition.members.where)
-        )
-    return any(walk(condition, Change)) and isinstance(condition, Threshold) and not draft.members
-
-
-def _given_away(draft: Draft, loose: Where, schema: Schema) -> Draft:
-    first = draft.figures[0] if draft.figures else None
-    is_of_the_figure = all(
-        isinstance(c, Rank) or (isinstance(c, Threshold) and (is_unsaid(c.measure) or c.measure in draft.figures))
-        for c in loose
-    )
-    if (
-        isinstance(first, Count)
-        and (first.members.table or first.members.unit)
-        and not (draft.everyone and is_of_the_figure)
-    ):
-        if any(not rank.reaching for rank in only(Rank, loose)):
-            raise Senseless
-        return draft.but(figures=(replace(first, members=restrict(first.members, loose)), *draft.figures[1:]))
-    if draft.members:
-        return draft.but(members=(restrict(draft.members[0], loose), *draft.members[1:]))
-    if draft.groups and is_of_the_figure:
-        return draft.but(members=(restrict(draft.groups[-1], loose),), groups=draft.groups[:-1]).plus(0.3)
-    if only(Rank, loose):
-        return draft.plus(where=loose) if "who" in draft.marks else _senseless()
-    return draft.plus(where=loose)
-
-
-def _senseless(message: str = "") -> Any:
-    raise Senseless(message)
-
-
-def _flattened(draft: Draft, schema: Schema) -> Draft:
-    """Conditions that only pick rows are moved up to the question, wherever they were said."""
-    for about in only(Has, draft.where):
-        draft = _opened(draft, about, schema)
-    homes = [schema.home(figure) for figure in draft.figures]
-    if len(draft.figures) == 1 and isinstance(count := draft.figures[0], Count):
-        members, lifted = _row_conditions(count.members, draft.where, schema, alone=True)
-        draft = draft.but(figures=(replace(count, members=members),), where=lifted)
-    for name in ("members", "groups", "within"):
-        for at, members in enumerate(getattr(draft, name)):
-            is_alone = not homes and not any(
-                not is_unsaid(r.by) and not schema.is_per_row(r.by, members) for r in only(Rank, members.where)
-            )
-            members, lifted = _row_conditions(
-                _by_the_same_rows(members, draft, schema), draft.where, schema, alone=is_alone
-            )
-            draft = draft.but(
-                where=lifted, **{name: (*getattr(draft, name)[:at], members, *getattr(draft, name)[at + 1 :])}
-            )
-    return draft
-
-
-def _by_the_same_rows(members: Members, draft: Draft, schema: Schema) -> Members:
-    """ "Top products sold in 2024" and "revenue by region for completed orders" say which rows the figure is of."""
-    claims, ranked = only(Has, members.where), [rank.by for rank in only(Rank, members.where)]
-    measures = ranked or (draft.figures if members not in draft.members else ())
-    if len(claims) != 1 or not measures or schema.is_per_row(measures[0], members):
-        return members
-    inner, home = claims[0].members, schema.home(measures[0])
-    is_same = all(schema.looks_up(home, table) for table in schema.tables(inner)) and all(map(is_simple, inner.where))
-    return replace(members, where=(*without(Has, members.where), *inner.where)) if is_same else members
-
-
-def _opened(draft: Draft, about: Has, schema: Schema) -> Draft:
-    """ "Of the customers who…" lists them if their own columns or their ranking are asked for, or else picks rows."""
-    members, rest = about.members, tuple(c for c in draft.where if c != about)
-    if not members.table:
-        return draft.but(where=conjoin(rest, members.where))
-    if _is_listed(draft, members, schema):
-        shown = [m for m in draft.members if m.bare != members.bare]
-        own = tuple(c for m in draft.members if m.bare == members.bare for c in m.where)
-        return draft.but(members=(*shown, restrict(members, own)), where=rest)
-    homes = (
-        [schema.home(f) for f in draft.figures]
-        or [m.table for m in draft.members if m.table]
-        or schema.tables(draft.members)
-    )
-    if not all(schema.looks_up(home, members.table) for home in homes):
-        return draft.plus(0.4)
-    left, lifted = _row_conditions(members, rest, schema, alone=False)
-    is_telling = left.where or not (members.where or all(schema.always_has(home, members.table) for home in homes))
-    return draft.but(where=conjoin(lifted, (Has(replace(left, plural=members.plural)),) if is_telling else ()))
-
-
-def _is_listed(draft: Draft, members: Members, schema: Schema) -> bool:
-    is_theirs = all(
-        m.table and schema.looks_up(members.table, m.table) and not only(Rank, m.where) for m in draft.members
-    )
-    if draft.groups or draft.within or not is_theirs or draft.intent != "show" or "why" in draft.marks:
-        return False
-    are_bare = all(isinstance(figure, Amount) for figure in draft.figures)
-    if ranks := only(Rank, members.where):
-        is_one = (ranks[0].limit or members.plural + 1) == 1
-        return not any(isinstance(f, Share) for f in draft.figures) and bool(
-            are_bare or draft.members or (is_one and only(Count, draft.figures))
-        )
-    if any(not schema.is_per_row(test.measure, members) for test in only(Threshold, members.where)):
-        return bool(draft.members) and are_bare
-    if not draft.figures or not all(schema.is_per_row(figure, members) for figure in draft.figures):
-        return False
-    is_total = all(map(schema.is_additive, draft.figures)) and (schema.is_event(members) or bool(members.where))
-    return bool(draft.members) or "listing" in draft.marks or not is_total
-
-
-def _row_conditions(members: Members, where: Where, schema: Schema, *, alone: bool) -> tuple[Members, Where]:
-    """The members without their conditions on rows, and the question's conditions with those.
-
-    `alone` is set if no figure is taken from their other rows, so that their one claim may pick rows too.
-    """
-    kept: list[Condition] = []
-    pending, claims = list(members.where), [c for c in members.where if not is_simple(c)]
-    while pending:
-        condition = pending.pop(0)
-        inner = condition.members if isinstance(condition, Has) else None
-        tables = schema.tables(condition)
-        is_near = all(schema.looks_up(members.table, table) for table in tables) if members.table else True
-        if inner and not inner.table and not members.unit and not is_near:
-            inner = replace(inner, table=schema.bridge([members.table, *tables], dated=any(walk(inner, During))) or "")
-        is_same_row = schema.is_row(members) and (
-            inner is None or inner.table or schema.is_event(members) or not any(not p.date for p in walk(inner, During))
-        )
-        is_single = (
-            alone
-            and len(claims) == 1
-            and not any(getattr(c, "joined", "") in ("and", "both") for c in walk(inner, Condition))
-        )
-        if (
-            inner
-            and is_near
-            and (is_same_row or is_single)
-            and not only(Rank, inner.where)
-            and (schema.is_row(members) or inner.table in ("", members.table))
-            and (not inner.field or all(map(is_simple, inner.where)))
-            and _is_own(inner, members, schema)
-        ):
-            pending += _dated(inner, members, schema)
-        elif (
-            is_simple(condition)
-            and (is_near or not any(walk(condition, Not)))
-            and getattr(condition, "joined", "") != "both"
-        ):
-            where = conjoin(where, tuple(_dated(replace(members, where=(condition,)), None, schema)))
-        else:
-            kept.append(Has(inner) if inner else condition)
-    return (
-        _with_loose_periods(replace(members, where=tuple(kept)), where, schema)
-        if alone
-        else (replace(members, where=tuple(kept)), where)
-    )
-
-
-def _is_own(inner: Members, members: Members, schema: Schema) -> bool:
-    """The conditions of what they look up are theirs too, unless they are on a total."""
-    is_total = any(
-        not schema.is_per_row(test.measure, inner if inner.table else members) for test in only(Threshold, inner.where)
-    )
-    is_relation = inner.table not in ("", members.table) and (not inner.where or any(walk(inner.where, Has)))
-    return not is_total and not is_relation
-
-
-def _dated(members: Members, owner: Members | None, schema: Schema) -> list[Condition]:
-    """Their conditions, each period naming their own date if it could be taken for another's."""
-    time = schema.catalog.entities[members.table].time if members.table else None
-    is_other = (
-        owner is not None
-        and owner.table != members.table
-        and time != getattr(schema.catalog.entities.get(owner.table), "time", None)
-    )
-    return [replace(c, date=c.date or time) if isinstance(c, During) and is_other else c for c in members.where]
-
-
-def _with_loose_periods(members: Members, where: Where, schema: Schema) -> tuple[Members, Where]:
-    """In "how many customers bought bikes last year", the year is when they bought, however it was attached."""
-    periods = tuple(period for period in only(During, where) if not period.date)
-    claims = [has for c in members.where for has in only(Has, c.where if isinstance(c, Not) else (c,))]
-    if not periods or schema.is_event(members) or not claims or any(walk(members.where, During)):
-        return members, where
-    dated = rewrite(members, lambda node: Has(restrict(node.members, periods)) if node in claims else node)
-    return dated, tuple(c for c in where if c not in periods)
 
 
 def _with_standing(draft: Draft, schema: Schema) -> Draft:

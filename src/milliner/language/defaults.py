@@ -130,9 +130,9 @@ def _with_counts(draft: Draft, schema: Schema) -> Draft:
     )
     if said and Count() in draft.figures:  # "list it, and the number"
         return draft.but(figures=tuple(Count(said[0]) if figure == Count() else figure for figure in draft.figures))
-    subjects = [m for m in draft.everyone if m.table] or [
-        Members(table) for table in schema.tables(draft) or schema.catalog.entities
-    ]
+    orders = schema.concept(["orders"])
+    tables = schema.tables(draft) or ([orders.table] if orders else schema.catalog.entities)
+    subjects = [m for m in draft.everyone if m.table] or [Members(table, unit="day") for table in tables]
     return rewrite(draft, of(subjects))
 
 

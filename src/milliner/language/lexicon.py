@@ -1,13 +1,13 @@
 """Finds every sense of every run of a question's words. Nothing is chosen here."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from milliner.language.chart import Leaf, Position
 from milliner.language.debts import debts
+from milliner.language.nearness import by_nearness
 from milliner.language.schema import FEW, Schema
 from milliner.language.senses import UNUSUAL, Sense, Senses, Verb
 from milliner.language.tokens import Phrase, Token, phrase_of, tokenise
@@ -17,7 +17,6 @@ from milliner.language.words import Definition
 from milliner.notes import basis
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Match, Role
-from milliner.semantic.compiler.routes import MANY
 from milliner.semantic.periods import parse_period
 
 LONGEST_NAME, LONGEST_VALUE = 7, 14
@@ -63,7 +62,7 @@ class Lexicon:
             if token.number is None and not self._language.is_a(token.word, *_VITAL):
                 leaves.append(Leaf(at, at + 1, "idle", cost=0.1 if token in unknown else SKIPPED * (1 + (at in named))))
         leaves.append(Leaf(len(tokens), len(tokens) + 1, "stop"))
-        leaves, starts = _without_idle(self._by_nearness(leaves, tokens))
+        leaves, starts = _without_idle(by_nearness(self.schema, leaves, tokens))
         return Scan(leaves, starts, len(tokens) + 1, unknown)
 
     def spellings(self, word: str) -> list[str]:
@@ -182,10 +181,9 @@ class Lexicon:
         ):
             return []
         senses = self.senses.of_name(words)
-        if words in (
-            ("rate",),
-            ("ratio",),
-        ):  # by itself it names a column, and never one of the many rates that are worked out
+        if self._language.is_a(words[0], "actual") and not words[1:]:
+            senses = [sense for sense in senses if sense[0] != "Noun"]
+        if words in (("rate",), ("ratio",)):  # alone, it names a column and none of the rates that are worked out
             senses = [sense for sense in senses if sense[0] != "Figure" or sense[1].column]
         if is_own and not self._language.is_a(words[0], "link", "vague", "Trade", "rate", "rows", "ask"):
             is_strict = self._language.is_a(words[0], "Recent", "Extreme", "Function", "tally", "Unit", "Owing")
@@ -427,70 +425,6 @@ class Lexicon:
         is_sure = is_part or is_slip("".join(typed), "".join(meant))
         note = basis("spelling", f'"{leaf.text}" was read as "{value}".', words=leaf.text)
         return leaf._replace(table=field.table, note=note, unsure=not is_sure, cost=leaf.cost + UNUSUAL * (not is_sure))
-
-    def _by_nearness(self, leaves: list[Leaf], tokens: Sequence[Token]) -> list[Leaf]:
-        """Of a word's senses, those in tables near to the other words' come first."""
-        spans: dict[tuple[Position, Position], dict[str, float]] = defaultdict(dict)
-        for leaf in sorted(
-            (leaf for leaf in leaves if leaf.table and leaf.category != "Verb"), key=lambda leaf: -leaf.cost
-        ):
-            spans[leaf.start, leaf.end][leaf.table] = leaf.cost
-
-        def remoteness(table: str, start: Position, end: Position) -> float:
-            others = (tables for (first, last), tables in spans.items() if last <= start or first >= end)
-            gaps = [
-                min(self._gap(table, other) + cost - min(tables.values()) for other, cost in tables.items())
-                for tables in others
-            ]
-            if tokens[int(start) - 1].word == "to":  # "sold to France"
-                return 3 * self._unlikely(table, spans.get((start, end), {})) + min(gaps, default=0)
-            owner = _owner(start, end, tables, tokens)
-            return (sum(gaps) / len(gaps) if gaps else 0) + (
-                min(3 * self._gap(owner, table), 0.9) if owner else self._unlikely(table, spans.get((start, end), {}))
-            )
-
-        nouns = sorted(
-            (leaf for leaf in leaves if leaf.category == "Noun" and not leaf.node.field and leaf.cost < 1),
-            key=lambda leaf: (leaf.start, leaf.cost - leaf.end),
-        )
-        tables = [leaf for at, leaf in enumerate(nouns) if not any(other.end > leaf.start for other in nouns[:at])]
-
-        far = {(leaf.start, leaf.end, leaf.table): 0.0 for leaf in leaves if leaf.table}
-        far = {(start, end, table): remoteness(table, start, end) for start, end, table in far}
-        least = {span[:2]: min(cost for other, cost in far.items() if other[:2] == span[:2]) for span in far}
-        return [
-            leaf._replace(cost=leaf.cost + far[leaf.start, leaf.end, leaf.table] - least[leaf.start, leaf.end])
-            if leaf.table
-            else leaf
-            for leaf in leaves
-        ]
-
-    def _unlikely(self, table: str, rivals: Iterable[str]) -> float:
-        """With nothing to say whose country is meant, it is the customer's and not the supplier's or the employee's."""
-        has_buyers = any(self.schema.is_called(other, "buyers") for other in rivals)
-        return 0.45 * (
-            has_buyers
-            and not self.schema.is_called(table, "buyers")
-            and bool(self.schema.catalog.entities[table].display)
-        )
-
-    def _gap(self, table: str, other: str) -> float:
-        joins = min(self.schema.routes.distance(table, other), self.schema.routes.distance(other, table))
-        return 0.2 * joins if joins < MANY else 0.8
-
-
-def _owner(start: Position, end: Position, tables: Sequence[Leaf], tokens: Sequence[Token]) -> str | None:
-    """The table that some words most likely belong to: the next if "of" leads to it, or else the last in the sentence,
-    or else the first that was named."""
-    earlier, later = [t for t in tables if t.end <= start], [t for t in tables if t.start >= end]
-    if later:
-        between = [token.word for token in tokens[int(end) : int(later[0].start)]]
-        if not earlier or ({"of", "for"} & set(between) and not {"?", ".", "number"} & set(between)):
-            return later[0].table
-    is_same_sentence = earlier and not any(
-        token.word in ("?", ".") for token in tokens[int(earlier[-1].end) : int(start)]
-    )
-    return earlier[-1 if is_same_sentence else 0].table if earlier else None
 
 
 def _spans(size: int) -> Iterator[tuple[int, int]]:

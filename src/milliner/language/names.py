@@ -175,8 +175,10 @@ class Names:
         if not isinstance(name.item, Field) or name.item.role is Role.TIME:
             return False
         if name.item.role is Role.MEASURE:
-            return root in self._lists["units"] or (
-                root == "time" and self._language.root(name.words[-1]) in self._lists["units"]
+            return (
+                root in self._lists["units"]
+                or root == "score"
+                or (root == "time" and self._language.root(name.words[-1]) in self._lists["units"])
             )
         is_kind = root in self._lists["kinds"] and name.item.role is Role.CATEGORY
         is_ended = self._language.root(name.words[-1]) in self._lists["endings"] | self._lists["identifiers"]

@@ -123,7 +123,10 @@ class Restater:
             unit = UNITS.get(members.unit) or members.unit + "s" * many
             return f"{unit} of {self.field(members.field)}" if members.field else unit
         if members.field is None:
-            label = self._catalog.entities[members.table].label
+            entity = self._catalog.entities[members.table]
+            if entity.subject != entity.label and entity.key and self._thing(entity.key):  # "calls", not "dataset rows"
+                return self.noun(Members(members.table, entity.key), many=many)
+            label = entity.label
             return label if many else singular(label)
         counter, name = self._schema.counter(members), self.field(members.field)
         if (
@@ -133,7 +136,13 @@ class Restater:
             and counter.label.casefold() not in set(self._catalog.entities) - {members.table}
         ):
             name = singular(inline(counter.label))
-        return plural(name) if many else name
+        return plural(self._thing(members.field) or name) if many else name
+
+    def _thing(self, key: str) -> str | None:
+        """What a column of ids or names stands for, where no table does: a call, for "call id"."""
+        *thing, ending = inline(self._catalog.fields[key].label).split()
+        is_bare = thing and ending.casefold() in ("id", "name") and len(self._catalog.entities) == 1
+        return " ".join(thing) if is_bare and self._schema.is_row(Members(key.partition(".")[0], key)) else None
 
     def field(self, name: str) -> str:
         """After its table's name, if another table has one like it."""

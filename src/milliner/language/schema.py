@@ -261,6 +261,11 @@ class Schema:
         near = {metric.concept for metric in self.actuals if self.looks_up(table, metric.tables[0])}
         return not near.isdisjoint(("customers", "revenue")) and near.isdisjoint(("suppliers", "spend"))
 
+    def units_of(self, wares: Members) -> Amount | None:
+        """How many of such things were sold, if they are what is sold."""
+        is_ware = wares.table and not (self.is_event(wares) or self.is_called(wares.field or wares.table, "people"))
+        return self.concept(["quantity"], [wares.table]) if is_ware and not wares.unit else None
+
     def account(self, measure: Measure) -> str | None:
         """In a ledger or a list of spending, the field that says what each amount was for."""
         metric = self.metric(measure)

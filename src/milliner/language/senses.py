@@ -154,6 +154,8 @@ class Senses:
     def spending(self) -> list[Amount]:
         """With no metric for it, money that is neither takings nor set beside any."""
         schema = self._schema
+        if (lines := schema.concept(["revenue"])) and lines.column and schema.is_of_purchases(lines.table):
+            return [Amount(lines.table, column=lines.column)]  # a list of suppliers' orders, with no customers
         bought = [e.name for e in schema.catalog.entities.values() if schema.is_called(e.label, "purchases")]
         if schema.concept(self._language.names["usual"][:1]):
             return [amount for table in bought for amount in schema.usual([table]) if amount.table == table]

@@ -193,6 +193,13 @@ def by_frequency(_: Schema, extreme: str) -> Rank | None:
     return ranking(extreme, Count()) if extreme in ("most", "fewest") else None
 
 
+@rule("Superlative", "Extreme popular")
+def by_demand(schema: Schema, extreme: str) -> Rank | None:
+    """Where sales are a table of their own, what is popular may be what sells."""
+    units = schema.concept(["quantity"]) if schema.references and extreme in ("most", "fewest") else None
+    return ranking(extreme, units) if units else None
+
+
 @rule("Superlative", "Recent Date", "Recent Verb", "Extreme Date")
 def by_date(schema: Schema, end: str, named: Members | Verb) -> Rank | None:
     date = named.field if isinstance(named, Members) else None if named.where else named.date

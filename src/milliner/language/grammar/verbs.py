@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from milliner.language.chart import rule
-from milliner.language.grammar.conditions import Bound, threshold
+from milliner.language.grammar.bounds import Bound, threshold
 from milliner.language.grammar.nouns import ranking, same
 from milliner.language.lexicon import Number
 from milliner.language.schema import Schema

@@ -146,6 +146,7 @@ language:
     weighted: [weighted by, weighted with, weighted for, adjusted by]
     common: [common, frequent, popular, often, frequently, commonly, frequently used, commonly used, often used, times,
       number of times, used, widely used]
+    popular: [popular]
     fastest: [fastest, quickest]
     sort: [sort, sort first, sorted first, sorted, sorting, order, ordered, in order, in the order, rank, ranked, ranking, arranged, arrange,
       order the results, order results, sort the results, sort results, order the result, sort the result]

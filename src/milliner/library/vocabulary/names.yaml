@@ -66,7 +66,6 @@ language:
     code: [id]
     number: [id]
     identifier: [id]
-    sale: [order, transaction]
     order: [transaction, invoice]
     purchase: [order]
     transaction: [order, payment, sale]
@@ -91,7 +90,7 @@ language:
     ayes: ["yes", "y", "true", t]
     noes: ["no", "n", "false", f, none]
     plurals: [people, staff, children, men, women, salespeople, personnel]
-    participles: [bought, sold, paid, sent, won, lost, spent, made, held, built, written, taken, left, born, begun, due]
+    participles: [bought, sold, paid, sent, won, lost, spent, made, held, built, written, taken, left, born, begun, due, quit]
     # A count of days or the like with one of these in its name says, when above zero, that the row is so.
     states: [late, overdue, delayed]
     events: [order, invoice, transaction, payment, sale, purchase, bill, deal, opportunity, ticket, claim, shipment, booking,
@@ -226,6 +225,10 @@ language:
     - {say: [extra large], mean: ['size "XL"']}
     - {say: [missed, miss, abandoned], mean: [not answered], assumed: true}
     - {say: [picked up, pick up], mean: [answered]}
+    - {say: [turnover, staff turnover, employee turnover, turnover rate], mean: [attrition rate]}
+    - {say: [earns the most, earn the most, is paid the most, gets paid the most], mean: [has the highest salary]}
+    - {say: [earns the least, earn the least, is paid the least, gets paid the least], mean: [has the lowest salary]}
+    - {say: [number of sales, how many sales], mean: [number of orders], assumed: true}
     - {say: [earners], mean: [employees by salary]}
     - {say: [collected, did we collect, did we receive, have we received], mean: [receipts]}
     - {say: [came in, come in, comes in, money came in, money come in, money has come in, money comes in, has come in,

@@ -1,0 +1,210 @@
+"""Bounds on figures and numbers: "over 100", "above the average", "more than 3 orders"."""
+
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+from milliner.language.chart import rule
+from milliner.language.grammar.nouns import is_count
+from milliner.language.lexicon import Number
+from milliner.language.schema import FEW, Schema
+from milliner.language.tree import (
+    Against,
+    Aggregate,
+    Amount,
+    Change,
+    Comparison,
+    Count,
+    Has,
+    Measure,
+    Members,
+    Rank,
+    Threshold,
+    Where,
+    is_unsaid,
+    only,
+    restrict,
+    walk,
+)  # fmt: skip
+from milliner.semantic.catalog import Role
+from milliner.semantic.query import Operator
+from milliner.sources.tables import ColumnType
+
+
+class Bound(NamedTuple):
+    op: Operator
+    values: tuple[float, ...] = ()
+    than: Measure | None = None
+    percent: bool = False
+    each: str | None = None
+    """The unit, in "over 100 a month"."""
+
+
+@rule("Bound", "Op Number")
+def bound(_: Schema, op: Operator, number: Number) -> Bound:
+    return Bound(op, (number.value,), percent=number.percent)
+
+
+@rule("Bound", "Number Onward")
+def bound_after(_: Schema, number: Number, op: Operator) -> Bound:
+    return Bound(op, (number.value,), percent=number.percent)
+
+
+@rule("Bound", "between Number and|to Number inclusive?", "of Number to Number")
+def between(_: Schema, low: Number, high: Number) -> Bound | None:
+    return Bound("between", (low.value, high.value), percent=low.percent) if low.value < high.value else None
+
+
+@rule("Bound", "Bound per? Unit", cost=0)
+def recurring(_: Schema, limit: Bound, unit: str) -> Bound | None:
+    return limit._replace(each=unit) if limit.values and not limit.each else None
+
+
+@rule("Bound", "Number Unit Onward")
+def so_long(schema: Schema, number: Number, unit: str, op: Operator) -> Bound | None:
+    return recurring(schema, bound(schema, op, number), unit)
+
+
+@rule("Bound", "Op Function", cost=0.1)
+def against_the_average(_: Schema, op: Operator, function: str) -> Bound | None:
+    return None if function == "sum" else Bound(op, than=Aggregate(function, Measure()))
+
+
+@rule("Bound", "Op Measure", cost=0.1)
+def against_a_figure(_: Schema, op: Operator, measure: Measure) -> Bound | None:
+    return None if op == "is" or is_unsaid(measure) else Bound(op, than=measure)
+
+
+@rule("Bound", "Op that_of? Value", cost=0.4)
+@rule("Bound", "Op that_of Members", cost=0.2)
+def against_a_member(_: Schema, op: Operator, other: Comparison | Members) -> Bound | None:
+    condition = other if isinstance(other, Comparison) else Has(other)
+    return None if op == "is" else Bound(op, than=Measure(where=(condition,)))
+
+
+@rule("Bound", "Bound of|for|in Members", cost=0.1)
+def against_theirs(_: Schema, limit: Bound, members: Members) -> Bound | None:
+    """ "Above the average of all products"."""
+    is_open = isinstance(limit.than, Aggregate) and is_unsaid(limit.than.of) and not limit.than.where
+    return limit._replace(than=restrict(limit.than, (Has(members),))) if limit.than and is_open else None
+
+
+@rule("Fact", "Measure be|of? Bound")
+def threshold(schema: Schema, measure: Measure, limit: Bound) -> Where | None:
+    than, plain = limit.than, replace(measure, where=())
+    if isinstance(than, Aggregate) and is_unsaid(than.of):
+        than = replace(than, of=plain)
+    elif than and is_unsaid(than):
+        than = restrict(plain, than.where)
+    if than and (
+        than == measure
+        or any(schema.metric(m) and schema.catalog.metrics[m.metric or ""].scenario for m in walk(than, Amount))
+    ):
+        return None
+    field = schema.field(getattr(measure, "column", None))
+    if limit.each and not (field and schema.is_in(field.label, limit.each)):
+        return None
+    is_in_points = limit.percent and field and field.unit.kind != "ratio"
+    if is_in_points and schema.is_additive(measure):
+        return None
+    stated = [
+        scale
+        for word, scale in schema.language.scales.items()
+        if field and field.scale == 1 and word[3:] and scale > 1 and word in field.short
+    ]
+    scale = 0.01 if is_in_points else stated[0] if stated and all(value >= stated[0] for value in limit.values) else 1
+    return (
+        Threshold(
+            measure, limit.op, tuple(round(v / scale, 10) for v in limit.values) if scale != 1 else limit.values, than
+        ),
+    )
+
+
+@rule("Fact", "Figure be|of? Bound", cost=0.35)
+def on_one_row(schema: Schema, measure: Measure, limit: Bound) -> Where | None:
+    """ "Customers with an invoice total above 20" may speak of one invoice, and not of their sum."""
+    field = schema.field(getattr(measure, "column", None))
+    is_of_one = (
+        field and len(schema.catalog.entities) > 1 and not schema.is_called(field.label, "takings") and not limit.than
+    )
+    where = threshold(schema, measure, limit) if is_of_one and schema.is_additive(measure) else None
+    return (Has(Members(field.table, where=where)),) if field and where else None
+
+
+@rule("Fact", "Bound in|of? Figure")
+def threshold_before(schema: Schema, limit: Bound, measure: Measure) -> Where | None:
+    return (
+        None
+        if limit.than and not is_unsaid(getattr(limit.than, "of", limit.than))
+        else threshold(schema, measure, limit)
+    )
+
+
+@rule("Fact", "Bound of? Members", cost=0.1)
+def how_many(schema: Schema, limit: Bound, members: Members) -> Where | None:
+    field = schema.field(members.field)
+    if (
+        only(Rank, members.where)
+        or (field and field.role is Role.MEASURE)
+        or (limit.than and not isinstance(limit.than, Aggregate))
+    ):
+        return None
+    return threshold_before(schema, limit, Count(replace(members, plural=False)))
+
+
+@rule("Fact", "Op Number Members", cost=-1.2)
+def a_few(schema: Schema, op: Operator, number: Number, members: Members) -> Where | None:
+    """ "More than 3 sales" counts them."""
+    is_few = is_count(number) and number.value <= FEW and not members.field
+    return how_many(schema, bound(schema, op, number), members) if is_few else None
+
+
+@rule("Fact", "Op Number Members", cost=-1.1)
+def a_few_units(schema: Schema, op: Operator, number: Number, members: Members) -> Where | None:
+    """ "More than 5 pizzas" may count units."""
+    is_named = not (members.field or members.where or schema.is_called(members.table, "goods"))
+    units = schema.units_of(members) if is_named and members.plural else None
+    return threshold(schema, units, bound(schema, op, number)) if units and units.table != members.table else None
+
+
+@rule("Fact", "Bound times", cost=0.1)
+def how_often(schema: Schema, limit: Bound) -> Where | None:
+    return threshold(schema, Count(), limit)
+
+
+@rule("Fact", "Number Figure|Members", "only Number Members", cost=0.3)
+def exactly(schema: Schema, number: Number, named: Measure | Members) -> Where | None:
+    limit = Bound("is", (number.value,))
+    return how_many(schema, limit, named) if isinstance(named, Members) else threshold(schema, named, limit)
+
+
+@rule("Fact", "Figure be|of Number", "Figure Number", cost=0.2)
+def equal(schema: Schema, measure: Measure, number: Number) -> Where | None:
+    return threshold(schema, measure, Bound("is", (number.value,)))
+
+
+@rule("Fact", "Noun be? Bound", cost=0.1)
+def field_bound(schema: Schema, members: Members, limit: Bound) -> Where | None:
+    field = schema.field(members.field)
+    is_numeric = field and field.type in (ColumnType.INTEGER, ColumnType.DECIMAL) and field.role is not Role.MEASURE
+    is_plain = is_numeric and not (members.where or members.unit or members.plural or limit.than or limit.each)
+    return (Comparison(members.field or "", limit.op, limit.values),) if is_plain else None
+
+
+@rule("Predicate", "Bound", "worth|for|of Bound", cost=0.6)
+def of_that_size(schema: Schema, limit: Bound) -> Where | None:
+    return threshold(schema, Measure(), limit)
+
+
+@rule("Predicate", "Op|Merit Scenario")
+def against_a_plan(_: Schema, op: str, plan: Against) -> Where | None:
+    """ "Beat" and "missed" go by which way is better, which assembly knows."""
+    return (Threshold(Change(Measure()), cast(Operator, op), (0,)), plan) if op != "is" else None
+
+
+@rule("Predicate", "Predicate prep Figure", cost=0)
+def against_a_plan_on(_: Schema, where: Where, measure: Measure) -> Where | None:
+    """ "Over budget on travel"."""
+    match where:
+        case (Threshold(measure=Change(of=of)) as test, *rest) if is_unsaid(of):
+            return (replace(test, measure=Change(measure)), *rest)
+    return None

@@ -1,0 +1,165 @@
+"""Shares, rates, changes and running figures."""
+
+from dataclasses import replace
+
+from milliner.language.chart import rule
+from milliner.language.grammar.measures import aggregate, count, done, periodic
+from milliner.language.grammar.nouns import is_count
+from milliner.language.lexicon import Number
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb
+from milliner.language.tree import (
+    Against,
+    Change,
+    Comparison,
+    Count,
+    During,
+    Each,
+    Has,
+    Measure,
+    Members,
+    Planned,
+    Share,
+    Where,
+    Window,
+    is_unsaid,
+    only,
+    restrict,
+    unrestricted,
+    without,
+)  # fmt: skip
+
+
+def _share(schema: Schema, measure: Measure, part: Where) -> Measure | None:
+    """A period is of the whole too, unless it is all that picks out the part."""
+    rows = part[0].members.where if len(part) == 1 and isinstance(part[0], Has) else part
+    periods = tuple(p for p in only(During, rows) if not p.date and rows[1:])
+    if isinstance(measure, Count) and schema.is_row(measure.members) and not schema.is_event(measure.members):
+        periods = ()
+    if periods and rows is not part:
+        part = (Has(replace(only(Has, part)[0].members, where=without(During, rows))),)
+    elif periods:
+        part = without(During, part)
+    if not part or only(Against, part) or isinstance(measure, Share):
+        return None
+    return Share(unrestricted(measure), part, where=(*measure.where, *periods))
+
+
+@rule("Whole", "Measure", cost=0)
+@rule("Whole", "total", cost=0.2)
+def whole(_: Schema, measure: Measure | None = None) -> Measure:
+    return measure or Measure()
+
+
+@rule("Whole", "Members", cost=0.1)
+def whole_number(schema: Schema, members: Members) -> Measure | None:
+    return count(schema, members) if schema.is_thing(members) else None
+
+
+@rule("Figure", "share of Whole rel? Claim", "prep Whole comma? ask? share Claim", cost=0)
+@rule("Figure", "share of Whole Predicate", cost=0.7)
+def share_that(schema: Schema, measure: Measure, part: Where) -> Measure | None:
+    """ "What share of West sales is furniture?" What comes before the verb is the whole."""
+    return _share(schema, measure, part)
+
+
+@rule("Figure", "Adjective s? share of|in Whole", "Adjective share", cost=0.1)
+@rule("Figure", "share of Adjective Whole", "Adjective Whole share", cost=1.1)
+def share_of(schema: Schema, part: Where, measure: Measure | None = None) -> Measure | None:
+    return _share(schema, measure or Measure(), part)
+
+
+@rule("Figure", "share of Whole", "Whole as? share", "Whole as share of total", "share of? total?", cost=1.3)
+def share_of_total(_: Schema, measure: Measure | None = None) -> Measure | None:
+    measure = measure or Measure()
+    return None if isinstance(measure, Share) else Share(unrestricted(measure), where=measure.where)
+
+
+@rule("Figure", "Whole|Value as|be share of Whole|Value", "ratio of Whole out_of Whole")
+def as_a_share(schema: Schema, left: Measure | Comparison, right: Measure | Comparison) -> Measure | None:
+    """A side that names no figure has the other's, unless it is an account of its own, as rent is beside revenue."""
+    part, base = (Measure(where=(side,)) if isinstance(side, Comparison) else side for side in (left, right))
+    if is_unsaid(part):
+        part = restrict(schema.of_named_accounts(part.where) or unrestricted(base), part.where)
+    if is_unsaid(base):
+        base = restrict(unrestricted(part), base.where)
+    if not part.where and unrestricted(part) != unrestricted(base):
+        return Share(part, whole=unrestricted(base), where=base.where)
+    common = tuple(period for side in (part, base) for period in only(During, side.where))
+    if len(common) == 1 and unrestricted(part) != base:
+        part, base = (replace(side, where=without(During, side.where)) for side in (part, base))
+    shared = common if len(common) == 1 and common[0] not in part.where else ()
+    if part == base:
+        return Share(unrestricted(part), where=part.where + shared)
+    if unrestricted(part) == base:
+        return Share(base, part.where, where=shared)
+    return Share(part, whole=base, where=shared)
+
+
+@rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.5)
+def share_used(schema: Schema, plan: Measure, verb: Verb) -> Measure | None:
+    """ "What share of the budget did we spend?" """
+    actual = done(schema, verb)
+    if actual is None or not (isinstance(plan, Planned) or getattr(schema.metric(plan), "scenario", None)):
+        return None
+    base = replace(plan, of=unrestricted(actual)) if isinstance(plan, Planned) else plan
+    return Share(unrestricted(actual), whole=unrestricted(base), where=plan.where + actual.where)
+
+
+@rule("Figure", "Adjective rate", "rate of Adjective", cost=0.1)
+def rate(schema: Schema, part: Where) -> Measure | None:
+    """ "Churn rate" is the share of rows that are so."""
+    tables = schema.tables(part)
+    return Share(Count(schema.rows(tables[0])), part) if len(tables) == 1 else None
+
+
+@rule("Figure", "Noun Adjective rate", cost=0.1)
+def rate_of_things(schema: Schema, members: Members, part: Where) -> Measure | None:
+    """ "Order cancellation rate"."""
+    return Share(Count(replace(members, plural=False)), part) if schema.is_thing(members) else None
+
+
+@rule("Figure", "Flag", cost=0.7)
+def incidence(schema: Schema, flag: Comparison) -> Measure | None:
+    """ "Churn by gender"."""
+    return rate(schema, (flag,))
+
+
+@rule("Figure", "Measure in|for Function Unit", cost=-0.3)
+def in_a_usual_one(schema: Schema, measure: Measure, function: str, unit: str) -> Measure | None:
+    """ "Spend in an average month"."""
+    return aggregate(schema, function, periodic(schema, unit, measure)) if function in ("avg", "median") else None
+
+
+@rule("Figure", "Value rate", cost=0.1)
+def rate_of_decided(schema: Schema, test: Comparison) -> Measure | None:
+    """A win rate is usually of those that were won or lost."""
+    field = schema.catalog.fields[test.field]
+    decided = tuple(value for value in field.values if schema.is_called(value, "outcomes"))
+    if not set(test.values) < set(decided):
+        return None
+    return Share(Count(schema.rows(field.table)), (test,), where=(Comparison(field.name, values=decided),))
+
+
+@rule("Movement", "Figure share? Movement", cost=0.05)
+@rule("Movement", "Movement in|of Figure", cost=0.02)
+def movement_in(_: Schema, *parts: Measure) -> Measure | None:
+    changes = [part for part in parts if isinstance(part, Change) and is_unsaid(part.of)]
+    others = [part for part in parts if not isinstance(part, Change)]
+    return replace(changes[0], of=unrestricted(others[0]), where=others[0].where) if changes and others else None
+
+
+@rule("Movement", "Difference", cost=0.2)
+def movement(_: Schema, kind: str) -> Measure:
+    return Change(Measure(), relative=kind == "relative")
+
+
+@rule("Figure", "Running of? Figure", "Number Unit Running of? Figure", "Figure Running")
+def running(_: Schema, *parts: Number | str | Measure) -> Measure | None:
+    [measure], numbers, (*units, function) = only(Measure, parts), only(Number, parts), only(str, parts)
+    if bool(numbers) == (function == "running") or not all(map(is_count, numbers)):
+        return None
+    each = tuple(Each(Members("", unit=unit.removesuffix("s"))) for unit in units)
+    return Window(
+        function, unrestricted(measure), int(numbers[0].value) if numbers else None, where=measure.where + each
+    )
