@@ -201,18 +201,14 @@ class Senses:
                 return
         is_composed = self._language.is_a(said[0], "Function") and len(said) > 1 and self._has_column(said[1:])
         is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric
+        books = schema.catalog.books  # beside a table of sales, the ledger's revenue must be asked for as such
+        is_the_ledgers = is_second and books and books.role_of(amount.table)
+        is_the_rate = f"{said[0]}s" == metric.name and f"{amount.table}.{said[0]}" in schema.catalog.fields
         if not is_composed:
             yield (
                 "Figure",
                 amount,
-                0.05 * bool(is_second)
-                + UNUSUAL
-                * (
-                    f"{said[-1]}s" == metric.name
-                    and not said[1:]
-                    and f"{amount.table}.{said[0]}" in schema.catalog.fields
-                )
-                + 0.1 * bool(metric.scenario),
+                UNUSUAL if is_the_ledgers or is_the_rate else 0.05 * bool(is_second or metric.scenario),
             )
 
     def _has_column(self, said: Phrase) -> bool:

@@ -239,7 +239,7 @@ language:
         has gone out, cash went out, came out, money came out, was paid out, paid out, money was paid out, did we pay out,
         money going out, outgoing, outflow, outflows, was withdrawn, withdrawals, left the account, money left the account],
        mean: [money out, payments, spending]}
-    - {say: [net movement, net change in cash, net cash movement, net flow, net inflow], mean: [receipts minus spending]}
+    - {say: [net movement, net change, net change in cash, net cash movement, net flow, net inflow], mean: [receipts minus spending]}
     - {say: [did we pay, have we paid, do we pay], mean: [spending]}
     - {say: [payment, payments], mean: [spending], assumed: true}
     - {say: [discounted], mean: [( discount above 0 )]}
