@@ -66,7 +66,7 @@ def test_the_readmes_question_gives_the_readmes_answer(tmp_path, monkeypatch):
 def test_the_python_example_prints_an_answer(tmp_path, monkeypatch, capsys):
     last_quarter = date.today().replace(month=(date.today().month - 1) // 3 * 3 + 1, day=1) - timedelta(days=1)
     monkeypatch.chdir(grocer.write(tmp_path, {"sales.csv": f"date,region,revenue\n{last_quarter},North,41\n"}))
-    exec(blocks("commands.md", "python")[0], {})
+    exec(blocks("python.md", "python")[0], {})
     assert "41" in capsys.readouterr().out
 
 

@@ -18,5 +18,5 @@ def require(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise InvalidInput(
-            f'This needs the "{extra}" extra. In a Milliner checkout, run: pip install ".[{extra}]"'
+            f'This needs the "{extra}" extra. Install Milliner again with it, as in: pip install ".[{extra}]"'
         ) from error
