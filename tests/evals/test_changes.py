@@ -132,7 +132,8 @@ def test_stats_sets_each_version_apart(tmp_path):
     stats = json.loads(command("stats", "--json").out)
 
     before, planner, after = stats["cohorts"]
-    assert stats["editions"] == {"1": ["agent/analyst v1"], "2": ["agent/analyst v2"]}
+    agents = ["agent/analyst", "agent/cost-analyst", "agent/revenue-analyst"]  # The last two take after the first.
+    assert stats["editions"] == {number: [f"{agent} v{number}" for agent in agents] for number in "12"}
     assert (before["refusals"], after["refusals"]) == ({}, {"prose-holds-no-quantity": 1})
     assert (after["tokens"], after["cost"]) == (3 * (INPUT_TOKENS + OUTPUT_TOKENS), None)
     assert 1 > after["peak_occupancy"] > 1.9 * before["peak_occupancy"] > 0
