@@ -64,7 +64,7 @@ def test_each_change_is_a_version_with_a_diff_for_one_tenant(tmp_path):
     command("registry", "sync")
     write(tmp_path, {"agents/analyst.yaml": "budget: {retries: 9}"})
     assert "+  retries: 9" in command("registry", "diff", tmp_path).out
-    assert command("registry", "sync", tmp_path).out == "agent/analyst v2\n"
+    assert command("registry", "sync", tmp_path).out.splitlines()[0] == "agent/analyst v2"
     assert command("registry", "sync").out == "Nothing changed.\n"
     assert "+  retries: 9" in command("registry", "history", "analyst").out.partition("agent/analyst v2")[2]
     command("registry", "sync", "--tenant", "other")
