@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any
 
 from milliner.language.grammar.clauses import SHOWN, Clause
@@ -89,6 +90,8 @@ def _continued(last: str, clause: Clause, draft: Draft) -> str | None:
 
 
 def _added(draft: Draft, role: str, node: Any) -> Draft:
+    if role == "several":
+        return reduce(lambda so_far, clause: _added(so_far, clause.role, clause.node), node, draft)
     if role in SHOWN and isinstance(node, Measure):
         return _with_figure(draft.marked(role), node)
     if role in SHOWN:  # in "sales and orders", the orders are more likely counted than listed

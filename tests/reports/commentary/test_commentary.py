@@ -13,8 +13,8 @@ from tests.reports.render.packs import made_up
 
 ROLES = [("Amount", role, "money", "down") for role in ("value", "baseline", "change")]
 ACCOUNTS = [
-    ("Legal and Professional Fees", 53180.67, 4900, 48280.67),
-    ("Hosting", 73663, 48700, 24963),
+    ("Legal and Professional Fees", 33420.15, 2100, 31320.15),
+    ("Hosting", 71234, 46000, 25234),
     ("Bank Fees", 400, 500, -100),
 ]
 GRID = made_up(ACCOUNTS, *ROLES)
@@ -53,11 +53,11 @@ def test_a_heading_names_a_section_or_an_account_and_no_comment_is_lost(heading,
 @pytest.mark.parametrize(
     "text",
     [
-        "Fees were £53,180.67.",
-        "They were £53k, or 48.3k over budget.",
-        "About 53,000, against a budget of £4,900.",
+        "Fees were £33,420.15.",
+        "They were £33k, or 31.3k over budget.",
+        "About 33,000, against a budget of £2,100.",
         "Hosting was $0.07m.",
-        "Invoice 4262 of 18 November 2025 went to 3 partners on 18/11/2025, under ref AB-12345.",
+        "Invoice 1042 of 18 November 2025 went to 3 partners on 18/11/2025, under ref AB-12345.",
         "We expect to recover £20k from the insurer.",
     ],
 )
@@ -68,12 +68,12 @@ def test_a_figure_that_agrees_or_is_no_figure_of_the_books_passes(text):
 @pytest.mark.parametrize(
     ("heading", "text", "figure"),
     [
-        ("Legal fees", "They were £35k.", "£35k"),
-        ("Legal fees", "They were 53,810.", "53,810"),
-        ("Legal fees", "They came to £4,900.", "£4,900"),
-        ("Legal fees", "They were £73,663.", "£73,663"),
-        ("Legal fees", "They were 48k under budget.", "48k"),
-        ("Summary", "Legal fees were 53k. Hosting was 53k.", "53k"),
+        ("Legal fees", "They were £25k.", "£25k"),
+        ("Legal fees", "They were 33,240.", "33,240"),
+        ("Legal fees", "They came to £2,100.", "£2,100"),
+        ("Legal fees", "They were £71,234.", "£71,234"),
+        ("Legal fees", "They were 31k under budget.", "31k"),
+        ("Summary", "Legal fees were 33k. Hosting was 33k.", "33k"),
         ("Summary", "Margins reached 41%.", "41%"),
     ],
 )

@@ -155,17 +155,12 @@ class _Outlook:
         opening = (
             f"If {rest if horizon.has_begun else horizon.whole.label} comes in on {scenario}, "
             if is_first
-            else "On the same basis, "
+            else f"With the same {scenario}, "
         )
         name, figure = self._named("outlook")
         when = f" for {horizon.whole.label}{self._where}" * is_first
         other_name, other = self._named("at_rate")
-        other_name = (
-            "it would be "
-            if other_name == name
-            else f"there would be {'an' if other_name[0] in 'aeiou' else 'a'} {other_name} of "
-        )
-        rate: Parts = (f" At the run rate of the last {self.months}, {other_name}", other, ".")
+        rate: Parts = (f" At the run rate of the last {self.months}, {other_name} would be ", other, ".")
         rate = rate if is_first and self.months == COUNTS[RECENT] else ()
         return f"{opening}{name}{when} would be ", figure, *self._against_budget(), ".", *rate
 

@@ -1,5 +1,6 @@
 """The books' result for a period, and the accounts that made it differ from budget or from the period before."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -15,6 +16,7 @@ from milliner.evidence.statements import StatementRequest, statement
 from milliner.semantic.calendars import Period
 from milliner.semantic.results import Heading, Refusal
 
+INCOME = re.compile(r"(?i)\b(revenues?|sales|income|turnover|fees)\b")
 RESULT = "operating_profit"
 OPERATING_LINES = ("revenue", "cogs", "other_operating_income", "operating_expenses")
 MOST_ADVERSE, MOST_FAVOURABLE, MOST_STEPS = 4, 2, 6
@@ -45,13 +47,13 @@ def tell_result(paper: Workpaper, grid: Grid, code: str, opening: str = "") -> N
     assert period is not None
     name, is_loss = result_of("Operating profit", amount_in(grid, row) or Decimal())
     subject = f"{opening}, {inline(name)} was " if opening else f"{name} {during(period)}{proviso(grid)} was "
-    against = (", ", *variance(grid, row, "up")) if grid.baseline else ()
+    against = (", which is ", *variance(grid, row, "up")) if grid.baseline else ()
     paper.observe(grid, code, subject, cite(grid, row, size=is_loss), *against, ".")
 
 
 def tell_revenue(paper: Workpaper, grid: Grid) -> None:
     if (row := row_of(grid, "revenue")) is not None:
-        against = (", ", *variance(grid, row, "up")) if grid.baseline else ()
+        against = (", which is ", *variance(grid, row, "up")) if grid.baseline else ()
         paper.observe(grid, "revenue", "Revenue was ", cite(grid, row), *against, ".")
 
 
@@ -159,6 +161,8 @@ def _variance(grid: Grid, row: int, account: Account) -> Parts:
             cite(grid, row),
             f", with no {plan}" if grid.is_against_plan else f", against nothing in {plan}",
         )
+    is_plain_income = not is_cost and account.line == "revenue" and not INCOME.search(name)
+    name = f"Revenue from {name}" if is_plain_income and (amount_in(grid, row) or 0) > 0 else name
     is_contra = all((amount_in(grid, row, role) or 0) < 0 for role in ("value", "baseline"))
     is_more = (change > 0) != is_contra
     if grid.is_against_plan:

@@ -28,6 +28,8 @@ from milliner.language.tree import (
 
 DESCENDS = {"ascending": False, "descending": True, None: None}
 
+UNUSUAL = ("unusual", "duplicate", "one_off", "missing")
+
 
 @dataclass(frozen=True)
 class Clause(Node):
@@ -269,13 +271,53 @@ def runway(_: Schema, report: str) -> Clause | None:
 
 @rule("Report", "Report in the_books", cost=-0.5)
 def in_the_books(_: Schema, report: str) -> str | None:
-    return report if report in ("unusual", "duplicate", "one_off", "missing") else None
+    return report if report in UNUSUAL else None
 
 
-@rule("Period", "Period the_books", cost=-0.5)
+@rule("Period", "Period s? the_books", cost=-0.5)
 def period_of_the_books(_: Schema, period: During) -> During:
     """ "November's numbers" names no metric."""
     return period
+
+
+@rule("Clause", "how_did Period perform", "how_was Period", cost=-1)
+def how_it_went(_: Schema, period: During) -> Clause:
+    """With no metric, "how did November go" asks for the overview."""
+    return Clause("several", (Clause("report", "overview"), Clause("where", (period,))))
+
+
+@rule("Clause", "Report in Period s? postings", cost=-1)
+def in_the_postings(_: Schema, report: str, period: During) -> Clause | None:
+    return Clause("several", (Clause("report", report), Clause("where", (period,)))) if report in UNUSUAL else None
+
+
+@rule("Report", "Report for_the_year", cost=-0.5)
+def for_the_year(_: Schema, report: str) -> str | None:
+    """An outlook is for the year in any case."""
+    return report if report.startswith("outlook") else None
+
+
+@rule("Report", "if_on_budget", "if_on_budget for|from|in? rest")
+def if_on_budget(_: Schema) -> str:
+    return "outlook_budget"
+
+
+@rule("Report", "if_on_budget for|from|in? Period", cost=-0.5)
+def if_on_budget_then(schema: Schema, period: During) -> str:
+    return if_on_budget(schema)
+
+
+@rule("Clause", "Report comma? what_will Measure be for_the_year?", cost=-1)
+def will_be(_: Schema, report: str, measure: Measure) -> Clause | None:
+    """ "What will" is no prediction once its basis is given."""
+    return (
+        Clause("several", (Clause("report", report), Clause("show", measure))) if report == "outlook_budget" else None
+    )
+
+
+@rule("Clause", "what_will Measure be for_the_year? Report", cost=-1)
+def will_be_if(schema: Schema, measure: Measure, report: str) -> Clause | None:
+    return will_be(schema, report, measure)
 
 
 SHOWN = ("show", "which", "beside")

@@ -170,6 +170,12 @@ language:
     suppose_raised: [if we raise, what if we raise, if we increase, what if we increase, if we grow, what if we grow]
     had_been: [is, are, was, were, had been]
     becomes_of: [what would happen to, what happens to, what is the effect on, what is the impact on]
+    how_did: [how did, how has, how is]
+    how_was: [how was]
+    postings: [postings, entries, transactions, ledger, accounts]
+    for_the_year: [for the year, for the full year, at year end, by year end, at the year end]
+    what_will: [what will, what would]
+    if_on_budget: [if we hit budget, if we meet budget, if we make budget, if we are on budget, assuming we hit budget]
     the_books: [numbers, books]
     # What no reading can do, each with its own refusal.
     future: [will, predict, prediction, forecast, project, projected, projection, going to, expect, next]
@@ -348,22 +354,23 @@ language:
         how are things, how is it going, how's it going, how is the business doing, how is the company doing,
         how did the business do, are we on track, what went wrong, what went well, what happened, highlights, overview,
         what should i know, what do i need to know, what should i tell the board, key takeaways, summarise the month,
-        summarize the month, executive summary, headlines]
+        how are we doing this month end, how are we doing at month end, month end summary, summarize the month, executive summary, headlines]
       unusual: [anything unusual, anything odd, anything strange, anything weird, anything to worry about, anomalies,
         anomaly, outliers, red flags, anything out of the ordinary, anything suspicious, unusual transactions,
         unusual items, what looks unusual, what stands out, anything stand out, anything look off, anything look unusual,
-        anything i should worry about, surprises]
+        that i should look at, i should look at, before i close, before we close, anything i should worry about, surprises]
       duplicate: [duplicates, duplicate payments, duplicate invoices, duplicate bills, duplicate transactions,
         duplicate entries, paid twice, pay anything twice, double payments, anything paid twice]
       missing: [missing costs, missing accruals, missing bills, missing expenses, costs missing, anything missing]
       quiet: [customers gone quiet, customers have gone quiet, customers went quiet, customers stopped buying,
+        regular customers gone quiet, regular customers stopped buying, regular customers stopped ordering,
         customers have stopped buying, customers stopped ordering, customers have stopped ordering]
       one_off: [one offs, one off costs, one off items, one off expenses, one time costs, exceptional items]
       outlook: [outlook, full year outlook, full year forecast, year end forecast, projection, full year projection,
         forecast for the full year, outlook for the year, outlook for the full year, outlook for the rest of the year,
-        where will, land, end up, will we hit budget, will we make budget, will we meet budget, landing]
+        outturn, outturn for, forecast outturn, forecast outturn for, outlook for, where will, land, end up, will we hit budget, will we make budget, will we meet budget, landing]
       outlook_budget: [actuals plus remaining budget, actuals plus budget, actual plus remaining budget,
-        comes in on budget, come in on budget, is on budget]
+        actuals to date plus budget, actuals plus the remaining budget, comes in on budget, come in on budget, is on budget]
       outlook_run_rate: [run rate, annual run rate, annualised, annualized]
       outlook_runway: [runway, cash runway, how long will cash last, how long will our cash last,
         how long will the cash last, when do we run out of cash, when will we run out of cash, when will we run out of money]
