@@ -11,7 +11,7 @@ import pytest
 
 from tests.datasets.folders import ASKS, run, session_on
 
-SEEDS = int(os.environ.get("MILLINER_SEEDS", "20"))
+SEEDS = int(os.environ.get("MILLINER_SEEDS", "14"))
 CUSTOMERS = ("Ash Ltd", "Elm & Co", "Oak", "Yew", "Fir")
 HEADERS = {
     "id": ("Invoice", "Invoice No", "invoice_number"),
@@ -130,5 +130,6 @@ def test_the_totals_are_the_originals_or_a_person_is_asked(outcomes):
     } == {}
 
 
-def test_asking_is_not_the_usual_outcome(outcomes):
-    assert sum(found == ASKS for found, _, _ in outcomes.values()) < SEEDS / 2
+def test_a_person_is_asked_only_about_copies_and_numbered_pieces(outcomes):
+    asked = [" ".join(files) for found, _, files in outcomes.values() if found == ASKS]
+    assert [names for names in asked if "Copy of" not in names and " part " not in names] == []

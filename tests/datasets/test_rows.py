@@ -282,3 +282,19 @@ def test_the_usual_questions_of_an_export(tmp_path, content, question, value):
 def test_a_processors_payout_to_the_bank_is_not_spend():
     rows = "Website Payment,8,-1,7", "General Withdrawal,-4,0,-4", "Checkout Payment,-2,0,-2"
     assert figure({"activity.csv": dated("Date,Type,Gross,Fee,Net", *rows)}, "spend") == 2
+
+
+def test_a_credit_note_is_known_by_its_number_only_beside_invoices():
+    assert figure({"sales.csv": dated("Date,Number,Revenue", "INV-1,8", "INV-2,4", "CN-1,1")}) == 11
+    assert figure({"sales.csv": dated("Date,Number,Revenue", "US-1,8", "DE-2,4", "CN-1,1")}) == 13
+
+
+def test_only_the_latest_state_of_an_order_counts():
+    rows = (
+        "1,1,Open,2025-03-03",
+        "2,2,Open,2025-03-04",
+        "2,2,Cancelled,2025-03-09",
+        "3,4,Open,2025-03-05",
+        "3,4,Paid,2025-03-09",
+    )
+    assert figure({"sales.csv": table("Order,Revenue,Status,Updated", *rows)}) == 5

@@ -32,6 +32,7 @@ Pass = Callable[[DatasetDraft], DatasetDraft]
 TIDYING: tuple[Pass, ...] = (
     continuations.join_wrapped_lines,
     continuations.fill_later_lines,
+    repeats.keep_latest_states,
     repeats.drop_repeats,
     parents.drop_parents,
 )

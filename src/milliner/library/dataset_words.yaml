@@ -112,6 +112,9 @@ bookkeeping: index, row, row (id|no|num|number), s no, sr no, unnamed \d+, (expo
 # Columns that change as a row is worked on.
 progress: status, state, stage, paid, due, outstanding, open, balance, cleared, reconciled, updated, modified, notes?, comments?,
   statut, estado, bezahlt, saldo
+states: status, state, stage, statut, estado
+# When a row was last changed.
+revision_dates: updated, modified, changed, geandert, modifie, actualizado, gewijzigd
 # Dates that are not the date of the row.
 side_dates: birth\w*, dob, born, hired?, joined, start(ed)?, leave, expiry, expires?, expiration, due, renewal, updated, modified, last,
   exported, fallig\w*, echeance, vencimiento, verval\w*
@@ -162,6 +165,9 @@ type_headers: type, kind, category, \w*art, typ, \w+typ, tipo, soort, document, 
 credit_notes: credit (note|memo)s?, (sales|customer|purchase|supplier|vendor) (credit( note)?|return|refund), refunds?, returns?,
   refund receipt, cn, sc, pc, crn, accreccredit, (out|in) refund, gutschrift, erstattung, retoure, avoir, remboursement, retour,
   nota de credito, abono, factura rectificativa, devolucion, reembolso, creditnota, creditfactuur, terugbetaling
+# The letters in a document's number.
+credit_ids: cn, crn, cm, scn, gs, av, nc
+invoice_ids: inv, si, sin, re, rg, fa, fac
 charges: invoices?, (sales|customer|purchase|supplier|vendor|tax) (invoice|receipt), sales?, orders?, bills?, charges?, purchases?,
   payments?, inv, si, pi, accrec, (out|in) invoice, rechnung, verkauf, facture, vente, factura, venta, factuur, verkoop
 

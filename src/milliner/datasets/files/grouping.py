@@ -154,4 +154,4 @@ def _is_same_grain(lead: PartDraft, matched: dict[str, Column]) -> bool:
 
 def _is_stranger(lead: Name, other: Name) -> bool:
     """As "Wholesale" is beside "Sales": it may be more sales, or something else with the same headers."""
-    return bool(_topics(lead) and other.stem and not _topics(other) and not lead.stem & other.stem)
+    return bool(_topics(lead) - {"bank", "card"} and other.stem and not _topics(other) and not lead.stem & other.stem)

@@ -81,7 +81,7 @@ class Overlaps:
         equal = rows.share * same / max(len(rows.matched), 1)
         by_ids = rows.is_keyed and same and (equal >= MOST or not self._share_numbering(pair))
         by_rows = is_numbered and equal >= _NEARLY_ALL and same >= _BEYOND_CHANCE
-        is_alike = equal >= MOST and (rows.is_keyed or not self.is_restated or equal == 1)
+        is_alike = equal >= MOST and (rows.is_keyed or (same > 1 and (equal == 1 or not self.is_restated)))
         if (by_ids or by_rows) and not rows.revised:
             self._merge(pair)
         elif is_alike or (is_numbered and same and not words.mentions(pair.newer.origin, "outlets")):
@@ -128,6 +128,9 @@ class Overlaps:
             return False
         mostly_same = len(rows.matched) - rows.changed >= max(rows.changed, 2)
         is_version = _differ_in_version(pair.older, pair.newer) or pair.newer.name.is_patch
+        is_version |= (
+            _is_later_version(pair.older, pair.newer) and rows.share == 1 and len(rows.matched) >= _BEYOND_CHANCE
+        )
         return self.is_restated or is_version or (mostly_same and (is_named_later or rows.share >= _NEARLY_ALL))
 
     def _merge(self, pair: "_Pair") -> None:

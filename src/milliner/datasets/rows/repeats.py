@@ -42,6 +42,26 @@ def drop_repeats(draft: DatasetDraft) -> DatasetDraft:
     return draft.checked("No row is repeated", False, text).noting(basis("repeated-rows", f"{dataset.origin}: {text}"))
 
 
+def keep_latest_states(draft: DatasetDraft) -> DatasetDraft:
+    """A log may hold an order once for each status that it has had. Only the latest is the order."""
+    dataset, ids = draft.dataset, columns.document_ids(draft.dataset)
+    stamps = [c for c in dataset.columns if c.type in columns.DATES and words.mentions(c.name, "revision_dates")]
+    states = [c for c in columns.texts(dataset) if words.is_a(words.plain(c.name).rpartition(" ")[2], "states")]
+    if not (dataset.traced and ids and stamps and states and columns.amounts(dataset)) or dataset.primary_key:
+        return draft
+    steady = ", ".join(draft.cell(c) for c in dataset.columns if c not in stamps and c not in states)
+    key = draft.cell(ids[0])
+    [(rows, documents, different)] = draft.select(f"count({key}), count(DISTINCT {key}), count(DISTINCT row({steady}))")
+    if not documents == different < rows or draft.decided("duplicates") == "all":
+        return draft
+    is_latest = (
+        f"row_number() OVER (PARTITION BY {key} ORDER BY {draft.cell(stamps[0])} DESC, {POSITION_COLUMN} DESC) = 1"
+    )
+    return draft.rewritten({}, where=is_latest).counting_out(
+        "repeated-rows", f'are earlier states of their "{ids[0].name}"'
+    )
+
+
 def duplicates_doubt(draft: DatasetDraft, key: str) -> Doubt:
     dataset = draft.dataset
     question = f'In {dataset.origin}, some rows repeat another exactly, even in "{key}". Should each repeat count?'

@@ -71,12 +71,15 @@ def subtract_credit_notes(draft: DatasetDraft) -> DatasetDraft:
         values = draft.values(column, _MOST_STATUSES)
         credits = sorted(value for value in values if words.is_a(value, "credit_notes"))
         if credits and any(words.is_a(value, "charges") for value in values):
-            return _subtracted(draft, column, credits)
+            return _subtracted(draft, draft.one_of(column, credits), f"whose {column.name} is {' or '.join(credits)}")
+    for column in columns.document_ids(draft.dataset)[:1] if amounts and draft.dataset.direction is None else ():
+        is_credit, is_invoice = (mentioning(draft, kind, among=[column]) for kind in ("credit_ids", "invoice_ids"))
+        if column.type is ColumnType.TEXT and all(draft.counts(is_credit, is_invoice)):
+            return _subtracted(draft, is_credit, f"whose {column.name} is that of a credit note")
     return draft
 
 
-def _subtracted(draft: DatasetDraft, kind: Column, credits: list[str]) -> DatasetDraft:
-    is_credit = draft.one_of(kind, credits)
+def _subtracted(draft: DatasetDraft, is_credit: str, which: str) -> DatasetDraft:
     amounts = [c for c in columns.amounts(draft.dataset) if not words.mentions(c.name, "credit_notes", "fees")]
     signs = (f"{is_credit} AND {draft.cell(column)} {sign} 0" for column in amounts for sign in "><")
     usual = (f"NOT {is_credit} AND {draft.cell(column)} < 0" for column in amounts)
@@ -88,7 +91,7 @@ def _subtracted(draft: DatasetDraft, kind: Column, credits: list[str]) -> Datase
             and 2 * counts[2 * len(amounts) + place] < counts[2 * place] + 1
         ):
             cell = draft.cell(column)
-            note = basis("credit-notes", f"Rows whose {kind.name} is {' or '.join(credits)} are subtracted.")
+            note = basis("credit-notes", f"Rows {which} are subtracted.")
             draft = draft.rewritten({column.name: f"CASE WHEN {is_credit} THEN -{cell} ELSE {cell} END"})
             draft = draft.with_column(column.name, note)
     return draft
