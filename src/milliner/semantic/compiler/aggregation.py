@@ -214,11 +214,7 @@ def _audit(overall: Merge, *, trend: bool) -> set[str]:
         audit_books(overall.context, fact, spans, overall.spans(fact, trend=True) if trend else None)
         looks_back = fact.lead.moving or fact.lead.movement or (fact.lead.dating.against and trend)
         codes |= audits.currencies_in(overall.context, fact, None if looks_back else spans)
-        audits.disclose_void_rows(overall.context, fact, overall.spans(fact))
         audits.disclose_balance_date(overall.context, fact, overall.spans(fact, trend=trend))
-    widest = sorted(overall.facts, key=lambda fact: len(fact.conditions), reverse=True)
-    for fact in {fact.table: fact for fact in widest if fact.lead.left_out and not fact.lead.baseline}.values():
-        audits.disclose_left_out(overall.context, fact, overall.spans(fact))
     return codes
 
 

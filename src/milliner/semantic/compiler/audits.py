@@ -1,4 +1,4 @@
-"""Checks on the very rows that a fact aggregates: blanks, void rows, currencies, rates and the date of a balance."""
+"""Checks on the very rows that a fact aggregates: blanks, currencies, rates and the date of a balance."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,13 +9,12 @@ from sqlglot import exp
 from milliner.notes import basis, warning
 from milliner.semantic.calendars import DAY
 from milliner.semantic.catalog import Entity, Field, Role
-from milliner.semantic.compiler import currencies, rows, sql, units, wording
+from milliner.semantic.compiler import currencies, rows, sql, units
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.fact_rows import balance_rows, kept_rows
 from milliner.semantic.compiler.facts import Fact
 from milliner.semantic.compiler.from_clause import FromClause
 from milliner.semantic.compiler.refusals import CURRENCIES, QueryRefused, listed
-from milliner.semantic.compiler.restrictions import bind_definition
 from milliner.semantic.compiler.spans import PERIOD
 from milliner.semantic.compiler.terms import Aggregate, ColumnTerm, columns_in
 from milliner.semantic.compiler.timeline import Spans
@@ -48,49 +47,6 @@ def disclose_blanks(context: QueryContext, fact: Fact, total: Mapping[str, Any])
 def _doubtful(fact: Fact) -> list[ColumnTerm]:
     summed = (m for m in fact.measures.values() if m.function == "sum" and not (m.timing and _is_explained(m)))
     return list(dict.fromkeys(c for measure in summed for c in columns_in(measure.term) if _may_be_blank(c, fact)))
-
-
-def disclose_left_out(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
-    """How many rows were left out as not being money, and how much they come to."""
-    summed = next((m for m in fact.measures.values() if m.function == "sum" and m.term), None)
-    for uncounted in fact.lead.left_out:
-        scope = FromClause(context, fact.table)
-        those = replace(fact, excluded=tuple(bind_definition(context, [uncounted.rows], fact.table)))
-        is_one_currency = currencies.currency_of(context, fact) is None
-        sums = (
-            {"amount": exp.Sum(this=rows.value(scope, summed.term))}
-            if summed and summed.term and is_one_currency
-            else {}
-        )
-        where, _ = kept_rows(scope, those, spans)
-        [(count, *amount)] = context.probe(scope.select({"size": sql.count()} | sums, where))
-        if count:
-            [marked] = wording.conditions_in_words(context, fact.table, those.excluded)
-            what = f"rows that are {uncounted.reason} ({marked})"
-            worth = f", worth {amount[0]:,.2f}" if amount and amount[0] else ""
-            text = f"This leaves out {what}: {count:,}{worth}."
-            context.disclose(basis("rows-left-out", text, in_general=f"This leaves out {what}."))
-
-
-def disclose_void_rows(context: QueryContext, fact: Fact, spans: Spans | None) -> None:
-    """Rows that were refunded or returned still count, as cancelled ones do in a count, and that is said."""
-    attributes = [*fact.dimensions, *(c.attribute for c in fact.conditions if c.filter.op == "is")]
-    named = {column.field.name for attribute in attributes for column in attribute.columns}
-    lookups = context.routes.lookups(fact.table).items()
-    tables = [table for table, (path, *rest) in lookups if not rest and all(h.join.determines is None for h in path)]
-    for field in (f for table in tables for f in context.catalog.fields_of(table) if f.void and f.name not in named):
-        gone = {value for out in fact.lead.left_out if out.rows.field == field.name for value in out.rows.values}
-        if not (counted := [value for value in field.void if value not in gone]):
-            continue
-        scope = FromClause(context, fact.table)
-        where, _ = kept_rows(scope, fact, spans)
-        is_void = sql.one_of(rows.value(scope, ColumnTerm(field)), map(sql.literal, counted))
-        [(count,)] = context.probe(scope.select({"size": sql.count()}, [*where, is_void]))
-        if count:
-            members, size = listed(counted, "or"), f"{count:,} row{'' if count == 1 else 's'}"
-            rest = f"whose {field.label} is {members}, which a filter can leave out."
-            general = f"This includes some rows {rest}"
-            context.disclose(warning("void-rows-included", f"This includes {size} {rest}", in_general=general))
 
 
 def currencies_in(context: QueryContext, fact: Fact, spans: Spans | None) -> set[str]:

@@ -14,6 +14,7 @@ from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
 from milliner.semantic.compiler import sql
 from milliner.semantic.compiler.doubts import require_settled_field
 from milliner.semantic.compiler.names import Names, unknown
+from milliner.semantic.compiler.population import Population
 from milliner.semantic.compiler.refusals import ASK, JOINS, NAMES, QueryRefused
 from milliner.semantic.compiler.rendering import NamedTable, render, step_name
 from milliner.semantic.compiler.routes import Routes
@@ -74,6 +75,7 @@ class QueryContext:
     named: dict[str, NamedTable] = field(default_factory=dict)
     """Tables that exist only in its statements: stages, and files that are joined to a database."""
     notes: dict[Note, None] = field(default_factory=dict)
+    population: Population = field(default_factory=Population)
 
     def disclose(self, *notes: Note) -> None:
         self.notes.update(dict.fromkeys(notes))

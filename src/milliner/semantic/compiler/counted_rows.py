@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from milliner.notes import basis
 from milliner.semantic.calendars import Period
-from milliner.semantic.catalog import Uncounted
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.coverage import coverage_of
+from milliner.semantic.compiler.population import marked_rows
 from milliner.semantic.compiler.request import QueryFigures
 from milliner.semantic.compiler.terms import Aggregate, ColumnTerm, MetricExpression, columns_in
 from milliner.semantic.query import Filter, Query
@@ -16,6 +16,8 @@ def with_counted_rows(context: QueryContext, query: Query, request: QueryFigures
     """Rule: every-row-counts-once."""
     entities = context.catalog.entities.values()
     if any(entity.exclusions for entity in entities):
+        for figure in request.figures:
+            _settle_population(context, query, figure)
         request = request.with_figures(lambda figure: _without_void_rows(context, query, figure))
     if any(entity.as_at for entity in entities):
         request = request.with_measures(lambda measure: _of_one_snapshot(context, query, measure))
@@ -33,20 +35,43 @@ def last_snapshot(context: QueryContext, query: Query, table: str, period: Perio
     return (Filter(field=name, values=(day.isoformat(),)),)
 
 
+def _settle_population(context: QueryContext, query: Query, figure: MetricExpression) -> None:
+    if _is_dated_out(figure):
+        return
+    named = _named_by(context, query, figure)
+    is_money = any(c.field.unit.kind == "money" for measure in figure.measures for c in columns_in(measure.term))
+    picked = [_named_fields(context, Query(), measure.table, measure.narrowing) for measure in figure.measures]
+    for measure in figure.measures:
+        table = measure.table
+        while table in context.routes.stages:
+            table = context.routes.stages[table].home
+        for rows in marked_rows(context.catalog, context.routes, table):
+            if is_money and rows.rows.field not in named:
+                context.population.not_money.add(rows)
+            if len({rows.rows.field in fields for fields in picked}) > 1:
+                context.population.in_a_whole.add(rows)
+
+
 def _without_void_rows(context: QueryContext, query: Query, figure: MetricExpression) -> MetricExpression:
-    """All of a figure of money leaves them out, so that an average order is not divided by cancelled ones."""
-    columns = [column for measure in figure.measures for column in columns_in(measure.term)]
-    is_dated_out = any(measure.until for measure in figure.measures)  # A cancelled contract counted until it ended.
-    if is_dated_out or not any(column.field.unit.kind == "money" for column in columns):
+    """All of a figure leaves them out, so that an average order is not divided by cancelled ones."""
+    if _is_dated_out(figure):
         return figure
-    named = {name for m in figure.measures for name in _named_fields(context, query, m.table, m.narrowing + m.filters)}
+    named = _named_by(context, query, figure)
 
-    def left_out(table: str) -> tuple[Uncounted, ...]:
-        reached = (name for name, paths in context.routes.lookups(table).items() if len(paths) == 1)
-        found = (rows for name in reached for rows in context.catalog.entities[name].exclusions)
-        return tuple(rows for rows in found if rows.rows.field not in named)
+    def counted(measure: Aggregate) -> Aggregate:
+        marked = marked_rows(context.catalog, context.routes, measure.table)
+        return replace(measure, left_out=context.population.left_out(marked, named))
 
-    return figure.with_measures(lambda measure: replace(measure, left_out=left_out(measure.table)))
+    return figure.with_measures(counted)
+
+
+def _is_dated_out(figure: MetricExpression) -> bool:
+    """A cancelled contract counted until it ended."""
+    return any(measure.until for measure in figure.measures)
+
+
+def _named_by(context: QueryContext, query: Query, figure: MetricExpression) -> set[str]:
+    return {name for m in figure.measures for name in _named_fields(context, query, m.table, m.narrowing + m.filters)}
 
 
 def _of_one_snapshot(context: QueryContext, query: Query, measure: Aggregate) -> Aggregate:

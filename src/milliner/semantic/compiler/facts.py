@@ -10,9 +10,9 @@ from milliner.semantic.compiler import units
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.movement_kinds import MOVEMENTS
 from milliner.semantic.compiler.order_amounts import document_of, require_whole_documents
-from milliner.semantic.compiler.predicates import opposite
+from milliner.semantic.compiler.population import marked_rows
 from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, QueryRefused
-from milliner.semantic.compiler.restrictions import bind_definition, bind_filters
+from milliner.semantic.compiler.restrictions import bind_definition, bind_filters, keeping_out, left_out_under
 from milliner.semantic.compiler.routes import UNRELATED
 from milliner.semantic.compiler.terms import (
     DATES,
@@ -121,13 +121,16 @@ def _fact(context: QueryContext, query: Query, measure: Aggregate, tables: Seque
         Condition(_shared(context, context.names.scaled(f.field, table), table, tables), f) for f in filters
     )
     defining = tuple(bind_definition(context, measure.filters, table))
-    excluded = tuple(bind_definition(context, [opposite(rows.rows) for rows in measure.left_out], table))
     time = time_of(context, query, table, tables)
     splits = [column for dimension in dimensions for column in dimension.columns]
     if time and (query.period or query.grain or query.compare):
         splits.append(time)
     if beyond := [column for column in splits if not context.routes.looks_up(table, column)]:
         measure = _bridged(context, measure, splits, beyond[0])
+        own = marked_rows(context.catalog, context.routes, table)
+        through = left_out_under(context, measure.table, (*conditions, *defining), dimensions)
+        measure = replace(measure, left_out=(*measure.left_out, *(rows for rows in through if rows not in own)))
+    excluded = tuple(keeping_out(context, measure.left_out, table))
     others = bind_filters(context, [other for f in filters for other in f.alternatives], table)
     _check_whole_amounts(context, measure, (*conditions, *others))
     require_whole_documents(

@@ -13,6 +13,8 @@ from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import NUMBERS, ColumnTerm
 from milliner.sources.tables import ColumnType
 
+MAX_NESTING = 12
+
 
 class FromClause:
     """Rule: joins-never-multiply. It joins only lookups, so it always has one row for each row of its table."""
@@ -24,9 +26,16 @@ class FromClause:
         self.alias = self.new_alias(table)
         self._aliases: dict[tuple[tuple[str, str], ...], str] = {}
         self._joins: list[exp.Join] = []
+        self.outer: dict[ColumnTerm, FromClause] = {}
+        """Columns that it reads from the row of an enclosing SELECT."""
+        self._depth = 0
 
     def nested(self, table: str) -> "FromClause":
-        return FromClause(self.context, table, self._taken)
+        if self._depth >= MAX_NESTING:
+            raise QueryRefused(JOINS, "A filter goes through too many tables of many rows. Use a stage for each.")
+        inner = FromClause(self.context, table, self._taken)
+        inner._depth = self._depth + 1
+        return inner
 
     def new_alias(self, wanted: str) -> str:
         self._taken.add(alias := sql.unique_name(wanted, self._taken))
@@ -36,6 +45,8 @@ class FromClause:
         return self.context.routes.path(self.entity.name, column.field.table, column.via, column.field.name)
 
     def column(self, column: ColumnTerm) -> Sql:
+        if column in self.outer:
+            return self.outer[column].column(column)
         return self.reach(self.path(column), column.field)
 
     def reach(self, path: Path, field: Field) -> Sql:

@@ -15,7 +15,7 @@ from milliner.semantic.compiler.from_clause import FromClause, any_value
 from milliner.semantic.compiler.layouts import Grouping, SelectLayout
 from milliner.semantic.compiler.ranking import GROUP_COUNT
 from milliner.semantic.compiler.refusals import JOINS, QueryRefused, listed
-from milliner.semantic.compiler.restrictions import bind_filters, restrict
+from milliner.semantic.compiler.restrictions import bind_filters, keeping_out, left_out_under, restrict
 from milliner.semantic.compiler.result_rows import Record, dimension_heading
 from milliner.semantic.compiler.sql import Sql
 from milliner.semantic.compiler.terms import Attribute, Condition, attribute_of
@@ -37,6 +37,7 @@ class ListingPlan:
     """Those columns, and whether each descends."""
     period: Period | None
     conditions: tuple[str, ...]
+    filters: tuple[Condition, ...]
 
     def ordered(self, columns: dict[str, Sql], limit: int | None) -> exp.Select:
         statement = sql.select(columns, sql.subquery(self.rows.copy(), "listed"))
@@ -58,14 +59,16 @@ def plan_listing(context: QueryContext, query: Query) -> ListingPlan:
     as_at = context.catalog.entities[root].as_at
     is_dated_by_it = bool(dated) and dated[0].is_on(as_at)
     snapshot = bind_filters(context, last_snapshot(context, query, root, period if is_dated_by_it else None), root)
-    where = restrict(scope, [*conditions, *dated, *snapshot], query.has)
     layout = _layout(context, [context.names.attribute(name, root) for name in query.dimensions], query.distinct)
+    taken = (*conditions, *dated, *snapshot)
+    left_out = left_out_under(context, root, taken)
+    where = restrict(scope, [*taken, *keeping_out(context, left_out, root)], query.has)
     sorts = {f"order {n}": order.descending for n, order in enumerate(query.order, 1)}
     stage = context.routes.stages.get(root)
     words = (*(stage.conditions if stage else ()), *wording.conditions_in_words(context, root, conditions, query.has))
     listed_rows = _rows(scope, query, layout, sorts, where)
     return ListingPlan(
-        context, query, root, layout, listed_rows, sorts, period or (stage.period if stage else None), words
+        context, query, root, layout, listed_rows, sorts, period or (stage.period if stage else None), words, taken
     )
 
 

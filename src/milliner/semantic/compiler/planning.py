@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from milliner.semantic.compiler import rows, summaries, units
-from milliner.semantic.compiler.aggregation import plan_aggregate
+from milliner.semantic.compiler.aggregation import AggregatePlan, plan_aggregate
 from milliner.semantic.compiler.context import PlanOnServer, QueryContext
 from milliner.semantic.compiler.doubts import require_settled_tables
 from milliner.semantic.compiler.figures import Binder
 from milliner.semantic.compiler.forms import check_form
 from milliner.semantic.compiler.listing import plan_listing
+from milliner.semantic.compiler.marked_notes import MarkedNotes
 from milliner.semantic.compiler.named_joins import add_join
 from milliner.semantic.compiler.refusals import ASK, QueryRefused
 from milliner.semantic.compiler.sql import Sql
@@ -30,10 +31,18 @@ class QueryPlan:
 
 
 def plan_query(new_context: Callable[[], QueryContext], query: Query) -> QueryPlan:
+    planner = _Planner(new_context(), query)
     try:
-        return _Planner(new_context(), query).plan()
+        plan = planner.plan()
     except PlanOnServer as found:
-        return _Planner(replace(new_context(), connection=found.connection), query).plan()
+        planner = _Planner(replace(new_context(), connection=found.connection), query)
+        plan = planner.plan()
+    if (first := plan.context).population.is_mixed:
+        context = replace(new_context(), connection=first.connection, population=first.population.settled())
+        planner = _Planner(context, query)
+        plan = planner.plan()
+    planner.notes.disclose()
+    return plan
 
 
 @dataclass
@@ -42,6 +51,10 @@ class _Planner:
     query: Query
     earlier: dict[str, Plan] = field(default_factory=dict)
     figures: dict[Query, Sql] = field(default_factory=dict)
+    notes: MarkedNotes = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.notes = MarkedNotes(self.context)
 
     def plan(self) -> QueryPlan:
         context, query = self.context, self.query
@@ -73,6 +86,16 @@ class _Planner:
         return plan
 
     def _selection(self, query: Query) -> Plan:
+        plan = self._planned(query)
+        if isinstance(plan, AggregatePlan):
+            self.notes.add_facts(plan.overall)
+        else:
+            self.notes.add_rows(plan.root, plan.filters)
+        for related in query.has:
+            self.notes.add_related(related)
+        return plan
+
+    def _planned(self, query: Query) -> Plan:
         context = self.context
         context.overall = lambda wanted, is_date: self._overall(wanted, query.period, is_date)
         if query.union:
@@ -113,5 +136,6 @@ class _Planner:
         query = Query(metrics=(figure.name,), filters=wanted.than_filters, period=period if is_dated else None)
         if query not in self.figures:
             plan = plan_aggregate(context, query)
+            self.notes.add_facts(plan.overall)
             self.figures[query] = single_figure(context, plan)
         return self.figures[query].copy()

@@ -6,15 +6,17 @@ from dataclasses import replace
 from sqlglot import exp
 
 from milliner.notes import basis
-from milliner.semantic.catalog import Entity
+from milliner.semantic.catalog import Entity, Uncounted
 from milliner.semantic.compiler import rows, sql
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.from_clause import FromClause
-from milliner.semantic.compiler.predicates import EXCLUSIONS
+from milliner.semantic.compiler.population import marked_rows
+from milliner.semantic.compiler.predicates import EXCLUSIONS, opposite
 from milliner.semantic.compiler.refusals import ASK, QueryRefused
 from milliner.semantic.compiler.routes import Path
 from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import ColumnTerm, Condition, attribute_of
+from milliner.semantic.compiler.terms import Attribute, ColumnTerm, Condition, attribute_of
+from milliner.semantic.formulas import TODAY
 from milliner.semantic.query import Filter, Related
 
 
@@ -28,6 +30,20 @@ def bind_filters(context: QueryContext, filters: Sequence[Filter], table: str) -
 
 def bind_definition(context: QueryContext, filters: Sequence[Filter], table: str) -> list[Condition]:
     return [Condition(context.names.attribute(wanted.field, table), wanted, defined=True) for wanted in filters]
+
+
+def left_out_under(
+    context: QueryContext, table: str, conditions: Sequence[Condition], dimensions: Sequence[Attribute] = ()
+) -> tuple[Uncounted, ...]:
+    """The marked rows that the query leaves out, apart from those that these ask for."""
+    if not (marked := marked_rows(context.catalog, context.routes, table)):
+        return ()
+    sides = (side.attribute for condition in conditions for side in rows.sides_of(context, condition, table))
+    return context.population.left_out(marked, {c.field.name for one in (*dimensions, *sides) for c in one.columns})
+
+
+def keeping_out(context: QueryContext, marked: Sequence[Uncounted], table: str) -> list[Condition]:
+    return bind_definition(context, [opposite(uncounted.rows) for uncounted in marked], table)
 
 
 def named_totals(context: QueryContext, entity: Entity, conditions: Sequence[Condition]) -> tuple[list[str], list[str]]:
@@ -94,7 +110,7 @@ def crosses(scope: FromClause, conditions: Sequence[Condition]) -> bool:
 
 
 def _first_crossing(scope: FromClause, condition: Condition) -> Path:
-    for column in condition.attribute.columns:
+    for column in (column for column in condition.attribute.columns if column not in scope.outer):
         path = scope.path(column)
         for position, hop in enumerate(path):
             if hop.many:
@@ -122,15 +138,38 @@ def _past(crossing: Path, condition: Condition) -> Condition:
     return condition
 
 
+def _within(scope: FromClause, table: str, conditions: Sequence[Condition]) -> FromClause:
+    """A test that sets a related row against the outer one, as the days between their dates do, reads both."""
+    context, inner = scope.context, scope.nested(table)
+    inner.outer = dict(scope.outer)
+    for side in (side for condition in conditions for side in rows.sides_of(context, condition, table)):
+        columns, than = side.attribute.columns, side.filter.than
+        if than and than != TODAY.text and rows.is_of_one_row(context, than):
+            columns = columns + context.names.attribute(than, table).columns
+        held = [column for column in columns if context.routes.looks_up(scope.entity.name, column)]
+        if len(held) < len(columns):
+            inner.outer |= {column: scope for column in held if not context.routes.looks_up(table, column)}
+    return inner
+
+
 def _exists(scope: FromClause, path: Path, conditions: Sequence[Condition]) -> Sql:
     """Whether the path leads to any row that meets the conditions."""
     steps = next((position for position, hop in enumerate(path) if hop.many), len(path) - 1)
     hop, rest = path[steps], path[steps + 1 :]
-    inner = scope.nested(hop.far.table)
+    inner = _within(scope, hop.far.table, conditions)
     scope.context.use_field(hop.far)
     link = scope.link(path[: steps + 1], inner.alias)
     tests = [_exists(inner, rest, conditions)] if rest else _tests(inner, conditions)
+    shared = marked_rows(scope.context.catalog, scope.context.routes, scope.entity.name)
+    tests += _in_population(inner, conditions, shared)
     return exp.Exists(this=inner.select({"found": sql.literal(1)}, [link, *tests]))
+
+
+def _in_population(inner: FromClause, conditions: Sequence[Condition], shared: Sequence[Uncounted] = ()) -> list[Sql]:
+    """An order's own lines are cancelled with it, so the marks that they share are left to the outer row."""
+    context, table = inner.context, inner.entity.name
+    marked = [uncounted for uncounted in left_out_under(context, table, conditions) if uncounted not in shared]
+    return [rows.meets(inner, condition) for condition in keeping_out(context, marked, table)]
 
 
 def _related(scope: FromClause, related: Related) -> Sql:
@@ -139,7 +178,7 @@ def _related(scope: FromClause, related: Related) -> Sql:
     entity = context.entity(name)
     conditions = bind_filters(context, related_filters(entity, related), entity.name)
     if related.of:
-        return _of_the_same_member(scope, scope.nested(entity.name), related, conditions)
+        return _of_the_same_member(scope, _within(scope, entity.name, conditions), related, conditions)
     path = context.routes.path(scope.entity.name, entity.name, via, related.table)
     if not path or (conditions and not any(hop.backward for hop in path)):
         raise QueryRefused(
@@ -159,6 +198,7 @@ def _of_the_same_member(scope: FromClause, inner: FromClause, related: Related, 
         return rows.identity(side, attribute.key or attribute.term)
 
     tests = [sql.compare("is", member(scope), member(inner)), *_tests(inner, conditions)]
+    tests += _in_population(inner, conditions)
     found = exp.Exists(this=inner.select({"found": sql.literal(1)}, tests))
     return found if related.exists else sql.all_of([sql.negated(sql.is_null(member(scope))), sql.negated(found)])
 
