@@ -37,6 +37,15 @@ class Answer(Frozen):
         return next(iter(self.tables), None)
 
     @property
+    def claims(self) -> list[Sentence]:
+        return [sentence for sentence in self.sentences if sentence.kind != "commentary"]
+
+    @property
+    def opinions(self) -> list[Sentence]:
+        """Shown after the tables, so that nothing parts a table from its caption."""
+        return [sentence for sentence in self.sentences if sentence.kind == "commentary"]
+
+    @property
     def cited(self) -> list[str]:
         cells = (figure.cell.artifact for sentence in self.sentences for figure in sentence.figures)
         named = (*(sentence.artifact for sentence in self.sentences), *cells, *self.tables)

@@ -126,7 +126,7 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
     texts_of_tables = (f"{caption(grid)}\n" * (len(grids) > 1) + as_text(grid) for grid in shown)
     outcome = Outcome(
         status="answered",
-        text="\n\n".join(["\n".join(map(cited, answer.sentences)), *texts_of_tables]),
+        text="\n\n".join(["\n".join(map(cited, answer.claims)), *texts_of_tables, *map(cited, answer.opinions)]),
         reading=reading_of(answer, run),
         figures=tuple(_cited_figure(f, run) for sentence in answer.sentences for f in sentence.figures),
         table=next(iter(tables), None),

@@ -39,7 +39,7 @@ class AnswerDraft(Frozen):
 @tool
 def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
     """Finish. Lead with a `sentence`: your own words, in the user's language, with a {name} for each figure and its
-    cell in `slots`. `table` shows a whole artifact, and `statement` a statement. The platform words the other claims
+    cell in `slots`. A `table` or statement item shows a whole artifact. The platform words the other claims
     for you: level, change, share, rank, driver (of a bridge), quotation. `commentary` is opinion or advice, `gap` is
     what you could not do, and `decline` is why there is no answer."""
     items = [item for item in arguments.items if not item.is_prose or scope.may_speak]
@@ -56,7 +56,16 @@ def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
         for item in items
         if item.kind == "gap"
     )
-    return Drafted(answer=draft.with_notes([*known_notes(draft.cited, scope), *noted]))
+    restated = {note for each in scope.evidence.grids if scope.by_model for note in restatements(each)}
+    known = (note for note in known_notes(draft.cited, scope) if note not in restated)
+    return Drafted(answer=draft.with_notes([*known, *noted]))
+
+
+def restatements(grid: Grid) -> list[Note]:
+    """Notes that only spell out a formula of its own query. A filter, a period or a what-if is still told."""
+    defined = grid.lineage.query.define if grid.lineage.query else ()
+    names = {each.name for each in defined if not (each.filters or each.period or each.what_if)}
+    return [note for note in grid.notes if note.code == "definition" and note.fields.get("metric") in names]
 
 
 def known_notes(artifact_ids: Sequence[str], scope: Scope) -> Iterator[Note]:

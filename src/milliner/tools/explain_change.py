@@ -14,8 +14,8 @@ from milliner.semantic.results import Refusal
 from milliner.tools.outputs import Found, Refused
 from milliner.tools.scope import Scope
 
-BRIDGED = "Answer with a change item on the first artifact, then a driver item on each bridge."
-UNBRIDGED = "Answer with a change item. Name no cause: the gaps say why there is none."
+BRIDGED = "Say how the figure moved, from the first artifact, then give the cause from each bridge."
+UNBRIDGED = "Say how the figure moved. Name no cause: the gaps say why there is none."
 
 
 class Explain(Frozen):

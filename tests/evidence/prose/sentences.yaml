@@ -33,6 +33,8 @@ queries:
     define: [{name: paid, label: Paid, filters: [{field: product, values: [Quinces]}]}]
     metrics: [revenue]
     dimensions: [paid]
+  shares: {metrics: [revenue, share(revenue)], dimensions: [region], limit: 2}
+  counts: {metrics: [count(sales)], dimensions: [region]}
   sizes: {metrics: [max(sales.revenue), median(sales.revenue)]}
   mean: {metrics: [avg(sales.revenue)]}
 question: How is the shop faring? I care about sales above 1,100, our 5% target and whether we passed 3,000.
@@ -130,9 +132,40 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - South's revenue of {gap.s} is {gap.lead} higher than North's {gap.n}.
 - North's revenue grew by {growth:North}, from {growth.q1:North} in Q1 2025 to {growth.q2:North} in Q2.
 - Revenue fell by {q2!change} in Q2 2025 against Q1, mainly because of South.
+- Customers who signed up brought in {all} of revenue.
+- Revenue of {all} ended up banked.
+- Broken down by region, revenue was highest in South, at {all:South}.
+- Bob spent {top:Bob}.
+- North and South tie at {counts:North} sales.
+- Bob is our top customer, and they spent {top:Bob}.
+- The largest, South, accounted for {shares.share(revenue):South} of revenue.
+- Revenue in Q2 2025 was {q2}, down {q2!growth} on {q2!baseline} in Q1 2025.
+- North had the largest increase in revenue in Q2 2025 against Q1, up {q2:North!change}, followed by East, up {q2:East!change}.
+- We kept {all} of revenue, less {all.cost} of costs.
+- South had revenue of {all:South}, but no single region brings in most of the revenue.
 
 # Each must be refused.
 "false":
+- Revenue ended up {q2!growth} in Q2 2025.
+- Revenue ended up on Q1, at {q2} in Q2 2025.
+- Revenue ended up higher in Q2 2025, at {q2}.
+- Revenue ended up rising in Q2 2025, to {q2}.
+- Customers who signed up brought in {all.cost} of revenue.
+- We spent {top:Bob} on Bob.
+- Bob is our top customer, and we spent {top:Bob}.
+- Ada spent {top:Bob}.
+- North spent {all:North}.
+- North and South tie at {all:North} of revenue.
+- The largest, North, accounted for {shares.share(revenue):North} of revenue.
+- The smallest, North, accounted for {shares.share(revenue):North} of revenue.
+- Revenue in Q2 2025 was {q2}, up {q2!growth} on {q2!baseline} in Q1 2025.
+- Revenue in Q2 2025 was {q2}, down {q2!growth} on {q2!baseline} in 2024.
+- North had the largest increase in revenue in Q2 2025, up {q2:North!change}, followed by East, up {q2:West!change}.
+- North had the largest increase in revenue in Q2 2025, up {q2:North!change}, followed by East, down {q2:East!change}.
+- Revenue fell by {q2!change} in Q2 2025, but no single region explains most of the fall.
+- Revenue was {q2} in Q2 2025, and no region explains the rise.
+- South had revenue of {all:South}, and no single customer brings in most of the revenue.
+- North had revenue of {all:North}. South had {all:North}.
 - Costs were {all}.
 - Profit was {all}.
 - Revenue was {all.cost}.
@@ -250,12 +283,14 @@ labelled:
   Revenue fell by {q2!change} in Q2 2025.: Revenue fell by 782 in Q2 2025 (against Q1 2025).
   Revenue was {quinces} in Q1 2025.: Revenue was 3,000 in Q1 2025 (where product is Quinces).
   There were {big} large sales.: There were 2 large sales (where revenue is above 1100).
+  The total was {all} ({all:North} of it early).: The total was 6,818 (revenue) (2,010, revenue, North, of it early).
   Der Gewinn ist um {q2!change} gestiegen.: null
   Die Einnahmen stiegen im Norden um {q2:South!change}.: Die Einnahmen stiegen im Norden um −800 (change in revenue, South, in Q2 2025, against Q1 2025).
   収益は{all:North}でした。: 収益は2,010 (revenue, North)でした。
 
 opinions:
 - Worth a closer look.
+- This looks like a seasonal February peak rather than a problem with one product.
 - Perhaps a one-off, or supplier prices rose.
 - If revenue keeps falling, costs will need a second look.
 - Ask South what changed in September 2026, and whether the 5% target still holds.
@@ -270,6 +305,8 @@ false_commentary:
 - Revenue rose in Q2 2025.
 - South grew strongly.
 - Things improved.
+- June was the seasonal peak.
+- It looks like a rise in revenue in Q2 2025.
 - Costs are out of control, having doubled.
 - North outsold South.
 - North brought in 3,000 of revenue.

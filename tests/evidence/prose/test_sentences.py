@@ -114,6 +114,18 @@ def test_a_what_if_is_never_told_as_history(scope):
     assert said(scope, sentence("The average revenue would be {mean}.", scope))[0].text.endswith("would be 852.25.")
 
 
+def test_a_label_is_neither_repeated_nor_nested(scope):
+    grid = scope.evidence["mean"]
+    update = {"what_if": True, "label": "Baskets per till (what-if)"}
+    supposed = grid.model_copy(update={"measures": [m.model_copy(update=update) for m in grid.measures]})
+    scope = replace(scope, evidence=Evidence([supposed]))
+    texts = ("We would see {mean} baskets per till.", "We would see {mean}.")
+    assert [said(scope, sentence(text, scope))[0].text for text in texts] == [
+        "We would see 852.25 baskets per till.",
+        "We would see 852.25 (baskets per till, what-if).",
+    ]
+
+
 def test_swapping_any_two_slots_makes_a_true_sentence_false(scope):
     """Unless they happen to read alike."""
     passed = []

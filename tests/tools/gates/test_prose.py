@@ -10,7 +10,8 @@ QUANTITY, LINK, DIRECTION = "prose-holds-no-quantity", "prose-holds-no-links", "
 def test_the_smallest_exchange_is_answered(tmp_path):
     exchange = converse(books(tmp_path), BY_REGION, answer(NORTH, words("Worth a closer look.")))
     assert exchange.outcome.status == "answered"
-    assert exchange.outcome.text.startswith("Revenue for North was 2,010. [a1]\nInterpretation: Worth a closer look.")
+    claim, _table, opinion = exchange.outcome.text.split("\n\n")
+    assert claim == "Revenue for North was 2,010. [a1]" and opinion.startswith("Interpretation: Worth a closer look.")
     assert [(figure.value, figure.artifact) for figure in exchange.outcome.figures] == [(2010, "a1")]
     assert exchange.refusals == []
 

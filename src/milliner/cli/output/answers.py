@@ -65,9 +65,9 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
         yield answer.declined
     if answer.suggestions:
         yield from ("You could ask:", *(text(f"  {question}") for question in answer.suggestions))
-    yield from map(sentence_text, answer.sentences[:1])
+    yield from map(sentence_text, answer.claims[:1])
     yield from warning_lines(answer.notes)
-    yield from map(sentence_text, answer.sentences[1:])
+    yield from map(sentence_text, answer.claims[1:])
     for grid in map(run.evidence.grid, answer.tables):
         if grid.dimensions and grid.lines:
             yield from ("", *[text(caption(grid), "bold")] * (len(answer.tables) > 1), *grid_table(grid))
@@ -76,6 +76,8 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
         yield ""
         yield from [text(f"{MARK.capitalize()} [{grid.id}]", "dim")] * grid.is_custom
         yield _chart(grid)
+    for opinion in answer.opinions:
+        yield from ("", sentence_text(opinion))
     if answer.reading:
         yield text(f"\nRead as: {answer.reading}", "dim")
     if how := texts(answer.notes, "basis"):

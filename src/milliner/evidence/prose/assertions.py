@@ -7,9 +7,9 @@ from milliner.evidence.prose.citations import Citation
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
 from milliner.evidence.prose.comparisons import object_of, sign_of
 from milliner.evidence.prose.conditions import condition_faults
-from milliner.evidence.prose.movements import holds_direction, is_comparison
+from milliner.evidence.prose.movements import holds_direction, is_comparison, is_presupposed
 from milliner.evidence.prose.names import name_faults, referents_of
-from milliner.evidence.prose.quantities import is_allowed_number, is_true_fraction
+from milliner.evidence.prose.quantities import holds_fraction, is_allowed_number
 from milliner.evidence.prose.roles import direction_beside, role_faults
 from milliner.evidence.prose.subjects import subjects_of
 from milliner.evidence.prose.superlatives import SUPERLATIVES, holds_order, holds_rank
@@ -114,6 +114,8 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
         return False
     if sentence[place].has(*SUPERLATIVES) and not sentence[place + 1].kinds:
         return False  # "The best lever"
+    if sentence[place].has(*SUPERLATIVES) and sentence.places("likeness", among=range(clause[0], place)):
+        return False  # "This looks like a seasonal peak"
     held = {keys_of(measure.label) for grid in sentence.terms.evidence.grids for measure in grid.measures}
     catalog = sentence.terms.catalog
     held |= {keys_of(metric.label) for metric in catalog.metrics.values()} if catalog else set()
@@ -132,11 +134,11 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
 def _judge(sentence: ParsedSentence, place: int, test: Test, found: Audit) -> None:
     subjects = subjects_of(sentence, place)
     before = range(sentence.clause(place)[0], place)
-    is_negated = bool(
+    is_of_the_whole = is_presupposed(sentence, place)
+    is_negated = not is_of_the_whole and bool(
         sentence.places("never", among=before) or sentence.places("negation", among=before[-NEGATION_REACH:])
     )
     for cells in subjects:
-        is_of_the_whole = sentence[place].has("rise", "fall") and sentence[place - 1].keys[0] in ("the", "this", "that")
         verdicts = ((cell, test(cell, len(subjects))) for cell in cells)
         cell, holds = next(((cell, holds) for cell, holds in verdicts if holds is not None), (None, None))
         if cell and not holds and is_of_the_whole and test(cell.on(None), 1):
@@ -193,7 +195,7 @@ def _judge_fraction(sentence: ParsedSentence, place: int, is_claim: bool, found:
     is_asked = " ".join(word.keys) in " ".join(keys_of(sentence.terms.request))
     is_in_a_label = any(cell.own_keys.issuperset(word.keys) for cell in sentence.cited)
     is_supposed = is_asked and (is_in_a_label or sentence.places("conditional", among=sentence.clause(place)))
-    if is_supposed or is_true_fraction(sentence, place) != sentence[sentence.before(place)].has("negation"):
+    if is_supposed or holds_fraction(sentence, place):
         found.verified.add(place)
     elif sentence.cited and (is_claim or not word.has("majority")):
         found.faults.append(f'The cited figures do not bear out "{word.text}".')

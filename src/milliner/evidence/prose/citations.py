@@ -10,7 +10,7 @@ from functools import cached_property
 from milliner.evidence.artifacts import Grid, Measure, Role
 from milliner.evidence.formats import format_member
 from milliner.evidence.prose.mentions import Mention, Terms
-from milliner.evidence.prose.words import Keys, keys_of, plain
+from milliner.evidence.prose.words import Keys, keys_of, plain, unglued
 from milliner.semantic.calendars import DAY, Calendar, Period
 from milliner.semantic.query import Computed
 
@@ -194,7 +194,7 @@ class Citation:
         ingredients = [m.label for each in inputs for m in each.measures if grid.lineage.calculation]
         defined = (text for each in self.definitions for text in (each.formula, each.label, each.name))
         texts = (self.measure.label, self.metric, grid.whole, *defined, *ingredients)
-        return frozenset(key for text in texts for key in keys_of(text or ""))
+        return frozenset(form for text in texts for key in keys_of(text or "") for form in (key, unglued(key)))
 
     @cached_property
     def own_keys(self) -> frozenset[str]:

@@ -146,7 +146,8 @@ class ParsedSentence:
         far = self._paired(place, [n for n in earlier if n not in near])
         is_opening = not self.places(*NAMES, among=[*local, *far])
         is_told_later = (is_opening or max(self.slots, default=0) <= place) and not self.places("driver", among=later)
-        tiers = (local, far, later if is_told_later else [])
+        told = takewhile(lambda n: self[n].keys != ("if",), later if is_told_later else [])
+        tiers = (local, far, list(told))
         return Referents(
             place=place,
             metrics=self._nearest(tiers, lambda n: self[n].has("metric") and fits(n)),
@@ -157,14 +158,24 @@ class ParsedSentence:
 
     def _reaches(self, earlier: int, place: int) -> bool:
         """The object of a comparison names only a figure that stands right beside it."""
+        if self[earlier].has("member") and self._has_lapsed(earlier, place):
+            return False
         if not (self[earlier].has("member", "period") and self.is_object(earlier)):
             return True
         if self[earlier + 1].has("possessive") and place in self.slots:
             return place in self.clause(earlier) or self.before(place, "break") == earlier + 1
         between = (self[n] for n in range(self.lists.get(earlier, (earlier,))[-1] + 1, place))
-        is_beside = all(m.has("possessive", "preposition", "metric", "slot") or m.text in "(,:and" for m in between)
+        moves = ("rise", "fall") if self[self.before(earlier)].has("follows") else ()
+        links = ("possessive", "preposition", "metric", "slot", *moves)
+        is_beside = all(m.has(*links) or m.text in "(,:and" for m in between)
         has_own = any(slot < earlier for slot in self.slots) or self[place - 2].text != ","
         return place in self.slots and is_beside and has_own
+
+    def _has_lapsed(self, member: int, place: int) -> bool:
+        """A later sentence has named a member in place of one that its own sentence had."""
+        stop = max((n for n in range(member, place) if self[n].text == "."), default=place)
+        named = {name for n in self.places("member", among=range(stop, place)) for name in self[n].dimensions}
+        return any(named & self[n].dimensions for n in self.places("member", among=range(stop)))
 
     def _paired(self, place: int, places: list[int]) -> list[int]:
         """In "North and South took {a} and {b}", each slot has only its own."""

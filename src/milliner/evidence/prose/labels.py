@@ -94,11 +94,19 @@ def _metric(sentence: ParsedSentence, referents: Referents, cell: Citation) -> t
     label = _inline(cell.measure.label)
     with_role = f"{ROLES.get(cell.role, 'change in')} {label}" if cell.role in (*DELTAS, "share") else label
     if sentence.is_foreign:
-        return Facet("metric", with_role + ", a what-if" * (cell.measure.what_if and "what-if" not in label)), False
+        mark = ", a what-if" * (cell.measure.what_if and "what-if" not in label)
+        return Facet("metric", with_role + mark), with_role == label and _is_quoted(sentence, cell)
     is_share_said = sentence.places("share") or sentence[referents.place + 1].keys == ("of",)
     if (cell.role == "share" and not is_share_said) or (cell.role in DELTAS and not speaks_of_change(sentence)):
         return Facet("metric", with_role), False
     return Facet("metric", label), states_label(sentence, referents, cell)
+
+
+def _is_quoted(sentence: ParsedSentence, cell: Citation) -> bool:
+    """The sentence has its label of several words, word for word, and no figure of another metric."""
+    said = " ".join(key for mention in sentence.mentions for key in mention.keys)
+    is_alone = all(other.label == cell.label for other in sentence.slots.values())
+    return is_alone and len(cell.label) > 1 and not cell.measure.what_if and f" {' '.join(cell.label)} " in f" {said} "
 
 
 def _inline(label: str) -> str:
@@ -109,6 +117,7 @@ def _inline(label: str) -> str:
 def _members(sentence: ParsedSentence, referents: Referents, cell: Citation) -> Iterator[tuple[Facet, bool]]:
     named = {sentence[n].keys for n in referents.members}
     local = {key for n in referents.local for key in sentence[n].keys}
+    local.update(sentence[referents.place - 2].keys if sentence[referents.place - 1].text == "(" else ())
     for dimension, member in cell.members.items():
         if (flag := FLAGS.get(member.casefold())) is not None and _is_a_flag(cell, dimension):
             is_the_rest = bool(sentence.places(*NEGATIONS, "other", among=referents.local))
@@ -132,7 +141,8 @@ def _is_a_flag(cell: Citation, dimension: str) -> bool:
 def _limits(sentence: ParsedSentence, cell: Citation, is_shown: bool) -> Iterator[tuple[Facet, bool]]:
     is_compared = cell.role in (*DELTAS, "baseline") or (not is_shown and bool(sentence.places("rise", "fall")))
     is_spanned = is_compared and any("to" in sentence[n].keys for n in sentence.places("period"))
-    if cell.role != "baseline" and (is_shown or cell.time_column is None):
+    is_dated_in_parts = cell.period is None and any(each.period for each in cell.definitions)
+    if cell.role != "baseline" and not is_dated_in_parts and (is_shown or cell.time_column is None):
         is_said = states_period(sentence, cell, cell.period) or (cell.period is None and sentence.places("all_time"))
         yield Facet("period", during(cell.period) if cell.period else ALL_TIME), bool(is_said or is_spanned)
     if is_compared and (baseline := cell.grid.baseline):

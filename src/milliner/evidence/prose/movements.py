@@ -32,7 +32,13 @@ def holds_direction(sentence: ParsedSentence, place: int, cell: Citation) -> boo
 
 def _is_denied_of_all(sentence: ParsedSentence, place: int) -> bool:
     """ "Never fell", or "no region fell"."""
-    return bool(sentence.places("never", among=range(sentence.clause(place)[0], place)))
+    denials = sentence.places("never", among=range(sentence.clause(place)[0], place))
+    return bool(denials) and not is_presupposed(sentence, place)
+
+
+def is_presupposed(sentence: ParsedSentence, place: int) -> bool:
+    """ "The fall" took place, whatever is denied of it."""
+    return sentence[place].has("rise", "fall") and sentence[place - 1].keys[0] in ("the", "this", "that")
 
 
 def _goes(sentence: ParsedSentence, place: int, cell: Citation, move: Movement) -> bool:
@@ -156,9 +162,20 @@ def _each(sentence: ParsedSentence, place: int, cell: Citation) -> Iterator[Move
                 yield from _own_movements(sentence, place, line)
 
 
+def _is_idiom(sentence: ParsedSentence, place: int) -> bool:
+    """ "Ended up cancelled", or the "less" of "{a}, less {b}"."""
+    word, following = sentence[place], sentence[place + 1]
+    if word.keys == ("up",) and sentence[place - 1].has("ending"):
+        is_a_participle = following.text.endswith(("ed", "ing")) and not following.has("against")
+        return is_a_participle or following.has("member", *COMPARISONS) or following.keys in (("with",), ("as",))
+    return word.has("minus") and following.has("slot")
+
+
 def is_comparison(sentence: ParsedSentence, place: int) -> bool:
     """ "Over" and "more" often compare nothing."""
     word = sentence[place]
+    if _is_idiom(sentence, place):
+        return False
     if not word.has(*COMPARISONS):
         return word.has("rise", "fall", "flat")
     if any(direction_beside(sentence, slot) == place for slot in sentence.slots):

@@ -6,7 +6,8 @@ from itertools import pairwise
 from milliner.evidence.formats import inline
 from milliner.evidence.prose.citations import Citation
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence, Referents
-from milliner.evidence.prose.words import Keys, keys_of, number_in, stem
+from milliner.evidence.prose.comparisons import rivals_of
+from milliner.evidence.prose.words import Keys, keys_of, number_in, stem, unglued
 
 SMALL_WORDS = {"article", "preposition", "break", "copula", "silent", "possessive", "function"}
 QUALIFIERS = {"average", "median", "share", "highest", "lowest"}
@@ -81,6 +82,8 @@ def states_label(sentence: ParsedSentence, referents: Referents, cell: Citation)
     """The sentence has the metric's name or, for a label of several words, each of them or a word for it."""
     if any(cell.label in sentence[place].metrics for place in referents.metrics):
         return True
+    if any(_is_a_purchase(sentence, place, cell) for place in referents.metrics):
+        return True
     if cell.measure.what_if and any(cell.is_metric(sentence[place]) for place in referents.metrics):
         return True
     whose = () if cell.is_count else [key for heading in cell.grid.dimensions for key in keys_of(heading.label)]
@@ -97,6 +100,16 @@ def states_label(sentence: ParsedSentence, referents: Referents, cell: Citation)
     return not is_elsewhere and not is_nearer
 
 
+def _is_a_purchase(sentence: ParsedSentence, place: int, cell: Citation) -> bool:
+    """What a customer spent is what was sold to them."""
+    if not sentence[place].has("buying") or "takings" not in cell.terms.kinds.get(cell.label, ()):
+        return False
+    buyers = {name for name in cell.members if "buyer" in cell.terms.kinds_in(tuple(map(unglued, keys_of(name))))}
+    named = [n for n in sentence.places("member", among=range(place)) if sentence[n].dimensions & buyers]
+    subject = sentence.before(place, "possessive")
+    return subject in named or (bool(named) and (sentence[subject].has("pronoun") or sentence[subject].text == "who"))
+
+
 def _essence(cell: Citation) -> Keys:
     """Its label, less its period, which is checked apart, the ends of a duration, and the field of a member."""
     kinds = cell.terms.kinds
@@ -107,9 +120,8 @@ def _essence(cell: Citation) -> Keys:
         return keys_of(f"{head} {values}")
     is_dated = cell.is_movement or any(each.period for each in cell.definitions)
     dated = keys_of(cell.period.label) if cell.period else ()
-    return tuple(
-        k for k in cell.label if not is_dated or not (k in dated or kinds.get((k,), set()) & {"grain", "earlier"})
-    )
+    label = keys_of(cell.measure.label.removesuffix(" (what-if)"))
+    return tuple(k for k in label if not is_dated or not (k in dated or kinds.get((k,), set()) & {"grain", "earlier"}))
 
 
 def _significant(sentence: ParsedSentence, keys: Keys) -> list[str]:
@@ -134,7 +146,7 @@ def unsaid(sentence: ParsedSentence, keys: Keys) -> Keys:
     return tuple(
         key
         for key in _significant(sentence, keys)
-        if stem(key) not in said
+        if said.isdisjoint((stem(key), stem(unglued(key))))
         and (kinds & INTERCHANGEABLE).isdisjoint(sentence.terms.kinds.get((key,), ()))
         and number_in(key) not in numbers
     )
@@ -147,6 +159,8 @@ def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents,
         return False
     if cell.owns(mention):
         return _misstates_condition(sentence, place, cell)
+    if sentence.places("tie", among=referents.local) and _is_tied(sentence, place, referents, cell):
+        return False
     if place in referents.local or sentence.is_fronted(place) or is_of_its_dimension:
         return True
     # Named only in an earlier clause, it may have lapsed, as in "{part} of {whole}".
@@ -155,6 +169,12 @@ def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents,
         cell.row is None and sentence[of].keys == ("of",) and sentence.before(of, "function") in sentence.slots
     )
     return not is_the_whole and referents.local.isdisjoint(referents.metrics)
+
+
+def _is_tied(sentence: ParsedSentence, place: int, referents: Referents, cell: Citation) -> bool:
+    """In "North and South tie at {n}", one figure is both members'."""
+    is_named = any(cell.owns(sentence[n]) for n in referents.members)
+    return is_named and any(rival.amount() == cell.amount() for rival in rivals_of(sentence, place, cell))
 
 
 def _misstates_condition(sentence: ParsedSentence, place: int, cell: Citation) -> bool:

@@ -30,6 +30,8 @@ def is_allowed_number(sentence: ParsedSentence, place: int, kind: str) -> bool:
     number, clause = sentence[place].number, sentence.clause(place)
     if _counts_lines(sentence, place):
         return True
+    if kind == "commentary" and sentence[place].has("1") and sentence.places("alternative", among=range(place)):
+        return sentence[place + 1].is_count and not sentence[place + 1].has("break")  # "Rather than one product"
     if number not in _asked(sentence.terms):
         is_in_a_condition = any(number in map(number_in, cell.own_keys) for cell in sentence.cited)
         return is_in_a_condition and not _is_told_as_a_figure(sentence, place)
@@ -99,7 +101,29 @@ def _member_counts(grid: Grid) -> list[int]:
     return [len({line.members[place] for line in grid.lines}) for place in range(len(grid.dimensions))]
 
 
-def is_true_fraction(sentence: ParsedSentence, place: int) -> bool:
+def holds_fraction(sentence: ParsedSentence, place: int) -> bool:
+    if sentence[place].has("majority") and sentence.places("single", among=range(sentence.clause(place)[0], place)):
+        return _is_spread(sentence, place)
+    return _is_true_fraction(sentence, place) != sentence[sentence.before(place)].has("negation")
+
+
+def _is_spread(sentence: ParsedSentence, place: int) -> bool:
+    """ "No single region makes up most of it": no line is over half of the total, or of its movement."""
+    clause = sentence.clause(place)
+    cell = next((cells[0] for cells in subjects_of(sentence, place) if cells), None)
+    if cell is None or len(cell.grid.dimensions) != 1 or not cell.grid.is_complete:
+        return False
+    others = (n for n in sentence.places("dimension", among=clause) if n < place)
+    if any(not set(sentence[n].keys) & set(keys_of(cell.grid.dimensions[0].label)) for n in others):
+        return False
+    is_moved = bool(sentence.places(*MOVEMENTS, among=clause))
+    lines = map(cell.on, (None, *range(len(cell.grid.lines))))
+    whole, *parts = (line.change if is_moved else line.amount("value") for line in lines)
+    shares = [share for part in parts for share in _quotient(part, whole)]
+    return bool(shares) and max(shares) * 2 <= 1
+
+
+def _is_true_fraction(sentence: ParsedSentence, place: int) -> bool:
     word, before = sentence[place], sentence[sentence.before(place, "than")]
     size = next((float(Fraction(kind)) for kind in word.kinds if "/" in kind), 1.0)
     is_hedged = sentence[place - 1].has("about") or sentence[place - 2].has("about")

@@ -89,7 +89,11 @@ def _is_then(sentence: ParsedSentence, referents: Referents, cell: Citation) -> 
         is_strict = set(places) <= referents.local and cell.time_column is None and not cell.definitions
         return all(touches) if is_strict else any(touches)
     is_an_end = sentence[sentence.before(places[0])].has("since", "until", "as_at") or "to" in sentence[places[0]].keys
-    return fits[0] in ("same", "around") or (is_an_end and touches[0])
+    is_of_a_baseline = any(
+        other.role == "baseline" and places[0] in sentence.clause(n) and referents.place < n < places[0]
+        for n, other in sentence.slots.items()
+    )
+    return fits[0] in ("same", "around") or ((is_an_end or is_of_a_baseline) and touches[0])
 
 
 def _named_cells(

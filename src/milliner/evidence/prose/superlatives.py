@@ -132,7 +132,8 @@ def _shows_that_end(cell: Citation, role: Role, sign: int) -> bool:
     if grid.is_complete:
         return True
     by = ranking and grid.measures[ranking.column]
-    return bool(ranking and by and (by.metric, by.role, ranking.descending) == (cell.metric, role, sign > 0))
+    is_in_its_order = by and (cell.metric == by.metric or cell.formula == f"share({by.metric})")
+    return bool(ranking and by and is_in_its_order and (by.role, ranking.descending) == (role, sign > 0))
 
 
 def _peer_groups(sentence: ParsedSentence, place: int, cell: Citation) -> list[list[Citation]]:

@@ -9,7 +9,7 @@ from milliner.evidence.prose.assertions import Audit, audit
 from milliner.evidence.prose.citations import DELTAS, Citation
 from milliner.evidence.prose.clauses import ParsedSentence
 from milliner.evidence.prose.labels import Labeller
-from milliner.evidence.prose.mentions import Terms, mentions_in
+from milliner.evidence.prose.mentions import Mention, Terms, mentions_in
 from milliner.evidence.prose.roles import direction_beside
 from milliner.evidence.prose.words import SLOT
 from milliner.evidence.sentences import Figure, Sentence, figure_at
@@ -74,14 +74,14 @@ class ProseRenderer:
         parts: list[str | Figure] = []
         start = 0
         for place in sentence.slots:
-            is_bracketed = sentence[place - 1].text == "(" and sentence[place + 1].text == ")"
-            label = ", ".join(labels[place])
-            beside = "" if not label else f", {label}" if is_bracketed else f" ({label})"
+            is_last = not text[sentence[place].end :].strip(STOPS)
+            beside = _aside([*labels[place], *ending * is_last], text[: sentence[place].start], sentence[place + 1])
+            ending = [] if is_last else ending
             parts += [text[start : sentence[place].start], self._figure(sentence, place, found), beside]
             start = sentence[place].end
         rest = text[start:]
         body = rest.rstrip(STOPS)
-        parts.append(f"{body} ({', '.join(ending)}){rest[len(body) :]}" if ending else rest)
+        parts.append(body + _aside(ending, "", sentence[-1]) + rest[len(body) :])
         return Sentence(parts=tuple(filter(None, parts)), kind=kind, artifact=artifact)
 
     def _figure(self, sentence: ParsedSentence, place: int, found: Audit) -> Figure:
@@ -102,6 +102,14 @@ class ProseRenderer:
         ):
             sign = "none"
         return figure_at(cell.grid, cell.row, column, sign=sign, rounded=self.rounded)
+
+
+def _aside(labels: list[str], before: str, following: Mention) -> str:
+    """In brackets or, where one is open, between commas."""
+    words = ", ".join(labels).replace(" (", ", ").replace(")", "")
+    if words and before.count("(") > before.count(")"):
+        return f", {words}" + "," * (following.text not in "),;")
+    return words and f" ({words})"
 
 
 def _echoes(sentence: ParsedSentence, place: int, found: Audit) -> bool:

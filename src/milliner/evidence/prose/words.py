@@ -65,6 +65,11 @@ def is_name(text: str) -> bool:
     return sum(map(str.isalpha, text)) > 1 or text[:1].isalpha()
 
 
+def unglued(key: str) -> str:
+    """The "customer" of a header such as CUSTOMERNAME."""
+    return key.removesuffix("name") if len(key) > len("surname") else key
+
+
 def stem(key: str) -> str:
     """So that "churned" says "churn"."""
     key = IRREGULAR.get(key, key)

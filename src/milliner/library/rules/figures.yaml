@@ -39,7 +39,15 @@ thresholds-come-from-the-user:
   words:
     {"2": [two, twice, both, couple, double, doubled, half, halved], "3": [three, third, triple, tripled], "4": [four, quarter], "5": [five], "6": [six], "7": [seven], "8": [eight],
      "9": [nine], "10": [ten, tenth, decile], "11": [eleven], "12": [twelve, dozen], "15": [fifteen], "20": [twenty, fifth], "30": [thirty],
-     "40": [forty], "50": [fifty, half, halved], "80": [eighty, pareto], "90": [ninety], "100": [hundred], "1000": [thousand], "1000000": [million]}
+     "40": [forty], "50": [fifty, half, halved], "80": [eighty, pareto], "90": [ninety], "100": [hundred], "1000": [thousand], "1000000": [million],
+     "0.25": [a quarter of, one quarter, by a quarter], "25": [a quarter of, one quarter, by a quarter, quartile],
+     "0.75": [three quarters], "75": [three quarters, quartile], "60": [sixty, three fifths], "70": [seventy],
+     "0.4": [two fifths], "0.8": [four fifths], "1.5": [one and a half],
+     # Units of time, each by its length, so that "an hour" may be 60 of a field in minutes.
+     1 second: [second, sec], 60 second: [minute, min], 3600 second: [hour, hr], 86400 second: [day],
+     604800 second: [week], 1209600 second: [fortnight], 2592000 second: [month], 31536000 second: [year],
+     1 month: [month], 3 month: [quarter], 12 month: [year],
+     one: [a, an, one], half: [half a, half an]}
 parts-sum-to-the-whole:
   statement: The lines of an additive metric sum to its total.
   strength: gate

@@ -49,6 +49,23 @@ prose-agrees-with-evidence:
        decreasing, shrank, shrink, shrunk, shrinking, slipped, slid, plunged, plummeted, collapsed, slump, slumped, dip,
        dipped, tumbled, contracted, narrowed, sank, eased, softened, reduced, reduction, downward, downturn, shortfall,
        edged down, gave up, went down, halved, cut]
+    # Their "up" or "down" is no direction.
+    phrasal:
+      [sign up, signed up, signing up, set up, setting up, give up, given up, giving up, show up, showed up, shown up,
+       showing up, follow up, followed up, following up, take up, took up, taken up, taking up, add up, added up, adding up,
+       tied up, tie up, backed up, used up, use up, summed up, sum up, rolled up, roll up, look up, looked up,
+       topped up, top up, break down, broken down, breaking down, drill down, shut down,
+       narrow down, track down, write down, written down, wrote down, down payment]
+    # An "up" after one of these is a direction, unless an outcome follows: "ended up cancelled".
+    ending: [end, ended, ending, wind, wound]
+    tie: [tie, tied, apiece]
+    minus: [less]
+    likeness: [looks like a, look like a, seems like a, seems to be a, appears to be a]
+    single: [no single, no one]
+    alternative: [rather than, instead of]
+    buyer: [customer, client, buyer, shopper, guest, subscriber]
+    buying: [spend, spent, spending]
+    takings: [sales, revenue, turnover]
     flat: [flat, unchanged, held steady, stable, stayed the same, barely moved, barely changed, little changed]
     change:
       [change, changed, growth, difference, variance, gap, movement, moved, swing, effect, impact, contributed,
@@ -123,8 +140,8 @@ prose-agrees-with-evidence:
     "20": [twenty]
     about: [about, roughly, around, approximately, nearly, almost, close to, just, well, slightly, far, much, a further, another]
     nearly: [nearly, almost]
-    negation: [cannot, can't, couldn't, not, not yet, never, "no", none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
-    never: [never, "no", none, neither]
+    negation: [cannot, can't, couldn't, not, not yet, never, "no", no single, no one, none, neither, nor, didn't, hasn't, haven't, wasn't, weren't, isn't, aren't, doesn't, don't, failed to, rather than, instead of]
+    never: [never, "no", no single, no one, none, neither]
     exclusion: [not, not yet, neither, excluding, except, except for, other than, apart from, outside, without, non, leaving out, aside from]
     every: [always, every, each, all, any, both, across the board, steadily, consistently, continuously]
     steadily: [never, always, steadily, consistently, continuously]

@@ -1,8 +1,9 @@
 """An answer repeats a query's conditions, formulas and labels, so a model must not get to choose their numbers."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
+from itertools import product
 
 from pydantic import BaseModel
 
@@ -16,6 +17,7 @@ from milliner.tools.gates.prose import holds_link, holds_quantity, parts_of, pro
 from milliner.tools.scope import Scope
 
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
+WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 SCALES = (Decimal("0.01"), 1, 10**3, 10**6, 10**9)
 YEARS = range(1000, 3000)
 DECADE = 10
@@ -63,7 +65,8 @@ def _own_numbers(query: Query, scope: Scope) -> Iterator[str]:
 def _is_given(value: Scalar, wanted: Filter, scope: Scope) -> bool:
     number = _number(value)
     if number is not None:
-        return abs(number) in (0, 1) or _is_asked(abs(number), scope) or _is_member(value, scope)
+        is_said = _is_asked(abs(number), scope) or abs(number) in _durations(wanted.field, scope)
+        return abs(number) in (0, 1) or is_said or _is_member(value, scope)
     text = str(value)
     if plain(text) in plain(scope.request) or parse_period(text, scope.session.today, scope.session.catalog.calendar):
         return True
@@ -89,8 +92,35 @@ def _is_asked(number: Decimal, scope: Scope, *, years: bool = True) -> bool:
 
 def _numbers_in(request: str, words: Mapping[str, tuple[str, ...]]) -> Iterator[Decimal]:
     yield from (Decimal(digits.replace(",", "")) for digits in NUMBER.findall(request))
-    said = set(re.findall(r"\w+", request))
-    yield from (Decimal(value) for value, spellings in words.items() if said.intersection(spellings))
+    said = f" {' '.join(WORD.findall(request))} "
+    for value, spellings in words.items():
+        if NUMBER.fullmatch(value) and any(f" {spelling} " in said for spelling in spellings):
+            yield Decimal(value)
+
+
+def _durations(field: str, scope: Scope) -> Iterator[Decimal]:
+    """Each length of time in the request, in the unit that the field's name gives."""
+    words = scope.rules["thresholds-come-from-the-user"].words
+    said, own = WORD.findall(plain(scope.request)), list(_units(WORD.findall(plain(field)), words))
+    for place, word in enumerate(said):
+        for (size, base), (own_size, own_base) in product(_units([word], words), own):
+            counts = _counts(said[max(place - 2, 0) : place], words) if base == own_base else ()
+            yield from (count * size / own_size for count in counts)
+
+
+def _units(names: Sequence[str], words: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[Decimal, str]]:
+    for length, spellings in words.items():
+        size, _, base = length.partition(" ")
+        if base and any(name.removesuffix("s") in spellings for name in names):
+            yield Decimal(size), base
+
+
+def _counts(before: Sequence[str], words: Mapping[str, tuple[str, ...]]) -> list[Decimal]:
+    """How many of a unit the two words in front of it say."""
+    last = "".join(before[-1:])
+    if " ".join(before) in words.get("half", ()):
+        return [Decimal("0.5")]
+    return [Decimal(1)] if last in words.get("one", ()) else list(_numbers_in(last, words))
 
 
 def _is_member(value: Scalar, scope: Scope) -> bool:
