@@ -128,7 +128,8 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
         if not sentence[n].kinds and sentence[n].text.isalpha() and not sentence[n].text.endswith("ly")
     ]
     names = sentence.places("member", "period", "slot", among=clause)
-    return not metrics and (not unknown or (bool(names) and not any(abs(n - place) == 1 for n in unknown)))
+    beside = {place + 1} if sentence[place].has(*SUPERLATIVES) else {place - 1, place + 1}
+    return not metrics and (not unknown or (bool(names) and beside.isdisjoint(unknown)))
 
 
 def _judge(sentence: ParsedSentence, place: int, test: Test, found: Audit) -> None:

@@ -128,7 +128,8 @@ def _members(sentence: ParsedSentence, referents: Referents, cell: Citation) -> 
             name = member if member[:1].isalpha() else f"{dimension} {member}"
             yield Facet("member", name), keys_of(member) in named or local.issuperset(keys_of(member))
     is_the_whole = sentence[sentence.before(referents.place)].keys == ("of",)
-    if not is_the_whole and not all(cell.owns(sentence[n]) for n in referents.members):
+    is_shared = cell.row is not None and sentence.places("tie", among=referents.local)
+    if not (is_the_whole or is_shared) and not all(cell.owns(sentence[n]) for n in referents.members):
         yield Facet("total", "overall"), False
 
 

@@ -21,7 +21,7 @@ def holds_rank(sentence: ParsedSentence, place: int, cell: Citation, listed: int
     if groups := _every_group(sentence, place, cell):
         return all(_leads(each, peers, role, sign) for each, peers in groups)
     own = _size(cell, role)
-    if own is None or not _shows_that_end(cell, role, sign):
+    if own is None or not _shows_that_end(cell, role, sign) or _is_level(cell, role):
         return None
     if (
         role != "value"
@@ -124,6 +124,12 @@ def _size(cell: Citation, role: Role) -> Decimal | None:
     if cell.grid.line(cell.row).standing == "rest":
         return None
     return cell.amount("effect") if role == "change" and cell.amount("effect") is not None else cell.amount(role)
+
+
+def _is_level(cell: Citation, role: Role) -> bool:
+    """Where all the lines are equal, none is the largest."""
+    rows = range(len(cell.grid.lines))
+    return cell.grid.is_complete and len(rows) > 1 and len({_size(cell.on(row), role) for row in rows}) == 1
 
 
 def _shows_that_end(cell: Citation, role: Role, sign: int) -> bool:
