@@ -53,7 +53,7 @@ def test_a_material_movement_is_told_with_its_cause_and_what_is_missing_is_a_gap
     outcome = build(tmp_path)
 
     assert outcome.figures[0].value == JUNE
-    assert "By region, South" in outcome.text
+    assert "\nSouth " in outcome.text and "By region" not in outcome.text
     assert "The data has nothing for cash or the ageing of open invoices." in texts(outcome.notes)
     assert "No period was named, so this is June 2025, the latest complete month in the data." in texts(outcome.notes)
 

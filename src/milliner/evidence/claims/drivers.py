@@ -74,7 +74,8 @@ def _concentrated(
     total: CellRef, bridge: Bridge, leaders: Sequence[CellRef], others: Sequence[CellRef]
 ) -> Iterator[Sentence]:
     scope = f"Within {bridge.within}, by" if bridge.within else "By"
-    opening = f"{scope} {_dimension(total)}, "
+    is_plain = total.rounded and not bridge.within  # A report lets the member's name open its sentence.
+    opening = "" if is_plain else f"{scope} {_dimension(total)}, "
     verdict = f" {_extent(total, leaders)} {_movement(total)}{'' if bridge.within else _since(total)}"
     if len(leaders) > 1:
         yield total.says(opening, *_effects(leaders, bracketed=True), f" together{verdict}.")

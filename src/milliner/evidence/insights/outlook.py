@@ -128,7 +128,7 @@ def _measure(metric: Metric, key: str, heading: str, unit: Unit) -> Measure:
     is_supposed = key not in ("actual", "budget", "remaining")
     return Measure(
         metric=key,
-        label=metric.label,
+        label=metric.label.removesuffix(" (ledger)"),
         heading=heading,
         role=role,
         unit=unit,
@@ -155,7 +155,7 @@ class _Outlook:
         opening = (
             f"If {rest if horizon.has_begun else horizon.whole.label} comes in on {scenario}, "
             if is_first
-            else f"With the same {scenario}, "
+            else f"With the remaining months on {scenario}, "
         )
         name, figure = self._named("outlook")
         when = f" for {horizon.whole.label}{self._where}" * is_first

@@ -97,8 +97,8 @@ def _showing(amounts: Sequence[Decimal], notation: Notation) -> Notation:
 
 def plain(amounts: Sequence[Decimal], unit: Unit, signs: Signs = "minus") -> Notation:
     """Unscaled, with no pennies unless the amounts are small."""
-    if unit.kind == "number" and 10 <= largest(amounts) < 100 and whole(amounts, unit).places:
-        return Notation(unit=unit, places=1, signs=signs)
+    if unit.kind == "number" and 1 <= largest(amounts) < 100 and whole(amounts, unit).places:
+        return Notation(unit=unit, places=1 if largest(amounts) >= 10 else 2, signs=signs)
     if unit.kind in ("ratio", "points") or largest(amounts) < 100:
         return whole(amounts, unit, signs)
     return Notation(unit=unit, signs=signs)

@@ -81,6 +81,7 @@
 #let points(piece) = if piece.items.len() == 1 or piece.author != "" {
   piece.items.map(item => block(below: 0.9em, prose(item))).join()
 } else {
+  set text(8pt) if piece.cited == () and piece.items.len() > 8
   let marker = text(if piece.are_warnings { third } else { quiet })[•]
   list(marker: marker, spacing: 1.05em, ..piece.items.map(item => block(breakable: false, prose(item))))
 }
@@ -173,10 +174,11 @@
 
 #let band(pieces) = {
   let whole(piece) = framed(piece, head(piece) + body(piece))
+  let most-unbroken = if pieces.first().at("is_statement", default: false) { 0.85 } else { 0.45 }
   let is-level = pieces.len() == 2 and pieces.first().kind == pieces.last().kind
   let cells = if is-level { pieces.map(head) + pieces.map(body) } else { pieces.map(whole) }
   let content = if pieces.len() == 1 { cells.first() } else { grid(columns: (1fr, 1fr), column-gutter: 22pt, ..cells) }
-  context block(width: 100%, below: gap, breakable: height-of(content) > page-height * 0.45, content)
+  context block(width: 100%, below: gap, breakable: height-of(content) > page-height * most-unbroken, content)
 }
 
 #let section(shown, is-titled: true) = {
