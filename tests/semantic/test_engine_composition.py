@@ -257,3 +257,33 @@ def test_checking_and_planning_fetch_no_figure(monkeypatch):
     plan = engine.plan(query)
     assert not any("SUM(" in sql for sql in statements)
     assert engine.execute(plan).total.values == (210,)
+
+
+def test_the_change_of_a_new_or_lost_member_is_its_whole_amount(engine):
+    query = Query(
+        metrics=["freight", "avg(orders.freight)"], dimensions=["region"], period="2025-02", compare="2025-01"
+    )
+    lines = {line.members[0]: line.amounts for line in grid_of(query, engine.run(query)).lines}
+    assert lines["South"] == (20, None, 20, None, 20, None, None, None)
+    assert lines["North"][:3] == (None, 10, -10)
+
+
+@pytest.mark.parametrize("formula", ["count(orders) / units * 100", "100 * count(orders) / units"])
+def test_a_rate_per_hundred_is_no_what_if(engine, formula):
+    result = answer(engine, formula, period="2025-03")
+    assert (result.total.values, result.metrics[0].label) == ((10,), "Number of orders per 100 units")
+    assert "cannot hold a number" in refusal(engine, "units * 100").message
+
+
+def test_a_formula_on_two_stages_needs_its_rows_named_only_where_they_matter(engine):
+    each = {"metrics": ["min(placed)", "freight"], "dimensions": ["customers"]}
+    stages = [each | {"name": "first"}, each | {"name": "later", "period": "2025-03"}]
+    assert answer(engine, "avg(days(later.min_placed, first.min_placed))", stages=stages).total.values == (80,)
+    gap = "avg(first.freight - later.freight)"
+    assert "Say whose rows are meant" in refusal(engine, gap, stages=stages).message
+    assert answer(engine, gap, stages=stages, filters=[where("later.freight", "not_blank")]).total.values == (10,)
+
+
+def test_a_definition_is_told_in_plain_words(engine):
+    define = [{"name": "buyers", "formula": "distinct(orders.customer_id)", "label": "Buyers"}]
+    assert '"Buyers" means the number of distinct customers.' in gaps(answer(engine, "buyers", define=define))

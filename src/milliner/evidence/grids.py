@@ -1,6 +1,6 @@
 """A query's result as an artifact. A comparison gains its change and its growth here."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Line, Lineage, Measure, Ranking, Role
@@ -19,10 +19,11 @@ def grid_of(query: Query, result: Result) -> Grid:
     # The engine's total ignores `having`, so it would be worded under a condition that it does not meet.
     is_misleading = query.having and not query.summary
     total = None if result.total is None or is_misleading else _line(result.total, result, measures)
+    from_nothing = _from_nothing(result)
     return Grid(
         dimensions=result.dimensions,
         measures=measures,
-        lines=tuple(_line(row, result, measures) for row in result.rows),
+        lines=tuple(_line(row, result, measures, from_nothing) for row in result.rows),
         total=total,
         groups=result.groups,
         truncated=result.truncated,
@@ -95,16 +96,35 @@ def _measures(metric: Heading, result: Result, baseline: str | None) -> Iterator
         yield measure("growth", f"{heading} %", RATIO)
 
 
-def _line(row: Row, result: Result, measures: tuple[Measure, ...]) -> Line:
+def _from_nothing(result: Result) -> list[str]:
+    """The metrics in which a new member rose from nothing, and a lost one fell to it.
+
+    Rule: missing-is-not-zero. That is not so of a period without data, nor of a member that a plan does not cover.
+    """
+    if result.scenario or any(heading.captions or heading.unit.kind == "date" for heading in result.dimensions):
+        return []
+    rows = [row for row in (*result.rows, result.total) if row and row.baseline]
+    return [
+        metric.name
+        for place, metric in enumerate(result.metrics)
+        if metric.name in result.additive
+        and any(row.values[place] is not None for row in rows)
+        and any(row.baseline[place] is not None for row in rows)
+    ]
+
+
+def _line(row: Row, result: Result, measures: tuple[Measure, ...], from_nothing: Collection[str] = ()) -> Line:
     places = {metric.name: place for place, metric in enumerate(result.metrics)}
-    amounts = tuple(_amount(row, places[measure.metric], measure.role) for measure in measures)
+    amounts = tuple(_amount(row, places[m.metric], m.role, m.metric in from_nothing) for m in measures)
     ratios = {n: places[m.metric] + len(places) * (m.role == "baseline") for n, m in enumerate(measures) if m.parts}
     parts = {column: row.parts[place] for column, place in ratios.items() if place < len(row.parts)}
     return Line(members=row.members, amounts=amounts, parts=parts)
 
 
-def _amount(row: Row, place: int, role: Role) -> Amount:
+def _amount(row: Row, place: int, role: Role, is_from_nothing: bool) -> Amount:
     value, baseline = row.values[place], row.baseline[place] if row.baseline else None
+    if role == "change" and is_from_nothing and (value is None) != (baseline is None):
+        return difference(value or Decimal(0), baseline or Decimal(0))
     if role == "change":
         return difference(value, baseline)
     if role == "growth":

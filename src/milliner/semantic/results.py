@@ -60,6 +60,8 @@ class Result(Frozen):
     """The engine's own row limit cut it short."""
     is_largest_first: bool = False
     """Its rows are in order of their first metric."""
+    additive: tuple[str, ...] = ()
+    """The metrics whose members add up to their total."""
     period: Period | None = None
     baseline_period: Period | None = None
     scenario: str | None = None

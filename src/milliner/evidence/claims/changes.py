@@ -36,7 +36,7 @@ def _corrections(spot: CellRef) -> Iterator[Sentence]:
 
 def word_change(spot: CellRef) -> Sentence:
     amount = spot.figure("change").amount
-    if not isinstance(amount, Decimal):
+    if not isinstance(amount, Decimal) or not (spot.has("value") and spot.has("baseline")):
         return _one_sided(spot)
     if spot.grid.is_against_plan:
         return _variance(spot, amount)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
+from milliner.naming import plural
 from milliner.notes import basis
 from milliner.semantic.catalog import Entity, Metric, Role, Unit
 from milliner.semantic.compiler import rows, units, windows, wording
@@ -23,6 +24,7 @@ from milliner.semantic.compiler.terms import (
     windows_in,
 )
 from milliner.semantic.formulas import (
+    DURATIONS,
     OVER_GROUPS,
     OVER_TIME,
     ROW_OPERATORS,
@@ -39,6 +41,7 @@ from milliner.sources.tables import Grain
 
 MAX_DEPTH = 12
 MAX_MEASURES = 200
+SCALES = (100, 1000, 10_000, 100_000, 1_000_000)
 
 
 class NoPlan(QueryRefused):
@@ -114,7 +117,7 @@ class Binder:
 
         label = inner.label + wording.scope_of(self.context, computed, inner.measures[0].table)
         if computed.label and computed.label.casefold() != label.casefold():
-            text = f"{computed.label} is {units.inline(label)}."
+            text = f'"{computed.label}" means {units.with_article(label)}.'
             self.context.disclose(basis("definition", text, metric=computed.name))
         unit = inner.unit
         if computed.percent is not None and inner.parts and unit.kind != "money":
@@ -145,6 +148,8 @@ class Binder:
         return next((plan for plan in plans if plan.plans == metric.name), None)
 
     def _arithmetic(self, formula: FunctionCall) -> MetricExpression:
+        if not self.within and not self.what_if and (scaled := self._scaled_rate(formula)):
+            return scaled
         operator, operands = formula.function, [self.bind(argument) for argument in formula.arguments]
         labels, kinds = [operand.label for operand in operands], [operand.unit for operand in operands]
         if units.DATE in kinds:
@@ -171,6 +176,27 @@ class Binder:
             unit=unit,
             polarity=units.polarity_of(operator, [operand.polarity for operand in operands]),
             parts=tuple(operands) if operator == "/" else (),
+        )
+
+    def _scaled_rate(self, formula: FunctionCall) -> MetricExpression | None:
+        """`a / b * 100` is a per 100 b. The scale changes how the rate is told, and supposes nothing."""
+        first, last = formula.arguments[0], formula.arguments[-1]
+        if formula.function == "/" and isinstance(first, FunctionCall) and (split := _without_scale(first)):
+            split = FunctionCall("/", (split[0], last)), split[1]
+        else:
+            split = _without_scale(formula)
+        if split is None or not (rate := self.bind(split[0])).parts:
+            return None
+        (top, bottom), scale = rate.parts, split[1]
+        if not top.measures or not bottom.measures:
+            return None
+        each = units.inline(bottom.label).removeprefix("number of ").removeprefix("distinct ")
+        return MetricExpression(
+            name=str(formula),
+            label=f"{top.label} per {scale.value:,f} {'of ' * (bottom.unit.kind == 'money')}{each}",
+            term=Operation("*", (rate.term, scale)),
+            unit=rate.unit if rate.unit.kind == "money" else units.NUMBER,
+            polarity=rate.polarity,
         )
 
     def _part(self, formula: FunctionCall) -> MetricExpression:
@@ -223,6 +249,10 @@ class Binder:
         roots = names.roots(mentioned, declared) or names.roots(mentioned, owners)
         if not roots:
             raise QueryRefused(JOINS, f'No one table has all that "{formula}" needs. Aggregate each table apart.')
+        subject = formula.arguments[0]
+        is_duration = isinstance(subject, FunctionCall) and subject.function in DURATIONS
+        if is_duration and all(root in self.context.routes.stages for root in roots):
+            return roots[0]  # The stages look each other up, and only the rows that are in both have a duration.
         return names.choose_root(roots, mentioned, self.nearby)
 
     def _check(self, formula: FunctionCall, attribute: Attribute, root: str) -> None:
@@ -277,6 +307,14 @@ class Binder:
         )
 
 
+def _without_scale(formula: FunctionCall) -> tuple[Formula, NumberLiteral] | None:
+    """What is multiplied by a scale, and that scale."""
+    for scaled, scale in (formula.arguments, formula.arguments[::-1]) if formula.function == "*" else ():
+        if isinstance(scale, NumberLiteral) and scale.value in SCALES:
+            return scaled, scale
+    return None
+
+
 def _measure(function: str, attribute: Attribute, root: str) -> Aggregate:
     name = column_name(f"{function} {attribute.name}")
     if function in ("count", "distinct"):
@@ -308,6 +346,8 @@ def _zero_if_absent(top: MetricExpression, bottom: MetricExpression) -> Term:
 def _label(function: str, attribute: Attribute) -> str:
     if attribute.type in DATES:
         function = {"min": "earliest", "max": "latest"}.get(function, function)
+    if function == "distinct" and (member := units.member_named_by(attribute.label)):
+        return units.label_of(function, [plural(member)])
     is_values = function in ("count", "distinct") and not attribute.label.endswith("s")
     return units.label_of(function, [f"{attribute.label} values" if is_values else attribute.label])
 

@@ -197,9 +197,9 @@ class Names:
             options = list(dict.fromkeys(self._nearest_meaning(name, root, via).name for root in best[:MAX_CHOICES]))
             if len(options) > 1:
                 raise _ambiguous(name, options)
-        raise QueryRefused(
-            ASK, f"These are linked through {listed(best, 'or')}. Add a field of the table that is meant."
-        )
+        message = f"{listed(texts)} could be taken for each row of {listed(best, 'or')}, whose rows may differ."
+        advice = "Say whose rows are meant with a dimension or a filter on a field of that table, such as not_blank."
+        raise QueryRefused(ASK, f"{message} {advice}")
 
     def split_via(self, text: str) -> tuple[str, Join | None]:
         name, _, key = text.partition(VIA)
@@ -301,7 +301,9 @@ def constant(number: NumberLiteral, *, allowed: bool) -> Attribute:
     """Rule: model-never-writes-sql. A number in a query's formula would let a model type a figure."""
     if not allowed:
         raise QueryRefused(
-            NO_SQL, "A formula cannot hold a number, unless the user gave it and it is defined as a what_if."
+            NO_SQL,
+            "A formula cannot hold a number, unless the user gave it and it is defined as a what_if. "
+            "A rate needs none to be per 100 or per 1000: write a / b * 100.",
         )
     return Attribute(str(number), str(number), number, ColumnType.DECIMAL, units.RATIO)
 

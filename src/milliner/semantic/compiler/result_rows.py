@@ -20,6 +20,7 @@ from milliner.semantic.compiler.terms import (
     Operation,
     Term,
     columns_in,
+    is_additive,
     measures_in,
     windows_in,
 )
@@ -48,6 +49,7 @@ def result_of(plan: AggregatePlan, records: Sequence[Record], total: Record, gro
         groups=groups,
         truncated=truncated,
         is_largest_first=plan.ranker.sorts[0] == Sort(plan.request.shown[0], True),
+        additive=tuple(figure.name for figure in plan.request.shown if is_additive(figure.term)),
         period=plan.timeline.period or _stage_period(plan),
         baseline_period=plan.timeline.baseline_period if query.compare else None,
         scenario=plan.request.scenario,

@@ -265,7 +265,8 @@ def _kind(attribute: Attribute) -> object:
 
 def _label(context: QueryContext, columns: Sequence[StageColumn], home: str, is_unique: bool) -> str:
     """What its rows are, in the plural."""
-    nouns = [units.inline(column.attribute.label).removesuffix(" name") for column in columns if column.stands_for]
+    labels = [units.inline(column.attribute.label) for column in columns if column.stands_for]
+    nouns = [units.member_named_by(label) or label for label in labels]
     if not is_unique or not nouns:
         return context.catalog.entities[home].label
     return plural(nouns[0]) if len(nouns) == 1 else f"combinations of {listed(nouns)}"

@@ -63,5 +63,17 @@ def inline(label: str) -> str:
     )
 
 
+def with_article(label: str) -> str:
+    """As in "the number of orders", but "revenue" has none."""
+    words = inline(label)
+    return f"the {words}" if re.match(r"(?:number|share) of |(?:average|median|lowest|highest) ", words) else words
+
+
+def member_named_by(label: str) -> str | None:
+    """The customer that "Customer name", "Customername" or "Customer ID" names. "Surname" names no sur."""
+    found = re.fullmatch(r"(?!(?:first|last|middle|family|given|full) )(.+) (?:name|id)|(.{6,})name", label, re.I)
+    return found[1] or found[2] if found else None
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
