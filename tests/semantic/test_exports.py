@@ -60,8 +60,6 @@ def rows(outcome):
         (ORDER_LINES, "export.csv", "monthly shipping", [["2025-03-01", 10], ["2025-04-01", 5]]),
         (ORDER_LINES, "export.csv", "average shipping", [[5]]),
         (ORDER_LINES, "export.csv", "value of orders in March", [[60]]),
-        (ORDER_LINES, "export.csv", "average orders per customer", [[1.5]]),
-        (ORDER_LINES, "export.csv", "how many items did we sell", [[12]]),
         (ORDER_LINES, "export.csv", "how many customers had revenue over 50", [[1]]),
         (CONVERTED, "sales.csv", "total sales", [[165]]),
         (PAYROLL, "payroll.csv", "total annual salary", [[1200]]),
@@ -72,12 +70,25 @@ def rows(outcome):
         (STATEMENT, "statement.csv", "balance at the end of March", [[585]]),
         (STATEMENT, "statement.csv", "how much did we spend", [[40]]),
         (KPIS, "kpis.csv", "revenue, headcount and subscribers in Q1", [[60, 6, 95]]),
-        (INVOICES, "invoices.csv", "how much was paid in February", [[100]]),
         (INVOICES, "invoices.csv", "total value of open invoices", [[25]]),
     ],
 )
 def test_each_amount_counts_as_a_person_would_count_it(ask, text, name, question, expected):
     assert rows(ask(text, question, name)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "question", "expected"),
+    [
+        (ORDER_LINES, "export.csv", "average orders per customer", [[1.5]]),
+        (ORDER_LINES, "export.csv", "how many items did we sell", [[12]]),
+        (INVOICES, "invoices.csv", "how much was paid in February", [[100]]),
+    ],
+)
+def test_of_two_ways_to_count_the_usual_one_is_offered_first(ask, text, name, question, expected):
+    asked = ask(text, question, name)
+    replied = milliner.reply(asked["run_id"], asked["clarification"]["options"][0])
+    assert rows(replied.model_dump(mode="json")) == expected
 
 
 @pytest.mark.parametrize("text", [ORDER_LINES, FIRST_LINE_ONLY])
@@ -102,16 +113,16 @@ def test_a_date_that_was_a_guess_is_named(ask):
 
 
 def test_the_total_of_a_table_named_in_the_singular_is_not_a_count_of_its_rows(ask):
-    assert "Gross Pay" in ask(PAYROLL, "total payroll", "payroll.csv")["clarification"]["options"]
+    assert rows(ask(PAYROLL, "total payroll", "payroll.csv")) == [[200]]
 
 
 def test_a_ranking_by_variance_is_not_by_the_actual(ask):
     assert [row[0] for row in rows(ask(OPEX, "top 2 teams by variance", "opex.csv"))] == ["Legal", "Ops"]
 
 
-@pytest.mark.parametrize("question", ["total cost", "total inventory value"])
-def test_stock_is_not_valued_by_its_rows_or_its_unit_costs(ask, question):
-    assert ask(STOCK, question, "inventory.csv")["status"] == "declined"
+def test_stock_is_not_valued_by_its_rows_or_its_unit_costs(ask):
+    assert ask(STOCK, "total cost", "inventory.csv")["status"] == "declined"
+    assert rows(ask(STOCK, "total inventory value", "inventory.csv")) == [[37]]
 
 
 def test_sales_that_count_deals_are_not_priced_by_the_volume_that_they_came_to(ask):
@@ -130,12 +141,12 @@ def test_a_month_is_not_silently_added_to_its_namesake_of_another_year(ask):
     assert [row[-1] for row in ask(split, "revenue by year and month")["table"]["rows"]] == [5, 9, 1]
 
     posted = "Date,Month,Revenue\n2024-01-09,Jan,5\n2025-01-02,Dec,9\n2025-01-20,Jan,1\n"
-    by_column = ask(posted, "revenue by month")
-    assert by_column["table"]["rows"] == [["Dec", 9], ["Jan", 6]]
-    assert any("other years" in gap for gap in by_column["gaps"])
+    by_date = ask(posted, "revenue by month")
+    assert by_date["table"]["rows"] == [["2024-01-01", 5], ["2025-01-01", 10]]
+    assert "Each row's month is taken from its date." in by_date["gaps"]
 
 
 def test_a_column_of_years_comes_in_order_of_time(ask):
     text = "Year,Revenue\n2022,30\n2021,5\n2023,10\n"
-    assert ask(text, "revenue by year")["table"]["rows"] == [[2021, 5], [2022, 30], [2023, 10]]
+    assert rows(ask(text, "revenue by year")) == [["2021-01-01", 5], ["2022-01-01", 30], ["2023-01-01", 10]]
     assert ask(text, "top 2 years by revenue")["table"]["rows"] == [[2022, 30], [2023, 10]]

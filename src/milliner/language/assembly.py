@@ -1,5 +1,6 @@
 """From a draft to whole questions: what each condition describes, what went unsaid, and whether it all makes sense."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -268,6 +269,8 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
     for total in only(Amount, [*totals, *(f for f in draft.figures if "much" in marks and not draft.against)]):
         if (field := schema.field(total.column)) and field.unit.kind == "ratio":
             raise Senseless(f"The data holds {field.label} as a rate, and not as an amount, so it has no total.")
+        if field and schema.is_money(total) and total in totals and _is_per_unit(field.label):
+            raise Senseless(f"{field.label} is for one unit, so it has no total. Ask for it times the quantity.")
     always = [
         t for t in only(Comparison, draft.where) if t.op == "not_blank" and not schema.catalog.fields[t.field].blanks
     ]
@@ -284,6 +287,10 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
         distinct="distinct" in marks,
         premise=None,
     )
+
+
+def _is_per_unit(label: str) -> bool:
+    return re.search(r"(?i)\bunit (cost|price)\b|\bper unit\b", label) is not None
 
 
 def _merged(everyone: tuple[Members, ...], schema: Schema) -> tuple[Members, ...]:

@@ -183,6 +183,8 @@ class Lexicon:
         senses = self.senses.of_name(words)
         if self._language.is_a(words[0], "actual") and not words[1:]:
             senses = [sense for sense in senses if sense[0] != "Noun"]
+        if words in (("month",), ("months",)):
+            senses = [(c, node, cost + 2 * UNUSUAL * self._is_half_a_date(node)) for c, node, cost in senses]
         if words in (("rate",), ("ratio",)):  # alone, it names a column and none of the rates that are worked out
             senses = [sense for sense in senses if sense[0] != "Figure" or sense[1].column]
         if is_own and not self._language.is_a(words[0], "link", "vague", "Trade", "rate", "rows", "ask"):
@@ -207,11 +209,17 @@ class Lexicon:
             ]
         return senses
 
+    def _is_half_a_date(self, node: object) -> bool:
+        """Beside a column of years, a column of months' names would add each month to its namesakes."""
+        field = self.schema.field(getattr(node, "field", None))
+        time = self.schema.field(self.schema.catalog.entities[field.table].time) if field else None
+        return bool(field and time and time.grain == "month" and field.role is not Role.TIME and field.short == "month")
+
     def _values(
         self, said: str, words: Phrase, is_own: bool, named: list[Sense], matches: Sequence[Match]
     ) -> Iterator[Sense]:
         language, values = self._language, self.senses.values
-        if words[-1] in (*_EDGES[1:], "(", ",", "?", ".") and len(words) > 1:
+        if (words[-1] in (*_EDGES[1:], "(", ",", "?", ".") or said.startswith("and ")) and len(words) > 1:
             return
         is_verb = len(words) == 1 and (
             language.is_participle(said.casefold())

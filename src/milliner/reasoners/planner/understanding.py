@@ -6,6 +6,7 @@ from milliner.evidence.artifacts import Grid
 from milliner.language.parser import parser_of
 from milliner.language.reading import Doubt, Reading, agree, rivalry
 from milliner.language.suggestions import asks_what_to_ask, starter_questions
+from milliner.notes import basis
 from milliner.reasoners.dialogue import Stuck, ask
 from milliner.reasoners.planner.recalling import precedent, read_in_context, taught, unapplied
 from milliner.reasoners.scripts import Job, Script, call, fields
@@ -49,6 +50,11 @@ def values_in(text: str) -> Script[Sequence[Match]]:
 
 def _agreed(rivals: list[Reading], text: str, matches: Sequence[Match], job: Job) -> Script[Reading | Doubt]:
     """Rivals that give the same result are one. A model is seeded only with a reading that has no rival."""
+    best = rivals[0]
+    if (grain := best.query.grain) and any(rival.text == best.text for rival in rivals[1:]):
+        # A column called Month or Year is restated as the grain is, so the user could not choose between them.
+        noted = best.noting(basis("reading", f"Each row's {grain} is taken from its date."))
+        rivals = [noted, *(rival for rival in rivals if rival.text != best.text)]
     if not rivals[1:]:
         return rivals[0]
     distinct: list[tuple[Reading, Cells]] = []
