@@ -114,7 +114,8 @@ def _other_names(measure: MeasureColumn, draft: CatalogDraft) -> tuple[str, ...]
     """The column "Withdrawals (SGD)" answers to "withdrawals", and the first balance to "closing balance"."""
     field, said = measure.field, draft.vocabulary.headers
     names = [columns.bare(field.column).removesuffix(" in") or field.label.lower()]
-    balances = [f.name for f in draft.fields_of(field.table) if columns.is_balance(draft.columns[f.name])]
+    stored = [f.name for f in draft.fields_of(field.table) if f.name in draft.columns]
+    balances = [name for name in stored if columns.is_balance(draft.columns[name])]
     names += ["balance"] * (balances[:1] == [field.name])
     direction = Dataset.of(draft.tables[field.table]).direction
     is_net = direction and direction.sign and direction.amount == field.column
