@@ -35,8 +35,8 @@ def test_ask_answers_with_cited_figures(call):
     assert call("get_run", run_id=result["run_id"]) == result
 
 
-def test_a_question_back_is_answered_with_reply(call):
-    paused = call("ask", question="revenue in Nroth")
+def test_a_clarification_is_answered_with_reply(call):
+    paused = call("ask", question="revenue in Nouth")
     assert paused["status"] == "needs_input" and "1. " in paused["shown"]
     assert call("reply", run_id=paused["run_id"], answer="1")["figures"][0]["value"] == 2010
 
@@ -86,7 +86,7 @@ def test_calls_sent_together_are_taken_in_turn(call, run):
 
 
 def test_no_call_reaches_other_sources(call, tmp_path):
-    other = ask("revenue in Nroth", books(tmp_path)).run_id
+    other = ask("revenue in Nouth", books(tmp_path)).run_id
     for refused in (
         call("ask", question="revenue", data=str(tmp_path)),
         call("pack", out=str(tmp_path / "pack.html")),

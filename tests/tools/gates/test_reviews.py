@@ -51,7 +51,13 @@ def test_a_model_cannot_slip_a_figure_into_a_filter(tmp_path):
         return "query", {"metrics": ["cost"], "filters": [{"field": "revenue", "op": "gt", "values": [amount]}]}
 
     level = {"kind": "level", "artifact": "a1"}
-    exchange = converse(books(tmp_path), over(987), over(1100), answer(level), question="How do we fare past 1,100?")
+    exchange = converse(
+        books(tmp_path),
+        over(987),
+        over(1100),
+        answer(level),
+        question="Is the shop faring as my aunt hoped, past 1,100?",
+    )
     assert exchange.refusals == ["thresholds-come-from-the-user"]
     assert exchange.outcome.figures[0].value == 900 + 900
     assert "987" not in exchange.shown
