@@ -17,7 +17,7 @@ from milliner.books.views import money_column, text_columns, view_of
 from milliner.notes import Note, basis
 from milliner.sources.tables import Column, ColumnType
 
-AS_AT, AGE, OUTSTANDING, STATUS = "as_at", "ageing", "outstanding", "due_status"
+AS_AT, AGE, OUTSTANDING, STATUS = "report_date", "ageing", "outstanding", "due_status"
 OVERDUE, NOT_DUE = "Overdue", "Not due"
 CONTROLS = {OPEN_INVOICES: ("receivables", 1), OPEN_BILLS: ("payables", -1)}
 """The line that each list should tie to, and its sign."""

@@ -221,14 +221,25 @@ class Schema:
             [self.amount(m) for m in costs if not self.of_named_accounts(where)] or usual or [*map(self.amount, able)]
         )
 
+    def lines_of(self, metric: Metric) -> Comparison | None:
+        """For a metric that adds up whole lines of the books, those that have both actual and planned rows."""
+        if [(each.op, each.field.partition(".")[2]) for each in metric.filters] != [("is", "line")]:
+            return None
+        [lines] = metric.filters
+        plans = (plan.tables[0] for plan in self.catalog.metrics.values() if plan.plans == metric.name)
+        fields = [field for table in (metric.tables[0], *plans) if (field := self.field(f"{table}.line"))]
+        return Comparison(lines.field, values=tuple(v for v in lines.values if all(v in f.values for f in fields)))
+
     def of_named_accounts(self, where: Where) -> Amount | None:
         """ "Wages in 2024" is a cost, whatever else the books hold."""
         books = self.catalog.books
-        named = (
+        named = [
             test
             for test in only(Comparison, where)
             if test.op == "is" and test.field.partition(".")[2] in ACCOUNT_FIELDS
-        )
+        ]
+        if whole := [m for m in self.actuals if named and named[0].values[1:] and [self.lines_of(m)] == named]:
+            return self.amount(whole[0])
         metrics = {books.metric_for(str(value)) for test in named for value in test.values} if books else set()
         return self.amount(self.catalog.metrics[name]) if len(metrics) == 1 and (name := metrics.pop()) else None
 

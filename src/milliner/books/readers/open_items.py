@@ -121,7 +121,7 @@ def _details(export: Export, role: str, taken: Sequence[Column | None], dated: C
         else {}
     )
     used = [*taken, *empty, party, dated, *export.all("heading", TEXT)]
-    reserved = (*details, "as_at", "due_date", "ageing", "days_overdue", "outstanding")
+    reserved = (*details, "report_date", "due_date", "ageing", "days_overdue", "outstanding")
     return details | details_of(export, used, ("entity", "document", "currency"), reserved) | traces_of(export)
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 
+from milliner.books.ageing import AS_AT
 from milliner.books.model import OPEN_BILLS, OPEN_INVOICES
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.formats import format_member
@@ -23,7 +24,7 @@ def ageing(queries: StatementQueries) -> Grid:
     request, books = queries.request, queries.books
     role, owed, party = _LISTS[request.statement]
     by = request.by if request.by and request.by not in (*GRAINS, "party", "ageing") else _party(queries, role, party)
-    as_at, age = queries.field(role, "as_at"), queries.field(role, "ageing")
+    as_at, age = queries.field(role, AS_AT), queries.field(role, "ageing")
     period = request.period if as_at else None
     result = queries.run(metrics=(books.metrics[f"open_{owed}"],), dimensions=(age, *filter(None, [by])), period=period)
     ages: dict[str, dict[str, Decimal]] = {name: defaultdict(Decimal) for name in books.ageing[role]}

@@ -4,7 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
+from milliner.books.ageing import AS_AT
 from milliner.books.connections import with_books
+from milliner.books.extracts import DATE
 from milliner.books.model import (
     BALANCES,
     CASHBOOK,
@@ -99,7 +101,7 @@ def finish_views(draft: CatalogDraft) -> None:
     views = set(books.tables.values())
     draft.joins = {many: join for many, join in draft.joins.items() if draft.fields[join.one].table not in views}
     for view in books.views:
-        _keep_one_join(books.tables[view.role], draft)
+        _keep_one_join(books.tables[view.role], view, draft)
         _add_synonyms(view, books, draft)
     _leave_accounts_their_names(books, draft)
     fields = [f for f in draft.fields_of(books.tables.get(LEDGER, ""), Role.CATEGORY) if f.short not in _NEVER_A_CAUSE]
@@ -112,14 +114,8 @@ def finish_views(draft: CatalogDraft) -> None:
 
 def _settle_table(view: BooksView, books: Books, draft: CatalogDraft) -> None:
     name, words = books.tables[view.role], draft.vocabulary.books.tables
-    time = next(
-        (
-            f"{name}.{column}"
-            for column in ("date", "as_at")
-            if f"{name}.{column}" in draft.fields and (column == "as_at") == (view.role in (OPEN_INVOICES, OPEN_BILLS))
-        ),
-        None,
-    )
+    time: str | None = f"{name}.{AS_AT if view.role in (OPEN_INVOICES, OPEN_BILLS) else DATE}"
+    time = time if time in draft.fields else None
     label, *synonyms = words.get(view.role, (f"{view.role.replace('_', ' ')} rows",))
     settled = {
         "label": label,
@@ -168,12 +164,13 @@ def _settle_field(field: Field, view: BooksView, draft: CatalogDraft) -> None:
     draft.settled.update((field.name, key) for key in (*changes, *(() if field.short in _LOOKED_UP else ("join",))))
 
 
-def _keep_one_join(table: str, draft: CatalogDraft) -> None:
-    """A customer's name and its code lead to the same customer."""
+def _keep_one_join(table: str, view: BooksView, draft: CatalogDraft) -> None:
+    """A customer's name and its code lead to the same customer, and a view's own source has nothing to add."""
     targets = {many: draft.fields[join.one].table for many, join in draft.joins.items()}
     reached = {targets.get(f"{table}.{name}") for name in _LOOKED_UP} - {None}
     for field in draft.fields_of(table):
-        if field.short not in _LOOKED_UP and targets.get(field.name) in reached:
+        is_a_second_way = field.short not in _LOOKED_UP and targets.get(field.name) in reached
+        if is_a_second_way or targets.get(field.name) in map(identifier, view.sources):
             del draft.joins[field.name]
 
 
