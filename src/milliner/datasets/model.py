@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
-from typing import Literal, Self
+from typing import Literal
 
 from milliner.frozen import Frozen
 from milliner.sources.statements import Syntax
@@ -101,8 +101,8 @@ class Dataset(Table):
     checks: tuple[Check, ...] = ()
 
     @classmethod
-    def of(cls, table: Table) -> Self:
-        return table if isinstance(table, cls) else cls.model_construct(**dict(table))
+    def of(cls, table: Table) -> "Dataset":
+        return table if isinstance(table, Dataset) else Dataset.model_construct(**dict(table))
 
     def counted(self, dialect: str) -> str:
         """SQL that is true of the rows that count as money."""

@@ -122,7 +122,7 @@ class Workspace:
     @contextmanager
     def _memory_file(self) -> Iterator[tuple[Any, str]]:
         """DuckDB reads and writes Parquet only by path, and cells must not reach the disk in the clear."""
-        from fsspec.implementations.memory import MemoryFileSystem
+        from fsspec.implementations.memory import MemoryFileSystem  # type: ignore[import-untyped]
 
         memory, path = MemoryFileSystem(), f"memory://{os.urandom(16).hex()}.parquet"
         if not self._database.filesystem_is_registered("memory"):

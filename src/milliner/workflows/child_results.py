@@ -50,7 +50,7 @@ def _problem(child: Run) -> str | None:
         return f"It would have had to ask: {child.last.output.clarification.question}"
     if isinstance(child.ending, Failed):
         return child.ending.message
-    return child.answer and child.answer.declined
+    return child.answer.declined if child.answer else None
 
 
 def _figures(child: Run) -> list[CellRef]:

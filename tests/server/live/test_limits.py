@@ -12,6 +12,7 @@ from milliner.server.auth.policy import Limits
 from milliner.server.auth.tokens import Identity
 from milliner.server.errors import OverLimit
 from milliner.server.limits import RateLimiter, Spend
+from milliner.server.services import history
 from milliner.server.services.runs import RunService
 from milliner.server.workers.supervision import authorise, oversee
 from milliner.server.workers.worker import Worker
@@ -35,7 +36,7 @@ class Queue(list):
             Worker(home, authorise, oversee).attend(*self.pop())
 
 
-def counter_at(served, model=None):
+def service_at(served, model=None):
     served.token("ann")
     return RunService(Identity(tenant=served.name, user="ann"), Queue(), model)
 
@@ -61,13 +62,13 @@ def test_the_rate_refills_evenly():
 
 def test_a_run_past_the_concurrency_limit_is_refused_until_one_ends(acme, home):
     acme.policy(limits={"runs_at_once": 1})
-    ann = counter_at(acme)
+    ann = service_at(acme)
     ann.ask("total revenue")
     with pytest.raises(OverLimit):
         ann.ask("total cost")
     ann.dispatcher.work(home)
     ann.ask("total cost")
-    assert len(ann.runs(10).runs) == 2
+    assert len(history.runs(ann, 10, None, mine=False, packs=False).runs) == 2
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_a_run_past_the_concurrency_limit_is_refused_until_one_ends(acme, home):
     ],
 )
 def test_a_queued_run_is_authorised_again_when_it_is_taken_up(acme, home, change):
-    ann = counter_at(acme)
+    ann = service_at(acme)
     run = ann.ask("total revenue")
     acme.policy(**change)
     ann.dispatcher.work(home)
@@ -88,25 +89,25 @@ def test_a_queued_run_is_authorised_again_when_it_is_taken_up(acme, home, change
 
 
 def test_spend_is_booked_and_then_stops_only_runs_that_need_a_model(acme, home):
-    acme.policy(limits={"monthly_spend": "0.005"})
-    ann = counter_at(acme, PRICED)
+    acme.policy(limits={"monthly_spend": "0.008"})
+    ann = service_at(acme, PRICED)
     with scripted_model([grocer.BY_REGION, grocer.answer(grocer.NORTH)]) as model:
         ann.ask(grocer.UNREADABLE)
         with mock.patch.dict("os.environ", model.environment):
             ann.dispatcher.work(home)
     with open_tenant(acme.name) as tenant:
-        assert Spend(tenant).this_month() == 2 * PRICE_OF_A_CALL
+        assert Spend(tenant).this_month() == 3 * PRICE_OF_A_CALL  # The query, the answer and its review.
     with pytest.raises(OverLimit):
         ann.ask(grocer.UNREADABLE)
-    counter_at(acme).ask("total revenue")
-    assert len(ann.runs(10).runs) == 2
+    service_at(acme).ask("total revenue")
+    assert len(history.runs(ann, 10, None, mine=False, packs=False).runs) == 2
 
 
 def test_spans_nest_by_run_stage_and_tool_and_hold_no_business_data(acme, home, monkeypatch):
     exporter, provider = InMemorySpanExporter(), TracerProvider()
     provider.add_span_processor(SimpleSpanProcessor(exporter))
     monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
-    ann = counter_at(acme, PRICED)
+    ann = service_at(acme, PRICED)
     with scripted_model([("Quinces", {}), grocer.BY_REGION, grocer.answer(grocer.NORTH)]) as model:
         ann.ask(grocer.UNREADABLE)
         with mock.patch.dict("os.environ", model.environment):

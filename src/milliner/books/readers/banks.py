@@ -33,7 +33,7 @@ def read_bank(export: Export) -> Iterator[BankBalances]:
     accounts: dict[tuple[str, ...], dict[date, Decimal]] = defaultdict(dict)
     for day, amount, *account in sql.select(sql.query(columns, export.source, known)):
         accounts[tuple(map(str, account))][as_date(day)] = money(amount)
-    for account, days in sorted(accounts.items()):
+    for names, days in sorted(accounts.items()):
         ends = [end for end in month_ends(DateRange(first=min(days), last=max(days))) if is_month_end(end)]
         closing = {end: days[max(day for day in days if day <= end)] for end in ends}
-        yield BankBalances(" ".join((export.table.origin, *account)), closing)
+        yield BankBalances(" ".join((export.table.origin, *names)), closing)

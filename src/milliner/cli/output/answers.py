@@ -64,7 +64,8 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
     if answer.declined:
         yield answer.declined
     if answer.suggestions:
-        yield from ("You could ask:", *(text(f"  {question}") for question in answer.suggestions))
+        yield "You could ask:"
+        yield from (text(f"  {question}") for question in answer.suggestions)
     yield from map(sentence_text, answer.claims[:1])
     yield from warning_lines(answer.notes)
     yield from map(sentence_text, answer.claims[1:])

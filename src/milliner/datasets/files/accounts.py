@@ -98,7 +98,7 @@ def _column(header: str, kind: ColumnType, own: Sequence[dict[str, Column]]) -> 
 def _select(draft: DatasetDraft, own: dict[str, Column], names: Sequence[str], place: int) -> str:
     dataset, direction, literal = draft.dataset, draft.dataset.direction, draft.sql.literal
     assert direction is not None
-    currency = literal(columns.currency_code(own[_AMOUNT].currency)) if own[_AMOUNT].currency else "NULL::VARCHAR"
+    currency = literal(columns.currency_code(sign)) if (sign := own[_AMOUNT].currency) else "NULL::VARCHAR"
     absent = {name: currency if name == "Currency" else "NULL::VARCHAR" for name in names}
     account = f"concat_ws(' ', {literal(dataset.name)}, {draft.cell(dataset.entity) if dataset.entity else 'NULL'})"
     cells = {

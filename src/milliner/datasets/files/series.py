@@ -90,7 +90,7 @@ def figures_of(parts: Sequence[PartDraft], comparer: Comparer, subject: str, dec
     decided = decisions.value("figures", subject, folders)
     for figures in ("period", "cumulative", "snapshot"):
         if decided == figures:
-            return figures  # type: ignore[return-value]
+            return figures
     if all(part.name.is_year_to_date for part in parts) or _share_their_start(parts):
         return "cumulative"
     if _holds_levels(name, shape, parts[0].origin):

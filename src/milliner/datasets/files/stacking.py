@@ -96,7 +96,9 @@ class Stack:
         column = Column(name="as_at" if is_snapshot else "period", type=ColumnType.DATE, grain=grain, notes=(note,))
         if not is_snapshot and not self._takes_differences:
             self.doubts += [
-                self._lump(p.origin, p.period.first, p.period.last) for p in self._parts if _is_long(p, grain)
+                self._lump(p.origin, p.period.first, p.period.last)
+                for p in self._parts
+                if p.period and _is_long(p, grain)
             ]
         return self._add(column, [f"DATE '{day}'" if day else "NULL::DATE" for day in days])
 

@@ -84,7 +84,7 @@ def _chains(draft: DatasetDraft, day: Column) -> list[Chain]:
         orders = [part, f"{part} DESC"]
     else:
         serial = [*dataset.primary_key, *(column.name for column in columns.document_ids(dataset))][:1]
-        orders = [", ".join(map(draft.cell, (day, *serial)))]
+        orders = [", ".join([draft.cell(day), *map(draft.cell, serial)])]
     return [Chain(names, order) for names, order in product(accounts, orders)]
 
 

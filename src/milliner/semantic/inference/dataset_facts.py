@@ -35,7 +35,7 @@ def describe_datasets(draft: CatalogDraft) -> None:
 
 
 def _describe_transactions(table: str, direction: Direction, fields: Mapping[str, Field], draft: CatalogDraft) -> None:
-    if direction.mark in fields:
+    if direction.mark is not None and direction.mark in fields:
         flows = tuple(fields[name].name for name in (direction.money_out, direction.money_in))
         draft.revise_entity(
             table, sides=Sides(field=fields[direction.mark].name, credits=direction.inward, exempt=flows)
