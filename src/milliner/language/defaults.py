@@ -8,6 +8,7 @@ from typing import Any
 from milliner.language.draft import Draft
 from milliner.language.schema import MOST_GUESSES, Schema
 from milliner.language.tree import (
+    NEWNESS,
     Aggregate,
     Amount,
     Change,
@@ -228,6 +229,10 @@ def _settled(node: Node, draft: Draft, schema: Schema) -> Node:
             else _senseless(f"The data has no {node.scenario} for that.")
         )
     if isinstance(node, Members) and node.table and node.where:
+        if schema.is_event(node) or any(
+            period.date for period in walk(draft, During)
+        ):  # then the date says what is new
+            node = replace(node, where=tuple(c for c in node.where if getattr(c, "measure", None) != NEWNESS))
         return replace(node, where=rewrite(node.where, lambda condition: _theirs(condition, node, draft, schema)))
     if isinstance(node, Threshold) and node.op in ("better", "worse") and isinstance(node.measure, Change):
         is_down = getattr(schema.metric(node.measure.of), "polarity", "") == "down"
@@ -241,7 +246,7 @@ def _theirs(condition: Node, members: Members, draft: Draft, schema: Schema) -> 
         display = schema.catalog.entities[members.table].display
         field = schema.field(members.field or (display[0] if len(display) == 1 else None))
         return replace(condition, field=field.name) if field and field.type == "text" else _senseless()
-    if isinstance(condition, Threshold) and condition.measure == Amount("", column=""):
+    if isinstance(condition, Threshold) and condition.measure == NEWNESS:
         sales, periods = schema.concept(["revenue"], [members.table]), only(During, draft.where)
         time = sales and schema.catalog.entities[sales.table].time
         if not (sales and time and len(periods) == 1 and schema.is_thing(members)) or schema.is_event(members):

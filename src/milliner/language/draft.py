@@ -67,8 +67,10 @@ class Draft(Question):
 
 
 def gather(clauses: Iterable[Clause]) -> Draft:
-    draft, last = Draft(), ""
-    for clause in clauses:
+    draft, last, joint = Draft(), "", ""
+    for said in clauses:
+        clause = replace(said, joined=said.joined or joint)
+        joint = clause.joined if clause.node is None else ""  # in "? List the ids", the ids follow the stop
         if clause.role == "show" and not clause.joined and (draft.figures or draft.members):
             raise Senseless  # two things side by side are one name, or nothing
         role = _continued(last, clause, draft) or clause.role

@@ -149,7 +149,7 @@ class Lexicon:
         )
         found += [(category, number, UNUSUAL * bool(is_a_year)) for category, number, _ in self._number(span)] + periods
         found += self._scenario(words)
-        if len(words) == 1 and not own and not span[0].is_sign:
+        if len(words) == 1 and not (own or span[0].is_sign or any(c == "Noun" and not n.field for c, n, _ in named)):
             found.append(("Word", said, UNUSUAL)) if self._follows_match(tokens, start) else None
         is_a_value = any(
             category == "Value" and (cost < WORD or test.field.endswith(".account")) for category, test, cost in values
@@ -188,7 +188,9 @@ class Lexicon:
         if words in (("rate",), ("ratio",)):  # alone, it names a column and none of the rates that are worked out
             senses = [sense for sense in senses if sense[0] != "Figure" or sense[1].column]
         if is_own and not self._language.is_a(words[0], "link", "vague", "Trade", "rate", "rows", "ask"):
-            is_strict = self._language.is_a(words[0], "Recent", "Extreme", "Function", "tally", "Unit", "Owing")
+            is_strict = self._language.is_a(
+                words[0], "Recent", "Extreme", "Function", "tally", "number", "Unit", "Owing"
+            )
             senses = [
                 sense
                 for sense in senses

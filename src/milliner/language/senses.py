@@ -73,6 +73,11 @@ class Senses:
         ]
         if len(said) == 1 and self._language.is_participle(said[0]):  # "answered" is not the speed of answer
             found = [(c, node, cost) for c, node, cost in found if c != "Figure" or cost < UNUSUAL]
+        found += (
+            []
+            if any(category == "Noun" and self._schema.is_thing(node) for category, node, _ in found)
+            else self._rows_called(said)
+        )
         best = {category: min(cost for c, _, cost in found if c == category) for category, _, _ in found}
         is_a_thing = any(c == "Noun" and self._schema.is_thing(node) and cost < 2 * UNUSUAL for c, node, cost in found)
         is_a_thing = is_a_thing and best.get("Figure", 0) > 0
@@ -80,6 +85,18 @@ class Senses:
         is_a_state = "Adjective" in best
         extra = {"Noun": UNUSUAL * is_a_figure, "Figure": UNLIKELY * (is_a_thing and not is_a_figure)}
         return [(c, node, cost + extra.get(c, 0)) for c, node, cost in found if not is_a_state or c == "Adjective"]
+
+    def _rows_called(self, said: Phrase) -> list[Sense]:
+        """Rows may be named only by their headers, as subscriptions are by "subscription cost"."""
+        schema, root = self._schema, self._language.root(said[0])
+        is_a_record = not said[1:] and self._is_plural(said[0]) and schema.is_called(said[0], "lasting")
+        names = (
+            name
+            for name, _ in self.names.holding(said[0])
+            if is_a_record and self._language.root(name.words[0]) == root
+        )
+        tables = dict.fromkeys(name.item.table for name in names if isinstance(name.item, Field))
+        return [("Noun", Members(table, plural=True), OTHER_FORM) for table in tables]
 
     def _may_name(self, amount: Amount, said: Phrase) -> bool:
         """A budget's column may be called "revenue" too, but answers only to the name of its plan."""

@@ -52,6 +52,10 @@ class Amount(Measure):
     """Its value on one row: a field, or a formula over fields."""
 
 
+NEWNESS = Amount("", column="")
+"""Stands for the date of a member's first row, until it is known whose rows are meant."""
+
+
 @dataclass(frozen=True)
 class Planned(Measure):
     """A budget or forecast of a figure. Assembly puts the plan's own metric in its place."""

@@ -163,7 +163,17 @@ def a_few_units(schema: Schema, op: Operator, number: Number, members: Members) 
     """ "More than 5 pizzas" may count units."""
     is_named = not (members.field or members.where or schema.is_called(members.table, "goods"))
     units = schema.units_of(members) if is_named and members.plural else None
-    return threshold(schema, units, bound(schema, op, number)) if units and units.table != members.table else None
+    return (
+        threshold(schema, units, bound(schema, op, number))
+        if units and schema.routes.distance(units.table, members.table) == 1
+        else None
+    )
+
+
+@rule("Claim", "Function Bound Figure")
+def on_average(schema: Schema, function: str, limit: Bound, measure: Measure) -> Where | None:
+    """ "Which teams average more than 5 days to close?" """
+    return threshold(schema, Aggregate("avg", measure), limit) if function == "avg" and not limit.than else None
 
 
 @rule("Fact", "Bound times", cost=0.1)

@@ -93,7 +93,7 @@ def joined(_: Schema, clause: Clause) -> Clause:
     return replace(clause, joined="and")
 
 
-@rule("Clause", "comma Clause", cost=0.01)
+@rule("Clause", "comma Clause", "prep|by|with comma Clause", cost=0.01)
 def set_off(_: Schema, clause: Clause) -> Clause:
     return replace(clause, joined="comma")
 

@@ -7,6 +7,7 @@ from milliner.language.lexicon import Number
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
+    NEWNESS,
     Amount,
     Change,
     Comparison,
@@ -78,7 +79,7 @@ def date_of(_: Schema, *parts: Members | Verb) -> Members | None:
     return Members(verb.table, verb.date) if is_plain else None
 
 
-@rule("Noun", "rows", cost=0.6)
+@rule("Noun", "rows", cost=1.1)
 def rows(schema: Schema) -> list[Members]:
     """ "Records" are those of the tables that nothing else looks up."""
     looked_up = {name.partition(".")[0] for name in schema.references.values()}
@@ -299,4 +300,4 @@ def making_up(_: Schema, number: Number, measure: Measure) -> Where | None:
 @rule("Adjective", "new", cost=0.1)
 def newcomers(_: Schema) -> Where:
     """Assembly dates it: their first row is in the question's period."""
-    return (Threshold(Amount("", column=""), "is"),)
+    return (Threshold(NEWNESS, "is"),)

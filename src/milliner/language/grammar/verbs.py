@@ -85,7 +85,7 @@ def governing_a_fact(_: Schema, verb: Verb, fact: Where | During) -> Verb | None
 
 @rule("Verb", "Verb prep|by Members", cost=0.15)
 def governing_members(schema: Schema, verb: Verb, members: Members) -> Verb | None:
-    is_told = members.table and (members.where or (members.plural and not members.field))
+    is_told = members.table and (members.where or not members.field)
     return replace(verb, where=conjoin(verb.where, (Has(replace(members, plural=False)),))) if is_told else None
 
 

@@ -4,7 +4,7 @@ language:
   # Each key is a symbol of the rules in milliner/language/grammar. A phrase may be several.
   words:
     # Articles, pronouns and politeness: the only words that a reading may pass over.
-    idle: [a, an, the, all, all of, any, our, my, their, its, his, her, your, we, us, i, me, you, they, them, it, he, she, here,
+    idle: [a, an, the, all, all of, any, our, my, their, its, his, her, your, we, us, i, me, you, they, them, it, he, she, here, past or present, past and present,
       there, this, these, those, please, pls, plz, kindly, thanks, thank you, hi, hello, hey, ok, okay, so, just, also,
       quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall, altogether, together,
       ever, all time, of all time, in all, so far, yet, up to now, to date, already, on record, on file, recorded, listed,
@@ -107,7 +107,7 @@ language:
       contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
       represented, achieve, achieved, booked, occur, occurs, occurred, happen, happens, happened, take place, took place,
       host, hosts, hosted, release, released, publish, published, submit, submitted, issue, issues, issued, choose, chose,
-      chosen, pick, picked, raise, raises, raised, log, logged, file, filed, employ, employs, employed, attend, attends,
+      chosen, pick, picked, raise, raises, raised, log, logged, file, filed, employs, employed, attend, attends,
       attended, teach, teaches, taught, write, writes, wrote, written, play, plays, played, playing, visit, visits, visited,
       run, runs, ran, operate, operates, operated, operating, manage, manages, managed, study, studies, studying,
       participate, participated, involved, built, manufacture, manufactures, manufactured, provide, provides, provided,

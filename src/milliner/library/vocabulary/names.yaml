@@ -114,7 +114,7 @@ language:
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
     fulfilment: [delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
-    lasting: [subscription, contract, ticket, policy, lease, membership]
+    lasting: [subscription, loan, booking, project, contract, ticket, policy, lease, membership]
     leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end]
     outcomes: [won, lost]
     due: [due]
@@ -229,6 +229,8 @@ language:
     - {say: [earns the most, earn the most, is paid the most, gets paid the most], mean: [has the highest salary]}
     - {say: [earns the least, earn the least, is paid the least, gets paid the least], mean: [has the lowest salary]}
     - {say: [number of sales, how many sales], mean: [number of orders], assumed: true}
+    - {say: [people do we employ, staff do we employ], mean: [employees]}
+    - {say: [left the company, leave the company, left the business, left us], mean: [left]}
     - {say: [earners], mean: [employees by salary]}
     - {say: [collected, did we collect, did we receive, have we received], mean: [receipts]}
     - {say: [came in, come in, comes in, money came in, money come in, money has come in, money comes in, has come in,

@@ -62,7 +62,10 @@ def _derive(operation: str, *grids: Grid) -> Script[Grid]:
 
 
 def _show(reading: Reading, job: Job) -> Script[list[Item]]:
-    return narration.show((yield from _grid(reading.query, reading)))
+    grid = yield from _grid(reading.query, reading)
+    if reading.query.filters and not grid.dimensions and all(amount is None for amount in grid.line(None).amounts):
+        raise Stuck(f'I read that as "{reading.text}", and no row with that figure matches it.', "nothing-matches")
+    return narration.show(grid)
 
 
 def _share(reading: Reading, job: Job) -> Script[list[Item]]:
