@@ -267,9 +267,6 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
         raise Senseless
     totals = [node.of for node in walk(draft, Aggregate) if node.function == "sum"]
     for total in only(Amount, [*totals, *(f for f in draft.figures if "much" in marks and not draft.against)]):
-        is_of_one = getattr(schema.metric(total), "concept", None) in ("unit_cost", "unit_price") and total in totals
-        if is_of_one and any(other.unit.kind == "count" for other in schema.catalog.fields_of(total.table)):
-            raise Senseless("That is an amount for one unit, so its total would mean nothing.")
         if (field := schema.field(total.column)) and field.unit.kind == "ratio":
             raise Senseless(f"The data holds {field.label} as a rate, and not as an amount, so it has no total.")
         if field and schema.is_money(total) and total in totals and _is_per_unit(field.label):

@@ -82,7 +82,10 @@ def _asked_for(draft: Draft, schema: Schema) -> Iterator[Draft]:
         and schema.is_event(draft.members[0])
         and schema.is_row(draft.members[0])
     ):
-        is_tally = not marks & {"listing", "which"} and not without(During, draft.members[0].where + draft.where)
+        told = [
+            c for c in without(During, draft.members[0].where + draft.where) if getattr(c, "measure", None) != NEWNESS
+        ]
+        is_tally = not (marks & {"listing", "which"} or told)
         yield draft.plus(1.3 * is_tally)
     else:
         yield draft
