@@ -56,7 +56,7 @@ def test_every_link_leads_somewhere_and_the_readme_leads_to_every_page():
 
 def test_the_readmes_question_gives_the_readmes_answer(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    commands, shown = blocks("../README.md", "")[:2]
+    commands, shown = blocks("../README.md", "")[1:3]
     assert grocer.command("demo", "--today", grocer.TODAY, "--json").code == 0
     [line] = [line for line in commands.splitlines() if line.startswith("milliner ask")]
     printed = grocer.command(*shlex.split(line, comments=True)[1:], "--today", grocer.TODAY)
@@ -85,7 +85,7 @@ def test_the_example_policy_can_be_put_in_force(tmp_path):
     ],
 )
 def test_an_example_overlay_is_accepted_and_used(tmp_path, page, place, question, rows):
-    grocer.overlay(tmp_path, {place: blocks(page, "yaml")[0]})
+    grocer.overlay(tmp_path, {place: blocks(page, "yaml")[-1]})
     books = grocer.books(tmp_path, {"sales.csv": f"{grocer.SALES}2025-06-30,Moon,Medlars,0,5\n"})
     assert list(map(list, grocer.ask(question, books).table.rows)) == rows
 

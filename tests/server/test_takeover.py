@@ -64,7 +64,7 @@ def upgraded(tmp_path):
     package = shutil.copytree(Path(milliner.__file__).parent, tmp_path / "release" / "milliner")
     for name, old, new in [
         (
-            "server/dispatch.py",
+            "server/workers/queue.py",
             "self._worker.attend(tenant_name, run_id)",
             "self._worker.attend(*[tenant_name, run_id])",
         ),

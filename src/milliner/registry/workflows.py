@@ -103,12 +103,13 @@ def _of_run(step: WorkflowStep, calls: set[str], library: Library, holders: Sequ
         yield "give either a tool and `with`, or a run and `ask`"
     if step.references - {"period"}:
         yield "`ask` can refer only to $period"
-    for name in [step.agent] if step.agent else holders or [DEFAULT_AGENT]:
+    outcomes = [skill.name for skill in library.skills_of_kind("outcome") if not is_workflow(skill)]
+    if step.run not in outcomes:
+        yield f"it cannot run {step.run!r}, only {', '.join(outcomes)}"
+    for name in [step.agent] if step.agent else holders:
         if name not in library.agents:
             yield f"there is no agent {name!r}"
-            continue
-        outcomes = [s.name for s in library.skills_of_kind("outcome") if not is_workflow(s)]
-        if step.run not in (held := [outcome for outcome in outcomes if outcome in library.agents[name].skills]):
-            yield f"the agent {name} cannot run {step.run!r}, only {', '.join(held)}. Name another under `agent`"
+        elif step.run in outcomes and step.run not in library.agents[name].skills:
+            yield f"the agent {name} cannot run {step.run!r}. Name one that has that skill, under `agent`"
     if step.each and step.each not in calls:
         yield f"no tool call before it is named {step.each!r}"
