@@ -25,7 +25,12 @@ POSIX_TEXT = re.compile(r"^/(etc|proc|tmp|usr|var)(/|$)|^/dev/null|%-[dmHIj]")
 
 
 def posix_only(source):
-    for node in ast.walk(ast.parse(source)):
+    nodes = list(ast.walk(ast.parse(source)))
+    tries = (node for node in nodes if isinstance(node, ast.Try))
+    optional = [
+        node.body[0] for node in tries if any(getattr(h.type, "id", "") == "ImportError" for h in node.handlers)
+    ]
+    for node in (node for node in nodes if node not in optional):
         match node:
             case ast.Import(names=names) if POSIX_MODULES & {alias.name for alias in names}:
                 yield node

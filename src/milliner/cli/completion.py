@@ -32,8 +32,10 @@ def completions(typed: str, sources: Sequence[str], tenant_name: str, options: R
 def complete_with_tab(sources: Sequence[str], tenant_name: str, options: RunOptions) -> None:
     if sys.platform == "win32" or not sys.stdin.isatty():
         return
-    import readline
-
+    try:
+        import readline
+    except ImportError:  # Some builds of Python lack it.
+        return
     found = lru_cache(1)(lambda typed: completions(typed, sources, tenant_name, options))
     readline.set_completer_delims("")
     readline.set_completer(lambda typed, place: next(iter(found(typed)[place:]), None))

@@ -233,7 +233,7 @@ def test_a_pack_is_written_in_issued_corrected_and_reissued(tab, new):
     second_issue = tab.url
 
     tab.goto("/packs")
-    expect(tab.locator(".list .badge")).to_have_text(["Issue 2", "Issued"])
+    expect(tab.locator(".list .badge")).to_have_text(["Issue 2", "Issue 1, replaced"])
     tab.get_by_text("Every month").click()
     tab.get_by_label("Day of the month").select_option("9")
     tab.get_by_role("button", name="Schedule it").click()

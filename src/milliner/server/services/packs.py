@@ -33,6 +33,8 @@ class PackListing:
     issue: Issue | None
     user: str
     at: datetime
+    is_replaced: bool = False
+    """It was issued, and so was a later pack for the same month."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ def audiences(service: RunService) -> dict[str, str]:
 def listing(service: RunService, before: str | None = None, limit: int = ON_A_PAGE) -> HistoryPage[PackListing]:
     """Every issue, and of each month's other runs only the latest."""
     seen: set[Hashable] = set()
+    issued: set[Hashable] = set()
 
     def listed(tenant: Tenant, _: Caller, start: Run) -> PackListing | None:
         request = start.admitted.request
@@ -72,7 +75,12 @@ def listing(service: RunService, before: str | None = None, limit: int = ON_A_PA
             return None
         seen.add(subject)
         run = load_run(Journal(tenant), start.id)
-        return None if run.is_cancelled else PackListing(run, run.status, issue, request.user, start.admitted.at)
+        is_replaced = issue is not None and subject in issued
+        if issue:
+            issued.add(subject)
+        if run.is_cancelled:
+            return None
+        return PackListing(run, run.status, issue, request.user, start.admitted.at, is_replaced)
 
     return scan(service, listed, limit, before)
 
