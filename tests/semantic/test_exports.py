@@ -42,7 +42,7 @@ STOCK = "SKU,Qty on Hand,Unit Cost\nA1,10,2.50\nB2,4,3.00\n"
 @pytest.fixture
 def ask(tmp_path):
     def ask(text, question, name="export.csv"):
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, encoding="utf-8")
         return milliner.ask(question, tmp_path / name, today=date(2025, 5, 1)).model_dump(mode="json")
 
     return ask
@@ -150,3 +150,14 @@ def test_a_column_of_years_comes_in_order_of_time(ask):
     text = "Year,Revenue\n2022,30\n2021,5\n2023,10\n"
     assert rows(ask(text, "revenue by year")) == [["2021-01-01", 5], ["2022-01-01", 30], ["2023-01-01", 10]]
     assert ask(text, "top 2 years by revenue")["table"]["rows"] == [[2022, 30], [2023, 10]]
+
+
+@pytest.mark.parametrize("account", ["", "DE89370400440532013000"])
+def test_a_payees_account_number_does_not_make_a_ledger(ask, account):
+    paid = f"Date,Payee,Account number,Amount\n2025-01-01,Ada,{account},-3\n2025-01-02,Ben,,-180\n2025-01-03,Cy,,1\n"
+    assert rows(ask(paid, "how much did we spend", "transactions.csv")) == [[183]]
+
+
+def test_a_german_bank_transfer_is_a_payment_to_anyone(ask):
+    paid = "Datum;Vorgang;Betrag\n13.01.2025;Übertrag / Überweisung;-30,00\n14.01.2025;Lastschrift;-5,00\n"
+    assert rows(ask(paid, "how much did we spend", "umsaetze.csv")) == [[35]]

@@ -29,11 +29,11 @@ def test_a_folder_is_sorted_into_tables_documents_and_failures(tmp_path):
     assert [failure.origin for failure in data.unavailable] == ["broken.parquet", "empty.csv"]
 
 
-def test_a_text_file_is_a_table_only_when_named_and_delimited(tmp_path):
+def test_a_text_file_is_a_table_only_when_delimited(tmp_path):
     save(tmp_path, {"sales.txt": SALES, "memo.txt": "Sales fell, sadly.\nCosts rose, too.\n"})
     data = open_sources([str(tmp_path / "sales.txt"), str(tmp_path / "memo.txt")])
     assert (len(data.tables), len(data.documents)) == (1, 1)
-    assert not open_sources([str(tmp_path)]).tables
+    assert [table.name for table in open_sources([str(tmp_path)]).tables] == ["sales"]
 
 
 @pytest.mark.parametrize(

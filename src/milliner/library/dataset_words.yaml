@@ -218,7 +218,7 @@ supplier_headers: suppliers?, vendors?, lieferant, fournisseur, proveedor, lever
 card_repayments: payment received, thank you, autopay, auto pay, (online|mobile|internet|automatic|direct debit|ach) payment, directpay,
   zahlung erhalten, paiement recu, pago recibido, betaling ontvangen
 own_transfers: transfer (to|from) (my |own )?(\w+ )?(savings?|checking|current|reserve|pot|vault), (internal|own account|pot|inter ?account) (transfer|xfer),
-  transfer between (own )?accounts, umbuchung, (eigen)?ubertrag, virement interne, virement vers (epargne|livret), traspaso,
+  transfer between (own )?accounts, umbuchung, eigenubertrag, ubertrag (auf|vom?n?) (tagesgeld|spar)\w*, virement interne, virement vers (epargne|livret), traspaso,
   (naar|van) (\w+ )?spaarrekening, eigen rekening
 processor_transfers: payout, (general|user initiated) withdrawal, withdraw funds, bank deposit to pp account, currency conversion,
   allgemeine abbuchung, auszahlung

@@ -82,7 +82,7 @@ class _Opening:
         elif path.is_dir():
             self._add_folder(path, spec)
         else:
-            self._add_file(path, path.name, spec, as_table=path.suffix.lower() == ".txt" and _is_delimited(path))
+            self._add_file(path, path.name, spec, as_table=_is_text_table(path))
 
     def finish(self, specs: Sequence[str]) -> Data:
         tables = self._file_tables()
@@ -128,7 +128,7 @@ class _Opening:
         for origin, path in origins.items():
             try:
                 if path.suffix.lower() in folders.TABLES + folders.DOCUMENTS:
-                    self._add_file(path, origin, spec)
+                    self._add_file(path, origin, spec, as_table=_is_text_table(path))
             except InvalidInput as error:
                 self.failures.append((origin, error))
         if self.tenant:
@@ -222,10 +222,10 @@ def _relinked(originals: Sequence[Table], tables: Sequence[Table]) -> list[Table
     return relinked
 
 
-def _is_delimited(path: Path) -> bool:
+def _is_text_table(path: Path) -> bool:
     from milliner.sources.files.delimited import is_delimited
 
-    return is_delimited(path)
+    return path.suffix.lower() == ".txt" and is_delimited(path)
 
 
 def _reason(origin: str, error: MillinerError) -> str:

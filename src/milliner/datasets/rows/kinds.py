@@ -1,5 +1,7 @@
 """What a dataset's rows are, which decides how they add up and which passes apply."""
 
+import re
+
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.files.series import is_list, is_open_items
@@ -8,7 +10,9 @@ from milliner.datasets.rows.direction import amount_column, paired_columns
 from milliner.sources.tables import Column
 
 _MOST_ACCOUNTS = 40
+_MOST_PAYEES = 2000
 _BALANCED = 0.001
+_IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z\d ]{11,}")
 
 
 def find_kind(draft: DatasetDraft) -> DatasetDraft:
@@ -57,10 +61,17 @@ def _is_bank_list(draft: DatasetDraft) -> bool:
     return is_named or bool(pair and not words.mentions(pair[0].name, "debits"))
 
 
+def _is_of_payees(draft: DatasetDraft, accounts: Column) -> bool:
+    """A bank's column for the other party's account holds IBANs, or nothing."""
+    values = draft.values(accounts, _MOST_PAYEES)
+    return all(map(_IBAN.fullmatch, values)) if values else not draft.counts(f"{draft.cell(accounts)} IS NOT NULL")[0]
+
+
 def _is_ledger(draft: DatasetDraft) -> bool:
     """It posts to accounts, as a bank's list of one's own few accounts does not."""
     dataset, pair = draft.dataset, paired_columns(draft)
     accounts = [c for c in columns.labels(dataset) if words.mentions(c.name, "ledger_accounts")]
+    accounts = [column for column in accounts if not _is_of_payees(draft, column)]
     if not (pair or (accounts and (amount_column(draft) or draft.name.is_about("trial balance")))):
         return False
     if accounts and (draft.name.is_about("ledger", "trial balance") or _has_account_types(draft)):
