@@ -161,3 +161,9 @@ def test_a_payees_account_number_does_not_make_a_ledger(ask, account):
 def test_a_german_bank_transfer_is_a_payment_to_anyone(ask):
     paid = "Datum;Vorgang;Betrag\n13.01.2025;Übertrag / Überweisung;-30,00\n14.01.2025;Lastschrift;-5,00\n"
     assert rows(ask(paid, "how much did we spend", "umsaetze.csv")) == [[35]]
+
+
+@pytest.mark.parametrize("dated", ["Hire Date", "Start Date"])
+def test_a_list_of_staff_with_no_ids_is_no_series_of_snapshots(ask, dated):
+    staff = f"First Name,{dated},Annual Salary\nAnn,2020-01-05,100\nAnn,2021-03-01,200\nCy,2022-04-07,300\n"
+    assert rows(ask(staff, "total annual salary", "staff.csv")) == [[600]]

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from milliner.datasets import words
 from milliner.datasets.columns import is_balance
 from milliner.datasets.model import Dataset
 from milliner.naming import Phrase, stems_of, words_of
@@ -286,6 +287,9 @@ def _holds_snapshots(table: str, draft: CatalogDraft) -> bool:
         return False
     if entity.line or entity.as_at:
         return True
+    dated_by = draft.fields[entity.time]
+    if words.mentions(dated_by.label, "life_dates") or (words.is_a(dated_by.label, "starts") and not dated_by.grain):
+        return False  # each person is there once, on the day that they joined
     members = [f for f in draft.fields_of(table, Role.KEY, Role.NAME) if thing_of(f, draft)]
     is_by_period = draft.fields[entity.time].grain is not None
     if entity.rows > 1 and not is_by_period and any(_names_each_row(field, draft) for field in members):
