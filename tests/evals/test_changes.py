@@ -135,7 +135,7 @@ def test_stats_sets_each_version_apart(tmp_path):
     agents = ["agent/analyst", "agent/cost-analyst", "agent/revenue-analyst"]  # The last two take after the first.
     assert stats["editions"] == {number: [f"{agent} v{number}" for agent in agents] for number in "12"}
     assert (before["refusals"], after["refusals"]) == ({}, {"prose-holds-no-quantity": 1})
-    assert (after["tokens"], after["cost"]) == (3 * (INPUT_TOKENS + OUTPUT_TOKENS), None)
+    assert (after["tokens"], after["cost"]) == (4 * (INPUT_TOKENS + OUTPUT_TOKENS), None)  # with its review
     assert 1 > after["peak_occupancy"] > 1.9 * before["peak_occupancy"] > 0
     assert (planner["answered"], planner["cost"], planner["peak_occupancy"]) == (1, "0", None)
     assert "edition 2, with openai-chat:scripted: prose-holds-no-quantity 1" in command("stats").out

@@ -39,6 +39,7 @@ class Names:
         self._schema, self._language = schema, schema.language
         self._lists = {kind: set(map(self._language.root, words)) for kind, words in self._language.names.items()}
         self._by_root: dict[str, list[Name]] = defaultdict(list)
+        self._last_match: tuple[Phrase, list[tuple[Item, float]]] = ((), [])
         self._variants: dict[str, dict[str, float]] = {}
         catalog = schema.catalog
         self._pieces = self._language.known.union(*(phrase_of(name) for name in catalog.entities))
@@ -62,6 +63,11 @@ class Names:
 
     def match(self, said: Phrase) -> list[tuple[Item, float]]:
         """Each thing that these words may name, with how far they are from its name."""
+        if (last := self._last_match)[0] != said:
+            last = self._last_match = (said, self._match(said))
+        return last[1]
+
+    def _match(self, said: Phrase) -> list[tuple[Item, float]]:
         words, joined = tuple(self._expanded(word) for word in said if word not in ("of", "the", "s")), "".join(said)
         if said[0] == "no" and said[1:2] != ("of",):
             return []
@@ -79,12 +85,12 @@ class Names:
             for cost, n in scored
             if not n.cost or not own.isdisjoint(map(self._language.root, n.words)) or not cost
         ]
-        literal = [
-            (cost, n)
+        literal = {
+            (cost, id(n))
             for cost, n in scored
             if cost + n.cost < NO_HEAD and own <= n.owner.union(map(self._language.root, n.words))
-        ]
-        scored = [(cost + STAND_IN * bool(literal and (cost, n) not in literal), n) for cost, n in scored]
+        }
+        scored = [(cost + STAND_IN * bool(literal and (cost, id(n)) not in literal), n) for cost, n in scored]
         least = min((cost for cost, _ in scored), default=0)
         near = [(3 * cost - 2 * least + n.cost, n.item) for cost, n in scored if cost <= min(least + SHADE, FURTHEST)]
         return list({id(item): (item, cost) for cost, item in sorted(near, key=lambda pair: -pair[0])}.values())

@@ -141,22 +141,24 @@ def _when_true(flag: Field, draft: CatalogDraft) -> Filter | None:
 
 
 def _metric(kpi: KpiRecipe, ingredients: TableIngredients, draft: CatalogDraft) -> Metric | None:
-    own = {
-        m.concept: m
-        for m in reversed(draft.metrics.values())
-        if m.tables[:1] == (ingredients.table,) and not m.scenario
-    }
-    taken = draft.metrics.get(kpi.concept) or next(
-        (m for m in draft.metrics.values() if m.concept == kpi.concept), None
-    )
     columns, parts = COLUMN.findall(kpi.formula), METRIC.findall(kpi.formula)
     absent = [f"not {state}" for state in kpi.without if state in ingredients.states]
     filters = [ingredients.condition(text) for text in (*kpi.where, *absent)]
-    is_free = taken is None or (kpi.replaces and taken.tables == (ingredients.table,))
-    has_all = all(name in ingredients.columns or name == ROWS for name in columns) and all(
-        map(ingredients.has, kpi.needs)
+    has_all = all(name in ingredients.columns or name == ROWS for name in columns) and all(filters)
+    if not (has_all and all(map(ingredients.has, kpi.needs))) or any(map(ingredients.has, kpi.unless)):
+        return None
+    own = {
+        m.concept: m
+        for m in reversed(draft.metrics.values())
+        if m.concept in parts and m.tables[:1] == (ingredients.table,) and not m.scenario
+    }
+    if own.keys() != set(parts):
+        return None
+    taken = draft.metrics.get(kpi.concept) or next(
+        (m for m in draft.metrics.values() if m.concept == kpi.concept), None
     )
-    if not (is_free and has_all and all(filters) and own.keys() >= set(parts)) or any(map(ingredients.has, kpi.unless)):
+    is_free = taken is None or (kpi.replaces and taken.tables == (ingredients.table,))
+    if not is_free:
         return None
     fields = {name: ingredients.columns[name] for name in columns if name != ROWS}
     units = [*(one.unit for one in fields.values()), *(own[part].unit for part in parts)]
