@@ -41,7 +41,7 @@ OLDEST = 120
 
 def with_defaults(draft: Draft, schema: Schema) -> Iterator[Draft]:
     """Where several things may be meant, each makes a rival."""
-    for asked in _asked_for(draft, schema):
+    for asked in _asked_for(draft.but(members=tuple(map(_by_the_change, draft.members))), schema):
         is_bare = not asked.figures and asked.intent == "show"
         if is_bare and (
             not asked.members
@@ -54,6 +54,18 @@ def with_defaults(draft: Draft, schema: Schema) -> Iterator[Draft]:
             asked = asked if is_told and asked.members else asked.plus(1.0, figures=(Measure(),))
         for whole in _with_figure(_with_counts(asked, schema), schema):
             yield rewrite(whole, partial(_settled, draft=whole, schema=schema))
+
+
+def _by_the_change(members: Members) -> Members:
+    """The month that was "furthest over budget" is ranked by how far, and not by its amount."""
+    moves = [test for test in only(Threshold, members.where) if isinstance(test.measure, Change)]
+    ranks = [rank for rank in only(Rank, members.where) if is_unsaid(rank.by) and rank.descending and not rank.limit]
+    if not (moves and ranks):
+        return members
+    rank = Rank(
+        moves[0].measure, moves[0].op not in ("lt", "lte", "worse"), by_merit=moves[0].op in ("better", "worse")
+    )
+    return replace(members, where=(*without(Rank, members.where), rank))
 
 
 def _asked_for(draft: Draft, schema: Schema) -> Iterator[Draft]:

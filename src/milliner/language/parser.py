@@ -26,6 +26,8 @@ from milliner.semantic.session import DataSession
 MOST_WORDS, MOST_CHARACTERS = 80, 600
 CLOSE = 0.42
 """Readings that cost no more than this above the best are its rivals."""
+STRAINED = 3.6
+"""A reading that costs this much beyond its names is only offered."""
 PATIENCE = 1.2
 """How much more than one that the data cannot answer a reading may cost, and still take its place."""
 MOST_DRAFTS, MOST_RIVALS, MOST_SKIPPED, SHORTEST_WITH_A_SKIP = 400, 8, 3, 5
@@ -244,6 +246,13 @@ def parser_of(session: DataSession) -> Parser:
 
 def _confirmed(readings: list[Reading]) -> Outcome:
     unsure = [leaf.text for leaf in readings[0].leaves if leaf.unsure]
+    if readings[0].cost - CLOSE * sum(bool(leaf.table) for leaf in readings[0].leaves) > STRAINED:
+        return Doubt(
+            "strained-reading",
+            "I am not sure that I follow. Is this what you mean?",
+            "",
+            tuple(readings[:MOST_SKIPPED]),
+        )
     if not unsure:
         return readings
     return Doubt(

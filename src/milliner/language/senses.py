@@ -171,8 +171,10 @@ class Senses:
     def spending(self) -> list[Amount]:
         """With no metric for it, money that is neither takings nor set beside any."""
         schema = self._schema
-        if (lines := schema.concept(["revenue"])) and lines.column and schema.is_of_purchases(lines.table):
-            return [Amount(lines.table, column=lines.column)]  # a list of suppliers' orders, with no customers
+        lines, sellers = schema.concept(["revenue"]), schema.concept(["suppliers"])
+        is_one_list = lines and sellers and lines.table == sellers.table and schema.is_of_purchases(lines.table)
+        if lines and is_one_list and " * " in str(lines.column):  # suppliers' orders, with no customers
+            return [Amount(lines.table, column=lines.column)]
         bought = [e.name for e in schema.catalog.entities.values() if schema.is_called(e.label, "purchases")]
         if schema.concept(self._language.names["usual"][:1]):
             return [amount for table in bought for amount in schema.usual([table]) if amount.table == table]
