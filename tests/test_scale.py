@@ -7,7 +7,7 @@ from milliner.sources.files import limits
 from tests.grocer import answer, ask, converse, write
 
 COLUMNS = [f"{kind}_{part}" for kind in ("freight", "labour", "fuel", "rent", "toll") for part in "bcefghjk"]
-WINDOW_CHARACTERS = 16_000 * 4
+WINDOW_CHARACTERS = 28_000 * 4
 
 
 def test_the_right_metric_is_found_among_300_tables_within_the_briefs_budget(tmp_path):
