@@ -1,16 +1,26 @@
 """Prices each sense of a word by how far its table is from those of the question's other words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from milliner.language.chart import Leaf, Position
 from milliner.language.schema import Schema
-from milliner.language.tokens import Token
+from milliner.language.tokens import Token, phrase_of
 from milliner.semantic.compiler.routes import MANY
+
+OTHER_SIDE = 0.9
+"""What it costs to take "payments received" for the payments made."""
 
 
 def by_nearness(schema: Schema, leaves: list[Leaf], tokens: Sequence[Token]) -> list[Leaf]:
     """Of a word's senses, those in tables near to the other words' come first."""
+    opposed = _other_sides(schema, tokens)
+    leaves = [
+        leaf._replace(cost=leaf.cost + OTHER_SIDE * (leaf.table in opposed))
+        for leaf in (*leaves, *_copies(schema, leaves))
+        if not _is_anothers_identifier(schema, leaf, leaves)
+    ]
     spans: dict[tuple[Position, Position], dict[str, float]] = defaultdict(dict)
     for leaf in sorted(
         (leaf for leaf in leaves if leaf.table and leaf.category != "Verb"), key=lambda leaf: -leaf.cost
@@ -45,6 +55,42 @@ def by_nearness(schema: Schema, leaves: list[Leaf], tokens: Sequence[Token]) -> 
         else leaf
         for leaf in leaves
     ]
+
+
+def _other_sides(schema: Schema, tokens: Sequence[Token]) -> set[str]:
+    """Of tables whose names differ only by a participle, those that the question passes over by saying another's."""
+    said = {token.word for token in tokens}
+    sides: dict[frozenset[str], dict[str, bool]] = defaultdict(dict)
+    for entity in schema.catalog.entities.values():
+        words = frozenset(phrase_of(entity.label))
+        if participles := set(filter(schema.language.is_participle, words)):
+            sides[words - participles][entity.name] = participles <= said
+    return {table for alike in sides.values() if any(alike.values()) for table in alike if not alike[table]}
+
+
+def _copies(schema: Schema, leaves: Sequence[Leaf]) -> Iterator[Leaf]:
+    """A table that is spoken of may keep its own "claim date", which need not agree with that of the claims."""
+    nouns = [leaf for leaf in leaves if leaf.category in ("Noun", "Date")]
+    named = dict.fromkeys(leaf.table for leaf in nouns if not leaf.node.field and leaf.cost < 1)
+    known = {(leaf.start, leaf.end, leaf.node.field) for leaf in nouns}
+    for leaf in nouns:
+        field = schema.field(leaf.node.field)
+        if field is None or field.table.removesuffix("s") not in field.short.split("_"):
+            continue
+        for copy in filter(None, (schema.field(f"{table}.{field.short}") for table in named)):
+            is_new = (leaf.start, leaf.end, copy.name) not in known and copy.name not in schema.references
+            if is_new and schema.looks_up(copy.table, field.table):
+                yield leaf._replace(table=copy.table, node=replace(leaf.node, table=copy.table, field=copy.name))
+
+
+def _is_anothers_identifier(schema: Schema, leaf: Leaf, leaves: Sequence[Leaf]) -> bool:
+    """The number in "claim number" is no policy's, if claims have one of their own."""
+    if not leaf.table or leaf.text.casefold().removesuffix("s") not in schema.language.names["identifiers"]:
+        return False
+    nouns = [other for other in leaves if other.category == "Noun"]
+    owners = {(other.start, other.table) for other in nouns if other.end == leaf.start and not other.node.field}
+    tables = {other.table for other in nouns if other.end == leaf.end and (other.start, other.table) in owners}
+    return bool(tables) and leaf.table not in tables
 
 
 def _unlikely(schema: Schema, table: str, rivals: Iterable[str]) -> float:

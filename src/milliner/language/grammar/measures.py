@@ -223,6 +223,19 @@ def aggregate(schema: Schema, function: str, measure: Measure) -> Measure | None
     return Aggregate(function, unrestricted(measure), next(iter(events), None), where=measure.where)
 
 
+@rule("Figure", "Figure of|for Noun", cost=0.2)
+def own_average_price(schema: Schema, measure: Measure, wares: Members) -> list[Measure] | None:
+    """ "The average selling price of the products" may be over their own prices, and not over what was sold."""
+    if getattr(schema.metric(measure), "concept", None) != "average_price" or measure.where:
+        return None
+    if not schema.is_row(wares) or schema.is_event(wares) or not on_rows(wares.where):
+        return None
+    fields = schema.catalog.fields_of(wares.table)
+    prices = (schema.amount_in(f) for f in fields if f.role is Role.MEASURE and "price" in f.short.split("_"))
+    asked = (price for price in prices if getattr(schema.metric(price), "concept", None) != "unit_cost")
+    return [Aggregate("avg", price, where=(Has(wares),)) for price in asked]
+
+
 @rule("Figure", "Figure total", cost=0.1)
 def total_after(schema: Schema, measure: Measure) -> Measure | None:
     return aggregate(schema, "sum", measure)
