@@ -1,6 +1,9 @@
 """Words that fit a column of more than one table."""
 
-from tests.language.shop import LINKED, shop_of
+import sqlite3
+from contextlib import closing
+
+from tests.language.shop import LINKED, Shop, shop_of
 
 INSURER = {
     "policies.csv": "policy_id,policy_number\n1,P-70\n2,P-80\n",
@@ -41,3 +44,19 @@ def test_the_average_selling_price_of_products_may_be_of_their_own_prices_or_of_
     doubt = linked.read("average selling price of the products")
     assert sorted(linked.run(reading.query) for reading in doubt.readings) == [[(round(204 / 21, 4),)], [(40,)]]
     assert linked.rows("average selling price") == [(round(204 / 21, 4),)]
+
+
+def test_one_kind_of_row_is_no_breakdown_of_another(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "book.sqlite")) as database:
+        database.executescript("""
+            create table entry (entry_id integer primary key, branch text, amount real);
+            create table levy (entry_id integer primary key references entry);
+            create table rebate (entry_id integer primary key references entry);
+            insert into entry values (1, 'North', 10), (2, 'North', 3), (3, 'South', 20), (4, 'South', 7);
+            insert into levy values (1), (3);
+            insert into rebate values (2), (4);
+        """)
+    book = Shop.open(tmp_path, {})
+    with closing(book.session):
+        assert sorted(book.rows("rebate amount by branch")) == [("North", 3), ("South", 7)]
+        assert "one kind at a time" in book.read("what are the levy, rebate amount by branch").message

@@ -265,6 +265,8 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
     )
     if any(faults):
         raise Senseless
+    if _mixes_kinds(draft, schema):
+        raise Senseless("Each of those kinds has a table of its own. Ask for one kind at a time.")
     totals = [node.of for node in walk(draft, Aggregate) if node.function == "sum"]
     for total in only(Amount, [*totals, *(f for f in draft.figures if "much" in marks and not draft.against)]):
         if (field := schema.field(total.column)) and field.unit.kind == "ratio":
@@ -287,6 +289,17 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
         distinct="distinct" in marks,
         premise=None,
     )
+
+
+def _mixes_kinds(draft: Draft, schema: Schema) -> bool:
+    """In "the fee and refund amounts", fees are no breakdown of refunds, where each table only lists rows of a kind."""
+
+    def listed(members: Members) -> set[str]:
+        fields = list(schema.catalog.fields_of(members.table)) if members.table else []
+        return {schema.references[f.name] for f in fields if len(fields) == 1 and f.name in schema.references}
+
+    named = list(walk(draft, Members))
+    return any(shown.table != one.table and listed(shown) & listed(one) for shown in draft.everyone for one in named)
 
 
 def _is_per_unit(label: str) -> bool:
