@@ -20,7 +20,9 @@ INSURER = {
 
 PAYMENTS = {
     "payments_made.csv": "id,payment_date,payment_method,payment_amount\n1,2025-01-01,Cheque,70\n2,2025-01-02,Card,5\n",
-    "payments_received.csv": "id,payment_date,payment_method,payment_amount\n1,2025-01-03,Cheque,9\n2,2025-01-04,Card,40\n",
+    "payments_received.csv": (
+        "id,payment_date,payment_method,payment_amount\n1,2025-01-03,Cash,9\n2,2025-01-04,Card,40\n"
+    ),
 }
 
 insurer, payments, linked = map(shop_of, (INSURER, PAYMENTS, LINKED))
