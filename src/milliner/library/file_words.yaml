@@ -19,7 +19,7 @@ weekdays: ["(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?"]
 # Cells that mean "nothing here", and cells that stand for a value that is not known.
 blank: ["[$€£¥]? *[-–—]+ *[$€£¥]?", "null", '\\N', '\.']
 unknown: ['n\.?/?a\.?', "nan", "nat", "none", "nil", 'n\.?/?m\.?', "tb[dc]", "unknown", '\?+', '\.\.+', "…", "[-+]?inf(?:inity)?", 'k\.a\.',
-  pending, processing, vorgemerkt, ausstehend, en attente, en cours, pendiente, in behandeling]
+  pending, processing, offen, vorgemerkt, ausstehend, en attente, en cours, pendiente, in behandeling]
 
 currencies: [
   '(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$', "[€£¥￥₹₩₽₺₪₫₱₦฿元円Ł]", 'kr\.?', "zł", "Kč", "Ft", 'Fr\.', 'Rs\.?', "Rp", "RMB",
