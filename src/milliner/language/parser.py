@@ -76,7 +76,7 @@ class Parser:
         except TooInvolved:
             return Doubt("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
-            return _confirmed([reading.noting(*notes) for reading in outcome])
+            return _confirmed([reading.noting(*notes) for reading in _keeping_premises(outcome)])
         refused = [REFUSALS[leaf.category] for leaf in scan.leaves if leaf.category in REFUSALS and leaf.text != "next"]
         if refused and (outcome is UNREAD or scan.unknown):
             return Doubt(*refused[0])
@@ -242,6 +242,12 @@ def parser_of(session: DataSession) -> Parser:
         held["_parser"] = Parser(session)
     parser: Parser = held["_parser"]
     return parser
+
+
+def _keeping_premises(readings: list[Reading]) -> list[Reading]:
+    """In "why did it fall", the verb is a direction to check, though elsewhere it only links ("falls in March")."""
+    premised = [reading.query for reading in readings if "premise" in reading.arguments]
+    return [reading for reading in readings if "premise" in reading.arguments or reading.query not in premised]
 
 
 def _confirmed(readings: list[Reading]) -> Outcome:

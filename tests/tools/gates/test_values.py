@@ -27,4 +27,5 @@ def test_a_fraction_in_words_is_the_users_and_only_a_what_if_is_spelled_out(tmp_
     exchange = converse(books(tmp_path), moved(0.35), moved(0.25), level, question="Say a quarter of it moved abroad?")
     assert exchange.refusals == REFUSED
     assert exchange.outcome.figures[0].value == (6818 - 4000) / 4
-    assert [text.split(" is ")[0] for text in texts(exchange.outcome.notes) if "Takings" in text] == ["Takings moved"]
+    spelled = [text for text in texts(exchange.outcome.notes) if "Takings" in text]
+    assert spelled == ['"Takings moved" means takings kept times 0.25.']

@@ -46,8 +46,10 @@ def departures(screen: Screen, known: int) -> Iterator[Anomaly]:
 
 def far_over_plan(screen: Screen, period: Period) -> Iterator[Anomaly]:
     """With too little history to go by, a cost that is several times its budget is taken for a one-off."""
+    if not screen.books or not screen.splits:
+        return
     paper, field = screen.paper, screen.splits[0]
-    plan = subjects.plan_for(screen.metric, paper.catalog) if screen.books else None
+    plan = subjects.plan_for(screen.metric, paper.catalog)
     grid = (
         paper.query(metrics=(screen.metric.name,), dimensions=(field,), period=period.dates, compare=plan)
         if plan
