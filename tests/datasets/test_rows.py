@@ -207,6 +207,7 @@ def test_opening_and_closing_balances_among_transactions_are_not_receipts():
         "2025-03-31,Closing Balance,67",
     ]
     assert figure({"statement.csv": table("Date,Details,Amount", *rows)}, "receipts") == 4
+    assert figure({"statement.csv": table("Date,Customer reference,Amount", *rows)}, "receipts") == 4
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from tests import grocer
 from tests.books.opened import books_in, subtotals
 
 SUMMARY = """
@@ -110,3 +111,11 @@ def test_a_summary_tells_what_is_over_an_age_only_where_a_column_starts(tmp_path
     summary = "Customer,Current,1 - 30,31 - 60,61 - 90,91 and over\nAsh,1,2,3,4,5\nBirch,6,7,8,9,10"
     books = books_in(tmp_path, aged_debtors=summary).books
     assert [books.ages_over("open_invoices", days) for days in (60, 45)] == [("61 - 90", "91 and over"), ()]
+
+
+def test_a_bill_with_a_date_of_payment_is_not_owed_whatever_the_list_is_called(tmp_path):
+    rows = "Invoice,Vendor,Invoice Date,Due Date,Payment Date,Amount\n"
+    rows += "B1,Ash,2025-04-02,2025-05-02,2025-05-01,700\n"
+    rows += "B2,Elm,2025-05-14,2025-06-14,,40\nB3,Ash,2025-06-20,2025-07-20,,2\n"
+    outcome = grocer.ask("How much is still unpaid?", grocer.write(tmp_path, {"invoice_aging.csv": rows}))
+    assert outcome.figures[0].value == 42

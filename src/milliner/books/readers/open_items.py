@@ -82,7 +82,8 @@ def _outstanding(export: Export) -> Column | None:
         for c in export.columns
         if c.type in NUMBERS and export.vocabulary.amounts.exactly(c.name) in (("plain",), ("whole",))
     ]
-    return plain[0] if is_titled and len(plain) == 1 else None
+    lists_paid_items = export.find("paid_date", DATES) is not None
+    return plain[0] if is_titled and len(plain) == 1 and not lists_paid_items else None
 
 
 def _role(export: Export) -> str | None:

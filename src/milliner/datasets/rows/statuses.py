@@ -9,6 +9,7 @@ from milliner.datasets.rows.transfers import mentioning
 from milliner.notes import basis
 from milliner.sources.tables import Column, ColumnType
 
+_LONGEST_STATEMENT = 5000
 _MOST_STATUSES = 60
 
 
@@ -27,9 +28,10 @@ def find_exclusions(draft: DatasetDraft) -> DatasetDraft:
 
 def _balance_rows(draft: DatasetDraft) -> Iterator[Exclusion]:
     """A statement's opening and closing balances may stand among its transactions, in the column of amounts."""
-    for column in (
-        c for c in columns.texts(draft.dataset) if words.mentions(c.name, "descriptions", "payees", "unnamed")
-    ):
+    is_short = draft.dataset.rows <= _LONGEST_STATEMENT  # A bank may put the words in any column.
+    for column in columns.texts(draft.dataset):
+        if not (is_short or words.mentions(column.name, "descriptions", "payees", "unnamed")):
+            continue
         text = draft.sql.as_text(draft.cell(column))
         found = draft.select(
             f"DISTINCT {text}", f"WHERE {mentioning(draft, 'balance_rows', among=[column])} LIMIT {_MOST_STATUSES}"

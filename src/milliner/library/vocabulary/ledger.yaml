@@ -260,6 +260,7 @@ books:
     currency: [currency, currency code, ccy, functional currency]
     scenario: [scenario, version, budget name, ledger type]
     due_date: [due date, due, date due, due on, payment due]
+    paid_date: [paid date, date paid, paid on, payment date, date of payment, settled date, settlement date, cleared date]
     item_date: [invoice date, bill date, date, document date, transaction date, posting date, issue date]
     as_at: [as at, as of, as at date, as of date, report date, snapshot date, ageing date, aging date]
     outstanding: [open balance, outstanding, amount outstanding, outstanding amount, outstanding balance, balance due,

@@ -170,7 +170,7 @@ def _keep_one_join(table: str, view: BooksView, draft: CatalogDraft) -> None:
     reached = {targets.get(f"{table}.{name}") for name in _LOOKED_UP} - {None}
     for field in draft.fields_of(table):
         is_a_second_way = field.short not in _LOOKED_UP and targets.get(field.name) in reached
-        if is_a_second_way or targets.get(field.name) in map(identifier, view.sources):
+        if is_a_second_way or targets.get(field.name) in set(map(identifier, view.sources)):
             del draft.joins[field.name]
 
 
