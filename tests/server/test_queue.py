@@ -82,7 +82,8 @@ def test_a_reply_is_authorised_again(dispatcher, tmp_path, barred, status):
     assert settled(run_id).status == status
 
 
-def test_a_workflows_children_are_jobs_of_their_own(dispatcher, tmp_path):
+def test_a_workflows_children_are_jobs_of_their_own(dispatcher, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     run_id = admit(books(tmp_path), "profit review for Q2 2025")
     dispatcher.submit("default", run_id)
     outcome = settled(run_id)
