@@ -5,7 +5,7 @@ import pytest
 
 from milliner.notes import texts
 from milliner.semantic.catalog import Rates
-from milliner.semantic.compiler import cells
+from milliner.semantic.compiler.execution import cells
 from milliner.semantic.query import Query
 from tests.semantic.books import answer, books, gaps, refusal, shop, table, where
 

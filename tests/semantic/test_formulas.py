@@ -2,13 +2,13 @@ from decimal import Decimal
 
 import pytest
 
-from milliner.semantic.formulas import FormulaError, FunctionCall, Name, NumberLiteral, names_in, parse_formula
+from milliner.semantic.formulas import FormulaError, FunctionCall, Identifier, NumberLiteral, names_in, parse_formula
 
 
 def test_a_formula_becomes_a_tree():
-    discounted = FunctionCall("-", (NumberLiteral(Decimal(1)), Name("折扣")))
+    discounted = FunctionCall("-", (NumberLiteral(Decimal(1)), Identifier("折扣")))
     assert parse_formula("SUM(lines.price * (1 - 折扣))") == FunctionCall(
-        "sum", (FunctionCall("*", (Name("lines.price"), discounted)),)
+        "sum", (FunctionCall("*", (Identifier("lines.price"), discounted)),)
     )
 
 

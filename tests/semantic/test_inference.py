@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from milliner.errors import InvalidInput
 from milliner.naming import identifier, label_of
 from milliner.semantic.catalog import Role
-from milliner.semantic.formulas import Name, parse_formula
+from milliner.semantic.formulas import Identifier, parse_formula
 from milliner.semantic.inference import profiles
 from milliner.semantic.vocabulary import Vocabulary, shipped_vocabulary
 from tests.semantic.catalogs import SHOP, infer
@@ -42,7 +42,7 @@ def test_headers_become_names_and_labels(header, name, label):
 def test_any_header_gives_a_name_that_a_formula_can_hold(header):
     name = identifier(header)
     assert not keyword.iskeyword(name)
-    assert parse_formula(name) == Name(name)
+    assert parse_formula(name) == Identifier(name)
 
 
 def test_vocabularies_merge_and_name_their_mistakes():

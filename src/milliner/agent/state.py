@@ -16,13 +16,13 @@ from milliner.sources.tables import ReadOptions
 from milliner.store.journal import Journal
 from milliner.tools.outputs import (
     Asked,
+    ChildResult,
     ChildRun,
     Described,
     Drafted,
     Found,
     HandedOff,
     Output,
-    Part,
     Refused,
     Rendered,
     Returned,
@@ -118,13 +118,13 @@ class Run:
         return self.last.output if self.last and isinstance(self.last.output, HandedOff) else None
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[ChildResult]:
         return [part for step in self.steps if isinstance(step.output, Returned) for part in step.output.parts]
 
     @property
     def children(self) -> list[tuple[str, str]]:
         """The id and label of each run that it has handed work to, started or not."""
-        started: list[Part | ChildRun] = [*self.parts, *(self.handoff.children if self.handoff else ())]
+        started: list[ChildResult | ChildRun] = [*self.parts, *(self.handoff.children if self.handoff else ())]
         return [(child.run, child.label) for child in started]
 
     @cached_property

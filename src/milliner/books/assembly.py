@@ -28,7 +28,7 @@ _NO_BALANCES = "These books have no balance sheet. Add one, or a trial balance o
 
 
 @dataclass(frozen=True)
-class Assembly:
+class BooksBuilder:
     vocabulary: BooksVocabulary
     found: Recognised
     chart: Sequence[Account]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from milliner.books.extracts import AMOUNT, CURRENCY, DATE, ENTITY, KEY, Cell
+from milliner.books.extracts import AMOUNT, CURRENCY, DATE, ENTITY, KEY, ExtractKey
 from milliner.books.months import DAY, is_month_end, month_end
 from milliner.books.openings import opening_extract, undated_openings
 from milliner.books.readers.postings import months_covered
@@ -22,7 +22,7 @@ _MOST_DAYS = 200
 
 @dataclass(frozen=True)
 class _Posting:
-    cell: Cell
+    cell: ExtractKey
     """With its own day."""
     marks: tuple[str | None, ...]
     """Its document, type and memo."""
@@ -95,7 +95,7 @@ def _postings_on_likely_days(source: SignedExtract) -> dict[tuple[str | None, da
         sql.query(grouped | {"total": f"SUM({sql.name(AMOUNT)})"}, extract.source, where, len(grouped))
     ):
         row = dict(zip(grouped, values, strict=True))
-        cell = Cell(row[KEY], row.get(ENTITY), row.get(CURRENCY), as_date(row[DATE]))
+        cell = ExtractKey(row[KEY], row.get(ENTITY), row.get(CURRENCY), as_date(row[DATE]))
         postings[cell.entity, cell.day].append(
             _Posting(cell, tuple(map(row.get, _MARKED)), money(row[AMOUNT]), money(written))
         )
@@ -123,7 +123,7 @@ def _journal(source: SignedExtract, postings: Sequence[_Posting], place: int, va
     return _Journal(own, _on_the_day(source, own[0].cell, sql.among(sql.name(_MARKED[place]), [value])))
 
 
-def _on_the_day(source: SignedExtract, cell: Cell, condition: str) -> str:
+def _on_the_day(source: SignedExtract, cell: ExtractKey, condition: str) -> str:
     sql = source.extract.sql
     entity = [sql.among(sql.name(ENTITY), [cell.entity])] if cell.entity else []
     return " AND ".join([sql.among(sql.name(DATE), [cell.day]), *entity, f"({condition})"])

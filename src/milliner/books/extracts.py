@@ -39,7 +39,7 @@ class ListedAccount:
     """The only lines that its place in a statement allows."""
 
 
-class Cell(NamedTuple):
+class ExtractKey(NamedTuple):
     key: str
     entity: str | None
     currency: str | None
@@ -55,7 +55,7 @@ class Extract:
     details: Mapping[str, Column]
     """The other columns of `rows`, with the columns of the table that they are."""
     accounts: tuple[ListedAccount, ...]
-    totals: Mapping[Cell, Decimal]
+    totals: Mapping[ExtractKey, Decimal]
     """With their signs as written. Postings are added up by month, under its last day."""
     periods: Mapping[date, DateRange]
     """The dates that the totals of each day cover."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from milliner.books.extracts import AMOUNT, CURRENCY, DATE, ENTITY, KEY, Cell
+from milliner.books.extracts import AMOUNT, CURRENCY, DATE, ENTITY, KEY, ExtractKey
 from milliner.books.model import DateRange
 from milliner.books.months import DAY, UNDATED
 from milliner.books.readers.postings import RUNNING_BALANCE
@@ -13,7 +13,7 @@ from milliner.books.signs import CENT
 from milliner.books.slices import SignedExtract
 from milliner.books.sql import Constant, money, total
 
-Stated = list[tuple[Cell, Decimal]]
+Stated = list[tuple[ExtractKey, Decimal]]
 """Net debits."""
 
 
@@ -39,10 +39,10 @@ def undated_openings(source: SignedExtract) -> Stated:
     return []
 
 
-def opening_extract(ledger: SignedExtract, stated: Sequence[tuple[Cell, Decimal]]) -> SignedExtract:
+def opening_extract(ledger: SignedExtract, stated: Sequence[tuple[ExtractKey, Decimal]]) -> SignedExtract:
     """A trial balance on the day before each entity's first month."""
     extract, sql = ledger.extract, ledger.extract.sql
-    totals: dict[Cell, Decimal] = defaultdict(Decimal)
+    totals: dict[ExtractKey, Decimal] = defaultdict(Decimal)
     for cell, net in stated:
         months = [month for entity, month in ledger.by_day if entity == cell.entity] or list(extract.periods)
         totals[cell._replace(day=min(months).replace(day=1) - DAY)] += net
@@ -63,7 +63,7 @@ def opening_extract(ledger: SignedExtract, stated: Sequence[tuple[Cell, Decimal]
     return SignedExtract(opening, ledger.accounts, dict.fromkeys(ledger.accounts, 1))
 
 
-def _opening_rows(source: SignedExtract) -> list[tuple[Cell, Decimal, Decimal]]:
+def _opening_rows(source: SignedExtract) -> list[tuple[ExtractKey, Decimal, Decimal]]:
     """Each account's row with no date: its amount as written, and its running balance."""
     extract, sql = source.extract, source.extract.sql
     if not extract.opening_rows:
@@ -100,6 +100,6 @@ def _holder(source: SignedExtract) -> dict[str, str]:
     }
 
 
-def _cell(source: SignedExtract, values: Sequence[str]) -> Cell:
+def _cell(source: SignedExtract, values: Sequence[str]) -> ExtractKey:
     row = dict(zip(_holder(source), values, strict=True))
-    return Cell(row[KEY], row.get(ENTITY), row.get(CURRENCY), UNDATED)
+    return ExtractKey(row[KEY], row.get(ENTITY), row.get(CURRENCY), UNDATED)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from milliner.books.assembly import Assembly
+from milliner.books.assembly import BooksBuilder
 from milliner.books.bases import with_bases
 from milliner.books.chart import ChartOfAccounts, merge_accounts
 from milliner.books.classification import Classifier
@@ -49,7 +49,7 @@ def read_books(
     sources = [with_bases(source) for source in sources if source.extract.totals]
     decided = month_number(data.decisions.value("year", SCHEMA, found.folders) or "")
     first_month = first_month or decided or first_month_of_year(sources, year_ends)
-    books = Assembly(vocabulary, found, chart.accounts, sources, openings, first_month).books()
+    books = BooksBuilder(vocabulary, found, chart.accounts, sources, openings, first_month).books()
     return books.model_copy(update={"notes": (*books.notes, *notes), "folder": next(iter(found.folders), "")})
 
 

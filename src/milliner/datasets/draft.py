@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from milliner.datasets.files.names import Name
+from milliner.datasets.files.names import FileName
 from milliner.datasets.model import Check, Dataset, LeftOut
 from milliner.decisions import Decisions, Doubt
 from milliner.notes import Note, basis
@@ -22,7 +22,7 @@ class DatasetDraft:
     dataset: Dataset
     relation: str
     """A table's name, or a SELECT in brackets."""
-    name: Name
+    name: FileName
     decisions: Decisions
     sql: Statements
 

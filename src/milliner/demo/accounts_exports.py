@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from milliner.demo import books
-from milliner.demo.books import DemoAccount, Entry
+from milliner.demo.books import DemoAccount, DemoEntry
 from milliner.demo.sheets import Sheet, dollars
 from milliner.demo.trading import MONTHLY_GROWTH, Sale, add_months, month_end
 
@@ -22,7 +22,7 @@ _SECTIONS = {
 }
 
 
-def ledger_sheet(entries: Sequence[Entry]) -> Sheet:
+def ledger_sheet(entries: Sequence[DemoEntry]) -> Sheet:
     yield (
         "date",
         "document",
@@ -42,20 +42,20 @@ def ledger_sheet(entries: Sequence[Entry]) -> Sheet:
             yield entry.day, f"J{number}", entry.type, *described, entry.party, entry.memo, *map(dollars, amounts)
 
 
-def cash_sheet(months: Sequence[date], entries: Sequence[Entry]) -> Sheet:
+def cash_sheet(months: Sequence[date], entries: Sequence[DemoEntry]) -> Sheet:
     yield "month_end", "account", "cash_balance"
     for day in map(month_end, months):
         balances = books.balances_at(day, entries)
         yield from ((day, account.name, dollars(balances[account])) for account in (books.OPERATING, books.RESERVE))
 
 
-def bills_sheet(entries: Sequence[Entry], last_day: date) -> Sheet:
+def bills_sheet(entries: Sequence[DemoEntry], last_day: date) -> Sheet:
     yield "supplier", "bill_date", "due_date", "amount_outstanding"
     unpaid = (bill for bill in books.bills(entries) if bill.day + books.CREDIT_DAYS > last_day)
     yield from ((bill.party, bill.day, bill.day + books.CREDIT_DAYS, dollars(bill.amount)) for bill in unpaid)
 
 
-def balance_sheet(company: str, entries: Sequence[Entry], last_day: date) -> Sheet:
+def balance_sheet(company: str, entries: Sequence[DemoEntry], last_day: date) -> Sheet:
     balances, year_end = books.balances_at(last_day, entries), date(last_day.year - 1, _YEAR, 31)
     earned, before = (
         sum(net for a, net in nets.items() if a.code >= _FIRST_OF_PROFIT)

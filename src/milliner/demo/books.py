@@ -17,7 +17,7 @@ class DemoAccount(NamedTuple):
     supplier: str = ""
 
 
-class Entry(NamedTuple):
+class DemoEntry(NamedTuple):
     day: date
     type: str
     debit: DemoAccount
@@ -69,10 +69,10 @@ BILL_DAY = 20
 CREDIT_DAYS = timedelta(days=30)
 
 
-def post_entries(random: Random, months: Sequence[date], sales: Sequence[Sale]) -> list[Entry]:
+def post_entries(random: Random, months: Sequence[date], sales: Sequence[Sale]) -> list[DemoEntry]:
     """The last month has one bill that nobody budgeted for."""
     opening = [
-        Entry(
+        DemoEntry(
             months[0],
             "Journal",
             *((account, CAPITAL) if amount > 0 else (CAPITAL, account)),
@@ -81,12 +81,12 @@ def post_entries(random: Random, months: Sequence[date], sales: Sequence[Sale]) 
         )
         for account, amount in OPENING_BALANCES.items()
     ]
-    one_off = Entry(
+    one_off = DemoEntry(
         months[-1].replace(day=BILL_DAY), "Bill", LEGAL, PAYABLES, ONE_OFF_BILL, LEGAL.supplier, ONE_OFF_MEMO
     )
     entries = [*opening, *_trade(sales), *_overheads(random, months, sales), one_off]
     paid = [
-        Entry(bill.day + CREDIT_DAYS, "Bill payment", PAYABLES, OPERATING, bill.amount, bill.party)
+        DemoEntry(bill.day + CREDIT_DAYS, "Bill payment", PAYABLES, OPERATING, bill.amount, bill.party)
         for bill in bills(entries)
     ]
     return sorted(
@@ -94,11 +94,11 @@ def post_entries(random: Random, months: Sequence[date], sales: Sequence[Sale]) 
     )
 
 
-def bills(entries: Sequence[Entry]) -> list[Entry]:
+def bills(entries: Sequence[DemoEntry]) -> list[DemoEntry]:
     return [entry for entry in entries if entry.credit == PAYABLES]
 
 
-def balances_at(day: date, entries: Sequence[Entry]) -> Counter[DemoAccount]:
+def balances_at(day: date, entries: Sequence[DemoEntry]) -> Counter[DemoAccount]:
     nets: Counter[DemoAccount] = Counter()
     for entry in (entry for entry in entries if entry.day <= day):
         nets[entry.debit] += entry.amount
@@ -112,21 +112,25 @@ def usual_costs(months: Sequence[date], sales: Sequence[Sale]) -> dict[DemoAccou
     return {account: size * share for account, share in EXPENSE_SHARES.items()}
 
 
-def _trade(sales: Sequence[Sale]) -> Iterator[Entry]:
+def _trade(sales: Sequence[Sale]) -> Iterator[DemoEntry]:
     """Each customer's orders and payments are posted once a month."""
     revenue, receipts, cogs = (Counter[tuple[date, str]]() for _ in range(3))
     for sale in sales:
         revenue[month_end(sale.month), sale.order.customer.name] += sale.revenue
         receipts[month_end(sale.order.paid), sale.order.customer.name] += sale.revenue
         cogs[sale.month, sale.product.category] += sale.cogs
-    yield from (Entry(day, "Invoice", RECEIVABLES, REVENUE, amount, name) for (day, name), amount in revenue.items())
-    yield from (Entry(day, "Receipt", OPERATING, RECEIVABLES, amount, name) for (day, name), amount in receipts.items())
+    yield from (
+        DemoEntry(day, "Invoice", RECEIVABLES, REVENUE, amount, name) for (day, name), amount in revenue.items()
+    )
+    yield from (
+        DemoEntry(day, "Receipt", OPERATING, RECEIVABLES, amount, name) for (day, name), amount in receipts.items()
+    )
     for (month, category), amount in cogs.items():
-        yield Entry(month.replace(day=BILL_DAY), "Bill", INVENTORY, PAYABLES, amount, GROWERS[category])
-        yield Entry(month_end(month), "Journal", COST_OF_SALES, INVENTORY, amount)
+        yield DemoEntry(month.replace(day=BILL_DAY), "Bill", INVENTORY, PAYABLES, amount, GROWERS[category])
+        yield DemoEntry(month_end(month), "Journal", COST_OF_SALES, INVENTORY, amount)
 
 
-def _overheads(random: Random, months: Sequence[date], sales: Sequence[Sale]) -> Iterator[Entry]:
+def _overheads(random: Random, months: Sequence[date], sales: Sequence[Sale]) -> Iterator[DemoEntry]:
     usual = usual_costs(months, sales)
     for age, month in enumerate(months):
         grown = {
@@ -135,10 +139,10 @@ def _overheads(random: Random, months: Sequence[date], sales: Sequence[Sale]) ->
         }
         for account, amount in (grown | FIXED_COSTS).items():
             if account.supplier:
-                yield Entry(month.replace(day=BILL_DAY), "Bill", account, PAYABLES, amount, account.supplier)
+                yield DemoEntry(month.replace(day=BILL_DAY), "Bill", account, PAYABLES, amount, account.supplier)
             else:
-                yield Entry(
+                yield DemoEntry(
                     month_end(month), "Journal", account, WRITTEN_OFF if account == DEPRECIATION else OPERATING, amount
                 )
-        yield Entry(month_end(month), "Transfer", RESERVE, OPERATING, MONTHLY_SAVING)
-        yield Entry(month_end(month), "Journal", LOAN, OPERATING, MONTHLY_REPAYMENT)
+        yield DemoEntry(month_end(month), "Transfer", RESERVE, OPERATING, MONTHLY_SAVING)
+        yield DemoEntry(month_end(month), "Journal", LOAN, OPERATING, MONTHLY_REPAYMENT)

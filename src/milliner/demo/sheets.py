@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from random import Random
 
-from milliner.demo.trading import Customer, Order, Product, Sale
+from milliner.demo.trading import Customer, DemoOrder, Product, Sale
 
 Sheet = Iterator[tuple[object, ...]]
 
@@ -54,7 +54,7 @@ def budget_sheet(random: Random, expected: Sequence[Sale]) -> Sheet:
 
 
 def invoices_sheet(sales: Sequence[Sale], last_day: date) -> Sheet:
-    unpaid: Counter[Order] = Counter()
+    unpaid: Counter[DemoOrder] = Counter()
     for sale in sales:
         if sale.order.day <= last_day < sale.order.paid:
             unpaid[sale.order] += sale.revenue

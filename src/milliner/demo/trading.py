@@ -53,7 +53,7 @@ class Customer(NamedTuple):
     discount: float
 
 
-class Order(NamedTuple):
+class DemoOrder(NamedTuple):
     number: int
     day: date
     customer: Customer
@@ -62,7 +62,7 @@ class Order(NamedTuple):
 
 
 class Sale(NamedTuple):
-    order: Order
+    order: DemoOrder
     product: Product
     quantity: int
     revenue: int
@@ -106,17 +106,17 @@ def invent_customers(random: Random) -> list[Customer]:
     ]
 
 
-def invent_orders(random: Random, months: Sequence[date], customers: Sequence[Customer]) -> list[Order]:
+def invent_orders(random: Random, months: Sequence[date], customers: Sequence[Customer]) -> list[DemoOrder]:
     days = sorted(_order_days(random, months))
     buyers = random.choices(customers, [customer.size for customer in customers], k=len(days))
     channels = random.choices(CHANNELS, CHANNEL_WEIGHTS, k=len(days))
     return [
-        Order(number, day, buyer, channel, paid=day + _wait_for_payment(random))
+        DemoOrder(number, day, buyer, channel, paid=day + _wait_for_payment(random))
         for number, day, buyer, channel in zip(itertools.count(FIRST_ORDER), days, buyers, channels)
     ]
 
 
-def invent_sales(random: Random, orders: Sequence[Order], products: Sequence[Product]) -> list[Sale]:
+def invent_sales(random: Random, orders: Sequence[DemoOrder], products: Sequence[Product]) -> list[Sale]:
     first_year = orders[0].day.year
     return [
         _sale(order, product, random.randint(*CASES_PER_LINE), YEARLY_PRICE_RISE ** (order.day.year - first_year))
@@ -140,6 +140,6 @@ def _wait_for_payment(random: Random) -> timedelta:
     return timedelta(days=random.randint(*span))
 
 
-def _sale(order: Order, product: Product, quantity: int, inflation: float) -> Sale:
+def _sale(order: DemoOrder, product: Product, quantity: int, inflation: float) -> Sale:
     price = round(product.price * inflation * (1 - order.customer.discount))
     return Sale(order, product, quantity, revenue=quantity * price, cogs=quantity * round(product.cost * inflation))

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from milliner.semantic.calendars import MONTHS, Period
 from milliner.semantic.catalog import Unit
-from milliner.semantic.compiler.units import inline as inline
+from milliner.semantic.compiler.binding.units import inline as inline
 from milliner.semantic.results import Amount, Heading, Member
 
 MINUS = "−"

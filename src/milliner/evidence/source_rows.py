@@ -6,8 +6,8 @@ from milliner.evidence.artifacts import Grid
 from milliner.evidence.derivations import TOLERANCE
 from milliner.evidence.grids import grid_of
 from milliner.frozen import Frozen
+from milliner.semantic.compiler.execution.source_rows import FigureRef, source_tables
 from milliner.semantic.compiler.refusals import ASK, QueryRefused
-from milliner.semantic.compiler.tracing import FigureRef, source_tables
 from milliner.semantic.engine import Engine
 from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Refusal, SourceTable

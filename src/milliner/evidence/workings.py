@@ -9,7 +9,7 @@ from milliner.evidence.formats import format_amount, inline
 from milliner.evidence.grids import grid_of
 from milliner.semantic.catalog import Catalog, Metric
 from milliner.semantic.engine import Engine
-from milliner.semantic.formulas import Formula, FunctionCall, Name, is_arithmetic, names_in, parse_formula
+from milliner.semantic.formulas import Formula, FunctionCall, Identifier, is_arithmetic, names_in, parse_formula
 from milliner.semantic.results import Refusal
 
 MOST_METRICS = 12
@@ -105,7 +105,7 @@ def _working(metric: Metric, texts: dict[str, str], catalog: Catalog) -> Working
 
 def _written(formula: Formula, name_of: Callable[[str], str]) -> str:
     if not isinstance(formula, FunctionCall):
-        return name_of(formula.text) if isinstance(formula, Name) else str(formula)
+        return name_of(formula.text) if isinstance(formula, Identifier) else str(formula)
     parts = [_written(part, name_of) for part in formula.arguments]
     if not is_arithmetic(formula):
         return AGGREGATES.get(formula.function, f"{formula.function.replace('_', ' ')} of {{}}").format(

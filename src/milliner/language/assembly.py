@@ -37,7 +37,7 @@ from milliner.language.tree import (
     walk,
     without,
 )  # fmt: skip
-from milliner.semantic.compiler.routes import UNRELATED
+from milliner.semantic.compiler.binding.routes import UNRELATED
 
 USUAL_TOP = 10
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from milliner.language.chart import Leaf, Position
 from milliner.language.schema import Schema
 from milliner.language.tokens import Token, phrase_of
-from milliner.semantic.compiler.routes import MANY
+from milliner.semantic.compiler.binding.routes import MANY
 
 OTHER_SIDE = 0.9
 """What it costs to take "payments received" for the payments made."""

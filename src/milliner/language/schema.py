@@ -22,7 +22,7 @@ from milliner.language.tree import (
 from milliner.language.words import Language
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Field, Metric, Role
-from milliner.semantic.compiler.routes import Routes
+from milliner.semantic.compiler.binding.routes import Routes
 from milliner.semantic.periods import parse_period
 from milliner.semantic.vocabulary import Vocabulary, shipped_vocabulary
 from milliner.sources.tables import ColumnType

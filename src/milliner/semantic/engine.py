@@ -9,14 +9,14 @@ from typing import TypeVar
 from milliner.books.connections import with_books
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Field
-from milliner.semantic.compiler.batches import batch_key, execute_together
+from milliner.semantic.compiler.binding.additivity import safe_dimensions, shape_of
+from milliner.semantic.compiler.binding.names import NameResolver
+from milliner.semantic.compiler.binding.routes import Routes
 from milliner.semantic.compiler.context import NeedsData, Probes, QueryContext
-from milliner.semantic.compiler.execution import execute
-from milliner.semantic.compiler.names import Names
+from milliner.semantic.compiler.execution.batches import batch_key, execute_together
+from milliner.semantic.compiler.execution.run_plan import execute
 from milliner.semantic.compiler.planning import QueryPlan, plan_query
 from milliner.semantic.compiler.refusals import NO_SQL, QueryRefused
-from milliner.semantic.compiler.routes import Routes
-from milliner.semantic.compiler.shapes import safe_dimensions, shape_of
 from milliner.semantic.formulas import FormulaError
 from milliner.semantic.latest import latest_period
 from milliner.semantic.query import Query
@@ -32,7 +32,7 @@ class Engine:
     def __init__(self, catalog: Catalog, data: Data, today: date) -> None:
         self.catalog, self.data, self.today = catalog, with_books(data, catalog.books, today), today
         self.routes = Routes(catalog)
-        self._names = Names(catalog, self.routes, today)
+        self._names = NameResolver(catalog, self.routes, today)
         self._probes = Probes(self.data)
         self._results: dict[str, Result | Refusal] = {}
         self._dimensions: dict[object, list[Field]] = {}

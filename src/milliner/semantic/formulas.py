@@ -47,7 +47,7 @@ class FormulaError(InvalidInput):
 
 
 @dataclass(frozen=True)
-class Name:
+class Identifier:
     text: str
 
     def __str__(self) -> str:
@@ -76,8 +76,8 @@ class FunctionCall:
         return f"-{operands[0]}" if self.function == "negate" else f" {self.function} ".join(operands)
 
 
-Formula = Name | NumberLiteral | FunctionCall
-TODAY = Name("today")
+Formula = Identifier | NumberLiteral | FunctionCall
+TODAY = Identifier("today")
 
 
 @lru_cache(maxsize=1024)
@@ -101,7 +101,7 @@ def names_in(formula: Formula) -> list[str]:
             : 1 if formula.function in AGAINST_EARLIER else 2 if formula.function == "movement" else None
         ]
         return [name for argument in arguments for name in names_in(argument)]
-    return [formula.text] if isinstance(formula, Name) and formula != TODAY else []
+    return [formula.text] if isinstance(formula, Identifier) and formula != TODAY else []
 
 
 def figures_of(formula: FunctionCall) -> tuple[Formula, ...]:
@@ -131,9 +131,9 @@ def aggregates(formula: Formula) -> bool:
 def _convert(node: ast.expr) -> Formula:
     match node:
         case ast.Name(id=name):
-            return Name(name)
+            return Identifier(name)
         case ast.Attribute(value=ast.Name(id=table), attr=column):
-            return Name(f"{table}.{column}")
+            return Identifier(f"{table}.{column}")
         case ast.Constant(value=int() | float() as value) if not isinstance(value, bool) and value != math.inf:
             return NumberLiteral(Decimal(str(value)))
         case ast.UnaryOp(op=ast.USub(), operand=operand):

@@ -51,7 +51,7 @@ class HandedOff(Frozen):
     notes: Notes = ()
 
 
-class Part(Frozen):
+class ChildResult(Frozen):
     """What one child came to. Its artifacts and claims go by the parent's ids."""
 
     run: str
@@ -67,7 +67,7 @@ class Part(Frozen):
 
 class Returned(Found):
     kind: Literal["returned"] = "returned"  # type: ignore[assignment]
-    parts: tuple[Part, ...]
+    parts: tuple[ChildResult, ...]
     table: str | None = None
     """The artifact that is their main result."""
     notes: Notes = ()

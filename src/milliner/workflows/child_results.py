@@ -12,7 +12,7 @@ from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import Evidence
 from milliner.notes import warning
 from milliner.reports.contents import change_of
-from milliner.tools.outputs import Asked, ChildRun, Drafted, HandedOff, Part, Returned
+from milliner.tools.outputs import Asked, ChildResult, ChildRun, Drafted, HandedOff, Returned
 
 Ids = Mapping[str, str]
 
@@ -91,14 +91,14 @@ def _claims(child: Run) -> Iterator[Item]:
     yield from (Item.model_validate(item) for draft in drafts[-1:] for item in draft.arguments["items"])
 
 
-def _part(order: ChildRun, child: Run, ids: Ids) -> Part:
+def _part(order: ChildRun, child: Run, ids: Ids) -> ChildResult:
     spent, problem = Spending.of(child), _problem(child)
     claims = (
         claim
         for claim in _claims(child)
         if claim.artifacts and set(claim.artifacts) <= ids.keys() and not claim.is_prose
     )
-    return Part(
+    return ChildResult(
         run=child.id,
         label=order.label,
         problem=problem,

@@ -16,7 +16,7 @@ from milliner.registry.definitions import Library, Skill
 from milliner.registry.workflows import REFERENCE, WorkflowStep, workflow_of
 from milliner.reports.stages.intake import ReportRequest, settle
 from milliner.store.tenancy import Tenant
-from milliner.tools.outputs import Found, Output, Part, Refused, Returned
+from milliner.tools.outputs import ChildResult, Found, Output, Refused, Returned
 
 Values = Mapping[str, object]
 
@@ -109,7 +109,7 @@ def _named(steps: Sequence[WorkflowStep], output: Output) -> Values:
     return {steps[0].name: None}
 
 
-def _returned(step: WorkflowStep, table: str | None, parts: Sequence[Part], output: Returned) -> Values:
+def _returned(step: WorkflowStep, table: str | None, parts: Sequence[ChildResult], output: Returned) -> Values:
     if table is None:
         raise Stuck(" ".join(texts(output.notes[:1])) or "There is nothing to report on.", "nothing-to-report")
     return {step.name: table, f"{step.name}.findings": [fields(claim) for part in parts for claim in part.claims]}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from milliner.books.exports import NUMBERS, TEXT, Export
-from milliner.books.extracts import Cell, Extract
+from milliner.books.extracts import Extract, ExtractKey
 from milliner.books.model import DateRange
 from milliner.books.months import month_ends, months_to
 from milliner.books.readers.account_columns import (
@@ -108,7 +108,7 @@ def _repeats_amount(export: Export, column: Column) -> bool:
     return column.type in NUMBERS and bool(marks) and not rest
 
 
-def months_covered(totals: Iterable[Cell]) -> dict[date, DateRange]:
+def months_covered(totals: Iterable[ExtractKey]) -> dict[date, DateRange]:
     """Every month from the first posting to the last."""
     days = [cell.day for cell in totals]
     months = month_ends(DateRange(first=min(days), last=max(days))) if days else []

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from milliner.books.exports import ACTUAL, TEXT, Export
-from milliner.books.extracts import AMOUNT, CURRENCY, DATE, ENTITY, KEY, Cell
+from milliner.books.extracts import AMOUNT, CURRENCY, DATE, ENTITY, KEY, ExtractKey
 from milliner.books.months import month_end, month_start
 from milliner.books.readers.amount_columns import Amount
 from milliner.books.sql import BooksSql, money
@@ -94,7 +94,7 @@ def rows_of(
     return union(selects), described | ({part: Column(name=part, type=ColumnType.TEXT)} if part else {})
 
 
-def totals_of(sql: BooksSql, rows: str, details: Mapping[str, Column], *, monthly: bool) -> dict[Cell, Decimal]:
+def totals_of(sql: BooksSql, rows: str, details: Mapping[str, Column], *, monthly: bool) -> dict[ExtractKey, Decimal]:
     day = sql.name(DATE)
     groups = {name: sql.name(name) for name in (KEY, ENTITY, CURRENCY) if name == KEY or name in details}
     columns = groups | {"moment": sql.month(day) if monthly else day, "total": f"SUM({sql.name(AMOUNT)})"}
@@ -105,7 +105,7 @@ def totals_of(sql: BooksSql, rows: str, details: Mapping[str, Column], *, monthl
         cell = dict(zip(groups, members, strict=True))
         when = month_end(month_start(int(moment))) if monthly else as_date(moment)
         if total is not None:
-            totals[Cell(cell[KEY], cell.get(ENTITY), cell.get(CURRENCY), when)] = money(total)
+            totals[ExtractKey(cell[KEY], cell.get(ENTITY), cell.get(CURRENCY), when)] = money(total)
     return totals
 
 

@@ -31,7 +31,7 @@ _ABOVE = {
 
 
 @dataclass(frozen=True)
-class _Row:
+class _PrintedRow:
     key: str
     label: str
     is_total: bool
@@ -59,7 +59,7 @@ def read_statement(export: Export) -> list[Extract]:
     return [*(_with_memoranda(one, accounts, rows) for one in found[:1]), *found[1:]]
 
 
-def _with_memoranda(extract: Extract, accounts: AccountColumns, rows: Sequence[_Row]) -> Extract:
+def _with_memoranda(extract: Extract, accounts: AccountColumns, rows: Sequence[_PrintedRow]) -> Extract:
     """Such as a headcount below the result, or a subtotal of the report's own, like "Contribution"."""
     export, vocabulary, keys = extract.export, extract.export.vocabulary, {one.key for one in accounts.accounts}
 
@@ -88,16 +88,16 @@ def _line_column(export: Export) -> Column | None:
     return export.find("account", TEXT) or (None if export.find("account_code") else export.find("line", TEXT))
 
 
-def _rows(export: Export, accounts: AccountColumns, line: Column) -> list[_Row]:
+def _rows(export: Export, accounts: AccountColumns, line: Column) -> list[_PrintedRow]:
     """Each line once, totals too, as printed."""
     sql, flag = export.sql, export.table.total_flag
     if flag is None:
-        return [_Row(one.key, one.name, _is_result(export, one.name, one.headings)) for one in accounts.accounts]
+        return [_PrintedRow(one.key, one.name, _is_result(export, one.name, one.headings)) for one in accounts.accounts]
     columns = {"k": accounts.key, "label": sql.text(line), "flag": sql.name(flag), "n": "ROW_NUMBER() OVER ()"}
     ordered = f"SELECT k, label, flag FROM ({sql.query(columns, export.source)}) AS r GROUP BY 1, 2, 3 ORDER BY MIN(n)"
     headings = {account.key: account.headings for account in accounts.accounts}
     return [
-        _Row(key, text or "", is_total or _is_result(export, text or "", headings.get(key, ())))
+        _PrintedRow(key, text or "", is_total or _is_result(export, text or "", headings.get(key, ())))
         for key, text, is_total in sql.select(ordered)
     ]
 
@@ -111,7 +111,7 @@ def _is_result(export: Export, label: str, headings: Sequence[str]) -> bool:
     return bool(vocabulary.results.exactly(label)) and not is_in_equity
 
 
-def _placed(export: Export, accounts: Sequence[ListedAccount], rows: Sequence[_Row]) -> Iterator[ListedAccount]:
+def _placed(export: Export, accounts: Sequence[ListedAccount], rows: Sequence[_PrintedRow]) -> Iterator[ListedAccount]:
     """What stands below the net profit, with no heading of the balance sheet over it, is a memorandum."""
     by_key, vocabulary = {account.key: account for account in accounts}, export.vocabulary
     results = _results(export, rows)
@@ -139,7 +139,7 @@ def _between_results(lines: set[str], place: int, results: Sequence[tuple[int, s
     return lines
 
 
-def _heading_from_total(export: Export, below: Sequence[_Row]) -> tuple[str, ...]:
+def _heading_from_total(export: Export, below: Sequence[_PrintedRow]) -> tuple[str, ...]:
     """Lines with no heading may still end in "Total revenue"."""
     total = next((row.label for row in below if row.is_total), "")
     subject = totalled(total) or ""
@@ -148,7 +148,7 @@ def _heading_from_total(export: Export, below: Sequence[_Row]) -> tuple[str, ...
 
 
 def _printed_profits(
-    export: Export, accounts: AccountColumns, rows: Sequence[_Row]
+    export: Export, accounts: AccountColumns, rows: Sequence[_PrintedRow]
 ) -> dict[object, dict[date, Decimal]]:
     """The net profit on each date, for each of the table's extracts."""
     keys = [row.key for row in rows if row.is_total and "profit" in export.vocabulary.results.exactly(row.label)]
@@ -161,7 +161,7 @@ def _printed_profits(
     return profits
 
 
-def _results(export: Export, rows: Sequence[_Row]) -> list[tuple[int, str]]:
+def _results(export: Export, rows: Sequence[_PrintedRow]) -> list[tuple[int, str]]:
     """Each printed result with its place. One that is out of order, as a margin at the foot is, says nothing."""
     order = [*_ABOVE, "profit"]
     found: list[tuple[int, str]] = []

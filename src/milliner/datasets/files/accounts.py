@@ -8,7 +8,7 @@ from milliner.datasets import columns, words
 from milliner.datasets.decision_kinds import options_of
 from milliner.datasets.draft import POSITIONS_IN_PART, DatasetDraft
 from milliner.datasets.model import Dataset
-from milliner.datasets.rows.direction import Signs, with_flows
+from milliner.datasets.rows.direction import SignConvention, with_flows
 from milliner.decisions import Doubt
 from milliner.notes import basis
 from milliner.sources.files.drafts import free_name
@@ -74,7 +74,9 @@ def _joined(drafts: Sequence[DatasetDraft], name: str) -> DatasetDraft:
     )
     whole = replace(first, dataset=dataset, relation=f"({union(selects)})")
     said = " ".join(f"{d.dataset.origin}: {d.dataset.direction.basis}" for d in drafts if d.dataset.direction)
-    return with_flows(whole, Signs(whole.cell(_AMOUNT), (amount,), said)).doubting(*_double_counts(whole, drafts))
+    return with_flows(whole, SignConvention(whole.cell(_AMOUNT), (amount,), said)).doubting(
+        *_double_counts(whole, drafts)
+    )
 
 
 def _columns(draft: DatasetDraft) -> dict[str, Column]:

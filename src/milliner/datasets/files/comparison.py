@@ -15,7 +15,7 @@ Span = tuple[date | None, date | None]
 
 
 @dataclass(frozen=True)
-class Comparison:
+class RowMatches:
     """Rows are the older part's, by position. A row that one part has twice matches two rows of the other."""
 
     same: list[int]
@@ -49,7 +49,7 @@ class Comparer:
     day: Column | None
     sql: Statements
 
-    def compare(self, older: PartDraft, newer: PartDraft, covered: Span) -> Comparison:
+    def compare(self, older: PartDraft, newer: PartDraft, covered: Span) -> RowMatches:
         """`covered` holds the days that the newer part is known to have in full."""
         shared = [column for column in self._compared if column.name in older.cells and column.name in newer.cells]
         key = self.key_of(older, newer)
@@ -73,7 +73,7 @@ class Comparer:
                 (SELECT count(*) FROM b WHERE place NOT IN (SELECT other FROM pairs)
                     AND {_within("day", (older.first, older.last))})
         """)
-        return Comparison(same or [], revised or [], changed, missing or [], at_edge, added, key is not None)
+        return RowMatches(same or [], revised or [], changed, missing or [], at_edge, added, key is not None)
 
     def key_of(self, *parts: PartDraft) -> Column | None:
         """An id that is on every row of each part, and never twice in one."""

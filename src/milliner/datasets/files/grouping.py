@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from milliner.datasets import columns, words
 from milliner.datasets.files.headers import match_columns
-from milliner.datasets.files.names import PLANS, Name
+from milliner.datasets.files.names import PLANS, FileName
 from milliner.datasets.files.parts import PartDraft
 from milliner.sources.files.drafts import free_name
 from milliner.sources.tables import Column, Table
@@ -47,11 +47,11 @@ def group_parts(parts: Sequence[PartDraft]) -> list[Group]:
     return sorted(groups, key=lambda group: min(map(order.__getitem__, group.parts)))
 
 
-def _topics(name: Name) -> frozenset[str]:
+def _topics(name: FileName) -> frozenset[str]:
     return name.topics | name.distinct
 
 
-def _kinship(one: Name, other: Name) -> int:
+def _kinship(one: FileName, other: FileName) -> int:
     return (one.stem == other.stem) * 100 + len(one.stem & other.stem) + len(_topics(one) & _topics(other))
 
 
@@ -71,7 +71,7 @@ def _fit(group: Group, part: PartDraft) -> dict[str, Column] | None:
     return matched if fits and _is_same_grain(lead, matched) else None
 
 
-def _is_same_series(one: Name, other: Name) -> bool:
+def _is_same_series(one: FileName, other: FileName) -> bool:
     return one.stem == other.stem and one.distinct == other.distinct
 
 
@@ -152,6 +152,6 @@ def _is_same_grain(lead: PartDraft, matched: dict[str, Column]) -> bool:
     return all(one == other or None in (one, other) for one, other in pairs)
 
 
-def _is_stranger(lead: Name, other: Name) -> bool:
+def _is_stranger(lead: FileName, other: FileName) -> bool:
     """As "Wholesale" is beside "Sales": it may be more sales, or something else with the same headers."""
     return bool(_topics(lead) - {"bank", "card"} and other.stem and not _topics(other) and not lead.stem & other.stem)

@@ -19,7 +19,7 @@ _MOST_TITLES, _LONGEST_TITLE = 4, 120
 
 
 @dataclass(frozen=True)
-class Name:
+class FileName:
     words: tuple[str, ...]
     """As written, less periods, versions and filler."""
     period: NamedPeriod | None
@@ -53,7 +53,7 @@ def has_digit(word: str) -> bool:
     return any(map(str.isdigit, word))
 
 
-def name_of(table: Table) -> Name:
+def name_of(table: Table) -> FileName:
     path = PurePosixPath(table.file or table.name)
     named_sheet = table.sheet if f'sheet "{table.sheet}"' in table.origin else ""
     own = table.origin.rpartition(", table ")[2] if table.in_database else named_sheet
@@ -63,7 +63,7 @@ def name_of(table: Table) -> Name:
     versions, downloads = _VERSION.findall(text), _DOWNLOAD.findall(text)
     period, rest = _period(_DOWNLOAD.sub(" ", _VERSION.sub(" ", text)))
     stages = [stage for kind, stage in _STAGES.items() for _ in words.pattern(kind).findall(words.plain(rest))]
-    return Name(
+    return FileName(
         words=_kept_words(rest),
         period=period or next(filter(None, (period_in(title)[0] for title in titles)), None),
         version=float(versions[-1]) if versions else None,

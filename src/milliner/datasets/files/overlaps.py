@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from milliner.datasets import words
-from milliner.datasets.files.comparison import Comparer, Comparison, Span, overlap
+from milliner.datasets.files.comparison import Comparer, RowMatches, Span, overlap
 from milliner.datasets.files.names import has_digit
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.periods import month_end
@@ -159,7 +159,7 @@ class Overlaps:
 class _Pair:
     older: PartDraft
     newer: PartDraft
-    rows: Comparison
+    rows: RowMatches
 
 
 def _span_in_doubt(pair: _Pair) -> Span:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from milliner.datasets.decision_kinds import options_of
-from milliner.datasets.files.names import Name
+from milliner.datasets.files.names import FileName
 from milliner.datasets.files.periods import NamedPeriod, month_end
 from milliner.datasets.model import Part
 from milliner.decisions import Decisions, Doubt, Option
@@ -16,7 +16,7 @@ from milliner.sources.workspace import identifier, literal
 @dataclass(eq=False)
 class PartDraft:
     table: Table
-    name: Name
+    name: FileName
     period: NamedPeriod | None
     decided: str | None = None
     """What a person has said of how it relates to the others."""
@@ -37,7 +37,7 @@ class PartDraft:
     """Only its headers tie it to the others."""
 
     @classmethod
-    def of(cls, table: Table, name: Name, decisions: Decisions) -> "PartDraft":
+    def of(cls, table: Table, name: FileName, decisions: Decisions) -> "PartDraft":
         decided = decisions.value("file", table.origin, [table.folder], _evidence(table))
         return cls(table, name, name.period, decided)
 

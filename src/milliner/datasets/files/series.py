@@ -9,7 +9,7 @@ from typing import Literal
 from milliner.datasets import columns, words
 from milliner.datasets.decision_kinds import options_of
 from milliner.datasets.files.comparison import Comparer, overlap
-from milliner.datasets.files.names import Name
+from milliner.datasets.files.names import FileName
 from milliner.datasets.files.parts import PartDraft
 from milliner.decisions import Decisions, Doubt
 from milliner.sources.tables import Table
@@ -34,7 +34,7 @@ _FEWEST_TO_GROW = 3
 _STEADY_GROWTH = 0.6
 
 
-def is_list(name: Name, shape: Table) -> bool:
+def is_list(name: FileName, shape: Table) -> bool:
     """It describes customers, products or the like, so a later file brings it up to date."""
     if name.is_about("staff", "open items", *_LEVEL_TOPICS, *_FLOW_TOPICS):
         return False
@@ -42,7 +42,7 @@ def is_list(name: Name, shape: Table) -> bool:
     return name.is_about(*_LIST_TOPICS) and not has_figures and not any(map(columns.is_balance, shape.columns))
 
 
-def is_open_items(name: Name, shape: Table) -> bool:
+def is_open_items(name: FileName, shape: Table) -> bool:
     has_open_amount = any(words.mentions(column.name, "open_amounts") for column in shape.columns)
     return name.is_about("open items") or (has_open_amount and not name.is_about(*_FLOW_TOPICS, "ledger"))
 
@@ -111,7 +111,7 @@ def _share_their_start(parts: Sequence[PartDraft]) -> bool:
     return len({period.first for period in periods}) == 1 and len({period.grain for period in periods}) == 1
 
 
-def _holds_levels(name: Name, shape: Table, origin: str) -> bool:
+def _holds_levels(name: FileName, shape: Table, origin: str) -> bool:
     measures = [column for column in columns.measures(shape) if not words.mentions(column.name, "rates")]
     if is_open_items(name, shape) or (measures and all(words.mentions(c.name, "levels") for c in measures)):
         return True

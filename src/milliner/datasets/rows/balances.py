@@ -16,7 +16,7 @@ _LATER_ROWS = "ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING"
 
 
 @dataclass(frozen=True)
-class Chain:
+class RollForward:
     """One way in which each balance might follow from the one before it."""
 
     accounts: tuple[str, ...]
@@ -75,7 +75,7 @@ def _named_accounts(draft: DatasetDraft) -> tuple[str, ...]:
     return (*entity, *(column.name for column in named[:1] + currencies[:1]))
 
 
-def _chains(draft: DatasetDraft, day: Column) -> list[Chain]:
+def _chains(draft: DatasetDraft, day: Column) -> list[RollForward]:
     dataset = draft.dataset
     singles = [(column.name,) for column in columns.labels(dataset)[:_MOST_ACCOUNT_COLUMNS]]
     accounts = dict.fromkeys([(), _named_accounts(draft), *singles])
@@ -85,10 +85,10 @@ def _chains(draft: DatasetDraft, day: Column) -> list[Chain]:
     else:
         serial = [*dataset.primary_key, *(column.name for column in columns.document_ids(dataset))][:1]
         orders = [", ".join([draft.cell(day), *map(draft.cell, serial)])]
-    return [Chain(names, order) for names, order in product(accounts, orders)]
+    return [RollForward(names, order) for names, order in product(accounts, orders)]
 
 
-def _tried(draft: DatasetDraft, balance: Column, amounts: list[Column], chains: list[Chain]) -> list[Chain]:
+def _tried(draft: DatasetDraft, balance: Column, amounts: list[Column], chains: list[RollForward]) -> list[RollForward]:
     cell = draft.cell(balance)
     steps = (f"ABS({cell} - LAG({cell}) OVER ({_window(draft, chain)})) AS s{n}" for n, chain in enumerate(chains))
     sizes = (f"ABS({draft.cell(column)}) AS a{n}" for n, column in enumerate(amounts))
@@ -99,11 +99,12 @@ def _tried(draft: DatasetDraft, balance: Column, amounts: list[Column], chains: 
         counts += [f"COUNT(CASE WHEN s{n} > 0 THEN 1 END)", f"COUNT(CASE WHEN s{n} > 0 AND ({is_met}) THEN 1 END)"]
     [found] = draft.sql.select(f"SELECT {', '.join(counts)} FROM ({rows}) steps")
     return [
-        Chain(c.accounts, c.order, steps, met) for c, steps, met in zip(chains, found[::2], found[1::2], strict=True)
+        RollForward(c.accounts, c.order, steps, met)
+        for c, steps, met in zip(chains, found[::2], found[1::2], strict=True)
     ]
 
 
-def _window(draft: DatasetDraft, chain: Chain, *within: str) -> str:
+def _window(draft: DatasetDraft, chain: RollForward, *within: str) -> str:
     keys = ", ".join([*map(draft.cell, chain.accounts), *within])
     return f"{f'PARTITION BY {keys} ' if keys else ''}ORDER BY {chain.order}"
 
@@ -118,7 +119,7 @@ def _runs_backward(draft: DatasetDraft, day: Column) -> bool:
     )
 
 
-def _closing_only(draft: DatasetDraft, balance: Column, day: Column, chain: Chain) -> DatasetDraft:
+def _closing_only(draft: DatasetDraft, balance: Column, day: Column, chain: RollForward) -> DatasetDraft:
     stated = f"CASE WHEN {draft.dataset.counted(draft.sql.dialect)} THEN {draft.cell(balance)} END"
     moment = f"CAST({draft.cell(day)} AS DATE)" if day.type is ColumnType.TIMESTAMP else draft.cell(day)
     is_last = f"COUNT({stated}) OVER ({_window(draft, chain, moment)} {_LATER_ROWS}) = 0"

@@ -20,7 +20,7 @@ _NOT_CASH = ("sales", "orders", "invoices", "returns", "stock", "payroll", "hour
 
 
 @dataclass(frozen=True)
-class Signs:
+class SignConvention:
     """How a table shows direction."""
 
     signed: str
@@ -64,7 +64,7 @@ def _may_hold_amounts(draft: DatasetDraft, column: Column) -> bool:
     return column.type in columns.NUMBERS or not draft.counts(f"{draft.cell(column)} IS NOT NULL")[0]
 
 
-def _two_columns(draft: DatasetDraft) -> Signs | None:
+def _two_columns(draft: DatasetDraft) -> SignConvention | None:
     if not (pair := paired_columns(draft) or _headerless_pair(draft)):
         return None
     out, into = (f"COALESCE({draft.cell(c)}, 0)" if c.type in columns.NUMBERS else "0" for c in pair)
@@ -76,7 +76,7 @@ def _two_columns(draft: DatasetDraft) -> Signs | None:
     if draft.name.is_about("ledger") and not draft.name.is_about("bank", "card") and words.is_a(pair[0].name, "debits"):
         pair, out, into, counts = pair[::-1], into, out, counts[2:] + counts[:2]
     signed = f"({'-' * (counts[2] > counts[3])}{into} {'+' if counts[0] > counts[1] else '-'} {out})"
-    return Signs(signed, pair, f'"{pair[0].name}" is money out, and "{pair[1].name}" is money in.')
+    return SignConvention(signed, pair, f'"{pair[0].name}" is money out, and "{pair[1].name}" is money in.')
 
 
 def _headerless_pair(draft: DatasetDraft) -> tuple[Column, Column] | None:
@@ -102,7 +102,7 @@ def _rise(draft: DatasetDraft, balance: Column, net: str) -> int:
     return 0 if 2 * max(counts) < draft.dataset.rows else 1 if max(counts[:2]) > max(counts[2:]) else -1
 
 
-def _marked(draft: DatasetDraft) -> Signs | None:
+def _marked(draft: DatasetDraft) -> SignConvention | None:
     """One amount, and beside it a column such as Debit/Credit or Af/Bij, or a CR on the credits alone."""
     amount = amount_column(draft)
     marks = [c for c in columns.texts(draft.dataset) if words.mentions(c.name, "direction_headers", "money_out")]
@@ -127,7 +127,7 @@ def _marked(draft: DatasetDraft) -> Signs | None:
             out = cell if negative > positive else f"-{cell}"
             signed = f"CASE WHEN {is_out} THEN {out} WHEN {is_in} THEN ABS({cell}) END"
             text = f'"{mark.name}" says whether "{amount.name}" is money out or money in.'
-            return Signs(
+            return SignConvention(
                 signed, (amount,), text, mark=mark if positive >= negative and ins else None, inward=tuple(ins)
             )
     return None
@@ -158,7 +158,7 @@ def _is_bank(draft: DatasetDraft) -> bool:
     return has_headers or draft.name.is_about("bank", "card")
 
 
-def _signed(draft: DatasetDraft) -> Signs | None:
+def _signed(draft: DatasetDraft) -> SignConvention | None:
     """One amount whose sign gives the direction. Banks show money out as negative, and most card issuers do not."""
     if (amount := amount_column(draft)) is None:
         return None
@@ -177,7 +177,7 @@ def _signed(draft: DatasetDraft) -> Signs | None:
     text = (
         f'The {"negative" if out == "doubt" else out} values of "{amount.name}" are money out, and the rest money in.'
     )
-    return Signs(f"-{cell}" if out == "positive" else cell, (amount,), text, sign=out)
+    return SignConvention(f"-{cell}" if out == "positive" else cell, (amount,), text, sign=out)
 
 
 def _is_trade(draft: DatasetDraft) -> bool:
@@ -215,7 +215,7 @@ def _side_of_spend(
     return "doubt" if _is_bank(draft) or not columns.document_ids(draft.dataset) else None
 
 
-def with_flows(draft: DatasetDraft, signs: Signs) -> DatasetDraft:
+def with_flows(draft: DatasetDraft, signs: SignConvention) -> DatasetDraft:
     dataset, (draft, is_transfer, notes) = draft.dataset, own_transfers(draft, signs.signed)
     for source in signs.sources:
         draft = draft.with_column(source.name, meaning="")

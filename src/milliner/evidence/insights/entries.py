@@ -26,7 +26,7 @@ KINDS = ("bill", "invoice", "journal", "credit note", "payment", "refund")
 
 
 @dataclass(frozen=True)
-class Cause:
+class CauseClause:
     """A clause that follows the movement, from its comma on."""
 
     parts: Parts = ()
@@ -35,15 +35,15 @@ class Cause:
     """The party from whom nothing came."""
 
 
-def cause_of(paper: Workpaper, account: Account, period: Period, movement: Decimal) -> Cause:
+def cause_of(paper: Workpaper, account: Account, period: Period, movement: Decimal) -> CauseClause:
     """`movement` is on the account's own side."""
     books, party = paper.catalog.books, paper.ledger_field("party")
     if books is None or not books.has_postings or is_private(account) or not movement:
-        return Cause()
+        return CauseClause()
     own = [only(str(paper.ledger_field("account")), account.name)]
     parties, usual = _by_party(paper, own, period, party)
     if parties is None:
-        return Cause()
+        return CauseClause()
     now = {
         line.members[0] if party else None: float(amount_in(parties, row) or 0)
         for row, line in enumerate(parties.lines)
@@ -53,16 +53,16 @@ def cause_of(paper: Workpaper, account: Account, period: Period, movement: Decim
     if EXPLAINS[0] <= moves.get(leader, 0) <= EXPLAINS[1]:
         narrowed = [*own, *([only(party, None if leader is None else str(leader))] if party else [])]
         if entry := _one_entry(paper, narrowed, period, movement, is_new=not usual.get(leader)):
-            return Cause(entry, is_entry=True)
+            return CauseClause(entry, is_entry=True)
         is_alone = all(abs(move) <= RIVAL * moves[leader] for name, move in moves.items() if name != leader)
         if leader is not None and is_alone:
-            return Cause(
+            return CauseClause(
                 _party(paper, parties, leader, now, is_up=movement > 0), absent=None if now.get(leader) else leader
             )
     sole = next(
         (name for name, amount in now.items() if name and amount >= NEARLY_ALL * sum(map(abs, now.values()))), None
     )
-    return Cause(_party(paper, parties, sole, now, is_up=True) if sole and movement > 0 else ())
+    return CauseClause(_party(paper, parties, sole, now, is_up=True) if sole and movement > 0 else ())
 
 
 def _by_party(

@@ -9,7 +9,7 @@ from milliner.evidence.artifacts import Bridge, Grid, Line, Lineage, Measure, Ro
 from milliner.evidence.claims.items import proviso
 from milliner.evidence.formats import during, inline
 from milliner.evidence.insights.anomaly import Anomaly
-from milliner.evidence.insights.entries import EXPLAINS, Cause, cause_of
+from milliner.evidence.insights.entries import EXPLAINS, CauseClause, cause_of
 from milliner.evidence.insights.wording import result_of, short_label, variance, was
 from milliner.evidence.insights.workpaper import NoInsight, Parts, Workpaper, amount_in, cite, only
 from milliner.evidence.statements import StatementRequest, statement
@@ -138,7 +138,7 @@ def _told(
     own = [each for each in unusual if each.account == account.name][:1]
     if own and own[0].kind in ("duplicate", "missing"):
         return (*opening, ".", *own[0].remark), own
-    cause = cause_of(paper, account, grid.period, change) if amount_in(grid, row) else Cause()
+    cause = cause_of(paper, account, grid.period, change) if amount_in(grid, row) else CauseClause()
     told = [each for each in unusual if each.kind == "quiet" and each.subject == cause.absent] + own
     remark = () if cause.is_entry else told[0].remark if told else _streak(paper, grid, account, change)
     return (*opening, *(cause.parts or _department(paper, grid, account, change)), ".", *remark), told

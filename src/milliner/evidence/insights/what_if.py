@@ -19,7 +19,7 @@ from milliner.frozen import Frozen
 from milliner.notes import basis
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Metric
-from milliner.semantic.formulas import Formula, FunctionCall, Name, NumberLiteral, names_in, parse_formula
+from milliner.semantic.formulas import Formula, FunctionCall, Identifier, NumberLiteral, names_in, parse_formula
 from milliner.semantic.query import Filter
 
 RESULTS = ("profit", "operating_profit", "gross_profit")
@@ -98,7 +98,7 @@ class _Case:
         )
 
     def _evaluated(self, formula: Formula) -> tuple[Decimal, Decimal]:
-        if isinstance(formula, Name):
+        if isinstance(formula, Identifier):
             return self.of(self.paper.catalog.metrics[formula.text])
         if isinstance(formula, NumberLiteral):
             return formula.value, formula.value

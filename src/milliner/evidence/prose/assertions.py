@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
 from milliner.evidence.prose.comparisons import object_of, sign_of
 from milliner.evidence.prose.conditions import condition_faults
@@ -16,25 +16,25 @@ from milliner.evidence.prose.superlatives import SUPERLATIVES, holds_order, hold
 from milliner.evidence.prose.timing import period_faults
 from milliner.evidence.prose.words import keys_of
 
-Test = Callable[[Citation, int], bool | None]
+Test = Callable[[CitedCell, int], bool | None]
 NEGATION_REACH = 4
 SIDES = ({"rise", "above", "highest", "best", "positive"}, {"fall", "below", "lowest", "worst", "negative"})
 
 
 @dataclass
-class Audit:
+class SentenceFaults:
     faults: list[str] = field(default_factory=list)
     false_directions: list[str] = field(default_factory=list)
     """Those of the faults in which a cell moved the other way."""
-    support: list[Citation] = field(default_factory=list)
+    support: list[CitedCell] = field(default_factory=list)
     """The cells that bear out its words."""
     verified: set[int] = field(default_factory=set)
     """The places of the words that were borne out."""
 
 
-def audit(sentence: ParsedSentence, kind: str) -> Audit:
+def audit(sentence: ParsedSentence, kind: str) -> SentenceFaults:
     """`kind` is the item's. A sentence must be borne out whole. Others may guess, advise, or speak of other things."""
-    found, is_claim = Audit(), kind == "sentence"
+    found, is_claim = SentenceFaults(), kind == "sentence"
     for place in sentence.slots:
         found.faults += [f"{sentence[place].text} {fault}." for fault in _slot_faults(sentence, place)]
     for place, word in enumerate(sentence.mentions):
@@ -96,7 +96,7 @@ def _ranks(sentence: ParsedSentence, place: int) -> bool:
     )
 
 
-def _holds_sign(sentence: ParsedSentence, place: int, cell: Citation) -> bool | None:
+def _holds_sign(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool | None:
     """A loss is of a profit or a margin, whatever else the sentence cites."""
     if sentence[place].has("earnings") and not sentence.terms.kinds_in(cell.label) & {"earnings"}:
         return None
@@ -132,7 +132,7 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
     return not metrics and (not unknown or (bool(names) and beside.isdisjoint(unknown)))
 
 
-def _judge(sentence: ParsedSentence, place: int, test: Test, found: Audit) -> None:
+def _judge(sentence: ParsedSentence, place: int, test: Test, found: SentenceFaults) -> None:
     subjects = subjects_of(sentence, place)
     before = range(sentence.clause(place)[0], place)
     is_of_the_whole = is_presupposed(sentence, place)
@@ -191,7 +191,7 @@ def _is_of_a_difference(sentence: ParsedSentence, place: int) -> bool:
     )
 
 
-def _judge_fraction(sentence: ParsedSentence, place: int, is_claim: bool, found: Audit) -> None:
+def _judge_fraction(sentence: ParsedSentence, place: int, is_claim: bool, found: SentenceFaults) -> None:
     word = sentence[place]
     is_asked = " ".join(word.keys) in " ".join(keys_of(sentence.terms.request))
     is_in_a_label = any(cell.own_keys.issuperset(word.keys) for cell in sentence.cited)
@@ -202,7 +202,7 @@ def _judge_fraction(sentence: ParsedSentence, place: int, is_claim: bool, found:
         found.faults.append(f'The cited figures do not bear out "{word.text}".')
 
 
-def _opinions(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
+def _opinions(sentence: ParsedSentence, found: SentenceFaults) -> Iterator[str]:
     for place in sentence.places("opinion"):
         yield f'"{sentence[place].text}" is a judgement, which no cell can bear out. Move it to a commentary item.'
     is_explained = any(cell.grid.bridge or cell.grid.baseline for cell in (*sentence.cited, *found.support))
@@ -212,7 +212,7 @@ def _opinions(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
             yield f'"{sentence[place].text}" gives a cause that no bridge shows. Make it commentary.'
 
 
-def _uncited(sentence: ParsedSentence, found: Audit) -> Iterator[str]:
+def _uncited(sentence: ParsedSentence, found: SentenceFaults) -> Iterator[str]:
     cells = [*sentence.cited, *found.support]
     grids = {cell.grid.id: cell for cell in cells}.values()
     for place in sentence.places("member"):

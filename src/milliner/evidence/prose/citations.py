@@ -21,14 +21,14 @@ RELATIVE = re.compile(r"\b(?:share|share_above|total|rank|running)\(")
 
 
 @dataclass(frozen=True, eq=False)
-class Citation:
+class CitedCell:
     grid: Grid
     row: int | None
     metric: str
     role: Role
     terms: Terms
 
-    def on(self, row: int | None) -> "Citation":
+    def on(self, row: int | None) -> "CitedCell":
         return replace(self, row=row)
 
     def amount(self, role: Role | None = None) -> Decimal | None:
@@ -251,7 +251,7 @@ class Citation:
         named = self.terms.period(mention.text, first.year)
         return "same" if fit == "around" else fit or ("start" if named and named.start <= first < named.end else None)
 
-    def series(self) -> list["Citation"]:
+    def series(self) -> list["CitedCell"]:
         """The lines with its members, in order of time."""
         if (time := self.time_column) is None:
             return []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, takewhile
 
-from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.mentions import Mention, Terms
 
 NAMES = ("metric", "member", "period", "dimension")
@@ -29,9 +29,9 @@ class Referents:
 @dataclass(frozen=True)
 class ParsedSentence:
     mentions: Sequence[Mention]
-    slots: Mapping[int, Citation]
+    slots: Mapping[int, CitedCell]
     """By place."""
-    cited: Sequence[Citation]
+    cited: Sequence[CitedCell]
     """Those, and what it cites without showing."""
     terms: Terms
 

@@ -7,7 +7,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from milliner.evidence.artifacts import Role
-from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence
 
 OBJECTS = ("slot", "number", "member", "period", "plan", "earlier", "average", "every")
@@ -25,7 +25,7 @@ def moved(amount: Decimal | None, base: Decimal | None) -> list[Movement]:
     return [] if amount is None or base is None else [Movement(amount - base, base)]
 
 
-def sign_of(sentence: ParsedSentence, place: int, cell: Citation) -> int:
+def sign_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> int:
     """Which way the word points for that metric. "Better" is down for a cost."""
     word = sentence[place]
     if word.has("better", "worse", "best", "worst"):
@@ -65,7 +65,7 @@ def _only_leads_to_it(sentence: ParsedSentence, place: int) -> bool:
     )
 
 
-def compared(sentence: ParsedSentence, place: int, other: int, cell: Citation) -> list[Movement]:
+def compared(sentence: ParsedSentence, place: int, other: int, cell: CitedCell) -> list[Movement]:
     """After "fell" or "grew", it is their movements that are compared. Of losses, it is their sizes."""
     mention = sentence[other]
     verbs = sentence.places("rise", "fall", among=range(sentence.clause(place)[0], place))
@@ -91,7 +91,7 @@ def compared(sentence: ParsedSentence, place: int, other: int, cell: Citation) -
     return [Movement(move.change * way, move.base) for move in moves]
 
 
-def _against_a_figure(sentence: ParsedSentence, place: int, other: int, cell: Citation) -> list[Movement]:
+def _against_a_figure(sentence: ParsedSentence, place: int, other: int, cell: CitedCell) -> list[Movement]:
     figure = sentence.slots[other]
     earlier = [each for n, each in sentence.slots.items() if n < place and not each.is_delta]
     subject = cell if cell is not figure else next(reversed(earlier), None)
@@ -106,7 +106,7 @@ def _against_a_figure(sentence: ParsedSentence, place: int, other: int, cell: Ci
 
 
 def _against_a_number(
-    sentence: ParsedSentence, place: int, other: int, cell: Citation, *, is_moved: bool
+    sentence: ParsedSentence, place: int, other: int, cell: CitedCell, *, is_moved: bool
 ) -> list[Movement]:
     """ "Fell more than 5%" is about the fall, and "fell to less than 500" about the level."""
     if is_moved and sentence[place - 1].keys != ("to",) and not sentence[place].has("preposition"):
@@ -115,7 +115,7 @@ def _against_a_number(
     return moved(cell.amount("value"), sentence[other].number)
 
 
-def _against_the_average(cell: Citation) -> list[Movement]:
+def _against_the_average(cell: CitedCell) -> list[Movement]:
     if cell.row is None:
         return []
     if cell.measure.unit.kind == "ratio" or "average" in cell.terms.kinds_in(cell.label):
@@ -124,7 +124,7 @@ def _against_the_average(cell: Citation) -> list[Movement]:
     return moved(cell.amount("value"), mean(amounts)) if amounts and cell.grid.is_complete else []
 
 
-def _rivals(sentence: ParsedSentence, other: int, cell: Citation) -> Iterator[Citation]:
+def _rivals(sentence: ParsedSentence, other: int, cell: CitedCell) -> Iterator[CitedCell]:
     mention = sentence[other]
     if mention.has("every"):
         yield from (cell.on(row) for row in range(len(cell.grid.lines)) if cell.row not in (row, None))
@@ -135,7 +135,7 @@ def _rivals(sentence: ParsedSentence, other: int, cell: Citation) -> Iterator[Ci
         yield from (each for each in metrics if each.label in mention.metrics and each.metric != cell.metric)
 
 
-def rivals_of(sentence: ParsedSentence, place: int, cell: Citation) -> list[Citation]:
+def rivals_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> list[CitedCell]:
     """The same figure for another member."""
     mention = sentence[place]
     lines = [cell.on(row) for row in range(len(cell.grid.lines)) if row != cell.row]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
 from milliner.evidence.prose.words import keys_of, number_in, stem
 
@@ -12,7 +12,7 @@ SIDES = {"above", "below"}
 NEGATION_REACH = 3
 
 
-def condition_faults(sentence: ParsedSentence, referents: Referents, cell: Citation) -> Iterator[str]:
+def condition_faults(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> Iterator[str]:
     stated = (condition.partition(" is ")[::2] for condition in cell.conditions)
     for field, value in (*cell.members.items(), *stated):
         told = flag_told(sentence, referents, field) if value.casefold() in FLAGS else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from milliner.evidence.formats import during
-from milliner.evidence.prose.citations import DELTAS, Citation
+from milliner.evidence.prose.citations import DELTAS, CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
 from milliner.evidence.prose.conditions import FLAGS, flag_told
 from milliner.evidence.prose.names import referents_of, states_label, unsaid
@@ -45,7 +45,7 @@ class Labeller:
 
     _established: list[Facet] = field(default_factory=list)
 
-    def label(self, sentence: ParsedSentence, unshown: Citation | None) -> Labels:
+    def label(self, sentence: ParsedSentence, unshown: CitedCell | None) -> Labels:
         """`unshown` is the cell that a sentence with no figure rests on."""
         facets = {place: _facets(sentence, place, cell) for place, cell in sentence.slots.items()}
         if unshown and not facets:
@@ -83,14 +83,14 @@ def _holds(facet: Facet, facets: Facets) -> bool:
     return facet in facets or (facet.name != "condition" and all(other.name != facet.name for other in facets))
 
 
-def _facets(sentence: ParsedSentence, place: int, cell: Citation) -> Facets:
+def _facets(sentence: ParsedSentence, place: int, cell: CitedCell) -> Facets:
     referents = referents_of(sentence, place, cell)
     return dict(
         [_metric(sentence, referents, cell), *_members(sentence, referents, cell), *_limits(sentence, cell, True)]
     )
 
 
-def _metric(sentence: ParsedSentence, referents: Referents, cell: Citation) -> tuple[Facet, bool]:
+def _metric(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> tuple[Facet, bool]:
     label = _inline(cell.measure.label)
     with_role = f"{ROLES.get(cell.role, 'change in')} {label}" if cell.role in (*DELTAS, "share") else label
     if sentence.is_foreign:
@@ -102,7 +102,7 @@ def _metric(sentence: ParsedSentence, referents: Referents, cell: Citation) -> t
     return Facet("metric", label), states_label(sentence, referents, cell)
 
 
-def _is_quoted(sentence: ParsedSentence, cell: Citation) -> bool:
+def _is_quoted(sentence: ParsedSentence, cell: CitedCell) -> bool:
     """The sentence has its label of several words, word for word, and no figure of another metric."""
     said = " ".join(key for mention in sentence.mentions for key in mention.keys)
     is_alone = all(other.label == cell.label for other in sentence.slots.values())
@@ -114,7 +114,7 @@ def _inline(label: str) -> str:
     return label[:1].lower() + label[1:] if label.split()[0].istitle() else label
 
 
-def _members(sentence: ParsedSentence, referents: Referents, cell: Citation) -> Iterator[tuple[Facet, bool]]:
+def _members(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> Iterator[tuple[Facet, bool]]:
     named = {sentence[n].keys for n in referents.members}
     local = {key for n in referents.local for key in sentence[n].keys}
     local.update(sentence[referents.place - 2].keys if sentence[referents.place - 1].text == "(" else ())
@@ -133,13 +133,13 @@ def _members(sentence: ParsedSentence, referents: Referents, cell: Citation) -> 
         yield Facet("total", "overall"), False
 
 
-def _is_a_flag(cell: Citation, dimension: str) -> bool:
+def _is_a_flag(cell: CitedCell, dimension: str) -> bool:
     """A rating of 1 is not a yes."""
     members = {cell.on(row).members[dimension].casefold() for row in range(min(len(cell.grid.lines), MOST_LINES_READ))}
     return members <= FLAGS.keys()
 
 
-def _limits(sentence: ParsedSentence, cell: Citation, is_shown: bool) -> Iterator[tuple[Facet, bool]]:
+def _limits(sentence: ParsedSentence, cell: CitedCell, is_shown: bool) -> Iterator[tuple[Facet, bool]]:
     is_compared = cell.role in (*DELTAS, "baseline") or (not is_shown and bool(sentence.places("rise", "fall")))
     is_spanned = is_compared and any("to" in sentence[n].keys for n in sentence.places("period"))
     is_dated_in_parts = cell.period is None and any(each.period for each in cell.definitions)
@@ -162,7 +162,7 @@ def _limits(sentence: ParsedSentence, cell: Citation, is_shown: bool) -> Iterato
         yield Facet("condition", f"where {condition[:1].lower()}{condition[1:]}"), _states(sentence, condition)
 
 
-def _bears_on_a_rank(sentence: ParsedSentence, cell: Citation, selection: str) -> bool:
+def _bears_on_a_rank(sentence: ParsedSentence, cell: CitedCell, selection: str) -> bool:
     """The largest of some lines is the largest of all only if they were chosen for being large."""
     keys, ranks = keys_of(selection), sentence.places(*RANKS)
     kinds = sentence.terms.kinds_in(keys)

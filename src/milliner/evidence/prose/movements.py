@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
 
-from milliner.evidence.prose.citations import Citation, is_a_year_before
+from milliner.evidence.prose.citations import CitedCell, is_a_year_before
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
 from milliner.evidence.prose.comparisons import Movement, compared, moved, object_of, sign_of
 from milliner.evidence.prose.roles import direction_beside
@@ -13,7 +13,7 @@ from milliner.evidence.prose.words import keys_of
 FLAT = Decimal("0.02")
 
 
-def holds_direction(sentence: ParsedSentence, place: int, cell: Citation) -> bool | None:
+def holds_direction(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool | None:
     """None if this cell cannot say."""
     if _is_denied_of_all(sentence, place) and (steps := list(_each(sentence, place, cell))):
         return any(_goes(sentence, place, cell, move) for move in steps)
@@ -41,13 +41,13 @@ def is_presupposed(sentence: ParsedSentence, place: int) -> bool:
     return sentence[place].has("rise", "fall") and sentence[place - 1].keys[0] in ("the", "this", "that")
 
 
-def _goes(sentence: ParsedSentence, place: int, cell: Citation, move: Movement) -> bool:
+def _goes(sentence: ParsedSentence, place: int, cell: CitedCell, move: Movement) -> bool:
     if sentence[place].has("flat"):
         return abs(move.change) <= FLAT * abs(move.base or Decimal())
     return move.change * sign_of(sentence, place, cell) > 0 or (not move.change and sentence[place].has("inclusive"))
 
 
-def movements_of(sentence: ParsedSentence, place: int, cell: Citation) -> Iterator[Movement]:
+def movements_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> Iterator[Movement]:
     """Each difference that the word speaks of, all of which must go its way."""
     other = object_of(sentence, place)
     sized = [slot for slot in sentence.slots if direction_beside(sentence, slot) == place]
@@ -64,13 +64,13 @@ def movements_of(sentence: ParsedSentence, place: int, cell: Citation) -> Iterat
         yield from _between_slots(sentence, place, cell, other) or _own_movements(sentence, place, cell)
 
 
-def _sides(sentence: ParsedSentence, place: int, cell: Citation) -> list[int]:
+def _sides(sentence: ParsedSentence, place: int, cell: CitedCell) -> list[int]:
     """Which side of a difference each member named before the word is on, nearest first."""
     earlier = sentence.places("member", among=range(place - 1, -1, -1))
     return [side for n in earlier if (side := cell.side_of(sentence[n]))]
 
 
-def _is_against(sentence: ParsedSentence, other: int | None, cell: Citation) -> bool:
+def _is_against(sentence: ParsedSentence, other: int | None, cell: CitedCell) -> bool:
     """The cell's baseline is the one that the sentence names."""
     mention, grid = sentence[-1 if other is None else other], cell.grid
     if mention.has("plan"):
@@ -82,7 +82,7 @@ def _is_against(sentence: ParsedSentence, other: int | None, cell: Citation) -> 
     return not mention.has("earlier") or not grid.is_against_plan
 
 
-def _between_slots(sentence: ParsedSentence, place: int, cell: Citation, other: int | None) -> list[Movement]:
+def _between_slots(sentence: ParsedSentence, place: int, cell: CitedCell, other: int | None) -> list[Movement]:
     """Two figures of the sentence that differ only in their period."""
     alike = [
         (n, c)
@@ -108,7 +108,7 @@ def _between_slots(sentence: ParsedSentence, place: int, cell: Citation, other: 
     return moved(after.amount(), before.amount())
 
 
-def _own_movements(sentence: ParsedSentence, place: int, cell: Citation) -> list[Movement]:
+def _own_movements(sentence: ParsedSentence, place: int, cell: CitedCell) -> list[Movement]:
     other = object_of(sentence, place)
     if cell.change is not None and _is_against(sentence, other, cell):
         return [Movement(cell.change, cell.amount("baseline"))]
@@ -131,7 +131,7 @@ def _own_movements(sentence: ParsedSentence, place: int, cell: Citation) -> list
     return moved(named[-1].amount(), named[0].amount()) if len(named) > 1 else []
 
 
-def _within(sentence: ParsedSentence, periods: Sequence[int], series: list[Citation]) -> list[Citation]:
+def _within(sentence: ParsedSentence, periods: Sequence[int], series: list[CitedCell]) -> list[CitedCell]:
     return [
         each
         for each in series
@@ -139,7 +139,7 @@ def _within(sentence: ParsedSentence, periods: Sequence[int], series: list[Citat
     ]
 
 
-def _each(sentence: ParsedSentence, place: int, cell: Citation) -> Iterator[Movement]:
+def _each(sentence: ParsedSentence, place: int, cell: CitedCell) -> Iterator[Movement]:
     """ "In every region", or "every month"."""
     clause, grid = sentence.clause(place), cell.grid
     if not grid.is_complete:

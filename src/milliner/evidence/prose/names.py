@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from milliner.evidence.formats import inline
-from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence, Referents
 from milliner.evidence.prose.comparisons import rivals_of
 from milliner.evidence.prose.words import Keys, keys_of, number_in, stem, unglued
@@ -17,11 +17,11 @@ INTERCHANGEABLE = QUALIFIERS | {"change", "above", "below", "conditional", "earl
 """Lists in which any word will do for any other."""
 
 
-def referents_of(sentence: ParsedSentence, place: int, cell: Citation) -> Referents:
+def referents_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> Referents:
     return sentence.referents(place, lambda metric: _may_name(sentence, metric, place, cell))
 
 
-def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: Citation) -> bool:
+def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: CitedCell) -> bool:
     """Not the "customers" who spent an amount, nor the "discount" of "orders with a discount above 20%"."""
     mention = sentence[metric]
     is_subject = metric == 0 and sentence[1].has("copula") and sentence.before(place) == 1
@@ -48,7 +48,7 @@ def is_in_a_threshold(sentence: ParsedSentence, metric: int) -> bool:
     return is_first or sentence[before].has("number", "negative")
 
 
-def name_faults(sentence: ParsedSentence, referents: Referents, cell: Citation) -> Iterator[str]:
+def name_faults(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> Iterator[str]:
     """Each completes "The figure ...". Shared by slots, and by assertions that look for their cell."""
     metrics = [sentence[place] for place in referents.metrics]
     is_other = not any(map(cell.is_metric, metrics)) or _lacks_its_qualifier(sentence, referents, cell)
@@ -62,14 +62,14 @@ def name_faults(sentence: ParsedSentence, referents: Referents, cell: Citation) 
             yield f'is for {whose}, not for "{sentence[place].text}"'
 
 
-def _lacks_its_qualifier(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
+def _lacks_its_qualifier(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
     """ "Revenue was {n}" of an average."""
     is_bare = any(n in referents.local and not sentence[n].is_count for n in referents.metrics)
     is_equated = referents.place in sentence.slots and sentence[sentence.before(referents.place)].has("copula")
     return is_bare and is_equated and bool(sentence.terms.kinds_in(unsaid(sentence, cell.label)) & QUALIFIERS)
 
 
-def _rival_qualifier(sentence: ParsedSentence, referents: Referents, cell: Citation) -> str | None:
+def _rival_qualifier(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> str | None:
     """ "The smallest" of a maximum, or "the average" of a median."""
     own = sentence.terms.kinds_in(cell.label) if cell.row is None and referents.place in sentence.slots else set()
     for pair in (pair for pair in RIVALS if len(pair & own) == 1):
@@ -78,7 +78,7 @@ def _rival_qualifier(sentence: ParsedSentence, referents: Referents, cell: Citat
     return None
 
 
-def states_label(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
+def states_label(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
     """The sentence has the metric's name or, for a label of several words, each of them or a word for it."""
     if any(cell.label in sentence[place].metrics for place in referents.metrics):
         return True
@@ -100,7 +100,7 @@ def states_label(sentence: ParsedSentence, referents: Referents, cell: Citation)
     return not is_elsewhere and not is_nearer
 
 
-def _is_a_purchase(sentence: ParsedSentence, place: int, cell: Citation) -> bool:
+def _is_a_purchase(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool:
     """What a customer spent is what was sold to them."""
     if not sentence[place].has("buying") or "takings" not in cell.terms.kinds.get(cell.label, ()):
         return False
@@ -110,7 +110,7 @@ def _is_a_purchase(sentence: ParsedSentence, place: int, cell: Citation) -> bool
     return subject in named or (bool(named) and (sentence[subject].has("pronoun") or sentence[subject].text == "who"))
 
 
-def _essence(cell: Citation) -> Keys:
+def _essence(cell: CitedCell) -> Keys:
     """Its label, less its period, which is checked apart, the ends of a duration, and the field of a member."""
     kinds = cell.terms.kinds
     if "duration" in cell.terms.kinds_in(cell.label) and "from" in cell.label:
@@ -152,7 +152,7 @@ def unsaid(sentence: ParsedSentence, keys: Keys) -> Keys:
     )
 
 
-def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents, cell: Citation) -> bool:
+def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents, cell: CitedCell) -> bool:
     mention = sentence[place]
     is_of_its_dimension = bool(mention.dimensions & cell.members.keys())
     if (mention.has("metric") and cell.is_metric(mention)) or (mention.has("period") and not is_of_its_dimension):
@@ -171,13 +171,13 @@ def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents,
     return not is_the_whole and referents.local.isdisjoint(referents.metrics)
 
 
-def _is_tied(sentence: ParsedSentence, place: int, referents: Referents, cell: Citation) -> bool:
+def _is_tied(sentence: ParsedSentence, place: int, referents: Referents, cell: CitedCell) -> bool:
     """In "North and South tie at {n}", one figure is both members'."""
     is_named = any(cell.owns(sentence[n]) for n in referents.members)
     return is_named and any(rival.amount() == cell.amount() for rival in rivals_of(sentence, place, cell))
 
 
-def _misstates_condition(sentence: ParsedSentence, place: int, cell: Citation) -> bool:
+def _misstates_condition(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool:
     """It speaks of a member that the figure leaves out, or of just one of several that it holds."""
     mention = sentence[place]
     if sentence.is_foreign or mention.keys in map(keys_of, cell.members.values()):

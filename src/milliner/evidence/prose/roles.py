@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from milliner.evidence.formats import inline
-from milliner.evidence.prose.citations import Citation, is_a_year_before
+from milliner.evidence.prose.citations import CitedCell, is_a_year_before
 from milliner.evidence.prose.clauses import COMPARISONS, MOVEMENTS, ParsedSentence
 from milliner.evidence.prose.names import unsaid
 from milliner.evidence.prose.words import keys_of
@@ -77,7 +77,7 @@ def _names_the_figure(sentence: ParsedSentence, plan: int, place: int) -> bool:
     )
 
 
-def _baseline_faults(sentence: ParsedSentence, place: int, cell: Citation, plans: list[int]) -> Iterator[str]:
+def _baseline_faults(sentence: ParsedSentence, place: int, cell: CitedCell, plans: list[int]) -> Iterator[str]:
     """A plan is not last year, and nor is last quarter."""
     grid = cell.grid
     if plans and not grid.is_against_plan:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
 from milliner.evidence.prose.names import is_in_a_threshold, name_faults
 from milliner.evidence.prose.words import keys_of
@@ -12,7 +12,7 @@ from milliner.evidence.prose.words import keys_of
 MOST_CANDIDATES = 200
 
 
-def subjects_of(sentence: ParsedSentence, place: int) -> list[list[Citation]]:
+def subjects_of(sentence: ParsedSentence, place: int) -> list[list[CitedCell]]:
     """For each thing that it is said of, as a list names several, the cells that may be meant, likeliest first."""
     referents = sentence.referents(place, lambda metric: _is_measured(sentence, metric))
     listed = next((sentence.lists[n] for n in (*referents.members, *referents.periods) if n in sentence.lists), ())
@@ -38,7 +38,7 @@ def _only(referents: Referents, listed: tuple[int, ...], one: int) -> Referents:
     )
 
 
-def _cells(sentence: ParsedSentence, referents: Referents) -> Iterator[Citation]:
+def _cells(sentence: ParsedSentence, referents: Referents) -> Iterator[CitedCell]:
     """The figures nearest to it, then the rest of the results that are cited, then the other evidence."""
     place, clause = referents.place, sentence.clause(referents.place)
     slots = sorted(sentence.slots, key=lambda slot: (slot not in clause, _distance(sentence, place, slot)))
@@ -61,7 +61,7 @@ def _distance(sentence: ParsedSentence, place: int, slot: int) -> tuple[int, int
     return 0 if follows and sentence[slot - 1].keys != ("from",) else 1 if slot < place else 2, abs(slot - place)
 
 
-def _is_named(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
+def _is_named(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
     """ "Revenue fell" is not borne out by a member's fall, nor by the fall of a filtered figure."""
     said = [sentence[n].keys for n in referents.members]
     if cell in sentence.cited and not said and not referents.metrics:
@@ -75,7 +75,7 @@ def _is_named(sentence: ParsedSentence, referents: Referents, cell: Citation) ->
     )
 
 
-def _is_then(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
+def _is_then(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
     """One period must be its own or hold it. Two, or a range, may be the ends of its movement."""
     places = [n for n in referents.periods if not cell.owns(sentence[n])]
     if not places or (cell.row is None and cell.time_column is not None and cell.period is None):
@@ -97,8 +97,8 @@ def _is_then(sentence: ParsedSentence, referents: Referents, cell: Citation) -> 
 
 
 def _named_cells(
-    sentence: ParsedSentence, referents: Referents, grid: Grid, first: list[Citation]
-) -> Iterator[Citation]:
+    sentence: ParsedSentence, referents: Referents, grid: Grid, first: list[CitedCell]
+) -> Iterator[CitedCell]:
     """The lines whose members are all named, latest first, and then the total."""
     metrics = list(dict.fromkeys(measure.metric for measure in grid.measures))
     if not referents.metrics:
@@ -108,7 +108,7 @@ def _named_cells(
     if not metrics:
         return
     total, said = (
-        Citation(grid, None, metrics[0], "value", sentence.terms),
+        CitedCell(grid, None, metrics[0], "value", sentence.terms),
         {sentence[n].keys for n in referents.members},
     )
     is_worth_a_look = grid.dimensions and (said or all(heading.captions for heading in grid.dimensions))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Role
-from milliner.evidence.prose.citations import DELTAS, Citation
+from milliner.evidence.prose.citations import DELTAS, CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence
 from milliner.evidence.prose.comparisons import object_of, rivals_of, sign_of
 from milliner.evidence.prose.words import keys_of
@@ -13,7 +13,7 @@ BY_SIZE: tuple[Role, int] = ("value", 1)
 SUPERLATIVES = ("highest", "lowest", "best", "worst", "driver", "ordinal")
 
 
-def holds_rank(sentence: ParsedSentence, place: int, cell: Citation, listed: int) -> bool | None:
+def holds_rank(sentence: ParsedSentence, place: int, cell: CitedCell, listed: int) -> bool | None:
     """`listed` is how many it is said of. None if this cell cannot say."""
     if cell.row is None or not cell.grid.dimensions:
         return None
@@ -49,7 +49,9 @@ def holds_rank(sentence: ParsedSentence, place: int, cell: Citation, listed: int
     return any(at == ordinal if ordinal else at <= most for at in places)
 
 
-def _every_group(sentence: ParsedSentence, place: int, cell: Citation) -> list[tuple[Citation | None, list[Citation]]]:
+def _every_group(
+    sentence: ParsedSentence, place: int, cell: CitedCell
+) -> list[tuple[CitedCell | None, list[CitedCell]]]:
     """For "in every year" or "in each region": the named line of each group, and its peers there."""
     clause = sentence.clause(place)
     marks = [n for n in sentence.places("every", among=clause) if sentence[n - 1].keys not in (("of",), ("than",))]
@@ -58,25 +60,25 @@ def _every_group(sentence: ParsedSentence, place: int, cell: Citation) -> list[t
     referents = sentence.referents(place)
     members = [sentence[n] for n in referents.members]
     periods = [sentence[n] for n in referents.periods if cell.fit(sentence[n], cell.period) == "same"]
-    groups: dict[object, list[Citation]] = defaultdict(list)
+    groups: dict[object, list[CitedCell]] = defaultdict(list)
     for line in map(cell.on, range(len(cell.grid.lines))):
         others = tuple(name for by, name in line.members.items() if not any(by in each.dimensions for each in members))
         groups[others, line.period and (line.period.last.year if periods else line.period.start)].append(line)
 
-    def is_named(line: Citation) -> bool:
+    def is_named(line: CitedCell) -> bool:
         return all(map(line.owns, members)) and all(line.fit(each, line.period) == "same" for each in periods)
 
     return [(next(filter(is_named, lines), None), lines) for lines in groups.values()]
 
 
-def _leads(cell: Citation | None, peers: list[Citation], role: Role, sign: int) -> bool:
+def _leads(cell: CitedCell | None, peers: list[CitedCell], role: Role, sign: int) -> bool:
     own = _size(cell, role) if cell else None
     return own is not None and all(
         size * sign <= own * sign for peer in peers if (size := _size(peer, role)) is not None
     )
 
 
-def holds_order(sentence: ParsedSentence, place: int, cell: Citation) -> bool | None:
+def holds_order(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool | None:
     """ "Followed by": those named come next, in that order."""
     first = object_of(sentence, place)
     if first is None or not sentence[first].has("member") or cell.row is None:
@@ -93,7 +95,7 @@ def holds_order(sentence: ParsedSentence, place: int, cell: Citation) -> bool | 
     return sizes == sorted(sizes, reverse=True) and len(between) <= len(sizes) - 2
 
 
-def _measured_by(sentence: ParsedSentence, place: int, cell: Citation) -> tuple[Role, int]:
+def _measured_by(sentence: ParsedSentence, place: int, cell: CitedCell) -> tuple[Role, int]:
     """ "The largest fall" is the lowest change, and "the largest loss" the lowest value."""
     word, clause = sentence[place], sentence.clause(place)
     if word.has("ordinal") and sentence[place + 1].has(*SUPERLATIVES):
@@ -120,19 +122,19 @@ def _measured_by(sentence: ParsedSentence, place: int, cell: Citation) -> tuple[
     return role, -sign if is_down else sign
 
 
-def _size(cell: Citation, role: Role) -> Decimal | None:
+def _size(cell: CitedCell, role: Role) -> Decimal | None:
     if cell.grid.line(cell.row).standing == "rest":
         return None
     return cell.amount("effect") if role == "change" and cell.amount("effect") is not None else cell.amount(role)
 
 
-def _is_level(cell: Citation, role: Role) -> bool:
+def _is_level(cell: CitedCell, role: Role) -> bool:
     """Where all the lines are equal, none is the largest."""
     rows = range(len(cell.grid.lines))
     return cell.grid.is_complete and len(rows) > 1 and len({_size(cell.on(row), role) for row in rows}) == 1
 
 
-def _shows_that_end(cell: Citation, role: Role, sign: int) -> bool:
+def _shows_that_end(cell: CitedCell, role: Role, sign: int) -> bool:
     """A result that was cut to its first lines shows only the end that it was sorted by."""
     grid, ranking = cell.grid, cell.grid.ranking
     if grid.is_complete:
@@ -142,7 +144,7 @@ def _shows_that_end(cell: Citation, role: Role, sign: int) -> bool:
     return bool(ranking and by and is_in_its_order and (by.role, ranking.descending) == (role, sign > 0))
 
 
-def _peer_groups(sentence: ParsedSentence, place: int, cell: Citation) -> list[list[Citation]]:
+def _peer_groups(sentence: ParsedSentence, place: int, cell: CitedCell) -> list[list[CitedCell]]:
     """All the lines or, after "in North" or "of 2024", those within it."""
     lines = [cell.on(row) for row in range(len(cell.grid.lines))]
     referents = sentence.referents(place)

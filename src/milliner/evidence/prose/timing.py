@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from milliner.evidence.prose.citations import Citation
+from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
 from milliner.evidence.prose.mentions import YEAR
 from milliner.semantic.calendars import Period
@@ -10,7 +10,7 @@ from milliner.semantic.calendars import Period
 ENDS = {"start", "end"}
 
 
-def period_faults(sentence: ParsedSentence, referents: Referents, cell: Citation) -> Iterator[str]:
+def period_faults(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> Iterator[str]:
     """A period of its own clause must fit. Of those in other clauses, one must."""
     places = [n for n in referents.periods if not _is_part_of_it(sentence, n, cell)]
     local = [n for n in places if n in referents.local]
@@ -28,7 +28,7 @@ def period_faults(sentence: ParsedSentence, referents: Referents, cell: Citation
         yield f'is for {own}, not for "{sentence[(wrong or places)[0]].text}"'
 
 
-def states_period(sentence: ParsedSentence, cell: Citation, period: Period | None) -> bool:
+def states_period(sentence: ParsedSentence, cell: CitedCell, period: Period | None) -> bool:
     """Named outright, by its two ends, by its last day, or as the part so far of something longer."""
     fits = {place: fit for place in sentence.places("period") if (fit := cell.fit(sentence[place], period))}
     ends = {fit for place, fit in fits.items() if fit in ENDS and _is_an_end(sentence, place)}
@@ -38,7 +38,7 @@ def states_period(sentence: ParsedSentence, cell: Citation, period: Period | Non
     return bool("same" in fits.values() or ends == ENDS or is_as_at or is_so_far or is_reached)
 
 
-def _periods_of(cell: Citation) -> list[Period | None]:
+def _periods_of(cell: CitedCell) -> list[Period | None]:
     """A change is of its own period, of the one before, and of the two together."""
     if not cell.is_delta:
         return [cell.baseline if cell.role == "baseline" else cell.period]
@@ -46,7 +46,7 @@ def _periods_of(cell: Citation) -> list[Period | None]:
     return [cell.period, cell.baseline, both or cell.period]
 
 
-def _fits(sentence: ParsedSentence, place: int, cell: Citation, periods: Sequence[Period | None]) -> set[str]:
+def _fits(sentence: ParsedSentence, place: int, cell: CitedCell, periods: Sequence[Period | None]) -> set[str]:
     fits = {fit for period in periods if (fit := cell.fit(sentence[place], period))}
     is_one_of_a_pair = (
         place in sentence.lists
@@ -56,14 +56,14 @@ def _fits(sentence: ParsedSentence, place: int, cell: Citation, periods: Sequenc
     return fits if sentence.is_foreign or (_is_an_end(sentence, place) and not is_one_of_a_pair) else fits - ENDS
 
 
-def _sets_its_own_time(sentence: ParsedSentence, referents: Referents, cell: Citation) -> bool:
+def _sets_its_own_time(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
     """As "against {baseline}" and "{total} overall" do, whatever period came before."""
     if cell.role == "baseline":
         return sentence[sentence.before(referents.place)].has("since", "against", "than")
     return cell.period is None and bool(sentence.places("all_time", among=referents.local))
 
 
-def _is_part_of_it(sentence: ParsedSentence, place: int, cell: Citation) -> bool:
+def _is_part_of_it(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool:
     """The period is in the figure's label, members or conditions, or is that of a part of its formula."""
     if any(each.name == cell.metric and each.period for each in cell.definitions):
         return False
@@ -73,7 +73,7 @@ def _is_part_of_it(sentence: ParsedSentence, place: int, cell: Citation) -> bool
     return cell.owns(sentence[place]) or any(cell.fit(sentence[place], each) == "same" for each in defined if each)
 
 
-def _ends_with(text: str, cell: Citation, period: Period | None) -> bool:
+def _ends_with(text: str, cell: CitedCell, period: Period | None) -> bool:
     """ "From January to February" tells of a movement that ends in February."""
     last = cell.terms.period(text.partition(" to ")[2], period.last.year if period else None)
     return bool(last and period and (last.start, last.end) == (period.start, period.end))

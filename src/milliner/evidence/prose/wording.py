@@ -5,8 +5,8 @@ from typing import Literal
 
 from milliner.evidence.claims.items import Item, Slot
 from milliner.evidence.collection import Unfounded, find_metric, find_rows
-from milliner.evidence.prose.assertions import Audit, audit
-from milliner.evidence.prose.citations import DELTAS, Citation
+from milliner.evidence.prose.assertions import SentenceFaults, audit
+from milliner.evidence.prose.citations import DELTAS, CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence
 from milliner.evidence.prose.labels import Labeller
 from milliner.evidence.prose.mentions import Mention, Terms, mentions_in
@@ -29,18 +29,18 @@ def parse(item: Item, terms: Terms) -> ParsedSentence:
     if item.artifact and not cited:
         grid = terms.evidence.grid(item.artifact)
         row = find_rows(grid, item.where)[0] if item.where else None
-        cited = [Citation(grid, row, find_metric(grid, item.metric), "value", terms)] if grid.measures else []
+        cited = [CitedCell(grid, row, find_metric(grid, item.metric), "value", terms)] if grid.measures else []
     return ParsedSentence(mentions, slots, cited, terms)
 
 
-def _citation(slot: Slot, item: Item, name: str, terms: Terms) -> Citation:
+def _citation(slot: Slot, item: Item, name: str, terms: Terms) -> CitedCell:
     try:
         grid = terms.evidence.grid(slot.artifact or item.artifact)
         metric = find_metric(grid, slot.metric or item.metric)
         row, *namesakes = find_rows(grid, slot.where) if grid.total or slot.where or len(grid.lines) != 1 else [0]
         if namesakes:
             raise Unfounded(f"Several lines of {grid.id} have that name. Use a table item.")
-        cell = Citation(grid, row, metric, slot.show, terms)
+        cell = CitedCell(grid, row, metric, slot.show, terms)
         if grid.column(metric, slot.show) is None:
             held = ", ".join(measure.role for measure in grid.measures if measure.metric == metric)
             raise Unfounded(f"{grid.id} holds no {slot.show} for {metric}, only: {held}.")
@@ -84,7 +84,7 @@ class ProseRenderer:
         parts.append(body + _aside(ending, "", sentence[-1]) + rest[len(body) :])
         return Sentence(parts=tuple(filter(None, parts)), kind=kind, artifact=artifact)
 
-    def _figure(self, sentence: ParsedSentence, place: int, found: Audit) -> Figure:
+    def _figure(self, sentence: ParsedSentence, place: int, found: SentenceFaults) -> Figure:
         """It loses its sign only where a word beside it gives the direction, and was borne out."""
         cell = sentence.slots[place]
         column = cell.grid.column(cell.metric, cell.role)
@@ -112,7 +112,7 @@ def _aside(labels: list[str], before: str, following: Mention) -> str:
     return words and f" ({words})"
 
 
-def _echoes(sentence: ParsedSentence, place: int, found: Audit) -> bool:
+def _echoes(sentence: ParsedSentence, place: int, found: SentenceFaults) -> bool:
     """The second figure of "fell {change} ({growth})", or the first of "{change} ({growth}) below"."""
     cell = sentence.slots[place]
     twins = [
@@ -125,7 +125,7 @@ def _echoes(sentence: ParsedSentence, place: int, found: Audit) -> bool:
     return any(direction_beside(sentence, twin) in found.verified for twin in twins)
 
 
-def _continues(sentence: ParsedSentence, place: int, found: Audit) -> bool:
+def _continues(sentence: ParsedSentence, place: int, found: SentenceFaults) -> bool:
     """The second figure of "North fell by {n} and South by {m}", if it goes the same way."""
     earlier = max((n for n in sentence.slots if n < place), default=None)
     if earlier is None:

@@ -15,7 +15,7 @@ UNASSIGNED, TOTAL = "Unassigned", "Total"
 
 
 @dataclass(frozen=True)
-class Split:
+class AccountColumns:
     """Net debits by account, for each column's heading."""
 
     members: dict[str, dict[str, Decimal]]
@@ -23,7 +23,7 @@ class Split:
     """None where the columns are in different currencies."""
 
     @classmethod
-    def of(cls, result: Result, sign: int = 1, *, baseline: bool = False) -> "Split":
+    def of(cls, result: Result, sign: int = 1, *, baseline: bool = False) -> "AccountColumns":
         """Its dimensions are the account, its line, and at most one more."""
         account = _place(result.dimensions, "account")
         others = [n for n in range(len(result.dimensions)) if n not in (account, _place(result.dimensions, "line"))]
@@ -45,12 +45,12 @@ class Split:
 
 
 def columns_of(
-    heading: str, current: Split, baselines: Sequence[tuple[Baseline, Split]], *, total: bool = True
+    heading: str, current: AccountColumns, baselines: Sequence[tuple[Baseline, AccountColumns]], *, total: bool = True
 ) -> list[StatementColumn]:
     """One column; or one for each member, and their total."""
 
     def column(name: str, title: str, member: str | None) -> StatementColumn:
-        def of(split: Split) -> Amounts:
+        def of(split: AccountColumns) -> Amounts:
             return split.whole or {} if member is None else split.members.get(member, {})
 
         return StatementColumn(

@@ -13,7 +13,7 @@ from milliner.evidence.statements.request import StatementRequest
 from milliner.notes import Note, basis
 from milliner.semantic.calendars import DAY, Calendar, Period
 from milliner.semantic.compiler import refusals
-from milliner.semantic.compiler.doubts import choices_of
+from milliner.semantic.compiler.facts.doubts import choices_of
 from milliner.semantic.engine import Engine
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Query

@@ -1,23 +1,23 @@
 names-come-from-catalog:
   statement: A query uses only the catalog's names, and only values that the data holds.
   strength: code
-  enforced_by: milliner.semantic.compiler.names
+  enforced_by: milliner.semantic.compiler.binding.names
 joins-never-multiply:
   statement: No join repeats the rows of a measure.
   strength: code
-  enforced_by: milliner.semantic.compiler.from_clause
+  enforced_by: milliner.semantic.compiler.select.from_clause
 ratios-are-recomputed:
   statement: A ratio is worked out from its parts at every level, never averaged.
   strength: code
-  enforced_by: milliner.semantic.compiler.cells
+  enforced_by: milliner.semantic.compiler.execution.cells
 missing-is-not-zero:
   statement: A period with no rows has no figure.
   strength: code
-  enforced_by: milliner.semantic.compiler.presence
+  enforced_by: milliner.semantic.compiler.time.missing_periods
 currencies-stay-apart:
   statement: Amounts in different currencies are converted or split, never summed.
   strength: code
-  enforced_by: milliner.semantic.compiler.currencies
+  enforced_by: milliner.semantic.compiler.facts.currencies
 units-must-agree:
   statement: Only like is added to, or compared with, like.
   strength: code

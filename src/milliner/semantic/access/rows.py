@@ -15,7 +15,7 @@ EVERY_ROW, NO_ROW = "1 = 1", "1 = 0"
 
 
 @dataclass(frozen=True)
-class Rows:
+class RowAccess:
     conditions: Conditions
     """A table that has none is withheld."""
     looked_up: frozenset[str] = frozenset()
@@ -26,7 +26,7 @@ class Reach:
     def __init__(self, catalog: Catalog, data: Data, lexicon: VocabularyIndex) -> None:
         self._catalog, self._data, self._lexicon = catalog, data, lexicon
 
-    def rows(self, filters: Sequence[tuple[Field, Sequence[str]]]) -> Rows:
+    def rows(self, filters: Sequence[tuple[Field, Sequence[str]]]) -> RowAccess:
         each = [self._bound_by(field, values) for field, values in filters]
         own = {table: [bound[table] for bound in each if table in bound] for table in self._catalog.entities}
         for table, entity in self._catalog.entities.items():
@@ -37,7 +37,7 @@ class Reach:
         looked_up = {table: condition for table, condition in referred.items() if condition}
         if self._catalog.rates and (rates := _table(self._catalog.rates.rate)) not in bound:
             bound[rates] = EVERY_ROW
-        return Rows(looked_up | bound, frozenset(looked_up.keys() - bound.keys()))
+        return RowAccess(looked_up | bound, frozenset(looked_up.keys() - bound.keys()))
 
     def _bound_by(self, field: Field, values: Sequence[str]) -> Conditions:
         """Its own table and those that look that up; then the same again from the column's like in other tables."""

@@ -12,7 +12,7 @@ from milliner.semantic.access.columns import balances_across, lost_fields, total
 from milliner.semantic.access.copies import ColumnFinder
 from milliner.semantic.access.hiding import hiding_of
 from milliner.semantic.access.restricted_tables import RestrictedTable
-from milliner.semantic.access.rows import Reach, Rows
+from milliner.semantic.access.rows import Reach, RowAccess
 from milliner.semantic.build import catalog_of_sources, document_of
 from milliner.semantic.catalog import Catalog, Field
 from milliner.semantic.inference.vocabulary_index import VocabularyIndex
@@ -43,7 +43,7 @@ def narrow(data: Data, vocabulary: Vocabulary, authored: str | None, access: Acc
     filters = [
         (_filtered_field(name, whole, ColumnFinder(whole, data)), values) for name, values in access.rows.items()
     ]
-    rows = Reach(whole, data, VocabularyIndex(vocabulary)).rows(filters) if filters else Rows({})
+    rows = Reach(whole, data, VocabularyIndex(vocabulary)).rows(filters) if filters else RowAccess({})
     tables = [t for t in whole.entities if t not in hiding.tables and (not filters or t in rows.conditions)]
     partly_unseen = totals_in(rows.looked_up, whole) | balances_across([field for field, _ in filters], whole)
     lost = lost_fields(hiding.fields | partly_unseen, tables, whole)
@@ -56,7 +56,7 @@ def narrow(data: Data, vocabulary: Vocabulary, authored: str | None, access: Acc
 
 
 def _screened(
-    data: Data, whole: Catalog, rows: Rows, tables: Collection[str], lost: Collection[str], notes: tuple[Note, ...]
+    data: Data, whole: Catalog, rows: RowAccess, tables: Collection[str], lost: Collection[str], notes: tuple[Note, ...]
 ) -> Data:
     screens = {name: RestrictedTable(connection) for name, connection in data.connections.items()}
     shown = []

@@ -9,7 +9,15 @@ from milliner.naming import identifier, label_of
 from milliner.semantic.authoring.document import Document, WrittenMetric, given, mistake, unknown
 from milliner.semantic.authoring.tables import field_named, qualified
 from milliner.semantic.catalog import Metric, Unit
-from milliner.semantic.formulas import Formula, FormulaError, FunctionCall, Name, figures_of, names_in, parse_formula
+from milliner.semantic.formulas import (
+    Formula,
+    FormulaError,
+    FunctionCall,
+    Identifier,
+    figures_of,
+    names_in,
+    parse_formula,
+)
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.recipes import derive_missing
 
@@ -135,14 +143,14 @@ def _parsed(metric: Metric) -> Formula:
 
 
 def _metrics_in(formula: Formula) -> Iterator[str]:
-    if isinstance(formula, Name):
+    if isinstance(formula, Identifier):
         yield formula.text
     elif isinstance(formula, FunctionCall) and formula.function not in _OVER_ROWS:
         yield from (name for argument in figures_of(formula) for name in _metrics_in(argument))
 
 
 def _tables_in(formula: Formula, place: str, draft: CatalogDraft) -> Iterator[str]:
-    if isinstance(formula, Name) and formula.text in draft.metrics:
+    if isinstance(formula, Identifier) and formula.text in draft.metrics:
         yield from draft.metrics[formula.text].tables
     elif isinstance(formula, FunctionCall) and formula.function in _OVER_ROWS:
         yield from _root(formula, place, draft)

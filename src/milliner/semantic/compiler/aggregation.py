@@ -6,23 +6,24 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from milliner.notes import basis
-from milliner.semantic.compiler import audits, units, wording
-from milliner.semantic.compiler.books import audit_books
+from milliner.semantic.compiler.binding import condition_text, units
+from milliner.semantic.compiler.binding.needed_figures import TIME_WORDS, QueryFigures, Sort, bind_request
+from milliner.semantic.compiler.binding.terms import Across, Dating, Operation
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.counted_rows import with_counted_rows
-from milliner.semantic.compiler.dating import fact_coverage, timelines_of
-from milliner.semantic.compiler.facts import Fact, dated, plan_facts, time_of
-from milliner.semantic.compiler.layouts import TOTAL, Level, SelectLayout, layout_of
-from milliner.semantic.compiler.merging import Merge
+from milliner.semantic.compiler.facts import audits
+from milliner.semantic.compiler.facts.balance_lines import with_balances
+from milliner.semantic.compiler.facts.book_checks import audit_books
+from milliner.semantic.compiler.facts.counted_rows import with_counted_rows
+from milliner.semantic.compiler.facts.grouping import Fact, dated, plan_facts, time_of
+from milliner.semantic.compiler.facts.separation import keep_apart
 from milliner.semantic.compiler.movements import step_grain
-from milliner.semantic.compiler.ranking import Ranker
 from milliner.semantic.compiler.refusals import ASK, JOINS, QueryRefused
-from milliner.semantic.compiler.reports import with_balances
-from milliner.semantic.compiler.request import TIME_WORDS, QueryFigures, Sort, bind_request
-from milliner.semantic.compiler.separation import keep_apart
-from milliner.semantic.compiler.spans import PERIOD
-from milliner.semantic.compiler.terms import Across, Dating, Operation
-from milliner.semantic.compiler.timeline import Timeline
+from milliner.semantic.compiler.select.group_by import TOTAL, Level, SelectLayout, layout_of
+from milliner.semantic.compiler.select.merging import Merge
+from milliner.semantic.compiler.select.ranking import Ranker
+from milliner.semantic.compiler.time.fact_timelines import fact_coverage, timelines_of
+from milliner.semantic.compiler.time.spans import PERIOD
+from milliner.semantic.compiler.time.timeline import Timeline
 from milliner.semantic.formulas import GRAINS, FunctionCall, parse_formula
 from milliner.semantic.query import Query
 
@@ -131,10 +132,10 @@ def _conditions(context: QueryContext, query: Query, request: QueryFigures, fact
     tables = {measure.table for measure in request.measures}
     stage = context.routes.stages.get(fact.table) if len(tables) == 1 else None
     tests = [
-        ", or ".join(wording.group_test_in_words(context, t.figure, t.filter) for t in any_of)
+        ", or ".join(condition_text.group_test_in_words(context, t.figure, t.filter) for t in any_of)
         for any_of in request.tests
     ]
-    own = wording.conditions_in_words(context, fact.table, fact.conditions[: len(query.filters)], query.has)
+    own = condition_text.conditions_in_words(context, fact.table, fact.conditions[: len(query.filters)], query.has)
     return (*(stage.conditions if stage else ()), *own, *_unusual_date(context, query, fact), *tests)
 
 

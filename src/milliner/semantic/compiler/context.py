@@ -11,15 +11,15 @@ from sqlglot import exp
 from milliner.notes import Note, basis
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
-from milliner.semantic.compiler import sql
-from milliner.semantic.compiler.doubts import require_settled_field
-from milliner.semantic.compiler.names import Names, unknown
-from milliner.semantic.compiler.population import Population
+from milliner.semantic.compiler.binding.names import NameResolver, unknown
+from milliner.semantic.compiler.binding.routes import Routes
+from milliner.semantic.compiler.binding.terms import StageTable
+from milliner.semantic.compiler.facts.doubts import require_settled_field
+from milliner.semantic.compiler.facts.population import Population
 from milliner.semantic.compiler.refusals import ASK, JOINS, NAMES, QueryRefused
-from milliner.semantic.compiler.rendering import NamedTable, render, step_name
-from milliner.semantic.compiler.routes import Routes
-from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import StageTable
+from milliner.semantic.compiler.select import sql
+from milliner.semantic.compiler.select.rendering import NamedTable, render, step_name
+from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ROW_COLUMN, SOURCE_COLUMN, Data, Dialect
@@ -66,7 +66,7 @@ class QueryContext:
     data: Data
     today: date
     routes: Routes
-    names: Names
+    names: NameResolver
     probes: Probes
     overall: Callable[[Filter, bool], Sql] | None = None
     """Plans the figure that a filter's `than` names, given whether it must be a date."""

@@ -6,20 +6,22 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from milliner.semantic.calendars import Period
-from milliner.semantic.compiler import cells, rows, sql, wording
+from milliner.semantic.compiler.binding import condition_text, row_expressions
+from milliner.semantic.compiler.binding.terms import Attribute, Condition, attribute_of
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.counted_rows import last_snapshot
-from milliner.semantic.compiler.coverage import coverage_of
-from milliner.semantic.compiler.facts import time_of, undated
-from milliner.semantic.compiler.from_clause import FromClause, any_value
-from milliner.semantic.compiler.layouts import Grouping, SelectLayout
-from milliner.semantic.compiler.ranking import GROUP_COUNT
+from milliner.semantic.compiler.execution import cells
+from milliner.semantic.compiler.execution.result_rows import Record, dimension_heading
+from milliner.semantic.compiler.facts.counted_rows import last_snapshot
+from milliner.semantic.compiler.facts.grouping import time_of, undated
 from milliner.semantic.compiler.refusals import JOINS, QueryRefused, listed
-from milliner.semantic.compiler.restrictions import bind_filters, keeping_out, left_out_under, restrict
-from milliner.semantic.compiler.result_rows import Record, dimension_heading
-from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import Attribute, Condition, attribute_of
-from milliner.semantic.compiler.timeline import as_covered, plan_time
+from milliner.semantic.compiler.select import sql
+from milliner.semantic.compiler.select.from_clause import FromClause, any_value
+from milliner.semantic.compiler.select.group_by import Grouping, SelectLayout
+from milliner.semantic.compiler.select.ranking import GROUP_COUNT
+from milliner.semantic.compiler.select.sql import Sql
+from milliner.semantic.compiler.select.where_clause import bind_filters, keeping_out, left_out_under, restrict
+from milliner.semantic.compiler.time.coverage import coverage_of
+from milliner.semantic.compiler.time.timeline import as_covered, plan_time
 from milliner.semantic.query import Filter, Query, column_name
 from milliner.semantic.results import Result, Row
 from milliner.sources.tables import ColumnType
@@ -65,7 +67,10 @@ def plan_listing(context: QueryContext, query: Query) -> ListingPlan:
     where = restrict(scope, [*taken, *keeping_out(context, left_out, root)], query.has)
     sorts = {f"order {n}": order.descending for n, order in enumerate(query.order, 1)}
     stage = context.routes.stages.get(root)
-    words = (*(stage.conditions if stage else ()), *wording.conditions_in_words(context, root, conditions, query.has))
+    words = (
+        *(stage.conditions if stage else ()),
+        *condition_text.conditions_in_words(context, root, conditions, query.has),
+    )
     listed_rows = _rows(scope, query, layout, sorts, where)
     return ListingPlan(
         context, query, root, layout, listed_rows, sorts, period or (stage.period if stage else None), words, taken
@@ -118,7 +123,7 @@ def _layout(context: QueryContext, attributes: Sequence[Attribute], distinct: bo
     splits: list[Grouping] = []
     for position, attribute in enumerate(attributes):
         name = sql.unique_name(column_name(attribute.name), [split.shown for split in splits])
-        fold = distinct and attribute.key is None and rows.has_variants(attribute.field)
+        fold = distinct and attribute.key is None and row_expressions.has_variants(attribute.field)
         is_exact = distinct and attribute.type is ColumnType.TEXT and context.dialect == "mysql"
         splits.append(Grouping(position, name, attribute, fold or is_exact or attribute.key is not None, fold))
     return SelectLayout(tuple(splits))
@@ -132,7 +137,7 @@ def _rows(
     best = {}
     for name, order in zip(names, query.order, strict=True):
         attribute = scope.context.names.attribute(order.by, scope.entity.name)
-        value, kind = rows.value(scope, attribute.term), attribute.type
+        value, kind = row_expressions.value(scope, attribute.term), attribute.type
         columns[name] = sql.place_among(value, attribute.members) if attribute.members else value
         is_highest = order.descending and kind is not ColumnType.BOOLEAN
         best[name] = exp.Max(this=sql.column(name)) if is_highest else any_value(sql.column(name), kind)

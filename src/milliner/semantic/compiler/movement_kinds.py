@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from milliner.semantic.compiler import sql
-from milliner.semantic.compiler.sql import Sql
+from milliner.semantic.compiler.select import sql
+from milliner.semantic.compiler.select.sql import Sql
 
 BEFORE, NOW = "had before", "has now"
 

@@ -9,15 +9,16 @@ from sqlglot import exp
 
 from milliner.notes import warning
 from milliner.semantic.calendars import DAY
-from milliner.semantic.compiler import running, sql
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.coverage import coverage_of
-from milliner.semantic.compiler.facts import Fact
-from milliner.semantic.compiler.layouts import SelectLayout
+from milliner.semantic.compiler.facts.grouping import Fact
 from milliner.semantic.compiler.movement_kinds import BEFORE, MOVEMENTS, NOW
-from milliner.semantic.compiler.presence import whole
 from milliner.semantic.compiler.refusals import ASK, QueryRefused, listed
-from milliner.semantic.compiler.spans import PERIOD, Span
+from milliner.semantic.compiler.select import sql
+from milliner.semantic.compiler.select.group_by import SelectLayout
+from milliner.semantic.compiler.time import running_totals
+from milliner.semantic.compiler.time.coverage import coverage_of
+from milliner.semantic.compiler.time.missing_periods import whole
+from milliner.semantic.compiler.time.spans import PERIOD, Span
 from milliner.sources.tables import Grain
 
 MEMBER, BALANCE = "its member", "its balance"
@@ -71,7 +72,7 @@ def paired(balances: exp.Select, steps: Sequence[BalanceStep], layout: SelectLay
     days = [[sql.literal(day) for day in (step.key, step.before.key, step.now.key)] for step in steps]
     piece, before, now = sql.column(PERIOD, "balances"), sql.column("before", "periods"), sql.column("now", "periods")
     on = [sql.any_of([sql.compare("is", piece, before), sql.compare("is", piece, now)])]
-    both = running.under_periods(balances, "balances", running.periods_table(days, ("before", "now")), on)
+    both = running_totals.under_periods(balances, "balances", running_totals.periods_table(days, ("before", "now")), on)
     sides = {
         name: sql.case([(sql.compare("is", piece, end.copy()), sql.column(BALANCE, "balances"))])
         for name, end in ((BEFORE, before), (NOW, now))

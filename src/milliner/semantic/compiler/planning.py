@@ -3,17 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from milliner.semantic.compiler import rows, summaries, units
+from milliner.semantic.compiler import summaries
 from milliner.semantic.compiler.aggregation import AggregatePlan, plan_aggregate
+from milliner.semantic.compiler.binding import row_expressions, units
+from milliner.semantic.compiler.binding.metric_expressions import Binder
+from milliner.semantic.compiler.binding.named_joins import add_join
+from milliner.semantic.compiler.binding.validation import check_form
 from milliner.semantic.compiler.context import PlanOnServer, QueryContext
-from milliner.semantic.compiler.doubts import require_settled_tables
-from milliner.semantic.compiler.figures import Binder
-from milliner.semantic.compiler.forms import check_form
+from milliner.semantic.compiler.facts.doubts import require_settled_tables
+from milliner.semantic.compiler.facts.marked_row_notes import MarkedNotes
 from milliner.semantic.compiler.listing import plan_listing
-from milliner.semantic.compiler.marked_notes import MarkedNotes
-from milliner.semantic.compiler.named_joins import add_join
 from milliner.semantic.compiler.refusals import ASK, QueryRefused
-from milliner.semantic.compiler.sql import Sql
+from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.compiler.stages import Plan, add_stage, add_union, single_figure
 from milliner.semantic.query import Filter, Query, QueryJoin, Selection, column_name
 
@@ -121,7 +122,7 @@ class _Planner:
     def _is_figure(self, text: str) -> bool:
         names = self.context.names
         is_named = text in names.computed or names.is_formula(text) or names.metric(text)
-        return bool(is_named) and not names.meanings(text) and not rows.is_of_one_row(self.context, text)
+        return bool(is_named) and not names.meanings(text) and not row_expressions.is_of_one_row(self.context, text)
 
     def _overall(self, wanted: Filter, period: str | None, is_date: bool) -> Sql:
         """The figure that `than` names: over the query's period, but under its own filters only."""

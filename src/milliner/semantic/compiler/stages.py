@@ -8,17 +8,9 @@ from sqlglot import exp
 from milliner.naming import plural
 from milliner.notes import basis
 from milliner.semantic.catalog import Entity, Field, Join, Role
-from milliner.semantic.compiler import sql, units
 from milliner.semantic.compiler.aggregation import AggregatePlan
-from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.layouts import Grouping
-from milliner.semantic.compiler.listing import ListingPlan
-from milliner.semantic.compiler.refusals import ASK, NAMES, QueryRefused, listed
-from milliner.semantic.compiler.rendering import step_name
-from milliner.semantic.compiler.result_rows import metric_heading
-from milliner.semantic.compiler.spans import PERIOD
-from milliner.semantic.compiler.sql import Sql
-from milliner.semantic.compiler.terms import (
+from milliner.semantic.compiler.binding import units
+from milliner.semantic.compiler.binding.terms import (
     DATES,
     NUMBERS,
     Aggregate,
@@ -32,6 +24,15 @@ from milliner.semantic.compiler.terms import (
     attribute_of,
     columns_in,
 )
+from milliner.semantic.compiler.context import QueryContext
+from milliner.semantic.compiler.execution.result_rows import metric_heading
+from milliner.semantic.compiler.listing import ListingPlan
+from milliner.semantic.compiler.refusals import ASK, NAMES, QueryRefused, listed
+from milliner.semantic.compiler.select import sql
+from milliner.semantic.compiler.select.group_by import Grouping
+from milliner.semantic.compiler.select.rendering import step_name
+from milliner.semantic.compiler.select.sql import Sql
+from milliner.semantic.compiler.time.spans import PERIOD
 from milliner.semantic.query import column_name
 from milliner.sources.tables import ColumnType
 

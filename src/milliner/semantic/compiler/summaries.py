@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from milliner.notes import basis
 from milliner.semantic.catalog import Metric
-from milliner.semantic.compiler import sql, units
 from milliner.semantic.compiler.aggregation import AggregatePlan
+from milliner.semantic.compiler.binding import units
+from milliner.semantic.compiler.binding.terms import is_ratio
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.from_clause import FromClause
+from milliner.semantic.compiler.execution.result_rows import metric_heading
 from milliner.semantic.compiler.refusals import ASK, RATIOS, QueryRefused, listed
-from milliner.semantic.compiler.result_rows import metric_heading
+from milliner.semantic.compiler.select import sql
+from milliner.semantic.compiler.select.from_clause import FromClause
 from milliner.semantic.compiler.stages import Plan
-from milliner.semantic.compiler.terms import is_ratio
 from milliner.semantic.query import Filter, Query, column_name
 
 COUNT = "count"

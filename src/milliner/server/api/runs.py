@@ -26,12 +26,12 @@ router = APIRouter(tags=["runs"])
 MAY_BE_RUNNING: dict[int | str, dict[str, Any]] = {202: {"model": RunState, "description": "The run has not ended."}}
 
 
-class Work(Body):
+class WaitOption(Body):
     wait: bool = False
     """Respond when the run ends or pauses, or after two minutes."""
 
 
-class Start(Work):
+class Start(WaitOption):
     agent: Name | None = None
     """A synced agent. By default, analyst."""
 
@@ -63,7 +63,7 @@ class IssueSummary(Frozen):
     at: datetime
 
 
-class Reply(Work):
+class Reply(WaitOption):
     answer: Words
     """One of the options, its number, or words of your own."""
 

@@ -28,7 +28,7 @@ _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 _locking = threading.Lock()
 
 
-class Work(NamedTuple):
+class StartedCall(NamedTuple):
     """A call's run is known at once. The rest may take longer than a client will wait."""
 
     run_id: str
@@ -38,7 +38,7 @@ class Work(NamedTuple):
 class McpCall(Frozen):
     """A subclass's docstring is its tool's description."""
 
-    def start(self, host: Host) -> Work:
+    def start(self, host: Host) -> StartedCall:
         raise NotImplementedError
 
 
@@ -57,7 +57,7 @@ class Ask(QuestionCall):
     """Have Milliner answer a question about the business's data, with every figure from stored evidence.
     Pass its figures and gaps on as they are. If it declines, try begin."""
 
-    def start(self, host: Host) -> Work:
+    def start(self, host: Host) -> StartedCall:
         return _carried_on(host, host.start(self.order, "html"))
 
 
@@ -65,7 +65,7 @@ class Begin(QuestionCall):
     """Work out an answer yourself. Gives a run_id, the catalog and any evidence so far. Then call query and the
     other tools with that run_id, one at a time, and end with answer."""
 
-    def start(self, host: Host) -> Work:
+    def start(self, host: Host) -> StartedCall:
         return _step(host, host.admit(self.order).id)
 
 
@@ -78,7 +78,7 @@ class PackCall(McpCall):
     agent: Name | None = Field(None, description="Only if the user names one.")
     today: Today | None = None
 
-    def start(self, host: Host) -> Work:
+    def start(self, host: Host) -> StartedCall:
         order = {"text": PACK_REQUEST, "outcome": "pack", **self.model_dump(exclude={"format"})}
         return _carried_on(host, host.start(order, self.format))
 
@@ -92,7 +92,7 @@ class ReplyCall(OfRun):
 
     answer: Words = Field(description="One of the options, its number, or the user's own words.")
 
-    def start(self, host: Host) -> Work:
+    def start(self, host: Host) -> StartedCall:
         if not is_external(host.load(self.run_id)):
             return _carried_on(host, host.reply(self.run_id, self.answer))
         with host.runner_for(self.run_id) as (runner, run):
@@ -102,8 +102,8 @@ class ReplyCall(OfRun):
 class GetRun(OfRun):
     """Wait for a run that is still going, and get its answer, or the result of your last step."""
 
-    def start(self, host: Host) -> Work:
-        return Work(host.load(self.run_id).id, partial(self._latest, host))
+    def start(self, host: Host) -> StartedCall:
+        return StartedCall(host.load(self.run_id).id, partial(self._latest, host))
 
     def _latest(self, host: Host) -> ExternalRunState:
         with _lock_of(self.run_id):
@@ -123,7 +123,7 @@ CALLS: Mapping[str, type[McpCall]] = {
 }
 
 
-def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> Work:
+def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> StartedCall:
     """The arguments go to the executor unread, so that it refuses them as it would any model's."""
     if tool not in (offer.name for offer in host.tools()):
         raise InvalidInput("There is no such tool. List them again.")
@@ -133,20 +133,20 @@ def act(host: Host, tool: str, arguments: Mapping[str, Any]) -> Work:
     return _step(host, OfRun(run_id=arguments["run_id"]).run_id, action)
 
 
-def _step(host: Host, run_id: str, action: Action | None = None) -> Work:
+def _step(host: Host, run_id: str, action: Action | None = None) -> StartedCall:
     def finish() -> ExternalRunState:
         with _lock_of(run_id), host.runner_for(run_id) as (runner, run):
             return take_turn(runner, run, action)
 
-    return Work(run_id, finish)
+    return StartedCall(run_id, finish)
 
 
-def _carried_on(host: Host, run: Run) -> Work:
+def _carried_on(host: Host, run: Run) -> StartedCall:
     def finish() -> ExternalRunState:
         with _lock_of(run.id):
             return ExternalRunState(host.carry_on(run))
 
-    return Work(run.id, finish)
+    return StartedCall(run.id, finish)
 
 
 def _lock_of(run_id: str) -> threading.Lock:

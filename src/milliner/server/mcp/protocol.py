@@ -19,7 +19,7 @@ from milliner.reasoners.interface import Brief, ToolSchema
 from milliner.registry.loading import first_problem
 from milliner.runs.external import WITHHELD, ExternalRunState
 from milliner.runs.results import outcome_of_error
-from milliner.server.mcp.calls import CALLS, Work, act
+from milliner.server.mcp.calls import CALLS, StartedCall, act
 from milliner.server.mcp.hosts import Host
 from milliner.server.views import RunState, state_of
 
@@ -94,7 +94,9 @@ async def _carry_out(
     return _result(state_of(run).model_copy(update={"file": file}))
 
 
-async def _within_patience(host: Host, work: Work, context: ServerRequestContext[Any, Any]) -> ExternalRunState | None:
+async def _within_patience(
+    host: Host, work: StartedCall, context: ServerRequestContext[Any, Any]
+) -> ExternalRunState | None:
     """None if the time is up first. The work goes on in its thread."""
 
     async def finish() -> ExternalRunState:

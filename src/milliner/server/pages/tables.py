@@ -14,7 +14,7 @@ from milliner.evidence.formats import format_amount, format_member
 from milliner.evidence.sentences import Cell
 from milliner.evidence.statement_rows import StatementRow
 from milliner.evidence.text_tables import headings, text_rows
-from milliner.semantic.compiler.tracing import PLACE
+from milliner.semantic.compiler.execution.source_rows import PLACE
 from milliner.semantic.results import SourceTable
 from milliner.server.services.downloads import attachment
 

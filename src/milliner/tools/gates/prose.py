@@ -22,7 +22,7 @@ from milliner.tools.outputs import Refused
 from milliner.tools.scope import Scope
 
 if TYPE_CHECKING:
-    from milliner.evidence.prose.assertions import Audit
+    from milliner.evidence.prose.assertions import SentenceFaults
     from milliner.evidence.prose.clauses import ParsedSentence
 
 LINK = re.compile(r"://|www\.|\]\s*[(\[]|<\s*[a-z/!]|\b(mailto|javascript):|\w@\w+\.\w|\w\.[a-z]{2,}/", re.IGNORECASE)
@@ -97,7 +97,7 @@ def _faults(item: Item, scope: Scope) -> list[str]:
     return audit.false_directions if item.kind in ("gap", "decline") else audit.faults
 
 
-def _audited(item: Item, scope: Scope) -> tuple["ParsedSentence", "Audit"]:
+def _audited(item: Item, scope: Scope) -> tuple["ParsedSentence", "SentenceFaults"]:
     """Read with the whole catalog, so that a name which the evidence lacks is still known for what it is."""
     from milliner.evidence.prose.assertions import audit
     from milliner.evidence.prose.wording import parse

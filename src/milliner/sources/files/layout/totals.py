@@ -50,7 +50,7 @@ class Stretch:
 
 
 @dataclass
-class Audit:
+class TotalsWalk:
     """A walk down the table that keeps a running sum of the rows taken as data."""
 
     layout: SheetLayout
@@ -149,14 +149,14 @@ def drop_totals(layout: SheetLayout) -> SheetLayout:
     return _with_groups_filled(data, audit.totals)
 
 
-def _audit(layout: SheetLayout, measures: Measures, suspects: Sequence[Suspect]) -> Audit:
+def _audit(layout: SheetLayout, measures: Measures, suspects: Sequence[Suspect]) -> TotalsWalk:
     """The doubtful rows stand or fall together: they are totals if most of them add up, or all do between them."""
     stretches, last = _stretches(layout, measures, suspects)
     plain_rows = sum((stretch.above for stretch in stretches), last)
     doubtful = _doubtful(layout, suspects)
 
-    def walk(doubtful_are_totals: bool | None) -> Audit:
-        audit = Audit(layout, measures, plain_rows, measures.nothing, doubtful, doubtful_are_totals)
+    def walk(doubtful_are_totals: bool | None) -> TotalsWalk:
+        audit = TotalsWalk(layout, measures, plain_rows, measures.nothing, doubtful, doubtful_are_totals)
         for stretch, following in zip(stretches, [*(later.above for later in stretches[1:]), last], strict=True):
             audit.judge(stretch, following)
         return audit

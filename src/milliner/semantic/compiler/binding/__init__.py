@@ -1,0 +1,1 @@
+"""From the names and formulas in a query to typed terms over the catalog."""

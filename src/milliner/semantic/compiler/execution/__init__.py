@@ -1,0 +1,1 @@
+"""Running a plan, and reading what comes back."""

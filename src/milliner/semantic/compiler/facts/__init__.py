@@ -1,0 +1,1 @@
+"""Which rows each measure aggregates, and which rows do not count."""

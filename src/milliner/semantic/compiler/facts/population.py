@@ -1,0 +1,43 @@
+"""Which marked rows, such as cancelled orders, a whole query leaves out. Rule: every-row-counts-once."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from milliner.semantic.catalog import Catalog, Uncounted
+from milliner.semantic.compiler.binding.routes import Routes
+
+
+@dataclass
+class Population:
+    """What one figure of money leaves out, so does every other figure, stage, definition and `has`."""
+
+    not_money: set[Uncounted] = field(default_factory=set)
+    """Rows that some figure of money would leave out."""
+    in_a_whole: set[Uncounted] = field(default_factory=set)
+    """Rows that stay all the same, since a figure sets a part that their field picks against the whole."""
+    _answers: set[tuple[Uncounted, bool]] = field(default_factory=set)
+
+    def left_out(self, marked: Collection[Uncounted], named: Collection[str]) -> tuple[Uncounted, ...]:
+        """What filters or groups by the field that marks them has asked for those rows."""
+        answers = [(rows, self._is_out(rows)) for rows in marked if rows.rows.field not in named]
+        self._answers.update(answers)
+        return tuple(rows for rows, is_out in answers if is_out)
+
+    @property
+    def is_mixed(self) -> bool:
+        """An earlier part of the query was planned before a later one settled its rows."""
+        return any(is_out != self._is_out(rows) for rows, is_out in self._answers)
+
+    def settled(self) -> "Population":
+        return Population(set(self.not_money), set(self.in_a_whole))
+
+    def _is_out(self, rows: Uncounted) -> bool:
+        return rows in self.not_money and rows not in self.in_a_whole
+
+
+def marked_rows(catalog: Catalog, routes: Routes, table: str) -> list[Uncounted]:
+    """Those of the table and of its lookups. A stage's rows were chosen when it was made."""
+    if table in routes.stages:
+        return []
+    reached = (name for name, paths in routes.lookups(table).items() if len(paths) == 1)
+    return [rows for name in reached for rows in catalog.entities[name].exclusions]
