@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milliner.errors import InvalidInput
-from milliner.language.reading import Doubt, Reading
+from milliner.language.reading import Reading, Unresolved
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.engine import Engine
 from milliner.semantic.periods import parse_period
@@ -76,7 +76,7 @@ def damaged(draw, texts):
 @given(damaged(QUESTIONS))
 def test_a_damaged_question_is_doubted_or_read_as_something_that_the_engine_takes(shop, question):
     read = shop.read(question)
-    assert isinstance(read, Reading | Doubt)
+    assert isinstance(read, Reading | Unresolved)
     if isinstance(read, Reading):
         assert isinstance(Engine(shop.session.catalog, shop.session.data, TODAY).run(read.query), Result | Refusal)
 

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from milliner.language.parser import parser_of
-from milliner.language.reading import Doubt, Reading, agree, rivalry
+from milliner.language.reading import Reading, Unresolved, agree, rivalry
 from milliner.semantic.results import Result
 from milliner.semantic.search import find_values
 from milliner.semantic.session import DataSession
@@ -96,7 +96,7 @@ class Shop:
         if isinstance(found, list):
             is_settled = all(agree(self.cells(found[0]), self.cells(rival)) for rival in found[1:])
             found = found[0] if is_settled else rivalry(found)
-        if isinstance(found, Doubt) and replies:
+        if isinstance(found, Unresolved) and replies:
             settled = found.settled(replies[0], question)
             return self.read(settled, *replies[1:]) if isinstance(settled, str) else settled
         return found

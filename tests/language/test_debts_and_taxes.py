@@ -2,7 +2,7 @@
 
 import pytest
 
-from milliner.language.reading import Doubt
+from milliner.language.reading import Unresolved
 from tests.language.shop import FLAT, Shop, shop_of
 
 INVOICES = """Invoice No,Invoice Date,Due Date,Customer,Net,VAT,Gross,Amount Paid,Status
@@ -43,7 +43,7 @@ def test_what_is_owed_has_tax_in_it_and_no_part_that_is_paid_or_void(books, ques
 
 @pytest.mark.parametrize("question", ["how much was overdue in February", "how much do we owe"])
 def test_a_debt_that_the_invoices_do_not_show_is_declined(books, question):
-    assert isinstance(books.read(question), Doubt)
+    assert isinstance(books.read(question), Unresolved)
 
 
 def test_invoices_paid_in_part_by_unknown_amounts_are_not_counted_in_full(tmp_path):
@@ -92,4 +92,4 @@ def test_a_small_word_is_not_offered_for_an_unknown_one(flat):
 
 
 def test_gross_profit_is_not_the_gross_column_beside_a_profit(books):
-    assert isinstance(books.read("gross profit"), Doubt)
+    assert isinstance(books.read("gross profit"), Unresolved)

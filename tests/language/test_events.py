@@ -2,7 +2,7 @@
 
 import pytest
 
-from milliner.language.reading import Doubt
+from milliner.language.reading import Unresolved
 from tests.language.shop import shop_of
 
 shop = shop_of(
@@ -48,11 +48,11 @@ def test_the_member_with_the_latest_row_is_not_the_one_with_the_most(shop):
 
 
 def test_an_event_with_no_date_is_not_given_another(shop):
-    assert isinstance(shop.read("which job was cancelled most recently"), Doubt)
+    assert isinstance(shop.read("which job was cancelled most recently"), Unresolved)
 
 
 def test_a_date_that_is_named_in_part_is_not_taken_for_the_usual_one(shop):
-    assert isinstance(shop.read("the client with the latest job shipment date"), Doubt)
+    assert isinstance(shop.read("the client with the latest job shipment date"), Unresolved)
 
 
 def test_a_table_that_is_named_for_an_event_is_dated_by_it(shop):

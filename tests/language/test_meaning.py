@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from milliner.language.reading import Doubt, Reading
+from milliner.language.reading import Reading, Unresolved
 from tests.language.shop import shop_of
 
 MEMBERS = {
@@ -90,4 +90,4 @@ def test_a_restricting_word_changes_the_query_or_stops_the_answer(shop, subject,
     restricted = shop.read(" ".join([*words[:place], restriction, *words[place:]]))
 
     assert isinstance(plain, Reading)
-    assert isinstance(restricted, Doubt) or restricted != plain
+    assert isinstance(restricted, Unresolved) or restricted != plain

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from milliner.language.reading import Doubt, Reading
+from milliner.language.reading import Reading, Unresolved
 from tests.language.shop import FLAT, LINKED, PLANNED, UNDATED, Shop, shop_of
 
 flat, linked, planned, undated = map(shop_of, (FLAT, LINKED, PLANNED, UNDATED))
@@ -155,7 +155,7 @@ def test_a_figure_that_went_unsaid_is_stated(flat):
 )
 def test_what_no_query_can_say_is_declined(flat, question, named):
     doubt = flat.read(question)
-    assert isinstance(doubt, Doubt)
+    assert isinstance(doubt, Unresolved)
     assert named in doubt.message
     assert not doubt.options
 
@@ -183,7 +183,7 @@ seeded = settings(derandomize=True, deadline=None, max_examples=100, database=No
 @seeded
 @given(questions)
 def test_any_words_give_a_reading_or_a_doubt(flat, linked, question):
-    assert all(isinstance(shop.read(question), Reading | Doubt) for shop in (flat, linked))
+    assert all(isinstance(shop.read(question), Reading | Unresolved) for shop in (flat, linked))
 
 
 @seeded
@@ -191,5 +191,5 @@ def test_any_words_give_a_reading_or_a_doubt(flat, linked, question):
 def test_an_unknown_word_is_never_passed_over(flat, question, place):
     words = question.split()
     doubt = flat.read(" ".join([*words[:place], "zorbly", *words[place:]]))
-    assert isinstance(doubt, Doubt)
+    assert isinstance(doubt, Unresolved)
     assert "zorbly" in doubt.message

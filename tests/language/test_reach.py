@@ -2,7 +2,7 @@
 
 import pytest
 
-from milliner.language.reading import Doubt
+from milliner.language.reading import Unresolved
 from tests.language.shop import FLAT, LINKED, shop_of
 
 DISCOUNTED = """order_id,product_id,quantity,revenue,discount
@@ -69,4 +69,4 @@ def test_a_share_of_members_counts_those_who_bought_nothing(linked):
     ],
 )
 def test_a_test_on_what_is_counted_is_not_moved_to_what_is_ranked(flat, question):
-    assert isinstance(flat.read(question), Doubt)
+    assert isinstance(flat.read(question), Unresolved)

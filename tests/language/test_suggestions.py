@@ -2,7 +2,7 @@
 
 import pytest
 
-from milliner.language.reading import Doubt
+from milliner.language.reading import Unresolved
 from milliner.language.suggestions import complete, nearest_questions, next_questions, starter_questions, unknown_words
 from tests.grocer import ask, books
 from tests.language.shop import FLAT, shop_of
@@ -46,7 +46,7 @@ def test_a_slip_is_mended_aloud_and_never_to_a_grammar_word(flat):
 def test_a_real_word_is_not_mended_into_another(flat, question):
     doubt = flat.read(question)
 
-    assert isinstance(doubt, Doubt) and not doubt.options
+    assert isinstance(doubt, Unresolved) and not doubt.options
 
 
 def test_more_members_than_fit_are_said_to_be_more(smiths):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from milliner.language.reading import Doubt
+from milliner.language.reading import Unresolved
 from tests.language.shop import shop_of
 
 LINES = {
@@ -75,7 +75,7 @@ def test_an_order_with_several_lines_is_one_order(lines, question, rows):
 
 
 def test_our_own_spending_is_never_revenue(lines):
-    assert isinstance(lines.read("how much did we spend in January"), Doubt)
+    assert isinstance(lines.read("how much did we spend in January"), Unresolved)
 
 
 @pytest.mark.parametrize(

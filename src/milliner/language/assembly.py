@@ -5,27 +5,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from milliner.language.attachment import flattened, is_simple, placed
 from milliner.language.defaults import with_defaults
-from milliner.language.draft import Draft
-from milliner.language.placing import flattened, is_simple, placed
+from milliner.language.partial_tree import PartialTree
+from milliner.language.periods import with_timing
 from milliner.language.schema import Schema
-from milliner.language.timing import with_timing
 from milliner.language.tree import (
-    Aggregate,
-    Amount,
+    Aggregation,
     Change,
-    Comparison,
-    Count,
     During,
     Either,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
     Node,
     Not,
+    Quantity,
     Rank,
     Senseless,
     Share,
+    Tally,
     Threshold,
     conjoin,
     deciding,
@@ -42,9 +42,9 @@ from milliner.semantic.compiler.binding.routes import UNRELATED
 USUAL_TOP = 10
 
 
-def assemble(draft: Draft, schema: Schema) -> Iterator[Draft]:
+def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """Raises `Senseless` if any part of the draft would have no bearing on the answer."""
-    peaks = [f for f in only(Aggregate, draft.figures) if f.function in ("max", "min")]
+    peaks = [f for f in only(Aggregation, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
     settled = placed(_scoped(draft, schema), schema)
     for whole in with_defaults(settled, schema):
@@ -53,12 +53,12 @@ def assemble(draft: Draft, schema: Schema) -> Iterator[Draft]:
         yield whole
 
 
-def _scoped(draft: Draft, schema: Schema) -> Draft:
+def _scoped(draft: PartialTree, schema: Schema) -> PartialTree:
     """Conditions on the only figure are the question's. Among several, one alone has none of its own."""
     is_per = draft.functions == ("avg",) and len(draft.groups) == len(draft.figures) == 1
-    if is_per and isinstance(figure := draft.figures[0], Count):  # "orders per day, on average"
+    if is_per and isinstance(figure := draft.figures[0], Tally):  # "orders per day, on average"
         draft = draft.but(
-            figures=(Aggregate("avg", unrestricted(figure), draft.groups[0], where=figure.where),),
+            figures=(Aggregation("avg", unrestricted(figure), draft.groups[0], where=figure.where),),
             groups=(),
             functions=(),
         )
@@ -74,34 +74,34 @@ def _scoped(draft: Draft, schema: Schema) -> Draft:
         if len(own) == 1 and not is_twin:
             raise Senseless
         return draft
-    bare: Draft = rewrite(draft, lambda node: unrestricted(node) if node in own else node)
+    bare: PartialTree = rewrite(draft, lambda node: unrestricted(node) if node in own else node)
     return bare.but(where=conjoin(own[0].where, bare.where))
 
 
-def _with_functions(draft: Draft, schema: Schema) -> tuple[Measure, ...]:
+def _with_functions(draft: PartialTree, schema: Schema) -> tuple[Expression, ...]:
     """ "On average" and "in total" are of the figure. "Average price and weight" are two averages."""
-    figures = list(draft.figures or [Measure()] * bool(draft.functions))
+    figures = list(draft.figures or [Expression()] * bool(draft.functions))
     if draft.functions:
         if (
             draft.functions[1:]
             or not ("throughout" in draft.marks or draft.functions[0] == "sum" or draft.figures)
-            or any(isinstance(figure, Aggregate) for figure in figures)
+            or any(isinstance(figure, Aggregation) for figure in figures)
         ):
             raise Senseless
-        is_plain = [isinstance(figure, Count) and draft.functions == ("sum",) for figure in figures]
+        is_plain = [isinstance(figure, Tally) and draft.functions == ("sum",) for figure in figures]
         figures = [
-            f if plain else Aggregate(draft.functions[0], unrestricted(f), where=f.where)
+            f if plain else Aggregation(draft.functions[0], unrestricted(f), where=f.where)
             for f, plain in zip(figures, is_plain, strict=True)
         ]
     for at, figure in enumerate(figures[1:]):
-        before = [f for f in figures[: at + 1] if isinstance(f, Aggregate) and f.function != "sum" and not f.per]
+        before = [f for f in figures[: at + 1] if isinstance(f, Aggregation) and f.function != "sum" and not f.per]
         is_total = schema.is_additive(figure) and getattr(schema.metric(figure), "concept", None)
-        if before and before[-1] is figures[at] and isinstance(figure, Amount) and figure.column and not is_total:
+        if before and before[-1] is figures[at] and isinstance(figure, Quantity) and figure.column and not is_total:
             figures[at + 1] = replace(before[-1], of=unrestricted(figure), where=figure.where)
     return tuple(figures)
 
 
-def _with_standing(draft: Draft, schema: Schema) -> Draft:
+def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "At the moment" leaves out those who have gone. "All statuses" takes in the void rows too."""
     home = next(filter(None, map(schema.home, (*draft.figures, *deciding(draft.members)))), "")
     if (draft.regardless and not home) or (
@@ -109,16 +109,16 @@ def _with_standing(draft: Draft, schema: Schema) -> Draft:
     ):
         raise Senseless
     fields = [f for table in schema.routes.lookups(home) for f in schema.catalog.fields_of(table)] if home else []
-    tested = {test.field for test in walk(draft.where, Comparison)}
+    tested = {test.field for test in walk(draft.where, FieldTest)}
     named = {getattr(each, "field", None) for each in (*draft.included, *walk(draft.regardless, Node))}
-    is_all = any(isinstance(each, Members) and schema.is_event(each) for each in draft.regardless)
+    is_all = any(isinstance(each, MemberSet) and schema.is_event(each) for each in draft.regardless)
     voided = [f for f in fields if f.void and f.values and f.name not in tested and (is_all or f.name in named)]
     draft = draft.but(included=tuple(t for t in draft.included if t.field not in {f.name for f in voided}))
-    draft = draft.plus(where=tuple(Comparison(field.name, values=field.values) for field in voided))
+    draft = draft.plus(where=tuple(FieldTest(field.name, values=field.values) for field in voided))
     ended = [date for date in schema.dates(home, "leaving") if date.blanks and date.name not in tested]
-    gone = [Comparison(date.name, "not_blank") for date in ended]
+    gone = [FieldTest(date.name, "not_blank") for date in ended]
     gone += [
-        Comparison(f.name, values=("Yes",))
+        FieldTest(f.name, values=("Yes",))
         for f in fields
         if "Yes" in f.values and schema.is_called(f.label, "leaving") and f.name not in tested
     ]
@@ -134,13 +134,13 @@ def _with_standing(draft: Draft, schema: Schema) -> Draft:
     )
 
 
-def _split(draft: Draft, schema: Schema) -> Draft:
+def _split(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "North vs South" is a breakdown by region, of those two."""
     is_ranked = any(walk(draft.members, Rank))
-    for test in only(Comparison, draft.where):
+    for test in only(FieldTest, draft.where):
         if test.joined == "or":
             continue
-        if test.joined == "both" and not (draft.figures and not only(Count, draft.figures)):
+        if test.joined == "both" and not (draft.figures and not only(Tally, draft.figures)):
             raise Senseless
         field = schema.catalog.fields[test.field]
         is_shown = bool(draft.figures) and draft.intent == "show" and not is_ranked and "why" not in draft.marks
@@ -148,20 +148,20 @@ def _split(draft: Draft, schema: Schema) -> Draft:
         where = tuple(
             replace(c, joined="or") if c is test else c for c in draft.where if not (c is test and is_everything)
         )
-        draft = draft.but(where=where).plus(groups=(Members(field.table, field.name),) * is_shown).marked("compared")
+        draft = draft.but(where=where).plus(groups=(MemberSet(field.table, field.name),) * is_shown).marked("compared")
     return draft
 
 
-def _ranked(draft: Draft, schema: Schema) -> Draft:
+def _ranked(draft: PartialTree, schema: Schema) -> PartialTree:
     """Settles each ranking's direction and length, and which breakdowns it starts afresh in."""
 
     def settled(node: Any) -> Any:
-        ranks = only(Rank, node.where) if isinstance(node, Members) else []
+        ranks = only(Rank, node.where) if isinstance(node, MemberSet) else []
         return replace(node, where=(*without(Rank, node.where), _settled(ranks[0], node, schema))) if ranks else node
 
     draft = rewrite(draft, settled)
     peak = draft.figures[0] if len(draft.figures) == 1 and not draft.everyone else None
-    if isinstance(peak, Aggregate) and peak.per and peak.function in ("max", "min"):  # say which day or order it was
+    if isinstance(peak, Aggregation) and peak.per and peak.function in ("max", "min"):  # say which day or order it was
         draft = draft.but(figures=(), members=(restrict(peak.per, (Rank(peak.of, peak.function == "max", 1),)),))
     ranks = [rank for members in draft.everyone for rank in only(Rank, members.where)]
     if ranks[1:]:
@@ -178,23 +178,25 @@ def _ranked(draft: Draft, schema: Schema) -> Draft:
     )
 
 
-def _settled(rank: Rank, members: Members, schema: Schema) -> Rank:
+def _settled(rank: Rank, members: MemberSet, schema: Schema) -> Rank:
     measure = rank.by.of if isinstance(rank.by, Change) else rank.by
     is_inverted = rank.by_merit and getattr(schema.metric(measure), "polarity", "") == "down"
     if getattr(schema.field(getattr(measure, "column", None)), "first", None) and not schema.is_per_row(
         measure, members
     ):
         rank = replace(
-            rank, by=Aggregate("max" if rank.descending else "min", unrestricted(measure), where=measure.where)
+            rank, by=Aggregation("max" if rank.descending else "min", unrestricted(measure), where=measure.where)
         )
     if rank.descending is None and not rank.limit:  # "customers by revenue" is all of them
         return replace(rank, descending=True)
-    is_a_league = members.plural and (schema.is_money(measure) or rank.by == Measure() or isinstance(rank.by, Change))
+    is_a_league = members.plural and (
+        schema.is_money(measure) or rank.by == Expression() or isinstance(rank.by, Change)
+    )
     limit = None if rank.reaching else rank.limit or (USUAL_TOP if is_a_league else 1)
     return replace(rank, descending=(rank.descending is not False) != is_inverted, limit=limit, by_merit=False)
 
 
-def _bound(draft: Draft, schema: Schema) -> Draft:
+def _bound(draft: PartialTree, schema: Schema) -> PartialTree:
     """Prices the joins, and prefers a figure's own table where it has a field of the same name."""
     measures = [
         *draft.figures,
@@ -204,14 +206,14 @@ def _bound(draft: Draft, schema: Schema) -> Draft:
     homes = list(dict.fromkeys(filter(None, map(schema.home, measures))))
 
     def local(node: Any) -> Any:
-        if len(homes) != 1 or not isinstance(node, Comparison | Members) or not (field := schema.field(node.field)):
+        if len(homes) != 1 or not isinstance(node, FieldTest | MemberSet) or not (field := schema.field(node.field)):
             return node
         twin = schema.field(f"{homes[0]}.{field.short}")
         if twin is None or schema.routes.distance(homes[0], field.table) < UNRELATED:
             return node
         return (
             replace(node, field=twin.name, table=twin.table)
-            if isinstance(node, Members)
+            if isinstance(node, MemberSet)
             else replace(node, field=twin.name)
         )
 
@@ -225,10 +227,10 @@ def _bound(draft: Draft, schema: Schema) -> Draft:
     return draft.plus(0.3 * len(far) + 0.1 * hops + 0.3 * (len(homes) - 1))
 
 
-def _checked(draft: Draft, schema: Schema) -> Draft:
+def _checked(draft: PartialTree, schema: Schema) -> PartialTree:
     """Throws out what answers another question than the one that was asked."""
     marks, dimensions = draft.marks, [members.bare for members in draft.everyone]
-    fields = [test.field for test in only(Comparison, draft.where) if test.op == "is" and not test.than]
+    fields = [test.field for test in only(FieldTest, draft.where) if test.op == "is" and not test.than]
     shares = [figure for figure in draft.figures if isinstance(figure, Share) and not (figure.part or figure.whole)]
     is_compared = draft.against or draft.figures[1:] or dimensions or "compared" in marks
     faults = (
@@ -236,9 +238,9 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
         len(set(fields)) < len(fields),
         any(test.field in fields for test in draft.included) or (draft.included and not draft.figures),
         shares and not dimensions,
-        "much" in marks and draft.figures and all(isinstance(figure, Count) for figure in draft.figures),
-        any(test.field in fields for share in only(Share, draft.figures) for test in walk(share.part, Comparison)),
-        any(test.field in fields for test in walk(tuple(only(Either, draft.where)), Comparison)),
+        "much" in marks and draft.figures and all(isinstance(figure, Tally) for figure in draft.figures),
+        any(test.field in fields for share in only(Share, draft.figures) for test in walk(share.part, FieldTest)),
+        any(test.field in fields for test in walk(tuple(only(Either, draft.where)), FieldTest)),
         any(not (members.table or members.unit) for members in draft.everyone),
         any(isinstance(c, Not) and getattr(c.where[0], "field", None) in fields for c in draft.where),
         any(
@@ -252,14 +254,14 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
         "compare" in marks and not is_compared,
         "beside" in marks and not draft.figures[1:],
         "much" in marks and not (draft.figures or any(walk(draft.members, Rank))),
-        only(Rank, draft.where) or any(not test.field for test in walk(draft, Comparison)),
+        only(Rank, draft.where) or any(not test.field for test in walk(draft, FieldTest)),
         not draft.figures
         and any(m.unit and not m.where for m in draft.members)
         and not draft.members[1:]
         and not draft.where,
         any(
-            isinstance(node.of, Count | Share) or (not getattr(node.of, "column", True) and schema.is_additive(node.of))
-            for node in walk(draft, Aggregate)
+            isinstance(node.of, Tally | Share) or (not getattr(node.of, "column", True) and schema.is_additive(node.of))
+            for node in walk(draft, Aggregation)
             if not node.per and node.function != "sum"
         ),
     )
@@ -267,20 +269,20 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
         raise Senseless
     if _mixes_kinds(draft, schema):
         raise Senseless("Each of those kinds has a table of its own. Ask for one kind at a time.")
-    totals = [node.of for node in walk(draft, Aggregate) if node.function == "sum"]
-    for total in only(Amount, [*totals, *(f for f in draft.figures if "much" in marks and not draft.against)]):
+    totals = [node.of for node in walk(draft, Aggregation) if node.function == "sum"]
+    for total in only(Quantity, [*totals, *(f for f in draft.figures if "much" in marks and not draft.against)]):
         if (field := schema.field(total.column)) and field.unit.kind == "ratio":
             raise Senseless(f"The data holds {field.label} as a rate, and not as an amount, so it has no total.")
         if field and schema.is_money(total) and total in totals and _is_per_unit(field.label):
             raise Senseless(f"{field.label} is for one unit, so it has no total. Ask for it times the quantity.")
     always = [
-        t for t in only(Comparison, draft.where) if t.op == "not_blank" and not schema.catalog.fields[t.field].blanks
+        t for t in only(FieldTest, draft.where) if t.op == "not_blank" and not schema.catalog.fields[t.field].blanks
     ]
     draft = draft.but(where=tuple(condition for condition in draft.where if condition not in always))
     if "why" in marks and draft.intent == "show":
         return _why(draft)
     figures = (
-        f.of if isinstance(f, Aggregate) and f.function == "sum" and schema.is_additive(f.of) and not f.where else f
+        f.of if isinstance(f, Aggregation) and f.function == "sum" and schema.is_additive(f.of) and not f.where else f
         for f in draft.figures
     )
     return draft.but(
@@ -291,14 +293,14 @@ def _checked(draft: Draft, schema: Schema) -> Draft:
     )
 
 
-def _mixes_kinds(draft: Draft, schema: Schema) -> bool:
+def _mixes_kinds(draft: PartialTree, schema: Schema) -> bool:
     """In "the fee and refund amounts", fees are no breakdown of refunds, where each table only lists rows of a kind."""
 
-    def listed(members: Members) -> set[str]:
+    def listed(members: MemberSet) -> set[str]:
         fields = list(schema.catalog.fields_of(members.table)) if members.table else []
         return {schema.references[f.name] for f in fields if len(fields) == 1 and f.name in schema.references}
 
-    named = list(walk(draft, Members))
+    named = list(walk(draft, MemberSet))
     return any(shown.table != one.table and listed(shown) & listed(one) for shown in draft.everyone for one in named)
 
 
@@ -306,9 +308,9 @@ def _is_per_unit(label: str) -> bool:
     return re.search(r"(?i)\bunit (cost|price)\b|\bper unit\b", label) is not None
 
 
-def _merged(everyone: tuple[Members, ...], schema: Schema) -> tuple[Members, ...]:
+def _merged(everyone: tuple[MemberSet, ...], schema: Schema) -> tuple[MemberSet, ...]:
     """A table, its name column and its key are one thing to show. The key is kept only if it was asked for."""
-    merged: dict[Members, Members] = {}
+    merged: dict[MemberSet, MemberSet] = {}
     said = [members.bare for members in everyone]
     for members in everyone:
         entity, same = schema.catalog.entities.get(members.table), members.bare
@@ -316,22 +318,22 @@ def _merged(everyone: tuple[Members, ...], schema: Schema) -> tuple[Members, ...
             entity
             and not members.unit
             and (members.field,) == entity.display
-            and ((members.where and schema.is_row(members)) or Members(entity.name) in said)
+            and ((members.where and schema.is_row(members)) or MemberSet(entity.name) in said)
         ):
-            same = Members(entity.name)
+            same = MemberSet(entity.name)
         elif (
             entity
             and not members.field
-            and Members(entity.name, entity.key) in said
+            and MemberSet(entity.name, entity.key) in said
             and not any((m.field,) == entity.display for m in said)
         ):
-            same = Members(entity.name, entity.key)
+            same = MemberSet(entity.name, entity.key)
         merged[same] = restrict(merged.get(same, same), members.where)
     return tuple(merged.values())
 
 
-def _why(draft: Draft) -> Draft:
-    figures = [f.of if isinstance(f, Aggregate) and f.function == "sum" else f for f in draft.figures]
+def _why(draft: PartialTree) -> PartialTree:
+    figures = [f.of if isinstance(f, Aggregation) and f.function == "sum" else f for f in draft.figures]
     if (
         len(figures) != 1
         or any(m.where or m.unit for m in draft.members)

@@ -54,7 +54,7 @@ class Symbol(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rule:
+class Production:
     category: str
     symbols: tuple[Symbol, ...]
     build: Callable[..., Any]
@@ -65,16 +65,16 @@ class TooInvolved(Exception):
     """The chart is full."""
 
 
-Builder = TypeVar("Builder", bound=Callable[..., Any])
-RULES: dict[str, list[tuple[Rule, int]]] = defaultdict(list)
+NodeBuilder = TypeVar("NodeBuilder", bound=Callable[..., Any])
+RULES: dict[str, list[tuple[Production, int]]] = defaultdict(list)
 """By each category that a rule can start with, with that symbol's place."""
 
 
-def rule(category: str, *patterns: str, cost: float = 0.05) -> Callable[[Builder], Builder]:
+def rule(category: str, *patterns: str, cost: float = 0.05) -> Callable[[NodeBuilder], NodeBuilder]:
     """In a pattern, `a|b` is either and `a?` is optional. The builder is given the schema and the node of each
     capitalised symbol. It returns a node, a list of rival nodes, or None."""
 
-    def register(build: Builder) -> Builder:
+    def register(build: NodeBuilder) -> NodeBuilder:
         for pattern in patterns:
             symbols = tuple(
                 Symbol(tuple(s.rstrip("?").split("|")), s[-1] == "?", s[0].isupper()) for s in pattern.split()
@@ -82,13 +82,13 @@ def rule(category: str, *patterns: str, cost: float = 0.05) -> Callable[[Builder
             first_needed = next(place for place, symbol in enumerate(symbols) if not symbol.optional)
             for place, symbol in enumerate(symbols[: first_needed + 1]):
                 for first in symbol.categories:
-                    RULES[first].append((Rule(category, symbols, build, cost), place))
+                    RULES[first].append((Production(category, symbols, build, cost), place))
         return build
 
     return register
 
 
-class Chart:
+class ParseChart:
     """Filled from the last word to the first, so that all that can follow an edge is known when it is added."""
 
     def __init__(self, leaves: Iterable[Leaf], schema: object) -> None:
@@ -154,7 +154,7 @@ class Chart:
             for edge in self.edges[start].get(category, ()):
                 yield from ((edge, *rest) for rest in self._matches(symbols[1:], edge.end))
 
-    def _built(self, found: Rule, children: tuple[Edge | None, ...]) -> Iterator[Edge]:
+    def _built(self, found: Production, children: tuple[Edge | None, ...]) -> Iterator[Edge]:
         self._size += 1
         if self._size > 5 * MOST_EDGES:
             raise TooInvolved

@@ -5,24 +5,24 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from milliner.language.draft import Draft
+from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import MOST_GUESSES, Schema
 from milliner.language.tree import (
     NEWNESS,
-    Aggregate,
-    Amount,
+    Aggregation,
     Change,
-    Comparison,
-    Count,
     During,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
     Node,
     Not,
     Planned,
+    Quantity,
     Rank,
     Senseless,
+    Tally,
     Threshold,
     deciding,
     filled_with,
@@ -39,7 +39,7 @@ from milliner.semantic.catalog import Field, Role
 OLDEST = 120
 
 
-def with_defaults(draft: Draft, schema: Schema) -> Iterator[Draft]:
+def with_defaults(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """Where several things may be meant, each makes a rival."""
     for asked in _asked_for(draft.but(members=tuple(map(_by_the_change, draft.members))), schema):
         is_bare = not asked.figures and asked.intent == "show"
@@ -51,12 +51,12 @@ def with_defaults(draft: Draft, schema: Schema) -> Iterator[Draft]:
             if "listing" in asked.marks and not asked.everyone:
                 raise Senseless
             is_told = not all(map(is_unsaid, deciding(asked.members)))
-            asked = asked if is_told and asked.members else asked.plus(1.0, figures=(Measure(),))
+            asked = asked if is_told and asked.members else asked.plus(1.0, figures=(Expression(),))
         for whole in _with_figure(_with_counts(asked, schema), schema):
             yield rewrite(whole, partial(_settled, draft=whole, schema=schema))
 
 
-def _by_the_change(members: Members) -> Members:
+def _by_the_change(members: MemberSet) -> MemberSet:
     """The month that was "furthest over budget" is ranked by how far, and not by its amount."""
     moves = [test for test in only(Threshold, members.where) if isinstance(test.measure, Change)]
     ranks = [rank for rank in only(Rank, members.where) if is_unsaid(rank.by) and rank.descending and not rank.limit]
@@ -68,7 +68,7 @@ def _by_the_change(members: Members) -> Members:
     return replace(members, where=(*without(Rank, members.where), rank))
 
 
-def _asked_for(draft: Draft, schema: Schema) -> Iterator[Draft]:
+def _asked_for(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     marks, tables = draft.marks, schema.tables(draft)
     about = [m for m in (*draft.members, *(c.members for c in only(Has, draft.where))) if m.table]
     if any(m.implied and not only(Rank, m.where) for m in draft.everyone) and not marks & {"listing", "which", "who"}:
@@ -107,52 +107,52 @@ def _senseless(message: str = "") -> Any:
     raise Senseless(message)
 
 
-def _columns(fields: list[Field]) -> tuple[Members, ...]:
-    return tuple(Members(field.table, field.name) for field in fields)
+def _columns(fields: list[Field]) -> tuple[MemberSet, ...]:
+    return tuple(MemberSet(field.table, field.name) for field in fields)
 
 
-def _when(draft: Draft, schema: Schema) -> Iterator[Draft]:
+def _when(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """The date that a verb names, or else the usual one of what is spoken of."""
-    dates = [f for test in walk(draft, Comparison) if (f := schema.field(test.field)) and f.role is Role.TIME]
+    dates = [f for test in walk(draft, FieldTest) if (f := schema.field(test.field)) and f.role is Role.TIME]
     ranked = [
         f for rank in walk(draft, Rank) if (f := schema.field(getattr(rank.by, "column", None))) and f.role is Role.TIME
     ]
-    events = [m for m in walk(draft, Members) if schema.is_event(m)]
+    events = [m for m in walk(draft, MemberSet) if schema.is_event(m)]
     usual = [schema.catalog.fields[schema.catalog.entities[m.table].time or ""] for m in events]
     if draft.figures or not (dates or ranked or usual):
         raise Senseless
     yield draft.plus(members=_columns((dates or ranked or usual)[:1]))
 
 
-def _with_counts(draft: Draft, schema: Schema) -> Draft:
+def _with_counts(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "The most common genre" counts the rows that have a genre."""
-    if Count() not in map(unrestricted, walk(draft, Count)):
+    if Tally() not in map(unrestricted, walk(draft, Tally)):
         return draft
-    said = [count.members for count in walk(draft, Count) if count.members.table]
+    said = [count.members for count in walk(draft, Tally) if count.members.table]
     about = [has.members for has in walk(draft, Has) if has.members.table]
 
-    def of(subjects: list[Members]) -> Callable[[Any], Any]:
+    def of(subjects: list[MemberSet]) -> Callable[[Any], Any]:
         return lambda node: (
             replace(node, members=_rows_of(subjects, about, schema))
-            if isinstance(node, Count) and node.members == Members("")
+            if isinstance(node, Tally) and node.members == MemberSet("")
             else node
         )
 
     draft = rewrite(
         draft,
         lambda node: (
-            replace(node, where=rewrite(node.where, of([node]))) if isinstance(node, Members) and node.table else node
+            replace(node, where=rewrite(node.where, of([node]))) if isinstance(node, MemberSet) and node.table else node
         ),
     )
-    if said and Count() in draft.figures:  # "list it, and the number"
-        return draft.but(figures=tuple(Count(said[0]) if figure == Count() else figure for figure in draft.figures))
+    if said and Tally() in draft.figures:  # "list it, and the number"
+        return draft.but(figures=tuple(Tally(said[0]) if figure == Tally() else figure for figure in draft.figures))
     orders = schema.concept(["orders"])
     tables = schema.tables(draft) or ([orders.table] if orders else schema.catalog.entities)
-    subjects = [m for m in draft.everyone if m.table] or [Members(table, unit="day") for table in tables]
+    subjects = [m for m in draft.everyone if m.table] or [MemberSet(table, unit="day") for table in tables]
     return rewrite(draft, of(subjects))
 
 
-def _rows_of(subjects: list[Members], about: list[Members], schema: Schema) -> Members:
+def _rows_of(subjects: list[MemberSet], about: list[MemberSet], schema: Schema) -> MemberSet:
     if not subjects:
         raise Senseless("Name what to count.")
     subject = subjects[0]
@@ -167,23 +167,25 @@ def _rows_of(subjects: list[Members], about: list[Members], schema: Schema) -> M
     return schema.rows(table) if table else _senseless("Name what to count.")
 
 
-def _with_figure(draft: Draft, schema: Schema) -> Iterator[Draft]:
+def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """A figure that is unsaid in one place is the one that is named in another, or else the data's usual one."""
-    if not any(is_unsaid(measure) for measure in walk(draft, Measure)):
+    if not any(is_unsaid(measure) for measure in walk(draft, Expression)):
         yield draft
         return
     ranked = [rank.by for rank in walk(draft, Rank)]
-    named = [m for top in (*draft.figures, *ranked) for m in _wholes(top) if not any(map(is_unsaid, walk(m, Measure)))]
+    named = [
+        m for top in (*draft.figures, *ranked) for m in _wholes(top) if not any(map(is_unsaid, walk(m, Expression)))
+    ]
     tables = [t for t in schema.tables(draft) if not schema.catalog.entities[t].scenario] or _planned_tables(
         draft, schema
     )
     of_sellers = any(schema.is_called(m.field or m.table, "sellers") for m in draft.everyone)
-    tests = tuple(walk(draft, Comparison))
-    guesses: list[Measure] = (
+    tests = tuple(walk(draft, FieldTest))
+    guesses: list[Expression] = (
         [unrestricted(named[0])] if named else [*_guesses(draft, tables, tests, of_sellers, schema)]
     )
     if not guesses or (
-        not named and any(is_unsaid(t.measure) and isinstance(t.than, Amount) for t in walk(draft, Threshold))
+        not named and any(is_unsaid(t.measure) and isinstance(t.than, Quantity) for t in walk(draft, Threshold))
     ):
         raise Senseless("Name the figure that is meant.")
     for guess in guesses[:MOST_GUESSES]:
@@ -196,8 +198,8 @@ def _with_figure(draft: Draft, schema: Schema) -> Iterator[Draft]:
 
 
 def _guesses(
-    draft: Draft, tables: list[str], tests: tuple[Comparison, ...], of_sellers: bool, schema: Schema
-) -> Sequence[Measure]:
+    draft: PartialTree, tables: list[str], tests: tuple[FieldTest, ...], of_sellers: bool, schema: Schema
+) -> Sequence[Expression]:
     """Against a plan, only a figure that has one will do."""
     usual = schema.usual(tables, tests, of_sellers=of_sellers)
     ages = [schema.amount_in(age) for table in tables if (age := schema.field(f"{table}.age"))]
@@ -208,7 +210,7 @@ def _guesses(
         and tables
         and not any(getattr(schema.metric(amount), "concept", None) for amount in usual)
     ):
-        return [Count(schema.rows(tables[0]))]
+        return [Tally(schema.rows(tables[0]))]
     if any(walk(draft, Planned)) or any(
         schema.period(a.baseline) is None and not a.baseline.startswith("prior") for a in draft.against
     ):
@@ -216,7 +218,7 @@ def _guesses(
     return usual
 
 
-def _planned_tables(draft: Draft, schema: Schema) -> list[str]:
+def _planned_tables(draft: PartialTree, schema: Schema) -> list[str]:
     plans = (
         metric
         for table in schema.tables(draft)
@@ -226,13 +228,13 @@ def _planned_tables(draft: Draft, schema: Schema) -> list[str]:
     return list(dict.fromkeys(schema.catalog.metrics[plan.plans].tables[0] for plan in plans if plan.plans))[:1]
 
 
-def _wholes(measure: Measure) -> Iterator[Measure]:
+def _wholes(measure: Expression) -> Iterator[Expression]:
     """The figure itself, or what it is a change, a share or a plan of."""
     inner = getattr(measure, "of", None)
-    yield from _wholes(inner) if inner is not None and not isinstance(measure, Aggregate) else [measure]
+    yield from _wholes(inner) if inner is not None and not isinstance(measure, Aggregation) else [measure]
 
 
-def _settled(node: Node, draft: Draft, schema: Schema) -> Node:
+def _settled(node: Node, draft: PartialTree, schema: Schema) -> Node:
     if isinstance(node, Planned):
         plans = [m for m in schema.catalog.metrics.values() if m.scenario == node.scenario]
         fitting = [m for m in plans if m.plans == getattr(node.of, "metric", "")] or (
@@ -243,7 +245,7 @@ def _settled(node: Node, draft: Draft, schema: Schema) -> Node:
             if fitting
             else _senseless(f"The data has no {node.scenario} for that.")
         )
-    if isinstance(node, Members) and node.table and node.where:
+    if isinstance(node, MemberSet) and node.table and node.where:
         if schema.is_event(node) or any(
             period.date for period in walk(draft, During)
         ):  # then the date says what is new
@@ -255,9 +257,9 @@ def _settled(node: Node, draft: Draft, schema: Schema) -> Node:
     return node
 
 
-def _theirs(condition: Node, members: Members, draft: Draft, schema: Schema) -> Node:
+def _theirs(condition: Node, members: MemberSet, draft: PartialTree, schema: Schema) -> Node:
     """Conditions that need to know whom they describe: "that start with A", and "new"."""
-    if isinstance(condition, Comparison) and not condition.field:
+    if isinstance(condition, FieldTest) and not condition.field:
         display = schema.catalog.entities[members.table].display
         field = schema.field(members.field or (display[0] if len(display) == 1 else None))
         return replace(condition, field=field.name) if field and field.type == "text" else _senseless()
@@ -266,5 +268,5 @@ def _theirs(condition: Node, members: Members, draft: Draft, schema: Schema) -> 
         time = sales and schema.catalog.entities[sales.table].time
         if not (sales and time and len(periods) == 1 and schema.is_thing(members)) or schema.is_event(members):
             raise Senseless
-        return Threshold(Aggregate("min", Amount(sales.table, column=time)), "is", periods[0].periods)
+        return Threshold(Aggregation("min", Quantity(sales.table, column=time)), "is", periods[0].periods)
     return condition

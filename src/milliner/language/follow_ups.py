@@ -6,24 +6,24 @@ from dataclasses import replace
 from typing import Any
 
 from milliner.frozen import Frozen
-from milliner.language.draft import Draft
-from milliner.language.parser import Outcome, Parser
-from milliner.language.reading import Doubt
+from milliner.language.parser import Parser, ParseResult
+from milliner.language.partial_tree import PartialTree
+from milliner.language.periods import GRAINS, in_year_of
+from milliner.language.reading import Unresolved
 from milliner.language.schema import Schema
-from milliner.language.timing import GRAINS, in_year_of
 from milliner.language.tree import (
-    Against,
-    Comparison,
-    Condition,
-    Count,
+    Criteria,
+    Criterion,
     During,
-    Members,
+    FieldTest,
+    MemberSet,
     Not,
-    Question,
+    QuestionTree,
     Rank,
     Senseless,
     Share,
-    Where,
+    Tally,
+    Versus,
     deciding,
     filled_with,
     is_unsaid,
@@ -37,7 +37,9 @@ from milliner.language.tree import (
 from milliner.semantic.catalog import Match
 
 MOST_WORDS, MOST_UNSIGNALLED = 14, 3
-UNFOLLOWED = Doubt("unclear-follow-up", "I cannot tell how that changes the last answer. Ask the question in full.")
+UNFOLLOWED = Unresolved(
+    "unclear-follow-up", "I cannot tell how that changes the last answer. Ask the question in full."
+)
 
 Words = tuple[str, ...]
 
@@ -62,7 +64,7 @@ class Cues(Frozen):
     around: Words = ()
 
 
-def follow(text: str, last: Question | None, parser: Parser, matches: Sequence[Match] = ()) -> Outcome | None:
+def follow(text: str, last: QuestionTree | None, parser: Parser, matches: Sequence[Match] = ()) -> ParseResult | None:
     """None if the question stands by itself. `last` is None if the last answer has no tree to edit."""
     said, cues = text.strip(" ?.!"), Cues.model_validate(parser.schema.vocabulary.follow_ups)
     bare = re.sub(rf"(?i)^(?:{_any(cues.connectives)}[\s,]*)*", "", said)
@@ -91,7 +93,7 @@ def follow(text: str, last: Question | None, parser: Parser, matches: Sequence[M
     is_addition = re.search(rf"(?i){_any(cues.additions)}$", bare) is not None
     lifting = re.fullmatch(f"(?i){_any(cues.everyone)} (?!but|except)(.+)", rest)
 
-    def edit(change: Draft) -> Draft:
+    def edit(change: PartialTree) -> PartialTree:
         return _lifted(last, change) if lifting else _edited(last, change, is_addition, parser.schema)
 
     outcome = parser.read(f"by {lifting[1]}" if lifting else rest, matches, edit)
@@ -105,23 +107,23 @@ def _stands_alone(text: str, parser: Parser, matches: Sequence[Match]) -> bool:
     return isinstance(outcome, list) and not outcome[0].guessed
 
 
-def _or_unfollowed(outcome: Outcome) -> Outcome:
+def _or_unfollowed(outcome: ParseResult) -> ParseResult:
     return outcome if isinstance(outcome, list) or outcome.options else UNFOLLOWED
 
 
-def _draft(last: Question) -> Draft:
+def _draft(last: QuestionTree) -> PartialTree:
     """A ranking's figure is shown, so that it is there to edit."""
     deciding = tuple(rank.by for members in last.members for rank in only(Rank, members.where))
     why = frozenset({"why"} if last.intent == "why" else ())
-    return Draft(**vars(last)).but(
+    return PartialTree(**vars(last)).but(
         figures=last.figures or deciding, intent=last.intent.replace("why", "show"), marks=why | {"show"}
     )
 
 
-def _reshaped(rest: str, last: Question, cues: Cues, schema: Schema) -> Draft | None:
+def _reshaped(rest: str, last: QuestionTree, cues: Cues, schema: Schema) -> PartialTree | None:
     """The same figures explained, as shares, all together, or for a period counted from theirs."""
     draft = _draft(last)
-    tests = tuple(only(Comparison, last.where))
+    tests = tuple(only(FieldTest, last.where))
     if rest in cues.whys:
         return (
             draft.but(figures=draft.figures[:1], members=(), within=(), order=()).marked("why")
@@ -129,15 +131,15 @@ def _reshaped(rest: str, last: Question, cues: Cues, schema: Schema) -> Draft | 
             else _senseless()
         )
     if rest in cues.counts and len(last.members) == 1:
-        return draft.but(figures=(Count(last.members[0]),), members=(), order=())
-    if rest in cues.lists and len(counts := only(Count, last.figures)) == 1:
+        return draft.but(figures=(Tally(last.members[0]),), members=(), order=())
+    if rest in cues.lists and len(counts := only(Tally, last.figures)) == 1:
         return draft.but(figures=(), members=(restrict(counts[0].members, counts[0].where),)).marked("listing")
     if rest in cues.overall:
         return draft.but(
             members=(),
             within=(),
             order=(),
-            where=last.where if last.members else without((Comparison, Not), last.where),
+            where=last.where if last.members else without((FieldTest, Not), last.where),
         )
     if rest in cues.shares:
         if len(draft.figures) != 1 or last.against or not (last.members or len(tests) == 1):
@@ -154,7 +156,7 @@ def _senseless() -> Any:
     raise Senseless
 
 
-def _counted(said: str, last: Question, cues: Cues, schema: Schema) -> str | None:
+def _counted(said: str, last: QuestionTree, cues: Cues, schema: Schema) -> str | None:
     """After March, "the previous month" is February, whatever today is."""
     asked = next((schema.period(during.periods[0]) for during in only(During, last.where)), None)
     calendar = schema.catalog.calendar
@@ -170,12 +172,12 @@ def _counted(said: str, last: Question, cues: Cues, schema: Schema) -> str | Non
     return None
 
 
-def _lasting(last: Question) -> tuple[Against, ...]:
+def _lasting(last: QuestionTree) -> tuple[Versus, ...]:
     """A baseline that is a fixed period would not suit another period."""
     return tuple(against for against in last.against if not any(map(str.isdigit, against.baseline)))
 
 
-def _lifted(last: Question, change: Draft) -> Draft:
+def _lifted(last: QuestionTree, change: PartialTree) -> PartialTree:
     """ "For all regions"."""
     named = change.groups
     lifted = {name for members in named for name in (members.field, members.table if not members.field else None)}
@@ -185,15 +187,13 @@ def _lifted(last: Question, change: Draft) -> Draft:
     return _draft(last).but(where=kept)
 
 
-def _field(condition: Condition) -> str:
+def _field(condition: Criterion) -> str:
     return (
-        next((test.field for test in walk(condition, Comparison)), "")
-        if isinstance(condition, Comparison | Not)
-        else ""
+        next((test.field for test in walk(condition, FieldTest)), "") if isinstance(condition, FieldTest | Not) else ""
     )
 
 
-def _edited(last: Question, change: Draft, is_addition: bool, schema: Schema) -> Draft:
+def _edited(last: QuestionTree, change: PartialTree, is_addition: bool, schema: Schema) -> PartialTree:
     """What is said anew takes the place of its like, and the rest is kept."""
     draft = _with_figures(_draft(last), change, is_addition)
     draft = _with_members(draft, change, is_addition)
@@ -205,7 +205,7 @@ def _edited(last: Question, change: Draft, is_addition: bool, schema: Schema) ->
             return replace(node, periods=tuple(in_year_of(asked, text, schema, past=True) for text in node.periods))
         return (
             replace(node, baseline=in_year_of(asked, node.baseline, schema, past=True))
-            if asked and isinstance(node, Against)
+            if asked and isinstance(node, Versus)
             else node
         )
 
@@ -222,7 +222,7 @@ def _edited(last: Question, change: Draft, is_addition: bool, schema: Schema) ->
     ).marked(*change.marks)
 
 
-def _with_figures(draft: Draft, change: Draft, is_addition: bool) -> Draft:
+def _with_figures(draft: PartialTree, change: PartialTree, is_addition: bool) -> PartialTree:
     new = tuple(unrestricted(figure) for figure in change.figures) if len(change.figures) == 1 else change.figures
     if not new or not draft.figures:
         return draft.plus(figures=new)
@@ -230,13 +230,13 @@ def _with_figures(draft: Draft, change: Draft, is_addition: bool) -> Draft:
     new = filled_with(old, new)
     if is_addition:
         return draft.plus(figures=new)
-    swapped: tuple[Members, ...] = rewrite(
+    swapped: tuple[MemberSet, ...] = rewrite(
         draft.members, lambda node: replace(node, by=new[0]) if isinstance(node, Rank) and node.by == old else node
     )
     return draft.but(figures=new, members=swapped)
 
 
-def _with_members(draft: Draft, change: Draft, is_addition: bool) -> Draft:
+def _with_members(draft: PartialTree, change: PartialTree, is_addition: bool) -> PartialTree:
     """A new breakdown starts without the old one's ranking, and lifts a filter that picked one of its members."""
     if not change.everyone:
         return draft
@@ -245,7 +245,7 @@ def _with_members(draft: Draft, change: Draft, is_addition: bool) -> Draft:
         c
         for c in draft.where
         if not (
-            isinstance(c, Comparison)
+            isinstance(c, FieldTest)
             and c.op == "is"
             and not c.values[1:]
             and split & {c.field, c.field.partition(".")[0]}
@@ -263,7 +263,7 @@ def _with_members(draft: Draft, change: Draft, is_addition: bool) -> Draft:
     )
 
 
-def _with_condition(draft: Draft, new: Condition, is_addition: bool) -> Draft:
+def _with_condition(draft: PartialTree, new: Criterion, is_addition: bool) -> PartialTree:
     if isinstance(new, Rank) and new.descending is None and not new.limit:  # "by profit instead"
         by = new.by
         members = rewrite(draft.members, lambda node: replace(node, by=by) if isinstance(node, Rank) else node)
@@ -274,15 +274,15 @@ def _with_condition(draft: Draft, new: Condition, is_addition: bool) -> Draft:
         )
     if isinstance(new, During):
         return draft.but(where=(*without(During, draft.where), new))
-    if not isinstance(new, Comparison):
+    if not isinstance(new, FieldTest):
         picked = isinstance(new, Not) and _field(new)
         return draft.but(
-            where=tuple(c for c in draft.where if not (picked and isinstance(c, Comparison) and Not((c,)) == new))
+            where=tuple(c for c in draft.where if not (picked and isinstance(c, FieldTest) and Not((c,)) == new))
         ).plus(where=(new,))
-    parts: Where = tuple(c for share in only(Share, draft.figures) for c in share.part if _field(c) == new.field)
+    parts: Criteria = tuple(c for share in only(Share, draft.figures) for c in share.part if _field(c) == new.field)
     if parts:
         return draft.but(figures=rewrite(draft.figures, lambda node: new if node == parts[0] else node))
-    earlier = [test for test in only(Comparison, draft.where) if test.field == new.field and test.op == new.op == "is"]
+    earlier = [test for test in only(FieldTest, draft.where) if test.field == new.field and test.op == new.op == "is"]
     if is_addition and earlier:
         new = replace(new, values=earlier[0].values + new.values)
     return draft.but(where=tuple(c for c in draft.where if _field(c) != new.field)).plus(where=(new,))

@@ -6,14 +6,14 @@ from itertools import count
 from typing import NamedTuple
 
 from milliner.language.chart import Leaf, Position
-from milliner.language.debts import debts
-from milliner.language.nearness import by_nearness
+from milliner.language.join_distance import by_nearness
+from milliner.language.open_items import debts
 from milliner.language.schema import FEW, Schema
 from milliner.language.senses import UNUSUAL, Sense, Senses, Verb
 from milliner.language.tokens import Phrase, Token, phrase_of, tokenise
-from milliner.language.tree import Against, Comparison, During, Node, walk
-from milliner.language.values import DERIVED, Found, is_slip, plain
-from milliner.language.words import Definition
+from milliner.language.tree import During, FieldTest, Node, Versus, walk
+from milliner.language.values import DERIVED, ValueMatch, is_slip, plain
+from milliner.language.words import Paraphrase
 from milliner.notes import basis
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Match, Role
@@ -30,7 +30,7 @@ _VITAL = ("idle", "Negation", "aside", "without", "none", "only", "neither")
 _EDGES = ("the", "of", "in", "s", "and")
 
 
-class Number(NamedTuple):
+class Numeral(NamedTuple):
     value: float
     percent: bool = False
     money: bool = False
@@ -93,7 +93,7 @@ class Lexicon:
             leaf.start - gap for leaf in leaves if leaf.category == "Period" for gap in (0, 1)
         }  # "cancelled in June" names a date
         leaves = [
-            leaf._replace(cost=leaf.cost + UNUSUAL) if leaf.end in dated and any(walk(leaf.node, Comparison)) else leaf
+            leaf._replace(cost=leaf.cost + UNUSUAL) if leaf.end in dated and any(walk(leaf.node, FieldTest)) else leaf
             for leaf in leaves
         ]
         wholes = [leaf for leaf in leaves if leaf.table and leaf.end - leaf.start > 1 and leaf.cost < WORD + 0.25]
@@ -252,7 +252,7 @@ class Lexicon:
             is_as_stored = said in test.values and len(said) > 1 and not said.islower() and said.isupper()
             books = self.schema.catalog.books
             for account in books.accounts_under(said) if books and test.field.endswith(".account_code") else ():
-                yield "Literal", Comparison(test.field.removesuffix("_code"), values=(account.name,)), cost
+                yield "Literal", FieldTest(test.field.removesuffix("_code"), values=(account.name,)), cost
             if books and is_name and test.field.endswith(".line"):  # the metric of that name says the same
                 continue
             if (is_little or (is_vague and len(words) == 1)) and not is_as_stored:
@@ -274,7 +274,7 @@ class Lexicon:
             return []
         amount = round(value * scale, 12)
         is_money = not span[0].word[0].isalnum() or rest in self._language.names["money"]
-        return [("Number", Number(int(amount) if amount == int(amount) else amount, scale < 1, is_money), 0)]
+        return [("Number", Numeral(int(amount) if amount == int(amount) else amount, scale < 1, is_money), 0)]
 
     def _period(self, said: str, words: Phrase) -> list[Sense]:
         years = [int(word) for word in words if word.isdecimal() and len(word) == len("2000")]
@@ -296,7 +296,7 @@ class Lexicon:
     def _scenario(self, words: Phrase) -> list[Sense]:
         said, known = " ".join(words), self.schema.vocabulary.scenarios
         named = [name for name in sorted(self._scenarios) if said.removesuffix("s") in (name, *known.get(name, ()))]
-        return [("Scenario", Against(name), 0) for name in named]
+        return [("Scenario", Versus(name), 0) for name in named]
 
     def _is_a_count(self, tokens: Sequence[Token], start: int, end: int) -> bool:
         """In "top 5 March" and "over 20 in May", the number is no day of the month."""
@@ -399,16 +399,16 @@ class Lexicon:
                         made.append(part._replace(start=first, end=last, text=said, note=note, cost=cost))
         return made
 
-    def _opposite(self, words: Phrase, leaves: list[Leaf], start: int) -> list[Definition]:
+    def _opposite(self, words: Phrase, leaves: list[Leaf], start: int) -> list[Paraphrase]:
         """ "Undisputed" is "not disputed"."""
         stripped = words[0].removeprefix("un").removeprefix("non")
         is_known = any(leaf.start == start and leaf.category == "Value" for leaf in leaves)
         is_opposite = (
             len(words) == 1 and stripped != words[0] and self._language.is_participle(stripped) and not is_known
         )
-        return [Definition(say=words, mean=(f"not {stripped}",))] if is_opposite else []
+        return [Paraphrase(say=words, mean=(f"not {stripped}",))] if is_opposite else []
 
-    def _meaning(self, meaning: str, definition: Definition, named: set[str], matches: Sequence[Match]) -> list[Leaf]:
+    def _meaning(self, meaning: str, definition: Paraphrase, named: set[str], matches: Sequence[Match]) -> list[Leaf]:
         tokens = tokenise(meaning)
         parts = [leaf for leaf in self._leaves(meaning, tokens, matches) if leaf.category != "Text" and leaf.cost < 1.2]
         if definition.describes and named:
@@ -428,7 +428,7 @@ class Lexicon:
                 for found in self.senses.values.near(plain(said), matches):
                     yield self._guess(Leaf(start, end, "Value", found.test, WORD + found.cost, said), found)
 
-    def _guess(self, leaf: Leaf, found: Found) -> Leaf:
+    def _guess(self, leaf: Leaf, found: ValueMatch) -> Leaf:
         field, value = self.schema.catalog.fields[found.test.field], str(found.test.values[0])
         typed, meant = plain(leaf.text), plain(value)
         is_part = set(typed) < set(meant) and (not leaf.text.islower() or len(typed) > 1 or field.role is Role.NAME)

@@ -3,26 +3,26 @@
 from dataclasses import replace
 from typing import Any
 
-from milliner.language.placing import is_simple
-from milliner.language.restrictions import Restrictions, Rows
-from milliner.language.timing import GRAINS
+from milliner.language.attachment import is_simple
+from milliner.language.periods import GRAINS
+from milliner.language.restrictions import Restrictions, RowScope
 from milliner.language.tree import (
-    Aggregate,
-    Amount,
+    Aggregation,
     Arithmetic,
     Change,
-    Condition,
-    Count,
+    Criteria,
+    Criterion,
+    Expression,
     Has,
-    Measure,
-    Members,
-    Question,
+    MemberSet,
+    Ordering,
+    Quantity,
+    QuestionTree,
     Rank,
     Senseless,
     Share,
-    Sort,
+    Tally,
     Threshold,
-    Where,
     Window,
     only,
     restrict,
@@ -37,12 +37,14 @@ MOST_COLUMNS = 8
 
 
 class Lowering(Restrictions):
-    def query(self, question: Question) -> Query:
+    def query(self, question: QuestionTree) -> Query:
         self._shared = tuple(filter(is_simple, question.where))
         self._shown = [members.bare for members in (*question.members, *question.within)]
         match question.figures:
-            case [Count(members=Members(unit=str()) as periods, where=where)] if periods.where and not question.members:
-                selection = self._select(Question(members=(periods,), where=question.where + where)) | {
+            case [Tally(members=MemberSet(unit=str()) as periods, where=where)] if (
+                periods.where and not question.members
+            ):
+                selection = self._select(QuestionTree(members=(periods,), where=question.where + where)) | {
                     "summary": "count"
                 }
             case _:
@@ -52,7 +54,7 @@ class Lowering(Restrictions):
         compare = next((against.baseline for against in question.against), None)
         return Query(**selection, compare=compare, define=define, stages=stages)
 
-    def _select(self, question: Question, *, keys: bool = False) -> dict[str, Any]:
+    def _select(self, question: QuestionTree, *, keys: bool = False) -> dict[str, Any]:
         """`keys` is set for a stage that is only wanted for which members it has."""
         schema, everyone = self._schema, (*question.within, *question.members)
         own = [
@@ -62,7 +64,7 @@ class Lowering(Restrictions):
             if self._is_on_totals(c, members) or isinstance(c, Rank)
         ]
         deciding = [c.by if isinstance(c, Rank) else c.measure for _, c in own if isinstance(c, Rank | Threshold)]
-        sorted_by = [sort.by for sort in question.order if isinstance(sort.by, Measure)]
+        sorted_by = [sort.by for sort in question.order if isinstance(sort.by, Expression)]
         measures = list(
             dict.fromkeys(getattr(m, "of", m) if isinstance(m, Change) else m for m in (*question.figures, *deciding))
         )
@@ -90,7 +92,7 @@ class Lowering(Restrictions):
         )
         if not home:
             raise Senseless
-        rows = Rows()
+        rows = RowScope()
         for members in everyone:
             self._restrict(rows, tuple(c for c in members.where if (members, c) not in own), members, home)
         if is_listing:
@@ -102,29 +104,29 @@ class Lowering(Restrictions):
             names = {
                 measures[0]: formula
                 if (
-                    type(measures[0]) in (Amount, Count, Aggregate)
+                    type(measures[0]) in (Quantity, Tally, Aggregation)
                     and not getattr(measures[0], "per", None)
                     and not formula.startswith("distinct(")
                 )
                 or formula in schema.catalog.metrics
-                else self._name(formula, Rows(), measures[0] if not where else _bare(measures[0]))
+                else self._name(formula, RowScope(), measures[0] if not where else _bare(measures[0]))
             }
         else:
             names = {measure: self._figure(measure, question.within) for measure in measures}
         self._restrict(rows, question.where, None, home)
         return vars(rows) | self._grouping(question, own, names, home, keys, rows)
 
-    def _listing(self, question: Question, measures: list[Measure], home: str, keys: bool) -> dict[str, Any]:
+    def _listing(self, question: QuestionTree, measures: list[Expression], home: str, keys: bool) -> dict[str, Any]:
         schema, members = self._schema, question.members
         tested = [
             test.measure for m in members for test in only(Threshold, m.where) if schema.is_per_row(test.measure, m)
         ]
-        amounts = [m.column for m in (*measures, *tested) if isinstance(m, Amount) and m.column and not keys]
+        amounts = [m.column for m in (*measures, *tested) if isinstance(m, Quantity) and m.column and not keys]
         is_whole = (
             len(members) == 1
             and not keys
             and schema.is_row(members[0])
-            and members[0].bare in (Members(home), schema.rows(home))
+            and members[0].bare in (MemberSet(home), schema.rows(home))
             and (schema.is_event(members[0]) or not (schema.key(members[0]) or schema.catalog.entities[home].display))
         )
         columns = (
@@ -139,7 +141,7 @@ class Lowering(Restrictions):
         ranks = [rank for m in members for rank in only(Rank, m.where)]
         order = [Order(by=getattr(r.by, "column", ""), descending=bool(r.descending)) for r in ranks]
         order += [
-            self._order(sort, {m: getattr(m, "column", "") for m in walk(sort, Amount)}, columns[0], home, False)
+            self._order(sort, {m: getattr(m, "column", "") for m in walk(sort, Quantity)}, columns[0], home, False)
             for sort in question.order
         ]
         dimensions = tuple(dict.fromkeys((*columns, *amounts)))
@@ -170,12 +172,12 @@ class Lowering(Restrictions):
 
     def _grouping(
         self,
-        question: Question,
-        own: list[tuple[Members, Condition]],
-        names: dict[Measure, str],
+        question: QuestionTree,
+        own: list[tuple[MemberSet, Criterion]],
+        names: dict[Expression, str],
         home: str,
         keys: bool,
-        rows: Rows,
+        rows: RowScope,
     ) -> dict[str, Any]:
         everyone = (*question.within, *question.members)
         grained = next((m for m in everyone if m.unit in GRAINS), None)
@@ -227,13 +229,13 @@ class Lowering(Restrictions):
         else:
             selection["limit"] = rank.limit
 
-    def _column(self, measure: Measure, names: dict[Measure, str]) -> str:
+    def _column(self, measure: Expression, names: dict[Expression, str]) -> str:
         if isinstance(measure, Change):
             return "growth" if measure.relative else "change"
         return names.get(measure) or self._figure(measure)
 
-    def _order(self, sort: Sort, names: dict[Any, str], first: str, home: str, is_grouped: bool) -> Order:
-        if isinstance(sort.by, Measure):
+    def _order(self, sort: Ordering, names: dict[Any, str], first: str, home: str, is_grouped: bool) -> Order:
+        if isinstance(sort.by, Expression):
             return Order(
                 by=self._column(sort.by, names), descending=is_grouped if sort.descending is None else sort.descending
             )
@@ -248,34 +250,36 @@ class Lowering(Restrictions):
             raise Senseless
         return Order(by=by, descending=bool(sort.descending))
 
-    def _having(self, test: Threshold, names: dict[Measure, str]) -> Filter:
+    def _having(self, test: Threshold, names: dict[Expression, str]) -> Filter:
         name, than = self._column(test.measure, names), test.than
         is_of_groups = (
-            isinstance(than, Aggregate)
+            isinstance(than, Aggregation)
             and than.of == unrestricted(test.measure)
             and not than.where
             and self._schema.is_additive(than.of)
         )
         other = (
-            f"{than.function}({name})" if isinstance(than, Aggregate) and is_of_groups else than and self._figure(than)
+            f"{than.function}({name})"
+            if isinstance(than, Aggregation) and is_of_groups
+            else than and self._figure(than)
         )
         return Filter(field=name, op=test.op, values=test.values, than=other)
 
-    def _counts_none(self, test: Threshold, members: Members) -> bool:
+    def _counts_none(self, test: Threshold, members: MemberSet) -> bool:
         """ "Fewer than three" is true of those with none."""
         is_low = test.op in ("lt", "lte") or (test.op in ("is", "between") and test.values[:1] == (0,))
-        return is_low and isinstance(test.measure, Count) and test.measure.members.table != members.table
+        return is_low and isinstance(test.measure, Tally) and test.measure.members.table != members.table
 
-    def _dimension(self, members: Members, home: str, keys: bool) -> str:
+    def _dimension(self, members: MemberSet, home: str, keys: bool) -> str:
         if members.unit:
             return f"{members.unit}({members.field or self._time(home).name})"
         key = self._schema.key(members)
         return members.field or (key if keys and key else members.table)
 
-    def _over_members(self, question: Question) -> dict[str, Any] | None:
+    def _over_members(self, question: QuestionTree) -> dict[str, Any] | None:
         """The median of each customer's total, say: one stage for the totals, and the question over its rows."""
         staged = [
-            f for f in question.figures if isinstance(f, Aggregate) and f.per and (f.per.unit or f.function != "avg")
+            f for f in question.figures if isinstance(f, Aggregation) and f.per and (f.per.unit or f.function != "avg")
         ]
         if not staged:
             return None
@@ -284,14 +288,16 @@ class Lowering(Restrictions):
         first = staged[0]
         assert first.per
         inner = self._select(
-            Question(
+            QuestionTree(
                 (restrict(first.of, first.where),),
                 (first.per, *(m.bare for m in question.members)),
                 where=question.where,
             )
         )
         stage = self._stage(inner)
-        metrics = [self._name(f"{f.function}({stage}.{column_name(inner['metrics'][0])})", Rows(), f) for f in staged]
+        metrics = [
+            self._name(f"{f.function}({stage}.{column_name(inner['metrics'][0])})", RowScope(), f) for f in staged
+        ]
         names = inner["dimensions"][0 if first.per.unit in GRAINS else 1 :] + [inner["grain"]] * bool(
             inner["grain"] and first.per.unit not in GRAINS
         )
@@ -308,18 +314,20 @@ class Lowering(Restrictions):
             }
         return selection
 
-    def _figure(self, measure: Measure, within: tuple[Members, ...] = ()) -> str:
+    def _figure(self, measure: Expression, within: tuple[MemberSet, ...] = ()) -> str:
         """What a query calls it: a metric, a plain formula, or a definition."""
         formula, where, owner, home = self._parts(measure, within)
-        rows = Rows()
+        rows = RowScope()
         self._restrict(rows, where, owner, home, plain=True)
-        is_plain = formula in self._schema.catalog.metrics or (isinstance(measure, Aggregate) and not measure.per)
-        return formula if is_plain and rows == Rows() else self._name(formula, rows, measure)
+        is_plain = formula in self._schema.catalog.metrics or (isinstance(measure, Aggregation) and not measure.per)
+        return formula if is_plain and rows == RowScope() else self._name(formula, rows, measure)
 
-    def _parts(self, measure: Measure, within: tuple[Members, ...] = ()) -> tuple[str, Where, Members | None, str]:
+    def _parts(
+        self, measure: Expression, within: tuple[MemberSet, ...] = ()
+    ) -> tuple[str, Criteria, MemberSet | None, str]:
         """Its formula, the conditions on its rows, whom those describe, and the table of those rows."""
         home = self._schema.home(measure)
-        if not isinstance(measure, Count):
+        if not isinstance(measure, Tally):
             return self._formula(unrestricted(measure), home, within), measure.where, None, home
         members, claims = measure.members, [c for c in measure.members.where if not is_simple(c)]
         if members.unit or not members.table:
@@ -337,18 +345,18 @@ class Lowering(Restrictions):
         formula = counter.name if counter else f"distinct({members.field})" if members.field else f"count({home})"
         return formula, (*members.where, *measure.where), members.bare, home
 
-    def _formula(self, measure: Measure, home: str, within: tuple[Members, ...]) -> str:
+    def _formula(self, measure: Expression, home: str, within: tuple[MemberSet, ...]) -> str:
         schema = self._schema
         match measure:
-            case Amount(metric=metric, column=column):
+            case Quantity(metric=metric, column=column):
                 is_a_date = getattr(schema.field(column), "role", "") is Role.TIME
                 return metric or f"{'max' if is_a_date else 'sum' if ' * ' in str(column) else 'avg'}({column})"
-            case Aggregate(function="avg", of=of, per=Members() as per) if not per.unit and schema.key(per):
+            case Aggregation(function="avg", of=of, per=MemberSet() as per) if not per.unit and schema.key(per):
                 return f"{self._figure(of)} / distinct({schema.key(per)}, {home})"
-            case Aggregate(function=function, of=Amount(column=str(column)) as of, per=None) if not of.where:
+            case Aggregation(function=function, of=Quantity(column=str(column)) as of, per=None) if not of.where:
                 formula = f"{function}({column})"
                 return next((m.name for m in schema.actuals if m.formula == formula and not m.filters), formula)
-            case Aggregate(function="sum" | "avg", of=of, per=None):
+            case Aggregation(function="sum" | "avg", of=of, per=None):
                 return self._figure(of)
             case Arithmetic(operator=operator, left=left, right=right):
                 return f"{self._figure(left)} {operator} {self._figure(right)}"
@@ -362,18 +370,18 @@ class Lowering(Restrictions):
         raise Senseless
 
 
-def narrowed(measure: Measure, part: Where) -> Measure:
+def narrowed(measure: Expression, part: Criteria) -> Expression:
     """What is said of a count is said of the things counted."""
     return (
         replace(measure, members=restrict(measure.members, part))
-        if isinstance(measure, Count)
+        if isinstance(measure, Tally)
         else restrict(measure, part)
     )
 
 
-def _bare(measure: Measure) -> Measure:
-    return Count(measure.members.bare) if isinstance(measure, Count) else unrestricted(measure)
+def _bare(measure: Expression) -> Expression:
+    return Tally(measure.members.bare) if isinstance(measure, Tally) else unrestricted(measure)
 
 
-def _is_one_row(where: Where) -> bool:
+def _is_one_row(where: Criteria) -> bool:
     return all(is_simple(c) and getattr(c, "joined", "or") == "or" for c in where)

@@ -26,7 +26,7 @@ SHORTEST_PART = 3
 Item = Entity | Field | Metric
 
 
-class Name(NamedTuple):
+class CatalogName(NamedTuple):
     item: Item
     words: Phrase
     owner: frozenset[str]
@@ -34,11 +34,11 @@ class Name(NamedTuple):
     cost: float
 
 
-class Names:
+class NameIndex:
     def __init__(self, schema: Schema) -> None:
         self._schema, self._language = schema, schema.language
         self._lists = {kind: set(map(self._language.root, words)) for kind, words in self._language.names.items()}
-        self._by_root: dict[str, list[Name]] = defaultdict(list)
+        self._by_root: dict[str, list[CatalogName]] = defaultdict(list)
         self._last_match: tuple[Phrase, list[tuple[Item, float]]] = ((), [])
         self._variants: dict[str, dict[str, float]] = {}
         catalog = schema.catalog
@@ -95,7 +95,7 @@ class Names:
         near = [(3 * cost - 2 * least + n.cost, n.item) for cost, n in scored if cost <= min(least + SHADE, FURTHEST)]
         return list({id(item): (item, cost) for cost, item in sorted(near, key=lambda pair: -pair[0])}.values())
 
-    def holding(self, word: str) -> Iterator[tuple[Name, float]]:
+    def holding(self, word: str) -> Iterator[tuple[CatalogName, float]]:
         """The names that have a form of this word in them, as a hire date has "hired"."""
         for root, cost in self._roots(word).items():
             yield from ((name, cost + name.cost) for name in self._by_root.get(root, ()))
@@ -112,7 +112,7 @@ class Names:
         for words, cost in wordings.items():
             self.words.update(words)
             for root in set(map(self._language.root, words)):
-                self._by_root[root].append(Name(item, words, owner, cost))
+                self._by_root[root].append(CatalogName(item, words, owner, cost))
 
     def _expanded(self, word: str) -> str:
         word = (
@@ -159,7 +159,7 @@ class Names:
         forms = [self._language.irregular.get(each, each).rstrip("s").rstrip("eiy") for each in (said, word)]
         return OTHER_FORM if cost == 0 and forms[0] != forms[1] and forms[0].rstrip("s") != forms[1] else cost
 
-    def _distance(self, said: Phrase, name: Name, is_turned: bool) -> float:
+    def _distance(self, said: Phrase, name: CatalogName, is_turned: bool) -> float:
         root, cost, places = self._language.root, 0.0, list[int]()
         for at, word in enumerate(said):
             free = ((self._closeness(word, own), n) for n, own in enumerate(name.words) if n not in places)
@@ -176,7 +176,7 @@ class Names:
         turned = OTHER_FORM * (places != sorted(places) and not is_turned)
         return cost + turned + self._omissions(name, places, said[-1].endswith("s")) if places else NEVER
 
-    def _takes_ending(self, name: Name, root: str) -> bool:
+    def _takes_ending(self, name: CatalogName, root: str) -> bool:
         """ "Contract type" is the contract, and "tenure months" the tenure."""
         if not isinstance(name.item, Field) or name.item.role is Role.TIME:
             return False
@@ -190,7 +190,7 @@ class Names:
         is_ended = self._language.root(name.words[-1]) in self._lists["endings"] | self._lists["identifiers"]
         return is_kind or (root in self._lists["endings"] and not is_ended)
 
-    def _omissions(self, name: Name, places: Sequence[int], is_plural: bool) -> float:
+    def _omissions(self, name: CatalogName, places: Sequence[int], is_plural: bool) -> float:
         """What the unsaid words of a name cost. "Units on order" is no order, nor "profit before tax" a tax."""
         roots, item = [self._language.root(word) for word in name.words], name.item
         unsaid = [n for n in range(len(roots)) if n not in places]

@@ -7,14 +7,14 @@ from itertools import islice, pairwise, product
 
 from milliner.evidence.formats import format_amount, listed
 from milliner.language.assembly import assemble
-from milliner.language.chart import Chart, Leaf, TooInvolved
-from milliner.language.draft import Draft, gather
+from milliner.language.chart import Leaf, ParseChart, TooInvolved
 from milliner.language.grammar.clauses import step_cost
 from milliner.language.lexicon import Lexicon, Scan
-from milliner.language.reading import Doubt, Reading, reading_of
+from milliner.language.partial_tree import PartialTree, gather
+from milliner.language.periods import USUAL_PERIODS, NeedsPeriod
+from milliner.language.reading import Reading, Unresolved, reading_of
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.timing import USUAL_PERIODS, NeedsPeriod
 from milliner.language.tokens import Token, phrase_of, tokenise
 from milliner.language.tree import During, Senseless, only
 from milliner.notes import Note, basis, warning
@@ -36,18 +36,18 @@ REFUSALS = {
     "advice": ("no-advice", "I report what the data shows, and do not give advice."),
     "future": ("no-prediction", "I report what the data holds, and do not predict."),
 }
-UNREAD = Doubt("unread", "I know those words, but cannot tell how they fit together.")
+UNREAD = Unresolved("unread", "I know those words, but cannot tell how they fit together.")
 _ASIDE = re.compile(r"(?s)(.+?)(?: [-—–] |[.:!,] |—)(.+)")
 
-Edit = Callable[[Draft], Draft]
-Outcome = list[Reading] | Doubt
+Edit = Callable[[PartialTree], PartialTree]
+ParseResult = list[Reading] | Unresolved
 """The readings are the best and its rivals."""
 
 
 @dataclass
 class _Search:
     readings: list[Reading] = field(default_factory=list)
-    obstacles: list[tuple[float, Doubt]] = field(default_factory=list)
+    obstacles: list[tuple[float, Unresolved]] = field(default_factory=list)
 
     @property
     def ceiling(self) -> float:
@@ -61,12 +61,14 @@ class Parser:
         self.schema = Schema(session.catalog, session.vocabulary, session.today)
         self.lexicon, self.restater, self._engine = Lexicon(self.schema), Restater(self.schema), session.engine
 
-    def read(self, text: str, matches: Sequence[Match] = (), edit: Edit | None = None) -> Outcome:
+    def read(self, text: str, matches: Sequence[Match] = (), edit: Edit | None = None) -> ParseResult:
         """`edit` makes a whole draft of one that only changes an earlier question."""
         if len(text) > MOST_CHARACTERS or len(text.split()) > MOST_WORDS:
-            return Doubt("too-long", f"I read questions of up to {MOST_WORDS} words and {MOST_CHARACTERS} characters.")
+            return Unresolved(
+                "too-long", f"I read questions of up to {MOST_WORDS} words and {MOST_CHARACTERS} characters."
+            )
         if not self.schema.catalog.entities:
-            return Doubt(
+            return Unresolved(
                 "no-data", "There is no table to answer from. Pass a file, a folder or a database with --data."
             )
         text, notes = self._trimmed(text, matches)
@@ -74,24 +76,24 @@ class Parser:
             scan = self.lexicon.scan(text, matches)
             outcome = self._respelled(text, scan, matches, edit) or self._parse(scan, edit)
         except TooInvolved:
-            return Doubt("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
+            return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
             return _confirmed([reading.noting(*notes) for reading in _keeping_premises(outcome)])
         refused = [REFUSALS[leaf.category] for leaf in scan.leaves if leaf.category in REFUSALS and leaf.text != "next"]
         if refused and (outcome is UNREAD or scan.unknown):
-            return Doubt(*refused[0])
+            return Unresolved(*refused[0])
         try:
             return outcome if outcome is not UNREAD else self._unread(text, scan, matches, edit)
         except TooInvolved:
             return UNREAD
 
-    def whole(self, draft: Draft) -> Outcome:
+    def whole(self, draft: PartialTree) -> ParseResult:
         return self._best([(0, draft, ())])
 
-    def _parse(self, scan: Scan, edit: Edit | None) -> Outcome:
-        runs = Chart(scan.leaves, self.schema).sequences("Clause", scan.starts, scan.end, step_cost)
+    def _parse(self, scan: Scan, edit: Edit | None) -> ParseResult:
+        runs = ParseChart(scan.leaves, self.schema).sequences("Clause", scan.starts, scan.end, step_cost)
 
-        def drafts() -> Iterator[tuple[float, Draft, tuple[Leaf, ...]]]:
+        def drafts() -> Iterator[tuple[float, PartialTree, tuple[Leaf, ...]]]:
             for cost, clauses, leaves in islice(runs, MOST_DRAFTS):
                 try:
                     yield cost, edit(gather(clauses)) if edit else gather(clauses), leaves
@@ -100,7 +102,7 @@ class Parser:
 
         return self._best(drafts())
 
-    def _best(self, drafts: Iterable[tuple[float, Draft, tuple[Leaf, ...]]]) -> Outcome:
+    def _best(self, drafts: Iterable[tuple[float, PartialTree, tuple[Leaf, ...]]]) -> ParseResult:
         search, seen = _Search(), set[object]()
         for cost, draft, leaves in drafts:
             if cost > search.ceiling:
@@ -112,7 +114,7 @@ class Parser:
         rivals = [reading for at, reading in enumerate(readings) if reading not in readings[:at]]
         return rivals or min(search.obstacles, key=lambda obstacle: obstacle[0], default=(0, UNREAD))[1]
 
-    def _consider(self, search: _Search, cost: float, draft: Draft, leaves: tuple[Leaf, ...]) -> None:
+    def _consider(self, search: _Search, cost: float, draft: PartialTree, leaves: tuple[Leaf, ...]) -> None:
         try:
             for whole in assemble(draft, self.schema):
                 if cost + whole.cost > search.ceiling:
@@ -120,7 +122,7 @@ class Parser:
                 self._check_debts(whole, leaves)
                 reading = reading_of(whole.question, self.schema, self.restater)
                 if reading not in search.readings and (refusal := self._refusal(reading)):
-                    search.obstacles.append((cost + whole.cost, Doubt(refusal.rule, refusal.message)))
+                    search.obstacles.append((cost + whole.cost, Unresolved(refusal.rule, refusal.message)))
                 else:
                     notes = (*filter(None, (leaf.note for leaf in leaves)), *self._assumed(whole, leaves))
                     search.readings.append(
@@ -133,12 +135,14 @@ class Parser:
                         )
                     )
         except NeedsPeriod as lack:
-            search.obstacles.append((cost - PATIENCE + CLOSE, Doubt("no-period", str(lack), phrases=USUAL_PERIODS)))
+            search.obstacles.append(
+                (cost - PATIENCE + CLOSE, Unresolved("no-period", str(lack), phrases=USUAL_PERIODS))
+            )
         except Senseless as senseless:
             if str(senseless):
-                search.obstacles.append((cost + draft.cost + CLOSE, Doubt("beyond-the-planner", str(senseless))))
+                search.obstacles.append((cost + draft.cost + CLOSE, Unresolved("beyond-the-planner", str(senseless))))
 
-    def _check_debts(self, draft: Draft, leaves: Sequence[Leaf]) -> None:
+    def _check_debts(self, draft: PartialTree, leaves: Sequence[Leaf]) -> None:
         """What is owed is not what was billed, and a list of invoices says what is overdue only today."""
         debts = [leaf for leaf in leaves if leaf.category in ("Owed", "Overdue") and leaf.node.unsettled]
         if debts and draft.guessed:
@@ -156,7 +160,7 @@ class Parser:
         queries = filter(None, (reading.query, reading.versus)) if reading.intent in ("show", "share", "why") else ()
         return next(filter(None, map(self._engine.check, queries)), None)
 
-    def _assumed(self, draft: Draft, leaves: Sequence[Leaf]) -> Iterator[Note]:
+    def _assumed(self, draft: PartialTree, leaves: Sequence[Leaf]) -> Iterator[Note]:
         if any(leaf.category == "Overdue" and not leaf.node.days_late for leaf in leaves):
             today = format_amount(self.schema.today, Unit(kind="date"))
             yield warning("as-at-today", f"This is as at {today}, and payments since the data ends are unknown.")
@@ -207,7 +211,7 @@ class Parser:
             readings += [r.noting(*notes) for r in found] if isinstance(found, list) else []
         return sorted(readings, key=lambda reading: reading.cost)
 
-    def _unread(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> Doubt:
+    def _unread(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> Unresolved:
         """What stood in the way. If the rest is a question by itself, the user may say that it is the one."""
         tokens, language = tokenise(text), self.schema.language
         quoted = [
@@ -218,7 +222,7 @@ class Parser:
         unknown = [token for token in scan.unknown if not token.is_sign] or quoted
         said, categories = _runs(text, tokens, unknown), {leaf.category for leaf in scan.leaves}
         if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not said:
-            return Doubt(
+            return Unresolved(
                 "no-debts", "The data does not show that debt: it needs open items with due dates, on that side."
             )
         is_vital = any(text[t.start].isupper() for t in unknown if t.start and text[t.start - 2] not in ".?!")
@@ -231,8 +235,12 @@ class Parser:
             if readings and 0 < len(left) <= len(tokens) / 2:
                 words = _runs(text, tokens, left)
                 message = f"I cannot tell what {_quoted(words)} would change. Is this what you mean?"
-                return Doubt("unused-words", message, words[0], tuple(readings[:MOST_SKIPPED]))
-        return Doubt("unknown-words", f"I cannot find {_quoted(said, 'or')} in this data.", said[0]) if said else UNREAD
+                return Unresolved("unused-words", message, words[0], tuple(readings[:MOST_SKIPPED]))
+        return (
+            Unresolved("unknown-words", f"I cannot find {_quoted(said, 'or')} in this data.", said[0])
+            if said
+            else UNREAD
+        )
 
 
 def parser_of(session: DataSession) -> Parser:
@@ -250,10 +258,10 @@ def _keeping_premises(readings: list[Reading]) -> list[Reading]:
     return [reading for reading in readings if "premise" in reading.arguments or reading.query not in premised]
 
 
-def _confirmed(readings: list[Reading]) -> Outcome:
+def _confirmed(readings: list[Reading]) -> ParseResult:
     unsure = [leaf.text for leaf in readings[0].leaves if leaf.unsure]
     if readings[0].cost - CLOSE * sum(bool(leaf.table) for leaf in readings[0].leaves) > STRAINED:
-        return Doubt(
+        return Unresolved(
             "strained-reading",
             "I am not sure that I follow. Is this what you mean?",
             "",
@@ -261,7 +269,7 @@ def _confirmed(readings: list[Reading]) -> Outcome:
         )
     if not unsure:
         return readings
-    return Doubt(
+    return Unresolved(
         "near-words",
         f'"{unsure[0]}" is not in the data. Is this what you mean?',
         unsure[0],

@@ -10,7 +10,7 @@ from milliner.language.chart import Leaf
 from milliner.language.lowering import Lowering, narrowed
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.tree import Measure, Members, Question, Rank, Senseless, Share, conjoin, without
+from milliner.language.tree import Expression, MemberSet, QuestionTree, Rank, Senseless, Share, conjoin, without
 from milliner.notes import Note
 from milliner.semantic.catalog import Match
 from milliner.semantic.query import Query
@@ -42,7 +42,7 @@ class Reading:
     text: str = field(default="", compare=False)
     """The question restated."""
     notes: tuple[Note, ...] = field(default=(), compare=False)
-    question: Question = field(default=Question(), compare=False)
+    question: QuestionTree = field(default=QuestionTree(), compare=False)
     leaves: tuple[Leaf, ...] = field(default=(), compare=False)
     guessed: bool = field(default=False, compare=False)
     """It named no figure."""
@@ -58,7 +58,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Unresolved:
     """A clarification if there are options; otherwise the reason to decline."""
 
     code: str
@@ -93,7 +93,7 @@ class Doubt:
         )
 
 
-def rivalry(rivals: Sequence[Reading], matches: Sequence[Match] = ()) -> Doubt:
+def rivalry(rivals: Sequence[Reading], matches: Sequence[Match] = ()) -> Unresolved:
     """Names the words that they read differently, if it comes down to that."""
     offered = tuple({reading.text: reading for reading in reversed(rivals)}.values())[::-1]
     offered = tuple(sorted(offered, key=lambda reading: reading.cost))[:MOST_OPTIONS]
@@ -105,12 +105,12 @@ def rivalry(rivals: Sequence[Reading], matches: Sequence[Match] = ()) -> Doubt:
         (text for text, node in senses[0].items() if senses[1].get(text, node) != node), ""
     )
     if not words:
-        return Doubt("rival-readings", "That can be read in more than one way. Which is meant?", readings=offered)
+        return Unresolved("rival-readings", "That can be read in more than one way. Which is meant?", readings=offered)
     fitting = max(len({match.value for match in matches if match.phrase == words}), len(rivals))
     more = f" It fits more than the {len(offered)} below, so if yours is not among them, give its name in full." * (
         fitting > len(offered)
     )
-    return Doubt(
+    return Unresolved(
         "rival-readings", f'"{words}" can mean more than one thing here. Which is meant?{more}', words, offered
     )
 
@@ -129,14 +129,14 @@ def agree(first: Sequence[Sequence[object]], second: Sequence[Sequence[object]])
     return any({tuple(row[at] for at in chosen) for row in wide} == wanted for chosen in islice(product(*places), 20))
 
 
-def reading_of(question: Question, schema: Schema, restater: Restater) -> Reading:
-    def query(of: Question) -> Query:
+def reading_of(question: QuestionTree, schema: Schema, restater: Restater) -> Reading:
+    def query(of: QuestionTree) -> Query:
         return Lowering(schema, restater).query(of)
 
     share = question.figures[0] if len(question.figures) == 1 and not question.against else None
     is_plain = not (question.within or any(without(Rank, members.where) for members in question.members))
     ledger = schema.catalog.books and schema.catalog.books.tables.get("ledger")
-    if not question.figures and question.members == (Members(ledger or ""),) and not question.order:
+    if not question.figures and question.members == (MemberSet(ledger or ""),) and not question.order:
         reading = _report(replace(question, members=(), intent="transactions"), schema, restater)
     elif question.intent not in ("show", "why"):
         reading = _report(question, schema, restater)
@@ -151,7 +151,7 @@ def reading_of(question: Question, schema: Schema, restater: Restater) -> Readin
     return replace(reading, text=restater.question(question), question=question)
 
 
-def _report(question: Question, schema: Schema, restater: Restater) -> Reading:
+def _report(question: QuestionTree, schema: Schema, restater: Restater) -> Reading:
     """A report takes a period and filters as a query does, and little else."""
     intent, lead = question.intent, next(iter(schema.usual([])), None)
     figures = question.figures or ((schema.stand_in(intent) or lead,) if lead else ())
@@ -185,8 +185,8 @@ def _report(question: Question, schema: Schema, restater: Restater) -> Reading:
     return Reading(query, tool, arguments=metric | ({"method": method} if method else {}))
 
 
-def _change(measure: Measure, by: float, relative: bool, schema: Schema, restater: Restater) -> dict[str, Any]:
-    query = Lowering(schema, restater).query(Question((measure,)))
+def _change(measure: Expression, by: float, relative: bool, schema: Schema, restater: Restater) -> dict[str, Any]:
+    query = Lowering(schema, restater).query(QuestionTree((measure,)))
     catalog = schema.catalog
     tables = (catalog.fields[each.field].table for each in query.filters if each.field in catalog.fields)
     if query.define or query.has or query.period or any(catalog.entities[table].scenario for table in tables):

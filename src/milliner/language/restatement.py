@@ -6,26 +6,26 @@ from milliner.evidence.formats import inline, listed
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     WEEKDAY,
-    Against,
-    Aggregate,
-    Amount,
+    Aggregation,
     Arithmetic,
     Change,
-    Comparison,
-    Condition,
-    Count,
+    Criteria,
+    Criterion,
     During,
     Either,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
     Not,
-    Question,
+    Ordering,
+    Quantity,
+    QuestionTree,
     Rank,
     Share,
-    Sort,
+    Tally,
     Threshold,
-    Where,
+    Versus,
     Window,
     only,
     unrestricted,
@@ -62,7 +62,7 @@ class Restater:
         actual = (f for f in self._catalog.fields.values() if not self._catalog.entities[f.table].scenario)
         self._labels = Counter(field.label.casefold() for field in actual if field.name not in schema.references)
 
-    def question(self, question: Question) -> str:
+    def question(self, question: QuestionTree) -> str:
         ends = [
             *(f"in each {self.noun(members)}" for members in question.within),
             *(self._condition(c, None) for c in sorted(question.where, key=lambda c: isinstance(c, During))),
@@ -75,7 +75,7 @@ class Restater:
         ]
         return capitalised(", ".join(filter(None, (self._subject(question), *ends))))
 
-    def _subject(self, question: Question) -> str:
+    def _subject(self, question: QuestionTree) -> str:
         row = next((members for members in question.members if self._schema.is_row(members)), None)
         figures = [self._averaged(figure, row) for figure in question.figures]
         plain = [self.noun(members) for members in question.members if not members.where]
@@ -103,7 +103,7 @@ class Restater:
         names = [self.noun(members, many=len(question.members) == 1) for members in question.members]
         return listed(figures) + by if figures else f"list of {'distinct ' * question.distinct}{listed(names)}"
 
-    def _averaged(self, measure: Measure, owner: Members | None) -> str:
+    def _averaged(self, measure: Expression, owner: MemberSet | None) -> str:
         """A price, say, of several rows is their average."""
         formula = getattr(self._schema.metric(measure), "formula", "avg(")
         is_average = (
@@ -118,14 +118,14 @@ class Restater:
         )
         return "average " * (is_average and not self.measure(measure).startswith("average")) + self.measure(measure)
 
-    def noun(self, members: Members, *, many: bool = False) -> str:
+    def noun(self, members: MemberSet, *, many: bool = False) -> str:
         if members.unit:
             unit = UNITS.get(members.unit) or members.unit + "s" * many
             return f"{unit} of {self.field(members.field)}" if members.field else unit
         if members.field is None:
             entity = self._catalog.entities[members.table]
             if entity.subject != entity.label and entity.key and self._thing(entity.key):  # "calls", not "dataset rows"
-                return self.noun(Members(members.table, entity.key), many=many)
+                return self.noun(MemberSet(members.table, entity.key), many=many)
             label = entity.label
             return label if many else singular(label)
         counter, name = self._schema.counter(members), self.field(members.field)
@@ -142,7 +142,7 @@ class Restater:
         """What a column of ids or names stands for, where no table does: a call, for "call id"."""
         *thing, ending = inline(self._catalog.fields[key].label).split()
         is_bare = thing and ending.casefold() in ("id", "name") and len(self._catalog.entities) == 1
-        return " ".join(thing) if is_bare and self._schema.is_row(Members(key.partition(".")[0], key)) else None
+        return " ".join(thing) if is_bare and self._schema.is_row(MemberSet(key.partition(".")[0], key)) else None
 
     def field(self, name: str) -> str:
         """After its table's name, if another table has one like it."""
@@ -166,7 +166,7 @@ class Restater:
             else " times ".join(names)
         )
 
-    def members(self, members: Members) -> str:
+    def members(self, members: MemberSet) -> str:
         rank = next(iter(only(Rank, members.where)), None)
         rest = "".join(f" {self._condition(c, members)}" for c in without(Rank, members.where))
         many = self.noun(members, many=True) + rest
@@ -183,25 +183,25 @@ class Restater:
         few = f"{rank.limit} {many}" if rank.limit > 1 else self.noun(members) + rest
         return f"the {few} with the {end} {self._averaged(rank.by, members)}"
 
-    def label(self, measure: Measure) -> str:
+    def label(self, measure: Expression) -> str:
         """As the heading of a column."""
         return self.measure(measure)
 
-    def measure(self, measure: Measure) -> str:
+    def measure(self, measure: Expression) -> str:
         return self._figure(measure) + "".join(f" {self._condition(c, None)}" for c in measure.where)
 
-    def _figure(self, measure: Measure) -> str:
+    def _figure(self, measure: Expression) -> str:
         match measure:
-            case Amount(column=column) if metric := self._schema.metric(measure):
+            case Quantity(column=column) if metric := self._schema.metric(measure):
                 is_plain = (
                     column and (metric.formula.startswith("avg(") or "(" in metric.label) and self._schema.field(column)
                 )
                 return self.field(column or "") if is_plain else inline(metric.label)
-            case Amount(column=column):
+            case Quantity(column=column):
                 return self.field(column or "")
-            case Count(members=members):
+            case Tally(members=members):
                 return f"number of {self.members(members)}"
-            case Aggregate(function=function, of=of, per=per):
+            case Aggregation(function=function, of=of, per=per):
                 is_a_date = getattr(self._schema.field(getattr(of, "column", None)), "role", "") is Role.TIME
                 word = {"max": "latest", "min": "earliest"}[function] if is_a_date else FUNCTIONS[function]
                 return f"{word} {self.measure(of)}" + (f" per {self.noun(per)}" if per else "")
@@ -216,7 +216,7 @@ class Restater:
                 return self._share(measure)
         return "amount"
 
-    def _enclosed(self, measure: Measure) -> str:
+    def _enclosed(self, measure: Expression) -> str:
         return (
             f"({self.measure(measure)})"
             if measure.where or isinstance(measure, Arithmetic) or getattr(measure, "members", measure).where
@@ -226,15 +226,15 @@ class Restater:
     def _share(self, share: Share) -> str:
         if share.whole:
             return f"{self.measure(share.of)} as a share of {self.measure(share.whole)}"
-        counted = share.of.members if isinstance(share.of, Count) else None
+        counted = share.of.members if isinstance(share.of, Tally) else None
         whole = self.members(counted) if counted else self.measure(share.of)
         part = " and ".join(self._condition(condition, counted) for condition in share.part)
         verb = "" if not part or part.startswith(("that", "where", "with")) else "that are " if counted else "that is "
         return f"share of {whole} {verb}{part}".strip()
 
-    def _condition(self, condition: Condition, owner: Members | None) -> str:
+    def _condition(self, condition: Criterion, owner: MemberSet | None) -> str:
         match condition:
-            case Comparison():
+            case FieldTest():
                 return self._comparison(condition, negated=False)
             case During():
                 return self._during(condition)
@@ -244,7 +244,7 @@ class Restater:
                 return self._has(inner, owner, "with")
             case Either(options=options):
                 return " or ".join(self._all(option, owner) for option in options)
-            case Not(where=(Comparison() as test,)):
+            case Not(where=(FieldTest() as test,)):
                 return self._comparison(test, negated=True)
             case Not(where=(During() as during,)) if not during.date:
                 return f"excluding {listed(self._periods(during))}"
@@ -254,10 +254,10 @@ class Restater:
                 return f"that are not {self._all(where, owner)}"
         return ""
 
-    def _all(self, where: Where, owner: Members | None) -> str:
+    def _all(self, where: Criteria, owner: MemberSet | None) -> str:
         return " ".join(self._condition(condition, owner) for condition in where)
 
-    def _has(self, inner: Members, owner: Members | None, word: str) -> str:
+    def _has(self, inner: MemberSet, owner: MemberSet | None, word: str) -> str:
         is_looked_up = owner is None or (inner.table != owner.table and self._schema.looks_up(owner.table, inner.table))
         if not inner.table and (
             owner is None
@@ -272,7 +272,7 @@ class Restater:
         is_flat = not inner.table or (owner is not None and owner.table == inner.table and not inner.field)
         return f"{word} {('records ' + self._all(inner.where, None)).strip() if is_flat else self.members(inner)}"
 
-    def _comparison(self, test: Comparison, *, negated: bool) -> str:
+    def _comparison(self, test: FieldTest, *, negated: bool) -> str:
         name, field = self.field(test.field), self._schema.field(test.field)
         negated ^= test.op == "is_not"
         if test.field == WEEKDAY:
@@ -328,7 +328,9 @@ class Restater:
     def _threshold(self, test: Threshold) -> str:
         measure, op = test.measure, OPERATORS[test.op]
         if test.than:
-            is_own = isinstance(test.than, Aggregate) and test.than.of == unrestricted(measure) and not test.than.where
+            is_own = (
+                isinstance(test.than, Aggregation) and test.than.of == unrestricted(measure) and not test.than.where
+            )
             other = FUNCTIONS[getattr(test.than, "function", "avg")] if is_own else self.measure(test.than)
             return f"with {self.measure(measure)} {op} the {other}"
         if isinstance(test.values[0], str):
@@ -340,19 +342,19 @@ class Restater:
             or (named is not None and named.unit.kind == "ratio")
         )
         bound = " and ".join(_number(float(value), is_percent) for value in test.values)
-        if isinstance(measure, Count):
+        if isinstance(measure, Tally):
             return f"with {ON_COUNTS.get(test.op, op)} {bound} {self.measure(measure).removeprefix('number of ')}"
         return f"with {self.measure(measure)} {op} {bound}"
 
-    def _against(self, against: Against) -> str:
+    def _against(self, against: Versus) -> str:
         period = self._schema.period(against.baseline)
         return f"against {period.label if period else BASELINES.get(against.baseline, against.baseline)}"
 
-    def _sort(self, sort: Sort) -> str:
+    def _sort(self, sort: Ordering) -> str:
         by = (
             ""
             if sort.by is None
-            else f" by {self.noun(sort.by) if isinstance(sort.by, Members) else self.measure(sort.by)}"
+            else f" by {self.noun(sort.by) if isinstance(sort.by, MemberSet) else self.measure(sort.by)}"
         )
         return f"sorted{by}" + {None: "", True: " in descending order", False: " in ascending order"}[sort.descending]
 

@@ -4,26 +4,26 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from milliner.language.placing import is_simple
+from milliner.language.attachment import is_simple
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     WEEKDAY,
-    Aggregate,
-    Amount,
-    Comparison,
-    Condition,
+    Aggregation,
+    Criteria,
+    Criterion,
     During,
     Either,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
     Not,
-    Question,
+    Quantity,
+    QuestionTree,
     Rank,
     Senseless,
     Threshold,
-    Where,
     only,
     unrestricted,
     walk,
@@ -44,7 +44,7 @@ LONGEST_LABEL = 60
 
 
 @dataclass
-class Rows:
+class RowScope:
     """Which rows a selection or a definition is of."""
 
     filters: list[Filter] = field(default_factory=list)
@@ -58,17 +58,17 @@ class Restrictions(ABC):
         self._schema, self._restater = schema, restater
         self._define: dict[Computed, str] = {}
         self._stages: dict[QueryStage, str] = {}
-        self._shown: list[Members] = []
-        self._shared: Where = ()
+        self._shown: list[MemberSet] = []
+        self._shared: Criteria = ()
         """The question's own conditions on rows, which a ranking inside it is under too."""
 
     @abstractmethod
-    def _select(self, question: Question, *, keys: bool = False) -> dict[str, Any]: ...
+    def _select(self, question: QuestionTree, *, keys: bool = False) -> dict[str, Any]: ...
 
     @abstractmethod
-    def _figure(self, measure: Measure, within: tuple[Members, ...] = ()) -> str: ...
+    def _figure(self, measure: Expression, within: tuple[MemberSet, ...] = ()) -> str: ...
 
-    def _name(self, formula: str, rows: Rows, measure: Measure | None) -> str:
+    def _name(self, formula: str, rows: RowScope, measure: Expression | None) -> str:
         label = measure and capitalised(self._restater.label(measure))
         named = (
             f"{opening}{text}"
@@ -98,14 +98,16 @@ class Restrictions(ABC):
             raise Senseless(f"The {entity.label} have no date.")
         return time
 
-    def _is_on_totals(self, condition: Condition, owner: Members | None) -> bool:
+    def _is_on_totals(self, condition: Criterion, owner: MemberSet | None) -> bool:
         if not isinstance(condition, Threshold) or (condition.values and isinstance(condition.values[0], str)):
             return False
         measure = condition.measure
         is_a_trait = self._schema.is_per_row(measure, None) and not self._schema.is_additive(measure)
         return not (self._schema.is_per_row(measure, owner) or is_a_trait)
 
-    def _restrict(self, rows: Rows, where: Where, owner: Members | None, home: str, *, plain: bool = False) -> None:
+    def _restrict(
+        self, rows: RowScope, where: Criteria, owner: MemberSet | None, home: str, *, plain: bool = False
+    ) -> None:
         """`plain` is set where only filters will do."""
         totals = tuple(c for c in where if isinstance(c, Rank) or self._is_on_totals(c, owner))
         if totals:
@@ -124,18 +126,20 @@ class Restrictions(ABC):
 
     def _ending(self, condition: Not) -> str | None:
         """The date that "unpaid" says is blank."""
-        tests = list(walk(condition, Comparison))
+        tests = list(walk(condition, FieldTest))
         field = self._schema.field(tests[0].field) if len(tests) == 1 and tests[0].op == "not_blank" else None
         return field.name if field and field.role is Role.TIME else None
 
     def _still_there(self, moment: During, home: str) -> list[Filter]:
         """Headcount at a date is of those who had joined and not yet left."""
         endings = [date for date in self._schema.dates(home, "cessation") if date.blanks]
-        if len(endings) != 1 or (self._schema.is_event(Members(home)) and not self._schema.is_called(home, "lasting")):
+        if len(endings) != 1 or (
+            self._schema.is_event(MemberSet(home)) and not self._schema.is_called(home, "lasting")
+        ):
             raise Senseless("That figure has no value at a moment. Name a period instead.")
         return [_open_at(endings[0].name, moment)]
 
-    def _during(self, rows: Rows, during: During, home: str, beside: Where) -> None:
+    def _during(self, rows: RowScope, during: During, home: str, beside: Criteria) -> None:
         date = self._schema.field(during.date) or self._time(home)
         if during.at_end and not self._schema.has_balances(home):
             if not any(isinstance(c, Not) and self._ending(c) for c in beside):
@@ -149,15 +153,15 @@ class Restrictions(ABC):
         else:
             rows.filters.append(self._filter(during, None, home))
 
-    def _add(self, rows: Rows, condition: Condition, owner: Members | None, home: str, plain: bool) -> None:
+    def _add(self, rows: RowScope, condition: Criterion, owner: MemberSet | None, home: str, plain: bool) -> None:
         schema, table = self._schema, owner.table if owner and owner.table else home
         denied = condition.where[0] if isinstance(condition, Not) and len(condition.where) == 1 else None
         claim = denied or condition
-        if isinstance(claim, Comparison) and (
+        if isinstance(claim, FieldTest) and (
             claim.joined == "both"
             or (denied and not all(schema.looks_up(table, t) or schema.looks_up(home, t) for t in schema.tables(claim)))
         ):
-            claim = Has(Members("", where=(claim,)))
+            claim = Has(MemberSet("", where=(claim,)))
         if (
             denied
             and isinstance(claim, Threshold)
@@ -165,25 +169,25 @@ class Restrictions(ABC):
             and not schema.is_row(owner)
             and not self._is_on_totals(claim, owner)
         ):
-            claim = Has(Members("", where=(claim,)))  # those who never paid late have no late row
+            claim = Has(MemberSet("", where=(claim,)))  # those who never paid late have no late row
         if isinstance(claim, Has):
             self._add_claim(rows, claim.members, owner, home, plain, exists=not denied)
         elif isinstance(condition, Threshold) and only(str, condition.values) and owner:
-            dates = self._select(Question((condition.measure,), (owner.bare,)), keys=True)
+            dates = self._select(QuestionTree((condition.measure,), (owner.bare,)), keys=True)
             column = f"{self._stage(dates)}.{column_name(dates['metrics'][0])}"
             rows.filters.append(Filter(field=column, values=condition.values))
         elif isinstance(condition, Threshold):
             self._restrict(rows, condition.measure.where, owner, home, plain=plain)
             rows.filters.append(self._filter(replace(condition, measure=unrestricted(condition.measure)), owner, home))
         elif not (
-            isinstance(condition, Comparison)
+            isinstance(condition, FieldTest)
             and condition.op == "not_blank"
             and not schema.catalog.fields[condition.field].blanks
         ):
             rows.filters.append(self._filter(condition, owner, home))
 
     def _add_claim(
-        self, rows: Rows, named: Members, owner: Members | None, home: str, plain: bool, *, exists: bool
+        self, rows: RowScope, named: MemberSet, owner: MemberSet | None, home: str, plain: bool, *, exists: bool
     ) -> None:
         schema, table = self._schema, owner.table if owner and owner.table else home
         inner = self._placed(named, table)
@@ -191,7 +195,7 @@ class Restrictions(ABC):
         if not ((owner is None or schema.is_row(owner)) and reaches(table, inner.table)):
             claim = Has(named) if exists else Not((Has(named),))
             rows.filters += (
-                [self._among(replace(owner or Members(home), where=(claim,)), inherits=False)] if plain else []
+                [self._among(replace(owner or MemberSet(home), where=(claim,)), inherits=False)] if plain else []
             )
             rows.has += [] if plain else self._related(inner, owner, home, exists=exists)
         elif not (exists or inner.where) or any(getattr(c, "joined", "") == "both" for c in inner.where):
@@ -203,7 +207,7 @@ class Restrictions(ABC):
         else:
             rows.filters.append(self._among(inner, inherits=True).model_copy(update={"op": "is_not"}))
 
-    def _placed(self, inner: Members, table: str) -> Members:
+    def _placed(self, inner: MemberSet, table: str) -> MemberSet:
         """Rows that were not named are those of the nearest table that has all that is said of them."""
         is_dated = any(not during.date for during in only(During, inner.where))
         found = inner.table or self._schema.bridge(
@@ -211,22 +215,22 @@ class Restrictions(ABC):
         )
         return replace(inner, table=found or next(iter(self._schema.tables(inner)), table))
 
-    def _related(self, inner: Members, owner: Members | None, home: str, *, exists: bool) -> list[Related]:
+    def _related(self, inner: MemberSet, owner: MemberSet | None, home: str, *, exists: bool) -> list[Related]:
         """ "Both Anvil and Bolt" needs a row for each."""
         for at, condition in enumerate(inner.where):
-            if isinstance(condition, Comparison | During) and condition.joined in ("and", "both"):
+            if isinstance(condition, FieldTest | During) and condition.joined in ("and", "both"):
                 if not exists and (condition.joined == "both" or isinstance(condition, During)):
                     raise Senseless
                 each = (
                     [During((text,), condition.date) for text in condition.periods]
                     if isinstance(condition, During)
-                    else [Comparison(condition.field, values=(value,)) for value in condition.values]
+                    else [FieldTest(condition.field, values=(value,)) for value in condition.values]
                 )
                 versions = [replace(inner, where=(*inner.where[:at], one, *inner.where[at + 1 :])) for one in each]
                 return [
                     related for version in versions for related in self._related(version, owner, home, exists=exists)
                 ]
-        rows, shared, self._shared = Rows(), self._shared, ()
+        rows, shared, self._shared = RowScope(), self._shared, ()
         self._restrict(rows, inner.where, inner, inner.table, plain=True)
         self._shared = shared
         if rows.time:
@@ -243,7 +247,7 @@ class Restrictions(ABC):
             )
         ]
 
-    def _among(self, members: Members, *, inherits: bool) -> Filter:
+    def _among(self, members: MemberSet, *, inherits: bool) -> Filter:
         key = self._schema.key(members) if not members.unit else None
         if key is None:
             raise Senseless
@@ -256,12 +260,12 @@ class Restrictions(ABC):
             c for c in self._shared if inherits and all(self._schema.looks_up(home, t) for t in self._schema.tables(c))
         ]
         where = without(During, tuple(shared)) if has_a_period else tuple(shared)
-        stage = self._stage(self._select(Question(members=(members,), where=where), keys=True))
+        stage = self._stage(self._select(QuestionTree(members=(members,), where=where), keys=True))
         return Filter(field=key, among=f"{stage}.{column_name(key)}")
 
-    def _filter(self, condition: Condition, owner: Members | None, home: str) -> Filter:
+    def _filter(self, condition: Criterion, owner: MemberSet | None, home: str) -> Filter:
         match condition:
-            case Comparison(field=name, op=op, values=values, than=than):
+            case FieldTest(field=name, op=op, values=values, than=than):
                 return Filter(
                     field=f"weekday({self._time(home).name})" if name == WEEKDAY else name,
                     op=op,
@@ -270,7 +274,7 @@ class Restrictions(ABC):
                 )
             case During():
                 return self._on_date(condition, home)
-            case Threshold(measure=Amount(column=str(column), where=()), op=op, values=values, than=than) if (
+            case Threshold(measure=Quantity(column=str(column), where=()), op=op, values=values, than=than) if (
                 not self._is_on_totals(condition, owner)
             ):
                 is_beside = than and self._schema.is_per_row(than, None) and not than.where
@@ -287,32 +291,34 @@ class Restrictions(ABC):
                 inner = self._one_filter(where, owner, home)
                 if inner.op in OPPOSITES and not inner.alternatives:
                     return inner.model_copy(update={"op": OPPOSITES[inner.op]})
-                return Filter(field=self._name("", Rows([inner]), None), values=("No",))
+                return Filter(field=self._name("", RowScope([inner]), None), values=("No",))
         return self._one_filter((condition,), owner, home)
 
-    def _overall(self, measure: Measure) -> str:
+    def _overall(self, measure: Expression) -> str:
         """By its formula, since a metric may be called what its column is."""
         if self._schema.is_per_row(measure, None):
-            measure = Aggregate("max", unrestricted(measure), where=measure.where)
+            measure = Aggregation("max", unrestricted(measure), where=measure.where)
         column = (
-            isinstance(measure, Aggregate)
+            isinstance(measure, Aggregation)
             and not (measure.per or measure.where)
             and getattr(measure.of, "column", None)
         )
-        return f"{measure.function}({column})" if isinstance(measure, Aggregate) and column else self._figure(measure)
+        return f"{measure.function}({column})" if isinstance(measure, Aggregation) and column else self._figure(measure)
 
-    def _one_filter(self, where: Where, owner: Members | None, home: str) -> Filter:
+    def _one_filter(self, where: Criteria, owner: MemberSet | None, home: str) -> Filter:
         if len(where) == 1 and is_simple(where[0]):
             return self._filter(where[0], owner, home)
-        if any(isinstance(c, Threshold) and not isinstance(c.measure, Amount) and owner is None for c in where):
+        if any(isinstance(c, Threshold) and not isinstance(c.measure, Quantity) and owner is None for c in where):
             raise Senseless
-        rows = Rows()
+        rows = RowScope()
         self._restrict(rows, where, owner, home, plain=True)
         dated = [Filter(field=rows.time or self._time(home).name, values=(rows.period,))] if rows.period else []
         filters = [*rows.filters, *dated]
         if not filters:
             raise Senseless
-        return filters[0] if len(filters) == 1 else Filter(field=self._name("", Rows(filters), None), values=("Yes",))
+        return (
+            filters[0] if len(filters) == 1 else Filter(field=self._name("", RowScope(filters), None), values=("Yes",))
+        )
 
     def _on_date(self, during: During, home: str) -> Filter:
         """A column of years may be a plain number."""

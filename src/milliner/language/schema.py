@@ -7,15 +7,15 @@ from functools import cached_property
 
 from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
-    Aggregate,
-    Amount,
+    Aggregation,
     Arithmetic,
-    Comparison,
-    Count,
-    Measure,
-    Members,
+    Criteria,
+    Expression,
+    FieldTest,
+    MemberSet,
     Node,
-    Where,
+    Quantity,
+    Tally,
     only,
     walk,
 )  # fmt: skip
@@ -52,16 +52,16 @@ class Schema:
     def field(self, name: str | None) -> Field | None:
         return self.catalog.fields.get(name or "")
 
-    def metric(self, measure: Measure) -> Metric | None:
-        return self.catalog.metrics.get(measure.metric or "") if isinstance(measure, Amount) else None
+    def metric(self, measure: Expression) -> Metric | None:
+        return self.catalog.metrics.get(measure.metric or "") if isinstance(measure, Quantity) else None
 
-    def amount(self, metric: Metric) -> Amount:
+    def amount(self, metric: Metric) -> Quantity:
         plain = _PLAIN.fullmatch(metric.formula)
         is_whole = plain and all((each.field, each.op) == (plain[1], "not_blank") for each in metric.filters)
-        return Amount(metric.tables[0], metric.name, plain[1] if plain and is_whole else None)
+        return Quantity(metric.tables[0], metric.name, plain[1] if plain and is_whole else None)
 
-    def amount_in(self, field: Field) -> Amount:
-        return self._by_column.get(field.name) or Amount(field.table, None, field.name)
+    def amount_in(self, field: Field) -> Quantity:
+        return self._by_column.get(field.name) or Quantity(field.table, None, field.name)
 
     def looks_up(self, table: str, other: str) -> bool:
         return other in self.routes.lookups(table)
@@ -87,11 +87,11 @@ class Schema:
             named += [getattr(each, "table", ""), *_FIELD.findall(" ".join(texts))]
         return [table for table in dict.fromkeys(named) if table]
 
-    def home(self, measure: Measure) -> str:
+    def home(self, measure: Expression) -> str:
         """The table whose rows it is worked out from."""
-        return next((node.table for node in walk(measure, Node) if isinstance(node, Amount | Members)), "")
+        return next((node.table for node in walk(measure, Node) if isinstance(node, Quantity | MemberSet)), "")
 
-    def is_row(self, members: Members) -> bool:
+    def is_row(self, members: MemberSet) -> bool:
         """Each of them is one row of its table."""
         field = self.field(members.field)
         if members.unit or field is None:
@@ -103,7 +103,7 @@ class Schema:
         )
         return bool(is_unique or field.name == entity.key or names_them)
 
-    def is_thing(self, members: Members) -> bool:
+    def is_thing(self, members: MemberSet) -> bool:
         """They are customers or orders, say, rather than regions or colours."""
         field = self.field(members.field)
         if members.unit or field is None:
@@ -111,7 +111,7 @@ class Schema:
         is_named = field.type == ColumnType.TEXT and field.short.removesuffix("_name") in self.language.names["people"]
         return is_named or field.role in (Role.KEY, Role.NAME) or self.counter(members) is not None
 
-    def is_event(self, members: Members) -> bool:
+    def is_event(self, members: MemberSet) -> bool:
         """They happen on a date, as orders do and customers do not."""
         entity, field = self.catalog.entities.get(members.table), self.field(members.field)
         if entity is None or members.unit or not entity.time:
@@ -120,18 +120,18 @@ class Schema:
         is_named_so = any(self.language.root(word) in self._events for word in named)
         return is_named_so and self.is_thing(members) if field else is_named_so or not entity.display
 
-    def is_additive(self, measure: Measure) -> bool:
+    def is_additive(self, measure: Expression) -> bool:
         if isinstance(measure, Arithmetic):
             return measure.operator in "+-" and self.is_additive(measure.left) and self.is_additive(measure.right)
-        if isinstance(measure, Aggregate):
+        if isinstance(measure, Aggregation):
             return measure.function == "sum"
         if metric := self.metric(measure):
             is_trait = metric.unit.kind == "number" and self.is_called(metric.label, "traits")
             return not (is_trait or metric.unit.kind == "ratio" or "/" in metric.formula or "avg(" in metric.formula)
-        return isinstance(measure, Count) or " * " in str(getattr(measure, "column", ""))
+        return isinstance(measure, Tally) or " * " in str(getattr(measure, "column", ""))
 
-    def is_money(self, measure: Measure) -> bool:
-        named = self.metric(measure) or (self.field(measure.column) if isinstance(measure, Amount) else None)
+    def is_money(self, measure: Expression) -> bool:
+        named = self.metric(measure) or (self.field(measure.column) if isinstance(measure, Quantity) else None)
         return named is not None and named.unit.kind == "money"
 
     def is_called(self, label: str, kind: str) -> bool:
@@ -146,32 +146,32 @@ class Schema:
         is_a_span = unit.endswith("s") and self.is_called(label, "traits") and not self.is_called(label, "units")
         return is_a_span or not {unit, unit.removesuffix("s"), *periodic}.isdisjoint(phrase_of(label))
 
-    def key(self, members: Members) -> str | None:
+    def key(self, members: MemberSet) -> str | None:
         """The field that tells them apart."""
         return members.field or (self.catalog.entities[members.table].key if members.table else None)
 
-    def counter(self, members: Members) -> Metric | None:
+    def counter(self, members: MemberSet) -> Metric | None:
         """The catalog's own count of them. Customers that are known by name may be counted by their id."""
         if members.field is None:
             return self._counts.get(f"count({members.table})")
         own = self._counts.get(f"distinct({members.field})")
         return own or self._counts.get(f"distinct({members.field.removesuffix('_name')}_id)")
 
-    def rows(self, table: str) -> Members:
+    def rows(self, table: str) -> MemberSet:
         """What a rate or "most common" counts: a table's rows, or the orders that they are lines of."""
         entity = self.catalog.entities[table]
-        keys = (Members(table, f.name) for f in self.catalog.fields_of(table) if f.role is Role.KEY and not f.blanks)
+        keys = (MemberSet(table, f.name) for f in self.catalog.fields_of(table) if f.role is Role.KEY and not f.blanks)
         own = (key for key in keys if key.field not in self.references and (self.is_event(key) or self.is_row(key)))
-        has_a_name = entity.key and not self.counter(Members(table, entity.key))
-        return Members(table) if has_a_name else next(own, Members(table))
+        has_a_name = entity.key and not self.counter(MemberSet(table, entity.key))
+        return MemberSet(table) if has_a_name else next(own, MemberSet(table))
 
-    def called(self, kind: str, tables: Sequence[str]) -> Members | None:
+    def called(self, kind: str, tables: Sequence[str]) -> MemberSet | None:
         """The table or field of such things, of the likeliest sort, that those tables can be told by."""
         near = dict.fromkeys(found for table in tables or self.catalog.entities for found in self.routes.lookups(table))
         fields = sorted((f for table in near for f in self.catalog.fields_of(table)), key=lambda f: f.role is Role.KEY)
         everyone = [
-            *(Members(table) for table in near),
-            *(Members(f.table, f.name) for f in fields if f.role is not Role.MEASURE),
+            *(MemberSet(table) for table in near),
+            *(MemberSet(f.table, f.name) for f in fields if f.role is not Role.MEASURE),
         ]
         names = {members: (members.field or members.table).rpartition(".")[2].removesuffix("s") for members in everyone}
         return next(
@@ -185,12 +185,12 @@ class Schema:
             None,
         )
 
-    def concept(self, concepts: Iterable[str], tables: Sequence[str] = ()) -> Amount | None:
+    def concept(self, concepts: Iterable[str], tables: Sequence[str] = ()) -> Quantity | None:
         """The first of these that the data has, and that can be told for those tables."""
         held = (metric for concept in concepts for metric in self.actuals if metric.concept == concept)
         return next((self.amount(m) for m in held if all(self.looks_up(m.tables[0], t) for t in tables)), None)
 
-    def usual(self, tables: Sequence[str], where: Where = (), *, of_sellers: bool = False) -> list[Amount]:
+    def usual(self, tables: Sequence[str], where: Criteria = (), *, of_sellers: bool = False) -> list[Quantity]:
         """The figure that is meant when none is named. If several may be, they are rivals."""
         if named := self.of_named_accounts(where):
             return [named]
@@ -212,7 +212,9 @@ class Schema:
         own = [metric for metric in best if entity and metric.tables[0] == entity.name]
         return [self.amount(metric) for metric in (own or best)[:MOST_GUESSES]]
 
-    def usual_against_plan(self, tables: Sequence[str], where: Where, members: Sequence[Members]) -> list[Amount]:
+    def usual_against_plan(
+        self, tables: Sequence[str], where: Criteria, members: Sequence[MemberSet]
+    ) -> list[Quantity]:
         planned = {metric.plans for metric in self.catalog.metrics.values()}
         able = [m for m in self.actuals if m.name in planned and all(self.looks_up(m.tables[0], t) for t in tables)]
         costs = [metric for metric in able if metric.concept == "total_costs" and (members or where)]
@@ -221,21 +223,21 @@ class Schema:
             [self.amount(m) for m in costs if not self.of_named_accounts(where)] or usual or [*map(self.amount, able)]
         )
 
-    def lines_of(self, metric: Metric) -> Comparison | None:
+    def lines_of(self, metric: Metric) -> FieldTest | None:
         """For a metric that adds up whole lines of the books, those that have both actual and planned rows."""
         if [(each.op, each.field.partition(".")[2]) for each in metric.filters] != [("is", "line")]:
             return None
         [lines] = metric.filters
         plans = (plan.tables[0] for plan in self.catalog.metrics.values() if plan.plans == metric.name)
         fields = [field for table in (metric.tables[0], *plans) if (field := self.field(f"{table}.line"))]
-        return Comparison(lines.field, values=tuple(v for v in lines.values if all(v in f.values for f in fields)))
+        return FieldTest(lines.field, values=tuple(v for v in lines.values if all(v in f.values for f in fields)))
 
-    def of_named_accounts(self, where: Where) -> Amount | None:
+    def of_named_accounts(self, where: Criteria) -> Quantity | None:
         """ "Wages in 2024" is a cost, whatever else the books hold."""
         books = self.catalog.books
         named = [
             test
-            for test in only(Comparison, where)
+            for test in only(FieldTest, where)
             if test.op == "is" and test.field.partition(".")[2] in ACCOUNT_FIELDS
         ]
         if whole := [m for m in self.actuals if named and named[0].values[1:] and [self.lines_of(m)] == named]:
@@ -247,7 +249,7 @@ class Schema:
     def statements(self) -> Sequence[str]:
         return self.catalog.books.statements if self.catalog.books else ()
 
-    def stand_in(self, report: str) -> Amount | None:
+    def stand_in(self, report: str) -> Quantity | None:
         """A figure of the table that a report is made from, by which its filters and breakdown are bound."""
         concepts = {
             "aged_receivables": "open_receivables",
@@ -272,12 +274,12 @@ class Schema:
         near = {metric.concept for metric in self.actuals if self.looks_up(table, metric.tables[0])}
         return not near.isdisjoint(("customers", "revenue")) and near.isdisjoint(("suppliers", "spend"))
 
-    def units_of(self, wares: Members) -> Amount | None:
+    def units_of(self, wares: MemberSet) -> Quantity | None:
         """How many of such things were sold, if they are what is sold."""
         is_ware = wares.table and not (self.is_event(wares) or self.is_called(wares.field or wares.table, "people"))
         return self.concept(["quantity"], [wares.table]) if is_ware and not wares.unit else None
 
-    def account(self, measure: Measure) -> str | None:
+    def account(self, measure: Expression) -> str | None:
         """In a ledger or a list of spending, the field that says what each amount was for."""
         metric = self.metric(measure)
         if metric is None or metric.polarity != "down":
@@ -293,7 +295,7 @@ class Schema:
     def deadline(self, table: str) -> str | None:
         return next((field.name for field in self.dates(table, "prospective")), None)
 
-    def includes(self, measure: Amount, other: Amount) -> bool | None:
+    def includes(self, measure: Quantity, other: Quantity) -> bool | None:
         """Whether a figure has the other in it already, if its formula or its name says."""
         labels = [getattr(self.field(m.column) or self.metric(m), "label", "") for m in (measure, other)]
         own, theirs = (getattr(self.metric(m), "formula", "") for m in (measure, other))
@@ -306,14 +308,14 @@ class Schema:
         is_about_tax = self.is_called(labels[0], "taxes") or not self.is_called(labels[0], "takings")
         return is_gross if is_net != is_gross and is_about_tax else None
 
-    def is_per_row(self, measure: Measure, owner: Members | None) -> bool:
+    def is_per_row(self, measure: Expression, owner: MemberSet | None) -> bool:
         """Whether the figure is one value of each of them, with nothing to add up."""
-        if not isinstance(measure, Amount) or not measure.column:
+        if not isinstance(measure, Quantity) or not measure.column:
             return False
         return owner is None or (self.is_row(owner) and self.looks_up(owner.table, measure.table))
 
     @cached_property
-    def _by_column(self) -> dict[str, Amount]:
+    def _by_column(self) -> dict[str, Quantity]:
         amounts = map(self.amount, reversed(list(self.catalog.metrics.values())))
         return {amount.column: amount for amount in amounts if amount.column}
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from milliner.language.names import OTHER_FORM, Item, Names
+from milliner.language.names import OTHER_FORM, Item, NameIndex
 from milliner.language.schema import Schema
 from milliner.language.tokens import Phrase, phrase_of
-from milliner.language.tree import Amount, Comparison, Measure, Members, Node, Threshold, Where
-from milliner.language.values import Values
+from milliner.language.tree import Criteria, Expression, FieldTest, MemberSet, Node, Quantity, Threshold
+from milliner.language.values import ValueIndex
 from milliner.semantic.catalog import Entity, Field, Metric, Role
 
 UNUSUAL, UNLIKELY = 0.6, 0.9
@@ -23,8 +23,8 @@ class Verb(Node):
 
     table: str = ""
     date: str | None = None
-    measure: Measure | None = None
-    where: Where = ()
+    measure: Expression | None = None
+    where: Criteria = ()
     of_goods: bool = False
     is_a_balance: bool = False
     """Whoever does it is shown with how much."""
@@ -35,7 +35,7 @@ class Verb(Node):
 class Senses:
     def __init__(self, schema: Schema) -> None:
         self._schema, self._language = schema, schema.language
-        self.names, self.values = Names(schema), Values(schema)
+        self.names, self.values = NameIndex(schema), ValueIndex(schema)
 
     def of_name(self, said: Phrase) -> list[Sense]:
         found = [
@@ -96,9 +96,9 @@ class Senses:
             if is_a_record and self._language.root(name.words[0]) == root
         )
         tables = dict.fromkeys(name.item.table for name in names if isinstance(name.item, Field))
-        return [("Noun", Members(table, plural=True), OTHER_FORM) for table in tables]
+        return [("Noun", MemberSet(table, plural=True), OTHER_FORM) for table in tables]
 
-    def _may_name(self, amount: Amount, said: Phrase) -> bool:
+    def _may_name(self, amount: Quantity, said: Phrase) -> bool:
         """A budget's column may be called "revenue" too, but answers only to the name of its plan."""
         metric, plans = self._schema.metric(amount), self._schema.vocabulary.scenarios
         return not (metric and metric.plans) or any(word in plans.get(metric.scenario or "", ()) for word in said)
@@ -115,7 +115,7 @@ class Senses:
             if isinstance(item, Entity):
                 if len(name.words) == 1 or (
                     self._language.root(word) == self._language.root(name.words[-1])
-                    and self._schema.is_event(Members(item.name))
+                    and self._schema.is_event(MemberSet(item.name))
                 ):
                     yield "Verb", Verb(item.name), cost + others + 0.1
             elif isinstance(item, Metric):
@@ -140,7 +140,7 @@ class Senses:
             ):
                 yield "Verb", Verb(item.table, measure=self._schema.amount_in(item)), cost + others + OTHER_FORM
             elif self._language.is_participle(word) and item.role is not Role.MEASURE and not self.values.flag(item):
-                yield "Role", Members(item.table, item.name), cost + others
+                yield "Role", MemberSet(item.table, item.name), cost + others
 
     def of_trade(self, kind: str, is_ours: bool, has_buyer: bool) -> Iterator[Sense]:
         """What we pay is never revenue. What a customer pays is."""
@@ -168,13 +168,13 @@ class Senses:
                     0.1 + UNUSUAL * bool(sales and has_buyer and not is_ours),
                 )
 
-    def spending(self) -> list[Amount]:
+    def spending(self) -> list[Quantity]:
         """With no metric for it, money that is neither takings nor set beside any."""
         schema = self._schema
         lines, sellers = schema.concept(["revenue"]), schema.concept(["suppliers"])
         is_one_list = lines and sellers and lines.table == sellers.table and schema.is_of_purchases(lines.table)
         if lines and is_one_list and " * " in str(lines.column):  # suppliers' orders, with no customers
-            return [Amount(lines.table, column=lines.column)]
+            return [Quantity(lines.table, column=lines.column)]
         bought = [e.name for e in schema.catalog.entities.values() if schema.is_called(e.label, "purchases")]
         if schema.concept(self._language.names["usual"][:1]):
             return [amount for table in bought for amount in schema.usual([table]) if amount.table == table]
@@ -188,14 +188,14 @@ class Senses:
         elif isinstance(item, Field):
             yield from self._of_field(item, said, plural, is_verb)
         elif (not is_verb or said[0] in phrase_of(item.label)) and not self._language.is_a(said[0], "Periodic"):
-            yield from (("Noun", Members(table, plural=plural), 0) for table in self._named_kinds(item, said))
+            yield from (("Noun", MemberSet(table, plural=plural), 0) for table in self._named_kinds(item, said))
             rows = self._schema.rows(item.name)
             is_namesake = rows.field and self._language.root(said[-1]) in map(
                 self._language.root, phrase_of(rows.field.partition(".")[2])
             )
             yield (
                 "Noun",
-                Members(item.name, rows.field if is_namesake else None, plural=plural),
+                MemberSet(item.name, rows.field if is_namesake else None, plural=plural),
                 UNUSUAL * bool(item.scenario),
             )
 
@@ -212,7 +212,7 @@ class Senses:
         if metric.formula.startswith(("count(", "distinct(")) and not metric.filters:
             counted = metric.formula.partition("(")[2][:-1]
             if counted in schema.catalog.fields or counted in schema.catalog.entities:
-                members = Members(
+                members = MemberSet(
                     metric.tables[0], counted if "." in counted else None, plural=self._is_plural(said[-1])
                 )
                 is_composed = any(self._language.is_a(word, "count", "Function") or word == "number" for word in said)
@@ -235,7 +235,7 @@ class Senses:
 
     def _of_field(self, field: Field, said: Phrase, plural: bool, is_verb: bool) -> Iterator[Sense]:
         schema, entity = self._schema, self._schema.catalog.entities[field.table]
-        members = Members(field.table, field.name, plural=plural)
+        members = MemberSet(field.table, field.name, plural=plural)
         cost = 2.0 * bool(entity.rows and field.blanks == entity.rows) + UNLIKELY * bool(entity.scenario)
         if flag := self.values.flag(field):
             yield "Flag", flag, cost - OTHER_FORM * is_verb
@@ -267,7 +267,7 @@ class Senses:
         ):
             yield (
                 "Noun",
-                Members(target.table, plural=plural),
+                MemberSet(target.table, plural=plural),
                 cost - 0.4 * schema.is_called(field.label, "identifiers"),
             )
         else:
@@ -283,5 +283,5 @@ class Senses:
         return word in self._language.names["plurals"] or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
 
 
-def presence(field: Field) -> Comparison:
-    return Comparison(field.name, "not_blank")
+def presence(field: Field) -> FieldTest:
+    return FieldTest(field.name, "not_blank")

@@ -9,7 +9,7 @@ from milliner.language.parser import Parser, parser_of
 from milliner.language.reading import Reading
 from milliner.language.schema import FEW, Schema
 from milliner.language.tokens import phrase_of, tokenise
-from milliner.language.tree import Amount, Count, Measure, Members, only
+from milliner.language.tree import Expression, MemberSet, Quantity, Tally, only
 from milliner.naming import capitalised
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Match, Role
@@ -38,8 +38,8 @@ def nearest_questions(text: str, session: DataSession, matches: Sequence[Match] 
     named = sorted(
         (leaf for leaf in scan.leaves if leaf.category in ("Figure", "Noun") and leaf.table), key=lambda leaf: leaf.cost
     )
-    nouns = [Count(leaf.node.bare) for leaf in named if leaf.category == "Noun" and parser.schema.is_thing(leaf.node)]
-    figures = [*only(Amount, [leaf.node for leaf in named])[:1], *nouns[:1], *_main_figures(parser.schema)[:1]]
+    nouns = [Tally(leaf.node.bare) for leaf in named if leaf.category == "Noun" and parser.schema.is_thing(leaf.node)]
+    figures = [*only(Quantity, [leaf.node for leaf in named])[:1], *nouns[:1], *_main_figures(parser.schema)[:1]]
     cuts = [
         token.start
         for token in tokenise(text[:600])[1:]
@@ -134,17 +134,17 @@ def _working(questions: Iterable[str], parser: Parser, limit: int, matches: Sequ
     return list(found.values())
 
 
-def _main_figures(schema: Schema) -> list[Measure]:
+def _main_figures(schema: Schema) -> list[Expression]:
     largest = sorted(schema.catalog.entities.values(), key=lambda entity: (bool(entity.scenario), -entity.rows))
     profit = schema.concept(["profit", "gross_profit"])
     return [
         *schema.usual([])[:1],
         *filter(None, [profit]),
-        *(Count(schema.rows(entity.name)) for entity in largest[:1]),
+        *(Tally(schema.rows(entity.name)) for entity in largest[:1]),
     ]
 
 
-def _breakdowns(figure: Measure, schema: Schema) -> list[Members]:
+def _breakdowns(figure: Expression, schema: Schema) -> list[MemberSet]:
     """Small categories first, then named things."""
     tables = schema.routes.lookups(schema.home(figure))
     fields = [
@@ -154,14 +154,14 @@ def _breakdowns(figure: Measure, schema: Schema) -> list[Members]:
         if f.role is Role.CATEGORY and (f.distinct or 0) > 1
     ]
     named = [
-        Members(table) for table in tables if schema.catalog.entities[table].display and table != schema.home(figure)
+        MemberSet(table) for table in tables if schema.catalog.entities[table].display and table != schema.home(figure)
     ]
     kinds = sorted((f for f in fields if (f.distinct or 0) <= FEW), key=lambda field: field.distinct == len("ny"))
-    things = [members for f in fields if schema.counter(members := Members(f.table, f.name))]
-    return [*(Members(field.table, field.name) for field in kinds[:3]), *named, *things]
+    things = [members for f in fields if schema.counter(members := MemberSet(f.table, f.name))]
+    return [*(MemberSet(field.table, field.name) for field in kinds[:3]), *named, *things]
 
 
-def _about(figure: Measure, parser: Parser) -> Iterator[str]:
+def _about(figure: Expression, parser: Parser) -> Iterator[str]:
     schema, name = parser.schema, parser.restater.measure(figure)
     breakdowns, period = _breakdowns(figure, schema), _latest_month(figure, schema)
     things = [members for members in breakdowns if schema.is_thing(members)]
@@ -174,7 +174,7 @@ def _about(figure: Measure, parser: Parser) -> Iterator[str]:
     yield capitalised(name)
 
 
-def _latest_month(figure: Measure, schema: Schema) -> Period | None:
+def _latest_month(figure: Expression, schema: Schema) -> Period | None:
     date, calendar = schema.field(schema.catalog.entities[schema.home(figure)].time), schema.catalog.calendar
     if date is None or not (date.first and date.last) or date.grain in ("quarter", "year"):
         return None
@@ -187,7 +187,7 @@ def _phrases(parser: Parser) -> Iterator[str]:
     schema, restater = parser.schema, parser.restater
     fields = [field for field in schema.catalog.fields.values() if field.role in (Role.CATEGORY, Role.NAME)]
     yield from (restater.measure(schema.amount(metric)) for metric in schema.actuals)
-    yield from (restater.noun(Members(field.table, field.name)) for field in fields)
+    yield from (restater.noun(MemberSet(field.table, field.name)) for field in fields)
     yield from (entity.label for entity in schema.catalog.entities.values())
     yield from ("month", "quarter", "year", "last month", "last quarter", "last year", "year to date", "budget")
     yield from (value for field in fields for value in field.values)

@@ -18,32 +18,32 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Members(Node):
+class MemberSet(Node):
     """A set of things: the rows of a table, the values of a field, or periods."""
 
     table: str
     field: str | None = None
     unit: str | None = None
     """A grain, or a part of a date such as "weekday". `field` is then the date, if not the usual one."""
-    where: "Where" = ()
+    where: "Criteria" = ()
     plural: bool = False
     implied: bool = False
     """Only their kind was named, as in "contractors"."""
 
     @property
-    def bare(self) -> "Members":
-        return Members(self.table, self.field, self.unit)
+    def bare(self) -> "MemberSet":
+        return MemberSet(self.table, self.field, self.unit)
 
 
 @dataclass(frozen=True)
-class Measure(Node):
+class Expression(Node):
     """A figure, with the conditions on its own rows. This one is a figure that the question leaves unsaid."""
 
-    where: "Where" = field(default=(), kw_only=True)
+    where: "Criteria" = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)
-class Amount(Measure):
+class Quantity(Expression):
     """A metric, a numeric column, or both when the metric only adds up or averages that column."""
 
     table: str
@@ -52,74 +52,74 @@ class Amount(Measure):
     """Its value on one row: a field, or a formula over fields."""
 
 
-NEWNESS = Amount("", column="")
+NEWNESS = Quantity("", column="")
 """Stands for the date of a member's first row, until it is known whose rows are meant."""
 
 
 @dataclass(frozen=True)
-class Planned(Measure):
+class Planned(Expression):
     """A budget or forecast of a figure. Assembly puts the plan's own metric in its place."""
 
-    of: Measure
+    of: Expression
     scenario: str
 
 
 @dataclass(frozen=True)
-class Count(Measure):
-    members: Members = Members("")
+class Tally(Expression):
+    members: MemberSet = MemberSet("")
     """With no table: the rows of whatever the question is about."""
 
 
 @dataclass(frozen=True)
-class Aggregate(Measure):
+class Aggregation(Expression):
     function: str
-    of: Measure
-    per: Members | None = None
+    of: Expression
+    per: MemberSet | None = None
     """Set if it is taken over a figure for each of these, rather than over rows."""
 
 
 @dataclass(frozen=True)
-class Arithmetic(Measure):
+class Arithmetic(Expression):
     operator: str
-    left: Measure
-    right: Measure
+    left: Expression
+    right: Expression
 
 
 @dataclass(frozen=True)
-class Share(Measure):
+class Share(Expression):
     """`of`, on the rows that meet `part`, as a share of `whole`. With neither, each group's share of the total."""
 
-    of: Measure
-    part: "Where" = ()
-    whole: Measure | None = None
+    of: Expression
+    part: "Criteria" = ()
+    whole: Expression | None = None
 
 
 @dataclass(frozen=True)
-class Change(Measure):
+class Change(Expression):
     """How far a figure is from what the question compares it with."""
 
-    of: Measure
+    of: Expression
     relative: bool = False
 
 
 @dataclass(frozen=True)
-class Window(Measure):
+class Window(Expression):
     function: str
-    of: Measure
+    of: Expression
     length: int | None = None
 
 
 @dataclass(frozen=True)
-class Condition(Node):
+class Criterion(Node):
     """Something that rows or members meet."""
 
 
-Where = tuple[Condition, ...]
+Criteria = tuple[Criterion, ...]
 """All of them must hold."""
 
 
 @dataclass(frozen=True)
-class Comparison(Condition):
+class FieldTest(Criterion):
     """On one field of a row."""
 
     field: str
@@ -131,7 +131,7 @@ class Comparison(Condition):
 
 
 @dataclass(frozen=True)
-class During(Condition):
+class During(Criterion):
     periods: tuple[str, ...]
     date: str | None = None
     joined: Joined = "or"
@@ -140,20 +140,20 @@ class During(Condition):
 
 
 @dataclass(frozen=True)
-class Threshold(Condition):
+class Threshold(Criterion):
     """On a figure: of each row, or of each member that it describes."""
 
-    measure: Measure
+    measure: Expression
     op: Operator
     values: tuple[Scalar, ...] = ()
-    than: Measure | None = None
+    than: Expression | None = None
 
 
 @dataclass(frozen=True)
-class Rank(Condition):
+class Rank(Criterion):
     """Keeps the first few members. The parts may come from different words, so each may be unknown."""
 
-    by: Measure = Measure()
+    by: Expression = Expression()
     descending: bool | None = None
     limit: int | None = None
     by_merit: bool = False
@@ -163,31 +163,31 @@ class Rank(Condition):
 
 
 @dataclass(frozen=True)
-class Has(Condition):
+class Has(Criterion):
     """Is related to such members. With no table named: has a row that meets their conditions."""
 
-    members: Members
+    members: MemberSet
 
 
 @dataclass(frozen=True)
-class Not(Condition):
-    where: Where
+class Not(Criterion):
+    where: Criteria
 
 
 @dataclass(frozen=True)
-class Either(Condition):
-    options: tuple[Where, ...]
+class Either(Criterion):
+    options: tuple[Criteria, ...]
 
 
 @dataclass(frozen=True)
-class Each(Condition):
+class Each(Criterion):
     """A breakdown that was named inside a phrase, as in "each region's sales". Assembly lifts it out."""
 
-    members: Members
+    members: MemberSet
 
 
 @dataclass(frozen=True)
-class Against(Condition):
+class Versus(Criterion):
     """What to compare with: a scenario, a period, "prior_year" or "prior_period". Assembly lifts it out."""
 
     baseline: str
@@ -196,35 +196,35 @@ class Against(Condition):
 
 
 @dataclass(frozen=True)
-class Sort(Node):
-    by: Measure | Members | None = None
+class Ordering(Node):
+    by: Expression | MemberSet | None = None
     descending: bool | None = None
 
 
 @dataclass(frozen=True)
-class Supposition(Node):
+class Hypothesis(Node):
     """That a figure were larger by an amount, or by a share of itself."""
 
-    measure: Measure
+    measure: Expression
     by: float
     relative: bool
 
 
 @dataclass(frozen=True)
-class Question(Node):
-    figures: tuple[Measure, ...] = ()
-    members: tuple[Members, ...] = ()
+class QuestionTree(Node):
+    figures: tuple[Expression, ...] = ()
+    members: tuple[MemberSet, ...] = ()
     """What the figures are broken down by. With no figures, what is listed."""
-    within: tuple[Members, ...] = ()
+    within: tuple[MemberSet, ...] = ()
     """A ranking or a share starts afresh for each of these."""
-    where: Where = ()
-    against: tuple[Against, ...] = ()
-    order: tuple[Sort, ...] = ()
+    where: Criteria = ()
+    against: tuple[Versus, ...] = ()
+    order: tuple[Ordering, ...] = ()
     distinct: bool = False
     intent: str = "show"
     """Or "why", or the name of a report such as "balance_sheet"."""
     premise: Literal["rose", "fell"] | None = None
-    supposing: tuple[Supposition, ...] = ()
+    supposing: tuple[Hypothesis, ...] = ()
 
 
 class Senseless(Exception):
@@ -232,7 +232,7 @@ class Senseless(Exception):
 
 
 N = TypeVar("N")
-Holder = TypeVar("Holder", bound=Members | Measure)
+Restricted = TypeVar("Restricted", bound=MemberSet | Expression)
 
 
 def walk(node: object, kind: type[N]) -> Iterator[N]:
@@ -253,10 +253,10 @@ def rewrite(node: N, change: Callable[[Any], Any]) -> N:
     return cast(N, change(type(node)(**{name: rewrite(child, change) for name, child in vars(node).items()})))
 
 
-def deciding(node: object) -> list[Measure]:
+def deciding(node: object) -> list[Expression]:
     """The figures that members are ranked or tested by."""
     return [
-        c.by if isinstance(c, Rank) else c.measure for c in walk(node, Condition) if isinstance(c, Rank | Threshold)
+        c.by if isinstance(c, Rank) else c.measure for c in walk(node, Criterion) if isinstance(c, Rank | Threshold)
     ]
 
 
@@ -264,15 +264,15 @@ def only(kind: type[N], nodes: tuple[object, ...] | list[Any]) -> list[N]:
     return [node for node in nodes if isinstance(node, kind)]
 
 
-def without(kind: type | tuple[type, ...], where: Where) -> Where:
+def without(kind: type | tuple[type, ...], where: Criteria) -> Criteria:
     return tuple(condition for condition in where if not isinstance(condition, kind))
 
 
-def restrict(holder: Holder, where: Where) -> Holder:
+def restrict(holder: Restricted, where: Criteria) -> Restricted:
     return replace(holder, where=conjoin(holder.where, where))
 
 
-def conjoin(first: Where, second: Where) -> Where:
+def conjoin(first: Criteria, second: Criteria) -> Criteria:
     """Two parts of one ranking ("top 5", "by revenue") become one, unless they disagree."""
     where = tuple(dict.fromkeys((*first, *second)))
     ranks = only(Rank, where)
@@ -287,14 +287,14 @@ def conjoin(first: Where, second: Where) -> Where:
     return conjoin((*without(Rank, where), Rank(**said[0] | said[1])), tuple(ranks[2:]))
 
 
-def is_unsaid(measure: Measure) -> bool:
-    return type(measure) is Measure
+def is_unsaid(measure: Expression) -> bool:
+    return type(measure) is Expression
 
 
-def filled_with(measure: Measure, node: N) -> N:
+def filled_with(measure: Expression, node: N) -> N:
     """With this figure wherever one went unsaid."""
-    return rewrite(node, lambda each: restrict(measure, each.where) if type(each) is Measure else each)
+    return rewrite(node, lambda each: restrict(measure, each.where) if type(each) is Expression else each)
 
 
-def unrestricted(measure: Measure) -> Measure:
+def unrestricted(measure: Expression) -> Expression:
     return replace(measure, where=())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from milliner.language.schema import FEW, Schema
 from milliner.language.tokens import Phrase, phrase_of
-from milliner.language.tree import Comparison, Members
+from milliner.language.tree import FieldTest, MemberSet
 from milliner.naming import singular
 from milliner.semantic.calendars import MONTHS, Period
 from milliner.semantic.catalog import Field, Match, Role
@@ -21,8 +21,8 @@ LONGEST_PART = 3
 SHORTEST_SLIP, SHORTEST_CHANGED, LONG_WORD = 4, 6, 9
 
 
-class Found(NamedTuple):
-    test: Comparison
+class ValueMatch(NamedTuple):
+    test: FieldTest
     cost: float
     is_whole: bool = True
 
@@ -50,7 +50,7 @@ def is_slip(typed: str, meant: str) -> bool:
     return any(OSA.distance(typed, each, score_cutoff=allowed) <= allowed for each in (meant, singled))
 
 
-class Values:
+class ValueIndex:
     def __init__(self, schema: Schema) -> None:
         self._schema, self._language = schema, schema.language
         self._wholes: dict[Phrase, list[tuple[Field, str]]] = defaultdict(list)
@@ -60,20 +60,20 @@ class Values:
             for value in field.values:
                 self._add(field, value)
 
-    def exact(self, words: Phrase, matches: Iterable[Match]) -> list[Found]:
+    def exact(self, words: Phrase, matches: Iterable[Match]) -> list[ValueMatch]:
         """Whatever their case, number or punctuation; "6100 - Rent" is also "rent"."""
         fields, said = self._schema.catalog.fields, plain(" ".join(words))
         searched = [(fields[m.field], m.value) for m in matches if m.exact and plain(m.phrase) == said]
         found = self._grouped([*searched, *self._wholes.get(self._roots(said), ())], 0)
         return [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
 
-    def partial(self, words: Phrase, *, of_names: bool) -> list[Found]:
+    def partial(self, words: Phrase, *, of_names: bool) -> list[ValueMatch]:
         """ "Won" is "Closed Won", and "closed" is that and "Closed Lost". Part of a name is one name, never several."""
         pairs = self._parts.get(self._roots(words), [])
         kinds = [
             (field, value)
             for field, value in pairs
-            if len(field.values) <= FEW and not self._schema.is_thing(Members(field.table, field.name))
+            if len(field.values) <= FEW and not self._schema.is_thing(MemberSet(field.table, field.name))
         ]
         named = (found for pair in pairs if of_names and pair not in kinds for found in self._grouped([pair], NEAR))
         some = [
@@ -83,13 +83,13 @@ class Values:
         ]
         return [found._replace(is_whole=False) for found in (*some, *named)]
 
-    def alike(self, word: str) -> list[Found]:
+    def alike(self, word: str) -> list[ValueMatch]:
         pairs = [
             pair for other in self._language.stand_ins(word) for pair in self._wholes.get(self._roots((other,)), ())
         ]
         return [found._replace(is_whole=False) for found in self._grouped(pairs, STAND_IN)]
 
-    def months(self, period: Period) -> list[Found]:
+    def months(self, period: Period) -> list[ValueMatch]:
         """Where a table has months but no year, "Q1" is three values."""
         names = [
             MONTHS[each.start.month - 1].lower()
@@ -104,22 +104,22 @@ class Values:
         undated = [(field, value) for field, value in pairs if not self._schema.catalog.entities[field.table].time]
         return self._grouped(undated, 0) if period.grain in ("month", "quarter") else []
 
-    def near(self, words: Phrase, matches: Iterable[Match]) -> Iterator[Found]:
+    def near(self, words: Phrase, matches: Iterable[Match]) -> Iterator[ValueMatch]:
         for match in matches:
             if not match.exact and plain(match.phrase) == words:
                 [found] = self._grouped([(self._schema.catalog.fields[match.field], match.value)], NEAR)
                 yield found._replace(is_whole=False)
 
-    def flag(self, field: Field) -> Comparison | None:
+    def flag(self, field: Field) -> FieldTest | None:
         """For a column that says yes or no, the test that it says yes."""
         yes, no = ([v for v in field.values if v.casefold() in self._language.names[side]] for side in ("ayes", "noes"))
         if field.type == ColumnType.BOOLEAN:
-            return Comparison(field.name, values=(True,))
+            return FieldTest(field.name, values=(True,))
         if field.is_flag:
-            return Comparison(field.name, values=(1,))
+            return FieldTest(field.name, values=(1,))
         if yes:
-            return Comparison(field.name, values=tuple(yes)) if no or len(field.values) == len(yes) else None
-        return Comparison(field.name, "is_not", tuple(no)) if no and no[0][1:] else None
+            return FieldTest(field.name, values=tuple(yes)) if no or len(field.values) == len(yes) else None
+        return FieldTest(field.name, "is_not", tuple(no)) if no and no[0][1:] else None
 
     def _add(self, field: Field, value: str) -> None:
         words = plain(value)
@@ -138,12 +138,12 @@ class Values:
     def _roots(self, words: Phrase) -> Phrase:
         return tuple(map(self._language.root, words))
 
-    def _grouped(self, pairs: Iterable[tuple[Field, str]], cost: float) -> list[Found]:
+    def _grouped(self, pairs: Iterable[tuple[Field, str]], cost: float) -> list[ValueMatch]:
         by_field: dict[str, dict[str, None]] = defaultdict(dict)
         for field, value in pairs:
             by_field[field.name][value] = None
         fields = self._schema.catalog.fields
         return [
-            Found(Comparison(name, values=tuple(values)), cost + ROLES.get(fields[name].role, PART))
+            ValueMatch(FieldTest(name, values=tuple(values)), cost + ROLES.get(fields[name].role, PART))
             for name, values in by_field.items()
         ]

@@ -10,7 +10,7 @@ from milliner.language.tokens import Phrase, phrase_of, stem
 Words = tuple[str, ...]
 
 
-class Definition(Frozen):
+class Paraphrase(Frozen):
     say: Words
     mean: Words
     """The first that the data can make sense of is used."""
@@ -27,7 +27,7 @@ class Language(Frozen):
     meanings: Mapping[str, Mapping[str, Words]] = {}
     numbers: Mapping[str, int] = {}
     scales: Mapping[str, float] = {}
-    definitions: tuple[Definition, ...] = ()
+    definitions: tuple[Paraphrase, ...] = ()
     irregular: Mapping[str, str] = {}
     alike: tuple[Words, ...] = ()
     broader: Mapping[str, Words] = {}
@@ -47,7 +47,7 @@ class Language(Frozen):
         return dict(found)
 
     @cached_property
-    def defined(self) -> Mapping[Phrase, list[Definition]]:
+    def defined(self) -> Mapping[Phrase, list[Paraphrase]]:
         found = defaultdict(list)
         for definition in self.definitions:
             for phrase in definition.say:

@@ -11,6 +11,6 @@ phrases that rules build are:
     Clause                      a part of the question itself
 """
 
-from milliner.language.grammar import accounts, bounds, clauses, conditions, measures, nouns, owing, shares, verbs
+from milliner.language.grammar import accounts, arrears, bounds, clauses, conditions, measures, nouns, shares, verbs
 
-__all__ = ["accounts", "bounds", "clauses", "conditions", "measures", "nouns", "owing", "shares", "verbs"]
+__all__ = ["accounts", "arrears", "bounds", "clauses", "conditions", "measures", "nouns", "shares", "verbs"]

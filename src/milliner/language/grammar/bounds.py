@@ -5,21 +5,21 @@ from typing import NamedTuple, cast
 
 from milliner.language.chart import rule
 from milliner.language.grammar.nouns import is_count
-from milliner.language.lexicon import Number
+from milliner.language.lexicon import Numeral
 from milliner.language.schema import FEW, Schema
 from milliner.language.tree import (
-    Against,
-    Aggregate,
-    Amount,
+    Aggregation,
     Change,
-    Comparison,
-    Count,
+    Criteria,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
+    Quantity,
     Rank,
+    Tally,
     Threshold,
-    Where,
+    Versus,
     is_unsaid,
     only,
     restrict,
@@ -33,24 +33,24 @@ from milliner.sources.tables import ColumnType
 class Bound(NamedTuple):
     op: Operator
     values: tuple[float, ...] = ()
-    than: Measure | None = None
+    than: Expression | None = None
     percent: bool = False
     each: str | None = None
     """The unit, in "over 100 a month"."""
 
 
 @rule("Bound", "Op Number")
-def bound(_: Schema, op: Operator, number: Number) -> Bound:
+def bound(_: Schema, op: Operator, number: Numeral) -> Bound:
     return Bound(op, (number.value,), percent=number.percent)
 
 
 @rule("Bound", "Number Onward")
-def bound_after(_: Schema, number: Number, op: Operator) -> Bound:
+def bound_after(_: Schema, number: Numeral, op: Operator) -> Bound:
     return Bound(op, (number.value,), percent=number.percent)
 
 
 @rule("Bound", "between Number and|to Number inclusive?", "of Number to Number")
-def between(_: Schema, low: Number, high: Number) -> Bound | None:
+def between(_: Schema, low: Numeral, high: Numeral) -> Bound | None:
     return Bound("between", (low.value, high.value), percent=low.percent) if low.value < high.value else None
 
 
@@ -60,44 +60,44 @@ def recurring(_: Schema, limit: Bound, unit: str) -> Bound | None:
 
 
 @rule("Bound", "Number Unit Onward")
-def so_long(schema: Schema, number: Number, unit: str, op: Operator) -> Bound | None:
+def so_long(schema: Schema, number: Numeral, unit: str, op: Operator) -> Bound | None:
     return recurring(schema, bound(schema, op, number), unit)
 
 
 @rule("Bound", "Op Function", cost=0.1)
 def against_the_average(_: Schema, op: Operator, function: str) -> Bound | None:
-    return None if function == "sum" else Bound(op, than=Aggregate(function, Measure()))
+    return None if function == "sum" else Bound(op, than=Aggregation(function, Expression()))
 
 
 @rule("Bound", "Op Measure", cost=0.1)
-def against_a_figure(_: Schema, op: Operator, measure: Measure) -> Bound | None:
+def against_a_figure(_: Schema, op: Operator, measure: Expression) -> Bound | None:
     return None if op == "is" or is_unsaid(measure) else Bound(op, than=measure)
 
 
 @rule("Bound", "Op that_of? Value", cost=0.4)
 @rule("Bound", "Op that_of Members", cost=0.2)
-def against_a_member(_: Schema, op: Operator, other: Comparison | Members) -> Bound | None:
-    condition = other if isinstance(other, Comparison) else Has(other)
-    return None if op == "is" else Bound(op, than=Measure(where=(condition,)))
+def against_a_member(_: Schema, op: Operator, other: FieldTest | MemberSet) -> Bound | None:
+    condition = other if isinstance(other, FieldTest) else Has(other)
+    return None if op == "is" else Bound(op, than=Expression(where=(condition,)))
 
 
 @rule("Bound", "Bound of|for|in Members", cost=0.1)
-def against_theirs(_: Schema, limit: Bound, members: Members) -> Bound | None:
+def against_theirs(_: Schema, limit: Bound, members: MemberSet) -> Bound | None:
     """ "Above the average of all products"."""
-    is_open = isinstance(limit.than, Aggregate) and is_unsaid(limit.than.of) and not limit.than.where
+    is_open = isinstance(limit.than, Aggregation) and is_unsaid(limit.than.of) and not limit.than.where
     return limit._replace(than=restrict(limit.than, (Has(members),))) if limit.than and is_open else None
 
 
 @rule("Fact", "Measure be|of? Bound")
-def threshold(schema: Schema, measure: Measure, limit: Bound) -> Where | None:
+def threshold(schema: Schema, measure: Expression, limit: Bound) -> Criteria | None:
     than, plain = limit.than, replace(measure, where=())
-    if isinstance(than, Aggregate) and is_unsaid(than.of):
+    if isinstance(than, Aggregation) and is_unsaid(than.of):
         than = replace(than, of=plain)
     elif than and is_unsaid(than):
         than = restrict(plain, than.where)
     if than and (
         than == measure
-        or any(schema.metric(m) and schema.catalog.metrics[m.metric or ""].scenario for m in walk(than, Amount))
+        or any(schema.metric(m) and schema.catalog.metrics[m.metric or ""].scenario for m in walk(than, Quantity))
     ):
         return None
     field = schema.field(getattr(measure, "column", None))
@@ -120,18 +120,18 @@ def threshold(schema: Schema, measure: Measure, limit: Bound) -> Where | None:
 
 
 @rule("Fact", "Figure be|of? Bound", cost=0.35)
-def on_one_row(schema: Schema, measure: Measure, limit: Bound) -> Where | None:
+def on_one_row(schema: Schema, measure: Expression, limit: Bound) -> Criteria | None:
     """ "Customers with an invoice total above 20" may speak of one invoice, and not of their sum."""
     field = schema.field(getattr(measure, "column", None))
     is_of_one = (
         field and len(schema.catalog.entities) > 1 and not schema.is_called(field.label, "takings") and not limit.than
     )
     where = threshold(schema, measure, limit) if is_of_one and schema.is_additive(measure) else None
-    return (Has(Members(field.table, where=where)),) if field and where else None
+    return (Has(MemberSet(field.table, where=where)),) if field and where else None
 
 
 @rule("Fact", "Bound in|of? Figure")
-def threshold_before(schema: Schema, limit: Bound, measure: Measure) -> Where | None:
+def threshold_before(schema: Schema, limit: Bound, measure: Expression) -> Criteria | None:
     return (
         None
         if limit.than and not is_unsaid(getattr(limit.than, "of", limit.than))
@@ -140,26 +140,26 @@ def threshold_before(schema: Schema, limit: Bound, measure: Measure) -> Where | 
 
 
 @rule("Fact", "Bound of? Members", cost=0.1)
-def how_many(schema: Schema, limit: Bound, members: Members) -> Where | None:
+def how_many(schema: Schema, limit: Bound, members: MemberSet) -> Criteria | None:
     field = schema.field(members.field)
     if (
         only(Rank, members.where)
         or (field and field.role is Role.MEASURE)
-        or (limit.than and not isinstance(limit.than, Aggregate))
+        or (limit.than and not isinstance(limit.than, Aggregation))
     ):
         return None
-    return threshold_before(schema, limit, Count(replace(members, plural=False)))
+    return threshold_before(schema, limit, Tally(replace(members, plural=False)))
 
 
 @rule("Fact", "Op Number Members", cost=-1.2)
-def a_few(schema: Schema, op: Operator, number: Number, members: Members) -> Where | None:
+def a_few(schema: Schema, op: Operator, number: Numeral, members: MemberSet) -> Criteria | None:
     """ "More than 3 sales" counts them."""
     is_few = is_count(number) and number.value <= FEW and not members.field
     return how_many(schema, bound(schema, op, number), members) if is_few else None
 
 
 @rule("Fact", "Op Number Members", cost=-1.1)
-def a_few_units(schema: Schema, op: Operator, number: Number, members: Members) -> Where | None:
+def a_few_units(schema: Schema, op: Operator, number: Numeral, members: MemberSet) -> Criteria | None:
     """ "More than 5 pizzas" may count units."""
     is_named = not (members.field or members.where or schema.is_called(members.table, "goods"))
     units = schema.units_of(members) if is_named and members.plural else None
@@ -171,48 +171,48 @@ def a_few_units(schema: Schema, op: Operator, number: Number, members: Members) 
 
 
 @rule("Claim", "Function Bound Figure")
-def on_average(schema: Schema, function: str, limit: Bound, measure: Measure) -> Where | None:
+def on_average(schema: Schema, function: str, limit: Bound, measure: Expression) -> Criteria | None:
     """ "Which teams average more than 5 days to close?" """
-    return threshold(schema, Aggregate("avg", measure), limit) if function == "avg" and not limit.than else None
+    return threshold(schema, Aggregation("avg", measure), limit) if function == "avg" and not limit.than else None
 
 
 @rule("Fact", "Bound times", cost=0.1)
-def how_often(schema: Schema, limit: Bound) -> Where | None:
-    return threshold(schema, Count(), limit)
+def how_often(schema: Schema, limit: Bound) -> Criteria | None:
+    return threshold(schema, Tally(), limit)
 
 
 @rule("Fact", "Number Figure|Members", "only Number Members", cost=0.3)
-def exactly(schema: Schema, number: Number, named: Measure | Members) -> Where | None:
+def exactly(schema: Schema, number: Numeral, named: Expression | MemberSet) -> Criteria | None:
     limit = Bound("is", (number.value,))
-    return how_many(schema, limit, named) if isinstance(named, Members) else threshold(schema, named, limit)
+    return how_many(schema, limit, named) if isinstance(named, MemberSet) else threshold(schema, named, limit)
 
 
 @rule("Fact", "Figure be|of Number", "Figure Number", cost=0.2)
-def equal(schema: Schema, measure: Measure, number: Number) -> Where | None:
+def equal(schema: Schema, measure: Expression, number: Numeral) -> Criteria | None:
     return threshold(schema, measure, Bound("is", (number.value,)))
 
 
 @rule("Fact", "Noun be? Bound", cost=0.1)
-def field_bound(schema: Schema, members: Members, limit: Bound) -> Where | None:
+def field_bound(schema: Schema, members: MemberSet, limit: Bound) -> Criteria | None:
     field = schema.field(members.field)
     is_numeric = field and field.type in (ColumnType.INTEGER, ColumnType.DECIMAL) and field.role is not Role.MEASURE
     is_plain = is_numeric and not (members.where or members.unit or members.plural or limit.than or limit.each)
-    return (Comparison(members.field or "", limit.op, limit.values),) if is_plain else None
+    return (FieldTest(members.field or "", limit.op, limit.values),) if is_plain else None
 
 
 @rule("Predicate", "Bound", "worth|for|of Bound", cost=0.6)
-def of_that_size(schema: Schema, limit: Bound) -> Where | None:
-    return threshold(schema, Measure(), limit)
+def of_that_size(schema: Schema, limit: Bound) -> Criteria | None:
+    return threshold(schema, Expression(), limit)
 
 
 @rule("Predicate", "Op|Merit Scenario")
-def against_a_plan(_: Schema, op: str, plan: Against) -> Where | None:
+def against_a_plan(_: Schema, op: str, plan: Versus) -> Criteria | None:
     """ "Beat" and "missed" go by which way is better, which assembly knows."""
-    return (Threshold(Change(Measure()), cast(Operator, op), (0,)), plan) if op != "is" else None
+    return (Threshold(Change(Expression()), cast(Operator, op), (0,)), plan) if op != "is" else None
 
 
 @rule("Predicate", "Predicate prep Figure", cost=0)
-def against_a_plan_on(_: Schema, where: Where, measure: Measure) -> Where | None:
+def against_a_plan_on(_: Schema, where: Criteria, measure: Expression) -> Criteria | None:
     """ "Over budget on travel"."""
     match where:
         case (Threshold(measure=Change(of=of)) as test, *rest) if is_unsaid(of):

@@ -6,22 +6,22 @@ from typing import Any
 from milliner.language.chart import rule
 from milliner.language.grammar.nouns import ends_in_a_claim, same
 from milliner.language.grammar.verbs import did
-from milliner.language.lexicon import Number
+from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
-    Against,
-    Comparison,
-    Count,
+    Criteria,
     During,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    Hypothesis,
+    MemberSet,
     Node,
+    Ordering,
     Rank,
-    Sort,
-    Supposition,
-    Where,
+    Tally,
+    Versus,
     only,
     restrict,
 )  # fmt: skip
@@ -99,49 +99,49 @@ def set_off(_: Schema, clause: Clause) -> Clause:
 
 
 @rule("Clause", "by Measure", cost=0.3)
-def ranked_on(_: Schema, measure: Measure) -> Clause:
+def ranked_on(_: Schema, measure: Expression) -> Clause:
     return Clause("where", (Rank(measure),))
 
 
 @rule("Clause", "what aux|have Value? Verb", "what Verb", cost=-0.3)
-def goods(schema: Schema, *parts: Comparison | Verb) -> Clause | None:
+def goods(schema: Schema, *parts: FieldTest | Verb) -> Clause | None:
     """ "What did Ada buy?" """
     [verb] = only(Verb, parts)
     wares = schema.called("goods", [verb.table]) if verb.of_goods else None
-    bought = replace(verb, where=(*verb.where, *only(Comparison, parts)))
+    bought = replace(verb, where=(*verb.where, *only(FieldTest, parts)))
     return Clause("which", restrict(wares, did(schema, bought))) if wares else None
 
 
 @rule("Clause", "Fact", cost=0.6)
-def fact(_: Schema, where: Where) -> Clause | None:
+def fact(_: Schema, where: Criteria) -> Clause | None:
     return None if only(Has, where) else Clause("where", where)
 
 
 @rule("Clause", "regardless Noun", "comma all Noun together?", cost=-0.7)
-def regardless(_: Schema, members: Members) -> Clause | None:
+def regardless(_: Schema, members: MemberSet) -> Clause | None:
     """ "All sizes together" and "whatever the status" say that there is no filter and no breakdown."""
     is_told = any(getattr(condition, "op", "") != "not_blank" for condition in members.where)
     return None if is_told or members.unit else Clause("regardless", members.bare)
 
 
 @rule("Clause", "prep Count", cost=0.3)
-def on_how_many(_: Schema, count: Measure) -> Clause | None:
-    return Clause("show", count) if isinstance(count, Count) and count.members.unit else None
+def on_how_many(_: Schema, count: Expression) -> Clause | None:
+    return Clause("show", count) if isinstance(count, Tally) and count.members.unit else None
 
 
 @rule("Clause", "Members only", cost=-0.2)
 @rule("Clause", "only Members", cost=0.8)
-def only_those(_: Schema, members: Members) -> Clause | None:
+def only_those(_: Schema, members: MemberSet) -> Clause | None:
     return Clause("where", (Has(members),)) if members.where and not only(Rank, members.where) else None
 
 
 @rule("Clause", "versus Measure", cost=0.3)
-def beside(_: Schema, measure: Measure) -> Clause:
+def beside(_: Schema, measure: Expression) -> Clause:
     return Clause("beside", measure, joined="and")
 
 
 @rule("Clause", "prep|by|with? which Members", cost=0.05)
-def asked_for(_: Schema, members: Members) -> Clause:
+def asked_for(_: Schema, members: MemberSet) -> Clause:
     return Clause("which", members)
 
 
@@ -152,35 +152,35 @@ def how_much_of(schema: Schema, verb: Verb) -> Clause | None:
 
 
 @rule("Clause", "aux|have|be Members", cost=0.4)
-def subject(schema: Schema, members: Members) -> Clause | None:
+def subject(schema: Schema, members: MemberSet) -> Clause | None:
     """ "How many cities do the employees live in?" """
     return Clause("subject", (Has(members),)) if schema.is_thing(members) else None
 
 
 @rule("Clause", "Periodic", "by Periodic", "on Periodic basis", cost=0.2)
 def periodic(_: Schema, grain: str) -> Clause:
-    return Clause("by", Members("", unit=grain))
+    return Clause("by", MemberSet("", unit=grain))
 
 
 @rule("Clause", "Period s", "Value s", cost=0.1)
-def owner(_: Schema, condition: During | Comparison) -> Clause:
+def owner(_: Schema, condition: During | FieldTest) -> Clause:
     return Clause("where", (condition,))
 
 
 @rule("Baseline", "Step", cost=0)
-def step(_: Schema, grain: str) -> Against:
-    return Against("prior_year" if grain == "year" else "prior_period", None if grain == "period" else grain)
+def step(_: Schema, grain: str) -> Versus:
+    return Versus("prior_year" if grain == "year" else "prior_period", None if grain == "period" else grain)
 
 
 @rule("Baseline", "Unit before", "previous Unit", cost=0.1)
-def the_one_before(schema: Schema, unit: str) -> Against | None:
-    return None if unit.endswith("s") else Against("prior_year" if unit == "year" else "prior_period")
+def the_one_before(schema: Schema, unit: str) -> Versus | None:
+    return None if unit.endswith("s") else Versus("prior_year" if unit == "year" else "prior_period")
 
 
 @rule("Clause", "versus prep? Period", cost=0)
 @rule("Clause", "with|to|on|since Period", cost=0.5)
 def against_a_period(_: Schema, period: During) -> Clause | None:
-    return None if period.periods[1:] or period.date else Clause("against", Against(period.periods[0]))
+    return None if period.periods[1:] or period.date else Clause("against", Versus(period.periods[0]))
 
 
 @rule("Clause", "between|from Period and|to Period", cost=0)
@@ -193,30 +193,30 @@ def from_one_to_another(_: Schema, first: During, second: During) -> Clause | No
     "sort Direction? by|of Measure|Members Direction?",
     "sort Direction? by|of Measure|Members in|open Direction",
 )
-def ordered(_: Schema, before: str | None, by: Measure | Members, after: str | None) -> Clause | None:
+def ordered(_: Schema, before: str | None, by: Expression | MemberSet, after: str | None) -> Clause | None:
     direction = before or after
-    return None if (before and after) or by.where else Clause("sort", Sort(by, DESCENDS[direction]))
+    return None if (before and after) or by.where else Clause("sort", Ordering(by, DESCENDS[direction]))
 
 
 @rule("Clause", "sort Members")
-def league(_: Schema, members: Members) -> Clause | None:
+def league(_: Schema, members: MemberSet) -> Clause | None:
     return Clause("show", members) if only(Rank, members.where) else None
 
 
 @rule("Clause", "sort? in? Direction by|of Measure|Members", cost=0)
-def ordered_after(schema: Schema, direction: str, by: Measure | Members) -> Clause | None:
+def ordered_after(schema: Schema, direction: str, by: Expression | MemberSet) -> Clause | None:
     return ordered(schema, direction, by, None)
 
 
 @rule("Clause", "sort? in? Direction", cost=0.1)
 @rule("Clause", "sort", cost=1.2)
 def in_order(_: Schema, direction: str | None = None) -> Clause:
-    return Clause("sort", Sort(None, DESCENDS[direction]))
+    return Clause("sort", Ordering(None, DESCENDS[direction]))
 
 
 @rule("Clause", "sort? by|with? Superlative first")
 def leaders_first(_: Schema, rank: Rank) -> Clause:
-    return Clause("sort", Sort(rank.by, rank.descending))
+    return Clause("sort", Ordering(rank.by, rank.descending))
 
 
 @rule("Clause", "Top", "for|by Top", cost=0.7)
@@ -236,30 +236,30 @@ def on_plan(_: Schema, *parts: During | str | None) -> Clause | None:
 
 
 @rule("Clause", "suppose Measure|Value Move by? Number")
-def what_if(_: Schema, subject: Measure | Comparison, move: str, number: Number) -> Clause | None:
-    measure = subject if isinstance(subject, Measure) else Measure(where=(subject,))
-    supposed = Supposition(measure, number.value * (-1 if move == "fell" else 1), number.percent)
+def what_if(_: Schema, subject: Expression | FieldTest, move: str, number: Numeral) -> Clause | None:
+    measure = subject if isinstance(subject, Expression) else Expression(where=(subject,))
+    supposed = Hypothesis(measure, number.value * (-1 if move == "fell" else 1), number.percent)
     return None if move == "changed" else Clause("suppose", supposed)
 
 
 @rule("Clause", "suppose Measure|Value had_been Number Move", cost=-0.5)
-def had_been(schema: Schema, subject: Measure | Comparison, number: Number, move: str) -> Clause | None:
+def had_been(schema: Schema, subject: Expression | FieldTest, number: Numeral, move: str) -> Clause | None:
     """ "If hosting had been 10% higher"."""
     return what_if(schema, subject, move, number)
 
 
 @rule("Clause", "suppose_cut Measure|Value by Number", cost=-0.5)
-def if_cut(schema: Schema, subject: Measure | Comparison, number: Number) -> Clause | None:
+def if_cut(schema: Schema, subject: Expression | FieldTest, number: Numeral) -> Clause | None:
     return what_if(schema, subject, "fell", number)
 
 
 @rule("Clause", "suppose_raised Measure|Value by Number", cost=-0.5)
-def if_raised(schema: Schema, subject: Measure | Comparison, number: Number) -> Clause | None:
+def if_raised(schema: Schema, subject: Expression | FieldTest, number: Numeral) -> Clause | None:
     return what_if(schema, subject, "rose", number)
 
 
 @rule("Measure", "becomes_of Measure", cost=-0.5)
-def affected(_: Schema, measure: Measure) -> Measure:
+def affected(_: Schema, measure: Expression) -> Expression:
     return measure
 
 
@@ -308,7 +308,7 @@ def if_on_budget_then(schema: Schema, period: During) -> str:
 
 
 @rule("Clause", "Report comma? what_will Measure be for_the_year?", cost=-1)
-def will_be(_: Schema, report: str, measure: Measure) -> Clause | None:
+def will_be(_: Schema, report: str, measure: Expression) -> Clause | None:
     """ "What will" is no prediction once its basis is given."""
     return (
         Clause("several", (Clause("report", report), Clause("show", measure))) if report == "outlook_budget" else None
@@ -316,7 +316,7 @@ def will_be(_: Schema, report: str, measure: Measure) -> Clause | None:
 
 
 @rule("Clause", "what_will Measure be for_the_year? Report", cost=-1)
-def will_be_if(schema: Schema, measure: Measure, report: str) -> Clause | None:
+def will_be_if(schema: Schema, measure: Expression, report: str) -> Clause | None:
     return will_be(schema, report, measure)
 
 
@@ -332,7 +332,7 @@ def step_cost(before: Clause | None, clause: Clause) -> float | None:
             clause.joined == "and" and clause.role == "where" and ends_in_a_claim(before.node, is_joined=True)
         )
     if clause.role in SHOWN and before.role in (*SHOWN, "sort"):
-        return 0.3 if clause.role == "which" and isinstance(before.node, Measure) else None
+        return 0.3 if clause.role == "which" and isinstance(before.node, Expression) else None
     if clause.role == "subject" and before.role not in (*SHOWN, "much", "when", "why"):
         return None
     if clause.role == "where" and clause.node and ends_in_a_claim(before.node):

@@ -6,26 +6,26 @@ from typing import cast
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound, threshold
 from milliner.language.grammar.nouns import same
-from milliner.language.lexicon import Number
+from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb, presence
 from milliner.language.tree import (
     WEEKDAY,
-    Against,
-    Amount,
-    Comparison,
-    Condition,
+    Criteria,
+    Criterion,
     During,
     Each,
     Either,
+    Expression,
+    FieldTest,
     Has,
     Joined,
-    Measure,
-    Members,
+    MemberSet,
     Not,
+    Quantity,
     Rank,
     Threshold,
-    Where,
+    Versus,
     conjoin,
     deciding,
     only,
@@ -37,7 +37,7 @@ from milliner.semantic.query import Operator
 from milliner.sources.tables import ColumnType
 
 
-def alone(_: Schema, condition: Condition) -> Where:
+def alone(_: Schema, condition: Criterion) -> Criteria:
     return (condition,)
 
 
@@ -53,38 +53,38 @@ rule("Period", "either Period", "Period inclusive")(same)
 
 
 @rule("Value", "Noun be? named|of|equal? Value|Literal", cost=-0.15)
-def value_of(schema: Schema, members: Members, test: Comparison) -> Comparison | None:
+def value_of(schema: Schema, members: MemberSet, test: FieldTest) -> FieldTest | None:
     """ "Status Packing", "the artist Metallica"."""
     field = schema.catalog.fields[test.field]
     is_its_name = (
-        members.field is None and field.table == members.table and schema.is_row(Members(field.table, field.name))
+        members.field is None and field.table == members.table and schema.is_row(MemberSet(field.table, field.name))
     )
     return test if not members.where and not members.unit and (members.field == test.field or is_its_name) else None
 
 
 @rule("Value", "Value|Literal Noun", "Value as Noun", cost=-0.15)
-def value_before(schema: Schema, test: Comparison, members: Members) -> Comparison | None:
+def value_before(schema: Schema, test: FieldTest, members: MemberSet) -> FieldTest | None:
     is_yes_or_no = str(test.values[0]).casefold() in schema.language.names["noes"] if test.values else False
     return None if is_yes_or_no or (members.plural and len(test.values) == 1) else value_of(schema, members, test)
 
 
 @rule("Value", "Noun be? of|equal|number? Number")
-def numbered(schema: Schema, members: Members, number: Number) -> Comparison | None:
+def numbered(schema: Schema, members: MemberSet, number: Numeral) -> FieldTest | None:
     """ "Product id 11", "order 10248"."""
     field = schema.field(None if members.unit or members.where or members.plural else schema.key(members))
     if field is None or field.role in (Role.TIME, Role.MEASURE) or (field.type == ColumnType.TEXT and field.values):
         return None
-    return Comparison(field.name, values=(str(number.value) if field.type == ColumnType.TEXT else number.value,))
+    return FieldTest(field.name, values=(str(number.value) if field.type == ColumnType.TEXT else number.value,))
 
 
 @rule("Value", "Value or Number")
-def further_number(_: Schema, test: Comparison, number: Number) -> Comparison | None:
+def further_number(_: Schema, test: FieldTest, number: Numeral) -> FieldTest | None:
     is_numeric = test.op == "is" and not isinstance(test.values[0], str)
     return replace(test, values=(*test.values, number.value)) if is_numeric else None
 
 
 @rule("Value", "Value comma? Joint prep? Value", cost=-0.1)
-def values(_: Schema, first: Comparison, joint: str, second: Comparison) -> Comparison | None:
+def values(_: Schema, first: FieldTest, joint: str, second: FieldTest) -> FieldTest | None:
     if first.field != second.field or (first.op, second.op) != ("is", "is") or set(first.values) & set(second.values):
         return None
     return replace(
@@ -109,19 +109,19 @@ def _joined(joint: str) -> Joined:
 
 @rule("Value", "both Value")
 @rule("Period", "both Period")
-def both(_: Schema, test: Comparison | During) -> Comparison | During | None:
+def both(_: Schema, test: FieldTest | During) -> FieldTest | During | None:
     return replace(test, joined="both") if test.joined == "and" else None
 
 
 @rule("Value", "Flag versus Adjective", "Flag and Adjective", cost=0)
-def either_side(schema: Schema, flag: Comparison, other: Where) -> Comparison | None:
+def either_side(schema: Schema, flag: FieldTest, other: Criteria) -> FieldTest | None:
     """ "Churned vs retained" is every value of the column."""
     every = schema.catalog.fields[flag.field].values or (0, 1)
-    return Comparison(flag.field, values=every, joined="versus") if other == (Not((flag,)),) else None
+    return FieldTest(flag.field, values=every, joined="versus") if other == (Not((flag,)),) else None
 
 
 @rule("Period", "Date be? prep|of|equal? Period", cost=0)
-def dated(_: Schema, date: Members, period: During) -> During | None:
+def dated(_: Schema, date: MemberSet, period: During) -> During | None:
     return None if period.date else replace(period, date=date.field)
 
 
@@ -138,17 +138,17 @@ def moment(_: Schema, period: During) -> During | None:
 
 @rule("Adjective", "Weekday", cost=0.2)
 @rule("Adjective", "Weekday or|and Weekday", cost=0.2)
-def on_weekdays(_: Schema, *days: str) -> Where:
-    return (Comparison(WEEKDAY, values=tuple(" ".join(days).split())),)
+def on_weekdays(_: Schema, *days: str) -> Criteria:
+    return (FieldTest(WEEKDAY, values=tuple(" ".join(days).split())),)
 
 
 @rule("Fact", "Date be? Later Date")
-def two_dates(_: Schema, date: Members, op: Operator, other: Members) -> Where | None:
-    return (Comparison(date.field or "", op, than=other.field),) if date.field != other.field else None
+def two_dates(_: Schema, date: MemberSet, op: Operator, other: MemberSet) -> Criteria | None:
+    return (FieldTest(date.field or "", op, than=other.field),) if date.field != other.field else None
 
 
 @rule("Fact", "Noun rel? be|aux? Negation? Match text? Text|Word")
-def matching(schema: Schema, members: Members, negation: str | None, op: Operator, text: str) -> Where | None:
+def matching(schema: Schema, members: MemberSet, negation: str | None, op: Operator, text: str) -> Criteria | None:
     display = schema.catalog.entities[members.table].display if members.table else ()
     field = schema.field(members.field or next(iter(display), None))
     if (
@@ -159,41 +159,41 @@ def matching(schema: Schema, members: Members, negation: str | None, op: Operato
         or (not members.field and display[1:])
     ):
         return None
-    test = Comparison(field.name, op, (text,))
+    test = FieldTest(field.name, op, (text,))
     return (Not((test,)),) if negation else (test,)
 
 
 @rule("Fact", "text? Text|Word in Noun")
-def text_in(schema: Schema, text: str, members: Members) -> Where | None:
+def text_in(schema: Schema, text: str, members: MemberSet) -> Criteria | None:
     return matching(schema, members, None, "contains", text) if members.field else None
 
 
 @rule("Predicate", "rel? Negation? Match text? Text|Word", cost=0.1)
-def named_like(_: Schema, negation: str | None, op: Operator, text: str) -> Where:
+def named_like(_: Schema, negation: str | None, op: Operator, text: str) -> Criteria:
     """Assembly puts in the field of whatever this describes."""
-    test = Comparison("", op, (text,))
+    test = FieldTest("", op, (text,))
     return (Not((test,)),) if negation else (test,)
 
 
 @rule("Fact", "Noun be blank", "blank Noun")
-def blank(schema: Schema, members: Members) -> Where | None:
+def blank(schema: Schema, members: MemberSet) -> Criteria | None:
     field = schema.field(None if members.where or members.unit else members.field)
     return (Not((presence(field),)),) if field else None
 
 
 @rule("Fact", "Noun be Negation blank")
-def not_blank(schema: Schema, members: Members, _: str) -> Where | None:
+def not_blank(schema: Schema, members: MemberSet, _: str) -> Criteria | None:
     where = blank(schema, members)
     return where and cast(Not, where[0]).where
 
 
 @rule("Fact", "Noun be? Negation equal? Value|Literal", cost=0)
-def other_than(schema: Schema, members: Members, _: str, test: Comparison) -> Where | None:
+def other_than(schema: Schema, members: MemberSet, _: str, test: FieldTest) -> Criteria | None:
     return (Not((test,)),) if value_of(schema, members, test) and not members.plural else None
 
 
 @rule("Fact", "Members", cost=0.2)
-def having(schema: Schema, members: Members) -> Where | None:
+def having(schema: Schema, members: MemberSet) -> Criteria | None:
     field = schema.field(members.field)
     if members.implied and not members.where[1:]:
         return None
@@ -203,35 +203,35 @@ def having(schema: Schema, members: Members) -> Where | None:
 
 
 @rule("Fact", "Figure", "Figure Predicate", cost=0.3)
-def having_some(schema: Schema, measure: Measure, where: Where = ()) -> Where | None:
+def having_some(schema: Schema, measure: Expression, where: Criteria = ()) -> Criteria | None:
     """ "With a discount" is a discount above nothing. "With sales" has rows, whatever they add up to."""
-    if not isinstance(measure, Amount) or deciding(where):
+    if not isinstance(measure, Quantity) or deciding(where):
         return None
     metric, rows = schema.metric(measure), restrict(measure, where).where
     if metric and metric.concept in schema.language.names["usual"] and not metric.filters:
-        return (Has(Members(measure.table, where=rows)),)
-    return (Has(Members(measure.table, where=(Threshold(replace(measure, where=()), "gt", (0,)), *rows))),)
+        return (Has(MemberSet(measure.table, where=rows)),)
+    return (Has(MemberSet(measure.table, where=(Threshold(replace(measure, where=()), "gt", (0,)), *rows))),)
 
 
 @rule("Fact", "only Value", "Value only", "nothing_but Value")
-def nothing_else(_: Schema, test: Comparison) -> Where:
-    return (Has(Members("", where=(test,))), Not((Has(Members("", where=(Not((test,)),))),)))
+def nothing_else(_: Schema, test: FieldTest) -> Criteria:
+    return (Has(MemberSet("", where=(test,))), Not((Has(MemberSet("", where=(Not((test,)),))),)))
 
 
 @rule("Adjective", "non Adjective", "Negation Adjective", cost=0.2)
-def opposite(_: Schema, *parts: Where) -> Where | None:
+def opposite(_: Schema, *parts: Criteria) -> Criteria | None:
     return None if isinstance(parts[-1][0], Not) else (Not(parts[-1]),)
 
 
 @rule("Adjective", "Verb", cost=1.1)
-def participle(schema: Schema, verb: Verb) -> Where | None:
+def participle(schema: Schema, verb: Verb) -> Criteria | None:
     """ "Shipped orders" have a shipped date."""
     field = schema.field(verb.date)
     return (presence(field),) if field and not (verb.where or verb.weak) else None
 
 
 @rule("Adjective", "Verb", cost=0.4)
-def telling_participle(schema: Schema, verb: Verb) -> Where | None:
+def telling_participle(schema: Schema, verb: Verb) -> Criteria | None:
     return participle(schema, verb) if getattr(schema.field(verb.date), "blanks", 0) else None
 
 
@@ -241,35 +241,35 @@ def telling_participle(schema: Schema, verb: Verb) -> Where | None:
     "rel? be? Negation prep Value|Period",
     "prep? everything aside Value",
 )
-def excluding(_: Schema, *parts: Condition) -> Where:
+def excluding(_: Schema, *parts: Criterion) -> Criteria:
     return (Not((parts[-1],)),)
 
 
 @rule("Predicate", "Predicate comma? and|or Value|Period", cost=-0.6)
-def also_excluding(_: Schema, where: Where, other: Condition) -> Where | None:
+def also_excluding(_: Schema, where: Criteria, other: Criterion) -> Criteria | None:
     """ "Excluding North and bikes" leaves out both."""
-    left_out = [last.where[0] for last in only(Not, where[-1:]) if isinstance(last.where[0], Comparison | During)]
+    left_out = [last.where[0] for last in only(Not, where[-1:]) if isinstance(last.where[0], FieldTest | During)]
     is_another = left_out and getattr(left_out[0], "field", "") != getattr(other, "field", "")
     return (*where, Not((other,))) if is_another else None
 
 
 @rule("Predicate", "aside Members", cost=0.2)
-def excluding_members(_: Schema, members: Members) -> Where | None:
+def excluding_members(_: Schema, members: MemberSet) -> Criteria | None:
     return (Not((Has(replace(members, plural=False)),)),) if members.where else None
 
 
 @rule("Predicate", "prep? Noun aside|but Value", cost=0)
-def all_but(schema: Schema, members: Members, test: Comparison) -> Where | None:
+def all_but(schema: Schema, members: MemberSet, test: FieldTest) -> Criteria | None:
     return (Not((test,)),) if members.plural and value_of(schema, members, test) else None
 
 
 @rule("Predicate", "prep? neither Value", cost=0)
-def neither(_: Schema, test: Comparison) -> Where | None:
+def neither(_: Schema, test: FieldTest) -> Criteria | None:
     return (Not((test,)),) if test.values[1:] else None
 
 
 @rule("Predicate", "prep Members", cost=0.15)
-def related(schema: Schema, members: Members) -> Where | None:
+def related(schema: Schema, members: MemberSet) -> Criteria | None:
     is_told = (
         members.table
         and not (members.implied and not members.where[1:])
@@ -279,15 +279,15 @@ def related(schema: Schema, members: Members) -> Where | None:
 
 
 @rule("Predicate", "Role by? Value", cost=0)
-def by_role(schema: Schema, role: Members, test: Comparison) -> Where | None:
+def by_role(schema: Schema, role: MemberSet, test: FieldTest) -> Criteria | None:
     """ "Founded by James"."""
     return (test,) if test.field == role.field else None
 
 
 @rule("Predicate", "Predicate or Predicate")
 @rule("Fact", "Fact or Fact", "either Fact or Fact")
-def alternatives(_: Schema, first: Where, second: Where) -> Where | None:
-    is_odd = not (first and second) or any(any(walk((first, second), kind)) for kind in (Rank, Each, Against))
+def alternatives(_: Schema, first: Criteria, second: Criteria) -> Criteria | None:
+    is_odd = not (first and second) or any(any(walk((first, second), kind)) for kind in (Rank, Each, Versus))
     options = [
         o for w in (first, second) for o in (w[0].options if w and isinstance(w[0], Either) and not w[1:] else (w,))
     ]
@@ -295,13 +295,13 @@ def alternatives(_: Schema, first: Where, second: Where) -> Where | None:
 
 
 @rule("Fact", "Fact comma? and|but Fact", "both Fact and Fact", cost=0.1)
-def together(_: Schema, first: Where, second: Where) -> Where | None:
-    fields = [test.field for test in only(Comparison, first + second) if test.op == "is"]
+def together(_: Schema, first: Criteria, second: Criteria) -> Criteria | None:
+    fields = [test.field for test in only(FieldTest, first + second) if test.op == "is"]
     return conjoin(first, second) if len(set(fields)) == len(fields) else None
 
 
 @rule("Fact", "Fact Joint Bound", cost=0.05)
-def further_bound(schema: Schema, first: Where, joint: str, limit: Bound) -> Where | None:
+def further_bound(schema: Schema, first: Criteria, joint: str, limit: Bound) -> Criteria | None:
     """ "A cost above 800 or below 600"."""
     second = threshold(schema, first[0].measure, limit) if isinstance(first[0], Threshold) and not first[1:] else None
     combine = {"or": alternatives, "and": together}.get(joint)

@@ -8,23 +8,23 @@ from milliner.language.grammar.verbs import did
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
-    Against,
-    Aggregate,
-    Amount,
+    Aggregation,
     Arithmetic,
     Change,
-    Comparison,
-    Count,
+    Criteria,
     During,
     Each,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
     Planned,
+    Quantity,
     Rank,
     Share,
+    Tally,
     Threshold,
-    Where,
+    Versus,
     is_unsaid,
     only,
     restrict,
@@ -41,29 +41,29 @@ rule("Figure", "actual Figure", "Figure actual", cost=0.1)(same)
 rule("Figure", "open Measure close")(same)
 
 
-def on_rows(where: Where) -> bool:
-    return not any(isinstance(c, Rank | Against) or any(walk(c, Change)) for c in where)
+def on_rows(where: Criteria) -> bool:
+    return not any(isinstance(c, Rank | Versus) or any(walk(c, Change)) for c in where)
 
 
 @rule("Figure", "Figure vague", "vague of|in Figure", "much Figure", cost=0.1)
-def amount_of(schema: Schema, measure: Measure) -> Measure | None:
+def amount_of(schema: Schema, measure: Expression) -> Expression | None:
     """An amount of discount is never its rate."""
     is_a_rate = getattr(schema.metric(measure), "concept", None) == "discount_rate"
-    return Aggregate("sum", unrestricted(measure), where=measure.where) if is_a_rate else measure
+    return Aggregation("sum", unrestricted(measure), where=measure.where) if is_a_rate else measure
 
 
 @rule("Figure", "vague|actual", cost=0.9)
-def unsaid(_: Schema) -> Measure:
-    return Measure()
+def unsaid(_: Schema) -> Expression:
+    return Expression()
 
 
 @rule("Figure", "Adjective s? Figure", "Period s? Figure", cost=0.08)
-def described(_: Schema, adjective: Where | During, measure: Measure) -> Measure:
+def described(_: Schema, adjective: Criteria | During, measure: Expression) -> Expression:
     return restrict(measure, adjective if isinstance(adjective, tuple) else (adjective,))
 
 
 @rule("Measure", "Measure Predicate|Relative", cost=0.08)
-def restricted_at_once(schema: Schema, measure: Measure, where: Where) -> Measure | None:
+def restricted_at_once(schema: Schema, measure: Expression, where: Criteria) -> Expression | None:
     return (
         None
         if ends_in_a_claim(measure) or (measure.where and isinstance(measure.where[-1], Has))
@@ -72,9 +72,9 @@ def restricted_at_once(schema: Schema, measure: Measure, where: Where) -> Measur
 
 
 @rule("Measure", "Measure Predicate|Relative", cost=0.6)
-def restricted(_: Schema, measure: Measure, where: Where) -> Measure | None:
+def restricted(_: Schema, measure: Expression, where: Criteria) -> Expression | None:
     """What follows a count describes the things that are counted."""
-    if isinstance(measure, Count) and measure.members != Members("") and not only(Against, where):
+    if isinstance(measure, Tally) and measure.members != MemberSet("") and not only(Versus, where):
         periods = tuple(period for period in only(During, where) if not period.date)
         members = restrict(measure.members, tuple(c for c in where if c not in periods))
         if any(not rank.reaching for rank in only(Rank, where)):
@@ -84,24 +84,24 @@ def restricted(_: Schema, measure: Measure, where: Where) -> Measure | None:
 
 
 @rule("Figure", "each Noun s Figure")
-def of_each(_: Schema, members: Members, measure: Measure) -> Measure:
+def of_each(_: Schema, members: MemberSet, measure: Expression) -> Expression:
     return restrict(measure, (Each(members),))
 
 
 @rule("Figure", "Periodic Figure")
-def periodic(_: Schema, grain: str, measure: Measure) -> Measure:
-    return restrict(measure, (Each(Members("", unit=grain)),))
+def periodic(_: Schema, grain: str, measure: Expression) -> Expression:
+    return restrict(measure, (Each(MemberSet("", unit=grain)),))
 
 
 @rule("Figure", "Noun s? Figure", cost=0.5)
-def of_things(schema: Schema, members: Members, measure: Measure) -> Measure | None:
+def of_things(schema: Schema, members: MemberSet, measure: Expression) -> Expression | None:
     """ "Order revenue"."""
-    fits = schema.is_thing(members) and isinstance(measure, Amount) and schema.looks_up(measure.table, members.table)
+    fits = schema.is_thing(members) and isinstance(measure, Quantity) and schema.looks_up(measure.table, members.table)
     return restrict(measure, (Has(members),)) if fits else None
 
 
 @rule("Figure", "Noun vague", "vague of Noun", cost=0.3)
-def worth(schema: Schema, members: Members) -> list[Measure] | None:
+def worth(schema: Schema, members: MemberSet) -> list[Expression] | None:
     """ "Deal size", "the value of the invoices"."""
     if not schema.is_thing(members) or only(Rank, members.where):
         return None
@@ -109,103 +109,103 @@ def worth(schema: Schema, members: Members) -> list[Measure] | None:
     columns = [f for f in schema.catalog.fields_of(members.table) if f.role is Role.MEASURE]
     units, prices = ([f.name for f in columns if f.unit.kind == kind] for kind in ("count", "money"))
     if not amounts and len(units) == len(prices) == 1:
-        amounts = [Amount(members.table, column=f"{units[0]} * {prices[0]}")]
+        amounts = [Quantity(members.table, column=f"{units[0]} * {prices[0]}")]
     return [restrict(amount, (Has(members),)) for amount in amounts]
 
 
 @rule("Figure", "vague Verb", "Verb vague", cost=0.1)
 @rule("Figure", "Verb", cost=0.7)
-def done(schema: Schema, verb: Verb) -> Measure | None:
+def done(schema: Schema, verb: Verb) -> Expression | None:
     """ "The amount billed"."""
     rows = did(schema, replace(verb, table=""))
     return restrict(verb.measure, rows) if verb.measure and on_rows(rows) and not only(Threshold, rows) else None
 
 
 @rule("Figure", "Scenario for|of? Figure", "Figure Scenario", cost=0.05)
-def planned(_: Schema, *parts: Against | Measure) -> Measure | None:
-    [plan], [measure] = only(Against, parts), only(Measure, parts)
-    is_plain = isinstance(measure, Amount) or is_unsaid(measure)
+def planned(_: Schema, *parts: Versus | Expression) -> Expression | None:
+    [plan], [measure] = only(Versus, parts), only(Expression, parts)
+    is_plain = isinstance(measure, Quantity) or is_unsaid(measure)
     return Planned(unrestricted(measure), plan.baseline, where=measure.where) if is_plain else None
 
 
 @rule("Figure", "Scenario", cost=0.3)
-def the_plan(_: Schema, plan: Against) -> Measure:
-    return Planned(Measure(), plan.baseline)
+def the_plan(_: Schema, plan: Versus) -> Expression:
+    return Planned(Expression(), plan.baseline)
 
 
 @rule("Count", "count Noun", "Noun tally", "count of Noun")
-def count(schema: Schema, members: Members) -> Measure | None:
+def count(schema: Schema, members: MemberSet) -> Expression | None:
     field = schema.field(members.field)
     is_an_amount = field and field.role is Role.MEASURE and not members.unit
-    return None if is_an_amount or only(Rank, members.where) else Count(replace(members, plural=False))
+    return None if is_an_amount or only(Rank, members.where) else Tally(replace(members, plural=False))
 
 
 @rule("Figure", "count Noun", cost=0.1)
-def counted_already(schema: Schema, members: Members) -> Measure | None:
+def counted_already(schema: Schema, members: MemberSet) -> Expression | None:
     """Where each row has a count of its own, the number may be their sum."""
     field = None if members.field or members.unit else schema.field(f"{members.table}.count")
     return restrict(schema.amount_in(field), members.where) if field else None
 
 
 @rule("Count", "count distinct Noun", cost=0)
-def count_distinct(_: Schema, members: Members) -> Measure:
-    return Count(replace(members, plural=False))
+def count_distinct(_: Schema, members: MemberSet) -> Expression:
+    return Tally(replace(members, plural=False))
 
 
 @rule("Figure", "Noun", cost=0.75)
 @rule("Figure", "total of? Noun", cost=0.3)
-def implied_count(schema: Schema, members: Members) -> Measure | None:
+def implied_count(schema: Schema, members: MemberSet) -> Expression | None:
     """ "Orders by month"."""
     return count(schema, members) if members.plural and schema.is_thing(members) and not members.implied else None
 
 
 @rule("Count", "tally|number", "count times?", cost=0.9)
-def how_many(_: Schema) -> Measure:
-    return Count()
+def how_many(_: Schema) -> Expression:
+    return Tally()
 
 
 @rule("Figure", "count Figure")
-def so_many(schema: Schema, measure: Measure) -> Measure | None:
+def so_many(schema: Schema, measure: Expression) -> Expression | None:
     """ "How many units"."""
-    return measure if isinstance(measure, Amount) and not schema.is_money(measure) else None
+    return measure if isinstance(measure, Quantity) and not schema.is_money(measure) else None
 
 
 @rule("Figure", "count Value", cost=0.2)
-def so_many_of(schema: Schema, test: Comparison) -> Measure | None:
+def so_many_of(schema: Schema, test: FieldTest) -> Expression | None:
     """ "How many helmets did we sell"."""
     units = schema.concept(["quantity"], schema.tables(test))
     return restrict(units, (test,)) if units and schema.is_called(test.field, "goods") else None
 
 
 @rule("Figure", "count Noun aux|have? be? Verb", cost=0.1)
-def so_many_sold(schema: Schema, members: Members, verb: Verb) -> Measure | None:
+def so_many_sold(schema: Schema, members: MemberSet, verb: Verb) -> Expression | None:
     """ "How many products were sold" may ask for units."""
     units = schema.units_of(members) if verb.of_goods else None
     return done(schema, replace(verb, measure=units, where=members.where + verb.where)) if units else None
 
 
 @rule("Figure", "count Noun aux|have? be? Verb", cost=-0.6)
-def so_many_wares(schema: Schema, members: Members, verb: Verb) -> Measure | None:
+def so_many_wares(schema: Schema, members: MemberSet, verb: Verb) -> Expression | None:
     """ "How many pizzas did we sell" does."""
     is_a_range = schema.is_called((members.field or members.table).rpartition(".")[2], "goods") and not members.implied
     return None if is_a_range or not schema.is_thing(members) else so_many_sold(schema, members, verb)
 
 
 @rule("Figure", "Excess be? Whole than prep? Measure|Period|Value", cost=0)
-def excess(schema: Schema, sign: str, left: Measure, other: Measure | During | Comparison) -> Measure | None:
+def excess(schema: Schema, sign: str, left: Expression, other: Expression | During | FieldTest) -> Expression | None:
     """ "How many more orders in March than in April": what follows "than" takes the place of its like."""
 
     def swapped(node: object) -> object:
         if isinstance(node, During) and isinstance(other, During):
             return replace(other, date=node.date)
-        return other if isinstance(node, Comparison) and node.field == getattr(other, "field", None) else node
+        return other if isinstance(node, FieldTest) and node.field == getattr(other, "field", None) else node
 
-    right = other if isinstance(other, Measure) else rewrite(left, swapped)
+    right = other if isinstance(other, Expression) else rewrite(left, swapped)
     return None if right == left else Arithmetic("-", *((left, right) if sign == "more" else (right, left)))
 
 
 @rule("Figure", "Function of? Figure")
-def aggregate(schema: Schema, function: str, measure: Measure) -> Measure | None:
+def aggregate(schema: Schema, function: str, measure: Expression) -> Expression | None:
     """The average of monthly sales is over months, and of order values over orders."""
     each = [c.members for c in only(Each, measure.where) if c.members.unit]
     per = [
@@ -213,18 +213,18 @@ def aggregate(schema: Schema, function: str, measure: Measure) -> Measure | None
         for c in only(Has, measure.where)
         if not schema.is_row(c.members) or c.members.table != schema.home(measure)
     ]
-    if function == "sum" and (isinstance(measure, Count | Aggregate) or not isinstance(measure, Amount)):
+    if function == "sum" and (isinstance(measure, Tally | Aggregation) or not isinstance(measure, Quantity)):
         return measure
-    if isinstance(measure, Aggregate) and measure.function != "sum":
+    if isinstance(measure, Aggregation) and measure.function != "sum":
         return None
     if function != "sum" and each and not isinstance(measure, Share):
-        return Aggregate(function, unrestricted(measure), each[0], where=without(Each, measure.where))
+        return Aggregation(function, unrestricted(measure), each[0], where=without(Each, measure.where))
     events = [members.bare for members in per if schema.is_event(members)] if function != "sum" else []
-    return Aggregate(function, unrestricted(measure), next(iter(events), None), where=measure.where)
+    return Aggregation(function, unrestricted(measure), next(iter(events), None), where=measure.where)
 
 
 @rule("Figure", "Figure of|for Noun", cost=0.2)
-def own_average_price(schema: Schema, measure: Measure, wares: Members) -> list[Measure] | None:
+def own_average_price(schema: Schema, measure: Expression, wares: MemberSet) -> list[Expression] | None:
     """ "The average selling price of the products" may be over their own prices, and not over what was sold."""
     if getattr(schema.metric(measure), "concept", None) != "average_price" or measure.where:
         return None
@@ -233,23 +233,23 @@ def own_average_price(schema: Schema, measure: Measure, wares: Members) -> list[
     fields = schema.catalog.fields_of(wares.table)
     prices = (schema.amount_in(f) for f in fields if f.role is Role.MEASURE and "price" in f.short.split("_"))
     asked = (price for price in prices if getattr(schema.metric(price), "concept", None) != "unit_cost")
-    return [Aggregate("avg", price, where=(Has(wares),)) for price in asked]
+    return [Aggregation("avg", price, where=(Has(wares),)) for price in asked]
 
 
 @rule("Figure", "Figure total", cost=0.1)
-def total_after(schema: Schema, measure: Measure) -> Measure | None:
+def total_after(schema: Schema, measure: Expression) -> Expression | None:
     return aggregate(schema, "sum", measure)
 
 
 @rule("Figure", "Function Noun", cost=0.6)
-def average_one(schema: Schema, function: str, members: Members) -> list[Measure] | None:
+def average_one(schema: Schema, function: str, members: MemberSet) -> list[Expression] | None:
     """ "The average order"."""
     amounts = worth(schema, members) if function in ("avg", "median") and schema.is_event(members) else None
     return amounts and list(filter(None, (aggregate(schema, function, amount) for amount in amounts)))
 
 
 @rule("Figure", "Function Noun", "Recent Noun", cost=0.3)
-def extreme_value(schema: Schema, function: str, members: Members) -> Measure | None:
+def extreme_value(schema: Schema, function: str, members: MemberSet) -> Expression | None:
     """Of a date, or of a number that is no amount."""
     is_named = function not in ("latest", "earliest")
     field, function = schema.field(members.field), {"latest": "max", "earliest": "min"}.get(function, function)
@@ -258,19 +258,19 @@ def extreme_value(schema: Schema, function: str, members: Members) -> Measure | 
     if field.role is Role.KEY and (schema.counter(members) or function in ("avg", "median")):
         return None
     is_ordered = field.role is Role.TIME or (is_named and str(field.type) in ("integer", "decimal"))
-    return Aggregate(function, Amount(field.table, column=field.name), where=members.where) if is_ordered else None
+    return Aggregation(function, Quantity(field.table, column=field.name), where=members.where) if is_ordered else None
 
 
 @rule("Figure", "Measure per Noun", cost=-0.45)
 @rule("Figure", "Measure of_one Noun", cost=-0.3)
-def per(schema: Schema, measure: Measure, members: Members) -> Measure | None:
+def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression | None:
     """An average over members, or a total shared among them. "Sales per region" is a breakdown instead."""
-    inner = measure.of if isinstance(measure, Aggregate) else unrestricted(measure)
-    is_average = isinstance(measure, Aggregate) and measure.function != "sum"
+    inner = measure.of if isinstance(measure, Aggregation) else unrestricted(measure)
+    is_average = isinstance(measure, Aggregation) and measure.function != "sum"
     if members.plural or only(Rank, members.where) or getattr(measure, "per", None) not in (None, members.bare):
         return None
-    inner = inner.of if isinstance(inner, Aggregate) and inner.function == "sum" else inner
-    if isinstance(inner, Count) and inner.members.bare == members.bare:
+    inner = inner.of if isinstance(inner, Aggregation) and inner.function == "sum" else inner
+    if isinstance(inner, Tally) and inner.members.bare == members.bare:
         return None
     if not (is_unsaid(inner) or schema.is_additive(inner)):
         return None
@@ -278,48 +278,48 @@ def per(schema: Schema, measure: Measure, members: Members) -> Measure | None:
         fits = schema.is_thing(members) or members.unit or not getattr(inner, "column", None)
     else:
         fits = schema.is_event(members) or (
-            schema.is_thing(members) and schema.is_money(inner) and isinstance(measure, Amount)
+            schema.is_thing(members) and schema.is_money(inner) and isinstance(measure, Quantity)
         )
-    function = measure.function if isinstance(measure, Aggregate) and is_average else "avg"
+    function = measure.function if isinstance(measure, Aggregation) and is_average else "avg"
     where = (*measure.where, *([Has(members)] if members.where else ()))
-    return Aggregate(function, inner, members.bare, where=where) if fits else None
+    return Aggregation(function, inner, members.bare, where=where) if fits else None
 
 
 @rule("Figure", "Function count Noun per|in Noun", cost=-0.3)
-def basket(schema: Schema, function: str, wares: Members, orders: Members) -> Measure | None:
+def basket(schema: Schema, function: str, wares: MemberSet, orders: MemberSet) -> Expression | None:
     """ "The average number of pizzas per order" may count units."""
     units = schema.units_of(wares) if schema.is_event(orders) else None
-    return per(schema, Aggregate(function, units, where=wares.where), orders) if units else None
+    return per(schema, Aggregation(function, units, where=wares.where), orders) if units else None
 
 
 @rule("Figure", "Figure per Figure", cost=0.2)
-def per_unit(schema: Schema, measure: Measure, units: Measure) -> Measure | None:
-    inner = measure.of if isinstance(measure, Aggregate) else measure
-    return arithmetic(schema, restrict(inner, measure.where), "/", units) if isinstance(units, Amount) else None
+def per_unit(schema: Schema, measure: Expression, units: Expression) -> Expression | None:
+    inner = measure.of if isinstance(measure, Aggregation) else measure
+    return arithmetic(schema, restrict(inner, measure.where), "/", units) if isinstance(units, Quantity) else None
 
 
 @rule("Figure", "Measure Operator Figure", cost=0.1)
-def arithmetic(schema: Schema, left: Measure, operator: str, right: Measure) -> Measure | None:
+def arithmetic(schema: Schema, left: Expression, operator: str, right: Expression) -> Expression | None:
     """Conditions on one side alone are on both, unless the sides would then be the same."""
     if left == right or is_unsaid(left) or is_unsaid(right):
         return None
     if left.where and not right.where and unrestricted(left) != right:
         return Arithmetic(operator, unrestricted(left), right, where=left.where)
-    columns = [m.column for m in (left, right) if isinstance(m, Amount) and m.column and not m.where]
+    columns = [m.column for m in (left, right) if isinstance(m, Quantity) and m.column and not m.where]
     homes = [schema.home(left), schema.home(right)]
     table = next((home for home in homes if home and all(schema.looks_up(home, other) for other in homes)), None)
     if operator == "*" and len(columns) == len("xy") and table:
-        return Amount(table, column=" * ".join(f"({c})" if " " in c else c for c in columns))
+        return Quantity(table, column=" * ".join(f"({c})" if " " in c else c for c in columns))
     return Arithmetic(operator, left, right)
 
 
 @rule("Figure", "Measure weighted Figure", cost=0.05)
-def weighted(schema: Schema, measure: Measure, weight: Measure) -> Measure | None:
+def weighted(schema: Schema, measure: Expression, weight: Expression) -> Expression | None:
     return None if schema.is_additive(weight) else arithmetic(schema, measure, "*", weight)
 
 
 @rule("Figure", "Measure at Figure", "Measure be? worth at Figure", cost=0.2)
-def valued_at(schema: Schema, units: Measure, price: Measure) -> Measure | None:
+def valued_at(schema: Schema, units: Expression, price: Expression) -> Expression | None:
     """ "Stock at cost"."""
     if schema.is_money(units) and (
         quantity := schema.concept(["quantity"], [schema.home(units)])
@@ -329,49 +329,49 @@ def valued_at(schema: Schema, units: Measure, price: Measure) -> Measure | None:
     product = arithmetic(schema, units, "*", price) if is_priced and schema.is_additive(units) else None
     if isinstance(product, Arithmetic) and product.where:
         product = restrict(arithmetic(schema, product.left, "*", product.right) or product, product.where)
-    return product if isinstance(product, Amount) and product.table == schema.home(units) else None
+    return product if isinstance(product, Quantity) and product.table == schema.home(units) else None
 
 
 @rule("Figure", "difference between|of Measure and Measure")
-def difference(schema: Schema, left: Measure, right: Measure) -> Measure | None:
+def difference(schema: Schema, left: Expression, right: Expression) -> Expression | None:
     return arithmetic(schema, left, "-", right)
 
 
 @rule("Figure", "difference in Figure between Value and Value", "Figure difference between Value and Value")
-def difference_between(schema: Schema, measure: Measure, left: Comparison, right: Comparison) -> Measure | None:
+def difference_between(schema: Schema, measure: Expression, left: FieldTest, right: FieldTest) -> Expression | None:
     return (
         Arithmetic("-", restrict(measure, (left,)), restrict(measure, (right,))) if left.field == right.field else None
     )
 
 
 @rule("Figure", "much aux? be? Trade on|in|for Figure", cost=0.1)
-def spent_on(schema: Schema, trade: str, measure: Measure) -> Measure | None:
+def spent_on(schema: Schema, trade: str, measure: Expression) -> Expression | None:
     """ "How much do we spend on bonuses?" """
     is_an_outlay = schema.is_money(measure) and getattr(schema.metric(measure), "polarity", "") != "up"
     return measure if trade in ("spend", "pay") and is_an_outlay else None
 
 
 @rule("Figure", "count? Span since Date|Verb")
-def time_since(_: Schema, unit: str, start: Members | Verb) -> Measure | None:
-    date = start.field if isinstance(start, Members) else not start.where and start.date
-    return Amount(start.table, column=f"{unit}(today, {date})") if date else None
+def time_since(_: Schema, unit: str, start: MemberSet | Verb) -> Expression | None:
+    date = start.field if isinstance(start, MemberSet) else not start.where and start.date
+    return Quantity(start.table, column=f"{unit}(today, {date})") if date else None
 
 
 @rule("Figure", "ratio of|between Measure to|and|versus Measure", "Figure to Figure ratio")
-def ratio(schema: Schema, left: Measure, right: Measure) -> Measure | None:
+def ratio(schema: Schema, left: Expression, right: Expression) -> Expression | None:
     return arithmetic(schema, left, "/", right)
 
 
 @rule("Figure", "ratio of|between Value to|and|versus Value Figure?", cost=0.1)
-def ratio_of_members(_: Schema, left: Comparison, right: Comparison, measure: Measure | None) -> Measure:
-    return Arithmetic("/", *(restrict(measure or Measure(), (test,)) for test in (left, right)))
+def ratio_of_members(_: Schema, left: FieldTest, right: FieldTest, measure: Expression | None) -> Expression:
+    return Arithmetic("/", *(restrict(measure or Expression(), (test,)) for test in (left, right)))
 
 
 @rule("Figure", "Measure Reckoning Figure")
-def net_or_gross(schema: Schema, measure: Measure, reckoning: str, other: Measure) -> list[Measure] | None:
+def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Expression) -> list[Expression] | None:
     """A figure may be net or gross of the other already. If its name does not say, both readings stand."""
     if (
-        not (isinstance(measure, Amount) and isinstance(other, Amount))
+        not (isinstance(measure, Quantity) and isinstance(other, Quantity))
         or measure.metric == other.metric
         or not schema.is_additive(other)
     ):
@@ -382,15 +382,15 @@ def net_or_gross(schema: Schema, measure: Measure, reckoning: str, other: Measur
 
 
 @rule("Figure", "count? Span between|of Date|Verb and|to Date|Verb")
-def interval(_: Schema, unit: str, start: Members | Verb, end: Members | Verb) -> Measure | None:
-    first, last = (date.field if isinstance(date, Members) else not date.where and date.date for date in (start, end))
-    return Amount(end.table, column=f"{unit}({last}, {first})") if first and last and first != last else None
+def interval(_: Schema, unit: str, start: MemberSet | Verb, end: MemberSet | Verb) -> Expression | None:
+    first, last = (date.field if isinstance(date, MemberSet) else not date.where and date.date for date in (start, end))
+    return Quantity(end.table, column=f"{unit}({last}, {first})") if first and last and first != last else None
 
 
 @rule("Figure", "count? Span aux? take? to Verb", "count? Span aux? take for? Noun to Verb", cost=0.2)
-def time_taken(schema: Schema, unit: str, *parts: Members | Verb) -> Measure | None:
+def time_taken(schema: Schema, unit: str, *parts: MemberSet | Verb) -> Expression | None:
     """ "Days to ship" run from the table's own date."""
     [verb] = only(Verb, parts)
-    start = Members(verb.table, schema.catalog.entities[verb.table].time) if verb.date else None
+    start = MemberSet(verb.table, schema.catalog.entities[verb.table].time) if verb.date else None
     measure = interval(schema, unit, start, replace(verb, where=())) if start else None
-    return measure and restrict(measure, (*verb.where, *map(Has, only(Members, parts))))
+    return measure and restrict(measure, (*verb.where, *map(Has, only(MemberSet, parts))))

@@ -3,24 +3,24 @@
 from dataclasses import replace
 
 from milliner.language.chart import rule
-from milliner.language.lexicon import Number
+from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
     NEWNESS,
-    Amount,
     Change,
-    Comparison,
-    Count,
+    Criteria,
     During,
     Each,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
     Not,
+    Quantity,
     Rank,
+    Tally,
     Threshold,
-    Where,
     is_unsaid,
     only,
     restrict,
@@ -37,50 +37,50 @@ rule("Members", "Noun", cost=0)(same)
 rule("Noun", "distinct|single Noun", "kind of Noun", "Noun rows", "listing of Noun", cost=0.1)(same)
 
 
-def ranking(extreme: str, by: Measure | None = None) -> Rank:
+def ranking(extreme: str, by: Expression | None = None) -> Rank:
     descending = extreme in ("high", "top", "best", "most")
-    return Rank(by or Measure(), descending, by_merit=extreme in ("best", "worst"))
+    return Rank(by or Expression(), descending, by_merit=extreme in ("best", "worst"))
 
 
-def is_count(number: Number) -> bool:
+def is_count(number: Numeral) -> bool:
     return isinstance(number.value, int) and number.value > 0 and not (number.percent or number.money)
 
 
-def describes(schema: Schema, members: Members, where: Where) -> bool:
+def describes(schema: Schema, members: MemberSet, where: Criteria) -> bool:
     """A bare period says when an order was placed, but nothing of a customer."""
     is_dated = any(not period.date for period in only(During, where))
-    is_itself = any(test.field == members.field and test.op == "is" for test in only(Comparison, where))
+    is_itself = any(test.field == members.field and test.op == "is" for test in only(FieldTest, where))
     return not (is_dated and not schema.is_event(members)) and not (
         is_itself and not members.where and not members.plural
     )
 
 
 @rule("Noun", "Unit")
-def periods(_: Schema, unit: str) -> Members:
-    return Members("", unit=unit.removesuffix("s"), plural=unit.endswith("s"))
+def periods(_: Schema, unit: str) -> MemberSet:
+    return MemberSet("", unit=unit.removesuffix("s"), plural=unit.endswith("s"))
 
 
 @rule("Noun", "Date Unit", "Verb Unit", cost=0)
-def periods_of_a_date(schema: Schema, named: Members | Verb, unit: str) -> Members | None:
-    date = named.field if isinstance(named, Members) else None if named.where else named.date
+def periods_of_a_date(schema: Schema, named: MemberSet | Verb, unit: str) -> MemberSet | None:
+    date = named.field if isinstance(named, MemberSet) else None if named.where else named.date
     return replace(periods(schema, unit), field=date) if date else None
 
 
 @rule("Noun", "Unit of Date", cost=0)
-def periods_of(schema: Schema, unit: str, date: Members) -> Members | None:
+def periods_of(schema: Schema, unit: str, date: MemberSet) -> MemberSet | None:
     return periods_of_a_date(schema, date, unit)
 
 
 @rule("Noun", "date rel? Noun? be Verb", "date of Verb", cost=0)
-def date_of(_: Schema, *parts: Members | Verb) -> Members | None:
+def date_of(_: Schema, *parts: MemberSet | Verb) -> MemberSet | None:
     """ "The date the claim was made"."""
-    [verb], owners = only(Verb, parts), only(Members, parts)
+    [verb], owners = only(Verb, parts), only(MemberSet, parts)
     is_plain = verb.date and not verb.where and all(owner.table == verb.table and not owner.where for owner in owners)
-    return Members(verb.table, verb.date) if is_plain else None
+    return MemberSet(verb.table, verb.date) if is_plain else None
 
 
 @rule("Noun", "rows", cost=1.1)
-def rows(schema: Schema) -> list[Members]:
+def rows(schema: Schema) -> list[MemberSet]:
     """ "Records" are those of the tables that nothing else looks up."""
     looked_up = {name.partition(".")[0] for name in schema.references.values()}
     entities = [
@@ -88,19 +88,19 @@ def rows(schema: Schema) -> list[Members]:
         for e in schema.catalog.entities.values()
         if e.name not in looked_up and not e.scenario and not schema.catalog.books
     ]
-    return [Members(entity.name, plural=True) for entity in entities]
+    return [MemberSet(entity.name, plural=True) for entity in entities]
 
 
 @rule("Noun", "Value|Flag", cost=0.9)
-def rows_that_are(schema: Schema, test: Comparison) -> Members | None:
+def rows_that_are(schema: Schema, test: FieldTest) -> MemberSet | None:
     """ "Helmets", "senior citizens"."""
     field = schema.catalog.fields[test.field]
-    is_kind = field.role is Role.CATEGORY or schema.is_row(Members(field.table, field.name))
+    is_kind = field.role is Role.CATEGORY or schema.is_row(MemberSet(field.table, field.name))
     return replace(schema.rows(field.table), where=(test,), plural=True, implied=True) if is_kind else None
 
 
 @rule("Noun", "Adjective Noun", "Period s? Noun")
-def described(schema: Schema, adjective: Where | During, members: Members) -> Members | None:
+def described(schema: Schema, adjective: Criteria | During, members: MemberSet) -> MemberSet | None:
     where = adjective if isinstance(adjective, tuple) else (adjective,)
     is_placed = describes(schema, replace(members, plural=False), where) and not (
         members.unit or only(Rank, members.where)
@@ -109,7 +109,7 @@ def described(schema: Schema, adjective: Where | During, members: Members) -> Me
 
 
 @rule("Noun", "Noun s? Noun", cost=0.5)
-def attribute(schema: Schema, owner: Members, members: Members) -> Members | None:
+def attribute(schema: Schema, owner: MemberSet, members: MemberSet) -> MemberSet | None:
     """ "Customer region", "the supplier's country"."""
     is_owned = (
         (not owner.field or schema.counter(owner))
@@ -124,7 +124,7 @@ def attribute(schema: Schema, owner: Members, members: Members) -> Members | Non
 
 def ends_in_a_claim(node: object, *, is_joined: bool = False) -> bool:
     """In "customers who did not order in 2024", the year belongs to the verb."""
-    described = node.members if isinstance(node, Count) else node
+    described = node.members if isinstance(node, Tally) else node
     where = (
         described
         if isinstance(described, tuple)
@@ -133,19 +133,19 @@ def ends_in_a_claim(node: object, *, is_joined: bool = False) -> bool:
     last = where[-1] if where else None
     if isinstance(last, Threshold) and last.than:
         return ends_in_a_claim(last.than)
-    is_a_verb = (isinstance(last, Comparison) and last.op == "not_blank") or (isinstance(last, Not) and is_joined)
+    is_a_verb = (isinstance(last, FieldTest) and last.op == "not_blank") or (isinstance(last, Not) and is_joined)
     return is_a_verb or any(
         has.members.where or not has.members.plural for has in walk(last, Has) if isinstance(last, Has | Not)
     )
 
 
 @rule("Members", "Members Predicate|Relative")
-def restricted_at_once(schema: Schema, members: Members, where: Where) -> Members | None:
+def restricted_at_once(schema: Schema, members: MemberSet, where: Criteria) -> MemberSet | None:
     return None if ends_in_a_claim(members) and not only(Rank, where) else restricted(schema, members, where)
 
 
 @rule("Members", "Members Predicate|Relative", cost=0.6)
-def restricted(schema: Schema, members: Members, where: Where) -> Members | None:
+def restricted(schema: Schema, members: MemberSet, where: Criteria) -> MemberSet | None:
     is_an_attribute = members.field and any(
         has.members.table == members.table and not has.members.field for has in only(Has, members.where)
     )
@@ -162,36 +162,36 @@ def restricted(schema: Schema, members: Members, where: Where) -> Members | None
 
 
 @rule("Members", "Members including Value", cost=0.1)
-def including(schema: Schema, members: Members, test: Comparison) -> Members | None:
+def including(schema: Schema, members: MemberSet, test: FieldTest) -> MemberSet | None:
     return (
         None
         if schema.is_row(members) and test.field.startswith(f"{members.table}.")
-        else restrict(members, (Has(Members("", where=(test,))),))
+        else restrict(members, (Has(MemberSet("", where=(test,))),))
     )
 
 
 @rule("Superlative", "Extreme Figure", "Extreme Count", "Extreme Movement")
-def by_figure(_: Schema, extreme: str, measure: Measure) -> Rank | None:
+def by_figure(_: Schema, extreme: str, measure: Expression) -> Rank | None:
     is_extreme = getattr(measure, "function", "") in ("max", "min")
     return None if is_extreme else ranking(extreme, measure)
 
 
 @rule("Superlative", "Extreme Move Figure?", "Extreme Move in Figure")
-def by_movement(_: Schema, extreme: str, move: str, measure: Measure | None) -> Rank:
+def by_movement(_: Schema, extreme: str, move: str, measure: Expression | None) -> Rank:
     """The biggest fall is the lowest change."""
-    rank = ranking(extreme, Change(measure or Measure()))
+    rank = ranking(extreme, Change(measure or Expression()))
     return replace(rank, descending=rank.descending == (move != "fell"), by_merit=False)
 
 
 @rule("Superlative", "Extreme of? Members", cost=0.1)
-def by_number(schema: Schema, extreme: str, members: Members) -> Rank | None:
+def by_number(schema: Schema, extreme: str, members: MemberSet) -> Rank | None:
     is_countable = extreme in ("most", "fewest") and members.plural and not only(Rank, members.where)
-    return ranking(extreme, Count(replace(members, plural=False))) if is_countable else None
+    return ranking(extreme, Tally(replace(members, plural=False))) if is_countable else None
 
 
 @rule("Superlative", "Extreme common")
 def by_frequency(_: Schema, extreme: str) -> Rank | None:
-    return ranking(extreme, Count()) if extreme in ("most", "fewest") else None
+    return ranking(extreme, Tally()) if extreme in ("most", "fewest") else None
 
 
 @rule("Superlative", "Extreme popular")
@@ -202,102 +202,102 @@ def by_demand(schema: Schema, extreme: str) -> Rank | None:
 
 
 @rule("Superlative", "Recent Date", "Recent Verb", "Extreme Date")
-def by_date(schema: Schema, end: str, named: Members | Verb) -> Rank | None:
-    date = named.field if isinstance(named, Members) else None if named.where else named.date
-    return Rank(Amount(named.table, column=date), end in ("latest", "high")) if date else None
+def by_date(schema: Schema, end: str, named: MemberSet | Verb) -> Rank | None:
+    date = named.field if isinstance(named, MemberSet) else None if named.where else named.date
+    return Rank(Quantity(named.table, column=date), end in ("latest", "high")) if date else None
 
 
 @rule("Superlative", "Superlative Number", "Superlative top Number")
-def limited(_: Schema, rank: Rank, number: Number) -> Rank | None:
+def limited(_: Schema, rank: Rank, number: Numeral) -> Rank | None:
     return replace(rank, limit=int(number.value)) if is_count(number) and not rank.limit else None
 
 
 @rule("Top", "Extreme Number?")
-def top(_: Schema, extreme: str, number: Number | None) -> Rank | None:
+def top(_: Schema, extreme: str, number: Numeral | None) -> Rank | None:
     if extreme in ("most", "fewest") or (number and not is_count(number)):
         return None
     return replace(ranking(extreme), limit=int(number.value) if number else None)
 
 
 @rule("Noun", "Top|Superlative Noun", cost=0.1)
-def ranked(schema: Schema, rank: Rank, members: Members) -> Members | None:
+def ranked(schema: Schema, rank: Rank, members: MemberSet) -> MemberSet | None:
     field = schema.field(members.field)
-    is_an_amount = field and field.role is Role.MEASURE and not isinstance(rank.by, Count)
+    is_an_amount = field and field.role is Role.MEASURE and not isinstance(rank.by, Tally)
     return None if is_an_amount else restrict(members, (rank,))
 
 
 @rule("Noun", "Number Noun", "top Number Noun")
-def several(_: Schema, number: Number, members: Members) -> Members | None:
+def several(_: Schema, number: Numeral, members: MemberSet) -> MemberSet | None:
     fits = is_count(number) and (members.plural or number.value == 1 or only(Rank, members.where))
     return restrict(members, (Rank(limit=int(number.value)),)) if fits else None
 
 
 @rule("Noun", "Recent Number? Noun", cost=0.1)
-def latest(schema: Schema, end: str, number: Number | None, members: Members) -> Members | None:
+def latest(schema: Schema, end: str, number: Numeral | None, members: MemberSet) -> MemberSet | None:
     time = schema.catalog.entities[members.table].time if members.table else None
     if not time or not schema.is_thing(members) or (number and not is_count(number)):
         return None
-    date = Amount(schema.catalog.fields[time].table, column=time)
+    date = Quantity(schema.catalog.fields[time].table, column=time)
     return restrict(members, (Rank(date, end == "latest", int(number.value) if number else None),))
 
 
 @rule("Noun", "Top single Figure", cost=0.1)
 @rule("Noun", "Top Figure", cost=0.9)
-def largest_rows(schema: Schema, rank: Rank, measure: Measure) -> Members | None:
+def largest_rows(schema: Schema, rank: Rank, measure: Expression) -> MemberSet | None:
     """ "The largest single expense" is a row."""
-    if not isinstance(measure, Amount) or not schema.is_money(measure) or not schema.is_additive(measure):
+    if not isinstance(measure, Quantity) or not schema.is_money(measure) or not schema.is_additive(measure):
         return None
-    return Members(measure.table, where=(replace(rank, by=measure),))
+    return MemberSet(measure.table, where=(replace(rank, by=measure),))
 
 
 @rule("Noun", "Top Figure", cost=0.1)
-def largest_accounts(schema: Schema, rank: Rank, measure: Measure) -> Members | None:
+def largest_accounts(schema: Schema, rank: Rank, measure: Expression) -> MemberSet | None:
     """ "Our biggest expenses" are accounts."""
     account = schema.account(measure)
     return (
-        Members(measure.table, account, where=(replace(rank, by=measure),))
-        if account and isinstance(measure, Amount)
+        MemberSet(measure.table, account, where=(replace(rank, by=measure),))
+        if account and isinstance(measure, Quantity)
         else None
     )
 
 
 @rule("Members", "Members basis Measure")
-def ranked_on(schema: Schema, members: Members, measure: Measure) -> Members | None:
+def ranked_on(schema: Schema, members: MemberSet, measure: Expression) -> MemberSet | None:
     return ranked_by(schema, members, measure) if only(Rank, members.where) else None
 
 
 @rule("Members", "Members by Measure", "Members sort by Measure")
-def ranked_by(_: Schema, members: Members, measure: Measure) -> Members | None:
+def ranked_by(_: Schema, members: MemberSet, measure: Expression) -> MemberSet | None:
     is_told = any(not is_unsaid(rank.by) for rank in only(Rank, members.where))
     return (
         None
-        if is_told or (measure == Count() and not only(Rank, members.where))
+        if is_told or (measure == Tally() and not only(Rank, members.where))
         else restrict(members, (Rank(measure),))
     )
 
 
 @rule("Fact", "Superlative", "Superlative of? all", cost=0)
-def leading(_: Schema, rank: Rank) -> Where:
+def leading(_: Schema, rank: Rank) -> Criteria:
     return (rank,)
 
 
 @rule("Fact", "Figure|Date be Extreme|Recent")
-def that_is_extreme(schema: Schema, named: Measure | Members, extreme: str) -> Where | None:
-    rank = by_date(schema, extreme, named) if isinstance(named, Members) else by_figure(schema, extreme, named)
+def that_is_extreme(schema: Schema, named: Expression | MemberSet, extreme: str) -> Criteria | None:
+    rank = by_date(schema, extreme, named) if isinstance(named, MemberSet) else by_figure(schema, extreme, named)
     return (rank,) if rank else None
 
 
 @rule("Predicate", "rel? be Extreme", "rel? aux? perform Extreme", cost=0.2)
-def is_best(_: Schema, extreme: str) -> Where | None:
+def is_best(_: Schema, extreme: str) -> Criteria | None:
     return None if extreme in ("most", "fewest") else (ranking(extreme),)
 
 
 @rule("Predicate", "rel? take? to? makeup Number of Measure")
-def making_up(_: Schema, number: Number, measure: Measure) -> Where | None:
+def making_up(_: Schema, number: Numeral, measure: Expression) -> Criteria | None:
     return (Rank(measure, True, reaching=number.value),) if number.percent and 0 < number.value < 1 else None
 
 
 @rule("Adjective", "new", cost=0.1)
-def newcomers(_: Schema) -> Where:
+def newcomers(_: Schema) -> Criteria:
     """Assembly dates it: their first row is in the question's period."""
     return (Threshold(NEWNESS, "is"),)

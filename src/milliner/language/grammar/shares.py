@@ -5,22 +5,22 @@ from dataclasses import replace
 from milliner.language.chart import rule
 from milliner.language.grammar.measures import aggregate, count, done, periodic
 from milliner.language.grammar.nouns import is_count
-from milliner.language.lexicon import Number
+from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
-    Against,
     Change,
-    Comparison,
-    Count,
+    Criteria,
     During,
     Each,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
     Planned,
     Share,
-    Where,
+    Tally,
+    Versus,
     Window,
     is_unsaid,
     only,
@@ -30,55 +30,55 @@ from milliner.language.tree import (
 )  # fmt: skip
 
 
-def _share(schema: Schema, measure: Measure, part: Where) -> Measure | None:
+def _share(schema: Schema, measure: Expression, part: Criteria) -> Expression | None:
     """A period is of the whole too, unless it is all that picks out the part."""
     rows = part[0].members.where if len(part) == 1 and isinstance(part[0], Has) else part
     periods = tuple(p for p in only(During, rows) if not p.date and rows[1:])
-    if isinstance(measure, Count) and schema.is_row(measure.members) and not schema.is_event(measure.members):
+    if isinstance(measure, Tally) and schema.is_row(measure.members) and not schema.is_event(measure.members):
         periods = ()
     if periods and rows is not part:
         part = (Has(replace(only(Has, part)[0].members, where=without(During, rows))),)
     elif periods:
         part = without(During, part)
-    if not part or only(Against, part) or isinstance(measure, Share):
+    if not part or only(Versus, part) or isinstance(measure, Share):
         return None
     return Share(unrestricted(measure), part, where=(*measure.where, *periods))
 
 
 @rule("Whole", "Measure", cost=0)
 @rule("Whole", "total", cost=0.2)
-def whole(_: Schema, measure: Measure | None = None) -> Measure:
-    return measure or Measure()
+def whole(_: Schema, measure: Expression | None = None) -> Expression:
+    return measure or Expression()
 
 
 @rule("Whole", "Members", cost=0.1)
-def whole_number(schema: Schema, members: Members) -> Measure | None:
+def whole_number(schema: Schema, members: MemberSet) -> Expression | None:
     return count(schema, members) if schema.is_thing(members) else None
 
 
 @rule("Figure", "share of Whole rel? Claim", "prep Whole comma? ask? share Claim", cost=0)
 @rule("Figure", "share of Whole Predicate", cost=0.7)
-def share_that(schema: Schema, measure: Measure, part: Where) -> Measure | None:
+def share_that(schema: Schema, measure: Expression, part: Criteria) -> Expression | None:
     """ "What share of West sales is furniture?" What comes before the verb is the whole."""
     return _share(schema, measure, part)
 
 
 @rule("Figure", "Adjective s? share of|in Whole", "Adjective share", cost=0.1)
 @rule("Figure", "share of Adjective Whole", "Adjective Whole share", cost=1.1)
-def share_of(schema: Schema, part: Where, measure: Measure | None = None) -> Measure | None:
-    return _share(schema, measure or Measure(), part)
+def share_of(schema: Schema, part: Criteria, measure: Expression | None = None) -> Expression | None:
+    return _share(schema, measure or Expression(), part)
 
 
 @rule("Figure", "share of Whole", "Whole as? share", "Whole as share of total", "share of? total?", cost=1.3)
-def share_of_total(_: Schema, measure: Measure | None = None) -> Measure | None:
-    measure = measure or Measure()
+def share_of_total(_: Schema, measure: Expression | None = None) -> Expression | None:
+    measure = measure or Expression()
     return None if isinstance(measure, Share) else Share(unrestricted(measure), where=measure.where)
 
 
 @rule("Figure", "Whole|Value as|be share of Whole|Value", "ratio of Whole out_of Whole")
-def as_a_share(schema: Schema, left: Measure | Comparison, right: Measure | Comparison) -> Measure | None:
+def as_a_share(schema: Schema, left: Expression | FieldTest, right: Expression | FieldTest) -> Expression | None:
     """A side that names no figure has the other's, unless it is an account of its own, as rent is beside revenue."""
-    part, base = (Measure(where=(side,)) if isinstance(side, Comparison) else side for side in (left, right))
+    part, base = (Expression(where=(side,)) if isinstance(side, FieldTest) else side for side in (left, right))
     if is_unsaid(part):
         part = restrict(schema.of_named_accounts(part.where) or unrestricted(base), part.where)
     if is_unsaid(base):
@@ -97,7 +97,7 @@ def as_a_share(schema: Schema, left: Measure | Comparison, right: Measure | Comp
 
 
 @rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.5)
-def share_used(schema: Schema, plan: Measure, verb: Verb) -> Measure | None:
+def share_used(schema: Schema, plan: Expression, verb: Verb) -> Expression | None:
     """ "What share of the budget did we spend?" """
     actual = done(schema, verb)
     if actual is None or not (isinstance(plan, Planned) or getattr(schema.metric(plan), "scenario", None)):
@@ -107,59 +107,59 @@ def share_used(schema: Schema, plan: Measure, verb: Verb) -> Measure | None:
 
 
 @rule("Figure", "Adjective rate", "rate of Adjective", cost=0.1)
-def rate(schema: Schema, part: Where) -> Measure | None:
+def rate(schema: Schema, part: Criteria) -> Expression | None:
     """ "Churn rate" is the share of rows that are so."""
     tables = schema.tables(part)
-    return Share(Count(schema.rows(tables[0])), part) if len(tables) == 1 else None
+    return Share(Tally(schema.rows(tables[0])), part) if len(tables) == 1 else None
 
 
 @rule("Figure", "Noun Adjective rate", cost=0.1)
-def rate_of_things(schema: Schema, members: Members, part: Where) -> Measure | None:
+def rate_of_things(schema: Schema, members: MemberSet, part: Criteria) -> Expression | None:
     """ "Order cancellation rate"."""
-    return Share(Count(replace(members, plural=False)), part) if schema.is_thing(members) else None
+    return Share(Tally(replace(members, plural=False)), part) if schema.is_thing(members) else None
 
 
 @rule("Figure", "Flag", cost=0.7)
-def incidence(schema: Schema, flag: Comparison) -> Measure | None:
+def incidence(schema: Schema, flag: FieldTest) -> Expression | None:
     """ "Churn by gender"."""
     return rate(schema, (flag,))
 
 
 @rule("Figure", "Measure in|for Function Unit", cost=-0.3)
-def in_a_usual_one(schema: Schema, measure: Measure, function: str, unit: str) -> Measure | None:
+def in_a_usual_one(schema: Schema, measure: Expression, function: str, unit: str) -> Expression | None:
     """ "Spend in an average month"."""
     return aggregate(schema, function, periodic(schema, unit, measure)) if function in ("avg", "median") else None
 
 
 @rule("Figure", "Value rate", cost=0.1)
-def rate_of_decided(schema: Schema, test: Comparison) -> Measure | None:
+def rate_of_decided(schema: Schema, test: FieldTest) -> Expression | None:
     """A win rate is usually of those that were won or lost."""
     field = schema.catalog.fields[test.field]
     decided = tuple(value for value in field.values if schema.is_called(value, "outcomes"))
     if not set(test.values) < set(decided):
         return None
-    return Share(Count(schema.rows(field.table)), (test,), where=(Comparison(field.name, values=decided),))
+    return Share(Tally(schema.rows(field.table)), (test,), where=(FieldTest(field.name, values=decided),))
 
 
 @rule("Movement", "Figure share? Movement", cost=0.05)
 @rule("Movement", "Movement in|of Figure", cost=0.02)
-def movement_in(_: Schema, *parts: Measure) -> Measure | None:
+def movement_in(_: Schema, *parts: Expression) -> Expression | None:
     changes = [part for part in parts if isinstance(part, Change) and is_unsaid(part.of)]
     others = [part for part in parts if not isinstance(part, Change)]
     return replace(changes[0], of=unrestricted(others[0]), where=others[0].where) if changes and others else None
 
 
 @rule("Movement", "Difference", cost=0.2)
-def movement(_: Schema, kind: str) -> Measure:
-    return Change(Measure(), relative=kind == "relative")
+def movement(_: Schema, kind: str) -> Expression:
+    return Change(Expression(), relative=kind == "relative")
 
 
 @rule("Figure", "Running of? Figure", "Number Unit Running of? Figure", "Figure Running")
-def running(_: Schema, *parts: Number | str | Measure) -> Measure | None:
-    [measure], numbers, (*units, function) = only(Measure, parts), only(Number, parts), only(str, parts)
+def running(_: Schema, *parts: Numeral | str | Expression) -> Expression | None:
+    [measure], numbers, (*units, function) = only(Expression, parts), only(Numeral, parts), only(str, parts)
     if bool(numbers) == (function == "running") or not all(map(is_count, numbers)):
         return None
-    each = tuple(Each(Members("", unit=unit.removesuffix("s"))) for unit in units)
+    each = tuple(Each(MemberSet("", unit=unit.removesuffix("s"))) for unit in units)
     return Window(
         function, unrestricted(measure), int(numbers[0].value) if numbers else None, where=measure.where + each
     )

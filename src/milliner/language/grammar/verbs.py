@@ -5,25 +5,25 @@ from dataclasses import replace
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound, threshold
 from milliner.language.grammar.nouns import ranking, same
-from milliner.language.lexicon import Number
+from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb, presence
 from milliner.language.tree import (
-    Against,
-    Aggregate,
-    Amount,
+    Aggregation,
     Change,
-    Comparison,
-    Condition,
+    Criteria,
+    Criterion,
     During,
+    Expression,
+    FieldTest,
     Has,
-    Measure,
-    Members,
+    MemberSet,
     Not,
+    Quantity,
     Rank,
     Senseless,
     Threshold,
-    Where,
+    Versus,
     conjoin,
     filled_with,
     only,
@@ -55,7 +55,7 @@ def made(schema: Schema) -> list[Verb]:
 
 
 @rule("Verb", "Flag", cost=0.3)
-def flagged(_: Schema, flag: Comparison) -> Verb:
+def flagged(_: Schema, flag: FieldTest) -> Verb:
     return Verb(where=(flag,))
 
 
@@ -66,7 +66,7 @@ def light_verb(_: Schema, verb: Verb) -> Verb | None:
 
 
 @rule("Verb", "Verb prep|by|with? Value", "Verb prep? Period", "Verb by|prep? Superlative", cost=0.03)
-def governing(_: Schema, verb: Verb, condition: Condition) -> Verb | None:
+def governing(_: Schema, verb: Verb, condition: Criterion) -> Verb | None:
     is_second = any(getattr(c, "field", type(c)) == getattr(condition, "field", type(condition)) for c in verb.where)
     return (
         None
@@ -76,7 +76,7 @@ def governing(_: Schema, verb: Verb, condition: Condition) -> Verb | None:
 
 
 @rule("Verb", "Verb Fact", "Verb with Fact", "Verb aside Period", cost=0.1)
-def governing_a_fact(_: Schema, verb: Verb, fact: Where | During) -> Verb | None:
+def governing_a_fact(_: Schema, verb: Verb, fact: Criteria | During) -> Verb | None:
     where = fact if isinstance(fact, tuple) else (Not((fact,)),)
     if any(has.members.table == verb.table and not has.members.field for has in only(Has, where)):
         return None
@@ -84,7 +84,7 @@ def governing_a_fact(_: Schema, verb: Verb, fact: Where | During) -> Verb | None
 
 
 @rule("Verb", "Verb prep|by Members", cost=0.15)
-def governing_members(schema: Schema, verb: Verb, members: Members) -> Verb | None:
+def governing_members(schema: Schema, verb: Verb, members: MemberSet) -> Verb | None:
     is_told = members.table and (members.where or not members.field)
     return replace(verb, where=conjoin(verb.where, (Has(replace(members, plural=False)),))) if is_told else None
 
@@ -97,69 +97,69 @@ def so_much(schema: Schema, verb: Verb, limit: Bound) -> Verb | None:
 
 
 @rule("Verb", "Verb Extreme vague?", "Verb Extreme Value")
-def the_most(schema: Schema, verb: Verb, extreme: str, kind: Comparison | None = None) -> list[Verb] | None:
+def the_most(schema: Schema, verb: Verb, extreme: str, kind: FieldTest | None = None) -> list[Verb] | None:
     """To sell the most may be by value or by number. To sell the most bikes is by number."""
     if verb.measure is None and not verb.table:
         return None
     units = schema.concept(["quantity"]) if verb.measure == schema.concept(["revenue"]) and extreme != "best" else None
-    measures = [units] if units and kind else [verb.measure or Measure()]
+    measures = [units] if units and kind else [verb.measure or Expression()]
     return [replace(verb, where=conjoin(verb.where, (ranking(extreme, m), *filter(None, [kind])))) for m in measures]
 
 
 @rule("Verb", "Verb Recent")
 def most_recently(_: Schema, verb: Verb, end: str) -> Verb | None:
-    rank = Rank(Amount(verb.table, column=verb.date), end == "latest")
+    rank = Rank(Quantity(verb.table, column=verb.date), end == "latest")
     return replace(verb, date=None, where=conjoin(verb.where, (rank,))) if verb.date else None
 
 
 @rule("Verb", "Verb Later Date")
-def relative_to_a_date(_: Schema, verb: Verb, op: Operator, other: Members) -> Verb | None:
+def relative_to_a_date(_: Schema, verb: Verb, op: Operator, other: MemberSet) -> Verb | None:
     """ "Shipped after the required date"."""
-    test = Comparison(verb.date or "", op, than=other.field)
+    test = FieldTest(verb.date or "", op, than=other.field)
     return replace(verb, where=conjoin(verb.where, (test,))) if verb.date and verb.date != other.field else None
 
 
 @rule("Verb", "Verb Timely", cost=0.3)
 def late(schema: Schema, verb: Verb, op: Operator) -> Verb | None:
     deadline = schema.deadline(verb.table)
-    return relative_to_a_date(schema, verb, op, Members(verb.table, deadline)) if deadline else None
+    return relative_to_a_date(schema, verb, op, MemberSet(verb.table, deadline)) if deadline else None
 
 
 @rule("Adjective", "Timely", cost=0.7)
-def lateness(schema: Schema, op: Operator) -> list[Where]:
+def lateness(schema: Schema, op: Operator) -> list[Criteria]:
     dates = (f for f in schema.catalog.fields.values() if f.first and schema.is_called(f.label, "fulfilment"))
     pairs = (
         (field, schema.deadline(field.table)) for field in dates if not schema.is_called(field.label, "prospective")
     )
-    return [(Comparison(field.name, op, than=deadline),) for field, deadline in pairs if deadline]
+    return [(FieldTest(field.name, op, than=deadline),) for field, deadline in pairs if deadline]
 
 
-def did(schema: Schema, verb: Verb) -> Where:
+def did(schema: Schema, verb: Verb) -> Criteria:
     """A ranking, or a bound on a total, is on the subject itself. The rest must all hold of one of its rows."""
     own = [condition for condition in verb.where if isinstance(condition, Rank | Threshold)]
     rows = without((Rank, Threshold), verb.where)
-    if verb.weak and verb.date and not only(During, rows) and not any(test.than for test in only(Comparison, rows)):
+    if verb.weak and verb.date and not only(During, rows) and not any(test.than for test in only(FieldTest, rows)):
         raise Senseless
     if date := schema.field(verb.date):
         dated = tuple(replace(c, date=c.date or date.name) if isinstance(c, During) else c for c in rows)
-        rows = dated if without((During, Comparison), rows) != rows else (*rows, presence(date))
+        rows = dated if without((During, FieldTest), rows) != rows else (*rows, presence(date))
     if verb.is_a_balance and verb.measure and verb.table and not own:
         own = [Threshold(verb.measure, "gt", (0,))]
     if own:
         return tuple(_on_rows(condition, rows) for condition in own)
     if rows and not verb.table and all(isinstance(condition, Has | Not) for condition in rows):
         return rows
-    return (Has(Members(verb.table, where=rows)),) if rows or verb.table else ()
+    return (Has(MemberSet(verb.table, where=rows)),) if rows or verb.table else ()
 
 
-def _on_rows(condition: Rank | Threshold, rows: Where) -> Condition:
+def _on_rows(condition: Rank | Threshold, rows: Criteria) -> Criterion:
     if isinstance(condition, Rank):
         return replace(condition, by=restrict(condition.by, rows))
     return replace(condition, measure=restrict(condition.measure, rows))
 
 
 @rule("Claim", "aux|have? Negation? be? Verb")
-def claim(schema: Schema, negation: str | None, verb: Verb) -> Where | None:
+def claim(schema: Schema, negation: str | None, verb: Verb) -> Criteria | None:
     where = did(schema, verb)
     if negation and verb.date and not verb.where and not schema.catalog.fields[verb.date].blanks:
         return None
@@ -167,19 +167,19 @@ def claim(schema: Schema, negation: str | None, verb: Verb) -> Where | None:
 
 
 @rule("Claim", "be Negation Verb", "have be Negation Verb", "aux Negation have be? Verb")
-def denial(schema: Schema, negation: str, verb: Verb) -> Where | None:
+def denial(schema: Schema, negation: str, verb: Verb) -> Criteria | None:
     return claim(schema, negation, verb)
 
 
 @rule("Claim", "aux|have? Verb none Members|Value", "aux|have? Verb neither Value")
-def denied_object(schema: Schema, verb: Verb, named: Members | Comparison) -> Where | None:
+def denied_object(schema: Schema, verb: Verb, named: MemberSet | FieldTest) -> Criteria | None:
     """ "Placed no orders", "bought neither Bolt nor Clamp"."""
-    condition = named if isinstance(named, Comparison) else Has(replace(named, plural=False))
+    condition = named if isinstance(named, FieldTest) else Has(replace(named, plural=False))
     return claim(schema, "not", replace(verb, where=(*verb.where, condition)))
 
 
 @rule("Claim", "aux|have? Verb comma? and|but Negation prep? Value|Period", cost=-0.4)
-def contrast(schema: Schema, verb: Verb, _: str, other: Comparison | During) -> Where | None:
+def contrast(schema: Schema, verb: Verb, _: str, other: FieldTest | During) -> Criteria | None:
     """ "Bought bikes in 2024 but not in 2025": the second takes the place of its like."""
     kept = tuple(c for c in verb.where if getattr(c, "field", type(c)) != getattr(other, "field", type(other)))
     if kept == verb.where or _is_inside(schema, other, verb.where):
@@ -187,138 +187,140 @@ def contrast(schema: Schema, verb: Verb, _: str, other: Comparison | During) -> 
     return (*did(schema, verb), Not(did(schema, replace(verb, where=(*kept, other)))))
 
 
-def _is_inside(schema: Schema, other: Condition, where: Where) -> bool:
+def _is_inside(schema: Schema, other: Criterion, where: Criteria) -> bool:
     """In "in 2024 but not in December", December is only left out."""
     periods = [schema.period(during.periods[0]) for during in only(During, (other, *where))]
     return isinstance(other, During) and len({period and period.grain for period in periods}) > 1
 
 
 @rule("Claim", "aux|have? only Verb")
-def only_that(schema: Schema, verb: Verb) -> Where | None:
-    tests = tuple(only(Comparison, verb.where))
-    others = replace(verb, where=(*without(Comparison, verb.where), Not(tests)))
+def only_that(schema: Schema, verb: Verb) -> Criteria | None:
+    tests = tuple(only(FieldTest, verb.where))
+    others = replace(verb, where=(*without(FieldTest, verb.where), Not(tests)))
     return (*did(schema, verb), Not(did(schema, others))) if len(tests) == 1 else None
 
 
 @rule("Claim", "aux|have? Negation? have Fact")
 @rule("Predicate", "with Negation? Fact")
-def possession(_: Schema, negation: str | None, fact: Where) -> Where | None:
+def possession(_: Schema, negation: str | None, fact: Criteria) -> Criteria | None:
     """What an order "has" is on any one of its lines."""
-    tests = only(Comparison, fact)
-    where = (*(Has(Members("", where=(test,))) for test in tests), *without(Comparison, fact))
+    tests = only(FieldTest, fact)
+    where = (*(Has(MemberSet("", where=(test,))) for test in tests), *without(FieldTest, fact))
     return where if not negation else None if only(Rank, where) else (Not(where),)
 
 
 @rule("Claim", "have none Fact")
 @rule("Predicate", "without Fact", "Predicate and|but none|without Fact")
-def lack(schema: Schema, *parts: Where) -> Where | None:
+def lack(schema: Schema, *parts: Criteria) -> Criteria | None:
     absent = possession(schema, "no", parts[-1])
     return absent and (*(parts[0] if parts[1:] else ()), *absent)
 
 
 @rule("Claim", "have|with Value comma? and|but Negation Value", cost=0)
-def one_but_not_another(schema: Schema, test: Comparison, negation: str, other: Comparison) -> Where | None:
+def one_but_not_another(schema: Schema, test: FieldTest, negation: str, other: FieldTest) -> Criteria | None:
     return contrast(schema, Verb(where=(test,)), negation, other)
 
 
 @rule("Claim", "be Negation Predicate", "aux Negation be Predicate", cost=0.1)
-def is_not(_: Schema, __: str, where: Where) -> Where | None:
+def is_not(_: Schema, __: str, where: Criteria) -> Criteria | None:
     return (Not(where),) if where and not only(Rank, where) else None
 
 
 @rule("Claim", "be Members", cost=0.2)
-def is_a(_: Schema, members: Members) -> Where | None:
+def is_a(_: Schema, members: MemberSet) -> Criteria | None:
     return (Has(replace(members, plural=False)),) if members.where and not only(Rank, members.where) else None
 
 
 @rule("Claim", "Claim comma? and|but Predicate", cost=0.05)
-def and_also(_: Schema, first: Where, second: Where) -> Where | None:
+def and_also(_: Schema, first: Criteria, second: Criteria) -> Criteria | None:
     return conjoin(first, second) if first and second else None
 
 
 @rule("Relative", "rel Value aux? Negation? Verb", "rel Members aux? Negation? Verb", cost=0.2)
 @rule("Predicate", "Value aux Negation Verb", cost=0.2)
-def done_by(schema: Schema, subject: Comparison | Members, negation: str | None, verb: Verb) -> Where | None:
+def done_by(schema: Schema, subject: FieldTest | MemberSet, negation: str | None, verb: Verb) -> Criteria | None:
     """ "Products that Sony does not make"."""
-    if isinstance(subject, Members) and subject.field and not subject.where:
+    if isinstance(subject, MemberSet) and subject.field and not subject.where:
         return None
-    condition = subject if isinstance(subject, Comparison) else Has(replace(subject, plural=False))
+    condition = subject if isinstance(subject, FieldTest) else Has(replace(subject, plural=False))
     return claim(schema, negation, replace(verb, where=(*verb.where, condition)))
 
 
 @rule("Claim", "aux|have? first Verb", "aux|have? Verb first_time", cost=0)
-def for_the_first_time(schema: Schema, verb: Verb) -> Where | None:
+def for_the_first_time(schema: Schema, verb: Verb) -> Criteria | None:
     """ "First ordered in 2024"."""
     periods, entity = only(During, verb.where), schema.catalog.entities.get(verb.table)
     date = verb.date or (entity and entity.time)
     if not date or len(periods) != 1:
         return None
-    earliest = Aggregate("min", Amount(verb.table, column=date), where=without(During, verb.where))
+    earliest = Aggregation("min", Quantity(verb.table, column=date), where=without(During, verb.where))
     return (Threshold(earliest, "is", periods[0].periods),)
 
 
 @rule("Claim", "link|have? Recent Noun be|link? prep? Period", cost=0)
-def first_one(schema: Schema, end: str, members: Members, period: During) -> Where | None:
+def first_one(schema: Schema, end: str, members: MemberSet, period: During) -> Criteria | None:
     """ "Placed their first order in 2024", "whose last order was before June"."""
     if not schema.is_event(members):
         return None
-    date = Amount(members.table, column=schema.catalog.entities[members.table].time)
-    return (Threshold(Aggregate("max" if end == "latest" else "min", date, where=members.where), "is", period.periods),)
+    date = Quantity(members.table, column=schema.catalog.entities[members.table].time)
+    return (
+        Threshold(Aggregation("max" if end == "latest" else "min", date, where=members.where), "is", period.periods),
+    )
 
 
 @rule("Fact", "Figure be? prep? Period", cost=0)
-def first_date(schema: Schema, measure: Measure, period: During) -> Where | None:
+def first_date(schema: Schema, measure: Expression, period: During) -> Criteria | None:
     """ "Earliest order date in 2024"."""
-    date = schema.field(getattr(measure.of, "column", None)) if isinstance(measure, Aggregate) else None
+    date = schema.field(getattr(measure.of, "column", None)) if isinstance(measure, Aggregation) else None
     return (Threshold(measure, "is", period.periods),) if date and date.first and not period.date else None
 
 
 @rule("Claim", "aux|have|be? Move", cost=0.1)
-def moved(_: Schema, move: str) -> Where:
+def moved(_: Schema, move: str) -> Criteria:
     """Of members, it keeps those that moved that way. Of a figure, it is only what the question supposes."""
     ops: dict[str, Operator] = {"rose": "gt", "fell": "lt"}
-    return (Threshold(Change(Measure()), ops.get(move, "is_not"), (0,)),)
+    return (Threshold(Change(Expression()), ops.get(move, "is_not"), (0,)),)
 
 
 @rule("Claim", "aux|have|be? Move Extreme", "aux|have|be? Move Extreme prep Figure")
-def moved_most(_: Schema, move: str, extreme: str, measure: Measure | None = None) -> Where:
-    rank = ranking(extreme, Change(measure or Measure()))
+def moved_most(_: Schema, move: str, extreme: str, measure: Expression | None = None) -> Criteria:
+    rank = ranking(extreme, Change(measure or Expression()))
     return (replace(rank, descending=rank.descending == (move != "fell"), by_merit=False),)
 
 
 @rule("Claim", "aux|have|be? Move fastest")
-def moved_fastest(_: Schema, move: str) -> Where:
-    return (Rank(Change(Measure(), relative=True), move != "fell"),)
+def moved_fastest(_: Schema, move: str) -> Criteria:
+    return (Rank(Change(Expression(), relative=True), move != "fell"),)
 
 
 @rule("Claim", "aux|have|be? Move by? Op Number")
-def moved_by(_: Schema, move: str, op: Operator, number: Number) -> Where | None:
+def moved_by(_: Schema, move: str, op: Operator, number: Numeral) -> Criteria | None:
     flipped: dict[str, Operator] = {"gt": "lt", "gte": "lte"}
     if op not in flipped or move == "changed":
         return None
-    change = Change(Measure(), number.percent)
+    change = Change(Expression(), number.percent)
     return (
         Threshold(change, op, (number.value,)) if move == "rose" else Threshold(change, flipped[op], (-number.value,)),
     )
 
 
 @rule("Fact", "Move Figure", "Move in Figure", "Figure be? Move", cost=0.3)
-def moving(schema: Schema, *parts: str | Measure) -> Where | None:
+def moving(schema: Schema, *parts: str | Expression) -> Criteria | None:
     """ "Declining sales"."""
-    [move], [measure] = only(str, parts), only(Measure, parts)
+    [move], [measure] = only(str, parts), only(Expression, parts)
     return None if move == "changed" else filled_with(measure, moved(schema, move))
 
 
 @rule("Claim", "aux|have|be? Op|Merit Scenario by? Extreme", cost=0.1)
-def furthest_from_plan(_: Schema, op: str, plan: Against, extreme: str) -> Where | None:
+def furthest_from_plan(_: Schema, op: str, plan: Versus, extreme: str) -> Criteria | None:
     is_over = op in ("gt", "better")
     return (
-        (Rank(Change(Measure()), is_over, by_merit=op in ("better", "worse")), plan)
+        (Rank(Change(Expression()), is_over, by_merit=op in ("better", "worse")), plan)
         if extreme in ("most", "high")
         else None
     )
 
 
 @rule("Predicate", "be? Extreme Op|Merit Scenario", cost=-0.5)
-def most_over_plan(schema: Schema, extreme: str, op: str, plan: Against) -> Where | None:
+def most_over_plan(schema: Schema, extreme: str, op: str, plan: Versus) -> Criteria | None:
     return furthest_from_plan(schema, op, plan, extreme)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from milliner.evidence.claims import Item
 from milliner.language.follow_ups import follow
-from milliner.language.parser import Outcome, Parser
-from milliner.language.reading import Doubt, Reading
-from milliner.language.tree import Question
+from milliner.language.parser import Parser, ParseResult
+from milliner.language.reading import Reading, Unresolved
+from milliner.language.tree import QuestionTree
 from milliner.memory.history import Turn
 from milliner.memory.recall import Memories, lesson_used
 from milliner.memory.similarity import mentions, words_of
@@ -17,7 +17,7 @@ from milliner.semantic.catalog import Match
 MOST_IN_SHORT = 2
 
 
-def read_in_context(text: str, parser: Parser, matches: Sequence[Match], memories: Memories) -> Outcome:
+def read_in_context(text: str, parser: Parser, matches: Sequence[Match], memories: Memories) -> ParseResult:
     last = next((turn for turn in reversed(memories.turns) if turn.scope), None)
     if last is None:
         return parser.read(text, matches)
@@ -38,7 +38,7 @@ def read_in_context(text: str, parser: Parser, matches: Sequence[Match], memorie
     return alone
 
 
-def _tree_of(turn: Turn, parser: Parser) -> Question | None:
+def _tree_of(turn: Turn, parser: Parser) -> QuestionTree | None:
     """Its reading is read again, so that the tree holds nothing that this user's catalog lacks."""
     filters = (wanted for query in (turn.query, turn.versus) if query for wanted in query.every_filter())
     named = (
@@ -56,13 +56,13 @@ def _tree_of(turn: Turn, parser: Parser) -> Question | None:
     return same[0].question if same else outcome[0].question if is_whole else None
 
 
-def _noted(outcome: Outcome, note: Note) -> Outcome:
-    if isinstance(outcome, Doubt):
+def _noted(outcome: ParseResult, note: Note) -> ParseResult:
+    if isinstance(outcome, Unresolved):
         return replace(outcome, readings=tuple(reading.noting(note) for reading in outcome.readings))
     return [reading.noting(note) for reading in outcome]
 
 
-def taught(doubt: Doubt, text: str, memories: Memories) -> Reading | None:
+def taught(doubt: Unresolved, text: str, memories: Memories) -> Reading | None:
     """The reading that holds what the user chose, when these words were last in doubt."""
     lesson = memories.meaning_of(doubt.words) if doubt.words else None
     if lesson is None or not doubt.readings:

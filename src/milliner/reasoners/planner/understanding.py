@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from milliner.evidence.artifacts import Grid
 from milliner.language.parser import parser_of
-from milliner.language.reading import Doubt, Reading, agree, rivalry
+from milliner.language.reading import Reading, Unresolved, agree, rivalry
 from milliner.language.suggestions import asks_what_to_ask, starter_questions
 from milliner.notes import basis
 from milliner.reasoners.dialogue import Stuck, ask
@@ -29,8 +29,8 @@ def understand(job: Job) -> Script[Reading]:
             )
             continue
         outcome = read_in_context(text, parser, matches, job.memories)
-        found = outcome if isinstance(outcome, Doubt) else (yield from _agreed(outcome, text, matches, job))
-        if isinstance(found, Doubt):
+        found = outcome if isinstance(outcome, Unresolved) else (yield from _agreed(outcome, text, matches, job))
+        if isinstance(found, Unresolved):
             known = taught(found, text, job.memories) or (precedent(job.memories) if text == job.request else None)
             lesson = {"words": found.words} if found.words and found.code != "unused-words" else {}
             settled = known or found.settled((yield from ask(found.message, found.options, found.code, **lesson)), text)
@@ -48,7 +48,7 @@ def values_in(text: str) -> Script[Sequence[Match]]:
     return described.matches
 
 
-def _agreed(rivals: list[Reading], text: str, matches: Sequence[Match], job: Job) -> Script[Reading | Doubt]:
+def _agreed(rivals: list[Reading], text: str, matches: Sequence[Match], job: Job) -> Script[Reading | Unresolved]:
     """Rivals that give the same result are one. A model is seeded only with a reading that has no rival."""
     best = rivals[0]
     if (grain := best.query.grain) and any(rival.text == best.text for rival in rivals[1:]):

@@ -7,17 +7,17 @@ from typing import Any
 
 from milliner.language.grammar.clauses import SHOWN, Clause
 from milliner.language.tree import (
-    Against,
-    Aggregate,
-    Comparison,
+    Aggregation,
+    Criteria,
     During,
     Each,
-    Measure,
-    Members,
-    Question,
+    Expression,
+    FieldTest,
+    MemberSet,
+    Ordering,
+    QuestionTree,
     Senseless,
-    Sort,
-    Where,
+    Versus,
     conjoin,
     rewrite,
     without,
@@ -31,43 +31,43 @@ PLACES = {
 
 
 @dataclass(frozen=True)
-class Draft(Question):
-    groups: tuple[Members, ...] = ()
+class PartialTree(QuestionTree):
+    groups: tuple[MemberSet, ...] = ()
     """What followed "by". Those that followed "in each" are in `within`."""
     marks: frozenset[str] = frozenset()
     """Words that bear on the whole question, such as "why" and "list"."""
     functions: tuple[str, ...] = ()
     """Those that wait for a figure, as in "min, max and average price"."""
-    included: tuple[Comparison, ...] = ()
-    regardless: tuple[Members | Where, ...] = ()
+    included: tuple[FieldTest, ...] = ()
+    regardless: tuple[MemberSet | Criteria, ...] = ()
     """What was named only to say that it makes no difference."""
-    guessed: Measure | None = None
+    guessed: Expression | None = None
     """The figure that was taken because none was named."""
     cost: float = field(default=0, compare=False)
 
-    def but(self, **changes: Any) -> "Draft":
+    def but(self, **changes: Any) -> "PartialTree":
         return replace(self, **changes)
 
-    def plus(self, cost: float = 0, **more: tuple[Any, ...]) -> "Draft":
+    def plus(self, cost: float = 0, **more: tuple[Any, ...]) -> "PartialTree":
         longer: dict[str, Any] = {
             name: tuple(dict.fromkeys(getattr(self, name) + added)) for name, added in more.items()
         }
         return replace(self, cost=self.cost + cost, **longer)
 
-    def marked(self, *marks: str) -> "Draft":
+    def marked(self, *marks: str) -> "PartialTree":
         return replace(self, marks=self.marks.union(marks))
 
     @property
-    def everyone(self) -> tuple[Members, ...]:
+    def everyone(self) -> tuple[MemberSet, ...]:
         return (*self.members, *self.groups, *self.within)
 
     @property
-    def question(self) -> Question:
-        return Question(**{name: getattr(self, name) for name in vars(Question())})
+    def question(self) -> QuestionTree:
+        return QuestionTree(**{name: getattr(self, name) for name in vars(QuestionTree())})
 
 
-def gather(clauses: Iterable[Clause]) -> Draft:
-    draft, last, joint = Draft(), "", ""
+def gather(clauses: Iterable[Clause]) -> PartialTree:
+    draft, last, joint = PartialTree(), "", ""
     for said in clauses:
         clause = replace(said, joined=said.joined or joint)
         joint = clause.joined if clause.node is None else ""  # in "? List the ids", the ids follow the stop
@@ -78,23 +78,23 @@ def gather(clauses: Iterable[Clause]) -> Draft:
     return _lifted(draft)
 
 
-def _continued(last: str, clause: Clause, draft: Draft) -> str | None:
+def _continued(last: str, clause: Clause, draft: PartialTree) -> str | None:
     """After "by region and", a noun is another breakdown. After "against budget and", a period is another baseline."""
     node = clause.node
     if not clause.joined or clause.role not in ("show", "where", "by"):
         return None
-    if last in ("by", "each") and isinstance(node, Members) and (draft.figures or draft.members) and not node.where:
+    if last in ("by", "each") and isinstance(node, MemberSet) and (draft.figures or draft.members) and not node.where:
         return last
-    if last == "sort" and isinstance(node, Members | Measure) and clause.role == "by":
+    if last == "sort" and isinstance(node, MemberSet | Expression) and clause.role == "by":
         return "sort"
     is_a_period = isinstance(node, tuple) and len(node) == 1 and isinstance(node[0], During)
     return "against" if last == "against" and is_a_period and draft.intent != "show" else None
 
 
-def _added(draft: Draft, role: str, node: Any) -> Draft:
+def _added(draft: PartialTree, role: str, node: Any) -> PartialTree:
     if role == "several":
         return reduce(lambda so_far, clause: _added(so_far, clause.role, clause.node), node, draft)
-    if role in SHOWN and isinstance(node, Measure):
+    if role in SHOWN and isinstance(node, Expression):
         return _with_figure(draft.marked(role), node)
     if role in SHOWN:  # in "sales and orders", the orders are more likely counted than listed
         return draft.marked(role).plus(
@@ -103,22 +103,22 @@ def _added(draft: Draft, role: str, node: Any) -> Draft:
     if role in ("where", "subject"):
         return draft.but(where=conjoin(draft.where, node))
     if role == "ends":
-        return draft.marked(role).plus(where=(node[1],), against=(Against(node[0].periods[0]),))
+        return draft.marked(role).plus(where=(node[1],), against=(Versus(node[0].periods[0]),))
     if role == "sort" and draft.order and getattr(node, "by", node) is None and draft.order[-1].descending is None:
         return draft.but(order=(*draft.order[:-1], replace(draft.order[-1], descending=node.descending)))
     if role in ("report", "suppose"):
         draft = _with_intent(draft, node if role == "report" else "what_if")
-    if role == "against" and not isinstance(node, Against):
-        node = Against(node[0].periods[0])
+    if role == "against" and not isinstance(node, Versus):
+        node = Versus(node[0].periods[0])
     added = (
-        {PLACES[role]: (Sort(node) if role == "sort" and not isinstance(node, Sort) else node,)}
+        {PLACES[role]: (Ordering(node) if role == "sort" and not isinstance(node, Ordering) else node,)}
         if role in PLACES
         else {}
     )
     return draft.marked(role).plus(0, **added)
 
 
-def _with_intent(draft: Draft, intent: str) -> Draft:
+def _with_intent(draft: PartialTree, intent: str) -> PartialTree:
     """Two names for a report must be one report, or one of its kinds."""
     general, particular = sorted((draft.intent.removeprefix("show"), intent), key=len)
     if not particular.startswith(general):
@@ -126,22 +126,22 @@ def _with_intent(draft: Draft, intent: str) -> Draft:
     return draft.but(intent=particular)
 
 
-def _with_figure(draft: Draft, figure: Measure) -> Draft:
-    if draft.functions and isinstance(figure, Aggregate):
+def _with_figure(draft: PartialTree, figure: Expression) -> PartialTree:
+    if draft.functions and isinstance(figure, Aggregation):
         earlier = tuple(replace(figure, function=function) for function in draft.functions)
         return draft.but(functions=()).plus(figures=(*earlier, figure))
     return draft.plus(figures=(figure,))
 
 
-def _lifted(draft: Draft) -> Draft:
+def _lifted(draft: PartialTree) -> PartialTree:
     """Breakdowns and baselines that were named inside a phrase are the whole question's."""
-    found: list[Each | Against] = []
+    found: list[Each | Versus] = []
 
     def bare(node: Any) -> Any:
-        where: Where = getattr(node, "where", ())
-        found.extend(condition for condition in where if isinstance(condition, Each | Against))
-        return replace(node, where=without((Each, Against), where)) if where else node
+        where: Criteria = getattr(node, "where", ())
+        found.extend(condition for condition in where if isinstance(condition, Each | Versus))
+        return replace(node, where=without((Each, Versus), where)) if where else node
 
-    plain: Draft = rewrite(draft, bare)
+    plain: PartialTree = rewrite(draft, bare)
     groups = tuple(each.members for each in found if isinstance(each, Each))
-    return plain.plus(groups=groups, against=tuple(each for each in found if isinstance(each, Against)))
+    return plain.plus(groups=groups, against=tuple(each for each in found if isinstance(each, Versus)))

@@ -3,24 +3,24 @@
 from dataclasses import replace
 from typing import Any
 
-from milliner.language.draft import Draft
+from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
-    Amount,
     Change,
-    Comparison,
-    Condition,
-    Count,
+    Criteria,
+    Criterion,
     During,
     Either,
+    FieldTest,
     Has,
-    Members,
+    MemberSet,
     Not,
+    Quantity,
     Rank,
     Senseless,
     Share,
+    Tally,
     Threshold,
-    Where,
     conjoin,
     is_unsaid,
     only,
@@ -31,23 +31,23 @@ from milliner.language.tree import (
 )  # fmt: skip
 
 
-def is_simple(condition: Condition) -> bool:
+def is_simple(condition: Criterion) -> bool:
     """It holds, or does not, of each row by itself."""
     if isinstance(condition, Not):
         return all(map(is_simple, condition.where))
     if isinstance(condition, Either):
         return all(is_simple(each) for option in condition.options for each in option)
-    return isinstance(condition, During) or (isinstance(condition, Comparison) and bool(condition.field))
+    return isinstance(condition, During) or (isinstance(condition, FieldTest) and bool(condition.field))
 
 
-def _is_about(condition: Condition, schema: Schema, homes: list[str]) -> bool:
+def _is_about(condition: Criterion, schema: Schema, homes: list[str]) -> bool:
     """It names the things that are spoken of, as in "the names of the customers who…"."""
     if not isinstance(condition, Has) or not condition.members.table:
         return False
     return all(schema.looks_up(condition.members.table, home) for home in homes)
 
 
-def placed(draft: Draft, schema: Schema) -> Draft:
+def placed(draft: PartialTree, schema: Schema) -> PartialTree:
     """Gives each ranking, bound and claim to the members that it describes."""
     for members in draft.members:
         is_attribute = (
@@ -76,23 +76,23 @@ def placed(draft: Draft, schema: Schema) -> Draft:
     return _given_away(draft.but(where=rest_of), loose, schema)
 
 
-def _stays(condition: Condition, draft: Draft, schema: Schema) -> bool:
+def _stays(condition: Criterion, draft: PartialTree, schema: Schema) -> bool:
     """It is about the figure's own rows."""
     if isinstance(condition, Has):
-        return (bool(draft.figures) and not isinstance(draft.figures[0], Count)) or bool(
+        return (bool(draft.figures) and not isinstance(draft.figures[0], Tally)) or bool(
             only(Rank, condition.members.where)
         )
     return any(walk(condition, Change)) and isinstance(condition, Threshold) and not draft.members
 
 
-def _given_away(draft: Draft, loose: Where, schema: Schema) -> Draft:
+def _given_away(draft: PartialTree, loose: Criteria, schema: Schema) -> PartialTree:
     first = draft.figures[0] if draft.figures else None
     is_of_the_figure = all(
         isinstance(c, Rank) or (isinstance(c, Threshold) and (is_unsaid(c.measure) or c.measure in draft.figures))
         for c in loose
     )
     if (
-        isinstance(first, Count)
+        isinstance(first, Tally)
         and (first.members.table or first.members.unit)
         and not (draft.everyone and is_of_the_figure)
     ):
@@ -112,12 +112,12 @@ def _senseless(message: str = "") -> Any:
     raise Senseless(message)
 
 
-def flattened(draft: Draft, schema: Schema) -> Draft:
+def flattened(draft: PartialTree, schema: Schema) -> PartialTree:
     """Conditions that only pick rows are moved up to the question, wherever they were said."""
     for about in only(Has, draft.where):
         draft = _opened(draft, about, schema)
     homes = [schema.home(figure) for figure in draft.figures]
-    if len(draft.figures) == 1 and isinstance(count := draft.figures[0], Count):
+    if len(draft.figures) == 1 and isinstance(count := draft.figures[0], Tally):
         members, lifted = _row_conditions(count.members, draft.where, schema, alone=True)
         draft = draft.but(figures=(replace(count, members=members),), where=lifted)
     for name in ("members", "groups", "within"):
@@ -134,7 +134,7 @@ def flattened(draft: Draft, schema: Schema) -> Draft:
     return draft
 
 
-def _by_the_same_rows(members: Members, draft: Draft, schema: Schema) -> Members:
+def _by_the_same_rows(members: MemberSet, draft: PartialTree, schema: Schema) -> MemberSet:
     """ "Top products sold in 2024" and "revenue by region for completed orders" say which rows the figure is of."""
     claims, ranked = only(Has, members.where), [rank.by for rank in only(Rank, members.where)]
     measures = ranked or (draft.figures if members not in draft.members else ())
@@ -145,7 +145,7 @@ def _by_the_same_rows(members: Members, draft: Draft, schema: Schema) -> Members
     return replace(members, where=(*without(Has, members.where), *inner.where)) if is_same else members
 
 
-def _opened(draft: Draft, about: Has, schema: Schema) -> Draft:
+def _opened(draft: PartialTree, about: Has, schema: Schema) -> PartialTree:
     """ "Of the customers who…" lists them if their own columns or their ranking are asked for, or else picks rows."""
     members, rest = about.members, tuple(c for c in draft.where if c != about)
     if not members.table:
@@ -166,17 +166,17 @@ def _opened(draft: Draft, about: Has, schema: Schema) -> Draft:
     return draft.but(where=conjoin(lifted, (Has(replace(left, plural=members.plural)),) if is_telling else ()))
 
 
-def _is_listed(draft: Draft, members: Members, schema: Schema) -> bool:
+def _is_listed(draft: PartialTree, members: MemberSet, schema: Schema) -> bool:
     is_theirs = all(
         m.table and schema.looks_up(members.table, m.table) and not only(Rank, m.where) for m in draft.members
     )
     if draft.groups or draft.within or not is_theirs or draft.intent != "show" or "why" in draft.marks:
         return False
-    are_bare = all(isinstance(figure, Amount) for figure in draft.figures)
+    are_bare = all(isinstance(figure, Quantity) for figure in draft.figures)
     if ranks := only(Rank, members.where):
         is_one = (ranks[0].limit or members.plural + 1) == 1
         return not any(isinstance(f, Share) for f in draft.figures) and bool(
-            are_bare or draft.members or (is_one and only(Count, draft.figures))
+            are_bare or draft.members or (is_one and only(Tally, draft.figures))
         )
     if any(not schema.is_per_row(test.measure, members) for test in only(Threshold, members.where)):
         return bool(draft.members) and are_bare
@@ -186,17 +186,17 @@ def _is_listed(draft: Draft, members: Members, schema: Schema) -> bool:
     return bool(draft.members) or "listing" in draft.marks or not is_total
 
 
-def _row_conditions(members: Members, where: Where, schema: Schema, *, alone: bool) -> tuple[Members, Where]:
+def _row_conditions(members: MemberSet, where: Criteria, schema: Schema, *, alone: bool) -> tuple[MemberSet, Criteria]:
     """The members without their conditions on rows, and the question's conditions with those.
 
     `alone` is set if no figure is taken from their other rows, so that their one claim may pick rows too.
     """
-    kept: list[Condition] = []
+    kept: list[Criterion] = []
     pending, claims = list(members.where), [c for c in members.where if not is_simple(c)]
     while pending:
         condition = pending.pop(0)
         match condition:  # for one row, to have no such row is not to be such
-            case Not(where=(Has(members=Members(table="", where=own)),)) if (
+            case Not(where=(Has(members=MemberSet(table="", where=own)),)) if (
                 schema.is_row(members) and schema.tables(own) == [members.table] and not any(walk(own, During))
             ):
                 condition = Not(own)
@@ -211,7 +211,7 @@ def _row_conditions(members: Members, where: Where, schema: Schema, *, alone: bo
         is_single = (
             alone
             and len(claims) == 1
-            and not any(getattr(c, "joined", "") in ("and", "both") for c in walk(inner, Condition))
+            and not any(getattr(c, "joined", "") in ("and", "both") for c in walk(inner, Criterion))
         )
         if (
             inner
@@ -238,7 +238,7 @@ def _row_conditions(members: Members, where: Where, schema: Schema, *, alone: bo
     )
 
 
-def _is_own(inner: Members, members: Members, schema: Schema) -> bool:
+def _is_own(inner: MemberSet, members: MemberSet, schema: Schema) -> bool:
     """The conditions of what they look up are theirs too, unless they are on a total."""
     is_total = any(
         not schema.is_per_row(test.measure, inner if inner.table else members) for test in only(Threshold, inner.where)
@@ -247,7 +247,7 @@ def _is_own(inner: Members, members: Members, schema: Schema) -> bool:
     return not is_total and not is_relation
 
 
-def _dated(members: Members, owner: Members | None, schema: Schema) -> list[Condition]:
+def _dated(members: MemberSet, owner: MemberSet | None, schema: Schema) -> list[Criterion]:
     """Their conditions, each period naming their own date if it could be taken for another's."""
     time = schema.catalog.entities[members.table].time if members.table else None
     is_other = (
@@ -258,7 +258,7 @@ def _dated(members: Members, owner: Members | None, schema: Schema) -> list[Cond
     return [replace(c, date=c.date or time) if isinstance(c, During) and is_other else c for c in members.where]
 
 
-def _with_loose_periods(members: Members, where: Where, schema: Schema) -> tuple[Members, Where]:
+def _with_loose_periods(members: MemberSet, where: Criteria, schema: Schema) -> tuple[MemberSet, Criteria]:
     """In "how many customers bought bikes last year", the year is when they bought, however it was attached."""
     periods = tuple(period for period in only(During, where) if not period.date)
     claims = [has for c in members.where for has in only(Has, c.where if isinstance(c, Not) else (c,))]

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from milliner.language.schema import Schema
 from milliner.language.tokens import phrase_of
-from milliner.language.tree import Amount, Arithmetic, Comparison, Measure, Node, Not, Where, restrict
+from milliner.language.tree import Arithmetic, Criteria, Expression, FieldTest, Node, Not, Quantity, restrict
 from milliner.semantic.catalog import Field, Role
 
 SIDES = {False: ("open_receivables", "receivables"), True: ("open_payables", "payables")}
@@ -16,29 +16,29 @@ SIDES = {False: ("open_receivables", "receivables"), True: ("open_payables", "pa
 @dataclass(frozen=True)
 class Debt(Node):
     table: str
-    amount: Measure | None
+    amount: Expression | None
     """None if some items are paid in part by amounts that the data does not give."""
-    unsettled: Where = ()
+    unsettled: Criteria = ()
     """What tells the open rows from the rest, if the table has both."""
     due: str | None = None
     days_late: str | None = None
     """Where the books have aged each item as at the list's own date."""
 
-    def overdue(self, schema: Schema, days: int = 0) -> Where:
+    def overdue(self, schema: Schema, days: int = 0) -> Criteria:
         if self.days_late:
-            return (Comparison(self.days_late, "gt", (days,)),)
+            return (FieldTest(self.days_late, "gt", (days,)),)
         if (books := schema.catalog.books) and not self.due and books.role_of(self.table):  # an aged summary
             ages = books.ages_over(self.table, days) if days else ()
             late = (
-                Comparison(f"{self.table}.ageing", values=ages)
+                FieldTest(f"{self.table}.ageing", values=ages)
                 if days
-                else Comparison(f"{self.table}.due_status", values=("Overdue",))
+                else FieldTest(f"{self.table}.due_status", values=("Overdue",))
             )
             return (late,) if late.values and schema.field(late.field) else ()
         cut_off = (schema.today - timedelta(days)).isoformat()
-        return (*self.unsettled, Comparison(self.due, "lt", (cut_off,))) if self.due else ()
+        return (*self.unsettled, FieldTest(self.due, "lt", (cut_off,))) if self.due else ()
 
-    def owed(self, where: Where) -> Measure | None:
+    def owed(self, where: Criteria) -> Expression | None:
         return self.amount and restrict(self.amount, where)
 
 
@@ -72,7 +72,7 @@ def _open_items(table: str, schema: Schema, concept: str) -> Debt | None:
         for m in sums
         if not m.concept and (schema.is_called(m.label, "gross") or m.label.casefold() == "total")
     ]
-    billed: Amount | None = next(iter(gross), None) or by_concept.get("revenue") or by_concept.get("spend")
+    billed: Quantity | None = next(iter(gross), None) or by_concept.get("revenue") or by_concept.get("spend")
     if not (billed and unsettled):
         return None
     if "payments" in by_concept:
@@ -89,10 +89,10 @@ def _paid(field: Field, schema: Schema) -> tuple[str, ...]:
     return tuple(value for value in field.values if " ".join(phrase_of(value)) in schema.language.names["settled"])
 
 
-def _unsettled(table: str, schema: Schema) -> Where:
+def _unsettled(table: str, schema: Schema) -> Criteria:
     fields = schema.catalog.fields_of(table)
-    statuses = (Comparison(field.name, values=paid) for field in fields if (paid := _paid(field, schema)))
-    dates = (Comparison(date.name, "not_blank") for date in schema.dates(table, "settled"))
+    statuses = (FieldTest(field.name, values=paid) for field in fields if (paid := _paid(field, schema)))
+    dates = (FieldTest(date.name, "not_blank") for date in schema.dates(table, "settled"))
     settled = next(statuses, None) or next(dates, None)
-    void = (Not((Comparison(field.name, values=field.void),)) for field in fields if field.void)
+    void = (Not((FieldTest(field.name, values=field.void),)) for field in fields if field.void)
     return (Not((settled,)), *void) if settled else ()

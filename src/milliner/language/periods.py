@@ -4,18 +4,18 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from milliner.language.draft import Draft
+from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
-    Against,
     Change,
-    Comparison,
-    Condition,
+    Criterion,
     During,
-    Members,
+    FieldTest,
+    MemberSet,
     Rank,
     Senseless,
     Threshold,
+    Versus,
     Window,
     only,
     rewrite,
@@ -36,18 +36,18 @@ class NeedsPeriod(Senseless):
     """A comparison that names no period."""
 
 
-def with_timing(draft: Draft, schema: Schema) -> Draft:
+def with_timing(draft: PartialTree, schema: Schema) -> PartialTree:
     draft = _by_the_named_date(_with_changes(draft, schema), schema)
     periods = _periods(draft)
     if len(periods) == len(("now", "then")) and not draft.against and draft.marks & {"compare", "moved"}:
         draft = draft.but(
-            where=tuple(c for c in draft.where if c != periods[1]), against=(Against(periods[1].periods[0]),)
+            where=tuple(c for c in draft.where if c != periods[1]), against=(Versus(periods[1].periods[0]),)
         )
     elif periods[1:]:
         raise Senseless
     draft = _with_years(draft, schema)
     if "trend" in draft.marks and not _grain(draft):
-        draft = draft.plus(groups=(Members("", unit="month"),))
+        draft = draft.plus(groups=(MemberSet("", unit="month"),))
     if "ends" in draft.marks and (not draft.marks & {"moved", "compare", "why"} or _grain(draft)):
         raise Senseless
     draft = _compared(draft, schema) if draft.against or draft.marks & {"moved", "why"} else _spread(draft, schema)
@@ -55,11 +55,11 @@ def with_timing(draft: Draft, schema: Schema) -> Draft:
     return draft
 
 
-def _by_the_named_date(draft: Draft, schema: Schema) -> Draft:
+def _by_the_named_date(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "Hires by year" and "terminations in 2024" go by that date."""
     dates = [
         test
-        for test in only(Comparison, draft.where)
+        for test in only(FieldTest, draft.where)
         if test.op == "not_blank" and schema.catalog.fields[test.field].first
     ]
     if len(dates) != 1 or not (_grain(draft) or only(During, draft.where)):
@@ -69,7 +69,7 @@ def _by_the_named_date(draft: Draft, schema: Schema) -> Draft:
     )
     dated = rewrite(
         (draft.members, draft.groups),
-        lambda m: replace(m, field=m.field or dates[0].field) if isinstance(m, Members) and m.unit else m,
+        lambda m: replace(m, field=m.field or dates[0].field) if isinstance(m, MemberSet) and m.unit else m,
     )
     return (
         draft
@@ -78,17 +78,17 @@ def _by_the_named_date(draft: Draft, schema: Schema) -> Draft:
     )
 
 
-def _periods(draft: Draft) -> list[During]:
+def _periods(draft: PartialTree) -> list[During]:
     """Those that are not on a date of their own, as in "ordered in March and shipped in April"."""
     periods = only(During, draft.where)
     return periods if len({period.date for period in periods}) == 1 else [p for p in periods if not p.date]
 
 
-def _grain(draft: Draft) -> str | None:
+def _grain(draft: PartialTree) -> str | None:
     return next((members.unit for members in draft.everyone if members.unit in GRAINS), None)
 
 
-def _with_changes(draft: Draft, schema: Schema) -> Draft:
+def _with_changes(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "Sales growth" is sales, compared. That sales fell is only what the question supposes."""
     if not any(walk(draft, Change)):
         return draft
@@ -111,7 +111,7 @@ def _with_changes(draft: Draft, schema: Schema) -> Draft:
     )
 
 
-def _with_years(draft: Draft, schema: Schema) -> Draft:
+def _with_years(draft: PartialTree, schema: Schema) -> PartialTree:
     """A month or a quarter with no year takes that of the period beside it: "2024 excluding December"."""
     texts = [text for period in walk(draft, During) for text in period.periods] + [a.baseline for a in draft.against]
     dated = [period for text in texts if _YEAR.search(text) and (period := schema.period(text)) and period.bounded]
@@ -124,9 +124,7 @@ def _with_years(draft: Draft, schema: Schema) -> Draft:
                 node,
                 periods=tuple(in_year_of(dated[0], text, schema, first=bool(draft.against)) for text in node.periods),
             )
-        return (
-            replace(node, baseline=in_year_of(dated[0], node.baseline, schema)) if isinstance(node, Against) else node
-        )
+        return replace(node, baseline=in_year_of(dated[0], node.baseline, schema)) if isinstance(node, Versus) else node
 
     return rewrite(draft, fixed)
 
@@ -152,7 +150,7 @@ def _known(text: str, schema: Schema) -> Period:
     return period
 
 
-def _spread(draft: Draft, schema: Schema) -> Draft:
+def _spread(draft: PartialTree, schema: Schema) -> PartialTree:
     """Several periods are shown side by side. "Q4 by year" is each year's Q4."""
     for during in _periods(draft):
         periods = sorted((_known(text, schema) for text in during.periods), key=lambda period: period.start)
@@ -162,7 +160,7 @@ def _spread(draft: Draft, schema: Schema) -> Draft:
                 draft.figures and during.joined != "or" and not any(walk(draft.members, Rank)) and not _grain(draft)
             )
             if is_shown and len({period.grain for period in periods}) == 1 and grain:
-                draft = draft.plus(groups=(Members("", during.date, grain),))
+                draft = draft.plus(groups=(MemberSet("", during.date, grain),))
             is_one = all(earlier.end == later.start for earlier, later in pairwise(periods))
             whole = (schema.catalog.calendar.span(periods[0].start, periods[-1].end).label,)
             said = replace(during, periods=whole if is_one else during.periods, joined="or")
@@ -172,7 +170,7 @@ def _spread(draft: Draft, schema: Schema) -> Draft:
     return draft
 
 
-def _in_every_year(during: During, draft: Draft, schema: Schema) -> tuple[str, ...]:
+def _in_every_year(during: During, draft: PartialTree, schema: Schema) -> tuple[str, ...]:
     times = (schema.catalog.entities[table].time for table in schema.tables(draft.figures))
     date = schema.field(during.date or next(times, None))
     first, last = (date.first, date.last) if date else (None, None)
@@ -184,7 +182,7 @@ def _in_every_year(during: During, draft: Draft, schema: Schema) -> tuple[str, .
     return labels
 
 
-def _compared(draft: Draft, schema: Schema) -> Draft:
+def _compared(draft: PartialTree, schema: Schema) -> PartialTree:
     if draft.against[1:] and draft.intent == "show":
         raise Senseless("I can compare a figure with one thing at a time. Ask for each comparison on its own.")
     during = next(iter(_periods(draft)), None)
@@ -192,7 +190,7 @@ def _compared(draft: Draft, schema: Schema) -> Draft:
         if draft.against or during.periods[2:]:
             raise Senseless
         pair = replace(during, periods=during.periods[1:], joined="or")
-        draft, during = draft.but(where=_swapped(draft, during, pair), against=(Against(during.periods[0]),)), pair
+        draft, during = draft.but(where=_swapped(draft, during, pair), against=(Versus(during.periods[0]),)), pair
     if (
         not draft.against
         and during
@@ -200,17 +198,17 @@ def _compared(draft: Draft, schema: Schema) -> Draft:
         and re.search(r"(?i)\b(from|between|to(?! date))\b", during.periods[0])
     ):
         draft = draft.plus(1.0)  # "changed from March to April" names two periods
-    for against in draft.against or (Against(PRIOR_PERIOD),):
+    for against in draft.against or (Versus(PRIOR_PERIOD),):
         others = tuple(each for each in draft.against if each is not against)
         draft = _against(draft.but(against=others), against, next(iter(_periods(draft)), None), schema)
     return draft
 
 
-def _swapped(draft: Draft, old: Condition | None, new: Condition) -> tuple[Condition, ...]:
+def _swapped(draft: PartialTree, old: Criterion | None, new: Criterion) -> tuple[Criterion, ...]:
     return (*(condition for condition in draft.where if condition != old), new)
 
 
-def _against(draft: Draft, against: Against, during: During | None, schema: Schema) -> Draft:
+def _against(draft: PartialTree, against: Versus, during: During | None, schema: Schema) -> PartialTree:
     period = _known(during.periods[0], schema) if during else None
     if baseline := schema.period(against.baseline):
         return _two_periods(draft, during, against.baseline, baseline, schema)
@@ -218,7 +216,7 @@ def _against(draft: Draft, against: Against, during: During | None, schema: Sche
         return draft.plus(against=(against,))
     is_inside = against.step and (period is None or (against.step != "year" and period.grain != against.step))
     if is_inside and not _grain(draft) and not any(m.where for m in draft.members) and "why" not in draft.marks:
-        draft = draft.plus(groups=(Members("", unit=against.step),))
+        draft = draft.plus(groups=(MemberSet("", unit=against.step),))
     if (
         _grain(draft)
         and period
@@ -229,10 +227,10 @@ def _against(draft: Draft, against: Against, during: During | None, schema: Sche
         return draft.plus(figures=(Window("change", draft.figures[0]), Window("growth", draft.figures[0])))
     if not (period or _grain(draft) or "why" in draft.marks or draft.intent != "show"):
         raise NeedsPeriod("Which period should I compare with the one before it?")
-    return draft.plus(against=(Against(against.baseline),))
+    return draft.plus(against=(Versus(against.baseline),))
 
 
-def _two_periods(draft: Draft, during: During | None, text: str, baseline: Period, schema: Schema) -> Draft:
+def _two_periods(draft: PartialTree, during: During | None, text: str, baseline: Period, schema: Schema) -> PartialTree:
     """The later is the period, and the earlier its baseline."""
     calendar = schema.catalog.calendar
     is_last_year = (
@@ -241,13 +239,13 @@ def _two_periods(draft: Draft, during: During | None, text: str, baseline: Perio
         and baseline.end == calendar.period_of(schema.today, "year").start
     )
     if during is None and is_last_year and (_grain(draft) or draft.intent != "show"):
-        return draft.plus(against=(Against(PRIOR_YEAR),))
+        return draft.plus(against=(Versus(PRIOR_YEAR),))
     if during is None and not (baseline.relative and baseline.grain):
         raise NeedsPeriod(f"Which period should I compare with {text}?")
     during = during or During((f"this {baseline.grain}",))
     period = _known(during.periods[0], schema)
     if is_last_year and (period.grain != "year" or period.to_date):
-        return draft.but(where=_swapped(draft, during, during)).plus(against=(Against(PRIOR_YEAR),))
+        return draft.but(where=_swapped(draft, during, during)).plus(against=(Versus(PRIOR_YEAR),))
     if period.start < baseline.start:
         (period, baseline), (during, text), draft = (
             (baseline, period),
@@ -259,10 +257,10 @@ def _two_periods(draft: Draft, during: During | None, text: str, baseline: Perio
     if period.relative and baseline.relative and period.grain and period.grain == baseline.grain:
         steps = {calendar.year_before(period).start: PRIOR_YEAR, calendar.shift(period, -1).start: PRIOR_PERIOD}
         text = steps.get(baseline.start, text)
-    return draft.but(where=_swapped(draft, during, during)).plus(against=(Against(text),))
+    return draft.but(where=_swapped(draft, during, during)).plus(against=(Versus(text),))
 
 
-def _refuse_the_future(draft: Draft, schema: Schema) -> None:
+def _refuse_the_future(draft: PartialTree, schema: Schema) -> None:
     latest = max((field.last for field in schema.catalog.fields.values() if field.last), default=schema.today)
     for during in only(During, draft.where) if draft.intent == "show" else ():
         if (period := _known(during.periods[0], schema)).start > max(latest, schema.today):
