@@ -211,7 +211,7 @@ def test_void_rows_are_left_out_of_all_of_a_figure_of_money_unless_they_are_aske
     engine = books({"orders": ("id:key status:text amount:money", rows)}, entities={"orders": {"exclusions": (void,)}})
     result = answer(engine, "sum(amount) / count(orders)", "count(orders)")
     assert result.total.values == (20, 2)
-    assert "1, worth 500.00" in gaps(result)
+    assert "1 row whose status is Void, worth 500.00" in gaps(result)
     assert table(answer(engine, "sum(amount)", dimensions=["status"])) == [("Void", 500), ("Paid", 40)]
 
 

@@ -103,7 +103,7 @@ def test_void_rows_that_are_left_out_are_stated_only_for_their_period(ask):
     def gaps(question):
         return " ".join(ask(INVOICES, question, "invoices.csv")["gaps"])
 
-    assert "(Status is Void): 1, worth 7.00" in gaps("revenue in February")
+    assert "1 row whose status is Void, worth 7.00" in gaps("revenue in February")
     assert "Void" not in gaps("revenue in January") + gaps("revenue excluding void")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from milliner.semantic.catalog import Uncounted
-from tests.semantic.books import answer, books, where
+from tests.semantic.books import answer, books, refusal, where
 
 ORDERS = [
     (1, 1, "2023-02-01", "Shipped", 10),
@@ -42,14 +42,14 @@ def test_a_count_beside_a_stage_of_money_takes_the_same_rows(engine):
         define=[{"name": "base", "formula": "distinct(orders.customer_id)", "period": "2023"}],
     )
     assert result.total.values == (2,)
-    assert marked(result) == ["This leaves out rows that are void (Status is Cancelled): 1, worth 500.00."]
+    assert marked(result) == ["This leaves out 1 row whose status is Cancelled, worth 500.00."]
 
 
 def test_a_stage_of_dates_follows_the_money_that_comes_after_it(engine):
     first = {"name": "first", "metrics": ["min(placed)"], "dimensions": ["customers"]}
     result = answer(engine, "sales", stages=[first], period="2024", filters=[where("first.min_placed", "is", "2024")])
     assert result.total.values == (40,)
-    assert marked(result) == ["This leaves out rows that are void (Status is Cancelled): 1, worth 500.00."]
+    assert marked(result) == ["This leaves out 1 row whose status is Cancelled, worth 500.00."]
 
 
 def test_a_cancelled_order_is_no_purchase_to_has(engine):
@@ -61,7 +61,15 @@ def test_a_cancelled_order_is_no_purchase_to_has(engine):
 def test_a_count_on_its_own_keeps_them_and_says_so(engine):
     result = answer(engine, "count(orders)")
     assert result.total.values == (5,)
-    assert marked(result) == ["This includes 1 row whose Status is Cancelled, which a filter can leave out."]
+    assert marked(result) == ["This includes 1 row whose status is Cancelled."]
+
+
+def test_a_query_can_include_them_in_every_stage(engine):
+    stage = {"name": "per", "metrics": ["sales"], "dimensions": ["customers"]}
+    result = answer(engine, "max(per.sales)", stages=[stage], include=["status"])
+    assert result.total.values == (540,)
+    assert [(n.level, n.text) for n in result.notes] == [("basis", "This includes 1 row whose status is Cancelled.")]
+    assert "Name orders.status" in refusal(engine, "sales", include=["amount"]).message
 
 
 def test_a_whole_that_is_shown_beside_a_share_of_it_is_that_whole(engine):
@@ -71,7 +79,7 @@ def test_a_whole_that_is_shown_beside_a_share_of_it_is_that_whole(engine):
 
 def test_rows_left_out_of_the_baseline_or_of_a_definitions_period_are_disclosed(engine):
     [compared] = marked(answer(engine, "sales", period="2024", compare="2023"))
-    assert compared.endswith("1, worth 500.00. The period compared with has all of them.")
+    assert compared.endswith("worth 500.00. The period compared with has all of them.")
     years = [{"name": f"y{year}", "formula": "sales", "period": str(year)} for year in (2023, 2024)]
     assert "worth 500.00" in marked(answer(engine, "y2023", "y2024", define=years))[0]
 

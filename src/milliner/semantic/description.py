@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from milliner.semantic.catalog import Catalog, Entity, Field, Match, Metric, Role
+from milliner.semantic.catalog import Catalog, Entity, Field, Match, Metric, Role, Uncounted
 from milliner.semantic.search import search_catalog
 from milliner.semantic.session import DataSession
 from milliner.sources.fencing import CHARACTERS_PER_TOKEN, tame
@@ -13,7 +13,8 @@ from milliner.sources.fencing import CHARACTERS_PER_TOKEN, tame
 SHORTEST_ENTRY = 12
 LONGEST_VALUES = 90
 RICHER_VALUES = 400
-LONGEST_FORMULA = 120
+LONGEST_FORMULA = 240
+LONGEST_CODE = 2
 MOST_MATCHES = 12
 MOST_DOCUMENTS = 20
 MOST_FOUND = 120
@@ -63,7 +64,18 @@ def _listing(items: Sequence[Metric | Field], catalog: Catalog, is_rich: bool = 
         for join in catalog.joins
         if all(side.partition(".")[0] in by_table for side in (join.many, join.one))
     )
-    return "\n".join([f"Metrics: {metrics}", *tables, *[f"Joins: {joins}"] * bool(joins)])
+    left_out = (_left_out(rows, catalog) for table in by_table for rows in catalog.entities[table].exclusions)
+    return "\n".join([f"Metrics: {metrics}", *tables, *[f"Joins: {joins}"] * bool(joins), *left_out])
+
+
+def _left_out(uncounted: Uncounted, catalog: Catalog) -> str:
+    rows = uncounted.rows
+    test = f"is {'|'.join(tame(str(value)) for value in rows.values)}" if rows.values else "is not blank"
+    return (
+        f"Left out by default: rows where {tame(rows.field)} {test}, from every query that has money in it. "
+        f'"include": ["{tame(catalog.fields[rows.field].short)}"] counts them. '
+        "A query of counts or dates alone keeps them, unless a filter drops them."
+    )
 
 
 def _metric(metric: Metric) -> str:
@@ -98,12 +110,17 @@ def _field(field: Field, longest: int) -> str:
 
 
 def _matches(matches: Sequence[Match], search: str) -> Iterator[str]:
-    """A near miss is worth a line only if it is written as a name, as "Bavaira" is and "spend" is not."""
-    named = [
-        match for match in matches if match.exact or not (match.phrase.islower() or search.startswith(match.phrase))
-    ]
-    for match in named[:MOST_MATCHES]:
+    for match in [match for match in matches if _is_likely(match, matches, search)][:MOST_MATCHES]:
         yield f'"{tame(match.phrase)}" {"is" if match.exact else "is nearly"} {match.field} = "{tame(match.value)}"'
+
+
+def _is_likely(match: Match, matches: Sequence[Match], search: str) -> bool:
+    """The word "in" is not the code IN. A near miss must be written as a name, and be no part of an exact one."""
+    if match.exact:
+        return len(match.value) > LONGEST_CODE or match.phrase == match.value
+    words = set(match.phrase.split())
+    is_explained = any(other.exact and words & set(other.phrase.split()) for other in matches)
+    return not (is_explained or match.phrase.islower() or search.startswith(match.phrase))
 
 
 def _documents(paths: Sequence[str]) -> Iterator[str]:

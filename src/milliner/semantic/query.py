@@ -124,6 +124,9 @@ class Query(Selection):
     define: tuple[Computed, ...] = ()
     stages: tuple[QueryStage, ...] = ()
     joins: tuple[QueryJoin, ...] = ()
+    include: tuple[str, ...] = Field(
+        (), description="Fields whose left-out rows, such as cancelled orders, are to count in all of this query."
+    )
     summary: Literal["count", "average"] | None = Field(
         None, description="Give only how many groups there are, or each metric's average over the periods of `grain`."
     )

@@ -25,6 +25,7 @@ class Explain(Frozen):
     filters: tuple[Filter, ...] = ()
     has: tuple[Related, ...] = ()
     time: str | None = Field(None, description="The date field, if not the table's usual one.")
+    include: tuple[str, ...] = Field((), description="As in query.")
     dimensions: tuple[str, ...] = Field((), max_length=MOST_DIMENSIONS, description="Try only these. Best left out.")
     premise: Literal["rose", "fell"] | None = Field(None, description="The direction that the question assumes.")
 

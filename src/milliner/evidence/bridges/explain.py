@@ -50,7 +50,7 @@ def explain(engine: Engine, query: Query, premise: Premise | None = None) -> tup
 
 
 def _whole(engine: Engine, query: Query) -> tuple[Query, list[Note]] | Refusal:
-    kept = {name: getattr(query, name) for name in ("filters", "has", "period", "time", "define")}
+    kept = {name: getattr(query, name) for name in ("filters", "has", "period", "time", "define", "include")}
     whole = Query(metrics=query.metrics[:1], compare=query.compare or "prior_period", **kept)
     if whole.period:
         return whole, []

@@ -12,6 +12,7 @@ from milliner.semantic.compiler.binding.validation import check_form
 from milliner.semantic.compiler.context import PlanOnServer, QueryContext
 from milliner.semantic.compiler.facts.doubts import require_settled_tables
 from milliner.semantic.compiler.facts.marked_row_notes import MarkedNotes
+from milliner.semantic.compiler.facts.population import rows_marked_by
 from milliner.semantic.compiler.listing import plan_listing
 from milliner.semantic.compiler.refusals import ASK, QueryRefused
 from milliner.semantic.compiler.select.sql import Sql
@@ -61,6 +62,7 @@ class _Planner:
         context, query = self.context, self.query
         check_form(query, context.names)
         context.names = context.names.defining(query.define)
+        context.population.included.update(rows for f in query.include for rows in rows_marked_by(context.catalog, f))
         waiting = self._join(list(query.joins))
         for stage in query.stages:
             self._stage(stage.name, Query(**{name: getattr(stage, name) for name in Selection.model_fields}))

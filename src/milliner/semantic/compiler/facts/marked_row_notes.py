@@ -10,6 +10,7 @@ from milliner.notes import basis, warning
 from milliner.semantic.catalog import Field, Uncounted
 from milliner.semantic.compiler.binding import condition_text, row_expressions
 from milliner.semantic.compiler.binding.terms import ColumnTerm, Condition, Term
+from milliner.semantic.compiler.binding.units import inline
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import currencies
 from milliner.semantic.compiler.facts.fact_rows import kept_rows
@@ -39,15 +40,14 @@ class _Reach:
     """Those of the tests that are on the other side of a comparison."""
     amount: Term | None = None
 
-    def size(self, marked: Sql, tests: Sequence[Sql]) -> str:
-        """Such as "60, worth 1,200.00". Empty if there are none."""
+    def size(self, marked: Sql, tests: Sequence[Sql]) -> tuple[int, str]:
+        """How many there are, and what they come to: ", worth 1,200.00"."""
         sums: dict[str, Sql] = (
             {"amount": exp.Sum(this=row_expressions.value(self.scope, self.amount))} if self.amount else {}
         )
         where = [marked.copy(), sql.any_of(test.copy() for test in dict.fromkeys(tests))]
         [(count, *amount)] = self.scope.context.probe(self.scope.select({"size": sql.count()} | sums, where))
-        worth = f", worth {amount[0]:,.2f}" if amount and amount[0] else ""
-        return f"{count:,}{worth}" if count else ""
+        return count, f", worth {amount[0]:,.2f}" if amount and amount[0] else ""
 
 
 @dataclass
@@ -91,22 +91,40 @@ class MarkedNotes:
         context, table = self.context, reach.scope.entity.name
         conditions = bind_definition(context, [uncounted.rows], table)
         marked = row_expressions.meets(reach.scope, conditions[0])
-        if size := reach.size(marked, reach.tests):
-            condition = condition_text.conditions_in_words(context, table, conditions)[0]
-            what = f"rows that are {uncounted.reason} ({condition})"
-            text = f"This leaves out {what}: {size}."
-            if reach.baseline and (before := reach.size(marked, reach.baseline)):
-                text += f" The period compared with has {'all of them' if before == size else before}."
-            context.disclose(basis("rows-left-out", text, in_general=f"This leaves out {what}."))
-        return bool(size)
+        count, worth = reach.size(marked, reach.tests)
+        if not count:
+            return False
+        condition = _lowered(condition_text.conditions_in_words(context, table, conditions)[0])
+        is_a_status = any(isinstance(value, str) and len(value) > len("Yes") for value in uncounted.rows.values)
+        whose = f"whose {condition}" if is_a_status else f"marked as {uncounted.reason} ({condition})"
+        text = f"This leaves out {_rows(count)} {whose}{worth}."
+        before, worth_before = reach.size(marked, reach.baseline) if reach.baseline else (0, "")
+        if before:
+            text += (
+                f" The period compared with has {'all of them' if before == count else f'{before:,}{worth_before}'}."
+            )
+        context.disclose(basis("rows-left-out", text, in_general=f"This leaves out rows {whose}."))
+        return True
 
     def _disclose_void(self, marker: Field, counted: Sequence[str], reach: _Reach) -> bool:
         is_void = sql.one_of(row_expressions.value(reach.scope, ColumnTerm(marker)), map(sql.literal, counted))
-        if size := reach.size(is_void, reach.tests):
-            rest = f"whose {marker.label} is {listed(counted, 'or')}, which a filter can leave out."
-            text = f"This includes {size} row{'' if size == '1' else 's'} {rest}"
-            self.context.disclose(warning("void-rows-included", text, in_general=f"This includes some rows {rest}"))
-        return bool(size)
+        if count := reach.size(is_void, reach.tests)[0]:
+            whose = f"whose {_lowered(marker.label)} is {listed(counted, 'or')}"
+            is_asked_for = any(each.rows.field == marker.name for each in self.context.population.included)
+            text, in_general = f"This includes {_rows(count)} {whose}.", f"This includes some rows {whose}."
+            note = basis if is_asked_for else warning
+            self.context.disclose(note("void-rows-included", text, in_general=in_general))
+        return bool(count)
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"
+
+
+def _lowered(words: str) -> str:
+    """Its values keep their capitals."""
+    first, space, rest = words.partition(" ")
+    return inline(first) + space + rest
 
 
 def _in_one_table(reaches: dict[str, _Reach], disclose: Callable[[_Reach], bool]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from milliner.semantic.catalog import Catalog, Uncounted
 from milliner.semantic.compiler.binding.routes import Routes
+from milliner.semantic.compiler.refusals import NAMES, QueryRefused, listed
 
 
 @dataclass
@@ -15,6 +16,8 @@ class Population:
     """Rows that some figure of money would leave out."""
     in_a_whole: set[Uncounted] = field(default_factory=set)
     """Rows that stay all the same, since a figure sets a part that their field picks against the whole."""
+    included: set[Uncounted] = field(default_factory=set)
+    """Rows that the query asks to keep."""
     _answers: set[tuple[Uncounted, bool]] = field(default_factory=set)
 
     def left_out(self, marked: Collection[Uncounted], named: Collection[str]) -> tuple[Uncounted, ...]:
@@ -29,10 +32,21 @@ class Population:
         return any(is_out != self._is_out(rows) for rows, is_out in self._answers)
 
     def settled(self) -> "Population":
-        return Population(set(self.not_money), set(self.in_a_whole))
+        return Population(set(self.not_money), set(self.in_a_whole), set(self.included))
 
     def _is_out(self, rows: Uncounted) -> bool:
-        return rows in self.not_money and rows not in self.in_a_whole
+        return rows in self.not_money and rows not in self.in_a_whole | self.included
+
+
+def rows_marked_by(catalog: Catalog, name: str) -> list[Uncounted]:
+    """Those that `include` asks for by naming a field."""
+    marked = [rows for entity in catalog.entities.values() for rows in entity.exclusions]
+    found = [rows for rows in marked if name.casefold() in (rows.rows.field, catalog.fields[rows.rows.field].short)]
+    if not found:
+        fields = listed(list(dict.fromkeys(rows.rows.field for rows in marked)), "or")
+        advice = f"Name {fields}" if marked else "No row of this data is left out, so leave `include` out"
+        raise QueryRefused(NAMES, f'"{name}" marks no rows that are left out. {advice}.')
+    return found
 
 
 def marked_rows(catalog: Catalog, routes: Routes, table: str) -> list[Uncounted]:

@@ -49,8 +49,10 @@ def plan_time(context: QueryContext, query: Query, coverages: Sequence[Coverage]
     for coverage in coverages:
         if coverage.undated:
             label = f"{coverage.entity.label} with no {coverage.time.field.label}"
+            # A second date, such as an end date, is blank because nothing has happened yet.
+            note = warning if coverage.entity.time in (None, coverage.time.field.name) else basis
             context.disclose(
-                warning("undated-rows", f"Rows of {label} ({coverage.undated:,}) are in no period, and are left out.")
+                note("undated-rows", f"Rows of {label} ({coverage.undated:,}) are in no period, and are left out.")
             )
         if timeline.current.trend and not coverage.carried:
             missing_periods.disclose_holes(context, coverage, timeline.buckets, timeline.current.trend)
