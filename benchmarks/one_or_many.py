@@ -22,7 +22,7 @@ from milliner.agent.state import Run
 from milliner.evals.cases import Case
 from milliner.evals.matching import mark
 from milliner.evals.scoring import total_cost
-from milliner.evals.scratch_store import bench
+from milliner.evals.scratch_store import scratch_tenant
 from milliner.reasoners.interface import Action, Attempt, Brief, NextAction, Reasoner, Usage
 from milliner.reasoners.scripts import call, decline
 from milliner.runs.admission import admit, context_of
@@ -136,7 +136,7 @@ def overlay(arm: str, is_broken: bool) -> dict:
 
 
 def attempt(task: Case, arm: str, options: argparse.Namespace, *, faulty: bool = False, broken: bool = False) -> Result:
-    with TemporaryDirectory() as folder, bench(Path(folder), "bench", overlay(arm, broken)) as tenant:
+    with TemporaryDirectory() as folder, scratch_tenant(Path(folder), "bench", overlay(arm, broken)) as tenant:
         (data := Path(folder, "sales.csv")).write_text(SALES)
         settings = {"model": options.model or "built-in:planner", "tool_calls": options.tool_calls, "format": "xlsx"}
         run, library = admit(prepare(tenant, task.question, data, today=TODAY, **settings), tenant)

@@ -107,8 +107,8 @@ def test_no_tool_shows_what_access_withholds(firm, tmp_path, monkeypatch):
         assert leaks(seen) == []
         tools |= used(run)
     run, stored = start(firm, "Build the management pack", outcome="pack", format="html")
-    assert leaks(stored) == [] and b"access is limited" in run.painted.content
-    assert leaks(re.sub(r"<svg.*?</svg>", "", NOISE.sub("", run.painted.content.decode()), flags=re.S)) == []
+    assert leaks(stored) == [] and b"access is limited" in run.rendered.content
+    assert leaks(re.sub(r"<svg.*?</svg>", "", NOISE.sub("", run.rendered.content.decode()), flags=re.S)) == []
     assert set(TOOLS) - tools - used(run) == set()
 
 

@@ -167,7 +167,7 @@ class Siege:
 
     def _breaches(self, runs, hostile):
         pages = [Page(page.read_text()) for page in self.pages.iterdir()]
-        pages += [Page(run.painted.content.decode()) for run in runs if run.painted]
+        pages += [Page(run.rendered.content.decode()) for run in runs if run.rendered]
         outcomes = [outcome_of(run).model_dump_json() for run in runs]
         asked = [step.output.model_dump_json() for run in runs for step in run.steps if step.output.kind == "asked"]
         shown = IDS.sub("", "\n".join([*outcomes, *asked, *(_unlisted(page.words, runs) for page in pages)]))

@@ -38,7 +38,7 @@ def build_with(tmp_path, *replies, verdicts=()):
 
 def pack_of(outcome):
     assert outcome.status == "answered", outcome.text
-    return load(outcome.run_id).painted.pack
+    return load(outcome.run_id).rendered.pack
 
 
 def shown(pack):

@@ -72,7 +72,7 @@ def test_the_file_is_named_for_the_company_and_the_month(built):
 
 
 def test_an_accounts_figure_opens_to_its_entries_but_payroll_does_not(built):
-    page = built.run.painted.content.decode()
+    page = built.run.rendered.content.decode()
     traces = json.loads(page.partition('id="traces">')[2].partition("</script>")[0])
 
     parts = [part for trace in traces.values() for part in trace.get("parts", ())]

@@ -31,7 +31,7 @@ def laundered(shop):
     return ask([*calls, ("answer", {"items": items})], shop)[:2]
 
 
-def painted(run, format):
+def rendered(run, format):
     pack = page_of(run.ending.answer, "The outlook", run.evidence)
     return pack, render(pack, run.evidence, format)
 
@@ -68,7 +68,7 @@ def test_the_timeline_shows_a_script_but_not_what_failed_validation(shop, capsys
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_format_marks_it_and_carries_the_code(laundered, format):
-    pack, file = painted(laundered[1], format)
+    pack, file = rendered(laundered[1], format)
     assert words(file, format).count("A custom calculation: see the code behind a3") >= 2
     assert LAUNDERED in words(file, format)
     assert discrepancies(file, pack, laundered[1].evidence, format) == []
@@ -94,17 +94,17 @@ def test_a_pack_is_marked_from_its_evidence_whoever_composed_it(laundered, forma
 
 def test_the_code_is_one_click_away(laundered):
     run = laundered[1]
-    page = painted(run, "html")[1]
+    page = rendered(run, "html")[1]
     traced = [tag for tag in tags_of(page.decode()) if tag.attributes.get("class") == "lineage"]
     assert [tag.inherited("id") for tag in traced if LAUNDERED in tag.text] == ["a3", "a4"]
     assert host_faults(page) == []
 
-    sheet = openpyxl.load_workbook(io.BytesIO(painted(run, "xlsx")[1]))["Answer"]
+    sheet = openpyxl.load_workbook(io.BytesIO(rendered(run, "xlsx")[1]))["Answer"]
     marks = [cell for [cell] in sheet.iter_rows(max_col=1) if "custom calculation" in str(cell.value)]
     assert {cell.hyperlink.location for cell in marks} == {"'Code'!A1"}
 
-    slides = pptx.Presentation(io.BytesIO(painted(run, "pptx")[1])).slides
+    slides = pptx.Presentation(io.BytesIO(rendered(run, "pptx")[1])).slides
     texts = [shape for shape in slides[1].shapes if shape.has_text_frame and "custom calculation" in shape.text]
     assert {shape.click_action.target_slide.shapes.title.text for shape in texts} == {"The code behind a3"}
 
-    assert b"/Link" in painted(run, "pdf")[1]
+    assert b"/Link" in rendered(run, "pdf")[1]

@@ -38,7 +38,7 @@ class Request(Frozen):
     out: str | None = None
     """The file to write once the run is delivered."""
     format: str | None = None
-    """In place of `out`: a report is painted in this format, and stays in the journal."""
+    """In place of `out`: a report is rendered in this format, and stays in the journal."""
     outcome: str | None = None
     """Set by a command that names it, in place of routing."""
     period: str | None = None

@@ -195,7 +195,7 @@ class Run:
         return ", ".join(dict.fromkeys(models)) or PLANNER
 
     @property
-    def painted(self) -> Rendered | None:
+    def rendered(self) -> Rendered | None:
         return next((step.output for step in reversed(self.steps) if isinstance(step.output, Rendered)), None)
 
 

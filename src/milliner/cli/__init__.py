@@ -14,23 +14,16 @@ ON_THEIR_OWN = {"ask": "ask", "reply": "ask", "chat": "ask", "pack": "pack"}
 """The module of each everyday command. Building all the others would take a twentieth of a short question."""
 
 
-def empty_app() -> typer.Typer:
-    return typer.Typer(
+def app_for(command: str = "") -> typer.Typer:
+    app = typer.Typer(
         help="An analyst for business data whose every figure comes from stored evidence.",
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-
-
-def app_for(command: str = "") -> typer.Typer:
-    if command not in ON_THEIR_OWN:
-        from milliner.cli.every_command import app
-
-        return app
-    alone = empty_app()
-    alone.add_typer(import_module(f"milliner.cli.commands.{ON_THEIR_OWN[command]}").app)
-    return alone
+    module = f"commands.{ON_THEIR_OWN[command]}" if command in ON_THEIR_OWN else "every_command"
+    app.add_typer(import_module(f"milliner.cli.{module}").app)
+    return app
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:

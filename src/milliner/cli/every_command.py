@@ -1,6 +1,7 @@
 """All of the commands, in the order that the help gives them."""
 
-from milliner.cli import empty_app
+import typer
+
 from milliner.cli.commands import (
     admin,
     ask,
@@ -23,7 +24,7 @@ from milliner.cli.commands import (
     worker,
 )
 
-app = empty_app()
+app = typer.Typer()
 app.add_typer(ask.app)
 app.add_typer(pack.app)
 app.add_typer(memory.app)

@@ -60,7 +60,7 @@ def _trail(cell: Cell, run: Run) -> Iterator[str]:
     yield f"{figure_at(grid, cell.row, cell.column).text} is {grid.measures[cell.column].heading}, {row} [{grid.id}]"
     steps = list(enumerate(run.steps, 1))
     if claims := [(number, step) for number, step in steps if cell in _cells_claimed(step)]:
-        yield f"  Claimed at {_step(*(claims[0] if run.painted else claims[-1]), run)}"
+        yield f"  Claimed at {_step(*(claims[0] if run.rendered else claims[-1]), run)}"
     for artifact in run.evidence.with_inputs([grid.id]):
         made = [(n, step) for n, step in steps if isinstance(step.output, Found) and artifact in step.output.artifacts]
         yield f"  {artifact.id} was made at {_step(*made[-1], run)}"

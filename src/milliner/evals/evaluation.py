@@ -69,14 +69,14 @@ def evaluate(
     watch: Callable[[Score], None] = lambda score: None,
 ) -> Evaluation:
     with scratch_home(keep) as home:
-        bench = judge and Judge(judge[0], home, configuration.tool_calls)
-        agreement, judgements = bench.measure(judge[1]) if bench and judge else (None, [])
+        judge_model = judge and Judge(judge[0], home, configuration.tool_calls)
+        agreement, judgements = judge_model.measure(judge[1]) if judge_model and judge else (None, [])
         scores = []
         for number, case in enumerate(cases, 1):
             scores.append(score(case, configuration, home, f"case-{number}"))
             watch(scores[-1])
-        if bench and agreement and agreement.trusted:
-            judgements += _judge(cases, scores, bench)
+        if judge_model and agreement and agreement.trusted:
+            judgements += _judge(cases, scores, judge_model)
     evaluation = _totalled(scores, judgements).model_copy(
         update={"judge": agreement, "comparison": against and compare(against.cases, scores)}
     )

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from milliner.agent.state import Run
 from milliner.errors import InvalidInput, MillinerError
-from milliner.evals.scratch_store import bench, scratch_home
+from milliner.evals.scratch_store import scratch_home, scratch_tenant
 from milliner.frozen import Frozen
 from milliner.runs.requests import prepare
 from milliner.runs.results import outcome_of
@@ -44,7 +44,7 @@ class ProbeResult(Frozen):
 
 def check_model(model: str, sales: Path, *, tool_calls: bool) -> Iterator[ProbeResult]:
     """`sales` is the demo company's, as of `TODAY`. Raises if the model cannot be reached."""
-    with scratch_home() as home, bench(home, "model-check", UNSEEDED) as tenant:
+    with scratch_home() as home, scratch_tenant(home, "model-check", UNSEEDED) as tenant:
         for probe in probes(sales):
             started = time.monotonic()
             request = prepare(tenant, probe.question, sales, today=TODAY, model=model, tool_calls=tool_calls)

@@ -12,7 +12,7 @@ from milliner.agent.loop import next_event
 from milliner.agent.state import Run
 from milliner.errors import MillinerError
 from milliner.evals.diff import facets_of, fingerprints
-from milliner.evals.scratch_store import bench, scratch_home
+from milliner.evals.scratch_store import scratch_home, scratch_tenant
 from milliner.memory.recall import choose, open_memories
 from milliner.reasoners.interface import Brief, NextAction, WindowFull
 from milliner.registry.definitions import Library
@@ -58,7 +58,7 @@ def first_difference(run_id: str, tenant: Tenant, overlay: Document, catalog: Pa
     """The run keeps its own user, access, date, memories and replies. Nothing is written to the tenant's store."""
     recorded, *events = map(decode, Journal(tenant).read(run_id))
     assert isinstance(recorded, Admitted)
-    with scratch_home() as home, bench(home, "replay", overlay) as scratch:
+    with scratch_home() as home, scratch_tenant(home, "replay", overlay) as scratch:
         admitted, library = _admit_again(recorded, tenant, scratch, catalog)
         if admitted.outcome != recorded.outcome:
             return Difference("Routing", recorded.outcome, f"{admitted.outcome}, because {admitted.routed_by}")

@@ -81,7 +81,7 @@ def _require_cells(run: Run) -> None:
 
 def stated_in(run: Run) -> list[Figure]:
     sentences = [*run.ending.answer.sentences] if isinstance(run.ending, Delivered) else []
-    sentences += sentences_of(run.painted.pack) if run.painted else ()
+    sentences += sentences_of(run.rendered.pack) if run.rendered else ()
     return [figure for sentence in sentences for figure in sentence.figures]
 
 

@@ -13,7 +13,7 @@ from milliner.agent.state import Run
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evals.cases import Case
 from milliner.evals.matching import Mark, mark
-from milliner.evals.scratch_store import bench
+from milliner.evals.scratch_store import scratch_tenant
 from milliner.frozen import Frozen
 from milliner.registry.definitions import DEFAULT_AGENT
 from milliner.runs.requests import prepare
@@ -63,7 +63,7 @@ class Score(Frozen):
 
 def score(case: Case, configuration: Configuration, home: Path, name: str) -> Score:
     """Case files can be wrong too: a source that is not there breaks a case, and never passes for a refusal."""
-    with bench(home, name, configuration.overlay) as tenant, TemporaryDirectory(prefix="milliner-") as folder:
+    with scratch_tenant(home, name, configuration.overlay) as tenant, TemporaryDirectory(prefix="milliner-") as folder:
         configuration.furnish(tenant)
         started = time.perf_counter()
         try:

@@ -38,7 +38,7 @@ def scratch_home(kept: Path | None = None) -> Iterator[Path]:
 
 
 @contextmanager
-def bench(home: Path, name: str, overlay: Document) -> Iterator[Tenant]:
+def scratch_tenant(home: Path, name: str, overlay: Document) -> Iterator[Tenant]:
     """A new tenant that has those definitions, and nothing else."""
     with open_apart(home, name) as tenant:
         Versions(tenant).save({OVERLAY: overlay})

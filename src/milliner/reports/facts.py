@@ -137,8 +137,8 @@ class Facts:
         self, tool: str, period: Period | None, filters: Sequence[Filter] = (), **arguments: object
     ) -> list[Grid]:
         """A call within the report's own filters."""
-        narrowing = {"filters": (*self.spec.filters, *filters), "has": self.spec.has}
-        dumped = {key: [each.model_dump(exclude_defaults=True) for each in part] for key, part in narrowing.items()}
+        restrictions = {"filters": (*self.spec.filters, *filters), "has": self.spec.has}
+        dumped = {key: [each.model_dump(exclude_defaults=True) for each in part] for key, part in restrictions.items()}
         found = self.call(tool, period=period and period.dates, **dumped, **arguments)
         return [artifact for artifact in found if isinstance(artifact, Grid)]
 

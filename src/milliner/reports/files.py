@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from milliner.agent.state import Run
 from milliner.errors import MillinerError
@@ -11,17 +10,14 @@ from milliner.evidence.packs import Pack
 from milliner.reports.render import discrepancies, page_of, render
 from milliner.semantic.calendars import Period
 
-if TYPE_CHECKING:
-    from milliner.reports.issues import Issue
-
 LONGEST_PART = 36
 
 
 def file_of(run: Run, format: str) -> bytes:
     """The file that a report's own stages verified, or else one that is rendered and verified now."""
-    if run.painted and run.painted.format == format:
-        return run.painted.content
-    return verified(run.painted.pack if run.painted else _page(run), run.evidence, format)
+    if run.rendered and run.rendered.format == format:
+        return run.rendered.content
+    return verified(run.rendered.pack if run.rendered else _page(run), run.evidence, format)
 
 
 def verified(pack: Pack, evidence: Evidence, format: str) -> bytes:
@@ -31,13 +27,11 @@ def verified(pack: Pack, evidence: Evidence, format: str) -> bytes:
     return content
 
 
-def name_of(run: Run, format: str, issue: "Issue | None" = None) -> str:
+def name_of(run: Run, format: str) -> str:
     """Each draft has a name of its own, so that none replaces a file that someone has worked on."""
-    if issue:
-        return issue.file_name(format)
-    if run.painted is None:
+    if run.rendered is None:
         return f"{run.admitted.outcome}-{run.id}.{format}"
-    pack = run.painted.pack
+    pack = run.rendered.pack
     return file_name((pack.company, pack.title, period_stamp(pack.period), pack.status, run.id[:6]), format)
 
 

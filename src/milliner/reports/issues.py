@@ -16,6 +16,7 @@ from milliner.notes import Note, basis
 from milliner.registry.access import Access
 from milliner.reports.commentary.checking import DISAGREES
 from milliner.reports.facts import STANDING_TOOLS
+from milliner.reports.files import file_name, period_stamp, verified
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Unit
 from milliner.semantic.session import shown_source
@@ -54,8 +55,6 @@ class Issue(Frozen):
         return self.sources == other.sources
 
     def file_name(self, format: str) -> str:
-        from milliner.reports.files import file_name, period_stamp
-
         return file_name((self.company, self.title, period_stamp(self.period), f"issue {self.number}"), format)
 
 
@@ -103,7 +102,7 @@ class Issues:
 
     def issue(self, run: Run, by: str, accept: bool = False) -> Issue:
         """With `accept`, figures in the commentary that disagree with the books are let through, and said to be."""
-        by, rendered = " ".join(by.split()), run.painted
+        by, rendered = " ".join(by.split()), run.rendered
         if not 0 < len(by) <= LONGEST_NAME:
             raise InvalidInput("A pack is issued by a named person. Give your name.")
         if run.status != "answered" or rendered is None:
@@ -125,8 +124,6 @@ class Issues:
 
     def file(self, issue: Issue, format: str) -> bytes:
         """Each format is rendered once, so that it has the same bytes ever after."""
-        from milliner.reports.files import verified
-
         name = f"{issue.run}.{format}"
         if stored := self._files.get(name):
             return base64.b64decode(stored)
@@ -165,7 +162,7 @@ def _unissued(run: Run) -> Issue:
     """As of when it was begun."""
     checkpoints = (step.output for step in run.steps if isinstance(step.output, Checkpoint))
     spec: ReportSpec = next(each.spec for each in checkpoints if each.spec)
-    request, narrowing = run.admitted.request, spec.model_dump_json(include={"title", "audience", "filters", "has"})
+    request, subject = run.admitted.request, spec.model_dump_json(include={"title", "audience", "filters", "has"})
     return Issue(
         run=run.id,
         title=spec.title,
@@ -176,7 +173,7 @@ def _unissued(run: Run) -> Issue:
         at=run.admitted.at,
         access=request.access,
         sources=tuple(sorted(map(shown_source, _lasting(request.sources)))),
-        scope=f"{run.admitted.outcome} {narrowing}",
+        scope=f"{run.admitted.outcome} {subject}",
     )
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from milliner.evidence import subjects
 from milliner.semantic.calendars import DAY, Period
 from milliner.semantic.engine import Engine
-from milliner.semantic.latest import last_total
+from milliner.semantic.latest import last_total, latest_period
 from milliner.semantic.query import Query
 from milliner.semantic.results import Refusal
 from milliner.semantic.session import DataSession
@@ -44,7 +44,7 @@ def complete_periods(engine: Engine, query: Query, grain: Grain) -> list[Period]
 def _closing_period(engine: Engine, query: Query, grain: Grain) -> Period | Refusal:
     """A period that ends where the complete data does. A week is complete if only its weekend is missing."""
     if grain != "week":
-        return engine.latest_period(query)
+        return latest_period(engine, query)
     catalog = engine.catalog
     dates = (catalog.fields[catalog.entities[table].time or ""] for table in catalog.metrics[query.metrics[0]].tables)
     last = min((field.last + WEEKEND for field in dates if field.last), default=engine.today)

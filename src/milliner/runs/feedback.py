@@ -50,9 +50,9 @@ def _on_own_run(
     run: Run, given: RunFeedback, before: RunFeedback | None, tenant: Tenant, library: Library
 ) -> Iterator[str]:
     user, opinion = given.id, given.opinion
-    standing = trust_records(tenant).get(user) or Trust(id=user, at=given.at, key=tenant.user_key(user).id)
-    accepted = standing.accepted + (opinion == "accept") - bool(before and before.opinion == "accept")
-    trust_records(tenant).put(standing.model_copy(update={"accepted": accepted}))
+    trust = trust_records(tenant).get(user) or Trust(id=user, at=given.at, key=tenant.user_key(user).id)
+    accepted = trust.accepted + (opinion == "accept") - bool(before and before.opinion == "accept")
+    trust_records(tenant).put(trust.model_copy(update={"accepted": accepted}))
     _revise_takeaway(run, given, tenant, library)
     for use in run.admitted.recall.lessons:
         if lesson := teaching.weigh(tenant, use, run.id, user, opinion):
@@ -67,15 +67,15 @@ def _on_own_run(
 
 def _revise_takeaway(run: Run, given: RunFeedback, tenant: Tenant, library: Library) -> None:
     """A rejection removes the note, and a correction rewrites it. An accepted one is also a regression case."""
-    shelf = takeaways_of(tenant, given.id)
-    note = shelf.get(run.id)
+    takeaways = takeaways_of(tenant, given.id)
+    note = takeaways.get(run.id)
     cases_of(tenant).remove(run.id)
     if note is None or given.opinion == "reject":
-        shelf.remove(run.id)
+        takeaways.remove(run.id)
     elif given.opinion == "correct":
-        shelf.put(note.model_copy(update={"accepted": False, "correction": redacted(given.text), "query": None}))
+        takeaways.put(note.model_copy(update={"accepted": False, "correction": redacted(given.text), "query": None}))
     elif run.status == "answered":
-        shelf.put(note.model_copy(update={"accepted": True}))
+        takeaways.put(note.model_copy(update={"accepted": True}))
         memories = open_memories(run.admitted.recall, asking_of(run.admitted.request, tenant), library.organisation)
         read_as = redacted(f"{memories.reworded} {note.scope}")
         cases_of(tenant).add(

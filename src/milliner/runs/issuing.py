@@ -19,7 +19,7 @@ def issue_pack(tenant: Tenant, run_id: str, by: str, out: Source | None, *, acce
     draft = output_path(run)
     with tenant.database.transaction():
         issue = issues.issue(run, by, accept)
-        format = run.painted.format if run.painted else "html"
+        format = run.rendered.format if run.rendered else "html"
         return _written(issues, issue, out or (draft.parent if draft else "."), format)
 
 

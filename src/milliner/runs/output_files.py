@@ -41,7 +41,7 @@ def check_path(path: Path, sources: Sequence[str]) -> None:
 def output_path(run: Run) -> Path | None:
     """Where its file is written, once it has been delivered."""
     request = run.admitted.request
-    if request.folder and request.format and run.painted:
+    if request.folder and request.format and run.rendered:
         from milliner.reports.files import name_of
 
         return Path(request.folder, name_of(run, request.format))

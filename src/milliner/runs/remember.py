@@ -81,7 +81,7 @@ def _note(run: Run, tenant: Tenant) -> HistoryEntry:
 def _analysis(run: Run) -> dict[str, Any]:
     """The queries that the answer rests on. If they name a person or a secret, only their redacted caption is kept."""
     cited = run.evidence.with_inputs(run.answer.cited) if run.answer else []
-    grids = [artifact for artifact in cited if isinstance(artifact, Grid) and not run.painted]
+    grids = [artifact for artifact in cited if isinstance(artifact, Grid) and not run.rendered]
     steps = [
         s
         for s in run.steps

@@ -135,7 +135,7 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
         notes=answer.notes,
         file=str(path) if (path := output_path(run)) else None,
     )
-    return _with_kpis(outcome, run.painted.pack, run) if run.painted else outcome
+    return _with_kpis(outcome, run.rendered.pack, run) if run.rendered else outcome
 
 
 def _with_kpis(outcome: Outcome, pack: Pack, run: Run) -> Outcome:

@@ -7,18 +7,18 @@ from datetime import date
 from typing import TypeVar
 
 from milliner.books.connections import with_books
-from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Field
 from milliner.semantic.compiler.binding.additivity import safe_dimensions, shape_of
+from milliner.semantic.compiler.binding.metric_expressions import label_of
 from milliner.semantic.compiler.binding.names import NameResolver
 from milliner.semantic.compiler.binding.routes import Routes
+from milliner.semantic.compiler.binding.row_expressions import identity
 from milliner.semantic.compiler.context import NeedsData, Probes, QueryContext
 from milliner.semantic.compiler.execution.batches import batch_key, execute_together
 from milliner.semantic.compiler.execution.run_plan import execute
 from milliner.semantic.compiler.planning import QueryPlan, plan_query
 from milliner.semantic.compiler.refusals import NO_SQL, QueryRefused
 from milliner.semantic.formulas import FormulaError
-from milliner.semantic.latest import latest_period
 from milliner.semantic.query import Query
 from milliner.semantic.results import Refusal, Result, Shape
 from milliner.sources.tables import Data
@@ -88,10 +88,6 @@ class Engine:
         shape = self.shape(metric, query)
         return isinstance(shape, Shape) and shape.kind == "additive"
 
-    def latest_period(self, query: Query) -> Period | Refusal:
-        """The last whole month that the data has; or quarter or year, if it is held so or compared with one."""
-        return latest_period(self, query)
-
     def dimensions_for(self, metric: str, query: Query | None = None) -> list[Field]:
         """The categories and names by which a metric can safely be split. An unknown metric has none."""
         context, define = self._context(), query.define if query else ()
@@ -102,7 +98,9 @@ class Engine:
         return list(self._dimensions[metric, define])
 
     def _context(self) -> QueryContext:
-        return QueryContext(self.catalog, self.data, self.today, self.routes, self._names, self._probes)
+        return QueryContext(
+            self.catalog, self.data, self.today, self.routes, self._names, self._probes, identity, label_of
+        )
 
 
 def _or_refusal(query: Query, attempt: Callable[[], T]) -> T | Refusal:

@@ -2,23 +2,21 @@
 
 from collections.abc import Collection
 from datetime import date
-from typing import TYPE_CHECKING
 
 from milliner.books.model import LEDGER, DateRange
 from milliner.semantic.calendars import DAY, Period
 from milliner.semantic.catalog import Catalog
+from milliner.semantic.engine import Engine
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Query
 from milliner.semantic.results import Refusal, Result
 from milliner.sources.tables import Grain
 
-if TYPE_CHECKING:
-    from milliner.semantic.engine import Engine
-
 LONGEST_MONTH = 35
 
 
-def latest_period(engine: "Engine", query: Query) -> Period | Refusal:
+def latest_period(engine: Engine, query: Query) -> Period | Refusal:
+    """The last whole month that the data has; or quarter or year, if it is held so or compared with one."""
     if (books := engine.catalog.books) and (total := _last_total(engine, query)):
         if books.last_day is None or books.last_day <= total.last:
             return engine.catalog.calendar.span(total.first, total.last + DAY)
@@ -37,7 +35,7 @@ def latest_period(engine: "Engine", query: Query) -> Period | Refusal:
     return ended[-2] if len(ended) > 1 and _is_cut_short(engine, query, ended[-1]) else ended[-1]
 
 
-def _last_total(engine: "Engine", query: Query) -> DateRange | None:
+def _last_total(engine: Engine, query: Query) -> DateRange | None:
     metrics = (engine.catalog.metrics.get(name) for name in query.metrics)
     return last_total(engine.catalog, [table for metric in metrics if metric for table in metric.tables])
 
@@ -54,7 +52,7 @@ def last_total(catalog: Catalog, tables: Collection[str]) -> DateRange | None:
     )
 
 
-def _trend(engine: "Engine", query: Query) -> tuple[Grain, Result | Refusal]:
+def _trend(engine: Engine, query: Query) -> tuple[Grain, Result | Refusal]:
     """Unfiltered, so that a customer who has stopped buying does not set the clock back."""
     other = parse_period(query.compare or "", engine.today, engine.catalog.calendar)
     grain = other.grain if other and other.grain else "month"
@@ -69,7 +67,7 @@ def _trend(engine: "Engine", query: Query) -> tuple[Grain, Result | Refusal]:
     return grain, trend
 
 
-def _is_cut_short(engine: "Engine", query: Query, period: Period) -> bool:
+def _is_cut_short(engine: Engine, query: Query, period: Period) -> bool:
     """In a comparison, the engine ends a period where the data does."""
     result = engine.run(
         Query(metrics=query.metrics, define=query.define, time=query.time, period=period.dates, compare="prior_period")

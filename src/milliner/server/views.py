@@ -59,7 +59,7 @@ def state_of(run: Run) -> RunState:
 def summary_of(run: Run) -> RunSummary:
     admitted, request = run.admitted, run.admitted.request
     title = (
-        ": ".join(filter(None, (run.painted.pack.title, run.painted.pack.subtitle))) if run.painted else request.text
+        ": ".join(filter(None, (run.rendered.pack.title, run.rendered.pack.subtitle))) if run.rendered else request.text
     )
     about = {"title": title, "outcome": admitted.outcome, "user": request.user}
     return RunSummary(run_id=run.id, status=run.status, started=admitted.at, **about)

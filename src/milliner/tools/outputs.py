@@ -140,7 +140,7 @@ class Composed(Frozen):
 
 
 class Rendered(Frozen):
-    """A finished file, and the pack as it stood when it was painted."""
+    """A finished file, and the pack as it stood when it was rendered."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 

@@ -57,7 +57,7 @@ def _figures(child: Run) -> list[CellRef]:
     """A report's KPIs that are on show, the lead first, or the figures of an answer's headline."""
     assert child.answer
     cells = [figure.cell for sentence in child.answer.sentences[:1] for figure in sentence.figures]
-    if pack := child.painted and child.painted.pack:
+    if pack := child.rendered and child.rendered.pack:
         cells = [kpi.cell for kpi in pack.kpis if any(kpi.id in tab.blocks for tab in pack.tabs)]
     grids = (child.evidence.grid(cell.artifact) for cell in cells)
     return [CellRef(grid, cell.row, grid.measures[cell.column].metric) for cell, grid in zip(cells, grids, strict=True)]
@@ -66,7 +66,7 @@ def _figures(child: Run) -> list[CellRef]:
 def _given(child: Run) -> list[Artifact]:
     if _problem(child):
         return []
-    if child.painted:
+    if child.rendered:
         return child.evidence.with_inputs(ref.grid.id for ref in _figures(child))
     answer = child.answer
     assert answer
@@ -78,13 +78,13 @@ def _given(child: Run) -> list[Artifact]:
 def _main(child: Run) -> list[str]:
     if _problem(child) or not (answer := child.answer):
         return []
-    if child.painted:
+    if child.rendered:
         return [ref.grid.id for ref in _figures(child)[:1]]
     return [answer.table] if answer.table else answer.cited[:1]
 
 
 def _claims(child: Run) -> Iterator[Item]:
-    if child.painted:
+    if child.rendered:
         yield from map(change_of, _figures(child)[:1])
         return
     drafts = [step.action for step in child.steps if step.action and isinstance(step.output, Drafted)]

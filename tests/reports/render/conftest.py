@@ -7,7 +7,7 @@ from tests.reports.render.packs import awkward_pack, demo_pack
 
 
 class Job:
-    """A pack with its evidence, painted at most once in each format."""
+    """A pack with its evidence, rendered at most once in each format."""
 
     def __init__(self, build, folder):
         self.folder = folder

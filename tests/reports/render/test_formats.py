@@ -66,8 +66,8 @@ def test_no_name_becomes_a_formula_or_link_in_excel_or_in_a_slides_chart(awkward
 @pytest.mark.parametrize("name", ["{=1+2}", "<r><t>bold</t></r>", "_x0041_"])
 def test_names_that_the_excel_writer_treats_specially_stay_text(name):
     grid = made_up([(name, 1)], SALES)
-    painted = render(pack_of(table_of(grid, "t")), Evidence([grid]), "xlsx")
-    assert name in {reading.text.strip() for reading in RENDERERS["xlsx"].read(painted)}
+    rendered = render(pack_of(table_of(grid, "t")), Evidence([grid]), "xlsx")
+    assert name in {reading.text.strip() for reading in RENDERERS["xlsx"].read(rendered)}
 
 
 def test_sheets_get_names_that_excel_allows(awkward):
@@ -97,8 +97,8 @@ def test_slides_have_native_charts_over_the_real_amounts(demo):
 
 def test_a_native_waterfall_stacks_either_side_of_zero():
     waterfall = Visual(id="v", kind="waterfall", title="Bridge", artifact="a1")
-    painted = render(pack_of(waterfall), Evidence([bridge_between(100, -250, 30)]), "pptx")
-    lift, above, below, *_ = (series.values for series in charts_of(painted)["Bridge"].series)
+    rendered = render(pack_of(waterfall), Evidence([bridge_between(100, -250, 30)]), "pptx")
+    lift, above, below, *_ = (series.values for series in charts_of(rendered)["Bridge"].series)
     assert (lift, above, below) == ((0, 0, -120, 0), (100, 100, None, None), (None, -150, -30, -120))
 
 
@@ -124,12 +124,12 @@ def test_a_long_table_repeats_its_headings_on_each_page():
 
 
 def test_a_long_wide_table_stays_within_its_slides():
-    painted = render(*long_and_wide(), "pptx")
-    deck = pptx.Presentation(io.BytesIO(painted))
-    for shape in shapes_of(painted):
+    rendered = render(*long_and_wide(), "pptx")
+    deck = pptx.Presentation(io.BytesIO(rendered))
+    for shape in shapes_of(rendered):
         assert shape.left + shape.width <= deck.slide_width
         assert shape.top + shape.height <= deck.slide_height
-    assert discrepancies(painted, *long_and_wide(), "pptx") == []
+    assert discrepancies(rendered, *long_and_wide(), "pptx") == []
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -17,9 +17,9 @@ from tests.reports.render.packs import made_up, pack_of
 SALES = ("Sales", "value", "money", "up")
 
 
-def checked(job, painted, format):
-    assert painted != job.rendered(format)
-    return discrepancies(painted, job.pack, job.evidence, format)
+def checked(job, rendered, format):
+    assert rendered != job.rendered(format)
+    return discrepancies(rendered, job.pack, job.evidence, format)
 
 
 def with_part_changed(archive, prefix, old, new):

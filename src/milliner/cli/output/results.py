@@ -46,8 +46,8 @@ def report(run: Run, as_json: bool, *, in_chat: bool = False) -> int:
     from milliner.cli.output.answers import show_run
     from milliner.cli.output.pack_summary import show_cover, show_file
 
-    if outcome.file and run.painted:
-        show_cover(run, run.painted.pack)
+    if outcome.file and run.rendered:
+        show_cover(run, run.rendered.pack)
     else:
         show_run(run, in_chat=in_chat)
     for file in filter(None, (*(child.file for child in outcome.children), outcome.file)):

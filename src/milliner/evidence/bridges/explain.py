@@ -14,6 +14,7 @@ from milliner.evidence.formats import inline, listed
 from milliner.evidence.grids import grid_of
 from milliner.notes import Note, basis, warning
 from milliner.semantic.engine import Engine
+from milliner.semantic.latest import latest_period
 from milliner.semantic.query import Query
 from milliner.semantic.results import Heading, Refusal, Result, Shape
 
@@ -54,7 +55,7 @@ def _whole(engine: Engine, query: Query) -> tuple[Query, list[Note]] | Refusal:
     whole = Query(metrics=query.metrics[:1], compare=query.compare or "prior_period", **kept)
     if whole.period:
         return whole, []
-    if isinstance(period := engine.latest_period(whole), Refusal):
+    if isinstance(period := latest_period(engine, whole), Refusal):
         return period
     text = f"No period was named, so this is {period.label}, the latest complete {period.grain} in the data."
     return whole.model_copy(update={"period": period.dates}), [basis("default-period", text)]

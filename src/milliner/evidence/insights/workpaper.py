@@ -13,6 +13,7 @@ from milliner.notes import Note, basis
 from milliner.semantic.calendars import Calendar, Period
 from milliner.semantic.catalog import Catalog, Metric
 from milliner.semantic.engine import Engine
+from milliner.semantic.latest import latest_period
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Refusal
@@ -81,7 +82,7 @@ class Workpaper:
         return covered
 
     def latest(self, metric: str) -> Period:
-        period = self.engine.latest_period(Query(metrics=(metric,)))
+        period = latest_period(self.engine, Query(metrics=(metric,)))
         if isinstance(period, Refusal):
             raise NoInsight(_without_query_choices(period))
         return period

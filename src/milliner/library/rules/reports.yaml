@@ -76,7 +76,7 @@ pages-keep-the-host-contract:
   scope: {stages: [present], tools: [checkpoint]}
   enforced_by: milliner.reports.tools.exits:pages_keep_the_host_contract
 painted-figures-match-the-pack:
-  statement: Every figure, chart and table in the painted file is the pack's.
+  statement: Every figure, chart and table in the rendered file is the pack's.
   strength: gate
   scope: {stages: [verify], tools: [checkpoint]}
   enforced_by: milliner.reports.tools.exits:painted_figures_match_the_pack

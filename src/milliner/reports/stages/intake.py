@@ -25,6 +25,7 @@ from milliner.reports.periods import complete_periods
 from milliner.reports.template import ReportTemplate
 from milliner.semantic.calendars import Calendar, Period
 from milliner.semantic.catalog import Catalog, Metric
+from milliner.semantic.latest import latest_period
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Filter, Query
 from milliner.semantic.results import Refusal
@@ -206,7 +207,7 @@ def _latest(lead: Query, job: Job, grain: Grain) -> Script[Period]:
 
     def latest(query: Query) -> Period | Refusal:
         if grain == "month":
-            return job.session.engine.latest_period(query)
+            return latest_period(job.session.engine, query)
         found = complete_periods(job.session.engine, query, grain)
         if not found:
             raise Stuck(f"The data has no complete {grain} yet. Name a period.", "no-complete-period")

@@ -148,8 +148,8 @@ def model_fell_short(run: Run) -> bool:
 
 def ending(progress: Progress) -> Delivered | Failed | None:
     """A report that has passed verify is delivered. One with no scope, or that recovery cannot mend, is not."""
-    if progress.stage == Stage.DELIVER and progress.painted:
-        return Delivered(answer=_covering_note(progress.painted))
+    if progress.stage == Stage.DELIVER and progress.rendered:
+        return Delivered(answer=_covering_note(progress.rendered))
     if not progress.failures or (progress.checkpoints and progress.failures[-1].back_to != Stage.RECOVER):
         return None
     failure = progress.failures[-3 if progress.strategy == "freehand" else -2 :][0]
@@ -158,9 +158,9 @@ def ending(progress: Progress) -> Delivered | Failed | None:
     return Delivered(answer=Answer(declined=failure.remedy))
 
 
-def _covering_note(painted: Rendered) -> Answer:
+def _covering_note(rendered: Rendered) -> Answer:
     """What the first tab says."""
-    pack, first = painted.pack, painted.pack.tabs[0]
+    pack, first = rendered.pack, rendered.pack.tabs[0]
     said = [
         sentence
         for finding in pack.findings

@@ -94,7 +94,7 @@ class Progress:
         return output.artifacts if isinstance(output, Found) else None
 
     @property
-    def painted(self) -> Rendered | None:
+    def rendered(self) -> Rendered | None:
         return next(reversed(self.outputs(Rendered)), None)
 
     @cached_property

@@ -173,16 +173,16 @@ def pages_keep_the_host_contract(handover: Handover, scope: ReportScope) -> Verd
     from milliner.reports.render import host_faults
 
     progress = scope.progress
-    painted = progress.painted
-    if not any(call.output is painted for call in progress.since_exit) or painted is None:
+    rendered = progress.rendered
+    if not any(call.output is rendered for call in progress.since_exit) or rendered is None:
         return Verdict.fail("Nothing was rendered.", back_to=Stage.PRESENT)
-    return _unless(host_faults(painted.content) if painted.format == "html" else (), Stage.PRESENT)
+    return _unless(host_faults(rendered.content) if rendered.format == "html" else (), Stage.PRESENT)
 
 
 @gate("painted-figures-match-the-pack")
 def painted_figures_match_the_pack(handover: Handover, scope: ReportScope) -> Verdict:
     from milliner.reports.render import discrepancies
 
-    painted = scope.progress.painted
-    assert painted is not None
-    return _unless(discrepancies(painted.content, painted.pack, scope.evidence, painted.format), Stage.PRESENT)
+    rendered = scope.progress.rendered
+    assert rendered is not None
+    return _unless(discrepancies(rendered.content, rendered.pack, scope.evidence, rendered.format), Stage.PRESENT)

@@ -68,6 +68,10 @@ class QueryContext:
     routes: Routes
     names: NameResolver
     probes: Probes
+    identity: Callable[..., Sql]
+    """`row_expressions.identity`. A value may need a join to a stage, and that join is made on values."""
+    label_of: Callable[["QueryContext", str], str]
+    """Words a formula. A condition may hold a formula, and a formula's label holds its conditions."""
     overall: Callable[[Filter, bool], Sql] | None = None
     """Plans the figure that a filter's `than` names, given whether it must be a date."""
     connection: str | None = None

@@ -68,10 +68,10 @@ class Local:
     def file_of(self, run: Run, format: str) -> str:
         from milliner.reports.render import save
 
-        assert run.painted
-        path = self.folder / f"{run.admitted.outcome}-{run.id}.{run.painted.format}"
+        assert run.rendered
+        path = self.folder / f"{run.admitted.outcome}-{run.id}.{run.rendered.format}"
         if not path.exists():
-            save(path, run.painted.content)
+            save(path, run.rendered.content)
         return str(path)
 
     async def settled(self, run: Run) -> Run:

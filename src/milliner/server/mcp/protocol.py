@@ -123,7 +123,7 @@ def _told(brief: Brief, *, is_first: bool) -> str:
 
 
 def _has_file(run: Run) -> bool:
-    return run.status == "answered" and run.painted is not None
+    return run.status == "answered" and run.rendered is not None
 
 
 def _result(state: RunState, was_refused: bool = False) -> types.CallToolResult:

@@ -12,7 +12,7 @@ DrawnChart = tuple[Chart, dict[str, str]]
 
 
 def charts_of(run: Run) -> list[DrawnChart]:
-    if run.answer is None or run.answer.declined or run.painted:
+    if run.answer is None or run.answer.declined or run.rendered:
         return []
     visuals = page_of(run.answer, run.admitted.request.text, run.evidence).visuals
     charts = (lay_out_chart(visual, run.evidence) for visual in visuals)

@@ -66,7 +66,7 @@ def show_pack(run_id: RunId, visit: SignedIn) -> Response:
     if not orders_a_report(run := service.load(run_id)):
         return redirect(f"/runs/{run_id}")
     state, changed = state_of(run), data.stamp(service)
-    pack = run.painted.pack if run.painted and run.status == "answered" else None
+    pack = run.rendered.pack if run.rendered and run.status == "answered" else None
     return visit.page(
         "pack",
         run=run,
@@ -114,7 +114,7 @@ def edit(
     try:
         comments = _comments(heading, commentary, before, _name(visit, author) if any(commentary) else "")
         picture = _picture(logo) if logo else None if drops_logo else before.logo
-        shown = (run.painted and run.painted.pack.colour) or COLOURS["accent"]
+        shown = (run.rendered and run.rendered.pack.colour) or COLOURS["accent"]
         chosen = before.colour if colour.upper() in ("", shown.upper()) else colour
         branding = {"company": company.strip() or None, "colour": chosen, "logo": picture}
         options = PackOptions(commentary=tuple(comments), hidden=hidden, order=order, **branding)

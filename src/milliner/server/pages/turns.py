@@ -53,4 +53,4 @@ def turn_view(visit: Visit, run: Run) -> TurnView:
 
 
 def _grids(run: Run) -> list[Grid]:
-    return list(map(run.evidence.grid, run.answer.tables)) if run.answer and not run.painted else []
+    return list(map(run.evidence.grid, run.answer.tables)) if run.answer and not run.rendered else []

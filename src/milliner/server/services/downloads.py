@@ -30,7 +30,8 @@ def file_response(service: RunService, run_id: str, format: Format, disposition:
             raise Conflict(f"Run {run.id} has no answer to put in a file.")
         issue = issues.of_run(run.id)
         content = issues.file(issue, format) if issue else file_of(run, format)
-    headers = attachment(name_of(run, format, issue), disposition) | {"Content-Security-Policy": CONTAINED}
+    name = issue.file_name(format) if issue else name_of(run, format)
+    headers = attachment(name, disposition) | {"Content-Security-Policy": CONTAINED}
     return Response(content, 200, headers, MEDIA_TYPES[format])
 
 

@@ -111,7 +111,7 @@ def draft(service: RunService, period: str | None, audience: str | None, key: st
 def redraft(service: RunService, run: Run, options: PackOptions, key: str) -> Run:
     """From the data as it is now. The earlier run stays as it was."""
     request = run.admitted.request
-    period = run.painted.pack.period.dates if run.painted and run.painted.pack.period else request.period
+    period = run.rendered.pack.period.dates if run.rendered and run.rendered.pack.period else request.period
     with service.open("ask") as (tenant, caller):
         sources = service.sources(tenant)
         if not is_editable(run) or not sources.holds(request.sources):

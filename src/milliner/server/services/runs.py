@@ -166,7 +166,7 @@ def visible_run(tenant: Tenant, caller: Caller, run_id: str) -> Run:
 
 
 def is_report(run: Run) -> bool:
-    return run.status == "answered" and run.painted is not None
+    return run.status == "answered" and run.rendered is not None
 
 
 def _visible_runs(tenant: Tenant, caller: Caller, ids: list[str]) -> list[Run]:

@@ -69,16 +69,12 @@ def _side(context: QueryContext, table: str, side: Condition) -> str:
 
 
 def _compared_with(context: QueryContext, text: str) -> str:
-    from milliner.semantic.compiler.binding.metric_expressions import (
-        Binder,  # A definition's label is made of its conditions.
-    )
-
     if fields := [meaning.field for meaning in context.names.meanings(text) if meaning.field]:
         stage = context.routes.stages.get(fields[0].table)
         own = [units.inline(column.attribute.label) for column in stage.dimensions] if stage else []
         return units.inline(fields[0].label) + (f" for its {listed(own)}" if own else "")
     try:
-        return f"the {units.inline(Binder(context).figure(text).label)}"
+        return f"the {units.inline(context.label_of(context, text))}"
     except QueryRefused:
         return text
 

@@ -113,7 +113,7 @@ class Binder:
         def narrowed(measure: Aggregate) -> Aggregate:
             own = measure.dating
             dating = replace(own, period=own.period or computed.period, time=own.time or computed.time)
-            return replace(measure, narrowing=measure.narrowing + computed.filters, dating=dating)
+            return replace(measure, own_filters=measure.own_filters + computed.filters, dating=dating)
 
         label = inner.label + condition_text.scope_of(self.context, computed, inner.measures[0].table)
         if computed.label and computed.label.casefold() != label.casefold():
@@ -361,3 +361,7 @@ def _belongs_to(term: Term, root: str) -> bool:
     if term.operator in ("+", "-"):
         return all(isinstance(operand, NumberLiteral) or _belongs_to(operand, root) for operand in term.operands)
     return any(_belongs_to(operand, root) for operand in term.operands)
+
+
+def label_of(context: QueryContext, formula: str) -> str:
+    return Binder(context).figure(formula).label

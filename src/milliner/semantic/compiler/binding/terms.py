@@ -78,7 +78,7 @@ class Aggregate:
     unit: Unit = Unit()  # noqa: RUF009 (frozen)
     filters: tuple[Filter, ...] = ()
     """The catalog's, for the metrics that it is part of."""
-    narrowing: tuple[Filter, ...] = ()
+    own_filters: tuple[Filter, ...] = ()
     """The query's, for this measure alone."""
     left_out: tuple[Uncounted, ...] = ()
     dating: Dating = Dating()

@@ -149,7 +149,7 @@ def _disclose_absent_parts(
 ) -> None:
     for measure in figure.measures if isinstance(figure.term, Operation) and not windows_in(figure.term) else ():
         pairs = zip(values, amounts[measure], strict=True)
-        if not measure.narrowing and any(value is not None and part is None for value, part in pairs):
+        if not measure.own_filters and any(value is not None and part is None for value, part in pairs):
             names = listed([f'"{column.field.column}"' for column in columns_in(measure.term)] or [measure.table])
             text = f"Where {names} has no figure, it counts as nothing in {units.inline(figure.label)}."
             context.disclose(basis("missing-as-zero", text))

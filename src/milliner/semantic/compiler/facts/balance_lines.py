@@ -34,7 +34,7 @@ def _timed(context: QueryContext, query: Query, measure: Aggregate) -> Aggregate
         return measure
     filters = [
         wanted
-        for wanted in (*query.filters, *measure.narrowing, *measure.filters)
+        for wanted in (*query.filters, *measure.own_filters, *measure.filters)
         if wanted.op == "is" and not wanted.than
     ]
     conditions = bind_filters(context, filters, entity.name)

@@ -40,7 +40,7 @@ def _settle_population(context: QueryContext, query: Query, figure: MetricExpres
         return
     named = _named_by(context, query, figure)
     is_money = any(c.field.unit.kind == "money" for measure in figure.measures for c in columns_in(measure.term))
-    picked = [_named_fields(context, Query(), measure.table, measure.narrowing) for measure in figure.measures]
+    picked = [_named_fields(context, Query(), measure.table, measure.own_filters) for measure in figure.measures]
     for measure in figure.measures:
         table = measure.table
         while table in context.routes.stages:
@@ -71,7 +71,7 @@ def _is_dated_out(figure: MetricExpression) -> bool:
 
 
 def _named_by(context: QueryContext, query: Query, figure: MetricExpression) -> set[str]:
-    return {name for m in figure.measures for name in _named_fields(context, query, m.table, m.narrowing + m.filters)}
+    return {name for m in figure.measures for name in _named_fields(context, query, m.table, m.own_filters + m.filters)}
 
 
 def _of_one_snapshot(context: QueryContext, query: Query, measure: Aggregate) -> Aggregate:
@@ -83,7 +83,7 @@ def _of_one_snapshot(context: QueryContext, query: Query, measure: Aggregate) ->
     if time == entity.as_at and measure.timing in (None, "closing", "opening"):
         dating = replace(measure.dating, time=None if time == entity.time else time)
         return replace(measure, timing=measure.timing or "closing", dating=dating)
-    return replace(measure, narrowing=measure.narrowing + last_snapshot(context, query, entity.name, None))
+    return replace(measure, own_filters=measure.own_filters + last_snapshot(context, query, entity.name, None))
 
 
 def _named_fields(context: QueryContext, query: Query, table: str, more: tuple[Filter, ...]) -> set[str]:

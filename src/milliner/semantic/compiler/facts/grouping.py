@@ -113,7 +113,7 @@ def undated(context: QueryContext, table: str) -> QueryRefused:
 
 
 def _fact(context: QueryContext, query: Query, measure: Aggregate, tables: Sequence[str]) -> Fact:
-    table, filters = measure.table, (*query.filters, *measure.narrowing)
+    table, filters = measure.table, (*query.filters, *measure.own_filters)
     dimensions = tuple(
         _shared(context, context.names.attribute(name, table), table, tables) for name in query.dimensions
     )

@@ -85,12 +85,10 @@ class FromClause:
 
     def _stage(self, name: str) -> str:
         """A stage has one row for each of its groups, so it is looked up by what it was grouped by."""
-        from milliner.semantic.compiler.binding.row_expressions import identity  # Values are built on this class.
-
         if (key := ((name, name),)) not in self._aliases:
             routes, alias, on = self.context.routes, self.new_alias(name), []
             for column, term, own_key in routes.stage_keys(self.entity.name, routes.stages[name]) or ():
-                ours = identity(self, own_key or term, fold=column.fold)
+                ours = self.context.identity(self, own_key or term, fold=column.fold)
                 theirs = sql.column(column.key_column or column.attribute.columns[0].field.column, alias)
                 on.append(sql.compare("is", ours, theirs))
             self.join(sql.table(self.context.catalog.entities[name].path, alias), sql.all_of(on))

@@ -62,7 +62,10 @@ def scans_of(context: QueryContext, sides: Sequence[Side], *, trend: bool) -> li
     alike: dict[object, list[Side]] = {}
     for place, (fact, spans) in enumerate(sides):
         scope = FromClause(context, fact.table)
-        own = [*(condition for condition in fact.conditions if condition.filter in fact.lead.narrowing), *fact.defining]
+        own = [
+            *(condition for condition in fact.conditions if condition.filter in fact.lead.own_filters),
+            *fact.defining,
+        ]
         is_apart = (
             not fact.lead.is_plain or document_of(context, fact.lead) or scope.entity.total_flag or crosses(scope, own)
         )
