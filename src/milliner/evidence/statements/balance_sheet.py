@@ -5,7 +5,7 @@ from datetime import date
 from milliner.books.model import BALANCES
 from milliner.books.months import is_month_end, month_end
 from milliner.evidence.artifacts import Grid
-from milliner.evidence.statements.columns import AccountColumns, accounts_in, columns_of
+from milliner.evidence.statements.columns import DebitsByColumn, accounts_in, columns_of
 from milliner.evidence.statements.layout import Baseline, StatementLayout
 from milliner.evidence.statements.queries import GRAINS, NoStatement, StatementQueries, period_text, refused
 from milliner.semantic.calendars import DAY, Period
@@ -35,12 +35,12 @@ def balance_sheet(queries: StatementQueries) -> Grid:
             baselines.append(
                 (
                     Baseline(compare, _label(queries, earlier), {}),
-                    AccountColumns.of(balances_at(queries, earlier, request.by)),
+                    DebitsByColumn.of(balances_at(queries, earlier, request.by)),
                 )
             )
         except NoStatement as error:
             queries.left_out(compare, error.refusal)
-    columns = columns_of(_label(queries, day), AccountColumns.of(current), baselines, total=request.by not in GRAINS)
+    columns = columns_of(_label(queries, day), DebitsByColumn.of(current), baselines, total=request.by not in GRAINS)
     queries.require_placed(accounts_in(columns))
     layout = StatementLayout(queries, columns)
     _lay_out(layout)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from milliner.books.model import LEDGER, Account
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.statements.balance_sheet import balances_at, closing_day, earlier_period, unit_of
-from milliner.evidence.statements.columns import AccountColumns, columns_of
+from milliner.evidence.statements.columns import DebitsByColumn, columns_of
 from milliner.evidence.statements.layout import Baseline, StatementLayout
 from milliner.evidence.statements.queries import GRAINS, NoStatement, StatementQueries, period_text, refused
 from milliner.notes import basis
@@ -59,21 +59,21 @@ def _between_balances(queries: StatementQueries, period: Period) -> Period:
     return queries.calendar.span(start, last + DAY)
 
 
-def _flows_by(queries: StatementQueries, period: Period) -> AccountColumns:
+def _flows_by(queries: StatementQueries, period: Period) -> DebitsByColumn:
     by, calendar = queries.request.by, queries.calendar
     if by not in GRAINS:
         return _flows(queries, period, by)
     parts = calendar.periods_between(period.start, period.last, by)  # type: ignore[arg-type]
     clipped = [calendar.span(max(part.start, period.start), min(part.end, period.end)) for part in parts]
-    return AccountColumns(
+    return DebitsByColumn(
         {part.label: _flows(queries, part, None).whole or {} for part in clipped}, _flows(queries, period, None).whole
     )
 
 
-def _flows(queries: StatementQueries, period: Period, by: str | None) -> AccountColumns:
-    opening, closing = (AccountColumns.of(balances_at(queries, day, by)) for day in (period.start - DAY, period.last))
+def _flows(queries: StatementQueries, period: Period, by: str | None) -> DebitsByColumn:
+    opening, closing = (DebitsByColumn.of(balances_at(queries, day, by)) for day in (period.start - DAY, period.last))
     dimensions = (queries.field(LEDGER, "account"), *filter(None, [by]))
-    profit = AccountColumns.of(
+    profit = DebitsByColumn.of(
         queries.run(metrics=(queries.books.metrics["profit"],), dimensions=dimensions, period=period_text(period)), -1
     )
     if closing.whole is None or opening.whole is None or profit.whole is None:
@@ -88,7 +88,7 @@ def _flows(queries: StatementQueries, period: Period, by: str | None) -> Account
         member: _of(accounts, *(split.members.get(member, {}) for split in (opening, closing, profit)))
         for member in closing.members
     }
-    return AccountColumns(members, _of(accounts, opening.whole, closing.whole, profit.whole))
+    return DebitsByColumn(members, _of(accounts, opening.whole, closing.whole, profit.whole))
 
 
 def _matters(account: Account, queries: StatementQueries) -> bool:

@@ -15,7 +15,7 @@ UNASSIGNED, TOTAL = "Unassigned", "Total"
 
 
 @dataclass(frozen=True)
-class AccountColumns:
+class DebitsByColumn:
     """Net debits by account, for each column's heading."""
 
     members: dict[str, dict[str, Decimal]]
@@ -23,7 +23,7 @@ class AccountColumns:
     """None where the columns are in different currencies."""
 
     @classmethod
-    def of(cls, result: Result, sign: int = 1, *, baseline: bool = False) -> "AccountColumns":
+    def of(cls, result: Result, sign: int = 1, *, baseline: bool = False) -> "DebitsByColumn":
         """Its dimensions are the account, its line, and at most one more."""
         account = _place(result.dimensions, "account")
         others = [n for n in range(len(result.dimensions)) if n not in (account, _place(result.dimensions, "line"))]
@@ -45,12 +45,12 @@ class AccountColumns:
 
 
 def columns_of(
-    heading: str, current: AccountColumns, baselines: Sequence[tuple[Baseline, AccountColumns]], *, total: bool = True
+    heading: str, current: DebitsByColumn, baselines: Sequence[tuple[Baseline, DebitsByColumn]], *, total: bool = True
 ) -> list[StatementColumn]:
     """One column; or one for each member, and their total."""
 
     def column(name: str, title: str, member: str | None) -> StatementColumn:
-        def of(split: AccountColumns) -> Amounts:
+        def of(split: DebitsByColumn) -> Amounts:
             return split.whole or {} if member is None else split.members.get(member, {})
 
         return StatementColumn(

@@ -5,7 +5,7 @@ from typing import Any
 from milliner.books.model import LEDGER
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.grids import baseline_label
-from milliner.evidence.statements.columns import AccountColumns, accounts_in, columns_of
+from milliner.evidence.statements.columns import DebitsByColumn, accounts_in, columns_of
 from milliner.evidence.statements.layout import Baseline, StatementLayout
 from milliner.evidence.statements.queries import GRAINS, NoStatement, StatementQueries, period_text
 from milliner.semantic.calendars import DAY, Period
@@ -35,10 +35,10 @@ def profit_and_loss(queries: StatementQueries) -> Grid:
             baselines.append(
                 (
                     Baseline(compare, label, {}, result.scenario is not None),
-                    AccountColumns.of(result, -1, baseline=True),
+                    DebitsByColumn.of(result, -1, baseline=True),
                 )
             )
-    columns = columns_of(period.label if period else "Actual", AccountColumns.of(current, -1), baselines)
+    columns = columns_of(period.label if period else "Actual", DebitsByColumn.of(current, -1), baselines)
     queries.require_placed(accounts_in(columns))
     layout = StatementLayout(queries, columns)
     _lay_out(layout)
