@@ -1,4 +1,4 @@
-"""Looks up names, headers and cells in `library/dataset_words.yaml`."""
+"""Looks up names, headers and cells in `library/dataset_words.yaml` and `library/combining_words.yaml`."""
 
 import re
 import unicodedata
@@ -15,7 +15,8 @@ _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "#": " number ", "%": " pc
 
 @cache
 def _lists() -> dict[str, Any]:
-    text = (files("milliner") / "library" / "dataset_words.yaml").read_text(encoding="utf-8")
+    paths = (files("milliner") / "library" / f"{name}_words.yaml" for name in ("dataset", "combining"))
+    text = "\n".join(path.read_text(encoding="utf-8") for path in paths)
     return dict(_listed(yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))))
 
 

@@ -1,0 +1,104 @@
+# Words that show how files relate, in English, German, French, Spanish and Dutch. They are written as those of
+# dataset_words.yaml are.
+
+# ---- In the names of files, folders and sheets ----
+
+# What a table is about. Tables that differ in a `distinct` topic are never combined, even with the same headers.
+distinct_topics:
+  budget: budgets?, budgeted, plan, planung, presupuestos?, begroting, aop
+  forecast: (re)?forecasts?, fcst, projections?, outlook, prognose, previsions?, previsiones, pronostico
+  target: targets?, quotas?, goals?, ziele?, objectifs?, objetivos?, doelen
+  returns: returns?, refunds?, credit notes?, credit memos?, credits, rebates?, gutschriften, retouren, avoirs?, devoluciones
+  purchases: purchases?, purchasing, expenses?, expenditures?, spend, spending, costs?, bills, opex, cogs, outgoings?,
+    withdrawals, payments made, einkauf, ausgaben, kosten, eingangsrechnungen, achats?, depenses?, compras?, gastos?,
+    inkoop, uitgaven
+  receivable: ar, a r, receivables?, debtors?, debitoren, forderungen, creances, cobrar, debiteuren
+  payable: ap, a p, payables?, creditors?, kreditoren, verbindlichkeiten, dettes, pagar, crediteuren
+  profit and loss: p l, pl, pnl, profit (and )?loss, income statement, guv, bwa, compte de resultat, perdidas y ganancias,
+    winst en verlies
+  balance sheet: balance sheet, bs, financial position, bilanz, bilan, balance general, balans
+  cash flow: cash ?flows?, kapitalfluss\w*, flux de tresorerie, flujo de caja, kasstroom
+  trial balance: trial balance, tb, susa, saldenliste, balance de comprobacion, (proef|saldi)balans
+  quotes: quotes?, quotations?, estimates?, pipeline, opportunities, leads, angebote, devis, offertes
+  payroll: payroll, wages, salaries, lohn\w*, gehalt\w*, paie, nominas?, salarissen
+  gross: gross, brutto, brut, bruto
+  net: net, netto, neto
+  units: units, volumes?, quantit(y|ies), qty, mengen?
+  joiners: hires, joiners, starters
+  leavers: leavers, terminations, exits, churn(ed)?, cancellations
+  opening: opening
+topics:
+  sales: sales?, revenues?, turnover, income, takings, umsatz, erlose, einnahmen, verkaufe?, ventes?, recettes, ventas?,
+    ingresos, omzet, verkopen?
+  orders: orders?, auftrage, bestellungen, commandes?, pedidos?, bestellingen
+  invoices: invoices?, billings?, rechnungen, factures?, facturas?, facturen
+  payments: payments?, receipts?, collections?, deposits, zahlungen, paiements?, pagos?, betalingen
+  payouts: payouts?
+  shipments: shipments?, deliveries, lieferungen, livraisons?
+  bank: bank\w*, statements?, checking\d*, chequing, savings, current account, kontoauszug, umsa?e?tze, girokonto, releves?, banque,
+    extractos?, banco, movimientos, afschrift(en)?, mutaties
+  card: cards?, creditcard, visa, mastercard, amex, kreditkarte, carte, tarjeta
+  ledger: ledgers?, gl, journals?, postings, cash ?book, hauptbuch, grand livre, libro mayor, grootboek
+  hours: hours, timesheets?, stunden, heures, horas, uren
+  stock: stock, inventory, on hand, holdings?, positions?, portfolio, bestand, lager\w*, inventur, inventaire, inventario,
+    existencias, voorraad
+  balances: balances?, snapshots?, backlog, wip, mrr, arr, asset register, salden, soldes, saldos
+  open items: open (items?|invoices?|bills?|orders?), outstanding, unpaid, ag(e?ing|ed), offene posten, opos, balance agee,
+    encours, pendientes, openstaand\w*
+  staff: staff, employees?, headcount, roster, personnel, workforce, members, subscribers, mitarbeiter, effectifs?, salaries,
+    empleados, plantilla, medewerkers
+  customers: customers?, clients?, contacts, kunden, clientes, klanten
+  suppliers: suppliers?, vendors?, lieferanten, fournisseurs, proveedores, leveranciers
+  products: products?, items, catalog(ue)?, price ?list, prices, artikel, produits, productos, producten
+  accounts: accounts, account list, chart of accounts, coa, kontenplan
+actuals: actuals?, ist, reel, realise, real, werkelijk
+movements: movements?, moves, transactions?, changes, usage, sold, received, issued, bewegungen, mouvements
+year_to_date: ytd, fytd, year to date, cumulative, cumulated, kumuliert, cumule?, acumulados?, cumulatief
+summaries: summary, pivot\w*, overview, dashboard, totals, recap, zusammenfassung, ubersicht, resume, synthese, resumen, overzicht
+levels_of_detail: lines?, items?, headers?, by, per, daily, weekly, monthly, quarterly, annual, yearly
+# A file or a member that may hold all the others.
+wholes: all, total, grand total, totals, consolidated, combined, group, overall, master, world, gesamt, alle, konzern, tous,
+  groupe, consolide, todos, grupo, consolidado, totaal, geconsolideerd
+# Versions, from the earliest. A name with none of these stands between `early` and `late`.
+superseded: old, older, backup, bak, archived?, superseded, obsolete, previous, prev, wrong, do not use, alt, sicherung, ancien,
+  antiguo, oud
+early: draft, prelim(inary)?, provisional, original, orig, initial, entwurf, vorlaufig, brouillon, provisoire, borrador,
+  concept, voorlopig
+late: revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, re ?export(ed)?, resent,
+  korrigiert, neu, aktualisiert, uberarbeitet, corrigee?, revisee?, nouveau, corregid[oa]s?, revisad[oa]s?, nuevo,
+  gecorrigeerd, herzien, nieuw
+final: final, finale, approved, audited, signed off, endgultig, definiti[fv][aeo]?, definitief, def
+# It holds only the rows that changed.
+patches: corrections?, amendments?, updates, fixes, delta, korrekturen, correcciones, correcties
+# One of several of which only one can count, with no telling which.
+alternatives: copy( of)?, conflicted copy, kopie( von| van)?, copie( de)?, copia( de)?, base( case)?, best( case)?,
+  worst( case)?, upside, downside, stretch, optimistic, pessimistic, conservative, scenario, option, high, low, test
+filler: export(ed)?, extract, download, report, data, file, table, list, dump, detail(s|ed)?, of, the, for, by, and, to, from, as,
+  at, on, in, sheet\d*, tabelle\d*, feuil\d*, hoja\d*, blad\d*, part, page, batch, monthly, month, end, bericht, daten, teil, seite,
+  rapport, informe, de, csv, xlsx?
+# What a number in a name may count, rather than the pieces of one export.
+outlets: stores?, shops?, branch(es)?, tills?, registers?, pos, sites?, outlets?, locations?, regions?, entity, company, unit,
+  account, filiale, kasse, magasin, caisse, tienda, caja, winkel, kassa
+# Other names for the column that a file's name becomes.
+entity_names: entity, company, region, branch, store, site, location, country, source, file
+
+# ---- In headers ----
+
+# Headers that are the same column under another name. The first is what they stand for.
+same_headers:
+  - date, datum, fecha, dt, day, transaction date, txn date, trans date
+  - amount, amt, betrag, montant, importe, bedrag
+  - revenue, sales, turnover, umsatz, ventes, chiffre d affaires, ventas, ingresos, omzet
+  - customer, client, cust, kunde, cliente, klant
+  - supplier, vendor, lieferant, fournisseur, proveedor, leverancier
+  - product, item, artikel, produkt, produit, producto
+  - quantity, qty, units, menge, quantite, cantidad, aantal
+  - description, desc, details, narrative, beschreibung, libelle, descripcion, omschrijving
+  - invoice, inv, rechnung, facture, factura, factuur
+  - department, dept, abteilung
+  - employee, staff, mitarbeiter
+header_filler: name, no, nr, num, number, of, the, total
+# Columns that change as a row is worked on.
+progress: status, state, stage, paid, due, outstanding, open, balance, cleared, reconciled, updated, modified, notes?, comments?,
+  statut, estado, bezahlt, saldo
+open_amounts: open (balance|amount), outstanding, days overdue, ag(e?ing), offen\w*, restant du, openstaand
