@@ -85,7 +85,10 @@ results: [
   résultat net,
 ]
 # Lines that are results in some reports and plain lines in others: they count as results where they add up.
-possible_results: ["net .+", ".*(?:profit|income|loss|result|surplus|deficit|margin|ergebnis)"]
+possible_results: ["net .+", ".*(?:income|result|margin|ergebnis|funds|equity|capital employed|contribution)",
+  '.*\b(?:profit|loss|surplus|deficit)\b.*']
 opening_balances: ["(?:opening|beginning|starting) (?:cash|(?:cash |bank )?balance)", "(?:cash|balance).* (?:beginning|start) of .+", "balance (?:brought forward|b/f)", anfangsbestand]
+opening_headers: ['(?:(?:opening|beginning|starting)(?: bal(?:ance)?)?|(?:bal(?:ance)? )?(?:brought forward|b/?f(?:wd)?))']
+closing_headers: ['(?:(?:closing|ending)(?: bal(?:ance)?)?|balance|(?:bal(?:ance)? )?(?:carried forward|c/?f(?:wd)?))']
 closing_balances: ["(?:closing|ending|available) (?:cash|(?:cash |bank )?balance)", "(?:cash|balance).* end of .+", "balance (?:carried forward|c/f)", endbestand]
 memo_lines: ["(?:of which|thereof|davon|dont) .+"]

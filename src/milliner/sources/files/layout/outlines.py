@@ -65,6 +65,7 @@ class Outline:
     def __post_init__(self) -> None:
         self._open: list[OutlineSection] = []
         self._loose: list[Sum] = []
+        self._last_total: int | None = None
         self._running = self.measures.nothing
         self._totals_ahead = Counter(totalled(line.label) for line in self.lines)
         self._indented = len({line.depth for line in self.lines if line.label and totalled(line.label) is None}) > 1
@@ -160,7 +161,15 @@ class Outline:
         line = self.lines[index]
         outdented = self._indented and index > 0 and line.depth < self.lines[index - 1].depth
         hinted = not line.label or words.is_word(plain(line.label), "possible_results")
-        return (hinted or (outdented and sum(map(bool, line.amounts)) > 1)) and bool(self._run_length(line, 2))
+        has_several = sum(map(bool, line.amounts)) > 1
+        if hinted or (outdented and has_several):
+            return bool(self._run_length(line, 2))
+        return has_several and not self._open and self._carries_last_total(line)
+
+    def _carries_last_total(self, line: OutlineLine) -> bool:
+        """Whatever it is called, a line that is the last total and the few lines since is a result."""
+        terms = 0 if self._last_total is None else len(self._loose) - self._last_total
+        return 0 < terms <= _MOST_SIGNED_TERMS and self._run_length(line, 2) >= terms
 
     def _read_result(self, line: OutlineLine) -> None:
         while self._open and not self._awaits_total(self._open[-1].name):
@@ -191,6 +200,7 @@ class Outline:
     def _take_in(self, line: OutlineLine) -> None:
         """A total stands in for the amounts that it was worked out from."""
         del self._loose[-self._run_length(line, 1) :]
+        self._last_total = len(self._loose)
         self._loose.append(Sum.of(line.amounts))
 
     def _run_length(self, line: OutlineLine, shortest: int) -> int:

@@ -43,6 +43,8 @@ def unpivot_periods(layout: SheetLayout) -> SheetLayout:
         return layout
     sides = [reading for reading in read_columns(layout.sheet.workspace, layout.draft) if reading.field not in periods]
     year = _year(layout, periods, sides)
+    periods = _with_opening_balance(periods, sides)
+    sides = [reading for reading in sides if reading.field not in periods]
     left_out = _side_measures(layout, periods, sides)
     unexplained = [reading for reading in left_out if not _is_derived(reading, periods)]
     if len(unexplained) >= len(periods) and (len(periods) == 1 or all(header.stem for header in periods.values())):
@@ -60,6 +62,14 @@ def unpivot_periods(layout: SheetLayout) -> SheetLayout:
         text = f"the figures under {_names(unexplained)} belong to none of its periods, and were left out."
         unpivoted = unpivoted.disclosing("columns-left-out", text)
     return unpivoted.disclosing("total-differs", *_total_column_mismatches(layout, periods, left_out))
+
+
+def _with_opening_balance(periods: Periods, sides: Sequence[TypedColumn]) -> Periods:
+    """A column of balances brought forward, just before the periods, is one more figure of the first of them."""
+    first = min(periods, key=lambda field: field.position)
+    before = (one.field for one in sides if one.numeric and one.field.position == first.position - 1)
+    openings = [field for field in before if words.is_word(field.name, "opening_headers")]
+    return periods | {field: replace(periods[first], stem=field.name) for field in openings}
 
 
 def _names(readings: Sequence[TypedColumn]) -> str:
@@ -156,6 +166,9 @@ def _is_derived(reading: TypedColumn, periods: Periods) -> bool:
         years = {period.year for period in periods.values()}
         return header.year is None or header.year in years or years == {None}
     is_whole_year = name.strip().casefold() in ("year", "full year", "fy", "annual")
+    is_whole_year |= words.is_word(name, "closing_headers") and any(
+        words.is_word(header.stem, "opening_headers") for header in periods.values()
+    )
     return is_whole_year or reading.column.percent or "%" in name or words.has_word(name, "totals", "derived_headers")
 
 
