@@ -1,5 +1,6 @@
 """The procedure for a question: seed, let the reasoner work until it has a draft, review that, and deliver."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -13,6 +14,7 @@ from milliner.agent.loop import model_step, planner_step
 from milliner.agent.reviews import guardian_step, review_notes
 from milliner.agent.state import Run, Step
 from milliner.agent.step_policy import stage_of
+from milliner.errors import MillinerError
 from milliner.evidence.answers import Answer
 from milliner.registry.definitions import Stage
 from milliner.sources.fencing import fenced, tame
@@ -71,7 +73,13 @@ def _seed_step(run: Run, context: RunContext) -> Decided | None:
     """Before a model's first step, the planner fetches what is already known to be needed."""
     if run.model_steps or (run.steps and context.outcome.metadata.seed == "none"):
         return None
-    step = planner_step(run, context)
+    try:
+        step = planner_step(run, context)
+    except MillinerError:
+        raise
+    except Exception:  # The seed only saves a call, so the model can do without it.
+        logging.getLogger(__name__).exception("The planner failed on run %s", run.id)
+        return None
     return step if step.decision.action and step.decision.action.tool not in FOR_THE_MODEL else None
 
 

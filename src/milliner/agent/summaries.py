@@ -9,9 +9,9 @@ from milliner.evidence.claims.quotations import attribution
 from milliner.evidence.claims.tables import caption
 from milliner.evidence.collection import row_name, short_name
 from milliner.evidence.formats import format_amount, format_member
+from milliner.evidence.prose.definitions import self_evident
 from milliner.notes import Note
 from milliner.sources.fencing import PAGE_ROWS, fenced, tame
-from milliner.tools.answer import restatements
 from milliner.tools.outputs import Asked, Checked, Described, Found, Output, Refused
 
 HEAD, TAIL = 15, 5
@@ -76,7 +76,7 @@ def _artifacts(artifacts: tuple[Artifact, ...]) -> Iterator[str]:
     for artifact in artifacts:
         notes = tuple(note for note in artifact.notes if note not in told)[:MOST_GAPS]
         told.update(notes)
-        untold = restatements(artifact) if isinstance(artifact, Grid) else []
+        untold = self_evident(artifact) if isinstance(artifact, Grid) else []
         text = "\n".join([_title(artifact), *_body(artifact), *_notes(tuple(n for n in notes if n not in untold))])
         yield f"Artifact {artifact.id}:\n{fenced(text[:LONGEST_ARTIFACT])}"
 

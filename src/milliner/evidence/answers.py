@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
@@ -15,6 +15,8 @@ class Answer(Frozen):
     sentences: tuple[Sentence, ...] = ()
     tables: tuple[str, ...] = ()
     """The artifacts that are shown whole. The first is the main result."""
+    shows_tables: bool = Field(True, exclude_if=bool)
+    """False where a model's sentences are the whole answer, and the table is only their evidence."""
     notes: Notes = ()
     declined: str | None = None
     """Why there is no answer."""

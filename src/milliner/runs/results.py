@@ -122,7 +122,7 @@ def _delivered(answer: Answer, run: Run) -> Outcome:
         )
     grids = [run.evidence.grid(name) for name in answer.tables]
     tables = tuple(map(_table, grids))
-    shown = [grid for grid in grids if grid.dimensions and grid.lines]
+    shown = [grid for grid in grids if grid.dimensions and grid.lines and answer.shows_tables]
     texts_of_tables = (f"{caption(grid)}\n" * (len(grids) > 1) + as_text(grid) for grid in shown)
     outcome = Outcome(
         status="answered",

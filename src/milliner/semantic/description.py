@@ -90,7 +90,8 @@ def _definition(metric: Metric, catalog: Catalog) -> str:
     is_of_the_books = catalog.books and set(metric.tables) <= set(catalog.books.tables.values())
     if is_of_the_books or metric.plans or re.fullmatch(rf"sum\((\w+\.)?{re.escape(metric.name)}\)", formula):
         return ""
-    where = " and ".join(f"{each.field} {each.op} {'|'.join(map(str, each.values))}".strip() for each in metric.filters)
+    tests = ((each.field, each.op, each.than or "|".join(map(str, each.values))) for each in metric.filters)
+    where = " and ".join(" ".join(test).strip() for test in tests)
     return f" = {tame(formula + f' where {where}' * bool(where), LONGEST_FORMULA)}"
 
 

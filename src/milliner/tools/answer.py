@@ -1,6 +1,6 @@
 """The answer tool."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -11,9 +11,10 @@ from milliner.evidence.answers import Answer
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims import ClaimRenderer, Item
 from milliner.evidence.collection import Unfounded
+from milliner.evidence.formats import inline
 from milliner.evidence.sentences import Sentence
 from milliner.frozen import Frozen
-from milliner.notes import Cause, Note, warning
+from milliner.notes import Cause, Note, basis, warning
 from milliner.registry.handlers import tool
 from milliner.tools.outputs import Drafted
 from milliner.tools.scope import Scope
@@ -43,29 +44,55 @@ def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
     for you: level, change, share, rank, driver (of a bridge), quotation. `commentary` is opinion or advice, `gap` is
     what you could not do, and `decline` is why there is no answer."""
     items = [item for item in arguments.items if not item.is_prose or scope.may_speak]
-    own = {} if scope.by_model else arguments.model_dump(include={"reading", "suggestions"})
+    own = {} if scope.by_model else {"reading": arguments.reading, "suggestions": arguments.suggestions}
     if any(item.kind == "decline" for item in arguments.items):
         reason = next((item.text for item in items if item.kind == "decline"), "")
         cause = Cause(code="model-declines") if scope.by_model else arguments.cause
         return Drafted(answer=Answer(declined=reason or NO_ANSWER, refusal=cause, notes=scope.notes, **own))
-    draft = Answer(
-        sentences=worded([item for item in items if item.kind != "gap"], scope), tables=_tables(items, scope), **own
-    )
-    noted = (
-        warning("reasoner-caveat", "The model notes: " * scope.by_model + item.text)
-        for item in items
-        if item.kind == "gap"
-    )
-    restated = {note for each in scope.evidence.grids if scope.by_model for note in restatements(each)}
-    known = (note for note in known_notes(draft.cited, scope) if note not in restated)
-    return Drafted(answer=draft.with_notes([*known, *noted]))
+    draft = _draft([item for item in items if item.kind != "gap"], scope).model_copy(update=own)
+    lead = "The model notes: " * scope.by_model
+    noted = (warning("reasoner-caveat", lead + item.text) for item in items if item.kind == "gap")
+    return Drafted(answer=draft.with_notes([*_notes_to_tell(draft, scope), *noted]))
 
 
-def restatements(grid: Grid) -> list[Note]:
-    """Notes that only spell out a formula of its own query. A filter, a period or a what-if is still told."""
-    defined = grid.lineage.query.define if grid.lineage.query else ()
-    names = {each.name for each in defined if not (each.filters or each.period or each.what_if)}
-    return [note for note in grid.notes if note.code == "definition" and note.fields.get("metric") in names]
+def _draft(items: Sequence[Item], scope: Scope) -> Answer:
+    """A model's own sentences stand for the caption of a table that they cite, and bring no table unasked."""
+    spoken = [item for item in items if item.kind == "sentence" and item.text.strip() and scope.may_speak]
+    introduced = {name for item in spoken for name in item.artifacts}
+    bare = [item for item in items if item.kind == "table" and _can_stand_bare(item, introduced, scope)]
+    shows_tables = not spoken or any(item.kind in SHOWN_WHOLE for item in items)
+    reworded: list[str] = []
+    sentences = worded([item for item in items if item not in bare], scope, reworded=reworded, alone=not shows_tables)
+    notes = _limits([scope.evidence.grid(item.artifact) for item in bare], reworded)
+    return Answer(sentences=sentences, tables=_tables(items, scope), shows_tables=shows_tables, notes=tuple(notes))
+
+
+def _can_stand_bare(item: Item, introduced: Collection[str], scope: Scope) -> bool:
+    grid = scope.evidence.grid(item.artifact)
+    return grid.id in introduced and bool(grid.measures and grid.lines)
+
+
+def _limits(bare: Sequence[Grid], reworded: Sequence[str]) -> Iterator[Note]:
+    """What the captions and labels that were left off would have said."""
+    conditions = [*reworded]
+    for grid in bare:
+        having = grid.lineage.query.having if grid.lineage.query else ()
+        tests = zip(reversed(having), reversed(grid.conditions), strict=False)
+        conditions += (inline(words) for wanted, words in tests if not wanted.field.startswith("rank("))
+        if grid.groups > len(grid.lines):
+            yield basis("table-cut", f"The table has the first {len(grid.lines):,} of {grid.groups:,} rows.")
+    if conditions := list(dict.fromkeys(conditions)):
+        yield basis("filters-applied", f"Filter{'s' * (len(conditions) > 1)} applied: {'; '.join(conditions)}.")
+
+
+def _notes_to_tell(draft: Answer, scope: Scope) -> list[Note]:
+    notes = list(known_notes(draft.cited, scope))
+    if not scope.by_model:
+        return notes
+    from milliner.evidence.prose.definitions import self_evident
+
+    evident = {note for grid in scope.evidence.grids for note in self_evident(grid)}
+    return [note for note in notes if note not in evident]
 
 
 def known_notes(artifact_ids: Sequence[str], scope: Scope) -> Iterator[Note]:
@@ -75,9 +102,20 @@ def known_notes(artifact_ids: Sequence[str], scope: Scope) -> Iterator[Note]:
     yield from scope.notes
 
 
-def worded(items: Sequence[Item], scope: Scope, *, rounded: bool = False, brief: bool = False) -> tuple[Sentence, ...]:
-    """Rule: claims-cite-evidence. The claims, then all the opinion as one. `brief` keeps one sentence a claim."""
-    word = _wording(scope, rounded)
+def worded(
+    items: Sequence[Item],
+    scope: Scope,
+    *,
+    rounded: bool = False,
+    brief: bool = False,
+    reworded: list[str] | None = None,
+    alone: bool = False,
+) -> tuple[Sentence, ...]:
+    """Rule: claims-cite-evidence. The claims, then all the opinion as one.
+
+    `brief` keeps one sentence a claim, and `alone` says that no table is shown. `reworded` is as for `Labeller`.
+    """
+    word = _wording(scope, rounded, reworded, alone)
     sentences: list[Sentence] = []
     for number, item in enumerate(items, 1):
         try:
@@ -90,14 +128,15 @@ def worded(items: Sequence[Item], scope: Scope, *, rounded: bool = False, brief:
     return (*claims, *[Sentence(parts=parts, kind="commentary", artifact=cited)] * bool(opinions))
 
 
-def _wording(scope: Scope, rounded: bool) -> Callable[[Item], list[Sentence]]:
+def _wording(scope: Scope, rounded: bool, reworded: list[str] | None, alone: bool) -> Callable[[Item], list[Sentence]]:
     """What reads an item's own words is imported only if there are some."""
 
     @cache
     def prose() -> "ProseRenderer":
+        from milliner.evidence.prose.labels import Labeller
         from milliner.evidence.prose.wording import ProseRenderer
 
-        return ProseRenderer(scope.terms, rounded)
+        return ProseRenderer(scope.terms, rounded, alone, Labeller(reworded))
 
     def word(item: Item) -> list[Sentence]:
         if scope.may_speak and item.text.strip() and (item.is_prose or item.kind == "sentence"):

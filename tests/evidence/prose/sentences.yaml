@@ -274,18 +274,21 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - Unpaid sales had revenue of {paid:Yes}.
 - Paid sales had revenue of {paid:No}.
 - Der Umsatz von South betrug {all:North}.
+- Der Gewinn ist um {q2!change} gesunken.
+- Die Einnahmen stiegen im Süden um {q2:South!change}.
 
 # What is left unsaid, or cannot be read, is labelled.
 labelled:
-  North took {all:North}.: North took 2,010 (revenue).
+  North took {all.cost:North}.: North took 1,200 (cost).
+  Outlay was {all}.: Outlay was 6,818 (revenue).
   Revenue was {all:North}.: Revenue was 2,010 (North).
   Revenue was {q2}.: Revenue was 3,018 (in Q2 2025).
   Revenue fell by {q2!change} in Q2 2025.: Revenue fell by 782 in Q2 2025 (against Q1 2025).
   Revenue was {quinces} in Q1 2025.: Revenue was 3,000 in Q1 2025 (where product is Quinces).
   There were {big} large sales.: There were 2 large sales (where revenue is above 1100).
-  The total was {all} ({all:North} of it early).: The total was 6,818 (revenue) (2,010, revenue, North, of it early).
-  Der Gewinn ist um {q2!change} gestiegen.: null
-  Die Einnahmen stiegen im Norden um {q2:South!change}.: Die Einnahmen stiegen im Norden um −800 (change in revenue, South, in Q2 2025, against Q1 2025).
+  The total was {all} ({all:North} of it early).: The total was 6,818 (2,010, North, of it early).
+  Die Einnahmen sanken im Süden um {q2:South!change}.: Die Einnahmen sanken im Süden um 800 (South, in Q2 2025, against Q1 2025).
+  Intäkterna steg och var {q2:South!change}.: Intäkterna steg och var −800 (change in revenue, South, in Q2 2025, against Q1 2025).
   収益は{all:North}でした。: 収益は2,010 (revenue, North)でした。
 
 opinions:

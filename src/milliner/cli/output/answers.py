@@ -70,7 +70,7 @@ def _answer(answer: Answer, run: Run) -> Iterator[RenderableType]:
     yield from warning_lines(answer.notes)
     yield from map(sentence_text, answer.claims[1:])
     for grid in map(run.evidence.grid, answer.tables):
-        if grid.dimensions and grid.lines:
+        if grid.dimensions and grid.lines and answer.shows_tables:
             yield from ("", *[text(caption(grid), "bold")] * (len(answer.tables) > 1), *grid_table(grid))
     bridges = [grid for grid in run.evidence.grids if grid.bridge and grid.id in answer.cited]
     for grid in [grid for grid in bridges if grid.bridge and grid.bridge.by == "cause"] or bridges[:1]:

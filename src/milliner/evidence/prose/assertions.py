@@ -14,7 +14,7 @@ from milliner.evidence.prose.roles import direction_beside, role_faults
 from milliner.evidence.prose.subjects import subjects_of
 from milliner.evidence.prose.superlatives import SUPERLATIVES, holds_order, holds_rank
 from milliner.evidence.prose.timing import period_faults
-from milliner.evidence.prose.words import keys_of
+from milliner.evidence.prose.words import is_name, keys_of
 
 Test = Callable[[CitedCell, int], bool | None]
 NEGATION_REACH = 4
@@ -38,7 +38,7 @@ def audit(sentence: ParsedSentence, kind: str) -> SentenceFaults:
     for place in sentence.slots:
         found.faults += [f"{sentence[place].text} {fault}." for fault in _slot_faults(sentence, place)]
     for place, word in enumerate(sentence.mentions):
-        test = None if sentence.is_foreign else _test_of(sentence, place)
+        test = None if sentence.is_unread else _test_of(sentence, place)
         if test and (is_claim or _is_asserted(sentence, place)):
             _judge(sentence, place, test, found)
         if word.has("fraction"):
@@ -55,8 +55,9 @@ def _slot_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
     referents = referents_of(sentence, place, cell)
     yield from name_faults(sentence, referents, cell)
     yield from period_faults(sentence, referents, cell)
-    if not sentence.is_foreign:
+    if not sentence.is_unread:
         yield from role_faults(sentence, place)
+    if not sentence.is_foreign:
         yield from condition_faults(sentence, referents, cell)
 
 
@@ -65,6 +66,8 @@ def _is_no_quantity(sentence: ParsedSentence, place: int) -> bool:
     word, before = sentence[place], sentence[sentence.before(place)]
     if word.has("period") and word.text.isdigit() and (before.has("copula") or not before.kinds):
         return word.text in sentence.terms.request or word.has("member") or bool(sentence.places("grain"))
+    if word.has("member") and not is_name(word.text):
+        return not sentence[sentence.before(place, "preposition")].has("copula", "rise", "fall")
     is_cited = word.has("member", "metric") and any(cell.owns(word) for cell in sentence.cited)
     return is_cited or word.has("slot", "period", "ordinal")
 
@@ -77,6 +80,7 @@ def _test_of(sentence: ParsedSentence, place: int) -> Test | None:
         return None
     if word.has(*SUPERLATIVES):
         is_idle = word.has("driver") and not sentence.places("member", among=sentence.clause(place))
+        is_idle |= sentence.is_foreign and sentence[sentence.after(place, "metric")].has("than")  # "Mayor que"
         return None if is_idle else lambda cell, listed: holds_rank(sentence, place, cell, listed)
     if word.has("follows"):
         return lambda cell, _: holds_order(sentence, place, cell)

@@ -10,9 +10,9 @@ from functools import cached_property
 from milliner.evidence.artifacts import Grid, Measure, Role
 from milliner.evidence.formats import format_member
 from milliner.evidence.prose.mentions import Mention, Terms
-from milliner.evidence.prose.words import Keys, keys_of, plain, unglued
+from milliner.evidence.prose.words import FLAGS, Keys, is_name, keys_of, plain, unglued
 from milliner.semantic.calendars import DAY, Calendar, Period
-from milliner.semantic.query import Computed
+from milliner.semantic.query import Computed, Filter
 
 DELTAS: tuple[Role, ...] = ("change", "growth", "effect", "rate", "mix")
 OVER_TIME = re.compile(r"(?:change|growth)\(")
@@ -131,6 +131,18 @@ class CitedCell:
     @cached_property
     def formula(self) -> str:
         return next((each.formula or "" for each in self.definitions if each.name == self.metric), self.metric)
+
+    @property
+    def has_own_label(self) -> bool:
+        """A model chose its label, which so says no more than the model's sentence does."""
+        is_defined = any(each.name == self.metric and each.label for each in self.definitions)
+        return is_defined or self.grid.lineage.calculation is not None
+
+    @cached_property
+    def picked(self) -> list[tuple[str, ...]]:
+        """The members that each filter of its query names, such as ("North", "South")."""
+        query = self.grid.lineage.query
+        return [names for wanted in (query.every_filter() if query else ()) if (names := members_picked(wanted))]
 
     @property
     def is_movement(self) -> bool:
@@ -261,6 +273,12 @@ class CitedCell:
             return []
         rows = [row for row, line in enumerate(lines) if all(line.members[place] == own[place] for place in others)]
         return [self.on(row) for row in sorted(rows, key=lambda row: str(lines[row].members[time]))]
+
+
+def members_picked(wanted: Filter) -> tuple[str, ...]:
+    """Those that say what they are by themselves, as "West" does and "Yes" or 12 does not."""
+    names = tuple(v for v in wanted.values if isinstance(v, str) and is_name(v) and v.casefold() not in FLAGS)
+    return names if wanted.op in ("is", "is_not") else ()
 
 
 def is_a_year_before(earlier: Period | None, later: Period | None) -> bool:

@@ -54,8 +54,13 @@ class ParsedSentence:
     @cached_property
     def is_foreign(self) -> bool:
         """Its language is not the one that the word lists are in."""
-        unknown = [mention for mention in self.mentions if not mention.kinds and mention.text.isalpha()]
-        return bool(self.places("foreign")) or any(not mention.text.isascii() for mention in unknown[1:])
+        unknown = [mention.text for mention in self.mentions if mention.is_unknown]
+        return bool(self.terms.language or self.places("foreign")) or not "".join(unknown[1:]).isascii()
+
+    @property
+    def is_unread(self) -> bool:
+        """Nor has it a glossary, so only its names, periods and quantities can be checked."""
+        return self.is_foreign and self.terms.language is None
 
     @cached_property
     def lists(self) -> Mapping[int, tuple[int, ...]]:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
-from milliner.evidence.prose.words import keys_of, number_in, stem
+from milliner.evidence.prose.words import FLAGS, keys_of, number_in, stem
 
-FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 SIDES = {"above", "below"}
 NEGATION_REACH = 3
 

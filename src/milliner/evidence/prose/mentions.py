@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.collection import Evidence, short_name
 from milliner.evidence.formats import format_member
+from milliner.evidence.prose.languages import Language
 from milliner.evidence.prose.words import SLOT, Keys, Word, is_name, keys_of, number_in, plain, words_in
 from milliner.semantic.calendars import MONTHS, Calendar, Period
 from milliner.semantic.catalog import Catalog, Match
@@ -19,11 +20,14 @@ from milliner.semantic.vocabulary import Concept
 
 LONGEST_NAME = 14
 LONGEST_PERIOD = 9
+LONGEST_REQUEST = 600
 MONTH = "|".join(dict.fromkeys(name[:cut] for name in MONTHS for cut in (None, 4, 3)))
 DATED = re.compile(rf"\b(?:{MONTH}|[QH][1-4]|FY ?\d+|(?:19|20)\d\d|(?i:week|month|quarter|year|half|day|ytd)s?)\b")
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|FY ?\d\d")
 UNANCHORED = re.compile(rf"(?:(?:\d\d?(?:st|nd|rd|th)? )?(?:{MONTH})|[QH][1-4]|(?i:\w+ (?:quarter|half)))\b")
 RELATIVE = re.compile(r"\b(?:last|this|next|past|current|to date|ytd)\b", re.IGNORECASE)
+Members = Mapping[Keys, set[tuple[str, str]]]
+"""By name: each one's dimension, and how it is written."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,10 @@ class Mention:
         return not self.kinds.isdisjoint(kinds)
 
     @property
+    def is_unknown(self) -> bool:
+        return not self.kinds and self.text.isalpha()
+
+    @property
     def number(self) -> Decimal | None:
         spelled = (Decimal(kind) for kind in self.kinds if kind.isdigit())
         return next(spelled, number_in(self.keys[0]) if self.has("number") else None)
@@ -64,6 +72,14 @@ class Terms:
     values: Sequence[Match] = field(default_factory=tuple)
     """Values of the data that the text holds."""
     cited_labels: frozenset[str] = frozenset()
+    cited_members: frozenset[str] = frozenset()
+    cited_dimensions: frozenset[str] = frozenset()
+    language: Language | None = None
+    """The sentence's, if it is not English and has a glossary."""
+
+    @cached_property
+    def asked(self) -> list[Mention]:
+        return mentions_in(self.request[-LONGEST_REQUEST:], self)
 
     @cached_property
     def kinds(self) -> Mapping[Keys, frozenset[str]]:
@@ -114,8 +130,7 @@ class Terms:
         phrase = re.sub(r"\b(?:through|until|and)\b", "to", f"{text} {year}" if is_open else text)
         return self.labelled_periods.get(keys_of(phrase)) or parse_period(phrase, self.today, calendar)
 
-    def members_in(self, text: str) -> Mapping[Keys, set[tuple[str, str]]]:
-        """By name: each one's dimension, and how it is written."""
+    def members_in(self, text: str) -> Members:
         listed = self.catalog.fields.values() if self.catalog else ()
         known = {
             *(pair for grid in self.evidence.grids for pair in _members_of(grid)),
@@ -124,7 +139,7 @@ class Terms:
         }
         folded, members = plain(text), defaultdict(set)
         for dimension, name in known:
-            if name.strip() and plain(name.split()[0])[:4] in folded:
+            if name.strip() and plain(name.split()[0]).split(".")[0][:4] in folded:
                 members[keys_of(name)].add((plain(dimension), name))
         return members
 
@@ -137,16 +152,28 @@ def mentions_in(text: str, terms: Terms) -> list[Mention]:
     while place < len(words):
         runs = (words[place : place + length] for length in range(min(LONGEST_NAME, len(words) - place), 0, -1))
         readings = (_read(run, text, terms, members, words[max(place - 1, 0) : place + len(run) + 1]) for run in runs)
-        found.append(next(mention for mention in readings if mention.kinds or len(mention.keys) == 1))
-        place += len(found[-1].keys)
+        found.append(next(mention for mention in readings if mention.kinds or mention.end == words[place].end))
+        place = sum(word.end <= found[-1].end for word in words)
     return found
 
 
-def _read(
-    run: Sequence[Word], text: str, terms: Terms, members: Mapping[Keys, set[tuple[str, str]]], around: Sequence[Word]
-) -> Mention:
-    keys, written = tuple(word.key for word in run), text[run[0].start : run[-1].end]
-    mention = Mention(written, keys, run[0].start, run[-1].end)
+def _read(run: Sequence[Word], text: str, terms: Terms, members: Members, around: Sequence[Word]) -> Mention:
+    """In another language, a name of the data stands as it is written. Any other word is read as its English one."""
+    written = Mention(text[run[0].start : run[-1].end], tuple(word.key for word in run), run[0].start, run[-1].end)
+    found = _recognised(written, terms, members, around)
+    if terms.language is None or found.has("member") or (found.has("metric") and len(run) > 1):
+        return found
+    english = terms.language.english(written.text)
+    if english is None and len(run) > 1:
+        dated = terms.language.word_for_word(written.text)
+        english = dated if _is_period(replace(written, text=dated, keys=keys_of(dated)), terms) else None
+    if english is None:
+        return found
+    return _recognised(replace(written, text=english, keys=keys_of(english)), terms, {}, around)
+
+
+def _recognised(mention: Mention, terms: Terms, members: Members, around: Sequence[Word]) -> Mention:
+    keys, written = mention.keys, mention.text
     if SLOT.fullmatch(written):
         return replace(mention, kinds=frozenset({"slot"}))
     kinds, metrics = set(terms.kinds.get(keys, ())), terms.metrics.get(keys, set())
@@ -154,7 +181,8 @@ def _read(
     dimensions = {
         dimension
         for dimension, name in members.get(keys, ())
-        if _is_written_as(name, mention, is_common) and (is_name(name) or _is_numbered(mention, dimension, around))
+        if _is_written_as(name, mention, is_common and not (name in terms.cited_members and len(name) > len("Other")))
+        and (is_name(name) or _is_numbered(mention, dimension, around, terms))
     }
     is_period = "earlier" not in kinds and _is_period(mention, terms)
     if is_period or (dimensions and not metrics):
@@ -179,9 +207,10 @@ def _is_written_as(name: str, mention: Mention, is_common: bool) -> bool:
     return mention.text == name and not name.islower() and (mention.start > 0 or len(name) > len("Other"))
 
 
-def _is_numbered(mention: Mention, dimension: str, around: Iterable[Word]) -> bool:
-    """ "Store 12", or a year."""
-    return bool(YEAR.fullmatch(mention.text)) or any(word.key in keys_of(dimension) for word in around)
+def _is_numbered(mention: Mention, dimension: str, around: Sequence[Word], terms: Terms) -> bool:
+    """ "Store 12", a year or, where cited lines are numbered, "at 20%"."""
+    is_a_level = "level" in terms.kinds.get((around[0].key,), ()) and dimension in terms.cited_dimensions
+    return is_a_level or bool(YEAR.fullmatch(mention.text)) or any(word.key in keys_of(dimension) for word in around)
 
 
 def _is_period(mention: Mention, terms: Terms) -> bool:

@@ -24,6 +24,8 @@ def referents_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> Refer
 def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: CitedCell) -> bool:
     """Not the "customers" who spent an amount, nor the "discount" of "orders with a discount above 20%"."""
     mention = sentence[metric]
+    if mention.keys in map(keys_of, cell.members.values()) and not cell.is_metric(mention):
+        return False  # An account may bear a metric's name.
     is_subject = metric == 0 and sentence[1].has("copula") and sentence.before(place) == 1
     if cell.is_metric(mention) or metric == place + 1 or is_subject:
         return True

@@ -16,9 +16,11 @@ def role_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
     what = inline(cell.measure.label)
     if cell.is_delta and _is_told_as_a_level(sentence, place):
         yield f"is a change in {what}, and the sentence gives it as a level"
-    if not (cell.is_delta or cell.may_be_a_difference) and direction_beside(sentence, place) is not None:
+    is_a_start = sentence.is_foreign and sentence[sentence.after(place, "period", "preposition", "grain")].text == "to"
+    if not (cell.is_delta or cell.may_be_a_difference or is_a_start) and direction_beside(sentence, place) is not None:
         yield f'is a level of {what}, and the sentence gives it as a change. Use "show": "change" or "growth"'
-    if cell.measure.what_if and not (sentence.places("conditional") or sentence[0].has("continuation")):
+    is_supposed = sentence.places("conditional") or sentence[0].has("continuation") or sentence.is_foreign
+    if cell.measure.what_if and not is_supposed:
         yield 'is a what-if or a projection, so it cannot be told as history. Say what it "would" be'
     plans = [n for n in sentence.places("plan", among=sentence.clause(place)) if not cell.owns(sentence[n])]
     if cell.role == "value" and any(_names_the_figure(sentence, plan, place) for plan in plans):
@@ -30,6 +32,8 @@ def role_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
 def direction_beside(sentence: ParsedSentence, place: int) -> int | None:
     """The word that makes a figure the size of a movement: "fell by {n}", "a rise of {n}", "{n} higher"."""
     before, after = sentence.before(place), sentence.after(place)
+    if sentence[before].keys == ("by",) and sentence.is_foreign:  # Its verb may come last.
+        return next(iter(sentence.places(*DIRECTIONS, among=sentence.clause(place))), None)
     if sentence[before].keys == ("by",):
         return max(
             sentence.places(*DIRECTIONS, among=range(sentence.clause(place)[0], place)), default=None
@@ -61,7 +65,8 @@ def _is_told_as_a_level(sentence: ParsedSentence, place: int) -> bool:
     before, clause = sentence[sentence.before(place)], sentence.clause(place)
     if before.keys in (("to",), ("from",)) and sentence.places("rise", "fall", among=clause):
         return not sentence.slots[place].is_movement
-    return before.has("copula") and not speaks_of_change(sentence, clause)
+    has_subject = bool(sentence.places("metric", among=clause))  # Not so in "The gain, North's, was {n}".
+    return before.has("copula") and not speaks_of_change(sentence, clause if has_subject else None)
 
 
 def speaks_of_change(sentence: ParsedSentence, among: list[int] | None = None) -> bool:

@@ -64,12 +64,15 @@ def _sets_its_own_time(sentence: ParsedSentence, referents: Referents, cell: Cit
 
 
 def _is_part_of_it(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool:
-    """The period is in the figure's label, members or conditions, or is that of a part of its formula."""
+    """The period is in the figure's label, members or conditions, or is that of a part of its formula or of a stage."""
     if any(each.name == cell.metric and each.period for each in cell.definitions):
         return False
     if cell.period is None and any(map(YEAR.search, cell.grid.conditions)):
         return True  # Its condition is labelled, unless the sentence has that very period.
-    defined = (cell.terms.period(each.period) for each in cell.definitions if each.period)
+    texts = [each.period for each in cell.definitions]
+    if (query := cell.grid.lineage.query) and (cell.period is None or states_period(sentence, cell, cell.period)):
+        texts += (part.period for each in query.selections for part in (each, *each.has) if part is not query)
+    defined = (cell.terms.period(text) for text in texts if text)
     return cell.owns(sentence[place]) or any(cell.fit(sentence[place], each) == "same" for each in defined if each)
 
 

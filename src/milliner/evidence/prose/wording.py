@@ -1,5 +1,6 @@
 """A model's sentence, with its slots filled from their cells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -9,6 +10,7 @@ from milliner.evidence.prose.assertions import SentenceFaults, audit
 from milliner.evidence.prose.citations import DELTAS, CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence
 from milliner.evidence.prose.labels import Labeller
+from milliner.evidence.prose.languages import language_of
 from milliner.evidence.prose.mentions import Mention, Terms, mentions_in
 from milliner.evidence.prose.roles import direction_beside
 from milliner.evidence.prose.words import SLOT
@@ -23,7 +25,13 @@ def parse(item: Item, terms: Terms) -> ParsedSentence:
     if unfilled := [name for name in SLOT.findall(text) if name not in item.slots]:
         raise Unfounded(f"The text has {{{unfilled[0]}}}, which is not among its `slots`.")
     cells = {name: _citation(slot, item, name, terms) for name, slot in item.slots.items()}
-    mentions = mentions_in(text, replace(terms, cited_labels=frozenset(c.measure.label for c in cells.values())))
+    labels = frozenset(cell.measure.label for cell in cells.values())
+    members = frozenset(name for cell in cells.values() for name in cell.members.values())
+    dimensions = frozenset(name for cell in cells.values() for name in cell.members)
+    reading = replace(terms, cited_labels=labels, cited_members=members, cited_dimensions=dimensions)
+    mentions = mentions_in(text, reading)
+    if language := language_of(_not_english(mentions), _not_english(terms.asked)):
+        mentions, terms = mentions_in(text, replace(reading, language=language)), replace(terms, language=language)
     slots = {n: cells[mention.text[1:-1]] for n, mention in enumerate(mentions) if mention.has("slot")}
     cited = list(dict.fromkeys((*slots.values(), *cells.values())))
     if item.artifact and not cited:
@@ -31,6 +39,10 @@ def parse(item: Item, terms: Terms) -> ParsedSentence:
         row = find_rows(grid, item.where)[0] if item.where else None
         cited = [CitedCell(grid, row, find_metric(grid, item.metric), "value", terms)] if grid.measures else []
     return ParsedSentence(mentions, slots, cited, terms)
+
+
+def _not_english(mentions: Sequence[Mention]) -> list[str]:
+    return [mention.text for mention in mentions if mention.is_unknown or mention.has("foreign")]
 
 
 def _citation(slot: Slot, item: Item, name: str, terms: Terms) -> CitedCell:
@@ -59,7 +71,9 @@ class ProseRenderer:
 
     terms: Terms
     rounded: bool = False
-    _labeller: Labeller = field(default_factory=Labeller)
+    is_localised: bool = False
+    """Figures take the separators of the sentence's language, which beside a table would be ambiguous."""
+    labeller: Labeller = field(default_factory=Labeller)
 
     def word(self, item: Item) -> Sentence:
         """Rule: model-never-types-a-figure. Its gate has checked the words; this adds labels for what they lack."""
@@ -68,9 +82,9 @@ class ProseRenderer:
         cells = [*sentence.cited, *found.support]
         artifact = cells[0].grid.id if cells else item.artifact
         has_facts = sentence.slots or found.support or (artifact and sentence.places("member", "number", "negation"))
-        is_claim = item.kind == "sentence" and has_facts and (sentence.slots or not sentence.is_foreign)
+        is_claim = item.kind == "sentence" and has_facts and (sentence.slots or not sentence.is_unread)
         kind: Literal["claim", "commentary"] = "claim" if is_claim else "commentary"
-        labels, ending = self._labeller.label(sentence, next(iter(found.support or cells), None) if is_claim else None)
+        labels, ending = self.labeller.label(sentence, next(iter(found.support or cells), None) if is_claim else None)
         parts: list[str | Figure] = []
         start = 0
         for place in sentence.slots:
@@ -96,12 +110,14 @@ class ProseRenderer:
                 or _echoes(sentence, place, found)
                 or _continues(sentence, place, found)
             )
-            sign = "none" if is_told else "both"
+            sign = "none" if is_told else "minus" if sentence[sentence.before(place)].has("adding") else "both"
         elif direction_beside(sentence, place) in found.verified or any(
             n in found.verified and sentence[n].has("negative") for n in (place - 2, place - 1, place + 1)
         ):
             sign = "none"
-        return figure_at(cell.grid, cell.row, column, sign=sign, rounded=self.rounded)
+        figure = figure_at(cell.grid, cell.row, column, sign=sign, rounded=self.rounded)
+        language = sentence.terms.language if self.is_localised else None
+        return figure.model_copy(update={"text": language.figure(figure.text)}) if language else figure
 
 
 def _aside(labels: list[str], before: str, following: Mention) -> str:

@@ -30,6 +30,7 @@ IRREGULAR = {
     "spent": "spend",
     "bought": "buy",
 }
+FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 Keys = tuple[str, ...]
 
 
@@ -78,4 +79,4 @@ def stem(key: str) -> str:
 
 def _key(token: str) -> str:
     word = plain(token).replace("’", "'")
-    return singular(word) if word.isalpha() else word
+    return singular(word) if word.isalpha() else word.replace(".0%", "%")

@@ -47,7 +47,7 @@ thresholds-come-from-the-user:
      1 second: [second, sec], 60 second: [minute, min], 3600 second: [hour, hr], 86400 second: [day],
      604800 second: [week], 1209600 second: [fortnight], 2592000 second: [month], 31536000 second: [year],
      1 month: [month], 3 month: [quarter], 12 month: [year],
-     one: [a, an, one], half: [half a, half an]}
+     one: [a, an, one, first], half: [half a, half an]}
 parts-sum-to-the-whole:
   statement: The lines of an additive metric sum to its total.
   strength: gate

@@ -60,6 +60,9 @@ prose-agrees-with-evidence:
     ending: [end, ended, ending, wind, wound]
     tie: [tie, tied, apiece]
     minus: [less]
+    # A number after one of these may be a line of a result that is split by a number.
+    level: [at, from, above, below, beyond, past, up to]
+    adding: [add, added, adding, contributed, contributing]
     likeness: [looks like a, look like a, seems like a, seems to be a, appears to be a]
     single: [no single, no one]
     alternative: [rather than, instead of]
@@ -194,7 +197,7 @@ prose-agrees-with-evidence:
        period, or, as, by, to, there, where, we, you, out, one, performer, seller, "yes", still]
     # Words of a label that a sentence need not repeat.
     silent: [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, per, id, ids, rate, between, by, to, or, making up, make up, accounting for, bringing in]
-    # With one of these, a sentence is not in English, and every figure in it is labelled.
+    # With one of these, a sentence is not in English. It is read by library/glossaries.yaml, or else labelled.
     foreign:
       [der, das, und, ist, im, auf, von, betrug, betrugen, stieg, sank um, les, est, et, du, une, dans, sur, pour, était,
        el, los, las, del, fue, fueron, por, con, en, het, een, van, bedroeg, il, della, è, di, foi, em, och, og, var, er, w, z]

@@ -21,6 +21,7 @@ WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 SCALES = (Decimal("0.01"), 1, 10**3, 10**6, 10**9)
 YEARS = range(1000, 3000)
 DECADE = 10
+USUAL_UNITS = ("minute", "hour", "day", "month")
 CONVERSIONS = (0, 1, 4, 7, 12, 24, 52, 60, 100, 365)
 """Between units, such as months and years. They assume nothing."""
 
@@ -28,10 +29,10 @@ CONVERSIONS = (0, 1, 4, 7, 12, 24, 52, 60, 100, 365)
 @gate("thresholds-come-from-the-user")
 def thresholds_come_from_the_user(arguments: BaseModel, scope: Scope) -> Verdict:
     for wanted in parts_of(arguments, Filter) if scope.by_model else ():
-        if not all(_is_given(value, wanted, scope) for value in wanted.values):
+        if own := [value for value in wanted.values if not _is_given(value, wanted, scope)]:
             return Verdict.fail(
-                "A filter holds a number or a text that is in neither the request nor the evidence. "
-                "Use the user's own value, compare with `than`, or ask.",
+                f"The filter on {wanted.field} holds {own[0]}, which is in neither the request nor the evidence. Use "
+                "the user's own value, compare with `than`, group by band(field, 10, 20) with round edges, or ask.",
                 back_to=Stage.EXTRACT,
             )
     for query in parts_of(arguments, Query) if scope.by_model else ():
@@ -99,9 +100,10 @@ def _numbers_in(request: str, words: Mapping[str, tuple[str, ...]]) -> Iterator[
 
 
 def _durations(field: str, scope: Scope) -> Iterator[Decimal]:
-    """Each length of time in the request, in the unit that the field's name gives."""
+    """Each length of time in the request, in the unit that the field's name gives or, as for "tenure", in any."""
     words = scope.rules["thresholds-come-from-the-user"].words
     said, own = WORD.findall(plain(scope.request)), list(_units(WORD.findall(plain(field)), words))
+    own = own or list(_units(USUAL_UNITS, words))
     for place, word in enumerate(said):
         for (size, base), (own_size, own_base) in product(_units([word], words), own):
             counts = _counts(said[max(place - 2, 0) : place], words) if base == own_base else ()

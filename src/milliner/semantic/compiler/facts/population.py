@@ -42,10 +42,9 @@ def rows_marked_by(catalog: Catalog, name: str) -> list[Uncounted]:
     """Those that `include` asks for by naming a field."""
     marked = [rows for entity in catalog.entities.values() for rows in entity.exclusions]
     found = [rows for rows in marked if name.casefold() in (rows.rows.field, catalog.fields[rows.rows.field].short)]
-    if not found:
+    if marked and not found:
         fields = listed(list(dict.fromkeys(rows.rows.field for rows in marked)), "or")
-        advice = f"Name {fields}" if marked else "No row of this data is left out, so leave `include` out"
-        raise QueryRefused(NAMES, f'"{name}" marks no rows that are left out. {advice}.')
+        raise QueryRefused(NAMES, f'"{name}" marks no rows that are left out. Name {fields}.')
     return found
 
 
