@@ -41,8 +41,7 @@ class Export:
     @cached_property
     def columns(self) -> list[Column]:
         """Its own, without those that the layers below worked out."""
-        direction = self.table.direction
-        added = {self.table.total_flag, *((direction.money_in, direction.money_out) if direction else ())}
+        added = {self.table.total_flag, *(column.name for column in self.table.columns if column.made_from)}
         added |= {self.table.entity} if self._is_split_by_year else set()
         return [column for column in self.table.columns if column.name not in added]
 

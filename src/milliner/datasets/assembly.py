@@ -17,6 +17,7 @@ from milliner.datasets.rows import (
     direction,
     kinds,
     parents,
+    pending,
     repeats,
     statuses,
     unread,
@@ -39,9 +40,10 @@ TIDYING: tuple[Pass, ...] = (
 READING: tuple[Pass, ...] = (
     statuses.find_exclusions,
     direction.find_direction,
-    continuations.drop_statement_frame,
+    pending.leave_out_pending,
     statuses.subtract_credit_notes,
-    balances.find_running_balance,
+    balances.find_balances,
+    direction.show_fees_as_costs,
     cumulative.take_differences,
 )
 

@@ -77,7 +77,8 @@ def names_item(column: Column) -> bool:
 def is_of_processor(table: Table) -> bool:
     """A payment processor lists each payment's gross amount beside its fee."""
     headers = [bare(column.name) for column in table.columns]
-    return all(any(words.is_a(header, kind) for header in headers) for kind in ("gross", "fees"))
+    has_gross = any(words.is_a(header, "gross") for header in headers) or {"amount", "net"} <= set(headers)
+    return has_gross and any(words.is_a(header.rpartition(" ")[2], "fees") for header in headers)
 
 
 def bare(header: str) -> str:

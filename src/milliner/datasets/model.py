@@ -14,7 +14,7 @@ SCHEMA = "datasets"
 
 Relation = Literal["single", "parts", "overlapping", "versions", "snapshots", "cumulative", "entities"]
 Kind = Literal["events", "ledger", "snapshots", "cumulative", "statement", "plan", "open items", "lookup"]
-Reason = Literal["void", "memo", "balance"]
+Reason = Literal["void", "memo", "balance", "pending"]
 
 
 class Part(Frozen):
@@ -56,7 +56,7 @@ class Exclusion(Frozen):
 
 
 class Direction(Frozen):
-    """Two columns that are added to a list of transactions. Each is blank on the other's rows."""
+    """Two columns that are added to a list of transactions. Each is blank on the other's rows and on transfers."""
 
     money_out: str
     money_in: str
@@ -64,6 +64,8 @@ class Direction(Frozen):
     """How they were told apart, as a sentence."""
     amount: str
     """The column that they were made from, or the first of two."""
+    signed: str
+    """SQL for a row's amount, negative for money out, whether or not it is a transfer."""
     mark: str | None = None
     """The column that says which way each row's amount went, where that amount has no sign."""
     inward: tuple[str, ...] = ()

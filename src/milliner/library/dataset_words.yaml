@@ -40,15 +40,17 @@ parents: parent\w*, rolls? ?up\w*, ubergeordnet\w*, padre
 depths: level, depth, indent, tier, ebene, niveau, nivel
 thousands: in thousands, thousands, 000s?, [kt](eur|usd|gbp), tsd, en milliers, en miles, x 1 000
 millions: in millions, millions, m(eur|usd|gbp), mio, en millions, en millones
-currency_headers: currency, ccy, curr, currency code, wa?e?hrung, devise, monnaie, moneda, divisa, munt(soort)?, mena, waluta
+currency_headers: currency, ccy, curr, currency code, wa?e?hrung, devise, monnaie, moneda, divisa, munt(soort)?, mena, waluta,
+  moeda, valuta(code)?, devizanem, валюта, \w*币种, 币别, \w*货币
 
 # ---- Rows that are not money ----
 
-status_headers: status, state, result, outcome, type, flag, \w+status, statut, etat, estado, stand, zustand
+status_headers: status, state, result, outcome, type, flag, \w+status, statut, etat, estado, stand, zustand, stato, статус, \w*状态
 void: void(ed)?, cancel+ed, cancel, cancel+ation, deleted, draft, fail(ed|ure)?, declined, denied, rejected, reverted, unsuccessful,
   payment (failed|declined), cancel+ed by \w+, wc (cancelled|failed), storniert, storno, abgebrochen, abgelehnt,
   fehlgeschlagen, geloscht, entwurf, annulee?s?, echouee?, echec, refusee?, rejetee?, brouillon, cancelad[oa], anulad[oa], fallid[oa],
-  rechazad[oa], denegad[oa], borrador, geannuleerd, mislukt, geweigerd, afgewezen, vervallen, concept
+  rechazad[oa], denegad[oa], borrador, geannuleerd, mislukt, geweigerd, afgewezen, vervallen, concept, annullat[oa], rifiutat[oa], recusad[oa],
+  negad[oa], anulowan[aey], odrzucon[aey], отменен[ао]?, 交易关闭, 交易失败
 # A whole header of a flag, or of a date that only void rows have.
 void_headers: (is )?(void(ed)?|cancel+ed|deleted|failed)( flag| at| on| date)?, storn(o|iert), annulee?, anulad[oa], geannuleerd
 # A subscription or a contract that has been cancelled earned its money until then.
@@ -56,12 +58,31 @@ ongoing: subscriptions?, plans?, mrr, arr, contracts?, polic(y|ies), memberships
 yes: true, 1, yes, y, x, ja, j, oui, si, wahr, vrai
 # as a type, a draft is a way to pay
 cheques: draft
-fees: fees?, gebuhr\w*, frais, comision\w*
-memo: memo, non posting, informational
-balance_rows: (opening|closing|beginning|ending|starting|previous) balance, balance (brought|carried) forward, balance [bc].f,
-  (anfangs|end|schluss)(saldo|bestand), (alter|neuer) kontostand, (ancien|nouveau) solde, solde (initial|final), saldo (inicial|final|anterior),
-  (begin|eind)saldo
-opening: opening, beginning, starting, previous
+fees: fees?, gebuhr\w*, frais, comision\w*, tarifas?, taxas?, tariffa, commissione, avgift, gebyr, oplata, poplatek
+memo: memo, non posting, informational, 不计收支
+# What a statement calls its balances and its own totals, and the words that may follow those besides a date.
+opening_balances: (opening|beginning|starting|start|previous|initial|prior)( ledger| account| cash)? balance, (balance )?brought forward,
+  balance (b.?f|forward), anfangs(saldo|bestand), (alter|vorheriger) (kontostand|saldo), saldovortrag, ancien solde,
+  solde (initial|precedent|d ouverture), saldo (inicial|anterior|iniziale|poczatkowe), (begin|oud |vorig )saldo,
+  (ingaende|inngaende|primo) ?saldo, pocatecni zustatek, nyito egyenleg, входящии остаток, 期初余额
+closing_balances: (closing|ending|end|final|new|end of day|daily)( ledger| account| cash)? balance, (balance )?carried forward, balance c.?f,
+  (end|schluss|tages(end)?)(saldo|bestand), neuer (kontostand|saldo), nouveau solde, solde (final|de cloture),
+  saldo (final|finale|actual|atual|koncowe|do dia), s a l d o, (eind|nieuw )saldo, (utgaende|ultimo) ?saldo, konecny zustatek,
+  zaro egyenleg, исходящии остаток, 期末余额
+statement_totals: total (debits|credits|withdrawals|deposits|paid (in|out)|money (in|out)), (debit|credit) turnover, apyvarta, kaive,
+  apgrozijums, total des (operations|mouvements)
+bare_balances: saldo, solde, kontostand
+after_balances: as, at, of, on, per, vom, am, zum, au, al, em, jan\w*, feb\w*, mar(ch)?, apr\w*, may, june?, july?, aug\w*, sep\w*, oct\w*,
+  nov\w*, dec\w*
+# In a line above or below the table.
+balance_words: balance, saldo, solde, kontostand, zustatek, egyenleg, остаток
+other_balances: available, average, minimum, verfugbar\w*, disponible, disponibile, dostepne, limit, points, rewards?
+# Rows that a bank has not booked yet.
+pending: pending( transactions?)?, authori[sz]ed, processing, reserved, on hold, (umsatz )?vorgemerkt, ausstehend, offen, en attente,
+  pendiente, pendente, in behandeling, reserverat, reservert, blokada, в обработке
+pending_headers: (is )?pending
+booking_headers: info, section, статус
+opening: opening, beginning, starting, previous, before
 unnamed: column \d+
 memo_headers: impact, effect, auswirkung, posting
 type_headers: type, kind, category, \w*art, typ, \w+typ, tipo, soort, document, nature
@@ -79,11 +100,19 @@ charges: invoices?, (sales|customer|purchase|supplier|vendor|tax) (invoice|recei
 # A whole header, less any currency and any word for "amount"; or a whole cell of a column that marks direction.
 money_out: debits?, dr, db, dbit, d, withdrawals?, withdrawn, (money|paid|cash|payments?) out, out, outflows?, outgoings?, outgoing, spent,
   charges?, expenses?, soll, s, belastung(en)?, ausgang, ausgaben?, lastschrift, abgang, sorties?, depenses?, retraits?, cargos?, debe,
-  debito, retiros?, gastos?, af, debet, uit, uitgaven?, obciazenia, vydaj
+  debito, retiros?, gastos?, af, debet, uit, uitgaven?, obciazenia, vydaje?, (out|debit)flow, debited, addebiti?, uscit[ae], dare, saidas?,
+  uttag, ut( fra konto)?, haevet, wydatki, kiadas, terheles, borc, расход, списани[ея], дебет, 支出, 借, 借方, 取出(金额)?, 出金額?, お?引出し?金?額?
 money_in: credits?, cr, crdt, c, k, deposits?, (money|paid|cash|payments?) in, in, inflows?, incoming, received, receipts?, income, lodgements?,
   haben, h, gutschrift(en)?, eingang, einnahmen?, zugang, entrees?, recettes?, depots?, abonos?, haber, credito, depositos?, ingresos?, bij,
-  kredit, inkomsten, uznania, prijem
-amount_words: amt, betrag, montant, importe, bedrag
+  kredit, inkomsten, uznania, prijem, credited, accrediti?, entrat[ae], avere, entradas?, insattning, inn( pa konto)?, indsat,
+  wplywy, bevetel, jovairas, alacak, приход, поступлени[ея], кредит, 收入, 贷, 贷方, 存入(金额)?, 入金額?, お?預入れ?金?額?
+# Types of transaction that are money out, in a column whose other values say which way they went.
+outflow_types: (card |pos |debit card )?purchase, (bank |service )?(fee|charge), atm( withdrawal)?, check, cheque, direct debit, standing order
+amount_words: amt, betrag, montant, importe, bedrag, importo, belopp, euros?, dollars?, \w*金额, (transaction|txn)
+currency_names: euros?, dollars?, pounds, sterling, 元
+# Of two amounts or currencies, the account's own and the one in which something was bought.
+billed: bill(ed|ing), book(ed|ing), account, balance, settle\w*, buchungs\w*, счета, (记账|入账|结算)\w*
+foreign: original\w*, foreign, local, fremd\w*, origine, oorspr\w*
 debits: debits?, dr, soll, debe, debet
 sides: direction, indicator, sign, side, impact, dc, d c, d k, s h, kennzeichen, richtung, sens, signo
 means_of_payment: card, funding, payment, method, tender
@@ -92,39 +121,53 @@ payments: payments?
 direction_headers: type, direction, indicator, sign, side, impact, flow, debit, credit, dr, cr, d c, dc, d k, af, bij, soll, haben, s h,
   kennzeichen, richtung, art, sens, tipo, signo, details, column \d+
 # The amount of a transaction, the likeliest first.
-amounts: amount, (transaction|txn|billing|billed|booking|posted) amount, amount total, total amount, betrag, buchungsbetrag, bedrag,
-  transactiebedrag, montant, importe, monto, importo, valor, kwota\w*( operacji| transakcji)?, (zauctovana )?castka, belopp, belob, gross,
-  brutto, brut, bruto, net, net amount, value, sum, total
+amounts: (billing|billed|booking|posted|settled) amount, amount, (transaction|txn|trans|payment) (amount|amt|value), amount total,
+  total amount, amt, betrag, buchungsbetrag, bedrag, transactiebedrag, montant( de l operation)?, importe, monto, importo, valor,
+  kwota\w*( operacji| transakcji)?, (zauctovana )?castka, belopp, bel[oø]b, belop, summa, suma, maara, (tranzakcio )?osszege?, tutar,
+  сумма( пересчитанная)? в валют[еу] счета, сумма( операции)?, (记账|入账|结算|实付|人民币)金额, (交易)?金额, 金額,
+  (original )?gross( transaction)?( amount| amt)?, brutto, brut, (valor |importe )?bruto, lordo, net, net amount, value, sum, total, money
+# Headers of figures that run as a balance does, but are not cash.
+not_cash_headers: hours, days, points, miles, units, quantity, qty, stock, on hand, revenue, sales, profit, margin, loss, p l, pnl, cost,
+  budget, variance, change, growth, return, score, mrr, arr, headcount, temp\w*, weight
 # elsewhere it is revenue
 bank_amounts: umsatz
-balances: (running ?|account |ledger |cash |available |closing |current |new |stock )?bal(ance)?, running total, \w*saldo( \w+){0,3},
-  solde( \w+){0,2}, kontostand, zustatek, guthaben
+balances: (running ?|progressive )?(account |ledger |cash |available |closing |current |new |stock )?bal(ance)?( amount| after \w+)?,
+  running total, (bokfort )?\w*saldo( \w+){0,3}, solde( \w+){0,2}, kontostand, zustatek, guthaben, egyenleg, bakiye, остаток, \w*余额, \w*残高
 account_headers: (gl |ledger |nominal |bank )?(account|acct|acc)( name| code| no| number| id)?, nominal( code)?, gl( code)?,
   (sach|auftrags)?konto(nummer)?, compte, cuenta, rekening(nummer)?, iban( bban)?, wallet, product
 account_classes: assets?, liabilit(y|ies), equity, capital, receivables?, payables?, revenue, overheads?, cost of (sales|goods)
 ledger_accounts: n c, account, acct, nominal, gl, sachkonto, konto, compte, cuenta, grootboek\w*
 account_types: type, class, group, category
-surely_bank_headers: buchungsbetrag, counteraccount, iban, bic, sort code, counterparty, buchungstag, verwendungszweck, wertstellung, tegenrekening
+surely_bank_headers: buchungsbetrag, buchungstext, kontonummer, valuta ?dat(um|e), end to end id, counteraccount, iban, bic, sort code, counterparty, buchungstag, verwendungszweck, wertstellung, tegenrekening
 bank_accounts: current, checking, chequing, savings?, card, visa, mastercard, amex, wallet, paypal, business, joint, giro\w*, tagesgeld,
   spar\w*, courant, livret, corriente, ahorros?, betaal\w*, spaar\w*, \w*\d{7}\w*
 bank_headers: iban, bic, sort code, counterparty, payee, merchant, check, cheque, post(ing|ed)? date, value date, verwendungszweck,
   buchungstag, buchungstext, wertstellung, libelle, date de valeur, concepto, fecha valor, tegenrekening, mededelingen
-descriptions: (transaction )?description, details, narrative, memo, verwendungszweck, buchungstext, libelle, concepto, descripcion, omschrijving
+descriptions: (transaction )?(description|details|narrative), memo, particulars, narration, verwendungszweck, buchungstext, libelle,
+  concepto, descripcion, omschrijving, descrizione, descricao, historico, beskrivning, opis( operacji)?, описание( операции)?, \w*摘要
 party_names: payee, supplier, merchant, counterparty
 payees: (payee|merchant|counterparty|partner|beneficiary)( name)?, name, paid to, \w* ?empfanger( \w+)?, beguenstigter( \w+)?,
   beneficiaire, beneficiario, naam( \w+)?, tegenrekeninghouder, tegenpartij
-gross: gross, brutto, brut, bruto
-card_headers: card ?member, card ?holder, card no, card used, merchant( name)?
+gross: gross( transaction)?( amount)?, brutto, brut, (valor |importe )?bruto, lordo
+card_headers: card ?member, card ?holder, card no, card number, card used, merchant( name)?, 卡\w*四位
+row_types: type, category, description, typ, tipo, beschreibung
 sales_headers: customers?, clients?, products?, items?, sku, quantity, qty, invoice, order, kunde, cliente, klant
 supplier_headers: suppliers?, vendors?, lieferant, fournisseur, proveedor, leverancier
 # In a description or a category.
 card_repayments: payment received, thank you, autopay, auto pay, (online|mobile|internet|automatic|direct debit|ach) payment, directpay,
-  zahlung erhalten, paiement recu, pago recibido, betaling ontvangen
+  zahlung erhalten, paiement recu, pago recibido, betaling ontvangen, 还款
+# Of those, what only a card's own statement says.
+repayments_received: payment\W+(received\W+)?thank( you)?, paiement\W+merci, zahlung\W+danke, su pago\W+gracias
+refunds: refund(s|ed)?, (ruck)?erstattung, ruckzahlung, remboursement, reembolso, devolucion, estorno, rimborso, terugbetaling, zwrot,
+  возврат, 退款, 退货
+rewards: cash ?back, rewards?, bonus, interest, 奖励
+payouts: payouts?, (general|user initiated) withdrawal, withdraw funds, allgemeine abbuchung, auszahlung, virement standard, retirada( geral)?
 own_transfers: transfer (to|from) (my |own )?(\w+ )?(savings?|checking|current|reserve|pot|vault), (internal|own account|pot|inter ?account) (transfer|xfer),
   transfer between (own )?accounts, umbuchung, eigenubertrag, ubertrag (auf|vom?n?) (tagesgeld|spar)\w*, virement interne, virement vers (epargne|livret), traspaso,
   (naar|van) (\w+ )?spaarrekening, eigen rekening
-processor_transfers: payout, (general|user initiated) withdrawal, withdraw funds, bank deposit to pp account, currency conversion,
-  allgemeine abbuchung, auszahlung
+# What a payment processor moves between its own accounts and its user's, besides payouts.
+processor_transfers: (bank|card|credit card) deposit, add funds, currency conversion, (account|payment|reserve) (hold|release),
+  bankgutschrift, wahrungsumrechnung, einbehaltung, conversion de (devise|divisas?), conversao de moeda
 transfers: to, from, transfers?, xfer, tfr, trf, credit card payment, card payment, uberweisung, virement, transferencia, overboeking
 transfer_categories: (internal |account )?transfers?, credit card payments?, umbuchung(en)?, virements? internes?, traspasos?
 category_headers: category, kategorie, categorie, categoria

@@ -36,11 +36,27 @@ direction:
   values:
     negative: Negative amounts are money out
     positive: Positive amounts are money out
+side:
+  subject: a value in a table's column, as bank.Type.Transfer
+  values:
+    out: Those rows are money out
+    in: Those rows are money in
+    neither: Those rows moved no money
+order:
+  subject: a table's name
+  values:
+    oldest-first: The rows of one day run from the oldest
+    newest-first: The rows of one day run from the newest
+quiet:
+  subject: the name of a table of balances
+  values:
+    unchanged: An account keeps its last balance until it has another
+    closed: An account with no balance on a date had none
 void:
   subject: a table's name
   values:
-    leave-out: Cancelled, void and failed rows are not money
-    count: Count cancelled, void and failed rows too
+    leave-out: Cancelled, void, failed and pending rows are not money
+    count: Count cancelled, void, failed and pending rows too
 transfers:
   subject: a table's name
   values:

@@ -19,18 +19,23 @@ weekdays: ["(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?"]
 # Cells that mean "nothing here", and cells that stand for a value that is not known.
 blank: ["[$€£¥]? *[-–—]+ *[$€£¥]?", "null", '\\N', '\.']
 unknown: ['n\.?/?a\.?', "nan", "nat", "none", "nil", 'n\.?/?m\.?', "tb[dc]", "unknown", '\?+', '\.\.+', "…", "[-+]?inf(?:inity)?", 'k\.a\.',
-  pending, processing, offen, vorgemerkt, ausstehend, en attente, en cours, pendiente, in behandeling]
+  not available, not applicable]
+pending: [pending, processing, offen, vorgemerkt, ausstehend, en attente, en cours, pendiente, in behandeling, reserverat,
+  reservert, reserveret, hold]
 
 currencies: [
   '(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$', "[€£¥￥₹₩₽₺₪₫₱₦฿元円Ł]", 'kr\.?', "zł", "Kč", "Ft", 'Fr\.', 'Rs\.?', "Rp", "RMB",
   USD, EUR, GBP, JPY, CNY, CHF, CAD, AUD, NZD, SEK, NOK, DKK, PLN, CZK, HUF, RON, TRY, RUB, UAH, INR, SGD, HKD, TWD, KRW,
-  THB, IDR, MYR, PHP, VND, PKR, AED, SAR, ILS, EGP, ZAR, NGN, KES, BRL, MXN, ARS, CLP, COP, PEN,
+  THB, IDR, MYR, PHP, VND, PKR, AED, SAR, ILS, EGP, ZAR, NGN, KES, BRL, MXN, ARS, CLP, COP, PEN, BDT, LKR, NPR, QAR, KWD, BHD,
+  OMR, JOD, BGN, HRK, RSD, ISK, RUR, KZT, GHS, UGX, TZS, XOF, XAF, UYU, BTC,
 ]
 # Windows-1250 has Ł where Windows-1252 has £, and a file with no other accents reads as either.
 same_signs: {"Ł": "£"}
 currency_codes: {"€": EUR, "£": GBP, "US$": USD, "₹": INR, "R$": BRL}
 # What may follow a number to multiply it, as a power of ten.
 powers: {K: 3, TSD: 3, TSD.: 3, M: 6, MM: 6, MN: 6, MIO: 6, MIO.: 6, MLN: 6, B: 9, BN: 9, MRD: 9, MRD.: 9}
+# What may stand after an amount, in a column of its own, to say which way it went.
+side_marks: [CR, DR, C, D, S, H]
 # Amounts that carry these signs are written with a decimal point.
 point_currencies: ['(?:US)?\$', "£", "¥", "₹"]
 
@@ -39,7 +44,7 @@ identifier_headers: [
   id, key, code, "no", nr, num, number, "#", ref, reference, sku, zip, zipcode, postcode, phone, fax, account, acct, gl,
   konto, cent(?:er|re), version,
 ]
-date_headers: [date, dt, '\w*datum', fecha, buchungstag, wertstellung]
+date_headers: [date, dt, '\w*datum', fecha, buchungstag, wertstellung, data, '\w*dato', dátum, дата, '\w*日期', '\w+日', '\w*日付']
 year_headers: [year, yr, fy, jahr, année, año, anno, ano, jaar]
 # Any word of a header.
 moment_headers: [created, updated, modified, time, timestamp, ts, datetime, epoch, unix, at, "on", arrival, start, end]

@@ -75,6 +75,8 @@ class Column(Frozen):
     """The columns that it was made from, in every file of its dataset, superseded copies too."""
     balance_of: tuple[str, ...] | None = None
     """Set on a running balance: the columns that tell its accounts apart, if there are several."""
+    dated_by: str | None = None
+    """For a balance: the column of dates along which it runs, which may be the day of booking."""
     is_rescaled: bool = False
     """Its files stated it in different scales or currencies, so what its header says of those does not hold."""
     made_from: tuple[str, ...] = ()

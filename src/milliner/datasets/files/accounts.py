@@ -8,7 +8,8 @@ from milliner.datasets import columns, words
 from milliner.datasets.decision_kinds import options_of
 from milliner.datasets.draft import POSITIONS_IN_PART, DatasetDraft
 from milliner.datasets.model import Dataset
-from milliner.datasets.rows.direction import SignConvention, with_flows
+from milliner.datasets.rows.direction import with_flows
+from milliner.datasets.rows.signs import SignConvention
 from milliner.decisions import Doubt
 from milliner.notes import basis
 from milliner.sources.files.drafts import free_name

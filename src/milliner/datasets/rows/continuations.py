@@ -1,6 +1,6 @@
 """Rows that only continue the row above: a description that wrapped, or the later lines of an order."""
 
-from milliner.datasets import columns, words
+from milliner.datasets import columns
 from milliner.datasets.draft import DatasetDraft
 from milliner.notes import basis
 from milliner.sources.tables import POSITION_COLUMN, Column
@@ -73,22 +73,3 @@ def _shows_the_layout(key: Column, on_every_first: list[Column], draft: DatasetD
         if key in on_every_first
         else bool(on_every_first) and not draft.counts(f"{draft.cell(key)} IS NULL")[0]
     )
-
-
-def drop_statement_frame(draft: DatasetDraft) -> DatasetDraft:
-    """Rows around a statement's transactions that have no date and no amount. A balance that only they give is kept."""
-    dataset, day = draft.dataset, columns.row_date(draft.dataset)
-    if not (dataset.traced and dataset.direction and day):
-        return draft
-    amounts = [c for c in dataset.columns if c.made_from or c.name == dataset.direction.amount]
-    is_frame = " AND ".join(f"{draft.cell(column)} IS NULL" for column in (day, *amounts))
-    measures = columns.measures(dataset)
-    frames, *held = draft.counts(is_frame, *(f"NOT ({is_frame}) AND {draft.cell(c)} IS NOT NULL" for c in measures))
-    if not 0 < frames < dataset.rows:
-        return draft
-    cells = {}
-    for column in (column for column, count in zip(measures, held, strict=True) if not count):
-        edge = "ASC" if words.mentions(column.name, "opening") else "DESC"
-        is_edge = f"row_number() OVER (ORDER BY {draft.cell(day)} {edge} NULLS LAST, {POSITION_COLUMN} {edge}) = 1"
-        cells[column.name] = f"CASE WHEN {is_edge} THEN max({draft.cell(column)}) OVER () END"
-    return draft.rewritten(cells, where=f"NOT ({is_frame})").counting_out("frame-rows", "have no date and no amount")

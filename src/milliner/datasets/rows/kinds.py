@@ -6,7 +6,7 @@ from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.files.series import is_list, is_open_items
 from milliner.datasets.model import Kind
-from milliner.datasets.rows.direction import amount_column, paired_columns
+from milliner.datasets.rows.amount_columns import amount_column, paired_columns
 from milliner.sources.tables import Column
 
 _MOST_ACCOUNTS = 40

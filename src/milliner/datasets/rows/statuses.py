@@ -1,16 +1,19 @@
 """Rows that are not money, such as cancelled orders, and rows that take money back, such as credit notes."""
 
+import re
 from collections.abc import Iterator
 
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Exclusion
+from milliner.datasets.rows.amount_columns import is_of_bank
 from milliner.datasets.rows.transfers import mentioning
 from milliner.notes import basis
 from milliner.sources.tables import Column, ColumnType
 
 _LONGEST_STATEMENT = 5000
 _MOST_STATUSES = 60
+_MOST_FRAMES = 400
 
 
 def find_exclusions(draft: DatasetDraft) -> DatasetDraft:
@@ -29,15 +32,21 @@ def find_exclusions(draft: DatasetDraft) -> DatasetDraft:
 def _balance_rows(draft: DatasetDraft) -> Iterator[Exclusion]:
     """A statement's opening and closing balances may stand among its transactions, in the column of amounts."""
     is_short = draft.dataset.rows <= _LONGEST_STATEMENT  # A bank may put the words in any column.
+    kinds = ["opening_balances", "closing_balances"]
+    kinds += ["statement_totals", "bare_balances"] if is_of_bank(draft) else []
     for column in columns.texts(draft.dataset):
         if not (is_short or words.mentions(column.name, "descriptions", "payees", "unnamed")):
             continue
-        text = draft.sql.as_text(draft.cell(column))
-        found = draft.select(
-            f"DISTINCT {text}", f"WHERE {mentioning(draft, 'balance_rows', among=[column])} LIMIT {_MOST_STATUSES}"
-        )
-        if marks := sorted(value for (value,) in found if words.pattern("balance_rows").match(words.plain(value))):
+        said = mentioning(draft, *kinds, among=[column])
+        found = draft.select(f"DISTINCT {draft.sql.as_text(draft.cell(column))}", f"WHERE {said} LIMIT {_MOST_FRAMES}")
+        if marks := sorted(value for (value,) in found if _is_frame(value, kinds)):
             yield Exclusion(column=column.name, values=tuple(marks), reason="balance")
+
+
+def _is_frame(text: str, kinds: list[str]) -> bool:
+    """Only a date or an amount may follow the words: "Closing balance transfer" is a transaction."""
+    said = words.without(re.sub(r"\d+", " ", columns.bare(text)), "after_balances")
+    return words.is_a(said, *kinds)
 
 
 def _is_ongoing(draft: DatasetDraft) -> bool:

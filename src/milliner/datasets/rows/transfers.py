@@ -1,6 +1,7 @@
 """Money moved between one's own accounts, which is neither spent nor received."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
@@ -8,37 +9,65 @@ from milliner.notes import Note, basis
 from milliner.sources.tables import Column
 
 _MOST_CATEGORIES = 200
+_NONE = "(1 = 0)"
 
 
-def own_transfers(draft: DatasetDraft, signed: str) -> tuple[DatasetDraft, str | None, tuple[Note, ...]]:
-    """SQL that is true of them, on the draft that is returned. A "transfer" alone may be a payment to anyone."""
+@dataclass(frozen=True)
+class Transfers:
+    """Each test is SQL on `draft`, and is never NULL."""
+
+    draft: DatasetDraft
+    is_any: str = _NONE
+    is_within: str = _NONE
+    """It stays within the accounts of the table, so that no money went out of them or came in."""
+    note: Note | None = None
+    some_leave: bool = False
+
+
+def own_transfers(draft: DatasetDraft, signed: str) -> Transfers:
+    """A "transfer" alone may be a payment to anyone."""
     dataset = draft.dataset
     if draft.decided("transfers") == "count":
-        return draft, None, ()
-    tests = [mentioning(draft, "own_transfers", *["processor_transfers"] * columns.is_of_processor(dataset))]
-    for column in (c for c in columns.texts(dataset) if words.mentions(c.name, "category_headers")):
-        values = [value for value in draft.values(column, _MOST_CATEGORIES) if words.is_a(value, "transfer_categories")]
-        tests += [f"COALESCE({draft.one_of(column, values)}, 1 = 0)"] if values else []
-    marked = draft.with_working(milliner_signed=signed)
+        return Transfers(draft)
+    marked, within = draft.with_working(milliner_signed=signed), [_NONE]
+    if columns.is_of_processor(dataset):
+        within.append(mentioning(draft, "processor_transfers", "payouts", among=type_columns(draft)))
     if (accounts := account_columns(draft)) and (day := columns.row_date(dataset)) and dataset.traced:
         marked = marked.with_working(milliner_paired=_is_paired(draft, accounts[0], day))
-        tests.append("milliner_paired")
-    is_transfer = " OR ".join(tests)
-    [(rows, out, into)] = marked.select(
-        "COUNT(*), SUM(CASE WHEN milliner_signed < 0 THEN -milliner_signed END), "
+        within.append("milliner_paired")
+    said = [mentioning(draft, "own_transfers")]
+    for column in (c for c in columns.texts(dataset) if words.mentions(c.name, "category_headers")):
+        values = [value for value in draft.values(column, _MOST_CATEGORIES) if words.is_a(value, "transfer_categories")]
+        said += [f"COALESCE({draft.one_of(column, values)}, {_NONE})"] if values else []
+    is_within, is_any = (f"({' OR '.join(tests)})" for tests in (within, within + said))
+    [(rows, leaving, out, into)] = marked.select(
+        f"COUNT(*), COUNT(CASE WHEN NOT {is_within} THEN 1 END), "
+        "SUM(CASE WHEN milliner_signed < 0 THEN -milliner_signed END), "
         "SUM(CASE WHEN milliner_signed > 0 THEN milliner_signed END)",
-        f"WHERE ({is_transfer}) AND milliner_signed <> 0",
+        f"WHERE {is_any} AND milliner_signed <> 0 AND {dataset.counted(draft.sql.dialect)}",
     )
     if not rows:
-        return draft, None, ()
+        return Transfers(draft)
     text = f"Transfers between own accounts are left out: over all dates, {out or 0:,.2f} out and {into or 0:,.2f} in."
-    return marked, is_transfer, (basis("own-transfers", text),)
+    return Transfers(marked, is_any, is_within, basis("own-transfers", text), some_leave=bool(leaving))
+
+
+def type_columns(draft: DatasetDraft) -> list[Column]:
+    """Those that say what kind of transaction a row is."""
+    return [column for column in columns.texts(draft.dataset) if words.mentions(column.name, "row_types")]
 
 
 def account_columns(draft: DatasetDraft) -> list[Column]:
     """Those that may tell one of the owner's accounts from another."""
     dataset = draft.dataset
     return [c for c in columns.labels(dataset) if c.name == dataset.entity or words.is_a(c.name, "account_headers")]
+
+
+def currency_columns(draft: DatasetDraft) -> list[Column]:
+    """Those that may give an account's currency, as the one in which something was bought does not."""
+    texts = [c for c in columns.texts(draft.dataset) if not words.mentions(c.name, "foreign")]
+    named = [c for c in texts if words.mentions(c.name, "currency_headers")]
+    return sorted(named, key=lambda column: not words.mentions(column.name, "billed"))
 
 
 def _is_paired(draft: DatasetDraft, account: Column, day: Column) -> str:
@@ -55,7 +84,7 @@ def mentioning(draft: DatasetDraft, *kinds: str, among: Sequence[Column] = ()) -
     """SQL that is true of the rows in which some text has one of these phrases. It is never NULL."""
     texts = [draft.sql.as_text(draft.cell(column)) for column in among or columns.texts(draft.dataset)]
     if not texts:
-        return "1 = 0"
+        return _NONE
     phrases = "|".join(entry for kind in kinds for entry in words.entries(kind))
     text, found = (
         f"LOWER(CONCAT_WS(' | ', '', {', '.join(texts)}))",

@@ -26,7 +26,7 @@ headers:
            credential, salt, cvv, cvc, pin, card number, ssn, social security number]
   given_name: [first name, firstname, given name, forename, fname, f name]
   family_name: [last name, lastname, family name, surname, lname, l name]
-  currency: [currency, ccy, currency code, curr]
+  currency: [currency, ccy, currency code, curr, cur code]
   foreign: [original, foreign, fremdwährung, originalwährung]
   settled: [converted, settlement]
   fiscal_year: [fiscal year, financial year, fy, fiscal yr, fin year, fiscalyear, geschäftsjahr, wirtschaftsjahr, exercice,
@@ -55,6 +55,13 @@ headers:
   # What one row of money out, or of money in, is called.
   spend_rows: [payment, withdrawal]
   receipts_rows: [deposit]
+  # Other names for the columns that are added to a statement.
+  balance_names: [saldo, endsaldo, kontostand, solde, eindsaldo]
+  opening_balance_names: [beginning balance, starting balance, initial balance, previous balance, balance brought forward,
+                          anfangssaldo, beginsaldo, saldo anterior, saldo inicial, solde initial]
+  payouts_names: [payouts to the bank, withdrawn to the bank, withdraw to the bank, paid out to the bank,
+                  transferred to the bank, transfer to the bank]
+  refunds_rows: [refund, refunded, come back as refunds, came back as refunds, get back in refunds]
   netted: [net, net total, total net]
   opening: [opening, beginning]
   money: [amount, amt, price, cost, fee, tax, vat, salary, wage, pay, payment, revenue, sales, profit, income, expense,

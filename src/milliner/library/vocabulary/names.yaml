@@ -236,12 +236,12 @@ language:
     - {say: [came in, come in, comes in, money came in, money come in, money has come in, money comes in, has come in,
         cash came in, went in, money went in, was paid in, paid in, money was paid in, money coming in, incoming, incomings,
         inflow, inflows, money was received, was received, was deposited, deposits, did we get, did we take in],
-       mean: [receipts]}
+       mean: [money in, receipts]}
     - {say: [went out, go out, goes out, gone out, money went out, money go out, money has gone out, money goes out,
         has gone out, cash went out, came out, money came out, was paid out, paid out, money was paid out, did we pay out,
         money going out, outgoing, outflow, outflows, was withdrawn, withdrawals, left the account, money left the account],
        mean: [money out, payments, spending]}
-    - {say: [net movement, net change, net change in cash, net cash movement, net flow, net inflow], mean: [receipts minus spending]}
+    - {say: [net movement, net change, net change in cash, net cash movement, net flow, net inflow], mean: [money in minus money out, receipts minus spending]}
     - {say: [did we pay, have we paid, do we pay], mean: [spending]}
     - {say: [payment, payments], mean: [spending], assumed: true}
     - {say: [discounted], mean: [( discount above 0 )]}

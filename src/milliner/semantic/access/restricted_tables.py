@@ -75,6 +75,8 @@ def _plain(doubt: Doubt, origin: str) -> Doubt:
     """A doubt about how to read a column quotes one of its cells."""
     question = TWO_WAYS.format(origin, doubt.subject.partition(".")[2], " or ".join(o.label for o in doubt.options))
     question = {"dates": question, "decimal": question, "unread": UNREAD.format(origin)}.get(doubt.kind, doubt.question)
+    if doubt.kind == "side":
+        return doubt.model_copy(update={"question": UNREAD.format(origin), "subject": "", "options": ()})
     return doubt.model_copy(update={"question": question})
 
 

@@ -18,12 +18,24 @@ def find_currencies(draft: CatalogDraft) -> None:
         general = [field for field in fields if not _qualifier(field, draft) or field not in owned.values()]
         general = [field for field in general if not draft.lexicon.has(draft.headers[field.name], "foreign")]
         draft.revise_entity(table, currency=general[0].name if general else None)
+        if general and (stated := _in_one_currency(table, general[0], draft)):
+            others = (m.name for m in draft.fields_of(table, Role.MEASURE) if m.name not in stated)
+            owned = dict.fromkeys(others, general[0]) | {name: own for name, own in owned.items() if name not in stated}
+            draft.revise_entity(table, currency=None)
         for name, own in owned.items():
             draft.revise_field(name, currency=None if own.name == draft.entities[table].currency else own.name)
     if ("", "rates") not in draft.settled:
         draft.rates = next(filter(None, (_rates(table, draft) for table in draft.entities)), None)
     if draft.rates:
         draft.revise_entity(draft.fields[draft.rates.rate].table, currency=None)
+
+
+def _in_one_currency(table: str, currency: Field, draft: CatalogDraft) -> set[str]:
+    """The amounts whose headers name a currency, as "Amount (EUR)" does, though the rows were paid in several."""
+    if len(currency.values) < 2 or currency.table != table or draft.columns[currency.name].is_rescaled:
+        return set()
+    columns = {field.name: draft.columns[field.name] for field in draft.fields_of(table, Role.MEASURE)}
+    return {name for name, column in columns.items() if currency_in(next(iter(column.made_from), column.name))}
 
 
 def _own_currency(amount: Field, currencies: list[Field], draft: CatalogDraft) -> Field | None:
@@ -41,7 +53,7 @@ def _own_currency(amount: Field, currencies: list[Field], draft: CatalogDraft) -
         return settled[0]
     columns = [field.column for field in draft.fields_of(amount.table)]
     after = [field for field in own if source in columns and columns.index(field.column) == columns.index(source) + 1]
-    return after[0] if after and own[1:] and not _qualifier(after[0], draft) else None
+    return after[0] if after and own[1:] and not words.mentions(after[0].column, "foreign") else None
 
 
 def _qualifier(currency: Field, draft: CatalogDraft) -> list[str]:

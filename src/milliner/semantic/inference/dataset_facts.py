@@ -9,7 +9,12 @@ from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
 
-_REASONS = {"void": "cancelled, void or failed", "memo": "only memos", "balance": "balances, not transactions"}
+_REASONS = {
+    "void": "cancelled, void or failed",
+    "memo": "only memos",
+    "balance": "balances, not transactions",
+    "pending": "not booked yet",
+}
 
 
 def describe_datasets(draft: CatalogDraft) -> None:
@@ -36,7 +41,7 @@ def describe_datasets(draft: CatalogDraft) -> None:
 
 def _describe_transactions(table: str, direction: Direction, fields: Mapping[str, Field], draft: CatalogDraft) -> None:
     if direction.mark is not None and direction.mark in fields:
-        flows = tuple(fields[name].name for name in (direction.money_out, direction.money_in))
+        flows = tuple(field.name for name, field in fields.items() if name != direction.amount)
         draft.revise_entity(
             table, sides=Sides(field=fields[direction.mark].name, credits=direction.inward, exempt=flows)
         )

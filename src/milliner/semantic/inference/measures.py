@@ -131,7 +131,9 @@ def _table_concept(table: str, draft: CatalogDraft) -> str | None:
     named = lexicon.tables.within(subject) or _titled_concept(table, draft)
     if lexicon.scenarios.within(subject) not in (None, ACTUAL) and not draft.entities[table].scenario:
         return None  # a lone file of sales targets holds no revenue
-    if named and (not lexicon.has(subject, "either_way") or lexicon.has(subject, "open_items")):
+    if named and (
+        not lexicon.has(subject, "either_way") or (lexicon.has(subject, "open_items") and named != "revenue")
+    ):
         return named
     things = (thing_of(field, draft) for field in draft.fields_of(table, Role.KEY, Role.CATEGORY, Role.NAME))
     return next(filter(None, map(lexicon.neighbours.exactly, things)), named)
@@ -256,6 +258,8 @@ def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind
     aggregate = draft.vocabulary.concepts[concept].aggregate if concept else "sum"
     if draft.fields[field.name].accounts is not None:
         return "closing"
+    if draft.columns[field.name].dated_by:
+        return "opening"
     if kind == "ratio" or (not concept and lexicon.has(header, "average") and not lexicon.has(header, "amount")):
         return "avg"
     if not concept and lexicon.ends(draft.subject(field.table), "quotes") and kind != "count":

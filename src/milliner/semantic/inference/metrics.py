@@ -50,7 +50,9 @@ def _add_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft)
     metric = _column_metric(measure, book, draft)
     concept = measure.concept
     if concept is None or concept in book.measures:
-        book.add(UnnamedMetric(_after_its_table(metric, measure, draft), Precedence.OTHER))
+        book.add(
+            UnnamedMetric(_after_its_table(_of_own_rows(metric, measure, draft), measure, draft), Precedence.OTHER)
+        )
         return
     book.measures[concept] = measure
     if measure.aggregate == "avg" and any(recipe.concept == concept for recipe in draft.vocabulary.recipes):
@@ -63,10 +65,17 @@ def _add_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft)
         book.add(UnnamedMetric(_stated(metric, concept, draft), Precedence.STATED))
 
 
+def _of_own_rows(metric: Metric, measure: MeasureColumn, draft: CatalogDraft) -> Metric:
+    """Only some rows of a statement are money out, or a refund."""
+    if not draft.columns[measure.field.name].made_from or measure.aggregate != "sum":
+        return metric
+    return metric.model_copy(update={"filters": (*metric.filters, Filter(field=measure.field.name, op="not_blank"))})
+
+
 def _flow(metric: Metric, measure: MeasureColumn, concept: str, draft: CatalogDraft) -> UnnamedMetric:
     """Money out or money in, which only some of the rows have."""
-    known, own = draft.vocabulary.concepts[concept], Filter(field=measure.field.name, op="not_blank")
-    update = {"name": concept, "label": known.label, "concept": concept, "filters": (*metric.filters, own)}
+    metric = _of_own_rows(metric, measure, draft)
+    update = {"name": concept, "label": draft.vocabulary.concepts[concept].label, "concept": concept}
     entities = draft.entities.values()
     if concept == "spend" and all(entity.label != "transactions" for entity in entities):
         entity = draft.entities[measure.field.table]
@@ -99,7 +108,7 @@ def _column_metric(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraf
     return Metric(
         name=field.short,
         label=f"Average {in_sentence(field.label)}" if averaged and "average" not in field.short else field.label,
-        formula=f"{measure.aggregate}({field.name})" + (f" * {field.scale}" if field.scale != 1 else ""),
+        formula=_aggregated(measure, draft) + (f" * {field.scale}" if field.scale != 1 else ""),
         tables=(field.table,),
         filters=book.filters,
         unit=field.unit,
@@ -110,13 +119,22 @@ def _column_metric(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraf
     )
 
 
+def _aggregated(measure: MeasureColumn, draft: CatalogDraft) -> str:
+    """A balance follows the day of booking, though the rows may be dated by the day of purchase."""
+    field, formula = measure.field, f"{measure.aggregate}({measure.field.name})"
+    day = next((f.name for f in draft.fields_of(field.table) if f.column == draft.columns[field.name].dated_by), None)
+    return formula if day in (None, draft.entities[field.table].time) else f"dated({formula}, {day})"
+
+
 def _other_names(measure: MeasureColumn, draft: CatalogDraft) -> tuple[str, ...]:
     """The column "Withdrawals (SGD)" answers to "withdrawals", and the first balance to "closing balance"."""
     field, said = measure.field, draft.vocabulary.headers
     names = [columns.bare(field.column).removesuffix(" in") or field.label.lower()]
     stored = [f.name for f in draft.fields_of(field.table) if f.name in draft.columns]
-    balances = [name for name in stored if columns.is_balance(draft.columns[name])]
+    balances = [name for name in stored if draft.columns[name].balance_of is not None]
+    balances += [name for name in stored if columns.is_balance(draft.columns[name])]
     names += ["balance"] * (balances[:1] == [field.name])
+    names += said.get(f"{field.short}_names", ()) if draft.columns[field.name].made_from else ()
     direction = Dataset.of(draft.tables[field.table]).direction
     is_net = direction and direction.sign and direction.amount == field.column
     kind = "at_close" if measure.aggregate == "closing" else "netted" if is_net else ""

@@ -141,7 +141,7 @@ def _with_currency_columns(readings: list[TypedColumn]) -> list[TypedColumn]:
 def _is_a_mark(workspace: Workspace, draft: TableDraft, spilt: Sequence[TypedColumn]) -> bool:
     """Whether the cells past the header are only marks such as CR, in a column that was given no name."""
     found = workspace.run(f"SELECT DISTINCT {spilt[0].field.cell} FROM {draft.relation} LIMIT 4")
-    return len(spilt) == 1 and all(cell is None or cell.upper() in ("CR", "DR") for (cell,) in found)
+    return len(spilt) == 1 and all(cell is None or words.is_word(cell, "side_marks") for (cell,) in found)
 
 
 def _overflow_note(workspace: Workspace, draft: TableDraft, readings: Sequence[TypedColumn]) -> tuple[Note, ...]:

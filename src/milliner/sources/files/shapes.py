@@ -73,7 +73,7 @@ class Cells:
             warning(
                 "unread-cells",
                 f"{where}: {words.counted(count, 'cell')} could not be read as {noun}{shown}, and counted as blank.",
-                holds="figures" if any(_may_be_figure(shape) for shape in others) else "words",
+                holds=_held([shape for shape in others if not shape.blank], invalid),
             ),
         )
 
@@ -92,6 +92,12 @@ def total(shapes: Sequence[CellShape]) -> int:
     return sum(shape.count for shape in shapes)
 
 
+def _held(unread: Sequence[CellShape], invalid: int) -> str:
+    if invalid or any(map(_may_be_figure, unread)):
+        return "figures"
+    return "pending" if all(words.is_word(shape.lowest, "pending") for shape in unread) else "words"
+
+
 def _may_be_figure(shape: CellShape) -> bool:
     """As "12 kg" and "about 300" are, and "n/a" is not."""
     return not shape.placeholder and any(map(str.isdigit, shape.lowest))
@@ -102,7 +108,7 @@ def is_error(text: str) -> bool:
 
 
 def is_placeholder(text: str) -> bool:
-    return is_error(text) or words.is_word(text, "blank", "unknown")
+    return is_error(text) or words.is_word(text, "blank", "unknown", "pending")
 
 
 def with_shapes(relation: str, fields: Sequence[TextColumn]) -> str:

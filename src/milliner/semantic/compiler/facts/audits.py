@@ -93,7 +93,7 @@ def disclose_balance_date(context: QueryContext, fact: Fact, spans: Spans | None
         when = f"the {'last' if timing == 'closing' else 'first'} date in each period"
     if not (timing == "closing" and spans and len(spans) == 1 and held.end == spans[0].end):
         context.disclose(basis("balance-date", f"The {timing} figure for {label} is that of {when}."))
-    if absent and not scope.entity.as_at:
+    if absent and not scope.entity.as_at and not (fact.lead.term and _is_explained(fact.lead)):
         context.disclose(
             warning(
                 "members-left-out", f"Some members have a balance on other dates but none for {when}, and are left out."
