@@ -25,8 +25,8 @@ WORD, FUNCTION_WORD, INSIDE, SHADOWED, NEXT_MEANING = 0.3, 0.02, 0.45, 0.8, 0.7
 EARLIEST_YEAR, YEARS_AHEAD = 1800, 30
 SHORTEST_PART = 3
 _LITTLE = ("idle", "prep", "be", "aux", "and", "or", "by", "as", "none", "Negation", "with", "which", "who", "all")
-SKIPPED = 1.3
-_VITAL = ("idle", "Negation", "aside", "without", "none", "only", "neither")
+MOST_PASSED_OVER = 3.0
+"""What a run of idle words may cost."""
 _EDGES = ("the", "of", "in", "s", "and")
 
 
@@ -49,19 +49,15 @@ class Lexicon:
         self.schema, self._language, self.senses = schema, schema.language, Senses(schema)
         self._scenarios = {metric.scenario for metric in schema.catalog.metrics.values() if metric.scenario}
 
-    def scan(self, text: str, matches: Sequence[Match] = (), *, loosely: bool = False) -> Scan:
-        """Only idle words can be passed over. `loosely`, for a reading that is only offered, so can most others."""
+    def scan(self, text: str, matches: Sequence[Match] = (), extra: Sequence[Leaf] = ()) -> Scan:
+        """Only idle words can be passed over. `extra` holds further senses, for a reading that is only offered."""
         tokens = tokenise(text)
         leaves = self._leaves(text, tokens, matches)
         leaves += self._definitions(text, tokens, leaves, matches)
         covered = {place for leaf in leaves for place in range(int(leaf.start), -int(-leaf.end // 1))}
         unknown = [token for place, token in enumerate(tokens) if place not in covered]
         leaves += self._guesses(text, tokens, covered, matches)
-        named = {at for leaf in leaves if leaf.table and leaf.cost < 1 for at in range(int(leaf.start), int(leaf.end))}
-        for at, token in enumerate(tokens if loosely else ()):
-            if token.number is None and not self._language.is_a(token.word, *_VITAL):
-                leaves.append(Leaf(at, at + 1, "idle", cost=0.1 if token in unknown else SKIPPED * (1 + (at in named))))
-        leaves.append(Leaf(len(tokens), len(tokens) + 1, "stop"))
+        leaves += [*extra, Leaf(len(tokens), len(tokens) + 1, "stop")]
         leaves, starts = _without_idle(by_nearness(self.schema, leaves, tokens))
         return Scan(leaves, starts, len(tokens) + 1, unknown)
 
@@ -451,7 +447,7 @@ def _without_idle(leaves: list[Leaf]) -> tuple[list[Leaf], dict[Position, float]
 
     def onward(at: Position) -> dict[Position, float]:
         further = {to: leaf.cost + cost for leaf in idle if leaf.start == at for to, cost in reach[leaf.end].items()}
-        further = {to: cost for to, cost in further.items() if cost <= 2 * SKIPPED + WORD}
+        further = {to: cost for to, cost in further.items() if cost <= MOST_PASSED_OVER}
         return further | ({at: 0.0} if at in starts else {})
 
     reach: dict[Position, dict[Position, float]] = {}

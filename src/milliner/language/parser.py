@@ -1,9 +1,8 @@
 """Reads a question into its close rival readings, or says what stands in the way."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise, product
+from itertools import islice, product
 
 from milliner.evidence.formats import format_amount, listed
 from milliner.language.assembly import assemble
@@ -13,9 +12,11 @@ from milliner.language.lexicon import Lexicon, Scan
 from milliner.language.partial_tree import PartialTree, gather
 from milliner.language.periods import USUAL_PERIODS, NeedsPeriod
 from milliner.language.reading import Reading, Unresolved, reading_of
+from milliner.language.remarks import without_remarks
+from milliner.language.repairs import UNREAD, Repair
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.tokens import Token, phrase_of, tokenise
+from milliner.language.tokens import tokenise
 from milliner.language.tree import During, Senseless, only
 from milliner.notes import Note, basis, warning
 from milliner.semantic.catalog import Match, Unit
@@ -30,14 +31,17 @@ STRAINED = 3.6
 """A reading that costs this much beyond its names is only offered."""
 PATIENCE = 1.2
 """How much more than one that the data cannot answer a reading may cost, and still take its place."""
-MOST_DRAFTS, MOST_RIVALS, MOST_SKIPPED, SHORTEST_WITH_A_SKIP = 400, 8, 3, 5
+ROOMY = 0.9
+"""As `CLOSE`, for readings that are only offered."""
+MOST_DRAFTS, MOST_READINGS, MOST_RIVALS, MOST_SLIPS = 400, 40, 8, 3
+FORMS = ("much", "together")
+"""Words that say what kind of answer is wanted, whichever phrase they are part of."""
 REFUSALS = {
     "edit": ("read-only", "I can read the data, but never change it or send it anywhere."),
     "advice": ("no-advice", "I report what the data shows, and do not give advice."),
     "future": ("no-prediction", "I report what the data holds, and do not predict."),
 }
-UNREAD = Unresolved("unread", "I know those words, but cannot tell how they fit together.")
-_ASIDE = re.compile(r"(?s)(.+?)(?: [-—–] |[.:!,] |—)(.+)")
+NO_DEBTS = Unresolved("no-debts", "The data does not show that debt: it needs open items with due dates, on that side.")
 
 Edit = Callable[[PartialTree], PartialTree]
 ParseResult = list[Reading] | Unresolved
@@ -46,13 +50,18 @@ ParseResult = list[Reading] | Unresolved
 
 @dataclass
 class _Search:
+    margin: float
     readings: list[Reading] = field(default_factory=list)
     obstacles: list[tuple[float, Unresolved]] = field(default_factory=list)
 
     @property
     def ceiling(self) -> float:
         return min(
-            [*(r.cost + CLOSE for r in self.readings), *(cost + PATIENCE for cost, _ in self.obstacles), float("inf")]
+            [
+                *(r.cost + self.margin for r in self.readings),
+                *(cost + PATIENCE for cost, _ in self.obstacles),
+                float("inf"),
+            ]
         )
 
 
@@ -71,7 +80,7 @@ class Parser:
             return Unresolved(
                 "no-data", "There is no table to answer from. Pass a file, a folder or a database with --data."
             )
-        text, notes = self._trimmed(text, matches)
+        text, notes = without_remarks(text, self.schema.language, lambda part: self.lexicon.scan(part, matches))
         try:
             scan = self.lexicon.scan(text, matches)
             outcome = self._respelled(text, scan, matches, edit) or self._parse(scan, edit)
@@ -79,9 +88,8 @@ class Parser:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
             return _confirmed([reading.noting(*notes) for reading in _keeping_premises(outcome)])
-        refused = [REFUSALS[leaf.category] for leaf in scan.leaves if leaf.category in REFUSALS and leaf.text != "next"]
-        if refused and (outcome is UNREAD or scan.unknown):
-            return Unresolved(*refused[0])
+        if (refusal := _refused(scan)) and (outcome is UNREAD or scan.unknown):
+            return refusal
         try:
             return outcome if outcome is not UNREAD else self._unread(text, scan, matches, edit)
         except TooInvolved:
@@ -90,28 +98,31 @@ class Parser:
     def whole(self, draft: PartialTree) -> ParseResult:
         return self._best([(0, draft, ())])
 
-    def _parse(self, scan: Scan, edit: Edit | None) -> ParseResult:
+    def _parse(self, scan: Scan, edit: Edit | None, margin: float = CLOSE) -> ParseResult:
         runs = ParseChart(scan.leaves, self.schema).sequences("Clause", scan.starts, scan.end, step_cost)
 
         def drafts() -> Iterator[tuple[float, PartialTree, tuple[Leaf, ...]]]:
             for cost, clauses, leaves in islice(runs, MOST_DRAFTS):
                 try:
-                    yield cost, edit(gather(clauses)) if edit else gather(clauses), leaves
+                    draft = gather(clauses).marked(*(leaf.category for leaf in leaves if leaf.category in FORMS))
+                    yield cost, edit(draft) if edit else draft, leaves
                 except Senseless:
                     continue
 
-        return self._best(drafts())
+        return self._best(drafts(), margin)
 
-    def _best(self, drafts: Iterable[tuple[float, PartialTree, tuple[Leaf, ...]]]) -> ParseResult:
-        search, seen = _Search(), set[object]()
+    def _best(
+        self, drafts: Iterable[tuple[float, PartialTree, tuple[Leaf, ...]]], margin: float = CLOSE
+    ) -> ParseResult:
+        search, seen = _Search(margin), set[object]()
         for cost, draft, leaves in drafts:
-            if cost > search.ceiling:
+            if cost > search.ceiling or len(search.readings) > MOST_READINGS:
                 break
             if draft not in seen:
                 seen.add(draft)
                 self._consider(search, cost, draft, leaves)
         readings = sorted((r for r in search.readings if r.cost <= search.ceiling), key=lambda reading: reading.cost)
-        rivals = [reading for at, reading in enumerate(readings) if reading not in readings[:at]]
+        rivals = [r for at, r in enumerate(readings) if not any(r.is_like(other) for other in readings[:at])]
         return rivals or min(search.obstacles, key=lambda obstacle: obstacle[0], default=(0, UNREAD))[1]
 
     def _consider(self, search: _Search, cost: float, draft: PartialTree, leaves: tuple[Leaf, ...]) -> None:
@@ -169,36 +180,9 @@ class Parser:
         for test in draft.included:
             yield basis("reading", f"The figure takes in {listed(list(map(str, test.values)))}, with all the others.")
 
-    def _trimmed(self, text: str, matches: Sequence[Match]) -> tuple[str, tuple[Note, ...]]:
-        """Without an opening remark that names nothing in the data, or a guess at the answer to "why"."""
-        words = self.schema.language.words
-        whys, guesses = ("|".join(map(re.escape, words[kind])) for kind in ("why", "guess"))
-        if guessing := re.fullmatch(
-            rf"(?is)(.*\b(?:{whys})\b.+?)(?:[,;:?—–-]|\band\b)\s*(?:and )?(?:{guesses}) (.+)", text
-        ):
-            return guessing[1], (
-                basis(
-                    "reading", "The cause that the question suggests was not made a filter, so that any other shows."
-                ),
-            )
-        aside = _ASIDE.fullmatch(text)
-        if (
-            aside
-            and (opening := self.lexicon.scan(aside[1], matches)).unknown
-            and tokenise(aside[1])[0].word in self.schema.language.names["speakers"]
-        ):
-            telling = ("Period", "Number", "Negation", "aside", "only", "Text")
-            if not any(
-                leaf.category in telling or (leaf.table and leaf.cost < 1) for leaf in opening.leaves
-            ) and not any(aside[1][t.start].isupper() for t in opening.unknown if t.start):
-                return aside[2], (
-                    basis("reading", f'"{aside[1]}" was taken as a remark, and not as part of the question.'),
-                )
-        return text, ()
-
     def _respelled(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> list[Reading]:
         """Each way of mending the unknown words is a rival."""
-        slips = [(token, near) for token in scan.unknown[:MOST_SKIPPED] if (near := self.lexicon.spellings(token.word))]
+        slips = [(token, near) for token in scan.unknown[:MOST_SLIPS] if (near := self.lexicon.spellings(token.word))]
         readings = []
         for mended in islice(product(*(near for _, near in slips)), MOST_RIVALS) if slips else ():
             respelled, notes = text, list[Note]()
@@ -212,35 +196,12 @@ class Parser:
         return sorted(readings, key=lambda reading: reading.cost)
 
     def _unread(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> Unresolved:
-        """What stood in the way. If the rest is a question by itself, the user may say that it is the one."""
-        tokens, language = tokenise(text), self.schema.language
-        quoted = [
-            token
-            for token in tokens
-            if token.quoted and not any(leaf.table for leaf in scan.leaves if leaf.start == tokens.index(token))
-        ]
-        unknown = [token for token in scan.unknown if not token.is_sign] or quoted
-        said, categories = _runs(text, tokens, unknown), {leaf.category for leaf in scan.leaves}
-        if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not said:
-            return Unresolved(
-                "no-debts", "The data does not show that debt: it needs open items with due dates, on that side."
-            )
-        is_vital = any(text[t.start].isupper() for t in unknown if t.start and text[t.start - 2] not in ".?!")
-        is_vital |= any(language.is_a(before.word, "by", "per") for before, t in pairwise(tokens) if t in unknown)
-        if not (is_vital or quoted) and len(tokens) - len(unknown) >= SHORTEST_WITH_A_SKIP:
-            found = self._parse(self.lexicon.scan(text, matches, loosely=True), edit)
-            readings = [reading for reading in found if not reading.guessed] if isinstance(found, list) else []
-            used = {word for leaf in readings[0].leaves for word in phrase_of(leaf.text)} if readings else set()
-            left = [t for t in tokens if not (t.word in used or t.is_sign or language.is_a(t.word, "idle"))]
-            if readings and 0 < len(left) <= len(tokens) / 2:
-                words = _runs(text, tokens, left)
-                message = f"I cannot tell what {_quoted(words)} would change. Is this what you mean?"
-                return Unresolved("unused-words", message, words[0], tuple(readings[:MOST_SKIPPED]))
-        return (
-            Unresolved("unknown-words", f"I cannot find {_quoted(said, 'or')} in this data.", said[0])
-            if said
-            else UNREAD
-        )
+        repair, categories = Repair(text, tokenise(text), scan, self.schema), {leaf.category for leaf in scan.leaves}
+        if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not repair.unknown:
+            return NO_DEBTS
+        extra = repair.leaves()
+        found = self._parse(self.lexicon.scan(text, matches, extra), edit, ROOMY) if extra else []
+        return repair.outcome(found if isinstance(found, list) else [])
 
 
 def parser_of(session: DataSession) -> Parser:
@@ -250,6 +211,13 @@ def parser_of(session: DataSession) -> Parser:
         held["_parser"] = Parser(session)
     parser: Parser = held["_parser"]
     return parser
+
+
+def _refused(scan: Scan) -> Unresolved | None:
+    """An "email" or a "project" in the data is no request to send or to predict."""
+    named = {at for leaf in scan.leaves if leaf.table for at in range(int(leaf.start), int(leaf.end))}
+    asked = (leaf for leaf in scan.leaves if leaf.category in REFUSALS and leaf.start not in named)
+    return next((Unresolved(*REFUSALS[leaf.category]) for leaf in asked), None)
 
 
 def _keeping_premises(readings: list[Reading]) -> list[Reading]:
@@ -265,7 +233,7 @@ def _confirmed(readings: list[Reading]) -> ParseResult:
             "strained-reading",
             "I am not sure that I follow. Is this what you mean?",
             "",
-            tuple(readings[:MOST_SKIPPED]),
+            tuple(readings[:MOST_RIVALS]),
         )
     if not unsure:
         return readings
@@ -275,18 +243,3 @@ def _confirmed(readings: list[Reading]) -> ParseResult:
         unsure[0],
         tuple(readings[:MOST_RIVALS]),
     )
-
-
-def _runs(text: str, tokens: Sequence[Token], chosen: Sequence[Token]) -> list[str]:
-    """The chosen words, with neighbours together."""
-    spans: list[list[int]] = []
-    for at, token in enumerate(tokens):
-        if token in chosen and spans and tokens[at - 1] in chosen:
-            spans[-1][1] = token.end
-        elif token in chosen:
-            spans.append([token.start, token.end])
-    return list(dict.fromkeys(text[start:end].strip("\"'“”‘’") for start, end in spans))
-
-
-def _quoted(words: Sequence[str], conjunction: str = "and") -> str:
-    return listed([f'"{word}"' for word in words[:MOST_SKIPPED]], conjunction)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
+from operator import eq
 from typing import Any
 
 from milliner.language.chart import Leaf
@@ -52,6 +53,11 @@ class Reading:
     def is_runnable(self) -> bool:
         """Its queries alone show whether it differs from a rival."""
         return self.intent in ("show", "share") or (self.intent == "why" and self.query.period is not None)
+
+    def is_like(self, other: "Reading") -> bool:
+        """They differ at most in the order of their filters."""
+        plain = (replace(r, query=r.query.model_copy(update={"filters": ()})) for r in (self, other))
+        return set(self.query.filters) == set(other.query.filters) and eq(*plain)
 
     def noting(self, *notes: Note) -> "Reading":
         return replace(self, notes=tuple(dict.fromkeys((*notes, *self.notes))))

@@ -178,7 +178,7 @@ language:
     if_on_budget: [if we hit budget, if we meet budget, if we make budget, if we are on budget, assuming we hit budget]
     the_books: [numbers, books]
     # What no reading can do, each with its own refusal.
-    future: [will, predict, prediction, forecast, project, projected, projection, going to, expect, next]
+    future: [will, predict, prediction, forecast, project, projected, projection, going to, expect]
     advice: [should, recommend, recommendation, advise, advice, suggest, ought, how can, how do we, how to]
     edit: [delete, update, insert, remove, drop table, truncate, alter, overwrite, rename, modify, erase, email]
     # What opens a guess at the answer, after a why-question.
@@ -374,6 +374,13 @@ language:
       outlook_run_rate: [run rate, annual run rate, annualised, annualized]
       outlook_runway: [runway, cash runway, how long will cash last, how long will our cash last,
         how long will the cash last, when do we run out of cash, when will we run out of cash, when will we run out of money]
+
+  names:
+    # Words of a remark that says why a question is asked, and those by which a question points back to one.
+    occasions: [asked, asks, asking, wants, wanted, needs, thinking, preparing, prepping, working, putting, writing,
+      planning, trying, sorry, morning, afternoon, board, boss, ceo, cfo, audit, auditor, auditors, meeting, deck, slides,
+      presentation, newsletter, curiosity, sanity]
+    pointers: [they, them, their, those, these, it, its, he, she, his, her, him]
 
   numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
     twelve: 12, fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, hundred: 100}

@@ -1,0 +1,51 @@
+"""Sets aside what is said around a question: why it is asked, and a guess at its answer."""
+
+import re
+from collections.abc import Callable
+
+from milliner.language.lexicon import Scan
+from milliner.language.tokens import Token, tokenise
+from milliner.language.words import Language
+from milliner.notes import Note, basis
+
+OPENERS = ("ask", "count", "much", "which", "who", "why", "listing", "compare")
+RESTRICTING = ("Period", "Number", "Negation", "aside", "without", "only", "Text", "Extreme", "Op")
+_BREAKS = frozenset(".:?!,;-—–")
+
+
+def without_remarks(text: str, language: Language, scan: Callable[[str], Scan]) -> tuple[str, tuple[Note, ...]]:
+    whys, guesses = ("|".join(map(re.escape, language.words[kind])) for kind in ("why", "guess"))
+    pattern = rf"(?is)(.*\b(?:{whys})\b.+?)(?:[,;:?—–-]|\band\b)\s*(?:and )?(?:{guesses}) (.+)"
+    if guessing := re.fullmatch(pattern, text):
+        unfiltered = "The cause that the question suggests was not made a filter, so that any other shows."
+        return guessing[1], (basis("reading", unfiltered),)
+    tokens = tokenise(text)
+    cue = next((at for at, token in enumerate(tokens) if token.word in language.names["occasions"]), len(tokens))
+    start = next((at for at in range(cue + 1, len(tokens)) if _opens(tokens, at, language)), None)
+    if start is None:
+        return text, ()
+    remark, question = text[: tokens[start].start].strip(" .:?!,;-—–"), text[tokens[start].start :]
+    if not _is_beside_the_point(remark, question, language, scan):
+        return text, ()
+    return question, (basis("reading", f'"{remark}" was taken as a remark, and not as part of the question.'),)
+
+
+def _opens(tokens: list[Token], at: int, language: Language) -> bool:
+    phrases = (tuple(token.word for token in tokens[at : at + size]) for size in (1, 2))
+    is_an_opener = any(category in OPENERS for words in phrases for category, _ in language.phrases.get(words, ()))
+    is_new = tokens[at - 1].word in (*language.names["ourselves"], *language.names["occasions"])
+    return tokens[at - 1].word in _BREAKS or (is_an_opener and is_new and tokens[at - 1].word != "we")
+
+
+def _is_beside_the_point(remark: str, question: str, language: Language, scan: Callable[[str], Scan]) -> bool:
+    """It restricts nothing, names nothing that the question does not, and the question does not point back to it."""
+    said = scan(remark)
+    if not said.unknown or any(token.word in language.names["pointers"] for token in tokenise(question)):
+        return False
+    named = {language.root(token.word) for token in tokenise(question)} | set(language.names["occasions"])
+    others = [remark[token.start : token.end] for token in said.unknown if token.start and token.word not in named]
+    return not any(word[0].isupper() for word in others) and not any(
+        leaf.category in RESTRICTING
+        or (leaf.table and leaf.cost < 1 and not named.issuperset(map(language.root, leaf.text.casefold().split())))
+        for leaf in said.leaves
+    )

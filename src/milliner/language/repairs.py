@@ -1,0 +1,106 @@
+"""What a question that cannot be read may have meant. Such a reading is only ever offered, for the user to confirm."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from milliner.evidence.formats import listed
+from milliner.language.chart import Leaf
+from milliner.language.lexicon import Scan
+from milliner.language.reading import Reading, Unresolved
+from milliner.language.schema import Schema
+from milliner.language.tokens import Token, phrase_of
+from milliner.language.tree import MemberSet
+
+MOST_NAMED, MOST_OFFERED, MOST_TABLES = 3, 4, 6
+SHORTEST_WITH_A_STAND_IN, SHORTEST_WITH_A_SKIP, LONGEST_WITH_A_SKIP = 2, 4, 28
+"""In words. Skipping in a longer question gives too many readings to be of use."""
+UNREAD = Unresolved("unread", "I know those words, but cannot tell how they fit together.")
+VITAL = ("idle", "Negation", "aside", "without", "none", "only", "neither")
+"""A reading without one of these would be the opposite of the question."""
+SLIGHT = ("prep", "be", "aux", "have", "rel", "link", "by", "as", "with", "ask", "and", "comma", "perform")
+UNKNOWN_WORD, SLIGHT_WORD, GRAMMAR_WORD, DATA_WORD = 0.3, 0.7, 1.6, 2.6
+"""What it costs to leave out each."""
+
+
+class Repair:
+    def __init__(self, text: str, tokens: Sequence[Token], scan: Scan, schema: Schema) -> None:
+        self._text, self._tokens, self._schema, self._language = text, tokens, schema, schema.language
+        self._named = [leaf for leaf in scan.leaves if leaf.table and leaf.cost < 1]
+        valued = {leaf.start for leaf in scan.leaves if leaf.table}
+        quoted = [token for at, token in enumerate(tokens) if token.quoted and at not in valued]
+        self.unknown = [token for token in scan.unknown if not token.is_sign] or quoted
+
+    def leaves(self) -> list[Leaf]:
+        """Ways to pass over words, and senses that the unknown ones might have."""
+        if any(token.quoted for token in self.unknown):
+            return []
+        is_fixed = any(map(self._is_a_name, self.unknown)) or len(self._tokens) > LONGEST_WITH_A_SKIP
+        return [*self._sentences(), *(() if is_fixed else (*self._skips(), *self._stand_ins()))]
+
+    def outcome(self, readings: Sequence[Reading]) -> Unresolved:
+        """The readings that keep most of the question, or else what stood in the way."""
+        offered = [r for r in readings if len(self._left_out(r)) <= 0.6 * len(self._tokens)]
+        said = self._runs(self.unknown)
+        lack = f"I cannot find {_quoted(said, 'or')} in this data."
+        if not offered:
+            return Unresolved("unknown-words", lack, said[0]) if said else UNREAD
+        words = self._runs([t for t in self._tokens if t in self.unknown or t in self._left_out(offered[0])])
+        cause = lack if said else f"I cannot tell what {_quoted(words)} would change." if words else UNREAD.message
+        distinct = tuple({reading.text: reading for reading in reversed(offered)}.values())
+        options = tuple(sorted(distinct, key=lambda reading: reading.cost))[:MOST_OFFERED]
+        question = "Is one of these what you mean?" if options[1:] else "Is this what you mean?"
+        return Unresolved("unused-words", f"{cause} {question}", next(iter(said or words), ""), options)
+
+    def _is_a_name(self, token: Token) -> bool:
+        """A capital in mid-sentence marks a member that the data lacks, and nothing else will do for it."""
+        return bool(token.start) and self._text[token.start].isupper() and self._text[token.start - 2] not in ".?!:"
+
+    def _sentences(self) -> Iterator[Leaf]:
+        ends = [at + 1 for at, token in enumerate(self._tokens[:-1]) if token.word in (".", "?", "!", ":", "—", "-")]
+        for start, end in pairwise((0, *ends, len(self._tokens))) if ends else ():
+            named = {leaf.start for leaf in self._named if start <= leaf.start < end}
+            yield Leaf(start, end, "idle", cost=min(0.5 + 0.5 * len(named), DATA_WORD))
+
+    def _skips(self) -> Iterator[Leaf]:
+        named = {at for leaf in self._named for at in range(int(leaf.start), int(leaf.end))}
+        is_short = len(self._tokens) - len(self.unknown) < SHORTEST_WITH_A_SKIP
+        for at, token in enumerate(self._tokens):
+            if token in self.unknown:
+                is_needed = is_short or (at and self._language.is_a(self._tokens[at - 1].word, "by", "per"))
+                yield from [Leaf(at, at + 1, "idle", cost=UNKNOWN_WORD)] * (not is_needed)
+            elif token.number is None and not (is_short or self._language.is_a(token.word, *VITAL)):
+                slight = SLIGHT_WORD if self._language.is_a(token.word, *SLIGHT) else GRAMMAR_WORD
+                yield Leaf(at, at + 1, "idle", cost=DATA_WORD if at in named else slight)
+
+    def _stand_ins(self) -> Iterator[Leaf]:
+        """An unknown word may be what a table's rows are called, their usual figure, or a verb that links."""
+        schema = self._schema
+        actual = sorted((e for e in schema.catalog.entities.values() if not e.scenario), key=lambda e: -e.rows)
+        near = list(dict.fromkeys(leaf.table for leaf in self._named))
+        for at, token in enumerate(self._tokens):
+            if token not in self.unknown or len(self._tokens) - len(self.unknown) < SHORTEST_WITH_A_STAND_IN:
+                continue
+            yield Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)
+            for entity in actual[:MOST_TABLES]:
+                rows = MemberSet(entity.name, plural=token.word.endswith("s"))
+                yield Leaf(at, at + 1, "Noun", rows, 0.6, token.word, entity.name)
+            for amount in schema.usual(near[:1]):
+                yield Leaf(at, at + 1, "Figure", amount, 0.7, token.word, amount.table)
+
+    def _left_out(self, reading: Reading) -> list[Token]:
+        used = {word for leaf in reading.leaves for word in phrase_of(leaf.text)}
+        return [t for t in self._tokens if not (t.word in used or t.is_sign or self._language.is_a(t.word, "idle"))]
+
+    def _runs(self, chosen: Sequence[Token]) -> list[str]:
+        """The chosen words, with neighbours together."""
+        spans: list[list[int]] = []
+        for at, token in enumerate(self._tokens):
+            if token in chosen and spans and self._tokens[at - 1] in chosen:
+                spans[-1][1] = token.end
+            elif token in chosen:
+                spans.append([token.start, token.end])
+        return list(dict.fromkeys(self._text[start:end].strip("\"'“”‘’") for start, end in spans))
+
+
+def _quoted(words: Sequence[str], conjunction: str = "and") -> str:
+    return listed([f'"{word}"' for word in words[:MOST_NAMED]], conjunction)
