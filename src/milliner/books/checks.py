@@ -57,7 +57,7 @@ class Checker:
     def _debits_equal_credits(self, source: SignedExtract) -> TieOut | None:
         extract = source.extract
         is_whole = source.keys("balance") and source.keys("profit") and extract.profit_basis == extract.balance_basis
-        days = source.by_day if is_whole and extract.shape != "statement" else {}
+        days = source.by_day if is_whole and extract.shape != "statement" and not extract.scenario else {}
         comparisons = [_sides(extract.periods[day], [net for _, _, net in cells]) for (_, day), cells in days.items()]
         title = f"Debits equal credits in {extract.origin}"
         return self._result(

@@ -12,6 +12,7 @@ from milliner.books.account_types import (
     stated_type,
     without_line_headings,
 )
+from milliner.books.behaviours import Behaviour
 from milliner.books.chart import AccountKey, ChartOfAccounts, MergedAccount, unique_names
 from milliner.books.model import Account, Side
 from milliner.books.neighbours import Placing, settle_by_number, settle_by_order
@@ -21,21 +22,14 @@ from milliner.errors import InvalidInput
 
 RANGE = ".."
 _UNKNOWN: Mapping[Side | None, tuple[str, ...]] = {
-    "debit": ("operating_expenses", "cogs", "other_assets", "fixed_assets"),
-    "credit": ("revenue", "other_income", "other_liabilities", "equity"),
+    "debit": ("operating_expenses", "cogs", "other_assets", "fixed_assets", "cash"),
+    "credit": ("revenue", "other_income", "other_liabilities", "equity", "long_term_liabilities"),
     None: ("operating_expenses", "revenue", "cogs", "other_income", "other_assets", "other_liabilities"),
 }
 """Where an account of which nothing else is known may belong, the likeliest first."""
+_WHATEVER_ITS_NAME = ("cogs", "cash", "fixed_assets", "long_term_liabilities")
+"""Lines that a broader type takes in, and whose accounts may be called anything."""
 _NOT_CURRENT = ("fixed_assets", "long_term_liabilities")
-
-
-@dataclass(frozen=True)
-class Behaviour:
-    """What an account's figures show."""
-
-    side: Side | None = None
-    is_regular: bool = False
-    """It is posted to on that side month after month, as income and costs are."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +46,8 @@ class Classifier:
         stated = [stated_type(account, vocabulary) for account in self.accounts]
         in_use = {line for found in stated if found and not found.is_broad for line in found.lines}
         for account, found in zip(self.accounts, stated, strict=True):
-            behaviour = next((behaviours[key] for key in account.keys if key in behaviours), Behaviour())
+            seen = [behaviours[key] for key in account.keys if key in behaviours]
+            behaviour = max(seen, key=lambda one: one.is_brought_forward or one.is_invoiced, default=Behaviour())
             placings.append(self._placing(account, found, in_use, behaviour))
         settle_by_number(placings, vocabulary)
         settle_by_order(placings, vocabulary)
@@ -82,33 +77,40 @@ class Classifier:
         return list(self.vocabulary.lines).index(account.line), len(account.code or ""), account.code or ""
 
     def _placing(self, account: MergedAccount, stated: StatedType | None, in_use: set[str], seen: Behaviour) -> Placing:
-        named, allowed = named_lines(account, self.vocabulary), allowed_lines(account, self.vocabulary)
+        vocabulary = self.vocabulary
+        named, allowed = named_lines(account, vocabulary), allowed_lines(account, vocabulary)
         if line := self._written(account):
             return Placing(account, (line,), is_stated=True, is_written=True)
         if stated:
             lines = self._narrowed(stated, named, in_use, allowed)
-            return Placing(account, lines, is_stated=len(lines) == 1, is_typed=len(stated.lines) == 1)
+            is_typed = len(stated.lines) == 1 and vocabulary.is_profit(lines[0])
+            return Placing(account, lines, is_stated=len(lines) == 1, is_typed=is_typed, is_unnamed=not named)
+        if seen.is_brought_forward:
+            allowed = tuple(line for line in allowed if not vocabulary.is_profit(line)) or allowed
+        if seen.is_invoiced and "revenue" in allowed:
+            return Placing(account, ("revenue",), side=seen.side, allowed=allowed)
         usual = tuple(line for line in _UNKNOWN[seen.side] if line in allowed) or allowed
         if seen.is_regular:
-            usual = tuple(filter(self.vocabulary.is_profit, usual)) or usual
+            usual = tuple(filter(vocabulary.is_profit, usual)) or usual
         lines = next((fitting for found in named if (fitting := tuple(x for x in found if x in allowed))), ())
         if not lines:
-            return Placing(account, usual, side=seen.side, is_unknown=True, allowed=allowed)
-        lines = self._on_its_side(account, lines, seen.side, usual) if seen.side else lines
+            return Placing(account, usual, side=seen.side, is_unknown=True, is_unnamed=True, allowed=allowed)
+        lines = self._on_its_side(account, lines, seen, usual) if seen.side else lines
         likeliest_first = sorted(dict.fromkeys(lines), key=lambda x: x != "operating_expenses" or seen.side == "credit")
         return Placing(account, tuple(likeliest_first), side=seen.side, allowed=allowed)
 
     def _on_its_side(
-        self, account: MergedAccount, lines: tuple[str, ...], side: Side, usual: Sequence[str]
+        self, account: MergedAccount, lines: tuple[str, ...], seen: Behaviour, usual: Sequence[str]
     ) -> tuple[str, ...]:
         """An account whose figures are on the wrong side for its name may be the opposite of what it sounds like."""
-        vocabulary, tags = self.vocabulary, self.vocabulary.tags.all(account.name)
+        vocabulary, tags, side = self.vocabulary, self.vocabulary.tags.all(account.name), seen.side
         if "depreciation" in tags and "fixed_assets" in lines and len(lines) > 1:
             return ("fixed_assets",) if side == "credit" else tuple(filter(vocabulary.is_profit, lines))
         if "contra" in tags:
             return (("cogs",) if side == "credit" else ("inventory",)) if "inventory" in lines[1:] else lines
         if on_side := tuple(line for line in lines if vocabulary.lines[line].normal == side):
-            return on_side
+            may_be_a_balance = not seen.is_steady and all(map(vocabulary.is_profit, on_side))
+            return (*on_side, *(line for line in lines if may_be_a_balance and not vocabulary.is_profit(line)))
         return (*filter(vocabulary.is_profit, usual[:2]), *lines) if vocabulary.is_profit(lines[0]) else lines
 
     def _narrowed(
@@ -120,7 +122,7 @@ class Classifier:
         for found in named:
             if fitting := [line for line in found if line in stated.lines or line in narrower]:
                 return tuple(sorted(fitting, key=lambda line: line not in stated.lines))
-        return stated.lines
+        return (*stated.lines, *(x for x in _WHATEVER_ITS_NAME if not named and x in narrower - in_use))
 
     def _written(self, account: MergedAccount) -> str | None:
         """A code or a name outranks a range or a type that holds the account."""

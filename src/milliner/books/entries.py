@@ -50,6 +50,8 @@ class OpenedLedger:
 
 
 def without_openings_and_closings(source: SignedExtract) -> OpenedLedger:
+    if source.extract.shape != "postings" or source.extract.scenario:
+        return OpenedLedger(source, None, ())
     days = _postings_on_likely_days(source)
     firsts = {entity: min(day for own, day in days if own == entity) for entity, _ in days}
     openings: list[_Journal] = []

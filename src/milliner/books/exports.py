@@ -1,7 +1,7 @@
 """A table as the readers see it: which of its columns play which part, and what its titles say."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -37,6 +37,18 @@ class Export:
     """A condition that picks out the rows to read, such as one printed total, in place of those that count."""
     lists: tuple["Export", ...] = field(default=(), compare=False, repr=False)
     """The tables beside it, which may give the names of its codes."""
+    first_month: int | None = None
+    """Of the financial year, if that is known before it is read."""
+
+    def reshaped(self, select: str, columns: Iterable[Column]) -> "Export":
+        """With other rows in place of its own."""
+        table = self.table.model_copy(update={"columns": tuple(columns)})
+        return replace(self, table=table, joined=f"({select}) AS reshaped")
+
+    @property
+    def headlines(self) -> list[str]:
+        """Everything that names the report."""
+        return [*self.table.titles, self.table.sheet, self.table.name]
 
     @cached_property
     def columns(self) -> list[Column]:

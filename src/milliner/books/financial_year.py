@@ -5,30 +5,38 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from milliner.books.bases import resets
-from milliner.books.months import DAY, YEAR, is_month_end, month_count, month_index
+from milliner.books.months import DAY, UNDATED, YEAR, extent, is_month_end, month_count, month_index
 from milliner.books.readers.report_dates import is_of_a_split_year
 from milliner.books.signs import CENT
 from milliner.books.slices import SignedExtract
 from milliner.books.sql import total
+from milliner.books.titles import year_ending_in
 
 _PERIOD = re.compile(r"(?i)(?:(?:FY ?)?\d{2,4}(?:/\d\d)?[ /.-]*?)??(?:P|Per|Period)? ?(0?[1-9]|1[0-2])")
 _NEARLY_ALL = 0.9
+_FEWEST_MONTHS = 3
+_USUAL_STARTS = (4, 7, 10)
 
 
-def first_month_of_year(sources: Sequence[SignedExtract], year_ends: Sequence[date]) -> int | None:
+def first_month_of_year(
+    sources: Sequence[SignedExtract], openings: Sequence[SignedExtract], year_ends: Sequence[date]
+) -> int | None:
     """By the best evidence that there is. Evidence that points to several months is none."""
     actuals = [source for source in sources if not source.extract.scenario]
     evidence = (
         [(day + DAY).month for day in year_ends],
         [month for source in actuals for month in _after_resets(source)],
         [dates.first_month for source in sources if (dates := source.extract.export.dates) and dates.first_month],
+        [source.extract.export.first_month for source in sources if source.extract.export.first_month],
         [month for source in actuals for month in _by_numbered_periods(source)],
         list(_by_adding_up_months(actuals)),
         list(_after_profit_reached_reserves(actuals)),
         [month for source in sources for month in _start_of_its_dates(source)],
+        list(_after_a_comparative(actuals)),
+        list(_start_of_the_books(actuals, openings)),
     )
     return next((months[0] for months in evidence if len(set(months)) == 1), None)
 
@@ -92,10 +100,35 @@ def _start_of_its_dates(source: SignedExtract) -> Iterator[int]:
     is_to_date = (
         extract.profit_basis == "to date" and len(extract.periods) == 1 and month_index(first) < month_index(last)
     )
-    is_named = is_of_a_split_year(extract.export) and first.month > 1 and len(extract.periods) > 1
+    is_named = is_of_a_split_year(extract.export) or year_ending_in(extract.export.headlines) == first.year + 1
+    is_named = is_named and first.month > 1 and len(extract.periods) > 1
     is_named = is_named and extract.shape == "statement" and month_index(last) - month_index(first) < YEAR
     if (extract.scenario == "budget" and is_whole_years) or ((is_to_date or is_named) and source.keys("profit")):
         yield first.month
+
+
+def _after_a_comparative(sources: Sequence[SignedExtract]) -> Iterator[int]:
+    """Beside a year to date, a column of some months before is the last year's end, if the reserves have moved."""
+    for one, other in permutations((source for source in sources if len(source.extract.periods) == 1), 2):
+        earlier, later = (next(iter(source.extract.periods.values())).last for source in (one, other))
+        is_beside = one.extract.export.table.name == other.extract.export.table.name
+        if is_beside and 1 < month_index(later) - month_index(earlier) < YEAR and _profits_to_date(one):
+            before, after = (total(_totals(s, _tagged(s, "retained_earnings")).values()) for s in (one, other))
+            yield from [(earlier + DAY).month] * (before != after)
+
+
+def _start_of_the_books(sources: Sequence[SignedExtract], openings: Sequence[SignedExtract]) -> Iterator[int]:
+    """An export starts with a financial year, unless it is of the last twelve months or the like."""
+    ranges = [dates for source in sources for dates in source.extract.periods.values() if dates.last != UNDATED]
+    whole = extent(ranges) if ranges else None
+    if whole is None or whole.first.day != 1 or whole.first.month == 1 or month_count(whole) == 1:
+        return
+    is_usual, is_rolling = whole.first.month in _USUAL_STARTS, month_count(whole) % YEAR == 0
+    is_opened = bool(openings) and not any(opening.keys("profit") for opening in openings)
+    is_opened = is_opened and month_count(whole) > _FEWEST_MONTHS
+    is_long = month_count(whole) > YEAR
+    if is_opened + is_usual + (not is_rolling) > 1 and (is_opened or is_long):
+        yield whole.first.month
 
 
 def _monthly_profits(source: SignedExtract) -> dict[int, Decimal]:

@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from os.path import commonprefix
 
 from milliner.books.chart import MergedAccount
 from milliner.books.model import Side
@@ -16,6 +17,7 @@ _BROADER = {
     "cash": "other_assets", "receivables": "other_assets", "inventory": "other_assets", "payables": "other_liabilities",
 }  # fmt: skip
 _FEWEST_IN_ORDER = 6
+_MUCH_FURTHER = 2
 
 
 @dataclass(eq=False)
@@ -29,7 +31,9 @@ class Placing:
     """It has a type, so the first of its lines will do if its neighbours do not say otherwise."""
     is_written: bool = False
     is_unknown: bool = False
-    """Its name says nothing, so its lines are only the usual ones."""
+    """Neither a type nor its name says anything, so its lines are only the usual ones."""
+    is_unnamed: bool = False
+    """Its name says nothing, though its type may."""
     side: Side | None = None
     allowed: tuple[str, ...] = ()
 
@@ -75,17 +79,42 @@ def _is_in_order(listed: Sequence[Placing], vocabulary: BooksVocabulary, fewest:
 
 def _settle(run: Sequence[Placing], vocabulary: BooksVocabulary, *, is_numbered: bool) -> None:
     places = [place for place, placing in enumerate(run) if placing.sure]
-    sure = [str(run[place].sure) for place in places]
+    sure = [replace(run[place]) for place in places]
     for place, placing in enumerate(run):
         if placing.is_stated:
             continue
-        after = bisect_left(places, place + 1)
-        before = bisect_left(places, place) - 1
-        below, above = (sure[n] if 0 <= n < len(sure) else None for n in (before, after))
+        around = (bisect_left(places, place) - 1, bisect_left(places, place + 1))
+        neighbours = [sure[n] if 0 <= n < len(sure) else None for n in around]
+        if len(placing.lines) > 1 and is_numbered and (nearer := _of_its_group(placing, *neighbours)):
+            neighbours = [nearer, nearer]
+        below, above = (one and one.sure for one in neighbours)
         if len(placing.lines) > 1:
+            may_be_cash = placing.is_unnamed and "cash" in (placing.lines if not placing.is_unknown else placing.allowed)
             placing.lines = _between(placing, below, above, vocabulary, is_numbered)
+            if may_be_cash and "other_assets" in placing.lines:
+                placing.lines = _cash_or_not(placing.lines, neighbours, is_numbered)
         elif is_numbered and below and below == above and _is_misnamed(placing, below, vocabulary):
             placing.lines = (below,)
+
+
+def _of_its_group(placing: Placing, below: Placing | None, above: Placing | None) -> Placing | None:
+    """205 belongs with 201 rather than with 270. Sales may leave gaps, and other income comes well after them."""
+    own, low, high = (_digits(one.account.code) if one else "" for one in (placing, below, above))
+    shared = [len(commonprefix([own, other])) * (len(other) == len(own)) for other in (low, high)]
+    if shared[0] != shared[1] and max(shared) > 1:
+        nearer = below if shared[0] > shared[1] else above
+        return nearer if nearer and nearer.sure in placing.lines else None
+    ends_sales = below and above and (below.sure, above.sure) == ("revenue", "other_income")
+    return below if ends_sales and _MUCH_FURTHER * (int(own) - int(low)) <= int(high) - int(own) else None
+
+
+def _cash_or_not(lines: tuple[str, ...], neighbours: Sequence[Placing | None], is_numbered: bool) -> tuple[str, ...]:
+    """A bank account may be called anything, but it is numbered with the others."""
+    are_cash = [one.lines == ("cash",) for one in neighbours if one]
+    others = tuple(line for line in lines if line != "cash")
+    if len(are_cash) == len(neighbours) and all(are_cash):
+        return ("cash",)
+    return others if is_numbered and len(are_cash) == len(neighbours) and not any(are_cash) else (*others, "cash")
 
 
 def _between(

@@ -3,20 +3,21 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date
 
 from milliner.books.assembly import BooksBuilder
 from milliner.books.bases import with_bases
+from milliner.books.behaviours import behaviours_of, from_entries
 from milliner.books.chart import ChartOfAccounts, merge_accounts
 from milliner.books.classification import Classifier
-from milliner.books.entries import without_openings_and_closings
+from milliner.books.doubts import FINANCIAL_YEAR
+from milliner.books.entries import OpenedLedger, without_openings_and_closings
 from milliner.books.exports import Export
 from milliner.books.extracts import Extract
 from milliner.books.financial_year import first_month_of_year
 from milliner.books.model import SCHEMA, Books, LedgerMapping
 from milliner.books.months import UNDATED
 from milliner.books.recognition import Recognised, recognise
-from milliner.books.signs import behaviours_of, signs_of
+from milliner.books.signs import Signs, signs_of
 from milliner.books.slices import SignedExtract
 from milliner.books.sql import BooksSql
 from milliner.books.vocabulary import BooksVocabulary
@@ -33,30 +34,32 @@ def read_books(
     first_month: int | None = None,
 ) -> Books | None:
     """`mappings` and `first_month` are what a catalog file says. A table that is mapped to nothing is not read."""
-    found = recognise(_exports(data, vocabulary, mappings), vocabulary)
+    folders = [part.folder for table in data.tables for part in Dataset.of(table).parts]
+    first_month = first_month or month_number(data.decisions.value(FINANCIAL_YEAR, SCHEMA, folders) or "")
+    found = recognise(_exports(data, vocabulary, mappings, first_month), vocabulary)
     if not found.extracts and not found.open_items:
         return None
     usable, notes = _usable(found.extracts)
-    chart, sources = _classified(found, usable, vocabulary, data, mappings)
-    sources = [source for source in sources if not _is_within_a_ledger(source, sources)]
-    year_ends: list[date] = []
-    openings = []
-    for place, source in enumerate(sources):
-        if source.extract.shape == "postings" and not source.extract.scenario:
-            opened = without_openings_and_closings(source)
-            sources[place], year_ends = opened.ledger, [*year_ends, *opened.year_ends]
-            openings += [opened.opening] if opened.opening else []
-    sources = [with_bases(source) for source in sources if source.extract.totals]
-    decided = month_number(data.decisions.value("year", SCHEMA, found.folders) or "")
-    first_month = first_month or decided or first_month_of_year(sources, year_ends)
+    written = {table: mapping.lines for table, mapping in mappings.items() if mapping and mapping.lines}
+    classifier = Classifier(vocabulary, merge_accounts(found.lists, vocabulary), written, data.decisions, found.folders)
+    chart, ledgers = _classified(classifier, usable)
+    sources = [with_bases(one.ledger) for one in ledgers if one.ledger.extract.totals]
+    openings = [one.opening for one in ledgers if one.opening]
+    if first_month is None:
+        dated = [one for one in sources if all(d.kind != FINANCIAL_YEAR for d in one.extract.export.table.doubts)]
+        first_month = first_month_of_year(dated, openings, [day for one in ledgers for day in one.year_ends])
+        if first_month and len(dated) < len(sources):
+            return read_books(data, vocabulary, mappings, first_month)
     books = BooksBuilder(vocabulary, found, chart.accounts, sources, openings, first_month).books()
     return books.model_copy(update={"notes": (*books.notes, *notes), "folder": next(iter(found.folders), "")})
 
 
-def _exports(data: Data, vocabulary: BooksVocabulary, mappings: Mapping[str, LedgerMapping | None]) -> list[Export]:
-    connections = {name: BooksSql(connection) for name, connection in data.connections.items()}
+def _exports(
+    data: Data, vocabulary: BooksVocabulary, mappings: Mapping[str, LedgerMapping | None], first_month: int | None = None
+) -> list[Export]:
+    sql = {name: BooksSql(connection) for name, connection in data.connections.items()}
     return [
-        Export(Dataset.of(table), connections[table.connection], vocabulary, mapping, is_declared=bool(mapping.account))
+        Export(Dataset.of(table), sql[table.connection], vocabulary, mapping, bool(mapping.account), first_month=first_month)
         for table in data.tables
         if (mapping := mappings.get(table.name, LedgerMapping())) is not None
     ]
@@ -88,24 +91,23 @@ def _is_within_a_ledger(source: SignedExtract, sources: Sequence[SignedExtract])
     return any(one.is_double_entry and one.by_day.keys() >= source.by_day.keys() for one in ledgers)
 
 
-def _classified(
-    found: Recognised,
-    extracts: Sequence[Extract],
-    vocabulary: BooksVocabulary,
-    data: Data,
-    mappings: Mapping[str, LedgerMapping | None],
-) -> tuple[ChartOfAccounts, list[SignedExtract]]:
-    """Names give a first chart, which tells the signs. Signs that add up then settle what the names left open."""
-    written = {table: mapping.lines for table, mapping in mappings.items() if mapping and mapping.lines}
-    classifier = Classifier(vocabulary, merge_accounts(found.lists, vocabulary), written, data.decisions, found.folders)
+def _classified(classifier: Classifier, extracts: Sequence[Extract]) -> tuple[ChartOfAccounts, list[OpenedLedger]]:
+    """Names give a first chart, which tells the signs. Signs, and then entries, settle what the names left open."""
     first = classifier.chart({})
-    signs = {one: signs_of(one, first, vocabulary) for one in extracts}
-    chart = classifier.chart(
-        {key: seen for one in reversed(extracts) for key, seen in behaviours_of(one, signs[one]).items()}
-    )
+    signs = {one: signs_of(one, first, classifier.vocabulary) for one in extracts}
+    behaviours = {key: seen for one in reversed(extracts) for key, seen in behaviours_of(one, signs[one]).items()}
+    chart = classifier.chart(behaviours)
+    ledgers = _opened(signs, chart)
+    if more := from_entries(behaviours, [one.ledger for one in ledgers], [one.opening for one in ledgers if one.opening]):
+        chart = classifier.chart(behaviours | more)
+        ledgers = _opened(signs, chart)
+    return chart, ledgers
+
+
+def _opened(signs: Mapping[Extract, Signs], chart: ChartOfAccounts) -> list[OpenedLedger]:
     sources = []
-    for one in extracts:
-        settled = signs[one] if signs[one].is_proven else signs_of(one, chart, vocabulary)
+    for one, first in signs.items():
+        settled = first if first.is_proven else signs_of(one, chart, one.export.vocabulary)
         extract = replace(one, mapping=one.mapping.model_copy(update={"positive": settled.positive}))
         sources.append(SignedExtract(extract, {a.key: chart.of(one, a.key) for a in one.accounts}, settled.factors))
-    return chart, sources
+    return [without_openings_and_closings(one) for one in sources if not _is_within_a_ledger(one, sources)]

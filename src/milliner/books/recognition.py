@@ -10,7 +10,8 @@ from milliner.books.months import UNDATED, is_month_end
 from milliner.books.readers.banks import BankBalances, read_bank
 from milliner.books.readers.charts import looked_up, read_chart
 from milliner.books.readers.codes import with_lists
-from milliner.books.readers.journals import with_its_journals
+from milliner.books.readers.journals import with_a_row_for_each_side, with_its_journals
+from milliner.books.readers.numbered_periods import with_periods_dated
 from milliner.books.readers.open_items import OpenItems, read_open_items
 from milliner.books.readers.postings import read_postings
 from milliner.books.readers.rates import MonthlyRates, read_rates
@@ -72,7 +73,8 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
         elif rates := read_rates(export):
             found.rates = rates
         else:
-            found.extracts += _read(with_lists(with_its_journals(export, exports), exports))
+            dated = with_periods_dated(with_its_journals(with_a_row_for_each_side(export), exports))
+            found.extracts += _read(with_lists(dated, exports))
     found.charts = list(_charts(exports, found.extracts))
     for chart in found.charts:
         found.extracts = [looked_up(extract, chart.accounts) for extract in found.extracts]
@@ -81,7 +83,8 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
     tables = {one.export.table.name for one in actuals}
     plans = [one for one in found.extracts if one.scenario and _is_plan(one, merged, tables, vocabulary)]
     found.extracts = _with_companies([*actuals, *plans])
-    found.charts = [chart for chart in found.charts if found.extracts and chart.table not in tables]
+    read = {one.export.table.name for one in found.extracts}
+    found.charts = [chart for chart in found.charts if read and chart.table not in read]
     others = [export for export in exports if actuals and export.table.name not in tables]
     found.banks = [bank for export in others for bank in read_bank(export)]
     found.open_items = [items for items in found.open_items if actuals or not items.is_register]
@@ -188,7 +191,9 @@ def _is_like_a_statement(extract: Extract, known: Sequence[tuple[str, ...]], voc
     halves = ("profit", "balance") if extract.export.table.total_flag else ("profit",)
     has_both_sides = any({(half, "debit"), (half, "credit")} <= sure for half in halves)
     are_teams, has_counts = all("team" in one for one in meanings), any("not_money" in one for one in meanings)
-    return has_both_sides and not are_teams and not has_counts
+    texts = (text for account in extract.accounts for text in (account.name, *account.types, *account.headings))
+    names_income = bool(extract.export.table.total_flag) or any("revenue" in vocabulary.types.best(t) for t in texts)
+    return has_both_sides and (names_income or extract.shape != "statement") and not are_teams and not has_counts
 
 
 def _side_of(line: str, vocabulary: BooksVocabulary) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """Works out which side each amount is on, where a table has one column of them, and tests that by adding up."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -8,16 +8,13 @@ from decimal import Decimal
 from itertools import combinations
 from typing import Literal
 
-from milliner.books.chart import AccountKey, ChartOfAccounts
-from milliner.books.classification import Behaviour
+from milliner.books.chart import ChartOfAccounts
 from milliner.books.extracts import Extract
 from milliner.books.sql import total
 from milliner.books.vocabulary import BooksVocabulary
 
 CENT = Decimal("0.005")
 _MOST_TURNED = 12
-_MOSTLY = 0.8
-_FEWEST_REGULAR = 3
 _OWN_SIGN = ("other_operating_income", "other_income", "other_expenses", "tax")
 
 Factors = Mapping[str, int]
@@ -52,23 +49,6 @@ def signs_of(extract: Extract, chart: ChartOfAccounts, vocabulary: BooksVocabula
         is_tied &= turned is not None
         factors |= {key: -factors[key] for key in turned or ()}
     return Signs(factors, "both", is_proven=is_tied and any(_sums_to_meet(extract, lines, vocabulary)))
-
-
-def behaviours_of(extract: Extract, signs: Signs) -> dict[AccountKey, Behaviour]:
-    months: dict[str, dict[date, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
-    for cell, amount in extract.totals.items() if signs.is_proven else ():
-        months[cell.key][cell.day] += amount * signs.factors[cell.key]
-    behaviours = {}
-    for key, totals in months.items():
-        for is_debit, count in Counter(net > 0 for net in totals.values() if net).most_common(1):
-            is_steady = count >= _MOSTLY * len(totals)
-            net = sum(totals.values())
-            side = is_debit if is_steady or not net else net > 0
-            is_regular = (
-                is_steady and extract.shape == "postings" and count >= max(_FEWEST_REGULAR, len(extract.periods) / 2)
-            )
-            behaviours[extract.export.table.name, key] = Behaviour("debit" if side else "credit", is_regular)
-    return behaviours
 
 
 def _positive(

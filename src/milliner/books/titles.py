@@ -24,6 +24,7 @@ _CENTURY, _THIS_CENTURY = 100, 2000
 _CAPTION = re.compile(r"(?i)(?:^date|\btime|\bpage) ?: ?\S+")
 _MONTH_NUMBER = re.compile(r"(?i)\b(?:month|period) (\d\d?)(?:,| -|:) (?=[a-z]{3})")
 _CLAUSE = re.compile(r"\s*[:|–—]\s+|\s+-\s+")
+_FINANCIAL_YEAR = re.compile(r"(?i)(?:\b(?:FY ?)?(?:20)?(\d\d) ?[/_–-] ?|\bFYE? ?'?)(?:20)?(\d\d)(?![\d/-])")
 _LONE_YEAR = re.compile(r"(?<![\d/-])(20\d\d)(?![\d/-])")
 
 
@@ -86,6 +87,12 @@ def year_in(texts: Sequence[str]) -> int | None:
         found for text in texts if not _PRINTED.search(text) for found in _LONE_YEAR.findall(text.replace("_", " "))
     }
     return int(years.pop()) if len(years) == 1 else None
+
+
+def year_ending_in(texts: Sequence[str]) -> int | None:
+    """The calendar year in which a financial year such as 2025/26 or FY26 ends."""
+    pairs = (pair for text in texts for pair in _FINANCIAL_YEAR.findall(text))
+    return next((_year(int(last)) for first, last in pairs if not first or int(last) == int(first) + 1), None)
 
 
 def company_in(titles: Sequence[str], vocabulary: BooksVocabulary) -> str | None:

@@ -33,23 +33,24 @@ class _Parts:
 def account_columns(export: Export, fallback: Column | None = None) -> AccountColumns | None:
     """`fallback` names the accounts if no header says "account"."""
     declared = export.named(export.mapping.account)
-    code, name = export.find("account_code"), export.find("account")
+    code = export.find("account_code")
+    name = export.find("account", taken=[code])
     lead = declared or code or name or fallback
     if lead is None:
         return None
     others = [column for column in (code, name) if column and column != lead]
     candidates = [*others, *export.all("account", TEXT), *export.all("bare_name", TEXT), *export.all("bare_code")]
-    candidates += [*export.all("account_type", TEXT), *export.all("bare_type", TEXT), *export.all("heading", TEXT)]
+    candidates += [*export.all("account_type", TEXT), *_kind_columns(export), *export.all("heading", TEXT)]
     rows, steady = _described(export, lead, [c for c in dict.fromkeys(candidates) if c != lead])
     if not rows or len(rows) > MOST_ACCOUNTS:
         return None
     parts = _parts(export, lead, rows, steady)
+    others = [] if parts.code == lead and parts.name in export.all("account") else others
     unsteady = [
-        c
-        for c in (*others, *export.all("heading", TEXT), *export.all("account_type", TEXT))
-        if c not in (lead, *steady)
+        column
+        for column in (*others, *export.all("heading", TEXT), *export.all("account_type", TEXT))
+        if column not in (lead, *steady) and _seldom_varies(export, lead, column, len(rows))
     ]
-    unsteady = [column for column in unsteady if _seldom_varies(export, lead, column, len(rows))]
     return _listed(export, _with_unsteady(export, parts, unsteady), [lead, *unsteady])
 
 
@@ -81,10 +82,13 @@ def _parts(export: Export, lead: Column, keys: Sequence[str], steady: dict[Colum
     def first(*parts: str) -> Column | None:
         return next((column for part in parts for column in export.all(part) if column in steady), None)
 
-    is_code = lead in export.all("account_code") or _mostly([split_code(key)[0] == key for key in keys])
-    bare = [c for c in export.all("bare_type", TEXT) if c in steady and _are_types(export, steady[c])]
-    types = [column for column in export.all("account_type", TEXT) if column in steady] + bare
+    is_code = _mostly([split_code(key)[0] == key for key in keys])
+    is_code |= lead in export.all("account_code") and lead not in export.all("account")
+    bare = [c for c in _kind_columns(export) if c in steady and _are_types(export, steady[c])]
+    types = list(dict.fromkeys([*(column for column in export.all("account_type", TEXT) if column in steady), *bare]))
     headings = [column for column in export.all("heading", TEXT) if column in steady]
+    if "accounts" in export.reports and not headings:
+        headings = [c for c in _kind_columns(export) if c in steady and c not in types and len(set(steady[c])) > 2][:1]
     if is_code:
         own_code = first("account_code", "bare_code") if stems_of(lead.name)[-1:] == ("id",) else None
         return _Parts(own_code or lead, first("account", "bare_name"), types, headings)
@@ -93,15 +97,22 @@ def _parts(export: Export, lead: Column, keys: Sequence[str], steady: dict[Colum
     return _Parts(code if is_one_each else None, lead, types, headings)
 
 
+def _kind_columns(export: Export) -> list[Column]:
+    """Those whose headers, such as Report Category, say that they sort rows into kinds of some sort."""
+    words = export.vocabulary.words
+    return [column for column in export.columns if column.type in TEXT and "kind_header" in words.all(column.name)]
+
+
 def _seldom_varies(export: Export, lead: Column, column: Column, accounts: int) -> bool:
-    """Beside a nominal code, a column called Account may hold the customer's or the supplier's."""
-    if stems_of(column.name) != ("account",):
+    """Beside an entry's nominal code, Account may be the customer's, and a heading may be the journal's."""
+    is_of_entries = export.date is not None and not export.date.grain and export.date.name != export.table.as_at
+    if stems_of(column.name) != ("account",) and not is_of_entries:
         return True
     pairs = export.sql.query(
         {"k": export.sql.name(lead.name), "v": export.sql.name(column.name)}, export.source, export.counted, 2
     )
     [(count,)] = export.sql.select(f"SELECT COUNT(*) FROM ({pairs}) AS pairs")
-    return bool(_MOSTLY * count <= accounts - 1)
+    return bool(_MOSTLY * count <= accounts - (stems_of(column.name) == ("account",)))
 
 
 def _with_unsteady(export: Export, parts: _Parts, unsteady: Sequence[Column]) -> _Parts:
@@ -109,7 +120,7 @@ def _with_unsteady(export: Export, parts: _Parts, unsteady: Sequence[Column]) ->
     name = parts.name or next((column for column in export.all("account") if column in unsteady), None)
     types = [column for column in export.all("account_type", TEXT) if column in unsteady]
     headings = [column for column in export.all("heading", TEXT) if column in (*parts.headings, *unsteady)]
-    return replace(parts, name=name, types=[*parts.types, *types], headings=headings)
+    return replace(parts, name=name, types=[*parts.types, *types], headings=headings or parts.headings)
 
 
 def _listed(export: Export, parts: _Parts, keyed: Sequence[Column]) -> AccountColumns | None:
@@ -126,7 +137,7 @@ def _listed(export: Export, parts: _Parts, keyed: Sequence[Column]) -> AccountCo
     order = _order(export, key)
     rows.sort(key=lambda row: (order.get(row[0], len(order)), row[0]))
     accounts = (_account(row[0], dict(zip(columns, row[1:], strict=True)), parts) for row in rows)
-    return AccountColumns(key, tuple(columns), tuple(accounts))
+    return AccountColumns(key, tuple(columns), tuple(_on_its_statement(export, account) for account in accounts))
 
 
 def _order(export: Export, key: str) -> dict[str, int]:
@@ -148,8 +159,25 @@ def _account(key: str, cells: dict[Column, str | None], parts: _Parts) -> Listed
     )
 
 
+def _on_its_statement(export: Export, account: ListedAccount) -> ListedAccount:
+    """A type such as BS or P&L says only which statement the account is on."""
+    halves = {text: half for text in account.types if (half := _statement_named(export, text))}
+    if len(set(halves.values())) != 1:
+        return account
+    allowed = frozenset(export.vocabulary.lines_of(next(iter(halves.values()))))
+    return replace(account, types=tuple(text for text in account.types if text not in halves), allowed=allowed)
+
+
+def _statement_named(export: Export, text: str) -> str | None:
+    meanings = export.vocabulary.words.exactly(text)
+    return "profit" if "of_profit" in meanings else "balance" if "of_balances" in meanings else None
+
+
 def _are_types(export: Export, values: Sequence[str]) -> bool:
-    return _mostly([bool(export.vocabulary.types.exactly(value)) for value in values])
+    """Some are types as they stand, and most have the words of one, as Premises Costs has."""
+    types = export.vocabulary.types
+    are_statements = all(_statement_named(export, value) for value in values)
+    return are_statements or (any(map(types.exactly, values)) and _mostly([bool(types.best(v)) for v in values]))
 
 
 def _mostly(facts: Sequence[bool]) -> bool:

@@ -58,6 +58,19 @@ def amounts_of(export: Export, taken: Iterable[Column | None]) -> list[Amount]:
     return [amount for alike in kinds.values() for amount in _of_one_kind(export, alike)]
 
 
+def amounts_by_their_figures(export: Export, taken: Iterable[Column | None]) -> list[Amount]:
+    """Where no header is a usual one: the column that adds up to nothing, or else those with a word such as Value."""
+    sql, used = export.sql, list(taken)
+    headers = [_header(export, c) for c in export.columns if c.type in NUMBERS and c not in used and not c.percent]
+    headers = [one for one in headers if not export.vocabulary.amounts.all(one.column.name) & {"foreign", "tax"}]
+    amounts = [_single(export, replace(one, member=None)) for one in headers if one.member]
+    sums = {f"{name}{n}": f"{name}({one.sql})" for n, one in enumerate(amounts) for name in ("SUM", "MAX")}
+    [row] = sql.select(sql.query(sums, export.source, export.counted)) if amounts else [()]
+    balanced = [one for n, one in enumerate(amounts) if row[2 * n + 1] and not round(money(row[2 * n]), 2)]
+    worded = [one for one in amounts if "plain" in export.vocabulary.amounts.all(one.columns[0].name)]
+    return balanced or (worded if side_column(export) or export.find("account_type") else [])
+
+
 def side_column(export: Export) -> Column | None:
     """A column of Dr and Cr."""
     for column in export.all("side", TEXT):

@@ -13,6 +13,8 @@ def read_chart(export: Export, extracts: Sequence[Extract]) -> tuple[ListedAccou
     """It must have most of the accounts of one of these, by their ids, their codes or their names."""
     if export.table.total_flag or export.table.rows > MOST_ACCOUNTS:
         return ()
+    if ranges := _by_ranges(export, extracts):
+        return ranges
     used = [{(account.code or account.name).casefold() for account in extract.accounts} for extract in extracts]
     leads = [column for column in export.columns if column.name.lower() == "id"] if "accounts" in export.reports else []
     leads += [
@@ -30,6 +32,23 @@ def read_chart(export: Export, extracts: Sequence[Extract]) -> tuple[ListedAccou
         ):
             return accounts
     return ()
+
+
+def _by_ranges(export: Export, extracts: Sequence[Extract]) -> tuple[ListedAccount, ...]:
+    """Each of its rows gives a type, and perhaps a heading, to the codes from one number to another."""
+    sql, low, high = export.sql, export.find("lowest_code"), export.find("highest_code")
+    texts = [column for column in export.columns if column.type in TEXT and column not in (low, high)]
+    if not (low and high and texts):
+        return ()
+    columns = {f"c{n}": sql.text(column) for n, column in enumerate((low, high, *texts))}
+    rows = [row for row in sql.select(sql.query(columns, export.source)) if all((c or "").isdecimal() for c in row[:2])]
+    used = {one.code: one for extract in extracts for one in extract.accounts if one.code and one.code.isdecimal()}
+    accounts = []
+    for code, account in used.items():
+        for labels in [[text for text in rest if text] for first, last, *rest in rows if int(first) <= int(code) <= int(last)][:1]:
+            if types := tuple(filter(export.vocabulary.types.best, labels[:1])):
+                accounts.append(ListedAccount(code, account.name, code, types, tuple(labels[1:2])))
+    return tuple(accounts) if 2 * len(accounts) > len(used) else ()
 
 
 def looked_up(extract: Extract, chart: Sequence[ListedAccount]) -> Extract:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 
 from milliner.books.exports import ACTUAL, NUMBERS, Export
-from milliner.books.extracts import CURRENCY, ENTITY, Basis, Extract, Shape
+from milliner.books.extracts import CURRENCY, ENTITY, Basis, Extract, ExtractKey, Shape
 from milliner.books.readers.account_columns import AccountColumns
 from milliner.books.readers.amount_columns import Amount, AmountKind, amounts_of, side_column, with_sides
 from milliner.books.readers.codes import named
@@ -32,6 +34,7 @@ def read_figures(
         for scenario, chosen in scenarios_of(export, scenarios):
             rows, described = rows_of(export, accounts.key, dates.day, amounts, details, [*where, *chosen])
             totals = totals_of(export.sql, rows, described, monthly=False)
+            totals = totals if _scenario(kind, kinds, scenario) else _without_months_to_come(totals)
             if periods := dates.periods(kind, sorted({cell.day for cell in totals})):
                 yield Extract(
                     export=export,
@@ -47,6 +50,12 @@ def read_figures(
                     balance_basis=balance_basis,
                     scenario=_scenario(kind, kinds, scenario),
                 )
+
+
+def _without_months_to_come(totals: dict[ExtractKey, Decimal]) -> dict[ExtractKey, Decimal]:
+    """Rule: missing-is-not-zero. A report of a whole year prints noughts for the months that have not happened."""
+    last = max((cell.day for cell, amount in totals.items() if amount), default=date.max)
+    return {cell: amount for cell, amount in totals.items() if cell.day <= last}
 
 
 def _scenario(kind: AmountKind, kinds: Collection[AmountKind], of_the_rows: str | None) -> str | None:

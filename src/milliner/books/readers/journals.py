@@ -1,14 +1,15 @@
-"""Gives each line of a journal the date that is written only once for all of them."""
+"""Makes postings of journals, where one date serves several lines or one row holds both sides."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from milliner.books.exports import DATES, TEXT, Export
+from milliner.books.exports import DATES, NUMBERS, TEXT, Export
 from milliner.books.readers.amount_columns import Amount
 from milliner.books.sql import money
 from milliner.naming import stems_of
 from milliner.notes import warning
-from milliner.sources.tables import Column
+from milliner.sources.statements import union
+from milliner.sources.tables import ROW_COLUMN, SOURCE_COLUMN, Column, ColumnType
 
 _JOURNALS = frozenset({"journal", "entry", "transaction", "voucher"})
 
@@ -21,6 +22,23 @@ def with_its_journals(lines: Export, exports: Sequence[Export]) -> Export:
         if (keys := _keys_between(lines, journals)) and _is_unique(journals, keys[1]):
             return _joined(lines, journals, *keys)
     return lines
+
+
+def with_a_row_for_each_side(export: Export) -> Export:
+    """A row may name the account that is debited and the one that is credited, beside one amount."""
+    sql, debited, credited = export.sql, export.find("debit_account"), export.find("credit_account")
+    amounts = [c for c in export.columns if c.type in NUMBERS and export.vocabulary.amounts.all(c.name) == {"plain"}]
+    if not (debited and credited) or len(amounts) != 1 or export.is_declared:
+        return export
+    kept = [column for column in export.table.columns if column not in (debited, credited, *amounts)]
+    names = [*(column.name for column in kept), *(SOURCE_COLUMN, ROW_COLUMN) * export.table.traced]
+    shared, amount = {name: sql.name(name) for name in names}, amounts[0]
+    selects = (
+        sql.query(shared | {"account": sql.text(side), amount.name: f"{sign}{sql.amount(amount)}"}, export.source)
+        for side, sign in ((debited, ""), (credited, "-"))
+    )
+    sided = export.reshaped(union(selects), (*kept, Column(name="account", type=ColumnType.TEXT), amount))
+    return replace(sided, mapping=export.mapping.model_copy(update={"positive": "debit"}))
 
 
 def with_dates_carried_down(export: Export, key: str, amount: Amount) -> Export:
@@ -66,10 +84,8 @@ def _joined(lines: Export, journals: Export, many: Column, one: Column) -> Expor
     columns = ", ".join(["l.*", *(sql.of("j", column.name) for column in added)])
     join = f"{lines.source} AS l LEFT JOIN {journals.source} AS j ON {sql.of('l', many.name)} = {sql.of('j', one.name)}"
     kept = tuple(void for void in voids if any(column.name == void.column for column in added))
-    changes = {"columns": (*lines.table.columns, *added), "exclusions": lines.table.exclusions + kept}
-    return replace(
-        lines, table=lines.table.model_copy(update=changes), joined=f"(SELECT {columns} FROM {join}) AS journal_lines"
-    )
+    lines = replace(lines, table=lines.table.model_copy(update={"exclusions": lines.table.exclusions + kept}))
+    return lines.reshaped(f"SELECT {columns} FROM {join}", (*lines.table.columns, *added))
 
 
 def _keys_between(lines: Export, journals: Export) -> tuple[Column, Column] | None:

@@ -14,7 +14,7 @@ from milliner.books.readers.account_columns import (
     account_columns,
     accounts_under_headings,
 )
-from milliner.books.readers.amount_columns import Amount, amounts_of, side_column, with_sides
+from milliner.books.readers.amount_columns import Amount, amounts_by_their_figures, amounts_of, side_column, with_sides
 from milliner.books.readers.codes import holds_parties, named
 from milliner.books.readers.journals import with_dates_carried_down
 from milliner.books.readers.rows import Detail, details_of, rows_of, scenario_column, scenarios_of, totals_of, traces_of
@@ -35,6 +35,7 @@ def read_postings(export: Export) -> list[Extract]:
     amounts = [a for a in amounts_of(export, [*accounts.columns, *export.labels, running]) if not a.member]
     amounts = [a for a in amounts if a.kind.basis in (None, "period") and not (a.kind.earlier or a.kind.dates)]
     amounts = [amount for amount in amounts if amount.mapping.debit] or amounts
+    amounts = amounts or amounts_by_their_figures(export, [*accounts.columns, *export.labels, running])
     if len(amounts) != 1:
         return []
     return _extracts(export, accounts, amounts[0], running)
@@ -43,7 +44,7 @@ def read_postings(export: Export) -> list[Extract]:
 def _accounts(export: Export) -> AccountColumns | None:
     """Under account headings, a column called Account repeats the heading or names the other side."""
     is_grouped = export.table.total_flag and not export.mapping.account and not export.find("account_code")
-    if is_grouped and not ("profit_and_loss" in export.reports and export.find("account")):
+    if is_grouped and not (export.reports & {"profit_and_loss", "journals"} and export.find("account")):
         return accounts_under_headings(export) or account_columns(export)
     return account_columns(export, _category(export))
 

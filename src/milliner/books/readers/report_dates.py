@@ -9,16 +9,14 @@ from milliner.books.exports import TEXT, Export
 from milliner.books.model import DateRange
 from milliner.books.months import DAY, UNDATED, YEAR, is_month_end, month_count, month_end, month_index, months_to
 from milliner.books.readers.amount_columns import AmountKind
-from milliner.books.titles import dates_in, year_in
+from milliner.books.titles import dates_in, year_ending_in, year_in
 from milliner.sources.files.dates import month_number
 from milliner.sources.tables import Column, ColumnType
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": YEAR}
 _QUARTER = 3
 _YEARS = range(1990, 2100)
-_FINANCIAL_YEAR = re.compile(r"(?i)(?:\b(?:FY ?)?(?:20)?\d\d ?[/_–-] ?|\bFYE? ?'?)(?:20)?(\d\d)(?![\d/-])")
 _SPLIT_YEAR = re.compile(r"(?<![\d/-])20(\d\d) ?[/_–-] ?(?:20)?(\d\d)(?![\d/-])")
-_CENTURY = 2000
 
 
 class ReportDates:
@@ -87,16 +85,14 @@ def _year_column(export: Export) -> Column | None:
 
 def is_of_a_split_year(export: Export) -> bool:
     """Its title names a year such as 2025/26."""
-    texts = [*export.table.titles, export.table.sheet, export.table.name]
-    pairs = (pair for text in texts for pair in _SPLIT_YEAR.findall(text))
+    pairs = (pair for text in export.headlines for pair in _SPLIT_YEAR.findall(text))
     return any(int(last) == int(first) + 1 > YEAR for first, last in pairs)
 
 
 def _months_of_a_financial_year(export: Export) -> tuple[Column, dict[str, date]] | None:
     """Columns from April to March, under a title such as "Budget 2026/27" that says when the last of them is."""
-    column, texts = export.find("date", TEXT), [*export.table.titles, export.table.sheet, export.table.name]
-    ends = [_CENTURY + int(found) for text in texts for found in _FINANCIAL_YEAR.findall(text)]
-    last_year = export.dates.last.year if export.dates and export.dates.range else next(iter(ends), None)
+    column, titled = export.find("date", TEXT), export.dates.range if export.dates else None
+    last_year = titled.last.year if titled else year_ending_in(export.headlines)
     if column is None or last_year is None or export.sql.dialect != "duckdb":
         return None
     numbered = export.sql.query({"name": export.sql.name(column.name), "n": "ROW_NUMBER() OVER ()"}, export.source)
@@ -104,8 +100,11 @@ def _months_of_a_financial_year(export: Export) -> tuple[Column, dict[str, date]
         name for (name,) in export.sql.select(f"SELECT name FROM ({numbered}) GROUP BY 1 ORDER BY MIN(n) LIMIT 99")
     ]
     months = [month_number(name or "") or 0 for name in names]
-    is_begun = bool(months) and months[0] > _QUARTER and is_of_a_split_year(export)
-    if not all(months) or (months == sorted(months) and not is_begun):
+    if not months or not all(months):
+        return None
+    if titled and titled.first.month == months[0] and month_count(titled) <= YEAR:
+        return column, {name: date(titled.first.year + (n < months[0]), n, 1) for name, n in zip(names, months, strict=True)}
+    if months == sorted(months) and months[0] <= _QUARTER:
         return None
     return column, {name: date(last_year - (n >= months[0]), n, 1) for name, n in zip(names, months, strict=True)}
 

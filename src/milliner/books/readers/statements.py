@@ -28,6 +28,8 @@ _ABOVE = {
     ),
 }
 """The lines that each result takes in."""
+_RETAINED = "retained_profit"
+"""The result after dividends, which are no cost."""
 
 
 @dataclass(frozen=True)
@@ -116,9 +118,12 @@ def _placed(export: Export, accounts: Sequence[ListedAccount], rows: Sequence[_P
     by_key, vocabulary = {account.key: account for account in accounts}, export.vocabulary
     results = _results(export, rows)
     titled = export.reports & {"profit_and_loss", "balance_sheet"}
-    end = max((n for n, result in results if result == "profit" and titled != {"balance_sheet"}), default=None)
+    ends = [n for n, result in results if result == "profit"][-1:] or [n for n, result in results if result == _RETAINED]
+    end = ends[0] if ends and titled != {"balance_sheet"} else None
     for place, row in enumerate(rows):
         if row.is_total or (account := by_key.get(row.key)) is None:
+            continue
+        if end is not None and place < end and "distribution" in vocabulary.words.exactly(row.label):
             continue
         headings = account.headings or _heading_from_total(export, rows[place:])
         allowed = set(vocabulary.lines_of("balance" if titled == {"balance_sheet"} else "profit"))
@@ -163,7 +168,7 @@ def _printed_profits(
 
 def _results(export: Export, rows: Sequence[_PrintedRow]) -> list[tuple[int, str]]:
     """Each printed result with its place. One that is out of order, as a margin at the foot is, says nothing."""
-    order = [*_ABOVE, "profit"]
+    order = [*_ABOVE, "profit", _RETAINED]
     found: list[tuple[int, str]] = []
     for place, row in enumerate(rows):
         for result in export.vocabulary.results.exactly(row.label) if row.is_total else ():

@@ -8,13 +8,15 @@ ledger:
     normal: credit
     types: [sales, turnover, operating revenue, contra revenue, trading income, net sales, net revenue, sales revenue,
             product sales, export sales, other sales, sales of product income, service fee income, sales returns,
-            umsatzerlöse]
+            donations and legacies, voluntary income, umsatzerlöse]
     broad_types: [revenue, income, incoming resources, erträge]
     accounts: [revenue, sales, turnover, income, takings, billings, fees earned, fees received, fee income, sales returns,
                returns inwards, returns and allowances, sales discounts, sales allowances, discounts given,
                discounts allowed, customer discounts, customer rebates, customer refunds, refunds, discounts, consulting,
                consultancy, services, fees, subscriptions, memberships, licences, licenses, royalties, commission,
-               contracts, retainers, projects, installation, wholesale, retail, donations, grants, erträge, erlöse]
+               contracts, retainers, projects, installation, wholesale, retail, donations, grants, legacies, gift aid,
+               fees receivable, recharges, recovered, rebates, credit notes, admissions, ticket sales, tuition,
+               room hire, venue hire, erträge, erlöse]
   cogs:
     label: Cost of sales
     statement: profit
@@ -33,7 +35,7 @@ ledger:
                distribution, packaging, merchant fees, card fees, payment processing, production, factory, workshop,
                production wages, factory wages, workshop wages, kitchen wages, warehouse wages, drivers wages, duty,
                consumables, parts, wastage, discounts received, discounts taken, royalties, plant hire, fulfilment,
-               fulfillment]
+               fulfillment, rebates, recharges, recovered]
     within: [operating_expenses]
   other_operating_income:
     label: Other operating income
@@ -48,8 +50,9 @@ ledger:
     types: [operating expense, opex, overhead, operating cost, administrative expenses, administrative costs,
             administration expenses, admin expenses, distribution costs, selling expenses, general and administrative,
             selling general and administrative, sga, sales and marketing, research and development, indirect expenses,
-            indirect costs, other operating expenses, staff costs, establishment costs, depreciation]
-    broad_types: [expense, cost, expenditure, outgoings, aufwendungen]
+            indirect costs, other operating expenses, staff costs, establishment costs, depreciation,
+            raising funds, support costs, governance costs]
+    broad_types: [expense, cost, expenditure, resources expended, outgoings, aufwendungen]
     accounts: [expense, costs, charges, overheads, salaries, wages, payroll, staff, employee benefits, pensions,
                national insurance, employers ni, employer ni, nic, payroll taxes, remuneration, bonuses, overtime,
                recruitment, training, rent, rates, business rates, lease, premises, utilities, electricity, gas, water,
@@ -62,24 +65,28 @@ ledger:
                stationery, office supplies, office costs, supplies, software, software subscriptions, it support,
                computer software, computer costs, dues, hire, rental, equipment hire, equipment rental, bad debts,
                sundry, sundries, miscellaneous, general, administration, admin, research, development, property taxes,
-               permits, uniforms, waste, refuse, carriage outwards, freight out, aufwendungen,
+               employers n i, n i, gross wages, office wages, casual wages, management wages, other wages, other costs,
+               running costs, support costs, governance, independent examination, trustees, fundraising, volunteers,
+               it, computer, welfare, canteen, health and safety, parking, service charge, council tax, dilapidations,
+               room hire, venue hire, permits, uniforms, waste, refuse, carriage outwards, freight out, aufwendungen,
                consulting, consultancy, services, fees, subscriptions, memberships, licences, licenses, royalties,
                commission, donations, discounts allowed,
                hosting, subcontractors, sub contractors, subcontract, subcontracted, contractors, freelancers,
                contract labour, contract labor, labour, labor, freight, carriage, haulage, shipping, delivery,
                distribution, packaging, merchant fees, card fees, payment processing, production, factory, workshop,
                production wages, factory wages, workshop wages, kitchen wages, warehouse wages, drivers wages,
-               consumables, plant hire, fulfilment, fulfillment, rent payable]
+               consumables, plant hire, fulfilment, fulfillment, rent payable, recharges, recovered]
   other_income:
     label: Other income
     statement: profit
     normal: credit
     types: [other income, otherincome, othincome, non operating income, finance income, investment income,
-            interest receivable and similar income, other income and expenses, other income expense, indirect income]
+            interest receivable, interest received, interest income, interest receivable and similar income,
+            other income and expenses, other income expense, indirect income]
     accounts: [other income, other revenue, sundry income, miscellaneous income, interest income, interest received,
                interest earned, interest receivable, interest revenue, finance income, investment income,
                dividend income, dividends received, gain, profit on disposal, profit on sale, insurance claims,
-               interest, bank interest, discounts received, grants]
+               bank interest receivable, interest, bank interest, discounts received, grants]
     within: [revenue]
   other_expenses:
     label: Other expenses
@@ -107,14 +114,17 @@ ledger:
     types: [cash, bank, bank accounts, cash at bank, cash at bank and in hand, cash and cash equivalents, cash and bank,
             deposits and cash]
     accounts: [cash, bank, checking, chequing, savings, current account, deposit account, reserve account, money market,
-               petty cash, paypal, undeposited funds]
+               petty cash, paypal, undeposited funds, current a c, deposit a c, business account, notice account,
+               day notice, call account, deposit fund, money manager, saver, till, float, operating account,
+               barclays, lloyds, hsbc, natwest, santander, rbs, starling, monzo, revolut, handelsbanken, nationwide, tsb,
+               triodos, coutts, wells fargo]
     within: [other_assets]
   receivables:
     label: Receivables
     statement: balance
     normal: debit
     types: [receivable, accounts receivable, accounts receivable a r, acct rec, debtors, trade debtors, trade receivables]
-    accounts: [receivable, accounts receivable, trade receivables, debtors, debtors control, sales ledger,
+    accounts: [receivable, accounts receivable, trade receivables, debtors, trade debtors, debtors control, sales ledger,
                sales ledger control, allowance for doubtful, allowance for bad debts, provision for doubtful,
                provision for bad debts, bad debt provision]
     within: [other_assets]
@@ -154,7 +164,7 @@ ledger:
     statement: balance
     normal: credit
     types: [payable, accounts payable, accounts payable a p, acct pay, trade creditors, trade payables]
-    accounts: [accounts payable, trade payables, creditors, creditors control, purchase ledger, purchase ledger control]
+    accounts: [accounts payable, trade payables, creditors, trade creditors, bought ledger, creditors control, purchase ledger, purchase ledger control]
     within: [other_liabilities]
   other_liabilities:
     label: Other liabilities
@@ -168,6 +178,8 @@ ledger:
                social security, other creditors, sundry creditors, other payables, credit card, visa, mastercard, amex,
                overdraft, line of credit, short term loan, directors loan, directors current account, current portion,
                customer deposits, in advance, gift cards, vouchers, due to, owed to, intercompany creditor, pension fund,
+               less than 1 year, less than one year, within 1 year, within one year, corporation tax creditor, hmrc,
+               barclaycard, goods received not invoiced, grni, dividends payable,
                corporation tax, income tax, interest payable, rent payable, suspense, clearing, intercompany]
     marks: [accrued, accruals, payable, liability, deferred, unearned, control, provision, owed, due]
   long_term_liabilities:
@@ -177,19 +189,21 @@ ledger:
     types: [long term liability, long term liab, non current liability, noncurrent liability, termliab,
             after more than one year, after one year, more than one year, provisions for liabilities]
     accounts: [loan, bank loan, loan payable, notes payable, mortgage, mortgage payable, debentures, bonds payable,
-               borrowings, long term, long term debt, hire purchase, finance lease, lease liability, deferred tax]
+               borrowings, long term, long term debt, hire purchase, finance lease, lease liability, deferred tax,
+               hp creditor, hp liability, cbils, more than 1 year, more than one year, after 1 year, after one year]
     within: [other_liabilities]
   equity:
     label: Equity
     statement: balance
     normal: credit
     types: [equity, capital, capital and reserves, reserves, shareholders funds, shareholders equity, stockholders equity,
-            owners equity, retained earnings, financed by]
+            owners equity, retained earnings, financed by, represented by, funds, funds of the charity]
     accounts: [equity, capital, share capital, shares, share premium, common stock, preferred stock, treasury stock,
                capital stock, retained earnings, retained profit, accumulated deficit, accumulated profit, reserves,
                profit and loss, p l account, current year earnings, income summary, net income, profit for the year,
                dividends, drawings, draws, distributions to owners, funds introduced, owner contributions,
-               owners investment]
+               owners investment, unrestricted funds, restricted funds, designated funds, general funds, endowment funds,
+               accumulated fund, funds brought forward, surplus for the year, p l reserve]
 
 books:
   # Words in an account's name or type that say what it is, whichever line it is on.
@@ -197,16 +211,18 @@ books:
     depreciation: [depreciation, depn, amortisation, amortization]
     interest: [interest, finance costs, finance charges]
     income_tax: [income tax, corporation tax, corporate tax, tax on profit, taxation]
-    payroll: [salaries, wages, payroll, staff costs, personnel, national insurance, employers ni, employer ni, nic,
+    payroll: [salaries, wages, payroll, staff costs, personnel, national insurance, employers ni, employer ni, n i, nic,
               pensions, remuneration, employee benefits, bonuses, overtime]
     wages: [wages]
     salaries: [salaries]
     debt: [loan, overdraft, line of credit, mortgage, debentures, notes payable, bonds payable, borrowings, debt,
            hire purchase, finance lease, lease liability]
     retained_earnings: [retained earnings, retained profit, accumulated deficit, accumulated profit, profit and loss,
-                        p l account]
+                        p l account, p l reserve, unrestricted funds, general funds, accumulated fund, general reserve,
+                        revenue reserve, reserves brought forward, reserves b f]
     current_earnings: [net income, net profit, current year earnings, current earnings, profit for the year,
-                       profit for the period, current year profit, profit loss for the year]
+                       profit for the period, current year profit, profit loss for the year, surplus for the year,
+                       surplus deficit for the year, profit year to date, profit ytd, current year surplus]
     contra: [discounts, returns, refunds, rebates, allowance, accumulated, accum, provision, closing stock, movement,
              adjustments, gain, loss, recharged]
     intercompany: [intercompany, inter company, interco, intra group, intragroup, group undertakings, group companies]
@@ -214,12 +230,18 @@ books:
   # Whole headers, the likeliest first.
   columns:
     account_code: [account code, account number, account no, account id, acct no, acct number, acct code, acct id,
-                   account num, nominal code, nominal, nominal account, nominal a c, nominal ac, nominal ref, n c,
+                   account num, nominal code, nominal ref, n c, n l code, nominal no, nominal number,
                    gl code, g l code, gl account no, g l account no, gl account number, gl account code, gl no,
-                   ledger code, kontonummer]
+                   ledger code, a c code, a c no, nominal account code, nominal account number, main account,
+                   nominal, nominal account, nominal a c, nominal ac, kontonummer]
     account: [account, account name, acct name, account description, account title, account full name, gl account,
               g l account, gl account name, g l account name, nominal name, nominal account name, nominal description,
-              ledger account, ledger name, distribution account, acct, konto, kontobezeichnung]
+              ledger account, ledger name, distribution account, n c name, a c name, gl name, gl description,
+              nominal, nominal account, nominal a c, acct, konto, kontobezeichnung]
+    debit_account: [debit account, dr account, account debited, debit code, dr code, debit nominal, dr nominal]
+    credit_account: [credit account, cr account, account credited, credit code, cr code, credit nominal, cr nominal]
+    lowest_code: [low, from, from code, code from, range from, start, first code]
+    highest_code: [high, to, to code, code to, range to, end, last code]
     bare_code: [code, "no", number]
     bare_name: [name, full name, description, title]
     line: [line, line item, financial row, item, particulars, category, description, name, column 1]
@@ -230,19 +252,22 @@ books:
     date: [posting date, gl date, accounting date, date, transaction date, journal date, entry date, effective date,
            txn date, trans date, tran date, posted, posted at, posted on, period end, period ending, month end, as at,
            as of, as at date, as of date, balance date, period, month, accounting period, posting period, period start,
-           document date, year, datum, buchungsdatum]
+           document date, doc date, year, datum, buchungsdatum]
     accounting_period: [period, fiscal period, financial period, period no, period number, accounting period,
-                        posting period, yr per, year period, per]
+                        posting period, yr per, year period, per, month, month no]
+    financial_year: [financial year, fiscal year, fy, year, fin year, yr]
     period_number: [period, month, year, fiscal year, financial year, fy, fiscal period, period no, period number,
-                    accounting period, posting period, quarter, week]
+                    accounting period, posting period, per, month no, quarter, week]
     running_balance: [running balance, balance, cumulative balance, saldo]
     side: [dr cr, debit credit, d c, dc, side, type, entry type, tp, posting type, sign]
     entity: [entity, company, subsidiary, legal entity, company name, entity name, company code, organisation,
              organization]
     department: [department, dept, department name, cost centre, cost center, department code, cost centre name,
-                 cost center name, class, division, team]
+                 cost center name, dept name, dept code, class, division, team]
     party: [name, contact, contact name, party, party name, payee, counterparty, customer supplier, customer vendor,
-            source name, customer, customer name, supplier, supplier name, vendor, vendor name, source no, account]
+            supplier customer, vendor customer, customer or supplier, customer supplier name, trading partner,
+            source name, customer, customer name, supplier, supplier name, vendor, vendor name, source no, account name,
+            account]
     party_code: [customer no, vendor no, supplier no, customer code, supplier code, vendor code, a c, account ref,
                  "no", code]
     party_name: [customer name, vendor name, supplier name, name]
@@ -253,9 +278,9 @@ books:
     type: [transaction type, type, source, document type, voucher type, journal type, entry type, source code, tran type]
     document: [document number, document no, doc no, document, journal number, journal no, journal id, journal, num,
                voucher no, voucher, invoice number, invoice no, invoice, invoice id, invoice reference, bill number,
-               bill no, bill, reference, ref, transaction id, transaction no, trans no, entry id, entry no, "no", number]
+               bill no, bill, journal ref, doc ref, document ref, tran no, reference, ref, transaction id, transaction no, trans no, entry id, entry no, "no", number]
     memo: [memo, memo description, description, details, narrative, narration, line description, particulars, remarks,
-           comment, notes, text]
+           comment, notes, text, section]
     counter_account: [split, related account, contra account, bal account no, against]
     currency: [currency, currency code, ccy, functional currency]
     scenario: [scenario, version, budget name, ledger type]
@@ -274,8 +299,8 @@ books:
     debit: [debit, dr, soll]
     credit: [credit, cr, haben]
     year_to_date: [year to date, ytd, y t d, cumulative]
-    opening: [opening, beginning, starting, brought forward, b f, bfwd]
-    closing: [closing, ending, carried forward, c f, cfwd, balance at date, balance, saldo]
+    opening: [opening, beginning, starting, brought forward, b f, bf, b fwd, bfwd]
+    closing: [closing, ending, carried forward, c f, c fwd, cfwd, balance at date, balance, saldo]
     month: [this month, current month, month, mtd]
     period: [this period, current period, period, movement, net change, net movement, activity]
     prior_year: [prior year, previous year, last year, py, ly]
@@ -284,6 +309,7 @@ books:
     whole: [total, group, consolidated, combined, all]
     whole_year: [full year, annual]
     foreign: [foreign, fx, fcy, source currency, transaction currency, original, additional currency]
+    tax: [vat, tax, gst, gross]
     plain: [amount, amt, value, net, betrag, actual, this year, current year, base, base currency, lcy, home, in, "000", k]
 
   # Words in a report's titles, or else in the name of its file, sheet or table.
@@ -291,8 +317,10 @@ books:
     trial_balance: [trial balance, tb, nominal balances, account balances, saldenliste]
     ledger: [ledger, gl, g l, journal, account transactions, nominal activity, nominal, audit trail, postings,
              transaction detail, transactions by account]
+    journals: [journal]
     profit_and_loss: [profit and loss, profit loss, p l, p and l, pnl, pl, income statement, statement of operations,
-                      income and expenditure, statement of comprehensive income, statement of activities]
+                      income and expenditure, statement of comprehensive income, statement of activities,
+                      statement of financial activities, sofa]
     balance_sheet: [balance sheet, statement of financial position, bilanz]
     cash_flow: [cash flow, cashflow, cash summary, cash book, cashbook]
     receivables: [receivable, ar, a r, debtors, sales ledger, open invoices, unpaid invoices, outstanding invoices,
@@ -307,14 +335,22 @@ books:
   results:
     gross_profit: [gross profit, gross margin, gross loss, gross profit loss]
     operating_profit: [operating profit, operating loss, operating income, net operating income, operating result, ebit,
-                       net ordinary income, operating profit loss, income from operations]
+                       net ordinary income, operating profit loss, income from operations, pbit, operating surplus,
+                       operating surplus deficit, profit before interest and tax, net operating profit]
     profit_before_tax: [profit before tax, profit before taxation, loss before tax, loss before taxation,
                         income before tax, income before income taxes, earnings before tax, net profit before tax,
                         profit loss before tax, profit loss before taxation,
-                        profit on ordinary activities before taxation]
+                        profit on ordinary activities before taxation, pbt, ebt, pre tax profit, profit pre tax,
+                        net profit before taxation, net profit loss before tax, surplus before tax]
     profit: [net income, net profit, net loss, profit, net earnings, net result, net profit loss, profit after tax,
              profit after taxation, net profit after tax, profit for the year, profit for the period, loss for the year,
-             profit for the financial year, profit loss for the year, profit loss after tax, surplus, net surplus]
+             profit for the financial year, profit loss for the year, profit loss after tax, surplus, net surplus, pat,
+             npat, profit loss, profit loss after taxation, profit loss for the period, net profit loss after tax,
+             net profit for the year, net profit for the period, profit for the month, surplus deficit, net surplus deficit,
+             surplus for the year, surplus deficit for the year, surplus deficit for the period, net income expenditure,
+             net incoming resources, profit on ordinary activities after taxation]
+    retained_profit: [retained profit, retained profit this period, retained profit for the year,
+                      retained profit for the period, retained profit loss, net movement in funds]
 
   words:
     # Values of a column that gives each amount's side. The two-letter ones are types in an audit trail.
@@ -327,6 +363,20 @@ books:
                     opening entry, opening journal]
     closing_entry: [closing, year end, close income statement, clsincome, close year, year close]
     company: [ltd, limited, inc, llc, llp, plc, gmbh, corp, corporation, co, company, bv, sa, sarl, ag, pty, holdings]
+    # Last words of an account's name whose meaning depends on the words before them.
+    any_cost: [expenses, charges, costs, wages]
+    direct_or_not: [costs, wages]
+    receivable: [receivable]
+    payable: [payable]
+    debtor: [debtor, receivable]
+    creditor: [creditor]
+    # Lines above a retained profit that are no costs.
+    distribution: [dividends, dividends paid, less dividends, dividends declared, drawings]
+    # Words in the header of a column that may give each account's type, and types that only name a statement.
+    kind_header: [type, class, category, group, grouping, classification, subcategory, statement, report line, fs line,
+                  reporting line, mapping, bs, pl, p l, income balance]
+    of_profit: [pl, p l, pnl, profit and loss, income statement, i e, income and expenditure]
+    of_balances: [bs, b s, balance sheet]
     # Marks that add nothing to a name that is already that of an asset or a liability.
     weak_mark: [control, provision, due, owed]
     # Headings that only gather other headings.

@@ -1,0 +1,80 @@
+"""What an account's figures say of its line."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from milliner.books.chart import AccountKey
+from milliner.books.extracts import KEY, Extract
+from milliner.books.model import Side
+from milliner.books.signs import Signs
+from milliner.books.slices import SignedExtract
+
+_MOSTLY = 0.8
+_FEWEST_REGULAR = 3
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    side: Side | None = None
+    is_steady: bool = False
+    """Nearly every month is on that side."""
+    is_regular: bool = False
+    """It is posted to on that side month after month, as income and costs are."""
+    is_brought_forward: bool = False
+    """It has an opening balance, in books that give none to income or costs."""
+    is_invoiced: bool = False
+    """Its postings name the customers who are in the sales ledger."""
+
+
+def behaviours_of(extract: Extract, signs: Signs) -> dict[AccountKey, Behaviour]:
+    months: dict[str, dict[date, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
+    for cell, amount in extract.totals.items() if signs.is_proven else ():
+        months[cell.key][cell.day] += amount * signs.factors[cell.key]
+    fewest = max(_FEWEST_REGULAR, len(extract.periods) / 2)
+    behaviours = {}
+    for key, totals in months.items():
+        sides = Counter(net > 0 for net in totals.values() if net)
+        for is_debit, count in sides.most_common(1):
+            is_steady, net = count >= _MOSTLY * sides.total(), sum(totals.values())
+            side: Side = "debit" if (is_debit if is_steady or not net else net > 0) else "credit"
+            is_regular = is_steady and extract.shape == "postings" and count >= fewest
+            behaviours[extract.export.table.name, key] = Behaviour(side, is_steady, is_regular)
+    return behaviours
+
+
+def from_entries(
+    known: Mapping[AccountKey, Behaviour], sources: Sequence[SignedExtract], openings: Sequence[SignedExtract]
+) -> dict[AccountKey, Behaviour]:
+    """What a ledger's entries show of the accounts that are still in doubt. It takes a first chart to read them."""
+    found = {key: seen for opening in openings for key, seen in _brought_forward(opening)}
+    for source in sources:
+        table = source.extract.export.table.name
+        for key in _invoiced(source):
+            found.setdefault((table, key), replace(known.get((table, key), Behaviour()), is_invoiced=True))
+    return found
+
+
+def _brought_forward(opening: SignedExtract) -> Iterator[tuple[AccountKey, Behaviour]]:
+    nets = {cell.key: net for cell, net in opening.extract.totals.items() if net}
+    accounts = {key: opening.accounts[key] for key in nets}
+    if any(opening.vocabulary.is_profit(one.line) and not one.rivals for one in accounts.values()):
+        return
+    for key in (key for key, account in accounts.items() if account.rivals):
+        seen = Behaviour("debit" if nets[key] > 0 else "credit", is_steady=True, is_brought_forward=True)
+        yield (opening.extract.export.table.name, key), seen
+
+
+def _invoiced(source: SignedExtract) -> list[str]:
+    extract, sql = source.extract, source.extract.sql
+    keys = [key for key, one in source.accounts.items() if one.rivals and "revenue" in (one.line, *one.rivals)]
+    if not keys or "party" not in extract.details:
+        return []
+    key, party = sql.name(KEY), sql.name("party")
+    owed = sql.among(key, [key for key, one in source.accounts.items() if one.line == "receivables"])
+    customers = sql.query({"party": party}, extract.source, [owed])
+    named = f"SUM(CASE WHEN {party} IN ({customers}) THEN 1 ELSE 0 END)"
+    rows = sql.select(sql.query({KEY: key, "n": "COUNT(*)", "named": named}, extract.source, [sql.among(key, keys)], 1))
+    return [key for key, count, invoiced in rows if invoiced >= _MOSTLY * count]
