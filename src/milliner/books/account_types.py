@@ -1,6 +1,6 @@
 """What an account's types and headings say of its line."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -77,6 +77,18 @@ def without_line_headings(accounts: Sequence[Account], vocabulary: BooksVocabula
         return tuple(h for h in account.headings if (account.line, h) in dividing or not _names_a_line(h, vocabulary))
 
     return [account.model_copy(update={"headings": kept(account)}) for account in accounts]
+
+
+def under_shared_names(accounts: Sequence[Account], vocabulary: BooksVocabulary) -> list[Account]:
+    """ "Travel - UK" and "Travel - Abroad" stand under Travel, if the books give them no heading."""
+    heads = [(one.line, one.name.partition(" - ")[0]) if not one.headings else None for one in accounts]
+    counts, names = Counter(heads), {one.name for one in accounts}
+    return [
+        one.model_copy(update={"headings": head[1:]})
+        if head and counts[head] > 1 and head[1] not in names and not _names_a_line(head[1], vocabulary)
+        else one
+        for one, head in zip(accounts, heads, strict=True)
+    ]
 
 
 def _read(text: str, is_printed: bool, allowed: Sequence[str], vocabulary: BooksVocabulary) -> StatedType | None:

@@ -10,6 +10,7 @@ from milliner.books.account_types import (
     allowed_lines,
     own_type,
     stated_type,
+    under_shared_names,
     without_line_headings,
 )
 from milliner.books.behaviours import Behaviour
@@ -53,6 +54,7 @@ class Classifier:
         settle_by_order(placings, vocabulary)
         names = unique_names(self.accounts, [vocabulary.lines[placing.lines[0]].label for placing in placings])
         accounts = without_line_headings(list(map(self._account, placings, names)), vocabulary)
+        accounts = under_shared_names(accounts, vocabulary)
         pairs = sorted(zip(self.accounts, accounts, strict=True), key=lambda pair: self._place(pair[1]))
         return ChartOfAccounts({key: account for merged, account in pairs for key in merged.keys})
 

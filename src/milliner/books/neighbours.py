@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
-from os.path import commonprefix
 
 from milliner.books.chart import MergedAccount
 from milliner.books.model import Side
@@ -89,7 +88,9 @@ def _settle(run: Sequence[Placing], vocabulary: BooksVocabulary, *, is_numbered:
             neighbours = [nearer, nearer]
         below, above = (one and one.sure for one in neighbours)
         if len(placing.lines) > 1:
-            may_be_cash = placing.is_unnamed and "cash" in (placing.lines if not placing.is_unknown else placing.allowed)
+            may_be_cash = placing.is_unnamed and "cash" in (
+                placing.lines if not placing.is_unknown else placing.allowed
+            )
             placing.lines = _between(placing, below, above, vocabulary, is_numbered)
             if may_be_cash and "other_assets" in placing.lines:
                 placing.lines = _cash_or_not(placing.lines, neighbours, is_numbered)
@@ -100,7 +101,9 @@ def _settle(run: Sequence[Placing], vocabulary: BooksVocabulary, *, is_numbered:
 def _of_its_group(placing: Placing, below: Placing | None, above: Placing | None) -> Placing | None:
     """205 belongs with 201 rather than with 270. Sales may leave gaps, and other income comes well after them."""
     own, low, high = (_digits(one.account.code) if one else "" for one in (placing, below, above))
-    shared = [len(commonprefix([own, other])) * (len(other) == len(own)) for other in (low, high)]
+    shared = [
+        sum(own[:n] == other[:n] for n in range(1, len(own))) if len(other) == len(own) else 0 for other in (low, high)
+    ]
     if shared[0] != shared[1] and max(shared) > 1:
         nearer = below if shared[0] > shared[1] else above
         return nearer if nearer and nearer.sure in placing.lines else None

@@ -16,7 +16,8 @@ from milliner.books.sql import BooksSql, Constant
 from milliner.sources.statements import union
 from milliner.sources.tables import Column, ColumnType
 
-NUMBER, NET = "account_number", "net"
+NUMBER, NET = "account_number", "signed"
+"""The second is the net debit. If it were called net, it would answer to "net sales"."""
 AccountNumbers = Mapping[Account, int]
 """Each account's place in the chart, or that of the account which stands for it."""
 DatedNet = tuple[date, Holder, Decimal]

@@ -16,7 +16,7 @@ from milliner.books.extracts import Extract
 from milliner.books.financial_year import first_month_of_year
 from milliner.books.model import SCHEMA, Books, LedgerMapping
 from milliner.books.months import UNDATED
-from milliner.books.recognition import Recognised, recognise
+from milliner.books.recognition import recognise
 from milliner.books.signs import Signs, signs_of
 from milliner.books.slices import SignedExtract
 from milliner.books.sql import BooksSql
@@ -55,11 +55,21 @@ def read_books(
 
 
 def _exports(
-    data: Data, vocabulary: BooksVocabulary, mappings: Mapping[str, LedgerMapping | None], first_month: int | None = None
+    data: Data,
+    vocabulary: BooksVocabulary,
+    mappings: Mapping[str, LedgerMapping | None],
+    first_month: int | None = None,
 ) -> list[Export]:
     sql = {name: BooksSql(connection) for name, connection in data.connections.items()}
     return [
-        Export(Dataset.of(table), sql[table.connection], vocabulary, mapping, bool(mapping.account), first_month=first_month)
+        Export(
+            Dataset.of(table),
+            sql[table.connection],
+            vocabulary,
+            mapping,
+            bool(mapping.account),
+            first_month=first_month,
+        )
         for table in data.tables
         if (mapping := mappings.get(table.name, LedgerMapping())) is not None
     ]
@@ -98,7 +108,9 @@ def _classified(classifier: Classifier, extracts: Sequence[Extract]) -> tuple[Ch
     behaviours = {key: seen for one in reversed(extracts) for key, seen in behaviours_of(one, signs[one]).items()}
     chart = classifier.chart(behaviours)
     ledgers = _opened(signs, chart)
-    if more := from_entries(behaviours, [one.ledger for one in ledgers], [one.opening for one in ledgers if one.opening]):
+    if more := from_entries(
+        behaviours, [one.ledger for one in ledgers], [one.opening for one in ledgers if one.opening]
+    ):
         chart = classifier.chart(behaviours | more)
         ledgers = _opened(signs, chart)
     return chart, ledgers

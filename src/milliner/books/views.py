@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from milliner.books.exports import Export
 from milliner.books.extracts import DATE
 from milliner.books.model import SCHEMA, BooksView
+from milliner.decisions import Doubt
 from milliner.notes import Note
 from milliner.sources.tables import ROW_COLUMN, SOURCE_COLUMN, Column, ColumnType, Grain, Table
 
@@ -43,7 +44,7 @@ def view_of(
         ),
         traced=SOURCE_COLUMN in columns,
         notes=tuple(dict.fromkeys([*(note for table in tables for note in table.notes), *notes])),
-        doubts=tuple(doubt.model_copy(update={"columns": ()}) for table in tables for doubt in table.doubts),
+        doubts=tuple(doubt.model_copy(update={"columns": ()}) for table in tables for doubt in _doubts(table)),
     )
     headers = {name: found for name, column in shown.items() if (found := _headers(column, tables))}
     return BooksView(role=role, sql=select, table=table, sources=tuple(one.name for one in tables), headers=headers)
@@ -58,6 +59,12 @@ def money_column(name: str, currency: str | None, made_from: Sequence[Column] = 
 def text_columns(names: Iterable[str], known: Mapping[str, Column]) -> dict[str, Column]:
     """Those that are not known hold text."""
     return {name: known.get(name) or Column(name=name, type=ColumnType.TEXT) for name in names}
+
+
+def _doubts(table: Table) -> list[Doubt]:
+    """The books find their own signs, so a doubt about a column that was only worked out is none of theirs."""
+    own = {column.name for column in table.columns if not column.made_from}
+    return [doubt for doubt in table.doubts if own.issuperset(doubt.columns)]
 
 
 def _headers(column: Column, tables: Sequence[Table]) -> tuple[str, ...]:

@@ -75,6 +75,8 @@ class FinanceMetric(Frozen):
     """Lines of which the books must have one."""
     types: Words = ()
     """Accounts on other lines count too, if this is what the books call them."""
+    called: Words = ()
+    """If the books give some of its accounts this type or heading, it is of those alone."""
     only: Words = ()
     without: Words = ()
     """Tags of the accounts to keep, and of those to leave out."""

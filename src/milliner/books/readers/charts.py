@@ -45,7 +45,9 @@ def _by_ranges(export: Export, extracts: Sequence[Extract]) -> tuple[ListedAccou
     used = {one.code: one for extract in extracts for one in extract.accounts if one.code and one.code.isdecimal()}
     accounts = []
     for code, account in used.items():
-        for labels in [[text for text in rest if text] for first, last, *rest in rows if int(first) <= int(code) <= int(last)][:1]:
+        for labels in [
+            [text for text in rest if text] for first, last, *rest in rows if int(first) <= int(code) <= int(last)
+        ][:1]:
             if types := tuple(filter(export.vocabulary.types.best, labels[:1])):
                 accounts.append(ListedAccount(code, account.name, code, types, tuple(labels[1:2])))
     return tuple(accounts) if 2 * len(accounts) > len(used) else ()

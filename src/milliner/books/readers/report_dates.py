@@ -103,7 +103,9 @@ def _months_of_a_financial_year(export: Export) -> tuple[Column, dict[str, date]
     if not months or not all(months):
         return None
     if titled and titled.first.month == months[0] and month_count(titled) <= YEAR:
-        return column, {name: date(titled.first.year + (n < months[0]), n, 1) for name, n in zip(names, months, strict=True)}
+        return column, {
+            name: date(titled.first.year + (n < months[0]), n, 1) for name, n in zip(names, months, strict=True)
+        }
     if months == sorted(months) and months[0] <= _QUARTER:
         return None
     return column, {name: date(last_year - (n >= months[0]), n, 1) for name, n in zip(names, months, strict=True)}

@@ -18,7 +18,7 @@ DETAILS = (ENTITY, "department", "party", "type", "document", "memo", CURRENCY)
 TRACES = (Column(name=SOURCE_COLUMN, type=ColumnType.TEXT), Column(name=ROW_COLUMN, type=ColumnType.INTEGER))
 _RESERVED = (
     *DETAILS, KEY, DATE, AMOUNT, "account", "account_code", "account_type", "line", "heading", "subheading", "customer",
-    "supplier", "debit", "credit", "net", "amount", "balance",
+    "supplier", "debit", "credit", "signed", "amount", "balance",
 )  # fmt: skip
 _MOST_SCENARIOS = 12
 

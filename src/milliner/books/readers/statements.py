@@ -118,7 +118,9 @@ def _placed(export: Export, accounts: Sequence[ListedAccount], rows: Sequence[_P
     by_key, vocabulary = {account.key: account for account in accounts}, export.vocabulary
     results = _results(export, rows)
     titled = export.reports & {"profit_and_loss", "balance_sheet"}
-    ends = [n for n, result in results if result == "profit"][-1:] or [n for n, result in results if result == _RETAINED]
+    ends = [n for n, result in results if result == "profit"][-1:] or [
+        n for n, result in results if result == _RETAINED
+    ]
     end = ends[0] if ends and titled != {"balance_sheet"} else None
     for place, row in enumerate(rows):
         if row.is_total or (account := by_key.get(row.key)) is None:

@@ -4,6 +4,7 @@ from datetime import date
 
 from milliner.books.model import BALANCES
 from milliner.books.months import is_month_end, month_end
+from milliner.books.parts import NET
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.statements.columns import DebitsByColumn, accounts_in, columns_of
 from milliner.evidence.statements.layout import Baseline, StatementLayout
@@ -84,7 +85,7 @@ def _balances(queries: StatementQueries, by: str | None = None, **query: object)
     table, dimensions = queries.books.tables[BALANCES], [queries.field(BALANCES, name) for name in ("account", "line")]
     metric = queries.engine.catalog.metrics[queries.books.metrics["balance"]]
     return queries.run(
-        metrics=(metric.formula.replace(f"{table}.balance", f"{table}.net"),),
+        metrics=(metric.formula.replace(f"{table}.balance", f"{table}.{NET}"),),
         dimensions=(*dimensions, *filter(None, [by])),
         **query,
     )

@@ -1,9 +1,15 @@
-"""The accounts that a figure of the books is made of."""
+"""Questions about books: the accounts that a figure is made of, and the entries behind them."""
 
+from milliner.books.model import LEDGER, Account
 from milliner.language.chart import rule
-from milliner.language.open_items import Debt
-from milliner.language.schema import Schema
-from milliner.language.tree import Expression, MemberSet
+from milliner.language.grammar.clauses import Clause
+from milliner.language.schema import ACCOUNT_FIELDS, Schema
+from milliner.language.tree import Expression, FieldTest, MemberSet, Versus, restrict
+
+_MARGINS = {
+    "gross_profit": "gross_margin", "operating_profit": "operating_margin", "ebitda": "ebitda_margin",
+    "profit": "profit_margin",
+}  # fmt: skip
 
 
 @rule("Noun", "which Figure", cost=0.6)
@@ -14,14 +20,88 @@ def accounts_of(schema: Schema, measure: Expression) -> MemberSet | None:
     return MemberSet(lines.field.partition(".")[0], account, where=(lines,), plural=True) if account and lines else None
 
 
-@rule("Figure", "much of idle? Figure be Overdue", cost=0)
-def overdue_part(schema: Schema, measure: Expression, debt: Debt) -> Expression | None:
-    """ "How much of our debtors was overdue?" is in the list of open items, and not in the balance sheet."""
-    concept = getattr(schema.metric(measure), "concept", None)
-    return None if measure.where else schema.concept([f"overdue_{concept}"], [debt.table])
-
-
 @rule("Noun", "Figure Noun", cost=0.3)
 def accounts_named_so(schema: Schema, measure: Expression, members: MemberSet) -> MemberSet | None:
     """ "Expense accounts"."""
     return accounts_of(schema, measure) if members.field == schema.account(measure) and not members.where else None
+
+
+@rule("Measure", "Measure comma? without_vat", cost=-0.5)
+def net_of_vat(schema: Schema, measure: Expression) -> Expression | None:
+    """Income and costs are booked without it. What is owed is not."""
+    return measure if _is_of_the_ledger(schema, measure) else None
+
+
+@rule("Measure", "Measure comma? with_vat", cost=-1.5)
+def gross_of_vat(schema: Schema, measure: Expression) -> Expression | None:
+    """The run then says that the tax is in an account of its own, and no part of the figure."""
+    books = schema.catalog.books
+    taxes = tuple(one.name for one in books.accounts if "sales_tax" in one.tags) if books else ()
+    is_apart = taxes and _is_of_the_ledger(schema, measure)
+    return restrict(measure, (FieldTest(f"{schema.home(measure)}.account", values=taxes),)) if is_apart else None
+
+
+@rule("Figure", "much Figure? aux|be? have? in_the_bank", "Figure in_the_bank", "what be in_the_bank", cost=-0.3)
+def in_the_bank(schema: Schema, measure: Expression | None = None) -> Expression | None:
+    cash = schema.concept(["cash"])
+    return cash if measure in (None, cash) else None
+
+
+@rule("Figure", "Figure rate", cost=0)
+def margin(schema: Schema, measure: Expression) -> Expression | None:
+    """ "GP%" is the gross margin."""
+    concept = _MARGINS.get(getattr(schema.metric(measure), "concept", ""))
+    found = schema.concept([concept], [schema.home(measure)]) if concept else None
+    return found and restrict(found, measure.where)
+
+
+@rule("Figure", "total Figure", cost=-0.5)
+def all_income(schema: Schema, measure: Expression) -> Expression | None:
+    """ "Income" may be only the revenue, but "total income" is not."""
+    return measure if getattr(schema.metric(measure), "concept", None) == "total_income" else None
+
+
+@rule("Clause", "ask|much be the_loss", cost=0)
+def the_loss(schema: Schema) -> Clause | None:
+    """Only as the whole question, since the largest loss is not the largest profit."""
+    profit = schema.concept(["profit"])
+    return Clause("show", profit) if profit else None
+
+
+@rule("Figure", "much received_in Value", cost=-0.3)
+def earned_in(schema: Schema, account: FieldTest) -> Expression | None:
+    """ "How much did we receive in donations?" """
+    books, named = schema.catalog.books, _accounts_named(schema, account)
+    is_income = books and named and all(books.lines[one.line].normal == "credit" for one in named)
+    amount = schema.of_named_accounts((account,)) if is_income else None
+    return restrict(amount, (account,)) if amount and _is_of_the_ledger(schema, amount) else None
+
+
+@rule("Clause", "made_up_of Value", cost=-0.6)
+def entries_behind(schema: Schema, account: FieldTest) -> Clause | None:
+    is_listed = "transactions" in schema.statements and _accounts_named(schema, account)
+    return Clause("several", (Clause("report", "transactions"), Clause("where", (account,)))) if is_listed else None
+
+
+@rule("Clause", "aux|be? Merit|Op Scenario on|for Measure", cost=-0.8)
+def against_plan_on(_: Schema, __: str, plan: Versus, measure: Expression) -> Clause:
+    """ "Are we ahead of budget on turnover?" is answered by both figures, whichever is the larger."""
+    return Clause("several", (Clause("show", measure), Clause("against", plan)))
+
+
+@rule("Report", "Report of_a_report", "total_on Report", cost=0)
+def aged_report(_: Schema, report: str) -> str | None:
+    """ "Aged creditors analysis", whose headline is its total."""
+    return report if report.startswith("aged") else None
+
+
+def _is_of_the_ledger(schema: Schema, measure: Expression) -> bool:
+    books = schema.catalog.books
+    return books is not None and books.role_of(schema.home(measure)) == LEDGER
+
+
+def _accounts_named(schema: Schema, test: FieldTest) -> list[Account]:
+    books = schema.catalog.books
+    if books is None or test.op != "is" or test.field.partition(".")[2] not in ACCOUNT_FIELDS:
+        return []
+    return [account for value in test.values for account in books.accounts_under(str(value))]

@@ -1,11 +1,12 @@
 """What is owed, and what is overdue."""
 
 from milliner.language.chart import rule
+from milliner.language.grammar.clauses import Clause
 from milliner.language.lexicon import Numeral
-from milliner.language.open_items import Debt
+from milliner.language.open_items import SIDES, Debt, debts
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
-from milliner.language.tree import Criteria, Expression, FieldTest, Has, MemberSet, restrict
+from milliner.language.tree import Criteria, During, Expression, FieldTest, Has, MemberSet, Rank, only, restrict
 
 MOST_DAYS = 36_500
 
@@ -48,6 +49,68 @@ def amount_open(schema: Schema, arrears: tuple[Debt, Criteria]) -> Expression | 
         else None
     )
     return named or debt.owed(where)
+
+
+@rule("Figure", "much|what aux|be Noun? Owed to|by|from? Noun?", cost=-0.5)
+def owed_in_all(schema: Schema, *parts: MemberSet | Debt | None) -> Expression | None:
+    """ "How much do we owe suppliers?" names the side, and asks for no breakdown."""
+    [debt], named = only(Debt, parts), only(MemberSet, parts)
+    is_the_side = len(named) == 1 and named[0].plural and named[0] == _parties(schema, debt.amount)
+    return debt.owed(debt.unsettled) if is_the_side else None
+
+
+@rule("Measure", "Measure prep? Period", cost=-0.3)
+def owed_then(schema: Schema, measure: Expression, period: During) -> Expression | None:
+    """A list of open items is of its own date. The balance sheet says what was owed on any other."""
+    concept, dates = getattr(schema.metric(measure), "concept", None), schema.period(period.periods[0])
+    listed = schema.field(f"{schema.home(measure)}.report_date")
+    balance = next((schema.concept([whole]) for own, whole in SIDES.values() if own == concept), None)
+    is_earlier = dates and listed and listed.first and dates.last < listed.first
+    return restrict(balance, (period,)) if balance and is_earlier and not measure.where else None
+
+
+@rule("Figure", "much of? Figure be Arrears", cost=0)
+def part_in_arrears(schema: Schema, measure: Expression, arrears: tuple[Debt, Criteria]) -> Expression | None:
+    """ "How much of our debtors was overdue?" is in the list of open items, and not in the balance sheet."""
+    return amount_open(schema, arrears) if arrears[0] in _lists_behind(schema, measure) else None
+
+
+@rule("Figure", "much of? Figure be Op Number so_old", cost=-0.5)
+def part_so_old(schema: Schema, measure: Expression, op: str, number: Numeral) -> Expression | None:
+    """ "Over 90 days", as an aged list heads its columns."""
+    found = (days_overdue(schema, op, number, "days", debt) for debt in _lists_behind(schema, measure))
+    return next((amount_open(schema, arrears) for arrears in found if arrears), None)
+
+
+@rule("Figure", "much_debt be Arrears", cost=-0.3)
+def debt_in_arrears(schema: Schema, arrears: tuple[Debt, Criteria]) -> Expression | None:
+    return amount_open(schema, arrears) if arrears[1] else None
+
+
+@rule("Clause", "who be Extreme Number? Figure", "who be Number Extreme Figure", cost=-0.5)
+def largest_debts(schema: Schema, *parts: str | Numeral | Expression | None) -> Clause | None:
+    """In "who are our largest creditors", the figure's name stands for the people."""
+    [extreme], [measure] = only(str, parts), only(Expression, parts)
+    amount = next((debt.amount for debt in _lists_behind(schema, measure)), None)
+    people = _parties(schema, amount)
+    if not (people and amount) or extreme not in ("high", "top"):
+        return None
+    limit = next((int(number.value) for number in only(Numeral, parts)), None)
+    return Clause("which", restrict(people, (Rank(amount, descending=True, limit=limit),)))
+
+
+def _lists_behind(schema: Schema, measure: Expression) -> list[Debt]:
+    concept = None if measure.where else getattr(schema.metric(measure), "concept", None)
+    return [debt for ours, names in SIDES.items() if concept in names for debt in debts(schema, ours=ours)]
+
+
+def _parties(schema: Schema, amount: Expression | None) -> MemberSet | None:
+    """Those who owe it, or to whom it is owed."""
+    if amount is None or schema.catalog.books is None:
+        return None
+    is_ours = getattr(schema.metric(amount), "concept", None) in SIDES[True]
+    field = schema.field(f"{schema.home(amount)}.{'supplier' if is_ours else 'customer'}")
+    return MemberSet(field.table, field.name, plural=True) if field else None
 
 
 @rule("Figure", "Arrears Noun", "vague of Arrears Noun", cost=0.1)

@@ -1,31 +1,34 @@
 # What a set of books can be asked. A metric adds up some `lines` of the statements, or is a `formula` over others. One
 # that shares its name with a concept takes that concept's label, words and polarity too.
 finance:
-  revenue: {lines: [revenue]}
+  revenue:
+    lines: [revenue]
+    words: [net sales, net revenue, net turnover, income, sales income, trading income]
+    yields: [sales income, trading income]
   cogs: {lines: [cogs], label: Cost of sales}
   gross_profit:
     lines: [revenue, cogs]
     needs: [cogs]
     definition: Gross profit is revenue less cost of sales.
   gross_margin:
-    words: [gross margin percentage, gross profit percentage, gross profit margin]
+    words: [gross margin percentage, gross profit percentage, gross profit margin, gp margin]
     formula: "{gross_profit} / {revenue}"
     definition: Gross margin is gross profit divided by revenue.
   expenses:
     label: Expenses
     polarity: down
-    words: [expenses, total expenses, expenditure]
+    words: [expenses, total expenses]
     lines: [operating_expenses]
     types: [expense]
     definition: Expenses are the operating expenses, and any other account that the books themselves call an expense.
   operating_expenses:
     lines: [operating_expenses]
-    words: [running costs, administrative expenses]
-    yields: [administrative expenses]
+    words: [running costs, administrative expenses, admin expenses, overhead costs, overhead spend]
+    yields: [running costs, administrative expenses, admin expenses]
   total_costs:
     label: Total costs
     polarity: down
-    words: [total costs, costs, cost, all costs]
+    words: [total costs, costs, cost, all costs, total expenditure]
     lines: [cogs, operating_expenses, other_expenses, tax]
     definition: Total costs are cost of sales, operating expenses, other expenses and tax.
   spend:
@@ -63,6 +66,13 @@ finance:
     formula: "{operating_profit} / {revenue}"
     definition: Operating margin is operating profit divided by revenue.
   other_income: {label: Other income, polarity: up, lines: [other_income, other_operating_income]}
+  total_income:
+    label: Total income
+    polarity: up
+    words: [income, total incoming resources]
+    lines: [revenue, other_operating_income, other_income]
+    called: [income]
+    definition: Total income is all that the books themselves call income, or else revenue and other income.
   other_expenses:
     label: Other expenses
     polarity: down
@@ -71,15 +81,21 @@ finance:
   profit_before_tax:
     label: Profit before tax
     polarity: up
-    words: [pbt, pre tax profit, pretax profit, profit before taxation, income before tax, earnings before tax]
+    words: [pbt, pre tax profit, pretax profit, profit before taxation, income before tax, earnings before tax,
+            net profit before tax, pre tax loss, loss before tax]
     lines: [revenue, cogs, other_operating_income, operating_expenses, other_income, other_expenses]
     without: [income_tax]
     needs: [operating_expenses]
     definition: Profit before tax is all income less all costs but tax on profit.
-  tax: {label: Income tax, polarity: down, words: [tax charge, tax expense, taxation], lines: [tax]}
+  tax:
+    label: Income tax
+    polarity: down
+    words: [tax charge, tax expense, taxation, corporation tax charge, corporation tax expense]
+    lines: [tax]
   profit:
     label: Net profit
-    words: [net loss, profit after tax, profit for the year, net earnings]
+    words: [net loss, profit after tax, profit for the year, net earnings, pat, net profit after tax, post tax profit,
+            profit or loss, net profit or loss, surplus, net surplus, surplus or deficit, net result]
     lines: [revenue, cogs, other_operating_income, operating_expenses, other_income, other_expenses, tax]
     needs: [operating_expenses, cogs]
     definition: Net profit is all income less all costs, after tax.
@@ -87,10 +103,10 @@ finance:
     formula: "{profit} / {revenue}"
     definition: Profit margin is net profit divided by revenue.
 
-  cash: {lines: [cash], words: [cash in the bank, money in the bank, cash and cash equivalents]}
-  receivables: {lines: [receivables], words: [trade debtors, trade receivables]}
+  cash: {lines: [cash], words: [cash in the bank, money in the bank, cash and cash equivalents, cash at bank and in hand]}
+  receivables: {lines: [receivables], words: [trade debtors, trade receivables, sales ledger balance, debtors ledger]}
   inventory: {lines: [inventory], words: [inventory, stock]}
-  payables: {lines: [payables], words: [trade creditors, trade payables]}
+  payables: {lines: [payables], words: [trade creditors, trade payables, purchase ledger balance, creditors ledger]}
   current_assets:
     label: Current assets
     words: [total current assets]
@@ -105,11 +121,11 @@ finance:
     lines: [cash, receivables, inventory, other_assets, fixed_assets]
   current_liabilities:
     label: Current liabilities
-    words: [total current liabilities]
+    words: [total current liabilities, creditors due within one year, creditors falling due within one year]
     lines: [payables, other_liabilities]
   long_term_liabilities:
     label: Long-term liabilities
-    words: [non current liabilities]
+    words: [non current liabilities, creditors due after one year, long term creditors]
     lines: [long_term_liabilities]
   total_liabilities:
     label: Total liabilities
@@ -124,7 +140,8 @@ finance:
   equity:
     label: Total equity
     polarity: up
-    words: [equity, shareholders funds, shareholders equity, stockholders equity, capital and reserves, net worth]
+    words: [equity, shareholders funds, shareholders equity, stockholders equity, capital and reserves, net worth,
+            total funds, charity funds, total capital and reserves]
     lines: [equity]
     definition: Equity includes the profit or loss to date.
   net_assets:
@@ -198,6 +215,13 @@ finance:
   amount: {label: Amount, table: ledger, column: amount}
   debit: {label: Debits, words: [debit, total debits], table: ledger, column: debit}
   credit: {label: Credits, words: [credit, total credits], table: ledger, column: credit}
+  dividends:
+    label: Dividends
+    words: [dividends paid]
+    table: ledger
+    column: debit
+    only: [dividends]
+    definition: Dividends are what was charged to the accounts of dividends in the period.
   balance:
     label: Balance
     words: [account balance, closing balance]
@@ -241,3 +265,32 @@ finance:
     table: open_bills
     column: outstanding
     where: {due_status: Overdue}
+
+# Phrases that only questions about books use. Each key is a symbol of the rules in grammar/accounts and grammar/arrears.
+language:
+  words:
+    without_vat: [net of vat, excluding vat, ex vat, exc vat, excl vat, exclusive of vat, before vat, without vat,
+      net of sales tax, excluding sales tax, before sales tax]
+    with_vat: [including vat, inc vat, incl vat, inclusive of vat, gross of vat, including sales tax]
+    in_the_bank: [in the bank, at the bank, in our bank accounts]
+    the_loss: [the loss, our loss, the deficit, our deficit]
+    made_up_of: [what makes up, what made up, what is in, what's in, what was in, what went through, what was posted to,
+      what was charged to, what is included in]
+    much_debt: [how much debt, how much of the debt, how much of our debt, how much customer debt]
+    so_old: [days old, days]
+    received_in: [did we receive in, have we received in, did we get in, did we earn in, did we earn from,
+      have we earned from, did we receive from, did we raise in, have we raised in]
+    of_a_report: [analysis, report, summary, listing, account, total]
+    total_on: [total on, total of, balance on, total per]
+  meanings:
+    Report:
+      profit_and_loss: [income and expenditure account, statement of financial activities, the sofa, i & e,
+        trading account, management p&l]
+      aged_receivables: [aged debt report, aged debtor, aged debts]
+      aged_payables: [aged creditor]
+  definitions:
+    - {say: [where did we overspend, where have we overspent, what did we overspend on, where are we overspending],
+       mean: [which costs were over budget]}
+    - {say: [legal fees], mean: [legal], assumed: true}
+    - {say: [audit fees], mean: [audit], assumed: true}
+    - {say: [accountancy fees, accounting fees], mean: [accountancy, accounting], assumed: true}

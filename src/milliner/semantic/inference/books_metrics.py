@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from milliner.books.model import BALANCES, LEDGER, OPEN_BILLS, OPEN_INVOICES, Books, BooksView, StatementKind
+from milliner.books.parts import NET
 from milliner.datasets.model import Dataset
 from milliner.naming import capitalised, in_sentence, label_of, stems_of, unused
 from milliner.semantic.catalog import Metric, Unit
@@ -116,6 +117,11 @@ class _Writer:
         if not all(f"{table}.{column}" in self.draft.fields for column in (recipe.column, *recipe.where)):
             return None
         filters = tuple(Filter(field=f"{table}.{column}", values=(value,)) for column, value in recipe.where.items())
+        if recipe.only:
+            tagged = tuple(one.name for one in self.books.accounts if set(one.tags) & set(recipe.only))
+            if not tagged:
+                return None
+            filters += (Filter(field=f"{table}.account", values=tagged),)
         headers = [
             label_of(h.partition(".")[2]).lower()
             for h in view.headers.get(str(recipe.column), ())
@@ -137,8 +143,11 @@ class _Writer:
         held = {
             line for account in books.accounts for line in (account.line, *account.rivals) if account.line in view.lines
         }
-        if not held & set(lines) or (recipe.needs and not held & set(recipe.needs)):
+        if not held & set(lines):
             return None
+        if recipe.needs and not held & set(recipe.needs):
+            reason = f"These books have no {books.lines[recipe.needs[0]].label.lower()}, so they cannot give that."
+            return self._unavailable(metric, LEDGER, reason)
         table = books.tables[view.role]
         filters = self._filters(table, recipe, lines)
         if filters is None:
@@ -148,7 +157,7 @@ class _Writer:
         listed = f"{metric.label} is taken from {', '.join(names)}." if is_listed else None
         sign = 1 if books.lines[lines[0]].normal == "debit" else -1
         return self._summed(
-            metric.model_copy(update={"assumption": metric.assumption or listed}), view, "net", sign, filters
+            metric.model_copy(update={"assumption": metric.assumption or listed}), view, NET, sign, filters
         )
 
     def _filters(self, table: str, recipe: FinanceMetric, lines: list[str]) -> tuple[Filter, ...] | None:
@@ -164,6 +173,9 @@ class _Writer:
         on_lines = Filter(
             field=f"{table}.line", values=labels, alternatives=(Filter(field=account, values=typed),) * bool(typed)
         )
+        called = tuple(one.name for one in own if stems_of(one.type or "") in map(stems_of, recipe.called))
+        if called:
+            return (Filter(field=account, values=called),)
         if recipe.only:
             only = tuple(one.name for one in own if set(one.tags) & set(recipe.only))
             return (Filter(field=account, values=only),) if only else None
@@ -184,18 +196,18 @@ class _Writer:
             update={"formula": "-" * (sign < 0) + formula, "tables": (table,), "filters": filters, "unit": unit}
         )
 
-    def _unavailable(self, metric: Metric, role: str) -> Metric | None:
+    def _unavailable(self, metric: Metric, role: str, reason: str | None = None) -> Metric | None:
         """Rule: missing-is-not-zero. It keeps its name, so that asking for it gives the reason."""
         views = [view for view in self.books.views if view.lines]
         if not views or self.scenario:
             return None
         has_actuals = any(not view.is_plan for view in views)
-        reason = (
+        reason = reason or (
             _NO_ACTUALS if not has_actuals else self.books.lacking.get(BALANCES) if role == BALANCES else _NO_PROFIT
         )
         table = self.books.tables[views[0].role]
         return metric.model_copy(
-            update={"formula": f"sum({table}.net)", "tables": (table,), "unavailable": reason, "assumption": None}
+            update={"formula": f"sum({table}.{NET})", "tables": (table,), "unavailable": reason, "assumption": None}
         )
 
     def _view(self, role: str) -> BooksView | None:

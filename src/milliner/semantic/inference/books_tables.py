@@ -18,6 +18,7 @@ from milliner.books.model import (
     BooksView,
     LedgerMapping,
 )
+from milliner.books.parts import NET
 from milliner.books.reading import read_books
 from milliner.naming import identifier, label_of, stems_of, unused
 from milliner.semantic.authoring.document import Document
@@ -32,10 +33,11 @@ _CATEGORIES = (
     "account", "line", "account_type", "heading", "subheading", "lowest_heading", "entity", "department", "party",
     "customer", "supplier", "type", "bank_account", "direction", "ageing", "due_status",
 )  # fmt: skip
-_MEASURES = ("amount", "net", "debit", "credit", "balance", "money", "outstanding", "days_overdue")
+_MEASURES = ("amount", NET, "debit", "credit", "balance", "money", "outstanding", "days_overdue")
 _ROLES = {"account_code": Role.KEY, "document": Role.KEY, "memo": Role.TEXT}
 _ROLES |= dict.fromkeys(_CATEGORIES, Role.CATEGORY) | dict.fromkeys(_MEASURES, Role.MEASURE)
 _LOOKED_UP = ("party", "customer", "supplier", "department", "entity")
+_SAME_START = len("admin")
 _NEVER_A_CAUSE = ("type", "line", "account_type", "customer", "supplier", "currency")
 
 
@@ -150,9 +152,7 @@ def _settle_field(field: Field, view: BooksView, draft: CatalogDraft) -> None:
     if field.name == draft.entities[field.table].time:
         draft.settled.add((field.name, "grain"))
     role = (
-        _ROLES.get(field.short)
-        if view.lines or field.short not in ("amount", "net", "line", "type", "balance")
-        else None
+        _ROLES.get(field.short) if view.lines or field.short not in ("amount", NET, "line", "type", "balance") else None
     )
     if role is None:
         return
@@ -190,11 +190,15 @@ def _add_synonyms(view: BooksView, books: Books, draft: CatalogDraft) -> None:
 
 
 def _leave_accounts_their_names(books: Books, draft: CatalogDraft) -> None:
-    """Where there is an account of purchases, "purchases" is that account, and not all that was spent."""
+    """Where there is an account of purchases, "purchases" is that account. So too for a department."""
     names = [set(stems_of(text)) for account in books.accounts for text in (account.name, *account.headings)]
+    departments = draft.fields.get(f"{books.tables.get(LEDGER)}.department")
+    starts = {value[:_SAME_START].casefold() for value in (departments.values if departments else ())}
     for concept, name in books.metrics.items():
         taken = [
-            text for text in draft.vocabulary.finance[concept].yields if any(map(set(stems_of(text)).issubset, names))
+            text
+            for text in draft.vocabulary.finance[concept].yields
+            if any(map(set(stems_of(text)).issubset, names)) or text[:_SAME_START] in starts
         ]
         if taken and name in draft.metrics:
             draft.revise_metric(name, synonyms=tuple(t for t in draft.metrics[name].synonyms if t not in taken))

@@ -69,17 +69,15 @@ def _lines_of(books: Books, fact: Fact) -> set[str]:
 def _require_its_own_accounts(books: Books, fact: Fact, role: str) -> None:
     """The VAT account is no part of payables, which is not to say that no VAT is owed."""
     lines = _lines_of(books, replace(fact, conditions=()))
-    halves = {books.lines[line].statement for line in lines}
     for wanted in (c.filter for c in fact.conditions if c.filter.op == "is" and c.is_on(f"{fact.table}.account")):
         named = [one for value in wanted.values for one in books.accounts_under(str(value))]
         if not named or wanted.alternatives or any({one.line, *one.rivals} & lines for one in named):
             continue
         line = books.lines[named[0].line]
-        if role == BALANCES or line.statement not in halves:
-            metric = books.metric_for(named[0].name) if role == BALANCES else books.metrics.get("amount")
-            choices = [Choice(label=f"{named[0].name} itself", query={"metrics": [metric]})] if metric else []
-            message = f"{named[0].name} is under {line.label.lower()}, so it is no part of that figure."
-            raise QueryRefused(MISSING, message, choices)
+        metric = books.metric_for(named[0].name) if role == BALANCES else books.metrics.get("amount")
+        choices = [Choice(label=f"{named[0].name} itself", query={"metrics": [metric]})] if metric else []
+        message = f"{named[0].name} is under {line.label.lower()}, so it is no part of that figure."
+        raise QueryRefused(MISSING, message, choices)
 
 
 def _window(books: Books, fact: Fact, asked: DateRange, months: int, *, is_trend: bool) -> DateRange:

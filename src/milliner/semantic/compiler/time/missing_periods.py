@@ -69,7 +69,10 @@ def disclose_partial(context: QueryContext, coverage: Coverage, period: Period) 
                 period=period.label,
             )
         )
-    if end < period.end:
+    if end < period.end and _is_closed_to_date(context, coverage, period):
+        text = f"The figures to date are those of the books, which run to {context.day(coverage.end - DAY)}."
+        context.disclose(basis("to-the-last-close", text))
+    elif end < period.end:
         context.disclose(
             warning(
                 "partial-period",
@@ -79,7 +82,7 @@ def disclose_partial(context: QueryContext, coverage: Coverage, period: Period) 
         )
     elif in_progress(period, context.today) and context.today < period.last:
         context.disclose(warning("period-in-progress", f"{period.label} is still in progress."))
-    elif start == period.start and _misses_a_month(context, coverage, period):
+    elif start == period.start and not coverage.entity.as_at and _misses_a_month(context, coverage, period):
         context.disclose(
             warning("partial-coverage", f"Within {period.label}, note that {data} covers only {coverage.label}.")
         )
@@ -93,6 +96,13 @@ def disclose_holes(context: QueryContext, coverage: Coverage, buckets: Sequence[
                 f"The {coverage.entity.subject} data has no rows for {listed(missing)}; that is not a zero.",
             )
         )
+
+
+def _is_closed_to_date(context: QueryContext, coverage: Coverage, period: Period) -> bool:
+    """Books are kept by the month, so their year to date is whole once the last month is in."""
+    books = context.catalog.books
+    is_of_books = books is not None and books.role_of(coverage.entity.name) is not None
+    return bool(is_of_books and period.to_date and period.start < coverage.end == context.today.replace(day=1))
 
 
 def _misses_a_month(context: QueryContext, coverage: Coverage, period: Period) -> bool:
