@@ -23,7 +23,7 @@ def test_names_come_in_order():
 
 @pytest.mark.parametrize(
     "text",
-    ["", "a b", "select 1; --", "'text'", "a ** b", "a.b.c", "a[0]", "open(a)", "sum()", "sum(a, b)", "sum(x=a)",
+    ["", "a b", "select 1; --", "'text'", "a ** b", "a.b.c", "a[0]", "open(a)", "sum()", "avg(a, b)", "sum(x=a)",
      "True", "1e999", "a if b else c", "a\0", "a + " * 300 + "a", "-" * 900 + "a", "(" * 400 + "a" + ")" * 400],
     ids=lambda text: repr(text[:16]),
 )  # fmt: skip

@@ -31,9 +31,9 @@ OVER_TIME = (
 )
 MOST_ARGUMENTS = 30
 FUNCTIONS = {
-    **dict.fromkeys(("sum", "avg", "min", "max", "median", "count", "closing", "opening", "running"), (1, 1)),
+    **dict.fromkeys(("avg", "min", "max", "median", "count", "closing", "opening", "running"), (1, 1)),
     **dict.fromkeys(("abs", "number", "numerator", "denominator", *GRAINS, *DATE_PARTS), (1, 1)),
-    **dict.fromkeys(("distinct", "cumulative", *AGAINST_EARLIER), (1, 2)),
+    **dict.fromkeys(("sum", "distinct", "cumulative", *AGAINST_EARLIER), (1, 2)),
     **dict.fromkeys(("moving_avg", "moving_sum", "dated", *DURATIONS), (2, 2)),
     **dict.fromkeys(OVER_GROUPS, (1, MOST_ARGUMENTS)),
     **dict.fromkeys(("open_at", "open_through", "movement"), (3, 3)),

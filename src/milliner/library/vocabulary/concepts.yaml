@@ -176,7 +176,7 @@ concepts:
   products: {label: Products, unit: count, words: [products, number of products, skus], counts: [product, sku]}
   suppliers: {label: Suppliers, unit: count, words: [suppliers, vendors, number of suppliers], counts: [supplier, vendor]}
 
-# [concept] is a column of the table or of one that it looks up; {concept} is a metric.
+# [concept] is a column of the table or of one that it looks up, [rows] is the table, and {concept} is a metric.
 recipes:
   - concept: revenue
     formula: "{net_revenue}"
@@ -203,8 +203,21 @@ recipes:
   - concept: revenue
     formula: sum([unit_price])
     assumption: Revenue is taken to be the sum of [unit_price], each row being one sale.
-    tables: [sales]
+    tables: &lines [order details, order lines, order items, sales lines, sale items, invoice lines, invoice items, sales]
     unless: [quantity, discount_rate, discounts]
+  - concept: revenue
+    formula: sum([unit_price], [rows])
+    assumption: Revenue is taken to be the sum of [unit_price], each row being one sale.
+    tables: *lines
+    unless: [quantity, discount_rate, discounts]
+  - concept: spend
+    formula: sum([unit_price] * [quantity])
+    assumption: Spend is taken to be [unit_price] × [quantity].
+    unless: [discount_rate, discounts]
+  - concept: spend
+    formula: sum([unit_cost] * [quantity])
+    assumption: Spend is taken to be [unit_cost] × [quantity].
+    unless: [discount_rate, discounts]
   - concept: gross_revenue
     formula: sum([unit_price] * [quantity])
     assumption: Gross revenue is taken to be [unit_price] × [quantity], before any discount.
@@ -251,6 +264,11 @@ recipes:
   - concept: average_order_value
     formula: "{revenue} / {orders}"
     assumption: Average order value is {revenue} divided by {orders}.
+  - concept: quantity
+    formula: count([rows])
+    assumption: There is no column of quantities, so each row is taken to be one unit.
+    tables: [order details, order lines, order items]
+    needs: [unit_price]
   - concept: average_price
     formula: "{revenue} / {quantity}"
     assumption: Average selling price is {revenue} divided by {quantity}.
@@ -293,7 +311,9 @@ abbreviations: {
   acc: account, acct: account, addr: address, amt: amount, avg: average, bal: balance, ccy: currency, cd: code,
   cnt: count, cust: customer, dept: department, desc: description, dest: destination, dt: date, emp: employee,
   hrs: hours, mgr: manager, "no": number, nr: number, num: number, prod: product, qty: quantity, tot: total,
-  tx: transaction, txn: transaction, yr: year,
+  tx: transaction, txn: transaction, yr: year, apt: apartment, appt: appointment,
+  loc: location, mfr: manufacturer, mins: minutes, mth: month, org: organisation, perf: performance,
+  pmt: payment, prev: previous, qtr: quarter, secs: seconds, stu: student, trx: transaction, veh: vehicle, wk: week,
 }
 
 currencies:
@@ -309,6 +329,24 @@ currencies:
   SEK: [sek]
   NOK: [nok]
   DKK: [dkk]
+  AED: [aed]
+  BRL: [brl]
+  CZK: [czk]
+  HKD: [hkd]
+  HUF: [huf]
+  IDR: [idr]
+  KES: [kes]
+  KRW: [krw]
+  MXN: [mxn]
+  MYR: [myr]
+  NGN: [ngn]
+  NZD: [nzd]
+  PKR: [pkr]
+  PLN: [pln]
+  QAR: [qar]
+  SGD: [sgd]
+  THB: [thb]
+  ZAR: [zar]
   $: [$]
 
 scales:

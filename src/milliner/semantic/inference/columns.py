@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from string import digits
 
-from milliner.naming import Phrase, identifier, label_of, stems_of, unused, words_of
+from milliner.naming import Phrase, identifier, label_of, singular, stems_of, unused, words_of
 from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.profiles import DATES, NUMBERS, Profile, profile_table
@@ -21,7 +21,7 @@ def name_tables(draft: CatalogDraft) -> None:
     for table in draft.data.tables:
         name = unused(draft.tables, identifier(table.name))
         draft.tables[name] = table
-        for column, header in _headers(table):
+        for column, header in _headers(table, draft):
             field = _field(name, unused(draft.fields, f"{name}.{identifier(column.name)}"), column)
             draft.columns[field.name], draft.headers[field.name] = column, header
             draft.add_field(field.model_copy(update={"secret": True}) if _is_secret(column, draft.lexicon) else field)
@@ -77,10 +77,10 @@ def _field(table: str, name: str, column: Column) -> Field:
     )
 
 
-def _headers(table: Table) -> list[tuple[Column, Phrase]]:
+def _headers(table: Table, draft: CatalogDraft) -> list[tuple[Column, Phrase]]:
     """Each column with the words of its header, less a prefix that they all share, as in c_name and c_phone."""
     columns = [column for column in table.columns if column.name != table.total_flag]
-    headers = [stems_of(column.name) for column in columns]
+    headers = [tuple(map(singular, draft.compounds.words(column.name))) for column in columns]
     while _share_first_word(headers):
         headers = [header[1:] for header in headers]
     return list(zip(columns, headers, strict=True))
@@ -164,7 +164,7 @@ def _is_contact(header: Phrase, lexicon: VocabularyIndex) -> bool:
 def _is_label(field: Field, draft: CatalogDraft) -> bool:
     """A number that names a month, a store or a bin; not "days", "customers" or "cost per store"."""
     header, lexicon = draft.headers[field.name], draft.lexicon
-    if words_of(field.column)[-1] != header[-1]:
+    if draft.compounds.words(field.column)[-1] != header[-1]:
         return False
     if header[-1] in ("bin", "bucket", "band") or (
         field.type == ColumnType.INTEGER and header[-1] in ("center", "centre")

@@ -1,13 +1,15 @@
 """The catalog while it is being worked out."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from milliner.books.model import MEMORANDA, Books
-from milliner.naming import Phrase, stems_of
+from milliner.naming import Phrase, singular, stems_of, words_of
 from milliner.notes import Note
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric, Rates, Role
+from milliner.semantic.inference.compounds import CompoundSplitter
 from milliner.semantic.inference.profiles import Profile
 from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.semantic.vocabulary import Vocabulary
@@ -20,6 +22,7 @@ class CatalogDraft:
         self.data = data
         self.vocabulary = vocabulary
         self.lexicon = VocabularyIndex(vocabulary)
+        self.compounds = CompoundSplitter(vocabulary, (word for table in data.tables for word in words_of(table.name)))
         self.tables: dict[str, Table] = {}
         self.entities: dict[str, Entity] = {}
         self.fields: dict[str, Field] = {}
@@ -34,6 +37,7 @@ class CatalogDraft:
         self.headers: dict[str, Phrase] = {}
         self.settled: set[tuple[str, str]] = set()
         """Each (table or field, attribute) that the team has written, and inference leaves alone."""
+        self._plain_names: dict[str, Phrase] = {}
         self._field_names: dict[str, list[str]] = {}
         self._statements = {name: Statements(connection) for name, connection in data.connections.items()}
 
@@ -53,8 +57,24 @@ class CatalogDraft:
 
     def subject(self, table: str) -> Phrase:
         """What the table's name says its rows are: "product" for dim_products."""
-        table_stems = stems_of((self.tables[table].path or (table,))[-1])
-        return self.lexicon.without(table_stems, "decoration") or table_stems
+        return tuple(map(singular, self.plain_name((self.tables[table].path or (table,))[-1])))
+
+    def plain_name(self, name: str) -> Phrase:
+        """The words of a table's name, without those that decorate it or that start every table's name."""
+        if name not in self._plain_names:
+            words = self.compounds.words(name)
+            words = words[1:] if words[:1] == self._shared_prefix else words
+            self._plain_names[name] = self.lexicon.without(words, "decoration") or words
+        return self._plain_names[name]
+
+    @cached_property
+    def _shared_prefix(self) -> Phrase | None:
+        """The name of the company or the system, in acme_orders and acme_customers. Not "order", in order_lines."""
+        names = [words_of(table.name) for table in self.data.tables]
+        first = {words[:1] for words in names}
+        if len(first) > 1 or len(names) <= 1 or not all(words[1:] and words[-1].isalpha() for words in names):
+            return None
+        return next((prefix for prefix in first if not self.lexicon.is_word(prefix)), None)
 
     def is_of_books(self, table: str) -> bool:
         """It is one of the books' views, or was read into them, so the books say what its amounts mean."""

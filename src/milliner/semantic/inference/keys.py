@@ -7,7 +7,9 @@ from milliner.semantic.inference.profiles import SAMPLE_ROWS
 from milliner.sources.tables import ColumnType
 
 _SHORTEST_ABBREVIATION = 3
-_MOSTLY_DISTINCT = 0.5
+_MOSTLY_DISTINCT, _NEARLY_ALL = 0.5, 0.9
+_FEWEST_TO_TELL = 30
+"""In fewer rows than this, any column may be unique by chance."""
 
 
 def find_keys(draft: CatalogDraft) -> None:
@@ -24,6 +26,16 @@ def thing_of(field: Field, draft: CatalogDraft) -> Phrase:
     return (
         header if draft.lexicon.names(header, "article") else draft.lexicon.without(header, "key", "name", "reference")
     )
+
+
+def keyed_thing(table: str, draft: CatalogDraft) -> Phrase:
+    """What each row is, by the header of its own key: a ticket, for ticket_id."""
+    key = draft.entities[table].key
+    if key is None or key in draft.joins:
+        return ()
+    thing = tuple(draft.vocabulary.abbreviations.get(word, word) for word in thing_of(draft.fields[key], draft))
+    is_a_noun = thing and draft.lexicon.is_word(thing[-1:]) and not draft.lexicon.names(thing, "serial", "article")
+    return thing if is_a_noun and draft.lexicon.ends(draft.headers[key], "key") else ()
 
 
 def names_subject(thing: Phrase, subject: Phrase) -> bool:
@@ -47,7 +59,9 @@ def _key(table: str, draft: CatalogDraft) -> str | None:
         return next((field.name for field in fields if field.column == declared[0]), None)
     own = [field for field in fields if field.role == Role.KEY and _is_own(field, draft)]
     first = [field for field in fields[:1] if field.role == Role.KEY]
-    return next((field.name for field in own + first if is_unique(field, draft)), None)
+    is_alone = len(draft.entities) == 1 and draft.entities[table].rows >= _FEWEST_TO_TELL
+    others = [field for field in fields if is_alone and draft.lexicon.ends(draft.headers[field.name], "identifier")]
+    return next((field.name for field in own + first + others if is_unique(field, draft)), None)
 
 
 def _is_own(field: Field, draft: CatalogDraft) -> bool:
@@ -63,10 +77,18 @@ def _display(table: str, draft: CatalogDraft) -> list[Field]:
     if given and family and (draft.entities[table].key or not draft.fields_of(table, Role.TIME)):
         return [given[0], family[0]]
     named = [field for field, header in headed if draft.lexicon.ends(header, "name")]
-    own = [field for field in named if _is_own(field, draft)]
+    own = [field for field in named if _is_own(field, draft) or _names_the_person(field, draft)]
     own += [field for field in texts if field.short == f"{table[0]}name"]  # bname, in banks
     own.sort(key=lambda field: draft.headers[field.name][-1] != "name")
     return (own or _stand_ins(table, texts, named, draft))[:1]
+
+
+def _names_the_person(field: Field, draft: CatalogDraft) -> bool:
+    """A full name that nearly no other row has, or a name of the thing that the table's key is of."""
+    entity, thing = draft.entities[field.table], thing_of(field, draft)
+    if thing == ("full",):
+        return (field.distinct or 0) > entity.rows * _NEARLY_ALL
+    return thing == keyed_thing(field.table, draft) and len(draft.entities) == 1
 
 
 def _stand_ins(table: str, texts: list[Field], named: list[Field], draft: CatalogDraft) -> list[Field]:

@@ -1,11 +1,9 @@
 """Labels that read as a person would write them: "transactions" for stg_transaction, "Account balance" for acc_bal."""
 
-from milliner.naming import Phrase, capitalised, label_of, plural, singular, words_of
+from milliner.naming import Phrase, capitalised, label_of, plural, singular
 from milliner.semantic.catalog import Field
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.keys import names_subject, thing_of
-
-_LONGEST_PREFIX = 3
+from milliner.semantic.inference.keys import keyed_thing, names_subject, thing_of
 
 
 def label_fields(draft: CatalogDraft) -> None:
@@ -24,8 +22,8 @@ def label_tables(draft: CatalogDraft) -> None:
 
 def _spelt_out(field: Field, draft: CatalogDraft) -> str:
     """A program's header, without the prefix that all its neighbours share and with its abbreviations in full."""
-    words = label_of(field.column).split()
-    shared = len(words_of(field.column)) - len(draft.headers[field.name])
+    words = [piece for word in label_of(field.column).split() for piece in _pieces(word, draft)]
+    shared = len(draft.compounds.words(field.column)) - len(draft.headers[field.name])
     if len(words) == 1 and not words[0].isalpha():
         return field.label
     words = [_in_full(word, draft) for word in words[shared:]]
@@ -34,29 +32,38 @@ def _spelt_out(field: Field, draft: CatalogDraft) -> str:
     return capitalised(" ".join(words)) or field.label
 
 
+def _pieces(word: str, draft: CatalogDraft) -> Phrase:
+    pieces = draft.compounds.pieces(word.lower())
+    return pieces if pieces[1:] else (word,)
+
+
 def _in_full(word: str, draft: CatalogDraft) -> str:
-    if draft.lexicon.currencies.exactly((word.lower(),)):
+    lower, lexicon = word.lower(), draft.lexicon
+    if lower == "id" or lexicon.currencies.exactly((lower,)) or lexicon.names((lower,), "acronym"):
         return word.upper()
-    return draft.vocabulary.abbreviations.get(word.lower(), word)
+    return draft.vocabulary.abbreviations.get(lower, lower if lexicon.names((lower,), "common") else word)
 
 
 def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
-    """A table in the singular is a table of such things only if it shows signs of it. Otherwise it has "rows"."""
+    """A table in the singular is a table of such things only if it shows signs of it. Otherwise its key says what
+    its rows are, or they are only "rows"."""
     *first, last = _plain_name(table, draft)
     if singular(last) != last or (first and singular(first[0]) != first[0] and last.endswith(("ed", "made"))):
         return " ".join([*first, last])
-    entity = draft.entities[table]
+    entity, thing = draft.entities[table], keyed_thing(table, draft)
     key = thing_of(draft.fields[entity.key], draft) if entity.key else ()
-    is_things = is_looked_up or entity.display or names_subject(key, (*first, last))
-    is_things = is_things or draft.tables[table].primary_key or draft.lexicon.names((last,), "countable")
-    return " ".join([*first, plural(last)] if is_things else [*first, last, "rows"])
+    is_named = is_looked_up or names_subject(key, (*first, last))
+    is_named = is_named or draft.tables[table].primary_key or draft.lexicon.names((last,), "countable")
+    if is_named or (entity.display and not thing):
+        return " ".join([*first, plural(last)])
+    if thing:
+        return " ".join([*(_in_full(word, draft) for word in thing[:-1]), plural(_in_full(thing[-1], draft))])
+    return " ".join([*first, last, "rows"])
 
 
 def _plain_name(table: str, draft: CatalogDraft) -> Phrase:
-    words = words_of(table) or (table,)
-    is_shared = len(draft.entities) > 1 and all(other.startswith(f"{words[0]}_") for other in draft.entities)
-    unprefixed = words[1:] if is_shared and len(words[0]) <= _LONGEST_PREFIX else words
-    plain = tuple(word for word in draft.lexicon.without(unprefixed, "decoration") if not word.isdecimal())
+    words = draft.plain_name(table) or (table,)
+    plain = tuple(word for word in words if not word.isdecimal())
     if plain[1:] and draft.lexicon.names(plain[-1:], "rhythm"):
         return plain[:-1]
     return plain or words

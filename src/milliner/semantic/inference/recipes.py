@@ -4,13 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 
 from milliner.naming import capitalised, in_sentence, stems_of
-from milliner.semantic.catalog import Field, Metric
+from milliner.semantic.catalog import Field, Metric, Role
 from milliner.semantic.inference.draft import CatalogDraft
+from milliner.semantic.inference.keys import keyed_thing
 from milliner.semantic.inference.measures import MeasureColumn
 from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric, precedence
 from milliner.semantic.vocabulary import Recipe
+from milliner.sources.tables import ColumnType
 
 COLUMN = re.compile(r"\[(\w+)]")
+ROWS = "[rows]"
 METRIC = re.compile(r"\{(\w+)}")
 
 
@@ -56,8 +59,18 @@ def _applies(recipe: Recipe, group: MetricGroup, columns: Mapping[str, MeasureCo
         return False
     subject = draft.subject(group.table)
     if recipe.tables:
-        return subject in map(stems_of, recipe.tables)
-    return not COLUMN.search(recipe.formula) or _could_be_sales(group, draft)
+        return subject in map(stems_of, recipe.tables) and not _may_hold_quantities(group, draft)
+    if not COLUMN.search(recipe.formula):
+        return True
+    is_buying = draft.lexicon.has(subject, "buying") or draft.lexicon.has(keyed_thing(group.table, draft), "buying")
+    return is_buying if recipe.concept == "spend" else not is_buying and _could_be_sales(group, draft)
+
+
+def _may_hold_quantities(group: MetricGroup, draft: CatalogDraft) -> bool:
+    """A row is one unit only if no column of whole numbers could say otherwise."""
+    known = {measure.field.name for measure in group.measures.values()}
+    others = (field for field in draft.fields_of(group.table, Role.MEASURE) if field.name not in known)
+    return any(field.type == ColumnType.INTEGER and field.unit.kind != "money" for field in others)
 
 
 def _could_be_sales(group: MetricGroup, draft: CatalogDraft) -> bool:
@@ -90,16 +103,18 @@ def _applied(
 ) -> UnnamedMetric | None:
     """Rule: currencies-stay-apart. Ingredients in two currencies make nothing."""
     terms = group.counted | {concept: measure.term for concept, measure in columns.items() if not measure.doubtful}
-    wanted_columns, wanted_metrics = COLUMN.findall(recipe.formula), METRIC.findall(recipe.formula)
+    formula = recipe.formula.replace(ROWS, group.table)
+    wanted_columns, wanted_metrics = COLUMN.findall(formula), METRIC.findall(formula)
     if not (terms.keys() >= set(wanted_columns) and metrics.keys() >= set(wanted_metrics)):
         return None
     parts = {concept: metrics[concept] for concept in wanted_metrics}
     fields = {c: columns[c].field if c in columns else draft.fields[group.counted[c]] for c in wanted_columns}
     units = [*(part.metric.unit for part in parts.values()), *(field.unit for field in fields.values())]
     currencies = {unit.currency for unit in units if unit.currency}
-    if len(currencies) > 1 or (not parts and all(field.table != group.table for field in fields.values())):
+    is_own = parts or ROWS in recipe.formula or any(field.table == group.table for field in fields.values())
+    if len(currencies) > 1 or not is_own:
         return None
-    formula = COLUMN.sub(lambda found: terms[found[1]], recipe.formula)
+    formula = COLUMN.sub(lambda found: terms[found[1]], formula)
     metric = group.metric(recipe.concept, formula, draft, next(iter(currencies), None))
     return _entry(metric, recipe, fields, parts)
 
@@ -114,7 +129,7 @@ def _entry(
     }
     update = {
         "tables": tuple(dict.fromkeys([home, *(table for part in parts.values() for table in part.metric.tables)])),
-        "filters": metric.filters if fields else (),
+        "filters": () if parts and not fields else metric.filters,
         "assumption": _worded(recipe.assumption, labels),
     }
     own = Precedence.COMPUTED if all(field.table == home for field in fields.values()) else Precedence.LOOKED_UP

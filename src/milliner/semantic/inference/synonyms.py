@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from milliner.naming import Phrase, plural, stems_of, words_of
 from milliner.semantic.catalog import Metric
 from milliner.semantic.inference.draft import CatalogDraft
+from milliner.semantic.inference.keys import keyed_thing
 
 
 def add_synonyms(draft: CatalogDraft) -> None:
@@ -14,7 +15,8 @@ def add_synonyms(draft: CatalogDraft) -> None:
         subject = draft.subject(table)
         others = [text for text in (*entity.synonyms, *groups.get(subject, ())) if stems_of(text) not in subjects]
         undecorated = [" ".join(subject)] if subject != stems_of(table) else []
-        draft.revise_entity(table, synonyms=_new(map(plural, [*undecorated, *others]), entity.label))
+        keyed = [] if (thing := keyed_thing(table, draft)) in subjects else [" ".join(thing)] * bool(thing)
+        draft.revise_entity(table, synonyms=_new(map(plural, [*undecorated, *others, *keyed]), entity.label))
         _add_field_synonyms(table, groups, draft)
     _add_metric_synonyms(draft)
 
@@ -24,7 +26,7 @@ def _add_field_synonyms(table: str, groups: Mapping[Phrase, tuple[str, ...]], dr
     headers = {draft.headers[field.name] for field in fields}
     for field in fields:
         header = draft.headers[field.name]
-        unprefixed = [" ".join(words_of(field.column)[-len(header) :])] if field.column and header else []
+        unprefixed = [" ".join(draft.compounds.words(field.column)[-len(header) :])] if field.column and header else []
         others = [text for text in groups.get(header, ()) if stems_of(text) not in headers]
         if synonyms := _new([*field.synonyms, *unprefixed, *others], field.label, field.short):
             draft.revise_field(field.name, synonyms=synonyms)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from milliner.naming import Phrase, runs_of, stems_of
+from milliner.naming import Phrase, runs_of, singular, stems_of
 from milliner.semantic.vocabulary import Vocabulary
 
 ACTUAL = "actual"
@@ -48,6 +48,11 @@ class VocabularyIndex:
     def names(self, phrase: Phrase, *kinds: str) -> bool:
         """The whole phrase is a header word of one of these kinds."""
         return not self._kinds.get(phrase, set()).isdisjoint(kinds)
+
+    def is_word(self, phrase: Phrase) -> bool:
+        """It says something of a column or a table, as a company's name does not."""
+        stems = tuple(map(singular, phrase))
+        return stems in self._kinds or any(index.exactly(stems) for index in (self.measures, self.scenarios))
 
     def ends(self, phrase: Phrase, *kinds: str) -> bool:
         return self.names(phrase[-1:], *kinds) or self.names(phrase[-2:], *kinds)

@@ -263,7 +263,8 @@ class Binder:
             return
         if attribute.type not in NUMBERS:
             raise QueryRefused(NAMES, f'"{formula}" needs numbers, which {attribute.label} does not hold.')
-        if function in ("sum", "closing", "opening") and not _belongs_to(attribute.term, root):
+        is_meant = self.within and formula.arguments[1:]  # the catalog adds up a price for each line that looks it up
+        if function in ("sum", "closing", "opening") and not (is_meant or _belongs_to(attribute.term, root)):
             raise QueryRefused(
                 JOINS, f'"{formula}" would repeat an amount for each row of {root}. Sum each table apart.'
             )
