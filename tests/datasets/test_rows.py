@@ -104,6 +104,7 @@ def test_a_credit_note_is_subtracted_once(credit):
             "South,Bath,4",
             "South,Hove,8",
         ),
+        table("Company,Revenue", "Ash,3", "Elm,12", "Holdings consolidated,15"),
         table("Code,Revenue", "4000,15", "4100,3", "4110,1", "4120,2", "4200,12"),
         table("Product,Parent,Revenue", "Tools,,3", "Anvil,Tools,1", "Bolt,Tools,2", "Hire,,12"),
         table("Line,Level,Revenue", "Tools,1,3", "Anvil,2,1", "Bolt,2,2", "Hire,1,12"),
@@ -131,6 +132,15 @@ def test_a_repeated_invoice_counts_once_but_repeated_lines_are_asked_about():
     assert figure({"sales.csv": table("Invoice,Customer,Revenue", *rows)}) == 3
     lines = {"sales.csv": table("Invoice,Product,Revenue", *rows)}
     assert [figure(lines), figure(lines, "revenue", ("duplicates", "sales", "all"))] == [ASKS, 5]
+
+
+def test_equal_lines_of_one_payment_count_where_its_other_lines_are_not_repeated():
+    rows = "7,Ash,1", "7,Ash,1", "7,Ash,2", "8,Elm,4"
+    assert figure({"spend.csv": table("Transaction number,Supplier,Amount incl. VAT", *rows)}, "spend") == 8
+
+
+def test_a_separator_within_a_cell_is_asked_about():
+    assert figure({"sales.csv": dated("Date,Customer,Revenue", "Ash,1.50", "Elm, Ltd,2.50", "Oak,4.50")}) == ASKS
 
 
 def test_a_wrapped_line_joins_the_text_above_it():
@@ -288,6 +298,7 @@ def test_a_processors_payout_to_the_bank_is_not_spend():
 def test_a_credit_note_is_known_by_its_number_only_beside_invoices():
     assert figure({"sales.csv": dated("Date,Number,Revenue", "INV-1,8", "INV-2,4", "CN-1,1")}) == 11
     assert figure({"sales.csv": dated("Date,Number,Revenue", "US-1,8", "DE-2,4", "CN-1,1")}) == 13
+    assert figure({"sales.csv": dated("Date,Number,Revenue", "x7Re2k,8", "p4Cn9q,4", "zz81,1")}) == 13
 
 
 def test_only_the_latest_state_of_an_order_counts():

@@ -41,6 +41,7 @@ READING: tuple[Pass, ...] = (
     statuses.find_exclusions,
     direction.find_direction,
     pending.leave_out_pending,
+    continuations.fill_dates_down,
     statuses.subtract_credit_notes,
     balances.find_balances,
     direction.show_fees_as_costs,
@@ -107,7 +108,7 @@ def _studied(draft: DatasetDraft) -> DatasetDraft:
     """The rows of ledgers and printed statements are left as they are, for `books` to read."""
     if not draft.dataset.rows:
         return draft
-    draft = kinds.find_kind(unread.doubt_unread_figures(draft))
+    draft = kinds.find_kind(unread.doubt_fractions(unread.doubt_unread_cells(draft)))
     is_printed = bool(draft.dataset.total_flag)
     is_books = draft.dataset.kind == "ledger" or (is_printed and draft.dataset.kind != "events")
     for step in (statuses.find_exclusions,) if is_books else READING if is_printed else TIDYING + READING:

@@ -5,7 +5,7 @@
 # ---- In headers ----
 
 vague_amounts: amount, value, total, sum, wert, valeur, valor, waarde
-identifiers: \w+konto, \w{3,}code, cent(er|re), id, key, code, no, nr, num, number, ref, reference, sku, zip, zipcode, postcode, phone, account, acct, gl, iban, konto,
+identifiers: wbs, \w+konto, \w{3,}code, cent(er|re), id, key, code, no, nr, num, number, ref, reference, sku, zip, zipcode, postcode, phone, account, acct, gl, iban, konto,
   \w+nummer, \w+nr, numero, year, yr, fy, month, quarter, week, day, period, level, version, rank, lat(itude)?, lon(gitude)?
 documents: invoices?, inv, orders?, transactions?, txn?, trans, journals?, vouchers?, receipts?, bills?, documents?, doc, entry,
   payments?, tickets?, bookings?, sales?, claims?, charges?, po, rechnungs?\w*, belegs?\w*, auftrags?\w*, bestell\w*, factures?, commandes?,
@@ -85,6 +85,9 @@ booking_headers: info, section, статус
 opening: opening, beginning, starting, previous, before
 unnamed: column \d+
 memo_headers: impact, effect, auswirkung, posting
+# A whole header of a flag that memo rows lack.
+effect_headers: (affects?|impacts?|hits?) (the )?balance, (is )?posting
+"no": false, 0, no, n, nein, non, nee
 type_headers: type, kind, category, \w*art, typ, \w+typ, tipo, soort, document, nature
 credit_notes: credit (note|memo)s?, (sales|customer|purchase|supplier|vendor) (credit( note)?|return|refund), refunds?, returns?,
   refund receipt, cn, sc, pc, crn, accreccredit, (out|in) refund, gutschrift, erstattung, retoure, avoir, remboursement, retour,
@@ -131,7 +134,7 @@ not_cash_headers: hours, days, points, miles, units, quantity, qty, stock, on ha
   budget, variance, change, growth, return, score, mrr, arr, headcount, temp\w*, weight
 # elsewhere it is revenue
 bank_amounts: umsatz
-balances: (running ?|progressive )?(account |ledger |cash |available |closing |current |new |stock )?bal(ance)?( amount| after \w+)?,
+balances: (running ?|progressive )?(account |ledger |cash |available |closing |current |new |stock )?bal(ance)?( amount| after( \w+)?)?,
   running total, (bokfort )?\w*saldo( \w+){0,3}, solde( \w+){0,2}, kontostand, zustatek, guthaben, egyenleg, bakiye, остаток, \w*余额, \w*残高
 account_headers: (gl |ledger |nominal |bank )?(account|acct|acc)( name| code| no| number| id)?, nominal( code)?, gl( code)?,
   (sach|auftrags)?konto(nummer)?, compte, cuenta, rekening(nummer)?, iban( bban)?, wallet, product
@@ -152,6 +155,7 @@ gross: gross( transaction)?( amount)?, brutto, brut, (valor |importe )?bruto, lo
 card_headers: card ?member, card ?holder, card no, card number, card used, merchant( name)?, 卡\w*四位
 row_types: type, category, description, typ, tipo, beschreibung
 sales_headers: customers?, clients?, products?, items?, sku, quantity, qty, invoice, order, kunde, cliente, klant
+payment_numbers: transactions?, trans, txn, payments?, ref(erence)?
 supplier_headers: suppliers?, vendors?, lieferant, fournisseur, proveedor, leverancier
 # In a description or a category.
 card_repayments: payment received, thank you, autopay, auto pay, (online|mobile|internet|automatic|direct debit|ach) payment, directpay,

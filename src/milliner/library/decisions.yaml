@@ -66,6 +66,11 @@ unread:
   subject: a table's column, as sales.Amount
   values:
     accept: Give figures although some of its cells could not be read
+fractions:
+  subject: a table's column, as survey.Share
+  values:
+    percentages: They are percentages, so 0.15 is 15%
+    numbers: They are plain numbers
 together:
   subject: the name of a bank's, a card's or a processor's list of transactions
   values:

@@ -24,13 +24,14 @@ pending: [pending, processing, offen, vorgemerkt, ausstehend, en attente, en cou
   reservert, reserveret, hold]
 
 currencies: [
-  '(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$', "[€£¥￥₹₩₽₺₪₫₱₦฿元円Ł]", 'kr\.?', "zł", "Kč", "Ft", 'Fr\.', 'Rs\.?', "Rp", "RMB",
+  "Â£", "â‚¬", '(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$', "[€£¥￥₹₩₽₺₪₫₱₦฿元円Ł]", 'kr\.?', "zł", "Kč", "Ft", 'Fr\.', 'Rs\.?', "Rp", "RMB",
   USD, EUR, GBP, JPY, CNY, CHF, CAD, AUD, NZD, SEK, NOK, DKK, PLN, CZK, HUF, RON, TRY, RUB, UAH, INR, SGD, HKD, TWD, KRW,
   THB, IDR, MYR, PHP, VND, PKR, AED, SAR, ILS, EGP, ZAR, NGN, KES, BRL, MXN, ARS, CLP, COP, PEN, BDT, LKR, NPR, QAR, KWD, BHD,
   OMR, JOD, BGN, HRK, RSD, ISK, RUR, KZT, GHS, UGX, TZS, XOF, XAF, UYU, BTC,
 ]
-# Windows-1250 has Ł where Windows-1252 has £, and a file with no other accents reads as either.
-same_signs: {"Ł": "£"}
+# Windows-1250 has Ł where Windows-1252 has £, and a file with no other accents reads as either. The others are
+# UTF-8 that was once read as Windows-1252.
+same_signs: {"Ł": "£", "Â£": "£", "â‚¬": "€"}
 currency_codes: {"€": EUR, "£": GBP, "US$": USD, "₹": INR, "R$": BRL}
 # What may follow a number to multiply it, as a power of ten.
 powers: {K: 3, TSD: 3, TSD.: 3, M: 6, MM: 6, MN: 6, MIO: 6, MIO.: 6, MLN: 6, B: 9, BN: 9, MRD: 9, MRD.: 9}
@@ -42,7 +43,7 @@ point_currencies: ['(?:US)?\$', "£", "¥", "₹"]
 # The last word of a header.
 identifier_headers: [
   id, key, code, "no", nr, num, number, "#", ref, reference, sku, zip, zipcode, postcode, phone, fax, account, acct, gl,
-  konto, cent(?:er|re), version,
+  konto, cent(?:er|re), version, wbs, outline,
 ]
 date_headers: [date, dt, '\w*datum', fecha, buchungstag, wertstellung, data, '\w*dato', dátum, дата, '\w*日期', '\w+日', '\w*日付']
 year_headers: [year, yr, fy, jahr, année, año, anno, ano, jaar]

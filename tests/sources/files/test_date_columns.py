@@ -10,7 +10,7 @@ from tests.sources.files.saved import column_of, csv
     [
         *("2025-03-31", "2025/3/31", "31/03/2025", "3/31/25", "31.03.2025", "31 Mar 2025", "31-Mar-25", "45747"),
         *("March 31st, 2025", "31. März 2025", "2025年3月31日", "2025-03-31 00:00:00.000", "20250331"),
-        "Monday, March 31, 2025",
+        *("Monday, March 31, 2025", "2025 03 31", "03/31/2025 as of 03/29/2025", "20250331120000[0:GMT]"),
     ],
 )
 def test_a_date_is_read_however_it_is_written(cell):

@@ -30,6 +30,11 @@ def test_usual_encodings(encoding, names):
     assert csv("city,amount\n" + "".join(f"{name},1\n" for name in names), encoding).values("city") == names
 
 
+@pytest.mark.parametrize("text", ["item,n,price\na | b,1,3\nc | d,2,4\n", "item,n,price\na\t,1,3\nc\t,2,4\nd\t,1,1,\n"])
+def test_a_sign_in_every_description_is_not_the_separator(text):
+    assert csv(text).values("price")[:2] == [3, 4]
+
+
 def test_text_is_trimmed_and_otherwise_kept():
     assert csv('name,n\n" O\'Neil;  ""x""\t",1\nNA,2\n').values("name") == ['O\'Neil;  "x"', "NA"]
 

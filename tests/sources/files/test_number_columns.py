@@ -13,6 +13,8 @@ from tests.sources.files.saved import column_of, csv
         (["1\u00a0234,50 €", "1'000,00 €"], ["1234.50", "1000"]),
         (["$1,200", "-$5", "$(7)", "($8)"], ["1200", "-5", "-7", "-8"]),
         (["12.50-", "−3", "+4", ".5"], ["-12.50", "-3", "4", "0.5"]),
+        (["?1,200.50", "-?5", "\ufffd7", "Â£8"], ["1200.50", "-5", "7", "8"]),
+        (["'-1.50'", '="2"', "3 Cr."], ["-1.50", "2", "-3"]),
         (["10.00 CR", "25.00 DR"], ["-10", "25"]),
         (["10.00", "25.00 DR"], ["10", "-25"]),
         (["12.5%", "-3%"], ["0.125", "-0.03"]),
@@ -23,6 +25,10 @@ from tests.sources.files.saved import column_of, csv
 )
 def test_amounts_are_read_exactly(cells, expected):
     assert column_of(cells).values("amount") == [Decimal(number) for number in expected]
+
+
+def test_a_balance_above_the_table_shows_the_decimal_mark():
+    assert csv("Kontostand: 3.600,00 €\n\nText;Betrag\nA;1.000\nB;-2.000\n").values("Betrag") == [1000, -2000]
 
 
 def test_a_late_fraction_is_not_rounded():

@@ -2,6 +2,7 @@
 
 from milliner.datasets import columns
 from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.rows.direction import net_flow
 from milliner.notes import basis
 from milliner.sources.tables import POSITION_COLUMN, Column
 
@@ -56,6 +57,23 @@ def fill_later_lines(draft: DatasetDraft) -> DatasetDraft:
     cells = {c.name: f"first_value({draft.cell(c)}) OVER (PARTITION BY milliner_entry {_DOWN})" for c in once}
     note = basis("lines-filled", f'What only the first line of each "{key.name}" gives holds for its other lines too.')
     return numbered.rewritten(cells).revised(layout=(*dataset.layout, note))
+
+
+def fill_dates_down(draft: DatasetDraft) -> DatasetDraft:
+    """A printed statement gives each date once, on the first of that day's transactions."""
+    dataset, day = draft.dataset, columns.row_date(draft.dataset)
+    if not (dataset.traced and dataset.direction and day) or day.notes or day.ambiguity:
+        return draft
+    cell, above = draft.cell(day), f"last_value({draft.cell(day)} IGNORE NULLS) OVER ({_DOWN}"
+    dated = draft.with_working(milliner_above=f"{above} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)")
+    is_undated = f"{cell} IS NULL AND {net_flow(draft)} <> 0 AND {dataset.counted(draft.sql.dialect)}"
+    undated, first, rises, falls, repeats = dated.counts(
+        is_undated, f"{is_undated} AND milliner_above IS NULL", *(f"{cell} {sign} milliner_above" for sign in "><=")
+    )
+    if undated < 2 or first or repeats or bool(rises) == bool(falls):
+        return draft
+    note = basis("dates-filled", f'Each "{day.name}" is given once, and holds for the undated rows below it.')
+    return draft.rewritten({day.name: f"{above})"}).with_column(day.name, note)
 
 
 def _order_ids(draft: DatasetDraft) -> list[Column]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Direction
+from milliner.datasets.rows.phrases import mentioning
 from milliner.datasets.rows.signs import SignConvention, find_convention
-from milliner.datasets.rows.transfers import mentioning, own_transfers, type_columns
+from milliner.datasets.rows.transfers import own_transfers, type_columns
 from milliner.notes import Note, basis
 from milliner.sources.files.drafts import free_name
 from milliner.sources.tables import Column, ColumnType

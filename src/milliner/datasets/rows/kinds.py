@@ -7,6 +7,7 @@ from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.files.series import is_list, is_open_items
 from milliner.datasets.model import Kind
 from milliner.datasets.rows.amount_columns import amount_column, paired_columns
+from milliner.datasets.rows.transfers import type_columns
 from milliner.sources.tables import Column
 
 _MOST_ACCOUNTS = 40
@@ -86,6 +87,10 @@ def _is_ledger(draft: DatasetDraft) -> bool:
     banks = sum(words.mentions(name, "bank_accounts") for name in names)
     if names and (len(names) == 1 or banks == len(names) or (2 * banks > len(names) and not _balances(draft))):
         return False
+    if pair and not words.mentions(pair[0].name, "debits"):
+        return False
+    if not pair and draft.name.is_about("sales", "invoices", "orders") and not _balances(draft):
+        return False
     return bool(pair) or _balances(draft) or not _is_few(draft, len(names))
 
 
@@ -95,8 +100,10 @@ def _has_account_types(draft: DatasetDraft) -> bool:
 
 
 def _is_few(draft: DatasetDraft, accounts: int) -> bool:
-    """A handful of accounts beside a payee or a category is somebody's own, whatever they are called."""
+    """A handful of accounts beside a payee, a category or transfers is somebody's own, whatever they are called."""
     has_payee = any(words.mentions(c.name, "bank_headers", "category_headers") for c in draft.dataset.columns)
+    types = (value for column in type_columns(draft) for value in draft.values(column, _MOST_ACCOUNTS))
+    has_payee = has_payee or any(words.is_a(value, "transfer_categories") for value in types)
     return has_payee and 0 < accounts <= _MOST_ACCOUNTS // 8
 
 

@@ -9,6 +9,7 @@ from milliner.datasets.draft import DatasetDraft
 from milliner.sources.tables import POSITION_COLUMN, Column
 
 _MOST_MEMBERS = 5_000
+_SHORT_TABLE = 200
 _MOST_COLUMNS = 12
 _NEARLY_ALL = 0.9
 _ROUNDING = 0.0005
@@ -29,9 +30,15 @@ def drop_parents(draft: DatasetDraft) -> DatasetDraft:
     for column, blanks, named in zip(texts, counts, found, strict=True):
         if 0 < blanks < draft.dataset.rows:
             draft = _without_headings(draft, column, amounts)
-        if named:
+        if named or _may_name_a_whole(draft, column):
             draft = _without_parents(draft, column, amounts[0])
     return _without_parents(draft, nested, amounts[0]) if (nested := _nested_column(draft)) else draft
+
+
+def _may_name_a_whole(draft: DatasetDraft, column: Column) -> bool:
+    """In a short table, a whole may have a longer name, such as "Holdings consolidated"."""
+    members = draft.values(column, _SHORT_TABLE) if draft.dataset.rows <= _SHORT_TABLE else {}
+    return any(words.mentions(member, "wholes") for member in members)
 
 
 def _without_headings(draft: DatasetDraft, detail: Column, amounts: Sequence[Column]) -> DatasetDraft:
@@ -135,6 +142,7 @@ def _ideas(
     names = list(totals)
     yield _grouped({name: parent for name, _, parent, _ in rows if parent != name})
     yield {name: [other for other in names if other != name] for name in names if words.is_a(name, "wholes")}
+    yield {name: [other for other in names if other != name] for name in names if words.mentions(name, "wholes")}
     yield _grouped({name: _longest_prefix(name, totals) for name in names})
     if is_ordered:
         yield _by_depth([(name, depth) for name, _, _, depth in rows if depth is not None])

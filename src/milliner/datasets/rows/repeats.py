@@ -3,9 +3,10 @@
 from milliner.datasets import columns, words
 from milliner.datasets.decision_kinds import options_of
 from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.rows.amount_columns import has_header
 from milliner.decisions import Doubt
 from milliner.notes import basis
-from milliner.sources.tables import POSITION_COLUMN, SOURCE_COLUMN
+from milliner.sources.tables import POSITION_COLUMN, SOURCE_COLUMN, Column
 
 _FEW_REPEATS = 0.05
 
@@ -31,15 +32,33 @@ def drop_repeats(draft: DatasetDraft) -> DatasetDraft:
     if different == filled:
         return draft
     decided = draft.decided("duplicates")
-    has_lines = any(map(columns.names_item, dataset.columns))
+    has_lines = any(map(columns.names_item, dataset.columns)) or _may_split_payments(draft, ids[0])
     if decided == "once" or (decided is None and different == distinct and not has_lines):
         is_first = f"{key} IS NULL OR row_number() OVER (PARTITION BY {content} ORDER BY {POSITION_COLUMN}) = 1"
         reason = f'repeat another exactly, even in "{ids[0].name}"'
         return draft.rewritten({}, where=is_first).counting_out("repeated-rows", reason)
-    if decided is None and (different == distinct or filled - different > _FEW_REPEATS * filled):
+    is_many = different == distinct or filled - different > _FEW_REPEATS * filled
+    if decided is None and is_many and not _has_equal_lines(draft, key, content):
         return draft.doubting(duplicates_doubt(draft, ids[0].name))
-    text = f'{filled - different:,} rows repeat another exactly. They count, as a "{ids[0].name}" may have equal lines.'
+    text = (
+        f'Rows that repeat another exactly ({filled - different:,}) count, as one "{ids[0].name}" may have equal lines.'
+    )
     return draft.checked("No row is repeated", False, text).noting(basis("repeated-rows", f"{dataset.origin}: {text}"))
+
+
+def _may_split_payments(draft: DatasetDraft, key: Column) -> bool:
+    """A list of payments to suppliers numbers the payment, which may settle two equal bills."""
+    return has_header(draft, "supplier_headers") and words.mentions(key.name, "payment_numbers")
+
+
+def _has_equal_lines(draft: DatasetDraft, key: str, content: str) -> bool:
+    """A second export repeats whole documents. Most of these repeat only some of their lines."""
+    lines = (
+        f"SELECT {key} AS document, count(*) AS times FROM {draft.relation} WHERE {key} IS NOT NULL GROUP BY {content}"
+    )
+    documents = f"SELECT min(times) < max(times) AS in_part FROM ({lines}) GROUP BY document HAVING max(times) > 1"
+    [(in_part, repeated)] = draft.sql.select(f"SELECT count_if(in_part), count(*) FROM ({documents})")
+    return bool(2 * in_part >= repeated)
 
 
 def keep_latest_states(draft: DatasetDraft) -> DatasetDraft:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
-from operator import eq
+from itertools import combinations, pairwise, product
+from operator import gt
 from typing import Any
 
 from milliner.datasets import columns, words
@@ -128,8 +128,11 @@ def _signed(balance: Column, sample: BalanceSample, others: Mapping[Column, Amou
     may_be_before = is_unnamed(balance) or words.mentions(balance.name, "opening")
     for is_before, terms in product((False, True)[: 1 + may_be_before], _terms(others)):
         movements = list(map(sum, zip(*([sign * v for v in others[c]] for c, sign in terms), strict=True)))
-        met = sum(sample.follows(movements, is_before))
-        if _is_beyond_chance(met, balance, sample, movements):
+        follows = sample.follows(movements, is_before)
+        opposed = sample.follows([-moved for moved in movements], is_before)
+        met, belied = sum(follows), sum(map(gt, opposed, follows)) - 1  # The first row has nothing to follow.
+        is_unsigned = belied > 0 and (min(movements) >= 0 or max(movements) <= 0)
+        if not is_unsigned and _is_beyond_chance(met, balance, sample, movements, is_before):
             found.append((met, RollForward(balance, terms, is_before)))
     return found
 
@@ -144,14 +147,14 @@ def _terms(amounts: Mapping[Column, Amounts]) -> Iterator[Terms]:
             yield from (((one, a), (other, b)) for a, b in product((1, -1), repeat=2))
 
 
-def _is_beyond_chance(met: int, balance: Column, sample: BalanceSample, movements: Amounts) -> bool:
-    """Small whole numbers follow from one another by chance, and then other rows' amounts do as well."""
-    steps = sum(value is not None and bool(moved) for value, moved in zip(sample.values, movements, strict=True)) - 1
-    if not met or 2 * met < steps or sum(map(eq, sample.values, map(abs, movements))) > max(steps, 1):
-        return False
-    half = len(movements) // 2
-    by_chance = sum(sample.follows([*movements[half:], *movements[:half]])) if len(set(movements)) > half else 0
-    return columns.is_balance(balance) or (met > 1 and met > 2 * by_chance and len(set(sample.values)) > half)
+def _is_beyond_chance(met: int, balance: Column, sample: BalanceSample, movements: Amounts, is_before: bool) -> bool:
+    """A column that is not called a balance must move from each row to the next, as shares of a bill do not."""
+    steps = sum(value is not None for value in sample.values) - 1
+    if columns.is_balance(balance):
+        return met > 0 and 2 * met >= min(steps, sum(map(bool, movements)) - 1)
+    entries = [(v, v + (m if is_before else -m)) for v, m in zip(sample.values, movements, strict=True) if v and m]
+    neighbours = sum(one == to_other or other == to_one for (one, to_one), (other, to_other) in pairwise(entries))
+    return min(met, neighbours) > 1 and 2 * min(met, neighbours) > steps and 2 * len(set(sample.values)) > steps
 
 
 def _marked(
@@ -172,6 +175,6 @@ def _marked(
             movements = [signs.get(value, 0) * size for value, size in zip(marks, sizes, strict=True)]
             met = sum(sample.follows(movements))
             is_never_belied = all(vote * signs.get(value, 0) >= 0 for vote, value in zip(votes, marks, strict=True))
-            if is_never_belied and _is_beyond_chance(met, balance, sample, movements):
+            if is_never_belied and _is_beyond_chance(met, balance, sample, movements, is_before=False):
                 found.append((met, RollForward(balance, ((amount, 1),), mark=mark, signs=signs)))
     return found

@@ -18,8 +18,8 @@ from milliner.datasets.rows.amount_columns import (
     paired_columns,
     side_of,
 )
+from milliner.datasets.rows.phrases import mentioning
 from milliner.datasets.rows.roll_forward import RollForward, find_roll_forward
-from milliner.datasets.rows.transfers import mentioning
 from milliner.decisions import Doubt
 from milliner.sources.tables import Column, ColumnType
 

@@ -7,7 +7,7 @@ from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Exclusion
 from milliner.datasets.rows.amount_columns import is_of_bank
-from milliner.datasets.rows.transfers import mentioning
+from milliner.datasets.rows.phrases import any_of, matching, mentioning
 from milliner.notes import basis
 from milliner.sources.tables import Column, ColumnType
 
@@ -63,6 +63,10 @@ def _exclusions(draft: DatasetDraft, column: Column) -> Iterator[Exclusion]:
         values = draft.values(column, most=3)
         if marks := [value for value in values if words.is_a(value, "yes", "void")]:
             yield from [Exclusion(column=header, values=tuple(marks), reason="void")] * (len(values) <= 2)
+    elif words.is_a(header, "effect_headers") and (
+        marks := [v for v in draft.values(column, 2) if words.is_a(v, "no")]
+    ):
+        yield Exclusion(column=header, values=tuple(marks), reason="memo")
     elif is_text and words.mentions(header, "status_headers", "memo_headers"):
         values = draft.values(column, _MOST_STATUSES)
         is_type = words.mentions(header, "type_headers")
@@ -84,7 +88,11 @@ def subtract_credit_notes(draft: DatasetDraft) -> DatasetDraft:
         if credits and any(words.is_a(value, "charges") for value in values):
             return _subtracted(draft, draft.one_of(column, credits), f"whose {column.name} is {' or '.join(credits)}")
     for column in columns.document_ids(draft.dataset)[:1] if amounts and draft.dataset.direction is None else ():
-        is_credit, is_invoice = (mentioning(draft, kind, among=[column]) for kind in ("credit_ids", "invoice_ids"))
+        number = f"COALESCE({draft.sql.as_text(draft.cell(column))}, '')"
+        is_credit, is_invoice = (
+            matching(draft, number, f"(^|[-/ ])({any_of(kind)})[-/ #0-9]*[0-9]$")
+            for kind in ("credit_ids", "invoice_ids")
+        )
         if column.type is ColumnType.TEXT and all(draft.counts(is_credit, is_invoice)):
             return _subtracted(draft, is_credit, f"whose {column.name} is that of a credit note")
     return draft

@@ -1,10 +1,10 @@
 """Money moved between one's own accounts, which is neither spent nor received."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.rows.phrases import mentioning
 from milliner.notes import Note, basis
 from milliner.sources.tables import Column
 
@@ -78,21 +78,3 @@ def _is_paired(draft: DatasetDraft, account: Column, day: Column) -> str:
     is_said = mentioning(draft, "transfers", "card_repayments")
     balanced = f"sum(milliner_signed) OVER ({near}) = 0"
     return f"coalesce({accounts} AND {balanced} AND bool_or({is_said}) OVER ({near}), false)"
-
-
-def mentioning(draft: DatasetDraft, *kinds: str, among: Sequence[Column] = ()) -> str:
-    """SQL that is true of the rows in which some text has one of these phrases. It is never NULL."""
-    texts = [draft.sql.as_text(draft.cell(column)) for column in among or columns.texts(draft.dataset)]
-    if not texts:
-        return _NONE
-    phrases = "|".join(entry for kind in kinds for entry in words.entries(kind))
-    text, found = (
-        f"LOWER(CONCAT_WS(' | ', '', {', '.join(texts)}))",
-        draft.sql.literal(f"(^|[^a-z])({phrases})([^a-z]|$)"),
-    )
-    return {
-        "duckdb": f"regexp_matches(strip_accents({text}), {found})",
-        "postgres": f"({text} ~ {found})",
-        "mysql": f"({text} REGEXP {found})",
-        "trino": f"regexp_like({text}, {found})",
-    }[draft.sql.dialect]

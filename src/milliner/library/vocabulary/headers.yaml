@@ -37,6 +37,10 @@ headers:
   processor: [captured, amount refunded, statement descriptor, payment intent, card last4, card brand]
   # How a measure adds up, and what it is measured in.
   amount: [amount, amt, value, total, sum, net, betrag, bedrag, montant, importe]
+  # What may follow such a word and leave it the row's amount: one of the first, and then any of the second.
+  before_qualifier: [in, including, incl, inc, includes, excluding, excl, ex, exc, excludes, paid, spent]
+  amount_qualifier: [vat, tax, gst, irrecoverable, recoverable, sterling, pounds, euros, dollars]
+  shop: [lineitem, fulfillment status]
   average: [price, rate, rating, score, ratio, average, avg, mean, median, per, age, temperature, height, index,
             probability, yield, nps, unit cost, hourly]
   percent: [percent, percentage, pct]
@@ -53,15 +57,18 @@ headers:
   # Words that a question may put before the name of a balance, and of a signed amount.
   at_close: [closing, ending, latest, current, final, last, most recent]
   # What one row of money out, or of money in, is called.
-  spend_rows: [payment, withdrawal]
-  receipts_rows: [deposit]
+  spend_rows: [payment, withdrawal, charge, card spend]
+  receipts_rows: [deposit, payment received, payments did we receive, payments have we received]
   # Other names for the columns that are added to a statement.
   balance_names: [saldo, endsaldo, kontostand, solde, eindsaldo]
   opening_balance_names: [beginning balance, starting balance, initial balance, previous balance, balance brought forward,
                           anfangssaldo, beginsaldo, saldo anterior, saldo inicial, solde initial]
   payouts_names: [payouts to the bank, withdrawn to the bank, withdraw to the bank, paid out to the bank,
                   transferred to the bank, transfer to the bank]
-  refunds_rows: [refund, refunded, come back as refunds, came back as refunds, get back in refunds]
+  # Other names for a payment processor's fee, and for a length of time.
+  fee_names: [fees, processing fees, transaction fees, payment fees, processor fees, paypal fees, stripe fees, square fees]
+  hours_names: [hours, hours tracked, hours logged, hours worked, time, time tracked, time spent]
+  refunds_rows: [refund, refunded, come back as refunds, came back as refunds, get back in refunds, get in refunds]
   netted: [net, net total, total net]
   opening: [opening, beginning]
   money: [amount, amt, price, cost, fee, tax, vat, salary, wage, pay, payment, revenue, sales, profit, income, expense,

@@ -72,7 +72,7 @@ def _uncounted(exclusion: Exclusion, field: Field) -> Uncounted:
 
 
 def _typed(values: Iterable[str], kind: ColumnType) -> Iterable[str | int | bool]:
-    return (True if kind is ColumnType.BOOLEAN else int(v) if kind is ColumnType.INTEGER else v for v in values)
+    return (v == "true" if kind is ColumnType.BOOLEAN else int(v) if kind is ColumnType.INTEGER else v for v in values)
 
 
 def _name_entity(field: Field, draft: CatalogDraft) -> None:

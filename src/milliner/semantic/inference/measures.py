@@ -106,13 +106,24 @@ def _survives_padding(header: Phrase, concept: Concept, draft: CatalogDraft) -> 
 def _is_open(header: Phrase, named: str | None, implied: str | None, table: str, draft: CatalogDraft) -> bool:
     """Whether the table says more than the header: a "payment amount" among payments made is spend."""
     outranked = implied not in (None, named) and draft.lexicon.has(header, "either_way")
+    if implied == "spend" and draft.lexicon.names(draft.lexicon.without(header, "amount"), "either_way"):
+        return True
     return (named is None or outranked) and _is_bare(header, table, draft)
 
 
 def _is_bare(header: Phrase, table: str, draft: CatalogDraft) -> bool:
-    rest = set(draft.lexicon.without(header, "amount")) - set(draft.subject(table))
+    rest = set(draft.lexicon.without(_unqualified(header, draft), "amount")) - set(draft.subject(table))
     totalled = draft.lexicon.has(header, "amount") and rest == {"price"}
     return not rest or totalled or all(draft.lexicon.names((word,), "balance", "closing", "document") for word in rest)
+
+
+def _unqualified(header: Phrase, draft: CatalogDraft) -> Phrase:
+    """The "amount" of "Amount (including VAT)" and of "Amount in sterling"."""
+    lexicon = draft.lexicon
+    ends = (end for end in range(1, len(header)) if lexicon.names(header[end : end + 1], "before_qualifier"))
+    core = header[: next(ends, len(header))]
+    is_qualified = lexicon.has(core, "amount") and not lexicon.without(header[len(core) + 1 :], "amount_qualifier")
+    return core if is_qualified else header
 
 
 def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | None, draft: CatalogDraft) -> list[str]:
@@ -135,6 +146,8 @@ def _table_concept(table: str, draft: CatalogDraft) -> str | None:
         not lexicon.has(subject, "either_way") or (lexicon.has(subject, "open_items") and named != "revenue")
     ):
         return named
+    if any(lexicon.has(draft.headers[field.name], "shop") for field in draft.fields_of(table)):
+        return None  # its vendor is the maker of what was sold, and its total holds tax and shipping
     things = (thing_of(field, draft) for field in draft.fields_of(table, Role.KEY, Role.CATEGORY, Role.NAME))
     return next(filter(None, map(lexicon.neighbours.exactly, things)), named)
 
@@ -144,15 +157,22 @@ def _concept_of_rows(table: str, draft: CatalogDraft) -> str | None:
     lexicon, fields = draft.lexicon, draft.fields_of(table)
     if lexicon.scenarios.within(draft.subject(table)):
         return None
+    has_customers = any(lexicon.counted.exactly(draft.headers[field.name]) == "customers" for field in fields)
     for field in (field for field in fields if lexicon.ends(draft.headers[field.name], "document_type")):
-        found = [lexicon.tables.exactly(stems_of(value)) for value in field.values]
-        is_plain = not any(lexicon.names(stems_of(value), "either_way") for value in field.values)
+        found = [_concept_of_type(stems_of(value), draft) for value in field.values]
+        is_plain = has_customers or not any(lexicon.names(stems_of(value), "either_way") for value in field.values)
         if is_plain and len(concepts := set(found) - {"refunds"}) == 1 and concepts <= {"revenue", "spend"}:
             return concepts.pop()
     signs = [
         kind for kind in ("processor_fee", "processor") if any(lexicon.has(draft.headers[f.name], kind) for f in fields)
     ]
     return "revenue" if signs[1:] and not Dataset.of(draft.tables[table]).direction else None
+
+
+def _concept_of_type(name: Phrase, draft: CatalogDraft) -> str | None:
+    """A "Sales Receipt" is a sale."""
+    tables = draft.lexicon.tables
+    return tables.exactly(name) or (tables.exactly(name[:-1]) if draft.lexicon.ends(name, "itemised") else None)
 
 
 def _titled_concept(table: str, draft: CatalogDraft) -> str | None:
@@ -241,16 +261,7 @@ def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dr
         return "money"
     if lexicon.has(header, "count"):
         return "count"
-    if _may_have_lost_its_format(field, draft) and not lexicon.has(header, "money"):
-        return "ratio"
     return "money" if lexicon.has(header, "money") and not lexicon.ends(header, "unitless") else "number"
-
-
-def _may_have_lost_its_format(field: Field, draft: CatalogDraft) -> bool:
-    """Number formats are not seen in .xls and .ods files, so there a column of fractions is taken for percentages."""
-    profile = draft.profiles[field.name]
-    is_fractions = field.type == ColumnType.DECIMAL and 0 <= (profile.low or 0) <= (profile.high or 0) <= 1
-    return is_fractions and draft.tables[field.table].file.lower().endswith((".xls", ".ods"))
 
 
 def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind, draft: CatalogDraft) -> Aggregate:

@@ -1,6 +1,8 @@
 """Gives every measure a metric, counts rows and things, and applies the vocabulary's recipes."""
 
-from milliner.datasets import columns
+from collections.abc import Iterator
+
+from milliner.datasets import columns, words
 from milliner.datasets.model import Dataset
 from milliner.naming import in_sentence, stems_of
 from milliner.semantic.catalog import Field, Metric, Role, Unit
@@ -134,11 +136,25 @@ def _other_names(measure: MeasureColumn, draft: CatalogDraft) -> tuple[str, ...]
     balances = [name for name in stored if draft.columns[name].balance_of is not None]
     balances += [name for name in stored if columns.is_balance(draft.columns[name])]
     names += ["balance"] * (balances[:1] == [field.name])
-    names += said.get(f"{field.short}_names", ()) if draft.columns[field.name].made_from else ()
+    names += (name for kind in _kinds_of(field, draft) for name in said.get(f"{kind}_names", ()))
     direction = Dataset.of(draft.tables[field.table]).direction
     is_net = direction and direction.sign and direction.amount == field.column
     kind = "at_close" if measure.aggregate == "closing" else "netted" if is_net else ""
     return tuple(dict.fromkeys([*names, *(f"{word} {name}" for word in said.get(kind, ()) for name in names)]))
+
+
+def _kinds_of(field: Field, draft: CatalogDraft) -> Iterator[str]:
+    """What its cells or its table show a column to be, whatever it is called."""
+    column, table = draft.columns[field.name], draft.tables[field.table]
+    if column.made_from:
+        yield field.short
+    if any(note.code == "duration" and note.fields.get("unit") == "hours" for note in column.notes):
+        yield "hours"
+    is_of_charges = columns.is_of_processor(table) or any(
+        draft.lexicon.has(draft.headers[other.name], "processor") for other in draft.fields_of(field.table)
+    )
+    if is_of_charges and words.is_a(columns.bare(column.name), "fees"):
+        yield "fee"
 
 
 def _how_it_adds_up(measure: MeasureColumn) -> str | None:
@@ -198,7 +214,14 @@ def _add_counts(book: MetricGroup, draft: CatalogDraft) -> None:
     for concept, name in book.counted.items():
         if concept not in book.concepts and not book.scenario and not _is_counted_elsewhere(name, draft):
             standing = Precedence.STATED if concept == listed else Precedence.COMPUTED
-            book.add(UnnamedMetric(book.metric(concept, f"distinct({name})", draft), standing))
+            metric = book.metric(concept, f"distinct({name})", draft)
+            book.add(UnnamedMetric(_of_sales(metric, book) if concept == "orders" else metric, standing))
+
+
+def _of_sales(orders: Metric, book: MetricGroup) -> Metric:
+    """A marketplace also names an order beside its later fees and refunds."""
+    receipts = book.concepts.get("receipts")
+    return orders.model_copy(update={"filters": receipts.metric.filters}) if receipts else orders
 
 
 def _is_document(table: str, draft: CatalogDraft) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from milliner.notes import Note, basis, warning
 from milliner.sources.files import words
-from milliner.sources.files.date_columns import find_dates, read_dates, read_numbered_dates, try_both_orders
+from milliner.sources.files.date_columns import find_dates, names_date, read_dates, read_numbered_dates, try_both_orders
 from milliner.sources.files.drafts import TableDraft, TypedColumn, free_name
 from milliner.sources.files.durations import read_durations
 from milliner.sources.files.number_columns import find_numbers, read_numbers
+from milliner.sources.files.numbers import marks_in_text
 from milliner.sources.files.shapes import Cells, survey, total, with_shapes
 from milliner.sources.tables import ROW_COLUMN, Column, ColumnType, LoadedTable, Table
 from milliner.sources.workspace import FILES, Workspace, identifier
@@ -78,7 +79,8 @@ def _read_in_place(workspace: Workspace, draft: TableDraft) -> list[TypedColumn]
 
 
 def _may_have_type(cells: Cells) -> bool:
-    return bool(cells.count) and cells.field.kind != "text" and (cells.field.kind == "number" or not cells.wordy)
+    is_expected = cells.field.kind == "number" or names_date(cells.field.name)
+    return bool(cells.count) and cells.field.kind != "text" and (is_expected or not cells.wordy)
 
 
 def _where(draft: TableDraft, cells: Cells) -> str:
@@ -97,6 +99,7 @@ def _numbers(draft: TableDraft, candidates: Sequence[Cells]) -> dict[str, TypedC
     columns = [found for cells in candidates if (found := find_numbers(cells))]
     measures = [column for column in columns if not words.names_identifier(column.cells.field.name)]
     marks = {mark for column in measures for mark in column.marks_shown(draft.conventions)}
+    marks = marks or {mark for title in draft.titles for mark in marks_in_text(title)}
     readings = [read_numbers(column, _where(draft, column.cells), draft.conventions, marks) for column in columns]
     return {reading.field.cell: reading for reading in readings if not _is_dotted_code(reading)}
 
@@ -153,5 +156,6 @@ def _overflow_note(workspace: Workspace, draft: TableDraft, readings: Sequence[T
             "ragged-rows",
             f"{draft.origin}: some rows have more cells than the header, so their values may be in the wrong columns. "
             "Put quotes round any value that holds the separator.",
+            holds="figures" if any(reading.numeric and reading.places for reading in spilt) else "words",
         ),
     )

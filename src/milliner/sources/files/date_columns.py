@@ -18,7 +18,7 @@ _DAY_FIRST = {"day-first": True, "month-first": False, None: None}
 # Numbers that are dates only under a header that says so: the pattern, what they are, their SQL and their grain.
 _NUMBERED_DATES: tuple[tuple[str, str, str, Grain | None], ...] = (
     (r"[2-5]\d{4}(\.0)?", "spreadsheet day numbers", "DATE '1899-12-30' + try_cast({} AS INTEGER)", None),
-    (rf"{YEAR}[01]\d[0-3]\d", "year, month and day", "try_strptime({}, '%Y%m%d')::DATE", None),
+    (rf"{YEAR}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])", "year, month and day", "try_strptime({}, '%Y%m%d')::DATE", None),
     (rf"{YEAR}(0[1-9]|1[0-2])", "year and month", "try_strptime({}, '%Y%m')::DATE", "month"),
     (r"1\d{9}(\.\d+)?", "seconds since 1970", "epoch_ms((try_cast({} AS DOUBLE) * 1000)::BIGINT)", None),
     (r"1\d{12}", "milliseconds since 1970", "epoch_ms(try_cast({} AS BIGINT))", None),
@@ -72,7 +72,8 @@ def find_dates(cells: Cells) -> DateColumn | None:
     grains = dict.fromkeys(date.grain for _, date in dates)
     columns = [DateColumn(cells, [pair for pair in dates if pair[1].grain == grain]) for grain in grains]
     commonest = max(columns, key=lambda column: total(column.shapes))
-    is_named = names_date(cells.field.name) and total(commonest.shapes) > cells.strays(commonest.shapes)
+    worded = total([shape for shape in cells.shapes if "9" not in shape.pattern and not shape.placeholder])
+    is_named = names_date(cells.field.name) and total(commonest.shapes) > cells.strays(commonest.shapes) - worded
     return commonest if is_named or cells.mostly(commonest.shapes) else None
 
 
@@ -140,7 +141,7 @@ def _numbered_forms(field: TextColumn) -> tuple[tuple[str, str, str, Grain | Non
         return _NUMBERED_DATES
     if names_moment(field.name):
         return _NUMBERED_DATES[-2:]
-    return _NUMBERED_DATES[1:2] if field.kind == "unnamed" and field.position == 0 else ()
+    return _NUMBERED_DATES[1:2] if field.kind == "unnamed" else ()
 
 
 def names_date(header: str) -> bool:

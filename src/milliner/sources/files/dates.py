@@ -15,9 +15,10 @@ _FIRST_YEAR_OF_LAST_CENTURY = 69
 _WIDEST_SPAN_OF_SHORT_YEARS = 5
 
 _TIME = (
-    r"(?:(?:T|,? +)(?P<hour>\d\d?)(?P<minute>:\d\d)(?P<second>:\d\d(?:\.\d+)?)?"
-    r" ?(?P<half>[AP]M)? ?(?P<zone>Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?(?:[A-Z]{2,3}T)?)?"
+    r"(?:(?:T|,? +|,| - | at )(?P<hour>\d\d?)(?P<minute>:\d\d)(?P<second>:\d\d(?:\.\d+)?)?(?::\d{3})?"
+    r" ?(?:(?P<half>[AP])\.? ?M\.?)? ?(?P<zone>Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?(?:[A-Z]{2,3}T)?)?"
 )
+_AS_OF = r"(?: as of [\d/-]+)?"
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
 _FULL_YEAR = rf"(?P<year>{YEAR})"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -28,13 +29,14 @@ def _formats() -> list[tuple[Grain | None, re.Pattern[str]]]:
     name = rf"(?P<name>{words.any_of('months')})\.?"
     weekday = rf"(?:{words.any_of('weekdays')},? )?"
     formats: list[tuple[Grain | None, str]] = [
-        (None, rf"(?P<year>\d{{4}})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)\.?{_TIME}"),
-        (None, rf"(?P<first>\d\d?)(?P<mark>[-/])(?P<other>\d\d?)(?P=mark){_ANY_YEAR}{_TIME}"),
+        (None, rf"(?P<year>\d{{4}})(?P<mark>[-/.]| (?=\d\d \d\d))(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)\.?{_TIME}"),
+        (None, rf"(?P<first>\d\d?)(?P<mark>[-/])(?P<other>\d\d?)(?P=mark){_ANY_YEAR}{_TIME}{_AS_OF}"),
         (None, rf"(?=\d\d\.\d\d|.*\d{{4}})(?P<first>\d\d?)(?P<mark>\.) ?(?P<other>\d\d?)\. ?{_ANY_YEAR}{_TIME}"),
-        (None, rf"{weekday}{_DAY}\.?(?:[-/ ]| de )?{name}(?:[-/ ]|, | de )?{_ANY_YEAR}{_TIME}"),
+        (None, rf"{weekday}{_DAY}\.?(?:[-/ ]| de )?{name}(?:[-/ ]|, | de | ['’])?{_ANY_YEAR}{_TIME}"),
         (None, rf"{weekday}{name}[-/ ]{_DAY}(?:[-/ ]|, ?){_ANY_YEAR}{_TIME}"),
         (None, rf"{_FULL_YEAR}[年년] ?(?P<month>\d\d?)[月월] ?(?P<day>\d\d?)[日일]{_TIME}"),
         (None, rf"{_FULL_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?=[T ]){_TIME}"),
+        (None, rf"{_FULL_YEAR}(?P<month>\d\d)(?P<day>\d\d)\d{{6}}(?:\.\d+)?\[[-+\d.]+(?::\w+)?\]"),
         ("month", rf"{_FULL_YEAR}(?:[-/_](?=\d\d)|[- ]?M|[年년] ?)(?P<month>\d\d?)[月월]?"),
         ("month", rf"(?P<month>\d\d?)[-/]{_FULL_YEAR}"),
         ("month", rf"{name}(?P<mark>[-/_ ]|, | ?['’])?(?P<year>{YEAR}|\d\d)"),
@@ -115,7 +117,7 @@ class Date:
             return []
         hour = self._slice(cell, "hour")
         if half := self.part("half").upper():
-            hour = f"try_cast({hour} AS INTEGER) % 12 + {12 if half == 'PM' else 0}"
+            hour = f"try_cast({hour} AS INTEGER) % 12 + {12 if half == 'P' else 0}"
         second = self._slice(cell, "second") if self.part("second") else literal(":00")
         offset = [self._slice(cell, "zone")] if with_offset and self.part("zone").startswith(("+", "-")) else []
         return ["' '", hour, self._slice(cell, "minute"), second, *offset]

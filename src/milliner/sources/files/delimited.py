@@ -32,6 +32,8 @@ _SAMPLE_ROWS = 200
 _LONGEST_HEADER, _MOST_TITLES = 8_000, 4
 _AGREEING_SHARE = 0.7
 _LONGEST_CELL = 2 * limits.MEGABYTE
+_PADDING_TABS = re.compile(r"\t+(?=[,;])")
+_POINT_AMOUNT = re.compile(r",-?\d+\.\d\d,")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 
 
@@ -63,13 +65,19 @@ def read_delimited(
 
 def _dialect(text: str) -> Dialect:
     """The separator that splits the most lines into the same number of cells."""
-    sample = text[:_SAMPLE_BYTES]
-    agreeing = {}
-    for separator in _SEPARATORS:
-        widths = Dialect(separator).widths(_DECIMAL_COMMA.sub(".", sample))
-        agreeing[separator] = max(Counter(width for width in widths if width > 1).values(), default=0)
+    sample = _PADDING_TABS.sub("", text[:_SAMPLE_BYTES])
+    agreeing = {separator: _agreeing_lines(sample, separator) for separator in _SEPARATORS}
     best = max(_SEPARATORS, key=agreeing.__getitem__) if any(agreeing.values()) else ","
     return Dialect(best, padded=bool(re.search(re.escape(best) + ' +"[^"]', sample)))
+
+
+def _agreeing_lines(text: str, separator: str) -> int:
+    """A comma between digits may be a decimal mark, unless a line without any such has as many cells."""
+    unsplit = text if _POINT_AMOUNT.search(text) else _DECIMAL_COMMA.sub(".", text)
+    written, merged = (Dialect(separator).widths(each) for each in (text, unsplit))
+    sure = {width for width, other in zip(written, merged, strict=False) if width == other}
+    counts = Counter(merged) | Counter(width for width in written if width in sure)
+    return max((count for width, count in counts.items() if width > 1), default=0)
 
 
 def _stage_large(

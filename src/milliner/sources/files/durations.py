@@ -27,6 +27,8 @@ def read_durations(cells: Cells, where: str) -> TypedColumn | None:
     length = f"{first} + {second} / 60 + coalesce({third}, 0) / 3600"
     length = f"({length}) * if({third} IS NULL, 1, 60)" if in_minutes else length
     unit = "minutes" if in_minutes else "hours"
-    note = basis("duration", f'"{field.name}" is read in {unit}, so 1:30{"" if in_minutes else ":00"} is 1.5.')
+    note = basis(
+        "duration", f'"{field.name}" is read in {unit}, so 1:30{"" if in_minutes else ":00"} is 1.5.', unit=unit
+    )
     column = Column(name=field.name, type=ColumnType.DECIMAL, notes=(note, *cells.unread_note(where, unit, shapes)))
     return TypedColumn(field, column, f"({length})::DECIMAL(38, {_PLACES})", places=_PLACES)

@@ -24,9 +24,14 @@ _PARTS = re.compile(
 _SCIENTIFIC = re.compile(
     r"[-+]?[0-9](?:[.,](?P<fraction>[0-9]+)|(?=[eE][-+]))[eE](?P<exponent>-[0-9]+|\+?0?[01]?[0-9])"
 )
-_MINUS_SIGNS = str.maketrans("−–‐△▲", "-----", " ")
+_GROUPED_AMOUNT = re.compile(r"(?<![\d.,])\d{1,3}(?P<group>[.,])\d{3}(?!(?P=group))(?P<mark>[.,])\d\d(?![\d.,])")
+_MINUS_SIGNS = str.maketrans("−–‐△▲", "-----", " \u200e\u200f\u202f")
+_WRAPPED = re.compile(r"""'(?P<quoted>[-+]0)'?|="(?P<formula>[-+]?0)\"""")
+"""Exports quote a signed number, so that a spreadsheet does not run it as a formula."""
+_LOST_SIGN = re.compile(r"(?<![^-+(])[?\ufffd]{1,3}(?=-?0)|(?<=0)\ufffd{1,3}")
+"""What is left of a currency sign that was saved in an encoding that lacks it."""
 _NEGATIVE = {("-", ""), ("", "-"), ("(", ")"), ("", "CR")}
-_POSITIVE = {("", ""), ("+", ""), ("", "DR")}
+_POSITIVE = {("", ""), ("+", ""), ("", "+"), ("", "DR")}
 
 
 def _grammar(mark: str, group: str) -> re.Pattern[str]:
@@ -99,6 +104,11 @@ def read_number(text: str) -> NumberFormat | None:
     return _signed(parts, marks) if marks else None
 
 
+def marks_in_text(text: str) -> set[str]:
+    """The decimal marks of the amounts in a sentence, such as a balance above a table."""
+    return {found["mark"] for found in _GROUPED_AMOUNT.finditer(text)}
+
+
 def stored_number(value: float | Decimal) -> str:
     """A number that a spreadsheet stored, as text. A fourth decimal keeps 1.234 from being taken for 1234."""
     text = format(Decimal(f"{value:.{_DIGITS_STORED}g}").normalize(), "f")
@@ -115,10 +125,11 @@ def _scientific(parts: re.Match[str]) -> NumberFormat:
 
 def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> NumberFormat | None:
     around = f"{parts['before']}0{parts['after']}".translate(_MINUS_SIGNS)
+    around = _LOST_SIGN.sub("", _WRAPPED.sub(lambda found: found["quoted"] or found["formula"], around))
     currency = words.pattern("currencies").search(around)
     if currency:
         around = around.replace(currency[0], "", 1)
-    before, _, after = around.upper().partition("0")
+    before, _, after = around.upper().replace("R.", "R").partition("0")
     scale = after.rstrip(")-")
     power = int(words.translated("powers", scale)) if scale in words.entries("powers") else 0
     after = after.removeprefix(scale) if power else after

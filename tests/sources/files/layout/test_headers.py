@@ -19,6 +19,13 @@ def test_the_header_is_found_below_titles_and_above_units(top):
     assert (sales.names, sales.values("Revenue")) == (["Region", "Item", "Revenue"], [1, 2])
 
 
+@pytest.mark.parametrize("mark", ["", "#"])
+def test_the_header_of_dated_rows_is_found_below_an_accounts_details(mark):
+    top = "Bank,,,\nAccount:,123,SGD,\nCurrency,In,Out,\nSGD,5,6,\n" + ",".join(mark + name for name in "ABCD")
+    sales = Opened(csv(top + "\n2025-01-01,a,b,1\n2025-01-02,c,d,2\n").data, index=-1)
+    assert sales.values("D") == [1, 2]
+
+
 def test_titles_and_footers_are_kept_as_titles():
     sales = csv("In thousands\nRegion,Item,Revenue\n" + ROWS + "\nSource: ledger\n")
     assert (sales.table.titles, sales.table.rows) == (("In thousands", "Source: ledger"), 2)

@@ -1,16 +1,18 @@
 """Find the header among the first rows of a table, and name the columns."""
 
+import itertools
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from milliner.sources.files.drafts import TextColumn, free_name
-from milliner.sources.files.layout.cells import is_date, is_label, is_number, is_year
+from milliner.sources.files.layout.cells import is_date, is_figure, is_label, is_number, is_year
 from milliner.sources.files.layout.period_headers import read_period_header
 from milliner.sources.files.sheets import SheetRow
 
 HEAD_ROWS = 50
 _MOST_PREAMBLE_ROWS = 12
+_MOST_ROWS_OF_FIGURES = 2
 _KEY_AND_VALUE = 2
 
 
@@ -65,6 +67,8 @@ class Header:
 def find_header(head: Sequence[SheetRow]) -> Header:
     kinds = Kinds.of(head)
     start = _first_row_below_captions(head) or _first_row_of_table(head, kinds)
+    if (later := _header_of_dated_rows(head)) and later != start and not _is_upper_row(head, start, later):
+        start, kinds = later, Kinds.of(head[later:])
     titles, row, below = tuple(head[:start]), head[start], head[start + 1 :]
     if not is_heading(row, kinds) and not _counts_up(row):
         return Header((), ("",) * len(row.cells), titles)
@@ -98,6 +102,26 @@ def _first_row_below_captions(head: Sequence[SheetRow]) -> int:
             has_captions = sum(cell.endswith(":") for above in head[:index] for cell in above.cells) > index
             return index if has_captions and len(cells) > _KEY_AND_VALUE and all(map(is_label, cells)) else 0
     return 0
+
+
+def _header_of_dated_rows(head: Sequence[SheetRow]) -> int | None:
+    """Names alone, more of them than in any row above, and then a date. What is above describes the account."""
+    widest = figured = 0
+    for index, (row, below) in enumerate(itertools.pairwise(head)):
+        is_names = all(is_label(row.cells[position]) for position in row.filled)
+        is_wide = len(row.filled) > max(widest, _KEY_AND_VALUE) and 2 * len(below.filled) > len(row.filled)
+        if is_names and is_wide and any(is_date(below.cells[position]) for position in row.filled):
+            return index
+        widest = max(widest, len(row.filled))
+        figured += len(row.filled) > _KEY_AND_VALUE and any(is_figure(cell) for cell in row.cells)
+        if figured > _MOST_ROWS_OF_FIGURES:
+            break
+    return None
+
+
+def _is_upper_row(head: Sequence[SheetRow], start: int, later: int) -> bool:
+    """It may be the first row of a header of two."""
+    return start == later - 1 and not any(is_figure(cell) or cell.endswith(":") for cell in head[start].cells)
 
 
 def _first_row_of_table(head: Sequence[SheetRow], kinds: Kinds) -> int:
@@ -203,4 +227,6 @@ def _spread(upper: SheetRow, lower: SheetRow) -> list[str]:
 
 
 def _names(row: SheetRow) -> tuple[str, ...]:
-    return tuple(" ".join(cell.replace("\0", "").split()) for cell in row.cells)
+    """A sign before every name only marks the row as the header."""
+    is_marked = len(row.filled) > 1 and all(row.cells[position].startswith("#") for position in row.filled)
+    return tuple(" ".join(cell[is_marked:].replace("\0", "").split()) for cell in row.cells)
