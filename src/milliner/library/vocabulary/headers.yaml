@@ -60,6 +60,7 @@ headers:
   spend_rows: [payment, withdrawal, charge, card spend]
   receipts_rows: [deposit, payment received, payments did we receive, payments have we received]
   # Other names for the columns that are added to a statement.
+  money_in_names: [lodgements]
   balance_names: [saldo, endsaldo, kontostand, solde, eindsaldo]
   opening_balance_names: [beginning balance, starting balance, initial balance, previous balance, balance brought forward,
                           anfangssaldo, beginsaldo, saldo anterior, saldo inicial, solde initial]
