@@ -6,6 +6,7 @@ from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.files.accounts import join_accounts
 from milliner.datasets.files.combining import combine, name_for
 from milliner.datasets.files.grouping import Group, group_parts
+from milliner.datasets.files.lookalikes import flag_lookalikes
 from milliner.datasets.files.names import name_of
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.summaries import drop_summaries
@@ -51,10 +52,12 @@ READING: tuple[Pass, ...] = (
 
 def plan_assembly(data: Data) -> Assembly:
     """It only reads. `Assembly.apply` makes the views."""
-    drafts, passed_over = _combined(data)
+    drafts, parts, passed_over = _combined(data)
     drafts, summaries = drop_summaries(drafts)
-    drafts += [_on_server(table, data) for table in data.tables if table.connection != FILES]
-    studied = [_with_meanings(draft) for draft in join_accounts(list(map(_studied, drafts)))]
+    for table in (table for table in data.tables if table.connection != FILES):
+        drafts.append(_on_server(table, data))
+        parts[table.name] = [PartDraft.of(table, drafts[-1].name, data.decisions)]
+    studied = list(map(_with_meanings, join_accounts(flag_lookalikes(list(map(_studied, drafts)), parts))))
     datasets = (
         d.dataset.model_copy(update={"path": (SCHEMA, d.dataset.name)}) if d.is_view else d.dataset for d in studied
     )
@@ -68,21 +71,29 @@ def _select(draft: DatasetDraft) -> str:
     return draft.relation[1:-1] + f" ORDER BY {POSITION_COLUMN}" * is_shuffled
 
 
-def _combined(data: Data) -> tuple[list[DatasetDraft], list[Unavailable]]:
+def _combined(data: Data) -> tuple[list[DatasetDraft], dict[str, list[PartDraft]], list[Unavailable]]:
+    """The datasets of the files, the parts of each by its name, and the tables that are in none."""
     files = [table for table in data.tables if table.connection == FILES]
-    groups = group_parts([PartDraft.of(table, name_of(table), data.decisions) for table in files])
+    if not files:
+        return [], {}, []
+    sql = Statements(data.connections[FILES])
+    groups = group_parts([PartDraft.of(table, name_of(table), data.decisions) for table in files], sql)
     unused = [part for group in groups if _is_unused(group) for part in group.parts]
     groups = [group for group in groups if not _is_unused(group)]
     taken = [table.name for table in data.tables if table.connection != FILES]
     taken += [group.parts[0].table.name for group in groups if len(group.parts) == 1]
-    drafts = []
+    drafts, parts = [], {}
     for group in groups:
         name = free_name(name_for(group), taken) if group.parts[1:] else group.parts[0].table.name
         taken.append(name)
-        draft = combine(group, name, data.decisions, Statements(data.connections[FILES]))
-        drafts.append(_noting_hidden(draft, unused))
+        drafts.append(_noting_hidden(combine(group, name, data.decisions, sql), unused))
+        parts[name] = group.parts
     reasons = ("a decision left it out." if part.decided else "its sheet is hidden." for part in unused)
-    return drafts, [Unavailable(origin=part.origin, reason=why) for part, why in zip(unused, reasons, strict=True)]
+    return (
+        drafts,
+        parts,
+        [Unavailable(origin=part.origin, reason=why) for part, why in zip(unused, reasons, strict=True)],
+    )
 
 
 def _is_unused(group: Group) -> bool:

@@ -62,12 +62,19 @@ def document_ids(table: Table) -> list[Column]:
 
 def names_document(column: Column) -> bool:
     rest = words.without(column.name, "document_suffixes")
-    return words.is_a(column.name, "bare_ids") or words.is_a(rest, "documents")
+    is_numbered = rest != words.plain(column.name) and words.is_a(rest, "numbered_documents")
+    return words.is_a(column.name, "bare_ids") or words.is_a(rest, "documents") or is_numbered
 
 
 def names_document_of(table: Table) -> bool:
     """Whether a column names an invoice, an order or the like, as a bare id does not."""
     return any(not words.is_a(column.name, "bare_ids") for column in document_ids(table))
+
+
+def names_members(column: Column) -> bool:
+    """It holds customers, accounts or the like, rather than ids, statuses or currencies."""
+    is_shared_by_all = words.mentions(column.name, "progress", "currency_headers")
+    return column.type is ColumnType.TEXT and not names_document(column) and not is_shared_by_all
 
 
 def names_item(column: Column) -> bool:

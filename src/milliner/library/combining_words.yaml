@@ -42,8 +42,8 @@ topics:
   hours: hours, timesheets?, stunden, heures, horas, uren
   stock: stock, inventory, on hand, holdings?, positions?, portfolio, bestand, lager\w*, inventur, inventaire, inventario,
     existencias, voorraad
-  balances: balances?, snapshots?, backlog, wip, mrr, arr, asset register, salden, soldes, saldos
-  open items: open (items?|invoices?|bills?|orders?), outstanding, unpaid, ag(e?ing|ed), offene posten, opos, balance agee,
+  balances: balances?, snapshots?, backlog, pipeline, wip, mrr, arr, asset register, salden, soldes, saldos
+  open items: open (items?|invoices?|bills?|orders?), outstanding, unpaid, overdue, (invoices?|bills?) (due|owed|owing), ag(e?ing|ed), offene posten, opos, balance agee,
     encours, pendientes, openstaand\w*
   staff: staff, employees?, headcount, roster, personnel, workforce, members, subscribers, mitarbeiter, effectifs?, salaries,
     empleados, plantilla, medewerkers
@@ -64,7 +64,8 @@ superseded: old, older, backup, bak, archived?, superseded, obsolete, previous, 
   antiguo, oud
 early: draft, prelim(inary)?, provisional, original, orig, initial, entwurf, vorlaufig, brouillon, provisoire, borrador,
   concept, voorlopig
-late: revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, re ?export(ed)?, resent,
+late: revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, re ?export(ed)?, resent, clean(ed)?,
+  de ?dup(ed|licated), re ?run, redone,
   korrigiert, neu, aktualisiert, uberarbeitet, corrigee?, revisee?, nouveau, corregid[oa]s?, revisad[oa]s?, nuevo,
   gecorrigeerd, herzien, nieuw
 final: final, finale, approved, audited, signed off, endgultig, definiti[fv][aeo]?, definitief, def
@@ -77,8 +78,18 @@ filler: export(ed)?, extract, download, report, data, file, table, list, dump, d
   at, on, in, sheet\d*, tabelle\d*, feuil\d*, hoja\d*, blad\d*, part, page, batch, monthly, month, end, bericht, daten, teil, seite,
   rapport, informe, de, csv, xlsx?
 # What a number in a name may count, rather than the pieces of one export.
-outlets: stores?, shops?, branch(es)?, tills?, registers?, pos, sites?, outlets?, locations?, regions?, entity, company, unit,
+outlets: stores?, shops?, kiosks?, vans?, trucks?, machines?, terminals?, stalls?, depots?, warehouses?, plants?, offices?,
+  hotels?, restaurants?, cafes?, clinics?, teams?, dept, departments?, divisions?, branch(es)?, tills?, registers?, pos, sites?, outlets?, locations?, regions?, entity, company, unit,
   account, filiale, kasse, magasin, caisse, tienda, caja, winkel, kassa
+pieces: parts?, pages?, batch, chunks?, exports?, downloads?, extracts?, teil, seite, partie, parte, deel
+exports: export(ed)?, extract, download, dump, report, as (of|at), to
+# Words that show a place, a company or a department by themselves.
+entity_words: north\w*, south\w*, east\w*, west\w*, central, nord, sud, ost, emea, apac, amer\w*, latam, usa, europe, asia, online, retail,
+  wholesale, ltd, limited, inc, llc, plc, gmbh, sarl, bv, sales, marketing, finance, operations, ops, engineering, admin\w*, support,
+  legal, product(ion)?, logistics
+# Marks of a version that also start the name of a place, unless one of `after_marks` follows.
+place_prefixes: new, old, high, low, base, best, neu, alt, nuevo, nieuw, oud
+after_marks: case, version, format, system, layout, one, numbers, figures, prices, rates, growth
 # Other names for the column that a file's name becomes.
 entity_names: entity, company, region, branch, store, site, location, country, source, file
 
@@ -101,4 +112,17 @@ header_filler: name, no, nr, num, number, of, the, total
 # Columns that change as a row is worked on.
 progress: status, state, stage, paid, due, outstanding, open, balance, cleared, reconciled, updated, modified, notes?, comments?,
   statut, estado, bezahlt, saldo
-open_amounts: open (balance|amount), outstanding, days overdue, ag(e?ing), offen\w*, restant du, openstaand
+# What a status moves from, and what it moves to.
+early_states: open, unpaid, pending, new, due, overdue, outstanding, sent, issued, invoiced, submitted, processing, in progress,
+  awaiting( \w+)?, unshipped, unfulfilled, offen, ouverte?, impayee?, pendiente, openstaand
+late_states: paid, closed, settled, cleared, completed?, done, shipped, delivered, fulfilled, bezahlt, payee?, reglee?, pagad[oa], betaald
+# Columns that no total depends on.
+descriptive_headers: customers?, clients?, suppliers?, vendors?, products?, regions?, city, country, address, email, phone, owner, rep,
+  salesperson, notes?, comments?, remarks?, kunde, cliente, klant
+# Columns that differ from one export to the next, whatever its rows are of.
+export_headers: source, file, version, batch, run, export
+# With "id", "no" or "code" after it, such a word numbers documents. Alone, it may be a category.
+numbered_documents: reservations?, confirmations?, shipments?, consignments?, deliver(y|ies), quotes?, expenses?, donations?, gifts?,
+  transfers?, payouts?, refunds?, trips?, rides?, appointments?, visits?, cheques?, (sales|work|purchase) orders?, so, deals?, vch
+owed_amounts: due, owed, owing, unpaid, remaining, open, balance
+open_amounts: open (balance|amount), (amount|balance) (owed|owing|remaining), outstanding, days overdue, ag(e?ing), offen\w*, restant du, openstaand

@@ -1,14 +1,16 @@
 """Brings the columns of a group's parts to one type, one scale and one reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from milliner.datasets import columns, words
 from milliner.datasets.columns import DATES, NUMBERS
 from milliner.datasets.files.grouping import Group
+from milliner.datasets.files.members import count_members
 from milliner.datasets.files.parts import PartDraft
 from milliner.decisions import Decisions, Doubt, Option
-from milliner.notes import Note, basis, warning
+from milliner.notes import basis, warning
 from milliner.sources.statements import Statements
 from milliner.sources.tables import Column, ColumnType
 from milliner.sources.workspace import identifier
@@ -24,39 +26,46 @@ class Aligner:
     decisions: Decisions
     sql: Statements
     doubts: list[Doubt] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
 
     def align(self) -> list[Column]:
         """Gives every part its `cells`, and returns the dataset's columns."""
-        self._settle_renamed_amounts()
+        self._settle_renamed_columns()
         return [self._aligned(column.name) for column in self.group.columns]
 
-    def _settle_renamed_amounts(self) -> None:
-        """A part that lacks one amount and has another of its own may only have renamed it."""
+    def _settle_renamed_columns(self) -> None:
+        """A part that lacks one column and has another of its own may only have renamed it."""
         lead = self.group.parts[0]
-        for part in self.group.parts[1:]:
-            lacks, adds = (
-                [
-                    name
-                    for name, column in one.columns.items()
-                    if columns.is_measure(column) and name not in other.columns
-                ]
-                for one, other in ((lead, part), (part, lead))
-            )
-            if len(lacks) == len(adds) == 1:
-                self._settle_renamed(part, lacks[0], adds[0])
+        for part, is_kind in product(self.group.parts[1:], (columns.is_measure, columns.names_members)):
+            for new in _only_in(part, lead, is_kind):
+                if lacking := _only_in(lead, part, is_kind):
+                    self._settle_renamed(part, lacking, new)
         self.group.columns = [c for c in self.group.columns if any(c.name in p.columns for p in self.group.parts)]
 
-    def _settle_renamed(self, part: PartDraft, old: str, new: str) -> None:
-        subject = f"{self.name}.{new}"
+    def _settle_renamed(self, part: PartDraft, lacking: Sequence[str], new: str) -> None:
+        subject, lead = f"{self.name}.{new}", self.group.parts[0]
         decided = self.decisions.value("column", subject, [part.table.folder])
-        if decided == old:
-            part.columns[old] = part.columns.pop(new)
+        if decided is None and not columns.is_measure(part.columns[new]):
+            decided = self._with_same_members(part, lacking, new) or (new if lacking[1:] else None)
+        if decided in lacking:
+            part.columns[decided] = part.columns.pop(new)
         elif decided is None and all(doubt.subject != subject for doubt in self.doubts):
-            question = f'{part.origin} has "{new}" where {self.group.parts[0].origin} has "{old}". Are they the same?'
-            options = Option(label="They are the same", value=old), Option(label="They are different", value=new)
-            place = {"folder": part.table.folder, "columns": (old, new)}
+            olds = " and ".join(f'"{old}"' for old in lacking)
+            question = f'{part.origin} has "{new}" where {lead.origin} has {olds}. Are they the same?'
+            same = (
+                Option(label=f'It is "{old}"' if lacking[1:] else "They are the same", value=old) for old in lacking
+            )
+            options = (*same, Option(label="They are different", value=new))
+            place = {"folder": part.table.folder, "columns": (*lacking, new)}
             self.doubts.append(Doubt(kind="column", subject=subject, question=question, options=options, **place))
+
+    def _with_same_members(self, part: PartDraft, lacking: Sequence[str], new: str) -> str | None:
+        lead = self.group.parts[0]
+        cells = [(identifier(lead.columns[old].name), identifier(part.columns[new].name)) for old in lacking]
+        counts = count_members(lead.source, part.source, cells, self.sql)
+        alike = [
+            old for old, n in zip(lacking, counts, strict=True) if n.shared and 4 * n.shared >= min(n.one, n.other)
+        ]
+        return alike[0] if len(alike) == 1 else None
 
     def _aligned(self, name: str) -> Column:
         holders = [part for part in self.group.parts if name in part.columns]
@@ -141,6 +150,10 @@ class Aligner:
                 folder=holders[0].table.folder,
                 columns=(column.name,),
             )
+
+
+def _only_in(one: PartDraft, other: PartDraft, is_kind: Callable[[Column], bool]) -> list[str]:
+    return [name for name, column in one.columns.items() if is_kind(column) and name not in other.columns]
 
 
 def _common_type(own: Sequence[Column]) -> ColumnType:

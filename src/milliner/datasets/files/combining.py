@@ -13,7 +13,7 @@ from milliner.datasets.files import series, wholes
 from milliner.datasets.files.alignment import Aligner, note_absence, rescale
 from milliner.datasets.files.comparison import Comparer, overlap
 from milliner.datasets.files.grouping import Group
-from milliner.datasets.files.names import lasting_words
+from milliner.datasets.files.names import lasting_words, without_download
 from milliner.datasets.files.overlaps import Overlaps
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.periods import in_year
@@ -33,9 +33,11 @@ def name_for(group: Group) -> str:
     parts = [part for part in group.parts if not part.table.hidden] or group.parts
     if len(parts) == 1:
         return parts[0].table.name
+    if len({without_download(part.origin) for part in parts}) == 1:
+        return min((part.table.name for part in parts), key=len)
     named = [part for part in parts if part.name.stem] or parts
     lead, shared = min(named, key=lambda part: len(part.origin)), frozenset.intersection(*(p.name.stem for p in named))
-    if not shared and lead.name.topics | lead.name.distinct:
+    if not shared and lead.name.subjects:
         shared = lead.name.stem
     for text in (lead.table.name, PurePosixPath(lead.table.file).stem, *reversed(lead.table.file.split("/")[:-1])):
         if kept := lasting_words(text, shared):
@@ -125,7 +127,7 @@ def _label(parts: Sequence[PartDraft]) -> None:
 def _is_subject(word: str, part: PartDraft) -> bool:
     """As "revenue" is in one month's name, where the others have "sales". The "card" of "sales_card" is not."""
     topics = words.groups_in(word, "topics") | words.groups_in(word, "distinct_topics")
-    is_all_it_says = topics == part.name.topics | part.name.distinct
+    is_all_it_says = topics == part.name.subjects
     return bool(topics) and is_all_it_says and not words.mentions(word, "bank_accounts")
 
 
@@ -145,6 +147,8 @@ def _relate(
         sets[(part.period.first, part.period.last) if by_name and part.period else None].append(part)
         if by_name:
             part.first = part.last = None
+    if comparer.day and not by_name:
+        wholes.drop_coarser(counted, comparer.day.name)
     for same_period in sets.values():
         overlaps.settle(same_period)
     if figures in (None, "period"):
@@ -161,7 +165,7 @@ def _relate(
 
 
 def _doubt_strangers(parts: Sequence[PartDraft], by_name: bool) -> list[Doubt]:
-    """A part that neither continues the others nor repeats them, and whose name does not tie it to them."""
+    """For each part that repeats no rows of the others, and that neither its name nor its dates tie to them."""
     doubts = []
     for part in (part for part in parts if part.used and not part.dropped and not part.decided):
         others = [other for other in parts if other is not part and other.used and not other.dropped]
@@ -172,7 +176,8 @@ def _doubt_strangers(parts: Sequence[PartDraft], by_name: bool) -> list[Doubt]:
             )
             options = {"ignore": f"Leave {part.origin} out", "separate": "Keep it as a table of its own"}
             doubts.append(part.doubt(f"{question} Name it for its period, or choose.", options, (None, None)))
-        elif beside and (part.is_stranger or part.table.hidden > beside.table.hidden):
+        elif others and (part.is_unsure or (beside and (part.is_loose or part.table.hidden > beside.table.hidden))):
+            beside = beside or others[0]
             what = "is hidden, and has" if part.table.hidden else "has"
             options = {"adds": "Add them together", "separate": "Keep them apart", "ignore": f"Leave {part.origin} out"}
             question = f"{part.origin} {what} headers like those of {beside.origin}. Do its rows belong with them?"

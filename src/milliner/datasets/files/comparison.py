@@ -1,5 +1,6 @@
 """How the rows of an older part compare with those of a newer one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -7,11 +8,16 @@ from itertools import combinations
 
 from milliner.datasets import columns, words
 from milliner.datasets.columns import DATES, NUMBERS
+from milliner.datasets.files.changes import Changes
+from milliner.datasets.files.members import MemberCounts, count_members
 from milliner.datasets.files.parts import PartDraft
 from milliner.sources.statements import Statements, union
 from milliner.sources.tables import POSITION_COLUMN, Column, ColumnType, Table
 
 Span = tuple[date | None, date | None]
+
+_UNLIKELY = 0.05
+_MOST_CHANGES = 50
 
 
 @dataclass(frozen=True)
@@ -23,13 +29,30 @@ class RowMatches:
     """The newer has the same row with other values."""
     changed: int
     """How many of those differ in more than their status or their date."""
+    redated: int
+    """How many of them differ in their date."""
     missing: list[int]
     """Their dates are among those that the newer covers, and it lacks them."""
     at_edge: int
     """How many more it lacks on its first or last day, which it may hold only some of."""
     added: int
     """How many rows the newer has, within the older's dates, that the older lacks."""
+    by_chance: float
+    """How many would be the same if each part's rows fell on their shared days at random."""
     is_keyed: bool
+    """Each row has an id of its own."""
+    has_ids: bool
+    """Each row has an id, if only that of the invoice or the order that it is a line of."""
+    clashes: int
+    """How many ids both have for different rows, as when each till counts its receipts from 1."""
+
+    @property
+    def is_beyond_chance(self) -> bool:
+        same, mean = len(self.same), self.by_chance
+        if not (same and mean) or same < 2 * mean:
+            return bool(same) and not mean
+        fewer = sum(math.exp(n * math.log(mean) - mean - math.lgamma(n + 1)) for n in range(same))
+        return 1 - fewer < _UNLIKELY
 
     @property
     def matched(self) -> list[int]:
@@ -51,34 +74,103 @@ class Comparer:
 
     def compare(self, older: PartDraft, newer: PartDraft, covered: Span) -> RowMatches:
         """`covered` holds the days that the newer part is known to have in full."""
-        shared = [column for column in self._compared if column.name in older.cells and column.name in newer.cells]
-        key = self.key_of(older, newer)
-        a, b = (self._rows(part, shared, key) for part in (older, newer))
-        is_revision = "a.day IS NOT DISTINCT FROM b.day OR a.substance = b.substance" if self.day else "true"
         whole, spanned = _within("day", covered), _within("day", (newer.first, newer.last))
-        [(same, revised, changed, missing, at_edge, added)] = self.sql.select(f"""
+        in_older = _within("day", (older.first, older.last))
+        [(same, revised, changed, redated, missing, at_edge, added, by_chance, clashes)] = self.sql.select(f"""
+            {self._paired(older, newer)},
+            lacking AS (FROM a WHERE place NOT IN (SELECT place FROM pairs)),
+            extra AS (FROM b WHERE place NOT IN (SELECT other FROM pairs)),
+            meeting AS (FROM (SELECT *, true AS is_older FROM a UNION ALL SELECT *, false FROM b)
+                WHERE {spanned} AND {in_older}),
+            alike AS (SELECT count_if(is_older) * count_if(NOT is_older) AS n FROM meeting GROUP BY substance)
+            SELECT (SELECT list(place) FROM same), (SELECT list(place) FROM revised),
+                (SELECT count(*) FROM revised WHERE changed), (SELECT count(*) FROM revised WHERE redated),
+                (SELECT list(place) FROM lacking WHERE {whole}),
+                (SELECT count(*) FROM lacking WHERE {spanned} AND NOT ({whole})),
+                (SELECT count(*) FROM extra WHERE {in_older}),
+                (SELECT sum(n) FROM alike) / (SELECT nullif(count(DISTINCT day), 0) FROM meeting),
+                (SELECT count(*) FROM (SELECT document FROM lacking INTERSECT SELECT document FROM extra))
+        """)
+        is_keyed = self.key_of(older, newer) is not None
+        has_ids = is_keyed or self._document_of(older, newer) is not None
+        return RowMatches(
+            same or [],
+            revised or [],
+            changed,
+            redated,
+            missing or [],
+            at_edge,
+            added,
+            by_chance or 0,
+            is_keyed,
+            has_ids,
+            clashes,
+        )
+
+    def changes(self, older: PartDraft, newer: PartDraft) -> Changes:
+        shared = self._shared(older, newer)
+        a, b = (", ".join(f"{p.cells[c.name]} AS c{n}" for n, c in enumerate(shared)) for p in (older, newer))
+        lists = (
+            f"(list(DISTINCT [x.c{n}::VARCHAR, y.c{n}::VARCHAR]) FILTER ({_comparable(f'x.c{n}', column)} "
+            f"IS DISTINCT FROM {_comparable(f'y.c{n}', column)}))[:{_MOST_CHANGES}]"
+            for n, column in enumerate(shared)
+        )
+        [found] = self.sql.select(f"""
+            {self._paired(older, newer)} SELECT {", ".join(lists)} FROM revised
+            JOIN (SELECT {POSITION_COLUMN} AS place, {a} FROM {older.source}) x USING (place)
+            JOIN (SELECT {POSITION_COLUMN} AS other, {b} FROM {newer.source}) y USING (other)
+        """)
+        return {column.name: pairs for column, pairs in zip(shared, found, strict=True) if pairs}
+
+    def members(self, one: PartDraft, other: PartDraft) -> list[MemberCounts]:
+        """For each column of regions, accounts or the like that both have."""
+        named = [
+            c for c in columns.labels(self.shape) if c in self._shared(one, other) and not columns.names_document(c)
+        ]
+        named = [c for c in named if not words.mentions(c.name, "progress", "calendar", "export_headers")]
+        return count_members(
+            one.source, other.source, [(one.cells[c.name], other.cells[c.name]) for c in named], self.sql
+        )
+
+    def has_balances(self, *parts: PartDraft) -> bool:
+        return self.day is not None and any(map(columns.is_balance, self._shared(*parts)))
+
+    def _paired(self, older: PartDraft, newer: PartDraft) -> str:
+        """The start of a SELECT that has the older's rows as `a`, the newer's as `b`, and which of them match."""
+        shared, key = self._shared(older, newer), self.key_of(older, newer)
+        a, b = (self._rows(part, shared, key, key or self._document_of(older, newer)) for part in (older, newer))
+        is_revision = "a.day IS NOT DISTINCT FROM b.day OR a.substance = b.substance" if self.day else "true"
+        return f"""
             WITH a AS MATERIALIZED ({a}), b AS MATERIALIZED ({b}),
             same AS MATERIALIZED (SELECT a.place, b.place AS other FROM a JOIN b USING (content, nth)),
             revised AS MATERIALIZED (
-                SELECT a.place, b.place AS other, a.substance <> b.substance AS changed
+                SELECT a.place, b.place AS other, a.substance <> b.substance AS changed, a.day <> b.day AS redated
                 FROM ({_rest("a", "place")}) a JOIN ({_rest("b", "other")}) b
                 USING (identity, turn) WHERE {is_revision}
             ),
-            pairs AS (FROM same UNION ALL SELECT place, other FROM revised),
-            lacking AS (FROM a WHERE place NOT IN (SELECT place FROM pairs))
-            SELECT (SELECT list(place) FROM same), (SELECT list(place) FROM revised),
-                (SELECT count(*) FROM revised WHERE changed),
-                (SELECT list(place) FROM lacking WHERE {whole}),
-                (SELECT count(*) FROM lacking WHERE {spanned} AND NOT ({whole})),
-                (SELECT count(*) FROM b WHERE place NOT IN (SELECT other FROM pairs)
-                    AND {_within("day", (older.first, older.last))})
-        """)
-        return RowMatches(same or [], revised or [], changed, missing or [], at_edge, added, key is not None)
+            pairs AS (FROM same UNION ALL SELECT place, other FROM revised)"""
+
+    def _shared(self, *parts: PartDraft) -> list[Column]:
+        return [column for column in self._compared if all(column.name in part.cells for part in parts)]
+
+    def _document_of(self, *parts: PartDraft) -> Column | None:
+        """A bare "Reference" may only say "Rent"."""
+        for column in columns.document_ids(self.shape):
+            if column in self._shared(*parts) and not words.is_a(column.name, "bare_ids"):
+                has_digit = "SELECT bool_and(regexp_matches(coalesce(({})::VARCHAR, ''), '[0-9]')) FROM {}"
+                if all(
+                    found
+                    for (found,) in self.sql.select(
+                        union(has_digit.format(p.cells[column.name], p.source) for p in parts)
+                    )
+                ):
+                    return column
+        return None
 
     def key_of(self, *parts: PartDraft) -> Column | None:
         """An id that is on every row of each part, and never twice in one."""
         for column in columns.document_ids(self.shape):
-            if all(column.name in part.cells for part in parts) and column in self._compared:
+            if column in self._shared(*parts):
                 counts = (f"SELECT count(DISTINCT {p.cells[column.name]}) = count(*) FROM {p.source}" for p in parts)
                 if all(is_unique for (is_unique,) in self.sql.select(union(counts))):
                     return column
@@ -86,7 +178,7 @@ class Comparer:
 
     def sharing(self, parts: Sequence[PartDraft]) -> set[frozenset[PartDraft]]:
         """The pairs of parts that may have a row in common, found in one pass over all of them."""
-        shared = [column for column in self._compared if all(column.name in part.cells for part in parts)]
+        shared = self._shared(*parts)
         ids = [column for column in columns.document_ids(self.shape) if column in shared][:1]
         steady = [column for column in shared if not words.mentions(column.name, "progress")]
         marks = [steady] if _spans_meet(parts) else []
@@ -105,13 +197,18 @@ class Comparer:
     def _compared(self) -> list[Column]:
         return [column for column in self.shape.columns if not words.is_a(column.name, "bookkeeping")]
 
-    def _rows(self, part: PartDraft, shared: Sequence[Column], key: Column | None) -> str:
+    def _rows(self, part: PartDraft, shared: Sequence[Column], key: Column | None, document: Column | None) -> str:
         steady = [column for column in shared if not words.mentions(column.name, "progress")]
         measures = columns.measures(self.shape)
         identity = [key] if key else [column for column in steady if column not in measures]
         substance = [column for column in steady if column.type not in DATES]
         day = f"{part.cells[self.day.name]}::DATE" if self.day and self.day.name in part.cells else "NULL::DATE"
-        hashed = {"content": shared, "identity": identity, "substance": substance}
+        hashed = {
+            "content": shared,
+            "identity": identity,
+            "substance": substance,
+            "document": [document] if document else [],
+        }
         hashes = ", ".join(f"{_hash(part, own)} AS {name}" for name, own in hashed.items())
         rows = f"SELECT {POSITION_COLUMN} AS place, {day} AS day, {hashes} FROM {part.source}"
         return f"SELECT *, row_number() OVER (PARTITION BY content ORDER BY place) AS nth FROM ({rows})"

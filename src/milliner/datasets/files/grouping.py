@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from milliner.datasets import columns, words
 from milliner.datasets.files.headers import match_columns
-from milliner.datasets.files.names import PLANS, FileName
+from milliner.datasets.files.names import FileName
 from milliner.datasets.files.parts import PartDraft
+from milliner.datasets.files.subjects import are_opposed, likeness, may_share_members
 from milliner.sources.files.drafts import free_name
+from milliner.sources.statements import Statements
 from milliner.sources.tables import Column, Table
 
 _MOST_EXTRA_COLUMNS = 2
@@ -29,45 +31,53 @@ class Group:
         self.parts.append(part)
 
 
-def group_parts(parts: Sequence[PartDraft]) -> list[Group]:
+def group_parts(parts: Sequence[PartDraft], sql: Statements) -> list[Group]:
     """Tables whose names say what they are go first, so that "export (2)" or "Sheet3" can join one of them."""
     groups: list[Group] = []
-    for part in sorted(parts, key=lambda part: (part.table.hidden, not part.name.stem, not _topics(part.name))):
-        ranked = sorted(groups, key=lambda group: -_kinship(group.parts[0].name, part.name))
-        fits = ((group, matched) for group in ranked if (matched := _fit(group, part)) is not None)
-        group, matched = next(fits, (None, {}))
-        if group is None:
-            groups.append(group := Group())
-        else:
-            lead = group.parts[0]
-            is_loose = not _is_same_series(lead.name, part.name) and not _fits_closely(lead, part.table, matched)
-            part.is_stranger = is_loose or _is_stranger(lead.name, part.name)
-        group.add(part, matched)
+    for part in sorted(parts, key=lambda part: (part.table.hidden, not part.name.stem, not part.name.subjects)):
+        if not _join(part, groups, parts, sql):
+            groups.append(Group())
+            groups[-1].add(part, {})
     order = {part: place for place, part in enumerate(parts)}
     return sorted(groups, key=lambda group: min(map(order.__getitem__, group.parts)))
 
 
-def _topics(name: FileName) -> frozenset[str]:
-    return name.topics | name.distinct
+def _join(part: PartDraft, groups: Sequence[Group], every: Sequence[PartDraft], sql: Statements) -> bool:
+    ranked = sorted(groups, key=lambda group: -max(_kinship(known.name, part.name) for known in group.parts))
+    fits = [(group, matched) for group in ranked if (matched := _fit(group, part)) is not None]
+    if fits[1:] and not part.name.stem and not any(_is_same_series(g.parts[0].name, part.name) for g, _ in fits):
+        fits = [fit for fit in fits if not fit[0].parts[0].name.is_plan] or fits
+        fits = [fit for fit in fits if may_share_members(fit[0].parts[0], part, fit[1], sql)] or fits
+        part.is_unsure = len(fits) > 1
+    series = [part, *(other for other in every if other is not part and _is_same_series(other.name, part.name))]
+    for group, matched in fits:
+        lead = group.parts[0]
+        found = "same" if part.decided else likeness(group.parts, series, matched, sql)
+        if found != "different":
+            part.is_unsure |= found == "unsure"
+            part.is_loose = not _is_same_series(lead.name, part.name) and not _fits_closely(lead, part.table, matched)
+            group.add(part, matched)
+            return True
+    return False
 
 
 def _kinship(one: FileName, other: FileName) -> int:
-    return (one.stem == other.stem) * 100 + len(one.stem & other.stem) + len(_topics(one) & _topics(other))
+    return (one.stem == other.stem) * 100 + len(one.stem & other.stem) + len(one.subjects & other.subjects)
 
 
 def _fit(group: Group, part: PartDraft) -> dict[str, Column] | None:
+    """Its columns by their names in the group, if they are enough to make it a part."""
     lead, table = group.parts[0], part.table
     if "separate" in (lead.decided, part.decided) or bool(lead.table.total_flag) != bool(table.total_flag):
         return None
-    is_decided = part.decided is not None
-    is_series = is_decided or _is_same_series(lead.name, part.name)
+    is_series = part.decided is not None or _is_same_series(lead.name, part.name)
     if (lead.table.in_database or table.in_database) and not (is_series and _may_leave_database(lead, part)):
         return None
-    if not is_decided and not _is_same_subject(lead, part):
+    if not part.decided and part.name.stem and are_opposed(lead.name, part.name):
         return None
     matched = match_columns(group.columns, table.columns, is_same_series=is_series or _share_words(lead, part))
-    enough = _fits_series if is_series else _fits_closely
-    fits = enough(lead, table, matched) or _fits_loosely(lead, part, matched)
+    fits = _fits_series(lead, part, matched) if is_series else _fits_closely(lead, table, matched)
+    fits = fits or _fits_loosely(lead, part, matched) or _continues(lead, part, matched)
     return matched if fits and _is_same_grain(lead, matched) else None
 
 
@@ -86,22 +96,21 @@ def _may_leave_database(one: PartDraft, other: PartDraft) -> bool:
     return not is_linked and bool(is_hinted or one.table.file != other.table.file)
 
 
-def _is_same_subject(lead: PartDraft, part: PartDraft) -> bool:
-    one, other = lead.name, part.name
-    if one.distinct != other.distinct:
-        is_nameless = not other.stem and not other.distinct and not words.mentions(part.origin, "actuals")
-        return is_nameless and PLANS.isdisjoint(one.distinct)
-    if one.topics and other.topics and one.topics.isdisjoint(other.topics):
-        return one.topics | other.topics <= {"sales", "invoices"} and _are_consecutive(lead, part)
-    return True
+def _continues(lead: PartDraft, part: PartDraft, matched: dict[str, Column]) -> bool:
+    """Its name gives the next period, and either its words or most of its headers are the same."""
+    one, other, day = lead.name, part.name, columns.row_date(lead.table)
+    if not (one.period and other.period and one.period.is_apart_from(other.period) and day and day.name in matched):
+        return False
+    if "day" in (one.period.grain, other.period.grain) or not all(columns.amounts(p.table) for p in (lead, part)):
+        return False
+    has_amount = any(column.name in matched for column in columns.amounts(lead.table))
+    is_half = 2 * len(matched) > max(len(lead.table.columns), len(part.table.columns))
+    return (bool(one.stem) and one.stem == other.stem) or (has_amount and is_half)
 
 
-def _are_consecutive(one: PartDraft, other: PartDraft) -> bool:
-    return bool(one.period and other.period and one.period.last != other.period.last)
-
-
-def _fits_series(lead: PartDraft, table: Table, matched: dict[str, Column]) -> bool:
+def _fits_series(lead: PartDraft, part: PartDraft, matched: dict[str, Column]) -> bool:
     """Half of the narrower table's columns will do, where the names differ only by a period or a version."""
+    table = part.table
     narrower = min(len(lead.table.columns), len(table.columns))
     dates = [columns.row_date(each) for each in (lead.table, table)]
     if lead.table.file == table.file and lead.table.sheet == table.sheet and not table.in_database:
@@ -126,14 +135,14 @@ def _fits_closely(lead: PartDraft, table: Table, matched: dict[str, Column]) -> 
     if (columns.row_date(lead.table) is None) != (columns.row_date(table) is None):
         return False
     return bool(columns.amounts(table)) or bool(
-        _topics(lead.name) and widths[0] == widths[1] and _is_named_alike(lead, table)
+        lead.name.subjects and widths[0] == widths[1] and _is_named_alike(lead, table)
     )
 
 
 def _fits_loosely(lead: PartDraft, part: PartDraft, matched: dict[str, Column]) -> bool:
     """As web sales and shop sales from two systems do: the same subject, a date and an amount."""
     one, other, day = lead.name, part.name, columns.row_date(lead.table)
-    is_same_trade = _topics(one) == _topics(other) and _topics(one) in ({"sales"}, {"purchases"})
+    is_same_trade = one.subjects == other.subjects and one.subjects in ({"sales"}, {"purchases"})
     are_siblings = bool(one.stem - other.stem and other.stem - one.stem) and not lead.table.total_flag
     if not (is_same_trade and are_siblings and day and day.name in matched):
         return False
@@ -143,15 +152,10 @@ def _fits_loosely(lead: PartDraft, part: PartDraft, matched: dict[str, Column]) 
 
 
 def _is_named_alike(lead: PartDraft, table: Table) -> bool:
-    return not _topics(lead.name).isdisjoint(words.groups_in(table.origin, "topics"))
+    return not lead.name.subjects.isdisjoint(words.groups_in(table.origin, "topics"))
 
 
 def _is_same_grain(lead: PartDraft, matched: dict[str, Column]) -> bool:
     """Figures by month and the same figures by year are not parts of one table."""
     pairs = ((lead.columns[name].grain, own.grain) for name, own in matched.items() if name in lead.columns)
     return all(one == other or None in (one, other) for one, other in pairs)
-
-
-def _is_stranger(lead: FileName, other: FileName) -> bool:
-    """As "Wholesale" is beside "Sales": it may be more sales, or something else with the same headers."""
-    return bool(_topics(lead) - {"bank", "card"} and other.stem and not _topics(other) and not lead.stem & other.stem)

@@ -42,7 +42,7 @@ def _same_spelling(one: Column, other: Column) -> bool:
 
 
 def _same_meaning(one: Column, other: Column) -> bool:
-    return _meaning(one.name) == _meaning(other.name)
+    return meaning_of(one.name) == meaning_of(other.name)
 
 
 def _misspelt(one: Column, other: Column) -> bool:
@@ -55,7 +55,7 @@ def _misspelt(one: Column, other: Column) -> bool:
 
 def _reworded(one: Column, other: Column) -> bool:
     """One header has the other's words, and more. Not for amounts: net revenue is not revenue."""
-    a, b = _meaning(one.name), _meaning(other.name)
+    a, b = meaning_of(one.name), meaning_of(other.name)
     if columns.is_measure(one) or columns.is_measure(other):
         return _same_type(one, other) and all(words.is_a(word, "vague_amounts", "documents") for word in a ^ b)
     return _same_type(one, other) and bool(a and b) and (a <= b or b <= a) and "id" not in a ^ b
@@ -71,7 +71,7 @@ def _vague_amount(one: Column, other: Column) -> bool:
 
 
 @cache
-def _meaning(header: str) -> frozenset[str]:
+def meaning_of(header: str) -> frozenset[str]:
     text = words.without(columns.bare(header), "thousands", "millions")
     text = _synonyms().get(text) or words.without(text, "header_filler") or text
     return frozenset(_synonyms().get(word, word).removesuffix("s") for word in text.split())

@@ -1,7 +1,7 @@
 """What the name of a file, its folders, its sheet and its titles hint at. Only the rows can confirm it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from milliner.datasets import words
@@ -12,6 +12,7 @@ from milliner.sources.tables import Table
 PLANS = frozenset({"budget", "forecast", "target"})
 _STAGES = {"superseded": -2, "early": -1, "late": 1, "final": 2}
 _VERSION = re.compile(r"(?<![^\W\d_])(?:v|ver|version|rev|revision|draft)[ _.-]?(\d{1,3}(?:\.\d{1,3})?)(?!\d)", re.I)
+_LETTERED_VERSION = re.compile(r"(?<![^\W\d_])((?i:ver|version|rev|revision|draft))[ _.-]([A-H])(?![^\W_])")
 _DOWNLOAD = re.compile(r"\((\d{1,3})\)")
 _COUNTRY = re.compile(r"(?<![A-Za-z])[A-Z]{2}(?![A-Za-z])")
 """In capitals, DE is no filler; and beside "sales", PL is Poland."""
@@ -45,12 +46,21 @@ class FileName:
     def is_plan(self) -> bool:
         return not PLANS.isdisjoint(self.distinct)
 
+    @property
+    def subjects(self) -> frozenset[str]:
+        return self.topics | self.distinct
+
     def is_about(self, *topics: str) -> bool:
-        return not (self.topics | self.distinct).isdisjoint(topics)
+        return not self.subjects.isdisjoint(topics)
 
 
 def has_digit(word: str) -> bool:
     return any(map(str.isdigit, word))
+
+
+def names_an_entity(label: str) -> bool:
+    """Whether the word itself shows a place, a company or a department."""
+    return has_digit(label) or bool(_COUNTRY.fullmatch(label)) or words.mentions(label, "outlets", "entity_words")
 
 
 def name_of(table: Table) -> FileName:
@@ -59,23 +69,29 @@ def name_of(table: Table) -> FileName:
     own = table.origin.rpartition(", table ")[2] if table.in_database else named_sheet
     pieces = [*path.parent.parts, path.stem if table.file else table.name, own]
     titles = [title for title in table.titles[:_MOST_TITLES] if _is_title(title)]
-    text = " / ".join(pieces)
+    text = _LETTERED_VERSION.sub(lambda found: f"{found[1]} {int(found[2], 18) - 9}", " / ".join(pieces))
     versions, downloads = _VERSION.findall(text), _DOWNLOAD.findall(text)
     period, rest = _period(_DOWNLOAD.sub(" ", _VERSION.sub(" ", text)))
-    stages = [stage for kind, stage in _STAGES.items() for _ in words.pattern(kind).findall(words.plain(rest))]
+    written = words.split(rest)
+    marks = " ".join(word for place, word in enumerate(written) if not _starts_a_place(written, place))
+    stages = [stage for kind, stage in _STAGES.items() for _ in words.pattern(kind).findall(words.plain(marks))]
     return FileName(
         words=_kept_words(rest),
-        period=period or next(filter(None, (period_in(title)[0] for title in titles)), None),
+        period=_with_title(period, next(filter(None, (period_in(title)[0] for title in titles)), None)),
         version=float(versions[-1]) if versions else None,
         stage=sum(stages),
         download=int(downloads[-1]) if downloads else 0,
-        is_alternative=words.mentions(rest, "alternatives"),
+        is_alternative=words.mentions(marks, "alternatives"),
         is_patch=words.mentions(rest, "patches"),
         is_year_to_date=any(words.mentions(each, "year_to_date") for each in (text, *titles)),
         distinct=_topics([own, *titles, *reversed(pieces[:-1])], "distinct_topics"),
         topics=_topics([own, *reversed(pieces[:-1]), *titles], "topics"),
         heading=next(filter(_is_heading, titles), ""),
     )
+
+
+def without_download(origin: str) -> str:
+    return _DOWNLOAD.sub("", origin).replace(" ", "")
 
 
 def lasting_words(text: str, stem: frozenset[str]) -> list[str]:
@@ -99,6 +115,23 @@ def _period(text: str) -> tuple[NamedPeriod | None, str]:
     return (own if own and own.has_year else whole), rest
 
 
+def _with_title(named: NamedPeriod | None, titled: NamedPeriod | None) -> NamedPeriod | None:
+    """March's file may be titled "January to March"."""
+    if named and titled and named.last == titled.last and titled.grain != "year":
+        return replace(named, first=min(named.first, titled.first))
+    return named or titled
+
+
+def _starts_a_place(written: list[str], place: int) -> bool:
+    """As "New" does in New York, and "High" in High Street."""
+    following = written[place + 1] if written[place + 1 :] else ""
+    if not (words.is_a(written[place], "place_prefixes") and following.isalpha()):
+        return False
+    is_known = words.groups_in(following, "topics") or words.groups_in(following, "distinct_topics")
+    is_known = is_known or words.is_a(following, *_STAGES, "alternatives", "filler", "after_marks")
+    return not is_known and ((following.istitle() and written[place].istitle()) or (place > 0 and following.islower()))
+
+
 def _kept_words(text: str) -> tuple[str, ...]:
     written = words.split(text)
     plain = [words.plain(word).replace(" ", "") for word in written]
@@ -107,8 +140,8 @@ def _kept_words(text: str) -> tuple[str, ...]:
     return tuple(
         dict.fromkeys(
             w
-            for w, mask in zip(written, masked, strict=False)
-            if mask != "-" or (_COUNTRY.fullmatch(w) and not text.isupper())
+            for place, (w, mask) in enumerate(zip(written, masked, strict=False))
+            if mask != "-" or _starts_a_place(written, place) or (_COUNTRY.fullmatch(w) and not text.isupper())
         )
     )
 

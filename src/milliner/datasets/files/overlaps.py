@@ -1,19 +1,22 @@
 """Decides which rows of an older part give way to a newer one, or else raises a doubt. Rule: every-row-counts-once."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from milliner.datasets import words
+from milliner.datasets.files.changes import are_descriptive, direction_of
 from milliner.datasets.files.comparison import Comparer, RowMatches, Span, overlap
-from milliner.datasets.files.names import has_digit
+from milliner.datasets.files.names import has_digit, names_an_entity
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.periods import month_end
 from milliner.decisions import Doubt
 
 MOST = 0.5
 _NEARLY_ALL = 0.8
-_BEYOND_CHANCE = 3
+_SEVERAL = 3
+_NEAR = 0.1
 _DAY = timedelta(days=1)
 
 
@@ -44,7 +47,10 @@ class Overlaps:
     def _compare(self, older: PartDraft, newer: PartDraft) -> None:
         stands = newer.used or (newer.decided != "ignore" and _is_later_version(older, newer))
         if older.used and stands and "adds" not in (older.decided, newer.decided):
-            self._settle(_Pair(older, newer, self.comparer.compare(older, newer, self._covered(older, newer))))
+            self._settle(self._pair(older, newer))
+
+    def _pair(self, older: PartDraft, newer: PartDraft) -> "_Pair":
+        return _Pair(older, newer, self.comparer.compare(older, newer, self._covered(older, newer)))
 
     def _covered(self, older: PartDraft, newer: PartDraft) -> Span:
         """An export may start or end in the middle of a day, unless its name or the older's dates show otherwise."""
@@ -62,6 +68,7 @@ class Overlaps:
         return newer.first + _DAY * (older.first < newer.first), newer.last - _DAY * (older.last > newer.last)
 
     def _settle(self, pair: "_Pair") -> None:
+        rows = pair.rows
         decided = pair.newer.decided or (pair.older.decided if pair.older.decided == "overlaps" else None)
         if decided == "replaces" and (pair.older.label == pair.newer.label or pair.rows.matched):
             self._replace(pair)
@@ -69,31 +76,37 @@ class Overlaps:
             self._merge(pair)
         elif pair.older.label and pair.newer.label and pair.older.label != pair.newer.label:
             self._settle_entities(pair)
-        elif not pair.rows.matched or (not pair.rows.same and not pair.rows.is_keyed and pair.rows.share < MOST):
+        elif not rows.matched or (not rows.same and not rows.is_keyed and rows.share < MOST) or _recur(pair):
             self._settle_unmatched(pair)
         else:
             self._settle_matched(pair)
 
     def _settle_entities(self, pair: "_Pair") -> None:
-        """Two shops may sell the same thing on one day, so a few equal rows prove nothing unless they have ids."""
-        rows, same = pair.rows, len(pair.rows.same)
-        is_numbered = has_digit(pair.older.label) and has_digit(pair.newer.label)
-        equal = rows.share * same / max(len(rows.matched), 1)
-        by_ids = rows.is_keyed and same and (equal >= MOST or not self._share_numbering(pair))
-        by_rows = is_numbered and equal >= _NEARLY_ALL and same >= _BEYOND_CHANCE
-        is_alike = equal >= MOST and (rows.is_keyed or (same > 1 and (equal == 1 or not self.is_restated)))
-        if (by_ids or by_rows) and not rows.revised:
+        """Two shops may sell the same thing on one day, so equal rows prove nothing while chance explains them."""
+        older, newer, rows = pair.older, pair.newer, pair.rows
+        equal = rows.share * len(rows.same) / max(len(rows.matched), 1)
+        is_numbered = has_digit(older.label) and has_digit(newer.label)
+        is_identified = rows.has_ids or (equal >= MOST and self.comparer.has_balances(older, newer))
+        by_ids = is_identified and rows.same and (equal >= MOST or not rows.clashes)
+        if (by_ids or (is_numbered and self._are_pieces(pair, equal))) and not rows.revised:
             self._merge(pair)
-        elif is_alike or (is_numbered and same and not words.mentions(pair.newer.origin, "outlets")):
+        elif self._may_be_copies(pair, equal) or _may_be_rival_plans(pair) or (is_numbered and _may_be_pieces(pair)):
             self._ask(pair)
 
-    def _share_numbering(self, pair: "_Pair") -> bool:
-        """Whether the same ids stand for different rows, as when each till counts its receipts from 1."""
-        key = self.comparer.key_of(pair.older, pair.newer)
-        assert key is not None
-        ids = (f"SELECT {part.cells[key.name]} FROM {part.source}" for part in (pair.older, pair.newer))
-        [(shared,)] = self.comparer.sql.select(f"SELECT count(*) FROM ({' INTERSECT '.join(ids)})")
-        return bool(shared > len(pair.rows.matched))
+    def _are_pieces(self, pair: "_Pair", equal: float) -> bool:
+        """Whether numbered files without ids are overlapping pieces of one export, rather than numbered outlets."""
+        older, newer, rows = pair.older, pair.newer, pair.rows
+        if equal >= _NEARLY_ALL and len(rows.same) >= _SEVERAL:
+            return True
+        if words.mentions(newer.origin, "outlets") or not (older.first and older.last and newer.first and newer.last):
+            return False
+        is_staggered = older.first < newer.first and older.last < newer.last
+        return (is_staggered and equal == 1) or (rows.is_beyond_chance and words.mentions(newer.origin, "pieces"))
+
+    def _may_be_copies(self, pair: "_Pair", equal: float) -> bool:
+        rows = pair.rows
+        is_telling = equal == 1 or (not self.is_restated and (equal >= _NEARLY_ALL or rows.is_beyond_chance))
+        return equal >= MOST and (rows.is_keyed or (len(rows.same) > 1 and is_telling))
 
     def _settle_unmatched(self, pair: "_Pair") -> None:
         """No row is in both. That makes them parts, unless their names call them versions of the same dates."""
@@ -102,24 +115,63 @@ class Overlaps:
             return
         if self.is_restated and _is_later_version(older, newer):
             self._replace(pair)
-        elif _differ_in_version(older, newer) or (not rows.is_keyed and older.period == newer.period):
+        elif _differ_in_version(older, newer) or (not rows.has_ids and older.period == newer.period and not self._are_of_other_members(older, newer)):
             self._ask(pair)
+
+    def _are_of_other_members(self, one: PartDraft, other: PartDraft) -> bool:
+        """Each is of one account, region or the like, and not the other's."""
+        is_several = min(one.table.rows, other.table.rows) > 1
+        return is_several and any(n.one == n.other == 1 and not n.shared for n in self.comparer.members(one, other))
 
     def _settle_matched(self, pair: "_Pair") -> None:
         older, newer, rows = pair.older, pair.newer, pair.rows
         is_named_later = _is_later_version(older, newer) or _is_later_period(older, newer)
-        is_later = is_named_later or _seems_later(older, newer)
-        is_sure = rows.is_keyed or (rows.share == 1 and not rows.revised) or self._is_re_export(pair, is_named_later)
-        if not is_sure or (rows.revised and not is_later):
+        is_open = bool(rows.revised) and not is_named_later and not newer.name.is_patch
+        changes = self.comparer.changes(older, newer) if is_open else {}
+        direction = direction_of(changes, self.comparer.shape.columns)
+        if direction < 0:
+            pair = self._pair(newer, older)
+        is_later = is_named_later or bool(direction) or _seems_later(older, newer)
+        if not self._are_same_rows(pair, is_named_later or bool(direction)):
             self._ask(pair)
-        elif not rows.missing or newer.name.is_patch or (older.label != newer.label and not rows.revised):
+        elif rows.revised and not is_later:
+            is_minor = are_descriptive(changes, self.comparer.shape.columns)
+            if is_minor and not (rows.missing or rows.at_edge or rows.added):
+                self._ask_about_columns(pair, tuple(changes))
+            else:
+                self._ask(pair)
+        else:
+            is_continued = self.comparer.has_balances(older, newer) and is_later
+            self._settle_lacking(pair, is_named_later or bool(direction) or is_continued)
+
+    def _are_same_rows(self, pair: "_Pair", is_ordered: bool) -> bool:
+        rows = pair.rows
+        is_identified = rows.has_ids or (bool(rows.same) and self.comparer.has_balances(pair.older, pair.newer))
+        return is_identified or (rows.share == 1 and not rows.revised) or self._is_re_export(pair, is_ordered)
+
+    def _settle_lacking(self, pair: "_Pair", is_ordered: bool) -> None:
+        """The rows that only the older has may have been deleted since, or lie outside the newer's selection."""
+        older, newer, rows = pair.older, pair.newer, pair.rows
+        if older.label != newer.label and not rows.revised:
+            (self._ask if self._may_be_edited(pair) else self._merge)(pair)
+        elif not rows.missing or newer.name.is_patch:
             self._merge(pair)
-        elif is_named_later and len(rows.matched) >= len(rows.missing):
+        elif is_ordered and len(rows.matched) >= len(rows.missing):
             self._replace(pair)
-        elif rows.is_keyed and rows.share < MOST and not _differ_in_version(older, newer):
+        elif rows.has_ids and rows.share < MOST and not _differ_in_version(older, newer):
             self._merge(pair)
         else:
             self._ask(pair)
+
+    def _may_be_edited(self, pair: "_Pair") -> bool:
+        """Beside "sales", "sales_North" has one region's rows. "sales_Anna" may have all but those that she deleted."""
+        older, newer, rows = pair.older, pair.newer, pair.rows
+        labelled, whole = (newer, older) if newer.label else (older, newer)
+        is_subset = len(rows.same) == labelled.table.rows < whole.table.rows
+        is_lacking = bool(rows.missing if labelled is newer else rows.added)
+        if not (is_subset and is_lacking) or 2 * len(rows.same) <= whole.table.rows:
+            return False
+        return not any(n.one == 1 < n.other for n in self.comparer.members(labelled, whole))
 
     def _is_re_export(self, pair: "_Pair", is_named_later: bool) -> bool:
         """With no ids, rows are told by their dates and names, which takes more evidence."""
@@ -128,9 +180,7 @@ class Overlaps:
             return False
         mostly_same = len(rows.matched) - rows.changed >= max(rows.changed, 2)
         is_version = _differ_in_version(pair.older, pair.newer) or pair.newer.name.is_patch
-        is_version |= (
-            _is_later_version(pair.older, pair.newer) and rows.share == 1 and len(rows.matched) >= _BEYOND_CHANCE
-        )
+        is_version |= _is_later_version(pair.older, pair.newer) and rows.share == 1 and len(rows.matched) >= _SEVERAL
         return self.is_restated or is_version or (mostly_same and (is_named_later or rows.share >= _NEARLY_ALL))
 
     def _merge(self, pair: "_Pair") -> None:
@@ -141,6 +191,15 @@ class Overlaps:
     def _replace(self, pair: "_Pair") -> None:
         pair.older.drop(pair.rows.matched + pair.rows.missing, f"replaced by {pair.newer.origin}")
         self.has_versions = True
+
+    def _ask_about_columns(self, pair: "_Pair", differing: tuple[str, ...]) -> None:
+        """They agree in every total, so only a query that uses a column in which they differ is held up."""
+        older, newer = pair.older, pair.newer
+        options = {"replaces": f"Use {newer.origin}", "ignore": f"Use {older.origin}"}
+        listed = " and ".join(f'"{name}"' for name in differing)
+        question = f"{older.origin} and {newer.origin} have the same rows, but differ in {listed}. Which should count?"
+        self.doubts.append(newer.doubt(question, options, (None, None)).model_copy(update={"columns": differing}))
+        self._merge(pair)
 
     def _ask(self, pair: "_Pair") -> None:
         """Until there is a reply, both parts stay whole, and no figure that they could change is given."""
@@ -160,6 +219,28 @@ class _Pair:
     older: PartDraft
     newer: PartDraft
     rows: RowMatches
+
+
+def _may_be_pieces(pair: _Pair) -> bool:
+    origin, rows = pair.newer.origin, pair.rows
+    is_suspect = rows.is_beyond_chance or (bool(rows.same) and words.mentions(origin, "pieces"))
+    return is_suspect and not words.mentions(origin, "outlets")
+
+
+def _may_be_rival_plans(pair: _Pair) -> bool:
+    """As "budget board" and "budget internal" may be: the same lines and months, and much the same figures."""
+    older, newer, rows = pair.older, pair.newer, pair.rows
+    if not newer.name.is_plan or rows.share < _NEARLY_ALL or names_an_entity(newer.label):
+        return False
+    return len(rows.same) >= len(rows.revised) or math.isclose(older.total, newer.total, rel_tol=_NEAR)
+
+
+def _recur(pair: _Pair) -> bool:
+    """Each month may number its rows from 1, so that last month's rent has this month's id."""
+    older, rows = pair.older, pair.rows
+    is_redated = 0 < rows.redated == len(rows.matched) and not overlap(older, pair.newer)
+    is_usual = bool(rows.clashes) or 2 * rows.redated > older.table.rows
+    return is_redated and is_usual and not _differ_in_version(older, pair.newer)
 
 
 def _span_in_doubt(pair: _Pair) -> Span:

@@ -33,8 +33,10 @@ class PartDraft:
     """The positions of its rows that count elsewhere, or not at all."""
     is_dropped: bool = False
     reasons: list[str] = field(default_factory=list)
-    is_stranger: bool = False
-    """Only its headers tie it to the others."""
+    is_loose: bool = False
+    """Only some of its headers tie it to the others, so it is in doubt if it covers their dates."""
+    is_unsure: bool = False
+    """Its name may be of another subject than theirs."""
 
     @classmethod
     def of(cls, table: Table, name: FileName, decisions: Decisions) -> "PartDraft":

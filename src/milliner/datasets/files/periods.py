@@ -30,6 +30,9 @@ class NamedPeriod:
     def has_year(self) -> bool:
         return self.last.year != NO_YEAR
 
+    def is_apart_from(self, other: "NamedPeriod") -> bool:
+        return self.last < other.first or other.last < self.first
+
     def month_first(self) -> "NamedPeriod":
         return replace(self, first=self.swapped, last=self.swapped, swapped=None) if self.swapped else self
 

@@ -30,6 +30,7 @@ _FLOW_TOPICS = (
 _LEVEL_TOPICS = ("stock", "balances", "balance sheet", "trial balance", "receivable", "payable")
 _LIST_TOPICS = ("customers", "suppliers", "products", "accounts")
 _LATE_ROWS = timedelta(days=45)
+_DAYS_IN_WEEK = 7
 _FEWEST_TO_GROW = 3
 _STEADY_GROWTH = 0.6
 
@@ -43,8 +44,11 @@ def is_list(name: FileName, shape: Table) -> bool:
 
 
 def is_open_items(name: FileName, shape: Table) -> bool:
+    """A list of invoices may show what is open of each. One that shows nothing else lists only the open ones."""
+    is_open = [words.mentions(column.name, "open_amounts") for column in columns.measures(shape)]
     has_open_amount = any(words.mentions(column.name, "open_amounts") for column in shape.columns)
-    return name.is_about("open items") or (has_open_amount and not name.is_about(*_FLOW_TOPICS, "ledger"))
+    is_of_flows = name.is_about(*_FLOW_TOPICS, "ledger") and not (is_open and all(is_open))
+    return name.is_about("open items") or (has_open_amount and not is_of_flows)
 
 
 def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
@@ -59,10 +63,18 @@ def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
     if is_open_items(name, shape):
         return name.is_about("open items", "receivable", "payable") or any(map(overlap, parts, parts[1:]))
     if comparer.day is not None:
-        return _dates_are_beside_the_point(parts)
+        is_relisted = _is_of_debts(name, shape) and any(map(overlap, parts, parts[1:]))
+        return is_relisted or _dates_are_beside_the_point(parts)
     if periods[0].grain == "day" and name.is_plan:
         return False
     return name.is_about(*_LEVEL_TOPICS, "staff") or not _repeat_documents(parts, comparer)
+
+
+def _is_of_debts(name: FileName, shape: Table) -> bool:
+    """Its amounts are owed. Where each month's file goes back over the same dates, it lists what was open then."""
+    are_owed = [words.mentions(column.name, "owed_amounts") for column in columns.measures(shape)]
+    is_named = name.is_about("receivable", "payable") and not name.is_about(*_FLOW_TOPICS, "ledger")
+    return is_named or bool(are_owed and all(are_owed))
 
 
 def _dates_are_beside_the_point(parts: Sequence[PartDraft]) -> bool:
@@ -96,7 +108,7 @@ def figures_of(parts: Sequence[PartDraft], comparer: Comparer, subject: str, dec
     if _holds_levels(name, shape, parts[0].origin):
         return "snapshot"
     is_daily = any(part.period and part.period.grain == "day" for part in parts)
-    if _grows_steadily(parts) or (is_daily and _repeat_members(parts, comparer)):
+    if _grows_steadily(parts) or (is_daily and not _are_regular_flows(parts) and _repeat_members(parts, comparer)):
         shown = f"{parts[0].origin}, {parts[1].origin}{' and the rest' if parts[2:] else ''}"
         question = f"The rows of {shown} have no dates, and adding the files may count them again. What does each hold?"
         return Doubt(
@@ -113,7 +125,9 @@ def _share_their_start(parts: Sequence[PartDraft]) -> bool:
 
 def _holds_levels(name: FileName, shape: Table, origin: str) -> bool:
     measures = [column for column in columns.measures(shape) if not words.mentions(column.name, "rates")]
-    if is_open_items(name, shape) or (measures and all(words.mentions(c.name, "levels") for c in measures)):
+    if is_open_items(name, shape) or (columns.row_date(shape) and _is_of_debts(name, shape)):
+        return True
+    if (measures and all(words.mentions(c.name, "levels") for c in measures)):
         return True
     if name.is_about(*_FLOW_TOPICS) or words.mentions(origin, "movements"):
         return False
@@ -128,6 +142,15 @@ def _grows_steadily(parts: Sequence[PartDraft]) -> bool:
         return False
     steps = [later - earlier for earlier, later in pairwise(totals)]
     return min(steps) >= _STEADY_GROWTH * totals[0] / 2 and totals[-1] >= _STEADY_GROWTH * len(totals) * totals[0]
+
+
+def _are_regular_flows(parts: Sequence[PartDraft]) -> bool:
+    """As each week's wages are. An export is dated by the day on which it was taken."""
+    days = sorted({part.period.last for part in parts if part.period})
+    gaps = [(later - earlier).days for earlier, later in pairwise(days)]
+    is_regular = min(gaps) >= _DAYS_IN_WEEK and max(gaps) - min(gaps) < _DAYS_IN_WEEK / 2
+    is_exported = words.mentions(parts[0].origin, "exports")
+    return is_regular and not is_exported and parts[0].name.is_about(*(_FLOW_TOPICS if gaps[1:] else ("payroll",)))
 
 
 def _repeat_members(parts: Sequence[PartDraft], comparer: Comparer) -> bool:

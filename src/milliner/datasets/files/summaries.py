@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.files.headers import match_columns
 from milliner.notes import basis
 from milliner.sources.files import words as file_words
 from milliner.sources.tables import Unavailable
@@ -14,11 +15,12 @@ _ROUNDING = 0.0005
 
 def drop_summaries(drafts: Sequence[DatasetDraft]) -> tuple[list[DatasetDraft], list[Unavailable]]:
     kept, dropped = {draft.dataset.name: draft for draft in drafts}, []
-    for summary in filter(_may_be_summary, drafts):
+    for summary in filter(_is_plain, drafts):
         larger = [
             d for d in kept.values() if d.dataset.rows > summary.dataset.rows and d.dataset.traced and not _is_pivot(d)
         ]
-        agreeing = next((detail for detail in larger if _agrees(summary, detail)), None)
+        sources = (detail for detail in larger if _is_named(summary) or _has_only_columns_of(summary, detail))
+        agreeing = next((detail for detail in sources if _agrees(summary, detail)), None)
         beside = next(
             (d for d in larger if _is_pivot(summary) and _share_a_file(summary, d) and _has_headers(summary, d)), None
         )
@@ -39,11 +41,23 @@ def _is_pivot(draft: DatasetDraft) -> bool:
     return any(file_words.is_word(name, "pivot_headers") for name in named)
 
 
-def _may_be_summary(draft: DatasetDraft) -> bool:
+def _is_plain(draft: DatasetDraft) -> bool:
     dataset = draft.dataset
-    is_named = words.mentions(dataset.origin, "summaries") or ", table " in dataset.origin
-    is_plain = dataset.traced and not dataset.in_database and not dataset.total_flag and not draft.name.is_plan
-    return is_plain and bool(columns.amounts(dataset)) and (is_named or _is_pivot(draft))
+    is_loose = dataset.traced and not dataset.in_database
+    return is_loose and not dataset.total_flag and not draft.name.is_plan and bool(columns.amounts(dataset))
+
+
+def _is_named(draft: DatasetDraft) -> bool:
+    return words.mentions(draft.dataset.origin, "summaries") or ", table " in draft.dataset.origin or _is_pivot(draft)
+
+
+def _has_only_columns_of(summary: DatasetDraft, detail: DatasetDraft) -> bool:
+    """As "Revenue by region" has. Under a subject of its own, as payments beside invoices are, it is no summary."""
+    own, known = summary.dataset.columns, detail.dataset.columns
+    is_named_apart = not summary.name.subjects <= detail.name.subjects and bool(detail.name.subjects)
+    if len(own) >= len(known) or is_named_apart or columns.document_ids(summary.dataset):
+        return False
+    return len(match_columns(known, own, is_same_series=True)) == len(own)
 
 
 def _share_a_file(summary: DatasetDraft, detail: DatasetDraft) -> bool:

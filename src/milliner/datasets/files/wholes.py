@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from milliner.datasets import words
 from milliner.datasets.files.comparison import overlap
 from milliner.datasets.files.parts import PartDraft
+from milliner.datasets.files.periods import month_end
 from milliner.decisions import Doubt
 
 _ROUNDING = 0.0005
@@ -16,6 +17,17 @@ def drop_wholes(parts: Sequence[PartDraft], *, is_dated: bool) -> None:
         within = _within(whole, parts, is_dated)
         if whole.used and whole.total and len(within) > 1 and _adds_up(whole, within) and not whole.decided:
             whole.drop(None, "the sum of the other files")
+
+
+def drop_coarser(parts: Sequence[PartDraft], day: str) -> None:
+    """A file of monthly totals, beside the rows that make them up."""
+    finer = [part for part in parts if day in part.columns and not part.columns[day].grain]
+    for whole in (part for part in parts if part not in finer and part.first and part.last and not part.decided):
+        assert whole.first is not None
+        assert whole.last is not None
+        within = [p for p in finer if p.first and p.last and p.first <= month_end(whole.last) and whole.first <= p.last]
+        if whole.total and within and _adds_up(whole, within):
+            whole.drop(None, "a summary of the other files")
 
 
 def doubt_wholes(parts: Sequence[PartDraft], *, is_dated: bool) -> Iterator[Doubt]:

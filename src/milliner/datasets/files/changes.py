@@ -1,0 +1,41 @@
+"""What the cells that differ between two exports of the same rows say: which is later, and what they could change."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from milliner.datasets import columns, words
+from milliner.sources.tables import Column, ColumnType
+
+Changes = Mapping[str, Sequence[Sequence[str | None]]]
+"""For each column that differs, some pairs of the older part's value and the newer's, as text."""
+
+
+def direction_of(changes: Changes, shape: Sequence[Column]) -> int:
+    """1 if the rows have only moved on, as from open to paid; -1 if they have only moved back; otherwise 0."""
+    steps = {step for column in shape for step in _steps(column, changes.get(column.name, ()))} - {0}
+    return steps.pop() if len(steps) == 1 else 0
+
+
+def _steps(column: Column, pairs: Sequence[Sequence[str | None]]) -> Iterator[int]:
+    is_stamp = column.type in columns.DATES and words.mentions(column.name, "revision_dates", "later_dates")
+    for old, new in pairs:
+        if is_stamp and (not (old and new) or words.mentions(column.name, "revision_dates")):
+            yield 1 if (old or "") < (new or "") else -1
+        elif column.type is ColumnType.TEXT and old and new and _stage(old) and _stage(new):
+            yield (_stage(new) - _stage(old)) // 2
+
+
+def _stage(status: str) -> int:
+    return -1 if words.is_a(status, "early_states") else int(words.is_a(status, "late_states"))
+
+
+def are_descriptive(changes: Changes, shape: Sequence[Column]) -> bool:
+    """Whether only names, notes or steps of progress differ, so that no total depends on which part is used."""
+    return all(
+        column.type is ColumnType.TEXT
+        and (
+            words.mentions(column.name, "descriptive_headers")
+            or all(value and _stage(value) for pair in changes[column.name] for value in pair)
+        )
+        for column in shape
+        if column.name in changes
+    )
