@@ -86,7 +86,7 @@ def _combined(data: Data) -> tuple[list[DatasetDraft], dict[str, list[PartDraft]
     for group in groups:
         name = free_name(name_for(group), taken) if group.parts[1:] else group.parts[0].table.name
         taken.append(name)
-        drafts.append(_noting_hidden(combine(group, name, data.decisions, sql), unused))
+        drafts.append(_noting_hidden(combine(group, name, data, sql), unused))
         parts[name] = group.parts
     reasons = ("a decision left it out." if part.decided else "its sheet is hidden." for part in unused)
     return (

@@ -73,7 +73,7 @@ def names_document_of(table: Table) -> bool:
 
 def names_members(column: Column) -> bool:
     """It holds customers, accounts or the like, rather than ids, statuses or currencies."""
-    is_shared_by_all = words.mentions(column.name, "progress", "currency_headers")
+    is_shared_by_all = words.mentions(column.name, "states", "remarks", "currency_headers")
     return column.type is ColumnType.TEXT and not names_document(column) and not is_shared_by_all
 
 

@@ -53,7 +53,7 @@ topics:
   accounts: accounts, account list, chart of accounts, coa, kontenplan
 actuals: actuals?, ist, reel, realise, real, werkelijk
 movements: movements?, moves, transactions?, changes, usage, sold, received, issued, bewegungen, mouvements
-year_to_date: ytd, fytd, year to date, cumulative, cumulated, kumuliert, cumule?, acumulados?, cumulatief
+year_to_date: ytd, fytd, (year )?to date, so far, cumulative, cumulated, kumuliert, cumule?, acumulados?, cumulatief
 summaries: summary, pivot\w*, overview, dashboard, totals, recap, zusammenfassung, ubersicht, resume, synthese, resumen, overzicht
 levels_of_detail: lines?, items?, headers?, by, per, daily, weekly, monthly, quarterly, annual, yearly
 # A file or a member that may hold all the others.
@@ -81,10 +81,12 @@ filler: export(ed)?, extract, download, report, data, file, table, list, dump, d
 outlets: stores?, shops?, kiosks?, vans?, trucks?, machines?, terminals?, stalls?, depots?, warehouses?, plants?, offices?,
   hotels?, restaurants?, cafes?, clinics?, teams?, dept, departments?, divisions?, branch(es)?, tills?, registers?, pos, sites?, outlets?, locations?, regions?, entity, company, unit,
   account, filiale, kasse, magasin, caisse, tienda, caja, winkel, kassa
-pieces: parts?, pages?, batch, chunks?, exports?, downloads?, extracts?, teil, seite, partie, parte, deel
+# Files that are kept beside the data, and hold none of it.
+placeholders: templates?, samples?, examples?, dummy, test data, vorlage, beispiel, muster, modele, plantilla, sjabloon
+pieces: parts?\d*, pages?, batch, chunks?, exports?, downloads?, extracts?, teil, seite, partie, parte, deel
 exports: export(ed)?, extract, download, dump, report, as (of|at), to
 # Words that show a place, a company or a department by themselves.
-entity_words: north\w*, south\w*, east\w*, west\w*, central, nord, sud, ost, emea, apac, amer\w*, latam, usa, europe, asia, online, retail,
+entity_words: north\w*, south\w*, east\w*, west\w*, central, nord, sud, ost, emea, apac, amer\w*, latam, usa?, uk, eu, de, fr, nl, es, it, hr, europe, asia, online, retail,
   wholesale, ltd, limited, inc, llc, plc, gmbh, sarl, bv, sales, marketing, finance, operations, ops, engineering, admin\w*, support,
   legal, product(ion)?, logistics
 # Marks of a version that also start the name of a place, unless one of `after_marks` follows.
@@ -118,7 +120,12 @@ early_states: open, unpaid, pending, new, due, overdue, outstanding, sent, issue
 late_states: paid, closed, settled, cleared, completed?, done, shipped, delivered, fulfilled, bezahlt, payee?, reglee?, pagad[oa], betaald
 # Columns that no total depends on.
 descriptive_headers: customers?, clients?, suppliers?, vendors?, products?, regions?, city, country, address, email, phone, owner, rep,
-  salesperson, notes?, comments?, remarks?, kunde, cliente, klant
+  salesperson, kunde, cliente, klant
+remarks: notes?, comments?, remarks?
+# Figures that belong to a period, beside the `flows` of dataset_words.yaml; and figures that never do.
+period_figures: rent, fees?, charges?, salary, wages?, bonus, commission, expenses?, income, tax, vat, interest, depreciation, usage,
+  premiums?, visits, calls, tickets, units, quantity, qty, actuals?
+book_values: book value, nbv, accumulated, carrying (amount|value)
 # Columns that differ from one export to the next, whatever its rows are of.
 export_headers: source, file, version, batch, run, export
 # With "id", "no" or "code" after it, such a word numbers documents. Alone, it may be a category.

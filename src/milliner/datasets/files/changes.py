@@ -1,5 +1,6 @@
 """What the cells that differ between two exports of the same rows say: which is later, and what they could change."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from milliner.datasets import columns, words
@@ -7,6 +8,8 @@ from milliner.sources.tables import Column, ColumnType
 
 Changes = Mapping[str, Sequence[Sequence[str | None]]]
 """For each column that differs, some pairs of the older part's value and the newer's, as text."""
+
+_FEWEST_RATIOS, _ROUNDING = 4, 0.002
 
 
 def direction_of(changes: Changes, shape: Sequence[Column]) -> int:
@@ -28,12 +31,22 @@ def _stage(status: str) -> int:
     return -1 if words.is_a(status, "early_states") else int(words.is_a(status, "late_states"))
 
 
+def are_rescaled(changes: Changes, shape: Sequence[Column]) -> bool:
+    """Whether an amount is a fixed multiple of what it was, as it is with tax added or in another currency."""
+    for column in (column for column in shape if columns.is_measure(column)):
+        pairs = [(float(old), float(new)) for old, new in changes.get(column.name, ()) if old and new]
+        ratios = [new / old for old, new in pairs if old]
+        if len(ratios) >= _FEWEST_RATIOS and math.isclose(min(ratios), max(ratios), rel_tol=_ROUNDING):
+            return True
+    return False
+
+
 def are_descriptive(changes: Changes, shape: Sequence[Column]) -> bool:
     """Whether only names, notes or steps of progress differ, so that no total depends on which part is used."""
     return all(
         column.type is ColumnType.TEXT
         and (
-            words.mentions(column.name, "descriptive_headers")
+            words.mentions(column.name, "descriptive_headers", "remarks")
             or all(value and _stage(value) for pair in changes[column.name] for value in pair)
         )
         for column in shape

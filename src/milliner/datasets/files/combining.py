@@ -19,10 +19,10 @@ from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.periods import in_year
 from milliner.datasets.files.stacking import Stack
 from milliner.datasets.model import Dataset, LeftOut, Relation
-from milliner.decisions import Decisions, Doubt
+from milliner.decisions import Doubt
 from milliner.notes import Note, basis
 from milliner.sources.statements import Statements
-from milliner.sources.tables import Column, Table
+from milliner.sources.tables import Column, Data, Table
 from milliner.sources.workspace import identifier
 
 _MOST_LISTED = 4
@@ -45,9 +45,9 @@ def name_for(group: Group) -> str:
     return "data"
 
 
-def combine(group: Group, name: str, decisions: Decisions, sql: Statements) -> DatasetDraft:
+def combine(group: Group, name: str, data: Data, sql: Statements) -> DatasetDraft:
     parts, lead = group.parts, group.parts[0]
-    aligner = Aligner(group, name, decisions, sql)
+    aligner = Aligner(group, name, data.decisions, sql)
     shape = lead.table.model_copy(update={"name": name, "columns": tuple(aligner.align())})
     if len(parts) == 1:
         return _alone(lead, shape, aligner, sql)
@@ -55,7 +55,7 @@ def combine(group: Group, name: str, decisions: Decisions, sql: Statements) -> D
     shape = shape.model_copy(update={"columns": tuple(rescale(parts, c) if c in amounts else c for c in shape.columns)})
     comparer = Comparer(shape, columns.row_date(shape), sql)
     _describe(parts, comparer)
-    doubts, figures, has_versions = _relate(parts, comparer, decisions)
+    doubts, figures, has_versions = _relate(parts, comparer, data)
     stack = Stack(parts, shape, figures, sql)
     select = stack.select()
     changes = {
@@ -75,7 +75,7 @@ def combine(group: Group, name: str, decisions: Decisions, sql: Statements) -> D
         "as_at": stack.as_at,
         "entity": stack.entity,
     }
-    return DatasetDraft(Dataset.of(shape).model_copy(update=changes), f"({select})", lead.name, decisions, sql)
+    return DatasetDraft(Dataset.of(shape).model_copy(update=changes), f"({select})", lead.name, data.decisions, sql)
 
 
 def _alone(part: PartDraft, shape: Table, aligner: Aligner, sql: Statements) -> DatasetDraft:
@@ -132,17 +132,22 @@ def _is_subject(word: str, part: PartDraft) -> bool:
 
 
 def _relate(
-    parts: Sequence[PartDraft], comparer: Comparer, decisions: Decisions
+    parts: Sequence[PartDraft], comparer: Comparer, data: Data
 ) -> tuple[list[Doubt], series.Figures | None, bool]:
     """Drops the rows that count elsewhere. Gives the doubts, how names date the rows, and if any were revised."""
     counted, shape, name = [part for part in parts if part.used], comparer.shape, parts[0].name
+    series.drop_earlier_states(counted, comparer)
+    counted = [part for part in counted if part.used]
     by_name = len(counted) > 1 and series.is_dated_by_name(counted, comparer)
-    found = series.figures_of(counted, comparer, shape.name, decisions) if by_name else None
+    found = series.figures_of(counted, comparer, shape.name, data.decisions) if by_name else None
     doubts = [found] if isinstance(found, Doubt) else []
     figures = "period" if isinstance(found, Doubt) else found
     is_restated = name.is_plan or bool(shape.total_flag) or series.is_list(name, shape) or figures is not None
     is_restated = is_restated or bool(comparer.day and comparer.day.grain) or series.is_open_items(name, shape)
-    overlaps, sets = Overlaps(replace(comparer, day=None) if by_name else comparer, is_restated), defaultdict(list)
+    own = {part.table.name for part in parts}
+    neighbours = [table for table in data.tables if table.file and table.name not in own]
+    overlaps = Overlaps(replace(comparer, day=None) if by_name else comparer, is_restated, neighbours)
+    sets = defaultdict(list)
     for part in counted:
         sets[(part.period.first, part.period.last) if by_name and part.period else None].append(part)
         if by_name:

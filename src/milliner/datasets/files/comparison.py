@@ -37,6 +37,8 @@ class RowMatches:
     """How many more it lacks on its first or last day, which it may hold only some of."""
     added: int
     """How many rows the newer has, within the older's dates, that the older lacks."""
+    reworded: int
+    """How many of the rows that only one of them has are in the other with the same date and amounts."""
     by_chance: float
     """How many would be the same if each part's rows fell on their shared days at random."""
     is_keyed: bool
@@ -76,7 +78,8 @@ class Comparer:
         """`covered` holds the days that the newer part is known to have in full."""
         whole, spanned = _within("day", covered), _within("day", (newer.first, newer.last))
         in_older = _within("day", (older.first, older.last))
-        [(same, revised, changed, redated, missing, at_edge, added, by_chance, clashes)] = self.sql.select(f"""
+        [(same, revised, changed, redated, missing, at_edge, added, reworded, by_chance, clashes)] = (
+            self.sql.select(f"""
             {self._paired(older, newer)},
             lacking AS (FROM a WHERE place NOT IN (SELECT place FROM pairs)),
             extra AS (FROM b WHERE place NOT IN (SELECT other FROM pairs)),
@@ -88,9 +91,11 @@ class Comparer:
                 (SELECT list(place) FROM lacking WHERE {whole}),
                 (SELECT count(*) FROM lacking WHERE {spanned} AND NOT ({whole})),
                 (SELECT count(*) FROM extra WHERE {in_older}),
+                (SELECT count(*) FROM (SELECT day, figures FROM lacking INTERSECT ALL SELECT day, figures FROM extra)),
                 (SELECT sum(n) FROM alike) / (SELECT nullif(count(DISTINCT day), 0) FROM meeting),
                 (SELECT count(*) FROM (SELECT document FROM lacking INTERSECT SELECT document FROM extra))
         """)
+        )
         is_keyed = self.key_of(older, newer) is not None
         has_ids = is_keyed or self._document_of(older, newer) is not None
         return RowMatches(
@@ -101,6 +106,7 @@ class Comparer:
             missing or [],
             at_edge,
             added,
+            reworded,
             by_chance or 0,
             is_keyed,
             has_ids,
@@ -151,7 +157,12 @@ class Comparer:
             pairs AS (FROM same UNION ALL SELECT place, other FROM revised)"""
 
     def _shared(self, *parts: PartDraft) -> list[Column]:
-        return [column for column in self._compared if all(column.name in part.cells for part in parts)]
+        """A bank may reword a description, but a date, an amount and a balance tell a transaction by themselves."""
+        shared = [column for column in self._compared if all(column.name in part.cells for part in parts)]
+        is_statement = (
+            self.day in shared and any(map(columns.is_balance, shared)) and not columns.names_document_of(self.shape)
+        )
+        return [column for column in shared if not (is_statement and words.is_a(column.name, "descriptions"))]
 
     def _document_of(self, *parts: PartDraft) -> Column | None:
         """A bare "Reference" may only say "Rent"."""
@@ -193,6 +204,14 @@ class Comparer:
                 found.update(frozenset((parts[one], parts[other])) for one, other in combinations(numbers, 2))
         return found
 
+    def mirroring(self, parts: Sequence[PartDraft]) -> set[frozenset[PartDraft]]:
+        """The pairs of parts whose rows are the same in all but their figures."""
+        measures = columns.measures(self.shape)
+        named = [c for c in self._shared(*parts) if c not in measures and not words.mentions(c.name, "progress")]
+        sums = union(f"SELECT {n}, sum({_hash(p, named)}::HUGEINT) FROM {p.source}" for n, p in enumerate(parts))
+        marks = dict(self.sql.select(sums))
+        return {frozenset((parts[a], parts[b])) for a, b in combinations(range(len(parts)), 2) if marks[a] == marks[b]}
+
     @property
     def _compared(self) -> list[Column]:
         return [column for column in self.shape.columns if not words.is_a(column.name, "bookkeeping")]
@@ -209,6 +228,7 @@ class Comparer:
             "substance": substance,
             "document": [document] if document else [],
         }
+        hashed["figures"] = [column for column in steady if column in measures]
         hashes = ", ".join(f"{_hash(part, own)} AS {name}" for name, own in hashed.items())
         rows = f"SELECT {POSITION_COLUMN} AS place, {day} AS day, {hashes} FROM {part.source}"
         return f"SELECT *, row_number() OVER (PARTITION BY content ORDER BY place) AS nth FROM ({rows})"

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from milliner.datasets import columns, words
 from milliner.sources.statements import Statements, union
+from milliner.sources.tables import Table
+from milliner.sources.workspace import identifier, literal
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,18 @@ def count_members(one: str, other: str, cells: Sequence[tuple[str, str]], sql: S
         for place, (own, others) in enumerate(cells)
     )
     return [MemberCounts(*counts) for _, *counts in sorted(sql.select(union(selects)))] if cells else []
+
+
+def is_member(label: str, tables: Sequence[Table], sql: Statements) -> bool:
+    """Whether one of these tables has the label in its name or as a whole cell."""
+    if any(f" {words.plain(label)} " in f" {words.plain(table.origin)} " for table in tables):
+        return True
+    tests = (
+        f"SELECT 1 FROM main.{identifier(table.name)} WHERE lower({identifier(column.name)}) = {literal(label.lower())}"
+        for table in tables
+        for column in filter(columns.names_members, table.columns)
+    )
+    return any(sql.select(f"{test} LIMIT 1") for test in tests)
 
 
 def _members(cell: str, source: str) -> str:

@@ -60,7 +60,7 @@ def has_digit(word: str) -> bool:
 
 def names_an_entity(label: str) -> bool:
     """Whether the word itself shows a place, a company or a department."""
-    return has_digit(label) or bool(_COUNTRY.fullmatch(label)) or words.mentions(label, "outlets", "entity_words")
+    return bool(re.search(r"\d{3}", label)) or words.mentions(label, "outlets", "entity_words")
 
 
 def name_of(table: Table) -> FileName:
@@ -117,6 +117,8 @@ def _period(text: str) -> tuple[NamedPeriod | None, str]:
 
 def _with_title(named: NamedPeriod | None, titled: NamedPeriod | None) -> NamedPeriod | None:
     """March's file may be titled "January to March"."""
+    if named and titled and not named.has_year and (named.grain, named.last.month) == (titled.grain, titled.last.month):
+        return titled
     if named and titled and named.last == titled.last and titled.grain != "year":
         return replace(named, first=min(named.first, titled.first))
     return named or titled

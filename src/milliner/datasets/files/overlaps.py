@@ -1,22 +1,25 @@
 """Decides which rows of an older part give way to a newer one, or else raises a doubt. Rule: every-row-counts-once."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from milliner.datasets import words
-from milliner.datasets.files.changes import are_descriptive, direction_of
+from milliner.datasets import columns, words
+from milliner.datasets.files.changes import are_descriptive, are_rescaled, direction_of
 from milliner.datasets.files.comparison import Comparer, RowMatches, Span, overlap
+from milliner.datasets.files.members import is_member
 from milliner.datasets.files.names import has_digit, names_an_entity
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.periods import month_end
 from milliner.decisions import Doubt
+from milliner.sources.tables import Table
 
 MOST = 0.5
 _NEARLY_ALL = 0.8
 _SEVERAL = 3
-_NEAR = 0.1
+_FAR = 2
+_MOST_RIVALS = 5
+"""More files than this with the same rows, under different names, are entities rather than versions."""
 _DAY = timedelta(days=1)
 
 
@@ -25,6 +28,8 @@ class Overlaps:
     comparer: Comparer
     is_restated: bool
     """Its rows are figures by period or entries of a list, each of which a later file states afresh."""
+    neighbours: Sequence[Table]
+    """The tables of other datasets, which may show that a word in a name is a department or a shop."""
     doubts: list[Doubt] = field(default_factory=list)
     has_versions: bool = False
     _asked: list[tuple["_Pair", Doubt]] = field(default_factory=list)
@@ -34,6 +39,9 @@ class Overlaps:
         """Each entity's versions come first, so that only what is left of them is set against other entities."""
         ordered = sorted(parts, key=lambda part: part.age, reverse=True)
         sharing = self.comparer.sharing(ordered) if len(ordered) > 1 else set()
+        labels = {part.label: part for part in ordered}
+        if 1 < len(labels) <= _MOST_RIVALS and not all(map(self._is_entity, labels.values())):
+            sharing |= self.comparer.mirroring(ordered)
         for is_same_entity in (True, False):
             for place, older in enumerate(ordered):
                 for newer in (part for part in ordered[:place] if (part.label == older.label) == is_same_entity):
@@ -43,6 +51,11 @@ class Overlaps:
                         self._compare(older, newer)
             self.doubts += [doubt for pair, doubt in self._asked if pair.older.used and pair.newer.used]
             self._asked.clear()
+
+    def _is_entity(self, part: PartDraft) -> bool:
+        if not part.label or names_an_entity(part.label) or words.mentions(part.origin, "outlets"):
+            return bool(part.label)
+        return part.name.is_plan and is_member(part.label, self.neighbours, self.comparer.sql)
 
     def _compare(self, older: PartDraft, newer: PartDraft) -> None:
         stands = newer.used or (newer.decided != "ignore" and _is_later_version(older, newer))
@@ -88,10 +101,38 @@ class Overlaps:
         is_numbered = has_digit(older.label) and has_digit(newer.label)
         is_identified = rows.has_ids or (equal >= MOST and self.comparer.has_balances(older, newer))
         by_ids = is_identified and rows.same and (equal >= MOST or not rows.clashes)
-        if (by_ids or (is_numbered and self._are_pieces(pair, equal))) and not rows.revised:
+        if (by_ids or self._is_extract(pair) or (is_numbered and self._are_pieces(pair, equal))) and not rows.revised:
             self._merge(pair)
-        elif self._may_be_copies(pair, equal) or _may_be_rival_plans(pair) or (is_numbered and _may_be_pieces(pair)):
+        elif self._may_be_copies(pair, equal) or self._may_be_restated(pair) or (is_numbered and _may_be_pieces(pair)):
             self._ask(pair)
+
+    def _is_extract(self, pair: "_Pair") -> bool:
+        """All of one's rows are in the other, which is named as the whole or has those of further members too."""
+        piece, whole = sorted((pair.older, pair.newer), key=lambda part: part.table.rows)
+        if not len(pair.rows.same) == piece.table.rows < whole.table.rows:
+            return False
+        is_selection = pair.rows.is_beyond_chance and not self.is_restated and self._is_selection(piece, whole)
+        return words.is_a(whole.label, "wholes") or is_selection
+
+    def _is_selection(self, piece: PartDraft, whole: PartDraft) -> bool:
+        is_small = 2 * piece.table.rows <= whole.table.rows
+        return is_small or any(n.one == 1 < n.other for n in self.comparer.members(piece, whole))
+
+    def _may_be_restated(self, pair: "_Pair") -> bool:
+        """The same rows with other figures, under words that name no known entity, as in "budget board"."""
+        older, newer, rows = pair.older, pair.newer, pair.rows
+        if rows.share < _NEARLY_ALL or not rows.revised:
+            return False
+        entities = sum(map(self._is_entity, (older, newer)))
+        if newer.name.is_plan or entities > 1:
+            low, high = sorted((abs(older.total), abs(newer.total)))
+            return not entities and high <= _FAR * low
+        changes, shape = self.comparer.changes(older, newer), self.comparer.shape.columns
+        has_members = any(n.shared > 1 for n in self.comparer.members(older, newer))
+        is_same_documents = not entities and (
+            rows.is_keyed and has_members and all(columns.is_measure(c) for c in shape if c.name in changes)
+        )
+        return is_same_documents or are_rescaled(changes, shape)
 
     def _are_pieces(self, pair: "_Pair", equal: float) -> bool:
         """Whether numbered files without ids are overlapping pieces of one export, rather than numbered outlets."""
@@ -111,17 +152,22 @@ class Overlaps:
     def _settle_unmatched(self, pair: "_Pair") -> None:
         """No row is in both. That makes them parts, unless their names call them versions of the same dates."""
         older, newer, rows = pair.older, pair.newer, pair.rows
-        if not _may_be_versions(older, newer) or not rows.missing:
+        is_reworded = rows.reworded > 1 and 2 * rows.reworded >= len(rows.missing) + rows.at_edge
+        if not _may_be_versions(older, newer) or not (rows.missing or is_reworded):
             return
         if self.is_restated and _is_later_version(older, newer):
             self._replace(pair)
-        elif _differ_in_version(older, newer) or (not rows.has_ids and older.period == newer.period and not self._are_of_other_members(older, newer)):
+        elif _differ_in_version(older, newer) or (is_reworded and not rows.has_ids and older.first) or (not rows.has_ids and older.period == newer.period and not self._is_supplement(older, newer)):
             self._ask(pair)
 
-    def _are_of_other_members(self, one: PartDraft, other: PartDraft) -> bool:
-        """Each is of one account, region or the like, and not the other's."""
-        is_several = min(one.table.rows, other.table.rows) > 1
-        return is_several and any(n.one == n.other == 1 and not n.shared for n in self.comparer.members(one, other))
+    def _is_supplement(self, one: PartDraft, other: PartDraft) -> bool:
+        """It is named as a further piece, or has a few further rows, or each is of one account or region of its own."""
+        small, large = sorted((one, other), key=lambda part: part.table.rows)
+        if one.label != other.label and not self.is_restated:
+            is_few = bool(small.label) and 2 * small.table.rows <= large.table.rows
+            if is_few or words.mentions(f"{one.label} {other.label}", "pieces"):
+                return True
+        return small.table.rows > 1 and any(n.one == n.other == 1 > n.shared for n in self.comparer.members(one, other))
 
     def _settle_matched(self, pair: "_Pair") -> None:
         older, newer, rows = pair.older, pair.newer, pair.rows
@@ -169,9 +215,7 @@ class Overlaps:
         labelled, whole = (newer, older) if newer.label else (older, newer)
         is_subset = len(rows.same) == labelled.table.rows < whole.table.rows
         is_lacking = bool(rows.missing if labelled is newer else rows.added)
-        if not (is_subset and is_lacking) or 2 * len(rows.same) <= whole.table.rows:
-            return False
-        return not any(n.one == 1 < n.other for n in self.comparer.members(labelled, whole))
+        return is_subset and is_lacking and not self._is_selection(labelled, whole)
 
     def _is_re_export(self, pair: "_Pair", is_named_later: bool) -> bool:
         """With no ids, rows are told by their dates and names, which takes more evidence."""
@@ -225,14 +269,6 @@ def _may_be_pieces(pair: _Pair) -> bool:
     origin, rows = pair.newer.origin, pair.rows
     is_suspect = rows.is_beyond_chance or (bool(rows.same) and words.mentions(origin, "pieces"))
     return is_suspect and not words.mentions(origin, "outlets")
-
-
-def _may_be_rival_plans(pair: _Pair) -> bool:
-    """As "budget board" and "budget internal" may be: the same lines and months, and much the same figures."""
-    older, newer, rows = pair.older, pair.newer, pair.rows
-    if not newer.name.is_plan or rows.share < _NEARLY_ALL or names_an_entity(newer.label):
-        return False
-    return len(rows.same) >= len(rows.revised) or math.isclose(older.total, newer.total, rel_tol=_NEAR)
 
 
 def _recur(pair: _Pair) -> bool:

@@ -51,6 +51,7 @@ def _forms() -> list[re.Pattern[str]]:
         rf"{year}(?P<gap>[-_ ./]?){month}(?P=gap)(?P<day>3[01]|[12]\d|0[1-9]){time}",
         rf"(?P<one>\d\d?)(?P<gap>[-_./])(?P<other>\d\d?)(?P=gap){short}{time}",
         rf"(?P<one>[0-3]\d)(?P<other>[0-3]\d){year}",
+        rf"[PM]\d\d?{gap}+{name}{gap}*'?{short}",
         rf"{day}(?:st|nd|rd|th)?{gap}*{name}{gap}*{short}",
         rf"{name}{gap}*{day}(?:st|nd|rd|th)?{gap}+{year}",
         rf"{year}{gap}?[MP]?{month}",

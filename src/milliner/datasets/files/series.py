@@ -1,5 +1,6 @@
 """Files whose rows have no date of their own take it from their names, as periods, snapshots or the year so far."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
@@ -29,7 +30,9 @@ _FLOW_TOPICS = (
 )
 _LEVEL_TOPICS = ("stock", "balances", "balance sheet", "trial balance", "receivable", "payable")
 _LIST_TOPICS = ("customers", "suppliers", "products", "accounts")
+_NUMBERED_PERIOD = re.compile(r"\b(?:w|wk|week|kw|p|period|m) ?(\d\d?)\b")
 _LATE_ROWS = timedelta(days=45)
+_DRIFT = 0.1
 _DAYS_IN_WEEK = 7
 _FEWEST_TO_GROW = 3
 _STEADY_GROWTH = 0.6
@@ -51,6 +54,30 @@ def is_open_items(name: FileName, shape: Table) -> bool:
     return name.is_about("open items") or (has_open_amount and not is_of_flows)
 
 
+def drop_earlier_states(parts: Sequence[PartDraft], comparer: Comparer) -> None:
+    """Stock, or the year so far, in files that are only numbered by week or period. The last number counts."""
+    name, shape = parts[0].name if parts else None, comparer.shape
+    if (
+        name is None
+        or comparer.day
+        or not (_is_year_to_date(parts, shape) or _holds_levels(name, shape, parts[0].origin))
+    ):
+        return
+    numbered = [(part, found) for part in parts if (found := _NUMBERED_PERIOD.search(words.plain(part.label)))]
+    for part, own in numbered:
+        series = [
+            (int(found[1]), p) for p, found in numbered if found.re.sub("", found.string) == own.re.sub("", own.string)
+        ]
+        number, last = max((each for each in series if each[1].period == part.period), key=lambda each: each[0])
+        if int(own[1]) < number and not part.decided:
+            part.drop(None, f"an earlier state of {last.origin}")
+
+
+def _is_year_to_date(parts: Sequence[PartDraft], shape: Table) -> bool:
+    stated = [words.mentions(column.name, "year_to_date") for column in columns.amounts(shape)]
+    return all(part.name.is_year_to_date for part in parts) or bool(stated and all(stated))
+
+
 def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
     periods = [part.period for part in parts if part.period]
     name, shape = parts[0].name, comparer.shape
@@ -64,10 +91,13 @@ def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
         return name.is_about("open items", "receivable", "payable") or any(map(overlap, parts, parts[1:]))
     if comparer.day is not None:
         is_relisted = _is_of_debts(name, shape) and any(map(overlap, parts, parts[1:]))
-        return is_relisted or _dates_are_beside_the_point(parts)
+        is_stamped = all(part.name.is_year_to_date and part.first == part.last for part in parts)
+        is_stamped = is_stamped and len({part.last for part in parts}) == len({period.last for period in periods})
+        return is_relisted or is_stamped or _dates_are_beside_the_point(parts)
     if periods[0].grain == "day" and name.is_plan:
         return False
-    return name.is_about(*_LEVEL_TOPICS, "staff") or not _repeat_documents(parts, comparer)
+    is_of_documents = columns.names_document_of(shape) or name.is_about(*_FLOW_TOPICS)
+    return name.is_about(*_LEVEL_TOPICS, "staff") or not (is_of_documents and _repeat_documents(parts, comparer))
 
 
 def _is_of_debts(name: FileName, shape: Table) -> bool:
@@ -103,12 +133,13 @@ def figures_of(parts: Sequence[PartDraft], comparer: Comparer, subject: str, dec
     for figures in ("period", "cumulative", "snapshot"):
         if decided == figures:
             return figures
-    if all(part.name.is_year_to_date for part in parts) or _share_their_start(parts):
+    if _is_year_to_date(parts, shape) or _share_their_start(parts):
         return "cumulative"
     if _holds_levels(name, shape, parts[0].origin):
         return "snapshot"
     is_daily = any(part.period and part.period.grain == "day" for part in parts)
-    if _grows_steadily(parts) or (is_daily and not _are_regular_flows(parts) and _repeat_members(parts, comparer)):
+    is_re_exported = is_daily and not _are_regular_flows(parts) and _repeat_members(parts, comparer)
+    if _grows_steadily(parts) or is_re_exported or _repeat_documents(parts, comparer) or _drift(parts, comparer):
         shown = f"{parts[0].origin}, {parts[1].origin}{' and the rest' if parts[2:] else ''}"
         question = f"The rows of {shown} have no dates, and adding the files may count them again. What does each hold?"
         return Doubt(
@@ -127,10 +158,12 @@ def _holds_levels(name: FileName, shape: Table, origin: str) -> bool:
     measures = [column for column in columns.measures(shape) if not words.mentions(column.name, "rates")]
     if is_open_items(name, shape) or (columns.row_date(shape) and _is_of_debts(name, shape)):
         return True
-    if (measures and all(words.mentions(c.name, "levels") for c in measures)):
+    if measures and all(words.mentions(c.name, "levels") for c in measures):
         return True
     if name.is_about(*_FLOW_TOPICS) or words.mentions(origin, "movements"):
         return False
+    if any(words.mentions(column.name, "book_values") for column in measures):
+        return True
     has_flows = any(words.mentions(column.name, "flows") for column in measures)
     return name.is_about(*_LEVEL_TOPICS) or (name.is_about("staff") and not has_flows)
 
@@ -142,6 +175,17 @@ def _grows_steadily(parts: Sequence[PartDraft]) -> bool:
         return False
     steps = [later - earlier for earlier, later in pairwise(totals)]
     return min(steps) >= _STEADY_GROWTH * totals[0] / 2 and totals[-1] >= _STEADY_GROWTH * len(totals) * totals[0]
+
+
+def _drift(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
+    """Nothing names its figures as a period's, and each member's moves only a little, as a loan's principal does."""
+    measures = columns.amounts(comparer.shape)
+    is_flow = any(words.mentions(column.name, "flows", "period_figures") for column in measures)
+    if is_flow or not measures or parts[0].name.is_about(*_FLOW_TOPICS) or parts[0].name.is_plan:
+        return False
+    older, newer = sorted(parts, key=lambda part: part.age)[-2:]
+    pairs = [(float(a), float(b)) for a, b in comparer.changes(older, newer).get(measures[0].name, ()) if a and b]
+    return 2 * sum(abs(new - old) <= _DRIFT * abs(old) for old, new in pairs) > len(pairs)
 
 
 def _are_regular_flows(parts: Sequence[PartDraft]) -> bool:

@@ -39,6 +39,8 @@ class Stack:
 
     def _rows(self, part: PartDraft, dated_as: PartDraft, extra: str = "") -> str:
         cells = part.cells | ({self._period: dated_as.cells[self._period]} if self._period else {})
+        if self._takes_differences and self._period and (day := columns.row_date(self._shape)):
+            cells[day.name] = cells[self._period]
         named = (f"{cells.get(c.name, 'NULL')} AS {identifier(c.name)}" for c in (*self._shape.columns, *self.added))
         position = f"{self._parts.index(part) * POSITIONS_IN_PART} + {POSITION_COLUMN} AS {POSITION_COLUMN}"
         kept = part.kept if part.used else "false"

@@ -21,6 +21,8 @@ _OFTEN_UNSAID = {"purchases", "payable", "receivable", "payroll", *_BASES}
 _QUALIFIERS = {"returns", "quotes", "units", "joiners", "leavers", "opening", *_BASES}
 """Each makes other figures of the same subject."""
 _ACCOUNTS = {"bank", "card"}
+_MEMBERS = {"customers", "suppliers", "products", "staff"}
+"""Beside another subject, as in "supplier payments", these only describe it."""
 _FAMILIES = ({"sales", "invoices", "orders"}, {"purchases", "invoices", "payments", "payable", *_ACCOUNTS})
 
 
@@ -49,12 +51,14 @@ def likeness(
         return "different" if one.is_plan else "same"
     if are_opposed(one, other):
         return "different"
+    if words.mentions(lead.origin, "placeholders") != words.mentions(part.origin, "placeholders"):
+        return "unsure"
     if _are_named_alike(one, other):
         return "same"
     is_stated = any(_states_its_subject(column) for column in pairs.values())
     are_both_named = bool(one.subjects and other.subjects)
     if all(_are_consecutive(a, b, sql) for a in known if a not in series for b in series):
-        subjects = one.subjects | other.subjects
+        subjects = (one.subjects | other.subjects) - _MEMBERS
         is_akin = is_stated or not are_both_named or any(subjects <= family for family in _FAMILIES)
         return "same" if is_akin and _QUALIFIERS.isdisjoint(one.distinct ^ other.distinct) else "unsure"
     if are_both_named:
