@@ -21,6 +21,11 @@ def by_region(north, south):
     return table("Region,Revenue", f"North,{north}", f"South,{south}")
 
 
+def with_status(text, status):
+    header, *rows = text.splitlines()
+    return table(f"{header},Status", *(f"{row},{status}" for row in rows))
+
+
 def by_month(*amounts):
     return table("Month,Revenue", *(f"2025-{month:02},{amount}" for month, amount in enumerate(amounts, 1)))
 
@@ -47,6 +52,19 @@ def by_month(*amounts):
         ({"sales 01-02-2025.csv": JAN, "sales 14-02-2025.csv": table(HEAD, B, C, D)}, 15),
         ({"sales.csv": JAN + FEB.partition("\n")[2], "sales corrections.csv": table(HEAD, A[:-1] + "64", F)}, 126),
         ({"sales.csv": JAN, "purchases.csv": FEB, "sales returns.csv": FEB.replace("I", "R")}, None),
+        ({"gpc_january.csv": JAN, "gpc_expenditure_Feb.csv": FEB}, 63),
+        ({"sales_1.csv": table(HEAD, A + ".5"), "sales_2.parquet": table(HEAD, D + ".25", E)}, 25.75),
+        ({"lines_07.csv": table(HEAD, A, C, "I3,2025-01-31,Oak,64"), "lines_08.csv": table(HEAD, C, D)}, 77),
+        ({"ann.csv": unnumbered(JAN), "all.csv": unnumbered(table(HEAD, A, B, C, D))}, 15),
+        ({"sales.csv": JAN + FEB.partition("\n")[2], "sales by month.csv": by_month(7, 56)}, 63),
+        ({"sales.csv": with_status(JAN_REVISED, "Paid"), "Copy of sales.csv": with_status(JAN, "Open")}, 69),
+        ({"sales jan.csv": table(HEAD, A, B), "sales feb.csv": table(HEAD, A, B).replace("-01-", "-02-")}, 6),
+        ({"sales_ytd_wk9.csv": by_region(1, 2), "sales_ytd_wk10.csv": by_region(4, 8)}, 12),
+        ({"sales_jan.csv": JAN, "net sales feb.csv": FEB}, ASKS),
+        ({"sales_jan.csv": JAN, "sales_feb.csv": table("Region,Revenue,Reps,Desks", "North,8,1,1")}, ASKS),
+        ({"sales.csv": JAN, "sales by month.csv": by_month(9, 56)}, ASKS),
+        ({"sales.csv": JAN, "sales template.csv": FEB}, ASKS),
+        ({"sales.csv": JAN, "sales_Anna.csv": table(HEAD, A, C)}, ASKS),
         ({"sales.csv": JAN, "sales - Copy.csv": JAN_REVISED}, ASKS),
         ({"sales_v2.csv": JAN, "sales_v1 final.csv": JAN_REVISED}, ASKS),
         ({"sales.csv": JAN, "Wholesale.csv": JAN.replace("I", "W").replace("Ash", "Yew")[:-2] + "8\n"}, ASKS),
@@ -64,6 +82,35 @@ def test_each_row_counts_once_or_the_user_is_asked(files, total):
             assert len(session.data.tables) == len(files)
         else:
             assert run(session, "revenue") == total
+
+
+def test_a_like_table_that_is_kept_apart_is_named_in_the_answer():
+    lists = {
+        "expenses.csv": ("2025-01-03,Rail,1", "2025-01-20,Post,2"),
+        "tips.csv": ("2025-01-09,Ash,4", "2025-01-30,Elm,8"),
+    }
+    with session_on({name: table("Date,Name,Amount", *rows) for name, rows in lists.items()}) as session:
+        notes = session.engine.run(Query(metrics=("spend",))).notes
+        assert (run(session, "spend"), ["tips.csv" in n.text for n in notes if n.code == "kept-apart"]) == (3, [True])
+
+
+def test_copies_that_differ_only_in_a_name_hold_up_only_questions_that_use_it():
+    with session_on({"sales.csv": JAN, "Copy of sales.csv": JAN.replace("Elm", "Elm Ltd")}) as session:
+        assert [run(session, "revenue"), run(session, "revenue", dimensions=("customer",))] == [7, ASKS]
+
+
+def test_a_renamed_column_is_known_by_its_members():
+    files = {"sales_jan.csv": JAN, "sales_feb.csv": FEB.replace("Customer", "Sold To")}
+    assert figure(files, dimensions=("customer",)) == {"Ash": 9, "Elm": 18, "Oak": 36}
+
+
+def test_statements_overlap_by_their_balances_whatever_their_names_and_wording():
+    head = "Date,Description,Amount,Balance"
+    files = {
+        "main.csv": table(head, "2025-03-01,Fuel,-1,99", "2025-03-05,Rent,-2,97", "2025-03-09,Post,-4,93"),
+        "online.csv": table(head, "2025-03-05,SO RENT,-2,97", "2025-03-09,POS POST,-4,93", "2025-03-20,Tax,-8,85"),
+    }
+    assert figure(files, "spend") == 15
 
 
 def test_a_doubt_holds_up_only_the_dates_that_it_could_change():
@@ -84,11 +131,17 @@ def test_an_answer_names_its_files_and_those_that_gave_way():
     assert "Left out sales_v1.csv: revised in sales_v2.csv." in texts(notes, "basis")
 
 
+def test_a_second_download_of_a_workbook_renames_nothing():
+    book = {"Sales 2025": JAN, "Staff": table("Name,Team", "Jo,Ops", "Al,Ops")}
+    with session_on({"Book.xlsx": book, "Book (1).xlsx": book}) as session:
+        assert [dataset.name for dataset in session.data.tables] == list(book)
+
+
 def test_what_a_name_adds_becomes_a_column():
     with session_on(
-        {"sales_Leeds.csv": unnumbered(JAN), "sales_York.csv": unnumbered(JAN_REVISED)[:-2] + "8\n"}
+        {"sales_Leeds.csv": unnumbered(JAN), "sales_New York.csv": unnumbered(JAN_REVISED)[:-2] + "8\n"}
     ) as session:
-        assert run(session, "revenue", dimensions=("branch",)) == {"Leeds": 7, "York": 73}
+        assert run(session, "revenue", dimensions=("branch",)) == {"Leeds": 7, "New York": 73}
 
 
 def test_entities_in_different_currencies_and_scales_are_not_added_as_they_stand():
@@ -111,6 +164,19 @@ def test_a_reforecast_replaces_only_the_months_that_it_has():
 
 def test_scenarios_of_a_plan_are_never_added():
     assert figure({"budget base.csv": by_month(1, 2), "budget stretch.csv": by_month(4, 8)}, "sum(revenue)") == ASKS
+
+
+@pytest.mark.parametrize(
+    ("names", "total"), [(("rev A", "rev B"), 12), (("Ash", "Elm"), 22), (("board", "internal"), ASKS)]
+)
+def test_plans_are_added_only_if_their_names_are_of_known_entities(names, total):
+    plans = {f"budget {name}.csv": by_month(first, 8) for name, first in zip(names, (2, 4), strict=True)}
+    assert figure({"sales.csv": JAN, **plans}, "budget_revenue") == total
+
+
+def test_undated_figures_that_only_drift_are_not_added_unasked():
+    files = {f"loans_2025-0{n}.csv": table("Borrower,Principal", f"Ash,{100 - n}", f"Elm,{50 - n}") for n in (1, 2)}
+    assert figure(files, "principal") == ASKS
 
 
 def test_undated_rows_take_the_period_of_their_file_and_the_quarter_beside_them_is_left_out():

@@ -117,6 +117,15 @@ def test_a_workbook_that_milliner_wrote_is_not_read_as_data(tmp_path):
     )
 
 
+def test_a_csv_file_that_milliner_wrote_is_not_read_as_data(tmp_path):
+    from milliner.server.pages.tables import csv_response
+
+    download = csv_response("Revenue by month", ["Date", "Revenue"], [["2025-03-01", 64]])
+    name = download.headers["Content-Disposition"].split('"')[1]
+    folder = write(tmp_path / "data", {"sales.csv": SALES, name: download.body.decode("utf-8-sig")})
+    assert value(ask("total revenue", folder)) == 3
+
+
 def test_a_reply_still_holds_when_the_next_export_is_added(tmp_path):
     folder = write(tmp_path / "data", {"sales_1.csv": AMBIGUOUS_DATES})
     milliner.reply(ask(FEBRUARY, folder).run_id, "day-first")

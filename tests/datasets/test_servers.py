@@ -6,7 +6,7 @@ import pytest
 from milliner.semantic.session import DataSession
 from milliner.semantic.vocabulary import shipped_vocabulary
 from milliner.sources.tables import ReadOptions
-from tests.datasets.folders import run
+from tests.datasets.folders import ASKS, run
 from tests.sources.databases.servers import SERVERS, scratch_server
 
 STATEMENTS = (
@@ -31,3 +31,15 @@ def test_rows_on_a_server_are_read_as_those_of_a_file_are(kind):
         with closing(DataSession([server.url], ReadOptions(), shipped_vocabulary(), None, date(2025, 4, 1))) as session:
             figures = {metric: run(session, metric) for metric in ("spend", "balance", "revenue", "cost")}
     assert figures == {"spend": 6, "balance": 501 + 86, "revenue": 15, "cost": 3}
+
+
+def test_a_servers_table_is_not_read_in_silence_beside_the_next_years():
+    with scratch_server("postgres") as server:
+        for year in (2024, 2025):
+            server.run(
+                f"CREATE TABLE sales_{year} (sold DATE, revenue INTEGER)",
+                f"INSERT INTO sales_{year} VALUES (DATE '{year}-03-03', 1), (DATE '{year}-03-09', 2)",
+            )
+        with closing(DataSession([server.url], ReadOptions(), shipped_vocabulary(), None, date(2025, 4, 1))) as session:
+            metric = "sum(sales_2025.revenue)"
+            assert [run(session, metric), run(session, metric, period="2025")] == [ASKS, 3]

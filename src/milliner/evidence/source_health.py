@@ -5,6 +5,7 @@ from contextlib import closing
 from datetime import date
 from decimal import Decimal
 
+from milliner.datasets.model import Dataset
 from milliner.errors import InvalidInput, MillinerError
 from milliner.evidence.artifacts import Grid, Line, Lineage, Measure
 from milliner.evidence.claims.statuses import HEADINGS, SOUND
@@ -72,6 +73,8 @@ def _survey(session: DataSession, history: SchemaHistory, *, is_whole: bool) -> 
             session.today,
         )
     combined = {origin.table for table in data.tables for column in table.columns for origin in column.origins}
+    merged = [now[t.name].keys() for t in data.tables if t.name not in before and Dataset.of(t).parts[1:]]
+    combined |= {name for name, shape in before.items() if any(shape.keys() <= columns for columns in merged)}
     unseen = {name: shape for name, shape in before.items() if name not in now and name not in combined}
     if is_whole and not data.unavailable:
         yield from (_line(name, "gone", "the table was there when these sources were last seen.") for name in unseen)

@@ -30,6 +30,8 @@ from milliner.sources.tables import (
 from milliner.sources.workspace import FILES, Workspace, identifier, literal
 from milliner.store.tenancy import Tenant
 
+OWN_MARK = "(from Milliner)"
+"""In the name of a CSV file that Milliner wrote, as such a file has no other place for a mark."""
 _AS_SAVED, _UNDECIDED = ReadOptions(), Decisions()
 
 
@@ -127,6 +129,8 @@ class _Opening:
         origins = {path.relative_to(folder).as_posix(): path for path in folders.files_in(folder)}
         for origin, path in origins.items():
             try:
+                if OWN_MARK in path.name:
+                    raise OwnOutput(f"{origin}: Milliner wrote it, so it is not read as data.")
                 if path.suffix.lower() in folders.TABLES + folders.DOCUMENTS:
                     self._add_file(path, origin, spec, as_table=_is_text_table(path))
             except InvalidInput as error:

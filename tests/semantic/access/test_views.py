@@ -47,6 +47,18 @@ def test_a_filter_on_no_column_fails_closed(firm, column):
         _ = session.data
 
 
+def test_a_doubt_names_no_file_to_someone_who_sees_only_some_rows(tmp_path):
+    rows = "date,region,revenue\n2025-03-03,{0},1\n2025-03-09,{0},{1}\n".format
+    files = {
+        "sales_North.csv": rows("North", 2),
+        "sales_Oslo.csv": rows("Oslo", 4),
+        "Copy of sales_Oslo.csv": rows("Oslo", 8),
+    }
+    with held(write(tmp_path / "firm", files), rows=IN_THE_NORTH) as session:
+        assert rows_of(session, "revenue") is None
+        assert "Oslo" not in session.catalog.model_dump_json()
+
+
 def test_a_filter_follows_its_file_to_a_new_name_and_binds_a_copy(tmp_path):
     files = {
         "Sales (1).csv": FILES["sales.csv"],

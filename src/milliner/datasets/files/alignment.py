@@ -1,5 +1,6 @@
 """Brings the columns of a group's parts to one type, one scale and one reading."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -11,7 +12,7 @@ from milliner.datasets.files.members import count_members
 from milliner.datasets.files.parts import PartDraft
 from milliner.decisions import Decisions, Doubt, Option
 from milliner.notes import basis, warning
-from milliner.sources.statements import Statements
+from milliner.sources.statements import Statements, union
 from milliner.sources.tables import Column, ColumnType
 from milliner.sources.workspace import identifier
 
@@ -77,6 +78,8 @@ class Aligner:
         kind = _common_type(typical)
         for part in holders:
             part.cells[name] = self._cast(part, name, kind, is_filled=part in filled)
+        if kind is ColumnType.DECIMAL and holders[1:]:
+            self._keep_all_places(holders, name)
         currencies = {column.currency for column in typical} - {None}
         changes = {
             "name": name,
@@ -90,6 +93,13 @@ class Aligner:
         column = typical[0].model_copy(update=changes)
         self.doubts += self._ambiguities(column, holders)
         return column
+
+    def _keep_all_places(self, holders: Sequence[PartDraft], name: str) -> None:
+        """In a union of wide decimals, DuckDB rounds them all to the fewest places."""
+        types = union(f"(SELECT typeof({part.cells[name]}) FROM {part.source} LIMIT 1)" for part in holders)
+        places = {int(found[1]) for (kind,) in self.sql.select(types) if (found := re.search(r",(\d+)\)", kind))}
+        for part in holders if len(places) > 1 else ():
+            part.cells[name] = f"({part.cells[name]})::DECIMAL(38, {max(places)})"
 
     def _filled(self, holders: Sequence[PartDraft], name: str) -> list[PartDraft]:
         """A column with no cells has no type of its own."""

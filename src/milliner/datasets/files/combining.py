@@ -12,6 +12,7 @@ from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.files import series, wholes
 from milliner.datasets.files.alignment import Aligner, note_absence, rescale
 from milliner.datasets.files.comparison import Comparer, overlap
+from milliner.datasets.files.entities import EntityTests
 from milliner.datasets.files.grouping import Group
 from milliner.datasets.files.names import lasting_words, without_download
 from milliner.datasets.files.overlaps import Overlaps
@@ -146,14 +147,14 @@ def _relate(
     is_restated = is_restated or bool(comparer.day and comparer.day.grain) or series.is_open_items(name, shape)
     own = {part.table.name for part in parts}
     neighbours = [table for table in data.tables if table.file and table.name not in own]
-    overlaps = Overlaps(replace(comparer, day=None) if by_name else comparer, is_restated, neighbours)
+    comparer = replace(comparer, day=None) if by_name else comparer
+    overlaps = Overlaps(comparer, EntityTests(comparer, is_restated, neighbours))
     sets = defaultdict(list)
     for part in counted:
         sets[(part.period.first, part.period.last) if by_name and part.period else None].append(part)
         if by_name:
             part.first = part.last = None
-    if comparer.day and not by_name:
-        wholes.drop_coarser(counted, comparer.day.name)
+    doubts += wholes.settle_coarser(counted, comparer.day.name) if comparer.day else []
     for same_period in sets.values():
         overlaps.settle(same_period)
     if figures in (None, "period"):

@@ -49,6 +49,11 @@ class RowMatches:
     """How many ids both have for different rows, as when each till counts its receipts from 1."""
 
     @property
+    def equal_share(self) -> float:
+        """As `share`, of the rows that are the same in every cell."""
+        return self.share * len(self.same) / max(len(self.matched), 1)
+
+    @property
     def is_beyond_chance(self) -> bool:
         same, mean = len(self.same), self.by_chance
         if not (same and mean) or same < 2 * mean:

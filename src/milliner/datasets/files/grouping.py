@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from milliner.datasets import columns, words
 from milliner.datasets.files.headers import match_columns
@@ -32,14 +33,22 @@ class Group:
 
 
 def group_parts(parts: Sequence[PartDraft], sql: Statements) -> list[Group]:
-    """Tables whose names say what they are go first, so that "export (2)" or "Sheet3" can join one of them."""
     groups: list[Group] = []
-    for part in sorted(parts, key=lambda part: (part.table.hidden, not part.name.stem, not part.name.subjects)):
+    for part in sorted(parts, key=_turn):
         if not _join(part, groups, parts, sql):
             groups.append(Group())
             groups[-1].add(part, {})
     order = {part: place for place, part in enumerate(parts)}
     return sorted(groups, key=lambda group: min(map(order.__getitem__, group.parts)))
+
+
+def _turn(part: PartDraft) -> tuple[bool, bool, bool, date]:
+    """Tables whose names say what they are go first, so that "export (2)" or "Sheet3" can join one of them.
+
+    Of those, the earliest gives the columns their names, which then last as months are added.
+    """
+    name = part.name
+    return part.table.hidden, not name.stem, not name.subjects, name.period.last if name.period else date.min
 
 
 def _join(part: PartDraft, groups: Sequence[Group], every: Sequence[PartDraft], sql: Statements) -> bool:

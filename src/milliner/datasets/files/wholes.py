@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from milliner.datasets import words
 from milliner.datasets.files.comparison import overlap
+from milliner.datasets.files.names import names_an_entity
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.periods import month_end
 from milliner.decisions import Doubt
@@ -19,15 +20,18 @@ def drop_wholes(parts: Sequence[PartDraft], *, is_dated: bool) -> None:
             whole.drop(None, "the sum of the other files")
 
 
-def drop_coarser(parts: Sequence[PartDraft], day: str) -> None:
-    """A file of monthly totals, beside the rows that make them up."""
+def settle_coarser(parts: Sequence[PartDraft], day: str) -> Iterator[Doubt]:
+    """A file of monthly totals, beside dated rows of the same months, is left out if they make it up."""
     finer = [part for part in parts if day in part.columns and not part.columns[day].grain]
-    for whole in (part for part in parts if part not in finer and part.first and part.last and not part.decided):
-        assert whole.first is not None
-        assert whole.last is not None
-        within = [p for p in finer if p.first and p.last and p.first <= month_end(whole.last) and whole.first <= p.last]
-        if whole.total and within and _adds_up(whole, within):
+    for whole in (part for part in parts if part not in finer and not part.decided):
+        first, last = whole.first, whole.last and month_end(whole.last)
+        within = [p for p in finer if first and last and p.first and p.last and p.first <= last and first <= p.last]
+        if within and whole.total and _adds_up(whole, within):
             whole.drop(None, "a summary of the other files")
+        elif within and not names_an_entity(whole.label):
+            options = {"ignore": f"Leave {whole.origin} out", "adds": "Add them together"}
+            question = f"{whole.origin} has totals for the dates of {within[0].origin}, but they do not agree."
+            yield whole.doubt(f"{question} Which should count?", options, (first, last))
 
 
 def doubt_wholes(parts: Sequence[PartDraft], *, is_dated: bool) -> Iterator[Doubt]:

@@ -14,6 +14,7 @@ from milliner.sources.tables import ROW_COLUMN, SOURCE_COLUMN, Column, Connectio
 
 SCHEMA = "permitted"
 UNREAD = "Not all of {} could be read as it stands. Someone who sees the whole of it can say more."
+UNSETTLED = "There is a doubt about {} that could change this figure. Someone who sees the whole of it can settle it."
 TWO_WAYS = '{}, column "{}", can be read in two ways. Say whether it is {}.'
 
 
@@ -40,17 +41,22 @@ class RestrictedTable:
         rows = f"FROM {sql.name(*entity.path)}" + (f" WHERE {condition}" if condition else "")
         names = [*(column.name for column in columns), *((SOURCE_COLUMN, ROW_COLUMN) if table.traced else ())]
         self._stand_ins[path] = f"SELECT {', '.join(map(sql.name, names))} {rows}"
+        is_partial = bool(condition and Dataset.of(table).parts[1:])
+        origin = entity.name if is_partial else table.origin
         changes = {
+            "origin": origin,
             "name": entity.name,
             "path": path,
             "fingerprint": hashlib.sha256(f"{table.fingerprint} {self._stand_ins[path]}".encode()).hexdigest(),
             "rows": sql.select(f"SELECT COUNT(*) FROM {sql.name(*path)}")[0][0] if condition else table.rows,
-            "columns": tuple(_unquoted(column, table.origin) if condition else column for column in columns),
+            "columns": tuple(_unquoted(column, origin) if condition else column for column in columns),
             "line_column": None if table.line_column in hidden else table.line_column,
             "layout": (),
-            "notes": _without_cells(table.notes, table.origin),
+            "notes": _without_cells(table.notes, origin),
             "doubts": tuple(
-                _plain(d, table.origin) for d in table.doubts if not d.columns or set(d.columns).difference(hidden)
+                _plain(d, origin, bool(condition))
+                for d in table.doubts
+                if not d.columns or set(d.columns).difference(hidden)
             ),
         }
         return table.model_copy(
@@ -71,8 +77,11 @@ def _dataset_changes(dataset: Dataset, hidden: Collection[str]) -> dict[str, Any
     }
 
 
-def _plain(doubt: Doubt, origin: str) -> Doubt:
-    """A doubt about how to read a column quotes one of its cells."""
+def _plain(doubt: Doubt, origin: str, is_row_limited: bool) -> Doubt:
+    """A doubt about how to read a column quotes one of its cells. Any other names files, perhaps of unseen rows."""
+    if is_row_limited and doubt.kind not in ("dates", "decimal", "unread"):
+        unnamed = {"subject": origin, "question": UNSETTLED.format(origin), "options": (), "evidence": ""}
+        return doubt.model_copy(update=unnamed)
     question = TWO_WAYS.format(origin, doubt.subject.partition(".")[2], " or ".join(o.label for o in doubt.options))
     question = {"dates": question, "decimal": question, "unread": UNREAD.format(origin)}.get(doubt.kind, doubt.question)
     if doubt.kind == "side":

@@ -66,7 +66,7 @@ def _screened(
             seen = screens[table.connection].show(table, entity, hidden, rows.conditions.get(entity.name))
             shown.append(seen.model_copy(update={"notes": (*notes, *seen.notes)}))
     unavailable = tuple(u.model_copy(update={"reason": UNOPENED}) if notes else u for u in data.unavailable)
-    return replace(data, tables=tuple(shown), connections=screens, unavailable=unavailable)
+    return replace(data, tables=tuple(shown), connections=screens, unavailable=unavailable, passed_over=())
 
 
 def _spelt(name: str) -> str:

@@ -17,6 +17,7 @@ from milliner.evidence.text_tables import headings, text_rows
 from milliner.semantic.compiler.execution.source_rows import PLACE
 from milliner.semantic.results import SourceTable
 from milliner.server.services.downloads import attachment
+from milliner.sources.opening import OWN_MARK
 
 FIRST_ROWS, ALWAYS_WHOLE = 12, 18
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -124,10 +125,10 @@ def grid_as_csv(grid: Grid) -> Response:
 
 
 def csv_response(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
-    """Excel needs the byte order mark to read UTF-8."""
+    """Excel needs the byte order mark to read UTF-8. The mark in its name keeps it from being read as data."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_cell, row) for row in (columns, *rows))
-    return Response(text.getvalue().encode("utf-8-sig"), 200, attachment(f"{title[:80]}.csv"), "text/csv")
+    return Response(text.getvalue().encode("utf-8-sig"), 200, attachment(f"{title[:80]} {OWN_MARK}.csv"), "text/csv")
 
 
 def _as_cell(value: object) -> object:

@@ -15,6 +15,7 @@ from milliner.sources.workspace import literal
 MOST_PLACES = 9
 """Products of three such columns still fit in a DECIMAL(38)."""
 _MOST_INTEGER_DIGITS = 18
+_KEPT_DIGITS = 19
 _THOUSANDS = 3
 _MARKS = {"point": POINT, "comma": COMMA, None: None}
 _PHONE_NUMBER = re.compile(r"\+[0-9]{10,}")
@@ -95,9 +96,12 @@ def _is_abbreviated(column: NumberColumn) -> bool:
 
 
 def _as_decimal(text: str, column: NumberColumn, places: int) -> str:
-    """Wide, so that products do not overflow; by way of the narrow type, which DuckDB parses far faster."""
-    width = _MOST_INTEGER_DIGITS if _fits_in_18_digits(column, places) else 38
-    return f"try_cast({text} AS DECIMAL({width}, {places}))::DECIMAL(38, {places})"
+    """Wide, so that products do not overflow; by way of the narrow type, which DuckDB parses far faster.
+
+    Not the widest, since DuckDB rounds one of two such columns to the other's places where they meet in a union.
+    """
+    width, kept = (_MOST_INTEGER_DIGITS, _KEPT_DIGITS + places) if _fits_in_18_digits(column, places) else (38, 38)
+    return f"try_cast({text} AS DECIMAL({width}, {places}))::DECIMAL({kept}, {places})"
 
 
 def _fits_in_18_digits(column: NumberColumn, places: int) -> bool:
