@@ -41,5 +41,4 @@ def test_a_servers_table_is_not_read_in_silence_beside_the_next_years():
                 f"INSERT INTO sales_{year} VALUES (DATE '{year}-03-03', 1), (DATE '{year}-03-09', 2)",
             )
         with closing(DataSession([server.url], ReadOptions(), shipped_vocabulary(), None, date(2025, 4, 1))) as session:
-            metric = "sum(sales_2025.revenue)"
-            assert [run(session, metric), run(session, metric, period="2025")] == [ASKS, 3]
+            assert [run(session, "revenue"), run(session, "revenue", period="2024")] == [ASKS, 3]

@@ -54,6 +54,7 @@ topics:
 actuals: actuals?, ist, reel, realise, real, werkelijk
 movements: movements?, moves, transactions?, changes, usage, sold, received, issued, bewegungen, mouvements
 year_to_date: ytd, fytd, (year )?to date, so far, cumulative, cumulated, kumuliert, cumule?, acumulados?, cumulatief
+year_ends: year end(ing|ed)?, ye, fye
 summaries: summary, pivot\w*, overview, dashboard, totals, recap, zusammenfassung, ubersicht, resume, synthese, resumen, overzicht
 levels_of_detail: lines?, items?, headers?, by, per, daily, weekly, monthly, quarterly, annual, yearly
 # A file or a member that may hold all the others.

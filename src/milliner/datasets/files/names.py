@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from milliner.datasets import words
-from milliner.datasets.files.periods import NamedPeriod, period_in
+from milliner.datasets.files.periods import NUMBERED_PERIOD, NamedPeriod, month_of_year, period_in
 from milliner.sources.files import words as file_words
 from milliner.sources.tables import Table
 
@@ -72,6 +72,8 @@ def name_of(table: Table) -> FileName:
     text = _LETTERED_VERSION.sub(lambda found: f"{found[1]} {int(found[2], 18) - 9}", " / ".join(pieces))
     versions, downloads = _VERSION.findall(text), _DOWNLOAD.findall(text)
     period, rest = _period(_DOWNLOAD.sub(" ", _VERSION.sub(" ", text)))
+    if month := _numbered_month(rest, titles):
+        period, rest = month, NUMBERED_PERIOD.sub(" ", rest)
     written = words.split(rest)
     marks = " ".join(word for place, word in enumerate(written) if not _starts_a_place(written, place))
     stages = [stage for kind, stage in _STAGES.items() for _ in words.pattern(kind).findall(words.plain(marks))]
@@ -113,6 +115,15 @@ def _period(text: str) -> tuple[NamedPeriod | None, str]:
     inner = (period_in(piece)[0] for piece in reversed(text.split(" / ")))
     own = next((period for period in inner if period and period.grain != "year"), None)
     return (own if own and own.has_year else whole), rest
+
+
+def _numbered_month(name: str, titles: list[str]) -> NamedPeriod | None:
+    """As "P01" is July, under the title "Period 1, year ending 30 June 2026"."""
+    for title in (title for title in titles if words.mentions(title, "year_ends")):
+        numbered, end = NUMBERED_PERIOD.search(f"{title} {name}"), period_in(NUMBERED_PERIOD.sub(" ", title))[0]
+        if numbered and numbered[0][0] in "pPmM" and 0 < int(numbered[1]) <= 12 and end and end.has_year:
+            return month_of_year(int(numbered[1]), end.last) if end.grain != "year" else None
+    return None
 
 
 def _with_title(named: NamedPeriod | None, titled: NamedPeriod | None) -> NamedPeriod | None:

@@ -13,6 +13,9 @@ from milliner.sources.tables import Grain
 
 NO_YEAR = 4
 """Stands in for a year that a name does not give. It is a leap year."""
+NUMBERED_PERIOD = re.compile(r"(?<![^\W_])(?:w|wk|week|kw|p|period|m)[ _]?(\d\d?)(?![^\W_])", re.I)
+_SPLIT_YEAR = re.compile(r"(?<!\d)(20\d\d)[-_/](?:20|(?=1[3-9]|[2-9]\d))(\d\d)(?!\d)")
+"""As 2025-26, which goes by its first year."""
 _MONTHS: dict[Grain, int] = {"month": 1, "quarter": MONTHS_IN_QUARTER, "year": 12}
 
 
@@ -70,6 +73,7 @@ def _forms() -> list[re.Pattern[str]]:
 def period_in(text: str) -> tuple[NamedPeriod | None, str]:
     """The period, and the text without it. A range such as "Jan-Mar 2025" runs from its first part to its last."""
     found: list[NamedPeriod] = []
+    text = _SPLIT_YEAR.sub(lambda years: years[1] if int(years[2]) == (int(years[1]) + 1) % 100 else years[0], text)
     for form in _forms():
         for match in form.finditer(text):
             if period := next(_readings(match), None):
@@ -82,6 +86,12 @@ def period_in(text: str) -> tuple[NamedPeriod | None, str]:
     finest = [period for period in finest if period.grain != "day"] or finest
     dated = sorted((period if period.has_year else in_year(period, year) for period in finest), key=lambda p: p.last)
     return replace(dated[-1], first=dated[0].first), text
+
+
+def month_of_year(number: int, year_end: date) -> NamedPeriod:
+    """The month with that number in the financial year that ends then."""
+    year, month = divmod(year_end.year * 12 + year_end.month - 13 + number, 12)
+    return _whole("month", year, month + 1)
 
 
 def _readings(match: re.Match[str]) -> Iterator[NamedPeriod]:

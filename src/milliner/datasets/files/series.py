@@ -1,6 +1,5 @@
 """Files whose rows have no date of their own take it from their names, as periods, snapshots or the year so far."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
@@ -12,6 +11,7 @@ from milliner.datasets.decision_kinds import options_of
 from milliner.datasets.files.comparison import Comparer, overlap
 from milliner.datasets.files.names import FileName
 from milliner.datasets.files.parts import PartDraft
+from milliner.datasets.files.periods import NUMBERED_PERIOD
 from milliner.decisions import Decisions, Doubt
 from milliner.sources.tables import Table
 
@@ -30,7 +30,6 @@ _FLOW_TOPICS = (
 )
 _LEVEL_TOPICS = ("stock", "balances", "balance sheet", "trial balance", "receivable", "payable")
 _LIST_TOPICS = ("customers", "suppliers", "products", "accounts")
-_NUMBERED_PERIOD = re.compile(r"\b(?:w|wk|week|kw|p|period|m) ?(\d\d?)\b")
 _LATE_ROWS = timedelta(days=45)
 _DRIFT = 0.1
 _DAYS_IN_WEEK = 7
@@ -56,20 +55,17 @@ def is_open_items(name: FileName, shape: Table) -> bool:
 
 def drop_earlier_states(parts: Sequence[PartDraft], comparer: Comparer) -> None:
     """Stock, or the year so far, in files that are only numbered by week or period. The last number counts."""
-    name, shape = parts[0].name if parts else None, comparer.shape
-    if (
-        name is None
-        or comparer.day
-        or not (_is_year_to_date(parts, shape) or _holds_levels(name, shape, parts[0].origin))
-    ):
+    if comparer.day or not parts:
         return
-    numbered = [(part, found) for part in parts if (found := _NUMBERED_PERIOD.search(words.plain(part.label)))]
-    for part, own in numbered:
-        series = [
-            (int(found[1]), p) for p, found in numbered if found.re.sub("", found.string) == own.re.sub("", own.string)
-        ]
-        number, last = max((each for each in series if each[1].period == part.period), key=lambda each: each[0])
-        if int(own[1]) < number and not part.decided:
+    if not (_is_year_to_date(parts, comparer.shape) or _holds_levels(parts[0].name, comparer.shape, parts[0].origin)):
+        return
+    runs = defaultdict(list)
+    for part in parts:
+        if found := NUMBERED_PERIOD.search(part.label):
+            runs[NUMBERED_PERIOD.sub("", part.label), part.period].append((int(found[1]), part))
+    for run in runs.values():
+        number, last = max(run, key=lambda each: each[0])
+        for part in (part for own, part in run if own < number and not part.decided):
             part.drop(None, f"an earlier state of {last.origin}")
 
 
