@@ -80,7 +80,7 @@ class BooksBuilder:
     @cached_property
     def _writer(self) -> AccountViews:
         postings = [one for one in self._chosen if one.source.extract.shape == "postings"]
-        consolidation = Consolidation(self._accounts, self.sources, self.found.rates)
+        consolidation = Consolidation.of(self._accounts, self.sources, self.found.rates)
         return AccountViews(self.vocabulary, self._accounts, self.sources, postings, consolidation)
 
     @cached_property

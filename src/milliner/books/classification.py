@@ -52,6 +52,9 @@ class Classifier:
             placings.append(self._placing(account, found, in_use, behaviour))
         settle_by_number(placings, vocabulary)
         settle_by_order(placings, vocabulary)
+        if any(placing.sure == "cogs" for placing in placings):  # then a plain Expense may be one too
+            for placing in placings:
+                placing.is_typed &= "cogs" not in placing.lines[1:]
         names = unique_names(self.accounts, [vocabulary.lines[placing.lines[0]].label for placing in placings])
         accounts = without_line_headings(list(map(self._account, placings, names)), vocabulary)
         accounts = under_shared_names(accounts, vocabulary)

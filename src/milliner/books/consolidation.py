@@ -1,5 +1,6 @@
 """Several entities as one: what they owe and sell to one another is cancelled, and their currencies are translated."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -18,6 +19,16 @@ class Consolidation:
     accounts: Sequence[Account]
     sources: Sequence[SignedExtract]
     rates: MonthlyRates | None
+
+    @classmethod
+    def of(
+        cls, accounts: Sequence[Account], sources: Sequence[SignedExtract], rates: MonthlyRates | None
+    ) -> "Consolidation":
+        """A pair of currencies is translated to the one that most of the money is in."""
+        sizes: dict[str, Decimal] = defaultdict(Decimal)
+        for cell, amount in (pair for source in sources for pair in source.extract.totals.items()) if rates else ():
+            sizes[(cell.currency or "").strip().upper()] += abs(amount)
+        return cls(accounts, sources, rates and rates.into(max(sizes, key=sizes.__getitem__, default="")))
 
     @cached_property
     def currency(self) -> str | None:

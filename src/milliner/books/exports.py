@@ -59,10 +59,9 @@ class Export:
 
     @property
     def _is_split_by_year(self) -> bool:
-        """A sheet called Prior Year holds earlier months, and not another company."""
+        """Files that follow one another in time, whatever they are called, are not those of different companies."""
         parts = sorted(self.table.parts, key=lambda part: str(part.first))
-        follow = all(one.last and other.first and one.last < other.first for one, other in pairwise(parts))
-        return follow and any("prior_year" in self.vocabulary.amounts.all(part.label) for part in parts)
+        return all(one.last and other.first and one.last < other.first for one, other in pairwise(parts))
 
     @cached_property
     def _headers(self) -> Mapping[Phrase, Column]:

@@ -172,6 +172,13 @@ class Books(Frozen):
     def role_of(self, table: str) -> str | None:
         return next((role for role, name in self.tables.items() if name == table), None)
 
+    def repeats_parties(self, field: str) -> bool:
+        """Whether all the values of a field are among the ledger's parties."""
+        table, _, column = field.partition(".")
+        role = self.role_of(table)
+        is_of_parties = column in ("party", "customer", "supplier") and (role, column) != (LEDGER, "party")
+        return is_of_parties and role in (LEDGER, BALANCES, CASHBOOK)
+
     def ages_over(self, table: str, days: int) -> tuple[str, ...]:
         """The ages that hold just what is more than so many days old. There are none if no age starts there."""
         ages = self.ageing.get(self.role_of(table) or "", ())

@@ -74,7 +74,7 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
             found.rates = rates
         else:
             dated = with_periods_dated(with_its_journals(with_a_row_for_each_side(export), exports))
-            found.extracts += _read(with_lists(dated, exports))
+            found.extracts += [one for one in _read(with_lists(dated, exports)) if not _is_of_a_bank(one)]
     found.charts = list(_charts(exports, found.extracts))
     for chart in found.charts:
         found.extracts = [looked_up(extract, chart.accounts) for extract in found.extracts]
@@ -92,19 +92,33 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
 
 
 def _read(export: Export) -> list[Extract]:
-    is_of_a_bank = export.table.direction and not (export.date and export.date.grain)
-    if not export.table.rows or (is_of_a_bank and not export.is_declared and not export.find("account_type")):
+    if not export.table.rows:
         return []
     if export.date and not _is_by_period(export):
         return read_postings(export)
     if "open_items" in export.reports and export.reports & _AGED and not export.is_declared:
         return []
-    is_printed = (
-        export.table.total_flag
-        or export.reports & _STATEMENTS
-        or not (export.find("account") or export.find("account_code"))
+    is_printed = export.table.total_flag or export.reports & _STATEMENTS
+    may_be_printed = is_printed or not (export.find("account") or export.find("account_code"))
+    statement = read_statement(export) if may_be_printed and not export.is_declared else []
+    if statement and not is_printed and all(map(_nets_to_nothing, statement)):
+        return read_trial_balance(export, has_both_sides=True) or statement
+    return statement or read_trial_balance(export)
+
+
+def _nets_to_nothing(extract: Extract) -> bool:
+    return abs(total(extract.totals.values())) <= CENT
+
+
+def _is_of_a_bank(extract: Extract) -> bool:
+    """It lists money in and out, and nothing shows that its rows are the two sides of entries."""
+    export = extract.export
+    is_by_period = export.date and export.date.grain
+    is_a_ledger = "ledger" in export.reports and export.find("account_code")
+    is_both_sides = extract.shape == "postings" and _nets_to_nothing(extract)
+    return bool(export.table.direction) and not (
+        is_by_period or is_a_ledger or is_both_sides or export.is_declared or export.find("account_type")
     )
-    return (read_statement(export) if is_printed and not export.is_declared else []) or read_trial_balance(export)
 
 
 def _is_by_period(export: Export) -> bool:
@@ -175,7 +189,7 @@ def _is_books(extract: Extract, merged: Mapping[tuple[str, str], MergedAccount],
         return True
     if extract.mapping.positive == "debit" or "ledger" in export.reports:
         return has_profit and share >= _SOME
-    nets_to_nothing = abs(total(extract.totals.values())) <= CENT
+    nets_to_nothing = _nets_to_nothing(extract)
     accounts = (merged[export.table.name, listed.key] for listed in extract.accounts)
     is_typed = all(any(one.types for one in account.listings.values()) for account in accounts)
     if extract.shape != "postings":

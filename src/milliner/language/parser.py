@@ -7,6 +7,7 @@ from itertools import islice, product
 from milliner.evidence.formats import format_amount, listed
 from milliner.language.assembly import assemble
 from milliner.language.chart import Leaf, ParseChart, TooInvolved
+from milliner.language.grammar.accounts import names_a_stray_account
 from milliner.language.grammar.clauses import step_cost
 from milliner.language.lexicon import Lexicon, Scan
 from milliner.language.partial_tree import PartialTree, gather
@@ -139,7 +140,7 @@ class Parser:
                     search.readings.append(
                         replace(
                             reading,
-                            cost=cost + whole.cost,
+                            cost=cost + whole.cost + PATIENCE * names_a_stray_account(self.schema, reading.query),
                             leaves=leaves,
                             guessed=bool(whole.guessed),
                             notes=tuple(dict.fromkeys(notes)),

@@ -43,6 +43,8 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\b(?:ttm|ltm)\b", "last 12 months"),
     (rf"^ ?so far (this (?:{_UNIT}))", r"\1 to date"),
     (r"\bso far\b", "to date"),
+    (r"\bup to and including\b", "through"),
+    (rf"\b({_UNIT}) before last\b", r"2 \1s ago"),
 )
 
 

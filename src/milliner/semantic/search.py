@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from milliner.naming import Phrase, runs_of, stems_of
 from milliner.semantic.catalog import Catalog, Field, Match, Metric, Role
@@ -20,6 +21,9 @@ _SHORTEST_CLUE = 4
 _LONGEST_NEAR_PHRASE = 4
 _NEARLY = 0.8
 _SWAPPED = 2
+_MANY_ROWS = 200_000
+_CODE = re.compile(r"\S*(?:\d|[A-Z]{3})\S*")
+"""Among so many rows, a column of ids is read only for a word that looks like one."""
 _QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|‘([^’]+)’|(?<!\w)'(.+?)'(?!\w)")
 _POSSESSIVE = re.compile(r"['’]s$")
 _EDGES = "\"'“”‘’?!.,;:()[]"
@@ -29,7 +33,7 @@ def find_values(text: str, catalog: Catalog, data: Data) -> tuple[Match, ...]:
     """Phrases that are a value of a text field, ignoring case and spaces; then phrases that nearly are."""
     phrases = _phrases(text)
     loose = _unnamed(phrases, catalog)
-    values = [pair for table in catalog.entities for pair in _candidates(table, phrases, _clues(loose), catalog, data)]
+    values = _all_candidates(phrases, _clues(loose), catalog, data)
     exact = [
         Match(phrase=phrases[key], field=field, value=value)
         for field, value in values
@@ -91,13 +95,30 @@ def _clues(phrases: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(ends))[:_MOST_CLUES]
 
 
+def _all_candidates(
+    phrases: Mapping[str, str], clues: Sequence[str], catalog: Catalog, data: Data
+) -> list[tuple[str, str]]:
+    """The books repeat the ledger's parties in several fields, which are read only if one of those may be meant."""
+    texts = [field for field in catalog.fields.values() if field.type == ColumnType.TEXT and not field.secret]
+    repeats = [f for f in texts if catalog.books and not f.values and catalog.books.repeats_parties(f.name)]
+
+    def among(fields: Sequence[Field]) -> list[tuple[str, str]]:
+        tables = groupby(sorted(fields, key=lambda field: places[field.table]), key=lambda field: field.table)
+        return [pair for table, own in tables for pair in _candidates(table, list(own), phrases, clues, catalog, data)]
+
+    places = {table: place for place, table in enumerate(catalog.entities)}
+    found = among([field for field in texts if field not in repeats])
+    return found + among(repeats) if any(field.endswith(".party") for field, _ in found) else found
+
+
 def _candidates(
-    table: str, phrases: Mapping[str, str], clues: Sequence[str], catalog: Catalog, data: Data
+    table: str, fields: Sequence[Field], phrases: Mapping[str, str], clues: Sequence[str], catalog: Catalog, data: Data
 ) -> Iterator[tuple[str, str]]:
-    fields = [field for field in catalog.fields_of(table) if field.type == ColumnType.TEXT and not field.secret]
     yield from ((field.name, value) for field in fields for value in field.values)
     large = [field for field in fields if not field.values and not field.groups and field.distinct != 0]
     entity = catalog.entities[table]
+    if entity.rows > _MANY_ROWS and not any(map(_CODE.fullmatch, phrases.values())):
+        large = [field for field in large if field.role is not Role.KEY or field.distinct]
     if large and phrases and entity.rows:
         sql = Statements(data.connections[entity.connection])
         keys = ", ".join(map(sql.literal, phrases))

@@ -8,12 +8,12 @@ from milliner.books.readers.report_dates import ReportDates
 from milliner.sources.tables import Column
 
 
-def read_trial_balance(export: Export) -> list[Extract]:
-    """Periods that are only numbered cannot be put in time, and must not be added up if they run on."""
+def read_trial_balance(export: Export, *, has_both_sides: bool = False) -> list[Extract]:
+    """Periods that could not be put in time must not be added up if they run on."""
     undated = () if ReportDates(export).column else (*export.numbered_periods, *_unread_dates(export))
     if any(len(export.distinct(column, 1)) > 1 for column in undated):
         return []
-    is_titled = "trial_balance" in export.reports
+    is_titled = has_both_sides or "trial_balance" in export.reports
     accounts = account_columns(export, _first_label(export) if is_titled or _has_sides(export) else None)
     return list(read_figures(export, "trial balance", accounts)) if accounts else []
 

@@ -5,6 +5,7 @@ from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
 from milliner.language.tree import Expression, FieldTest, MemberSet, Versus, restrict
+from milliner.semantic.query import Query
 
 _MARGINS = {
     "gross_profit": "gross_margin", "operating_profit": "operating_margin", "ebitda": "ebitda_margin",
@@ -93,6 +94,25 @@ def against_plan_on(_: Schema, __: str, plan: Versus, measure: Expression) -> Cl
 def aged_report(_: Schema, report: str) -> str | None:
     """ "Aged creditors analysis", whose headline is its total."""
     return report if report.startswith("aged") else None
+
+
+@rule("Figure", "consolidated Figure", cost=0)
+@rule("Report", "consolidated Report", cost=0)
+def of_the_group(schema: Schema, asked: Expression | str) -> Expression | str | None:
+    """The entities are added up in any case."""
+    return asked if schema.catalog.books and schema.catalog.books.entities else None
+
+
+def names_a_stray_account(schema: Schema, query: Query) -> bool:
+    """In "grant income", Grants Payable is not what is meant, since it is no part of any income."""
+    books, metrics = schema.catalog.books, (schema.catalog.metrics.get(name) for name in query.metrics)
+    lines = {v for m in metrics if m for each in m.filters if each.field.endswith(".line") for v in each.values}
+    tests = [each for each in query.filters if each.op == "is" and each.field.endswith(".account")]
+    named = (
+        [one for each in tests for value in each.values for one in books.accounts_under(str(value))] if books else []
+    )
+    own = {books.lines[line].label for one in named for line in (one.line, *one.rivals)} if books else set()
+    return bool(lines and own) and lines.isdisjoint(own)
 
 
 def _is_of_the_ledger(schema: Schema, measure: Expression) -> bool:

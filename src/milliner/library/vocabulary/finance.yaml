@@ -281,6 +281,7 @@ language:
     received_in: [did we receive in, have we received in, did we get in, did we earn in, did we earn from,
       have we earned from, did we receive from, did we raise in, have we raised in]
     of_a_report: [analysis, report, summary, listing, account, total]
+    consolidated: [consolidated]
     total_on: [total on, total of, balance on, total per]
   meanings:
     Report:

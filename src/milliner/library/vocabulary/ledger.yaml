@@ -227,7 +227,8 @@ books:
     sales_tax: [vat, sales tax, gst]
     contra: [discounts, returns, refunds, rebates, allowance, accumulated, accum, provision, closing stock, movement,
              adjustments, gain, loss, recharged]
-    intercompany: [intercompany, inter company, interco, intra group, intragroup, group undertakings, group companies]
+    intercompany: [intercompany, inter company, interco, intra group, intragroup, group undertakings, group companies,
+                   from subsidiary, to subsidiary, by subsidiary, from parent, to parent, i c]
 
   # Whole headers, the likeliest first.
   columns:
@@ -293,6 +294,8 @@ books:
     outstanding: [open balance, outstanding, amount outstanding, outstanding amount, outstanding balance, balance due,
                   amount due, due amount, remaining amount, remaining amt, open amount, amount remaining, unpaid,
                   amount owed, amount owing, o s amount, balance]
+    from_currency: [from currency, from, source currency, foreign currency]
+    to_currency: [to currency, to, reporting currency, target currency]
     average_rate: [average rate, avg rate, average, period average, p l rate]
     closing_rate: [closing rate, closing, period end rate, month end rate, spot rate, current rate, balance sheet rate]
 
@@ -379,6 +382,9 @@ books:
                   reporting line, mapping, bs, pl, p l, income balance]
     of_profit: [pl, p l, pnl, profit and loss, income statement, i e, income and expenditure]
     of_balances: [bs, b s, balance sheet]
+    # Words in the header of a rate between two currencies that it names.
+    average_rate: [average, avg]
+    closing_rate: [closing, period end, month end, spot]
     # Marks that add nothing to a name that is already that of an asset or a liability.
     weak_mark: [control, provision, due, owed]
     # Headings that only gather other headings.

@@ -78,15 +78,32 @@ def _sampled_cells(source: str, columns: Sequence[Column], sql: Statements) -> s
 def _complete(source: str, columns: Sequence[Column], profiles: dict[str, Profile], sql: Statements) -> None:
     """Count again, over the whole table, the columns that repeat in the sample; the rest stay unknown."""
     repeating = [c for c in columns if (profiles[c.name].distinct or 0) * _REPEATS_IN_SAMPLE <= SAMPLE_ROWS]
+    few = [c for c in repeating if 0 < len(profiles[c.name].values) <= FEW_VALUES and c.type not in DATES]
+    few = few if _go_together(source, few, sql) else []
     for column in columns:
         profiles[column.name].distinct, profiles[column.name].values = None, []
     _find_variants(source, [c for c in columns if c not in repeating and c.type == ColumnType.TEXT], profiles, sql)
-    cells = union(
-        f"SELECT {n} AS n, {sql.as_text('c')} AS v FROM (SELECT DISTINCT {_cell(column, sql)} AS c FROM {source}) d{n}"
-        for n, column in enumerate(repeating)
-    )
-    if repeating:
-        _read_values(cells, repeating, profiles, sql)
+    for group, rows in ((few, "milliner_kinds"), ([c for c in repeating if c not in few], source)):
+        cells = union(
+            f"SELECT {n} AS n, {sql.as_text('c')} AS v FROM (SELECT DISTINCT {_cell(c, sql)} AS c FROM {rows}) d{n}"
+            for n, c in enumerate(group)
+        )
+        kinds = f"WITH milliner_kinds AS ({_combinations(source, few, sql)}) " if group is few else ""
+        if group:
+            _read_values(kinds + cells, group, profiles, sql)
+
+
+def _go_together(source: str, columns: Sequence[Column], sql: Statements) -> bool:
+    """Columns with few combinations, such as an account and its type, are read in one pass rather than one each."""
+    if len(columns) <= 2 or sql.dialect != "duckdb":
+        return False
+    sample = f"(SELECT * FROM {source} LIMIT {SAMPLE_ROWS}) sampled"
+    [(count,)] = sql.select(f"SELECT COUNT(*) FROM ({_combinations(sample, columns, sql)}) kinds")
+    return bool(count * _REPEATS_IN_SAMPLE <= SAMPLE_ROWS)
+
+
+def _combinations(source: str, columns: Sequence[Column], sql: Statements) -> str:
+    return f"SELECT DISTINCT {', '.join(sql.name(column.name) for column in columns)} FROM {source}"
 
 
 def _find_variants(source: str, columns: Sequence[Column], profiles: dict[str, Profile], sql: Statements) -> None:

@@ -83,7 +83,7 @@ class Outline:
         elif line.ratio or is_balance(line.label) or words.is_word(line.label, "memo_lines"):
             self._leave_deeper_sections(line)
             self._place(line, derived=True)
-        elif (is_result(line.label) and not self._is_carried_in(line)) or self._is_worked_out(index):
+        elif self._is_a_result(index):
             self._read_result(line)
         elif line.label or any(line.amounts):
             self._read_detail(index)
@@ -151,6 +151,23 @@ class Outline:
         self._take_in(line)
         if closes and (subject in names or not self._awaits_total(self._open[-1].name)):
             self._open.pop()
+
+    def _is_a_result(self, index: int) -> bool:
+        line = self.lines[index]
+        seems_so = (is_result(line.label) and not self._is_carried_in(line)) or self._is_worked_out(index)
+        return seems_so and not self._is_in_sections_total(index)
+
+    def _is_in_sections_total(self, index: int) -> bool:
+        """The year's profit may be one of the lines that a total with no such word adds up, as in a balance sheet."""
+        if not self._open or not any(self.lines[index].amounts):
+            return False
+        rows = self._running.since(self._open[-1].start)
+        is_their_total = self.measures.adds_up(self.lines[index].amounts, rows)
+        for line, following in itertools.pairwise(self.lines[index : index + _MOST_SIGNED_TERMS]):
+            rows += Sum.of(line.amounts)
+            if rows.rows > 1 and not is_their_total and self.measures.adds_up(following.amounts, rows):
+                return True
+        return False
 
     def _is_carried_in(self, line: OutlineLine) -> bool:
         """Net income is a plain line of a balance sheet's equity, or at the top of a cash flow statement."""
