@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
-from milliner.evidence.prose.comparisons import object_of, sign_of
+from milliner.evidence.prose.comparisons import lines_named, object_of
 from milliner.evidence.prose.conditions import condition_faults
 from milliner.evidence.prose.movements import holds_direction, is_comparison, is_presupposed
 from milliner.evidence.prose.names import name_faults, referents_of
 from milliner.evidence.prose.quantities import holds_fraction, is_allowed_number
-from milliner.evidence.prose.roles import direction_beside, role_faults
+from milliner.evidence.prose.roles import direction_beside, role_faults, whole_faults
 from milliner.evidence.prose.subjects import subjects_of
 from milliner.evidence.prose.superlatives import SUPERLATIVES, holds_order, holds_rank
 from milliner.evidence.prose.timing import period_faults
+from milliner.evidence.prose.unchecked import unchecked_words
 from milliner.evidence.prose.words import is_name, keys_of
 
 Test = Callable[[CitedCell, int], bool | None]
@@ -47,6 +48,11 @@ def audit(sentence: ParsedSentence, kind: str) -> SentenceFaults:
             found.verified.add(place)
     if is_claim:
         found.faults += [*_opinions(sentence, found), *_uncited(sentence, found)]
+        found.faults += (
+            f'Code cannot check "{word}". Use a plain word, such as rose, fell, above, below, highest or lowest, '
+            "or move that remark to a commentary item."
+            for word in (() if sentence.is_foreign else unchecked_words(sentence, found.verified))
+        )
     return found
 
 
@@ -57,6 +63,7 @@ def _slot_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
     yield from period_faults(sentence, referents, cell)
     if not sentence.is_unread:
         yield from role_faults(sentence, place)
+        yield from whole_faults(sentence, place)
     if not sentence.is_foreign:
         yield from condition_faults(sentence, referents, cell)
 
@@ -76,7 +83,7 @@ def _test_of(sentence: ParsedSentence, place: int) -> Test | None:
     word = sentence[place]
     if word.has("metric", "member", "dimension"):
         return None
-    if word.has("ordinal") and not _ranks(sentence, place):
+    if word.has("ordinal", "positional") and not _ranks(sentence, place):
         return None
     if word.has(*SUPERLATIVES):
         is_idle = word.has("driver") and not sentence.places("member", among=sentence.clause(place))
@@ -87,7 +94,7 @@ def _test_of(sentence: ParsedSentence, place: int) -> Test | None:
     if word.has("negative", "positive"):
         if word.has("weak") and sentence.after(place) not in sentence.slots:
             return None
-        return lambda cell, _: _holds_sign(sentence, place, cell)
+        return lambda cell, listed: _holds_sign(sentence, place, cell, listed > 1)
     return (lambda cell, _: holds_direction(sentence, place, cell)) if is_comparison(sentence, place) else None
 
 
@@ -100,12 +107,14 @@ def _ranks(sentence: ParsedSentence, place: int) -> bool:
     )
 
 
-def _holds_sign(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool | None:
+def _holds_sign(sentence: ParsedSentence, place: int, cell: CitedCell, is_listed: bool) -> bool | None:
     """A loss is of a profit or a margin, whatever else the sentence cites."""
     if sentence[place].has("earnings") and not sentence.terms.kinds_in(cell.label) & {"earnings"}:
         return None
-    amount = cell.amount()
-    return None if amount is None else amount * sign_of(sentence, place, cell) > 0
+    is_of_all = cell.grid.dimensions and sentence.places("every", among=sentence.clause(place)) and not is_listed
+    amounts = [each.amount() for each in (lines_named(sentence, place, cell) if is_of_all else [cell])]
+    way = 1 if sentence[place].has("positive") else -1
+    return None if None in amounts or not amounts else all((amount or 0) * way > 0 for amount in amounts)
 
 
 def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
@@ -179,7 +188,13 @@ def _is_a_condition(sentence: ParsedSentence, place: int) -> bool:
         query = cell.grid.lineage.query
         is_staged = bool(query and query.stages) or (cell.grid.is_custom and cell.row is None)
         is_of_a_line = any(
-            sentence[n].has("member") and cell.row is not None and cell.owns(sentence[n])
+            cell.row is not None
+            and (
+                (sentence[n].has("period")
+                and cell.time_column is not None)
+                or (sentence[n].has("member")
+                and cell.owns(sentence[n]))
+            )
             for n in sentence.clause(place)
         )
         is_bound = other is not None and not sentence[other].has("member", "period", "slot")

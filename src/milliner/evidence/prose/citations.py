@@ -237,7 +237,7 @@ class CitedCell:
         """The mention names its metric, or a part of it, as "revenue" is of "average revenue"."""
         if "unnamed" in self.terms.kinds.get(self.label, ()) and not mention.has("member"):
             return True  # An "amount" is of whatever its account is.
-        if mention.has("spending") and self.is_cost:
+        if mention.has("spending") and (self.is_cost or "spending" in self.terms.kinds_in(self.label)):
             return True
         return any(map(self.metric_keys.issuperset, (mention.keys, *mention.metrics)))
 

@@ -87,7 +87,9 @@ class ParsedSentence:
     @cached_property
     def _clause_numbers(self) -> list[int]:
         inside = {place for listed in self.lists.values() for place in range(listed[0], listed[-1])}
-        return list(accumulate(int(m.has("break") and n not in inside) for n, m in enumerate(self.mentions)))
+        turns = {n for n in self.places("sequence") if self[n + 1].keys[0].endswith("ing")}  # "before rising"
+        breaks = {*self.places("break"), *turns} - inside
+        return list(accumulate(int(place in breaks) for place in range(len(self.mentions))))
 
     def clause(self, place: int) -> list[int]:
         return [n for n, number in enumerate(self._clause_numbers) if number == self._clause_numbers[place]]
@@ -95,6 +97,8 @@ class ParsedSentence:
     def attached(self, place: int) -> list[int]:
         """What directly follows and describes it, as "of revenue in March" does."""
         last = self.lists.get(place, (place,))[-1]
+        if self[last + 1].text + self[last + 3].text == "()" and self[last + 2].has("member", "period"):
+            return [last + 2]
         kinds = (*NAMES, "preposition", "article", "possessive", "total", "plan", "rise", "fall", "change")
         following = (n for n in self.clause(place) if n > last)
         run = list(takewhile(lambda n: self[n].has(*kinds) or (n in self.lists and n not in self.slots), following))
@@ -102,6 +106,15 @@ class ParsedSentence:
             run = list(takewhile(lambda n: not self[n].has("member") or not self[n + 1].has("possessive"), run))
             run = run[:-2] if self[run[-1] if run else -1].keys == ("of",) else run  # "on sales of {n}"
         return [n for n in run if n not in self.slots]
+
+    def whole_of(self, place: int) -> int:
+        """The second figure of "{a} of our {b}", "{a} out of {b}" or "half of {b}". Or else -1."""
+        of = self.after(place, "function") if self[place + 1].keys == ("out",) else place + 1
+        return self.after(of) if self[of].keys == ("of",) and self.after(of) in self.slots else -1
+
+    def is_a_whole(self, place: int) -> bool:
+        parts = self.places("slot", "fraction", among=range(place))
+        return any(place == (self.after(n) if self[n].keys[-1] == "of" else self.whole_of(n)) for n in parts)
 
     @cached_property
     def _attached_to_slots(self) -> Mapping[int, int]:
@@ -114,6 +127,8 @@ class ParsedSentence:
         if self[first - 1].keys == ("of",) and self[first - 2].has("metric"):
             return self[self.before(first - 2)].has("than", "multiple")
         mark = self[before := self.before(first, "preposition")]
+        if self[place].has("metric") and mark.has("degree"):
+            return False  # "More revenue"
         if self[place].has("period") and self.links_periods(self.before(first)):
             return bool(self.places(*MOVEMENTS, *COMPARISONS))
         return mark.has(*OBJECT_MARKS) and (before == self.before(first) or mark.has("than", "against"))
@@ -145,7 +160,7 @@ class ParsedSentence:
         near = [n for n in earlier if n in clause and n > opening and self._attached_to_slots.get(n, place) == place]
         later = [n for n in range(place + 1, len(self.mentions)) if n not in attached and not self.is_object(n)]
         free = list(takewhile(lambda n: n in clause and not (place in self.slots and self[n].has("driver")), later))
-        if place in self.slots and any(n in self.slots for n in free):
+        if place in self.slots and any(n in self.slots and n != self.whole_of(place) for n in free):
             free = []
         local = self._paired(place, [*attached, *near, *free])
         far = self._paired(place, [n for n in earlier if n not in near])
@@ -156,7 +171,7 @@ class ParsedSentence:
         return Referents(
             place=place,
             metrics=self._nearest(tiers, lambda n: self[n].has("metric") and fits(n)),
-            members=self._members(place, *tiers),
+            members=self._respective(place) or self._members(place, *tiers),
             periods=self.places("period", among=local) or self.places("period", among=[*far, *tiers[2]]),
             local=frozenset(local),
         )
@@ -165,13 +180,13 @@ class ParsedSentence:
         """The object of a comparison names only a figure that stands right beside it."""
         if self[earlier].has("member") and self._has_lapsed(earlier, place):
             return False
-        if not (self[earlier].has("member", "period") and self.is_object(earlier)):
+        if earlier == place - 1 or not (self[earlier].has("member", "period") and self.is_object(earlier)):
             return True
         if self[earlier + 1].has("possessive") and place in self.slots:
             return place in self.clause(earlier) or self.before(place, "break") == earlier + 1
         between = (self[n] for n in range(self.lists.get(earlier, (earlier,))[-1] + 1, place))
         moves = ("rise", "fall") if self[self.before(earlier)].has("follows") else ()
-        links = ("possessive", "preposition", "metric", "slot", *moves)
+        links = ("possessive", "preposition", "metric", "slot", "highest", "lowest", *moves)
         is_beside = all(m.has(*links) or m.text in "(,:and" for m in between)
         has_own = any(slot < earlier for slot in self.slots) or self[place - 2].text != ","
         return place in self.slots and is_beside and has_own
@@ -181,6 +196,17 @@ class ParsedSentence:
         stop = max((n for n in range(member, place) if self[n].text == "."), default=place)
         named = {name for n in self.places("member", among=range(stop, place)) for name in self[n].dimensions}
         return any(named & self[n].dimensions for n in self.places("member", among=range(stop)))
+
+    def _respective(self, place: int) -> list[int]:
+        """In "North beat South: {a} against {b}", the figures follow the order of the members."""
+        first = place - 2 if place - 2 in self.slots else place
+        is_joined = self[first + 1].has("against") or self[first + 1].keys == ("to",)
+        if not ({first, first + 2} <= self.slots.keys() and is_joined):
+            return []
+        start = max((n for n in range(first) if self[n].text == "." or n in self.slots), default=0)
+        named = self.places("member", among=range(start, first))
+        is_a_pair = len(named) == 2 and self[named[0]].dimensions & self[named[1]].dimensions
+        return [named[place != first]] if is_a_pair and self[first + 3].has("break") else []
 
     def _paired(self, place: int, places: list[int]) -> list[int]:
         """In "North and South took {a} and {b}", each slot has only its own."""

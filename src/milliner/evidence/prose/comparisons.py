@@ -29,17 +29,51 @@ def sign_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> int:
     """Which way the word points for that metric. "Better" is down for a cost."""
     word = sentence[place]
     if word.has("better", "worse", "best", "worst"):
-        return (1 if word.has("better", "best") else -1) * (-1 if cell.measure.polarity == "down" else 1)
-    if word.has("fast") and "duration" in cell.terms.kinds_in(cell.label) and not sentence.places("rise", "fall"):
+        polarity, is_unwelcome = cell.measure.polarity, set(cell.label) & set(cell.terms.words.get("unwelcome", ()))
+        is_bad = polarity == "down" or (polarity == "neutral" and is_unwelcome)
+        return (1 if word.has("better", "best") else -1) * (-1 if is_bad else 1)
+    is_of_growth = sentence.places("rise", "fall", among=sentence.clause(place))
+    if word.has("fast") and "duration" in cell.terms.kinds_in(cell.label) and not is_of_growth:
         return -1 if word.has("above", "highest") else 1
     is_of_the_cost = cell.is_cost and word.has("rise", "fall", "above", "below")
-    way = -1 if is_of_the_cost and not sentence.places("earnings", among=sentence.clause(place)) else 1
+    is_of_the_cost &= not sentence.places("earnings", among=sentence.clause(place))
+    way = -1 if is_of_the_cost or _is_of_a_loss(sentence, place, cell) else 1
     return way if word.has("rise", "above", "highest", "positive") else -way
+
+
+def _is_of_a_loss(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool:
+    """A loss grows as the profit falls."""
+    named = sentence.places("negative", "metric", among=range(sentence.clause(place)[-1] + 1))
+    last = max((n for n in named if n <= place + 1), default=-1)
+    is_a_loss = (cell.amount("value") or 0) < 0 and (cell.amount("baseline") or 0) <= 0
+    return is_a_loss and sentence[last].has("negative") and sentence[place].has("rise", "fall", "above", "below")
+
+
+def lines_named(sentence: ParsedSentence, place: int, cell: CitedCell) -> list[CitedCell]:
+    """For "in every region": the lines that have the members which the clause names."""
+    named = [sentence[n] for n in sentence.referents(place).members if n <= sentence.clause(place)[-1]]
+    lines = map(cell.on, range(len(cell.grid.lines) if cell.grid.is_complete else 0))
+    return [line for line in lines if all(map(line.owns, named))]
+
+
+def rival_figure(sentence: ParsedSentence, place: int, cell: CitedCell) -> list[Movement]:
+    """With nothing named after it, as in "and profit grew faster", it compares with another figure of the sentence."""
+    is_of_pace = sentence[place].has("fast", "trailing")
+    own = cell.amount("growth") if is_of_pace and cell.amount("growth") is not None else None
+    for _, other in sorted(sentence.slots.items(), key=lambda pair: abs(pair[0] - place)):
+        is_alike = other.quantity == cell.quantity and other.members != cell.members and other.role == cell.role
+        if own is not None and (other.metric, other.members) != (cell.metric, cell.members):
+            return moved(own, other.amount("growth"))
+        if is_alike:
+            return moved(cell.amount(), other.amount())
+    return []
 
 
 def object_of(sentence: ParsedSentence, place: int) -> int | None:
     """What it is compared with: "higher revenue than in March", "up on budget", "twice South's"."""
-    following = range(place + 1, min(place + REACH, sentence.clause(place)[-1] + 1) + 1)
+    end = sentence.clause(place)[-1] + 1
+    end = sentence.clause(end + 2)[-1] + 1 if sentence[end].text == "(" and sentence[end + 2].text == ")" else end
+    following = range(place + 1, min(place + REACH, end) + 1)
     is_a_verb = sentence[place].has("rise", "fall") and not sentence[place].has("fraction")
     if marks := sentence.places("against", *["than"] * (not is_a_verb), among=following):
         found = sentence.after(marks[0], "preposition", "function")
@@ -48,6 +82,9 @@ def object_of(sentence: ParsedSentence, place: int) -> int | None:
         found = sentence.after(link, "function") if sentence.links_periods(link) else -1
     else:
         found = sentence.after(place, "function")
+    earlier = sentence.places("than", among=range(place))
+    if not marks and earlier and sentence[place].has("above", "below") and sentence[place + 1].has("metric"):
+        found = sentence.after(earlier[-1], "preposition", "function")  # "More orders than South, but less revenue"
     while _only_leads_to_it(sentence, found):
         found = sentence.after(found + (not sentence[found].has("every")))
     is_a_metric = sentence[found].has("metric") and bool(marks) and sentence[marks[0]].has("than")
@@ -84,16 +121,15 @@ def compared(sentence: ParsedSentence, place: int, other: int, cell: CitedCell) 
             for size in ([sum(sizes, Decimal())] if is_summed else sizes)
             for move in moved(cell.amount(role), size)
         ]
-    is_of_losses = (
-        sentence.places("negative") and not sentence[place].has("better", "worse") and (cell.amount("value") or 0) < 0
-    )
-    way = sign_of(sentence, verbs[-1], cell) if verbs and other not in sentence.slots else -1 if is_of_losses else 1
+    way = sign_of(sentence, verbs[-1], cell) if verbs and other not in sentence.slots else 1
     return [Movement(move.change * way, move.base) for move in moves]
 
 
 def _against_a_figure(sentence: ParsedSentence, place: int, other: int, cell: CitedCell) -> list[Movement]:
     figure = sentence.slots[other]
-    earlier = [each for n, each in sentence.slots.items() if n < place and not each.is_delta]
+    earlier = [each for n, each in sentence.slots.items() if n < place and each.is_delta == figure.is_delta]
+    if figure.is_delta and earlier:
+        return moved(abs(earlier[-1].amount() or Decimal()), abs(figure.amount() or Decimal()))
     subject = cell if cell is not figure else next(reversed(earlier), None)
     if subject is None or (subject.label != figure.label and subject.measure.unit != figure.measure.unit):
         return []

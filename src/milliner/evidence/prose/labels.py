@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from milliner.evidence.formats import during, listed
-from milliner.evidence.prose.citations import DELTAS, CitedCell, members_picked
+from milliner.evidence.prose.citations import DELTAS, CitedCell, is_a_year_before, members_picked
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
 from milliner.evidence.prose.conditions import flag_told
-from milliner.evidence.prose.mentions import Mention
+from milliner.evidence.prose.mentions import YEAR, Mention
 from milliner.evidence.prose.names import referents_of, states_label, unsaid
 from milliner.evidence.prose.roles import speaks_of_change
 from milliner.evidence.prose.timing import states_period
@@ -78,17 +78,31 @@ class Labeller:
         referents = referents_of(sentence, place, cell)
         metric, is_said = _metric(sentence, referents, cell)
         limits = dict(_limits(sentence, cell, True))
-        if any(mention.has("earlier") for mention in self._earlier) and not cell.grid.is_against_plan:
-            limits |= {facet: True for facet in limits if facet.name == "baseline" and _is_the_one_before(cell)}
+        limits |= {facet: True for facet in limits if self._is_understood(facet, sentence, cell)}
         is_said = is_said or (_is_told_as_what_it_is(sentence, place) and self._is_implied(sentence, place, cell))
         return {metric: is_said} | dict(_members(sentence, referents, cell)) | limits
+
+    def _is_understood(self, facet: Facet, sentence: ParsedSentence, cell: CitedCell) -> bool:
+        """The period is the only one that the user named, or the baseline is the one that a reader would assume."""
+        asked = [m for m in sentence.terms.asked if m.has("period") and YEAR.search(m.text)]
+        if facet.name == "period":
+            return len(asked) == 1 and not sentence.places("period") and cell.fit(asked[0], cell.period) == "same"
+        if facet.name not in ("baseline", "period of a baseline") or cell.grid.is_against_plan:
+            return False
+        if _is_the_one_before(cell) and (
+            is_a_year_before(cell.baseline, cell.period) or any(mention.has("earlier") for mention in self._earlier)
+        ):
+            return facet.name == "baseline" or sentence[sentence.before(_place_of(sentence, cell))].has("since")
+        return facet.name == "baseline" and any(cell.fit(mention, cell.baseline) == "same" for mention in asked)
 
     def _is_implied(self, sentence: ParsedSentence, place: int, cell: CitedCell) -> bool:
         """The question and the answer so far leave no doubt which metric it is."""
         if sentence.is_unread or _is_named_otherwise(sentence, place):
             return False
         context = [*sentence.terms.asked, *self._earlier]
-        if cell.has_own_label and _echoes_the_question(sentence):
+        if cell.has_own_label and not _echoes_the_question(sentence):
+            return False
+        if cell.has_own_label:
             own = (wanted for each in cell.definitions if each.name == cell.metric for wanted in each.filters)
             return not unsaid(sentence, keys_of(" ".join(name for each in own for name in members_picked(each))))
         amounts = (m for m in (*context, *sentence.mentions) if m.has("metric") and not m.is_count)
@@ -125,6 +139,10 @@ def _is_named_otherwise(sentence: ParsedSentence, place: int) -> bool:
         names.append(sentence.before(verb, "period", "member", "preposition"))
     known = {stem(key) for key in (*keys_of(sentence.terms.request), *sentence.slots[place].own_keys)}
     return any(sentence[n].is_unknown and stem(sentence[n].keys[0]) not in known for n in names)
+
+
+def _place_of(sentence: ParsedSentence, cell: CitedCell) -> int:
+    return next(place for place, each in sentence.slots.items() if each is cell)
 
 
 def _is_the_one_before(cell: CitedCell) -> bool:
@@ -170,6 +188,10 @@ def _members(sentence: ParsedSentence, referents: Referents, cell: CitedCell) ->
     listed_too = (other for n in referents.members for other in sentence.lists.get(n, ()))
     is_tied = sentence.places("tie", among=referents.local)
     named = {sentence[n].keys for n in (*referents.members, *(listed_too if is_tied else ()))}
+    if sentence.whole_of(referents.place) in sentence.slots:
+        named |= {sentence[n].keys for n in sentence.places("member")}
+    elif len(cell.members) > 1:
+        named |= {sentence[n].keys for n in sentence.places("member", among=range(referents.place))}
     local = {key for n in referents.local for key in sentence[n].keys}
     local.update(sentence[referents.place - 2].keys if sentence[referents.place - 1].text == "(" else ())
     for dimension, member in cell.members.items():
@@ -182,7 +204,7 @@ def _members(sentence: ParsedSentence, referents: Referents, cell: CitedCell) ->
         else:
             name = member if member[:1].isalpha() else f"{dimension} {member}"
             yield Facet("member", name), keys_of(member) in named or local.issuperset(keys_of(member))
-    is_the_whole = sentence[sentence.before(referents.place)].keys == ("of",)
+    is_the_whole = sentence.is_a_whole(referents.place)
     is_shared = cell.row is not None and is_tied
     if not (is_the_whole or is_shared) and not all(cell.owns(sentence[n]) for n in referents.members):
         yield Facet("total", "overall"), False

@@ -12,7 +12,7 @@ from milliner.evidence.artifacts import Grid
 from milliner.evidence.collection import Evidence, short_name
 from milliner.evidence.formats import format_member
 from milliner.evidence.prose.languages import Language
-from milliner.evidence.prose.words import SLOT, Keys, Word, is_name, keys_of, number_in, plain, words_in
+from milliner.evidence.prose.words import SLOT, Keys, Word, is_name, keys_of, number_in, plain, stem, words_in
 from milliner.semantic.calendars import MONTHS, Calendar, Period
 from milliner.semantic.catalog import Catalog, Match
 from milliner.semantic.periods import parse_period
@@ -21,6 +21,8 @@ from milliner.semantic.vocabulary import Concept
 LONGEST_NAME = 14
 LONGEST_PERIOD = 9
 LONGEST_REQUEST = 600
+UNMARKED = ("neutral", "unwelcome")
+"""Word lists that are looked up by themselves, and leave a word of a sentence as unknown as it was."""
 MONTH = "|".join(dict.fromkeys(name[:cut] for name in MONTHS for cut in (None, 4, 3)))
 DATED = re.compile(rf"\b(?:{MONTH}|[QH][1-4]|FY ?\d+|(?:19|20)\d\d|(?i:week|month|quarter|year|half|day|ytd)s?)\b")
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|FY ?\d\d")
@@ -83,7 +85,7 @@ class Terms:
 
     @cached_property
     def kinds(self) -> Mapping[Keys, frozenset[str]]:
-        return _by_phrase(tuple((kind, tuple(phrases)) for kind, phrases in self.words.items()))
+        return _by_phrase(tuple((kind, tuple(phrases)) for kind, phrases in self.words.items() if kind not in UNMARKED))
 
     def kinds_in(self, keys: Keys) -> set[str]:
         runs = (keys[start : start + length] for start in range(len(keys)) for length in (1, 2, 3))
@@ -118,6 +120,16 @@ class Terms:
         headings = (heading for grid in self.evidence.grids for heading in grid.dimensions)
         names = {keys_of(name) for heading in headings for name in (heading.label, short_name(heading.name))}
         return names | {keys[:-1] for keys in names if keys[1:] and keys[-1] in ("name", "id")}
+
+    @cached_property
+    def held_dimensions(self) -> set[str]:
+        return {plain(dimension) for grid in self.evidence.grids for dimension, _ in _members_of(grid)}
+
+    @cached_property
+    def data_words(self) -> set[str]:
+        """The stems of what the catalog calls its tables and fields."""
+        names = (*self.catalog.fields, *self.catalog.metrics) if self.catalog else ()
+        return {stem(key) for name in names for key in keys_of(name)}
 
     @cached_property
     def labelled_periods(self) -> Mapping[Keys, Period]:
@@ -181,9 +193,16 @@ def _recognised(mention: Mention, terms: Terms, members: Members, around: Sequen
     dimensions = {
         dimension
         for dimension, name in members.get(keys, ())
-        if _is_written_as(name, mention, is_common and not (name in terms.cited_members and len(name) > len("Other")))
+        if _is_written_as(name, mention, is_common and not _is_cited(name, mention, bool(metrics), terms))
         and (is_name(name) or _is_numbered(mention, dimension, around, terms))
     }
+    is_cited = any(name in terms.cited_members for _, name in members.get(keys, ()))
+    if dimensions and metrics and is_cited and terms.cited_labels.isdisjoint(n for _, n in members[keys]):
+        metrics = {
+            metric for metric in metrics if metric[0] in map(keys_of, terms.cited_labels)
+        }  # The Sales department
+    elif not (is_cited or dimensions & terms.held_dimensions) and (metrics or _is_plain_english(mention, members)):
+        dimensions = set()  # Some column has that value, but no result is split or filtered by it.
     is_period = "earlier" not in kinds and _is_period(mention, terms)
     if is_period or (dimensions and not metrics):
         kinds = set()
@@ -198,6 +217,16 @@ def _recognised(mention: Mention, terms: Terms, members: Members, around: Sequen
         is_count=all(is_count for _, is_count in metrics),
         dimensions=frozenset(dimensions),
     )
+
+
+def _is_cited(name: str, mention: Mention, is_a_metric: bool, terms: Terms) -> bool:
+    """A cited member is meant even if it is an everyday word too, unless that is a small one, such as "No"."""
+    return name in terms.cited_members and (mention.text == name if is_a_metric else len(name) > len("Other"))
+
+
+def _is_plain_english(mention: Mention, members: Members) -> bool:
+    """ "A saving" is not the account called Savings."""
+    return mention.text.islower() and all(plain(name) != mention.text for _, name in members.get(mention.keys, ()))
 
 
 def _is_written_as(name: str, mention: Mention, is_common: bool) -> bool:

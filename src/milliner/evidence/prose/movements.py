@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from milliner.evidence.prose.citations import CitedCell, is_a_year_before
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
-from milliner.evidence.prose.comparisons import Movement, compared, moved, object_of, sign_of
+from milliner.evidence.prose.comparisons import Movement, compared, moved, object_of, rival_figure, sign_of
 from milliner.evidence.prose.roles import direction_beside
 from milliner.evidence.prose.words import keys_of
 
-FLAT = Decimal("0.02")
+FLAT, ALIKE = Decimal("0.02"), Decimal("0.1")
 
 
 def holds_direction(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool | None:
@@ -43,7 +43,7 @@ def is_presupposed(sentence: ParsedSentence, place: int) -> bool:
 
 def _goes(sentence: ParsedSentence, place: int, cell: CitedCell, move: Movement) -> bool:
     if sentence[place].has("flat"):
-        return abs(move.change) <= FLAT * abs(move.base or Decimal())
+        return abs(move.change) <= (ALIKE if sentence[place].has("alike") else FLAT) * abs(move.base or Decimal())
     return move.change * sign_of(sentence, place, cell) > 0 or (not move.change and sentence[place].has("inclusive"))
 
 
@@ -51,6 +51,7 @@ def movements_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> Itera
     """Each difference that the word speaks of, all of which must go its way."""
     other = object_of(sentence, place)
     sized = [slot for slot in sentence.slots if direction_beside(sentence, slot) == place]
+    sized = [] if sentence[place].has("fast") else sized
     if sized and (own := sentence.slots[sized[0]]).change is not None and own.is_delta:
         if _is_against(sentence, other, own):
             yield Movement(own.change, own.amount("baseline"))
@@ -60,6 +61,8 @@ def movements_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> Itera
         yield from compared(sentence, place, other, cell)
     elif sentence.places("every", among=sentence.clause(place)) and not sentence[place - 1].has("article"):
         yield from _each(sentence, place, cell)
+    elif other is None and sentence[place].has("above", "below", "alike") and rival_figure(sentence, place, cell):
+        yield from rival_figure(sentence, place, cell)
     else:
         yield from _between_slots(sentence, place, cell, other) or _own_movements(sentence, place, cell)
 
@@ -115,6 +118,8 @@ def _own_movements(sentence: ParsedSentence, place: int, cell: CitedCell) -> lis
     series = cell.series()
     if len(series) < 2 or (other is not None and sentence[other].has("plan")):
         return []
+    if len(since := _since(sentence, place, series)) > 1:
+        return moved(since[-1].amount(), since[0].amount())
     periods = sentence.places("period", among=sentence.clause(place)) or sentence.referents(place).periods
     periods = [*periods, *sentence.places("period", among=[other or 0] * bool(other))]
     named = [each for each in series if any(each.fit(sentence[n], each.period) == "same" for n in periods)]
@@ -129,6 +134,13 @@ def _own_movements(sentence: ParsedSentence, place: int, cell: CitedCell) -> lis
         named = series[max(series.index(named[0]) - 1, 0) :][:2] if named[0] is not series[0] else []
     named = named or _within(sentence, periods, series)
     return moved(named[-1].amount(), named[0].amount()) if len(named) > 1 else []
+
+
+def _since(sentence: ParsedSentence, place: int, series: list[CitedCell]) -> list[CitedCell]:
+    """The lines from the period that follows "since" or, if none does, from the last one named."""
+    marks = [n for n in sentence.clause(place) if sentence[n].keys == ("since",)]
+    periods = sentence.places("period", among=range(sentence.after(marks[0]) + 1)) if marks else []
+    return list(dropwhile(lambda each: not each.fit(sentence[periods[-1]], each.period), series)) if periods else []
 
 
 def _within(sentence: ParsedSentence, periods: Sequence[int], series: list[CitedCell]) -> list[CitedCell]:
@@ -148,6 +160,7 @@ def _each(sentence: ParsedSentence, place: int, cell: CitedCell) -> Iterator[Mov
         periods = sentence.places("period", among=clause)
         framed = _within(sentence, periods, series)
         framed = series[series.index(framed[0]) : series.index(framed[-1]) + 1] if framed else []
+        framed = _since(sentence, place, series) or framed
         if all(each.change is not None for each in framed):
             yield from (Movement(each.change or Decimal(), each.amount("baseline")) for each in framed)
         else:
@@ -184,4 +197,5 @@ def is_comparison(sentence: ParsedSentence, place: int) -> bool:
     is_idle = word.has("weak") and (
         other is None or (word.has("preposition") and not sentence[other].has("slot", "number", "plan"))
     )
+    is_idle &= not (word.has("degree") and sentence.places("than", among=range(place, len(sentence.mentions))))
     return not is_idle and not sentence[sentence.after(place, "than")].has("fraction")

@@ -29,6 +29,8 @@ def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: CitedCell
     is_subject = metric == 0 and sentence[1].has("copula") and sentence.before(place) == 1
     if cell.is_metric(mention) or metric == place + 1 or is_subject:
         return True
+    if metric > place and sentence[place + 1].text == ")":
+        return False
     if (
         cell.is_delta
         and sentence[metric - 1].has("member")
@@ -138,7 +140,7 @@ def unsaid(sentence: ParsedSentence, keys: Keys) -> Keys:
     """Those of the words that the sentence has neither as they are nor as a word of the same list."""
     said = {stem(key) for mention in sentence.mentions for name in (mention.keys, *mention.metrics) for key in name}
     said |= {"net", "profit"} if sentence.places("negative", "positive", "earnings") else set()
-    said |= {"sale"} if sentence.places("selling") else set()
+    said |= {"sale", "revenu"} if sentence.places("selling") else set()
     said |= {"cost", "spend", "expens"} if sentence.places("spending") else set()
     kinds = {kind for mention in sentence.mentions for kind in mention.kinds}
     kinds |= {"change"} if kinds & {"rise", "fall", *COMPARISONS} else set()
@@ -163,14 +165,12 @@ def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents,
         return _misstates_condition(sentence, place, cell)
     if sentence.places("tie", among=referents.local) and _is_tied(sentence, place, referents, cell):
         return False
-    if place in referents.local or sentence.is_fronted(place) or is_of_its_dimension:
+    if sentence.is_fronted(place) or place in sentence.attached(referents.place):
         return True
-    # Named only in an earlier clause, it may have lapsed, as in "{part} of {whole}".
-    of = sentence.before(referents.place)
-    is_the_whole = (
-        cell.row is None and sentence[of].keys == ("of",) and sentence.before(of, "function") in sentence.slots
-    )
-    return not is_the_whole and referents.local.isdisjoint(referents.metrics)
+    if cell.row is None and sentence.is_a_whole(referents.place):
+        return False
+    # Named only in an earlier clause, it may have lapsed.
+    return place in referents.local or is_of_its_dimension or referents.local.isdisjoint(referents.metrics)
 
 
 def _is_tied(sentence: ParsedSentence, place: int, referents: Referents, cell: CitedCell) -> bool:

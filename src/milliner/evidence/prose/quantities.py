@@ -1,6 +1,7 @@
 """The numbers that a model may type: the user's own, a count of the lines cited, and a fraction that is true."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
@@ -9,9 +10,10 @@ from milliner.evidence.artifacts import Grid
 from milliner.evidence.prose.citations import texts_in
 from milliner.evidence.prose.clauses import COMPARISONS, MOVEMENTS, ParsedSentence
 from milliner.evidence.prose.comparisons import object_of, rivals_of
-from milliner.evidence.prose.mentions import Terms
+from milliner.evidence.prose.mentions import Mention, Terms
 from milliner.evidence.prose.movements import movements_of
 from milliner.evidence.prose.subjects import subjects_of
+from milliner.evidence.prose.superlatives import shows_that_end
 from milliner.evidence.prose.words import keys_of, number_in
 
 CLOSE, ROUGH, WIDE = 0.04, 0.12, 0.5
@@ -102,30 +104,37 @@ def _member_counts(grid: Grid) -> list[int]:
 
 
 def holds_fraction(sentence: ParsedSentence, place: int) -> bool:
-    if sentence[place].has("majority") and sentence.places("single", among=range(sentence.clause(place)[0], place)):
+    if sentence.places("never", among=range(sentence.clause(place)[0], place - 1)):
         return _is_spread(sentence, place)
     return _is_true_fraction(sentence, place) != sentence[sentence.before(place)].has("negation")
 
 
 def _is_spread(sentence: ParsedSentence, place: int) -> bool:
-    """ "No single region makes up most of it": no line is over half of the total, or of its movement."""
+    """ "No single region makes up most of it": no line has more than that of the total, or of its movement."""
     clause = sentence.clause(place)
     cell = next((cells[0] for cells in subjects_of(sentence, place) if cells), None)
-    if cell is None or len(cell.grid.dimensions) != 1 or not cell.grid.is_complete:
+    if cell is None or len(cell.grid.dimensions) != 1 or not (cell.grid.is_complete or cell.grid.ranking):
         return False
     others = (n for n in sentence.places("dimension", among=clause) if n < place)
     if any(not set(sentence[n].keys) & set(keys_of(cell.grid.dimensions[0].label)) for n in others):
         return False
     is_moved = bool(sentence.places(*MOVEMENTS, among=clause))
+    if not cell.grid.is_complete and (is_moved or not shows_that_end(cell, "value", 1)):
+        return False
+    cell = replace(cell, metric=cell.grid.measures[0].metric) if cell.measure.unit.kind == "ratio" else cell
     lines = map(cell.on, (None, *range(len(cell.grid.lines))))
     whole, *parts = (line.change if is_moved else line.amount("value") for line in lines)
     shares = [share for part in parts for share in _quotient(part, whole)]
-    return bool(shares) and max(shares) * 2 <= 1
+    return bool(shares) and max(shares) <= _size_of(sentence[place])
+
+
+def _size_of(word: Mention) -> float:
+    return next((float(Fraction(kind)) for kind in word.kinds if "/" in kind), 1.0)
 
 
 def _is_true_fraction(sentence: ParsedSentence, place: int) -> bool:
     word, before = sentence[place], sentence[sentence.before(place, "than")]
-    size = next((float(Fraction(kind)) for kind in word.kinds if "/" in kind), 1.0)
+    size = _size_of(word)
     is_hedged = sentence[place - 1].has("about") or sentence[place - 2].has("about")
     low, high = (-ROUGH, ROUGH) if is_hedged else (-CLOSE, CLOSE)
     if word.has("majority"):

@@ -29,6 +29,19 @@ def role_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
         yield from _baseline_faults(sentence, place, cell, plans)
 
 
+def whole_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
+    """A part is no larger than its whole, and a total is not what each line has."""
+    cell, whole = sentence.slots[place], sentence.slots.get(sentence.whole_of(place))
+    is_alike = whole and whole.measure.unit == cell.measure.unit and not (cell.is_delta or whole.is_delta)
+    if whole and is_alike and (cell.amount() or 0) > (whole.amount() or 0) > 0 and cell.is_count:
+        yield "is larger than the figure that it is said to be a part of"
+    opening = sentence.clause(place)[0]
+    is_of_each = any(sentence[n].keys in (("each",), ("every",)) for n in (opening, opening + 1) if n < place)
+    is_a_sum = cell.row is None and cell.grid.dimensions and not cell.grid.total.parts if cell.grid.total else False
+    if is_of_each and is_a_sum and not cell.is_delta and not sentence.places("total", among=sentence.clause(place)):
+        yield "is the total, and the sentence gives it for each"
+
+
 def direction_beside(sentence: ParsedSentence, place: int) -> int | None:
     """The word that makes a figure the size of a movement: "fell by {n}", "a rise of {n}", "{n} higher"."""
     before, after = sentence.before(place), sentence.after(place)
@@ -38,7 +51,7 @@ def direction_beside(sentence: ParsedSentence, place: int) -> int | None:
         return max(
             sentence.places(*DIRECTIONS, among=range(sentence.clause(place)[0], place)), default=None
         ) or _verb_before(sentence, before)
-    if sentence[before].keys in (("of",), ("(",)) and sentence[before - 1].has("rise", "fall"):
+    if sentence[before].keys in (("of",), ("(",)) and sentence[before - 1].has("rise", "fall", "excess"):
         return before - 1
     if sentence[before].has("rise", "fall"):
         return before
@@ -95,5 +108,9 @@ def _baseline_faults(sentence: ParsedSentence, place: int, cell: CitedCell, plan
     marks = ("plan",) if grid.is_against_plan else ("since", "against", "than", "earlier", "period", *DIRECTIONS)
     if not sentence.places(*marks) and unsaid(sentence, keys_of(grid.baseline or "")):
         yield f"is the figure for {grid.baseline}, and the sentence does not say so"
+    named = sentence.before(place, "copula", "preposition", "period")
+    is_planned = any(plan < place + 2 for plan in sentence.places("plan", among=sentence.clause(place)))
+    if grid.is_against_plan and sentence[named].has("metric") and not is_planned:
+        yield f"is the {grid.baseline}, and the sentence gives it as the actual"
     if sentence[sentence.before(place)].keys == ("to",) and sentence.places("rise", "fall"):
         yield "is where it moved from, not to"

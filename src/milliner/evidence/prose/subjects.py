@@ -47,8 +47,8 @@ def _cells(sentence: ParsedSentence, referents: Referents) -> Iterator[CitedCell
     grids = {grid.id: grid for grid in (*(cell.grid for cell in cited), *reversed(sentence.terms.evidence.grids))}
     searched = (cell for grid in grids.values() for cell in _named_cells(sentence, referents, grid, cited[:1]))
     strict = replace(referents, local=referents.local | {*referents.members})
-    if sentence[place].has("negative", "positive") and (size := sentence.after(place, "preposition")) in sentence.slots:
-        yield sentence.slots[size]
+    if sentence[place].has("negative", "positive"):
+        yield from (sentence.slots[n] for n in (sentence.after(place, "preposition"), place - 1) if n in sentence.slots)
     for cell in (*cited, *searched):
         is_meant = cell in beside or _is_named(sentence, referents, cell)
         if is_meant and not any(name_faults(sentence, strict, cell)) and _is_then(sentence, referents, cell):

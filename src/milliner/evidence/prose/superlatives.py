@@ -21,7 +21,7 @@ def holds_rank(sentence: ParsedSentence, place: int, cell: CitedCell, listed: in
     if groups := _every_group(sentence, place, cell):
         return all(_leads(each, peers, role, sign) for each, peers in groups)
     own = _size(cell, role)
-    if own is None or not _shows_that_end(cell, role, sign) or _is_level(cell, role):
+    if own is None or not shows_that_end(cell, role, sign) or _is_level(cell, role):
         return None
     if (
         role != "value"
@@ -117,7 +117,7 @@ def _measured_by(sentence: ParsedSentence, place: int, cell: CitedCell) -> tuple
     role: Role = "growth" if is_relative and cell.amount("growth") is not None else "change"
     if word.has("best", "worst"):
         return role, sign
-    ways = sentence.places("rise", "fall", "above", "below", "better", "worse", among=clause)
+    ways = sentence.places("rise", "fall", "above", "below", "better", "worse", "negative", among=clause)
     is_down = sign_of(sentence, ways[0], cell) < 0 if ways else word.has("highest") and (cell.change or 0) < 0
     return role, -sign if is_down else sign
 
@@ -134,7 +134,7 @@ def _is_level(cell: CitedCell, role: Role) -> bool:
     return cell.grid.is_complete and len(rows) > 1 and len({_size(cell.on(row), role) for row in rows}) == 1
 
 
-def _shows_that_end(cell: CitedCell, role: Role, sign: int) -> bool:
+def shows_that_end(cell: CitedCell, role: Role, sign: int) -> bool:
     """A result that was cut to its first lines shows only the end that it was sorted by."""
     grid, ranking = cell.grid, cell.grid.ranking
     if grid.is_complete:

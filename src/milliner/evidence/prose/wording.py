@@ -88,11 +88,13 @@ class ProseRenderer:
         parts: list[str | Figure] = []
         start = 0
         for place in sentence.slots:
-            is_last = not text[sentence[place].end :].strip(STOPS)
-            beside = _aside([*labels[place], *ending * is_last], text[: sentence[place].start], sentence[place + 1])
+            slot, last = sentence[place], place + sentence[place + 1].has("duration", "metric")  # "{n} days"
+            end = sentence[last].end
+            is_last = not text[end:].strip(STOPS)
+            beside = _aside([*labels[place], *ending * is_last], text[: slot.start], sentence[last + 1])
             ending = [] if is_last else ending
-            parts += [text[start : sentence[place].start], self._figure(sentence, place, found), beside]
-            start = sentence[place].end
+            parts += [text[start : slot.start], self._figure(sentence, place, found)]
+            parts, start = ([*parts, text[slot.end : end] + beside], end) if beside else (parts, slot.end)
         rest = text[start:]
         body = rest.rstrip(STOPS)
         parts.append(body + _aside(ending, "", sentence[-1]) + rest[len(body) :])
@@ -110,7 +112,8 @@ class ProseRenderer:
                 or _echoes(sentence, place, found)
                 or _continues(sentence, place, found)
             )
-            sign = "none" if is_told else "minus" if sentence[sentence.before(place)].has("adding") else "both"
+            is_a_size = sentence[sentence.before(place)].has("adding") or sentence[place - 1].has("article")
+            sign = "none" if is_told else "minus" if is_a_size else "both"
         elif direction_beside(sentence, place) in found.verified or any(
             n in found.verified and sentence[n].has("negative") for n in (place - 2, place - 1, place + 1)
         ):
