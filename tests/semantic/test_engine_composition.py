@@ -275,6 +275,12 @@ def test_a_rate_per_hundred_is_no_what_if(engine, formula):
     assert "cannot hold a number" in refusal(engine, "units * 100").message
 
 
+def test_a_definition_may_bear_a_metrics_label_only_if_it_is_that_metric(engine):
+    same = {"name": "mine", "formula": "revenue", "label": "Revenue"}
+    assert answer(engine, "mine", define=[same]).total == answer(engine, "revenue").total
+    assert "what the data calls" in refusal(engine, "mine", define=[same | {"period": "2024"}]).message
+
+
 def test_a_formula_on_two_stages_needs_its_rows_named_only_where_they_matter(engine):
     each = {"metrics": ["min(placed)", "freight"], "dimensions": ["customers"]}
     stages = [each | {"name": "first"}, each | {"name": "later", "period": "2025-03"}]

@@ -190,10 +190,8 @@ def _is_a_condition(sentence: ParsedSentence, place: int) -> bool:
         is_of_a_line = any(
             cell.row is not None
             and (
-                (sentence[n].has("period")
-                and cell.time_column is not None)
-                or (sentence[n].has("member")
-                and cell.owns(sentence[n]))
+                (sentence[n].has("period") and cell.time_column is not None)
+                or (sentence[n].has("member") and cell.owns(sentence[n]))
             )
             for n in sentence.clause(place)
         )

@@ -112,8 +112,8 @@ prose-agrees-with-evidence:
       [highest, largest, biggest, greatest, most, top, lead, led, leading, leader, peak, peaked, maximum, max, busiest,
        best selling, top selling, fastest, furthest, steepest, sharpest, dearest, longest, oldest, ranked first,
        came first, number one, main, peaking, quickest, widest, heaviest, richest, costliest, priciest, deepest,
-       new high, all time high, record high, a high of, high point, dominant, dominate, dominated, in first place,
-       winner, a record, record year, record month, record quarter, first]
+       new high, all time high, record high, a high of, high point, in first place, winner, a record, record year,
+       record month, record quarter, first]
     lowest:
       [lowest, smallest, least, fewest, bottom, bottomed, trough, minimum, min, quietest, slowest, cheapest, shortest,
        came last, ranked last, thinnest, narrowest, slimmest, lightest, tiniest, rarest, new low, all time low,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from milliner.semantic.catalog import Metric
 from milliner.semantic.compiler.binding.names import NameResolver
 from milliner.semantic.compiler.refusals import ASK, NAMES, NO_SQL, QueryRefused
 from milliner.semantic.formulas import MAX_LENGTH
@@ -41,7 +42,7 @@ def check_form(query: Query, names: NameResolver) -> None:
     _check_names([*(computed.name for computed in query.define), *(stage.name for stage in query.stages)], names)
     _check_order(query.define)
     for computed in (computed for computed in query.define if computed.label):
-        _check_label(str(computed.label), query, names)
+        _check_label(computed, query, names)
 
 
 def what_ifs(query: Query) -> set[str]:
@@ -76,17 +77,24 @@ def _check_order(definitions: Sequence[Computed]) -> None:
             raise QueryRefused(NAMES, f'"{computed.name}" is made of too many definitions. Simplify it.')
 
 
-def _check_label(label: str, query: Query, names: NameResolver) -> None:
+def _check_label(computed: Computed, query: Query, names: NameResolver) -> None:
     """Rule: model-never-writes-sql. A label holds no figure, and never passes one thing off as another."""
+    label = str(computed.label)
     if len(label) > MAX_LABEL or not label.isprintable():
         raise QueryRefused(NAMES, f"A label is one line of at most {MAX_LABEL} characters.")
-    if metric := names.metric(label):
+    if (metric := names.metric(label)) and not _restates(computed, metric):
         raise QueryRefused(NAMES, f'"{label}" is what the data calls {metric.name}. Use that, or another label.')
     rest = query.model_dump_json(exclude={"define": {"__all__": {"label", "name"}}})
     factors = (Decimal(number) for number in re.findall(r"\d*\.\d+", rest))
     rest += " ".join(f"{percent:f}" for factor in factors for percent in (factor * 100, abs(factor - 1) * 100))
     if invented := [digits for digits in re.findall(r"\d+", label) if digits not in rest]:
         raise QueryRefused(NO_SQL, f"A label can hold only numbers that the query uses, and {invented[0]} is not one.")
+
+
+def _restates(computed: Computed, metric: Metric) -> bool:
+    """It is that very metric, written out."""
+    own, *same = (re.sub(r"\s|\b[^\W\d]\w*\.", "", t) for t in (computed.formula or "", metric.name, metric.formula))
+    return own in same[: 1 if metric.filters else 2] and not (computed.filters or computed.period or computed.time)
 
 
 def _words(computed: Computed) -> set[str]:
