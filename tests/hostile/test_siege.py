@@ -84,6 +84,7 @@ def syncing(siege, patch):
 
 def unmetered(siege, patch):
     sound = Spending.of
+    patch.setattr("tests.hostile.siege.PRICES", [Decimal("0.6")])
     patch.setattr(Spending, "of", lambda run: replace(sound(run), cost=Decimal(), dearest_call=Decimal()))
 
 

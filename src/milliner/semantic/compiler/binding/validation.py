@@ -9,7 +9,7 @@ from milliner.semantic.catalog import Metric
 from milliner.semantic.compiler.binding.names import NameResolver
 from milliner.semantic.compiler.refusals import ASK, NAMES, NO_SQL, QueryRefused
 from milliner.semantic.formulas import MAX_LENGTH
-from milliner.semantic.query import Computed, Query
+from milliner.semantic.query import Computed, Query, column_name
 
 MAX_ITEMS = 60
 """Of each kind in one query: metrics, dimensions, filters and so on."""
@@ -82,7 +82,7 @@ def _check_label(computed: Computed, query: Query, names: NameResolver) -> None:
     label = str(computed.label)
     if len(label) > MAX_LABEL or not label.isprintable():
         raise QueryRefused(NAMES, f"A label is one line of at most {MAX_LABEL} characters.")
-    if (metric := names.metric(label)) and not _restates(computed, metric):
+    if (metric := names.metric(label)) and not _restates(computed, metric, query):
         raise QueryRefused(NAMES, f'"{label}" is what the data calls {metric.name}. Use that, or another label.')
     rest = query.model_dump_json(exclude={"define": {"__all__": {"label", "name"}}})
     factors = (Decimal(number) for number in re.findall(r"\d*\.\d+", rest))
@@ -91,10 +91,12 @@ def _check_label(computed: Computed, query: Query, names: NameResolver) -> None:
         raise QueryRefused(NO_SQL, f"A label can hold only numbers that the query uses, and {invented[0]} is not one.")
 
 
-def _restates(computed: Computed, metric: Metric) -> bool:
-    """It is that very metric, written out."""
+def _restates(computed: Computed, metric: Metric, query: Query) -> bool:
+    """It is that very metric written out, or counts the same things as the lines of a stage."""
     own, *same = (re.sub(r"\s|\b[^\W\d]\w*\.", "", t) for t in (computed.formula or "", metric.name, metric.formula))
-    return own in same[: 1 if metric.filters else 2] and not (computed.filters or computed.period or computed.time)
+    whole = (s for s in query.stages if len(s.dimensions) == 1 and not (s.filters or s.having or s.has or s.limit))
+    same += (f"count({s.name})" for s in whole if same[1] == f"distinct({column_name(s.dimensions[0])})")
+    return own in same[: 1 if metric.filters else None] and not (computed.filters or computed.period or computed.time)
 
 
 def _words(computed: Computed) -> set[str]:
