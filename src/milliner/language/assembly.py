@@ -1,6 +1,5 @@
 """From a draft to whole questions: what each condition describes, what went unsaid, and whether it all makes sense."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,6 @@ from milliner.language.tree import (
     Aggregation,
     Change,
     During,
-    Either,
     Expression,
     FieldTest,
     Has,
@@ -37,9 +35,10 @@ from milliner.language.tree import (
     walk,
     without,
 )  # fmt: skip
+from milliner.language.validation import validated
 from milliner.semantic.compiler.binding.routes import UNRELATED
 
-USUAL_TOP = 10
+USUAL_TOP, NEAR_YEARS = 10, 2
 
 
 def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
@@ -48,9 +47,19 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
     settled = placed(_scoped(draft, schema), schema)
     for whole in with_defaults(settled, schema):
-        for step in (flattened, _with_standing, with_timing, _split, _ranked, _bound, _checked):
+        whole = whole.plus(_oddness(whole, schema))
+        for step in (flattened, _with_standing, with_timing, _split, _ranked, _bound, validated, _finished):
             whole = step(whole, schema)
         yield whole
+
+
+def _oddness(draft: PartialTree, schema: Schema) -> float:
+    """ "Orders" beside a figure are seldom a breakdown, and a number far from the data's dates is seldom a year."""
+    rows = [m for m in draft.everyone if m.plural and schema.is_event(m) and not only(Rank, m.where)]
+    dates = [date.year for field in schema.catalog.fields.values() for date in (field.first, field.last) if date]
+    years = [int(text) for during in walk(draft, During) for text in during.periods if text.isdecimal()]
+    is_far = dates and any(not min(dates) - NEAR_YEARS <= year <= max(dates) + NEAR_YEARS for year in years)
+    return 0.8 * bool(rows and (draft.figures or any(walk(draft, Rank)))) + 1.0 * bool(is_far)
 
 
 def _scoped(draft: PartialTree, schema: Schema) -> PartialTree:
@@ -143,7 +152,9 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
         if test.joined == "both" and not (draft.figures and not only(Tally, draft.figures)):
             raise Senseless
         field = schema.catalog.fields[test.field]
-        is_shown = bool(draft.figures) and draft.intent == "show" and not is_ranked and "why" not in draft.marks
+        is_shown = (
+            bool(draft.figures) and draft.intent == "show" and not is_ranked and not draft.marks & {"why", "together"}
+        )
         is_everything = len(test.values) == (len(field.values) or field.distinct)
         where = tuple(
             replace(c, joined="or") if c is test else c for c in draft.where if not (c is test and is_everything)
@@ -166,6 +177,8 @@ def _ranked(draft: PartialTree, schema: Schema) -> PartialTree:
     ranks = [rank for members in draft.everyone for rank in only(Rank, members.where)]
     if ranks[1:]:
         raise Senseless
+    if ranks and ranks[0].limit and any(sort.by not in (None, ranks[0].by) for sort in draft.order):
+        return _chosen_then_sorted(draft, ranks[0])
     if any(only(Rank, members.where) for members in draft.members) and ranks[0].limit:
         ranked = [members.bare for members in draft.members]
         return draft.but(within=tuple(m for m in (*draft.groups, *draft.within) if m.bare not in ranked), groups=())
@@ -176,6 +189,16 @@ def _ranked(draft: PartialTree, schema: Schema) -> PartialTree:
     return draft.but(members=draft.everyone, groups=(), within=()).plus(
         1.2 * bool(is_a_listing and (draft.groups or draft.within))
     )
+
+
+def _chosen_then_sorted(draft: PartialTree, rank: Rank) -> PartialTree:
+    """In "the top 5 by revenue, sorted by profit", the ranking picks the members and does not order them."""
+    ranked = [members for members in draft.members if rank in members.where]
+    if not ranked or draft.guessed or rank.limit == 1 or draft.groups or draft.within:
+        raise Senseless
+    sorted_by = only(Expression, [sort.by for sort in draft.order])
+    members = tuple(m.bare if m in ranked else m for m in draft.members)
+    return draft.but(members=members).plus(figures=(rank.by, *sorted_by), where=(Has(ranked[0]),))
 
 
 def _settled(rank: Rank, members: MemberSet, schema: Schema) -> Rank:
@@ -227,59 +250,12 @@ def _bound(draft: PartialTree, schema: Schema) -> PartialTree:
     return draft.plus(0.3 * len(far) + 0.1 * hops + 0.3 * (len(homes) - 1))
 
 
-def _checked(draft: PartialTree, schema: Schema) -> PartialTree:
-    """Throws out what answers another question than the one that was asked."""
-    marks, dimensions = draft.marks, [members.bare for members in draft.everyone]
-    fields = [test.field for test in only(FieldTest, draft.where) if test.op == "is" and not test.than]
-    shares = [figure for figure in draft.figures if isinstance(figure, Share) and not (figure.part or figure.whole)]
-    is_compared = draft.against or draft.figures[1:] or dimensions or "compared" in marks
-    faults = (
-        draft.intent == "show" and not (draft.figures or draft.members),
-        len(set(fields)) < len(fields),
-        any(test.field in fields for test in draft.included) or (draft.included and not draft.figures),
-        shares and not dimensions,
-        "much" in marks and draft.figures and all(isinstance(figure, Tally) for figure in draft.figures),
-        any(test.field in fields for share in only(Share, draft.figures) for test in walk(share.part, FieldTest)),
-        any(test.field in fields for test in walk(tuple(only(Either, draft.where)), FieldTest)),
-        any(not (members.table or members.unit) for members in draft.everyone),
-        any(isinstance(c, Not) and getattr(c.where[0], "field", None) in fields for c in draft.where),
-        any(
-            share.part
-            and all(
-                isinstance(c, Has) and not c.members.where and schema.looks_up(schema.home(share.of), c.members.table)
-                for c in share.part
-            )
-            for share in walk(draft, Share)
-        ),
-        "compare" in marks and not is_compared,
-        "beside" in marks and not draft.figures[1:],
-        "much" in marks and not (draft.figures or any(walk(draft.members, Rank))),
-        only(Rank, draft.where) or any(not test.field for test in walk(draft, FieldTest)),
-        not draft.figures
-        and any(m.unit and not m.where for m in draft.members)
-        and not draft.members[1:]
-        and not draft.where,
-        any(
-            isinstance(node.of, Tally | Share) or (not getattr(node.of, "column", True) and schema.is_additive(node.of))
-            for node in walk(draft, Aggregation)
-            if not node.per and node.function != "sum"
-        ),
-    )
-    if any(faults):
-        raise Senseless
-    if _mixes_kinds(draft, schema):
-        raise Senseless("Each of those kinds has a table of its own. Ask for one kind at a time.")
-    totals = [node.of for node in walk(draft, Aggregation) if node.function == "sum"]
-    for total in only(Quantity, [*totals, *(f for f in draft.figures if "much" in marks and not draft.against)]):
-        if (field := schema.field(total.column)) and field.unit.kind == "ratio":
-            raise Senseless(f"The data holds {field.label} as a rate, and not as an amount, so it has no total.")
-        if field and schema.is_money(total) and total in totals and _is_per_unit(field.label):
-            raise Senseless(f"{field.label} is for one unit, so it has no total. Ask for it times the quantity.")
-    always = [
-        t for t in only(FieldTest, draft.where) if t.op == "not_blank" and not schema.catalog.fields[t.field].blanks
-    ]
+def _finished(draft: PartialTree, schema: Schema) -> PartialTree:
+    """Drops what says nothing: a test that every row meets, and "total" before a figure that adds up anyway."""
+    tests = (test for test in only(FieldTest, draft.where) if test.op == "not_blank")
+    always = [test for test in tests if not schema.catalog.fields[test.field].blanks]
     draft = draft.but(where=tuple(condition for condition in draft.where if condition not in always))
-    if "why" in marks and draft.intent == "show":
+    if "why" in draft.marks and draft.intent == "show":
         return _why(draft)
     figures = (
         f.of if isinstance(f, Aggregation) and f.function == "sum" and schema.is_additive(f.of) and not f.where else f
@@ -288,24 +264,9 @@ def _checked(draft: PartialTree, schema: Schema) -> PartialTree:
     return draft.but(
         members=_merged(draft.members, schema),
         figures=tuple(dict.fromkeys(figures)),
-        distinct="distinct" in marks,
+        distinct="distinct" in draft.marks,
         premise=None,
     )
-
-
-def _mixes_kinds(draft: PartialTree, schema: Schema) -> bool:
-    """In "the fee and refund amounts", fees are no breakdown of refunds, where each table only lists rows of a kind."""
-
-    def listed(members: MemberSet) -> set[str]:
-        fields = list(schema.catalog.fields_of(members.table)) if members.table else []
-        return {schema.references[f.name] for f in fields if len(fields) == 1 and f.name in schema.references}
-
-    named = list(walk(draft, MemberSet))
-    return any(shown.table != one.table and listed(shown) & listed(one) for shown in draft.everyone for one in named)
-
-
-def _is_per_unit(label: str) -> bool:
-    return re.search(r"(?i)\bunit (cost|price)\b|\bper unit\b", label) is not None
 
 
 def _merged(everyone: tuple[MemberSet, ...], schema: Schema) -> tuple[MemberSet, ...]:

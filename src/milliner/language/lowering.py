@@ -76,7 +76,8 @@ class Lowering(Restrictions):
             ),
             None,
         )
-        is_listing = not (question.against or question.within) and (
+        is_placed = any(isinstance(c, Rank) and c.place for _, c in own)
+        is_listing = not (question.against or question.within or is_placed) and (
             subject
             or not (measures or sorted_by)
             or (not measures and all(schema.is_per_row(x, None) and not schema.is_additive(x) for x in sorted_by))
@@ -223,9 +224,11 @@ class Lowering(Restrictions):
             selection["having"].append(
                 Filter(field=f"share_above({', '.join((by, *within))})", op="lt", values=(rank.reaching,))
             )
-        elif within:
+        elif within or rank.place:
             place = f"rank({', '.join(('-' * (not rank.descending) + by, *within))})"
-            selection["having"].append(Filter(field=place, op="lte", values=(rank.limit or 1,)))
+            selection["having"].append(
+                Filter(field=place, op="is" if rank.place else "lte", values=(rank.place or rank.limit or 1,))
+            )
         else:
             selection["limit"] = rank.limit
 

@@ -8,6 +8,7 @@ from typing import Any
 from milliner.language.grammar.clauses import SHOWN, Clause
 from milliner.language.tree import (
     Aggregation,
+    Arithmetic,
     Criteria,
     During,
     Each,
@@ -20,6 +21,7 @@ from milliner.language.tree import (
     Versus,
     conjoin,
     rewrite,
+    unrestricted,
     without,
 )  # fmt: skip
 
@@ -94,12 +96,11 @@ def _continued(last: str, clause: Clause, draft: PartialTree) -> str | None:
 def _added(draft: PartialTree, role: str, node: Any) -> PartialTree:
     if role == "several":
         return reduce(lambda so_far, clause: _added(so_far, clause.role, clause.node), node, draft)
-    if role in SHOWN and isinstance(node, Expression):
-        return _with_figure(draft.marked(role), node)
+    if role in (*SHOWN, "less") and isinstance(node, Expression):
+        return _less(draft, node) if role == "less" else _with_figure(draft.marked(role), node)
     if role in SHOWN:  # in "sales and orders", the orders are more likely counted than listed
-        return draft.marked(role).plus(
-            0.9 * bool((draft.figures or node.unit) and node.plural and role == "show"), members=(node,)
-        )
+        is_odd = (draft.figures or node.unit) and node.plural and role == "show"
+        return draft.marked(role).plus(0.9 * bool(is_odd), members=(node,))
     if role in ("where", "subject"):
         return draft.but(where=conjoin(draft.where, node))
     if role == "ends":
@@ -131,6 +132,13 @@ def _with_figure(draft: PartialTree, figure: Expression) -> PartialTree:
         earlier = tuple(replace(figure, function=function) for function in draft.functions)
         return draft.but(functions=()).plus(figures=(*earlier, figure))
     return draft.plus(figures=(figure,))
+
+
+def _less(draft: PartialTree, deducted: Expression) -> PartialTree:
+    if len(draft.figures) != 1:
+        raise Senseless
+    [figure] = draft.figures
+    return draft.but(figures=(Arithmetic("-", unrestricted(figure), deducted, where=figure.where),))
 
 
 def _lifted(draft: PartialTree) -> PartialTree:

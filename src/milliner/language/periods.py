@@ -38,6 +38,8 @@ class NeedsPeriod(Senseless):
 
 def with_timing(draft: PartialTree, schema: Schema) -> PartialTree:
     draft = _by_the_named_date(_with_changes(draft, schema), schema)
+    if "perform" in draft.marks and draft.guessed and _is_a_bare_total(draft):
+        draft = _judged(draft, schema)
     periods = _periods(draft)
     if len(periods) == len(("now", "then")) and not draft.against and draft.marks & {"compare", "moved"}:
         draft = draft.but(
@@ -53,6 +55,21 @@ def with_timing(draft: PartialTree, schema: Schema) -> PartialTree:
     draft = _compared(draft, schema) if draft.against or draft.marks & {"moved", "why"} else _spread(draft, schema)
     _refuse_the_future(draft, schema)
     return draft
+
+
+def _is_a_bare_total(draft: PartialTree) -> bool:
+    is_shaped = draft.against or draft.everyone or draft.marks & {"much", "trend", "compare", "why"}
+    is_split = any(getattr(condition, "joined", "or") != "or" for condition in draft.where)
+    return draft.intent == "show" and not (is_shaped or is_split)
+
+
+def _judged(draft: PartialTree, schema: Schema) -> PartialTree:
+    """ "How is Marketing doing?" asks how a period stands against its budget, or else against the one before."""
+    if not only(During, draft.where):
+        raise NeedsPeriod("For which period?")
+    metric = getattr(draft.guessed, "metric", "")
+    plans = [plan.scenario for plan in schema.catalog.metrics.values() if plan.plans == metric and plan.scenario]
+    return draft.plus(against=(Versus(min(plans, key="budget".__ne__, default=PRIOR_PERIOD)),))
 
 
 def _by_the_named_date(draft: PartialTree, schema: Schema) -> PartialTree:
@@ -157,7 +174,11 @@ def _spread(draft: PartialTree, schema: Schema) -> PartialTree:
         grain, said = periods[0].grain, during
         if periods[1:]:
             is_shown = (
-                draft.figures and during.joined != "or" and not any(walk(draft.members, Rank)) and not _grain(draft)
+                draft.figures
+                and during.joined != "or"
+                and not any(walk(draft.members, Rank))
+                and not _grain(draft)
+                and "together" not in draft.marks
             )
             if is_shown and len({period.grain for period in periods}) == 1 and grain:
                 draft = draft.plus(groups=(MemberSet("", during.date, grain),))
@@ -183,6 +204,9 @@ def _in_every_year(during: During, draft: PartialTree, schema: Schema) -> tuple[
 
 
 def _compared(draft: PartialTree, schema: Schema) -> PartialTree:
+    named = tuple(against for against in draft.against if schema.period(against.baseline))
+    if len(named) == 1 and all(against.step for against in draft.against if against not in named):
+        draft = draft.but(against=named)  # in "year on year, 2024 vs 2023" the periods say it all
     if draft.against[1:] and draft.intent == "show":
         raise Senseless("I can compare a figure with one thing at a time. Ask for each comparison on its own.")
     during = next(iter(_periods(draft)), None)

@@ -169,6 +169,8 @@ def _report(question: QuestionTree, schema: Schema, restater: Restater) -> Readi
     if query.has or query.define or query.stages or query.time or by[1:]:
         raise Senseless
     if intent in STATEMENTS:
+        if question.figures:
+            raise Senseless
         if intent not in schema.statements:
             raise Senseless("This data has no ledger, trial balance or report that gives that statement.")
         compare = {"compare": [against.baseline for against in question.against]} if question.against else {}

@@ -34,7 +34,7 @@ class Repair:
         """Ways to pass over words, and senses that the unknown ones might have."""
         if any(token.quoted for token in self.unknown):
             return []
-        is_fixed = any(map(self._is_a_name, self.unknown)) or len(self._tokens) > LONGEST_WITH_A_SKIP
+        is_fixed = any(map(self._is_vital, self.unknown)) or len(self._tokens) > LONGEST_WITH_A_SKIP
         return [*self._sentences(), *(() if is_fixed else (*self._skips(), *self._stand_ins()))]
 
     def outcome(self, readings: Sequence[Reading]) -> Unresolved:
@@ -51,9 +51,11 @@ class Repair:
         question = "Is one of these what you mean?" if options[1:] else "Is this what you mean?"
         return Unresolved("unused-words", f"{cause} {question}", next(iter(said or words), ""), options)
 
-    def _is_a_name(self, token: Token) -> bool:
-        """A capital in mid-sentence marks a member that the data lacks, and nothing else will do for it."""
-        return bool(token.start) and self._text[token.start].isupper() and self._text[token.start - 2] not in ".?!:"
+    def _is_vital(self, token: Token) -> bool:
+        """A capital in mid-sentence marks a member that the data lacks, and "by" a breakdown. Nothing else will do."""
+        before = [other.word for other in self._tokens if other.start < token.start][-1:]
+        is_a_name = before and self._text[token.start].isupper() and before[0] not in ".?!:"
+        return bool(is_a_name) or before == ["by"]
 
     def _sentences(self) -> Iterator[Leaf]:
         ends = [at + 1 for at, token in enumerate(self._tokens[:-1]) if token.word in (".", "?", "!", ":", "—", "-")]
@@ -66,8 +68,7 @@ class Repair:
         is_short = len(self._tokens) - len(self.unknown) < SHORTEST_WITH_A_SKIP
         for at, token in enumerate(self._tokens):
             if token in self.unknown:
-                is_needed = is_short or (at and self._language.is_a(self._tokens[at - 1].word, "by", "per"))
-                yield from [Leaf(at, at + 1, "idle", cost=UNKNOWN_WORD)] * (not is_needed)
+                yield from [Leaf(at, at + 1, "idle", cost=UNKNOWN_WORD)] * (not is_short)
             elif token.number is None and not (is_short or self._language.is_a(token.word, *VITAL)):
                 slight = SLIGHT_WORD if self._language.is_a(token.word, *SLIGHT) else GRAMMAR_WORD
                 yield Leaf(at, at + 1, "idle", cost=DATA_WORD if at in named else slight)

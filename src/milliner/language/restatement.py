@@ -1,10 +1,12 @@
 """Says a question in plain words that read back as the same question."""
 
 from collections import Counter
+from itertools import pairwise
 
 from milliner.evidence.formats import inline, listed
 from milliner.language.schema import Schema
 from milliner.language.tree import (
+    HOUR,
     WEEKDAY,
     Aggregation,
     Arithmetic,
@@ -150,14 +152,17 @@ class Restater:
         if field is None:
             return self._formula(name)
         owner, label = singular(self._catalog.entities[field.table].subject), inline(field.label)
-        is_shared = self._labels[field.label.casefold()] > 1 or (
-            name in self._schema.references and owner not in label and False
-        )
+        is_shared = self._labels[field.label.casefold()] > 1
         return f"{owner} {label}" if is_shared and not label.casefold().startswith(owner) else label
 
     def _formula(self, formula: str) -> str:
         names = [self.field(name) for name in names_in(parse_formula(formula)) if name in self._catalog.fields]
         function, _, rest = formula.partition("(")
+        if function == "band":
+            edges = [float(edge) for edge in rest[:-1].split(", ")[1:]]
+            inner = (f"{_number(low, False)} to {_number(high, False)}" for low, high in pairwise(edges))
+            bands = [f"under {_number(edges[0], False)}", *inner, f"{_number(edges[-1], False)} or more"]
+            return f"{names[0]} bands of {listed(bands)}"
         if rest.startswith("today"):
             return f"{function} since {names[0]}"
         return (
@@ -178,6 +183,8 @@ class Restater:
             return f"{many} by {self._averaged(rank.by, members)}"
         is_a_date = getattr(self._schema.field(getattr(rank.by, "column", None)), "role", "") is Role.TIME
         end = (("earliest", "latest") if is_a_date else ("lowest", "highest"))[bool(rank.descending)]
+        if rank.place:
+            end = f"{self._schema.language.meanings['Ordinal'][str(rank.place)][0]} {end}"
         if rank.limit > 1 and rank.descending and not is_a_date and not rest:
             return f"the top {rank.limit} {many} by {self._averaged(rank.by, members)}"
         few = f"{rank.limit} {many}" if rank.limit > 1 else self.noun(members) + rest
@@ -204,7 +211,7 @@ class Restater:
             case Aggregation(function=function, of=of, per=per):
                 is_a_date = getattr(self._schema.field(getattr(of, "column", None)), "role", "") is Role.TIME
                 word = {"max": "latest", "min": "earliest"}[function] if is_a_date else FUNCTIONS[function]
-                return f"{word} {self.measure(of)}" + (f" per {self.noun(per)}" if per else "")
+                return f"{word} {self.measure(of).removeprefix(f'{word} ')}" + (f" per {self.noun(per)}" if per else "")
             case Arithmetic(operator=operator, left=left, right=right):
                 return f"{self.measure(left)} {OPERATORS[operator]} {self._enclosed(right)}"
             case Change(of=of, relative=relative):
@@ -277,6 +284,10 @@ class Restater:
         negated ^= test.op == "is_not"
         if test.field == WEEKDAY:
             return f"{'not ' * negated}on {' or '.join(map(str, test.values)) if not test.values[2:] else 'weekdays'}"
+        if test.field == HOUR:
+            first, last = int(test.values[0]), int(test.values[-1]) + 1
+            hours = {"lt": f"before {first}:00", "gte": f"after {first}:00"}.get(test.op)
+            return "not " * negated + (hours or f"between {first}:00 and {last}:00")
         if test.than:
             return (
                 f"where {name} is {'not ' * negated}{ON_DATES.get(test.op, OPERATORS[test.op])} {self.field(test.than)}"

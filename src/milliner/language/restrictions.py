@@ -8,6 +8,7 @@ from milliner.language.attachment import is_simple
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tree import (
+    HOUR,
     WEEKDAY,
     Aggregation,
     Criteria,
@@ -266,12 +267,9 @@ class Restrictions(ABC):
     def _filter(self, condition: Criterion, owner: MemberSet | None, home: str) -> Filter:
         match condition:
             case FieldTest(field=name, op=op, values=values, than=than):
-                return Filter(
-                    field=f"weekday({self._time(home).name})" if name == WEEKDAY else name,
-                    op=op,
-                    values=values,
-                    than=than,
-                )
+                if name in (WEEKDAY, HOUR):
+                    name = name.replace("(date)", f"({self._time(home).name})")
+                return Filter(field=name, op=op, values=values, than=than)
             case During():
                 return self._on_date(condition, home)
             case Threshold(measure=Quantity(column=str(column), where=()), op=op, values=values, than=than) if (

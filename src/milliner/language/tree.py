@@ -8,6 +8,8 @@ from milliner.semantic.query import Operator, Scalar
 
 WEEKDAY = "weekday(date)"
 """Stands for the day of the week of whichever date is usual."""
+HOUR = "hour(date)"
+"""The same, for the hour of the day."""
 
 Joined = Literal["or", "and", "both", "versus"]
 """How several values were named. With "or" they make one figure; otherwise each is shown, or must hold."""
@@ -160,6 +162,8 @@ class Rank(Criterion):
     """It said "best" or "worst", so the order depends on which way is better."""
     reaching: float | None = None
     """In place of a limit: as many as it takes to make up this share."""
+    place: int | None = None
+    """Keeps only the member in this place, as in "the second biggest"."""
 
 
 @dataclass(frozen=True)

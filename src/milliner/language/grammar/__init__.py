@@ -11,6 +11,32 @@ phrases that rules build are:
     Clause                      a part of the question itself
 """
 
-from milliner.language.grammar import accounts, arrears, bounds, clauses, conditions, measures, nouns, shares, verbs
+from milliner.language.grammar import (
+    accounts,
+    arrears,
+    bands,
+    bounds,
+    clauses,
+    conditions,
+    durations,
+    measures,
+    nouns,
+    reports,
+    shares,
+    verbs,
+)
 
-__all__ = ["accounts", "arrears", "bounds", "clauses", "conditions", "measures", "nouns", "shares", "verbs"]
+__all__ = [
+    "accounts",
+    "arrears",
+    "bands",
+    "bounds",
+    "clauses",
+    "conditions",
+    "durations",
+    "measures",
+    "nouns",
+    "reports",
+    "shares",
+    "verbs",
+]

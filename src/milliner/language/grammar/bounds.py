@@ -15,11 +15,14 @@ from milliner.language.tree import (
     FieldTest,
     Has,
     MemberSet,
+    Node,
+    Planned,
     Quantity,
     Rank,
     Tally,
     Threshold,
     Versus,
+    filled_with,
     is_unsaid,
     only,
     restrict,
@@ -139,6 +142,26 @@ def threshold_before(schema: Schema, limit: Bound, measure: Expression) -> Crite
     )
 
 
+@rule("Fact", "Comparative Figure than that_of? Measure|Value|Members|Function", cost=0.1)
+def more_than(schema: Schema, op: Operator, measure: Expression, other: Node | str) -> Criteria | None:
+    """ "A higher price than Bolt", "more revenue than average"."""
+    if isinstance(other, str):
+        limit = against_the_average(schema, op, other)
+    elif isinstance(other, Expression):
+        limit = against_a_figure(schema, op, other)
+    else:
+        is_named = isinstance(other, FieldTest) or (isinstance(other, MemberSet) and other.where)
+        limit = against_a_member(schema, op, cast(FieldTest | MemberSet, other)) if is_named else None
+    return limit and threshold(schema, measure, limit)
+
+
+@rule("Fact", "Number Figure|Members Onward", cost=0.1)
+def or_more(schema: Schema, number: Numeral, named: Expression | MemberSet, op: Operator) -> Criteria | None:
+    """ "20 units or more"."""
+    limit = bound(schema, op, number)
+    return how_many(schema, limit, named) if isinstance(named, MemberSet) else threshold(schema, named, limit)
+
+
 @rule("Fact", "Bound of? Members", cost=0.1)
 def how_many(schema: Schema, limit: Bound, members: MemberSet) -> Criteria | None:
     field = schema.field(members.field)
@@ -170,9 +193,13 @@ def a_few_units(schema: Schema, op: Operator, number: Numeral, members: MemberSe
     )
 
 
-@rule("Claim", "Function Bound Figure")
-def on_average(schema: Schema, function: str, limit: Bound, measure: Expression) -> Criteria | None:
-    """ "Which teams average more than 5 days to close?" """
+@rule("Claim", "Function Bound Figure", "Function Bound per|of_one Noun")
+def on_average(schema: Schema, function: str, limit: Bound, named: Expression | MemberSet) -> Criteria | None:
+    """ "Which teams average more than 5 days to close?" or "more than 500 per order"."""
+    if isinstance(named, MemberSet):
+        is_plain = function == "avg" and not limit.than and schema.is_event(named) and not named.where
+        return threshold(schema, Aggregation("avg", Expression(), named.bare), limit) if is_plain else None
+    measure = named
     return threshold(schema, Aggregation("avg", measure), limit) if function == "avg" and not limit.than else None
 
 
@@ -196,7 +223,7 @@ def equal(schema: Schema, measure: Expression, number: Numeral) -> Criteria | No
 def field_bound(schema: Schema, members: MemberSet, limit: Bound) -> Criteria | None:
     field = schema.field(members.field)
     is_numeric = field and field.type in (ColumnType.INTEGER, ColumnType.DECIMAL) and field.role is not Role.MEASURE
-    is_plain = is_numeric and not (members.where or members.unit or members.plural or limit.than or limit.each)
+    is_plain = is_numeric and not (members.where or members.unit or limit.than or limit.each)
     return (FieldTest(members.field or "", limit.op, limit.values),) if is_plain else None
 
 
@@ -209,6 +236,20 @@ def of_that_size(schema: Schema, limit: Bound) -> Criteria | None:
 def against_a_plan(_: Schema, op: str, plan: Versus) -> Criteria | None:
     """ "Beat" and "missed" go by which way is better, which assembly knows."""
     return (Threshold(Change(Expression()), cast(Operator, op), (0,)), plan) if op != "is" else None
+
+
+@rule("Predicate", "Op|Merit Figure", cost=-0.1)
+def against_a_planned_figure(schema: Schema, op: str, plan: Expression) -> Criteria | None:
+    """ "Missed their revenue budget"."""
+    metric = schema.metric(plan)
+    if isinstance(plan, Planned) and not is_unsaid(plan.of):
+        actual, scenario = plan.of, plan.scenario
+    elif metric and metric.plans and metric.scenario:
+        actual, scenario = schema.amount(schema.catalog.metrics[metric.plans]), metric.scenario
+    else:
+        return None
+    where = against_a_plan(schema, op, Versus(scenario))
+    return where and filled_with(restrict(actual, plan.where), where)
 
 
 @rule("Predicate", "Predicate prep Figure", cost=0)

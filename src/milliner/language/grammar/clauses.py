@@ -6,7 +6,6 @@ from typing import Any
 from milliner.language.chart import rule
 from milliner.language.grammar.nouns import ends_in_a_claim, same
 from milliner.language.grammar.verbs import did
-from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
@@ -15,7 +14,6 @@ from milliner.language.tree import (
     Expression,
     FieldTest,
     Has,
-    Hypothesis,
     MemberSet,
     Node,
     Ordering,
@@ -27,8 +25,6 @@ from milliner.language.tree import (
 )  # fmt: skip
 
 DESCENDS = {"ascending": False, "descending": True, None: None}
-
-UNUSUAL = ("unusual", "duplicate", "one_off", "missing")
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,12 @@ def _role(role: str, *patterns: str, cost: float = 0.05) -> None:
     rule("Clause", *patterns, cost=cost)(lambda _, node=None: Clause(role, node))
 
 
-_role("stop", "stop", "prep|by|with stop", "prep|by|with comma stop", cost=0)
+_role("stop", "stop", "prep|by|with comma? stop", cost=0)
+_role("stop", "be|aux|have comma? stop", cost=0.3)
+_role("apiece", "prep|by? each", "each have", cost=0.6)
+_role("by", "prep distinct Members", cost=-0.3)
+_role("less", "deducting Measure", cost=0.5)
+_role("echo", "ask that_one", cost=0.1)
 _role("show", "Measure", "Members", cost=0.1)
 _role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")
 _role("each", "prep each Members", cost=0.03)
@@ -53,13 +54,12 @@ _role("where", "only Predicate", "Relative", cost=0.8)
 _role("moved", "Difference", cost=0.5)
 _role("in_percent", "in|as share", cost=0.2)
 _role("now", "now", cost=0.02)
-_role("including", "including Value")
-_role("regardless", "including Members|Adjective", cost=0.3)
+_role("including", "including Value", "Value included")
+_role("regardless", "including Members|Adjective", "Adjective or Negation", cost=0.3)
 _role("against", "versus prep? Scenario|Baseline", "Scenario versus actual", "Baseline", "on|of|to Baseline")
 _role("against", "with|to|and Scenario", cost=0.4)
 _role("function", "Function", cost=0.5)
 _role("throughout", "on|in Function", cost=0.1)
-_role("report", "Report")
 for _mark in (
     "why",
     "much",
@@ -73,6 +73,7 @@ for _mark in (
     "trend",
     "perform",
     "breakdown",
+    "together",
 ):
     _role(_mark, _mark, cost=0.3 if _mark in ("much", "who", "distinct", "everything") else 0.05)
 
@@ -124,9 +125,9 @@ def regardless(_: Schema, members: MemberSet) -> Clause | None:
     return None if is_told or members.unit else Clause("regardless", members.bare)
 
 
-@rule("Clause", "prep Count", cost=0.3)
-def on_how_many(_: Schema, count: Expression) -> Clause | None:
-    return Clause("show", count) if isinstance(count, Tally) and count.members.unit else None
+@rule("Clause", "prep Count", cost=0.6)
+def on_how_many(_: Schema, count: Tally) -> Clause | None:
+    return Clause("count_first", count) if count.members != MemberSet("") else None
 
 
 @rule("Clause", "Members only", cost=-0.2)
@@ -167,6 +168,11 @@ def owner(_: Schema, condition: During | FieldTest) -> Clause:
     return Clause("where", (condition,))
 
 
+@rule("Clause", "be? over_or_under Scenario", "be? over_or_under Scenario on|for|in Figure", cost=0)
+def either_side_of_plan(_: Schema, plan: Versus, measure: Expression | None = None) -> Clause:
+    return Clause("several", (*([Clause("show", measure)] if measure else ()), Clause("against", plan)))
+
+
 @rule("Baseline", "Step", cost=0)
 def step(_: Schema, grain: str) -> Versus:
     return Versus("prior_year" if grain == "year" else "prior_period", None if grain == "period" else grain)
@@ -178,7 +184,7 @@ def the_one_before(schema: Schema, unit: str) -> Versus | None:
 
 
 @rule("Clause", "versus prep? Period", cost=0)
-@rule("Clause", "with|to|on|since Period", cost=0.5)
+@rule("Clause", "with|to|on|since|out_of Period", cost=0.5)
 def against_a_period(_: Schema, period: During) -> Clause | None:
     return None if period.periods[1:] or period.date else Clause("against", Versus(period.periods[0]))
 
@@ -224,107 +230,13 @@ def first_few(_: Schema, rank: Rank) -> Clause:
     return Clause("where", (rank,))
 
 
-@rule("Clause", "Report by age", cost=-0.5)
-def ageing(_: Schema, report: str) -> Clause | None:
-    return Clause("report", report) if report.startswith("aged") else None
-
-
-@rule("Clause", "suppose Period|rest Report")
-def on_plan(_: Schema, *parts: During | str | None) -> Clause | None:
-    """ "If December comes in on budget"."""
-    return Clause("report", parts[-1]) if parts[-1] == "outlook_budget" else None
-
-
-@rule("Clause", "suppose Measure|Value Move by? Number")
-def what_if(_: Schema, subject: Expression | FieldTest, move: str, number: Numeral) -> Clause | None:
-    measure = subject if isinstance(subject, Expression) else Expression(where=(subject,))
-    supposed = Hypothesis(measure, number.value * (-1 if move == "fell" else 1), number.percent)
-    return None if move == "changed" else Clause("suppose", supposed)
-
-
-@rule("Clause", "suppose Measure|Value had_been Number Move", cost=-0.5)
-def had_been(schema: Schema, subject: Expression | FieldTest, number: Numeral, move: str) -> Clause | None:
-    """ "If hosting had been 10% higher"."""
-    return what_if(schema, subject, move, number)
-
-
-@rule("Clause", "suppose_cut Measure|Value by Number", cost=-0.5)
-def if_cut(schema: Schema, subject: Expression | FieldTest, number: Numeral) -> Clause | None:
-    return what_if(schema, subject, "fell", number)
-
-
-@rule("Clause", "suppose_raised Measure|Value by Number", cost=-0.5)
-def if_raised(schema: Schema, subject: Expression | FieldTest, number: Numeral) -> Clause | None:
-    return what_if(schema, subject, "rose", number)
-
-
-@rule("Measure", "becomes_of Measure", cost=-0.5)
-def affected(_: Schema, measure: Expression) -> Expression:
-    return measure
-
-
-@rule("Clause", "Report", cost=-1)
-def runway(_: Schema, report: str) -> Clause | None:
-    """The outlook states its method, so it comes before the bare metric of that name."""
-    return Clause("report", report) if report == "outlook_runway" else None
-
-
-@rule("Report", "Report in the_books", cost=-0.5)
-def in_the_books(_: Schema, report: str) -> str | None:
-    return report if report in UNUSUAL else None
-
-
-@rule("Period", "Period s? the_books", cost=-0.5)
-def period_of_the_books(_: Schema, period: During) -> During:
-    """ "November's numbers" names no metric."""
-    return period
-
-
-@rule("Clause", "how_did Period perform", "how_was Period", cost=-1)
-def how_it_went(_: Schema, period: During) -> Clause:
-    """With no metric, "how did November go" asks for the overview."""
-    return Clause("several", (Clause("report", "overview"), Clause("where", (period,))))
-
-
-@rule("Clause", "Report in Period s? postings", cost=-1)
-def in_the_postings(_: Schema, report: str, period: During) -> Clause | None:
-    return Clause("several", (Clause("report", report), Clause("where", (period,)))) if report in UNUSUAL else None
-
-
-@rule("Report", "Report for_the_year", cost=-0.5)
-def for_the_year(_: Schema, report: str) -> str | None:
-    """An outlook is for the year in any case."""
-    return report if report.startswith("outlook") else None
-
-
-@rule("Report", "if_on_budget", "if_on_budget for|from|in? rest")
-def if_on_budget(_: Schema) -> str:
-    return "outlook_budget"
-
-
-@rule("Report", "if_on_budget for|from|in? Period", cost=-0.5)
-def if_on_budget_then(schema: Schema, period: During) -> str:
-    return if_on_budget(schema)
-
-
-@rule("Clause", "Report comma? what_will Measure be for_the_year?", cost=-1)
-def will_be(_: Schema, report: str, measure: Expression) -> Clause | None:
-    """ "What will" is no prediction once its basis is given."""
-    return (
-        Clause("several", (Clause("report", report), Clause("show", measure))) if report == "outlook_budget" else None
-    )
-
-
-@rule("Clause", "what_will Measure be for_the_year? Report", cost=-1)
-def will_be_if(schema: Schema, measure: Expression, report: str) -> Clause | None:
-    return will_be(schema, report, measure)
-
-
-SHOWN = ("show", "which", "beside")
+SHOWN = ("show", "which", "beside", "count_first")
 
 
 def step_cost(before: Clause | None, clause: Clause) -> float | None:
     """What one clause costs after another, or None if it cannot follow it."""
+    if clause.role == "count_first":
+        return 0 if before is None or clause.joined or clause.node.members.unit else None
     if before is None:
         return None if clause.role in ("subject", "beside") or clause.node == () else 0
     if clause.joined:

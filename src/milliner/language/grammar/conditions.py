@@ -10,6 +10,7 @@ from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb, presence
 from milliner.language.tree import (
+    HOUR,
     WEEKDAY,
     Criteria,
     Criterion,
@@ -52,7 +53,7 @@ rule("Value", "either Value")(same)
 rule("Period", "either Period", "Period inclusive")(same)
 
 
-@rule("Value", "Noun be? named|of|equal? Value|Literal", cost=-0.15)
+@rule("Value", "Noun be? named|of|equal|as? Value|Literal", cost=-0.15)
 def value_of(schema: Schema, members: MemberSet, test: FieldTest) -> FieldTest | None:
     """ "Status Packing", "the artist Metallica"."""
     field = schema.catalog.fields[test.field]
@@ -113,11 +114,11 @@ def both(_: Schema, test: FieldTest | During) -> FieldTest | During | None:
     return replace(test, joined="both") if test.joined == "and" else None
 
 
-@rule("Value", "Flag versus Adjective", "Flag and Adjective", cost=0)
-def either_side(schema: Schema, flag: FieldTest, other: Criteria) -> FieldTest | None:
+@rule("Value", "Flag versus Adjective|Negation", "Flag and Adjective", cost=0)
+def either_side(schema: Schema, flag: FieldTest, other: Criteria | str) -> FieldTest | None:
     """ "Churned vs retained" is every value of the column."""
     every = schema.catalog.fields[flag.field].values or (0, 1)
-    return FieldTest(flag.field, values=every, joined="versus") if other == (Not((flag,)),) else None
+    return FieldTest(flag.field, values=every, joined="versus") if other in ("not", (Not((flag,)),)) else None
 
 
 @rule("Period", "Date be? prep|of|equal? Period", cost=0)
@@ -140,6 +141,14 @@ def moment(_: Schema, period: During) -> During | None:
 @rule("Adjective", "Weekday or|and Weekday", cost=0.2)
 def on_weekdays(_: Schema, *days: str) -> Criteria:
     return (FieldTest(WEEKDAY, values=tuple(" ".join(days).split())),)
+
+
+@rule("Predicate", "Later|since Hour", "between Hour and|to Hour", cost=0.1)
+def in_hours(_: Schema, first: str | None, second: str) -> Criteria:
+    """ "After 9pm" starts on the hour, and "before 9pm" stops short of it."""
+    if first and first.isdecimal():
+        return (FieldTest(HOUR, "between", (int(first), int(second) - 1)),)
+    return (FieldTest(HOUR, "lt" if first in ("lt", "lte") else "gte", (int(second),)),)
 
 
 @rule("Fact", "Date be? Later Date")
@@ -220,7 +229,8 @@ def nothing_else(_: Schema, test: FieldTest) -> Criteria:
 
 @rule("Adjective", "non Adjective", "Negation Adjective", cost=0.2)
 def opposite(_: Schema, *parts: Criteria) -> Criteria | None:
-    return None if isinstance(parts[-1][0], Not) else (Not(parts[-1]),)
+    """ "Never" is said of all of a member's rows, so it makes no adjective."""
+    return None if isinstance(parts[-1][0], Not) or "never" in parts else (Not(parts[-1]),)
 
 
 @rule("Adjective", "Verb", cost=1.1)
@@ -239,7 +249,7 @@ def telling_participle(schema: Schema, verb: Verb) -> Criteria | None:
     "Predicate",
     "rel|prep? aside prep? Value|Period",
     "rel? be? Negation prep Value|Period",
-    "prep? everything aside Value",
+    "prep|by? everything aside|but Value",
 )
 def excluding(_: Schema, *parts: Criterion) -> Criteria:
     return (Not((parts[-1],)),)
@@ -258,7 +268,7 @@ def excluding_members(_: Schema, members: MemberSet) -> Criteria | None:
     return (Not((Has(replace(members, plural=False)),)),) if members.where else None
 
 
-@rule("Predicate", "prep? Noun aside|but Value", cost=0)
+@rule("Predicate", "prep? other? Noun aside|but Value", cost=0)
 def all_but(schema: Schema, members: MemberSet, test: FieldTest) -> Criteria | None:
     return (Not((test,)),) if members.plural and value_of(schema, members, test) else None
 
@@ -276,6 +286,12 @@ def related(schema: Schema, members: MemberSet) -> Criteria | None:
         and (schema.is_thing(members) or members.where)
     )
     return (Has(members),) if is_told else None
+
+
+@rule("Predicate", "prep|by Fact", cost=0.3)
+def related_so_often(_: Schema, where: Criteria) -> Criteria | None:
+    """ "In more than two orders", "of 20 units or more"."""
+    return where if all(isinstance(test, Threshold) and test.op != "is" for test in where) else None
 
 
 @rule("Predicate", "Role by? Value", cost=0)

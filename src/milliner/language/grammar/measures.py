@@ -1,6 +1,7 @@
 """Figures: counts, aggregates and arithmetic."""
 
 from dataclasses import replace
+from typing import cast
 
 from milliner.language.chart import rule
 from milliner.language.grammar.nouns import ends_in_a_claim, same
@@ -18,6 +19,7 @@ from milliner.language.tree import (
     FieldTest,
     Has,
     MemberSet,
+    Node,
     Planned,
     Quantity,
     Rank,
@@ -122,8 +124,10 @@ def done(schema: Schema, verb: Verb) -> Expression | None:
 
 
 @rule("Figure", "Scenario for|of? Figure", "Figure Scenario", cost=0.05)
-def planned(_: Schema, *parts: Versus | Expression) -> Expression | None:
+def planned(schema: Schema, *parts: Versus | Expression) -> Expression | None:
     [plan], [measure] = only(Versus, parts), only(Expression, parts)
+    if getattr(schema.metric(measure), "scenario", None):
+        return None
     is_plain = isinstance(measure, Quantity) or is_unsaid(measure)
     return Planned(unrestricted(measure), plan.baseline, where=measure.where) if is_plain else None
 
@@ -153,10 +157,20 @@ def count_distinct(_: Schema, members: MemberSet) -> Expression:
 
 
 @rule("Figure", "Noun", cost=0.75)
-@rule("Figure", "total of? Noun", cost=0.3)
-def implied_count(schema: Schema, members: MemberSet) -> Expression | None:
-    """ "Orders by month"."""
-    return count(schema, members) if members.plural and schema.is_thing(members) and not members.implied else None
+@rule("Figure", "total Noun", cost=0.3)
+def implied_count(schema: Schema, members: MemberSet) -> list[Expression] | None:
+    """ "Orders by month" counts them. "Donations by month" may as well add them up."""
+    field = schema.field(members.field)
+    is_a_label = field and field.role is Role.NAME and not schema.counter(members) and schema.is_row(members)
+    if not (members.plural and schema.is_thing(members)) or members.implied or is_a_label:
+        return None
+    is_money = schema.is_called((members.field or members.table).rpartition(".")[2], "sums")
+    return list(filter(None, (*((is_money and worth(schema, members)) or ()), count(schema, members))))
+
+
+@rule("Figure", "total of Noun", cost=0.3)
+def total_of(schema: Schema, members: MemberSet) -> list[Expression] | None:
+    return (schema.is_event(members) and worth(schema, members)) or implied_count(schema, members)
 
 
 @rule("Count", "tally|number", "count times?", cost=0.9)
@@ -204,6 +218,20 @@ def excess(schema: Schema, sign: str, left: Expression, other: Expression | Duri
     return None if right == left else Arithmetic("-", *((left, right) if sign == "more" else (right, left)))
 
 
+@rule(
+    "Figure",
+    "Excess aux Value? Verb than prep? Value|Period",
+    "Excess Figure aux Value? Verb than prep? Value|Period",
+    cost=-0.2,
+)
+def excess_done(schema: Schema, sign: str, *parts: Node | None) -> Expression | None:
+    """ "How much more did North sell than South?" """
+    [verb], other = only(Verb, parts), cast(During | FieldTest, parts[-1])
+    measure = next(iter(only(Expression, parts)), verb.measure)
+    left = done(schema, replace(verb, measure=measure, where=(*only(FieldTest, parts[:-1]), *verb.where)))
+    return left and excess(schema, sign, left, other)
+
+
 @rule("Figure", "Function of? Figure")
 def aggregate(schema: Schema, function: str, measure: Expression) -> Expression | None:
     """The average of monthly sales is over months, and of order values over orders."""
@@ -213,6 +241,8 @@ def aggregate(schema: Schema, function: str, measure: Expression) -> Expression 
         for c in only(Has, measure.where)
         if not schema.is_row(c.members) or c.members.table != schema.home(measure)
     ]
+    if function in ("avg", "median") and getattr(schema.field(getattr(measure, "column", None)), "first", None):
+        return None  # dates have no average
     if function == "sum" and (isinstance(measure, Tally | Aggregation) or not isinstance(measure, Quantity)):
         return measure
     if isinstance(measure, Aggregation) and measure.function != "sum":
@@ -236,7 +266,7 @@ def own_average_price(schema: Schema, measure: Expression, wares: MemberSet) -> 
     return [Aggregation("avg", price, where=(Has(wares),)) for price in asked]
 
 
-@rule("Figure", "Figure total", cost=0.1)
+@rule("Figure", "Figure total", "together Figure", cost=0.1)
 def total_after(schema: Schema, measure: Expression) -> Expression | None:
     return aggregate(schema, "sum", measure)
 
@@ -257,7 +287,9 @@ def extreme_value(schema: Schema, function: str, members: MemberSet) -> Expressi
         return None
     if field.role is Role.KEY and (schema.counter(members) or function in ("avg", "median")):
         return None
-    is_ordered = field.role is Role.TIME or (is_named and str(field.type) in ("integer", "decimal"))
+    is_ordered = (field.role is Role.TIME and function in ("max", "min")) or (
+        is_named and str(field.type) in ("integer", "decimal")
+    )
     return Aggregation(function, Quantity(field.table, column=field.name), where=members.where) if is_ordered else None
 
 
@@ -294,8 +326,13 @@ def basket(schema: Schema, function: str, wares: MemberSet, orders: MemberSet) -
 
 @rule("Figure", "Figure per Figure", cost=0.2)
 def per_unit(schema: Schema, measure: Expression, units: Expression) -> Expression | None:
+    """A price is per unit already."""
     inner = measure.of if isinstance(measure, Aggregation) else measure
-    return arithmetic(schema, restrict(inner, measure.where), "/", units) if isinstance(units, Quantity) else None
+    if not isinstance(units, Quantity):
+        return None
+    if schema.is_money(inner) and not schema.is_additive(inner) and units == schema.concept(["quantity"]):
+        return measure
+    return arithmetic(schema, restrict(inner, measure.where), "/", units)
 
 
 @rule("Figure", "Measure Operator Figure", cost=0.1)
@@ -351,12 +388,6 @@ def spent_on(schema: Schema, trade: str, measure: Expression) -> Expression | No
     return measure if trade in ("spend", "pay") and is_an_outlay else None
 
 
-@rule("Figure", "count? Span since Date|Verb")
-def time_since(_: Schema, unit: str, start: MemberSet | Verb) -> Expression | None:
-    date = start.field if isinstance(start, MemberSet) else not start.where and start.date
-    return Quantity(start.table, column=f"{unit}(today, {date})") if date else None
-
-
 @rule("Figure", "ratio of|between Measure to|and|versus Measure", "Figure to Figure ratio")
 def ratio(schema: Schema, left: Expression, right: Expression) -> Expression | None:
     return arithmetic(schema, left, "/", right)
@@ -379,18 +410,3 @@ def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Exp
     is_in, is_wanted = schema.includes(measure, other), reckoning == "+"
     adjusted = Arithmetic(reckoning, unrestricted(measure), other, where=measure.where)
     return [measure, adjusted] if is_in is None else [measure if is_in == is_wanted else adjusted]
-
-
-@rule("Figure", "count? Span between|of Date|Verb and|to Date|Verb")
-def interval(_: Schema, unit: str, start: MemberSet | Verb, end: MemberSet | Verb) -> Expression | None:
-    first, last = (date.field if isinstance(date, MemberSet) else not date.where and date.date for date in (start, end))
-    return Quantity(end.table, column=f"{unit}({last}, {first})") if first and last and first != last else None
-
-
-@rule("Figure", "count? Span aux? take? to Verb", "count? Span aux? take for? Noun to Verb", cost=0.2)
-def time_taken(schema: Schema, unit: str, *parts: MemberSet | Verb) -> Expression | None:
-    """ "Days to ship" run from the table's own date."""
-    [verb] = only(Verb, parts)
-    start = MemberSet(verb.table, schema.catalog.entities[verb.table].time) if verb.date else None
-    measure = interval(schema, unit, start, replace(verb, where=())) if start else None
-    return measure and restrict(measure, (*verb.where, *map(Has, only(MemberSet, parts))))

@@ -25,8 +25,12 @@ from milliner.language.tree import (
     only,
     restrict,
     walk,
+    without,
 )  # fmt: skip
 from milliner.semantic.catalog import Role
+
+MOST_PICKED = 1000
+"""In "2025 sales", the number is no count of them."""
 
 
 def same(_: Schema, node: object) -> object:
@@ -219,6 +223,13 @@ def top(_: Schema, extreme: str, number: Numeral | None) -> Rank | None:
     return replace(ranking(extreme), limit=int(number.value) if number else None)
 
 
+@rule("Top", "Ordinal Top")
+@rule("Superlative", "Ordinal Superlative")
+def runner_up(_: Schema, place: str, rank: Rank) -> Rank | None:
+    """ "The second biggest"."""
+    return None if rank.limit else replace(rank, limit=1, place=int(place))
+
+
 @rule("Noun", "Top|Superlative Noun", cost=0.1)
 def ranked(schema: Schema, rank: Rank, members: MemberSet) -> MemberSet | None:
     field = schema.field(members.field)
@@ -228,7 +239,11 @@ def ranked(schema: Schema, rank: Rank, members: MemberSet) -> MemberSet | None:
 
 @rule("Noun", "Number Noun", "top Number Noun")
 def several(_: Schema, number: Numeral, members: MemberSet) -> MemberSet | None:
-    fits = is_count(number) and (members.plural or number.value == 1 or only(Rank, members.where))
+    fits = (
+        is_count(number)
+        and number.value <= MOST_PICKED
+        and (members.plural or number.value == 1 or only(Rank, members.where))
+    )
     return restrict(members, (Rank(limit=int(number.value)),)) if fits else None
 
 
@@ -261,6 +276,14 @@ def largest_accounts(schema: Schema, rank: Rank, measure: Expression) -> MemberS
     )
 
 
+@rule("Members", "Members of Period", cost=0.1)
+def leaders_of(_: Schema, members: MemberSet, period: During) -> MemberSet | None:
+    """ "The top 3 customers of 2024" are ranked in that year, whatever is asked about them."""
+    ranks = only(Rank, members.where)
+    where = (*without(Rank, members.where), *(replace(rank, by=restrict(rank.by, (period,))) for rank in ranks))
+    return replace(members, where=where) if ranks and members.plural else None
+
+
 @rule("Members", "Members basis Measure")
 def ranked_on(schema: Schema, members: MemberSet, measure: Expression) -> MemberSet | None:
     return ranked_by(schema, members, measure) if only(Rank, members.where) else None
@@ -276,6 +299,7 @@ def ranked_by(_: Schema, members: MemberSet, measure: Expression) -> MemberSet |
     )
 
 
+@rule("Predicate", "rel? be Superlative", cost=0.3)
 @rule("Fact", "Superlative", "Superlative of? all", cost=0)
 def leading(_: Schema, rank: Rank) -> Criteria:
     return (rank,)

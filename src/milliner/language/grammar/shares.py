@@ -11,6 +11,7 @@ from milliner.language.senses import Verb
 from milliner.language.tree import (
     Change,
     Criteria,
+    Criterion,
     During,
     Each,
     Expression,
@@ -28,6 +29,7 @@ from milliner.language.tree import (
     unrestricted,
     without,
 )  # fmt: skip
+from milliner.semantic.catalog import Metric
 
 
 def _share(schema: Schema, measure: Expression, part: Criteria) -> Expression | None:
@@ -75,10 +77,23 @@ def share_of_total(_: Schema, measure: Expression | None = None) -> Expression |
     return None if isinstance(measure, Share) else Share(unrestricted(measure), where=measure.where)
 
 
-@rule("Figure", "Whole|Value as|be share of Whole|Value", "ratio of Whole out_of Whole")
-def as_a_share(schema: Schema, left: Expression | FieldTest, right: Expression | FieldTest) -> Expression | None:
+@rule("Figure", "each Noun s share of|in Whole", cost=-0.2)
+def share_of_each(schema: Schema, members: MemberSet, measure: Expression) -> Expression | None:
+    share = share_of_total(schema, measure)
+    return share and restrict(share, (Each(members),))
+
+
+@rule("Figure", "Figure rate", cost=-0.3)
+def in_percent(schema: Schema, measure: Expression) -> Expression | None:
+    """ "Margin percentage" is the margin."""
+    metric = schema.metric(measure)
+    return measure if metric and metric.unit.kind == "ratio" else None
+
+
+@rule("Figure", "Whole|Value as|be share of Whole|Value|Period", "ratio of Whole out_of Whole")
+def as_a_share(schema: Schema, left: Expression | Criterion, right: Expression | Criterion) -> Expression | None:
     """A side that names no figure has the other's, unless it is an account of its own, as rent is beside revenue."""
-    part, base = (Expression(where=(side,)) if isinstance(side, FieldTest) else side for side in (left, right))
+    part, base = (Expression(where=(side,)) if isinstance(side, Criterion) else side for side in (left, right))
     if is_unsaid(part):
         part = restrict(schema.of_named_accounts(part.where) or unrestricted(base), part.where)
     if is_unsaid(base):
@@ -99,7 +114,11 @@ def as_a_share(schema: Schema, left: Expression | FieldTest, right: Expression |
 @rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.5)
 def share_used(schema: Schema, plan: Expression, verb: Verb) -> Expression | None:
     """ "What share of the budget did we spend?" """
-    actual = done(schema, verb)
+    planned = (
+        plan.of if isinstance(plan, Planned) else schema.catalog.metrics.get(getattr(schema.metric(plan), "plans", ""))
+    )
+    achieved = schema.amount(planned) if isinstance(planned, Metric) else planned
+    actual = done(schema, verb if verb.measure else replace(verb, measure=achieved))
     if actual is None or not (isinstance(plan, Planned) or getattr(schema.metric(plan), "scenario", None)):
         return None
     base = replace(plan, of=unrestricted(actual)) if isinstance(plan, Planned) else plan

@@ -22,6 +22,7 @@ from milliner.language.tree import (
     Quantity,
     Rank,
     Senseless,
+    Tally,
     Threshold,
     Versus,
     conjoin,
@@ -34,7 +35,7 @@ from milliner.semantic.query import Operator
 
 rule("Predicate", "Claim", cost=0.02)(same)
 rule("Relative", "rel Claim", cost=0.02)(same)
-rule("Predicate", "where Fact", "where Claim")(same)
+rule("Predicate", "where be? Fact", "where Claim", "prep Relative")(same)
 rule("Claim", "aux? be Predicate", "have be Predicate", "aux? be still Predicate")(same)
 
 
@@ -75,8 +76,8 @@ def governing(_: Schema, verb: Verb, condition: Criterion) -> Verb | None:
     )
 
 
-@rule("Verb", "Verb Fact", "Verb with Fact", "Verb aside Period", cost=0.1)
-def governing_a_fact(_: Schema, verb: Verb, fact: Criteria | During) -> Verb | None:
+@rule("Verb", "Verb Fact", "Verb with Fact", "Verb aside Period", "Verb prep|by everything aside|but Value", cost=0.1)
+def governing_a_fact(_: Schema, verb: Verb, fact: Criteria | Criterion) -> Verb | None:
     where = fact if isinstance(fact, tuple) else (Not((fact,)),)
     if any(has.members.table == verb.table and not has.members.field for has in only(Has, where)):
         return None
@@ -87,6 +88,23 @@ def governing_a_fact(_: Schema, verb: Verb, fact: Criteria | During) -> Verb | N
 def governing_members(schema: Schema, verb: Verb, members: MemberSet) -> Verb | None:
     is_told = members.table and (members.where or not members.field)
     return replace(verb, where=conjoin(verb.where, (Has(replace(members, plural=False)),))) if is_told else None
+
+
+@rule("Claim", "aux|have? Verb prep|by? every Noun", cost=-0.2)
+def with_every_one(schema: Schema, verb: Verb, members: MemberSet) -> Criteria | None:
+    """ "Bought every product" has as many different ones as there are."""
+    field, entity = schema.field(members.field), schema.catalog.entities.get(members.table)
+    size = field.distinct if field else entity and entity.rows
+    if not (size and verb.table) or members.where or members.unit or schema.is_event(members):
+        return None
+    return did(schema, replace(verb, where=(*verb.where, Threshold(Tally(members.bare), "gte", (size,)))))
+
+
+@rule("Verb", "Verb by|prep Fact", cost=0.2)
+def so_often(_: Schema, verb: Verb, where: Criteria) -> Verb | None:
+    """ "Bought by at least two customers"."""
+    is_a_count = all(isinstance(test, Threshold) and isinstance(test.measure, Tally) for test in where)
+    return replace(verb, where=conjoin(verb.where, where)) if is_a_count else None
 
 
 @rule("Verb", "Verb for|at? Bound")
@@ -195,8 +213,8 @@ def _is_inside(schema: Schema, other: Criterion, where: Criteria) -> bool:
 
 @rule("Claim", "aux|have? only Verb")
 def only_that(schema: Schema, verb: Verb) -> Criteria | None:
-    tests = tuple(only(FieldTest, verb.where))
-    others = replace(verb, where=(*without(FieldTest, verb.where), Not(tests)))
+    tests: Criteria = tuple(only(FieldTest, verb.where)) or tuple(only(During, verb.where))
+    others = replace(verb, where=(*(c for c in verb.where if c not in tests), Not(tests)))
     return (*did(schema, verb), Not(did(schema, others))) if len(tests) == 1 else None
 
 
@@ -246,15 +264,22 @@ def done_by(schema: Schema, subject: FieldTest | MemberSet, negation: str | None
     return claim(schema, negation, replace(verb, where=(*verb.where, condition)))
 
 
-@rule("Claim", "aux|have? first Verb", "aux|have? Verb first_time", cost=0)
-def for_the_first_time(schema: Schema, verb: Verb) -> Criteria | None:
-    """ "First ordered in 2024"."""
+@rule("Claim", "aux|have? Recent Verb", "aux|have? Verb first_time", cost=0)
+def first_or_last(schema: Schema, *parts: str | Verb) -> Criteria | None:
+    """ "First ordered in 2024", "last bought before June"."""
+    [verb], function = only(Verb, parts), "max" if "latest" in parts else "min"
     periods, entity = only(During, verb.where), schema.catalog.entities.get(verb.table)
     date = verb.date or (entity and entity.time)
     if not date or len(periods) != 1:
         return None
-    earliest = Aggregation("min", Quantity(verb.table, column=date), where=without(During, verb.where))
-    return (Threshold(earliest, "is", periods[0].periods),)
+    when = Aggregation(function, Quantity(verb.table, column=date), where=without(During, verb.where))
+    return (Threshold(when, "is", periods[0].periods),)
+
+
+@rule("Predicate", "rel? Value have", cost=0.3)
+def owned_by(_: Schema, owner: FieldTest) -> Criteria:
+    """ "The stores that Acme has"."""
+    return (owner,)
 
 
 @rule("Claim", "link|have? Recent Noun be|link? prep? Period", cost=0)

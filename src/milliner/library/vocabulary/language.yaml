@@ -6,7 +6,9 @@ language:
     # Articles, pronouns and politeness: the only words that a reading may pass over.
     idle: [a, an, the, all, all of, any, our, my, their, its, his, her, your, we, us, i, me, you, they, them, it, he, she, here, past or present, past and present,
       there, this, these, those, please, pls, plz, kindly, thanks, thank you, hi, hello, hey, ok, okay, so, just, also,
-      quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall, altogether, together,
+      quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall, altogether, as a whole, at all, even, anyway,
+      anyone, someone, whole company, entire company, for the whole company, across the company, across the business,
+      on our list, on the list, on the books, if possible, if you can, thanks in advance, cheers,
       ever, all time, of all time, in all, so far, yet, up to now, to date, already, on record, on file, recorded, listed,
       respectively, respective, corresponding, whole, entire, some, company wide, across the board, in the data,
       in our data, in the database, in the dataset, in the file, in the spreadsheet, in the system, in the table,
@@ -31,7 +33,8 @@ language:
       drivers of, driver of, what happened to, what happened with, what went wrong with, what led to, what made]
     trend: [trend, trends, trend of, trend in, trended, trending, over time, evolution of, evolved, history of]
     compare: [compare, compares, comparing, comparison, comparison of, compared, stack up, side by side]
-    be: [is, are, was, were, be, been, being, am, s, re, m, get, got, gets, become, became]
+    be: [is, are, was, were, be, been, being, am, s, re, m, get, got, gets, become, became, end up, ends up, ended up,
+      turned out]
     aux: [do, does, did, can, could, would, d, ve, has, have, had]
     have: [have, has, had, having, ve, have got, has got, got, get, gets, own, owns, hold, holds, carry, carries, contain,
       contains, contained, include, includes, included, use, uses, used, feature, features, received, receive, saw, see]
@@ -39,7 +42,7 @@ language:
       looking, fare, fared]
     now: [currently, now, right now, at the moment, at present, presently, still, as things stand]
     still: [still, currently, now]
-    rel: [that, which, who, whom, s]
+    rel: [that, which, who, whom, s, thats]
     where: [where, whose, when, if, for which, in which, such that, given that, with]
     s: [s]
     date: [date, dates, day, time]
@@ -70,7 +73,19 @@ language:
     nothing_but: [nothing but, exclusively, solely]
     regardless: [whatever, regardless of, irrespective of, no matter, of any, counting every, counting all, including all,
       including every, across all, over all]
-    together: [together, combined, included, lumped together]
+    together: [together, combined, lumped together, put together, added together, between them, in aggregate]
+    included: [included, counted too, as well]
+    deducting: [once you take off, once we take off, once you take out, once you take away, once you subtract,
+      once you deduct, after taking off, after taking out, after taking away, after deducting, after subtracting]
+    other: [other, remaining, rest of]
+    every: [every, all, all of, every single]
+    band: [band, bands, bucket, buckets, bracket, brackets, range, ranges, group, groups]
+    until: [until, till]
+    endure: [last, run, stay]
+    over_or_under: [over or under, under or over, above or below, below or above, ahead of or behind, ahead or behind]
+    # The figure that a ranking is by, asked for again.
+    that_one: [is that share, s that share, was that share, is that rate, is that number, is that amount, is that figure,
+      was that figure, is that total, was that amount, was it, is it, was that, is that]
     than: [than]
     only: [only, alone, just]
     and: [and, "&", as well as, but, and also]
@@ -112,12 +127,12 @@ language:
       run, runs, ran, operate, operates, operated, operating, manage, manages, managed, study, studies, studying,
       participate, participated, involved, built, manufacture, manufactures, manufactured, provide, provides, provided,
       possess, stored, kept, correspond, corresponds, originate, originates, go, goes, went, gone, fall, falls, fell,
-      sit, sits, sitting, process, processed, done, get, got, gotten, send, sent, drive, drives, drove,
+      falling, sit, sits, sitting, process, processed, done, get, got, gotten, send, sent, drive, drives, drove,
       found, available at, available in, cover, covers, covered, look after, looks after, responsible for, in charge of,
       subscribe, subscribed, performed, conducted, entered, added, stock, stocks, stocked, source, sourced, dated, seen]
     # Those after which a year is the thing's own: "cars made after 2020".
     making: [made, built, produced, manufactured, released, published]
-    take: [take, takes, took, taken, needed, required, need]
+    take: [take, takes, took, taken, needed, required, need, pass, passes, passed, elapse, elapsed, go by]
     makeup: [make up, makes up, made up, account for, accounts for, accounted for, generate, generated, drive, bring in,
       represent, reach, cover, contribute]
     by: [by]
@@ -131,11 +146,11 @@ language:
     times: [times, time]
     much: [how much, how big, how large, how much money]
     distinct: [distinct, different, unique, various, separate, without duplicates, without repetition]
-    total: [total, totals, grand total, overall total, combined]
+    total: [total, totals, grand total, overall total]
     # Nouns that stand for whatever figure is usual.
     vague: [amount, amounts, value, values, size, worth, figure, figures, numbers, money, dollars, dollar value, level,
       dollar amount, business, results]
-    worth: [worth, valued, totalling, totaling, amounting to]
+    worth: [worth, valued, totalling, totaling, amounting to, came to, come to, comes to, totalled, totaled]
     actual: [actual, actuals]
     rate: [rate, rates, ratio, percentage, percent, "%"]
     share: [share, shares, percentage, percentages, percent, proportion, fraction, portion, "%", mix, pct, contribution,
@@ -191,14 +206,15 @@ language:
   # Each symbol's phrases, by what they mean.
   meanings:
     Negation:
-      not: [not, never, dont, doesnt, didnt, havent, hasnt, hadnt, isnt, arent, wasnt, werent, not yet, yet to, no longer]
+      never: [never]
+      not: [not, dont, doesnt, didnt, havent, hasnt, hadnt, isnt, arent, wasnt, werent, not yet, yet to, no longer]
     Joint:
       and: [and, "&", as well as]
       or: [or, nor, "/"]
       comma: [","]
       versus: [vs, vs., v, versus, against, compared with, compared to, compare with, compare to]
     Function:
-      sum: [total, totals, sum, combined, aggregate, summed, grand total, sum up, add up]
+      sum: [total, totals, sum, aggregate, summed, grand total, sum up, add up]
       avg: [average, avg, mean, typical]
       median: [median]
       max: [maximum, max, highest, largest, biggest, greatest, peak]
@@ -223,6 +239,34 @@ language:
       lte: [at most, no more than, not more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
         lower than or equal to, a maximum of, at or below, within]
       is: [exactly, equal to, equals, "="]
+    Comparative:
+      gt: [more, higher, greater, larger, bigger]
+      lt: [less, fewer, lower, smaller]
+    Ordinal:
+      "2": [second, 2nd]
+      "3": [third, 3rd]
+      "4": [fourth, 4th]
+      "5": [fifth, 5th]
+    Hour:
+      "5": [5am, 5 am, "5:00"]
+      "6": [6am, 6 am, "6:00"]
+      "7": [7am, 7 am, "7:00"]
+      "8": [8am, 8 am, "8:00"]
+      "9": [9am, 9 am, "9:00"]
+      "10": [10am, 10 am, "10:00"]
+      "11": [11am, 11 am, "11:00"]
+      "12": [12pm, 12 pm, "12:00", noon, midday]
+      "13": [1pm, 1 pm, "13:00"]
+      "14": [2pm, 2 pm, "14:00"]
+      "15": [3pm, 3 pm, "15:00"]
+      "16": [4pm, 4 pm, "16:00"]
+      "17": [5pm, 5 pm, "17:00"]
+      "18": [6pm, 6 pm, "18:00"]
+      "19": [7pm, 7 pm, "19:00"]
+      "20": [8pm, 8 pm, "20:00"]
+      "21": [9pm, 9 pm, "21:00"]
+      "22": [10pm, 10 pm, "22:00"]
+      "23": [11pm, 11 pm, "23:00"]
     Onward:
       gte: [or more, or above, or higher, or greater, or over, or older, or longer, and above, and over, and up, "+", plus]
       lte: [or less, or fewer, or below, or lower, or under, or younger, and below, and under]
@@ -252,7 +296,7 @@ language:
     # Whether a figure is to be with another, such as a tax, or without it.
     Reckoning:
       "+": [including, incl, inc, inclusive of, gross of]
-      "-": [net of, less, after, excluding, ex, excl, exclusive of, without]
+      "-": [net of, less, after, after deducting, after taking off, after subtracting, once you take off, excluding, ex, excl, exclusive of, without]
     Move:
       rose: [rise, rises, rose, risen, rising, increase, increased, increases, increasing, grow, grows, grew, grown, growing,
         up, go up, goes up, went up, gone up, going up, jump, jumped, spike, spiked, climb, climbed, gain, gains, gained,
@@ -260,7 +304,7 @@ language:
       fell: [fall, falls, fell, fallen, falling, drop, drops, dropped, dropping, decline, declined, declines, declining,
         decrease, decreased, decreases, decreasing, down, go down, goes down, went down, gone down, going down, dip, dipped,
         shrink, shrank, shrunk, shrinking, lower, so low, slump, slumped, slipped, reduction]
-      changed: [up or down, rise or fall, increase or decrease, change, changed, changing, move, moved, differ, different,
+      changed: [up or down, higher or lower, better or worse, grow or shrink, grow or fall, rise or fall, increase or decrease, change, changed, changing, move, moved, differ, different,
         vary, shift, shifted]
     Difference:
       absolute: [change, changes, movement, swing, difference, increase, decrease, delta, variance, variances]
@@ -380,6 +424,8 @@ language:
     occasions: [asked, asks, asking, wants, wanted, needs, thinking, preparing, prepping, working, putting, writing,
       planning, trying, sorry, morning, afternoon, board, boss, ceo, cfo, audit, auditor, auditors, meeting, deck, slides,
       presentation, newsletter, curiosity, sanity]
+    # Things that are sums of money, so that they may be added up as well as counted.
+    sums: [donation, gift, payment, refund, claim, deposit, withdrawal, grant, payout, contribution]
     pointers: [they, them, their, those, these, it, its, he, she, his, her, him]
 
   numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,

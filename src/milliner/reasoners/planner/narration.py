@@ -22,7 +22,8 @@ def show(grid: Grid) -> list[Item]:
     if _is_ranked(grid):
         return [Item(kind="rank", artifact=grid.id, metric=_ranked_metric(grid)), *overall, table]
     if len(grid.lines) <= MOST_NAMED:
-        return [item for row in range(len(grid.lines)) for item in _each_metric(grid, _where(grid, row))] + [table]
+        named = [item for row in range(len(grid.lines)) for item in _each_metric(grid, _where(grid, row))]
+        return [*named, *overall, table]
     return [*overall, table]
 
 

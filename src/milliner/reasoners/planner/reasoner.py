@@ -63,9 +63,21 @@ def _derive(operation: str, *grids: Grid) -> Script[Grid]:
 
 def _show(reading: Reading, job: Job) -> Script[list[Item]]:
     grid = yield from _grid(reading.query, reading)
-    if reading.query.filters and not grid.dimensions and all(amount is None for amount in grid.line(None).amounts):
-        raise Stuck(f'I read that as "{reading.text}", and no row with that figure matches it.', "nothing-matches")
+    if _matches_nothing(grid, reading.query):
+        raise Stuck(f'I read that as "{reading.text}", and no row matches it.', "nothing-matches")
     return narration.show(grid)
+
+
+def _matches_nothing(grid: Grid, query: Query) -> bool:
+    """Named values or text that leave no row at all are more often misread than truly absent."""
+    if not grid.dimensions and all(amount is None for amount in grid.line(None).amounts):
+        return bool(query.filters)
+    related = (wanted for each in query.has if each.exists for wanted in each.filters)
+    ops = [wanted.op for wanted in (*query.filters, *related) if wanted.values]
+    if not grid.dimensions:
+        return "contains" in ops and not any(grid.line(None).amounts)
+    is_tested = query.having or any(not each.exists for each in query.has) or set(ops) - {"is", "contains"}
+    return bool(ops) and not (grid.lines or is_tested)
 
 
 def _share(reading: Reading, job: Job) -> Script[list[Item]]:

@@ -1,0 +1,76 @@
+"""The time between two dates of a row, and whether it was late."""
+
+from dataclasses import replace
+
+from milliner.language.chart import rule
+from milliner.language.grammar.bounds import Bound
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb
+from milliner.language.tree import Expression, FieldTest, Has, MemberSet, Node, Quantity, only, restrict
+
+
+@rule("Moment", "Date", cost=0)
+def dated(_: Schema, date: MemberSet) -> MemberSet:
+    return date.bare
+
+
+@rule("Moment", "Verb", "Noun be Verb", cost=0.05)
+def done(_: Schema, *parts: MemberSet | Verb) -> MemberSet | None:
+    [verb] = only(Verb, parts)
+    is_plain = verb.date and not verb.where and not any(owner.where for owner in only(MemberSet, parts))
+    return MemberSet(verb.table, verb.date) if is_plain else None
+
+
+@rule("Moment", "Noun", cost=0.3)
+def event(schema: Schema, members: MemberSet) -> MemberSet | None:
+    """ "From order to delivery" starts on the order's own date."""
+    is_plain = schema.is_event(members) and not members.where
+    return MemberSet(members.table, schema.catalog.entities[members.table].time) if is_plain else None
+
+
+def _between(unit: str, start: str | None, end: MemberSet, *doers: Node | None) -> Expression | None:
+    where = (*only(FieldTest, doers), *map(Has, only(MemberSet, doers)))
+    column = f"{unit}({end.field}, {start})"
+    return Quantity(end.table, column=column, where=where) if start and start != end.field else None
+
+
+@rule("Figure", "count? Span since Moment")
+def since(_: Schema, unit: str, start: MemberSet) -> Expression | None:
+    return Quantity(start.table, column=f"{unit}(today, {start.field})")
+
+
+@rule("Figure", "count? Span aux|be? Noun|Value? take? between|of Moment and|to|until Moment")
+def interval(_: Schema, unit: str, doer: Node | None, start: MemberSet, end: MemberSet) -> Expression | None:
+    return _between(unit, start.field, end, doer)
+
+
+@rule(
+    "Figure",
+    "count? Span aux? Noun|Value? take? to be? Verb",
+    "count? Span aux? take for? Noun|Value to be? Verb",
+    cost=0.2,
+)
+def time_taken(schema: Schema, unit: str, doer: Node | None, verb: Verb) -> Expression | None:
+    """ "Days to ship" run from the table's own date."""
+    start = schema.catalog.entities[verb.table].time if verb.date else None
+    measure = _between(unit, start, MemberSet(verb.table, verb.date), doer)
+    return measure and restrict(measure, verb.where)
+
+
+@rule("Figure", "count? Span aux Noun endure", cost=0.1)
+def lifetime(schema: Schema, unit: str, members: MemberSet) -> list[Expression]:
+    """ "How long does a subscription last?" """
+    start = schema.catalog.entities[members.table].time if members.table else None
+    ends = (MemberSet(members.table, date.name) for date in schema.dates(members.table, "cessation"))
+    return list(filter(None, (_between(unit, start, end, members) for end in ends)))
+
+
+@rule("Verb", "Verb Bound Timely", cost=0.2)
+def so_late(schema: Schema, verb: Verb, limit: Bound, side: str) -> Verb | None:
+    """ "Paid more than 10 days late"."""
+    deadline = schema.deadline(verb.table) if verb.date and limit.each == "days" else None
+    if deadline in (None, verb.date) or side == "lte":
+        return None
+    later, earlier = (verb.date, deadline) if side == "gt" else (deadline, verb.date)
+    test = FieldTest(f"days({later}, {earlier})", limit.op, limit.values)
+    return replace(verb, where=(*verb.where, test)) if limit.op in ("gt", "gte", "between") else None

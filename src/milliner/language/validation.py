@@ -1,0 +1,141 @@
+"""Throws out a finished tree that answers another question than the one asked. Each check is true of a misfit."""
+
+import re
+from collections.abc import Callable
+
+from milliner.language.partial_tree import PartialTree
+from milliner.language.schema import Schema
+from milliner.language.tree import (
+    Aggregation,
+    Criterion,
+    During,
+    Either,
+    Expression,
+    FieldTest,
+    Has,
+    MemberSet,
+    Not,
+    Quantity,
+    Rank,
+    Senseless,
+    Share,
+    Tally,
+    only,
+    walk,
+)
+
+_PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper unit\b")
+
+TreeCheck = Callable[[PartialTree, Schema], object]
+CHECKS: list[TreeCheck] = []
+"""One that gives a string gives the reason to tell the user."""
+
+
+def validated(draft: PartialTree, schema: Schema) -> PartialTree:
+    for fault in filter(None, (check(draft, schema) for check in CHECKS)):
+        raise Senseless(fault if isinstance(fault, str) else "")
+    return draft
+
+
+def misfit(check: TreeCheck) -> TreeCheck:
+    CHECKS.append(check)
+    return check
+
+
+@misfit
+def asks_for_nothing(draft: PartialTree, _: Schema) -> object:
+    is_a_calendar = len(draft.members) == 1 and draft.members[0].unit and not (draft.members[0].where or draft.where)
+    return not draft.figures and (is_a_calendar or (draft.intent == "show" and not draft.members))
+
+
+@misfit
+def leaves_a_part_unbound(draft: PartialTree, _: Schema) -> object:
+    return (
+        only(Rank, draft.where)
+        or any(not test.field for test in walk(draft, FieldTest))
+        or any(not (members.table or members.unit) for members in draft.everyone)
+    )
+
+
+@misfit
+def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
+    amounts = [figure for figure in draft.figures if not isinstance(figure, Tally)]
+    return "much" in draft.marks and not (amounts or (not draft.figures and any(walk(draft.members, Rank))))
+
+
+@misfit
+def each_without_a_breakdown(draft: PartialTree, _: Schema) -> object:
+    shares = [share for share in only(Share, draft.figures) if not (share.part or share.whole)]
+    return (shares or "apiece" in draft.marks) and not (draft.everyone and draft.figures)
+
+
+@misfit
+def comparison_with_one_side(draft: PartialTree, _: Schema) -> object:
+    is_compared = draft.against or draft.figures[1:] or draft.everyone or "compared" in draft.marks
+    return ("compare" in draft.marks and not is_compared) or ("beside" in draft.marks and not draft.figures[1:])
+
+
+@misfit
+def refers_to_no_figure(draft: PartialTree, _: Schema) -> object:
+    return ("echo" in draft.marks and not any(walk(draft, Rank))) or (draft.included and not draft.figures)
+
+
+@misfit
+def picks_twice_from_one_field(draft: PartialTree, _: Schema) -> object:
+    """In "North sales minus South sales", North is not a filter on both."""
+    picked = [test.field for test in only(FieldTest, draft.where) if test.op == "is" and not test.than]
+    own = [c for measure in walk(draft.figures, Expression) for c in (*measure.where, *getattr(measure, "part", ()))]
+    denied = [c.where[0] for c in only(Not, draft.where)]
+    parts = tuple(share.part for share in only(Share, draft.figures))
+    others = [*draft.included, *own, *denied, *walk((parts, *only(Either, draft.where)), FieldTest)]
+    dates = {during.date for during in only(During, draft.where)}
+    return (
+        len(set(picked)) < len(picked)
+        or any(test.field in picked for test in only(FieldTest, others))
+        or (draft.figures[1:] and any(during.date in dates for during in only(During, own)))
+    )
+
+
+@misfit
+def share_of_everything(draft: PartialTree, schema: Schema) -> object:
+    def is_all(part: Criterion, home: str) -> bool:
+        return isinstance(part, Has) and not part.members.where and schema.looks_up(home, part.members.table)
+
+    shares = (share for share in walk(draft, Share) if share.part)
+    return any(all(is_all(part, schema.home(share.of)) for part in share.part) for share in shares)
+
+
+@misfit
+def average_over_nothing(draft: PartialTree, schema: Schema) -> object:
+    """A count, a share or a formula of totals has no value on one row."""
+    averaged = (node.of for node in walk(draft, Aggregation) if not node.per and node.function != "sum")
+    return any(
+        isinstance(of, Tally | Share) or (not getattr(of, "column", True) and schema.is_additive(of)) for of in averaged
+    )
+
+
+@misfit
+def mixes_kinds(draft: PartialTree, schema: Schema) -> object:
+    """In "the fee and refund amounts", fees are no breakdown of refunds, where each table only lists rows of a kind."""
+
+    def listed(members: MemberSet) -> set[str]:
+        fields = list(schema.catalog.fields_of(members.table)) if members.table else []
+        return {schema.references[f.name] for f in fields if len(fields) == 1 and f.name in schema.references}
+
+    named = list(walk(draft, MemberSet))
+    is_mixed = any(
+        one.table != other.table and listed(one) & listed(other) for one in draft.everyone for other in named
+    )
+    return is_mixed and "Each of those kinds has a table of its own. Ask for one kind at a time."
+
+
+@misfit
+def total_of_a_rate(draft: PartialTree, schema: Schema) -> object:
+    totals = [node.of for node in walk(draft, Aggregation) if node.function == "sum"]
+    amounts = draft.figures if "much" in draft.marks and not draft.against else ()
+    for total in only(Quantity, [*totals, *amounts]):
+        if (field := schema.field(total.column)) and field.unit.kind == "ratio":
+            return f"The data holds {field.label} as a rate, and not as an amount, so it has no total."
+        if field and total in totals and schema.is_money(total) and _PER_UNIT.search(field.label):
+            return f"{field.label} is for one unit, so it has no total. Ask for it times the quantity."
+    return None
