@@ -54,12 +54,16 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
 
 
 def _oddness(draft: PartialTree, schema: Schema) -> float:
-    """ "Orders" beside a figure are seldom a breakdown, and a number far from the data's dates is seldom a year."""
+    """ "Orders" beside a figure are seldom a breakdown, and a number far from the data's dates is seldom a year.
+    Nor is a figure often split by a field of which one value is picked."""
     rows = [m for m in draft.everyone if m.plural and schema.is_event(m) and not only(Rank, m.where)]
     dates = [date.year for field in schema.catalog.fields.values() for date in (field.first, field.last) if date]
     years = [int(text) for during in walk(draft, During) for text in during.periods if text.isdecimal()]
     is_far = dates and any(not min(dates) - NEAR_YEARS <= year <= max(dates) + NEAR_YEARS for year in years)
-    return 0.8 * bool(rows and (draft.figures or any(walk(draft, Rank)))) + 1.0 * bool(is_far)
+    picked = {test.field for test in only(FieldTest, draft.where) if test.op == "is" and not test.values[1:]}
+    split = {m.field for m in draft.everyone} | {test.field for test in only(FieldTest, draft.where) if test.values[1:]}
+    is_by_rows = rows and (draft.figures or any(walk(draft, Rank)))
+    return 0.8 * bool(is_by_rows) + 0.8 * bool(picked & split and draft.figures) + 1.0 * bool(is_far)
 
 
 def _scoped(draft: PartialTree, schema: Schema) -> PartialTree:

@@ -142,7 +142,7 @@ class Restater:
 
     def _thing(self, key: str) -> str | None:
         """What a column of ids or names stands for, where no table does: a call, for "call id"."""
-        *thing, ending = inline(self._catalog.fields[key].label).split()
+        *thing, ending = inline(getattr(self._schema.field(key), "label", key)).split()
         is_bare = thing and ending.casefold() in ("id", "name") and len(self._catalog.entities) == 1
         return " ".join(thing) if is_bare and self._schema.is_row(MemberSet(key.partition(".")[0], key)) else None
 

@@ -23,6 +23,7 @@ from milliner.language.tree import (
     only,
     walk,
 )
+from milliner.semantic.catalog import Role
 
 _PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper unit\b")
 
@@ -94,6 +95,13 @@ def picks_twice_from_one_field(draft: PartialTree, _: Schema) -> object:
         or any(test.field in picked for test in only(FieldTest, others))
         or (draft.figures[1:] and any(during.date in dates for during in only(During, own)))
     )
+
+
+@misfit
+def tests_a_key_for_a_word(draft: PartialTree, schema: Schema) -> object:
+    """ "Bookings that include children" does not search their ids."""
+    searches = (test for test in walk(draft, FieldTest) if test.op == "contains" and str(test.values[0]).islower())
+    return any(getattr(schema.field(test.field), "role", "") is Role.KEY for test in searches)
 
 
 @misfit

@@ -36,7 +36,7 @@ class Clause(Node):
 
 
 def _role(role: str, *patterns: str, cost: float = 0.05) -> None:
-    rule("Clause", *patterns, cost=cost)(lambda _, node=None: Clause(role, node))
+    rule("Clause", *patterns, cost=cost)(lambda _, node=None, *rest: Clause(role, node))
 
 
 _role("stop", "stop", "prep|by|with comma? stop", cost=0)
@@ -54,7 +54,8 @@ _role("where", "only Predicate", "Relative", cost=0.8)
 _role("moved", "Difference", cost=0.5)
 _role("in_percent", "in|as share", cost=0.2)
 _role("now", "now", cost=0.02)
-_role("including", "including Value", "Value included")
+_role("including", "including Value")
+_role("including", "Value included", cost=-0.4)
 _role("regardless", "including Members|Adjective", "Adjective or Negation", cost=0.3)
 _role("against", "versus prep? Scenario|Baseline", "Scenario versus actual", "Baseline", "on|of|to Baseline")
 _role("against", "with|to|and Scenario", cost=0.4)

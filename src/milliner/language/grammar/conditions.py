@@ -114,7 +114,7 @@ def both(_: Schema, test: FieldTest | During) -> FieldTest | During | None:
     return replace(test, joined="both") if test.joined == "and" else None
 
 
-@rule("Value", "Flag versus Adjective|Negation", "Flag and Adjective", cost=0)
+@rule("Value", "Flag versus Adjective|Negation", "Flag and Adjective", cost=-0.2)
 def either_side(schema: Schema, flag: FieldTest, other: Criteria | str) -> FieldTest | None:
     """ "Churned vs retained" is every value of the column."""
     every = schema.catalog.fields[flag.field].values or (0, 1)

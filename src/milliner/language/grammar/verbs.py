@@ -22,6 +22,7 @@ from milliner.language.tree import (
     Quantity,
     Rank,
     Senseless,
+    Share,
     Tally,
     Threshold,
     Versus,
@@ -90,7 +91,7 @@ def governing_members(schema: Schema, verb: Verb, members: MemberSet) -> Verb | 
     return replace(verb, where=conjoin(verb.where, (Has(replace(members, plural=False)),))) if is_told else None
 
 
-@rule("Claim", "aux|have? Verb prep|by? every Noun", cost=-0.2)
+@rule("Claim", "aux|have? Verb prep|by? every Noun", cost=-0.6)
 def with_every_one(schema: Schema, verb: Verb, members: MemberSet) -> Criteria | None:
     """ "Bought every product" has as many different ones as there are."""
     field, entity = schema.field(members.field), schema.catalog.entities.get(members.table)
@@ -172,6 +173,8 @@ def did(schema: Schema, verb: Verb) -> Criteria:
 
 def _on_rows(condition: Rank | Threshold, rows: Criteria) -> Criterion:
     if isinstance(condition, Rank):
+        if isinstance(share := condition.by, Share) and isinstance(share.of, Tally) and not (share.part or share.whole):
+            return replace(condition, by=replace(share, part=rows))  # "resolves the highest share of calls" is a rate
         return replace(condition, by=restrict(condition.by, rows))
     return replace(condition, measure=restrict(condition.measure, rows))
 
