@@ -64,6 +64,9 @@ def test_a_balance_follows_the_day_of_booking():
     rows = ["2025-03-28,2025-03-29,-1,9", "2025-03-31,2025-03-31,-2,7", "2025-03-30,2025-04-01,-4,3"]
     content = table("Transaction date,Booking date,Amount,Balance", *rows)
     assert figures(content, "balance") + figures(content, "balance", period="2025-03") == [3, 7]
+    authored = "version: 1\ntables: {a: {time: transaction_date}}"
+    with session_on({"a.csv": content}, authored=authored) as session:
+        assert run(session, "balance") == 3
 
 
 def test_a_flaw_in_an_accounts_number_does_not_make_two_accounts():
@@ -148,3 +151,19 @@ def test_a_date_that_is_printed_once_holds_for_its_day():
 def test_a_date_that_cannot_be_read_holds_up_only_a_question_of_dates():
     content = table("Date,Text,Amount", *ENTRIES, "mid 2025,Cafe,-4.00")
     assert figures(content, "spend") + figures(content, "spend", period="2025-03") == [7, ASKS]
+
+
+def test_an_amount_that_only_the_balance_shows_is_asked_about():
+    rows = "2025-03-03,Fuel,-1,9", "2025-03-04,Rent,,7", "2025-03-05,Ash,-4,3"
+    assert figures(table("Date,Text,Amount,Balance", *rows), "spend", "balance") == [ASKS, 3]
+
+
+def test_opening_and_closing_balances_are_known_by_their_arithmetic():
+    content = table("Date,Text,Amount", "2025-02-01,Stanje staro,64.00", *ENTRIES, "2025-03-31,Stanje novo,69.00")
+    assert figures(content, *FLOWS, "opening_balance", "balance", name="bank.csv") == [3, 8, 64, 69]
+
+
+def test_an_undated_amount_that_may_be_a_total_is_asked_about():
+    rows = "2025-03-13,Ash,Ink,1", "2025-03-14,Elm,Ink,2", "2025-03-15,Oak,Ink,4", ",Ukupno,,7.5"
+    files = {"spend.csv": table("Date,Supplier,For,Amount", *rows)}
+    assert [figure(files, "spend"), figure(files, "spend", ("undated", "spend", "leave-out"))] == [ASKS, 7]

@@ -15,6 +15,7 @@ from milliner.datasets.rows import (
     balances,
     continuations,
     cumulative,
+    deductions,
     direction,
     kinds,
     parents,
@@ -40,12 +41,13 @@ TIDYING: tuple[Pass, ...] = (
 )
 READING: tuple[Pass, ...] = (
     statuses.find_exclusions,
+    deductions.drop_minus_signs,
     direction.find_direction,
     pending.leave_out_pending,
     continuations.fill_dates_down,
     statuses.subtract_credit_notes,
     balances.find_balances,
-    direction.show_fees_as_costs,
+    unread.doubt_undated_rows,
     cumulative.take_differences,
 )
 

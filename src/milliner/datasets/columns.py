@@ -85,7 +85,7 @@ def is_of_processor(table: Table) -> bool:
     """A payment processor lists each payment's gross amount beside its fee."""
     headers = [bare(column.name) for column in table.columns]
     has_gross = any(words.is_a(header, "gross") for header in headers) or {"amount", "net"} <= set(headers)
-    return has_gross and any(words.is_a(header.rpartition(" ")[2], "fees") for header in headers)
+    return has_gross and any(words.mentions(header, "fees") for header in headers)
 
 
 def bare(header: str) -> str:

@@ -62,10 +62,12 @@ fees: fees?, gebuhr\w*, frais, comision\w*, tarifas?, taxas?, tariffa, commissio
 memo: memo, non posting, informational, 不计收支
 # What a statement calls its balances and its own totals, and the words that may follow those besides a date.
 opening_balances: (opening|beginning|starting|start|previous|initial|prior)( ledger| account| cash)? balance, (balance )?brought forward,
-  balance (b.?f|forward), anfangs(saldo|bestand), (alter|vorheriger) (kontostand|saldo), saldovortrag, ancien solde,
+  balance (b.?f|forward), balance at (the )?(start|beginning)( of( the)? \w+)?, solde (en |de )?debut( de periode)?,
+  likutis pradziai, algsaldo, alkusaldo, sakuma atlikums, anfangs(saldo|bestand), (alter|vorheriger) (kontostand|saldo), saldovortrag, ancien solde,
   solde (initial|precedent|d ouverture), saldo (inicial|anterior|iniziale|poczatkowe), (begin|oud |vorig )saldo,
   (ingaende|inngaende|primo) ?saldo, pocatecni zustatek, nyito egyenleg, входящии остаток, 期初余额
 closing_balances: (closing|ending|end|final|new|end of day|daily)( ledger| account| cash)? balance, (balance )?carried forward, balance c.?f,
+  balance at (the )?end( of( the)? \w+)?, solde (en |de )?fin( de periode)?, likutis pabaigai, lop(p|pu)saldo, beigu atlikums,
   (end|schluss|tages(end)?)(saldo|bestand), neuer (kontostand|saldo), nouveau solde, solde (final|de cloture),
   saldo (final|finale|actual|atual|koncowe|do dia), s a l d o, (eind|nieuw )saldo, (utgaende|ultimo) ?saldo, konecny zustatek,
   zaro egyenleg, исходящии остаток, 期末余额
@@ -79,7 +81,7 @@ balance_words: balance, saldo, solde, kontostand, zustatek, egyenleg, остат
 other_balances: available, average, minimum, verfugbar\w*, disponible, disponibile, dostepne, limit, points, rewards?
 # Rows that a bank has not booked yet.
 pending: pending( transactions?)?, authori[sz]ed, processing, reserved, on hold, (umsatz )?vorgemerkt, ausstehend, offen, en attente,
-  pendiente, pendente, in behandeling, reserverat, reservert, blokada, в обработке
+  pendiente, pendente, autorizzato, in behandeling, reserverat, reservert, blokada, в обработке
 pending_headers: (is )?pending
 booking_headers: info, section, статус
 opening: opening, beginning, starting, previous, before
@@ -115,7 +117,7 @@ amount_words: amt, betrag, montant, importe, bedrag, importo, belopp, euros?, do
 currency_names: euros?, dollars?, pounds, sterling, 元
 # Of two amounts or currencies, the account's own and the one in which something was bought.
 billed: bill(ed|ing), book(ed|ing), account, balance, settle\w*, buchungs\w*, счета, (记账|入账|结算)\w*
-foreign: original\w*, foreign, local, fremd\w*, origine, oorspr\w*
+foreign: orig, original\w*, foreign, local, fremd\w*, origine, oorspr\w*
 debits: debits?, dr, soll, debe, debet
 sides: direction, indicator, sign, side, impact, dc, d c, d k, s h, kennzeichen, richtung, sens, signo
 means_of_payment: card, funding, payment, method, tender
@@ -158,12 +160,16 @@ sales_headers: customers?, clients?, products?, items?, sku, quantity, qty, invo
 payment_numbers: transactions?, trans, txn, payments?, ref(erence)?
 supplier_headers: suppliers?, vendors?, lieferant, fournisseur, proveedor, leverancier
 # In a description or a category.
-card_repayments: payment received, thank you, autopay, auto pay, (online|mobile|internet|automatic|direct debit|ach) payment, directpay,
-  zahlung erhalten, paiement recu, pago recibido, betaling ontvangen, 还款
-# Of those, what only a card's own statement says.
-repayments_received: payment\W+(received\W+)?thank( you)?, paiement\W+merci, zahlung\W+danke, su pago\W+gracias
+card_repayments: thank you, autopay, auto pay, (online|mobile|internet|automatic|direct debit|ach) payment, directpay, 还款
+# What a card's own statement calls its repayment, which is money in.
+repayments_received: payment\W+(received\W+)?thank( you)?, paiement\W+merci, zahlung\W+danke, su pago\W+gracias,
+  payment received, zahlung erhalten, paiement recu, pago recibido, pagamento recebido, betaling ontvangen
 refunds: refund(s|ed)?, (ruck)?erstattung, ruckzahlung, remboursement, reembolso, devolucion, estorno, rimborso, terugbetaling, zwrot,
   возврат, 退款, 退货
+repayments: repayments?
+discounts: discounts?, promotions?, promotional, rebates?, rabatte?, remises?, descuentos?, korting
+# An amount after such deductions.
+results: net, after, before, pre, post, less, excl\w*, incl\w*
 rewards: cash ?back, rewards?, bonus, interest, 奖励
 payouts: payouts?, (general|user initiated) withdrawal, withdraw funds, allgemeine abbuchung, auszahlung, virement standard, retirada( geral)?
 own_transfers: transfer (to|from) (my |own )?(\w+ )?(savings?|checking|current|reserve|pot|vault), (internal|own account|pot|inter ?account) (transfer|xfer),

@@ -71,6 +71,11 @@ fractions:
   values:
     percentages: They are percentages, so 0.15 is 15%
     numbers: They are plain numbers
+undated:
+  subject: a table's name
+  values:
+    leave-out: They are totals or balances
+    count: They are transactions
 together:
   subject: the name of a bank's, a card's or a processor's list of transactions
   values:

@@ -65,7 +65,7 @@ month_headers: ["month(?:[ _]?(?:name|number|num|no))?", monat, mois, mes, mese,
 balance_headers: ['(?:running[ _]?|account |ledger )?bal(?:ance)?\W*(?:\(?[a-z]{3}\)?)?', saldo, solde, kontostand]
 quarter_headers: [quarter, qtr, quartal, trimestre]
 # Any word of a header that stands beside period columns and is worked out from them.
-derived_headers: [ytd, qtd, ltm, ttm, fy, "h[12]", full year, var, variance, change, diff, difference, delta, growth, vs, yoy, avg, average, share]
+derived_headers: [ytd, year to date, qtd, ltm, ttm, fy, "h[12]", full year, var, variance, change, diff, difference, delta, growth, vs, yoy, avg, average, share]
 scenario_letters: {A: Actual, B: Budget, E: Estimate, F: Forecast, P: Plan}
 
 totals: [

@@ -121,7 +121,7 @@ def _best_order(entries: DatasetDraft, day: Column) -> EntryOrder | None:
     dataset, named = entries.dataset, _named_accounts(entries)
     currencies = tuple(column.name for column in currency_columns(entries)[:1])
     labels = [c.name for c in columns.labels(dataset)[:_MOST_ACCOUNT_COLUMNS] if c.name not in currencies]
-    accounts = dict.fromkeys([named, currencies, *((label, *currencies) for label in labels)])
+    accounts = dict.fromkeys([named, currencies, (), *((label, *currencies) for label in labels)])
     decided = entries.decided("order")
     ways = [decided == "newest-first"] if decided else _ways(entries, day)
     tried = _tried(entries, [EntryOrder(names, day.name, way) for names, way in product(accounts, ways)])
@@ -137,7 +137,7 @@ def _best_order(entries: DatasetDraft, day: Column) -> EntryOrder | None:
         return best
     if dataset.direction is None:
         return None
-    is_named = best.accounts in (named, currencies)
+    is_named = best.accounts in (named, currencies, ())
     return best if is_named else max((o for o in tried if o.accounts == named), key=lambda order: order.met)
 
 

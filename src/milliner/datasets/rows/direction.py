@@ -31,12 +31,13 @@ def with_flows(draft: DatasetDraft, convention: SignConvention) -> DatasetDraft:
     for source in sources:
         draft = draft.with_column(source.name, meaning="")
     out, into = f"{signed} < 0 AND NOT ", f"{signed} > 0 AND NOT "
-    names = ("Spend", "Receipts") if transfers.some_leave else (_OUT, _IN)
+    is_printed = any(source.name.casefold() in (_OUT.casefold(), _IN.casefold()) for source in sources)
+    names = ("Spend", "Receipts") if transfers.some_leave or is_printed else (_OUT, _IN)
     rows = {
         _flow(draft, names[0], "spend", sources, notes): out + transfers.is_any,
         _flow(draft, names[1], "receipts", sources, notes): into + transfers.is_any,
     }
-    if transfers.some_leave:
+    if transfers.some_leave and not is_printed:
         included = basis("own-transfers", "Transfers with own accounts that are not in this table are included.")
         rows[_flow(draft, _OUT, "", sources, (said, included))] = out + transfers.is_within
         rows[_flow(draft, _IN, "", sources, (said, included))] = into + transfers.is_within
@@ -59,14 +60,18 @@ def with_flows(draft: DatasetDraft, convention: SignConvention) -> DatasetDraft:
 
 
 def _kinds_of_flow(draft: DatasetDraft, convention: SignConvention) -> dict[Column, str]:
-    """Refunds and payouts, where some rows say that they are such and no column has the name."""
+    """Refunds, repayments and payouts, where some rows say that they are such and no column has the name."""
     signed, is_processor = convention.signed, columns.is_of_processor(draft.dataset)
     is_refund = f"{signed} {'<' if is_processor else '>'} 0 AND {mentioning(draft, 'refunds')}"
     kinds = {"Refunds": (is_refund, "Refunds are the rows whose text says so.")}
     if convention.sign == "positive":
         described = [c for c in columns.texts(draft.dataset) if words.is_a(c.name, "descriptions", "payees")][:1]
-        is_refund = f"{signed} > 0 AND NOT {mentioning(draft, 'card_repayments', 'rewards', among=described)}"
+        is_other = mentioning(draft, "card_repayments", "repayments_received", "rewards", among=described)
+        is_refund = f"{signed} > 0 AND NOT {is_other}"
         kinds["Refunds"] = (is_refund, "Refunds are the card's credits, but for its repayments and rewards.")
+    if convention.sign == "positive" or draft.name.is_about("card"):
+        is_repayment = f"{signed} > 0 AND {mentioning(draft, 'card_repayments', 'repayments_received')}"
+        kinds["Repayments"] = (is_repayment, "Repayments are the credits whose text says that the card was paid.")
     if is_processor:
         is_payout = f"{signed} < 0 AND {mentioning(draft, 'payouts', among=type_columns(draft))}"
         kinds["Payouts"] = (is_payout, "Payouts are what the processor sent to the bank.")
@@ -99,14 +104,3 @@ def made_column(draft: DatasetDraft, name: str, sources: Sequence[Column], *note
 def net_flow(draft: DatasetDraft) -> str:
     """SQL for what a row of a list of transactions brought in, less what it took out."""
     return f"COALESCE({draft.dataset.direction.signed}, 0)" if draft.dataset.direction else "0"
-
-
-def show_fees_as_costs(draft: DatasetDraft) -> DatasetDraft:
-    """Some processors print each fee with a minus sign, and others without."""
-    fees = [c for c in columns.amounts(draft.dataset) if words.mentions(c.name, "fees") and not c.made_from]
-    for fee in fees if draft.dataset.direction else ():
-        negative, positive = draft.counts(f"{draft.cell(fee)} < 0", f"{draft.cell(fee)} > 0")
-        if negative > positive and draft.dataset.direction and fee.name != draft.dataset.direction.amount:
-            note = basis("sign-convention", f'"{fee.name}" is a cost, so its minus signs are dropped.')
-            draft = draft.rewritten({fee.name: f"-{draft.cell(fee)}"}).with_column(fee.name, note)
-    return draft

@@ -1,5 +1,6 @@
 """Rows of a statement that are not transactions: its opening and closing balances, and its own totals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import takewhile
@@ -7,7 +8,8 @@ from itertools import takewhile
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.rows.direction import net_flow
-from milliner.sources.tables import POSITION_COLUMN, Column
+from milliner.datasets.rows.unread import unread_doubt
+from milliner.sources.tables import POSITION_COLUMN, ROW_COLUMN, SOURCE_COLUMN, Column
 
 _BEYOND_CHANCE = 4
 
@@ -26,14 +28,18 @@ def drop_frame(draft: DatasetDraft, day: Column) -> tuple[DatasetDraft, list[Pri
     labelled = [exclusion for exclusion in dataset.exclusions if exclusion.reason == "balance"]
     balances = [c for c in columns.measures(dataset) if columns.is_balance(c) or _names_an_edge(c)]
     sources = next(column.made_from for column in dataset.columns if column.name == dataset.direction.money_out)
-    is_bare = " OR ".join([f"{draft.cell(day)} IS NULL", *(f"{draft.cell(c)} IS NOT NULL" for c in balances)])
-    is_empty = " AND ".join([*(f"{draft.cell(name)} IS NULL" for name in sources), f"({is_bare})"])
-    is_frame = " OR ".join([f"({is_empty})", *(exclusion.marks(draft.sql) for exclusion in labelled)])
-    is_frame += "".join(f" OR {POSITION_COLUMN} = {place}" for place in _totals(draft, is_frame))
+    is_empty = " AND ".join(f"{draft.cell(name)} IS NULL" for name in sources)
+    is_frame = " OR ".join([f"({is_empty} AND {draft.cell(day)} IS NULL)", *(e.marks(draft.sql) for e in labelled)])
+    stated, lost = _without_amounts(draft, f"{is_empty} AND NOT ({is_frame})", balances)
+    draft = _doubting_lost(draft, sources[0], lost)
+    is_frame += _or_at(stated)
+    ends = _tied_ends(draft, is_frame)
+    is_frame += _or_at(list(ends))
+    is_frame += _or_at(_totals(draft, is_frame))
     frames, *held = draft.counts(is_frame, *(f"NOT ({is_frame}) AND {draft.cell(c)} IS NOT NULL" for c in balances))
     if not 0 < frames < dataset.rows:
         return draft, []
-    printed = _printed(draft, day, is_frame, balances)
+    printed = list(ends.values()) or _printed(draft, day, is_frame, balances)
     emptied = {column.name for column, count in zip(balances, held, strict=True) if not count}
     kept = draft.revised(
         columns=tuple(column for column in dataset.columns if column.name not in emptied),
@@ -41,6 +47,45 @@ def drop_frame(draft: DatasetDraft, day: Column) -> tuple[DatasetDraft, list[Pri
     )
     dropped = kept.rewritten({}, where=f"NOT ({is_frame})")
     return dropped.counting_out("frame-rows", "are balances or totals, or have no amount"), printed
+
+
+def _or_at(positions: Sequence[int]) -> str:
+    return f" OR {POSITION_COLUMN} IN ({', '.join(map(str, positions))})" if positions else ""
+
+
+def _without_amounts(draft: DatasetDraft, is_empty: str, balances: Sequence[Column]) -> tuple[list[int], list[int]]:
+    """The positions of rows that only state a balance, and the numbers of those whose balance shows a lost amount."""
+    if not balances or not draft.counts(is_empty)[0]:
+        return [], []
+    cell, source = f"coalesce({', '.join(map(draft.cell, balances))})", f"PARTITION BY {SOURCE_COLUMN}"
+    around = (f"{way}({cell} IGNORE NULLS) OVER ({source} ORDER BY {POSITION_COLUMN})" for way in ("lag", "lead"))
+    moves = " AND ".join(f"coalesce({cell} <> {other}, false)" for other in around)
+    rows = draft.with_working(milliner_moves=moves).select(
+        f"{POSITION_COLUMN}, {ROW_COLUMN}, milliner_moves", f"WHERE {is_empty} AND {cell} IS NOT NULL"
+    )
+    return [place for place, _, is_lost in rows if not is_lost], [number for _, number, is_lost in rows if is_lost]
+
+
+def _doubting_lost(draft: DatasetDraft, amount: str, numbers: Sequence[int]) -> DatasetDraft:
+    if not numbers or draft.decided("unread", amount):
+        return draft
+    fault = f"{draft.dataset.origin}, row {numbers[0]}: the balance moves, but no amount is given."
+    made = [column.name for column in draft.dataset.columns if amount in column.made_from]
+    return draft.doubting(unread_doubt(draft, amount, fault).model_copy(update={"columns": (amount, *made)}))
+
+
+def _tied_ends(draft: DatasetDraft, is_frame: str) -> dict[int, PrintedBalance]:
+    """A first and a last row that share a word, and between whose amounts the other rows lead, in any language."""
+    texts = ", ".join(map(draft.cell, columns.texts(draft.dataset))) or "NULL"
+    row = f"({POSITION_COLUMN}, {net_flow(draft)}, concat_ws(' ', {texts}))"
+    cells = f"count(*), sum({net_flow(draft)}), min({row}), max({row})"
+    [(count, net, *ends)] = draft.select(cells, f"WHERE NOT ({is_frame})")
+    if count <= _BEYOND_CHANCE or not set.intersection(*(set(words.plain(text).split()) for *_, text in ends)):
+        return {}
+    for opening, closing in (ends, ends[::-1]):
+        if opening[1] != closing[1] != 0 and net == 2 * closing[1]:
+            return {row[0]: PrintedBalance(Decimal(row[1]), row is opening) for row in (opening, closing)}
+    return {}
 
 
 def _totals(draft: DatasetDraft, is_frame: str) -> list[int]:

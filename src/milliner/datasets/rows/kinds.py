@@ -78,7 +78,7 @@ def _is_ledger(draft: DatasetDraft) -> bool:
     if accounts and (draft.name.is_about("ledger", "trial balance") or _has_account_types(draft)):
         return True
     if draft.name.is_about("bank", "card") or any(
-        words.mentions(c.name, "surely_bank_headers") for c in dataset.columns
+        words.mentions(c.name, "surely_bank_headers", "card_headers") for c in dataset.columns
     ):
         return False
     if not accounts:

@@ -42,7 +42,9 @@ def with_printed_balances(draft: DatasetDraft, day: Column, among_rows: Sequence
 
 
 def _is_one_account(draft: DatasetDraft) -> bool:
-    own = [c for c in account_columns(draft) if not draft.counts(f"{draft.cell(c)} IS NULL")[0]]
+    """An IBAN, or a column with blanks, may be the other party's account."""
+    own = [c for c in account_columns(draft) if not words.mentions(c.name, "surely_bank_headers")]
+    own = [c for c in own if not draft.counts(f"{draft.cell(c)} IS NULL")[0]]
     return all(len(draft.values(column, 2)) == 1 for column in own[:1] + currency_columns(draft)[:1])
 
 

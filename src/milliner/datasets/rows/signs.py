@@ -224,7 +224,7 @@ def _side_doubt(draft: DatasetDraft, mark: Column, value: str) -> Doubt:
 
 def _signed(draft: DatasetDraft, amount: Column, rolled: RollForward | None) -> SignConvention | None:
     """One amount whose sign gives the direction. Banks show money out as negative, and most card issuers do not."""
-    marked = next((note.fields["side"] for note in amount.notes if note.code == "sign-convention"), None)
+    marked = next((note.fields.get("side") for note in amount.notes if note.code == "sign-convention"), None)
     out = draft.decided("direction", amount.name) or {"CR": "positive", "DR": "negative"}.get(marked or "")
     if (out := out or _sign_of_spend(draft, amount, rolled)) is None:
         return None
@@ -256,7 +256,7 @@ def _sign_of_spend(draft: DatasetDraft, amount: Column, rolled: RollForward | No
     is_card = draft.name.is_about("card") or has_header(draft, "card_headers")
     is_spend = draft.name.is_about("purchases") or has_header(draft, "supplier_headers")
     is_account = _is_an_account(draft) or rolled is not None
-    if below > above:
+    if below > above or (below == above > 0 and has_header(draft, "surely_bank_headers")):
         return "negative"
     if is_card:
         is_plain = above > below and (draft.name.is_about("card") or not is_account)

@@ -75,6 +75,6 @@ def _is_paired(draft: DatasetDraft, account: Column, day: Column) -> str:
     days = "RANGE BETWEEN INTERVAL 3 DAY PRECEDING AND INTERVAL 3 DAY FOLLOWING"
     near = f"PARTITION BY abs(milliner_signed) ORDER BY {draft.cell(day)}::DATE {days}"
     accounts = f"min({draft.cell(account)}) OVER ({near}) <> max({draft.cell(account)}) OVER ({near})"
-    is_said = mentioning(draft, "transfers", "card_repayments")
+    is_said = mentioning(draft, "transfers", "card_repayments", "repayments_received")
     balanced = f"sum(milliner_signed) OVER ({near}) = 0"
     return f"coalesce({accounts} AND {balanced} AND bool_or({is_said}) OVER ({near}), false)"

@@ -5,19 +5,25 @@ from collections.abc import Iterator
 from milliner.datasets import columns, words
 from milliner.datasets.decision_kinds import options_of
 from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.rows.direction import net_flow
 from milliner.decisions import Doubt, Option
 from milliner.notes import Note
-from milliner.sources.tables import Column, ColumnType
+from milliner.sources.tables import ROW_COLUMN, Column, ColumnType
 
 _ACCEPT = (Option(label="Go on all the same", value="accept"),)
+_MOST_OF = 0.5
 _WITHOUT_FORMATS = (".xls", ".ods")
 
 
 def doubt_unread_cells(draft: DatasetDraft) -> DatasetDraft:
     for column in draft.dataset.columns:
         if (fault := next(_faults(draft, column), None)) and not draft.decided("unread", column.name):
-            draft = draft.doubting(_doubt(draft, column, "unread", f"{fault.text} Mend the file, or go on?", _ACCEPT))
+            draft = draft.doubting(unread_doubt(draft, column.name, fault.text))
     return draft
+
+
+def unread_doubt(draft: DatasetDraft, column: str, fault: str) -> Doubt:
+    return _doubt(draft, column, "unread", f"{fault} Mend the file, or go on?", _ACCEPT)
 
 
 def _faults(draft: DatasetDraft, column: Column) -> Iterator[Note]:
@@ -38,6 +44,35 @@ def _has_undated_amounts(draft: DatasetDraft, day: Column) -> bool:
     return bool(draft.counts(f"{draft.cell(day)} IS NULL AND ({held})")[0])
 
 
+def doubt_undated_rows(draft: DatasetDraft) -> DatasetDraft:
+    """Among dated rows, one that has an amount and little else may be a total or a balance that has no known name."""
+    dataset, day = draft.dataset, columns.row_date(draft.dataset)
+    amounts = [column for column in columns.amounts(dataset) if not column.made_from]
+    if not (dataset.traced and dataset.kind == "events" and day and amounts) or day.ambiguity:
+        return draft
+    if any(note.fields.get("holds") == "pending" for note in day.notes):
+        return draft
+    [undated] = draft.counts(is_undated := f"{draft.cell(day)} IS NULL AND {dataset.counted(draft.sql.dialect)}")
+    if not 0 < 2 * undated < dataset.rows or (decided := draft.decided("undated")) == "count":
+        return draft
+    sums = (f"abs({c}) >= {_MOST_OF} * abs(sum({c}) OVER () - {c})" for c in map(draft.cell, amounts))
+    filled = " + ".join(f"({draft.cell(c)} IS NOT NULL)::INTEGER" for c in dataset.columns if not c.made_from)
+    is_sparse = f"{filled} + 1 < median({filled}) OVER ()"
+    is_odd = f"{net_flow(draft)} <> 0" if dataset.direction else f"({' OR '.join(sums)}) AND {is_sparse}"
+    marked = draft.with_working(milliner_odd=f"coalesce({is_undated} AND {is_odd}, false)")
+    [(first,)] = marked.select(f"min({ROW_COLUMN})", "WHERE milliner_odd")
+    if first is None or any(doubt.kind == "unread" and day.name in doubt.columns for doubt in dataset.doubts):
+        return draft
+    if decided:
+        return marked.rewritten({}, where="NOT milliner_odd").counting_out("frame-rows", "have no date")
+    question = f"In {dataset.origin}, row {first} has an amount but no date. What are such rows?"
+    place = {"subject": dataset.name, "folder": next(iter(draft.folders), "")}
+    held = tuple(column.name for column in columns.amounts(dataset))
+    return draft.doubting(
+        Doubt(kind="undated", question=question, options=options_of("undated"), columns=held, **place)
+    )
+
+
 def doubt_fractions(draft: DatasetDraft) -> DatasetDraft:
     """Number formats are not seen in some workbooks, so 0.15 may have been shown as 15%."""
     dataset = draft.dataset
@@ -56,10 +91,10 @@ def doubt_fractions(draft: DatasetDraft) -> DatasetDraft:
             draft = draft.with_column(column.name, percent=decided == "percentages")
         else:
             question = f'In {dataset.origin}, "{column.name}" holds only fractions. Are they percentages?'
-            draft = draft.doubting(_doubt(draft, column, "fractions", question, options_of("fractions")))
+            draft = draft.doubting(_doubt(draft, column.name, "fractions", question, options_of("fractions")))
     return draft
 
 
-def _doubt(draft: DatasetDraft, column: Column, kind: str, question: str, options: tuple[Option, ...]) -> Doubt:
-    place = {"subject": f"{draft.dataset.name}.{column.name}", "folder": next(iter(draft.folders), "")}
-    return Doubt(kind=kind, question=question, options=options, columns=(column.name,), **place)
+def _doubt(draft: DatasetDraft, column: str, kind: str, question: str, options: tuple[Option, ...]) -> Doubt:
+    place = {"subject": f"{draft.dataset.name}.{column}", "folder": next(iter(draft.folders), "")}
+    return Doubt(kind=kind, question=question, options=options, columns=(column,), **place)

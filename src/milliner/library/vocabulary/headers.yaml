@@ -64,6 +64,7 @@ headers:
   balance_names: [saldo, endsaldo, kontostand, solde, eindsaldo]
   opening_balance_names: [beginning balance, starting balance, initial balance, previous balance, balance brought forward,
                           anfangssaldo, beginsaldo, saldo anterior, saldo inicial, solde initial]
+  repayments_names: [payments, card payments, pay off, paid off, pay off the card, repaid, repay]
   payouts_names: [payouts to the bank, withdrawn to the bank, withdraw to the bank, paid out to the bank,
                   transferred to the bank, transfer to the bank]
   # Other names for a payment processor's fee, and for a length of time.

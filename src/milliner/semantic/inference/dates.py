@@ -81,7 +81,8 @@ def _best_date(table: str, draft: CatalogDraft) -> Field | None:
         return draft.fields[as_at]
     dates = [field for field in draft.fields_of(table, Role.TIME) if field.first and field.type in DATES]
     dates = [field for field in dates if not draft.lexicon.has(draft.headers[field.name], "birth_date")]
-    best = min(dates, key=lambda field: (_rank(field, draft), field.blanks > 0), default=None)
+    booked = {column.dated_by for column in draft.tables[table].columns}  # A statement's balance runs along it.
+    best = min(dates, key=lambda f: (f.column not in booked, _rank(f, draft), f.blanks > 0), default=None)
     if best and _rank(best, draft) in (_OTHER, _LATER):
         draft.revise_field(best.name, rivals=tuple(field.label for field in dates if field is not best))
     return best

@@ -48,7 +48,8 @@ def read_measures(table: str, draft: CatalogDraft) -> list[MeasureColumn]:
     named = {name: _named_concept(header, table, draft) for name, header in headers.items()}
     implied = _table_concept(table, draft)
     bare = [name for name, header in headers.items() if _is_open(header, named[name], implied, table, draft)]
-    if implied not in named.values():
+    is_stated = implied == "revenue" and not {"net_revenue", "gross_revenue"}.isdisjoint(named.values())
+    if implied not in named.values() and not is_stated:
         named |= dict.fromkeys(_chosen_amounts(bare, headers, implied, draft), implied)
     named |= dict.fromkeys(_belied_by_size(named, draft))
     named |= _stated_meanings(fields, named, draft)

@@ -82,7 +82,9 @@ def _flow(metric: Metric, measure: MeasureColumn, concept: str, draft: CatalogDr
     if concept == "spend" and all(entity.label != "transactions" for entity in entities):
         entity = draft.entities[measure.field.table]
         draft.revise_entity(entity.name, label="transactions", synonyms=(*entity.synonyms, entity.label))
+    is_card = concept == "spend" and any(field.short == "repayments" for field in draft.fields_of(measure.field.table))
     said = [metric.label.lower(), *draft.vocabulary.headers.get(f"{concept}_rows", ())]
+    said = [name for name in said if not (is_card and name == "payment")]
     is_sales = concept == "receipts" and columns.is_of_processor(draft.tables[measure.field.table])
     said += draft.vocabulary.concepts["revenue"].words if is_sales else ()
     return UnnamedMetric(metric.model_copy(update=update | {"synonyms": tuple(said)}), Precedence.STATED)
@@ -122,7 +124,7 @@ def _column_metric(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraf
 
 
 def _aggregated(measure: MeasureColumn, draft: CatalogDraft) -> str:
-    """A balance follows the day of booking, though the rows may be dated by the day of purchase."""
+    """A balance follows the day of booking, though a catalog file may date the rows by another."""
     field, formula = measure.field, f"{measure.aggregate}({measure.field.name})"
     day = next((f.name for f in draft.fields_of(field.table) if f.column == draft.columns[field.name].dated_by), None)
     return formula if day in (None, draft.entities[field.table].time) else f"dated({formula}, {day})"
@@ -138,7 +140,8 @@ def _other_names(measure: MeasureColumn, draft: CatalogDraft) -> tuple[str, ...]
     names += ["balance"] * (balances[:1] == [field.name])
     names += (name for kind in _kinds_of(field, draft) for name in said.get(f"{kind}_names", ()))
     direction = Dataset.of(draft.tables[field.table]).direction
-    is_net = direction and direction.sign and direction.amount == field.column
+    is_signed = direction and not direction.mark and not columns.is_of_processor(draft.tables[field.table])
+    is_net = is_signed and words.is_a(columns.bare(field.column), "amounts")
     kind = "at_close" if measure.aggregate == "closing" else "netted" if is_net else ""
     return tuple(dict.fromkeys([*names, *(f"{word} {name}" for word in said.get(kind, ()) for name in names)]))
 
@@ -146,7 +149,7 @@ def _other_names(measure: MeasureColumn, draft: CatalogDraft) -> tuple[str, ...]
 def _kinds_of(field: Field, draft: CatalogDraft) -> Iterator[str]:
     """What its cells or its table show a column to be, whatever it is called."""
     column, table = draft.columns[field.name], draft.tables[field.table]
-    if column.made_from:
+    if column.made_from or (Dataset.of(table).direction and column.meaning == ""):
         yield field.short
     if any(note.code == "duration" and note.fields.get("unit") == "hours" for note in column.notes):
         yield "hours"

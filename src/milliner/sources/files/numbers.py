@@ -125,6 +125,7 @@ def _scientific(parts: re.Match[str]) -> NumberFormat:
 
 def _signed(parts: re.Match[str], marks: tuple[str, ...]) -> NumberFormat | None:
     around = f"{parts['before']}0{parts['after']}".translate(_MINUS_SIGNS)
+    around = around if parts["digits"].isdigit() else around.strip("'")
     around = _LOST_SIGN.sub("", _WRAPPED.sub(lambda found: found["quoted"] or found["formula"], around))
     currency = words.pattern("currencies").search(around)
     if currency:
