@@ -4,7 +4,9 @@ import sys
 import pytest
 from pydantic import BaseModel
 
+from milliner.registry.definitions import Library
 from milliner.registry.handlers import GATES, TOOLS, Tool
+from milliner.semantic.catalog import Catalog
 from tests.grocer import BY_REGION, books, converse, load
 
 
@@ -28,6 +30,28 @@ def test_a_package_s_fault_ends_the_run_with_its_name(tmp_path, monkeypatch, kin
     outcome = converse(books(tmp_path), BY_REGION).outcome
     assert outcome.status == "failed"
     assert f"The {kind} {name} {message}" in load(outcome.run_id).ending.message
+
+
+def reachable(value, depth=5):
+    """All that public attributes lead to."""
+    yield value
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    named = (each for name, each in getattr(value, "__dict__", {}).items() if not name.startswith("_"))
+    for each in (*inner, *named) if depth and not isinstance(value, type | Library | Catalog) else ():
+        yield from reachable(each, depth - 1)
+
+
+def test_a_tool_is_given_neither_the_tenant_nor_its_store_or_keys(tmp_path, monkeypatch):
+    held = set()
+
+    def looking(arguments, scope):
+        held.update(type(each).__module__ for each in reachable(scope))
+        return TOOLS["answer"].handler(TOOLS["answer"].arguments(items=[{"kind": "decline"}]), scope)
+
+    monkeypatch.setitem(TOOLS, "query", Tool("query", "", Nothing, looking))
+    converse(books(tmp_path), BY_REGION)
+    assert "milliner.semantic.session" in held
+    assert [name for name in held if name.startswith("milliner.store")] == []
 
 
 def test_each_name_is_registered_by_the_module_that_is_said_to_hold_it():

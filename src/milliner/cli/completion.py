@@ -11,6 +11,7 @@ from milliner.language.suggestions import complete
 from milliner.registry.registry import Registry
 from milliner.runs.recall import under
 from milliner.runs.requests import RunOptions, prepare
+from milliner.semantic.cache import SourceCache
 from milliner.semantic.session import DataSession
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.store.home import open_tenant
@@ -21,7 +22,8 @@ def completions(typed: str, sources: Sequence[str], tenant_name: str, options: R
     with suppress(MillinerError), open_tenant(tenant_name) as tenant:
         library = Registry(tenant).current()[0]
         request = under(library.organisation, prepare(tenant, "", sources, **options))
-        view = (request.catalog, request.today, request.access, tenant, DecisionLog(tenant).current(request.user))
+        decisions = DecisionLog(tenant).current(request.user)
+        view = (request.catalog, request.today, request.access, SourceCache(tenant), decisions)
         with closing(
             DataSession(request.sources, request.options, Vocabulary.of(library.vocabulary), *view)
         ) as session:

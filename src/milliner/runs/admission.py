@@ -24,6 +24,7 @@ from milliner.runs.kinds import kind_of
 from milliner.runs.output_files import settle_file
 from milliner.runs.recall import asking_of, recall_advice, recall_words, under
 from milliner.runs.routing import route
+from milliner.semantic.cache import SourceCache
 from milliner.semantic.session import DataSession, shown_source
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.store.journal import Journal
@@ -96,9 +97,8 @@ def context_of(run: Run, library: Library, tenant: Tenant, session: DataSession 
     agent, outcome = definitions_of(admitted, library)
     memories = open_memories(admitted.recall, asking_of(request, tenant), library.organisation)
     vocabulary = Vocabulary.of(library.vocabulary)
-    session = session or DataSession(
-        request.sources, run.options, vocabulary, request.catalog, request.today, request.access, tenant, run.decisions
-    )
+    view = (request.catalog, request.today, request.access, SourceCache(tenant), run.decisions)
+    session = session or DataSession(request.sources, run.options, vocabulary, *view)
     memories = within_access(memories, session)
     job = Job(memories.reworded, session, frozenset(admitted.tools), memories, has_model=bool(admitted.models))
     kind = kind_of(outcome)

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass, field
 
 from milliner.agent.state import Run
+from milliner.semantic.cache import SourceCache
 from milliner.semantic.session import DataSession
 from milliner.store.tenancy import Tenant
 
@@ -24,7 +25,7 @@ class OpenSessions:
             session.close()
             return None
         if session is not None:
-            session.keeper = tenant  # Each call opens the store afresh.
+            session.cache = SourceCache(tenant)  # Each call opens the store afresh.
         return session
 
     def keep(self, run: Run, tenant: Tenant, session: DataSession) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from milliner.datasets.model import Assembly
 from milliner.decisions import Decisions
@@ -48,6 +49,24 @@ def catalog_of(data: Data, vocabulary: Vocabulary, authored: str | None, tenant:
     if slot:
         slot.put(catalog)
     return catalog
+
+
+class SourceCache:
+    """All that a session, and so a tool, has of a tenant: it opens sources through what was kept of them."""
+
+    def __init__(self, tenant: Tenant | None = None) -> None:
+        self._tenant = tenant
+
+    def data(self, specs: Sequence[str], options: ReadOptions, decisions: Decisions) -> Data:
+        return data_of(specs, options, self._tenant, decisions)
+
+    def shared_data(self, specs: Sequence[str], options: ReadOptions, decisions: Decisions) -> Data:
+        """It may stay open in this process for a later run."""
+        opened = partial(self.data, specs, options, decisions)
+        return OPEN_FILES.lend(self._tenant, specs, (options, repr(decisions)), opened) if self._tenant else opened()
+
+    def catalog(self, data: Data, vocabulary: Vocabulary, authored: str | None) -> Catalog:
+        return catalog_of(data, vocabulary, authored, self._tenant)
 
 
 def forget(tenant: Tenant, source: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from milliner.books.connections import with_books
@@ -11,14 +11,12 @@ from milliner.decisions import Decision, Decisions
 from milliner.errors import InvalidInput
 from milliner.notes import Note
 from milliner.registry.access import Access
-from milliner.semantic.cache import catalog_of, data_of
+from milliner.semantic.cache import SourceCache
 from milliner.semantic.catalog import Catalog
 from milliner.semantic.engine import Engine
-from milliner.semantic.open_files import OPEN_FILES
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.documents import Passage, read_passages
 from milliner.sources.tables import Data, ReadOptions
-from milliner.store.tenancy import Tenant
 
 if TYPE_CHECKING:
     from milliner.semantic.access.views import AccessView
@@ -34,8 +32,7 @@ class DataSession:
     authored: str | None
     today: date
     access: Access = field(default_factory=Access.model_construct)
-    keeper: Tenant | None = None
-    """Whose store keeps what is worked out from the files."""
+    cache: SourceCache = field(default_factory=SourceCache)
     decisions: Decisions = field(default_factory=Decisions)
     """Those of the catalog file outrank these."""
 
@@ -46,9 +43,7 @@ class DataSession:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return (
-            self._view.catalog if self._view else catalog_of(self._whole, self.vocabulary, self.authored, self.keeper)
-        )
+        return self._view.catalog if self._view else self.cache.catalog(self._whole, self.vocabulary, self.authored)
 
     @property
     def disclosures(self) -> tuple[Note, ...]:
@@ -81,7 +76,7 @@ class DataSession:
         if list(self.sources) == [source]:
             _ = self._whole
         else:
-            data_of([source], self.options, self.keeper, self.decisions).close()
+            self.cache.data([source], self.options, self.decisions).close()
 
     def narrowed(self, sources: Sequence[str]) -> "DataSession":
         return replace(self, sources=sources)
@@ -92,10 +87,7 @@ class DataSession:
 
     @cached_property
     def _whole(self) -> Data:
-        decisions = self.decisions.then(_written(self.authored))
-        opened = partial(data_of, self.sources, self.options, self.keeper, decisions)
-        settings = (self.options, repr(decisions))
-        return OPEN_FILES.lend(self.keeper, self.sources, settings, opened) if self.keeper else opened()
+        return self.cache.shared_data(self.sources, self.options, self.decisions.then(_written(self.authored)))
 
     @cached_property
     def _view(self) -> "AccessView | None":

@@ -17,6 +17,7 @@ from milliner.decisions import Decision
 from milliner.errors import InvalidInput
 from milliner.registry.registry import Registry
 from milliner.runs.requests import CATALOG_FILE, catalog_text, settle_sources
+from milliner.semantic.cache import SourceCache
 from milliner.semantic.session import DataSession
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.tables import ReadOptions
@@ -111,6 +112,8 @@ def opened_session(given: list[str], tenant_name: str, options: ReadOptions | No
     with open_tenant(tenant_name) as tenant:
         sources, decisions = settle_sources(given, tenant), DecisionLog(tenant).current()
         vocabulary = Vocabulary.of(Registry(tenant).current()[0].vocabulary)
-        session = DataSession(sources, options or ReadOptions(), vocabulary, None, date.today(), keeper=tenant)
+        session = DataSession(
+            sources, options or ReadOptions(), vocabulary, None, date.today(), cache=SourceCache(tenant)
+        )
         with closing(replace(session, decisions=decisions)) as session:
             yield session

@@ -12,6 +12,7 @@ from milliner.registry.access import Access
 from milliner.registry.registry import Registry
 from milliner.runs.recall import under
 from milliner.runs.requests import prepare
+from milliner.semantic.cache import SourceCache
 from milliner.semantic.session import DataSession
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.server.services.runs import RunService
@@ -43,7 +44,7 @@ def new_session(
     library = Registry(tenant).current()[0]
     request = under(library.organisation, prepare(tenant, "", sources, user=user, access=access, today=today))
     vocabulary = Vocabulary.of(library.vocabulary)
-    view = (request.catalog, request.today, request.access, tenant, DecisionLog(tenant).current(user))
+    view = (request.catalog, request.today, request.access, SourceCache(tenant), DecisionLog(tenant).current(user))
     return DataSession(sources, request.options, vocabulary, *view)
 
 
@@ -60,7 +61,7 @@ def session_of(service: RunService, run: Run | None = None) -> Iterator[DataSess
         view = (fresh.access.model_dump_json(), fresh.authored, fresh.today, fresh.vocabulary.model_dump_json())
         key = (tenant.name, sources, service.sources(tenant).changed_at(), fresh.decisions, *view)
         with _hold(key, fresh) as session:
-            session.keeper = tenant  # Its last user's connection to the store is closed.
+            session.cache = SourceCache(tenant)  # Its last user's connection to the store is closed.
             yield session
 
 
