@@ -101,6 +101,14 @@ def test_neither_our_words_nor_the_users_travel_in_a_tool_result(serve):
     assert server.requests[0]["tool_choice"]["disable_parallel_tool_use"] is True
 
 
+def test_mistral_gets_our_words_as_a_users_turn_after_a_reply_of_its_own(serve):
+    server = serve([CALL])
+    ProviderReasoner({"standard": "openai-chat:mistral-small"}).decide(SECOND)
+    *_, result, reply, said = server.requests[0]["messages"]
+    assert [message["role"] for message in (result, reply, said)] == ["tool", "assistant", "user"]
+    assert "steps" not in result["content"] and said["content"] == "Eight steps left."
+
+
 @pytest.mark.parametrize(("name", "most", "effort"), [("gpt-5", 16_000, "low"), ("gpt-4o", 4096, None)])
 def test_a_reasoning_model_gets_room_to_think_and_its_effort(serve, name, most, effort):
     server = serve([CALL])

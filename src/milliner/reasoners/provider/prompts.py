@@ -27,7 +27,7 @@ from milliner.reasoners.interface import Brief, ModelTurn, ToolSchema
 CLAUDE_HOSTS = ("anthropic", "bedrock")
 """They cache only up to a marked point, and refuse an output schema that refers to itself."""
 NO_USER_AFTER_TOOL = re.compile("(?i)mistral|mixtral|ministral|devstral|magistral|codestral")
-"""Their chat templates refuse a user's turn straight after a tool's result."""
+"""Their chat templates refuse a user's turn straight after a tool's result, so a word from the model goes between."""
 JSON_MODE = """\
 Reply with one JSON object and nothing else: {"call": {"tool": NAME, "arguments": {...}}}
 The tools, each with the JSON Schema of its arguments:"""
@@ -73,10 +73,11 @@ def _as_tool_calls(brief: Brief, model: Model) -> Iterator[ModelMessage]:
     for number, (turn, said) in enumerate(_with_what_follows(brief), start=1):
         call_id = f"call{number:05}"  # Mistral's templates take exactly nine letters and digits
         yield ModelResponse([ToolCallPart(turn.action.tool, dict(turn.action.arguments), call_id)])
-        if said and not NO_USER_AFTER_TOOL.search(model.model_name):
-            yield ModelRequest([ToolReturnPart(turn.action.tool, turn.outcome, call_id), UserPromptPart(said)])
+        result = ToolReturnPart(turn.action.tool, turn.outcome, call_id)
+        if said and NO_USER_AFTER_TOOL.search(model.model_name):
+            yield from (ModelRequest([result]), ModelResponse([TextPart("OK")]), ModelRequest([UserPromptPart(said)]))
         else:
-            yield ModelRequest([ToolReturnPart(turn.action.tool, _joined(turn.outcome, said), call_id)])
+            yield ModelRequest([result, UserPromptPart(said)] if said else [result])
 
 
 def _as_text(brief: Brief) -> Iterator[ModelMessage]:
