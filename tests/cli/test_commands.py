@@ -96,7 +96,7 @@ def test_a_citation_opens_to_its_rows_and_query(tmp_path):
     outcome = ask("revenue by region", books(tmp_path))
     opened = command("runs", "show", outcome.run_id, outcome.figures[0].artifact).out
     assert all(part in opened for part in ("South", "3,200", "SELECT", "sales.csv"))
-    assert all(part in command("runs", "show", outcome.run_id).out for part in ("guardian", "analyst v1"))
+    assert all(part in command("runs", "show", outcome.run_id).out for part in ("parts-sum", "analyst v1"))
     assert "revenue by region" in command("runs", "list").out
 
 

@@ -18,11 +18,8 @@ from milliner.reasoners.scripts import call, fields
 from milliner.registry.definitions import Stage
 from milliner.tools.outputs import Checked, Found, Refused
 
-REVIEWS = {
-    "none": (),
-    "guardian": (("guardian", "consistency"),),
-    "critic": (("guardian", "consistency"), ("critic", "output")),
-}
+REVIEWS = {"none": (), "guardian": ("consistency",), "critic": ("consistency", "output")}
+"""The coded checks at each level of review."""
 SHORTFALLS = {
     "retries": "The model kept making calls that were refused",
     "output_tokens": "The model's replies kept being cut off at its tier's output_tokens, which its reasoning shares",
@@ -39,8 +36,8 @@ def review_or_deliver(run: Run, draft: Answer, context: RunContext) -> Decided |
     """Rule: reviews-precede-delivery."""
     passed = [step.output for step in run.since_draft if isinstance(step.output, Checked) and not step.by_model]
     remaining = () if draft.declined else REVIEWS[context.outcome.metadata.review][len(passed) :]
-    for hat, kind in remaining:
-        return _duty(Stage.QUALITY, hat, call("check", kind=kind))
+    if remaining:
+        return _by_code(Stage.QUALITY, call("check", kind=remaining[0]))
     return Delivered(answer=draft.with_notes(note for review in passed for note in review.notes))
 
 
@@ -58,7 +55,7 @@ def script_step(run: Run, context: RunContext) -> Decided | None:
     else:
         return None
     is_allowed = decision.action and decision.action.tool in context.procedure.tools(run, stage)
-    return _duty(stage, None, decision) if is_allowed else None
+    return _by_code(stage, decision) if is_allowed else None
 
 
 def question_about_files(run: Run) -> Decided | None:
@@ -68,20 +65,20 @@ def question_about_files(run: Run) -> Decided | None:
         return None
     options = [choice.label for choice in refused.choices]
     asking = call("ask_user", question=refused.verdict.remedy, options=options, cause=Cause(code="ambiguous-data"))
-    return _duty(Stage.RECOVER, None, asking)
+    return _by_code(Stage.RECOVER, asking)
 
 
 def reflect(run: Run, context: RunContext, budget: str) -> Decided | Delivered:
     """Out of budget: list the gaps, then deliver what was verified, or else decline."""
-    reflected = sum(step.decided.hat == "reflector" and not step.by_model for step in run.steps)
+    reflected = sum(step.decided.stage == Stage.DELIVER and not step.by_model for step in run.steps)
     budget = _true_cause(run) if budget == "retries" else budget
     if reflected == 0:
-        return _duty(Stage.DELIVER, "reflector", call("check", kind="gaps"))
+        return _by_code(Stage.DELIVER, call("check", kind="gaps"))
     planned = _planned_claims(run, context)
     if reflected == 1 and (claims := planned or _sound_claims(run)):
         whose = "the built-in planner's reading of the question" if planned else "only the part that was verified"
         gap = Item(kind="gap", text=f"{SHORTFALLS[budget]}, so this is {whose}.")
-        return _duty(Stage.DELIVER, "reflector", call("answer", items=[fields(item) for item in (*claims, gap)]))
+        return _by_code(Stage.DELIVER, call("answer", items=[fields(item) for item in (*claims, gap)]))
     return give_up(run, budget)
 
 
@@ -99,8 +96,9 @@ def _true_cause(run: Run) -> str:
     return mode([*causes, "retries"])
 
 
-def _duty(stage: Stage, hat: str | None, decision: NextAction) -> Decided:
-    return Decided(actor="platform", stage=stage, hat=hat, decision=decision.model_copy(update={"reasoner": "code"}))
+def _by_code(stage: Stage, decision: NextAction) -> Decided:
+    """It has no hat, since no playbook was sent to anyone."""
+    return Decided(actor="platform", stage=stage, decision=decision.model_copy(update={"reasoner": "code"}))
 
 
 def _planned_claims(run: Run, context: RunContext) -> list[Item]:

@@ -15,7 +15,7 @@ from milliner.evals.cases import Case
 from milliner.evals.matching import Mark, mark
 from milliner.evals.scratch_store import scratch_tenant
 from milliner.frozen import Frozen
-from milliner.registry.definitions import DEFAULT_AGENT
+from milliner.registry.definitions import DEFAULT_AGENT, Stage
 from milliner.runs.requests import prepare
 from milliner.runs.results import outcome_of
 from milliner.runs.runner import Runner
@@ -80,7 +80,7 @@ def score(case: Case, configuration: Configuration, home: Path, name: str) -> Sc
         why=why,
         said="\n".join((outcome.text, *(f"Gap: {gap}" for gap in outcome.gaps))),
         reasoner=outcome.reasoner,
-        wound_up=any(step.decided.hat == "reflector" for step in run.steps),
+        wound_up=any(step.decided.stage == Stage.DELIVER for step in run.steps),
         run_id=run.id,
         tenant=name,
         seconds=seconds,

@@ -20,10 +20,11 @@ def test_an_explanation_without_its_driver_is_turned_back(tmp_path):
     assert "South" in exchange.outcome.text.splitlines()[1]
 
 
-@pytest.mark.parametrize(("question", "hats"), [("revenue", ["guardian"]), (WHY, ["guardian", "critic"])])
-def test_each_review_is_journalled_before_delivery(tmp_path, question, hats):
+@pytest.mark.parametrize(("question", "kinds"), [("revenue", ["consistency"]), (WHY, ["consistency", "output"])])
+def test_each_coded_check_is_journalled_before_delivery_under_no_hat(tmp_path, question, kinds):
     steps = load(ask(question, books(tmp_path)).run_id).steps
-    assert [step.decided.hat for step in steps if step.action.tool == "check"] == hats
+    assert [step.action.arguments["kind"] for step in steps if step.action.tool == "check"] == kinds
+    assert {step.decided.hat for step in steps} == {None}
 
 
 def test_lines_that_do_not_add_up_are_never_delivered(tmp_path, monkeypatch):

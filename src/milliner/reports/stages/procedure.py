@@ -39,7 +39,6 @@ INTAKE_TOOLS = ("ask_user", "answer")
 MODEL_STAGES = (Stage.DERIVE, Stage.NARRATE, Stage.ASSEMBLE)
 MOST_MODEL_STEPS = 8
 """In one visit to a stage."""
-REVIEW_HATS = {"consistency": "guardian", "output": "critic"}
 UNFINISHED = warning(
     "model-did-not-finish", "The model did not finish its part, so the built-in planner completed the report."
 )
@@ -67,7 +66,7 @@ class ReportProcedure:
             return question.model_copy(update={"stage": Stage.INTAKE})
         step = planner_step(run, context)
         assert step.decision.action
-        tool, arguments = step.decision.action.tool, step.decision.action.arguments
+        tool = step.decision.action.tool
         has_a_say = tool == "checkpoint" and self.steps_left(run, 1) > 0
         if context.model and has_a_say and isinstance(own := model_step(run, context, context.model), Decided):
             return own
@@ -75,8 +74,7 @@ class ReportProcedure:
             material = [f"The report is for this audience: {progress.spec.audience}.", outline(progress)]
             if review := review_step("critic", material, run, context):
                 return review
-        hat = REVIEW_HATS[arguments["kind"]] if tool == "check" else None
-        return step.model_copy(update={"stage": progress.stage, "hat": hat})
+        return step.model_copy(update={"stage": progress.stage})
 
     def stage_and_hat(self, run: Run) -> tuple[Stage, str | None]:
         """Each stage has a playbook of its own, in place of a hat."""
