@@ -1,6 +1,6 @@
 """A balance after every entry. Only each account's last of a day is kept, or that day's balances would be added up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -111,34 +111,44 @@ def _with_running_balance(draft: DatasetDraft, balance: Column, day: Column) -> 
 def _stated(draft: DatasetDraft, balance: Column) -> str:
     """Some banks print a zero beside entries that have no balance yet. A real zero follows from another balance."""
     cell = draft.cell(balance)
-    is_borne_out = f"-milliner_moved IN (SELECT {cell} FROM {draft.relation} r WHERE {cell} IS NOT NULL)"
-    zeros, real = draft.counts(f"{cell} = 0 AND milliner_moved <> 0", f"{cell} = 0 AND {is_borne_out}")
-    return f"NULLIF({cell}, 0)" if 1 < zeros < draft.dataset.rows and not real else cell
+    [zeros] = draft.counts(f"{cell} = 0 AND milliner_moved <> 0")
+    if not 1 < zeros < draft.dataset.rows:
+        return cell
+    others = f"SELECT {cell} FROM {draft.relation} r WHERE {cell} IS NOT NULL"
+    return cell if draft.counts(f"{cell} = 0 AND -milliner_moved IN ({others})")[0] else f"NULLIF({cell}, 0)"
 
 
 def _best_order(entries: DatasetDraft, day: Column) -> EntryOrder | None:
     """The one that bears out most steps, so that a flaw in a column of accounts does not make two of one."""
     dataset, named = entries.dataset, _named_accounts(entries)
     currencies = tuple(column.name for column in currency_columns(entries)[:1])
-    labels = [c.name for c in columns.labels(dataset)[:_MOST_ACCOUNT_COLUMNS] if c.name not in currencies]
-    accounts = dict.fromkeys([named, currencies, (), *((label, *currencies) for label in labels)])
-    decided = entries.decided("order")
+    decided, [stated] = entries.decided("order"), entries.counts("milliner_stated IS NOT NULL")
     ways = [decided == "newest-first"] if decided else _ways(entries, day)
-    tried = _tried(entries, [EntryOrder(names, day.name, way) for names, way in product(accounts, ways)])
-    best = max(tried, key=lambda order: order.met)
+
+    def best_of(orders: Iterable[EntryOrder], *known: EntryOrder) -> EntryOrder:
+        return max([*known, *_tried(entries, list(orders))], key=lambda order: order.met)
+
+    def holds(order: EntryOrder) -> bool:
+        return order.met > 0 and order.breaks <= _BREAKS_ALLOWED * order.steps and 3 * order.steps >= stated
+
+    usual = dict.fromkeys([named, currencies, ()])
+    best = best_of(EntryOrder(names, day.name, ways[0]) for names in usual)
     if best.breaks:
-        others = [c.name for c in dataset.columns if c.type in columns.DATES and c != day][:_MOST_DATES]
-        blanks = entries.counts(*(f"milliner_stated IS NOT NULL AND {entries.cell(c)} IS NULL" for c in [day, *others]))
-        whole = [name for name, blank in zip(others, blanks[1:], strict=True) if not blank]
-        redated = [replace(best, day=name, is_newest_first=way) for name, way in product(whole, ways)]
-        best = max([best, *_tried(entries, redated)], key=lambda order: order.met)
-    [stated] = entries.counts("milliner_stated IS NOT NULL")
-    if best.met and best.breaks <= _BREAKS_ALLOWED * best.steps and 3 * best.steps >= stated:
+        others = product(usual, _whole_dates(entries, day), ways)
+        best = best_of((EntryOrder(*other) for other in others if other[1:] != (day.name, ways[0])), best)
+    if holds(best):
         return best
-    if dataset.direction is None:
-        return None
-    is_named = best.accounts in (named, currencies, ())
-    return best if is_named else max((o for o in tried if o.accounts == named), key=lambda order: order.met)
+    labels = [c.name for c in columns.labels(dataset)[:_MOST_ACCOUNT_COLUMNS] if c.name not in currencies]
+    found = best_of((EntryOrder((label, *currencies), day.name, way) for label, way in product(labels, ways)), best)
+    return found if holds(found) else best if dataset.direction else None
+
+
+def _whole_dates(entries: DatasetDraft, day: Column) -> list[str]:
+    """The row's date, and the others that every row with a balance has."""
+    others = [c.name for c in entries.dataset.columns if c.type in columns.DATES and c != day][:_MOST_DATES]
+    blanks = (f"milliner_stated IS NOT NULL AND {entries.cell(name)} IS NULL" for name in others)
+    counts = entries.counts(*blanks) if others else []
+    return [day.name, *(name for name, count in zip(others, counts, strict=True) if not count)]
 
 
 def _named_accounts(draft: DatasetDraft) -> tuple[str, ...]:

@@ -76,10 +76,9 @@ def _doubting_lost(draft: DatasetDraft, amount: str, numbers: Sequence[int]) -> 
 
 def _tied_ends(draft: DatasetDraft, is_frame: str) -> dict[int, PrintedBalance]:
     """A first and a last row that share a word, and between whose amounts the other rows lead, in any language."""
-    texts = ", ".join(map(draft.cell, columns.texts(draft.dataset))) or "NULL"
-    row = f"({POSITION_COLUMN}, {net_flow(draft)}, concat_ws(' ', {texts}))"
-    cells = f"count(*), sum({net_flow(draft)}), min({row}), max({row})"
-    [(count, net, *ends)] = draft.select(cells, f"WHERE NOT ({is_frame})")
+    cells, rest = f"{POSITION_COLUMN}, {net_flow(draft)}, {_text(draft)}", f"WHERE NOT ({is_frame})"
+    [(count, net)] = draft.select(f"count(*), sum({net_flow(draft)})", rest)
+    ends = [row for end in ("ASC", "DESC") for row in draft.select(cells, f"{rest} ORDER BY 1 {end} LIMIT 1")]
     if count <= _BEYOND_CHANCE or not set.intersection(*(set(words.plain(text).split()) for *_, text in ends)):
         return {}
     for opening, closing in (ends, ends[::-1]):
@@ -98,13 +97,16 @@ def _totals(draft: DatasetDraft, is_frame: str) -> list[int]:
     return [place for place, *_ in sums] if any(others >= _BEYOND_CHANCE for *_, others in sums) else []
 
 
+def _text(draft: DatasetDraft) -> str:
+    return f"concat_ws(' ', {', '.join(map(draft.cell, columns.texts(draft.dataset))) or 'NULL'})"
+
+
 def _names_an_edge(column: Column) -> bool:
     return words.mentions(column.name, "opening_balances", "closing_balances")
 
 
 def _printed(draft: DatasetDraft, day: Column, is_frame: str, balances: list[Column]) -> list[PrintedBalance]:
-    texts = ", ".join(map(draft.cell, columns.texts(draft.dataset))) or "NULL"
-    cells = ", ".join([f"concat_ws(' ', {texts})", net_flow(draft), *map(draft.cell, balances)])
+    cells = ", ".join([_text(draft), net_flow(draft), *map(draft.cell, balances)])
     found = []
     for text, amount, *stated in draft.select(cells, f"WHERE {is_frame} ORDER BY {draft.cell(day)}, {POSITION_COLUMN}"):
         given = [(column.name, value) for column, value in zip(balances, stated, strict=True) if value is not None]
