@@ -2,7 +2,7 @@ import pytest
 
 from milliner.notes import texts
 from milliner.semantic.query import Filter, Query
-from tests.datasets.folders import ASKS, figure, run, session_on, table
+from tests.datasets.folders import ASKS, REFUSES, figure, run, session_on, table
 from tests.grocer import ask, write
 
 DAYS = ("2025-03-03", "2025-03-14", "2025-03-25")
@@ -189,6 +189,12 @@ def test_a_files_own_fiscal_year_sets_the_calendar(names, total):
         for day, name, n in zip(("2024-03-31", "2024-04-01", "2025-03-31"), names, (1, 2, 4), strict=True)
     ]
     assert figure({"sales.csv": table("Date,Fiscal Year,Revenue", *rows)}, period="FY2025" if total else "FY2024") == 6
+
+
+def test_years_across_columns_are_refused_where_years_are_named_by_their_start():
+    authored = "version: 1\ncalendar: {year_starts: 4, named_by: start}"
+    with session_on({"sales.csv": table("Region,FY2024,FY2025", "North,1,2")}, authored=authored) as session:
+        assert run(session, "revenue", period="FY2024") == REFUSES
 
 
 def test_a_local_time_stays_in_its_day_unless_the_team_names_a_zone():

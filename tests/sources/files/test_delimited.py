@@ -35,6 +35,11 @@ def test_a_sign_in_every_description_is_not_the_separator(text):
     assert csv(text).values("price")[:2] == [3, 4]
 
 
+def test_a_long_files_rows_keep_their_order():
+    sales = csv("n,amount\n" + "".join(f"{n},1.5\n" for n in range(130_000)))
+    assert sales.rows("count(*)", "n <> milliner_position") == [(0,)]
+
+
 def test_text_is_trimmed_and_otherwise_kept():
     assert csv('name,n\n" O\'Neil;  ""x""\t",1\nNA,2\n').values("name") == ['O\'Neil;  "x"', "NA"]
 

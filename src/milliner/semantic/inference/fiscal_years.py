@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from milliner.datasets.model import Dataset
+from milliner.decisions import Doubt
 from milliner.semantic.catalog import Field
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.profiles import DATES
@@ -33,6 +34,20 @@ def find_fiscal_year(draft: CatalogDraft) -> None:
                 named_by = "start" if start > 1 and _offset(years[0], start) else "end"
                 draft.calendar = draft.calendar.model_copy(update={"year_starts": start, "named_by": named_by})
                 return
+
+
+def refuse_misnamed_years(draft: CatalogDraft) -> None:
+    """A whole year is held as its 1 January, which is in the year before where years are named by their start."""
+    if draft.calendar.named_by != "start" or draft.calendar.year_starts == 1:
+        return
+    for name, column in draft.columns.items():
+        if column.grain == "year":
+            entity = draft.entities[draft.fields[name].table]
+            text = f"{entity.origin} gives whole years, which cannot be placed in years that are named by their start."
+            doubt = Doubt(
+                kind="year", subject=entity.name, question=f"{text} Date its figures.", columns=(column.name,)
+            )
+            draft.revise_entity(entity.name, doubts=(*entity.doubts, doubt))
 
 
 def _years(field: Field, time: Field, draft: CatalogDraft) -> list[Year]:

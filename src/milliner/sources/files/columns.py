@@ -15,6 +15,8 @@ from milliner.sources.tables import ROW_COLUMN, Column, ColumnType, LoadedTable,
 from milliner.sources.workspace import FILES, Workspace, identifier
 
 _SAMPLE_ROWS = 2_000
+_ROWS_IN_ONE_THREAD = 100_000
+"""DuckDB shares a longer table out among threads, which may store its parts in any order."""
 _EMPTY_TYPES = {ColumnType.INTEGER: "BIGINT", ColumnType.DECIMAL: "DECIMAL(38, 2)"}
 
 
@@ -40,8 +42,9 @@ def store(workspace: Workspace, draft: TableDraft) -> LoadedTable:
     values += [f"{r.other_sql} AS {identifier(r.column.other_reading)}" for r in readings if r.other_sql]
     rows = with_shapes(draft.relation, [field for field in draft.fields if not field.typed])
     select = f"SELECT {', '.join(values)}, row_number AS {ROW_COLUMN} FROM {rows}"
-    relation = f"({select})" if draft.in_place else workspace.keep(select)
-    [(count,)] = workspace.run(f"SELECT count(*) FROM {relation}")
+    [(count,)] = workspace.run(f"SELECT count(*) FROM {draft.relation}")
+    in_order = " ORDER BY row_number" if count > _ROWS_IN_ONE_THREAD else ""
+    relation = f"({select})" if draft.in_place else workspace.keep(select + in_order)
     table = Table(
         name=draft.name,
         connection=FILES,
