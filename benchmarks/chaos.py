@@ -3,7 +3,8 @@
     source .ci/databases && python benchmarks/chaos.py [--runs 200] [--workers 3] [--kills 12] [--seed 1]
 
 Each is a real `milliner worker`. One is killed outright each time that a random number of further runs has ended, and a
-new process takes its place. Nothing here queues a run twice or recovers one. Exits with 1 on any fault.
+new process takes its place. Every fourth run is a workflow with two concurrent children. Nothing here queues a run
+twice or recovers one. Exits with 1 on any fault.
 """
 
 import argparse
@@ -21,14 +22,16 @@ from milliner.agent.events import Delivered, decode
 from milliner.runs.requests import prepare
 from milliner.runs.results import outcome_of
 from milliner.runs.runner import Runner
-from milliner.server.workers.queue import Dispatcher
+from milliner.server.workers.queue import CHILD_QUEUE, Dispatcher
 from milliner.store.home import open_tenant
 from milliner.store.journal import Journal
 
 TENANTS = 4
+WORKFLOW_EVERY = 4
 WORKER = ("worker", "--takeover", "5")
 STALL_SECONDS = 180
 JOBS = "SELECT count(*) FROM dbos.workflow_status WHERE "
+TOP = f"queue_name IS DISTINCT FROM '{CHILD_QUEUE}'"
 Asked = tuple[str, str, Question]
 
 
@@ -37,8 +40,8 @@ def queue_runs(folder: Path, count: int, draw: random.Random) -> list[Asked]:
     for firm in firms:
         enrol(firm.name, "analyst")
     with Dispatcher(works=False) as dispatcher:
-        for firm in draw.choices(firms, k=count):
-            question = firm.question(draw)
+        for number, firm in enumerate(draw.choices(firms, k=count)):
+            question = firm.question(draw) if number % WORKFLOW_EVERY else firm.review(draw)
             with open_tenant(firm.name) as tenant:
                 run = Runner(tenant).admit(prepare(tenant, question.text, (), today=TODAY, user="analyst"))
             dispatcher.submit(firm.name, run.id)
@@ -53,7 +56,7 @@ def work_and_kill(store: psycopg.Connection, options: argparse.Namespace, draw: 
     try:
         while ended < options.runs and time.monotonic() - moved < STALL_SECONDS:
             time.sleep(0.1)
-            [(now,)] = store.execute(JOBS + "status NOT IN ('ENQUEUED', 'PENDING')")
+            [(now,)] = store.execute(JOBS + "status NOT IN ('ENQUEUED', 'PENDING') AND " + TOP)
             ended, moved = now, time.monotonic() if now > ended else moved
             if kills < len(moments) and ended >= moments[kills]:
                 with workers.pop(draw.randrange(len(workers))) as victim:
@@ -69,11 +72,23 @@ def work_and_kill(store: psycopg.Connection, options: argparse.Namespace, draw: 
 
 def verdict(tenant_name: str, run_id: str, question: Question) -> str:
     with open_tenant(tenant_name) as tenant:
-        events, run = Journal(tenant).read(run_id), Runner(tenant).load(run_id)  # Reading verifies the chain.
-    deliveries = sum(isinstance(decode(event), Delivered) for event in events)
-    if deliveries != 1:
-        return "delivered twice" if deliveries else "lost"
+        run, journal = Runner(tenant).load(run_id), Journal(tenant)  # Reading verifies the chain.
+        family = {run_id, *(child for child, _ in run.children)}.intersection(journal.run_ids())
+        deliveries = [sum(isinstance(decode(event), Delivered) for event in journal.read(each)) for each in family]
+    if set(deliveries) != {1} or len(family) <= len(run.children):
+        return "delivered twice" if max(deliveries) > 1 else "lost"
     return "right" if question.is_answered_by(outcome_of(run).model_dump()) else "wrong"
+
+
+def strays(asked: list[Asked]) -> int:
+    """Runs that nobody asked for, as a child that was started twice would be."""
+    count = 0
+    for name in {name for name, _, _ in asked}:
+        with open_tenant(name) as tenant:
+            own = [Runner(tenant).load(run_id) for each, run_id, _ in asked if each == name]
+            known = {run_id for run in own for run_id in (run.id, *(child for child, _ in run.children))}
+            count += len(set(Journal(tenant).run_ids()) - known)
+    return count
 
 
 def main() -> int:
@@ -88,12 +103,13 @@ def main() -> int:
             asked, started = queue_runs(Path(folder), options.runs, draw), time.monotonic()
             kills = work_and_kill(store, options, draw)
             seconds, verdicts = time.monotonic() - started, Counter(verdict(*each) for each in asked)
+            verdicts["stray"] = strays(asked)
             [(taken_over,)] = store.execute(JOBS + "recovery_attempts > 1")
     print(
         f"{options.runs} runs, {options.workers} workers, {kills} kills, {taken_over} runs taken over, {seconds:.0f} s"
     )
-    print(", ".join(f"{verdicts[name]} {name}" for name in ("right", "wrong", "lost", "delivered twice")))
-    return int(verdicts["right"] != options.runs)
+    print(", ".join(f"{verdicts[name]} {name}" for name in ("right", "wrong", "lost", "delivered twice", "stray")))
+    return int(verdicts["right"] != options.runs or verdicts["stray"] > 0)
 
 
 if __name__ == "__main__":

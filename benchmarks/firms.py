@@ -39,6 +39,15 @@ class Question:
         return sorted((member, Decimal(str(amount))) for member, amount in rows) == sorted(self.expected.items())
 
 
+@dataclass(frozen=True)
+class Review(Question):
+    """A workflow, whose two children run at the same time."""
+
+    def is_answered_by(self, outcome: dict) -> bool:
+        figures = {Decimal(str(figure["value"])) for figure in outcome["figures"]}
+        return len(outcome["children"]) == len(self.expected) and figures >= set(self.expected.values())
+
+
 class Firm:
     """A tenant with sales of its own. A user in the group named for a region sees only that region."""
 
@@ -51,6 +60,7 @@ class Firm:
                 "product": draw.choice(PRODUCTS),
                 "revenue": Decimal(draw.randrange(5000, 90000)) / 100,
                 "freight": Decimal(draw.randrange(100, 4000)) / 100,
+                "cost": Decimal(draw.randrange(2000, 5000)) / 100,
             }
             for _ in range(ROWS)
         ]
@@ -64,6 +74,12 @@ class Firm:
             if sale["date"].replace(day=1) == month and region in (None, sale["region"]):
                 sums[sale[by]] += sale[metric]
         return Question(f"{metric} by {by} in {month:%B %Y}", sums)
+
+    def review(self, draw: random.Random) -> Review:
+        month = draw.choice(MONTHS[1:])
+        sales = [sale for sale in self._sales if sale["date"].replace(day=1) == month]
+        sums = {metric: sum(sale[metric] for sale in sales) for metric in ("revenue", "cost")}
+        return Review(f"profit review for {month:%B %Y}", sums)
 
 
 def set_up(tenant_name: str, folder: Path, sales: str) -> None:
