@@ -70,6 +70,12 @@ def test_void_rows_are_not_money_and_their_amount_is_stated(header, live, void):
         assert "64" in " ".join(texts(session.engine.run(Query(metrics=("revenue",))).notes))
 
 
+def test_an_expired_row_is_void_only_among_charges():
+    rows = "1,Paid,0", "2,Paid,0", "64,Expired,0"
+    found = [figure({"sales.csv": dated(f"Date,Revenue,Status,{last}", *rows)}) for last in ("Amount refunded", "Tax")]
+    assert found == [3, 67]
+
+
 def test_void_rows_can_be_asked_for_or_counted_by_a_decision():
     files = {"sales.csv": dated("Date,Revenue,Status", "1,Paid", "2,Paid", "64,Void")}
     assert figure(files, filters=(Filter(field="status", values=("Void",)),)) == 64

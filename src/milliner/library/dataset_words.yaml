@@ -51,6 +51,9 @@ void: void(ed)?, cancel+ed, cancel, cancel+ation, deleted, draft, fail(ed|ure)?,
   fehlgeschlagen, geloscht, entwurf, annulee?s?, echouee?, echec, refusee?, rejetee?, brouillon, cancelad[oa], anulad[oa], fallid[oa],
   rechazad[oa], denegad[oa], borrador, geannuleerd, mislukt, geweigerd, afgewezen, vervallen, concept, annullat[oa], rifiutat[oa], recusad[oa],
   negad[oa], anulowan[aey], odrzucon[aey], отменен[ао]?, 交易关闭, 交易失败
+# In a list of charges, those that never took any money; and the headers that show such a list.
+not_taken: expired, incomplete, uncaptured, blocked, abandoned, requires( \w+)+, timed out
+charge_headers: captured, payment intent, amount refunded, refunded amount, settlement amount, seller message
 # A whole header of a flag, or of a date that only void rows have.
 void_headers: (is )?(void(ed)?|cancel+ed|deleted|failed)( flag| at| on| date)?, storn(o|iert), annulee?, anulad[oa], geannuleerd
 # A subscription or a contract that has been cancelled earned its money until then.
@@ -127,7 +130,7 @@ direction_headers: type, direction, indicator, sign, side, impact, flow, debit, 
   kennzeichen, richtung, art, sens, tipo, signo, details, column \d+
 # The amount of a transaction, the likeliest first.
 amounts: (billing|billed|booking|posted|settled) amount, amount, (transaction|txn|trans|payment) (amount|amt|value), amount total,
-  total amount, amt, betrag, buchungsbetrag, bedrag, transactiebedrag, montant( de l operation)?, importe, monto, importo, valor,
+  source amount( after fees)?,  total amount, amt, betrag, buchungsbetrag, bedrag, transactiebedrag, montant( de l operation)?, importe, monto, importo, valor,
   kwota\w*( operacji| transakcji)?, (zauctovana )?castka, belopp, bel[oø]b, belop, summa, suma, maara, (tranzakcio )?osszege?, tutar,
   сумма( пересчитанная)? в валют[еу] счета, сумма( операции)?, (记账|入账|结算|实付|人民币)金额, (交易)?金额, 金額,
   (original )?gross( transaction)?( amount| amt)?, brutto, brut, (valor |importe )?bruto, lordo, net, net amount, value, sum, total, money

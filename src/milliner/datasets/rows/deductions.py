@@ -13,7 +13,7 @@ def drop_minus_signs(draft: DatasetDraft) -> DatasetDraft:
     amounts = columns.amounts(draft.dataset)
     deductions = [c for c in amounts if words.mentions(c.name, "fees", "refunds", "discounts")]
     deductions = [c for c in deductions if not words.mentions(c.name, "results")] if amounts[1:] else []
-    deductions += [column for column in (paired_columns(draft) or ())[:1] if column in amounts]
+    deductions += [column for column in paired_columns(draft) or () if column in amounts]
     for column in dict.fromkeys(deductions):
         cell = draft.cell(column)
         negative, positive = draft.counts(f"{cell} < 0", f"{cell} > 0")

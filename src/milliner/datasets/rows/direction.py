@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Direction
-from milliner.datasets.rows.phrases import mentioning
+from milliner.datasets.rows.phrases import any_of, matching, mentioning
 from milliner.datasets.rows.signs import SignConvention, find_convention
 from milliner.datasets.rows.transfers import own_transfers, type_columns
 from milliner.notes import Note, basis
@@ -64,14 +64,12 @@ def _kinds_of_flow(draft: DatasetDraft, convention: SignConvention) -> dict[Colu
     signed, is_processor = convention.signed, columns.is_of_processor(draft.dataset)
     is_refund = f"{signed} {'<' if is_processor else '>'} 0 AND {mentioning(draft, 'refunds')}"
     kinds = {"Refunds": (is_refund, "Refunds are the rows whose text says so.")}
-    if convention.sign == "positive":
-        described = [c for c in columns.texts(draft.dataset) if words.is_a(c.name, "descriptions", "payees")][:1]
-        is_other = mentioning(draft, "card_repayments", "repayments_received", "rewards", among=described)
-        is_refund = f"{signed} > 0 AND NOT {is_other}"
-        kinds["Refunds"] = (is_refund, "Refunds are the card's credits, but for its repayments and rewards.")
     if convention.sign == "positive" or draft.name.is_about("card"):
-        is_repayment = f"{signed} > 0 AND {mentioning(draft, 'card_repayments', 'repayments_received')}"
+        is_repayment = f"{signed} > 0 AND {_is_repayment(draft)}"
         kinds["Repayments"] = (is_repayment, "Repayments are the credits whose text says that the card was paid.")
+        is_refund = f"{signed} > 0 AND NOT {_is_repayment(draft)} AND NOT {mentioning(draft, 'rewards')}"
+        if convention.sign == "positive":
+            kinds["Refunds"] = (is_refund, "Refunds are the card's credits, but for its repayments and rewards.")
     if is_processor:
         is_payout = f"{signed} < 0 AND {mentioning(draft, 'payouts', among=type_columns(draft))}"
         kinds["Payouts"] = (is_payout, "Payouts are what the processor sent to the bank.")
@@ -82,6 +80,12 @@ def _kinds_of_flow(draft: DatasetDraft, convention: SignConvention) -> dict[Colu
         for (name, (test, text)), count in zip(kinds.items(), counts, strict=True)
         if count and not words.mentions(measured, name.lower())
     }
+
+
+def _is_repayment(draft: DatasetDraft) -> str:
+    types = (f"COALESCE({draft.sql.as_text(draft.cell(column))}, '')" for column in type_columns(draft))
+    tests = [matching(draft, text, f"^({any_of('payments')})$") for text in types]
+    return f"({' OR '.join([mentioning(draft, 'card_repayments', 'repayments_received'), *tests])})"
 
 
 def _flow(draft: DatasetDraft, name: str, meaning: str, sources: Sequence[Column], notes: Sequence[Note]) -> Column:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Exclusion
-from milliner.datasets.rows.amount_columns import is_of_bank
+from milliner.datasets.rows.amount_columns import has_header, is_of_bank
 from milliner.datasets.rows.phrases import any_of, matching, mentioning
 from milliner.notes import basis
 from milliner.sources.tables import Column, ColumnType
@@ -70,8 +70,9 @@ def _exclusions(draft: DatasetDraft, column: Column) -> Iterator[Exclusion]:
     elif is_text and words.mentions(header, "status_headers", "memo_headers"):
         values = draft.values(column, _MOST_STATUSES)
         is_type = words.mentions(header, "type_headers")
+        void = ("void", "not_taken") if has_header(draft, "charge_headers") else ("void",)
         if marks := [
-            value for value in values if words.is_a(value, "void") and not (is_type and words.is_a(value, "cheques"))
+            value for value in values if words.is_a(value, *void) and not (is_type and words.is_a(value, "cheques"))
         ]:
             yield Exclusion(column=header, values=tuple(sorted(marks)), reason="void")
         if marks := [value for value in values if words.is_a(value, "memo")]:

@@ -33,7 +33,7 @@ headers:
                 ejercicio, año fiscal, boekjaar]
   document_type: [type, voucher type, doc type]
   # Together, these mark a payment processor's list of charges.
-  processor_fee: [fee]
+  processor_fee: [fee, settlement amount]
   processor: [captured, amount refunded, statement descriptor, payment intent, card last4, card brand]
   # How a measure adds up, and what it is measured in.
   amount: [amount, amt, value, total, sum, net, betrag, bedrag, montant, importe]
