@@ -1,7 +1,8 @@
-"""Matches a question's words with the names of tables, fields and metrics: whole, in part, or in other words."""
+"""Binds a question's words to the names of tables, fields and metrics: whole, in part, or in other words."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from milliner.language.schema import Schema
@@ -10,20 +11,39 @@ from milliner.naming import singular
 from milliner.semantic.catalog import Entity, Field, Metric, Role
 
 # What each departure from a thing's own name costs. Readings within parser.CLOSE of each other are rivals.
-SYNONYM = 0.2
-OTHER_FORM = 0.3
-STAND_IN = 0.55
-EXTRA_ENDING = 0.3
-NO_ENDING = 0.15
-NO_IDENTIFIER = 0.7
-NO_MODIFIER = 0.6
-NO_HEAD = 0.9
-FURTHEST, NEVER = 1.4, 9.0
+SYNONYM, OTHER_FORM, STAND_IN, CUT_SHORT = 0.2, 0.3, 0.55, 0.9
+EXTRA_ENDING, TURNED = 0.3, 0.3
+OMITTED = {
+    "padding": 0.05, "owner": 0.05, "endings": 0.15, "kinds": 0.4, "modifier": 0.6, "identifiers": 0.7, "head": 0.9,
+    "restrictive": 1.25,
+}  # fmt: skip
+FURTHER_MODIFIER = 0.1
+FURTHEST = 1.7
 SHADE = 0.65
-"""How much further off than the nearest a name may be. The difference then counts threefold."""
-SHORTEST_PART = 3
+"""How much further off than the nearest a name may be."""
+SHORTEST_PART, FEWEST_WITH_A_PREFIX = 3, 3
 
 Item = Entity | Field | Metric
+
+
+class Strength(IntEnum):
+    EXACT = 0
+    """All of its name, in any inflection, but for words such as "USD" that say nothing."""
+    PARTIAL = 1
+    """A part of its name, or another word for it. Every other such binding of the words is a rival."""
+    DOUBTFUL = 2
+    """A part that may well mean something else, as "cost" may in "cost centre". It must be confirmed."""
+
+
+class Fit(NamedTuple):
+    cost: float
+    strength: Strength
+
+
+class Binding(NamedTuple):
+    item: Item
+    cost: float
+    strength: Strength
 
 
 class CatalogName(NamedTuple):
@@ -39,18 +59,16 @@ class NameIndex:
         self._schema, self._language = schema, schema.language
         self._lists = {kind: set(map(self._language.root, words)) for kind, words in self._language.names.items()}
         self._by_root: dict[str, list[CatalogName]] = defaultdict(list)
-        self._last_match: tuple[Phrase, list[tuple[Item, float]]] = ((), [])
+        self._last_match: tuple[Phrase, list[Binding]] = ((), [])
         self._variants: dict[str, dict[str, float]] = {}
-        catalog = schema.catalog
-        self._pieces = self._language.known.union(*(phrase_of(name) for name in catalog.entities))
         self.words: set[str] = set()
-        owners = {}
+        catalog, owners = schema.catalog, {}
         for entity in catalog.entities.values():
-            self._add(entity, (entity.name, entity.label), entity.synonyms, frozenset())
             said = (word for text in (entity.name, entity.label, *entity.synonyms) for word in self.split(text))
             owners[entity.name] = frozenset(
                 self._language.root(word) for word in said if not self._language.is_a(word, "Periodic")
             )
+            self._add(entity, (entity.name, entity.label), entity.synonyms, owners[entity.name])
         for field in catalog.fields.values():
             entity = catalog.entities[field.table]
             generic = {entity.key: "id", entity.time: "date", entity.line: "line item"}.get(field.name)
@@ -61,50 +79,23 @@ class NameIndex:
             concept = [metric.concept] if metric.concept and not metric.scenario else []
             self._add(metric, (metric.name, metric.label), (*metric.synonyms, *concept), owners[metric.tables[0]])
 
-    def match(self, said: Phrase) -> list[tuple[Item, float]]:
+    def match(self, said: Phrase) -> list[Binding]:
         """Each thing that these words may name, with how far they are from its name."""
         if (last := self._last_match)[0] != said:
-            last = self._last_match = (said, self._match(said))
+            last = self._last_match = (said, self._ranked(self._fits(said)))
         return last[1]
-
-    def _match(self, said: Phrase) -> list[tuple[Item, float]]:
-        words, joined = tuple(self._expanded(word) for word in said if word not in ("of", "the", "s")), "".join(said)
-        if said[0] == "no" and said[1:2] != ("of",):
-            return []
-        is_a_count = said[:2] in (("number", "of"), ("count", "of"))
-        pool = {id(n): n for word in words for root in self._roots(word) for n in self._by_root.get(root, ())}
-        scored = [
-            (self._distance(words, n, "of" in said), n)
-            for n in pool.values()
-            if not is_a_count or words[0] in n.words[:1] or n.words[-1] == "count"
-        ]
-        scored += [(0, n) for n in self._by_root.get(self._language.root(joined), ()) if said[1:] and not n.words[1:]]
-        own = set(map(self._language.root, words))
-        scored = [
-            (cost, n)
-            for cost, n in scored
-            if not n.cost or not own.isdisjoint(map(self._language.root, n.words)) or not cost
-        ]
-        literal = {
-            (cost, id(n))
-            for cost, n in scored
-            if cost + n.cost < NO_HEAD and own <= n.owner.union(map(self._language.root, n.words))
-        }
-        scored = [(cost + STAND_IN * bool(literal and (cost, id(n)) not in literal), n) for cost, n in scored]
-        least = min((cost for cost, _ in scored), default=0)
-        near = [(3 * cost - 2 * least + n.cost, n.item) for cost, n in scored if cost <= min(least + SHADE, FURTHEST)]
-        return list({id(item): (item, cost) for cost, item in sorted(near, key=lambda pair: -pair[0])}.values())
 
     def holding(self, word: str) -> Iterator[tuple[CatalogName, float]]:
         """The names that have a form of this word in them, as a hire date has "hired"."""
         for root, cost in self._roots(word).items():
             yield from ((name, cost + name.cost) for name in self._by_root.get(root, ()))
 
+    def content(self, name: CatalogName) -> list[str]:
+        """The words of a name that set it apart from others in its table."""
+        return [word for word in name.words if self._kind(name, word) in ("modifier", "restrictive")]
+
     def split(self, text: str) -> Phrase:
-        words = (
-            part for word in phrase_of(text) if word not in ("of", "the", "s", "(", ")") for part in self._parts(word)
-        )
-        return tuple(map(self._expanded, words))
+        return tuple(self._expanded(word) for word in phrase_of(text) if word not in ("of", "the", "s", "(", ")"))
 
     def _add(self, item: Item, names: Sequence[str], synonyms: Sequence[str], owner: frozenset[str]) -> None:
         wordings = {self.split(text): SYNONYM for text in synonyms} | {self.split(text): 0.0 for text in names}
@@ -114,53 +105,71 @@ class NameIndex:
             for root in set(map(self._language.root, words)):
                 self._by_root[root].append(CatalogName(item, words, owner, cost))
 
+    def _fits(self, said: Phrase) -> list[tuple[CatalogName, Fit]]:
+        """A name that holds the very words comes before any that has others like them."""
+        if said[0] == "no" and said[1:2] != ("of",):
+            return []
+        root = self._language.root
+        words = tuple(self._expanded(word) for word in said if word not in ("of", "the", "s"))
+        pool = {id(n): n for word in words for each in self._roots(word) for n in self._by_root.get(each, ())}
+        is_a_count, own = said[:2] in (("number", "of"), ("count", "of")), set(map(root, words))
+        names = (n for n in pool.values() if not is_a_count or n.words[0] == words[0] or n.words[-1] == "count")
+        names = (n for n in names if not n.cost or not own.isdisjoint(map(root, n.words)))
+        fits = [(name, fit) for name in names if (fit := self._fit(words, name, is_turned="of" in said))]
+        is_literal = [f.cost + n.cost < OMITTED["head"] and own <= n.owner.union(map(root, n.words)) for n, f in fits]
+        fits = [
+            (name, fit._replace(cost=fit.cost + STAND_IN * (any(is_literal) and not literal)))
+            for (name, fit), literal in zip(fits, is_literal, strict=True)
+        ]
+        joined = self._by_root.get(root("".join(said)), ()) if said[1:] else ()
+        return fits + [(name, Fit(0, Strength.EXACT)) for name in joined if not name.words[1:]]
+
+    def _ranked(self, fits: Sequence[tuple[CatalogName, Fit]]) -> list[Binding]:
+        """Beside an exact name, the others' distance counts threefold. With none, they stay close enough to be run."""
+        least = min((fit for _, fit in fits), default=Fit(0, Strength.EXACT))
+        weight = 3 if least.strength is Strength.EXACT else 1.5
+        whole = {_table(name.item) for name, fit in fits if fit.cost == name.cost == 0}
+        bindings = [
+            Binding(
+                name.item,
+                least.cost + weight * (fit.cost - least.cost) + name.cost + _beside(name, fit, whole),
+                fit.strength,
+            )
+            for name, fit in fits
+            if fit.cost <= min(least.cost + SHADE, FURTHEST)
+        ]
+        return list({id(each.item): each for each in sorted(bindings, key=lambda each: -each.cost)}.values())
+
     def _expanded(self, word: str) -> str:
-        word = (
-            word[:-1] if len(word) == SHORTEST_PART and word[-1] == "s" and word[:-1] in self.words else word
-        )  # "POs"
+        is_initials = len(word) == len("POs") and word[-1] == "s" and word[:-1] in self.words
+        word = word[:-1] if is_initials else word
         return self._schema.vocabulary.abbreviations.get(word, word)
 
-    def _parts(self, word: str) -> Phrase:
-        """A header whose words run together, such as "countrycode"."""
-        if word in self._pieces or word.removesuffix("s") in self._pieces:
-            return (word,)
-        for cut in range(len(word) - 2, SHORTEST_PART - 1, -1):
-            head, tail = word[:cut], word[cut:]
-            is_ending = tail in self._language.names["endings"] or tail in ("id", "date")
-            is_word = len(tail) > SHORTEST_PART and tail.removesuffix("s") in self._pieces
-            if (is_ending or is_word) and (self._expanded(head) in self._pieces or tail in ("name", "code")):
-                return head, tail
-        return (word,)
-
     def _roots(self, word: str) -> dict[str, float]:
+        """What the data may have in place of a word. The name of a table stands for nothing else."""
         if word not in self._variants:
-            root = self._language.root
-            named = (
-                n
-                for n in self._by_root.get(root(word), ())
-                if isinstance(n.item, Entity) and root(n.words[-1]) == root(word)
-            )
-            others = [] if any(named) else list(dict.fromkeys(map(root, self._language.stand_ins(word))))
-            cut_short = (word[:cut] for cut in range(SHORTEST_PART, len(word) - 2))
-            roots = {root(part): NO_HEAD for part in cut_short if part in self.words and part not in self._pieces}
+            root, language = self._language.root, self._language
+            held = self._by_root.get(root(word), ())
+            is_a_table = any(isinstance(n.item, Entity) and root(n.words[-1]) == root(word) for n in held)
+            others = [] if is_a_table else list(dict.fromkeys(map(root, language.stand_ins(word))))
+            starts = (word[:cut] for cut in range(SHORTEST_PART, len(word) - 2))
+            roots = {root(part): CUT_SHORT for part in starts if part in self.words and not self._schema.is_word(part)}
             roots |= {other: STAND_IN + place / 100 for place, other in enumerate(others)}
             self._variants[word] = roots | {root(word): 0.0}
         return self._variants[word]
 
     def _closeness(self, said: str, word: str) -> float | None:
-        cost = self._roots(said).get(self._language.root(word))
-        if (
-            cost
-            and cost < NO_HEAD
-            and singular(word) not in self._language.stand_ins(said)
-            and not (self._language.is_participle(word) and not said.endswith("s"))
-        ):
-            return None  # wages are pay, but not payments
-        forms = [self._language.irregular.get(each, each).rstrip("s").rstrip("eiy") for each in (said, word)]
+        language = self._language
+        cost = self._roots(said).get(language.root(word))
+        if cost and cost < CUT_SHORT:  # wages are pay, but not payments
+            is_verb = language.is_participle(word) and not said.endswith("s")
+            return cost if is_verb or not {word, singular(word)}.isdisjoint(language.stand_ins(said)) else None
+        forms = [language.base(each).rstrip("s").rstrip("eiy") for each in (said, word)]
         return OTHER_FORM if cost == 0 and forms[0] != forms[1] and forms[0].rstrip("s") != forms[1] else cost
 
-    def _distance(self, said: Phrase, name: CatalogName, is_turned: bool) -> float:
-        root, cost, places = self._language.root, 0.0, list[int]()
+    def _fit(self, said: Phrase, name: CatalogName, *, is_turned: bool) -> Fit | None:
+        """Each word that is said must be a word of the name, the name of its table, or an ending that it may have."""
+        cost, places = 0.0, list[int]()
         for at, word in enumerate(said):
             free = ((self._closeness(word, own), n) for n, own in enumerate(name.words) if n not in places)
             best = min(((near, n) for near, n in free if near is not None), default=None)
@@ -169,77 +178,110 @@ class NameIndex:
                 cost, places = cost + best[0], [*places, best[1]]
             elif as_owner is not None and not places and not is_turned and not word.endswith("s"):
                 cost += as_owner
-            elif places and at == len(said) - 1 and self._takes_ending(name, root(word)):
+            elif places and at == len(said) - 1 and self._takes_ending(name, self._language.root(word)):
                 cost += EXTRA_ENDING
             else:
-                return NEVER
-        turned = OTHER_FORM * (places != sorted(places) and not is_turned)
-        return cost + turned + self._omissions(name, places, said[-1].endswith("s")) if places else NEVER
+                return None
+        unsaid = self._unsaid(name, places, is_plural=said[-1].endswith("s")) if places else None
+        if unsaid is None:
+            return None
+        cost += TURNED * (places != sorted(places) and not is_turned) + _price(unsaid)
+        is_doubtful = "restrictive" in unsaid or ("head" in unsaid and self._stands_alone(said, name))
+        return Fit(cost, Strength.DOUBTFUL if is_doubtful else Strength(cost > OTHER_FORM))
+
+    def _stands_alone(self, said: Phrase, name: CatalogName) -> bool:
+        """Profit, or a customer, is a thing in its own right, and no short way to say "profit centre"."""
+        is_a_flag = isinstance(name.item, Field) and (name.item.is_flag or name.item.distinct == len("ny"))
+        word = singular(said[-1])
+        return not is_a_flag and (word in self._schema.concept_words or word in self._language.names["people"])
 
     def _takes_ending(self, name: CatalogName, root: str) -> bool:
-        """ "Contract type" is the contract, and "tenure months" the tenure."""
+        """ "Contract type" is the contract, "phone number" the phone, and "tenure months" the tenure."""
         if not isinstance(name.item, Field) or name.item.role is Role.TIME:
             return False
+        last = self._language.root(name.words[-1])
         if name.item.role is Role.MEASURE:
-            return (
-                root in self._lists["units"]
-                or root == "score"
-                or (root == "time" and self._language.root(name.words[-1]) in self._lists["units"])
-            )
+            is_timed = root == "time" and last in self._lists["units"]
+            return root in self._lists["units"] or root == "score" or is_timed
+        if root in self._lists["identifiers"]:
+            return name.item.role is Role.TEXT and last in self._lists["numbered"]
         is_kind = root in self._lists["kinds"] and name.item.role is Role.CATEGORY
-        is_ended = self._language.root(name.words[-1]) in self._lists["endings"] | self._lists["identifiers"]
+        is_ended = last in self._lists["endings"] | self._lists["identifiers"]
         return is_kind or (root in self._lists["endings"] and not is_ended)
 
-    def _omissions(self, name: CatalogName, places: Sequence[int], is_plural: bool) -> float:
-        """What the unsaid words of a name cost. "Units on order" is no order, nor "profit before tax" a tax."""
-        roots, item = [self._language.root(word) for word in name.words], name.item
-        unsaid = [n for n in range(len(roots)) if n not in places]
-        link = next(
-            (n for n, word in enumerate(name.words) if n and self._language.is_a(word, "prep", "per", "without")),
-            len(roots),
-        )
-        core = [n for n in range(link) if self._kind(roots[n]) is None]
-        head = core[-1] if core else link - 1
-        is_only_owner = (
-            all(roots[n] in name.owner for n in places) and isinstance(item, Field) and set(places) <= set(core)
-        )
-        if not unsaid:
-            return 0
-        if name.cost or (min(places) >= link and core) or (is_plural and head in unsaid):
-            return NEVER
-        if not isinstance(item, Field) and (
-            head in unsaid or link < len(roots) or (isinstance(item, Metric) and head < link - 1)
-        ):
-            return NO_HEAD + NO_MODIFIER if isinstance(item, Entity) else NEVER
-        if (
-            is_only_owner
-            and isinstance(item, Field)
-            and item.role is not Role.MEASURE
-            and self._is_named_as_table(item)
-        ):
-            return NEVER
-        prices = {"units": 0.05, "padding": 0.05, "endings": NO_ENDING, "identifiers": NO_IDENTIFIER, None: NO_MODIFIER}
-        return sum(
-            NO_MODIFIER
-            if roots[n] == "date"
-            or (isinstance(item, Entity) and self._kind(roots[n]) != "padding")
-            or (roots[n] == "averag" and isinstance(item, Metric))
-            else 0.05
-            if n == link or (roots[n] in name.owner and isinstance(item, Field) and n < link)
-            else NO_HEAD
-            if n == head and set(core) & set(places)
-            else prices[self._kind(roots[n])]
-            for n in unsaid
-        )
+    def _unsaid(self, name: CatalogName, places: Sequence[int], *, is_plural: bool) -> list[str] | None:
+        """What kind of word each unsaid one is, or None if the rest cannot stand for the name.
 
-    def _kind(self, root: str) -> str | None:
-        return next(
-            (kind for kind in ("units", "padding", "endings", "identifiers") if root in self._lists[kind]), None
-        )
+        "Units on order" is no order, nor "profit before tax" a tax.
+        """
+        item, size = name.item, len(name.words)
+        unsaid = [n for n in range(size) if n not in places]
+        if not unsaid:
+            return []
+        links = (n for n, word in enumerate(name.words) if n and self._language.is_a(word, "prep", "per", "without"))
+        link, kinds = next(links, size), [self._kind(name, word) for word in name.words]
+        core = [n for n in range(link) if kinds[n] in ("modifier", "restrictive", "owner")]
+        head = core[-1] if core else link - 1
+        if name.cost or (min(places) >= link and core) or (is_plural and head in unsaid and kinds[head] != "owner"):
+            return None
+        if not isinstance(item, Field) and (head in unsaid or link < size or max(places) < link - 1 > head):
+            return None
+        if isinstance(item, Field) and all(kinds[n] == "owner" for n in places) and self._is_named_as_table(item):
+            return None
+        is_headless = head in unsaid and kinds[head] != "owner" and not set(core).isdisjoint(places)
+        if is_headless and len(places) == 1 and self._is_a_prefix(name):
+            return None
+        return ["head" if n == head and is_headless else self._omitted(name, n, kinds[n], link) for n in unsaid]
+
+    def _omitted(self, name: CatalogName, place: int, kind: str, link: int) -> str:
+        word = name.words[place]
+        if word == "date" or (word == "average" and isinstance(name.item, Metric)):
+            return "modifier"
+        if place == link:
+            return "padding"
+        if kind == "owner" and (place > link or not isinstance(name.item, Field)):
+            return "modifier"
+        return "modifier" if isinstance(name.item, Entity) and kind != "padding" else kind
+
+    def _kind(self, name: CatalogName, word: str) -> str:
+        """A unit, or a leading "number of", says nothing of what an amount is. Of a category it is the whole point."""
+        root, field = self._language.root(word), name.item if isinstance(name.item, Field) else None
+        is_an_amount = not isinstance(name.item, Entity) and (field is None or field.role is Role.MEASURE)
+        if is_an_amount and (root in self._lists["units"] or word == name.words[0] == "number"):
+            return "padding"
+        if is_an_amount and root in self._lists["restrictive"] and root not in name.owner:
+            return "restrictive"
+        kinds = ("padding", "endings", "identifiers", *(["kinds"] if field and field.role is Role.CATEGORY else []))
+        found = next((kind for kind in kinds if root in self._lists[kind]), None)
+        return found or ("owner" if root in name.owner else "modifier")
+
+    def _is_a_prefix(self, name: CatalogName) -> bool:
+        """A word that starts several headers, as "incident" may, is what they are of. It is none of them."""
+        held = (n for n in self._by_root[self._language.root(name.words[0])] if n.words[0] == name.words[0])
+        fields = {n.item.name for n in held if isinstance(n.item, Field) and n.item.table == _table(name.item)}
+        return len(fields) >= FEWEST_WITH_A_PREFIX
 
     def _is_named_as_table(self, field: Field) -> bool:
         """In a table of customers, "customer" is a row. In "orders" whose order id repeats, an order is that id."""
+        if field.role is Role.MEASURE:
+            return False
         entity = self._schema.catalog.entities[field.table]
         is_another = field.role in (Role.KEY, Role.CATEGORY, Role.NAME) and field.name not in self._schema.references
         is_whole = len(self.split(entity.label)) == 1 and entity.key is not None
-        return is_whole or not is_another or field.name in entity.display
+        return is_whole or not is_another or field.name in (*entity.display, entity.key)
+
+
+def _price(unsaid: Sequence[str]) -> float:
+    """Two unsaid words say little more against a name than one does."""
+    modifiers = unsaid.count("modifier")
+    rest = sum(OMITTED[kind] for kind in unsaid if kind != "modifier")
+    return rest + (OMITTED["modifier"] + FURTHER_MODIFIER * (modifiers - 1) if modifiers else 0)
+
+
+def _beside(name: CatalogName, fit: Fit, whole: set[str]) -> float:
+    """Beside a column called Variance, "Variance %" is something else."""
+    return STAND_IN if fit.cost and isinstance(name.item, Field | Metric) and _table(name.item) in whole else 0
+
+
+def _table(item: Item) -> str:
+    return item.name if isinstance(item, Entity) else item.table if isinstance(item, Field) else item.tables[0]

@@ -20,6 +20,7 @@ from milliner.language.tree import (
     walk,
 )  # fmt: skip
 from milliner.language.words import Language
+from milliner.naming import singular
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Field, Metric, Role
 from milliner.semantic.compiler.binding.routes import Routes
@@ -45,6 +46,21 @@ class Schema:
         self.routes = Routes(catalog)
         self.references = {join.many: join.one for join in catalog.joins}
         self.actuals = [metric for metric in catalog.metrics.values() if not (metric.scenario or metric.unavailable)]
+
+    @cached_property
+    def scenarios(self) -> list[str]:
+        return sorted({metric.scenario for metric in self.catalog.metrics.values() if metric.scenario})
+
+    @cached_property
+    def concept_words(self) -> frozenset[str]:
+        """Those that by themselves name something that businesses measure."""
+        return frozenset(
+            singular(text) for c in self.vocabulary.concepts.values() for text in c.words if " " not in text
+        )
+
+    def is_word(self, text: str) -> bool:
+        """It is English, and not the start of a longer word."""
+        return self.language.is_common(text) or singular(text) in self.vocabulary.headers.get("common", ())
 
     def period(self, text: str) -> Period | None:
         return None if "_" in text else parse_period(text, self.today, self.catalog.calendar)
@@ -116,8 +132,7 @@ class Schema:
         entity, field = self.catalog.entities.get(members.table), self.field(members.field)
         if entity is None or members.unit or not entity.time:
             return False
-        named = phrase_of(field.label if field else entity.label)
-        is_named_so = any(self.language.root(word) in self._events for word in named)
+        is_named_so = self.is_called(field.label if field else entity.label, "events")
         return is_named_so and self.is_thing(members) if field else is_named_so or not entity.display
 
     def is_additive(self, measure: Expression) -> bool:
@@ -132,13 +147,14 @@ class Schema:
 
     def is_money(self, measure: Expression) -> bool:
         named = self.metric(measure) or (self.field(measure.column) if isinstance(measure, Quantity) else None)
-        return named is not None and named.unit.kind == "money"
+        if named is None or named.unit.kind != "number":
+            return named is not None and named.unit.kind == "money"
+        return self.is_called(named.label, "worth") and measure == self.principal(self.home(measure))
 
-    def is_called(self, label: str, kind: str) -> bool:
-        """Whether a label holds one of a list of `names` in the vocabulary."""
-        return not set(map(self.language.root, phrase_of(label))).isdisjoint(
-            map(self.language.root, self.language.names[kind])
-        )
+    def is_called(self, label: str, *kinds: str) -> bool:
+        """Whether a label holds a word from one of these lists of `names` in the vocabulary."""
+        roots = set(map(self.language.root, phrase_of(label)))
+        return any(not roots.isdisjoint(self._lists[kind]) for kind in kinds)
 
     def is_in(self, label: str, unit: str) -> bool:
         """Whether a column is a monthly amount, say, or a number of months."""
@@ -190,6 +206,15 @@ class Schema:
         held = (metric for concept in concepts for metric in self.actuals if metric.concept == concept)
         return next((self.amount(m) for m in held if all(self.looks_up(m.tables[0], t) for t in tables)), None)
 
+    def principal(self, table: str) -> Quantity | None:
+        """The one amount whose header says no more than that it is each row's own: "Total claim amount" in claims."""
+        entity, root = self.catalog.entities[table], self.language.root
+        own = {root(word) for text in (entity.label, *entity.synonyms) for word in phrase_of(text)}
+        plain = own | self._lists["amounts"] | {root(code) for code in map(str.lower, self.vocabulary.currencies)}
+        fields = (f for f in self.catalog.fields_of(table) if f.role is Role.MEASURE and f.unit.kind != "count")
+        amounts = [self.amount_in(f) for f in fields if plain.issuperset(map(root, phrase_of(f.label)))]
+        return amounts[0] if len(amounts) == 1 and self.is_additive(amounts[0]) else None
+
     def usual(self, tables: Sequence[str], where: Criteria = (), *, of_sellers: bool = False) -> list[Quantity]:
         """The figure that is meant when none is named. If several may be, they are rivals."""
         if named := self.of_named_accounts(where):
@@ -208,7 +233,8 @@ class Schema:
         planned = {metric.plans for metric in self.catalog.metrics.values()}
         sums = [m for m in sums if self.amount(m).column in self.catalog.fields] or sums
         money = [metric for metric in sums if metric.unit.kind == "money"]
-        best = [metric for metric in sums if metric.name in planned] or money or sums
+        principals = [metric for metric in sums if self.amount(metric) == self.principal(metric.tables[0])]
+        best = [metric for metric in sums if metric.name in planned] or principals or money or sums
         own = [metric for metric in best if entity and metric.tables[0] == entity.name]
         return [self.amount(metric) for metric in (own or best)[:MOST_GUESSES]]
 
@@ -324,5 +350,5 @@ class Schema:
         return {m.formula: m for m in self.actuals if m.formula.startswith(("count(", "distinct(")) and not m.filters}
 
     @cached_property
-    def _events(self) -> set[str]:
-        return set(map(self.language.root, self.language.names["events"]))
+    def _lists(self) -> dict[str, set[str]]:
+        return {kind: set(map(self.language.root, words)) for kind, words in self.language.names.items()}

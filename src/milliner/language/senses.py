@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from milliner.language.names import OTHER_FORM, Item, NameIndex
+from milliner.language.names import OTHER_FORM, CatalogName, Item, NameIndex, Strength
 from milliner.language.schema import Schema
 from milliner.language.tokens import Phrase, phrase_of
 from milliner.language.tree import Criteria, Expression, FieldTest, MemberSet, Node, Quantity, Threshold
@@ -12,9 +12,22 @@ from milliner.language.values import ValueIndex
 from milliner.semantic.catalog import Entity, Field, Metric, Role
 
 UNUSUAL, UNLIKELY = 0.6, 0.9
+_COUNTS = ("count(", "distinct(")
 
-Sense = tuple[str, Any, float]
-"""A category, its node and its cost."""
+
+class Sense(NamedTuple):
+    category: str
+    node: Any
+    cost: float = 0
+    unsure: bool = False
+    """A reading that rests on it is only offered."""
+
+    @property
+    def is_close(self) -> bool:
+        return self.cost <= UNUSUAL - 0.1
+
+    def plus(self, cost: float) -> "Sense":
+        return self._replace(cost=self.cost + cost)
 
 
 @dataclass(frozen=True)
@@ -39,64 +52,91 @@ class Senses:
 
     def of_name(self, said: Phrase) -> list[Sense]:
         found = [
-            (category, node, cost + extra)
-            for item, cost in self.names.match(said)
-            for category, node, extra in self._of_item(item, said)
+            sense._replace(cost=sense.cost + cost, unsure=strength is Strength.DOUBTFUL)
+            for item, cost, strength in self.names.match(said)
+            for sense in self._of_item(item, said)
         ]
-        named = {self._schema.counter(node) for category, node, cost in found if category == "Noun" and cost < UNUSUAL}
-        found = [
-            (c.replace("Counted", "Noun"), node, cost)
-            for c, node, cost in found
-            if c != "Counted" or self._schema.counter(node) not in named
-        ]
-        found = [sense for sense in found if sense[0] != "Figure" or self._may_name(sense[1], said)]
-        exact = [
-            node
-            for c, node, cost in found
-            if c == "Figure" and cost == 0 and getattr(self._schema.metric(node), "concept", None)
-        ]
-        found = [
-            (
-                c,
-                node,
-                cost + UNUSUAL * bool(c == "Figure" and exact and node.table == exact[0].table and node not in exact),
-            )
-            for c, node, cost in found
-        ]
-        fields = {
-            node.table
-            for c, node, cost in found
-            if c == "Noun" and node.field and cost < OTHER_FORM and not self._schema.is_row(node)
-        }
-        found = [
-            (c, node, cost) for c, node, cost in found if not (c == "Noun" and not node.field and node.table in fields)
-        ]
-        if len(said) == 1 and self._language.is_participle(said[0]):  # "answered" is not the speed of answer
-            found = [(c, node, cost) for c, node, cost in found if c != "Figure" or cost < UNUSUAL]
-        found += (
-            []
-            if any(category == "Noun" and self._schema.is_thing(node) for category, node, _ in found)
-            else self._rows_called(said)
-        )
-        best = {category: min(cost for c, _, cost in found if c == category) for category, _, _ in found}
-        is_a_thing = any(c == "Noun" and self._schema.is_thing(node) and cost < 2 * UNUSUAL for c, node, cost in found)
-        is_a_thing = is_a_thing and best.get("Figure", 0) > 0
-        is_a_figure = self._is_a_metric(said) and "Figure" in best
-        is_a_state = "Adjective" in best
-        extra = {"Noun": UNUSUAL * is_a_figure, "Figure": UNLIKELY * (is_a_thing and not is_a_figure)}
-        return [(c, node, cost + extra.get(c, 0)) for c, node, cost in found if not is_a_state or c == "Adjective"]
+        found = self._figures(self._nouns(found, said), said)
+        if states := [sense for sense in found if sense.category == "Adjective"]:
+            return states
+        figures = [sense.cost for sense in found if sense.category == "Figure"]
+        is_a_figure = bool(figures) and self._is_a_metric(said)
+        is_a_thing = any(self._is_a_thing(sense) and sense.cost < 2 * UNUSUAL for sense in found)
+        is_unlikely = is_a_thing and not is_a_figure and min(figures, default=0) > 0
+        extra = {"Noun": UNUSUAL * is_a_figure, "Figure": UNLIKELY * is_unlikely}
+        return [sense.plus(extra.get(sense.category, 0)) for sense in found]
+
+    def of_verb(self, word: str) -> Iterator[Sense]:
+        """ "Hired" speaks of a hire date, "invoiced" of an invoice amount, and "ordered" of a table of orders."""
+        for name, cost in self.names.holding(word):
+            if sense := self._verb(name, word):
+                yield sense.plus(cost)
+
+    def _verb(self, name: CatalogName, word: str) -> Sense | None:
+        schema, language, item, others = self._schema, self._language, name.item, 0.1 * (len(name.words) - 1)
+        if isinstance(item, Entity):
+            is_its_head = language.root(word) == language.root(name.words[-1]) and schema.is_event(MemberSet(item.name))
+            return Sense("Verb", Verb(item.name), others + 0.1) if is_its_head or not others else None
+        if isinstance(item, Metric):
+            is_plain = not (others or item.scenario or item.filters or item.formula.startswith(_COUNTS))
+            return Sense("Verb", Verb(item.tables[0], measure=schema.amount(item)), OTHER_FORM) if is_plain else None
+        if item.role is Role.TIME or (item.grain == "year" and language.is_participle(word)):
+            is_weak = language.is_a(word, "link") or schema.is_called(item.label, "prospective")
+            return Sense("Verb", Verb(item.table, item.name, weak=is_weak), others)
+        if self.values.flag(item):
+            return None
+        if item.role is not Role.MEASURE:
+            return Sense("Role", MemberSet(item.table, item.name), others) if language.is_participle(word) else None
+        if name.cost or (item.unit.kind != "money" and schema.is_called(item.label, "units")):
+            return None
+        narrowing = [each for each in self.names.content(name) if language.root(each) != language.root(word)]
+        is_whole = not narrowing or schema.amount_in(item) == schema.principal(item.table)
+        return Sense("Verb", Verb(item.table, measure=schema.amount_in(item)), OTHER_FORM + (0.1 if is_whole else 0.55))
+
+    def _is_a_thing(self, sense: Sense) -> bool:
+        return sense.category == "Noun" and self._schema.is_thing(sense.node)
+
+    def _nouns(self, found: list[Sense], said: Phrase) -> list[Sense]:
+        """One noun for each thing: a count's only if nothing else names it, and a table's only if no column does."""
+        schema = self._schema
+        named = {schema.counter(s.node) for s in found if s.category == "Noun" and s.cost < UNUSUAL}
+        found = [s for s in found if s.category != "Counted" or schema.counter(s.node) not in named]
+        found = [s._replace(category="Noun") if s.category == "Counted" else s for s in found]
+        nouns = (s.node for s in found if s.category == "Noun" and s.cost < OTHER_FORM)
+        tables = {noun.table for noun in nouns if noun.field and not schema.is_row(noun)}
+        found = [s for s in found if s.category != "Noun" or s.node.field or s.node.table not in tables]
+        return found if any(map(self._is_a_thing, found)) else found + self._rows_called(said)
+
+    def _figures(self, found: list[Sense], said: Phrase) -> list[Sense]:
+        """A concept's own metric comes before its neighbours, and "answered" is not the speed of answer."""
+        figures = [s for s in found if s.category == "Figure" and self._may_name(s.node, said)]
+        exact = [s.node for s in figures if s.cost == 0 and getattr(self._schema.metric(s.node), "concept", None)]
+        if exact:
+            figures = [s.plus(UNUSUAL * (s.node.table == exact[0].table and s.node not in exact)) for s in figures]
+        if not said[1:] and self._language.is_participle(said[0]):
+            figures = [sense for sense in figures if sense.cost < UNUSUAL]
+        return [sense for sense in found if sense.category != "Figure"] + figures
 
     def _rows_called(self, said: Phrase) -> list[Sense]:
-        """Rows may be named only by their headers, as subscriptions are by "subscription cost"."""
-        schema, root = self._schema, self._language.root(said[0])
-        is_a_record = not said[1:] and self._is_plural(said[0]) and schema.is_called(said[0], "lasting")
-        names = (
-            name
-            for name, _ in self.names.holding(said[0])
-            if is_a_record and self._language.root(name.words[0]) == root
-        )
-        tables = dict.fromkeys(name.item.table for name in names if isinstance(name.item, Field))
-        return [("Noun", MemberSet(table, plural=True), OTHER_FORM) for table in tables]
+        """Rows may be named only by their headers, as incidents are by "incident date". They then have that date."""
+        if (
+            said[1:]
+            or not self._schema.is_called(said[0], "events", "lasting")
+            or self._language.is_participle(said[0])
+        ):
+            return []
+        root = self._language.root
+        held = [(n.item, cost) for n, cost in self.names.holding(said[0]) if root(n.words[0]) == root(said[0])]
+        fields = [item for item, _ in held if isinstance(item, Field)]
+        senses = []
+        for table in dict.fromkeys(field.table for field in fields):
+            dates = {presence(field) for field in fields if field.table == table and field.role is Role.TIME}
+            rows = MemberSet(table, where=tuple(dates) if len(dates) == 1 else (), plural=self._is_plural(said[0]))
+            is_sure = (
+                self._schema.is_called(said[0], "lasting") or len(self._schema.catalog.entities) == len(dates) == 1
+            )
+            senses += [Sense("Noun", rows, OTHER_FORM if rows.plural else UNLIKELY)] * is_sure
+        return senses
 
     def _may_name(self, amount: Quantity, said: Phrase) -> bool:
         """A budget's column may be called "revenue" too, but answers only to the name of its plan."""
@@ -105,80 +145,8 @@ class Senses:
 
     def _is_a_metric(self, said: Phrase) -> bool:
         """ "Sales" and "payments" are amounts before they are rows."""
-        named = (item for item, cost in self.names.match(said) if isinstance(item, Metric) and cost < UNUSUAL)
-        return any(not metric.formula.startswith(("count(", "distinct(")) for metric in named)
-
-    def of_verb(self, word: str) -> Iterator[Sense]:
-        """ "Hired" speaks of a hire date, "invoiced" of an invoice amount, and "ordered" of a table of orders."""
-        for name, cost in self.names.holding(word):
-            item, others = name.item, 0.1 * (len(name.words) - 1)
-            if isinstance(item, Entity):
-                if len(name.words) == 1 or (
-                    self._language.root(word) == self._language.root(name.words[-1])
-                    and self._schema.is_event(MemberSet(item.name))
-                ):
-                    yield "Verb", Verb(item.name), cost + others + 0.1
-            elif isinstance(item, Metric):
-                if (
-                    len(name.words) == 1
-                    and not (item.scenario or item.filters)
-                    and not item.formula.startswith(("count(", "distinct("))
-                ):
-                    yield "Verb", Verb(item.tables[0], measure=self._schema.amount(item)), cost + others + OTHER_FORM
-            elif item.role is Role.TIME or (item.grain == "year" and self._language.is_participle(word)):
-                yield (
-                    "Verb",
-                    Verb(
-                        item.table,
-                        item.name,
-                        weak=self._language.is_a(word, "link") or self._schema.is_called(item.label, "prospective"),
-                    ),
-                    cost + others,
-                )
-            elif item.role is Role.MEASURE and not (
-                name.cost or self.values.flag(item) or self._schema.is_called(item.label, "units")
-            ):
-                yield "Verb", Verb(item.table, measure=self._schema.amount_in(item)), cost + others + OTHER_FORM
-            elif self._language.is_participle(word) and item.role is not Role.MEASURE and not self.values.flag(item):
-                yield "Role", MemberSet(item.table, item.name), cost + others
-
-    def of_trade(self, kind: str, is_ours: bool, has_buyer: bool) -> Iterator[Sense]:
-        """What we pay is never revenue. What a customer pays is."""
-        schema, names = self._schema, self._language.names
-        sales, units = schema.concept(names["usual"][:1]), schema.concept(["quantity"])
-        outlays = filter(None, (schema.concept([name]) for name in names["payments" if kind == "pay" else "outlays"]))
-        is_takings = {"payments"} if is_ours else set()
-        outlay = next(
-            (
-                a
-                for a in outlays
-                if not (getattr(schema.metric(a), "concept", "") in is_takings and schema.is_of_sales(a.table))
-            ),
-            None,
-        )
-        if sales and (kind == "sell" or (has_buyer and not is_ours) or (kind == "earn" and is_ours)):
-            yield "Verb", Verb(sales.table, measure=sales, of_goods=kind in ("buy", "sell")), 0.1
-        elif units and kind in ("sell", "buy") and not outlay:
-            yield "Verb", Verb(units.table, measure=units), 0.1
-        if kind in ("buy", "pay", "spend"):
-            for amount in [outlay] if outlay else self.spending():
-                yield (
-                    "Verb",
-                    Verb(amount.table, measure=amount),
-                    0.1 + UNUSUAL * bool(sales and has_buyer and not is_ours),
-                )
-
-    def spending(self) -> list[Quantity]:
-        """With no metric for it, money that is neither takings nor set beside any."""
-        schema = self._schema
-        lines, sellers = schema.concept(["revenue"]), schema.concept(["suppliers"])
-        is_one_list = lines and sellers and lines.table == sellers.table and schema.is_of_purchases(lines.table)
-        if lines and is_one_list and " * " in str(lines.column):  # suppliers' orders, with no customers
-            return [Quantity(lines.table, column=lines.column)]
-        bought = [e.name for e in schema.catalog.entities.values() if schema.is_called(e.label, "purchases")]
-        if schema.concept(self._language.names["usual"][:1]):
-            return [amount for table in bought for amount in schema.usual([table]) if amount.table == table]
-        return [amount for amount in schema.usual([]) if schema.is_money(amount)]
+        named = (item for item, cost, _ in self.names.match(said) if isinstance(item, Metric) and cost < UNUSUAL)
+        return any(not metric.formula.startswith(_COUNTS) for metric in named)
 
     def _of_item(self, item: Item, said: Phrase) -> Iterator[Sense]:
         plural = self._is_plural(said[said.index("of") - 1] if "of" in said[1:] else said[-1])
@@ -188,96 +156,85 @@ class Senses:
         elif isinstance(item, Field):
             yield from self._of_field(item, said, plural, is_verb)
         elif (not is_verb or said[0] in phrase_of(item.label)) and not self._language.is_a(said[0], "Periodic"):
-            yield from (("Noun", MemberSet(table, plural=plural), 0) for table in self._named_kinds(item, said))
-            rows = self._schema.rows(item.name)
-            is_namesake = rows.field and self._language.root(said[-1]) in map(
-                self._language.root, phrase_of(rows.field.partition(".")[2])
-            )
-            yield (
-                "Noun",
-                MemberSet(item.name, rows.field if is_namesake else None, plural=plural),
-                UNUSUAL * bool(item.scenario),
-            )
+            yield from self._of_entity(item, said, plural)
+
+    def _of_entity(self, entity: Entity, said: Phrase, plural: bool) -> Iterator[Sense]:
+        """Donations are rows, and also a sum of money."""
+        schema, root = self._schema, self._language.root
+        yield from (Sense("Noun", MemberSet(table, plural=plural)) for table in self._named_kinds(entity, said))
+        key = schema.rows(entity.name).field
+        is_namesake = key and root(said[-1]) in map(root, phrase_of(key.partition(".")[2]))
+        yield Sense(
+            "Noun", MemberSet(entity.name, key if is_namesake else None, plural=plural), UNUSUAL * bool(entity.scenario)
+        )
+        amount = schema.principal(entity.name) if plural and schema.is_called(said[-1], "sums") else None
+        if amount and not getattr(schema.metric(amount), "concept", None):
+            yield Sense("Figure", amount)
 
     def _named_kinds(self, entity: Entity, said: Phrase) -> Iterator[str]:
         """Pizzas that have only ids may be meant by their types, which have names."""
         for table in self._schema.routes.lookups(entity.name) if not entity.display else ():
             other = self._schema.catalog.entities[table]
-            if other.display and self._language.root(said[-1]) in map(self._language.root, phrase_of(other.label)):
+            *thing, kind = phrase_of(other.label)
+            if (
+                other.display
+                and self._schema.is_called(kind, "kinds")
+                and self._language.root(said[-1]) in map(self._language.root, thing)
+            ):
                 yield table
 
     def _of_metric(self, metric: Metric, said: Phrase) -> Iterator[Sense]:
         """Plain counts and averages are left to the grammar, which sees whose orders and prices they are."""
-        schema, amount = self._schema, self._schema.amount(metric)
-        if metric.formula.startswith(("count(", "distinct(")) and not metric.filters:
-            counted = metric.formula.partition("(")[2][:-1]
-            if counted in schema.catalog.fields or counted in schema.catalog.entities:
-                members = MemberSet(
-                    metric.tables[0], counted if "." in counted else None, plural=self._is_plural(said[-1])
-                )
-                is_composed = any(self._language.is_a(word, "count", "Function") or word == "number" for word in said)
-                yield from [] if is_composed or self._language.is_participle(said[-1]) else [("Counted", members, 0.1)]
-                return
-        is_composed = self._language.is_a(said[0], "Function") and len(said) > 1 and self._has_column(said[1:])
-        is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric
-        books = schema.catalog.books  # beside a table of sales, the ledger's revenue must be asked for as such
-        is_the_ledgers = is_second and books and books.role_of(amount.table)
-        is_the_rate = f"{said[0]}s" == metric.name and f"{amount.table}.{said[0]}" in schema.catalog.fields
-        if not is_composed:
-            yield (
+        schema, language, amount = self._schema, self._language, self._schema.amount(metric)
+        counted = metric.formula.partition("(")[2][:-1]
+        is_a_count = metric.formula.startswith(_COUNTS) and not metric.filters and metric.concept != "quantity"
+        if is_a_count and (counted in schema.catalog.fields or counted in schema.catalog.entities):
+            is_composed = any(language.is_a(word, "count", "Function") or word == "number" for word in said)
+            members = MemberSet(amount.table, counted if "." in counted else None, plural=self._is_plural(said[-1]))
+            yield from [Sense("Counted", members, 0.1)] * (not (is_composed or language.is_participle(said[-1])))
+        elif not (said[1:] and language.is_a(said[0], "Function") and self._has_column(said[1:])):
+            is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric
+            books = schema.catalog.books  # beside a table of sales, the ledger's revenue must be asked for as such
+            is_the_ledgers = is_second and books and books.role_of(amount.table)
+            is_the_rate = f"{said[0]}s" == metric.name and f"{amount.table}.{said[0]}" in schema.catalog.fields
+            yield Sense(
                 "Figure",
                 amount,
                 UNUSUAL if is_the_ledgers or is_the_rate else 0.05 * bool(is_second or metric.scenario),
             )
 
     def _has_column(self, said: Phrase) -> bool:
-        return any(isinstance(item, Field) and cost < UNLIKELY for item, cost in self.names.match(said))
+        return any(isinstance(item, Field) and cost < UNLIKELY for item, cost, _ in self.names.match(said))
 
     def _of_field(self, field: Field, said: Phrase, plural: bool, is_verb: bool) -> Iterator[Sense]:
         schema, entity = self._schema, self._schema.catalog.entities[field.table]
-        members = MemberSet(field.table, field.name, plural=plural)
         cost = 2.0 * bool(entity.rows and field.blanks == entity.rows) + UNLIKELY * bool(entity.scenario)
         if flag := self.values.flag(field):
-            yield "Flag", flag, cost - OTHER_FORM * is_verb
+            yield Sense("Flag", flag, cost - OTHER_FORM * is_verb)
         if field.role is Role.MEASURE:
-            yield "Figure", schema.amount_in(field), cost + UNUSUAL * bool(flag)
+            yield Sense("Figure", schema.amount_in(field), cost + 2 * UNUSUAL * bool(flag))
             if len(said) == 1 and said[0] in self._language.names["states"]:
-                yield "Adjective", (Threshold(schema.amount_in(field), "gt", (0,)),), cost - UNUSUAL
-        if is_verb and said != phrase_of(field.label):
+                yield Sense("Adjective", (Threshold(schema.amount_in(field), "gt", (0,)),), cost - UNUSUAL)
+        is_whole, members = said == phrase_of(field.label), MemberSet(field.table, field.name, plural=plural)
+        if is_verb and not is_whole:
             return
-        if (
-            field.role is Role.TIME
-            and not {"date", "dates", "time", "day"} & set(said)
-            and said != phrase_of(field.label)
-        ):
-            # "Hires" are the rows that have a hire date.
-            yield from [
-                ("Noun", replace(schema.rows(field.table), where=(presence(field),), plural=True), cost - UNUSUAL)
-            ] * plural
-            yield from [("Date", members, cost)] * (not self._language.is_participle(said[-1]))
+        if field.role is Role.TIME and not is_whole and {"date", "dates", "time", "day"}.isdisjoint(said):
+            dated = replace(schema.rows(field.table), where=(presence(field),), plural=True)
+            yield from [Sense("Noun", dated, cost - UNUSUAL)] * plural  # "hires" are the rows that have a hire date
+            yield from [Sense("Date", members, cost)] * (not self._language.is_participle(said[-1]))
             return
-        if field.role is Role.TIME:
-            yield "Date", members, cost
+        yield from [Sense("Date", members, cost)] * (field.role is Role.TIME)
+        yield self._column(field, members, said[-1]).plus(cost)
+
+    def _column(self, field: Field, members: MemberSet, last: str) -> Sense:
+        """A key stands for what it looks up, unless it is asked for as a key."""
+        schema = self._schema
         target = schema.field(schema.references.get(field.name))
-        if (
-            target
-            and target.table != field.table
-            and not schema.is_called(said[-1], "identifiers")
-            and said[-1] != "code"
-        ):
-            yield (
-                "Noun",
-                MemberSet(target.table, plural=plural),
-                cost - 0.4 * schema.is_called(field.label, "identifiers"),
-            )
-        else:
-            yield (
-                "Noun",
-                members,
-                cost
-                + UNLIKELY * (field.role is Role.MEASURE) * (1 + (field.unit.kind == "money"))
-                + 0.2 * bool(target),
-            )
+        if target and target.table != field.table and last != "code" and not schema.is_called(last, "identifiers"):
+            is_a_key = schema.is_called(field.label, "identifiers")
+            return Sense("Noun", MemberSet(target.table, plural=members.plural), -0.4 * is_a_key)
+        as_an_amount = UNLIKELY * (field.role is Role.MEASURE) * (1 + (field.unit.kind == "money"))
+        return Sense("Noun", members, as_an_amount + 0.2 * bool(target))
 
     def _is_plural(self, word: str) -> bool:
         return word in self._language.names["plurals"] or (word.endswith("s") and not word.endswith(("ss", "us", "is")))

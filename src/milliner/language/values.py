@@ -14,17 +14,19 @@ from milliner.semantic.calendars import MONTHS, Period
 from milliner.semantic.catalog import Field, Match, Role
 from milliner.sources.tables import ColumnType
 
-OTHER_NUMBER, DERIVED, PART, STAND_IN, NEAR = 0.1, 0.4, 0.6, 0.7, 0.8
+OTHER_NUMBER, OTHER_NAME, DERIVED, PART, STAND_IN, NEAR = 0.1, 0.2, 0.4, 0.6, 0.7, 0.8
 ROLES = {Role.NAME: 0.0, Role.CATEGORY: 0.02, Role.KEY: 0.1}
 """A name or a category is likelier to be meant than free text that happens to be the same."""
-LONGEST_PART = 3
+LONGEST_PART, LONGEST_CODE, FEWEST_CODES = 3, 3, 4
+_SEGMENT = re.compile(r"\s[-–]\s|[/(:,]")
 SHORTEST_SLIP, SHORTEST_CHANGED, LONG_WORD = 4, 6, 9
 
 
 class ValueMatch(NamedTuple):
     test: FieldTest
     cost: float
-    is_whole: bool = True
+    unsure: bool = False
+    """The words may well mean something else, so the user must confirm it."""
 
 
 @lru_cache(maxsize=65_536)
@@ -38,11 +40,24 @@ def _form(said: Phrase, held: Phrase) -> float:
     return 0 if meant.endswith(typed) else OTHER_NUMBER if singular(typed) == singular(meant) else DERIVED
 
 
+def _holds(value: str, words: Phrase) -> bool:
+    """As they were said, and not by their stems alone: supporters are not "Refugee Support"."""
+    return set(map(singular, words)) <= set(map(singular, plain(value)))
+
+
+@lru_cache(maxsize=16)
+def _by_name(entries: tuple[str, ...]) -> dict[Phrase, list[Phrase]]:
+    """From each name in a list of codes to all the names of the same thing."""
+    groups = [[tuple(name.lower().split()) for name in entry.split("/")] for entry in entries]
+    return {name: group for group in groups for name in group}
+
+
 def is_slip(typed: str, meant: str) -> bool:
     """One slip of the keyboard, or two in a long word. A short word with another letter in it is another word."""
     from rapidfuzz.distance import OSA
 
-    if len(typed) < SHORTEST_SLIP or any(map(str.isdigit, typed)):
+    is_derived = typed[:-2].startswith(meant) or meant[:-2].startswith(typed)  # a contractor is no contract
+    if len(typed) < SHORTEST_SLIP or is_derived or any(map(str.isdigit, typed)):
         return False
     is_changed = len(typed) == len(meant) and sorted(typed) != sorted(meant)
     allowed = 0 if is_changed and len(typed) < SHORTEST_CHANGED else 1 + (min(len(typed), len(meant)) >= LONG_WORD)
@@ -55,10 +70,14 @@ class ValueIndex:
         self._schema, self._language = schema, schema.language
         self._wholes: dict[Phrase, list[tuple[Field, str]]] = defaultdict(list)
         self._parts: dict[Phrase, list[tuple[Field, str]]] = defaultdict(list)
+        self._aliases: dict[Phrase, list[tuple[Field, str]]] = defaultdict(list)
+        self._initials: dict[str, list[tuple[Field, str]]] = defaultdict(list)
+        self._codes = [_by_name(entries) for entries in self._language.codes.values()]
         self.words: set[str] = set()
         for field in schema.catalog.fields.values():
             for value in field.values:
                 self._add(field, value)
+            self._add_aliases(field)
 
     def exact(self, words: Phrase, matches: Iterable[Match]) -> list[ValueMatch]:
         """Whatever their case, number or punctuation; "6100 - Rent" is also "rent"."""
@@ -67,27 +86,37 @@ class ValueIndex:
         found = self._grouped([*searched, *self._wholes.get(self._roots(said), ())], 0)
         return [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
 
-    def partial(self, words: Phrase, *, of_names: bool) -> list[ValueMatch]:
+    def by_other_names(self, words: Phrase, *, is_capitalised: bool) -> list[ValueMatch]:
+        """ "Texas" is "TX", "German" is "Germany", and "LA" is "Los Angeles". A code counts only in capitals."""
+        if len("".join(words)) <= LONGEST_CODE and not is_capitalised and self._language.is_common(words[0]):
+            return []
+        initials = self._initials.get("".join(words), []) if is_capitalised else []
+        guesses = [
+            found._replace(unsure=len(initials) > 1) for pair in initials for found in self._grouped([pair], NEAR)
+        ]
+        return self._grouped(self._aliases.get(words, ()), OTHER_NAME) or guesses
+
+    def partial(self, words: Phrase, *, of_names: bool, is_verb: bool) -> list[ValueMatch]:
         """ "Won" is "Closed Won", and "closed" is that and "Closed Lost". Part of a name is one name, never several."""
         pairs = self._parts.get(self._roots(words), [])
+        pairs = [
+            (field, value) for field, value in pairs if _holds(value, words) or (is_verb and self._is_status(field))
+        ]
         kinds = [
-            (field, value)
-            for field, value in pairs
-            if len(field.values) <= FEW and not self._schema.is_thing(MemberSet(field.table, field.name))
+            (f, v) for f, v in pairs if len(f.values) <= FEW and not self._schema.is_thing(MemberSet(f.table, f.name))
         ]
-        named = (found for pair in pairs if of_names and pair not in kinds for found in self._grouped([pair], NEAR))
-        some = [
-            f
-            for f in self._grouped(kinds, PART)
-            if len(f.test.values) < len(self._schema.catalog.fields[f.test.field].values)
-        ]
-        return [found._replace(is_whole=False) for found in (*some, *named)]
+        named = [found for pair in pairs if of_names and pair not in kinds for found in self._grouped([pair], NEAR)]
+        fields = self._schema.catalog.fields
+        some = [f for f in self._grouped(kinds, PART) if len(f.test.values) < len(fields[f.test.field].values)]
+        return [found._replace(unsure=not self._picks_out(words, found.test)) for found in (*some, *named)]
 
     def alike(self, word: str) -> list[ValueMatch]:
-        pairs = [
-            pair for other in self._language.stand_ins(word) for pair in self._wholes.get(self._roots((other,)), ())
-        ]
-        return [found._replace(is_whole=False) for found in self._grouped(pairs, STAND_IN)]
+        """A status in other words, as "finished" is "Completed". Any other value in other words is only offered."""
+        others = (self._roots((other,)) for other in self._language.stand_ins(word))
+        pairs = [pair for roots in others for pair in self._wholes.get(roots, ())]
+        fields = self._schema.catalog.fields
+        found = self._grouped(pairs, STAND_IN) or self._grouped(self._starting(word), NEAR)
+        return [each._replace(unsure=not (pairs and self._is_status(fields[each.test.field]))) for each in found]
 
     def months(self, period: Period) -> list[ValueMatch]:
         """Where a table has months but no year, "Q1" is three values."""
@@ -107,8 +136,7 @@ class ValueIndex:
     def near(self, words: Phrase, matches: Iterable[Match]) -> Iterator[ValueMatch]:
         for match in matches:
             if not match.exact and plain(match.phrase) == words:
-                [found] = self._grouped([(self._schema.catalog.fields[match.field], match.value)], NEAR)
-                yield found._replace(is_whole=False)
+                yield from self._grouped([(self._schema.catalog.fields[match.field], match.value)], NEAR)
 
     def flag(self, field: Field) -> FieldTest | None:
         """For a column that says yes or no, the test that it says yes."""
@@ -121,12 +149,45 @@ class ValueIndex:
             return FieldTest(field.name, values=tuple(yes)) if no or len(field.values) == len(yes) else None
         return FieldTest(field.name, "is_not", tuple(no)) if no and no[0][1:] else None
 
+    def _is_status(self, field: Field) -> bool:
+        return self._schema.is_called(field.label, "statuses")
+
+    def _picks_out(self, words: Phrase, test: FieldTest) -> bool:
+        """The first words of a value, or a word that several share, say which is meant. Its last word alone names a
+        wider thing: not every car is a "Parked Car"."""
+        field, [first, *others] = self._schema.catalog.fields[test.field], map(str, test.values)
+        if others or words[1:] or self._is_status(field) or self._schema.is_thing(MemberSet(field.table, field.name)):
+            return True
+        is_first = any(self._roots(plain(part)[:1]) == self._roots(words) for part in _SEGMENT.split(first))
+        return is_first or not (
+            self._language.is_common(words[0]) or self._schema.is_word(words[0]) or words[0].endswith("ing")
+        )
+
+    def _starting(self, word: str) -> list[tuple[Field, str]]:
+        """ "Tech" may be short for "Technology"."""
+        is_short = len(word) >= SHORTEST_SLIP and not self._schema.is_word(word)
+        held = (pairs for roots, pairs in self._wholes.items() if is_short and roots and roots[0][:-1].startswith(word))
+        return [(field, value) for pairs in held for field, value in pairs if len(field.values) <= FEW]
+
+    def _add_aliases(self, field: Field) -> None:
+        """CA is Canada among countries and California among states, so a column takes the list that has most of it."""
+        held = [(value, plain(value)) for value in field.values]
+        codes = max(self._codes, key=lambda codes: sum(words in codes for _, words in held), default={})
+        known = [(value, codes[words]) for value, words in held if words in codes]
+        is_told = len(known) >= FEWEST_CODES or any(len(value) > LONGEST_CODE for value, _ in known)
+        if (is_told or self._schema.is_called(field.label, "coded")) and 2 * len(known) >= len(held):
+            for value, names in known:
+                for name in names:
+                    self._aliases[name].append((field, value))
+
     def _add(self, field: Field, value: str) -> None:
         words = plain(value)
         roots = self._roots(words)
         self._wholes[roots].append((field, value))
         if words[2:] and all(len(word) == 1 for word in words):  # P.A.Y.E.
             self._wholes[self._roots(("".join(words),))].append((field, value))
+        if words[1:] and all(word.isalpha() for word in words):
+            self._initials["".join(word[0] for word in words)].append((field, value))
         if words[1:] and words[0].isdecimal() and not words[1].isdecimal() and len(words[0]) > LONGEST_PART:
             self._wholes[roots[1:]].append((field, value))
         if field.role in (Role.CATEGORY, Role.NAME) and words[:1] not in (("no",), ("not",), ("non",)):

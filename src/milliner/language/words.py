@@ -6,6 +6,7 @@ from functools import cached_property
 
 from milliner.frozen import Frozen
 from milliner.language.tokens import Phrase, phrase_of, stem
+from milliner.naming import singular
 
 Words = tuple[str, ...]
 
@@ -18,10 +19,12 @@ class Paraphrase(Frozen):
     """It is an adjective, so its meaning must be a column of a table that the question names."""
     assumed: bool = False
     """It is a stand-in rather than the same thing, so the answer says how it was read."""
+    unsure: bool = False
+    """It is only a likely meaning, which the user must confirm."""
 
 
 class Language(Frozen):
-    """Each key is explained in library/vocabulary/language.yaml or names.yaml."""
+    """Each key is explained in library/vocabulary/language.yaml, names.yaml, thesaurus.yaml or codes.yaml."""
 
     words: Mapping[str, Words] = {}
     meanings: Mapping[str, Mapping[str, Words]] = {}
@@ -32,6 +35,8 @@ class Language(Frozen):
     alike: tuple[Words, ...] = ()
     broader: Mapping[str, Words] = {}
     names: Mapping[str, Words] = {}
+    variants: Mapping[str, str] = {}
+    codes: Mapping[str, Words] = {}
 
     @cached_property
     def phrases(self) -> Mapping[Phrase, list[tuple[str, str | None]]]:
@@ -55,23 +60,46 @@ class Language(Frozen):
         return dict(found)
 
     @cached_property
+    def thesaurus(self) -> Mapping[str, list[str]]:
+        """What the data may call the thing that a question calls each word, the likeliest first."""
+        found: dict[str, list[str]] = defaultdict(list)
+        for group in self.alike:
+            for word in group:
+                found[word] += group
+        for word, narrower in self.broader.items():
+            found[word] += narrower
+        return dict(found)
+
+    @cached_property
     def known(self) -> frozenset[str]:
         """Real words, which are neither slips of the keyboard nor abbreviations."""
         groups = (*self.phrases, *self.defined, *self.alike, *self.broader.values(), *self.names.values())
-        return frozenset(word for group in groups for word in group).union(self.broader, self.irregular)
+        return frozenset(word for group in groups for word in group).union(self.broader, self.irregular, self.variants)
+
+    def base(self, word: str) -> str:
+        """ "Sold" is "sell", and "colours" is "color"."""
+        for forms in (self.irregular, self.variants):
+            word = forms.get(word) or forms.get(word.removesuffix("s"), word)
+        return word
 
     def root(self, word: str) -> str:
-        return stem(self.irregular.get(word) or self.irregular.get(word.removesuffix("s"), word))
+        return stem(self.base(word))
 
     def is_a(self, word: str, *categories: str) -> bool:
         return any(category in categories for category, _ in self.phrases.get((word,), ()))
 
+    def is_common(self, word: str) -> bool:
+        return word in self.known or singular(word) in self.known
+
+    def is_irregular(self, word: str) -> bool:
+        return word.removesuffix("s") in self.irregular.values()
+
     def is_participle(self, word: str) -> bool:
-        return (word.endswith(("ed", "ing")) and stem(word) != word) or word in self.names["participles"]
+        is_regular = word.endswith(("ed", "ing")) and stem(word) != word and word not in self.names["gerunds"]
+        return is_regular or word in self.names["participles"]
 
     def stand_ins(self, word: str) -> list[str]:
-        """What the data may call the thing that a question calls this, the likeliest first."""
-        forms = {self.irregular.get(word, word), word.removesuffix("s"), word.removesuffix("es"), word}
-        forms |= {word[:-3] + "y", word[:-2], word[:-1], word[:-3]} if word.endswith(("ies", "ed", "ing")) else set()
-        alike = [other for group in self.alike if not forms.isdisjoint(group) for other in group]
-        return [*alike, *(other for form in sorted(forms) for other in self.broader.get(form, ()))]
+        forms = [word, self.irregular.get(word, word), singular(word), word.removesuffix("es")]
+        if word.endswith(("ed", "ing")) and word not in self.thesaurus:
+            forms += [word[:-3] + "y", word[:-2], word[:-1], word[:-3], word[:-3] + "e", word[:-4]]
+        return [other for form in dict.fromkeys(forms) for other in self.thesaurus.get(form, ())]

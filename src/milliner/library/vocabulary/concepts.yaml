@@ -5,8 +5,9 @@ concepts:
     label: Revenue
     polarity: up
     words: [revenue, sales, turnover, sales revenue, top line, takings, umsatz, ventas, omzet]
-    headers: [rev, sale, line total, extended price, order value, order total, invoice total, invoiced]
-    tables: [sales, revenue, orders, order lines, order items, order details, invoices, invoice lines, invoice items, billings]
+    headers: [rev, sale, line total, extended price, order value, order total, invoice total, invoiced, item total]
+    tables: [sales, revenue, orders, order lines, order items, order details, invoices, invoice lines, invoice items, billings,
+      ventas, ventes, verkäufe, pedidos, bestellungen, commandes]
   gross_revenue:
     label: Gross revenue
     polarity: up
@@ -70,10 +71,11 @@ concepts:
     label: Spend
     polarity: down
     words: [spend, spending, spent, expenditure, expenses, outgoings, purchases]
-    headers: [money out, paid out, withdrawals, cash out, outflow]
+    headers: [money out, paid out, withdrawals, cash out, outflow, total charged, total owed]
     tables: [spend, spending, expenses, expenditure, purchases, purchase orders, bills, payments made, disbursements]
     beside: [vendor, supplier, payee, merchant, cost center, cost centre, kostenstelle]
     rows: [payments, transactions]
+  net_spend: {label: Net spend, polarity: down, words: [net spend, net spending]}
   payments:
     label: Payments
     words: [payments, amount paid]
@@ -102,7 +104,11 @@ concepts:
     words: [discount, discount rate]
     headers: [disc]
     as_amount: discounts
-  discounts: {label: Discounts, polarity: down, words: [discounts given, discount amount, discount value]}
+  discounts:
+    label: Discounts
+    polarity: down
+    words: [discounts given, discount amount, discount value]
+    headers: [total discounts, descuento, rabatt, remise, korting]
   freight: {label: Freight, polarity: down, words: [freight, shipping cost, freight cost, delivery cost]}
   payroll:
     label: Payroll
@@ -115,7 +121,7 @@ concepts:
     polarity: up
     words: [quantity, units, units sold, quantity sold, volume, qty, items sold, menge]
     headers: [order quantity, quantity ordered, order qty, sales quantity, product quantity, item quantity, qty sold,
-      lineitem quantity, line quantity]
+      lineitem quantity, line quantity, cantidad, quantité, aantal]
   unit_price:
     label: Unit price
     aggregate: avg
@@ -165,7 +171,7 @@ concepts:
     unit: count
     polarity: up
     words: [orders, number of orders, order count]
-    counts: [order, sales order]
+    counts: [order, sales order, orden, pedido, bestellung, commande, bestelling]
   customers:
     label: Customers
     unit: count
@@ -240,6 +246,9 @@ recipes:
     formula: "{revenue} - {rebates}"
     assumption: Net revenue is taken to be {revenue} less {rebates}.
     across: true
+  - concept: net_spend
+    formula: "{spend} - {refunds}"
+    assumption: Net spend is {spend} less {refunds}.
   - concept: gross_profit
     formula: "{revenue} - {cogs}"
     assumption: Gross profit is {revenue} less {cogs}.

@@ -1,100 +1,41 @@
 # How everyday words reach the names in a catalog.
 language:
-  # Words that may stand for one another. A thing's own name always comes first.
-  alike:
-    - [customer, client, account, buyer, subscriber, shopper, guest, patron]
-    - [supplier, vendor, payee, provider]
-    - [employee, staff, worker, personnel, colleague]
-    - [rep, salesperson, salespeople, salesman, seller, agent, representative]
-    - [product, item, sku, article, merchandise]
-    - [deal, opportunity, opp]
-    - [invoice, bill]
-    - [ticket, case, incident]
-    - [department, dept, team, division, function]
-    - [store, shop, branch, outlet]
-    - [category, type, class, kind, group]
-    - [status, stage]
-    - [region, territory, area, zone]
-    - [country, nation, nationality]
-    - [city, town]
-    - [industry, sector, vertical]
-    - [quantity, unit, qty, volume]
-    - [salary, pay, wage, compensation, income, earning]
-    - [charge, fee, bill]
-    - [price, cost]
-    - [amount, value, total]
-    - [rating, score, star]
-    - [duration, length]
-    - [method, mode, type]
-    - [shipper, carrier, courier]
-    - [phone, telephone, mobile]
-    - [gender, sex]
-    - [movie, film]
-    - [song, track]
-    - [car, vehicle]
-    - [college, school, university]
-    - [teacher, instructor, professor]
-    - [doctor, physician]
-    - [author, writer]
-    - [campaign, promotion]
-    - [plan, tier, package]
-    - [job, role, position, occupation]
-    - [description, memo, narrative, detail]
-    - [start, begin]
-    - [end, finish]
-    - [ship, dispatch]
-    - [deliver, arrive, receive]
-    - [hire, join, start]
-    - [terminate, leave, exit, quit, resign, attrition, leaver]
-    - [settle, pay, clear]
-    - [churn, cancel, leave, attrition]
-    - [complete, finish, done]
-    - [create, signup, register, join]
-    - [found, establish]
-    - [resolve, close]
-  # A word that may stand for each of some narrower ones, but not the other way round.
-  broader:
-    company: [manufacturer, supplier, vendor, customer, account, shipper, carrier, publisher, employer, business, firm,
-      organisation, organization, airline]
-    person: [employee, staff, customer, contact, user, member, salesperson, rep, owner]
-    user: [customer]
-    location: [city, warehouse, store, site, address, region]
-    site: [location, warehouse, plant]
-    name: [title]
-    title: [name]
-    id: [code, number]
-    code: [id]
-    number: [id]
-    identifier: [id]
-    order: [transaction, invoice]
-    purchase: [order]
-    transaction: [order, payment, sale]
-    payment: [transaction]
-    stock: [inventory]
-    inventory: [stock]
-    channel: [source]
-    segment: [size, tier]
-    owner: [rep, responsible]
-    manager: [responsible, owner]
-    senior: [senior]
-    old: [age]
+  words:
+    # These only say that a thing is in the data.
+    idle: [on the menu, on our menu, on the list, on our list, in the catalogue, in our catalogue, in the catalog,
+      in our catalog, in the fleet, in our fleet, in the portfolio, in our portfolio]
   # Words in the names and values of the data that say what kind of thing they are.
   names:
     # What a name may have or lack: "Customer Name" answers to "customer".
     endings: [name, description, title, code, address, date, score, amount, value, total, count, text, label, details]
     identifiers: [id, number, key, ref, reference]
-    kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method]
+    numbered: [phone, telephone, mobile, fax]
+    # A figure with one of these in its name is not the plain figure, so a question that leaves it out is asked about.
+    restrictive: [expected, remaining, previous, prior, defective, rejected, returned, max, maximum, min, minimum, target,
+      targeted, cumulative, lifetime, estimated, projected, variance, overdue, reserved, limit, threshold, overtime, lost]
+    # A header with only these, and the name of its table, is of each row's own amount.
+    amounts: [amount, value, total, sum, size]
+    worth: [amount, value, total]
+    # Rows that are sums of money, so that their plural may mean their total.
+    sums: [donation, gift, contribution, grant, pledge, fine, fee, tip, commission, premium, expense, refund, payout]
+    statuses: [status, stage, state, outcome, result, disposition]
+    # Columns whose values may be codes, however few of them there are.
+    coded: [state, province, country, nationality, sex, gender, size]
+    kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, pct, percent, usd, eur,
-      gbp, dollar, euro, thousand, million, billion, yn, flag]
-    padding: [is, has, "y", "n", "/", "yes", dataset, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref]
+      gbp, dollar, euro, thousand, million, billion, aed, aud, cad, chf, inr, sqm, sqft, kilogram, kwh]
+    padding: [is, has, "y", "n", "/", "yes", dataset, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref, yn, flag]
     ayes: ["yes", "y", "true", t]
     noes: ["no", "n", "false", f, none]
     plurals: [people, staff, children, men, women, salespeople, personnel]
-    participles: [bought, sold, paid, sent, won, lost, spent, made, held, built, written, taken, left, born, begun, due, quit]
+    # Nouns that only look like participles.
+    gerunds: [booking, building, listing, meeting, parking, rating, training, ranking, saving, checking, marketing]
+    participles: [lent, bought, sold, paid, sent, won, lost, spent, made, held, built, written, taken, left, born, begun, due, quit]
     # A count of days or the like with one of these in its name says, when above zero, that the row is so.
     states: [late, overdue, delayed]
     events: [order, invoice, transaction, payment, sale, purchase, bill, deal, opportunity, ticket, claim, shipment, booking,
-      visit, session, receipt, expense, refund, call, trip, job, review, subscription, lead]
+      visit, session, receipt, expense, refund, call, trip, job, review, subscription, lead, incident, reservation, donation, appointment, ride,
+      delivery, admission, complaint, application, po]
     # Numbers that describe a thing, and do not add up.
     traits: [age, tenure, rating, score, height, weight, length, duration, year, rank, level, price, rate, probability,
       time, days, speed, size, grade, gpa, percent, percentage, stars]
@@ -103,12 +44,11 @@ language:
     payments: [payments, spend, operating_expenses, cost, payroll]
     purchases: [purchase, bill, expense]
     goods: [product, item, category, sku, model]
-    buyers: [customer, client, buyer, shopper, guest, member, user, subscriber, patient]
+    buyers: [customer, client, buyer, shopper, guest, member, user, subscriber, patient, tenant, passenger]
     sellers: [supplier, vendor, payee]
-    people: [customer, user, member, patient, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner, name]
+    people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner, name]
     places: [city, location, address, country, state, region, headquarter, hometown]
     ourselves: [we, weve, wed, i, ive, company]
-    speakers: [i, im, we, were, my, for, hi, hey, hello, sorry, good, quick, just, out, one, boss]
     money: [dollars, usd, pounds, gbp, euros, eur]
     # Of dates: those that say when something should happen, when it did, and when a thing ceased.
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
@@ -186,8 +126,6 @@ language:
     - {say: [best rated, top rated, highest rated], mean: [highest rating]}
     - {say: [worst rated, lowest rated], mean: [lowest rating]}
     - {say: [longest serving], mean: [earliest hire date, highest tenure]}
-    - {say: [female, females, woman, women], mean: ['"Female"', 'sex "F"']}
-    - {say: [male, males, man, men], mean: ['"Male"', 'sex "M"']}
     - {say: [full name, full names], mean: [first name and last name, name]}
     - {say: [first and last name, first and last names], mean: [first name and last name]}
     - {say: [retained, stayed, staying, remaining, retention], mean: [not churned]}
@@ -219,10 +157,6 @@ language:
     - {say: [top earner, highest earner, biggest earner], mean: [highest salary employee]}
     - {say: [purchase order], mean: [po]}
     - {say: [purchase orders], mean: [pos]}
-    - {say: [small], mean: ['size "S"']}
-    - {say: [medium], mean: ['size "M"']}
-    - {say: [large], mean: ['size "L"']}
-    - {say: [extra large], mean: ['size "XL"']}
     - {say: [missed, miss, abandoned], mean: [not answered], assumed: true}
     - {say: [picked up, pick up], mean: [answered]}
     - {say: [turnover, staff turnover, employee turnover, turnover rate], mean: [attrition rate]}
@@ -236,12 +170,12 @@ language:
     - {say: [came in, come in, comes in, money came in, money come in, money has come in, money comes in, has come in,
         cash came in, went in, money went in, was paid in, paid in, money was paid in, money coming in, incoming, incomings,
         inflow, inflows, money was received, was received, was deposited, deposits, did we get, did we take in],
-       mean: [money in, receipts]}
+       mean: [lodgements, receipts]}
     - {say: [went out, go out, goes out, gone out, money went out, money go out, money has gone out, money goes out,
         has gone out, cash went out, came out, money came out, was paid out, paid out, money was paid out, did we pay out,
         money going out, outgoing, outflow, outflows, was withdrawn, withdrawals, left the account, money left the account],
        mean: [money out, payments, spending]}
-    - {say: [net movement, net change, net change in cash, net cash movement, net flow, net inflow], mean: [money in minus money out, receipts minus spending]}
+    - {say: [net movement, net change, net change in cash, net cash movement, net flow, net inflow], mean: [lodgements minus money out, receipts minus spending]}
     - {say: [did we pay, have we paid, do we pay], mean: [spending]}
     - {say: [payment, payments], mean: [spending], assumed: true}
     - {say: [discounted], mean: [( discount above 0 )]}
@@ -262,7 +196,10 @@ language:
         same period a year ago, same quarter a year earlier, same month a year earlier, same period a year earlier,
         same quarter a year ago, same month a year ago, same period of last year, a year ago, a year earlier, py, ly],
        mean: [prior year]}
-    - {say: [uk, britain], mean: ['"United Kingdom"', '"Great Britain"', '"GB"']}
-    - {say: [united kingdom], mean: ['"UK"', '"GB"']}
-    - {say: [us, the us, usa, america, united states], mean: ['"United States"', '"United States of America"', '"USA"', '"US"']}
+    - {say: [billings], mean: [invoice amount], assumed: true}
+    - {say: [giving, fundraising, money raised], mean: [donation amount]}
+    - {say: [lending], mean: [loan amount]}
+    - {say: [customer satisfaction, customer satisfaction score], mean: [satisfaction]}
+    - {say: [product line, product lines], mean: [product, category]}
+    - {say: [job title, job titles], mean: [position]}
     - {say: [fastest growing], mean: [highest growth]}

@@ -1,0 +1,16 @@
+"""Finds every sense of every run of a question's words. Nothing is chosen here.
+
+scanner         prices the senses as leaves of the chart, and passes over idle words
+spans           a run of words, with its neighbours
+function_words  the grammar's own words
+literals        numbers, periods and plans
+catalog_words   names and values of the data
+trades          buying, selling, paying and owing
+paraphrases     phrases that other words define
+slips           words that are nearly the data's
+"""
+
+from milliner.language.lexicon.literals import Numeral
+from milliner.language.lexicon.scanner import Lexicon, Scan
+
+__all__ = ["Lexicon", "Numeral", "Scan"]

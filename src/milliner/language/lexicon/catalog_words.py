@@ -1,0 +1,132 @@
+"""The senses that the data's names and values give to some words, less those that their neighbours rule out."""
+
+from collections.abc import Iterator, Sequence
+
+from milliner.language.lexicon.spans import EDGES, WORD, Span
+from milliner.language.schema import FEW, Schema
+from milliner.language.senses import UNUSUAL, Sense, Senses, Verb
+from milliner.language.tokens import phrase_of
+from milliner.language.tree import FieldTest
+from milliner.language.values import DERIVED, ValueMatch, plain
+from milliner.semantic.catalog import Match, Role
+
+LONGEST_NAME, SHORTEST_PART = 7, 3
+_LITTLE = ("idle", "prep", "be", "aux", "and", "or", "by", "as", "none", "Negation", "with", "which", "who", "all")
+_JOINING = ("idle", "and", "comma", "prep", "be", "by", "not")
+_YIELDING = ("link", "vague", "Trade", "rate", "rows", "ask", "future", "edit", "kind")
+"""The grammar's words that any name in the data may stand beside."""
+_STRICT = ("Recent", "Extreme", "Function", "tally", "number", "Unit", "Owing")
+"""Those that only the very name may stand beside."""
+
+
+class CatalogWords:
+    def __init__(self, schema: Schema, senses: Senses) -> None:
+        self._schema, self._language, self._senses = schema, schema.language, senses
+
+    def senses(self, span: Span, matches: Sequence[Match]) -> list[Sense]:
+        named = [] if span.is_ragged or len(span.words) > LONGEST_NAME else self._names(span)
+        values = [] if span.question[span.start].is_sign else list(self._values(span, named, matches))
+        if any(s.category == "Value" and (s.cost < WORD or s.node.field.endswith(".account")) for s in values):
+            named = [sense for sense in named if sense.is_close]
+        if any(sense.category == "Verb" and not sense.unsure for sense in values):
+            named = [sense for sense in named if not self._is_true_of_all(sense, span)]
+        return named + values
+
+    def quoted(self, text: str, matches: Sequence[Match]) -> list[Sense]:
+        values = [Sense("Value", each.test, each.cost) for each in self._senses.values.exact(phrase_of(text), matches)]
+        return [Sense("Text", text), *(values or self._senses.of_name(phrase_of(text) or ("",)))]
+
+    def _names(self, span: Span) -> list[Sense]:
+        language, words = self._language, span.words
+        is_joining = language.is_a(words[0], *_JOINING) and language.is_a(words[-1], *_JOINING)
+        if is_joining or words == ("we", "owed") or (span.word, span.following) == ("number", "of"):
+            return []
+        senses = self._senses.of_name(words)
+        if language.is_a(span.word, "actual"):
+            senses = [sense for sense in senses if sense.category != "Noun"]
+        if span.word in ("month", "months"):
+            senses = [sense.plus(2 * UNUSUAL * self._is_half_a_date(sense.node)) for sense in senses]
+        if span.word in ("rate", "ratio"):  # alone, it names a column and none of the rates that are worked out
+            senses = [sense for sense in senses if sense.category != "Figure" or sense.node.column]
+        is_own = words in language.phrases
+        if is_own and not language.is_a(words[0], *_YIELDING):
+            limit = 0.1 if language.is_a(words[0], *_STRICT) else UNUSUAL / 2
+            senses = [s for s in senses if s.cost < limit or (s.category, span.word) == ("Noun", "order")]
+        if span.word and (not is_own or language.is_a(span.word, "link", "Trade")):
+            senses += self._verbs(span, senses)
+        return senses
+
+    def _verbs(self, span: Span, named: Sequence[Sense]) -> list[Sense]:
+        if not (span.may_be_a_verb(self._language) or span.following == "rate"):
+            return []
+        is_a_flag = any(sense.category == "Flag" and sense.cost < UNUSUAL for sense in named)
+        verbs = (s for s in self._senses.of_verb(span.word) if not is_a_flag or getattr(s.node, "date", None))
+        return [sense.plus(0 if self._language.is_participle(span.word) else UNUSUAL / 2) for sense in verbs]
+
+    def _is_half_a_date(self, node: object) -> bool:
+        """Beside a column of years, a column of months' names would add each month to its namesakes."""
+        field = self._schema.field(getattr(node, "field", None))
+        time = self._schema.field(self._schema.catalog.entities[field.table].time) if field else None
+        return bool(field and time and time.grain == "month" and field.role is not Role.TIME and field.short == "month")
+
+    def _is_true_of_all(self, sense: Sense, span: Span) -> bool:
+        """ "Won" is a status, before it is anything that all rows have, unless a period follows it."""
+        if sense.category != "Verb" or getattr(self._schema.field(sense.node.date), "blanks", 0):
+            return False
+        after = [token.word for token in span.question[span.end : span.end + 2]]
+        is_dated = any(self._schema.period(word) or word in ("last", "this", "after", "before") for word in after)
+        return not (sense.node.date and (is_dated or span.previous == "to"))
+
+    def _values(self, span: Span, named: Sequence[Sense], matches: Sequence[Match]) -> Iterator[Sense]:
+        if not span.word and (span.words[-1] in (*EDGES[1:], "(", ",", "?", ".") or span.words[0] == "and"):
+            return
+        language, books = self._language, self._schema.catalog.books
+        is_verb = language.is_participle(span.word) or language.is_irregular(span.word)
+        is_verb = is_verb or language.is_a(span.word, "Trade")
+        is_name = any(sense.is_close and sense.category in ("Figure", "Noun", "Flag") for sense in named)
+        found = self._matches(span, named, matches, is_verb=is_verb)
+        is_an_account = books and any(each.test.field.endswith(".account") for each in found)
+        for test, stretch, unsure in found:
+            column = test.field.partition(".")[2]
+            cost = stretch + UNUSUAL * bool(unsure or (is_an_account and column not in ("account", "department")))
+            for account in books.accounts_under(span.text) if books and column == "account_code" else ():
+                yield Sense("Literal", FieldTest(test.field.removesuffix("_code"), values=(account.name,)), cost)
+            if books and is_name and column == "line":  # the metric of that name says the same
+                continue
+            if self._needs_its_field(span, test, is_verb=is_verb):
+                yield Sense("Literal", test, cost)
+                continue
+            yield Sense("Value", test, cost + 3 * UNUSUAL * is_name, unsure)
+            if is_verb or (cost and not is_an_account):
+                yield Sense("Verb", Verb(where=(test,)), cost + (0.1 if is_verb else UNUSUAL), unsure)
+
+    def _matches(
+        self, span: Span, named: Sequence[Sense], matches: Sequence[Match], *, is_verb: bool
+    ) -> list[ValueMatch]:
+        """A whole value comes first, then another name for one, then a part. What names a column is no such part."""
+        language, values, said = self._language, self._senses.values, span.text
+        found = values.exact(span.words, matches)
+        is_named = any(s.category in ("Figure", "Noun", "Flag") and not s.unsure for s in named)
+        is_content = all(word.isalpha() and (word,) not in language.phrases for word in (span.words[0], span.words[-1]))
+        if any(each.cost < DERIVED for each in found):
+            return found
+        if others := values.by_other_names(span.words, is_capitalised=said.isupper()):
+            return others
+        if len(said) < SHORTEST_PART or not (is_verb or (is_content and not (is_named and said.islower()))):
+            return found
+        is_common = said.islower() and language.is_common(said) and not self._schema.catalog.books
+        parts = values.partial(plain(said), of_names=not (is_verb or is_common), is_verb=is_verb)
+        is_marked = bool(span.start) and not said.islower()
+        parts = [part._replace(unsure=part.unsure and not is_marked) for part in parts]
+        return found + parts or values.alike(span.word)
+
+    def _needs_its_field(self, span: Span, test: FieldTest, *, is_verb: bool) -> bool:
+        """A value such as "A", "7", "yes" or "in" is one only beside the name of its column."""
+        language, said = self._language, span.text
+        if said in test.values and len(said) > 1 and said.isupper():
+            return False
+        is_a_kind = 0 < len(self._schema.catalog.fields[test.field].values) <= FEW or said.istitle()
+        is_content = is_verb or not span.word or not language.is_a(span.word, *_LITTLE)
+        is_little = span.words in language.phrases and not (is_a_kind and is_content)
+        is_vague = len(said) == 1 or said.isdecimal() or span.word in language.names["ayes"] + language.names["noes"]
+        return is_little or is_vague

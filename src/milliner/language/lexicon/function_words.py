@@ -1,0 +1,49 @@
+"""The senses of the grammar's own words, less those that their neighbours rule out."""
+
+from collections.abc import Sequence
+
+from milliner.language.lexicon.spans import Span
+from milliner.language.senses import UNUSUAL, Sense
+from milliner.language.words import Language
+
+SHADOWED = 0.8
+"""What it costs to take a name in the data for one of the grammar's lighter words."""
+_LIGHT = ("idle", "link", "ask", "vague", "rows")
+
+
+def function_senses(span: Span, language: Language, others: Sequence[Sense]) -> list[Sense]:
+    """`others` are the senses that the data gives to the same words."""
+    is_shadowed = any(sense.cost < UNUSUAL and sense.category != "Literal" for sense in others)
+    return [
+        Sense(category, meaning, SHADOWED * (is_shadowed and category in _LIGHT))
+        for category, meaning in language.phrases.get(span.words, ())
+        if _fits(category, meaning, span, language)
+    ]
+
+
+def searched_word(span: Span, language: Language, others: Sequence[Sense]) -> list[Sense]:
+    """The text to look for, after "contains" or "the word". What names a table or an amount is no such text."""
+    if not span.word or span.words in language.phrases or span.tokens[0].is_sign:
+        return []
+    if any(s.category == "Figure" or (s.category == "Noun" and not s.node.field) for s in others):
+        return []
+    before = span.before
+    leads = (category for size in range(1, 5) for category, _ in language.phrases.get(before[-size:], ()))
+    return [Sense("Word", span.text, UNUSUAL)] if not {"Match", "text"}.isdisjoint(leads) else []
+
+
+def _fits(category: str, meaning: str | None, span: Span, language: Language) -> bool:
+    match category:
+        case "idle":  # in "customers who bought all products", "all" is no article
+            is_universal = span.words[0] == "all" and language.is_a(span.previous, "Trade", "link", "have")
+            return not (is_universal or (span.text.isupper() and len(span.text) == len("US") and span.text != "OK"))
+        case "rel":
+            return span.previous not in ("", ".", "?")
+        case "who" | "when" | "location":
+            is_opening = language.is_a(span.previous, "idle", "ask", "and", "prep", "by", "with")
+            return is_opening or not span.previous.isalnum()
+        case "ask":
+            return span.following not in ("rate", "by", "value", "count", "amount")
+        case "Trade":
+            return meaning == "spend" or span.may_be_a_verb(language)
+    return True

@@ -1,0 +1,64 @@
+"""The words that define a phrase are laid beside it, as another way from its start to its end."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+
+from milliner.language.chart import Leaf
+from milliner.language.lexicon.spans import WORD, Span
+from milliner.language.schema import Schema
+from milliner.language.senses import UNUSUAL
+from milliner.language.tokens import phrase_of
+from milliner.language.words import Paraphrase
+from milliner.notes import basis
+
+NEXT_MEANING = 0.7
+FURTHEST_PART = 1.2
+"""A meaning is of no use if the data has one of its words only by a stretch."""
+
+
+def paraphrased(
+    spans: Sequence[Span], leaves: Sequence[Leaf], schema: Schema, leaves_of: Callable[[str], list[Leaf]]
+) -> Iterator[Leaf]:
+    lanes, named = count(1), {leaf.table for leaf in leaves if leaf.category == "Noun"}
+    for span in spans:
+        paraphrases = schema.language.defined.get(span.words, ()) or _opposite(span, leaves, schema)
+        own = [leaf for leaf in leaves if (leaf.start, leaf.end) == (span.start, span.end)] if paraphrases else []
+        if any(leaf.category == "idle" for leaf in own):
+            continue  # "us" is not the US
+        nearest = min((leaf.cost - WORD for leaf in own if leaf.table and leaf.category != "Verb"), default=UNUSUAL)
+        for paraphrase in paraphrases:
+            if paraphrase.assumed and nearest < UNUSUAL / 2:
+                continue  # the data has the thing itself
+            tables = named if paraphrase.describes else set()
+            meanings = ((m, parts) for m in paraphrase.mean if (parts := _parts(m, leaves_of(m), tables, schema)))
+            for place, (meaning, parts) in enumerate(meanings):
+                note = basis("reading", f'"{span.text}" was read as {meaning}.') if paraphrase.assumed else None
+                laid = _laid(parts, span, next(lanes), NEXT_MEANING * (place + (nearest < UNUSUAL)))
+                yield from (leaf._replace(note=note, unsure=leaf.unsure or paraphrase.unsure) for leaf in laid)
+
+
+def _laid(parts: Sequence[Leaf], span: Span, lane: int, extra: float) -> Iterator[Leaf]:
+    ends = {0: span.start, max(part.end for part in parts): span.end}
+    for part in parts:
+        first, last = (ends.get(at, span.start + lane / 1000 + at / 100_000) for at in (part.start, part.end))
+        yield part._replace(start=first, end=last, text=span.text, cost=part.cost / 2 + extra * (part.start == 0))
+
+
+def _opposite(span: Span, leaves: Sequence[Leaf], schema: Schema) -> list[Paraphrase]:
+    """ "Undisputed" is "not disputed"."""
+    stripped = span.word.removeprefix("un").removeprefix("non")
+    if stripped == span.word or any(leaf.start == span.start and leaf.category == "Value" for leaf in leaves):
+        return []
+    return [Paraphrase(say=span.words, mean=(f"not {stripped}",))] if schema.language.is_participle(stripped) else []
+
+
+def _parts(meaning: str, leaves: Sequence[Leaf], tables: set[str], schema: Schema) -> list[Leaf]:
+    """Its leaves, if every word has one that says something. With `tables`, only of what those look up."""
+    words = phrase_of(meaning)
+    parts = [p for p in leaves if p.category not in ("Text", "link") and p.cost < FURTHEST_PART and not p.unsure]
+    if tables:
+        parts = [p for p in parts if not p.table or any(schema.looks_up(table, p.table) for table in tables)]
+    covered = {place for part in parts for place in range(int(part.start), int(part.end))}
+    # What can follow a noun after "with" can stand before one too: "underwater regions".
+    leading = [Leaf(0, 1, "attributive")] * (words[:1] == ("with",))
+    return parts + leading if len(covered) == len(words) else []

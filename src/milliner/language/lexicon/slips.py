@@ -1,0 +1,41 @@
+"""Words that are nearly the data's: slips of the keyboard, and parts of longer names."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from milliner.language.chart import Leaf
+from milliner.language.lexicon.spans import EDGES, Span
+from milliner.language.schema import Schema
+from milliner.language.senses import UNUSUAL, Sense, Senses
+from milliner.language.values import ValueMatch, is_slip, plain
+from milliner.notes import basis
+from milliner.semantic.catalog import Match, Role
+
+
+def spellings(word: str, schema: Schema, senses: Senses) -> list[str]:
+    """What a word may be a slip for: a word of the data, or a long one of the grammar's. Never a little word."""
+    language = schema.language
+    if language.is_common(word) or word.removesuffix("s") in schema.concept_words:
+        return []
+    held = sorted(senses.names.words | senses.values.words)
+    near = [each for each in held if (each,) not in language.phrases and is_slip(word, each)]
+    near = near or [each for each in language.names["correctable"] if is_slip(word, each)]
+    near = near or [each for each in language.thesaurus if is_slip(word, each) and senses.of_name((each,))]
+    return list({language.root(each): each for each in reversed(near)}.values())
+
+
+def near_values(spans: Iterable[Span], matches: Sequence[Match], schema: Schema, senses: Senses) -> Iterator[Leaf]:
+    """A slip, or a part of a name, is taken. Any other likeness must be confirmed."""
+    for span in spans:
+        for found in senses.values.near(plain(span.text), matches) if span.words[0] not in EDGES else ():
+            unsure, field = not _is_sure(span, found, schema), schema.catalog.fields[found.test.field]
+            leaf = span.leaf(Sense("Value", found.test, found.cost + UNUSUAL * unsure, unsure), field.table)
+            note = basis("spelling", f'"{span.text}" was read as "{found.test.values[0]}".', words=span.text)
+            yield leaf._replace(note=note)
+
+
+def _is_sure(span: Span, found: ValueMatch, schema: Schema) -> bool:
+    typed, meant = plain(span.text), plain(str(found.test.values[0]))
+    if span.text.islower() and schema.language.is_common(span.text):
+        return False
+    is_marked = not span.text.islower() or len(typed) > 1 or schema.catalog.fields[found.test.field].role is Role.NAME
+    return (set(typed) < set(meant) and is_marked) or is_slip("".join(typed), "".join(meant))

@@ -1,0 +1,88 @@
+"""Buying, selling, paying and owing. Whose money moves decides which figure each of these verbs is of."""
+
+from collections.abc import Iterator, Sequence
+
+from milliner.language.chart import Leaf
+from milliner.language.lexicon.spans import WORD
+from milliner.language.open_items import debts
+from milliner.language.schema import Schema
+from milliner.language.senses import UNUSUAL, Verb
+from milliner.language.tokens import Phrase
+from milliner.language.tree import Quantity
+
+AS_A_LINK = 1.5
+"""What it costs to take one of them as saying only that two things are connected."""
+
+
+def with_trades(leaves: Sequence[Leaf], words: Phrase, schema: Schema) -> list[Leaf]:
+    fields = [leaf.node.field or leaf.table for leaf in leaves if leaf.category in ("Noun", "Value")]
+    has_buyer, has_seller = (any(schema.is_called(name, kind) for name in fields) for kind in ("buyers", "sellers"))
+    found = [leaf for leaf in leaves if not _is_takings(leaf, words, schema)]
+    for leaf in leaves:
+        if leaf.category == "Trade":
+            found += _trade(leaf, words, schema, has_buyer=has_buyer or "who" in words)
+        elif leaf.category == "Owing":
+            found += _owing(leaf, words, schema, has_buyer=has_buyer, has_seller=has_seller)
+    return found
+
+
+def _is_takings(leaf: Leaf, words: Phrase, schema: Schema) -> bool:
+    """What "we paid" is not the amount that was paid on our invoices."""
+    is_ours = leaf.category == "Verb" and words[int(leaf.start) - 1] == "we"
+    return is_ours and schema.language.root(leaf.text) == "pay" and schema.is_of_sales(leaf.table)
+
+
+def _trade(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool) -> Iterator[Leaf]:
+    start, end, kind = int(leaf.start), int(leaf.end), leaf.node
+    is_ours = not set(schema.language.names["ourselves"]).isdisjoint(words[max(start - 3, 0) : start])
+    is_to_us = words[end : end + 1] == ("us",)
+    if kind == "sell" and is_to_us:  # what a supplier bills us, we spend
+        kind, is_ours = "spend", True
+    verbs = list(_verbs(kind, schema, is_ours=is_ours, has_buyer=has_buyer or is_to_us))
+    yield from (leaf._replace(category="Verb", node=v, cost=cost + WORD, table=v.table) for v, cost in verbs)
+    if not is_ours or kind in ("sell", "earn"):
+        yield leaf._replace(category="link", node=None, cost=AS_A_LINK)
+
+
+def _verbs(kind: str, schema: Schema, *, is_ours: bool, has_buyer: bool) -> Iterator[tuple[Verb, float]]:
+    """What we pay is never revenue. What a customer pays is."""
+    sales, units = schema.concept(schema.language.names["usual"][:1]), schema.concept(["quantity"])
+    outlay, is_theirs = _outlay(kind, schema, is_ours=is_ours), has_buyer and not is_ours
+    if sales and (kind == "sell" or is_theirs or (kind == "earn" and is_ours)):
+        yield Verb(sales.table, measure=sales, of_goods=kind in ("buy", "sell")), 0.1
+    elif units and kind in ("sell", "buy") and not outlay:
+        yield Verb(units.table, measure=units), 0.1
+    if kind in ("buy", "pay", "spend"):
+        for amount in [outlay] if outlay else _spending(schema):
+            yield Verb(amount.table, measure=amount), 0.1 + UNUSUAL * bool(sales and is_theirs)
+
+
+def _outlay(kind: str, schema: Schema, *, is_ours: bool) -> Quantity | None:
+    """Beside our sales, payments are our customers', and the cost of what was sold was paid to no one who is named."""
+    for concept in schema.language.names["payments" if kind == "pay" else "outlays"]:
+        amount = schema.concept([concept])
+        is_doubtful = (concept, is_ours) == ("payments", True) or (concept, kind) == ("cost", "pay")
+        if amount and not (is_doubtful and schema.is_of_sales(amount.table)):
+            return amount
+    return None
+
+
+def _spending(schema: Schema) -> list[Quantity]:
+    """With no metric for it, money that is neither takings nor set beside any."""
+    lines, sellers = schema.concept(["revenue"]), schema.concept(["suppliers"])
+    is_one_list = lines and sellers and lines.table == sellers.table and schema.is_of_purchases(lines.table)
+    if lines and is_one_list and " * " in str(lines.column):  # suppliers' orders, with no customers
+        return [Quantity(lines.table, column=lines.column)]
+    if not schema.concept(schema.language.names["usual"][:1]):
+        return [amount for amount in schema.usual([]) if schema.is_money(amount)]
+    bought = (e.name for e in schema.catalog.entities.values() if schema.is_called(e.label, "purchases"))
+    return [amount for table in bought for amount in schema.usual([table]) if amount.table == table]
+
+
+def _owing(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool, has_seller: bool) -> list[Leaf]:
+    is_ours = leaf.text.casefold() == "owe" and "we" in words[: int(leaf.start)]
+    is_to_us = not {"us", "owes"}.isdisjoint(words) or ("we" in words and leaf.text == "owed")
+    is_told = is_ours or is_to_us or (has_buyer and "who" not in words)
+    sides = [is_ours] if is_told else [True] if has_seller else [False, True]
+    found = next(filter(None, (list(debts(schema, ours=side)) for side in sides)), [])
+    return [leaf._replace(category=leaf.node.title(), node=debt, cost=WORD, table=debt.table) for debt in found]
