@@ -1,7 +1,7 @@
 """Binds a question's words to the names of tables, fields and metrics: whole, in part, or in other words."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -49,8 +49,8 @@ class Binding(NamedTuple):
 class CatalogName(NamedTuple):
     item: Item
     words: Phrase
-    owner: frozenset[str]
-    """The roots of what its table is called, which may be said or left out."""
+    owner: Mapping[str, float]
+    """The roots of what its table is called, which may be said or left out, and what it costs to say each."""
     cost: float
 
 
@@ -62,12 +62,10 @@ class NameIndex:
         self._last_match: tuple[Phrase, list[Binding]] = ((), [])
         self._variants: dict[str, dict[str, float]] = {}
         self.words: set[str] = set()
-        catalog, owners = schema.catalog, {}
+        catalog = schema.catalog
+        heads = {self._language.root(word) for e in catalog.entities.values() for word in phrase_of(e.label)[-1:]}
+        owners = {entity.name: self._owner(entity, heads) for entity in catalog.entities.values()}
         for entity in catalog.entities.values():
-            said = (word for text in (entity.name, entity.label, *entity.synonyms) for word in self.split(text))
-            owners[entity.name] = frozenset(
-                self._language.root(word) for word in said if not self._language.is_a(word, "Periodic")
-            )
             self._add(entity, (entity.name, entity.label), entity.synonyms, owners[entity.name])
         for field in catalog.fields.values():
             entity = catalog.entities[field.table]
@@ -97,7 +95,14 @@ class NameIndex:
     def split(self, text: str) -> Phrase:
         return tuple(self._expanded(word) for word in phrase_of(text) if word not in ("of", "the", "s", "(", ")"))
 
-    def _add(self, item: Item, names: Sequence[str], synonyms: Sequence[str], owner: frozenset[str]) -> None:
+    def _owner(self, entity: Entity, heads: set[str]) -> dict[str, float]:
+        """An "order id" is that of the orders, before it is that of the order lines."""
+        texts = [self.split(text) for text in (entity.name, entity.label, *entity.synonyms)]
+        others = heads - {self._language.root(words[-1]) for words in texts if words}
+        roots = (self._language.root(w) for words in texts for w in words if not self._language.is_a(w, "Periodic"))
+        return {root: OTHER_FORM * (root in others) for root in roots}
+
+    def _add(self, item: Item, names: Sequence[str], synonyms: Sequence[str], owner: Mapping[str, float]) -> None:
         wordings = {self.split(text): SYNONYM for text in synonyms} | {self.split(text): 0.0 for text in names}
         wordings = {("".join(phrase_of(text)),): SYNONYM for text in (*names, *synonyms)} | wordings
         for words, cost in wordings.items():
@@ -116,7 +121,7 @@ class NameIndex:
         names = (n for n in pool.values() if not is_a_count or n.words[0] == words[0] or n.words[-1] == "count")
         names = (n for n in names if not n.cost or not own.isdisjoint(map(root, n.words)))
         fits = [(name, fit) for name in names if (fit := self._fit(words, name, is_turned="of" in said))]
-        is_literal = [f.cost + n.cost < OMITTED["head"] and own <= n.owner.union(map(root, n.words)) for n, f in fits]
+        is_literal = [f.cost + n.cost < OMITTED["head"] and own <= {*n.owner, *map(root, n.words)} for n, f in fits]
         fits = [
             (name, fit._replace(cost=fit.cost + STAND_IN * (any(is_literal) and not literal)))
             for (name, fit), literal in zip(fits, is_literal, strict=True)
@@ -173,20 +178,22 @@ class NameIndex:
         for at, word in enumerate(said):
             free = ((self._closeness(word, own), n) for n, own in enumerate(name.words) if n not in places)
             best = min(((near, n) for near, n in free if near is not None), default=None)
-            as_owner = min((near for other, near in self._roots(word).items() if other in name.owner), default=None)
+            owning = (near + name.owner[other] for other, near in self._roots(word).items() if other in name.owner)
+            as_owner = min(owning, default=None)
             if best and not (best[0] > 0 and as_owner == 0 and at < len(said) - 1):
                 cost, places = cost + best[0], [*places, best[1]]
-            elif as_owner is not None and not places and not is_turned and not word.endswith("s"):
+            elif as_owner is not None and not places and not is_turned and not self._language.is_plural(word):
                 cost += as_owner
             elif places and at == len(said) - 1 and self._takes_ending(name, self._language.root(word)):
                 cost += EXTRA_ENDING
             else:
                 return None
         unsaid = self._unsaid(name, places, is_plural=said[-1].endswith("s")) if places else None
-        if unsaid is None:
-            return None
+        is_of_a_thing = "kinds" in (unsaid or ()) and self._schema.is_called(said[-1], "people", "events")
+        if unsaid is None or (is_of_a_thing and said[-1].endswith("s")):
+            return None  # customers are not customer types
         cost += TURNED * (places != sorted(places) and not is_turned) + _price(unsaid)
-        is_doubtful = "restrictive" in unsaid or ("head" in unsaid and self._stands_alone(said, name))
+        is_doubtful = is_of_a_thing or "restrictive" in unsaid or ("head" in unsaid and self._stands_alone(said, name))
         return Fit(cost, Strength.DOUBTFUL if is_doubtful else Strength(cost > OTHER_FORM))
 
     def _stands_alone(self, said: Phrase, name: CatalogName) -> bool:
@@ -222,7 +229,7 @@ class NameIndex:
         link, kinds = next(links, size), [self._kind(name, word) for word in name.words]
         core = [n for n in range(link) if kinds[n] in ("modifier", "restrictive", "owner")]
         head = core[-1] if core else link - 1
-        if name.cost or (min(places) >= link and core) or (is_plural and head in unsaid and kinds[head] != "owner"):
+        if name.cost or (min(places) >= link and core) or (is_plural and max(places) < head):
             return None
         if not isinstance(item, Field) and (head in unsaid or link < size or max(places) < link - 1 > head):
             return None

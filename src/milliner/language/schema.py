@@ -14,6 +14,7 @@ from milliner.language.tree import (
     FieldTest,
     MemberSet,
     Node,
+    Not,
     Quantity,
     Tally,
     only,
@@ -149,7 +150,17 @@ class Schema:
         named = self.metric(measure) or (self.field(measure.column) if isinstance(measure, Quantity) else None)
         if named is None or named.unit.kind != "number":
             return named is not None and named.unit.kind == "money"
-        return self.is_called(named.label, "worth") and measure == self.principal(self.home(measure))
+        return measure == self.principal(self.home(measure))
+
+    def is_better_lower(self, measure: Expression) -> bool:
+        """Costs, waiting times and the share of orders that are cancelled are."""
+        if (metric := self.metric(measure)) and metric.polarity != "neutral":
+            return metric.polarity == "down"
+        if isinstance(measure, Aggregation):
+            return self.is_better_lower(measure.of)
+        tests = list(walk(getattr(measure, "part", measure), FieldTest))
+        said = [metric.label] if metric else [str(text) for t in tests for text in (t.field.partition(".")[2], *t.values)]
+        return any(self.is_called(text, "ills") for text in said) != any(walk(measure, Not))
 
     def is_called(self, label: str, *kinds: str) -> bool:
         """Whether a label holds a word from one of these lists of `names` in the vocabulary."""
@@ -212,6 +223,7 @@ class Schema:
         own = {root(word) for text in (entity.label, *entity.synonyms) for word in phrase_of(text)}
         plain = own | self._lists["amounts"] | {root(code) for code in map(str.lower, self.vocabulary.currencies)}
         fields = (f for f in self.catalog.fields_of(table) if f.role is Role.MEASURE and f.unit.kind != "count")
+        fields = (f for f in fields if f.unit.kind == "money" or self.is_called(f.label, "worth"))
         amounts = [self.amount_in(f) for f in fields if plain.issuperset(map(root, phrase_of(f.label)))]
         return amounts[0] if len(amounts) == 1 and self.is_additive(amounts[0]) else None
 

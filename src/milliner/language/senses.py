@@ -131,7 +131,7 @@ class Senses:
         senses = []
         for table in dict.fromkeys(field.table for field in fields):
             dates = {presence(field) for field in fields if field.table == table and field.role is Role.TIME}
-            rows = MemberSet(table, where=tuple(dates) if len(dates) == 1 else (), plural=self._is_plural(said[0]))
+            rows = MemberSet(table, where=tuple(dates) if len(dates) == 1 else (), plural=self._language.is_plural(said[0]))
             is_sure = (
                 self._schema.is_called(said[0], "lasting") or len(self._schema.catalog.entities) == len(dates) == 1
             )
@@ -146,10 +146,10 @@ class Senses:
     def _is_a_metric(self, said: Phrase) -> bool:
         """ "Sales" and "payments" are amounts before they are rows."""
         named = (item for item, cost, _ in self.names.match(said) if isinstance(item, Metric) and cost < UNUSUAL)
-        return any(not metric.formula.startswith(_COUNTS) for metric in named)
+        return any(not (metric.formula.startswith(_COUNTS) or metric.label.startswith("Number")) for metric in named)
 
     def _of_item(self, item: Item, said: Phrase) -> Iterator[Sense]:
-        plural = self._is_plural(said[said.index("of") - 1] if "of" in said[1:] else said[-1])
+        plural = self._language.is_plural(said[said.index("of") - 1] if "of" in said[1:] else said[-1])
         is_verb = len(said) == 1 and self._language.is_participle(said[0])
         if isinstance(item, Metric):
             yield from self._of_metric(item, said)
@@ -169,7 +169,7 @@ class Senses:
         )
         amount = schema.principal(entity.name) if plural and schema.is_called(said[-1], "sums") else None
         if amount and not getattr(schema.metric(amount), "concept", None):
-            yield Sense("Figure", amount)
+            yield Sense("Figure", amount, OTHER_FORM / 2)
 
     def _named_kinds(self, entity: Entity, said: Phrase) -> Iterator[str]:
         """Pizzas that have only ids may be meant by their types, which have names."""
@@ -190,7 +190,7 @@ class Senses:
         is_a_count = metric.formula.startswith(_COUNTS) and not metric.filters and metric.concept != "quantity"
         if is_a_count and (counted in schema.catalog.fields or counted in schema.catalog.entities):
             is_composed = any(language.is_a(word, "count", "Function") or word == "number" for word in said)
-            members = MemberSet(amount.table, counted if "." in counted else None, plural=self._is_plural(said[-1]))
+            members = MemberSet(amount.table, counted if "." in counted else None, plural=self._language.is_plural(said[-1]))
             yield from [Sense("Counted", members, 0.1)] * (not (is_composed or language.is_participle(said[-1])))
         elif not (said[1:] and language.is_a(said[0], "Function") and self._has_column(said[1:])):
             is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric
@@ -235,9 +235,6 @@ class Senses:
             return Sense("Noun", MemberSet(target.table, plural=members.plural), -0.4 * is_a_key)
         as_an_amount = UNLIKELY * (field.role is Role.MEASURE) * (1 + (field.unit.kind == "money"))
         return Sense("Noun", members, as_an_amount + 0.2 * bool(target))
-
-    def _is_plural(self, word: str) -> bool:
-        return word in self._language.names["plurals"] or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
 
 
 def presence(field: Field) -> FieldTest:

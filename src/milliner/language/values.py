@@ -47,9 +47,9 @@ def _holds(value: str, words: Phrase) -> bool:
 
 @lru_cache(maxsize=16)
 def _by_name(entries: tuple[str, ...]) -> dict[Phrase, list[Phrase]]:
-    """From each name in a list of codes to all the names of the same thing."""
-    groups = [[tuple(name.lower().split()) for name in entry.split("/")] for entry in entries]
-    return {name: group for group in groups for name in group}
+    """From each name in a list of codes to all the names of the same thing, the codes still in capitals."""
+    groups = [[tuple((n if n.isupper() else n.lower()).split()) for n in entry.split("/")] for entry in entries]
+    return {tuple(map(str.lower, name)): group for group in groups for name in group}
 
 
 def is_slip(typed: str, meant: str) -> bool:
@@ -87,14 +87,14 @@ class ValueIndex:
         return [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
 
     def by_other_names(self, words: Phrase, *, is_capitalised: bool) -> list[ValueMatch]:
-        """ "Texas" is "TX", "German" is "Germany", and "LA" is "Los Angeles". A code counts only in capitals."""
-        if len("".join(words)) <= LONGEST_CODE and not is_capitalised and self._language.is_common(words[0]):
-            return []
+        """ "Texas" is "TX", "German" is "Germany", and "LA" is "Los Angeles". "IN" is a code, and "in" is not."""
+        is_code = is_capitalised or not self._language.is_common(words[0])
+        pairs = self._aliases.get(words) or (self._aliases.get((words[0].upper(), *words[1:]), []) if is_code else [])
         initials = self._initials.get("".join(words), []) if is_capitalised else []
         guesses = [
             found._replace(unsure=len(initials) > 1) for pair in initials for found in self._grouped([pair], NEAR)
         ]
-        return self._grouped(self._aliases.get(words, ()), OTHER_NAME) or guesses
+        return self._grouped(pairs, OTHER_NAME) or guesses
 
     def partial(self, words: Phrase, *, of_names: bool, is_verb: bool) -> list[ValueMatch]:
         """ "Won" is "Closed Won", and "closed" is that and "Closed Lost". Part of a name is one name, never several."""

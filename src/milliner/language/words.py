@@ -91,6 +91,9 @@ class Language(Frozen):
     def is_common(self, word: str) -> bool:
         return word in self.known or singular(word) in self.known
 
+    def is_plural(self, word: str) -> bool:
+        return word in self.names["plurals"] or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
+
     def is_irregular(self, word: str) -> bool:
         return word.removesuffix("s") in self.irregular.values()
 
@@ -100,6 +103,6 @@ class Language(Frozen):
 
     def stand_ins(self, word: str) -> list[str]:
         forms = [word, self.irregular.get(word, word), singular(word), word.removesuffix("es")]
-        if word.endswith(("ed", "ing")) and word not in self.thesaurus:
+        if self.is_participle(word) and word not in self.thesaurus:
             forms += [word[:-3] + "y", word[:-2], word[:-1], word[:-3], word[:-3] + "e", word[:-4]]
         return [other for form in dict.fromkeys(forms) for other in self.thesaurus.get(form, ())]

@@ -15,9 +15,12 @@ language:
       targeted, cumulative, lifetime, estimated, projected, variance, overdue, reserved, limit, threshold, overtime, lost]
     # A header with only these, and the name of its table, is of each row's own amount.
     amounts: [amount, value, total, sum, size]
-    worth: [amount, value, total]
+    worth: [amount, value]
     # Rows that are sums of money, so that their plural may mean their total.
     sums: [donation, gift, contribution, grant, pledge, fine, fee, tip, commission, premium, expense, refund, payout]
+    # What a business would rather have less of.
+    ills: [cancel, churn, attrition, late, delay, overdue, default, fraud, return, refund, defect, fail, dispute, breach, reject,
+      lost, complaint, error, absence, wait, idle, downtime, abandon, escalation, time, minutes, hours, days, duration]
     statuses: [status, stage, state, outcome, result, disposition]
     # Columns whose values may be codes, however few of them there are.
     coded: [state, province, country, nationality, sex, gender, size]
