@@ -8,6 +8,7 @@ from milliner.language.attachment import flattened, is_simple, placed
 from milliner.language.defaults import with_defaults
 from milliner.language.partial_tree import PartialTree
 from milliner.language.periods import with_timing
+from milliner.language.rival_dates import with_rival_dates
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Aggregation,
@@ -46,7 +47,7 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     peaks = [f for f in only(Aggregation, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
     settled = placed(_scoped(draft, schema), schema)
-    for whole in with_defaults(settled, schema):
+    for whole in (dated for each in with_defaults(settled, schema) for dated in with_rival_dates(each, schema)):
         whole = whole.plus(_oddness(whole, schema))
         for step in (flattened, _with_standing, with_timing, _split, _ranked, _bound, validated, _finished):
             whole = step(whole, schema)
@@ -207,7 +208,7 @@ def _chosen_then_sorted(draft: PartialTree, rank: Rank) -> PartialTree:
 
 def _settled(rank: Rank, members: MemberSet, schema: Schema) -> Rank:
     measure = rank.by.of if isinstance(rank.by, Change) else rank.by
-    is_inverted = rank.by_merit and getattr(schema.metric(measure), "polarity", "") == "down"
+    is_inverted = rank.by_merit and schema.is_better_lower(measure)
     if getattr(schema.field(getattr(measure, "column", None)), "first", None) and not schema.is_per_row(
         measure, members
     ):

@@ -215,7 +215,9 @@ def _guesses(
         schema.period(a.baseline) is None and not a.baseline.startswith("prior") for a in draft.against
     ):
         return schema.usual_against_plan(tables, tests, draft.everyone) or usual
-    return usual
+    is_ranked = any(is_unsaid(rank.by) for rank in walk(draft, Rank)) and "much" not in draft.marks
+    is_a_stretch = is_ranked and tables and usual and not any(map(schema.is_usual, usual))
+    return [Tally(schema.rows(usual[0].table)), *usual] if is_a_stretch else usual
 
 
 def _planned_tables(draft: PartialTree, schema: Schema) -> list[str]:

@@ -1,6 +1,6 @@
 """Binds a question's words to the names of tables, fields and metrics: whole, in part, or in other words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -63,8 +63,9 @@ class NameIndex:
         self._variants: dict[str, dict[str, float]] = {}
         self.words: set[str] = set()
         catalog = schema.catalog
-        heads = {self._language.root(word) for e in catalog.entities.values() for word in phrase_of(e.label)[-1:]}
-        owners = {entity.name: self._owner(entity, heads) for entity in catalog.entities.values()}
+        labels = (phrase_of(entity.label) for entity in catalog.entities.values())
+        self._heads = Counter(self._language.root(word) for label in labels for word in label[-1:])
+        owners = {entity.name: self._owner(entity) for entity in catalog.entities.values()}
         for entity in catalog.entities.values():
             self._add(entity, (entity.name, entity.label), entity.synonyms, owners[entity.name])
         for field in catalog.fields.values():
@@ -95,10 +96,10 @@ class NameIndex:
     def split(self, text: str) -> Phrase:
         return tuple(self._expanded(word) for word in phrase_of(text) if word not in ("of", "the", "s", "(", ")"))
 
-    def _owner(self, entity: Entity, heads: set[str]) -> dict[str, float]:
+    def _owner(self, entity: Entity) -> dict[str, float]:
         """An "order id" is that of the orders, before it is that of the order lines."""
         texts = [self.split(text) for text in (entity.name, entity.label, *entity.synonyms)]
-        others = heads - {self._language.root(words[-1]) for words in texts if words}
+        others = self._heads.keys() - {self._language.root(words[-1]) for words in texts if words}
         roots = (self._language.root(w) for words in texts for w in words if not self._language.is_a(w, "Periodic"))
         return {root: OTHER_FORM * (root in others) for root in roots}
 
@@ -121,11 +122,12 @@ class NameIndex:
         names = (n for n in pool.values() if not is_a_count or n.words[0] == words[0] or n.words[-1] == "count")
         names = (n for n in names if not n.cost or not own.isdisjoint(map(root, n.words)))
         fits = [(name, fit) for name in names if (fit := self._fit(words, name, is_turned="of" in said))]
-        is_literal = [f.cost + n.cost < OMITTED["head"] and own <= {*n.owner, *map(root, n.words)} for n, f in fits]
-        fits = [
-            (name, fit._replace(cost=fit.cost + STAND_IN * (any(is_literal) and not literal)))
-            for (name, fit), literal in zip(fits, is_literal, strict=True)
-        ]
+        literal = [(name, fit) for name, fit in fits if own <= {*name.owner, *map(root, name.words)}]
+        if any(fit.cost + name.cost < OMITTED["head"] for name, fit in literal):
+            fits = [
+                (name, fit if (name, fit) in literal else Fit(fit.cost + STAND_IN, Strength.DOUBTFUL))
+                for name, fit in fits
+            ]
         joined = self._by_root.get(root("".join(said)), ()) if said[1:] else ()
         return fits + [(name, Fit(0, Strength.EXACT)) for name in joined if not name.words[1:]]
 
@@ -159,6 +161,7 @@ class NameIndex:
             others = [] if is_a_table else list(dict.fromkeys(map(root, language.stand_ins(word))))
             starts = (word[:cut] for cut in range(SHORTEST_PART, len(word) - 2))
             roots = {root(part): CUT_SHORT for part in starts if part in self.words and not self._schema.is_word(part)}
+            others = [other for other in others if other in self._heads and language.is_plural(word)] or others
             roots |= {other: STAND_IN + place / 100 for place, other in enumerate(others)}
             self._variants[word] = roots | {root(word): 0.0}
         return self._variants[word]
@@ -246,9 +249,9 @@ class NameIndex:
             return "modifier"
         if place == link:
             return "padding"
-        if kind == "owner" and (place > link or not isinstance(name.item, Field)):
-            return "modifier"
-        return "modifier" if isinstance(name.item, Entity) and kind != "padding" else kind
+        if isinstance(name.item, Entity) and kind != "padding":
+            return "endings" if self._heads[self._language.root(name.words[-1])] == 1 else "modifier"
+        return "modifier" if kind == "owner" and (place > link or isinstance(name.item, Metric)) else kind
 
     def _kind(self, name: CatalogName, word: str) -> str:
         """A unit, or a leading "number of", says nothing of what an amount is. Of a category it is the whole point."""

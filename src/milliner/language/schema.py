@@ -159,7 +159,9 @@ class Schema:
         if isinstance(measure, Aggregation):
             return self.is_better_lower(measure.of)
         tests = list(walk(getattr(measure, "part", measure), FieldTest))
-        said = [metric.label] if metric else [str(text) for t in tests for text in (t.field.partition(".")[2], *t.values)]
+        said = (
+            [metric.label] if metric else [str(text) for t in tests for text in (t.field.partition(".")[2], *t.values)]
+        )
         return any(self.is_called(text, "ills") for text in said) != any(walk(measure, Not))
 
     def is_called(self, label: str, *kinds: str) -> bool:
@@ -226,6 +228,12 @@ class Schema:
         fields = (f for f in fields if f.unit.kind == "money" or self.is_called(f.label, "worth"))
         amounts = [self.amount_in(f) for f in fields if plain.issuperset(map(root, phrase_of(f.label)))]
         return amounts[0] if len(amounts) == 1 and self.is_additive(amounts[0]) else None
+
+    def is_usual(self, amount: Quantity) -> bool:
+        """It is what such data is kept for, and not merely its only column of numbers."""
+        metric, names = self.metric(amount), self.language.names
+        is_main = metric and (metric.concept in (*names["usual"], *names["outlays"]) or self.catalog.books)
+        return bool(is_main) or amount == self.principal(amount.table) or self.has_balances(amount.table)
 
     def usual(self, tables: Sequence[str], where: Criteria = (), *, of_sellers: bool = False) -> list[Quantity]:
         """The figure that is meant when none is named. If several may be, they are rivals."""

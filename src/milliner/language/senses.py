@@ -131,7 +131,9 @@ class Senses:
         senses = []
         for table in dict.fromkeys(field.table for field in fields):
             dates = {presence(field) for field in fields if field.table == table and field.role is Role.TIME}
-            rows = MemberSet(table, where=tuple(dates) if len(dates) == 1 else (), plural=self._language.is_plural(said[0]))
+            rows = MemberSet(
+                table, where=tuple(dates) if len(dates) == 1 else (), plural=self._language.is_plural(said[0])
+            )
             is_sure = (
                 self._schema.is_called(said[0], "lasting") or len(self._schema.catalog.entities) == len(dates) == 1
             )
@@ -190,7 +192,9 @@ class Senses:
         is_a_count = metric.formula.startswith(_COUNTS) and not metric.filters and metric.concept != "quantity"
         if is_a_count and (counted in schema.catalog.fields or counted in schema.catalog.entities):
             is_composed = any(language.is_a(word, "count", "Function") or word == "number" for word in said)
-            members = MemberSet(amount.table, counted if "." in counted else None, plural=self._language.is_plural(said[-1]))
+            members = MemberSet(
+                amount.table, counted if "." in counted else None, plural=self._language.is_plural(said[-1])
+            )
             yield from [Sense("Counted", members, 0.1)] * (not (is_composed or language.is_participle(said[-1])))
         elif not (said[1:] and language.is_a(said[0], "Function") and self._has_column(said[1:])):
             is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric

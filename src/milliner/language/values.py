@@ -166,7 +166,7 @@ class ValueIndex:
     def _starting(self, word: str) -> list[tuple[Field, str]]:
         """ "Tech" may be short for "Technology"."""
         is_short = len(word) >= SHORTEST_SLIP and not self._schema.is_word(word)
-        held = (pairs for roots, pairs in self._wholes.items() if is_short and roots and roots[0][:-1].startswith(word))
+        held = (pairs for roots, pairs in self._wholes.items() if is_short and roots and roots[0][:-2].startswith(word))
         return [(field, value) for pairs in held for field, value in pairs if len(field.values) <= FEW]
 
     def _add_aliases(self, field: Field) -> None:

@@ -104,5 +104,6 @@ class Language(Frozen):
     def stand_ins(self, word: str) -> list[str]:
         forms = [word, self.irregular.get(word, word), singular(word), word.removesuffix("es")]
         if self.is_participle(word) and word not in self.thesaurus:
-            forms += [word[:-3] + "y", word[:-2], word[:-1], word[:-3], word[:-3] + "e", word[:-4]]
+            bases = (word[:-3] + "y", word[:-2], word[:-1], word[:-3], word[:-3] + "e", word[:-4])
+            forms += [base for base in bases if stem(base) == stem(word)]
         return [other for form in dict.fromkeys(forms) for other in self.thesaurus.get(form, ())]

@@ -57,6 +57,7 @@ language:
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
     fulfilment: [delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
+    clerical: [created, updated, modified, loaded, inserted, exported, birth, born, dob, last, expiry, period]
     lasting: [subscription, loan, booking, project, contract, ticket, policy, lease, membership]
     leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end]
     outcomes: [won, lost]

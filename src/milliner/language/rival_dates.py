@@ -1,0 +1,58 @@
+"""Which date a period is of, where the question does not say and a table has several that would do."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from milliner.language.partial_tree import PartialTree
+from milliner.language.schema import Schema
+from milliner.language.tree import During, FieldTest, MemberSet, Node, Quantity, rewrite, walk
+from milliner.semantic.catalog import Field, Role
+
+NEXT_DATE = 0.1
+
+
+def with_rival_dates(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
+    """A reading for each date, so that they are run against one another."""
+    dates = _dates(draft, schema) if any(map(_is_undated, walk(draft, Node))) else []
+    for place, date in enumerate(dates):
+        yield _dated_by(date, draft).plus(NEXT_DATE * place)
+    if not dates:
+        yield draft
+
+
+def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
+    """Nothing, if the usual date is not in doubt."""
+    catalog = schema.catalog
+    times = [schema.field(catalog.entities[table].time) for table in map(schema.home, draft.figures) if table]
+    times = times or [schema.field(catalog.entities[table].time) for table in schema.tables(draft)]
+    metrics = filter(None, map(schema.metric, walk(draft, Quantity)))
+    is_own = catalog.books or any(not schema.amount(metric).column or metric.scenario for metric in metrics)
+    if is_own or not times or (time := times[0]) is None or catalog.entities[time.table].as_at:
+        return []
+    others = [f for f in catalog.fields_of(time.table) if f.role is Role.TIME and f.first and f is not time]
+    tests = list(walk(draft, FieldTest))
+    present = [f for f in (time, *others) if FieldTest(f.name, "not_blank") in tests and not f.blanks]
+    if present and time.rivals:  # "incidents" go by the incident date
+        return [date for date in present[:1] if date is not time]
+    statuses = [str(value) for test in tests if test.op == "is" and not test.values[1:] for value in test.values]
+    is_decided = any(schema.is_called(status, "outcomes") for status in statuses)
+    closing = [date for date in others if is_decided and schema.is_called(date.label, "cessation")]
+    later = ("prospective", "fulfilment", "cessation", "clerical")
+    equal = [date for date in others if date.label in time.rivals and not schema.is_called(date.label, *later)]
+    return [*closing, time, *equal] if closing or equal else []
+
+
+def _is_undated(node: object) -> bool:
+    return (isinstance(node, During) and not node.date) or (
+        isinstance(node, MemberSet) and bool(node.unit) and not node.field
+    )
+
+
+def _dated_by(date: Field, draft: PartialTree) -> PartialTree:
+    def dated(node: Any) -> Any:
+        return (
+            replace(node, **{"date" if isinstance(node, During) else "field": date.name}) if _is_undated(node) else node
+        )
+
+    return rewrite(draft, dated)
