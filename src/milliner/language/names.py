@@ -86,7 +86,8 @@ class NameIndex:
 
     def holding(self, word: str) -> Iterator[tuple[CatalogName, float]]:
         """The names that have a form of this word in them, as a hire date has "hired"."""
-        for root, cost in self._roots(word).items():
+        roots = {self._language.root(word): 0.0} if self._language.is_plural(word) else self._roots(word)
+        for root, cost in roots.items():
             yield from ((name, cost + name.cost) for name in self._by_root.get(root, ()))
 
     def content(self, name: CatalogName) -> list[str]:
@@ -231,7 +232,8 @@ class NameIndex:
         links = (n for n, word in enumerate(name.words) if n and self._language.is_a(word, "prep", "per", "without"))
         link, kinds = next(links, size), [self._kind(name, word) for word in name.words]
         core = [n for n in range(link) if kinds[n] in ("modifier", "restrictive", "owner")]
-        head = core[-1] if core else link - 1
+        nouns = [n for n in core if not name.words[n].endswith("ed")]  # the head of "room type reserved" is no verb
+        head = (nouns or core or [link - 1])[-1]
         if name.cost or (min(places) >= link and core) or (is_plural and max(places) < head):
             return None
         if not isinstance(item, Field) and (head in unsaid or link < size or max(places) < link - 1 > head):

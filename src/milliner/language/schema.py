@@ -106,7 +106,9 @@ class Schema:
 
     def home(self, measure: Expression) -> str:
         """The table whose rows it is worked out from."""
-        return next((node.table for node in walk(measure, Node) if isinstance(node, Quantity | MemberSet)), "")
+        return next(
+            (node.table for node in walk(measure, Node) if isinstance(node, Quantity | MemberSet) and node.table), ""
+        )
 
     def is_row(self, members: MemberSet) -> bool:
         """Each of them is one row of its table."""

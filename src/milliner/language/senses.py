@@ -78,7 +78,7 @@ class Senses:
             is_its_head = language.root(word) == language.root(name.words[-1]) and schema.is_event(MemberSet(item.name))
             return Sense("Verb", Verb(item.name), others + 0.1) if is_its_head or not others else None
         if isinstance(item, Metric):
-            is_plain = not (others or item.scenario or item.filters or item.formula.startswith(_COUNTS))
+            is_plain = not (others or item.scenario or item.filters or item.unit.kind == "count")
             return Sense("Verb", Verb(item.tables[0], measure=schema.amount(item)), OTHER_FORM) if is_plain else None
         if item.role is Role.TIME or (item.grain == "year" and language.is_participle(word)):
             is_weak = language.is_a(word, "link") or schema.is_called(item.label, "prospective")

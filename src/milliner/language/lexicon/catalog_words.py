@@ -8,6 +8,7 @@ from milliner.language.senses import UNUSUAL, Sense, Senses, Verb
 from milliner.language.tokens import phrase_of
 from milliner.language.tree import FieldTest
 from milliner.language.values import DERIVED, ValueMatch, plain
+from milliner.naming import singular
 from milliner.semantic.catalog import Match, Role
 
 LONGEST_NAME, SHORTEST_PART = 7, 3
@@ -112,6 +113,8 @@ class CatalogWords:
             return found
         if others := values.by_other_names(span.words, is_capitalised=said.isupper()):
             return others
+        if kinds := self._with_its_noun(span, matches):
+            return kinds
         if len(said) < SHORTEST_PART or not (is_verb or (is_content and not (is_named and said.islower()))):
             return found
         is_common = said.islower() and language.is_common(said) and not self._schema.catalog.books
@@ -119,6 +122,14 @@ class CatalogWords:
         is_marked = bool(span.start) and not said.islower()
         parts = [part._replace(unsure=part.unsure and not is_marked) for part in parts]
         return found + parts or values.alike(span.word)
+
+    def _with_its_noun(self, span: Span, matches: Sequence[Match]) -> list[ValueMatch]:
+        """Where the data has only a customer type, "wholesale customers" are one of its values."""
+        *value, noun = span.words
+        if not value or not self._language.is_plural(noun) or self._senses.of_name((noun,)):
+            return []
+        fields, found = self._schema.catalog.fields, self._senses.values.exact(tuple(value), matches)
+        return [each for each in found if phrase_of(fields[each.test.field].label)[:1] == (singular(noun),)]
 
     def _needs_its_field(self, span: Span, test: FieldTest, *, is_verb: bool) -> bool:
         """A value such as "A", "7", "yes" or "in" is one only beside the name of its column."""

@@ -8,7 +8,7 @@ from milliner.language.words import Language
 
 SHADOWED = 0.8
 """What it costs to take a name in the data for one of the grammar's lighter words."""
-_LIGHT = ("idle", "link", "ask", "vague", "rows")
+_LIGHT = ("idle", "link", "have", "ask", "vague", "rows")
 
 
 def function_senses(span: Span, language: Language, others: Sequence[Sense]) -> list[Sense]:

@@ -54,7 +54,9 @@ def _verbs(kind: str, schema: Schema, *, is_ours: bool, has_buyer: bool) -> Iter
         yield Verb(units.table, measure=units), 0.1
     if kind in ("buy", "pay", "spend"):
         for amount in [outlay] if outlay else _spending(schema):
-            yield Verb(amount.table, measure=amount), 0.1 + UNUSUAL * bool(sales and is_theirs)
+            paid = next((date.name for date in schema.dates(amount.table, "payment") if kind == "pay"), None)
+            is_other = paid != schema.catalog.entities[amount.table].time  # a bill is paid on its date of payment
+            yield Verb(amount.table, paid if is_other else None, amount), 0.1 + UNUSUAL * bool(sales and is_theirs)
 
 
 def _outlay(kind: str, schema: Schema, *, is_ours: bool) -> Quantity | None:

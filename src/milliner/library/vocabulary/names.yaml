@@ -61,6 +61,7 @@ language:
     lasting: [subscription, loan, booking, project, contract, ticket, policy, lease, membership]
     leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end]
     outcomes: [won, lost]
+    payment: [paid, payment, settled]
     due: [due]
     settled: [paid, settled, closed, cleared, written off]
     partly: [part, partly, partial, partially, received, balance, remaining]
