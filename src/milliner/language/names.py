@@ -247,7 +247,9 @@ class NameIndex:
 
     def _omitted(self, name: CatalogName, place: int, kind: str, link: int) -> str:
         word = name.words[place]
-        if word == "date" or (word == "average" and isinstance(name.item, Metric)):
+        if word == "average" and isinstance(name.item, Metric):
+            return "restrictive"
+        if word == "date":
             return "modifier"
         if place == link:
             return "padding"

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from milliner.language.lexicon.spans import Span
 from milliner.language.senses import UNUSUAL, Sense
+from milliner.language.values import OTHER_NUMBER
 from milliner.language.words import Language
 
 SHADOWED = 0.8
-"""What it costs to take a name in the data for one of the grammar's lighter words."""
+"""What it costs to take a name in the data for one of the grammar's lighter words. A value costs twice that."""
 _LIGHT = ("idle", "link", "have", "ask", "vague", "rows")
 
 
 def function_senses(span: Span, language: Language, others: Sequence[Sense]) -> list[Sense]:
     """`others` are the senses that the data gives to the same words."""
-    is_shadowed = any(sense.cost < UNUSUAL and sense.category != "Literal" for sense in others)
+    close = [sense for sense in others if sense.cost < UNUSUAL and sense.category != "Literal"]
+    shadow = SHADOWED * (bool(close) + any(sense.category == "Value" and sense.cost < OTHER_NUMBER for sense in close))
     return [
-        Sense(category, meaning, SHADOWED * (is_shadowed and category in _LIGHT))
+        Sense(category, meaning, shadow * (category in _LIGHT))
         for category, meaning in language.phrases.get(span.words, ())
         if _fits(category, meaning, span, language)
     ]

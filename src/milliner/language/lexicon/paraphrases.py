@@ -27,7 +27,7 @@ def paraphrased(
             continue  # "us" is not the US
         nearest = min((leaf.cost - WORD for leaf in own if leaf.table and leaf.category != "Verb"), default=UNUSUAL)
         for paraphrase in paraphrases:
-            if paraphrase.assumed and nearest < UNUSUAL / 2:
+            if paraphrase.assumed and any(leaf.category == "Figure" and leaf.cost < 2 * WORD for leaf in own):
                 continue  # the data has the thing itself
             tables = named if paraphrase.describes else set()
             meanings = ((m, parts) for m in paraphrase.mean if (parts := _parts(m, leaves_of(m), tables, schema)))
