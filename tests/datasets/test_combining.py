@@ -60,6 +60,7 @@ def by_month(*amounts):
         ({"sales.csv": with_status(JAN_REVISED, "Paid"), "Copy of sales.csv": with_status(JAN, "Open")}, 69),
         ({"sales jan.csv": table(HEAD, A, B), "sales feb.csv": table(HEAD, A, B).replace("-01-", "-02-")}, 6),
         ({"sales_ytd_wk9.csv": by_region(1, 2), "sales_ytd_wk10.csv": by_region(4, 8)}, 12),
+        ({"sales Jan-Mar 2025.csv": by_region(9, 2), "sales Feb-Apr 2025.csv": by_region(4, 8)}, ASKS),
         ({"sales_jan.csv": JAN, "net sales feb.csv": FEB}, ASKS),
         ({"sales_jan.csv": JAN, "sales_feb.csv": table("Region,Revenue,Reps,Desks", "North,8,1,1")}, ASKS),
         ({"sales.csv": JAN, "sales by month.csv": by_month(9, 56)}, ASKS),
@@ -207,6 +208,14 @@ def test_snapshots_are_never_added():
             3,
             1,
         ]
+
+
+def test_of_snapshots_named_by_month_alone_the_last_counts():
+    stock = {
+        f"stock {month}.csv": table("SKU,Quantity", f"A,{n}", "B,8")
+        for month, n in (("Nov", 1), ("Dec", 2), ("Jan", 4))
+    }
+    assert figure(stock, "quantity") == 12
 
 
 def test_a_later_list_of_customers_brings_the_earlier_up_to_date():

@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 
@@ -70,6 +71,14 @@ def test_decisions_are_previewed_set_listed_and_undone_from_the_command_line(riv
     assert (listed["number"], listed["by"], value(ask("total revenue", rivals))) == (2, "ann", 9)
     command("decisions", "undo", 2)
     assert value(ask("total revenue", rivals)) == 3
+
+
+def test_the_command_that_data_prints_holds_as_a_reply_does(rivals, tmp_path):
+    [line] = [line for line in command("data", rivals).out.splitlines() if "Use sales.csv:" in line]
+    command(*shlex.split(line.partition(": milliner ")[2]))
+    elsewhere = write(tmp_path / "other", {"Copy of sales.csv": SALES.replace(",2\n", ",8\n")})
+    assert [value(ask("total revenue", folder)) for folder in (rivals, elsewhere)] == [3, 9]
+    assert ask("total revenue", write(rivals, {"Copy of sales.csv": SALES.replace(",2\n", ",16\n")})).clarification
 
 
 def test_init_writes_decisions_out_and_the_file_outranks_the_store(rivals, tmp_path):

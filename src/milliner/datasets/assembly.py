@@ -88,7 +88,7 @@ def _combined(data: Data) -> tuple[list[DatasetDraft], dict[str, list[PartDraft]
     for group in groups:
         name = free_name(name_for(group), taken) if group.parts[1:] else group.parts[0].table.name
         taken.append(name)
-        drafts.append(_noting_hidden(combine(group, name, data, sql), unused))
+        drafts.append(_noting_unused(combine(group, name, data, sql), unused))
         parts[name] = group.parts
     reasons = ("a decision left it out." if part.decided else "its sheet is hidden." for part in unused)
     return (
@@ -103,11 +103,14 @@ def _is_unused(group: Group) -> bool:
     return all(part.decided == "ignore" or (part.table.hidden and not part.decided) for part in group.parts)
 
 
-def _noting_hidden(draft: DatasetDraft, unused: Sequence[PartDraft]) -> DatasetDraft:
+def _noting_unused(draft: DatasetDraft, unused: Sequence[PartDraft]) -> DatasetDraft:
     files = {part.file for part in draft.dataset.parts}
-    hidden = [part.origin for part in unused if part.table.file in files and not part.decided]
-    text = f"Left out as hidden, and unlike any table in sight: {'; '.join(hidden)}."
-    return draft.noting(basis("hidden-sheets", text)) if hidden else draft
+    if hidden := [part.origin for part in unused if part.table.file in files and not part.decided]:
+        text = f"Left out as hidden, and unlike any table in sight: {'; '.join(hidden)}."
+        draft = draft.noting(basis("hidden-sheets", text))
+    if ignored := [part.origin for part in unused if part.table.folder in draft.folders and part.decided]:
+        draft = draft.noting(basis("files-ignored", f"Left out by a decision: {'; '.join(ignored)}."))
+    return draft
 
 
 def _on_server(table: Table, data: Data) -> DatasetDraft:

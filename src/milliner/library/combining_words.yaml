@@ -54,6 +54,10 @@ topics:
 actuals: actuals?, ist, reel, realise, real, werkelijk
 movements: movements?, moves, transactions?, changes, usage, sold, received, issued, bewegungen, mouvements
 year_to_date: ytd, fytd, (year )?to date, so far, cumulative, cumulated, kumuliert, cumule?, acumulados?, cumulatief
+# Figures that may run on from before the period that is named.
+running: thru, through, qtd, rolling, trailing, ltm, ttm, l12m
+# The word after one of these is not what the table is about.
+asides: vs, versus, against, incl, including, excl, excluding
 year_ends: year end(ing|ed)?, ye, fye
 summaries: summary, pivot\w*, overview, dashboard, totals, recap, zusammenfassung, ubersicht, resume, synthese, resumen, overzicht
 levels_of_detail: lines?, items?, headers?, by, per, daily, weekly, monthly, quarterly, annual, yearly
@@ -63,13 +67,16 @@ wholes: all, total, grand total, totals, consolidated, combined, group, overall,
 # Versions, from the earliest. A name with none of these stands between `early` and `late`.
 superseded: old, older, backup, bak, archived?, superseded, obsolete, previous, prev, wrong, do not use, alt, sicherung, ancien,
   antiguo, oud
-early: draft, prelim(inary)?, provisional, original, orig, initial, entwurf, vorlaufig, brouillon, provisoire, borrador,
+early: unadjusted, unaudited, (first|1st) (pass|cut), (before|pre) (audit|close|review|adjustments?),
+  draft, prelim(inary)?, provisional, original, orig, initial, entwurf, vorlaufig, brouillon, provisoire, borrador,
   concept, voorlopig
-late: revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, re ?export(ed)?, resent, clean(ed)?,
+late: adjusted, (second|2nd) (pass|cut), (after|post) (audit|close|review|adjustments?),
+  revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, re ?export(ed)?, resent, clean(ed)?,
   de ?dup(ed|licated), re ?run, redone,
   korrigiert, neu, aktualisiert, uberarbeitet, corrigee?, revisee?, nouveau, corregid[oa]s?, revisad[oa]s?, nuevo,
   gecorrigeerd, herzien, nieuw
 final: final, finale, approved, audited, signed off, endgultig, definiti[fv][aeo]?, definitief, def
+numbered_stages: revised, corrected, amended, updated, final
 # It holds only the rows that changed.
 patches: corrections?, amendments?, updates, fixes, delta, korrekturen, correcciones, correcties
 # One of several of which only one can count, with no telling which.

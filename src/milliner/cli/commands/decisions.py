@@ -44,7 +44,8 @@ def set_decision(
     kind: Annotated[str, typer.Argument(help="Such as dates, file or meaning.")],
     subject: Annotated[str, typer.Argument(help="What it is about, such as a file's name or sales.Date.")],
     value: str,
-    folder: Annotated[Path | None, typer.Option(help="Hold only for the files in this folder.")] = None,
+    folder: Annotated[str, typer.Option(metavar="PATH", help="Hold only for the files in this folder.")] = "",
+    evidence: Annotated[str, typer.Option(help="As `milliner data` prints it. Hold until the file changes.")] = "",
     preview: Annotated[bool, typer.Option("--preview", help="Show the totals that would change, and stop.")] = False,
     data: o.Data = None,
     user: By = DEFAULT_USER,
@@ -55,7 +56,8 @@ def set_decision(
     from milliner.datasets.decision_log import DecisionLog
     from milliner.decisions import Decision
 
-    decision = Decision(kind=kind, subject=subject, value=value, folder=str(folder.resolve()) if folder else "")
+    folder = str(Path(folder).resolve()) if folder and "://" not in folder else folder
+    decision = Decision(kind=kind, subject=subject, value=value, folder=folder, evidence=evidence)
     check_decision(decision)
     if preview:
         from milliner.cli.commands.data import opened_session

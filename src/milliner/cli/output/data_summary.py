@@ -51,8 +51,10 @@ def _part(part: Part) -> list[str]:
 
 def _doubt(doubt: Doubt) -> Iterator[str]:
     yield f"{'To settle' if doubt.options else 'Limit'}: {doubt.question}"
+    scope = [f"--{flag}={value}" for flag, value in (("folder", doubt.folder), ("evidence", doubt.evidence)) if value]
     for option in doubt.options:
-        yield f"  {option.label}: milliner decisions set {shlex.join((doubt.kind, doubt.subject, option.value))}"
+        arguments = shlex.join((doubt.kind, doubt.subject, option.value, *scope))
+        yield f"  {option.label}: milliner decisions set {arguments}"
 
 
 def _section(title: str, lines: Sequence[str]) -> None:

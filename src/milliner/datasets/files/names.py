@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import PurePosixPath
 
 from milliner.datasets import words
-from milliner.datasets.files.periods import NUMBERED_PERIOD, NamedPeriod, month_of_year, period_in
+from milliner.datasets.files.periods import NUMBERED_PERIOD, NamedPeriod, in_year, month_of_year, period_in
 from milliner.sources.files import words as file_words
 from milliner.sources.tables import Table
 
@@ -63,6 +64,12 @@ def names_an_entity(label: str) -> bool:
     return bool(re.search(r"\d{3}", label)) or words.mentions(label, "outlets", "entity_words")
 
 
+@cache
+def _numbered_stage() -> re.Pattern[str]:
+    """As "revised 2", which is a version."""
+    return re.compile(rf"(?<![^\W_])({'|'.join(words.entries('numbered_stages'))})[ _-]?(\d)(?=$|\)| /)", re.I)
+
+
 def name_of(table: Table) -> FileName:
     path = PurePosixPath(table.file or table.name)
     named_sheet = table.sheet if f'sheet "{table.sheet}"' in table.origin else ""
@@ -70,6 +77,7 @@ def name_of(table: Table) -> FileName:
     pieces = [*path.parent.parts, path.stem if table.file else table.name, own]
     titles = [title for title in table.titles[:_MOST_TITLES] if _is_title(title)]
     text = _LETTERED_VERSION.sub(lambda found: f"{found[1]} {int(found[2], 18) - 9}", " / ".join(pieces))
+    text = _numbered_stage().sub(r"\1 v\2", text)
     versions, downloads = _VERSION.findall(text), _DOWNLOAD.findall(text)
     period, rest = _period(_DOWNLOAD.sub(" ", _VERSION.sub(" ", text)))
     if month := _numbered_month(rest, titles):
@@ -128,8 +136,8 @@ def _numbered_month(name: str, titles: list[str]) -> NamedPeriod | None:
 
 def _with_title(named: NamedPeriod | None, titled: NamedPeriod | None) -> NamedPeriod | None:
     """March's file may be titled "January to March"."""
-    if named and titled and not named.has_year and (named.grain, named.last.month) == (titled.grain, titled.last.month):
-        return titled
+    if named and titled and not named.has_year and named.last.month == titled.last.month and titled.grain != "year":
+        named = in_year(named, titled.last.year) if named.grain != "day" else named
     if named and titled and named.last == titled.last and titled.grain != "year":
         return replace(named, first=min(named.first, titled.first))
     return named or titled
@@ -161,7 +169,7 @@ def _kept_words(text: str) -> tuple[str, ...]:
 
 def _topics(names: list[str], kind: str) -> frozenset[str]:
     """Those of the innermost name that has any. The sheet "Actual" of "Budget 2025.xlsx" is no budget."""
-    for name in names:
+    for name in (_without_asides(name) for name in names):
         is_sales = "sales" in words.groups_in(name, "topics")
         found = words.groups_in(_COUNTRY.sub(" ", name) if is_sales else name, kind)
         if kind == "distinct_topics" and words.mentions(name, "actuals"):
@@ -169,6 +177,13 @@ def _topics(names: list[str], kind: str) -> frozenset[str]:
         if found:
             return found
     return frozenset()
+
+
+def _without_asides(name: str) -> str:
+    """Sales "vs budget" or "incl refunds" are still sales."""
+    written = words.split(name)
+    cut = next((n for n, word in enumerate(written) if n and words.is_a(word, "asides")), None)
+    return name if cut is None or words.mentions(name, "actuals") else " ".join(written[:cut] + written[cut + 2 :])
 
 
 def _is_title(line: str) -> bool:

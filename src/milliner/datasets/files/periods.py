@@ -70,9 +70,20 @@ def _forms() -> list[re.Pattern[str]]:
     return [re.compile(rf"(?<!\d)(?:(?=\d)|(?<![^\W\d_])){form}(?!\d|(?<!\d)[^\W\d_])", re.I) for form in forms]
 
 
+@cache
+def _glued_month() -> re.Pattern[str]:
+    return re.compile(rf"(?<=[a-z])(?i:{words.any_of('months')})(?=[-_ ]?\d\d)")
+
+
+def _is_month(ending: str) -> bool:
+    """As in "SalesJan25" and "salesapril2025", but not in "summar2025"."""
+    return ending.istitle() or len(ending) > len("sept") or ending in ("may", "june", "july")
+
+
 def period_in(text: str) -> tuple[NamedPeriod | None, str]:
     """The period, and the text without it. A range such as "Jan-Mar 2025" runs from its first part to its last."""
     found: list[NamedPeriod] = []
+    text = _glued_month().sub(lambda month: f" {month[0]}" if _is_month(month[0]) else month[0], text)
     text = _SPLIT_YEAR.sub(lambda years: years[1] if int(years[2]) == (int(years[1]) + 1) % 100 else years[0], text)
     for form in _forms():
         for match in form.finditer(text):

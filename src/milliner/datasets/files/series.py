@@ -1,7 +1,7 @@
 """Files whose rows have no date of their own take it from their names, as periods, snapshots or the year so far."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from itertools import pairwise
 from typing import Literal
@@ -54,19 +54,34 @@ def is_open_items(name: FileName, shape: Table) -> bool:
 
 
 def drop_earlier_states(parts: Sequence[PartDraft], comparer: Comparer) -> None:
-    """Stock, or the year so far, in files that are only numbered by week or period. The last number counts."""
+    """Stock, or the year so far, in files whose names put them in order but give no date. The last counts."""
     if comparer.day or not parts:
         return
-    if not (_is_year_to_date(parts, comparer.shape) or _holds_levels(parts[0].name, comparer.shape, parts[0].origin)):
-        return
+    name, shape = parts[0].name, comparer.shape
+    is_level = _holds_levels(name, shape, parts[0].origin)
+    runs = list(_numbered_runs(parts)) if is_level or _is_year_to_date(parts, shape) else []
+    if is_level and not shape.total_flag and not name.is_about("trial balance"):
+        runs += _yearless_runs(parts)
+    for run in runs:
+        number, last = max(run, key=lambda each: each[0])
+        for part in (part for own, part in run if own < number and not part.decided):
+            part.drop(None, f"an earlier state of {last.origin}")
+
+
+def _numbered_runs(parts: Sequence[PartDraft]) -> Iterable[list[tuple[int, PartDraft]]]:
     runs = defaultdict(list)
     for part in parts:
         if found := NUMBERED_PERIOD.search(part.label):
             runs[NUMBERED_PERIOD.sub("", part.label), part.period].append((int(found[1]), part))
-    for run in runs.values():
-        number, last = max(run, key=lambda each: each[0])
-        for part in (part for own, part in run if own < number and not part.decided):
-            part.drop(None, f"an earlier state of {last.origin}")
+    return runs.values()
+
+
+def _yearless_runs(parts: Sequence[PartDraft]) -> list[list[tuple[int, PartDraft]]]:
+    """The run of months starts after its longest gap, so January follows November and December."""
+    months = {part: part.period.last.month for part in parts if part.period and not part.period.has_year}
+    seen = sorted(set(months.values()))
+    start = max(seen, key=lambda month: (month - seen[seen.index(month) - 1]) % 12, default=1)
+    return [[((month - start) % 12, part) for part, month in months.items()]] if months else []
 
 
 def _is_year_to_date(parts: Sequence[PartDraft], shape: Table) -> bool:
@@ -86,7 +101,7 @@ def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
     if is_open_items(name, shape):
         return name.is_about("open items", "receivable", "payable") or any(map(overlap, parts, parts[1:]))
     if comparer.day is not None:
-        is_relisted = _is_of_debts(name, shape) and any(map(overlap, parts, parts[1:]))
+        is_relisted = _is_of_debts(name, shape) and _go_back(parts)
         is_stamped = all(part.name.is_year_to_date and part.first == part.last for part in parts)
         is_stamped = is_stamped and len({part.last for part in parts}) == len({period.last for period in periods})
         return is_relisted or is_stamped or _dates_are_beside_the_point(parts)
@@ -100,7 +115,14 @@ def _is_of_debts(name: FileName, shape: Table) -> bool:
     """Its amounts are owed. Where each month's file goes back over the same dates, it lists what was open then."""
     are_owed = [words.mentions(column.name, "owed_amounts") for column in columns.measures(shape)]
     is_named = name.is_about("receivable", "payable") and not name.is_about(*_FLOW_TOPICS, "ledger")
-    return is_named or bool(are_owed and all(are_owed))
+    is_vague = all(words.is_a(columns.bare(column.name), "vague_amounts") for column in columns.measures(shape))
+    return (is_named and (is_vague or any(are_owed))) or bool(are_owed and all(are_owed))
+
+
+def _go_back(parts: Sequence[PartDraft]) -> bool:
+    """Whether a file reaches further into the dates of the one before it than an overlap at the edge would."""
+    pairs = pairwise(sorted(parts, key=lambda part: part.age))
+    return any(a.last and b.first and (a.last - b.first).days >= _DAYS_IN_WEEK / 2 for a, b in pairs)
 
 
 def _dates_are_beside_the_point(parts: Sequence[PartDraft]) -> bool:
@@ -135,6 +157,7 @@ def figures_of(parts: Sequence[PartDraft], comparer: Comparer, subject: str, dec
         return "snapshot"
     is_daily = any(part.period and part.period.grain == "day" for part in parts)
     is_re_exported = is_daily and not _are_regular_flows(parts) and _repeat_members(parts, comparer)
+    is_re_exported = is_re_exported or _may_run_on(parts)
     if _grows_steadily(parts) or is_re_exported or _repeat_documents(parts, comparer) or _drift(parts, comparer):
         shown = f"{parts[0].origin}, {parts[1].origin}{' and the rest' if parts[2:] else ''}"
         question = f"The rows of {shown} have no dates, and adding the files may count them again. What does each hold?"
@@ -171,6 +194,14 @@ def _grows_steadily(parts: Sequence[PartDraft]) -> bool:
         return False
     steps = [later - earlier for earlier, later in pairwise(totals)]
     return min(steps) >= _STEADY_GROWTH * totals[0] / 2 and totals[-1] >= _STEADY_GROWTH * len(totals) * totals[0]
+
+
+def _may_run_on(parts: Sequence[PartDraft]) -> bool:
+    """As "rolling 12m", "thru August" and "Feb-Apr" beside "Jan-Mar" may, each over some of the last one's dates."""
+    periods = sorted({part.period for part in parts if part.period}, key=lambda period: period.last)
+    are_staggered = any(a.first < b.first <= a.last < b.last for a, b in pairwise(periods))
+    are_ranges = all(period.grain == "day" and period.first < period.last for period in periods)
+    return are_staggered or (not are_ranges and all(words.mentions(part.origin, "running") for part in parts))
 
 
 def _drift(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
