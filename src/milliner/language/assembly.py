@@ -69,11 +69,14 @@ def _oddness(draft: PartialTree, schema: Schema) -> float:
 
 def _scoped(draft: PartialTree, schema: Schema) -> PartialTree:
     """Conditions on the only figure are the question's. Among several, one alone has none of its own."""
-    is_per = draft.functions == ("avg",) and len(draft.groups) == len(draft.figures) == 1
-    if is_per and isinstance(figure := draft.figures[0], Tally):  # "orders per day, on average"
+    is_per = draft.functions == ("avg",) and len(draft.groups + draft.within) == len(draft.figures) == 1
+    figure, per = (draft.figures[0], (draft.groups + draft.within)[0]) if is_per else (Expression(), MemberSet(""))
+    if isinstance(figure, Tally) or (per.unit and (is_unsaid(figure) or schema.is_additive(figure))):
+        # "Orders per day, on average"
         draft = draft.but(
-            figures=(Aggregation("avg", unrestricted(figure), draft.groups[0], where=figure.where),),
+            figures=(Aggregation("avg", unrestricted(figure), per, where=figure.where),),
             groups=(),
+            within=(),
             functions=(),
         )
     figures = _with_functions(draft, schema)
@@ -152,7 +155,7 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "North vs South" is a breakdown by region, of those two."""
     is_ranked = any(walk(draft.members, Rank))
     for test in only(FieldTest, draft.where):
-        if test.joined == "or":
+        if test.joined == "or" and not ("contest" in draft.marks and test.values[1:]):
             continue
         if test.joined == "both" and not (draft.figures and not only(Tally, draft.figures)):
             raise Senseless

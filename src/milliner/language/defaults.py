@@ -128,6 +128,12 @@ def _with_counts(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "The most common genre" counts the rows that have a genre."""
     if Tally() not in map(unrestricted, walk(draft, Tally)):
         return draft
+    shown = draft.members[0] if len(draft.everyone) == len(draft.members) == 1 else None
+    if shown and shown.plural and schema.is_thing(shown) and Tally() in draft.figures and "apiece" not in draft.marks:
+        is_described = (shown.where or draft.where) and not only(Rank, shown.where)
+        if is_described:  # "Are there customers who never ordered? How many?"
+            theirs = (Tally(shown) if each == Tally() else restrict(each, (Has(shown),)) for each in draft.figures)
+            return draft.but(figures=tuple(theirs), members=())
     said = [count.members for count in walk(draft, Tally) if count.members.table]
     about = [has.members for has in walk(draft, Has) if has.members.table]
 
@@ -176,6 +182,8 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     named = [
         m for top in (*draft.figures, *ranked) for m in _wholes(top) if not any(map(is_unsaid, walk(m, Expression)))
     ]
+    if Expression() in draft.figures:  # beside a count, "what they were worth" is another figure
+        named = [measure for measure in named if measure not in draft.figures]
     tables = [t for t in schema.tables(draft) if not schema.catalog.entities[t].scenario] or _planned_tables(
         draft, schema
     )

@@ -35,8 +35,6 @@ PATIENCE = 1.2
 ROOMY = 0.9
 """As `CLOSE`, for readings that are only offered."""
 MOST_DRAFTS, MOST_READINGS, MOST_RIVALS, MOST_SLIPS = 400, 40, 8, 3
-FORMS = ("much", "together")
-"""Words that say what kind of answer is wanted, whichever phrase they are part of."""
 REFUSALS = {
     "edit": ("read-only", "I can read the data, but never change it or send it anywhere."),
     "advice": ("no-advice", "I report what the data shows, and do not give advice."),
@@ -105,7 +103,7 @@ class Parser:
         def drafts() -> Iterator[tuple[float, PartialTree, tuple[Leaf, ...]]]:
             for cost, clauses, leaves in islice(runs, MOST_DRAFTS):
                 try:
-                    draft = gather(clauses).marked(*(leaf.category for leaf in leaves if leaf.category in FORMS))
+                    draft = gather(clauses).marked(*_forms(leaves))
                     yield cost, edit(draft) if edit else draft, leaves
                 except Senseless:
                     continue
@@ -212,6 +210,13 @@ def parser_of(session: DataSession) -> Parser:
         held["_parser"] = Parser(session)
     parser: Parser = held["_parser"]
     return parser
+
+
+def _forms(leaves: Sequence[Leaf]) -> Iterator[str]:
+    """Words that say what kind of answer is wanted, whichever phrase they are part of."""
+    yield from (leaf.category for leaf in leaves if leaf.category in ("much", "together"))
+    yield from ("how" for leaf in leaves[:1] if leaf.category == "ask" and leaf.text.casefold() == "how")
+    yield from ("compare" for leaf in leaves if leaf.category == "Period" and leaf.text.casefold().startswith("same "))
 
 
 def _refused(scan: Scan) -> Unresolved | None:

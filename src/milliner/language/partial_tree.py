@@ -75,6 +75,8 @@ def gather(clauses: Iterable[Clause]) -> PartialTree:
         joint = clause.joined if clause.node is None else ""  # in "? List the ids", the ids follow the stop
         if clause.role == "show" and not clause.joined and (draft.figures or draft.members):
             raise Senseless  # two things side by side are one name, or nothing
+        if clause.role == "much" and clause.joined and draft.figures:  # "how many, and how much?"
+            clause = replace(clause, role="show", node=Expression())
         role = _continued(last, clause, draft) or clause.role
         draft, last = _added(draft, role, clause.node), role
     return _lifted(draft)

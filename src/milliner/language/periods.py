@@ -14,6 +14,7 @@ from milliner.language.tree import (
     MemberSet,
     Rank,
     Senseless,
+    Tally,
     Threshold,
     Versus,
     Window,
@@ -38,7 +39,7 @@ class NeedsPeriod(Senseless):
 
 def with_timing(draft: PartialTree, schema: Schema) -> PartialTree:
     draft = _by_the_named_date(_with_changes(draft, schema), schema)
-    if "perform" in draft.marks and draft.guessed and _is_a_bare_total(draft):
+    if "how" in draft.marks and _is_a_bare_total(draft):
         draft = _judged(draft, schema)
     periods = _periods(draft)
     if len(periods) == len(("now", "then")) and not draft.against and draft.marks & {"compare", "moved"}:
@@ -48,7 +49,7 @@ def with_timing(draft: PartialTree, schema: Schema) -> PartialTree:
     elif periods[1:]:
         raise Senseless
     draft = _with_years(draft, schema)
-    if "trend" in draft.marks and not _grain(draft):
+    if ("trend" in draft.marks or (only(Window, draft.figures) and not draft.everyone)) and not _grain(draft):
         draft = draft.plus(groups=(MemberSet("", unit="month"),))
     if "ends" in draft.marks and (not draft.marks & {"moved", "compare", "why"} or _grain(draft)):
         raise Senseless
@@ -58,7 +59,12 @@ def with_timing(draft: PartialTree, schema: Schema) -> PartialTree:
 
 
 def _is_a_bare_total(draft: PartialTree) -> bool:
-    is_shaped = draft.against or draft.everyone or draft.marks & {"much", "trend", "compare", "why"}
+    is_shaped = (
+        draft.against
+        or draft.everyone
+        or only(Tally, draft.figures)
+        or draft.marks & {"much", "trend", "compare", "why"}
+    )
     is_split = any(getattr(condition, "joined", "or") != "or" for condition in draft.where)
     return draft.intent == "show" and not (is_shaped or is_split)
 
@@ -67,6 +73,8 @@ def _judged(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "How is Marketing doing?" asks how a period stands against its budget, or else against the one before."""
     if not only(During, draft.where):
         raise NeedsPeriod("For which period?")
+    if not draft.guessed:
+        return draft
     metric = getattr(draft.guessed, "metric", "")
     plans = [plan.scenario for plan in schema.catalog.metrics.values() if plan.plans == metric and plan.scenario]
     return draft.plus(against=(Versus(min(plans, key="budget".__ne__, default=PRIOR_PERIOD)),))

@@ -1,6 +1,7 @@
 """Says a question in plain words that read back as the same question."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from milliner.evidence.formats import inline, listed
@@ -30,6 +31,7 @@ from milliner.language.tree import (
     Versus,
     Window,
     only,
+    restrict,
     unrestricted,
     without,
 )  # fmt: skip
@@ -177,6 +179,11 @@ class Restater:
         many = self.noun(members, many=True) + rest
         if rank is None:
             return many
+        if isinstance(rank.by, Aggregation) and getattr(
+            self._schema.field(getattr(rank.by.of, "column", "")), "first", 0
+        ):
+            is_implied = rank.by.function == ("max" if rank.descending else "min")
+            rank = replace(rank, by=restrict(rank.by.of, rank.by.where)) if is_implied else rank
         if rank.reaching:
             return f"{many} that make up {_number(rank.reaching, True)} of {self._averaged(rank.by, members)}"
         if rank.limit is None:

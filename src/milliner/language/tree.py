@@ -284,7 +284,7 @@ def conjoin(first: Criteria, second: Criteria) -> Criteria:
         return where
     unknown = vars(Rank())
     said = [{name: value for name, value in vars(rank).items() if value != unknown[name]} for rank in ranks]
-    if said[0].get("descending") and "by" not in said[0]:  # "the top 3 with the lowest price"
+    if said[0].get("descending") and "by" not in said[0] and "by" in said[1]:  # "the top 3 with the lowest price"
         said[0] = said[0] | {"descending": said[1].get("descending", True)}
     if said[0] | said[1] != said[1] | said[0]:
         raise Senseless

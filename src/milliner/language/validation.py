@@ -73,7 +73,20 @@ def each_without_a_breakdown(draft: PartialTree, _: Schema) -> object:
 @misfit
 def comparison_with_one_side(draft: PartialTree, _: Schema) -> object:
     is_compared = draft.against or draft.figures[1:] or draft.everyone or "compared" in draft.marks
-    return ("compare" in draft.marks and not is_compared) or ("beside" in draft.marks and not draft.figures[1:])
+    return (
+        ("compare" in draft.marks and not is_compared)
+        or ("beside" in draft.marks and not draft.figures[1:])
+        or ("contest" in draft.marks and "compared" not in draft.marks)
+        or ("relative" in draft.marks and draft.intent == "show" and not draft.marks & {"moved", "compare", "why"})
+    )
+
+
+@misfit
+def ranks_within_an_amount(draft: PartialTree, schema: Schema) -> object:
+    """ "By sales and by units" names two rankings."""
+    fields = (schema.field(members.field) for members in draft.within)
+    rows = (members for members in draft.within if members.plural and schema.is_event(members))
+    return any(field and field.role is Role.MEASURE for field in fields) or any(rows)
 
 
 @misfit

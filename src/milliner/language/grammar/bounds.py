@@ -19,6 +19,7 @@ from milliner.language.tree import (
     Planned,
     Quantity,
     Rank,
+    Share,
     Tally,
     Threshold,
     Versus,
@@ -211,6 +212,8 @@ def how_often(schema: Schema, limit: Bound) -> Criteria | None:
 @rule("Fact", "Number Figure|Members", "only Number Members", cost=0.3)
 def exactly(schema: Schema, number: Numeral, named: Expression | MemberSet) -> Criteria | None:
     limit = Bound("is", (number.value,))
+    if isinstance(named, Share):  # "10% of sales"
+        return None
     return how_many(schema, limit, named) if isinstance(named, MemberSet) else threshold(schema, named, limit)
 
 

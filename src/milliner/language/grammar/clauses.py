@@ -9,6 +9,7 @@ from milliner.language.grammar.verbs import did
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
+    Aggregation,
     Criteria,
     During,
     Expression,
@@ -17,9 +18,9 @@ from milliner.language.tree import (
     MemberSet,
     Node,
     Ordering,
+    Quantity,
     Rank,
     Tally,
-    Versus,
     only,
     restrict,
 )  # fmt: skip
@@ -35,32 +36,30 @@ class Clause(Node):
     """What comes before it: "and" or "comma"."""
 
 
-def _role(role: str, *patterns: str, cost: float = 0.05) -> None:
-    rule("Clause", *patterns, cost=cost)(lambda _, node=None, *rest: Clause(role, node))
+def role(name: str, *patterns: str, cost: float = 0.05) -> None:
+    rule("Clause", *patterns, cost=cost)(lambda _, node=None, *rest: Clause(name, node))
 
 
-_role("stop", "stop", "prep|by|with comma? stop", cost=0)
-_role("stop", "be|aux|have comma? stop", cost=0.3)
-_role("apiece", "prep|by? each", "each have", cost=0.6)
-_role("by", "prep distinct Members", cost=-0.3)
-_role("less", "deducting Measure", cost=0.5)
-_role("echo", "ask that_one", cost=0.1)
-_role("show", "Measure", "Members", cost=0.1)
-_role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")
-_role("each", "prep each Members", cost=0.03)
-_role("show", "who be? Role", cost=0)
-_role("where", "Predicate", "Predicate only")
-_role("where", "only Predicate", "Relative", cost=0.8)
-_role("moved", "Difference", cost=0.5)
-_role("in_percent", "in|as share", cost=0.2)
-_role("now", "now", cost=0.02)
-_role("including", "including Value")
-_role("including", "Value included", cost=-0.4)
-_role("regardless", "including Members|Adjective", "Adjective or Negation", cost=0.3)
-_role("against", "versus prep? Scenario|Baseline", "Scenario versus actual", "Baseline", "on|of|to Baseline")
-_role("against", "with|to|and Scenario", cost=0.4)
-_role("function", "Function", cost=0.5)
-_role("throughout", "on|in Function", cost=0.1)
+role("stop", "stop", "prep|by|with comma? stop", cost=0)
+role("apiece", "prep|by? each", "each have", cost=0.6)
+role("by", "prep distinct Members", cost=-0.3)
+role("less", "deducting Measure", cost=0.5)
+role("echo", "ask that_one", cost=0.1)
+role("show", "Measure", "Members", cost=0.1)
+role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")
+role("each", "prep each Members", cost=0.03)
+role("show", "who be? Role", cost=0)
+role("where", "Predicate", "Predicate only")
+role("where", "only Predicate", "Relative", cost=0.8)
+role("where", "including Adjective Noun? only", "only including Adjective Noun?", cost=-0.3)
+role("moved", "Difference", cost=0.5)
+role("in_percent", "in|as share", cost=0.2)
+role("now", "now", cost=0.02)
+role("including", "including Value")
+role("including", "Value included", cost=-0.4)
+role("regardless", "including Members|Adjective", "Adjective or Negation", cost=0.3)
+role("function", "Function", cost=0.5)
+role("throughout", "on|in Function", cost=0.1)
 for _mark in (
     "why",
     "much",
@@ -76,7 +75,7 @@ for _mark in (
     "breakdown",
     "together",
 ):
-    _role(_mark, _mark, cost=0.3 if _mark in ("much", "who", "distinct", "everything") else 0.05)
+    role(_mark, _mark, cost=0.3 if _mark in ("much", "who", "distinct", "everything") else 0.05)
 
 rule("Clause", "aux|be|have Clause", "who be Clause", cost=0.02)(same)
 rule("Clause", "ask Clause", cost=0.4)(same)
@@ -131,15 +130,25 @@ def on_how_many(_: Schema, count: Tally) -> Clause | None:
     return Clause("count_first", count) if count.members != MemberSet("") else None
 
 
+@rule("Clause", "prep? all|both Noun", cost=0.4)
+def all_of_them(schema: Schema, members: MemberSet) -> Clause | None:
+    """ "For both accounts" is no filter."""
+    return Clause("where", ()) if members.plural and members.field and not (members.where or members.unit) else None
+
+
+@rule("Clause", "when aux? Value|Members? Recent Verb", "when be Recent times Value|Members? Verb", cost=-0.3)
+def first_or_last_time(schema: Schema, subject: FieldTest | MemberSet | None, end: str, verb: Verb) -> Clause | None:
+    """ "When did Ada first buy?" """
+    date = verb.date or (verb.table and schema.catalog.entities[verb.table].time)
+    where = (*verb.where, *filter(None, [Has(subject) if isinstance(subject, MemberSet) else subject]))
+    when = Aggregation("max" if end == "latest" else "min", Quantity(verb.table, column=date), where=where)
+    return Clause("show", when) if date else None
+
+
 @rule("Clause", "Members only", cost=-0.2)
 @rule("Clause", "only Members", cost=0.8)
 def only_those(_: Schema, members: MemberSet) -> Clause | None:
     return Clause("where", (Has(members),)) if members.where and not only(Rank, members.where) else None
-
-
-@rule("Clause", "versus Measure", cost=0.3)
-def beside(_: Schema, measure: Expression) -> Clause:
-    return Clause("beside", measure, joined="and")
 
 
 @rule("Clause", "prep|by|with? which Members", cost=0.05)
@@ -169,32 +178,6 @@ def owner(_: Schema, condition: During | FieldTest) -> Clause:
     return Clause("where", (condition,))
 
 
-@rule("Clause", "be? over_or_under Scenario", "be? over_or_under Scenario on|for|in Figure", cost=0)
-def either_side_of_plan(_: Schema, plan: Versus, measure: Expression | None = None) -> Clause:
-    return Clause("several", (*([Clause("show", measure)] if measure else ()), Clause("against", plan)))
-
-
-@rule("Baseline", "Step", cost=0)
-def step(_: Schema, grain: str) -> Versus:
-    return Versus("prior_year" if grain == "year" else "prior_period", None if grain == "period" else grain)
-
-
-@rule("Baseline", "Unit before", "previous Unit", cost=0.1)
-def the_one_before(schema: Schema, unit: str) -> Versus | None:
-    return None if unit.endswith("s") else Versus("prior_year" if unit == "year" else "prior_period")
-
-
-@rule("Clause", "versus prep? Period", cost=0)
-@rule("Clause", "with|to|on|since|out_of Period", cost=0.5)
-def against_a_period(_: Schema, period: During) -> Clause | None:
-    return None if period.periods[1:] or period.date else Clause("against", Versus(period.periods[0]))
-
-
-@rule("Clause", "between|from Period and|to Period", cost=0)
-def from_one_to_another(_: Schema, first: During, second: During) -> Clause | None:
-    return None if first.periods[1:] or second.periods[1:] else Clause("ends", (first, second))
-
-
 @rule(
     "Clause",
     "sort Direction? by|of Measure|Members Direction?",
@@ -207,7 +190,9 @@ def ordered(_: Schema, before: str | None, by: Expression | MemberSet, after: st
 
 @rule("Clause", "sort Members")
 def league(_: Schema, members: MemberSet) -> Clause | None:
-    return Clause("show", members) if only(Rank, members.where) else None
+    """ "Rank the branches" goes by the usual figure."""
+    is_told = only(Rank, members.where)
+    return Clause("show", members if is_told else restrict(members, (Rank(),))) if is_told or members.plural else None
 
 
 @rule("Clause", "sort? in? Direction by|of Measure|Members", cost=0)
@@ -240,6 +225,8 @@ def step_cost(before: Clause | None, clause: Clause) -> float | None:
         return 0 if before is None or clause.joined or clause.node.members.unit else None
     if before is None:
         return None if clause.role in ("subject", "beside") or clause.node == () else 0
+    if before.role == "function" and isinstance(clause.node, MemberSet) and not clause.joined:
+        return None  # "the average customer" is no average of rows
     if clause.joined:
         return 0.8 * (
             clause.joined == "and" and clause.role == "where" and ends_in_a_claim(before.node, is_joined=True)

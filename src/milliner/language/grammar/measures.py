@@ -309,12 +309,26 @@ def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression |
     if is_average:
         fits = schema.is_thing(members) or members.unit or not getattr(inner, "column", None)
     else:
-        fits = schema.is_event(members) or (
-            schema.is_thing(members) and schema.is_money(inner) and isinstance(measure, Quantity)
+        is_a_head = schema.is_thing(members) and schema.is_called(
+            (members.field or members.table).split(".")[-1], "heads"
         )
+        fits = schema.is_event(members) or (is_a_head and schema.is_money(inner) and isinstance(measure, Quantity))
     function = measure.function if isinstance(measure, Aggregation) and is_average else "avg"
     where = (*measure.where, *([Has(members)] if members.where else ()))
     return Aggregation(function, inner, members.bare, where=where) if fits else None
+
+
+@rule("Figure", "Measure each Noun", cost=-0.1)
+def on_average_each(schema: Schema, measure: Expression, members: MemberSet) -> Expression | None:
+    """ "Average sales each week" may be the same."""
+    return per(schema, measure, members) if members.unit and getattr(measure, "function", "") == "avg" else None
+
+
+@rule("Figure", "much|what aux Function Noun Verb", cost=-0.3)
+def done_by_a_usual_one(schema: Schema, function: str, members: MemberSet, verb: Verb) -> Expression | None:
+    """ "How much does the average customer spend?" """
+    total = done(schema, verb) if function in ("avg", "median") else None
+    return total and per(schema, Aggregation(function, unrestricted(total), where=total.where), members)
 
 
 @rule("Figure", "Function count Noun per|in Noun", cost=-0.3)
@@ -400,7 +414,7 @@ def ratio_of_members(_: Schema, left: FieldTest, right: FieldTest, measure: Expr
 
 @rule("Figure", "Measure Reckoning Figure")
 def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Expression) -> list[Expression] | None:
-    """A figure may be net or gross of the other already. If its name does not say, both readings stand."""
+    """A figure may be net or gross of a tax or a discount already. If its name does not say, both readings stand."""
     if (
         not (isinstance(measure, Quantity) and isinstance(other, Quantity))
         or measure.metric == other.metric
@@ -409,4 +423,7 @@ def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Exp
         return None
     is_in, is_wanted = schema.includes(measure, other), reckoning == "+"
     adjusted = Arithmetic(reckoning, unrestricted(measure), other, where=measure.where)
-    return [measure, adjusted] if is_in is None else [measure if is_in == is_wanted else adjusted]
+    if is_in is None:
+        may_be_settled = is_wanted or schema.is_called(getattr(schema.metric(other), "label", ""), "allowances")
+        return [measure, adjusted] if may_be_settled else [adjusted]
+    return [measure if is_in == is_wanted else adjusted]

@@ -35,6 +35,7 @@ from milliner.language.tree import (
 from milliner.semantic.query import Operator
 
 rule("Predicate", "Claim", cost=0.02)(same)
+rule("Verb", "Verb anything")(same)
 rule("Relative", "rel Claim", cost=0.02)(same)
 rule("Predicate", "where be? Fact", "where Claim", "prep Relative")(same)
 rule("Claim", "aux? be Predicate", "have be Predicate", "aux? be still Predicate")(same)

@@ -77,7 +77,8 @@ language:
     included: [included, counted too, as well]
     deducting: [once you take off, once we take off, once you take out, once you take away, once you subtract,
       once you deduct, after taking off, after taking out, after taking away, after deducting, after subtracting]
-    other: [other, remaining, rest of]
+    other: [other, others, rest, else, rest of]
+    anything: [anything, something, from us]
     every: [every, all, all of, every single]
     band: [band, bands, bucket, buckets, bracket, brackets, range, ranges, group, groups]
     until: [until, till]
@@ -240,8 +241,8 @@ language:
         lower than or equal to, a maximum of, at or below, within]
       is: [exactly, equal to, equals, "="]
     Comparative:
-      gt: [more, higher, greater, larger, bigger]
-      lt: [less, fewer, lower, smaller]
+      gt: [more, higher, greater, larger, bigger, better]
+      lt: [less, fewer, lower, smaller, worse]
     Ordinal:
       "2": [second, 2nd]
       "3": [third, 3rd]
@@ -354,7 +355,7 @@ language:
       day_of_month: [day of the month, day of month]
     Weekday:
       Saturday Sunday: [weekend, weekends]
-      Monday Tuesday Wednesday Thursday Friday: [weekdays, working days, business days]
+      Monday Tuesday Wednesday Thursday Friday: [weekday, weekdays, working days, business days]
       Monday: [monday, mondays]
       Tuesday: [tuesday, tuesdays]
       Wednesday: [wednesday, wednesdays]
@@ -426,6 +427,10 @@ language:
       presentation, newsletter, curiosity, sanity]
     # Things that are sums of money, so that they may be added up as well as counted.
     sums: [donation, gift, payment, refund, claim, deposit, withdrawal, grant, payout, contribution]
+    # A total "per" one of these is an average. For any other, it is a breakdown.
+    heads: [customer, client, user, member, subscriber, guest, patient, donor, employee, head, person]
+    # What a figure may be net of already.
+    allowances: [vat, gst, hst, tax, mwst, discount]
     pointers: [they, them, their, those, these, it, its, he, she, his, her, him]
 
   numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
