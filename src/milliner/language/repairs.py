@@ -39,7 +39,8 @@ class Repair:
 
     def outcome(self, readings: Sequence[Reading]) -> Unresolved:
         """The readings that keep most of the question, or else what stood in the way."""
-        offered = [r for r in readings if len(self._left_out(r)) <= 0.6 * len(self._tokens)]
+        size = len(self._tokens)
+        offered = [r for r in readings if len(self._left_out(r)) <= max(min(0.6 * size, size - 3), 0)]
         said = self._runs(self.unknown)
         lack = f"I cannot find {_quoted(said, 'or')} in this data."
         if not offered:
