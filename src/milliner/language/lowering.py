@@ -329,7 +329,8 @@ class Lowering(Restrictions):
         self, measure: Expression, within: tuple[MemberSet, ...] = ()
     ) -> tuple[str, Criteria, MemberSet | None, str]:
         """Its formula, the conditions on its rows, whom those describe, and the table of those rows."""
-        home = self._schema.home(measure)
+        if not (home := self._schema.home(measure)):
+            raise Senseless
         if not isinstance(measure, Tally):
             return self._formula(unrestricted(measure), home, within), measure.where, None, home
         members, claims = measure.members, [c for c in measure.members.where if not is_simple(c)]

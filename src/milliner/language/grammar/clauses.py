@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from milliner.language.chart import rule
+from milliner.language.grammar.measures import done
 from milliner.language.grammar.nouns import ends_in_a_claim, same
 from milliner.language.grammar.verbs import did
 from milliner.language.schema import Schema
@@ -160,6 +161,14 @@ def asked_for(_: Schema, members: MemberSet) -> Clause:
 def how_much_of(schema: Schema, verb: Verb) -> Clause | None:
     """ "What did we spend?" """
     return Clause("show", verb.measure) if verb.measure and not verb.where else None
+
+
+@rule("Clause", "what aux|have Value Verb", cost=-0.2)
+def how_much_by(schema: Schema, subject: FieldTest, verb: Verb) -> Clause | None:
+    """ "What did Acme bill us in May?" """
+    is_of_goods = verb.of_goods and schema.called("goods", [verb.table])
+    measure = None if is_of_goods else done(schema, replace(verb, where=(subject, *verb.where)))
+    return measure and Clause("show", measure)
 
 
 @rule("Clause", "aux|have|be Members", cost=0.4)

@@ -49,7 +49,9 @@ def on_rows(where: Criteria) -> bool:
 
 @rule("Figure", "Figure vague", "vague of|in Figure", "much Figure", cost=0.1)
 def amount_of(schema: Schema, measure: Expression) -> Expression | None:
-    """An amount of discount is never its rate."""
+    """An amount of discount is never its rate, nor the value of invoices their number."""
+    if isinstance(measure, Tally):
+        return None
     is_a_rate = getattr(schema.metric(measure), "concept", None) == "discount_rate"
     return Aggregation("sum", unrestricted(measure), where=measure.where) if is_a_rate else measure
 
@@ -228,6 +230,8 @@ def excess_done(schema: Schema, sign: str, *parts: Node | None) -> Expression | 
     """ "How much more did North sell than South?" """
     [verb], other = only(Verb, parts), cast(During | FieldTest, parts[-1])
     measure = next(iter(only(Expression, parts)), verb.measure)
+    if not isinstance(measure, Quantity):
+        return None
     left = done(schema, replace(verb, measure=measure, where=(*only(FieldTest, parts[:-1]), *verb.where)))
     return left and excess(schema, sign, left, other)
 

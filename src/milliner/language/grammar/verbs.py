@@ -86,6 +86,12 @@ def governing_a_fact(_: Schema, verb: Verb, fact: Criteria | Criterion) -> Verb 
     return replace(verb, where=conjoin(verb.where, where))
 
 
+@rule("Verb", "Verb Noun", cost=0.4)
+def done_to_its_own(schema: Schema, verb: Verb, members: MemberSet) -> Verb | None:
+    """ "Resolve a ticket" says no more than "resolve"."""
+    return verb if verb.date and members.table == verb.table and schema.is_row(members) and not members.where else None
+
+
 @rule("Verb", "Verb prep|by Members", cost=0.15)
 def governing_members(schema: Schema, verb: Verb, members: MemberSet) -> Verb | None:
     is_told = members.table and (members.where or not members.field)
