@@ -97,6 +97,8 @@ def _scoped(draft: PartialTree, schema: Schema) -> PartialTree:
 
 def _with_functions(draft: PartialTree, schema: Schema) -> tuple[Expression, ...]:
     """ "On average" and "in total" are of the figure. "Average price and weight" are two averages."""
+    if draft.functions == ("sum",) and not draft.figures and any(walk(draft, Threshold)):
+        return ()  # "spent over 500 in total" is on totals in any case
     figures = list(draft.figures or [Expression()] * bool(draft.functions))
     if draft.functions:
         if (

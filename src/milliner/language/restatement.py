@@ -273,11 +273,16 @@ class Restater:
 
     def _has(self, inner: MemberSet, owner: MemberSet | None, word: str) -> str:
         is_looked_up = owner is None or (inner.table != owner.table and self._schema.looks_up(owner.table, inner.table))
-        if not inner.table and (
-            owner is None
-            or (
-                self._schema.is_row(owner)
-                and all(self._schema.looks_up(owner.table, t) for t in self._schema.tables(inner))
+        if (
+            inner.table in ("", owner and not owner.field and owner.table)
+            and inner.where
+            and not inner.field
+            and (
+                owner is None
+                or (
+                    self._schema.is_row(owner)
+                    and all(self._schema.looks_up(owner.table, t) for t in self._schema.tables(inner))
+                )
             )
         ):
             return "that are not " * (word != "with") + self._all(inner.where, owner)

@@ -5,7 +5,7 @@ from typing import cast
 
 from milliner.language.chart import rule
 from milliner.language.grammar.nouns import ends_in_a_claim, same
-from milliner.language.grammar.verbs import did
+from milliner.language.grammar.verbs import did, rows_with
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
@@ -184,6 +184,13 @@ def how_many(_: Schema) -> Expression:
 def so_many(schema: Schema, measure: Expression) -> Expression | None:
     """ "How many units"."""
     return measure if isinstance(measure, Quantity) and not schema.is_money(measure) else None
+
+
+@rule("Count", "count Figure", cost=0.2)
+def so_many_amounts(schema: Schema, measure: Expression) -> Expression | None:
+    """ "How many deposits" counts the rows that have one."""
+    rows = rows_with(schema, measure) if schema.is_money(measure) else ()
+    return Tally(restrict(schema.rows(schema.home(measure)), rows + measure.where)) if rows else None
 
 
 @rule("Figure", "count Value", cost=0.2)

@@ -128,7 +128,10 @@ def the_most(schema: Schema, verb: Verb, extreme: str, kind: FieldTest | None = 
     if verb.measure is None and not verb.table:
         return None
     units = schema.concept(["quantity"]) if verb.measure == schema.concept(["revenue"]) and extreme != "best" else None
-    measures = [units] if units and kind else [verb.measure or Expression()]
+    is_priced = verb.measure or any(map(schema.is_money, schema.usual([verb.table])[:1]))
+    measures = (
+        [units] if units and kind else [verb.measure or Expression() if is_priced else Tally(schema.rows(verb.table))]
+    )
     return [replace(verb, where=conjoin(verb.where, (ranking(extreme, m), *filter(None, [kind])))) for m in measures]
 
 
@@ -171,11 +174,21 @@ def did(schema: Schema, verb: Verb) -> Criteria:
         rows = dated if without((During, FieldTest), rows) != rows else (*rows, presence(date))
     if verb.is_a_balance and verb.measure and verb.table and not own:
         own = [Threshold(verb.measure, "gt", (0,))]
+    if not own and verb.table and verb.measure:
+        rows = (*rows, *rows_with(schema, verb.measure))
     if own:
         return tuple(_on_rows(condition, rows) for condition in own)
     if rows and not verb.table and all(isinstance(condition, Has | Not) for condition in rows):
         return rows
     return (Has(MemberSet(verb.table, where=rows)),) if rows or verb.table else ()
+
+
+def rows_with(schema: Schema, measure: Expression) -> Criteria:
+    """The rows that a figure is made of, if they are not all of its table's: payments, on a bank statement."""
+    metric, field = schema.metric(measure), schema.field(getattr(measure, "column", None))
+    if metric and metric.filters and not any(each.alternatives or each.than for each in metric.filters):
+        return tuple(FieldTest(each.field, each.op, each.values) for each in metric.filters)
+    return (FieldTest(field.name, "gt", (0,)),) if field and field.blanks and schema.is_money(measure) else ()
 
 
 def _on_rows(condition: Rank | Threshold, rows: Criteria) -> Criterion:
