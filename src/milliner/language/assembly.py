@@ -178,7 +178,11 @@ def _ranked(draft: PartialTree, schema: Schema) -> PartialTree:
 
     def settled(node: Any) -> Any:
         ranks = only(Rank, node.where) if isinstance(node, MemberSet) else []
-        return replace(node, where=(*without(Rank, node.where), _settled(ranks[0], node, schema))) if ranks else node
+        return (
+            replace(node, where=(*without(Rank, node.where), _settled(ranks[0], node, "top" in draft.marks, schema)))
+            if ranks
+            else node
+        )
 
     draft = rewrite(draft, settled)
     peak = draft.figures[0] if len(draft.figures) == 1 and not draft.everyone else None
@@ -211,7 +215,7 @@ def _chosen_then_sorted(draft: PartialTree, rank: Rank) -> PartialTree:
     return draft.but(members=members).plus(figures=(rank.by, *sorted_by), where=(Has(ranked[0]),))
 
 
-def _settled(rank: Rank, members: MemberSet, schema: Schema) -> Rank:
+def _settled(rank: Rank, members: MemberSet, is_top: bool, schema: Schema) -> Rank:
     measure = rank.by.of if isinstance(rank.by, Change) else rank.by
     is_inverted = rank.by_merit and schema.is_better_lower(measure)
     if getattr(schema.field(getattr(measure, "column", None)), "first", None) and not schema.is_per_row(
@@ -223,7 +227,7 @@ def _settled(rank: Rank, members: MemberSet, schema: Schema) -> Rank:
     if rank.descending is None and not rank.limit:  # "customers by revenue" is all of them
         return replace(rank, descending=True)
     is_a_league = members.plural and (
-        schema.is_money(measure) or rank.by == Expression() or isinstance(rank.by, Change)
+        is_top or schema.is_money(measure) or rank.by == Expression() or isinstance(rank.by, Change)
     )
     limit = None if rank.reaching else rank.limit or (USUAL_TOP if is_a_league else 1)
     return replace(rank, descending=(rank.descending is not False) != is_inverted, limit=limit, by_merit=False)

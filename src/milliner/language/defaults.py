@@ -83,6 +83,8 @@ def _asked_for(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         for people in filter(None, [schema.called("people", tables)]):
             own = tuple(c for c in draft.where if isinstance(c, Rank | Threshold | Not | Has))
             yield draft.but(members=(restrict(people, own),), where=tuple(c for c in draft.where if c not in own))
+    elif "who" in marks and all(map(schema.is_event, draft.members)):  # "who placed the largest order?"
+        yield draft.plus(members=(schema.called("people", tables) or _senseless(),))
     elif "location" in marks and not any(schema.is_called(m.field or m.table, "places") for m in draft.members):
         places = [
             f for table in tables[:1] for f in schema.catalog.fields_of(table) if schema.is_called(f.label, "places")

@@ -215,6 +215,7 @@ def parser_of(session: DataSession) -> Parser:
 def _forms(leaves: Sequence[Leaf]) -> Iterator[str]:
     """Words that say what kind of answer is wanted, whichever phrase they are part of."""
     yield from (leaf.category for leaf in leaves if leaf.category in ("much", "together"))
+    yield from ("top" for leaf in leaves if leaf.text.casefold() == "top")
     yield from ("how" for leaf in leaves[:1] if leaf.category == "ask" and leaf.text.casefold() == "how")
     yield from ("compare" for leaf in leaves if leaf.category == "Period" and leaf.text.casefold().startswith("same "))
 

@@ -92,7 +92,9 @@ def _continued(last: str, clause: Clause, draft: PartialTree) -> str | None:
     if last == "sort" and isinstance(node, MemberSet | Expression) and clause.role == "by":
         return "sort"
     is_a_period = isinstance(node, tuple) and len(node) == 1 and isinstance(node[0], During)
-    return "against" if last == "against" and is_a_period and draft.intent != "show" else None
+    return (
+        "against" if last == "against" and is_a_period and (draft.intent != "show" or clause.joined == "and") else None
+    )
 
 
 def _added(draft: PartialTree, role: str, node: Any) -> PartialTree:
@@ -103,7 +105,7 @@ def _added(draft: PartialTree, role: str, node: Any) -> PartialTree:
     if role in SHOWN:  # in "sales and orders", the orders are more likely counted than listed
         is_odd = (draft.figures or node.unit) and node.plural and role == "show"
         return draft.marked(role).plus(0.9 * bool(is_odd), members=(node,))
-    if role in ("where", "subject"):
+    if role in ("where", "subject", "only"):
         return draft.but(where=conjoin(draft.where, node))
     if role == "ends":
         return draft.marked(role).plus(where=(node[1],), against=(Versus(node[0].periods[0]),))

@@ -183,13 +183,13 @@ def _spread(draft: PartialTree, schema: Schema) -> PartialTree:
         if periods[1:]:
             is_shown = (
                 draft.figures
-                and during.joined != "or"
+                and (during.joined != "or" or "contest" in draft.marks)
                 and not any(walk(draft.members, Rank))
                 and not _grain(draft)
                 and "together" not in draft.marks
             )
             if is_shown and len({period.grain for period in periods}) == 1 and grain:
-                draft = draft.plus(groups=(MemberSet("", during.date, grain),))
+                draft = draft.plus(groups=(MemberSet("", during.date, grain),)).marked("compared")
             is_one = all(earlier.end == later.start for earlier, later in pairwise(periods))
             whole = (schema.catalog.calendar.span(periods[0].start, periods[-1].end).label,)
             said = replace(during, periods=whole if is_one else during.periods, joined="or")
@@ -215,8 +215,9 @@ def _compared(draft: PartialTree, schema: Schema) -> PartialTree:
     named = tuple(against for against in draft.against if schema.period(against.baseline))
     if len(named) == 1 and all(against.step for against in draft.against if against not in named):
         draft = draft.but(against=named)  # in "year on year, 2024 vs 2023" the periods say it all
-    if draft.against[1:] and draft.intent == "show":
-        raise Senseless("I can compare a figure with one thing at a time. Ask for each comparison on its own.")
+    is_a_selection = "why" in draft.marks or any(members.where for members in draft.everyone)
+    if draft.intent == "show" and draft.against[1 if is_a_selection else 2 :]:
+        raise Senseless("That has too many comparisons. Ask for each on its own.")
     during = next(iter(_periods(draft)), None)
     if during and during.periods[1:]:
         if draft.against or during.periods[2:]:

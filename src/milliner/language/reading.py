@@ -37,7 +37,7 @@ class Reading:
     intent: str = "show"
     """Or "why", "share", "ratio", or the tool that makes a report."""
     versus: Query | None = None
-    """The whole of a share. A share without one is of the query's own total."""
+    """The whole of a share, which is otherwise the query's own total; or the same figure against a second baseline."""
     arguments: Mapping[str, Any] = field(default_factory=dict)
     """What the intent's tool takes beside the query's period and filters."""
     text: str = field(default="", compare=False)
@@ -150,6 +150,9 @@ def reading_of(question: QuestionTree, schema: Schema, restater: Restater) -> Re
         whole = replace(question, figures=(share.of,), where=conjoin(question.where, share.where))
         part = replace(whole, figures=(narrowed(share.of, share.part),))
         reading = Reading(query(part), "share", query(whole) if share.part else None)
+    elif question.against[1:]:
+        first, second = (query(replace(question, against=(against,))) for against in question.against)
+        reading = Reading(first, versus=second)
     else:
         reading = Reading(
             query(question), question.intent, arguments={"premise": question.premise} if question.premise else {}

@@ -66,7 +66,7 @@ def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
 
 @misfit
 def each_without_a_breakdown(draft: PartialTree, _: Schema) -> object:
-    shares = [share for share in only(Share, draft.figures) if not (share.part or share.whole)]
+    shares = [share for share in walk(draft.figures, Share) if not (share.part or share.whole)]
     return (shares or "apiece" in draft.marks) and not (draft.everyone and draft.figures)
 
 
@@ -79,6 +79,12 @@ def comparison_with_one_side(draft: PartialTree, _: Schema) -> object:
         or ("contest" in draft.marks and "compared" not in draft.marks)
         or ("relative" in draft.marks and draft.intent == "show" and not draft.marks & {"moved", "compare", "why"})
     )
+
+
+@misfit
+def compares_a_plan_with_itself(draft: PartialTree, schema: Schema) -> object:
+    plans = {getattr(schema.metric(figure), "scenario", None) for figure in draft.figures}
+    return any(against.baseline in plans for against in draft.against)
 
 
 @misfit

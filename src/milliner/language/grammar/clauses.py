@@ -54,6 +54,7 @@ role("where", "Predicate", "Predicate only")
 role("where", "only Predicate", "Relative", cost=0.8)
 role("where", "including Adjective Noun? only", "only including Adjective Noun?", cost=-0.3)
 role("moved", "Difference", cost=0.5)
+role("much", "by much", cost=0.3)
 role("in_percent", "in|as share", cost=0.2)
 role("now", "now", cost=0.02)
 role("including", "including Value")
@@ -147,9 +148,15 @@ def first_or_last_time(schema: Schema, subject: FieldTest | MemberSet | None, en
 
 
 @rule("Clause", "Members only", cost=-0.2)
-@rule("Clause", "only Members", cost=0.8)
 def only_those(_: Schema, members: MemberSet) -> Clause | None:
     return Clause("where", (Has(members),)) if members.where and not only(Rank, members.where) else None
+
+
+@rule("Clause", "only Members", cost=0.8)
+def those_only(schema: Schema, members: MemberSet) -> Clause | None:
+    """It cannot follow things, since "customers only order Tea" says more than that they order it."""
+    clause = only_those(schema, members)
+    return clause and replace(clause, role="only")
 
 
 @rule("Clause", "prep|by|with? which Members", cost=0.05)
@@ -234,6 +241,8 @@ def step_cost(before: Clause | None, clause: Clause) -> float | None:
         return 0 if before is None or clause.joined or clause.node.members.unit else None
     if before is None:
         return None if clause.role in ("subject", "beside") or clause.node == () else 0
+    if clause.role == "only" and isinstance(before.node, MemberSet | Tally) and not clause.joined:
+        return None
     if before.role == "function" and isinstance(clause.node, MemberSet) and not clause.joined:
         return None  # "the average customer" is no average of rows
     if clause.joined:

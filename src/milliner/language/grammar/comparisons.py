@@ -62,6 +62,12 @@ def up_on(schema: Schema, period: During) -> Clause | None:
     return baseline and Clause("several", (baseline, Clause("relative")))
 
 
+@rule("Clause", "on Period", cost=-0.4)
+def up_on_the_last(schema: Schema, during: During) -> Clause | None:
+    period = schema.period(during.periods[0])
+    return up_on(schema, during) if period and period.grain != "day" else None
+
+
 @rule("Clause", "between|from Period and|to Period", cost=0)
 def from_one_to_another(_: Schema, first: During, second: During) -> Clause | None:
     return None if first.periods[1:] or second.periods[1:] else Clause("ends", (first, second))
@@ -86,7 +92,14 @@ def side_by_side(_: Schema, *parts: Expression | tuple[Criteria, Criteria] | Non
     return Clause("several", tuple(Clause("beside", restrict(measure, side)) for side in sides))
 
 
-@rule("Clause", "which|who be|have? Verb? Comparative Figure|Value|Noun?", "ask Comparative", cost=0)
+@rule(
+    "Clause",
+    "which|who be|have? Verb? Comparative Figure|Value|Noun?",
+    "ask Comparative",
+    "aux Verb Comparative Figure|Value?",
+    "which Unit be|have Comparative Figure?",
+    cost=0,
+)
 def contest(schema: Schema, *parts: object) -> Clause | None:
     """In "which sold more, North or South?", the two are shown side by side."""
     counts = [count for members in only(MemberSet, parts) if (count := implied_count(schema, members))]
@@ -107,6 +120,20 @@ def more_than_another(schema: Schema, first: FieldTest, *parts: Any) -> Clause |
     """ "Does North sell more than South?" """
     both, shown = values(schema, first, "or", parts[-1]), contest(schema, *parts[:-1])
     return both and shown and replace(shown, node=(*shown.node, Clause("where", (both,))))
+
+
+@rule(
+    "Clause",
+    "be Period Comparative than Period",
+    "be|aux Figure Comparative in Period than in? Period",
+    "much Comparative be Figure? prep? Period than prep? Period",
+    cost=-0.5,
+)
+def better_than_then(_: Schema, *parts: Any) -> Clause | None:
+    """ "Was March better than February?" """
+    now, then = only(During, parts)
+    shown = (Clause("show", measure) for measure in only(Expression, parts))
+    return Clause("several", (*shown, Clause("where", (now,)), Clause("against", Versus(then.periods[0]))))
 
 
 @rule(

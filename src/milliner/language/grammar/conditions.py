@@ -255,6 +255,9 @@ def excluding(_: Schema, *parts: Criterion) -> Criteria:
     return (Not((parts[-1],)),)
 
 
+rule("Predicate", "Value|Period left_out")(excluding)
+
+
 @rule("Predicate", "Predicate comma? and|or Value|Period", cost=-0.6)
 def also_excluding(_: Schema, where: Criteria, other: Criterion) -> Criteria | None:
     """ "Excluding North and bikes" leaves out both."""

@@ -335,6 +335,21 @@ def on_average_each(schema: Schema, measure: Expression, members: MemberSet) -> 
     return per(schema, measure, members) if members.unit and getattr(measure, "function", "") == "avg" else None
 
 
+@rule("Figure", "Measure Every", cost=0)
+def at_that_rate(schema: Schema, measure: Expression, unit: str) -> Expression | None:
+    """ "How many orders a day"."""
+    is_averaged = isinstance(measure, Aggregation) and measure.function != "sum"
+    average = measure if is_averaged else Aggregation("avg", unrestricted(measure), where=measure.where)
+    return per(schema, average, MemberSet("", unit=unit))
+
+
+@rule("Figure", "count aux|be Verb", cost=-0.3)
+def units_sold(schema: Schema, verb: Verb) -> Expression | None:
+    """ "And how many did we sell?" """
+    units = schema.concept(["quantity"], [verb.table]) if verb.of_goods else None
+    return units and done(schema, replace(verb, measure=units))
+
+
 @rule("Figure", "much|what aux Function Noun Verb", cost=-0.3)
 def done_by_a_usual_one(schema: Schema, function: str, members: MemberSet, verb: Verb) -> Expression | None:
     """ "How much does the average customer spend?" """

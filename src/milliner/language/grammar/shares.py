@@ -111,6 +111,17 @@ def as_a_share(schema: Schema, left: Expression | Criterion, right: Expression |
     return Share(part, whole=base, where=shared)
 
 
+@rule("Figure", "share of Measure be Figure", "share of Measure link to|on|in Figure", cost=0)
+def share_that_is(schema: Schema, base: Expression, part: Expression) -> Expression | None:
+    """ "What share of revenue is profit?" """
+    return as_a_share(schema, part, base) if schema.is_money(part) and schema.is_money(base) else None
+
+
+@rule("Figure", "share of Claim", cost=0.3)
+def share_of_it(schema: Schema, part: Criteria) -> Expression | None:
+    return _share(schema, Expression(), part)
+
+
 @rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.5)
 def share_used(schema: Schema, plan: Expression, verb: Verb) -> Expression | None:
     """ "What share of the budget did we spend?" """

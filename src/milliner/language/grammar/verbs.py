@@ -207,6 +207,15 @@ def claim(schema: Schema, negation: str | None, verb: Verb) -> Criteria | None:
     return where if not negation else (Not(where),) if where and not only(Rank, where) else None
 
 
+@rule("Claim", "aux|have Negation be? Verb in|for Number Unit", cost=-0.3)
+def not_lately(schema: Schema, negation: str, verb: Verb, number: Numeral, unit: str) -> Criteria | None:
+    """ "Have not ordered in 90 days"."""
+    lately = During((f"last {number.value} {unit}",))
+    return (
+        claim(schema, negation, replace(verb, where=(*verb.where, lately))) if schema.period(*lately.periods) else None
+    )
+
+
 @rule("Claim", "be Negation Verb", "have be Negation Verb", "aux Negation have be? Verb")
 def denial(schema: Schema, negation: str, verb: Verb) -> Criteria | None:
     return claim(schema, negation, verb)

@@ -5,7 +5,7 @@ language:
   words:
     # Articles, pronouns and politeness: the only words that a reading may pass over.
     idle: [a, an, the, all, all of, any, our, my, their, its, his, her, your, we, us, i, me, you, they, them, it, he, she, here, past or present, past and present,
-      there, this, these, those, please, pls, plz, kindly, thanks, thank you, hi, hello, hey, ok, okay, so, just, also,
+      there, in this data, in this dataset, in this file, in this table, in this list, from this data, these, those, please, pls, plz, kindly, thanks, thank you, hi, hello, hey, ok, okay, so, just, also,
       quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall, altogether, as a whole, at all, even, anyway,
       anyone, someone, whole company, entire company, for the whole company, across the company, across the business,
       on our list, on the list, on the books, if possible, if you can, thanks in advance, cheers,
@@ -32,7 +32,7 @@ language:
       what's causing, what explains, explain, what is behind, what's behind, what was behind, reason for, reasons for,
       drivers of, driver of, what happened to, what happened with, what went wrong with, what led to, what made]
     trend: [trend, trends, trend of, trend in, trended, trending, over time, evolution of, evolved, history of]
-    compare: [compare, compares, comparing, comparison, comparison of, compared, stack up, side by side]
+    compare: [compare, compares, comparing, comparison, comparison of, compared, does that compare, did that compare, stack up, side by side]
     be: [is, are, was, were, be, been, being, am, s, re, m, get, got, gets, become, became, end up, ends up, ended up,
       turned out]
     aux: [do, does, did, can, could, would, d, ve, has, have, had]
@@ -67,7 +67,7 @@ language:
     non: [non]
     neither: [neither]
     aside: [excluding, exclude, except, except for, other than, outside, outside of, apart from, aside from, besides,
-      but not, ex, excl, ignoring, ignore, leaving out, leave out, not counting, not including, without, minus, less,
+      but not, ex, excl, bar, barring, omitting, ignoring, ignore, leaving out, leave out, not counting, not including, without, minus, less,
       all but, everything but, anything but, everyone but, other than for, "!=", "<>"]
     including: [including, incl, inc, counting, inclusive of]
     nothing_but: [nothing but, exclusively, solely]
@@ -75,6 +75,7 @@ language:
       including every, across all, over all]
     together: [together, combined, lumped together, put together, added together, between them, in aggregate]
     included: [included, counted too, as well]
+    left_out: [excluded, left out, aside, taken out, removed]
     deducting: [once you take off, once we take off, once you take out, once you take away, once you subtract,
       once you deduct, after taking off, after taking out, after taking away, after deducting, after subtracting]
     other: [other, others, rest, else, rest of]
@@ -145,7 +146,7 @@ language:
       total number of, total count of, count the number of, tally of, how many times]
     tally: [count, counts, volume, frequency, tally]
     times: [times, time]
-    much: [how much, how big, how large, how much money]
+    much: [how much, how far, how big, how large, how much money]
     distinct: [distinct, different, unique, various, separate, without duplicates, without repetition]
     total: [total, totals, grand total, overall total]
     # Nouns that stand for whatever figure is usual.
@@ -369,6 +370,11 @@ language:
       minutes: [minutes, time in minutes]
       months: [months]
       years: [years]
+    Every:
+      day: [a day]
+      week: [a week]
+      month: [a month]
+      year: [a year]
     Periodic:
       day: [daily, day by day]
       week: [weekly, week by week]
@@ -432,6 +438,9 @@ language:
     # What a figure may be net of already.
     allowances: [vat, gst, hst, tax, mwst, discount]
     pointers: [they, them, their, those, these, it, its, he, she, his, her, him]
+
+  definitions:
+    - {say: [half], mean: [50%]}
 
   numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
     twelve: 12, fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, hundred: 100}

@@ -65,7 +65,8 @@ def _show(reading: Reading, job: Job) -> Script[list[Item]]:
     grid = yield from _grid(reading.query, reading)
     if _matches_nothing(grid, reading.query):
         raise Stuck(f'I read that as "{reading.text}", and no row matches it.', "nothing-matches")
-    return narration.show(grid)
+    second = narration.show((yield from _grid(reading.versus, reading))) if reading.versus else []
+    return narration.show(grid) + second
 
 
 def _matches_nothing(grid: Grid, query: Query) -> bool:
