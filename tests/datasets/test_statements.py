@@ -104,6 +104,7 @@ def test_a_statements_own_totals_are_known_by_their_sums():
     rows = [f"2025-03-1{n},Shop,{n},D" for n in (1, 2, 4, 8)] + ["2025-03-19,Ash,32,K"]
     totals = "2025-03-31,Obrat,15,D", "2025-03-31,Obrat,32,K"
     assert figures(table("Date,Text,Amount,D/K", *rows, *totals), "count(a)", *FLOWS) == [5, 15, 32]
+    assert figures(table("Date,Text,Amount,D/K", *rows, "2025-03-31,Rent,15,D"), *FLOWS) == [30, 32]
 
 
 @pytest.mark.parametrize(
@@ -167,3 +168,8 @@ def test_an_undated_amount_that_may_be_a_total_is_asked_about():
     rows = "2025-03-13,Ash,Ink,1", "2025-03-14,Elm,Ink,2", "2025-03-15,Oak,Ink,4", ",Ukupno,,7.5"
     files = {"spend.csv": table("Date,Supplier,For,Amount", *rows)}
     assert [figure(files, "spend"), figure(files, "spend", ("undated", "spend", "leave-out"))] == [ASKS, 7]
+
+
+def test_balances_too_large_to_square_are_still_ordered():
+    rows = "2025-03-03,Rent,-7000000000,83000000000", "2025-03-03,Ash,40000000000,90000000000"
+    assert figures(table("Date,Text,Amount,Balance", *rows), "balance") == [83e9]

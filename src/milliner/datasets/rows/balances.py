@@ -20,6 +20,8 @@ _MOST_ACCOUNT_COLUMNS = 8
 _MOST_DATES = 3
 _BREAKS_ALLOWED = 0.1
 _CENT = 0.005
+_TWICE = "2e0"
+"""In floating point, since the square of a whole number may overflow."""
 _ROWS_SO_FAR = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
 
 
@@ -229,10 +231,10 @@ def _with_day_ends(entries: DatasetDraft, order: EntryOrder) -> DatasetDraft:
     day = f"PARTITION BY {', '.join([*map(entries.cell, order.accounts), f'CAST({entries.cell(order.day)} AS DATE)'])}"
     sums = entries.with_working(
         milliner_net=f"SUM(milliner_step) OVER ({day})",
-        milliner_squares=f"SUM(milliner_step * (2 * milliner_stated - milliner_step)) OVER ({day})",
+        milliner_squares=f"SUM(milliner_step * ({_TWICE} * milliner_stated - milliner_step)) OVER ({day})",
         milliner_balances=f"COUNT(milliner_stated) OVER ({day})",
     )
-    miss = "ABS((2 * milliner_stated - milliner_net) * milliner_net - milliner_squares)"
+    miss = f"ABS(({_TWICE} * milliner_stated - milliner_net) * milliner_net - milliner_squares)"
     rank = f"CASE WHEN milliner_stated IS NULL THEN 2 WHEN {miss} < {_CENT} * ABS(milliner_net) THEN 0 ELSE 1 END"
     proven = sums.with_working(milliner_proof=rank)
     latest = ", ".join(_sort_keys(entries, order, reverse=True))

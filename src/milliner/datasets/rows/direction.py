@@ -67,7 +67,8 @@ def _kinds_of_flow(draft: DatasetDraft, convention: SignConvention) -> dict[Colu
     if convention.sign == "positive" or draft.name.is_about("card"):
         is_repayment = f"{signed} > 0 AND {_is_repayment(draft)}"
         kinds["Repayments"] = (is_repayment, "Repayments are the credits whose text says that the card was paid.")
-        is_refund = f"{signed} > 0 AND NOT {_is_repayment(draft)} AND NOT {mentioning(draft, 'rewards')}"
+        is_reward = mentioning(draft, "rewards", among=type_columns(draft))
+        is_refund = f"{signed} > 0 AND NOT {_is_repayment(draft)} AND NOT {is_reward}"
         if convention.sign == "positive":
             kinds["Refunds"] = (is_refund, "Refunds are the card's credits, but for its repayments and rewards.")
     if is_processor:

@@ -75,26 +75,30 @@ def _doubting_lost(draft: DatasetDraft, amount: str, numbers: Sequence[int]) -> 
 
 
 def _tied_ends(draft: DatasetDraft, is_frame: str) -> dict[int, PrintedBalance]:
-    """A first and a last row that share a word, and between whose amounts the other rows lead, in any language."""
+    """A first and a last row with a word of their own, between whose amounts the other rows lead, in any language."""
     cells, rest = f"{POSITION_COLUMN}, {net_flow(draft)}, {_text(draft)}", f"WHERE NOT ({is_frame})"
     [(count, net)] = draft.select(f"count(*), sum({net_flow(draft)})", rest)
-    ends = [row for end in ("ASC", "DESC") for row in draft.select(cells, f"{rest} ORDER BY 1 {end} LIMIT 1")]
-    if count <= _BEYOND_CHANCE or not set.intersection(*(set(words.plain(text).split()) for *_, text in ends)):
+    if count <= _BEYOND_CHANCE:
         return {}
-    for opening, closing in (ends, ends[::-1]):
+    (first, *below), (last, *above) = (
+        draft.select(cells, f"{rest} ORDER BY 1 {end} LIMIT {_BEYOND_CHANCE}") for end in ("ASC", "DESC")
+    )
+    ends, between = ([set(words.plain(row[2]).split()) for row in rows] for rows in ((first, last), below + above))
+    for opening, closing in ((first, last), (last, first)) if set.intersection(*ends).difference(*between) else ():
         if opening[1] != closing[1] != 0 and net == 2 * closing[1]:
             return {row[0]: PrintedBalance(Decimal(row[1]), row is opening) for row in (opening, closing)}
     return {}
 
 
 def _totals(draft: DatasetDraft, is_frame: str) -> list[int]:
-    """The positions of last rows that are the sum of all other money out, or in, whatever they are called."""
+    """The positions of last rows that are the sum of all other money out, or in. One round amount may be by chance."""
     net = net_flow(draft)
     side = f"OVER (PARTITION BY sign({net}))"
-    cells = f"{POSITION_COLUMN}, 2 * {net} = sum({net}) {side} AND {net} <> 0, count(*) {side} - 1"
+    cells = f"{POSITION_COLUMN}, 2 * {net} = sum({net}) {side} AND {net} <> 0, count(*) {side} - 1, {net} % 1 <> 0"
     last = draft.select(cells, f"WHERE NOT ({is_frame}) ORDER BY {POSITION_COLUMN} DESC LIMIT 2")
     sums = list(takewhile(lambda row: row[1], last))
-    return [place for place, *_ in sums] if any(others >= _BEYOND_CHANCE for *_, others in sums) else []
+    is_sure = any(others >= _BEYOND_CHANCE and (has_cents or sums[1:]) for *_, others, has_cents in sums)
+    return [place for place, *_ in sums] if is_sure else []
 
 
 def _text(draft: DatasetDraft) -> str:

@@ -31,7 +31,8 @@ def with_printed_balances(draft: DatasetDraft, day: Column, among_rows: Sequence
     moved = f"CASE WHEN {dataset.counted(draft.sql.dialect)} THEN {net_flow(draft)} ELSE 0 END"
     [(net,)] = draft.select(f"COALESCE(SUM({moved}), 0)", f"WHERE {draft.cell(day)} IS NOT NULL")
     signs = (-1, 1) if dataset.direction.sign == "positive" else (1, -1)  # A card's balance is what is owed.
-    sign = next((s for s in signs if opening is not None and closing in (None, opening + s * Decimal(net))), None)
+    reached = {} if opening is None else {sign: opening + sign * Decimal(net) for sign in signs}
+    sign = next((sign for sign, end in reached.items() if closing is None or round(end - closing, 2) == 0), None)
     if opening is not None and closing is not None:
         text = f"It opens at {opening:,} and closes at {closing:,}, and its transactions come to {net:,}."
         draft = draft.checked("The transactions lead from the opening balance to the closing one", bool(sign), text)

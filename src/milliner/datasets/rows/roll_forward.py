@@ -1,5 +1,6 @@
 """Finds a column that moves by each row's amount. That shows the balance and the amounts, whatever the headers say."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -80,10 +81,8 @@ def _on_sample(draft: DatasetDraft, day: Column, measures: list[Column], account
     """Where there are many accounts, the first rows have one each, unless they are sorted by account."""
     texts = columns.texts(draft.dataset)[: 2 * _MOST_COLUMNS] if draft.dataset.traced else []
     cells = _sample(draft, day, [*measures, *texts], account)
-    days = [0] * len(cells[day.name]) if day.ambiguity else cells[day.name]
-    amounts = {
-        c.name: [None if v is None else round(float(v) * _UNITS_IN_ONE) for v in cells[c.name]] for c in measures
-    }
+    days = [0] * len(cells[day.name]) if day.ambiguity else list(map(str, cells[day.name]))
+    amounts = {column.name: list(map(_in_units, cells[column.name])) for column in measures}
     found = []
     for balance in [c for c in measures if columns.is_balance(c)] or _other_balances(measures):
         sample = BalanceSample(amounts[balance.name], days)
@@ -95,6 +94,10 @@ def _on_sample(draft: DatasetDraft, day: Column, measures: list[Column], account
         return met, sum(map(any, zip(*(amounts[column.name] for column, _ in rolled.terms), strict=True)))
 
     return max(found, key=lambda pair: merit(*pair))[1] if found else None
+
+
+def _in_units(value: Any) -> int | None:
+    return round(float(value) * _UNITS_IN_ONE) if value is not None and math.isfinite(value) else None
 
 
 def _candidates(draft: DatasetDraft) -> list[Column]:
