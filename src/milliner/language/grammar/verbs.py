@@ -207,7 +207,7 @@ def claim(schema: Schema, negation: str | None, verb: Verb) -> Criteria | None:
     return where if not negation else (Not(where),) if where and not only(Rank, where) else None
 
 
-@rule("Claim", "aux|have Negation be? Verb in|for Number Unit", cost=-0.3)
+@rule("Claim", "aux|have? Negation be? Verb in|for Number Unit", cost=-0.3)
 def not_lately(schema: Schema, negation: str, verb: Verb, number: Numeral, unit: str) -> Criteria | None:
     """ "Have not ordered in 90 days"."""
     lately = During((f"last {number.value} {unit}",))
