@@ -3,7 +3,7 @@
 import keyword
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 Phrase = tuple[str, ...]
@@ -69,6 +69,10 @@ def capitalised(text: str) -> str:
 
 def in_sentence(label: str) -> str:
     return " ".join(word if word.isupper() else word.lower() for word in label.split())
+
+
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def singular(word: str) -> str:

@@ -12,6 +12,7 @@ from milliner.notes import Notes
 from milliner.registry.definitions import ResultUnit
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Polarity, Unit
+from milliner.semantic.qualifiers import Qualifier
 from milliner.semantic.query import Query
 from milliner.semantic.results import Amount, Heading, Member, Origin
 from milliner.sources.documents import Passage
@@ -153,6 +154,8 @@ class Grid(Frozen):
     """What it is compared with, in words: "Q2 2024", "budget"."""
     is_against_plan: bool = False
     conditions: tuple[str, ...] = ()
+    qualifiers: tuple[Qualifier, ...] = Field((), exclude_if=operator.not_)
+    """How its conditions read in a sentence. One that has none follows "where"."""
     whole: str | None = None
     """What its shares are shares of, in words, if not its own total."""
     premise: Literal["rose", "fell"] | None = None

@@ -6,10 +6,11 @@ from decimal import Decimal
 from milliner.evidence.artifacts import Grid, Line, Lineage, Measure
 from milliner.evidence.claims.items import CellRef
 from milliner.evidence.collection import Unfounded
-from milliner.evidence.formats import format_member, inline, listed
+from milliner.evidence.formats import format_member, inline, listed, member_name
 from milliner.evidence.grids import RATIO, change_unit, difference, growth
 from milliner.notes import warning
 from milliner.semantic.catalog import Unit
+from milliner.semantic.qualifiers import Qualifier, conditions_of
 from milliner.semantic.results import Amount
 
 TOLERANCE = Decimal("1e-9")
@@ -44,6 +45,7 @@ def shares_of_total(ref: CellRef) -> Grid:
         truncated=grid.truncated,
         period=grid.period,
         conditions=grid.conditions,
+        qualifiers=grid.qualifiers,
         lineage=_lineage(f"each line of {grid.id} / its total", ref),
         notes=(warning("negative-members", "Some members are negative, so a share can exceed the whole."),) * is_mixed,
     )
@@ -53,7 +55,7 @@ def share(part: CellRef, whole: CellRef) -> Grid:
     _require_like(part, whole)
     amounts = (_amount(part), _quotient(_amount(part), _whole(whole)))
     grid = _about(part, (part.measure, _share_measure(part)), amounts, _lineage("{} / {}", part, whole))
-    return grid.model_copy(update={"whole": _described(whole)})
+    return grid.model_copy(update={"whole": "all " * (whole.subject == whole.label + whole.when) + _described(whole)})
 
 
 def ratio(top: CellRef, bottom: CellRef) -> Grid:
@@ -107,8 +109,16 @@ def _single(measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lin
 def _about(ref: CellRef, measures: Sequence[Measure], amounts: Sequence[Amount], lineage: Lineage) -> Grid:
     """A one-line grid that keeps everything which limited the ref."""
     members = zip(ref.grid.line(ref.row).members, ref.grid.dimensions, strict=False)
-    named = tuple(f"{heading.label} is {format_member(member, heading)}" for member, heading in members)
-    limits = {"period": ref.grid.period, "conditions": named + ref.grid.conditions}
+    named = tuple(
+        Qualifier(
+            condition=f"{heading.label} is {format_member(member, heading)}",
+            lead="for",
+            text=member_name(member, heading),
+        )
+        for member, heading in members
+    )
+    conditions, qualifiers = conditions_of(named) + ref.grid.conditions, named + ref.grid.qualifiers
+    limits = {"period": ref.grid.period, "conditions": conditions, "qualifiers": qualifiers}
     return _single(measures, amounts, lineage).model_copy(update=limits)
 
 

@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
+from milliner.naming import listed as listed
 from milliner.semantic.calendars import MONTHS, Period
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler.binding.units import inline as inline
@@ -14,6 +15,7 @@ BLANK = "(blank)"
 SIGNS = {"USD": "$", "GBP": "£", "EUR": "€"}
 MAGNITUDES = ((10**9, "bn"), (10**6, "m"), (10**3, "k"))
 MOST_PLACES = 6
+BARE_WORDS = ("yes", "no", "y", "n", "true", "false")
 
 
 def format_amount(
@@ -76,6 +78,13 @@ def format_member(member: Member, heading: Heading) -> str:
     return heading.captions.get(str(member), str(member))
 
 
+def member_name(member: Member, heading: Heading) -> str:
+    """With its field's name, unless it is clear without: "West", but "store 12" and "churn Yes"."""
+    shown = format_member(member, heading)
+    is_clear = isinstance(member, str) and any(map(str.isalpha, shown)) and shown.casefold() not in BARE_WORDS
+    return shown if is_clear or heading.captions else f"{inline(heading.label)} {shown}"
+
+
 def during(period: Period) -> str:
     """A period with its preposition: "in Q3 2024", "on 5 May 2025"."""
     if not period.bounded:
@@ -85,7 +94,3 @@ def during(period: Period) -> str:
     if period.grain == "week":
         return f"in the w{period.label[1:]}"
     return f"from {period.label}" if period.grain is None and " to " in period.label else f"in {period.label}"
-
-
-def listed(words: list[str] | tuple[str, ...], conjunction: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)

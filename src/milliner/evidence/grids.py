@@ -32,6 +32,7 @@ def grid_of(query: Query, result: Result) -> Grid:
         baseline=baseline,
         is_against_plan=result.scenario is not None,
         conditions=result.conditions,
+        qualifiers=result.qualifiers,
         lineage=Lineage(query=query, sql=result.sql, origins=result.origins),
         notes=result.notes,
     )

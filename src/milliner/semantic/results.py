@@ -13,6 +13,7 @@ from milliner.frozen import Frozen
 from milliner.notes import Notes
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Polarity, Unit
+from milliner.semantic.qualifiers import Qualifier, conditions_of
 
 Member = str | bool | int | float | None
 """A dimension's value. Dates are ISO text, and a period is its first day."""
@@ -65,11 +66,14 @@ class Result(Frozen):
     period: Period | None = None
     baseline_period: Period | None = None
     scenario: str | None = None
-    conditions: tuple[str, ...] = ()
-    """Each filter in words: "Region is West"."""
+    qualifiers: tuple[Qualifier, ...] = ()
     sql: tuple[str, ...] = ()
     origins: tuple[Origin, ...] = ()
     notes: Notes = ()
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return conditions_of(self.qualifiers)
 
 
 class Choice(Frozen):

@@ -3,21 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import date
 from typing import Literal
 
 from pydantic import Field
 
 from milliner.evidence.artifacts import Grid, Measure, Role
 from milliner.evidence.collection import Evidence, Unfounded, find_metric, find_rows
-from milliner.evidence.formats import during, format_amount, format_member, inline, listed
+from milliner.evidence.formats import during, format_member, inline, member_name
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.frozen import Frozen
-from milliner.semantic.catalog import Unit
-from milliner.semantic.query import Filter
+from milliner.semantic.qualifiers import Qualifier, qualifying
 from milliner.semantic.results import Member
-
-ISO_DATE = re.compile(r"(?:(?<=is before )|(?<=is after )|(?<=is from )|(?<=is up to ))\d{4}-\d\d-\d\d(?![\w:. -]\d)")
 
 
 class Slot(Frozen):
@@ -29,8 +25,8 @@ class Slot(Frozen):
 
 class Item(Frozen):
     kind: Literal[
-        "sentence", "level", "change", "variance", "share", "rank", "driver", "table", "statement", "status",
-        "quotation", "observations", "commentary", "gap", "decline",
+        "sentence", "level", "breakdown", "change", "variance", "share", "rank", "driver", "table", "statement",
+        "status", "quotation", "observations", "commentary", "gap", "decline",
     ]  # fmt: skip
     artifact: str | None = None
     metric: str | None = Field(None, description="Defaults to the artifact's first.")
@@ -90,13 +86,7 @@ class CellRef:
         if self.row is None:
             return ""
         pairs = zip(self.grid.lines[self.row].members, self.grid.dimensions, strict=True)
-        return ", ".join(
-            format_member(member, heading)
-            if isinstance(member, str)
-            else f"{inline(heading.label)} {format_member(member, heading)}"
-            for member, heading in pairs
-            if not heading.captions
-        )
+        return ", ".join(member_name(member, heading) for member, heading in pairs if not heading.captions)
 
     @property
     def when(self) -> str:
@@ -109,13 +99,14 @@ class CellRef:
     @property
     def subject(self) -> str:
         """Everything that limits the figure: "Revenue for West and Retail in 2024"."""
-        return self.label + proviso(self.grid, self.when, self.members)
+        return self.label + proviso(self.grid, self.when, self.members, self.counted or "")
 
     @property
     def counted(self) -> str | None:
         """What it is a number of, if its name says: "orders"."""
         things = inline(self.label).removeprefix("number of ")
-        is_a_count = self.grid.measures[self.column()].unit.kind == "count" and self.was != "would be"
+        column = self.grid.column(self.metric)
+        is_a_count = column is not None and self.grid.measures[column].unit.kind == "count" and self.was != "would be"
         return (
             things
             if is_a_count and (things != inline(self.label) or (things.isalpha() and self.was == "were"))
@@ -143,38 +134,15 @@ REMEDIES: Mapping[Role, str] = {
 }
 
 
-def proviso(grid: Grid, when: str = "", members: str = "") -> str:
-    """All that limits a figure, to follow its name: " for West in 2024 where discount is above 20%"."""
-    picked = [
-        named for wanted in (grid.lineage.query.filters if grid.lineage.query else ()) if (named := _picked(wanted))
-    ]
-    whom = {condition: named for named in picked for condition in grid.conditions if condition.endswith(f" is {named}")}
-    whom = {
-        condition: named
-        for condition, named in whom.items()
-        if ", or " not in condition and condition.count(" is ") == 1
-    }
-    others = [_in_sentence(ISO_DATE.sub(_spelled, condition)) for condition in grid.conditions if condition not in whom]
-    names = listed([*filter(None, [members]), *whom.values()])
-    return f" for {names}" * bool(names) + when + f" where {listed(others)}" * bool(others)
+def proviso(grid: Grid, when: str = "", members: str = "", things: str = "") -> str:
+    """All that limits a figure, to follow its name: " for West in 2024 where discount is above 20%".
 
-
-def _picked(wanted: Filter) -> str | None:
-    """Members that say what they are by themselves, as "West" does and "Yes" or "12" does not."""
-    are_names = all(isinstance(v, str) and v[:1].isupper() and len(v) > len("Yes") for v in wanted.values)
-    return listed(list(map(str, wanted.values)), "or") if wanted.op == "is" and are_names else None
-
-
-def _in_sentence(condition: str) -> str:
-    first, space, rest = condition.partition(" ")
-    return inline(first) + space + rest
-
-
-def _spelled(found: re.Match[str]) -> str:
-    try:
-        return format_amount(date.fromisoformat(found[0]), Unit(kind="date"))
-    except ValueError:
-        return found[0]
+    A line's own members stand for any condition that picked them.
+    """
+    worded = {qualifier.condition: qualifier for qualifier in grid.qualifiers}
+    qualifiers = [worded.get(condition) or Qualifier.plain(condition) for condition in grid.conditions]
+    shown = {heading.label for heading in grid.dimensions} if members else set()
+    return qualifying([each for each in qualifiers if each.field not in shown], when, members=members, things=things)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,14 @@
 """What a metric was."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim, proviso
-from milliner.evidence.sentences import Sentence
+from milliner.evidence.collection import Unfounded
+from milliner.evidence.sentences import Figure, Sentence
+from milliner.naming import singular
+
+MOST_IN_A_SENTENCE = 3
 
 
 @claim("level")
@@ -17,6 +22,30 @@ def word_level(spot: CellRef) -> Sentence:
         return spot.says(f"{spot.subject} has no value.")
     is_overall = spot.row is None and spot.grid.dimensions
     ending = " overall." if is_overall else "."
-    if spot.counted and figure.amount != 1:
-        return spot.says("There were ", figure, f" {spot.counted}{proviso(spot.grid, spot.when, spot.members)}{ending}")
+    if things := spot.counted:
+        opening, noun = ("There was ", singular(things)) if figure.amount == 1 else ("There were ", things)
+        return spot.says(opening, figure, f" {noun}{proviso(spot.grid, spot.when, spot.members, things)}{ending}")
     return spot.says(f"{spot.subject} {spot.was} ", figure, ending)
+
+
+@claim("breakdown")
+def breakdown(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
+    """Each line of a short result, in one sentence."""
+    [total] = renderer.spots(item.model_copy(update={"where": {}}))
+    grid = total.grid
+    if len(grid.dimensions) != 1 or not 1 < len(grid.lines) <= MOST_IN_A_SENTENCE:
+        raise Unfounded(f"A breakdown is for two or three members of one dimension. Show {grid.id} as a table.")
+    lines = [replace(total, row=row) for row in range(len(grid.lines))]
+    heading, things = grid.dimensions[0], total.counted or ""
+    unpicked = tuple(
+        c for c in grid.conditions if c not in {q.condition for q in grid.qualifiers if q.field == heading.label}
+    )
+    limits = proviso(
+        grid.model_copy(update={"conditions": unpicked}), "" if heading.captions else total.when, "", things
+    )
+    parts: list[str | Figure] = [
+        f"The number of {things}{limits} was " if things else f"{total.label}{limits} {total.was} "
+    ]
+    for line, ending in zip(lines, [*[", "] * (len(lines) - 2), " and ", "."], strict=True):
+        parts += line.figure(), (line.when if heading.captions else f" for {line.members}") + ending
+    yield total.says(*parts)

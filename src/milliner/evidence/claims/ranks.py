@@ -5,9 +5,10 @@ from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid, Ranking
 from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim, proviso
-from milliner.evidence.collection import Unfounded, find_metric, find_rows, row_name
-from milliner.evidence.formats import during, inline, listed
+from milliner.evidence.collection import Unfounded, find_metric, find_rows
+from milliner.evidence.formats import during, inline, listed, member_name
 from milliner.evidence.sentences import Sentence
+from milliner.naming import capitalised
 
 ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")
 MOST_TIED = 5
@@ -50,17 +51,22 @@ def _places(grid: Grid, ranking: Ranking) -> dict[int, int]:
 
 def _word(spot: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> Sentence:
     grid, measure = spot.grid, spot.grid.measures[ranking.column]
-    tied = [row_name(grid, other) for other, place in places.items() if place == places[row]]
-    who = listed(tied[:MOST_TIED] + ["others"] * (len(tied) > MOST_TIED))
+    tied = [_name(grid, other) for other, at in places.items() if at == places[row]]
+    who = capitalised(listed(tied[:MOST_TIED] + ["others"] * (len(tied) > MOST_TIED)))
     ends = ("latest", "earliest") if measure.unit.kind == "date" else ("highest", "lowest")
-    standing = f"{'joint ' * (len(tied) > 1)}{ORDINALS[places[row]]}{ends[not ranking.descending]}"
+    place = f"{'joint ' * (len(tied) > 1)}{ORDINALS[places[row]]}{ends[not ranking.descending]}"
     what = inline(measure.label)
     if measure.role != "value":
-        what = f"{measure.role} in {what} against {grid.baseline}"
+        role = "variance" if grid.is_against_plan and measure.role == "change" else measure.role
+        what = f"{role} in {what} against {grid.baseline}"
     when = f" {during(grid.period)}" if grid.period else ""
     figure = spot.figure(measure.role, "minus" if measure.role == "value" else "both")
     if measure.role == "value" and (things := spot.counted):
-        standing, what = standing.replace("highest", "most").replace("lowest", "fewest"), things
+        place, what = place.replace("highest", "most").replace("lowest", "fewest"), things
     elif what.startswith(("highest ", "lowest ", "latest ", "earliest ")):  # never "the highest lowest salary"
-        return spot.says(f"{who} had the {standing} figure for {what}{proviso(grid, when)}, at ", figure, ".")
-    return spot.says(f"{who} had the {standing} {what}{proviso(grid, when)}, at ", figure, ".")
+        return spot.says(f"{who} had the {place} figure for {what}{proviso(grid, when)}, at ", figure, ".")
+    return spot.says(f"{who} had the {place} {what}{proviso(grid, when, things=spot.counted or '')}, at ", figure, ".")
+
+
+def _name(grid: Grid, row: int) -> str:
+    return ", ".join(map(member_name, grid.lines[row].members, grid.dimensions))

@@ -14,4 +14,4 @@ def share(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
         if part.amount is None or (spot.row is None and spot.grid.whole is None):
             raise Unfounded(f"That line of {spot.grid.id} has no share. Name a member with `where`.")
         whole = spot.grid.whole or "the total"
-        yield spot.says(f"{spot.subject} {spot.was} ", spot.figure(), ", or ", part, f" of {whole}.")
+        yield spot.says(f"{spot.subject} {spot.was} ", part, f" of {whole}, at ", spot.figure(), ".")

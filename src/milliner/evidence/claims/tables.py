@@ -8,6 +8,7 @@ from milliner.evidence.collection import short_name
 from milliner.evidence.formats import during, format_member, inline, listed
 from milliner.evidence.sentences import Sentence
 from milliner.naming import plural, singular
+from milliner.semantic.compiler.binding.units import member_named_by
 
 MOST_NAMED, MOST_COLUMNS = 5, 3
 
@@ -36,18 +37,28 @@ def _introduction(grid: Grid) -> str:
     if not grid.measures and (said := _short_listing(grid)):
         return said
     if grid.groups > count:
-        return f"{caption(grid)}, the first {'one' if count == 1 else f'{count:,}'} of {grid.groups:,}:"
-    return (
-        f"{caption(grid)}:"
-        if grid.measures
-        else f"{'One row matches' if count == 1 else f'{count:,} rows match'}{proviso(grid, _when(grid))}:"
-    )
+        end = "first" if grid.ranking is None else "top" if grid.ranking.descending else "bottom"
+        return f"{caption(grid)}, the {end} {'one' if count == 1 else f'{count:,}'} of {grid.groups:,}:"
+    if grid.measures:
+        return f"{caption(grid)}:"
+    things = _things(grid)
+    are = f"is one {singular(things)}" if count == 1 else f"are {count:,} {things}"
+    return f"There {are}{proviso(grid, _when(grid), things=things)}:"
+
+
+def _things(grid: Grid) -> str:
+    """What a listing's rows are, if its first column names each once and a condition says so too."""
+    names = {line.members[0] for line in grid.lines}
+    label = inline(grid.dimensions[0].label)
+    things = plural(member_named_by(label) or label)
+    is_said = any(each.things == things for each in grid.qualifiers) or member_named_by(label)
+    return things if is_said and len(names) == len(grid.lines) else "rows"
 
 
 def _short_listing(grid: Grid) -> str | None:
     """The answer itself, if it is a few names, or the row that comes first by one of its columns."""
     query, names = grid.lineage.query, [format_member(line.members[0], grid.dimensions[0]) for line in grid.lines]
-    limits, label = proviso(grid, _when(grid)), inline(grid.dimensions[0].label)
+    limits, label = proviso(grid, _when(grid), things=_things(grid)), inline(grid.dimensions[0].label)
     by = [
         n
         for n, heading in enumerate(grid.dimensions)
@@ -68,7 +79,7 @@ def _short_listing(grid: Grid) -> str | None:
     ):
         return None
     if len(names) > 1:
-        return f"The {plural(label)}{limits} are {listed(names)}."
+        return f"The {plural(label) if _things(grid) == 'rows' else _things(grid)}{limits} are {listed(names)}."
     rest = [
         f"{inline(h.label)} {format_member(m, h)}"
         for m, h in zip(grid.lines[0].members[1:], grid.dimensions[1:], strict=True)

@@ -103,6 +103,7 @@ def tell_anomalies(screen: Screen, period: Period, table: Grid, found: Sequence[
         groups=len(lines),
         period=period,
         conditions=sample.conditions,
+        qualifiers=sample.qualifiers,
         notes=sample.notes,
         lineage=Lineage(formula=METHOD, inputs=tuple(dict.fromkeys(cited)), origins=sample.lineage.origins),
     )

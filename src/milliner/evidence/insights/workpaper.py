@@ -129,7 +129,7 @@ class Workpaper:
         conditions = tuple(c for c in kept[0].conditions if all(c in grid.conditions for grid in kept))
         measures = tuple(measure for measure, _ in cells)
         fields = {"groups": 1, "period": period, "conditions": conditions, "lineage": lineage}
-        return self.keep(Grid(measures=measures, lines=(line,), total=line, **fields))
+        return self.keep(Grid(measures=measures, lines=(line,), total=line, qualifiers=kept[0].qualifiers, **fields))
 
     def revise(self, grid: Grid, **changes: object) -> None:
         place = next(place for place, kept in enumerate(self.grids) if kept.id == grid.id)

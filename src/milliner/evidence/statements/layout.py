@@ -115,6 +115,7 @@ class StatementLayout:
             period=period,
             baseline=baselines[0].label if baselines else None,
             is_against_plan=bool(baselines) and baselines[0].is_plan,
+            qualifiers=queries.results[0].qualifiers if queries.results else (),
             conditions=queries.results[0].conditions if queries.results else (),
             statement=Statement(kind=queries.request.statement, title=title, rows=tuple(row.row for row in self.rows)),
             lineage=queries.lineage,

@@ -32,6 +32,7 @@ def transactions(queries: StatementQueries) -> Grid:
         groups=result.groups,
         period=result.period,
         conditions=result.conditions,
+        qualifiers=result.qualifiers,
         statement=Statement(kind="transactions", title=title, rows=(StatementRow(),) * len(lines)),
         lineage=queries.lineage,
         notes=queries.notes,

@@ -17,11 +17,15 @@ def show(grid: Grid) -> list[Item]:
     table = Item(kind="table", artifact=grid.id)
     if not grid.measures or not grid.lines:
         return [table]
-    is_cut = not grid.is_complete
-    overall = _each_metric(grid, {})[:1] if grid.total and not is_cut and len(grid.lines) > 1 else []
+    is_cut, has_total = not grid.is_complete, grid.line(None).amounts[0] is not None
+    overall = _each_metric(grid, {})[:1] if has_total and not is_cut and len(grid.lines) > 1 else []
     if _is_ranked(grid):
-        return [Item(kind="rank", artifact=grid.id, metric=_ranked_metric(grid)), *overall, table]
-    if len(grid.lines) <= MOST_NAMED:
+        rank = Item(kind="rank", artifact=grid.id, metric=_ranked_metric(grid))
+        return [rank, *overall, table] if len(grid.lines) > 1 else [rank]
+    is_short = 1 < len(grid.lines) <= MOST_NAMED and len(grid.dimensions) == 1
+    if is_short and grid.baseline is None:
+        return [*(item.model_copy(update={"kind": "breakdown"}) for item in _each_metric(grid, {})), *overall, table]
+    if is_short or len(grid.lines) == 1:
         named = [item for row in range(len(grid.lines)) for item in _each_metric(grid, _where(grid, row))]
         return [*named, *overall, table]
     return [*overall, table]

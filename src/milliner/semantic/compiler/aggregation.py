@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
+from milliner.naming import in_sentence
 from milliner.notes import basis
-from milliner.semantic.compiler.binding import condition_text, units
+from milliner.semantic.compiler.binding import units
 from milliner.semantic.compiler.binding.needed_figures import TIME_WORDS, QueryFigures, Sort, bind_request
+from milliner.semantic.compiler.binding.qualifiers import group_qualifier, row_qualifiers
 from milliner.semantic.compiler.binding.terms import Across, Dating, Operation
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import audits
@@ -25,6 +27,7 @@ from milliner.semantic.compiler.time.fact_timelines import fact_coverage, timeli
 from milliner.semantic.compiler.time.spans import PERIOD
 from milliner.semantic.compiler.time.timeline import Timeline
 from milliner.semantic.formulas import GRAINS, FunctionCall, parse_formula
+from milliner.semantic.qualifiers import Qualifier
 from milliner.semantic.query import Query
 
 
@@ -42,7 +45,7 @@ class AggregatePlan:
     """Its rows must not be added together, so its total is not shown."""
     period_name: str
     currencies: frozenset[str]
-    conditions: tuple[str, ...]
+    qualifiers: tuple[Qualifier, ...]
 
     @property
     def merge(self) -> Merge:
@@ -93,9 +96,9 @@ def plan_aggregate(context: QueryContext, query: Query) -> AggregatePlan:
     )
     _disclose_unranked(context, ranker)
     statement, total_statement = _statements(ranker, overall, is_shared)
-    conditions = _conditions(context, query, request, facts[0])
+    qualifiers = _qualifiers(context, query, request, facts[0])
     return AggregatePlan(
-        context, query, ranker, statement, overall, total_statement, is_apart, period_name, frozenset(codes), conditions
+        context, query, ranker, statement, overall, total_statement, is_apart, period_name, frozenset(codes), qualifiers
     )
 
 
@@ -128,22 +131,21 @@ def _is_bridged(facts: Sequence[Fact], request: QueryFigures) -> bool:
     return any(tables[name] != measure.table for measure, name in request.slots.items())
 
 
-def _conditions(context: QueryContext, query: Query, request: QueryFigures, fact: Fact) -> tuple[str, ...]:
+def _qualifiers(context: QueryContext, query: Query, request: QueryFigures, fact: Fact) -> tuple[Qualifier, ...]:
     tables = {measure.table for measure in request.measures}
     stage = context.routes.stages.get(fact.table) if len(tables) == 1 else None
-    tests = [
-        ", or ".join(condition_text.group_test_in_words(context, t.figure, t.filter) for t in any_of)
-        for any_of in request.tests
-    ]
-    own = condition_text.conditions_in_words(context, fact.table, fact.conditions[: len(query.filters)], query.has)
-    return (*(stage.conditions if stage else ()), *own, *_unusual_date(context, query, fact), *tests)
+    tests = [group_qualifier(context, any_of) for any_of in request.tests]
+    own = row_qualifiers(context, fact.table, fact.conditions[: len(query.filters)], query.has)
+    return (*(stage.qualifiers if stage else ()), *own, *_unusual_date(context, query, fact), *tests)
 
 
-def _unusual_date(context: QueryContext, query: Query, fact: Fact) -> list[str]:
+def _unusual_date(context: QueryContext, query: Query, fact: Fact) -> list[Qualifier]:
     """Revenue that falls due in July must not read as July's revenue."""
     field = fact.time.field if fact.time and query.time and (query.period or query.grain) else None
     is_unusual = field and context.catalog.entities[fact.table].time not in (None, field.name)
-    return [f"{field.label} sets the period"] if field and is_unusual else []
+    if field and is_unusual:
+        return [Qualifier(condition=f"{field.label} sets the period", lead="by", text=in_sentence(field.label))]
+    return []
 
 
 def _period_as_grain(context: QueryContext, query: Query) -> Query:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from milliner.semantic.calendars import Period
-from milliner.semantic.compiler.binding import condition_text, row_expressions
+from milliner.semantic.compiler.binding import row_expressions
+from milliner.semantic.compiler.binding.qualifiers import row_qualifiers
 from milliner.semantic.compiler.binding.terms import Attribute, Condition, attribute_of
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.execution import cells
@@ -22,6 +23,7 @@ from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.compiler.select.where_clause import bind_filters, keeping_out, left_out_under, restrict
 from milliner.semantic.compiler.time.coverage import coverage_of
 from milliner.semantic.compiler.time.timeline import as_covered, plan_time
+from milliner.semantic.qualifiers import Qualifier
 from milliner.semantic.query import Filter, Query, column_name
 from milliner.semantic.results import Result, Row
 from milliner.sources.tables import ColumnType
@@ -38,7 +40,7 @@ class ListingPlan:
     sorts: dict[str, bool]
     """Those columns, and whether each descends."""
     period: Period | None
-    conditions: tuple[str, ...]
+    qualifiers: tuple[Qualifier, ...]
     filters: tuple[Condition, ...]
 
     def ordered(self, columns: dict[str, Sql], limit: int | None) -> exp.Select:
@@ -68,8 +70,8 @@ def plan_listing(context: QueryContext, query: Query) -> ListingPlan:
     sorts = {f"order {n}": order.descending for n, order in enumerate(query.order, 1)}
     stage = context.routes.stages.get(root)
     words = (
-        *(stage.conditions if stage else ()),
-        *condition_text.conditions_in_words(context, root, conditions, query.has),
+        *(stage.qualifiers if stage else ()),
+        *row_qualifiers(context, root, conditions, query.has),
     )
     listed_rows = _rows(scope, query, layout, sorts, where)
     return ListingPlan(
@@ -91,7 +93,7 @@ def listing_of(plan: ListingPlan, records: Sequence[Record]) -> Result:
         groups=groups,
         truncated=truncated,
         period=plan.period,
-        conditions=plan.conditions,
+        qualifiers=plan.qualifiers,
     )
 
 

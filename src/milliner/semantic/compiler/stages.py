@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from milliner.naming import plural
+from milliner.naming import plural, singular
 from milliner.notes import basis
 from milliner.semantic.catalog import Entity, Field, Join, Role
 from milliner.semantic.compiler.aggregation import AggregatePlan
@@ -33,6 +33,7 @@ from milliner.semantic.compiler.select.group_by import Grouping
 from milliner.semantic.compiler.select.rendering import step_name
 from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.compiler.time.spans import PERIOD
+from milliner.semantic.qualifiers import Qualifier, conditions_of
 from milliner.semantic.query import column_name
 from milliner.sources.tables import ColumnType
 
@@ -68,9 +69,11 @@ def add_stage(context: QueryContext, name: str, plan: Plan, *, keeps_blanks: boo
     label = _label(context, [output.column for output in outputs], home, is_unique)
     cut = _cut(plan, label)
     described = f"{cut or f'the {label}'}{f' in {period.label}' if period else ''}"
-    described += f" where {listed(plan.conditions)}" if plan.conditions else ""
-    conditions = (*plan.conditions, *([f"only {cut} count"] if cut else []))
-    table = StageTable(name, home, tuple(output.column for output in outputs), is_unique, described, conditions, period)
+    described += f" where {listed(conditions_of(plan.qualifiers))}" if plan.qualifiers else ""
+    limits = (*plan.qualifiers, *[Qualifier(condition=f"only {cut} count", lead="for", text=cut)] * bool(cut))
+    table = StageTable(
+        name, home, tuple(output.column for output in outputs), is_unique, described, limits, period, cut
+    )
     time = outputs[0].fields[0].name if plan.query.grain else None
     register(context, table, label, [field for output in outputs for field in output.fields], rows, time)
 
@@ -114,9 +117,8 @@ def add_union(context: QueryContext, name: str, parts: Sequence[str]) -> None:
         }
         selects.append(sql.select(columns, sql.table(context.catalog.entities[stage.name].path, stage.name)))
     described = listed([stage.description for stage in stages], "or")
-    table = StageTable(
-        name, stages[0].name, tuple(o.column for o in outputs), False, described, (f"they are among {described}",), None
-    )
+    among = Qualifier(condition=f"they are among {described}", lead="for", text=described)
+    table = StageTable(name, stages[0].name, tuple(o.column for o in outputs), False, described, (among,), None)
     label = context.catalog.entities[parts[0]].label
     register(
         context, table, label, [field for output in outputs for field in output.fields], sql.union_all(selects), None
@@ -285,4 +287,5 @@ def _cut(plan: Plan, label: str) -> str:
     if not orders:
         return f"the first {limit:,} {label}"
     by, descending = orders[0]
-    return f"the {'top' if descending else 'bottom'} {limit:,} {label} by {units.inline(by)}"
+    kept = singular(label) if limit == 1 else f"{limit:,} {label}"
+    return f"the {'top' if descending else 'bottom'} {kept} by {units.inline(by)}"

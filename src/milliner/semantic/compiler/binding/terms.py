@@ -9,6 +9,7 @@ from typing import Literal, cast
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Field, Join, Polarity, Uncounted, Unit
 from milliner.semantic.formulas import GRAINS, NumberLiteral
+from milliner.semantic.qualifiers import Qualifier
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType, Grain
 
@@ -315,8 +316,10 @@ class StageTable:
     is_unique: bool
     """It has one row for each combination of its dimensions, so that other tables can look it up."""
     description: str
-    conditions: tuple[str, ...]
+    qualifiers: tuple[Qualifier, ...]
     period: Period | None
+    cut: str = ""
+    """What its limit keeps: "the top 5 customers by revenue"."""
 
     @property
     def dimensions(self) -> list[StageColumn]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from milliner.naming import singular
 from milliner.semantic.catalog import Polarity, Unit
 from milliner.semantic.compiler.refusals import ASK, CURRENCIES, QueryRefused
 
 COUNT, DATE, NUMBER, RATIO = Unit(kind="count"), Unit(kind="date"), Unit(), Unit(kind="ratio")
 OPPOSITE: dict[Polarity, Polarity] = {"up": "down", "down": "up", "neutral": "neutral"}
 WORDING = {
-    "+": "{} plus {}", "-": "{} less {}", "*": "{} times {}", "/": "{} over {}", "negate": "Minus {}",
+    "+": "{} plus {}", "-": "{} less {}", "*": "{} times {}", "/": "{} divided by {}", "negate": "Minus {}",
     "abs": "Absolute {}", "sum": "{}", "avg": "Average {}", "min": "Lowest {}",
     "max": "Highest {}", "median": "Median {}", "count": "Number of {}", "distinct": "Number of distinct {}",
     "closing": "Closing {}", "opening": "Opening {}", "cumulative": "Cumulative {}", "running": "Cumulative {}",
@@ -52,12 +53,14 @@ def polarity_of(operator: str, polarities: Sequence[Polarity]) -> Polarity:
 
 
 def label_of(operator: str, labels: Sequence[str]) -> str:
+    if operator == "/" and (counted := re.fullmatch(r"Number of (?:distinct )?(\w+(?: \w+)?)", labels[1])):
+        return f"{labels[0]} per {singular(counted[1])}"
     return sentence(WORDING[operator].format(*map(inline, labels)))
 
 
 def inline(label: str) -> str:
     """A label as it reads inside a sentence. Abbreviations keep their capitals, as do its periods and conditions."""
-    name, *rest = re.split(r"( (?:where|in) .*)", label, maxsplit=1)
+    name, *rest = re.split(r"( (?:where|in|for|with|excluding|that) .*)", label, maxsplit=1)
     return " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in name.split(" ")) + "".join(
         rest
     )
@@ -71,7 +74,9 @@ def with_article(label: str) -> str:
 
 def member_named_by(label: str) -> str | None:
     """The customer that "Customer name", "Customername" or "Customer ID" names. "Surname" names no sur."""
-    found = re.fullmatch(r"(?!(?:first|last|middle|family|given|full) )(.+) (?:name|id)|(.{6,})name", label, re.I)
+    found = re.fullmatch(
+        r"(?!(?:first|last|middle|family|given|full) )(.+) (?:name|id|number)|(.{6,})name", label, re.I
+    )
     return found[1] or found[2] if found else None
 
 

@@ -55,7 +55,7 @@ def result_of(plan: AggregatePlan, records: Sequence[Record], total: Record, gro
         period=plan.timeline.period or _stage_period(plan),
         baseline_period=plan.timeline.baseline_period if query.compare else None,
         scenario=plan.request.scenario,
-        conditions=plan.conditions,
+        qualifiers=plan.qualifiers,
     )
 
 

@@ -1,0 +1,56 @@
+"""A query's conditions, as they follow a figure's name in a sentence: "for West in 2024, excluding Coffee"."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from milliner.frozen import Frozen
+from milliner.naming import listed
+
+Lead = Literal["for", "with", "by", "where", "excluding", "keeping"]
+
+
+class Qualifier(Frozen):
+    condition: str
+    """The condition in full, which stands by itself: "Region is West"."""
+    lead: Lead = "where"
+    text: str
+    trait: str = ""
+    """What follows "with" in place of all that, when the sentence is about `things`."""
+    things: str = ""
+    """What has the trait, in the plural. With none, it is whatever is counted."""
+    field: str = ""
+    """The label of the field whose members it picks."""
+
+    @classmethod
+    def plain(cls, condition: str, trait: str = "") -> "Qualifier":
+        first, space, rest = condition.partition(" ")
+        return cls(condition=condition, text=(first.lower() if first.istitle() else first) + space + rest, trait=trait)
+
+
+def conditions_of(qualifiers: Iterable[Qualifier]) -> tuple[str, ...]:
+    return tuple(qualifier.condition for qualifier in qualifiers)
+
+
+def qualifying(qualifiers: Iterable[Qualifier], when: str = "", *, members: str = "", things: str = "") -> str:
+    """Empty, or with a space before it. `things` are what the sentence counts or lists."""
+    texts: dict[Lead, list[str]] = defaultdict(list, {"for": [members] * bool(members)})
+    owned: dict[tuple[Lead, str], list[str]] = defaultdict(list)
+    for each in qualifiers:
+        if each.trait and things and each.things.casefold() in ("", things.casefold()):
+            texts["with"].append(each.trait)
+        elif each.trait and each.things and each.lead == "for":
+            owned[each.lead, each.things].append(each.trait)
+        else:
+            texts[each.lead].append(each.text)
+    texts["for"] += (f"{owners} with {_all(traits)}" for (_, owners), traits in owned.items())
+
+    def clause(lead: Lead, before: str = " ") -> str:
+        return f"{before}{lead} {_all(texts[lead])}" if texts[lead] else ""
+
+    opening = clause("for") + clause("with") + when + clause("by") + clause("where")
+    return opening + clause("excluding") + clause("keeping", ", ")
+
+
+def _all(texts: Iterable[str]) -> str:
+    return listed(list(dict.fromkeys(texts)))
