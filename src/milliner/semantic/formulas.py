@@ -152,3 +152,8 @@ def _call(function: str, arguments: list[ast.expr]) -> FunctionCall:
     if not fewest <= len(arguments) <= most:
         raise FormulaError(f"{function}() takes {fewest if fewest == most else f'{fewest} to {most}'} argument(s).")
     return FunctionCall(function, tuple(map(_convert, arguments)))
+
+
+def operators_in(formula: FunctionCall) -> list[str | None]:
+    """The function or operator of each of its arguments that has one."""
+    return [each.function if isinstance(each, FunctionCall) else None for each in formula.arguments]

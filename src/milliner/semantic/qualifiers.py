@@ -1,5 +1,6 @@
 """A query's conditions, as they follow a figure's name in a sentence: "for West in 2024, excluding Coffee"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal
@@ -8,6 +9,7 @@ from milliner.frozen import Frozen
 from milliner.naming import listed
 
 Lead = Literal["for", "with", "by", "where", "excluding", "keeping"]
+_FIELD_CAPITAL = re.compile(r"(?:^|(?<=, or ))[A-Z](?=[a-z])")
 
 
 class Qualifier(Frozen):
@@ -23,9 +25,8 @@ class Qualifier(Frozen):
     """The label of the field whose members it picks."""
 
     @classmethod
-    def plain(cls, condition: str, trait: str = "") -> "Qualifier":
-        first, space, rest = condition.partition(" ")
-        return cls(condition=condition, text=(first.lower() if first.istitle() else first) + space + rest, trait=trait)
+    def plain(cls, condition: str) -> "Qualifier":
+        return cls(condition=condition, text=_FIELD_CAPITAL.sub(lambda found: found[0].lower(), condition))
 
 
 def conditions_of(qualifiers: Iterable[Qualifier]) -> tuple[str, ...]:
@@ -35,15 +36,15 @@ def conditions_of(qualifiers: Iterable[Qualifier]) -> tuple[str, ...]:
 def qualifying(qualifiers: Iterable[Qualifier], when: str = "", *, members: str = "", things: str = "") -> str:
     """Empty, or with a space before it. `things` are what the sentence counts or lists."""
     texts: dict[Lead, list[str]] = defaultdict(list, {"for": [members] * bool(members)})
-    owned: dict[tuple[Lead, str], list[str]] = defaultdict(list)
+    owned: dict[str, list[str]] = defaultdict(list)
     for each in qualifiers:
         if each.trait and things and each.things.casefold() in ("", things.casefold()):
             texts["with"].append(each.trait)
-        elif each.trait and each.things and each.lead == "for":
-            owned[each.lead, each.things].append(each.trait)
+        elif each.trait and each.things:
+            owned[each.things].append(each.trait)
         else:
             texts[each.lead].append(each.text)
-    texts["for"] += (f"{owners} with {_all(traits)}" for (_, owners), traits in owned.items())
+    texts["for"] += (f"{owners} with {_all(traits)}" for owners, traits in owned.items())
 
     def clause(lead: Lead, before: str = " ") -> str:
         return f"{before}{lead} {_all(texts[lead])}" if texts[lead] else ""

@@ -34,6 +34,7 @@ from milliner.semantic.formulas import (
     NumberLiteral,
     is_arithmetic,
     names_in,
+    operators_in,
     parse_formula,
 )
 from milliner.semantic.query import Computed, column_name
@@ -164,7 +165,9 @@ class Binder:
         unit, terms = units.unit_of(operator, kinds), [operand.term for operand in operands]
         if operator == "-" and kinds == [units.RATIO, units.RATIO]:
             unit = Unit(kind="points")
-        label = units.label_of(operator, labels)
+        label = units.label_of(operator, labels, operators_in(formula))
+        if operator == "/" and unit == units.RATIO:
+            label = f"Ratio of {units.inline(labels[0])} to {units.inline(labels[1])}"
         if operator == "/" and _is_part_of(*operands):
             unit, terms[0] = units.RATIO, _zero_if_absent(*operands)
             if labels[0].startswith(f"{labels[1]} where "):

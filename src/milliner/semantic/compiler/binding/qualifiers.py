@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 
-from milliner.naming import listed, plural
+from milliner.naming import listed, plural, singular
 from milliner.semantic.calendars import MONTHS
 from milliner.semantic.catalog import Role
 from milliner.semantic.compiler.binding import row_expressions, units
@@ -18,6 +18,7 @@ from milliner.semantic.qualifiers import Qualifier, qualifying
 from milliner.semantic.query import Filter, Related
 
 BOUNDS = ("gt", "gte", "lt", "lte", "between")
+HOW_MANY = {"gt": "more than", "gte": "at least", "lt": "fewer than", "lte": "at most", "is": "exactly"}
 STATES = ("status", "stage", "priority", "size", "severity", "outcome", "result")
 """Fields whose members are adjectives, which cannot follow "for"."""
 
@@ -36,16 +37,23 @@ def row_qualifiers(
 def group_qualifier(context: QueryContext, any_of: Sequence[GroupTest]) -> Qualifier:
     condition = ", or ".join(group_test_in_words(context, test.figure, test.filter) for test in any_of)
     figure, wanted = any_of[0].figure, any_of[0].filter
-    if len(any_of) > 1 or wanted.than or wanted.op not in (*BOUNDS, "is"):
+    if len(any_of) > 1 or wanted.op not in (*BOUNDS, "is"):
         return Qualifier.plain(condition)
     if isinstance(figure.term, Across) and figure.term.function == "rank":
-        if wanted.op != "lte":
+        if wanted.op != "lte" or wanted.than:
             return Qualifier.plain(condition)
         kept = "the first" if wanted.values[0] == 1 else f"the first {wanted.values[0]}"
         by = figure.label.removeprefix("Rank ").replace(" within ", " in each ")
         return Qualifier(condition=condition, lead="keeping", text=f"{kept} {by}")
-    readable = group_test_in_words(context, figure, wanted if figure.unit == units.RATIO else _readable(wanted))
-    return _bound(condition, figure.label, readable)
+    readable = group_test_in_words(
+        context, figure, wanted if figure.unit == units.RATIO or wanted.than else _readable(wanted)
+    )
+    qualifier, things = _bound(condition, figure.label, readable), units.inline(figure.label).removeprefix("number of ")
+    if figure.unit == units.COUNT and things.endswith("s") and wanted.op in HOW_MANY and not wanted.than:
+        number = wanted.values[0]
+        trait = f"{HOW_MANY[wanted.op]} {number} {singular(things) if number == 1 else things}"
+        return qualifier.model_copy(update={"trait": trait})
+    return qualifier
 
 
 def _of_rows(context: QueryContext, condition: Condition, said: str) -> Qualifier:

@@ -9,7 +9,7 @@ from milliner.semantic.compiler.binding import units
 from milliner.semantic.compiler.binding.terms import DATES, NUMBERS, Attribute, Cases, Condition, Operation
 from milliner.semantic.compiler.refusals import NAMES, QueryRefused
 from milliner.semantic.compiler.time.date_functions import WEEKDAYS
-from milliner.semantic.formulas import DATE_PARTS, DURATIONS, GRAINS, Formula, FunctionCall, NumberLiteral
+from milliner.semantic.formulas import DATE_PARTS, DURATIONS, GRAINS, Formula, FunctionCall, NumberLiteral, operators_in
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
 
@@ -34,7 +34,8 @@ def combine(formula: FunctionCall, operands: Sequence[Attribute], *, trusted: bo
     if not trusted:
         units.check_alike(operator, kinds, labels)
     unit = units.unit_of(operator, kinds)
-    return Attribute(str(formula), units.label_of(operator, labels), term, ColumnType.DECIMAL, unit)
+    label = units.label_of(operator, labels, operators_in(formula))
+    return Attribute(str(formula), label, term, ColumnType.DECIMAL, unit)
 
 
 def banded(formula: FunctionCall, subject: Attribute) -> Attribute:

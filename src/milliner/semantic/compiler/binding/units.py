@@ -52,7 +52,11 @@ def polarity_of(operator: str, polarities: Sequence[Polarity]) -> Polarity:
     return first
 
 
-def label_of(operator: str, labels: Sequence[str]) -> str:
+def label_of(operator: str, labels: Sequence[str], inner: Sequence[str | None] = ()) -> str:
+    """`inner` has each operand's own operator, if it has one. Words cannot show precedence, so brackets do."""
+    is_loose = [own in ("+", "-") or (own in ("*", "/") and n > 0 and operator == "/") for n, own in enumerate(inner)]
+    if any(is_loose[operator == "-" :]) and operator in ("-", "*", "/"):
+        labels = [f"({inline(label)})" if loose else label for label, loose in zip(labels, is_loose, strict=True)]
     if operator == "/" and (counted := re.fullmatch(r"Number of (?:distinct )?(\w+(?: \w+)?)", labels[1])):
         return f"{labels[0]} per {singular(counted[1])}"
     return sentence(WORDING[operator].format(*map(inline, labels)))

@@ -154,8 +154,7 @@ def latest_of(context: QueryContext, entity: Entity, period: Period | None) -> d
         context.disclose(
             warning(
                 "stale-source",
-                f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age:,} days ago, "
-                f"and is expected to be at most {expected} days old.",
+                f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age:,} days ago.",
             )
         )
     return coverage.last
