@@ -154,7 +154,8 @@ def latest_of(context: QueryContext, entity: Entity, period: Period | None) -> d
         context.disclose(
             warning(
                 "stale-source",
-                f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age:,} days ago.",
+                f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age:,} days ago, "
+                f"and is expected to be at most {expected} days old.",
             )
         )
     return coverage.last
