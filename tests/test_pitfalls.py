@@ -163,7 +163,7 @@ def test_a_shortfall_against_budget_is_a_variance_and_no_change(ask):
 
 def test_a_period_of_another_date_says_whose_it_is(ask):
     invoices = "inv no,invoice date,due date,revenue\nA1,2024-06-20,2024-07-20,9\nA2,2024-07-05,2024-08-04,4\n"
-    assert "in July 2024 where due date sets the period was 9" in ask("revenue due in July", sales=invoices).words
+    assert "in July 2024 by due date was 9" in ask("revenue due in July", sales=invoices).words
 
 
 def test_an_abbreviated_invoice_number_counts_invoices(ask):

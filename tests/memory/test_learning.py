@@ -205,7 +205,7 @@ def test_a_persona_shapes_emphasis_and_length_but_no_figure(data):
 
     after = ask(both, data)
 
-    assert (before.text[:4], after.text[:4], len(before.figures), len(after.figures)) == ("Reve", "Cost", 4, 2)
+    assert (before.text[:4], after.text[:4], len(before.figures), len(after.figures)) == ("Reve", "Cost", 5, 4)
     assert after.table == before.table and ask(both, data, user="b").text == before.text
     assert "Often asks about Cost" in (shown := command("memory", "show").out) and "Prefers short answers" in shown
 

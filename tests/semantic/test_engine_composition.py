@@ -108,7 +108,7 @@ def test_a_tie_at_the_limit_of_a_stage_is_disclosed(engine):
     result = answer(engine, "revenue", stages=[best], filters=[{"field": "products", "among": "best.products"}])
     assert (result.total.values, result.conditions) == (
         (110,),
-        ("Product is among the top 1 products by number of lines",),
+        ("Product is among the top product by number of lines",),
     )
     assert "Anvil is level with Bolt 5%" in gaps(result)
 

@@ -58,7 +58,7 @@ def test_several_display_fields_make_one_name():
         ("max(placed)", "Latest placed", "date", "neutral"),
         ("count(orders)", "Number of orders", "count", "neutral"),
         ("revenue - freight", "Revenue less freight", "money", "up"),
-        ("freight / revenue", "Freight over revenue", "ratio", "down"),
+        ("freight / revenue", "Ratio of freight to revenue", "ratio", "down"),
     ],
 )
 def test_label_unit_and_polarity_follow_from_the_formula(engine, formula, label, kind, polarity):

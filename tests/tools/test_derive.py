@@ -24,7 +24,7 @@ def derive(operation, *operands):
     ("call", "kind", "figures"),
     [
         (derive("sum", cell("North"), cell("South")), "level", ["$400"]),
-        (derive("share", cell("North"), cell()), "share", ["$100", "25.0%"]),
+        (derive("share", cell("North"), cell()), "share", ["25.0%", "$100"]),
         (derive("ratio", cell("South"), cell("South", "quantity")), "level", ["$50"]),
         (derive("growth", cell("South"), cell("North")), "change", ["$300", "$200", "200.0%", "$100"]),
         (derive("growth", cell("South"), cell("East")), "change", ["$300", "$300", "$0"]),

@@ -9,6 +9,10 @@ TOP_TWO = ("query", {**BY_REGION[1], "limit": 2})
 BUDGET = {"budget.csv": "month,revenue,cost\n2025-04-01,900,500\n2025-05-01,1000,1000\n"}
 
 
+def limited(**limits):
+    return "query", {"metrics": ["revenue"], **limits}
+
+
 def against_budget(metric):
     return "query", {"metrics": [metric], "period": "April 2025", "compare": "budget"}
 
@@ -20,7 +24,7 @@ def against_budget(metric):
         (TOP_TWO, {"kind": "level"}, "Revenue was 6,818 overall."),
         (BY_REGION, {"kind": "rank", "where": {"region": "north"}}, "North had the second highest revenue, at 2,010."),
         (BY_REGION, {"kind": "table"}, "Revenue by region:"),
-        (TOP_TWO, {"kind": "table"}, "Revenue by region, the first 2 of 4:"),
+        (TOP_TWO, {"kind": "table"}, "Revenue by region, the top 2 of 4:"),
         (
             COMPARED,
             {"kind": "variance", "where": SOUTH},
@@ -41,10 +45,38 @@ def against_budget(metric):
             {"kind": "level"},
             "Revenue for East was 1,005.",
         ),
+        (
+            limited(filters=[{"field": "region", "op": "is_not", "values": ["East", "North"]}]),
+            {"kind": "level"},
+            "Revenue excluding East and North was 3,803.",
+        ),
+        (
+            limited(dimensions=["region"], filters=[{"field": "region", "values": ["East", "North"]}]),
+            {"kind": "breakdown"},
+            "Revenue was 2,010 for North and 1,005 for East.",
+        ),
+        (
+            limited(
+                stages=[{"name": "best", **BY_REGION[1], "limit": 1}],
+                filters=[{"field": "region", "among": "best.region"}],
+            ),
+            {"kind": "level"},
+            "Revenue for the top region by revenue was 3,200.",
+        ),
+        (
+            limited(
+                stages=[
+                    {"name": "big", **BY_REGION[1], "having": [{"field": "revenue", "op": "gt", "values": [2000]}]}
+                ],
+                filters=[{"field": "region", "among": "big.region"}],
+            ),
+            {"kind": "level"},
+            "Revenue for regions with revenue above 2,000 was 5,210.",
+        ),
     ],
 )
 def test_the_platform_words_the_whole_clause(tmp_path, call, item, sentence):
-    exchange = converse(books(tmp_path, BUDGET), call, answer({**item, "artifact": "a1"}))
+    exchange = converse(books(tmp_path, BUDGET), call, answer({**item, "artifact": "a1"}), question="Over 2,000?")
     assert exchange.outcome.text.splitlines()[0] == f"{sentence} [a1]"
 
 

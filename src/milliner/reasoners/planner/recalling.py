@@ -100,7 +100,7 @@ def unapplied(memories: Memories) -> list[Note]:
 def shaped(items: Sequence[Item], memories: Memories) -> list[Item]:
     """Of like claims, those on the reader's usual metrics come first. A short answer leaves the rest to its table."""
     usual = {trait.metric for trait in memories.traits if trait.metric}
-    is_list = all(item.kind in ("level", "change", "table") for item in items)
+    is_list = all(item.kind in ("level", "breakdown", "change", "table") for item in items)
     ordered = sorted(items, key=lambda item: item.metric not in usual) if is_list else list(items)
     if memories.length != "short" or not any(item.kind in ("table", "driver") for item in items):
         return ordered
