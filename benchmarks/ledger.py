@@ -1,8 +1,9 @@
 """A profit and loss account from a million postings, as a ratio to a bare DuckDB script that is handed the SQL.
 
-    python -m benchmarks.ledger [--rows N] [--repeats N]
+    python -m benchmarks.ledger [--rows N] [--repeats N] [--cpu]
 
-Each side is a whole process, and they take turns. Milliner's first run, in a new store, is shown apart.
+Each side is a whole process, and they take turns. Milliner's first run, in a new store, is shown apart. On a
+busy machine, --cpu counts processor time in place of the clock's.
 """
 
 import argparse
@@ -38,6 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--cpu", action="store_true")
     given = parser.parse_args()
     print(HEADER)
     with tempfile.TemporaryDirectory() as folder:
@@ -46,7 +48,7 @@ def main() -> None:
             copy = f"{DRAW}; COPY ({POSTINGS.format(rows=given.rows)}) TO '{path}'"
             measure([sys.executable, "-c", "import duckdb, sys; duckdb.sql(sys.argv[1])", copy])
             ours = milliner(["ask", "Show me the P&L for the year to date"], path)
-            compare(Work(path.name, None, ours, bare(path, PROFIT_AND_LOSS)), given.repeats)
+            compare(Work(path.name, 3, ours, bare(path, PROFIT_AND_LOSS)), given.repeats, cpu=given.cpu)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from datetime import timedelta
+from itertools import groupby
 
 from tests.books.companies import ASSET_LINES, PROFIT_LINES, Posting
 
@@ -180,6 +181,28 @@ def movements_with_months_across(books):
     return {"Trial Balance": [["Account Code", "Account", *(f"{end:%b %Y}" for end in books.months)], *rows]}
 
 
+def numbered_periods(books):
+    def row(end, account, net):
+        year = books.year_start(end).year + (books.first_month > 1)
+        return [year, (end.month - books.first_month) % 12 + 1, account.code, account.name, *sides(net)]
+
+    start = books.year_start(books.months[-1])
+    title = f"Trial balances for the year ending {start.replace(year=start.year + 1) - timedelta(1):%d %B %Y}"
+    rows = [row(end, a, net) for end in books.months for a, net in sorted(books.trial_balance(end).items())]
+    return {"Periods": [[title], [], ["Year", "Period", "Nominal", "Nominal Name", "Debit", "Credit"], *rows]}
+
+
+def journals_under_their_narratives(books):
+    rows = [["Journal Report"], [], ["Date", "Account Code", "Account", "Report Category", "Debit", "Credit"]]
+    for number, group in groupby(with_opening_journal(books), key=lambda posting: posting.journal):
+        lines = list(group)
+        rows.append([f"ID {number} {lines[0].memo}"])
+        for p in lines:
+            rows.append([written(books, p.day), p.account.code, p.account.name, kind(books, p.account), *sides(p.net)])
+        rows.append(["Total", "", "", "", *[pounds(sum(p.net for p in lines if p.net > 0))] * 2])
+    return {"Journal Report": rows}
+
+
 def printed(books):
     """British statements put costs and creditors in brackets; American ones indent their lines."""
     months = [books.movements(end.replace(day=1), end) for end in books.months]
@@ -256,4 +279,6 @@ LAYOUTS = (
     year_to_date_trial_balances,
     movements_with_months_across,
     printed,
+    numbered_periods,
+    journals_under_their_narratives,
 )

@@ -129,3 +129,59 @@ def test_the_shipped_words_name_only_lines_and_tags_that_exist():
     assert {line for recipe in recipes for line in (*recipe.lines, *recipe.needs)} <= vocabulary.ledger.keys()
     assert {tag for recipe in recipes for tag in (*recipe.only, *recipe.without)} <= vocabulary.books.tags.keys()
     assert decision_kinds()["account"].values == {name: line.label for name, line in vocabulary.ledger.items()}
+
+
+def lines_in(folder, rows, header="Code,Account,Debit,Credit"):
+    accounts = books_in(folder, trial_balance=f"{header}\n{rows}").books.accounts
+    return {account.name: {account.line, *account.rivals} for account in accounts if account.name in rows}
+
+
+def test_a_last_word_that_says_little_leaves_the_choice_to_the_side_or_to_a_person(tmp_path):
+    rows = "Grants Receivable,,9\nGrants Payable,4,\nRent Receivable,3,\nPackaging Costs,2,\nDairy Wages,1,\nSales,,1"
+    assert lines_in(tmp_path, f"{rows}\nHP Creditor > 1 year,,5\nPension Creditor,,2", "Account,Debit,Credit") == {
+        "Sales": {"revenue"},
+        "Grants Receivable": {"revenue", "other_income"},
+        "Grants Payable": {"operating_expenses"},
+        "Rent Receivable": {"other_assets"},
+        "Packaging Costs": {"cogs", "operating_expenses"},
+        "Dairy Wages": {"cogs", "operating_expenses"},
+        "HP Creditor > 1 year": {"long_term_liabilities"},
+        "Pension Creditor": {"other_liabilities"},
+    }
+
+
+def test_an_asset_with_an_unknown_name_is_cash_only_among_the_banks(tmp_path):
+    rows = "1100,Trade Debtors,5,\n1110,Zenith,1,\n1200,Bank,5,\n1210,Premier Plus,2,\n1300,Stock,5,\n1900,Nadir,1,\n4000,Sales,,19"
+    found = lines_in(tmp_path, rows)
+    assert [found[name] for name in ("Zenith", "Premier Plus", "Nadir")] == [
+        {"other_assets"},
+        {"cash"},
+        {"other_assets", "cash"},
+    ]
+
+
+def test_an_opening_balance_and_a_customers_name_place_accounts_that_nothing_else_does(tmp_path):
+    months = "".join(
+        f"2025-0{n}-20,Zenith,,,1,\n2025-0{n}-20,Interest received,,,,1\n"
+        f"2025-0{n}-21,Trade debtors,Ash,,30,\n2025-0{n}-21,Cask,Ash,,,30\n"
+        for n in range(2, 8)
+    )
+    opening = "2025-01-01,Zenith,,Opening balance,500,\n2025-01-01,Share capital,,Opening balance,,500\n"
+    books = books_in(tmp_path, ledger=f"Date,Account,Name,Memo,Debit,Credit\n{opening}{months}")
+    assert (books.value("revenue"), books.value("total_assets")) == (180, 686)
+
+
+def test_a_chart_of_ranges_types_accounts_and_interest_stays_out_of_operating_profit(tmp_path):
+    books = books_in(
+        tmp_path,
+        trial_balance="N/C,Name,Debit,Credit\n1200,Bank,50,\n4000,Cask,,90\n6000,Wages,25,\n7000,Rent,10,\n7900,Loan interest,5,",
+        chart="Category,Low,High\nBank,1200,1299\nSales,4000,4999\nDirect Expenses,6000,6999\nOverheads,7000,7999",
+    )
+    assert [books.value(name) for name in ("gross_profit", "operating_profit", "profit")] == [65, 55, 50]
+
+
+def test_a_deduction_that_a_budget_shows_as_positive_is_taken_off(tmp_path):
+    ledger = "Date,Account,Type,Debit,Credit\n2025-02-10,Sales,Income,,300\n2025-02-11,Discounts given,Income,20,"
+    budget = "Account,Jan 2025,Feb 2025\nSales,250,280\nDiscounts given,10,15"
+    books = books_in(tmp_path, ledger=f"{ledger}\n2025-02-12,Bank,Bank,280,", budget=budget)
+    assert books.against("revenue", "budget", "2025-02") == (280, 265)

@@ -169,3 +169,17 @@ def test_codes_take_their_names_from_lists_and_a_one_sided_copy_is_passed_over(t
         {"Shop": 900},
     )
     assert (books.value("cash"), books.failed) == (1000, [])
+
+
+def test_a_rate_that_is_quoted_either_way_round_translates_to_the_main_currency(tmp_path):
+    rows = "".join(
+        f"2025-01-15,{entity},{currency},Sales,,{amount}\n2025-01-15,{entity},{currency},Bank,{amount},\n"
+        for entity, currency, amount in (("Leeds", "GBP", 900), ("Cork", "EUR", 100))
+    )
+    for pair, rate in (("EUR/GBP", 0.8), ("GBP/EUR", 1.25)):
+        books = books_in(
+            tmp_path,
+            ledger=f"Date,Entity,Currency,Account,Debit,Credit\n{rows}",
+            rates=f"Month,{pair} average,{pair} closing\nJan 2025,{rate},{rate}",
+        )
+        assert books.value("revenue", "2025-01") == 980

@@ -88,7 +88,7 @@ def test_an_amount_of_discount_is_never_its_rate(flat, priced):
 
 
 def test_a_small_word_is_not_offered_for_an_unknown_one(flat):
-    assert flat.read("sales net of VAT").options == ()
+    assert flat.read("sales less VAT").options == ()
 
 
 def test_gross_profit_is_not_the_gross_column_beside_a_profit(books):

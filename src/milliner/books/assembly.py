@@ -63,7 +63,10 @@ class BooksBuilder:
             summaries=tuple(
                 s for view, halves in slices.items() for s in limits.summaries(view, halves, self.first_month)
             ),
-            missing=tuple(one for view, halves in slices.items() for one in limits.missing(view, halves)),
+            missing=(
+                *limits.mixed_with_closing(LEDGER, self._movements["profit"], self._movements["balance"]),
+                *(one for view, halves in slices.items() for one in limits.missing(view, halves)),
+            ),
             checks=() if is_partial else tuple(checker.checks()),
             lacking={} if sheet.dates else {BALANCES: _NO_OPENINGS if self._movements["balance"] else _NO_BALANCES},
         )

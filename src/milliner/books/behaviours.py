@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from milliner.books.chart import AccountKey
+from milliner.books.chart import AccountKey, ChartOfAccounts
 from milliner.books.extracts import KEY, Extract
 from milliner.books.model import Side
 from milliner.books.signs import Signs
@@ -43,6 +43,23 @@ def behaviours_of(extract: Extract, signs: Signs) -> dict[AccountKey, Behaviour]
             is_regular = is_steady and extract.shape == "postings" and count >= fewest
             behaviours[extract.export.table.name, key] = Behaviour(side, is_steady, is_regular)
     return behaviours
+
+
+def on_known_sides(plan: SignedExtract, chart: ChartOfAccounts, known: Mapping[AccountKey, Behaviour]) -> SignedExtract:
+    """A budget may show a discount as a positive figure among its sales. The actuals show that it is a debit."""
+    if not plan.extract.scenario:
+        return plan
+    sides = {chart.by_key[key]: seen.side for key, seen in known.items() if seen.is_steady}
+    nets: dict[str, Decimal] = defaultdict(Decimal)
+    for key, _, net in (cell for cells in plan.by_day.values() for cell in cells):
+        nets[key] += net
+    factors = dict(plan.factors)
+    for key, net in nets.items():
+        account = plan.accounts[key]
+        normal = plan.vocabulary.lines[account.line].normal
+        is_opposed = sides.get(account, normal) != normal and (net > 0) == (normal == "debit")
+        factors[key] *= -1 if is_opposed else 1
+    return replace(plan, factors=factors)
 
 
 def from_entries(

@@ -87,7 +87,7 @@ class Classifier:
         if line := self._written(account):
             return Placing(account, (line,), is_stated=True, is_written=True)
         if stated:
-            lines = self._narrowed(stated, named, in_use, allowed)
+            lines = self._of_interest(account, stated, in_use, seen) or self._narrowed(stated, named, in_use, allowed)
             is_typed = len(stated.lines) == 1 and vocabulary.is_profit(lines[0])
             return Placing(account, lines, is_stated=len(lines) == 1, is_typed=is_typed, is_unnamed=not named)
         if seen.is_brought_forward:
@@ -117,6 +117,15 @@ class Classifier:
             may_be_a_balance = not seen.is_steady and all(map(vocabulary.is_profit, on_side))
             return (*on_side, *(line for line in lines if may_be_a_balance and not vocabulary.is_profit(line)))
         return (*filter(vocabulary.is_profit, usual[:2]), *lines) if vocabulary.is_profit(lines[0]) else lines
+
+    def _of_interest(
+        self, account: MergedAccount, stated: StatedType, in_use: set[str], seen: Behaviour
+    ) -> tuple[str, ...]:
+        """Books with no type for interest put it among the overheads, but it is no part of operating profit."""
+        line = "other_income" if seen.side == "credit" else "other_expenses"
+        is_an_overhead = stated.lines == ("operating_expenses",) and not stated.is_printed and line not in in_use
+        is_interest = "interest" in self.vocabulary.tags.all(account.name)
+        return (line,) if is_an_overhead and is_interest and seen.side else ()
 
     def _narrowed(
         self, stated: StatedType, named: Sequence[tuple[str, ...]], in_use: set[str], allowed: Sequence[str]

@@ -18,7 +18,7 @@ from milliner.books.titles import year_ending_in
 _PERIOD = re.compile(r"(?i)(?:(?:FY ?)?\d{2,4}(?:/\d\d)?[ /.-]*?)??(?:P|Per|Period)? ?(0?[1-9]|1[0-2])")
 _NEARLY_ALL = 0.9
 _FEWEST_MONTHS = 3
-_USUAL_STARTS = (4, 7, 10)
+_APRIL, _USUAL_STARTS = 4, (4, 7, 10)
 
 
 def first_month_of_year(
@@ -36,9 +36,15 @@ def first_month_of_year(
         list(_after_profit_reached_reserves(actuals)),
         [month for source in sources for month in _start_of_its_dates(source)],
         list(_after_a_comparative(actuals)),
-        list(_start_of_the_books(actuals, openings)),
+        [month for month, is_likely in _start_of_the_books(actuals, openings) if is_likely],
     )
     return next((months[0] for months in evidence if len(set(months)) == 1), None)
+
+
+def possible_first_month(sources: Sequence[SignedExtract], openings: Sequence[SignedExtract]) -> int | None:
+    """Where nothing shows the year, it may start when the books do. That is too weak to assume."""
+    actuals = [source for source in sources if not source.extract.scenario]
+    return next((month for month, _ in _start_of_the_books(actuals, openings)), None)
 
 
 def _after_resets(source: SignedExtract) -> Iterator[int]:
@@ -117,18 +123,21 @@ def _after_a_comparative(sources: Sequence[SignedExtract]) -> Iterator[int]:
             yield from [(earlier + DAY).month] * (before != after)
 
 
-def _start_of_the_books(sources: Sequence[SignedExtract], openings: Sequence[SignedExtract]) -> Iterator[int]:
-    """An export starts with a financial year, unless it is of the last twelve months or the like."""
+def _start_of_the_books(
+    sources: Sequence[SignedExtract], openings: Sequence[SignedExtract]
+) -> Iterator[tuple[int, bool]]:
+    """An export tends to start with a financial year, unless it is of the last twelve months or the like.
+
+    With its month comes whether that is likely: it opens with balances alone, in April or within the last year."""
     ranges = [dates for source in sources for dates in source.extract.periods.values() if dates.last != UNDATED]
     whole = extent(ranges) if ranges else None
-    if whole is None or whole.first.day != 1 or whole.first.month == 1 or month_count(whole) == 1:
+    if whole is None or whole.first.day != 1 or whole.first.month == 1 or month_count(whole) <= _FEWEST_MONTHS:
         return
-    is_usual, is_rolling = whole.first.month in _USUAL_STARTS, month_count(whole) % YEAR == 0
+    month, months = whole.first.month, month_count(whole)
     is_opened = bool(openings) and not any(opening.keys("profit") for opening in openings)
-    is_opened = is_opened and month_count(whole) > _FEWEST_MONTHS
-    is_long = month_count(whole) > YEAR
-    if is_opened + is_usual + (not is_rolling) > 1 and (is_opened or is_long):
-        yield whole.first.month
+    signs = is_opened + (month in _USUAL_STARTS) + bool(months % YEAR)
+    if signs > 1 and (is_opened or whole.first.year < whole.last.year):
+        yield month, is_opened and (month == _APRIL or months < YEAR)
 
 
 def _monthly_profits(source: SignedExtract) -> dict[int, Decimal]:

@@ -1,13 +1,16 @@
 """What the chosen figures cannot say: dates that only a total covers, and dates that nothing covers."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from milliner.books.activity import uncovered
 from milliner.books.extracts import CURRENCY
 from milliner.books.model import DateRange, Half, MissingDates, Summary
-from milliner.books.months import UNDATED, extent, is_month_end, month_count
+from milliner.books.months import UNDATED, extent, is_month_end, month_count, range_text
 from milliner.books.readers.postings import RUNNING_BALANCE
-from milliner.books.slices import Slice
+from milliner.books.slices import Holder, Slice
+
+_NEARLY_ALL = 0.8
 
 
 def summaries(view: str, halves: Mapping[Half, Sequence[Slice]], first_month: int | None) -> Iterator[Summary]:
@@ -40,6 +43,23 @@ def summaries(view: str, halves: Mapping[Half, Sequence[Slice]], first_month: in
                     )
                 )
     return iter(dict.fromkeys(found))
+
+
+def mixed_with_closing(view: str, profit: Sequence[Slice], balance: Sequence[Slice]) -> Iterator[MissingDates]:
+    """In totals of movements, a month in which nearly every account turns round holds the year's closing entry."""
+    months = [(one, one.nets()) for one in profit if one.source.extract.shape == "trial balance"]
+    sides: Counter[Holder] = Counter()
+    for _, nets in months:
+        sides.update({holder: int(net.compare(0)) for holder, net in nets.items()})
+    for one, nets in months:
+        turned = [net * sides[holder] < 0 for holder, net in nets.items() if net]
+        others = (other.nets() for other in balance if other.dates == one.dates and other.entity == one.entity)
+        moves_equity = any(net for own in others for holder, net in own.items() if holder.account.line == "equity")
+        if moves_equity and len(turned) > 1 and sum(turned) >= _NEARLY_ALL * len(turned):
+            reason = (
+                f"{one.source.extract.origin} has the year's closing entry among its totals for {range_text(one.dates)}"
+            )
+            yield MissingDates(view=view, statement="profit", dates=one.dates, reason=reason)
 
 
 def missing(view: str, halves: Mapping[Half, Sequence[Slice]]) -> Iterator[MissingDates]:

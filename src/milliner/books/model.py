@@ -18,6 +18,7 @@ ELIMINATIONS = "Eliminations"
 """The entity whose rows cancel what the other entities owe and sell to one another."""
 TODAY = "(CURRENT_DATE)"
 """In a view's SQL, the day on which it is read. It is replaced, so that a run's own date holds."""
+_DAYS_IN_MONTH = 30
 
 Side = Literal["debit", "credit"]
 Half = Literal["profit", "balance"]
@@ -77,6 +78,8 @@ class MissingDates(Frozen):
     statement: Half
     dates: DateRange
     entity: str | None = None
+    reason: str | None = None
+    """Why the figures that it does have for them cannot be used."""
 
 
 class TieOut(Frozen):
@@ -138,6 +141,8 @@ class Books(Frozen):
     entities: tuple[str, ...] = ()
     year_starts: int | None = None
     """The first month of the financial year, if the books show it."""
+    year_may_start: int | None = None
+    """Otherwise, a month that they hint at. A question whose dates depend on it is asked about."""
     last_day: date | None = None
     has_postings: bool = False
     has_purchases: bool = False
@@ -182,8 +187,9 @@ class Books(Frozen):
     def ages_over(self, table: str, days: int) -> tuple[str, ...]:
         """The ages that hold just what is more than so many days old. There are none if no age starts there."""
         ages = self.ageing.get(self.role_of(table) or "", ())
-        starts = (re.match(r"(?i)(?:over|older than|>)? ?(\d+)(?!\d| ?(?:month|week))", age) for age in ages)
-        place = next((n for n, start in enumerate(starts) if start and int(start[1]) in (days, days + 1)), len(ages))
+        starts = (re.match(r"(?i)(?:over|older than|>)? ?(\d+)(?!\d| ?week)( ?month)?", age) for age in ages)
+        lengths = (start and int(start[1]) * (_DAYS_IN_MONTH if start[2] else 1) for start in starts)
+        place = next((n for n, length in enumerate(lengths) if length in (days, days + 1)), len(ages))
         return ages[place:]
 
     def accounts_under(self, member: str) -> list[Account]:

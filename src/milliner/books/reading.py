@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from milliner.books.assembly import BooksBuilder
 from milliner.books.bases import with_bases
-from milliner.books.behaviours import behaviours_of, from_entries
-from milliner.books.chart import ChartOfAccounts, merge_accounts
+from milliner.books.behaviours import Behaviour, behaviours_of, from_entries, on_known_sides
+from milliner.books.chart import AccountKey, ChartOfAccounts, merge_accounts
 from milliner.books.classification import Classifier
 from milliner.books.doubts import FINANCIAL_YEAR
 from milliner.books.entries import OpenedLedger, without_openings_and_closings
 from milliner.books.exports import Export
 from milliner.books.extracts import Extract
-from milliner.books.financial_year import first_month_of_year
+from milliner.books.financial_year import first_month_of_year, possible_first_month
 from milliner.books.model import SCHEMA, Books, LedgerMapping
 from milliner.books.months import UNDATED
 from milliner.books.recognition import recognise
@@ -51,7 +51,13 @@ def read_books(
         if first_month and len(dated) < len(sources):
             return read_books(data, vocabulary, mappings, first_month)
     books = BooksBuilder(vocabulary, found, chart.accounts, sources, openings, first_month).books()
-    return books.model_copy(update={"notes": (*books.notes, *notes), "folder": next(iter(found.folders), "")})
+    return books.model_copy(
+        update={
+            "notes": (*books.notes, *notes),
+            "folder": next(iter(found.folders), ""),
+            "year_may_start": None if first_month else possible_first_month(sources, openings),
+        }
+    )
 
 
 def _exports(
@@ -107,19 +113,22 @@ def _classified(classifier: Classifier, extracts: Sequence[Extract]) -> tuple[Ch
     signs = {one: signs_of(one, first, classifier.vocabulary) for one in extracts}
     behaviours = {key: seen for one in reversed(extracts) for key, seen in behaviours_of(one, signs[one]).items()}
     chart = classifier.chart(behaviours)
-    ledgers = _opened(signs, chart)
+    ledgers = _opened(signs, chart, behaviours)
     if more := from_entries(
         behaviours, [one.ledger for one in ledgers], [one.opening for one in ledgers if one.opening]
     ):
         chart = classifier.chart(behaviours | more)
-        ledgers = _opened(signs, chart)
+        ledgers = _opened(signs, chart, behaviours)
     return chart, ledgers
 
 
-def _opened(signs: Mapping[Extract, Signs], chart: ChartOfAccounts) -> list[OpenedLedger]:
+def _opened(
+    signs: Mapping[Extract, Signs], chart: ChartOfAccounts, behaviours: Mapping[AccountKey, Behaviour]
+) -> list[OpenedLedger]:
     sources = []
     for one, first in signs.items():
         settled = first if first.is_proven else signs_of(one, chart, one.export.vocabulary)
         extract = replace(one, mapping=one.mapping.model_copy(update={"positive": settled.positive}))
-        sources.append(SignedExtract(extract, {a.key: chart.of(one, a.key) for a in one.accounts}, settled.factors))
+        source = SignedExtract(extract, {a.key: chart.of(one, a.key) for a in one.accounts}, settled.factors)
+        sources.append(source if settled.is_proven else on_known_sides(source, chart, behaviours))
     return [without_openings_and_closings(one) for one in sources if not _is_within_a_ledger(one, sources)]

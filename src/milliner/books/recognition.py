@@ -92,7 +92,7 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
 
 
 def _read(export: Export) -> list[Extract]:
-    if not export.table.rows:
+    if not export.table.rows or (export.find("lowest_code") and export.find("highest_code") and not export.date):
         return []
     if export.date and not _is_by_period(export):
         return read_postings(export)

@@ -37,6 +37,7 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (rf"\b({'|'.join(_ORDINALS)}|[1-4]) (q)uarter\b", lambda m: f"{m[2]}{_ORDINALS.get(m[1], m[1])}"),
     (r"\b(first|second|[12]) (h)alf\b", lambda m: f"{m[2]}{_ORDINALS.get(m[1], m[1])}"),
     (r"\bquarter ([1-4])\b", r"q\1"),
+    (r"\b(q[1-4]|h[12]) year$", r"\1 this year"),
     (r"\bperiod (1[0-2]|0?[1-9])\b(?! [a-z]{3})", r"p\1"),
     (r"\bfy(\d\d)(?=[-/](?:20)?\d\d\b)", r"fy20\1"),
     (r"\b([wmqy])td\b", lambda m: f"{_INITIALS[m[1]]} to date"),
@@ -203,6 +204,13 @@ def _ended(match: re.Match[str], clock: _Clock) -> Period | None:
     return _relative(calendar.span(calendar.shift(last, 1 - months).start, last.end), edge.relative)
 
 
+def _year_to_its_end(match: re.Match[str], clock: _Clock) -> Period | None:
+    """ "The year to June". To any month but the financial year's last, it could be twelve months or the year so far."""
+    edge = _read(match[1], clock, _SINGLE)
+    year = edge and clock.calendar.period_of(edge.last, "year")
+    return _relative(year, edge.relative) if edge and year and edge.grain != "year" and year.end == edge.end else None
+
+
 def _to_date(match: re.Match[str], clock: _Clock) -> Period | None:
     whole = _read(f"this {match[1]}" if match[1] in _UNITS else match[1], clock, _SINGLE)
     if whole is None or whole.grain not in ("week", *MONTHS_IN) or whole.grain is None:
@@ -269,7 +277,8 @@ _FORMS: tuple[_Form, ...] = (
     *_SINGLE,
     (rf"(?:last|past|previous|prior|trailing|rolling) (\d{{1,4}}) (?:full |complete )?({_UNIT})s?", _trailing),
     (rf"(first|last) (?:(\d\d?) )?(day|month|quarter)s? ({_WHICH_YEAR}|(?:{_MONTH}) {_YEAR})", _end_of),
-    (r"(?:(\d\d?) )?(month|quarter|year)s? (?:ended|ending|(?<=s )to) (.+)", _ended),
+    (r"(?:(\d\d?) )?(month|quarter|year)s? (?:ended|ending|(?<=s )to|(?<=quarter )to) (.+)", _ended),
+    (r"year to (.+)", _year_to_its_end),
     (r"(.+) to date", _to_date),
     (r"year to date (?:through |to )?(.+)", _year_through),
     (r"(.+) year to date", _year_through),

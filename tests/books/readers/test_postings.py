@@ -222,3 +222,30 @@ def test_numbered_periods_show_the_financial_year(tmp_path, periods, first_month
     ]
     ledger = "\n".join(["Date,Period No,Account,Debit,Credit", *rows])
     assert books_in(tmp_path, gl=ledger).books.year_starts == first_month
+
+
+def test_a_row_that_names_both_accounts_is_two_postings(tmp_path):
+    books = books_in(
+        tmp_path,
+        journal="""
+            Date,Debit Account,Credit Account,Amount
+            2025-01-13,1200 Bank,3000 Share capital,500
+            2025-01-14,1200 Bank,4000 Sales,90
+            2025-01-15,7100 Rent,1200 Bank,40
+        """,
+    )
+    assert (books.value("profit"), books.value("cash"), books.failed) == (50, 550, [])
+
+
+def test_the_column_that_adds_up_to_nothing_is_the_amount_whatever_its_header(tmp_path):
+    books = books_in(
+        tmp_path,
+        entries="""
+            Date,Nominal Code,Nominal Description,Account Name,Goods In Sterling,URN
+            2025-01-14,4000,Sales,Ash,-90,7
+            2025-01-14,1100,Trade debtors,Ash,90,7
+            2025-01-15,4000,Sales,Birch,-30,8
+            2025-01-15,1100,Trade debtors,Birch,30,8
+        """,
+    )
+    assert books.by("revenue", "customer") == {"Ash": 90, "Birch": 30}

@@ -187,3 +187,28 @@ def test_a_budget_from_april_to_march_takes_its_years_from_its_title(tmp_path):
     budget = f"Budget 2024/25\n\nAccount,{months}\nRevenue,1,2,3,4,5,6,7,8,9,10,11,12\nRent,1,1,1,1,1,1,1,1,1,1,1,1"
     books = books_in(tmp_path, report=FLAT, plan=budget)
     assert (books.against("revenue", "budget", "2025-02"), books.books.year_starts) == ((1200, 11), 4)
+
+
+def test_results_and_totals_are_known_by_their_arithmetic_whatever_they_are_called(tmp_path):
+    books = books_in(
+        tmp_path,
+        profit_and_loss="""
+            ,Jan 2025,Feb 2025
+            Sales,100,130
+            Purchases,-41,-47
+            Gross profit,59,83
+            Rent,-12,-13
+            Bottom line,47,70
+        """,
+        balance_sheet="""
+            ,Jan 2025,Feb 2025
+            CURRENT ASSETS,,
+            Bank,57,127
+            Net assets,57,127
+            CAPITAL AND RESERVES,,
+            Share capital,10,10
+            Profit for the year,47,117
+            Shareholders' funds,57,127
+        """,
+    )
+    assert (books.value("profit", "2025-02"), books.value("equity", "2025-02"), books.failed) == (70, 127, [])

@@ -156,3 +156,19 @@ def test_a_new_year_starts_again_even_if_nothing_falls(tmp_path):
     ]
     books = books_in(tmp_path, trial_balance="\n".join(["Period End,Account,Debit,Credit", *rows]))
     assert (books.value("revenue", "2026-01"), books.value("revenue", "2026-02")) == (110, 120)
+
+
+def test_a_month_that_holds_the_closing_entry_gives_no_income_or_costs(tmp_path):
+    books = books_in(
+        tmp_path,
+        trial_balance="""
+            Code,Account,Oct 2025,Nov 2025,Dec 2025,Jan 2026
+            1200,Bank,570,60,80,90
+            3000,Share capital,-500,0,0,0
+            3200,Retained earnings,0,0,-210,0
+            4000,Sales,-100,-90,190,-120
+            7100,Rent,30,30,-60,30
+        """,
+    )
+    assert (books.value("revenue", "2025-11"), books.value("net_assets", "2025-12")) == (90, 710)
+    assert "closing entry" in books.refusal("revenue", "2025").message

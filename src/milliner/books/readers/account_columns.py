@@ -9,7 +9,7 @@ from milliner.naming import stems_of
 from milliner.sources.tables import Column
 
 MOST_ACCOUNTS = 20_000
-_MOSTLY = 0.7
+_MOSTLY, _NEARLY_ALL = 0.7, 0.8
 _SUBSECTIONS = " / "
 
 
@@ -84,7 +84,8 @@ def _parts(export: Export, lead: Column, keys: Sequence[str], steady: dict[Colum
 
     is_code = _mostly([split_code(key)[0] == key for key in keys])
     is_code |= lead in export.all("account_code") and lead not in export.all("account")
-    bare = [c for c in _kind_columns(export) if c in steady and _are_types(export, steady[c])]
+    filled = [c for c in _kind_columns(export) if len(steady.get(c, ())) >= _NEARLY_ALL * len(keys)]
+    bare = [column for column in filled if _are_types(export, steady[column])]
     types = list(dict.fromkeys([*(column for column in export.all("account_type", TEXT) if column in steady), *bare]))
     headings = [column for column in export.all("heading", TEXT) if column in steady]
     if "accounts" in export.reports and not headings:
@@ -99,8 +100,8 @@ def _parts(export: Export, lead: Column, keys: Sequence[str], steady: dict[Colum
 
 def _kind_columns(export: Export) -> list[Column]:
     """Those whose headers, such as Report Category, say that they sort rows into kinds of some sort."""
-    words = export.vocabulary.words
-    return [column for column in export.columns if column.type in TEXT and "kind_header" in words.all(column.name)]
+    marks = {column: export.vocabulary.words.all(column.name) for column in export.columns if column.type in TEXT}
+    return [column for column, own in marks.items() if "kind_header" in own and "of_the_entry" not in own]
 
 
 def _seldom_varies(export: Export, lead: Column, column: Column, accounts: int) -> bool:

@@ -42,7 +42,8 @@ def balance_sheet(queries: StatementQueries) -> Grid:
         except NoStatement as error:
             queries.left_out(compare, error.refusal)
     columns = columns_of(_label(queries, day), DebitsByColumn.of(current), baselines, total=request.by not in GRAINS)
-    queries.require_placed(accounts_in(columns))
+    together = (CURRENT_ASSETS, CURRENT_LIABILITIES) if request.depth == "accounts" else ()
+    queries.require_placed(accounts_in(columns), together)
     layout = StatementLayout(queries, columns)
     _lay_out(layout)
     title = "Balance sheet" + (f" at {_label(queries, day)}" if day else "")

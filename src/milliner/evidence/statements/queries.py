@@ -1,6 +1,6 @@
 """Runs the queries behind one statement, and keeps their trail."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -20,6 +20,8 @@ from milliner.semantic.query import Query
 from milliner.semantic.results import Origin, Refusal, Result
 
 GRAINS = ("month", "quarter", "year")
+_ROWS = ("account", "account_code", "line", "heading")
+"""What a statement is by in any case."""
 _NO_BOOKS = "The data has no ledger, trial balance or printed statement to make that from."
 _LACKING: Mapping[StatementKind, str] = {
     "profit_and_loss": "These books have no actual income and costs.",
@@ -58,7 +60,8 @@ class StatementQueries:
         if request.statement not in books.statements:
             needs_balances = request.statement in ("balance_sheet", "cash_flow") and BALANCES in books.lacking
             raise refused(books.lacking[BALANCES] if needs_balances else _LACKING.get(request.statement, _NO_BOOKS))
-        return cls(engine, books, request)
+        is_by_row = (request.by or "").rpartition(".")[2] in _ROWS and not request.statement.startswith("aged")
+        return cls(engine, books, request.model_copy(update={"by": None}) if is_by_row else request)
 
     @property
     def calendar(self) -> Calendar:
@@ -104,10 +107,11 @@ class StatementQueries:
         self.remarks.append(basis("period-assumed", "No period was given, so this is the latest in the books."))
         return period
 
-    def require_placed(self, accounts: Iterable[str]) -> None:
-        """Every subtotal depends on which line each account is on."""
-        shown = set(accounts)
-        for account in (one for one in self.books.accounts if one.rivals and one.name in shown):
+    def require_placed(self, accounts: Iterable[str], together: Iterable[Collection[str]] = ()) -> None:
+        """Every subtotal depends on which line each account is on, but for lines that are shown `together`."""
+        shown, groups = set(accounts), list(map(set, together))
+        doubtful = (one for one in self.books.accounts if one.rivals and one.name in shown)
+        for account in (one for one in doubtful if not any(group >= {one.line, *one.rivals} for group in groups)):
             doubt = account_doubt(account, self.books)
             raise NoStatement(Refusal(rule=refusals.ASK, message=doubt.question, choices=choices_of(doubt)))
 

@@ -1,10 +1,13 @@
 """Questions about books: the accounts that a figure is made of, and the entries behind them."""
 
+from dataclasses import replace
+
 from milliner.books.model import LEDGER, Account
 from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
-from milliner.language.tree import Expression, FieldTest, MemberSet, Versus, restrict
+from milliner.language.tree import Criteria, During, Expression, FieldTest, MemberSet, Versus, restrict
+from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Query
 
 _MARGINS = {
@@ -56,10 +59,10 @@ def margin(schema: Schema, measure: Expression) -> Expression | None:
     return found and restrict(found, measure.where)
 
 
-@rule("Figure", "total Figure", cost=-0.5)
-def all_income(schema: Schema, measure: Expression) -> Expression | None:
+@rule("Figure", "total_income", cost=-0.4)
+def all_income(schema: Schema) -> Expression | None:
     """ "Income" may be only the revenue, but "total income" is not."""
-    return measure if getattr(schema.metric(measure), "concept", None) == "total_income" else None
+    return schema.concept(["total_income"])
 
 
 @rule("Clause", "ask|much be the_loss", cost=0)
@@ -90,6 +93,28 @@ def against_plan_on(_: Schema, __: str, plan: Versus, measure: Expression) -> Cl
     return Clause("several", (Clause("show", measure), Clause("against", plan)))
 
 
+@rule("Period", "Period", cost=0.1)
+def in_the_possible_year(schema: Schema, during: During) -> During | None:
+    """Where the books only hint at their financial year, "this year" may be that or the calendar's."""
+    books, calendar = schema.catalog.books, schema.catalog.calendar
+    if books is None or books.year_may_start is None or calendar.year_starts != 1 or during.periods[1:]:
+        return None
+    hinted = calendar.model_copy(update={"year_starts": books.year_may_start})
+    own, other = schema.period(during.periods[0]), parse_period(during.periods[0], schema.today, hinted)
+    return replace(during, periods=(other.dates,)) if other and (not own or own.dates != other.dates) else None
+
+
+@rule("Predicate", "on Literal", cost=0.4)
+def on_a_code(schema: Schema, account: FieldTest) -> Criteria | None:
+    """ "The postings on 7600"."""
+    return (account,) if _accounts_named(schema, account) else None
+
+
+@rule("Figure", "total_on Figure", cost=0.1)
+def total_of(schema: Schema, measure: Expression) -> Expression | None:
+    return measure if _is_of_the_ledger(schema, measure) and schema.is_additive(measure) else None
+
+
 @rule("Report", "Report of_a_report", "total_on Report", cost=0)
 def aged_report(_: Schema, report: str) -> str | None:
     """ "Aged creditors analysis", whose headline is its total."""
@@ -105,13 +130,14 @@ def of_the_group(schema: Schema, asked: Expression | str) -> Expression | str | 
 
 def names_a_stray_account(schema: Schema, query: Query) -> bool:
     """In "grant income", Grants Payable is not what is meant, since it is no part of any income."""
-    books, metrics = schema.catalog.books, (schema.catalog.metrics.get(name) for name in query.metrics)
-    lines = {v for m in metrics if m for each in m.filters if each.field.endswith(".line") for v in each.values}
+    books = schema.catalog.books
+    metrics = [schema.catalog.metrics[name] for name in query.metrics if name in schema.catalog.metrics]
+    if books is None:
+        return False
+    lines = {v for metric in metrics for each in metric.filters if each.field.endswith(".line") for v in each.values}
     tests = [each for each in query.filters if each.op == "is" and each.field.endswith(".account")]
-    named = (
-        [one for each in tests for value in each.values for one in books.accounts_under(str(value))] if books else []
-    )
-    own = {books.lines[line].label for one in named for line in (one.line, *one.rivals)} if books else set()
+    named = [one for each in tests for value in each.values for one in books.accounts_under(str(value))]
+    own = {books.lines[line].label for one in named for line in (one.line, *one.rivals)}
     return bool(lines and own) and lines.isdisjoint(own)
 
 

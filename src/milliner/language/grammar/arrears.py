@@ -120,8 +120,14 @@ def items_open(schema: Schema, arrears: tuple[Debt, Criteria], items: MemberSet)
     return amount and restrict(amount, items.where)
 
 
-@rule("Figure", "much Value aux? Owing", cost=0)
-def on_an_account(schema: Schema, account: FieldTest, _: str) -> Expression | None:
+@rule(
+    "Figure",
+    "much Value aux? Owing",
+    "much Value aux|be? owe_the_state",
+    "much aux|be? owe_the_state prep Value",
+    cost=0,
+)
+def on_an_account(schema: Schema, account: FieldTest, _: str = "") -> Expression | None:
     """ "How much VAT do we owe?" is that account's balance."""
     amount = schema.of_named_accounts((account,))
     return restrict(amount, (account,)) if amount and amount == schema.concept(["balance"]) else None

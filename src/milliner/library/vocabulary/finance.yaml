@@ -3,7 +3,7 @@
 finance:
   revenue:
     lines: [revenue]
-    words: [net sales, net revenue, net turnover, income, sales income, trading income]
+    words: [net sales, net revenue, net turnover, sales income, trading income]
     yields: [sales income, trading income]
   cogs: {lines: [cogs], label: Cost of sales}
   gross_profit:
@@ -37,7 +37,7 @@ finance:
     yields: [purchases]
     definition: Spend is what was charged in the period, whether or not it has been paid.
   payroll: {lines: [operating_expenses, cogs], only: [payroll], yields: [wages]}
-  wages: {label: Wages, polarity: down, lines: [operating_expenses, cogs], only: [wages]}
+  wages: {label: Wages, polarity: down, words: [wage bill, wages bill], lines: [operating_expenses, cogs], only: [wages]}
   salaries: {label: Salaries, polarity: down, lines: [operating_expenses, cogs], only: [salaries]}
   depreciation:
     label: Depreciation and amortisation
@@ -69,7 +69,7 @@ finance:
   total_income:
     label: Total income
     polarity: up
-    words: [income, total incoming resources]
+    words: [total incoming resources]
     lines: [revenue, other_operating_income, other_income]
     called: [income]
     definition: Total income is all that the books themselves call income, or else revenue and other income.
@@ -144,6 +144,12 @@ finance:
             total funds, charity funds, total capital and reserves]
     lines: [equity]
     definition: Equity includes the profit or loss to date.
+  retained_earnings:
+    label: Retained earnings
+    words: [retained profit, profit and loss reserve]
+    yields: [retained profit, profit and loss reserve]
+    lines: [equity]
+    only: [retained_earnings]
   net_assets:
     label: Net assets
     polarity: up
@@ -281,8 +287,12 @@ language:
     received_in: [did we receive in, have we received in, did we get in, did we earn in, did we earn from,
       have we earned from, did we receive from, did we raise in, have we raised in]
     of_a_report: [analysis, report, summary, listing, account, total]
+    total_income: [total income]
     consolidated: [consolidated]
-    total_on: [total on, total of, balance on, total per]
+    why: [what drove the shortfall in, what caused the shortfall in, explain the shortfall in, why the shortfall in]
+    age: [age band, age bands, ageing band]
+    owe_the_state: [owe hmrc, owe to hmrc, owed to hmrc, due to hmrc, owe the irs]
+    total_on: [total on, total for, total of, balance on, total per]
   meanings:
     Report:
       profit_and_loss: [income and expenditure account, statement of financial activities, the sofa, i & e,
@@ -292,6 +302,7 @@ language:
   definitions:
     - {say: [where did we overspend, where have we overspent, what did we overspend on, where are we overspending],
        mean: [which costs were over budget]}
+    - {say: [income], mean: [total incoming resources]}
     - {say: [legal fees], mean: [legal], assumed: true}
     - {say: [audit fees], mean: [audit], assumed: true}
     - {say: [accountancy fees, accounting fees], mean: [accountancy, accounting], assumed: true}

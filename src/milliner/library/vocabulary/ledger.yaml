@@ -380,6 +380,7 @@ books:
     # Words in the header of a column that may give each account's type, and types that only name a statement.
     kind_header: [type, class, category, group, grouping, classification, subcategory, statement, report line, fs line,
                   reporting line, mapping, bs, pl, p l, income balance]
+    of_the_entry: [posting, document, source, transaction, journal, entry, tax, vat, bal]
     of_profit: [pl, p l, pnl, profit and loss, income statement, i e, income and expenditure]
     of_balances: [bs, b s, balance sheet]
     # Words in the header of a rate between two currencies that it names.

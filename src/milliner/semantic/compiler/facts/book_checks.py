@@ -38,6 +38,7 @@ def audit_books(
     if fact.lead.months:
         asked = [_window(books, fact, dates, fact.lead.months, is_trend=trend is not None) for dates in asked]
     _require_its_own_accounts(books, fact, role)
+    _require_some_accounts(context, books, fact, role)
     lines = _lines_of(books, fact)
     halves = {books.lines[line].statement for line in lines}
     for summary in (one for one in books.summaries if one.view == role and one.statement in halves):
@@ -78,6 +79,16 @@ def _require_its_own_accounts(books: Books, fact: Fact, role: str) -> None:
         choices = [Choice(label=f"{named[0].name} itself", query={"metrics": [metric]})] if metric else []
         message = f"{named[0].name} is under {line.label.lower()}, so it is no part of that figure."
         raise QueryRefused(MISSING, message, choices)
+
+
+def _require_some_accounts(context: QueryContext, books: Books, fact: Fact, role: str) -> None:
+    """Assets and liabilities, each positive on its own side, add up to nothing that has a meaning."""
+    is_of_all = not (fact.defining or fact.conditions or fact.dimensions)
+    term = fact.lead.term
+    if role == BALANCES and is_of_all and isinstance(term, ColumnTerm) and term.field.column == "balance":
+        names = filter(None, map(books.metrics.get, ("cash", "net_assets")))
+        choices = [Choice(label=context.catalog.metrics[name].label, query={"metrics": [name]}) for name in names]
+        raise QueryRefused(ASK, "A balance is that of an account. Name one, or choose one of these.", choices)
 
 
 def _window(books: Books, fact: Fact, asked: DateRange, months: int, *, is_trend: bool) -> DateRange:
@@ -136,6 +147,8 @@ def _disclose_missing(
     context: QueryContext, books: Books, role: str, halves: set[Half], asked: Sequence[DateRange]
 ) -> None:
     for gap in (one for one in books.missing if one.view == role and halves == {one.statement}):
+        if gap.reason and any(one.overlaps(gap.dates) for one in asked):
+            raise QueryRefused(MISSING, f"{gap.reason}, so it cannot give income or costs then. Add the ledger.")
         what = "income and costs" if gap.statement == "profit" else "movements in balances"
         text = f"The books have no {what}{f' of {gap.entity}' * bool(gap.entity)} for {range_text(gap.dates)}"
         if gap.entity is None and all(gap.dates.holds(one) for one in asked):
