@@ -151,8 +151,8 @@ def test_a_last_word_that_says_little_leaves_the_choice_to_the_side_or_to_a_pers
 
 
 def test_an_asset_with_an_unknown_name_is_cash_only_among_the_banks(tmp_path):
-    rows = "1100,Trade Debtors,5,\n1110,Zenith,1,\n1200,Bank,5,\n1210,Premier Plus,2,\n1300,Stock,5,\n1900,Nadir,1,\n4000,Sales,,19"
-    found = lines_in(tmp_path, rows)
+    rows = "1100,Trade Debtors,5,\n1110,Zenith,1,\n1200,Bank,5,\n1210,Premier Plus,2,"
+    found = lines_in(tmp_path, f"{rows}\n1300,Stock,5,\n1900,Nadir,1,\n4000,Sales,,19")
     assert [found[name] for name in ("Zenith", "Premier Plus", "Nadir")] == [
         {"other_assets"},
         {"cash"},
@@ -174,7 +174,8 @@ def test_an_opening_balance_and_a_customers_name_place_accounts_that_nothing_els
 def test_a_chart_of_ranges_types_accounts_and_interest_stays_out_of_operating_profit(tmp_path):
     books = books_in(
         tmp_path,
-        trial_balance="N/C,Name,Debit,Credit\n1200,Bank,50,\n4000,Cask,,90\n6000,Wages,25,\n7000,Rent,10,\n7900,Loan interest,5,",
+        trial_balance="N/C,Name,Debit,Credit\n1200,Bank,50,\n4000,Cask,,90\n6000,Wages,25,\n"
+        "7000,Rent,10,\n7900,Loan interest,5,",
         chart="Category,Low,High\nBank,1200,1299\nSales,4000,4999\nDirect Expenses,6000,6999\nOverheads,7000,7999",
     )
     assert [books.value(name) for name in ("gross_profit", "operating_profit", "profit")] == [65, 55, 50]
