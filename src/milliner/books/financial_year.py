@@ -18,6 +18,7 @@ from milliner.books.titles import year_ending_in
 _PERIOD = re.compile(r"(?i)(?:(?:FY ?)?\d{2,4}(?:/\d\d)?[ /.-]*?)??(?:P|Per|Period)? ?(0?[1-9]|1[0-2])")
 _NEARLY_ALL = 0.9
 _FEWEST_MONTHS = 3
+_UNDER_TWO_MONTHS = Decimal("1.4")
 _APRIL, _USUAL_STARTS = 4, (4, 7, 10)
 
 
@@ -36,6 +37,7 @@ def first_month_of_year(
         list(_after_profit_reached_reserves(actuals)),
         [month for source in sources for month in _start_of_its_dates(source)],
         list(_after_a_comparative(actuals)),
+        [month for source in actuals for month in _starting_from_one_month(source)],
         [month for month, is_likely in _start_of_the_books(actuals, openings) if is_likely],
     )
     return next((months[0] for months in evidence if len(set(months)) == 1), None)
@@ -121,6 +123,15 @@ def _after_a_comparative(sources: Sequence[SignedExtract]) -> Iterator[int]:
         if is_beside and 1 < month_index(later) - month_index(earlier) < YEAR and _profits_to_date(one):
             before, after = (total(_totals(s, _tagged(s, "retained_earnings")).values()) for s in (one, other))
             yield from [(earlier + DAY).month] * (before != after)
+
+
+def _starting_from_one_month(source: SignedExtract) -> Iterator[int]:
+    """If the first of some years to date is only as large as the steps between them, it is a year's first month."""
+    keys = frozenset(key for key in source.keys("profit") if source.accounts[key].line != "revenue")
+    costs = sorted(_totals(source, keys).items()) if source.extract.profit_basis == "to date" else []
+    steps = [b - a for (earlier, a), (later, b) in pairwise(costs) if month_index(later) - month_index(earlier) == 1]
+    if len(steps) == len(costs) - 1 > 1 and 0 < costs[0][1] < _UNDER_TWO_MONTHS * min(steps):
+        yield costs[0][0].month
 
 
 def _start_of_the_books(

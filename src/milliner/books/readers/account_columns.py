@@ -33,7 +33,7 @@ class _Parts:
 def account_columns(export: Export, fallback: Column | None = None) -> AccountColumns | None:
     """`fallback` names the accounts if no header says "account"."""
     declared = export.named(export.mapping.account)
-    code = export.find("account_code")
+    code = export.find("account_code") or _of_codes(export)
     name = export.find("account", taken=[code])
     lead = declared or code or name or fallback
     if lead is None:
@@ -45,6 +45,8 @@ def account_columns(export: Export, fallback: Column | None = None) -> AccountCo
     if not rows or len(rows) > MOST_ACCOUNTS:
         return None
     parts = _parts(export, lead, rows, steady)
+    if parts.code == lead and parts.name and (segment := _natural_segment(rows, steady[parts.name])) is not None:
+        return _by_segment(export, parts, parts.name, segment)
     others = [] if parts.code == lead and parts.name in export.all("account") else others
     unsteady = [
         column
@@ -96,6 +98,31 @@ def _parts(export: Export, lead: Column, keys: Sequence[str], steady: dict[Colum
     code = first("account_code", "bare_code")
     is_one_each = code is not None and len(set(steady[code])) == len(steady[code])
     return _Parts(code if is_one_each else None, lead, types, headings)
+
+
+def _of_codes(export: Export) -> Column | None:
+    """Of two columns such as Account and Account Name, the one whose values are codes."""
+    columns = export.all("account")
+    values = ((column, map(str, export.distinct(column))) for column in columns if len(columns) > 1)
+    return next((column for column, texts in values if _mostly([split_code(t)[0] == t for t in texts])), None)
+
+
+def _natural_segment(codes: Sequence[str], names: Sequence[str]) -> int | None:
+    """In 01-4000-20, one part is the account and the others are a company or a department. It has one name each."""
+    split = [code.split("-") for code in codes]
+    if len(names) != len(codes) or len({len(parts) for parts in split}) != 1 or len(split[0]) == 1:
+        return None
+    columns = enumerate(zip(*split, strict=True))
+    count = len(set(names))
+    return next((n for n, own in columns if len(set(own)) == len(set(zip(own, names, strict=True))) == count), None)
+
+
+def _by_segment(export: Export, parts: _Parts, name: Column, segment: int) -> AccountColumns | None:
+    found = _listed(export, parts, [name])
+    if found is None:
+        return None
+    accounts = (replace(one, code=one.code and one.code.split("-")[segment]) for one in found.accounts)
+    return replace(found, accounts=tuple(accounts))
 
 
 def _kind_columns(export: Export) -> list[Column]:

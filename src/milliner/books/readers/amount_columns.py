@@ -47,7 +47,7 @@ class _Header:
 
 def amounts_of(export: Export, taken: Iterable[Column | None]) -> list[Amount]:
     """One for each column, or pair of debit and credit columns."""
-    if declared := _declared(export):
+    if declared := _declared(export) or _extended(export):
         return [declared]
     used = list(taken)
     headers = [_header(export, column) for column in export.columns if column not in used and not column.percent]
@@ -93,6 +93,21 @@ def _declared(export: Export) -> Amount | None:
     if amount:
         return _single(export, _Header(amount, AmountKind(), frozenset(), None))
     return _pair(export, AmountKind(), debit, credit, None) if debit and credit else None
+
+
+def _extended(export: Export) -> Amount | None:
+    """An extended trial balance ends with a pair of columns for each statement, after any adjustments."""
+    vocabulary, pairs = export.vocabulary, []
+    for statement in ("profit_and_loss", "balance_sheet"):
+        own = [column for column in export.columns if statement in vocabulary.reports.all(column.name)]
+        sides = [
+            column for side in ("debit", "credit") for column in own if side in vocabulary.amounts.all(column.name)
+        ]
+        if len(sides) != len(("debit", "credit")):
+            return None
+        pairs.append(_pair(export, AmountKind(), sides[0], sides[1], None))
+    profit, balance = pairs
+    return replace(profit, sql=f"({profit.sql} + {balance.sql})", columns=(*profit.columns, *balance.columns))
 
 
 def _header(export: Export, column: Column) -> _Header:

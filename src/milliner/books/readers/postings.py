@@ -32,7 +32,8 @@ def read_postings(export: Export) -> list[Extract]:
     if export.mapping.holds == "balances" or (accounts := _accounts(export)) is None:
         return []
     running = export.find("running_balance", NUMBERS)
-    amounts = [a for a in amounts_of(export, [*accounts.columns, *export.labels, running]) if not a.member]
+    amounts = amounts_of(export, [*accounts.columns, *export.labels, running])
+    amounts = [replace(a, member=None) for a in amounts if not a.member or (a.mapping.debit and len(amounts) == 1)]
     amounts = [a for a in amounts if a.kind.basis in (None, "period") and not (a.kind.earlier or a.kind.dates)]
     amounts = [amount for amount in amounts if amount.mapping.debit] or amounts
     amounts = amounts or amounts_by_their_figures(export, [*accounts.columns, *export.labels, running])

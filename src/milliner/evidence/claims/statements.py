@@ -16,6 +16,8 @@ from milliner.semantic.catalog import Unit
 
 Parts = tuple[str | Figure, ...]
 _AMOUNT = "amount"
+_MOST_FLOWS = 3
+_FEW_CHECKS = {1: "their one check", 2: "both of their checks"}
 
 
 @claim("statement")
@@ -71,6 +73,17 @@ class _Headline:
             self._figure("operating", sign="none"),
             ".",
         )
+        yield from self._largest_flows()
+
+    def _largest_flows(self) -> Iterator[Parts]:
+        rows = [(row.key, line) for row, line in zip(self._shown.rows, self._grid.lines, strict=True) if row.level]
+        sizes = {
+            (key, line.members[0]): abs(Decimal(str(line.amounts[self._column or 0]))) for key, line in rows if key
+        }
+        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_FLOWS]
+        items = [(f"{inline(str(label))} (", self._figure(key), ")") for key, label in largest]
+        if len(items) == _MOST_FLOWS:
+            yield "The largest items were ", *items[0], ", ", *items[1], " and ", *items[2], "."
 
     def _ageing(self) -> Iterator[Parts]:
         late = self._grid.column("overdue")
@@ -107,7 +120,7 @@ class _Headline:
         yield (
             f"{len(failed)} of {count} checks on the books failed."
             if failed
-            else f"The books pass {'their one check' if count == 1 else f'all {count} checks'}.",
+            else f"The books pass {_FEW_CHECKS.get(count, f'all {count} checks')}.",
         )
         yield from ((f"Failed: {inline(str(title))}. {detail}",) for title, _, detail in failed)
 

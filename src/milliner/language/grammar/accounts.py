@@ -93,6 +93,13 @@ def against_plan_on(_: Schema, __: str, plan: Versus, measure: Expression) -> Cl
     return Clause("several", (Clause("show", measure), Clause("against", plan)))
 
 
+@rule("Clause", "why aux|have|be? Figure Move", "why Move prep Figure", cost=-1)
+def why_cash_moved(schema: Schema, *parts: Expression | str) -> Clause | None:
+    """Which bank account the money is in explains nothing. The cash flow statement does."""
+    is_of_cash = "cash_flow" in schema.statements and schema.concept(["cash"]) in parts
+    return Clause("report", "cash_flow") if is_of_cash else None
+
+
 @rule("Period", "Period", cost=0.1)
 def in_the_possible_year(schema: Schema, during: During) -> During | None:
     """Where the books only hint at their financial year, "this year" may be that or the calendar's."""

@@ -297,6 +297,7 @@ language:
     Report:
       profit_and_loss: [income and expenditure account, statement of financial activities, the sofa, i & e,
         trading account, management p&l]
+      cash_flow: [where did the cash go, where has the cash gone, where did our cash go]
       aged_receivables: [aged debt report, aged debtor, aged debts]
       aged_payables: [aged creditor]
   definitions:

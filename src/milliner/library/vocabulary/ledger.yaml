@@ -245,7 +245,7 @@ books:
     credit_account: [credit account, cr account, account credited, credit code, cr code, credit nominal, cr nominal]
     lowest_code: [low, from, from code, code from, range from, start, first code]
     highest_code: [high, to, to code, code to, range to, end, last code]
-    bare_code: [code, "no", number]
+    bare_code: [code, "no", number, account ref]
     bare_name: [name, full name, description, title]
     line: [line, line item, financial row, item, particulars, category, description, name, column 1]
     account_type: [account type, acct type, account class, account category, account group, account classification,
@@ -279,10 +279,10 @@ books:
     customer: [customer, customer name, client, client name, debtor, customer id, customer no, customer code]
     supplier: [supplier, supplier name, vendor, vendor name, creditor, supplier id, vendor id, vendor no, supplier code]
     type: [transaction type, type, source, document type, voucher type, journal type, entry type, source code, tran type]
-    document: [document number, document no, doc no, document, journal number, journal no, journal id, journal, num,
+    document: [document number, document no, doc no, document, journal number, journal no, je no, journal id, journal, num,
                voucher no, voucher, invoice number, invoice no, invoice, invoice id, invoice reference, bill number,
                bill no, bill, journal ref, doc ref, document ref, tran no, reference, ref, transaction id, transaction no, trans no, entry id, entry no, "no", number]
-    memo: [memo, memo description, description, details, narrative, narration, line description, particulars, remarks,
+    memo: [memo, memo description, description, details, narrative, narration, line description, line memo, particulars, remarks,
            comment, notes, text, section]
     counter_account: [split, related account, contra account, bal account no, against]
     currency: [currency, currency code, ccy, functional currency]
@@ -313,7 +313,7 @@ books:
     derived: [variance, var, difference, diff, change, pct, percent, ratio, over budget, remaining, growth, average, vs]
     whole: [total, group, consolidated, combined, all]
     whole_year: [full year, annual]
-    foreign: [foreign, fx, fcy, source currency, transaction currency, original, additional currency]
+    foreign: [foreign, fx, fcy, source currency, transaction currency, original, entered, additional currency]
     tax: [vat, tax, gst, gross]
     plain: [amount, amt, value, net, betrag, actual, this year, current year, base, base currency, lcy, home, in, "000", k]
 

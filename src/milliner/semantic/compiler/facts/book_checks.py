@@ -202,12 +202,14 @@ def _require_placed(
 def _disclose_failed_checks(
     context: QueryContext, books: Books, role: str, lines: set[str], asked: Sequence[DateRange]
 ) -> None:
-    """A balance rests on everything that came before it."""
+    """A balance rests on everything that came before it. One fault may fail several checks, and is told once."""
+    told = set()
     for check in (one for one in books.checks if not one.passed and role in one.views):
         is_cumulative = role == BALANCES and LEDGER in check.views
         reach = [DateRange(first=date.min, last=one.last) if is_cumulative else one for one in asked]
         is_then = any(dates.last == UNDATED or dates.overlaps(one) for dates in check.dates for one in reach)
-        if is_then and (not check.lines or lines & set(check.lines)):
+        if is_then and (not check.lines or lines & set(check.lines)) and check.difference not in told:
+            told.add(check.difference)
             context.disclose(
                 warning(
                     "check-failed",

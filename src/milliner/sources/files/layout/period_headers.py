@@ -15,6 +15,8 @@ LONGER_THAN_MONTH = rf"(?i)(?:{YEAR}[- ]?)?(?:Q[1-4]|H[12]|FY)(?:[- ']*\d{{2,4}}
 _LONGEST_HEADER = 80
 _MONTHS_IN_YEAR = 12
 _SEPARATORS = " _-/.,:()[]"
+_PERIOD_NUMBER = re.compile(r"(?i)^(?:period|month|per|p|m) ?\d\d?\W+(?=[a-z]{3,9}\W?\d\d)")
+"""In "Period 1 (Aug 26)", the number is no day."""
 _WORD_BREAK = re.compile(r"[ _(\[\])]+|(?<=[a-z]{4})(?=\d{4}$)")
 
 
@@ -49,7 +51,7 @@ def read_period_header(header: str) -> PeriodHeader | None:
     """The longest run of words at either end that names a period; the other words are its stem."""
     if not header or len(header) > _LONGEST_HEADER:
         return None
-    parts = [part for part in _WORD_BREAK.split(header) if part]
+    parts = [part for part in _WORD_BREAK.split(_PERIOD_NUMBER.sub("", header)) if part]
     for length in range(len(parts), 0, -1):
         for period, rest in ((parts[-length:], parts[:-length]), (parts[:length], parts[length:])):
             stem = " ".join(rest).strip(_SEPARATORS)
