@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.grocer import BY_REGION, COMPARED, SALES, answer, ask, books, converse
+from tests.grocer import BY_REGION, COMPARED, SALES, UNREADABLE, answer, ask, books, converse
 
 SOUTH = {"region": "South"}
 TOP_TWO = ("query", {**BY_REGION[1], "limit": 2})
@@ -76,7 +76,9 @@ def against_budget(metric):
     ],
 )
 def test_the_platform_words_the_whole_clause(tmp_path, call, item, sentence):
-    exchange = converse(books(tmp_path, BUDGET), call, answer({**item, "artifact": "a1"}), question="Over 2,000?")
+    exchange = converse(
+        books(tmp_path, BUDGET), call, answer({**item, "artifact": "a1"}), question=f"{UNREADABLE} 2,000"
+    )
     assert exchange.outcome.text.splitlines()[0] == f"{sentence} [a1]"
 
 
