@@ -11,6 +11,8 @@ _CELL_END, _ROW_END = "\x1f", "\x1e"
 _ROWS_IN_BATCH = 50_000
 _INDENTED_COLUMNS = 4
 _PADDING = literal(" \t\r\n\u2009\u200b\u202f\u3000\ufeff") + " || chr(0)"
+_FIGURES = "-,./0123456789"
+_WIDE_FIGURES = "".join(chr(ord(sign) + 0xFEE0) for sign in _FIGURES)
 _TIDY = "^[!-~]([ -~]*[!-~])?$"
 
 
@@ -105,7 +107,9 @@ def _tidied(sheet: Sheet, source: str, rows_before: int = 0) -> str:
     indents = "".join(f"WHEN regexp_matches({c}, '[^ -@]') THEN length({c}) - length(ltrim({c})) " for c in labels)
     # One spelling for each accent and each space, so that values which look the same are the same.
     cleaned = f"nullif(trim(replace(nfc_normalize(COLUMNS(*)), chr(160), ' '), {_PADDING}), '')"
-    tidy = f"CASE WHEN regexp_matches(COLUMNS(*), '{_TIDY}') THEN COLUMNS(*) ELSE {cleaned} END"
+    is_wide = f"regexp_full_match(COLUMNS(*), '[{_FIGURES}{_WIDE_FIGURES}]+')"
+    narrowed = f"WHEN {is_wide} THEN translate(COLUMNS(*), '{_WIDE_FIGURES}', '{_FIGURES}')"
+    tidy = f"CASE WHEN regexp_matches(COLUMNS(*), '{_TIDY}') THEN COLUMNS(*) {narrowed} ELSE {cleaned} END"
     numbered = f"row_number() OVER () + {rows_before} AS row_number"
     filled = f"list_count([{', '.join(sheet.cells)}]) AS filled"
     return f"SELECT *, {filled} FROM (SELECT {numbered}, CASE {indents}ELSE 0 END AS indent, {tidy} FROM {source})"
