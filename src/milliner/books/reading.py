@@ -48,7 +48,7 @@ def read_books(
     if first_month is None:
         dated = [one for one in sources if all(d.kind != FINANCIAL_YEAR for d in one.extract.export.table.doubts)]
         first_month = first_month_of_year(dated, openings, [day for one in ledgers for day in one.year_ends])
-        if first_month and len(dated) < len(sources):
+        if first_month and (len(dated) < len(sources) or any(map(_has_a_whole_year, sources))):
             return read_books(data, vocabulary, mappings, first_month)
     books = BooksBuilder(vocabulary, found, chart.accounts, sources, openings, first_month).books()
     return books.model_copy(
@@ -79,6 +79,11 @@ def _exports(
         for table in data.tables
         if (mapping := mappings.get(table.name, LedgerMapping())) is not None
     ]
+
+
+def _has_a_whole_year(source: SignedExtract) -> bool:
+    """A column such as Full Year Budget can be dated only once the year is known."""
+    return any("whole_year" in source.vocabulary.amounts.all(c.name) for c in source.extract.export.columns)
 
 
 def _usable(extracts: Sequence[Extract]) -> tuple[list[Extract], list[Note]]:

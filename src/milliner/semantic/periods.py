@@ -38,7 +38,7 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\b(first|second|[12]) (h)alf\b", lambda m: f"{m[2]}{_ORDINALS.get(m[1], m[1])}"),
     (r"\bquarter ([1-4])\b", r"q\1"),
     (r"\b(q[1-4]|h[12]) year$", r"\1 this year"),
-    (r"\bperiod (1[0-2]|0?[1-9])\b(?! [a-z]{3})", r"p\1"),
+    (r"\b(?:period|(?<![\w-] )month) (1[0-2]|0?[1-9])\b(?! [a-z]{3})", r"p\1"),
     (r"\bfy(\d\d)(?=[-/](?:20)?\d\d\b)", r"fy20\1"),
     (r"\b([wmqy])td\b", lambda m: f"{_INITIALS[m[1]]} to date"),
     (r"\b(?:ttm|ltm)\b", "last 12 months"),

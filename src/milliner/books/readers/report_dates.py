@@ -5,9 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 
-from milliner.books.exports import TEXT, Export
+from milliner.books.exports import ACTUAL, TEXT, Export
 from milliner.books.model import DateRange
-from milliner.books.months import DAY, UNDATED, YEAR, is_month_end, month_count, month_end, month_index, months_to
+from milliner.books.months import (
+    DAY,
+    UNDATED,
+    YEAR,
+    is_month_end,
+    month_count,
+    month_end,
+    month_index,
+    months_to,
+    year_start,
+)
 from milliner.books.readers.amount_columns import AmountKind
 from milliner.books.titles import dates_in, year_ending_in, year_in
 from milliner.sources.files.dates import month_number
@@ -52,6 +62,9 @@ class ReportDates:
         export, dates = self._export, kind.dates or self._export.dates
         if dates and kind.basis != "whole_year":
             return dates.range or DateRange(first=dates.last, last=dates.last)
+        first_month = dates and (dates.first_month or export.first_month)
+        if dates and first_month and (kind.earlier or kind.scenario not in (None, ACTUAL)):
+            return months_to(month_end(year_start(dates.last, first_month), YEAR - 1), YEAR)
         year = year_in([*export.table.titles, export.table.name]) if export.scenario and not dates else None
         return months_to(date(year, YEAR, 31), YEAR) if year else None
 

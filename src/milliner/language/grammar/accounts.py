@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from milliner.books.model import LEDGER, Account
+from milliner.books.model import CASHBOOK, LEDGER, Account
 from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
@@ -28,6 +28,28 @@ def accounts_of(schema: Schema, measure: Expression) -> MemberSet | None:
 def accounts_named_so(schema: Schema, measure: Expression, members: MemberSet) -> MemberSet | None:
     """ "Expense accounts"."""
     return accounts_of(schema, measure) if members.field == schema.account(measure) and not members.where else None
+
+
+@rule("Figure", "Value", cost=0.1)
+def of_an_account(schema: Schema, account: FieldTest) -> Expression | None:
+    """In books, "rent" is a figure as much as "revenue" is."""
+    amount = schema.of_named_accounts((account,)) if _accounts_named(schema, account) else None
+    return restrict(amount, (account,)) if amount and schema.home(amount) in schema.tables(account) else None
+
+
+@rule("Figure", "much aux? Figure on Value", cost=-0.4)
+def spent_on_an_account(schema: Schema, measure: Expression, account: FieldTest) -> Expression | None:
+    """What is spent on is an account, though a department may have the same name."""
+    is_spend = measure == schema.concept(["spend"]) and schema.home(measure) in schema.tables(account)
+    return restrict(measure, (account,)) if is_spend and _accounts_named(schema, account) else None
+
+
+@rule("Figure", "much we_paid to? Value", cost=-0.6)
+def paid_to(schema: Schema, party: FieldTest) -> Expression | None:
+    """Billed is not paid."""
+    books, payments = schema.catalog.books, schema.concept(["payments"])
+    is_in_the_cashbook = books and party.field == f"{books.tables.get(CASHBOOK)}.party"
+    return restrict(payments, (party,)) if payments and is_in_the_cashbook else None
 
 
 @rule("Measure", "Measure comma? without_vat", cost=-0.5)
@@ -122,10 +144,22 @@ def total_of(schema: Schema, measure: Expression) -> Expression | None:
     return measure if _is_of_the_ledger(schema, measure) and schema.is_additive(measure) else None
 
 
-@rule("Report", "Report of_a_report", "total_on Report", cost=0)
-def aged_report(_: Schema, report: str) -> str | None:
-    """ "Aged creditors analysis", whose headline is its total."""
+@rule("Report", "the_account", cost=-0.5)
+def profit_and_loss_account(_: Schema) -> str:
+    """Its last word asks for no breakdown by account."""
+    return "profit_and_loss"
+
+
+@rule("Report", "total_on Report", cost=0)
+def aged_total(_: Schema, report: str) -> str | None:
+    """The headline of an aged list is its total."""
     return report if report.startswith("aged") else None
+
+
+@rule("Clause", "Report prep? Period by age", cost=-0.8)
+def aged_then(_: Schema, report: str, period: During) -> Clause | None:
+    both = (Clause("report", report), Clause("where", (period,)))
+    return Clause("several", both) if report.startswith("aged") else None
 
 
 @rule("Figure", "consolidated Figure", cost=0)

@@ -75,6 +75,12 @@ def part_in_arrears(schema: Schema, measure: Expression, arrears: tuple[Debt, Cr
     return amount_open(schema, arrears) if arrears[0] in _lists_behind(schema, measure) else None
 
 
+@rule("Figure", "much|what be Arrears from|to|on Figure", cost=0)
+def arrears_of(schema: Schema, arrears: tuple[Debt, Criteria], measure: Expression) -> Expression | None:
+    """ "How much is overdue from debtors?" """
+    return part_in_arrears(schema, measure, arrears)
+
+
 @rule("Figure", "much of? Figure be Op Number so_old", cost=-0.5)
 def part_so_old(schema: Schema, measure: Expression, op: str, number: Numeral) -> Expression | None:
     """ "Over 90 days", as an aged list heads its columns."""

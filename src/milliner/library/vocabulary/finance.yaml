@@ -36,7 +36,7 @@ finance:
     purchases: true
     yields: [purchases]
     definition: Spend is what was charged in the period, whether or not it has been paid.
-  payroll: {lines: [operating_expenses, cogs], only: [payroll], yields: [wages]}
+  payroll: {lines: [operating_expenses, cogs], only: [payroll], yields: [wages, staff costs, personnel costs]}
   wages: {label: Wages, polarity: down, words: [wage bill, wages bill], lines: [operating_expenses, cogs], only: [wages]}
   salaries: {label: Salaries, polarity: down, lines: [operating_expenses, cogs], only: [salaries]}
   depreciation:
@@ -286,8 +286,9 @@ language:
     so_old: [days old, days]
     received_in: [did we receive in, have we received in, did we get in, did we earn in, did we earn from,
       have we earned from, did we receive from, did we raise in, have we raised in]
-    of_a_report: [analysis, report, summary, listing, account, total]
+    the_account: [profit and loss account, p&l account, income and expenditure account]
     total_income: [total income]
+    we_paid: [did we pay, have we paid]
     consolidated: [consolidated]
     why: [what drove the shortfall in, what caused the shortfall in, explain the shortfall in, why the shortfall in]
     age: [age band, age bands, ageing band]
@@ -295,11 +296,13 @@ language:
     total_on: [total on, total for, total of, balance on, total per]
   meanings:
     Report:
-      profit_and_loss: [income and expenditure account, statement of financial activities, the sofa, i & e,
+      profit_and_loss: [statement of financial activities, the sofa, i & e,
         trading account, management p&l]
       cash_flow: [where did the cash go, where has the cash gone, where did our cash go]
-      aged_receivables: [aged debt report, aged debtor, aged debts]
-      aged_payables: [aged creditor]
+      aged_receivables: [aged debt report, aged debtor, aged debts, aged debtors analysis, aged debtors summary,
+        aged debtors total, aged receivables report, aged receivables summary]
+      aged_payables: [aged creditor, aged creditors analysis, aged creditors report, aged creditors summary,
+        aged creditors total, aged payables report, aged payables summary]
   definitions:
     - {say: [where did we overspend, where have we overspent, what did we overspend on, where are we overspending],
        mean: [which costs were over budget]}
