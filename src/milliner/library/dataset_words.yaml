@@ -9,7 +9,7 @@ identifiers: wbs, \w+konto, \w{3,}code, cent(er|re), id, key, code, no, nr, num,
   \w+nummer, \w+nr, numero, year, yr, fy, month, quarter, week, day, period, level, version, rank, lat(itude)?, lon(gitude)?
 documents: invoices?, inv, orders?, transactions?, txn?, trans, journals?, vouchers?, receipts?, bills?, documents?, doc, entry,
   payments?, tickets?, bookings?, sales?, claims?, charges?, po, rechnungs?\w*, belegs?\w*, auftrags?\w*, bestell\w*, factures?, commandes?,
-  piece, facturas?, pedidos?, factuur\w*, volgnr
+  piece, facturas?, pedidos?, orden, ordine, factuur\w*, volgnr
 document_suffixes: id, no, nr, n, num, number, numero, de, ref, reference, key, code, sales, purchase, unique
 bare_ids: id, uuid, guid, ref, reference, number, no, nr, num, fitid
 # Columns that differ between two exports of the same row, though nothing about the row has changed.

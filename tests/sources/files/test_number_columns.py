@@ -45,6 +45,10 @@ def test_codes_stay_text(cells):
     assert column_of(cells, "invoice").values("invoice") == cells
 
 
+def test_dashes_among_ids_are_blank():
+    assert column_of(["A-1", "--", "A-2"], "Order number").values("Order number") == ["A-1", None, "A-2"]
+
+
 def test_dotted_account_codes_stay_apart():
     assert column_of(["4000.1", "4000.10"], "Account").values("Account") == ["4000.1", "4000.10"]
 

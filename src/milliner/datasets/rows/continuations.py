@@ -4,7 +4,7 @@ from milliner.datasets import columns
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.rows.direction import net_flow
 from milliner.notes import basis
-from milliner.sources.tables import POSITION_COLUMN, Column
+from milliner.sources.tables import POSITION_COLUMN, Column, ColumnType
 
 _DOWN = f"ORDER BY {POSITION_COLUMN}"
 _MOST_COLUMNS = 120
@@ -80,7 +80,7 @@ def _order_ids(draft: DatasetDraft) -> list[Column]:
     """In a shop's export, the first column names the order whatever its header is."""
     dataset = draft.dataset
     has_lines = any(columns.names_item(column) for column in dataset.columns)
-    first = [column for column in dataset.columns[:1] if has_lines and column in columns.labels(dataset)]
+    first = [c for c in dataset.columns[:1] if has_lines and c.type in (ColumnType.TEXT, ColumnType.INTEGER)]
     return first + columns.document_ids(dataset)
 
 

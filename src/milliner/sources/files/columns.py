@@ -12,7 +12,7 @@ from milliner.sources.files.number_columns import find_numbers, read_numbers
 from milliner.sources.files.numbers import marks_in_text
 from milliner.sources.files.shapes import Cells, survey, total, with_shapes
 from milliner.sources.tables import ROW_COLUMN, Column, ColumnType, LoadedTable, Table
-from milliner.sources.workspace import FILES, Workspace, identifier
+from milliner.sources.workspace import FILES, Workspace, identifier, literal
 
 _SAMPLE_ROWS = 2_000
 _ROWS_IN_ONE_THREAD = 100_000
@@ -128,7 +128,14 @@ def _neither(cells: Cells, where: str) -> TypedColumn:
         if errors
         else ()
     )
-    return TypedColumn(field, Column(name=field.name, type=ColumnType.TEXT, notes=notes), field.cell)
+    return TypedColumn(field, Column(name=field.name, type=ColumnType.TEXT, notes=notes), _without_dashes(cells))
+
+
+def _without_dashes(cells: Cells) -> str:
+    """A dash among order numbers is no order."""
+    cell, is_code = cells.field.cell, words.names_identifier(cells.field.name)
+    dashes = [literal(shape.lowest) for shape in cells.shapes if is_code and not shape.lowest.strip("-")]
+    return f"if({cell} IN ({', '.join(dashes)}), NULL, {cell})" if dashes else cell
 
 
 def _with_currency_columns(readings: list[TypedColumn]) -> list[TypedColumn]:
