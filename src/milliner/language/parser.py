@@ -1,5 +1,6 @@
 """Reads a question into its close rival readings, or says what stands in the way."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
@@ -17,7 +18,7 @@ from milliner.language.remarks import without_remarks
 from milliner.language.repairs import UNREAD, Repair
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.tokens import tokenise
+from milliner.language.tokens import phrase_of, tokenise
 from milliner.language.tree import During, Senseless, only
 from milliner.notes import Note, basis, warning
 from milliner.semantic.catalog import Match, Unit
@@ -41,6 +42,7 @@ REFUSALS = {
     "future": ("no-prediction", "I report what the data holds, and do not predict."),
 }
 NO_DEBTS = Unresolved("no-debts", "The data does not show that debt: it needs open items with due dates, on that side.")
+_SHARED_HEAD = re.compile(r"(?i)\b([a-z]+) and ([a-z]+) ([a-z]+)\b")
 
 Edit = Callable[[PartialTree], PartialTree]
 ParseResult = list[Reading] | Unresolved
@@ -80,6 +82,7 @@ class Parser:
                 "no-data", "There is no table to answer from. Pass a file, a folder or a database with --data."
             )
         text, notes = without_remarks(text, self.schema.language, lambda part: self.lexicon.scan(part, matches))
+        text = _SHARED_HEAD.sub(self._spelled_out, text)
         try:
             scan = self.lexicon.scan(text, matches)
             outcome = self._respelled(text, scan, matches, edit) or self._parse(scan, edit)
@@ -178,6 +181,13 @@ class Parser:
             yield basis("default-metric", f"No figure was named, so {self.restater.measure(draft.guessed)} was used.")
         for test in draft.included:
             yield basis("reading", f"The figure takes in {listed(list(map(str, test.values)))}, with all the others.")
+
+    def _spelled_out(self, found: re.Match[str]) -> str:
+        """ "Start and end dates" are the start dates and the end dates, if the data has both."""
+        first, second, head = found.groups()
+        senses = (self.lexicon.senses.of_name(phrase_of(f"{word} {head}")) for word in (first, second))
+        one, other = ({node for _, node, cost in each if cost < CLOSE} for each in senses)
+        return f"{first} {head} and {second} {head}" if one and other and one.isdisjoint(other) else found[0]
 
     def _respelled(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> list[Reading]:
         """Each way of mending the unknown words is a rival."""

@@ -163,7 +163,7 @@ def count_distinct(_: Schema, members: MemberSet) -> Expression:
 def implied_count(schema: Schema, members: MemberSet) -> list[Expression] | None:
     """ "Orders by month" counts them. "Donations by month" may as well add them up."""
     field = schema.field(members.field)
-    is_a_label = field and field.role is Role.NAME and not schema.counter(members) and schema.is_row(members)
+    is_a_label = field and field.short.endswith("name") and not schema.counter(members)
     if not (members.plural and schema.is_thing(members)) or members.implied or is_a_label:
         return None
     is_money = schema.is_called((members.field or members.table).rpartition(".")[2], "sums")
@@ -407,6 +407,14 @@ def valued_at(schema: Schema, units: Expression, price: Expression) -> Expressio
     if isinstance(product, Arithmetic) and product.where:
         product = restrict(arithmetic(schema, product.left, "*", product.right) or product, product.where)
     return product if isinstance(product, Quantity) and product.table == schema.home(units) else None
+
+
+@rule("Figure", "Function of Figure and Figure", cost=0)
+def sum_of(schema: Schema, function: str, left: Expression, right: Expression) -> Expression | None:
+    is_alike = (
+        isinstance(left, Quantity) and isinstance(right, Quantity) and schema.is_money(left) == schema.is_money(right)
+    )
+    return arithmetic(schema, left, "+", right) if function == "sum" and is_alike else None
 
 
 @rule("Figure", "difference between|of Measure and Measure")
