@@ -179,6 +179,10 @@ def test_a_column_that_resets_each_year_is_the_year_so_far():
         assert [run(session, "revenue", period=period) for period in ("2024", "2024-06", "2025-Q1")] == [120, 10, 30]
 
 
+def test_a_row_with_no_amount_needs_no_currency():
+    assert figure({"sales.csv": dated("Date,Revenue,Currency", "1,EUR", ",", "2,EUR")}) == 3
+
+
 def test_each_amount_has_its_own_currency():
     header = "Date,Amount,Currency,Local Amount,Local Currency"
     with session_on({"payments.csv": dated(header, "1,GBP,2,EUR", "4,GBP,8,USD", "16,GBP,32,EUR")}) as session:

@@ -60,6 +60,10 @@ def currencies_in(context: QueryContext, fact: Fact, spans: Spans | None) -> set
     where, _ = kept_rows(scope, fact, spans)
     if rate := currencies.rate(scope, fact):
         where.append(sql.is_null(rate))
+    amounts = [m.term for m in fact.measures.values() if m.term and not m.tally and currencies.is_money(m)]
+    if amounts:  # A row with neither a currency nor an amount is in no currency of its own.
+        held = (row_expressions.value(scope, term) for term in (currency, *amounts))
+        where.append(sql.any_of(sql.negated(sql.is_null(value)) for value in held))
     statement = scope.select({"currency": row_expressions.value(scope, currency)}, where).distinct(copy=False)
     found = {str(code or "no currency").strip().upper() for (code,) in context.probe(statement.limit(CURRENCIES_READ))}
     if rates is None:
