@@ -129,7 +129,9 @@ class NameIndex:
                 (name, fit if (name, fit) in literal else Fit(fit.cost + STAND_IN, Strength.DOUBTFUL))
                 for name, fit in fits
             ]
-        joined = self._by_root.get(root("".join(said)), ()) if said[1:] else ()
+        initials = "".join(word[0] for word in words) if words[2:] and said == words else ""
+        is_acronym = initials in self._schema.vocabulary.headers.get("acronym", ())
+        joined = self._by_root.get(initials if is_acronym else root("".join(said)), ()) if said[1:] else ()
         return fits + [(name, Fit(0, Strength.EXACT)) for name in joined if not name.words[1:]]
 
     def _ranked(self, fits: Sequence[tuple[CatalogName, Fit]]) -> list[Binding]:
@@ -170,6 +172,8 @@ class NameIndex:
     def _closeness(self, said: str, word: str) -> float | None:
         language = self._language
         cost = self._roots(said).get(language.root(word))
+        if cost is not None and language.is_participle(word) and singular(said) in language.names["gerunds"]:
+            return None  # a building is not the year built
         if cost and cost < CUT_SHORT:  # wages are pay, but not payments
             is_verb = language.is_participle(word) and not said.endswith("s")
             return cost if is_verb or not {word, singular(word)}.isdisjoint(language.stand_ins(said)) else None
@@ -197,14 +201,18 @@ class NameIndex:
         if unsaid is None or (is_of_a_thing and said[-1].endswith("s")):
             return None  # customers are not customer types
         cost += TURNED * (places != sorted(places) and not is_turned) + _price(unsaid)
-        is_doubtful = is_of_a_thing or "restrictive" in unsaid or ("head" in unsaid and self._stands_alone(said, name))
+        is_doubtful = (
+            is_of_a_thing or "restrictive" in unsaid or ("head" in unsaid and self._stands_alone(said, name, unsaid))
+        )
         return Fit(cost, Strength.DOUBTFUL if is_doubtful else Strength(cost > OTHER_FORM))
 
-    def _stands_alone(self, said: Phrase, name: CatalogName) -> bool:
+    def _stands_alone(self, said: Phrase, name: CatalogName, unsaid: Sequence[str]) -> bool:
         """Profit, or a customer, is a thing in its own right, and no short way to say "profit centre"."""
         is_a_flag = isinstance(name.item, Field) and (name.item.is_flag or name.item.distinct == len("ny"))
         word = singular(said[-1])
-        return not is_a_flag and (word in self._schema.concept_words or word in self._language.names["people"])
+        return not is_a_flag and (
+            "modifier" in unsaid or word in self._schema.concept_words or word in self._language.names["people"]
+        )
 
     def _takes_ending(self, name: CatalogName, root: str) -> bool:
         """ "Contract type" is the contract, "phone number" the phone, and "tenure months" the tenure."""

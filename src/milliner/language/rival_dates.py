@@ -38,7 +38,8 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
     statuses = [str(value) for test in tests if test.op == "is" and not test.values[1:] for value in test.values]
     is_decided = any(schema.is_called(status, "outcomes") for status in statuses)
     closing = [date for date in others if is_decided and schema.is_called(date.label, "cessation")]
-    later = ("prospective", "fulfilment", "cessation", "clerical")
+    is_later = schema.is_called(time.label, "prospective", "fulfilment")
+    later = ("prospective", "cessation", "clerical", *["fulfilment"] * (not is_later))
     equal = [date for date in others if date.label in time.rivals and not schema.is_called(date.label, *later)]
     return [*closing, time, *equal] if closing or equal else []
 

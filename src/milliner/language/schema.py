@@ -135,7 +135,7 @@ class Schema:
         entity, field = self.catalog.entities.get(members.table), self.field(members.field)
         if entity is None or members.unit or not entity.time:
             return False
-        is_named_so = self.is_called(field.label if field else entity.label, "events")
+        is_named_so = self.is_called(self.head(field.label if field else entity.label), "events")
         return is_named_so and self.is_thing(members) if field else is_named_so or not entity.display
 
     def is_additive(self, measure: Expression) -> bool:
@@ -170,6 +170,15 @@ class Schema:
         """Whether a label holds a word from one of these lists of `names` in the vocabulary."""
         roots = set(map(self.language.root, phrase_of(label)))
         return any(not roots.isdisjoint(self._lists[kind]) for kind in kinds)
+
+    def head(self, label: str) -> str:
+        """The word that says what they are: a sales rep is a rep, and an order line or an order id is of an order."""
+        words = (
+            word
+            for word in reversed(phrase_of(label))
+            if not self.is_called(word, "trailing", "identifiers", "endings")
+        )
+        return next((word for word in words if not self.language.is_participle(word)), label)
 
     def is_in(self, label: str, unit: str) -> bool:
         """Whether a column is a monthly amount, say, or a number of months."""
@@ -255,7 +264,8 @@ class Schema:
         planned = {metric.plans for metric in self.catalog.metrics.values()}
         sums = [m for m in sums if self.amount(m).column in self.catalog.fields] or sums
         money = [metric for metric in sums if metric.unit.kind == "money"]
-        principals = [metric for metric in sums if self.amount(metric) == self.principal(metric.tables[0])]
+        near = [metric for metric in money if entity and metric.tables[0] == entity.name] or sums
+        principals = [metric for metric in near if self.amount(metric) == self.principal(metric.tables[0])]
         best = [metric for metric in sums if metric.name in planned] or principals or money or sums
         own = [metric for metric in best if entity and metric.tables[0] == entity.name]
         return [self.amount(metric) for metric in (own or best)[:MOST_GUESSES]]

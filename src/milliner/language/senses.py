@@ -52,7 +52,7 @@ class Senses:
 
     def of_name(self, said: Phrase) -> list[Sense]:
         found = [
-            sense._replace(cost=sense.cost + cost, unsure=strength is Strength.DOUBTFUL)
+            sense._replace(cost=sense.cost + cost, unsure=sense.unsure or strength is Strength.DOUBTFUL)
             for item, cost, strength in self.names.match(said)
             for sense in self._of_item(item, said)
         ]
@@ -214,7 +214,8 @@ class Senses:
         schema, entity = self._schema, self._schema.catalog.entities[field.table]
         cost = 2.0 * bool(entity.rows and field.blanks == entity.rows) + UNLIKELY * bool(entity.scenario)
         if flag := self.values.flag(field):
-            yield Sense("Flag", flag, cost - OTHER_FORM * is_verb)
+            is_several = flag.op == "is_not" and len(field.values) - len(flag.values) > 1  # "in progress", or "done"?
+            yield Sense("Flag", flag, cost - OTHER_FORM * is_verb, is_several and is_verb)
         if field.role is Role.MEASURE:
             yield Sense("Figure", schema.amount_in(field), cost + 2 * UNUSUAL * bool(flag))
             if len(said) == 1 and said[0] in self._language.names["states"]:
@@ -228,6 +229,10 @@ class Senses:
             yield from [Sense("Date", members, cost)] * (not self._language.is_participle(said[-1]))
             return
         yield from [Sense("Date", members, cost)] * (field.role is Role.TIME)
+        spelt = schema.field(f"{field.name}_name") if field.role is Role.CATEGORY else None
+        if spelt and spelt.distinct == field.distinct:  # a department is shown by its name, and not by its code
+            yield Sense("Noun", replace(members, field=spelt.name), cost)
+            cost += UNUSUAL
         yield self._column(field, members, said[-1]).plus(cost)
 
     def _column(self, field: Field, members: MemberSet, last: str) -> Sense:

@@ -102,7 +102,7 @@ class Language(Frozen):
         return is_regular or word in self.names["participles"]
 
     def stand_ins(self, word: str) -> list[str]:
-        forms = [word, self.irregular.get(word, word), singular(word), word.removesuffix("es")]
+        forms = [word, self.base(word), singular(word), word.removesuffix("es")]
         if self.is_participle(word) and word not in self.thesaurus:
             bases = (word[:-3] + "y", word[:-2], word[:-1], word[:-3], word[:-3] + "e", word[:-4])
             forms += [base for base in bases if stem(base) == stem(word)]

@@ -18,7 +18,7 @@ states: status, state, stage, statut, estado
 # When a row was last changed.
 revision_dates: updated, modified, changed, geandert, modifie, actualizado, gewijzigd
 # Dates that are not the date of the row.
-life_dates: hired?, hiring, join(ed|ing)?, birth\w*, dob, started, (employment|contract) start, eintritt\w*, embauche
+life_dates: hired?, hiring, join(ed|ing)?, birth\w*, dob, started, (employment|contract) start, eintritt\w*, embauche, issued?, originat\w*, disburse\w*, sign ?up, acquisition
 starts: start date
 side_dates: birth\w*, dob, born, hired?, joined, start(ed)?, leave, expiry, expires?, expiration, due, renewal, updated, modified, last,
   exported, fallig\w*, echeance, vencimiento, verval\w*

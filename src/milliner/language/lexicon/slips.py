@@ -26,7 +26,8 @@ def spellings(word: str, schema: Schema, senses: Senses) -> list[str]:
 def near_values(spans: Iterable[Span], matches: Sequence[Match], schema: Schema, senses: Senses) -> Iterator[Leaf]:
     """A slip, or a part of a name, is taken. Any other likeness must be confirmed."""
     for span in spans:
-        for found in senses.values.near(plain(span.text), matches) if span.words[0] not in EDGES else ():
+        is_ordinary = span.words[0] in EDGES or (span.text.islower() and schema.language.is_common(span.text))
+        for found in () if is_ordinary else senses.values.near(plain(span.text), matches):
             unsure, field = not _is_sure(span, found, schema), schema.catalog.fields[found.test.field]
             leaf = span.leaf(Sense("Value", found.test, found.cost + UNUSUAL * unsure, unsure), field.table)
             note = basis("spelling", f'"{span.text}" was read as "{found.test.values[0]}".', words=span.text)
@@ -35,7 +36,5 @@ def near_values(spans: Iterable[Span], matches: Sequence[Match], schema: Schema,
 
 def _is_sure(span: Span, found: ValueMatch, schema: Schema) -> bool:
     typed, meant = plain(span.text), plain(str(found.test.values[0]))
-    if span.text.islower() and schema.language.is_common(span.text):
-        return False
     is_marked = not span.text.islower() or len(typed) > 1 or schema.catalog.fields[found.test.field].role is Role.NAME
     return (set(typed) < set(meant) and is_marked) or is_slip("".join(typed), "".join(meant))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from milliner.language.chart import Leaf
 from milliner.language.lexicon.spans import WORD
-from milliner.language.open_items import debts
+from milliner.language.open_items import Debt, debts
 from milliner.language.schema import Schema
 from milliner.language.senses import UNUSUAL, Verb
 from milliner.language.tokens import Phrase
@@ -38,7 +38,15 @@ def _trade(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool) -> Ite
     is_to_us = words[end : end + 1] == ("us",)
     if kind == "sell" and is_to_us:  # what a supplier bills us, we spend
         kind, is_ours = "spend", True
+    is_called_for = any(schema.language.is_a(word, "aux") or word in ("we", "who", "to") for word in words[:start])
+    is_a_noun = words[start:end] == ("spend",) and not (is_called_for or schema.language.is_plural(words[start - 1]))
     verbs = list(_verbs(kind, schema, is_ours=is_ours, has_buyer=has_buyer or is_to_us))
+    if is_a_noun:  # "maintenance spend"
+        named = [] if schema.concept(["spend"]) else verbs
+        yield from (
+            leaf._replace(category="Figure", node=v.measure, cost=cost + 2 * WORD, table=v.table) for v, cost in named
+        )
+        return
     yield from (leaf._replace(category="Verb", node=v, cost=cost + WORD, table=v.table) for v, cost in verbs)
     if not is_ours or kind in ("sell", "earn"):
         yield leaf._replace(category="link", node=None, cost=AS_A_LINK)
@@ -86,5 +94,12 @@ def _owing(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool, has_se
     is_to_us = not {"us", "owes"}.isdisjoint(words) or ("we" in words and leaf.text == "owed")
     is_told = is_ours or is_to_us or (has_buyer and "who" not in words)
     sides = [is_ours] if is_told else [True] if has_seller else [False, True]
-    found = next(filter(None, (list(debts(schema, ours=side)) for side in sides)), [])
+    found = next(filter(None, (list(debts(schema, ours=side)) for side in sides)), []) or list(_loans(schema))
     return [leaf._replace(category=leaf.node.title(), node=debt, cost=WORD, table=debt.table) for debt in found]
+
+
+def _loans(schema: Schema) -> Iterator[Debt]:
+    """What is owed on a loan is its balance."""
+    tables = (entity.name for entity in schema.catalog.entities.values() if schema.is_called(entity.label, "debts"))
+    balances = filter(None, (schema.field(f"{table}.balance") for table in tables))
+    return (Debt(field.table, schema.amount_in(field)) for field in balances)

@@ -40,7 +40,15 @@ headers:
   suffix: [age, ship, per, act, end, ref, tel]
   # Written in capitals.
   acronym: [acv, aov, api, apr, arr, bmi, cpa, cpc, cpm, csat, ctr, dob, ean, eta, fte, gdp, gl, gpa, gst, hr, ip, kpi, ltv,
-    mrr, msrp, nps, po, roi, rrp, sku, sla, upc, url, vat, vin, ytd]
+    mrr, msrp, noi, nps, po, roi, rrp, sku, sla, upc, url, vat, vin, ytd]
+  # What rows may be, wherever in a table's name the word stands.
+  occurrence: [accident, admission, application, appointment, booking, call, claim, complaint, deal, delivery, donation, flight,
+    incident, loan, opportunity, reservation, ride, shipment, ticket, trip, visit]
+  individual: [applicant, candidate, car, client, customer, donor, driver, employee, house, lead, listing, member, patient,
+    policy, project, property, student, supplier, tenant, user, vehicle, vendor, worker]
+  ordinal: [team, shift, route, district, ward, cluster, plant, site, warehouse, channel, campaign, machine, station, season,
+    stage, section, division]
+  money: [valuation, installment, instalment, incentive, noi, capex, principal, deductible, fare, compensation]
   identifier: [id, "no", number]
   buying: [purchase order, purchasing, procurement, po]
   decoration: [dataset, sample, clean, cleaned, ref]

@@ -14,7 +14,7 @@ language:
     restrictive: [expected, remaining, previous, prior, defective, rejected, returned, max, maximum, min, minimum, target,
       targeted, cumulative, lifetime, estimated, projected, variance, overdue, reserved, limit, threshold, overtime, lost]
     # A header with only these, and the name of its table, is of each row's own amount.
-    amounts: [amount, value, total, sum, size]
+    amounts: [amount, value, valuation, total, sum, size, line, item]
     worth: [amount, value]
     # Rows that are sums of money, so that their plural may mean their total.
     sums: [donation, gift, contribution, grant, pledge, fine, fee, tip, commission, premium, expense, refund, payout]
@@ -30,7 +30,7 @@ language:
     padding: [is, has, "y", "n", "/", "yes", dataset, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref, yn, flag]
     ayes: ["yes", "y", "true", t]
     noes: ["no", "n", "false", f, none]
-    plurals: [people, staff, children, men, women, salespeople, personnel]
+    plurals: [people, ppl, staff, children, men, women, salespeople, personnel]
     # Nouns that only look like participles.
     gerunds: [booking, building, listing, meeting, parking, rating, training, ranking, saving, checking, marketing]
     participles: [lent, bought, sold, paid, sent, won, lost, spent, made, held, built, written, taken, left, born, begun, due, quit]
@@ -58,6 +58,8 @@ language:
     fulfilment: [delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
     clerical: [created, updated, modified, loaded, inserted, exported, birth, born, dob, last, expiry, period]
+    debts: [loan, mortgage]
+    trailing: [line, item, detail, row, record, history, header, entry, log, "no", nr, num]
     lasting: [subscription, loan, booking, project, contract, ticket, policy, lease, membership]
     leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end]
     outcomes: [won, lost]
@@ -203,6 +205,9 @@ language:
        mean: [prior year]}
     - {say: [billings], mean: [invoice amount], assumed: true}
     - {say: [giving, fundraising, money raised], mean: [donation amount]}
+    - {say: [monthly payment, monthly payments, monthly repayment, monthly repayments], mean: [installment]}
+    - {say: [paid off, paid in full, paid off in full, repaid], mean: ['"Fully Paid"']}
+    - {say: [staff numbers, staff count, staffing], mean: [number of employees]}
     - {say: [lending], mean: [loan amount]}
     - {say: [customer satisfaction, customer satisfaction score], mean: [satisfaction]}
     - {say: [product line, product lines], mean: [product, category]}

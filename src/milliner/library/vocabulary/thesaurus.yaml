@@ -50,6 +50,8 @@ language:
     - [car, vehicle, auto, automobile]
     - [aircraft, plane, airplane, aeroplane]
     - [machine, equipment]
+    - [sea, ocean]
+    - [road, truck]
     - [maintenance, repair, servicing]
     - [movie, film]
     - [song, track]
@@ -140,6 +142,10 @@ language:
     borrower: [customer, loan]
     thing: [product, item]
     goods: [product, item]
+    stuff: [product, item]
+    value: [valuation]
+    worth: [valuation]
+    maintain: [maintenance]
     dish: [item, product, meal]
     meal: [item, dish]
     cuisine: [category]
@@ -197,4 +203,4 @@ language:
     labour: labor, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
     fraudulent: fraud, acquisition: acquire, submission: submit, admission: admit, delivery: deliver, deliveries: deliver,
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
-    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber}
+    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, tyre: tire, ppl: person, occupancy: occupy, occupied: occupy}

@@ -14,6 +14,7 @@ from milliner.sources.tables import Grain
 _PLAIN, _NAMED, _OTHER, _LATER = range(4)
 _MONTHS_APART: tuple[tuple[Grain, int], ...] = (("year", 12), ("quarter", 3))
 _DAYS_IN: dict[Grain | None, int] = {"week": 7, "month": 31, "quarter": 92, "year": 366}
+_MOST_BLANK = 0.2
 _FEWEST_PERIODS = 3
 _FEWEST_DAYS = 12
 _WIDEST_RHYTHM_DAYS = 7
@@ -82,6 +83,8 @@ def _best_date(table: str, draft: CatalogDraft) -> Field | None:
     dates = [field for field in draft.fields_of(table, Role.TIME) if field.first and field.type in DATES]
     dates = [field for field in dates if not draft.lexicon.has(draft.headers[field.name], "birth_date")]
     booked = {column.dated_by for column in draft.tables[table].columns}  # A statement's balance runs along it.
+    most_blanks = draft.entities[table].rows * _MOST_BLANK
+    dates = [f for f in dates if _rank(f, draft) != _OTHER or f.blanks <= most_blanks] or dates
     best = min(dates, key=lambda f: (f.column not in booked, _rank(f, draft), f.blanks > 0), default=None)
     if best and _rank(best, draft) in (_OTHER, _LATER):
         draft.revise_field(best.name, rivals=tuple(field.label for field in dates if field is not best))

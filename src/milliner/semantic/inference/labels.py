@@ -1,9 +1,10 @@
 """Labels that read as a person would write them: "transactions" for stg_transaction, "Account balance" for acc_bal."""
 
 from milliner.naming import Phrase, capitalised, label_of, plural, singular
-from milliner.semantic.catalog import Field
+from milliner.semantic.catalog import Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import keyed_thing, names_subject, thing_of
+from milliner.sources.tables import ColumnType
 
 
 def label_fields(draft: CatalogDraft) -> None:
@@ -48,6 +49,8 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
     """A table in the singular is a table of such things only if it shows signs of it. Otherwise its key says what
     its rows are, or they are only "rows"."""
     *first, last = _plain_name(table, draft)
+    if noun := _noun_within(table, draft):
+        return plural(noun)
     if singular(last) != last or (first and singular(first[0]) != first[0] and last.endswith(("ed", "made"))):
         return " ".join([*first, last])
     entity, thing = draft.entities[table], keyed_thing(table, draft)
@@ -59,6 +62,28 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
     if thing:
         return " ".join([*(_in_full(word, draft) for word in thing[:-1]), plural(_in_full(thing[-1], draft))])
     return " ".join([*first, last, "rows"])
+
+
+def _noun_within(table: str, draft: CatalogDraft) -> str | None:
+    """The rows of "loans full schema" are loans. Those of "employee salaries" are employees, if each is there once."""
+    lexicon, subject, fields = draft.lexicon, draft.subject(table), draft.fields_of(table)
+    nouns = [word for word in subject if lexicon.names((word,), "occurrence", "individual")]
+    if len(draft.entities) > 1 or len(nouns) != 1 or nouns[0] == subject[-1] or draft.entities[table].line:
+        return None
+    is_other = keyed_thing(table, draft) not in ((), tuple(nouns)) or lexicon.names(subject[-1:], "countable", "rhythm")
+    named = [field for field in fields if thing_of(field, draft) == tuple(nouns)]
+    if is_other or not all(draft.profiles[field.name].unique for field in named):
+        return None
+    is_dated = any(field.role is Role.TIME or lexicon.ends(draft.headers[field.name], "plain_date") for field in fields)
+    is_counted = any(
+        nouns[0] in draft.headers[f.name]
+        and f.type == ColumnType.INTEGER
+        and f.role is Role.MEASURE
+        and not lexicon.has(draft.headers[f.name], "amount")
+        for f in fields
+    )
+    is_each = named or not is_dated or lexicon.names(tuple(nouns), "occurrence")
+    return nouns[0] if is_each and not is_counted else None
 
 
 def _plain_name(table: str, draft: CatalogDraft) -> Phrase:

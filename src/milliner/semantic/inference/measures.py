@@ -305,7 +305,7 @@ def _holds_snapshots(table: str, draft: CatalogDraft) -> bool:
         return True
     dated_by = draft.fields[entity.time]
     if words.mentions(dated_by.label, "life_dates") or (words.is_a(dated_by.label, "starts") and not dated_by.grain):
-        return False  # each person is there once, on the day that they joined
+        return False  # each person or loan is there once, on the day that it began
     members = [f for f in draft.fields_of(table, Role.KEY, Role.NAME) if thing_of(f, draft)]
     is_by_period = draft.fields[entity.time].grain is not None
     if entity.rows > 1 and not is_by_period and any(_names_each_row(field, draft) for field in members):
