@@ -89,7 +89,7 @@ class Parser:
         except TooInvolved:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
-            return _confirmed([reading.noting(*notes) for reading in _keeping_premises(outcome)])
+            return _confirmed([reading.noting(*notes) for reading in _keeping_premises(outcome)], bool(notes))
         if (refusal := _refused(scan)) and (outcome is UNREAD or scan.unknown):
             return refusal
         try:
@@ -101,7 +101,9 @@ class Parser:
         return self._best([(0, draft, ())])
 
     def _parse(self, scan: Scan, edit: Edit | None, margin: float = CLOSE) -> ParseResult:
-        runs = ParseChart(scan.leaves, self.schema).sequences("Clause", scan.starts, scan.end, step_cost)
+        runs = ParseChart(_whole_periods(scan.leaves), self.schema).sequences(
+            "Clause", scan.starts, scan.end, step_cost
+        )
 
         def drafts() -> Iterator[tuple[float, PartialTree, tuple[Leaf, ...]]]:
             for cost, clauses, leaves in islice(runs, MOST_DRAFTS):
@@ -186,7 +188,7 @@ class Parser:
         """ "Start and end dates" are the start dates and the end dates, if the data has both."""
         first, second, head = found.groups()
         senses = (self.lexicon.senses.of_name(phrase_of(f"{word} {head}")) for word in (first, second))
-        one, other = ({node for _, node, cost in each if cost < CLOSE} for each in senses)
+        one, other = ({sense.node for sense in each if sense.cost < CLOSE} for each in senses)
         return f"{first} {head} and {second} {head}" if one and other and one.isdisjoint(other) else found[0]
 
     def _respelled(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> list[Reading]:
@@ -222,6 +224,16 @@ def parser_of(session: DataSession) -> Parser:
     return parser
 
 
+def _whole_periods(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
+    """In "year to date", the year is not a noun with idle words after it."""
+    periods = {(leaf.start, leaf.end) for leaf in leaves if leaf.category == "Period" and " " in leaf.text}
+    return (
+        leaf
+        for leaf in leaves
+        if leaf.category == "Period" or " " in leaf.text or (leaf.start, leaf.end) not in periods
+    )
+
+
 def _forms(leaves: Sequence[Leaf]) -> Iterator[str]:
     """Words that say what kind of answer is wanted, whichever phrase they are part of."""
     yield from (leaf.category for leaf in leaves if leaf.category in ("much", "together"))
@@ -243,9 +255,10 @@ def _keeping_premises(readings: list[Reading]) -> list[Reading]:
     return [reading for reading in readings if "premise" in reading.arguments or reading.query not in premised]
 
 
-def _confirmed(readings: list[Reading]) -> ParseResult:
+def _confirmed(readings: list[Reading], is_trimmed: bool) -> ParseResult:
     unsure = [leaf.text for leaf in readings[0].leaves if leaf.unsure]
-    if readings[0].cost - CLOSE * sum(bool(leaf.table) for leaf in readings[0].leaves) > STRAINED:
+    strain = readings[0].cost - CLOSE * sum(bool(leaf.table) for leaf in readings[0].leaves)
+    if strain > STRAINED or (is_trimmed and readings[0].guessed):
         return Unresolved(
             "strained-reading",
             "I am not sure that I follow. Is this what you mean?",

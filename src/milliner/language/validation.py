@@ -67,7 +67,8 @@ def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
 @misfit
 def each_without_a_breakdown(draft: PartialTree, _: Schema) -> object:
     shares = [share for share in walk(draft.figures, Share) if not (share.part or share.whole)]
-    return (shares or "apiece" in draft.marks) and not (draft.everyone and draft.figures)
+    is_unsplit = "breakdown" in draft.marks and draft.intent == "show" and not (draft.everyone or draft.figures[1:])
+    return is_unsplit or ((shares or "apiece" in draft.marks) and not (draft.everyone and draft.figures))
 
 
 @misfit
