@@ -29,7 +29,7 @@ from milliner.semantic.session import DataSession
 MOST_WORDS, MOST_CHARACTERS = 80, 600
 CLOSE = 0.42
 """Readings that cost no more than this above the best are its rivals."""
-STRAINED = 2.2
+STRAINED = 2.9
 """A reading that costs this much beyond its names is only offered."""
 PATIENCE = 1.2
 """How much more than one that the data cannot answer a reading may cost, and still take its place."""
