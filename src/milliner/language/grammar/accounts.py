@@ -30,11 +30,12 @@ def accounts_named_so(schema: Schema, measure: Expression, members: MemberSet) -
     return accounts_of(schema, measure) if members.field == schema.account(measure) and not members.where else None
 
 
-@rule("Figure", "Value", cost=0.1)
-def of_an_account(schema: Schema, account: FieldTest) -> Expression | None:
+@rule("Clause", "much? be? Value", cost=0.2)
+def of_an_account(schema: Schema, account: FieldTest) -> Clause | None:
     """In books, "rent" is a figure as much as "revenue" is."""
     amount = schema.of_named_accounts((account,)) if _accounts_named(schema, account) else None
-    return restrict(amount, (account,)) if amount and schema.home(amount) in schema.tables(account) else None
+    is_its_own = amount is not None and schema.home(amount) in schema.tables(account)
+    return Clause("show", restrict(amount, (account,))) if amount and is_its_own else None
 
 
 @rule("Figure", "much aux? Figure on Value", cost=-0.4)

@@ -69,7 +69,7 @@ def owed_then(schema: Schema, measure: Expression, period: During) -> Expression
     return restrict(balance, (period,)) if balance and is_earlier and not measure.where else None
 
 
-@rule("Figure", "much of? Figure be Arrears", cost=0)
+@rule("Figure", "much of? Figure be Arrears", cost=-0.6)
 def part_in_arrears(schema: Schema, measure: Expression, arrears: tuple[Debt, Criteria]) -> Expression | None:
     """ "How much of our debtors was overdue?" is in the list of open items, and not in the balance sheet."""
     return amount_open(schema, arrears) if arrears[0] in _lists_behind(schema, measure) else None
@@ -131,7 +131,7 @@ def items_open(schema: Schema, arrears: tuple[Debt, Criteria], items: MemberSet)
     "much Value aux? Owing",
     "much Value aux|be? owe_the_state",
     "much aux|be? owe_the_state prep Value",
-    cost=0,
+    cost=-0.6,
 )
 def on_an_account(schema: Schema, account: FieldTest, _: str = "") -> Expression | None:
     """ "How much VAT do we owe?" is that account's balance."""

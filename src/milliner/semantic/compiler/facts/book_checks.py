@@ -23,6 +23,7 @@ from milliner.semantic.query import Filter
 from milliner.semantic.results import Choice
 
 _QUARTER = 3
+_OF_ACCOUNTS = ("account", "account_type", "heading", "subheading", "lowest_heading", "line")
 _ALL_TIME = DateRange(first=date.min, last=date.max)
 
 
@@ -56,9 +57,7 @@ def _lines_of(books: Books, fact: Fact) -> set[str]:
     lines = set(books.lines)
     for condition in (*fact.defining, *fact.conditions):
         wanted = condition.filter
-        if wanted.op == "is" and any(
-            condition.is_on(f"{fact.table}.{name}") for name in ("account", "heading", "line")
-        ):
+        if wanted.op == "is" and any(condition.is_on(f"{fact.table}.{name}") for name in _OF_ACCOUNTS):
             is_line = condition.is_on(f"{fact.table}.line")
             named = {name for name, line in books.lines.items() if is_line and line.label in wanted.values}
             lines &= named or {one.line for value in wanted.values for one in books.accounts_under(str(value))} or lines
