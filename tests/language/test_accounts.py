@@ -49,6 +49,8 @@ def ask(tmp_path_factory):
         ("How much of our debtors is over 30 days?", 120),
         ("How much do we owe HMRC for VAT?", 80),
         ("Who are our largest creditors?", 355),
+        ("What was rent in November?", 355),
+        ("Why did cash rise in November?", 1005),
         ("What makes up rent in November?", 330),
     ],
 )

@@ -47,6 +47,8 @@ def _qualified(last: str, others: Sequence[Lines], name: str, vocabulary: BooksV
         return () if is_a_balance else ("other_liabilities", *(costs or ("operating_expenses",)))
     if "any_cost" in kinds:
         is_of_an_asset = any(not vocabulary.is_profit(lines[0]) for lines in others)
+        if not costs and ("fixed_assets",) in others and name.casefold().endswith(" cost"):
+            return ("fixed_assets", "operating_expenses")
         return costs or (("operating_expenses", "cogs") if "direct_or_not" in kinds and not is_of_an_asset else ())
     either = next((lines for kind, lines in _OF_TRADE_OR_NOT.items() if kind in kinds), ())
     return either[:1] if others else either

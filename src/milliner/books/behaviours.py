@@ -26,7 +26,7 @@ class Behaviour:
     is_brought_forward: bool = False
     """It has an opening balance, in books that give none to income or costs."""
     is_invoiced: bool = False
-    """Its postings name the customers who are in the sales ledger."""
+    """Its postings name the customers, or else the invoices, that are in the sales ledger."""
 
 
 def behaviours_of(extract: Extract, signs: Signs) -> dict[AccountKey, Behaviour]:
@@ -87,11 +87,11 @@ def _brought_forward(opening: SignedExtract) -> Iterator[tuple[AccountKey, Behav
 def _invoiced(source: SignedExtract) -> list[str]:
     extract, sql = source.extract, source.extract.sql
     keys = [key for key, one in source.accounts.items() if one.rivals and "revenue" in (one.line, *one.rivals)]
-    if not keys or "party" not in extract.details:
+    link = next((name for name in ("party", "document") if name in extract.details), None)
+    if not keys or link is None:
         return []
-    key, party = sql.name(KEY), sql.name("party")
+    key, shared = sql.name(KEY), sql.name(link)
     owed = sql.among(key, [key for key, one in source.accounts.items() if one.line == "receivables"])
-    customers = sql.query({"party": party}, extract.source, [owed])
-    named = f"SUM(CASE WHEN {party} IN ({customers}) THEN 1 ELSE 0 END)"
+    named = f"SUM(CASE WHEN {shared} IN ({sql.query({link: shared}, extract.source, [owed])}) THEN 1 ELSE 0 END)"
     rows = sql.select(sql.query({KEY: key, "n": "COUNT(*)", "named": named}, extract.source, [sql.among(key, keys)], 1))
     return [key for key, count, invoiced in rows if invoiced >= _MOSTLY * count]

@@ -100,6 +100,8 @@ class Classifier:
         lines = next((fitting for found in named if (fitting := tuple(x for x in found if x in allowed))), ())
         if not lines:
             return Placing(account, usual, side=seen.side, is_unknown=True, is_unnamed=True, allowed=allowed)
+        if lines == ("fixed_assets",) and seen.is_regular and seen.side == "debit" and "operating_expenses" in allowed:
+            lines += ("operating_expenses",)  # Vans, month after month, may be the cost of running them
         lines = self._on_its_side(account, lines, seen, usual) if seen.side else lines
         likeliest_first = sorted(dict.fromkeys(lines), key=lambda x: x != "operating_expenses" or seen.side == "credit")
         return Placing(account, tuple(likeliest_first), side=seen.side, allowed=allowed)

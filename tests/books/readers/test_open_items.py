@@ -119,3 +119,8 @@ def test_a_bill_with_a_date_of_payment_is_not_owed_whatever_the_list_is_called(t
     rows += "B2,Elm,2025-05-14,2025-06-14,,40\nB3,Ash,2025-06-20,2025-07-20,,2\n"
     outcome = grocer.ask("How much is still unpaid?", grocer.write(tmp_path, {"invoice_aging.csv": rows}))
     assert outcome.figures[0].value == 42
+
+
+def test_an_amount_due_that_stays_when_it_is_paid_is_not_what_is_owed(tmp_path):
+    rows = "Ash,2026-01-31,40,40\nBirch,2026-02-28,70,70\nCole,2026-03-31,25,0"
+    assert books_in(tmp_path, invoices=f"Customer,Due Date,Amount Due,Amount Paid\n{rows}").books is None

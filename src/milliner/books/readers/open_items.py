@@ -71,7 +71,7 @@ def _is_age(export: Export, column: Column) -> bool:
 
 def _outstanding(export: Export) -> Column | None:
     """A plain amount, or balance, is what is open only if the list says that it is of open items."""
-    found = export.find("outstanding", NUMBERS)
+    found = next((one for one in export.all("outstanding", NUMBERS) if not _is_what_was_billed(export, one)), None)
     is_titled = "open_items" in export.reports or any(
         word in stems_of(export.table.name) for word in ("open", "unpaid", "outstanding")
     )
@@ -84,6 +84,16 @@ def _outstanding(export: Export) -> Column | None:
     ]
     lists_paid_items = export.find("paid_date", DATES) is not None
     return plain[0] if is_titled and len(plain) == 1 and not lists_paid_items else None
+
+
+def _is_what_was_billed(export: Export, column: Column) -> bool:
+    """Some lists leave Amount Due as it was, and the amount paid then comes to equal it."""
+    sql, paid = export.sql, export.find("amount_paid", NUMBERS)
+    if paid is None:
+        return False
+    same = f"SUM(CASE WHEN {sql.name(paid.name)} = {sql.name(column.name)} THEN 1 ELSE -1 END)"
+    [(lead,)] = sql.select(sql.query({"lead": same}, export.source, [*export.counted, f"{sql.name(paid.name)} <> 0"]))
+    return bool(lead and lead > 1)
 
 
 def _role(export: Export) -> str | None:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from milliner.books.model import CASHBOOK, LEDGER, Account
+from milliner.books.model import BALANCES, CASHBOOK, LEDGER, Account
 from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
-from milliner.language.tree import Criteria, During, Expression, FieldTest, MemberSet, Versus, restrict
+from milliner.language.tree import Criteria, During, Expression, FieldTest, MemberSet, Not, Versus, restrict
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Query
 
@@ -51,6 +51,13 @@ def paid_to(schema: Schema, party: FieldTest) -> Expression | None:
     books, payments = schema.catalog.books, schema.concept(["payments"])
     is_in_the_cashbook = books and party.field == f"{books.tables.get(CASHBOOK)}.party"
     return restrict(payments, (party,)) if payments and is_in_the_cashbook else None
+
+
+@rule("Predicate", "aside Value Trade", cost=-0.7)
+def without_their_bill(schema: Schema, party: FieldTest, trade: str) -> Criteria | None:
+    """In "without the Acme bill", the last word is no verb."""
+    is_a_party = schema.catalog.books and party.field == f"{schema.catalog.books.tables.get(LEDGER)}.party"
+    return (Not((party,)),) if is_a_party and trade == "sell" else None
 
 
 @rule("Measure", "Measure comma? without_vat", cost=-0.5)
@@ -108,6 +115,28 @@ def earned_in(schema: Schema, account: FieldTest) -> Expression | None:
 def entries_behind(schema: Schema, account: FieldTest) -> Clause | None:
     is_listed = "transactions" in schema.statements and _accounts_named(schema, account)
     return Clause("several", (Clause("report", "transactions"), Clause("where", (account,)))) if is_listed else None
+
+
+@rule("Clause", "breakdown Measure", cost=0.7)
+@rule("Clause", "made_up_of Figure", cost=-0.3)
+def by_account(schema: Schema, measure: Expression) -> Clause | None:
+    """With nothing else to split it by, a figure of the books is made up of its accounts."""
+    books, table = schema.catalog.books, schema.home(measure)
+    if (
+        books is None
+        or books.role_of(table) not in (LEDGER, BALANCES)
+        or not getattr(schema.metric(measure), "filters", ())
+    ):
+        return None
+    return Clause("several", (Clause("show", measure), Clause("by", MemberSet(table, f"{table}.account"))))
+
+
+@rule("Clause", "Figure prep|by each? Noun", cost=-0.3)
+def by_bank_account(schema: Schema, measure: Expression, banks: MemberSet) -> Clause | None:
+    """The cashbook's bank accounts are the accounts of cash in the balance sheet."""
+    cash = schema.concept(["cash"])
+    is_of_banks = str(banks.field).endswith(".bank_account") and measure in (cash, schema.concept(["balance"]))
+    return by_account(schema, cash) if cash and is_of_banks else None
 
 
 @rule("Clause", "aux|be? Merit|Op Scenario on|for Measure", cost=-0.8)

@@ -1,5 +1,6 @@
 """What is owed, and what is overdue."""
 
+from milliner.books.model import BALANCES
 from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause
 from milliner.language.lexicon import Numeral
@@ -105,6 +106,17 @@ def largest_debts(schema: Schema, *parts: str | Numeral | Expression | None) -> 
     return Clause("which", restrict(people, (Rank(amount, descending=True, limit=limit),)))
 
 
+def _its_liability(schema: Schema, account: FieldTest) -> FieldTest:
+    """The corporation tax that is owed is not in the account of the year's charge."""
+    books = schema.catalog.books
+    if books is None or [one.line for value in account.values for one in books.accounts_under(str(value))] != ["tax"]:
+        return account
+    owing = tuple(one.name for one in books.accounts if one.line == "other_liabilities" and "income_tax" in one.tags)
+    return (
+        FieldTest(f"{books.tables[BALANCES]}.account", values=owing) if owing and BALANCES in books.tables else account
+    )
+
+
 def _lists_behind(schema: Schema, measure: Expression) -> list[Debt]:
     concept = None if measure.where else getattr(schema.metric(measure), "concept", None)
     return [debt for ours, names in SIDES.items() if concept in names for debt in debts(schema, ours=ours)]
@@ -135,6 +147,7 @@ def items_open(schema: Schema, arrears: tuple[Debt, Criteria], items: MemberSet)
 )
 def on_an_account(schema: Schema, account: FieldTest, _: str = "") -> Expression | None:
     """ "How much VAT do we owe?" is that account's balance."""
+    account = _its_liability(schema, account)
     amount = schema.of_named_accounts((account,))
     return restrict(amount, (account,)) if amount and amount == schema.concept(["balance"]) else None
 

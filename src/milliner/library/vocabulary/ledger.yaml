@@ -27,7 +27,7 @@ ledger:
                direct costs, direct expenses, direct labour, direct labor, direct wages, direct materials,
                productive labour, purchases, purchased, raw materials purchased, materials purchased,
                purchase returns, returns outwards, purchase discounts,
-               raw materials, materials, ingredients, goods for resale, opening stock, closing stock, stock movement,
+               raw materials, materials, ingredients, goods for resale, opening stock, opening raw materials, closing stock, stock movement,
                stock adjustments, stock write off, inventory adjustments, inventory shrinkage, carriage inwards,
                carriage in, freight in, import duty, food costs, wareneinsatz,
                hosting, subcontractors, sub contractors, subcontract, subcontracted, contractors, freelancers,
@@ -68,7 +68,11 @@ ledger:
                employers n i, n i, gross wages, office wages, casual wages, management wages, other wages, other costs,
                running costs, support costs, governance, independent examination, trustees, fundraising, volunteers,
                it, computer, welfare, canteen, health and safety, parking, service charge, council tax, dilapidations,
-               room hire, venue hire, permits, uniforms, waste, refuse, carriage outwards, freight out, aufwendungen,
+               leasing, running, expensed, levy, sick pay, holiday pay, maternity pay, ssp, smp, life assurance, laundry,
+               refreshments, gifts, samples, clothing, party, trade shows, conferences, small tools, use of home,
+               indemnity, liability insurance, pest control, quality control, credit control, debt collection,
+               cash collection, credit card charges, credit card fees, irrecoverable vat, share based payments,
+               bad debt provision, room hire, venue hire, permits, uniforms, waste, refuse, carriage outwards, freight out, aufwendungen,
                consulting, consultancy, services, fees, subscriptions, memberships, licences, licenses, royalties,
                commission, donations, discounts allowed,
                hosting, subcontractors, sub contractors, subcontract, subcontracted, contractors, freelancers,
@@ -96,7 +100,7 @@ ledger:
             interest expense, interest payable, interest payable and similar charges, exceptional items,
             other income and expenses, other income expense]
     accounts: [other expense, interest expense, interest paid, interest payable, interest charges, loan interest,
-               mortgage interest, overdraft interest, finance costs, finance charges, loss on disposal, loss on sale,
+               mortgage interest, hire purchase interest, overdraft interest, finance costs, finance charges, loss on disposal, loss on sale,
                exchange loss, exchange gain or loss, currency gains, interest, bank interest]
     within: [operating_expenses]
   tax:
@@ -105,7 +109,8 @@ ledger:
     normal: debit
     types: [income tax, income tax expense, tax expense, taxation, tax, corporation tax, tax on profit]
     accounts: [income tax, income tax expense, tax expense, corporation tax, corporation tax charge,
-               corporation tax expense, corporate tax, tax charge, tax on profit, taxation, provision for income taxes]
+               corporation tax expense, corporate tax, tax charge, deferred tax charge, tax on profit, taxation,
+               provision for income taxes]
     within: [operating_expenses, other_expenses]
   cash:
     label: Cash
@@ -117,7 +122,7 @@ ledger:
                petty cash, paypal, undeposited funds, current a c, deposit a c, business account, notice account,
                day notice, call account, deposit fund, money manager, saver, till, float, operating account,
                barclays, lloyds, hsbc, natwest, santander, rbs, starling, monzo, revolut, handelsbanken, nationwide, tsb,
-               triodos, coutts, wells fargo]
+               building society, triodos, coutts, wells fargo]
     within: [other_assets]
   receivables:
     label: Receivables
@@ -133,7 +138,8 @@ ledger:
     statement: balance
     normal: debit
     types: [inventory, stock]
-    accounts: [inventory, inventory asset, stock, work in progress, finished goods, raw materials, closing stock]
+    accounts: [inventory, inventory asset, stock, work in progress, finished goods, raw materials, closing stock,
+               raw materials stock, stock raw materials, stock of goods for resale]
     within: [other_assets]
   other_assets:
     label: Other assets
@@ -142,7 +148,8 @@ ledger:
     types: [current asset, other current asset, oth curr asset, prepayment, prepaid expenses, deferred expense]
     broad_types: [asset]
     accounts: [other debtors, sundry debtors, other receivables, accrued revenue, accrued income, unbilled, deposits paid,
-               rent deposit, security deposit, advances, staff loans, employee loans, vat recoverable, vat receivable,
+               rent deposit, security deposit, advances, staff loans, employee loans, season ticket loans,
+               vat recoverable, vat receivable,
                tax receivable, interest receivable, due from, owed by, intercompany receivable, intercompany debtor,
                deferred tax asset, deferred costs, suspense, clearing, intercompany]
     marks: [prepaid, prepayments, receivable]
@@ -157,7 +164,7 @@ ledger:
                buildings, property, freehold, leasehold, improvements, computers, goodwill, patents, trademarks,
                intangible, investments, right of use, at cost, provision for depreciation, depreciation, amortisation,
                amortization]
-    marks: [accumulated, accum, acc dep, acc depn]
+    marks: [accumulated, accum, acc dep, acc depn, capitalised, capitalized]
     within: [other_assets]
   payables:
     label: Payables
@@ -179,9 +186,9 @@ ledger:
                overdraft, line of credit, short term loan, directors loan, directors current account, current portion,
                customer deposits, in advance, gift cards, vouchers, due to, owed to, intercompany creditor, pension fund,
                less than 1 year, less than one year, within 1 year, within one year, corporation tax creditor, hmrc,
-               barclaycard, goods received not invoiced, grni, dividends payable,
+               national insurance, invoice discounting, barclaycard, goods received not invoiced, grni, dividends payable,
                corporation tax, income tax, interest payable, rent payable, suspense, clearing, intercompany]
-    marks: [accrued, accruals, payable, liability, deferred, unearned, control, provision, owed, due]
+    marks: [accrued, accruals, payable, liability, deferred, unearned, control, provision, owed, due, unpaid, paye]
   long_term_liabilities:
     label: Long-term liabilities
     statement: balance
@@ -190,7 +197,8 @@ ledger:
             after more than one year, after one year, more than one year, provisions for liabilities]
     accounts: [loan, bank loan, loan payable, notes payable, mortgage, mortgage payable, debentures, bonds payable,
                borrowings, long term, long term debt, hire purchase, finance lease, lease liability, deferred tax,
-               hp creditor, hp liability, cbils, more than 1 year, more than one year, after 1 year, after one year]
+               hp creditor, hp liability, asset finance, deferred taxation, cbils,
+               more than 1 year, more than one year, after 1 year, after one year]
     within: [other_liabilities]
   equity:
     label: Equity
@@ -288,6 +296,7 @@ books:
     currency: [currency, currency code, ccy, functional currency]
     scenario: [scenario, version, budget name, ledger type]
     due_date: [due date, due, date due, due on, payment due]
+    amount_paid: [amount paid, paid, paid amount]
     paid_date: [paid date, date paid, paid on, payment date, date of payment, settled date, settlement date, cleared date]
     item_date: [invoice date, bill date, date, document date, transaction date, posting date, issue date]
     as_at: [as at, as of, as at date, as of date, report date, snapshot date, ageing date, aging date]
