@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 from tests.datasets.folders import ASKS, figure, run, session_on, table
+from tests.grocer import ask, write
 
 FLOWS = ("spend", "receipts")
 
@@ -173,3 +174,10 @@ def test_an_undated_amount_that_may_be_a_total_is_asked_about():
 def test_balances_too_large_to_square_are_still_ordered():
     rows = "2025-03-03,Rent,-7000000000,83000000000", "2025-03-03,Ash,40000000000,90000000000"
     assert figures(table("Date,Text,Amount,Balance", *rows), "balance") == [83e9]
+
+
+@pytest.mark.parametrize("count", [20, 300])
+def test_a_name_picks_every_row_whose_description_holds_it(tmp_path, count):
+    rows = [f"2025-03-14,POS {name}*{n},-1" for n in range(count) for name in ("SHELL OIL", "Grocer")]
+    data = write(tmp_path, {"bank.csv": table("Date,Description,Amount", *rows, "2025-03-15,SHELL,-0.5")})
+    assert ask("How much did we spend at Shell?", data).figures[0].value == count + 0.5

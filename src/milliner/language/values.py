@@ -12,6 +12,7 @@ from milliner.language.tree import FieldTest, MemberSet
 from milliner.naming import singular
 from milliner.semantic.calendars import MONTHS, Period
 from milliner.semantic.catalog import Field, Match, Role
+from milliner.semantic.search import holds_phrase
 from milliner.sources.tables import ColumnType
 
 OTHER_NUMBER, OTHER_NAME, DERIVED, PART, STAND_IN, NEAR = 0.1, 0.2, 0.4, 0.6, 0.7, 0.8
@@ -83,8 +84,12 @@ class ValueIndex:
         """Whatever their case, number or punctuation; "6100 - Rent" is also "rent"."""
         fields, said = self._schema.catalog.fields, plain(" ".join(words))
         searched = [(fields[m.field], m.value) for m in matches if m.exact and plain(m.phrase) == said]
-        found = self._grouped([*searched, *self._wholes.get(self._roots(said), ())], 0)
-        return [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
+        pairs = [*searched, *self._wholes.get(self._roots(said), ())]
+        narratives = {field.name for field, _ in pairs if field.is_narrative}
+        pairs += [(f, v) for f, v in self._parts.get(self._roots(said), ()) if f.name in narratives and _holds(v, said)]
+        found = self._grouped(pairs, 0)
+        found = [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
+        return [self._as_search(each, str(each.test.values[0])) for each in found]
 
     def by_other_names(self, words: Phrase, *, is_capitalised: bool) -> list[ValueMatch]:
         """ "Texas" is "TX", "German" is "Germany", and "LA" is "Los Angeles". "IN" is a code, and "in" is not."""
@@ -102,13 +107,15 @@ class ValueIndex:
         pairs = [
             (field, value) for field, value in pairs if _holds(value, words) or (is_verb and self._is_status(field))
         ]
+        told = self._grouped((pair for pair in pairs if pair[0].is_narrative), PART) if of_names else []
+        pairs = [pair for pair in pairs if not (told and pair[0].is_narrative)]
         kinds = [
             (f, v) for f, v in pairs if len(f.values) <= FEW and not self._schema.is_thing(MemberSet(f.table, f.name))
         ]
         named = [found for pair in pairs if of_names and pair not in kinds for found in self._grouped([pair], NEAR)]
         fields = self._schema.catalog.fields
         some = [f for f in self._grouped(kinds, PART) if len(f.test.values) < len(fields[f.test.field].values)]
-        return [found._replace(unsure=not self._picks_out(words, found.test)) for found in (*some, *named)]
+        return told + [found._replace(unsure=not self._picks_out(words, found.test)) for found in (*some, *named)]
 
     def alike(self, word: str) -> list[ValueMatch]:
         """A status in other words, as "finished" is "Completed". Any other value in other words is only offered."""
@@ -134,9 +141,22 @@ class ValueIndex:
         return self._grouped(undated, 0) if period.grain in ("month", "quarter") else []
 
     def near(self, words: Phrase, matches: Iterable[Match]) -> Iterator[ValueMatch]:
-        for match in matches:
-            if not match.exact and plain(match.phrase) == words:
-                yield from self._grouped([(self._schema.catalog.fields[match.field], match.value)], NEAR)
+        fields = self._schema.catalog.fields
+        for match in (m for m in matches if not m.exact and plain(m.phrase) == words):
+            if not (fields[match.field].is_narrative and holds_phrase(match.value, match.phrase.rstrip("?!."))):
+                yield from self._grouped([(fields[match.field], match.value)], NEAR)
+
+    def within(self, words: Phrase, matches: Iterable[Match]) -> list[ValueMatch]:
+        """A name among the other words of a statement's descriptions, where those are too many to list."""
+        fields = self._schema.catalog.fields
+        held = (m for m in matches if plain(m.phrase) == words and holds_phrase(m.value, m.phrase))
+        names = {m.field: m.phrase for m in held if fields[m.field].is_narrative and not fields[m.field].values}
+        return [ValueMatch(FieldTest(field, "contains", (name,)), PART) for field, name in names.items()]
+
+    def _as_search(self, found: ValueMatch, text: str) -> ValueMatch:
+        field = self._schema.catalog.fields[found.test.field]
+        is_search = field.is_narrative and not field.values and len(text) > LONGEST_CODE
+        return found._replace(test=FieldTest(field.name, "contains", (text,))) if is_search else found
 
     def flag(self, field: Field) -> FieldTest | None:
         """For a column that says yes or no, the test that it says yes."""
@@ -190,7 +210,8 @@ class ValueIndex:
             self._initials["".join(word[0] for word in words)].append((field, value))
         if words[1:] and words[0].isdecimal() and not words[1].isdecimal() and len(words[0]) > LONGEST_PART:
             self._wholes[roots[1:]].append((field, value))
-        if field.role in (Role.CATEGORY, Role.NAME) and words[:1] not in (("no",), ("not",), ("non",)):
+        is_named = field.role in (Role.CATEGORY, Role.NAME) or field.is_narrative
+        if is_named and words[:1] not in (("no",), ("not",), ("non",)):
             self.words.update(words)
             runs = {roots[at : at + size] for size in range(1, LONGEST_PART + 1) for at in range(len(roots))}
             for run in runs - {roots}:

@@ -52,6 +52,8 @@ class Field(Frozen):
     """Every value, when there are few."""
     is_flag: bool = False
     """It holds whole numbers, and only 0 and 1."""
+    is_narrative: bool = False
+    """It is a statement's text for each transaction, in which a name stands among other words."""
     variants: bool = False
     """Some of its values differ only in case or spaces."""
     per: str | None = None

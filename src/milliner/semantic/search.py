@@ -42,7 +42,24 @@ def find_values(text: str, catalog: Catalog, data: Data) -> tuple[Match, ...]:
     found = {word for match in exact for word in stems_of(match.phrase)}
     unmatched = [phrase for phrase in loose if not found.issuperset(stems_of(phrase))]
     matched = {match.value for match in exact}
-    return (*exact, *_near_misses(unmatched, [pair for pair in values if pair[1] not in matched]))
+    within = _within_narratives(loose, [pair for pair in values if catalog.fields[pair[0]].is_narrative], catalog)
+    unmatched = [phrase for phrase in unmatched if all(match.phrase != phrase for match in within)]
+    return (*exact, *within, *_near_misses(unmatched, [pair for pair in values if pair[1] not in matched]))
+
+
+def holds_phrase(text: str, phrase: str) -> bool:
+    return re.search(rf"(?<![^\W\d]){re.escape(phrase)}(?![^\W\d])", text, re.IGNORECASE) is not None
+
+
+def _within_narratives(phrases: Sequence[str], values: Sequence[tuple[str, str]], catalog: Catalog) -> list[Match]:
+    """For each phrase, one description that holds it, from each field that lists no values."""
+    found = {
+        (phrase, field): Match(phrase=phrase, field=field, value=value, exact=False)
+        for field, value in reversed(values)
+        for phrase in (() if catalog.fields[field].values else phrases)
+        if phrase.lower() in value.lower() and holds_phrase(value, phrase)
+    }
+    return list(found.values())
 
 
 def search_catalog(text: str, catalog: Catalog, limit: int) -> list[Metric | Field]:
@@ -85,7 +102,8 @@ def _unnamed(phrases: Mapping[str, str], catalog: Catalog) -> list[str]:
     named = {word for item in items for name in _names(item) for word in name}
     named.update(word for table in catalog.entities for word in stems_of(table))
     short = (p for p in phrases.values() if p == p.strip(_EDGES) and len(p.split()) <= _LONGEST_NEAR_PHRASE)
-    return [p for p in short if len(p) >= _SHORTEST_CLUE and not p.isdigit() and not named.issuperset(stems_of(p))]
+    long_enough = (p for p in short if len(p) >= _SHORTEST_CLUE - p.isupper())
+    return [p for p in long_enough if not p.isdigit() and not named.issuperset(stems_of(p))]
 
 
 def _clues(phrases: Iterable[str]) -> list[str]:
@@ -128,7 +146,7 @@ def _candidates(
 
 def _lookup(number: int, field: Field, source: str, keys: str, clues: Sequence[str], sql: Statements) -> str:
     """The values that equal a phrase, then those that hold the most clues."""
-    is_name = field.role in (Role.NAME, Role.CATEGORY)
+    is_name = field.role in (Role.NAME, Role.CATEGORY) or field.is_narrative
     tests = [f"CASE WHEN f IN ({keys}) THEN {_MOST_CLUES + 1} ELSE 0 END"]
     tests += [f"CASE WHEN f LIKE {sql.literal(f'%{clue}%')} THEN 1 ELSE 0 END" for clue in clues if is_name]
     cells = f"SELECT {'DISTINCT ' if field.distinct else ''}{sql.as_text(sql.name(field.column))} AS v FROM {source}"

@@ -120,6 +120,7 @@ class CatalogWords:
         is_common = said.islower() and language.is_common(said) and not self._schema.catalog.books
         may_be_an_account = bool(self._schema.catalog.books) and said.endswith("ing")  # "advertising" is no verb
         parts = values.partial(plain(said), of_names=may_be_an_account or not (is_verb or is_common), is_verb=is_verb)
+        parts += [] if is_verb or is_common else values.within(plain(said), matches)
         is_marked = bool(span.start) and not said.islower()
         parts = [part._replace(unsure=part.unsure and not is_marked) for part in parts]
         return found + parts or values.alike(span.word)

@@ -57,7 +57,7 @@ headers:
   # Words that a question may put before the name of a balance, and of a signed amount.
   at_close: [closing, ending, latest, current, final, last, most recent]
   # What one row of money out, or of money in, is called.
-  spend_rows: [payment, withdrawal, charge, card spend]
+  spend_rows: [payment, withdrawal, charge, card spend, went]
   receipts_rows: [deposit, payment received, payments did we receive, payments have we received]
   # Other names for the columns that are added to a statement.
   money_in_names: [lodgements]

@@ -46,6 +46,8 @@ def _describe_transactions(table: str, direction: Direction, fields: Mapping[str
             table, sides=Sides(field=fields[direction.mark].name, credits=direction.inward, exempt=flows)
         )
     texts = [field for field in fields.values() if field.type is ColumnType.TEXT]
+    for field in (field for field in texts if words.mentions(field.column, "descriptions", "unnamed")):
+        draft.revise_field(field.name, is_narrative=True)
     named = (field for kind in ("payees", "descriptions") for field in texts if words.is_a(field.column, kind))
     if party := next(named, None):
         taken = {field.short for field in fields.values()}
