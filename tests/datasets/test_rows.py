@@ -294,6 +294,7 @@ ORDERS = table(
         (FRAMED, "How many transactions are there?", 3),
         (FRAMED, "What is the ending balance?", 15),
         (RUNNING.replace("Oak", "Ash"), "Who did we pay the most?", 3),
+        (RUNNING, "Who are our top 2 payees?", 2),
         (RUNNING, "How much money came in?", 8),
         (RUNNING, "How much went out in March 2025?", 3),
         (RUNNING, "What is the closing balance?", 15),

@@ -189,7 +189,8 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     tables = [t for t in schema.tables(draft) if not schema.catalog.entities[t].scenario] or _planned_tables(
         draft, schema
     )
-    of_sellers = any(schema.is_called(m.field or m.table, "sellers") for m in draft.everyone)
+    called = (name for m in draft.everyone for name in (m.field or m.table, *_synonyms(m, schema)))
+    of_sellers = any(schema.is_called(name, "sellers") for name in called)
     tests = tuple(walk(draft, FieldTest))
     guesses: list[Expression] = (
         [unrestricted(named[0])] if named else [*_guesses(draft, tables, tests, of_sellers, schema)]
@@ -205,6 +206,11 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
             if named
             else filled.but(guessed=guess).plus(0.4 * any(is_unsaid(t.measure) for t in walk(draft, Threshold)))
         )
+
+
+def _synonyms(members: MemberSet, schema: Schema) -> tuple[str, ...]:
+    field = schema.field(members.field)
+    return field.synonyms if field else ()
 
 
 def _guesses(

@@ -255,7 +255,7 @@ class Schema:
             m for m in able if m.formula.startswith(("sum(", "-sum(", "closing(")) and self.is_additive(self.amount(m))
         ]
         entity = self.catalog.entities[tables[0]] if tables else None
-        if entity and (entity.sides or entity.line):
+        if entity and (entity.line or (entity.sides and not of_sellers)):
             sums = [
                 m for m in sums if not m.concept and all(f.field == entity.scenario_field for f in m.filters)
             ] or sums

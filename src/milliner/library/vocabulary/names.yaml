@@ -182,7 +182,8 @@ language:
         has gone out, cash went out, came out, money came out, was paid out, paid out, money was paid out, did we pay out,
         money going out, outgoing, outflow, outflows, was withdrawn, withdrawals, left the account, money left the account],
        mean: [money out, payments, spending]}
-    - {say: [net movement, net change, net change in cash, net cash movement, net flow, net inflow], mean: [lodgements minus money out, receipts minus spending]}
+    - {say: [net movement, net change, net change in balance,
+        net change in cash, net cash movement, net flow, net inflow], mean: [lodgements minus money out, receipts minus spending]}
     - {say: [did we pay, have we paid, do we pay], mean: [spending]}
     - {say: [payment, payments], mean: [spending], assumed: true}
     - {say: [discounted], mean: [( discount above 0 )]}
@@ -193,7 +194,7 @@ language:
     - {say: [multiple, several], mean: [more than 1]}
     - {say: [repeat, returning], mean: [( more than 1 orders )], assumed: true}
     - {say: [cash balance, bank balance, cash position], mean: [balance], assumed: true}
-    - {say: [net cash flow, cash flow], mean: [receipts minus spending], assumed: true}
+    - {say: [net cash flow, cash flow], mean: [lodgements minus money out, receipts minus spending], assumed: true}
     - {say: [income, billings], mean: [revenue, receipts], assumed: true}
     - {say: [payroll], mean: [gross pay, salary], assumed: true}
     - {say: [costs, cost, expenses, expense, expenditure], mean: [spending, cogs plus operating expenses, operating expenses],
