@@ -45,3 +45,8 @@ def test_a_budget_takes_its_year_from_the_ledgers_own_periods(tmp_path):
         budget="Budget 2026/27,,,\nCode,Account,P1,P2\n4000,Sales,70,80",
     )
     assert books.against("revenue", "budget", "2026-05") == (90, 80)
+
+
+def test_periods_that_cannot_be_dated_are_not_added_up_as_their_year(tmp_path):
+    thirteenth = PERIODS.replace("2026/27,2", "2026/27,13").replace("2026/27", "2027")
+    assert books_in(tmp_path, trial_balance=thirteenth).books is None

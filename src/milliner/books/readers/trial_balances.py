@@ -10,7 +10,9 @@ from milliner.sources.tables import Column
 
 def read_trial_balance(export: Export, *, has_both_sides: bool = False) -> list[Extract]:
     """Periods that could not be put in time must not be added up if they run on."""
-    undated = () if ReportDates(export).column else (*export.numbered_periods, *_unread_dates(export))
+    dated = ReportDates(export).column
+    undated = [*export.numbered_periods, *_unread_dates(export)] if dated is None else []
+    undated += [c for c in export.numbered_periods if c != dated] if dated in export.all("financial_year") else []
     if any(len(export.distinct(column, 1)) > 1 for column in undated):
         return []
     is_titled = has_both_sides or "trial_balance" in export.reports
