@@ -33,7 +33,7 @@ class Trials:
         def moves_in(trial: dict[str, Column]) -> bool:
             return _moved(self.table.columns[name], trial.get(name, {}))
 
-        return moves_in(self._scaled) or moves_in(self._jittered) or moves_in(self._shortened)
+        return moves_in(self._scaled) or moves_in(self._jittered) or any(map(moves_in, self._shortened))
 
     def power(self, name: str) -> int | None:
         """1 if the column grows in step with the scaled inputs, 0 if it stays, and None if it keeps no proportion."""
@@ -53,9 +53,10 @@ class Trials:
         return self._run(self._altered(lambda amount: amount * random.uniform(*JITTER)))
 
     @cached_property
-    def _shortened(self) -> dict[str, Column]:
-        """For a figure that counts rows, which no change to their amounts would move."""
-        return self._run({name: rows[::2] for name, rows in inputs_of(self.snapshots).items()})
+    def _shortened(self) -> list[dict[str, Column]]:
+        """For a figure that counts rows, or a run of them, which a change to their amounts may not move."""
+        inputs, cuts = inputs_of(self.snapshots), (slice(None, None, 2), slice(2))
+        return [self._run({name: rows[cut] for name, rows in inputs.items()}) for cut in cuts]
 
     def _altered(self, alter: Callable[[float], float], kinds: Collection[str] = ()) -> Inputs:
         def cell(value: Member, is_altered: bool) -> Member:

@@ -58,8 +58,10 @@ def answer(arguments: AnswerDraft, scope: Scope) -> Drafted:
 def _draft(items: Sequence[Item], scope: Scope) -> Answer:
     """A model's own sentences stand for the caption of a table that they cite, and bring no table unasked."""
     spoken = [item for item in items if item.kind == "sentence" and item.text.strip() and scope.may_speak]
-    introduced = {name for item in spoken for name in item.artifacts}
-    bare = [item for item in items if item.kind == "table" and _can_stand_bare(item, introduced, scope)]
+    tables = [item for item in items if item.kind == "table"]
+    titled = tables if spoken and len(tables) > 1 else []  # Each of several is shown under its title.
+    introduced = {name for item in (*spoken, *titled) for name in item.artifacts}
+    bare = [item for item in tables if _can_stand_bare(item, introduced, scope)]
     shows_tables = not spoken or any(item.kind in SHOWN_WHOLE for item in items)
     reworded: list[str] = []
     sentences = worded([item for item in items if item not in bare], scope, reworded=reworded, alone=not shows_tables)
@@ -69,13 +71,14 @@ def _draft(items: Sequence[Item], scope: Scope) -> Answer:
 
 def _can_stand_bare(item: Item, introduced: Collection[str], scope: Scope) -> bool:
     grid = scope.evidence.grid(item.artifact)
-    return grid.id in introduced and bool(grid.measures and grid.lines)
+    return grid.id in introduced and bool(grid.lines)
 
 
 def _limits(bare: Sequence[Grid], reworded: Sequence[str]) -> Iterator[Note]:
     """What the captions and labels that were left off would have said."""
     conditions = [*reworded]
     for grid in bare:
+        conditions += map(inline, () if grid.measures else grid.conditions)
         having = grid.lineage.query.having if grid.lineage.query else ()
         tests = zip(reversed(having), reversed(grid.conditions), strict=False)
         conditions += (inline(words) for wanted, words in tests if not wanted.field.startswith("rank("))

@@ -1,5 +1,7 @@
 """The validate_result tool."""
 
+import re
+
 from pydantic import AliasChoices, Field
 
 from milliner.evidence.artifacts import Calculation, Grid, Lineage, Unvalidated
@@ -20,6 +22,7 @@ from milliner.tools.scope import Scope
 from milliner.tools.write_code import ResultTerms
 
 VALIDATED = "only-validated-results-are-cited"
+PERCENTILE = re.compile(r"(?<![a-z])p(\d\d)(?!\d)", re.IGNORECASE)
 BRIDGED = "Say how the first artifact changed, then add a driver item on its bridge."
 
 
@@ -45,6 +48,7 @@ def validate_result(arguments: Validation, scope: Scope) -> Found | Checked | Re
 
 def validated(calculation: Calculation, result_id: str, scope: Scope) -> Found | Refused:
     def censor(words: list[str]) -> str | None:
+        words = [PERCENTILE.sub(lambda found: found[0] * (found[1] not in scope.request), each) for each in words]
         return refused.verdict.remedy if (refused := prose_refusal(words, scope)) else None
 
     is_supposed = "conditional" in scope.terms.kinds_in(keys_of(scope.request))

@@ -7,6 +7,7 @@ from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import COMPARISONS, ParsedSentence
 from milliner.evidence.prose.comparisons import lines_named, object_of
 from milliner.evidence.prose.conditions import condition_faults
+from milliner.evidence.prose.listings import borne_out_by
 from milliner.evidence.prose.movements import holds_direction, is_comparison, is_presupposed
 from milliner.evidence.prose.names import name_faults, referents_of
 from milliner.evidence.prose.quantities import holds_fraction, is_allowed_number
@@ -38,7 +39,10 @@ def audit(sentence: ParsedSentence, kind: str) -> SentenceFaults:
     found, is_claim = SentenceFaults(), kind == "sentence"
     for place in sentence.slots:
         found.faults += [f"{sentence[place].text} {fault}." for fault in _slot_faults(sentence, place)]
+    found.verified.update(borne_out_by(sentence.listing, sentence) if sentence.listing else ())
     for place, word in enumerate(sentence.mentions):
+        if place in found.verified:
+            continue
         test = None if sentence.is_unread else _test_of(sentence, place)
         if test and (is_claim or _is_asserted(sentence, place)):
             _judge(sentence, place, test, found)
@@ -81,7 +85,7 @@ def _is_no_quantity(sentence: ParsedSentence, place: int) -> bool:
 
 def _test_of(sentence: ParsedSentence, place: int) -> Test | None:
     word = sentence[place]
-    if word.has("metric", "member", "dimension"):
+    if word.has("metric", "member", "dimension") and not word.has("negative"):
         return None
     if word.has("ordinal", "positional") and not _ranks(sentence, place):
         return None
@@ -232,7 +236,8 @@ def _opinions(sentence: ParsedSentence, found: SentenceFaults) -> Iterator[str]:
 def _uncited(sentence: ParsedSentence, found: SentenceFaults) -> Iterator[str]:
     cells = [*sentence.cited, *found.support]
     grids = {cell.grid.id: cell for cell in cells}.values()
-    for place in sentence.places("member"):
+    listed = set(borne_out_by(sentence.listing, sentence) if sentence.listing else ())
+    for place in (n for n in sentence.places("member") if n not in listed):
         mention = sentence[place]
         lines = (cell.on(row) for cell in grids for row in (None, *range(len(cell.grid.lines))))
         if not mention.has("metric", "period") and not any(line.owns(mention) for line in (*cells, *lines)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, takewhile
 
+from milliner.evidence.artifacts import Grid
 from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.mentions import Mention, Terms
 
@@ -34,6 +35,8 @@ class ParsedSentence:
     cited: Sequence[CitedCell]
     """Those, and what it cites without showing."""
     terms: Terms
+    listing: Grid | None = None
+    """What it cites instead, if that has no figure."""
 
     def __getitem__(self, place: int) -> Mention:
         return (

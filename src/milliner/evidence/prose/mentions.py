@@ -208,6 +208,8 @@ def _recognised(mention: Mention, terms: Terms, members: Members, around: Sequen
         kinds = set()
     named = {"metric": metrics, "member": dimensions, "dimension": keys in terms.dimensions, "period": is_period}
     kinds.update(kind for kind, is_so in named.items() if is_so)
+    if metrics and keys[-1] == "loss" and "profit" not in keys:
+        kinds.update(terms.kinds[keys[-1:]])  # A "net loss" names the profit, and says that it is negative.
     if not kinds and len(keys) == 1 and number_in(keys[0]) is not None:
         kinds.add("number")
     return replace(

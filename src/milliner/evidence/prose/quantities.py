@@ -20,6 +20,7 @@ CLOSE, ROUGH, WIDE = 0.04, 0.12, 0.5
 """How far from the truth a fraction may be: bare, after "about", and after "over" or "under"."""
 SCALE_WORDS: dict[str, Decimal | int] = {
     "percent": Decimal("0.01"),
+    "percentile": Decimal("0.01"),
     "%": Decimal("0.01"),
     "thousand": 10**3,
     "million": 10**6,
@@ -88,6 +89,8 @@ def _counts_lines(sentence: ParsedSentence, place: int) -> bool:
     named = sentence.places("member", "period")
     if number == 1 and nouns and named and sentence[place - 1].has("only"):
         return True
+    if number == lists[-1] > 1 and sentence[place + 1].text.endswith("s") and not sentence[place + 1].has("duration"):
+        return not sentence[place + 1].has("metric") or bool(nouns)  # "Three overspends explain it: A, B and C"
     if not (grids and (nouns or before.has("other", "every"))):
         return False
     # "Three regions fell" counts those that fell, which is all the lines only if the query kept no others.

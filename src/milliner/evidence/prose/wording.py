@@ -13,7 +13,7 @@ from milliner.evidence.prose.labels import Labeller
 from milliner.evidence.prose.languages import language_of
 from milliner.evidence.prose.mentions import Mention, Terms, mentions_in
 from milliner.evidence.prose.roles import direction_beside
-from milliner.evidence.prose.words import SLOT
+from milliner.evidence.prose.words import SLOT, keys_of
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 
 STOPS = ".!?:。"
@@ -36,9 +36,28 @@ def parse(item: Item, terms: Terms) -> ParsedSentence:
     cited = list(dict.fromkeys((*slots.values(), *cells.values())))
     if item.artifact and not cited:
         grid = terms.evidence.grid(item.artifact)
+        if not grid.measures:
+            return ParsedSentence(mentions, slots, cited, terms, grid)
         row = find_rows(grid, item.where)[0] if item.where else None
-        cited = [CitedCell(grid, row, find_metric(grid, item.metric), "value", terms)] if grid.measures else []
-    return ParsedSentence(mentions, slots, cited, terms)
+        cited = [CitedCell(grid, row, find_metric(grid, item.metric), "value", terms)]
+    return _without_remarks_on_rows(ParsedSentence(mentions, slots, cited, terms))
+
+
+def _without_remarks_on_rows(sentence: ParsedSentence) -> ParsedSentence:
+    """A true "excluding cancelled orders" says which rows count by default, and names no figure's member."""
+    catalog, grids = sentence.terms.catalog, [cell.grid for cell in sentence.cited]
+    entities = catalog.entities.values() if catalog else ()
+    marked = {keys_of(str(value)) for entity in entities for rows in entity.exclusions for value in rows.rows.values}
+    codes = {note.code for grid in grids for note in grid.notes}
+    are_kept = "void-rows-included" in codes or any(g.lineage.query and g.lineage.query.include for g in grids)
+    true = ["exclusion", "left_out"] if "rows-left-out" in codes else ["inclusion"] * are_kept
+    mentions = list(sentence.mentions)
+    for place in sentence.places("member"):
+        near = sentence.places("exclusion", "left_out", "inclusion", among=range(place - 2, place + 4))
+        if sentence[place].keys in marked and near and sentence[near[0]].has(*true):
+            for n in (place, *near, *sentence.places("metric", among=[place + 1])):
+                mentions[n] = replace(mentions[n], kinds=frozenset({"function"}), metrics=frozenset())
+    return replace(sentence, mentions=mentions)
 
 
 def _not_english(mentions: Sequence[Mention]) -> list[str]:
@@ -81,7 +100,7 @@ class ProseRenderer:
         found = audit(sentence, item.kind)
         cells = [*sentence.cited, *found.support]
         artifact = cells[0].grid.id if cells else item.artifact
-        has_facts = sentence.slots or found.support or (artifact and sentence.places("member", "number", "negation"))
+        has_facts = sentence.slots or found.support or sentence.listing or (artifact and sentence.places("member", "number", "negation"))
         is_claim = item.kind == "sentence" and has_facts and (sentence.slots or not sentence.is_unread)
         kind: Literal["claim", "commentary"] = "claim" if is_claim else "commentary"
         labels, ending = self.labeller.label(sentence, next(iter(found.support or cells), None) if is_claim else None)
@@ -111,6 +130,7 @@ class ProseRenderer:
                 direction_beside(sentence, place) in found.verified
                 or _echoes(sentence, place, found)
                 or _continues(sentence, place, found)
+                or (cell.is_cost and (cell.amount() or 0) < 0 and sentence[sentence.before(place)].has("spending"))
             )
             is_a_size = sentence[sentence.before(place)].has("adding") or sentence[place - 1].has("article")
             sign = "none" if is_told else "minus" if is_a_size else "both"

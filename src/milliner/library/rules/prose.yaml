@@ -253,6 +253,9 @@ prose-agrees-with-evidence:
       [late, overdue, churn, churned, cancelled, cancellation, refund, complaint, defect, error, delay, escalated,
        escalation, dispute, disputed, debt, wait, day, hour, minute]
     unreadable: [as much as, as many as, as high as, as low as, for the first time, in a row, consecutive]
+    inclusion: [including, include, included, counting, counted, inclusive of]
+    left_out:
+      [excluded, exclude, left out, leave out, net of, ignoring, not counting, not including, not included, not counted]
     sequence: [before, after]
     degree: [more, less, most, least]
     subject: [we, it, they, this, that, which, who, things, business, company, nobody, everyone, anyone, none]
@@ -275,7 +278,7 @@ prose-agrees-with-evidence:
        large, late, middle, mixed, new, next, often, outstanding, overdue, popular, recent, recently, same, small,
        somewhat, valuable, earliest, interest, invest, latest, newest, nearest, request, guest, harvest, modest,
        suggest, exception, combine, name, repeat, base, relate, expect, define, flag, mark, group, weight, sort, limit,
-       fix, detail, track, contribute, closest]
+       fix, detail, track, contribute, closest, explain, offset]
     # Words of a label that a sentence need not repeat.
     silent:
       [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, per,

@@ -21,6 +21,8 @@ WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 SCALES = (Decimal("0.01"), 1, 10**3, 10**6, 10**9)
 YEARS = range(1000, 3000)
 DECADE = 10
+COUNTED = re.compile(r"\b(?:count|distinct)[(_]")
+LARGEST_TALLY = 12
 USUAL_UNITS = ("minute", "hour", "day", "month")
 CONVERSIONS = (0, 1, 4, 7, 12, 24, 52, 60, 100, 365)
 """Between units, such as months and years. They assume nothing."""
@@ -67,12 +69,19 @@ def _is_given(value: Scalar, wanted: Filter, scope: Scope) -> bool:
     number = _number(value)
     if number is not None:
         is_said = _is_asked(abs(number), scope) or abs(number) in _durations(wanted.field, scope)
-        return abs(number) in (0, 1) or is_said or _is_member(value, scope)
+        return abs(number) in (0, 1) or is_said or _is_a_tally(number, wanted, scope) or _is_member(value, scope)
     text = str(value)
     if plain(text) in plain(scope.request) or parse_period(text, scope.session.today, scope.session.catalog.calendar):
         return True
     # The engine refuses an exact value that the data does not hold.
     return wanted.op in ("is", "is_not") or not (holds_quantity(text, scope) or holds_link(text, scope))
+
+
+def _is_a_tally(number: Decimal, wanted: Filter, scope: Scope) -> bool:
+    """ "Repeat" means two orders, and "in every year" as many years as there are."""
+    metric = scope.session.catalog.metrics.get(wanted.field.rpartition(".")[2])
+    is_a_count = metric.unit.kind == "count" if metric else bool(COUNTED.search(wanted.field))
+    return number == 2 or (is_a_count and number in range(LARGEST_TALLY + 1))
 
 
 def _number(value: Scalar) -> Decimal | None:
