@@ -143,6 +143,17 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - North had the largest increase in revenue in Q2 2025 against Q1, up {q2:North!change}, followed by East, up {q2:East!change}.
 - We kept {all} of revenue, less {all.cost} of costs.
 - South had revenue of {all:South}, but no single region brings in most of the revenue.
+- Revenue fell in one region in Q2 2025 against Q1, to {q2}.
+- South earns more revenue than East and West combined, at {all:South}.
+- Revenue ranges from {all:West} (West) to {all:South} (South).
+- "South beat North on revenue: {all:South} against {all:North}."
+- North is in second place on revenue, with {all:North}.
+- West is last, with revenue of {all:West}.
+- North has twice as much revenue as East, at {all:North}.
+- Revenue peaked at {months:February 2025} in February 2025, and has since fallen to {months:June 2025} in June.
+- South's revenue went backwards in Q2 2025 against Q1, to {q2:South}.
+- Im zweiten Quartal 2025 sank der Umsatz gegenüber dem Vorquartal um {q2!change} auf {q2}.
+- Las ventas de febrero de 2025 fueron las más altas, con {months:February 2025}.
 
 # Each must be refused.
 "false":
@@ -275,6 +286,21 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - Paid sales had revenue of {paid:No}.
 - Der Umsatz von South betrug {all:North}.
 - Der Gewinn ist um {q2!change} gesunken.
+- Im ersten Quartal 2025 lag der Umsatz bei {q2}.
+- Las ventas de mayo de 2025 fueron las más altas, con {months:May 2025}.
+- West is the juiciest region, with revenue of {all:West}.
+- Revenue was {q2} in Q2 2025, and North cratered.
+- Revenue ballooned to {q2} in Q2 2025.
+- Revenue mushroomed to {q2} in Q2 2025.
+- Revenue was {q2} in Q2 2025, its third fall in a row.
+- We squandered {all.cost:North} in North.
+- South is never profitable, on revenue of {all:South}.
+- Revenue fell in two regions in Q2 2025, to {q2}.
+- Each region had revenue of {all}.
+- Revenue averaged {months} in the first half of 2025.
+- East is last, with revenue of {all:East}.
+- "South beat North on revenue: {all:North} against {all:South}."
+- "{counts} of the {counts:North} sales were in North."
 - Die Einnahmen stiegen im Süden um {q2:South!change}.
 
 # What is left unsaid, or cannot be read, is labelled.

@@ -96,7 +96,8 @@ def _test_of(sentence: ParsedSentence, place: int) -> Test | None:
     if word.has("follows"):
         return lambda cell, _: holds_order(sentence, place, cell)
     if word.has("negative", "positive"):
-        if word.has("weak") and sentence.after(place) not in sentence.slots:
+        size = sentence.slots.get(sentence.after(place))  # What "lost {n}" says of customers is no sign.
+        if word.has("weak") and not (size and (size.is_delta or "earnings" in sentence.terms.kinds_in(size.label))):
             return None
         return lambda cell, listed: _holds_sign(sentence, place, cell, listed > 1)
     return (lambda cell, _: holds_direction(sentence, place, cell)) if is_comparison(sentence, place) else None
@@ -107,7 +108,7 @@ def _ranks(sentence: ParsedSentence, place: int) -> bool:
     return (
         place > 0
         and not sentence[place - 1].has("break", "article")
-        and sentence[place + 1].has("break", "preposition")
+        and sentence[place + 1].has("break", "preposition", "position")
     )
 
 
@@ -133,17 +134,10 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
         return False  # "The best lever"
     if sentence[place].has(*SUPERLATIVES) and sentence.places("likeness", among=range(clause[0], place)):
         return False  # "This looks like a seasonal peak"
-    held = {keys_of(measure.label) for grid in sentence.terms.evidence.grids for measure in grid.measures}
-    catalog = sentence.terms.catalog
-    held |= {keys_of(metric.label) for metric in catalog.metrics.values()} if catalog else set()
     metrics = [sentence[n] for n in sentence.places("metric", among=clause)]
-    if any(held & each.metrics for each in metrics):
+    if any(sentence.terms.held_labels & each.metrics for each in metrics):
         return True
-    unknown = [
-        n
-        for n in clause
-        if not sentence[n].kinds and sentence[n].text.isalpha() and not sentence[n].text.endswith("ly")
-    ]
+    unknown = [n for n in clause if sentence[n].is_unknown and not sentence[n].text.endswith("ly")]
     names = sentence.places("member", "period", "slot", among=clause)
     beside = {place + 1} if sentence[place].has(*SUPERLATIVES) else {place - 1, place + 1}
     return not metrics and (not unknown or (bool(names) and beside.isdisjoint(unknown)))
@@ -151,6 +145,10 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
 
 def _judge(sentence: ParsedSentence, place: int, test: Test, found: SentenceFaults) -> None:
     subjects = subjects_of(sentence, place)
+    if (count := _count_in(sentence, place)) is not None and _holds_for_so_many(sentence, count, subjects[0], test):
+        found.verified.update((place, count))
+        found.support += subjects[0][:1]
+        return
     before = range(sentence.clause(place)[0], place)
     is_of_the_whole = is_presupposed(sentence, place)
     is_negated = not is_of_the_whole and bool(
@@ -175,6 +173,17 @@ def _judge(sentence: ParsedSentence, place: int, test: Test, found: SentenceFaul
             found.false_directions += found.faults[-1:] if cell and sentence[place].has("rise", "fall") else []
             return
     found.verified.add(place)
+
+
+def _count_in(sentence: ParsedSentence, place: int) -> int | None:
+    """The "two" of "profit fell in two regions"."""
+    counts = (n for n in sentence.clause(place) if sentence[n].number and sentence[n + 1].has("dimension", "grain"))
+    return None if sentence[place].has(*SUPERLATIVES) else next(counts, None)
+
+
+def _holds_for_so_many(sentence: ParsedSentence, count: int, cells: list[CitedCell], test: Test) -> bool:
+    lines = (cell.on(row) for cell in cells[:1] if cell.grid.is_complete for row in range(len(cell.grid.lines)))
+    return sum(bool(test(line, 1)) for line in lines) == sentence[count].number
 
 
 def _is_a_condition(sentence: ParsedSentence, place: int) -> bool:

@@ -127,8 +127,8 @@ class ParsedSentence:
         """It is what something else is compared with."""
         first = self.lists.get(place, (place,))[0]
         first -= self[first - 1].has("every")
-        if self[first - 1].keys == ("of",) and self[first - 2].has("metric"):
-            return self[self.before(first - 2)].has("than", "multiple")
+        if self[first - 1].keys in (("of",), ("as",)) and self[first - 2].has("metric"):
+            return self[self.before(first - 2, "function")].has("than", "multiple")
         mark = self[before := self.before(first, "preposition")]
         if self[place].has("metric") and mark.has("degree"):
             return False  # "More revenue"
@@ -139,7 +139,8 @@ class ParsedSentence:
     def links_periods(self, place: int) -> bool:
         """ "From March", or the "on" of "up on 2024", but not of "on 3 March"."""
         is_a_day = self[place + 1].keys[0].isdigit() and len(self[place + 1].keys) > 1
-        return self[place].has("since") or (self[place].keys == ("on",) and not is_a_day)
+        is_over = self[place].keys == ("over",) and place - 1 in self.slots and self.slots[place - 1].is_delta
+        return self[place].has("since") or is_over or (self[place].keys == ("on",) and not is_a_day)
 
     def is_fronted(self, place: int) -> bool:
         """It sets the scene for the whole sentence, as "In the North," does."""

@@ -10,7 +10,7 @@ from milliner.evidence.artifacts import Role
 from milliner.evidence.prose.citations import CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence
 
-OBJECTS = ("slot", "number", "member", "period", "plan", "earlier", "average", "every")
+OBJECTS = ("slot", "number", "member", "period", "plan", "earlier", "average", "every", "other")
 REACH = 6
 """How many words may stand between a comparative and its "than"."""
 
@@ -97,7 +97,7 @@ def _only_leads_to_it(sentence: ParsedSentence, place: int) -> bool:
     is_owner = following.has("possessive") and place + 2 in sentence.slots
     return (
         is_owner
-        or (word.has("metric") and following.keys == ("of",))
+        or (word.has("metric") and following.keys in (("of",), ("as",)))
         or (word.has("every") and following.has("member"))
     )
 
@@ -162,7 +162,7 @@ def _against_the_average(cell: CitedCell) -> list[Movement]:
 
 def _rivals(sentence: ParsedSentence, other: int, cell: CitedCell) -> Iterator[CitedCell]:
     mention = sentence[other]
-    if mention.has("every"):
+    if mention.has("every", "other"):
         yield from (cell.on(row) for row in range(len(cell.grid.lines)) if cell.row not in (row, None))
     elif mention.has("member"):
         yield from (rival for n in sentence.lists.get(other, (other,)) for rival in rivals_of(sentence, n, cell))

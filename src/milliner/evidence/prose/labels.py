@@ -67,6 +67,8 @@ class Labeller:
         if self.reworded is not None and _echoes_the_question(sentence):
             self.reworded += (f.text.removeprefix("where ") for each in lacking.values() for f in each if f.is_loose)
             lacking = {place: [facet for facet in each if not facet.is_loose] for place, each in lacking.items()}
+        if len(metrics := [facet for facet in every if facet.name == "metric"]) == 1:  # Once is enough.
+            lacking |= {place: [f for f in lacking[place] if f not in metrics] for place in list(lacking)[1:]}
         needed = dict.fromkeys(facet for each in lacking.values() for facet in each)
         ending = [facet for facet in needed if facet.name in SHARED and all(_holds(facet, f) for f in facets.values())]
         if len(sentence.slots) == 1 and len(ending) < len(needed):
@@ -206,7 +208,9 @@ def _members(sentence: ParsedSentence, referents: Referents, cell: CitedCell) ->
             yield Facet("member", name), keys_of(member) in named or local.issuperset(keys_of(member))
     is_the_whole = sentence.is_a_whole(referents.place)
     is_shared = cell.row is not None and is_tied
-    if not (is_the_whole or is_shared) and not all(cell.owns(sentence[n]) for n in referents.members):
+    if not (is_the_whole or is_shared or sentence.places("total", among=referents.local)) and not all(
+        cell.owns(sentence[n]) for n in referents.members
+    ):
         yield Facet("total", "overall"), False
 
 

@@ -122,6 +122,12 @@ class Terms:
         return names | {keys[:-1] for keys in names if keys[1:] and keys[-1] in ("name", "id")}
 
     @cached_property
+    def held_labels(self) -> set[Keys]:
+        """Of the metrics that the evidence or the catalog has."""
+        listed = (metric.label for metric in (self.catalog.metrics.values() if self.catalog else ()))
+        return set(map(keys_of, (*listed, *(m.label for grid in self.evidence.grids for m in grid.measures))))
+
+    @cached_property
     def held_dimensions(self) -> set[str]:
         return {plain(dimension) for grid in self.evidence.grids for dimension, _ in _members_of(grid)}
 

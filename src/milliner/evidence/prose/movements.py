@@ -121,6 +121,7 @@ def _own_movements(sentence: ParsedSentence, place: int, cell: CitedCell) -> lis
     if len(since := _since(sentence, place, series)) > 1:
         return moved(since[-1].amount(), since[0].amount())
     periods = sentence.places("period", among=sentence.clause(place)) or sentence.referents(place).periods
+    periods = periods or [n for n in sentence.places("period") if sentence.is_fronted(n) or n in sentence.lists]
     periods = [*periods, *sentence.places("period", among=[other or 0] * bool(other))]
     named = [each for each in series if any(each.fit(sentence[n], each.period) == "same" for n in periods)]
     if other is not None and sentence[other].has("year_before"):

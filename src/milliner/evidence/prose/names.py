@@ -29,8 +29,9 @@ def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: CitedCell
     is_subject = metric == 0 and sentence[1].has("copula") and sentence.before(place) == 1
     if cell.is_metric(mention) or metric == place + 1 or is_subject:
         return True
-    if metric > place and sentence[place + 1].text == ")":
-        return False
+    is_an_object = metric > place or not sentence[sentence.before(metric)].has("break", "possessive", "preposition")
+    if is_an_object and metric not in sentence.clause(place) and mention.metrics.isdisjoint(sentence.terms.held_labels):
+        return False  # The data has no such metric, and another clause only mentions it.
     if (
         cell.is_delta
         and sentence[metric - 1].has("member")
@@ -60,6 +61,8 @@ def name_faults(sentence: ParsedSentence, referents: Referents, cell: CitedCell)
         yield f'is {inline(cell.measure.label)}, not "{metrics[0].text}"'
     if rival := _rival_qualifier(sentence, referents, cell):
         yield f'is {inline(cell.measure.label)}, not the "{rival}"'
+    if narrower := _narrower_metric(sentence, referents, cell):
+        yield f'is {inline(cell.measure.label)}, not "{narrower}"'
     for place in referents.members:
         if _is_other_member(sentence, place, referents, cell):
             whose = ", ".join(cell.members.values()) or " and ".join(cell.grid.conditions) or "the total"
@@ -80,6 +83,18 @@ def _rival_qualifier(sentence: ParsedSentence, referents: Referents, cell: Cited
         if not sentence.places(*pair & own, among=referents.local):
             return next((sentence[n].text for n in sentence.places(*pair - own, among=referents.local)), None)
     return None
+
+
+def _narrower_metric(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> str | None:
+    """ "{n} customers have churned" speaks of churned customers, if the data has such a metric."""
+    clause = sentence.clause(referents.place)
+    if [n for n in clause if n in sentence.slots] != [referents.place] or not cell.is_count or cell.has_own_label:
+        return None
+    own = {*map(stem, cell.own_keys), *(stem(key) for name in cell.members for key in keys_of(name))}
+    said = {stem(key) for n in clause for key in sentence[n].keys}
+    labels = (label for metrics in sentence.terms.metrics.values() for label, is_count in metrics if is_count)
+    found = (label for label in labels if {*cell.label} < {*label} and said >= {*map(stem, label)} - own != set())
+    return next((" ".join(label) for label in found if not cell.grid.conditions), None)
 
 
 def states_label(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
@@ -165,6 +180,13 @@ def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents,
         return _misstates_condition(sentence, place, cell)
     if sentence.places("tie", among=referents.local) and _is_tied(sentence, place, referents, cell):
         return False
+    if (
+        sentence[sentence.before(referents.place)].has("than", "against", "alternative")
+        and place not in referents.local
+    ):
+        objects = (n for n in sentence.places("member", among=range(referents.place)) if sentence.is_object(n))
+        if any(cell.owns(sentence[n]) for n in objects):
+            return False  # "North beat South, with {a} against {b}"
     if sentence.is_fronted(place) or place in sentence.attached(referents.place):
         return True
     if cell.row is None and sentence.is_a_whole(referents.place):

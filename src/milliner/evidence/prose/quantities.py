@@ -91,12 +91,13 @@ def _counts_lines(sentence: ParsedSentence, place: int) -> bool:
         return True
     if number == lists[-1] > 1 and sentence[place + 1].text.endswith("s") and not sentence[place + 1].has("duration"):
         return not sentence[place + 1].has("metric") or bool(nouns)  # "Three overspends explain it: A, B and C"
-    if not (grids and (nouns or before.has("other", "every"))):
+    is_bare = before.has("article") and sentence[place + 1].has("break")  # "The largest of the three"
+    if not (grids and (nouns or is_bare or before.has("other", "every"))):
         return False
     # "Three regions fell" counts those that fell, which is all the lines only if the query kept no others.
     is_of_all = before.has("every", "article", "preposition", "other") or not is_moved
     whole = (grid for grid in grids if is_of_all or (grid.lineage.query and grid.lineage.query.having))
-    besides = len(named) if before.has("other") else 0
+    besides = len(sentence.places("member") or named) if before.has("other") else 0
     return number in (*lists, *(count - besides for grid in whole for count in _member_counts(grid)))
 
 
@@ -178,6 +179,8 @@ def _ratios(sentence: ParsedSentence, place: int, size: float) -> Iterator[Decim
     else:
         yield from _shown_ratios(sentence, size)
         groups = [cells[0] for cells in subjects_of(sentence, place) if cells and cells[0].row is not None]
+        if cell and groups[1:] and cell.formula.startswith("share("):
+            yield sum((each.amount("value") or Decimal() for each in groups), Decimal())
         if cell and groups and size < 1 and cell.measure.unit.kind != "ratio":
             yield from _quotient(
                 sum((each.amount("value") or Decimal() for each in groups), Decimal()), cell.on(None).amount("value")

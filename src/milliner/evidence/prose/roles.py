@@ -16,7 +16,8 @@ def role_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
     what = inline(cell.measure.label)
     if cell.is_delta and _is_told_as_a_level(sentence, place):
         yield f"is a change in {what}, and the sentence gives it as a level"
-    is_a_start = sentence.is_foreign and sentence[sentence.after(place, "period", "preposition", "grain")].text == "to"
+    ends = (sentence[sentence.before(place)], sentence[sentence.after(place, "period", "preposition", "grain")])
+    is_a_start = sentence.is_foreign and [end.text for end in ends] == ["of", "to"]  # "De {a} à {b}"
     if not (cell.is_delta or cell.may_be_a_difference or is_a_start) and direction_beside(sentence, place) is not None:
         yield f'is a level of {what}, and the sentence gives it as a change. Use "show": "change" or "growth"'
     is_supposed = sentence.places("conditional") or sentence[0].has("continuation") or sentence.is_foreign
@@ -32,19 +33,25 @@ def role_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
 def whole_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
     """A part is no larger than its whole, and a total is not what each line has."""
     cell, whole = sentence.slots[place], sentence.slots.get(sentence.whole_of(place))
-    is_alike = whole and whole.measure.unit == cell.measure.unit and not (cell.is_delta or whole.is_delta)
-    if whole and is_alike and (cell.amount() or 0) > (whole.amount() or 0) > 0 and cell.is_count:
+    if cell.is_delta:
+        return
+    if whole and cell.is_count and whole.is_count and (cell.amount() or 0) > (whole.amount() or 0) > 0:
         yield "is larger than the figure that it is said to be a part of"
-    opening = sentence.clause(place)[0]
-    is_of_each = any(sentence[n].keys in (("each",), ("every",)) for n in (opening, opening + 1) if n < place)
-    is_a_sum = cell.row is None and cell.grid.dimensions and not cell.grid.total.parts if cell.grid.total else False
-    if is_of_each and is_a_sum and not cell.is_delta and not sentence.places("total", among=sentence.clause(place)):
-        yield "is the total, and the sentence gives it for each"
+    clause = sentence.clause(place)
+    is_of_each = any(sentence[n].keys in (("each",), ("every",)) for n in clause[:2] if n < place)
+    is_a_mean = sentence[sentence.before(place, "copula", "preposition", "metric")].has("average")
+    if (is_of_each or is_a_mean) and _is_a_sum(cell) and not sentence.places("total", among=clause):
+        yield "is the total, and the sentence gives it for each, or as an average"
+
+
+def _is_a_sum(cell: CitedCell) -> bool:
+    is_derived = cell.measure.parts or cell.has_own_label or cell.terms.kinds_in(cell.label) & {"average", "median"}
+    return cell.row is None and bool(cell.grid.dimensions) and not is_derived
 
 
 def direction_beside(sentence: ParsedSentence, place: int) -> int | None:
     """The word that makes a figure the size of a movement: "fell by {n}", "a rise of {n}", "{n} higher"."""
-    before, after = sentence.before(place), sentence.after(place)
+    before, after = sentence.before(sentence.lists.get(place, (place,))[0]), sentence.after(place)
     if sentence[before].keys == ("by",) and sentence.is_foreign:  # Its verb may come last.
         return next(iter(sentence.places(*DIRECTIONS, among=sentence.clause(place))), None)
     if sentence[before].keys == ("by",):

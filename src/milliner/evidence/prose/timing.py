@@ -21,7 +21,7 @@ def period_faults(sentence: ParsedSentence, referents: Referents, cell: CitedCel
     wrong = [n for n in places if not fits[n]]
     is_stated = any(states_period(sentence, cell, period) for period in periods)
     # "The best month of 2024" and "2024 so far" may leave the figure's own period to a label.
-    is_framed = sentence.is_foreign or sentence.places("grain") or (cell.period and cell.period.to_date)
+    is_framed = sentence.is_unread or sentence.places("grain") or (cell.period and cell.period.to_date)
     is_too_wide = not (is_stated or is_framed or any(ENDS & each for each in fits.values()))
     if set(wrong) & set(local) or wrong == places or is_too_wide:
         own = periods[0].label if periods[0] else "all the data"
@@ -53,11 +53,14 @@ def _fits(sentence: ParsedSentence, place: int, cell: CitedCell, periods: Sequen
         and sentence.lists[place][0] not in sentence.slots
         and sentence.slots.keys() & sentence.lists.keys()
     )
-    return fits if sentence.is_foreign or (_is_an_end(sentence, place) and not is_one_of_a_pair) else fits - ENDS
+    is_loose = sentence.is_unread or (sentence.is_foreign and sentence[sentence.before(place)].keys == ("of",))
+    return fits if is_loose or (_is_an_end(sentence, place) and not is_one_of_a_pair) else fits - ENDS
 
 
 def _sets_its_own_time(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
-    """As "against {baseline}" and "{total} overall" do, whatever period came before."""
+    """As "has since", "against {baseline}" and "{total} overall" do, whatever period came before."""
+    if any(sentence[n].keys == ("since",) for n in sentence.clause(referents.place)):
+        return True
     if cell.role == "baseline":
         return sentence[sentence.before(referents.place)].has("since", "against", "than")
     return cell.period is None and bool(sentence.places("all_time", among=referents.local))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from milliner.evidence.prose.clauses import ParsedSentence
+from milliner.evidence.prose.names import referents_of, states_label
 from milliner.evidence.prose.words import keys_of, stem
 
 SUPERLATIVE, COMPARATIVE = re.compile(r"\w{3,}est"), re.compile(r"\w{3,}er")
@@ -35,7 +36,7 @@ def _is_unreadable(sentence: ParsedSentence, place: int, verified: Collection[in
     """A streak, a "first rise", or a denial such as "is never late" that no figure or checked word bears out."""
     word, clause = sentence[place], sentence.clause(place)
     if word.has("unreadable") or (word.has("positional") and sentence[place + 1].has("rise", "fall", "negative")):
-        return sentence.after(place) not in sentence.slots
+        return sentence.after(place) not in sentence.slots and not sentence[place - 1].has("fraction")
     is_alone = sentence[place + 1].has("break") or sentence[sentence.after(place, "preposition")].has("member")
     is_asked = any(mention.has("negation", "exclusion") for mention in sentence.terms.asked)
     return word.has("negation") and not (is_alone or is_asked or _is_borne_out(sentence, clause, verified))
@@ -57,10 +58,12 @@ def _grades(sentence: ParsedSentence, place: int, is_free: bool) -> bool:
 
 
 def _is_a_predicate(sentence: ParsedSentence, place: int, verified: Collection[int]) -> bool:
-    """It takes a figure "to", "from" or "by" somewhere, or is all that a clause says of its subject."""
+    """It alone says what a figure is, takes one "to" or "from" somewhere, or is all that its clause asserts."""
     clause = sentence.clause(place)
     before = sentence.before(place, "negation", "adverb")
     is_a_verb = before in clause and sentence[before].has(*SUBJECTS)
+    if is_a_verb and (cell := sentence.slots.get(slot := sentence.after(place))) and not cell.has_own_label:
+        return not states_label(sentence, referents_of(sentence, slot, cell), cell)  # "We retain {churn}"
     if slots := [n for n in clause if n in sentence.slots]:
         is_moved = any(n > place and sentence[sentence.before(n)].text in ("to", "from", "by") for n in slots)
         is_told = any(n in verified for n in sentence.places("rise", "fall", "above", "below", among=clause))

@@ -100,7 +100,12 @@ class ProseRenderer:
         found = audit(sentence, item.kind)
         cells = [*sentence.cited, *found.support]
         artifact = cells[0].grid.id if cells else item.artifact
-        has_facts = sentence.slots or found.support or sentence.listing or (artifact and sentence.places("member", "number", "negation"))
+        has_facts = (
+            sentence.slots
+            or found.support
+            or sentence.listing
+            or (artifact and sentence.places("member", "number", "negation"))
+        )
         is_claim = item.kind == "sentence" and has_facts and (sentence.slots or not sentence.is_unread)
         kind: Literal["claim", "commentary"] = "claim" if is_claim else "commentary"
         labels, ending = self.labeller.label(sentence, next(iter(found.support or cells), None) if is_claim else None)

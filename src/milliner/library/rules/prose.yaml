@@ -89,11 +89,11 @@ prose-agrees-with-evidence:
        overspend, overspending, overspent, more, over, at least, faster, more quickly, after, later, wider, dearer,
        longer, heavier, steeper, sharper, busier, quicker, outpaced, outpace, outpacing, outspent, outspend, outsell,
        outselling, outstripped, outweighed, outweigh, outnumber, outnumbered, overtook, overtaken, overshot, overrun,
-       overran, surpass, beyond, in excess of]
+       overran, surpass, beyond, in excess of, more likely]
     below:
       [lower, smaller, below, short, short of, fell short, fell short of, trail, trailed, trailing, lagged, less, fewer,
        underspend, underspent, under, behind, at most, slower, more slowly, before, narrower, cheaper, shorter, thinner,
-       lighter, quieter, slimmer, lag, lagging, undershot, saving, within, sooner]
+       lighter, quieter, slimmer, lag, lagging, undershot, saving, within, sooner, less likely]
     better:
       [better, improved, improving, improvement, stronger, strengthened, favourable, favorable, beat, beating,
        outperformed, helped, improve, healthier, outperform, outperforming]
@@ -112,12 +112,12 @@ prose-agrees-with-evidence:
       [highest, largest, biggest, greatest, most, top, lead, led, leading, leader, peak, peaked, maximum, max, busiest,
        best selling, top selling, fastest, furthest, steepest, sharpest, dearest, longest, oldest, ranked first,
        came first, number one, main, peaking, quickest, widest, heaviest, richest, costliest, priciest, deepest,
-       new high, all time high, record high, a high of, high point, in first place, winner, a record, record year,
-       record month, record quarter, first]
+       new high, all time high, record high, a high of, high point, winner, a record, record year, record month,
+       record quarter, first, most likely]
     lowest:
       [lowest, smallest, least, fewest, bottom, bottomed, trough, minimum, min, quietest, slowest, cheapest, shortest,
        came last, ranked last, thinnest, narrowest, slimmest, lightest, tiniest, rarest, new low, all time low,
-       record low, a low of, low point, bottomed out, bottoming out, in last place, laggard, last]
+       record low, a low of, low point, bottomed out, bottoming out, laggard, last, least likely]
     best: [best, strongest, most profitable, healthiest]
     worst: [worst, weakest, poorest, least profitable]
     driver: [drove, driven, driver, led by, mostly, mainly, largely, chiefly, primarily, caused, because of, due to]
@@ -209,7 +209,7 @@ prose-agrees-with-evidence:
     so_far: [so far, to date, ytd, through]
     all_time:
       [all time, ever, all the data, all years, all periods, on record, to date, overall, lifetime, whole period]
-    than: [than]
+    than: [than, as much as, as many as, as high as]
     against: [against, versus, vs, compared with, compared to, relative to]
     conditional:
       [would, if, could, assuming, assume, suppose, projected, projection, scenario, what if, expected, estimated,
@@ -246,7 +246,7 @@ prose-agrees-with-evidence:
       [about the same, roughly the same, much the same, similar, in line with, level with, on a par with, on par with,
        matched, neck and neck, little between, almost identical, nearly identical, no difference, little difference,
        close behind]
-    excess: [overspend, underspend, overrun, saving, miss]
+    excess: [overspend, underspend, overrun, saving, miss, improvement, deterioration]
     trailing: [lag, lagged, lagging]
     positional: [first, last]
     unwelcome:
@@ -256,6 +256,7 @@ prose-agrees-with-evidence:
     inclusion: [including, include, included, counting, counted, inclusive of]
     left_out:
       [excluded, exclude, left out, leave out, net of, ignoring, not counting, not including, not included, not counted]
+    position: [place, position, spot]
     sequence: [before, after]
     degree: [more, less, most, least]
     subject: [we, it, they, this, that, which, who, things, business, company, nobody, everyone, anyone, none]
