@@ -39,7 +39,7 @@ class CitedCell:
     @property
     def change(self) -> Decimal | None:
         """Its movement, if the grid holds one."""
-        if self.is_delta:
+        if self.is_delta and self.role != "growth":
             return self.amount()
         return next((amount for role in ("change", "effect") if (amount := self.amount(role)) is not None), None)
 

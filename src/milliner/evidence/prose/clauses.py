@@ -148,6 +148,11 @@ class ParsedSentence:
         opening = self.before(first, "dimension", "metric")
         return self[opening].has("preposition", "exclusion") and self[opening - 1].has("break")
 
+    def is_set_aside(self, place: int) -> bool:
+        """As the member is in "After North, the largest is East"."""
+        opening = self.before(self.lists.get(place, (place,))[0])
+        return self[place].has("member") and self[opening].keys == ("after",) and self[opening - 1].has("break")
+
     def referents(self, place: int, fits: Callable[[int], bool] = lambda metric: True) -> Referents:
         """`fits` passes over metrics that cannot be meant, as "customers" cannot be of an amount of money."""
         clause = self.clause(place)
@@ -169,7 +174,9 @@ class ParsedSentence:
         local = self._paired(place, [*attached, *near, *free])
         far = self._paired(place, [n for n in earlier if n not in near])
         is_opening = not self.places(*NAMES, among=[*local, *far])
-        is_told_later = (is_opening or max(self.slots, default=0) <= place) and not self.places("driver", among=later)
+        is_told_later = (
+            is_opening or max(self.slots, default=0) <= max(place, self.whole_of(place))
+        ) and not self.places("driver", among=later)
         told = takewhile(lambda n: self[n].keys != ("if",), later if is_told_later else [])
         tiers = (local, far, list(told))
         return Referents(

@@ -236,7 +236,7 @@ def _limits(sentence: ParsedSentence, cell: CitedCell, is_shown: bool) -> Iterat
         yield Facet("period", during(cell.period) if cell.period else ALL_TIME), bool(is_said or is_spanned)
     if is_compared and (baseline := cell.grid.baseline):
         if cell.grid.is_against_plan:
-            is_said = not unsaid(sentence, keys_of(baseline))
+            is_said = not unsaid(sentence, keys_of(baseline)) or not unsaid(sentence, ("planned",))
         else:
             is_said = states_period(sentence, cell, cell.baseline) or sentence.places("earlier") or is_spanned
             baseline = cell.baseline.label if cell.baseline else baseline

@@ -188,7 +188,7 @@ def _is_idiom(sentence: ParsedSentence, place: int) -> bool:
 def is_comparison(sentence: ParsedSentence, place: int) -> bool:
     """ "Over" and "more" often compare nothing."""
     word = sentence[place]
-    if _is_idiom(sentence, place):
+    if _is_idiom(sentence, place) or sentence.is_set_aside(sentence.after(place)):
         return False
     if not word.has(*COMPARISONS):
         return word.has("rise", "fall", "flat")

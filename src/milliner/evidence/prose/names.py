@@ -125,7 +125,7 @@ def _is_a_purchase(sentence: ParsedSentence, place: int, cell: CitedCell) -> boo
         return False
     buyers = {name for name in cell.members if "buyer" in cell.terms.kinds_in(tuple(map(unglued, keys_of(name))))}
     named = [n for n in sentence.places("member", among=range(place)) if sentence[n].dimensions & buyers]
-    subject = sentence.before(place, "possessive")
+    subject = sentence.before(place, "possessive", "auxiliary")
     return subject in named or (bool(named) and (sentence[subject].has("pronoun") or sentence[subject].text == "who"))
 
 

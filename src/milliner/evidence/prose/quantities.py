@@ -177,8 +177,8 @@ def _ratios(sentence: ParsedSentence, place: int, size: float) -> Iterator[Decim
             else ()
         )
     else:
-        yield from _shown_ratios(sentence, size)
         groups = [cells[0] for cells in subjects_of(sentence, place) if cells and cells[0].row is not None]
+        yield from () if groups[1:] and size < 1 else _shown_ratios(sentence, size)
         if cell and groups[1:] and cell.formula.startswith("share("):
             yield sum((each.amount("value") or Decimal() for each in groups), Decimal())
         if cell and groups and size < 1 and cell.measure.unit.kind != "ratio":

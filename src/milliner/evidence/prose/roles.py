@@ -20,6 +20,9 @@ def role_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
     is_a_start = sentence.is_foreign and [end.text for end in ends] == ["of", "to"]  # "De {a} à {b}"
     if not (cell.is_delta or cell.may_be_a_difference or is_a_start) and direction_beside(sentence, place) is not None:
         yield f'is a level of {what}, and the sentence gives it as a change. Use "show": "change" or "growth"'
+    is_added = sentence[sentence.before(place)].text.startswith("add") and not sentence.places("negative")
+    if is_added and cell.is_delta and (cell.amount() or 0) < 0 and not cell.is_cost:
+        yield "is negative, so nothing was added"
     is_supposed = sentence.places("conditional") or sentence[0].has("continuation") or sentence.is_foreign
     if cell.measure.what_if and not is_supposed:
         yield 'is a what-if or a projection, so it cannot be told as history. Say what it "would" be'
@@ -53,7 +56,7 @@ def direction_beside(sentence: ParsedSentence, place: int) -> int | None:
     """The word that makes a figure the size of a movement: "fell by {n}", "a rise of {n}", "{n} higher"."""
     before, after = sentence.before(sentence.lists.get(place, (place,))[0]), sentence.after(place)
     if sentence[before].keys == ("by",) and sentence.is_foreign:  # Its verb may come last.
-        return next(iter(sentence.places(*DIRECTIONS, among=sentence.clause(place))), None)
+        return next(iter(sentence.places(*DIRECTIONS, among=[*sentence.clause(place), *range(place, -1, -1)])), None)
     if sentence[before].keys == ("by",):
         return max(
             sentence.places(*DIRECTIONS, among=range(sentence.clause(place)[0], place)), default=None

@@ -152,6 +152,8 @@ def _peer_groups(sentence: ParsedSentence, place: int, cell: CitedCell) -> list[
         n for n in referents.periods if cell.time_column is not None and cell.fit(sentence[n], cell.period) == "around"
     ]
     lines = [line for line in lines if all(line.fit(sentence[n], line.period) in ("around", "same") for n in frames)]
+    aside = {sentence[n].keys for n in sentence.places("member") if sentence.is_set_aside(n)}
+    lines = [line for line in lines if aside.isdisjoint(map(keys_of, line.members.values()))]
     groups = [lines]
     for n in (*referents.members, *referents.periods) if len(cell.grid.dimensions) > 1 else ():
         mention = sentence[n]

@@ -58,8 +58,10 @@ def _fits(sentence: ParsedSentence, place: int, cell: CitedCell, periods: Sequen
 
 
 def _sets_its_own_time(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
-    """As "has since", "against {baseline}" and "{total} overall" do, whatever period came before."""
-    if any(sentence[n].keys == ("since",) for n in sentence.clause(referents.place)):
+    """As "has since", "a month earlier", "against {baseline}" and "{total} overall" do, whatever period came before."""
+    clause = sentence.clause(referents.place)
+    is_a_line = cell.row is not None and cell.time_column is not None
+    if is_a_line and any(sentence[n].keys == ("since",) or sentence[n].has("earlier", "ordinal") for n in clause):
         return True
     if cell.role == "baseline":
         return sentence[sentence.before(referents.place)].has("since", "against", "than")

@@ -175,14 +175,11 @@ def _continues(sentence: ParsedSentence, place: int, found: SentenceFaults) -> b
     if earlier is None:
         return False
     cell, other, verb = sentence.slots[place], sentence.slots[earlier], direction_beside(sentence, earlier)
-    is_alike = (cell.grid, cell.metric, cell.role, cell.is_cost) == (
-        other.grid,
-        other.metric,
-        other.role,
-        other.is_cost,
-    )
+    is_alike = (cell.grid, cell.role, cell.is_cost) == (other.grid, other.role, other.is_cost)
     is_bare = all(
-        sentence[n].has("break", "member", "function", "article") for n in sentence.clause(place) if n != place
+        sentence[n].has("break", "member", "metric", "function", "article")
+        for n in sentence.clause(place)
+        if n != place
     )
     is_told = verb in found.verified or _continues(sentence, earlier, found)
     return is_alike and is_bare and is_told and (cell.amount() or 0) * (other.amount() or 0) > 0

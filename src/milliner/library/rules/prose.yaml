@@ -241,7 +241,7 @@ prose-agrees-with-evidence:
     possessive: ["'s"]
     function:
       [it, they, this, that, these, those, things, has, have, had, did, do, does, went, again, also, lot, figure,
-       result, period, or, as, by, to, there, where, we, you, out, one, performer, seller, "yes", still]
+       result, period, or, as, by, to, there, where, we, you, out, one, performer, seller, "yes", still, what]
     alike:
       [about the same, roughly the same, much the same, similar, in line with, level with, on a par with, on par with,
        matched, neck and neck, little between, almost identical, nearly identical, no difference, little difference,
