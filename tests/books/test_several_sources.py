@@ -183,3 +183,13 @@ def test_a_rate_that_is_quoted_either_way_round_translates_to_the_main_currency(
             rates=f"Month,{pair} average,{pair} closing\nJan 2025,{rate},{rate}",
         )
         assert books.value("revenue", "2025-01") == 980
+
+
+def test_the_files_of_one_companys_budget_are_its_departments(tmp_path):
+    books = books_in(
+        tmp_path,
+        ledger="Date,Account,Department,Debit,Credit\n2025-02-14,Rent,Works,30,\n2025-02-14,Bank,,,30",
+        budget_Works="Account,Jan 2025,Feb 2025\nRent,20,25",
+        budget_Office="Account,Jan 2025,Feb 2025\nRent,7,8",
+    )
+    assert books.against("operating_expenses", "budget", "2025-02", department="Works") == (30, 25)

@@ -65,6 +65,7 @@ class BooksBuilder:
             ),
             missing=(
                 *limits.mixed_with_closing(LEDGER, self._movements["profit"], self._movements["balance"]),
+                *limits.closed_in_place(LEDGER, self._actuals, self._movements["profit"]),
                 *(one for view, halves in slices.items() for one in limits.missing(view, halves)),
             ),
             checks=() if is_partial else tuple(checker.checks()),

@@ -61,7 +61,7 @@ class Consolidation:
         if self._intercompany:
             names = ", ".join(self.accounts[number].name for number in self._intercompany)
             notes.append(basis("intercompany-eliminated", f"The total of the entities leaves out {names}."))
-        elif len({entity for source in self.sources for entity in source.entities} - {None}) > 1:
+        elif len({name for one in self.sources if not one.extract.scenario for name in one.entities} - {None}) > 1:
             text = "The entities are added up. No accounts are marked as intercompany, so none are eliminated."
             notes.append(basis("entities-added", text))
         return notes

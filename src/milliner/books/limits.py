@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from milliner.books.activity import uncovered
 from milliner.books.extracts import CURRENCY
 from milliner.books.model import DateRange, Half, MissingDates, Summary
-from milliner.books.months import UNDATED, extent, is_month_end, month_count, range_text
+from milliner.books.months import DAY, UNDATED, extent, is_month_end, month_count, months_to, range_text
 from milliner.books.readers.postings import RUNNING_BALANCE
-from milliner.books.slices import Holder, Slice
+from milliner.books.slices import Holder, SignedExtract, Slice
 
 _NEARLY_ALL = 0.8
 
@@ -60,6 +60,18 @@ def mixed_with_closing(view: str, profit: Sequence[Slice], balance: Sequence[Sli
                 f"{one.source.extract.origin} has the year's closing entry among its totals for {range_text(one.dates)}"
             )
             yield MissingDates(view=view, statement="profit", dates=one.dates, reason=reason)
+
+
+def closed_in_place(view: str, sources: Sequence[SignedExtract], chosen: Sequence[Slice]) -> Iterator[MissingDates]:
+    """A year to date that was taken after the year was closed says nothing of its last month."""
+    for source in (one for one in sources if one.extract.profit_basis == "to date"):
+        for (entity, day), keys in ((key, source.keys("profit")) for key in source.by_day):
+            month = months_to(source.extract.periods[day].last)
+            follows = any(one.source is source and one.dates.last + DAY == month.first for one in chosen)
+            is_known = any(one.dates.overlaps(month) and one.entity in (None, entity) for one in chosen)
+            if follows and not is_known and not any(source.nets(entity, day, keys).values()):
+                reason = f"{source.extract.origin} was taken for {range_text(month)} after the year had been closed"
+                yield MissingDates(view=view, statement="profit", dates=month, reason=reason)
 
 
 def missing(view: str, halves: Mapping[Half, Sequence[Slice]]) -> Iterator[MissingDates]:

@@ -1,11 +1,12 @@
 """Offers each table to the readers, and keeps what is plainly part of a set of books."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from milliner.books.chart import AccountList, MergedAccount, merge_accounts
+from milliner.books.entities import by_department, with_companies
 from milliner.books.exports import Export
-from milliner.books.extracts import ENTITY, Extract
+from milliner.books.extracts import Extract
 from milliner.books.months import UNDATED, is_month_end
 from milliner.books.readers.banks import BankBalances, read_bank
 from milliner.books.readers.charts import looked_up, read_chart
@@ -21,8 +22,7 @@ from milliner.books.readers.trial_balances import read_trial_balance
 from milliner.books.signs import CENT
 from milliner.books.sql import total
 from milliner.books.vocabulary import BooksVocabulary
-from milliner.naming import stems_of
-from milliner.sources.tables import Column, ColumnType
+from milliner.sources.tables import ColumnType
 
 _STATEMENTS = {"profit_and_loss", "balance_sheet"}
 _AGED = {"receivables", "payables"}
@@ -82,7 +82,7 @@ def recognise(exports: Sequence[Export], vocabulary: BooksVocabulary) -> Recogni
     actuals = [one for one in found.extracts if not one.scenario and _is_books(one, merged, vocabulary)]
     tables = {one.export.table.name for one in actuals}
     plans = [one for one in found.extracts if one.scenario and _is_plan(one, merged, tables, vocabulary)]
-    found.extracts = _with_companies([*actuals, *plans])
+    found.extracts = with_companies([*actuals, *by_department(plans, actuals)])
     read = {one.export.table.name for one in found.extracts}
     found.charts = [chart for chart in found.charts if read and chart.table not in read]
     others = [export for export in exports if actuals and export.table.name not in tables]
@@ -225,28 +225,3 @@ def _is_plan(
         extract.export.table.total_flag or extract.export.is_declared or actuals or extract.export.reports & _STATEMENTS
     )
     return bool(is_statement) and _is_books(extract, merged, vocabulary)
-
-
-def _with_companies(extracts: Sequence[Extract]) -> list[Extract]:
-    """Tables that are headed with the names of different companies are of different entities."""
-    companies = {stems_of(one.export.company)[:-1]: one.export.company for one in extracts if one.export.company}
-    if len(companies) <= 1:
-        return list(extracts)
-    return [
-        _of_entity(one, companies[stems_of(one.export.company)[:-1]])
-        if one.export.company and ENTITY not in one.details and "by_entity" not in one.export.reports
-        else one
-        for one in extracts
-    ]
-
-
-def _of_entity(extract: Extract, entity: str) -> Extract:
-    sql = extract.sql
-    start = f"SELECT r.*, {sql.as_text(sql.literal(entity))} AS {sql.name(ENTITY)} FROM"
-    return replace(
-        extract,
-        rows=f"{start} {extract.source}",
-        opening_rows=extract.opening_rows and f"{start} ({extract.opening_rows}) AS r",
-        details={**extract.details, ENTITY: Column(name=ENTITY, type=ColumnType.TEXT)},
-        totals={cell._replace(entity=entity): amount for cell, amount in extract.totals.items()},
-    )
