@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from milliner.language.schema import Schema
@@ -114,7 +115,8 @@ class NameIndex:
 
     def _fits(self, said: Phrase) -> list[tuple[CatalogName, Fit]]:
         """A name that holds the very words comes before any that has others like them."""
-        if said[0] == "no" and said[1:2] != ("of",):
+        is_broken = any(word == "the" and not self._language.is_a(last, "prep") for last, word in pairwise(said))
+        if is_broken or said[-1] in ("of", "the") or (said[0] == "no" and said[1:2] != ("of",)):
             return []
         root = self._language.root
         words = tuple(self._expanded(word) for word in said if word not in ("of", "the", "s"))

@@ -9,6 +9,7 @@ from milliner.language.schema import Schema
 from milliner.language.tokens import Phrase, phrase_of
 from milliner.language.tree import Criteria, Expression, FieldTest, MemberSet, Node, Quantity, Threshold
 from milliner.language.values import ValueIndex
+from milliner.naming import singular
 from milliner.semantic.catalog import Entity, Field, Metric, Role
 
 UNUSUAL, UNLIKELY = 0.6, 0.9
@@ -178,11 +179,7 @@ class Senses:
         for table in self._schema.routes.lookups(entity.name) if not entity.display else ():
             other = self._schema.catalog.entities[table]
             *thing, kind = phrase_of(other.label)
-            if (
-                other.display
-                and self._schema.is_called(kind, "kinds")
-                and self._language.root(said[-1]) in map(self._language.root, thing)
-            ):
+            if other.display and self._schema.is_called(kind, "kinds") and thing == list(map(singular, said)):
                 yield table
 
     def _of_metric(self, metric: Metric, said: Phrase) -> Iterator[Sense]:

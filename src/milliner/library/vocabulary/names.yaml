@@ -42,6 +42,8 @@ language:
     # Numbers that describe a thing, and do not add up.
     traits: [age, tenure, rating, score, height, weight, length, duration, year, rank, level, price, rate, probability,
       time, days, speed, size, grade, gpa, percent, percentage, stars]
+    # Figures that the data's usual one may be, under another name.
+    turnover: [revenue, sales, turnover, takings, spend, spending, expenditure, payments, receipts, orders, customers, units]
     usual: [revenue]
     outlays: [spend, operating_expenses, cost, payments, payroll]
     payments: [payments, spend, operating_expenses, cost, payroll]
@@ -184,7 +186,7 @@ language:
        mean: [money out, payments, spending]}
     - {say: [net movement, net change, net change in balance,
         net change in cash, net cash movement, net flow, net inflow], mean: [lodgements minus money out, receipts minus spending]}
-    - {say: [did we pay, have we paid, do we pay], mean: [spending]}
+    - {say: [did we pay, have we paid, do we pay], mean: ['"spending"']}
     - {say: [payment, payments], mean: [spending], assumed: true}
     - {say: [discounted], mean: [( discount above 0 )]}
     - {say: [how much discount, total discount, discount given], mean: [discount amount]}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from string import digits
 
+from milliner.datasets.columns import is_measure, names_document
 from milliner.naming import Phrase, identifier, label_of, singular, stems_of, unused, words_of
 from milliner.semantic.catalog import Entity, Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
@@ -147,7 +148,8 @@ def _number_role(field: Field, position: int, draft: CatalogDraft) -> Role:
         return Role.CATEGORY
     if is_key_name(header, lexicon) or (field.type == ColumnType.INTEGER and _is_serial(field, position, draft)):
         return Role.KEY
-    return Role.MEASURE
+    is_a_number = names_document(column) and not is_measure(column)  # a column headed only "Invoice"
+    return Role.KEY if is_a_number and any(map(is_measure, draft.tables[field.table].columns)) else Role.MEASURE
 
 
 def is_key_name(header: Phrase, lexicon: VocabularyIndex) -> bool:

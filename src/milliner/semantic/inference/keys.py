@@ -80,7 +80,16 @@ def _display(table: str, draft: CatalogDraft) -> list[Field]:
     own = [field for field in named if _is_own(field, draft) or _names_the_person(field, draft)]
     own += [field for field in texts if field.short == f"{table[0]}name"]  # bname, in banks
     own.sort(key=lambda field: draft.headers[field.name][-1] != "name")
-    return (own or _stand_ins(table, texts, named, draft))[:1]
+    return (own or _stand_ins(table, texts, named, draft) or _details(table, draft))[:1]
+
+
+def _details(table: str, draft: CatalogDraft) -> list[Field]:
+    """Where an undated list has no names, its "product details" or "address details" are what a person knows."""
+    entity = draft.entities[table]
+    if not entity.key or draft.fields_of(table, Role.TIME) or draft.lexicon.has(draft.subject(table), "document"):
+        return []
+    texts = (f for f in draft.fields_of(table, Role.TEXT) if (f.distinct or 0) > entity.rows * _MOSTLY_DISTINCT)
+    return [field for field in texts if draft.headers[field.name] == (*draft.subject(table), "detail")]
 
 
 def _names_the_person(field: Field, draft: CatalogDraft) -> bool:
