@@ -192,6 +192,11 @@ def test_year_to_date_files_give_each_month_its_own_figure_unless_one_is_missing
         assert [run(session, "revenue", period=p) for p in ("2025-03", "2025-Q1", "2025-02")] == [9, 15, REFUSES]
 
 
+def test_a_column_that_says_it_is_the_year_to_date_keeps_its_figures():
+    files = {f"sales_ytd_2025-0{n}.csv": by_region(n, 4 * n).replace("Revenue", "YTD Revenue") for n in (1, 2, 3)}
+    assert figure(files, "ytd_revenue") == 15
+
+
 def test_files_that_grow_like_a_year_to_date_are_asked_about():
     files = {f"sales_2025-0{n}.csv": by_region(10 * n, 21 * n) for n in (1, 2, 3)}
     assert [figure(files), figure(files, "revenue", ("figures", "sales", "cumulative"))] == [ASKS, 93]
@@ -216,6 +221,16 @@ def test_of_snapshots_named_by_month_alone_the_last_counts():
         for month, n in (("Nov", 1), ("Dec", 2), ("Jan", 4))
     }
     assert figure(stock, "quantity") == 12
+
+
+def test_invoices_that_a_later_list_lacks_are_not_taken_to_be_unpaid_still():
+    head = "Invoice,Date,Total,Balance Due"
+    files = {
+        "billing_2025-01.csv": table(head, "I1,2025-01-03,64,1", "I2,2025-01-20,64,2"),
+        "billing_2025-02.csv": table(head, "I2,2025-01-20,64,4", "I3,2025-02-09,64,8"),
+    }
+    owed, decision = "sum(billing.balance_due)", ("figures", "billing", "snapshot")
+    assert [figure(files, owed), figure(files, owed, decision, period="2025-02")] == [ASKS, 12]
 
 
 def test_a_later_list_of_customers_brings_the_earlier_up_to_date():

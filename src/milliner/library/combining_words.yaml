@@ -71,7 +71,7 @@ early: unadjusted, unaudited, (first|1st) (pass|cut), (before|pre) (audit|close|
   draft, prelim(inary)?, provisional, original, orig, initial, entwurf, vorlaufig, brouillon, provisoire, borrador,
   concept, voorlopig
 late: adjusted, (second|2nd) (pass|cut), (after|post) (audit|close|review|adjustments?),
-  revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, re ?export(ed)?, resent, clean(ed)?,
+  revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, resubmitted, re ?export(ed)?, resent, clean(ed)?,
   de ?dup(ed|licated), re ?run, redone,
   korrigiert, neu, aktualisiert, uberarbeitet, corrigee?, revisee?, nouveau, corregid[oa]s?, revisad[oa]s?, nuevo,
   gecorrigeerd, herzien, nieuw
@@ -99,7 +99,7 @@ entity_words: north\w*, south\w*, east\w*, west\w*, central, nord, sud, ost, eme
   legal, product(ion)?, logistics
 # Marks of a version that also start the name of a place, unless one of `after_marks` follows.
 place_prefixes: new, old, high, low, base, best, neu, alt, nuevo, nieuw, oud
-after_marks: case, version, format, system, layout, one, numbers, figures, prices, rates, growth
+after_marks: do, dont, case, version, format, system, layout, one, numbers, figures, prices, rates, growth
 # Other names for the column that a file's name becomes.
 entity_names: entity, company, region, branch, store, site, location, country, source, file
 
@@ -139,5 +139,5 @@ export_headers: source, file, version, batch, run, export
 # With "id", "no" or "code" after it, such a word numbers documents. Alone, it may be a category.
 numbered_documents: reservations?, confirmations?, shipments?, consignments?, deliver(y|ies), quotes?, expenses?, donations?, gifts?,
   transfers?, payouts?, refunds?, trips?, rides?, appointments?, visits?, cheques?, (sales|work|purchase) orders?, so, deals?, vch
-owed_amounts: due, owed, owing, unpaid, remaining, open, balance
+unpaid_amounts: due, owed, owing, unpaid, remaining, outstanding, open (balance|amount)
 open_amounts: open (balance|amount), (amount|balance) (owed|owing|remaining), outstanding, days overdue, ag(e?ing), offen\w*, restant du, openstaand

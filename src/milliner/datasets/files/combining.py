@@ -136,17 +136,16 @@ def _relate(
     parts: Sequence[PartDraft], comparer: Comparer, data: Data
 ) -> tuple[list[Doubt], series.Figures | None, bool]:
     """Drops the rows that count elsewhere. Gives the doubts, how names date the rows, and if any were revised."""
-    counted, shape, name = [part for part in parts if part.used], comparer.shape, parts[0].name
-    series.drop_earlier_states(counted, comparer)
+    counted, shape = [part for part in parts if part.used], comparer.shape
+    decided = data.decisions.value("figures", shape.name, [part.table.folder for part in parts])
+    series.drop_earlier_states(counted, comparer, decided)
     counted = [part for part in counted if part.used]
-    by_name = len(counted) > 1 and series.is_dated_by_name(counted, comparer)
-    found = series.figures_of(counted, comparer, shape.name, data.decisions) if by_name else None
+    by_name = len(counted) > 1 and series.is_dated_by_name(counted, comparer, decided)
+    found = series.figures_of(counted, comparer, decided) if by_name else None
     doubts = [found] if isinstance(found, Doubt) else []
     figures = "period" if isinstance(found, Doubt) else found
-    is_restated = name.is_plan or bool(shape.total_flag) or series.is_list(name, shape) or figures is not None
-    is_restated = is_restated or bool(comparer.day and comparer.day.grain) or series.is_open_items(name, shape)
-    own = {part.table.name for part in parts}
-    neighbours = [table for table in data.tables if table.file and table.name not in own]
+    neighbours = [table for table in data.tables if table.file and all(table is not part.table for part in parts)]
+    is_restated = figures is not None or _is_restated(parts[0], comparer)
     comparer = replace(comparer, day=None) if by_name else comparer
     overlaps = Overlaps(comparer, EntityTests(comparer, is_restated, neighbours))
     sets = defaultdict(list)
@@ -157,17 +156,20 @@ def _relate(
     doubts += wholes.settle_coarser(counted, comparer.day.name) if comparer.day else []
     for same_period in sets.values():
         overlaps.settle(same_period)
-    if figures in (None, "period"):
-        untouched = [part for part in counted if not part.dropped]
-        wholes.drop_wholes(untouched, is_dated=not by_name)
-    else:
-        for same_period in sets.values():
-            wholes.drop_wholes(same_period, is_dated=True)
     doubts += overlaps.doubts
+    doubts += () if decided else series.doubt_lapsed_debts([part for part in counted if part.period], comparer)
     for scope in [counted] if figures in (None, "period") else sets.values():
+        wholes.drop_wholes([part for part in scope if not part.dropped], is_dated=figures != "period")
         doubts += wholes.doubt_wholes(scope, is_dated=figures != "period")
     doubts += _doubt_strangers(counted, by_name)
     return doubts, figures, overlaps.has_versions
+
+
+def _is_restated(lead: PartDraft, comparer: Comparer) -> bool:
+    """Whether its rows are figures by period or entries of a list, each of which a later file states afresh."""
+    name, shape = lead.name, comparer.shape
+    is_by_period = name.is_plan or bool(shape.total_flag) or bool(comparer.day and comparer.day.grain)
+    return is_by_period or series.is_list(name, shape) or series.is_open_items(name, shape)
 
 
 def _doubt_strangers(parts: Sequence[PartDraft], by_name: bool) -> list[Doubt]:

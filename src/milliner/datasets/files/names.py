@@ -150,7 +150,8 @@ def _starts_a_place(written: list[str], place: int) -> bool:
         return False
     is_known = words.groups_in(following, "topics") or words.groups_in(following, "distinct_topics")
     is_known = is_known or words.is_a(following, *_STAGES, "alternatives", "filler", "after_marks")
-    return not is_known and ((following.istitle() and written[place].istitle()) or (place > 0 and following.islower()))
+    both = f"{written[place]} {following}"
+    return not is_known and (both.istitle() or (place > 0 and both.islower()))
 
 
 def _kept_words(text: str) -> tuple[str, ...]:

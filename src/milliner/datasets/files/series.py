@@ -12,7 +12,7 @@ from milliner.datasets.files.comparison import Comparer, overlap
 from milliner.datasets.files.names import FileName
 from milliner.datasets.files.parts import PartDraft
 from milliner.datasets.files.periods import NUMBERED_PERIOD
-from milliner.decisions import Decisions, Doubt
+from milliner.decisions import Doubt
 from milliner.sources.tables import Table
 
 Figures = Literal["period", "cumulative", "snapshot"]
@@ -53,13 +53,15 @@ def is_open_items(name: FileName, shape: Table) -> bool:
     return name.is_about("open items") or (has_open_amount and not is_of_flows)
 
 
-def drop_earlier_states(parts: Sequence[PartDraft], comparer: Comparer) -> None:
+def drop_earlier_states(parts: Sequence[PartDraft], comparer: Comparer, decided: str | None) -> None:
     """Stock, or the year so far, in files whose names put them in order but give no date. The last counts."""
     if comparer.day or not parts:
         return
     name, shape = parts[0].name, comparer.shape
-    is_level = _holds_levels(name, shape, parts[0].origin)
-    runs = list(_numbered_runs(parts)) if is_level or _is_year_to_date(parts, shape) else []
+    is_level = _states_totals_so_far(shape) or _holds_levels(name, shape, parts[0].origin)
+    if decided:
+        is_level = decided == "snapshot"
+    runs = list(_numbered_runs(parts)) if is_level or _is_year_to_date(parts) else []
     if is_level and not shape.total_flag and not name.is_about("trial balance"):
         runs += _yearless_runs(parts)
     for run in runs:
@@ -84,12 +86,17 @@ def _yearless_runs(parts: Sequence[PartDraft]) -> list[list[tuple[int, PartDraft
     return [[((month - start) % 12, part) for part, month in months.items()]] if months else []
 
 
-def _is_year_to_date(parts: Sequence[PartDraft], shape: Table) -> bool:
+def _is_year_to_date(parts: Sequence[PartDraft]) -> bool:
+    return all(part.name.is_year_to_date for part in parts)
+
+
+def _states_totals_so_far(shape: Table) -> bool:
+    """Under a header such as "YTD revenue", the figures stay as they were stated, and are read as balances."""
     stated = [words.mentions(column.name, "year_to_date") for column in columns.amounts(shape)]
-    return all(part.name.is_year_to_date for part in parts) or bool(stated and all(stated))
+    return bool(stated) and all(stated) and not shape.total_flag
 
 
-def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
+def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer, decided: str | None) -> bool:
     periods = [part.period for part in parts if part.period]
     name, shape = parts[0].name, comparer.shape
     if len({period.last for period in periods}) < 2 or is_list(name, shape):
@@ -98,6 +105,8 @@ def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
         return False
     if len(periods) < len(parts):
         return comparer.day is None and len(periods) > 1
+    if decided == "snapshot":
+        return True
     if is_open_items(name, shape):
         return name.is_about("open items", "receivable", "payable") or any(map(overlap, parts, parts[1:]))
     if comparer.day is not None:
@@ -113,16 +122,42 @@ def is_dated_by_name(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
 
 def _is_of_debts(name: FileName, shape: Table) -> bool:
     """Its amounts are owed. Where each month's file goes back over the same dates, it lists what was open then."""
-    are_owed = [words.mentions(column.name, "owed_amounts") for column in columns.measures(shape)]
+    are_owed = [
+        words.mentions(column.name, "unpaid_amounts") or words.is_a(column.name, "balances")
+        for column in columns.measures(shape)
+    ]
     is_named = name.is_about("receivable", "payable") and not name.is_about(*_FLOW_TOPICS, "ledger")
     is_vague = all(words.is_a(columns.bare(column.name), "vague_amounts") for column in columns.measures(shape))
     return (is_named and (is_vague or any(are_owed))) or bool(are_owed and all(are_owed))
 
 
 def _go_back(parts: Sequence[PartDraft]) -> bool:
-    """Whether a file reaches further into the dates of the one before it than an overlap at the edge would."""
-    pairs = pairwise(sorted(parts, key=lambda part: part.age))
-    return any(a.last and b.first and (a.last - b.first).days >= _DAYS_IN_WEEK / 2 for a, b in pairs)
+    """Whether a file reaches further into the period before its own than an overlap at the edge would."""
+    pairs = (pair for pair in pairwise(sorted(parts, key=lambda part: part.age)) if overlap(*pair))
+    return any(a.period and b.first and (a.period.last - b.first).days >= _DAYS_IN_WEEK for a, b in pairs)
+
+
+def doubt_lapsed_debts(parts: Sequence[PartDraft], comparer: Comparer) -> Iterator[Doubt]:
+    """A later list repeats some unpaid invoices and lacks others. Those may be paid, or only outside its dates."""
+    shape, ordered = comparer.shape, sorted(parts, key=lambda part: part.age)
+    owed = [column.name for column in columns.measures(shape) if words.mentions(column.name, "unpaid_amounts")]
+    for older, newer in pairwise(ordered) if owed and comparer.day else ():
+        if not (0 < older.used < older.table.rows and _go_back((older, newer)) and owed[0] in older.cells):
+            continue
+        if comparer.sql.select(
+            f"SELECT 1 FROM {older.source} WHERE {older.kept} AND {older.cells[owed[0]]} <> 0 LIMIT 1"
+        ):
+            question = f'{newer.origin} lacks some rows that have a "{owed[0]}" in {older.origin}. What does each hold?'
+            options, folder = options_of("figures", "snapshot", "period"), older.table.folder
+            yield Doubt(
+                kind="figures",
+                subject=shape.name,
+                question=question,
+                options=options,
+                folder=folder,
+                columns=tuple(owed),
+            )
+            return
 
 
 def _dates_are_beside_the_point(parts: Sequence[PartDraft]) -> bool:
@@ -145,13 +180,14 @@ def _repeat_documents(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
     return any(len(rows.same) > len(rows.revised) for rows in comparisons)
 
 
-def figures_of(parts: Sequence[PartDraft], comparer: Comparer, subject: str, decisions: Decisions) -> Figures | Doubt:
-    name, shape, folders = parts[0].name, comparer.shape, [part.table.folder for part in parts]
-    decided = decisions.value("figures", subject, folders)
+def figures_of(parts: Sequence[PartDraft], comparer: Comparer, decided: str | None) -> Figures | Doubt:
+    name, shape = parts[0].name, comparer.shape
     for figures in ("period", "cumulative", "snapshot"):
         if decided == figures:
             return figures
-    if _is_year_to_date(parts, shape) or _share_their_start(parts):
+    if _states_totals_so_far(shape):
+        return "snapshot"
+    if _is_year_to_date(parts) or _share_their_start(parts):
         return "cumulative"
     if _holds_levels(name, shape, parts[0].origin):
         return "snapshot"
@@ -162,7 +198,11 @@ def figures_of(parts: Sequence[PartDraft], comparer: Comparer, subject: str, dec
         shown = f"{parts[0].origin}, {parts[1].origin}{' and the rest' if parts[2:] else ''}"
         question = f"The rows of {shown} have no dates, and adding the files may count them again. What does each hold?"
         return Doubt(
-            kind="figures", subject=subject, question=question, options=options_of("figures"), folder=folders[0]
+            kind="figures",
+            subject=shape.name,
+            question=question,
+            options=options_of("figures"),
+            folder=parts[0].table.folder,
         )
     return "period"
 

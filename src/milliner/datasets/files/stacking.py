@@ -111,7 +111,8 @@ class Stack:
             selects.append(self._rows(part, part, ", 1 AS milliner_sign"))
             selects += [self._rows(earlier, part, ", -1 AS milliner_sign")] if earlier else []
             self._note_lump(part, earlier)
-        added, measures = columns.amounts(self._shape), columns.measures(self._shape)
+        added = [column for column in columns.amounts(self._shape) if not words.mentions(column.name, "year_to_date")]
+        measures = columns.measures(self._shape)
         cells = []
         for column in (*self._shape.columns, *self.added):
             name = identifier(column.name)
