@@ -312,7 +312,8 @@ def _holds_snapshots(table: str, draft: CatalogDraft) -> bool:
         return False  # a count of stock has one row for each product, whenever that was last counted
     if draft.lexicon.has(draft.subject(table), "snapshot"):
         return True
-    itemised = any(is_unique(field, draft) for field in draft.fields_of(table, Role.KEY, Role.NAME))
+    documents = [f for f in draft.fields_of(table, Role.CATEGORY) if words.is_a(f.column, "documents")]
+    itemised = any(is_unique(field, draft) for field in (*draft.fields_of(table, Role.KEY, Role.NAME), *documents))
     return not itemised and not draft.lexicon.has(draft.subject(table), "open_items")
 
 
