@@ -46,6 +46,12 @@ def test_refunds_among_sales_and_purchases_are_netted():
     assert figure({"spend.csv": dated("Date,Supplier,Amount", "Ash,8", "Ash,-2", "Elm,1")}, "spend") == 7
 
 
+@pytest.mark.parametrize("amount", ["Amount", "Invoice line amount net GBP", "8 Amount", "Inc VAT"])
+def test_the_one_sum_of_money_beside_suppliers_is_spend(amount):
+    rows = "Ash,20016688,8.50", "Elm,20016559,1.25", "Oak,20016593,-2.00"
+    assert figure({"a.csv": dated(f"Date,Supplier (T),Transaction,{amount}", *rows)}, "spend") == 7.75
+
+
 def test_a_transfer_is_spend_unless_it_reaches_another_own_account():
     rows = ["2025-03-03,Current,Transfer,-8", "2025-03-04,Savings,Transfer,8", "2025-03-09,Current,Transfer,-2"]
     with session_on({"a.csv": table("Date,Account,Type,Amount", *rows, "2025-03-10,Current,Card,-1")}) as session:

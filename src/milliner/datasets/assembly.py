@@ -22,6 +22,7 @@ from milliner.datasets.rows import (
     pending,
     repeats,
     statuses,
+    supplier_payments,
     unread,
 )
 from milliner.notes import basis
@@ -48,6 +49,7 @@ READING: tuple[Pass, ...] = (
     statuses.subtract_credit_notes,
     balances.find_balances,
     unread.doubt_undated_rows,
+    supplier_payments.find_spend,
     cumulative.take_differences,
 )
 

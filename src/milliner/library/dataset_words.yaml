@@ -161,6 +161,11 @@ card_headers: card ?member, card ?holder, card no, card number, card used, merch
 row_types: type, category, description, typ, tipo, beschreibung
 sales_headers: customers?, clients?, products?, items?, sku, quantity, qty, invoice, order, kunde, cliente, klant
 payment_numbers: transactions?, trans, txn, payments?, ref(erence)?
+# In the header of a payment's amount, and in that of some other amount beside a supplier.
+sums: amount, amt, value, total, (in|ex)c(l|luding|ludes)? vat, betrag, montant, importe, bedrag, valor
+other_sums: refunds?, rebates?, discounts?, credits?, (vat|tax) (amount|value), due, outstanding, budget\w*, forecast, contract,
+  saving\w*, sales?, revenue, commission
+customer_headers: customers?, clients?, buyers?, lineitem, kunde, cliente, klant
 supplier_headers: suppliers?, vendors?, lieferant, fournisseur, proveedor, leverancier
 # In a description or a category.
 card_repayments: thank you, autopay, auto pay, (online|mobile|internet|automatic|direct debit|ach) payment, directpay, 还款
