@@ -275,6 +275,12 @@ def test_a_rate_per_hundred_is_no_what_if(engine, formula):
     assert "cannot hold a number" in refusal(engine, "units * 100").message
 
 
+def test_a_figure_may_change_its_unit_of_time_once(engine):
+    monthly, yearly = answer(engine, "revenue", "revenue * 12").total.values
+    assert yearly == monthly * 12
+    assert "cannot hold a number" in refusal(engine, "revenue * 12 * 7").message
+
+
 def test_a_definition_may_bear_a_metrics_label_only_if_it_is_that_metric(engine):
     same = {"name": "mine", "formula": "revenue", "label": "Revenue"}
     assert answer(engine, "mine", define=[same]).total == answer(engine, "revenue").total

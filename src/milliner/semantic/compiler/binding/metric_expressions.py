@@ -19,6 +19,7 @@ from milliner.semantic.compiler.binding.terms import (
     Operation,
     Term,
     Timing,
+    leaves,
     windows_in,
 )
 from milliner.semantic.compiler.context import QueryContext
@@ -43,6 +44,7 @@ from milliner.sources.tables import Grain
 MAX_DEPTH = 12
 MAX_MEASURES = 200
 SCALES = (100, 1000, 10_000, 100_000, 1_000_000)
+TIMES = (7, 12, 24, 30, 52, 60, 90, 360, 365)
 
 
 class NoPlan(QueryRefused):
@@ -149,7 +151,7 @@ class Binder:
         return next((plan for plan in plans if plan.plans == metric.name), None)
 
     def _arithmetic(self, formula: FunctionCall) -> MetricExpression:
-        if not self.within and not self.what_if and (scaled := self._scaled_rate(formula)):
+        if not self.within and not self.what_if and (scaled := self._scaled_rate(formula) or self._converted(formula)):
             return scaled
         operator, operands = formula.function, [self.bind(argument) for argument in formula.arguments]
         labels, kinds = [operand.label for operand in operands], [operand.unit for operand in operands]
@@ -200,6 +202,22 @@ class Binder:
             term=Operation("*", (rate.term, scale)),
             unit=rate.unit if rate.unit.kind == "money" else units.NUMBER,
             polarity=rate.polarity,
+        )
+
+    def _converted(self, formula: FunctionCall) -> MetricExpression | None:
+        """`minutes / 60` and `monthly * 12` change the unit of time, and suppose nothing."""
+        first, factor = formula.arguments[0], formula.arguments[-1]
+        if formula.function not in ("*", "/") or not isinstance(factor, NumberLiteral) or factor.value not in TIMES:
+            return None
+        inner = self.bind(first)
+        if inner.unit == units.DATE or any(isinstance(leaf, NumberLiteral) for leaf in leaves(inner.term)):
+            return None
+        return MetricExpression(
+            name=str(formula),
+            label=units.label_of(formula.function, [inner.label, str(factor)]),
+            term=Operation(formula.function, (inner.term, factor)),
+            unit=units.NUMBER if inner.unit == units.COUNT else inner.unit,
+            polarity=inner.polarity,
         )
 
     def _part(self, formula: FunctionCall) -> MetricExpression:

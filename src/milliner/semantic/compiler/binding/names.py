@@ -305,7 +305,7 @@ def constant(number: NumberLiteral, *, allowed: bool) -> Attribute:
         raise QueryRefused(
             NO_SQL,
             "A formula cannot hold a number, unless the user gave it and it is defined as a what_if. "
-            "A rate needs none to be per 100 or per 1000: write a / b * 100.",
+            "Only a rate (a / b * 100) and a change of time unit (avg(minutes) / 60, mrr * 12) need no what_if.",
         )
     return Attribute(str(number), str(number), number, ColumnType.DECIMAL, units.RATIO)
 
