@@ -68,14 +68,14 @@ def find_rows(grid: Grid, where: Where) -> list[int | None]:
         if grid.total is None:
             raise Unfounded(f"{grid.id} has no total. Name a row with `where`, or use a table item.")
         return [None]
-    if len(wanted) < len(grid.dimensions):
-        raise Unfounded(f"`where` must name each dimension of {grid.id}: {_dimension_names(grid)}.")
     rows: list[int | None] = [
         row
         for row, line in enumerate(grid.lines)
         if all(_is_member(member, line.members[n], grid.dimensions[n]) for n, member in wanted.items())
     ]
     exact: list[int | None] = [row for row in rows if all(grid.line(row).members[n] == m for n, m in wanted.items())]
+    if len(wanted) < len(grid.dimensions) and len(rows) > 1:
+        raise Unfounded(f"`where` must name each dimension of {grid.id}: {_dimension_names(grid)}.")
     if not rows:
         held = "; ".join(row_name(grid, row) for row in range(min(len(grid.lines), MOST_SUGGESTIONS)))
         raise Unfounded(f"{grid.id} has no such row. Its first rows are: {held}.")

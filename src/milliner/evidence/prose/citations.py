@@ -13,6 +13,7 @@ from milliner.evidence.prose.mentions import Mention, Terms
 from milliner.evidence.prose.words import FLAGS, Keys, is_name, keys_of, plain, unglued
 from milliner.semantic.calendars import DAY, Calendar, Period
 from milliner.semantic.query import Computed, Filter
+from milliner.semantic.results import Heading
 
 DELTAS: tuple[Role, ...] = ("change", "growth", "effect", "rate", "mix")
 OVER_TIME = re.compile(r"(?:change|growth)\(")
@@ -71,11 +72,12 @@ class CitedCell:
             is_split = self._column_period is None and self.metric != "amount"
             return {"column": self._column.label} if is_split else {}
         pairs = zip(self.grid.dimensions, self.grid.line(self.row).members, strict=False)
-        return {plain(heading.label): format_member(m, heading) for heading, m in pairs if not heading.captions}
+        named = (pair for place, pair in enumerate(pairs) if place != self.time_column and not pair[0].captions)
+        return {plain(heading.label): format_member(member, heading) for heading, member in named}
 
     @cached_property
     def time_column(self) -> int | None:
-        return next((place for place, heading in enumerate(self.grid.dimensions) if heading.captions), None)
+        return next((place for place, heading in enumerate(self.grid.dimensions) if _is_time(heading)), None)
 
     @cached_property
     def period(self) -> Period | None:
@@ -205,7 +207,9 @@ class CitedCell:
         inputs = [each for each in self.terms.evidence.with_inputs(grid.lineage.inputs) if isinstance(each, Grid)]
         ingredients = [m.label for each in inputs for m in each.measures if grid.lineage.calculation]
         defined = (text for each in self.definitions for text in (each.formula, each.label, each.name))
-        texts = (self.measure.label, self.metric, grid.whole, *defined, *ingredients)
+        stages = grid.lineage.query.stages if grid.lineage.query else ()
+        counted = (name for stage in stages if f"count({stage.name})" in self.formula for name in stage.dimensions)
+        texts = (self.measure.label, self.metric, grid.whole, *defined, *ingredients, *counted)
         return frozenset(form for text in texts for key in keys_of(text or "") for form in (key, unglued(key)))
 
     @cached_property
@@ -273,6 +277,10 @@ class CitedCell:
             return []
         rows = [row for row, line in enumerate(lines) if all(line.members[place] == own[place] for place in others)]
         return [self.on(row) for row in sorted(rows, key=lambda row: str(lines[row].members[time]))]
+
+
+def _is_time(heading: Heading) -> bool:
+    return bool(heading.captions) or heading.unit.kind == "date"
 
 
 def members_picked(wanted: Filter) -> tuple[str, ...]:

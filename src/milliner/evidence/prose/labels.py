@@ -9,7 +9,7 @@ from milliner.evidence.prose.citations import DELTAS, CitedCell, is_a_year_befor
 from milliner.evidence.prose.clauses import ParsedSentence, Referents
 from milliner.evidence.prose.conditions import flag_told
 from milliner.evidence.prose.mentions import YEAR, Mention
-from milliner.evidence.prose.names import referents_of, states_label, unsaid
+from milliner.evidence.prose.names import is_the_rival, referents_of, states_label, unsaid
 from milliner.evidence.prose.roles import speaks_of_change
 from milliner.evidence.prose.timing import states_period
 from milliner.evidence.prose.words import FLAGS, keys_of, stem
@@ -208,6 +208,7 @@ def _members(sentence: ParsedSentence, referents: Referents, cell: CitedCell) ->
             yield Facet("member", name), keys_of(member) in named or local.issuperset(keys_of(member))
     is_the_whole = sentence.is_a_whole(referents.place)
     is_shared = cell.row is not None and is_tied
+    is_the_whole |= any(is_the_rival(sentence, referents, n, cell) for n in referents.members)
     if not (is_the_whole or is_shared or sentence.places("total", among=referents.local)) and not all(
         cell.owns(sentence[n]) for n in referents.members
     ):

@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.collection import Evidence, short_name
 from milliner.evidence.formats import format_member
-from milliner.evidence.prose.languages import Language
+from milliner.evidence.prose.glossaries import ForeignGlossary
 from milliner.evidence.prose.words import SLOT, Keys, Word, is_name, keys_of, number_in, plain, stem, words_in
 from milliner.semantic.calendars import MONTHS, Calendar, Period
 from milliner.semantic.catalog import Catalog, Match
@@ -76,7 +76,7 @@ class Terms:
     cited_labels: frozenset[str] = frozenset()
     cited_members: frozenset[str] = frozenset()
     cited_dimensions: frozenset[str] = frozenset()
-    language: Language | None = None
+    language: ForeignGlossary | None = None
     """The sentence's, if it is not English and has a glossary."""
 
     @cached_property

@@ -177,11 +177,13 @@ def _each(sentence: ParsedSentence, place: int, cell: CitedCell) -> Iterator[Mov
 
 
 def _is_idiom(sentence: ParsedSentence, place: int) -> bool:
-    """ "Ended up cancelled", or the "less" of "{a}, less {b}"."""
+    """ "Ended up cancelled", "the smaller deals", or the "less" of "{a}, less {b}"."""
     word, following = sentence[place], sentence[place + 1]
     if word.keys == ("up",) and sentence[place - 1].has("ending"):
         is_a_participle = following.text.endswith(("ed", "ing")) and not following.has("against")
         return is_a_participle or following.has("member", *COMPARISONS) or following.keys in (("with",), ("as",))
+    if word.has("above", "below") and sentence[place - 1].keys == ("the",) and not word.has("excess"):
+        return following.keys == ("one",) or following.is_unknown or (following.has("metric") and following.is_count)
     return word.has("minus") and following.has("slot")
 
 

@@ -66,7 +66,8 @@ def name_faults(sentence: ParsedSentence, referents: Referents, cell: CitedCell)
     for place in referents.members:
         if _is_other_member(sentence, place, referents, cell):
             whose = ", ".join(cell.members.values()) or " and ".join(cell.grid.conditions) or "the total"
-            yield f'is for {whose}, not for "{sentence[place].text}"'
+            mend = ". Name its line in `where`" * (cell.row is None and bool(cell.grid.dimensions))
+            yield f'is for {whose}, not for "{sentence[place].text}"{mend}'
 
 
 def _lacks_its_qualifier(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -> bool:
@@ -103,7 +104,8 @@ def states_label(sentence: ParsedSentence, referents: Referents, cell: CitedCell
         return True
     if any(_is_a_purchase(sentence, place, cell) for place in referents.metrics):
         return True
-    if cell.measure.what_if and any(cell.is_metric(sentence[place]) for place in referents.metrics):
+    is_a_variant = cell.measure.what_if or (cell.is_movement and cell.has_own_label)
+    if is_a_variant and any(cell.is_metric(sentence[place]) for place in referents.metrics):
         return True
     whose = () if cell.is_count else [key for heading in cell.grid.dimensions for key in keys_of(heading.label)]
     if set(unsaid(sentence, _essence(cell))).difference(whose):
@@ -180,19 +182,22 @@ def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents,
         return _misstates_condition(sentence, place, cell)
     if sentence.places("tie", among=referents.local) and _is_tied(sentence, place, referents, cell):
         return False
-    if (
-        sentence[sentence.before(referents.place)].has("than", "against", "alternative")
-        and place not in referents.local
-    ):
-        objects = (n for n in sentence.places("member", among=range(referents.place)) if sentence.is_object(n))
-        if any(cell.owns(sentence[n]) for n in objects):
-            return False  # "North beat South, with {a} against {b}"
+    if place not in referents.local and is_the_rival(sentence, referents, place, cell):
+        return False
     if sentence.is_fronted(place) or place in sentence.attached(referents.place):
         return True
     if cell.row is None and sentence.is_a_whole(referents.place):
         return False
     # Named only in an earlier clause, it may have lapsed.
     return place in referents.local or is_of_its_dimension or referents.local.isdisjoint(referents.metrics)
+
+
+def is_the_rival(sentence: ParsedSentence, referents: Referents, member: int, cell: CitedCell) -> bool:
+    """The second figure of "North beat South, {a} against {b}", or of "without North it is {a} instead of {b}"."""
+    if not sentence[sentence.before(referents.place)].has("than", "against", "alternative"):
+        return False
+    objects = (n for n in sentence.places("member", among=range(referents.place)) if sentence.is_object(n))
+    return sentence[sentence.before(member)].has("exclusion") or any(cell.owns(sentence[n]) for n in objects)
 
 
 def _is_tied(sentence: ParsedSentence, place: int, referents: Referents, cell: CitedCell) -> bool:

@@ -14,7 +14,7 @@ from milliner.evidence.prose.mentions import Mention, Terms
 from milliner.evidence.prose.movements import movements_of
 from milliner.evidence.prose.subjects import subjects_of
 from milliner.evidence.prose.superlatives import shows_that_end
-from milliner.evidence.prose.words import keys_of, number_in
+from milliner.evidence.prose.words import LARGEST_TALLY, keys_of, number_in
 
 CLOSE, ROUGH, WIDE = 0.04, 0.12, 0.5
 """How far from the truth a fraction may be: bare, after "about", and after "over" or "under"."""
@@ -31,14 +31,20 @@ RANKS = ("highest", "lowest", "best", "worst")
 def is_allowed_number(sentence: ParsedSentence, place: int, kind: str) -> bool:
     """`kind` is the item's. Not even the user's own number may stand where a figure would."""
     number, clause = sentence[place].number, sentence.clause(place)
+    is_a_bound = sentence[sentence.before(place)].has(*COMPARISONS, "than") or (
+        sentence[place + 1].keys == ("or",) and sentence[place + 2].has(*COMPARISONS)
+    )
     if _counts_lines(sentence, place):
         return True
     if kind == "commentary" and sentence[place].has("1") and sentence.places("alternative", among=range(place)):
         return sentence[place + 1].is_count and not sentence[place + 1].has("break")  # "Rather than one product"
+    if sentence[place].keys == ("one",) and sentence[place - 2].has("article") and sentence[place + 1].has("break"):
+        return not sentence[place - 1].has("copula", "metric")  # "A paid one"
     if number not in _asked(sentence.terms):
         is_in_a_condition = any(number in map(number_in, cell.own_keys) for cell in sentence.cited)
+        if is_a_bound and number and number <= LARGEST_TALLY:
+            is_in_a_condition |= any(number in _constants(cell.grid, sentence.terms) for cell in sentence.cited)
         return is_in_a_condition and not _is_told_as_a_figure(sentence, place)
-    is_a_bound = sentence[sentence.before(place)].has(*COMPARISONS, "than")
     if is_a_bound or sentence.places("conditional", "negation", among=clause):
         return True
     if _is_told_as_a_figure(sentence, place):

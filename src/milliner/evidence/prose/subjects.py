@@ -66,6 +66,8 @@ def _is_named(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -
     said = [sentence[n].keys for n in referents.members]
     if cell in sentence.cited and not said and not referents.metrics:
         return True
+    if cell in sentence.cited and len(cell.grid.lines) == 1 and cell.row is not None:
+        return True
     is_cited = any(cell.grid is each.grid for each in sentence.cited)
     is_unfiltered = is_cited or not cell.conditions or any(map(cell.own_keys.issuperset, said))
     is_plain = is_cited or not cell.definitions or any(cell.label in sentence[n].metrics for n in referents.metrics)

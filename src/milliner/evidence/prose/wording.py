@@ -9,8 +9,8 @@ from milliner.evidence.collection import Unfounded, find_metric, find_rows
 from milliner.evidence.prose.assertions import SentenceFaults, audit
 from milliner.evidence.prose.citations import DELTAS, CitedCell
 from milliner.evidence.prose.clauses import ParsedSentence
+from milliner.evidence.prose.glossaries import glossary_for
 from milliner.evidence.prose.labels import Labeller
-from milliner.evidence.prose.languages import language_of
 from milliner.evidence.prose.mentions import Mention, Terms, mentions_in
 from milliner.evidence.prose.roles import direction_beside
 from milliner.evidence.prose.words import SLOT, keys_of
@@ -30,7 +30,7 @@ def parse(item: Item, terms: Terms) -> ParsedSentence:
     dimensions = frozenset(name for cell in cells.values() for name in cell.members)
     reading = replace(terms, cited_labels=labels, cited_members=members, cited_dimensions=dimensions)
     mentions = mentions_in(text, reading)
-    if language := language_of(_not_english(mentions), _not_english(terms.asked)):
+    if language := glossary_for(_not_english(mentions), _not_english(terms.asked)):
         mentions, terms = mentions_in(text, replace(reading, language=language)), replace(terms, language=language)
     slots = {n: cells[mention.text[1:-1]] for n, mention in enumerate(mentions) if mention.has("slot")}
     cited = list(dict.fromkeys((*slots.values(), *cells.values())))

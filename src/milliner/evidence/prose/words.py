@@ -30,6 +30,8 @@ IRREGULAR = {
     "spent": "spend",
     "bought": "buy",
 }
+LARGEST_TALLY = 12
+"""A model may choose a count up to this for itself, as "repeat" means two orders."""
 FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 Keys = tuple[str, ...]
 

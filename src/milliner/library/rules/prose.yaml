@@ -279,7 +279,8 @@ prose-agrees-with-evidence:
        large, late, middle, mixed, new, next, often, outstanding, overdue, popular, recent, recently, same, small,
        somewhat, valuable, earliest, interest, invest, latest, newest, nearest, request, guest, harvest, modest,
        suggest, exception, combine, name, repeat, base, relate, expect, define, flag, mark, group, weight, sort, limit,
-       fix, detail, track, contribute, closest, explain, offset]
+       fix, detail, track, contribute, closest, explain, offset, worth, net, gross, rack, notch, clock, bank, score,
+       fetch, draw, drew, pull, capture, incur, incurred, accrue, shift]
     # Words of a label that a sentence need not repeat.
     silent:
       [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, per,

@@ -7,7 +7,7 @@ from itertools import product
 
 from pydantic import BaseModel
 
-from milliner.evidence.prose.words import plain
+from milliner.evidence.prose.words import LARGEST_TALLY, plain
 from milliner.registry.definitions import Stage
 from milliner.registry.handlers import gate
 from milliner.registry.verdicts import Verdict
@@ -22,7 +22,6 @@ SCALES = (Decimal("0.01"), 1, 10**3, 10**6, 10**9)
 YEARS = range(1000, 3000)
 DECADE = 10
 COUNTED = re.compile(r"\b(?:count|distinct)[(_]")
-LARGEST_TALLY = 12
 USUAL_UNITS = ("minute", "hour", "day", "month")
 CONVERSIONS = (0, 1, 4, 7, 12, 24, 52, 60, 100, 365)
 """Between units, such as months and years. They assume nothing."""

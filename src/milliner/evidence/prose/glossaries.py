@@ -18,14 +18,14 @@ LEAST_KNOWN = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
-class Language:
+class ForeignGlossary:
     separators: str
     """Of thousands, and of decimals."""
-    glossary: Mapping[str, str]
+    entries: Mapping[str, str]
 
     @cached_property
     def _folded(self) -> Mapping[str, str]:
-        return {plain(phrase): english for phrase, english in self.glossary.items()}
+        return {plain(phrase): english for phrase, english in self.entries.items()}
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -35,7 +35,7 @@ class Language:
         """Accents decide between two entries, as for "è" and "e", and are otherwise ignored."""
         written = " ".join(LETTERS.findall(unicodedata.normalize("NFC", phrase).lower()))
         is_whole = phrase[:1].isalnum() and phrase[-1:].isalnum() and "," not in phrase
-        return (self.glossary.get(written) or self._folded.get(plain(written))) if is_whole else None
+        return (self.entries.get(written) or self._folded.get(plain(written))) if is_whole else None
 
     def word_for_word(self, phrase: str) -> str:
         """For a period, such as "marzo de 2025"."""
@@ -46,26 +46,26 @@ class Language:
         return text.translate(str.maketrans(",.", self.separators))
 
 
-def language_of(words: Sequence[str], asked: Iterable[str] = ()) -> Language | None:
+def glossary_for(words: Sequence[str], asked: Iterable[str] = ()) -> ForeignGlossary | None:
     """`words` are those of a sentence that are not English. One is enough if the user `asked` in that language."""
     own, users = [plain(word) for word in words], [plain(word) for word in asked]
 
-    def score(language: Language) -> int:
+    def score(language: ForeignGlossary) -> int:
         known = sum(word in language.words for word in own)
         is_the_users = sum(word in language.words for word in users) >= max(len(users) * LEAST_KNOWN, 2)
         return known + is_the_users if known >= len(own) * LEAST_KNOWN or (known and is_the_users) else 0
 
-    best = max(_languages(), key=score) if own else None
+    best = max(_glossaries(), key=score) if own else None
     return best if best and score(best) > 1 else None
 
 
 @cache
-def _languages() -> list[Language]:
+def _glossaries() -> list[ForeignGlossary]:
     text = (files("milliner") / "library" / "glossaries.yaml").read_text(encoding="utf-8")
-    return list(map(_language, yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)).values()))
+    return list(map(_glossary, yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)).values()))
 
 
-def _language(lists: dict[str, str]) -> Language:
+def _glossary(lists: dict[str, str]) -> ForeignGlossary:
     separators, months = lists.pop("separators"), lists.pop("months").split(", ")
-    glossary = {phrase: english for english, phrases in lists.items() for phrase in phrases.split(", ")}
-    return Language(separators, glossary | dict(zip(months, MONTHS, strict=True)))
+    entries = {phrase: english for english, phrases in lists.items() for phrase in phrases.split(", ")}
+    return ForeignGlossary(separators, entries | dict(zip(months, MONTHS, strict=True)))
