@@ -56,9 +56,9 @@ def test_more_members_than_fit_are_said_to_be_more(smiths):
 
 
 def test_a_decline_names_the_obstacle_and_offers_questions_and_a_model(tmp_path):
-    outcome = ask("revenue by zodiac", books(tmp_path))
+    outcome = ask("revenue by country", books(tmp_path))
 
-    assert (outcome.status, outcome.text) == ("declined", 'I cannot find "zodiac" in this data.')
+    assert (outcome.status, outcome.text) == ("declined", 'I cannot find "country" in this data.')
     assert 0 < len(outcome.suggestions) <= 3 and "no-model" in [note.code for note in outcome.notes]
 
 

@@ -6,12 +6,12 @@ from itertools import pairwise
 from milliner.evidence.formats import listed
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
+from milliner.language.lexicon.guesses import GUESSED, guesses, is_lacking
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.schema import Schema
 from milliner.language.tokens import Token, phrase_of
-from milliner.language.tree import MemberSet
 
-MOST_NAMED, MOST_OFFERED, MOST_TABLES = 3, 4, 6
+MOST_NAMED, MOST_OFFERED = 3, 4
 SHORTEST_WITH_A_STAND_IN, SHORTEST_WITH_A_SKIP, LONGEST_WITH_A_SKIP = 2, 4, 28
 """In words. Skipping in a longer question gives too many readings to be of use."""
 UNREAD = Unresolved("unread", "I know those words, but cannot tell how they fit together.")
@@ -50,13 +50,21 @@ class Repair:
         distinct = tuple({reading.text: reading for reading in reversed(offered)}.values())
         options = tuple(sorted(distinct, key=lambda reading: reading.cost))[:MOST_OFFERED]
         question = "Is one of these what you mean?" if options[1:] else "Is this what you mean?"
-        return Unresolved("unused-words", f"{cause} {question}", next(iter(said or words), ""), options)
+        is_guessed = len(self.unknown) == 1 and any(note.code == GUESSED for r in options for note in r.notes)
+        return Unresolved(
+            GUESSED if is_guessed else "unused-words", f"{cause} {question}", next(iter(said or words), ""), options
+        )
 
     def _is_vital(self, token: Token) -> bool:
-        """A capital in mid-sentence marks a member that the data lacks, and "by" a breakdown. Nothing else will do."""
-        before = [other.word for other in self._tokens if other.start < token.start][-1:]
-        is_a_name = before and self._text[token.start].isupper() and before[0] not in ".?!:"
-        return bool(is_a_name) or before == ["by"]
+        """A capital in mid-sentence marks a member that the data lacks, and nothing else will do for profit."""
+        is_a_name = self._text[token.start].isupper() and self._before(token) not in ".?!:"
+        return is_a_name or is_lacking(token.word, self._schema)
+
+    def _before(self, token: Token) -> str:
+        return next((other.word for other in reversed(self._tokens) if other.start < token.start), "")
+
+    def _is_a_breakdown(self, token: Token) -> bool:
+        return self._language.is_a(self._before(token), "by", "each")
 
     def _sentences(self) -> Iterator[Leaf]:
         ends = [at + 1 for at, token in enumerate(self._tokens[:-1]) if token.word in (".", "?", "!", ":", "—", "-")]
@@ -69,25 +77,20 @@ class Repair:
         is_short = len(self._tokens) - len(self.unknown) < SHORTEST_WITH_A_SKIP
         for at, token in enumerate(self._tokens):
             if token in self.unknown:
-                yield from [Leaf(at, at + 1, "idle", cost=UNKNOWN_WORD)] * (not is_short)
+                yield from [Leaf(at, at + 1, "idle", cost=UNKNOWN_WORD)] * (
+                    not (is_short or self._is_a_breakdown(token))
+                )
             elif token.number is None and not (is_short or self._language.is_a(token.word, *VITAL)):
                 slight = SLIGHT_WORD if self._language.is_a(token.word, *SLIGHT) else GRAMMAR_WORD
                 yield Leaf(at, at + 1, "idle", cost=DATA_WORD if at in named else slight)
 
     def _stand_ins(self) -> Iterator[Leaf]:
-        """An unknown word may be what a table's rows are called, their usual figure, or a verb that links."""
-        schema = self._schema
-        actual = sorted((e for e in schema.catalog.entities.values() if not e.scenario), key=lambda e: -e.rows)
-        near = list(dict.fromkeys(leaf.table for leaf in self._named))
+        """An unknown word may be something in the data, or a verb that links."""
         for at, token in enumerate(self._tokens):
-            if token not in self.unknown or len(self._tokens) - len(self.unknown) < SHORTEST_WITH_A_STAND_IN:
-                continue
-            yield Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)
-            for entity in actual[:MOST_TABLES]:
-                rows = MemberSet(entity.name, plural=token.word.endswith("s"))
-                yield Leaf(at, at + 1, "Noun", rows, 0.6, token.word, entity.name)
-            for amount in schema.usual(near[:1]):
-                yield Leaf(at, at + 1, "Figure", amount, 0.7, token.word, amount.table)
+            if token in self.unknown and len(self._tokens) - len(self.unknown) >= SHORTEST_WITH_A_STAND_IN:
+                is_a_breakdown = self._is_a_breakdown(token)
+                yield from [Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)] * (not is_a_breakdown)
+                yield from guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown)
 
     def _left_out(self, reading: Reading) -> list[Token]:
         used = {word for leaf in reading.leaves for word in phrase_of(leaf.text)}

@@ -8,6 +8,7 @@ catalog_words   names and values of the data
 trades          buying, selling, paying and owing
 paraphrases     phrases that other words define
 slips           words that are nearly the data's
+    guesses         what an unknown word may stand for
 """
 
 from milliner.language.lexicon.literals import Numeral

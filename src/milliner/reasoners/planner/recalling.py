@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from milliner.evidence.claims import Item
 from milliner.language.follow_ups import follow
+from milliner.language.lexicon.guesses import GUESSED
 from milliner.language.parser import Parser, ParseResult
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.tree import QuestionTree
 from milliner.memory.history import Turn
+from milliner.memory.lessons import Lesson
 from milliner.memory.recall import Memories, lesson_used
 from milliner.memory.similarity import mentions, words_of
 from milliner.notes import Note, basis, warning
@@ -67,11 +69,21 @@ def taught(doubt: Unresolved, text: str, memories: Memories) -> Reading | None:
     lesson = memories.meaning_of(doubt.words) if doubt.words else None
     if lesson is None or not doubt.readings:
         return None
+    if doubt.code == GUESSED:
+        return _as_guessed(doubt.readings, lesson)
     said = [set(words_of(reading.text)) for reading in doubt.readings]
     common = set.intersection(*said) if said[1:] else set(words_of(text))
     fits = [len((words - common).intersection(words_of(lesson.mean))) - len(words - common) / 100 for words in said]
     is_clear = max(fits) > 0 and fits.count(max(fits)) == 1
     return doubt.readings[fits.index(max(fits))].noting(lesson_used(lesson)) if is_clear else None
+
+
+def _as_guessed(readings: Sequence[Reading], lesson: Lesson) -> Reading | None:
+    """The one reading that takes an unknown word for something that the chosen reading had."""
+    chosen = set(words_of(lesson.mean))
+    meanings = ((r, note.fields["meaning"]) for r in readings for note in r.notes if note.code == GUESSED)
+    fitting = [reading for reading, meaning in meanings if chosen.issuperset(words_of(meaning))]
+    return fitting[0].noting(lesson_used(lesson)) if len(fitting) == 1 else None
 
 
 def precedent(memories: Memories) -> Reading | None:
