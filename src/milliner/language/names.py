@@ -16,7 +16,7 @@ SYNONYM, OTHER_FORM, STAND_IN, CUT_SHORT = 0.2, 0.3, 0.55, 0.9
 EXTRA_ENDING, TURNED = 0.3, 0.3
 OMITTED = {
     "padding": 0.05, "owner": 0.05, "endings": 0.15, "kinds": 0.4, "modifier": 0.6, "identifiers": 0.7, "head": 0.9,
-    "restrictive": 1.25,
+    "light": 0.9, "restrictive": 1.25,
 }  # fmt: skip
 FURTHER_MODIFIER = 0.1
 FURTHEST = 1.7
@@ -33,7 +33,7 @@ class Strength(IntEnum):
     PARTIAL = 1
     """A part of its name, or another word for it. Every other such binding of the words is a rival."""
     DOUBTFUL = 2
-    """A part that may well mean something else, as "cost" may in "cost centre". It must be confirmed."""
+    """It may well mean something else, as "cost" may beside a cost centre. It must be confirmed."""
 
 
 class Fit(NamedTuple):
@@ -62,6 +62,7 @@ class NameIndex:
         self._by_root: dict[str, list[CatalogName]] = defaultdict(list)
         self._last_match: tuple[Phrase, list[Binding]] = ((), [])
         self._variants: dict[str, dict[str, float]] = {}
+        self._acronyms = set(schema.vocabulary.headers.get("acronym", ()))
         self.words: set[str] = set()
         catalog = schema.catalog
         labels = (phrase_of(entity.label) for entity in catalog.entities.values())
@@ -108,6 +109,8 @@ class NameIndex:
     def _add(self, item: Item, names: Sequence[str], synonyms: Sequence[str], owner: Mapping[str, float]) -> None:
         wordings = {self.split(text): SYNONYM for text in synonyms} | {self.split(text): 0.0 for text in names}
         wordings = {("".join(phrase_of(text)),): SYNONYM for text in (*names, *synonyms)} | wordings
+        initials = ("".join(word[0] for word in words) for words in list(wordings) if words[2:])
+        wordings = {(each,): SYNONYM for each in initials if each in self._acronyms} | wordings
         for words, cost in wordings.items():
             self.words.update(words)
             for root in set(map(self._language.root, words)):
@@ -132,8 +135,9 @@ class NameIndex:
                 for name, fit in fits
             ]
         initials = "".join(word[0] for word in words) if words[2:] and said == words else ""
-        is_acronym = initials in self._schema.vocabulary.headers.get("acronym", ())
-        joined = self._by_root.get(initials if is_acronym else root("".join(said)), ()) if said[1:] else ()
+        joined = (
+            self._by_root.get(initials if initials in self._acronyms else root("".join(said)), ()) if said[1:] else ()
+        )
         return fits + [(name, Fit(0, Strength.EXACT)) for name in joined if not name.words[1:]]
 
     def _ranked(self, fits: Sequence[tuple[CatalogName, Fit]]) -> list[Binding]:
@@ -199,22 +203,17 @@ class NameIndex:
             else:
                 return None
         unsaid = self._unsaid(name, places, is_plural=said[-1].endswith("s")) if places else None
-        is_of_a_thing = "kinds" in (unsaid or ()) and self._schema.is_called(said[-1], "people", "events")
-        if unsaid is None or (is_of_a_thing and said[-1].endswith("s")):
+        if unsaid is None:
+            return None
+        is_of_a_thing = "kinds" in unsaid and self._schema.is_called(said[-1], "people", "events")
+        if is_of_a_thing and self._language.is_plural(said[-1]):
             return None  # customers are not customer types
+        word = singular(said[-1])  # profit, or a customer, is no short way to say "profit source" or "customer service"
+        stands_alone = word in self._schema.concept_words or word in self._language.names["people"]
+        is_doubtful = is_of_a_thing or ("light" in unsaid and (stands_alone or "modifier" in unsaid))
+        is_doubtful = is_doubtful or _is_doubtful(name.item, unsaid, is_reworded=cost >= STAND_IN)
         cost += TURNED * (places != sorted(places) and not is_turned) + _price(unsaid)
-        is_doubtful = (
-            is_of_a_thing or "restrictive" in unsaid or ("head" in unsaid and self._stands_alone(said, name, unsaid))
-        )
         return Fit(cost, Strength.DOUBTFUL if is_doubtful else Strength(cost > OTHER_FORM))
-
-    def _stands_alone(self, said: Phrase, name: CatalogName, unsaid: Sequence[str]) -> bool:
-        """Profit, or a customer, is a thing in its own right, and no short way to say "profit centre"."""
-        is_a_flag = isinstance(name.item, Field) and (name.item.is_flag or name.item.distinct == len("ny"))
-        word = singular(said[-1])
-        return not is_a_flag and (
-            "modifier" in unsaid or word in self._schema.concept_words or word in self._language.names["people"]
-        )
 
     def _takes_ending(self, name: CatalogName, root: str) -> bool:
         """ "Contract type" is the contract, "phone number" the phone, and "tenure months" the tenure."""
@@ -251,9 +250,12 @@ class NameIndex:
         if isinstance(item, Field) and all(kinds[n] == "owner" for n in places) and self._is_named_as_table(item):
             return None
         is_headless = head in unsaid and kinds[head] != "owner" and not set(core).isdisjoint(places)
+        is_headless = is_headless or min(places) >= link
         if is_headless and len(places) == 1 and self._is_a_prefix(name):
             return None
-        return ["head" if n == head and is_headless else self._omitted(name, n, kinds[n], link) for n in unsaid]
+        is_light = self._language.root(name.words[head]) in self._lists["light"] and min(places) < link
+        as_head = "light" if is_light else "head"
+        return [as_head if n == head and is_headless else self._omitted(name, n, kinds[n], link) for n in unsaid]
 
     def _omitted(self, name: CatalogName, place: int, kind: str, link: int) -> str:
         word = name.words[place]
@@ -271,7 +273,7 @@ class NameIndex:
         """A unit, or a leading "number of", says nothing of what an amount is. Of a category it is the whole point."""
         root, field = self._language.root(word), name.item if isinstance(name.item, Field) else None
         is_an_amount = not isinstance(name.item, Entity) and (field is None or field.role is Role.MEASURE)
-        if is_an_amount and (root in self._lists["units"] or word == name.words[0] == "number"):
+        if is_an_amount and (not word.isalpha() or root in self._lists["units"] or word == name.words[0] == "number"):
             return "padding"
         if is_an_amount and root in self._lists["restrictive"] and root not in name.owner:
             return "restrictive"
@@ -293,6 +295,13 @@ class NameIndex:
         is_another = field.role in (Role.KEY, Role.CATEGORY, Role.NAME) and field.name not in self._schema.references
         is_whole = len(self.split(entity.label)) == 1 and entity.key is not None
         return is_whole or not is_another or field.name in (*entity.display, entity.key)
+
+
+def _is_doubtful(item: Item, unsaid: Sequence[str], *, is_reworded: bool) -> bool:
+    """One weak step is taken, and two are not. Nor is a name without its head, unless it is of a yes or a no."""
+    is_a_flag = isinstance(item, Field) and (item.is_flag or item.distinct == len(("yes", "no")))
+    is_shortened = not {"modifier", "kinds", "head", "light"}.isdisjoint(unsaid)
+    return "restrictive" in unsaid or ("head" in unsaid and not is_a_flag) or (is_reworded and is_shortened)
 
 
 def _price(unsaid: Sequence[str]) -> float:

@@ -263,7 +263,7 @@ class Schema:
             return [main]
         planned = {metric.plans for metric in self.catalog.metrics.values()}
         sums = [m for m in sums if self.amount(m).column in self.catalog.fields] or sums
-        money = [metric for metric in sums if metric.unit.kind == "money"]
+        money = [metric for metric in sums if self.is_money(self.amount(metric))]
         near = [metric for metric in money if entity and metric.tables[0] == entity.name] or sums
         principals = [metric for metric in near if self.amount(metric) == self.principal(metric.tables[0])]
         best = [metric for metric in sums if metric.name in planned] or principals or money or sums

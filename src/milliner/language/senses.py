@@ -53,7 +53,7 @@ class Senses:
 
     def of_name(self, said: Phrase) -> list[Sense]:
         found = [
-            sense._replace(cost=sense.cost + cost, unsure=sense.unsure or strength is Strength.DOUBTFUL)
+            sense._replace(cost=sense.cost + cost, unsure=sense.unsure or _is_unsure(sense, item, strength))
             for item, cost, strength in self.names.match(said)
             for sense in self._of_item(item, said)
         ]
@@ -197,6 +197,9 @@ class Senses:
             is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric
             books = schema.catalog.books  # beside a table of sales, the ledger's revenue must be asked for as such
             is_the_ledgers = is_second and books and books.role_of(amount.table)
+            column = schema.field(amount.column)
+            if column and column.is_flag and metric.unit.kind == "number":
+                return  # its rows are counted, and not added up
             is_the_rate = f"{said[0]}s" == metric.name and f"{amount.table}.{said[0]}" in schema.catalog.fields
             yield Sense(
                 "Figure",
@@ -241,6 +244,12 @@ class Senses:
             return Sense("Noun", MemberSet(target.table, plural=members.plural), -0.4 * is_a_key)
         as_an_amount = UNLIKELY * (field.role is Role.MEASURE) * (1 + (field.unit.kind == "money"))
         return Sense("Noun", members, as_an_amount + 0.2 * bool(target))
+
+
+def _is_unsure(sense: Sense, item: Item, strength: Strength) -> bool:
+    """Only its own name makes a column of amounts a thing to list or to group by."""
+    is_strained = sense.category == "Noun" and isinstance(item, Field) and item.role is Role.MEASURE
+    return strength + is_strained >= Strength.DOUBTFUL
 
 
 def presence(field: Field) -> FieldTest:

@@ -95,7 +95,7 @@ class ValueIndex:
         """ "Texas" is "TX", "German" is "Germany", and "LA" is "Los Angeles". "IN" is a code, and "in" is not."""
         is_code = is_capitalised or not self._language.is_common(words[0])
         pairs = self._aliases.get(words) or (self._aliases.get((words[0].upper(), *words[1:]), []) if is_code else [])
-        initials = self._initials.get("".join(words), []) if is_capitalised else []
+        initials = self._initials.get("".join(words).replace("&", ""), []) if is_capitalised else []
         guesses = [
             found._replace(unsure=len(initials) > 1) for pair in initials for found in self._grouped([pair], NEAR)
         ]
@@ -121,6 +121,8 @@ class ValueIndex:
         """A status in other words, as "finished" is "Completed". Any other value in other words is only offered."""
         others = (self._roots((other,)) for other in self._language.stand_ins(word))
         pairs = [pair for roots in others for pair in self._wholes.get(roots, ())]
+        said = self._language.stand_ins(word)
+        pairs = [(f, v) for f, v in pairs if self._is_status(f) or any(_holds(v, (other,)) for other in said)]
         fields = self._schema.catalog.fields
         found = self._grouped(pairs, STAND_IN) or self._grouped(self._starting(word), NEAR)
         return [each._replace(unsure=not (pairs and self._is_status(fields[each.test.field]))) for each in found]
@@ -179,8 +181,10 @@ class ValueIndex:
         if others or words[1:] or self._is_status(field) or self._schema.is_thing(MemberSet(field.table, field.name)):
             return True
         is_first = any(self._roots(plain(part)[:1]) == self._roots(words) for part in _SEGMENT.split(first))
-        return is_first or not (
-            self._language.is_common(words[0]) or self._schema.is_word(words[0]) or words[0].endswith("ing")
+        return (
+            not self._language.is_common(words[0])
+            if is_first
+            else not (self._schema.is_word(words[0]) or words[0].endswith("ing"))
         )
 
     def _starting(self, word: str) -> list[tuple[Field, str]]:

@@ -19,8 +19,6 @@ class Paraphrase(Frozen):
     """It is an adjective, so its meaning must be a column of a table that the question names."""
     assumed: bool = False
     """It is a stand-in rather than the same thing, so the answer says how it was read."""
-    unsure: bool = False
-    """It is only a likely meaning, which the user must confirm."""
 
 
 class Language(Frozen):

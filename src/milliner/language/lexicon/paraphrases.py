@@ -1,5 +1,6 @@
 """The words that define a phrase are laid beside it, as another way from its start to its end."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
@@ -21,7 +22,7 @@ def paraphrased(
 ) -> Iterator[Leaf]:
     lanes, named = count(1), {leaf.table for leaf in leaves if leaf.category == "Noun"}
     for span in spans:
-        paraphrases = schema.language.defined.get(span.words, ()) or _opposite(span, leaves, schema)
+        paraphrases = schema.language.defined.get(span.words, ()) or _opposite(span, leaves, schema) or _aged(span)
         own = [leaf for leaf in leaves if (leaf.start, leaf.end) == (span.start, span.end)] if paraphrases else []
         if any(leaf.category == "idle" for leaf in own):
             continue  # "us" is not the US
@@ -33,15 +34,22 @@ def paraphrased(
             meanings = ((m, parts) for m in paraphrase.mean if (parts := _parts(m, leaves_of(m), tables, schema)))
             for place, (meaning, parts) in enumerate(meanings):
                 note = basis("reading", f'"{span.text}" was read as {meaning}.') if paraphrase.assumed else None
+                is_a_guess = paraphrase.assumed or bool(paraphrase.mean[1:])  # a weak binding is then a second one
+                parts = [part._replace(unsure=is_a_guess and _is_weak(part)) for part in parts]
                 laid = _laid(parts, span, next(lanes), NEXT_MEANING * (place + (nearest < UNUSUAL)))
-                yield from (leaf._replace(note=note, unsure=leaf.unsure or paraphrase.unsure) for leaf in laid)
+                yield from (leaf._replace(note=note) for leaf in laid)
+
+
+def _is_weak(part: Leaf) -> bool:
+    return part.category in ("Figure", "Noun") and part.cost >= WORD + UNUSUAL
 
 
 def _laid(parts: Sequence[Leaf], span: Span, lane: int, extra: float) -> Iterator[Leaf]:
     ends = {0: span.start, max(part.end for part in parts): span.end}
     for part in parts:
         first, last = (ends.get(at, span.start + lane / 1000 + at / 100_000) for at in (part.start, part.end))
-        yield part._replace(start=first, end=last, text=span.text, cost=part.cost / 2 + extra * (part.start == 0))
+        cost = part.cost / 2 + extra * (part.start == 0)
+        yield part._replace(start=first, end=last, text=span.text, cost=cost)
 
 
 def _opposite(span: Span, leaves: Sequence[Leaf], schema: Schema) -> list[Paraphrase]:
@@ -50,6 +58,12 @@ def _opposite(span: Span, leaves: Sequence[Leaf], schema: Schema) -> list[Paraph
     if stripped == span.word or any(leaf.start == span.start and leaf.category == "Value" for leaf in leaves):
         return []
     return [Paraphrase(say=span.words, mean=(f"not {stripped}",))] if schema.language.is_participle(stripped) else []
+
+
+def _aged(span: Span) -> list[Paraphrase]:
+    """ "Under 30s" are people of that age."""
+    found = re.fullmatch(r"(under|over) (\d\d)s", " ".join(span.words))
+    return [Paraphrase(say=span.words, mean=(f"records with age {found[1]} {found[2]}",))] if found else []
 
 
 def _parts(meaning: str, leaves: Sequence[Leaf], tables: set[str], schema: Schema) -> list[Leaf]:

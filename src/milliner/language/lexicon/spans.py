@@ -55,7 +55,15 @@ class Span(NamedTuple):
             return True
         is_called_for = any(language.is_a(each, "aux", "Negation") for each in self.before)
         is_a_noun = self.previous in ("a", "an", "the", "per", "each", "no")
-        return (is_called_for and not is_a_noun) or self.previous in ("to", "we", "who", "that", "they")
+        return (is_called_for and not is_a_noun) or self.previous in (
+            "to",
+            "we",
+            "who",
+            "that",
+            "they",
+            "only",
+            "never",
+        )
 
     def leaf(self, sense: Sense, table: str = "") -> Leaf:
         price = sense.cost + (WORD if table or sense.category in ("Period", "Number") else FUNCTION_WORD)

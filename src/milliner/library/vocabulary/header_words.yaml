@@ -49,6 +49,8 @@ headers:
   ordinal: [team, shift, route, district, ward, cluster, plant, site, warehouse, channel, campaign, machine, station, season,
     stage, section, division]
   money: [valuation, installment, instalment, incentive, noi, capex, principal, deductible, fare, compensation]
+  span: [year, month, week, day, hour, minute, time]
+  settled_on: [settled, settlement, cleared]
   identifier: [id, "no", number]
   buying: [purchase order, purchasing, procurement, po]
   decoration: [dataset, sample, clean, cleaned, ref]

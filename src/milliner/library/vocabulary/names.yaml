@@ -9,6 +9,8 @@ language:
     # What a name may have or lack: "Customer Name" answers to "customer".
     endings: [name, description, title, code, address, date, score, amount, value, total, count, text, label, details]
     identifiers: [id, number, key, ref, reference]
+    # A name may lack one of these as its last word, and no other: "overtime" is the overtime pay.
+    light: [pay, cost, charge, fee, expense, spend, price, location, service, source, survey, rating, duration, time]
     numbered: [phone, telephone, mobile, fax]
     # A figure with one of these in its name is not the plain figure, so a question that leaves it out is asked about.
     restrictive: [expected, remaining, previous, prior, defective, rejected, returned, max, maximum, min, minimum, target,
@@ -51,7 +53,8 @@ language:
     goods: [product, item, category, sku, model]
     buyers: [customer, client, buyer, shopper, guest, member, user, subscriber, patient, tenant, passenger]
     sellers: [supplier, vendor, payee]
-    people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner, name]
+    people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner,
+      engineer, technician, assignee, doctor, teacher, name]
     places: [city, location, address, country, state, region, headquarter, hometown]
     ourselves: [we, weve, wed, i, ive, company]
     money: [dollars, usd, pounds, gbp, euros, eur]
@@ -211,6 +214,11 @@ language:
     - {say: [monthly payment, monthly payments, monthly repayment, monthly repayments], mean: [installment]}
     - {say: [paid off, paid in full, paid off in full, repaid], mean: ['"Fully Paid"']}
     - {say: [staff numbers, staff count, staffing], mean: [number of employees]}
+    - {say: [job], mean: [work order, job role]}
+    - {say: [jobs], mean: [work orders, job roles]}
+    - {say: [tenure, length of service, years of service, time with the company], mean: [years at company, years of service]}
+    - {say: [pay rise, pay rises, pay raise, pay raises, salary increase], mean: [salary hike, salary increase]}
+    - {say: [lost the most people, lost the most staff, lost the most employees], mean: [has the most leavers]}
     - {say: [lending], mean: [loan amount]}
     - {say: [customer satisfaction, customer satisfaction score], mean: [satisfaction]}
     - {say: [product line, product lines], mean: [product, category]}

@@ -175,6 +175,9 @@ language:
     identifier: [id]
     order: [transaction, invoice, po]
     purchase: [order]
+    receipt: [invoice, sale, transaction]
+    basket: [invoice, order, sale, transaction]
+    callout: [order, job, ticket]
     transaction: [order, payment, sale]
     payment: [transaction]
     stock: [inventory]
@@ -203,4 +206,4 @@ language:
     labour: labor, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
     fraudulent: fraud, acquisition: acquire, submission: submit, admission: admit, delivery: deliver, deliveries: deliver,
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
-    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, tyre: tire, ppl: person, occupancy: occupy, occupied: occupy}
+    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, lab: laboratory, budgetted: budget, tyre: tire, ppl: person, occupancy: occupy, occupied: occupy}

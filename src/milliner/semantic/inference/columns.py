@@ -164,9 +164,10 @@ def _is_contact(header: Phrase, lexicon: VocabularyIndex) -> bool:
 
 
 def _is_label(field: Field, draft: CatalogDraft) -> bool:
-    """A number that names a month, a store or a bin; not "days", "customers" or "cost per store"."""
+    """A number that names a month, a store or a bin; not "customers", "years at company" or "cost per store"."""
     header, lexicon = draft.headers[field.name], draft.lexicon
-    if draft.compounds.words(field.column)[-1] != header[-1]:
+    *first, last = draft.compounds.words(field.column)
+    if last != header[-1] or any(word.endswith("s") and lexicon.names((singular(word),), "span") for word in first):
         return False
     if header[-1] in ("bin", "bucket", "band") or (
         field.type == ColumnType.INTEGER and header[-1] in ("center", "centre")

@@ -108,6 +108,9 @@ def _stand_ins(table: str, texts: list[Field], named: list[Field], draft: Catalo
     ]
     keyed = entity.key is not None and not draft.lexicon.has(subject, "document", "either_way")
     others = [f for f in named if keyed and (f.distinct or entity.rows) > entity.rows * _MOSTLY_DISTINCT]
+    described = [
+        field for field in described if not entity.key or (field.distinct or 0) > entity.rows * _MOSTLY_DISTINCT
+    ]
     if draft.fields_of(table, Role.TIME):
         described = [field for field in described if draft.profiles[field.name].unique]
     return described + [field for field in others if field in texts[:2]]

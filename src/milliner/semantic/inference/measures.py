@@ -16,6 +16,7 @@ from milliner.semantic.vocabulary import Aggregate, Concept
 from milliner.sources.tables import ColumnType
 
 PERCENT = 100
+_BILLED = {"receivables": "revenue", "payables": "spend"}
 MOST_UNITS_FOR_ONE = 1000
 
 
@@ -132,7 +133,8 @@ def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | 
     wants_balance = implied is None or draft.vocabulary.concepts[implied].aggregate == "closing"
     is_open = {name: draft.lexicon.has(headers[name], "balance") for name in bare}
     fitting = [name for name in bare if wants_balance or not is_open[name]]
-    best = min(fitting, key=lambda name: (not is_open[name], "net" not in headers[name]), default=None)
+    is_worded = {name: draft.lexicon.has(headers[name], "amount", "balance") for name in bare}
+    best = min(fitting, key=lambda n: (not is_open[n], not is_worded[n], "net" not in headers[n]), default=None)
     return [name for name in bare if best and headers[name] == headers[best]]
 
 
@@ -143,6 +145,9 @@ def _table_concept(table: str, draft: CatalogDraft) -> str | None:
     named = lexicon.tables.within(subject) or _titled_concept(table, draft)
     if lexicon.scenarios.within(subject) not in (None, ACTUAL) and not draft.entities[table].scenario:
         return None  # a lone file of sales targets holds no revenue
+    is_history = any(lexicon.has(draft.headers[f.name], "settled_on") for f in draft.fields_of(table, Role.TIME))
+    if is_history and named in _BILLED:
+        return _BILLED[named]  # it lists the invoices that are settled too, so their total is not what is owed
     if named and (
         not lexicon.has(subject, "either_way") or (lexicon.has(subject, "open_items") and named != "revenue")
     ):
