@@ -7,7 +7,8 @@ from tests.language.shop import Shop, shop_of
 
 claims = shop_of(
     {
-        "claims_full_dump.csv": """claim_id,cover_date,incident_date,incident_type,incident_hour,auto_make,state,customer_type,no_of_children,injury_claim,claim_amount,expected_recovery,profit_centre
+        "claims_full_dump.csv": """claim_id,cover_date,incident_date,incident_type,incident_hour,auto_make,state,\
+customer_type,no_of_children,injury_claim,claim_amount,expected_recovery,profit_centre
 1,2023-05-01,2025-01-10,Parked Car,9,Ford,TX,Trade,0,10,100,5,East
 2,2025-01-20,2025-01-25,Front Collision,9,Audi,CA,Retail,2,20,300,6,East
 3,2024-07-01,2025-02-03,Rear Collision,14,Ford,TX,Retail,1,70,50,7,West

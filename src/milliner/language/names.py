@@ -205,15 +205,28 @@ class NameIndex:
         unsaid = self._unsaid(name, places, is_plural=said[-1].endswith("s")) if places else None
         if unsaid is None:
             return None
-        is_of_a_thing = "kinds" in unsaid and self._schema.is_called(said[-1], "people", "events")
-        if is_of_a_thing and self._language.is_plural(said[-1]):
+        if "kinds" in unsaid and self._is_a_thing(said[-1]) and self._language.is_plural(said[-1]):
             return None  # customers are not customer types
-        word = singular(said[-1])  # profit, or a customer, is no short way to say "profit source" or "customer service"
-        stands_alone = word in self._schema.concept_words or word in self._language.names["people"]
-        is_doubtful = is_of_a_thing or ("light" in unsaid and (stands_alone or "modifier" in unsaid))
-        is_doubtful = is_doubtful or _is_doubtful(name.item, unsaid, is_reworded=cost >= STAND_IN)
+        is_doubtful = self._is_doubtful(said[-1], name.item, unsaid, is_reworded=cost >= STAND_IN)
         cost += TURNED * (places != sorted(places) and not is_turned) + _price(unsaid)
         return Fit(cost, Strength.DOUBTFUL if is_doubtful else Strength(cost > OTHER_FORM))
+
+    def _is_doubtful(self, word: str, item: Item, unsaid: Sequence[str], *, is_reworded: bool) -> bool:
+        """One weak step is taken, and two are not. Nor is a name without its head, unless it is of a yes or a no.
+
+        Profit, or a customer, is a thing in itself, and no short way to say "profit source" or "customer type".
+        """
+        is_shortened = not {"modifier", "kinds", "head", "light"}.isdisjoint(unsaid)
+        if "restrictive" in unsaid or (is_reworded and is_shortened):
+            return True
+        if "head" in unsaid:
+            return not (isinstance(item, Field) and self._schema.flag(item))
+        if "light" in unsaid:
+            return "modifier" in unsaid or self._is_a_thing(word) or singular(word) in self._schema.concept_words
+        return "kinds" in unsaid and self._is_a_thing(word)
+
+    def _is_a_thing(self, word: str) -> bool:
+        return self._schema.is_called(word, "people", "events")
 
     def _takes_ending(self, name: CatalogName, root: str) -> bool:
         """ "Contract type" is the contract, "phone number" the phone, and "tenure months" the tenure."""
@@ -295,13 +308,6 @@ class NameIndex:
         is_another = field.role in (Role.KEY, Role.CATEGORY, Role.NAME) and field.name not in self._schema.references
         is_whole = len(self.split(entity.label)) == 1 and entity.key is not None
         return is_whole or not is_another or field.name in (*entity.display, entity.key)
-
-
-def _is_doubtful(item: Item, unsaid: Sequence[str], *, is_reworded: bool) -> bool:
-    """One weak step is taken, and two are not. Nor is a name without its head, unless it is of a yes or a no."""
-    is_a_flag = isinstance(item, Field) and (item.is_flag or item.distinct == len(("yes", "no")))
-    is_shortened = not {"modifier", "kinds", "head", "light"}.isdisjoint(unsaid)
-    return "restrictive" in unsaid or ("head" in unsaid and not is_a_flag) or (is_reworded and is_shortened)
 
 
 def _price(unsaid: Sequence[str]) -> float:

@@ -166,6 +166,17 @@ class Schema:
         )
         return any(self.is_called(text, "ills") for text in said) != any(walk(measure, Not))
 
+    def flag(self, field: Field) -> FieldTest | None:
+        """For a column that says yes or no, the test that it says yes."""
+        yes, no = ([v for v in field.values if v.casefold() in self.language.names[side]] for side in ("ayes", "noes"))
+        if field.type == ColumnType.BOOLEAN:
+            return FieldTest(field.name, values=(True,))
+        if field.is_flag:
+            return FieldTest(field.name, values=(1,))
+        if yes:
+            return FieldTest(field.name, values=tuple(yes)) if no or len(field.values) == len(yes) else None
+        return FieldTest(field.name, "is_not", tuple(no)) if no and no[0][1:] else None
+
     def is_called(self, label: str, *kinds: str) -> bool:
         """Whether a label holds a word from one of these lists of `names` in the vocabulary."""
         roots = set(map(self.language.root, phrase_of(label)))

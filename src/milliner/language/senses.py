@@ -84,7 +84,7 @@ class Senses:
         if item.role is Role.TIME or (item.grain == "year" and language.is_participle(word)):
             is_weak = language.is_a(word, "link") or schema.is_called(item.label, "prospective")
             return Sense("Verb", Verb(item.table, item.name, weak=is_weak), others)
-        if self.values.flag(item):
+        if self._schema.flag(item):
             return None
         if item.role is not Role.MEASURE:
             return Sense("Role", MemberSet(item.table, item.name), others) if language.is_participle(word) else None
@@ -213,7 +213,7 @@ class Senses:
     def _of_field(self, field: Field, said: Phrase, plural: bool, is_verb: bool) -> Iterator[Sense]:
         schema, entity = self._schema, self._schema.catalog.entities[field.table]
         cost = 2.0 * bool(entity.rows and field.blanks == entity.rows) + UNLIKELY * bool(entity.scenario)
-        if flag := self.values.flag(field):
+        if flag := self._schema.flag(field):
             is_several = flag.op == "is_not" and len(field.values) - len(flag.values) > 1  # "in progress", or "done"?
             yield Sense("Flag", flag, cost - OTHER_FORM * is_verb, is_several and is_verb)
         if field.role is Role.MEASURE:

@@ -13,7 +13,6 @@ from milliner.naming import singular
 from milliner.semantic.calendars import MONTHS, Period
 from milliner.semantic.catalog import Field, Match, Role
 from milliner.semantic.search import holds_phrase
-from milliner.sources.tables import ColumnType
 
 OTHER_NUMBER, OTHER_NAME, DERIVED, PART, STAND_IN, NEAR = 0.1, 0.2, 0.4, 0.6, 0.7, 0.8
 ROLES = {Role.NAME: 0.0, Role.CATEGORY: 0.02, Role.KEY: 0.1}
@@ -159,17 +158,6 @@ class ValueIndex:
         field = self._schema.catalog.fields[found.test.field]
         is_search = field.is_narrative and not field.values and len(text) > LONGEST_CODE
         return found._replace(test=FieldTest(field.name, "contains", (text,))) if is_search else found
-
-    def flag(self, field: Field) -> FieldTest | None:
-        """For a column that says yes or no, the test that it says yes."""
-        yes, no = ([v for v in field.values if v.casefold() in self._language.names[side]] for side in ("ayes", "noes"))
-        if field.type == ColumnType.BOOLEAN:
-            return FieldTest(field.name, values=(True,))
-        if field.is_flag:
-            return FieldTest(field.name, values=(1,))
-        if yes:
-            return FieldTest(field.name, values=tuple(yes)) if no or len(field.values) == len(yes) else None
-        return FieldTest(field.name, "is_not", tuple(no)) if no and no[0][1:] else None
 
     def _is_status(self, field: Field) -> bool:
         return self._schema.is_called(field.label, "statuses")
