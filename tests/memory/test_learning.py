@@ -41,13 +41,13 @@ def test_a_correction_applies_to_its_user_at_once_and_to_nobody_else(data):
     assert mine.table.rows[0] == ("South", 1200)
     assert f"Lesson {lesson.id} was used: “GSV means revenue”." in texts(mine.notes)
     assert (lesson.run, lesson.confidence, lesson.origin) == (declined.run_id, 0.9, "correction")
-    assert ask(GSV, data, user="b").status == ask(GSV, data, user="a", tenant="other").status == "declined"
+    assert ask(GSV, data, user="b").status == ask(GSV, data, user="a", tenant="other").status == "needs_input"
 
 
 def test_feedback_on_anothers_run_teaches_only_its_giver(data):
     command("feedback", ask(GSV, data, user="a").run_id, "correct", "GSV means cost", "--user", "b")
 
-    assert ask(GSV, data, user="a").status == "declined"
+    assert ask(GSV, data, user="a").status == "needs_input"
     assert ask(GSV, data, user="b").figures[0].value == 2000
 
 
@@ -102,7 +102,7 @@ def test_a_lesson_that_nothing_matches_expires(data):
     with open_tenant() as tenant:
         keep(tenant, lessons()[0].having(at=datetime.now(UTC) - timedelta(days=181)))
 
-    assert (ask(GSV, data, user="a").status, status(lesson_id)) == ("declined", "expired")
+    assert (ask(GSV, data, user="a").status, status(lesson_id)) == ("needs_input", "expired")
 
 
 def test_the_organisation_outranks_a_lesson(data, tmp_path):
@@ -224,7 +224,7 @@ def test_the_memory_policy_decides_what_is_read(data, tmp_path):
     teach(data)
     overlay(tmp_path, {"agents/analyst.yaml": "memory: {read: [thread]}"})
 
-    assert ask(GSV, data, user="a").status == "declined"
+    assert ask(GSV, data, user="a").status == "needs_input"
 
 
 @pytest.mark.parametrize("arguments", [("nope", "accept"), ("{}", "correct"), ("{}", "accept", "x"), ("{}", "shrug")])

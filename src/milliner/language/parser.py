@@ -29,8 +29,8 @@ from milliner.semantic.session import DataSession
 MOST_WORDS, MOST_CHARACTERS = 80, 600
 CLOSE = 0.42
 """Readings that cost no more than this above the best are its rivals."""
-STRAINED = 2.9
-"""A reading that costs this much beyond its names is only offered."""
+STRAINED = 2.1
+"""A reading that costs this much beyond the cheapest senses of its words is only offered."""
 PATIENCE = 1.2
 """How much more than one that the data cannot answer a reading may cost, and still take its place."""
 ROOMY = 0.9
@@ -89,7 +89,7 @@ class Parser:
         except TooInvolved:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
-            return _confirmed([reading.noting(*notes) for reading in _keeping_premises(outcome)], bool(notes))
+            return _confirmed([reading.noting(*notes) for reading in _keeping_premises(outcome)], scan, bool(notes))
         if (refusal := _refused(scan)) and (outcome is UNREAD or scan.unknown):
             return refusal
         try:
@@ -255,10 +255,16 @@ def _keeping_premises(readings: list[Reading]) -> list[Reading]:
     return [reading for reading in readings if "premise" in reading.arguments or reading.query not in premised]
 
 
-def _confirmed(readings: list[Reading], is_trimmed: bool) -> ParseResult:
+def _strain(reading: Reading, scan: Scan) -> float:
+    def cheapest(used: Leaf) -> float:
+        return min((leaf.cost for leaf in scan.leaves if leaf.table and leaf[:2] == used[:2]), default=0)
+
+    return reading.cost - sum(max(cheapest(leaf), CLOSE) for leaf in reading.leaves if leaf.table)
+
+
+def _confirmed(readings: list[Reading], scan: Scan, is_trimmed: bool) -> ParseResult:
     unsure = [leaf.text for leaf in readings[0].leaves if leaf.unsure]
-    strain = readings[0].cost - CLOSE * sum(bool(leaf.table) for leaf in readings[0].leaves)
-    if strain > STRAINED or (is_trimmed and readings[0].guessed):
+    if _strain(readings[0], scan) > STRAINED or (is_trimmed and readings[0].guessed):
         return Unresolved(
             "strained-reading",
             "I am not sure that I follow. Is this what you mean?",

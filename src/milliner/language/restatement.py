@@ -1,5 +1,6 @@
 """Says a question in plain words that read back as the same question."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
@@ -198,8 +199,8 @@ class Restater:
         return f"the {few} with the {end} {self._averaged(rank.by, members)}"
 
     def label(self, measure: Expression) -> str:
-        """As the heading of a column."""
-        return self.measure(measure)
+        """As the heading of a column, which need not read back."""
+        return re.sub(r" that (?:is|are) (?=for|where)|(?<= with) records (?:with|for) ", " ", self.measure(measure))
 
     def measure(self, measure: Expression) -> str:
         return self._figure(measure) + "".join(f" {self._condition(c, None)}" for c in measure.where)

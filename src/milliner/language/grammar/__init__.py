@@ -13,7 +13,9 @@ phrases that rules build are:
 
 from milliner.language.grammar import (
     accounts,
+    arithmetic,
     arrears,
+    averages,
     bands,
     bounds,
     clauses,
@@ -29,7 +31,9 @@ from milliner.language.grammar import (
 
 __all__ = [
     "accounts",
+    "arithmetic",
     "arrears",
+    "averages",
     "bands",
     "bounds",
     "clauses",

@@ -1,7 +1,6 @@
 """Figures: counts, aggregates and arithmetic."""
 
 from dataclasses import replace
-from typing import cast
 
 from milliner.language.chart import rule
 from milliner.language.grammar.nouns import ends_in_a_claim, same
@@ -10,7 +9,6 @@ from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
     Aggregation,
-    Arithmetic,
     Change,
     Criteria,
     During,
@@ -19,7 +17,6 @@ from milliner.language.tree import (
     FieldTest,
     Has,
     MemberSet,
-    Node,
     Planned,
     Quantity,
     Rank,
@@ -30,7 +27,6 @@ from milliner.language.tree import (
     is_unsaid,
     only,
     restrict,
-    rewrite,
     unrestricted,
     walk,
     without,
@@ -214,35 +210,6 @@ def so_many_wares(schema: Schema, members: MemberSet, verb: Verb) -> Expression 
     return None if is_a_range or not schema.is_thing(members) else so_many_sold(schema, members, verb)
 
 
-@rule("Figure", "Excess be? Whole than prep? Measure|Period|Value", cost=0)
-def excess(schema: Schema, sign: str, left: Expression, other: Expression | During | FieldTest) -> Expression | None:
-    """ "How many more orders in March than in April": what follows "than" takes the place of its like."""
-
-    def swapped(node: object) -> object:
-        if isinstance(node, During) and isinstance(other, During):
-            return replace(other, date=node.date)
-        return other if isinstance(node, FieldTest) and node.field == getattr(other, "field", None) else node
-
-    right = other if isinstance(other, Expression) else rewrite(left, swapped)
-    return None if right == left else Arithmetic("-", *((left, right) if sign == "more" else (right, left)))
-
-
-@rule(
-    "Figure",
-    "Excess aux Value? Verb than prep? Value|Period",
-    "Excess Figure aux Value? Verb than prep? Value|Period",
-    cost=-0.2,
-)
-def excess_done(schema: Schema, sign: str, *parts: Node | None) -> Expression | None:
-    """ "How much more did North sell than South?" """
-    [verb], other = only(Verb, parts), cast(During | FieldTest, parts[-1])
-    measure = next(iter(only(Expression, parts)), verb.measure)
-    if not isinstance(measure, Quantity):
-        return None
-    left = done(schema, replace(verb, measure=measure, where=(*only(FieldTest, parts[:-1]), *verb.where)))
-    return left and excess(schema, sign, left, other)
-
-
 @rule("Figure", "Function of? Figure")
 def aggregate(schema: Schema, function: str, measure: Expression) -> Expression | None:
     """The average of monthly sales is over months, and of order values over orders."""
@@ -304,45 +271,6 @@ def extreme_value(schema: Schema, function: str, members: MemberSet) -> Expressi
     return Aggregation(function, Quantity(field.table, column=field.name), where=members.where) if is_ordered else None
 
 
-@rule("Figure", "Measure per Noun", cost=-0.45)
-@rule("Figure", "Measure of_one Noun", cost=-0.3)
-def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression | None:
-    """An average over members, or a total shared among them. "Sales per region" is a breakdown instead."""
-    inner = measure.of if isinstance(measure, Aggregation) else unrestricted(measure)
-    is_average = isinstance(measure, Aggregation) and measure.function != "sum"
-    if members.plural or only(Rank, members.where) or getattr(measure, "per", None) not in (None, members.bare):
-        return None
-    inner = inner.of if isinstance(inner, Aggregation) and inner.function == "sum" else inner
-    if isinstance(inner, Tally) and inner.members.bare == members.bare:
-        return None
-    if not (is_unsaid(inner) or schema.is_additive(inner)):
-        return None
-    if is_average:
-        fits = schema.is_thing(members) or members.unit or not getattr(inner, "column", None)
-    else:
-        is_a_head = schema.is_thing(members) and schema.is_called(
-            (members.field or members.table).split(".")[-1], "heads"
-        )
-        fits = schema.is_event(members) or (is_a_head and schema.is_money(inner) and isinstance(measure, Quantity))
-    function = measure.function if isinstance(measure, Aggregation) and is_average else "avg"
-    where = (*measure.where, *([Has(members)] if members.where else ()))
-    return Aggregation(function, inner, members.bare, where=where) if fits else None
-
-
-@rule("Figure", "Measure each Noun", cost=-0.1)
-def on_average_each(schema: Schema, measure: Expression, members: MemberSet) -> Expression | None:
-    """ "Average sales each week" may be the same."""
-    return per(schema, measure, members) if members.unit and getattr(measure, "function", "") == "avg" else None
-
-
-@rule("Figure", "Measure Every", cost=0)
-def at_that_rate(schema: Schema, measure: Expression, unit: str) -> Expression | None:
-    """ "How many orders a day"."""
-    is_averaged = isinstance(measure, Aggregation) and measure.function != "sum"
-    average = measure if is_averaged else Aggregation("avg", unrestricted(measure), where=measure.where)
-    return per(schema, average, MemberSet("", unit=unit))
-
-
 @rule("Figure", "count aux|be Verb", cost=-0.3)
 def units_sold(schema: Schema, verb: Verb) -> Expression | None:
     """ "And how many did we sell?" """
@@ -350,114 +278,8 @@ def units_sold(schema: Schema, verb: Verb) -> Expression | None:
     return units and done(schema, replace(verb, measure=units))
 
 
-@rule("Figure", "much|what aux Function Noun Verb", cost=-0.3)
-def done_by_a_usual_one(schema: Schema, function: str, members: MemberSet, verb: Verb) -> Expression | None:
-    """ "How much does the average customer spend?" """
-    total = done(schema, verb) if function in ("avg", "median") else None
-    return total and per(schema, Aggregation(function, unrestricted(total), where=total.where), members)
-
-
-@rule("Figure", "Function count Noun per|in Noun", cost=-0.3)
-def basket(schema: Schema, function: str, wares: MemberSet, orders: MemberSet) -> Expression | None:
-    """ "The average number of pizzas per order" may count units."""
-    units = schema.units_of(wares) if schema.is_event(orders) else None
-    return per(schema, Aggregation(function, units, where=wares.where), orders) if units else None
-
-
-@rule("Figure", "Figure per Figure", cost=0.2)
-def per_unit(schema: Schema, measure: Expression, units: Expression) -> Expression | None:
-    """A price is per unit already."""
-    inner = measure.of if isinstance(measure, Aggregation) else measure
-    if not isinstance(units, Quantity):
-        return None
-    if schema.is_money(inner) and not schema.is_additive(inner) and units == schema.concept(["quantity"]):
-        return measure
-    return arithmetic(schema, restrict(inner, measure.where), "/", units)
-
-
-@rule("Figure", "Measure Operator Figure", cost=0.1)
-def arithmetic(schema: Schema, left: Expression, operator: str, right: Expression) -> Expression | None:
-    """Conditions on one side alone are on both, unless the sides would then be the same."""
-    if left == right or is_unsaid(left) or is_unsaid(right):
-        return None
-    if left.where and not right.where and unrestricted(left) != right:
-        return Arithmetic(operator, unrestricted(left), right, where=left.where)
-    columns = [m.column for m in (left, right) if isinstance(m, Quantity) and m.column and not m.where]
-    homes = [schema.home(left), schema.home(right)]
-    table = next((home for home in homes if home and all(schema.looks_up(home, other) for other in homes)), None)
-    if operator == "*" and len(columns) == len("xy") and table:
-        return Quantity(table, column=" * ".join(f"({c})" if " " in c else c for c in columns))
-    return Arithmetic(operator, left, right)
-
-
-@rule("Figure", "Measure weighted Figure", cost=0.05)
-def weighted(schema: Schema, measure: Expression, weight: Expression) -> Expression | None:
-    return None if schema.is_additive(weight) else arithmetic(schema, measure, "*", weight)
-
-
-@rule("Figure", "Measure at Figure", "Measure be? worth at Figure", cost=0.2)
-def valued_at(schema: Schema, units: Expression, price: Expression) -> Expression | None:
-    """ "Stock at cost"."""
-    if schema.is_money(units) and (
-        quantity := schema.concept(["quantity"], [schema.home(units)])
-    ):  # "value at list price"
-        units = restrict(quantity, units.where)
-    is_priced = schema.is_money(price) and not schema.is_additive(price) and not schema.is_money(units)
-    product = arithmetic(schema, units, "*", price) if is_priced and schema.is_additive(units) else None
-    if isinstance(product, Arithmetic) and product.where:
-        product = restrict(arithmetic(schema, product.left, "*", product.right) or product, product.where)
-    return product if isinstance(product, Quantity) and product.table == schema.home(units) else None
-
-
-@rule("Figure", "Function of Figure and Figure", cost=0)
-def sum_of(schema: Schema, function: str, left: Expression, right: Expression) -> Expression | None:
-    is_alike = (
-        isinstance(left, Quantity) and isinstance(right, Quantity) and schema.is_money(left) == schema.is_money(right)
-    )
-    return arithmetic(schema, left, "+", right) if function == "sum" and is_alike else None
-
-
-@rule("Figure", "difference between|of Measure and Measure")
-def difference(schema: Schema, left: Expression, right: Expression) -> Expression | None:
-    return arithmetic(schema, left, "-", right)
-
-
-@rule("Figure", "difference in Figure between Value and Value", "Figure difference between Value and Value")
-def difference_between(schema: Schema, measure: Expression, left: FieldTest, right: FieldTest) -> Expression | None:
-    return (
-        Arithmetic("-", restrict(measure, (left,)), restrict(measure, (right,))) if left.field == right.field else None
-    )
-
-
 @rule("Figure", "much aux? be? Trade on|in|for Figure", cost=0.1)
 def spent_on(schema: Schema, trade: str, measure: Expression) -> Expression | None:
     """ "How much do we spend on bonuses?" """
     is_an_outlay = schema.is_money(measure) and getattr(schema.metric(measure), "polarity", "") != "up"
     return measure if trade in ("spend", "pay") and is_an_outlay else None
-
-
-@rule("Figure", "ratio of|between Measure to|and|versus Measure", "Figure to Figure ratio")
-def ratio(schema: Schema, left: Expression, right: Expression) -> Expression | None:
-    return arithmetic(schema, left, "/", right)
-
-
-@rule("Figure", "ratio of|between Value to|and|versus Value Figure?", cost=0.1)
-def ratio_of_members(_: Schema, left: FieldTest, right: FieldTest, measure: Expression | None) -> Expression:
-    return Arithmetic("/", *(restrict(measure or Expression(), (test,)) for test in (left, right)))
-
-
-@rule("Figure", "Measure Reckoning Figure")
-def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Expression) -> list[Expression] | None:
-    """A figure may be net or gross of a tax or a discount already. If its name does not say, both readings stand."""
-    if (
-        not (isinstance(measure, Quantity) and isinstance(other, Quantity))
-        or measure.metric == other.metric
-        or not schema.is_additive(other)
-    ):
-        return None
-    is_in, is_wanted = schema.includes(measure, other), reckoning == "+"
-    adjusted = Arithmetic(reckoning, unrestricted(measure), other, where=measure.where)
-    if is_in is None:
-        may_be_settled = is_wanted or schema.is_called(getattr(schema.metric(other), "label", ""), "allowances")
-        return [measure, adjusted] if may_be_settled else [adjusted]
-    return [measure if is_in == is_wanted else adjusted]

@@ -435,8 +435,6 @@ language:
     sums: [donation, gift, payment, refund, claim, deposit, withdrawal, grant, payout, contribution]
     # A total "per" one of these is an average. For any other, it is a breakdown.
     heads: [customer, client, user, member, subscriber, guest, patient, donor, employee, head, person]
-    # What a figure may be net of already.
-    allowances: [vat, gst, hst, tax, mwst, discount]
     pointers: [they, them, their, those, these, it, its, he, she, his, her, him]
 
   definitions:

@@ -1,0 +1,162 @@
+"""One figure with another: sums, differences, ratios, products, and net or gross."""
+
+from dataclasses import replace
+from typing import cast
+
+from milliner.language.chart import rule
+from milliner.language.grammar.measures import done
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb
+from milliner.language.tree import (
+    Aggregation,
+    Arithmetic,
+    During,
+    Expression,
+    FieldTest,
+    Node,
+    Quantity,
+    is_unsaid,
+    only,
+    restrict,
+    rewrite,
+    unrestricted,
+)
+
+
+@rule("Figure", "Figure per Figure", cost=0.2)
+def per_unit(schema: Schema, measure: Expression, units: Expression) -> Expression | None:
+    """A price is per unit already."""
+    inner = measure.of if isinstance(measure, Aggregation) else measure
+    if not isinstance(units, Quantity):
+        return None
+    if schema.is_money(inner) and not schema.is_additive(inner) and units == schema.concept(["quantity"]):
+        return measure
+    return arithmetic(schema, restrict(inner, measure.where), "/", units)
+
+
+@rule("Figure", "Measure Operator Figure", cost=0.1)
+def arithmetic(schema: Schema, left: Expression, operator: str, right: Expression) -> Expression | None:
+    """Conditions on one side alone are on both, unless the sides would then be the same."""
+    if left == right or is_unsaid(left) or is_unsaid(right):
+        return None
+    if left.where and not right.where and unrestricted(left) != right:
+        return Arithmetic(operator, unrestricted(left), right, where=left.where)
+    columns = [m.column for m in (left, right) if isinstance(m, Quantity) and m.column and not m.where]
+    homes = [schema.home(left), schema.home(right)]
+    table = next((home for home in homes if home and all(schema.looks_up(home, other) for other in homes)), None)
+    if operator == "*" and len(columns) == len("xy") and table:
+        return Quantity(table, column=" * ".join(f"({c})" if " " in c else c for c in columns))
+    return Arithmetic(operator, left, right)
+
+
+@rule("Figure", "Measure weighted Figure", cost=0.05)
+def weighted(schema: Schema, measure: Expression, weight: Expression) -> Expression | None:
+    return None if schema.is_additive(weight) else arithmetic(schema, measure, "*", weight)
+
+
+@rule("Figure", "Measure at Figure", "Measure be? worth at Figure", cost=0.2)
+def valued_at(schema: Schema, units: Expression, price: Expression) -> Expression | None:
+    """ "Stock at cost"."""
+    if schema.is_money(units) and (
+        quantity := schema.concept(["quantity"], [schema.home(units)])
+    ):  # "value at list price"
+        units = restrict(quantity, units.where)
+    is_priced = schema.is_money(price) and not schema.is_additive(price) and not schema.is_money(units)
+    product = arithmetic(schema, units, "*", price) if is_priced and schema.is_additive(units) else None
+    if isinstance(product, Arithmetic) and product.where:
+        product = restrict(arithmetic(schema, product.left, "*", product.right) or product, product.where)
+    return product if isinstance(product, Quantity) and product.table == schema.home(units) else None
+
+
+@rule("Figure", "Function of Figure and Figure", cost=0)
+def sum_of(schema: Schema, function: str, left: Expression, right: Expression) -> Expression | None:
+    is_alike = (
+        isinstance(left, Quantity) and isinstance(right, Quantity) and schema.is_money(left) == schema.is_money(right)
+    )
+    return arithmetic(schema, left, "+", right) if function == "sum" and is_alike else None
+
+
+@rule("Figure", "difference between|of Measure and Measure")
+def difference(schema: Schema, left: Expression, right: Expression) -> Expression | None:
+    return arithmetic(schema, left, "-", right)
+
+
+@rule("Figure", "difference in Figure between Value and Value", "Figure difference between Value and Value")
+def difference_between(schema: Schema, measure: Expression, left: FieldTest, right: FieldTest) -> Expression | None:
+    return (
+        Arithmetic("-", restrict(measure, (left,)), restrict(measure, (right,))) if left.field == right.field else None
+    )
+
+
+@rule("Figure", "ratio of|between Measure to|and|versus Measure", "Figure to Figure ratio")
+def ratio(schema: Schema, left: Expression, right: Expression) -> Expression | None:
+    return arithmetic(schema, left, "/", right)
+
+
+@rule("Figure", "ratio of|between Value to|and|versus Value Figure?", cost=0.1)
+def ratio_of_members(_: Schema, left: FieldTest, right: FieldTest, measure: Expression | None) -> Expression:
+    return Arithmetic("/", *(restrict(measure or Expression(), (test,)) for test in (left, right)))
+
+
+@rule("Figure", "Measure Reckoning Figure")
+def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Expression) -> list[Expression] | None:
+    """A figure may be net or gross of a tax or a discount already. If its name does not say, both readings stand."""
+    if (
+        not (isinstance(measure, Quantity) and isinstance(other, Quantity))
+        or measure.metric == other.metric
+        or not schema.is_additive(other)
+    ):
+        return None
+    is_in, is_wanted = schema.includes(measure, other), reckoning == "+"
+    adjusted = Arithmetic(reckoning, unrestricted(measure), other, where=measure.where)
+    if is_in is None:
+        return [measure, adjusted] if is_wanted or _may_be_off_already(schema, measure, other) else [adjusted]
+    return [measure if is_in == is_wanted else adjusted]
+
+
+def _may_be_off_already(schema: Schema, measure: Quantity, other: Quantity) -> bool:
+    own, theirs = schema.metric(measure), schema.metric(other)
+    is_a_discount = getattr(theirs, "concept", None) == "discounts" and getattr(own, "concept", "") != "gross_revenue"
+    return is_a_discount or schema.is_called(getattr(theirs, "label", ""), "taxes")
+
+
+@rule("Figure", "Measure before Figure", "Measure before Figure and|or Figure")
+def before_deductions(schema: Schema, measure: Expression, *others: Expression) -> list[Expression] | None:
+    """Sales before tax are without it. Sales before fees or refunds are with them, as an amount is to start with."""
+    figures = [measure]
+    for other in others:
+        if not (isinstance(measure, Quantity) and isinstance(other, Quantity) and schema.is_money(other)):
+            return None
+        is_a_tax = schema.is_called(getattr(schema.metric(other), "label", ""), "taxes")
+        if is_a_tax or schema.includes(measure, other) is False or _may_be_off_already(schema, measure, other):
+            figures = [f for each in figures for f in net_or_gross(schema, each, "-" if is_a_tax else "+", other) or ()]
+    return figures
+
+
+@rule("Figure", "Excess be? Whole than prep? Measure|Period|Value", cost=0)
+def excess(schema: Schema, sign: str, left: Expression, other: Expression | During | FieldTest) -> Expression | None:
+    """ "How many more orders in March than in April": what follows "than" takes the place of its like."""
+
+    def swapped(node: object) -> object:
+        if isinstance(node, During) and isinstance(other, During):
+            return replace(other, date=node.date)
+        return other if isinstance(node, FieldTest) and node.field == getattr(other, "field", None) else node
+
+    right = other if isinstance(other, Expression) else rewrite(left, swapped)
+    return None if right == left else Arithmetic("-", *((left, right) if sign == "more" else (right, left)))
+
+
+@rule(
+    "Figure",
+    "Excess aux Value? Verb than prep? Value|Period",
+    "Excess Figure aux Value? Verb than prep? Value|Period",
+    cost=-0.2,
+)
+def excess_done(schema: Schema, sign: str, *parts: Node | None) -> Expression | None:
+    """ "How much more did North sell than South?" """
+    [verb], other = only(Verb, parts), cast(During | FieldTest, parts[-1])
+    measure = next(iter(only(Expression, parts)), verb.measure)
+    if not isinstance(measure, Quantity):
+        return None
+    left = done(schema, replace(verb, measure=measure, where=(*only(FieldTest, parts[:-1]), *verb.where)))
+    return left and excess(schema, sign, left, other)

@@ -1,0 +1,71 @@
+"""Averages over members or periods: "per order", "a day"."""
+
+from milliner.language.chart import rule
+from milliner.language.grammar.measures import done
+from milliner.language.schema import Schema
+from milliner.language.senses import Verb
+from milliner.language.tree import (
+    Aggregation,
+    Expression,
+    Has,
+    MemberSet,
+    Quantity,
+    Rank,
+    Tally,
+    is_unsaid,
+    only,
+    unrestricted,
+)
+
+
+@rule("Figure", "Measure per Noun", cost=-0.45)
+@rule("Figure", "Measure of_one Noun", cost=-0.3)
+def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression | None:
+    """An average over members, or a total shared among them. "Sales per region" is a breakdown instead."""
+    inner = measure.of if isinstance(measure, Aggregation) else unrestricted(measure)
+    is_average = isinstance(measure, Aggregation) and measure.function != "sum"
+    if members.plural or only(Rank, members.where) or getattr(measure, "per", None) not in (None, members.bare):
+        return None
+    inner = inner.of if isinstance(inner, Aggregation) and inner.function == "sum" else inner
+    if isinstance(inner, Tally) and inner.members.bare == members.bare:
+        return None
+    if not (is_unsaid(inner) or schema.is_additive(inner)):
+        return None
+    if is_average:
+        fits = schema.is_thing(members) or members.unit or not getattr(inner, "column", None)
+    else:
+        is_a_head = schema.is_thing(members) and schema.is_called(
+            (members.field or members.table).split(".")[-1], "heads"
+        )
+        fits = schema.is_event(members) or (is_a_head and schema.is_money(inner) and isinstance(measure, Quantity))
+    function = measure.function if isinstance(measure, Aggregation) and is_average else "avg"
+    where = (*measure.where, *([Has(members)] if members.where else ()))
+    return Aggregation(function, inner, members.bare, where=where) if fits else None
+
+
+@rule("Figure", "Measure each Noun", cost=-0.1)
+def on_average_each(schema: Schema, measure: Expression, members: MemberSet) -> Expression | None:
+    """ "Average sales each week" may be the same."""
+    return per(schema, measure, members) if members.unit and getattr(measure, "function", "") == "avg" else None
+
+
+@rule("Figure", "Measure Every", cost=0)
+def at_that_rate(schema: Schema, measure: Expression, unit: str) -> Expression | None:
+    """ "How many orders a day"."""
+    is_averaged = isinstance(measure, Aggregation) and measure.function != "sum"
+    average = measure if is_averaged else Aggregation("avg", unrestricted(measure), where=measure.where)
+    return per(schema, average, MemberSet("", unit=unit))
+
+
+@rule("Figure", "much|what aux Function Noun Verb", cost=-0.3)
+def done_by_a_usual_one(schema: Schema, function: str, members: MemberSet, verb: Verb) -> Expression | None:
+    """ "How much does the average customer spend?" """
+    total = done(schema, verb) if function in ("avg", "median") else None
+    return total and per(schema, Aggregation(function, unrestricted(total), where=total.where), members)
+
+
+@rule("Figure", "Function count Noun per|in Noun", cost=-0.3)
+def basket(schema: Schema, function: str, wares: MemberSet, orders: MemberSet) -> Expression | None:
+    """ "The average number of pizzas per order" may count units."""
+    units = schema.units_of(wares) if schema.is_event(orders) else None
+    return per(schema, Aggregation(function, units, where=wares.where), orders) if units else None

@@ -1,0 +1,100 @@
+"""Forms of sentence, each against a figure added up by hand from the shop's seven lines."""
+
+from datetime import date
+
+import pytest
+
+from milliner.language.reading import Reading, Unresolved
+from tests.language.shop import FLAT, LINKED, PLANNED, shop_of
+
+CALLS = {
+    "calls.csv": """call_id,started_at,agent,age,resolved
+1,2025-03-03 08:30,Ann,22,Yes
+2,2025-03-03 12:10,Ann,35,No
+3,2025-03-04 21:00,Bob,49,Yes
+4,2025-03-08 22:45,Bob,50,Yes
+5,2025-03-08 13:59,Bob,71,No
+"""
+}
+flat, linked, planned, calls = map(shop_of, (FLAT, LINKED, PLANNED, CALLS))
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("North and West sales combined", [(1860,)]),
+        ("total sales, Bikes included", [(2660,)]),
+        ("sales, West excluded", [(1370,)]),
+        ("sales counting Locks only", [(140,)]),
+        ("West sales minus North sales", [(720,)]),
+        ("how much more did West sell than North", [(720,)]),
+        ("North vs the rest", [(570, 2090)]),
+        ("which sold more, North or South", [("South", 800), ("North", 570)]),
+        ("is West bigger than North", [("West", 1290), ("North", 570)]),
+        ("second biggest customer by sales", [("Ben", 800)]),
+        ("top 2 regions by sales sorted by profit", [("West", 1290, 330), ("South", 800, -30)]),
+        ("2025 sales of our top 2 customers of 2024", [(130,)]),
+        ("customers who spent more in 2025 than in 2024", [("Cyd", 1200, 90)]),
+        ("how many customers have bought every category", [(1,)]),
+        ("how many customers last bought in 2025", [(3,)]),
+        ("how much does the average customer spend", [(886.6667,)]),
+        ("when did Ben first buy", [(date(2024, 11, 20),)]),
+        ("how many orders were there in 2024 and what were they worth", [(3, 1330)]),
+        ("The board wants a number. What were sales in 2025?", [(1330,)]),
+    ],
+)
+def test_a_form_gives_the_figure_that_it_asks_for(flat, question, rows):
+    assert flat.rows(question) == rows
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("how many calls after 9pm", [(2,)]),
+        ("how many calls between noon and 2pm", [(2,)]),
+        ("number of calls, weekend vs weekday", [(2, 3)]),
+        ("calls by age bands of under 30, 30-49 and 50+", [("30 to 49", 2), ("50 and over", 2), ("Under 30", 1)]),
+        ("which agent resolved the smallest share of their calls", [("Ann", 0.5)]),
+    ],
+)
+def test_hours_bands_and_rates(calls, question, rows):
+    assert sorted(calls.rows(question)) == rows
+
+
+def test_a_duration_runs_from_an_event_to_a_date(linked):
+    assert linked.rows("average days from order to shipping") == [(2,)]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "top 2 and bottom 2 customers",
+        "top 10% of customers",
+        "top 2 customers by sales and by quantity",
+        "sales for the same month last year",
+        "how is North doing",
+        "I am thinking about Locks. What were sales in 2025?",
+        "The board is asking about wholesalers. What were their sales?",
+        "Tell the auditors how much is kept",
+    ],
+)
+def test_what_would_lose_a_word_or_rest_on_a_guess_is_not_answered(flat, question):
+    assert isinstance(flat.read(question), Unresolved)
+
+
+def test_how_a_member_is_doing_is_against_its_budget(planned):
+    assert planned.rows("how is North doing", "last month") == [(120, 100)]
+
+
+def test_two_baselines_are_two_queries(planned):
+    reading = planned.read("revenue in March vs budget and last year")
+
+    assert (reading.query.compare, reading.versus.compare) == ("budget", "prior_year")
+
+
+def test_an_unknown_noun_is_offered_as_the_rows_and_never_assumed(flat):
+    question = "how many consignments were there in 2024"
+    doubt = flat.read(question)
+
+    assert "consignments" in doubt.message
+    assert isinstance(flat.read(question, doubt.options[0]), Reading)
