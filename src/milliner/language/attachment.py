@@ -175,8 +175,9 @@ def _is_listed(draft: PartialTree, members: MemberSet, schema: Schema) -> bool:
     are_bare = all(isinstance(figure, Quantity) for figure in draft.figures)
     if ranks := only(Rank, members.where):
         is_one = (ranks[0].limit or members.plural + 1) == 1
+        is_theirs = is_one and draft.figures == (ranks[0].by,)
         return not any(isinstance(f, Share) for f in draft.figures) and bool(
-            are_bare or draft.members or (is_one and only(Tally, draft.figures))
+            are_bare or is_theirs or draft.members or (is_one and only(Tally, draft.figures))
         )
     if any(not schema.is_per_row(test.measure, members) for test in only(Threshold, members.where)):
         return bool(draft.members) and are_bare

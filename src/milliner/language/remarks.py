@@ -33,8 +33,9 @@ def without_remarks(text: str, language: Language, scan: Callable[[str], Scan]) 
 def _opens(tokens: list[Token], at: int, language: Language) -> bool:
     phrases = (tuple(token.word for token in tokens[at : at + size]) for size in (1, 2))
     is_an_opener = any(category in OPENERS for words in phrases for category, _ in language.phrases.get(words, ()))
-    is_new = tokens[at - 1].word in (*language.names["ourselves"], *language.names["occasions"])
-    return tokens[at - 1].word in _BREAKS or (is_an_opener and is_new and tokens[at - 1].word != "we")
+    before = tokens[at - 1].word
+    is_new = before in ("i", "and", *language.names["occasions"])
+    return before in _BREAKS or before in language.names["requests"] or (is_an_opener and is_new)
 
 
 def _is_beside_the_point(remark: str, question: str, language: Language, scan: Callable[[str], Scan]) -> bool:

@@ -70,7 +70,7 @@ class Repair:
         ends = [at + 1 for at, token in enumerate(self._tokens[:-1]) if token.word in (".", "?", "!", ":", "—", "-")]
         for start, end in pairwise((0, *ends, len(self._tokens))) if ends else ():
             named = {leaf.start for leaf in self._named if start <= leaf.start < end}
-            yield Leaf(start, end, "idle", cost=min(0.5 + 0.5 * len(named), DATA_WORD))
+            yield Leaf(start, end, "idle", cost=0.5 + 0.6 * len(named))
 
     def _skips(self) -> Iterator[Leaf]:
         named = {at for leaf in self._named for at in range(int(leaf.start), int(leaf.end))}

@@ -98,7 +98,9 @@ def ranks_within_an_amount(draft: PartialTree, schema: Schema) -> object:
 
 @misfit
 def refers_to_no_figure(draft: PartialTree, _: Schema) -> object:
-    return ("echo" in draft.marks and not any(walk(draft, Rank))) or (draft.included and not draft.figures)
+    return ("echo" in draft.marks and not any(rank.limit for rank in walk(draft, Rank))) or (
+        draft.included and not draft.figures
+    )
 
 
 @misfit

@@ -27,7 +27,7 @@ def open_ended(_: Schema, limit: Bound) -> Range | None:
     return (edge, inf) if limit.op in ("gt", "gte") else (-inf, edge)
 
 
-@rule("Ranges", "Range comma? and? Range", "Range comma? and? Ranges", cost=0)
+@rule("Ranges", "Range comma? and? Range", "Range comma? and? Ranges", cost=-0.6)
 def adjoining(_: Schema, first: Range, rest: Range | tuple[Range, ...]) -> tuple[Range, ...] | None:
     """They may share an end, which goes to the higher one, but leave no gap."""
     others = cast(tuple[Range, ...], rest if isinstance(rest[0], tuple) else (rest,))

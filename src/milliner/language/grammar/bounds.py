@@ -1,7 +1,7 @@
 """Bounds on figures and numbers: "over 100", "above the average", "more than 3 orders"."""
 
 from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from milliner.language.chart import rule
 from milliner.language.grammar.nouns import is_count
@@ -27,6 +27,7 @@ from milliner.language.tree import (
     is_unsaid,
     only,
     restrict,
+    unrestricted,
     walk,
 )  # fmt: skip
 from milliner.semantic.catalog import Role
@@ -202,6 +203,15 @@ def on_average(schema: Schema, function: str, limit: Bound, named: Expression | 
         return threshold(schema, Aggregation("avg", Expression(), named.bare), limit) if is_plain else None
     measure = named
     return threshold(schema, Aggregation("avg", measure), limit) if function == "avg" and not limit.than else None
+
+
+@rule("Fact", "Figure Function Bound", "Figure be? Bound on Function", cost=0)
+def averaging(schema: Schema, measure: Expression, *parts: Any) -> Criteria | None:
+    """ "Whose rating averages below 3"."""
+    [limit], is_average = only(Bound, parts), "avg" in parts and isinstance(measure, Quantity)
+    return (
+        threshold(schema, Aggregation("avg", unrestricted(measure), where=measure.where), limit) if is_average else None
+    )
 
 
 @rule("Fact", "Bound times", cost=0.1)

@@ -106,6 +106,11 @@ def ranked_on(_: Schema, measure: Expression) -> Clause:
     return Clause("where", (Rank(measure),))
 
 
+@rule("Clause", "basis Measure", cost=0.7)
+def judged_on(schema: Schema, measure: Expression) -> Clause:
+    return Clause("several", (ranked_on(schema, measure), Clause("echo")))
+
+
 @rule("Clause", "what aux|have Value? Verb", "what Verb", cost=-0.3)
 def goods(schema: Schema, *parts: FieldTest | Verb) -> Clause | None:
     """ "What did Ada buy?" """

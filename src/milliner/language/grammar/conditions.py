@@ -49,6 +49,7 @@ rule("Predicate", "by Value", "for|as Flag", cost=0.2)(alone)
 rule("Predicate", "Adjective", "prep Adjective", cost=0.3)(same)
 rule("Fact", "Adjective", cost=0.05)(same)
 rule("Adjective", "open Fact close", "attributive Fact")(same)
+rule("Fact", "anything prep|by? Adjective")(same)
 rule("Value", "either Value")(same)
 rule("Period", "either Period", "Period inclusive")(same)
 
@@ -84,7 +85,7 @@ def further_number(_: Schema, test: FieldTest, number: Numeral) -> FieldTest | N
     return replace(test, values=(*test.values, number.value)) if is_numeric else None
 
 
-@rule("Value", "Value comma? Joint prep? Value", cost=-0.1)
+@rule("Value", "Value comma? Joint prep? Value|Literal", cost=-0.1)
 def values(_: Schema, first: FieldTest, joint: str, second: FieldTest) -> FieldTest | None:
     if first.field != second.field or (first.op, second.op) != ("is", "is") or set(first.values) & set(second.values):
         return None

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound
+from milliner.language.grammar.verbs import relative_to_a_date
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import Expression, FieldTest, Has, MemberSet, Node, Quantity, only, restrict
+from milliner.semantic.query import Operator
 
 
 @rule("Moment", "Date", cost=0)
@@ -65,12 +67,26 @@ def lifetime(schema: Schema, unit: str, members: MemberSet) -> list[Expression]:
     return list(filter(None, (_between(unit, start, end, members) for end in ends)))
 
 
+@rule("Verb", "Verb Later Moment", cost=0.3)
+def after_another(schema: Schema, verb: Verb, op: Operator, other: MemberSet) -> Verb | None:
+    """ "Delivered later than scheduled"."""
+    return relative_to_a_date(schema, verb, op, other) if op != "lte" else None
+
+
 @rule("Verb", "Verb Bound Timely", cost=0.2)
 def so_late(schema: Schema, verb: Verb, limit: Bound, side: str) -> Verb | None:
     """ "Paid more than 10 days late"."""
-    deadline = schema.deadline(verb.table) if verb.date and limit.each == "days" else None
-    if deadline in (None, verb.date) or side == "lte":
+    if limit.op not in ("gt", "gte", "between"):  # "less than 5 days late" may or may not take in those on time
+        return None
+    return so_long_after(schema, verb, limit, side, MemberSet(verb.table, schema.deadline(verb.table)))
+
+
+@rule("Verb", "Verb Bound Later|of Moment", cost=0)
+def so_long_after(_: Schema, verb: Verb, limit: Bound, side: str | None, moment: MemberSet) -> Verb | None:
+    """ "Delivered more than 30 days after the due date", "shipped within 2 days of the order"."""
+    deadline, side = moment.field, side or "gt"
+    if not verb.date or limit.each != "days" or deadline in (None, verb.date) or side == "lte":
         return None
     later, earlier = (verb.date, deadline) if side == "gt" else (deadline, verb.date)
     test = FieldTest(f"days({later}, {earlier})", limit.op, limit.values)
-    return replace(verb, where=(*verb.where, test)) if limit.op in ("gt", "gte", "between") else None
+    return replace(verb, where=(*verb.where, test))

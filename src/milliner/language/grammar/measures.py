@@ -278,7 +278,7 @@ def units_sold(schema: Schema, verb: Verb) -> Expression | None:
     return units and done(schema, replace(verb, measure=units))
 
 
-@rule("Figure", "much aux? be? Trade on|in|for Figure", cost=0.1)
+@rule("Figure", "much|what aux? be? Trade on|in|for Figure", cost=0.1)
 def spent_on(schema: Schema, trade: str, measure: Expression) -> Expression | None:
     """ "How much do we spend on bonuses?" """
     is_an_outlay = schema.is_money(measure) and getattr(schema.metric(measure), "polarity", "") != "up"

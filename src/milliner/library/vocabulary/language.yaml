@@ -13,7 +13,7 @@ language:
       respectively, respective, corresponding, whole, entire, some, company wide, across the board, in the data,
       in our data, in the database, in the dataset, in the file, in the spreadsheet, in the system, in the table,
       in the store, in the list, in the records, from the data, for me, then, ones, and when, specific]
-    ask: [what, whats, which is, which are, which was, which were, how, hows, show, showing, display, give, get, tell, find, find out, return, select, compute,
+    ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, show, showing, display, give, get, tell, find, find out, return, select, compute,
       calculate, work out, figure out, report, provide, pull, pull up, fetch, check, look up, look at, look like, see, know,
       need, need to, want, want to, like to, id like, id like to, d like to, would like, would like to, let, lets, help,
       wondering, curious, identify, determine, retrieve, output, print, bring up, chart, plot, graph, table of, chart of,
@@ -146,7 +146,7 @@ language:
       total number of, total count of, count the number of, tally of, how many times]
     tally: [count, counts, volume, frequency, tally]
     times: [times, time]
-    much: [how much, how far, how big, how large, how much money]
+    much: [how much, in dollar terms, in money terms, in value terms, how far, how big, how large, how much money]
     distinct: [distinct, different, unique, various, separate, without duplicates, without repetition]
     total: [total, totals, grand total, overall total]
     # Nouns that stand for whatever figure is usual.
@@ -195,7 +195,7 @@ language:
     if_on_budget: [if we hit budget, if we meet budget, if we make budget, if we are on budget, assuming we hit budget]
     the_books: [numbers, books]
     # What no reading can do, each with its own refusal.
-    future: [will, predict, prediction, forecast, project, projected, projection, going to, expect]
+    future: [will, predict, prediction, forecast, project, projected, projection, are we going to, is going to be, expect]
     advice: [should, recommend, recommendation, advise, advice, suggest, ought, how can, how do we, how to]
     edit: [delete, update, insert, remove, drop table, truncate, alter, overwrite, rename, modify, erase, email]
     # What opens a guess at the answer, after a why-question.
@@ -217,7 +217,7 @@ language:
       versus: [vs, vs., v, versus, against, compared with, compared to, compare with, compare to]
     Function:
       sum: [total, totals, sum, aggregate, summed, grand total, sum up, add up]
-      avg: [average, avg, mean, typical]
+      avg: [average, averages, averaged, averaging, avg, mean, typical]
       median: [median]
       max: [maximum, max, highest, largest, biggest, greatest, peak]
       min: [minimum, min, lowest, smallest, least]
@@ -429,12 +429,13 @@ language:
   names:
     # Words of a remark that says why a question is asked, and those by which a question points back to one.
     occasions: [asked, asks, asking, wants, wanted, needs, thinking, preparing, prepping, working, putting, writing,
-      planning, trying, sorry, morning, afternoon, board, boss, ceo, cfo, audit, auditor, auditors, meeting, deck, slides,
+      planning, trying, deciding, reviewing, checking, suspect, worried, sorry, morning, afternoon, board, boss, ceo, cfo, audit, auditor, auditors, meeting, deck, slides,
       presentation, newsletter, curiosity, sanity]
     # Things that are sums of money, so that they may be added up as well as counted.
     sums: [donation, gift, payment, refund, claim, deposit, withdrawal, grant, payout, contribution]
     # A total "per" one of these is an average. For any other, it is a breakdown.
     heads: [customer, client, user, member, subscriber, guest, patient, donor, employee, head, person]
+    requests: [wants, wanted, needs]
     pointers: [they, them, their, those, these, it, its, he, she, his, her, him]
 
   definitions:

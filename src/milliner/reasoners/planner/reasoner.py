@@ -63,7 +63,7 @@ def _derive(operation: str, *grids: Grid) -> Script[Grid]:
 
 def _show(reading: Reading, job: Job) -> Script[list[Item]]:
     grid = yield from _grid(reading.query, reading)
-    if _matches_nothing(grid, reading.query):
+    if _matches_nothing(grid, reading.query) or (reading.guessed and not grid.lines):
         raise Stuck(f'I read that as "{reading.text}", and no row matches it.', "nothing-matches")
     second = narration.show((yield from _grid(reading.versus, reading))) if reading.versus else []
     return narration.show(grid) + second
