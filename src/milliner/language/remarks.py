@@ -21,7 +21,8 @@ def without_remarks(text: str, language: Language, scan: Callable[[str], Scan]) 
         return guessing[1], (basis("reading", unfiltered),)
     tokens = tokenise(text)
     cue = next((at for at, token in enumerate(tokens) if token.word in language.names["occasions"]), len(tokens))
-    start = next((at for at in range(cue + 1, len(tokens)) if _opens(tokens, at, language)), None)
+    starts = [at for at in range(cue + 1, len(tokens)) if _opens(tokens, at, language)]
+    start = min(starts, key=lambda at: tokens[at - 1].word not in (".", ":"), default=None)
     if start is None:
         return text, ()
     remark, question = text[: tokens[start].start].strip(" .:?!,;-—–"), text[tokens[start].start :]

@@ -1,6 +1,7 @@
 """One figure with another: sums, differences, ratios, products, and net or gross."""
 
 from dataclasses import replace
+from functools import partial, reduce
 from typing import cast
 
 from milliner.language.chart import rule
@@ -112,6 +113,30 @@ def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Exp
     if is_in is None:
         return [measure, adjusted] if is_wanted or _may_be_off_already(schema, measure, other) else [adjusted]
     return [measure if is_in == is_wanted else adjusted]
+
+
+@rule("Figures", "Figure comma? and|or Figure", "Figure comma Figures", cost=-0.3)
+def several(_: Schema, first: Expression, rest: Expression | tuple[Expression, ...]) -> tuple[Expression, ...]:
+    return (first, *(rest if isinstance(rest, tuple) else (rest,)))
+
+
+@rule("Figure", "Measure Reckoning Figures", cost=-0.2)
+def net_of_several(schema: Schema, measure: Expression, sign: str, others: tuple[Expression, ...]) -> list[Expression]:
+    """ "Sales net of refunds and fees". What a figure includes may be all that it is made of."""
+    first, *rest = others
+    if not all(isinstance(other, Quantity) and schema.is_additive(other) and not other.where for other in others):
+        return []
+    starts = [*(net_or_gross(schema, measure, sign, first) or ()), *[restrict(first, measure.where)] * (sign == "+")]
+    pending = [
+        other
+        for other in rest
+        if isinstance(measure, Quantity) and schema.includes(measure, cast(Quantity, other)) != (sign == "+")
+    ]
+    return [
+        restrict(reduce(partial(Arithmetic, sign), pending, unrestricted(start)), start.where)
+        for start in starts
+        if start != measure or sign == "-"
+    ]
 
 
 def _may_be_off_already(schema: Schema, measure: Quantity, other: Quantity) -> bool:
