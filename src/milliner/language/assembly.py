@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from milliner.language.attachment import flattened, is_simple, placed
-from milliner.language.defaults import with_defaults
+from milliner.language.defaults import is_pay, with_defaults
 from milliner.language.partial_tree import PartialTree
 from milliner.language.periods import with_timing
 from milliner.language.rival_dates import with_rival_dates
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Aggregation,
+    Arithmetic,
     Change,
     During,
     Expression,
@@ -49,7 +50,17 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     settled = placed(_scoped(draft, schema), schema)
     for whole in (dated for each in with_defaults(settled, schema) for dated in with_rival_dates(each, schema)):
         whole = whole.plus(_oddness(whole, schema))
-        for step in (flattened, _with_standing, with_timing, _split, _ranked, _bound, validated, _finished):
+        for step in (
+            flattened,
+            _like_for_like,
+            _with_standing,
+            with_timing,
+            _split,
+            _ranked,
+            _bound,
+            validated,
+            _finished,
+        ):
             whole = step(whole, schema)
         yield whole
 
@@ -118,6 +129,24 @@ def _with_functions(draft: PartialTree, schema: Schema) -> tuple[Expression, ...
         if before and before[-1] is figures[at] and isinstance(figure, Quantity) and figure.column and not is_total:
             figures[at + 1] = replace(before[-1], of=unrestricted(figure), where=figure.where)
     return tuple(figures)
+
+
+def _like_for_like(draft: PartialTree, schema: Schema) -> PartialTree:
+    """Which of two groups is paid more, and the gap between them, go by their averages and not by their sizes."""
+
+    def averaged(measure: Expression) -> Expression:
+        return Aggregation("avg", unrestricted(measure), where=measure.where) if is_pay(measure, schema) else measure
+
+    def compared(figure: Expression) -> Expression:
+        if isinstance(figure, Arithmetic) and unrestricted(figure.left) == unrestricted(figure.right):
+            is_of_periods = any(walk((figure.left, figure.right), During))
+            return (
+                figure if is_of_periods else replace(figure, left=averaged(figure.left), right=averaged(figure.right))
+            )
+        return averaged(figure) if "contest" in draft.marks else figure
+
+    is_of_the_books = schema.catalog.books is not None
+    return draft if is_of_the_books else draft.but(figures=tuple(map(compared, draft.figures)))
 
 
 def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:

@@ -10,6 +10,7 @@ from milliner.language.schema import MOST_GUESSES, Schema
 from milliner.language.tree import (
     NEWNESS,
     Aggregation,
+    Arithmetic,
     Change,
     During,
     Expression,
@@ -22,6 +23,7 @@ from milliner.language.tree import (
     Quantity,
     Rank,
     Senseless,
+    Share,
     Tally,
     Threshold,
     deciding,
@@ -227,6 +229,9 @@ def _guesses(
         and not any(getattr(schema.metric(amount), "concept", None) for amount in usual)
     ):
         return [Tally(schema.rows(tables[0]))]
+    is_a_ratio = any(walk(draft, Share)) or any(node.operator == "/" for node in walk(draft, Arithmetic))
+    if is_a_ratio and tables and usual and all(is_pay(amount, schema) for amount in usual[:1]):
+        return [Tally(schema.rows(tables[0]))]  # "the ratio of men to women" counts them
     if any(walk(draft, Planned)) or any(
         schema.period(a.baseline) is None and not a.baseline.startswith("prior") for a in draft.against
     ):
@@ -234,6 +239,10 @@ def _guesses(
     is_ranked = any(is_unsaid(rank.by) for rank in walk(draft, Rank)) and "much" not in draft.marks
     is_a_stretch = is_ranked and tables and usual and not any(map(schema.is_usual, usual))
     return [Tally(schema.rows(usual[0].table)), *usual] if is_a_stretch else usual
+
+
+def is_pay(measure: Expression, schema: Schema) -> bool:
+    return schema.is_money(measure) and schema.is_called(getattr(schema.metric(measure), "label", ""), "wages")
 
 
 def _planned_tables(draft: PartialTree, schema: Schema) -> list[str]:

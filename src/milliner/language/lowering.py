@@ -12,6 +12,7 @@ from milliner.language.tree import (
     Change,
     Criteria,
     Criterion,
+    During,
     Expression,
     Has,
     MemberSet,
@@ -113,7 +114,8 @@ class Lowering(Restrictions):
                 else self._name(formula, RowScope(), measures[0] if not where else _bare(measures[0]))
             }
         else:
-            names = {measure: self._figure(measure, question.within) for measure in measures}
+            is_timed = any(m.unit for m in everyone) or any(not during.date for during in only(During, question.where))
+            names = {m: self._figure(m, question.within, by_own_date=is_timed and not deciding) for m in measures}
         self._restrict(rows, question.where, None, home)
         return vars(rows) | self._grouping(question, own, names, home, keys, rows)
 
@@ -317,11 +319,17 @@ class Lowering(Restrictions):
             }
         return selection
 
-    def _figure(self, measure: Expression, within: tuple[MemberSet, ...] = ()) -> str:
-        """What a query calls it: a metric, a plain formula, or a definition."""
+    def _figure(self, measure: Expression, within: tuple[MemberSet, ...] = (), *, by_own_date: bool = False) -> str:
+        """What a query calls it: a metric, a plain formula, or a definition.
+
+        `by_own_date` is for "hires and exits by year", where each count goes by the date that it is named for.
+        """
         formula, where, owner, home = self._parts(measure, within)
         rows = RowScope()
         self._restrict(rows, where, owner, home, plain=True)
+        if by_own_date and isinstance(measure, Tally) and not rows.time:
+            present = (self._schema.field(each.field) for each in rows.filters if each.op == "not_blank")
+            rows.time = next((field.name for field in present if field and field.role is Role.TIME), None)
         is_plain = formula in self._schema.catalog.metrics or (isinstance(measure, Aggregation) and not measure.per)
         return formula if is_plain and rows == RowScope() else self._name(formula, rows, measure)
 

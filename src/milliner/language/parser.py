@@ -89,7 +89,11 @@ class Parser:
         except TooInvolved:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
-            return _confirmed([reading.noting(*notes) for reading in _keeping_premises(outcome)], scan, bool(notes))
+            return _confirmed(
+                [reading.noting(*notes) for reading in _keeping_premises(outcome)],
+                scan,
+                bool(notes) or self._names_a_trait(outcome[0]),
+            )
         if (refusal := _refused(scan)) and (outcome is UNREAD or scan.unknown):
             return refusal
         try:
@@ -184,6 +188,11 @@ class Parser:
         for test in draft.included:
             yield basis("reading", f"The figure takes in {listed(list(map(str, test.values)))}, with all the others.")
 
+    def _names_a_trait(self, reading: Reading) -> bool:
+        """ "Longest" ranks by some length, so the usual figure will not do."""
+        said = (phrase_of(leaf.text) for leaf in reading.leaves if leaf.category == "Extreme")
+        return any(each.describes for words in said for each in self.schema.language.defined.get(words, ()))
+
     def _spelled_out(self, found: re.Match[str]) -> str:
         """ "Start and end dates" are the start dates and the end dates, if the data has both."""
         first, second, head = found.groups()
@@ -262,9 +271,10 @@ def _strain(reading: Reading, scan: Scan) -> float:
     return reading.cost - sum(max(cheapest(leaf), CLOSE) for leaf in reading.leaves if leaf.table)
 
 
-def _confirmed(readings: list[Reading], scan: Scan, is_trimmed: bool) -> ParseResult:
+def _confirmed(readings: list[Reading], scan: Scan, is_loose: bool) -> ParseResult:
+    """`is_loose` is set if a figure that had to be guessed is unlikely to be the one that is meant."""
     unsure = [leaf.text for leaf in readings[0].leaves if leaf.unsure]
-    if _strain(readings[0], scan) > STRAINED or (is_trimmed and readings[0].guessed):
+    if _strain(readings[0], scan) > STRAINED or (is_loose and readings[0].guessed):
         return Unresolved(
             "strained-reading",
             "I am not sure that I follow. Is this what you mean?",

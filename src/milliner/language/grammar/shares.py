@@ -117,9 +117,16 @@ def share_that_is(schema: Schema, base: Expression, part: Expression) -> Express
     return as_a_share(schema, part, base) if schema.is_money(part) and schema.is_money(base) else None
 
 
-@rule("Figure", "share of Claim", cost=0.3)
+@rule("Figure", "share of be Predicate", cost=0.3)
 def share_of_it(schema: Schema, part: Criteria) -> Expression | None:
+    """ "And what share of it is Coffee?" """
     return _share(schema, Expression(), part)
+
+
+@rule("Figure", "share of Value Claim", cost=0)
+def share_of_a_member(schema: Schema, whole: FieldTest, part: Criteria) -> Expression | None:
+    """ "What percentage of Finance is part-time?" """
+    return _share(schema, Expression(where=(whole,)), part)
 
 
 @rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.5)

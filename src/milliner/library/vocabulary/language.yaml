@@ -35,7 +35,7 @@ language:
     compare: [compare, compares, comparing, comparison, comparison of, compared, does that compare, did that compare, stack up, side by side]
     be: [is, are, was, were, be, been, being, am, s, re, m, get, got, gets, become, became, end up, ends up, ended up,
       turned out]
-    aux: [do, does, did, can, could, would, d, ve, has, have, had]
+    aux: [have since, has since, do, does, did, can, could, would, d, ve, has, have, had]
     have: [have, has, had, having, ve, have got, has got, got, get, gets, own, owns, hold, holds, carry, carries, contain,
       contains, contained, include, includes, included, use, uses, used, feature, features, received, receive, saw, see]
     perform: [doing, do, done, tracking, perform, performs, performed, performing, performance, go, went, going, look,
@@ -217,7 +217,7 @@ language:
       versus: [vs, vs., v, versus, against, compared with, compared to, compare with, compare to]
     Function:
       sum: [total, totals, sum, aggregate, summed, grand total, sum up, add up]
-      avg: [average, averages, averaged, averaging, avg, mean, typical]
+      avg: [average, company average, overall average, averages, averaged, averaging, avg, mean, typical]
       median: [median]
       max: [maximum, max, highest, largest, biggest, greatest, peak]
       min: [minimum, min, lowest, smallest, least]
@@ -436,6 +436,7 @@ language:
     # A total "per" one of these is an average. For any other, it is a breakdown.
     heads: [customer, client, user, member, subscriber, guest, patient, donor, employee, head, person]
     requests: [wants, wanted, needs]
+    wages: [salary, pay, wage]
     pointers: [they, them, their, those, these, it, its, he, she, his, her, him]
 
   definitions:
