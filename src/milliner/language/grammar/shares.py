@@ -143,7 +143,8 @@ def share_used(schema: Schema, plan: Expression, verb: Verb) -> Expression | Non
     return Share(unrestricted(actual), whole=unrestricted(base), where=plan.where + actual.where)
 
 
-@rule("Figure", "Adjective rate", "rate of Adjective", cost=0.1)
+@rule("Figure", "Adjective rate", cost=0.1)
+@rule("Figure", "rate of Adjective", cost=0.5)
 def rate(schema: Schema, part: Criteria) -> Expression | None:
     """ "Churn rate" is the share of rows that are so."""
     tables = schema.tables(part)
