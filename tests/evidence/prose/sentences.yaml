@@ -298,6 +298,9 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - Revenue fell in two regions in Q2 2025, to {q2}.
 - Each region had revenue of {all}.
 - Revenue averaged {months} in the first half of 2025.
+- North is second on both revenue ({all:North}) and cost ({all.cost:East}).
+- East is the lowest on both revenue ({all:East}) and cost ({all.cost:East}).
+- North took {all:North} of revenue on {all.cost} of costs.
 - East is last, with revenue of {all:East}.
 - "South beat North on revenue: {all:North} against {all:South}."
 - "{counts} of the {counts:North} sales were in North."

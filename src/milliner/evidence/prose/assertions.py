@@ -154,8 +154,9 @@ def _judge(sentence: ParsedSentence, place: int, test: Test, found: SentenceFaul
     is_negated = not is_of_the_whole and bool(
         sentence.places("never", among=before) or sentence.places("negation", among=before[-NEGATION_REACH:])
     )
+    listed = len({cells[0].row for cells in subjects if cells})
     for cells in subjects:
-        verdicts = ((cell, test(cell, len(subjects))) for cell in cells)
+        verdicts = ((cell, test(cell, listed)) for cell in cells)
         cell, holds = next(((cell, holds) for cell, holds in verdicts if holds is not None), (None, None))
         if cell and not holds and is_of_the_whole and test(cell.on(None), 1):
             cell, holds = cell.on(None), True

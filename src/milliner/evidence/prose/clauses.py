@@ -178,10 +178,11 @@ class ParsedSentence:
             is_opening or max(self.slots, default=0) <= max(place, self.whole_of(place))
         ) and not self.places("driver", among=later)
         told = takewhile(lambda n: self[n].keys != ("if",), later if is_told_later else [])
+        is_participle = self[clause[0] + 1].text.endswith("ing")
         tiers = (local, far, list(told))
         return Referents(
             place=place,
-            metrics=self._nearest(tiers, lambda n: self[n].has("metric") and fits(n)),
+            metrics=self._nearest(tiers, lambda n: self[n].has("metric") and fits(n), is_participle),
             members=self._respective(place) or self._members(place, *tiers),
             periods=self.places("period", among=local) or self.places("period", among=[*far, *tiers[2]]),
             local=frozenset(local),
@@ -225,11 +226,13 @@ class ParsedSentence:
         listed = {n: self.lists.get(n, ()) for n in places}
         return [n for n in places if not slots or len(listed[n]) != len(slots) or n == listed[n][slots.index(place)]]
 
-    def _nearest(self, tiers: Sequence[Sequence[int]], is_wanted: Callable[[int], bool]) -> list[int]:
+    def _nearest(
+        self, tiers: Sequence[Sequence[int]], is_wanted: Callable[[int], bool], is_participle: bool
+    ) -> list[int]:
         """Outside its own clause, the sentence's subject may be meant as well as the last thing named."""
         local, far, later = (list(filter(is_wanted, tier)) for tier in tiers)
         subjects = [place for place in far if place not in self._attached_to_slots and not self.is_object(place)]
-        return local[:1] or [*far[:1], *subjects[:1]] or later[:1]
+        return local[:1] or [*far[:1], *subjects[:1], *subjects[-1:] * is_participle] or later[:1]
 
     def _members(self, place: int, local: Sequence[int], far: Sequence[int], later: Sequence[int]) -> list[int]:
         """The nearest of each dimension. One that an earlier clause was about lapses when this one has its own."""

@@ -30,7 +30,8 @@ def condition_faults(sentence: ParsedSentence, referents: Referents, cell: Cited
 def flag_told(sentence: ParsedSentence, referents: Referents, field: str) -> bool | None:
     """Whether the figure's clause says that a yes-or-no field holds. None if it does not name the field."""
     words = [stem(key) for key in keys_of(field) if not sentence.terms.kinds.get((key,))]
-    for place in sorted(referents.local) if words else ():
+    is_with = sentence[referents.place + 1].keys in (("with",), ("without",))
+    for place in [*[sentence.after(referents.place + 1)] * is_with, *sorted(referents.local)] if words else ():
         said = [stem(key) for key in sentence[place].keys]
         if words[0] in (stem(re.sub("^(?:un|non)", "", key)) for key in sentence[place].keys if stem(key) != words[0]):
             return False

@@ -179,6 +179,8 @@ def _each(sentence: ParsedSentence, place: int, cell: CitedCell) -> Iterator[Mov
 def _is_idiom(sentence: ParsedSentence, place: int) -> bool:
     """ "Ended up cancelled", "the smaller deals", or the "less" of "{a}, less {b}"."""
     word, following = sentence[place], sentence[place + 1]
+    if word.has("sequence") and following.has("period"):
+        return True
     if word.keys == ("up",) and sentence[place - 1].has("ending"):
         is_a_participle = following.text.endswith(("ed", "ing")) and not following.has("against")
         return is_a_participle or following.has("member", *COMPARISONS) or following.keys in (("with",), ("as",))

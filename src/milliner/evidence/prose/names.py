@@ -189,7 +189,8 @@ def _is_other_member(sentence: ParsedSentence, place: int, referents: Referents,
     if cell.row is None and sentence.is_a_whole(referents.place):
         return False
     # Named only in an earlier clause, it may have lapsed.
-    return place in referents.local or is_of_its_dimension or referents.local.isdisjoint(referents.metrics)
+    is_near = place in referents.local or place in sentence.clause(referents.place)
+    return is_near or is_of_its_dimension or referents.local.isdisjoint(referents.metrics)
 
 
 def is_the_rival(sentence: ParsedSentence, referents: Referents, member: int, cell: CitedCell) -> bool:

@@ -15,6 +15,9 @@ MOST_CANDIDATES = 200
 def subjects_of(sentence: ParsedSentence, place: int) -> list[list[CitedCell]]:
     """For each thing that it is said of, as a list names several, the cells that may be meant, likeliest first."""
     referents = sentence.referents(place, lambda metric: _is_measured(sentence, metric))
+    both = (n for n in sentence.clause(place) if sentence[n].keys == ("both",) and sentence[n + 1].has("metric"))
+    if figures := [[cell] for n in both for slot, cell in sentence.slots.items() if slot > n][:2]:
+        return figures  # "First on both sales ({a}) and profit ({b})"
     listed = next((sentence.lists[n] for n in (*referents.members, *referents.periods) if n in sentence.lists), ())
     is_span = listed and sentence[listed[0]].has("period") and sentence[sentence.before(listed[0])].has("since")
     each = [] if is_span else [list(_cells(sentence, _only(referents, listed, one))) for one in listed]

@@ -93,7 +93,7 @@ prose-agrees-with-evidence:
     below:
       [lower, smaller, below, short, short of, fell short, fell short of, trail, trailed, trailing, lagged, less, fewer,
        underspend, underspent, under, behind, at most, slower, more slowly, before, narrower, cheaper, shorter, thinner,
-       lighter, quieter, slimmer, lag, lagging, undershot, saving, within, sooner, less likely]
+       lighter, quieter, slimmer, lag, lagging, undershot, saving, within, sooner, less likely, follow]
     better:
       [better, improved, improving, improvement, stronger, strengthened, favourable, favorable, beat, beating,
        outperformed, helped, improve, healthier, outperform, outperforming]
@@ -113,7 +113,7 @@ prose-agrees-with-evidence:
        best selling, top selling, fastest, furthest, steepest, sharpest, dearest, longest, oldest, ranked first,
        came first, number one, main, peaking, quickest, widest, heaviest, richest, costliest, priciest, deepest,
        new high, all time high, record high, a high of, high point, winner, a record, record year, record month,
-       record quarter, first, most likely]
+       record quarter, first, most likely, riskiest]
     lowest:
       [lowest, smallest, least, fewest, bottom, bottomed, trough, minimum, min, quietest, slowest, cheapest, shortest,
        came last, ranked last, thinnest, narrowest, slimmest, lightest, tiniest, rarest, new low, all time low,
@@ -268,9 +268,9 @@ prose-agrees-with-evidence:
       [account, achieve, acquire, add, amount, answer, appear, apply, arrive, attract, belong, bill, book, bring,
        brought, buy, call, cancel, carry, carried, charge, churn, close, collect, come, came, compare, complete,
        consist, contain, continue, convert, count, cover, create, date, deliver, depend, differ, earn, employ, end,
-       equal, exclude, exist, finish, follow, form, generate, get, give, gave, go, goes, handle, happen, hire, hold,
-       held, include, invoice, involve, issue, join, keep, land, last, leave, left, lie, list, live, log, make, made,
-       mean, measure, meet, move, need, occur, open, operate, order, owe, own, pass, pay, place, post, process, produce,
+       equal, exclude, exist, finish, form, generate, get, give, gave, go, goes, handle, happen, hire, hold, held,
+       include, invoice, involve, issue, join, keep, land, last, leave, left, lie, list, live, log, make, made, mean,
+       measure, meet, move, need, occur, open, operate, order, owe, own, pass, pay, place, post, process, produce,
        provide, purchase, put, qualify, raise, range, rank, reach, receive, recorded, reflect, refund, remain, renew,
        report, represent, require, resolve, respond, rest, return, run, ran, see, saw, sell, send, sent, serve, settle,
        settled, share, ship, shipped, show, sign, sit, sat, span, split, spread, stand, stood, start, stay, stop,
@@ -280,7 +280,7 @@ prose-agrees-with-evidence:
        somewhat, valuable, earliest, interest, invest, latest, newest, nearest, request, guest, harvest, modest,
        suggest, exception, combine, name, repeat, base, relate, expect, define, flag, mark, group, weight, sort, limit,
        fix, detail, track, contribute, closest, explain, offset, worth, net, gross, rack, notch, clock, bank, score,
-       fetch, draw, drew, pull, capture, incur, incurred, accrue, shift]
+       fetch, draw, drew, pull, capture, incur, incurred, accrue, shift, barely]
     # Words of a label that a sentence need not repeat.
     silent:
       [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, per,
