@@ -8,6 +8,7 @@ from itertools import islice, product
 from milliner.evidence.formats import format_amount, listed
 from milliner.language.assembly import assemble
 from milliner.language.chart import Leaf, ParseChart, TooInvolved
+from milliner.language.extents import without_extents
 from milliner.language.grammar.accounts import names_a_stray_account
 from milliner.language.grammar.clauses import step_cost
 from milliner.language.lexicon import Lexicon, Scan
@@ -70,6 +71,7 @@ class Parser:
     def __init__(self, session: DataSession) -> None:
         self.schema = Schema(session.catalog, session.vocabulary, session.today)
         self.lexicon, self.restater, self._engine = Lexicon(self.schema), Restater(self.schema), session.engine
+        self._tables = session.data.tables
 
     def read(self, text: str, matches: Sequence[Match] = (), edit: Edit | None = None) -> ParseResult:
         """`edit` makes a whole draft of one that only changes an earlier question."""
@@ -82,6 +84,7 @@ class Parser:
                 "no-data", "There is no table to answer from. Pass a file, a folder or a database with --data."
             )
         text, notes = without_remarks(text, self.schema.language, lambda part: self.lexicon.scan(part, matches))
+        text, extents = without_extents(text, self.schema, self._tables)
         text = _SHARED_HEAD.sub(self._spelled_out, text)
         try:
             scan = self.lexicon.scan(text, matches)
@@ -90,7 +93,7 @@ class Parser:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
             return _confirmed(
-                [reading.noting(*notes) for reading in _keeping_premises(outcome)],
+                [reading.noting(*notes, *extents) for reading in _keeping_premises(outcome)],
                 scan,
                 bool(notes) or self._names_a_trait(outcome[0]),
             )

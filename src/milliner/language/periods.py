@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from milliner.language.extents import extent_of
 from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
@@ -29,6 +30,7 @@ from milliner.sources.tables import Grain
 PRIOR_PERIOD, PRIOR_YEAR = "prior_period", "prior_year"
 GRAINS: tuple[Grain, ...] = ("day", "week", "month", "quarter", "year")
 USUAL_PERIODS = ("last month", "last quarter", "year to date", "last year")
+_STALE_DAYS = 62
 _YEAR = re.compile(r"\d{4}|(?i:fy)\s?\d\d")
 _RELATIVE = re.compile(r"(?i)\b(last|this|next|ago|[wmqy]td|date|since|today|yesterday)\b")
 
@@ -48,7 +50,7 @@ def with_timing(draft: PartialTree, schema: Schema) -> PartialTree:
         )
     elif periods[1:]:
         raise Senseless
-    draft = _with_years(draft, schema)
+    draft = _in_years_of_the_data(_with_years(draft, schema), schema)
     if ("trend" in draft.marks or (only(Window, draft.figures) and not draft.everyone)) and not _grain(draft):
         draft = draft.plus(groups=(MemberSet("", unit="month"),))
     if "ends" in draft.marks and (not draft.marks & {"moved", "compare", "why"} or _grain(draft)):
@@ -150,6 +152,27 @@ def _with_years(draft: PartialTree, schema: Schema) -> PartialTree:
                 periods=tuple(in_year_of(dated[0], text, schema, first=bool(draft.against)) for text in node.periods),
             )
         return replace(node, baseline=in_year_of(dated[0], node.baseline, schema)) if isinstance(node, Versus) else node
+
+    return rewrite(draft, fixed)
+
+
+def _in_years_of_the_data(draft: PartialTree, schema: Schema) -> PartialTree:
+    """In data that ended a while ago, "November" is the last one that it covers. In fresh data, it is missing."""
+    first, last = extent_of(schema, schema.tables(draft.figures) or list(schema.catalog.entities))
+    if not (first and last) or (schema.today - last).days <= _STALE_DAYS or _grain(draft) == "year":
+        return draft
+
+    def dated(text: str) -> str:
+        bare = None if _YEAR.search(text) or _RELATIVE.search(text) else schema.period(text)
+        if not (bare and bare.bounded and last < bare.start):
+            return text
+        said = (f"{text} {year}" for year in range(last.year + 1, first.year - 1, -1))
+        return next((each for each in said if (p := schema.period(each)) and p.start <= last and first < p.end), text)
+
+    def fixed(node: object) -> object:
+        if isinstance(node, During):
+            return replace(node, periods=tuple(map(dated, node.periods)))
+        return replace(node, baseline=dated(node.baseline)) if isinstance(node, Versus) else node
 
     return rewrite(draft, fixed)
 

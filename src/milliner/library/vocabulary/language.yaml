@@ -427,6 +427,12 @@ language:
         how long will the cash last, when do we run out of cash, when will we run out of cash, when will we run out of money]
 
   names:
+    # Words of a phrase for all of the data: "across both files".
+    spanning: [across, over, during, throughout]
+    # With one of these, such a phrase says what to average over or to set side by side.
+    spreading: [average, avg, mean, median, typical, compare, compared, comparison, trend, change, changed, split, spread, vary, each,
+      every, growth, grow, differ]
+    sources: [files, statements, exports, reports, sheets, tabs, downloads, spreadsheets, workbooks, csvs]
     # Words of a remark that says why a question is asked, and those by which a question points back to one.
     occasions: [asked, asks, asking, wants, wanted, needs, thinking, preparing, prepping, working, putting, writing,
       planning, trying, deciding, reviewing, checking, suspect, worried, sorry, morning, afternoon, board, boss, ceo, cfo, audit, auditor, auditors, meeting, deck, slides,
