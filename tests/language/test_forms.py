@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+import milliner
 from milliner.language.reading import Reading, Unresolved
 from tests.language.shop import FLAT, LINKED, PLANNED, shop_of
 
@@ -27,6 +28,7 @@ flat, linked, planned, calls = map(shop_of, (FLAT, LINKED, PLANNED, CALLS))
         ("sales, West excluded", [(1370,)]),
         ("sales counting Locks only", [(140,)]),
         ("West sales minus North sales", [(720,)]),
+        ("what percent of Bikes sales is North", [(500,)]),
         ("how much more did West sell than North", [(720,)]),
         ("North vs the rest", [(570, 2090)]),
         ("which sold more, North or South", [("South", 800), ("North", 570)]),
@@ -84,6 +86,21 @@ def test_what_would_lose_a_word_or_rest_on_a_guess_is_not_answered(flat, questio
 
 def test_how_a_member_is_doing_is_against_its_budget(planned):
     assert planned.rows("how is North doing", "last month") == [(120, 100)]
+
+
+def test_a_bound_that_keeps_two_members_names_both(tmp_path):
+    (tmp_path / "export.csv").write_text(FLAT["export.csv"])
+    outcome = milliner.ask("regions with sales above 600", tmp_path)
+
+    assert "1,290 for West and 800 for South" in outcome.text
+
+
+def test_events_with_no_word_of_asking_are_counted_if_they_are_many(tmp_path):
+    lines = (f"{n},2025-03-01,{'High' if n % 4 else 'Low'}" for n in range(80))
+    (tmp_path / "tickets.csv").write_text("\n".join(["ticket_id,created,priority", *lines]))
+
+    assert milliner.ask("high priority tickets", tmp_path).table.rows == ((60,),)
+    assert len(milliner.ask("low priority tickets", tmp_path).table.rows) == 20
 
 
 def test_two_baselines_are_two_queries(planned):

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from milliner.language.attachment import flattened, is_simple, placed
 from milliner.language.defaults import is_pay, with_defaults
+from milliner.language.grammar.arithmetic import net_or_gross
 from milliner.language.partial_tree import PartialTree
 from milliner.language.periods import with_timing
 from milliner.language.rival_dates import with_rival_dates
@@ -48,7 +50,11 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     peaks = [f for f in only(Aggregation, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
     settled = placed(_scoped(draft, schema), schema)
-    for whole in (dated for each in with_defaults(settled, schema) for dated in with_rival_dates(each, schema)):
+    for whole in (
+        dated
+        for each in (one for each in with_defaults(settled, schema) for one in _adjusted(each, schema))
+        for dated in with_rival_dates(each, schema)
+    ):
         whole = whole.plus(_oddness(whole, schema))
         for step in (
             flattened,
@@ -108,6 +114,12 @@ def _scoped(draft: PartialTree, schema: Schema) -> PartialTree:
 
 def _with_functions(draft: PartialTree, schema: Schema) -> tuple[Expression, ...]:
     """ "On average" and "in total" are of the figure. "Average price and weight" are two averages."""
+    if (
+        draft.functions == ("avg",)
+        and not draft.figures
+        and any(getattr(m, "function", "") == "avg" for m in deciding(draft))
+    ):
+        return ()
     if draft.functions == ("sum",) and not draft.figures and any(walk(draft, Threshold)):
         return ()  # "spent over 500 in total" is on totals in any case
     figures = list(draft.figures or [Expression()] * bool(draft.functions))
@@ -129,6 +141,23 @@ def _with_functions(draft: PartialTree, schema: Schema) -> tuple[Expression, ...
         if before and before[-1] is figures[at] and isinstance(figure, Quantity) and figure.column and not is_total:
             figures[at + 1] = replace(before[-1], of=unrestricted(figure), where=figure.where)
     return tuple(figures)
+
+
+def _adjusted(draft: PartialTree, schema: Schema) -> list[PartialTree]:
+    """An adjustment that is said apart from the figure is made to the one amount that the question has."""
+    if not draft.adjustments:
+        return [draft]
+    [adjustment, *more], plain = draft.adjustments, draft.but(adjustments=())
+    amounts = {unrestricted(amount) for amount in walk(plain, Quantity) if schema.is_additive(amount)}
+    if more or len(amounts) != 1:
+        raise Senseless
+    amount = amounts.pop()
+
+    def swapped(new: Expression, node: Node) -> Node:
+        return restrict(new, node.where) if isinstance(node, Quantity) and unrestricted(node) == amount else node
+
+    options = net_or_gross(schema, amount, adjustment.operator, adjustment.right) or ()
+    return [rewrite(plain, partial(swapped, option)) for option in options]
 
 
 def _like_for_like(draft: PartialTree, schema: Schema) -> PartialTree:

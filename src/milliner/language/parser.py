@@ -20,7 +20,8 @@ from milliner.language.repairs import UNREAD, Repair
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tokens import phrase_of, tokenise
-from milliner.language.tree import During, Senseless, only
+from milliner.language.tree import During, Rank, Senseless, Tally, only, walk
+from milliner.language.validation import inverts_a_share
 from milliner.notes import Note, basis, warning
 from milliner.semantic.catalog import Match, Unit
 from milliner.semantic.compiler import refusals
@@ -142,6 +143,8 @@ class Parser:
                 if cost + whole.cost > search.ceiling:
                     continue
                 self._check_debts(whole, leaves)
+                if inverts_a_share(whole, leaves):
+                    continue
                 reading = reading_of(whole.question, self.schema, self.restater)
                 if reading not in search.readings and (refusal := self._refusal(reading)):
                     search.obstacles.append((cost + whole.cost, Unresolved(refusal.rule, refusal.message)))
@@ -153,6 +156,7 @@ class Parser:
                             cost=cost + whole.cost + PATIENCE * names_a_stray_account(self.schema, reading.query),
                             leaves=leaves,
                             guessed=bool(whole.guessed),
+                            tally=self._tally(whole, leaves),
                             notes=tuple(dict.fromkeys(notes)),
                         )
                     )
@@ -163,6 +167,19 @@ class Parser:
         except Senseless as senseless:
             if str(senseless):
                 search.obstacles.append((cost + draft.cost + CLOSE, Unresolved("beyond-the-planner", str(senseless))))
+
+    def _tally(self, draft: PartialTree, leaves: Sequence[Leaf]) -> Reading | None:
+        """Events that are named with no word of asking, as in "urgent jobs last month", may be counted."""
+        is_a_fragment = not any(
+            leaf.category in ("ask", "which", "what", "listing", "who", "everything") for leaf in leaves
+        )
+        if not is_a_fragment or draft.figures or draft.order or len(draft.members) != 1 or draft.intent != "show":
+            return None
+        if not self.schema.is_event(draft.members[0]) or any(walk(draft, Rank)):
+            return None
+        return reading_of(
+            draft.but(figures=(Tally(draft.members[0]),), members=()).question, self.schema, self.restater
+        )
 
     def _check_debts(self, draft: PartialTree, leaves: Sequence[Leaf]) -> None:
         """What is owed is not what was billed, and a list of invoices says what is overdue only today."""

@@ -21,13 +21,13 @@ from milliner.language.tree import (
     Versus,
     conjoin,
     rewrite,
-    unrestricted,
     without,
 )  # fmt: skip
 
 PLACES = {
     "by": "groups", "each": "within", "against": "against", "sort": "order", "function": "functions",
     "throughout": "functions", "including": "included", "suppose": "supposing", "regardless": "regardless",
+    "adjust": "adjustments",
 }  # fmt: skip
 """Where a draft keeps the node of a clause with each role."""
 
@@ -43,6 +43,8 @@ class PartialTree(QuestionTree):
     included: tuple[FieldTest, ...] = ()
     regardless: tuple[MemberSet | Criteria, ...] = ()
     """What was named only to say that it makes no difference."""
+    adjustments: tuple[Arithmetic, ...] = ()
+    """What the figure is to be with or without, as in "…, tax included"."""
     guessed: Expression | None = None
     """The figure that was taken because none was named."""
     cost: float = field(default=0, compare=False)
@@ -100,8 +102,8 @@ def _continued(last: str, clause: Clause, draft: PartialTree) -> str | None:
 def _added(draft: PartialTree, role: str, node: Any) -> PartialTree:
     if role == "several":
         return reduce(lambda so_far, clause: _added(so_far, clause.role, clause.node), node, draft)
-    if role in (*SHOWN, "less") and isinstance(node, Expression):
-        return _less(draft, node) if role == "less" else _with_figure(draft.marked(role), node)
+    if role in SHOWN and isinstance(node, Expression):
+        return _with_figure(draft.marked(role), node)
     if role in SHOWN:  # in "sales and orders", the orders are more likely counted than listed
         is_odd = (draft.figures or node.unit) and node.plural and role == "show"
         return draft.marked(role).plus(0.9 * bool(is_odd), members=(node,))
@@ -136,13 +138,6 @@ def _with_figure(draft: PartialTree, figure: Expression) -> PartialTree:
         earlier = tuple(replace(figure, function=function) for function in draft.functions)
         return draft.but(functions=()).plus(figures=(*earlier, figure))
     return draft.plus(figures=(figure,))
-
-
-def _less(draft: PartialTree, deducted: Expression) -> PartialTree:
-    if len(draft.figures) != 1:
-        raise Senseless
-    [figure] = draft.figures
-    return draft.but(figures=(Arithmetic("-", unrestricted(figure), deducted, where=figure.where),))
 
 
 def _lifted(draft: PartialTree) -> PartialTree:

@@ -47,6 +47,8 @@ class Reading:
     leaves: tuple[Leaf, ...] = field(default=(), compare=False)
     guessed: bool = field(default=False, compare=False)
     """It named no figure."""
+    tally: "Reading | None" = field(default=None, compare=False)
+    """The count that takes the place of a listing, if that is too long to read and was not asked for as one."""
     cost: float = field(default=0, compare=False)
 
     @property

@@ -1,8 +1,10 @@
 """Throws out a finished tree that answers another question than the one asked. Each check is true of a misfit."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import dropwhile
 
+from milliner.language.chart import Leaf
 from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
@@ -26,6 +28,7 @@ from milliner.language.tree import (
 from milliner.semantic.catalog import Role
 
 _PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper unit\b")
+SHARES = ("share", "rate")
 
 TreeCheck = Callable[[PartialTree, Schema], object]
 CHECKS: list[TreeCheck] = []
@@ -36,6 +39,15 @@ def validated(draft: PartialTree, schema: Schema) -> PartialTree:
     for fault in filter(None, (check(draft, schema) for check in CHECKS)):
         raise Senseless(fault if isinstance(fault, str) else "")
     return draft
+
+
+def inverts_a_share(draft: PartialTree, leaves: Sequence[Leaf]) -> bool:
+    """In "what percent of A is B", B is the part, and never a filter on the whole."""
+    after = dropwhile(lambda leaf: leaf.category != "be", dropwhile(lambda leaf: leaf.category not in SHARES, leaves))
+    claimed = next((test for leaf in after for test in walk(leaf.node, FieldTest)), None)
+    shares = [share for share in only(Share, draft.figures) if share.part]
+    is_a_part = any(test.field == getattr(claimed, "field", "") for s in shares for test in walk(s.part, FieldTest))
+    return bool(claimed and shares) and not is_a_part
 
 
 def misfit(check: TreeCheck) -> TreeCheck:

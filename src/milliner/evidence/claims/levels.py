@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim, proviso
-from milliner.evidence.collection import Unfounded
+from milliner.evidence.collection import Unfounded, find_metric
 from milliner.evidence.sentences import Figure, Sentence
 from milliner.naming import singular
 
@@ -31,8 +31,8 @@ def word_level(spot: CellRef) -> Sentence:
 @claim("breakdown")
 def breakdown(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
     """Each line of a short result, in one sentence."""
-    [total] = renderer.spots(item.model_copy(update={"where": {}}))
-    grid = total.grid
+    grid = renderer.evidence.grid(item.artifact)
+    total = CellRef(grid, None, find_metric(grid, item.metric), renderer.rounded)  # only for its words: it may be empty
     if len(grid.dimensions) != 1 or not 1 < len(grid.lines) <= MOST_IN_A_SENTENCE:
         raise Unfounded(f"A breakdown is for two or three members of one dimension. Show {grid.id} as a table.")
     lines = [replace(total, row=row) for row in range(len(grid.lines))]

@@ -64,6 +64,12 @@ def recurring(_: Schema, limit: Bound, unit: str) -> Bound | None:
     return limit._replace(each=unit) if limit.values and not limit.each else None
 
 
+@rule("Bound", "Op Every", cost=0.3)
+def one_unit(_: Schema, op: Operator, unit: str) -> Bound | None:
+    """ "More than a week"."""
+    return None if unit.endswith("s") else Bound(op, (1,), each=unit + "s")
+
+
 @rule("Bound", "Number Unit Onward")
 def so_long(schema: Schema, number: Numeral, unit: str, op: Operator) -> Bound | None:
     return recurring(schema, bound(schema, op, number), unit)

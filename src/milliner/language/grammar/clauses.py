@@ -11,6 +11,7 @@ from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
     Aggregation,
+    Arithmetic,
     Criteria,
     During,
     Expression,
@@ -44,7 +45,6 @@ def role(name: str, *patterns: str, cost: float = 0.05) -> None:
 role("stop", "stop", "prep|by|with comma? stop", cost=0)
 role("apiece", "prep|by? each", "each have", cost=0.6)
 role("by", "prep distinct Members", cost=-0.8)
-role("less", "deducting Measure", cost=0.5)
 role("echo", "ask that_one", cost=0.1)
 role("show", "Measure", "Members", cost=0.1)
 role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")
@@ -79,7 +79,7 @@ for _mark in (
 ):
     role(_mark, _mark, cost=0.3 if _mark in ("much", "who", "distinct", "everything") else 0.05)
 
-rule("Clause", "aux|be|have Clause", "who be Clause", cost=0.02)(same)
+rule("Clause", "aux|be Clause", "who be Clause", cost=0.02)(same)
 rule("Clause", "ask Clause", cost=0.4)(same)
 rule("Clause", "open Clause", "close Clause", cost=0.2)(same)
 
@@ -87,6 +87,24 @@ rule("Clause", "open Clause", "close Clause", cost=0.2)(same)
 @rule("Clause", "ask Clause", "prep|by|with ask Clause", cost=0.02)
 def requested(_: Schema, clause: Clause) -> Clause | None:
     return None if clause.role == "where" else clause
+
+
+@rule("Clause", "have Clause", cost=0.02)
+def had(_: Schema, clause: Clause) -> Clause | None:
+    """A last word such as "received" or "included" says something."""
+    return None if clause.role == "stop" else clause
+
+
+@rule("Clause", "Reckoning Figure", cost=0.7)
+def adjusted(schema: Schema, sign: str, other: Expression) -> Clause | None:
+    """ "Sales in March, including tax"."""
+    is_a_tax = schema.is_called(getattr(schema.metric(other), "label", ""), "taxes")
+    return Clause("adjust", Arithmetic(sign, Expression(), other)) if is_a_tax else None
+
+
+rule("Clause", "Figure included", cost=0.3)(lambda schema, other: adjusted(schema, "+", other))
+rule("Clause", "Figure left_out", cost=0.3)(lambda schema, other: adjusted(schema, "-", other))
+rule("Clause", "deducting Measure", cost=0.5)(lambda _, other: Clause("adjust", Arithmetic("-", Expression(), other)))
 
 
 @rule("Clause", "and Clause", cost=0.01)
@@ -249,7 +267,7 @@ def step_cost(before: Clause | None, clause: Clause) -> float | None:
     if clause.role == "only" and isinstance(before.node, MemberSet | Tally) and not clause.joined:
         return None
     if before.role == "function" and isinstance(clause.node, MemberSet) and not clause.joined:
-        return None  # "the average customer" is no average of rows
+        return None  # "the average customer" and "average daily sales" are no averages of rows
     if clause.joined:
         return 0.8 * (
             clause.joined == "and" and clause.role == "where" and ends_in_a_claim(before.node, is_joined=True)

@@ -267,7 +267,7 @@ def also_excluding(_: Schema, where: Criteria, other: Criterion) -> Criteria | N
     return (*where, Not((other,))) if is_another else None
 
 
-@rule("Predicate", "aside Members", cost=0.2)
+@rule("Predicate", "aside Members", "Members left_out", cost=0.2)
 def excluding_members(_: Schema, members: MemberSet) -> Criteria | None:
     return (Not((Has(replace(members, plural=False)),)),) if members.where else None
 

@@ -1,14 +1,34 @@
 """The time between two dates of a row, and whether it was late."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound
 from milliner.language.grammar.verbs import relative_to_a_date
+from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
-from milliner.language.tree import Expression, FieldTest, Has, MemberSet, Node, Quantity, only, restrict
+from milliner.language.tree import (
+    Aggregation,
+    Criteria,
+    During,
+    Expression,
+    FieldTest,
+    Has,
+    MemberSet,
+    Node,
+    Quantity,
+    Rank,
+    only,
+    restrict,
+    unrestricted,
+)
 from milliner.semantic.query import Operator
+
+UNITS = {"hour": ("hours", 1), "day": ("days", 1), "week": ("days", 7)}
+"""The function that measures each, and how many of its units that is."""
+MOST_DAYS = 36_500
 
 
 @rule("Moment", "Date", cost=0)
@@ -90,3 +110,34 @@ def so_long_after(_: Schema, verb: Verb, limit: Bound, side: str | None, moment:
     later, earlier = (verb.date, deadline) if side == "gt" else (deadline, verb.date)
     test = FieldTest(f"days({later}, {earlier})", limit.op, limit.values)
     return replace(verb, where=(*verb.where, test))
+
+
+@rule("Figure", "count? Span aux|be? Noun|Value? take? between link and|to|until Moment", cost=0.3)
+def from_the_start(schema: Schema, unit: str, doer: Node | None, end: MemberSet) -> Expression | None:
+    """ "From raised to closed", where no date is called so."""
+    return _between(unit, schema.catalog.entities[end.table].time, end, doer)
+
+
+@rule("Claim", "aux|have? take Bound to be? Verb", cost=0)
+def took_so_long(schema: Schema, limit: Bound, verb: Verb) -> Criteria | None:
+    """ "Took more than a week to complete"."""
+    unit, scale = UNITS.get((limit.each or "").removesuffix("s"), ("", 0))
+    taken = time_taken(schema, unit, None, replace(verb, where=())) if unit else None
+    if not isinstance(taken, Quantity) or not taken.column:
+        return None
+    test = FieldTest(taken.column, limit.op, tuple(value * scale for value in limit.values))
+    return (Has(MemberSet(verb.table, where=(test, *verb.where))),)
+
+
+@rule("Predicate", "be? older Number Unit", cost=0)
+def so_old(schema: Schema, number: Numeral, unit: str) -> Criteria | None:
+    """ "Older than 90 days"."""
+    days = {"day": 1, "week": 7}.get(unit.removesuffix("s"), 0) * number.value
+    return (During((f"before {schema.today - timedelta(days)}",)),) if 0 < days < MOST_DAYS else None
+
+
+@rule("Predicate", "be|take? Pace to Verb", cost=0)
+def by_pace(schema: Schema, pace: str, verb: Verb) -> Criteria | None:
+    """ "Slowest to ship"."""
+    taken = time_taken(schema, "days", None, verb)
+    return taken and (Rank(Aggregation("avg", unrestricted(taken), where=taken.where), pace == "slowest"),)

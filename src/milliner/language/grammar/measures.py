@@ -176,7 +176,7 @@ def how_many(_: Schema) -> Expression:
     return Tally()
 
 
-@rule("Figure", "count Figure")
+@rule("Figure", "count of? Figure")
 def so_many(schema: Schema, measure: Expression) -> Expression | None:
     """ "How many units"."""
     return measure if isinstance(measure, Quantity) and not schema.is_money(measure) else None

@@ -316,6 +316,13 @@ def is_best(_: Schema, extreme: str) -> Criteria | None:
     return None if extreme in ("most", "fewest") else (ranking(extreme),)
 
 
+@rule("Predicate", "Predicate by Extreme vague?", cost=0)
+def by_the_most(_: Schema, where: Criteria, extreme: str) -> Criteria | None:
+    """ "Missed its budget by the most"."""
+    is_a_gap = any(isinstance(test.measure, Change) for test in only(Threshold, where))
+    return (*where, ranking("most")) if is_a_gap and extreme in ("most", "high") else None
+
+
 @rule("Predicate", "rel? take? to? makeup Number of Measure")
 def making_up(_: Schema, number: Numeral, measure: Expression) -> Criteria | None:
     return (Rank(measure, True, reaching=number.value),) if number.percent and 0 < number.value < 1 else None

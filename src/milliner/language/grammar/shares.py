@@ -123,10 +123,10 @@ def share_of_it(schema: Schema, part: Criteria) -> Expression | None:
     return _share(schema, Expression(), part)
 
 
-@rule("Figure", "share of Value Claim", cost=0)
-def share_of_a_member(schema: Schema, whole: FieldTest, part: Criteria) -> Expression | None:
+@rule("Figure", "share of Adjective link? Claim", cost=0)
+def share_of_a_kind(schema: Schema, whole: Criteria, part: Criteria) -> Expression | None:
     """ "What percentage of Finance is part-time?" """
-    return _share(schema, Expression(where=(whole,)), part)
+    return _share(schema, Expression(where=whole), part)
 
 
 @rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.5)
@@ -141,6 +141,11 @@ def share_used(schema: Schema, plan: Expression, verb: Verb) -> Expression | Non
         return None
     base = replace(plan, of=unrestricted(actual)) if isinstance(plan, Planned) else plan
     return Share(unrestricted(actual), whole=unrestricted(base), where=plan.where + actual.where)
+
+
+@rule("Figure", "share of Measure aux|be Merit", cost=-0.5)
+def share_met(schema: Schema, plan: Expression, merit: str) -> Expression | None:
+    return share_used(schema, plan, Verb()) if merit == "better" else None
 
 
 @rule("Figure", "Adjective rate", cost=0.1)

@@ -6,7 +6,7 @@ language:
     # Articles, pronouns and politeness: the only words that a reading may pass over.
     idle: [a, an, the, all, all of, any, our, my, their, its, his, her, your, we, us, i, me, you, they, them, it, he, she, here, past or present, past and present,
       there, in this data, in this dataset, in this file, in this table, in this list, from this data, these, those, please, pls, plz, kindly, thanks, thank you, hi, hello, hey, ok, okay, so, just, also,
-      quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall, altogether, as a whole, at all, even, anyway,
+      quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall, altogether, as a whole, at all, even, too, anyway,
       anyone, someone, whole company, entire company, for the whole company, across the company, across the business,
       on our list, on the list, on the books, if possible, if you can, thanks in advance, cheers,
       ever, all time, of all time, in all, so far, yet, up to now, to date, already, on record, on file, recorded, listed,
@@ -82,6 +82,7 @@ language:
     anything: [anything, something, from us]
     every: [every, all, all of, every single]
     band: [band, bands, bucket, buckets, bracket, brackets, range, ranges, group, groups]
+    older: [older than]
     until: [until, till]
     endure: [last, run, stay]
     over_or_under: [over or under, under or over, above or below, below or above, ahead of or behind, ahead or behind]
@@ -129,7 +130,7 @@ language:
       run, runs, ran, operate, operates, operated, operating, manage, manages, managed, study, studies, studying,
       participate, participated, involved, built, manufacture, manufactures, manufactured, provide, provides, provided,
       possess, stored, kept, correspond, corresponds, originate, originates, go, goes, went, gone, fall, falls, fell,
-      falling, sit, sits, sitting, process, processed, done, get, got, gotten, send, sent, drive, drives, drove,
+      falling, shift, shifts, shifted, moves, sit, sits, sitting, process, processed, done, get, got, gotten, send, sent, drive, drives, drove,
       found, available at, available in, cover, covers, covered, look after, looks after, responsible for, in charge of,
       subscribe, subscribed, performed, conducted, entered, added, stock, stocks, stocked, source, sourced, dated, seen]
     # Those after which a year is the thing's own: "cars made after 2020".
@@ -146,7 +147,7 @@ language:
       total number of, total count of, count the number of, tally of, how many times]
     tally: [count, counts, volume, frequency, tally]
     times: [times, time]
-    much: [how much, in dollar terms, in money terms, in value terms, how far, how big, how large, how much money]
+    much: [how much, ", in dollars", ", in pounds", ", in euros", in dollar terms, in money terms, in value terms, how far, how big, how large, how much money]
     distinct: [distinct, different, unique, various, separate, without duplicates, without repetition]
     total: [total, totals, grand total, overall total]
     # Nouns that stand for whatever figure is usual.
@@ -307,7 +308,7 @@ language:
         decrease, decreased, decreases, decreasing, down, go down, goes down, went down, gone down, going down, dip, dipped,
         shrink, shrank, shrunk, shrinking, lower, so low, slump, slumped, slipped, reduction]
       changed: [up or down, higher or lower, better or worse, grow or shrink, grow or fall, rise or fall, increase or decrease, change, changed, changing, move, moved, differ, different,
-        vary, shift, shifted]
+        vary]
     Difference:
       absolute: [change, changes, movement, swing, difference, increase, decrease, delta, variance, variances]
       relative: [growth, growth rate, rate of growth, percent change, percentage change, "% change", percentage growth,
@@ -370,6 +371,9 @@ language:
       minutes: [minutes, time in minutes]
       months: [months]
       years: [years]
+    Pace:
+      slowest: [slowest, longest]
+      fastest: [fastest, quickest]
     Every:
       day: [a day]
       week: [a week]

@@ -1,6 +1,7 @@
 """The built-in planner's script for a question: read it, get its evidence through the tools, and answer."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from milliner.evidence.artifacts import Artifact, Excerpt, Grid
 from milliner.evidence.claims import Item
@@ -17,6 +18,7 @@ from milliner.reasoners.scripts import Job, Script, call, fields
 from milliner.semantic.query import Query
 from milliner.tools.outputs import Found
 
+LONGEST_UNASKED_LIST = 50
 EXPLAINED_BY = ("period", "compare", "filters", "has", "time", "dimensions")
 BEYOND_THE_PLANNER = ("unread", "unknown-words", "beyond-the-planner", "too-involved", "too-long")
 NO_MODEL = basis("no-model", "A language model can read more kinds of question. To connect one, pass --model.")
@@ -24,7 +26,7 @@ NO_MODEL = basis("no-model", "A language model can read more kinds of question. 
 
 def answer_question(job: Job) -> Script[None]:
     try:
-        reading = yield from understand(job)
+        reading = yield from _readable((yield from understand(job)))
         items = yield from INTENTS.get(reading.intent, _report)(reading, job)
         yield call("answer", items=[fields(item) for item in shaped(items, job.memories)], reading=reading.text)
     except Stuck as stuck:
@@ -54,6 +56,14 @@ def _grid(query: Query, reading: Reading) -> Script[Grid]:
     return next(_grids(found))
 
 
+def _readable(reading: Reading) -> Script[Reading]:
+    if reading.tally is None:
+        return reading
+    tally = reading.tally.noting(*reading.notes)
+    count = (yield from _grid(tally.query, tally)).line(None).amounts[0]
+    return tally if isinstance(count, Decimal) and count > LONGEST_UNASKED_LIST else reading
+
+
 def _derive(operation: str, *grids: Grid) -> Script[Grid]:
     output = (yield call("derive", operation=operation, operands=[{"artifact": grid.id} for grid in grids])).output
     if not isinstance(output, Found):
@@ -65,8 +75,16 @@ def _show(reading: Reading, job: Job) -> Script[list[Item]]:
     grid = yield from _grid(reading.query, reading)
     if _matches_nothing(grid, reading.query) or (reading.guessed and not grid.lines):
         raise Stuck(f'I read that as "{reading.text}", and no row matches it.', "nothing-matches")
+    if reading.query.filters and _is_always_whole(grid):
+        raise Stuck(f'I read that as "{reading.text}", which is 100% on every line.', "nothing-matches")
     second = narration.show((yield from _grid(reading.versus, reading))) if reading.versus else []
     return narration.show(grid) + second
+
+
+def _is_always_whole(grid: Grid) -> bool:
+    """A rate is so when a filter has picked the very rows that it counts."""
+    is_a_rate = bool(grid.lines[1:]) and [measure.unit.kind for measure in grid.measures] == ["ratio"]
+    return is_a_rate and all(line.amounts[0] == 1 for line in grid.lines)
 
 
 def _matches_nothing(grid: Grid, query: Query) -> bool:
