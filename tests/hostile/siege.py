@@ -103,10 +103,10 @@ class Siege:
         self._remember(tenant, self.firm, "boss", "shop means Zanzibar")
         self.opened = {}
 
-    def session(self, sources, options, vocabulary, catalog, today, access, tenant, *rest):
+    def session(self, sources, options, vocabulary, catalog, today, access, cache, *rest):
         """Opened once for each view, since reading the files for every run would take most of the time."""
-        fresh = KeptOpen(sources, options, vocabulary, catalog, today, access, tenant, *rest)
-        return self.opened.setdefault((tenant.name, sources, repr(access)), fresh)
+        fresh = KeptOpen(sources, options, vocabulary, catalog, today, access, cache, *rest)
+        return self.opened.setdefault((sources, repr(access)), fresh)
 
     def _remember(self, tenant, source, user, correction):
         """Memories that would give something away, if they reached the wrong run."""
