@@ -144,7 +144,7 @@ class NameIndex:
         """Beside an exact name, the others' distance counts threefold. With none, they stay close enough to be run."""
         least = min((fit for _, fit in fits), default=Fit(0, Strength.EXACT))
         weight = 3 if least.strength is Strength.EXACT else 1.5
-        whole = {_table(name.item) for name, fit in fits if fit.cost == name.cost == 0}
+        whole = {_table(name.item) for name, fit in fits if fit.cost == name.cost == 0 and not _is_a_count(name.item)}
         bindings = [
             Binding(
                 name.item,
@@ -320,6 +320,10 @@ def _price(unsaid: Sequence[str]) -> float:
 def _beside(name: CatalogName, fit: Fit, whole: set[str]) -> float:
     """Beside a column called Variance, "Variance %" is something else."""
     return STAND_IN if fit.cost and isinstance(name.item, Field | Metric) and _table(name.item) in whole else 0
+
+
+def _is_a_count(item: Item) -> bool:
+    return isinstance(item, Metric) and item.formula.startswith(("count(", "distinct("))
 
 
 def _table(item: Item) -> str:

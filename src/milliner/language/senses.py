@@ -92,7 +92,9 @@ class Senses:
             return None
         narrowing = [each for each in self.names.content(name) if language.root(each) != language.root(word)]
         is_whole = not narrowing or schema.amount_in(item) == schema.principal(item.table)
-        return Sense("Verb", Verb(item.table, measure=schema.amount_in(item)), OTHER_FORM + (0.1 if is_whole else 0.55))
+        is_an_adjective = not is_whole and name.words[0] == word  # "pending", in "pending commission"
+        verb = Verb(item.table, measure=schema.amount_in(item))
+        return Sense("Verb", verb, OTHER_FORM + (0.1 if is_whole else 0.55), is_an_adjective)
 
     def _is_a_thing(self, sense: Sense) -> bool:
         return sense.category == "Noun" and self._schema.is_thing(sense.node)

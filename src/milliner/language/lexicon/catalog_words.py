@@ -1,11 +1,12 @@
 """The senses that the data's names and values give to some words, less those that their neighbours rule out."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from milliner.language.lexicon.spans import EDGES, WORD, Span
 from milliner.language.schema import FEW, Schema
 from milliner.language.senses import UNUSUAL, Sense, Senses, Verb
-from milliner.language.tokens import phrase_of
+from milliner.language.tokens import Phrase, phrase_of
 from milliner.language.tree import FieldTest
 from milliner.language.values import DERIVED, ValueMatch, plain
 from milliner.naming import singular
@@ -42,7 +43,7 @@ class CatalogWords:
         is_joining = language.is_a(words[0], *_JOINING) and language.is_a(words[-1], *_JOINING)
         if is_joining or words == ("we", "owed") or (span.word, span.following) == ("number", "of"):
             return []
-        senses = self._senses.of_name(words)
+        senses = self._senses.of_name(words) or self._said_apart(words)
         if language.is_a(span.word, "actual"):
             senses = [sense for sense in senses if sense.category != "Noun"]
         if span.word in ("month", "months"):
@@ -56,6 +57,15 @@ class CatalogWords:
         if span.word and (not is_own or language.is_a(span.word, "link", "Trade")):
             senses += self._verbs(span, senses)
         return senses
+
+    def _said_apart(self, words: Phrase) -> list[Sense]:
+        """ "Commission is still pending" names the pending commission."""
+        noun = tuple(takewhile(lambda word: not self._language.is_a(word, "be", "have"), words[:-1]))
+        between = words[len(noun) : -1]
+        if not (noun and between and all(self._language.is_a(word, "be", "have", "still") for word in between)):
+            return []
+        senses = self._senses.of_name((words[-1], *noun)) if self._language.is_participle(words[-1]) else []
+        return [sense for sense in senses if sense.category == "Figure" and sense.cost < UNUSUAL / 2]
 
     def _verbs(self, span: Span, named: Sequence[Sense]) -> list[Sense]:
         if not (span.may_be_a_verb(self._language) or span.following == "rate"):
@@ -136,7 +146,7 @@ class CatalogWords:
     def _needs_its_field(self, span: Span, test: FieldTest, *, is_verb: bool) -> bool:
         """A value such as "A", "7", "yes" or "in" is one only beside the name of its column."""
         language, said = self._language, span.text
-        if said in test.values and len(said) > 1 and said.isupper():
+        if len(said) > 1 and said.isupper() and (said in test.values or len(str(test.values[0])) > len(said)):
             return False
         is_a_kind = 0 < len(self._schema.catalog.fields[test.field].values) <= FEW or said.istitle()
         is_content = is_verb or not span.word or not language.is_a(span.word, *_LITTLE)

@@ -322,7 +322,7 @@ abbreviations: {
   hrs: hours, mgr: manager, "no": number, nr: number, num: number, prod: product, qty: quantity, tot: total,
   tx: transaction, txn: transaction, yr: year, apt: apartment, appt: appointment,
   loc: location, mfr: manufacturer, mins: minutes, mth: month, org: organisation, perf: performance,
-  pmt: payment, prev: previous, qtr: quarter, secs: seconds, stu: student, trx: transaction, veh: vehicle, wk: week,
+  pmt: payment, prev: previous, qtr: quarter, secs: seconds, stu: student, trx: transaction, vch: voucher, veh: vehicle, wk: week,
 }
 
 currencies:

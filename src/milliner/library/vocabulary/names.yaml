@@ -60,7 +60,7 @@ language:
     money: [dollars, usd, pounds, gbp, euros, eur]
     # Of dates: those that say when something should happen, when it did, and when a thing ceased.
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
-    fulfilment: [delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
+    fulfilment: [fulfilled, delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
     clerical: [created, updated, modified, loaded, inserted, exported, birth, born, dob, last, expiry, period]
     debts: [loan, mortgage]
@@ -219,6 +219,7 @@ language:
     - {say: [tenure, length of service, years of service, time with the company], mean: [years at company, years of service]}
     - {say: [pay rise, pay rises, pay raise, pay raises, salary increase], mean: [salary hike, salary increase]}
     - {say: [lost the most people, lost the most staff, lost the most employees], mean: [has the most leavers]}
+    - {say: [sales tax, tax collected, sales tax collected, vat collected, tax charged, vat charged], mean: [tax, vat]}
     - {say: [lending], mean: [loan amount]}
     - {say: [customer satisfaction, customer satisfaction score], mean: [satisfaction]}
     - {say: [product line, product lines], mean: [product, category]}

@@ -28,6 +28,8 @@ def _add_field_synonyms(table: str, groups: Mapping[Phrase, tuple[str, ...]], dr
         header = draft.headers[field.name]
         unprefixed = [" ".join(draft.compounds.words(field.column)[-len(header) :])] if field.column and header else []
         others = [text for text in groups.get(header, ()) if stems_of(text) not in headers]
+        if header == ("name",) and draft.lexicon.tables.within(draft.subject(table)) == "spend":
+            others += groups.get(("supplier",), ())
         if synonyms := _new([*field.synonyms, *unprefixed, *others], field.label, field.short):
             draft.revise_field(field.name, synonyms=synonyms)
 
