@@ -161,6 +161,11 @@ def test_a_shortfall_against_budget_is_a_variance_and_no_change(ask):
     assert "where the variance to budget is below 0" in said.words
 
 
+def test_a_total_of_units_is_not_the_revenue_beside_it(ask):
+    orders = "id,date,total,total_amt_usd\n1,2024-06-20,3,40.50\n2,2024-07-05,2,19.25\n"
+    assert "59.75" in ask("revenue", orders=orders).words
+
+
 def test_a_period_of_another_date_says_whose_it_is(ask):
     invoices = "inv no,invoice date,due date,revenue\nA1,2024-06-20,2024-07-20,9\nA2,2024-07-05,2024-08-04,4\n"
     assert "in July 2024 by due date was 9" in ask("revenue due in July", sales=invoices).words

@@ -42,6 +42,17 @@ def test_a_part_over_its_whole_is_a_share_that_keeps_both(engine):
     assert working(grid, None, 0) == "Revenue where Category is Tools 140 ÷ revenue 210"
 
 
+@pytest.mark.parametrize(
+    ("test", "regions"),
+    [(where("tools", "is", 0), [None]), ({"field": "tools", "op": "lt", "than": "revenue"}, ["North", None])],
+    ids=["an empty total is zero", "one metric against another"],
+)
+def test_a_group_is_tested_on_its_own_figures(engine, test, regions):
+    tools = {"name": "tools", "formula": "revenue", "filters": [TOOLS]}
+    result = answer(engine, "revenue", "tools", dimensions=["region"], define=[tools], having=[test])
+    assert {row.members[0] for row in result.rows} == set(regions)
+
+
 def test_a_yes_or_no_field_groups_and_filters(engine):
     slow = {"name": "slow", "filters": [where("days(shipped, placed)", "gt", 1), where("freight", "gte", 10)]}
     assert table(answer(engine, "count(orders)", dimensions=["slow"], define=[slow])) == [("Yes", 2), ("No", 2)]

@@ -134,7 +134,14 @@ def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | 
     is_open = {name: draft.lexicon.has(headers[name], "balance") for name in bare}
     fitting = [name for name in bare if wants_balance or not is_open[name]]
     is_worded = {name: draft.lexicon.has(headers[name], "amount", "balance") for name in bare}
-    best = min(fitting, key=lambda n: (not is_open[n], not is_worded[n], "net" not in headers[n]), default=None)
+
+    def unlikeliness(name: str) -> tuple[bool, ...]:
+        may_be_a_count = draft.fields[name].type == ColumnType.INTEGER and not _stated_currency(
+            draft.fields[name], draft
+        )
+        return not is_open[name], not is_worded[name], "net" not in headers[name], may_be_a_count
+
+    best = min(fitting, key=unlikeliness, default=None)
     return [name for name in bare if best and headers[name] == headers[best]]
 
 

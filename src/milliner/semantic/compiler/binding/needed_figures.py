@@ -165,7 +165,18 @@ def _group_test(binder: Binder, request: QueryFigures, wanted: Filter) -> GroupT
         raise QueryRefused(ASK, "`among` is for rows. Use it in filters, not in having.")
     if wanted.op in predicates.PATTERNS:
         raise QueryRefused(ASK, f'"{wanted.op}" is for text. Use it in filters, not in having.')
+    if wanted.than != wanted.field and not wanted.than_filters and wanted.than in (each.name for each in request.shown):
+        return _within_group(binder, wanted)
     return GroupTest(wanted, _figure(binder, request, wanted.field), _across(wanted))
+
+
+def _within_group(binder: Binder, wanted: Filter) -> GroupTest:
+    """One of the query's own metrics is taken for the same group, as its column would be read."""
+    assert wanted.than
+    sides = [f"({name})" for name in (wanted.field, wanted.than)]
+    if binder.figure(wanted.than).unit == units.DATE:
+        raise QueryRefused(ASK, "Two dates of one group are compared in a later stage's `filters`.")
+    return GroupTest(wanted.model_copy(update={"than": None, "values": (0,)}), binder.figure(" - ".join(sides)))
 
 
 def _across(wanted: Filter) -> str | None:

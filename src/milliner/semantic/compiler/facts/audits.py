@@ -22,6 +22,7 @@ from milliner.semantic.compiler.time.spans import PERIOD
 from milliner.semantic.compiler.time.timeline import Spans
 
 CURRENCIES_READ = 200
+MOST_TOLD_APART = 2
 
 
 def with_tallies(fact: Fact) -> Fact:
@@ -38,12 +39,16 @@ def disclose_blanks(context: QueryContext, fact: Fact, total: Mapping[str, Any])
     tallies = {m.term: int(total.get(name) or 0) for name, m in fact.measures.items() if m.tally}
     counted = (m for m in fact.measures.values() if m.function == "count" and not m.tally)
     averaged, size = [column for measure in counted for column in columns_in(measure.term)], tallies.get(None, 0)
-    for column, count in tallies.items():
-        if isinstance(column, ColumnTerm) and count < size:
-            effect = "which are left out of the average" if column in averaged else "where it counts as nothing"
-            lead = f'The column "{column.field.column}" is blank in'
-            text = f"{lead} {size - count:,} of {size:,} rows, {effect}."
-            context.disclose(basis("blank-values", text, in_general=f"{lead} some rows, {effect}."))
+    blanks = {c: size - count for c, count in tallies.items() if isinstance(c, ColumnTerm) and count < size}
+    if len(summed := [column for column in blanks if column not in averaged]) > MOST_TOLD_APART:
+        names = listed([f'"{column.field.column}"' for column in summed])
+        context.disclose(basis("blank-values", f"The columns {names} are blank in some rows, which count as nothing."))
+        blanks = {column: count for column, count in blanks.items() if column in averaged}
+    for column, count in blanks.items():
+        effect = "which are left out of the average" if column in averaged else "where it counts as nothing"
+        lead = f'The column "{column.field.column}" is blank in'
+        text = f"{lead} {count:,} of {size:,} rows, {effect}."
+        context.disclose(basis("blank-values", text, in_general=f"{lead} some rows, {effect}."))
 
 
 def _doubtful(fact: Fact) -> list[ColumnTerm]:

@@ -220,7 +220,15 @@ class Ranker:
             term = test.figure.measures[0].term
             field = columns_in(term)[0].field if not isinstance(term, Operation) else row_expressions.DAY_FIELD
             return predicates.on_dates(wanted, Clock(value, field, context.catalog.calendar.time_zone), context)
+        if _is_nothing_if_blank(test.figure):
+            value = sql.or_else(value, sql.literal(0))
         return predicates.compared(wanted, value, predicates.numbers(wanted))
+
+
+def _is_nothing_if_blank(figure: MetricExpression) -> bool:
+    """Rule: missing-is-not-zero. A group whose rows have no amount totals nothing. A baseline is unknown."""
+    is_total = all(measure.is_amount and not measure.baseline for measure in figure.measures)
+    return is_total and not is_unknown_if_blank(figure.term)
 
 
 def _adds(term: Term) -> bool:
