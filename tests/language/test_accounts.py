@@ -51,6 +51,7 @@ def ask(tmp_path_factory):
         ("Who are our largest creditors?", 355),
         ("What was rent in November?", 355),
         ("Why did cash rise in November?", 1005),
+        ("Who are our biggest customers?", 400),
         ("What makes up rent in November?", 330),
     ],
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from milliner.books.model import CASHBOOK, LEDGER, OPEN_BILLS, OPEN_INVOICES
 from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import MOST_GUESSES, Schema
 from milliner.language.tree import (
@@ -39,6 +40,7 @@ from milliner.language.tree import (
 from milliner.semantic.catalog import Field, Role
 
 OLDEST = 120
+_NOT_BY_THEIR_TRADE = ((CASHBOOK, "party"), (OPEN_INVOICES, "customer"), (OPEN_BILLS, "supplier"))
 
 
 def with_defaults(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
@@ -219,7 +221,8 @@ def _guesses(
     draft: PartialTree, tables: list[str], tests: tuple[FieldTest, ...], of_sellers: bool, schema: Schema
 ) -> Sequence[Expression]:
     """Against a plan, only a figure that has one will do."""
-    usual = schema.usual(tables, tests, of_sellers=of_sellers)
+    usual = _of_parties(draft, schema)
+    usual = schema.usual(tables, tests, of_sellers=of_sellers) if usual is None else usual
     ages = [schema.amount_in(age) for table in tables if (age := schema.field(f"{table}.age"))]
     if ages and any(is_unsaid(t.measure) and t.values and float(t.values[-1]) < OLDEST for t in walk(draft, Threshold)):
         return ages  # "employees over 50"
@@ -243,6 +246,19 @@ def _guesses(
 
 def is_pay(measure: Expression, schema: Schema) -> bool:
     return schema.is_money(measure) and schema.is_called(getattr(schema.metric(measure), "label", ""), "wages")
+
+
+def _of_parties(draft: PartialTree, schema: Schema) -> list[Quantity] | None:
+    """In books, customers are measured by revenue, and not by what they paid or still owe."""
+    books = schema.catalog.books
+    fields = {members.field for members in draft.everyone}
+    if books is None or LEDGER not in books.tables or any(test.op == "is" for test in walk(draft, FieldTest)):
+        return None
+    others = {f"{books.tables.get(role)}.{name}" for role, name in _NOT_BY_THEIR_TRADE}
+    if others & fields and any(walk(draft, Rank)):
+        return []
+    revenue = schema.concept(["revenue"], [books.tables[LEDGER]])
+    return [revenue] if revenue and f"{books.tables[LEDGER]}.customer" in fields else None
 
 
 def _planned_tables(draft: PartialTree, schema: Schema) -> list[str]:

@@ -117,7 +117,7 @@ def entries_behind(schema: Schema, account: FieldTest) -> Clause | None:
     return Clause("several", (Clause("report", "transactions"), Clause("where", (account,)))) if is_listed else None
 
 
-@rule("Clause", "breakdown Measure", cost=0.7)
+@rule("Clause", "break_down Measure", cost=0.7)
 @rule("Clause", "made_up_of Figure", cost=-0.3)
 def by_account(schema: Schema, measure: Expression) -> Clause | None:
     """With nothing else to split it by, a figure of the books is made up of its accounts."""

@@ -289,6 +289,7 @@ language:
     the_account: [profit and loss account, p&l account, income and expenditure account]
     total_income: [total income]
     we_paid: [did we pay, have we paid]
+    break_down: [break down, breakdown of, split of, analysis of]
     consolidated: [consolidated]
     why: [what drove the shortfall in, what caused the shortfall in, explain the shortfall in, why the shortfall in]
     age: [age band, age bands, ageing band]
@@ -307,6 +308,7 @@ language:
     - {say: [where did we overspend, where have we overspent, what did we overspend on, where are we overspending],
        mean: [which costs were over budget]}
     - {say: [income], mean: [total incoming resources]}
+    - {say: [went over budget, ran over budget, came in over budget], mean: [were over budget]}
     - {say: [legal fees], mean: [legal], assumed: true}
     - {say: [audit fees], mean: [audit], assumed: true}
     - {say: [accountancy fees, accounting fees], mean: [accountancy, accounting], assumed: true}
