@@ -122,6 +122,7 @@ class NameIndex:
         if is_broken or said[-1] in ("of", "the") or (said[0] == "no" and said[1:2] != ("of",)):
             return []
         root = self._language.root
+        said = (*said[:-2], said[-1]) if said[-2:-1] == ("in",) and root(said[-1]) in self._lists["units"] else said
         words = tuple(self._expanded(word) for word in said if word not in ("of", "the", "s"))
         pool = {id(n): n for word in words for each in self._roots(word) for n in self._by_root.get(each, ())}
         is_a_count, own = said[:2] in (("number", "of"), ("count", "of")), set(map(root, words))
@@ -217,7 +218,7 @@ class NameIndex:
         Profit, or a customer, is a thing in itself, and no short way to say "profit source" or "customer type".
         """
         is_shortened = not {"modifier", "kinds", "head", "light"}.isdisjoint(unsaid)
-        if "restrictive" in unsaid or (is_reworded and is_shortened):
+        if "restrictive" in unsaid or (is_shortened and (is_reworded or "identifiers" in unsaid)):
             return True
         if "head" in unsaid:
             return not (isinstance(item, Field) and self._schema.flag(item))

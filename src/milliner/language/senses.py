@@ -235,13 +235,14 @@ class Senses:
         if spelt and spelt.distinct == field.distinct:  # a department is shown by its name, and not by its code
             yield Sense("Noun", replace(members, field=spelt.name), cost)
             cost += UNUSUAL
-        yield self._column(field, members, said[-1]).plus(cost)
+        yield self._column(field, members, said).plus(cost)
 
-    def _column(self, field: Field, members: MemberSet, last: str) -> Sense:
+    def _column(self, field: Field, members: MemberSet, said: Phrase) -> Sense:
         """A key stands for what it looks up, unless it is asked for as a key."""
         schema = self._schema
         target = schema.field(schema.references.get(field.name))
-        if target and target.table != field.table and last != "code" and not schema.is_called(last, "identifiers"):
+        is_asked_for = "code" in said or schema.is_called(" ".join(said), "identifiers")
+        if target and target.table != field.table and not is_asked_for:
             is_a_key = schema.is_called(field.label, "identifiers")
             return Sense("Noun", MemberSet(target.table, plural=members.plural), -0.4 * is_a_key)
         as_an_amount = UNLIKELY * (field.role is Role.MEASURE) * (1 + (field.unit.kind == "money"))

@@ -8,6 +8,7 @@ catalog_words   names and values of the data
 trades          buying, selling, paying and owing
 paraphrases     phrases that other words define
 slips           words that are nearly the data's
+    doubts          senses that their neighbours make doubtful
     guesses         what an unknown word may stand for
 """
 

@@ -82,7 +82,7 @@ class CatalogWords:
 
     def _is_true_of_all(self, sense: Sense, span: Span) -> bool:
         """ "Won" is a status, before it is anything that all rows have, unless a period follows it."""
-        if sense.category != "Verb" or getattr(self._schema.field(sense.node.date), "blanks", 0):
+        if sense.category != "Verb" or ((date := self._schema.field(sense.node.date)) and date.blanks):
             return False
         after = [token.word for token in span.question[span.end : span.end + 2]]
         is_dated = any(self._schema.period(word) or word in ("last", "this", "after", "before") for word in after)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from milliner.language.chart import Leaf, Position
 from milliner.language.join_distance import by_nearness
 from milliner.language.lexicon.catalog_words import CatalogWords
+from milliner.language.lexicon.doubts import with_doubts
 from milliner.language.lexicon.function_words import function_senses, searched_word
 from milliner.language.lexicon.literals import literal_senses
 from milliner.language.lexicon.paraphrases import paraphrased
@@ -47,7 +48,7 @@ class Lexicon:
         unread = (span for span in spans if not covered.issuperset(range(span.start, span.end)))
         leaves += near_values(unread, matches, self.schema, self.senses)
         leaves += [*extra, Leaf(len(tokens), len(tokens) + 1, "stop")]
-        leaves, starts = _without_idle(by_nearness(self.schema, leaves, tokens))
+        leaves, starts = _without_idle(with_doubts(by_nearness(self.schema, leaves, tokens), self.schema))
         return Scan(leaves, starts, len(tokens) + 1, unknown)
 
     def spellings(self, word: str) -> list[str]:

@@ -8,7 +8,7 @@ language:
   names:
     # What a name may have or lack: "Customer Name" answers to "customer".
     endings: [name, description, title, code, address, date, score, amount, value, total, count, text, label, details]
-    identifiers: [id, number, key, ref, reference]
+    identifiers: [id, identifier, number, key, ref, reference]
     # A name may lack one of these as its last word, and no other: "overtime" is the overtime pay.
     light: [pay, cost, charge, fee, expense, spend, price, location, service, source, survey, rating, duration, time]
     numbered: [phone, telephone, mobile, fax]
@@ -27,7 +27,7 @@ language:
     # Columns whose values may be codes, however few of them there are.
     coded: [state, province, country, nationality, sex, gender, size]
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
-    units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, pct, percent, usd, eur,
+    units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, millisecond, pct, percent, usd, eur,
       gbp, dollar, euro, thousand, million, billion, aed, aud, cad, chf, inr, sqm, sqft, kilogram, kwh]
     padding: [is, has, "y", "n", "/", "yes", dataset, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref, yn, flag]
     ayes: ["yes", "y", "true", t]

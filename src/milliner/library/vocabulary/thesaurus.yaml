@@ -204,6 +204,7 @@ language:
     agent: [assignee, technician]
     team: [group]
     term: [duration]
+    duration: [minutes, seconds, milliseconds]
     distance: [mile, km]
     weight: [kg]
     old: [age]

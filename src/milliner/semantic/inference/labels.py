@@ -56,7 +56,7 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
     entity, thing = draft.entities[table], keyed_thing(table, draft)
     key = thing_of(draft.fields[entity.key], draft) if entity.key else ()
     is_named = is_looked_up or names_subject(key, (*first, last))
-    is_named = is_named or draft.tables[table].primary_key or draft.lexicon.names((last,), "countable")
+    is_named = is_named or bool(draft.tables[table].primary_key) or draft.lexicon.names((last,), "countable")
     if is_named or (entity.display and not thing):
         return " ".join([*first, plural(last)])
     if thing:

@@ -1,0 +1,34 @@
+"""Marks the senses that their neighbours make doubtful, so that a reading which rests on one is only offered."""
+
+from collections.abc import Sequence
+
+from milliner.language.chart import Leaf
+from milliner.language.schema import Schema
+
+PASSED_OVER = 0.8
+"""How much further off than a word's likeliest column another may be, and still be taken without asking."""
+
+
+def with_doubts(leaves: Sequence[Leaf], schema: Schema) -> list[Leaf]:
+    nouns = [leaf for leaf in leaves if leaf.category == "Noun" and not leaf.unsure]
+    return [
+        leaf._replace(unsure=True) if _is_passed_over(leaf, nouns) or _is_stray(leaf, nouns, schema) else leaf
+        for leaf in leaves
+    ]
+
+
+def _is_passed_over(leaf: Leaf, nouns: Sequence[Leaf]) -> bool:
+    """If the reading with a word's likeliest column fails, that is no reason to answer with a far one."""
+    if leaf.category != "Noun" or not leaf.node.field:
+        return False
+    rivals = (other for other in nouns if (other.start, other.end) == (leaf.start, leaf.end) and other.node.field)
+    return any(other.table != leaf.table and leaf.cost > other.cost + PASSED_OVER for other in rivals)
+
+
+def _is_stray(leaf: Leaf, nouns: Sequence[Leaf], schema: Schema) -> bool:
+    """In "music genres", a playlist that happens to be called Music says nothing of genres."""
+    if leaf.category != "Value" or not leaf.text.islower() or leaf.text in leaf.node.values:
+        return False
+    tables = {noun.table for noun in nouns if noun.start == leaf.end}
+    is_near = any(schema.looks_up(table, leaf.table) or schema.looks_up(leaf.table, table) for table in tables)
+    return bool(tables) and not is_near
