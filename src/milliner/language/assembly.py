@@ -49,6 +49,11 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """Raises `Senseless` if any part of the draft would have no bearing on the answer."""
     peaks = [f for f in only(Aggregation, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
+    if "in_percent" in draft.marks and draft.everyone and len(draft.figures) == 1 and not _moves(draft):
+        [figure] = draft.figures  # "sales by region, as percentages"
+        draft = draft.but(
+            figures=(Share(unrestricted(figure), where=figure.where),), marks=draft.marks - {"in_percent"}
+        )
     settled = placed(_scoped(draft, schema), schema)
     for whole in (
         dated
@@ -69,6 +74,10 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         ):
             whole = step(whole, schema)
         yield whole
+
+
+def _moves(draft: PartialTree) -> bool:
+    return bool(any(walk(draft, Change)) or draft.against or draft.marks & {"moved", "ends"})
 
 
 def _oddness(draft: PartialTree, schema: Schema) -> float:
@@ -181,9 +190,7 @@ def _like_for_like(draft: PartialTree, schema: Schema) -> PartialTree:
 def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "At the moment" leaves out those who have gone. "All statuses" takes in the void rows too."""
     home = next(filter(None, map(schema.home, (*draft.figures, *deciding(draft.members)))), "")
-    if (draft.regardless and not home) or (
-        "in_percent" in draft.marks and not (any(walk(draft, Change)) or draft.marks & {"moved", "ends"})
-    ):
+    if (draft.regardless and not home) or ("in_percent" in draft.marks and not _moves(draft)):
         raise Senseless
     fields = [f for table in schema.routes.lookups(home) for f in schema.catalog.fields_of(table)] if home else []
     tested = {test.field for test in walk(draft.where, FieldTest)}
@@ -224,6 +231,7 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
             bool(draft.figures) and draft.intent == "show" and not is_ranked and not draft.marks & {"why", "together"}
         )
         is_everything = len(test.values) == (len(field.values) or field.distinct)
+        is_shown |= is_ranked and (is_everything or test.joined == "versus")  # "the top product for men and for women"
         where = tuple(
             replace(c, joined="or") if c is test else c for c in draft.where if not (c is test and is_everything)
         )

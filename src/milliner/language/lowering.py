@@ -277,7 +277,7 @@ class Lowering(Restrictions):
 
     def _dimension(self, members: MemberSet, home: str, keys: bool) -> str:
         if members.unit:
-            return f"{members.unit}({members.field or self._time(home).name})"
+            return self._part_of(members.unit, self._schema.field(members.field) or self._time(home))
         key = self._schema.key(members)
         return members.field or (key if keys and key else members.table)
 

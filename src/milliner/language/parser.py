@@ -31,7 +31,7 @@ from milliner.semantic.session import DataSession
 MOST_WORDS, MOST_CHARACTERS = 80, 600
 CLOSE = 0.42
 """Readings that cost no more than this above the best are its rivals."""
-STRAINED = 2.1
+STRAINED = 2.0
 """A reading that costs this much beyond the cheapest senses of its words is only offered."""
 PATIENCE = 1.2
 """How much more than one that the data cannot answer a reading may cost, and still take its place."""
@@ -288,7 +288,8 @@ def _strain(reading: Reading, scan: Scan) -> float:
     def cheapest(used: Leaf) -> float:
         return min((leaf.cost for leaf in scan.leaves if leaf.table and leaf[:2] == used[:2]), default=0)
 
-    return reading.cost - sum(max(cheapest(leaf), CLOSE) for leaf in reading.leaves if leaf.table)
+    literals = sum(leaf.cost for leaf in reading.leaves if leaf.category in ("Period", "Number"))
+    return reading.cost - literals - sum(max(cheapest(leaf), CLOSE) for leaf in reading.leaves if leaf.table)
 
 
 def _confirmed(readings: list[Reading], scan: Scan, is_loose: bool) -> ParseResult:

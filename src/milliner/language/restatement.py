@@ -181,7 +181,7 @@ class Restater:
         if rank is None:
             return many
         if isinstance(rank.by, Aggregation) and getattr(
-            self._schema.field(getattr(rank.by.of, "column", "")), "first", 0
+            self._schema.field(getattr(rank.by.of, "column", "")), "first", None
         ):
             is_implied = rank.by.function == ("max" if rank.descending else "min")
             rank = replace(rank, by=restrict(rank.by.of, rank.by.where)) if is_implied else rank

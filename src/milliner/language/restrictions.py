@@ -33,6 +33,7 @@ from milliner.language.tree import (
 from milliner.naming import capitalised
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.query import Computed, Filter, Operator, QueryStage, Related, column_name
+from milliner.sources.tables import ColumnType
 
 OPPOSITES: dict[Operator, Operator] = {
     "is": "is_not",
@@ -98,6 +99,11 @@ class Restrictions(ABC):
         if time is None:
             raise Senseless(f"The {entity.label} have no date.")
         return time
+
+    def _part_of(self, unit: str, date: Field) -> str:
+        if unit == "hour" and date.type is not ColumnType.TIMESTAMP:
+            raise Senseless(f"{date.label} holds no time of day.")
+        return f"{unit}({date.name})"
 
     def _is_on_totals(self, condition: Criterion, owner: MemberSet | None) -> bool:
         if not isinstance(condition, Threshold) or (condition.values and isinstance(condition.values[0], str)):
@@ -268,7 +274,7 @@ class Restrictions(ABC):
         match condition:
             case FieldTest(field=name, op=op, values=values, than=than):
                 if name in (WEEKDAY, HOUR):
-                    name = name.replace("(date)", f"({self._time(home).name})")
+                    name = self._part_of(name.partition("(")[0], self._time(home))
                 return Filter(field=name, op=op, values=values, than=than)
             case During():
                 return self._on_date(condition, home)

@@ -36,6 +36,7 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\d)(?:st|nd|rd|th)\b", ""),
     (rf"\b({'|'.join(_ORDINALS)}|[1-4]) (q)uarter\b", lambda m: f"{m[2]}{_ORDINALS.get(m[1], m[1])}"),
     (r"\b(first|second|[12]) (h)alf\b", lambda m: f"{m[2]}{_ORDINALS.get(m[1], m[1])}"),
+    (rf"\b(first|last) week (?=(?:{_MONTH})\b)", r"\1 7 days "),
     (r"\bquarter ([1-4])\b", r"q\1"),
     (r"\b(q[1-4]|h[12]) year$", r"\1 this year"),
     (r"\b(?:period|(?<![\w-] )month) (1[0-2]|0?[1-9])\b(?! [a-z]{3})", r"p\1"),
@@ -276,7 +277,7 @@ _SINGLE: tuple[_Form, ...] = (
 _FORMS: tuple[_Form, ...] = (
     *_SINGLE,
     (rf"(?:last|past|previous|prior|trailing|rolling) (\d{{1,4}}) (?:full |complete )?({_UNIT})s?", _trailing),
-    (rf"(first|last) (?:(\d\d?) )?(day|month|quarter)s? ({_WHICH_YEAR}|(?:{_MONTH}) {_YEAR})", _end_of),
+    (rf"(first|last) (?:(\d\d?) )?(day|month|quarter)s? ({_WHICH_YEAR}|(?:{_MONTH})(?: {_YEAR})?)", _end_of),
     (r"(?:(\d\d?) )?(month|quarter|year)s? (?:ended|ending|(?<=s )to|(?<=quarter )to) (.+)", _ended),
     (r"year to (.+)", _year_to_its_end),
     (r"(.+) to date", _to_date),

@@ -5,7 +5,7 @@ from functools import partial, reduce
 from typing import cast
 
 from milliner.language.chart import rule
-from milliner.language.grammar.measures import done
+from milliner.language.grammar.measures import aggregate, done
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
@@ -16,6 +16,7 @@ from milliner.language.tree import (
     FieldTest,
     Node,
     Quantity,
+    Tally,
     is_unsaid,
     only,
     restrict,
@@ -80,6 +81,13 @@ def sum_of(schema: Schema, function: str, left: Expression, right: Expression) -
 @rule("Figure", "difference between|of Measure and Measure")
 def difference(schema: Schema, left: Expression, right: Expression) -> Expression | None:
     return arithmetic(schema, left, "-", right)
+
+
+@rule("Figure", "difference between Function and Function Figure", cost=0)
+def spread(schema: Schema, first: str, second: str, measure: Expression) -> Expression | None:
+    """ "The difference between the highest and lowest price"."""
+    high, low = (aggregate(schema, function, measure) for function in ("max", "min"))
+    return Arithmetic("-", high, low) if high and low and {first, second} == {"max", "min"} else None
 
 
 @rule("Figure", "difference in Figure between Value and Value", "Figure difference between Value and Value")
@@ -180,8 +188,8 @@ def excess(schema: Schema, sign: str, left: Expression, other: Expression | Duri
 def excess_done(schema: Schema, sign: str, *parts: Node | None) -> Expression | None:
     """ "How much more did North sell than South?" """
     [verb], other = only(Verb, parts), cast(During | FieldTest, parts[-1])
-    measure = next(iter(only(Expression, parts)), verb.measure)
-    if not isinstance(measure, Quantity):
+    measure = next(iter(only(Expression, parts)), verb.measure or Expression())
+    if isinstance(measure, Tally):
         return None
     left = done(schema, replace(verb, measure=measure, where=(*only(FieldTest, parts[:-1]), *verb.where)))
     return left and excess(schema, sign, left, other)

@@ -1,7 +1,6 @@
 """Bands of a number: "age bands of under 30, 30-49 and 50+"."""
 
 from math import inf
-from typing import cast
 
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound
@@ -30,7 +29,7 @@ def open_ended(_: Schema, limit: Bound) -> Range | None:
 @rule("Ranges", "Range comma? and? Range", "Range comma? and? Ranges", cost=-0.6)
 def adjoining(_: Schema, first: Range, rest: Range | tuple[Range, ...]) -> tuple[Range, ...] | None:
     """They may share an end, which goes to the higher one, but leave no gap."""
-    others = cast(tuple[Range, ...], rest if isinstance(rest[0], tuple) else (rest,))
+    others = rest if isinstance(rest[0], tuple) else (rest,)
     return (first, *others) if 0 <= others[0][0] - first[1] <= 1 else None
 
 

@@ -75,9 +75,11 @@ def so_long(schema: Schema, number: Numeral, unit: str, op: Operator) -> Bound |
     return recurring(schema, bound(schema, op, number), unit)
 
 
-@rule("Bound", "Op Function", cost=0.1)
-def against_the_average(_: Schema, op: Operator, function: str) -> Bound | None:
-    return None if function == "sum" else Bound(op, than=Aggregation(function, Expression()))
+@rule("Bound", "Op Function Noun?", cost=0.1)
+def against_the_average(schema: Schema, op: Operator, function: str, kind: MemberSet | None = None) -> Bound | None:
+    """ "Above average", "more than the average branch"."""
+    is_a_figure = kind and (kind.where or kind.plural or getattr(schema.field(kind.field), "role", "") is Role.MEASURE)
+    return None if function == "sum" or is_a_figure else Bound(op, than=Aggregation(function, Expression()))
 
 
 @rule("Bound", "Op Measure", cost=0.1)

@@ -198,7 +198,7 @@ def how_much_by(schema: Schema, subject: FieldTest, verb: Verb) -> Clause | None
     """ "What did Acme bill us in May?" """
     is_of_goods = verb.of_goods and schema.called("goods", [verb.table])
     measure = None if is_of_goods else done(schema, replace(verb, where=(subject, *verb.where)))
-    return measure and Clause("show", measure)
+    return Clause("show", measure) if measure else None
 
 
 @rule("Clause", "aux|have|be Members", cost=0.4)

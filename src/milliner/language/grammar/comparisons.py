@@ -119,7 +119,7 @@ def contest(schema: Schema, *parts: object) -> Clause | None:
 def more_than_another(schema: Schema, first: FieldTest, *parts: Any) -> Clause | None:
     """ "Does North sell more than South?" """
     both, shown = values(schema, first, "or", parts[-1]), contest(schema, *parts[:-1])
-    return both and shown and replace(shown, node=(*shown.node, Clause("where", (both,))))
+    return replace(shown, node=(*shown.node, Clause("where", (both,)))) if both and shown else None
 
 
 @rule(

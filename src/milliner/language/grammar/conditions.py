@@ -1,7 +1,7 @@
 """Conditions: on values, periods and text, and how they combine."""
 
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound, threshold
@@ -229,7 +229,7 @@ def nothing_else(_: Schema, test: FieldTest) -> Criteria:
 
 
 @rule("Adjective", "non Adjective", "Negation Adjective", cost=0.2)
-def opposite(_: Schema, *parts: Criteria) -> Criteria | None:
+def opposite(_: Schema, *parts: Any) -> Criteria | None:
     """ "Never" is said of all of a member's rows, so it makes no adjective."""
     return None if isinstance(parts[-1][0], Not) or "never" in parts else (Not(parts[-1]),)
 

@@ -308,6 +308,12 @@ def first_or_last(schema: Schema, *parts: str | Verb) -> Criteria | None:
     return (Threshold(when, "is", periods[0].periods),)
 
 
+@rule("Predicate", "aux Value link Extreme", cost=0.2)
+def most_used(_: Schema, users: FieldTest, extreme: str) -> Criteria | None:
+    """ "Which method do members use most?" """
+    return (ranking(extreme, Tally(where=(users,))),) if extreme in ("most", "fewest") else None
+
+
 @rule("Predicate", "rel? Value have", cost=0.3)
 def owned_by(_: Schema, owner: FieldTest) -> Criteria:
     """ "The stores that Acme has"."""
