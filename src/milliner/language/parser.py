@@ -31,7 +31,9 @@ from milliner.semantic.session import DataSession
 MOST_WORDS, MOST_CHARACTERS = 80, 600
 CLOSE = 0.42
 """Readings that cost no more than this above the best are its rivals."""
-STRAINED = 2.0
+PER_WORD = 0.05
+"""About what the plainest rule costs, so a long question is not strained for its length."""
+STRAINED = 1.75
 """A reading that costs this much beyond the cheapest senses of its words is only offered."""
 PATIENCE = 1.2
 """How much more than one that the data cannot answer a reading may cost, and still take its place."""
@@ -289,7 +291,12 @@ def _strain(reading: Reading, scan: Scan) -> float:
         return min((leaf.cost for leaf in scan.leaves if leaf.table and leaf[:2] == used[:2]), default=0)
 
     literals = sum(leaf.cost for leaf in reading.leaves if leaf.category in ("Period", "Number"))
-    return reading.cost - literals - sum(max(cheapest(leaf), CLOSE) for leaf in reading.leaves if leaf.table)
+    return (
+        reading.cost
+        - literals
+        - PER_WORD * len(reading.leaves)
+        - sum(max(cheapest(leaf), CLOSE) for leaf in reading.leaves if leaf.table)
+    )
 
 
 def _confirmed(readings: list[Reading], scan: Scan, is_loose: bool) -> ParseResult:

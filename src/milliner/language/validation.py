@@ -8,6 +8,7 @@ from milliner.language.chart import Leaf
 from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
+    NEWNESS,
     Aggregation,
     Criterion,
     During,
@@ -65,6 +66,7 @@ def asks_for_nothing(draft: PartialTree, _: Schema) -> object:
 def leaves_a_part_unbound(draft: PartialTree, _: Schema) -> object:
     return (
         only(Rank, draft.where)
+        or NEWNESS in walk(draft, Quantity)
         or any(not test.field for test in walk(draft, FieldTest))
         or any(not (members.table or members.unit) for members in draft.everyone)
     )

@@ -59,7 +59,7 @@ role("in_percent", "in|as share", cost=0.2)
 role("now", "now", cost=0.02)
 role("including", "including Value")
 role("including", "Value included", cost=-0.4)
-role("regardless", "including Members|Adjective", "Adjective or Negation", cost=0.3)
+role("regardless", "including Members|Adjective", "Members included", "Adjective or Negation", cost=0.3)
 role("function", "Function", cost=0.5)
 role("throughout", "on|in Function", cost=0.1)
 for _mark in (
