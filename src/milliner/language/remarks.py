@@ -28,7 +28,9 @@ def without_remarks(text: str, language: Language, scan: Callable[[str], Scan]) 
     remark, question = text[: tokens[start].start].strip(" .:?!,;-—–"), text[tokens[start].start :]
     if not _is_beside_the_point(remark, question, language, scan):
         return text, ()
-    return question, (basis("reading", f'"{remark}" was taken as a remark, and not as part of the question.'),)
+    return question, (
+        basis("reading", f'"{remark}" was taken as a remark, and not as part of the question.', remark=remark),
+    )
 
 
 def _opens(tokens: list[Token], at: int, language: Language) -> bool:

@@ -266,7 +266,7 @@ class Restater:
             case Not(where=(Has(members=inner),)):
                 return self._has(inner, owner, "with no")
             case Not(where=where):
-                return f"that are not {self._all(where, owner)}"
+                return _denied(self._all(where, owner))
         return ""
 
     def _all(self, where: Criteria, owner: MemberSet | None) -> str:
@@ -286,7 +286,7 @@ class Restater:
                 )
             )
         ):
-            return "that are not " * (word != "with") + self._all(inner.where, owner)
+            return self._all(inner.where, owner) if word == "with" else _denied(self._all(inner.where, owner))
         if inner.table and is_looked_up:
             return f"{'for' if word == 'with' else 'excluding'} {self.members(inner)}"
         is_flat = not inner.table or (owner is not None and owner.table == inner.table and not inner.field)
@@ -344,9 +344,16 @@ class Restater:
 
     def _during(self, during: During) -> str:
         labels = self._periods(during)
+        is_a_day = getattr(self._schema.period(during.periods[0]), "grain", None) == "day"
         is_open = labels[0].startswith(("before", "after", "since", "until", "on or", "up to"))
         periods = "both " * (during.joined == "both") + listed(labels, "or" if during.joined == "or" else "and")
-        when = f"at the end of {periods}" if during.at_end else periods if is_open else f"in {periods}"
+        when = (
+            f"at the end of {periods}"
+            if during.at_end
+            else periods
+            if is_open
+            else f"{'on' if is_a_day else 'in'} {periods}"
+        )
         return f"with {self.field(during.date)} {when}" if during.date else when
 
     def _threshold(self, test: Threshold) -> str:
@@ -381,6 +388,10 @@ class Restater:
             else f" by {self.noun(sort.by) if isinstance(sort.by, MemberSet) else self.measure(sort.by)}"
         )
         return f"sorted{by}" + {None: "", True: " in descending order", False: " in ascending order"}[sort.descending]
+
+
+def _denied(conditions: str) -> str:
+    return conditions.replace("with", "without", 1) if conditions.startswith("with ") else f"that are not {conditions}"
 
 
 def _number(value: float, is_percent: bool) -> str:

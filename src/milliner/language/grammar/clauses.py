@@ -44,7 +44,7 @@ def role(name: str, *patterns: str, cost: float = 0.05) -> None:
 
 role("stop", "stop", "prep|by|with comma? stop", cost=0)
 role("apiece", "prep|by? each", "each have", cost=0.6)
-role("by", "prep distinct Members", cost=-0.8)
+role("by", "for|in|at|from|across distinct Members", cost=-0.8)
 role("echo", "ask that_one", cost=0.1)
 role("show", "Measure", "Members", cost=0.1)
 role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")

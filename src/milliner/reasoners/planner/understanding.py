@@ -51,6 +51,8 @@ def values_in(text: str) -> Script[Sequence[Match]]:
 def _agreed(rivals: list[Reading], text: str, matches: Sequence[Match], job: Job) -> Script[Reading | Unresolved]:
     """Rivals that give the same result are one. A model is seeded only with a reading that has no rival."""
     best = rivals[0]
+    if job.has_model and any("remark" in note.fields for note in best.notes):  # a model can read the remark too
+        return Unresolved("unused-words", "Is this what you mean?", readings=tuple(rivals))
     if (grain := best.query.grain) and any(rival.text == best.text for rival in rivals[1:]):
         # A column called Month or Year is restated as the grain is, so the user could not choose between them.
         noted = best.noting(basis("reading", f"Each row's {grain} is taken from its date."))

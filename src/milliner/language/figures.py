@@ -1,0 +1,141 @@
+"""Applies to a draft's figures what was said apart from them: a condition, "on average", "tax included"."""
+
+from dataclasses import replace
+from functools import partial
+
+from milliner.language.defaults import is_pay
+from milliner.language.grammar.arithmetic import net_or_gross
+from milliner.language.partial_tree import PartialTree
+from milliner.language.schema import Schema
+from milliner.language.tree import (
+    Aggregation,
+    Arithmetic,
+    Change,
+    During,
+    Expression,
+    Node,
+    Quantity,
+    Rank,
+    Senseless,
+    Share,
+    Tally,
+    Threshold,
+    conjoin,
+    deciding,
+    is_unsaid,
+    only,
+    restrict,
+    rewrite,
+    unrestricted,
+    walk,
+)
+
+
+def scoped(draft: PartialTree, schema: Schema) -> PartialTree:
+    """Conditions on the only figure are the question's. Among several, one alone has none of its own."""
+    draft = _as_a_share(_as_an_average(draft, schema))
+    figures = _with_functions(draft, schema)
+    ranks = [rank for members in draft.members for rank in only(Rank, members.where) if not is_unsaid(rank.by)]
+    measures = list(
+        dict.fromkeys((*figures, *(rank.by for rank in ranks + only(Rank, draft.where) if not is_unsaid(rank.by))))
+    )
+    own = [measure for measure in measures if measure.where]
+    draft = draft.but(figures=figures, functions=()).plus(0.7 * bool(figures and not draft.figures))
+    if not own or (measures[1:] and len({measure.where for measure in measures}) > 1):
+        is_twin = len(set(map(unrestricted, measures))) < len(measures)
+        if len(own) == 1 and not is_twin:
+            raise Senseless
+        return draft
+    bare: PartialTree = rewrite(draft, lambda node: unrestricted(node) if node in own else node)
+    return bare.but(where=conjoin(own[0].where, bare.where))
+
+
+def _as_an_average(draft: PartialTree, schema: Schema) -> PartialTree:
+    """ "Orders per day, on average" is one figure, and no breakdown."""
+    groups = draft.groups + draft.within
+    if draft.functions != ("avg",) or not len(groups) == len(draft.figures) == 1:
+        return draft
+    [figure], [per] = draft.figures, groups
+    if not (isinstance(figure, Tally) or (per.unit and (is_unsaid(figure) or schema.is_additive(figure)))):
+        return draft
+    average = Aggregation("avg", unrestricted(figure), per, where=figure.where)
+    return draft.but(figures=(average,), groups=(), within=(), functions=())
+
+
+def _as_a_share(draft: PartialTree) -> PartialTree:
+    """ "Sales by region, as percentages". Otherwise "in percent" can only be said of a change."""
+    if "in_percent" not in draft.marks or draft.against or draft.marks & {"moved", "ends"} or any(walk(draft, Change)):
+        return draft
+    if not draft.everyone or len(draft.figures) != 1:
+        raise Senseless
+    return draft.but(figures=(Share(unrestricted(draft.figures[0]), where=draft.figures[0].where),))
+
+
+def _with_functions(draft: PartialTree, schema: Schema) -> tuple[Expression, ...]:
+    """ "On average" and "in total" are of the figure, unless they only repeat what a bound or a ranking is on."""
+    if not draft.functions:
+        return _carried_on(draft.figures, schema)
+    [function, *more] = draft.functions
+    is_on_totals = function == "sum" and any(walk(draft, Threshold))
+    if not (draft.figures or more) and (
+        is_on_totals or any(getattr(m, "function", "") == function for m in deciding(draft))
+    ):
+        return ()
+    if (
+        more
+        or only(Aggregation, draft.figures)
+        or not ("throughout" in draft.marks or function == "sum" or draft.figures)
+    ):
+        raise Senseless
+    return tuple(
+        figure
+        if isinstance(figure, Tally) and function == "sum"
+        else Aggregation(function, unrestricted(figure), where=figure.where)
+        for figure in draft.figures or (Expression(),)
+    )
+
+
+def _carried_on(said: tuple[Expression, ...], schema: Schema) -> tuple[Expression, ...]:
+    """ "Average price and weight" are two averages."""
+    figures = list(said)
+    for at, figure in enumerate(said[1:]):
+        last, is_total = figures[at], schema.is_additive(figure) and getattr(schema.metric(figure), "concept", None)
+        is_open = isinstance(figure, Quantity) and figure.column and not is_total
+        if is_open and isinstance(last, Aggregation) and last.function != "sum" and not last.per:
+            figures[at + 1] = replace(last, of=unrestricted(figure), where=figure.where)
+    return tuple(figures)
+
+
+def adjusted(draft: PartialTree, schema: Schema) -> list[PartialTree]:
+    """An adjustment that is said apart from the figure is made to the one amount that the question has."""
+    if not draft.adjustments:
+        return [draft]
+    [adjustment, *more], plain = draft.adjustments, draft.but(adjustments=())
+    amounts = {unrestricted(amount) for amount in walk(plain, Quantity) if schema.is_additive(amount)}
+    if more or len(amounts) != 1:
+        raise Senseless
+    amount = amounts.pop()
+
+    def swapped(new: Expression, node: Node) -> Node:
+        return restrict(new, node.where) if isinstance(node, Quantity) and unrestricted(node) == amount else node
+
+    options = net_or_gross(schema, amount, adjustment.operator, adjustment.right) or ()
+    return [rewrite(plain, partial(swapped, option)) for option in options]
+
+
+def like_for_like(draft: PartialTree, schema: Schema) -> PartialTree:
+    """Which of two groups is paid more, and the gap between them, go by their averages and not by their sizes."""
+
+    def averaged(measure: Expression) -> Expression:
+        return Aggregation("avg", unrestricted(measure), where=measure.where) if is_pay(measure, schema) else measure
+
+    def compared(figure: Expression) -> Expression:
+        if isinstance(figure, Arithmetic) and unrestricted(figure.left) == unrestricted(figure.right):
+            is_of_periods = any(walk((figure.left, figure.right), During))
+            return (
+                figure if is_of_periods else replace(figure, left=averaged(figure.left), right=averaged(figure.right))
+            )
+        return averaged(figure) if "contest" in draft.marks else figure
+
+    is_of_the_books = schema.catalog.books is not None
+    return draft if is_of_the_books else draft.but(figures=tuple(map(compared, draft.figures)))

@@ -1,0 +1,83 @@
+"""Settles a draft's ranking: its direction, its length, and where it starts afresh."""
+
+from dataclasses import replace
+from typing import Any
+
+from milliner.language.attachment import is_simple
+from milliner.language.partial_tree import PartialTree
+from milliner.language.schema import Schema
+from milliner.language.tree import (
+    Aggregation,
+    Change,
+    Expression,
+    Has,
+    MemberSet,
+    Rank,
+    Senseless,
+    Share,
+    only,
+    restrict,
+    rewrite,
+    unrestricted,
+    without,
+)
+
+USUAL_TOP = 10
+
+
+def ranked(draft: PartialTree, schema: Schema) -> PartialTree:
+    def settled(node: Any) -> Any:
+        ranks = only(Rank, node.where) if isinstance(node, MemberSet) else []
+        return (
+            replace(node, where=(*without(Rank, node.where), _settled(ranks[0], node, "top" in draft.marks, schema)))
+            if ranks
+            else node
+        )
+
+    draft = rewrite(draft, settled)
+    peak = draft.figures[0] if len(draft.figures) == 1 and not draft.everyone else None
+    if isinstance(peak, Aggregation) and peak.per and peak.function in ("max", "min"):  # say which day or order it was
+        draft = draft.but(figures=(), members=(restrict(peak.per, (Rank(peak.of, peak.function == "max", 1),)),))
+    ranks = [rank for members in draft.everyone for rank in only(Rank, members.where)]
+    if ranks[1:]:
+        raise Senseless
+    if ranks and ranks[0].limit and any(sort.by not in (None, ranks[0].by) for sort in draft.order):
+        return _chosen_then_sorted(draft, ranks[0])
+    if any(only(Rank, members.where) for members in draft.members) and ranks[0].limit:
+        ranked = [members.bare for members in draft.members]
+        return draft.but(within=tuple(m for m in (*draft.groups, *draft.within) if m.bare not in ranked), groups=())
+    has_shares = any(isinstance(f, Share) and not (f.part or f.whole) for f in draft.figures)
+    if has_shares and (draft.members or draft.groups):
+        return draft.but(members=(*draft.members, *draft.groups), groups=())
+    is_a_listing = not draft.figures and not any(not is_simple(c) for m in draft.everyone for c in m.where)
+    return draft.but(members=draft.everyone, groups=(), within=()).plus(
+        1.2 * bool(is_a_listing and (draft.groups or draft.within))
+    )
+
+
+def _chosen_then_sorted(draft: PartialTree, rank: Rank) -> PartialTree:
+    """In "the top 5 by revenue, sorted by profit", the ranking picks the members and does not order them."""
+    ranked = [members for members in draft.members if rank in members.where]
+    if not ranked or draft.guessed or rank.limit == 1 or draft.groups or draft.within:
+        raise Senseless
+    sorted_by = only(Expression, [sort.by for sort in draft.order])
+    members = tuple(m.bare if m in ranked else m for m in draft.members)
+    return draft.but(members=members).plus(figures=(rank.by, *sorted_by), where=(Has(ranked[0]),))
+
+
+def _settled(rank: Rank, members: MemberSet, is_top: bool, schema: Schema) -> Rank:
+    measure = rank.by.of if isinstance(rank.by, Change) else rank.by
+    is_inverted = rank.by_merit and schema.is_better_lower(measure)
+    if getattr(schema.field(getattr(measure, "column", None)), "first", None) and not schema.is_per_row(
+        measure, members
+    ):
+        rank = replace(
+            rank, by=Aggregation("max" if rank.descending else "min", unrestricted(measure), where=measure.where)
+        )
+    if rank.descending is None and not rank.limit:  # "customers by revenue" is all of them
+        return replace(rank, descending=True)
+    is_a_league = members.plural and (
+        is_top or schema.is_money(measure) or rank.by == Expression() or isinstance(rank.by, Change)
+    )
+    limit = None if rank.reaching else rank.limit or (USUAL_TOP if is_a_league else 1)
+    return replace(rank, descending=(rank.descending is not False) != is_inverted, limit=limit, by_merit=False)
