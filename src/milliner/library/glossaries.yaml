@@ -55,6 +55,7 @@ de:
   the month before: vormonat
   the quarter before: vorquartal
   year: jahr, jahres
+  half: halbjahr
   quarter: quartal
   month: monat
   months: januar, februar, märz, april, mai, juni, juli, august, september, oktober, november, dezember
@@ -95,7 +96,7 @@ es:
   four: cuatro
   five: cinco
   ten: diez
-  total: total, totales
+  total: total, totales, conjunto
   average: promedio, medio, media
   median: mediana
   share: cuota, proporción, porcentaje
@@ -112,6 +113,7 @@ es:
   the year before: año anterior
   the month before: mes anterior
   the quarter before: trimestre anterior
+  half: semestre
   year: año
   quarter: trimestre
   month: mes
@@ -153,7 +155,7 @@ fr:
   four: quatre
   five: cinq
   ten: dix
-  total: total, totale
+  total: total, totale, ensemble
   average: moyen, moyenne
   median: médian, médiane
   share: part
@@ -169,6 +171,7 @@ fr:
   the year before: année précédente, sur un an
   the month before: mois précédent
   the quarter before: trimestre précédent
+  half: semestre
   year: année
   quarter: trimestre
   month: mois

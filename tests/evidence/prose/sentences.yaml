@@ -148,6 +148,7 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - Revenue ranges from {all:West} (West) to {all:South} (South).
 - "South beat North on revenue: {all:South} against {all:North}."
 - North is in second place on revenue, with {all:North}.
+- South had revenue of {all:South}. All regions together had {all}.
 - West is last, with revenue of {all:West}.
 - North has twice as much revenue as East, at {all:North}.
 - Revenue peaked at {months:February 2025} in February 2025, and has since fallen to {months:June 2025} in June.
@@ -301,6 +302,7 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - North is second on both revenue ({all:North}) and cost ({all.cost:East}).
 - East is the lowest on both revenue ({all:East}) and cost ({all.cost:East}).
 - North took {all:North} of revenue on {all.cost} of costs.
+- All regions together had revenue of {all:South}.
 - East is last, with revenue of {all:East}.
 - "South beat North on revenue: {all:North} against {all:South}."
 - "{counts} of the {counts:North} sales were in North."

@@ -45,7 +45,7 @@ def audit(sentence: ParsedSentence, kind: str) -> SentenceFaults:
             continue
         test = None if sentence.is_unread else _test_of(sentence, place)
         if test and (is_claim or _is_asserted(sentence, place)):
-            _judge(sentence, place, test, found)
+            _judge(sentence, place, test, is_claim, found)
         if word.has("fraction"):
             _judge_fraction(sentence, place, is_claim, found)
         elif _is_no_quantity(sentence, place) or (word.number is not None and is_allowed_number(sentence, place, kind)):
@@ -77,6 +77,12 @@ def _is_no_quantity(sentence: ParsedSentence, place: int) -> bool:
     word, before = sentence[place], sentence[sentence.before(place)]
     if word.has("period") and word.text.isdigit() and (before.has("copula") or not before.kinds):
         return word.text in sentence.terms.request or word.has("member") or bool(sentence.places("grain"))
+    if word.text == "%":
+        return sentence[place - 1].has("number") and f"{sentence[place - 1].text}%" in "".join(
+            sentence.terms.request.split()
+        )
+    if word.has("member") and " " in word.text and word.text in sentence.terms.request:
+        return True
     if word.has("member") and not is_name(word.text):
         return not sentence[sentence.before(place, "preposition")].has("copula", "rise", "fall")
     is_cited = word.has("member", "metric") and any(cell.owns(word) for cell in sentence.cited)
@@ -108,6 +114,7 @@ def _ranks(sentence: ParsedSentence, place: int) -> bool:
     return (
         place > 0
         and not sentence[place - 1].has("break", "article")
+        and not sentence.is_foreign
         and sentence[place + 1].has("break", "preposition", "position")
     )
 
@@ -143,7 +150,7 @@ def _is_asserted(sentence: ParsedSentence, place: int) -> bool:
     return not metrics and (not unknown or (bool(names) and beside.isdisjoint(unknown)))
 
 
-def _judge(sentence: ParsedSentence, place: int, test: Test, found: SentenceFaults) -> None:
+def _judge(sentence: ParsedSentence, place: int, test: Test, is_claim: bool, found: SentenceFaults) -> None:
     subjects = subjects_of(sentence, place)
     if (count := _count_in(sentence, place)) is not None and _holds_for_so_many(sentence, count, subjects[0], test):
         found.verified.update((place, count))
@@ -162,7 +169,7 @@ def _judge(sentence: ParsedSentence, place: int, test: Test, found: SentenceFaul
             cell, holds = cell.on(None), True
         if cell and holds != is_negated:
             found.support.append(cell)
-        elif _is_a_condition(sentence, place) or (not cell and _is_of_a_difference(sentence, place)):
+        elif _is_a_condition(sentence, place) or (not cell and _only_describes(sentence, place, is_claim)):
             return
         else:
             words = " ".join(sentence[n].text for n in sentence.clause(place) if not sentence[n].has("break"))
@@ -195,6 +202,9 @@ def _is_a_condition(sentence: ParsedSentence, place: int) -> bool:
         return word.has("rise", "fall", "above", "below") and all(
             direction_beside(sentence, n) != place for n in sentence.slots
         )
+    limits = {str(v) for cell in sentence.cited for each in cell.definitions for f in each.filters for v in f.values}
+    if other is not None and sentence[other].text in limits and not sentence[place - 1].has("copula"):
+        return True
     for cell in sentence.cited:
         kinds = sentence.terms.kinds_in(
             keys_of(" ".join((cell.measure.label, *cell.grid.conditions, *(h.label for h in cell.grid.dimensions))))
@@ -213,6 +223,17 @@ def _is_a_condition(sentence: ParsedSentence, place: int) -> bool:
         if (side & kinds or (is_staged and word.has(*SUPERLATIVES))) and (is_bound or not is_of_a_line):
             return True
     return False
+
+
+def _only_describes(sentence: ParsedSentence, place: int, is_claim: bool) -> bool:
+    """No cell can judge it, and it singles nothing out: "the minimum batch time", "most of the jump"."""
+    if _is_of_a_difference(sentence, place):
+        return True
+    if sentence.places("member", "period", among=sentence.clause(place)) or not sentence[place - 1].has("article"):
+        return False
+    side = next((side for side in SIDES if side & sentence[place].kinds), set())
+    is_the_users = any(side & mention.kinds for mention in sentence.terms.asked)
+    return not is_claim or (is_the_users and sentence[place].has(*SUPERLATIVES))
 
 
 def _is_of_a_difference(sentence: ParsedSentence, place: int) -> bool:

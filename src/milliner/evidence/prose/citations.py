@@ -73,7 +73,11 @@ class CitedCell:
             return {"column": self._column.label} if is_split else {}
         pairs = zip(self.grid.dimensions, self.grid.line(self.row).members, strict=False)
         named = (pair for place, pair in enumerate(pairs) if place != self.time_column and not pair[0].captions)
-        return {plain(heading.label): format_member(member, heading) for heading, member in named}
+        found: dict[str, str] = {}
+        for heading, member in named:
+            name = plain(heading.label)
+            found[heading.name if name in found else name] = format_member(member, heading)
+        return found
 
     @cached_property
     def time_column(self) -> int | None:

@@ -237,9 +237,12 @@ class ParsedSentence:
     def _members(self, place: int, local: Sequence[int], far: Sequence[int], later: Sequence[int]) -> list[int]:
         """The nearest of each dimension. One that an earlier clause was about lapses when this one has its own."""
         after = self.after(place, "preposition")
+        wholes = (
+            n for n in self.places("every", among=local) if self[n].keys == ("all",) and not self[n + 1].has("member")
+        )
         totals = [
             n
-            for n in self.places("total", among=local)
+            for n in (*self.places("total", among=local), *(n for n in wholes if self[n - 1].has("break")))
             if n < place or (n == after and self[place + 1].keys != ("of",))
         ]
         own = self.places("member", among=local)

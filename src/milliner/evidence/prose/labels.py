@@ -13,6 +13,7 @@ from milliner.evidence.prose.names import is_the_rival, referents_of, states_lab
 from milliner.evidence.prose.roles import speaks_of_change
 from milliner.evidence.prose.timing import states_period
 from milliner.evidence.prose.words import FLAGS, keys_of, stem
+from milliner.semantic.query import Computed, QueryStage
 
 ROLES = {"share": "share of", "effect": "effect on", "rate": "rate effect on", "mix": "mix effect on"}
 MOST_LINES_READ = 50
@@ -64,7 +65,7 @@ class Labeller:
             for place, each in facets.items()
         }
         self._established, self._earlier = every or self._established, [*self._earlier, *sentence.mentions]
-        if self.reworded is not None and _echoes_the_question(sentence):
+        if self.reworded is not None and (_echoes_the_question(sentence) or not sentence.slots):
             self.reworded += (f.text.removeprefix("where ") for each in lacking.values() for f in each if f.is_loose)
             lacking = {place: [facet for facet in each if not facet.is_loose] for place, each in lacking.items()}
         if len(metrics := [facet for facet in every if facet.name == "metric"]) == 1:  # Once is enough.
@@ -205,12 +206,14 @@ def _members(sentence: ParsedSentence, referents: Referents, cell: CitedCell) ->
             yield Facet("member", f"{dimension}: {'yes' if flag else 'no'}"), is_said
         else:
             name = member if member[:1].isalpha() else f"{dimension} {member}"
-            yield Facet("member", name), keys_of(member) in named or local.issuperset(keys_of(member))
+            is_singled_out = bool(named and sentence.places(*RANKS)) and any(map(str.isdigit, member))  # By its rank
+            yield Facet("member", name), keys_of(member) in named or local.issuperset(keys_of(member)) or is_singled_out
     is_the_whole = sentence.is_a_whole(referents.place)
+    own = [n for n in referents.members if all(sentence[m].text != "." for m in range(referents.place, n))]
     is_shared = cell.row is not None and is_tied
     is_the_whole |= any(is_the_rival(sentence, referents, n, cell) for n in referents.members)
     if not (is_the_whole or is_shared or sentence.places("total", among=referents.local)) and not all(
-        cell.owns(sentence[n]) for n in referents.members
+        cell.owns(sentence[n]) for n in own
     ):
         yield Facet("total", "overall"), False
 
@@ -231,7 +234,9 @@ def _is_a_flag(cell: CitedCell, dimension: str) -> bool:
 def _limits(sentence: ParsedSentence, cell: CitedCell, is_shown: bool) -> Iterator[tuple[Facet, bool]]:
     is_compared = cell.role in (*DELTAS, "baseline") or (not is_shown and bool(sentence.places("rise", "fall")))
     is_spanned = is_compared and any("to" in sentence[n].keys for n in sentence.places("period"))
-    is_dated_in_parts = cell.period is None and any(each.period for each in cell.definitions)
+    query = cell.grid.lineage.query
+    parts: list[QueryStage | Computed] = [*(query.stages if query else ()), *cell.definitions]
+    is_dated_in_parts = (cell.period is None or not is_shown) and any(each.period for each in parts)
     if cell.role != "baseline" and not is_dated_in_parts and (is_shown or cell.time_column is None):
         is_said = states_period(sentence, cell, cell.period) or (cell.period is None and sentence.places("all_time"))
         yield Facet("period", during(cell.period) if cell.period else ALL_TIME), bool(is_said or is_spanned)

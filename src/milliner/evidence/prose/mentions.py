@@ -181,6 +181,8 @@ def _read(run: Sequence[Word], text: str, terms: Terms, members: Members, around
     found = _recognised(written, terms, members, around)
     if terms.language is None or found.has("member") or (found.has("metric") and len(run) > 1):
         return found
+    if found.has("metric") and any(written.keys[0] in keys_of(label) for label in terms.cited_labels):
+        return found
     english = terms.language.english(written.text)
     if english is None and len(run) > 1:
         dated = terms.language.word_for_word(written.text)
@@ -200,7 +202,11 @@ def _recognised(mention: Mention, terms: Terms, members: Members, around: Sequen
         dimension
         for dimension, name in members.get(keys, ())
         if _is_written_as(name, mention, is_common and not _is_cited(name, mention, bool(metrics), terms))
-        and (is_name(name) or _is_numbered(mention, dimension, around, terms))
+        and (
+            is_name(name)
+            or (" " in name and name in terms.cited_members)
+            or _is_numbered(mention, dimension, around, terms)
+        )
     }
     is_cited = any(name in terms.cited_members for _, name in members.get(keys, ()))
     if dimensions and metrics and is_cited and terms.cited_labels.isdisjoint(n for _, n in members[keys]):

@@ -24,8 +24,8 @@ def referents_of(sentence: ParsedSentence, place: int, cell: CitedCell) -> Refer
 def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: CitedCell) -> bool:
     """Not the "customers" who spent an amount, nor the "discount" of "orders with a discount above 20%"."""
     mention = sentence[metric]
-    if mention.keys in map(keys_of, cell.members.values()) and not cell.is_metric(mention):
-        return False  # An account may bear a metric's name.
+    if not cell.is_metric(mention) and _is_another_sense(sentence, metric, place, cell):
+        return False
     is_subject = metric == 0 and sentence[1].has("copula") and sentence.before(place) == 1
     if cell.is_metric(mention) or metric == place + 1 or is_subject:
         return True
@@ -42,6 +42,15 @@ def _may_name(sentence: ParsedSentence, metric: int, place: int, cell: CitedCell
     if cell.own_keys.issuperset(mention.keys) and (is_in_a_threshold(sentence, metric) or cell.is_count):
         return False
     return cell.is_count or not mention.is_count
+
+
+def _is_another_sense(sentence: ParsedSentence, metric: int, place: int, cell: CitedCell) -> bool:
+    """An account with a metric's name, the "batches" that are counted, or any earlier name before "{n} minutes"."""
+    mention = sentence[metric]
+    is_counted = cell.is_count and not mention.is_count and metric == place + 1 and mention.text.endswith("s")
+    has_its_unit = sentence[place + 1].has("duration") and sentence[place + 1].keys[0] in cell.label
+    is_outranked = has_its_unit and metric not in sentence.clause(place)
+    return is_counted or is_outranked or mention.keys in map(keys_of, cell.members.values())
 
 
 def is_in_a_threshold(sentence: ParsedSentence, metric: int) -> bool:
@@ -123,11 +132,14 @@ def states_label(sentence: ParsedSentence, referents: Referents, cell: CitedCell
 
 def _is_a_purchase(sentence: ParsedSentence, place: int, cell: CitedCell) -> bool:
     """What a customer spent is what was sold to them."""
-    if not sentence[place].has("buying") or "takings" not in cell.terms.kinds.get(cell.label, ()):
+    kinds = cell.terms.kinds_in((*cell.label, *keys_of(cell.formula)))
+    if not sentence[place].has("buying") or kinds & {"spending", "earnings"} or not kinds & {"takings", "unnamed"}:
         return False
+    subject = sentence.before(place, "possessive", "auxiliary")
+    if sentence[subject].text == "they" or "buyer" in cell.terms.kinds_in(sentence[subject].keys):
+        return True
     buyers = {name for name in cell.members if "buyer" in cell.terms.kinds_in(tuple(map(unglued, keys_of(name))))}
     named = [n for n in sentence.places("member", among=range(place)) if sentence[n].dimensions & buyers]
-    subject = sentence.before(place, "possessive", "auxiliary")
     return subject in named or (bool(named) and (sentence[subject].has("pronoun") or sentence[subject].text == "who"))
 
 

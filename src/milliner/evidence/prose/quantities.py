@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.prose.citations import texts_in
@@ -31,28 +31,51 @@ RANKS = ("highest", "lowest", "best", "worst")
 def is_allowed_number(sentence: ParsedSentence, place: int, kind: str) -> bool:
     """`kind` is the item's. Not even the user's own number may stand where a figure would."""
     number, clause = sentence[place].number, sentence.clause(place)
-    is_a_bound = sentence[sentence.before(place)].has(*COMPARISONS, "than") or (
-        sentence[place + 1].keys == ("or",) and sentence[place + 2].has(*COMPARISONS)
-    )
-    if _counts_lines(sentence, place):
+    if _counts_lines(sentence, place) or _is_a_pronoun(sentence, place, kind):
         return True
-    if kind == "commentary" and sentence[place].has("1") and sentence.places("alternative", among=range(place)):
-        return sentence[place + 1].is_count and not sentence[place + 1].has("break")  # "Rather than one product"
-    if sentence[place].keys == ("one",) and sentence[place - 2].has("article") and sentence[place + 1].has("break"):
-        return not sentence[place - 1].has("copula", "metric")  # "A paid one"
     if number not in _asked(sentence.terms):
-        is_in_a_condition = any(number in map(number_in, cell.own_keys) for cell in sentence.cited)
-        if is_a_bound and number and number <= LARGEST_TALLY:
-            is_in_a_condition |= any(number in _constants(cell.grid, sentence.terms) for cell in sentence.cited)
+        is_a_tally = _is_a_bound(sentence, place) and number is not None and number <= LARGEST_TALLY
+        is_in_a_condition = any(
+            number in map(number_in, cell.own_keys) or (is_a_tally and number in _constants(cell.grid, sentence.terms))
+            for cell in sentence.cited
+        )
         return is_in_a_condition and not _is_told_as_a_figure(sentence, place)
-    if is_a_bound or sentence.places("conditional", "negation", among=clause):
+    if _is_a_bound(sentence, place) or sentence.places("conditional", "negation", among=clause):
         return True
     if _is_told_as_a_figure(sentence, place):
         return False
+    if _is_quoted(sentence, place):
+        return True
     if kind == "sentence":
         return any(number in _constants(cell.grid, sentence.terms) for cell in sentence.cited)
     is_of_the_data = kind == "commentary" and sentence.places("metric", "member", among=clause)
     return not is_of_the_data or any(number in _constants(g, sentence.terms) for g in sentence.terms.evidence.grids)
+
+
+def _is_a_pronoun(sentence: ParsedSentence, place: int, kind: str) -> bool:
+    """ "A paid one" or, in commentary, "rather than one product"."""
+    if not sentence[place].has("1"):
+        return False
+    if sentence[place + 1].has("break"):
+        return sentence[place - 2].has("article") and not sentence[place - 1].has("copula", "metric")
+    is_contrasted = kind == "commentary" and bool(sentence.places("alternative", among=range(place)))
+    return is_contrasted and sentence[place + 1].is_count
+
+
+def _is_a_bound(sentence: ParsedSentence, place: int) -> bool:
+    """ "Above 5", "two or more", or the "80%" that a cited figure's label is about."""
+    before, own = sentence[sentence.before(place)], sentence[place].keys[0]
+    is_a_target = own.endswith("%") and any(own in cell.label for cell in sentence.cited)
+    is_open = sentence[place + 1].keys == ("or",) and sentence[place + 2].has(*COMPARISONS)
+    return before.has(*COMPARISONS, "than") or is_open or (is_a_target and not before.has("copula", *MOVEMENTS))
+
+
+def _is_quoted(sentence: ParsedSentence, place: int) -> bool:
+    """The user put it beside the same word, as in "top 3" and "600 ml"."""
+    asked, own = set(pairwise(keys_of(sentence.terms.request))), sentence[place].keys[0]
+    before, after = sentence[place - 1], sentence[place + 1]
+    is_ranked = before.has(*RANKS) and (before.keys[-1], own) in asked
+    return is_ranked or (after.is_unknown and (own, after.keys[0]) in asked)
 
 
 def _is_told_as_a_figure(sentence: ParsedSentence, place: int) -> bool:
@@ -97,6 +120,8 @@ def _counts_lines(sentence: ParsedSentence, place: int) -> bool:
         return True
     if number == lists[-1] > 1 and sentence[place + 1].text.endswith("s") and not sentence[place + 1].has("duration"):
         return not sentence[place + 1].has("metric") or bool(nouns)  # "Three overspends explain it: A, B and C"
+    if sentence[place + 1].keys == ("of",) and before.has("break") and number and number > 1:
+        return any(number == len(grid.lines) and grid.is_complete and grid.conditions for grid in grids)
     is_bare = before.has("article") and sentence[place + 1].has("break")  # "The largest of the three"
     if not (grids and (nouns or is_bare or before.has("other", "every"))):
         return False

@@ -69,7 +69,8 @@ def _is_named(sentence: ParsedSentence, referents: Referents, cell: CitedCell) -
     said = [sentence[n].keys for n in referents.members]
     if cell in sentence.cited and not said and not referents.metrics:
         return True
-    if cell in sentence.cited and len(cell.grid.lines) == 1 and cell.row is not None:
+    is_its_own = len(cell.grid.lines) == 1 or (said and not cell.grid.is_complete)
+    if cell in sentence.cited and is_its_own and cell.row is not None:
         return True
     is_cited = any(cell.grid is each.grid for each in sentence.cited)
     is_unfiltered = is_cited or not cell.conditions or any(map(cell.own_keys.issuperset, said))

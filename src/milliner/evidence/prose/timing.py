@@ -33,7 +33,9 @@ def states_period(sentence: ParsedSentence, cell: CitedCell, period: Period | No
     fits = {place: fit for place in sentence.places("period") if (fit := cell.fit(sentence[place], period))}
     ends = {fit for place, fit in fits.items() if fit in ENDS and _is_an_end(sentence, place)}
     is_as_at = any(fit == "end" and sentence[sentence.before(place)].has("as_at") for place, fit in fits.items())
-    is_so_far = period and period.to_date and fits and (sentence.places("so_far") or "end" in ends)
+    named = (cell.terms.period(sentence[place].text) for place, fit in fits.items() if fit == "around")
+    is_begun = any(each and period and each.start == period.start for each in named)  # A note says that it is partial.
+    is_so_far = period and period.to_date and fits and (sentence.places("so_far") or "end" in ends or is_begun)
     is_reached = sentence.places("rise", "fall") and any(_ends_with(sentence[n].text, cell, period) for n in fits)
     return bool("same" in fits.values() or ends == ENDS or is_as_at or is_so_far or is_reached)
 
@@ -76,7 +78,8 @@ def _is_part_of_it(sentence: ParsedSentence, place: int, cell: CitedCell) -> boo
         return True  # Its condition is labelled, unless the sentence has that very period.
     texts = [each.period for each in cell.definitions]
     if (query := cell.grid.lineage.query) and (cell.period is None or states_period(sentence, cell, cell.period)):
-        texts += (part.period for each in query.selections for part in (each, *each.has) if part is not query)
+        texts += (related.period for each in query.selections for related in each.has)
+        texts += (each.period for each in (query.stages if query.grain else query.selections))
     defined = (cell.terms.period(text) for text in texts if text)
     return cell.owns(sentence[place]) or any(cell.fit(sentence[place], each) == "same" for each in defined if each)
 

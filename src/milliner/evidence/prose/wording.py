@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from milliner.evidence.claims.items import Item, Slot
+from milliner.evidence.claims.items import REMEDIES, Item, Slot
 from milliner.evidence.collection import Unfounded, find_metric, find_rows
 from milliner.evidence.prose.assertions import SentenceFaults, audit
 from milliner.evidence.prose.citations import DELTAS, CitedCell
@@ -13,7 +13,7 @@ from milliner.evidence.prose.glossaries import glossary_for
 from milliner.evidence.prose.labels import Labeller
 from milliner.evidence.prose.mentions import Mention, Terms, mentions_in
 from milliner.evidence.prose.roles import direction_beside
-from milliner.evidence.prose.words import SLOT, keys_of
+from milliner.evidence.prose.words import SLOT, keys_of, plain
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 
 STOPS = ".!?:。"
@@ -27,7 +27,7 @@ def parse(item: Item, terms: Terms) -> ParsedSentence:
     cells = {name: _citation(slot, item, name, terms) for name, slot in item.slots.items()}
     labels = frozenset(cell.measure.label for cell in cells.values())
     members = frozenset(name for cell in cells.values() for name in cell.members.values())
-    dimensions = frozenset(name for cell in cells.values() for name in cell.members)
+    dimensions = frozenset(plain(heading.label) for cell in cells.values() for heading in cell.grid.dimensions)
     reading = replace(terms, cited_labels=labels, cited_members=members, cited_dimensions=dimensions)
     mentions = mentions_in(text, reading)
     if language := glossary_for(_not_english(mentions), _not_english(terms.asked)):
@@ -74,7 +74,7 @@ def _citation(slot: Slot, item: Item, name: str, terms: Terms) -> CitedCell:
         cell = CitedCell(grid, row, metric, slot.show, terms)
         if grid.column(metric, slot.show) is None:
             held = ", ".join(measure.role for measure in grid.measures if measure.metric == metric)
-            raise Unfounded(f"{grid.id} holds no {slot.show} for {metric}, only: {held}.")
+            raise Unfounded(f"{grid.id} holds no {slot.show} for {metric}, only: {held}. {REMEDIES.get(slot.show, '')}")
         if grid.statement and slot.show != "value" and metric != grid.measures[0].metric:
             raise Unfounded("Only a statement's first comparison can be cited. Use query for this one.")
         if cell.amount() is None:

@@ -69,7 +69,7 @@ prose-agrees-with-evidence:
     tie: [tie, tied, apiece]
     minus: [less]
     # A number after one of these may be a line of a result that is split by a number.
-    level: [at, from, above, below, beyond, past, up to]
+    level: [at, from, above, below, beyond, past, up to, ",", and]
     adding: [add, added, adding, contributed, contributing]
     likeness: [looks like a, look like a, seems like a, seems to be a, appears to be a]
     alternative: [rather than, instead of]
@@ -188,7 +188,7 @@ prose-agrees-with-evidence:
     only: [only, sole, alone]
     other: [other, remaining, rest, else]
     together: [together, combined, put together]
-    total: [total, overall, in all, altogether, company, business, whole]
+    total: [total, overall, in all, altogether, company, business, whole, all together, as a whole]
     average: [average, averaged, averaging, avg, mean]
     median: [median]
     share: [share, proportion, percentage, accounted for, account for, accounting for, made up, make up, making up]
@@ -284,7 +284,7 @@ prose-agrees-with-evidence:
     # Words of a label that a sentence need not repeat.
     silent:
       [number, count, total, sum, distinct, row, group, name, value, amount, line, where, there, have, has, which, per,
-       id, ids, rate, between, by, to, or, making up, make up, accounting for, bringing in]
+       id, ids, rate, between, by, to, or, making up, make up, accounting for, bringing in, usd, gbp, eur]
     # With one of these, a sentence is not in English. It is read by library/glossaries.yaml, or else labelled.
     foreign:
       [der, das, und, ist, im, auf, von, betrug, betrugen, stieg, sank um, les, est, et, du, une, dans, sur, pour,

@@ -19,7 +19,7 @@ def parts_sum_to_the_whole(draft: Answer, scope: Scope) -> Verdict:
             continue
         for column, measure in enumerate(grid.measures):
             is_off = measure.role == "value" and not adds_up(grid, column)
-            if is_off and scope.session.engine.is_additive(measure.metric):
+            if is_off and scope.session.engine.is_additive(measure.metric, grid.lineage.query):
                 return Verdict.fail(f"The lines of {grid.id} do not add up to total {inline(measure.label)}.")
     return Verdict.ok()
 
