@@ -41,6 +41,9 @@ def whole_faults(sentence: ParsedSentence, place: int) -> Iterator[str]:
     if whole and cell.is_count and whole.is_count and (cell.amount() or 0) > (whole.amount() or 0) > 0:
         yield "is larger than the figure that it is said to be a part of"
     clause = sentence.clause(place)
+    is_named = sentence.places("member", "pronoun", "highest", "lowest", "best", "worst") or sentence.is_unread
+    if cell.members and not is_named and sentence.places("total", "together", among=range(clause[0], place)):
+        yield f"is for {', '.join(cell.members.values())}, and the sentence gives it as the total"
     is_of_each = any(sentence[n].keys in (("each",), ("every",)) for n in clause[:2] if n < place)
     is_a_mean = sentence[sentence.before(place, "copula", "preposition", "metric")].has("average")
     if (is_of_each or is_a_mean) and _is_a_sum(cell) and not sentence.places("total", among=clause):

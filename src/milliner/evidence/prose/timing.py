@@ -79,7 +79,8 @@ def _is_part_of_it(sentence: ParsedSentence, place: int, cell: CitedCell) -> boo
     texts = [each.period for each in cell.definitions]
     if (query := cell.grid.lineage.query) and (cell.period is None or states_period(sentence, cell, cell.period)):
         texts += (related.period for each in query.selections for related in each.has)
-        texts += (each.period for each in (query.stages if query.grain else query.selections))
+        is_a_cohort = cell.row is not None and cell.time_column is not None and not query.grain
+        texts += (each.period for each in (query.selections if is_a_cohort else query.stages))
     defined = (cell.terms.period(text) for text in texts if text)
     return cell.owns(sentence[place]) or any(cell.fit(sentence[place], each) == "same" for each in defined if each)
 
