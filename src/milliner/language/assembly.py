@@ -20,6 +20,7 @@ from milliner.language.tree import (
     MemberSet,
     Node,
     Not,
+    Quantity,
     Rank,
     Senseless,
     Share,
@@ -35,15 +36,22 @@ from milliner.language.validation import validated
 from milliner.semantic.compiler.binding.routes import UNRELATED
 
 NEAR_YEARS = 2
+FAR_FETCHED = 2.0
+"""Enough that a reading is only offered."""
 
 
 def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """Raises `Senseless` if any part of the draft would have no bearing on the answer."""
     peaks = [f for f in only(Aggregation, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
+    draft = draft.plus(FAR_FETCHED * _is_anothers(draft, schema))
     steps = (flattened, like_for_like, _with_standing, with_timing, _split, ranked, _bound, validated, _finished)
     for whole in _rivals(placed(scoped(draft, schema), schema), schema):
-        yield reduce(lambda so_far, step: step(so_far, schema), steps, whole.plus(_oddness(whole, schema)))
+        yield reduce(
+            lambda so_far, step: step(so_far, schema),
+            steps,
+            whole.plus(_oddness(whole, schema)),
+        )
 
 
 def _rivals(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
@@ -64,6 +72,14 @@ def _oddness(draft: PartialTree, schema: Schema) -> float:
     split = {m.field for m in draft.everyone} | {test.field for test in only(FieldTest, draft.where) if test.values[1:]}
     is_by_rows = rows and (draft.figures or any(walk(draft, Rank)))
     return 0.8 * bool(is_by_rows) + 0.8 * bool(picked & split and draft.figures) + 1.0 * bool(is_far)
+
+
+def _is_anothers(draft: PartialTree, schema: Schema) -> bool:
+    """No customer is in Japan, so "customers in Japan" finds the suppliers' country, though nothing spoke of them."""
+    named = {node.table for node in walk(draft, Node) if isinstance(node, MemberSet | Quantity) and node.table}
+    fields = filter(None, (schema.field(test.field) for test in walk(draft, FieldTest)))
+    far = (field for field in fields if not any(schema.looks_up(table, field.table) for table in named))
+    return any(schema.field(f"{table}.{field.short}") for field in far for table in named if field.short != "name")
 
 
 def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:

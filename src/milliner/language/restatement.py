@@ -286,7 +286,7 @@ class Restater:
                 )
             )
         ):
-            return self._all(inner.where, owner) if word == "with" else _denied(self._all(inner.where, owner))
+            return self._all(inner.where, owner) if word == "with" else self._condition(Not(inner.where), owner)
         if inner.table and is_looked_up:
             return f"{'for' if word == 'with' else 'excluding'} {self.members(inner)}"
         is_flat = not inner.table or (owner is not None and owner.table == inner.table and not inner.field)
@@ -374,7 +374,9 @@ class Restater:
         )
         bound = " and ".join(_number(float(value), is_percent) for value in test.values)
         if isinstance(measure, Tally):
-            return f"with {ON_COUNTS.get(test.op, op)} {bound} {self.measure(measure).removeprefix('number of ')}"
+            is_one = bound == "1" and not (measure.where or measure.members.where)
+            things = self.noun(measure.members) if is_one else self.measure(measure).removeprefix("number of ")
+            return f"with {ON_COUNTS.get(test.op, op)} {bound} {things}"
         return f"with {self.measure(measure)} {op} {bound}"
 
     def _against(self, against: Versus) -> str:

@@ -103,6 +103,13 @@ def compares_a_plan_with_itself(draft: PartialTree, schema: Schema) -> object:
 
 
 @misfit
+def ranks_the_same_members_twice(draft: PartialTree, _: Schema) -> object:
+    """ "The customer with most orders and the one with most revenue" are two questions."""
+    shown = {members.bare for members in draft.members if only(Rank, members.where)}
+    return any(has.members.bare in shown and only(Rank, has.members.where) for has in only(Has, draft.where))
+
+
+@misfit
 def ranks_within_an_amount(draft: PartialTree, schema: Schema) -> object:
     """ "By sales and by units" names two rankings."""
     fields = (schema.field(members.field) for members in draft.within)
