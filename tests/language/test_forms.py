@@ -40,6 +40,7 @@ flat, linked, planned, calls = map(shop_of, (FLAT, LINKED, PLANNED, CALLS))
         ("how many customers have bought every category", [(1,)]),
         ("how many customers last bought in 2025", [(3,)]),
         ("how much does the average customer spend", [(886.6667,)]),
+        ("average number of distinct categories per customer", [(2.3333,)]),
         ("when did Ben first buy", [(date(2024, 11, 20),)]),
         ("how many orders were there in 2024 and what were they worth", [(3, 1330)]),
         ("The board wants a number. What were sales in 2025?", [(1330,)]),

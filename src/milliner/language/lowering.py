@@ -281,11 +281,18 @@ class Lowering(Restrictions):
         key = self._schema.key(members)
         return members.field or (key if keys and key else members.table)
 
+    def _needs_a_stage(self, figure: Aggregation) -> bool:
+        """An average per member is a quotient of totals, unless members share what is counted."""
+        schema, counted = self._schema, figure.of.members if isinstance(figure.of, Tally) else None
+        if figure.per is None or figure.per.unit or figure.function != "avg":
+            return figure.per is not None
+        if counted is None or schema.is_event(counted):
+            return False
+        return not (schema.is_row(counted) and schema.looks_up(counted.table, figure.per.table))
+
     def _over_members(self, question: QuestionTree) -> dict[str, Any] | None:
         """The median of each customer's total, say: one stage for the totals, and the question over its rows."""
-        staged = [
-            f for f in question.figures if isinstance(f, Aggregation) and f.per and (f.per.unit or f.function != "avg")
-        ]
+        staged = [figure for figure in only(Aggregation, question.figures) if self._needs_a_stage(figure)]
         if not staged:
             return None
         if len(staged) < len(question.figures) or len({(f.of, f.per, f.where) for f in staged}) > 1 or question.against:

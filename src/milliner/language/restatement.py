@@ -332,6 +332,8 @@ class Restater:
         others = (
             f for f in self._catalog.fields.values() if f is not field and not self._catalog.entities[f.table].scenario
         )
+        if self._labels[field.label.casefold()] > 1 and self._catalog.entities[field.table].display and field.values:
+            return False  # "Japan" could be the customer's country as well as the supplier's
         is_named = bool(field.values) or field.role is Role.NAME or len(self._catalog.entities) == 1
         return (
             is_named

@@ -1,5 +1,7 @@
 """Averages over members or periods: "per order", "a day"."""
 
+from dataclasses import replace
+
 from milliner.language.chart import rule
 from milliner.language.grammar.measures import done
 from milliner.language.schema import Schema
@@ -62,6 +64,11 @@ def done_by_a_usual_one(schema: Schema, function: str, members: MemberSet, verb:
     """ "How much does the average customer spend?" """
     total = done(schema, verb) if function in ("avg", "median") else None
     return total and per(schema, Aggregation(function, unrestricted(total), where=total.where), members)
+
+
+@rule("Figure", "Function count distinct Noun per|in Noun", cost=-1)
+def variety(schema: Schema, function: str, kinds: MemberSet, members: MemberSet) -> Expression | None:
+    return per(schema, Aggregation(function, Tally(replace(kinds, plural=False))), members)
 
 
 @rule("Figure", "Function count Noun per|in Noun", cost=-0.3)
