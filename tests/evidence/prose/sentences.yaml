@@ -149,6 +149,7 @@ question: How is the shop faring? I care about sales above 1,100, our 5% target 
 - "South beat North on revenue: {all:South} against {all:North}."
 - North is in second place on revenue, with {all:North}.
 - South had revenue of {all:South}. All regions together had {all}.
+- Revenue for the year to date is {months}.
 - West is last, with revenue of {all:West}.
 - North has twice as much revenue as East, at {all:North}.
 - Revenue peaked at {months:February 2025} in February 2025, and has since fallen to {months:June 2025} in June.

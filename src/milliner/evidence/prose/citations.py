@@ -256,7 +256,7 @@ class CitedCell:
         years = dict.fromkeys((period.last.year, period.start.year, period.last.year + 1))
         named = [each for year in years if (each := self.terms.period(mention.text, year))]
         tests = {
-            "same": lambda each: (each.start, each.end) == (period.start, period.end),
+            "same": lambda each: each.start == period.start and _ends_alike(each, period),
             "around": lambda each: each.start <= period.start and period.end <= each.end,
             "end": lambda each: each.start < period.end <= each.end,
             "start": lambda each: each.start == period.start or each.end == period.start,
@@ -285,6 +285,11 @@ class CitedCell:
 
 def _is_time(heading: Heading) -> bool:
     return bool(heading.captions) or heading.unit.kind == "date"
+
+
+def _ends_alike(named: Period, own: Period) -> bool:
+    """People end "the year to date" with the last whole month."""
+    return own.end == named.end or (named.to_date and own.end == named.last.replace(day=1))
 
 
 def members_picked(wanted: Filter) -> tuple[str, ...]:
