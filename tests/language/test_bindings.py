@@ -66,3 +66,9 @@ def test_the_last_word_of_a_value_does_not_pick_it_out(tmp_path):
 
     assert shop.rows("amount for flood") == [(2,)]
     assert isinstance(shop.read("amount for training"), Unresolved)
+
+
+def test_a_status_is_a_rival_of_a_flag_of_the_same_name(tmp_path):
+    shop = Shop.open(tmp_path, {"clients.csv": "client_id,status,is_active\n1,Active,true\n2,Barred,true\n"})
+
+    assert sorted(shop.run(r.query) for r in shop.read("how many active clients").readings) == [[(1,)], [(2,)]]

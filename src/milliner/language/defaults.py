@@ -223,9 +223,10 @@ def _guesses(
     """Against a plan, only a figure that has one will do."""
     usual = _of_parties(draft, schema)
     usual = schema.usual(tables, tests, of_sellers=of_sellers) if usual is None else usual
-    ages = [schema.amount_in(age) for table in tables if (age := schema.field(f"{table}.age"))]
-    if ages and any(is_unsaid(t.measure) and t.values and float(t.values[-1]) < OLDEST for t in walk(draft, Threshold)):
-        return ages  # "employees over 50"
+    if any(is_unsaid(t.measure) and t.values and float(t.values[-1]) < OLDEST for t in walk(draft, Threshold)):
+        ages = [f for table in tables for f in schema.catalog.fields_of(table) if "age" in f.short.split("_")]
+        if ages:  # "employees over 50", which bands of ages cannot tell
+            return [schema.amount_in(age) for age in ages if age.role is Role.MEASURE]
     if (
         "breakdown" in draft.marks
         and tables

@@ -24,6 +24,8 @@ SHADE = 0.65
 """How much further off than the nearest a name may be."""
 SHORTEST_PART, FEWEST_WITH_A_PREFIX = 3, 3
 
+_LINKS = ("prep", "per", "without", "as", "since")
+
 Item = Entity | Field | Metric
 
 
@@ -252,12 +254,12 @@ class NameIndex:
         unsaid = [n for n in range(size) if n not in places]
         if not unsaid:
             return []
-        links = (n for n, word in enumerate(name.words) if n and self._language.is_a(word, "prep", "per", "without"))
+        links = (n for n, word in enumerate(name.words) if n and self._language.is_a(word, *_LINKS))
         link, kinds = next(links, size), [self._kind(name, word) for word in name.words]
         core = [n for n in range(link) if kinds[n] in ("modifier", "restrictive", "owner")]
         nouns = [n for n in core if not name.words[n].endswith("ed")]  # the head of "room type reserved" is no verb
         head = (nouns or core or [link - 1])[-1]
-        if name.cost or (min(places) >= link and core) or (is_plural and max(places) < head):
+        if name.cost or (min(places) >= link and (core or is_plural)) or (is_plural and max(places) < head):
             return None
         if not isinstance(item, Field) and (head in unsaid or link < size or max(places) < link - 1 > head):
             return None

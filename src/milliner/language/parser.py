@@ -313,7 +313,7 @@ def _confirmed(readings: list[Reading], scan: Scan, is_loose: bool) -> ParseResu
         return readings
     return Unresolved(
         "near-words",
-        f'"{unsure[0]}" is not in the data. Is this what you mean?',
+        f'I am not sure what "{unsure[0]}" means in this data. Is this what you mean?',
         unsure[0],
         tuple(readings[:MOST_RIVALS]),
     )

@@ -77,7 +77,8 @@ class Senses:
         schema, language, item, others = self._schema, self._language, name.item, 0.1 * (len(name.words) - 1)
         if isinstance(item, Entity):
             is_its_head = language.root(word) == language.root(name.words[-1]) and schema.is_event(MemberSet(item.name))
-            return Sense("Verb", Verb(item.name), others + 0.1) if is_its_head or not others else None
+            amount = schema.principal(item.name) if schema.is_called(name.words[-1], "sums") else None
+            return Sense("Verb", Verb(item.name, measure=amount), others + 0.1) if is_its_head or not others else None
         if isinstance(item, Metric):
             is_plain = not (others or item.scenario or item.filters or item.unit.kind == "count")
             return Sense("Verb", Verb(item.tables[0], measure=schema.amount(item)), OTHER_FORM) if is_plain else None
@@ -186,28 +187,35 @@ class Senses:
 
     def _of_metric(self, metric: Metric, said: Phrase) -> Iterator[Sense]:
         """Plain counts and averages are left to the grammar, which sees whose orders and prices they are."""
-        schema, language, amount = self._schema, self._language, self._schema.amount(metric)
-        counted = metric.formula.partition("(")[2][:-1]
-        is_a_count = metric.formula.startswith(_COUNTS) and not metric.filters and metric.concept != "quantity"
-        if is_a_count and (counted in schema.catalog.fields or counted in schema.catalog.entities):
-            is_composed = any(language.is_a(word, "count", "Function") or word == "number" for word in said)
-            members = MemberSet(
-                amount.table, counted if "." in counted else None, plural=self._language.is_plural(said[-1])
-            )
-            yield from [Sense("Counted", members, 0.1)] * (not (is_composed or language.is_participle(said[-1])))
-        elif not (said[1:] and language.is_a(said[0], "Function") and self._has_column(said[1:])):
-            is_second = metric.concept and not metric.scenario and schema.catalog.concept(metric.concept) is not metric
-            books = schema.catalog.books  # beside a table of sales, the ledger's revenue must be asked for as such
-            is_the_ledgers = is_second and books and books.role_of(amount.table)
-            column = schema.field(amount.column)
-            if column and column.is_flag and metric.unit.kind == "number":
-                return  # its rows are counted, and not added up
-            is_the_rate = f"{said[0]}s" == metric.name and f"{amount.table}.{said[0]}" in schema.catalog.fields
-            yield Sense(
-                "Figure",
-                amount,
-                UNUSUAL if is_the_ledgers or is_the_rate else 0.05 * bool(is_second or metric.scenario),
-            )
+        language, counted = self._language, self._counted(metric)
+        is_composed = any(language.is_a(word, "count", "Function") or word == "number" for word in said)
+        if counted and not (is_composed or language.is_participle(said[-1])):
+            members = replace(counted, plural=language.is_plural(said[-1]))
+            yield Sense("Noun", members, UNLIKELY + OTHER_FORM) if counted.where else Sense("Counted", members, 0.1)
+        if counted and not counted.where:
+            return
+        column = self._schema.field(self._schema.amount(metric).column)
+        is_a_flag = column and column.is_flag and metric.unit.kind == "number"  # its rows are counted, not added up
+        if not (is_a_flag or (said[1:] and language.is_a(said[0], "Function") and self._has_column(said[1:]))):
+            yield Sense("Figure", self._schema.amount(metric), self._remoteness(metric, said[0]))
+
+    def _counted(self, metric: Metric) -> MemberSet | None:
+        """The things that it counts, if it does no more: customers, or the employees who are leavers."""
+        catalog, counted = self._schema.catalog, metric.formula.partition("(")[2][:-1]
+        is_plain = metric.formula.startswith(_COUNTS) and (counted in catalog.fields or counted in catalog.entities)
+        is_of_states = metric.concept and all(each.op == "is" and not each.alternatives for each in metric.filters)
+        if not is_plain or metric.concept == "quantity" or (metric.filters and (catalog.books or not is_of_states)):
+            return None
+        where = tuple(FieldTest(each.field, values=each.values) for each in metric.filters)
+        return MemberSet(metric.tables[0], counted if "." in counted else None, where=where)
+
+    def _remoteness(self, metric: Metric, word: str) -> float:
+        """Beside a table of sales, the ledger's revenue must be asked for as such. So must discounts, beside a rate."""
+        catalog, table = self._schema.catalog, metric.tables[0]
+        is_second = metric.concept and not metric.scenario and catalog.concept(metric.concept) is not metric
+        is_the_ledgers = is_second and catalog.books and catalog.books.role_of(table)
+        is_the_rate = f"{word}s" == metric.name and f"{table}.{word}" in catalog.fields
+        return UNUSUAL if is_the_ledgers or is_the_rate else 0.05 * bool(is_second or metric.scenario)
 
     def _has_column(self, said: Phrase) -> bool:
         return any(isinstance(item, Field) and cost < UNLIKELY for item, cost, _ in self.names.match(said))

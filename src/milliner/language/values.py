@@ -118,10 +118,13 @@ class ValueIndex:
 
     def alike(self, word: str) -> list[ValueMatch]:
         """A status in other words, as "finished" is "Completed". Any other value in other words is only offered."""
-        others = (self._roots((other,)) for other in self._language.stand_ins(word))
-        pairs = [pair for roots in others for pair in self._wholes.get(roots, ())]
-        said = self._language.stand_ins(word)
-        pairs = [(f, v) for f, v in pairs if self._is_status(f) or any(_holds(v, (other,)) for other in said)]
+        others = [] if self._schema.is_called(word, "people", "events") else self._language.stand_ins(word)
+        pairs = [
+            (field, value)
+            for other in others
+            for field, value in self._wholes.get(self._roots((other,)), ())
+            if self._is_status(field) or _holds(value, (other,))
+        ]
         fields = self._schema.catalog.fields
         found = self._grouped(pairs, STAND_IN) or self._grouped(self._starting(word), NEAR)
         return [each._replace(unsure=not (pairs and self._is_status(fields[each.test.field]))) for each in found]

@@ -155,7 +155,6 @@ def count_distinct(_: Schema, members: MemberSet) -> Expression:
 
 
 @rule("Figure", "Noun", cost=0.75)
-@rule("Figure", "total Noun", cost=0.3)
 def implied_count(schema: Schema, members: MemberSet) -> list[Expression] | None:
     """ "Orders by month" counts them. "Donations by month" may as well add them up."""
     field = schema.field(members.field)
@@ -164,6 +163,15 @@ def implied_count(schema: Schema, members: MemberSet) -> list[Expression] | None
         return None
     is_money = schema.is_called((members.field or members.table).rpartition(".")[2], "sums")
     return list(filter(None, (*((is_money and worth(schema, members)) or ()), count(schema, members))))
+
+
+@rule("Figure", "total Noun", cost=0.3)
+def total_number(schema: Schema, members: MemberSet) -> list[Expression] | None:
+    """ "Total orders" is their number, and "total donations" their sum."""
+    is_money = members.plural and schema.is_called(
+        schema.head((members.field or members.table).rpartition(".")[2]), "sums"
+    )
+    return (is_money and worth(schema, members)) or implied_count(schema, members)
 
 
 @rule("Figure", "total of Noun", cost=0.3)

@@ -93,8 +93,9 @@ class CatalogWords:
             return
         language, books = self._language, self._schema.catalog.books
         is_verb = language.is_participle(span.word) or language.is_irregular(span.word)
-        is_verb = is_verb or language.is_a(span.word, "Trade")
+        is_verb = is_verb or language.is_a(span.word, "Trade") or span.word in language.names["states"]
         is_name = any(sense.is_close and sense.category in ("Figure", "Noun", "Flag") for sense in named)
+        is_a_flag = any(sense.is_close and sense.category == "Flag" for sense in named)
         found = self._matches(span, named, matches, is_verb=is_verb)
         is_an_account = books and any(each.test.field.endswith(".account") for each in found)
         for test, stretch, unsure in found:
@@ -102,12 +103,13 @@ class CatalogWords:
             cost = stretch + UNUSUAL * bool(unsure or (is_an_account and column not in ("account", "department")))
             for account in books.accounts_under(span.text) if books and column == "account_code" else ():
                 yield Sense("Literal", FieldTest(test.field.removesuffix("_code"), values=(account.name,)), cost)
-            if books and is_name and column == "line":  # the metric of that name says the same
+            if books and is_name and column in ("line", "account_type"):  # the metric of that name says the same
                 continue
             if self._needs_its_field(span, test, is_verb=is_verb):
                 yield Sense("Literal", test, cost)
                 continue
-            yield Sense("Value", test, cost + 3 * UNUSUAL * is_name, unsure)
+            is_a_rival = is_a_flag and self._schema.is_called(column, "statuses")  # "active" may be either
+            yield Sense("Value", test, cost + 3 * UNUSUAL * (is_name and not is_a_rival), unsure)
             if is_verb or (cost and not is_an_account):
                 yield Sense("Verb", Verb(where=(test,)), cost + (0.1 if is_verb else UNUSUAL), unsure)
 

@@ -41,11 +41,11 @@ def _trade(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool) -> Ite
     is_called_for = any(schema.language.is_a(word, "aux") or word in ("we", "who", "to") for word in words[:start])
     is_a_noun = words[start:end] == ("spend",) and not (is_called_for or schema.language.is_plural(words[start - 1]))
     verbs = list(_verbs(kind, schema, is_ours=is_ours, has_buyer=has_buyer or is_to_us))
-    if is_a_noun:  # "maintenance spend"
-        named = [] if schema.concept(["spend"]) else verbs
-        yield from (
-            leaf._replace(category="Figure", node=v.measure, cost=cost + 2 * WORD, table=v.table) for v, cost in named
-        )
+    if is_a_noun:  # "maintenance spend". With nothing spent but by customers, it may be theirs.
+        theirs = [] if verbs or is_ours else list(_verbs(kind, schema, is_ours=False, has_buyer=True))
+        for verb, cost in [] if schema.concept(["spend"]) else verbs + theirs:
+            figure = leaf._replace(category="Figure", node=verb.measure, table=verb.table)
+            yield figure._replace(cost=cost + 2 * WORD, unsure=bool(theirs))
         return
     yield from (leaf._replace(category="Verb", node=v, cost=cost + WORD, table=v.table) for v, cost in verbs)
     if not is_ours or kind in ("sell", "earn"):

@@ -127,6 +127,7 @@ language:
     - [resolve, close, solve, fix]
     - [approve, accept]
     - [reject, decline, deny, refuse]
+    - [late, delayed]
     - [pending, waiting, awaiting]
     - [success, successful, succeed]
     - [enrol, enroll, register]
@@ -161,6 +162,7 @@ language:
     cuisine: [category]
     portion: [quantity]
     piece: [quantity]
+    item: [quantity]
     job: [project, task]
     issue: [ticket, case, incident]
     request: [ticket, case]
@@ -221,4 +223,4 @@ language:
     labour: labor, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
     fraudulent: fraud, acquisition: acquire, submission: submit, admission: admit, delivery: deliver, deliveries: deliver,
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
-    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, lab: laboratory, budgetted: budget, tyre: tire, ppl: person, occupancy: occupy, occupied: occupy}
+    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, lab: laboratory, budgetted: budget, tyre: tire, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}

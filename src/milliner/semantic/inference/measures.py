@@ -131,7 +131,7 @@ def _unqualified(header: Phrase, draft: CatalogDraft) -> Phrase:
 def _chosen_amounts(bare: list[str], headers: dict[str, Phrase], implied: str | None, draft: CatalogDraft) -> list[str]:
     """Of several bare amounts, a balance is what is still open and a flow is what was billed. Net outranks total."""
     wants_balance = implied is None or draft.vocabulary.concepts[implied].aggregate == "closing"
-    is_open = {name: draft.lexicon.has(headers[name], "balance") for name in bare}
+    is_open = {name: draft.lexicon.has(headers[name], "balance", "closing") for name in bare}
     fitting = [name for name in bare if wants_balance or not is_open[name]]
     is_worded = {name: draft.lexicon.has(headers[name], "amount", "balance") for name in bare}
 
