@@ -125,6 +125,14 @@ def test_a_reply_that_is_given_twice_holds_from_then_on(data):
     assert statuses == ["needs_input"] * 2 + ["answered"] * 3
 
 
+def test_what_an_unknown_word_was_chosen_to_mean_is_learned(data):
+    for _ in range(2):
+        asked = ask("revenue by patch", data)
+        milliner.reply(asked.run_id, "Revenue by region")
+
+    assert ask("cost by patch", data).reading == "Cost by region"
+
+
 def test_a_shared_meaning_gives_everyone_the_same_figure_until_a_reviewer_turns_it_off(data):
     question = "sales in Q1 2025"
     lesson_id = teach(data, "sales means cost", question)

@@ -57,7 +57,9 @@ def with_defaults(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
             is_told = not all(map(is_unsaid, deciding(asked.members)))
             asked = asked if is_told and asked.members else asked.plus(1.0, figures=(Expression(),))
         for whole in _with_figure(_with_counts(asked, schema), schema):
-            yield rewrite(whole, partial(_settled, draft=whole, schema=schema))
+            settled = rewrite(whole, partial(_settled, draft=whole, schema=schema))
+            if NEWNESS not in map(unrestricted, walk(settled, Quantity)):  # "new" may describe nothing that is dated
+                yield settled
 
 
 def _by_the_change(members: MemberSet) -> MemberSet:
@@ -199,6 +201,9 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     guesses: list[Expression] = (
         [unrestricted(named[0])] if named else [*_guesses(draft, tables, tests, of_sellers, schema)]
     )
+    if named and any(is_unsaid(test.measure) and test.values for test in walk(draft, Threshold)):
+        own = schema.principal(schema.home(named[0]))  # "the balance on loans of 30,000" may go by what was lent
+        guesses += [own] if own and own != guesses[0] and not schema.catalog.books else []
     if not guesses or (
         not named and any(is_unsaid(t.measure) and isinstance(t.than, Quantity) for t in walk(draft, Threshold))
     ):

@@ -220,7 +220,8 @@ class NameIndex:
         Profit, or a customer, is a thing in itself, and no short way to say "profit source" or "customer type".
         """
         is_shortened = not {"modifier", "kinds", "head", "light"}.isdisjoint(unsaid)
-        if "restrictive" in unsaid or (is_shortened and (is_reworded or "identifiers" in unsaid)):
+        is_empty = "identifiers" in unsaid and self._language.root(word) in self._lists["endings"]
+        if "restrictive" in unsaid or (is_shortened and (is_reworded or is_empty)):
             return True
         if "head" in unsaid:
             return not (isinstance(item, Field) and self._schema.flag(item))

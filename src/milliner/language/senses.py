@@ -141,7 +141,7 @@ class Senses:
             is_sure = (
                 self._schema.is_called(said[0], "lasting") or len(self._schema.catalog.entities) == len(dates) == 1
             )
-            senses += [Sense("Noun", rows, OTHER_FORM if rows.plural else UNLIKELY)] * is_sure
+            senses += [Sense("Noun", rows, OTHER_FORM if rows.plural else UNUSUAL)] * is_sure
         return senses
 
     def _may_name(self, amount: Quantity, said: Phrase) -> bool:

@@ -171,7 +171,10 @@ class ValueIndex:
         field, [first, *others] = self._schema.catalog.fields[test.field], map(str, test.values)
         if others or words[1:] or self._is_status(field) or self._schema.is_thing(MemberSet(field.table, field.name)):
             return True
-        is_first = any(self._roots(plain(part)[:1]) == self._roots(words) for part in _SEGMENT.split(first))
+        segments = [self._roots(plain(part)) for part in _SEGMENT.split(first)]
+        if self._roots(words) in segments:  # "low", in "P4 - Low"
+            return True
+        is_first = any(segment[:1] == self._roots(words) for segment in segments)
         return (
             not self._language.is_common(words[0])
             if is_first

@@ -34,7 +34,7 @@ def paraphrased(
             meanings = ((m, parts) for m in paraphrase.mean if (parts := _parts(m, leaves_of(m), tables, schema)))
             for place, (meaning, parts) in enumerate(meanings):
                 note = basis("reading", f'"{span.text}" was read as {meaning}.') if paraphrase.assumed else None
-                is_a_guess = paraphrase.assumed or bool(paraphrase.mean[1:])  # a weak binding is then a second one
+                is_a_guess = paraphrase.assumed or meaning != paraphrase.mean[0]  # a weak binding is then a second one
                 parts = [part._replace(unsure=is_a_guess and _is_weak(part)) for part in parts]
                 laid = _laid(parts, span, next(lanes), NEXT_MEANING * (place + (nearest < UNUSUAL)))
                 yield from (leaf._replace(note=note) for leaf in laid)
@@ -70,6 +70,8 @@ def _parts(meaning: str, leaves: Sequence[Leaf], tables: set[str], schema: Schem
     """Its leaves, if every word has one that says something. With `tables`, only of what those look up."""
     words = phrase_of(meaning)
     parts = [p for p in leaves if p.category not in ("Text", "link") and p.cost < FURTHEST_PART and not p.unsure]
+    plans = {part.start for part in parts if part.category == "Scenario"}
+    parts = [part for part in parts if not (part.category == "Noun" and part.start in plans)]
     if tables:
         parts = [p for p in parts if not p.table or any(schema.looks_up(table, p.table) for table in tables)]
     covered = {place for part in parts for place in range(int(part.start), int(part.end))}
