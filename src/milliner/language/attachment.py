@@ -59,7 +59,8 @@ def placed(draft: PartialTree, schema: Schema) -> PartialTree:
         about = [c for c in about if only(Rank, c.members.where) or (is_attribute and c.members.table == members.table)]
         rest = replace(members, where=tuple(c for c in members.where if c not in about))
         draft = draft.but(members=tuple(rest if m is members else m for m in draft.members)).plus(where=tuple(about))
-    attributes = [m.table for m in draft.members if m.field and not m.unit]
+    is_of_things = any(schema.is_thing(m) and not schema.is_row(m) for m in draft.members[:1] if only(Not, draft.where))
+    attributes = [m.table for m in draft.members if m.field and not (m.unit or is_of_things)]
     named = [
         c
         for c in only(Has, draft.where)

@@ -190,6 +190,8 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     named = [
         m for top in (*draft.figures, *ranked) for m in _wholes(top) if not any(map(is_unsaid, walk(m, Expression)))
     ]
+    if any(is_unsaid(test.measure) for share in walk(draft, Share) for test in walk(share.part, Threshold)):
+        named = [measure for measure in named if not isinstance(measure, Tally)]  # "the share of orders under 200"
     if Expression() in draft.figures:  # beside a count, "what they were worth" is another figure
         named = [measure for measure in named if measure not in draft.figures]
     tables = [t for t in schema.tables(draft) if not schema.catalog.entities[t].scenario] or _planned_tables(

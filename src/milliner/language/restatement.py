@@ -240,7 +240,8 @@ class Restater:
 
     def _share(self, share: Share) -> str:
         if share.whole:
-            return f"{self.measure(share.of)} as a share of {self.measure(share.whole)}"
+            part = self._enclosed(share.of) if isinstance(share.of, Arithmetic) else self.measure(share.of)
+            return f"{part} as a share of {self.measure(share.whole)}"
         counted = share.of.members if isinstance(share.of, Tally) else None
         whole = self.members(counted) if counted else self.measure(share.of)
         part = " and ".join(self._condition(condition, counted) for condition in share.part)

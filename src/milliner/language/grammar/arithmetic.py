@@ -16,6 +16,7 @@ from milliner.language.tree import (
     FieldTest,
     Node,
     Quantity,
+    Share,
     Tally,
     is_unsaid,
     only,
@@ -166,9 +167,12 @@ def before_deductions(schema: Schema, measure: Expression, *others: Expression) 
     return figures
 
 
-@rule("Figure", "Excess be? Whole than prep? Measure|Period|Value", cost=0)
-def excess(schema: Schema, sign: str, left: Expression, other: Expression | During | FieldTest) -> Expression | None:
+@rule("Figure", "Excess be? Whole|Value than prep? Measure|Period|Value", cost=0)
+def excess(
+    schema: Schema, sign: str, first: Expression | FieldTest, other: Expression | During | FieldTest
+) -> Expression | None:
     """ "How many more orders in March than in April": what follows "than" takes the place of its like."""
+    left = first if isinstance(first, Expression) else Expression(where=(first,))
 
     def swapped(node: object) -> object:
         if isinstance(node, During) and isinstance(other, During):
@@ -176,7 +180,10 @@ def excess(schema: Schema, sign: str, left: Expression, other: Expression | Duri
         return other if isinstance(node, FieldTest) and node.field == getattr(other, "field", None) else node
 
     right = other if isinstance(other, Expression) else rewrite(left, swapped)
-    return None if right == left else Arithmetic("-", *((left, right) if sign == "more" else (right, left)))
+    gap = Arithmetic("-", *((right, left) if sign.endswith("less") else (left, right)))
+    if right == left or sign == "times":
+        return None if right == left else Arithmetic("/", left, right)
+    return Share(gap, whole=right) if sign.startswith("percent") else gap
 
 
 @rule(

@@ -182,6 +182,11 @@ def those_only(schema: Schema, members: MemberSet) -> Clause | None:
     return clause and replace(clause, role="only")
 
 
+@rule("Clause", "prep Members", cost=0.2)
+def in_the_best_period(_: Schema, periods: MemberSet) -> Clause | None:
+    return Clause("show", periods, joined="and") if periods.unit and only(Rank, periods.where) else None
+
+
 @rule("Clause", "prep|by|with? which Members", cost=0.05)
 def asked_for(_: Schema, members: MemberSet) -> Clause:
     return Clause("which", members)

@@ -223,7 +223,7 @@ def having_some(schema: Schema, measure: Expression, where: Criteria = ()) -> Cr
     return (Has(MemberSet(measure.table, where=(Threshold(replace(measure, where=()), "gt", (0,)), *rows))),)
 
 
-@rule("Fact", "only Value", "Value only", "nothing_but Value")
+@rule("Fact", "only Value", "Value only|nothing_else", "nothing_but Value")
 def nothing_else(_: Schema, test: FieldTest) -> Criteria:
     return (Has(MemberSet("", where=(test,))), Not((Has(MemberSet("", where=(Not((test,)),))),)))
 

@@ -220,8 +220,9 @@ def so_many_wares(schema: Schema, members: MemberSet, verb: Verb) -> Expression 
 
 @rule("Figure", "Function of? Figure")
 def aggregate(schema: Schema, function: str, measure: Expression) -> Expression | None:
-    """The average of monthly sales is over months, and of order values over orders."""
-    each = [c.members for c in only(Each, measure.where) if c.members.unit]
+    """The average of monthly sales is over months, of order values over orders, and of customer sales over them."""
+    is_a_total = getattr(measure, "function", "") == "sum"
+    each = [c.members for c in only(Each, measure.where) if c.members.unit or is_a_total]
     per = [
         c.members
         for c in only(Has, measure.where)
@@ -235,7 +236,12 @@ def aggregate(schema: Schema, function: str, measure: Expression) -> Expression 
         return None
     if function != "sum" and each and not isinstance(measure, Share):
         return Aggregation(function, unrestricted(measure), each[0], where=without(Each, measure.where))
-    events = [members.bare for members in per if schema.is_event(members)] if function != "sum" else []
+    is_spread = function in ("avg", "median") and schema.is_money(measure) and schema.is_additive(measure)
+    events = [
+        members.bare
+        for members in per
+        if function != "sum" and (schema.is_event(members) or (is_spread and members == members.bare))
+    ]
     return Aggregation(function, unrestricted(measure), next(iter(events), None), where=measure.where)
 
 

@@ -90,7 +90,7 @@ def in_percent(schema: Schema, measure: Expression) -> Expression | None:
     return measure if metric and metric.unit.kind == "ratio" else None
 
 
-@rule("Figure", "Whole|Value as|be share of Whole|Value|Period", "ratio of Whole out_of Whole")
+@rule("Figure", "Whole|Value as|be what? share of Whole|Value|Period", "ratio of Whole out_of Whole")
 def as_a_share(schema: Schema, left: Expression | Criterion, right: Expression | Criterion) -> Expression | None:
     """A side that names no figure has the other's, unless it is an account of its own, as rent is beside revenue."""
     part, base = (Expression(where=(side,)) if isinstance(side, Criterion) else side for side in (left, right))

@@ -28,8 +28,10 @@ from milliner.language.tree import (
     Versus,
     conjoin,
     filled_with,
+    is_unsaid,
     only,
     restrict,
+    walk,
     without,
 )  # fmt: skip
 from milliner.semantic.query import Operator
@@ -228,7 +230,7 @@ def denied_object(schema: Schema, verb: Verb, named: MemberSet | FieldTest) -> C
     return claim(schema, "not", replace(verb, where=(*verb.where, condition)))
 
 
-@rule("Claim", "aux|have? Verb comma? and|but Negation prep? Value|Period", cost=-0.4)
+@rule("Claim", "aux|have? Verb comma? and|but Negation prep? Value|Period", cost=-0.8)
 def contrast(schema: Schema, verb: Verb, _: str, other: FieldTest | During) -> Criteria | None:
     """ "Bought bikes in 2024 but not in 2025": the second takes the place of its like."""
     kept = tuple(c for c in verb.where if getattr(c, "field", type(c)) != getattr(other, "field", type(other)))
@@ -372,6 +374,12 @@ def moving(schema: Schema, *parts: str | Expression) -> Criteria | None:
     """ "Declining sales"."""
     [move], [measure] = only(str, parts), only(Expression, parts)
     return None if move == "changed" else filled_with(measure, moved(schema, move))
+
+
+@rule("Predicate", "where Figure Claim", cost=-0.2)
+def whose_figure_moved(_: Schema, measure: Expression, where: Criteria) -> Criteria | None:
+    """ "Whose sales fell by more than 20%"."""
+    return filled_with(measure, where) if any(is_unsaid(change.of) for change in walk(where, Change)) else None
 
 
 @rule("Claim", "aux|have|be? Op|Merit Scenario by? Extreme", cost=0.1)

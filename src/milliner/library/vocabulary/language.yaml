@@ -90,6 +90,7 @@ language:
     that_one: [is that share, s that share, was that share, is that rate, is that number, is that amount, is that figure,
       was that figure, is that total, was that amount, was it, is it, was that, is that]
     than: [than]
+    nothing_else: [and nothing else]
     only: [only, alone, just]
     and: [and, "&", as well as, but, and also]
     but: [but, yet]
@@ -283,6 +284,9 @@ language:
       lte: [on time, on schedule]
     Excess:
       more: [how many more, how much more, how much higher, how much larger, how much bigger, how many dollars more]
+      times: [how many times bigger, how many times larger, how many times higher, how many times more]
+      percent more: [what percent higher, what percentage higher, how many percent higher, what percent more]
+      percent less: [what percent lower, what percentage lower, how many percent lower, what percent less]
       less: [how many fewer, how much less, how much lower, how much smaller, how many less]
     Merit:
       better: [beat, beats, beating, ahead of, better than, outperformed, hit, met, meet, meeting, made]
