@@ -41,18 +41,3 @@ headers:
   # Written in capitals.
   acronym: [acv, aov, api, apr, arr, bmi, cpa, cpc, cpm, csat, ctr, dob, ean, eta, fte, gdp, gl, gpa, gst, hr, ip, kpi, ltv,
     mrr, msrp, noi, nps, po, roi, rrp, sku, sla, upc, url, vat, vin, ytd]
-  # What rows may be, wherever in a table's name the word stands.
-  occurrence: [accident, admission, application, appointment, booking, call, claim, complaint, deal, delivery, donation, flight,
-    incident, loan, opportunity, reservation, ride, shipment, ticket, trip, visit]
-  individual: [applicant, candidate, car, client, customer, donor, driver, employee, house, lead, listing, member, patient,
-    policy, project, property, student, supplier, tenant, user, vehicle, vendor, worker]
-  ordinal: [team, shift, route, district, ward, cluster, plant, site, warehouse, channel, campaign, machine, station, season,
-    stage, section, division]
-  money: [valuation, installment, instalment, incentive, noi, capex, principal, deductible, fare, compensation]
-  span: [year, month, week, day, hour, minute, time]
-  settled_on: [settled, settlement, cleared]
-  identifier: [id, "no", number]
-  buying: [purchase order, purchasing, procurement, po]
-  decoration: [dataset, sample, clean, cleaned, ref]
-  average: [satisfaction, csat, productivity, efficiency, utilisation, utilization, occupancy, gpa, bmi, mpg, ranking]
-  count: [no of]

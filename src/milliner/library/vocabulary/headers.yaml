@@ -2,6 +2,7 @@
 headers:
   # The last word of a header.
   key: [id, identifier, key, code, "no", num, number, nr, ref, reference, sku, uuid, guid, pk, fk, cd, ean, upc, isbn]
+  identifier: [id, "no", number]
   code: [code, cd]
   code_ending: [code, nummer, konto, stelle]
   article: [sku, ean, upc, isbn]
@@ -10,12 +11,14 @@ headers:
   description: [description, desc]
   ordinal: [year, yr, fy, month, quarter, qtr, week, weekday, day, hour, period, bin, bucket, band, tier, grade, rank,
             version, flag, indicator, status, type, class, category, group, segment, account, acct, centre, center,
-            department, dept, store, branch, region, customer, product, vendor, supplier, employee, entity, company, fund,
-            zone, floor, name, mcc, gender, priority]
+            department, dept, store, branch, region, customer, product, vendor, supplier, employee, entity, company,
+            fund, zone, floor, name, mcc, gender, priority, team, shift, route, district, ward, cluster, plant, site,
+            warehouse, channel, campaign, machine, station, season, stage, section, division]
   flag: [is, has, opt, active, enabled]
   serial: [index, row, row id, row number, row num, line, line number, line no, seq, sequence, unnamed 0]
   # Anywhere in a header.
   year: [year, yr, fy, jahr]
+  span: [year, month, week, day, hour, minute, time]
   year_of: [founded, established, built, opened, released, creation, born, joined, season]
   postal: [zip, zipcode, postcode, postal]
   contact: [phone, telephone, tel, mobile number, fax, email, e mail, address, addr, street, url, website, homepage,
@@ -42,7 +45,8 @@ headers:
   amount_qualifier: [vat, tax, gst, irrecoverable, recoverable, sterling, pounds, euros, dollars]
   shop: [lineitem, fulfillment status]
   average: [price, rate, rating, score, ratio, average, avg, mean, median, per, age, temperature, height, index,
-            probability, yield, nps, unit cost, hourly]
+            probability, yield, nps, unit cost, hourly, satisfaction, csat, productivity, efficiency, utilisation,
+            utilization, occupancy, gpa, bmi, mpg, ranking]
   percent: [percent, percentage, pct]
   closing: [balance, closing, ending, on hand, in stock, stock level, inventory, headcount, outstanding, mrr, arr, backlog,
             annual salary, ytd, year to date, cumulative, running total]
@@ -74,9 +78,10 @@ headers:
   netted: [net, net total, total net]
   opening: [opening, beginning]
   money: [amount, amt, price, cost, fee, tax, vat, salary, wage, pay, payment, revenue, sales, profit, income, expense,
-          expenditure, spend, balance, charge, commission, premium, debit, credit, appropriation, mrr, arr, rent, bonus]
+          expenditure, spend, balance, charge, commission, premium, debit, credit, appropriation, mrr, arr, rent, bonus,
+          valuation, installment, instalment, incentive, noi, capex, principal, deductible, fare, compensation]
   taxed: [net, gross]  # money as a whole header, unlike "net weight"
-  count: [count, cnt, number of, num, qty, quantity, units, headcount]
+  count: [count, cnt, number of, num, qty, quantity, units, headcount, no of]
   up: [revenue, sales, profit, income, margin, rating]
   down: [cost, expense, expenditure, spend, churn, defect, complaint, overdue]
   # In a table with a row for each line of a document: the documents, and whose an amount is.
@@ -89,11 +94,18 @@ headers:
                start, ending, of, as, datum]
   later_date: [ship, shipped, shipping, delivery, delivered, due, required, updated, modified, expiry, expiration, closed,
                close, completed, cancelled, termination, settlement, last, read, reopen, loaded, paid]
+  settled_on: [settled, settlement, cleared]
   birth_date: [birth, birthdate, birthday, dob, born]
   # Table names.
-  decoration: [dim, fact, fct, tbl, stg, raw, seed, master, lookup, list, data, table, export]
+  decoration: [dim, fact, fct, tbl, stg, raw, seed, master, lookup, list, data, table, export, dataset, sample, clean,
+               cleaned, ref]
   rhythm: [daily, weekly, monthly]
   countable: [order, invoice, transaction, payment, receipt, bill, sale, line, item, entry, snapshot, price, rate]
+  # What rows may be, wherever in a table's name the word stands: events, and things.
+  occurrence: [accident, admission, application, appointment, booking, call, claim, complaint, deal, delivery, donation,
+               flight, incident, loan, opportunity, reservation, ride, shipment, ticket, trip, visit, subscription]
+  individual: [applicant, candidate, car, client, customer, donor, driver, employee, house, lead, listing, member,
+               patient, policy, project, property, student, supplier, tenant, user, vehicle, vendor, worker]
   document: [order, invoice, journal, entry, transaction, receipt, bill, sale, header, date, calendar]
   snapshot: [balance, snapshot, statement, daily, monthly, history, transaction, cash, bank, ledger, inventory, stock]
   cashbook: [transaction, bank, cashbook, cash book, checking]
@@ -101,6 +113,7 @@ headers:
   either_way: [invoice, payment, order]  # could be ours or a supplier's
   price_list: [product, item, part, sku, article, catalog, catalogue, price]
   quotes: [price, rate]
+  buying: [purchase order, purchasing, procurement, po]
   not_sales: [purchase, purchasing, inventory, stock, holding, position, return, refund, quote, bom]
   rates: [rate, fx, exchange]
   rate_target: [to, target, quote, reporting]

@@ -220,6 +220,8 @@ language:
     - {say: [pay rise, pay rises, pay raise, pay raises, salary increase], mean: [salary hike, salary increase]}
     - {say: [lost the most people, lost the most staff, lost the most employees], mean: [has the most leavers]}
     - {say: [sales tax, tax collected, sales tax collected, vat collected, tax charged, vat charged], mean: [tax, vat]}
+    - {say: [receipt], mean: [invoice, transaction]}
+    - {say: [till receipts, sales receipts], mean: [invoices, transactions]}
     - {say: [lending], mean: [loan amount]}
     - {say: [customer satisfaction, customer satisfaction score], mean: [satisfaction]}
     - {say: [product line, product lines], mean: [product, category]}

@@ -65,25 +65,27 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
 
 
 def _noun_within(table: str, draft: CatalogDraft) -> str | None:
-    """The rows of "loans full schema" are loans. Those of "employee salaries" are employees, if each is there once."""
-    lexicon, subject, fields = draft.lexicon, draft.subject(table), draft.fields_of(table)
+    """The rows of "loans full schema" are loans, and those of "employee salaries" employees."""
+    lexicon, subject, last = draft.lexicon, draft.subject(table), _plain_name(table, draft)[-1]
     nouns = [word for word in subject if lexicon.names((word,), "occurrence", "individual")]
     if len(draft.entities) > 1 or len(nouns) != 1 or nouns[0] == subject[-1] or draft.entities[table].line:
         return None
-    is_other = keyed_thing(table, draft) not in ((), tuple(nouns)) or lexicon.names(subject[-1:], "countable", "rhythm")
-    named = [field for field in fields if thing_of(field, draft) == tuple(nouns)]
-    if is_other or not all(draft.profiles[field.name].unique for field in named):
-        return None
-    is_dated = any(field.role is Role.TIME or lexicon.ends(draft.headers[field.name], "plain_date") for field in fields)
-    is_counted = any(
-        nouns[0] in draft.headers[f.name]
-        and f.type == ColumnType.INTEGER
-        and f.role is Role.MEASURE
-        and not lexicon.has(draft.headers[f.name], "amount")
-        for f in fields
-    )
-    is_each = named or not is_dated or lexicon.names(tuple(nouns), "occurrence")
-    return nouns[0] if is_each and not is_counted else None
+    is_of_others = singular(last) != last and not lexicon.names((singular(last),), "money")
+    is_of_others = is_of_others or lexicon.names(subject[-1:], "countable", "rhythm")
+    return nouns[0] if not is_of_others and _has_one_row_each(nouns[0], table, draft) else None
+
+
+def _has_one_row_each(noun: str, table: str, draft: CatalogDraft) -> bool:
+    """No column counts them, none that names them repeats, and no date could give one of them several rows."""
+    lexicon, fields = draft.lexicon, draft.fields_of(table)
+    whole = (draft.headers[f.name] for f in fields if f.type == ColumnType.INTEGER and f.role is Role.MEASURE)
+    is_counted = any(noun in header and not lexicon.has(header, "amount") for header in whole)
+    named = [field for field in fields if thing_of(field, draft) == (noun,)]
+    is_repeated = not all(draft.profiles[field.name].unique for field in named)
+    if is_counted or is_repeated or keyed_thing(table, draft) not in ((), (noun,)):
+        return False
+    is_dated = any(f.role is Role.TIME or lexicon.ends(draft.headers[f.name], "plain_date") for f in fields)
+    return bool(named) or not is_dated or lexicon.names((noun,), "occurrence")
 
 
 def _plain_name(table: str, draft: CatalogDraft) -> Phrase:
