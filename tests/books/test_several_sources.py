@@ -124,7 +124,7 @@ def test_intercompany_accounts_count_for_each_entity_and_not_for_the_group(tmp_p
 def test_reports_headed_with_two_companies_are_two_entities(tmp_path):
     north, south = (f"{name} Ltd,,\nProfit and Loss,,\n,,{PRINTED}" for name in ("North", "South"))
     books = books_in(tmp_path, a=north, b=south.replace("Rent", "Wages"))
-    assert books.value("revenue", "2026-11") == 1800
+    assert (books.value("revenue", "2026-11"), books.failed) == (1800, [])
 
 
 def test_two_versions_of_a_budget_are_two_plans(tmp_path):

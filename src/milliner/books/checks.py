@@ -18,6 +18,9 @@ from milliner.books.slices import Nets, SignedExtract, Slice, by_line
 from milliner.books.sql import total
 from milliner.books.vocabulary import BooksVocabulary
 
+_FAR = Decimal("0.02")
+"""Of all the figures in a column."""
+
 
 @dataclass(frozen=True)
 class _Comparison:
@@ -77,9 +80,9 @@ class Checker:
             if day in extract.periods
         ]
         title, views = f"The lines of {extract.origin} add up to its net profit", (extract.scenario or LEDGER,)
-        return self._result(
-            "statement-adds-up", title, comparisons, ("the lines come to", "the printed figure is"), views=views
-        )
+        words = ("the lines come to", "the printed figure is")
+        is_used = bool(extract.scenario) or any(one.source is source for one in self.profit.chosen)
+        return _decisive(self._result("statement-adds-up", title, comparisons, words, views=views), [source] * is_used)
 
     def _balance_sheet_balances(self) -> TieOut | None:
         rounding = max((one.source.rounding for one in self.balances.stated), default=CENT)
@@ -92,9 +95,8 @@ class Checker:
             ]
             comparisons += [_Comparison(_on(day), sides[0], -sides[1], rounding)] if "equity" in lines else []
         words = ("assets are", "liabilities and equity")
-        return self._result(
-            "balance-sheet-balances", "The balance sheet balances", comparisons, words, views=(BALANCES,)
-        )
+        found = self._result("balance-sheet-balances", "The balance sheet balances", comparisons, words, (BALANCES,))
+        return _decisive(found, [one.source for one in self.balances.stated if one.source.extract.shape == "statement"])
 
     def _profit_ties_to_equity(self) -> TieOut | None:
         """A printed balance sheet states the year's profit, which the profit and loss account must come to."""
@@ -240,6 +242,13 @@ class Checker:
             views=views,
             dates=dates,
         )
+
+
+def _decisive(check: TieOut | None, sources: Sequence[SignedExtract]) -> TieOut | None:
+    """A slip in one line is a warning. A subtotal that was taken for a line, or a section that was lost, is far more."""
+    sizes = [total(abs(net) for _, _, net in cells) for source in sources for cells in source.by_day.values()]
+    is_far = check is not None and bool(sizes) and check.difference > _FAR * max(sizes)
+    return check.model_copy(update={"is_decisive": True}) if check and is_far else check
 
 
 def _sides(dates: DateRange, nets: Sequence[Decimal]) -> _Comparison:

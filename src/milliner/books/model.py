@@ -96,6 +96,8 @@ class TieOut(Frozen):
     views: tuple[str, ...] = ()
     dates: tuple[DateRange, ...] = ()
     """When it failed."""
+    is_decisive: bool = False
+    """The figures in use are far from their own printed total, so they cannot be given at all."""
 
 
 class BooksView(Frozen):

@@ -86,7 +86,7 @@ def _settle(run: Sequence[Placing], vocabulary: BooksVocabulary, *, is_numbered:
         neighbours = [sure[n] if 0 <= n < len(sure) else None for n in around]
         if len(placing.lines) > 1 and is_numbered and (nearer := _of_its_group(placing, *neighbours)):
             neighbours = [nearer, nearer]
-        below, above = (one and one.sure for one in neighbours)
+        below, above = (one.sure if one else None for one in neighbours)
         if len(placing.lines) > 1:
             may_be_cash = placing.is_unnamed and "cash" in (
                 placing.lines if not placing.is_unknown else placing.allowed

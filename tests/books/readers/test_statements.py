@@ -212,3 +212,25 @@ def test_results_and_totals_are_known_by_their_arithmetic_whatever_they_are_call
         """,
     )
     assert (books.value("profit", "2025-02"), books.value("equity", "2025-02"), books.failed) == (70, 127, [])
+
+
+HAND_KEPT = """
+    ,Jan 2025,Feb 2025
+    SALES,,
+    Doors,{},1340.25
+    Stairs,{},815.50
+    Turnover,{},2155.75
+    OVERHEADS,,
+    Rent,-300,-300
+    Operating profit,{},1855.75
+"""
+
+
+def test_a_subtotal_with_no_such_word_is_not_one_more_line(tmp_path):
+    books = books_in(tmp_path, profit_and_loss=HAND_KEPT.format(1200, 700, 1900, 1600))
+    assert (books.value("revenue", "2025-02"), books.failed) == (2155.75, [])
+
+
+def test_a_statement_that_is_far_from_its_own_result_gives_no_figure(tmp_path):
+    books = books_in(tmp_path, profit_and_loss=HAND_KEPT.format(1200, 700, 1500, 1200))
+    assert "this check failed" in books.refusal("revenue", "2025-02").message

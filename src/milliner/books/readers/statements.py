@@ -67,6 +67,7 @@ def _with_memoranda(extract: Extract, accounts: AccountColumns, rows: Sequence[_
 
     def is_usual(label: str) -> bool:
         is_result = vocabulary.results.exactly(label) or "standard_result" in vocabulary.words.exactly(label)
+        is_result = is_result or vocabulary.types.exactly(label)
         return (
             bool(is_result)
             or totalled(label) is not None
@@ -96,12 +97,32 @@ def _rows(export: Export, accounts: AccountColumns, line: Column) -> list[_Print
     if flag is None:
         return [_PrintedRow(one.key, one.name, _is_result(export, one.name, one.headings)) for one in accounts.accounts]
     columns = {"k": accounts.key, "label": sql.text(line), "flag": sql.name(flag), "n": "ROW_NUMBER() OVER ()"}
-    ordered = f"SELECT k, label, flag FROM ({sql.query(columns, export.source)}) AS r GROUP BY 1, 2, 3 ORDER BY MIN(n)"
+    numbered = sql.query(columns, export.source)
+    firsts = sql.select(f"SELECT k, label, flag FROM ({numbered}) AS r GROUP BY 1, 2, 3 ORDER BY MIN(n)")
+    changes = f"SELECT k, n FROM ({numbered}) AS r QUALIFY k IS DISTINCT FROM LAG(k) OVER (ORDER BY n) ORDER BY n"
+    places = _places([key for key, _ in sql.select(changes)])
     headings = {account.key: account.headings for account in accounts.accounts}
     return [
         _PrintedRow(key, text or "", is_total or _is_result(export, text or "", headings.get(key, ())))
-        for key, text, is_total in sql.select(ordered)
+        for key, text, is_total in sorted(firsts, key=lambda row: places[row[0]])
     ]
+
+
+def _places(keys: Sequence[str]) -> dict[str, int]:
+    """Where reports follow one another, a line that only a later one has stands before the line that follows it."""
+    order: dict[str, list[str]] = {}
+    fresh: list[str] = []
+    seen: set[str] = set()
+    is_repeating = False
+    for key in keys:
+        if key not in seen and is_repeating:
+            fresh.append(key)
+        elif key not in seen:
+            order[key] = []
+        elif key in order and (is_repeating or key == keys[0]):
+            is_repeating, order[key], fresh = True, [*order[key], *fresh], []
+        seen.add(key)
+    return {key: n for n, key in enumerate([*(k for own, before in order.items() for k in (*before, own)), *fresh])}
 
 
 def _is_result(export: Export, label: str, headings: Sequence[str]) -> bool:
@@ -159,6 +180,10 @@ def _printed_profits(
 ) -> dict[object, dict[date, Decimal]]:
     """The net profit on each date, for each of the table's extracts."""
     keys = [row.key for row in rows if row.is_total and "profit" in export.vocabulary.results.exactly(row.label)]
+    if not keys:  # a report may end with its operating profit
+        placed = {account.key for account in accounts.accounts}
+        last = max((n for n, row in enumerate(rows) if row.key in placed and not row.is_total), default=0)
+        keys = [rows[n].key for n, result in _results(export, rows) if n > last and result in _ABOVE]
     if not keys or export.reports & {"profit_and_loss", "balance_sheet"} == {"balance_sheet"}:
         return {}
     profits: dict[object, dict[date, Decimal]] = defaultdict(lambda: defaultdict(Decimal))

@@ -6,7 +6,7 @@ from milliner.books.model import BALANCES, CASHBOOK, LEDGER, Account
 from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
-from milliner.language.tree import Criteria, During, Expression, FieldTest, MemberSet, Not, Versus, restrict
+from milliner.language.tree import Criteria, During, Expression, FieldTest, MemberSet, Not, Senseless, Versus, restrict
 from milliner.semantic.periods import parse_period
 from milliner.semantic.query import Query
 
@@ -192,6 +192,12 @@ def aged_then(_: Schema, report: str, period: During) -> Clause | None:
     return Clause("several", both) if report.startswith("aged") else None
 
 
+@rule("Figure", "the_company_s Figure", cost=-0.3)
+def our_own(schema: Schema, measure: Expression) -> Expression | None:
+    """One company's books are of nobody else."""
+    return measure if schema.catalog.books and not schema.catalog.books.entities[1:] else None
+
+
 @rule("Figure", "consolidated Figure", cost=0)
 @rule("Report", "consolidated Report", cost=0)
 def of_the_group(schema: Schema, asked: Expression | str) -> Expression | str | None:
@@ -206,6 +212,9 @@ def names_a_stray_account(schema: Schema, query: Query) -> bool:
     if books is None:
         return False
     lines = {v for metric in metrics for each in metric.filters if each.field.endswith(".line") for v in each.values}
+    is_a_result = len({line.normal for line in books.lines.values() if line.label in lines}) > 1
+    if is_a_result and any(each.field.endswith(".line") for each in query.filters):
+        raise Senseless  # nobody asks for the profit of the revenue
     tests = [each for each in query.filters if each.op == "is" and each.field.endswith(".account")]
     named = [one for each in tests for value in each.values for one in books.accounts_under(str(value))]
     own = {books.lines[line].label for one in named for line in (one.line, *one.rivals)}

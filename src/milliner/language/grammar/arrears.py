@@ -147,6 +147,10 @@ def items_open(schema: Schema, arrears: tuple[Debt, Criteria], items: MemberSet)
 )
 def on_an_account(schema: Schema, account: FieldTest, _: str = "") -> Expression | None:
     """ "How much VAT do we owe?" is that account's balance."""
+    books = schema.catalog.books
+    named = [one for value in account.values for one in books.accounts_under(str(value))] if books else []
+    if any("sales_tax" in one.tags for one in named) and (net := schema.concept(["sales_tax_owed"])):
+        return net
     account = _its_liability(schema, account)
     amount = schema.of_named_accounts((account,))
     return restrict(amount, (account,)) if amount and amount == schema.concept(["balance"]) else None

@@ -95,7 +95,8 @@ finance:
   profit:
     label: Net profit
     words: [net loss, profit after tax, profit for the year, net earnings, pat, net profit after tax, post tax profit,
-            profit or loss, net profit or loss, surplus, net surplus, surplus or deficit, net result]
+            profit or loss, net profit or loss, profit or a loss, profit or a loss after tax, profit or loss after tax,
+            surplus, net surplus, surplus or deficit, net result]
     lines: [revenue, cogs, other_operating_income, operating_expenses, other_income, other_expenses, tax]
     needs: [operating_expenses, cogs]
     definition: Net profit is all income less all costs, after tax.
@@ -131,6 +132,11 @@ finance:
     label: Total liabilities
     words: [liabilities]
     lines: [payables, other_liabilities, long_term_liabilities]
+  sales_tax_owed:
+    label: VAT or sales tax owed
+    words: [net vat, net vat owed, net vat owed to hmrc, vat owed, vat owed to hmrc, net vat liability, sales tax owed]
+    lines: [other_liabilities, other_assets]
+    only: [sales_tax]
   debt:
     label: Debt
     polarity: down
@@ -278,7 +284,7 @@ language:
     without_vat: [net of vat, excluding vat, ex vat, exc vat, excl vat, exclusive of vat, before vat, without vat,
       net of sales tax, excluding sales tax, before sales tax]
     with_vat: [including vat, inc vat, incl vat, inclusive of vat, gross of vat, including sales tax]
-    in_the_bank: [in the bank, at the bank, in our bank accounts]
+    in_the_bank: [in the bank, at the bank, in our bank accounts, at the bank and in hand, at bank and in hand]
     the_loss: [the loss, our loss, the deficit, our deficit]
     made_up_of: [what makes up, what made up, what is in, what's in, what was in, what went through, what was posted to,
       what was charged to, what is included in]
@@ -290,6 +296,7 @@ language:
     total_income: [total income]
     we_paid: [did we pay, have we paid]
     break_down: [break down, breakdown of, split of, analysis of]
+    the_company_s: [the company's, the business's, the firm's, the charity's, our company's]
     consolidated: [consolidated]
     why: [what drove the shortfall in, what caused the shortfall in, explain the shortfall in, why the shortfall in]
     age: [age band, age bands, ageing band]

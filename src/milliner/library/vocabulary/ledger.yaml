@@ -232,7 +232,7 @@ books:
                        profit for the period, current year profit, profit loss for the year, surplus for the year,
                        surplus deficit for the year, profit year to date, profit ytd, current year surplus]
     dividends: [dividends paid, dividends declared, interim dividends, final dividends, ordinary dividends]
-    sales_tax: [vat, sales tax, gst]
+    sales_tax: [vat, sales tax, purchase tax, gst]
     contra: [discounts, returns, refunds, rebates, allowance, accumulated, accum, provision, closing stock, movement,
              adjustments, gain, loss, recharged]
     intercompany: [intercompany, inter company, interco, intra group, intragroup, group undertakings, group companies,

@@ -207,6 +207,10 @@ def _disclose_failed_checks(
         is_cumulative = role == BALANCES and LEDGER in check.views
         reach = [DateRange(first=date.min, last=one.last) if is_cumulative else one for one in asked]
         is_then = any(dates.last == UNDATED or dates.overlaps(one) for dates in check.dates for one in reach)
+        if is_then and check.is_decisive:
+            advice = "Look for a wrong total, or label each subtotal with the word Total."
+            failure = f"No figure can be given, since this check failed: {check.title}. {check.detail}"
+            raise QueryRefused(MISSING, f"{failure} {advice}")
         if is_then and (not check.lines or lines & set(check.lines)) and check.difference not in told:
             told.add(check.difference)
             context.disclose(

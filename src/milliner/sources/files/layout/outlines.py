@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from milliner.sources.files import words
 from milliner.sources.files.layout.checks import Amounts, Measures, Sum, plain, totalled
@@ -12,6 +13,7 @@ from milliner.sources.files.layout.checks import Amounts, Measures, Sum, plain, 
 _NUMBERED_RESULT = re.compile(r"\d+ ?= \S")
 _LONGEST_RUN = 200
 _MOST_SIGNED_TERMS = 4
+_DIGITS_PAST_CHANCE = 5
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class Outline:
             self._place(line, derived=True)
         elif self._is_a_result(index):
             self._read_result(line)
+        elif self._sums_the_lines_above(index):
+            self._read_total(line, "")
         elif line.label or any(line.amounts):
             self._read_detail(index)
 
@@ -157,11 +161,23 @@ class Outline:
         seems_so = (is_result(line.label) and not self._is_carried_in(line)) or self._is_worked_out(index)
         return seems_so and not self._is_in_sections_total(index)
 
+    def _sums_the_lines_above(self, index: int) -> bool:
+        """Whatever it is called, as Turnover may be. Round figures in one column can add up by chance."""
+        line = self.lines[index]
+        digits = sum(len(Decimal(amount).normalize().as_tuple().digits) for amount in set(line.amounts) if amount)
+        if digits < _DIGITS_PAST_CHANCE or self._has_children(index):
+            return False
+        stated, first = sum(map(bool, line.amounts)), max(len(self._loose) - _LONGEST_RUN, 0)
+        above = [one for one in self._loose[first:] if any(one.amounts)]
+        runs = list(itertools.accumulate(reversed(above)))[1:]
+        return any(self.measures.agreeing(line.amounts, run) == stated for run in runs)
+
     def _is_in_sections_total(self, index: int) -> bool:
         """The year's profit may be one of the lines that a total with no such word adds up, as in a balance sheet."""
-        if not self._open or not any(self.lines[index].amounts):
+        since = self._loose[0 if self._last_total is None else self._last_total + 1 :]
+        rows = self._running.since(self._open[-1].start) if self._open else sum(since, self.measures.nothing)
+        if not any(self.lines[index].amounts):
             return False
-        rows = self._running.since(self._open[-1].start)
         is_their_total = self.measures.adds_up(self.lines[index].amounts, rows)
         for line, following in itertools.pairwise(self.lines[index : index + _MOST_SIGNED_TERMS]):
             rows += Sum.of(line.amounts)
