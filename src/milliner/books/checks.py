@@ -245,7 +245,7 @@ class Checker:
 
 
 def _decisive(check: TieOut | None, sources: Sequence[SignedExtract]) -> TieOut | None:
-    """A slip in one line is a warning. A subtotal that was taken for a line, or a section that was lost, is far more."""
+    """A slip in one line is a warning. A subtotal that was taken for a line, or a lost section, is far more."""
     sizes = [total(abs(net) for _, _, net in cells) for source in sources for cells in source.by_day.values()]
     is_far = check is not None and bool(sizes) and check.difference > _FAR * max(sizes)
     return check.model_copy(update={"is_decisive": True}) if check and is_far else check

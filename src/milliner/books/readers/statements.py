@@ -146,7 +146,7 @@ def _placed(export: Export, accounts: Sequence[ListedAccount], rows: Sequence[_P
     for place, row in enumerate(rows):
         if row.is_total or (account := by_key.get(row.key)) is None:
             continue
-        if end is not None and place < end and "distribution" in vocabulary.words.exactly(row.label):
+        if (end, _RETAINED) in results and place < (end or 0) and "distribution" in vocabulary.words.exactly(row.label):
             continue
         headings = account.headings or _heading_from_total(export, rows[place:])
         allowed = set(vocabulary.lines_of("balance" if titled == {"balance_sheet"} else "profit"))
