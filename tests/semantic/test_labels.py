@@ -12,6 +12,8 @@ from tests.semantic.catalogs import infer
         ("loans_full_dump", "grade,fee\nA,1\nB,2", "loans"),
         ("customer_reviews", "stars,town\n1,Ayr\n2,Rye", "customer reviews"),
         ("ticket_summary", "team,tickets\nA,7\nB,9", "ticket summary rows"),
+        ("healthcare", "name,age,diagnosis\nAda,40,Flu\nBen,50,Flu", "patients"),
+        ("healthcare", "name,age,diagnosis\nAda,40,Flu\nAda,40,Gout", "healthcare rows"),
         ("dim_company", "company_id,city\n1,Ayr\n2,Rye", "companies"),
         ("payments_made", "vendor,amount\nA,1\nB,2", "payments made"),
     ],

@@ -131,7 +131,7 @@ class Senses:
             return []
         root = self._language.root
         held = [(n.item, cost) for n, cost in self.names.holding(said[0]) if root(n.words[0]) == root(said[0])]
-        fields = [item for item, _ in held if isinstance(item, Field)]
+        fields = [item for item, _ in held if isinstance(item, Field) and phrase_of(item.label)[1:]]
         senses = []
         for table in dict.fromkeys(field.table for field in fields):
             dates = {presence(field) for field in fields if field.table == table and field.role is Role.TIME}
@@ -244,6 +244,8 @@ class Senses:
             yield Sense("Noun", replace(members, field=spelt.name), cost)
             cost += UNUSUAL
         yield self._column(field, members, said).plus(cost)
+        if plural and field.role is Role.CATEGORY and field.short.endswith(said[-1]):  # each row has its "test results"
+            yield Sense("Noun", replace(members, plural=False), cost + OTHER_FORM / 2)
 
     def _column(self, field: Field, members: MemberSet, said: Phrase) -> Sense:
         """A key stands for what it looks up, unless it is asked for as a key."""

@@ -29,7 +29,7 @@ language:
       UG/UGA/Uganda, VE/VEN/Venezuela, VN/VNM/Vietnam/Viet Nam/Vietnamese, ZA/ZAF/South Africa/South African]
     continents: [Africa/African, Asia/Asian, Europe/European, North America/North American, APAC/Asia Pacific,
       LATAM/Latin America]
-    sexes: [F/Female/Females/Woman/Women, M/Male/Males/Man/Men]
+    sexes: [F/Female/Females/Woman/Women/Girls, M/Male/Males/Man/Men/Boys]
     sizes: [XS/Extra Small, S/Small, M/Medium, L/Large, XL/Extra Large, XXL]
     departments: [HR/Human Resources, IT/Information Technology, Ops/Operations, Admin/Administration, Legal, Sales,
       RD/Research Development, Finance, Marketing, Engineering, QA/Quality Assurance, Accounting, Support]

@@ -101,6 +101,12 @@ headers:
                cleaned, ref]
   rhythm: [daily, weekly, monthly]
   countable: [order, invoice, transaction, payment, receipt, bill, sale, line, item, entry, snapshot, price, rate]
+  # Headers that show a table to be of people, and then of which.
+  personal: [age, gender, sex, marital, marital status, dob, date of birth, birth date]
+  sign_of_patient: [diagnosis, medical condition, blood type, medication, admission, discharge, symptom]
+  sign_of_employee: [salary, job title, hire, attrition, job role]
+  sign_of_student: [gpa, course, exam, school, attendance]
+  sign_of_customer: [balance, churn, purchase, premium, subscription, credit score]
   # What rows may be, wherever in a table's name the word stands: events, and things.
   occurrence: [accident, admission, application, appointment, booking, call, claim, complaint, deal, delivery, donation,
                flight, incident, loan, opportunity, reservation, ride, shipment, ticket, trip, visit, subscription]

@@ -222,6 +222,9 @@ language:
     - {say: [sales tax, tax collected, sales tax collected, vat collected, tax charged, vat charged], mean: [tax, vat]}
     - {say: [receipt], mean: [invoice, transaction]}
     - {say: [till receipts, sales receipts], mean: [invoices, transactions]}
+    - {say: [insurer, insurers], mean: [insurance provider, insurance company]}
+    - {say: [length of stay], mean: [days between admission date and discharge date]}
+    - {say: [most prescribed], mean: [most common]}
     - {say: [lending], mean: [loan amount]}
     - {say: [customer satisfaction, customer satisfaction score], mean: [satisfaction]}
     - {say: [product line, product lines], mean: [product, category]}

@@ -239,4 +239,4 @@ language:
     labour: labor, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
     fraudulent: fraud, acquisition: acquire, submission: submit, admission: admit, delivery: deliver, deliveries: deliver,
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
-    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, lab: laboratory, budgetted: budget, tyre: tire, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}
+    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}

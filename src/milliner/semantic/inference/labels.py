@@ -6,6 +6,8 @@ from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import keyed_thing, names_subject, thing_of
 from milliner.sources.tables import ColumnType
 
+_SIGN = "sign_of_"
+
 
 def label_fields(draft: CatalogDraft) -> None:
     for field in list(draft.fields.values()):
@@ -57,11 +59,25 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
     key = thing_of(draft.fields[entity.key], draft) if entity.key else ()
     is_named = is_looked_up or names_subject(key, (*first, last))
     is_named = is_named or bool(draft.tables[table].primary_key) or draft.lexicon.names((last,), "countable")
-    if is_named or (entity.display and not thing):
+    is_a_noun = len(draft.entities) > 1 or draft.lexicon.is_word((last,))
+    if is_named or (entity.display and is_a_noun and not thing):
         return " ".join([*first, plural(last)])
     if thing:
         return " ".join([*(_in_full(word, draft) for word in thing[:-1]), plural(_in_full(thing[-1], draft))])
-    return " ".join([*first, last, "rows"])
+    return _people(table, draft) or " ".join([*first, last, "rows"])
+
+
+def _people(table: str, draft: CatalogDraft) -> str | None:
+    """Rows with an age or a sex, and a diagnosis, are patients."""
+    lexicon, fields = draft.lexicon, draft.fields_of(table)
+    headers = [draft.headers[field.name] for field in fields]
+    signs = (kind for kind in draft.vocabulary.headers if kind.startswith(_SIGN))
+    nouns = [kind.removeprefix(_SIGN) for kind in signs if any(lexicon.has(header, kind) for header in headers)]
+    if len(draft.entities) > 1 or len(nouns) != 1 or not any(lexicon.names(header, "personal") for header in headers):
+        return None
+    names = [draft.profiles[name].unique for name in draft.entities[table].display]
+    is_each = all(names) if names else _has_one_row_each(nouns[0], table, draft)
+    return plural(nouns[0]) if is_each else None
 
 
 def _noun_within(table: str, draft: CatalogDraft) -> str | None:
