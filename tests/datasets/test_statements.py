@@ -181,3 +181,20 @@ def test_a_name_picks_every_row_whose_description_holds_it(tmp_path, count):
     rows = [f"2025-03-14,POS {name}*{n},-1" for n in range(count) for name in ("SHELL OIL", "Grocer")]
     data = write(tmp_path, {"bank.csv": table("Date,Description,Amount", *rows, "2025-03-15,SHELL,-0.5")})
     assert ask("How much did we spend at Shell?", data).figures[0].value == count + 0.5
+
+
+def test_a_statement_whose_dates_lack_a_year_still_has_a_direction():
+    rows = "'06/07,Rent,7.50,DB,92.50", "'08/07,Ash,20.00,CR,112.50", "'31/07,Ink,2.00,DB,110.50"
+    assert figures(table("Date,Description,Amount,,Balance", *rows), *FLOWS, "closing_balance") == [9.5, 20, 110.5]
+
+
+def test_the_debits_of_a_day_book_are_not_spend():
+    rows = "2025-03-13,Ash,Sales,1,70.50,", "2025-03-14,Elm,Sales,2,20.00,", "2025-03-15,Ash,Receipt,3,,70.50"
+    with session_on({"a.csv": table("Date,Particulars,Vch Type,Vch No.,Debit,Credit", *rows)}) as session:
+        assert "spend" not in session.catalog.metrics
+
+
+def test_the_card_is_the_account_that_its_folder_names(tmp_path):
+    rows = "2025-03-13,Grocer,-7.50", "2025-03-14,Inn,-2.00", "2025-03-15,Payment received,5.00"
+    data = write(tmp_path / "card", {"export.csv": table("Date,Description,Amount", *rows)})
+    assert ask("How much did we spend on the card?", data).figures[0].value == 9.5

@@ -72,6 +72,8 @@ class Direction(Frozen):
     """Its values that mean money in."""
     sign: str | None = None
     """The sign of money out, where nothing else shows it."""
+    account_names: tuple[str, ...] = ()
+    """What people call the account itself: "card", "paypal"."""
 
 
 class LeftOut(Frozen):

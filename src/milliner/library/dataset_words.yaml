@@ -20,6 +20,7 @@ revision_dates: updated, modified, changed, geandert, modifie, actualizado, gewi
 # Dates that are not the date of the row.
 life_dates: hired?, hiring, join(ed|ing)?, birth\w*, dob, started, (employment|contract) start, eintritt\w*, embauche, issued?, originat\w*, disburse\w*, sign ?up, acquisition
 starts: start date
+bare_dates: (transaction |posting |post |booking )?date, datum, buchungstag, fecha, data, tanggal, дата
 side_dates: birth\w*, dob, born, hired?, joined, start(ed)?, leave, expiry, expires?, expiration, due, renewal, updated, modified, last,
   exported, fallig\w*, echeance, vencimiento, verval\w*
 later_dates: ship\w*, deliver\w*, paid, closed?, cancel+ed, settle\w*, value, valuta\w*, wertstellung, rentedatum, available
@@ -109,7 +110,7 @@ charges: invoices?, (sales|customer|purchase|supplier|vendor|tax) (invoice|recei
 money_out: debits?, dr, db, dbit, d, withdrawals?, withdrawn, (money|paid|cash|payments?) out, out, outflows?, outgoings?, outgoing, spent,
   charges?, expenses?, soll, s, belastung(en)?, ausgang, ausgaben?, lastschrift, abgang, sorties?, depenses?, retraits?, cargos?, debe,
   debito, retiros?, gastos?, af, debet, uit, uitgaven?, obciazenia, vydaje?, (out|debit)flow, debited, addebiti?, uscit[ae], dare, saidas?,
-  uttag, ut( fra konto)?, haevet, wydatki, kiadas, terheles, borc, расход, списани[ея], дебет, 支出, 借, 借方, 取出(金额)?, 出金額?, お?引出し?金?額?
+  uttag, ut( fra konto)?, haevet, wydatki, kiadas, terheles, borc, расход, разход, списани[ея], дебет, 支出, 借, 借方, 取出(金额)?, 出金額?, お?引出し?金?額?
 money_in: credits?, cr, crdt, c, k, deposits?, (money|paid|cash|payments?) in, in, inflows?, incoming, received, receipts?, income, lodgements?,
   haben, h, gutschrift(en)?, eingang, einnahmen?, zugang, entrees?, recettes?, depots?, abonos?, haber, credito, depositos?, ingresos?, bij,
   kredit, inkomsten, uznania, prijem, credited, accrediti?, entrat[ae], avere, entradas?, insattning, inn( pa konto)?, indsat,
@@ -119,9 +120,12 @@ outflow_types: (card |pos |debit card )?purchase, (bank |service )?(fee|charge),
 amount_words: amt, betrag, montant, importe, bedrag, importo, belopp, euros?, dollars?, \w*金额, (transaction|txn)
 currency_names: euros?, dollars?, pounds, sterling, 元
 # Of two amounts or currencies, the account's own and the one in which something was bought.
-billed: bill(ed|ing), book(ed|ing), account, balance, settle\w*, buchungs\w*, счета, (记账|入账|结算)\w*
+billed: bill(ed|ing), book(ed|ing), account, balance, settle\w*, buchungs\w*, счета, платежа, (记账|入账|结算)\w*
 foreign: orig, original\w*, foreign, local, fremd\w*, origine, oorspr\w*
 debits: debits?, dr, soll, debe, debet
+# Headers of a bookkeeper's list, where a debit is not money out.
+voucher_headers: (vch|voucher) type
+voucher_numbers: vch (no|num|number)
 sides: direction, indicator, sign, side, impact, dc, d c, d k, s h, kennzeichen, richtung, sens, signo
 means_of_payment: card, funding, payment, method, tender
 # out beside "Receipts", and in beside "Charges"
@@ -132,7 +136,7 @@ direction_headers: type, direction, indicator, sign, side, impact, flow, debit, 
 amounts: (billing|billed|booking|posted|settled) amount, amount, (transaction|txn|trans|payment) (amount|amt|value), amount total,
   source amount( after fees)?,  total amount, amt, betrag, buchungsbetrag, bedrag, transactiebedrag, montant( de l operation)?, importe, monto, importo, valor,
   kwota\w*( operacji| transakcji)?, (zauctovana )?castka, belopp, bel[oø]b, belop, summa, suma, maara, (tranzakcio )?osszege?, tutar,
-  сумма( пересчитанная)? в валют[еу] счета, сумма( операции)?, (记账|入账|结算|实付|人民币)金额, (交易)?金额, 金額,
+  сумма( пересчитанная)? в валют[еу] счета, сумма платежа, сумма( операции)?, (记账|入账|结算|实付|人民币)金额, (交易)?金额, 金額,
   (original )?gross( transaction)?( amount| amt)?, brutto, brut, (valor |importe )?bruto, lordo, net, net amount, value, sum, total, money
 # Headers of figures that run as a balance does, but are not cash.
 not_cash_headers: hours, days, points, miles, units, quantity, qty, stock, on hand, revenue, sales, profit, margin, loss, p l, pnl, cost,
@@ -153,6 +157,9 @@ bank_headers: iban, bic, sort code, counterparty, payee, merchant, check, cheque
   buchungstag, buchungstext, wertstellung, libelle, date de valeur, concepto, fecha valor, tegenrekening, mededelingen
 descriptions: (transaction )?(description|details|narrative), memo, particulars, narration, verwendungszweck, buchungstext, libelle,
   concepto, descripcion, omschrijving, descrizione, descricao, historico, beskrivning, opis( operacji)?, описание( операции)?, \w*摘要
+# What people call the account that a list of transactions is of.
+card_names: card, credit card
+processor_names: paypal, stripe, venmo
 party_names: payee, supplier, merchant, counterparty
 payees: (payee|merchant|counterparty|partner|beneficiary)( name)?, name, paid to, \w* ?empfanger( \w+)?, beguenstigter( \w+)?,
   beneficiaire, beneficiario, naam( \w+)?, tegenrekeninghouder, tegenpartij

@@ -1,26 +1,43 @@
 """Adds money out and money in to a list of transactions, so that spend is never the net."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Direction
+from milliner.datasets.rows.amount_columns import has_header
 from milliner.datasets.rows.phrases import any_of, matching, mentioning
 from milliner.datasets.rows.signs import SignConvention, find_convention
 from milliner.datasets.rows.transfers import own_transfers, type_columns
+from milliner.datasets.rows.undated import closing_position, undated_balance
 from milliner.notes import Note, basis
 from milliner.sources.files.drafts import free_name
-from milliner.sources.tables import Column, ColumnType
+from milliner.sources.tables import POSITION_COLUMN, Column, ColumnType
 
 _OUT, _IN = "Money out", "Money in"
 
 
 def find_direction(draft: DatasetDraft) -> DatasetDraft:
     dataset = draft.dataset
-    if dataset.kind != "events" or not any(column.type in columns.DATES for column in dataset.columns):
+    balance = undated_balance(draft)
+    if dataset.kind != "events" or not (balance or any(column.type in columns.DATES for column in dataset.columns)):
         return draft
-    convention = find_convention(draft)
-    return with_flows(draft, convention) if convention else draft
+    if (convention := find_convention(draft)) is None:
+        return draft
+    if balance is None:
+        return with_flows(draft, convention)
+    position = closing_position(draft, balance, convention.signed)
+    return draft if position is None else _with_closing_balance(with_flows(draft, convention), balance, position)
+
+
+def _with_closing_balance(draft: DatasetDraft, balance: Column, position: int) -> DatasetDraft:
+    """It replaces the running balance, which no date keeps from being added up."""
+    note = basis("running-balance", f'"{balance.name}" is a running balance with no dates, so only its last is read.')
+    closing = made_column(draft, "Closing balance", [balance], note)
+    cell = f"CASE WHEN {POSITION_COLUMN} = {position} THEN {draft.cell(balance)} END"
+    draft = draft.rewritten({closing.name: cell}, (closing,))
+    return draft.revised(columns=tuple(c for c in draft.dataset.columns if c.name != balance.name))
 
 
 def with_flows(draft: DatasetDraft, convention: SignConvention) -> DatasetDraft:
@@ -52,6 +69,7 @@ def with_flows(draft: DatasetDraft, convention: SignConvention) -> DatasetDraft:
         mark=convention.mark.name if convention.mark else None,
         inward=convention.inward,
         sign=convention.sign,
+        account_names=_account_names(draft, convention),
     )
     cells = {column.name: f"CASE WHEN {test} THEN ABS({signed}) END" for column, test in rows.items()}
     held = [d for d in draft.dataset.doubts if any(source.name in d.columns for source in sources)]
@@ -59,12 +77,35 @@ def with_flows(draft: DatasetDraft, convention: SignConvention) -> DatasetDraft:
     return draft.rewritten(cells, tuple(rows)).revised(direction=direction).doubting(*doubts)
 
 
+def _is_card(draft: DatasetDraft, convention: SignConvention) -> bool:
+    is_filed_so = words.mentions(_folder_name(draft), "card_names") and not _is_bank(draft)
+    return convention.sign == "positive" or draft.name.is_about("card") or is_filed_so
+
+
+def _is_bank(draft: DatasetDraft) -> bool:
+    is_named = draft.name.is_about("bank") or "bank" in words.plain(_folder_name(draft)).split()
+    return is_named or has_header(draft, "surely_bank_headers")
+
+
+def _folder_name(draft: DatasetDraft) -> str:
+    return PurePath(next(iter(draft.folders), "")).name
+
+
+def _account_names(draft: DatasetDraft, convention: SignConvention) -> tuple[str, ...]:
+    """A bank's rows may name PayPal as a payee, so a bank's list never takes that name."""
+    called = words.plain(" ".join([_folder_name(draft), *draft.name.words])).split()
+    processors = [word for word in called if words.is_a(word, "processor_names")]
+    if processors and not _is_bank(draft):
+        return tuple(processors[:1])
+    return tuple(words.entries("card_names")) if _is_card(draft, convention) else ()
+
+
 def _kinds_of_flow(draft: DatasetDraft, convention: SignConvention) -> dict[Column, str]:
     """Refunds, repayments and payouts, where some rows say that they are such and no column has the name."""
     signed, is_processor = convention.signed, columns.is_of_processor(draft.dataset)
     is_refund = f"{signed} {'<' if is_processor else '>'} 0 AND {mentioning(draft, 'refunds')}"
     kinds = {"Refunds": (is_refund, "Refunds are the rows whose text says so.")}
-    if convention.sign == "positive" or draft.name.is_about("card"):
+    if _is_card(draft, convention):
         is_repayment = f"{signed} > 0 AND {_is_repayment(draft)}"
         kinds["Repayments"] = (is_repayment, "Repayments are the credits whose text says that the card was paid.")
         is_reward = mentioning(draft, "rewards", among=type_columns(draft))

@@ -8,6 +8,7 @@ from milliner.datasets.files.series import is_list, is_open_items
 from milliner.datasets.model import Kind
 from milliner.datasets.rows.amount_columns import amount_column, paired_columns
 from milliner.datasets.rows.transfers import type_columns
+from milliner.datasets.rows.undated import undated_balance
 from milliner.sources.tables import Column
 
 _MOST_ACCOUNTS = 40
@@ -43,6 +44,8 @@ def _kind(draft: DatasetDraft) -> Kind:
         return "open items"
     if dataset.total_flag:
         day = columns.row_date(dataset)
+        if undated_balance(draft):
+            return "events"
         if day is None or day.grain or dataset.as_at:
             return "statement"
         return "events" if _is_bank_list(draft) else "ledger"

@@ -118,7 +118,10 @@ def _two_columns(draft: DatasetDraft, pair: tuple[Column, Column]) -> SignConven
     )
     if 2 * both > draft.dataset.rows or (any(map(columns.names_item, draft.dataset.columns)) and not is_of_bank(draft)):
         return None
-    if draft.name.is_about("ledger") and not draft.name.is_about("bank", "card") and words.is_a(pair[0].name, "debits"):
+    is_named, has_vouchers = draft.name.is_about("bank", "card"), has_header(draft, "voucher_headers")
+    if has_vouchers and not is_named:
+        return None
+    if (has_vouchers or (draft.name.is_about("ledger") and not is_named)) and words.is_a(pair[0].name, "debits"):
         pair, out, into, counts = pair[::-1], into, out, counts[2:] + counts[:2]
     signed = f"({'-' * (counts[2] > counts[3])}{into} {'+' if counts[0] > counts[1] else '-'} {out})"
     return SignConvention(signed, pair, f'"{pair[0].name}" is money out, and "{pair[1].name}" is money in.')

@@ -30,7 +30,9 @@ def describe_datasets(draft: CatalogDraft) -> None:
         )
         if dataset.direction:
             _describe_transactions(table, dataset.direction, fields, draft)
+            _name_account(table, dataset.direction, draft)
         _name_order(table, draft)
+        _name_voucher(table, draft)
         for column in dataset.columns:
             if column.balance_of is not None and all(name in fields for name in column.balance_of):
                 accounts = tuple(fields[name].name for name in column.balance_of)
@@ -56,6 +58,13 @@ def _describe_transactions(table: str, direction: Direction, fields: Mapping[str
         )
 
 
+def _name_account(table: str, direction: Direction, draft: CatalogDraft) -> None:
+    """The words "on the card" mean all of a card's transactions, unless some column is called so."""
+    taken = {word for field in draft.fields_of(table) for word in draft.headers[field.name]}
+    names = (name for name in direction.account_names if taken.isdisjoint(name.split()))
+    draft.revise_entity(table, synonyms=(*draft.entities[table].synonyms, *names))
+
+
 def _name_order(table: str, draft: CatalogDraft) -> None:
     """A shop's export has a row for each line of an order, and calls the order's number its "name"."""
     fields = draft.fields_of(table)
@@ -65,6 +74,13 @@ def _name_order(table: str, draft: CatalogDraft) -> None:
         draft.headers[fields[0].name] = ("order", "number")
         draft.revise_field(fields[0].name, label="Order", synonyms=("order number", "order name"))
         draft.settled.add((fields[0].name, "label"))
+
+
+def _name_voucher(table: str, draft: CatalogDraft) -> None:
+    """A day book's vouchers are told apart by their numbers, and not by their types."""
+    for field in draft.fields_of(table):
+        if words.is_a(field.column, "voucher_numbers"):
+            draft.revise_field(field.name, synonyms=("voucher", "voucher number"))
 
 
 def _uncounted(exclusion: Exclusion, field: Field) -> Uncounted:
