@@ -198,3 +198,14 @@ def test_the_card_is_the_account_that_its_folder_names(tmp_path):
     rows = "2025-03-13,Grocer,-7.50", "2025-03-14,Inn,-2.00", "2025-03-15,Payment received,5.00"
     data = write(tmp_path / "card", {"export.csv": table("Date,Description,Amount", *rows)})
     assert ask("How much did we spend on the card?", data).figures[0].value == 9.5
+
+
+def test_accounts_that_money_moves_between_are_no_ledger():
+    moves = "2025-03-03,Main,Move to Tax Pot,-12", "2025-03-03,Tax Pot,Move from Main,12"
+    rows = "2025-03-01,Main,Ash,50", *moves, "2025-03-10,Main,Ink,-3", "2025-03-18,Main,Tea,-1"
+    assert figures(table("Date,Account,Description,Amount", *rows), *FLOWS) == [4, 50]
+
+
+def test_a_charge_that_ended_in_an_error_is_not_money():
+    rows = "t1,2025-03-02,Approved,120", "t2,2025-03-03,Error,33", "t3,2025-03-04,Approved,60"
+    assert figures(table("Ref,Date,Result,Amount", *rows), "amount") == [180]

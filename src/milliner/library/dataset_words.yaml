@@ -54,6 +54,7 @@ void: void(ed)?, cancel+ed, cancel, cancel+ation, deleted, draft, fail(ed|ure)?,
   negad[oa], anulowan[aey], odrzucon[aey], отменен[ао]?, 交易关闭, 交易失败
 # In a list of charges, those that never took any money; and the headers that show such a list.
 not_taken: expired, incomplete, uncaptured, blocked, abandoned, requires( \w+)+, timed out
+errors: error(ed)?
 charge_headers: captured, payment intent, amount refunded, refunded amount, settlement amount, seller message
 # A whole header of a flag, or of a date that only void rows have.
 void_headers: (is )?(void(ed)?|cancel+ed|deleted|failed)( flag| at| on| date)?, storn(o|iert), annulee?, anulad[oa], geannuleerd

@@ -1,6 +1,7 @@
 """What a dataset's rows are, which decides how they add up and which passes apply."""
 
 import re
+from collections.abc import Sequence
 
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
@@ -94,7 +95,7 @@ def _is_ledger(draft: DatasetDraft) -> bool:
         return False
     if not pair and draft.name.is_about("sales", "invoices", "orders") and not _balances(draft):
         return False
-    return bool(pair) or _balances(draft) or not _is_few(draft, len(names))
+    return bool(pair) or _balances(draft) or not (_is_few(draft, len(names)) or _moves_between(draft, names))
 
 
 def _has_account_types(draft: DatasetDraft) -> bool:
@@ -108,6 +109,17 @@ def _is_few(draft: DatasetDraft, accounts: int) -> bool:
     types = (value for column in type_columns(draft) for value in draft.values(column, _MOST_ACCOUNTS))
     has_payee = has_payee or any(words.is_a(value, "transfer_categories") for value in types)
     return has_payee and 0 < accounts <= _MOST_ACCOUNTS // 8
+
+
+def _moves_between(draft: DatasetDraft, accounts: Sequence[str]) -> bool:
+    """Descriptions that send money both to and from a few named accounts show that those are somebody's own."""
+    if not 1 < len(accounts) <= _MOST_ACCOUNTS // 8:
+        return False
+    described = (c for c in columns.texts(draft.dataset) if words.mentions(c.name, "descriptions"))
+    texts = [f" {words.plain(value)} " for column in described for value in draft.values(column, _MOST_PAYEES)]
+    return all(
+        any(f" {way} {words.plain(name)} " in text for name in accounts for text in texts) for way in ("to", "from")
+    )
 
 
 def _balances(draft: DatasetDraft) -> bool:

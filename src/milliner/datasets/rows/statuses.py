@@ -70,7 +70,8 @@ def _exclusions(draft: DatasetDraft, column: Column) -> Iterator[Exclusion]:
     elif is_text and words.mentions(header, "status_headers", "memo_headers"):
         values = draft.values(column, _MOST_STATUSES)
         is_type = words.mentions(header, "type_headers")
-        void = ("void", "not_taken") if has_header(draft, "charge_headers") else ("void",)
+        void = ["void", "not_taken"] if has_header(draft, "charge_headers") else ["void"]
+        void += ["errors"] if not is_type and has_header(draft, "sums") else []
         if marks := [
             value for value in values if words.is_a(value, *void) and not (is_type and words.is_a(value, "cheques"))
         ]:
