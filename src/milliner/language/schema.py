@@ -243,7 +243,9 @@ class Schema:
 
     def principal(self, table: str) -> Quantity | None:
         """The one amount whose header says no more than that it is each row's own: "Total claim amount" in claims."""
-        entity, root = self.catalog.entities[table], self.language.root
+        entity, root = self.catalog.entities.get(table), self.language.root
+        if entity is None:
+            return None
         own = {root(word) for text in (entity.label, *entity.synonyms) for word in phrase_of(text)}
         plain = own | self._lists["amounts"] | {root(code) for code in map(str.lower, self.vocabulary.currencies)}
         fields = (f for f in self.catalog.fields_of(table) if f.role is Role.MEASURE and f.unit.kind != "count")
