@@ -66,6 +66,14 @@ def net_of_vat(schema: Schema, measure: Expression) -> Expression | None:
     return measure if _is_of_the_ledger(schema, measure) else None
 
 
+@rule("Measure", "Measure comma? aside Figure comma?", cost=-0.8)
+def already_without(schema: Schema, measure: Expression, other: Expression) -> Expression | None:
+    """Overheads "excluding cost of sales" are the overheads."""
+    concepts = [getattr(schema.metric(one), "concept", None) for one in (measure, other)]
+    is_apart = concepts == ["operating_expenses", "cogs"] and not other.where
+    return measure if is_apart and _is_of_the_ledger(schema, measure) else None
+
+
 @rule("Measure", "Measure comma? with_vat", cost=-1.5)
 def gross_of_vat(schema: Schema, measure: Expression) -> Expression | None:
     """The run then says that the tax is in an account of its own, and no part of the figure."""

@@ -114,7 +114,7 @@ finance:
     lines: [cash, receivables, inventory, other_assets]
   fixed_assets:
     label: Fixed assets
-    words: [total fixed assets, non current assets, net book value]
+    words: [total fixed assets, non current assets, net book value, net book value of fixed assets]
     lines: [fixed_assets]
   total_assets:
     label: Total assets
