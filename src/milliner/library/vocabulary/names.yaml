@@ -225,6 +225,8 @@ language:
     - {say: [insurer, insurers], mean: [insurance provider, insurance company]}
     - {say: [length of stay], mean: [days between admission date and discharge date]}
     - {say: [most prescribed], mean: [most common]}
+    - {say: [money into the bank, money into the account], mean: [lodgements]}
+    - {say: [pay off the card, paid off the card, did we pay off the card], mean: [repayments]}
     - {say: [lending], mean: [loan amount]}
     - {say: [customer satisfaction, customer satisfaction score], mean: [satisfaction]}
     - {say: [product line, product lines], mean: [product, category]}
