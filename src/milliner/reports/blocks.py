@@ -19,7 +19,7 @@ MOST_GROWTH = 10
 def refs_of(pointer: Pointer, evidence: Evidence) -> list[CellRef]:
     renderer = ClaimRenderer(evidence)
     items = (Item(kind="level", artifact=a, metric=pointer.metric, where=pointer.where) for a in pointer.artifacts)
-    found = [renderer.spots(item) for item in items]
+    found = [renderer.refs(item) for item in items]
     if any(len(namesakes) > 1 for namesakes in found):
         raise Unfounded(f"Several rows of {pointer.artifacts[0]} have that name. Show the artifact whole.")
     refs = [ref for [ref] in found]

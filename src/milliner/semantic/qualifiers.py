@@ -8,7 +8,7 @@ from typing import Literal
 from milliner.frozen import Frozen
 from milliner.naming import listed
 
-Lead = Literal["for", "with", "by", "where", "excluding", "keeping"]
+Lead = Literal["for", "with", "by", "where", "excluding", "keeping", "ranked"]
 _FIELD_CAPITAL = re.compile(r"(?:^|(?<=, or ))[A-Z](?=[a-z])")
 
 
@@ -23,6 +23,8 @@ class Qualifier(Frozen):
     """What has the trait, in the plural. With none, it is whatever is counted."""
     field: str = ""
     """The label of the field whose members it picks."""
+    picks_lines: bool = False
+    """It decides which lines are shown, and changes none of their figures."""
 
     @classmethod
     def plain(cls, condition: str) -> "Qualifier":
@@ -49,8 +51,9 @@ def qualifying(qualifiers: Iterable[Qualifier], when: str = "", *, members: str 
     def clause(lead: Lead, before: str = " ") -> str:
         return f"{before}{lead} {_all(texts[lead])}" if texts[lead] else ""
 
+    ranked = clause("ranked", "")
     opening = clause("for") + clause("with") + when + clause("by") + clause("where")
-    return opening + clause("excluding") + clause("keeping", ", ")
+    return opening + clause("excluding") + clause("keeping", ", ") + (f" ({ranked})" if ranked else "")
 
 
 def _all(texts: Iterable[str]) -> str:

@@ -39,24 +39,24 @@ class Derivation(Frozen):
 def derive(arguments: Derivation, scope: Scope) -> Found | Refused:
     """Arithmetic on cells that you already have: the first operand over, or against, the second.
     A share of one artifact gives every line's share of its total. Prefer a query's own `compare` and formulas."""
-    spots = [_spot(operand, scope) for operand in arguments.operands]
+    refs = [_spot(operand, scope) for operand in arguments.operands]
     try:
-        return Found(artifacts=(_derived(arguments.operation, spots, scope),))
+        return Found(artifacts=(_derived(arguments.operation, refs, scope),))
     except Unlike as unlike:
         return Refused.by("units-must-agree", str(unlike))
 
 
-def _derived(operation: str, spots: Sequence[CellRef], scope: Scope) -> Grid:
+def _derived(operation: str, refs: Sequence[CellRef], scope: Scope) -> Grid:
     """Rule: units-must-agree."""
     if operation in ("share", "sum"):
-        _require_additive(spots, scope, counts_too=operation == "share")
+        _require_additive(refs, scope, counts_too=operation == "share")
     if operation == "sum":
-        return derivations.total(spots)
-    if operation == "share" and len(spots) == 1:
-        return derivations.shares_of_total(CellRef(spots[0].grid, None, spots[0].metric))
-    if len(spots) != 2:
+        return derivations.total(refs)
+    if operation == "share" and len(refs) == 1:
+        return derivations.shares_of_total(CellRef(refs[0].grid, None, refs[0].metric))
+    if len(refs) != 2:
         raise Unfounded(f"A {operation} takes two operands.")
-    return BETWEEN_TWO[operation](*spots)
+    return BETWEEN_TWO[operation](*refs)
 
 
 def _spot(operand: Operand, scope: Scope) -> CellRef:
@@ -67,14 +67,14 @@ def _spot(operand: Operand, scope: Scope) -> CellRef:
     return CellRef(grid, row, find_metric(grid, operand.metric))
 
 
-def _require_additive(spots: Sequence[CellRef], scope: Scope, *, counts_too: bool) -> None:
+def _require_additive(refs: Sequence[CellRef], scope: Scope, *, counts_too: bool) -> None:
     """Distinct counts do not add up, but a share of one still has a meaning."""
-    for spot in spots:
-        unit = spot.grid.measures[spot.column()].unit
-        is_additive = spot.metric == "sum" or scope.session.engine.is_additive(spot.metric, spot.grid.lineage.query)
+    for ref in refs:
+        unit = ref.grid.measures[ref.column()].unit
+        is_additive = ref.metric == "sum" or scope.session.engine.is_additive(ref.metric, ref.grid.lineage.query)
         if not (is_additive or (counts_too and unit.kind == "count")):
-            raise Unlike(f"{spot.label} does not add up across members, so it has no shares or sums.")
-        grid = spot.grid
+            raise Unlike(f"{ref.label} does not add up across members, so it has no shares or sums.")
+        grid = ref.grid
         is_over_time = grid.is_complete and any(heading.captions for heading in grid.dimensions)
-        if is_additive and is_over_time and not derivations.adds_up(grid, spot.column()):
-            raise Unlike(f"{spot.label} does not add up across periods, so they have no shares or sums.")
+        if is_additive and is_over_time and not derivations.adds_up(grid, ref.column()):
+            raise Unlike(f"{ref.label} does not add up across periods, so they have no shares or sums.")

@@ -29,11 +29,11 @@ SLIGHT, SLIGHT_IN_ALL = Decimal("0.02"), Decimal("0.05")
 def driver(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
     """With no `where`, the cause and then the other steps."""
     bridge = _bridge_of(renderer.evidence.grid(item.artifact))
-    for spot in renderer.spots(item):
-        if spot.row is None:
-            yield from _whole(spot, bridge)
+    for ref in renderer.refs(item):
+        if ref.row is None:
+            yield from _whole(ref, bridge)
         else:
-            yield _one_step(spot, bridge)
+            yield _one_step(ref, bridge)
 
 
 def _bridge_of(grid: Grid) -> Bridge:
@@ -228,10 +228,10 @@ def _standing(step: CellRef) -> str:
     return step.grid.line(step.row).standing
 
 
-def _effect(spot: CellRef) -> Figure:
-    return spot.figure("effect", "both")
+def _effect(ref: CellRef) -> Figure:
+    return ref.figure("effect", "both")
 
 
-def _amount(spot: CellRef, role: Role = "effect") -> Decimal:
-    amount = spot.figure(role).amount
+def _amount(ref: CellRef, role: Role = "effect") -> Decimal:
+    amount = ref.figure(role).amount
     return amount if isinstance(amount, Decimal) else Decimal(0)

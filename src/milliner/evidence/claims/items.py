@@ -134,15 +134,17 @@ REMEDIES: Mapping[Role, str] = {
 }
 
 
-def proviso(grid: Grid, when: str = "", members: str = "", things: str = "") -> str:
+def proviso(grid: Grid, when: str = "", members: str = "", things: str = "", *, of_lines: bool = False) -> str:
     """All that limits a figure, to follow its name: " for West in 2024 where discount is above 20%".
 
     A line's own members stand for any condition that picked them.
     """
     worded = {qualifier.condition: qualifier for qualifier in grid.qualifiers}
     qualifiers = [worded.get(condition) or Qualifier.plain(condition) for condition in grid.conditions]
-    shown = {heading.label for heading in grid.dimensions} if members else set()
-    return qualifying([each for each in qualifiers if each.field not in shown], when, members=members, things=things)
+    if members or of_lines:
+        shown = {heading.label for heading in grid.dimensions}
+        qualifiers = [each for each in qualifiers if each.field not in shown and not each.picks_lines]
+    return qualifying(qualifiers, when, members=members, things=things)
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,7 @@ class ClaimRenderer:
     evidence: Evidence
     rounded: bool = False
 
-    def spots(self, item: Item) -> list[CellRef]:
+    def refs(self, item: Item) -> list[CellRef]:
         grid = self.evidence.grid(item.artifact)
         metric = find_metric(grid, item.metric)
         return [CellRef(grid, row, metric, self.rounded) for row in find_rows(grid, item.where)]

@@ -13,19 +13,19 @@ MOST_IN_A_SENTENCE = 3
 
 @claim("level")
 def level(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
-    return map(word_level, renderer.spots(item))
+    return map(word_level, renderer.refs(item))
 
 
-def word_level(spot: CellRef) -> Sentence:
-    figure = spot.figure()
+def word_level(ref: CellRef) -> Sentence:
+    figure = ref.figure()
     if figure.amount is None:
-        return spot.says(f"{spot.subject} has no value.")
-    is_overall = spot.row is None and spot.grid.dimensions
+        return ref.says(f"{ref.subject} has no value.")
+    is_overall = ref.row is None and ref.grid.dimensions
     ending = " overall." if is_overall else "."
-    if things := spot.counted:
+    if things := ref.counted:
         opening, noun = ("There was ", singular(things)) if figure.amount == 1 else ("There were ", things)
-        return spot.says(opening, figure, f" {noun}{proviso(spot.grid, spot.when, spot.members, things)}{ending}")
-    return spot.says(f"{spot.subject} {spot.was} ", figure, ending)
+        return ref.says(opening, figure, f" {noun}{proviso(ref.grid, ref.when, ref.members, things)}{ending}")
+    return ref.says(f"{ref.subject} {ref.was} ", figure, ending)
 
 
 @claim("breakdown")
@@ -37,12 +37,7 @@ def breakdown(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
         raise Unfounded(f"A breakdown is for two or three members of one dimension. Show {grid.id} as a table.")
     lines = [replace(total, row=row) for row in range(len(grid.lines))]
     heading, things = grid.dimensions[0], total.counted or ""
-    unpicked = tuple(
-        c for c in grid.conditions if c not in {q.condition for q in grid.qualifiers if q.field == heading.label}
-    )
-    limits = proviso(
-        grid.model_copy(update={"conditions": unpicked}), "" if heading.captions else total.when, "", things
-    )
+    limits = proviso(grid, "" if heading.captions else total.when, things=things, of_lines=True)
     parts: list[str | Figure] = [
         f"The number of {things}{limits} was " if things else f"{total.label}{limits} {total.was} "
     ]

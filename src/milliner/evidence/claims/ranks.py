@@ -49,8 +49,8 @@ def _places(grid: Grid, ranking: Ranking) -> dict[int, int]:
     return {row: first_at[size] for row, size in sizes.items()}
 
 
-def _word(spot: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> Sentence:
-    grid, measure = spot.grid, spot.grid.measures[ranking.column]
+def _word(ref: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> Sentence:
+    grid, measure = ref.grid, ref.grid.measures[ranking.column]
     tied = [_name(grid, other) for other, at in places.items() if at == places[row]]
     who = capitalised(listed(tied[:MOST_TIED] + ["others"] * (len(tied) > MOST_TIED)))
     ends = ("latest", "earliest") if measure.unit.kind == "date" else ("highest", "lowest")
@@ -60,12 +60,12 @@ def _word(spot: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> 
         role = "variance" if grid.is_against_plan and measure.role == "change" else measure.role
         what = f"{role} in {what} against {grid.baseline}"
     when = f" {during(grid.period)}" if grid.period else ""
-    figure = spot.figure(measure.role, "minus" if measure.role == "value" else "both")
-    if measure.role == "value" and (things := spot.counted):
+    figure = ref.figure(measure.role, "minus" if measure.role == "value" else "both")
+    if measure.role == "value" and (things := ref.counted):
         place, what = place.replace("highest", "most").replace("lowest", "fewest"), things
     elif what.startswith(("highest ", "lowest ", "latest ", "earliest ")):  # never "the highest lowest salary"
-        return spot.says(f"{who} had the {place} figure for {what}{proviso(grid, when)}, at ", figure, ".")
-    return spot.says(f"{who} had the {place} {what}{proviso(grid, when, things=spot.counted or '')}, at ", figure, ".")
+        return ref.says(f"{who} had the {place} figure for {what}{proviso(grid, when)}, at ", figure, ".")
+    return ref.says(f"{who} had the {place} {what}{proviso(grid, when, things=ref.counted or '')}, at ", figure, ".")
 
 
 def _name(grid: Grid, row: int) -> str:

@@ -9,9 +9,9 @@ from milliner.evidence.sentences import Sentence
 
 @claim("share")
 def share(item: Item, renderer: ClaimRenderer) -> Iterator[Sentence]:
-    for spot in renderer.spots(item):
-        part = spot.figure("share")
-        if part.amount is None or (spot.row is None and spot.grid.whole is None):
-            raise Unfounded(f"That line of {spot.grid.id} has no share. Name a member with `where`.")
-        whole = spot.grid.whole or "the total"
-        yield spot.says(f"{spot.subject} {spot.was} ", part, f" of {whole}, at ", spot.figure(), ".")
+    for ref in renderer.refs(item):
+        part = ref.figure("share")
+        if part.amount is None or (ref.row is None and ref.grid.whole is None):
+            raise Unfounded(f"That line of {ref.grid.id} has no share. Name a member with `where`.")
+        whole = ref.grid.whole or "the total"
+        yield ref.says(f"{ref.subject} {ref.was} ", part, f" of {whole}, at ", ref.figure(), ".")

@@ -136,7 +136,8 @@ def _qualifiers(context: QueryContext, query: Query, request: QueryFigures, fact
     stage = context.routes.stages.get(fact.table) if len(tables) == 1 else None
     tests = [group_qualifier(context, any_of) for any_of in request.tests]
     own = row_qualifiers(context, fact.table, fact.conditions[: len(query.filters)], query.has)
-    return (*(stage.qualifiers if stage else ()), *own, *_unusual_date(context, query, fact), *tests)
+    earlier = (each.model_copy(update={"picks_lines": False}) for each in (stage.qualifiers if stage else ()))
+    return (*earlier, *own, *_unusual_date(context, query, fact), *tests)
 
 
 def _unusual_date(context: QueryContext, query: Query, fact: Fact) -> list[Qualifier]:

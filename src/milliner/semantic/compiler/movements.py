@@ -18,7 +18,7 @@ from milliner.semantic.compiler.select.group_by import SelectLayout
 from milliner.semantic.compiler.time import running_totals
 from milliner.semantic.compiler.time.coverage import coverage_of
 from milliner.semantic.compiler.time.missing_periods import whole
-from milliner.semantic.compiler.time.spans import PERIOD, Span
+from milliner.semantic.compiler.time.spans import PERIOD, DateSpan
 from milliner.sources.tables import Grain
 
 MEMBER, BALANCE = "its member", "its balance"
@@ -27,11 +27,11 @@ MEMBER, BALANCE = "its member", "its balance"
 class BalanceStep(NamedTuple):
     key: date
     """The period that it is reported under."""
-    before: Span
-    now: Span
+    before: DateSpan
+    now: DateSpan
 
 
-def steps_of(context: QueryContext, fact: Fact, spans: Sequence[Span]) -> list[BalanceStep]:
+def steps_of(context: QueryContext, fact: Fact, spans: Sequence[DateSpan]) -> list[BalanceStep]:
     """Rule: missing-is-not-zero. A month with no snapshot is not one in which everybody left."""
     assert fact.time is not None and fact.lead.movement is not None
     calendar, coverage = context.catalog.calendar, coverage_of(context, fact.table, fact.time)
@@ -63,7 +63,7 @@ def step_grain(fact: Fact) -> Grain:
     return held if held in ("quarter", "year") else "month"
 
 
-def pieces_of(steps: Sequence[BalanceStep]) -> tuple[Span, ...]:
+def pieces_of(steps: Sequence[BalanceStep]) -> tuple[DateSpan, ...]:
     return tuple(sorted({piece for step in steps for piece in (step.before, step.now)}, key=lambda piece: piece.start))
 
 

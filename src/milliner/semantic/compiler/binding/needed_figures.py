@@ -165,7 +165,7 @@ def _group_test(binder: Binder, request: QueryFigures, wanted: Filter) -> GroupT
         raise QueryRefused(ASK, "`among` is for rows. Use it in filters, not in having.")
     if wanted.op in predicates.PATTERNS:
         raise QueryRefused(ASK, f'"{wanted.op}" is for text. Use it in filters, not in having.')
-    if wanted.than != wanted.field and not wanted.than_filters and wanted.than in (each.name for each in request.shown):
+    if wanted.than != wanted.field and not wanted.than_filters and wanted.than in [each.name for each in request.shown]:
         return _within_group(binder, wanted)
     return GroupTest(wanted, _figure(binder, request, wanted.field), _across(wanted))
 

@@ -35,15 +35,24 @@ def row_qualifiers(
 
 
 def group_qualifier(context: QueryContext, any_of: Sequence[GroupTest]) -> Qualifier:
+    qualifier = _of_groups(context, any_of)
+    return qualifier.model_copy(update={"picks_lines": qualifier.lead != "ranked"})
+
+
+def _of_groups(context: QueryContext, any_of: Sequence[GroupTest]) -> Qualifier:
     condition = ", or ".join(group_test_in_words(context, test.figure, test.filter) for test in any_of)
     figure, wanted = any_of[0].figure, any_of[0].filter
     if len(any_of) > 1 or wanted.op not in (*BOUNDS, "is"):
         return Qualifier.plain(condition)
     if isinstance(figure.term, Across) and figure.term.function == "rank":
-        if wanted.op != "lte" or wanted.than:
+        if wanted.op not in ("lte", "is") or wanted.than:
             return Qualifier.plain(condition)
         kept = "the first" if wanted.values[0] == 1 else f"the first {wanted.values[0]}"
         by = figure.label.removeprefix("Rank ").replace(" within ", " in each ")
+        if wanted.op == "is":
+            return Qualifier(
+                condition=condition, lead="ranked", text=f"{listed(list(map(str, wanted.values)), 'or')} {by}"
+            )
         return Qualifier(condition=condition, lead="keeping", text=f"{kept} {by}")
     readable = group_test_in_words(
         context, figure, wanted if figure.unit == units.RATIO or wanted.than else _readable(wanted)

@@ -30,7 +30,7 @@ from milliner.semantic.compiler.select import predicates, sql
 from milliner.semantic.compiler.select.from_clause import FromClause
 from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.compiler.time import date_functions
-from milliner.semantic.compiler.time.spans import Clock, Span
+from milliner.semantic.compiler.time.spans import Clock, DateSpan
 from milliner.semantic.formulas import (
     DATE_PARTS,
     DURATIONS,
@@ -223,7 +223,7 @@ def _period(scope: FromClause, term: Term, grain: Grain) -> Sql:
         raise QueryRefused(ASK, f"That is more than {MOST_PERIODS:,} weeks. Use a longer period.")
     periods = context.catalog.calendar.periods_between(first, last, grain)
     dates = clock(scope, term)
-    bucket = dates.bucket([Span(period.start, period.end, period.start) for period in periods])
+    bucket = dates.bucket([DateSpan(period.start, period.end, period.start) for period in periods])
     return sql.case([(sql.negated(sql.is_null(dates.value)), bucket)])
 
 

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from milliner.naming import capitalised, singular
 from milliner.notes import basis, warning
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Unit
@@ -102,9 +103,10 @@ def dimension_heading(context: QueryContext, attribute: Attribute, members: Sequ
     grain = attribute.grain or (field.grain if field and field.table in context.routes.stages else None)
     days = {str(member) for member in members if member} if grain and attribute.unit == units.DATE else ()
     captions = {day: context.catalog.calendar.period_of(date.fromisoformat(day), grain or "day").label for day in days}
-    return Heading(
-        name=attribute.name, label=attribute.label, unit=attribute.unit, captions=dict(sorted(captions.items()))
-    )
+    label = attribute.label
+    if field and label.casefold() == "name":
+        label = f"{capitalised(singular(context.catalog.entities[field.table].label))} name"
+    return Heading(name=attribute.name, label=label, unit=attribute.unit, captions=dict(sorted(captions.items())))
 
 
 def _parts(figure: MetricExpression | None) -> tuple[MetricExpression, ...]:

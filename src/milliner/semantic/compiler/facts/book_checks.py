@@ -18,7 +18,7 @@ from milliner.semantic.compiler.facts.grouping import Fact
 from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused
 from milliner.semantic.compiler.select.from_clause import FromClause
 from milliner.semantic.compiler.select.where_clause import bind_definition
-from milliner.semantic.compiler.time.spans import Span
+from milliner.semantic.compiler.time.spans import DateSpan
 from milliner.semantic.query import Filter
 from milliner.semantic.results import Choice
 
@@ -28,7 +28,7 @@ _ALL_TIME = DateRange(first=date.min, last=date.max)
 
 
 def audit_books(
-    context: QueryContext, fact: Fact, overall: Sequence[Span] | None, trend: Sequence[Span] | None
+    context: QueryContext, fact: Fact, overall: Sequence[DateSpan] | None, trend: Sequence[DateSpan] | None
 ) -> None:
     books = context.catalog.books
     role = books.role_of(fact.table) if books else None
@@ -163,7 +163,7 @@ def _disclose_year(context: QueryContext, books: Books, asked: Sequence[DateRang
 
 
 def _require_placed(
-    context: QueryContext, books: Books, fact: Fact, lines: set[str], spans: Sequence[Span] | None
+    context: QueryContext, books: Books, fact: Fact, lines: set[str], spans: Sequence[DateSpan] | None
 ) -> None:
     """Rule: ask-before-guessing. An account in doubt holds up only the figures that it could change."""
     account, line = (f"{fact.table}.{name}" for name in ("account", "line"))

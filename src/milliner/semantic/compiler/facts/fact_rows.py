@@ -11,7 +11,7 @@ from milliner.semantic.compiler.select.from_clause import FromClause
 from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.compiler.select.where_clause import restrict, without_totals
 from milliner.semantic.compiler.time import running_totals
-from milliner.semantic.compiler.time.spans import PERIOD, Span
+from milliner.semantic.compiler.time.spans import PERIOD, DateSpan
 from milliner.semantic.compiler.time.timeline import Spans
 
 SINCE, UNTIL = "held since", "held until"
@@ -63,7 +63,7 @@ def held_in(scope: FromClause, fact: Fact, lives: exp.Select, spans: Spans | Non
     measure, tomorrow = fact.lead, scope.context.today + DAY
     starts, ends = (row_expressions.clock(scope, column) for column in (fact.time, measure.until or fact.time))
     records = []
-    for span in (Span(OPEN_END, OPEN_END, OPEN_END),) if spans is None else spans:
+    for span in (DateSpan(OPEN_END, OPEN_END, OPEN_END),) if spans is None else spans:
         day = span.start if measure.timing == "opening" else min(span.end, tomorrow) if measure.until else span.end
         records.append([sql.literal(span.key), starts.instant(day), ends.instant(day - DAY * measure.is_last_day)])
     since, until = sql.column(SINCE, "lives"), sql.column(UNTIL, "lives")

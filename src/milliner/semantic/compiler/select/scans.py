@@ -21,7 +21,7 @@ from milliner.semantic.compiler.select.group_by import SelectLayout
 from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.compiler.select.where_clause import crosses, restrict
 from milliner.semantic.compiler.time import running_totals
-from milliner.semantic.compiler.time.spans import PERIOD, Span
+from milliner.semantic.compiler.time.spans import PERIOD, DateSpan
 from milliner.semantic.compiler.time.timeline import Spans
 from milliner.sources.tables import ColumnType
 
@@ -170,7 +170,7 @@ def _once_each(
 
 
 def _running(
-    kept: exp.Select, scan: TableScan, layout: SelectLayout, stretches: Sequence[Span]
+    kept: exp.Select, scan: TableScan, layout: SelectLayout, stretches: Sequence[DateSpan]
 ) -> tuple[exp.Select, dict[str, Sql]]:
     """Distinct values are kept apart within each segment, and anything else is combined there."""
     apart = [name for name, measure in scan.measures.items() if measure.function == "distinct"]
@@ -190,7 +190,7 @@ def _moving(context: QueryContext, scan: TableScan, layout: SelectLayout) -> tup
     each = replace(layout, grain=layout.grain or "day")
     kept = sql.subquery(_rows(context, TableScan(((fact, pieces),)), each), "rows")
     gathered = sql.grouped(each.keys, each.names() | {n: _aggregate(n, m) for n, m in scan.measures.items()}, kept)
-    stretches = [Span(window[0].start, window[-1].end, key) for key, window in windows.items()]
+    stretches = [DateSpan(window[0].start, window[-1].end, key) for key, window in windows.items()]
     return running_totals.spread(gathered, stretches), {name: exp.Sum(this=sql.column(name)) for name in scan.measures}
 
 

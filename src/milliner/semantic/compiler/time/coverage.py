@@ -16,7 +16,7 @@ from milliner.semantic.compiler.refusals import MISSING, QueryRefused
 from milliner.semantic.compiler.select import sql
 from milliner.semantic.compiler.select.from_clause import FromClause
 from milliner.semantic.compiler.select.sql import Sql
-from milliner.semantic.compiler.time.spans import Clock, Span
+from milliner.semantic.compiler.time.spans import Clock, DateSpan
 from milliner.sources.tables import ColumnType, Grain
 
 DENSE_DAYS = 5
@@ -60,7 +60,7 @@ class Coverage:
     carried: bool = False
     """Its figure is a running total or a balance, which a date with no rows has too."""
 
-    def has_rows(self, span: Span) -> bool:
+    def has_rows(self, span: DateSpan) -> bool:
         """Whatever the query's filters."""
         if not self.days:
             return span.start <= self.last and self.first < span.end

@@ -11,7 +11,7 @@ from milliner.semantic.compiler.facts.grouping import Fact, dated, undated
 from milliner.semantic.compiler.refusals import ASK, QueryRefused, listed
 from milliner.semantic.compiler.time import scenarios
 from milliner.semantic.compiler.time.coverage import Coverage, Subset, coverage_of
-from milliner.semantic.compiler.time.spans import Span
+from milliner.semantic.compiler.time.spans import DateSpan
 from milliner.semantic.compiler.time.timeline import (
     Timeline,
     TimelineSide,
@@ -69,7 +69,7 @@ def _against_a_plan(context: QueryContext, query: Query, facts: Sequence[Fact], 
 def _known_on_both_sides(coverages: Sequence[Coverage], timeline: Timeline) -> Timeline:
     """Rule: missing-is-not-zero. A period is compared with an earlier one only if the data has both."""
 
-    def is_known(span: Span) -> bool:
+    def is_known(span: DateSpan) -> bool:
         return all(c.first < span.end if c.carried else c.has_rows(span) for c in coverages)
 
     known = {span.key for span in timeline.current.trend or () if is_known(span)}
@@ -89,7 +89,7 @@ def _undivided(context: QueryContext, facts: Sequence[Fact]) -> Timeline:
         return Timeline()
     end = max(coverage.end for coverage in _coverages(context, trailing, None))
     context.disclose(basis("window-end", f"The window ends on {context.day(end - DAY)}, where the data does."))
-    return Timeline(current=TimelineSide((Span(OPEN_START, end, OPEN_START),)))
+    return Timeline(current=TimelineSide((DateSpan(OPEN_START, end, OPEN_START),)))
 
 
 def _coverages(

@@ -9,15 +9,15 @@ from milliner.semantic.calendars import DAY, Period
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused, listed
 from milliner.semantic.compiler.time.coverage import Coverage, in_progress
-from milliner.semantic.compiler.time.spans import Span
+from milliner.semantic.compiler.time.spans import DateSpan
 from milliner.semantic.results import Choice
 from milliner.sources.tables import Grain
 
 GRAINS: tuple[Grain, ...] = get_args(Grain)
 
 
-def whole(period: Period) -> Span:
-    return Span(period.start, period.end, period.start)
+def whole(period: Period) -> DateSpan:
+    return DateSpan(period.start, period.end, period.start)
 
 
 def require_rows(context: QueryContext, coverages: Sequence[Coverage], period: Period, *, offer: bool = False) -> None:
@@ -88,7 +88,9 @@ def disclose_partial(context: QueryContext, coverage: Coverage, period: Period) 
         )
 
 
-def disclose_holes(context: QueryContext, coverage: Coverage, buckets: Sequence[Period], spans: Sequence[Span]) -> None:
+def disclose_holes(
+    context: QueryContext, coverage: Coverage, buckets: Sequence[Period], spans: Sequence[DateSpan]
+) -> None:
     if missing := [bucket.label for bucket, span in zip(buckets, spans, strict=True) if not coverage.has_rows(span)]:
         context.disclose(
             warning(

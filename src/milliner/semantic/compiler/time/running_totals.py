@@ -14,11 +14,11 @@ from milliner.semantic.compiler.select import sql
 from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.compiler.time.coverage import coverage_of
 from milliner.semantic.compiler.time.missing_periods import whole
-from milliner.semantic.compiler.time.spans import PERIOD, Span
+from milliner.semantic.compiler.time.spans import PERIOD, DateSpan
 from milliner.sources.tables import Grain
 
 
-def looking_back(context: QueryContext, fact: Fact, spans: Sequence[Span]) -> list[Span]:
+def looking_back(context: QueryContext, fact: Fact, spans: Sequence[DateSpan]) -> list[DateSpan]:
     """The days that each period's total covers. In a partial period, a window ends where the data does."""
     measure, calendar = fact.lead, context.catalog.calendar
     if not (measure.window or measure.months) or fact.time is None:
@@ -29,7 +29,7 @@ def looking_back(context: QueryContext, fact: Fact, spans: Sequence[Span]) -> li
         _months_before(calendar, end, measure.months) if measure.months else end - timedelta(measure.window or 0)
         for end in ends
     ]
-    return [Span(start, end, span.key) for span, start, end in zip(spans, starts, ends, strict=True)]
+    return [DateSpan(start, end, span.key) for span, start, end in zip(spans, starts, ends, strict=True)]
 
 
 def _months_before(calendar: Calendar, end: date, months: int) -> date:
@@ -38,7 +38,9 @@ def _months_before(calendar: Calendar, end: date, months: int) -> date:
     return min(earlier.start + (end - month.start), earlier.end)
 
 
-def moving_windows(context: QueryContext, fact: Fact, spans: Sequence[Span], grain: Grain) -> dict[date, list[Span]]:
+def moving_windows(
+    context: QueryContext, fact: Fact, spans: Sequence[DateSpan], grain: Grain
+) -> dict[date, list[DateSpan]]:
     """The periods in each period's window. Rule: missing-is-not-zero. The data must have all of them."""
     assert fact.time is not None and fact.lead.moving is not None
     calendar, coverage, length = context.catalog.calendar, coverage_of(context, fact.table, fact.time), fact.lead.moving
@@ -51,7 +53,7 @@ def moving_windows(context: QueryContext, fact: Fact, spans: Sequence[Span], gra
         return {}
     earliest = max(calendar.shift(calendar.period_of(spans[0].start, grain), 1 - length).start, coverage.first)
     periods = calendar.periods_between(earliest, spans[-1].end - DAY, grain)
-    pieces = [Span(period.start, min(period.end, spans[-1].end), period.start) for period in periods]
+    pieces = [DateSpan(period.start, min(period.end, spans[-1].end), period.start) for period in periods]
     known, places = list(map(is_known, periods)), {period.start: place + 1 for place, period in enumerate(periods)}
     ends = {span.key: places.get(calendar.period_of(span.start, grain).start, 0) for span in spans}
     return {
@@ -59,13 +61,13 @@ def moving_windows(context: QueryContext, fact: Fact, spans: Sequence[Span], gra
     }
 
 
-def segments(stretches: Sequence[Span]) -> list[Span]:
+def segments(stretches: Sequence[DateSpan]) -> list[DateSpan]:
     """The pieces into which overlapping stretches cut time."""
     cuts = sorted({day for stretch in stretches for day in (stretch.start, stretch.end)})
-    return [Span(start, end, start) for start, end in pairwise(cuts)]
+    return [DateSpan(start, end, start) for start, end in pairwise(cuts)]
 
 
-def spread(gathered: exp.Select, stretches: Sequence[Span]) -> exp.Select:
+def spread(gathered: exp.Select, stretches: Sequence[DateSpan]) -> exp.Select:
     """Repeat each segment's row under every period whose total includes it."""
     days = [[sql.literal(day) for day in (stretch.key, stretch.start, stretch.end)] for stretch in stretches]
     segment, since, until = (

@@ -10,7 +10,7 @@ from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.refusals import MISSING, QueryRefused
 from milliner.semantic.compiler.time import missing_periods
 from milliner.semantic.compiler.time.coverage import Coverage
-from milliner.semantic.compiler.time.spans import Span
+from milliner.semantic.compiler.time.spans import DateSpan
 from milliner.semantic.compiler.time.timeline import Spans, Timeline, TimelineSide
 from milliner.semantic.query import Query
 
@@ -58,7 +58,7 @@ def against_plan(
         missing_periods.disclose_partial(context, plan, planned)
     _disclose_part_of_whole(context, str(scenario), actuals, plans[0], period)
     trend = _within(timeline.current.trend, start, end) if timeline.current.trend else None
-    return replace(timeline, baseline=TimelineSide((Span(start, end, period.start),), trend))
+    return replace(timeline, baseline=TimelineSide((DateSpan(start, end, period.start),), trend))
 
 
 def _reached(context: QueryContext, actuals: Sequence[Coverage], plan: Coverage, period: Period) -> tuple[date, date]:
@@ -93,5 +93,5 @@ def _disclose_part_of_whole(
 
 
 def _within(spans: Spans, start: date, end: date) -> Spans:
-    clipped = (Span(max(span.start, start), min(span.end, end), span.key) for span in spans)
+    clipped = (DateSpan(max(span.start, start), min(span.end, end), span.key) for span in spans)
     return tuple(span for span in clipped if span.start < span.end)

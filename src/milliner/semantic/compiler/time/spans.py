@@ -22,7 +22,7 @@ QUARTER_HOUR = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
-class Span:
+class DateSpan:
     start: date
     end: date
     """The first day after it."""
@@ -59,7 +59,7 @@ class Clock:
     def between(self, start: date, end: date) -> Sql:
         return sql.all_of([self.since(start), self.before(end)])
 
-    def within(self, spans: Sequence[Span]) -> Sql:
+    def within(self, spans: Sequence[DateSpan]) -> Sql:
         stretches: list[list[date]] = []
         for span in spans:
             if stretches and stretches[-1][0] <= span.start <= stretches[-1][1]:
@@ -80,7 +80,7 @@ class Clock:
         minutes = exp.Interval(this=sql.literal(str(abs(offset) // timedelta(minutes=1))), unit=exp.var("MINUTE"))
         return exp.Paren(this=(exp.Sub if offset.days < 0 else exp.Add)(this=self.value.copy(), expression=minutes))
 
-    def bucket(self, spans: Sequence[Span]) -> Sql:
+    def bucket(self, spans: Sequence[DateSpan]) -> Sql:
         """The key of the span that a row falls in, given that it falls in one."""
         if not spans:
             return sql.cast(sql.literal(None), "DATE")
@@ -105,7 +105,7 @@ def truncated(value: Sql, grain: str) -> Sql:
     return sql.cast(exp.DateTrunc(this=value, unit=exp.Literal.string(grain.upper())), "DATE")  # type: ignore[no-untyped-call]
 
 
-def _is_in_its_month(span: Span) -> bool:
+def _is_in_its_month(span: DateSpan) -> bool:
     return span.key == span.start.replace(day=1) == (span.end - DAY).replace(day=1)
 
 

@@ -11,14 +11,14 @@ from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.refusals import ASK, MISSING, QueryRefused
 from milliner.semantic.compiler.time import missing_periods
 from milliner.semantic.compiler.time.coverage import Coverage
-from milliner.semantic.compiler.time.spans import Span
+from milliner.semantic.compiler.time.spans import DateSpan
 from milliner.semantic.query import Query
 from milliner.semantic.results import Choice
 from milliner.sources.tables import Grain
 
 MAX_PERIODS = 5000
 DAYS_IN: dict[Grain, int] = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
-Spans = tuple[Span, ...]
+Spans = tuple[DateSpan, ...]
 
 
 @dataclass(frozen=True)
@@ -213,13 +213,13 @@ def _counterparts(
     return {now.start: then for now, then in zip(mine, theirs, strict=False) if now.start in shown}
 
 
-def _clipped(bucket: Period, bounds: Period, key: date) -> Span:
-    return Span(max(bucket.start, bounds.start), min(bucket.end, bounds.end), key)
+def _clipped(bucket: Period, bounds: Period, key: date) -> DateSpan:
+    return DateSpan(max(bucket.start, bounds.start), min(bucket.end, bounds.end), key)
 
 
-def _disjoint(spans: Sequence[Span]) -> Spans:
+def _disjoint(spans: Sequence[DateSpan]) -> Spans:
     """29 February and week 53 have no counterpart of their own."""
-    kept: list[Span] = []
+    kept: list[DateSpan] = []
     for span in spans:
         if span.start < span.end and (not kept or span.start >= kept[-1].end):
             kept.append(span)
