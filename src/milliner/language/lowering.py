@@ -197,14 +197,12 @@ class Lowering(Restrictions):
         }
         for members, condition in own:
             if isinstance(condition, Rank):
-                if getattr(self._schema.field(members.field), "blanks", 0) and condition.limit and not members.unit:
-                    rows.filters.append(
-                        Filter(field=members.field or "", op="not_blank")
-                    )  # "no one" is not a top supplier
+                rows.filters += self._named_only(members, home) if condition.limit else ()
                 self._rank(selection, condition, self._column(condition.by, names), within)
             elif isinstance(condition, Threshold):
                 selection["having"].append(self._having(condition, names))
                 selection["zeros"] = selection.get("zeros") or self._counts_none(condition, members)
+                rows.filters += () if selection["zeros"] else self._named_only(members, home)
                 if isinstance(condition.measure, Change) and not selection["order"]:
                     selection["order"] = [Order(by="change", descending=condition.op in ("gt", "gte"))]
         if question.order:
@@ -216,6 +214,18 @@ class Lowering(Restrictions):
         if grained and grained.field and rows.time not in (None, grained.field):
             raise Senseless("I can use one date at a time.")
         return selection | {"time": rows.time or (grained and grained.field)}
+
+    def _named_only(self, members: MemberSet, home: str) -> list[Filter]:
+        """ "No one" is not a top supplier, nor a department with over ten staff."""
+        schema, key = self._schema, None if members.unit else self._schema.key(members)
+        is_optional = (
+            not members.field and schema.looks_up(home, members.table) and not schema.always_has(home, members.table)
+        )
+        return (
+            [Filter(field=key, op="not_blank")]
+            if key and (is_optional or getattr(schema.field(key), "blanks", 0))
+            else []
+        )
 
     def _rank(self, selection: dict[str, Any], rank: Rank, by: str, within: list[str]) -> None:
         selection["order"] = [
@@ -233,6 +243,8 @@ class Lowering(Restrictions):
             )
         else:
             selection["limit"] = rank.limit
+            others = [name for name in selection["metrics"] if name != by] if (rank.limit or 1) > 1 else []
+            selection["order"] += [Order(by=name, descending=bool(rank.descending)) for name in others]  # for ties
 
     def _column(self, measure: Expression, names: dict[Expression, str]) -> str:
         if isinstance(measure, Change):
