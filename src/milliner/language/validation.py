@@ -10,6 +10,7 @@ from milliner.language.schema import Schema
 from milliner.language.tree import (
     NEWNESS,
     Aggregation,
+    Arithmetic,
     Criterion,
     During,
     Either,
@@ -23,6 +24,7 @@ from milliner.language.tree import (
     Senseless,
     Share,
     Tally,
+    Threshold,
     only,
     walk,
 )
@@ -138,6 +140,16 @@ def picks_twice_from_one_field(draft: PartialTree, _: Schema) -> object:
         or any(test.field in picked for test in only(FieldTest, others))
         or (draft.figures[1:] and any(during.date in dates for during in only(During, own)))
     )
+
+
+@misfit
+def restricts_both_sides(draft: PartialTree, _: Schema) -> object:
+    """In "shops rated above 4 to shops rated below 4", the last words are of the second side alone."""
+
+    def subjects(node: object) -> set[object]:
+        return {test.field for test in walk(node, FieldTest)} | {test.measure for test in walk(node, Threshold)}
+
+    return any(subjects(figure.left) & subjects(draft.where) for figure in only(Arithmetic, draft.figures))
 
 
 @misfit
