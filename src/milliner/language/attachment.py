@@ -176,7 +176,7 @@ def _is_listed(draft: PartialTree, members: MemberSet, schema: Schema) -> bool:
     are_bare = all(isinstance(figure, Quantity) for figure in draft.figures)
     if ranks := only(Rank, members.where):
         is_one = (ranks[0].limit or members.plural + 1) == 1
-        is_theirs = is_one and draft.figures == (ranks[0].by,)
+        is_theirs = draft.figures == (ranks[0].by,) and (is_one or "show" not in draft.marks)
         return not any(isinstance(f, Share) for f in draft.figures) and bool(
             are_bare or is_theirs or draft.members or (is_one and only(Tally, draft.figures))
         )

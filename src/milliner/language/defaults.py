@@ -204,7 +204,8 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         [unrestricted(named[0])] if named else [*_guesses(draft, tables, tests, of_sellers, schema)]
     )
     if only(Quantity, named[:1]) and any(is_unsaid(test.measure) and test.values for test in walk(draft, Threshold)):
-        own = schema.principal(schema.home(named[0]))  # "the balance on loans of 30,000" may go by what was lent
+        home = schema.home(named[0])
+        own = schema.principal(home) if home else None  # "the balance on loans of 30,000" may go by what was lent
         guesses += [own] if own and own != guesses[0] and not schema.catalog.books else []
     if not guesses or (
         not named and any(is_unsaid(t.measure) and isinstance(t.than, Quantity) for t in walk(draft, Threshold))

@@ -32,7 +32,8 @@ def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression |
     if isinstance(inner, Tally) and inner.members.bare == members.bare:
         return None
     if not (is_unsaid(inner) or schema.is_additive(inner)):
-        return None
+        is_per_row = schema.is_event(members) and schema.is_per_row(inner, members) and not members.where
+        return measure if is_average and is_per_row else None
     if is_average:
         fits = schema.is_thing(members) or members.unit or not getattr(inner, "column", None)
     else:

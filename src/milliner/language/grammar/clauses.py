@@ -182,7 +182,7 @@ def those_only(schema: Schema, members: MemberSet) -> Clause | None:
     return clause and replace(clause, role="only")
 
 
-@rule("Clause", "prep Members", cost=0.2)
+@rule("Clause", "in|for|on Members", cost=0.2)
 def in_the_best_period(_: Schema, periods: MemberSet) -> Clause | None:
     return Clause("show", periods, joined="and") if periods.unit and only(Rank, periods.where) else None
 
