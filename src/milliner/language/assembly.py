@@ -91,7 +91,9 @@ def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
     fields = [f for table in schema.routes.lookups(home) for f in schema.catalog.fields_of(table)] if home else []
     tested = {test.field for test in walk(draft.where, FieldTest)}
     named = {getattr(each, "field", None) for each in (*draft.included, *walk(draft.regardless, Node))}
-    is_all = any(isinstance(each, MemberSet) and schema.is_event(each) for each in draft.regardless)
+    is_all = any(
+        isinstance(each, MemberSet) and (schema.is_event(each) or schema.is_row(each)) for each in draft.regardless
+    )
     voided = [f for f in fields if f.void and f.values and f.name not in tested and (is_all or f.name in named)]
     draft = draft.but(included=tuple(t for t in draft.included if t.field not in {f.name for f in voided}))
     draft = draft.plus(where=tuple(FieldTest(field.name, values=field.values) for field in voided))

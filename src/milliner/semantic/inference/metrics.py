@@ -111,7 +111,9 @@ def _column_metric(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraf
     averaged = measure.aggregate == "avg"
     return Metric(
         name=field.short,
-        label=f"Average {in_sentence(field.label)}" if averaged and "average" not in field.short else field.label,
+        label=f"Average {in_sentence(field.label)}"
+        if averaged and "average" not in field.label.lower()
+        else field.label,
         formula=_aggregated(measure, draft) + (f" * {field.scale}" if field.scale != 1 else ""),
         tables=(field.table,),
         filters=book.filters,
