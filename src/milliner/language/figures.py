@@ -83,7 +83,7 @@ def _with_functions(draft: PartialTree, schema: Schema) -> tuple[Expression, ...
         return ()
     if (
         more
-        or only(Aggregation, draft.figures)
+        or any(isinstance(figure, Aggregation) for figure in draft.figures)
         or not ("throughout" in draft.marks or function == "sum" or draft.figures)
     ):
         raise Senseless

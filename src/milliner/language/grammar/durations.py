@@ -140,4 +140,4 @@ def so_old(schema: Schema, number: Numeral, unit: str) -> Criteria | None:
 def by_pace(schema: Schema, pace: str, verb: Verb) -> Criteria | None:
     """ "Slowest to ship"."""
     taken = time_taken(schema, "days", None, verb)
-    return taken and (Rank(Aggregation("avg", unrestricted(taken), where=taken.where), pace == "slowest"),)
+    return (Rank(Aggregation("avg", unrestricted(taken), where=taken.where), pace == "slowest"),) if taken else None

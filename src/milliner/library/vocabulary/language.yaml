@@ -199,7 +199,8 @@ language:
     # What no reading can do, each with its own refusal.
     future: [will, predict, prediction, forecast, project, projected, projection, are we going to, is going to be, expect]
     advice: [should, recommend, recommendation, advise, advice, suggest, ought, how can, how do we, how to]
-    edit: [delete, update, insert, remove, drop table, truncate, alter, overwrite, rename, modify, erase, email]
+    edit: [delete, update, insert, remove, drop table, truncate, alter, overwrite, rename, modify, erase, email,
+      mail it, mail this, send it, send this, forward it, forward this]
     # What opens a guess at the answer, after a why-question.
     guess: [was it, is it, was that, is that, was this, is this, could it be, might it be]
     # Asking what there is to ask.
