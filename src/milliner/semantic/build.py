@@ -93,6 +93,7 @@ def _passes(document: Document, inherit: Pass, define: Pass) -> tuple[Pass, ...]
         scenarios.find_scenarios,
         dates.find_main_dates,
         fiscal_years.find_fiscal_year,
+        fiscal_years.name_unplaced_years,
         fiscal_years.refuse_misnamed_years,
         namesakes.find_namesakes,
         partial(written.apply_rates, document),

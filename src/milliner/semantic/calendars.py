@@ -67,6 +67,8 @@ class Calendar(Frozen):
     """With a pattern, the year starts on the `week_starts` nearest the 1st, and week 53 joins the last month."""
     week_starts: Literal["monday", "saturday", "sunday"] = "monday"
     time_zone: str = "UTC"
+    fiscal_names: bool = False
+    """Years are called FY2025 even if they are held from January, as they are while their start is unknown."""
 
     @property
     def fiscal(self) -> bool:
@@ -197,7 +199,7 @@ class Calendar(Frozen):
     def _label(self, month: int, grain: Grain) -> str:
         year, index = divmod(month, 12)
         if grain == "year":
-            return f"FY{year}" if self.fiscal else str(year)
+            return f"FY{year}" if self.fiscal or self.fiscal_names else str(year)
         if grain == "quarter":
             return self._part_label(f"Q{index // 3 + 1}", year)
         first = self._first_of(month)

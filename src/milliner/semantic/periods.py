@@ -56,6 +56,8 @@ def parse_period(text: str, today: date, calendar: Calendar) -> Period | None:
     if len(text) > LONGEST_PHRASE:
         return None
     phrase = text.lower()
+    if calendar.fiscal_names and not calendar.fiscal and "calendar" in phrase:
+        return None  # Nothing says where these fiscal years lie in the calendar.
     for pattern, standard in _SPELLINGS:
         phrase = re.sub(pattern, standard, phrase)
     try:

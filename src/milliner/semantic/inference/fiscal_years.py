@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from milliner.datasets.decision_kinds import options_of
 from milliner.datasets.model import Dataset
 from milliner.decisions import Doubt
 from milliner.semantic.catalog import Field
@@ -34,6 +35,28 @@ def find_fiscal_year(draft: CatalogDraft) -> None:
                 named_by = "start" if start > 1 and _offset(years[0], start) else "end"
                 draft.calendar = draft.calendar.model_copy(update={"year_starts": start, "named_by": named_by})
                 return
+
+
+def name_unplaced_years(draft: CatalogDraft) -> None:
+    """FY2025 keeps its name while nothing says when it starts. Beside dated rows, that start must be asked for."""
+    if "year_starts" in draft.calendar.model_fields_set:
+        return
+    named = [name for name, column in draft.columns.items() if any(n.code == "fiscal-years" for n in column.notes)]
+    tables = {draft.fields[name].table for name in named}
+    others = (entity for name, entity in draft.entities.items() if name not in tables and not draft.is_of_books(name))
+    if named and not any(entity.time for entity in others):
+        draft.calendar = draft.calendar.model_copy(update={"fiscal_names": True})
+        return
+    for name in named:
+        entity = draft.entities[draft.fields[name].table]
+        doubt = Doubt(
+            kind="year",
+            subject="books",
+            question=f"{entity.origin} gives fiscal years. In which month does the fiscal year start?",
+            options=options_of("year"),
+            columns=(draft.columns[name].name,),
+        )
+        draft.revise_entity(entity.name, doubts=(*entity.doubts, doubt))
 
 
 def refuse_misnamed_years(draft: CatalogDraft) -> None:

@@ -30,6 +30,7 @@ class PeriodHeader:
     """The rest of the header, such as "Budget"."""
     date: Date | None = None
     """The header as a date, where it is one."""
+    is_fiscal: bool = False
 
     @property
     def quarter(self) -> int:
@@ -68,7 +69,7 @@ def _period(text: str, stem: str) -> PeriodHeader | None:
         return None
     if year := found["year"] or (found["short_year"] and f"20{found['short_year']}"):
         scenario = words.translated("scenario_letters", (found["letter"] or found["short_letter"] or "").upper())
-        return PeriodHeader("year", int(year), stem=f"{stem} {scenario}".strip())
+        return PeriodHeader("year", int(year), stem=f"{stem} {scenario}".strip(), is_fiscal=text[:2].upper() == "FY")
     if found["quarter"]:
         return PeriodHeader("quarter", month=(int(found["quarter"]) - 1) * MONTHS_IN_QUARTER + 1, stem=stem)
     month = month_number(found["name"] or "") or int(found["month"] or found["numbered"])

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from milliner.notes import basis
 from milliner.sources.files import words
 from milliner.sources.files.columns import read_columns
 from milliner.sources.files.dates import YEAR, days_without_year, month_name
@@ -209,6 +210,8 @@ def _new_fields(
     draft: TableDraft, kept: Sequence[TextColumn], sample: PeriodHeader, year: YearSource | None, stems: Sequence[str]
 ) -> list[TextColumn]:
     period = draft.new_field(PERIOD, "year" if sample.grain == "year" else "any")
+    if sample.is_fiscal:
+        period = replace(period, notes=(basis("fiscal-years", "The years are fiscal years, as the file names them."),))
     if sample.year is None and year is None:
         period = replace(period, name=sample.grain, kind="text")
     fields = [replace(period, name=free_name(period.name, (field.name for field in kept)))]
