@@ -61,6 +61,13 @@ def by_month(*amounts):
         ({"sales jan.csv": table(HEAD, A, B), "sales feb.csv": table(HEAD, A, B).replace("-01-", "-02-")}, 6),
         ({"sales_ytd_wk9.csv": by_region(1, 2), "sales_ytd_wk10.csv": by_region(4, 8)}, 12),
         ({"sales Jan-Mar 2025.csv": by_region(9, 2), "sales Feb-Apr 2025.csv": by_region(4, 8)}, ASKS),
+        ({"sales_priya.csv": by_month(4, 8), "sales_bursar.csv": by_month(5, 9)}, ASKS),
+        ({"sales_sent.csv": unnumbered(JAN), "sales_agreed.csv": unnumbered(table(HEAD, B + ".5", C + ".5"))}, ASKS),
+        ({"sales try 1.csv": by_month(64, 32), "sales try 2.csv": by_month(65, 30)}, ASKS),
+        ({"sales_Ghent.csv": by_month(4, 8), "sales_Oakton.csv": by_month(5, 9)}, 26),
+        ({"sales_Ritz.csv": by_month(1, 2), "sales_Rialto.csv": by_month(8, 32)}, 43),
+        ({"sales 1Jan-31Jan.csv": unnumbered(JAN), "sales 15Jan-28Feb.csv": unnumbered(table(HEAD, C, D, E, F))}, 63),
+        ({"sales.csv": table(HEAD, A, B, C, C).replace("Invoice", "Waybill").replace("\nI", "\nWB70")}, ASKS),
         ({"sales_jan.csv": JAN, "net sales feb.csv": FEB}, ASKS),
         ({"sales_jan.csv": JAN, "sales_feb.csv": table("Region,Revenue,Reps,Desks", "North,8,1,1")}, ASKS),
         ({"sales.csv": JAN, "sales by month.csv": by_month(9, 56)}, ASKS),
@@ -215,11 +222,9 @@ def test_snapshots_are_never_added():
         ]
 
 
-def test_of_snapshots_named_by_month_alone_the_last_counts():
-    stock = {
-        f"stock {month}.csv": table("SKU,Quantity", f"A,{n}", "B,8")
-        for month, n in (("Nov", 1), ("Dec", 2), ("Jan", 4))
-    }
+@pytest.mark.parametrize("months", [("Nov", "Dec", "Jan"), ("Jul 31", "Aug 31", "Sep 30")])
+def test_of_snapshots_named_by_month_alone_the_last_counts(months):
+    stock = {f"stock {month}.csv": table("SKU,Quantity", f"A,{2**n}", "B,8") for n, month in enumerate(months)}
     assert figure(stock, "quantity") == 12
 
 
@@ -231,6 +236,15 @@ def test_invoices_that_a_later_list_lacks_are_not_taken_to_be_unpaid_still():
     }
     owed, decision = "sum(billing.balance_due)", ("figures", "billing", "snapshot")
     assert [figure(files, owed), figure(files, owed, decision, period="2025-02")] == [ASKS, 12]
+
+
+def test_dated_lists_of_creditors_are_snapshots_whatever_their_amount_is_called():
+    head = "Bill Ref,Bill Date,Residual"
+    files = {
+        "Creditors 31.08.2025.csv": table(head, "B1,2025-07-20,1", "B2,2025-08-22,2"),
+        "Creditors 30.09.2025.csv": table(head, "B2,2025-08-22,4", "B3,2025-09-18,8"),
+    }
+    assert figure(files, "residual") == 12
 
 
 def test_a_later_list_of_customers_brings_the_earlier_up_to_date():

@@ -213,6 +213,21 @@ def test_years_across_columns_are_refused_where_years_are_named_by_their_start()
         assert run(session, "revenue", period="FY2024") == REFUSES
 
 
+def test_fiscal_years_across_columns_keep_their_names_and_beside_dated_rows_their_start_is_asked():
+    files = {"sales.csv": table("Region,FY2024,FY2025", "North,1,2")}
+    with session_on(files) as session:
+        [years] = session.engine.run(Query(metrics=("revenue",), grain="year")).dimensions
+        assert list(years.captions.values()) == ["FY2024", "FY2025"]
+    files["wages.csv"] = table("Date,Wages", "2025-03-14,4")
+    assert figure(files, period="FY2025") == ASKS
+    assert figure(files, "revenue", ("year", "books", "july"), period="FY2025") == 2
+
+
+def test_a_total_that_is_named_for_its_key_counts_once():
+    rows = ("BK1,2025-03-01,Loft,1", "BK1,2025-03-01,Attic,1", "BK2,2025-03-04,Loft,2")
+    assert figure({"stays.csv": table("Booking Ref,Date,Room,Booking Total", *rows)}, "booking_total") == 3
+
+
 def test_a_local_time_stays_in_its_day_unless_the_team_names_a_zone():
     files = {"sales.csv": table("Date,Revenue", "2025-03-31T21:30:00-04:00,1", "2025-03-05T10:00:00-05:00,2")}
     assert figure(files, period="2025-03") == 3

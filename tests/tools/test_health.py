@@ -1,6 +1,7 @@
 from datetime import date
 
 import milliner
+from tests.datasets.folders import save
 from tests.grocer import AMBIGUOUS_DATES, SALES, ask, books, write
 
 CHECK = "Check the sources"
@@ -34,6 +35,14 @@ def test_dates_that_could_be_read_two_ways_give_no_age(tmp_path):
     outcome = ask(CHECK, write(tmp_path, {"sales.csv": AMBIGUOUS_DATES}))
     [(_, status, _, _, latest)] = outcome.table.rows
     assert (status, latest) == ("of unknown age", None)
+
+
+def test_no_table_is_gone_when_a_workbook_is_uploaded_again(tmp_path):
+    data, book = tmp_path / "data", {"Sales 2025": SALES, "Staff": "Name,Team\nJo,Ops\nAl,Ops\n"}
+    save(data / "Book.xlsx", book)
+    ask(CHECK, data)
+    save(data / "Book (1).xlsx", book)
+    assert list(statuses(ask(CHECK, data)).values()) == ["ok", "ok"]
 
 
 def test_a_change_of_shape_since_a_question_is_reported_once(tmp_path):

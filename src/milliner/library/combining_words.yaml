@@ -96,7 +96,23 @@ exports: export(ed)?, extract, download, dump, report, as (of|at), to
 # Words that show a place, a company or a department by themselves.
 entity_words: north\w*, south\w*, east\w*, west\w*, central, nord, sud, ost, emea, apac, amer\w*, latam, usa?, uk, eu, de, fr, nl, es, it, hr, europe, asia, online, retail,
   wholesale, ltd, limited, inc, llc, plc, gmbh, sarl, bv, sales, marketing, finance, operations, ops, engineering, admin\w*, support,
-  legal, product(ion)?, logistics
+  legal, product(ion)?, logistics, web, amazon, ebay, etsy, shopify, cash, card, corp, ag, pty, llp
+# Countries, states and large cities, and words that most often end the name of a place.
+places: street, road, avenue, lane, square, park, mall, plaza, quay, harbou?r, airport, station, downtown, uptown, midtown, city, town,
+  \w{3,}(ton|ville|burgh?|bury|field|ford|mouth|chester|caster|side|wich|dorf|stadt|heim|hausen|land|shire), midlands, nordics?, benelux, dach,
+  iberia, africa, pacific, argentina, australia, austria, belgium, brazil, britain, canada, chile, china, colombia, czechia, denmark,
+  egypt, france, germany, greece, hungary, india, indonesia, israel, italy, japan, kenya, korea, malaysia, mexico, netherlands, nigeria,
+  norway, peru, philippines, portugal, romania, singapore, spain, sweden, turkey, uae, vietnam, wales, espana, osterreich, schweiz,
+  arizona, california, colorado, florida, georgia, illinois, michigan, nevada, ohio, ontario, oregon, quebec, texas, utah, virginia,
+  aberdeen, bath, belfast, birmingham, bristol, cambridge, cardiff, cork, coventry, derby, dublin, exeter, galway, glasgow, hull, leeds,
+  leicester, liverpool, london, newcastle, nottingham, york, atlanta, austin, baltimore, boise, calgary, charlotte, chicago, dallas,
+  denver, detroit, los angeles, miami, minneapolis, montreal, orlando, ottawa, philadelphia, phoenix, reno, san \w+, seattle, tampa, toronto,
+  tucson, vancouver, berlin, bern, basel, bonn, bremen, cologne, dresden, frankfurt, geneva, graz, hannover, koln, leipzig, linz,
+  munchen, munich, stuttgart, vienna, wien, zurich, bordeaux, lille, lyon, marseille, nantes, paris, strasbourg, toulouse, amsterdam,
+  antwerp(en)?, bruges, brussels?, eindhoven, gh?ent, rotterdam, utrecht, barcelona, bilbao, lisboa, lisbon, madrid, malaga, porto,
+  sevilla, valencia, milano?, naples, roma, rome, turin, athens, bergen, budapest, copenhagen, helsinki, krakow, oslo, prague, stockholm,
+  warsaw, adelaide, brisbane, melbourne, perth, sydney, bangalore, bangkok, beijing, chennai, delhi, dubai, hong kong, mumbai, osaka,
+  pune, seoul, shanghai, tokyo, cairo, johannesburg, lagos, nairobi, bogota, buenos aires, lima, santiago, sao paulo
 # Marks of a version that also start the name of a place, unless one of `after_marks` follows.
 place_prefixes: new, old, high, low, base, best, neu, alt, nuevo, nieuw, oud
 after_marks: do, dont, case, version, format, system, layout, one, numbers, figures, prices, rates, growth
@@ -139,5 +155,5 @@ export_headers: source, file, version, batch, run, export
 # With "id", "no" or "code" after it, such a word numbers documents. Alone, it may be a category.
 numbered_documents: reservations?, confirmations?, shipments?, consignments?, deliver(y|ies), quotes?, expenses?, donations?, gifts?,
   transfers?, payouts?, refunds?, trips?, rides?, appointments?, visits?, cheques?, (sales|work|purchase) orders?, so, deals?, vch
-unpaid_amounts: due, owed, owing, unpaid, remaining, outstanding, open (balance|amount)
+unpaid_amounts: (still|left|yet) to (pay|collect), due, owed, owing, unpaid, remaining, outstanding, open (balance|amount)
 open_amounts: open (balance|amount), (amount|balance) (owed|owing|remaining), outstanding, days overdue, ag(e?ing), offen\w*, restant du, openstaand

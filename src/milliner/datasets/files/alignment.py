@@ -47,7 +47,7 @@ class Aligner:
         decided = self.decisions.value("column", subject, [part.table.folder])
         if decided is None and not columns.is_measure(part.columns[new]):
             decided = self._with_same_members(part, lacking, new) or (new if lacking[1:] else None)
-        if decided in lacking:
+        if decided is not None and decided in lacking:
             part.columns[decided] = part.columns.pop(new)
         elif decided is None and all(doubt.subject != subject for doubt in self.doubts):
             olds = " and ".join(f'"{old}"' for old in lacking)

@@ -10,6 +10,7 @@ Changes = Mapping[str, Sequence[Sequence[str | None]]]
 """For each column that differs, some pairs of the older part's value and the newer's, as text."""
 
 _FEWEST_RATIOS, _ROUNDING = 4, 0.002
+_DRIFT = 0.1
 
 
 def direction_of(changes: Changes, shape: Sequence[Column]) -> int:
@@ -39,6 +40,12 @@ def are_rescaled(changes: Changes, shape: Sequence[Column]) -> bool:
         if len(ratios) >= _FEWEST_RATIOS and math.isclose(min(ratios), max(ratios), rel_tol=_ROUNDING):
             return True
     return False
+
+
+def have_drifted(changes: Changes, measures: Sequence[Column]) -> bool:
+    """Whether most of the figures that differ do so only a little."""
+    pairs = [(float(old), float(new)) for c in measures for old, new in changes.get(c.name, ()) if old and new]
+    return 2 * sum(abs(new - old) <= _DRIFT * abs(old) for old, new in pairs) > len(pairs)
 
 
 def are_descriptive(changes: Changes, shape: Sequence[Column]) -> bool:

@@ -17,11 +17,12 @@ from milliner.datasets.files.grouping import Group
 from milliner.datasets.files.names import lasting_words, without_download
 from milliner.datasets.files.overlaps import Overlaps
 from milliner.datasets.files.parts import PartDraft
-from milliner.datasets.files.periods import in_year
+from milliner.datasets.files.periods import in_year, month_without_year
 from milliner.datasets.files.stacking import Stack
 from milliner.datasets.model import Dataset, LeftOut, Relation
 from milliner.decisions import Doubt
 from milliner.notes import Note, basis
+from milliner.sources.files.dates import YEAR
 from milliner.sources.statements import Statements
 from milliner.sources.tables import Column, Data, Table
 from milliner.sources.workspace import identifier
@@ -100,10 +101,24 @@ def _describe(parts: Sequence[PartDraft], comparer: Comparer) -> None:
             f"SELECT min({dates}), max({dates}), sum({total})::DOUBLE FROM {part.source}"
         )
         part.total = added or 0
+    if _are_named_by_days(parts):
+        for part in parts:
+            part.period = part.period and month_without_year(part.period)
+    for part in parts:
         if part.period and not part.period.has_year and part.last:
             part.period = in_year(part.period, part.last.year - (part.period.first.month > part.last.month + 6))
         if part.decided == "ignore":
             part.drop(None, "left out by a decision")
+
+
+def _are_named_by_days(parts: Sequence[PartDraft]) -> bool:
+    """Whether the numbers in "Aug 31" and "Sep 15" are no years: each ends its month, or the rows say so."""
+    named = [(p.period.last, p.last) for p in parts if p.period and p.period.has_year and p.period.grain != "year"]
+    if len(named) < 2 or any(re.search(YEAR, f"{part.origin} {part.table.titles}") for part in parts):
+        return False
+    if all(own and own.month == end.month for end, own in named):
+        return any(own and own.year != end.year for end, own in named)
+    return all(end.year % 100 in ((28, 29) if end.month == 2 else (end.day,)) for end, _ in named)
 
 
 def _is_month_first(part: PartDraft) -> bool:

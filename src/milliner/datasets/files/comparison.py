@@ -209,14 +209,6 @@ class Comparer:
                 found.update(frozenset((parts[one], parts[other])) for one, other in combinations(numbers, 2))
         return found
 
-    def mirroring(self, parts: Sequence[PartDraft]) -> set[frozenset[PartDraft]]:
-        """The pairs of parts whose rows are the same in all but their figures."""
-        measures = columns.measures(self.shape)
-        named = [c for c in self._shared(*parts) if c not in measures and not words.mentions(c.name, "progress")]
-        sums = union(f"SELECT {n}, sum({_hash(p, named)}::HUGEINT) FROM {p.source}" for n, p in enumerate(parts))
-        marks = dict(self.sql.select(sums))
-        return {frozenset((parts[a], parts[b])) for a, b in combinations(range(len(parts)), 2) if marks[a] == marks[b]}
-
     @property
     def _compared(self) -> list[Column]:
         return [column for column in self.shape.columns if not words.is_a(column.name, "bookkeeping")]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from milliner.datasets import columns, words
-from milliner.datasets.files.changes import are_rescaled
+from milliner.datasets.files.changes import are_rescaled, have_drifted
 from milliner.datasets.files.comparison import Comparer
-from milliner.datasets.files.members import is_member
+from milliner.datasets.files.members import is_in_a_name, is_member
 from milliner.datasets.files.names import has_digit, names_an_entity
 from milliner.datasets.files.pairs import MOST, NEARLY_ALL, SEVERAL, PartPair
 from milliner.datasets.files.parts import PartDraft
@@ -15,7 +15,7 @@ from milliner.sources.tables import Table
 _MOST_RIVALS = 5
 """More files than this with the same rows, under different names, are entities rather than versions."""
 _FAR = 2
-"""One version of a plan is not this many times another."""
+"""One version of a table is not this many times another."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,9 @@ class EntityTests:
         by_ids = is_identified and bool(rows.same) and (equal >= MOST or not rows.clashes)
         return not rows.revised and (by_ids or self._is_extract(pair) or _are_pieces(pair))
 
-    def may_repeat_rows(self, pair: PartPair) -> bool:
-        return self._may_be_copies(pair) or self._may_be_restated(pair) or _may_be_pieces(pair)
+    def may_repeat_rows(self, pair: PartPair, are_rivals: bool) -> bool:
+        """`are_rivals` is what `may_be_rivals` says of all the parts."""
+        return self._may_be_copies(pair) or (are_rivals and self._may_be_restated(pair)) or _may_be_pieces(pair)
 
     def is_selection(self, pair: PartPair) -> bool:
         """Whether the smaller is one region's rows or the like, and not the larger less some that were deleted."""
@@ -62,7 +63,8 @@ class EntityTests:
     def _is_entity(self, part: PartDraft) -> bool:
         if not part.label or names_an_entity(part.label) or words.mentions(part.origin, "outlets"):
             return bool(part.label)
-        return part.name.is_plan and is_member(part.label, self.neighbours, self.comparer.sql)
+        has_actuals = part.name.is_plan and is_in_a_name(part.label, self.neighbours)
+        return has_actuals or is_member(part.label, self.neighbours, self.comparer.sql)
 
     def _is_extract(self, pair: PartPair) -> bool:
         if not pair.is_subset:
@@ -78,16 +80,23 @@ class EntityTests:
     def _may_be_restated(self, pair: PartPair) -> bool:
         """The same rows with other figures, under words that name no known entity, as in "budget board"."""
         older, newer, rows = pair.older, pair.newer, pair.rows
-        if rows.share < NEARLY_ALL or not rows.revised:
+        if rows.share < MOST or not rows.revised:
             return False
         entities = sum(map(self._is_entity, (older, newer)))
+        low, high = sorted((abs(older.total), abs(newer.total)))
+        are_rivals = not entities and high <= _FAR * low
         if newer.name.is_plan or entities > 1:
-            low, high = sorted((abs(older.total), abs(newer.total)))
-            return not entities and high <= _FAR * low
-        changes, shape = self.comparer.changes(older, newer), self.comparer.shape.columns
-        has_members = any(count.shared > 1 for count in self.comparer.members(older, newer))
-        in_figures_only = all(columns.is_measure(column) for column in shape if column.name in changes)
-        return (rows.is_keyed and has_members and in_figures_only and not entities) or are_rescaled(changes, shape)
+            return are_rivals
+        changes, shape = self.comparer.changes(older, newer), self.comparer.shape
+        if are_rescaled(changes, shape.columns):
+            return True
+        if rows.is_keyed:
+            has_members = any(count.shared > 1 for count in self.comparer.members(older, newer))
+            in_figures_only = all(columns.is_measure(column) for column in shape.columns if column.name in changes)
+            return has_members and in_figures_only and not entities
+        if _are_numbered(pair):
+            return are_rivals and have_drifted(changes, columns.amounts(shape))
+        return are_rivals and bool(columns.amounts(shape))
 
 
 def _are_numbered(pair: PartPair) -> bool:

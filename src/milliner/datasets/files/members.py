@@ -28,10 +28,12 @@ def count_members(one: str, other: str, cells: Sequence[tuple[str, str]], sql: S
     return [MemberCounts(*counts) for _, *counts in sorted(sql.select(union(selects)))] if cells else []
 
 
+def is_in_a_name(label: str, tables: Sequence[Table]) -> bool:
+    return any(f" {words.plain(label)} " in f" {words.plain(table.origin)} " for table in tables)
+
+
 def is_member(label: str, tables: Sequence[Table], sql: Statements) -> bool:
-    """Whether one of these tables has the label in its name or as a whole cell."""
-    if any(f" {words.plain(label)} " in f" {words.plain(table.origin)} " for table in tables):
-        return True
+    """Whether one of these tables has the label as a whole cell."""
     tests = (
         f"SELECT 1 FROM main.{identifier(table.name)} WHERE lower({identifier(column.name)}) = {literal(label.lower())}"
         for table in tables

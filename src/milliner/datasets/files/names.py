@@ -61,7 +61,7 @@ def has_digit(word: str) -> bool:
 
 def names_an_entity(label: str) -> bool:
     """Whether the word itself shows a place, a company or a department."""
-    return bool(re.search(r"\d{3}", label)) or words.mentions(label, "outlets", "entity_words")
+    return bool(re.search(r"\d{3}", label)) or words.mentions(label, "outlets", "entity_words", "places")
 
 
 @cache
@@ -148,8 +148,8 @@ def _starts_a_place(written: list[str], place: int) -> bool:
     following = written[place + 1] if written[place + 1 :] else ""
     if not (words.is_a(written[place], "place_prefixes") and following.isalpha()):
         return False
-    is_known = words.groups_in(following, "topics") or words.groups_in(following, "distinct_topics")
-    is_known = is_known or words.is_a(following, *_STAGES, "alternatives", "filler", "after_marks")
+    is_topic = bool(words.groups_in(following, "topics") or words.groups_in(following, "distinct_topics"))
+    is_known = is_topic or words.is_a(following, *_STAGES, "alternatives", "filler", "after_marks")
     both = f"{written[place]} {following}"
     return not is_known and (both.istitle() or (place > 0 and both.islower()))
 

@@ -28,6 +28,7 @@ class Overlaps:
     entities: EntityTests
     doubts: list[Doubt] = field(default_factory=list)
     has_versions: bool = False
+    _are_rivals: bool = False
     _asked: list[tuple[PartPair, Doubt]] = field(default_factory=list)
     """A doubt lapses if a third file then replaces one of the two."""
 
@@ -35,14 +36,12 @@ class Overlaps:
         """Each entity's versions come first, so that only what is left of them is set against other entities."""
         ordered = sorted(parts, key=lambda part: part.age, reverse=True)
         sharing = self.comparer.sharing(ordered) if len(ordered) > 1 else set()
-        if self.entities.may_be_rivals(ordered):
-            sharing |= self.comparer.mirroring(ordered)
+        self._are_rivals = self.entities.may_be_rivals(ordered)
         for is_same_entity in (True, False):
             for place, older in enumerate(ordered):
                 for newer in (part for part in ordered[:place] if (part.label == older.label) == is_same_entity):
-                    if frozenset((older, newer)) in sharing or (
-                        may_be_versions(older, newer) and overlap(older, newer)
-                    ):
+                    is_suspect = self._are_rivals or may_be_versions(older, newer)
+                    if frozenset((older, newer)) in sharing or (is_suspect and overlap(older, newer)):
                         self._compare(older, newer)
             self.doubts += [doubt for pair, doubt in self._asked if pair.older.used and pair.newer.used]
             self._asked.clear()
@@ -69,7 +68,7 @@ class Overlaps:
     def _settle_entities(self, pair: PartPair) -> None:
         if self.entities.repeat_rows(pair):
             self._merge(pair)
-        elif self.entities.may_repeat_rows(pair):
+        elif self.entities.may_repeat_rows(pair, self._are_rivals):
             self._ask(pair)
 
     def _settle_unmatched(self, pair: PartPair) -> None:

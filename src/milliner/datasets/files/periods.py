@@ -131,5 +131,10 @@ def _whole(grain: Grain, year: int, month: int) -> NamedPeriod:
     return NamedPeriod(grain, date(year, month, 1), month_end(date(year, month + _MONTHS[grain] - 1, 1)))
 
 
+def month_without_year(period: NamedPeriod) -> NamedPeriod:
+    """The month in which it ends."""
+    return _whole("month", NO_YEAR, period.last.month)
+
+
 def in_year(period: NamedPeriod, year: int) -> NamedPeriod:
     return _whole(period.grain, year, period.first.month)

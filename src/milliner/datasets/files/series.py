@@ -8,6 +8,7 @@ from typing import Literal
 
 from milliner.datasets import columns, words
 from milliner.datasets.decision_kinds import options_of
+from milliner.datasets.files.changes import have_drifted
 from milliner.datasets.files.comparison import Comparer, overlap
 from milliner.datasets.files.names import FileName
 from milliner.datasets.files.parts import PartDraft
@@ -31,7 +32,6 @@ _FLOW_TOPICS = (
 _LEVEL_TOPICS = ("stock", "balances", "balance sheet", "trial balance", "receivable", "payable")
 _LIST_TOPICS = ("customers", "suppliers", "products", "accounts")
 _LATE_ROWS = timedelta(days=45)
-_DRIFT = 0.1
 _DAYS_IN_WEEK = 7
 _FEWEST_TO_GROW = 3
 _STEADY_GROWTH = 0.6
@@ -127,8 +127,8 @@ def _is_of_debts(name: FileName, shape: Table) -> bool:
         for column in columns.measures(shape)
     ]
     is_named = name.is_about("receivable", "payable") and not name.is_about(*_FLOW_TOPICS, "ledger")
-    is_vague = all(words.is_a(columns.bare(column.name), "vague_amounts") for column in columns.measures(shape))
-    return (is_named and (is_vague or any(are_owed))) or bool(are_owed and all(are_owed))
+    has_flows = any(words.mentions(words.without(c.name, "vague_amounts"), "flows") for c in columns.measures(shape))
+    return (is_named and (not has_flows or any(are_owed))) or bool(are_owed and all(are_owed))
 
 
 def _go_back(parts: Sequence[PartDraft]) -> bool:
@@ -251,8 +251,7 @@ def _drift(parts: Sequence[PartDraft], comparer: Comparer) -> bool:
     if is_flow or not measures or parts[0].name.is_about(*_FLOW_TOPICS) or parts[0].name.is_plan:
         return False
     older, newer = sorted(parts, key=lambda part: part.age)[-2:]
-    pairs = [(float(a), float(b)) for a, b in comparer.changes(older, newer).get(measures[0].name, ()) if a and b]
-    return 2 * sum(abs(new - old) <= _DRIFT * abs(old) for old, new in pairs) > len(pairs)
+    return have_drifted(comparer.changes(older, newer), measures[:1])
 
 
 def _are_regular_flows(parts: Sequence[PartDraft]) -> bool:

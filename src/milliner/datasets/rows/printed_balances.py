@@ -73,10 +73,10 @@ def _rolled(draft: DatasetDraft, day: Column, moved: str, opening: Decimal) -> D
     date = f"{draft.cell(day)}::DATE"
     is_one = f"{date} IS NOT NULL AND row_number() OVER (PARTITION BY {date} ORDER BY {POSITION_COLUMN}) = 1"
     closing = f"{opening} + sum({moved}) OVER (ORDER BY {date})"
-    cells = [
+    at_end, at_start = (
         f"CASE WHEN {is_one} THEN {closing}{less} END" for less in ("", f" - sum({moved}) OVER (PARTITION BY {date})")
-    ]
-    return _added(draft, day, *cells, text="Balances are the statement's opening balance, plus its transactions.")
+    )
+    return _added(draft, day, at_end, at_start, "Balances are the statement's opening balance, plus its transactions.")
 
 
 def _at_the_ends(draft: DatasetDraft, day: Column, opening: Decimal | None, closing: Decimal | None) -> DatasetDraft:
@@ -90,7 +90,7 @@ def _at_the_ends(draft: DatasetDraft, day: Column, opening: Decimal | None, clos
 
 def _added(draft: DatasetDraft, day: Column, closing: str | None, opening: str | None, text: str) -> DatasetDraft:
     sources = [next(column for column in draft.dataset.columns if column.made_from)]
-    added = {}
+    added: dict[Column, str] = {}
     for name, cell, accounts in (("Balance", closing, ()), ("Opening balance", opening, None)):
         column = made_column(draft, name, sources).model_copy(
             update={"balance_of": accounts, "dated_by": day.name, "notes": (basis("running-balance", text),)}

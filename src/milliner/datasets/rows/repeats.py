@@ -1,5 +1,7 @@
 """Rows that were exported twice. Two equal sales are both real, so only an id can show it."""
 
+import re
+
 from milliner.datasets import columns, words
 from milliner.datasets.decision_kinds import options_of
 from milliner.datasets.draft import DatasetDraft
@@ -9,11 +11,16 @@ from milliner.notes import basis
 from milliner.sources.tables import POSITION_COLUMN, SOURCE_COLUMN, Column
 
 _FEW_REPEATS = 0.05
+_FEWEST_SERIALS, _SAMPLE_ROWS = 3, 200
+_SERIAL = re.compile(r"(?i)[a-z#]{1,5}[-/_ ]?\d[-/\d]{2,}")
 
 
 def drop_repeats(draft: DatasetDraft) -> DatasetDraft:
     dataset, ids = draft.dataset, columns.document_ids(draft.dataset)
-    if not (dataset.traced and ids and columns.amounts(dataset)) or dataset.primary_key:
+    if not (dataset.traced and columns.amounts(dataset)) or dataset.primary_key:
+        return draft
+    is_named = bool(ids)
+    if not (ids := ids or _serial_columns(draft)):
         return draft
     key = draft.cell(ids[0])
     [(filled, distinct)] = draft.select(
@@ -29,11 +36,11 @@ def drop_repeats(draft: DatasetDraft) -> DatasetDraft:
     [(different,)] = draft.sql.select(
         f"SELECT count(*) FROM (SELECT DISTINCT {content} FROM {draft.relation} WHERE {key} IS NOT NULL)"
     )
-    if different == filled:
+    if different == filled or (not is_named and not _FEWEST_SERIALS <= distinct == different):
         return draft
     decided = draft.decided("duplicates")
     has_lines = any(map(columns.names_item, dataset.columns)) or _may_split_payments(draft, ids[0])
-    if decided == "once" or (decided is None and different == distinct and not has_lines):
+    if decided == "once" or (decided is None and different == distinct and is_named and not has_lines):
         is_first = f"{key} IS NULL OR row_number() OVER (PARTITION BY {content} ORDER BY {POSITION_COLUMN}) = 1"
         reason = f'repeat another exactly, even in "{ids[0].name}"'
         return draft.rewritten({}, where=is_first).counting_out("repeated-rows", reason)
@@ -44,6 +51,16 @@ def drop_repeats(draft: DatasetDraft) -> DatasetDraft:
         f'Rows that repeat another exactly ({filled - different:,}) count, as one "{ids[0].name}" may have equal lines.'
     )
     return draft.checked("No row is repeated", False, text).noting(basis("repeated-rows", f"{dataset.origin}: {text}"))
+
+
+def _serial_columns(draft: DatasetDraft) -> list[Column]:
+    """In dated rows, codes such as WB7701 may number documents, whatever their header is."""
+    day = columns.row_date(draft.dataset)
+    texts = [column for column in columns.texts(draft.dataset) if not columns.names_item(column)]
+    if day is None or day.grain or not texts:
+        return []
+    rows = draft.select(", ".join(map(draft.cell, texts)), f"LIMIT {_SAMPLE_ROWS}")
+    return [column for n, column in enumerate(texts) if all(_SERIAL.fullmatch(row[n] or "") for row in rows)]
 
 
 def _may_split_payments(draft: DatasetDraft, key: Column) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from milliner.datasets.words import is_a
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
@@ -13,8 +14,10 @@ _UNCOMPARABLE = (ColumnType.BOOLEAN, ColumnType.TEXT)  # on a server, "text" may
 
 def find_document_amounts(draft: CatalogDraft) -> None:
     for table, entity in draft.entities.items():
-        keys = (f for f in draft.fields_of(table, Role.KEY, Role.CATEGORY) if f.distinct != entity.rows)
+        keys = [f for f in draft.fields_of(table, Role.KEY, Role.CATEGORY) if f.distinct != entity.rows]
         key = next((f for f in keys if draft.lexicon.ends(thing_of(f, draft), "itemised")), None)
+        measures = draft.fields_of(table, Role.MEASURE)
+        key = key or next((f for f in keys if any(_is_total_of(f, measure, draft) for measure in measures)), None)
         if key and not draft.is_of_books(table) and (amounts := _amounts_of_documents(key, draft)):
             others = [f for f in draft.fields_of(table) if f.role is not Role.MEASURE and f.column and not f.secret]
             _, shared = _shared_by_lines(key, others, draft)
@@ -22,6 +25,13 @@ def find_document_amounts(draft: CatalogDraft) -> None:
             if time is None or time.table != table or time in shared:  # else its rows are instalments, not lines
                 for field in (*amounts, *shared):
                     draft.revise_field(field.name, per=key.name)
+
+
+def _is_total_of(key: Field, measure: Field, draft: CatalogDraft) -> bool:
+    """As "Booking Total" is of "Booking Ref", whatever the thing is called."""
+    thing, header = thing_of(key, draft), draft.headers[measure.name]
+    is_numbered = bool(thing) and thing != draft.headers[key.name]
+    return is_numbered and header[:-1] == thing and is_a(header[-1], "vague_amounts")
 
 
 def _amounts_of_documents(key: Field, draft: CatalogDraft) -> list[Field]:
@@ -37,6 +47,7 @@ def _amounts_of_documents(key: Field, draft: CatalogDraft) -> list[Field]:
             draft.lexicon.has(draft.headers[field.name], "itemised", "per_document")
             and not draft.lexicon.has(draft.headers[field.name], "per_line", "count")
         )
+        or _is_total_of(key, field, draft)
         or (is_evident and _varies(field, draft) and field.unit.kind != "count")
     ]
 
