@@ -206,7 +206,8 @@ class Lowering(Restrictions):
                 if isinstance(condition.measure, Change) and not selection["order"]:
                     selection["order"] = [Order(by="change", descending=condition.op in ("gt", "gte"))]
         if question.order:
-            first = next(iter(metrics if any(s.descending for s in question.order) or not dimensions else dimensions))
+            is_by_size = metrics and any(sort.descending for sort in question.order)
+            first = next(iter(metrics if is_by_size else (*dimensions, *metrics)), "")
             selection["order"] = [
                 *(selection["order"] if selection.get("limit") else ()),
                 *(self._order(s, names, first, home, True) for s in question.order),
