@@ -14,6 +14,7 @@ _MOST_SHAPES = 2_000
 _UNREADABLE = r"^[^0-9]{16,}$|^[^0-9]{24}|[eE]\+(0?[2-9][0-9]|[1-9][0-9]{2})$"
 """Too many letters for a date or a marker such as "n/a", or too large for a decimal. Such cells share one shape."""
 _STRAY_SHARE = 0.2
+_MANY_ROWS, _FEW_COLUMNS = 100_000, 50
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def with_shapes(relation: str, fields: Sequence[TextColumn]) -> str:
 
 def survey(workspace: Workspace, relation: str, fields: Sequence[TextColumn]) -> list[Cells]:
     shapes, counts = defaultdict(list), defaultdict(int)
-    for cell, count, *shape in workspace.run(_survey_sql(relation, fields)):
+    for cell, count, *shape in workspace.run(_survey_sql(_counted_texts(workspace, relation, fields))):
         shapes[cell].append(CellShape(*shape))
         counts[cell] = count
     return [Cells(field, tuple(shapes[field.cell]), counts[field.cell]) for field in fields]
@@ -129,17 +130,26 @@ def _shape_of(text: str) -> str:
     return f"translate({text}, '012345678', '999999999')"
 
 
-def _survey_sql(relation: str, fields: Sequence[TextColumn]) -> str:
-    cells = ", ".join(field.cell for field in fields)
+def _counted_texts(workspace: Workspace, relation: str, fields: Sequence[TextColumn]) -> str:
+    """SQL for how often each column holds each text. A long, narrow table is quicker grouped column by column."""
+    cells = [field.cell for field in fields]
+    if len(cells) <= _FEW_COLUMNS and workspace.run(f"SELECT 1 FROM {relation} LIMIT 1 OFFSET {_MANY_ROWS}"):
+        return " UNION ALL ".join(
+            f"SELECT '{c}' AS cell, {c} AS text, count(*) AS times FROM {relation} WHERE {c} IS NOT NULL GROUP BY 2"
+            for c in cells
+        )
+    listed = ", ".join(cells)
+    texts = f"(SELECT {listed} FROM {relation}) UNPIVOT (text FOR cell IN ({listed}))"
+    return f"SELECT cell, text, count(*) AS times FROM {texts} GROUP BY ALL"
+
+
+def _survey_sql(counted_texts: str) -> str:
     unreadable = f"strlen(text) > {LONGEST_FIGURE} OR regexp_matches(text, '{_UNREADABLE}')"
     return f"""
         SELECT cell, sum(sum(times)) OVER (PARTITION BY cell),
             if({unreadable}, '', {_shape_of("text")}) AS shape,
             sum(times), min(text), max(text), bool_and(suffix(text, '.0'))
-        FROM (
-            SELECT cell, text, count(*) AS times
-            FROM (SELECT {cells} FROM {relation}) UNPIVOT (text FOR cell IN ({cells})) GROUP BY ALL
-        )
+        FROM ({counted_texts})
         GROUP BY cell, shape
         QUALIFY row_number() OVER (PARTITION BY cell ORDER BY sum(times) DESC, shape) <= {_MOST_SHAPES}
         ORDER BY cell, sum(times) DESC, shape

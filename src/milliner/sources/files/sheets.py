@@ -13,7 +13,8 @@ _INDENTED_COLUMNS = 4
 _PADDING = literal(" \t\r\n\u2009\u200b\u202f\u3000\ufeff") + " || chr(0)"
 _FIGURES = "-,./0123456789"
 _WIDE_FIGURES = "".join(chr(ord(sign) + 0xFEE0) for sign in _FIGURES)
-_TIDY = "^[!-~]([ -~]*[!-~])?$"
+_IS_TIDY = "strlen(COLUMNS(*)) = length(COLUMNS(*)) AND COLUMNS(*) >= '!' AND COLUMNS(*)[-1] >= '!'"
+"""ASCII with no padding at either end, as most cells are. A regular expression is several times slower."""
 
 
 @dataclass(frozen=True)
@@ -105,11 +106,13 @@ def _joined(rows: Sequence[Sequence[str]]) -> str:
 def _tidied(sheet: Sheet, source: str, rows_before: int = 0) -> str:
     labels = sheet.cells[:_INDENTED_COLUMNS]
     indents = "".join(f"WHEN regexp_matches({c}, '[^ -@]') THEN length({c}) - length(ltrim({c})) " for c in labels)
+    may_be_indented = " OR ".join(f"{c} NOT BETWEEN '!' AND '~'" for c in labels)
+    indent = f"if({may_be_indented}, CASE {indents}ELSE 0 END, 0)"
     # One spelling for each accent and each space, so that values which look the same are the same.
     cleaned = f"nullif(trim(replace(nfc_normalize(COLUMNS(*)), chr(160), ' '), {_PADDING}), '')"
     is_wide = f"regexp_full_match(COLUMNS(*), '[{_FIGURES}{_WIDE_FIGURES}]+')"
     narrowed = f"WHEN {is_wide} THEN translate(COLUMNS(*), '{_WIDE_FIGURES}', '{_FIGURES}')"
-    tidy = f"CASE WHEN regexp_matches(COLUMNS(*), '{_TIDY}') THEN COLUMNS(*) {narrowed} ELSE {cleaned} END"
+    tidy = f"CASE WHEN {_IS_TIDY} THEN COLUMNS(*) {narrowed} ELSE {cleaned} END"
     numbered = f"row_number() OVER () + {rows_before} AS row_number"
     filled = f"list_count([{', '.join(sheet.cells)}]) AS filled"
-    return f"SELECT *, {filled} FROM (SELECT {numbered}, CASE {indents}ELSE 0 END AS indent, {tidy} FROM {source})"
+    return f"SELECT *, {filled} FROM (SELECT {numbered}, {indent} AS indent, {tidy} FROM {source})"
