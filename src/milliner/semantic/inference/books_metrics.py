@@ -167,7 +167,7 @@ class _Writer:
         typed = tuple(
             one.name
             for one in books.accounts
-            if one not in own and stems_of(one.type or "") in map(stems_of, recipe.types)
+            if one.line not in lines and stems_of(one.type or "") in map(stems_of, recipe.types)
         )
         labels = tuple(books.lines[line].label for line in lines)
         on_lines = Filter(
