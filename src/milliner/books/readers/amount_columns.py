@@ -14,6 +14,9 @@ from milliner.sources.tables import Column, ColumnType
 
 _BASES = ("year_to_date", "opening", "whole_year", "month", "period", "closing")
 _MOST_SIDES = 24
+_FEWEST_PARTS = 2
+_ROUNDING_PARTS = 100
+"""Rounding moves a total by at most one part in this many."""
 
 
 @dataclass(frozen=True)
@@ -159,12 +162,35 @@ def _of_one_kind(export: Export, headers: Sequence[_Header]) -> list[Amount]:
     wholes = [h for h in singles if "whole" in h.marks]
     plain = [h for h in singles if h not in wholes and not h.member]
     members = [h for h in singles if h not in wholes and h.member]
+    if not plain and (summed := _sum_of_others(export, members)):
+        wholes, members = [*wholes, summed], [h for h in members if h != summed]
     if plain or (wholes and len(members) <= 1):
         return [_single(export, (plain or wholes)[0])]
     if len(members) == 1:
         return [_single(export, replace(members[0], member=None))] if _is_lone_number(export, members[0]) else []
     amounts = [_single(export, header) for header in members]
     return amounts + _unexplained(export, amounts, [whole for whole in wholes if not whole.member])
+
+
+def _sum_of_others(export: Export, members: Sequence[_Header]) -> _Header | None:
+    """The column that is the total of the rest in every row. One named like "All sites" may be out by rounding."""
+    if not members[1:]:
+        return None
+    sql = export.sql
+    cells = [f"COALESCE({sql.amount(header.column)}, 0)" for header in members]
+    gaps = {f"gap{n}": f"MAX(ABS({' + '.join(cells)} - 2 * {cell}))" for n, cell in enumerate(cells)}
+    filled = {f"rows{n}": f"COUNT(NULLIF({cell}, 0))" for n, cell in enumerate(cells)}
+    sizes = {f"size{n}": f"MAX(ABS({cell}))" for n, cell in enumerate(cells)}
+    [row] = sql.select(sql.query(gaps | filled | sizes, export.source, export.counted))
+    found = dict(zip(gaps | filled | sizes, map(money, row), strict=True))
+    has_parts = sum(bool(found[name]) for name in filled) > _FEWEST_PARTS
+    for n, header in enumerate(members):
+        gap, rows, size = (found[f"{name}{n}"] for name in ("gap", "rows", "size"))
+        is_named = "whole" in export.vocabulary.amounts.all(header.column.name)
+        is_near = gap <= min(len(members) // 2, size / _ROUNDING_PARTS)
+        if rows and ((is_named and is_near) or (has_parts and rows > 1 and not gap)):
+            return header
+    return None
 
 
 def _is_lone_number(export: Export, header: _Header) -> bool:
