@@ -6,11 +6,11 @@ from pathlib import PurePath
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Direction
-from milliner.datasets.rows.amount_columns import has_header
+from milliner.datasets.rows.amount_columns import has_header, paired_columns
 from milliner.datasets.rows.phrases import any_of, matching, mentioning
 from milliner.datasets.rows.signs import SignConvention, find_convention
 from milliner.datasets.rows.transfers import own_transfers, type_columns
-from milliner.datasets.rows.undated import closing_position, undated_balance
+from milliner.datasets.rows.undated import closing_position, decided_position, order_doubt, undated_balance
 from milliner.notes import Note, basis
 from milliner.sources.files.drafts import free_name
 from milliner.sources.tables import POSITION_COLUMN, Column, ColumnType
@@ -23,12 +23,19 @@ def find_direction(draft: DatasetDraft) -> DatasetDraft:
     balance = undated_balance(draft)
     if dataset.kind != "events" or not (balance or any(column.type in columns.DATES for column in dataset.columns)):
         return draft
-    if (convention := find_convention(draft)) is None:
-        return draft
+    convention = find_convention(draft)
     if balance is None:
-        return with_flows(draft, convention)
-    position = closing_position(draft, balance, convention.signed)
-    return draft if position is None else _with_closing_balance(with_flows(draft, convention), balance, position)
+        return with_flows(draft, convention) if convention else draft
+    position = closing_position(draft, balance, convention.signed) if convention else None
+    is_statement = _is_bank(draft) or paired_columns(draft) is not None
+    if position is None and not is_statement and columns.names_document_of(dataset):
+        return draft  # each invoice has a balance of its own, and those add up
+    if convention and (is_statement or position is not None):
+        draft = with_flows(draft, convention)
+    position = decided_position(draft, balance) if position is None else position
+    if position is None:
+        return draft.doubting(order_doubt(draft, balance))
+    return _with_closing_balance(draft, balance, position)
 
 
 def _with_closing_balance(draft: DatasetDraft, balance: Column, position: int) -> DatasetDraft:

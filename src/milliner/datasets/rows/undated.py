@@ -2,9 +2,15 @@
 
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
+from milliner.datasets.rows.transfers import account_columns
+from milliner.decisions import Doubt, Option
 from milliner.sources.tables import POSITION_COLUMN, Column
 
 _CENT = 0.005
+_ORDERS = (
+    Option(label="The last row is the latest", value="oldest-first"),
+    Option(label="The first row is the latest", value="newest-first"),
+)
 
 
 def undated_balance(draft: DatasetDraft) -> Column | None:
@@ -29,3 +35,27 @@ def closing_position(draft: DatasetDraft, balance: Column, signed: str) -> int |
         if met == count - 1 > 0:
             return int(position)
     return None
+
+
+def decided_position(draft: DatasetDraft, balance: Column) -> int | None:
+    """Where the last balance is, once a person has said which way the rows run."""
+    if not (decided := draft.decided("order")) or not _is_one_list(draft):
+        return None
+    last, counted = "MIN" if decided == "newest-first" else "MAX", draft.dataset.counted(draft.sql.dialect)
+    [(position,)] = draft.select(f"{last}({POSITION_COLUMN})", f"WHERE {counted} AND {draft.cell(balance)} IS NOT NULL")
+    return None if position is None else int(position)
+
+
+def order_doubt(draft: DatasetDraft, balance: Column) -> Doubt:
+    """The order of the rows says nothing of several files or accounts, so there only a mended file will do."""
+    fault = (
+        f'In {draft.dataset.origin}, the dates cannot be read and "{balance.name}" does not follow from the amounts.'
+    )
+    options = _ORDERS if _is_one_list(draft) else ()
+    question = f"{fault} {'Which row is the latest?' if options else 'Save the dates with their years.'}"
+    place = {"subject": draft.dataset.name, "folder": next(iter(draft.folders), "")}
+    return Doubt(kind="order", question=question, options=options, columns=(balance.name,), **place)
+
+
+def _is_one_list(draft: DatasetDraft) -> bool:
+    return not draft.dataset.parts[1:] and all(draft.values(column, 1) for column in account_columns(draft)[:1])
