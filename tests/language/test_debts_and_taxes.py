@@ -22,7 +22,10 @@ OPEN_ITEMS = {
 BILLS = {"bills.csv": "bill,supplier,due_date,amount_due\nA,Elm,2025-03-01,7\nB,Oak,2025-05-01,4\n"}
 TILL = {"till.csv": "date,gross sales,tax,profit\n2025-03-01,100,8,30\n2025-03-02,50,4,10\n"}
 PRICED = {"order_lines.csv": "product,unit_price,quantity,discount\nMug,10,2,0.1\nCap,20,1,0.25\n"}
+NETTED = {"till.csv": "date,net sales,discounts,fees\n2025-03-01,90,10,2\n2025-03-02,180,20,3\n"}
+CARTS = {"shop.csv": "date,sales,cart discount amount,fees\n2025-03-01,90,10,2\n2025-03-02,180,20,3\n"}
 
+netted, carts = map(shop_of, (NETTED, CARTS))
 books, open_items, bills, till, flat, priced = map(shop_of, (BOOKS, OPEN_ITEMS, BILLS, TILL, FLAT, PRICED))
 
 
@@ -79,6 +82,17 @@ def test_tax_is_counted_once_and_on_the_right_side(books, question, amount):
 def test_a_header_that_does_not_speak_of_tax_gets_a_question(till):
     question = "gross sales net of tax"
     assert [till.rows(question, option) for option in till.read(question).options] == [[(150,)], [(138,)]]
+
+
+def test_discounts_do_not_come_off_net_sales_again(netted):
+    assert netted.rows("sales after discounts") == [(270,)]
+    assert netted.rows("sales after fees and discounts") == [(265,)]
+
+
+@pytest.mark.parametrize(("taken", "amounts"), [("discounts", {270, 240}), ("fees and discounts", {265, 235})])
+def test_sales_that_may_be_net_of_discounts_get_a_question(carts, taken, amounts):
+    question = f"sales after {taken}"
+    assert {carts.rows(question, option)[0][0] for option in carts.read(question).options} == amounts
 
 
 def test_an_amount_of_discount_is_never_its_rate(flat, priced):

@@ -141,17 +141,26 @@ def net_of_several(schema: Schema, measure: Expression, sign: str, others: tuple
         for other in rest
         if isinstance(measure, Quantity) and schema.includes(measure, cast(Quantity, other)) != (sign == "+")
     ]
+    certain = [other for other in pending if sign == "+" or not _is_in_doubt(schema, measure, other)]
     return [
-        restrict(reduce(partial(Arithmetic, sign), pending, unrestricted(start)), start.where)
+        restrict(reduce(partial(Arithmetic, sign), terms, unrestricted(start)), start.where)
         for start in starts
         if start != measure or sign == "-"
+        for terms in ([pending] if certain == pending else [certain, pending])
     ]
+
+
+def _is_in_doubt(schema: Schema, measure: Expression, other: Expression) -> bool:
+    if not (isinstance(measure, Quantity) and isinstance(other, Quantity)):
+        return False
+    return schema.includes(measure, other) is None and _may_be_off_already(schema, measure, other)
 
 
 def _may_be_off_already(schema: Schema, measure: Quantity, other: Quantity) -> bool:
     own, theirs = schema.metric(measure), schema.metric(other)
-    is_a_discount = getattr(theirs, "concept", None) == "discounts" and getattr(own, "concept", "") != "gross_revenue"
-    return is_a_discount or schema.is_called(getattr(theirs, "label", ""), "taxes")
+    label = getattr(theirs, "label", "")
+    is_a_discount = getattr(theirs, "concept", None) == "discounts" or schema.is_called(label, "discounts")
+    return (is_a_discount and getattr(own, "concept", "") != "gross_revenue") or schema.is_called(label, "taxes")
 
 
 @rule("Figure", "Measure before Figure", "Measure before Figure and|or Figure")

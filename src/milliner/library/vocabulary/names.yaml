@@ -72,6 +72,7 @@ language:
     due: [due]
     settled: [paid, settled, closed, cleared, written off]
     partly: [part, partly, partial, partially, received, balance, remaining]
+    discounts: [discount, coupon, promotion, promo, markdown, rabatt, descuento, remise, korting]
     taxes: [vat, gst, hst, tax, mwst]
     net: [net, ex, excl, excluding, subtotal, netto]
     gross: [gross, inc, incl, including, brutto]
