@@ -120,6 +120,10 @@ headers:
   price_list: [product, item, part, sku, article, catalog, catalogue, price]
   quotes: [price, rate]
   buying: [purchase order, purchasing, procurement, po]
+  # A broker's list of trades has a column that names a security, or one that may do so beside values such as Buy.
+  security: [symbol, ticker, isin, cusip, sedol, wkn]
+  maybe_security: [security, instrument, fund, asset, share, stock]
+  trade: [buy, bought, sell, kauf, achat, compra]
   not_sales: [purchase, purchasing, inventory, stock, holding, position, return, refund, quote, bom]
   rates: [rate, fx, exchange]
   rate_target: [to, target, quote, reporting]

@@ -74,11 +74,22 @@ def _may_hold_quantities(group: MetricGroup, draft: CatalogDraft) -> bool:
 
 
 def _could_be_sales(group: MetricGroup, draft: CatalogDraft) -> bool:
-    """Price times quantity is not revenue in a list of products, of stock or of purchases."""
+    """Price times quantity is not revenue in a list of products, of stock, of purchases or of trades."""
+    if _holds_trades(group.table, draft):
+        return False
     subject = draft.subject(group.table)
     return not draft.lexicon.has(subject, "not_sales") and not (
         draft.lexicon.names(subject, "price_list") and not draft.entities[group.table].time
     )
+
+
+def _holds_trades(table: str, draft: CatalogDraft) -> bool:
+    lexicon, fields = draft.lexicon, draft.fields_of(table)
+    headers = [draft.headers[field.name] for field in fields]
+    if any(lexicon.names(header, "security") for header in headers):
+        return True
+    may_be = any(lexicon.has(header, "security", "maybe_security") for header in headers)
+    return may_be and any(lexicon.has(stems_of(value), "trade") for field in fields for value in field.values)
 
 
 def _apply_across(recipe: Recipe, groups: Sequence[MetricGroup], draft: CatalogDraft) -> None:
