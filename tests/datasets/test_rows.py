@@ -348,3 +348,16 @@ def test_only_the_latest_state_of_an_order_counts():
         "3,4,Paid,2025-03-09",
     )
     assert figure({"sales.csv": table("Order,Revenue,Status,Updated", *rows)}) == 5
+
+
+@pytest.mark.parametrize(
+    "top", ["date,amount_cents", "Date,Revenue (in cents)", "Date,salesPence", "Amounts in cents\n\nDate,Amount"]
+)
+def test_cents_are_given_in_whole_units(top):
+    assert figure({"sales.csv": table(top, "2025-03-14,1250", "2025-03-15,2099")}) == 33.49
+
+
+def test_yen_are_not_divided_and_the_stored_cents_remain():
+    files = {"sales.csv": table("date,currency,amount_cents", "2025-03-14,USD,1250", "2025-03-15,JPY,900")}
+    assert figure(files, dimensions=("currency",)) == {"USD": 12.5, "JPY": 900}
+    assert figure(files, "amount_cents", dimensions=("currency",)) == {"USD": 1250, "JPY": 900}

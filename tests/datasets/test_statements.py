@@ -188,6 +188,14 @@ def test_a_statement_whose_dates_lack_a_year_still_has_a_direction():
     assert figures(table("Date,Description,Amount,,Balance", *rows), *FLOWS, "closing_balance") == [9.5, 20, 110.5]
 
 
+def test_undated_balances_that_do_not_tie_are_never_added_up():
+    rows = "03 Jan,Grocer,20.00,,980.00", "05 Jan,Salary,,500.00,1400.00", "09 Jan,Rent,300.00,,1150.00"
+    files = {"a.csv": table("Date,Description,Paid out,Paid in,Balance", *rows)}
+    assert [figure(files, "balance"), figure(files, "spend")] == [ASKS, 320]
+    ways = "oldest-first", "newest-first"
+    assert [figure(files, "closing_balance", ("order", "a", way)) for way in ways] == [1150, 980]
+
+
 def test_the_debits_of_a_day_book_are_not_spend():
     rows = "2025-03-13,Ash,Sales,1,70.50,", "2025-03-14,Elm,Sales,2,20.00,", "2025-03-15,Ash,Receipt,3,,70.50"
     with session_on({"a.csv": table("Date,Particulars,Vch Type,Vch No.,Debit,Credit", *rows)}) as session:
@@ -209,3 +217,17 @@ def test_accounts_that_money_moves_between_are_no_ledger():
 def test_a_charge_that_ended_in_an_error_is_not_money():
     rows = "t1,2025-03-02,Approved,120", "t2,2025-03-03,Error,33", "t3,2025-03-04,Approved,60"
     assert figures(table("Ref,Date,Result,Amount", *rows), "amount") == [180]
+
+
+def test_the_refunds_of_a_till_hold_tax_and_partial_refunds(tmp_path):
+    rows = "2025-03-13,90,9,0,99,Payment", "2025-03-14,-50,-5,0,-55,Refund", "2025-03-15,0,0,-12,-12,Refund"
+    till = table("Date,Net Sales,Tax,Partial Refunds,Total Collected,Event Type", *rows)
+    assert figures(till, "refunds", "revenue") == [67, 40]
+    assert ask("sales after refunds", write(tmp_path, {"till.csv": till})).figures[0].value == 40
+
+
+@pytest.mark.parametrize(("header", "has_revenue"), [("Symbol", False), ("Fund name", False), ("Product", True)])
+def test_trades_in_securities_are_not_revenue(header, has_revenue):
+    rows = "2025-03-13,Buy,ASH,10,20.50", "2025-03-14,Sell,ELM,5,40.00"
+    with session_on({"a.csv": table(f"Date,Action,{header},Quantity,Price", *rows)}) as session:
+        assert ("revenue" in session.catalog.metrics) == has_revenue

@@ -13,6 +13,7 @@ from milliner.datasets.files.summaries import drop_summaries
 from milliner.datasets.model import SCHEMA, Assembly, Dataset, Part
 from milliner.datasets.rows import (
     balances,
+    cents,
     continuations,
     cumulative,
     deductions,
@@ -20,6 +21,7 @@ from milliner.datasets.rows import (
     kinds,
     parents,
     pending,
+    refunds,
     repeats,
     statuses,
     supplier_payments,
@@ -47,6 +49,7 @@ READING: tuple[Pass, ...] = (
     pending.leave_out_pending,
     continuations.fill_dates_down,
     statuses.subtract_credit_notes,
+    refunds.find_refunds,
     balances.find_balances,
     unread.doubt_undated_rows,
     supplier_payments.find_spend,
@@ -126,7 +129,7 @@ def _studied(draft: DatasetDraft) -> DatasetDraft:
     """The rows of ledgers and printed statements are left as they are, for `books` to read."""
     if not draft.dataset.rows:
         return draft
-    draft = kinds.find_kind(unread.doubt_fractions(unread.doubt_unread_cells(draft)))
+    draft = kinds.find_kind(cents.convert_cents(unread.doubt_fractions(unread.doubt_unread_cells(draft))))
     is_printed = bool(draft.dataset.total_flag)
     is_books = draft.dataset.kind == "ledger" or (is_printed and draft.dataset.kind != "events")
     for step in (statuses.find_exclusions,) if is_books else READING if is_printed else TIDYING + READING:

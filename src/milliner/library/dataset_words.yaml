@@ -40,6 +40,10 @@ items: items?, products?, sku, lineitem, artikel, produit, producto
 parents: parent\w*, rolls? ?up\w*, ubergeordnet\w*, padre
 depths: level, depth, indent, tier, ebene, niveau, nivel
 thousands: in thousands, thousands, 000s?, [kt](eur|usd|gbp), tsd, en milliers, en miles, x 1 000
+cents: cents, pence, pennies, centavos, centimes, centimos, minor units?
+in_cents: (in|en) (us |euro )?(cents|pence|pennies|centavos|centimes|centimos|minor units)(?! per)
+undivided_currencies: jpy, krw, vnd, clp, pyg, xaf, xof, xpf
+prices: price, cost
 millions: in millions, millions, m(eur|usd|gbp), mio, en millions, en millones
 currency_headers: currency, ccy, curr, currency code, wa?e?hrung, devise, monnaie, moneda, divisa, munt(soort)?, mena, waluta,
   moeda, valuta(code)?, devizanem, валюта, \w*币种, 币别, \w*货币
@@ -180,6 +184,7 @@ card_repayments: thank you, autopay, auto pay, (online|mobile|internet|automatic
 # What a card's own statement calls its repayment, which is money in.
 repayments_received: payment\W+(received\W+)?thank( you)?, paiement\W+merci, zahlung\W+danke, su pago\W+gracias,
   payment received, zahlung erhalten, paiement recu, pago recibido, pagamento recebido, betaling ontvangen
+collected: (total|amount) (collected|charged)
 refunds: refund(s|ed)?, (ruck)?erstattung, ruckzahlung, remboursement, reembolso, devolucion, estorno, rimborso, terugbetaling, zwrot,
   возврат, 退款, 退货
 repayments: repayments?

@@ -59,7 +59,7 @@ def _add_measure(measure: MeasureColumn, book: MetricGroup, draft: CatalogDraft)
     book.measures[concept] = measure
     if measure.aggregate == "avg" and any(recipe.concept == concept for recipe in draft.vocabulary.recipes):
         book.add(UnnamedMetric(_row_average(metric, measure.field), Precedence.OTHER))
-    elif draft.columns[measure.field.name].made_from:
+    elif draft.columns[measure.field.name].made_from and draft.columns[measure.field.name].meaning:
         book.add(_flow(metric, measure, concept, draft))
     elif draft.columns[measure.field.name].meaning or (measure.bare and not measure.scenario):
         book.add(_implied(metric, measure, concept, draft))
