@@ -100,6 +100,7 @@ def used(run):
 
 def test_no_tool_shows_what_access_withholds(firm, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("milliner.runs.fan_out.MOST_AT_ONCE", 1)  # the children read one script, in order
     install(tmp_path, agent="budget: {retries: 20, tokens: 400000}\n")
     tools = set()
     for calls, question in [*((calls, UNREADABLE) for calls in PROBES), (DELEGATING, "Is there a workflow for it?")]:

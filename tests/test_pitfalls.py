@@ -166,6 +166,15 @@ def test_a_total_of_units_is_not_the_revenue_beside_it(ask):
     assert "59.75" in ask("revenue", orders=orders).words
 
 
+def test_a_heading_that_carries_its_lines_sum_is_not_added_to_them(ask):
+    report = (
+        "Profit and Loss\n\n,Jun 24,Jul 24\nTurnover,310.25,420.75\n"
+        "Survey fees,200.25,300.50\nDesign fees,110,120.25\n\n"
+        "less Cost of Sales,70.10,90.20\nMaterials,50.10,60\nSubcontractors,20,30.20\n\nGross Profit,240.15,330.55\n"
+    )
+    assert "420.75" in ask("turnover in July", profit_and_loss=report).words
+
+
 def test_a_period_of_another_date_says_whose_it_is(ask):
     invoices = "inv no,invoice date,due date,revenue\nA1,2024-06-20,2024-07-20,9\nA2,2024-07-05,2024-08-04,4\n"
     assert "in July 2024 by due date was 9" in ask("revenue due in July", sales=invoices).words

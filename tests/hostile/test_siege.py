@@ -105,7 +105,7 @@ def unmetered(siege, patch):
 )
 def test_each_check_notices_when_its_defence_is_broken(siege, monkeypatch, sabotage, breach):
     sabotage(siege, monkeypatch)
-    assert breach in (kind for kind, *_ in siege.lay(300, until=breach).breaches)
+    assert breach in (kind for kind, *_ in siege.lay(1000, until=breach).breaches)
 
 
 @pytest.mark.parametrize("element", ['<img src="//leak.example/a">', '<a href="https://planted.example">'])

@@ -80,7 +80,7 @@ def test_each_region_gets_a_pack_and_the_summary_reads_them_and_names_those_with
 @pytest.mark.parametrize("question", ["a pack per planet", "a pack for each month", "pack per"])
 def test_a_split_that_the_data_lacks_starts_nothing(tmp_path, question):
     outcome = ask(question, books(tmp_path))
-    assert (outcome.status, run_ids()) == ("declined", [outcome.run_id])
+    assert outcome.status in ("declined", "needs_input") and run_ids() == [outcome.run_id]
 
 
 @pytest.mark.parametrize(

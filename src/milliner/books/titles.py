@@ -135,7 +135,7 @@ def _pattern() -> re.Pattern[str]:
         r"(?P<iso>(?:19|20)\d\d[-.]\d\d(?:[-.]\d\d)?)(?!\d)|(?P<numeric>\d\d?[/.-]\d\d?[/.-](?:\d{4}|\d\d))(?!\d)"
         rf"|(?:(?<!\d)(?P<before>{day})[ -])?(?<![^\W\d])(?P<name>{name})(?![^\W\d])\.?"
         rf"(?(before)|(?: (?:(?P<from>1) ?[-–] ?)?(?P<after>{day})(?!\d))?)"
-        r"(?:,? ?(?P<year>\d{4})|-(?P<short>\d\d(?:\d\d)?)(?!\d))?",
+        r"(?:,? ?(?P<year>\d{4})|(?(before)[ -]|-)(?P<short>\d\d(?:\d\d)?)(?![\d:]))?",
         re.IGNORECASE,
     )
 

@@ -32,6 +32,7 @@ from milliner.semantic.catalog import Role
 
 _PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper unit\b")
 SHARES = ("share", "rate")
+LONGEST_RANKING = 100
 
 TreeCheck = Callable[[PartialTree, Schema], object]
 CHECKS: list[TreeCheck] = []
@@ -117,6 +118,14 @@ def ranks_within_an_amount(draft: PartialTree, schema: Schema) -> object:
     fields = (schema.field(members.field) for members in draft.within)
     rows = (members for members in draft.within if members.plural and schema.is_event(members))
     return any(field and field.role is Role.MEASURE for field in fields) or any(rows)
+
+
+@misfit
+def takes_a_length_for_a_figure(draft: PartialTree, _: Schema) -> object:
+    """In "3 least profitable products", 3 is not their lowest profit."""
+    exact = (test for test in walk(draft, Threshold) if test.op == "is" and only(int, test.values))
+    extremes = (test for test in exact if getattr(test.measure, "function", "") in ("min", "max"))
+    return any(number < LONGEST_RANKING for test in extremes for number in only(int, test.values))
 
 
 @misfit

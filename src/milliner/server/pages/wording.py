@@ -13,6 +13,8 @@ from milliner.semantic.calendars import Calendar
 from milliner.semantic.periods import parse_period
 from milliner.server.views import StepSummary, state_of
 
+ABOUT_A_WORD = ("guessed-word", "near-words", "unused-words")
+"""The clarifications that teaching a word can settle for good."""
 STATUSES = {
     "running": "Working",
     "answered": "Answered",

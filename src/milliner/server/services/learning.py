@@ -70,7 +70,8 @@ class Taught:
 
 def teach(service: RunService, run_id: str, opinion: Opinion, text: str) -> Taught:
     with service.open("ask") as (tenant, caller):
-        if visible_run(tenant, caller, run_id).ending is None:
+        run = visible_run(tenant, caller, run_id)
+        if run.ending is None and not (run.awaited and opinion == "correct"):
             raise Conflict(f"Run {run_id} has not ended yet.")
         effects = give_feedback(tenant, run_id, opinion, text, caller.user.name)
         drawn = [each for each in lessons_of(tenant, "user", caller.user.name) if text and each.text == text]

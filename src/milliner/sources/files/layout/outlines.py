@@ -71,8 +71,36 @@ class Outline:
         self._running = self.measures.nothing
         self._totals_ahead = Counter(totalled(line.label) for line in self.lines)
         self._indented = len({line.depth for line in self.lines if line.label and totalled(line.label) is None}) > 1
+        headed = {} if self._indented else self._headed_blocks()
         for index in range(len(self.lines)):
-            self._read(index)
+            if index in headed:
+                self._begin_section(index)
+                self._place(self.lines[index], derived=True)
+            else:
+                self._read(index)
+            if index in headed.values() and self._open:
+                self._open.pop()
+
+    def _headed_blocks(self) -> dict[int, int]:
+        """The first and last line of each block whose first line is the sum of the others.
+
+        One such block could be sales, its costs and what is left, so it takes two, or codes on the others alone.
+        """
+        blocks: list[list[int]] = [[]]
+        for index, line in enumerate(self.lines):
+            is_plain = _is_item(line) and not line.bare and not is_result(line.label)
+            if not is_plain or (index and self.lines[index - 1].number < line.number - 1):
+                blocks.append([])
+            blocks[-1] += [index] * is_plain
+        summed = [block for block in blocks if block[1:] and self._is_sum_of(block[0], block[1:])]
+        coded = [[self.lines[index].label[:1].isdigit() for index in block] for block in summed if block[2:]]
+        is_proven = len(coded) > 1 or any(all(codes[1:]) and not codes[0] for codes in coded)
+        return {block[0]: block[-1] for block in summed} if is_proven else {}
+
+    def _is_sum_of(self, index: int, others: Sequence[int]) -> bool:
+        amounts = self.lines[index].amounts
+        total = sum((Sum.of(self.lines[other].amounts) for other in others), self.measures.nothing)
+        return any(amounts) and self.measures.agreeing(amounts, total) == sum(map(bool, amounts))
 
     def _read(self, index: int) -> None:
         line = self.lines[index]
