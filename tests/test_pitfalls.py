@@ -175,6 +175,11 @@ def test_a_heading_that_carries_its_lines_sum_is_not_added_to_them(ask):
     assert "420.75" in ask("turnover in July", profit_and_loss=report).words
 
 
+def test_a_cost_that_dwarfs_a_price_beside_it_is_added_up(ask):
+    ads = "date,campaign,cost,price\n2024-06-20,Spring,900.50,0.40\n2024-07-05,Spring,1100.25,0.55\n"
+    assert "2,000.75" in ask("cost", ads=ads).words
+
+
 def test_a_period_of_another_date_says_whose_it_is(ask):
     invoices = "inv no,invoice date,due date,revenue\nA1,2024-06-20,2024-07-20,9\nA2,2024-07-05,2024-08-04,4\n"
     assert "in July 2024 by due date was 9" in ask("revenue due in July", sales=invoices).words

@@ -222,11 +222,8 @@ class Lowering(Restrictions):
         is_optional = (
             not members.field and schema.looks_up(home, members.table) and not schema.always_has(home, members.table)
         )
-        return (
-            [Filter(field=key, op="not_blank")]
-            if key and (is_optional or getattr(schema.field(key), "blanks", 0))
-            else []
-        )
+        has_blanks = bool((field := schema.field(key)) and field.blanks)
+        return [Filter(field=key, op="not_blank")] if key and (is_optional or has_blanks) else []
 
     def _rank(self, selection: dict[str, Any], rank: Rank, by: str, within: list[str]) -> None:
         selection["order"] = [

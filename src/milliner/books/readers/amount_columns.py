@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from milliner.books.exports import ACTUAL, NUMBERS, TEXT, Export
 from milliner.books.model import ELIMINATIONS, LedgerMapping
@@ -187,7 +188,7 @@ def _sum_of_others(export: Export, members: Sequence[_Header]) -> _Header | None
     for n, header in enumerate(members):
         gap, rows, size = (found[f"{name}{n}"] for name in ("gap", "rows", "size"))
         is_named = "whole" in export.vocabulary.amounts.all(header.column.name)
-        is_near = gap <= min(len(members) // 2, size / _ROUNDING_PARTS)
+        is_near = gap <= min(Decimal(len(members) // 2), size / _ROUNDING_PARTS)
         if rows and ((is_named and is_near) or (has_parts and rows > 1 and not gap)):
             return header
     return None

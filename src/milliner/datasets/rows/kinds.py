@@ -95,7 +95,7 @@ def _is_ledger(draft: DatasetDraft) -> bool:
         return False
     if not pair and draft.name.is_about("sales", "invoices", "orders") and not _balances(draft):
         return False
-    return bool(pair) or _balances(draft) or not (_is_few(draft, len(names)) or _moves_between(draft, names))
+    return bool(pair) or _balances(draft) or not (_is_few(draft, len(names)) or _moves_between(draft, list(names)))
 
 
 def _has_account_types(draft: DatasetDraft) -> bool:

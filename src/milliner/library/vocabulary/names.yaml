@@ -148,6 +148,7 @@ language:
     - {say: [pipeline, open pipeline], mean: [not closed opportunity value], assumed: true}
     - {say: [headcount, head count, workforce], mean: [number of employees]}
     - {say: [transactions, entries, journals, nominal activity, account activity, activity], mean: [postings]}
+    - {say: [how many journals, number of journals], mean: [number of ledger documents]}
     - {say: [full year, whole year, the year as a whole], mean: [this year]}
     - {say: [gross sales, gross revenue], mean: [gross]}
     - {say: [net sales, net revenue], mean: [net]}

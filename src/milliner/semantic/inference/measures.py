@@ -18,6 +18,7 @@ from milliner.sources.tables import ColumnType
 PERCENT = 100
 _BILLED = {"receivables": "revenue", "payables": "spend"}
 MOST_UNITS_FOR_ONE = 1000
+MOST_TIMES_A_PRICE = 10
 
 
 @dataclass(frozen=True)
@@ -255,7 +256,8 @@ def _is_per_unit(field: Field, named: dict[str, str | None], draft: CatalogDraft
     if not money:
         return draft.lexicon.ends(draft.subject(field.table), "price_list")
     nearest = min(money, key=lambda pair: abs(_magnitude(pair[0], draft) - _magnitude(field.name, draft)))
-    return nearest[1].aggregate == "avg"
+    is_near = _magnitude(field.name, draft) - _magnitude(nearest[0], draft) < math.log(MOST_TIMES_A_PRICE)
+    return nearest[1].aggregate == "avg" and is_near
 
 
 def _magnitude(name: str, draft: CatalogDraft) -> float:
