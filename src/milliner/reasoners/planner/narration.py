@@ -74,7 +74,9 @@ def _is_ranked(grid: Grid) -> bool:
     """Whether naming the first line says something: it was asked for, or it leads a breakdown of like amounts."""
     if grid.ranking is None or grid.lines[0].amounts[grid.ranking.column] is None:
         return False
-    query = grid.lineage.query
+    query, sizes = grid.lineage.query, {line.amounts[grid.ranking.column] for line in grid.lines}
+    if grid.is_complete and len(sizes) == 1:
+        return False
     if query and (query.limit or query.order):
         return grid.groups > 1
     is_amount = isinstance(grid.line(None).amounts[0], Decimal)
