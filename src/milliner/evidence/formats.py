@@ -4,7 +4,7 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from milliner.naming import listed as listed
-from milliner.semantic.calendars import MONTHS, Period
+from milliner.semantic.calendars import Period, day_label
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler.binding.units import inline as inline
 from milliner.semantic.results import Amount, Heading, Member
@@ -25,7 +25,7 @@ def format_amount(
     if amount is None:
         return NOTHING
     if isinstance(amount, date):
-        return f"{amount.day} {MONTHS[amount.month - 1][:3]} {amount.year}"
+        return day_label(amount)
     sign = MINUS if amount < 0 else "+" if signed and amount > 0 else ""
     size = abs(amount)
     if unit.kind in ("ratio", "points"):

@@ -80,10 +80,10 @@ class Calendar(Frozen):
 
     def _holding(self, day: date, grain: Grain) -> Period:
         if grain == "day":
-            return Period(start=day, end=day + DAY, label=_day_label(day), grain=grain)
+            return Period(start=day, end=day + DAY, label=day_label(day), grain=grain)
         if grain == "week":
             start = self._week_start(day)
-            return Period(start=start, end=start + WEEK, label=f"Week of {_day_label(start)}", grain=grain)
+            return Period(start=start, end=start + WEEK, label=f"Week of {day_label(start)}", grain=grain)
         month, length = self._month_of(day), MONTHS_IN[grain]
         first = month - month % length
         start, end = self._month_start(first), self._month_start(first + length)
@@ -102,15 +102,15 @@ class Calendar(Frozen):
         whole = self.period_of(day, grain)
         if day == whole.last:
             return whole
-        label = f"{whole.label} to {_day_label(day)}"
+        label = f"{whole.label} to {day_label(day)}"
         return Period(start=whole.start, end=day + DAY, label=label, grain=grain, to_date=True)
 
     def span(self, start: date, end: date) -> Period:
         """The days from `start` up to `end`, under their shortest name."""
         if start <= OPEN_START:
-            return Period(start=OPEN_START, end=end, label=f"before {_day_label(end)}")
+            return Period(start=OPEN_START, end=end, label=f"before {day_label(end)}")
         if end >= OPEN_END:
-            return Period(start=start, end=OPEN_END, label=f"after {_day_label(start - DAY)}")
+            return Period(start=start, end=OPEN_END, label=f"after {day_label(start - DAY)}")
         for grain in _GRAINS:
             whole = self.period_of(start, grain)
             if (whole.start, whole.end) == (start, end):
@@ -218,7 +218,7 @@ class Calendar(Frozen):
         if (start, last) == (date(start.year, 1, 1), date(start.year, 12, 31)):
             return str(start.year)
         is_whole_months = start.day == end.day == 1 and not self.weeks
-        first, final = map(_month_label if is_whole_months else _day_label, (start, last))
+        first, final = map(_month_label if is_whole_months else day_label, (start, last))
         return f"{first.rpartition(' ')[0] if start.year == last.year else first} to {final}"
 
 
@@ -229,7 +229,7 @@ def _month_label(day: date) -> str:
     return f"{MONTHS[day.month - 1]} {day.year}"
 
 
-def _day_label(day: date) -> str:
+def day_label(day: date) -> str:
     return f"{day.day} {MONTHS[day.month - 1][:3]} {day.year}"
 
 

@@ -51,9 +51,8 @@ def _things(grid: Grid) -> str:
     names = {line.members[0] for line in grid.lines}
     label = inline(grid.dimensions[0].label)
     things = plural(member_named_by(label) or label)
-    if (owners := {each.things for each in grid.qualifiers} - {""}) and things not in owners:
-        return "rows"
-    is_said = any(each.things == things for each in grid.qualifiers) or member_named_by(label)
+    owners = {each.things for each in grid.qualifiers} - {""}
+    is_said = things in owners if owners else member_named_by(label)
     return things if is_said and len(names) == len(grid.lines) else "rows"
 
 

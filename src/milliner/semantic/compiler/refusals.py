@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from milliner import naming
 from milliner.semantic.query import Query
 from milliner.semantic.results import Choice, Refusal
 
@@ -73,4 +74,4 @@ def listed(words: Sequence[str], conjunction: str = "and", most: int = 8) -> str
     """Words as a sentence would list them."""
     if len(words) > most:
         return f"{', '.join(words[:most])} and {len(words) - most} more"
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+    return naming.listed(words, conjunction)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from milliner.naming import capitalised
 from milliner.notes import basis
 from milliner.semantic.catalog import Metric
 from milliner.semantic.compiler.aggregation import AggregatePlan
@@ -30,7 +31,7 @@ def as_stages(context: QueryContext, query: Query, add_stage: AddStage) -> Query
     if isinstance(plan, AggregatePlan) and query.summary != COUNT:
         return _averaged(context, name, plan, add_stage)
     counted = listed([units.inline(column.attribute.label) for column in context.routes.stages[name].dimensions])
-    label = f"{units.sentence(counted)} count"
+    label = f"{capitalised(counted)} count"
     count = Metric(name=free_name(context, "number"), label=label, formula=f"count({name})", tables=(name,))
     context.extend(metrics=[count])
     return Query(metrics=(count.name,))

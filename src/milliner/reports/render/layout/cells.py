@@ -42,7 +42,3 @@ def look_up(cell: Cell, evidence: Evidence) -> CellValue:
 
 def numbers(cells: list[CellValue]) -> list[Decimal]:
     return [held.amount for held in cells if isinstance(held.amount, Decimal)]
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -8,7 +8,8 @@ from milliner.evidence.collection import Evidence, Unfounded, row_name
 from milliner.evidence.formats import format_amount
 from milliner.evidence.packs import Visual, rows_drawn
 from milliner.evidence.sentences import Cell
-from milliner.reports.render.layout.cells import CellValue, capitalised, look_up, numbers
+from milliner.naming import capitalised
+from milliner.reports.render.layout.cells import CellValue, look_up, numbers
 from milliner.reports.render.notation import Notation, brief
 from milliner.reports.render.view_model import Chart, Printed, Series
 

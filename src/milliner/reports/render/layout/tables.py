@@ -6,7 +6,8 @@ from decimal import Decimal
 from milliner.evidence.collection import Evidence, Unfounded
 from milliner.evidence.formats import currency_sign
 from milliner.evidence.packs import PackTable, TableColumn, TableRow, artifacts_of, cells_of
-from milliner.reports.render.layout.cells import CellValue, capitalised, look_up, numbers
+from milliner.naming import capitalised
+from milliner.reports.render.layout.cells import CellValue, look_up, numbers
 from milliner.reports.render.layout.formulas import with_formulas
 from milliner.reports.render.notation import SCALE_NAMES, Notation, Signs, common_scale, largest, plain, whole
 from milliner.reports.render.view_model import ColumnHead, Printed, RowView, TableView

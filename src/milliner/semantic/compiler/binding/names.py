@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from milliner.naming import singular
+from milliner.naming import capitalised, singular
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
 from milliner.semantic.compiler.binding import units
 from milliner.semantic.compiler.binding.routes import MANY, UNRELATED, Routes
@@ -158,7 +158,7 @@ class NameResolver:
             found = self.row_formula(formula, root, numbers=computed.what_if)
             return replace(found, name=computed.name, label=computed.label or found.label)
         conditions = tuple(Condition(self.scaled(wanted.field, root), wanted) for wanted in computed.filters)
-        label = computed.label or units.sentence(computed.name.replace("_", " "))
+        label = computed.label or capitalised(computed.name.replace("_", " "))
         return Attribute(
             computed.name, label, Cases(((YES, conditions),), NO), ColumnType.TEXT, units.NUMBER, members=(YES, NO)
         )
@@ -263,7 +263,7 @@ class NameResolver:
             raise Reword(ASK, f"No field names the rows of {entity.label}. Choose one.", text, options)
         columns = tuple(ColumnTerm(self._catalog.fields[name], via) for name in names)
         key = ColumnTerm(self._catalog.fields[entity.key], via) if entity.key else None
-        label = units.sentence(singular(entity.label))
+        label = capitalised(singular(entity.label))
         if len(columns) == 1:
             own = attribute_of(columns[0], text)
             return replace(own, key=key, label=label if own.label.casefold() == "name" else own.label)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from milliner.naming import capitalised
 from milliner.notes import warning
 from milliner.semantic.compiler.binding import units
 from milliner.semantic.compiler.binding.metric_expressions import Binder, NoPlan
@@ -156,7 +157,7 @@ def _figure(binder: Binder, request: QueryFigures, name: str) -> MetricExpressio
     change = Operation("-", (first.term, baseline.term))
     term = change if name == "change" else Operation("of", (change, baseline.term))
     what = f"the variance to {request.scenario}" if request.scenario and name == "change" else ""
-    return MetricExpression(name, what or units.sentence(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)
+    return MetricExpression(name, what or capitalised(f"{name} in {units.inline(first.label)}"), term, units.NUMBER)
 
 
 def _group_test(binder: Binder, request: QueryFigures, wanted: Filter) -> GroupTest:

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from milliner.naming import listed, plural, singular
-from milliner.semantic.calendars import MONTHS
+from milliner.semantic.calendars import day_label
 from milliner.semantic.catalog import Role
 from milliner.semantic.compiler.binding import row_expressions, units
 from milliner.semantic.compiler.binding.condition_text import conditions_in_words, group_test_in_words, in_words
@@ -79,7 +79,7 @@ def _of_rows(context: QueryContext, condition: Condition, said: str) -> Qualifie
     label, values = units.inline(attribute.label), [str(value) for value in wanted.values]
     if wanted.op not in ("is", "is_not"):
         return Qualifier.plain(said)
-    if not all(map(is_name, wanted.values)):
+    if not all(map(_names_itself, wanted.values)):
         return Qualifier.plain(said).model_copy(update={"field": attribute.label if wanted.op == "is" else ""})
     if wanted.op == "is_not":
         return Qualifier(condition=said, lead="excluding", text=listed(values))
@@ -88,7 +88,7 @@ def _of_rows(context: QueryContext, condition: Condition, said: str) -> Qualifie
     return Qualifier(condition=said, lead="for", text=listed(values, "or"), field=attribute.label)
 
 
-def is_name(member: object) -> bool:
+def _names_itself(member: object) -> bool:
     """Whether it says what it is by itself, as "West" does and "Yes" or "12" does not."""
     return isinstance(member, str) and member[:1].isupper() and len(member) > len("Yes")
 
@@ -103,8 +103,7 @@ def _readable(wanted: Filter) -> Filter:
         if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
             return f"{value:,}"
         with suppress(ValueError):
-            day = date.fromisoformat(str(value))
-            return f"{day.day} {MONTHS[day.month - 1][:3]} {day.year}"
+            return day_label(date.fromisoformat(str(value)))
         return value
 
     return wanted.model_copy(update={"values": tuple(map(readable, wanted.values))})

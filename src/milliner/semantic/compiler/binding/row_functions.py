@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
 
+from milliner.naming import capitalised
 from milliner.semantic.calendars import MONTHS
 from milliner.semantic.compiler.binding import units
 from milliner.semantic.compiler.binding.terms import DATES, NUMBERS, Attribute, Cases, Condition, Operation
@@ -84,7 +85,7 @@ def _of_a_date(formula: FunctionCall, subject: Attribute, term: Operation) -> At
     held = held or ("day" if subject.type is ColumnType.DATE else None)
     if held in (TOO_COARSE[operator] if operator in TOO_COARSE else GRAINS[: GRAINS.index(operator)]):
         raise QueryRefused(NAMES, f'{subject.label} is held by {held}, so "{formula}" has no value.')
-    word = "Month" if operator == "month_of_year" else units.sentence(operator.replace("_", " "))
+    word = "Month" if operator == "month_of_year" else capitalised(operator.replace("_", " "))
     label = f"{word} of {units.inline(subject.label)}"
     if operator in GRAINS:
         return Attribute(str(formula), label, term, ColumnType.DATE, units.DATE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from milliner.naming import singular
+from milliner.naming import capitalised, singular
 from milliner.semantic.catalog import Polarity, Unit
 from milliner.semantic.compiler.refusals import ASK, CURRENCIES, QueryRefused
 
@@ -59,7 +59,7 @@ def label_of(operator: str, labels: Sequence[str], inner: Sequence[str | None] =
         labels = [f"({inline(label)})" if loose else label for label, loose in zip(labels, is_loose, strict=True)]
     if operator == "/" and (counted := re.fullmatch(r"Number of (?:distinct )?(\w+(?: \w+)?)", labels[1])):
         return f"{labels[0]} per {singular(counted[1])}"
-    return sentence(WORDING[operator].format(*map(inline, labels)))
+    return capitalised(WORDING[operator].format(*map(inline, labels)))
 
 
 def inline(label: str) -> str:
@@ -82,7 +82,3 @@ def member_named_by(label: str) -> str | None:
         r"(?!(?:first|last|middle|family|given|full) )(.+) (?:name|id|number)|(.{6,})name", label, re.I
     )
     return found[1] or found[2] if found else None
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]

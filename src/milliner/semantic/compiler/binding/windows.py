@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from milliner.naming import plural
+from milliner.naming import capitalised, plural
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler.binding import units
 from milliner.semantic.compiler.binding.terms import (
@@ -168,7 +168,7 @@ def _movement(context: QueryContext, formula: FunctionCall, inner: MetricExpress
     name = f"{kind}_{balance.name}"
     measure = replace(balance, movement=MemberMovement(kind, member.key or member.term), unit=unit, name=name)
     label = MOVEMENTS[kind].label.format(balance=units.inline(inner.label), members=plural(units.inline(member.label)))
-    return MetricExpression("", units.sentence(label), measure, unit)
+    return MetricExpression("", capitalised(label), measure, unit)
 
 
 BY_FIELDS = {"open_at": _open, "open_through": _open, "dated": _dated, "movement": _movement}
