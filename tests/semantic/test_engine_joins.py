@@ -148,3 +148,131 @@ def test_facts_merge_on_a_column_that_each_has():
 def test_tables_of_two_sources_are_not_joined():
     engine = books({"a": ("x:money", [(1,)]), "b": ("y:money", [(1,)])}, entities={"b": {"connection": "other"}})
     assert "different sources" in refusal(engine, "sum(x)", "sum(y)").message
+
+
+def test_a_member_of_the_many_side_is_tested_through_its_own_rows(engine):
+    garden = {"table": "products", "of": "lines.order_id", "filters": [where("category", "is", "Garden")]}
+    counts = [
+        table(answer(engine, "distinct(lines.order_id)", has=[{**garden, "exists": exists}]))
+        for exists in (True, False)
+    ]
+    assert counts == [[(2,)], [(2,)]]
+
+
+@pytest.fixture(scope="module")
+def lettings():
+    return books(
+        {
+            "flat": ("id:key flat:name rooms:count", [(1, "Attic", 1), (2, "Barn", 3), (3, "Cellar", 2)]),
+            "stays": ("flat_id:key guest:text ends:date", [(1, "Ada", "2025-01-09"), (2, "Bo", "2025-01-09")]),
+            "meters": ("id:key reading:count", [(1, 70), (2, 50)]),
+            "deposits": ("id:key held:money", [(1, 10), (3, 30)]),
+            "repairs": ("flat_id:key cost:money", []),
+        },
+        joins=[(many, "flat.id") for many in ("stays.flat_id", "meters.id", "deposits.id", "repairs.flat_id")],
+    )
+
+
+def test_a_listed_row_is_not_kept_for_sharing_a_date_with_one_that_matches(lettings):
+    large = {"table": "flat", "of": "stays.ends", "filters": [where("rooms", "gt", 2)]}
+    result = answer(lettings, dimensions=["guest", "stays.ends"], has=[large])
+    assert (table(result), result.conditions) == ([("Bo", "2025-01-09")], ("Rooms is above 2",))
+
+
+def test_has_may_name_the_table_that_is_listed_but_not_test_it(lettings):
+    assert len(table(answer(lettings, dimensions=["guest"], has=[{"table": "stays"}]))) == 2
+    ada = {"table": "stays", "exists": False, "filters": [where("guest", "is", "Ada")]}
+    assert '"of"' in refusal(lettings, dimensions=["guest"], has=[ada]).message
+
+
+def test_tables_that_extend_another_are_listed_by_its_rows(lettings):
+    result = answer(lettings, dimensions=["flat", "reading", "held"])
+    assert table(result) == [("Attic", 70, 10), ("Barn", 50, None), ("Cellar", None, 30)]
+
+
+def test_an_empty_table_answers_only_how_many_rows_it_has(lettings):
+    assert "repairs has no rows" in refusal(lettings, "sum(cost)").message
+    assert "repairs has no rows" in refusal(lettings, "count(flat)", has=[{"table": "repairs"}]).message
+    result = answer(lettings, "count(repairs)")
+    assert (table(result), gaps(result)) == ([(0,)], "The table of repairs has no rows.")
+
+
+@pytest.fixture(scope="module")
+def clinic():
+    """Its keys are called after the table that they refer to, as is a column of that table."""
+    return books(
+        {
+            "doctor": ("id:key name:name", [(1, "Ada"), (2, "Bo"), (3, "Cy")]),
+            "visits": ("id:key doctor:key", [(7, 1)]),
+            "orders": ("doctor:key visit:key", [(2, None)]),
+        },
+        joins=[("visits.doctor", "doctor.id"), ("orders.doctor", "doctor.id"), ("orders.visit", "visits.id")],
+    )
+
+
+def test_a_table_is_listed_by_its_own_rows_though_keys_share_its_name(clinic):
+    assert table(answer(clinic, dimensions=["doctor"], has=[{"table": "visits", "exists": False}])) == [
+        ("Bo",),
+        ("Cy",),
+    ]
+
+
+def test_a_subquery_reads_an_outer_table_that_is_called_as_its_columns_are():
+    engine = books(
+        {"party": ("id:key party:text", [(1, "Red"), (2, "Blue")]), "seats": ("party:key", [(2,)])},
+        joins=[("seats.party", "party.id")],
+    )
+    assert table(answer(engine, dimensions=["party.id"], has=[{"table": "seats", "of": "party.party"}])) == [(2,)]
+
+
+def test_a_secret_key_joins_but_is_not_shown():
+    engine = books(
+        {"people": ("pin:key name:name", [(11, "Ada"), (12, "Bo")]), "bills": ("pin:key amount:money", [(11, 5)])},
+        joins=[("bills.pin", "people.pin")],
+        fields={"people.pin": {"secret": True}, "bills.pin": {"secret": True}},
+    )
+    assert table(answer(engine, "sum(amount)", dimensions=["name"])) == [("Ada", 5)]
+    assert table(answer(engine, dimensions=["name"], has=[{"table": "bills", "exists": False}])) == [("Bo",)]
+    assert "password" in refusal(engine, dimensions=["bills.pin"]).message
+
+
+def helpdesk(second_name):
+    return books(
+        {
+            "clients": ("id:key name:name tier:text", [(1, "Ash", "Gold"), (2, "Birch", "Tin")]),
+            "tickets": ("client_name:text client_id:key", [("Ash", 1), (second_name, 1), (None, None)]),
+        },
+        joins=[("tickets.client_name", "clients.name"), ("tickets.client_id", "clients.id")],
+    )
+
+
+def test_two_keys_are_one_way_only_if_they_lead_every_row_to_the_same_row():
+    result = answer(helpdesk("Ash"), "count(tickets)", dimensions=["tier"])
+    assert (table(result), "linked to clients through client id" in gaps(result)) == ([("Gold", 2), (None, 1)], True)
+    assert table(answer(helpdesk("Ash"), "count(clients)", has=[{"table": "tickets"}])) == [(1,)]
+    choices = refusal(helpdesk("Birch"), "count(tickets)", dimensions=["tier"]).choices
+    assert [choice.label for choice in choices] == ["Through client id", "Through client name"]
+
+
+def insurer(link):
+    return books(
+        {
+            "customers": ("id:key name:name", [(1, "Ada"), (2, "Bo")]),
+            "policies": ("id:key kind:text", [(1, "Life")]),
+            link: ("customer:key policy:key", [(1, 1), (2, 1)]),
+            "claims": ("customer:key policy:key cause:text", [(1, 1, "Fire")]),
+        },
+        joins=[
+            (f"{between}.{key}", f"{end}.id")
+            for between in (link, "claims")
+            for key, end in (("customer", "customers"), ("policy", "policies"))
+        ],
+    )
+
+
+def test_a_table_that_is_called_after_both_ends_links_them_unless_the_query_names_another():
+    engine = insurer("customer_policies")
+    assert table(answer(engine, "count(customers)", dimensions=["kind"])) == [("Life", 2)]
+    assert table(answer(engine, "count(customers)", dimensions=["kind", "cause"])) == [("Life", "Fire", 1)]
+    choices = refusal(insurer("quotes"), "count(customers)", dimensions=["kind"]).choices
+    assert [choice.label for choice in choices] == ["Through quotes", "Through claims"]

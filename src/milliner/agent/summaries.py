@@ -1,6 +1,7 @@
 """What a model is told of a tool's output: short, and with everything from a source fenced off as data."""
 
 import json
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -11,6 +12,7 @@ from milliner.evidence.collection import row_name, short_name
 from milliner.evidence.formats import format_amount, format_member
 from milliner.evidence.prose.definitions import self_evident
 from milliner.notes import Note
+from milliner.semantic.results import Choice
 from milliner.sources.fencing import PAGE_ROWS, fenced, tame
 from milliner.tools.outputs import Asked, Checked, Described, Found, Output, Refused
 
@@ -30,7 +32,7 @@ def summary(output: Output) -> str:
         case Described():
             return fenced(output.description)
         case Refused():
-            ways_out = "".join(f"\nOption: {tame(choice.label)}" for choice in output.choices)
+            ways_out = "".join(f"\nOption: {tame(_option(choice))}" for choice in output.choices)
             return f"Refused by rule {output.verdict.rule}:\n" + fenced(
                 tame(output.verdict.remedy, LONGEST_REMEDY) + ways_out
             )
@@ -68,6 +70,12 @@ def _title(artifact: Artifact) -> str:
     rows = "1 row" if len(artifact.lines) == 1 else f"{len(artifact.lines):,} rows"
     whole = f" of {artifact.groups:,}" * (artifact.groups > len(artifact.lines))
     return f"{tame(caption(artifact), LONGEST_NOTE)}; {rows}{whole}{bridge}"
+
+
+def _option(choice: Choice) -> str:
+    """With the names to write, where its label is in a person's words."""
+    names = re.search(r'[^"]* via [\w.]+', json.dumps(dict(choice.query), ensure_ascii=False))
+    return f"{choice.label}: {names[0]}" if names else choice.label
 
 
 def _artifacts(artifacts: tuple[Artifact, ...]) -> Iterator[str]:

@@ -129,6 +129,8 @@ class Entity(Frozen):
     time: str | None = None
     """The field that dates its rows. It may be in a table that this one looks up."""
     fresh_within_days: int | None = None
+    is_kept_fresh: bool = False
+    """A catalog file sets its freshness, so it is no one-off export."""
     currency: str | None = None
     """The field that says which currency each row's amounts are in."""
     total_flag: str | None = None

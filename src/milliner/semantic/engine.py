@@ -11,6 +11,7 @@ from milliner.semantic.catalog import Catalog, Field
 from milliner.semantic.compiler.binding.additivity import safe_dimensions, shape_of
 from milliner.semantic.compiler.binding.metric_expressions import label_of
 from milliner.semantic.compiler.binding.names import NameResolver
+from milliner.semantic.compiler.binding.rival_routes import choose_route
 from milliner.semantic.compiler.binding.routes import Routes
 from milliner.semantic.compiler.binding.row_expressions import identity
 from milliner.semantic.compiler.context import NeedsData, Probes, QueryContext
@@ -99,7 +100,15 @@ class Engine:
 
     def _context(self) -> QueryContext:
         return QueryContext(
-            self.catalog, self.data, self.today, self.routes, self._names, self._probes, identity, label_of
+            self.catalog,
+            self.data,
+            self.today,
+            self.routes,
+            self._names,
+            self._probes,
+            identity,
+            label_of,
+            choose_route,
         )
 
 

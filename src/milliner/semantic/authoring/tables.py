@@ -42,7 +42,7 @@ def apply_tables(document: Document, draft: CatalogDraft) -> None:
         }
         if written.display:
             changes["display"] = tuple(field_named(n, table, f"{place}.display", draft).name for n in written.display)
-        draft.revise_entity(table, **changes)
+        draft.revise_entity(table, **changes, is_kept_fresh=bool(written.fresh_within_days))
         draft.settled.update((table, key) for key in changes)
 
 

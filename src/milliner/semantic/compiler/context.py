@@ -1,9 +1,10 @@
 """What one query may consult while it is planned, and the trail that it leaves: tables read and notes to give."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import Any
 
 from sqlglot import exp
@@ -12,7 +13,7 @@ from milliner.notes import Note, basis
 from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Catalog, Entity, Field, Join, Metric
 from milliner.semantic.compiler.binding.names import NameResolver, unknown
-from milliner.semantic.compiler.binding.routes import Routes
+from milliner.semantic.compiler.binding.routes import Path, Routes
 from milliner.semantic.compiler.binding.terms import StageTable
 from milliner.semantic.compiler.facts.doubts import require_settled_field
 from milliner.semantic.compiler.facts.population import Population
@@ -72,6 +73,8 @@ class QueryContext:
     """`row_expressions.identity`. A value may need a join to a stage, and that join is made on values."""
     label_of: Callable[["QueryContext", str], str]
     """Words a formula. A condition may hold a formula, and a formula's label holds its conditions."""
+    choose_route: Callable[["QueryContext", Sequence[Path], str], Path]
+    """Settles between paths. That may read the data, through joins that need a path themselves."""
     overall: Callable[[Filter, bool], Sql] | None = None
     """Plans the figure that a filter's `than` names, given whether it must be a date."""
     connection: str | None = None
@@ -80,6 +83,11 @@ class QueryContext:
     """Tables that exist only in its statements: stages, and files that are joined to a database."""
     notes: dict[Note, None] = field(default_factory=dict)
     population: Population = field(default_factory=Population)
+    named_tables: frozenset[str] = frozenset()
+    """Those whose fields the selection that is being planned groups or filters by."""
+
+    def __post_init__(self) -> None:
+        self._follow(self.routes)
 
     def disclose(self, *notes: Note) -> None:
         self.notes.update(dict.fromkeys(notes))
@@ -108,8 +116,7 @@ class QueryContext:
             parts["entities"] = {**self.catalog.entities, entity.name: entity}
             parts["fields"] = {**self.catalog.fields, **{field.name: field for field in fields}}
         self.catalog = Catalog.model_construct(**parts)
-        self.routes = Routes(self.catalog, stages)
-        self.names = self.names.over(self.catalog, self.routes)
+        self._follow(Routes(self.catalog, stages))
 
     def use_table(self, name: str) -> Entity:
         entity = self.catalog.entities[name]
@@ -120,9 +127,9 @@ class QueryContext:
         self.disclose(*entity.notes)
         return self.tables[name]
 
-    def use_field(self, used: Field) -> None:
-        """Rule: ask-before-guessing. A column that reads in two ways is never used."""
-        if used.secret:
+    def use_field(self, used: Field, *, as_key: bool = False) -> None:
+        """Rule: ask-before-guessing. A column that reads in two ways is never used. A join shows no secret."""
+        if used.secret and not as_key:
             raise QueryRefused(NAMES, f"{used.label} looks like a password or token, so no query may use it.")
         require_settled_field(used, self.catalog.entities.get(used.table))
         self.disclose(*used.notes)
@@ -152,6 +159,10 @@ class QueryContext:
 
     def probe(self, select: exp.Select) -> Records:
         return self.probes.select(str(self.connection), self.render(select))
+
+    def _follow(self, routes: Routes) -> None:
+        self.routes = routes.choosing(partial(self.choose_route, self))
+        self.names = self.names.over(self.catalog, self.routes)
 
     def _carried(self, entity: Entity) -> Entity:
         """A small file meets a database inside the statement, which is all that a read-only session allows."""

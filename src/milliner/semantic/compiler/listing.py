@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from milliner.semantic.calendars import Period
+from milliner.semantic.catalog import Role
 from milliner.semantic.compiler.binding import row_expressions
 from milliner.semantic.compiler.binding.qualifiers import row_qualifiers
 from milliner.semantic.compiler.binding.terms import Attribute, Condition, attribute_of
@@ -20,11 +21,17 @@ from milliner.semantic.compiler.select.from_clause import FromClause, any_value
 from milliner.semantic.compiler.select.group_by import Grouping, SelectLayout
 from milliner.semantic.compiler.select.ranking import GROUP_COUNT
 from milliner.semantic.compiler.select.sql import Sql
-from milliner.semantic.compiler.select.where_clause import bind_filters, keeping_out, left_out_under, restrict
+from milliner.semantic.compiler.select.where_clause import (
+    bind_filters,
+    keeping_out,
+    left_out_under,
+    member_home,
+    restrict,
+)
 from milliner.semantic.compiler.time.coverage import coverage_of
 from milliner.semantic.compiler.time.timeline import as_covered, plan_time
 from milliner.semantic.qualifiers import Qualifier
-from milliner.semantic.query import Filter, Query, column_name
+from milliner.semantic.query import Filter, Query, Related, column_name
 from milliner.semantic.results import Result, Row
 from milliner.sources.tables import ColumnType
 
@@ -57,7 +64,7 @@ class ListingPlan:
 
 def plan_listing(context: QueryContext, query: Query) -> ListingPlan:
     root = _root(context, query)
-    scope = FromClause(context, root)
+    query, scope = _row_by_row(context, query, root), FromClause(context, root)
     conditions = bind_filters(context, query.filters, root)
     period, dated = _dated(context, query, root)
     as_at = context.catalog.entities[root].as_at
@@ -104,8 +111,27 @@ def _root(context: QueryContext, query: Query) -> str:
     if not roots:
         raise QueryRefused(JOINS, f"No one table's rows have all of {listed(wanted)}. List them apart.")
     nearby = [*(wanted.field for wanted in query.filters), *(related.table for related in query.has)]
-    others = [root for root in roots if all(root != related.table for related in query.has)]
-    return context.names.choose_root(others or roots, wanted, nearby)
+    others = [root for root in roots if all(root != related.table for related in query.has)] or roots
+    return context.names.choose_root([root for root in others if root in wanted] or others, wanted, nearby)
+
+
+def _row_by_row(context: QueryContext, query: Query, root: str) -> Query:
+    """Without the parts of `has` that say only whose rows are listed.
+
+    A date or a description is no member: one booking is not listed because another ends on the same day.
+    """
+    shown = {name: context.names.attribute(name, root) for name in query.dimensions}
+
+    def is_of_each_row(related: Related) -> bool:
+        field = shown[related.of].field if related.exists and related.of and related.of in shown else None
+        if field is None or field.role in (Role.KEY, Role.NAME):
+            return False
+        table = context.entity(context.names.split_via(related.table)[0]).name
+        return member_home(context, str(related.of), table) == root != table
+
+    is_shown = any(column.field.table == root for attribute in shown.values() for column in attribute.columns)
+    has = (each.model_copy(update={"of": None}) if not each.of or is_of_each_row(each) else each for each in query.has)
+    return query.model_copy(update={"has": tuple(each for each in has if not is_shown or each != Related(table=root))})
 
 
 def _dated(context: QueryContext, query: Query, root: str) -> tuple[Period | None, list[Condition]]:

@@ -101,6 +101,8 @@ class _Planner:
     def _planned(self, query: Query) -> Plan:
         context = self.context
         context.overall = lambda wanted, is_date: self._overall(wanted, query.period, is_date)
+        meanings = map(context.names.meanings, (*query.dimensions, *(wanted.field for wanted in query.filters)))
+        context.named_tables = frozenset(found[0].table for found in meanings if len(found) == 1)
         if query.union:
             query = self._over_union(query)
         if query.metrics:

@@ -20,7 +20,7 @@ ASK = "ask-before-guessing"
 MAX_CHOICES = 5
 SIMILARITY = 0.6
 NAMING_KEYS = frozenset(
-    {"metrics", "dimensions", "field", "than", "by", "time", "table", "formula", "among", "many", "one"}
+    {"metrics", "dimensions", "field", "than", "by", "time", "table", "of", "formula", "among", "many", "one"}
 )
 
 
@@ -36,12 +36,23 @@ class QueryRefused(Exception):
 class Reword(QueryRefused):
     """A refusal that goes away if one name or value of the query is swapped for one of `options`."""
 
-    def __init__(self, rule: str, message: str, written: str, options: Sequence[str], *, value: bool = False) -> None:
+    def __init__(
+        self,
+        rule: str,
+        message: str,
+        written: str,
+        options: Sequence[str],
+        *,
+        value: bool = False,
+        labels: Sequence[str] = (),
+    ) -> None:
         super().__init__(rule, message)
         self.written, self.options, self.is_value = written, options[:MAX_CHOICES], value
+        self.labels = labels or options
 
     def refusal(self, query: Query) -> Refusal:
-        choices = (Choice(label=option, query=self._changes(query, option)) for option in self.options)
+        offered = zip(self.labels, self.options, strict=False)
+        choices = (Choice(label=label, query=self._changes(query, option)) for label, option in offered)
         return Refusal(rule=self.rule, message=self.message, choices=tuple(c for c in choices if c.query))
 
     def _changes(self, query: Query, option: str) -> dict[str, Any]:

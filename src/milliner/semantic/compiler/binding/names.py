@@ -120,7 +120,7 @@ class NameResolver:
             return replace(self.row_formula(parse_formula(text), root), name=text)
         name, via = self.split_via(text)
         meaning = self._nearest_meaning(name, root, via)
-        self._routes.require_one_way(root, meaning.table, via, text)
+        self._routes.one_way(root, meaning.table, via, text)
         if meaning.field:
             identity = self._catalog.fields.get(meaning.field.identity or "")
             return replace(
@@ -199,6 +199,10 @@ class NameResolver:
             options = list(dict.fromkeys(self._nearest_meaning(name, root, via).name for root in best[:MAX_CHOICES]))
             if len(options) > 1:
                 raise _ambiguous(name, options)
+        for root in best:  # Tables that extend it, one row to one, hold no row that it lacks.
+            ways = [next(iter(self._routes.paths(other, root)), ()) for other in best if other != root]
+            if all(path and not any(hop.backward for hop in path) for path in ways):
+                return root
         message = f"{listed(texts)} could be taken for each row of {listed(best, 'or')}, whose rows may differ."
         advice = "Say whose rows are meant with a dimension or a filter on a field of that table, such as not_blank."
         raise QueryRefused(ASK, f"{message} {advice}")

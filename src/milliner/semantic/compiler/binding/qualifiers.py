@@ -26,12 +26,20 @@ STATES = ("status", "stage", "priority", "size", "severity", "outcome", "result"
 def row_qualifiers(
     context: QueryContext, table: str, conditions: Sequence[Condition], related: Sequence[Related] = ()
 ) -> list[Qualifier]:
+    lookups = [each for each in related if _is_a_filter(context, table, each)]
+    conditions = [*conditions, *(c for each in lookups for c in bind_filters(context, each.filters, each.table))]
+    related = [each for each in related if each not in lookups]
     words = conditions_in_words(context, table, conditions, related)
     own = [_of_rows(context, condition, said) for condition, said in zip(conditions, words, strict=False)]
     others = [_of_related(context, table, each, said) for each, said in zip(related, words[len(own) :], strict=True)]
     sole = {f"nothing but {each.trait}": each.trait for each in others}
     implied = {sole[each.trait]: each.trait for each in others if each.trait in sole}
     return own + [each.model_copy(update={"trait": implied.get(each.trait, each.trait)}) for each in others]
+
+
+def _is_a_filter(context: QueryContext, table: str, related: Related) -> bool:
+    is_plain = related.exists and bool(related.filters) and not (related.of or related.period)
+    return is_plain and related.table in context.routes.lookups(table)
 
 
 def group_qualifier(context: QueryContext, any_of: Sequence[GroupTest]) -> Qualifier:

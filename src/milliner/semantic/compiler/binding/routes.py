@@ -1,12 +1,13 @@
 """The ways from one table to another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from milliner.semantic.catalog import Catalog, Field, Join
 from milliner.semantic.compiler.binding.terms import ColumnTerm, StageColumn, StageTable, Term, columns_in
-from milliner.semantic.compiler.refusals import ASK, JOINS, MAX_CHOICES, QueryRefused, Reword, listed
+from milliner.semantic.compiler.refusals import JOINS, MAX_CHOICES, QueryRefused
 
 MANY = 1000
 """Any distance from here up crosses from one row to many."""
@@ -27,13 +28,21 @@ class Hop:
     def backward(self) -> bool:
         return self.near.name != self.join.many
 
+    @property
+    def reversed(self) -> "Hop":
+        """A backward hop, as the lookup that it undoes."""
+        return Hop(self.join, self.far, self.near, False, tuple((far, near) for near, far in self.also))
+
 
 Path = tuple[Hop, ...]
 Paths = dict[str, list[Path]]
+Chooser = Callable[[Sequence[Path], str], Path]
 
 
 class Routes:
     """Rule: joins-never-multiply. A lookup is always preferred to a path that crosses to many rows."""
+
+    _choose: Chooser
 
     def __init__(self, catalog: Catalog, stages: Mapping[str, StageTable] | None = None) -> None:
         self._catalog, self.stages = catalog, stages or {}
@@ -46,6 +55,12 @@ class Routes:
             self._hops[forward.near.table].append(forward)
             if (join.one, join.many) not in declared and forward.near.table not in self.stages:
                 self._hops[backward.near.table].append(backward)
+
+    def choosing(self, choose: Chooser) -> "Routes":
+        """For one query, which settles between equally short paths in its own way."""
+        own = copy(self)
+        own._choose = choose
+        return own
 
     def lookups(self, root: str) -> Paths:
         """The shortest paths to each table in which a row of `root` has at most one match."""
@@ -86,7 +101,7 @@ class Routes:
 
     def distance(self, root: str, table: str, via: Join | None = None) -> int:
         paths = self.paths(root, table, via)
-        return max(_length(paths[0]), table in self.stages and table != root) if paths else UNRELATED
+        return max(length_of(paths[0]), table in self.stages and table != root) if paths else UNRELATED
 
     def looks_up(self, root: str, column: ColumnTerm) -> bool:
         if column.via:
@@ -94,9 +109,8 @@ class Routes:
         return column.field.table in self.lookups(root)
 
     def path(self, root: str, table: str, via: Join | None, written: str) -> Path:
-        self.require_one_way(root, table, via, written)
-        if paths := self.paths(root, table, via):
-            return paths[0]
+        if (path := self.one_way(root, table, via, written)) is not None:
+            return path
         if root in self.stages:
             raise QueryRefused(JOINS, f'The stage "{root}" has no "{written}". Add it to that stage, or use it there.')
         start, end = (self._catalog.entities[name].label for name in (root, table))
@@ -104,16 +118,9 @@ class Routes:
             raise QueryRefused(JOINS, f'A row of {start} has no one row of the stage "{table}". Filter with `among`.')
         raise QueryRefused(JOINS, f'Nothing links {start} to {end}, so "{written}" cannot be used with {start}.')
 
-    def require_one_way(self, root: str, table: str, via: Join | None, written: str) -> None:
-        """Rule: ask-before-guessing."""
+    def one_way(self, root: str, table: str, via: Join | None, written: str) -> Path | None:
         paths = self.paths(root, table, via)
-        if len(paths) <= 1:
-            return
-        forks = next(hops for hops in zip(*paths, strict=False) if any(hop != hops[0] for hop in hops))
-        keys = list(dict.fromkeys(hop.join.many for hop in forks))
-        start, end = (self._catalog.entities[name].label for name in (root, table))
-        message = f"There is more than one way from {start} to {end}: through {listed(keys, 'or')}. Which is meant?"
-        raise Reword(ASK, message, written, [f"{written} via {key}" for key in keys])
+        return self._choose(paths, written) if paths[1:] else next(iter(paths), None)
 
     def _through(self, root: str, table: str, via: Join) -> list[Path]:
         found = [
@@ -122,7 +129,7 @@ class Routes:
             for before in self.paths(root, hop.near.table)
             for after in self.paths(hop.far.table, table)
         ]
-        return sorted(found, key=_length)[:1]
+        return sorted(found, key=length_of)[:1]
 
     def _both_ways(self, join: Join) -> tuple[Hop, Hop]:
         many, one = self._catalog.fields[join.many], self._catalog.fields[join.one]
@@ -150,5 +157,5 @@ class Routes:
         return found
 
 
-def _length(path: Path) -> int:
+def length_of(path: Path) -> int:
     return len(path) + sum(hop.backward for hop in path) + MANY * any(hop.many for hop in path)

@@ -14,6 +14,7 @@ from milliner.semantic.compiler.execution.result_rows import Record, result_of
 from milliner.semantic.compiler.facts import audits
 from milliner.semantic.compiler.listing import ListingPlan, listing_of
 from milliner.semantic.compiler.planning import QueryPlan
+from milliner.semantic.compiler.refusals import MISSING, QueryRefused
 from milliner.semantic.compiler.select.group_by import TOTAL
 from milliner.semantic.compiler.select.merging import ROLLED_UP
 from milliner.semantic.compiler.select.ranking import GROUP_COUNT
@@ -46,6 +47,7 @@ def finished(plan: QueryPlan, result: Result, statements: Sequence[str]) -> Resu
         Origin(table=t.name, origin=t.origin, fingerprint=t.fingerprint, latest=latest_of(context, t, asked))
         for t in list(context.tables.values())
     )
+    _check_empty_tables(plan, result)
     if query.summary:
         named = zip(result.metrics, summaries.names_of(query), strict=True)
         total = None if result.dimensions else result.total
@@ -62,6 +64,20 @@ def finished(plan: QueryPlan, result: Result, statements: Sequence[str]) -> Resu
         }
         result = result.model_copy(update=marked)
     return result.model_copy(update={"sql": tuple(statements), "origins": origins, "notes": tuple(context.notes)})
+
+
+def _check_empty_tables(plan: QueryPlan, result: Result) -> None:
+    """Rule: missing-is-not-zero. Nothing, from a table with no rows, answers only how many rows it has."""
+    context = plan.context
+    is_nothing = not any(any(row.values or row.members) for row in result.rows)
+    is_tally = len(context.tables) == 1 and [row.values for row in result.rows] == [(0,)]
+    for entity in (e for e in context.tables.values() if not e.rows):
+        if context.catalog.books and context.catalog.books.role_of(entity.name):
+            continue
+        text = f"The table of {entity.subject} has no rows"
+        if is_nothing and not is_tally:
+            raise QueryRefused(MISSING, f"{text}, so it cannot answer that.")
+        context.disclose(warning("empty-table", f"{text}."))
 
 
 def _marked(heading: Heading, supposed: set[str], summary: str | None) -> Heading:

@@ -38,7 +38,9 @@ class FromClause:
         return inner
 
     def new_alias(self, wanted: str) -> str:
-        self._taken.add(alias := sql.unique_name(wanted, self._taken))
+        """Never a column's name: in a subquery, DuckDB would read `party.name` as a part of the column `party`."""
+        columns = [meaning.field.column for meaning in self.context.names.meanings(wanted) if meaning.field]
+        self._taken.add(alias := sql.unique_name(wanted, [*self._taken, *columns]))
         return alias
 
     def path(self, column: ColumnTerm) -> Path:
@@ -51,6 +53,11 @@ class FromClause:
 
     def reach(self, path: Path, field: Field) -> Sql:
         self.context.use_field(field)
+        return self.key(path, field)
+
+    def key(self, path: Path, field: Field) -> Sql:
+        """A column that is only matched on, and never shown."""
+        self.context.use_field(field, as_key=True)
         if not path and field.table != self.entity.name:
             return sql.column(field.column, self._stage(field.table))
         if not path:
@@ -74,7 +81,7 @@ class FromClause:
         hop = path[-1]
         pairs = ((hop.near, hop.far), *hop.also)
         return sql.all_of(
-            equal(near, far, self.reach(path[:-1], near), sql.column(far.column, alias)) for near, far in pairs
+            equal(near, far, self.key(path[:-1], near), sql.column(far.column, alias)) for near, far in pairs
         )
 
     def _look_up(self, path: Path) -> str:

@@ -158,7 +158,7 @@ def _exists(scope: FromClause, path: Path, conditions: Sequence[Condition]) -> S
     steps = next((position for position, hop in enumerate(path) if hop.many), len(path) - 1)
     hop, rest = path[steps], path[steps + 1 :]
     inner = _within(scope, hop.far.table, conditions)
-    scope.context.use_field(hop.far)
+    scope.context.use_field(hop.far, as_key=True)
     link = scope.link(path[: steps + 1], inner.alias)
     tests = [_exists(inner, rest, conditions)] if rest else _tests(inner, conditions)
     shared = marked_rows(scope.context.catalog, scope.context.routes, scope.entity.name)
@@ -179,9 +179,9 @@ def _related(scope: FromClause, related: Related) -> Sql:
     entity = context.entity(name)
     conditions = bind_filters(context, related_filters(entity, related), entity.name)
     if related.of:
-        return _of_the_same_member(scope, _within(scope, entity.name, conditions), related, conditions)
+        return _of_the_same_member(scope, entity.name, related, conditions)
     path = context.routes.path(scope.entity.name, entity.name, via, related.table)
-    if not path or (conditions and not any(hop.backward for hop in path)):
+    if not path or (conditions and not related.exists and not any(hop.backward for hop in path)):
         raise QueryRefused(
             ASK,
             f'Each row of {scope.entity.label} has just one row of {entity.label}, so "has" would test only that one. '
@@ -191,17 +191,30 @@ def _related(scope: FromClause, related: Related) -> Sql:
     return found if related.exists else sql.negated(found)
 
 
-def _of_the_same_member(scope: FromClause, inner: FromClause, related: Related, conditions: Sequence[Condition]) -> Sql:
+def _of_the_same_member(scope: FromClause, table: str, related: Related, conditions: Sequence[Condition]) -> Sql:
     """A row that names no member is left out either way, as nothing is known of its other rows."""
+    context = scope.context
+    home = member_home(context, str(related.of), table)
+    inner = _within(scope, home, conditions)
 
     def member(side: FromClause) -> Sql:
         attribute = side.context.names.attribute(str(related.of), side.entity.name)
         return row_expressions.identity(side, attribute.key or attribute.term)
 
-    tests = [sql.compare("is", member(scope), member(inner)), *_tests(inner, conditions)]
+    tests = [sql.compare("is", member(scope), member(inner))]
+    if home == table:
+        tests += _tests(inner, conditions)
+    else:
+        tests += [*without_totals(inner), _related(inner, related.model_copy(update={"of": None, "exists": True}))]
     tests += _in_population(inner, conditions)
     found = exp.Exists(this=inner.select({"found": sql.literal(1)}, tests))
     return found if related.exists else sql.all_of([sql.negated(sql.is_null(member(scope))), sql.negated(found)])
+
+
+def member_home(context: QueryContext, member: str, table: str) -> str:
+    """The table whose rows each have one member: the given one if it can, or else the member's own."""
+    column = context.names.attribute(member, table).columns[0]
+    return table if context.routes.looks_up(table, column) else column.field.table
 
 
 def related_filters(entity: Entity, related: Related) -> tuple[Filter, ...]:

@@ -6,7 +6,7 @@ from datetime import date
 
 from sqlglot import exp
 
-from milliner.notes import warning
+from milliner.notes import basis, warning
 from milliner.semantic.calendars import DAY, OPEN_END, OPEN_START, Calendar, Period
 from milliner.semantic.catalog import Entity
 from milliner.semantic.compiler.binding import row_expressions
@@ -141,7 +141,10 @@ def _days_with_rows(context: QueryContext, moments: exp.Select, clock: Clock) ->
 
 
 def latest_of(context: QueryContext, entity: Entity, period: Period | None) -> date | None:
-    """The date of a table's newest row. Being older than expected is a gap, unless the period ended before it."""
+    """The date of a table's newest row.
+
+    Its age is a warning only where newer rows were to be expected. Otherwise it is taken for a one-off export.
+    """
     time = context.catalog.fields.get(entity.time or "")
     if time is None or time.ambiguity:
         return None
@@ -150,12 +153,20 @@ def latest_of(context: QueryContext, entity: Entity, period: Period | None) -> d
         return time.last
     coverage = coverage_of(context, entity.name, ColumnTerm(time))
     age = (context.today - coverage.end + DAY).days
-    if age > expected and (period is None or period.end > coverage.end):
-        context.disclose(
-            warning(
-                "stale-source",
-                f"The {entity.subject} data is stale: it ends on {context.day(coverage.end - DAY)}, {age:,} days ago, "
-                f"and is expected to be at most {expected} days old.",
-            )
-        )
+    if age <= expected or (period and period.end <= coverage.end):
+        return coverage.last
+    end, is_recent = context.day(coverage.end - DAY), period and (context.today - period.end).days <= expected
+    if is_recent or entity.is_kept_fresh or any(_is_fresh(context, e) for e in context.catalog.entities.values()):
+        text = f"it ends on {end}, {age:,} days ago, and is expected to be at most {expected} days old"
+        context.disclose(warning("stale-source", f"The {entity.subject} data is stale: {text}."))
+    else:
+        context.disclose(basis("data-ends", f"The {entity.subject} data ends on {end}."))
     return coverage.last
+
+
+def _is_fresh(context: QueryContext, entity: Entity) -> bool:
+    time = context.catalog.fields.get(entity.time or "")
+    if not (time and time.last and entity.fresh_within_days):
+        return False
+    last = context.catalog.calendar.period_of(time.last, time.grain or "day").last
+    return (context.today - last).days <= entity.fresh_within_days
