@@ -247,6 +247,8 @@ def test_rows_without_a_date_are_disclosed():
 
 
 def test_a_table_past_its_freshness_is_a_gap():
-    result = answer(dated([("2025-04-30", "A", 1)], entities={"t": {"fresh_within_days": 3}}), "sales")
+    result = answer(
+        dated([("2025-04-30", "A", 1)], entities={"t": {"fresh_within_days": 3, "is_kept_fresh": True}}), "sales"
+    )
     assert "10 days ago" in gaps(result)
     assert result.origins[0].latest == date(2025, 4, 30)
