@@ -68,7 +68,8 @@ def test_a_query_can_include_them_in_every_stage(engine):
     stage = {"name": "per", "metrics": ["sales"], "dimensions": ["customers"]}
     result = answer(engine, "max(per.sales)", stages=[stage], include=["status"])
     assert result.total.values == (540,)
-    assert [(n.level, n.text) for n in result.notes] == [("basis", "This includes 1 row whose status is Cancelled.")]
+    [note] = result.notes
+    assert (note.level, note.text) == ("basis", "This includes 1 row whose status is Cancelled, worth 500.00.")
     assert "Name orders.status" in refusal(engine, "sales", include=["amount"]).message
 
 

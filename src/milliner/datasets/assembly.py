@@ -18,6 +18,7 @@ from milliner.datasets.rows import (
     cumulative,
     deductions,
     direction,
+    hours,
     kinds,
     parents,
     pending,
@@ -53,7 +54,9 @@ READING: tuple[Pass, ...] = (
     balances.find_balances,
     unread.doubt_undated_rows,
     supplier_payments.find_spend,
+    statuses.keep_outcomes,
     cumulative.take_differences,
+    hours.add_hours,
 )
 
 

@@ -10,6 +10,7 @@ from milliner.decisions import Decisions, Doubt
 from milliner.notes import Note, basis
 from milliner.sources.statements import Statements
 from milliner.sources.tables import POSITION_COLUMN, ROW_COLUMN, SOURCE_COLUMN, Column
+from milliner.sources.workspace import FILES
 
 POSITIONS_IN_PART = 10**12
 """In a combined table, a row's position is this times its part's number, plus its position in the part."""
@@ -29,6 +30,11 @@ class DatasetDraft:
     @property
     def is_view(self) -> bool:
         return self.relation.startswith("(")
+
+    @property
+    def is_stored(self) -> bool:
+        """It is a table of a database, whose amounts are given as they are stored."""
+        return self.dataset.in_database or self.dataset.connection != FILES
 
     @property
     def folders(self) -> list[str]:

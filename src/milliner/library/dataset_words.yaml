@@ -26,6 +26,8 @@ side_dates: birth\w*, dob, born, hired?, joined, start(ed)?, leave, expiry, expi
 later_dates: ship\w*, deliver\w*, paid, closed?, cancel+ed, settle\w*, value, valuta\w*, wertstellung, rentedatum, available
 as_at_dates: as (of|at)( date)?, snapshot( date| month)?, report(ing)? date, stichtag, date d arrete, fecha de corte,
   peildatum
+times_of_day: ((order|sale|transaction|txn|purchase|payment) )?time( of (day|sale))?, uhrzeit, heure, hora, tijd
+hour_headers: hours?
 reporting: report(ing)?
 calendar: year, yr, fy, month, quarter, period, jahr, monat
 rates: price, rate, ratio, pct, percent\w*, margin, average, avg, mean, per, unit cost, each, score, rating, age, preis, kurs, prix, taux,
@@ -56,6 +58,20 @@ void: void(ed)?, cancel+ed, cancel, cancel+ation, deleted, draft, fail(ed|ure)?,
   fehlgeschlagen, geloscht, entwurf, annulee?s?, echouee?, echec, refusee?, rejetee?, brouillon, cancelad[oa], anulad[oa], fallid[oa],
   rechazad[oa], denegad[oa], borrador, geannuleerd, mislukt, geweigerd, afgewezen, vervallen, concept, annullat[oa], rifiutat[oa], recusad[oa],
   negad[oa], anulowan[aey], odrzucon[aey], отменен[ао]?, 交易关闭, 交易失败
+# Rows that were never real, whatever the table holds. Other void rows are left out only of sales, spend and ledgers.
+unreal: void(ed)?, deleted, storniert, storno, geloscht, anulad[oa]
+# What becomes of a payment, and of little else that has a plain amount.
+unpaid: fail(ed|ure)?, declined, reverted, unsuccessful, payment (failed|declined), fehlgeschlagen, echouee?, fallid[oa], mislukt
+# Headers that show sales or spend, the numbers of their documents, and the numbers of payments.
+trade_headers: revenue, sales, turnover, takings, spend, umsatz, ventas, omzet, lineitem, (order|invoice|line) (total|value|amount)
+sales_parties: customers?, clients?, products?, items?, sku, suppliers?, vendors?
+trade_documents: invoices?, inv, orders?, sales?, bills?, receipts?, po, vouchers?, journals?, rechnungs?\w*, belegs?\w*, auftrags?\w*,
+  bestell\w*, factures?, commandes?, facturas?, pedidos?, orden, ordine, factuur\w*
+payment_documents: transactions?, txn?, trans, payments?, charges?, payouts?, transfers?, donations?, gifts?, bookings?, reservations?,
+  checks?, cheques?, zahlung\w*, paiements?, pagos?, betaling\w*, операции, 交易\w*
+# What else may stand in the header of a row's own status, as "delivery" and "claim" may not.
+own_status: current, final, latest, financial, fulfil+ment, approval, processing, settlement, posting, auth\w*, document, doc, record, row, line,
+  item, entry, expense, purchase, balance, name, code, cd, desc\w*, of, the, de, del, du, la, da, do, der, van
 # In a list of charges, those that never took any money; and the headers that show such a list.
 not_taken: expired, incomplete, uncaptured, blocked, abandoned, requires( \w+)+, timed out
 errors: error(ed)?

@@ -60,6 +60,8 @@ class Field(Frozen):
     """The key, such as an order number, that has one value of it on all of its rows."""
     void: tuple[str, ...] = ()
     """Its values that say that a row came to nothing, such as Cancelled."""
+    status_of: tuple[str, ...] | None = None
+    """For the status of only a part of the row, as a policy's claim is: the fields of that part."""
     accounts: tuple[str, ...] | None = None
     """For a running balance: the fields that tell its accounts apart. Each account's last balance is carried on."""
     currency: str | None = None
@@ -144,6 +146,8 @@ class Entity(Frozen):
     as_at: str | None = None
     """The field that tells snapshots apart. Every figure, count and list is of the last snapshot in its period."""
     exclusions: tuple[Uncounted, ...] = ()
+    stands_alone: bool = False
+    """Its rows are events of their own and no document's lines, so no status of what they look up holds for them."""
     doubts: tuple[Doubt, ...] = ()
     traced: bool = False
     """Its SQL also has `SOURCE_COLUMN` and `ROW_COLUMN`."""

@@ -8,7 +8,7 @@ from milliner.notes import basis
 
 def drop_minus_signs(draft: DatasetDraft) -> DatasetDraft:
     day = columns.row_date(draft.dataset)
-    if draft.dataset.kind != "events" or day is None or day.grain:
+    if draft.dataset.kind != "events" or day is None or day.grain or draft.is_stored:
         return draft
     amounts = columns.amounts(draft.dataset)
     deductions = [c for c in amounts if words.mentions(c.name, "fees", "refunds", "discounts")]

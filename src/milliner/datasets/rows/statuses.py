@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from milliner.datasets import columns, words
 from milliner.datasets.draft import DatasetDraft
 from milliner.datasets.model import Exclusion
-from milliner.datasets.rows.amount_columns import has_header, is_of_bank
+from milliner.datasets.rows.amount_columns import amount_column, has_header, is_of_bank
+from milliner.datasets.rows.direction import made_column
 from milliner.datasets.rows.phrases import any_of, matching, mentioning
-from milliner.notes import basis
+from milliner.notes import Note, basis, warning
 from milliner.sources.tables import Column, ColumnType
 
 _LONGEST_STATEMENT = 5000
 _MOST_STATUSES = 60
 _MOST_FRAMES = 400
+_STEM = 5
 
 
 def find_exclusions(draft: DatasetDraft) -> DatasetDraft:
@@ -27,6 +29,54 @@ def find_exclusions(draft: DatasetDraft) -> DatasetDraft:
     counts = draft.counts(*(exclusion.marks(draft.sql) for exclusion in found)) if found else []
     counted = (exclusion.model_copy(update={"rows": rows}) for exclusion, rows in zip(found, counts, strict=True))
     return draft.revised(exclusions=tuple(exclusion for exclusion in counted if 0 < exclusion.rows < dataset.rows))
+
+
+def keep_outcomes(draft: DatasetDraft) -> DatasetDraft:
+    """A cancelled sale is no sale, but a cancelled project has a cost and a rejected claim an amount."""
+    if not draft.dataset.exclusions or draft.decided("void") == "leave-out" or _moves_money(draft):
+        return draft
+    return draft.revised(exclusions=tuple(filter(None, (_unreal(draft, each) for each in draft.dataset.exclusions))))
+
+
+def _moves_money(draft: DatasetDraft) -> bool:
+    """Its rows are sales, bills or a statement's lines. In an export, any payments are such rows too."""
+    dataset = draft.dataset
+    if dataset.direction or _is_trade(draft) or any(column.meaning == "spend" for column in dataset.columns):
+        return True
+    names = [dataset.name, *(column.name for column in columns.document_ids(dataset))]
+    is_named = draft.name.is_about("payments", "payouts", "bank", "card", "ledger", "payroll")
+    is_named = is_named or any(words.mentions(name, "trade_documents", "payment_documents") for name in names)
+    is_shown = has_header(draft, "charge_headers", "bank_headers") or columns.is_of_processor(dataset)
+    outcomes = (value for exclusion in dataset.exclusions for value in exclusion.values)
+    is_shown = is_shown or (any(words.is_a(v, "unpaid", "errors") for v in outcomes) and bool(amount_column(draft)))
+    return (is_named or is_shown) and not draft.is_stored
+
+
+def _is_trade(draft: DatasetDraft) -> bool:
+    topics = ("sales", "orders", "invoices", "purchases", "receivable", "payable", "open items")
+    amounts = columns.amounts(draft.dataset)
+    is_priced = has_header(draft, "prices") and has_header(draft, "quantities") and has_header(draft, "sales_parties")
+    return _is_about(draft, *topics) or is_priced or any(words.mentions(c.name, "trade_headers") for c in amounts)
+
+
+def _is_about(draft: DatasetDraft, *topics: str) -> bool:
+    """The name of a database says nothing of any one of its tables."""
+    own = words.groups_in(draft.dataset.name, "topics") | words.groups_in(draft.dataset.name, "distinct_topics")
+    return not own.isdisjoint(topics) if draft.is_stored else draft.name.is_about(*topics)
+
+
+def _unreal(draft: DatasetDraft, exclusion: Exclusion) -> Exclusion | None:
+    if exclusion.reason != "void" or words.mentions(exclusion.column, "unreal"):
+        return exclusion
+    unreal = exclusion.model_copy(update={"values": tuple(v for v in exclusion.values if words.is_a(v, "unreal"))})
+    return unreal.model_copy(update={"rows": draft.counts(unreal.marks(draft.sql))[0]}) if unreal.values else None
+
+
+def _is_own_status(draft: DatasetDraft, header: str) -> bool:
+    """An order is not undone by its delivery status, nor a policy by its claim status."""
+    rest = words.without(header, "status_headers", "own_status", "trade_documents", "payment_documents")
+    table = words.plain(" ".join([draft.dataset.name, draft.dataset.columns[0].name]))
+    return all(word[:_STEM] in table or not word[2:] for word in rest.split())
 
 
 def _balance_rows(draft: DatasetDraft) -> Iterator[Exclusion]:
@@ -72,9 +122,8 @@ def _exclusions(draft: DatasetDraft, column: Column) -> Iterator[Exclusion]:
         is_type = words.mentions(header, "type_headers")
         void = ["void", "not_taken"] if has_header(draft, "charge_headers") else ["void"]
         void += ["errors"] if not is_type and has_header(draft, "sums") else []
-        if marks := [
-            value for value in values if words.is_a(value, *void) and not (is_type and words.is_a(value, "cheques"))
-        ]:
+        marks = [v for v in values if words.is_a(v, *void) and not (is_type and words.is_a(v, "cheques"))]
+        if marks and _is_own_status(draft, header):
             yield Exclusion(column=header, values=tuple(sorted(marks)), reason="void")
         if marks := [value for value in values if words.is_a(value, "memo")]:
             yield Exclusion(column=header, values=tuple(sorted(marks)), reason="memo")
@@ -111,8 +160,22 @@ def _subtracted(draft: DatasetDraft, is_credit: str, which: str) -> DatasetDraft
             and not counts[2 * place + 1]
             and 2 * counts[2 * len(amounts) + place] < counts[2 * place] + 1
         ):
-            cell = draft.cell(column)
+            netted = f"CASE WHEN {is_credit} THEN -{draft.cell(column)} ELSE {draft.cell(column)} END"
             note = basis("credit-notes", f"Rows {which} are subtracted.")
-            draft = draft.rewritten({column.name: f"CASE WHEN {is_credit} THEN -{cell} ELSE {cell} END"})
-            draft = draft.with_column(column.name, note)
+            if draft.is_stored:
+                draft = _beside_stored(draft, column, netted, note, which)
+            else:
+                draft = draft.rewritten({column.name: netted}).with_column(column.name, note)
     return draft
+
+
+def _beside_stored(draft: DatasetDraft, column: Column, netted: str, note: Note, which: str) -> DatasetDraft:
+    """A database's column keeps its signs. Where it is of sales, revenue is a further column that nets them."""
+    is_sales = _is_about(draft, "sales", "orders", "invoices") and not has_header(draft, "supplier_headers")
+    stated = next((c for c in columns.amounts(draft.dataset) if words.is_a(c.name, "trade_headers")), None)
+    is_revenue = is_sales and column == (stated or amount_column(draft))
+    if is_revenue and all(other.meaning != "revenue" for other in draft.dataset.columns):
+        made = made_column(draft, "Revenue after credits", [column], note).model_copy(update={"meaning": "revenue"})
+        draft = draft.rewritten({made.name: netted}, (made,))
+    text = f'"{column.name}" is as stored, so rows {which} are positive in it and are not subtracted.'
+    return draft.with_column(column.name, warning("credit-notes", text))

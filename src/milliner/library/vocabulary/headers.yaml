@@ -14,12 +14,16 @@ headers:
             department, dept, store, branch, region, customer, product, vendor, supplier, employee, entity, company,
             fund, zone, floor, name, mcc, gender, priority, team, shift, route, district, ward, cluster, plant, site,
             warehouse, channel, campaign, machine, station, season, stage, section, division]
-  flag: [is, has, opt, active, enabled]
+  flag: [is, has, opt, active, enabled, applied, allowed, required]
+  # Whole numbers that are codes: a first or a last word, and a whole header.
+  coding: [gender, sex, yn]
+  coded: [major, advisor, adviser, level]
   serial: [index, row, row id, row number, row num, line, line number, line no, seq, sequence, unnamed 0]
   # Anywhere in a header.
   year: [year, yr, fy, jahr]
   span: [year, month, week, day, hour, minute, time]
-  year_of: [founded, established, built, opened, released, creation, born, joined, season]
+  year_of: [founded, established, built, opened, released, creation, born, joined, season, elected, graduated, published,
+            manufactured, since, start from]
   postal: [zip, zipcode, postcode, postal]
   contact: [phone, telephone, tel, mobile number, fax, email, e mail, address, addr, street, url, website, homepage,
             home page, link, path, extension, iban, ssn, epoch, epoch ms, timestamp]
@@ -27,7 +31,7 @@ headers:
   prose: [note, comment, memo, remark, message, text, narrative, detail]
   secret: [password, passwd, pwd, passcode, passphrase, secret, token, api key, apikey, access key, private key,
            credential, salt, cvv, cvc, pin, card number, ssn, social security number]
-  given_name: [first name, firstname, given name, forename, fname, f name]
+  given_name: [first name, firstname, given name, personal name, forename, fname, f name]
   family_name: [last name, lastname, family name, surname, lname, l name]
   currency: [currency, ccy, currency code, curr, cur code]
   foreign: [original, foreign, fremdwährung, originalwährung]
@@ -46,7 +50,11 @@ headers:
   shop: [lineitem, fulfillment status]
   average: [price, rate, rating, score, ratio, average, avg, mean, median, per, age, temperature, height, index,
             probability, yield, nps, unit cost, hourly, satisfaction, csat, productivity, efficiency, utilisation,
-            utilization, occupancy, gpa, bmi, mpg, ranking]
+            utilization, occupancy, gpa, bmi, mpg, ranking, star, humidity, pressure, speed, psf, to income]
+  # The last words of a ratio, if its values are all from 0 to 1.
+  fraction: [ratio, proportion, fraction, probability, utilisation, utilization, occupancy, margin, share, completion,
+             progress, interest rate, tax rate, vat rate, commission rate, growth rate, cap rate]
+  mean: [average, avg, mean, median]
   percent: [percent, percentage, pct]
   closing: [balance, closing, ending, on hand, in stock, stock level, inventory, headcount, outstanding, mrr, arr, backlog,
             annual salary, ytd, year to date, cumulative, running total]
@@ -79,15 +87,21 @@ headers:
   opening: [opening, beginning]
   money: [amount, amt, price, cost, fee, tax, vat, salary, wage, pay, payment, revenue, sales, profit, income, expense,
           expenditure, spend, balance, charge, commission, premium, debit, credit, appropriation, mrr, arr, rent, bonus,
-          valuation, installment, instalment, incentive, noi, capex, principal, deductible, fare, compensation]
+          valuation, installment, instalment, incentive, noi, capex, principal, deductible, fare, compensation, bal,
+          money, tip, toll]
+  # The last words of an amount of money.
+  worth: [close value, deal value, contract value, item value, line value, market value, book value, opportunity value,
+          invoice value, purchase value, lifetime value, conversion value, order value, benefit, allowance, deduction]
+  outlay: [spend, spent]
   taxed: [net, gross]  # money as a whole header, unlike "net weight"
-  count: [count, cnt, number of, num, qty, quantity, units, headcount, no of]
+  count: [count, cnt, ct, number of, num, qty, quantity, units, headcount, no of]
   up: [revenue, sales, profit, income, margin, rating]
   down: [cost, expense, expenditure, spend, churn, defect, complaint, overdue]
   # In a table with a row for each line of a document: the documents, and whose an amount is.
   itemised: [order, invoice, receipt, bill]
   per_document: [shipping, freight, delivery, postage]
   per_line: [line, item, lineitem, unit]
+  breakdown: [detail, product, position, split, posting]
   # Dates.
   main_date: [order, invoice, transaction, tx, txn, posting, posted, sale, payment, entry, booking, snapshot, purchase]
   plain_date: [date, dt, day, ds, time, datetime, timestamp, ts, period, month, week, quarter, year, at, "on", end,
@@ -98,7 +112,9 @@ headers:
   birth_date: [birth, birthdate, birthday, dob, born]
   # Table names.
   decoration: [dim, fact, fct, tbl, stg, raw, seed, master, lookup, list, data, table, export, dataset, sample, clean,
-               cleaned, ref]
+               cleaned, ref, sheet, tab, vw, all, mock, synthetic, dummy, anonymized, anonymised, analytics]
+  preposition: [of, with, in, to, for, by, "on", at, from]
+  broken_down: [by, per]
   rhythm: [daily, weekly, monthly]
   countable: [order, invoice, transaction, payment, receipt, bill, sale, line, item, entry, snapshot, price, rate]
   # Headers that show a table to be of people, and then of which.
@@ -109,9 +125,12 @@ headers:
   sign_of_customer: [balance, churn, purchase, premium, subscription, credit score]
   # What rows may be, wherever in a table's name the word stands: events, and things.
   occurrence: [accident, admission, application, appointment, booking, call, claim, complaint, deal, delivery, donation,
-               flight, incident, loan, opportunity, reservation, ride, shipment, ticket, trip, visit, subscription]
+               flight, incident, loan, opportunity, reservation, ride, shipment, ticket, trip, visit, subscription,
+               rental, membership]
   individual: [applicant, candidate, car, client, customer, donor, driver, employee, house, lead, listing, member,
                patient, policy, project, property, student, supplier, tenant, user, vehicle, vendor, worker]
+  entry: [rating, review, vote, comment, checkin, evaluation, enrolment, enrollment]
+  agent: [agent, rep, salesperson, representative, manager, professor, teacher, instructor, doctor, technician, engineer]
   document: [order, invoice, journal, entry, transaction, receipt, bill, sale, header, date, calendar]
   snapshot: [balance, snapshot, statement, daily, monthly, history, transaction, cash, bank, ledger, inventory, stock]
   cashbook: [transaction, bank, cashbook, cash book, checking]

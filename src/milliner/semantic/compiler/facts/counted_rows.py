@@ -39,7 +39,7 @@ def _settle_population(context: QueryContext, query: Query, figure: MetricExpres
     if _is_dated_out(figure):
         return
     named = _named_by(context, query, figure)
-    is_money = any(c.field.unit.kind == "money" for measure in figure.measures for c in columns_in(measure.term))
+    is_money = any(_is_an_amount(context, measure) for measure in figure.measures)
     picked = [_named_fields(context, Query(), measure.table, measure.own_filters) for measure in figure.measures]
     for measure in figure.measures:
         table = measure.table
@@ -50,6 +50,14 @@ def _settle_population(context: QueryContext, query: Query, figure: MetricExpres
                 context.population.not_money.add(rows)
             if len({rows.rows.field in fields for fields in picked}) > 1:
                 context.population.in_a_whole.add(rows)
+
+
+def _is_an_amount(context: QueryContext, measure: Aggregate) -> bool:
+    """A cancelled booking brought in nothing, but it had a price like any other."""
+    fields = [column.field for column in columns_in(measure.term)]
+    averages = {metric.formula for metric in context.catalog.metrics.values() if not metric.filters}
+    is_a_price = measure.function != "sum" and all(f"avg({field.name})" in averages for field in fields)
+    return any(field.unit.kind == "money" for field in fields) and not is_a_price
 
 
 def _without_void_rows(context: QueryContext, query: Query, figure: MetricExpression) -> MetricExpression:

@@ -9,12 +9,13 @@ from sqlglot import exp
 from milliner.notes import basis, warning
 from milliner.semantic.catalog import Field, Uncounted
 from milliner.semantic.compiler.binding import condition_text, row_expressions
-from milliner.semantic.compiler.binding.terms import ColumnTerm, Condition, Term
+from milliner.semantic.compiler.binding.terms import ColumnTerm, Condition, Term, columns_in
 from milliner.semantic.compiler.binding.units import inline
 from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import currencies
 from milliner.semantic.compiler.facts.fact_rows import kept_rows
 from milliner.semantic.compiler.facts.grouping import Fact
+from milliner.semantic.compiler.facts.population import marking_tables
 from milliner.semantic.compiler.refusals import listed
 from milliner.semantic.compiler.select import sql
 from milliner.semantic.compiler.select.from_clause import FromClause
@@ -58,16 +59,18 @@ class MarkedNotes:
 
     def add_facts(self, overall: Merge) -> None:
         for fact in overall.facts:
-            spans, money = overall.spans(fact), _money(self.context, fact)
+            spans, markers = overall.spans(fact), _void_fields(self.context, fact)
+            money = _money(self.context, fact) if markers or fact.lead.left_out else None
             for uncounted in fact.lead.left_out:
                 reach = self._reach(self._left_out.setdefault(uncounted, {}), fact.table)
                 reach.tests.append(test := sql.all_of(kept_rows(reach.scope, replace(fact, excluded=()), spans)[0]))
                 reach.baseline += [test] if fact.lead.baseline and spans else []
                 reach.amount = reach.amount or money
-            for marker in _void_fields(self.context, fact):
+            for marker in markers:
                 if counted := _counted(marker, fact, overall.facts):
                     reach = self._reach(self._void.setdefault((marker.name, counted), {}), fact.table)
                     reach.tests.append(sql.all_of(kept_rows(reach.scope, fact, spans)[0]))
+                    reach.amount = reach.amount or money
 
     def add_rows(self, table: str, conditions: Sequence[Condition]) -> None:
         for uncounted in left_out_under(self.context, table, conditions):
@@ -108,10 +111,11 @@ class MarkedNotes:
 
     def _disclose_void(self, marker: Field, counted: Sequence[str], reach: _Reach) -> bool:
         is_void = sql.one_of(row_expressions.value(reach.scope, ColumnTerm(marker)), map(sql.literal, counted))
-        if count := reach.size(is_void, reach.tests)[0]:
+        count, worth = reach.size(is_void, reach.tests)
+        if count:
             whose = f"whose {_lowered(marker.label)} is {listed(counted, 'or')}"
             is_asked_for = any(each.rows.field == marker.name for each in self.context.population.included)
-            text, in_general = f"This includes {_rows(count)} {whose}.", f"This includes some rows {whose}."
+            text, in_general = f"This includes {_rows(count)} {whose}{worth}.", f"This includes some rows {whose}."
             note = basis if is_asked_for else warning
             self.context.disclose(note("void-rows-included", text, in_general=in_general))
         return bool(count)
@@ -137,7 +141,7 @@ def _in_one_table(reaches: dict[str, _Reach], disclose: Callable[[_Reach], bool]
 def _money(context: QueryContext, fact: Fact) -> Term | None:
     """What it sums, if that is money in one currency."""
     sums = (m.term for m in fact.measures.values() if m.function == "sum" and m.unit.kind == "money")
-    return next(sums, None) if fact.lead.left_out and currencies.currency_of(context, fact) is None else None
+    return next(sums, None) if currencies.currency_of(context, fact) is None else None
 
 
 def _void_fields(context: QueryContext, fact: Fact) -> list[Field]:
@@ -146,9 +150,11 @@ def _void_fields(context: QueryContext, fact: Fact) -> list[Field]:
         return []
     attributes = [*fact.dimensions, *(c.attribute for c in fact.conditions if c.filter.op == "is")]
     named = {column.field.name for attribute in attributes for column in attribute.columns}
-    lookups = context.routes.lookups(fact.table).items()
-    tables = [table for table, (path, *rest) in lookups if not rest and all(h.join.determines is None for h in path)]
-    return [f for table in tables for f in context.catalog.fields_of(table) if f.void and f.name not in named]
+    paths, tables = context.routes.lookups(fact.table), marking_tables(context.catalog, context.routes, fact.table)
+    tables = [table for table in tables if all(hop.join.determines is None for hop in paths[table][0])]
+    used = {column.field.name for measure in fact.measures.values() for column in columns_in(measure.term)}
+    markers = (f for table in tables for f in context.catalog.fields_of(table) if f.void and f.name not in named)
+    return [marker for marker in markers if marker.status_of is None or used.intersection(marker.status_of)]
 
 
 def _counted(marker: Field, fact: Fact, facts: Sequence[Fact]) -> tuple[str, ...]:

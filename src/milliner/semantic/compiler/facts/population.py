@@ -52,5 +52,10 @@ def marked_rows(catalog: Catalog, routes: Routes, table: str) -> list[Uncounted]
     """Those of the table and of its lookups. A stage's rows were chosen when it was made."""
     if table in routes.stages:
         return []
-    reached = (name for name, paths in routes.lookups(table).items() if len(paths) == 1)
-    return [rows for name in reached for rows in catalog.entities[name].exclusions]
+    return [rows for name in marking_tables(catalog, routes, table) for rows in catalog.entities[name].exclusions]
+
+
+def marking_tables(catalog: Catalog, routes: Routes, table: str) -> list[str]:
+    """The tables whose statuses hold for this one's rows. An order's holds for its lines, and not for its refunds."""
+    reached = [name for name, paths in routes.lookups(table).items() if len(paths) == 1]
+    return [table] if catalog.entities[table].stands_alone else reached
