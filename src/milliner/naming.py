@@ -13,6 +13,7 @@ _SIGNS = {"%": " pct ", "#": " number ", "'": "", "’": ""}
 _LONGEST_ACRONYM = 4
 _LONGEST_ABBREVIATION = 3
 _SHORT_WORDS = frozenset({"date", "name", "type", "year", "city", "cost", "code", "unit", "day", "line", "rate", "of"})
+_PLURALS_OF_IE = ("movies", "ookies", "calories", "hoodies", "smoothies", "brownies", "selfies", "zombies", "goalies")
 _REMEMBERED = 65_536
 
 
@@ -76,9 +77,9 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
 
 
 def singular(word: str) -> str:
-    if word.endswith("ies") and word[1:] != "ies":
+    if word.endswith("ies") and word[1:] != "ies" and not word.endswith(_PLURALS_OF_IE):
         return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "ches", "shes", "tuses")):
+    if word.endswith(("sses", "xes", "ches", "shes", "tuses", "nuses", "puses")):
         return word[:-2]
     if word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > _LONGEST_ABBREVIATION:
         return word[:-1]
@@ -86,9 +87,9 @@ def singular(word: str) -> str:
 
 
 def plural(word: str) -> str:
-    if word.endswith(("ss", "x", "ch", "sh", "tus")):
+    if word.endswith(("ss", "x", "ch", "sh", "tus", "nus", "pus")):
         return word + "es"
-    if word.endswith(("s", "ed", "data", "staff", "craft", "people")) or not (
+    if word.endswith(("s", "ed", "data", "staff", "craft", "people", "feedback", "equipment")) or not (
         word[-1:].isascii() and word[-1:].isalpha()
     ):
         return word

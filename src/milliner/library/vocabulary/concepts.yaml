@@ -7,7 +7,7 @@ concepts:
     words: [revenue, sales, turnover, sales revenue, top line, takings, umsatz, ventas, omzet]
     headers: [rev, sale, line total, extended price, order value, order total, invoice total, invoiced, item total]
     tables: [sales, revenue, orders, order lines, order items, order details, invoices, invoice lines, invoice items, billings,
-      ventas, ventes, verkäufe, pedidos, bestellungen, commandes]
+      rentals, bookings, reservations, ventas, ventes, verkäufe, pedidos, bestellungen, commandes]
   gross_revenue:
     label: Gross revenue
     polarity: up
@@ -102,7 +102,7 @@ concepts:
     unit: ratio
     aggregate: avg
     words: [discount, discount rate]
-    headers: [disc]
+    headers: [disc, discount applied, applied discount, discount offered, line discount, item discount, promo discount]
     as_amount: discounts
   discounts:
     label: Discounts
@@ -127,7 +127,7 @@ concepts:
     aggregate: avg
     words: [unit price, price, price per unit, average price]
     headers: [price each, sale price, selling price, product price, item price, lineitem price, preis]
-  list_price: {label: List price, aggregate: avg, words: [list price, msrp, rrp]}
+  list_price: {label: List price, aggregate: avg, words: [list price, msrp, rrp, mrp]}
   unit_cost:
     label: Unit cost
     aggregate: avg
@@ -283,8 +283,8 @@ recipes:
     assumption: Average selling price is {revenue} divided by {quantity}.
 
 # Members that say that a row came to nothing, or undoes another. An answer that counts such rows says so.
-void: [void, voided, cancelled, canceled, deleted, cancellation, draft, fail, failed, declined, rejected, refunded,
-  returned, reversed]
+void: [void, voided, cancelled, canceled, deleted, cancellation, draft, fail, failed, declined, denied, rejected,
+  refunded, returned, reversed]
 
 scenarios:
   actual: [actual, actuals, act]
@@ -297,7 +297,7 @@ synonyms:
   - [supplier, vendor]
   - [product, lineitem name, line item name, product title]
   - [employee, staff member, staff]
-  - [salesperson, sales rep, sales person, rep]
+  - [salesperson, sales rep, sales agent, sales person, rep]
   - [department, dept]
   - [postal code, postcode, zip code, zip]
   - [phone, phone number, telephone]
@@ -312,6 +312,9 @@ synonyms:
   - [first name, given name, forename, fname, f name]
   - [last name, family name, surname, lname, l name]
   - [sex, gender]
+  - [time of day, time of sale, daypart, day part]
+  - [latitude, lat]
+  - [longitude, long, lon, lng]
   - [date of birth, birth date, birthday, dob]
   - [amount due, balance due, amount outstanding, outstanding, amount owed]
   - [headcount, employees, staff]
@@ -323,6 +326,7 @@ abbreviations: {
   tx: transaction, txn: transaction, yr: year, apt: apartment, appt: appointment,
   loc: location, mfr: manufacturer, mins: minutes, mth: month, org: organisation, perf: performance,
   pmt: payment, prev: previous, qtr: quarter, secs: seconds, stu: student, trx: transaction, vch: voucher, veh: vehicle, wk: week,
+  chng: change, crs: course, ct: count, trans: transaction, fname: first name, firstname: first name, lname: last name, lastname: last name,
 }
 
 currencies:

@@ -28,7 +28,7 @@ headers:
     standard, state, station, student, study, sub, subject, submitted, subscription, supervisor, support, surface, survey,
     system, task, teacher, technician, tenant, term, territory, test, ticket, time, topic, town, track, trade, training,
     transfer, transport, travel, treatment, trip, truck, unit, usage, vehicle, venue, visit, visitor, volume, warranty, web,
-    weight, width, with, work, worked, worker]
+    weight, width, with, work, worked, worker, last, end, start, due, paid, net, tax, sale, ship, item]
   # Words that only look like two.
   whole: [airport, background, barcode, baseline, birthplace, bookstore, breakdown, carport, checkout, database, deadline,
     discount, downtime, feedback, framework, headline, headquarter, headquartered, hometown, homework, keyboard, keyword,

@@ -21,6 +21,7 @@ concepts:
 
   deals_won: {label: Deals won, unit: count, polarity: up, words: [deals won, won deals, wins, opportunities won]}
   deals_closed: {label: Deals closed, unit: count, words: [deals closed, closed deals]}
+  won_value: {label: Won value, polarity: up, words: [won value, value won, won amount, won revenue, won business, closed won value, value of won deals]}
   win_rate: {label: Win rate, unit: ratio, aggregate: avg, polarity: up, words: [win rate, close rate, win ratio]}
   pipeline: {label: Open pipeline, polarity: up, words: [open pipeline, pipeline value]}
   weighted_pipeline: {label: Weighted pipeline, polarity: up, words: [weighted pipeline]}
@@ -81,7 +82,7 @@ ingredients:
     dates: [churn date, churned at, churned on, ended, ended at, ended on, end date, end, ends, cancel date, cancellation date, cancelled at,
       canceled at, cancelled on, canceled on, cancelled date, canceled date, subscription end, subscription end date, contract end, contract end date]
   snapshot: {dates: [month, period, snapshot date, snapshot month, as of, as of date, as at, billing month, report month, month end, date]}
-  churned: {flags: [churn, churned, is churned, has churned, churn flag, churn label, exited], members: [churned]}
+  churned: {flags: [churn, churned, is churned, has churned, churn flag, churn label, exited], members: [churned, churned customer, attrited customer]}
 
   won: {members: [won, closed won, deal won]}
   lost: {members: [lost, closed lost, deal lost]}
@@ -96,6 +97,7 @@ ingredients:
   impressions: {numbers: [impressions, impr]}
   clicks: {numbers: [clicks, link clicks]}
   ad_spend: {numbers: [ad spend, spend, spent, amount spent, media spend, ad cost, cost]}
+  ad_cost: {numbers: [cost]}
   conversions: {numbers: [conversions, total conversions, purchases]}
   leads: {numbers: [leads]}
   ad_revenue: {numbers: [conversion value, conv value, attributed revenue, purchase value, revenue]}
@@ -114,6 +116,7 @@ ingredients:
       date received, received on, received at, goods receipt date]
   units_ordered: {numbers: [quantity ordered, qty ordered, ordered quantity, ordered qty, units ordered]}
   units_received: {numbers: [quantity received, qty received, received quantity, received qty, units received, quantity delivered]}
+  units_produced: {numbers: [units produced, produced units, quantity produced, produced quantity, units made]}
   units_rejected: {numbers: [quantity rejected, qty rejected, rejected quantity, rejected qty, defective units, defects, units rejected]}
 
   employee: {keys: [employee id, employee number, employee no, emp id, staff id, staff number, employee, employee name]}
@@ -122,7 +125,7 @@ ingredients:
     dates: [termination date, terminated, terminated on, term date, date of termination, leaving date, leave date, left on, date left,
       exit date, separation date, employment end date]
   pay: {numbers: [salary, annual salary, base salary, base pay, hourly rate, wage]}
-  departed: {flags: [attrition, terminated, has left, left company]}
+  departed: {flags: [attrition, attrition flag, terminated, has left, left company], members: [attrited, attrited employee]}
 
 kpis:
   # A row for each contract, from its start to its end.
@@ -215,6 +218,8 @@ kpis:
 
   - {concept: deals_won, formula: "dated(count([rows]), [closed])", where: [won], needs: [lost], assumption: "A deal is won if [won], and counts on its [closed]."}
   - {concept: deals_won, formula: "count([rows])", where: [won], needs: [lost], assumption: "A deal is won if [won]."}
+  - {concept: won_value, formula: "dated(sum([deal_value]), [closed])", where: [won], needs: [lost], assumption: "Won value is the [deal_value] of won deals, on their [closed]."}
+  - {concept: won_value, formula: "sum([deal_value])", where: [won], needs: [lost], assumption: "Won value is the [deal_value] of won deals."}
   - {concept: deals_closed, formula: "dated(count([rows]), [closed])", where: [won or lost]}
   - {concept: deals_closed, formula: "count([rows])", where: [won or lost]}
   - {concept: win_rate, formula: "{deals_won} / {deals_closed}", assumption: Win rate is deals won over deals won or lost. Open deals are left out.}
@@ -237,6 +242,7 @@ kpis:
 
   # An export's own rate columns are per row, and their average is not the rate of the whole.
   - {concept: click_through_rate, formula: "sum([clicks]) / sum([impressions])", replaces: true, assumption: "Click-through rate is [clicks] over [impressions]."}
+  - {concept: spend, formula: "sum([ad_spend])", needs: [clicks], unless: [ad_cost], assumption: "Spend is taken to be [ad_spend]."}
   - {concept: cost_per_click, formula: "sum([ad_spend]) / sum([clicks])", replaces: true, assumption: "Cost per click is [ad_spend] over [clicks]."}
   - {concept: cost_per_thousand, formula: "sum([ad_spend]) * 1000 / sum([impressions])", replaces: true}
   - {concept: conversion_rate, formula: "sum([conversions]) / sum([clicks])", unless: [sessions], replaces: true, assumption: "Conversion rate is [conversions] over [clicks]."}
@@ -255,6 +261,7 @@ kpis:
   - {concept: delivery_time, formula: "avg(days([delivered], [ordered]))", assumption: "Days to delivery is the mean from [ordered] to [delivered]."}
   - {concept: fill_rate, formula: "sum([units_received]) / sum([units_ordered])", replaces: true, assumption: "Fill rate is [units_received] over [units_ordered]."}
   - {concept: defect_rate, formula: "sum([units_rejected]) / sum([units_received])", replaces: true, assumption: "Defect rate is [units_rejected] over [units_received]."}
+  - {concept: defect_rate, formula: "sum([units_rejected]) / sum([units_produced])", replaces: true, assumption: "Defect rate is [units_rejected] over [units_produced]."}
 
   - {concept: headcount, formula: "open_at(count([rows]), [hired], [left])", unless: [snapshot], assumption: "Headcount is those between their [hired] and their [left]."}
   - {concept: headcount, formula: "open_at(count([rows]), [hired], [ends])", unless: [snapshot], assumption: "Headcount is those between their [hired] and their [ends]."}
@@ -269,3 +276,4 @@ kpis:
     assumption: Attrition rate is the period's leavers over the mean of its opening and closing headcount.
   - {concept: leavers, formula: "count([rows])", where: [departed], unless: [snapshot], assumption: "An employee has left if [departed]."}
   - {concept: attrition_rate, formula: "{leavers} / count([rows])", needs: [departed], unless: [snapshot], assumption: "Attrition rate is the share of rows in which [departed]."}
+  - {concept: attrition_rate, formula: "{churn_rate}", needs: [churned], assumption: Attrition rate is the churn rate.}

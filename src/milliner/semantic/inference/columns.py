@@ -15,6 +15,7 @@ YEARS = range(1500, 2201)
 _LONGEST_CATEGORY = 200
 _FEWEST_TO_SHARE_PREFIX = 4
 _FEWEST_SERIALS = 5
+_FEWEST_FLAGS = 8
 _LONGEST_ID_WORD = 4
 
 
@@ -103,7 +104,7 @@ def _is_secret(column: Column, lexicon: VocabularyIndex) -> bool:
 def _is_worth_counting(field: Field, draft: CatalogDraft) -> bool:
     header = draft.headers[field.name]
     if field.type == ColumnType.INTEGER and _is_measured(header, draft.lexicon):
-        return draft.lexicon.ends(header, "key", "ordinal")
+        return draft.lexicon.ends(header, "key", "ordinal", "flag")
     return field.type != ColumnType.DECIMAL
 
 
@@ -140,9 +141,9 @@ def _number_role(field: Field, position: int, draft: CatalogDraft) -> Role:
         return Role.CATEGORY
     if column.currency or column.percent:
         return Role.MEASURE
-    if lexicon.has(header, "postal") or _holds_years(header, profile, lexicon) or _is_flag(header, profile, lexicon):
+    if lexicon.has(header, "postal") or _holds_years(header, profile, lexicon) or _is_coded(field, draft):
         return Role.CATEGORY
-    if _is_contact(header, lexicon) or lexicon.ends(header, "coordinate"):
+    if _is_contact(header, lexicon) or lexicon.ends(header, "coordinate") or header[-1:] == ("detail",):
         return Role.TEXT
     if field.type == ColumnType.INTEGER and lexicon.has_ending(header, "code_ending"):
         return Role.CATEGORY
@@ -180,9 +181,17 @@ def _holds_years(header: Phrase, profile: Profile, lexicon: VocabularyIndex) -> 
     return lexicon.has(header, "year", "year_of") and profile.low in YEARS and profile.high in YEARS
 
 
-def _is_flag(header: Phrase, profile: Profile, lexicon: VocabularyIndex) -> bool:
-    worded = lexicon.has(header, "flag") or "".join(header).endswith("ed")
-    return worded and bool(profile.values) and set(profile.values) <= {"0", "1"}
+def _is_coded(field: Field, draft: CatalogDraft) -> bool:
+    """Whole numbers that stand for yes and no, or for a sex. Zeros and ones under "clicks" or "quantity" are counts."""
+    header, profile, lexicon = draft.headers[field.name], draft.profiles[field.name], draft.lexicon
+    if field.type != ColumnType.INTEGER:
+        return False
+    if lexicon.names(header, "coded") or any(lexicon.names((word,), "coding") for word in header[:1] + header[-1:]):
+        return not lexicon.has(header, "count", "average", "percent", "money")
+    is_worded = lexicon.has(header, "flag") or "".join(header).endswith("ed")
+    is_plural = any(singular(word) != word for word in words_of(field.column))
+    is_shown = profile.filled >= _FEWEST_FLAGS and profile.low != profile.high and not is_plural
+    return bool(profile.values) and set(profile.values) <= {"0", "1"} and (is_worded or is_shown)
 
 
 def _is_serial(field: Field, position: int, draft: CatalogDraft) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
 from milliner.semantic.catalog import Field, Role, Unit
@@ -37,6 +37,7 @@ def find_main_dates(draft: CatalogDraft) -> None:
     own = {table: _best_date(table, draft) for table in draft.entities}
     for table, best in own.items():
         inherited = [field for other in documents_of(table, draft) if (field := own[other])]
+        inherited = inherited or _dates_of_parent(table, own, draft)
         if inherited and (best is None or _rank(best, draft) >= _LATER):
             best = inherited[0]
         draft.revise_entity(table, time=best.name if best else None)
@@ -45,6 +46,14 @@ def find_main_dates(draft: CatalogDraft) -> None:
         is_list = table in looked_up and not draft.lexicon.has(draft.subject(table), "document")
         if entity.time and not entity.scenario and not is_list:
             draft.revise_entity(table, fresh_within_days=_freshness(draft.fields[entity.time]))
+
+
+def _dates_of_parent(table: str, own: Mapping[str, Field | None], draft: CatalogDraft) -> list[Field]:
+    """Undated figures take the date of the one event that they look up, as defects do that of a production run."""
+    events = (other for other in draft.lookups(table) if not draft.entities[other].display)
+    dates = [field for other in events if (field := own[other]) and draft.fields_of(other, Role.MEASURE)]
+    is_part = own[table] is None and draft.fields_of(table, Role.MEASURE) and not draft.entities[table].display
+    return dates if is_part and len(dates) == 1 and _rank(dates[0], draft) == _PLAIN else []
 
 
 def documents_of(table: str, draft: CatalogDraft) -> list[str]:

@@ -64,7 +64,9 @@ class CatalogDraft:
         if name not in self._plain_names:
             words = self.compounds.words(name)
             words = words[1:] if words[:1] == self._shared_prefix else words
-            self._plain_names[name] = self.lexicon.without(words, "decoration") or words
+            plain = self.lexicon.without(words, "decoration")
+            is_cut = plain[:1] != words[:1] and self.lexicon.names(plain[:1], "preposition")  # "list of orders"
+            self._plain_names[name] = plain[is_cut:] or words
         return self._plain_names[name]
 
     @cached_property

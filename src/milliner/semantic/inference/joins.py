@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from milliner.naming import Phrase
@@ -27,20 +27,37 @@ class Candidate(NamedTuple):
 
 
 def find_joins(draft: CatalogDraft) -> None:
+    """Declared keys come first, so that no guess stands in the way of one."""
     owners = _Owners(draft)
-    for field in list(draft.fields.values()):
-        if (field.name, "join") in draft.settled or field.secret or field.groups:
-            continue
-        candidates = islice(_once(chain(_declared(field, owners, draft), owners.named_by(field))), _MOST_CANDIDATES)
-        joins = (checked_join(field, candidate, draft) for candidate in candidates)
-        if join := next(filter(None, joins), None):
-            add_join(join, draft)
+    fields = [f for f in draft.fields.values() if (f.name, "join") not in draft.settled and not f.groups]
+    for candidates_of in (owners.declared_by, owners.named_by):
+        for field in (field for field in fields if field.name not in draft.joins):
+            candidates = islice(_once(candidates_of(field)), _MOST_CANDIDATES)
+            if join := next(filter(None, (checked_join(field, one, draft) for one in candidates)), None):
+                add_join(join, draft)
+    for field in (field for field in fields if field.name in draft.joins and _repeats_an_id(field, draft)):
+        del draft.joins[field.name]
+
+
+def _repeats_an_id(name: Field, draft: CatalogDraft) -> bool:
+    """A client's name beside its id is a copy, and not a second way to the clients."""
+    one = draft.fields[draft.joins[name.name].one]
+    key = draft.entities[one.table].key
+    ids = [f for f in draft.fields_of(name.table) if f.name in draft.joins and draft.joins[f.name].one == key]
+    is_copy = draft.headers[name.name] == draft.headers[one.name]
+    return (
+        one.role is not Role.KEY
+        and one.name != key
+        and any(is_copy or thing_of(field, draft) == thing_of(name, draft) for field in ids)
+    )
 
 
 def add_join(join: Join, draft: CatalogDraft) -> None:
     draft.joins[join.many] = join
     if draft.fields[join.many].role == Role.MEASURE:
         draft.revise_field(join.many, role=Role.KEY)
+    if draft.fields[join.one].secret:
+        draft.revise_field(join.many, secret=True, values=())
 
 
 def checked_join(many: Field, candidate: Candidate, draft: CatalogDraft) -> Join | None:
@@ -51,7 +68,10 @@ def checked_join(many: Field, candidate: Candidate, draft: CatalogDraft) -> Join
     one = candidate.one
     connected = draft.entities[many.table].connection == draft.entities[one.table].connection
     reverse = draft.joins.get(one.name)
-    if not connected or many.name == one.name or (reverse and reverse.one == many.name) or many.type != one.type:
+    if not connected or many.name == one.name or (reverse and reverse.one == many.name):
+        return None
+    is_empty = draft.entities[many.table].rows > 0 == draft.entities[one.table].rows
+    if is_empty or (many.type != one.type and not _is_same_number(many, one, candidate)):
         return None
     keys, found, most_rows = _overlap(many, one, draft)
     if (keys and not found) or found < keys * candidate.share or (not keys and candidate.share != DECLARED):
@@ -59,6 +79,12 @@ def checked_join(many: Field, candidate: Candidate, draft: CatalogDraft) -> Join
     if most_rows > 1:
         return Join(many=many.name, one=one.name, determines=_determined(one, draft)) if candidate.may_repeat else None
     return Join(many=many.name, one=one.name)
+
+
+def _is_same_number(many: Field, one: Field, candidate: Candidate) -> bool:
+    """One table may hold as text the whole numbers that another holds as numbers."""
+    are_keys = candidate.share == DECLARED or many.role is one.role is Role.KEY
+    return are_keys and {many.type, one.type} == {ColumnType.INTEGER, ColumnType.TEXT}
 
 
 def _once(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
@@ -73,6 +99,8 @@ def _overlap(many: Field, one: Field, draft: CatalogDraft) -> tuple[int, int, in
     sql = draft.sql(many.table)
     here, there = (sql.name(*draft.entities[field.table].path) for field in (many, one))
     key, target = sql.name(many.column), sql.name(one.column)
+    if many.type != one.type:
+        key, target = sql.as_text(key), sql.as_text(target)
     [(keys, found, most_rows)] = sql.select(
         f"SELECT COUNT(m.k), COUNT(CASE WHEN m.k = o.k THEN 1 END), MAX(o.n) "
         f"FROM (SELECT DISTINCT {key} AS k FROM {here}) m "
@@ -106,10 +134,16 @@ class _Owners:
         self._by_subject: dict[str, list[Field]] = defaultdict(list)
         self._by_header: dict[Phrase, list[Field]] = defaultdict(list)
         self._subjects = set(map(draft.subject, draft.entities))
-        self.tables = {table.name.casefold(): name for name, table in draft.tables.items()}
+        self._tables = {table.name.casefold(): name for name, table in draft.tables.items()}
         for table in draft.entities:
             if not draft.lexicon.scenarios.within(draft.subject(table)):
                 self._add(table)
+
+    def declared_by(self, field: Field) -> Iterator[Candidate]:
+        for key in self._draft.tables[field.table].foreign_keys:
+            if key.column == field.column and (table := self._tables.get(key.table.casefold())):
+                targets = (f for f in self._draft.fields_of(table) if f.column.casefold() == key.references.casefold())
+                yield from (Candidate(one, DECLARED) for one in targets)
 
     def named_by(self, field: Field) -> Iterator[Candidate]:
         draft = self._draft
@@ -127,13 +161,15 @@ class _Owners:
                 yield Candidate(one, _NAMED if is_key else _HINTED, may_repeat=_is_article(one, draft))
 
     def _belongs_elsewhere(self, thing: Phrase, table: str) -> bool:
-        """As territory_id in employee_territories does, when there is a table of territories."""
-        return thing != self._draft.subject(table) and thing in self._subjects
+        """As territory_id in employee_territories does when there are territories, and a model in sales_by_model."""
+        subject = self._draft.subject(table)
+        return thing != subject and (thing in self._subjects or self._draft.lexicon.has(subject, "broken_down"))
 
     def _candidate(self, field: Field, thing: Phrase, one: Field) -> Candidate | None:
         subject, keys = self._draft.subject(one.table), field.role == Role.KEY and one.role == Role.KEY
         if thing == subject and (keys or one.short == field.short):
-            return Candidate(one, _NAMED, may_repeat=keys or _is_list(one.table, self._draft))
+            is_name = one.role is Role.NAME or one == self._draft.fields_of(one.table)[0]
+            return Candidate(one, _NAMED, may_repeat=keys or (is_name and _is_list(one.table, self._draft)))
         if keys and one.short == field.short and names_subject(thing, subject):
             return Candidate(one, _NAMED, may_repeat=_is_list(one.table, self._draft))
         if thing[-len(subject) :] == subject or (field.role == Role.KEY and names_subject(thing, subject)):
@@ -149,7 +185,9 @@ class _Owners:
             if subject and (names_subject(thing, subject) or (not thing and field.role != Role.CATEGORY) or is_key):
                 self._by_subject[subject[-1][:_PREFIX]].append(field)
             identifies = draft.profiles[field.name].unique or _is_article(field, draft)
-            if thing and field is fields[0] and identifies and _is_list(table, draft):
+            is_own = field is fields[0] or (field.name,) == draft.entities[table].display
+            is_of_them = is_key and subject[: len(thing)] == thing and draft.lexicon.names(thing, "individual")
+            if thing and is_own and identifies and (is_of_them or _is_list(table, draft)):
                 self._by_header[draft.headers[field.name]].append(field)
 
 
@@ -165,10 +203,3 @@ def _is_list(table: str, draft: CatalogDraft) -> bool:
     if draft.entities[table].display and not draft.fields_of(table, Role.TIME):
         return True
     return all(draft.lexicon.has(header, "average") for header in headers)
-
-
-def _declared(field: Field, owners: _Owners, draft: CatalogDraft) -> Iterator[Candidate]:
-    for key in draft.tables[field.table].foreign_keys:
-        if key.column == field.column and (table := owners.tables.get(key.table.casefold())):
-            targets = (one for one in draft.fields_of(table) if one.column.casefold() == key.references.casefold())
-            yield from (Candidate(one, DECLARED) for one in targets)

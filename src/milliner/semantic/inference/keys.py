@@ -16,8 +16,11 @@ def find_keys(draft: CatalogDraft) -> None:
     for table in draft.entities:
         draft.revise_entity(table, key=_key(table, draft))
         draft.revise_entity(table, display=tuple(field.name for field in _display(table, draft)))
-        for name in draft.entities[table].display:
+        key, display = draft.entities[table].key, draft.entities[table].display
+        for name in display:
             draft.revise_field(name, role=Role.NAME)
+        if key and draft.fields[key].secret and any(is_unique(draft.fields[name], draft) for name in display):
+            draft.revise_entity(table, key=None)  # no query may read it, and the names tell the rows apart
 
 
 def thing_of(field: Field, draft: CatalogDraft) -> Phrase:
@@ -80,7 +83,21 @@ def _display(table: str, draft: CatalogDraft) -> list[Field]:
     own = [field for field in named if _is_own(field, draft) or _names_the_person(field, draft)]
     own += [field for field in texts if field.short == f"{table[0]}name"]  # bname, in banks
     own.sort(key=lambda field: draft.headers[field.name][-1] != "name")
-    return (own or _stand_ins(table, texts, named, draft) or _details(table, draft))[:1]
+    return (own or _stand_ins(table, texts, named, draft) or _details(table, draft) or _person(texts, draft))[:1]
+
+
+def _person(texts: list[Field], draft: CatalogDraft) -> list[Field]:
+    """An undated list that starts with an agent or a customer, of whom none repeats, is a list of them."""
+    first = (f for f in texts[:1] if draft.lexicon.ends(draft.headers[f.name], "individual", "agent"))
+    is_listed = len(draft.entities) > 1
+    return [f for f in first if is_listed and not draft.fields_of(f.table, Role.TIME) and is_unique(f, draft)]
+
+
+def _subjects(table: str, draft: CatalogDraft) -> list[Phrase]:
+    """What its name says that its rows are, and what its own key does: "crs" for crs_code, in a table of courses."""
+    key = draft.fields.get(draft.entities[table].key or "")
+    is_own = key and all(link.column != key.column for link in draft.tables[table].foreign_keys)
+    return [draft.subject(table), *([thing_of(key, draft)] if key and is_own else [])]
 
 
 def _details(table: str, draft: CatalogDraft) -> list[Field]:
@@ -88,8 +105,10 @@ def _details(table: str, draft: CatalogDraft) -> list[Field]:
     entity = draft.entities[table]
     if not entity.key or draft.fields_of(table, Role.TIME) or draft.lexicon.has(draft.subject(table), "document"):
         return []
+    details = [(*subject, "detail") for subject in _subjects(table, draft)]
     texts = (f for f in draft.fields_of(table, Role.TEXT) if (f.distinct or 0) > entity.rows * _MOSTLY_DISTINCT)
-    return [field for field in texts if draft.headers[field.name] == (*draft.subject(table), "detail")]
+    texts = (field for field in texts if field.type is ColumnType.TEXT)
+    return [field for field in texts if draft.headers[field.name] in details]
 
 
 def _names_the_person(field: Field, draft: CatalogDraft) -> bool:
@@ -103,14 +122,16 @@ def _names_the_person(field: Field, draft: CatalogDraft) -> bool:
 def _stand_ins(table: str, texts: list[Field], named: list[Field], draft: CatalogDraft) -> list[Field]:
     """A company name in a list of customers, or a description in a list of regions; nothing in a table of events."""
     entity, subject = draft.entities[table], draft.subject(table)
-    described = [
-        f for f in texts if names_subject(draft.lexicon.without(draft.headers[f.name], "description"), subject)
-    ]
+    subjects = [subject] if draft.fields_of(table, Role.TIME) else _subjects(table, draft)
+    things = {f.name: draft.lexicon.without(draft.headers[f.name], "description") for f in texts}
+    described = [f for f in texts if any(names_subject(things[f.name], one) for one in subjects)]
     keyed = entity.key is not None and not draft.lexicon.has(subject, "document", "either_way")
+    named = [] if draft.lexicon.ends(subject, "occurrence") and draft.fields_of(table, Role.TIME) else named
     others = [f for f in named if keyed and (f.distinct or entity.rows) > entity.rows * _MOSTLY_DISTINCT]
     described = [
         field for field in described if not entity.key or (field.distinct or 0) > entity.rows * _MOSTLY_DISTINCT
     ]
     if draft.fields_of(table, Role.TIME):
-        described = [field for field in described if draft.profiles[field.name].unique]
+        nearly = [f for f in described if keyed and (f.distinct or 0) > entity.rows * _NEARLY_ALL]
+        described = [f for f in described if draft.profiles[f.name].unique or (f in nearly and f.short == table)]
     return described + [field for field in others if field in texts[:2]]

@@ -69,6 +69,9 @@ def _ingredients(table: str, draft: CatalogDraft) -> TableIngredients:
     fields = [one for one in draft.fields_of(table) if not (one.secret or one.groups or one.ambiguity)]
     subject, ingredients = draft.subject(table), TableIngredients(table)
     headers = {stems: one for one in reversed(fields) for stems in _readings(one, subject, draft)}
+    outlays = [one for one in fields if draft.lexicon.ends(draft.headers[one.name], "outlay")]
+    if len(outlays) == 1 and not draft.lexicon.scenarios.within(header := draft.headers[outlays[0].name]):
+        headers.setdefault(header[-1:], outlays[0])  # the only spend, however it is qualified: "FB spend"
     for name, ingredient in draft.vocabulary.ingredients.items():
         column = _column(ingredient, headers)
         if column := _scaled(name, column, ingredient) if column and ingredient.scale else column:

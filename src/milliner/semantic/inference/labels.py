@@ -1,6 +1,6 @@
 """Labels that read as a person would write them: "transactions" for stg_transaction, "Account balance" for acc_bal."""
 
-from milliner.naming import Phrase, capitalised, label_of, plural, singular
+from milliner.naming import Phrase, capitalised, label_of, plural, singular, words_of
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import keyed_thing, names_subject, thing_of
@@ -20,7 +20,23 @@ def label_tables(draft: CatalogDraft) -> None:
     labels = {table: _rows_of(table, table in looked_up, draft) for table in draft.entities}
     for table, label in labels.items():
         if list(labels.values()).count(label) == 1:
-            draft.revise_entity(table, label=label)
+            draft.revise_entity(table, label=" ".join(_in_full(word, draft) for word in label.split()))
+    for field in list(draft.fields.values()):
+        label = _after_initials(field, draft)
+        if label and all(other.label != label for other in draft.fields_of(field.table)):
+            draft.revise_field(field.name, label=label)
+
+
+def _after_initials(field: Field, draft: CatalogDraft) -> str | None:
+    """The "eid" of an employee is its ID, as is the "bu_id" of a business unit."""
+    owner = draft.fields[draft.joins[field.name].one].table if field.name in draft.joins else field.table
+    subject, short = draft.subject(owner), field.short.replace("_", "")
+    initials = "".join(word[0] for word in subject)
+    ending = {f"{initials}id": "ID", f"{initials}name": "name", f"{initials[:1]}id": "ID"}.get(short)
+    is_a_word = draft.lexicon.has(words_of(field.column), "given_name", "family_name", "acronym") or initials[2:]
+    if not (ending and subject and field.role in (Role.KEY, Role.NAME)) or is_a_word:
+        return None
+    return capitalised(" ".join([*(_in_full(word, draft) for word in subject), ending]))
 
 
 def _spelt_out(field: Field, draft: CatalogDraft) -> str:
@@ -29,7 +45,9 @@ def _spelt_out(field: Field, draft: CatalogDraft) -> str:
     shared = len(draft.compounds.words(field.column)) - len(draft.headers[field.name])
     if len(words) == 1 and not words[0].isalpha():
         return field.label
-    words = [_in_full(word, draft) for word in words[shared:]]
+    joined = "".join(words[shared:]).lower()
+    is_one = draft.lexicon.names((joined,), "given_name", "family_name") and joined in draft.vocabulary.abbreviations
+    words = [_in_full(word, draft) for word in ([joined] if is_one else words[shared:])]
     if words[:1] == ["number"] and words[1:2] != ["of"] and words[-1].endswith("s"):
         words.insert(1, "of")
     return capitalised(" ".join(words)) or field.label
@@ -51,20 +69,47 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
     """A table in the singular is a table of such things only if it shows signs of it. Otherwise its key says what
     its rows are, or they are only "rows"."""
     *first, last = _plain_name(table, draft)
-    if noun := _noun_within(table, draft):
+    if repeated_id(table, draft):
+        return " ".join([*draft.subject(table), "rows"])
+    if noun := _noun_within(table, draft) or _misnamed(table, draft):
         return plural(noun)
+    if first and draft.lexicon.names((last,), "preposition"):
+        return " ".join([*first, last, "rows"])
     if singular(last) != last or (first and singular(first[0]) != first[0] and last.endswith(("ed", "made"))):
         return " ".join([*first, last])
     entity, thing = draft.entities[table], keyed_thing(table, draft)
     key = thing_of(draft.fields[entity.key], draft) if entity.key else ()
     is_named = is_looked_up or names_subject(key, (*first, last))
     is_named = is_named or bool(draft.tables[table].primary_key) or draft.lexicon.names((last,), "countable")
+    is_named = is_named or (bool(draft.lookups(table)) and draft.lexicon.names((last,), "occurrence", "entry"))
+    is_named = is_named or (entity.key in draft.joins and draft.lexicon.names((last,), "individual", "agent"))
     is_a_noun = len(draft.entities) > 1 or draft.lexicon.is_word((last,))
     if is_named or (entity.display and is_a_noun and not thing):
-        return " ".join([*first, plural(last)])
+        return " ".join([*first, plural(_in_full(last, draft))])
     if thing:
-        return " ".join([*(_in_full(word, draft) for word in thing[:-1]), plural(_in_full(thing[-1], draft))])
+        return " ".join([*thing[:-1], plural(_in_full(thing[-1], draft))])
     return _people(table, draft) or " ".join([*first, last, "rows"])
+
+
+def repeated_id(table: str, draft: CatalogDraft) -> str | None:
+    """The table's own id, by which others look it up, where it has several rows to an id: so they are not employees."""
+    ids = (draft.fields[join.one] for join in draft.joins.values() if join.determines is not None)
+    own = (f.name for f in ids if f.table == table and names_subject(thing_of(f, draft), draft.subject(table)))
+    is_of_people = draft.lexicon.ends(draft.subject(table), "individual", "agent")
+    return next(own, None) if is_of_people and draft.entities[table].key is None else None
+
+
+def _misnamed(table: str, draft: CatalogDraft) -> str | None:
+    """A table of "regions" with a row for each state holds states, and "bank churners" keyed by client are clients."""
+    entity, subject, lexicon = draft.entities[table], draft.subject(table), draft.lexicon
+    own = draft.fields.get(entity.key or next(iter(entity.display), ""))
+    thing = thing_of(own, draft) if own and own.name not in draft.joins else ()
+    if not thing or names_subject(thing, subject):
+        return None
+    named = (f for f in draft.fields_of(table, Role.CATEGORY) if draft.headers[f.name] == subject)
+    is_a_group = any(2 * (field.distinct or entity.rows) <= entity.rows for field in named)
+    is_unknown = len(draft.entities) == 1 and len(subject) > 1 and not lexicon.is_word(subject[-1:])
+    return " ".join(thing) if is_a_group or (is_unknown and lexicon.names(thing, "individual")) else None
 
 
 def _people(table: str, draft: CatalogDraft) -> str | None:

@@ -276,7 +276,13 @@ def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dr
         return "money"
     if lexicon.has(header, "count"):
         return "count"
-    return "money" if lexicon.has(header, "money") and not lexicon.ends(header, "unitless") else "number"
+    profile = draft.profiles[field.name]
+    if lexicon.ends(header, "fraction") and profile.filled and 0 <= profile.low < profile.high <= 1:
+        return "ratio"
+    is_money = lexicon.has(header, "money") or lexicon.ends(header, "worth")
+    beside = (draft.headers[other.name] for other in draft.fields_of(field.table, Role.MEASURE))
+    is_money = is_money or (header == ("total",) and any(lexicon.has(other, "money") for other in beside))
+    return "money" if is_money and not lexicon.ends(header, "unitless") else "number"
 
 
 def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind, draft: CatalogDraft) -> Aggregate:
@@ -286,7 +292,8 @@ def _aggregate(field: Field, header: Phrase, concept: str | None, kind: UnitKind
         return "closing"
     if draft.columns[field.name].dated_by:
         return "opening"
-    if kind == "ratio" or (not concept and lexicon.has(header, "average") and not lexicon.has(header, "amount")):
+    is_mean = lexicon.has(header, "mean") or (lexicon.has(header, "average") and not lexicon.has(header, "amount"))
+    if kind == "ratio" or (not concept and is_mean):
         return "avg"
     if not concept and lexicon.ends(draft.subject(field.table), "quotes") and kind != "count":
         return "avg"

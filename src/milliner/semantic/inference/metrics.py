@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from milliner.datasets import columns, words
 from milliner.datasets.model import Dataset
-from milliner.naming import in_sentence, stems_of
+from milliner.naming import capitalised, identifier, in_sentence, plural, stems_of
 from milliner.semantic.catalog import Field, Metric, Role, Unit
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
+from milliner.semantic.inference.labels import repeated_id
 from milliner.semantic.inference.measure_names import read_measure_names
 from milliner.semantic.inference.measures import MeasureColumn, read_measures
 from milliner.semantic.inference.metric_groups import MetricGroup, Precedence, UnnamedMetric, name_metrics
@@ -216,8 +217,12 @@ def _add_counts(book: MetricGroup, draft: CatalogDraft) -> None:
                 _row_count(book, listed in book.counted and _is_document(book.table, draft), draft), Precedence.OTHER
             )
         )
+    if not listed and (own := repeated_id(book.table, draft)):
+        things = plural(" ".join(draft.subject(book.table)))
+        update = {"name": identifier(things), "label": capitalised(things), "formula": f"distinct({own})"}
+        book.add(UnnamedMetric(_row_count(book, False, draft).model_copy(update=update), Precedence.OTHER))
     for concept, name in book.counted.items():
-        if concept not in book.concepts and not book.scenario and not _is_counted_elsewhere(name, draft):
+        if concept not in book.concepts and not book.scenario and not _is_counted_elsewhere(concept, name, draft):
             standing = Precedence.STATED if concept == listed else Precedence.COMPUTED
             metric = book.metric(concept, f"distinct({name})", draft)
             book.add(UnnamedMetric(_of_sales(metric, book) if concept == "orders" else metric, standing))
@@ -233,9 +238,13 @@ def _is_document(table: str, draft: CatalogDraft) -> bool:
     return draft.lexicon.ends(draft.subject(table), "document")
 
 
-def _is_counted_elsewhere(name: str, draft: CatalogDraft) -> bool:
-    target = draft.fields[draft.joins[name].one].table if name in draft.joins else None
-    return target is not None and draft.lexicon.counted.exactly(draft.subject(target)) is not None
+def _is_counted_elsewhere(concept: str, name: str, draft: CatalogDraft) -> bool:
+    """By the table that it looks up. In a list of other things, an id that finds nothing there counts nothing."""
+    counted, table = draft.lexicon.counted, draft.fields[name].table
+    if name in draft.joins:
+        return counted.exactly(draft.subject(draft.fields[draft.joins[name].one].table)) is not None
+    others = (counted.exactly(draft.subject(other)) for other in draft.entities if other != table)
+    return bool(draft.entities[table].display) and concept in others
 
 
 def _row_count(book: MetricGroup, repeats: bool, draft: CatalogDraft) -> Metric:

@@ -118,6 +118,8 @@ def _applied(
     wanted_columns, wanted_metrics = COLUMN.findall(formula), METRIC.findall(formula)
     if not (terms.keys() >= set(wanted_columns) and metrics.keys() >= set(wanted_metrics)):
         return None
+    if any(f"distinct([{concept}])" in formula for concept in columns):
+        return None  # a column that says how many orders there were does not identify them
     parts = {concept: metrics[concept] for concept in wanted_metrics}
     fields = {c: columns[c].field if c in columns else draft.fields[group.counted[c]] for c in wanted_columns}
     units = [*(part.metric.unit for part in parts.values()), *(field.unit for field in fields.values())]

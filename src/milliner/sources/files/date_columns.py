@@ -13,6 +13,7 @@ from milliner.sources.tables import Ambiguity, Column, ColumnType, Grain
 from milliner.sources.workspace import Workspace
 
 _INVALID_SHARE = 1 / 3
+_BEYOND_CHANCE = 6
 _DAY_FIRST = {"day-first": True, "month-first": False, None: None}
 
 # Numbers that are dates only under a header that says so: the pattern, what they are, their SQL and their grain.
@@ -58,6 +59,8 @@ class DateOrderTest:
     timed: bool
     offset: bool
     """Some of its times are not in UTC."""
+    month_starts: bool | None
+    """Day-first or not, if one order gives firsts of many months in several years, and the other only Januaries."""
 
     @property
     def orders_shown(self) -> set[bool]:
@@ -165,7 +168,9 @@ def _trial_sql(relation: str, column: DateColumn) -> str:
             sum(if(day_first IS NULL, 0, times)), sum(if(month_first IS NULL, 0, times)),
             count(either) > count(month_first), count(either) > count(day_first),
             min(if(day_first <> month_first, text, NULL)), count_if(either <> either::DATE) > 0,
-            coalesce(bool_or(instant <> day_first), false)
+            coalesce(bool_or(instant <> day_first), false),
+            if(count(DISTINCT either::DATE) > {_BEYOND_CHANCE} AND count(DISTINCT year(either)) > 1,
+                CASE WHEN max(day(day_first)) = 1 THEN true WHEN max(day(month_first)) = 1 THEN false END, NULL)
         ) FROM (SELECT *, coalesce(day_first, month_first) AS either FROM (
             SELECT {field.cell} AS text, times, {column.sql(True)} AS day_first, {column.sql(False)} AS month_first,
                 {column.sql(True, as_instant=True) if column.zoned else "NULL::TIMESTAMP"} AS instant
@@ -175,13 +180,15 @@ def _trial_sql(relation: str, column: DateColumn) -> str:
 
 
 def _settled_order(trial: DateOrderTest, conventions: Conventions, orders_in_file: set[bool]) -> bool | None:
-    """The first of these that speaks: the column, the user, the other columns, dots (which are always day-first)."""
+    """The first of these that speaks: the column, the user, the other columns, month starts, and dots (day-first)."""
     if len(trial.orders_shown) == 1:
         return trial.only_day_first
     if (chosen := _DAY_FIRST[conventions.options.dates]) is not None:
         return chosen
     if orders_in_file:
         return next(iter(orders_in_file)) if len(orders_in_file) == 1 else None
+    if trial.month_starts is not None and not trial.orders_shown:
+        return trial.month_starts
     return True if all(date.part("mark") == "." for _, date in trial.column.dates if date.needs_order) else None
 
 
