@@ -56,6 +56,7 @@ def test_a_cancelled_order_had_a_price_and_may_have_a_refund():
     }
     with session_on(files) as session:
         assert [run(session, name) for name in ("revenue", "refunds", "max(unit_price)")] == [3, 61, 64]
+        assert run(session, "unit_price") == pytest.approx(67 / 3)
 
 
 def test_a_databases_amounts_are_given_as_stored(tmp_path):

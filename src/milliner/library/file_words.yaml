@@ -60,6 +60,10 @@ pivot_headers: [row labels, column labels, "(?:sum|count|average) of .+", "sum -
   étiquettes de lignes, somme de .+, etiquetas de fila, suma de .+, rijlabels, som van .+]
 default_sheets: ['(?:sheet|tabelle|feuil|hoja|blad|foglio|planilha|лист) ?\d*']
 period_headers: [day, month, period, posted]
+# Beside these, a bare year is that in which a car, a book or a film was made.
+vintage_headers: [vin, plate, odometer, isbn, author, director]
+# Before "year" and "month", these do not date the row in calendar years.
+undating_words: [fiscal, financial, fin, fy, tax, accounting, academic, school, birth, dob, exp, expiry, expiration, card]
 calendar_year_headers: [year, yr, calendar year, jahr, année, año, anno, ano, jaar]
 month_headers: ["month(?:[ _]?(?:name|number|num|no))?", monat, mois, mes, mese, maand]
 balance_headers: ['(?:running[ _]?|account |ledger )?bal(?:ance)?\W*(?:\(?[a-z]{3}\)?)?', saldo, solde, kontostand]

@@ -39,5 +39,5 @@ headers:
   short_piece: [id, "no", of, dt, cd]
   suffix: [age, ship, per, act, end, ref, tel]
   # Written in capitals.
-  acronym: [acv, aov, api, apr, arr, bmi, cpa, cpc, cpm, csat, ctr, dob, ean, eta, fte, gdp, gl, gpa, gst, hr, ip, kpi, ltv,
+  acronym: [acv, aov, api, apr, arr, bmi, cpa, cpc, cpm, csat, ctr, dob, ean, eta, fte, gdp, gl, gpa, gst, hr, ip, it, kpi, ltv,
     mrr, msrp, noi, nps, po, roi, rrp, sku, sla, upc, url, vat, vin, ytd]

@@ -5,6 +5,7 @@ headers:
   identifier: [id, "no", number]
   code: [code, cd]
   code_ending: [code, nummer, konto, stelle]
+  id_ending: [nid, tid, eid, kid, gid, sid, hid, yid]  # no ordinary word's, as those of "paid" and "valid" are
   article: [sku, ean, upc, isbn]
   reference: [via, by, to]
   name: [name, title, label, username]
@@ -121,6 +122,7 @@ headers:
   personal: [age, gender, sex, marital, marital status, dob, date of birth, birth date]
   sign_of_patient: [diagnosis, medical condition, blood type, medication, admission, discharge, symptom]
   sign_of_employee: [salary, job title, hire, attrition, job role]
+  sign_of_trip: [dropoff, drop off]
   sign_of_student: [gpa, course, exam, school, attendance]
   sign_of_customer: [balance, churn, purchase, premium, subscription, credit score]
   # What rows may be, wherever in a table's name the word stands: events, and things.

@@ -188,6 +188,8 @@ def _is_coded(field: Field, draft: CatalogDraft) -> bool:
         return False
     if lexicon.names(header, "coded") or any(lexicon.names((word,), "coding") for word in header[:1] + header[-1:]):
         return not lexicon.has(header, "count", "average", "percent", "money")
+    if header[-1:] == ("date",) and not lexicon.has(header, "preposition"):
+        return True  # a day of the month, unlike "visits to date"
     is_worded = lexicon.has(header, "flag") or "".join(header).endswith("ed")
     is_plural = any(singular(word) != word for word in words_of(field.column))
     is_shown = profile.filled >= _FEWEST_FLAGS and profile.low != profile.high and not is_plural
@@ -196,6 +198,8 @@ def _is_coded(field: Field, draft: CatalogDraft) -> bool:
 
 def _is_serial(field: Field, position: int, draft: CatalogDraft) -> bool:
     header, profile, rows = draft.headers[field.name], draft.profiles[field.name], draft.tables[field.table].rows
+    if draft.lexicon.has_ending(header, "id_ending"):
+        return True
     if draft.lexicon.names(header, "serial") or (len(header) > 1 and draft.lexicon.ends(header, "reference")):
         return True
     if position or not profile.unique:

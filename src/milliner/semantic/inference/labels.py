@@ -88,7 +88,7 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
         return " ".join([*first, plural(_in_full(last, draft))])
     if thing:
         return " ".join([*thing[:-1], plural(_in_full(thing[-1], draft))])
-    return _people(table, draft) or " ".join([*first, last, "rows"])
+    return _shown_by_headers(table, draft) or " ".join([*first, last, "rows"])
 
 
 def repeated_id(table: str, draft: CatalogDraft) -> str | None:
@@ -112,13 +112,14 @@ def _misnamed(table: str, draft: CatalogDraft) -> str | None:
     return " ".join(thing) if is_a_group or (is_unknown and lexicon.names(thing, "individual")) else None
 
 
-def _people(table: str, draft: CatalogDraft) -> str | None:
-    """Rows with an age or a sex, and a diagnosis, are patients."""
+def _shown_by_headers(table: str, draft: CatalogDraft) -> str | None:
+    """Rows with an age or a sex, and a diagnosis, are patients, and rows with a drop-off are trips."""
     lexicon, fields = draft.lexicon, draft.fields_of(table)
     headers = [draft.headers[field.name] for field in fields]
     signs = (kind for kind in draft.vocabulary.headers if kind.startswith(_SIGN))
     nouns = [kind.removeprefix(_SIGN) for kind in signs if any(lexicon.has(header, kind) for header in headers)]
-    if len(draft.entities) > 1 or len(nouns) != 1 or not any(lexicon.names(header, "personal") for header in headers):
+    is_told = lexicon.names(tuple(nouns), "occurrence") or any(lexicon.names(h, "personal") for h in headers)
+    if len(draft.entities) > 1 or len(nouns) != 1 or not is_told:
         return None
     names = [draft.profiles[name].unique for name in draft.entities[table].display]
     is_each = all(names) if names else _has_one_row_each(nouns[0], table, draft)

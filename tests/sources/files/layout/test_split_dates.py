@@ -11,6 +11,7 @@ from tests.sources.files.saved import csv
         ("Year,Month,Sales\n2024,12,1\n2025,01,2\n", "month", [date(2024, 12, 1), date(2025, 1, 1)]),
         ("Month,Year,Sales\nDec,2024,1\nmarch,2025,2\n", "month", [date(2024, 12, 1), date(2025, 3, 1)]),
         ("Year,Quarter,Sales\n2024,Q4,1\n2025,2,2\n", "quarter", [date(2024, 10, 1), date(2025, 4, 1)]),
+        ("arrival_year,arrival_month,n\n2024,12,1\n2025,1,2\n", "month", [date(2024, 12, 1), date(2025, 1, 1)]),
         ("Year,Sales\n2024,1\n2025,2\n", "year", [date(2024, 1, 1), date(2025, 1, 1)]),
     ],
 )

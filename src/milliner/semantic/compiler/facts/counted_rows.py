@@ -7,7 +7,7 @@ from milliner.semantic.calendars import Period
 from milliner.semantic.compiler.binding.needed_figures import QueryFigures
 from milliner.semantic.compiler.binding.terms import Aggregate, ColumnTerm, MetricExpression, columns_in
 from milliner.semantic.compiler.context import QueryContext
-from milliner.semantic.compiler.facts.population import marked_rows
+from milliner.semantic.compiler.facts.population import amounts_among, marked_rows
 from milliner.semantic.compiler.time.coverage import coverage_of
 from milliner.semantic.query import Filter, Query
 
@@ -39,7 +39,7 @@ def _settle_population(context: QueryContext, query: Query, figure: MetricExpres
     if _is_dated_out(figure):
         return
     named = _named_by(context, query, figure)
-    is_money = any(_is_an_amount(context, measure) for measure in figure.measures)
+    is_money = bool(amounts_among(context.catalog, figure.measures))
     picked = [_named_fields(context, Query(), measure.table, measure.own_filters) for measure in figure.measures]
     for measure in figure.measures:
         table = measure.table
@@ -50,14 +50,6 @@ def _settle_population(context: QueryContext, query: Query, figure: MetricExpres
                 context.population.not_money.add(rows)
             if len({rows.rows.field in fields for fields in picked}) > 1:
                 context.population.in_a_whole.add(rows)
-
-
-def _is_an_amount(context: QueryContext, measure: Aggregate) -> bool:
-    """A cancelled booking brought in nothing, but it had a price like any other."""
-    fields = [column.field for column in columns_in(measure.term)]
-    averages = {metric.formula for metric in context.catalog.metrics.values() if not metric.filters}
-    is_a_price = measure.function != "sum" and all(f"avg({field.name})" in averages for field in fields)
-    return any(field.unit.kind == "money" for field in fields) and not is_a_price
 
 
 def _without_void_rows(context: QueryContext, query: Query, figure: MetricExpression) -> MetricExpression:

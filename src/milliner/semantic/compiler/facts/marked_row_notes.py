@@ -15,7 +15,7 @@ from milliner.semantic.compiler.context import QueryContext
 from milliner.semantic.compiler.facts import currencies
 from milliner.semantic.compiler.facts.fact_rows import kept_rows
 from milliner.semantic.compiler.facts.grouping import Fact
-from milliner.semantic.compiler.facts.population import marking_tables
+from milliner.semantic.compiler.facts.population import amounts_among, marking_tables
 from milliner.semantic.compiler.refusals import listed
 from milliner.semantic.compiler.select import sql
 from milliner.semantic.compiler.select.from_clause import FromClause
@@ -140,7 +140,8 @@ def _in_one_table(reaches: dict[str, _Reach], disclose: Callable[[_Reach], bool]
 
 def _money(context: QueryContext, fact: Fact) -> Term | None:
     """What it sums, if that is money in one currency."""
-    sums = (m.term for m in fact.measures.values() if m.function == "sum" and m.unit.kind == "money")
+    amounts = amounts_among(context.catalog, fact.measures.values())
+    sums = (m.term for m in amounts if m.function == "sum" and m.unit.kind == "money")
     return next(sums, None) if currencies.currency_of(context, fact) is None else None
 
 

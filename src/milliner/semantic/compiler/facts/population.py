@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from milliner.semantic.catalog import Catalog, Uncounted
 from milliner.semantic.compiler.binding.routes import Routes
+from milliner.semantic.compiler.binding.terms import Aggregate, columns_in
 from milliner.semantic.compiler.refusals import NAMES, QueryRefused, listed
 
 
@@ -36,6 +37,20 @@ class Population:
 
     def _is_out(self, rows: Uncounted) -> bool:
         return rows in self.not_money and rows not in self.in_a_whole | self.included
+
+
+def amounts_among(catalog: Catalog, measures: Collection[Aggregate]) -> list[Aggregate]:
+    """Those of money, but for an average or a highest price: a cancelled booking had a price like any other."""
+    averages = {metric.formula for metric in catalog.metrics.values() if not metric.filters}
+    counted = [measure.term for measure in measures if measure.function == "count"]
+
+    def is_an_amount(measure: Aggregate) -> bool:
+        fields = [column.field for column in columns_in(measure.term)]
+        is_a_price = len(fields) == 1 and f"avg({fields[0].name})" in averages
+        is_total = measure.function == "sum" and measure.term not in counted
+        return any(field.unit.kind == "money" for field in fields) and (is_total or not is_a_price)
+
+    return list(filter(is_an_amount, measures))
 
 
 def rows_marked_by(catalog: Catalog, name: str) -> list[Uncounted]:

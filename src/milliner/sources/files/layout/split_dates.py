@@ -14,11 +14,13 @@ _QUARTERS = {f"-Q{number}": f"Q?{number}" for number in range(1, 5)}
 
 def join_split_dates(layout: SheetLayout) -> SheetLayout:
     draft = layout.draft
-    year = _headed(layout, "calendar_year_headers")
+    event = "" if _headed(layout, "calendar_year_headers") else _dated_event(layout)
+    year = _headed(layout, "calendar_year_headers", event)
     if year is None or not _all_match(layout, year, YEAR) or any(reading.dated for reading in layout.readings()):
         return layout
-    within = _within_year(layout)
-    if within is None:
+    within = _within_year(layout, event)
+    is_of_things = any(words.has_word(field.name, "vintage_headers") for field in draft.fields)
+    if within is None or (within == "''" and is_of_things):
         return layout
     period = draft.new_field("period", "year" if within == "''" else "any")
     relation = f"(SELECT *, {year.cell} || {within} AS {period.cell} FROM {draft.relation})"
@@ -28,17 +30,26 @@ def join_split_dates(layout: SheetLayout) -> SheetLayout:
     return layout.changed(dated).noting("split-dates", note)
 
 
-def _within_year(layout: SheetLayout) -> str | None:
+def _dated_event(layout: SheetLayout) -> str:
+    """The "arrival" of arrival_year and arrival_month, if only one event is dated so."""
+    events = {words.words_in(field.name)[0] for field in layout.draft.fields if words.words_in(field.name)[1:]}
+    kinds = ("calendar_year_headers", "month_headers")
+    dated = [e for e in events if not words.is_word(e, "undating_words") and all(_headed(layout, k, e) for k in kinds)]
+    return dated[0] if len(dated) == 1 else ""
+
+
+def _within_year(layout: SheetLayout, event: str) -> str | None:
     """SQL for what follows the year, such as "-03". None if a column names some other part of it, such as a week."""
     for kind, parts in (("month_headers", _MONTHS), ("quarter_headers", _QUARTERS)):
-        if field := _headed(layout, kind):
+        if field := _headed(layout, kind, event):
             cases = (f"WHEN {_matches(field, pattern)} THEN {literal(part)}" for part, pattern in parts.items())
             return f"CASE {' '.join(cases)} END" if _all_match(layout, field, "|".join(parts.values())) else None
     return None if _headed(layout, "period_headers") else "''"
 
 
-def _headed(layout: SheetLayout, kind: str) -> TextColumn | None:
-    return next((field for field in layout.draft.fields if words.is_word(field.name, kind)), None)
+def _headed(layout: SheetLayout, kind: str, event: str = "") -> TextColumn | None:
+    headed = (field for field in layout.draft.fields if field.name.startswith(event))
+    return next((field for field in headed if words.is_word(field.name[len(event) :].lstrip(" _"), kind)), None)
 
 
 def _matches(field: TextColumn, pattern: str) -> str:
