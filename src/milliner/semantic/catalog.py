@@ -66,6 +66,8 @@ class Field(Frozen):
     """For a running balance: the fields that tell its accounts apart. Each account's last balance is carried on."""
     currency: str | None = None
     """The field that says which currency its amounts are in, where that is not its table's."""
+    copy_of: str | None = None
+    """For a name that stands beside an id: the field of the looked-up table that it repeats."""
     identity: str | None = None
     """For a name that several things share: the field that tells them apart."""
     grain: Grain | None = None

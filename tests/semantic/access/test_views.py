@@ -1,4 +1,6 @@
 import csv
+import sqlite3
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -164,6 +166,29 @@ def test_hiding_a_column_never_makes_a_figure_wrong(tmp_path, hidden, text):
 def test_a_hidden_key_is_hidden_where_it_is_referred_to(firm):
     with held(firm, hidden=("customers.customer_id",)) as session:
         assert [name for name in session.catalog.fields if name.endswith("customer_id")] == []
+
+
+def test_a_hidden_name_is_hidden_where_it_is_repeated_beside_its_id(tmp_path):
+    files = {
+        "techs.csv": "tech_id,tech_name\n1,Ames\n2,Boyd\n",
+        "jobs.csv": "job_id,assigned_tech_id,assigned_tech\n1,1,Ames\n2,1,Ames\n",
+    }
+    with held(write(tmp_path, files), hidden=("techs.tech_name",)) as session:
+        assert "jobs.job_id" in session.catalog.fields
+        assert "Ames" not in session.catalog.model_dump_json()
+
+
+def test_what_refers_to_a_secret_is_secret_in_narrowed_data_too(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "clinic.db")) as database:
+        database.executescript(
+            """CREATE TABLE patient (ssn TEXT PRIMARY KEY, name TEXT, ward TEXT);
+            CREATE TABLE visit (id INTEGER PRIMARY KEY, who TEXT REFERENCES patient(ssn));
+            INSERT INTO patient VALUES ('111-22-3333', 'Ann', 'A'), ('444-55-6666', 'Bob', 'B');
+            INSERT INTO visit VALUES (1, '111-22-3333'), (2, '444-55-6666')"""
+        )
+    with held(tmp_path, rows={"patient.ward": ("A",)}) as session:
+        assert sizes(session) == {"patient": 1, "visit": 1}
+        assert "111-22" not in session.catalog.model_dump_json()
 
 
 def test_a_table_without_its_hidden_column_is_withheld(firm):

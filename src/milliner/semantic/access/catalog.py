@@ -86,6 +86,7 @@ class Heritage:
             "per": None if field.per in self.lost else field.per,
             "rivals": tuple(label for label in field.rivals if label in beside),
             "grain": field.grain,
+            "secret": field.secret,
             **({"role": field.role} if field.role != Role.NAME else {}),
         }
         draft.revise_field(field.name, **changes)

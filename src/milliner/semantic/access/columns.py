@@ -27,7 +27,8 @@ def balances_across(filtered: Collection[Field], catalog: Catalog) -> set[str]:
 def lost_fields(hidden: Collection[str], tables: Collection[str], catalog: Catalog) -> set[str]:
     """`tables` are those that can be seen."""
     concealed = set(hidden)
-    while copies := {join.many for join in catalog.joins if join.one in concealed} - concealed:
+    sources = {f.name: f.copy_of for f in catalog.fields.values()} | {join.many: join.one for join in catalog.joins}
+    while copies := {name for name, source in sources.items() if source in concealed} - concealed:
         concealed |= copies
     lost = concealed | {field.name for field in catalog.fields.values() if field.table not in tables}
     while more := {f.name for f in catalog.fields.values() if lost.intersection(_needs(f, catalog))} - lost:

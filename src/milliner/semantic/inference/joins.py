@@ -36,7 +36,7 @@ def find_joins(draft: CatalogDraft) -> None:
             if join := next(filter(None, (checked_join(field, one, draft) for one in candidates)), None):
                 add_join(join, draft)
     for field in (field for field in fields if field.name in draft.joins and _repeats_an_id(field, draft)):
-        del draft.joins[field.name]
+        draft.revise_field(field.name, copy_of=draft.joins.pop(field.name).one)
 
 
 def _repeats_an_id(name: Field, draft: CatalogDraft) -> bool:
@@ -70,7 +70,7 @@ def checked_join(many: Field, candidate: Candidate, draft: CatalogDraft) -> Join
     reverse = draft.joins.get(one.name)
     if not connected or many.name == one.name or (reverse and reverse.one == many.name):
         return None
-    is_empty = draft.entities[many.table].rows > 0 == draft.entities[one.table].rows
+    is_empty = draft.entities[many.table].rows and not draft.entities[one.table].rows
     if is_empty or (many.type != one.type and not _is_same_number(many, one, candidate)):
         return None
     keys, found, most_rows = _overlap(many, one, draft)
