@@ -94,6 +94,12 @@ def test_a_time_of_day_beside_a_date_gives_the_hour(tmp_path):
     assert till.by("sales", "hour") == {9: 1, 13: 6}
 
 
+def test_a_year_and_a_months_name_date_a_databases_rows(tmp_path):
+    script = """CREATE TABLE tips (year INTEGER, month TEXT, likes INTEGER);
+        INSERT INTO tips VALUES (2024, 'March', 1), (2025, 'March', 2), (2025, 'April', 4)"""
+    assert database(tmp_path, script).value("likes", period="2025-Q1") == 2
+
+
 def test_firsts_of_months_over_several_years_are_not_days_of_january(tmp_path):
     lines = "".join(f"\n{month}/1/{year},{month}" for year in (2023, 2024) for month in range(1, 6))
     assert infer(tmp_path, export="start,sales" + lines).value("sales", period="2024-04") == 4

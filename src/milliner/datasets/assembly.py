@@ -18,12 +18,12 @@ from milliner.datasets.rows import (
     cumulative,
     deductions,
     direction,
-    hours,
     kinds,
     parents,
     pending,
     refunds,
     repeats,
+    split_times,
     statuses,
     supplier_payments,
     unread,
@@ -56,7 +56,8 @@ READING: tuple[Pass, ...] = (
     supplier_payments.find_spend,
     statuses.keep_outcomes,
     cumulative.take_differences,
-    hours.add_hours,
+    split_times.add_hours,
+    split_times.add_months,
 )
 
 
