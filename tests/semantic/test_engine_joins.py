@@ -116,6 +116,13 @@ def test_two_equally_short_paths_are_a_question_whose_choices_run(transfers):
     assert answers == [[("Ada", 12)], [("Cy", 7), ("Bo", 5)]]
 
 
+def test_a_choice_of_path_in_a_stage_leaves_the_rest_of_the_query_alone(transfers):
+    paid = {"name": "paid", "metrics": ["sum(amount)"], "dimensions": ["people.id"]}
+    query = {"stages": [paid], "dimensions": ["name"], "filters": [{"field": "people.id", "among": "paid.id"}]}
+    answers = [table(answer(transfers, **query | choice.query)) for choice in refusal(transfers, **query).choices]
+    assert answers == [[("Ada",)], [("Bo",), ("Cy",)]]
+
+
 def test_via_follows_a_table_back_to_itself(transfers):
     assert table(answer(transfers, dimensions=["name", "name via boss"])) == [
         ("Ada", None),

@@ -73,7 +73,9 @@ def format_member(member: Member, heading: Heading) -> str:
         return BLANK
     if isinstance(member, bool):
         return "yes" if member else "no"
-    if isinstance(member, float) or (isinstance(member, int) and heading.unit.kind in ("money", "ratio")):
+    if isinstance(member, float) or (
+        isinstance(member, int) and (heading.is_amount or heading.unit.kind in ("money", "ratio"))
+    ):
         return format_amount(Decimal(str(member)), heading.unit)
     return heading.captions.get(str(member), str(member))
 

@@ -8,8 +8,8 @@ from typing import Literal
 from milliner.frozen import Frozen
 from milliner.naming import listed
 
-Lead = Literal["for", "with", "by", "where", "excluding", "keeping", "ranked"]
-_FIELD_CAPITAL = re.compile(r"(?:^|(?<=, or ))[A-Z](?=[a-z])")
+Lead = Literal["for", "in", "with", "by", "where", "excluding", "keeping", "ranked"]
+_FIELD_CAPITAL = re.compile(r"(?:^|(?<=, or )|(?<= where )|(?<= in which ))[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 
 class Qualifier(Frozen):
@@ -23,6 +23,8 @@ class Qualifier(Frozen):
     """What has the trait, in the plural. With none, it is whatever is counted."""
     field: str = ""
     """The label of the field whose members it picks."""
+    is_place: bool = False
+    """Things are "in" it, though a figure is "for" it."""
     picks_lines: bool = False
     """It decides which lines are shown, and changes none of their figures."""
 
@@ -45,14 +47,14 @@ def qualifying(qualifiers: Iterable[Qualifier], when: str = "", *, members: str 
         elif each.trait and each.things:
             owned[each.things].append(each.trait)
         else:
-            texts[each.lead].append(each.text)
+            texts["in" if each.is_place and things else each.lead].append(each.text)
     texts["for"] += (f"{owners} with {_all(traits)}" for owners, traits in owned.items())
 
     def clause(lead: Lead, before: str = " ") -> str:
         return f"{before}{lead} {_all(texts[lead])}" if texts[lead] else ""
 
     ranked = clause("ranked", "")
-    opening = clause("for") + clause("with") + when + clause("by") + clause("where")
+    opening = clause("in") + clause("for") + clause("with") + when + clause("by") + clause("where")
     return opening + clause("excluding") + clause("keeping", ", ") + (f" ({ranked})" if ranked else "")
 
 

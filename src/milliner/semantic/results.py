@@ -27,6 +27,8 @@ class Heading(Frozen):
     polarity: Polarity = "neutral"
     captions: Mapping[str, str] = {}
     """For a period column: how each first day reads, such as "Q3 2024"."""
+    is_amount: bool = Field(False, exclude_if=operator.not_)
+    """Its members are amounts, and not codes or years, so their digits are grouped."""
     what_if: bool = Field(False, exclude_if=operator.not_)
     """It rests on a number that the user gave, so it is not what happened."""
     parts: tuple["Heading", ...] = Field((), exclude_if=operator.not_)

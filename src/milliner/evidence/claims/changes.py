@@ -29,9 +29,9 @@ def _corrections(ref: CellRef) -> Iterator[Sentence]:
         return
     verb, side = ("rise", "above") if premise == "rose" else ("fall", "below")
     if ref.grid.is_against_plan:
-        yield ref.says(f"{ref.label} {ref.was} not {side} {ref.grid.baseline}.")
+        yield ref.says(f"{ref.name} {ref.was} not {side} {ref.grid.baseline}.")
     else:
-        yield ref.says(f"{ref.label} did not {verb}: {'it' if ref.was == 'was' else 'they'} {actual}.")
+        yield ref.says(f"{ref.name} did not {verb}: {'it' if ref.was == 'was' else 'they'} {actual}.")
 
 
 def word_change(ref: CellRef) -> Sentence:
@@ -41,9 +41,9 @@ def word_change(ref: CellRef) -> Sentence:
     if ref.grid.is_against_plan:
         return _variance(ref, amount)
     if amount == 0:
-        return ref.says(f"{ref.subject} {ref.was} ", ref.figure(), f", unchanged from {ref.grid.baseline}.")
+        return ref.says(f"{ref.opening} {ref.was} ", ref.figure(), f", unchanged from {ref.grid.baseline}.")
     return ref.says(
-        *(f"{ref.subject} {ref.was} ", ref.figure(), f", {'up' if amount > 0 else 'down'} "),
+        *(f"{ref.opening} {ref.was} ", ref.figure(), f", {'up' if amount > 0 else 'down'} "),
         *(ref.figure("change", "none"), *_growth(ref), " from ", ref.figure("baseline"), f" {_then(ref)}."),
     )
 
@@ -55,7 +55,7 @@ def judgement(amount: Decimal, polarity: str) -> str | None:
 
 
 def _variance(ref: CellRef, amount: Decimal) -> Sentence:
-    opening = (f"{ref.subject} {ref.was} ", ref.figure())
+    opening = (f"{ref.opening} {ref.was} ", ref.figure())
     if amount == 0:
         return ref.says(*opening, f", exactly on {ref.grid.baseline}.")
     verdict = judgement(amount, ref.grid.measures[ref.column()].polarity)
@@ -76,10 +76,10 @@ def _growth(ref: CellRef) -> tuple[str | Figure, ...]:
 def _one_sided(ref: CellRef) -> Sentence:
     """Rule: missing-is-not-zero."""
     if ref.has("value"):
-        return ref.says(f"{ref.subject} {ref.was} ", ref.figure(), f", with nothing to compare {_then(ref)}.")
+        return ref.says(f"{ref.opening} {ref.was} ", ref.figure(), f", with nothing to compare {_then(ref)}.")
     if ref.has("baseline"):
-        return ref.says(f"{ref.subject} has no value, against ", ref.figure("baseline"), f" {_then(ref)}.")
-    return ref.says(f"{ref.subject} has no value.")
+        return ref.says(f"{ref.opening} has no value, against ", ref.figure("baseline"), f" {_then(ref)}.")
+    return ref.says(f"{ref.opening} has no value.")
 
 
 def _then(ref: CellRef) -> str:

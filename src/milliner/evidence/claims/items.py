@@ -12,8 +12,15 @@ from milliner.evidence.collection import Evidence, Unfounded, find_metric, find_
 from milliner.evidence.formats import during, format_member, inline, member_name
 from milliner.evidence.sentences import Figure, Sentence, figure_at
 from milliner.frozen import Frozen
+from milliner.naming import capitalised
+from milliner.semantic.compiler.binding.units import with_article
 from milliner.semantic.qualifiers import Qualifier, qualifying
 from milliner.semantic.results import Member
+
+_AFTER_THE_HEAD = (
+    r" (?:of|per|over|less|plus|minus|times|with|where|that|for|by|to|from|in|on|divided|as|between) "
+    r"| (?:sold|won|lost|paid|\w{3,}ed)\b(?= (?:where|with|for|in) |$)"
+)
 
 
 class Slot(Frozen):
@@ -102,6 +109,17 @@ class CellRef:
         return self.label + proviso(self.grid, self.when, self.members, self.counted or "")
 
     @property
+    def opening(self) -> str:
+        """Its subject, to start a sentence."""
+        return self.name + self.subject.removeprefix(self.label)
+
+    @property
+    def name(self) -> str:
+        """Its label, to start a sentence: "Project cost" for "Project Cost", and "The average price"."""
+        name = inline(self.label) if self.label.istitle() else self.label
+        return capitalised(name) if with_article(name) == inline(name) else f"The {name[:1].lower()}{name[1:]}"
+
+    @property
     def counted(self) -> str | None:
         """What it is a number of, if its name says: "orders"."""
         things = inline(self.label).removeprefix("number of ")
@@ -117,10 +135,9 @@ class CellRef:
     def was(self) -> str:
         if any(measure.what_if for measure in self.grid.measures if measure.metric == self.metric):
             return "would be"
-        head = re.split(
-            " (?:of|per|over|less|plus|minus|with|where|that|for|by|to|from|in|on|divided|as|between) ", self.label
-        )[0]
-        return "were" if head.endswith("s") and not head.endswith(("ss", "us")) else "was"
+        head = re.split(_AFTER_THE_HEAD, self.label.lower())[0]
+        is_one_figure = with_article(head) != head
+        return "were" if not is_one_figure and head.endswith("s") and not head.endswith(("ss", "us")) else "was"
 
     def says(self, *parts: str | Figure) -> Sentence:
         return Sentence(parts=tuple(part for part in parts if part != ""), artifact=self.grid.id)

@@ -6,12 +6,14 @@ from decimal import Decimal
 from milliner.evidence.artifacts import Grid, Ranking
 from milliner.evidence.claims.items import CellRef, ClaimRenderer, Item, claim, proviso
 from milliner.evidence.collection import Unfounded, find_metric, find_rows
-from milliner.evidence.formats import during, inline, listed, member_name
+from milliner.evidence.formats import during, format_member, inline, listed, member_name
 from milliner.evidence.sentences import Sentence
 from milliner.naming import capitalised
+from milliner.semantic.compiler.binding.units import plural_of
 
 ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")
 MOST_TIED = 5
+EXTREMES = {"highest": "maximum", "lowest": "minimum", "latest": "last", "earliest": "first"}
 
 
 @claim("rank")
@@ -52,7 +54,11 @@ def _places(grid: Grid, ranking: Ranking) -> dict[int, int]:
 def _word(ref: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> Sentence:
     grid, measure = ref.grid, ref.grid.measures[ranking.column]
     tied = [_name(grid, other) for other, at in places.items() if at == places[row]]
-    who = capitalised(listed(tied[:MOST_TIED] + ["others"] * (len(tied) > MOST_TIED)))
+    label = inline(grid.dimensions[0].label)
+    if tied[1:] and len(grid.dimensions) == 1 and all(name.startswith(f"{label} ") for name in tied):
+        tied = [plural_of(label) + tied[0].removeprefix(label), *(name.removeprefix(f"{label} ") for name in tied[1:])]
+    who = listed(tied[:MOST_TIED] + ["others"] * (len(tied) > MOST_TIED))
+    who = capitalised(who) if who.split()[0].strip(",").isalpha() else who  # A code keeps its case.
     ends = ("latest", "earliest") if measure.unit.kind == "date" else ("highest", "lowest")
     place = f"{'joint ' * (len(tied) > 1)}{ORDINALS[places[row]]}{ends[not ranking.descending]}"
     what = inline(measure.label)
@@ -63,10 +69,17 @@ def _word(ref: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> S
     figure = ref.figure(measure.role, "minus" if measure.role == "value" else "both")
     if measure.role == "value" and (things := ref.counted):
         place, what = place.replace("highest", "most").replace("lowest", "fewest"), things
-    elif what.startswith(("highest ", "lowest ", "latest ", "earliest ")):  # never "the highest lowest salary"
-        return ref.says(f"{who} had the {place} figure for {what}{proviso(grid, when)}, at ", figure, ".")
+    elif (end := what.partition(" ")[0]) in EXTREMES:  # never "the highest lowest salary"
+        what = what.replace(f"{end} ", "" if place == end else f"{EXTREMES[end]} ", 1)
     return ref.says(f"{who} had the {place} {what}{proviso(grid, when, things=ref.counted or '')}, at ", figure, ".")
 
 
 def _name(grid: Grid, row: int) -> str:
-    return ", ".join(map(member_name, grid.lines[row].members, grid.dimensions))
+    """Names come first, and what needs its field's name follows in brackets: "Sports (category ID 15)"."""
+    pairs = list(zip(grid.lines[row].members, grid.dimensions, strict=True))
+    if [member for member, _ in pairs] == [None]:
+        return f"rows with no {inline(grid.dimensions[0].label)}"
+    names = list(dict.fromkeys(member_name(*pair) for pair in pairs))
+    bare = [name for name in names if any(name == format_member(*pair) for pair in pairs)]
+    rest = [name for name in names if name not in bare]
+    return f"{', '.join(bare)} ({', '.join(rest)})" if bare and rest else ", ".join(names)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims.items import ClaimRenderer, Item, claim, proviso
 from milliner.evidence.collection import short_name
-from milliner.evidence.formats import during, format_member, inline, listed
+from milliner.evidence.formats import during, format_member, inline, listed, member_name
 from milliner.evidence.sentences import Sentence
-from milliner.naming import plural, singular
-from milliner.semantic.compiler.binding.units import member_named_by
+from milliner.naming import capitalised, singular
+from milliner.semantic.compiler.binding.units import member_named_by, plural_of
 
-MOST_NAMED, MOST_COLUMNS = 5, 3
+MOST_NAMED, MOST_COLUMNS, LONGEST_NAME = 5, 3, 50
 
 
 @claim("table")
@@ -25,68 +25,88 @@ def caption(grid: Grid) -> str:
     metrics = listed(list(dict.fromkeys(inline(measure.label) for measure in grid.measures)))
     dimensions = listed([inline(heading.label) for heading in grid.dimensions])
     what = " by ".join(filter(None, (metrics, dimensions)))
-    against = f" against {grid.baseline}" if grid.baseline else ""
-    return f"{what[:1].upper()}{what[1:]}{proviso(grid, _when(grid) + against)}"
+    return f"{what[:1].upper()}{what[1:]}{proviso(grid, _when(grid))}"
 
 
 def _introduction(grid: Grid) -> str:
-    """Rows are counted only where the count is news: in a listing, or when some are left out."""
-    count = len(grid.lines)
+    """A listing, or the members that pass a test, are named or counted. Figures have only their caption."""
+    count, things = len(grid.lines), _things(grid)
+    limits = proviso(grid, _when(grid), things=things)
     if count == 0:
-        return f"Nothing matches{proviso(grid, _when(grid))}."
-    if not grid.measures and (said := _short_listing(grid)):
+        return f"There are no {things if grid.dimensions and is_selection(grid) else 'rows'}{limits}."
+    if not grid.measures and (said := _first_of_listing(grid)):
         return said
     if grid.groups > count:
         end = "first" if grid.ranking is None else "top" if grid.ranking.descending else "bottom"
         return f"{caption(grid)}, the {end} {'one' if count == 1 else f'{count:,}'} of {grid.groups:,}:"
-    if grid.measures:
+    is_unique = len({line.members[:1] for line in grid.lines}) == count
+    if not is_selection(grid) or (grid.measures and not is_unique):
         return f"{caption(grid)}:"
-    things = _things(grid)
+    if not is_unique:
+        columns = [plural_of(inline(heading.label)) for heading in grid.dimensions]
+        return (
+            f"These are the {listed(columns) if len(columns) <= MOST_COLUMNS else 'rows'}{proviso(grid, _when(grid))}:"
+        )
     are = f"is one {singular(things)}" if count == 1 else f"are {count:,} {things}"
-    return f"There {are}{proviso(grid, _when(grid), things=things)}:"
+    return _short_listing(grid) or f"There {are}{limits}:"
+
+
+def is_selection(grid: Grid) -> bool:
+    """Which lines it has is the answer, rather than their figures."""
+    return not grid.measures or any(each.picks_lines and each.lead != "keeping" for each in grid.qualifiers)
 
 
 def _things(grid: Grid) -> str:
-    """What a listing's rows are, if its first column names each once and a condition says so too."""
-    names = {line.members[0] for line in grid.lines}
-    label = inline(grid.dimensions[0].label)
-    things = plural(member_named_by(label) or label)
-    owners = {each.things for each in grid.qualifiers} - {""}
-    is_said = things in owners if owners else member_named_by(label)
-    return things if is_said and len(names) == len(grid.lines) else "rows"
+    """What its first column names."""
+    label = inline(grid.dimensions[0].label) if grid.dimensions else "row"
+    return plural_of(member_named_by(label) or label)
+
+
+def _first_of_listing(grid: Grid) -> str | None:
+    """The row that comes first by one of its columns."""
+    query, names = grid.lineage.query, [heading.name for heading in grid.dimensions]
+    if not (query and query.limit and query.order):
+        return None
+    by, descending = query.order[0].by, query.order[0].descending
+    alike = [n for n, name in enumerate(names) if by in (name, short_name(name)) or name == short_name(by)]
+    if len(alike) != 1:
+        return None
+    column = alike[0]
+    heading, value = grid.dimensions[column], grid.lines[0].members[column]
+    if isinstance(value, str) and heading.unit.kind != "date":
+        return None
+    end = (("earliest", "latest") if isinstance(value, str) else ("lowest", "highest"))[descending]
+    what, shown = f"{end} {inline(heading.label)}{proviso(grid, _when(grid))}", format_member(value, heading)
+    if column == 0:
+        return f"The {what} is {shown}." if query.limit == 1 else None
+    tied = [member_name(line.members[0], grid.dimensions[0]) for line in grid.lines if line.members[column] == value]
+    rest = _details(grid, column) if len(grid.lines) == 1 else ""
+    return f"{capitalised(listed(tied[:MOST_NAMED]))} had the {what}, at {shown}{rest}."
 
 
 def _short_listing(grid: Grid) -> str | None:
-    """The answer itself, if it is a few names, or the row that comes first by one of its columns."""
-    query, names = grid.lineage.query, [format_member(line.members[0], grid.dimensions[0]) for line in grid.lines]
-    limits, label = proviso(grid, _when(grid), things=_things(grid)), inline(grid.dimensions[0].label)
-    by = [
-        n
-        for n, heading in enumerate(grid.dimensions)
-        if n and query and query.limit and query.order and short_name(query.order[0].by) == short_name(heading.name)
-    ]
-    if query and by:
-        heading, values = grid.dimensions[by[0]], [line.members[by[0]] for line in grid.lines]
-        ends = ("earliest", "latest") if isinstance(values[0], str) else ("lowest", "highest")
-        first = listed([name for name, value in zip(names, values, strict=True) if value == values[0]][:MOST_NAMED])
-        whose = f"{grid.dimensions[0].label} {first}" if first[:1].isdigit() else first
-        end, value = ends[query.order[0].descending], format_member(values[0], heading)
-        return f"{whose} had the {end} {inline(heading.label)}{limits}, at {value}."
-    if (
-        len(names) > MOST_NAMED
-        or not grid.is_complete
-        or len(grid.dimensions) > MOST_COLUMNS
-        or len(set(names)) < len(names)
-    ):
+    """The answer itself, if it is one row or a few short names."""
+    names = [format_member(line.members[0], grid.dimensions[0]) for line in grid.lines]
+    label = inline(grid.dimensions[0].label)
+    is_code = label.lower().endswith((" id", " number"))
+    things = plural_of(label) if is_code else _things(grid)
+    limits = proviso(grid, _when(grid), things="" if is_code else things)
+    if len(names) > MOST_NAMED or len(grid.dimensions) > MOST_COLUMNS or not grid.is_complete:
         return None
-    if len(names) > 1:
-        return f"The {plural(label) if _things(grid) == 'rows' else _things(grid)}{limits} are {listed(names)}."
-    rest = [
-        f"{inline(h.label)} {format_member(m, h)}"
-        for m, h in zip(grid.lines[0].members[1:], grid.dimensions[1:], strict=True)
-    ]
-    return f"The {singular(label)}{limits} is {names[0]}" + f", with {listed(rest)}" * bool(rest) + "."
+    if len(names) == 1:
+        noun = label if is_code or not limits.startswith((" with ", " in ")) else singular(things)
+        return f"The {singular(noun)}{limits} is {names[0]}{_details(grid, 0)}".rstrip(".") + "."
+    if any("," in name or len(name) > LONGEST_NAME for name in names) or (grid.dimensions[1:] and not limits):
+        return None
+    return f"The {things}{limits} are {listed(names)}".rstrip(".") + "."
+
+
+def _details(grid: Grid, told: int) -> str:
+    """The other columns of its one row."""
+    pairs = enumerate(zip(grid.lines[0].members, grid.dimensions, strict=True))
+    rest = [f"{inline(h.label)} {format_member(m, h)}" for n, (m, h) in pairs if n not in (0, told)]
+    return f", with {listed(rest)}" if 0 < len(rest) < MOST_COLUMNS else ""
 
 
 def _when(grid: Grid) -> str:
-    return f" {during(grid.period)}" if grid.period else ""
+    return (f" {during(grid.period)}" if grid.period else "") + (f" against {grid.baseline}" if grid.baseline else "")

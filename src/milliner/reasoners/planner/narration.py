@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from milliner.evidence.artifacts import Grid
 from milliner.evidence.claims import Item
+from milliner.evidence.claims.tables import is_selection
 from milliner.semantic.results import Member
 
 MOST_NAMED = 3
@@ -15,7 +16,7 @@ def show(grid: Grid) -> list[Item]:
     if not grid.dimensions:
         return _each_metric(grid, {})
     table = Item(kind="table", artifact=grid.id)
-    if not grid.measures or not grid.lines:
+    if not grid.lines or not grid.measures or (is_selection(grid) and grid.is_complete):
         return [table]
     is_cut, has_total = not grid.is_complete, grid.line(None).amounts[0] is not None
     overall = _each_metric(grid, {})[:1] if has_total and not is_cut and len(grid.lines) > 1 else []
@@ -23,7 +24,8 @@ def show(grid: Grid) -> list[Item]:
         rank = Item(kind="rank", artifact=grid.id, metric=_ranked_metric(grid))
         return [rank, *overall, table] if len(grid.lines) > 1 else [rank]
     is_short = 1 < len(grid.lines) <= MOST_NAMED and len(grid.dimensions) == 1
-    if is_short and grid.baseline is None:
+    is_trend = len(grid.dimensions) == 1 and grid.dimensions[0].captions and grid.is_complete and grid.lines[1:]
+    if (is_short or is_trend) and grid.baseline is None:
         return [*(item.model_copy(update={"kind": "breakdown"}) for item in _each_metric(grid, {})), *overall, table]
     if is_short or len(grid.lines) == 1:
         named = [item for row in range(len(grid.lines)) for item in _each_metric(grid, _where(grid, row))]

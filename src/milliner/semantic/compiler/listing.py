@@ -92,8 +92,11 @@ def listing_of(plan: ListingPlan, records: Sequence[Record]) -> Result:
     ranks = [tuple(record[name] for name in plan.sorts) for record in records]
     groups = records[0][GROUP_COUNT] if records else 0
     truncated = cells.disclose_cut(context, list(map(cells.caption, members)), ranks, plan.query.limit, groups)
+    shown = [split.attribute for split in splits]
     return Result(
-        dimensions=tuple(dimension_heading(context, s.attribute, [row[s.position] for row in members]) for s in splits),
+        dimensions=tuple(
+            dimension_heading(context, a, [row[n] for row in members], shown) for n, a in enumerate(shown)
+        ),
         metrics=(),
         rows=tuple(Row(members=row) for row in members[: plan.query.limit]),
         total=None,

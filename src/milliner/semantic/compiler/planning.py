@@ -14,7 +14,7 @@ from milliner.semantic.compiler.facts.doubts import require_settled_tables
 from milliner.semantic.compiler.facts.marked_row_notes import MarkedNotes
 from milliner.semantic.compiler.facts.population import rows_marked_by
 from milliner.semantic.compiler.listing import plan_listing
-from milliner.semantic.compiler.refusals import ASK, QueryRefused
+from milliner.semantic.compiler.refusals import ASK, QueryRefused, Reword
 from milliner.semantic.compiler.select.sql import Sql
 from milliner.semantic.compiler.stages import Plan, add_stage, add_union, single_figure
 from milliner.semantic.query import Filter, Query, QueryJoin, Selection, column_name
@@ -84,7 +84,11 @@ class _Planner:
         return waiting
 
     def _stage(self, name: str, query: Query) -> Plan:
-        self.earlier[name] = plan = self._selection(query)
+        try:
+            self.earlier[name] = plan = self._selection(query)
+        except Reword as refused:
+            refused.stage = name
+            raise
         add_stage(self.context, name, plan, keeps_blanks=query.summary == "average")
         return plan
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from milliner import naming
-from milliner.semantic.query import Query
+from milliner.semantic.query import Query, column_name
 from milliner.semantic.results import Choice, Refusal
 
 NAMES = "names-come-from-catalog"
@@ -49,6 +49,8 @@ class Reword(QueryRefused):
         super().__init__(rule, message)
         self.written, self.options, self.is_value = written, options[:MAX_CHOICES], value
         self.labels = labels or options
+        self.stage: str | None = None
+        """The stage whose name it is. The same name elsewhere in the query may be sound."""
 
     def refusal(self, query: Query) -> Refusal:
         offered = zip(self.labels, self.options, strict=False)
@@ -58,6 +60,11 @@ class Reword(QueryRefused):
     def _changes(self, query: Query, option: str) -> dict[str, Any]:
         before = query.model_dump(mode="json")
         after = self._swap(before, option, "")
+        own = [n for n, stage in enumerate(query.stages) if stage.name == self.stage]
+        if own and after["stages"][own[0]] != before["stages"][own[0]] and not self.is_value:
+            old, new = (f"{self.stage}.{column_name(name)}" for name in (self.written, option))
+            stage, after = after["stages"][own[0]], Reword(self.rule, "", old, ())._swap(before, new, "")
+            after["stages"][own[0]] = stage
         return {key: value for key, value in after.items() if value != before[key]}
 
     def _swap(self, part: Any, option: str, key: str) -> Any:

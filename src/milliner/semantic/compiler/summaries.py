@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from milliner.naming import capitalised
 from milliner.notes import basis
 from milliner.semantic.catalog import Metric
 from milliner.semantic.compiler.aggregation import AggregatePlan
@@ -30,8 +29,9 @@ def as_stages(context: QueryContext, query: Query, add_stage: AddStage) -> Query
     plan = add_stage(name, query.model_copy(update={"order": ()}))
     if isinstance(plan, AggregatePlan) and query.summary != COUNT:
         return _averaged(context, name, plan, add_stage)
-    counted = listed([units.inline(column.attribute.label) for column in context.routes.stages[name].dimensions])
-    label = f"{capitalised(counted)} count"
+    counted = [units.inline(column.attribute.label) for column in context.routes.stages[name].dimensions]
+    things = [units.plural_of(units.member_named_by(label) or label) for label in counted]
+    label = f"Number of {'combinations of ' * (len(things) > 1)}{listed(things)}"
     count = Metric(name=free_name(context, "number"), label=label, formula=f"count({name})", tables=(name,))
     context.extend(metrics=[count])
     return Query(metrics=(count.name,))

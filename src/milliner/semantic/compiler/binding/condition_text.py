@@ -42,8 +42,12 @@ def in_words(context: QueryContext, label: str, wanted: Filter, *, is_date: bool
     if wanted.than:
         others = [in_words(context, other.field, other) for other in wanted.than_filters]
         return f"{label} {verb} {_compared_with(context, wanted.than)}" + (f" where {listed(others)}" if others else "")
-    values = listed([str(value) for value in wanted.values], "and" if wanted.op == "between" else "or")
+    values = listed([_value(value) for value in wanted.values], "and" if wanted.op == "between" else "or")
     return f"{label} {verb} {values}".rstrip()
+
+
+def _value(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def group_test_in_words(context: QueryContext, figure: MetricExpression, wanted: Filter) -> str:

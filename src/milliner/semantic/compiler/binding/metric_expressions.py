@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
-from milliner.naming import plural
 from milliner.notes import basis
 from milliner.semantic.catalog import Entity, Metric, Role, Unit
 from milliner.semantic.compiler.binding import condition_text, row_expressions, units, windows
@@ -39,7 +38,7 @@ from milliner.semantic.formulas import (
     parse_formula,
 )
 from milliner.semantic.query import Computed, column_name
-from milliner.sources.tables import Grain
+from milliner.sources.tables import ColumnType, Grain
 
 MAX_DEPTH = 12
 MAX_MEASURES = 200
@@ -370,8 +369,8 @@ def _zero_if_absent(top: MetricExpression, bottom: MetricExpression) -> Term:
 def _label(function: str, attribute: Attribute) -> str:
     if attribute.type in DATES:
         function = {"min": "earliest", "max": "latest"}.get(function, function)
-    if function == "distinct" and (member := units.member_named_by(attribute.label)):
-        return units.label_of(function, [plural(member)])
+    if function == "distinct" and (attribute.type is ColumnType.TEXT or units.member_named_by(attribute.label)):
+        return units.label_of(function, [units.plural_of(units.member_named_by(attribute.label) or attribute.label)])
     is_values = function in ("count", "distinct") and not attribute.label.endswith("s")
     return units.label_of(function, [f"{attribute.label} values" if is_values else attribute.label])
 

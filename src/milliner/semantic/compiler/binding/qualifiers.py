@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 
-from milliner.naming import listed, plural, singular
+from milliner.naming import listed, singular
 from milliner.semantic.calendars import day_label
 from milliner.semantic.catalog import Role
 from milliner.semantic.compiler.binding import row_expressions, units
@@ -21,6 +21,7 @@ BOUNDS = ("gt", "gte", "lt", "lte", "between")
 HOW_MANY = {"gt": "more than", "gte": "at least", "lt": "fewer than", "lte": "at most", "is": "exactly"}
 STATES = ("status", "stage", "priority", "size", "severity", "outcome", "result")
 """Fields whose members are adjectives, which cannot follow "for"."""
+PLACES = frozenset({"city", "town", "county", "district", "province", "country", "continent"})
 
 
 def row_qualifiers(
@@ -87,18 +88,23 @@ def _of_rows(context: QueryContext, condition: Condition, said: str) -> Qualifie
     label, values = units.inline(attribute.label), [str(value) for value in wanted.values]
     if wanted.op not in ("is", "is_not"):
         return Qualifier.plain(said)
+    display = context.catalog.entities[attribute.field.table].display if attribute.field else ()
+    if wanted.op == "is" and attribute.field and attribute.field.name in display and display[1:]:  # part of a name
+        trait = f"{label} {listed(values, 'or')}"
+        return Qualifier.plain(said).model_copy(update={"field": attribute.label, "trait": trait})
     if not all(map(_names_itself, wanted.values)):
         return Qualifier.plain(said).model_copy(update={"field": attribute.label if wanted.op == "is" else ""})
     if wanted.op == "is_not":
         return Qualifier(condition=said, lead="excluding", text=listed(values))
     if label.endswith(STATES):
         return Qualifier(condition=said, lead="with", text=f"{label} {listed(values, 'or')}", field=attribute.label)
-    return Qualifier(condition=said, lead="for", text=listed(values, "or"), field=attribute.label)
+    is_place = not PLACES.isdisjoint((units.member_named_by(label) or label).split()[-1:])
+    return Qualifier(condition=said, lead="for", text=listed(values, "or"), field=attribute.label, is_place=is_place)
 
 
 def _names_itself(member: object) -> bool:
     """Whether it says what it is by itself, as "West" does and "Yes" or "12" does not."""
-    return isinstance(member, str) and member[:1].isupper() and len(member) > len("Yes")
+    return isinstance(member, str) and member[:1].isupper() and len(member) > len("No") and member.casefold() != "yes"
 
 
 def _bound(condition: str, label: str, readable: str) -> Qualifier:
@@ -140,7 +146,7 @@ def _of_related(context: QueryContext, table: str, related: Related, said: str) 
     if member and member.name in context.catalog.entities:
         things = units.inline(context.catalog.entities[member.name].label)
     elif member:
-        things = plural(units.member_named_by(label := units.inline(member.label)) or label)
+        things = units.plural_of(units.member_named_by(label := units.inline(member.label)) or label)
     own = row_qualifiers(context, entity.name, bind_filters(context, related.filters, entity.name))
     when = f" in {context.period(related.period).label}" if related.period else ""
     trait = "no " * (not related.exists) + units.inline(entity.label) + qualifying(own, when)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from milliner.naming import capitalised, singular
+from milliner.naming import capitalised, plural, singular
 from milliner.semantic.catalog import Polarity, Unit
 from milliner.semantic.compiler.refusals import ASK, CURRENCIES, QueryRefused
 
@@ -65,15 +65,27 @@ def label_of(operator: str, labels: Sequence[str], inner: Sequence[str | None] =
 def inline(label: str) -> str:
     """A label as it reads inside a sentence. Abbreviations keep their capitals, as do its periods and conditions."""
     name, *rest = re.split(r"( (?:where|in|for|with|excluding|that) .*)", label, maxsplit=1)
-    return " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in name.split(" ")) + "".join(
-        rest
-    )
+    return " ".join(word.lower() if _is_capitalised(word) else word for word in name.split(" ")) + "".join(rest)
+
+
+def _is_capitalised(word: str) -> bool:
+    return len(word) > 1 and (word.istitle() or (word[0].isupper() and word[1:].islower()))
+
+
+def plural_of(label: str) -> str:
+    """The head of "date of birth" is its first word."""
+    head, of, rest = label.partition(" of ")
+    return plural(head) + of + rest
 
 
 def with_article(label: str) -> str:
     """As in "the number of orders", but "revenue" has none."""
     words = inline(label)
-    return f"the {words}" if re.match(r"(?:number|share) of |(?:average|median|lowest|highest) ", words) else words
+    return (
+        f"the {words}"
+        if re.match(r"(?:number|share) of |(?:average|median|lowest|highest|earliest|latest) ", words)
+        else words
+    )
 
 
 def member_named_by(label: str) -> str | None:

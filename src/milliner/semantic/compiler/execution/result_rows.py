@@ -8,7 +8,7 @@ from typing import Any
 from milliner.naming import capitalised, singular
 from milliner.notes import basis, warning
 from milliner.semantic.calendars import Period
-from milliner.semantic.catalog import Unit
+from milliner.semantic.catalog import Role, Unit
 from milliner.semantic.compiler.aggregation import AggregatePlan
 from milliner.semantic.compiler.binding import units
 from milliner.semantic.compiler.binding.needed_figures import Sort
@@ -98,15 +98,20 @@ def metric_heading(figure: MetricExpression, codes: frozenset[str]) -> Heading:
     return Heading(name=figure.name, label=figure.label, unit=unit, polarity=figure.polarity, parts=parts)
 
 
-def dimension_heading(context: QueryContext, attribute: Attribute, members: Sequence[Member]) -> Heading:
+def dimension_heading(
+    context: QueryContext, attribute: Attribute, members: Sequence[Member], beside: Sequence[Attribute] = ()
+) -> Heading:
+    """A bare "Name", or a label that a column of another table beside it has too, takes its table's name."""
     field = attribute.field
     grain = attribute.grain or (field.grain if field and field.table in context.routes.stages else None)
     days = {str(member) for member in members if member} if grain and attribute.unit == units.DATE else ()
     captions = {day: context.catalog.calendar.period_of(date.fromisoformat(day), grain or "day").label for day in days}
     label = attribute.label
-    if field and label.casefold() == "name":
-        label = f"{capitalised(singular(context.catalog.entities[field.table].label))} name"
-    return Heading(name=attribute.name, label=label, unit=attribute.unit, captions=dict(sorted(captions.items())))
+    is_shared = any(o.label == label and o.field and field and o.field.table != field.table for o in beside)
+    if field and (label.casefold() == "name" or (is_shared and field.role is not Role.KEY)):
+        label = f"{capitalised(singular(context.catalog.entities[field.table].subject))} {units.inline(label)}"
+    is_amount, captions = bool(field and field.role is Role.MEASURE), dict(sorted(captions.items()))
+    return Heading(name=attribute.name, label=label, unit=attribute.unit, captions=captions, is_amount=is_amount)
 
 
 def _parts(figure: MetricExpression | None) -> tuple[MetricExpression, ...]:
