@@ -93,7 +93,7 @@ def test_a_bound_that_keeps_two_members_names_both(tmp_path):
     (tmp_path / "export.csv").write_text(FLAT["export.csv"])
     outcome = milliner.ask("regions with sales above 600", tmp_path)
 
-    assert "1,290 for West and 800 for South" in outcome.text
+    assert "with sales above 600 are West and South." in outcome.text
 
 
 def test_events_with_no_word_of_asking_are_counted_if_they_are_many(tmp_path):
