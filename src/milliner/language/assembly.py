@@ -7,7 +7,7 @@ from typing import Any
 
 from milliner.language.attachment import flattened, is_simple, placed
 from milliner.language.defaults import with_defaults
-from milliner.language.figures import adjusted, like_for_like, scoped
+from milliner.language.figures import adjusted, like_for_like, on_one_row, scoped
 from milliner.language.partial_tree import PartialTree
 from milliner.language.periods import with_timing
 from milliner.language.rankings import ranked
@@ -17,6 +17,7 @@ from milliner.language.tree import (
     Aggregation,
     During,
     FieldTest,
+    Has,
     MemberSet,
     Node,
     Not,
@@ -35,7 +36,6 @@ from milliner.language.tree import (
 from milliner.language.validation import validated
 from milliner.semantic.compiler.binding.routes import UNRELATED
 
-NEAR_YEARS = 2
 FAR_FETCHED = 2.0
 """Enough that a reading is only offered."""
 
@@ -46,7 +46,18 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
     draft = draft.plus(1.0 * ("everything" in draft.marks and any(m.field for m in draft.members)))  # "id and details"
     draft = draft.plus(FAR_FETCHED * _is_anothers(draft, schema))
-    steps = (flattened, like_for_like, _with_standing, with_timing, _split, ranked, _bound, validated, _finished)
+    steps = (
+        flattened,
+        on_one_row,
+        like_for_like,
+        _with_standing,
+        with_timing,
+        _split,
+        ranked,
+        _bound,
+        validated,
+        _finished,
+    )
     for whole in _rivals(placed(scoped(draft, schema), schema), schema):
         yield reduce(
             lambda so_far, step: step(so_far, schema),
@@ -64,15 +75,29 @@ def _rivals(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
 
 def _oddness(draft: PartialTree, schema: Schema) -> float:
     """ "Orders" beside a figure are seldom a breakdown, and a number far from the data's dates is seldom a year.
-    Nor is a figure often split by a field of which one value is picked."""
+    Nor is a figure often split by a field of which one value is picked. "What customers spent on tea" is seldom all
+    that tea buyers spent, and "ages and the number of staff" seldom an average age."""
     rows = [m for m in draft.everyone if m.plural and schema.is_event(m) and not only(Rank, m.where)]
-    dates = [date.year for field in schema.catalog.fields.values() for date in (field.first, field.last) if date]
-    years = [int(text) for during in walk(draft, During) for text in during.periods if text.isdecimal()]
-    is_far = dates and any(not min(dates) - NEAR_YEARS <= year <= max(dates) + NEAR_YEARS for year in years)
+    years = (int(text) for during in walk(draft, During) for text in during.periods if text.isdecimal())
+    is_far = any(map(schema.is_far, years))
     picked = {test.field for test in only(FieldTest, draft.where) if test.op == "is" and not test.values[1:]}
     split = {m.field for m in draft.everyone} | {test.field for test in only(FieldTest, draft.where) if test.values[1:]}
     is_by_rows = rows and (draft.figures or any(walk(draft, Rank)))
-    return 0.8 * bool(is_by_rows) + 0.8 * bool(picked & split and draft.figures) + 1.0 * bool(is_far)
+    homes = {schema.home(figure) for figure in only(Quantity, draft.figures)}
+    is_roundabout = any(
+        inner.members.table in homes and outer.members.table not in homes
+        for outer in only(Has, (*draft.where, *(c for figure in draft.figures for c in figure.where)))
+        for inner in only(Has, outer.members.where)
+        if inner.members.where
+    )
+    is_traits = only(Tally, draft.figures[1:]) and not all(map(schema.is_additive, only(Quantity, draft.figures[:1])))
+    return (
+        0.6 * is_roundabout
+        + 1.4 * bool(is_traits and not draft.everyone)
+        + 0.8 * bool(is_by_rows)
+        + 0.8 * bool(picked & split and draft.figures)
+        + 1.0 * bool(is_far)
+    )
 
 
 def _is_anothers(draft: PartialTree, schema: Schema) -> bool:
@@ -131,7 +156,9 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
         is_everything = len(test.values) == (len(field.values) or field.distinct)
         is_shown |= is_ranked and (is_everything or test.joined == "versus")  # "the top product for men and for women"
         where = tuple(
-            replace(c, joined="or") if c is test else c for c in draft.where if not (c is test and is_everything)
+            replace(c, joined="or") if c is test else c
+            for c in draft.where
+            if not (c is test and is_everything and not field.blanks)
         )
         draft = draft.but(where=where).plus(groups=(MemberSet(field.table, field.name),) * is_shown).marked("compared")
     return draft
@@ -173,6 +200,7 @@ def _finished(draft: PartialTree, schema: Schema) -> PartialTree:
     tests = (test for test in only(FieldTest, draft.where) if test.op == "not_blank")
     always = [test for test in tests if not schema.catalog.fields[test.field].blanks]
     draft = draft.but(where=tuple(condition for condition in draft.where if condition not in always))
+    draft = rewrite(draft, lambda node: _without_own_rows(node, schema) if isinstance(node, MemberSet) else node)
     if "why" in draft.marks and draft.intent == "show":
         return _why(draft)
     figures = (
@@ -185,6 +213,13 @@ def _finished(draft: PartialTree, schema: Schema) -> PartialTree:
         distinct="distinct" in draft.marks,
         premise=None,
     )
+
+
+def _without_own_rows(members: MemberSet, schema: Schema) -> MemberSet:
+    """Every value of a column has a row of its table."""
+    own = (c for c in only(Has, members.where) if not c.members.where and c.members.table == members.table)
+    idle = [c for c in own if schema.is_row(c.members)]
+    return replace(members, where=tuple(c for c in members.where if c not in idle))
 
 
 def _merged(everyone: tuple[MemberSet, ...], schema: Schema) -> tuple[MemberSet, ...]:

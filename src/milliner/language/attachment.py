@@ -49,6 +49,7 @@ def _is_about(condition: Criterion, schema: Schema, homes: list[str]) -> bool:
 
 def placed(draft: PartialTree, schema: Schema) -> PartialTree:
     """Gives each ranking, bound and claim to the members that it describes."""
+    draft = _on_their_rows(draft, schema)
     for members in draft.members:
         is_attribute = (
             members.field
@@ -77,6 +78,20 @@ def placed(draft: PartialTree, schema: Schema) -> PartialTree:
     return _given_away(draft.but(where=rest_of), loose, schema)
 
 
+def _on_their_rows(draft: PartialTree, schema: Schema) -> PartialTree:
+    """In "ids and surnames that have no orders", it is the customers who have none, and not their surnames."""
+    for members in draft.members if not draft.figures else ():
+        beside = (m for m in draft.members if m.table == members.table and m is not members)
+        is_a_column = members.field and not members.unit and any(map(schema.is_row, beside))
+        if is_a_column and not all(map(is_simple, members.where)) and not only(Rank, members.where):
+            own = [c for c in only(Has, members.where) if schema.is_same(c.members, MemberSet(members.table))]
+            rest = (*(c for has in own for c in has.members.where), *(c for c in members.where if c not in own))
+            is_plural = members.plural or any(has.members.plural for has in own)
+            plain = tuple(replace(m, where=()) if m is members else m for m in draft.members)
+            draft = draft.but(members=plain).plus(where=(Has(MemberSet(members.table, where=rest, plural=is_plural)),))
+    return draft
+
+
 def _stays(condition: Criterion, draft: PartialTree, schema: Schema) -> bool:
     """It is about the figure's own rows."""
     if isinstance(condition, Has):
@@ -88,6 +103,8 @@ def _stays(condition: Criterion, draft: PartialTree, schema: Schema) -> bool:
 
 def _given_away(draft: PartialTree, loose: Criteria, schema: Schema) -> PartialTree:
     first = draft.figures[0] if draft.figures else None
+    if isinstance(first, Share) and isinstance(first.of, Tally) and loose == (Rank(Tally()),):  # "…, by count"
+        return draft
     is_of_the_figure = all(
         isinstance(c, Rank) or (isinstance(c, Threshold) and (is_unsaid(c.measure) or c.measure in draft.figures))
         for c in loose

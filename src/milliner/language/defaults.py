@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from milliner.books.model import CASHBOOK, LEDGER, OPEN_BILLS, OPEN_INVOICES
 from milliner.language.partial_tree import PartialTree
@@ -38,6 +38,7 @@ from milliner.language.tree import (
     without,
 )  # fmt: skip
 from milliner.semantic.catalog import Field, Role
+from milliner.semantic.query import Operator
 
 OLDEST = 120
 _NOT_BY_THEIR_TRADE = ((CASHBOOK, "party"), (OPEN_INVOICES, "customer"), (OPEN_BILLS, "supplier"))
@@ -89,7 +90,7 @@ def _asked_for(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         for people in filter(None, [schema.called("people", tables)]):
             own = tuple(c for c in draft.where if isinstance(c, Rank | Threshold | Not | Has))
             yield draft.but(members=(restrict(people, own),), where=tuple(c for c in draft.where if c not in own))
-    elif "who" in marks and all(map(schema.is_event, draft.members)):  # "who placed the largest order?"
+    elif "who" in marks and all(schema.is_event(m) or _is_named(m, draft, schema) for m in draft.members):
         yield draft.plus(members=(schema.called("people", tables) or _senseless(),))
     elif "location" in marks and not any(schema.is_called(m.field or m.table, "places") for m in draft.members):
         places = [
@@ -109,6 +110,13 @@ def _asked_for(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         yield draft.plus(1.3 * is_tally)
     else:
         yield draft
+
+
+def _is_named(members: MemberSet, draft: PartialTree, schema: Schema) -> bool:
+    """In "who runs the Atlas project", the project is no answer."""
+    tests = [MemberSet(members.table, test.field) for test in only(FieldTest, members.where + draft.where)]
+    is_picked = any(schema.field(test.field) and schema.is_same(test, members) for test in tests)
+    return is_picked and not schema.is_called(members.field or members.table, "people")
 
 
 def _senseless(message: str = "") -> Any:
@@ -203,6 +211,9 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     guesses: list[Expression] = (
         [unrestricted(named[0])] if named else [*_guesses(draft, tables, tests, of_sellers, schema)]
     )
+    if named and (ages := _ages(draft, tables, schema)):
+        yield from (filled_with(unrestricted(named[0]), _bounded_by(age, draft)) for age in ages)
+        return
     if only(Quantity, named[:1]) and any(is_unsaid(test.measure) and test.values for test in walk(draft, Threshold)):
         home = schema.home(named[0])
         own = schema.principal(home) if home else None  # "the balance on loans of 30,000" may go by what was lent
@@ -231,10 +242,8 @@ def _guesses(
     """Against a plan, only a figure that has one will do."""
     usual = _of_parties(draft, schema)
     usual = schema.usual(tables, tests, of_sellers=of_sellers) if usual is None else usual
-    if any(is_unsaid(t.measure) and t.values and float(t.values[-1]) < OLDEST for t in walk(draft, Threshold)):
-        ages = [f for table in tables for f in schema.catalog.fields_of(table) if "age" in f.short.split("_")]
-        if ages:  # "employees over 50", which bands of ages cannot tell
-            return [schema.amount_in(age) for age in ages if age.role is Role.MEASURE]
+    if (ages := _ages(draft, tables, schema)) is not None:
+        return ages
     if (
         "breakdown" in draft.marks
         and tables
@@ -251,6 +260,19 @@ def _guesses(
     is_ranked = any(is_unsaid(rank.by) for rank in walk(draft, Rank)) and "much" not in draft.marks
     is_a_stretch = is_ranked and tables and usual and not any(map(schema.is_usual, usual))
     return [Tally(schema.rows(usual[0].table)), *usual] if is_a_stretch else usual
+
+
+def _ages(draft: PartialTree, tables: list[str], schema: Schema) -> list[Quantity] | None:
+    """For "employees over 50". None if it cannot be an age, and empty if the data has only bands of ages."""
+    bounds = (float(t.values[-1]) for t in walk(draft, Threshold) if is_unsaid(t.measure) and t.values)
+    ages = [f for table in tables for f in schema.catalog.fields_of(table) if "age" in f.short.split("_")]
+    if not (ages and any(1 <= bound < OLDEST for bound in bounds)):
+        return None
+    return [schema.amount_in(age) for age in ages if age.role is Role.MEASURE]
+
+
+def _bounded_by(measure: Expression, draft: PartialTree) -> PartialTree:
+    return rewrite(draft, lambda node: filled_with(measure, node) if isinstance(node, Threshold) else node)
 
 
 def is_pay(measure: Expression, schema: Schema) -> bool:
@@ -303,9 +325,12 @@ def _settled(node: Node, draft: PartialTree, schema: Schema) -> Node:
         ):  # then the date says what is new
             node = replace(node, where=tuple(c for c in node.where if getattr(c, "measure", None) != NEWNESS))
         return replace(node, where=rewrite(node.where, lambda condition: _theirs(condition, node, draft, schema)))
-    if isinstance(node, Threshold) and node.op in ("better", "worse") and isinstance(node.measure, Change):
-        is_down = getattr(schema.metric(node.measure.of), "polarity", "") == "down"
-        return replace(node, op="gt" if (node.op == "better") != is_down else "lt")
+    if isinstance(node, Threshold) and node.op in ("better", "worse"):
+        is_down = getattr(schema.metric(getattr(node.measure, "of", node.measure)), "polarity", "") == "down"
+        is_met = node.than and node.op == "better"  # a row that is exactly on its target has met it
+        return replace(
+            node, op=cast(Operator, ("gt" if (node.op == "better") != is_down else "lt") + "e" * bool(is_met))
+        )
     return node
 
 

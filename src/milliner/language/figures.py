@@ -1,5 +1,6 @@
 """Applies to a draft's figures what was said apart from them: a condition, "on average", "tax included"."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -11,8 +12,10 @@ from milliner.language.tree import (
     Aggregation,
     Arithmetic,
     Change,
+    Criterion,
     During,
     Expression,
+    MemberSet,
     Node,
     Quantity,
     Rank,
@@ -29,11 +32,14 @@ from milliner.language.tree import (
     unrestricted,
     walk,
 )
+from milliner.semantic.catalog import Unit
+
+_SPAN = re.compile(r"^(?:days|hours|minutes|months|years)(?=\()")
 
 
 def scoped(draft: PartialTree, schema: Schema) -> PartialTree:
     """Conditions on the only figure are the question's. Among several, one alone has none of its own."""
-    draft = _as_a_share(_as_an_average(draft, schema))
+    draft = _as_a_share(_as_an_average(_in_units(draft, schema), schema), schema)
     figures = _with_functions(draft, schema)
     ranks = [rank for members in draft.members for rank in only(Rank, members.where) if not is_unsaid(rank.by)]
     measures = list(
@@ -62,9 +68,32 @@ def _as_an_average(draft: PartialTree, schema: Schema) -> PartialTree:
     return draft.but(figures=(average,), groups=(), within=(), functions=())
 
 
-def _as_a_share(draft: PartialTree) -> PartialTree:
+def _in_units(draft: PartialTree, schema: Schema) -> PartialTree:
+    """ "In hours" says how to measure the time between two dates, or repeats the name of a column."""
+
+    def measured(node: Node) -> Node:
+        span = _SPAN.match(str(node.column)) if isinstance(node, Quantity) else None
+        return (
+            replace(node, column=_SPAN.sub(draft.units[0], span.string))
+            if isinstance(node, Quantity) and span
+            else node
+        )
+
+    if not draft.units:
+        return draft
+    columns = [str(quantity.column) for quantity in walk(draft, Quantity)]
+    if not any(_SPAN.match(column) or schema.is_in(column.replace(".", " "), draft.units[0]) for column in columns):
+        raise Senseless
+    return rewrite(draft, measured)
+
+
+def _as_a_share(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "Sales by region, as percentages". Otherwise "in percent" can only be said of a change."""
     if "in_percent" not in draft.marks or draft.against or draft.marks & {"moved", "ends"} or any(walk(draft, Change)):
+        return draft
+    if any(walk(draft, Share)) or any(
+        getattr(schema.metric(f), "unit", None) == Unit(kind="ratio") for f in draft.figures
+    ):
         return draft
     if not draft.everyone or len(draft.figures) != 1:
         raise Senseless
@@ -81,6 +110,8 @@ def _with_functions(draft: PartialTree, schema: Schema) -> tuple[Expression, ...
         is_on_totals or any(getattr(m, "function", "") == function for m in deciding(draft))
     ):
         return ()
+    if draft.figures and not more and all(getattr(figure, "function", "") == function for figure in draft.figures):
+        return draft.figures
     if (
         more
         or any(isinstance(figure, Aggregation) for figure in draft.figures)
@@ -139,3 +170,37 @@ def like_for_like(draft: PartialTree, schema: Schema) -> PartialTree:
 
     is_of_the_books = schema.catalog.books is not None
     return draft if is_of_the_books else draft.but(figures=tuple(map(compared, draft.figures)))
+
+
+def on_one_row(draft: PartialTree, schema: Schema) -> PartialTree:
+    """A bound on one figure against another is, for a row, a formula of its columns. A price goes against a price."""
+
+    def bounded(test: Criterion, owner: MemberSet | None) -> Criterion:
+        if not isinstance(test, Threshold):
+            return test
+        measure, price = (
+            test.measure,
+            schema.concept(["unit_price"], [schema.home(test.measure) or next(iter(schema.catalog.entities))]),
+        )
+        if price and isinstance(test.than, Quantity) and test.than != price and _is_a_price(test.than, schema):
+            is_a_total = isinstance(measure, Quantity) and schema.is_additive(measure) and schema.is_money(measure)
+            return replace(test, measure=restrict(price, measure.where)) if is_a_total else test
+        sides = (measure.left, measure.right) if isinstance(measure, Arithmetic) else ()
+        if not sides or not all(schema.is_per_row(side, owner) and not side.where for side in sides):
+            return test
+        left, right = (f"({c})" if " " in c else c for c in (str(side.column) for side in only(Quantity, sides)))
+        formula = f"{left} {getattr(measure, 'operator', '')} {right}"
+        return replace(test, measure=Quantity(owner.table if owner else schema.home(measure), column=formula))
+
+    def settled(node: Node) -> Node:
+        if isinstance(node, MemberSet) and node.table:
+            return replace(node, where=tuple(bounded(test, node) for test in node.where))
+        if isinstance(node, Share) and isinstance(node.of, Tally):
+            return replace(node, part=tuple(bounded(test, node.of.members) for test in node.part))
+        return node
+
+    return rewrite(draft, settled).but(where=tuple(bounded(test, None) for test in rewrite(draft.where, settled)))
+
+
+def _is_a_price(measure: Quantity, schema: Schema) -> bool:
+    return schema.is_money(measure) and not schema.is_additive(measure) and bool(measure.column)

@@ -65,6 +65,7 @@ class Lowering(Restrictions):
             if self._is_on_totals(c, members) or isinstance(c, Rank)
         ]
         deciding = [c.by if isinstance(c, Rank) else c.measure for _, c in own if isinstance(c, Rank | Threshold)]
+        deciding += [c.than for _, c in own if isinstance(c, Threshold) and c.than and _is_their_own(c.than)]
         sorted_by = [sort.by for sort in question.order if isinstance(sort.by, Expression)]
         measures = list(
             dict.fromkeys(getattr(m, "of", m) if isinstance(m, Change) else m for m in (*question.figures, *deciding))
@@ -267,6 +268,8 @@ class Lowering(Restrictions):
 
     def _having(self, test: Threshold, names: dict[Expression, str]) -> Filter:
         name, than = self._column(test.measure, names), test.than
+        if than and than in names and _is_their_own(than):
+            return Filter(field=name, op=test.op, than=names[than])
         is_of_groups = (
             isinstance(than, Aggregation)
             and than.of == unrestricted(test.measure)
@@ -406,6 +409,11 @@ def narrowed(measure: Expression, part: Criteria) -> Expression:
         if isinstance(measure, Tally)
         else restrict(measure, part)
     )
+
+
+def _is_their_own(other: Expression) -> bool:
+    """In "stores whose costs are above their revenue", the revenue is each store's. An average is everyone's."""
+    return isinstance(other, Quantity | Tally) and not without(During, other.where)
 
 
 def _bare(measure: Expression) -> Expression:

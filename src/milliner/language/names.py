@@ -55,6 +55,7 @@ class CatalogName(NamedTuple):
     owner: Mapping[str, float]
     """The roots of what its table is called, which may be said or left out, and what it costs to say each."""
     cost: float
+    owner_words: frozenset[str]
 
 
 class NameIndex:
@@ -91,7 +92,8 @@ class NameIndex:
     def holding(self, word: str) -> Iterator[tuple[CatalogName, float]]:
         """The names that have a form of this word in them, as a hire date has "hired"."""
         roots = {self._language.root(word): 0.0} if self._language.is_plural(word) else self._roots(word)
-        for root, cost in roots.items():
+        doers = {f"{root}or": 0.0 for root in list(roots)[-1:] if self._language.is_participle(word)}
+        for root, cost in (doers | roots).items():
             yield from ((name, cost + name.cost) for name in self._by_root.get(root, ()))
 
     def content(self, name: CatalogName) -> list[str]:
@@ -113,15 +115,19 @@ class NameIndex:
         wordings = {("".join(phrase_of(text)),): SYNONYM for text in (*names, *synonyms)} | wordings
         initials = ("".join(word[0] for word in words) for words in list(wordings) if words[2:])
         wordings = {(each,): SYNONYM for each in initials if each in self._acronyms} | wordings
+        entity = self._schema.catalog.entities[_table(item)]
+        called = frozenset(
+            singular(w) for text in (entity.name, entity.label, *entity.synonyms) for w in self.split(text)
+        )
         for words, cost in wordings.items():
             self.words.update(words)
             for root in set(map(self._language.root, words)):
-                self._by_root[root].append(CatalogName(item, words, owner, cost))
+                self._by_root[root].append(CatalogName(item, words, owner, cost, called))
 
     def _fits(self, said: Phrase) -> list[tuple[CatalogName, Fit]]:
         """A name that holds the very words comes before any that has others like them."""
         is_broken = any(word == "the" and not self._language.is_a(last, "prep") for last, word in pairwise(said))
-        if is_broken or said[-1] in ("of", "the") or (said[0] == "no" and said[1:2] != ("of",)):
+        if is_broken or said[-1] in ("of", "the", "named") or (said[0] == "no" and said[1:2] != ("of",)):
             return []
         root = self._language.root
         said = (*said[:-2], said[-1]) if said[-2:-1] == ("in",) and root(said[-1]) in self._lists["units"] else said
@@ -205,6 +211,9 @@ class NameIndex:
                 cost += EXTRA_ENDING
             else:
                 return None
+        is_slight = len(places) < len(name.words) and all(self._is_slight(name.words[place]) for place in places)
+        if is_slight or (is_turned and self._is_owned(said, name)):
+            return None
         unsaid = self._unsaid(name, places, is_plural=said[-1].endswith("s")) if places else None
         if unsaid is None:
             return None
@@ -228,6 +237,19 @@ class NameIndex:
         if "light" in unsaid:
             return "modifier" in unsaid or self._is_a_thing(word) or singular(word) in self._schema.concept_words
         return "kinds" in unsaid and self._is_a_thing(word)
+
+    def _is_owned(self, said: Phrase, name: CatalogName) -> bool:
+        """In "the name of the store that…", the store is a phrase of its own, which the rest describes."""
+        item, root = name.item, self._language.root
+        is_an_amount = item.role is Role.MEASURE if isinstance(item, Field) else isinstance(item, Metric)
+        if (is_an_amount and not _is_a_count(item)) or "of" in phrase_of(item.label):
+            return False
+        is_a_table = singular(said[-1]) in name.owner_words and self._heads[root(said[-1])] > 0
+        return is_a_table and root(said[0]) not in self._lists["types"]
+
+    def _is_slight(self, word: str) -> bool:
+        """As "flag" and "by" are, in a name."""
+        return self._language.root(word) in self._lists["padding"] or self._language.is_a(word, "by", "with")
 
     def _is_a_thing(self, word: str) -> bool:
         return self._schema.is_called(word, "people", "events")
@@ -292,11 +314,16 @@ class NameIndex:
         is_an_amount = not isinstance(name.item, Entity) and (field is None or field.role is Role.MEASURE)
         if is_an_amount and (not word.isalpha() or root in self._lists["units"] or word == name.words[0] == "number"):
             return "padding"
-        if is_an_amount and root in self._lists["restrictive"] and root not in name.owner:
+        is_a_state = (
+            getattr(name.item, "concept", None) and self._language.is_participle(word) and word == name.words[0]
+        )
+        if is_an_amount and (is_a_state or root in self._lists["restrictive"]) and root not in name.owner:
             return "restrictive"
+        if is_an_amount and word.endswith("ed") and self._language.is_a(word, "link"):  # hours "logged"
+            return "padding"
         kinds = ("padding", "endings", "identifiers", *(["kinds"] if field and field.role is Role.CATEGORY else []))
         found = next((kind for kind in kinds if root in self._lists[kind]), None)
-        return found or ("owner" if root in name.owner else "modifier")
+        return found or ("owner" if singular(word) in name.owner_words else "modifier")
 
     def _is_a_prefix(self, name: CatalogName) -> bool:
         """A word that starts several headers, as "incident" may, is what they are of. It is none of them."""

@@ -85,7 +85,7 @@ class Parser:
         def drafts() -> Iterator[Candidate]:
             for cost, clauses, leaves in islice(runs, MOST_DRAFTS):
                 try:
-                    draft = gather(clauses).marked(*_forms(leaves))
+                    draft = gather(clauses).marked(*_forms(leaves, self.schema.language.names["moneys"]))
                     yield cost, edit(draft) if edit else draft, leaves
                 except Senseless:
                     continue
@@ -107,10 +107,9 @@ class Parser:
         one, other = ({sense.node for sense in each if sense.cost < CLOSE} for each in senses)
         return f"{first} {head} and {second} {head}" if one and other and one.isdisjoint(other) else found[0]
 
-    def _respelled(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> list[Reading]:
-        """Each way of mending the unknown words is a rival."""
+    def _respellings(self, text: str, scan: Scan) -> Iterator[tuple[str, list[Note]]]:
+        """Each way of mending the unknown words, with what must be said of it."""
         slips = [(token, near) for token in scan.unknown[:MOST_SLIPS] if (near := self.lexicon.spellings(token.word))]
-        readings = []
         for mended in islice(product(*(near for _, near in slips)), MOST_SPELLINGS) if slips else ():
             respelled, notes = text, list[Note]()
             for (token, _), word in reversed(list(zip(slips, mended, strict=True))):
@@ -118,11 +117,18 @@ class Parser:
                 word = word.title() if typed.istitle() else word
                 respelled = respelled[: token.start] + word + respelled[token.end :]
                 notes.append(basis("spelling", f'"{typed}" was read as "{word}".', words=typed))
+            yield respelled, notes
+
+    def _respelled(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> list[Reading]:
+        readings = []
+        for respelled, notes in self._respellings(text, scan):
             found = self._parse(self.lexicon.scan(respelled, matches), edit)
-            readings += [r.noting(*notes) for r in found] if isinstance(found, list) else []
+            readings += [reading.noting(*notes) for reading in found] if isinstance(found, list) else []
         return sorted(readings, key=lambda reading: reading.cost)
 
     def _unread(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> Unresolved:
+        if (mended := list(self._respellings(text, scan))) and not mended[1:]:
+            text, scan = mended[0][0], self.lexicon.scan(mended[0][0], matches)
         repair, categories = Repair(text, tokenise(text), scan, self.schema), {leaf.category for leaf in scan.leaves}
         if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not repair.unknown:
             return NO_DEBTS
@@ -150,10 +156,11 @@ def _whole_periods(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
     )
 
 
-def _forms(leaves: Sequence[Leaf]) -> Iterator[str]:
+def _forms(leaves: Sequence[Leaf], moneys: Sequence[str]) -> Iterator[str]:
     """Words that say what kind of answer is wanted, whichever phrase they are part of."""
     yield from (leaf.category for leaf in leaves if leaf.category in ("much", "together"))
     yield from ("top" for leaf in leaves if leaf.text.casefold() == "top")
+    yield from ("money" for leaf in leaves if leaf.category in ("vague", "much") and leaf.text.casefold() in moneys)
     yield from ("how" for leaf in leaves[:1] if leaf.category == "ask" and leaf.text.casefold() == "how")
     yield from ("compare" for leaf in leaves if leaf.category == "Period" and leaf.text.casefold().startswith("same "))
 

@@ -27,7 +27,7 @@ from milliner.language.tree import (
 PLACES = {
     "by": "groups", "each": "within", "against": "against", "sort": "order", "function": "functions",
     "throughout": "functions", "including": "included", "suppose": "supposing", "regardless": "regardless",
-    "adjust": "adjustments",
+    "adjust": "adjustments", "unit": "units",
 }  # fmt: skip
 """Where a draft keeps the node of a clause with each role."""
 
@@ -45,6 +45,8 @@ class PartialTree(QuestionTree):
     """What was named only to say that it makes no difference."""
     adjustments: tuple[Arithmetic, ...] = ()
     """What the figure is to be with or without, as in "…, tax included"."""
+    units: tuple[str, ...] = ()
+    """What a length of time is to be given in."""
     guessed: Expression | None = None
     """The figure that was taken because none was named."""
     cost: float = field(default=0, compare=False)

@@ -56,6 +56,10 @@ class Reading:
         """Its queries alone show whether it differs from a rival."""
         return self.intent in ("show", "share") or (self.intent == "why" and self.query.period is not None)
 
+    @property
+    def is_sure(self) -> bool:
+        return not any(leaf.unsure for leaf in self.leaves)
+
     def is_like(self, other: "Reading") -> bool:
         """They differ at most in the order of their filters."""
         plain = (replace(r, query=r.query.model_copy(update={"filters": ()})) for r in (self, other))

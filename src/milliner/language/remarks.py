@@ -8,7 +8,7 @@ from milliner.language.tokens import Token, tokenise
 from milliner.language.words import Language
 from milliner.notes import Note, basis
 
-OPENERS = ("ask", "count", "much", "which", "who", "why", "listing", "compare")
+OPENERS = ("ask", "request", "count", "much", "which", "who", "why", "listing", "compare")
 RESTRICTING = ("Period", "Number", "Negation", "aside", "without", "only", "Text", "Extreme", "Op")
 _BREAKS = frozenset(".:?!,;-—–")
 

@@ -17,7 +17,7 @@ SHORTEST_WITH_A_STAND_IN, SHORTEST_WITH_A_SKIP, LONGEST_WITH_A_SKIP = 2, 4, 28
 UNREAD = Unresolved("unread", "I know those words, but cannot tell how they fit together.")
 VITAL = ("idle", "Negation", "aside", "without", "none", "only", "neither")
 """A reading without one of these would be the opposite of the question."""
-SLIGHT = ("prep", "be", "aux", "have", "rel", "link", "by", "as", "with", "ask", "and", "comma", "perform")
+SLIGHT = ("prep", "be", "aux", "have", "rel", "link", "by", "as", "with", "ask", "request", "and", "comma", "perform")
 UNKNOWN_WORD, SLIGHT_WORD, GRAMMAR_WORD, DATA_WORD = 0.3, 0.7, 1.6, 2.6
 """What it costs to leave out each."""
 

@@ -171,8 +171,11 @@ class Restater:
         return (
             f"{function} between {names[1]} and {names[0]}"
             if function.isalpha() and rest and names[1:]
-            else " times ".join(names)
+            else re.sub(r"[\w.]+|[-+*/]", lambda part: OPERATORS.get(part[0]) or self._term(part[0]), formula)
         )
+
+    def _term(self, text: str) -> str:
+        return self.field(text) if self._schema.field(text) else text
 
     def members(self, members: MemberSet) -> str:
         rank = next(iter(only(Rank, members.where)), None)
@@ -195,6 +198,9 @@ class Restater:
             end = f"{self._schema.language.meanings['Ordinal'][str(rank.place)][0]} {end}"
         if rank.limit > 1 and rank.descending and not is_a_date and not rest:
             return f"the top {rank.limit} {many} by {self._averaged(rank.by, members)}"
+        is_single = getattr(rank.by, "function", "") == ("max" if rank.descending else "min")
+        if is_single and isinstance(rank.by, Aggregation) and not (rank.by.per or rank.place):
+            end, rank = f"{end} single", replace(rank, by=restrict(rank.by.of, rank.by.where))
         few = f"{rank.limit} {many}" if rank.limit > 1 else self.noun(members) + rest
         return f"the {few} with the {end} {self._averaged(rank.by, members)}"
 

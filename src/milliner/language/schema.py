@@ -31,7 +31,7 @@ from milliner.sources.tables import ColumnType
 
 FEW = 12
 """A field with no more values than this sorts rows into kinds."""
-MOST_GUESSES, NEARLY_ALL = 4, 0.95
+MOST_GUESSES, NEARLY_ALL, NEAR_YEARS = 4, 0.95, 2
 ACCOUNT_FIELDS = ("account", "account_code", "account_type", "heading", "subheading", "lowest_heading", "line")
 _PLAIN = re.compile(r"(?:sum|avg|closing|opening)\(((?:[^(),]|\([^()]*\))+)\)")
 _FIELD = re.compile(r"\b([^\W\d]\w*)\.\w+")
@@ -65,6 +65,11 @@ class Schema:
 
     def period(self, text: str) -> Period | None:
         return None if "_" in text else parse_period(text, self.today, self.catalog.calendar)
+
+    def is_far(self, year: int) -> bool:
+        """From all of the data's dates."""
+        years = [day.year for field in self.catalog.fields.values() for day in (field.first, field.last) if day]
+        return bool(years) and not min(years) - NEAR_YEARS <= year <= max(years) + NEAR_YEARS
 
     def field(self, name: str | None) -> Field | None:
         return self.catalog.fields.get(name or "")
@@ -121,6 +126,13 @@ class Schema:
             entity.display[1:] or (field.distinct or 0) >= NEARLY_ALL * entity.rows
         )
         return bool(is_unique or field.name == entity.key or names_them)
+
+    def is_same(self, one: MemberSet, other: MemberSet) -> bool:
+        """They are the same things, by whichever column."""
+        ends = {self.references.get(key, key) for key in map(self.key, (one, other)) if key} - {None}
+        is_one_key = len(ends) == 1 and self.key(one) and self.key(other) and not (one.unit or other.unit)
+        are_rows = one.table == other.table != "" and self.is_row(one) and self.is_row(other)
+        return bool(one.bare == other.bare or are_rows or is_one_key)
 
     def is_thing(self, members: MemberSet) -> bool:
         """They are customers or orders, say, rather than regions or colours."""
@@ -230,7 +242,7 @@ class Schema:
                 m
                 for word in self.language.names[kind]
                 for m in everyone
-                if names[m] in (word, f"{word}_name", f"{word}_id")
+                if names[m] in (word, f"{word}_name", f"{word}_id", f"{m.table.partition('_')[0]}_{word}")
                 or word in getattr(self.field(m.field), "synonyms", ())
             ),
             None,

@@ -14,7 +14,7 @@ from milliner.language.reading import Reading, Unresolved, reading_of
 from milliner.language.repairs import UNREAD
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.tree import During, Rank, Senseless, Tally, only, walk
+from milliner.language.tree import During, Node, Rank, Senseless, Tally, only, walk
 from milliner.language.validation import inverts_a_share
 from milliner.notes import Note, basis, warning
 from milliner.semantic.catalog import Unit
@@ -28,6 +28,7 @@ PATIENCE = 1.2
 MOST_READINGS = 40
 NEVER_ANSWERED = (refusals.JOINS, refusals.NAMES, refusals.NO_SQL, refusals.RATIOS)
 """What the data merely lacks, or must be asked about, is for the run to say."""
+_NAMING = ("field", "column", "date", "than")
 ASKING = ("ask", "which", "what", "listing", "who", "everything")
 
 Candidate = tuple[float, PartialTree, tuple[Leaf, ...]]
@@ -52,8 +53,17 @@ class Search:
                 seen.add(draft)
                 self._consider(cost, draft, leaves)
         close = sorted((r for r in self._readings if r.cost <= self._ceiling), key=lambda reading: reading.cost)
-        rivals = [r for at, r in enumerate(close) if not any(r.is_like(other) for other in close[:at])]
+        close = [reading for reading in close if reading.is_sure or not close[0].is_sure]
+        rivals = [r for at, r in enumerate(close) if not any(self._is_like(r, other) for other in close[:at])]
         return _keeping_premises(rivals) or min(self._obstacles, key=lambda each: each[0], default=(0, UNREAD))[1]
+
+    def _is_like(self, one: Reading, other: Reading) -> bool:
+        """Also if they only show the same things by different columns."""
+        first, second = one.question, other.question
+        pairs = list(zip(first.members, second.members, strict=False))
+        is_alike = all(a.where == b.where and self.schema.is_same(a, b) for a, b in pairs)
+        is_renamed = is_alike and len(first.members) == len(second.members) and first != second
+        return one.is_like(other) or (is_renamed and replace(first, members=()) == replace(second, members=()))
 
     @property
     def _ceiling(self) -> float:
@@ -63,13 +73,22 @@ class Search:
     def _consider(self, cost: float, draft: PartialTree, leaves: tuple[Leaf, ...]) -> None:
         try:
             for whole in assemble(draft, self.schema):
-                if cost + whole.cost <= self._ceiling and not inverts_a_share(whole, leaves):
+                if cost + whole.cost <= self._ceiling and not (
+                    inverts_a_share(whole, leaves) or self._drops_a_word(whole, leaves)
+                ):
                     self._add(cost + whole.cost, whole, leaves)
         except NeedsPeriod as lack:
             self._obstacles.append((cost - PATIENCE + CLOSE, Unresolved("no-period", str(lack), phrases=USUAL_PERIODS)))
         except Senseless as senseless:
             if str(senseless):
                 self._obstacles.append((cost + draft.cost + CLOSE, Unresolved("beyond-the-planner", str(senseless))))
+
+    def _drops_a_word(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
+        """Rule: every-word-counts. A column that was named must be shown, tested, or said to make no difference."""
+        kept = {str(getattr(node, name, "")).partition(".")[2] for node in walk(whole, Node) for name in _NAMING}
+        named = (leaf.node for leaf in leaves if leaf.category == "Noun" and not self.schema.is_thing(leaf.node))
+        columns = {members.field.partition(".")[2] for members in named if members.field and not members.unit}
+        return not self.schema.catalog.books and not all(any(column in each for each in kept) for column in columns)
 
     def _add(self, cost: float, whole: PartialTree, leaves: tuple[Leaf, ...]) -> None:
         _check_debts(whole, leaves)

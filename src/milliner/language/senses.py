@@ -44,6 +44,8 @@ class Verb(Node):
     """Whoever does it is shown with how much."""
     weak: bool = False
     """It is a light verb, such as "made", and names its date only if a period follows."""
+    is_transitive: bool = False
+    """It says nothing until what it connects with is named."""
 
 
 class Senses:
@@ -196,7 +198,8 @@ class Senses:
             return
         column = self._schema.field(self._schema.amount(metric).column)
         is_a_flag = column and column.is_flag and metric.unit.kind == "number"  # its rows are counted, not added up
-        if not (is_a_flag or (said[1:] and language.is_a(said[0], "Function") and self._has_column(said[1:]))):
+        is_an_average = said[1:] and language.is_a(said[0], "Function") and metric.concept != "average_order_value"
+        if not (is_a_flag or (is_an_average and self._has_column(said[1:]))):
             yield Sense("Figure", self._schema.amount(metric), self._remoteness(metric, said[0]))
 
     def _counted(self, metric: Metric) -> MemberSet | None:

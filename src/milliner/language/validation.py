@@ -11,6 +11,7 @@ from milliner.language.tree import (
     NEWNESS,
     Aggregation,
     Arithmetic,
+    Change,
     Criterion,
     During,
     Either,
@@ -82,6 +83,65 @@ def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
 
 
 @misfit
+def value_that_is_a_count(draft: PartialTree, schema: Schema) -> object:
+    kinds = {metric.unit.kind if (metric := schema.metric(quantity)) else "" for quantity in walk(draft, Quantity)}
+    return "money" in draft.marks and draft.intent == "show" and kinds <= {"count"}
+
+
+@misfit
+def counts_each_by_itself(draft: PartialTree, schema: Schema) -> object:
+    """Each store has one store."""
+    own = [(members, count) for members in walk(draft, MemberSet) for count in only(Tally, _bounds(members))]
+    shown = [(members, count) for members in draft.everyone for count in only(Tally, draft.figures)]
+    return any(schema.is_same(members, count.members) for members, count in own + shown if members.table)
+
+
+def _bounds(members: MemberSet) -> list[Expression]:
+    return [*(rank.by for rank in only(Rank, members.where)), *(t.measure for t in only(Threshold, members.where))]
+
+
+@misfit
+def bounds_a_count_oddly(draft: PartialTree, schema: Schema) -> object:
+    """By a fraction, or by more rows than the table has by far."""
+    tests = [test for test in walk(draft, Threshold) if isinstance(test.measure, Tally) and schema.home(test.measure)]
+    sizes = ((float(v), schema.catalog.entities[schema.home(t.measure)].rows) for t in tests for v in t.values)
+    return any(not bound.is_integer() or bound > max(rows, LONGEST_RANKING) > 0 for bound, rows in sizes)
+
+
+@misfit
+def lists_what_it_was_told(draft: PartialTree, schema: Schema) -> object:
+    """ "What does a Bolt sell for?" is not answered by "Bolt"."""
+    picked = [test.field for test in only(FieldTest, draft.where) if test.op == "is" and len(test.values) == 1]
+    entities = schema.catalog.entities
+    shown = [(m.field,) if m.field else entities[m.table].display for m in draft.members if m.table and not m.where]
+    is_whole = len(shown) == len(draft.members) and not any(map(schema.is_event, draft.members))
+    return shown and is_whole and not draft.figures and all(len(each) == 1 and each[0] in picked for each in shown)
+
+
+@misfit
+def lacks_its_own_rows(draft: PartialTree, schema: Schema) -> object:
+    """Every agent in a table of deals has a deal. Those with none can only be in another table."""
+    lacking = (
+        (m, has.members) for m in walk(draft, MemberSet) for c in only(Not, m.where) for has in only(Has, c.where)
+    )
+    return any(m.table == inner.table and schema.is_row(inner) and not inner.where for m, inner in lacking)
+
+
+@misfit
+def relates_to_a_text(draft: PartialTree, schema: Schema) -> object:
+    """Rows can be of a customer or a region, but not of a remark or a date of birth."""
+    fields = (schema.field(has.members.field) for has in walk(draft, Has) if not has.members.unit)
+    return any(field.role in (Role.TEXT, Role.TIME) for field in fields if field)
+
+
+@misfit
+def counts_a_change(draft: PartialTree, schema: Schema) -> object:
+    """Only what is shown can be compared with a baseline, and an order does not grow."""
+    events = tuple(members for members in walk(draft, MemberSet) if schema.is_event(members))
+    return any(walk((*events, *walk(draft, Tally), *(share.part for share in walk(draft, Share))), Change))
+
+
+@misfit
 def each_without_a_breakdown(draft: PartialTree, _: Schema) -> object:
     shares = [share for share in walk(draft.figures, Share) if not (share.part or share.whole)]
     is_unsplit = "breakdown" in draft.marks and draft.intent == "show" and not (draft.everyone or draft.figures[1:])
@@ -93,6 +153,7 @@ def comparison_with_one_side(draft: PartialTree, _: Schema) -> object:
     is_compared = draft.against or draft.figures[1:] or draft.everyone or "compared" in draft.marks
     return (
         ("compare" in draft.marks and not is_compared)
+        or ("absolute" in draft.marks and not draft.against)
         or ("beside" in draft.marks and not draft.figures[1:])
         or ("contest" in draft.marks and "compared" not in draft.marks)
         or ("relative" in draft.marks and draft.intent == "show" and not draft.marks & {"moved", "compare", "why"})
@@ -141,7 +202,7 @@ def picks_twice_from_one_field(draft: PartialTree, _: Schema) -> object:
     picked = [test.field for test in only(FieldTest, draft.where) if test.op == "is" and not test.than]
     own = [c for measure in walk(draft.figures, Expression) for c in (*measure.where, *getattr(measure, "part", ()))]
     denied = [c.where[0] for c in only(Not, draft.where)]
-    parts = tuple(share.part for share in only(Share, draft.figures))
+    parts = tuple(share.part for share in walk((draft.figures, draft.members), Share))
     others = [*draft.included, *own, *denied, *walk((parts, *only(Either, draft.where)), FieldTest)]
     dates = {during.date for during in only(During, draft.where)}
     return (

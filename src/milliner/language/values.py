@@ -88,6 +88,7 @@ class ValueIndex:
         pairs += [(f, v) for f, v in self._parts.get(self._roots(said), ()) if f.name in narratives and _holds(v, said)]
         found = self._grouped(pairs, 0)
         found = [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
+        found = [each for each in found if each.cost < DERIVED] or found
         return [self._as_search(each, str(each.test.values[0])) for each in found]
 
     def by_other_names(self, words: Phrase, *, is_capitalised: bool) -> list[ValueMatch]:

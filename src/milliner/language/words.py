@@ -1,5 +1,6 @@
 """The English that the parser knows, read from `language` in the vocabulary."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
@@ -25,6 +26,7 @@ class Language(Frozen):
     """Each key is explained in library/vocabulary/language.yaml, names.yaml, thesaurus.yaml or codes.yaml."""
 
     words: Mapping[str, Words] = {}
+    verbs: Mapping[str, Words] = {}
     meanings: Mapping[str, Mapping[str, Words]] = {}
     numbers: Mapping[str, int] = {}
     scales: Mapping[str, float] = {}
@@ -43,6 +45,10 @@ class Language(Frozen):
         for category, phrases in self.words.items():
             for phrase in phrases:
                 found[phrase_of(phrase)].append((category, None))
+        for category, verbs in self.verbs.items():
+            for verb, *rest in map(phrase_of, verbs):
+                for form in self._forms(verb):
+                    found[form, *rest].append((category, None))
         for category, meanings in self.meanings.items():
             for meaning, phrases in meanings.items():
                 for phrase in phrases:
@@ -71,7 +77,13 @@ class Language(Frozen):
     @cached_property
     def known(self) -> frozenset[str]:
         """Real words, which are neither slips of the keyboard nor abbreviations."""
-        groups = (*self.phrases, *self.defined, *self.alike, *self.broader.values(), *self.names.values())
+        groups = (
+            *filter(self.is_grammar, self.phrases),
+            *self.defined,
+            *self.alike,
+            *self.broader.values(),
+            *self.names.values(),
+        )
         return frozenset(word for group in groups for word in group).union(self.broader, self.irregular, self.variants)
 
     def base(self, word: str) -> str:
@@ -81,10 +93,30 @@ class Language(Frozen):
         return word
 
     def root(self, word: str) -> str:
-        return stem(self.base(word))
+        roots = self._roots
+        return roots.get(word) or roots.setdefault(word, stem(self.base(word)))
+
+    @cached_property
+    def _roots(self) -> dict[str, str]:
+        return {}
+
+    def _forms(self, verb: str) -> set[str]:
+        """A last consonant is tried single and double."""
+        if re.search("[^aeiou]y$", verb):
+            return {verb, f"{verb[:-1]}ies", f"{verb[:-1]}ied", f"{verb}ing"}
+        bases = {verb.removesuffix("e"), verb + verb[-1] * bool(re.search("[^aeiou][aeiou][glmnprt]$", verb))} - {
+            verb * verb.endswith("e")
+        }
+        irregular = (form for form, base in self.irregular.items() if base == verb and self.is_participle(form))
+        third = verb + ("es" if verb.endswith(("s", "sh", "ch", "o")) else "s")
+        return {verb, third, *(base + end for base in bases for end in ("ed", "ing")), *irregular}
 
     def is_a(self, word: str, *categories: str) -> bool:
         return any(category in categories for category, _ in self.phrases.get((word,), ()))
+
+    def is_grammar(self, words: Phrase) -> bool:
+        """The grammar's own, and not merely a noun or a verb that it can do without."""
+        return any(category not in ("relate", "classifier", "priced") for category, _ in self.phrases.get(words, ()))
 
     def is_common(self, word: str) -> bool:
         return word in self.known or singular(word) in self.known

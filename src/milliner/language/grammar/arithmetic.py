@@ -79,6 +79,9 @@ def sum_of(schema: Schema, function: str, left: Expression, right: Expression) -
     return arithmetic(schema, left, "+", right) if function == "sum" and is_alike else None
 
 
+rule("Figure", "Figure and Figure together", cost=-0.3)(lambda schema, *terms: sum_of(schema, "sum", *terms))
+
+
 @rule("Figure", "difference between|of Measure and Measure")
 def difference(schema: Schema, left: Expression, right: Expression) -> Expression | None:
     return arithmetic(schema, left, "-", right)
@@ -99,8 +102,14 @@ def difference_between(schema: Schema, measure: Expression, left: FieldTest, rig
 
 
 @rule("Figure", "ratio of|between Measure to|and|versus Measure", "Figure to Figure ratio")
-def ratio(schema: Schema, left: Expression, right: Expression) -> Expression | None:
-    return arithmetic(schema, left, "/", right)
+def ratio(schema: Schema, left: Expression, right: Expression) -> list[Expression]:
+    """ "Settled claims to premiums" may be to all of the premiums."""
+    shared = arithmetic(schema, left, "/", right)
+    return (
+        list(dict.fromkeys((Arithmetic("/", left, right), shared)))[-1 if only(During, left.where) else 0 :]
+        if shared
+        else []
+    )
 
 
 @rule("Figure", "ratio of|between Value to|and|versus Value Figure?", cost=0.1)

@@ -9,8 +9,10 @@ from milliner.language.lexicon import Numeral
 from milliner.language.schema import FEW, Schema
 from milliner.language.tree import (
     Aggregation,
+    Arithmetic,
     Change,
     Criteria,
+    During,
     Expression,
     FieldTest,
     Has,
@@ -42,6 +44,8 @@ class Bound(NamedTuple):
     percent: bool = False
     each: str | None = None
     """The unit, in "over 100 a month"."""
+    times: float | None = None
+    """How many times `than`."""
 
 
 @rule("Bound", "Op Number")
@@ -87,6 +91,17 @@ def against_a_figure(_: Schema, op: Operator, measure: Expression) -> Bound | No
     return None if op == "is" or is_unsaid(measure) else Bound(op, than=measure)
 
 
+@rule("Bound", "Op Number times|of Measure", "Op Multiple Measure", cost=-0.2)
+def against_a_multiple(_: Schema, op: Operator, times: Numeral | str, measure: Expression) -> Bound | None:
+    """ "More than double the budget", "over 90% of the limit"."""
+    return Bound(op, than=measure, times=times.value if isinstance(times, Numeral) else int(times))
+
+
+@rule("Bound", "Op prep? Period", cost=0.4)
+def against_a_period(_: Schema, op: Operator, period: During) -> Bound | None:
+    return None if op == "is" else Bound(op, than=Expression(where=(period,)))
+
+
 @rule("Bound", "Op that_of? Value", cost=0.4)
 @rule("Bound", "Op that_of Members", cost=0.2)
 def against_a_member(_: Schema, op: Operator, other: FieldTest | MemberSet) -> Bound | None:
@@ -104,6 +119,11 @@ def against_theirs(_: Schema, limit: Bound, members: MemberSet) -> Bound | None:
 @rule("Fact", "Measure be|of? Bound")
 def threshold(schema: Schema, measure: Expression, limit: Bound) -> Criteria | None:
     than, plain = limit.than, replace(measure, where=())
+    if than and limit.times:
+        return (Threshold(Arithmetic("/", plain, than, where=measure.where), limit.op, (limit.times,)),)
+    is_of_periods = than and is_unsaid(than) and only(During, than.where)
+    if (is_of_periods and not only(During, measure.where)) or (limit.percent and type(measure) in (Expression, Tally)):
+        return None
     if isinstance(than, Aggregation) and is_unsaid(than.of):
         than = replace(than, of=plain)
     elif than and is_unsaid(than):
@@ -259,6 +279,12 @@ def against_a_plan(_: Schema, op: str, plan: Versus) -> Criteria | None:
     return (Threshold(Change(Expression()), cast(Operator, op), (0,)), plan) if op != "is" else None
 
 
+@rule("Predicate", "Op|Merit Scenario", cost=0.55)
+def each_against_its_plan(_: Schema, op: str, plan: Versus) -> Criteria | None:
+    """Where they are counted, and so have no baseline to be shown beside."""
+    return (Threshold(Expression(), cast(Operator, op), than=Planned(Expression(), plan.baseline)),)
+
+
 @rule("Predicate", "Op|Merit Figure", cost=-0.1)
 def against_a_planned_figure(schema: Schema, op: str, plan: Expression) -> Criteria | None:
     """ "Missed their revenue budget"."""
@@ -273,10 +299,12 @@ def against_a_planned_figure(schema: Schema, op: str, plan: Expression) -> Crite
     return where and filled_with(restrict(actual, plan.where), where)
 
 
-@rule("Predicate", "Predicate prep Figure", cost=0)
+@rule("Predicate", "Predicate prep|by Figure", cost=0)
 def against_a_plan_on(_: Schema, where: Criteria, measure: Expression) -> Criteria | None:
-    """ "Over budget on travel"."""
+    """ "Over budget on travel", "above average by revenue"."""
     match where:
         case (Threshold(measure=Change(of=of)) as test, *rest) if is_unsaid(of):
             return (replace(test, measure=Change(measure)), *rest)
+        case (Threshold(measure=unsaid),) if is_unsaid(unsaid) and isinstance(measure, Quantity):
+            return filled_with(measure, where)
     return None

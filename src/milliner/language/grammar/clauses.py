@@ -48,11 +48,14 @@ role("by", "for|in|at|from|across distinct Members", cost=-0.8)
 role("echo", "ask that_one", cost=0.1)
 role("show", "Measure", "Members", cost=0.1)
 role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")
+role("by", "that_kind Noun", cost=0)
 role("each", "prep each Members", cost=0.03)
+role("absolute", "absolute")
+role("unit", "in Span", cost=0.3)
 role("show", "who be? Role", cost=0)
 role("where", "Predicate", "Predicate only")
 role("where", "only Predicate", "Relative", cost=0.8)
-role("where", "including Adjective Noun? only", "only including Adjective Noun?", cost=-0.3)
+role("where", "including Adjective Noun? only", "only including Adjective Noun?", "including only Adjective", cost=-0.3)
 role("moved", "Difference", cost=0.5)
 role("much", "by much", cost=0.3)
 role("in_percent", "in|as share", cost=0.2)
@@ -158,7 +161,11 @@ def on_how_many(_: Schema, count: Tally) -> Clause | None:
 @rule("Clause", "prep? all|both Noun", cost=0.4)
 def all_of_them(schema: Schema, members: MemberSet) -> Clause | None:
     """ "For both accounts" is no filter."""
-    return Clause("where", ()) if members.plural and members.field and not (members.where or members.unit) else None
+    return (
+        Clause("regardless", members.bare)
+        if members.plural and members.field and not (members.where or members.unit)
+        else None
+    )
 
 
 @rule("Clause", "when aux? Value|Members? Recent Verb", "when be Recent times Value|Members? Verb", cost=-0.3)
@@ -170,7 +177,7 @@ def first_or_last_time(schema: Schema, subject: FieldTest | MemberSet | None, en
     return Clause("show", when) if date else None
 
 
-@rule("Clause", "Members only", cost=-0.2)
+@rule("Clause", "Members only", "including only Members", "only including Members", cost=-0.2)
 def only_those(_: Schema, members: MemberSet) -> Clause | None:
     return Clause("where", (Has(members),)) if members.where and not only(Rank, members.where) else None
 
@@ -239,7 +246,7 @@ def league(_: Schema, members: MemberSet) -> Clause | None:
     return Clause("show", members if is_told else restrict(members, (Rank(),))) if is_told or members.plural else None
 
 
-@rule("Clause", "sort? in? Direction by|of Measure|Members", cost=0)
+@rule("Clause", "sort? in? Direction by|of Measure|Members", "sort by Direction Measure|Members", cost=0)
 def ordered_after(schema: Schema, direction: str, by: Expression | MemberSet) -> Clause | None:
     return ordered(schema, direction, by, None)
 
@@ -268,7 +275,7 @@ def step_cost(before: Clause | None, clause: Clause) -> float | None:
     if clause.role == "count_first":
         return 0 if before is None or clause.joined or clause.node.members.unit else None
     if before is None:
-        return None if clause.role in ("subject", "beside") or clause.node == () else 0
+        return None if clause.role in ("subject", "beside", "regardless") or clause.node == () else 0
     if clause.role == "only" and isinstance(before.node, MemberSet | Tally) and not clause.joined:
         return None
     if before.role == "function" and isinstance(clause.node, MemberSet) and not clause.joined:

@@ -40,6 +40,12 @@ def either_side_of_plan(_: Schema, plan: Versus, measure: Expression | None = No
     return Clause("several", (*([Clause("show", measure)] if measure else ()), Clause("against", plan)))
 
 
+@rule("Clause", "count share Op Scenario be?", "by? much|share aux|be Value? link? Op|Merit Scenario", cost=0)
+def how_far_from_plan(_: Schema, *parts: FieldTest | Versus | str | None) -> Clause:
+    """ "By how much was Sales over budget?" """
+    return Clause("several", (Clause("where", tuple(only(FieldTest, parts))), Clause("against", parts[-1])))
+
+
 @rule("Baseline", "Step", cost=0)
 def step(_: Schema, grain: str) -> Versus:
     return Versus("prior_year" if grain == "year" else "prior_period", None if grain == "period" else grain)
@@ -138,16 +144,19 @@ def better_than_then(_: Schema, *parts: Any) -> Clause | None:
 
 @rule(
     "Claim",
-    "aux|have? Verb Comparative prep? Period than prep? Period",
-    "have|with Comparative Figure prep? Period than prep? Period",
+    "aux|have? Verb Comparative Figure? prep? Period than prep? Period|Baseline",
+    "have|with Comparative Figure prep? Period than prep? Period|Baseline",
     cost=-0.3,
 )
 def more_than_before(schema: Schema, *parts: Any) -> Criteria | None:
     """ "Spent more in 2025 than in 2024"."""
-    [op], (now, then) = only(str, parts), only(During, parts)
+    [op], periods = only(str, parts), only(During, parts)
     measure = next(iter(only(Expression, parts)), None) or getattr(only(Verb, parts)[0], "measure", None)
-    if measure is None or now.periods[1:] or then.periods[1:] or any(verb.where for verb in only(Verb, parts)):
+    if measure is None or any(each.periods[1:] for each in periods) or any(verb.where for verb in only(Verb, parts)):
         return None
+    if isinstance(baseline := parts[-1], Versus):
+        return (Threshold(Change(measure), cast(Operator, op), (0,)), periods[0], baseline)
+    now, then = periods
     first, second = (schema.period(during.periods[0]) for during in (now, then))
     if first and second and first.start < second.start:  # a change always runs from the earlier to the later
         now, then, op = then, now, {"gt": "lt", "lt": "gt"}[op]

@@ -43,6 +43,7 @@ def alone(_: Schema, condition: Criterion) -> Criteria:
 
 
 rule("Adjective", "Value|Flag", cost=0.02)(alone)
+rule("Adjective", "Value classifier", cost=0.3)(alone)
 rule("Predicate", "prep|named Value", "prep? Period", cost=0.1)(alone)
 rule("Claim", "be Value|Flag", cost=0.1)(alone)
 rule("Predicate", "by Value", "for|as Flag", cost=0.2)(alone)
@@ -115,7 +116,7 @@ def both(_: Schema, test: FieldTest | During) -> FieldTest | During | None:
     return replace(test, joined="both") if test.joined == "and" else None
 
 
-@rule("Value", "Flag versus Adjective|Negation", "Flag and Adjective", cost=-0.2)
+@rule("Value", "Flag versus Adjective|Negation", "Flag comma? and prep? Adjective", cost=-0.2)
 def either_side(schema: Schema, flag: FieldTest, other: Criteria | str) -> FieldTest | None:
     """ "Churned vs retained" is every value of the column."""
     every = schema.catalog.fields[flag.field].values or (0, 1)
@@ -221,6 +222,15 @@ def having_some(schema: Schema, measure: Expression, where: Criteria = ()) -> Cr
     if metric and metric.concept in schema.language.names["usual"] and not metric.filters:
         return (Has(MemberSet(measure.table, where=rows)),)
     return (Has(MemberSet(measure.table, where=(Threshold(replace(measure, where=()), "gt", (0,)), *rows))),)
+
+
+@rule("Fact", "same Noun as Value|Members", cost=0)
+@rule("Predicate", "prep same Noun as Value|Members", cost=0)
+def shared_with(schema: Schema, kind: MemberSet, other: FieldTest | MemberSet) -> Criteria | None:
+    """ "In the same department as Clara"."""
+    rows = other if isinstance(other, MemberSet) else MemberSet(schema.tables(other)[0], where=(other,))
+    is_shared = rows.where and kind.table and not kind.where and schema.looks_up(rows.table, kind.table)
+    return (Has(MemberSet(kind.table, kind.field, where=(Has(rows),))),) if is_shared else None
 
 
 @rule("Fact", "only Value", "Value only|nothing_else", "nothing_but Value")

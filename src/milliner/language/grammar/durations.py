@@ -79,9 +79,10 @@ def time_taken(schema: Schema, unit: str, doer: Node | None, verb: Verb) -> Expr
     return measure and restrict(measure, verb.where)
 
 
-@rule("Figure", "count? Span aux Noun endure", cost=0.1)
-def lifetime(schema: Schema, unit: str, members: MemberSet) -> list[Expression]:
+@rule("Figure", "count? Span aux Noun endure", "prep Members comma count? Span aux endure", cost=0.1)
+def lifetime(schema: Schema, *parts: str | MemberSet) -> list[Expression]:
     """ "How long does a subscription last?" """
+    [unit], [members] = only(str, parts), only(MemberSet, parts)
     start = schema.catalog.entities[members.table].time if members.table else None
     ends = (MemberSet(members.table, date.name) for date in schema.dates(members.table, "cessation"))
     return list(filter(None, (_between(unit, start, end, members) for end in ends)))

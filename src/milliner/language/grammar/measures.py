@@ -179,7 +179,7 @@ def total_of(schema: Schema, members: MemberSet) -> list[Expression] | None:
     return (schema.is_event(members) and worth(schema, members)) or implied_count(schema, members)
 
 
-@rule("Count", "tally|number", "count times?", cost=0.9)
+@rule("Count", "tally|number|how_many", cost=0.9)
 def how_many(_: Schema) -> Expression:
     return Tally()
 
@@ -297,3 +297,15 @@ def spent_on(schema: Schema, trade: str, measure: Expression) -> Expression | No
     """ "How much do we spend on bonuses?" """
     is_an_outlay = schema.is_money(measure) and getattr(schema.metric(measure), "polarity", "") != "up"
     return measure if trade in ("spend", "pay") and is_an_outlay else None
+
+
+@rule("Figure", "much|what aux Value? link|have in|on Figure", cost=0)
+def received_in(_: Schema, subject: FieldTest | None, measure: Expression) -> Expression:
+    """ "How much did we give away in discounts?" """
+    return restrict(measure, (subject,) if subject else ())
+
+
+@rule("Figure", "much|what aux Value priced", cost=-0.2)
+def price_of(schema: Schema, ware: FieldTest) -> Expression | None:
+    price = schema.concept(["unit_price", "list_price"], schema.tables(ware))
+    return restrict(price, (ware,)) if price and schema.is_called(ware.field, "goods") else None

@@ -8,6 +8,7 @@ from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
     NEWNESS,
+    Aggregation,
     Change,
     Criteria,
     During,
@@ -19,15 +20,18 @@ from milliner.language.tree import (
     Not,
     Quantity,
     Rank,
+    Share,
     Tally,
     Threshold,
     is_unsaid,
     only,
     restrict,
+    unrestricted,
     walk,
     without,
 )  # fmt: skip
 from milliner.semantic.catalog import Role
+from milliner.semantic.query import Operator
 
 MOST_PICKED = 1000
 """In "2025 sales", the number is no count of them."""
@@ -38,7 +42,7 @@ def same(_: Schema, node: object) -> object:
 
 
 rule("Members", "Noun", cost=0)(same)
-rule("Noun", "distinct|single Noun", "kind of Noun", "Noun rows", "listing of Noun", cost=0.1)(same)
+rule("Noun", "distinct|single Noun", "Noun rows", "listing of Noun", cost=0.1)(same)
 
 
 def ranking(extreme: str, by: Expression | None = None) -> Rank:
@@ -57,6 +61,15 @@ def describes(schema: Schema, members: MemberSet, where: Criteria) -> bool:
     return not (is_dated and not schema.is_event(members)) and not (
         is_itself and not members.where and not members.plural
     )
+
+
+@rule("Noun", "kind of Noun", cost=0.2)
+def kinds(schema: Schema, members: MemberSet) -> list[MemberSet]:
+    """ "Types of insurance" are in a column of types, if the policies have one."""
+    fields = schema.catalog.fields_of(members.table) if members.table and schema.is_thing(members) else []
+    typed = (f for f in fields if f.role is Role.CATEGORY and schema.is_called(schema.head(f.label), "types"))
+    where = (Has(members),) if members.where else ()
+    return [MemberSet(field.table, field.name, where=where) for field in typed] or [members]
 
 
 @rule("Noun", "Unit")
@@ -180,6 +193,19 @@ def by_figure(_: Schema, extreme: str, measure: Expression) -> Rank | None:
     return None if is_extreme else ranking(extreme, measure)
 
 
+@rule("Superlative", "Extreme single Figure")
+def by_one_amount(schema: Schema, extreme: str, measure: Expression) -> Rank | None:
+    one = Aggregation("max" if extreme == "high" else "min", unrestricted(measure), where=measure.where)
+    return ranking(extreme, one) if schema.is_per_row(measure, None) and extreme in ("high", "low") else None
+
+
+@rule("Superlative", "Largest Figure", cost=0.1)
+def by_one_sum(schema: Schema, extreme: str, measure: Expression) -> Rank | None:
+    """ "The biggest bonus" may be one bonus, and not their total."""
+    is_one = schema.is_called(getattr(schema.metric(measure), "label", ""), "sums")
+    return by_one_amount(schema, extreme, measure) if is_one else None
+
+
 @rule("Superlative", "Extreme Move Figure?", "Extreme Move in Figure")
 def by_movement(_: Schema, extreme: str, move: str, measure: Expression | None) -> Rank:
     """The biggest fall is the lowest change."""
@@ -291,7 +317,10 @@ def ranked_on(schema: Schema, members: MemberSet, measure: Expression) -> Member
 
 @rule("Members", "Members by Measure", "Members sort by Measure")
 def ranked_by(_: Schema, members: MemberSet, measure: Expression) -> MemberSet | None:
-    is_told = any(not is_unsaid(rank.by) for rank in only(Rank, members.where))
+    told = [rank.by for rank in only(Rank, members.where) if not is_unsaid(rank.by)]
+    if told in ([measure], [getattr(measure, "function", "") == "sum" and getattr(measure, "of", None)]):
+        return members  # "the least profitable, by total profit"
+    is_told = bool(told)
     return (
         None
         if is_told or (measure == Tally() and not only(Rank, members.where))
@@ -305,6 +334,7 @@ def leading(_: Schema, rank: Rank) -> Criteria:
     return (rank,)
 
 
+@rule("Predicate", "be Figure Extreme", cost=0.1)
 @rule("Fact", "Figure|Date be Extreme|Recent")
 def that_is_extreme(schema: Schema, named: Expression | MemberSet, extreme: str) -> Criteria | None:
     rank = by_date(schema, extreme, named) if isinstance(named, MemberSet) else by_figure(schema, extreme, named)
@@ -326,6 +356,12 @@ def by_the_most(_: Schema, where: Criteria, extreme: str) -> Criteria | None:
 @rule("Predicate", "rel? take? to? makeup Number of Measure")
 def making_up(_: Schema, number: Numeral, measure: Expression) -> Criteria | None:
     return (Rank(measure, True, reaching=number.value),) if number.percent and 0 < number.value < 1 else None
+
+
+@rule("Predicate", "rel? each? makeup Op Number of Measure")
+def holding_a_share(_: Schema, op: Operator, number: Numeral, measure: Expression) -> Criteria | None:
+    share = Share(unrestricted(measure), where=measure.where)
+    return (Threshold(share, op, (number.value,)),) if number.percent and not measure.where else None
 
 
 @rule("Adjective", "new", cost=0.1)

@@ -27,6 +27,7 @@ from milliner.language.tree import (
     only,
     restrict,
     unrestricted,
+    walk,
     without,
 )  # fmt: skip
 from milliner.semantic.catalog import Metric
@@ -58,7 +59,13 @@ def whole_number(schema: Schema, members: MemberSet) -> Expression | None:
     return count(schema, members) if schema.is_thing(members) else None
 
 
-@rule("Figure", "share of Whole rel? Claim", "prep Whole comma? ask? share Claim", cost=0)
+@rule(
+    "Figure",
+    "share of Whole rel? Claim",
+    "share of Whole comma in share comma Claim",
+    "prep Whole comma? ask? share Claim",
+    cost=0,
+)
 @rule("Figure", "share of Whole Predicate", cost=0.7)
 def share_that(schema: Schema, measure: Expression, part: Criteria) -> Expression | None:
     """ "What share of West sales is furniture?" What comes before the verb is the whole."""
@@ -106,8 +113,9 @@ def as_a_share(schema: Schema, left: Expression | Criterion, right: Expression |
     shared = common if len(common) == 1 and common[0] not in part.where else ()
     if part == base:
         return Share(unrestricted(part), where=part.where + shared)
-    if unrestricted(part) == base:
-        return Share(base, part.where, where=shared)
+    fields = [{test.field for test in walk(side, FieldTest)} for side in (part, base)]
+    if unrestricted(part) == unrestricted(base) and set.isdisjoint(*fields) and not common[1:]:
+        return Share(unrestricted(base), part.where, where=base.where + shared)  # "North's share of online sales"
     return Share(part, whole=base, where=shared)
 
 

@@ -48,6 +48,11 @@ def connected(_: Schema) -> Verb:
     return Verb()
 
 
+@rule("Verb", "relate", "Role", cost=0.35)
+def connected_with(_: Schema, *role: MemberSet) -> Verb:
+    return Verb(is_transitive=True)
+
+
 @rule("Verb", "making", cost=-0.4)
 def made(schema: Schema) -> list[Verb]:
     """ "Cars made after 2020" goes by the cars' own column of years."""
@@ -94,10 +99,16 @@ def done_to_its_own(schema: Schema, verb: Verb, members: MemberSet) -> Verb | No
     return verb if verb.date and members.table == verb.table and schema.is_row(members) and not members.where else None
 
 
-@rule("Verb", "Verb prep|by Members", cost=0.15)
-def governing_members(schema: Schema, verb: Verb, members: MemberSet) -> Verb | None:
+@rule("Verb", "Verb prep Members", cost=0.15)
+def governing_members(_: Schema, verb: Verb, members: MemberSet) -> Verb | None:
     is_told = members.table and (members.where or not members.field)
     return replace(verb, where=conjoin(verb.where, (Has(replace(members, plural=False)),))) if is_told else None
+
+
+@rule("Verb", "Verb by Members", cost=0.15)
+def done_by_members(schema: Schema, verb: Verb, members: MemberSet) -> Verb | None:
+    """ "Paid by department" is a breakdown."""
+    return governing_members(schema, verb, members) if members.where or members.plural or not verb.measure else None
 
 
 @rule("Claim", "aux|have? Verb prep|by? every Noun", cost=-0.6)
@@ -137,6 +148,12 @@ def the_most(schema: Schema, verb: Verb, extreme: str, kind: FieldTest | None = 
     return [replace(verb, where=conjoin(verb.where, (ranking(extreme, m), *filter(None, [kind])))) for m in measures]
 
 
+@rule("Verb", "Verb Extreme by|in|basis Figure", cost=0)
+def the_most_by(_: Schema, verb: Verb, extreme: str, measure: Expression) -> Verb:
+    """ "Sells the most by quantity"."""
+    return replace(verb, where=conjoin(verb.where, (ranking(extreme, measure),)))
+
+
 @rule("Verb", "Verb Recent")
 def most_recently(_: Schema, verb: Verb, end: str) -> Verb | None:
     rank = Rank(Quantity(verb.table, column=verb.date), end == "latest")
@@ -170,6 +187,8 @@ def did(schema: Schema, verb: Verb) -> Criteria:
     own = [condition for condition in verb.where if isinstance(condition, Rank | Threshold)]
     rows = without((Rank, Threshold), verb.where)
     if verb.weak and verb.date and not only(During, rows) and not any(test.than for test in only(FieldTest, rows)):
+        raise Senseless
+    if verb.is_transitive and not without(During, verb.where):
         raise Senseless
     if date := schema.field(verb.date):
         dated = tuple(replace(c, date=c.date or date.name) if isinstance(c, During) else c for c in rows)
@@ -206,7 +225,14 @@ def claim(schema: Schema, negation: str | None, verb: Verb) -> Criteria | None:
     where = did(schema, verb)
     if negation and verb.date and not verb.where and not schema.catalog.fields[verb.date].blanks:
         return None
+    if negation and not verb.table and without(During, verb.where)[1:] and _is_a_state(schema, verb.where[0]):
+        return None  # "did not renew in Denver" says nothing of other cities
     return where if not negation else (Not(where),) if where and not only(Rank, where) else None
+
+
+def _is_a_state(schema: Schema, condition: Criterion) -> bool:
+    field = schema.field(getattr(condition, "field", None))
+    return bool(field and (schema.flag(field) or schema.is_called(field.label, "statuses")))
 
 
 @rule("Claim", "aux|have? Negation be? Verb in|for Number Unit", cost=-0.3)
@@ -289,6 +315,8 @@ def and_also(_: Schema, first: Criteria, second: Criteria) -> Criteria | None:
 
 
 @rule("Relative", "rel Value aux? Negation? Verb", "rel Members aux? Negation? Verb", cost=0.2)
+@rule("Relative", "rel Value|Members be Negation? Verb prep?", cost=0.3)
+@rule("Predicate", "Value|Members be? Negation? Verb prep?", cost=1.0)
 @rule("Predicate", "Value aux Negation Verb", cost=0.2)
 def done_by(schema: Schema, subject: FieldTest | MemberSet, negation: str | None, verb: Verb) -> Criteria | None:
     """ "Products that Sony does not make"."""
@@ -316,10 +344,19 @@ def most_used(_: Schema, users: FieldTest, extreme: str) -> Criteria | None:
     return (ranking(extreme, Tally(where=(users,))),) if extreme in ("most", "fewest") else None
 
 
-@rule("Predicate", "rel? Value have", cost=0.3)
-def owned_by(_: Schema, owner: FieldTest) -> Criteria:
+@rule("Predicate", "rel? Value have", "rel Members have", cost=0.3)
+def owned_by(_: Schema, owner: FieldTest | MemberSet) -> Criteria:
     """ "The stores that Acme has"."""
-    return (owner,)
+    return (owner if isinstance(owner, FieldTest) else Has(replace(owner, plural=False)),)
+
+
+@rule("Predicate", "agent Members", cost=-0.5)
+def done_by_them(_: Schema, members: MemberSet) -> Criteria | None:
+    """ "Requested by staff who are over 50" is no breakdown."""
+    return (Has(members),) if members.plural and members.where and not only(Rank, members.where) else None
+
+
+rule("Predicate", "agent all Members", cost=-0.6)(lambda _, members: (Has(members),))
 
 
 @rule("Claim", "link|have? Recent Noun be|link? prep? Period", cost=0)

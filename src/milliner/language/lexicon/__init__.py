@@ -8,8 +8,10 @@ catalog_words   names and values of the data
 trades          buying, selling, paying and owing
 paraphrases     phrases that other words define
 slips           words that are nearly the data's
-    doubts          senses that their neighbours make doubtful
-    guesses         what an unknown word may stand for
+owners          whose column a word names
+join_distance   how far each sense's table is from the other words'
+doubts          senses that their neighbours make doubtful
+guesses         what an unknown word may stand for
 """
 
 from milliner.language.lexicon.literals import Numeral

@@ -15,7 +15,9 @@ from milliner.semantic.catalog import Match, Role
 LONGEST_NAME, SHORTEST_PART = 7, 3
 _LITTLE = ("idle", "prep", "be", "aux", "and", "or", "by", "as", "none", "Negation", "with", "which", "who", "all")
 _JOINING = ("idle", "and", "comma", "prep", "be", "by", "not")
-_YIELDING = ("link", "vague", "Trade", "rate", "rows", "ask", "future", "edit", "kind")
+_YIELDING = (
+    "link", "vague", "Trade", "rate", "rows", "request", "future", "edit", "kind", "postings", "Span", "age", "band", "text",
+)  # fmt: skip
 """The grammar's words that any name in the data may stand beside."""
 _STRICT = ("Recent", "Extreme", "Function", "tally", "number", "Unit", "Owing")
 """Those that only the very name may stand beside."""
@@ -50,11 +52,11 @@ class CatalogWords:
             senses = [sense.plus(2 * UNUSUAL * self._is_half_a_date(sense.node)) for sense in senses]
         if span.word in ("rate", "ratio"):  # alone, it names a column and none of the rates that are worked out
             senses = [sense for sense in senses if sense.category != "Figure" or sense.node.column]
-        is_own = words in language.phrases
+        is_own = language.is_grammar(words)
         if is_own and not language.is_a(words[0], *_YIELDING):
             limit = 0.1 if language.is_a(words[0], *_STRICT) else UNUSUAL / 2
             senses = [s for s in senses if s.cost < limit or (s.category, span.word) == ("Noun", "order")]
-        if span.word and (not is_own or language.is_a(span.word, "link", "Trade")):
+        if span.word and (not is_own or language.is_a(span.word, "link", "relate", "Trade")):
             senses += self._verbs(span, senses)
         return senses
 
@@ -94,7 +96,8 @@ class CatalogWords:
         language, books = self._language, self._schema.catalog.books
         is_verb = language.is_participle(span.word) or language.is_irregular(span.word)
         is_verb = is_verb or language.is_a(span.word, "Trade") or span.word in language.names["states"]
-        is_name = any(sense.is_close and sense.category in ("Figure", "Noun", "Flag") for sense in named)
+        nouns = ("Noun", "Flag") if language.is_participle(span.word) else ("Figure", "Noun", "Flag")
+        is_name = any(sense.is_close and sense.category in nouns for sense in named)
         is_a_flag = any(sense.is_close and sense.category == "Flag" for sense in named)
         found = self._matches(span, named, matches, is_verb=is_verb)
         is_an_account = books and any(each.test.field.endswith(".account") for each in found)
@@ -120,7 +123,9 @@ class CatalogWords:
         language, values, said = self._language, self._senses.values, span.text
         found = values.exact(span.words, matches)
         is_named = any(s.category in ("Figure", "Noun", "Flag") and not s.unsure for s in named)
-        is_content = all(word.isalpha() and (word,) not in language.phrases for word in (span.words[0], span.words[-1]))
+        is_content = all(
+            word.isalpha() and not language.is_grammar((word,)) for word in (span.words[0], span.words[-1])
+        )
         if any(each.cost < DERIVED for each in found):
             return found
         if others := values.by_other_names(span.words, is_capitalised=said.isupper()):
@@ -152,6 +157,6 @@ class CatalogWords:
             return False
         is_a_kind = 0 < len(self._schema.catalog.fields[test.field].values) <= FEW or said.istitle()
         is_content = is_verb or not span.word or not language.is_a(span.word, *_LITTLE)
-        is_little = span.words in language.phrases and not (is_a_kind and is_content)
+        is_little = language.is_grammar(span.words) and not (is_a_kind and is_content)
         is_vague = len(said) == 1 or said.isdecimal() or span.word in language.names["ayes"] + language.names["noes"]
         return is_little or is_vague

@@ -9,7 +9,24 @@ from milliner.language.words import Language
 
 SHADOWED = 0.8
 """What it costs to take a name in the data for one of the grammar's lighter words. A value costs twice that."""
-_LIGHT = ("idle", "link", "have", "ask", "vague", "rows")
+_LIGHT = ("idle", "link", "relate", "have", "ask", "request", "vague", "rows")
+_AFTER_A_NOUN = ("rate", "by", "value", "count", "amount", "of", "and", "is", "was")
+_BEFORE_NO_NOUN = (
+    "aux",
+    "be",
+    "have",
+    "prep",
+    "by",
+    "per",
+    "and",
+    "link",
+    "idle",
+    "each",
+    "rel",
+    "Negation",
+    "Trade",
+    "with",
+)
 
 
 def function_senses(span: Span, language: Language, others: Sequence[Sense]) -> list[Sense]:
@@ -17,9 +34,9 @@ def function_senses(span: Span, language: Language, others: Sequence[Sense]) -> 
     close = [sense for sense in others if sense.cost < UNUSUAL and sense.category != "Literal"]
     shadow = SHADOWED * (bool(close) + any(sense.category == "Value" and sense.cost < OTHER_NUMBER for sense in close))
     return [
-        Sense(category, meaning, shadow * (category in _LIGHT))
+        Sense("ask" if category == "request" else category, meaning, shadow * (category in _LIGHT))
         for category, meaning in language.phrases.get(span.words, ())
-        if _fits(category, meaning, span, language)
+        if _fits(category, meaning, span, language) and not (category == "classifier" and close)
     ]
 
 
@@ -42,10 +59,18 @@ def _fits(category: str, meaning: str | None, span: Span, language: Language) ->
         case "rel":
             return span.previous not in ("", ".", "?")
         case "who" | "when" | "location":
-            is_opening = language.is_a(span.previous, "idle", "ask", "and", "prep", "by", "with")
+            is_opening = language.is_a(span.previous, "idle", "ask", "request", "and", "prep", "by", "with")
             return is_opening or not span.previous.isalnum()
-        case "ask":
-            return span.following not in ("rate", "by", "value", "count", "amount")
+        case "request":
+            leads = ("request", "ask", "and", "aux", "be", "to", "much")
+            is_article = span.previous in ("a", "an", "the", "our", "my", "their", "its", "all", "any", "his", "her")
+            is_opening = not span.previous.isalnum() or language.is_a(span.previous, "idle", *leads)
+            is_verb = span.following.isalnum() or span.previous in ("i", "you", "we") or span.following == "#"
+            return is_opening and is_verb and not is_article and span.following not in _AFTER_A_NOUN
+        case "how_many":
+            return not span.following.isalnum() or language.is_a(span.following, *_BEFORE_NO_NOUN)
+        case "agent":
+            return language.is_participle(span.previous)
         case "Trade":
             return meaning == "spend" or span.may_be_a_verb(language)
     return True

@@ -23,6 +23,8 @@ class Numeral(NamedTuple):
 def literal_senses(span: Span, schema: Schema, values: ValueIndex) -> list[Sense]:
     periods = [] if span.is_ragged or _is_a_count(span, schema) else _periods(span, schema, values)
     is_bound = span.previous == "than" or schema.language.is_a(span.previous, "Op", "between", "and", "be")
+    if span.word.isdecimal() and schema.language.is_a(span.previous, "Op") and schema.is_far(int(span.word)):
+        periods = []
     numbers = [Sense("Number", n, UNUSUAL * bool(periods and not is_bound)) for n in _numerals(span, schema)]
     return numbers + periods + _plans(span, schema)
 

@@ -15,6 +15,11 @@ from milliner.notes import basis
 NEXT_MEANING = 0.7
 FURTHEST_PART = 1.2
 """A meaning is of no use if the data has one of its words only by a stretch."""
+_DECADES = {
+    word: 10 * tens
+    for tens, name in enumerate(("twenties", "thirties", "forties", "fifties", "sixties", "seventies"), 2)
+    for word in (name, f"{tens}0s")
+}
 
 
 def paraphrased(
@@ -61,7 +66,9 @@ def _opposite(span: Span, leaves: Sequence[Leaf], schema: Schema) -> list[Paraph
 
 
 def _aged(span: Span) -> list[Paraphrase]:
-    """ "Under 30s" are people of that age."""
+    """ "Under 30s" are people of that age, and so are those "in their forties"."""
+    if span.words[:2] == ("in", "their") and span.words[2:] and (decade := _DECADES.get(" ".join(span.words[2:]))):
+        return [Paraphrase(say=span.words, mean=(f"with age between {decade} and {decade + 9}",))]
     found = re.fullmatch(r"(under|over) (\d\d)s", " ".join(span.words))
     return [Paraphrase(say=span.words, mean=(f"records with age {found[1]} {found[2]}",))] if found else []
 
@@ -69,7 +76,11 @@ def _aged(span: Span) -> list[Paraphrase]:
 def _parts(meaning: str, leaves: Sequence[Leaf], tables: set[str], schema: Schema) -> list[Leaf]:
     """Its leaves, if every word has one that says something. With `tables`, only of what those look up."""
     words = phrase_of(meaning)
-    parts = [p for p in leaves if p.category not in ("Text", "link") and p.cost < FURTHEST_PART and not p.unsure]
+    parts = [
+        p
+        for p in leaves
+        if p.category not in ("Text", "link", "relate", "ask") and p.cost < FURTHEST_PART and not p.unsure
+    ]
     plans = {part.start for part in parts if part.category == "Scenario"}
     parts = [part for part in parts if not (part.category == "Noun" and part.start in plans)]
     if tables:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from milliner.language.chart import Leaf, Position
-from milliner.language.join_distance import by_nearness
 from milliner.language.lexicon.catalog_words import CatalogWords
 from milliner.language.lexicon.doubts import with_doubts
 from milliner.language.lexicon.function_words import function_senses, searched_word
+from milliner.language.lexicon.join_distance import by_nearness
 from milliner.language.lexicon.literals import literal_senses
 from milliner.language.lexicon.paraphrases import paraphrased
 from milliner.language.lexicon.slips import near_values, spellings

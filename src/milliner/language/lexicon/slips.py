@@ -17,8 +17,11 @@ def spellings(word: str, schema: Schema, senses: Senses) -> list[str]:
     if language.is_common(word) or word.removesuffix("s") in schema.concept_words:
         return []
     held = sorted(senses.names.words | senses.values.words)
-    near = [each for each in held if (each,) not in language.phrases and is_slip(word, each)]
-    near = near or [each for each in language.names["correctable"] if is_slip(word, each)]
+    near = [each for each in held if not language.is_grammar((each,)) and is_slip(word, each)]
+    near = near or [f"{each}s" for each in held if word.endswith("s") and is_slip(word[:-1], each)]
+    long = (words[0] for words in language.phrases if len(words[0]) > len("than") and not words[1:])
+    own = (each for each in (*language.names["correctable"], *long) if not language.is_a(each, "Negation", "relate"))
+    near = near or [each for each in own if is_slip(word, each)]
     near = near or [each for each in language.thesaurus if is_slip(word, each) and senses.of_name((each,))]
     return list({language.root(each): each for each in reversed(near)}.values())
 

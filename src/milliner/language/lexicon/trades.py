@@ -20,7 +20,9 @@ def with_trades(leaves: Sequence[Leaf], words: Phrase, schema: Schema) -> list[L
     found = [leaf for leaf in leaves if not _is_takings(leaf, words, schema)]
     for leaf in leaves:
         if leaf.category == "Trade":
-            found += _trade(leaf, words, schema, has_buyer=has_buyer or "who" in words)
+            senses = _trade(leaf, words, schema, has_buyer=has_buyer or "who" in words)
+            is_named = any(one.category == "Figure" and one.cost < 1 and one.start > leaf.start for one in leaves)
+            found += (s._replace(cost=UNUSUAL) if is_named and s.category == "link" else s for s in senses)
         elif leaf.category == "Owing":
             found += _owing(leaf, words, schema, has_buyer=has_buyer, has_seller=has_seller)
     return found

@@ -4,24 +4,30 @@ language:
   # Each key is a symbol of the rules in milliner/language/grammar. A phrase may be several.
   words:
     # Articles, pronouns and politeness: the only words that a reading may pass over.
-    idle: [a, an, the, all, all of, any, our, my, their, its, his, her, your, we, us, i, me, you, they, them, it, he, she, here, past or present, past and present,
-      there, in this data, in this dataset, in this file, in this table, in this list, from this data, these, those, please, pls, plz, kindly, thanks, thank you, hi, hello, hey, ok, okay, so, just, also,
-      quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall, altogether, as a whole, at all, even, too, anyway,
-      anyone, someone, whole company, entire company, for the whole company, across the company, across the business,
-      on our list, on the list, on the books, if possible, if you can, thanks in advance, cheers,
-      ever, all time, of all time, in all, so far, yet, up to now, to date, already, on record, on file, recorded, listed,
-      respectively, respective, corresponding, whole, entire, some, company wide, across the board, in the data,
-      in our data, in the database, in the dataset, in the file, in the spreadsheet, in the system, in the table,
-      in the store, in the list, in the records, from the data, for me, then, ones, and when, specific]
-    ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, show, showing, display, give, get, tell, find, find out, return, select, compute,
-      calculate, work out, figure out, report, provide, pull, pull up, fetch, check, look up, look at, look like, see, know,
-      need, need to, want, want to, like to, id like, id like to, d like to, would like, would like to, let, lets, help,
-      wondering, curious, identify, determine, retrieve, output, print, bring up, chart, plot, graph, table of, chart of,
-      graph of, broken down, broken out, grouped,
-      group, summary of, summarise, summarize, include, come to, came to, comes to, add up to, stand at, stood at,
-      end up with, data on, numbers on, idea, remind, exist, exists, run, name]
+    idle: [a, an, the, all, all of, any, our, my, their, its, his, her, your, we, us, i, me, you, they, them, it, he,
+      she, here, past or present, past and present, there, in this data, in this dataset, in this file, in this table,
+      in this list, from this data, these, those, please, pls, plz, kindly, thanks, thank you, hi, hello, hey, ok, okay,
+      so, just, also, quick, quickly, quick question, exactly, roughly, approximately, actually, really, overall,
+      altogether, as a whole, at all, even, too, anyway, anyone, someone, whole company, entire company,
+      for the whole company, across the company, across the business, on our list, on the list, on the books,
+      if possible, if you can, thanks in advance, cheers, ever, all time, of all time, in all, so far, yet, up to now,
+      to date, already, on record, on file, recorded, listed, respectively, respective, corresponding, whole, entire,
+      some, company wide, across the board, in the data, in our data, in the database, in the dataset, in the file,
+      in the spreadsheet, in the system, in the table, in the store, in the list, in the records, from the data, for me,
+      then, ones, and when, specific, his or her, his / her, he or she, he / she, him or her, finally, once, exact,
+      typically, usually, generally, in general, basically, simply, in record, on our books, in our records,
+      in our system, in our database, in the sheet, in the export, in the report, out there, again, btw, fyi, asap, ta]
+    ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like, broken down,
+      broken out, grouped, come to, came to, comes to, add up to, stand at, stood at, end up with, exist, exists, table of,
+      chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like, would like to, d like,
+      d love, find out, work out, figure out, pull up, look up, look at, bring up, need to, want to, like to, list both,
+      show both, give both, return both, find both, tell me about]
+    # These ask only where a request can begin. Elsewhere they are nouns: "sales by group".
+    request: [show, display, give, get, tell, find, return, select, compute, calculate, report, provide, pull, fetch, check, see,
+      know, need, want, let, lets, help, wondering, curious, identify, determine, retrieve, output, print, chart, plot, graph,
+      group, summarise, summarize, include, idea, remind, run, name, grab, share, present]
     breakdown: [breakdown, breakdown of, break down, break out, split, split of, distribution, distribution of, spread of]
-    which: [which, what, what kind of, which kind of, what type of, which of, what sort of]
+    which: [which, what, which of]
     listing: [list, list out, list of, listing of, enumerate]
     everything: [information, info, details, detail, all details, full details, everything, all the data, all data,
       all columns, all fields, everyone, everybody, anything]
@@ -60,7 +66,8 @@ language:
       regarding, under, over, inside, out of, using, due to, attributable to, towards]
     with: [with, having, containing, using, featuring]
     along: [with, plus]
-    along_with: [with their, with its, along with, together with, alongside]
+    along_with: [with their, with its, along with, together with, alongside, next to, beside, side by side with,
+      with the corresponding, and their corresponding, followed by]
     what: [what]
     without: [without, with no, with zero, lacking, missing, having no]
     none: ["no", zero, "0", none, not any, not a single]
@@ -104,7 +111,8 @@ language:
     all: [all]
     inclusive: [inclusive, ( inclusive )]
     named: [named, called, titled, entitled, known as, labelled, labeled, marked, marked as, flagged as, classed as,
-      classified as, categorised as, categorized as, set to]
+      classified as, categorised as, categorized as, set to, described as, defined as, identified as, listed as,
+      recorded as, tagged, tagged as, tagged with, coded as, by the name of, by the name, with the name of]
     equal: [equal to, equals, equal, "=", ":"]
     number: [number, numbers, "no", "#"]
     blank: [blank, empty, missing, "null", unknown, not set]
@@ -115,37 +123,41 @@ language:
     first: [first]
     first_time: [for the first time]
     top: [top]
-    # Verbs that only say that two things are connected.
-    link: [belong, belongs, belonging, belonged, live, lives, living, lived, located, based, situated, reside, resides,
-      residing, make, makes, made, making, produce, produces, produced, create, created, creates, generate, generates,
-      generated, bring, brings, brought, come, comes, came, coming, place, places, placed, put in, open an, opened an,
-      opened a, work, works, worked, working, help, helps, helped, serve, serves, served, serving, handle, handles, handled,
-      supply, supplies, supplied, offer, offers, offered, own, owns, owned, hold, holds, held, holding, associated,
-      related, linked, tied, connected, assigned, take, takes, took, taken, receive, receives, received, posted, give,
-      gives, gave, given, incur, incurred, use, uses, used, using, appear, appears, appeared, contribute, contributes,
-      contributed, account for, accounts for, accounted for, make up, makes up, made up, represent, represents,
-      represented, achieve, achieved, booked, occur, occurs, occurred, happen, happens, happened, take place, took place,
-      host, hosts, hosted, release, released, publish, published, submit, submitted, issue, issues, issued, choose, chose,
-      chosen, pick, picked, raise, raises, raised, log, logged, file, filed, employs, employed, attend, attends,
-      attended, teach, teaches, taught, write, writes, wrote, written, play, plays, played, playing, visit, visits, visited,
-      run, runs, ran, operate, operates, operated, operating, manage, manages, managed, study, studies, studying,
-      participate, participated, involved, built, manufacture, manufactures, manufactured, provide, provides, provided,
-      possess, stored, kept, correspond, corresponds, originate, originates, go, goes, went, gone, fall, falls, fell,
-      falling, shift, shifts, shifted, moves, sit, sits, sitting, process, processed, done, get, got, gotten, send, sent, drive, drives, drove,
-      found, available at, available in, cover, covers, covered, look after, looks after, responsible for, in charge of,
-      subscribe, subscribed, performed, conducted, entered, added, stock, stocks, stocked, source, sourced, dated, seen]
+    # Forms of the `link` verbs below that their endings do not give.
+    link: [came, took, took place, gave, given, chose, chosen, wrote, taught, ran, went, gone, fell, sat, got, gotten, drove,
+      brought, brought in, kept, found, seen, gave away, given away, done, located, based, situated, associated, related,
+      linked, tied, tied up, connected, involved, dated, available at, available in, responsible for, in charge of, open an,
+      opened an, opened a]
+    relate: [flew, flown, led, drawn, grown, stood, accessible, able to]
     # Those after which a year is the thing's own: "cars made after 2020".
     making: [made, built, produced, manufactured, released, published]
     take: [take, takes, took, taken, needed, required, need, pass, passes, passed, elapse, elapsed, go by]
     makeup: [make up, makes up, made up, account for, accounts for, accounted for, generate, generated, drive, bring in,
       represent, reach, cover, contribute]
     by: [by]
+    # After a participle, it may name who did it.
+    agent: [by]
+    that_kind: [in that, of that, for that, with that, having that, from that, at that, in this, of this, for this, with this]
+    absolute: [in absolute terms, in absolute numbers, in absolute value, in absolute dollars]
+    same: [same]
+    priced: [sell for, sells for, go for, goes for, retail for, retail at, cost, costs]
+    # After a value, these only say what kind of thing it is: "Italian food". The data's own names come first.
+    classifier: [food, cuisine, problem, problems, issue, issues, customer, customers, client, clients, account, accounts,
+      category, type, plan, plans, card, cards, office, offices, department, dept, product, products, item, items, goods,
+      campaign, campaigns, bracket, band, group, licence, license, class, tier, segment, sector, industry, channel, region,
+      area, market, store, stores, shop, branch, team, status, state, style, size, range, line, service, services, users,
+      members, division, unit, site, location, business, work, stage, level, grade, method, model, brand, city, country]
     basis: [basis, based on, in terms of, according to, on the basis of, measured by, "on", for, in]
-    each: [each, every, each of, each of the, each and every]
-    per: [per, "/"]
+    each: [each, every, each of, each of the, each and every, each one, each of them, each of those, each of these,
+      each of our, each single, every single]
+    per: [per, "/", per dollar of, per pound of, per euro of, per unit of, for every, per dollar spent on]
     of_one: [of a, of an, in a, in an, on a, on an, for a, for an]
     count: [how many, number of, numbers of, count, count of, counts of, no of, no. of, num of, "# of", "#", count the,
-      total number of, total count of, count the number of, tally of, how many times]
+      total number of, total count of, count the number of, tally of, how many times, how many of them,
+      how many of those, how many of these, count the total number of, count how many, count up, head count of,
+      the count of, amount of different, how many in total]
+    # With no noun after it.
+    how_many: [how many, how many of them, how many of those, how many of these, how many times, number of times, count, "#"]
     tally: [count, counts, volume, frequency, tally]
     times: [times, time]
     much: [how much, ", in dollars", ", in pounds", ", in euros", in dollar terms, in money terms, in value terms, how far, how big, how large, how much money]
@@ -208,6 +220,25 @@ language:
       what questions can i ask, what can you tell me, examples, suggest some questions, what data do you have,
       what is in the data, what's in the data, what's in this data, what is in this data, what can i ask about]
 
+  # Symbols whose verbs are read in every form.
+  verbs:
+    # They only say that two things are connected.
+    link: [belong, live, write, reside, make, produce, create, generate, bring, bring in, come, come in, place, put, put in, work, help,
+      serve, handle, supply, offer, own, hold, assign, take, receive, post, give, give away, incur, use, appear, contribute,
+      account for, make up, represent, achieve, book, occur, happen, take place, host, release, publish, submit, issue, choose,
+      pick, raise, log, file, employ, run, operate, manage, build, manufacture, provide, possess, store, keep, correspond,
+      originate, go, fall, shift, sit, process, get, send, drive, cover, look after, perform, conduct, enter, add, stock,
+      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in]
+    # So do these, but only with the other thing named: "who visited Paris" is a link, and "who visited" a restriction.
+    relate: [attend, teach, play, visit, study, participate, subscribe, train, affect, describe, head, fly, travel,
+      reach, access, treat, coach, lead, direct, contact, speak, star,
+      act, sing, compose, design, develop, sponsor, fund, back, support, invest, affiliate, enrol, enroll, register, join,
+      compete, qualify, certify, specialise, specialize, major, graduate, rent, lease, occupy, house, board, need, require,
+      involve, concern, cause, result, stem, derive, ship, deliver, route, allocate, charge, credit, attribute, tag, class,
+      classify, categorise, categorize, identify, define, mention, list, show, prefer, like, want, request, ask, apply,
+      install, equip, fit, wear, deal, trade, engage, target, market, distribute, import, export, start, found, establish,
+      organise, organize, award, grant, prescribe, diagnose, suffer, earn, spend time, wait, depend, rely, transfer]
+
   # Each symbol's phrases, by what they mean.
   meanings:
     Negation:
@@ -239,14 +270,23 @@ language:
       gt: [over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
         exceeded, in excess of, ">", beyond, north of, past]
       gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
-        larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above]
+        larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above, reached,
+        reach, reaches, reaching, meets or exceeds, met or exceeded, equal to or greater than, equal to or more than,
+        equal to or above, bigger than or equal to, greater or equal to, not below, minimum of]
       lt: [under, below, less than, fewer than, lower than, smaller than, "<"]
       lte: [at most, no more than, not more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
-        lower than or equal to, a maximum of, at or below, within]
+        lower than or equal to, a maximum of, at or below, within, equal to or less than, equal to or below,
+        less or equal to, not above, not over, no higher than, no greater than, not exceeding]
       is: [exactly, equal to, equals, "="]
     Comparative:
       gt: [more, higher, greater, larger, bigger, better]
       lt: [less, fewer, lower, smaller, worse]
+    Largest:
+      high: [largest, biggest]
+      low: [smallest]
+    Multiple:
+      "2": [double, twice]
+      "3": [triple, treble, thrice]
     Ordinal:
       "2": [second, 2nd]
       "3": [third, 3rd]
@@ -290,11 +330,14 @@ language:
       percent less: [what percent lower, what percentage lower, how many percent lower, what percent less]
       less: [how many fewer, how much less, how much lower, how much smaller, how many less]
     Merit:
-      better: [beat, beats, beating, ahead of, better than, outperformed, hit, met, meet, meeting, made]
+      better: [beat, beats, beating, ahead of, better than, outperformed, hit, met, meet, meeting, made, meet or beat,
+        met or beat, hit or beat, reached, achieved]
       worse: [miss, misses, missed, missing, behind, short of, worse than, fell short of, fall short of, underperformed]
     Match:
       contains: [contain, contains, containing, include, includes, including, like, matching, mentions, mentioning, mention]
-      starts_with: [starts with, start with, starting with, started with, begins with, begin with, beginning with]
+      starts_with: [starts with, start with, starting with, started with, begins with, begin with, beginning with,
+        starts from, start from, has the prefix, have the prefix, with the prefix, with prefix, prefixed with,
+        began with]
       ends_with: [ends with, end with, ending with, ends in, end in, ending in]
     Operator:
       "+": [plus, "+"]
@@ -328,12 +371,14 @@ language:
         alphabetic order, lexicographical order, lexicographic order, ascending alphabetical order, a to z, low to high,
         lowest to highest, smallest to largest, lowest first, smallest first, from low to high, from lowest to highest,
         from least to most, from smallest to largest, from small to large, chronologically, chronological order,
-        from young to old, from youngest to oldest, from the youngest to the oldest]
+        from young to old, from youngest to oldest, from the youngest to the oldest, ascendingly, increasing,
+        alphabetic, lexicographically, oldest first, earliest first, in alphabet order, from a to z]
       descending: [descending, descending order, desc, decreasing order, reverse alphabetical order, reverse order,
         descending alphabetical order, reversed lexicographical order, z to a, high to low, highest to lowest,
         largest to smallest, highest first, largest first, biggest first, from high to low, from highest to lowest,
         from most to least, from largest to smallest, from large to small, from best to worst, from old to young,
-        from oldest to youngest, from the oldest to the youngest]
+        from oldest to youngest, from the oldest to the youngest, descendingly, decreasing, reverse alphabetic order,
+        reversed alphabetical order, newest first, latest first, most recent first, best first, from z to a]
     # Whose money moves decides which figure each of these is.
     Trade:
       buy: [buy, buys, bought, buying, purchase, purchases, purchased, purchasing, order, ordered]
@@ -447,7 +492,7 @@ language:
       planning, trying, deciding, reviewing, checking, suspect, worried, sorry, morning, afternoon, board, boss, ceo, cfo, audit, auditor, auditors, meeting, deck, slides,
       presentation, newsletter, curiosity, sanity]
     # Things that are sums of money, so that they may be added up as well as counted.
-    sums: [donation, gift, payment, refund, claim, deposit, withdrawal, grant, payout, contribution]
+    sums: [donation, gift, payment, refund, claim, deposit, withdrawal, grant, payout, contribution, bonus]
     # A total "per" one of these is an average. For any other, it is a breakdown.
     heads: [customer, client, user, member, subscriber, guest, patient, donor, employee, head, person]
     requests: [wants, wanted, needs]

@@ -8,6 +8,8 @@ language:
   names:
     # What a name may have or lack: "Customer Name" answers to "customer".
     endings: [name, description, title, code, address, date, score, amount, value, total, count, text, label, details]
+    # Columns that any table may have, so that alone they say nothing of whose they are.
+    generic: [name, first name, last name, full name, id, title, description, code, detail]
     identifiers: [id, identifier, number, key, ref, reference]
     # A name may lack one of these as its last word, and no other: "overtime" is the overtime pay.
     light: [pay, cost, charge, fee, expense, spend, price, location, service, source, survey, rating, duration, time]
@@ -26,6 +28,7 @@ language:
     statuses: [status, stage, state, outcome, result, disposition]
     # Columns whose values may be codes, however few of them there are.
     coded: [state, province, country, nationality, sex, gender, size]
+    types: [type, kind, category, class]
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, millisecond, pct, percent, usd, eur,
       gbp, dollar, euro, thousand, million, billion, aed, aud, cad, chf, inr, sqm, sqft, kilogram, kwh]
@@ -54,9 +57,11 @@ language:
     buyers: [customer, client, buyer, shopper, guest, member, user, subscriber, patient, tenant, passenger]
     sellers: [supplier, vendor, payee]
     people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner,
-      engineer, technician, assignee, doctor, teacher, name]
+      manager, engineer, technician, assignee, doctor, teacher, name]
     places: [city, location, address, country, state, region, headquarter, hometown]
     ourselves: [we, weve, wed, i, ive, company]
+    # Words that ask for money, whatever else is counted.
+    moneys: [value, worth, money, dollars, dollar value, dollar amount, how much money]
     money: [dollars, usd, pounds, gbp, euros, eur]
     # Of dates: those that say when something should happen, when it did, and when a thing ceased.
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
@@ -77,11 +82,9 @@ language:
     net: [net, ex, excl, excluding, subtotal, netto]
     gross: [gross, inc, incl, including, brutto]
     takings: [sales, revenue, profit, income, pay, margin]
-    # The grammar's words that a slip may be corrected to. No little word is among them.
-    correctable: [average, median, total, highest, lowest, largest, smallest, biggest, maximum, minimum, number, percentage,
-      percent, monthly, quarterly, weekly, yearly, month, quarter, compare, versus, between, excluding, growth, cumulative,
-      distinct, different, january, february, march, april, august, september, october, november, december, which, what,
-      many, much, show, year, last, breakdown]
+    # What a slip may be corrected to, beside the grammar's words of five letters or more.
+    correctable: [january, february, march, april, august, september, october, november, december, what, many, much, show, year,
+      last, than, list, each]
 
   # Phrases defined by other words. The first meaning that the data can make sense of is used.
   definitions:
@@ -105,7 +108,7 @@ language:
     - {say: [top spending, highest spending, most valuable, highest value, highest grossing], mean: [top]}
     - {say: [busiest], mean: [most common]}
     - {say: [quietest], mean: [least common]}
-    - {say: [cheapest, least expensive, lowest priced], mean: [lowest price, lowest cost], describes: true}
+    - {say: [cheapest, least expensive, lowest priced], mean: [lowest price, lowest cost, bottom], describes: true}
     - {say: [most expensive, priciest, dearest, costliest, highest priced], mean: [highest price, highest cost], describes: true}
     - {say: [cheaper than, less expensive than], mean: [with price below, with cost below], describes: true}
     - {say: [more expensive than], mean: [with price above, with cost above], describes: true}
@@ -234,3 +237,21 @@ language:
     - {say: [product line, product lines], mean: [product, category]}
     - {say: [job title, job titles], mean: [position]}
     - {say: [fastest growing], mean: [highest growth]}
+    - {say: [menu item, catalogue item, catalog item, stock item], mean: [item]}
+    - {say: [menu items, catalogue items, catalog items, stock items], mean: [items]}
+    - {say: [time of day], mean: [daypart, time of sale, shift]}
+    - {say: [how they were paid, how they paid, how they pay, how it was paid, how people paid, how customers paid, how customers pay,
+        way of paying, form of payment, tender type], mean: [payment method, payment type]}
+    - {say: [take home, take home pay, took home, takes home], mean: [net pay, net salary]}
+    - {say: [sum insured, sums insured, insured value], mean: [coverage amount, coverage]}
+    - {say: [line of business, lines of business], mean: [policy type, product line, segment]}
+    - {say: [what do we charge for, how much do we charge for], mean: [price of]}
+    - {say: [overspend its budget, overspend their budget, overspent its budget, overspent their budget, overspend the budget,
+        overspent the budget, blew their budget, blew its budget], mean: [over budget]}
+    - {say: [makes up the majority of, make up the majority of, has the majority of], mean: [has the most]}
+    - {say: [most pricy, most pricey], mean: [highest price], describes: true}
+    - {say: [turn down, turned down], mean: [rejected, declined, denied]}
+    - {say: [waiting for approval, awaiting approval, pending approval], mean: [pending]}
+    - {say: [staff member], mean: [staff]}
+    - {say: [staff members, members of staff], mean: [staff]}
+    - {say: [net sales, net revenue], mean: [revenue after discounts], assumed: true}

@@ -4,7 +4,7 @@ language:
   # Words that may stand for one another.
   alike:
     # People and organisations.
-    - [customer, client, account, buyer, subscriber, shopper, guest, patron, purchaser, consumer]
+    - [customer, client, account, buyer, subscriber, shopper, guest, patron, purchaser, consumer, cardholder, diner]
     - [supplier, vendor, payee, provider]
     - [employee, staff, worker, personnel, colleague, staffer]
     - [rep, salesperson, salespeople, salesman, seller, agent, representative]
@@ -67,6 +67,12 @@ language:
     - [lesson, session]
     - [quote, quotation, estimate]
     - [parcel, package]
+    - [drink, beverage]
+    - [longitude, long, lng, lon]
+    - [latitude, lat]
+    - [usd, dollar]
+    - [eur, euro]
+    - [gbp, pound]
     # What they are sorted by.
     - [department, dept, team, division, function]
     - [category, type, class, kind, group]
@@ -161,9 +167,13 @@ language:
     customer: [user, member, tenant, policyholder, insured, borrower, passenger]
     client: [user, member]
     caller: [customer]
+    bill: [order, transaction, receipt]
+    claim: [expense]
+    payslip: [salary, payroll, payment]
+    shipment: [order]
     policyholder: [customer, policy]
     borrower: [customer, loan]
-    thing: [product, item]
+    thing: [product, item, expense, transaction]
     goods: [product, item]
     stuff: [product, item]
     value: [valuation]
@@ -239,4 +249,4 @@ language:
     labour: labor, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
     fraudulent: fraud, acquisition: acquire, submission: submit, admission: admit, delivery: deliver, deliveries: deliver,
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
-    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}
+    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from milliner.language.chart import Leaf, Position
+from milliner.language.lexicon.owners import Owners
 from milliner.language.schema import Schema
 from milliner.language.tokens import Token, phrase_of
 from milliner.semantic.compiler.binding.routes import MANY
@@ -21,6 +22,8 @@ def by_nearness(schema: Schema, leaves: list[Leaf], tokens: Sequence[Token]) -> 
         for leaf in (*leaves, *_copies(schema, leaves))
         if not _is_anothers_identifier(schema, leaf, leaves)
     ]
+    owners = Owners(schema, leaves, tokens)
+    leaves = list(owners.bound())
     spans: dict[tuple[Position, Position], dict[str, float]] = defaultdict(dict)
     for leaf in sorted(
         (leaf for leaf in leaves if leaf.table and leaf.category != "Verb"), key=lambda leaf: -leaf.cost
@@ -35,16 +38,10 @@ def by_nearness(schema: Schema, leaves: list[Leaf], tokens: Sequence[Token]) -> 
         ]
         if tokens[int(start) - 1].word == "to":  # "sold to France"
             return 3 * _unlikely(schema, table, spans.get((start, end), {})) + min(gaps, default=0)
-        owner = _owner(start, end, tables, tokens)
+        owner = owners.likeliest(start, end)
         return (sum(gaps) / len(gaps) if gaps else 0) + (
             min(3 * _gap(schema, owner, table), 0.9) if owner else _unlikely(schema, table, spans.get((start, end), {}))
         )
-
-    nouns = sorted(
-        (leaf for leaf in leaves if leaf.category == "Noun" and not leaf.node.field and leaf.cost < 1),
-        key=lambda leaf: (leaf.start, leaf.cost - leaf.end),
-    )
-    tables = [leaf for at, leaf in enumerate(nouns) if not any(other.end > leaf.start for other in nouns[:at])]
 
     far = {(leaf.start, leaf.end, leaf.table): 0.0 for leaf in leaves if leaf.table}
     far = {(start, end, table): remoteness(table, start, end) for start, end, table in far}
@@ -104,17 +101,3 @@ def _unlikely(schema: Schema, table: str, rivals: Iterable[str]) -> float:
 def _gap(schema: Schema, table: str, other: str) -> float:
     joins = min(schema.routes.distance(table, other), schema.routes.distance(other, table))
     return 0.2 * joins if joins < MANY else 0.8
-
-
-def _owner(start: Position, end: Position, tables: Sequence[Leaf], tokens: Sequence[Token]) -> str | None:
-    """The table that some words most likely belong to: the next if "of" leads to it, or else the last in the sentence,
-    or else the first that was named."""
-    earlier, later = [t for t in tables if t.end <= start], [t for t in tables if t.start >= end]
-    if later:
-        between = [token.word for token in tokens[int(end) : int(later[0].start)]]
-        if not earlier or ({"of", "for"} & set(between) and not {"?", ".", "number"} & set(between)):
-            return later[0].table
-    is_same_sentence = earlier and not any(
-        token.word in ("?", ".") for token in tokens[int(earlier[-1].end) : int(start)]
-    )
-    return earlier[-1 if is_same_sentence else 0].table if earlier else None
