@@ -192,7 +192,9 @@ def _bound(draft: PartialTree, schema: Schema) -> PartialTree:
     homes = homes or [schema.bridge(schema.tables(tuple(m.bare for m in draft.everyone))) or next(iter(named), "")]
     far = [table for table in named for home in homes if home and not schema.looks_up(home, table)]
     hops = sum(min(schema.routes.distance(home, table), 4) for table in named for home in homes if home)
-    return draft.plus(0.3 * len(far) + 0.1 * hops + 0.3 * (len(homes) - 1))
+    nested = sum(1 for has in walk(draft, Has) for inner in walk(has.members.where, Has) if inner.members.table)
+    columns = sum(not schema.is_thing(has.members) for has in walk(draft, Has) if has.members.field)
+    return draft.plus(0.25 * nested + 0.25 * columns + 0.3 * len(far) + 0.1 * hops + 0.3 * (len(homes) - 1))
 
 
 def _finished(draft: PartialTree, schema: Schema) -> PartialTree:

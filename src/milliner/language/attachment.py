@@ -58,6 +58,7 @@ def placed(draft: PartialTree, schema: Schema) -> PartialTree:
         )
         about = [c for c in members.where if _is_about(c, schema, [members.table]) and isinstance(c, Has)]
         about = [c for c in about if only(Rank, c.members.where) or (is_attribute and c.members.table == members.table)]
+        about = about if not about[1:] else []  # "countries with both large stadiums and small stadiums"
         rest = replace(members, where=tuple(c for c in members.where if c not in about))
         draft = draft.but(members=tuple(rest if m is members else m for m in draft.members)).plus(where=tuple(about))
     is_of_things = any(schema.is_thing(m) and not schema.is_row(m) for m in draft.members[:1] if only(Not, draft.where))

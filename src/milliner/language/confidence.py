@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
 from milliner.language.reading import Reading, Unresolved
+from milliner.language.repairs import NOT_SURE, STRAINED_READING
+from milliner.language.schema import Schema
 from milliner.language.search import CLOSE
 from milliner.language.tokens import phrase_of
-from milliner.language.words import Language
+from milliner.language.tree import Expression, Quantity
 
 STRAINED = 1.75
 """A reading that costs this much beyond the cheapest senses of its words is only offered."""
@@ -16,11 +18,12 @@ PER_WORD = 0.05
 MOST_OFFERED = 8
 
 
-def doubt_about(readings: Sequence[Reading], scan: Scan, language: Language, *, is_trimmed: bool) -> Unresolved | None:
+def doubt_about(readings: Sequence[Reading], scan: Scan, schema: Schema, *, is_trimmed: bool) -> Unresolved | None:
     """`is_trimmed` is set if a remark was set aside, which may have held the figure that had to be guessed."""
     best, offered = readings[0], tuple(readings[:MOST_OFFERED])
-    if _strain(best, scan) > STRAINED or (best.guessed and (is_trimmed or _names_a_trait(best, language))):
-        return Unresolved("strained-reading", "I am not sure that I follow. Is this what you mean?", "", offered)
+    is_a_stretch = best.guessed and (is_trimmed or not _is_usual(best.guessed, schema))
+    if _strain(best, scan) > STRAINED or is_a_stretch or _names_a_trait(best, schema):
+        return Unresolved(STRAINED_READING, f"{NOT_SURE} Is this what you mean?", "", offered)
     unsure = next((leaf.text for leaf in best.leaves if leaf.unsure), None)
     message = f'I am not sure what "{unsure}" means in this data. Is this what you mean?'
     return Unresolved("near-words", message, unsure, offered) if unsure else None
@@ -35,7 +38,24 @@ def _strain(reading: Reading, scan: Scan) -> float:
     return reading.cost - sum(PER_WORD + unavoidable(leaf) for leaf in reading.leaves)
 
 
-def _names_a_trait(reading: Reading, language: Language) -> bool:
-    """ "Longest" ranks by some length, so the usual figure will not do."""
+def _is_usual(figure: Expression, schema: Schema) -> bool:
+    """It is what such data is kept for, or the only thing that a bare number could be."""
+    if not isinstance(figure, Quantity):
+        return True
+    is_planned = any(metric.plans == figure.metric for metric in schema.catalog.metrics.values() if metric.plans)
+    return (
+        is_planned
+        or schema.is_usual(figure)
+        or schema.is_money(figure)
+        or "age" in str(figure.column).split("_")
+        or str(figure.column).endswith(".age")
+    )
+
+
+def _names_a_trait(reading: Reading, schema: Schema) -> bool:
+    """ "Longest" ranks by some length, so no sum of money will do unless it was named."""
     said = (phrase_of(leaf.text) for leaf in reading.leaves if leaf.category == "Extreme")
-    return any(paraphrase.describes for words in said for paraphrase in language.defined.get(words, ()))
+    is_a_trait = any(paraphrase.describes for words in said for paraphrase in schema.language.defined.get(words, ()))
+    return is_a_trait and (
+        bool(reading.guessed) or not any(leaf.category in ("Figure", "Date", "Count") for leaf in reading.leaves)
+    )

@@ -27,6 +27,7 @@ from milliner.language.tree import (
     Share,
     Tally,
     Threshold,
+    Unsaid,
     deciding,
     filled_with,
     is_unsaid,
@@ -176,7 +177,7 @@ def _with_counts(draft: PartialTree, schema: Schema) -> PartialTree:
 
 def _rows_of(subjects: list[MemberSet], about: list[MemberSet], schema: Schema) -> MemberSet:
     if not subjects:
-        raise Senseless("Name what to count.")
+        raise Unsaid("Name what to count.")
     subject = subjects[0]
     many = [m for m in about if m.bare != subject.bare and schema.looks_up(m.table, subject.table)]
     if many:
@@ -186,7 +187,9 @@ def _rows_of(subjects: list[MemberSet], about: list[MemberSet], schema: Schema) 
     referring = {key.partition(".")[0] for key, one in schema.references.items() if one.startswith(f"{subject.table}.")}
     sales = schema.concept(["revenue"], [subject.table])
     table = referring.pop() if len(referring) == 1 else sales.table if sales else None
-    return schema.rows(table) if table else _senseless("Name what to count.")
+    if table is None:
+        raise Unsaid("Name what to count.")
+    return schema.rows(table)
 
 
 def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
@@ -221,7 +224,7 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     if not guesses or (
         not named and any(is_unsaid(t.measure) and isinstance(t.than, Quantity) for t in walk(draft, Threshold))
     ):
-        raise Senseless("Name the figure that is meant.")
+        raise Unsaid("Name the figure that is meant.")
     for guess in guesses[:MOST_GUESSES]:
         filled = filled_with(guess, draft)
         yield (

@@ -83,7 +83,7 @@ def follow(text: str, last: QuestionTree | None, parser: Parser, matches: Sequen
     except Senseless:
         return UNFOLLOWED
     alone = parser.read(rest, matches) if len(said.split()) <= MOST_WORDS else UNFOLLOWED
-    is_whole, is_partial = (isinstance(alone, list) and alone[0].guessed == guessed for guessed in (False, True))
+    is_whole, is_partial = (isinstance(alone, list) and bool(alone[0].guessed) == guessed for guessed in (False, True))
     if (
         alone is UNFOLLOWED
         or (rest == said and is_whole)

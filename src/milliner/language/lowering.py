@@ -162,7 +162,9 @@ class Lowering(Restrictions):
         """What tells a person which order or payment a row is."""
         entity, fields = self._schema.catalog.entities[table], self._schema.catalog.fields_of(table)
         looked_up = {key: one.partition(".")[0] for key, one in self._schema.references.items()}
-        useful = [f for f in fields if not f.secret and (f.role is not Role.TIME or f.name == entity.time)]
+        useful = [
+            f for f in fields if not (f.secret or f.ambiguity) and (f.role is not Role.TIME or f.name == entity.time)
+        ]
         amounts = [f for f in useful if f.role is Role.MEASURE and f.unit.kind == "money"][:2]
         others = [f for f in useful if f.role is not Role.MEASURE][: MOST_COLUMNS - len(amounts)]
         named = {

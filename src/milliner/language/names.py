@@ -92,8 +92,7 @@ class NameIndex:
     def holding(self, word: str) -> Iterator[tuple[CatalogName, float]]:
         """The names that have a form of this word in them, as a hire date has "hired"."""
         roots = {self._language.root(word): 0.0} if self._language.is_plural(word) else self._roots(word)
-        doers = {f"{root}or": 0.0 for root in list(roots)[-1:] if self._language.is_participle(word)}
-        for root, cost in (doers | roots).items():
+        for root, cost in roots.items():
             yield from ((name, cost + name.cost) for name in self._by_root.get(root, ()))
 
     def content(self, name: CatalogName) -> list[str]:
@@ -192,6 +191,12 @@ class NameIndex:
         if cost and cost < CUT_SHORT:  # wages are pay, but not payments
             is_verb = language.is_participle(word) and not said.endswith("s")
             return cost if is_verb or not {word, singular(word)}.isdisjoint(language.stand_ins(said)) else None
+        if (
+            cost == 0
+            and _is_a_doer(language.base(said)) != _is_a_doer(language.base(word))
+            and "ed" not in (said[-2:], word[-2:])
+        ):
+            return None  # a training is no trainer
         forms = [language.base(each).rstrip("s").rstrip("eiy") for each in (said, word)]
         return OTHER_FORM if cost == 0 and forms[0] != forms[1] and forms[0].rstrip("s") != forms[1] else cost
 
@@ -234,6 +239,8 @@ class NameIndex:
             return True
         if "head" in unsaid:
             return not (isinstance(item, Field) and self._schema.flag(item))
+        if isinstance(item, Field) and self._schema.flag(item) and "modifier" in unsaid:
+            return word.endswith("ing") and word not in phrase_of(item.label)  # "viewing" is not a live view
         if "light" in unsaid:
             return "modifier" in unsaid or self._is_a_thing(word) or singular(word) in self._schema.concept_words
         return "kinds" in unsaid and self._is_a_thing(word)
@@ -242,10 +249,13 @@ class NameIndex:
         """In "the name of the store that…", the store is a phrase of its own, which the rest describes."""
         item, root = name.item, self._language.root
         is_an_amount = item.role is Role.MEASURE if isinstance(item, Field) else isinstance(item, Metric)
-        if (is_an_amount and not _is_a_count(item)) or "of" in phrase_of(item.label):
+        if not _is_a_count(item) and (is_an_amount or "of" in phrase_of(item.label)):
             return False
         is_a_table = singular(said[-1]) in name.owner_words and self._heads[root(said[-1])] > 0
-        return is_a_table and root(said[0]) not in self._lists["types"]
+        return is_a_table and root(said[0]) not in self._lists["types"] and said[0] != name.words[0] * _is_a_count(item)
+
+    def _is_of_a_table(self, word: str) -> bool:
+        return self._language.root(word) in self._lists["tabular"] | self._lists["padding"]
 
     def _is_slight(self, word: str) -> bool:
         """As "flag" and "by" are, in a name."""
@@ -282,7 +292,14 @@ class NameIndex:
         core = [n for n in range(link) if kinds[n] in ("modifier", "restrictive", "owner")]
         nouns = [n for n in core if not name.words[n].endswith("ed")]  # the head of "room type reserved" is no verb
         head = (nouns or core or [link - 1])[-1]
-        if name.cost or (min(places) >= link and (core or is_plural)) or (is_plural and max(places) < head):
+        is_light = self._language.root(name.words[head]) in self._lists["light"] and min(places) < link
+        if isinstance(item, Entity) and all(self._is_of_a_table(name.words[n]) for n in unsaid):
+            return ["endings"]  # users, in a table of user profiles
+        if (
+            name.cost
+            or (min(places) >= link and (core or is_plural))
+            or (is_plural and max(places) < head and not is_light)
+        ):
             return None
         if not isinstance(item, Field) and (head in unsaid or link < size or max(places) < link - 1 > head):
             return None
@@ -292,7 +309,6 @@ class NameIndex:
         is_headless = is_headless or min(places) >= link
         if is_headless and len(places) == 1 and self._is_a_prefix(name):
             return None
-        is_light = self._language.root(name.words[head]) in self._lists["light"] and min(places) < link
         as_head = "light" if is_light else "head"
         return [as_head if n == head and is_headless else self._omitted(name, n, kinds[n], link) for n in unsaid]
 
@@ -351,6 +367,10 @@ def _price(unsaid: Sequence[str]) -> float:
 def _beside(name: CatalogName, fit: Fit, whole: set[str]) -> float:
     """Beside a column called Variance, "Variance %" is something else."""
     return STAND_IN if fit.cost and isinstance(name.item, Field | Metric) and _table(name.item) in whole else 0
+
+
+def _is_a_doer(word: str) -> bool:
+    return singular(word).endswith(("er", "or", "al"))
 
 
 def _is_a_count(item: Item) -> bool:

@@ -12,14 +12,15 @@ from milliner.language.lexicon import Lexicon, Scan
 from milliner.language.partial_tree import PartialTree, gather
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.remarks import without_remarks
-from milliner.language.repairs import UNREAD, Repair
+from milliner.language.repairs import STRAINED_READING, UNREAD, Repair
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.search import CLOSE, Candidate, Search
+from milliner.language.search import CLOSE, UNSAID, Candidate, Search
 from milliner.language.tokens import phrase_of, tokenise
 from milliner.language.tree import Senseless
 from milliner.notes import Note, basis
 from milliner.semantic.catalog import Match
+from milliner.semantic.compiler import refusals
 from milliner.semantic.results import Refusal
 from milliner.semantic.session import DataSession
 
@@ -33,6 +34,7 @@ REFUSALS = {
     "future": ("no-prediction", "I report what the data holds, and do not predict."),
 }
 NO_DEBTS = Unresolved("no-debts", "The data does not show that debt: it needs open items with due dates, on that side.")
+REPAIRABLE = (UNREAD.code, STRAINED_READING, UNSAID, refusals.JOINS)
 _SHARED_HEAD = re.compile(r"(?i)\b([a-z]+) and ([a-z]+) ([a-z]+)\b")
 
 Edit = Callable[[PartialTree], PartialTree]
@@ -66,13 +68,13 @@ class Parser:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
             readings = [reading.noting(*notes, *extents) for reading in outcome]
-            return doubt_about(readings, scan, self.schema.language, is_trimmed=bool(notes)) or readings
-        if (refusal := _refused(scan)) and (outcome is UNREAD or scan.unknown):
+            doubt = doubt_about(readings, scan, self.schema, is_trimmed=bool(notes))
+            if doubt is None or doubt.code != STRAINED_READING:
+                return doubt or readings
+            outcome = doubt
+        elif (refusal := _refused(scan)) and (outcome is UNREAD or scan.unknown):
             return refusal
-        try:
-            return outcome if outcome is not UNREAD else self._unread(text, scan, matches, edit)
-        except TooInvolved:
-            return UNREAD
+        return self._repaired(outcome, text, scan, matches, edit) if outcome.code in REPAIRABLE else outcome
 
     def whole(self, draft: PartialTree) -> ParseResult:
         return Search(self.schema, self.restater, self.checked).best([(0, draft, ())])
@@ -124,17 +126,23 @@ class Parser:
         for respelled, notes in self._respellings(text, scan):
             found = self._parse(self.lexicon.scan(respelled, matches), edit)
             readings += [reading.noting(*notes) for reading in found] if isinstance(found, list) else []
-        return sorted(readings, key=lambda reading: reading.cost)
+        return sorted([r for r in readings if r.is_sure] or readings, key=lambda reading: reading.cost)
 
-    def _unread(self, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None) -> Unresolved:
+    def _repaired(
+        self, doubt: Unresolved, text: str, scan: Scan, matches: Sequence[Match], edit: Edit | None
+    ) -> Unresolved:
+        """With the readings that leave out a word, or guess at one."""
         if (mended := list(self._respellings(text, scan))) and not mended[1:]:
             text, scan = mended[0][0], self.lexicon.scan(mended[0][0], matches)
         repair, categories = Repair(text, tokenise(text), scan, self.schema), {leaf.category for leaf in scan.leaves}
         if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not repair.unknown:
-            return NO_DEBTS
-        extra = repair.leaves()
-        found = self._parse(self.lexicon.scan(text, matches, extra), edit, ROOMY) if extra else []
-        return repair.outcome(found if isinstance(found, list) else [])
+            return NO_DEBTS if doubt is UNREAD else doubt
+        try:
+            extra = repair.leaves()
+            found = self._parse(self.lexicon.scan(text, matches, extra), edit, ROOMY) if extra else []
+        except TooInvolved:
+            found = []
+        return repair.outcome(found if isinstance(found, list) else [], doubt)
 
 
 def parser_of(session: DataSession) -> Parser:

@@ -83,12 +83,10 @@ def _judged(draft: PartialTree, schema: Schema) -> PartialTree:
 
 
 def _by_the_named_date(draft: PartialTree, schema: Schema) -> PartialTree:
-    """ "Hires by year" and "terminations in 2024" go by that date."""
-    dates = [
-        test
-        for test in only(FieldTest, draft.where)
-        if test.op == "not_blank" and schema.catalog.fields[test.field].first
-    ]
+    """ "Hires by year", "terminations in 2024" and "the month with the most cancellations" go by that date."""
+    counted = (c for count in walk(tuple(m for m in draft.members if m.unit), Tally) for c in count.members.where)
+    present = (test for test in only(FieldTest, (*draft.where, *counted)) if test.op == "not_blank")
+    dates = [test for test in present if schema.catalog.fields[test.field].first]
     if len(dates) != 1 or not (_grain(draft) or only(During, draft.where)):
         return draft
     where = tuple(
@@ -203,6 +201,8 @@ def _spread(draft: PartialTree, schema: Schema) -> PartialTree:
     for during in _periods(draft):
         periods = sorted((_known(text, schema) for text in during.periods), key=lambda period: period.start)
         grain, said = periods[0].grain, during
+        if during.joined == "both" and not draft.figures:
+            raise Senseless
         if periods[1:]:
             is_shown = (
                 draft.figures

@@ -45,8 +45,8 @@ class Reading:
     notes: tuple[Note, ...] = field(default=(), compare=False)
     question: QuestionTree = field(default=QuestionTree(), compare=False)
     leaves: tuple[Leaf, ...] = field(default=(), compare=False)
-    guessed: bool = field(default=False, compare=False)
-    """It named no figure."""
+    guessed: Expression | None = field(default=None, compare=False)
+    """The figure that was taken, if it named none."""
     tally: "Reading | None" = field(default=None, compare=False)
     """The count that takes the place of a listing, if that is too long to read and was not asked for as one."""
     cost: float = field(default=0, compare=False)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from milliner.evidence.formats import listed
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
-from milliner.language.lexicon.guesses import GUESSED, guesses, is_lacking
+from milliner.language.lexicon.guesses import GUESSED, guesses, is_lacking, within_headers
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.schema import Schema
 from milliner.language.tokens import Token, phrase_of
@@ -14,11 +14,31 @@ from milliner.language.tokens import Token, phrase_of
 MOST_NAMED, MOST_OFFERED = 3, 4
 SHORTEST_WITH_A_STAND_IN, SHORTEST_WITH_A_SKIP, LONGEST_WITH_A_SKIP = 2, 4, 28
 """In words. Skipping in a longer question gives too many readings to be of use."""
+NOT_SURE = "I am not sure that I follow."
+STRAINED_READING = "strained-reading"
+_COLUMNS = ("Noun", "Figure", "Flag")
 UNREAD = Unresolved("unread", "I know those words, but cannot tell how they fit together.")
 VITAL = ("idle", "Negation", "aside", "without", "none", "only", "neither")
 """A reading without one of these would be the opposite of the question."""
-SLIGHT = ("prep", "be", "aux", "have", "rel", "link", "by", "as", "with", "ask", "request", "and", "comma", "perform")
-UNKNOWN_WORD, SLIGHT_WORD, GRAMMAR_WORD, DATA_WORD = 0.3, 0.7, 1.6, 2.6
+SLIGHT = (
+    "relate",
+    "classifier",
+    "prep",
+    "be",
+    "aux",
+    "have",
+    "rel",
+    "link",
+    "by",
+    "as",
+    "with",
+    "ask",
+    "request",
+    "and",
+    "comma",
+    "perform",
+)
+UNKNOWN_WORD, SLIGHT_WORD, GRAMMAR_WORD, DATA_WORD = 0.3, 0.35, 1.1, 2.2
 """What it costs to leave out each."""
 
 
@@ -35,25 +55,25 @@ class Repair:
         if any(token.quoted for token in self.unknown):
             return []
         is_fixed = any(map(self._is_vital, self.unknown)) or len(self._tokens) > LONGEST_WITH_A_SKIP
-        return [*self._sentences(), *(() if is_fixed else (*self._skips(), *self._stand_ins()))]
+        return [*self._sentences(), *(() if is_fixed else (*self._skips(), *self._stand_ins(), *self._loose()))]
 
-    def outcome(self, readings: Sequence[Reading]) -> Unresolved:
+    def outcome(self, readings: Sequence[Reading], doubt: Unresolved) -> Unresolved:
         """The readings that keep most of the question, or else what stood in the way."""
         size = len(self._tokens)
-        offered = [r for r in readings if len(self._left_out(r)) <= max(min(0.6 * size, size - 3), 0)]
+        kept = [r for r in readings if len(self._left_out(r)) <= max(min(0.6 * size, size - 3), 0)]
+        offered = sorted((*doubt.readings[:1], *kept), key=lambda reading: reading.cost) + list(doubt.readings[1:])
         said = self._runs(self.unknown)
         lack = f"I cannot find {_quoted(said, 'or')} in this data."
-        if not offered:
-            return Unresolved("unknown-words", lack, said[0]) if said else UNREAD
+        if not kept:
+            return Unresolved("unknown-words", lack, said[0]) if said and doubt is UNREAD else doubt
         words = self._runs([t for t in self._tokens if t in self.unknown or t in self._left_out(offered[0])])
-        cause = lack if said else f"I cannot tell what {_quoted(words)} would change." if words else UNREAD.message
-        distinct = tuple({reading.text: reading for reading in reversed(offered)}.values())
-        options = tuple(sorted(distinct, key=lambda reading: reading.cost))[:MOST_OFFERED]
+        cause = lack if said else f"I cannot tell what {_quoted(words)} would change." if words else NOT_SURE
+        options = tuple({reading.text: reading for reading in reversed(offered)}.values())
+        options = tuple(sorted(options, key=offered.index))[:MOST_OFFERED]
         question = "Is one of these what you mean?" if options[1:] else "Is this what you mean?"
         is_guessed = len(self.unknown) == 1 and any(note.code == GUESSED for r in options for note in r.notes)
-        return Unresolved(
-            GUESSED if is_guessed else "unused-words", f"{cause} {question}", next(iter(said or words), ""), options
-        )
+        code = GUESSED if is_guessed else "unused-words" if words else STRAINED_READING
+        return Unresolved(code, f"{cause} {question}", next(iter(said or words), ""), options)
 
     def _is_vital(self, token: Token) -> bool:
         """A capital in mid-sentence marks a member that the data lacks, and nothing else will do for profit."""
@@ -67,10 +87,12 @@ class Repair:
         return self._language.is_a(self._before(token), "by", "each")
 
     def _sentences(self) -> Iterator[Leaf]:
-        ends = [at + 1 for at, token in enumerate(self._tokens[:-1]) if token.word in (".", "?", "!", ":", "—", "-")]
-        for start, end in pairwise((0, *ends, len(self._tokens))) if ends else ():
-            named = {leaf.start for leaf in self._named if start <= leaf.start < end}
-            yield Leaf(start, end, "idle", cost=0.5 + 0.6 * len(named))
+        """A sentence or a bracket may only explain the rest. So may what stands between commas, at a higher price."""
+        for breaks, price in ((".?!:—-()", 0.5), (".?!:—-(),;", 0.9)):
+            ends = [at + (t.word != "(") for at, t in enumerate(self._tokens[:-1]) if t.is_sign and t.word in breaks]
+            for start, end in pairwise(dict.fromkeys((0, *ends, len(self._tokens)))) if ends else ():
+                named = {leaf.start for leaf in self._named if start <= leaf.start < end}
+                yield Leaf(start, end, "idle", cost=price + 0.6 * len(named))
 
     def _skips(self) -> Iterator[Leaf]:
         named = {at for leaf in self._named for at in range(int(leaf.start), int(leaf.end))}
@@ -91,6 +113,15 @@ class Repair:
                 is_a_breakdown = self._is_a_breakdown(token)
                 yield from [Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)] * (not is_a_breakdown)
                 yield from guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown)
+
+    def _loose(self) -> Iterator[Leaf]:
+        """A word that names no column may be any whose header has it."""
+        named = {
+            at for leaf in self._named if leaf.category in _COLUMNS for at in range(int(leaf.start), int(leaf.end))
+        }
+        for at, token in enumerate(self._tokens):
+            if at not in named and token.word[2:] and not self._language.is_a(token.word, *SLIGHT[2:], *VITAL):
+                yield from within_headers(token.word, at, self._schema)
 
     def _left_out(self, reading: Reading) -> list[Token]:
         used = {word for leaf in reading.leaves for word in phrase_of(leaf.text)}

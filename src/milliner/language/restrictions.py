@@ -24,13 +24,16 @@ from milliner.language.tree import (
     QuestionTree,
     Rank,
     Senseless,
+    Share,
     Threshold,
+    Unsaid,
     only,
     unrestricted,
     walk,
     without,
 )  # fmt: skip
 from milliner.naming import capitalised
+from milliner.semantic.calendars import Period
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.query import Computed, Filter, Operator, QueryStage, Related, column_name
 from milliner.sources.tables import ColumnType
@@ -42,7 +45,7 @@ OPPOSITES: dict[Operator, Operator] = {
     "blank": "not_blank",
     "contains": "not_contains",
 }
-LONGEST_LABEL = 60
+LONGEST_LABEL, EARLIEST = 60, 1000
 
 
 @dataclass
@@ -85,6 +88,7 @@ class Restrictions(ABC):
             filters=tuple(rows.filters),
             period=rows.period,
             time=rows.time,
+            percent=True if isinstance(measure, Share) and measure.whole else None,
             label=None if is_taken or len(label or "") > LONGEST_LABEL else label,
         )
         return self._define.setdefault(computed, f"figure_{len(self._define) + 1}")
@@ -119,7 +123,7 @@ class Restrictions(ABC):
         totals = tuple(c for c in where if isinstance(c, Rank) or self._is_on_totals(c, owner))
         if totals:
             if owner is None:
-                raise Senseless('Name what that is to be true of, as in "customers with…".')
+                raise Unsaid('Name what that is to be true of, as in "customers with…".')
             is_ranked = bool(only(Rank, totals))
             rows.filters.append(self._among(replace(owner, where=where if is_ranked else totals), inherits=True))
         moment = next((during for during in only(During, where) if during.at_end), None)
@@ -332,8 +336,20 @@ class Restrictions(ABC):
         periods = [period for text in during.periods if (period := self._schema.period(text))]
         if any((period.start.month, period.end.month) != (1, 1) and period.bounded for period in periods):
             raise Senseless(f"{date.label} holds only years.")
-        first, *others = (Filter(field=date.name, op="between", values=(p.start.year, p.last.year)) for p in periods)
+        first, *others = (_in_years(date, period) for period in periods)
         return first.model_copy(update={"alternatives": tuple(others)})
+
+
+def _in_years(years: Field, period: Period) -> Filter:
+    first, last = period.start.year, period.last.year
+    if not period.bounded:
+        is_before = first <= EARLIEST
+        return Filter(field=years.name, op="lte" if is_before else "gte", values=(last if is_before else first,))
+    return (
+        Filter(field=years.name, op="between", values=(first, last))
+        if first < last
+        else Filter(field=years.name, values=(first,))
+    )
 
 
 def _open_at(ending: str, moment: During) -> Filter:

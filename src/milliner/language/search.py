@@ -14,7 +14,7 @@ from milliner.language.reading import Reading, Unresolved, reading_of
 from milliner.language.repairs import UNREAD
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.tree import During, Node, Rank, Senseless, Tally, only, walk
+from milliner.language.tree import During, Node, Rank, Senseless, Tally, Unsaid, only, walk
 from milliner.language.validation import inverts_a_share
 from milliner.notes import Note, basis, warning
 from milliner.semantic.catalog import Unit
@@ -28,6 +28,7 @@ PATIENCE = 1.2
 MOST_READINGS = 40
 NEVER_ANSWERED = (refusals.JOINS, refusals.NAMES, refusals.NO_SQL, refusals.RATIOS)
 """What the data merely lacks, or must be asked about, is for the run to say."""
+UNSAID = "left-unsaid"
 _NAMING = ("field", "column", "date", "than")
 ASKING = ("ask", "which", "what", "listing", "who", "everything")
 
@@ -53,7 +54,7 @@ class Search:
                 seen.add(draft)
                 self._consider(cost, draft, leaves)
         close = sorted((r for r in self._readings if r.cost <= self._ceiling), key=lambda reading: reading.cost)
-        close = [reading for reading in close if reading.is_sure or not close[0].is_sure]
+        close = [reading for reading in close if reading.is_sure or not close[0].is_sure or self.margin > CLOSE]
         rivals = [r for at, r in enumerate(close) if not any(self._is_like(r, other) for other in close[:at])]
         return _keeping_premises(rivals) or min(self._obstacles, key=lambda each: each[0], default=(0, UNREAD))[1]
 
@@ -67,7 +68,8 @@ class Search:
 
     @property
     def _ceiling(self) -> float:
-        costs = [*(r.cost + self.margin for r in self._readings), *(cost + PATIENCE for cost, _ in self._obstacles)]
+        obstacles = self._obstacles if self.margin == CLOSE else ()  # what is only offered may lie beyond them
+        costs = [*(r.cost + self.margin for r in self._readings), *(cost + PATIENCE for cost, _ in obstacles)]
         return min(costs, default=inf)
 
     def _consider(self, cost: float, draft: PartialTree, leaves: tuple[Leaf, ...]) -> None:
@@ -81,7 +83,8 @@ class Search:
             self._obstacles.append((cost - PATIENCE + CLOSE, Unresolved("no-period", str(lack), phrases=USUAL_PERIODS)))
         except Senseless as senseless:
             if str(senseless):
-                self._obstacles.append((cost + draft.cost + CLOSE, Unresolved("beyond-the-planner", str(senseless))))
+                code = UNSAID if isinstance(senseless, Unsaid) else "beyond-the-planner"
+                self._obstacles.append((cost + draft.cost + CLOSE, Unresolved(code, str(senseless))))
 
     def _drops_a_word(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
         """Rule: every-word-counts. A column that was named must be shown, tested, or said to make no difference."""
@@ -98,9 +101,7 @@ class Search:
             self._obstacles.append((cost, Unresolved(refusal.rule, refusal.message)))
             return
         cost += PATIENCE * names_a_stray_account(self.schema, reading.query)
-        reading = replace(
-            reading, cost=cost, leaves=leaves, guessed=bool(whole.guessed), tally=self._tally(whole, leaves)
-        )
+        reading = replace(reading, cost=cost, leaves=leaves, guessed=whole.guessed, tally=self._tally(whole, leaves))
         self._readings.append(
             reading.noting(*filter(None, (leaf.note for leaf in leaves)), *self._assumed(whole, leaves))
         )

@@ -236,6 +236,7 @@ class Senses:
         is_whole, members = said == phrase_of(field.label), MemberSet(field.table, field.name, plural=plural)
         if is_verb and not is_whole:
             return
+        is_whole = is_whole or any(tuple(map(singular, said)) == phrase_of(other) for other in field.synonyms)
         if field.role is Role.TIME and not is_whole and {"date", "dates", "time", "day"}.isdisjoint(said):
             dated = replace(schema.rows(field.table), where=(presence(field),), plural=True)
             yield from [Sense("Noun", dated, cost - UNUSUAL)] * plural  # "hires" are the rows that have a hire date
@@ -255,7 +256,14 @@ class Senses:
         schema = self._schema
         target = schema.field(schema.references.get(field.name))
         is_asked_for = "code" in said or schema.is_called(" ".join(said), "identifiers")
-        if target and target.table != field.table and not is_asked_for:
+        is_shared = (
+            sum(
+                schema.references.get(f.name) == getattr(target, "name", "")
+                for f in schema.catalog.fields_of(field.table)
+            )
+            > 1
+        )
+        if target and target.table != field.table and not (is_asked_for or is_shared):
             is_a_key = schema.is_called(field.label, "identifiers")
             return Sense("Noun", MemberSet(target.table, plural=members.plural), -0.4 * is_a_key)
         as_an_amount = UNLIKELY * (field.role is Role.MEASURE) * (1 + (field.unit.kind == "money"))

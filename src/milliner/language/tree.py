@@ -235,6 +235,10 @@ class Senseless(Exception):
     """A reading that makes no sense of the data. It is thrown out; a message may be shown if no other is left."""
 
 
+class Unsaid(Senseless):
+    """It lacks a part that the question does not give."""
+
+
 N = TypeVar("N")
 Restricted = TypeVar("Restricted", bound=MemberSet | Expression)
 

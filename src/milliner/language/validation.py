@@ -19,6 +19,7 @@ from milliner.language.tree import (
     FieldTest,
     Has,
     MemberSet,
+    Node,
     Not,
     Quantity,
     Rank,
@@ -115,7 +116,16 @@ def lists_what_it_was_told(draft: PartialTree, schema: Schema) -> object:
     entities = schema.catalog.entities
     shown = [(m.field,) if m.field else entities[m.table].display for m in draft.members if m.table and not m.where]
     is_whole = len(shown) == len(draft.members) and not any(map(schema.is_event, draft.members))
-    return shown and is_whole and not draft.figures and all(len(each) == 1 and each[0] in picked for each in shown)
+    is_told = all(len(each) == 1 and each[0] in picked for each in shown)
+    return shown and is_whole and not draft.figures and is_told
+
+
+@misfit
+def contradicts_itself(draft: PartialTree, _: Schema) -> object:
+    """No one row is both above 60 and below 50."""
+    bounds = (only(Threshold, getattr(node, "where", ())) for node in walk(draft, Node))
+    pairs = ((low, high) for tests in bounds for low in tests for high in tests if low.measure == high.measure)
+    return any(a.op[:2] + b.op[:2] == "gtlt" and a.values > b.values > () for a, b in pairs)
 
 
 @misfit
@@ -167,10 +177,11 @@ def compares_a_plan_with_itself(draft: PartialTree, schema: Schema) -> object:
 
 
 @misfit
-def ranks_the_same_members_twice(draft: PartialTree, _: Schema) -> object:
+def ranks_the_same_members_twice(draft: PartialTree, schema: Schema) -> object:
     """ "The customer with most orders and the one with most revenue" are two questions."""
-    shown = {members.bare for members in draft.members if only(Rank, members.where)}
-    return any(has.members.bare in shown and only(Rank, has.members.where) for has in only(Has, draft.where))
+    shown = [members for members in draft.members if only(Rank, members.where) or draft.members[1:]]
+    ranked = [has.members for has in only(Has, draft.where) if only(Rank, has.members.where)]
+    return not draft.order and any(schema.is_same(one, other) for one in shown for other in ranked)
 
 
 @misfit
@@ -178,7 +189,8 @@ def ranks_within_an_amount(draft: PartialTree, schema: Schema) -> object:
     """ "By sales and by units" names two rankings."""
     fields = (schema.field(members.field) for members in draft.within)
     rows = (members for members in draft.within if members.plural and schema.is_event(members))
-    return any(field and field.role is Role.MEASURE for field in fields) or any(rows)
+    is_itself = any(schema.is_same(one, other) for one in draft.within for other in draft.members if one.table)
+    return any(field and field.role is Role.MEASURE for field in fields) or any(rows) or is_itself
 
 
 @misfit

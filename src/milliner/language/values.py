@@ -128,7 +128,8 @@ class ValueIndex:
         ]
         fields = self._schema.catalog.fields
         found = self._grouped(pairs, STAND_IN) or self._grouped(self._starting(word), NEAR)
-        return [each._replace(unsure=not (pairs and self._is_status(fields[each.test.field]))) for each in found]
+        is_a_state = pairs and not self._language.is_plural(word)  # "repairs" are not the state of being in for one
+        return [each._replace(unsure=not (is_a_state and self._is_status(fields[each.test.field]))) for each in found]
 
     def months(self, period: Period) -> list[ValueMatch]:
         """Where a table has months but no year, "Q1" is three values."""
@@ -172,6 +173,8 @@ class ValueIndex:
         field, [first, *others] = self._schema.catalog.fields[test.field], map(str, test.values)
         if others or words[1:] or self._is_status(field) or self._schema.is_thing(MemberSet(field.table, field.name)):
             return True
+        if self._is_in_a_header(words[0]):
+            return False
         segments = [self._roots(plain(part)) for part in _SEGMENT.split(first)]
         if self._roots(words) in segments:  # "low", in "P4 - Low"
             return True
@@ -181,6 +184,10 @@ class ValueIndex:
             if is_first
             else not (self._schema.is_word(words[0]) or words[0].endswith("ing"))
         )
+
+    def _is_in_a_header(self, word: str) -> bool:
+        """Beside an ad start date, "ads" are the rows, and not Google Ads."""
+        return any(singular(word) in phrase_of(field.label) for field in self._schema.catalog.fields.values())
 
     def _starting(self, word: str) -> list[tuple[Field, str]]:
         """ "Tech" may be short for "Technology"."""

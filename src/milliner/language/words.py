@@ -10,6 +10,8 @@ from milliner.language.tokens import Phrase, phrase_of, stem
 from milliner.naming import singular
 
 Words = tuple[str, ...]
+SPARE = ("relate", "classifier", "priced", "recorded")
+"""Symbols for ordinary nouns and verbs, which take nothing from what the data may mean by them."""
 
 
 class Paraphrase(Frozen):
@@ -116,7 +118,7 @@ class Language(Frozen):
 
     def is_grammar(self, words: Phrase) -> bool:
         """The grammar's own, and not merely a noun or a verb that it can do without."""
-        return any(category not in ("relate", "classifier", "priced") for category, _ in self.phrases.get(words, ()))
+        return any(category not in SPARE for category, _ in self.phrases.get(words, ()))
 
     def is_common(self, word: str) -> bool:
         return word in self.known or singular(word) in self.known

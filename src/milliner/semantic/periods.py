@@ -45,6 +45,7 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\b(?:ttm|ltm)\b", "last 12 months"),
     (rf"^ ?so far (this (?:{_UNIT}))", r"\1 to date"),
     (r"\bso far\b", "to date"),
+    (rf"(?:^|(?<=from )|(?<=between ))(\d\d?) (to|and) (\d\d?) ({_MONTH})\b", r"\1 \4 \2 \3 \4"),
     (r"\bup to and including\b", "through"),
     (rf"\b({_UNIT}) before last\b", r"2 \1s ago"),
 )

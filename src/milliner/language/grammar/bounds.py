@@ -172,6 +172,13 @@ def threshold_before(schema: Schema, limit: Bound, measure: Expression) -> Crite
     )
 
 
+@rule("Fact", "Op Figure of? Number", cost=0.1)
+@rule("Predicate", "Op Figure of? Number", cost=0.2)
+def past_the_mark(schema: Schema, op: Operator, measure: Expression, number: Numeral) -> Criteria | None:
+    """ "Under age 30"."""
+    return threshold(schema, measure, bound(schema, op, number)) if isinstance(measure, Quantity) else None
+
+
 @rule("Fact", "Comparative Figure than that_of? Measure|Value|Members|Function", cost=0.1)
 def more_than(schema: Schema, op: Operator, measure: Expression, other: Node | str) -> Criteria | None:
     """ "A higher price than Bolt", "more revenue than average"."""

@@ -74,7 +74,9 @@ def value_before(schema: Schema, test: FieldTest, members: MemberSet) -> FieldTe
 @rule("Value", "Noun be? of|equal|number? Number")
 def numbered(schema: Schema, members: MemberSet, number: Numeral) -> FieldTest | None:
     """ "Product id 11", "order 10248"."""
-    field = schema.field(None if members.unit or members.where or members.plural else schema.key(members))
+    field = schema.field(
+        None if members.unit or members.where or (members.plural and schema.is_thing(members)) else schema.key(members)
+    )
     if field is None or field.role in (Role.TIME, Role.MEASURE) or (field.type == ColumnType.TEXT and field.values):
         return None
     return FieldTest(field.name, values=(str(number.value) if field.type == ColumnType.TEXT else number.value,))
@@ -137,6 +139,24 @@ def period_named(schema: Schema, unit: str, during: During) -> During | None:
 @rule("Period", "moment Period", "Period ending")
 def moment(_: Schema, period: During) -> During | None:
     return None if period.periods[1:] else replace(period, at_end=True)
+
+
+@rule("Period", "Period Onward", cost=0)
+def onward(schema: Schema, during: During, op: str) -> During | None:
+    """ "2011 or later"."""
+    text = f"on or {'after' if op == 'gte' else 'before'} {during.periods[0]}"
+    return replace(during, periods=(text,)) if schema.period(text) and not during.periods[1:] else None
+
+
+@rule("Predicate", "prep? Hour Onward", cost=0.1)
+def from_the_hour(schema: Schema, hour: str, op: str) -> Criteria:
+    return in_hours(schema, op, hour)
+
+
+@rule("Predicate", "going_by Date", cost=0)
+def by_that_date(schema: Schema, date: MemberSet) -> Criteria:
+    """Assembly makes it the date of the question's period."""
+    return (presence(schema.catalog.fields[str(date.field)]),)
 
 
 @rule("Adjective", "Weekday", cost=0.2)

@@ -9,6 +9,7 @@ from milliner.language.grammar.verbs import relative_to_a_date
 from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
+from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     Aggregation,
     Criteria,
@@ -24,6 +25,7 @@ from milliner.language.tree import (
     restrict,
     unrestricted,
 )
+from milliner.semantic.catalog import Role
 from milliner.semantic.query import Operator
 
 UNITS = {"hour": ("hours", 1), "day": ("days", 1), "week": ("days", 7)}
@@ -53,12 +55,12 @@ def event(schema: Schema, members: MemberSet) -> MemberSet | None:
 def _between(unit: str, start: str | None, end: MemberSet, *doers: Node | None) -> Expression | None:
     where = (*only(FieldTest, doers), *map(Has, only(MemberSet, doers)))
     column = f"{unit}({end.field}, {start})"
-    return Quantity(end.table, column=column, where=where) if start and start != end.field else None
+    return Quantity(end.table, column=column, where=where) if start and start != end.field and unit != "weeks" else None
 
 
 @rule("Figure", "count? Span since Moment")
 def since(_: Schema, unit: str, start: MemberSet) -> Expression | None:
-    return Quantity(start.table, column=f"{unit}(today, {start.field})")
+    return _between(unit, start.field, MemberSet(start.table, "today"))
 
 
 @rule("Figure", "count? Span aux|be? Noun|Value? take? between|of Moment and|to|until Moment")
@@ -86,6 +88,14 @@ def lifetime(schema: Schema, *parts: str | MemberSet) -> list[Expression]:
     start = schema.catalog.entities[members.table].time if members.table else None
     ends = (MemberSet(members.table, date.name) for date in schema.dates(members.table, "cessation"))
     return list(filter(None, (_between(unit, start, end, members) for end in ends)))
+
+
+@rule("Figure", "count? Span aux|be Noun|Value? take|endure", "count? Span aux take to link|relate Noun?", cost=0.1)
+def stated_length(schema: Schema, unit: str, subject: MemberSet | FieldTest | None) -> list[Expression]:
+    """ "How many weeks does a campaign run?", where a column says so."""
+    where = (Has(subject),) if isinstance(subject, MemberSet) else (subject,) if subject else ()
+    fields = (f for f in schema.catalog.fields.values() if f.role is Role.MEASURE and unit in phrase_of(f.label))
+    return [restrict(schema.amount_in(field), where) for field in fields if schema.is_called(field.label, "lengths")]
 
 
 @rule("Verb", "Verb Later Moment", cost=0.3)

@@ -9,6 +9,7 @@ from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
     Aggregation,
+    Arithmetic,
     Change,
     Criteria,
     During,
@@ -36,7 +37,7 @@ from milliner.semantic.catalog import Role
 rule("Measure", "Figure", cost=0)(same)
 rule("Figure", "Count", "Movement", cost=0)(same)
 rule("Figure", "actual Figure", "Figure actual", cost=0.1)(same)
-rule("Figure", "open Measure close")(same)
+rule("Figure", "open Measure close", "recorded Figure")(same)
 
 
 def on_rows(where: Criteria) -> bool:
@@ -50,6 +51,15 @@ def amount_of(schema: Schema, measure: Expression) -> Expression | None:
         return None
     is_a_rate = getattr(schema.metric(measure), "concept", None) == "discount_rate"
     return Aggregation("sum", unrestricted(measure), where=measure.where) if is_a_rate else measure
+
+
+@rule("Figure", "Figure open meaning? Measure close", "Figure comma? meaning Measure", cost=-0.3)
+def defined(_: Schema, name: Expression, meaning: Expression) -> Expression | None:
+    """ "Net benefit (benefit less cost)" is what the bracket says."""
+    is_a_formula = isinstance(meaning, Arithmetic) or " " in str(getattr(meaning, "column", ""))
+    if isinstance(name, Aggregation) or not is_a_formula:
+        return None
+    return restrict(meaning, name.where)
 
 
 @rule("Figure", "vague|actual", cost=0.9)
@@ -135,7 +145,7 @@ def the_plan(_: Schema, plan: Versus) -> Expression:
     return Planned(Expression(), plan.baseline)
 
 
-@rule("Count", "count Noun", "Noun tally", "count of Noun")
+@rule("Count", "count Noun", "count total Noun", "Noun tally", "count of Noun")
 def count(schema: Schema, members: MemberSet) -> Expression | None:
     field = schema.field(members.field)
     is_an_amount = field and field.role is Role.MEASURE and not members.unit

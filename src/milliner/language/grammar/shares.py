@@ -19,6 +19,7 @@ from milliner.language.tree import (
     Has,
     MemberSet,
     Planned,
+    Quantity,
     Share,
     Tally,
     Versus,
@@ -123,6 +124,13 @@ def as_a_share(schema: Schema, left: Expression | Criterion, right: Expression |
 def share_that_is(schema: Schema, base: Expression, part: Expression) -> Expression | None:
     """ "What share of revenue is profit?" """
     return as_a_share(schema, part, base) if schema.is_money(part) and schema.is_money(base) else None
+
+
+@rule("Figure", "share of Measure becoming Figure", cost=-0.3)
+def conversion(_: Schema, base: Expression, part: Expression) -> Expression | None:
+    """ "What share of clicks turned into orders?" """
+    are_columns = isinstance(base, Quantity) and isinstance(part, Quantity) and not part.where
+    return Share(part, whole=unrestricted(base), where=base.where) if are_columns else None
 
 
 @rule("Figure", "share of be Predicate", cost=0.3)

@@ -16,7 +16,8 @@ LONGEST_NAME, SHORTEST_PART = 7, 3
 _LITTLE = ("idle", "prep", "be", "aux", "and", "or", "by", "as", "none", "Negation", "with", "which", "who", "all")
 _JOINING = ("idle", "and", "comma", "prep", "be", "by", "not")
 _YIELDING = (
-    "link", "vague", "Trade", "rate", "rows", "request", "future", "edit", "kind", "postings", "Span", "age", "band", "text",
+    "link", "vague", "Trade", "rate", "rows", "request", "future", "edit", "kind", "postings", "Span", "age", "band",
+    "text",
 )  # fmt: skip
 """The grammar's words that any name in the data may stand beside."""
 _STRICT = ("Recent", "Extreme", "Function", "tally", "number", "Unit", "Owing")

@@ -9,7 +9,7 @@ from milliner.language.words import Language
 
 SHADOWED = 0.8
 """What it costs to take a name in the data for one of the grammar's lighter words. A value costs twice that."""
-_LIGHT = ("idle", "link", "relate", "have", "ask", "request", "vague", "rows")
+_LIGHT = ("idle", "link", "relate", "have", "ask", "request", "classifier", "vague", "rows")
 _AFTER_A_NOUN = ("rate", "by", "value", "count", "amount", "of", "and", "is", "was")
 _BEFORE_NO_NOUN = (
     "aux",
@@ -36,7 +36,7 @@ def function_senses(span: Span, language: Language, others: Sequence[Sense]) -> 
     return [
         Sense("ask" if category == "request" else category, meaning, shadow * (category in _LIGHT))
         for category, meaning in language.phrases.get(span.words, ())
-        if _fits(category, meaning, span, language) and not (category == "classifier" and close)
+        if _fits(category, meaning, span, language)
     ]
 
 
@@ -69,6 +69,8 @@ def _fits(category: str, meaning: str | None, span: Span, language: Language) ->
             return is_opening and is_verb and not is_article and span.following not in _AFTER_A_NOUN
         case "how_many":
             return not span.following.isalnum() or language.is_a(span.following, *_BEFORE_NO_NOUN)
+        case "Move":  # in "tied up", nothing rose
+            return not (span.word in ("up", "down") and language.is_a(span.previous, "link", "relate", "request"))
         case "agent":
             return language.is_participle(span.previous)
         case "Trade":

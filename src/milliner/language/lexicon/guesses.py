@@ -1,10 +1,11 @@
 """What a word that the data lacks may stand for. A reading that rests on one of these is only ever offered."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from milliner.language.chart import Leaf
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
+from milliner.language.tokens import phrase_of
 from milliner.language.tree import MemberSet, Quantity
 from milliner.naming import singular
 from milliner.notes import basis
@@ -12,7 +13,7 @@ from milliner.semantic.catalog import Field, Role
 
 GUESSED = "guessed-word"
 """The code of the note that says what such a word was taken for, and of the clarification that offers it."""
-ROWS, USUAL_FIGURE, COLUMN, NEXT = 0.6, 0.7, 0.9, 0.02
+IN_A_HEADER, ROWS, USUAL_FIGURE, COLUMN, NEXT = 0.5, 0.6, 0.7, 0.9, 0.02
 MOST_TABLES, MOST_COLUMNS = 6, 4
 
 
@@ -23,8 +24,23 @@ def is_lacking(word: str, schema: Schema) -> bool:
 
 def guesses(word: str, at: int, named: Sequence[Leaf], schema: Schema, *, is_a_breakdown: bool) -> Iterator[Leaf]:
     """A table's rows, its usual figure, or one of the columns that the question's other words do not name."""
+    return _leaves(word, at, _candidates(word, named, schema, is_a_breakdown=is_a_breakdown), schema)
+
+
+def within_headers(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
+    root = schema.language.root
+    roots = {root(other) for other in (word, *schema.language.stand_ins(word))}
+    fields = [f for f in schema.catalog.fields.values() if not roots.isdisjoint(map(root, phrase_of(f.label)))]
+    fields.sort(key=lambda field: (root(word) not in map(root, phrase_of(field.label)), field.role is Role.KEY))
+    nodes = (
+        schema.amount_in(f) if f.role is Role.MEASURE else MemberSet(f.table, f.name) for f in fields[:MOST_COLUMNS]
+    )
+    return _leaves(word, at, ((node, IN_A_HEADER + NEXT * place) for place, node in enumerate(nodes)), schema)
+
+
+def _leaves(word: str, at: int, senses: Iterable[tuple[MemberSet | Quantity, float]], schema: Schema) -> Iterator[Leaf]:
     restater, plural = Restater(schema), schema.language.is_plural(word)
-    for node, cost in _candidates(word, named, schema, is_a_breakdown=is_a_breakdown):
+    for node, cost in senses:
         if isinstance(node, MemberSet):
             category, meaning = "Noun", restater.noun(node)
             node = MemberSet(node.table, node.field, plural=plural)

@@ -37,9 +37,13 @@ class Owners:
                 yield leaf
 
     def likeliest(self, start: float, end: float) -> str | None:
-        """The table that some words most likely belong to: the next if "of" leads to it, or else the last in the
-        sentence, or else the first that was named."""
+        """The table that some words most likely belong to: that of the column before them in a list, or the next if
+        "of" leads to it, or else the last in the sentence, or else the first that was named."""
         earlier, later = [t for t in self._things if t.end <= start], [t for t in self._things if t.start >= end]
+        listed = [noun for noun in self._nouns if noun.end == start - 1 and noun.node.field and " " in noun.text]
+        is_owned = self._words[int(end) : int(end) + 1] in (["of"], ["for"])
+        if listed and self._words[int(start) - 1] in (",", "and") and not is_owned:
+            return listed[0].table
         if later:
             between = set(self._words[int(end) : int(later[0].start)])
             if not earlier or ({"of", "for"} & between and between.isdisjoint((*_STOPS, "number"))):

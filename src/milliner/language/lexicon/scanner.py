@@ -17,6 +17,7 @@ from milliner.language.schema import Schema
 from milliner.language.senses import UNUSUAL, Sense, Senses
 from milliner.language.tokens import Token, tokenise
 from milliner.language.tree import FieldTest, Node, walk
+from milliner.language.words import SPARE
 from milliner.semantic.catalog import Match
 
 INSIDE = 0.45
@@ -43,7 +44,8 @@ class Lexicon:
         tokens, leaves = tokenise(text), self._leaves(text, matches)
         spans = list(spans_of(text, tokens))
         leaves += list(paraphrased(spans, leaves, self.schema, lambda meaning: self._leaves(meaning, matches)))
-        covered = {place for leaf in leaves for place in range(int(leaf.start), -int(-leaf.end // 1))}
+        known = (leaf for leaf in leaves if leaf.category not in SPARE)
+        covered = {place for leaf in known for place in range(int(leaf.start), -int(-leaf.end // 1))}
         unknown = [token for place, token in enumerate(tokens) if place not in covered]
         unread = (span for span in spans if not covered.issuperset(range(span.start, span.end)))
         leaves += near_values(unread, matches, self.schema, self.senses)

@@ -14,7 +14,7 @@ from milliner.semantic.catalog import Match, Role
 def spellings(word: str, schema: Schema, senses: Senses) -> list[str]:
     """What a word may be a slip for: a word of the data, or a long one of the grammar's. Never a little word."""
     language = schema.language
-    if language.is_common(word) or word.removesuffix("s") in schema.concept_words:
+    if language.is_common(word) or (word,) in language.phrases or word.removesuffix("s") in schema.concept_words:
         return []
     held = sorted(senses.names.words | senses.values.words)
     near = [each for each in held if not language.is_grammar((each,)) and is_slip(word, each)]

@@ -16,16 +16,21 @@ language:
       in the spreadsheet, in the system, in the table, in the store, in the list, in the records, from the data, for me,
       then, ones, and when, specific, his or her, his / her, he or she, he / she, him or her, finally, once, exact,
       typically, usually, generally, in general, basically, simply, in record, on our books, in our records,
-      in our system, in our database, in the sheet, in the export, in the report, out there, again, btw, fyi, asap, ta]
-    ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like, broken down,
-      broken out, grouped, come to, came to, comes to, add up to, stand at, stood at, end up with, exist, exists, table of,
-      chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like, would like to, d like,
-      d love, find out, work out, figure out, pull up, look up, look at, bring up, need to, want to, like to, list both,
-      show both, give both, return both, find both, tell me about]
+      in our system, in our database, in the sheet, in the export, in the report, out there, again, btw, fyi, asap, ta,
+      combination, combinations, combo, name please, names please, with the figures, with figures, with the numbers,
+      in the company, in the business]
+    ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
+      broken down, broken out, grouped, come to, came to, comes to, add up to, stand at, stood at, end up with, exist,
+      exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,
+      would like to, d like, d love, find out, work out, figure out, pull up, look up, look at, bring up, need to,
+      want to, like to, list both, show both, give both, return both, find both, tell me about, would you mind,
+      do you mind, do you know, do you happen to know, i was wondering, any idea, i am looking for, im looking for,
+      looking for]
     # These ask only where a request can begin. Elsewhere they are nouns: "sales by group".
-    request: [show, display, give, get, tell, find, return, select, compute, calculate, report, provide, pull, fetch, check, see,
-      know, need, want, let, lets, help, wondering, curious, identify, determine, retrieve, output, print, chart, plot, graph,
-      group, summarise, summarize, include, idea, remind, run, name, grab, share, present]
+    request: [show, display, give, get, tell, find, return, select, compute, calculate, report, provide, pull, fetch,
+      check, see, know, need, want, let, lets, help, wondering, curious, identify, determine, retrieve, output, print,
+      chart, plot, graph, group, summarise, summarize, include, idea, remind, run, name, grab, share, present, checking,
+      totalling, showing, giving, telling, finding, pulling, describe, confirm]
     breakdown: [breakdown, breakdown of, break down, break out, split, split of, distribution, distribution of, spread of]
     which: [which, what, which of]
     listing: [list, list out, list of, listing of, enumerate]
@@ -70,7 +75,7 @@ language:
       with the corresponding, and their corresponding, followed by]
     what: [what]
     without: [without, with no, with zero, lacking, missing, having no]
-    none: ["no", zero, "0", none, not any, not a single]
+    none: ["no", zero, "0", none, not any, not a single, nothing]
     non: [non]
     neither: [neither]
     aside: [excluding, exclude, except, except for, other than, outside, outside of, apart from, aside from, besides,
@@ -91,7 +96,7 @@ language:
     band: [band, bands, bucket, buckets, bracket, brackets, range, ranges, group, groups]
     older: [older than]
     until: [until, till]
-    endure: [last, run, stay]
+    endure: [last, run, stay, lasted, ran, stayed, stay with us, go on]
     over_or_under: [over or under, under or over, above or below, below or above, ahead of or behind, ahead or behind]
     # The figure that a ranking is by, asked for again.
     that_one: [is that share, s that share, was that share, is that rate, is that number, is that amount, is that figure,
@@ -140,6 +145,13 @@ language:
     that_kind: [in that, of that, for that, with that, having that, from that, at that, in this, of this, for this, with this]
     absolute: [in absolute terms, in absolute numbers, in absolute value, in absolute dollars]
     same: [same]
+    # Before a figure, these only say that it is in the data.
+    recorded: [logged, recorded, booked, reported, posted, registered, generated, incurred, worked]
+    # What leads to another way of saying a figure, and to the date that a question goes by.
+    meaning: [i e, i e ., ie, ie ., i.e., meaning, that is, defined as, calculated as, which is, by which i mean]
+    going_by: [going by, based on, judging by, measured by, using, counting from, according to]
+    becoming: [turned into, turn into, turns into, converted to, converted into, convert to, convert into, became, become,
+      led to, lead to, resulted in, result in, ended in, ended up as, end up as, end up, ended up]
     priced: [sell for, sells for, go for, goes for, retail for, retail at, cost, costs]
     # After a value, these only say what kind of thing it is: "Italian food". The data's own names come first.
     classifier: [food, cuisine, problem, problems, issue, issues, customer, customers, client, clients, account, accounts,
@@ -228,11 +240,13 @@ language:
       account for, make up, represent, achieve, book, occur, happen, take place, host, release, publish, submit, issue, choose,
       pick, raise, log, file, employ, run, operate, manage, build, manufacture, provide, possess, store, keep, correspond,
       originate, go, fall, shift, sit, process, get, send, drive, cover, look after, perform, conduct, enter, add, stock,
-      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in]
+      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through]
     # So do these, but only with the other thing named: "who visited Paris" is a link, and "who visited" a restriction.
     relate: [attend, teach, play, visit, study, participate, subscribe, train, affect, describe, head, fly, travel,
       reach, access, treat, coach, lead, direct, contact, speak, star,
-      act, sing, compose, design, develop, sponsor, fund, back, support, invest, affiliate, enrol, enroll, register, join,
+      act, sing, compose, design, develop, climb, ascend, steer, command, interact, burn, consume, watch, view, read, listen, review, rate, tweet, vote, elect,
+      nominate, exhibit, perform, present, show up, turn up, come up, go out, go into, come out, run up, take up,
+      collect, gather, attract, book, carry, transport, haul, move, feature, sponsor, fund, back, support, invest, affiliate, enrol, enroll, register, join,
       compete, qualify, certify, specialise, specialize, major, graduate, rent, lease, occupy, house, board, need, require,
       involve, concern, cause, result, stem, derive, ship, deliver, route, allocate, charge, credit, attribute, tag, class,
       classify, categorise, categorize, identify, define, mention, list, show, prefer, like, want, request, ask, apply,
@@ -267,7 +281,7 @@ language:
       latest: [latest, last, most recent, most recently, newest]
       earliest: [earliest, first]
     Op:
-      gt: [over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
+      gt: [over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
         exceeded, in excess of, ">", beyond, north of, past]
       gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
         larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above, reached,
@@ -313,8 +327,8 @@ language:
       "22": [10pm, 10 pm, "22:00"]
       "23": [11pm, 11 pm, "23:00"]
     Onward:
-      gte: [or more, or above, or higher, or greater, or over, or older, or longer, and above, and over, and up, "+", plus]
-      lte: [or less, or fewer, or below, or lower, or under, or younger, and below, and under]
+      gte: [or later, or after, and later, onwards, onward, or more, or above, or higher, or greater, or over, or older, or longer, and above, and over, and up, "+", plus]
+      lte: [or earlier, or before, and earlier, or less, or fewer, or below, or lower, or under, or younger, and below, and under]
     Later:
       gt: [after, later than, past]
       lt: [before, earlier than, ahead of]
@@ -334,7 +348,9 @@ language:
         met or beat, hit or beat, reached, achieved]
       worse: [miss, misses, missed, missing, behind, short of, worse than, fell short of, fall short of, underperformed]
     Match:
-      contains: [contain, contains, containing, include, includes, including, like, matching, mentions, mentioning, mention]
+      contains: [contain, contains, containing, include, includes, including, like, matching, mentions, mentioning,
+        mention, have the substring, has the substring, with the substring, have the word, has the word, with the word,
+        have the letter, has the letter, with the letter]
       starts_with: [starts with, start with, starting with, started with, begins with, begin with, beginning with,
         starts from, start from, has the prefix, have the prefix, with the prefix, with prefix, prefixed with,
         began with]
@@ -419,6 +435,7 @@ language:
       days: [days, day, time, how long, duration, length of time, lag, delay, time in days, lead time, gap]
       hours: [hours, time in hours]
       minutes: [minutes, time in minutes]
+      weeks: [weeks]
       months: [months]
       years: [years]
     Pace:

@@ -12,7 +12,8 @@ language:
     generic: [name, first name, last name, full name, id, title, description, code, detail]
     identifiers: [id, identifier, number, key, ref, reference]
     # A name may lack one of these as its last word, and no other: "overtime" is the overtime pay.
-    light: [pay, cost, charge, fee, expense, spend, price, location, service, source, survey, rating, duration, time]
+    light: [pay, cost, charge, fee, expense, spend, price, location, service, source, survey, rating, duration, time,
+      consumption, usage, used, premium]
     numbered: [phone, telephone, mobile, fax]
     # A figure with one of these in its name is not the plain figure, so a question that leaves it out is asked about.
     restrictive: [expected, remaining, previous, prior, defective, rejected, returned, max, maximum, min, minimum, target,
@@ -28,6 +29,7 @@ language:
     statuses: [status, stage, state, outcome, result, disposition]
     # Columns whose values may be codes, however few of them there are.
     coded: [state, province, country, nationality, sex, gender, size]
+    lengths: [duration, length, time, resolution, rental, stay, tenure, term]
     types: [type, kind, category, class]
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, millisecond, pct, percent, usd, eur,
@@ -69,6 +71,9 @@ language:
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
     clerical: [created, updated, modified, loaded, inserted, exported, birth, born, dob, last, expiry, period]
     debts: [loan, mortgage]
+    # Words of a table's name that say nothing of what its rows are.
+    tabular: [profile, acct, master, info, information, detail, record, analytics, register, directory, sheet, sample, raw, clean,
+      cleaned, anonymized, summary, report, history, log]
     trailing: [line, item, detail, row, record, history, header, entry, log, "no", nr, num]
     lasting: [subscription, loan, booking, project, contract, ticket, policy, lease, membership]
     leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end]
@@ -104,6 +109,11 @@ language:
     - {say: [best selling, top selling, highest selling, bestselling, biggest selling], mean: [top]}
     - {say: [worst selling, lowest selling, slowest selling, slowest moving], mean: [bottom]}
     - {say: [best seller, bestseller, top seller], mean: [top product]}
+    - {say: [who is the top seller, who is the best seller, who is our top seller, who was the top seller], mean: [top salesperson]}
+    - {say: [oldest age], mean: [highest age]}
+    - {say: [youngest age], mean: [lowest age]}
+    - {say: [ad spend, advertising spend, ad cost, marketing spend, spent on ads], mean: [spend, cost]}
+    - {say: [came back, sent back], mean: [returned]}
     - {say: [best sellers, bestsellers, top sellers], mean: [top products]}
     - {say: [top spending, highest spending, most valuable, highest value, highest grossing], mean: [top]}
     - {say: [busiest], mean: [most common]}
@@ -159,11 +169,13 @@ language:
     - {say: [nominal, nominal code, nominal account], mean: [account]}
     - {say: [signed up, sign up, signups, sign ups, onboarded], mean: [created, joined]}
     - {say: [below reorder point, below their reorder point, below the reorder point, below reorder level,
-        below their reorder level, need reordering],
-       mean: [with quantity on hand below reorder point, with units in stock below reorder level], assumed: true}
+        below their reorder level, under their reorder level, under its reorder level, below its reorder level, need reordering],
+       mean: [with quantity on hand below reorder point, with stock quantity below reorder level,
+         with units in stock below reorder level], assumed: true}
     - {say: [po, pos], mean: [purchase orders]}
     - {say: [line items, lines, order lines], mean: [order items, order details]}
-    - {say: [stock on hand, in stock, stock, stock level, stock levels, units in stock, inventory on hand, on hand],
+    - {say: [stock on hand, in stock, stock, units do we have in stock, units are in stock, units left, units on hand, inventory,
+        stock level, stock levels, units in stock, inventory on hand, on hand],
        mean: [quantity on hand, units in stock, stock quantity]}
     - {say: [out of stock], mean: [with units in stock = 0, with quantity on hand = 0, with stock = 0]}
     - {say: [budget left, budget is left, budget remaining, remaining budget, budget remains, left in the budget,

@@ -169,6 +169,35 @@ language:
     caller: [customer]
     bill: [order, transaction, receipt]
     claim: [expense]
+    trip: [taxi, cab, rental, flight, delivery, shipment]
+    ride: [taxi, cab, rental]
+    journey: [taxi, flight]
+    cab: [taxi]
+    booking: [rental, stay, hire, appointment, order]
+    reservation: [rental, stay]
+    course: [training, program]
+    session: [training, visit]
+    programme: [program, course, training]
+    output: [produced, production, quantity]
+    production: [produced, output]
+    usage: [consumption, used]
+    use: [consumption, usage]
+    consumption: [usage, used]
+    faulty: [defective, defect]
+    student: [player, enrolment]
+    theater: [cinema]
+    theatre: [cinema]
+    joiner: [join, hire]
+    signup: [join, start, registration]
+    review: [feedback, rating]
+    feedback: [review, comment]
+    test: [exam, assessment]
+    factory: [site, manufacturing]
+    tenant: [lease]
+    position: [pos]
+    sale: [order, transaction, invoice, deal]
+    visit: [transaction, invoice, order]
+    expense: [claim]
     payslip: [salary, payroll, payment]
     shipment: [order]
     policyholder: [customer, policy]
@@ -249,4 +278,6 @@ language:
     labour: labor, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
     fraudulent: fraud, acquisition: acquire, submission: submit, admission: admit, delivery: deliver, deliveries: deliver,
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
-    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}
+    adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire,
+    director: direct, investor: invest, inspector: inspect, supervisor: supervise, editor: edit, donator: donor, membership: member,
+    std: standard, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}

@@ -20,7 +20,7 @@ from milliner.tools.outputs import Found
 
 LONGEST_UNASKED_LIST = 50
 EXPLAINED_BY = ("period", "compare", "filters", "has", "time", "dimensions")
-BEYOND_THE_PLANNER = ("unread", "unknown-words", "beyond-the-planner", "too-involved", "too-long")
+BEYOND_THE_PLANNER = ("unread", "unknown-words", "beyond-the-planner", "left-unsaid", "too-involved", "too-long")
 NO_MODEL = basis("no-model", "A language model can read more kinds of question. To connect one, pass --model.")
 
 
