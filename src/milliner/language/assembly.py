@@ -44,7 +44,8 @@ def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """Raises `Senseless` if any part of the draft would have no bearing on the answer."""
     peaks = [f for f in only(Aggregation, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
-    draft = draft.plus(1.0 * ("everything" in draft.marks and any(m.field for m in draft.members)))  # "id and details"
+    is_partial = any(m.field for m in draft.members) or draft.members[1:] or draft.groups  # "id and details"
+    draft = draft.plus(FAR_FETCHED * bool("everything" in draft.marks and is_partial))
     draft = draft.plus(FAR_FETCHED * _is_anothers(draft, schema))
     steps = (
         flattened,

@@ -88,15 +88,17 @@ def _asked_for(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     elif "when" in marks and not any(members.unit for members in draft.members):
         yield from _when(draft, schema)
     elif "who" in marks and not draft.members:
-        for people in filter(None, [schema.called("people", tables)]):
+        for place, people in enumerate(_people(draft, schema)):
             own = tuple(c for c in draft.where if isinstance(c, Rank | Threshold | Not | Has))
-            yield draft.but(members=(restrict(people, own),), where=tuple(c for c in draft.where if c not in own))
+            rest = tuple(c for c in draft.where if c not in own)
+            yield draft.but(members=(restrict(people, own),), where=rest).plus(0.1 * place)
     elif "who" in marks and all(schema.is_event(m) or _is_named(m, draft, schema) for m in draft.members):
-        yield draft.plus(members=(schema.called("people", tables) or _senseless(),))
+        yield from (draft.plus(0.1 * place, members=(one,)) for place, one in enumerate(_people(draft, schema)))
     elif "location" in marks and not any(schema.is_called(m.field or m.table, "places") for m in draft.members):
         places = [
             f for table in tables[:1] for f in schema.catalog.fields_of(table) if schema.is_called(f.label, "places")
         ]
+        places = [field for field in places if field.role is not Role.KEY]
         yield draft.plus(members=_columns(places)) if places and not draft.figures else _senseless()
     elif (
         len(draft.members) == 1
@@ -111,6 +113,15 @@ def _asked_for(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         yield draft.plus(1.3 * is_tally)
     else:
         yield draft
+
+
+def _people(draft: PartialTree, schema: Schema) -> list[MemberSet]:
+    """Staff sell and manage, and customers buy. With any other verb, either may be meant."""
+    tables = schema.tables(draft)
+    staff, anyone = schema.called("staff", tables), schema.called("people", tables)
+    if "works" in draft.marks:
+        return list(filter(None, [staff or (anyone if schema.called("buyers", tables) != anyone else None)]))
+    return list(dict.fromkeys(filter(None, (anyone, None if "buys" in draft.marks else staff))))
 
 
 def _is_named(members: MemberSet, draft: PartialTree, schema: Schema) -> bool:

@@ -87,7 +87,7 @@ class Parser:
         def drafts() -> Iterator[Candidate]:
             for cost, clauses, leaves in islice(runs, MOST_DRAFTS):
                 try:
-                    draft = gather(clauses).marked(*_forms(leaves, self.schema.language.names["moneys"]))
+                    draft = gather(clauses).marked(*_forms(leaves, self.schema))
                     yield cost, edit(draft) if edit else draft, leaves
                 except Senseless:
                     continue
@@ -164,11 +164,14 @@ def _whole_periods(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
     )
 
 
-def _forms(leaves: Sequence[Leaf], moneys: Sequence[str]) -> Iterator[str]:
+def _forms(leaves: Sequence[Leaf], schema: Schema) -> Iterator[str]:
     """Words that say what kind of answer is wanted, whichever phrase they are part of."""
     yield from (leaf.category for leaf in leaves if leaf.category in ("much", "together"))
     yield from ("top" for leaf in leaves if leaf.text.casefold() == "top")
-    yield from ("money" for leaf in leaves if leaf.category in ("vague", "much") and leaf.text.casefold() in moneys)
+    vague = {leaf.text.casefold() for leaf in leaves if leaf.category in ("vague", "much")}
+    yield from ["money"] * (not vague.isdisjoint(schema.language.names["moneys"]))
+    verbs = [leaf.text for leaf in leaves if leaf.category in ("Verb", "link", "relate", "Owed")]
+    yield from (kind for kind in ("works", "buys") if any(schema.is_called(verb, kind) for verb in verbs))
     yield from ("how" for leaf in leaves[:1] if leaf.category == "ask" and leaf.text.casefold() == "how")
     yield from ("compare" for leaf in leaves if leaf.category == "Period" and leaf.text.casefold().startswith("same "))
 

@@ -16,11 +16,13 @@ from milliner.language.tree import (
     FieldTest,
     MemberSet,
     Ordering,
+    Quantity,
     QuestionTree,
     Senseless,
     Versus,
     conjoin,
     rewrite,
+    unrestricted,
     without,
 )  # fmt: skip
 
@@ -81,6 +83,10 @@ def gather(clauses: Iterable[Clause]) -> PartialTree:
             raise Senseless  # two things side by side are one name, or nothing
         if clause.role == "much" and clause.joined and draft.figures:  # "how many, and how much?"
             clause = replace(clause, role="show", node=Expression())
+        if (
+            last == "function" and clause.joined == "and" and isinstance(clause.node, Quantity)
+        ):  # "max and total number of"
+            clause = replace(clause, node=Aggregation("sum", unrestricted(clause.node), where=clause.node.where))
         role = _continued(last, clause, draft) or clause.role
         draft, last = _added(draft, role, clause.node), role
     return _lifted(draft)

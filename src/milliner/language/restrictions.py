@@ -106,6 +106,8 @@ class Restrictions(ABC):
 
     def _part_of(self, unit: str, date: Field) -> str:
         if unit == "hour" and date.type is not ColumnType.TIMESTAMP:
+            if hour := self._schema.field(f"{date.table}.hour"):
+                return hour.name
             raise Senseless(f"{date.label} holds no time of day.")
         return f"{unit}({date.name})"
 

@@ -63,6 +63,10 @@ class Schema:
         """It is English, and not the start of a longer word."""
         return self.language.is_common(text) or singular(text) in self.vocabulary.headers.get("common", ())
 
+    def is_generic(self, words: str) -> bool:
+        """Any table may have a column that is called so."""
+        return " ".join(map(singular, phrase_of(words))) in self.language.names["generic"]
+
     def period(self, text: str) -> Period | None:
         return None if "_" in text else parse_period(text, self.today, self.catalog.calendar)
 

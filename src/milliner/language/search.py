@@ -1,5 +1,6 @@
 """Assembles drafts from the cheapest up, until it has the best reading and its rivals."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -14,7 +15,19 @@ from milliner.language.reading import Reading, Unresolved, reading_of
 from milliner.language.repairs import UNREAD
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.tree import During, Node, Rank, Senseless, Tally, Unsaid, only, walk
+from milliner.language.tree import (
+    Aggregation,
+    During,
+    FieldTest,
+    MemberSet,
+    Node,
+    Rank,
+    Senseless,
+    Tally,
+    Unsaid,
+    only,
+    walk,
+)
 from milliner.language.validation import inverts_a_share
 from milliner.notes import Note, basis, warning
 from milliner.semantic.catalog import Unit
@@ -88,10 +101,22 @@ class Search:
 
     def _drops_a_word(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
         """Rule: every-word-counts. A column that was named must be shown, tested, or said to make no difference."""
-        kept = {str(getattr(node, name, "")).partition(".")[2] for node in walk(whole, Node) for name in _NAMING}
-        named = (leaf.node for leaf in leaves if leaf.category == "Noun" and not self.schema.is_thing(leaf.node))
-        columns = {members.field.partition(".")[2] for members in named if members.field and not members.unit}
-        return not self.schema.catalog.books and not all(any(column in each for each in kept) for column in columns)
+        schema = self.schema
+        nouns = [leaf for leaf in leaves if leaf.category == "Noun" and leaf.node.field and not leaf.node.unit]
+        columns = [leaf.node for leaf in nouns if schema.is_generic(leaf.text.split()[-1])]
+        kinds = [leaf.node for leaf in nouns if not schema.is_thing(leaf.node)]
+        shown = (
+            *(m.bare for m in whole.everyone),
+            *whole.order,
+            *walk(whole, FieldTest),
+            *walk(whole, Tally),
+            *walk(whole, Aggregation),
+        )
+        displayed = (
+            schema.catalog.entities[m.table].display for m in walk(shown, MemberSet) if m.table and not m.field
+        )
+        is_kept = _names(kinds) <= _names(whole) and _names(columns) <= _names(shown, *displayed)
+        return not (is_kept or schema.catalog.books)
 
     def _add(self, cost: float, whole: PartialTree, leaves: tuple[Leaf, ...]) -> None:
         _check_debts(whole, leaves)
@@ -124,6 +149,13 @@ class Search:
             yield basis("default-metric", f"No figure was named, so {self.restater.measure(draft.guessed)} was used.")
         for test in draft.included:
             yield basis("reading", f"The figure takes in {listed(list(map(str, test.values)))}, with all the others.")
+
+
+def _names(node: object, *more: Sequence[str]) -> set[str]:
+    """The columns that it names, whichever table's."""
+    nodes = walk(tuple(node) if isinstance(node, list) else node, Node)
+    texts = [str(getattr(each, name, "")) for each in nodes for name in _NAMING]
+    return set(re.findall(r"\.(\w+)", " ".join([*texts, *(name for names in more for name in names)])))
 
 
 def _check_debts(draft: PartialTree, leaves: Sequence[Leaf]) -> None:

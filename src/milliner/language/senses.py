@@ -229,6 +229,9 @@ class Senses:
         if flag := self._schema.flag(field):
             is_several = flag.op == "is_not" and len(field.values) - len(flag.values) > 1  # "in progress", or "done"?
             yield Sense("Flag", flag, cost - OTHER_FORM * is_verb, is_several and is_verb)
+            if plural and not self._language.is_plural(phrase_of(field.label)[-1]):  # "senior citizens" are rows
+                yield Sense("Noun", replace(schema.rows(field.table), where=(flag,), plural=True), cost + OTHER_FORM)
+                return
         if field.role is Role.MEASURE:
             yield Sense("Figure", schema.amount_in(field), cost + 2 * UNUSUAL * bool(flag))
             if len(said) == 1 and said[0] in self._language.names["states"]:

@@ -85,8 +85,16 @@ def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
 
 @misfit
 def value_that_is_a_count(draft: PartialTree, schema: Schema) -> object:
-    kinds = {metric.unit.kind if (metric := schema.metric(quantity)) else "" for quantity in walk(draft, Quantity)}
-    return "money" in draft.marks and draft.intent == "show" and kinds <= {"count"}
+    metrics = [schema.metric(quantity) for quantity in walk(draft, Quantity)]
+    are_counts = draft.intent == "show" and all(metric and metric.unit.kind == "count" for metric in metrics)
+    are_tallies = metrics and all(metric and metric.formula.startswith(("count(", "distinct(")) for metric in metrics)
+    return are_counts and ("money" in draft.marks or ("much" in draft.marks and are_tallies and not draft.against))
+
+
+@misfit
+def counts_a_flag(draft: PartialTree, schema: Schema) -> object:
+    fields = (schema.field(count.members.field) for count in walk(draft, Tally))
+    return any(schema.flag(field) for field in fields if field)
 
 
 @misfit

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from milliner.language.chart import rule
+from milliner.language.grammar.arithmetic import arithmetic
 from milliner.language.grammar.measures import done
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
@@ -44,6 +45,12 @@ def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression |
     function = measure.function if isinstance(measure, Aggregation) and is_average else "avg"
     where = (*measure.where, *([Has(members)] if members.where else ()))
     return Aggregation(function, inner, members.bare, where=where) if fits else None
+
+
+@rule("Figure", "Measure per Noun Verb", cost=-0.6)
+def per_unit_sold(schema: Schema, measure: Expression, wares: MemberSet, verb: Verb) -> Expression | None:
+    units = schema.units_of(wares) if verb.of_goods and not (verb.where or wares.where) else None
+    return units and arithmetic(schema, measure, "/", units)
 
 
 @rule("Figure", "Measure each Noun", cost=-0.1)

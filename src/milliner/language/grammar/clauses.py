@@ -44,7 +44,7 @@ def role(name: str, *patterns: str, cost: float = 0.05) -> None:
 
 role("stop", "stop", "prep|by|with comma? stop", cost=0)
 role("apiece", "prep|by? each", "each have", cost=0.6)
-role("by", "for|in|at|from|across distinct Members", cost=-0.8)
+role("by", "for|in|at|from|across distinct Members", cost=-1.1)
 role("echo", "ask that_one", cost=0.1)
 role("show", "Measure", "Members", cost=0.1)
 role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")
@@ -275,7 +275,7 @@ def step_cost(before: Clause | None, clause: Clause) -> float | None:
     if clause.role == "count_first":
         return 0 if before is None or clause.joined or clause.node.members.unit else None
     if before is None:
-        return None if clause.role in ("subject", "beside", "regardless") or clause.node == () else 0
+        return None if clause.role in ("subject", "beside") or clause.node == () else 0
     if clause.role == "only" and isinstance(before.node, MemberSet | Tally) and not clause.joined:
         return None
     if before.role == "function" and isinstance(clause.node, MemberSet) and not clause.joined:

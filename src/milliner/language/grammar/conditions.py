@@ -236,12 +236,18 @@ def having(schema: Schema, members: MemberSet) -> Criteria | None:
 @rule("Fact", "Figure", "Figure Predicate", cost=0.3)
 def having_some(schema: Schema, measure: Expression, where: Criteria = ()) -> Criteria | None:
     """ "With a discount" is a discount above nothing. "With sales" has rows, whatever they add up to."""
-    if not isinstance(measure, Quantity) or deciding(where):
+    if not isinstance(measure, Quantity) or deciding(where) or _is_a_trait(schema, measure):
         return None
     metric, rows = schema.metric(measure), restrict(measure, where).where
     if metric and metric.concept in schema.language.names["usual"] and not metric.filters:
         return (Has(MemberSet(measure.table, where=rows)),)
     return (Has(MemberSet(measure.table, where=(Threshold(replace(measure, where=()), "gt", (0,)), *rows))),)
+
+
+def _is_a_trait(schema: Schema, measure: Quantity) -> bool:
+    """Everyone has an age."""
+    field = schema.field(measure.column)
+    return bool(field and field.unit.kind == "number" and not field.blanks and schema.is_called(field.label, "traits"))
 
 
 @rule("Fact", "same Noun as Value|Members", cost=0)

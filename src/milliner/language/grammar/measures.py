@@ -145,7 +145,7 @@ def the_plan(_: Schema, plan: Versus) -> Expression:
     return Planned(Expression(), plan.baseline)
 
 
-@rule("Count", "count Noun", "count total Noun", "Noun tally", "count of Noun")
+@rule("Count", "count Noun", "count total Noun", "Noun tally|volume", "count of Noun")
 def count(schema: Schema, members: MemberSet) -> Expression | None:
     field = schema.field(members.field)
     is_an_amount = field and field.role is Role.MEASURE and not members.unit

@@ -55,7 +55,10 @@ def _fits(category: str, meaning: str | None, span: Span, language: Language) ->
     match category:
         case "idle":  # in "customers who bought all products", "all" is no article
             is_universal = span.words[0] == "all" and language.is_a(span.previous, "Trade", "link", "have")
-            return not (is_universal or (span.text.isupper() and len(span.text) == len("US") and span.text != "OK"))
+            is_exact = span.word == "exactly" and (span.following in language.numbers or span.following.isdecimal())
+            return not (
+                is_universal or is_exact or (span.text.isupper() and len(span.text) == len("US") and span.text != "OK")
+            )
         case "rel":
             return span.previous not in ("", ".", "?")
         case "who" | "when" | "location":
@@ -71,6 +74,8 @@ def _fits(category: str, meaning: str | None, span: Span, language: Language) ->
             return not span.following.isalnum() or language.is_a(span.following, *_BEFORE_NO_NOUN)
         case "Move":  # in "tied up", nothing rose
             return not (span.word in ("up", "down") and language.is_a(span.previous, "link", "relate", "request"))
+        case "single":
+            return span.word != "one" or not (language.is_a(span.previous, "Op", "only") or span.previous == "than")
         case "agent":
             return language.is_participle(span.previous)
         case "Trade":

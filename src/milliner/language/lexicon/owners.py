@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from milliner.language.chart import Leaf
 from milliner.language.schema import Schema
-from milliner.language.tokens import Token, phrase_of
+from milliner.language.tokens import Token
 from milliner.language.tree import MemberSet
 from milliner.naming import singular
 
@@ -106,5 +106,4 @@ class Owners:
         return leaf.category == "Noun" and singular(leaf.text.casefold()) == "name"
 
     def _is_generic(self, leaf: Leaf) -> bool:
-        """Every table may have one."""
-        return " ".join(map(singular, phrase_of(leaf.text))) in self._schema.language.names["generic"]
+        return self._schema.is_generic(leaf.text)

@@ -61,7 +61,7 @@ def _verbs(kind: str, schema: Schema, *, is_ours: bool, has_buyer: bool) -> Iter
     if sales and (kind == "sell" or is_theirs or (kind == "earn" and is_ours)):
         yield Verb(sales.table, measure=sales, of_goods=kind in ("buy", "sell")), 0.1
     elif units and kind in ("sell", "buy") and not outlay:
-        yield Verb(units.table, measure=units), 0.1
+        yield Verb(units.table, measure=units, of_goods=True), 0.1
     if kind in ("buy", "pay", "spend"):
         for amount in [outlay] if outlay else _spending(schema):
             paid = next((date.name for date in schema.dates(amount.table, "payment") if kind == "pay"), None)
@@ -86,7 +86,8 @@ def _spending(schema: Schema) -> list[Quantity]:
     if lines and is_one_list and " * " in str(lines.column):  # suppliers' orders, with no customers
         return [Quantity(lines.table, column=lines.column)]
     if not schema.concept(schema.language.names["usual"][:1]):
-        return [amount for amount in schema.usual([]) if schema.is_money(amount)]
+        amounts = (amount for amount in schema.usual([]) if schema.is_money(amount))
+        return [amount for amount in amounts if getattr(schema.metric(amount), "polarity", "") != "up"]
     bought = (e.name for e in schema.catalog.entities.values() if schema.is_called(e.label, "purchases"))
     return [amount for table in bought for amount in schema.usual([table]) if amount.table == table]
 

@@ -148,7 +148,7 @@ language:
     # Before a figure, these only say that it is in the data.
     recorded: [logged, recorded, booked, reported, posted, registered, generated, incurred, worked]
     # What leads to another way of saying a figure, and to the date that a question goes by.
-    meaning: [i e, i e ., ie, ie ., i.e., meaning, that is, defined as, calculated as, which is, by which i mean]
+    meaning: [i e, ie, ie ., meaning, that is, defined as, calculated as, which is, by which i mean]
     going_by: [going by, based on, judging by, measured by, using, counting from, according to]
     becoming: [turned into, turn into, turns into, converted to, converted into, convert to, convert into, became, become,
       led to, lead to, resulted in, result in, ended in, ended up as, end up as, end up, ended up]
@@ -170,7 +170,8 @@ language:
       the count of, amount of different, how many in total]
     # With no noun after it.
     how_many: [how many, how many of them, how many of those, how many of these, how many times, number of times, count, "#"]
-    tally: [count, counts, volume, frequency, tally]
+    tally: [count, counts, frequency, tally]
+    volume: [volume]
     times: [times, time]
     much: [how much, ", in dollars", ", in pounds", ", in euros", in dollar terms, in money terms, in value terms, how far, how big, how large, how much money]
     distinct: [distinct, different, unique, various, separate, without duplicates, without repetition]

@@ -60,6 +60,11 @@ language:
     sellers: [supplier, vendor, payee]
     people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner,
       manager, engineer, technician, assignee, doctor, teacher, name]
+    staff: [salesperson, sales_person, sales_rep, rep, seller, agent, manager, owner, responsible, employee, staff, consultant,
+      engineer, technician, tech, assignee, cashier, driver, doctor, teacher, trainer]
+    # What staff do, and what customers do.
+    works: [sell, close, handle, resolve, manage, run, lead, claim, earn, work, log, drive, teach, serve]
+    buys: [buy, spend, order, pay, owe, purchase, return, donate, give, place, book]
     places: [city, location, address, country, state, region, headquarter, hometown]
     ourselves: [we, weve, wed, i, ive, company]
     # Words that ask for money, whatever else is counted.

@@ -88,15 +88,14 @@ def _is_always_whole(grid: Grid) -> bool:
 
 
 def _matches_nothing(grid: Grid, query: Query) -> bool:
-    """Named values or text that leave no row at all are more often misread than truly absent."""
+    """Named values, text or several tests that leave no row at all are more often misread than truly absent."""
     if not grid.dimensions and all(amount is None for amount in grid.line(None).amounts):
         return bool(query.filters)
-    related = (wanted for each in query.has if each.exists for wanted in each.filters)
-    ops = [wanted.op for wanted in (*query.filters, *related) if wanted.values]
-    if not grid.dimensions:
-        return "contains" in ops and not any(grid.line(None).amounts)
-    is_tested = query.having or any(not each.exists for each in query.has) or set(ops) - {"is", "contains"}
-    return bool(ops) and not (grid.lines or is_tested)
+    related = (wanted for each in query.has for wanted in each.filters)
+    tests = [wanted for wanted in (*query.filters, *query.having, *related) if wanted.values or wanted.than]
+    is_empty = not (grid.lines if grid.dimensions else any(grid.line(None).amounts))
+    is_a_search = any(wanted.op == "contains" or (grid.dimensions and wanted.op == "is") for wanted in tests)
+    return is_empty and (is_a_search or bool(grid.dimensions and tests[1:]) or any(wanted.than for wanted in tests))
 
 
 def _share(reading: Reading, job: Job) -> Script[list[Item]]:
