@@ -76,25 +76,17 @@ def _rivals(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
 
 def _oddness(draft: PartialTree, schema: Schema) -> float:
     """ "Orders" beside a figure are seldom a breakdown, and a number far from the data's dates is seldom a year.
-    Nor is a figure often split by a field of which one value is picked. "What customers spent on tea" is seldom all
-    that tea buyers spent, and "ages and the number of staff" seldom an average age."""
+    Nor is a figure often split by a field of which one value is picked, and "ages and the number of staff"
+    is seldom an average age."""
     rows = [m for m in draft.everyone if m.plural and schema.is_event(m) and not only(Rank, m.where)]
     years = (int(text) for during in walk(draft, During) for text in during.periods if text.isdecimal())
     is_far = any(map(schema.is_far, years))
     picked = {test.field for test in only(FieldTest, draft.where) if test.op == "is" and not test.values[1:]}
     split = {m.field for m in draft.everyone} | {test.field for test in only(FieldTest, draft.where) if test.values[1:]}
     is_by_rows = rows and (draft.figures or any(walk(draft, Rank)))
-    homes = {schema.home(figure) for figure in only(Quantity, draft.figures)}
-    is_roundabout = any(
-        inner.members.table in homes and outer.members.table not in homes
-        for outer in only(Has, (*draft.where, *(c for figure in draft.figures for c in figure.where)))
-        for inner in only(Has, outer.members.where)
-        if inner.members.where
-    )
     is_traits = only(Tally, draft.figures[1:]) and not all(map(schema.is_additive, only(Quantity, draft.figures[:1])))
     return (
-        0.6 * is_roundabout
-        + 1.4 * bool(is_traits and not draft.everyone)
+        1.4 * bool(is_traits and not draft.everyone)
         + 0.8 * bool(is_by_rows)
         + 0.8 * bool(picked & split and draft.figures)
         + 1.0 * bool(is_far)
@@ -130,8 +122,11 @@ def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
         for f in fields
         if "Yes" in f.values and schema.is_called(f.label, "leaving") and f.name not in tested
     ]
-    is_of_now = "now" in draft.marks and not (
-        only(During, draft.where) or isinstance(draft.figures[:1] and draft.figures[0], Share)
+    has_a_status = any(schema.is_called(name.partition(".")[2], "statuses") for name in tested)
+    is_of_now = (
+        "now" in draft.marks
+        and not has_a_status
+        and not (only(During, draft.where) or isinstance(draft.figures[:1] and draft.figures[0], Share))
     )
     return (
         draft.plus(where=(Not((gone[0],)),))

@@ -189,7 +189,7 @@ def _is_listed(draft: PartialTree, members: MemberSet, schema: Schema) -> bool:
     is_theirs = all(
         m.table and schema.looks_up(members.table, m.table) and not only(Rank, m.where) for m in draft.members
     )
-    if draft.groups or draft.within or not is_theirs or draft.intent != "show" or "why" in draft.marks:
+    if draft.groups or draft.within or not is_theirs or draft.intent != "show" or draft.marks & {"why", "together"}:
         return False
     are_bare = all(isinstance(figure, Quantity) for figure in draft.figures)
     if ranks := only(Rank, members.where):

@@ -357,7 +357,9 @@ def _theirs(condition: Node, members: MemberSet, draft: PartialTree, schema: Sch
     if isinstance(condition, Threshold) and condition.measure == NEWNESS:
         sales, periods = schema.concept(["revenue"], [members.table]), only(During, draft.where)
         time = sales and schema.catalog.entities[sales.table].time
-        if not (sales and time and len(periods) == 1 and schema.is_thing(members)) or schema.is_event(members):
+        is_dated = len(periods) == 1 or (not periods and any(each.unit for each in draft.everyone))
+        if not (sales and time and is_dated and schema.is_thing(members)) or schema.is_event(members):
             raise Senseless
-        return Threshold(Aggregation("min", Quantity(sales.table, column=time)), "is", periods[0].periods)
+        first = Aggregation("min", Quantity(sales.table, column=time))
+        return Threshold(first, "is", periods[0].periods) if periods else Threshold(first, "not_blank")
     return condition

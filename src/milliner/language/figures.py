@@ -190,7 +190,9 @@ def on_one_row(draft: PartialTree, schema: Schema) -> PartialTree:
             return test
         left, right = (f"({c})" if " " in c else c for c in (str(side.column) for side in only(Quantity, sides)))
         formula = f"{left} {getattr(measure, 'operator', '')} {right}"
-        return replace(test, measure=Quantity(owner.table if owner else schema.home(measure), column=formula))
+        return replace(
+            test, measure=Quantity(owner.table if owner else schema.home(measure), column=formula, where=measure.where)
+        )
 
     def settled(node: Node) -> Node:
         if isinstance(node, MemberSet) and node.table:

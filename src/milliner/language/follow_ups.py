@@ -8,10 +8,11 @@ from typing import Any
 from milliner.frozen import Frozen
 from milliner.language.parser import Parser, ParseResult
 from milliner.language.partial_tree import PartialTree
-from milliner.language.periods import GRAINS, in_year_of
+from milliner.language.periods import in_year_of
 from milliner.language.reading import Unresolved
 from milliner.language.schema import Schema
 from milliner.language.tree import (
+    GRAINS,
     Criteria,
     Criterion,
     During,

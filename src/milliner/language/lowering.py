@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from milliner.language.attachment import is_simple
-from milliner.language.periods import GRAINS
 from milliner.language.restrictions import Restrictions, RowScope
 from milliner.language.tree import (
+    GRAINS,
     Aggregation,
     Arithmetic,
     Change,
@@ -49,7 +49,7 @@ class Lowering(Restrictions):
                     "summary": "count"
                 }
             case _:
-                selection = self._over_members(question) or self._select(question)
+                selection = self._newcomers(question) or self._over_members(question) or self._select(question)
         define = tuple(computed.model_copy(update={"name": name}) for computed, name in self._define.items())
         stages = tuple(stage.model_copy(update={"name": name}) for stage, name in self._stages.items())
         compare = next((against.baseline for against in question.against), None)
@@ -215,6 +215,8 @@ class Lowering(Restrictions):
                 *(selection["order"] if selection.get("limit") else ()),
                 *(self._order(s, names, first, home, True) for s in question.order),
             ]
+        if grained and getattr(self._schema.field(grained.field), "role", Role.TIME) is not Role.TIME:
+            raise Senseless
         if grained and grained.field and rows.time not in (None, grained.field):
             raise Senseless("I can use one date at a time.")
         return selection | {"time": rows.time or (grained and grained.field)}
@@ -305,6 +307,43 @@ class Lowering(Restrictions):
             return False
         return not (schema.is_row(counted) and schema.looks_up(counted.table, figure.per.table))
 
+    def _newcomers(self, question: QuestionTree) -> dict[str, Any] | None:
+        """New customers by month are counted in the month of their first row, and in no later one."""
+        counted = [count.members for count in only(Tally, question.figures)]
+        firsts = [
+            test for members in counted for test in only(Threshold, members.where) if not only(float, test.values)
+        ]
+        firsts = [
+            test
+            for test in firsts
+            if getattr(test.measure, "function", "") == "min" and not (test.than or only(int, test.values))
+        ]
+        if not (firsts and any(members.unit for members in question.members)):
+            return None
+        if (
+            question.figures[1:]
+            or question.members[1:]
+            or counted[0].where[1:]
+            or without(During, question.where)
+            or question.against
+            or question.members[0].where
+        ):
+            raise Senseless
+        dates = self._select(QuestionTree((firsts[0].measure,), (counted[0].bare,)), keys=True)
+        stage = self._stage(dates)
+        first = f"{stage}.{column_name(dates['metrics'][0])}"
+        return {
+            "metrics": [
+                self._name(
+                    f"count({stage})",
+                    RowScope(),
+                    Tally(replace(counted[0], where=(Threshold(firsts[0].measure, "not_blank"),))),
+                )
+            ],
+            "dimensions": [f"{question.members[0].unit}({first})"],
+            "filters": [Filter(field=first, values=firsts[0].values)] * bool(firsts[0].values),
+        }
+
     def _over_members(self, question: QuestionTree) -> dict[str, Any] | None:
         """The median of each customer's total, say: one stage for the totals, and the question over its rows."""
         staged = [figure for figure in only(Aggregation, question.figures) if self._needs_a_stage(figure)]
@@ -321,6 +360,8 @@ class Lowering(Restrictions):
                 where=question.where,
             )
         )
+        if "metrics" not in inner:
+            raise Senseless
         stage = self._stage(inner)
         metrics = [
             self._name(f"{f.function}({stage}.{column_name(inner['metrics'][0])})", RowScope(), f) for f in staged

@@ -254,6 +254,10 @@ class NameIndex:
         is_a_table = singular(said[-1]) in name.owner_words and self._heads[root(said[-1])] > 0
         return is_a_table and root(said[0]) not in self._lists["types"] and said[0] != name.words[0] * _is_a_count(item)
 
+    def _is_a_currency(self, root: str) -> bool:
+        """Where amounts are in several currencies, one of them picks rows."""
+        return root in self._lists["money"] and any(e.currency for e in self._schema.catalog.entities.values())
+
     def _is_of_a_table(self, word: str) -> bool:
         return self._language.root(word) in self._lists["tabular"] | self._lists["padding"]
 
@@ -271,7 +275,10 @@ class NameIndex:
         last = self._language.root(name.words[-1])
         if name.item.role is Role.MEASURE:
             is_timed = root == "time" and last in self._lists["units"]
-            return root in self._lists["units"] or root == "score" or is_timed
+            is_a_unit = (
+                root in self._lists["units"] and name.item.unit.kind != "ratio" and not self._is_a_currency(root)
+            )
+            return is_a_unit or root == "score" or is_timed
         if root in self._lists["identifiers"]:
             return name.item.role is Role.TEXT and last in self._lists["numbered"]
         is_kind = root in self._lists["kinds"] and name.item.role is Role.CATEGORY
@@ -291,7 +298,13 @@ class NameIndex:
         link, kinds = next(links, size), [self._kind(name, word) for word in name.words]
         core = [n for n in range(link) if kinds[n] in ("modifier", "restrictive", "owner")]
         nouns = [n for n in core if not name.words[n].endswith("ed")]  # the head of "room type reserved" is no verb
-        head = (nouns or core or [link - 1])[-1]
+        plain = [n for n in range(link) if not name.words[n].endswith("ed")]
+        head = (nouns or core or plain or [link - 1])[-1]
+        is_stateless = (
+            isinstance(item, Field) and self._schema.flag(item) and any(name.words[n].endswith("ed") for n in unsaid)
+        )
+        if is_stateless and (is_plural or kinds[places[0]] == "owner" or self._is_a_prefix(name)):
+            return None  # not every call is a "call abandoned"
         is_light = self._language.root(name.words[head]) in self._lists["light"] and min(places) < link
         if isinstance(item, Entity) and all(self._is_of_a_table(name.words[n]) for n in unsaid):
             return ["endings"]  # users, in a table of user profiles

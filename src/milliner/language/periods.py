@@ -8,6 +8,7 @@ from milliner.language.extents import extent_of
 from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
+    GRAINS,
     Change,
     Criterion,
     During,
@@ -25,10 +26,8 @@ from milliner.language.tree import (
     walk,
 )  # fmt: skip
 from milliner.semantic.calendars import Period
-from milliner.sources.tables import Grain
 
 PRIOR_PERIOD, PRIOR_YEAR = "prior_period", "prior_year"
-GRAINS: tuple[Grain, ...] = ("day", "week", "month", "quarter", "year")
 USUAL_PERIODS = ("last month", "last quarter", "year to date", "last year")
 _STALE_DAYS = 62
 _YEAR = re.compile(r"\d{4}|(?i:fy)\s?\d\d")

@@ -181,6 +181,8 @@ class Restater:
         rank = next(iter(only(Rank, members.where)), None)
         rest = "".join(f" {self._condition(c, members)}" for c in without(Rank, members.where))
         many = self.noun(members, many=True) + rest
+        if any(test.op == "not_blank" for test in only(Threshold, members.where)):
+            return f"new {self.noun(members, many=True)}"
         if rank is None:
             return many
         if isinstance(rank.by, Aggregation) and getattr(
@@ -318,6 +320,8 @@ class Restater:
             return f'where {name} {"never " * negated}{OPERATORS[test.op]} "{test.values[0]}"'
         if test.op not in ("is", "is_not") and field and field.role is Role.TIME:
             return self._during(During((f"{ON_DATES.get(test.op, 'on or after')} {test.values[0]}",), test.field))
+        if field and self._schema.flag(field) == replace(test, op="is") and not isinstance(test.values[0], str):
+            return f"where {name.removeprefix('is ')} is {'no' if negated else 'yes'}"
         if test.op not in ("is", "is_not"):
             return f"where {name} is {'not ' * negated}{OPERATORS[test.op]} {' and '.join(map(str, test.values))}"
         values = "both " * (test.joined == "both") + listed(
@@ -366,7 +370,9 @@ class Restater:
         return f"with {self.field(during.date)} {when}" if during.date else when
 
     def _threshold(self, test: Threshold) -> str:
-        measure, op = test.measure, OPERATORS[test.op]
+        measure, op = test.measure, OPERATORS.get(test.op, "")
+        if not (test.values or test.than):
+            return ""
         if test.than:
             is_own = (
                 isinstance(test.than, Aggregation) and test.than.of == unrestricted(measure) and not test.than.where

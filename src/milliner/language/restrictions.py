@@ -105,13 +105,20 @@ class Restrictions(ABC):
         return time
 
     def _part_of(self, unit: str, date: Field) -> str:
+        if date.role is not Role.TIME:
+            raise Senseless
         if unit == "hour" and date.type is not ColumnType.TIMESTAMP:
             if hour := self._schema.field(f"{date.table}.hour"):
                 return hour.name
+            times = (f for f in self._schema.catalog.fields_of(date.table) if f.type is ColumnType.TIMESTAMP)
+            if twin := next((time for time in times if (time.first, time.last) == (date.first, date.last)), None):
+                return f"hour({twin.name})"
             raise Senseless(f"{date.label} holds no time of day.")
         return f"{unit}({date.name})"
 
     def _is_on_totals(self, condition: Criterion, owner: MemberSet | None) -> bool:
+        if isinstance(condition, Threshold) and not (condition.values or condition.than):
+            raise Senseless
         if not isinstance(condition, Threshold) or (condition.values and isinstance(condition.values[0], str)):
             return False
         measure = condition.measure
@@ -302,7 +309,9 @@ class Restrictions(ABC):
                 if inner.op in OPPOSITES and not inner.alternatives:
                     return inner.model_copy(update={"op": OPPOSITES[inner.op]})
                 return Filter(field=self._name("", RowScope([inner]), None), values=("No",))
-        return self._one_filter((condition,), owner, home)
+            case Threshold() if condition.measure.where or self._is_on_totals(condition, owner):
+                return self._one_filter((condition,), owner, home)
+        raise Senseless
 
     def _overall(self, measure: Expression) -> str:
         """By its formula, since a metric may be called what its column is."""

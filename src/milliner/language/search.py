@@ -1,6 +1,5 @@
 """Assembles drafts from the cheapest up, until it has the best reading and its rivals."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -20,11 +19,11 @@ from milliner.language.tree import (
     During,
     FieldTest,
     MemberSet,
-    Node,
     Rank,
     Senseless,
     Tally,
     Unsaid,
+    columns_in,
     only,
     walk,
 )
@@ -42,7 +41,6 @@ MOST_READINGS = 40
 NEVER_ANSWERED = (refusals.JOINS, refusals.NAMES, refusals.NO_SQL, refusals.RATIOS)
 """What the data merely lacks, or must be asked about, is for the run to say."""
 UNSAID = "left-unsaid"
-_NAMING = ("field", "column", "date", "than")
 ASKING = ("ask", "which", "what", "listing", "who", "everything")
 
 Candidate = tuple[float, PartialTree, tuple[Leaf, ...]]
@@ -112,10 +110,11 @@ class Search:
             *walk(whole, Tally),
             *walk(whole, Aggregation),
         )
-        displayed = (
-            schema.catalog.entities[m.table].display for m in walk(shown, MemberSet) if m.table and not m.field
+        tables = (schema.catalog.entities[m.table] for m in walk(shown, MemberSet) if m.table and not m.field)
+        displayed = tuple(MemberSet(entity.name, name) for entity in tables for name in entity.display)
+        is_kept = columns_in(tuple(kinds)) <= columns_in(whole) and columns_in(tuple(columns)) <= columns_in(
+            (shown, displayed)
         )
-        is_kept = _names(kinds) <= _names(whole) and _names(columns) <= _names(shown, *displayed)
         return not (is_kept or schema.catalog.books)
 
     def _add(self, cost: float, whole: PartialTree, leaves: tuple[Leaf, ...]) -> None:
@@ -149,13 +148,6 @@ class Search:
             yield basis("default-metric", f"No figure was named, so {self.restater.measure(draft.guessed)} was used.")
         for test in draft.included:
             yield basis("reading", f"The figure takes in {listed(list(map(str, test.values)))}, with all the others.")
-
-
-def _names(node: object, *more: Sequence[str]) -> set[str]:
-    """The columns that it names, whichever table's."""
-    nodes = walk(tuple(node) if isinstance(node, list) else node, Node)
-    texts = [str(getattr(each, name, "")) for each in nodes for name in _NAMING]
-    return set(re.findall(r"\.(\w+)", " ".join([*texts, *(name for names in more for name in names)])))
 
 
 def _check_debts(draft: PartialTree, leaves: Sequence[Leaf]) -> None:

@@ -11,6 +11,7 @@ from milliner.language.tree import Criteria, Expression, FieldTest, MemberSet, N
 from milliner.language.values import ValueIndex
 from milliner.naming import singular
 from milliner.semantic.catalog import Entity, Field, Metric, Role
+from milliner.sources.tables import ColumnType
 
 UNUSUAL, UNLIKELY = 0.6, 0.9
 _COUNTS = ("count(", "distinct(")
@@ -140,9 +141,10 @@ class Senses:
             rows = MemberSet(
                 table, where=tuple(dates) if len(dates) == 1 else (), plural=self._language.is_plural(said[0])
             )
-            is_sure = (
-                self._schema.is_called(said[0], "lasting") or len(self._schema.catalog.entities) == len(dates) == 1
+            is_its_own = (
+                len(self._schema.catalog.entities) == 1 or sum(f.table == table for f in fields) > len(dates) + 1
             )
+            is_sure = self._schema.is_called(said[0], "lasting") or (is_its_own and len(dates) == 1)
             senses += [Sense("Noun", rows, OTHER_FORM if rows.plural else UNUSUAL)] * is_sure
         return senses
 
@@ -180,11 +182,15 @@ class Senses:
             yield Sense("Figure", amount, OTHER_FORM / 2)
 
     def _named_kinds(self, entity: Entity, said: Phrase) -> Iterator[str]:
-        """Pizzas that have only ids may be meant by their types, which have names."""
-        for table in self._schema.routes.lookups(entity.name) if not entity.display else ():
-            other = self._schema.catalog.entities[table]
-            *thing, kind = phrase_of(other.label)
-            if other.display and self._schema.is_called(kind, "kinds") and thing == list(map(singular, said)):
+        """Pizzas that have only ids may be meant by their types, which have names. "Train stations" may be the
+        stations, and not the table that links them to trains."""
+        schema, fields = self._schema, self._schema.catalog.fields_of(entity.name)
+        is_priced = any(field.unit.kind == "money" for field in fields) and not entity.time
+        is_a_link = all(field.name in schema.references for field in fields)
+        for table in schema.routes.lookups(entity.name) if not entity.display else ():
+            *thing, kind = map(singular, phrase_of(schema.catalog.entities[table].label))
+            is_their_type = is_priced and schema.is_called(kind, "types") and thing == list(map(singular, said))
+            if table != entity.name and (is_their_type or (is_a_link and (thing, kind) == ([], singular(said[-1])))):
                 yield table
 
     def _of_metric(self, metric: Metric, said: Phrase) -> Iterator[Sense]:
@@ -229,7 +235,8 @@ class Senses:
         if flag := self._schema.flag(field):
             is_several = flag.op == "is_not" and len(field.values) - len(flag.values) > 1  # "in progress", or "done"?
             yield Sense("Flag", flag, cost - OTHER_FORM * is_verb, is_several and is_verb)
-            if plural and not self._language.is_plural(phrase_of(field.label)[-1]):  # "senior citizens" are rows
+            is_named = singular(said[-1]) == phrase_of(field.label)[-1] and not schema.is_called(field.label, "coded")
+            if plural and is_named:  # "senior citizens" are rows
                 yield Sense("Noun", replace(schema.rows(field.table), where=(flag,), plural=True), cost + OTHER_FORM)
                 return
         if field.role is Role.MEASURE:
@@ -246,6 +253,8 @@ class Senses:
             yield from [Sense("Date", members, cost)] * (not self._language.is_participle(said[-1]))
             return
         yield from [Sense("Date", members, cost)] * (field.role is Role.TIME)
+        if field.type == ColumnType.TIMESTAMP and said == ("date",):  # "the busiest date" is no moment
+            yield Sense("Noun", replace(members, unit="day"), cost - OTHER_FORM * 2)
         spelt = schema.field(f"{field.name}_name") if field.role is Role.CATEGORY else None
         if spelt and spelt.distinct == field.distinct:  # a department is shown by its name, and not by its code
             yield Sense("Noun", replace(members, field=spelt.name), cost)

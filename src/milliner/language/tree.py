@@ -1,11 +1,14 @@
 """The typed nodes that a question is made of. They name things in the catalog, and none of its words."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar, cast
 
 from milliner.semantic.query import Operator, Scalar
+from milliner.sources.tables import Grain
 
+GRAINS: tuple[Grain, ...] = ("day", "week", "month", "quarter", "year")
 WEEKDAY = "weekday(date)"
 """Stands for the day of the week of whichever date is usual."""
 HOUR = "hour(date)"
@@ -259,6 +262,12 @@ def rewrite(node: N, change: Callable[[Any], Any]) -> N:
     if not isinstance(node, Node):
         return node
     return cast(N, change(type(node)(**{name: rewrite(child, change) for name, child in vars(node).items()})))
+
+
+def columns_in(node: object) -> set[str]:
+    """Those that it names, without their tables."""
+    texts = (getattr(each, name, None) for each in walk(node, Node) for name in ("field", "column", "date", "than"))
+    return set(re.findall(r"\.(\w+)", " ".join(text for text in texts if isinstance(text, str))))
 
 
 def deciding(node: object) -> list[Expression]:

@@ -27,13 +27,15 @@ from milliner.language.tree import (
     Share,
     Tally,
     Threshold,
+    columns_in,
     only,
     walk,
+    without,
 )
 from milliner.semantic.catalog import Role
 
 _PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper unit\b")
-SHARES = ("share", "rate")
+SHARES, VERBS = ("share", "rate"), ("be", "have", "link", "relate", "Verb")
 LONGEST_RANKING = 100
 
 TreeCheck = Callable[[PartialTree, Schema], object]
@@ -49,11 +51,16 @@ def validated(draft: PartialTree, schema: Schema) -> PartialTree:
 
 def inverts_a_share(draft: PartialTree, leaves: Sequence[Leaf]) -> bool:
     """In "what percent of A is B", B is the part, and never a filter on the whole."""
-    after = dropwhile(lambda leaf: leaf.category != "be", dropwhile(lambda leaf: leaf.category not in SHARES, leaves))
-    claimed = next((test for leaf in after for test in walk(leaf.node, FieldTest)), None)
-    shares = [share for share in only(Share, draft.figures) if share.part]
-    is_a_part = any(test.field == getattr(claimed, "field", "") for s in shares for test in walk(s.part, FieldTest))
-    return bool(claimed and shares) and not is_a_part
+    after = dropwhile(
+        lambda leaf: leaf.category not in VERBS, dropwhile(lambda leaf: leaf.category not in SHARES, leaves)
+    )
+    claimed = next(filter(None, (columns_in(leaf.node) for leaf in after if leaf.category != "Noun")), set())
+    parts = tuple(share.part for share in walk(draft, Share) if share.part)
+    return (
+        bool(claimed and parts)
+        and claimed.isdisjoint(columns_in(parts))
+        and not claimed.isdisjoint(columns_in(draft.where))
+    )
 
 
 def misfit(check: TreeCheck) -> TreeCheck:
@@ -84,11 +91,33 @@ def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
 
 
 @misfit
+def how_much_of_an_average(draft: PartialTree, schema: Schema) -> object:
+    """A price answers "how much" only for a thing that is named."""
+    averages = (f for f in only(Quantity, draft.figures) if getattr(schema.metric(f), "formula", "").startswith("avg("))
+    return (
+        "much" in draft.marks
+        and any(averages)
+        and not (draft.everyone or draft.against or without(During, draft.where))
+    )
+
+
+@misfit
 def value_that_is_a_count(draft: PartialTree, schema: Schema) -> object:
     metrics = [schema.metric(quantity) for quantity in walk(draft, Quantity)]
     are_counts = draft.intent == "show" and all(metric and metric.unit.kind == "count" for metric in metrics)
     are_tallies = metrics and all(metric and metric.formula.startswith(("count(", "distinct(")) for metric in metrics)
     return are_counts and ("money" in draft.marks or ("much" in draft.marks and are_tallies and not draft.against))
+
+
+@misfit
+def counts_what_it_was_told(draft: PartialTree, schema: Schema) -> object:
+    """ "How many Bolts did we buy?" is not the number of products that are called so."""
+    counted = [count.members for count in only(Tally, draft.figures) if count.members.table]
+    named = (schema.field(test.field) for test in only(FieldTest, draft.where) if test.op == "is")
+    own = [
+        field.table for field in named if field and field.role is Role.NAME and schema.is_called(field.table, "goods")
+    ]
+    return any(members.table in own and schema.is_row(members) for members in counted)
 
 
 @misfit
@@ -131,7 +160,9 @@ def lists_what_it_was_told(draft: PartialTree, schema: Schema) -> object:
 @misfit
 def contradicts_itself(draft: PartialTree, _: Schema) -> object:
     """No one row is both above 60 and below 50."""
-    bounds = (only(Threshold, getattr(node, "where", ())) for node in walk(draft, Node))
+    own = tuple(c for members in draft.members for c in members.where)
+    of_rows = [only(Threshold, (*own, *has.members.where)) for has in only(Has, draft.where)]
+    bounds = (*of_rows, *(only(Threshold, getattr(node, "where", ())) for node in walk(draft, Node)))
     pairs = ((low, high) for tests in bounds for low in tests for high in tests if low.measure == high.measure)
     return any(a.op[:2] + b.op[:2] == "gtlt" and a.values > b.values > () for a, b in pairs)
 
@@ -142,7 +173,7 @@ def lacks_its_own_rows(draft: PartialTree, schema: Schema) -> object:
     lacking = (
         (m, has.members) for m in walk(draft, MemberSet) for c in only(Not, m.where) for has in only(Has, c.where)
     )
-    return any(m.table == inner.table and schema.is_row(inner) and not inner.where for m, inner in lacking)
+    return any(m.unit or (m.table == inner.table and schema.is_row(inner) and not inner.where) for m, inner in lacking)
 
 
 @misfit
@@ -171,6 +202,7 @@ def comparison_with_one_side(draft: PartialTree, _: Schema) -> object:
     is_compared = draft.against or draft.figures[1:] or draft.everyone or "compared" in draft.marks
     return (
         ("compare" in draft.marks and not is_compared)
+        or ("together" in draft.marks and any(only(Rank, m.where) for m in draft.members) and not draft.where)
         or ("absolute" in draft.marks and not draft.against)
         or ("beside" in draft.marks and not draft.figures[1:])
         or ("contest" in draft.marks and "compared" not in draft.marks)

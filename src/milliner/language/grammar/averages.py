@@ -8,6 +8,7 @@ from milliner.language.grammar.measures import done
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
 from milliner.language.tree import (
+    GRAINS,
     Aggregation,
     Expression,
     Has,
@@ -44,7 +45,8 @@ def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression |
         fits = schema.is_event(members) or (is_a_head and schema.is_money(inner) and isinstance(measure, Quantity))
     function = measure.function if isinstance(measure, Aggregation) and is_average else "avg"
     where = (*measure.where, *([Has(members)] if members.where else ()))
-    return Aggregation(function, inner, members.bare, where=where) if fits else None
+    is_each_row = members.table == schema.home(inner) and schema.is_per_row(inner, members) and function != "avg"
+    return Aggregation(function, inner, None if is_each_row else members.bare, where=where) if fits else None
 
 
 @rule("Figure", "Measure per Noun Verb", cost=-0.6)
@@ -56,7 +58,9 @@ def per_unit_sold(schema: Schema, measure: Expression, wares: MemberSet, verb: V
 @rule("Figure", "Measure each Noun", cost=-0.1)
 def on_average_each(schema: Schema, measure: Expression, members: MemberSet) -> Expression | None:
     """ "Average sales each week" may be the same."""
-    return per(schema, measure, members) if members.unit and getattr(measure, "function", "") == "avg" else None
+    return (
+        per(schema, measure, members) if members.unit in GRAINS and getattr(measure, "function", "") == "avg" else None
+    )
 
 
 @rule("Figure", "Measure Every", cost=0)

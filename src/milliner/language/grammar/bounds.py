@@ -120,6 +120,8 @@ def against_theirs(_: Schema, limit: Bound, members: MemberSet) -> Bound | None:
 def threshold(schema: Schema, measure: Expression, limit: Bound) -> Criteria | None:
     than, plain = limit.than, replace(measure, where=())
     if than and limit.times:
+        if isinstance(measure, Quantity) and schema.is_money(than) and not schema.is_money(measure):
+            return None
         return (Threshold(Arithmetic("/", plain, than, where=measure.where), limit.op, (limit.times,)),)
     is_of_periods = than and is_unsaid(than) and only(During, than.where)
     if (is_of_periods and not only(During, measure.where)) or (limit.percent and type(measure) in (Expression, Tally)):

@@ -55,7 +55,7 @@ rule("Value", "either Value")(same)
 rule("Period", "either Period", "Period inclusive")(same)
 
 
-@rule("Value", "Noun be? named|of|equal|as? Value|Literal", cost=-0.15)
+@rule("Value", "Noun be? named|of|equal|as|in? Value|Literal", cost=-0.15)
 def value_of(schema: Schema, members: MemberSet, test: FieldTest) -> FieldTest | None:
     """ "Status Packing", "the artist Metallica"."""
     field = schema.catalog.fields[test.field]
@@ -69,6 +69,13 @@ def value_of(schema: Schema, members: MemberSet, test: FieldTest) -> FieldTest |
 def value_before(schema: Schema, test: FieldTest, members: MemberSet) -> FieldTest | None:
     is_yes_or_no = str(test.values[0]).casefold() in schema.language.names["noes"] if test.values else False
     return None if is_yes_or_no or (members.plural and len(test.values) == 1) else value_of(schema, members, test)
+
+
+@rule("Value", "Value Noun", cost=-0.1)
+def sides_of(schema: Schema, test: FieldTest, things: MemberSet) -> FieldTest | None:
+    """In "average score, open vs closed loans", the loans are not counted."""
+    are_rows = things.plural and not things.where and schema.is_thing(things) and things.table in schema.tables(test)
+    return test if are_rows and test.joined == "versus" else None
 
 
 @rule("Value", "Noun be? of|equal|number? Number")
@@ -123,6 +130,11 @@ def either_side(schema: Schema, flag: FieldTest, other: Criteria | str) -> Field
     """ "Churned vs retained" is every value of the column."""
     every = schema.catalog.fields[flag.field].values or (0, 1)
     return FieldTest(flag.field, values=every, joined="versus") if other in ("not", (Not((flag,)),)) else None
+
+
+@rule("Fact", "Flag be Answer", cost=0.1)
+def yes_or_no(_: Schema, flag: FieldTest, answer: str) -> Criteria:
+    return (flag if answer == "yes" else Not((flag,)),)
 
 
 @rule("Period", "Date be? prep|of|equal? Period", cost=0)
@@ -230,7 +242,8 @@ def having(schema: Schema, members: MemberSet) -> Criteria | None:
         return None
     if field is None or members.unit or schema.is_event(members) or members.where:
         return (Has(replace(members, plural=False)),) if members.table else None
-    return (presence(field),) if field.blanks and field.role is not Role.MEASURE else None
+    is_optional = field.blanks or field.name in schema.references
+    return (presence(field),) if is_optional and field.role is not Role.MEASURE else None
 
 
 @rule("Fact", "Figure", "Figure Predicate", cost=0.3)
@@ -340,7 +353,7 @@ def by_role(schema: Schema, role: MemberSet, test: FieldTest) -> Criteria | None
     return (test,) if test.field == role.field else None
 
 
-@rule("Predicate", "Predicate or Predicate")
+@rule("Predicate", "either? Predicate or Predicate")
 @rule("Fact", "Fact or Fact", "either Fact or Fact")
 def alternatives(_: Schema, first: Criteria, second: Criteria) -> Criteria | None:
     is_odd = not (first and second) or any(any(walk((first, second), kind)) for kind in (Rank, Each, Versus))

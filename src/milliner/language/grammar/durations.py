@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound
-from milliner.language.grammar.verbs import relative_to_a_date
+from milliner.language.grammar.verbs import lateness, relative_to_a_date
 from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
 from milliner.language.senses import Verb
@@ -86,7 +86,10 @@ def lifetime(schema: Schema, *parts: str | MemberSet) -> list[Expression]:
     """ "How long does a subscription last?" """
     [unit], [members] = only(str, parts), only(MemberSet, parts)
     start = schema.catalog.entities[members.table].time if members.table else None
-    ends = (MemberSet(members.table, date.name) for date in schema.dates(members.table, "cessation"))
+    ends = (
+        MemberSet(members.table, date.name)
+        for date in schema.dates(members.table, "cessation") or schema.dates(members.table, "expiry")
+    )
     return list(filter(None, (_between(unit, start, end, members) for end in ends)))
 
 
@@ -96,6 +99,13 @@ def stated_length(schema: Schema, unit: str, subject: MemberSet | FieldTest | No
     where = (Has(subject),) if isinstance(subject, MemberSet) else (subject,) if subject else ()
     fields = (f for f in schema.catalog.fields.values() if f.role is Role.MEASURE and unit in phrase_of(f.label))
     return [restrict(schema.amount_in(field), where) for field in fields if schema.is_called(field.label, "lengths")]
+
+
+@rule("Figure", "count? Span Timely", cost=0.3)
+def lateness_in(schema: Schema, unit: str, side: str) -> list[Expression]:
+    """ "Days late", of those that were."""
+    tests = (test for where in lateness(schema, "gt") for test in only(FieldTest, where)) if side == "gt" else ()
+    return list(filter(None, (_between(unit, t.than, MemberSet(t.field.partition(".")[0], t.field), t) for t in tests)))
 
 
 @rule("Verb", "Verb Later Moment", cost=0.3)

@@ -81,7 +81,8 @@ def restricted_at_once(schema: Schema, measure: Expression, where: Criteria) -> 
     )
 
 
-@rule("Measure", "Measure Predicate|Relative", cost=0.6)
+@rule("Measure", "Measure Predicate", cost=0.6)
+@rule("Measure", "Measure Relative", cost=0.9)
 def restricted(_: Schema, measure: Expression, where: Criteria) -> Expression | None:
     """What follows a count describes the things that are counted."""
     if isinstance(measure, Tally) and measure.members != MemberSet("") and not only(Versus, where):
@@ -226,6 +227,13 @@ def so_many_wares(schema: Schema, members: MemberSet, verb: Verb) -> Expression 
     """ "How many pizzas did we sell" does."""
     is_a_range = schema.is_called((members.field or members.table).rpartition(".")[2], "goods") and not members.implied
     return None if is_a_range or not schema.is_thing(members) else so_many_sold(schema, members, verb)
+
+
+@rule("Figure", "count Noun aux|have? be? Trade", cost=-0.2)
+def so_many_rows_sold(schema: Schema, wares: MemberSet, trade: str) -> Expression | None:
+    """With no quantities, each row of a till is one sale."""
+    is_a_kind = trade == "sell" and wares.field and not schema.is_row(wares) and not schema.concept(["quantity"])
+    return Tally(restrict(schema.rows(wares.table), wares.where)) if is_a_kind and not schema.counter(wares) else None
 
 
 @rule("Figure", "Function of? Figure")

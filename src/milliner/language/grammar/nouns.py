@@ -139,6 +139,15 @@ def attribute(schema: Schema, owner: MemberSet, members: MemberSet) -> MemberSet
     return restrict(members, (Has(owner),)) if owner.where or owner.table != members.table else members
 
 
+@rule("Noun", "Noun whose Noun", cost=-0.4)
+def whose_things(schema: Schema, owner: MemberSet, things: MemberSet) -> MemberSet | None:
+    """ "Which country's clients pay slowest?" asks for a country."""
+    are_theirs = (
+        owner.table and things.plural and schema.is_thing(things) and schema.looks_up(things.table, owner.table)
+    )
+    return owner if are_theirs and not things.where else None
+
+
 def ends_in_a_claim(node: object, *, is_joined: bool = False) -> bool:
     """In "customers who did not order in 2024", the year belongs to the verb."""
     described = node.members if isinstance(node, Tally) else node

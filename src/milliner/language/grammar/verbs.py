@@ -265,6 +265,15 @@ def contrast(schema: Schema, verb: Verb, _: str, other: FieldTest | During) -> C
     return (*did(schema, verb), Not(did(schema, replace(verb, where=(*kept, other)))))
 
 
+@rule("Claim", "have Noun prep Period comma? and|but Negation prep? Period", cost=-0.6)
+def then_but_not_then(
+    schema: Schema, events: MemberSet, first: During, negation: str, second: During
+) -> Criteria | None:
+    """ "Had an invoice in January but none in February"."""
+    verb = Verb(events.table, where=(*events.where, first))
+    return contrast(schema, verb, negation, second) if schema.is_event(events) else None
+
+
 def _is_inside(schema: Schema, other: Criterion, where: Criteria) -> bool:
     """In "in 2024 but not in December", December is only left out."""
     periods = [schema.period(during.periods[0]) for during in only(During, (other, *where))]
@@ -309,7 +318,7 @@ def is_a(_: Schema, members: MemberSet) -> Criteria | None:
     return (Has(replace(members, plural=False)),) if members.where and not only(Rank, members.where) else None
 
 
-@rule("Claim", "Claim comma? and|but Predicate", cost=0.05)
+@rule("Claim", "both? Claim comma? and|but Predicate|Relative", cost=0.05)
 def and_also(_: Schema, first: Criteria, second: Criteria) -> Criteria | None:
     return conjoin(first, second) if first and second else None
 

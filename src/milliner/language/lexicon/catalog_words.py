@@ -102,9 +102,10 @@ class CatalogWords:
         is_a_flag = any(sense.is_close and sense.category == "Flag" for sense in named)
         found = self._matches(span, named, matches, is_verb=is_verb)
         is_an_account = books and any(each.test.field.endswith(".account") for each in found)
-        is_a_noun = span.text.islower() and singular(span.word) in language.names["goods"]  # any row may be a product
+        is_a_noun = span.text.islower() and singular(span.word) in language.names["wares"]  # any row may be a product
         for test, stretch, is_far in found:
             unsure = is_far or is_a_noun
+            stretch *= not language.is_a(span.word, "Periodic")  # billed "annually"
             column = test.field.partition(".")[2]
             cost = stretch + UNUSUAL * bool(unsure or (is_an_account and column not in ("account", "department")))
             for account in books.accounts_under(span.text) if books and column == "account_code" else ():

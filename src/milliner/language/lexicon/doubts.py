@@ -11,6 +11,11 @@ PASSED_OVER = 0.8
 
 def with_doubts(leaves: Sequence[Leaf], schema: Schema) -> list[Leaf]:
     nouns = [leaf for leaf in leaves if leaf.category == "Noun" and not leaf.unsure]
+    values = {(leaf.start - gap, leaf.node.field) for leaf in leaves if leaf.category == "Value" for gap in (0, 1)}
+    leaves = [  # "customers in Delhi" are of the customer location, if Delhi is one
+        leaf._replace(unsure=False) if leaf.category == "Noun" and (leaf.end, leaf.node.field) in values else leaf
+        for leaf in leaves
+    ]
     return [
         leaf._replace(unsure=True) if _is_passed_over(leaf, nouns) or _is_stray(leaf, nouns, schema) else leaf
         for leaf in leaves

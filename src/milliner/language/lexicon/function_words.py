@@ -1,6 +1,6 @@
 """The senses of the grammar's own words, less those that their neighbours rule out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from milliner.language.lexicon.spans import Span
 from milliner.language.senses import UNUSUAL, Sense
@@ -10,6 +10,8 @@ from milliner.language.words import Language
 SHADOWED = 0.8
 """What it costs to take a name in the data for one of the grammar's lighter words. A value costs twice that."""
 _LIGHT = ("idle", "link", "relate", "have", "ask", "request", "classifier", "vague", "rows")
+_ARTICLES = ("a", "an", "the", "our", "my", "their", "its", "all", "any", "his", "her")
+_BEFORE_A_REQUEST = ("idle", "request", "ask", "and", "aux", "be", "to", "much")
 _AFTER_A_NOUN = ("rate", "by", "value", "count", "amount", "of", "and", "is", "was")
 _BEFORE_NO_NOUN = (
     "aux",
@@ -36,7 +38,7 @@ def function_senses(span: Span, language: Language, others: Sequence[Sense]) -> 
     return [
         Sense("ask" if category == "request" else category, meaning, shadow * (category in _LIGHT))
         for category, meaning in language.phrases.get(span.words, ())
-        if _fits(category, meaning, span, language)
+        if category not in _PLACES or _PLACES[category](span, language)
     ]
 
 
@@ -51,33 +53,43 @@ def searched_word(span: Span, language: Language, others: Sequence[Sense]) -> li
     return [Sense("Word", span.text, UNUSUAL)] if not {"Match", "text"}.isdisjoint(leads) else []
 
 
-def _fits(category: str, meaning: str | None, span: Span, language: Language) -> bool:
-    match category:
-        case "idle":  # in "customers who bought all products", "all" is no article
-            is_universal = span.words[0] == "all" and language.is_a(span.previous, "Trade", "link", "have")
-            is_exact = span.word == "exactly" and (span.following in language.numbers or span.following.isdecimal())
-            return not (
-                is_universal or is_exact or (span.text.isupper() and len(span.text) == len("US") and span.text != "OK")
-            )
-        case "rel":
-            return span.previous not in ("", ".", "?")
-        case "who" | "when" | "location":
-            is_opening = language.is_a(span.previous, "idle", "ask", "request", "and", "prep", "by", "with")
-            return is_opening or not span.previous.isalnum()
-        case "request":
-            leads = ("request", "ask", "and", "aux", "be", "to", "much")
-            is_article = span.previous in ("a", "an", "the", "our", "my", "their", "its", "all", "any", "his", "her")
-            is_opening = not span.previous.isalnum() or language.is_a(span.previous, "idle", *leads)
-            is_verb = span.following.isalnum() or span.previous in ("i", "you", "we") or span.following == "#"
-            return is_opening and is_verb and not is_article and span.following not in _AFTER_A_NOUN
-        case "how_many":
-            return not span.following.isalnum() or language.is_a(span.following, *_BEFORE_NO_NOUN)
-        case "Move":  # in "tied up", nothing rose
-            return not (span.word in ("up", "down") and language.is_a(span.previous, "link", "relate", "request"))
-        case "single":
-            return span.word != "one" or not (language.is_a(span.previous, "Op", "only") or span.previous == "than")
-        case "agent":
-            return language.is_participle(span.previous)
-        case "Trade":
-            return meaning == "spend" or span.may_be_a_verb(language)
-    return True
+def _is_idle(span: Span, language: Language) -> bool:
+    """In "customers who bought all products", "all" is no article. Nor is "US" a pronoun."""
+    is_universal = span.words[0] == "all" and language.is_a(span.previous, "Trade", "link", "have")
+    is_exact = span.word == "exactly" and (span.following in language.numbers or span.following.isdecimal())
+    return not (is_universal or is_exact or (span.text.isupper() and len(span.text) == len("US") and span.text != "OK"))
+
+
+def _opens_a_question(span: Span, language: Language) -> bool:
+    return not span.previous.isalnum() or language.is_a(
+        span.previous, "idle", "ask", "request", "and", "prep", "by", "with"
+    )
+
+
+def _is_a_request(span: Span, language: Language) -> bool:
+    """In "sales by group" and "the return rate", nothing is asked for."""
+    is_opening = not span.previous.isalnum() or language.is_a(span.previous, *_BEFORE_A_REQUEST)
+    is_verb = span.following.isalnum() or span.previous in ("i", "you", "we") or span.following == "#"
+    return is_opening and is_verb and span.previous not in _ARTICLES and span.following not in _AFTER_A_NOUN
+
+
+_PLACES: dict[str, Callable[[Span, Language], bool]] = {
+    "idle": _is_idle,
+    "who": _opens_a_question,
+    "when": _opens_a_question,
+    "location": _opens_a_question,
+    "request": _is_a_request,
+    "rel": lambda span, _: span.previous not in ("", ".", "?"),
+    "be": lambda span, language: span.word != "s" or language.is_a(span.previous, "ask", "rel", "who", "where", "idle"),
+    "number": lambda span, _: span.word != "no" or span.following[:1].isdecimal(),
+    "whose": lambda span, _: not {"which", "what"}.isdisjoint(span.before[-3:-1]),
+    "agent": lambda span, language: language.is_participle(span.previous),
+    "how_many": lambda span, language: not span.following.isalnum() or language.is_a(span.following, *_BEFORE_NO_NOUN),
+    "single": lambda span, language: span.word != "one" or not language.is_a(span.previous, "Op", "only", "than"),
+    "Op": lambda span, _: span.word != "top" or span.following[:1] in ("$", "£", "€") or "," in span.following,
+    "Move": lambda span, language: (
+        span.word not in ("up", "down") or not language.is_a(span.previous, "link", "relate")
+    ),
+    "Trade": lambda span, language: ("Trade", "spend") in language.phrases[span.words] or span.may_be_a_verb(language),
+}
+"""Where a word may be of each of these categories: "tied up" has no rise in it, and "Ada's" no verb."""

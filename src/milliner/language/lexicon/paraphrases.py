@@ -84,6 +84,7 @@ def _parts(meaning: str, leaves: Sequence[Leaf], tables: set[str], schema: Schem
     plans = {part.start for part in parts if part.category == "Scenario"}
     parts = [part for part in parts if not (part.category == "Noun" and part.start in plans)]
     if tables:
+        parts = [part for part in parts if part.category != "Function"]  # "the dearest book" is no price
         parts = [p for p in parts if not p.table or any(schema.looks_up(table, p.table) for table in tables)]
     covered = {place for part in parts for place in range(int(part.start), int(part.end))}
     # What can follow a noun after "with" can stand before one too: "underwater regions".

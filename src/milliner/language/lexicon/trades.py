@@ -21,11 +21,19 @@ def with_trades(leaves: Sequence[Leaf], words: Phrase, schema: Schema) -> list[L
     for leaf in leaves:
         if leaf.category == "Trade":
             senses = _trade(leaf, words, schema, has_buyer=has_buyer or "who" in words)
-            is_named = any(one.category == "Figure" and one.cost < 1 and one.start > leaf.start for one in leaves)
+            is_named = _is_redundant(leaf, leaves, schema)
             found += (s._replace(cost=UNUSUAL) if is_named and s.category == "link" else s for s in senses)
         elif leaf.category == "Owing":
             found += _owing(leaf, words, schema, has_buyer=has_buyer, has_seller=has_seller)
     return found
+
+
+def _is_redundant(verb: Leaf, leaves: Sequence[Leaf], schema: Schema) -> bool:
+    """It need not supply a figure, since one follows it, or since the data has none for it."""
+    figures = (one for one in leaves if one.category == "Figure" and one.cost < 1 and one.start > verb.start)
+    is_followed = any(not schema.language.is_a(one.text, "Unit", "Periodic") for one in figures)
+    is_a_value = any(one.category == "Verb" and one.start == verb.start for one in leaves)
+    return is_followed or (verb.node == "sell" and not (is_a_value or schema.concept(["revenue", "quantity"])))
 
 
 def _is_takings(leaf: Leaf, words: Phrase, schema: Schema) -> bool:
@@ -58,7 +66,7 @@ def _verbs(kind: str, schema: Schema, *, is_ours: bool, has_buyer: bool) -> Iter
     """What we pay is never revenue. What a customer pays is."""
     sales, units = schema.concept(schema.language.names["usual"][:1]), schema.concept(["quantity"])
     outlay, is_theirs = _outlay(kind, schema, is_ours=is_ours), has_buyer and not is_ours
-    if sales and (kind == "sell" or is_theirs or (kind == "earn" and is_ours)):
+    if sales and (kind == "sell" or is_theirs or (kind == "earn" and (is_ours or not has_wages(schema)))):
         yield Verb(sales.table, measure=sales, of_goods=kind in ("buy", "sell")), 0.1
     elif units and kind in ("sell", "buy") and not outlay:
         yield Verb(units.table, measure=units, of_goods=True), 0.1
@@ -67,6 +75,10 @@ def _verbs(kind: str, schema: Schema, *, is_ours: bool, has_buyer: bool) -> Iter
             paid = next((date.name for date in schema.dates(amount.table, "payment") if kind == "pay"), None)
             is_other = paid != schema.catalog.entities[amount.table].time  # a bill is paid on its date of payment
             yield Verb(amount.table, paid if is_other else None, amount), 0.1 + UNUSUAL * bool(sales and is_theirs)
+
+
+def has_wages(schema: Schema) -> bool:
+    return any(schema.is_called(metric.label, "wages") for metric in schema.actuals)
 
 
 def _outlay(kind: str, schema: Schema, *, is_ours: bool) -> Quantity | None:

@@ -36,3 +36,5 @@ language:
     weekdays: [Mon/Monday/Mondays, Tue/Tues/Tuesday/Tuesdays, Wed/Wednesday/Wednesdays, Thu/Thur/Thursday/Thursdays,
       Fri/Friday/Fridays, Sat/Saturday/Saturdays, Sun/Sunday/Sundays]
     employment: [FT/Full Time/Fulltime, PT/Part Time/Parttime, Temp/Temporary, Perm/Permanent, Contract, Casual]
+    currencies: [USD/dollar/dollars/US dollars, EUR/euro/euros, GBP/pound/pounds/sterling, JPY/yen, INR/rupee/rupees, CHF/francs,
+      CAD/Canadian dollars, AUD/Australian dollars]

@@ -53,9 +53,11 @@ language:
       looking, fare, fared]
     now: [currently, now, right now, at the moment, at present, presently, still, as things stand]
     still: [still, currently, now]
-    rel: [that, which, who, whom, s, thats]
+    rel: [that, which, who, whom, thats]
     where: [where, whose, when, if, for which, in which, such that, given that, with]
     s: [s]
+    # In "which country's clients".
+    whose: [s]
     date: [date, dates, day, time]
     of: [of]
     in: [in]
@@ -133,7 +135,7 @@ language:
       brought, brought in, kept, found, seen, gave away, given away, done, located, based, situated, associated, related,
       linked, tied, tied up, connected, involved, dated, available at, available in, responsible for, in charge of, open an,
       opened an, opened a]
-    relate: [flew, flown, led, drawn, grown, stood, accessible, able to]
+    relate: [spoken, spoke, sung, flew, flown, led, drawn, grown, stood, accessible, able to]
     # Those after which a year is the thing's own: "cars made after 2020".
     making: [made, built, produced, manufactured, released, published]
     take: [take, takes, took, taken, needed, required, need, pass, passes, passed, elapse, elapsed, go by]
@@ -143,7 +145,7 @@ language:
     # After a participle, it may name who did it.
     agent: [by]
     that_kind: [in that, of that, for that, with that, having that, from that, at that, in this, of this, for this, with this]
-    absolute: [in absolute terms, in absolute numbers, in absolute value, in absolute dollars]
+    absolute: [in absolute terms, in absolute numbers, in absolute value, in absolute dollars, in dollars, in value, in money]
     same: [same]
     # Before a figure, these only say that it is in the data.
     recorded: [logged, recorded, booked, reported, posted, registered, generated, incurred, worked]
@@ -223,7 +225,7 @@ language:
     the_books: [numbers, books]
     # What no reading can do, each with its own refusal.
     future: [will, predict, prediction, forecast, project, projected, projection, are we going to, is going to be, expect]
-    advice: [should, recommend, recommendation, advise, advice, suggest, ought, how can, how do we, how to]
+    advice: [should, recommend, recommendation, advice, suggest, ought, how can, how do we, how to]
     edit: [delete, update, insert, remove, drop table, truncate, alter, overwrite, rename, modify, erase, email,
       mail it, mail this, send it, send this, forward it, forward this]
     # What opens a guess at the answer, after a why-question.
@@ -241,11 +243,11 @@ language:
       account for, make up, represent, achieve, book, occur, happen, take place, host, release, publish, submit, issue, choose,
       pick, raise, log, file, employ, run, operate, manage, build, manufacture, provide, possess, store, keep, correspond,
       originate, go, fall, shift, sit, process, get, send, drive, cover, look after, perform, conduct, enter, add, stock,
-      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through]
+      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, sign, award, give out, hand out, collect, run into, get hit with, got hit with, work on, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through]
     # So do these, but only with the other thing named: "who visited Paris" is a link, and "who visited" a restriction.
     relate: [attend, teach, play, visit, study, participate, subscribe, train, affect, describe, head, fly, travel,
       reach, access, treat, coach, lead, direct, contact, speak, star,
-      act, sing, compose, design, develop, climb, ascend, steer, command, interact, burn, consume, watch, view, read, listen, review, rate, tweet, vote, elect,
+      act, sing, compose, design, develop, confer, advise, climb, ascend, steer, command, interact, burn, consume, watch, view, read, listen, review, rate, tweet, vote, elect,
       nominate, exhibit, perform, present, show up, turn up, come up, go out, go into, come out, run up, take up,
       collect, gather, attract, book, carry, transport, haul, move, feature, sponsor, fund, back, support, invest, affiliate, enrol, enroll, register, join,
       compete, qualify, certify, specialise, specialize, major, graduate, rent, lease, occupy, house, board, need, require,
@@ -258,7 +260,8 @@ language:
   meanings:
     Negation:
       never: [never]
-      not: [not, dont, doesnt, didnt, havent, hasnt, hadnt, isnt, arent, wasnt, werent, not yet, yet to, no longer]
+      not: [not, dont, doesnt, didnt, havent, hasnt, hadnt, isnt, arent, wasnt, werent, not yet, yet to, no longer,
+        none]
     Joint:
       and: [and, "&", as well as]
       or: [or, nor, "/"]
@@ -282,7 +285,7 @@ language:
       latest: [latest, last, most recent, most recently, newest]
       earliest: [earliest, first]
     Op:
-      gt: [over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
+      gt: [top, tops, topped, topping, over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
         exceeded, in excess of, ">", beyond, north of, past]
       gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
         larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above, reached,
@@ -296,6 +299,9 @@ language:
     Comparative:
       gt: [more, higher, greater, larger, bigger, better]
       lt: [less, fewer, lower, smaller, worse]
+    Answer:
+      "yes": ["yes", "true"]
+      "no": ["no", "false"]
     Largest:
       high: [largest, biggest]
       low: [smallest]

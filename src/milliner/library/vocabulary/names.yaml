@@ -28,12 +28,12 @@ language:
       lost, complaint, error, absence, wait, idle, downtime, abandon, escalation, time, minutes, hours, days, duration]
     statuses: [status, stage, state, outcome, result, disposition]
     # Columns whose values may be codes, however few of them there are.
-    coded: [state, province, country, nationality, sex, gender, size]
+    coded: [state, province, country, nationality, sex, gender, size, currency]
     lengths: [duration, length, time, resolution, rental, stay, tenure, term]
     types: [type, kind, category, class]
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, millisecond, pct, percent, usd, eur,
-      gbp, dollar, euro, thousand, million, billion, aed, aud, cad, chf, inr, sqm, sqft, kilogram, kwh]
+      gbp, dollar, euro, thousand, million, billion, aed, aud, cad, chf, inr, sqm, sqft, kilogram, kwh, liter, sec, ton, tonne]
     padding: [is, has, "y", "n", "/", "yes", dataset, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref, yn, flag]
     ayes: ["yes", "y", "true", t]
     noes: ["no", "n", "false", f, none]
@@ -55,7 +55,8 @@ language:
     outlays: [spend, operating_expenses, cost, payments, payroll]
     payments: [payments, spend, operating_expenses, cost, payroll]
     purchases: [purchase, bill, expense]
-    goods: [product, item, category, sku, model]
+    wares: [product, item]
+    goods: [product, item, category, sku, model, material, book, article]
     buyers: [customer, client, buyer, shopper, guest, member, user, subscriber, patient, tenant, passenger]
     sellers: [supplier, vendor, payee]
     people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner,
@@ -74,6 +75,7 @@ language:
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
     fulfilment: [fulfilled, delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
+    expiry: [expiry]
     clerical: [created, updated, modified, loaded, inserted, exported, birth, born, dob, last, expiry, period]
     debts: [loan, mortgage]
     # Words of a table's name that say nothing of what its rows are.
@@ -272,3 +274,14 @@ language:
     - {say: [staff member], mean: [staff]}
     - {say: [staff members, members of staff], mean: [staff]}
     - {say: [net sales, net revenue], mean: [revenue after discounts], assumed: true}
+    - {say: [spenders], mean: [customers by revenue]}
+    - {say: [spender], mean: [customer by revenue]}
+    - {say: [hourly rate, hourly pay, hourly wage, hourly rates], mean: [pay rate]}
+    - {say: [days overdue, days in arrears, days behind], mean: [days past due]}
+    - {say: [labor cost, labour cost, labor costs, labour costs, wage bill], mean: [total pay, gross pay, payroll]}
+    - {say: [salespeople, salespersons, sales reps], mean: [sales persons]}
+    - {say: [shift length, length of shift], mean: [hours worked]}
+    - {say: [zip code, post code], mean: [zip postcode, postcode]}
+    - {say: [zip codes, post codes], mean: [zip postcodes, postcodes]}
+    - {say: [type of product, kind of product, product type, sort of product], mean: [category]}
+    - {say: [types of product, types of products, kinds of product, product types], mean: [categories]}

@@ -68,6 +68,7 @@ language:
     - [quote, quotation, estimate]
     - [parcel, package]
     - [drink, beverage]
+    - [postcode, zipcode]
     - [longitude, long, lng, lon]
     - [latitude, lat]
     - [usd, dollar]
@@ -158,7 +159,7 @@ language:
       organisation, organization, airline, client, contractor]
     firm: [company, supplier, vendor, contractor, manufacturer]
     person: &people [employee, staff, customer, contact, user, member, salesperson, rep, owner, donor, patient, student,
-      driver, guest, tenant, passenger, applicant, candidate, attendee]
+      tech, technician, consultant, agent, driver, guest, tenant, passenger, applicant, candidate, attendee]
     someone: *people
     anyone: *people
     anybody: *people
@@ -185,6 +186,7 @@ language:
     consumption: [usage, used]
     faulty: [defective, defect]
     student: [player, enrolment]
+    university: [campus]
     theater: [cinema]
     theatre: [cinema]
     joiner: [join, hire]
@@ -209,10 +211,24 @@ language:
     cost: [price]
     worth: [valuation]
     maintain: [maintenance]
+    drink: [coffee, item, product]
     dish: [item, product, meal]
     meal: [item, dish]
     cuisine: [category]
-    portion: [quantity]
+    portion: &units [quantity, unit]
+    copy: *units
+    cup: *units
+    bottle: *units
+    bag: *units
+    box: *units
+    pack: *units
+    pair: *units
+    kilo: [kg]
+    geography: [geo, region, country]
+    country: [geo]
+    package: [shipment]
+    labor: [pay, payroll, wage]
+    salesperson: [employee]
     piece: [quantity]
     mark: [score, grade]
     commute: [distance]
@@ -253,12 +269,12 @@ language:
     payment: [transaction]
     stock: [inventory]
     inventory: [stock]
-    channel: [source]
+    channel: [source, method]
     source: [channel]
-    segment: [size, tier]
+    segment: [size, tier, line, division]
     owner: [rep, responsible]
     manager: [responsible, owner]
-    agent: [assignee, technician]
+    agent: [assignee, technician, employee]
     team: [group]
     term: [duration]
     duration: [minutes, seconds, milliseconds]
