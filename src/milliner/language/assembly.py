@@ -84,9 +84,10 @@ def _oddness(draft: PartialTree, schema: Schema) -> float:
     picked = {test.field for test in only(FieldTest, draft.where) if test.op == "is" and not test.values[1:]}
     split = {m.field for m in draft.everyone} | {test.field for test in only(FieldTest, draft.where) if test.values[1:]}
     is_by_rows = rows and (draft.figures or any(walk(draft, Rank)))
+    days = [m for m in draft.members if m.unit == "day" and m.field and not (m.where or draft.figures)]
     is_traits = only(Tally, draft.figures[1:]) and not all(map(schema.is_additive, only(Quantity, draft.figures[:1])))
     return (
-        1.4 * bool(is_traits and not draft.everyone)
+        1.4 * bool((is_traits and not draft.everyone) or days)
         + 0.8 * bool(is_by_rows)
         + 0.8 * bool(picked & split and draft.figures)
         + 1.0 * bool(is_far)

@@ -86,6 +86,8 @@ def numbered(schema: Schema, members: MemberSet, number: Numeral) -> FieldTest |
     )
     if field is None or field.role in (Role.TIME, Role.MEASURE) or (field.type == ColumnType.TEXT and field.values):
         return None
+    if number.spelt and number.value == 1:  # "the current one"
+        return None
     return FieldTest(field.name, values=(str(number.value) if field.type == ColumnType.TEXT else number.value,))
 
 

@@ -18,6 +18,7 @@ class Numeral(NamedTuple):
     value: float
     percent: bool = False
     money: bool = False
+    spelt: bool = False
 
 
 def literal_senses(span: Span, schema: Schema, values: ValueIndex) -> list[Sense]:
@@ -37,7 +38,7 @@ def _numerals(span: Span, schema: Schema) -> list[Numeral]:
         return []
     amount = round(value * scale, 12)
     is_money = not first.word[0].isalnum() or rest in language.names["money"]
-    return [Numeral(int(amount) if amount == int(amount) else amount, scale < 1, is_money)]
+    return [Numeral(int(amount) if amount == int(amount) else amount, scale < 1, is_money, first.number is None)]
 
 
 def _periods(span: Span, schema: Schema, values: ValueIndex) -> list[Sense]:

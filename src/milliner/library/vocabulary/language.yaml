@@ -93,7 +93,7 @@ language:
     deducting: [once you take off, once we take off, once you take out, once you take away, once you subtract,
       once you deduct, after taking off, after taking out, after taking away, after deducting, after subtracting]
     other: [other, others, rest, else, rest of]
-    anything: [anything, something, from us]
+    anything: [anything, something, from us, with us]
     every: [every, all, all of, every single]
     band: [band, bands, bucket, buckets, bracket, brackets, range, ranges, group, groups]
     older: [older than]

@@ -268,7 +268,8 @@ def _unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dr
     lexicon = draft.lexicon
     if (field.name, "unit") in draft.settled:
         return field.unit.kind
-    if draft.columns[field.name].percent or lexicon.has(header, "percent"):
+    is_at_a_rate = len(header) > len(("5", "%")) and header[-2].isdecimal()  # "Tax 5%" is an amount
+    if draft.columns[field.name].percent or (lexicon.has(header, "percent") and not is_at_a_rate):
         return "ratio"
     if concept:
         return draft.vocabulary.concepts[concept].unit
