@@ -118,8 +118,9 @@ def _asked_for(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
 def _people(draft: PartialTree, schema: Schema) -> list[MemberSet]:
     """Staff sell and manage, and customers buy. With any other verb, either may be meant."""
     tables = schema.tables(draft)
-    staff, anyone = schema.called("staff", tables), schema.called("people", tables)
-    if "works" in draft.marks:
+    manager = schema.called("managers", tables) if "manages" in draft.marks else None
+    staff, anyone = manager or schema.called("staff", tables), schema.called("people", tables)
+    if draft.marks & {"works", "manages"}:
         return list(filter(None, [staff or (anyone if schema.called("buyers", tables) != anyone else None)]))
     return list(dict.fromkeys(filter(None, (anyone, None if "buys" in draft.marks else staff))))
 
@@ -214,7 +215,9 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     ]
     if any(is_unsaid(test.measure) for share in walk(draft, Share) for test in walk(share.part, Threshold)):
         named = [measure for measure in named if not isinstance(measure, Tally)]  # "the share of orders under 200"
-    if Expression() in draft.figures:  # beside a count, "what they were worth" is another figure
+    if Expression() in draft.figures and only(
+        Tally, draft.figures
+    ):  # beside a count, "what they were worth" is another figure
         named = [measure for measure in named if measure not in draft.figures]
     tables = [t for t in schema.tables(draft) if not schema.catalog.entities[t].scenario] or _planned_tables(
         draft, schema

@@ -9,6 +9,7 @@ from milliner.language.grammar.arithmetic import net_or_gross
 from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
+    GRAINS,
     Aggregation,
     Arithmetic,
     Change,
@@ -62,7 +63,10 @@ def _as_an_average(draft: PartialTree, schema: Schema) -> PartialTree:
     if draft.functions != ("avg",) or not len(groups) == len(draft.figures) == 1:
         return draft
     [figure], [per] = draft.figures, groups
-    if not (isinstance(figure, Tally) or (per.unit and (is_unsaid(figure) or schema.is_additive(figure)))):
+    if not (
+        isinstance(figure, Tally)
+        or (per.unit in (*GRAINS, "hour") and (is_unsaid(figure) or schema.is_additive(figure)))
+    ):
         return draft
     average = Aggregation("avg", unrestricted(figure), per, where=figure.where)
     return draft.but(figures=(average,), groups=(), within=(), functions=())

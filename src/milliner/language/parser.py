@@ -171,7 +171,7 @@ def _forms(leaves: Sequence[Leaf], schema: Schema) -> Iterator[str]:
     vague = {leaf.text.casefold() for leaf in leaves if leaf.category in ("vague", "much")}
     yield from ["money"] * (not vague.isdisjoint(schema.language.names["moneys"]))
     verbs = [leaf.text for leaf in leaves if leaf.category in ("Verb", "link", "relate", "Owed")]
-    yield from (kind for kind in ("works", "buys") if any(schema.is_called(verb, kind) for verb in verbs))
+    yield from (kind for kind in ("works", "manages", "buys") if any(schema.is_called(verb, kind) for verb in verbs))
     yield from ("how" for leaf in leaves[:1] if leaf.category == "ask" and leaf.text.casefold() == "how")
     yield from ("compare" for leaf in leaves if leaf.category == "Period" and leaf.text.casefold().startswith("same "))
 

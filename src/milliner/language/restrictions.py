@@ -1,5 +1,6 @@
 """The half of lowering that turns conditions into a query's filters, `has` and stages."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -82,6 +83,7 @@ class Restrictions(ABC):
             for opening in ("", "number of ")
         )
         is_taken = label and label.casefold() in map(str.casefold, named)
+        is_taken = is_taken or not all(number in f"{rows}{formula}" for number in re.findall(r"\d+", label or ""))
         computed = Computed(
             name="",
             formula=formula or None,

@@ -296,7 +296,13 @@ class Schema:
         near = [metric for metric in money if entity and metric.tables[0] == entity.name] or sums
         principals = [metric for metric in near if self.amount(metric) == self.principal(metric.tables[0])]
         totals = [metric for metric in money if metric.label.casefold().startswith("total ")]  # beside its parts
-        best = [m for m in sums if m.name in planned] or principals or (totals * (len(totals) == 1)) or money or sums
+        best = (
+            [m for m in sums if m.name in planned]
+            or principals
+            or (totals * (len(totals) == 1 < len(money) - 1))
+            or money
+            or sums
+        )
         own = [metric for metric in best if entity and metric.tables[0] == entity.name]
         return [self.amount(metric) for metric in (own or best)[:MOST_GUESSES]]
 

@@ -93,7 +93,8 @@ class Senses:
         if item.role is not Role.MEASURE:
             return Sense("Role", MemberSet(item.table, item.name), others) if language.is_participle(word) else None
         if name.cost or (item.unit.kind != "money" and schema.is_called(item.label, "units")):
-            return None
+            is_timed = schema.is_called(item.label, "spans") and not schema.is_called(word, "units")
+            return Sense("Length", schema.amount_in(item), OTHER_FORM) if is_timed else None
         narrowing = [each for each in self.names.content(name) if language.root(each) != language.root(word)]
         is_whole = not narrowing or schema.amount_in(item) == schema.principal(item.table)
         is_an_adjective = not is_whole and name.words[0] == word  # "pending", in "pending commission"

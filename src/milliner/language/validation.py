@@ -57,9 +57,7 @@ def inverts_a_share(draft: PartialTree, leaves: Sequence[Leaf]) -> bool:
     claimed = next(filter(None, (columns_in(leaf.node) for leaf in after if leaf.category != "Noun")), set())
     parts = tuple(share.part for share in walk(draft, Share) if share.part)
     return (
-        bool(claimed and parts)
-        and claimed.isdisjoint(columns_in(parts))
-        and not claimed.isdisjoint(columns_in(draft.where))
+        bool(claimed and parts) and claimed.isdisjoint(columns_in(parts)) and not claimed.isdisjoint(columns_in(draft))
     )
 
 
@@ -105,7 +103,7 @@ def how_much_of_an_average(draft: PartialTree, schema: Schema) -> object:
 def value_that_is_a_count(draft: PartialTree, schema: Schema) -> object:
     metrics = [schema.metric(quantity) for quantity in walk(draft, Quantity)]
     are_counts = draft.intent == "show" and all(metric and metric.unit.kind == "count" for metric in metrics)
-    are_tallies = metrics and all(metric and metric.formula.startswith(("count(", "distinct(")) for metric in metrics)
+    are_tallies = metrics and all(metric and re.search(r"\b(count|distinct)\(", metric.formula) for metric in metrics)
     return are_counts and ("money" in draft.marks or ("much" in draft.marks and are_tallies and not draft.against))
 
 

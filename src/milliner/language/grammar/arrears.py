@@ -166,3 +166,9 @@ def left_on_an_account(schema: Schema, owing: str, account: FieldTest) -> Expres
 def owes(schema: Schema, arrears: tuple[Debt, Criteria]) -> Verb | None:
     amount = amount_open(schema, arrears)
     return Verb(arrears[0].table, measure=amount, is_a_balance=True) if amount else None
+
+
+@rule("Arrears", "Arrears moment? Period", cost=-0.5)
+def as_things_stand(schema: Schema, arrears: tuple[Debt, Criteria], during: During) -> tuple[Debt, Criteria] | None:
+    """What is overdue "today" was not invoiced today."""
+    return arrears if during.periods == ("today",) and arrears[0].unsettled else None

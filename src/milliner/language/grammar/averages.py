@@ -28,6 +28,8 @@ def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression |
     """An average over members, or a total shared among them. "Sales per region" is a breakdown instead."""
     inner = measure.of if isinstance(measure, Aggregation) else unrestricted(measure)
     is_average = isinstance(measure, Aggregation) and measure.function != "sum"
+    if members.unit in ("weekday", "month_of_year"):  # there is an average for each Monday
+        return None
     if members.plural or only(Rank, members.where) or getattr(measure, "per", None) not in (None, members.bare):
         return None
     inner = inner.of if isinstance(inner, Aggregation) and inner.function == "sum" else inner

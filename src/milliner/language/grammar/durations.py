@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from milliner.language.chart import rule
-from milliner.language.grammar.bounds import Bound
+from milliner.language.grammar.bounds import Bound, threshold
 from milliner.language.grammar.verbs import lateness, relative_to_a_date
 from milliner.language.lexicon import Numeral
 from milliner.language.schema import Schema
@@ -106,6 +106,25 @@ def lateness_in(schema: Schema, unit: str, side: str) -> list[Expression]:
     """ "Days late", of those that were."""
     tests = (test for where in lateness(schema, "gt") for test in only(FieldTest, where)) if side == "gt" else ()
     return list(filter(None, (_between(unit, t.than, MemberSet(t.field.partition(".")[0], t.field), t) for t in tests)))
+
+
+@rule("Figure", "count? Span aux? take to Length Noun?", "count? Span aux take on Function to Length Noun?", cost=0)
+def time_stated(_: Schema, *parts: object) -> Expression | None:
+    """ "How long does it take to resolve a ticket?", where a column has the time of resolution."""
+    [length], things = only(Quantity, parts), tuple(map(Has, only(MemberSet, parts)))
+    return Aggregation("avg", length, where=things) if set(only(str, parts)[1:]) <= {"avg"} else None
+
+
+@rule("Predicate", "be|take? Pace to Length", cost=0)
+def by_stated_pace(_: Schema, pace: str, length: Expression) -> Criteria:
+    return (Rank(Aggregation("avg", length), pace == "slowest"),)
+
+
+@rule("Claim", "aux|be? Length in? Bound", "take Bound to Length", cost=0)
+def within_that_time(schema: Schema, *parts: Expression | Bound) -> Criteria | None:
+    """ "Resolved within 7 days"."""
+    [length], [limit] = only(Expression, parts), only(Bound, parts)
+    return threshold(schema, length, limit) if limit.each else None
 
 
 @rule("Verb", "Verb Later Moment", cost=0.3)

@@ -233,7 +233,7 @@ def so_many_wares(schema: Schema, members: MemberSet, verb: Verb) -> Expression 
 def so_many_rows_sold(schema: Schema, wares: MemberSet, trade: str) -> Expression | None:
     """With no quantities, each row of a till is one sale."""
     is_a_kind = trade == "sell" and wares.field and not schema.is_row(wares) and not schema.concept(["quantity"])
-    return Tally(restrict(schema.rows(wares.table), wares.where)) if is_a_kind and not schema.counter(wares) else None
+    return Tally(restrict(schema.rows(wares.table), wares.where)) if is_a_kind else None
 
 
 @rule("Figure", "Function of? Figure")

@@ -97,7 +97,8 @@ def _longest_first(leaves: list[Leaf]) -> list[Leaf]:
     def is_inside(leaf: Leaf) -> bool:
         return any(start <= leaf.start and leaf.end <= end for start, end in wholes - {(leaf.start, leaf.end)})
 
-    return [leaf._replace(cost=leaf.cost + INSIDE) if leaf.table and is_inside(leaf) else leaf for leaf in leaves]
+    parts = [leaf for leaf in leaves if (leaf.table or leaf.category == "Periodic") and is_inside(leaf)]
+    return [leaf._replace(cost=leaf.cost + INSIDE) if leaf in parts else leaf for leaf in leaves]
 
 
 def _without_idle(leaves: list[Leaf]) -> tuple[list[Leaf], dict[Position, float]]:

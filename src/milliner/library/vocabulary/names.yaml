@@ -30,6 +30,7 @@ language:
     # Columns whose values may be codes, however few of them there are.
     coded: [state, province, country, nationality, sex, gender, size, currency]
     lengths: [duration, length, time, resolution, rental, stay, tenure, term]
+    spans: [day, hour, minute, second, time]
     types: [type, kind, category, class]
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, millisecond, pct, percent, usd, eur,
@@ -61,10 +62,12 @@ language:
     sellers: [supplier, vendor, payee]
     people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner,
       manager, engineer, technician, assignee, doctor, teacher, name]
-    staff: [salesperson, sales_person, sales_rep, rep, seller, agent, manager, owner, responsible, employee, staff, consultant,
-      engineer, technician, tech, assignee, cashier, driver, doctor, teacher, trainer]
+    staff: [salesperson, sales_person, sales_rep, rep, seller, agent, employee, staff, consultant,
+      engineer, technician, tech, assignee, cashier, driver, doctor, teacher, trainer, manager, owner, responsible]
+    managers: [manager, owner, responsible]
     # What staff do, and what customers do.
-    works: [sell, close, handle, resolve, manage, run, lead, claim, earn, work, log, drive, teach, serve]
+    works: [sell, close, handle, resolve, claim, earn, work, log, drive, teach, serve]
+    manages: [manage, run, lead]
     buys: [buy, spend, order, pay, owe, purchase, return, donate, give, place, book]
     places: [city, location, address, country, state, region, headquarter, hometown]
     ourselves: [we, weve, wed, i, ive, company]
@@ -166,7 +169,7 @@ language:
     - {say: [inactive, former], mean: [not active, terminated, churned], assumed: true}
     - {say: [open, in the pipeline], mean: [not closed, not won or lost, not resolved, not settled], assumed: true}
     - {say: [pipeline, open pipeline], mean: [not closed opportunity value], assumed: true}
-    - {say: [headcount, head count, workforce], mean: [number of employees]}
+    - {say: [headcount, head count, workforce], mean: [number of employees, number of people]}
     - {say: [transactions, entries, journals, nominal activity, account activity, activity], mean: [postings]}
     - {say: [how many journals, number of journals], mean: [number of ledger documents]}
     - {say: [full year, whole year, the year as a whole], mean: [this year]}

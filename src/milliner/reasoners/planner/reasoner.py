@@ -26,8 +26,8 @@ NO_MODEL = basis("no-model", "A language model can read more kinds of question. 
 
 def answer_question(job: Job) -> Script[None]:
     try:
-        reading = yield from _readable((yield from understand(job)))
-        items = yield from INTENTS.get(reading.intent, _report)(reading, job)
+        reading, lead = yield from _counted((yield from understand(job)))
+        items = lead + (yield from INTENTS.get(reading.intent, _report)(reading, job))
         yield call("answer", items=[fields(item) for item in shaped(items, job.memories)], reading=reading.text)
     except Stuck as stuck:
         yield _declined(stuck, job)
@@ -56,12 +56,15 @@ def _grid(query: Query, reading: Reading) -> Script[Grid]:
     return next(_grids(found))
 
 
-def _readable(reading: Reading) -> Script[Reading]:
+def _counted(reading: Reading) -> Script[tuple[Reading, list[Item]]]:
+    """Events that are named with no word of asking are counted, and listed too if they are few."""
     if reading.tally is None:
-        return reading
+        return reading, []
     tally = reading.tally.noting(*reading.notes)
-    count = (yield from _grid(tally.query, tally)).line(None).amounts[0]
-    return tally if isinstance(count, Decimal) and count > LONGEST_UNASKED_LIST else reading
+    grid = yield from _grid(tally.query, tally)
+    count = grid.line(None).amounts[0]
+    is_many = isinstance(count, Decimal) and count > LONGEST_UNASKED_LIST
+    return (tally, []) if is_many else (reading, narration.show(grid) if count else [])
 
 
 def _derive(operation: str, *grids: Grid) -> Script[Grid]:
