@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from milliner.frozen import Frozen
+from milliner.language.assembly.partial_tree import PartialTree
+from milliner.language.assembly.periods import in_year_of
 from milliner.language.parser import Parser, ParseResult
-from milliner.language.partial_tree import PartialTree
-from milliner.language.periods import in_year_of
 from milliner.language.reading import Unresolved
 from milliner.language.schema import Schema
 from milliner.language.tree import (

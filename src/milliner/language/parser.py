@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
+from milliner.language.assembly.partial_tree import PartialTree, gather
 from milliner.language.chart import Leaf, ParseChart, TooInvolved
 from milliner.language.confidence import doubt_about
 from milliner.language.extents import without_extents
 from milliner.language.grammar.clauses import step_cost
 from milliner.language.lexicon import Lexicon, Scan
-from milliner.language.partial_tree import PartialTree, gather
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.remarks import without_remarks
 from milliner.language.repairs import STRAINED_READING, UNREAD, Repair

@@ -8,7 +8,8 @@ from operator import eq
 from typing import Any
 
 from milliner.language.chart import Leaf
-from milliner.language.lowering import Lowering, narrowed
+from milliner.language.lowering.formulas import narrowed
+from milliner.language.lowering.selection import Lowering
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tree import Expression, MemberSet, QuestionTree, Rank, Senseless, Share, conjoin, without

@@ -389,31 +389,6 @@ class Schema:
     def deadline(self, table: str) -> str | None:
         return next((field.name for field in self.dates(table, "prospective")), None)
 
-    def includes(self, measure: Quantity, other: Quantity) -> bool | None:
-        """Whether a figure has the other in it already, if its formula or its name says."""
-        labels = [getattr(self.field(m.column) or self.metric(m), "label", "") for m in (measure, other)]
-        own, theirs = (getattr(self.metric(m), "formula", "") for m in (measure, other))
-        names = [set(re.findall(r"[\w.]+", formula)) for formula in (own, theirs)]
-        if "-" in own and (other.metric in names[0] or names[1] <= names[0]):
-            return False
-        if self._is_refund_rows(other) and measure.table == other.table and not self._is_of_some_rows(measure):
-            return False
-        if self.is_called(labels[1], "discounts"):
-            stated = self.catalog.metrics.get(own) or self.metric(measure)
-            return False if getattr(stated, "concept", None) == "net_revenue" else None
-        if not self.is_called(labels[1], "taxes"):
-            return None
-        is_net, is_gross = self.is_called(labels[0], "net"), self.is_called(labels[0], "gross")
-        is_about_tax = self.is_called(labels[0], "taxes") or not self.is_called(labels[0], "takings")
-        return is_gross if is_net != is_gross and is_about_tax else None
-
-    def _is_refund_rows(self, amount: Quantity) -> bool:
-        """Refunds that are rows of their own are negative in the table's columns, so its totals are net of them."""
-        return getattr(self.metric(amount), "concept", None) == "refunds" and self._is_of_some_rows(amount)
-
-    def _is_of_some_rows(self, amount: Quantity) -> bool:
-        return any(test.op == "not_blank" for test in getattr(self.metric(amount), "filters", ()))
-
     def is_per_row(self, measure: Expression, owner: MemberSet | None) -> bool:
         """Whether the figure is one value of each of them, with nothing to add up."""
         if not isinstance(measure, Quantity) or not measure.column:

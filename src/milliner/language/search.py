@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from math import inf
 
 from milliner.evidence.formats import format_amount, listed
-from milliner.language.assembly import assemble
+from milliner.language.assembly.partial_tree import PartialTree
+from milliner.language.assembly.passes import assemble
+from milliner.language.assembly.periods import USUAL_PERIODS, NeedsPeriod
+from milliner.language.assembly.validation import inverts_a_share
 from milliner.language.chart import Leaf
 from milliner.language.grammar.accounts import names_a_stray_account
-from milliner.language.partial_tree import PartialTree
-from milliner.language.periods import USUAL_PERIODS, NeedsPeriod
 from milliner.language.reading import Reading, Unresolved, reading_of
 from milliner.language.repairs import UNREAD
 from milliner.language.restatement import Restater
@@ -27,7 +28,6 @@ from milliner.language.tree import (
     only,
     walk,
 )
-from milliner.language.validation import inverts_a_share
 from milliner.notes import Note, basis, warning
 from milliner.semantic.catalog import Unit
 from milliner.semantic.compiler import refusals

@@ -1,13 +1,14 @@
 """One figure with another: sums, differences, ratios, products, and net or gross."""
 
+import re
 from dataclasses import replace
 from functools import partial, reduce
 from typing import cast
 
 from milliner.language.chart import rule
 from milliner.language.grammar.measures import aggregate, done
+from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tree import (
     Aggregation,
     Arithmetic,
@@ -126,7 +127,7 @@ def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Exp
         or not schema.is_additive(other)
     ):
         return None
-    is_in, is_wanted = schema.includes(measure, other), reckoning == "+"
+    is_in, is_wanted = _includes(schema, measure, other), reckoning == "+"
     adjusted = Arithmetic(reckoning, unrestricted(measure), other, where=measure.where)
     if is_in is None:
         return [measure, adjusted] if is_wanted or _may_be_off_already(schema, measure, other) else [adjusted]
@@ -148,7 +149,7 @@ def net_of_several(schema: Schema, measure: Expression, sign: str, others: tuple
     pending = [
         other
         for other in rest
-        if isinstance(measure, Quantity) and schema.includes(measure, cast(Quantity, other)) != (sign == "+")
+        if isinstance(measure, Quantity) and _includes(schema, measure, cast(Quantity, other)) != (sign == "+")
     ]
     certain = [other for other in pending if sign == "+" or not _is_in_doubt(schema, measure, other)]
     return [
@@ -159,10 +160,38 @@ def net_of_several(schema: Schema, measure: Expression, sign: str, others: tuple
     ]
 
 
+def _includes(schema: Schema, measure: Quantity, other: Quantity) -> bool | None:
+    """Whether a figure has the other in it already, if its formula or its name says."""
+    labels = [getattr(schema.field(m.column) or schema.metric(m), "label", "") for m in (measure, other)]
+    own, theirs = (getattr(schema.metric(m), "formula", "") for m in (measure, other))
+    names = [set(re.findall(r"[\w.]+", formula)) for formula in (own, theirs)]
+    if "-" in own and (other.metric in names[0] or names[1] <= names[0]):
+        return False
+    if _is_refund_rows(schema, other) and measure.table == other.table and not _is_of_some_rows(schema, measure):
+        return False
+    if schema.is_called(labels[1], "discounts"):
+        stated = schema.catalog.metrics.get(own) or schema.metric(measure)
+        return False if getattr(stated, "concept", None) == "net_revenue" else None
+    if not schema.is_called(labels[1], "taxes"):
+        return None
+    is_net, is_gross = schema.is_called(labels[0], "net"), schema.is_called(labels[0], "gross")
+    is_about_tax = schema.is_called(labels[0], "taxes") or not schema.is_called(labels[0], "takings")
+    return is_gross if is_net != is_gross and is_about_tax else None
+
+
+def _is_refund_rows(schema: Schema, amount: Quantity) -> bool:
+    """Refunds that are rows of their own are negative in the table's columns, so its totals are net of them."""
+    return getattr(schema.metric(amount), "concept", None) == "refunds" and _is_of_some_rows(schema, amount)
+
+
+def _is_of_some_rows(schema: Schema, amount: Quantity) -> bool:
+    return any(test.op == "not_blank" for test in getattr(schema.metric(amount), "filters", ()))
+
+
 def _is_in_doubt(schema: Schema, measure: Expression, other: Expression) -> bool:
     if not (isinstance(measure, Quantity) and isinstance(other, Quantity)):
         return False
-    return schema.includes(measure, other) is None and _may_be_off_already(schema, measure, other)
+    return _includes(schema, measure, other) is None and _may_be_off_already(schema, measure, other)
 
 
 def _may_be_off_already(schema: Schema, measure: Quantity, other: Quantity) -> bool:
@@ -180,7 +209,7 @@ def before_deductions(schema: Schema, measure: Expression, *others: Expression) 
         if not (isinstance(measure, Quantity) and isinstance(other, Quantity) and schema.is_money(other)):
             return None
         is_a_tax = schema.is_called(getattr(schema.metric(other), "label", ""), "taxes")
-        if is_a_tax or schema.includes(measure, other) is False or _may_be_off_already(schema, measure, other):
+        if is_a_tax or _includes(schema, measure, other) is False or _may_be_off_already(schema, measure, other):
             figures = [f for each in figures for f in net_or_gross(schema, each, "-" if is_a_tax else "+", other) or ()]
     return figures
 

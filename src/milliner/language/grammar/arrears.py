@@ -4,9 +4,9 @@ from milliner.books.model import BALANCES
 from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause
 from milliner.language.lexicon import Numeral
+from milliner.language.lexicon.senses import Verb
 from milliner.language.open_items import SIDES, Debt, debts
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tree import Criteria, During, Expression, FieldTest, Has, MemberSet, Rank, only, restrict
 
 MOST_DAYS = 36_500

@@ -5,8 +5,8 @@ from dataclasses import replace
 from milliner.language.chart import rule
 from milliner.language.grammar.arithmetic import arithmetic
 from milliner.language.grammar.measures import done
+from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tree import (
     GRAINS,
     Aggregation,

@@ -63,7 +63,7 @@ def between(_: Schema, low: Numeral, high: Numeral) -> Bound | None:
     return Bound("between", (low.value, high.value), percent=low.percent) if low.value < high.value else None
 
 
-@rule("Bound", "Bound per? Unit", cost=0)
+@rule("Bound", "Bound per? Unit", "Bound Span", cost=0)
 def recurring(_: Schema, limit: Bound, unit: str) -> Bound | None:
     return limit._replace(each=unit) if limit.values and not limit.each else None
 

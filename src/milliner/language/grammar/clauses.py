@@ -7,8 +7,8 @@ from milliner.language.chart import rule
 from milliner.language.grammar.measures import done
 from milliner.language.grammar.nouns import ends_in_a_claim, same
 from milliner.language.grammar.verbs import did
+from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tree import (
     Aggregation,
     Arithmetic,
@@ -158,7 +158,7 @@ def on_how_many(_: Schema, count: Tally) -> Clause | None:
     return Clause("count_first", count) if count.members != MemberSet("") else None
 
 
-@rule("Clause", "prep? all|both Noun", cost=0.4)
+@rule("Clause", "prep all|both Noun", "both Noun", cost=0.4)
 def all_of_them(schema: Schema, members: MemberSet) -> Clause | None:
     """ "For both accounts" is no filter."""
     return (

@@ -7,8 +7,8 @@ from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause, role
 from milliner.language.grammar.conditions import value_of, values
 from milliner.language.grammar.measures import implied_count
+from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tree import (
     WEEKDAY,
     Change,

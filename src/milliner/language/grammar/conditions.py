@@ -7,8 +7,8 @@ from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound, threshold
 from milliner.language.grammar.nouns import same
 from milliner.language.lexicon import Numeral
+from milliner.language.lexicon.senses import Verb, presence
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb, presence
 from milliner.language.tree import (
     HOUR,
     WEEKDAY,

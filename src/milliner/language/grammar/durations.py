@@ -7,8 +7,8 @@ from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound, threshold
 from milliner.language.grammar.verbs import lateness, relative_to_a_date
 from milliner.language.lexicon import Numeral
+from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     Aggregation,

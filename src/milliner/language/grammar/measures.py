@@ -5,8 +5,8 @@ from dataclasses import replace
 from milliner.language.chart import rule
 from milliner.language.grammar.nouns import ends_in_a_claim, same
 from milliner.language.grammar.verbs import did, rows_with
+from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tree import (
     Aggregation,
     Arithmetic,

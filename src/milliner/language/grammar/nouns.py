@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from milliner.language.chart import rule
 from milliner.language.lexicon import Numeral
+from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tree import (
     NEWNESS,
     Aggregation,

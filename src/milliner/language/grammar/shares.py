@@ -6,8 +6,8 @@ from milliner.language.chart import rule
 from milliner.language.grammar.measures import aggregate, count, done, periodic
 from milliner.language.grammar.nouns import is_count
 from milliner.language.lexicon import Numeral
+from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.senses import Verb
 from milliner.language.tree import (
     Change,
     Criteria,

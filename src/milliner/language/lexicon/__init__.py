@@ -1,5 +1,7 @@
 """Finds every sense of every run of a question's words. Nothing is chosen here.
 
+names, values   the names and the values of the data that words may be
+senses          what such a name is to the grammar
 scanner         prices the senses as leaves of the chart, and passes over idle words
 spans           a run of words, with its neighbours
 function_words  the grammar's own words

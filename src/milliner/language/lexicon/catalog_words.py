@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from milliner.language.lexicon.senses import UNUSUAL, Sense, Senses, Verb
 from milliner.language.lexicon.spans import EDGES, WORD, Span
+from milliner.language.lexicon.values import DERIVED, ValueMatch, plain
 from milliner.language.schema import FEW, Schema
-from milliner.language.senses import UNUSUAL, Sense, Senses, Verb
 from milliner.language.tokens import Phrase, phrase_of
 from milliner.language.tree import FieldTest
-from milliner.language.values import DERIVED, ValueMatch, plain
 from milliner.naming import singular
 from milliner.semantic.catalog import Match, Role
 

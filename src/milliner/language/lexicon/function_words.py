@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from milliner.language.lexicon.senses import UNUSUAL, Sense
 from milliner.language.lexicon.spans import Span
-from milliner.language.senses import UNUSUAL, Sense
-from milliner.language.values import OTHER_NUMBER
+from milliner.language.lexicon.values import OTHER_NUMBER
 from milliner.language.words import Language
 
 SHADOWED = 0.8

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from milliner.language.lexicon.senses import UNUSUAL, Sense
 from milliner.language.lexicon.spans import Span
+from milliner.language.lexicon.values import ValueIndex
 from milliner.language.schema import Schema
-from milliner.language.senses import UNUSUAL, Sense
 from milliner.language.tree import During, Versus
-from milliner.language.values import ValueIndex
 from milliner.semantic.calendars import Calendar
 from milliner.semantic.periods import parse_period
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from milliner.language.chart import Leaf
+from milliner.language.lexicon.senses import UNUSUAL
 from milliner.language.lexicon.spans import WORD, Span
 from milliner.language.schema import Schema
-from milliner.language.senses import UNUSUAL
 from milliner.language.tokens import phrase_of
 from milliner.language.words import Paraphrase
 from milliner.notes import basis

@@ -10,11 +10,11 @@ from milliner.language.lexicon.function_words import function_senses, searched_w
 from milliner.language.lexicon.join_distance import by_nearness
 from milliner.language.lexicon.literals import literal_senses
 from milliner.language.lexicon.paraphrases import paraphrased
+from milliner.language.lexicon.senses import UNUSUAL, Sense, Senses
 from milliner.language.lexicon.slips import near_values, spellings
 from milliner.language.lexicon.spans import WORD, Span, spans_of
 from milliner.language.lexicon.trades import with_trades
 from milliner.language.schema import Schema
-from milliner.language.senses import UNUSUAL, Sense, Senses
 from milliner.language.tokens import Token, tokenise
 from milliner.language.tree import FieldTest, Node, walk
 from milliner.language.words import SPARE

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from milliner.language.chart import Leaf
+from milliner.language.lexicon.senses import UNUSUAL, Sense, Senses
 from milliner.language.lexicon.spans import EDGES, Span
+from milliner.language.lexicon.values import ValueMatch, is_slip, plain
 from milliner.language.schema import Schema
-from milliner.language.senses import UNUSUAL, Sense, Senses
-from milliner.language.values import ValueMatch, is_slip, plain
 from milliner.notes import basis
 from milliner.semantic.catalog import Match, Role
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from milliner.language.chart import Leaf
-from milliner.language.senses import Sense
+from milliner.language.lexicon.senses import Sense
 from milliner.language.tokens import Phrase, Token
 from milliner.language.words import Language
 

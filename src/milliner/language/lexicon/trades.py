@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from milliner.language.chart import Leaf
+from milliner.language.lexicon.senses import UNUSUAL, Verb
 from milliner.language.lexicon.spans import WORD
 from milliner.language.open_items import Debt, debts
 from milliner.language.schema import Schema
-from milliner.language.senses import UNUSUAL, Verb
 from milliner.language.tokens import Phrase
 from milliner.language.tree import Quantity
 

@@ -136,7 +136,9 @@ class _Owners:
         self._subjects = set(map(draft.subject, draft.entities))
         self._tables = {table.name.casefold(): name for name, table in draft.tables.items()}
         for table in draft.entities:
-            if not draft.lexicon.scenarios.within(draft.subject(table)):
+            things = {thing_of(field, draft) for field in draft.fields_of(table, Role.KEY)}
+            is_a_list = draft.subject(table)[-1:] in things  # of the plans that customers are on
+            if is_a_list or not draft.lexicon.scenarios.within(draft.subject(table)):
                 self._add(table)
 
     def declared_by(self, field: Field) -> Iterator[Candidate]:

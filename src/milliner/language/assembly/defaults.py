@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, cast
 
 from milliner.books.model import CASHBOOK, LEDGER, OPEN_BILLS, OPEN_INVOICES
-from milliner.language.partial_tree import PartialTree
+from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.schema import MOST_GUESSES, Schema
 from milliner.language.tree import (
     NEWNESS,

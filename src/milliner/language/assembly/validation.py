@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
+from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.chart import Leaf
-from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     NEWNESS,

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from milliner.language.attachment import is_simple
-from milliner.language.partial_tree import PartialTree
+from milliner.language.assembly.attachment import is_simple
+from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Aggregation,

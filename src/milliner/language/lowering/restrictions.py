@@ -1,11 +1,11 @@
-"""The half of lowering that turns conditions into a query's filters, `has` and stages."""
+"""Turns conditions into a query's filters, `has` and stages."""
 
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from milliner.language.attachment import is_simple
+from milliner.language.assembly.attachment import is_simple
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tree import (

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from milliner.language.attachment import flattened, is_simple, placed
-from milliner.language.defaults import with_defaults
-from milliner.language.figures import adjusted, like_for_like, on_one_row, scoped
-from milliner.language.partial_tree import PartialTree
-from milliner.language.periods import with_timing
-from milliner.language.rankings import ranked
-from milliner.language.rival_dates import with_rival_dates
+from milliner.language.assembly.attachment import flattened, is_simple, placed
+from milliner.language.assembly.defaults import with_defaults
+from milliner.language.assembly.figures import adjusted, like_for_like, on_one_row, scoped
+from milliner.language.assembly.partial_tree import PartialTree
+from milliner.language.assembly.periods import with_timing
+from milliner.language.assembly.rankings import ranked
+from milliner.language.assembly.rival_dates import with_rival_dates
+from milliner.language.assembly.validation import validated
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Aggregation,
@@ -33,7 +34,6 @@ from milliner.language.tree import (
     rewrite,
     walk,
 )  # fmt: skip
-from milliner.language.validation import validated
 from milliner.semantic.compiler.binding.routes import UNRELATED
 
 FAR_FETCHED = 2.0
@@ -87,7 +87,7 @@ def _oddness(draft: PartialTree, schema: Schema) -> float:
     days = [m for m in draft.members if m.unit == "day" and m.field and not (m.where or draft.figures)]
     is_traits = only(Tally, draft.figures[1:]) and not all(map(schema.is_additive, only(Quantity, draft.figures[:1])))
     return (
-        1.4 * bool((is_traits and not draft.everyone) or days)
+        2.2 * bool((is_traits and not draft.everyone) or days)
         + 0.8 * bool(is_by_rows)
         + 0.8 * bool(picked & split and draft.figures)
         + 1.0 * bool(is_far)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from milliner.language.partial_tree import PartialTree
+from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import During, FieldTest, MemberSet, Node, Quantity, rewrite, walk
 from milliner.semantic.catalog import Field, Role

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from milliner.language.defaults import is_pay
+from milliner.language.assembly.defaults import is_pay
+from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.grammar.arithmetic import net_or_gross
-from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     GRAINS,

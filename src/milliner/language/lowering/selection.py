@@ -1,43 +1,37 @@
-"""Turns a question's tree into a `Query`: measures into definitions, and members chosen by a figure into stages."""
+"""Turns a question's tree into a `Query`: a listing of rows, or figures by group."""
 
-from dataclasses import replace
 from typing import Any
 
-from milliner.language.attachment import is_simple
-from milliner.language.restrictions import Restrictions, RowScope
+from milliner.language.assembly.attachment import is_simple
+from milliner.language.lowering.restrictions import RowScope
+from milliner.language.lowering.stages import Stages
 from milliner.language.tree import (
     GRAINS,
     Aggregation,
-    Arithmetic,
     Change,
-    Criteria,
     Criterion,
     During,
     Expression,
-    Has,
     MemberSet,
     Ordering,
     Quantity,
     QuestionTree,
     Rank,
     Senseless,
-    Share,
     Tally,
     Threshold,
-    Window,
     only,
-    restrict,
     unrestricted,
     walk,
     without,
 )  # fmt: skip
 from milliner.semantic.catalog import Role
-from milliner.semantic.query import Filter, Order, Query, column_name
+from milliner.semantic.query import Filter, Order, Query
 
 MOST_COLUMNS = 8
 
 
-class Lowering(Restrictions):
+class Lowering(Stages):
     def query(self, question: QuestionTree) -> Query:
         self._shared = tuple(filter(is_simple, question.where))
         self._shown = [members.bare for members in (*question.members, *question.within)]
@@ -292,167 +286,6 @@ class Lowering(Restrictions):
         is_low = test.op in ("lt", "lte") or (test.op in ("is", "between") and test.values[:1] == (0,))
         return is_low and isinstance(test.measure, Tally) and test.measure.members.table != members.table
 
-    def _dimension(self, members: MemberSet, home: str, keys: bool) -> str:
-        if members.unit:
-            return self._part_of(members.unit, self._schema.field(members.field) or self._time(home))
-        key = self._schema.key(members)
-        return members.field or (key if keys and key else members.table)
-
-    def _needs_a_stage(self, figure: Aggregation) -> bool:
-        """An average per member is a quotient of totals, unless members share what is counted."""
-        schema, counted = self._schema, figure.of.members if isinstance(figure.of, Tally) else None
-        if figure.per is None or figure.per.unit or figure.function != "avg":
-            return figure.per is not None
-        if counted is None or schema.is_event(counted):
-            return False
-        return not (schema.is_row(counted) and schema.looks_up(counted.table, figure.per.table))
-
-    def _newcomers(self, question: QuestionTree) -> dict[str, Any] | None:
-        """New customers by month are counted in the month of their first row, and in no later one."""
-        counted = [count.members for count in only(Tally, question.figures)]
-        firsts = [
-            test for members in counted for test in only(Threshold, members.where) if not only(float, test.values)
-        ]
-        firsts = [
-            test
-            for test in firsts
-            if getattr(test.measure, "function", "") == "min" and not (test.than or only(int, test.values))
-        ]
-        if not (firsts and any(members.unit for members in question.members)):
-            return None
-        if (
-            question.figures[1:]
-            or question.members[1:]
-            or counted[0].where[1:]
-            or without(During, question.where)
-            or question.against
-            or question.members[0].where
-        ):
-            raise Senseless
-        dates = self._select(QuestionTree((firsts[0].measure,), (counted[0].bare,)), keys=True)
-        stage = self._stage(dates)
-        first = f"{stage}.{column_name(dates['metrics'][0])}"
-        return {
-            "metrics": [
-                self._name(
-                    f"count({stage})",
-                    RowScope(),
-                    Tally(replace(counted[0], where=(Threshold(firsts[0].measure, "not_blank"),))),
-                )
-            ],
-            "dimensions": [f"{question.members[0].unit}({first})"],
-            "filters": [Filter(field=first, values=firsts[0].values)] * bool(firsts[0].values),
-        }
-
-    def _over_members(self, question: QuestionTree) -> dict[str, Any] | None:
-        """The median of each customer's total, say: one stage for the totals, and the question over its rows."""
-        staged = [figure for figure in only(Aggregation, question.figures) if self._needs_a_stage(figure)]
-        if not staged:
-            return None
-        if len(staged) < len(question.figures) or len({(f.of, f.per, f.where) for f in staged}) > 1 or question.against:
-            raise Senseless
-        first = staged[0]
-        assert first.per
-        inner = self._select(
-            QuestionTree(
-                (restrict(first.of, first.where),),
-                (first.per, *(m.bare for m in question.members)),
-                where=question.where,
-            )
-        )
-        if "metrics" not in inner:
-            raise Senseless
-        stage = self._stage(inner)
-        metrics = [
-            self._name(f"{f.function}({stage}.{column_name(inner['metrics'][0])})", RowScope(), f) for f in staged
-        ]
-        names = inner["dimensions"][0 if first.per.unit in GRAINS else 1 :] + [inner["grain"]] * bool(
-            inner["grain"] and first.per.unit not in GRAINS
-        )
-        selection: dict[str, Any] = {
-            "metrics": metrics,
-            "dimensions": [f"{stage}.{column_name(name)}" for name in names],
-        }
-        for condition in (c for members in question.members for c in members.where):
-            if not isinstance(condition, Rank) or condition.by != first:
-                raise Senseless
-            selection |= {
-                "order": [Order(by=metrics[0], descending=bool(condition.descending))],
-                "limit": condition.limit,
-            }
-        return selection
-
-    def _figure(self, measure: Expression, within: tuple[MemberSet, ...] = (), *, by_own_date: bool = False) -> str:
-        """What a query calls it: a metric, a plain formula, or a definition.
-
-        `by_own_date` is for "hires and exits by year", where each count goes by the date that it is named for.
-        """
-        formula, where, owner, home = self._parts(measure, within)
-        rows = RowScope()
-        self._restrict(rows, where, owner, home, plain=True)
-        if by_own_date and isinstance(measure, Tally) and not rows.time:
-            present = (self._schema.field(each.field) for each in rows.filters if each.op == "not_blank")
-            rows.time = next((field.name for field in present if field and field.role is Role.TIME), None)
-        is_plain = formula in self._schema.catalog.metrics or (isinstance(measure, Aggregation) and not measure.per)
-        return formula if is_plain and rows == RowScope() else self._name(formula, rows, measure)
-
-    def _parts(
-        self, measure: Expression, within: tuple[MemberSet, ...] = ()
-    ) -> tuple[str, Criteria, MemberSet | None, str]:
-        """Its formula, the conditions on its rows, whom those describe, and the table of those rows."""
-        if not (home := self._schema.home(measure)):
-            raise Senseless
-        if not isinstance(measure, Tally):
-            return self._formula(unrestricted(measure), home, within), measure.where, None, home
-        members, claims = measure.members, [c for c in measure.members.where if not is_simple(c)]
-        if members.unit or not members.table:
-            raise Senseless
-        counter, key = self._schema.counter(members), self._schema.key(members)
-        match claims:
-            case [Has(members=inner)] if (
-                key
-                and inner.table not in ("", home)
-                and self._schema.looks_up(inner.table, home)
-                and _is_one_row(inner.where)
-            ):
-                where = (*without(Has, members.where), *inner.where, *measure.where)
-                return f"distinct({key}, {inner.table})", where, None, inner.table
-        formula = counter.name if counter else f"distinct({members.field})" if members.field else f"count({home})"
-        return formula, (*members.where, *measure.where), members.bare, home
-
-    def _formula(self, measure: Expression, home: str, within: tuple[MemberSet, ...]) -> str:
-        schema = self._schema
-        match measure:
-            case Quantity(metric=metric, column=column):
-                is_a_date = getattr(schema.field(column), "role", "") is Role.TIME
-                return metric or f"{'max' if is_a_date else 'sum' if ' * ' in str(column) else 'avg'}({column})"
-            case Aggregation(function="avg", of=of, per=MemberSet() as per) if not per.unit and schema.key(per):
-                return f"{self._figure(of)} / distinct({schema.key(per)}, {home})"
-            case Aggregation(function=function, of=Quantity(column=str(column)) as of, per=None) if not of.where:
-                formula = f"{function}({column})"
-                return next((m.name for m in schema.actuals if m.formula == formula and not m.filters), formula)
-            case Aggregation(function="sum" | "avg", of=of, per=None):
-                return self._figure(of)
-            case Arithmetic(operator=operator, left=left, right=right):
-                return f"{self._figure(left)} {operator} {self._figure(right)}"
-            case Share(of=of, part=(), whole=None):
-                names = (m.unit or self._dimension(m, home, False) for m in within)
-                return f"share({', '.join((self._figure(of), *names))})"
-            case Share(of=of, part=part, whole=whole):
-                return f"{self._figure(narrowed(of, part))} / {self._figure(whole or of)}"
-            case Window(function=function, of=of, length=length):
-                return f"{function}({self._figure(of)}{f', {length}' if length else ''})"
-        raise Senseless
-
-
-def narrowed(measure: Expression, part: Criteria) -> Expression:
-    """What is said of a count is said of the things counted."""
-    return (
-        replace(measure, members=restrict(measure.members, part))
-        if isinstance(measure, Tally)
-        else restrict(measure, part)
-    )
-
 
 def _is_their_own(other: Expression) -> bool:
     """In "stores whose costs are above their revenue", the revenue is each store's. An average is everyone's."""
@@ -461,7 +294,3 @@ def _is_their_own(other: Expression) -> bool:
 
 def _bare(measure: Expression) -> Expression:
     return Tally(measure.members.bare) if isinstance(measure, Tally) else unrestricted(measure)
-
-
-def _is_one_row(where: Criteria) -> bool:
-    return all(is_simple(c) and getattr(c, "joined", "or") == "or" for c in where)

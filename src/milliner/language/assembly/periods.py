@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.extents import extent_of
-from milliner.language.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     GRAINS,

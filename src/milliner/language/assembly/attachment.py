@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from milliner.language.partial_tree import PartialTree
+from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Change,

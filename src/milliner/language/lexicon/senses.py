@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from milliner.language.names import OTHER_FORM, CatalogName, Item, NameIndex, Strength
+from milliner.language.lexicon.names import OTHER_FORM, CatalogName, Item, NameIndex, Strength
+from milliner.language.lexicon.values import ValueIndex
 from milliner.language.schema import Schema
 from milliner.language.tokens import Phrase, phrase_of
 from milliner.language.tree import Criteria, Expression, FieldTest, MemberSet, Node, Quantity, Threshold
-from milliner.language.values import ValueIndex
 from milliner.naming import singular
 from milliner.semantic.catalog import Entity, Field, Metric, Role
 from milliner.sources.tables import ColumnType
