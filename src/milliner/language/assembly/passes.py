@@ -34,6 +34,7 @@ from milliner.language.tree import (
     rewrite,
     walk,
 )  # fmt: skip
+from milliner.semantic.catalog import Field
 from milliner.semantic.compiler.binding.routes import UNRELATED
 
 FAR_FETCHED = 2.0
@@ -150,6 +151,7 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
         is_shown = (
             bool(draft.figures) and draft.intent == "show" and not is_ranked and not draft.marks & {"why", "together"}
         )
+        is_shown &= not (only(Aggregation, draft.figures) and _are_its_rows(draft, field, schema))
         is_everything = len(test.values) == (len(field.values) or field.distinct)
         is_shown |= is_ranked and (is_everything or test.joined == "versus")  # "the top product for men and for women"
         where = tuple(
@@ -159,6 +161,13 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
         )
         draft = draft.but(where=where).plus(groups=(MemberSet(field.table, field.name),) * is_shown).marked("compared")
     return draft
+
+
+def _are_its_rows(draft: PartialTree, field: Field, schema: Schema) -> bool:
+    """ "The sum of the budgets of Sales and IT" is one figure, where each has one budget."""
+    return all(
+        schema.is_per_row(figure.of, MemberSet(field.table, field.name)) for figure in only(Aggregation, draft.figures)
+    )
 
 
 def _bound(draft: PartialTree, schema: Schema) -> PartialTree:

@@ -119,6 +119,22 @@ def counts_what_it_was_told(draft: PartialTree, schema: Schema) -> object:
 
 
 @misfit
+def averages_one_row(draft: PartialTree, schema: Schema) -> object:
+    """Each invoice has one quantity, so nobody asks for its average."""
+    averages = [f for f in only(Aggregation, draft.figures) if not f.per and f.function in ("avg", "median")]
+    rows = [m for m in draft.everyone if m.table and not m.where and (m.plural or schema.is_event(m))]
+    return any(m.table == schema.home(f) and schema.is_per_row(f.of, m) for f in averages for m in rows)
+
+
+@misfit
+def lists_one_figure(draft: PartialTree, schema: Schema) -> object:
+    """ "List the weights" and "different statuses" ask for several things."""
+    traits = [figure for figure in only(Quantity, draft.figures) if not schema.is_additive(figure)]
+    is_single = draft.figures and not (draft.everyone or draft.against)
+    return is_single and ("distinct" in draft.marks or ("listing" in draft.marks and traits))
+
+
+@misfit
 def counts_a_flag(draft: PartialTree, schema: Schema) -> object:
     fields = (schema.field(count.members.field) for count in walk(draft, Tally))
     return any(schema.flag(field) for field in fields if field)
