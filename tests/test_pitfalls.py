@@ -158,7 +158,7 @@ def test_conditions_and_tables_are_worded_as_a_person_would(ask):
 def test_a_shortfall_against_budget_is_a_variance_and_no_change(ask):
     sales = "month,team,revenue,budget\n2024-08,Shop,5,8\n2024-08,Repairs,4,3\n"
     said = ask("which team was below budget in August", sales=sales)
-    assert "where the variance to budget is below 0" in said.words
+    assert "variance to budget below 0" in said.words
 
 
 def test_a_total_of_units_is_not_the_revenue_beside_it(ask):

@@ -185,7 +185,7 @@ def _lifted(last: QuestionTree, change: PartialTree) -> PartialTree:
     kept = tuple(c for c in last.where if lifted.isdisjoint((_field(c), _field(c).partition(".")[0])))
     if kept == last.where or change.figures or len(named) != 1:
         raise Senseless
-    return _draft(last).but(where=kept)
+    return _draft(last).but(where=kept, regardless=named)
 
 
 def _field(condition: Criterion) -> str:

@@ -52,7 +52,7 @@ class Repair:
 
     def leaves(self) -> list[Leaf]:
         """Ways to pass over words, and senses that the unknown ones might have."""
-        if any(token.quoted for token in self.unknown):
+        if any(token.quoted for token in self.unknown) or (self.unknown[1:] and not self._named):
             return []
         is_fixed = any(map(self._is_vital, self.unknown)) or len(self._tokens) > LONGEST_WITH_A_SKIP
         return [*self._sentences(), *(() if is_fixed else (*self._skips(), *self._stand_ins(), *self._loose()))]

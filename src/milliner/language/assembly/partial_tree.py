@@ -29,7 +29,7 @@ from milliner.language.tree import (
 PLACES = {
     "by": "groups", "each": "within", "against": "against", "sort": "order", "function": "functions",
     "throughout": "functions", "including": "included", "suppose": "supposing", "regardless": "regardless",
-    "adjust": "adjustments", "unit": "units",
+    "all_of": "regardless", "adjust": "adjustments", "unit": "units",
 }  # fmt: skip
 """Where a draft keeps the node of a clause with each role."""
 

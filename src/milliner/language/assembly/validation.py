@@ -54,11 +54,15 @@ def inverts_a_share(draft: PartialTree, leaves: Sequence[Leaf]) -> bool:
     after = dropwhile(
         lambda leaf: leaf.category not in VERBS, dropwhile(lambda leaf: leaf.category not in SHARES, leaves)
     )
-    claimed = next(filter(None, (columns_in(leaf.node) for leaf in after if leaf.category != "Noun")), set())
+    claimed = next(filter(None, (columns_in(leaf.node) for leaf in after if _is_a_condition(leaf))), set())
     parts = tuple(share.part for share in walk(draft, Share) if share.part)
     return (
         bool(claimed and parts) and claimed.isdisjoint(columns_in(parts)) and not claimed.isdisjoint(columns_in(draft))
     )
+
+
+def _is_a_condition(leaf: Leaf) -> bool:
+    return leaf.category == "Length" or any(walk(leaf.node, FieldTest))
 
 
 def misfit(check: TreeCheck) -> TreeCheck:

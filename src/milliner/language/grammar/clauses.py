@@ -162,7 +162,7 @@ def on_how_many(_: Schema, count: Tally) -> Clause | None:
 def all_of_them(schema: Schema, members: MemberSet) -> Clause | None:
     """ "For both accounts" is no filter."""
     return (
-        Clause("regardless", members.bare)
+        Clause("all_of", members.bare)
         if members.plural and members.field and not (members.where or members.unit)
         else None
     )
@@ -275,7 +275,7 @@ def step_cost(before: Clause | None, clause: Clause) -> float | None:
     if clause.role == "count_first":
         return 0 if before is None or clause.joined or clause.node.members.unit else None
     if before is None:
-        return None if clause.role in ("subject", "beside") or clause.node == () else 0
+        return None if clause.role in ("subject", "beside", "all_of") or clause.node == () else 0
     if clause.role == "only" and isinstance(before.node, MemberSet | Tally) and not clause.joined:
         return None
     if before.role == "function" and isinstance(clause.node, MemberSet) and not clause.joined:

@@ -232,7 +232,8 @@ def so_many_wares(schema: Schema, members: MemberSet, verb: Verb) -> Expression 
 @rule("Figure", "count Noun aux|have? be? Trade", cost=-0.2)
 def so_many_rows_sold(schema: Schema, wares: MemberSet, trade: str) -> Expression | None:
     """With no quantities, each row of a till is one sale."""
-    is_a_kind = trade == "sell" and wares.field and not schema.is_row(wares) and not schema.concept(["quantity"])
+    is_a_kind = wares.field and not (schema.is_row(wares) or schema.is_called(wares.field, "people", "events"))
+    is_a_kind = is_a_kind and trade == "sell" and not schema.concept(["quantity"])
     return Tally(restrict(schema.rows(wares.table), wares.where)) if is_a_kind else None
 
 

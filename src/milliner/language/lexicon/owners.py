@@ -1,5 +1,6 @@
 """Whose column a word names: in "the name and city of each store", the store's."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -18,20 +19,41 @@ _STOPS = (".", "?", "!")
 class Owners:
     def __init__(self, schema: Schema, leaves: Sequence[Leaf], tokens: Sequence[Token]) -> None:
         self._schema, self._leaves, self._words = schema, leaves, [token.word for token in tokens]
+        self._senses: dict[tuple[float, float], list[Leaf]] = defaultdict(list)
+        for leaf in leaves:
+            self._senses[leaf.start, leaf.end].append(leaf)
         nouns = [leaf for leaf in leaves if leaf.category == "Noun" and not (leaf.unsure or self._is_generic(leaf))]
         nouns = sorted((n for n in nouns if n.cost < 1.2), key=lambda n: (n.start, n.cost - n.end, bool(n.node.field)))
-        self._nouns = [noun for at, noun in enumerate(nouns) if not any(one.end > noun.start for one in nouns[:at])]
+        self._nouns: list[Leaf] = []
+        for noun in nouns:
+            self._nouns += [noun] * (not self._nouns or self._nouns[-1].end <= noun.start)
         self._things = [noun for noun in self._nouns if not noun.node.field]
 
     def bound(self) -> Iterator[Leaf]:
         """Where the wording says whose a column is, any other table's is only offered."""
-        for leaf in self._leaves:
-            owner = self._firm(leaf) if leaf.category in _COLUMNS and self._is_a_column(leaf) else None
-            if owner is None or self._is_of(leaf, owner):
+        for senses in self._senses.values():
+            columns = [leaf for leaf in senses if leaf.category in _COLUMNS and self._is_a_column(leaf)]
+            owner = self._firm(columns[0]) if columns else None
+            yield from self._of_owner(senses, owner) if owner else senses
+
+    def _of_owner(self, senses: Sequence[Leaf], owner: Leaf) -> Iterator[Leaf]:
+        schema, alike = self._schema, self._senses[owner.start, owner.end]
+        tables = {owner.table, *(n.table for n in alike if n.category == "Noun" and n.cost < owner.cost + 0.3)}
+        is_itself = self._is_a_name(senses[0]) and owner.node.field and not schema.is_row(owner.node)
+
+        def is_own(leaf: Leaf) -> bool:
+            field = getattr(leaf.node, "field", None) or ""
+            if is_itself:  # "the names of the cities"
+                return field.startswith(owner.node.field.removesuffix("_id").removesuffix("_code"))
+            return leaf.table in tables or schema.references.get(field, "").partition(".")[0] in tables
+
+        has_one = any(is_own(leaf) for leaf in senses if leaf.category in _COLUMNS and not leaf.unsure)
+        for leaf in senses:
+            if leaf.category not in _COLUMNS or not self._is_a_column(leaf) or is_own(leaf):
                 yield leaf
-            elif self._is_a_name(leaf) and owner.node.field and not self._schema.is_row(owner.node):
+            elif is_itself and leaf.category == "Noun":
                 yield leaf._replace(node=replace(owner.node, plural=leaf.node.plural), table=owner.table)
-            elif self._is_astray(leaf, owner) or any(self._is_of(rival, owner) for rival in self._rivals(leaf)):
+            elif has_one or (self._is_generic(leaf) and schema.routes.distance(owner.table, leaf.table) > 1):
                 yield leaf._replace(cost=leaf.cost + ANOTHERS, unsure=True)
             else:
                 yield leaf
@@ -85,25 +107,12 @@ class Owners:
         )
         return None if is_followed and noun.node.field else following or noun
 
-    def _is_astray(self, leaf: Leaf, owner: Leaf) -> bool:
-        return self._is_generic(leaf) and self._schema.routes.distance(owner.table, leaf.table) > 1
-
-    def _rivals(self, leaf: Leaf) -> Iterator[Leaf]:
-        return (one for one in self._leaves if one[:2] == leaf[:2] and one.category in _COLUMNS and not one.unsure)
-
-    def _is_of(self, leaf: Leaf, owner: Leaf) -> bool:
-        schema, field = self._schema, getattr(leaf.node, "field", None)
-        if self._is_a_name(leaf) and owner.node.field and not schema.is_row(owner.node):
-            return str(field).startswith(owner.node.field.removesuffix("_id").removesuffix("_code"))
-        tables = {noun.table for noun in self._rivals(owner) if noun.cost < owner.cost + 0.3} | {owner.table}
-        return leaf.table in tables or schema.references.get(field or "", "").partition(".")[0] in tables
-
     def _is_a_column(self, leaf: Leaf) -> bool:
         is_whole = leaf.start == int(leaf.start) and leaf.end == int(leaf.end)
         return is_whole and bool(leaf.node.field if isinstance(leaf.node, MemberSet) else leaf.table)
 
     def _is_a_name(self, leaf: Leaf) -> bool:
-        return leaf.category == "Noun" and singular(leaf.text.casefold()) == "name"
+        return singular(leaf.text.casefold()) == "name"
 
     def _is_generic(self, leaf: Leaf) -> bool:
         return self._schema.is_generic(leaf.text)

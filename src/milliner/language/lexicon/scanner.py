@@ -95,10 +95,10 @@ def _longest_first(leaves: list[Leaf]) -> list[Leaf]:
     wholes = {(leaf.start, leaf.end) for leaf in leaves if leaf.table and leaf.cost < WORD + 0.25}
 
     def is_inside(leaf: Leaf) -> bool:
-        return any(start <= leaf.start and leaf.end <= end for start, end in wholes - {(leaf.start, leaf.end)})
+        others = wholes - {(leaf.start, leaf.end)} if leaf.table or leaf.category == "Periodic" else ()
+        return any(start <= leaf.start and leaf.end <= end for start, end in others)
 
-    parts = [leaf for leaf in leaves if (leaf.table or leaf.category == "Periodic") and is_inside(leaf)]
-    return [leaf._replace(cost=leaf.cost + INSIDE) if leaf in parts else leaf for leaf in leaves]
+    return [leaf._replace(cost=leaf.cost + INSIDE) if is_inside(leaf) else leaf for leaf in leaves]
 
 
 def _without_idle(leaves: list[Leaf]) -> tuple[list[Leaf], dict[Position, float]]:
