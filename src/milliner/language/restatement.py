@@ -203,7 +203,7 @@ class Restater:
         is_single = getattr(rank.by, "function", "") == ("max" if rank.descending else "min")
         if is_single and isinstance(rank.by, Aggregation) and not (rank.by.per or rank.place):
             end, rank = f"{end} single", replace(rank, by=restrict(rank.by.of, rank.by.where))
-        few = f"{rank.limit} {many}" if rank.limit > 1 else self.noun(members) + rest
+        few = f"{rank.limit} {many}" if (rank.limit or 1) > 1 else self.noun(members) + rest
         return f"the {few} with the {end} {self._averaged(rank.by, members)}"
 
     def label(self, measure: Expression) -> str:

@@ -22,9 +22,9 @@ def label_tables(draft: CatalogDraft) -> None:
         if list(labels.values()).count(label) == 1:
             draft.revise_entity(table, label=" ".join(_in_full(word, draft) for word in label.split()))
     for field in list(draft.fields.values()):
-        label = _after_initials(field, draft)
-        if label and all(other.label != label for other in draft.fields_of(field.table)):
-            draft.revise_field(field.name, label=label)
+        short = _after_initials(field, draft)
+        if short and all(other.label != short for other in draft.fields_of(field.table)):
+            draft.revise_field(field.name, label=short)
 
 
 def _after_initials(field: Field, draft: CatalogDraft) -> str | None:

@@ -70,7 +70,7 @@ def _check_empty_tables(plan: QueryPlan, result: Result) -> None:
     """Rule: missing-is-not-zero. Nothing, from a table with no rows, answers only how many rows it has."""
     context = plan.context
     is_nothing = not any(any(row.values or row.members) for row in result.rows)
-    is_tally = len(context.tables) == 1 and [row.values for row in result.rows] == [(0,)]
+    is_tally = len(context.tables) == 1 and [value for row in result.rows for value in row.values] == [0]
     for entity in (e for e in context.tables.values() if not e.rows):
         if context.catalog.books and context.catalog.books.role_of(entity.name):
             continue
