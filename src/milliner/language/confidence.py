@@ -9,7 +9,7 @@ from milliner.language.repairs import NOT_SURE, STRAINED_READING
 from milliner.language.schema import Schema
 from milliner.language.search import CLOSE
 from milliner.language.tokens import phrase_of
-from milliner.language.tree import Expression, Quantity
+from milliner.language.tree import During, Expression, FieldTest, Quantity, only, walk
 
 STRAINED = 1.75
 """A reading that costs this much beyond the cheapest senses of its words is only offered."""
@@ -22,7 +22,7 @@ def doubt_about(readings: Sequence[Reading], scan: Scan, schema: Schema, *, is_t
     """`is_trimmed` is set if a remark was set aside, which may have held the figure that had to be guessed."""
     best, offered = readings[0], tuple(readings[:MOST_OFFERED])
     is_a_stretch = best.guessed and (is_trimmed or not _is_usual(best.guessed, schema))
-    if _strain(best, scan) > STRAINED or is_a_stretch or _names_a_trait(best, schema):
+    if _strain(best, scan) > STRAINED or is_a_stretch or _names_a_trait(best, schema) or _dates_a_trait(best, schema):
         return Unresolved(STRAINED_READING, f"{NOT_SURE} Is this what you mean?", "", offered)
     unsure = next((leaf.text for leaf in best.leaves if leaf.unsure), None)
     message = f'I am not sure what "{unsure}" means in this data. Is this what you mean?'
@@ -59,3 +59,13 @@ def _names_a_trait(reading: Reading, schema: Schema) -> bool:
     return is_a_trait and (
         bool(reading.guessed) or not any(leaf.category in ("Figure", "Date", "Count") for leaf in reading.leaves)
     )
+
+
+def _dates_a_trait(reading: Reading, schema: Schema) -> bool:
+    """A list of people has no salary "in 2018". Only the date on which each joined could be meant."""
+    question = reading.question
+    entities = (schema.catalog.entities[amount.table] for amount in walk(question.figures, Quantity) if amount.column)
+    times = (schema.field(entity.time) for entity in entities if entity.display and not entity.as_at)
+    is_undated = any(not during.date for during in only(During, question.where)) and not reading.query.time
+    is_named = any(leaf.category in ("Verb", "Date") or any(walk(leaf.node, FieldTest)) for leaf in reading.leaves)
+    return is_undated and not is_named and any(time and schema.is_called(time.label, "joining") for time in times)

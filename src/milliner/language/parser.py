@@ -35,6 +35,7 @@ REFUSALS = {
 }
 NO_DEBTS = Unresolved("no-debts", "The data does not show that debt: it needs open items with due dates, on that side.")
 REPAIRABLE = (UNREAD.code, STRAINED_READING, UNSAID, refusals.JOINS)
+_WITH_A_YEAR = re.compile(r"(?i)(?<!\bto)(?<!\bin)(?<!\bof)(?<!\band) \d{4}$")
 _SHARED_HEAD = re.compile(r"(?i)\b([a-z]+) and ([a-z]+) ([a-z]+)\b")
 
 Edit = Callable[[PartialTree], PartialTree]
@@ -155,13 +156,15 @@ def parser_of(session: DataSession) -> Parser:
 
 
 def _whole_periods(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
-    """In "year to date", the year is not a noun with idle words after it."""
-    periods = {(leaf.start, leaf.end) for leaf in leaves if leaf.category == "Period" and " " in leaf.text}
-    return (
-        leaf
-        for leaf in leaves
-        if leaf.category == "Period" or " " in leaf.text or (leaf.start, leaf.end) not in periods
-    )
+    """In "year to date", the year is not a noun with idle words after it. "March 2024" is not two periods."""
+    periods = [leaf for leaf in leaves if leaf.category == "Period"]
+    wholes = {(leaf.start, leaf.end) for leaf in periods if " " in leaf.text}
+    dated = {(leaf.start, leaf.text[:-4].rstrip(" ,")) for leaf in periods if _WITH_A_YEAR.search(leaf.text)}
+    for leaf in leaves:
+        if leaf.category == "Period":
+            yield from [leaf] * ((leaf.start, leaf.text) not in dated)
+        elif " " in leaf.text or (leaf.start, leaf.end) not in wholes:
+            yield leaf
 
 
 def _forms(leaves: Sequence[Leaf], schema: Schema) -> Iterator[str]:
@@ -169,6 +172,7 @@ def _forms(leaves: Sequence[Leaf], schema: Schema) -> Iterator[str]:
     yield from (leaf.category for leaf in leaves if leaf.category in ("much", "together"))
     yield from ("top" for leaf in leaves if leaf.text.casefold() == "top")
     vague = {leaf.text.casefold() for leaf in leaves if leaf.category in ("vague", "much")}
+    vague |= {"value" for leaf in leaves if leaf.category == "absolute" and "absolute" not in leaf.text.casefold()}
     yield from ["money"] * (not vague.isdisjoint(schema.language.names["moneys"]))
     verbs = [leaf.text for leaf in leaves if leaf.category in ("Verb", "link", "relate", "Owed")]
     yield from (kind for kind in ("works", "manages", "buys") if any(schema.is_called(verb, kind) for verb in verbs))

@@ -71,6 +71,7 @@ class Restater:
         ends = [
             *(f"in each {self.noun(members)}" for members in question.within),
             *(self._condition(c, None) for c in sorted(question.where, key=lambda c: isinstance(c, During))),
+            *["whatever their status"] * question.void_too,
             *map(self._against, question.against),
             *(
                 f"if {self.measure(s.measure)} {'rises' if s.by > 0 else 'falls'} by {_number(abs(s.by), s.relative)}"

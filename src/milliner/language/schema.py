@@ -23,7 +23,7 @@ from milliner.language.tree import (
 from milliner.language.words import Language
 from milliner.naming import singular
 from milliner.semantic.calendars import Period
-from milliner.semantic.catalog import Catalog, Field, Metric, Role
+from milliner.semantic.catalog import VOID, Catalog, Field, Metric, Role
 from milliner.semantic.compiler.binding.routes import Routes
 from milliner.semantic.periods import parse_period
 from milliner.semantic.vocabulary import Vocabulary, shipped_vocabulary
@@ -58,6 +58,12 @@ class Schema:
         return frozenset(
             singular(text) for c in self.vocabulary.concepts.values() for text in c.words if " " not in text
         )
+
+    @cached_property
+    def void_markers(self) -> list[str]:
+        """The fields that mark the rows which amounts leave out as cancelled."""
+        marked = (rows for entity in self.catalog.entities.values() for rows in entity.exclusions)
+        return sorted({rows.rows.field for rows in marked if rows.reason == VOID})
 
     def is_word(self, text: str) -> bool:
         """It is English, and not the start of a longer word."""

@@ -121,6 +121,8 @@ class Search:
         _check_debts(whole, leaves)
         reading = reading_of(whole.question, self.schema, self.restater)
         refusal = None if reading in self._readings else self.check(reading)
+        if refusal and refusal.rule == refusals.ASK and reading.query.has and not refusal.choices:
+            return  # a claim that the engine cannot test is a misreading
         if refusal and refusal.rule in NEVER_ANSWERED and not refusal.choices:
             self._obstacles.append((cost, Unresolved(refusal.rule, refusal.message)))
             return

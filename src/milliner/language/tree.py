@@ -228,6 +228,8 @@ class QuestionTree(Node):
     against: tuple[Versus, ...] = ()
     order: tuple[Ordering, ...] = ()
     distinct: bool = False
+    void_too: bool = False
+    """Cancelled rows count, though amounts of money usually leave them out."""
     intent: str = "show"
     """Or "why", or the name of a report such as "balance_sheet"."""
     premise: Literal["rose", "fell"] | None = None

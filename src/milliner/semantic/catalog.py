@@ -105,6 +105,9 @@ class Sides(Frozen):
     """The fields that hold one side only, as debits do, and may be summed over all of the rows."""
 
 
+VOID = "cancelled, void or failed"
+
+
 class Uncounted(Frozen):
     """Rows that are left out of amounts of money, unless a query filters or groups by their field."""
 

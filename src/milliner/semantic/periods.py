@@ -28,6 +28,9 @@ _WHICH_YEAR = rf"fy{_YEAR}|fy\d\d|{_YEAR}|(?:{_STEP}) year"
 
 _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\.\.| [-–] |–", " to "),
+    (rf"\b({_MONTH}|q[1-4])-({_MONTH}|q[1-4])\b", r"\1 to \2"),
+    (rf"\b({_MONTH}) (\d\d?)(?:-| to )(\d\d?)\b(?! (?:{_MONTH}))", r"\1 \2 to \1 \3"),
+    (rf"(?<![\w-])(\d\d?)-(\d\d?) ({_MONTH})\b", r"\1 \3 to \2 \3"),
     (r"\b(?:the|of|in)\b|[,_]|(?<=[a-z])\.|(?<=[a-z])-(?=[a-z])", " "),
     (r"\s+", " "),
     (r"\b(?:fiscal|financial)(?: year)? ?(?=\d)|\bfy[ ']+(?=\d)", "fy"),

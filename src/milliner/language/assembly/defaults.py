@@ -213,6 +213,10 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     named = [
         m for top in (*draft.figures, *ranked) for m in _wholes(top) if not any(map(is_unsaid, walk(m, Expression)))
     ]
+    if not named and Expression() in draft.figures:  # "with revenue above 100, and how much each"
+        named = [
+            test.measure for m in draft.members for test in only(Threshold, m.where) if type(test.measure) is Quantity
+        ]
     if any(is_unsaid(test.measure) for share in walk(draft, Share) for test in walk(share.part, Threshold)):
         named = [measure for measure in named if not isinstance(measure, Tally)]  # "the share of orders under 200"
     if Expression() in draft.figures and only(
@@ -267,6 +271,9 @@ def _guesses(
         and not any(getattr(schema.metric(amount), "concept", None) for amount in usual)
     ):
         return [Tally(schema.rows(tables[0]))]
+    counted = [has.members for has in only(Has, draft.where) if has.members.plural and schema.is_thing(has.members)]
+    if counted and not any(amount.table == counted[0].table or schema.is_usual(amount) for amount in usual):
+        return [] if "much" in draft.marks else [Tally(counted[0].bare)]  # "growth in signups" is in their number
     is_a_ratio = any(walk(draft, Share)) or any(node.operator == "/" for node in walk(draft, Arithmetic))
     if is_a_ratio and tables and usual and all(is_pay(amount, schema) for amount in usual[:1]):
         return [Tally(schema.rows(tables[0]))]  # "the ratio of men to women" counts them

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from milliner.language.assembly.attachment import flattened, is_simple, placed
+from milliner.language.assembly.attachment import flattened, is_simple, of_the_whole_table, placed
 from milliner.language.assembly.defaults import with_defaults
 from milliner.language.assembly.figures import adjusted, like_for_like, on_one_row, scoped
 from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.assembly.periods import with_timing
-from milliner.language.assembly.rankings import ranked
+from milliner.language.assembly.rankings import by_the_change, ranked, with_its_row
 from milliner.language.assembly.rival_dates import with_rival_dates
 from milliner.language.assembly.validation import validated
 from milliner.language.schema import Schema
@@ -43,6 +43,7 @@ FAR_FETCHED = 2.0
 
 def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """Raises `Senseless` if any part of the draft would have no bearing on the answer."""
+    draft = of_the_whole_table(with_its_row(draft, schema), schema)
     peaks = [f for f in only(Aggregation, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
     is_partial = any(m.field for m in draft.members) or draft.members[1:] or draft.groups  # "id and details"
@@ -72,7 +73,9 @@ def _rivals(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """One for each figure, adjustment and date that may be meant."""
     for filled in with_defaults(draft, schema):
         for each in adjusted(filled, schema):
-            yield from with_rival_dates(each, schema)
+            for dated in with_rival_dates(each, schema):
+                yield dated
+                yield from by_the_change(dated, schema)
 
 
 def _oddness(draft: PartialTree, schema: Schema) -> float:
@@ -106,7 +109,7 @@ def _is_anothers(draft: PartialTree, schema: Schema) -> bool:
 def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "At the moment" leaves out those who have gone. "All statuses" takes in the void rows too."""
     home = next(filter(None, map(schema.home, (*draft.figures, *deciding(draft.members)))), "")
-    if draft.regardless and not home:
+    if draft.regardless and not (home or draft.members):
         raise Senseless
     fields = [f for table in schema.routes.lookups(home) for f in schema.catalog.fields_of(table)] if home else []
     tested = {test.field for test in walk(draft.where, FieldTest)}
@@ -114,9 +117,9 @@ def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
     is_all = any(
         isinstance(each, MemberSet) and (schema.is_event(each) or schema.is_row(each)) for each in draft.regardless
     )
-    voided = [f for f in fields if f.void and f.values and f.name not in tested and (is_all or f.name in named)]
-    draft = draft.but(included=tuple(t for t in draft.included if t.field not in {f.name for f in voided}))
-    draft = draft.plus(where=tuple(FieldTest(field.name, values=field.values) for field in voided))
+    markers = [f.name for f in fields if f.name in schema.void_markers and f.name not in tested]
+    if markers and (is_all or "any_status" in draft.marks or named.intersection(markers)):
+        draft = draft.but(included=tuple(t for t in draft.included if t.field not in markers), void_too=True)
     ended = [date for date in schema.dates(home, "leaving") if date.blanks and date.name not in tested]
     gone = [FieldTest(date.name, "not_blank") for date in ended]
     gone += [
@@ -127,6 +130,7 @@ def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
     has_a_status = any(schema.is_called(name.partition(".")[2], "statuses") for name in tested)
     is_of_now = (
         "now" in draft.marks
+        and not draft.regardless
         and not has_a_status
         and not (only(During, draft.where) or isinstance(draft.figures[:1] and draft.figures[0], Share))
     )

@@ -1,5 +1,6 @@
 """Settles a draft's ranking: its direction, its length, and where it starts afresh."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +20,7 @@ from milliner.language.tree import (
     restrict,
     rewrite,
     unrestricted,
+    walk,
     without,
 )
 
@@ -81,3 +83,24 @@ def _settled(rank: Rank, members: MemberSet, is_top: bool, schema: Schema) -> Ra
     )
     limit = None if rank.reaching else rank.limit or (USUAL_TOP if is_a_league else 1)
     return replace(rank, descending=(rank.descending is not False) != is_inverted, limit=limit, by_merit=False)
+
+
+def by_the_change(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
+    """The one with "the most sales compared with last year" may be the one that gained the most."""
+    ranks = [rank for members in draft.members for rank in only(Rank, members.where)]
+    is_of_periods = all(schema.period(a.baseline) or a.baseline.startswith("prior") for a in draft.against)
+    if draft.against and is_of_periods and len(ranks) == 1 and not (any(walk(draft, Change)) or "top" in draft.marks):
+        yield rewrite(draft, lambda node: replace(node, by=Change(node.by)) if node == ranks[0] else node).plus(0.1)
+
+
+def with_its_row(draft: PartialTree, schema: Schema) -> PartialTree:
+    """ "The lowest price and its product" is one row, and no price for each product."""
+    peak = draft.figures[0] if len(draft.figures) == 1 and not (draft.groups or draft.within) else None
+    if not (isinstance(peak, Aggregation) and peak.function in ("max", "min") and draft.members) or peak.per:
+        return draft
+    row = MemberSet(schema.home(peak))
+    are_its = all(m.table and not (m.plural or m.where) and schema.looks_up(row.table, m.table) for m in draft.members)
+    if not (are_its and schema.is_per_row(peak.of, row)) or draft.marks & {"apiece", "which"}:
+        return draft
+    first = restrict(row, (*peak.where, Rank(peak.of, peak.function == "max", 1)))
+    return draft.but(figures=(peak.of,)).plus(where=(Has(first),))

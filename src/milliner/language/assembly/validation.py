@@ -342,3 +342,30 @@ def total_of_a_rate(draft: PartialTree, schema: Schema) -> object:
         if field and total in totals and schema.is_money(total) and _PER_UNIT.search(field.label):
             return f"{field.label} is for one unit, so it has no total. Ask for it times the quantity."
     return None
+
+
+@misfit
+def share_of_another_unit(draft: PartialTree, schema: Schema) -> object:
+    """A number of orders is no part of a sum of money."""
+    return any(isinstance(s.of, Tally) and s.whole and schema.is_money(s.whole) for s in walk(draft, Share))
+
+
+@misfit
+def share_of_each_row(draft: PartialTree, schema: Schema) -> object:
+    """Each invoice is wholly paid or not at all."""
+    counted = [share.of.members for share in walk(draft, Share) if share.part and isinstance(share.of, Tally)]
+    return any(schema.is_same(one, other) for one in counted for other in draft.everyone)
+
+
+@misfit
+def counts_nothing(draft: PartialTree, _: Schema) -> object:
+    """ "By count" is said of a share of things."""
+    return "counted" in draft.marks and not any(isinstance(share.of, Tally) for share in walk(draft, Share))
+
+
+@misfit
+def value_that_is_a_length(draft: PartialTree, schema: Schema) -> object:
+    """The dollar value of some hours is not their number."""
+    fields = [schema.field(quantity.column) for quantity in walk(draft, Quantity)]
+    are_lengths = all(f and f.unit.kind != "money" and schema.is_called(f.label, "spans") for f in fields)
+    return "money" in draft.marks and fields and are_lengths and "The data puts no amount of money on that."

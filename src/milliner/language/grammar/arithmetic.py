@@ -53,6 +53,15 @@ def arithmetic(schema: Schema, left: Expression, operator: str, right: Expressio
     return Arithmetic(operator, left, right)
 
 
+@rule("Figure", "open Measure out_of Measure close", "Figure open Measure out_of Measure close", cost=-0.5)
+@rule("Figure", "Figure comma? meaning Measure out_of Measure", cost=-0.5)
+def quotient(schema: Schema, *figures: Expression) -> Expression | None:
+    """In a definition, "over" divides."""
+    *name, left, right = figures
+    formula = arithmetic(schema, left, "/", right)
+    return restrict(formula, name[0].where) if formula and name else formula
+
+
 @rule("Figure", "Measure weighted Figure", cost=0.05)
 def weighted(schema: Schema, measure: Expression, weight: Expression) -> Expression | None:
     return None if schema.is_additive(weight) else arithmetic(schema, measure, "*", weight)
@@ -214,7 +223,14 @@ def before_deductions(schema: Schema, measure: Expression, *others: Expression) 
     return figures
 
 
+@rule("Excess", "count|much in_money? Comparative in_money?", "count Span Comparative", cost=0.1)
+def by_how_much(_: Schema, *parts: str) -> str:
+    """ "How many minutes longer"."""
+    return "more" if parts[-1] == "gt" else "less"
+
+
 @rule("Figure", "Excess be? Whole|Value than prep? Measure|Period|Value", cost=0)
+@rule("Figure", "Excess be Whole than usual Value one?", cost=-0.2)
 def excess(
     schema: Schema, sign: str, first: Expression | FieldTest, other: Expression | During | FieldTest
 ) -> Expression | None:

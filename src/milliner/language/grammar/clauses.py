@@ -5,7 +5,7 @@ from typing import Any
 
 from milliner.language.chart import rule
 from milliner.language.grammar.measures import done
-from milliner.language.grammar.nouns import ends_in_a_claim, same
+from milliner.language.grammar.nouns import ends_in_a_claim, periods_of_a_date, restricted, same
 from milliner.language.grammar.verbs import did
 from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
@@ -62,7 +62,17 @@ role("in_percent", "in|as share", cost=0.2)
 role("now", "now", cost=0.02)
 role("including", "including Value")
 role("including", "Value included", cost=-0.4)
-role("regardless", "including Members|Adjective", "Members included", "Adjective or Negation", cost=0.3)
+role(
+    "regardless",
+    "including Members|Adjective|Relative",
+    "Members|Adjective included",
+    "Adjective or Negation",
+    cost=0.3,
+)
+role("regardless", "including Adjective Noun", "including Value classifier", cost=-0.2)
+role("any_status", "any_status", cost=-0.6)
+role("listing", "names_only", cost=-0.3)
+role("where", "meaning Predicate", cost=0.2)
 role("function", "Function", cost=0.5)
 role("throughout", "on|in Function", cost=0.1)
 for _mark in (
@@ -146,11 +156,56 @@ def fact(_: Schema, where: Criteria) -> Clause | None:
     return None if only(Has, where) else Clause("where", where)
 
 
-@rule("Clause", "regardless Noun", "comma all Noun together?", cost=-0.7)
-def regardless(_: Schema, members: MemberSet) -> Clause | None:
+@rule("Clause", "regardless Noun any_status?", "comma|open all Noun together|counts_too|any_status?", cost=-0.7)
+@rule("Clause", "regardless rows", "comma|open all rows counts_too?", cost=-0.2)
+def regardless(_: Schema, members: MemberSet | None = None) -> Clause | None:
     """ "All sizes together" and "whatever the status" say that there is no filter and no breakdown."""
+    if members is None:
+        return Clause("any_status")
     is_told = any(getattr(condition, "op", "") != "not_blank" for condition in members.where)
     return None if is_told or members.unit else Clause("regardless", members.bare)
+
+
+@rule("Clause", "regardless Noun", cost=-0.3)
+def all_of_a_kind(schema: Schema, events: MemberSet) -> Clause | None:
+    """ "Across all online orders" takes in those that were cancelled."""
+    is_told = events.where and schema.is_event(events) and schema.void_markers
+    return Clause("several", (Clause("where", (Has(events),)), Clause("any_status"))) if is_told else None
+
+
+@rule("Clause", "along total|vague", "and much aux? each", "and much aux each Trade", cost=-0.3)
+def with_its_figure(_: Schema, *trade: str) -> Clause:
+    """ "The top five, with totals"."""
+    return Clause("show", Expression(), joined="and")
+
+
+@rule("Clause", "along tally", cost=0)
+def with_its_count(_: Schema) -> Clause:
+    return Clause("show", Tally(), joined="and")
+
+
+@rule("Clause", "open? by tally|number|volume close?", cost=0.1)
+def by_count(_: Schema) -> Clause:
+    """ "The share of invoices that are paid, by count"."""
+    return Clause("counted")
+
+
+@rule("Clause", "among Members comma? which|who Predicate", cost=-0.3)
+def which_of_them(schema: Schema, members: MemberSet, where: Criteria) -> Clause | None:
+    """ "Among the stores with over 50 orders, which has the best rating?" """
+    chosen = restricted(schema, replace(members, plural=not only(Rank, where)), where) if members.plural else None
+    return Clause("which", chosen) if chosen else None
+
+
+@rule("Clause", "Verb each|by|per Unit", cost=0)
+def by_the_verbs_date(schema: Schema, verb: Verb, unit: str) -> Clause | None:
+    """ "Tickets created each month"."""
+    periods = None if verb.where or unit.endswith("s") else periods_of_a_date(schema, verb, unit)
+    return (
+        Clause("several", (Clause("by", periods), Clause("where", did(schema, replace(verb, table="", weak=False)))))
+        if periods
+        else None
+    )
 
 
 @rule("Clause", "prep Count", cost=0.6)

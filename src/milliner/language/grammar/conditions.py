@@ -46,7 +46,7 @@ rule("Adjective", "Value|Flag", cost=0.02)(alone)
 rule("Adjective", "Value classifier", cost=0.3)(alone)
 rule("Predicate", "prep|named Value", "prep? Period", cost=0.1)(alone)
 rule("Claim", "be Value|Flag", cost=0.1)(alone)
-rule("Predicate", "by Value", "for|as Flag", cost=0.2)(alone)
+rule("Predicate", "by Value", "for|as|named Flag", cost=0.2)(alone)
 rule("Predicate", "Adjective", "prep Adjective", cost=0.3)(same)
 rule("Fact", "Adjective", cost=0.05)(same)
 rule("Adjective", "open Fact close", "attributive Fact")(same)
@@ -307,7 +307,7 @@ def excluding(_: Schema, *parts: Criterion) -> Criteria:
     return (Not((parts[-1],)),)
 
 
-rule("Predicate", "Value|Period left_out")(excluding)
+rule("Predicate", "Value|Period left_out", "putting Value|Period out")(excluding)
 
 
 @rule("Predicate", "Predicate comma? and|or Value|Period", cost=-0.6)
@@ -318,7 +318,12 @@ def also_excluding(_: Schema, where: Criteria, other: Criterion) -> Criteria | N
     return (*where, Not((other,))) if is_another else None
 
 
-@rule("Predicate", "aside Members", "Members left_out", cost=0.2)
+@rule("Predicate", "aside Flag", "Flag left_out", cost=0)
+def excluding_flagged(_: Schema, flag: FieldTest) -> Criteria:
+    return (Not((flag,)),)
+
+
+@rule("Predicate", "aside Members", "Members left_out", "putting Members out", cost=0.2)
 def excluding_members(_: Schema, members: MemberSet) -> Criteria | None:
     return (Not((Has(replace(members, plural=False)),)),) if members.where else None
 

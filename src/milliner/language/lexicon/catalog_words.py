@@ -62,7 +62,12 @@ class CatalogWords:
         return senses
 
     def _said_apart(self, words: Phrase) -> list[Sense]:
-        """ "Commission is still pending" names the pending commission."""
+        """ "Commission is still pending" names the pending commission, and "the state where the incident happened" the
+        incident state."""
+        if words[3:] and self._language.is_a(words[1], "where") and self._language.is_a(words[-1], "link", "relate"):
+            owner = tuple(word for word in words[2:-1] if not self._language.is_a(word, "idle", "be"))
+            named = self._senses.of_name((*owner, words[0])) if owner else []
+            return [sense for sense in named if sense.category == "Noun" and sense.node.field and not sense.cost]
         noun = tuple(takewhile(lambda word: not self._language.is_a(word, "be", "have"), words[:-1]))
         between = words[len(noun) : -1]
         if not (noun and between and all(self._language.is_a(word, "be", "have", "still") for word in between)):

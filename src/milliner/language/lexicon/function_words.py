@@ -66,6 +66,10 @@ def _opens_a_question(span: Span, language: Language) -> bool:
     )
 
 
+def _opens_a_remark(span: Span) -> bool:
+    return span.previous in (".", "?", "!", ",", ";", "(", "and", "-")
+
+
 def _is_a_request(span: Span, language: Language) -> bool:
     """In "sales by group" and "the return rate", nothing is asked for."""
     is_opening = not span.previous.isalnum() or language.is_a(span.previous, *_BEFORE_A_REQUEST)
@@ -79,6 +83,12 @@ _PLACES: dict[str, Callable[[Span, Language], bool]] = {
     "when": _opens_a_question,
     "location": _opens_a_question,
     "request": _is_a_request,
+    "have": lambda span, _: span.previous not in (".", "?", "!", ",", "(") or not span.word.startswith("includ"),
+    "including": lambda span, _: span.word not in ("count", "keep", "include") or _opens_a_remark(span),
+    "regardless": lambda span, _: span.words[0] not in ("count", "keep", "include") or _opens_a_remark(span),
+    "aside": lambda span, _: span.word not in ("drop", "dropping") or _opens_a_remark(span),
+    "every": lambda span, _: span.previous != "across",
+    "where": lambda span, language: bool(span.start) or not language.is_a(span.following, "be", "aux"),
     "rel": lambda span, _: span.previous not in ("", ".", "?"),
     "be": lambda span, language: span.word != "s" or language.is_a(span.previous, "ask", "rel", "who", "where", "idle"),
     "number": lambda span, _: span.word != "no" or span.following[:1].isdecimal(),

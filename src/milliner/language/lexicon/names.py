@@ -222,6 +222,8 @@ class NameIndex:
         unsaid = self._unsaid(name, places, is_plural=said[-1].endswith("s")) if places else None
         if unsaid is None:
             return None
+        if name.words[-1] == "title" and "endings" in unsaid and self._schema.is_called(said[-1], "people", "persons"):
+            return None  # nor are people their job titles
         if "kinds" in unsaid and self._is_a_thing(said[-1]) and self._language.is_plural(said[-1]):
             return None  # customers are not customer types
         is_doubtful = self._is_doubtful(said[-1], name.item, unsaid, is_reworded=cost >= STAND_IN)

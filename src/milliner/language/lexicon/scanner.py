@@ -95,10 +95,15 @@ def _longest_first(leaves: list[Leaf]) -> list[Leaf]:
     wholes = {(leaf.start, leaf.end) for leaf in leaves if leaf.table and leaf.cost < WORD + 0.25}
 
     def is_inside(leaf: Leaf) -> bool:
-        others = wholes - {(leaf.start, leaf.end)} if leaf.table or leaf.category == "Periodic" else ()
+        others = wholes - {(leaf.start, leaf.end)} if leaf.table or leaf.category in ("Periodic", "Recent") else ()
         return any(start <= leaf.start and leaf.end <= end for start, end in others)
 
-    return [leaf._replace(cost=leaf.cost + INSIDE) if is_inside(leaf) else leaf for leaf in leaves]
+    return [
+        leaf._replace(cost=leaf.cost + INSIDE, unsure=leaf.unsure or leaf.category == "Recent")
+        if is_inside(leaf)
+        else leaf
+        for leaf in leaves
+    ]
 
 
 def _without_idle(leaves: list[Leaf]) -> tuple[list[Leaf], dict[Position, float]]:

@@ -85,6 +85,8 @@ class Senses:
         if isinstance(item, Metric):
             is_plain = not (others or item.scenario or item.filters or item.unit.kind == "count")
             return Sense("Verb", Verb(item.tables[0], measure=schema.amount(item)), OTHER_FORM) if is_plain else None
+        if schema.is_called(word, "people", "staff") and not language.is_participle(word):
+            return None  # in a "date joined staff", only "joined" is a verb
         if item.role is Role.TIME or (item.grain == "year" and language.is_participle(word)):
             is_weak = language.is_a(word, "link") or schema.is_called(item.label, "prospective")
             return Sense("Verb", Verb(item.table, item.name, weak=is_weak), others)
@@ -166,7 +168,9 @@ class Senses:
             yield from self._of_metric(item, said)
         elif isinstance(item, Field):
             yield from self._of_field(item, said, plural, is_verb)
-        elif (not is_verb or said[0] in phrase_of(item.label)) and not self._language.is_a(said[0], "Periodic"):
+        elif self._language.is_participle(said[-1]) and said[-1] not in phrase_of(item.label):
+            return  # "players coached" are no player coaches
+        elif not self._language.is_a(said[0], "Periodic"):
             yield from self._of_entity(item, said, plural)
 
     def _of_entity(self, entity: Entity, said: Phrase, plural: bool) -> Iterator[Sense]:

@@ -98,7 +98,7 @@ def _spending(schema: Schema) -> list[Quantity]:
     if lines and is_one_list and " * " in str(lines.column):  # suppliers' orders, with no customers
         return [Quantity(lines.table, column=lines.column)]
     if not schema.concept(schema.language.names["usual"][:1]):
-        amounts = (amount for amount in schema.usual([]) if schema.is_money(amount))
+        amounts = (a for a in schema.usual([]) if schema.is_money(a) and not schema.is_called(a.table, "payers"))
         return [amount for amount in amounts if getattr(schema.metric(amount), "polarity", "") != "up"]
     bought = (e.name for e in schema.catalog.entities.values() if schema.is_called(e.label, "purchases"))
     return [amount for table in bought for amount in schema.usual([table]) if amount.table == table]

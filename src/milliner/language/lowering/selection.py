@@ -47,7 +47,8 @@ class Lowering(Stages):
         define = tuple(computed.model_copy(update={"name": name}) for computed, name in self._define.items())
         stages = tuple(stage.model_copy(update={"name": name}) for stage, name in self._stages.items())
         compare = next((against.baseline for against in question.against), None)
-        return Query(**selection, compare=compare, define=define, stages=stages)
+        include = tuple(self._schema.void_markers) if question.void_too else ()
+        return Query(**selection, compare=compare, define=define, stages=stages, include=include)
 
     def _select(self, question: QuestionTree, *, keys: bool = False) -> dict[str, Any]:
         """`keys` is set for a stage that is only wanted for which members it has."""

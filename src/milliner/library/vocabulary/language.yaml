@@ -18,9 +18,10 @@ language:
       typically, usually, generally, in general, basically, simply, in record, on our books, in our records,
       in our system, in our database, in the sheet, in the export, in the report, out there, again, btw, fyi, asap, ta,
       combination, combinations, combo, name please, names please, with the figures, with figures, with the numbers,
-      in the company, in the business]
+      in the company, in the business, we carry, we stock, we offer, do we carry, do we stock, do we offer, simple,
+      plain, in practice, whatever is]
     ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
-      broken down, broken out, grouped, come to, came to, comes to, add up to, stand at, stood at, end up with, exist,
+      broken down, broken out, grouped, come to, came to, comes to, stand at, stood at, end up with, exist,
       exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,
       would like to, d like, d love, find out, work out, figure out, pull up, look up, look at, bring up, need to,
       want to, like to, list both, show both, give both, return both, find both, tell me about, would you mind,
@@ -32,7 +33,7 @@ language:
       chart, plot, graph, group, summarise, summarize, include, idea, remind, run, name, grab, share, present, checking,
       totalling, showing, giving, telling, finding, pulling, describe, confirm]
     breakdown: [breakdown, breakdown of, break down, break out, split, split of, distribution, distribution of, spread of]
-    which: [which, what, which of]
+    which: [which, what, which of, which one, which ones, which of them, which of those]
     listing: [list, list out, list of, listing of, enumerate]
     everything: [information, info, details, detail, all details, full details, everything, all the data, all data,
       all columns, all fields, everyone, everybody, anything]
@@ -77,16 +78,34 @@ language:
       with the corresponding, and their corresponding, followed by]
     what: [what]
     without: [without, with no, with zero, lacking, missing, having no]
-    none: ["no", zero, "0", none, not any, not a single, nothing]
+    none: ["no", zero, "0", none, not any, not a single, nothing, nobody, no one]
     non: [non]
     neither: [neither]
     aside: [excluding, exclude, except, except for, other than, outside, outside of, apart from, aside from, besides,
       but not, ex, excl, bar, barring, omitting, ignoring, ignore, leaving out, leave out, not counting, not including, without, minus, less,
-      all but, everything but, anything but, everyone but, other than for, "!=", "<>"]
-    including: [including, incl, inc, counting, inclusive of]
+      all but, everything but, anything but, everyone but, other than for, "!=", "<>", excl., drop, dropping, skip,
+      skipping, omit, disregard, disregarding, taking out, take out, dont count, do not count, dont include,
+      do not include]
+    including: [including, incl, inc, counting, inclusive of, include, count, keep, keeping, incl., including any,
+      including those]
     nothing_but: [nothing but, exclusively, solely]
     regardless: [whatever, regardless of, irrespective of, no matter, of any, counting every, counting all, including all,
-      including every, across all, over all]
+      including every, across all, over all, include all, include every, count all, count every, keep all]
+    # No row is to be left out for its status.
+    any_status: [whatever their status, whatever the status, whatever its status, regardless of status, regardless of their status,
+      irrespective of status, any status, of any status, in any status, all statuses, across all statuses, every status,
+      any status counts, all statuses count, all rows count, every row counts]
+    # What is to be shown, where that is shown in any case.
+    names_only: [just the names, just names, just the name, names only, name only, only the names, only names, just list them,
+      list them, name them]
+    among: [among, amongst, of, out of, looking only at, looking at, considering only, only counting, counting only, for]
+    # With a value after it, and then "out".
+    putting: [leave, leaving, take, taking, keep, keeping, strip, stripping]
+    out: [out, out of it, out of the picture, aside]
+    counts_too: [count, counts, included]
+    usual: [average, mean, typical, median]
+    one: [one, ones]
+    in_money: [in dollars, in pounds, in euros, in rupees, in usd, in gbp, in eur, dollars, pounds, euros]
     together: [together, combined, lumped together, put together, added together, between them, in aggregate]
     included: [included, counted too, as well]
     left_out: [excluded, left out, aside, taken out, removed]
@@ -134,7 +153,8 @@ language:
     link: [came, took, took place, gave, given, chose, chosen, wrote, taught, ran, went, gone, fell, sat, got, gotten, drove,
       brought, brought in, kept, found, seen, gave away, given away, done, located, based, situated, associated, related,
       linked, tied, tied up, connected, involved, dated, available at, available in, responsible for, in charge of, open an,
-      opened an, opened a]
+      opened an, opened a, came in, came through, went out, went through, went to, took up, taken up, threw, thrown,
+      ran up]
     relate: [spoken, spoke, sung, flew, flown, led, drawn, grown, stood, accessible, able to]
     # Those after which a year is the thing's own: "cars made after 2020".
     making: [made, built, produced, manufactured, released, published]
@@ -145,13 +165,14 @@ language:
     # After a participle, it may name who did it.
     agent: [by]
     that_kind: [in that, of that, for that, with that, having that, from that, at that, in this, of this, for this, with this]
-    absolute: [in absolute terms, in absolute numbers, in absolute value, in absolute dollars, in dollars, in value, in money]
+    absolute: [in absolute terms, in absolute numbers, in absolute value, in absolute dollars, in dollars, in value, in money,
+      in rupees, in pounds, in euros]
     same: [same]
     # Before a figure, these only say that it is in the data.
     recorded: [logged, recorded, booked, reported, posted, registered, generated, incurred, worked]
     # What leads to another way of saying a figure, and to the date that a question goes by.
     meaning: [i e, ie, ie ., meaning, that is, defined as, calculated as, which is, by which i mean]
-    going_by: [going by, based on, judging by, measured by, using, counting from, according to]
+    going_by: [going by, based on, judging by, measured by, using, counting from, according to, go by]
     becoming: [turned into, turn into, turns into, converted to, converted into, convert to, convert into, became, become,
       led to, lead to, resulted in, result in, ended in, ended up as, end up as, end up, ended up]
     priced: [sell for, sells for, go for, goes for, retail for, retail at, cost, costs]
@@ -261,14 +282,14 @@ language:
     Negation:
       never: [never]
       not: [not, dont, doesnt, didnt, havent, hasnt, hadnt, isnt, arent, wasnt, werent, not yet, yet to, no longer,
-        none]
+        none, cant, cannot, can not, could not, couldnt]
     Joint:
       and: [and, "&", as well as]
       or: [or, nor, "/"]
       comma: [","]
       versus: [vs, vs., v, versus, against, compared with, compared to, compare with, compare to]
     Function:
-      sum: [total, totals, sum, aggregate, summed, grand total, sum up, add up]
+      sum: [total, totals, sum, aggregate, summed, grand total, sum up, add up, add up to, adds up to, added up to, sum to]
       avg: [average, company average, overall average, averages, averaged, averaging, avg, mean, typical]
       median: [median]
       max: [maximum, max, highest, largest, biggest, greatest, peak]
@@ -297,8 +318,8 @@ language:
         less or equal to, not above, not over, no higher than, no greater than, not exceeding]
       is: [exactly, equal to, equals, "="]
     Comparative:
-      gt: [more, higher, greater, larger, bigger, better]
-      lt: [less, fewer, lower, smaller, worse]
+      gt: [more, higher, greater, larger, bigger, better, longer]
+      lt: [less, fewer, lower, smaller, worse, shorter, cheaper]
     Answer:
       "yes": ["yes", "true"]
       "no": ["no", "false"]

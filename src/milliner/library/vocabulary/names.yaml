@@ -64,6 +64,8 @@ language:
       manager, engineer, technician, assignee, doctor, teacher, name]
     staff: [salesperson, sales_person, sales_rep, rep, seller, agent, employee, staff, consultant,
       engineer, technician, tech, assignee, cashier, driver, doctor, teacher, trainer, manager, owner, responsible]
+    persons: [person, staff, worker]
+    payers: [donor, donation, gift, pledge]
     managers: [manager, owner, responsible]
     # What staff do, and what customers do.
     works: [sell, close, handle, resolve, claim, earn, work, log, drive, teach, serve]
@@ -78,6 +80,7 @@ language:
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
     fulfilment: [fulfilled, delivery, delivered, shipped, paid, settled, completed, received, resolved, arrival, actual]
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
+    joining: [hire, join, signup, registration, birth, born, dob]
     expiry: [expiry]
     clerical: [created, updated, modified, loaded, inserted, exported, birth, born, dob, last, expiry, period]
     debts: [loan, mortgage]
@@ -288,3 +291,14 @@ language:
     - {say: [zip codes, post codes], mean: [zip postcodes, postcodes]}
     - {say: [type of product, kind of product, product type, sort of product], mean: [category]}
     - {say: [types of product, types of products, kinds of product, product types], mean: [categories]}
+    - {say: [check in, check ins, checked in, checking in], mean: [checkin]}
+    - {say: [check out, check outs, checked out, checking out], mean: [checkout]}
+    - {say: [check in date], mean: [checkin date]}
+    - {say: [check out date], mean: [checkout date]}
+    - {say: [nights, room nights, length of stay, length of stay in nights, stay in nights, number of nights],
+       mean: [days between checkin date and checkout date, days between arrival date and departure date]}
+    - {say: [reports to, report to, reporting to], mean: [with manager]}
+    - {say: [direct reports], mean: [employees]}
+    - {say: [fired, dismissed], mean: [terminated]}
+    - {say: [overshot, overran, overshoot], mean: [was over]}
+    - {say: [still employed, still with us, still here], mean: [not terminated, not left]}

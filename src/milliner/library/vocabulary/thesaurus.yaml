@@ -120,7 +120,10 @@ language:
     - [bedroom, bed]
     - [bathroom, bath]
     - [tuition, fee]
-    - [downtime, outage]
+    - [downtime, outage, stoppage]
+    - [motorcycle, motorbike]
+    - [breach, violate]
+    - [theft, steal]
     - [scrap, waste, wastage]
     # Tables and headers in other languages.
     - [invoice, facture, factura, fattura, rechnung, factuur]
@@ -291,7 +294,7 @@ language:
     finish: [resolve, close]
   # Other spellings and forms of a word, which its stem does not reach.
   variants: {colour: color, centre: center, organisation: organization, programme: program, licence: license, cheque: check,
-    labour: labor, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
+    labour: labor, prio: priority, stolen: steal, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
     fraudulent: fraud, acquisition: acquire, submission: submit, admission: admit, delivery: deliver, deliveries: deliver,
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
     adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire,

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from milliner.datasets import words
 from milliner.datasets.model import Dataset, Direction, Exclusion
-from milliner.semantic.catalog import Field, Sides, Uncounted
+from milliner.semantic.catalog import VOID, Field, Sides, Uncounted
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.query import Filter
 from milliner.sources.tables import ColumnType
 
 _REASONS = {
-    "void": "cancelled, void or failed",
+    "void": VOID,
     "memo": "only memos",
     "balance": "balances, not transactions",
     "pending": "not booked yet",

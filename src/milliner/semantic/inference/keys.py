@@ -77,9 +77,12 @@ def _display(table: str, draft: CatalogDraft) -> list[Field]:
     headed = [(field, draft.headers[field.name]) for field in texts]
     given = [field for field, header in headed if draft.lexicon.ends(header, "given_name")]
     family = [field for field, header in headed if draft.lexicon.ends(header, "family_name")]
+    named = [field for field, header in headed if draft.lexicon.ends(header, "name")]
+    firms = [f for f in named if f not in given + family and (_is_own(f, draft) or "company" in draft.headers[f.name])]
+    if given and firms and thing_of(given[0], draft)[:1] == ("contact",):
+        return firms[:1]  # a customer is not its contact
     if given and family and (draft.entities[table].key or not draft.fields_of(table, Role.TIME)):
         return [given[0], family[0]]
-    named = [field for field, header in headed if draft.lexicon.ends(header, "name")]
     own = [field for field in named if _is_own(field, draft) or _names_the_person(field, draft)]
     own += [field for field in texts if field.short == f"{table[0]}name"]  # bname, in banks
     own.sort(key=lambda field: draft.headers[field.name][-1] != "name")

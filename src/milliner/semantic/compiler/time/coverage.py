@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
+from heapq import nlargest
+from itertools import pairwise
 
 from sqlglot import exp
 
@@ -25,6 +27,7 @@ DENSE_STEP = 7.5
 """Dense data has a row about once a week or more often."""
 QUIET_STEPS = 3
 """Dense data with holes, such as weekends, has not stopped until it has missed this many of its usual steps."""
+REPEATED = 2
 MONTHLY_DATES = 3
 MONTHLY_STEPS = (28, 31.5)
 
@@ -106,7 +109,15 @@ class Coverage:
         return start, min(period.end, self.end if self.regular else max(self.end, today + DAY))
 
     def _plainly_short(self, days: int) -> bool:
-        return self.regular and days > (0 if self.grain or self.step == 1 else QUIET_STEPS * self.step)
+        if self.grain or self.step == 1:
+            return self.regular and days > 0
+        return self.regular and days > max(QUIET_STEPS * self.step, self._lull)
+
+    @property
+    def _lull(self) -> int:
+        """The days of a gap between rows that the data has had several times, and so is no sign that it has stopped."""
+        gaps = nlargest(REPEATED, ((later - earlier).days - 1 for earlier, later in pairwise(self.days)))
+        return gaps[-1] if gaps else 0
 
 
 def in_progress(period: Period, today: date) -> bool:
