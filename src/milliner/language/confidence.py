@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
+from milliner.language.lexicon.spans import WORD
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.repairs import NOT_SURE, STRAINED_READING
 from milliner.language.schema import Schema
@@ -15,18 +16,31 @@ STRAINED = 1.75
 """A reading that costs this much beyond the cheapest senses of its words is only offered."""
 PER_WORD = 0.05
 """About what the plainest rule costs, so that a long question is not strained for its length."""
+INVOLVED, IRREGULAR = 3.0, 1.15
+"""Small liberties add up. A reading that costs this much in all, and this much beyond exact names and the plainest
+rules, is wrong about one time in seven, so it too is only offered."""
+INVOLVED_READING = "involved-reading"
 MOST_OFFERED = 8
 
 
-def doubt_about(readings: Sequence[Reading], scan: Scan, schema: Schema, *, is_trimmed: bool) -> Unresolved | None:
+def doubt_about(
+    text: str, readings: Sequence[Reading], scan: Scan, schema: Schema, *, is_trimmed: bool
+) -> Unresolved | None:
     """`is_trimmed` is set if a remark was set aside, which may have held the figure that had to be guessed."""
     best, offered = readings[0], tuple(readings[:MOST_OFFERED])
     is_a_stretch = best.guessed and (is_trimmed or not _is_usual(best.guessed, schema))
     if _strain(best, scan) > STRAINED or is_a_stretch or _names_a_trait(best, schema) or _dates_a_trait(best, schema):
         return Unresolved(STRAINED_READING, f"{NOT_SURE} Is this what you mean?", "", offered)
+    if best.is_sure and _is_involved(best) and phrase_of(text) != phrase_of(best.text):
+        return Unresolved(INVOLVED_READING, f"{NOT_SURE} Is this what you mean?", "", offered)
     unsure = next((leaf.text for leaf in best.leaves if leaf.unsure), None)
     message = f'I am not sure what "{unsure}" means in this data. Is this what you mean?'
     return Unresolved("near-words", message, unsure, offered) if unsure else None
+
+
+def _is_involved(reading: Reading) -> bool:
+    plain = sum(PER_WORD + WORD * bool(leaf.table or leaf.category in ("Period", "Number")) for leaf in reading.leaves)
+    return reading.cost > max(INVOLVED, plain + IRREGULAR)
 
 
 def _strain(reading: Reading, scan: Scan) -> float:

@@ -69,7 +69,7 @@ class Parser:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
             readings = [reading.noting(*notes, *extents) for reading in outcome]
-            doubt = doubt_about(readings, scan, self.schema, is_trimmed=bool(notes))
+            doubt = doubt_about(text, readings, scan, self.schema, is_trimmed=bool(notes))
             if doubt is None or doubt.code != STRAINED_READING:
                 return doubt or readings
             outcome = doubt
@@ -170,6 +170,7 @@ def _whole_periods(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
 def _forms(leaves: Sequence[Leaf], schema: Schema) -> Iterator[str]:
     """Words that say what kind of answer is wanted, whichever phrase they are part of."""
     yield from (leaf.category for leaf in leaves if leaf.category in ("much", "together"))
+    yield from ("many" for leaf in leaves if leaf.category in ("Excess", "count") and "many" in leaf.text.casefold())
     yield from ("top" for leaf in leaves if leaf.text.casefold() == "top")
     vague = {leaf.text.casefold() for leaf in leaves if leaf.category in ("vague", "much")}
     vague |= {"value" for leaf in leaves if leaf.category == "absolute" and "absolute" not in leaf.text.casefold()}

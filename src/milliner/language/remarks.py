@@ -10,6 +10,7 @@ from milliner.notes import Note, basis
 
 OPENERS = ("ask", "request", "count", "much", "which", "who", "why", "listing", "compare")
 RESTRICTING = ("Period", "Number", "Negation", "aside", "without", "only", "Text", "Extreme", "Op")
+MOST_TRIED = 2
 _BREAKS = frozenset(".:?!,;-—–")
 
 
@@ -22,15 +23,12 @@ def without_remarks(text: str, language: Language, scan: Callable[[str], Scan]) 
     tokens = tokenise(text)
     cue = next((at for at, token in enumerate(tokens) if token.word in language.names["occasions"]), len(tokens))
     starts = [at for at in range(cue + 1, len(tokens)) if _opens(tokens, at, language)]
-    start = min(starts, key=lambda at: tokens[at - 1].word not in (".", ":"), default=None)
-    if start is None:
-        return text, ()
-    remark, question = text[: tokens[start].start].strip(" .:?!,;-—–"), text[tokens[start].start :]
-    if not _is_beside_the_point(remark, question, language, scan):
-        return text, ()
-    return question, (
-        basis("reading", f'"{remark}" was taken as a remark, and not as part of the question.', remark=remark),
-    )
+    for start in sorted(starts, key=lambda at: tokens[at - 1].word not in (".", ":"))[:MOST_TRIED]:
+        remark, question = text[: tokens[start].start].strip(" .:?!,;-—–"), text[tokens[start].start :]
+        if _is_beside_the_point(remark, question, language, scan):
+            said = f'"{remark}" was taken as a remark, and not as part of the question.'
+            return question, (basis("reading", said, remark=remark),)
+    return text, ()
 
 
 def _opens(tokens: list[Token], at: int, language: Language) -> bool:

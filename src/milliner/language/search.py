@@ -20,11 +20,13 @@ from milliner.language.tree import (
     During,
     FieldTest,
     MemberSet,
+    Quantity,
     Rank,
     Senseless,
     Tally,
     Unsaid,
     columns_in,
+    deciding,
     only,
     walk,
 )
@@ -115,7 +117,17 @@ class Search:
         is_kept = columns_in(tuple(kinds)) <= columns_in(whole) and columns_in(tuple(columns)) <= columns_in(
             (shown, displayed)
         )
-        return not (is_kept or schema.catalog.books)
+        return not (is_kept or schema.catalog.books) or self._drops_an_amount(whole, leaves)
+
+    def _drops_an_amount(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
+        """ "What did it cost?" is not answered by a list, nor "the negotiated price" by another price."""
+        verbs = [leaf for leaf in leaves if leaf.category == "Verb" and leaf.node.measure and not leaf.node.of_goods]
+        opening = [leaf.text.casefold() for leaf in leaves[:1] if leaves[1:] and leaves[1].category in ("aux", "have")]
+        if verbs and opening == ["what"] and not (whole.figures or deciding(whole)):
+            return True
+        named = (verb.node.measure for verb in verbs if not self.schema.language.is_a(verb.text, "Trade", "link"))
+        amounts = any(walk(whole.figures, Quantity))
+        return amounts and not all(columns_in(measure) <= columns_in(whole) for measure in named)
 
     def _add(self, cost: float, whole: PartialTree, leaves: tuple[Leaf, ...]) -> None:
         _check_debts(whole, leaves)

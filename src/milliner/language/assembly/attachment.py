@@ -14,7 +14,6 @@ from milliner.language.tree import (
     FieldTest,
     Has,
     MemberSet,
-    Node,
     Not,
     Quantity,
     Rank,
@@ -288,18 +287,3 @@ def _with_loose_periods(members: MemberSet, where: Criteria, schema: Schema) -> 
         return members, where
     dated = rewrite(members, lambda node: Has(restrict(node.members, periods)) if node in claims else node)
     return dated, tuple(c for c in where if c not in periods)
-
-
-def of_the_whole_table(draft: PartialTree, schema: Schema) -> PartialTree:
-    """Product ids that are on no order are those of the products, and not those that the order lines hold."""
-
-    def own(node: Node) -> Node:
-        key = schema.references.get(node.field or "") if isinstance(node, MemberSet) else None
-        is_lacking = key and any(walk(tuple(only(Not, getattr(node, "where", ()))), Has))
-        return (
-            replace(node, table=key.partition(".")[0], field=key)
-            if key and is_lacking and isinstance(node, MemberSet)
-            else node
-        )
-
-    return rewrite(draft, own)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from milliner.language.assembly.attachment import flattened, is_simple, of_the_whole_table, placed
+from milliner.language.assembly.attachment import flattened, is_simple, placed
 from milliner.language.assembly.defaults import with_defaults
 from milliner.language.assembly.figures import adjusted, like_for_like, on_one_row, scoped
 from milliner.language.assembly.partial_tree import PartialTree
@@ -43,7 +43,7 @@ FAR_FETCHED = 2.0
 
 def assemble(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """Raises `Senseless` if any part of the draft would have no bearing on the answer."""
-    draft = of_the_whole_table(with_its_row(draft, schema), schema)
+    draft = with_its_row(draft, schema)
     peaks = [f for f in only(Aggregation, draft.figures) if f.function in ("max", "min")]
     draft = draft.plus(0.8 * bool(peaks and draft.members))  # "the region with the highest sales" is a ranking
     is_partial = any(m.field for m in draft.members) or draft.members[1:] or draft.groups  # "id and details"

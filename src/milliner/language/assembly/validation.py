@@ -369,3 +369,15 @@ def value_that_is_a_length(draft: PartialTree, schema: Schema) -> object:
     fields = [schema.field(quantity.column) for quantity in walk(draft, Quantity)]
     are_lengths = all(f and f.unit.kind != "money" and schema.is_called(f.label, "spans") for f in fields)
     return "money" in draft.marks and fields and are_lengths and "The data puts no amount of money on that."
+
+
+@misfit
+def lacks_among_references(draft: PartialTree, schema: Schema) -> object:
+    """The product ids that are on no order are those of the products, and not those that some other table holds."""
+    counted = (count.members for count in walk(draft, Tally) if count.members.field in schema.references)
+    return any(only(Has, denial.where) for members in counted for denial in only(Not, members.where))
+
+
+@misfit
+def sorts_one_figure(draft: PartialTree, _: Schema) -> object:
+    return draft.order and draft.intent == "show" and not draft.everyone

@@ -6,6 +6,7 @@ from functools import partial, reduce
 from typing import cast
 
 from milliner.language.chart import rule
+from milliner.language.grammar.bounds import are_unlike
 from milliner.language.grammar.measures import aggregate, done
 from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
@@ -60,6 +61,13 @@ def quotient(schema: Schema, *figures: Expression) -> Expression | None:
     *name, left, right = figures
     formula = arithmetic(schema, left, "/", right)
     return restrict(formula, name[0].where) if formula and name else formula
+
+
+@rule("Figure", "Measure out_of Figure", cost=0.2)
+def unlike_quotient(schema: Schema, left: Expression, right: Expression) -> Expression | None:
+    """ "Total profit over total units"."""
+    are_totals = all(getattr(side, "function", "") == "sum" for side in (left, right))
+    return arithmetic(schema, left, "/", right) if are_totals and are_unlike(schema, left, right) else None
 
 
 @rule("Figure", "Measure weighted Figure", cost=0.05)

@@ -135,6 +135,8 @@ def threshold(schema: Schema, measure: Expression, limit: Bound) -> Criteria | N
         or any(schema.metric(m) and schema.catalog.metrics[m.metric or ""].scenario for m in walk(than, Quantity))
     ):
         return None
+    if than and are_unlike(schema, measure, than):
+        return None
     field = schema.field(getattr(measure, "column", None))
     if limit.each and not (field and schema.is_in(field.label, limit.each)):
         return None
@@ -152,6 +154,13 @@ def threshold(schema: Schema, measure: Expression, limit: Bound) -> Criteria | N
             measure, limit.op, tuple(round(v / scale, 10) for v in limit.values) if scale != 1 else limit.values, than
         ),
     )
+
+
+def are_unlike(schema: Schema, one: Expression, other: Expression) -> bool:
+    """A sum of money is neither more nor less than a number of things."""
+    plain = [getattr(side, "of", side) for side in (one, other)]
+    is_a_count = any(isinstance(m, Tally) or getattr(schema.metric(m), "concept", "") == "quantity" for m in plain)
+    return is_a_count and any(map(schema.is_money, plain))
 
 
 @rule("Fact", "Figure be|of? Bound", cost=0.35)

@@ -335,6 +335,8 @@ def step_cost(before: Clause | None, clause: Clause) -> float | None:
         return None
     if before.role == "function" and isinstance(clause.node, MemberSet) and not clause.joined:
         return None  # "the average customer" and "average daily sales" are no averages of rows
+    if before.role == "function" and clause.role == "where" and not clause.joined and before.node != "sum":
+        return 0.9  # the "negotiated" of "average negotiated price" is no claim of its own
     if clause.joined:
         return 0.8 * (
             clause.joined == "and" and clause.role == "where" and ends_in_a_claim(before.node, is_joined=True)

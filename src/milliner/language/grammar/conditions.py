@@ -134,6 +134,22 @@ def either_side(schema: Schema, flag: FieldTest, other: Criteria | str) -> Field
     return FieldTest(flag.field, values=every, joined="versus") if other in ("not", (Not((flag,)),)) else None
 
 
+@rule("Value", "Members versus|with|and|to the_others", cost=-0.3)
+def and_the_others(schema: Schema, members: MemberSet) -> FieldTest | None:
+    """ "Staff who work overtime and those who don't"."""
+    tests = list(walk(members.where, FieldTest))
+    is_a_flag = (
+        len(tests) == 1 and tests[0] == schema.flag(schema.catalog.fields[tests[0].field])
+        if tests and schema.field(tests[0].field)
+        else False
+    )
+    return (
+        either_side(schema, tests[0], "not")
+        if is_a_flag and len(members.where) == 1 and not any(walk(members.where, Not))
+        else None
+    )
+
+
 @rule("Fact", "Flag be Answer", cost=0.1)
 def yes_or_no(_: Schema, flag: FieldTest, answer: str) -> Criteria:
     return (flag if answer == "yes" else Not((flag,)),)
@@ -326,6 +342,14 @@ def excluding_flagged(_: Schema, flag: FieldTest) -> Criteria:
 @rule("Predicate", "aside Members", "Members left_out", "putting Members out", cost=0.2)
 def excluding_members(_: Schema, members: MemberSet) -> Criteria | None:
     return (Not((Has(replace(members, plural=False)),)),) if members.where else None
+
+
+@rule("Predicate", "aside one|rows Predicate|Relative", cost=0.2)
+def excluding_those(_: Schema, where: Criteria) -> Criteria | None:
+    """ "Ignoring the ones with no tip"."""
+    if len(where) != 1 or any(walk(where, Rank)):
+        return None
+    return where[0].where if isinstance(where[0], Not) else (Not(where),)
 
 
 @rule("Predicate", "prep? other? Noun aside|but Value", cost=0)

@@ -88,9 +88,17 @@ def lifetime(schema: Schema, *parts: str | MemberSet) -> list[Expression]:
     start = schema.catalog.entities[members.table].time if members.table else None
     ends = (
         MemberSet(members.table, date.name)
-        for date in schema.dates(members.table, "cessation") or schema.dates(members.table, "expiry")
+        for date in schema.dates(members.table, "cessation")
+        or schema.dates(members.table, "expiry")
+        or schema.dates(members.table, "ends")
     )
     return list(filter(None, (_between(unit, start, end, members) for end in ends)))
+
+
+@rule("Figure", "count? Span aux usual Noun endure|take", cost=0)
+def usual_lifetime(schema: Schema, unit: str, members: MemberSet) -> list[Expression]:
+    lengths = lifetime(schema, unit, members) + stated_length(schema, unit, members)
+    return [Aggregation("avg", unrestricted(length), where=length.where) for length in lengths]
 
 
 @rule("Figure", "count? Span aux|be Noun|Value? take|endure", "count? Span aux take to link|relate Noun?", cost=0.1)

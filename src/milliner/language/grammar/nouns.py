@@ -45,6 +45,12 @@ rule("Members", "Noun", cost=0)(same)
 rule("Noun", "distinct|single Noun", "Noun rows", "listing of Noun", cost=0.1)(same)
 
 
+@rule("Noun", "Noun sheet", cost=0)
+def table_named(_: Schema, members: MemberSet) -> MemberSet | None:
+    """ "The candidates sheet"."""
+    return members if members.table and not (members.field or members.where) else None
+
+
 def ranking(extreme: str, by: Expression | None = None) -> Rank:
     descending = extreme in ("high", "top", "best", "most")
     return Rank(by or Expression(), descending, by_merit=extreme in ("best", "worst"))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from milliner.language.chart import rule
-from milliner.language.grammar.measures import aggregate, count, done, periodic
+from milliner.language.grammar.measures import aggregate, count, done, implied_count, periodic
 from milliner.language.grammar.nouns import is_count
 from milliner.language.lexicon import Numeral
 from milliner.language.lexicon.senses import Verb
@@ -22,6 +22,7 @@ from milliner.language.tree import (
     Quantity,
     Share,
     Tally,
+    Threshold,
     Versus,
     Window,
     is_unsaid,
@@ -32,6 +33,7 @@ from milliner.language.tree import (
     without,
 )  # fmt: skip
 from milliner.semantic.catalog import Metric
+from milliner.semantic.query import Operator
 
 
 def _share(schema: Schema, measure: Expression, part: Criteria) -> Expression | None:
@@ -206,6 +208,21 @@ def movement_in(_: Schema, *parts: Expression) -> Expression | None:
     changes = [part for part in parts if isinstance(part, Change) and is_unsaid(part.of)]
     others = [part for part in parts if not isinstance(part, Change)]
     return replace(changes[0], of=unrestricted(others[0]), where=others[0].where) if changes and others else None
+
+
+@rule("Movement", "Movement in|of Noun", cost=0)
+def movement_in_number(schema: Schema, change: Expression, members: MemberSet) -> list[Expression]:
+    """ "The change in bookings" is in how many there were."""
+    return list(filter(None, (movement_in(schema, change, each) for each in implied_count(schema, members) or ())))
+
+
+@rule("Fact", "Op Number of Whole rel? Claim", cost=-0.3)
+def so_large_a_share(
+    schema: Schema, op: Operator, number: Numeral, measure: Expression, part: Criteria
+) -> Criteria | None:
+    """ "Where fewer than 60% of leases renewed"."""
+    share = _share(schema, measure, part) if number.percent else None
+    return (Threshold(share, op, (number.value,)),) if share else None
 
 
 @rule("Movement", "Difference", cost=0.2)

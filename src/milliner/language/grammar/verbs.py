@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound, threshold
+from milliner.language.grammar.conditions import on_weekdays
 from milliner.language.grammar.nouns import ranking, same
 from milliner.language.lexicon.senses import Verb, presence
 from milliner.language.schema import Schema
@@ -80,6 +81,11 @@ def governing_a_fact(_: Schema, verb: Verb, fact: Criteria | Criterion) -> Verb 
     if any(has.members.table == verb.table and not has.members.field for has in only(Has, where)):
         return None
     return replace(verb, where=conjoin(verb.where, where))
+
+
+rule("Verb", "Verb on|at Weekday", "Verb on|at Weekday or|and Weekday", cost=0.1)(
+    lambda schema, verb, *days: governing_a_fact(schema, verb, on_weekdays(schema, *days))
+)
 
 
 @rule("Verb", "Verb Noun", cost=0.4)

@@ -48,7 +48,9 @@ def searched_word(span: Span, language: Language, others: Sequence[Sense]) -> li
         return []
     if any(s.category == "Figure" or (s.category == "Noun" and not s.node.field) for s in others):
         return []
-    before = span.before
+    before, after = span.before, [token.word for token in span.question[span.end : span.end + 3]]
+    if after[:1] == ["in"] and after[2:] == ["name"]:  # "with Amazon in the name"
+        return [Sense("Word", span.text, UNUSUAL)]
     leads = (category for size in range(1, 5) for category, _ in language.phrases.get(before[-size:], ()))
     return [Sense("Word", span.text, UNUSUAL)] if not {"Match", "text"}.isdisjoint(leads) else []
 

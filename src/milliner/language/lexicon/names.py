@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from milliner.language.schema import Schema
+from milliner.language.schema import FEW, Schema
 from milliner.language.tokens import Phrase, phrase_of
 from milliner.naming import singular
 from milliner.semantic.catalog import Entity, Field, Metric, Role
@@ -68,7 +68,7 @@ class NameIndex:
         self._acronyms = set(schema.vocabulary.headers.get("acronym", ()))
         self.words: set[str] = set()
         catalog = schema.catalog
-        labels = (phrase_of(entity.label) for entity in catalog.entities.values())
+        labels = (phrase_of(entity.label.removesuffix(" rows")) for entity in catalog.entities.values())
         self._heads = Counter(self._language.root(word) for label in labels for word in label[-1:])
         owners = {entity.name: self._owner(entity) for entity in catalog.entities.values()}
         for entity in catalog.entities.values():
@@ -336,7 +336,8 @@ class NameIndex:
         if place == link:
             return "padding"
         if isinstance(name.item, Entity) and kind != "padding":
-            return "endings" if self._heads[self._language.root(name.words[-1])] == 1 else "modifier"
+            head = name.words[-1 - (name.words[-1] == "rows" and len(name.words) > 1)]
+            return "endings" if self._heads[self._language.root(head)] == 1 else "modifier"
         return "modifier" if kind == "owner" and (place > link or isinstance(name.item, Metric)) else kind
 
     def _kind(self, name: CatalogName, word: str) -> str:
@@ -368,7 +369,8 @@ class NameIndex:
             return False
         entity = self._schema.catalog.entities[field.table]
         is_another = field.role in (Role.KEY, Role.CATEGORY, Role.NAME) and field.name not in self._schema.references
-        is_whole = len(self.split(entity.label)) == 1 and entity.key is not None
+        is_a_kind = field.role is Role.CATEGORY and 0 < len(field.values) <= FEW and field.short.endswith("_code")
+        is_whole = is_a_kind or (len(self.split(entity.label)) == 1 and entity.key is not None)
         return is_whole or not is_another or field.name in (*entity.display, entity.key)
 
 

@@ -113,9 +113,14 @@ class Senses:
         found = [s for s in found if s.category != "Counted" or schema.counter(s.node) not in named]
         found = [s._replace(category="Noun") if s.category == "Counted" else s for s in found]
         nouns = (s.node for s in found if s.category == "Noun" and s.cost < OTHER_FORM)
-        tables = {noun.table for noun in nouns if noun.field and not schema.is_row(noun)}
+        tables = {noun.table for noun in nouns if noun.field and not (schema.is_row(noun) or self._is_a_title(noun))}
         found = [s for s in found if s.category != "Noun" or s.node.field or s.node.table not in tables]
         return found if any(map(self._is_a_thing, found)) else found + self._rows_called(said)
+
+    def _is_a_title(self, column: MemberSet) -> bool:
+        """Two grants may have the same title, and are two all the same."""
+        field, entity = self._schema.field(column.field), self._schema.catalog.entities[column.table]
+        return bool(field and field.role is not Role.KEY and 2 * (field.distinct or 0) > entity.rows)
 
     def _figures(self, found: list[Sense], said: Phrase) -> list[Sense]:
         """A concept's own metric comes before its neighbours, and "answered" is not the speed of answer."""

@@ -19,7 +19,8 @@ language:
       in our system, in our database, in the sheet, in the export, in the report, out there, again, btw, fyi, asap, ta,
       combination, combinations, combo, name please, names please, with the figures, with figures, with the numbers,
       in the company, in the business, we carry, we stock, we offer, do we carry, do we stock, do we offer, simple,
-      plain, in practice, whatever is]
+      plain, in practice, whatever is, can you check, from us, with us, filled in, across the portfolio,
+      across the whole portfolio, across the book]
     ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
       broken down, broken out, grouped, come to, came to, comes to, stand at, stood at, end up with, exist,
       exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,
@@ -97,14 +98,19 @@ language:
       any status counts, all statuses count, all rows count, every row counts]
     # What is to be shown, where that is shown in any case.
     names_only: [just the names, just names, just the name, names only, name only, only the names, only names, just list them,
-      list them, name them]
+      list them, name them, ( by name ), ids are fine]
     among: [among, amongst, of, out of, looking only at, looking at, considering only, only counting, counting only, for]
     # With a value after it, and then "out".
-    putting: [leave, leaving, take, taking, keep, keeping, strip, stripping]
+    putting: [leave, leaving, take, taking, keep, keeping, strip, stripping, if we take, if we leave, if you take,
+      if you leave]
     out: [out, out of it, out of the picture, aside]
+    the_others: [those who dont, those who do not, those that dont, those that do not, those who didnt, those who did not,
+      those who arent, those who are not, those that arent, those that are not, those without, those who havent, the rest,
+      everyone else]
+    sheet: [sheet, tab, list, table, file, log, report, export, data]
     counts_too: [count, counts, included]
     usual: [average, mean, typical, median]
-    one: [one, ones]
+    one: [one, ones, those, any]
     in_money: [in dollars, in pounds, in euros, in rupees, in usd, in gbp, in eur, dollars, pounds, euros]
     together: [together, combined, lumped together, put together, added together, between them, in aggregate]
     included: [included, counted too, as well]
@@ -154,7 +160,7 @@ language:
       brought, brought in, kept, found, seen, gave away, given away, done, located, based, situated, associated, related,
       linked, tied, tied up, connected, involved, dated, available at, available in, responsible for, in charge of, open an,
       opened an, opened a, came in, came through, went out, went through, went to, took up, taken up, threw, thrown,
-      ran up]
+      ran up, given out, gave out, handed out]
     relate: [spoken, spoke, sung, flew, flown, led, drawn, grown, stood, accessible, able to]
     # Those after which a year is the thing's own: "cars made after 2020".
     making: [made, built, produced, manufactured, released, published]
@@ -264,7 +270,8 @@ language:
       account for, make up, represent, achieve, book, occur, happen, take place, host, release, publish, submit, issue, choose,
       pick, raise, log, file, employ, run, operate, manage, build, manufacture, provide, possess, store, keep, correspond,
       originate, go, fall, shift, sit, process, get, send, drive, cover, look after, perform, conduct, enter, add, stock,
-      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, sign, award, give out, hand out, collect, run into, get hit with, got hit with, work on, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through]
+      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, sign, award, give out, hand out, collect, run into, get hit with, got hit with, work on, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through,
+      land, travel]
     # So do these, but only with the other thing named: "who visited Paris" is a link, and "who visited" a restriction.
     relate: [attend, teach, play, visit, study, participate, subscribe, train, affect, describe, head, fly, travel,
       reach, access, treat, coach, lead, direct, contact, speak, star,
@@ -463,6 +470,7 @@ language:
       days: [days, day, time, how long, duration, length of time, lag, delay, time in days, lead time, gap]
       hours: [hours, time in hours]
       minutes: [minutes, time in minutes]
+      seconds: [seconds]
       weeks: [weeks]
       months: [months]
       years: [years]

@@ -35,7 +35,8 @@ language:
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, millisecond, pct, percent, usd, eur,
       gbp, dollar, euro, thousand, million, billion, aed, aud, cad, chf, inr, sqm, sqft, kilogram, kwh, liter, sec, ton, tonne]
-    padding: [is, has, "y", "n", "/", "yes", dataset, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref, yn, flag]
+    padding: [is, has, "y", "n", "/", "yes", dataset, at, "on", in, data, row, table, tbl, dim, fact, export, list, average, sb, ref, yn, flag,
+      fct, dm, stg]
     ayes: ["yes", "y", "true", t]
     noes: ["no", "n", "false", f, none]
     plurals: [people, ppl, staff, children, men, women, salespeople, personnel]
@@ -82,6 +83,7 @@ language:
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
     joining: [hire, join, signup, registration, birth, born, dob]
     expiry: [expiry]
+    ends: [dropoff, checkout, discharge, return, finish]
     clerical: [created, updated, modified, loaded, inserted, exported, birth, born, dob, last, expiry, period]
     debts: [loan, mortgage]
     # Words of a table's name that say nothing of what its rows are.
@@ -200,7 +202,7 @@ language:
     - {say: [purchase order], mean: [po]}
     - {say: [purchase orders], mean: [pos]}
     - {say: [missed, miss, abandoned], mean: [not answered], assumed: true}
-    - {say: [picked up, pick up], mean: [answered]}
+    - {say: [picked up, pick up], mean: [answered, pickup]}
     - {say: [turnover, staff turnover, employee turnover, turnover rate], mean: [attrition rate]}
     - {say: [earns the most, earn the most, is paid the most, gets paid the most], mean: [has the highest salary]}
     - {say: [earns the least, earn the least, is paid the least, gets paid the least], mean: [has the lowest salary]}
@@ -291,8 +293,8 @@ language:
     - {say: [zip codes, post codes], mean: [zip postcodes, postcodes]}
     - {say: [type of product, kind of product, product type, sort of product], mean: [category]}
     - {say: [types of product, types of products, kinds of product, product types], mean: [categories]}
-    - {say: [check in, check ins, checked in, checking in], mean: [checkin]}
-    - {say: [check out, check outs, checked out, checking out], mean: [checkout]}
+    - {say: [check in, checked in, checking in], mean: [checkin]}
+    - {say: [check out, checked out, checking out], mean: [checkout]}
     - {say: [check in date], mean: [checkin date]}
     - {say: [check out date], mean: [checkout date]}
     - {say: [nights, room nights, length of stay, length of stay in nights, stay in nights, number of nights],
@@ -302,3 +304,4 @@ language:
     - {say: [fired, dismissed], mean: [terminated]}
     - {say: [overshot, overran, overshoot], mean: [was over]}
     - {say: [still employed, still with us, still here], mean: [not terminated, not left]}
+    - {say: [dropped off, drop off], mean: [dropoff]}
