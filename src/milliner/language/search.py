@@ -123,7 +123,7 @@ class Search:
         """ "What did it cost?" is not answered by a list, nor "the negotiated price" by another price."""
         verbs = [leaf for leaf in leaves if leaf.category == "Verb" and leaf.node.measure and not leaf.node.of_goods]
         opening = [leaf.text.casefold() for leaf in leaves[:1] if leaves[1:] and leaves[1].category in ("aux", "have")]
-        if verbs and opening == ["what"] and not (whole.figures or deciding(whole)):
+        if verbs and opening == ["what"] and not (any(walk(whole.figures, Quantity)) or deciding(whole)):
             return True
         named = (verb.node.measure for verb in verbs if not self.schema.language.is_a(verb.text, "Trade", "link"))
         amounts = any(walk(whole.figures, Quantity))

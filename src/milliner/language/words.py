@@ -10,7 +10,7 @@ from milliner.language.tokens import Phrase, phrase_of, stem
 from milliner.naming import singular
 
 Words = tuple[str, ...]
-SPARE = ("relate", "classifier", "priced", "recorded", "volume", "sheet", "putting", "out", "counts_too", "one")
+SPARE = ("relate", "classifier", "priced", "recorded", "volume", "sheet", "putting", "out", "counts_too", "one", "old")
 """Symbols for ordinary nouns and verbs, which take nothing from what the data may mean by them."""
 
 

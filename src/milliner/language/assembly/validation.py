@@ -56,8 +56,9 @@ def inverts_a_share(draft: PartialTree, leaves: Sequence[Leaf]) -> bool:
     )
     claimed = next(filter(None, (columns_in(leaf.node) for leaf in after if _is_a_condition(leaf))), set())
     parts = tuple(share.part for share in walk(draft, Share) if share.part)
+    is_asked = "rel" not in (leaf.category for leaf in leaves) and any(not s.whole for s in walk(draft, Share))
     return (
-        bool(claimed and parts) and claimed.isdisjoint(columns_in(parts)) and not claimed.isdisjoint(columns_in(draft))
+        bool(claimed and (parts or is_asked)) and claimed.isdisjoint(columns_in(parts)) and claimed <= columns_in(draft)
     )
 
 

@@ -70,6 +70,13 @@ def unlike_quotient(schema: Schema, left: Expression, right: Expression) -> Expr
     return arithmetic(schema, left, "/", right) if are_totals and are_unlike(schema, left, right) else None
 
 
+@rule("Figure", "Value Operator Value", cost=0.1)
+def of_two_kinds(_: Schema, left: FieldTest, operator: str, right: FieldTest) -> Expression | None:
+    """ "Deposits minus withdrawals", where both are types of row."""
+    is_apart = left.field == right.field and set(left.values).isdisjoint(right.values) and operator != "*"
+    return Arithmetic(operator, Expression(where=(left,)), Expression(where=(right,))) if is_apart else None
+
+
 @rule("Figure", "Measure weighted Figure", cost=0.05)
 def weighted(schema: Schema, measure: Expression, weight: Expression) -> Expression | None:
     return None if schema.is_additive(weight) else arithmetic(schema, measure, "*", weight)

@@ -268,6 +268,14 @@ def how_much_by(schema: Schema, subject: FieldTest, verb: Verb) -> Clause | None
     return Clause("show", measure) if measure else None
 
 
+@rule("Clause", "what aux|have Members Verb", cost=-0.2)
+def how_much_by_them(schema: Schema, members: MemberSet, verb: Verb) -> Clause | None:
+    """ "What did the repairs cost us?" """
+    is_theirs = verb.table and members.table and schema.looks_up(verb.table, members.table) and not verb.of_goods
+    measure = done(schema, replace(verb, where=(Has(members), *verb.where))) if is_theirs else None
+    return Clause("show", measure) if measure else None
+
+
 @rule("Clause", "aux|have|be Members", cost=0.4)
 def subject(schema: Schema, members: MemberSet) -> Clause | None:
     """ "How many cities do the employees live in?" """

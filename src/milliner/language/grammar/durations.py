@@ -180,8 +180,14 @@ def took_so_long(schema: Schema, limit: Bound, verb: Verb) -> Criteria | None:
 @rule("Predicate", "be? older Number Unit", cost=0)
 def so_old(schema: Schema, number: Numeral, unit: str) -> Criteria | None:
     """ "Older than 90 days"."""
-    days = {"day": 1, "week": 7}.get(unit.removesuffix("s"), 0) * number.value
+    days = {"day": 1, "week": 7, "year": 365}.get(unit.removesuffix("s"), 0) * number.value
     return (During((f"before {schema.today - timedelta(days)}",)),) if 0 < days < MOST_DAYS else None
+
+
+@rule("Predicate", "be? Bound old", cost=0)
+def more_than_so_old(schema: Schema, limit: Bound) -> Criteria | None:
+    """ "More than a week old"."""
+    return so_old(schema, Numeral(limit.values[0]), limit.each) if limit.op == "gt" and limit.each else None
 
 
 @rule("Predicate", "be|take? Pace to Verb", cost=0)

@@ -65,6 +65,7 @@ def whole_number(schema: Schema, members: MemberSet) -> Expression | None:
 @rule(
     "Figure",
     "share of Whole rel? Claim",
+    "share of Whole comma? by tally comma? Claim",
     "share of Whole comma in share comma Claim",
     "prep Whole comma? ask? share Claim",
     cost=0,

@@ -369,7 +369,9 @@ class NameIndex:
             return False
         entity = self._schema.catalog.entities[field.table]
         is_another = field.role in (Role.KEY, Role.CATEGORY, Role.NAME) and field.name not in self._schema.references
-        is_a_kind = field.role is Role.CATEGORY and 0 < len(field.values) <= FEW and field.short.endswith("_code")
+        is_a_kind = (
+            field.role is Role.CATEGORY and 0 < len(field.values) <= FEW and field.short.endswith(("_code", "_status"))
+        )
         is_whole = is_a_kind or (len(self.split(entity.label)) == 1 and entity.key is not None)
         return is_whole or not is_another or field.name in (*entity.display, entity.key)
 

@@ -209,7 +209,11 @@ class Senses:
         is_composed = any(language.is_a(word, "count", "Function") or word == "number" for word in said)
         if counted and not (is_composed or language.is_participle(said[-1])):
             members = replace(counted, plural=language.is_plural(said[-1]))
-            yield Sense("Noun", members, UNLIKELY + OTHER_FORM) if counted.where else Sense("Counted", members, 0.1)
+            yield (
+                Sense("Noun", members, UNLIKELY + OTHER_FORM)
+                if counted.where
+                else Sense("Counted", members, 0.1 + UNUSUAL * (counted.field in self._schema.references))
+            )
         if counted and not counted.where:
             return
         column = self._schema.field(self._schema.amount(metric).column)

@@ -7,8 +7,9 @@ from milliner.language.lexicon.senses import UNUSUAL, Verb
 from milliner.language.lexicon.spans import WORD
 from milliner.language.open_items import Debt, debts
 from milliner.language.schema import Schema
-from milliner.language.tokens import Phrase
+from milliner.language.tokens import Phrase, phrase_of
 from milliner.language.tree import Quantity
+from milliner.semantic.catalog import Role
 
 AS_A_LINK = 1.5
 """What it costs to take one of them as saying only that two things are connected."""
@@ -22,7 +23,10 @@ def with_trades(leaves: Sequence[Leaf], words: Phrase, schema: Schema) -> list[L
         if leaf.category == "Trade":
             senses = _trade(leaf, words, schema, has_buyer=has_buyer or "who" in words)
             is_named = _is_redundant(leaf, leaves, schema)
-            found += (s._replace(cost=UNUSUAL) if is_named and s.category == "link" else s for s in senses)
+            found += (
+                s._replace(cost=UNUSUAL) if is_named and s.category == "link" and s.cost > UNUSUAL else s
+                for s in senses
+            )
         elif leaf.category == "Owing":
             found += _owing(leaf, words, schema, has_buyer=has_buyer, has_seller=has_seller)
     return found
@@ -48,6 +52,11 @@ def _trade(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool) -> Ite
     is_to_us = words[end : end + 1] == ("us",)
     if kind == "sell" and is_to_us:  # what a supplier bills us, we spend
         kind, is_ours = "spend", True
+    if kind == "collect":
+        amount = schema.concept(["receipts", "payments"])
+        verb = amount and leaf._replace(category="Verb", node=Verb(amount.table, measure=amount), table=amount.table)
+        yield verb._replace(cost=WORD) if verb else leaf._replace(category="link", node=None)
+        return
     is_called_for = any(schema.language.is_a(word, "aux") or word in ("we", "who", "to") for word in words[:start])
     is_a_noun = words[start:end] == ("spend",) and not (is_called_for or schema.language.is_plural(words[start - 1]))
     verbs = list(_verbs(kind, schema, is_ours=is_ours, has_buyer=has_buyer or is_to_us))
@@ -109,7 +118,11 @@ def _owing(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool, has_se
     is_to_us = not {"us", "owes"}.isdisjoint(words) or ("we" in words and leaf.text == "owed")
     is_told = is_ours or is_to_us or (has_buyer and "who" not in words)
     sides = [is_ours] if is_told else [True] if has_seller else [False, True]
-    found = next(filter(None, (list(debts(schema, ours=side)) for side in sides)), []) or list(_loans(schema))
+    found = (
+        next(filter(None, (list(debts(schema, ours=side)) for side in sides)), [])
+        or list(_loans(schema))
+        or list(_left_to_pay(schema))
+    )
     return [leaf._replace(category=leaf.node.title(), node=debt, cost=WORD, table=debt.table) for debt in found]
 
 
@@ -118,3 +131,11 @@ def _loans(schema: Schema) -> Iterator[Debt]:
     tables = (entity.name for entity in schema.catalog.entities.values() if schema.is_called(entity.label, "debts"))
     balances = filter(None, (schema.field(f"{table}.balance") for table in tables))
     return (Debt(field.table, schema.amount_in(field)) for field in balances)
+
+
+def _left_to_pay(schema: Schema) -> Iterator[Debt]:
+    """A column may say what each row still owes, with no date by which it is due."""
+    for field in schema.catalog.fields.values():
+        words = [word for word in phrase_of(field.label) if not schema.is_called(word, "amounts", "sums")]
+        if field.role is Role.MEASURE and len(words) == 1 and schema.is_called(words[0], "unpaid"):
+            yield Debt(field.table, schema.amount_in(field))

@@ -84,6 +84,7 @@ class ValueIndex:
         fields, said = self._schema.catalog.fields, plain(" ".join(words))
         searched = [(fields[m.field], m.value) for m in matches if m.exact and plain(m.phrase) == said]
         pairs = [*searched, *self._wholes.get(self._roots(said), ())]
+        pairs += self._wholes.get(self._roots(("".join(said),)), ()) if said[1:] and not pairs else ()  # "e-wallet"
         narratives = {field.name for field, _ in pairs if field.is_narrative}
         pairs += [(f, v) for f, v in self._parts.get(self._roots(said), ()) if f.name in narratives and _holds(v, said)]
         found = self._grouped(pairs, 0)

@@ -122,6 +122,7 @@ language:
     every: [every, all, all of, every single]
     band: [band, bands, bucket, buckets, bracket, brackets, range, ranges, group, groups]
     older: [older than]
+    old: [old]
     until: [until, till]
     endure: [last, run, stay, lasted, ran, stayed, stay with us, go on]
     over_or_under: [over or under, under or over, above or below, below or above, ahead of or behind, ahead or behind]
@@ -270,19 +271,20 @@ language:
       account for, make up, represent, achieve, book, occur, happen, take place, host, release, publish, submit, issue, choose,
       pick, raise, log, file, employ, run, operate, manage, build, manufacture, provide, possess, store, keep, correspond,
       originate, go, fall, shift, sit, process, get, send, drive, cover, look after, perform, conduct, enter, add, stock,
-      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, sign, award, give out, hand out, collect, run into, get hit with, got hit with, work on, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through,
+      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, sign, award, give out, hand out, run into, get hit with, got hit with, work on, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through,
       land, travel]
     # So do these, but only with the other thing named: "who visited Paris" is a link, and "who visited" a restriction.
     relate: [attend, teach, play, visit, study, participate, subscribe, train, affect, describe, head, fly, travel,
       reach, access, treat, coach, lead, direct, contact, speak, star,
       act, sing, compose, design, develop, confer, advise, climb, ascend, steer, command, interact, burn, consume, watch, view, read, listen, review, rate, tweet, vote, elect,
       nominate, exhibit, perform, present, show up, turn up, come up, go out, go into, come out, run up, take up,
-      collect, gather, attract, book, carry, transport, haul, move, feature, sponsor, fund, back, support, invest, affiliate, enrol, enroll, register, join,
+      gather, attract, book, carry, transport, haul, move, feature, sponsor, fund, back, support, invest, affiliate, enrol, enroll, register, join,
       compete, qualify, certify, specialise, specialize, major, graduate, rent, lease, occupy, house, board, need, require,
       involve, concern, cause, result, stem, derive, ship, deliver, route, allocate, charge, credit, attribute, tag, class,
       classify, categorise, categorize, identify, define, mention, list, show, prefer, like, want, request, ask, apply,
       install, equip, fit, wear, deal, trade, engage, target, market, distribute, import, export, start, found, establish,
-      organise, organize, award, grant, prescribe, diagnose, suffer, earn, spend time, wait, depend, rely, transfer]
+      organise, organize, award, grant, prescribe, diagnose, suffer, earn, spend time, wait, depend, rely, transfer,
+      attach]
 
   # Each symbol's phrases, by what they mean.
   meanings:
@@ -314,12 +316,14 @@ language:
       earliest: [earliest, first]
     Op:
       gt: [top, tops, topped, topping, over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
-        exceeded, in excess of, ">", beyond, north of, past]
+        exceeded, in excess of, ">", beyond, north of, past, went over, go over, goes over, gone over, rose above,
+        went above]
       gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
         larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above, reached,
         reach, reaches, reaching, meets or exceeds, met or exceeded, equal to or greater than, equal to or more than,
         equal to or above, bigger than or equal to, greater or equal to, not below, minimum of]
-      lt: [under, below, less than, fewer than, lower than, smaller than, "<"]
+      lt: [under, below, less than, fewer than, lower than, smaller than, "<", dropped below, drop below, fell below,
+        fall below, fallen below, gone below, went below, dipped below]
       lte: [at most, no more than, not more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
         lower than or equal to, a maximum of, at or below, within, equal to or less than, equal to or below,
         less or equal to, not above, not over, no higher than, no greater than, not exceeding]
@@ -436,9 +440,11 @@ language:
       sell: [sell, sells, sold, selling, bill, billed, invoice, invoiced, charge, charged]
       pay: [pay, pays, paid, paying, pay out, paid out]
       spend: [spend, spends, spent, spending, cost us, been charged, were we charged]
+      collect: [collect, collects, collected, collecting]
       earn: [earn, earns, earned, bring in, brings in, brought in, take in, took in, make, made, generate, generated]
     Owing:
-      owed: [owe, owes, owed, owing, outstanding, unpaid, still to pay, left to pay]
+      owed: [owe, owes, owed, owing, outstanding, unpaid, still to pay, left to pay, arrears, dues, left to collect,
+        still to collect]
       overdue: [overdue, past due, in arrears, past their due date, past its due date]
     Unit:
       day: [day]

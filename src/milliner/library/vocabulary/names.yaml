@@ -64,7 +64,7 @@ language:
     people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner,
       manager, engineer, technician, assignee, doctor, teacher, name]
     staff: [salesperson, sales_person, sales_rep, rep, seller, agent, employee, staff, consultant,
-      engineer, technician, tech, assignee, cashier, driver, doctor, teacher, trainer, manager, owner, responsible]
+      engineer, technician, tech, assignee, assigned_to, cashier, driver, doctor, teacher, trainer, manager, owner, responsible]
     persons: [person, staff, worker]
     payers: [donor, donation, gift, pledge]
     managers: [manager, owner, responsible]
@@ -95,6 +95,7 @@ language:
     outcomes: [won, lost]
     payment: [paid, payment, settled]
     due: [due]
+    unpaid: [pending, outstanding, due, owed, unpaid, arrears]
     settled: [paid, settled, closed, cleared, written off]
     partly: [part, partly, partial, partially, received, balance, remaining]
     discounts: [discount, coupon, promotion, promo, markdown, rabatt, descuento, remise, korting]
@@ -305,3 +306,7 @@ language:
     - {say: [overshot, overran, overshoot], mean: [was over]}
     - {say: [still employed, still with us, still here], mean: [not terminated, not left]}
     - {say: [dropped off, drop off], mean: [dropoff]}
+    - {say: [paid in full, fully paid], mean: ['"Paid"']}
+    - {say: [part paid, partly paid, partially paid], mean: ['"Partial"']}
+    - {say: [stock value, inventory value, value of stock, value of the stock, value of inventory],
+       mean: [stock times unit cost, quantity on hand times unit cost, stock quantity times unit price], assumed: true}

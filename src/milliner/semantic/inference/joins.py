@@ -157,7 +157,10 @@ class _Owners:
         owners = [one for one in self._by_subject.get(thing[-1][:_PREFIX], ()) if one.table != field.table]
         owners.sort(key=lambda one: (draft.subject(one.table) != thing, one.short != field.short))
         yield from filter(None, (self._candidate(field, thing, one) for one in owners))
-        for one in self._by_header.get(draft.headers[field.name], ())[:_MOST_CANDIDATES]:
+        header = draft.headers[field.name]
+        qualified = self._by_header.get(header[1:], []) if header[2:] else []  # a sales agent code is an agent code
+        yield from (Candidate(one, _HINTED, may_repeat=False) for one in qualified[:1] if one.table != field.table)
+        for one in self._by_header.get(header, ())[:_MOST_CANDIDATES]:
             if one.table != field.table and (field.name != draft.entities[field.table].key or _is_article(one, draft)):
                 is_key = field.role == Role.KEY
                 yield Candidate(one, _NAMED if is_key else _HINTED, may_repeat=_is_article(one, draft))
@@ -187,7 +190,9 @@ class _Owners:
             if subject and (names_subject(thing, subject) or (not thing and field.role != Role.CATEGORY) or is_key):
                 self._by_subject[subject[-1][:_PREFIX]].append(field)
             identifies = draft.profiles[field.name].unique or _is_article(field, draft)
-            is_own = field is fields[0] or (field.name,) == draft.entities[table].display
+            display = draft.entities[table].display
+            is_first_key = display and field.role is Role.KEY and field == draft.fields_of(table, Role.KEY)[0]
+            is_own = field is fields[0] or (field.name,) == display or is_first_key
             is_of_them = is_key and subject[: len(thing)] == thing and draft.lexicon.names(thing, "individual")
             if thing and is_own and identifies and (is_of_them or _is_list(table, draft)):
                 self._by_header[draft.headers[field.name]].append(field)
