@@ -16,7 +16,7 @@ STRAINED = 1.75
 """A reading that costs this much beyond the cheapest senses of its words is only offered."""
 PER_WORD = 0.05
 """About what the plainest rule costs, so that a long question is not strained for its length."""
-INVOLVED, IRREGULAR = 3.0, 1.15
+INVOLVED, IRREGULAR = 2.9, 1.15
 """Small liberties add up. A reading that costs this much in all, and this much beyond exact names and the plainest
 rules, is wrong about one time in seven, so it too is only offered."""
 INVOLVED_READING = "involved-reading"
@@ -31,23 +31,31 @@ def doubt_about(
     is_a_stretch = best.guessed and (is_trimmed or not _is_usual(best.guessed, schema))
     if _strain(best, scan) > STRAINED or is_a_stretch or _names_a_trait(best, schema) or _dates_a_trait(best, schema):
         return Unresolved(STRAINED_READING, f"{NOT_SURE} Is this what you mean?", "", offered)
-    if best.is_sure and _is_involved(best) and phrase_of(text) != phrase_of(best.text):
+    if best.is_sure and _is_involved(best, scan, schema) and phrase_of(text) != phrase_of(best.text):
         return Unresolved(INVOLVED_READING, f"{NOT_SURE} Is this what you mean?", "", offered)
     unsure = next((leaf.text for leaf in best.leaves if leaf.unsure), None)
     message = f'I am not sure what "{unsure}" means in this data. Is this what you mean?'
     return Unresolved("near-words", message, unsure, offered) if unsure else None
 
 
-def _is_involved(reading: Reading) -> bool:
+def _is_involved(reading: Reading, scan: Scan, schema: Schema) -> bool:
+    """To call a table by its name in the singular, or a column "name", is no liberty."""
+    nouns = (leaf for leaf in reading.leaves if leaf.category == "Noun")
+    plainest = (leaf for leaf in nouns if schema.is_row(leaf.node) or schema.is_generic(leaf.text))
+    cost = reading.cost - sum(min(leaf.cost, _cheapest(leaf, scan), 4 * WORD) - WORD for leaf in plainest)
     plain = sum(PER_WORD + WORD * bool(leaf.table or leaf.category in ("Period", "Number")) for leaf in reading.leaves)
-    return reading.cost > max(INVOLVED, plain + IRREGULAR)
+    return cost > max(INVOLVED, plain + IRREGULAR)
+
+
+def _cheapest(used: Leaf, scan: Scan) -> float:
+    return min((leaf.cost for leaf in scan.leaves if leaf.table and leaf[:2] == used[:2]), default=0)
 
 
 def _strain(reading: Reading, scan: Scan) -> float:
     def unavoidable(used: Leaf) -> float:
         if not used.table:
             return used.cost * (used.category in ("Period", "Number"))
-        return max(CLOSE, min((leaf.cost for leaf in scan.leaves if leaf.table and leaf[:2] == used[:2]), default=0))
+        return max(CLOSE, _cheapest(used, scan))
 
     return reading.cost - sum(PER_WORD + unavoidable(leaf) for leaf in reading.leaves)
 

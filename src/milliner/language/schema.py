@@ -180,8 +180,8 @@ class Schema:
         """Costs, waiting times and the share of orders that are cancelled are."""
         if (metric := self.metric(measure)) and metric.polarity != "neutral":
             return metric.polarity == "down"
-        if isinstance(measure, Aggregation):
-            return self.is_better_lower(measure.of)
+        if isinstance(measure, Aggregation | Arithmetic):
+            return self.is_better_lower(measure.of if isinstance(measure, Aggregation) else measure.left)
         tests = list(walk(getattr(measure, "part", measure), FieldTest))
         said = (
             [metric.label] if metric else [str(text) for t in tests for text in (t.field.partition(".")[2], *t.values)]

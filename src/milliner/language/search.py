@@ -125,6 +125,13 @@ class Search:
         opening = [leaf.text.casefold() for leaf in leaves[:1] if leaves[1:] and leaves[1].category in ("aux", "have")]
         if verbs and opening == ["what"] and not (any(walk(whole.figures, Quantity)) or deciding(whole)):
             return True
+        costs = [getattr(self.schema.metric(figure), "polarity", "") == "down" for figure in whole.figures]
+        if (
+            costs
+            and all(costs)
+            and any(self.schema.is_called(leaf.text, "gains") for leaf in leaves if leaf.category == "link")
+        ):
+            return True
         named = (verb.node.measure for verb in verbs if not self.schema.language.is_a(verb.text, "Trade", "link"))
         amounts = any(walk(whole.figures, Quantity))
         return amounts and not all(columns_in(measure) <= columns_in(whole) for measure in named)

@@ -283,7 +283,15 @@ def _with_loose_periods(members: MemberSet, where: Criteria, schema: Schema) -> 
     """In "how many customers bought bikes last year", the year is when they bought, however it was attached."""
     periods = tuple(period for period in only(During, where) if not period.date)
     claims = [has for c in members.where for has in only(Has, c.where if isinstance(c, Not) else (c,))]
-    if not periods or schema.is_event(members) or not claims or any(walk(members.where, During)):
+    entities, homes = (
+        schema.catalog.entities,
+        ((test, schema.home(test.measure)) for test in only(Threshold, members.where)),
+    )
+    has_its_own = members.table and entities[members.table].time and schema.is_row(members)
+    totals = [test for test, home in homes if has_its_own and home not in ("", members.table) and entities[home].time]
+    if not periods or schema.is_event(members) or not (claims or totals) or any(walk(members.where, During)):
         return members, where
     dated = rewrite(members, lambda node: Has(restrict(node.members, periods)) if node in claims else node)
+    bounds = (replace(c, measure=restrict(c.measure, periods)) if c in totals else c for c in dated.where)
+    dated = replace(dated, where=tuple(bounds))
     return dated, tuple(c for c in where if c not in periods)

@@ -271,7 +271,9 @@ def _guesses(
         and not any(getattr(schema.metric(amount), "concept", None) for amount in usual)
     ):
         return [Tally(schema.rows(tables[0]))]
-    if "many" in draft.marks and tables and any(walk(draft, Arithmetic)):  # "how many more Bolts than Clamps"
+    if tables and (
+        "in_units" in draft.marks or ("many" in draft.marks and any(walk(draft, Arithmetic)))
+    ):  # "how many more Bolts than Clamps"
         return [schema.concept(["quantity"], tables) or Tally(schema.rows(tables[0]))]
     counted = [has.members for has in only(Has, draft.where) if has.members.plural and schema.is_thing(has.members)]
     if counted and not any(amount.table == counted[0].table or schema.is_usual(amount) for amount in usual):

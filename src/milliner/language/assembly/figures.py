@@ -40,7 +40,7 @@ _SPAN = re.compile(r"^(?:days|hours|minutes|months|years)(?=\()")
 
 def scoped(draft: PartialTree, schema: Schema) -> PartialTree:
     """Conditions on the only figure are the question's. Among several, one alone has none of its own."""
-    draft = _as_a_share(_as_an_average(_in_units(draft, schema), schema), schema)
+    draft = _as_a_share(_as_an_average(_in_units(_on_totals(draft, schema), schema), schema), schema)
     figures = _with_functions(draft, schema)
     ranks = [rank for members in draft.members for rank in only(Rank, members.where) if not is_unsaid(rank.by)]
     measures = list(
@@ -55,6 +55,18 @@ def scoped(draft: PartialTree, schema: Schema) -> PartialTree:
         return draft
     bare: PartialTree = rewrite(draft, lambda node: unrestricted(node) if node in own else node)
     return bare.but(where=conjoin(own[0].where, bare.where))
+
+
+def _on_totals(draft: PartialTree, schema: Schema) -> PartialTree:
+    """In "staff with over 100 hours in total", the bound is on each one's sum, though hours are usually averaged."""
+
+    def summed(node: Node) -> Node:
+        if isinstance(node, Threshold) and isinstance(node.measure, Quantity) and not schema.is_additive(node.measure):
+            return replace(node, measure=Aggregation("sum", unrestricted(node.measure), where=node.measure.where))
+        return node
+
+    is_said = draft.functions == ("sum",) and "throughout" in draft.marks and not only(Quantity, draft.figures)
+    return rewrite(draft, summed) if is_said else draft
 
 
 def _as_an_average(draft: PartialTree, schema: Schema) -> PartialTree:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from milliner.language.assembly.attachment import is_simple
@@ -11,11 +12,15 @@ from milliner.language.tree import (
     Aggregation,
     Change,
     Expression,
+    FieldTest,
     Has,
     MemberSet,
+    Node,
+    Quantity,
     Rank,
     Senseless,
     Share,
+    Threshold,
     only,
     restrict,
     rewrite,
@@ -51,7 +56,11 @@ def ranked(draft: PartialTree, schema: Schema) -> PartialTree:
     has_shares = any(isinstance(f, Share) and not (f.part or f.whole) for f in draft.figures)
     if has_shares and (draft.members or draft.groups):
         return draft.but(members=(*draft.members, *draft.groups), groups=())
-    is_a_listing = not draft.figures and not any(not is_simple(c) for m in draft.everyone for c in m.where)
+    is_a_listing = not draft.figures and all(
+        is_simple(c) or (isinstance(c, Threshold) and schema.is_per_row(c.measure, m))
+        for m in draft.everyone
+        for c in m.where
+    )
     return draft.but(members=draft.everyone, groups=(), within=()).plus(
         1.2 * bool(is_a_listing and (draft.groups or draft.within))
     )
@@ -91,6 +100,29 @@ def by_the_change(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     is_of_periods = all(schema.period(a.baseline) or a.baseline.startswith("prior") for a in draft.against)
     if draft.against and is_of_periods and len(ranks) == 1 and not (any(walk(draft, Change)) or "top" in draft.marks):
         yield rewrite(draft, lambda node: replace(node, by=Change(node.by)) if node == ranks[0] else node).plus(0.1)
+
+
+def the_other_end(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
+    """Where nothing says which way is better, "the worst" may be the highest as well as the lowest."""
+    for rank in (rank for rank in walk(draft, Rank) if rank.by_merit and not _has_a_better_way(rank.by, schema)):
+        yield rewrite(draft, partial(_reversed, rank)).plus(0.1)
+
+
+def _reversed(rank: Rank, node: Node) -> Node:
+    return replace(rank, descending=not rank.descending) if node == rank else node
+
+
+def _has_a_better_way(measure: Expression, schema: Schema) -> bool:
+    metrics = list(filter(None, map(schema.metric, walk(measure, Quantity))))
+    tests = list(walk(getattr(measure, "part", ()), FieldTest))
+    said = [
+        *(metric.label for metric in metrics),
+        *(f"{test.field} {' '.join(map(str, test.values))}" for test in tests),
+    ]
+    is_told = any(metric.polarity != "neutral" for metric in metrics) or any(
+        map(schema.is_money, walk(measure, Quantity))
+    )
+    return is_told or not said or any(schema.is_called(text.rpartition(".")[2], "ills", "merits") for text in said)
 
 
 def with_its_row(draft: PartialTree, schema: Schema) -> PartialTree:

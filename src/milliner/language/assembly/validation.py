@@ -134,7 +134,7 @@ def averages_one_row(draft: PartialTree, schema: Schema) -> object:
 @misfit
 def lists_one_figure(draft: PartialTree, schema: Schema) -> object:
     """ "List the weights" and "different statuses" ask for several things."""
-    traits = [figure for figure in only(Quantity, draft.figures) if not schema.is_additive(figure)]
+    traits = [f for f in only(Quantity, draft.figures) if not schema.is_additive(f) or any(walk(draft, Threshold))]
     is_single = draft.figures and not (draft.everyone or draft.against)
     return is_single and ("distinct" in draft.marks or ("listing" in draft.marks and traits))
 
@@ -249,7 +249,12 @@ def ranks_within_an_amount(draft: PartialTree, schema: Schema) -> object:
     fields = (schema.field(members.field) for members in draft.within)
     rows = (members for members in draft.within if members.plural and schema.is_event(members))
     is_itself = any(schema.is_same(one, other) for one in draft.within for other in draft.members if one.table)
-    return any(field and field.role is Role.MEASURE for field in fields) or any(rows) or is_itself
+    is_settled = any(
+        one.table and other.table and schema.is_row(one) and schema.looks_up(one.table, other.table)
+        for one in draft.within
+        for other in draft.members
+    )  # each student is in one department, so none comes first "per student"
+    return any(field and field.role is Role.MEASURE for field in fields) or any(rows) or is_itself or is_settled
 
 
 @misfit
@@ -366,9 +371,9 @@ def counts_nothing(draft: PartialTree, _: Schema) -> object:
 
 @misfit
 def value_that_is_a_length(draft: PartialTree, schema: Schema) -> object:
-    """The dollar value of some hours is not their number."""
+    """The dollar value of some hours or items is not their number."""
     fields = [schema.field(quantity.column) for quantity in walk(draft, Quantity)]
-    are_lengths = all(f and f.unit.kind != "money" and schema.is_called(f.label, "spans") for f in fields)
+    are_lengths = all(f and f.unit.kind != "money" and schema.is_called(f.label, "spans", "pieces") for f in fields)
     return "money" in draft.marks and fields and are_lengths and "The data puts no amount of money on that."
 
 
@@ -382,3 +387,10 @@ def lacks_among_references(draft: PartialTree, schema: Schema) -> object:
 @misfit
 def sorts_one_figure(draft: PartialTree, _: Schema) -> object:
     return draft.order and draft.intent == "show" and not draft.everyone
+
+
+@misfit
+def in_other_units(draft: PartialTree, schema: Schema) -> object:
+    """ "In units" is said of a quantity."""
+    concepts = {getattr(schema.metric(amount), "concept", None) for amount in walk(draft, Quantity)}
+    return "in_units" in draft.marks and ("quantity" not in concepts or only(Tally, draft.figures))

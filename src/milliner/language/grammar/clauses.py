@@ -190,6 +190,15 @@ def by_count(_: Schema) -> Clause:
     return Clause("counted")
 
 
+@rule("Clause", "comma|open in Figure close?", cost=0)
+def in_units(schema: Schema, measure: Expression) -> Clause | None:
+    return (
+        Clause("in_units")
+        if getattr(schema.metric(measure), "concept", None) == "quantity" and not measure.where
+        else None
+    )
+
+
 @rule("Clause", "among Members comma? which|who Predicate", cost=-0.3)
 def which_of_them(schema: Schema, members: MemberSet, where: Criteria) -> Clause | None:
     """ "Among the stores with over 50 orders, which has the best rating?" """
@@ -257,7 +266,8 @@ def asked_for(_: Schema, members: MemberSet) -> Clause:
 @rule("Clause", "what aux|have Verb", cost=-0.2)
 def how_much_of(schema: Schema, verb: Verb) -> Clause | None:
     """ "What did we spend?" """
-    return Clause("show", verb.measure) if verb.measure and not verb.where else None
+    measure = None if verb.where and verb.of_goods else done(schema, verb) if verb.where else verb.measure
+    return Clause("show", measure) if measure else None
 
 
 @rule("Clause", "what aux|have Value Verb", cost=-0.2)

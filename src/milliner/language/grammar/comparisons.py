@@ -75,7 +75,12 @@ def up_on_the_last(schema: Schema, during: During) -> Clause | None:
 
 
 @rule("Clause", "between|from Period and|to Period", cost=0)
-def from_one_to_another(_: Schema, first: During, second: During) -> Clause | None:
+def from_one_to_another(schema: Schema, first: During, second: During) -> Clause | None:
+    """Where neither has a year, the first is the one before the second."""
+    start, end = (schema.period(during.periods[0]) for during in (first, second))
+    if start and end and start.relative and end.relative and start.start > end.start:
+        earlier = f"{first.periods[0]} {start.start.year - 1}"
+        first = replace(first, periods=(earlier,)) if schema.period(earlier) else first
     return None if first.periods[1:] or second.periods[1:] else Clause("ends", (first, second))
 
 

@@ -340,7 +340,14 @@ def excluding_flagged(_: Schema, flag: FieldTest) -> Criteria:
 
 
 @rule("Predicate", "aside Members", "Members left_out", "putting Members out", cost=0.2)
-def excluding_members(_: Schema, members: MemberSet) -> Criteria | None:
+def excluding_members(schema: Schema, members: MemberSet) -> Criteria | None:
+    """To leave out cancelled orders leaves out their rows, and not the products that have any."""
+    tests = only(FieldTest, members.where)
+    if tests and len(tests) == len(members.where) and schema.is_event(members):
+        fields = list(filter(None, (schema.field(test.field) for test in tests)))
+        is_own = schema.is_row(members) or all(schema.is_called(field.label, "statuses") for field in fields)
+        if fields and is_own and all(schema.looks_up(members.table, field.table) for field in fields):
+            return (Not(members.where),)
     return (Not((Has(replace(members, plural=False)),)),) if members.where else None
 
 

@@ -165,6 +165,8 @@ def ends_in_a_claim(node: object, *, is_joined: bool = False) -> bool:
     last = where[-1] if where else None
     if isinstance(last, Threshold) and last.than:
         return ends_in_a_claim(last.than)
+    if isinstance(last, Rank) and isinstance(last.by, Tally) and last.by.members.table:
+        return True  # in "the most students who paid", it is the students who paid
     is_a_verb = (isinstance(last, FieldTest) and last.op == "not_blank") or (isinstance(last, Not) and is_joined)
     return is_a_verb or any(
         has.members.where or not has.members.plural for has in walk(last, Has) if isinstance(last, Has | Not)

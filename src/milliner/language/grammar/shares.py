@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from milliner.language.chart import rule
+from milliner.language.grammar.arithmetic import arithmetic
 from milliner.language.grammar.measures import aggregate, count, done, implied_count, periodic
 from milliner.language.grammar.nouns import is_count
 from milliner.language.lexicon import Numeral
@@ -160,6 +161,23 @@ def share_used(schema: Schema, plan: Expression, verb: Verb) -> Expression | Non
         return None
     base = replace(plan, of=unrestricted(actual)) if isinstance(plan, Planned) else plan
     return Share(unrestricted(actual), whole=unrestricted(base), where=plan.where + actual.where)
+
+
+@rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.3)
+def share_settled(schema: Schema, base: Expression, verb: Verb) -> Expression | None:
+    """ "What share of the fees have we collected?" sets one sum against another."""
+    part = done(schema, verb)
+    are_sums = part and all(schema.is_money(side) and schema.is_additive(side) for side in (part, base))
+    is_another = part and unrestricted(part) != unrestricted(base) and not verb.of_goods
+    return Share(part, whole=unrestricted(base), where=base.where) if part and are_sums and is_another else None
+
+
+@rule("Figure", "Difference aux Measure Op Measure", "by much aux Measure Op Measure", cost=-0.4)
+def exceeding(schema: Schema, *parts: str | Expression) -> Expression | None:
+    """ "By what percent did actual cost exceed planned cost?" """
+    (left, right), words = only(Expression, parts), only(str, parts)
+    gap = arithmetic(schema, left, "-", right) if words[-1] == "gt" else None
+    return Share(gap, whole=right) if gap and words[0] == "relative" else gap
 
 
 @rule("Figure", "share of Measure aux|be Merit", cost=-0.5)

@@ -75,7 +75,15 @@ def governing(_: Schema, verb: Verb, condition: Criterion) -> Verb | None:
     )
 
 
-@rule("Verb", "Verb Fact", "Verb with Fact", "Verb aside Period", "Verb prep|by everything aside|but Value", cost=0.1)
+@rule(
+    "Verb",
+    "Verb Fact",
+    "Verb with Fact",
+    "Verb to|from Adjective",
+    "Verb aside Period",
+    "Verb prep|by everything aside|but Value",
+    cost=0.1,
+)
 def governing_a_fact(_: Schema, verb: Verb, fact: Criteria | Criterion) -> Verb | None:
     where = fact if isinstance(fact, tuple) else (Not((fact,)),)
     if any(has.members.table == verb.table and not has.members.field for has in only(Has, where)):

@@ -90,6 +90,7 @@ _PLACES: dict[str, Callable[[Span, Language], bool]] = {
     "regardless": lambda span, _: span.words[0] not in ("count", "keep", "include") or _opens_a_remark(span),
     "aside": lambda span, _: span.word not in ("drop", "dropping") or _opens_a_remark(span),
     "perform": lambda span, _: (span.word, span.following) not in (("going", "by"), ("go", "by")),
+    "relate": lambda span, _: span.previous not in ("", ".", "?"),
     "every": lambda span, _: span.previous != "across",
     "where": lambda span, language: bool(span.start) or not language.is_a(span.following, "be", "aux"),
     "rel": lambda span, _: span.previous not in ("", ".", "?"),
@@ -101,7 +102,8 @@ _PLACES: dict[str, Callable[[Span, Language], bool]] = {
     "single": lambda span, language: span.word != "one" or not language.is_a(span.previous, "Op", "only", "than"),
     "Op": lambda span, _: span.word != "top" or span.following[:1] in ("$", "£", "€") or "," in span.following,
     "Move": lambda span, language: (
-        span.word not in ("up", "down") or not language.is_a(span.previous, "link", "relate")
+        span.word not in ("up", "down")
+        or not (language.is_a(span.previous, "link", "relate") or span.following == "to")
     ),
     "Trade": lambda span, language: ("Trade", "spend") in language.phrases[span.words] or span.may_be_a_verb(language),
 }

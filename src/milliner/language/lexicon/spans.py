@@ -55,7 +55,7 @@ class Span(NamedTuple):
             return True
         is_called_for = any(language.is_a(each, "aux", "Negation") for each in self.before)
         is_a_noun = self.previous in ("a", "an", "the", "per", "each", "no")
-        return (is_called_for and not is_a_noun) or self.previous in (
+        return (is_called_for and not (is_a_noun or language.is_plural(word))) or self.previous in (
             "to",
             "we",
             "who",

@@ -14,7 +14,7 @@ headers:
             version, flag, indicator, status, type, class, category, group, segment, account, acct, centre, center,
             department, dept, store, branch, region, customer, product, vendor, supplier, employee, entity, company,
             fund, zone, floor, name, mcc, gender, priority, team, shift, route, district, ward, cluster, plant, site,
-            warehouse, channel, campaign, machine, station, season, stage, section, division]
+            warehouse, channel, campaign, machine, station, season, stage, section, division, semester]
   flag: [is, has, opt, active, enabled, applied, allowed, required]
   # Whole numbers that are codes: a first or a last word, and a whole header.
   coding: [gender, sex, yn]
@@ -27,7 +27,7 @@ headers:
             manufactured, since, start from]
   postal: [zip, zipcode, postcode, postal]
   contact: [phone, telephone, tel, mobile number, fax, email, e mail, address, addr, street, url, website, homepage,
-            home page, link, path, extension, iban, ssn, epoch, epoch ms, timestamp]
+            home page, link, path, extension, iban, ssn, epoch, epoch ms, timestamp, contact number, contact no]
   coordinate: [latitude, longitude, lat, lon, lng]
   prose: [note, comment, memo, remark, message, text, narrative, detail]
   secret: [password, passwd, pwd, passcode, passphrase, secret, token, api key, apikey, access key, private key,

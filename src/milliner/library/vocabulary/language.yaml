@@ -20,7 +20,7 @@ language:
       combination, combinations, combo, name please, names please, with the figures, with figures, with the numbers,
       in the company, in the business, we carry, we stock, we offer, do we carry, do we stock, do we offer, simple,
       plain, in practice, whatever is, can you check, from us, with us, filled in, across the portfolio,
-      across the whole portfolio, across the book]
+      across the whole portfolio, across the book, blended]
     ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
       broken down, broken out, grouped, come to, came to, comes to, stand at, stood at, end up with, exist,
       exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,
@@ -72,7 +72,7 @@ language:
     since: [since]
     across: [across, split across, between]
     prep: [of, for, from, in, at, "on", to, during, within, into, across, throughout, via, through, thru, among, amongst, about,
-      regarding, under, over, inside, out of, using, due to, attributable to, towards]
+      regarding, under, over, inside, out of, using, due to, attributable to, towards, down to, because of]
     with: [with, having, containing, using, featuring]
     along: [with, plus]
     along_with: [with their, with its, along with, together with, alongside, next to, beside, side by side with,
@@ -145,7 +145,7 @@ language:
     inclusive: [inclusive, ( inclusive )]
     named: [named, called, titled, entitled, known as, labelled, labeled, marked, marked as, flagged as, classed as,
       classified as, categorised as, categorized as, set to, described as, defined as, identified as, listed as,
-      recorded as, tagged, tagged as, tagged with, coded as, by the name of, by the name, with the name of]
+      recorded as, tagged, tagged as, tagged with, coded as, by the name of, by the name, with the name of, flagged]
     equal: [equal to, equals, equal, "=", ":"]
     number: [number, numbers, "no", "#"]
     blank: [blank, empty, missing, "null", unknown, not set]

@@ -25,12 +25,14 @@ language:
     sums: [donation, gift, contribution, grant, pledge, fine, fee, tip, commission, premium, expense, refund, payout]
     # What a business would rather have less of.
     ills: [cancel, churn, attrition, late, delay, overdue, default, fraud, return, refund, defect, fail, dispute, breach, reject,
-      lost, complaint, error, absence, wait, idle, downtime, abandon, escalation, time, minutes, hours, days, duration]
+      lost, complaint, error, absence, wait, idle, downtime, abandon, escalation, time, minutes, hours, days, duration,
+      damage, scrap, waste, loss, incident, accident, violate, missed, cost, overrun]
     statuses: [status, stage, state, outcome, result, disposition]
     # Columns whose values may be codes, however few of them there are.
     coded: [state, province, country, nationality, sex, gender, size, currency]
     lengths: [duration, length, time, resolution, rental, stay, tenure, term]
     spans: [day, hour, minute, second, time]
+    pieces: [items, units, quantity, count]
     types: [type, kind, category, class]
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, millisecond, pct, percent, usd, eur,
@@ -70,6 +72,10 @@ language:
     managers: [manager, owner, responsible]
     # What staff do, and what customers do.
     works: [sell, close, handle, resolve, claim, earn, work, log, drive, teach, serve]
+    gains: [bring, brought, earn]
+    # What a business would rather have more of.
+    merits: [rating, score, satisfaction, efficiency, productivity, margin, conversion, convert, win, won, success, complete, resolve,
+      renew, retention, approve, paid, compliance, yield, performance, quality, star, attendance, utilization, occupancy, rank, answered]
     manages: [manage, run, lead]
     buys: [buy, spend, order, pay, owe, purchase, return, donate, give, place, book]
     places: [city, location, address, country, state, region, headquarter, hometown]
@@ -310,3 +316,5 @@ language:
     - {say: [part paid, partly paid, partially paid], mean: ['"Partial"']}
     - {say: [stock value, inventory value, value of stock, value of the stock, value of inventory],
        mean: [stock times unit cost, quantity on hand times unit cost, stock quantity times unit price], assumed: true}
+    - {say: [po number, po numbers], mean: [po ids, purchase order ids, order ids]}
+    - {say: [dc, dcs], mean: [distribution center, warehouse]}
