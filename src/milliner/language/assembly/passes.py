@@ -123,11 +123,11 @@ def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
         draft = draft.but(included=tuple(t for t in draft.included if t.field not in markers), void_too=True)
     ended = [date for date in schema.dates(home, "leaving") if date.blanks and date.name not in tested]
     gone = [FieldTest(date.name, "not_blank") for date in ended]
-    gone += [
-        FieldTest(f.name, values=("Yes",))
-        for f in fields
-        if "Yes" in f.values and schema.is_called(f.label, "leaving") and f.name not in tested
-    ]
+    flags = (schema.flag(f) for f in fields if schema.is_called(f.label, "leaving") and f.name not in tested)
+    gone += filter(None, flags)
+    statuses = (f for f in fields if f.table == home and schema.is_called(f.label, "statuses") and "Active" in f.values)
+    if home and schema.is_called(schema.catalog.entities[home].label, "people"):
+        gone += [FieldTest(field.name, "is_not", ("Active",)) for field in statuses]
     has_a_status = any(schema.is_called(name.partition(".")[2], "statuses") for name in tested)
     is_of_now = (
         "now" in draft.marks

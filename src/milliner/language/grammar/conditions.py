@@ -330,7 +330,7 @@ rule("Predicate", "Value|Period left_out", "putting Value|Period out")(excluding
 def also_excluding(_: Schema, where: Criteria, other: Criterion) -> Criteria | None:
     """ "Excluding North and bikes" leaves out both."""
     left_out = [last.where[0] for last in only(Not, where[-1:]) if isinstance(last.where[0], FieldTest | During)]
-    is_another = left_out and getattr(left_out[0], "field", "") != getattr(other, "field", "")
+    is_another = left_out and columns_in(left_out[0]) != columns_in(other)
     return (*where, Not((other,))) if is_another else None
 
 

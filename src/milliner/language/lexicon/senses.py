@@ -152,7 +152,8 @@ class Senses:
             is_its_own = (
                 len(self._schema.catalog.entities) == 1 or sum(f.table == table for f in fields) > len(dates) + 1
             )
-            is_sure = self._schema.is_called(said[0], "lasting") or (is_its_own and len(dates) == 1)
+            is_alone = len(self._schema.catalog.entities) == 1 and not dates  # deals, beside a deal value
+            is_sure = self._schema.is_called(said[0], "lasting") or (is_its_own and len(dates) == 1) or is_alone
             senses += [Sense("Noun", rows, OTHER_FORM if rows.plural else UNUSUAL)] * is_sure
         return senses
 
@@ -230,7 +231,9 @@ class Senses:
         if not is_plain or metric.concept == "quantity" or (metric.filters and (catalog.books or not is_of_states)):
             return None
         where = tuple(FieldTest(each.field, values=each.values) for each in metric.filters)
-        return MemberSet(metric.tables[0], counted if "." in counted else None, where=where)
+        entity = catalog.entities[metric.tables[0]]
+        are_named_rows = counted == entity.key and entity.display and len(catalog.entities) > 1
+        return MemberSet(entity.name, counted if "." in counted and not are_named_rows else None, where=where)
 
     def _remoteness(self, metric: Metric, word: str) -> float:
         """Beside a table of sales, the ledger's revenue must be asked for as such. So must discounts, beside a rate."""

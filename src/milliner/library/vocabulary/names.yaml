@@ -97,7 +97,8 @@ language:
       cleaned, anonymized, summary, report, history, log]
     trailing: [line, item, detail, row, record, history, header, entry, log, "no", nr, num]
     lasting: [subscription, loan, booking, project, contract, ticket, policy, lease, membership]
-    leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end]
+    leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end, attrition, termdate,
+      resigned]
     outcomes: [won, lost]
     payment: [paid, payment, settled]
     due: [due]

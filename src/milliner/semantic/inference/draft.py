@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from milliner.books.model import MEMORANDA, Books
@@ -63,20 +64,25 @@ class CatalogDraft:
         """The words of a table's name, without those that decorate it or that start every table's name."""
         if name not in self._plain_names:
             words = self.compounds.words(name)
-            words = words[1:] if words[:1] == self._shared_prefix else words
+            shared = len(self._shared_prefix)
+            words = words[shared:] if words[:shared] == self._shared_prefix else words
             plain = self.lexicon.without(words, "decoration")
             is_cut = plain[:1] != words[:1] and self.lexicon.names(plain[:1], "preposition")  # "list of orders"
             self._plain_names[name] = plain[is_cut:] or words
         return self._plain_names[name]
 
     @cached_property
-    def _shared_prefix(self) -> Phrase | None:
+    def _shared_prefix(self) -> Phrase:
         """The name of the company or the system, in acme_orders and acme_customers. Not "order", in order_lines."""
         names = [words_of(table.name) for table in self.data.tables]
         first = {words[:1] for words in names}
         if len(first) > 1 or len(names) <= 1 or not all(words[1:] and words[-1].isalpha() for words in names):
-            return None
-        return next((prefix for prefix in first if not self.lexicon.is_word(prefix)), None)
+            return ()
+        columns = zip(*(words[:-1] for words in names), strict=False)
+        shared = tuple(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+        if shared[1:] and names[2:] and not self.lexicon.ends(shared, "document", "occurrence", "individual"):
+            return shared
+        return () if self.lexicon.is_word(shared[:1]) else shared[:1]
 
     def is_of_books(self, table: str) -> bool:
         """It is one of the books' views, or was read into them, so the books say what its amounts mean."""

@@ -161,7 +161,9 @@ class _Owners:
         qualified = self._by_header.get(header[1:], []) if header[2:] else []  # a sales agent code is an agent code
         yield from (Candidate(one, _HINTED, may_repeat=False) for one in qualified[:1] if one.table != field.table)
         for one in self._by_header.get(header, ())[:_MOST_CANDIDATES]:
-            if one.table != field.table and (field.name != draft.entities[field.table].key or _is_article(one, draft)):
+            is_theirs = _is_of_people(one.table, draft) and not _is_of_people(field.table, draft)  # a card for each customer
+            may_refer = field.name != draft.entities[field.table].key or _is_article(one, draft) or is_theirs
+            if one.table != field.table and may_refer:
                 is_key = field.role == Role.KEY
                 yield Candidate(one, _NAMED if is_key else _HINTED, may_repeat=_is_article(one, draft))
 
@@ -193,9 +195,14 @@ class _Owners:
             display = draft.entities[table].display
             is_first_key = display and field.role is Role.KEY and field == draft.fields_of(table, Role.KEY)[0]
             is_own = field is fields[0] or (field.name,) == display or is_first_key
-            is_of_them = is_key and subject[: len(thing)] == thing and draft.lexicon.names(thing, "individual")
+            is_named = subject[: len(thing)] == thing or _is_of_people(table, draft)
+            is_of_them = is_key and is_named and draft.lexicon.names(thing, "individual")
             if thing and is_own and identifies and (is_of_them or _is_list(table, draft)):
                 self._by_header[draft.headers[field.name]].append(field)
+
+
+def _is_of_people(table: str, draft: CatalogDraft) -> bool:
+    return draft.lexicon.ends(draft.subject(table), "individual")
 
 
 def _is_article(field: Field, draft: CatalogDraft) -> bool:
