@@ -36,6 +36,8 @@ REFUSALS = {
 NO_DEBTS = Unresolved("no-debts", "The data does not show that debt: it needs open items with due dates, on that side.")
 REPAIRABLE = (UNREAD.code, STRAINED_READING, UNSAID, refusals.JOINS)
 _WITH_A_YEAR = re.compile(r"(?i)(?<!\bto)(?<!\bin)(?<!\bof)(?<!\band) \d{4}$")
+_ASIDE = re.compile(r"(?i)(\w),? (on average|in total),?( [^.?!]+)([.?!]?)$")
+"""These may stand in the middle of any phrase, and mean the same at the end."""
 _SHARED_HEAD = re.compile(r"(?i)\b([a-z]+) and ([a-z]+) ([a-z]+)\b")
 
 Edit = Callable[[PartialTree], PartialTree]
@@ -65,6 +67,10 @@ class Parser:
         try:
             scan = self.lexicon.scan(text, matches)
             outcome = self._respelled(text, scan, matches, edit) or self._parse(scan, edit)
+            if outcome is UNREAD and (moved := _ASIDE.sub(r"\1\3, \2\4", text)) != text:
+                second = self.lexicon.scan(moved, matches)
+                found = self._parse(second, edit)
+                scan, outcome = (second, found) if isinstance(found, list) else (scan, outcome)
         except TooInvolved:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):

@@ -18,7 +18,7 @@ NOT_SURE = "I am not sure that I follow."
 STRAINED_READING = "strained-reading"
 _COLUMNS = ("Noun", "Figure", "Flag")
 UNREAD = Unresolved("unread", "I know those words, but cannot tell how they fit together.")
-VITAL = ("idle", "Negation", "aside", "without", "none", "only", "neither")
+VITAL = ("idle", "Negation", "aside", "without", "none", "only", "neither", "share")
 """A reading without one of these would be the opposite of the question."""
 SLIGHT = (
     "relate",
@@ -102,7 +102,11 @@ class Repair:
                 yield from [Leaf(at, at + 1, "idle", cost=UNKNOWN_WORD)] * (
                     not (is_short or self._is_a_breakdown(token))
                 )
-            elif token.number is None and not (is_short or self._language.is_a(token.word, *VITAL)):
+            elif (
+                token.number is None
+                and token.word != "many"
+                and not (is_short or self._language.is_a(token.word, *VITAL))
+            ):
                 slight = SLIGHT_WORD if self._language.is_a(token.word, *SLIGHT) else GRAMMAR_WORD
                 yield Leaf(at, at + 1, "idle", cost=DATA_WORD if at in named else slight)
 

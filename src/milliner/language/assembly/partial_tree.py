@@ -19,8 +19,10 @@ from milliner.language.tree import (
     Quantity,
     QuestionTree,
     Senseless,
+    Tally,
     Versus,
     conjoin,
+    restrict,
     rewrite,
     unrestricted,
     without,
@@ -117,6 +119,8 @@ def _added(draft: PartialTree, role: str, node: Any) -> PartialTree:
         return draft.marked(role).plus(0.9 * bool(is_odd), members=(node,))
     if role in ("where", "subject", "only"):
         return draft.but(where=conjoin(draft.where, node))
+    if role == "defined":
+        return _defined(draft, node)
     if role == "ends":
         return draft.marked(role).plus(where=(node[1],), against=(Versus(node[0].periods[0]),))
     if role == "sort" and draft.order and getattr(node, "by", node) is None and draft.order[-1].descending is None:
@@ -131,6 +135,13 @@ def _added(draft: PartialTree, role: str, node: Any) -> PartialTree:
         else {}
     )
     return draft.marked(role).plus(0, **added)
+
+
+def _defined(draft: PartialTree, formula: Expression) -> PartialTree:
+    """In "margin by store (profit over sales)", the bracket says what the one figure is."""
+    if len(draft.figures) != 1 or isinstance(draft.figures[0], Tally) or getattr(draft.figures[0], "per", None):
+        raise Senseless
+    return draft.but(figures=(restrict(formula, draft.figures[0].where),))
 
 
 def _with_intent(draft: PartialTree, intent: str) -> PartialTree:

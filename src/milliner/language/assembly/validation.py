@@ -394,3 +394,27 @@ def in_other_units(draft: PartialTree, schema: Schema) -> object:
     """ "In units" is said of a quantity."""
     concepts = {getattr(schema.metric(amount), "concept", None) for amount in walk(draft, Quantity)}
     return "in_units" in draft.marks and ("quantity" not in concepts or only(Tally, draft.figures))
+
+
+@misfit
+def how_many_without_a_figure(draft: PartialTree, _: Schema) -> object:
+    return "many" in draft.marks and not (draft.figures or any(walk(draft.members, Rank)))
+
+
+@misfit
+def names_a_period_twice(draft: PartialTree, schema: Schema) -> object:
+    """In "Q3 against Q2", Q3 is a period like the other, and not a value in a column of quarters."""
+    values = (test.values[0] for test in only(FieldTest, draft.where) if test.op == "is" and test.values)
+    grains = {period.grain for value in values if isinstance(value, str) and (period := schema.period(value))}
+    periods = (schema.period(during.periods[0]) for during in only(During, draft.where))
+    return any(period and period.grain in grains for period in periods)
+
+
+@misfit
+def has_two_values_at_once(draft: PartialTree, schema: Schema) -> object:
+    """No one subscription is both active and cancelled."""
+    rows = (has.members for has in walk(draft, Has) if has.members.table and schema.is_row(has.members))
+    picked = (
+        [t.field for t in only(FieldTest, m.where) if t.op == "is" and t.field.startswith(f"{m.table}.")] for m in rows
+    )
+    return any(len(set(fields)) < len(fields) for fields in picked)

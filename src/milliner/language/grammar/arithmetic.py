@@ -8,6 +8,7 @@ from typing import cast
 from milliner.language.chart import rule
 from milliner.language.grammar.bounds import are_unlike
 from milliner.language.grammar.measures import aggregate, done
+from milliner.language.grammar.nouns import same
 from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
 from milliner.language.tree import (
@@ -54,13 +55,18 @@ def arithmetic(schema: Schema, left: Expression, operator: str, right: Expressio
     return Arithmetic(operator, left, right)
 
 
-@rule("Figure", "open Measure out_of Measure close", "Figure open Measure out_of Measure close", cost=-0.5)
-@rule("Figure", "Figure comma? meaning Measure out_of Measure", cost=-0.5)
-def quotient(schema: Schema, *figures: Expression) -> Expression | None:
+@rule("Quotient", "Measure out_of Measure", cost=0)
+def quotient(schema: Schema, left: Expression, right: Expression) -> Expression | None:
     """In a definition, "over" divides."""
-    *name, left, right = figures
-    formula = arithmetic(schema, left, "/", right)
-    return restrict(formula, name[0].where) if formula and name else formula
+    return arithmetic(schema, left, "/", right)
+
+
+@rule("Formula", "Measure|Quotient", cost=0)
+def formula(_: Schema, measure: Expression) -> Expression | None:
+    return measure if isinstance(measure, Arithmetic) or " " in str(getattr(measure, "column", "")) else None
+
+
+rule("Figure", "open Quotient close", cost=-0.3)(same)
 
 
 @rule("Figure", "Measure out_of Figure", cost=0.2)

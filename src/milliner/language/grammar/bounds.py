@@ -141,7 +141,7 @@ def threshold(schema: Schema, measure: Expression, limit: Bound) -> Criteria | N
     if limit.each and not (field and schema.is_in(field.label, limit.each)):
         return None
     is_in_points = limit.percent and field and field.unit.kind != "ratio"
-    if is_in_points and schema.is_additive(measure):
+    if limit.percent and (is_in_points or schema.is_money(measure)) and schema.is_additive(measure):
         return None
     stated = [
         scale
@@ -159,7 +159,11 @@ def threshold(schema: Schema, measure: Expression, limit: Bound) -> Criteria | N
 def are_unlike(schema: Schema, one: Expression, other: Expression) -> bool:
     """A sum of money is neither more nor less than a number of things."""
     plain = [getattr(side, "of", side) for side in (one, other)]
-    is_a_count = any(isinstance(m, Tally) or getattr(schema.metric(m), "concept", "") == "quantity" for m in plain)
+    metrics = list(filter(None, map(schema.metric, plain)))
+    is_a_count = bool(only(Tally, plain)) or any(
+        m.concept == "quantity" or (m.unit.kind != "money" and schema.is_called(m.label, "spans", "weights"))
+        for m in metrics
+    )
     return is_a_count and any(map(schema.is_money, plain))
 
 

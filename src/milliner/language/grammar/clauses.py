@@ -70,6 +70,7 @@ role(
     cost=0.3,
 )
 role("regardless", "including Adjective Noun", "including Value classifier", cost=-0.2)
+role("defined", "open meaning? Formula close", "comma meaning Formula", "comma Quotient", cost=-0.5)
 role("any_status", "any_status", cost=-0.6)
 role("listing", "names_only", cost=-0.3)
 role("where", "meaning Predicate", cost=0.2)

@@ -27,6 +27,7 @@ from milliner.language.tree import (
     Rank,
     Threshold,
     Versus,
+    columns_in,
     conjoin,
     deciding,
     only,

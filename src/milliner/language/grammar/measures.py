@@ -9,7 +9,6 @@ from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Aggregation,
-    Arithmetic,
     Change,
     Criteria,
     During,
@@ -53,13 +52,10 @@ def amount_of(schema: Schema, measure: Expression) -> Expression | None:
     return Aggregation("sum", unrestricted(measure), where=measure.where) if is_a_rate else measure
 
 
-@rule("Figure", "Figure open meaning? Measure close", "Figure comma? meaning Measure", cost=-0.3)
+@rule("Figure", "Figure open meaning? Formula close", "Figure comma? meaning Formula", cost=-0.5)
 def defined(_: Schema, name: Expression, meaning: Expression) -> Expression | None:
     """ "Net benefit (benefit less cost)" is what the bracket says."""
-    is_a_formula = isinstance(meaning, Arithmetic) or " " in str(getattr(meaning, "column", ""))
-    if isinstance(name, Aggregation) or not is_a_formula:
-        return None
-    return restrict(meaning, name.where)
+    return None if isinstance(name, Aggregation) else restrict(meaning, name.where)
 
 
 @rule("Figure", "vague|actual", cost=0.9)
@@ -124,7 +120,7 @@ def worth(schema: Schema, members: MemberSet) -> list[Expression] | None:
     return [restrict(amount, (Has(members),)) for amount in amounts]
 
 
-@rule("Figure", "vague Verb", "Verb vague", cost=0.1)
+@rule("Figure", "vague Verb", "Verb vague", "everything aux? Verb", cost=0.1)
 @rule("Figure", "Verb", cost=0.7)
 def done(schema: Schema, verb: Verb) -> Expression | None:
     """ "The amount billed"."""
@@ -222,7 +218,7 @@ def so_many_sold(schema: Schema, members: MemberSet, verb: Verb) -> Expression |
     return done(schema, replace(verb, measure=units, where=members.where + verb.where)) if units else None
 
 
-@rule("Figure", "count Noun aux|have? be? Verb", cost=-0.6)
+@rule("Figure", "count Noun aux|have? be? Verb", "total Noun Verb", cost=-0.6)
 def so_many_wares(schema: Schema, members: MemberSet, verb: Verb) -> Expression | None:
     """ "How many pizzas did we sell" does."""
     is_a_range = schema.is_called((members.field or members.table).rpartition(".")[2], "goods") and not members.implied

@@ -135,7 +135,11 @@ def described(schema: Schema, adjective: Criteria | During, members: MemberSet) 
 def attribute(schema: Schema, owner: MemberSet, members: MemberSet) -> MemberSet | None:
     """ "Customer region", "the supplier's country"."""
     is_owned = (
-        (not owner.field or schema.counter(owner))
+        (
+            not owner.field
+            or schema.counter(owner)
+            or (owner.field.endswith("_name") and schema.is_called(members.field or "", "types"))
+        )
         and members.field
         and schema.looks_up(owner.table, members.table)
         and owner.bare != members.bare

@@ -64,6 +64,11 @@ class CatalogWords:
     def _said_apart(self, words: Phrase) -> list[Sense]:
         """ "Commission is still pending" names the pending commission, and "the state where the incident happened" the
         incident state."""
+        if (
+            words[1:2] == ("for",) and len(words) == len("abc") and self._language.is_plural(words[2])
+        ):  # "reason for delays"
+            named = self._senses.of_name((singular(words[2]), words[0]))
+            return [sense for sense in named if sense.category == "Noun" and sense.node.field and not sense.cost]
         if words[3:] and self._language.is_a(words[1], "where") and self._language.is_a(words[-1], "link", "relate"):
             owner = tuple(word for word in words[2:-1] if not self._language.is_a(word, "idle", "be"))
             named = self._senses.of_name((*owner, words[0])) if owner else []

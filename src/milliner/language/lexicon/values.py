@@ -1,7 +1,7 @@
 """The values of the data that a question's words are, are part of, or nearly are."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -52,6 +52,16 @@ def _by_name(entries: tuple[str, ...]) -> dict[Phrase, list[Phrase]]:
     return {tuple(map(str.lower, name)): group for group in groups for name in group}
 
 
+def _items(field: Field) -> list[str]:
+    """Where each cell lists several things, such as add-ons or toppings, those that are no part of another."""
+    cells = [[item.strip() for item in re.split(r"[,;|]", value)] for value in field.values]
+    counts = Counter(item for cell in cells for item in set(cell) if item)
+    is_listed = 3 * sum(len(cell) > 1 for cell in cells) > len(cells) > len(counts) / 3
+    is_shuffled = any(cell[0] in other[1:] for cell in cells[:FEW] for other in cells)  # unlike "Austin, Texas"
+    items = [item for item in counts if is_listed and is_shuffled]
+    return [item for item in items if not any(item.casefold() in other.casefold() for other in items if other != item)]
+
+
 def is_slip(typed: str, meant: str) -> bool:
     """One slip of the keyboard, or two in a long word. A short word with another letter in it is another word."""
     from rapidfuzz.distance import OSA
@@ -72,12 +82,15 @@ class ValueIndex:
         self._parts: dict[Phrase, list[tuple[Field, str]]] = defaultdict(list)
         self._aliases: dict[Phrase, list[tuple[Field, str]]] = defaultdict(list)
         self._initials: dict[str, list[tuple[Field, str]]] = defaultdict(list)
+        self._items: dict[Phrase, list[FieldTest]] = defaultdict(list)
         self._codes = [_by_name(entries) for entries in self._language.codes.values()]
         self.words: set[str] = set()
         for field in schema.catalog.fields.values():
             for value in field.values:
                 self._add(field, value)
             self._add_aliases(field)
+            for item in _items(field):
+                self._items[self._roots(plain(item))].append(FieldTest(field.name, "contains", (item,)))
 
     def exact(self, words: Phrase, matches: Iterable[Match]) -> list[ValueMatch]:
         """Whatever their case, number or punctuation; "6100 - Rent" is also "rent"."""
@@ -90,7 +103,11 @@ class ValueIndex:
         found = self._grouped(pairs, 0)
         found = [each._replace(cost=each.cost + _form(said, plain(str(each.test.values[0])))) for each in found]
         found = [each for each in found if each.cost < DERIVED] or found
-        return [self._as_search(each, str(each.test.values[0])) for each in found]
+        items = {test.field: ValueMatch(test, OTHER_NUMBER) for test in self._items.get(self._roots(said), ())}
+        return [
+            *items.values(),
+            *(self._as_search(m, str(m.test.values[0])) for m in found if m.test.field not in items),
+        ]
 
     def by_other_names(self, words: Phrase, *, is_capitalised: bool) -> list[ValueMatch]:
         """ "Texas" is "TX", "German" is "Germany", and "LA" is "Los Angeles". "IN" is a code, and "in" is not."""

@@ -33,6 +33,7 @@ language:
     lengths: [duration, length, time, resolution, rental, stay, tenure, term]
     spans: [day, hour, minute, second, time]
     pieces: [items, units, quantity, count]
+    weights: [weight, kg, ton, tonne, km, mile, distance]
     types: [type, kind, category, class]
     kinds: [type, kind, category, group, class, level, status, length, term, plan, option, method, mode, band, bracket]
     units: [kg, g, lb, cm, mm, km, mile, meter, metre, feet, ft, day, month, year, hour, minute, second, millisecond, pct, percent, usd, eur,
@@ -305,7 +306,7 @@ language:
     - {say: [check out, checked out, checking out], mean: [checkout]}
     - {say: [check in date], mean: [checkin date]}
     - {say: [check out date], mean: [checkout date]}
-    - {say: [nights, room nights, length of stay, length of stay in nights, stay in nights, number of nights],
+    - {say: [nights, length of stay, length of stay in nights, stay in nights, number of nights],
        mean: [days between checkin date and checkout date, days between arrival date and departure date]}
     - {say: [reports to, report to, reporting to], mean: [with manager]}
     - {say: [direct reports], mean: [employees]}
@@ -319,3 +320,9 @@ language:
        mean: [stock times unit cost, quantity on hand times unit cost, stock quantity times unit price], assumed: true}
     - {say: [po number, po numbers], mean: [po ids, purchase order ids, order ids]}
     - {say: [dc, dcs], mean: [distribution center, warehouse]}
+    - {say: [cash did we receive, cash did we collect, cash received, cash collected], mean: [collected]}
+    - {say: [weighed], mean: [with weight]}
+    - {say: [unpaid balance, outstanding balance], mean: [amount owed]}
+    - {say: [signed off, sign off], mean: [approved]}
+    - {say: [how many nights, room nights, total nights, nights sold],
+       mean: [total days between checkin date and checkout date, total days between arrival date and departure date]}

@@ -161,7 +161,9 @@ class _Owners:
         qualified = self._by_header.get(header[1:], []) if header[2:] else []  # a sales agent code is an agent code
         yield from (Candidate(one, _HINTED, may_repeat=False) for one in qualified[:1] if one.table != field.table)
         for one in self._by_header.get(header, ())[:_MOST_CANDIDATES]:
-            is_theirs = _is_of_people(one.table, draft) and not _is_of_people(field.table, draft)  # a card for each customer
+            is_theirs = _is_of_people(one.table, draft) and not _is_of_people(
+                field.table, draft
+            )  # a card for each customer
             may_refer = field.name != draft.entities[field.table].key or _is_article(one, draft) or is_theirs
             if one.table != field.table and may_refer:
                 is_key = field.role == Role.KEY
