@@ -168,7 +168,7 @@ def _with_counts(draft: PartialTree, schema: Schema) -> PartialTree:
 
     def of(subjects: list[MemberSet]) -> Callable[[Any], Any]:
         return lambda node: (
-            replace(node, members=_rows_of(subjects, about, schema))
+            replace(node, members=_rows_of(subjects, [*about, *_tested(node, schema)], schema))
             if isinstance(node, Tally) and node.members == MemberSet("")
             else node
         )
@@ -185,6 +185,12 @@ def _with_counts(draft: PartialTree, schema: Schema) -> PartialTree:
     tables = schema.tables(draft) or ([orders.table] if orders else schema.catalog.entities)
     subjects = [m for m in draft.everyone if m.table] or [MemberSet(table, unit="day") for table in tables]
     return rewrite(draft, of(subjects))
+
+
+def _tested(count: Tally, schema: Schema) -> list[MemberSet]:
+    """To be "late more than once" counts the rows that can be late."""
+    tables = schema.tables(tuple(only(FieldTest, count.where)))
+    return [schema.rows(table) for table in tables if schema.is_event(MemberSet(table))]
 
 
 def _rows_of(subjects: list[MemberSet], about: list[MemberSet], schema: Schema) -> MemberSet:
@@ -279,7 +285,7 @@ def _guesses(
     if counted and not any(amount.table == counted[0].table or schema.is_usual(amount) for amount in usual):
         return [] if "much" in draft.marks else [Tally(counted[0].bare)]  # "growth in signups" is in their number
     is_a_ratio = any(walk(draft, Share)) or any(node.operator == "/" for node in walk(draft, Arithmetic))
-    if is_a_ratio and tables and usual and all(is_pay(amount, schema) for amount in usual[:1]):
+    if is_a_ratio and tables and all(is_pay(amount, schema) for amount in usual[:1]):
         return [Tally(schema.rows(tables[0]))]  # "the ratio of men to women" counts them
     if any(walk(draft, Planned)) or any(
         schema.period(a.baseline) is None and not a.baseline.startswith("prior") for a in draft.against
@@ -366,7 +372,7 @@ def _theirs(condition: Node, members: MemberSet, draft: PartialTree, schema: Sch
     """Conditions that need to know whom they describe: "that start with A", and "new"."""
     if isinstance(condition, FieldTest) and not condition.field:
         display = schema.catalog.entities[members.table].display
-        field = schema.field(members.field or (display[0] if len(display) == 1 else None))
+        field = schema.field(members.field or (display[0] if len(display) == 1 else None)) or _text_of(members, schema)
         return replace(condition, field=field.name) if field and field.type == "text" else _senseless()
     if isinstance(condition, Threshold) and condition.measure == NEWNESS:
         sales, periods = schema.concept(["revenue"], [members.table]), only(During, draft.where)
@@ -377,3 +383,13 @@ def _theirs(condition: Node, members: MemberSet, draft: PartialTree, schema: Sch
         first = Aggregation("min", Quantity(sales.table, column=time))
         return Threshold(first, "is", periods[0].periods) if periods else Threshold(first, "not_blank")
     return condition
+
+
+def _text_of(rows: MemberSet, schema: Schema) -> Field | None:
+    """What a complaint mentions is in its text, if it has just one."""
+    head = schema.language.root(schema.head(schema.catalog.entities[rows.table].label))
+    texts = (
+        f for f in schema.catalog.fields_of(rows.table) if f.type == "text" and f.role is not Role.KEY and not f.secret
+    )
+    own = [f for f in texts if f.is_narrative or schema.language.root(schema.head(f.label)) == head]
+    return own[0] if len(own) == 1 else None

@@ -26,7 +26,7 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
     catalog = schema.catalog
     times = [schema.field(catalog.entities[table].time) for table in map(schema.home, draft.figures) if table]
     times = times or [schema.field(catalog.entities[table].time) for table in schema.tables(draft)]
-    metrics = filter(None, map(schema.metric, walk(draft, Quantity)))
+    metrics = list(filter(None, map(schema.metric, walk(draft, Quantity))))
     is_own = catalog.books or any(not schema.amount(metric).column or metric.scenario for metric in metrics)
     if is_own or not times or (time := times[0]) is None or catalog.entities[time.table].as_at:
         return []
@@ -41,6 +41,13 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
     is_later = schema.is_called(time.label, "prospective", "fulfilment")
     later = ("prospective", "cessation", "clerical", *["fulfilment"] * (not is_later))
     equal = [date for date in others if date.label in time.rivals and not schema.is_called(date.label, *later)]
+    is_paid = (
+        any(schema.is_called(metric.label, "payment") for metric in metrics)
+        and schema.deadline(time.table) == time.name
+    )
+    closing += [
+        date for date in others if is_paid and schema.is_called(date.label, "payment")
+    ]  # cash comes when it is paid
     return [*closing, time, *equal] if closing or equal else []
 
 

@@ -26,6 +26,7 @@ from milliner.language.tree import (
     restrict,
     rewrite,
     unrestricted,
+    walk,
 )
 
 
@@ -58,7 +59,7 @@ def arithmetic(schema: Schema, left: Expression, operator: str, right: Expressio
 @rule("Quotient", "Measure out_of Measure", cost=0)
 def quotient(schema: Schema, left: Expression, right: Expression) -> Expression | None:
     """In a definition, "over" divides."""
-    return arithmetic(schema, left, "/", right)
+    return None if any(map(is_unsaid, walk((left, right), Expression))) else arithmetic(schema, left, "/", right)
 
 
 @rule("Formula", "Measure|Quotient", cost=0)
@@ -126,6 +127,7 @@ def spread(schema: Schema, first: str, second: str, measure: Expression) -> Expr
 
 
 @rule("Figure", "difference in Figure between Value and Value", "Figure difference between Value and Value")
+@rule("Figure", "difference between Figure prep Value and prep? Value")
 def difference_between(schema: Schema, measure: Expression, left: FieldTest, right: FieldTest) -> Expression | None:
     return (
         Arithmetic("-", restrict(measure, (left,)), restrict(measure, (right,))) if left.field == right.field else None

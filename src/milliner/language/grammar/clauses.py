@@ -267,7 +267,7 @@ def asked_for(_: Schema, members: MemberSet) -> Clause:
 @rule("Clause", "what aux|have Verb", cost=-0.2)
 def how_much_of(schema: Schema, verb: Verb) -> Clause | None:
     """ "What did we spend?" """
-    measure = None if verb.where and verb.of_goods else done(schema, verb) if verb.where else verb.measure
+    measure = done(schema, verb) if verb.where else verb.measure
     return Clause("show", measure) if measure else None
 
 

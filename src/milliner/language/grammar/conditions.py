@@ -335,7 +335,18 @@ def also_excluding(_: Schema, where: Criteria, other: Criterion) -> Criteria | N
     return (*where, Not((other,))) if is_another else None
 
 
-@rule("Predicate", "aside Flag", "Flag left_out", cost=0)
+@rule("Predicate", "Predicate and|or Noun", cost=-0.4)
+def also_excluding_members(schema: Schema, where: Criteria, members: MemberSet) -> Criteria | None:
+    """ "Leaving out drafts and returned orders"."""
+    others = (
+        excluding_members(schema, members)
+        if members.plural and only(Not, where[-1:]) and not any(walk(where, Has))
+        else None
+    )
+    return (*where, *others) if others else None
+
+
+@rule("Predicate", "aside Flag", "Flag left_out", cost=0.3)
 def excluding_flagged(_: Schema, flag: FieldTest) -> Criteria:
     return (Not((flag,)),)
 

@@ -141,6 +141,14 @@ def after_another(schema: Schema, verb: Verb, op: Operator, other: MemberSet) ->
     return relative_to_a_date(schema, verb, op, other) if op != "lte" else None
 
 
+@rule("Verb", "Verb Later Moment", cost=0.2)
+def against_its_deadline(schema: Schema, verb: Verb, op: Operator, deadline: MemberSet) -> list[Verb]:
+    """ "Came in after the due date" speaks of the date on which it was met."""
+    is_undated = not verb.date and all(isinstance(test, FieldTest) for test in verb.where) and not verb.where[1:]
+    tests = (test for where in lateness(schema, op) for test in only(FieldTest, where) if test.than == deadline.field)
+    return [Verb(deadline.table, test.field, where=(*verb.where, test)) for test in tests if is_undated]
+
+
 @rule("Verb", "Verb Bound Timely", cost=0.2)
 def so_late(schema: Schema, verb: Verb, limit: Bound, side: str) -> Verb | None:
     """ "Paid more than 10 days late"."""

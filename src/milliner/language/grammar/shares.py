@@ -138,6 +138,7 @@ def conversion(_: Schema, base: Expression, part: Expression) -> Expression | No
 
 
 @rule("Figure", "share of be Predicate", cost=0.3)
+@rule("Figure", "share still? Adjective", cost=0.2)
 def share_of_it(schema: Schema, part: Criteria) -> Expression | None:
     """ "And what share of it is Coffee?" """
     return _share(schema, Expression(), part)

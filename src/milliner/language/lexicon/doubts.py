@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from milliner.language.chart import Leaf
 from milliner.language.schema import Schema
+from milliner.language.tokens import phrase_of
+from milliner.semantic.catalog import Role
 
 PASSED_OVER = 0.8
 """How much further off than a word's likeliest column another may be, and still be taken without asking."""
@@ -16,10 +18,25 @@ def with_doubts(leaves: Sequence[Leaf], schema: Schema) -> list[Leaf]:
         leaf._replace(unsure=False) if leaf.category == "Noun" and (leaf.end, leaf.node.field) in values else leaf
         for leaf in leaves
     ]
+    counted = {leaf.end for leaf in leaves if leaf.category == "count"}
     return [
-        leaf._replace(unsure=True) if _is_passed_over(leaf, nouns) or _is_stray(leaf, nouns, schema) else leaf
+        leaf._replace(unsure=True)
+        if _is_passed_over(leaf, nouns)
+        or _is_stray(leaf, nouns, schema)
+        or (leaf.start in counted and _is_their_kind(leaf, schema))
+        else leaf
         for leaf in leaves
     ]
+
+
+def _is_their_kind(leaf: Leaf, schema: Schema) -> bool:
+    """ "How many units" does not ask how many unit types there are."""
+    field = schema.field(leaf.node.field) if leaf.category == "Noun" else None
+    if field is None or field.role is not Role.CATEGORY or not phrase_of(field.label)[1:]:
+        return False
+    return schema.is_called(phrase_of(field.label)[-1], "kinds") and not schema.is_called(
+        leaf.text, "kinds", "statuses"
+    )
 
 
 def _is_passed_over(leaf: Leaf, nouns: Sequence[Leaf]) -> bool:

@@ -90,6 +90,7 @@ _PLACES: dict[str, Callable[[Span, Language], bool]] = {
     "regardless": lambda span, _: span.words[0] not in ("count", "keep", "include") or _opens_a_remark(span),
     "aside": lambda span, _: span.word not in ("drop", "dropping") or _opens_a_remark(span),
     "perform": lambda span, _: (span.word, span.following) not in (("going", "by"), ("go", "by")),
+    "link": lambda span, language: span.previous not in ("", ".", "?") or not language.is_a(span.word, "request"),
     "relate": lambda span, _: span.previous not in ("", ".", "?"),
     "every": lambda span, _: span.previous != "across",
     "where": lambda span, language: bool(span.start) or not language.is_a(span.following, "be", "aux"),

@@ -282,7 +282,8 @@ class NameIndex:
             )
             return is_a_unit or root == "score" or is_timed
         if root in self._lists["identifiers"]:
-            return name.item.role is Role.TEXT and last in self._lists["numbered"]
+            is_bare_key = name.item.role is Role.KEY and last not in self._lists["identifiers"] | self._lists["endings"]
+            return is_bare_key or (name.item.role is Role.TEXT and last in self._lists["numbered"])
         others = (phrase_of(field.label) for field in self._schema.catalog.fields_of(name.item.table))
         if any(tuple(map(self._language.root, words)) == (root,) for words in others) and root in self._lists["kinds"]:
             return False  # beside a column of categories, the campaign category is not the campaign

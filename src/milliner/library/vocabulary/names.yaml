@@ -198,7 +198,7 @@ language:
          with units in stock below reorder level], assumed: true}
     - {say: [po, pos], mean: [purchase orders]}
     - {say: [line items, lines, order lines], mean: [order items, order details]}
-    - {say: [stock on hand, in stock, stock, units do we have in stock, units are in stock, units left, units on hand, inventory,
+    - {say: [stock on hand, in stock, stock, units do we have in stock, units do we have on hand, units are on hand, units are in stock, units left, units on hand, inventory,
         stock level, stock levels, units in stock, inventory on hand, on hand],
        mean: [quantity on hand, units in stock, stock quantity]}
     - {say: [out of stock], mean: [with units in stock = 0, with quantity on hand = 0, with stock = 0]}
@@ -322,7 +322,7 @@ language:
     - {say: [dc, dcs], mean: [distribution center, warehouse]}
     - {say: [cash did we receive, cash did we collect, cash received, cash collected], mean: [collected]}
     - {say: [weighed], mean: [with weight]}
-    - {say: [unpaid balance, outstanding balance], mean: [amount owed]}
+    - {say: [unpaid balance, outstanding balance], mean: [owed], assumed: true}
     - {say: [signed off, sign off], mean: [approved]}
     - {say: [how many nights, room nights, total nights, nights sold],
        mean: [total days between checkin date and checkout date, total days between arrival date and departure date]}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from milliner.naming import Phrase
 from milliner.semantic.catalog import Field, Join, Role
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.keys import names_subject, thing_of
+from milliner.semantic.inference.keys import is_unique, names_subject, thing_of
 from milliner.sources.tables import ColumnType
 
 DECLARED = 0.0
@@ -56,7 +56,11 @@ def add_join(join: Join, draft: CatalogDraft) -> None:
     draft.joins[join.many] = join
     if draft.fields[join.many].role == Role.MEASURE:
         draft.revise_field(join.many, role=Role.KEY)
-    if draft.fields[join.one].secret:
+    one = draft.fields[join.one]
+    is_keyless = draft.entities[one.table].key is None and one.role is Role.KEY and not one.secret
+    if is_keyless and is_unique(one, draft):
+        draft.revise_entity(one.table, key=one.name)
+    if one.secret:
         draft.revise_field(join.many, secret=True, values=())
 
 
