@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
+from milliner.language.lexicon.senses import UNUSUAL
 from milliner.language.lexicon.spans import WORD
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.repairs import NOT_SURE, STRAINED_READING
@@ -19,6 +20,8 @@ PER_WORD = 0.05
 INVOLVED, IRREGULAR = 2.9, 1.15
 """Small liberties add up. A reading that costs this much in all, and this much beyond exact names and the plainest
 rules, is wrong about one time in seven, so it too is only offered."""
+SUSPECT = 2.4
+"""In place of `INVOLVED`, if a plainer reading was thrown out or this one is somewhat strained."""
 INVOLVED_READING = "involved-reading"
 MOST_OFFERED = 8
 
@@ -44,7 +47,8 @@ def _is_involved(reading: Reading, scan: Scan, schema: Schema) -> bool:
     plainest = (leaf for leaf in nouns if schema.is_row(leaf.node) or schema.is_generic(leaf.text))
     cost = reading.cost - sum(min(leaf.cost, _cheapest(leaf, scan), 4 * WORD) - WORD for leaf in plainest)
     plain = sum(PER_WORD + WORD * bool(leaf.table or leaf.category in ("Period", "Number")) for leaf in reading.leaves)
-    return cost > max(INVOLVED, plain + IRREGULAR)
+    is_suspect = reading.is_second_best or _strain(reading, scan) > UNUSUAL
+    return cost > max(SUSPECT if is_suspect else INVOLVED, plain + IRREGULAR)
 
 
 def _cheapest(used: Leaf, scan: Scan) -> float:

@@ -51,6 +51,8 @@ class Reading:
     tally: "Reading | None" = field(default=None, compare=False)
     """The count that takes the place of a listing, if that is too long to read and was not asked for as one."""
     cost: float = field(default=0, compare=False)
+    is_second_best: bool = field(default=False, compare=False)
+    """A plainer way to take its words was thrown out."""
 
     @property
     def is_runnable(self) -> bool:

@@ -39,6 +39,7 @@ CLOSE = 0.42
 """Readings that cost no more than this above the best are its rivals."""
 PATIENCE = 1.2
 """How much more than one that the data cannot answer a reading may cost, and still take its place."""
+SECOND_BEST = 0.1
 MOST_READINGS = 40
 NEVER_ANSWERED = (refusals.JOINS, refusals.NAMES, refusals.NO_SQL, refusals.RATIOS)
 """What the data merely lacks, or must be asked about, is for the run to say."""
@@ -58,6 +59,8 @@ class Search:
     _readings: list[Reading] = field(default_factory=list)
     _obstacles: list[tuple[float, Unresolved]] = field(default_factory=list)
 
+    _plainest: float = inf
+
     def best(self, candidates: Iterable[Candidate]) -> list[Reading] | Unresolved:
         seen = set[PartialTree]()
         for cost, draft, leaves in candidates:
@@ -65,6 +68,7 @@ class Search:
                 break
             if draft not in seen:
                 seen.add(draft)
+                self._plainest = min(self._plainest, cost)
                 self._consider(cost, draft, leaves)
         close = sorted((r for r in self._readings if r.cost <= self._ceiling), key=lambda reading: reading.cost)
         close = [reading for reading in close if reading.is_sure or not close[0].is_sure or self.margin > CLOSE]
@@ -91,7 +95,7 @@ class Search:
                 if cost + whole.cost <= self._ceiling and not (
                     inverts_a_share(whole, leaves) or self._drops_a_word(whole, leaves)
                 ):
-                    self._add(cost + whole.cost, whole, leaves)
+                    self._add(cost, whole, leaves)
         except NeedsPeriod as lack:
             self._obstacles.append((cost - PATIENCE + CLOSE, Unresolved("no-period", str(lack), phrases=USUAL_PERIODS)))
         except Senseless as senseless:
@@ -138,6 +142,7 @@ class Search:
 
     def _add(self, cost: float, whole: PartialTree, leaves: tuple[Leaf, ...]) -> None:
         _check_debts(whole, leaves)
+        is_second_best, cost = cost > self._plainest + SECOND_BEST, cost + whole.cost
         reading = reading_of(whole.question, self.schema, self.restater)
         refusal = None if reading in self._readings else self.check(reading)
         if refusal and refusal.rule == refusals.ASK and reading.query.has and not refusal.choices:
@@ -147,6 +152,7 @@ class Search:
             return
         cost += PATIENCE * names_a_stray_account(self.schema, reading.query)
         reading = replace(reading, cost=cost, leaves=leaves, guessed=whole.guessed, tally=self._tally(whole, leaves))
+        reading = replace(reading, is_second_best=is_second_best)
         self._readings.append(
             reading.noting(*filter(None, (leaf.note for leaf in leaves)), *self._assumed(whole, leaves))
         )

@@ -135,7 +135,10 @@ def threshold(schema: Schema, measure: Expression, limit: Bound) -> Criteria | N
         or any(schema.metric(m) and schema.catalog.metrics[m.metric or ""].scenario for m in walk(than, Quantity))
     ):
         return None
-    if than and are_unlike(schema, measure, than):
+    is_over_all = (
+        isinstance(measure, Share) and not (limit.percent or measure.whole) and any(v > 1 for v in limit.values)
+    )
+    if is_over_all or (than and are_unlike(schema, measure, than)):
         return None
     field = schema.field(getattr(measure, "column", None))
     if limit.each and not (field and schema.is_in(field.label, limit.each)):

@@ -138,7 +138,6 @@ def conversion(_: Schema, base: Expression, part: Expression) -> Expression | No
 
 
 @rule("Figure", "share of be Predicate", cost=0.3)
-@rule("Figure", "share still? Adjective", cost=0.2)
 def share_of_it(schema: Schema, part: Criteria) -> Expression | None:
     """ "And what share of it is Coffee?" """
     return _share(schema, Expression(), part)
@@ -188,6 +187,7 @@ def share_met(schema: Schema, plan: Expression, merit: str) -> Expression | None
 
 @rule("Figure", "Adjective rate", cost=0.1)
 @rule("Figure", "rate of Adjective", cost=0.5)
+@rule("Figure", "share still? Adjective", cost=0.4)
 def rate(schema: Schema, part: Criteria) -> Expression | None:
     """ "Churn rate" is the share of rows that are so."""
     tables = schema.tables(part)
