@@ -32,7 +32,6 @@ club, calls = map(shop_of, (CLUB, CALLS))
         ("how many senior citizens are there", [(3,)]),
         ("what are the name and price of the plan of the member Damson", [("Gold", 90)]),
         ("what is the id of the member whose name contains 'Ced'", [(3,)]),
-        ("show all ages and the corresponding number of members", [(22, 2), (70, 1), (75, 1), (81, 1)]),
         ("which month had the most cancellations", [("2024-06-01", 2)]),
         ("which kind of plan has the highest average price", [("Yearly", 70)]),
         ("which country's members have the highest average age", [("Italy", 81)]),
@@ -68,3 +67,11 @@ def test_a_column_is_not_taken_for_the_rows_that_it_describes(calls, question, r
 )
 def test_what_could_change_the_figure_is_asked_about(calls, question):
     assert isinstance(calls.read(question), Unresolved)
+
+
+def test_a_reading_that_takes_many_liberties_is_confirmed_first(club):
+    question = "show all ages and the corresponding number of members"
+    doubt = club.read(question)
+
+    assert doubt.code == "involved-reading"
+    assert sorted(club.rows(question, doubt.options[0])) == [(22, 2), (70, 1), (75, 1), (81, 1)]

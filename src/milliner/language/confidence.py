@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
-from milliner.language.lexicon.senses import UNUSUAL
+from milliner.language.lexicon.senses import UNLIKELY, UNUSUAL
 from milliner.language.lexicon.spans import WORD
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.repairs import NOT_SURE, STRAINED_READING
@@ -42,10 +42,15 @@ def doubt_about(
 
 
 def _is_involved(reading: Reading, scan: Scan, schema: Schema) -> bool:
-    """To call a table by its name in the singular, or a column "name", is no liberty."""
+    """To call a table by its name in the singular, a column "name", or a metric by its label is no liberty."""
     nouns = (leaf for leaf in reading.leaves if leaf.category == "Noun")
     plainest = (leaf for leaf in nouns if schema.is_row(leaf.node) or schema.is_generic(leaf.text))
-    cost = reading.cost - sum(min(leaf.cost, _cheapest(leaf, scan), 4 * WORD) - WORD for leaf in plainest)
+    cost = reading.cost - UNLIKELY * bool(reading.guessed)  # whether the figure may be guessed is judged apart
+    cost -= sum(min(leaf.cost, _cheapest(leaf, scan), 4 * WORD) - WORD for leaf in plainest)
+    metrics = ((leaf, schema.metric(leaf.node)) for leaf in reading.leaves if leaf.category == "Figure")
+    cost -= sum(
+        leaf.cost - WORD for leaf, metric in metrics if metric and phrase_of(metric.label) == phrase_of(leaf.text)
+    )
     plain = sum(PER_WORD + WORD * bool(leaf.table or leaf.category in ("Period", "Number")) for leaf in reading.leaves)
     is_suspect = reading.is_second_best or _strain(reading, scan) > UNUSUAL
     return cost > max(SUSPECT if is_suspect else INVOLVED, plain + IRREGULAR)

@@ -175,7 +175,7 @@ def _whole_periods(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
 
 def _forms(leaves: Sequence[Leaf], schema: Schema) -> Iterator[str]:
     """Words that say what kind of answer is wanted, whichever phrase they are part of."""
-    yield from (leaf.category for leaf in leaves if leaf.category == "much")
+    yield from (leaf.category for leaf in leaves if leaf.category in ("much", "along"))
     before = ("", *(leaf.category for leaf in leaves))  # "the highest combined balance" is only a total
     yield from ("together" for at, leaf in enumerate(leaves) if leaf.category == "together" and before[at] != "Extreme")
     yield from ("many" for leaf in leaves if leaf.category in ("Excess", "count") and "many" in leaf.text.casefold())

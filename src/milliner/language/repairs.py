@@ -12,7 +12,7 @@ from milliner.language.schema import Schema
 from milliner.language.tokens import Token, phrase_of
 
 MOST_NAMED, MOST_OFFERED = 3, 4
-SHORTEST_WITH_A_STAND_IN, SHORTEST_WITH_A_SKIP, LONGEST_WITH_A_SKIP = 1, 4, 28
+SHORTEST_WITH_A_STAND_IN, SHORTEST_WITH_A_SKIP, LONGEST_WITH_A_SKIP = 2, 4, 28
 """In words. Skipping in a longer question gives too many readings to be of use."""
 NOT_SURE = "I am not sure that I follow."
 STRAINED_READING = "strained-reading"

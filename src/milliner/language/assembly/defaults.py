@@ -253,7 +253,7 @@ def _with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         filled = filled_with(guess, draft)
         yield (
             filled
-            if named
+            if named or (tables and _asks_for_a_number(draft))
             else filled.but(guessed=guess).plus(0.4 * any(is_unsaid(t.measure) for t in walk(draft, Threshold)))
         )
 
@@ -277,15 +277,13 @@ def _guesses(
         and not any(getattr(schema.metric(amount), "concept", None) for amount in usual)
     ):
         return [Tally(schema.rows(tables[0]))]
-    if tables and (
-        "in_units" in draft.marks or ("many" in draft.marks and any(walk(draft, Arithmetic)))
-    ):  # "how many more Bolts than Clamps"
+    if tables and _asks_for_a_number(draft):
         return [schema.concept(["quantity"], tables) or Tally(schema.rows(tables[0]))]
     counted = [has.members for has in only(Has, draft.where) if has.members.plural and schema.is_thing(has.members)]
     if counted and not any(amount.table == counted[0].table or schema.is_usual(amount) for amount in usual):
         return [] if "much" in draft.marks else [Tally(counted[0].bare)]  # "growth in signups" is in their number
     is_a_ratio = any(walk(draft, Share)) or any(node.operator == "/" for node in walk(draft, Arithmetic))
-    if is_a_ratio and tables and all(is_pay(amount, schema) for amount in usual[:1]):
+    if is_a_ratio and tables and usual and all(is_pay(amount, schema) for amount in usual[:1]):
         return [Tally(schema.rows(tables[0]))]  # "the ratio of men to women" counts them
     if any(walk(draft, Planned)) or any(
         schema.period(a.baseline) is None and not a.baseline.startswith("prior") for a in draft.against
@@ -294,6 +292,11 @@ def _guesses(
     is_ranked = any(is_unsaid(rank.by) for rank in walk(draft, Rank)) and "much" not in draft.marks
     is_a_stretch = is_ranked and tables and usual and not any(map(schema.is_usual, usual))
     return [Tally(schema.rows(usual[0].table)), *usual] if is_a_stretch else usual
+
+
+def _asks_for_a_number(draft: PartialTree) -> bool:
+    """As "how many more Bolts than Clamps" does."""
+    return "in_units" in draft.marks or ("many" in draft.marks and any(walk(draft, Arithmetic)))
 
 
 def _ages(draft: PartialTree, tables: list[str], schema: Schema) -> list[Quantity] | None:

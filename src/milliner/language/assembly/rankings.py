@@ -132,7 +132,11 @@ def with_its_row(draft: PartialTree, schema: Schema) -> PartialTree:
         return draft
     row = MemberSet(schema.home(peak))
     are_its = all(m.table and not (m.plural or m.where) and schema.looks_up(row.table, m.table) for m in draft.members)
-    if not (are_its and schema.is_per_row(peak.of, row)) or draft.marks & {"apiece", "which"} or only(Has, draft.where):
+    if (
+        not (are_its and schema.is_per_row(peak.of, row))
+        or draft.marks & {"apiece", "which", "along"}
+        or only(Has, draft.where)
+    ):
         return draft
     first = restrict(row, (*peak.where, Rank(peak.of, peak.function == "max", 1)))
     return draft.but(figures=(peak.of,)).plus(where=(Has(first),))

@@ -1,6 +1,5 @@
 """Throws out a finished tree that answers another question than the one asked. Each check is true of a misfit."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
@@ -9,10 +8,7 @@ from milliner.language.chart import Leaf
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     NEWNESS,
-    Aggregation,
     Arithmetic,
-    Change,
-    Criterion,
     During,
     Either,
     Expression,
@@ -25,16 +21,13 @@ from milliner.language.tree import (
     Rank,
     Senseless,
     Share,
-    Tally,
     Threshold,
     columns_in,
     only,
     walk,
-    without,
 )
 from milliner.semantic.catalog import Role
 
-_PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper unit\b")
 SHARES, VERBS = ("share", "rate"), ("be", "have", "link", "relate", "Verb")
 LONGEST_RANKING = 100
 
@@ -88,81 +81,11 @@ def leaves_a_part_unbound(draft: PartialTree, _: Schema) -> object:
 
 
 @misfit
-def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
-    amounts = [figure for figure in draft.figures if not isinstance(figure, Tally)]
-    return "much" in draft.marks and not (amounts or (not draft.figures and any(walk(draft.members, Rank))))
-
-
-@misfit
-def how_much_of_an_average(draft: PartialTree, schema: Schema) -> object:
-    """A price answers "how much" only for a thing that is named."""
-    averages = (f for f in only(Quantity, draft.figures) if getattr(schema.metric(f), "formula", "").startswith("avg("))
-    return (
-        "much" in draft.marks
-        and any(averages)
-        and not (draft.everyone or draft.against or without(During, draft.where))
-    )
-
-
-@misfit
-def value_that_is_a_count(draft: PartialTree, schema: Schema) -> object:
-    metrics = [schema.metric(quantity) for quantity in walk(draft, Quantity)]
-    are_counts = draft.intent == "show" and all(metric and metric.unit.kind == "count" for metric in metrics)
-    are_tallies = metrics and all(metric and re.search(r"\b(count|distinct)\(", metric.formula) for metric in metrics)
-    return are_counts and ("money" in draft.marks or ("much" in draft.marks and are_tallies and not draft.against))
-
-
-@misfit
-def counts_what_it_was_told(draft: PartialTree, schema: Schema) -> object:
-    """ "How many Bolts did we buy?" is not the number of products that are called so."""
-    counted = [count.members for count in only(Tally, draft.figures) if count.members.table]
-    named = (schema.field(test.field) for test in only(FieldTest, draft.where) if test.op == "is")
-    own = [
-        field.table for field in named if field and field.role is Role.NAME and schema.is_called(field.table, "goods")
-    ]
-    return any(members.table in own and schema.is_row(members) for members in counted)
-
-
-@misfit
-def averages_one_row(draft: PartialTree, schema: Schema) -> object:
-    """Each invoice has one quantity, so nobody asks for its average."""
-    averages = [f for f in only(Aggregation, draft.figures) if not f.per and f.function in ("avg", "median")]
-    rows = [m for m in draft.everyone if m.table and not m.where and (m.plural or schema.is_event(m))]
-    return any(m.table == schema.home(f) and schema.is_per_row(f.of, m) for f in averages for m in rows)
-
-
-@misfit
 def lists_one_figure(draft: PartialTree, schema: Schema) -> object:
     """ "List the weights" and "different statuses" ask for several things."""
     traits = [f for f in only(Quantity, draft.figures) if not schema.is_additive(f) or any(walk(draft, Threshold))]
     is_single = draft.figures and not (draft.everyone or draft.against)
     return is_single and ("distinct" in draft.marks or ("listing" in draft.marks and traits))
-
-
-@misfit
-def counts_a_flag(draft: PartialTree, schema: Schema) -> object:
-    fields = (schema.field(count.members.field) for count in walk(draft, Tally))
-    return any(schema.flag(field) for field in fields if field)
-
-
-@misfit
-def counts_each_by_itself(draft: PartialTree, schema: Schema) -> object:
-    """Each store has one store."""
-    own = [(members, count) for members in walk(draft, MemberSet) for count in only(Tally, _bounds(members))]
-    shown = [(members, count) for members in draft.everyone for count in only(Tally, draft.figures)]
-    return any(schema.is_same(members, count.members) for members, count in own + shown if members.table)
-
-
-def _bounds(members: MemberSet) -> list[Expression]:
-    return [*(rank.by for rank in only(Rank, members.where)), *(t.measure for t in only(Threshold, members.where))]
-
-
-@misfit
-def bounds_a_count_oddly(draft: PartialTree, schema: Schema) -> object:
-    """By a fraction, or by more rows than the table has by far."""
-    tests = [test for test in walk(draft, Threshold) if isinstance(test.measure, Tally) and schema.home(test.measure)]
-    sizes = ((float(v), schema.catalog.entities[schema.home(t.measure)].rows) for t in tests for v in t.values)
-    return any(not bound.is_integer() or bound > max(rows, LONGEST_RANKING) > 0 for bound, rows in sizes)
 
 
 @misfit
@@ -200,13 +123,6 @@ def relates_to_a_text(draft: PartialTree, schema: Schema) -> object:
     """Rows can be of a customer or a region, but not of a remark or a date of birth."""
     fields = (schema.field(has.members.field) for has in walk(draft, Has) if not has.members.unit)
     return any(field.role in (Role.TEXT, Role.TIME) for field in fields if field)
-
-
-@misfit
-def counts_a_change(draft: PartialTree, schema: Schema) -> object:
-    """Only what is shown can be compared with a baseline, and an order does not grow."""
-    events = tuple(members for members in walk(draft, MemberSet) if schema.is_event(members))
-    return any(walk((*events, *walk(draft, Tally), *(share.part for share in walk(draft, Share))), Change))
 
 
 @misfit
@@ -306,24 +222,6 @@ def tests_a_key_for_a_word(draft: PartialTree, schema: Schema) -> object:
 
 
 @misfit
-def share_of_everything(draft: PartialTree, schema: Schema) -> object:
-    def is_all(part: Criterion, home: str) -> bool:
-        return isinstance(part, Has) and not part.members.where and schema.looks_up(home, part.members.table)
-
-    shares = (share for share in walk(draft, Share) if share.part)
-    return any(all(is_all(part, schema.home(share.of)) for part in share.part) for share in shares)
-
-
-@misfit
-def average_over_nothing(draft: PartialTree, schema: Schema) -> object:
-    """A count, a share or a formula of totals has no value on one row."""
-    averaged = (node.of for node in walk(draft, Aggregation) if not node.per and node.function != "sum")
-    return any(
-        isinstance(of, Tally | Share) or (not getattr(of, "column", True) and schema.is_additive(of)) for of in averaged
-    )
-
-
-@misfit
 def mixes_kinds(draft: PartialTree, schema: Schema) -> object:
     """In "the fee and refund amounts", fees are no breakdown of refunds, where each table only lists rows of a kind."""
 
@@ -339,66 +237,8 @@ def mixes_kinds(draft: PartialTree, schema: Schema) -> object:
 
 
 @misfit
-def total_of_a_rate(draft: PartialTree, schema: Schema) -> object:
-    totals = [node.of for node in walk(draft, Aggregation) if node.function == "sum"]
-    amounts = draft.figures if "much" in draft.marks and not draft.against else ()
-    for total in only(Quantity, [*totals, *amounts]):
-        if (field := schema.field(total.column)) and field.unit.kind == "ratio":
-            return f"The data holds {field.label} as a rate, and not as an amount, so it has no total."
-        if field and total in totals and schema.is_money(total) and _PER_UNIT.search(field.label):
-            return f"{field.label} is for one unit, so it has no total. Ask for it times the quantity."
-    return None
-
-
-@misfit
-def share_of_another_unit(draft: PartialTree, schema: Schema) -> object:
-    """A number of orders is no part of a sum of money."""
-    return any(isinstance(s.of, Tally) and s.whole and schema.is_money(s.whole) for s in walk(draft, Share))
-
-
-@misfit
-def share_of_each_row(draft: PartialTree, schema: Schema) -> object:
-    """Each invoice is wholly paid or not at all."""
-    counted = [share.of.members for share in walk(draft, Share) if share.part and isinstance(share.of, Tally)]
-    return any(schema.is_same(one, other) for one in counted for other in draft.everyone)
-
-
-@misfit
-def counts_nothing(draft: PartialTree, _: Schema) -> object:
-    """ "By count" is said of a share of things."""
-    return "counted" in draft.marks and not any(isinstance(share.of, Tally) for share in walk(draft, Share))
-
-
-@misfit
-def value_that_is_a_length(draft: PartialTree, schema: Schema) -> object:
-    """The dollar value of some hours or items is not their number."""
-    fields = [schema.field(quantity.column) for quantity in walk(draft, Quantity)]
-    are_lengths = all(f and f.unit.kind != "money" and schema.is_called(f.label, "spans", "pieces") for f in fields)
-    return "money" in draft.marks and fields and are_lengths and "The data puts no amount of money on that."
-
-
-@misfit
-def lacks_among_references(draft: PartialTree, schema: Schema) -> object:
-    """The product ids that are on no order are those of the products, and not those that some other table holds."""
-    counted = (count.members for count in walk(draft, Tally) if count.members.field in schema.references)
-    return any(only(Has, denial.where) for members in counted for denial in only(Not, members.where))
-
-
-@misfit
 def sorts_one_figure(draft: PartialTree, _: Schema) -> object:
     return draft.order and draft.intent == "show" and not draft.everyone
-
-
-@misfit
-def in_other_units(draft: PartialTree, schema: Schema) -> object:
-    """ "In units" is said of a quantity."""
-    concepts = {getattr(schema.metric(amount), "concept", None) for amount in walk(draft, Quantity)}
-    return "in_units" in draft.marks and ("quantity" not in concepts or only(Tally, draft.figures))
-
-
-@misfit
-def how_many_without_a_figure(draft: PartialTree, _: Schema) -> object:
-    return "many" in draft.marks and not (draft.figures or any(walk(draft.members, Rank)))
 
 
 @misfit

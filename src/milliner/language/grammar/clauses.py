@@ -60,8 +60,6 @@ role("moved", "Difference", cost=0.5)
 role("much", "by much", cost=0.3)
 role("in_percent", "in|as share", cost=0.2)
 role("now", "now", cost=0.02)
-role("including", "including Value")
-role("including", "Value included", cost=-0.4)
 role(
     "regardless",
     "including Members|Adjective|Relative",
@@ -69,10 +67,6 @@ role(
     "Adjective or Negation",
     cost=0.3,
 )
-role("regardless", "including Adjective Noun", "including Value classifier", cost=-0.2)
-role("defined", "open meaning? Formula close", "comma meaning Formula", "comma Quotient", cost=-0.5)
-role("any_status", "any_status", cost=-0.6)
-role("listing", "names_only", cost=-0.3)
 role("where", "meaning Predicate", cost=0.2)
 role("function", "Function", cost=0.5)
 role("throughout", "on|in Function", cost=0.1)
@@ -157,49 +151,6 @@ def fact(_: Schema, where: Criteria) -> Clause | None:
     return None if only(Has, where) else Clause("where", where)
 
 
-@rule("Clause", "regardless Noun any_status?", "comma|open all Noun together|counts_too|any_status?", cost=-0.7)
-@rule("Clause", "regardless rows", "comma|open all rows counts_too?", cost=-0.2)
-def regardless(_: Schema, members: MemberSet | None = None) -> Clause | None:
-    """ "All sizes together" and "whatever the status" say that there is no filter and no breakdown."""
-    if members is None:
-        return Clause("any_status")
-    is_told = any(getattr(condition, "op", "") != "not_blank" for condition in members.where)
-    return None if is_told or members.unit else Clause("regardless", members.bare)
-
-
-@rule("Clause", "regardless Noun", cost=-0.3)
-def all_of_a_kind(schema: Schema, events: MemberSet) -> Clause | None:
-    """ "Across all online orders" takes in those that were cancelled."""
-    is_told = events.where and schema.is_event(events) and schema.void_markers
-    return Clause("several", (Clause("where", (Has(events),)), Clause("any_status"))) if is_told else None
-
-
-@rule("Clause", "along total|vague", "and much aux? each", "and much aux each Trade", cost=-0.3)
-def with_its_figure(_: Schema, *trade: str) -> Clause:
-    """ "The top five, with totals"."""
-    return Clause("show", Expression(), joined="and")
-
-
-@rule("Clause", "along tally", cost=0)
-def with_its_count(_: Schema) -> Clause:
-    return Clause("show", Tally(), joined="and")
-
-
-@rule("Clause", "open? by tally|number|volume close?", cost=0.1)
-def by_count(_: Schema) -> Clause:
-    """ "The share of invoices that are paid, by count"."""
-    return Clause("counted")
-
-
-@rule("Clause", "comma|open in Figure close?", cost=0)
-def in_units(schema: Schema, measure: Expression) -> Clause | None:
-    return (
-        Clause("in_units")
-        if getattr(schema.metric(measure), "concept", None) == "quantity" and not measure.where
-        else None
-    )
-
-
 @rule("Clause", "among Members comma? which|who Predicate", cost=-0.3)
 def which_of_them(schema: Schema, members: MemberSet, where: Criteria) -> Clause | None:
     """ "Among the stores with over 50 orders, which has the best rating?" """
@@ -223,16 +174,6 @@ def on_how_many(_: Schema, count: Tally) -> Clause | None:
     return Clause("count_first", count) if count.members != MemberSet("") else None
 
 
-@rule("Clause", "prep all|both Noun", "both Noun", cost=0.4)
-def all_of_them(schema: Schema, members: MemberSet) -> Clause | None:
-    """ "For both accounts" is no filter."""
-    return (
-        Clause("all_of", members.bare)
-        if members.plural and members.field and not (members.where or members.unit)
-        else None
-    )
-
-
 @rule("Clause", "when aux? Value|Members? Recent Verb", "when be Recent times Value|Members? Verb", cost=-0.3)
 def first_or_last_time(schema: Schema, subject: FieldTest | MemberSet | None, end: str, verb: Verb) -> Clause | None:
     """ "When did Ada first buy?" """
@@ -240,18 +181,6 @@ def first_or_last_time(schema: Schema, subject: FieldTest | MemberSet | None, en
     where = (*verb.where, *filter(None, [Has(subject) if isinstance(subject, MemberSet) else subject]))
     when = Aggregation("max" if end == "latest" else "min", Quantity(verb.table, column=date), where=where)
     return Clause("show", when) if date else None
-
-
-@rule("Clause", "Members only", "including only Members", "only including Members", cost=-0.2)
-def only_those(_: Schema, members: MemberSet) -> Clause | None:
-    return Clause("where", (Has(members),)) if members.where and not only(Rank, members.where) else None
-
-
-@rule("Clause", "only Members", cost=0.8)
-def those_only(schema: Schema, members: MemberSet) -> Clause | None:
-    """It cannot follow things, since "customers only order Tea" says more than that they order it."""
-    clause = only_those(schema, members)
-    return clause and replace(clause, role="only")
 
 
 @rule("Clause", "in|for|on Members", cost=0.2)

@@ -61,6 +61,13 @@ def against_a_period(_: Schema, period: During) -> Clause | None:
     return None if period.periods[1:] or period.date else Clause("against", Versus(period.periods[0]))
 
 
+@rule("Clause", "versus Scenario and versus? Period", cost=0)
+def against_both(schema: Schema, plan: Versus, period: During) -> Clause | None:
+    """ "Against budget and last year"."""
+    second = against_a_period(schema, period)
+    return second and Clause("several", (Clause("against", plan), second))
+
+
 @rule("Clause", "with|to|on|since|out_of Period", cost=0.5)
 def up_on(schema: Schema, period: During) -> Clause | None:
     """ "On 2024" is a baseline only where something moves or is compared."""

@@ -273,9 +273,14 @@ def own_average_price(schema: Schema, measure: Expression, wares: MemberSet) -> 
     return [Aggregation("avg", price, where=(Has(wares),)) for price in asked]
 
 
-@rule("Figure", "Figure total", "together Figure", cost=0.1)
+@rule("Figure", "Members adds_up_to", cost=0)
+def worth_in_all(schema: Schema, members: MemberSet) -> list[Expression] | None:
+    return worth(schema, members) if members.plural else None
+
+
+@rule("Figure", "Figure total", "together Figure", "Measure adds_up_to", cost=0.1)
 def total_after(schema: Schema, measure: Expression) -> Expression | None:
-    return aggregate(schema, "sum", measure)
+    return None if isinstance(measure, Tally) and measure.members.where else aggregate(schema, "sum", measure)
 
 
 @rule("Figure", "Function Noun", cost=0.6)

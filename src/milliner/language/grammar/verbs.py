@@ -59,6 +59,12 @@ def flagged(_: Schema, flag: FieldTest) -> Verb:
     return Verb(where=(flag,))
 
 
+@rule("Verb", "Flag Superlative", cost=-0.3)
+def most_often(_: Schema, flag: FieldTest, rank: Rank) -> Verb | None:
+    """ "Resolved the largest share of their calls"."""
+    return Verb(where=(flag, rank)) if isinstance(rank.by, Share) else None
+
+
 @rule("Verb", "link Verb", cost=-0.2)
 def light_verb(_: Schema, verb: Verb) -> Verb | None:
     """ "Fell due", "went unpaid"."""

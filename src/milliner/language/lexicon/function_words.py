@@ -68,6 +68,12 @@ def _opens_a_question(span: Span, language: Language) -> bool:
     )
 
 
+def _is_a_link(span: Span, language: Language) -> bool:
+    """Not the "give" that opens a question, nor the "going" of "going by the order date"."""
+    is_a_request = span.previous in ("", ".", "?") and language.is_a(span.word, "request")
+    return not (is_a_request or (span.previous, span.word, span.following) == (",", "going", "by"))
+
+
 def _opens_a_remark(span: Span) -> bool:
     return span.previous in (".", "?", "!", ",", ";", "(", "and", "-")
 
@@ -76,7 +82,9 @@ def _is_a_request(span: Span, language: Language) -> bool:
     """In "sales by group" and "the return rate", nothing is asked for."""
     is_opening = not span.previous.isalnum() or language.is_a(span.previous, *_BEFORE_A_REQUEST)
     is_verb = span.following.isalnum() or span.previous in ("i", "you", "we") or span.following == "#"
-    return is_opening and is_verb and span.previous not in _ARTICLES and span.following not in _AFTER_A_NOUN
+    if span.word == "include" and span.start and any(token.word == "too" for token in span.question[span.end :]):
+        return False
+    return is_opening and is_verb and span.previous not in (*_ARTICLES, "what") and span.following not in _AFTER_A_NOUN
 
 
 _PLACES: dict[str, Callable[[Span, Language], bool]] = {
@@ -90,8 +98,9 @@ _PLACES: dict[str, Callable[[Span, Language], bool]] = {
     "regardless": lambda span, _: span.words[0] not in ("count", "keep", "include") or _opens_a_remark(span),
     "aside": lambda span, _: span.word not in ("drop", "dropping") or _opens_a_remark(span),
     "perform": lambda span, _: (span.word, span.following) not in (("going", "by"), ("go", "by")),
-    "link": lambda span, language: span.previous not in ("", ".", "?") or not language.is_a(span.word, "request"),
+    "link": _is_a_link,
     "relate": lambda span, _: span.previous not in ("", ".", "?"),
+    "Function": lambda span, _: (span.words[-1], span.following) != ("up", "to"),
     "every": lambda span, _: span.previous != "across",
     "where": lambda span, language: bool(span.start) or not language.is_a(span.following, "be", "aux"),
     "rel": lambda span, _: span.previous not in ("", ".", "?"),

@@ -6,7 +6,7 @@ from milliner.language.chart import Leaf
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tokens import phrase_of
-from milliner.language.tree import MemberSet, Quantity
+from milliner.language.tree import Aggregation, Expression, MemberSet
 from milliner.naming import singular
 from milliner.notes import basis
 from milliner.semantic.catalog import Field, Role
@@ -38,7 +38,9 @@ def within_headers(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
     return _leaves(word, at, ((node, IN_A_HEADER + NEXT * place) for place, node in enumerate(nodes)), schema)
 
 
-def _leaves(word: str, at: int, senses: Iterable[tuple[MemberSet | Quantity, float]], schema: Schema) -> Iterator[Leaf]:
+def _leaves(
+    word: str, at: int, senses: Iterable[tuple[MemberSet | Expression, float]], schema: Schema
+) -> Iterator[Leaf]:
     restater, plural = Restater(schema), schema.language.is_plural(word)
     for node, cost in senses:
         if isinstance(node, MemberSet):
@@ -47,17 +49,17 @@ def _leaves(word: str, at: int, senses: Iterable[tuple[MemberSet | Quantity, flo
         else:
             category, meaning = "Figure", restater.measure(node)
         note = basis(GUESSED, f'"{word}" was read as {meaning}.', meaning=meaning)
-        yield Leaf(at, at + 1, category, node, cost, word, node.table, note)
+        yield Leaf(at, at + 1, category, node, cost, word, schema.tables(node)[0], note)
 
 
 def _candidates(
     word: str, named: Sequence[Leaf], schema: Schema, *, is_a_breakdown: bool
-) -> Iterator[tuple[MemberSet | Quantity, float]]:
+) -> Iterator[tuple[MemberSet | Expression, float]]:
     actual = sorted((e for e in schema.catalog.entities.values() if not e.scenario), key=lambda e: -e.rows)
     near = list(dict.fromkeys(leaf.table for leaf in named))[:1]
     if not is_a_breakdown:
         yield from ((MemberSet(entity.name), ROWS) for entity in actual[:MOST_TABLES])
-        yield from ((amount, USUAL_FIGURE) for amount in schema.usual(near))
+        yield from ((amount, USUAL_FIGURE) for amount in schema.usual(near) or _prices(schema))
     if schema.is_word(word) or schema.catalog.books or not actual:
         return  # a column of states would be called so
     taken = {getattr(leaf.node, name, None) for leaf in named for name in ("field", "column")}
@@ -69,6 +71,12 @@ def _candidates(
         yield MemberSet(field.table, field.name), COLUMN + NEXT * place
     for place, field in enumerate(_most_like(word, amounts)):
         yield schema.amount_in(field), COLUMN + NEXT * place
+
+
+def _prices(schema: Schema) -> list[Expression]:
+    """Where each row is one sale at a price, the takings are their sum."""
+    price = schema.concept(["unit_price"])
+    return [Aggregation("sum", price)] if price and schema.is_event(MemberSet(price.table)) else []
 
 
 def _most_like(word: str, fields: Sequence[Field]) -> list[Field]:

@@ -66,7 +66,11 @@ def _trade(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool) -> Ite
             figure = leaf._replace(category="Figure", node=verb.measure, table=verb.table)
             yield figure._replace(cost=cost + 2 * WORD, unsure=bool(theirs))
         return
-    yield from (leaf._replace(category="Verb", node=v, cost=cost + WORD, table=v.table) for v, cost in verbs)
+    is_of_settling = kind == "pay" and words[start - 1] == "been" and not schema.concept(["payments", "spend"])
+    for verb, cost in verbs:  # what was billed does not say what has been paid
+        yield leaf._replace(
+            category="Verb", node=verb, cost=cost + WORD, table=verb.table, unsure=is_of_settling and not verb.date
+        )
     if not is_ours or kind in ("sell", "earn"):
         yield leaf._replace(category="link", node=None, cost=AS_A_LINK)
 
@@ -118,11 +122,8 @@ def _owing(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool, has_se
     is_to_us = not {"us", "owes"}.isdisjoint(words) or ("we" in words and leaf.text == "owed")
     is_told = is_ours or is_to_us or (has_buyer and "who" not in words)
     sides = [is_ours] if is_told else [True] if has_seller else [False, True]
-    found = (
-        next(filter(None, (list(debts(schema, ours=side)) for side in sides)), [])
-        or list(_loans(schema))
-        or list(_left_to_pay(schema))
-    )
+    found = next(filter(None, (list(debts(schema, ours=side)) for side in sides)), []) or list(_loans(schema))
+    found = found or [debt for debt in _left_to_pay(schema) if schema.is_of_purchases(debt.table) in sides]
     return [leaf._replace(category=leaf.node.title(), node=debt, cost=WORD, table=debt.table) for debt in found]
 
 

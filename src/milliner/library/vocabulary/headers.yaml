@@ -19,7 +19,8 @@ headers:
   # Whole numbers that are codes: a first or a last word, and a whole header.
   coding: [gender, sex, yn]
   coded: [major, advisor, adviser, level]
-  serial: [index, row, row id, row number, row num, line, line number, line no, seq, sequence, unnamed 0]
+  serial: [index, row, row id, row number, row num, line, line number, line no, seq, sequence, unnamed 0, order line,
+    order line number, invoice line, invoice line number, line item number]
   # Anywhere in a header.
   year: [year, yr, fy, jahr]
   span: [year, month, week, day, hour, minute, time]

@@ -108,6 +108,7 @@ language:
       those who arent, those who are not, those that arent, those that are not, those without, those who havent, the rest,
       everyone else]
     sheet: [sheet, tab, list, table, file, log, report, export, data]
+    adds_up_to: [add up to, adds up to, added up to, sum to]
     counts_too: [count, counts, included]
     usual: [average, mean, typical, median]
     one: [one, ones, those, any]
@@ -298,7 +299,7 @@ language:
       comma: [","]
       versus: [vs, vs., v, versus, against, compared with, compared to, compare with, compare to]
     Function:
-      sum: [total, totals, sum, aggregate, summed, grand total, sum up, add up, add up to, adds up to, added up to, sum to]
+      sum: [total, totals, sum, aggregate, summed, grand total, sum up, add up]
       avg: [average, company average, overall average, averages, averaged, averaging, avg, mean, typical]
       median: [median]
       max: [maximum, max, highest, largest, biggest, greatest, peak]

@@ -196,7 +196,8 @@ language:
         below their reorder level, under their reorder level, under its reorder level, below its reorder level, need reordering],
        mean: [with quantity on hand below reorder point, with stock quantity below reorder level,
          with units in stock below reorder level], assumed: true}
-    - {say: [po, pos], mean: [purchase orders]}
+    - {say: [po], mean: [purchase order]}
+    - {say: [pos], mean: [purchase orders]}
     - {say: [line items, lines, order lines], mean: [order items, order details]}
     - {say: [stock on hand, in stock, stock, units do we have in stock, units do we have on hand, units are on hand, units are in stock, units left, units on hand, inventory,
         stock level, stock levels, units in stock, inventory on hand, on hand],

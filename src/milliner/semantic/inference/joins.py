@@ -203,7 +203,10 @@ class _Owners:
             is_own = field is fields[0] or (field.name,) == display or is_first_key
             is_named = subject[: len(thing)] == thing or _is_of_people(table, draft)
             is_of_them = is_key and is_named and draft.lexicon.names(thing, "individual")
-            if thing and is_own and identifies and (is_of_them or _is_list(table, draft)):
+            is_initials = (
+                is_key and field.role is Role.KEY and thing == ("".join(word[0] for word in subject),)
+            )  # po_id
+            if thing and is_own and identifies and (is_of_them or is_initials or _is_list(table, draft)):
                 self._by_header[draft.headers[field.name]].append(field)
 
 

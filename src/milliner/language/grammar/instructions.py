@@ -1,0 +1,97 @@
+"""What a question adds about which rows count and what to show: "whatever the status", "with totals", "by count"."""
+
+from dataclasses import replace
+
+from milliner.language.chart import rule
+from milliner.language.grammar.clauses import Clause, role
+from milliner.language.schema import Schema
+from milliner.language.tree import (
+    Expression,
+    Has,
+    MemberSet,
+    Rank,
+    Tally,
+    only,
+)  # fmt: skip
+
+role("including", "including Value")
+
+
+role("including", "Value included", cost=-0.4)
+
+
+role("regardless", "including Adjective Noun", "including Value classifier", cost=-0.2)
+
+
+role("defined", "open meaning? Formula close", "comma meaning Formula", "comma Quotient", cost=-0.5)
+
+
+role("any_status", "any_status", cost=-0.6)
+
+
+role("listing", "names_only", cost=-0.3)
+
+
+@rule("Clause", "regardless Noun any_status?", "comma|open all Noun together|counts_too|any_status?", cost=-0.7)
+@rule("Clause", "regardless rows", "comma|open all rows counts_too?", cost=-0.2)
+def regardless(_: Schema, members: MemberSet | None = None) -> Clause | None:
+    """ "All sizes together" and "whatever the status" say that there is no filter and no breakdown."""
+    if members is None:
+        return Clause("any_status")
+    is_told = any(getattr(condition, "op", "") != "not_blank" for condition in members.where)
+    return None if is_told or members.unit else Clause("regardless", members.bare)
+
+
+@rule("Clause", "regardless Noun", cost=-0.3)
+def all_of_a_kind(schema: Schema, events: MemberSet) -> Clause | None:
+    """ "Across all online orders" takes in those that were cancelled."""
+    is_told = events.where and schema.is_event(events) and schema.void_markers
+    return Clause("several", (Clause("where", (Has(events),)), Clause("any_status"))) if is_told else None
+
+
+@rule("Clause", "along total|vague", "and much aux? each", "and much aux each Trade", cost=-0.3)
+def with_its_figure(_: Schema, *trade: str) -> Clause:
+    """ "The top five, with totals"."""
+    return Clause("show", Expression(), joined="and")
+
+
+@rule("Clause", "along tally", cost=0)
+def with_its_count(_: Schema) -> Clause:
+    return Clause("show", Tally(), joined="and")
+
+
+@rule("Clause", "open? by tally|number|volume close?", cost=0.1)
+def by_count(_: Schema) -> Clause:
+    """ "The share of invoices that are paid, by count"."""
+    return Clause("counted")
+
+
+@rule("Clause", "comma|open in Figure close?", cost=0)
+def in_units(schema: Schema, measure: Expression) -> Clause | None:
+    return (
+        Clause("in_units")
+        if getattr(schema.metric(measure), "concept", None) == "quantity" and not measure.where
+        else None
+    )
+
+
+@rule("Clause", "prep all|both Noun", "both Noun", cost=0.4)
+def all_of_them(schema: Schema, members: MemberSet) -> Clause | None:
+    """ "For both accounts" is no filter."""
+    return (
+        Clause("all_of", members.bare)
+        if members.plural and members.field and not (members.where or members.unit)
+        else None
+    )
+
+
+@rule("Clause", "Members only", "including only Members", "only including Members", cost=-0.2)
+def only_those(_: Schema, members: MemberSet) -> Clause | None:
+    return Clause("where", (Has(members),)) if members.where and not only(Rank, members.where) else None
+
+
+@rule("Clause", "only Members", cost=0.8)
+def those_only(schema: Schema, members: MemberSet) -> Clause | None:
+    """It cannot follow things, since "customers only order Tea" says more than that they order it."""
+    clause = only_those(schema, members)
+    return clause and replace(clause, role="only")
