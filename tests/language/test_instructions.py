@@ -46,6 +46,7 @@ def test_cancelled_rows_count_when_asked_for_and_so_do_rows_with_no_status(order
         ("margin by category (profit over revenue)", [("Coffee", 0.42), ("Tea", 0.1341)]),
         ("Tea minus Coffee", [(160,)]),
         ("how many more Tea than Coffee did we sell", [(4,)]),
+        ("What share of revenue does Tea make up?", [(410,)]),
         ("revenue Jan-Feb 2025", [(450,)]),
         ("revenue for Feb 10-20", [(50,)]),
         ("What do the orders in York add up to?", [(360,)]),

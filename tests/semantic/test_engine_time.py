@@ -130,6 +130,18 @@ def test_a_weekend_does_not_make_a_month_partial():
     )
 
 
+def test_a_lull_that_the_data_often_has_does_not_make_a_period_partial():
+    quiet = (
+        one_a_day("2024-01-11", "2024-02-10"),
+        one_a_day("2024-02-21", "2024-03-10"),
+        one_a_day("2024-03-21", "2024-03-31"),
+    )
+    assert (
+        texts(answer(dated({day: n for part in quiet for day, n in part.items()}), "sales", period="2024-Q1").notes)
+        == ()
+    )
+
+
 def test_monthly_data_is_partial_only_by_whole_months():
     engine = dated([(f"2024-{month:02}-01", "A", month) for month in range(1, 6)])
     assert texts(answer(engine, "sales", period="2024-05").notes) == ()

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from milliner.semantic.calendars import Calendar
 from milliner.semantic.periods import parse_period
 from tests.semantic.test_calendars import APRIL, PLAIN, bounds, calendars, days, grains, seeded
 
@@ -101,3 +102,16 @@ def test_any_phrase_is_a_period_with_days_in_it_or_none(calendar, words):
 )
 def test_figures_between_slashes_are_read_where_they_can_mean_only_one_thing(phrase, first, last):
     assert bounds(parse_period(phrase, TODAY, APRIL)) == (first, last)
+
+
+@pytest.mark.parametrize(
+    ("short", "long"),
+    [
+        ("Jan-Mar 2019", "January 2019 to March 2019"),
+        ("Feb 15-21", "15 February to 21 February"),
+        ("15-21 Feb 2019", "15 February 2019 to 21 February 2019"),
+    ],
+)
+def test_a_hyphen_joins_the_ends_of_a_range(short, long):
+    first, second = (parse_period(text, date(2019, 6, 1), Calendar()) for text in (short, long))
+    assert (first.start, first.end) == (second.start, second.end)

@@ -131,3 +131,34 @@ def test_names_are_those_that_a_person_would_use(tmp_path):
     assert labels == {"list_of_movies": "movies", "rating": "ratings", "regions": "states", "dept": "departments"}
     assert catalog.fields["list_of_movies.m_id"].label == "Movie ID"
     assert [field.label for field in catalog.fields_of("dept")][1:] == ["First name", "Last name"]
+
+
+def test_a_key_is_found_by_its_initials_or_under_a_longer_name(tmp_path):
+    buying = infer(
+        tmp_path,
+        purchase_orders="po_id,po_date,sales_agent_code,po_amount\nP1,2025-01-05,A1,10\nP2,2025-01-06,A2,20",
+        deliveries="delivery_id,po_id,delivery_date\n1,P1,2025-01-09\n2,P1,2025-01-12",
+        field_staff="agent_code,agent_name\nA1,Ann\nA2,Bob",
+    )
+    assert joins(buying) == {
+        "deliveries.po_id": "purchase_orders.po_id",
+        "purchase_orders.sales_agent_code": "field_staff.agent_code",
+    }
+
+
+def test_the_number_of_a_line_is_no_revenue(tmp_path):
+    lines = infer(tmp_path, order_lines="order_id,order_line,order_date,quantity\n1,1,2025-01-05,3\n1,2,2025-01-05,4")
+    assert lines.catalog.concept("revenue") is None
+
+
+def test_a_customer_goes_by_its_own_name_and_not_its_contacts(tmp_path):
+    rows = "customerNumber,customerName,contactLastName,contactFirstName\n1,Alder Ltd,Ames,Ann\n2,Birch Inc,Boyd,Bob"
+    assert infer(tmp_path, customers=rows).catalog.entities["customers"].display == ("customers.customer_name",)
+
+
+def test_words_that_start_every_tables_name_are_no_part_of_it(tmp_path):
+    names = ("products", "customers", "channels")
+    shop = infer(
+        tmp_path, **{f"fashion_store_{name}": f"{name[:-1]}_id,{name[:-1]}_name\n1,Ace\n2,Bay" for name in names}
+    )
+    assert {entity.label for entity in shop.catalog.entities.values()} == set(names)

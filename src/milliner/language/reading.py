@@ -159,6 +159,8 @@ def reading_of(question: QuestionTree, schema: Schema, restater: Restater) -> Re
         whole = replace(question, figures=(share.of,), where=conjoin(question.where, share.where))
         part = replace(whole, figures=(narrowed(share.of, share.part),))
         reading = Reading(query(part), "share", query(whole) if share.part else None)
+        if not reading.query.metrics:  # a listing has no total to be a share of
+            raise Senseless
     elif question.against[1:]:
         first, second = (query(replace(question, against=(against,))) for against in question.against)
         reading = Reading(first, versus=second)

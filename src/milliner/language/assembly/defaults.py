@@ -280,7 +280,11 @@ def _guesses(
     if tables and _asks_for_a_number(draft):
         return [schema.concept(["quantity"], tables) or Tally(schema.rows(tables[0]))]
     counted = [has.members for has in only(Has, draft.where) if has.members.plural and schema.is_thing(has.members)]
-    if counted and not any(amount.table == counted[0].table or schema.is_usual(amount) for amount in usual):
+    if (
+        counted
+        and not any(walk(draft, Share))
+        and not any(amount.table == counted[0].table or schema.is_usual(amount) for amount in usual)
+    ):
         return [] if "much" in draft.marks else [Tally(counted[0].bare)]  # "growth in signups" is in their number
     is_a_ratio = any(walk(draft, Share)) or any(node.operator == "/" for node in walk(draft, Arithmetic))
     if is_a_ratio and tables and usual and all(is_pay(amount, schema) for amount in usual[:1]):

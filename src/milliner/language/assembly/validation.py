@@ -7,6 +7,7 @@ from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.chart import Leaf
 from milliner.language.schema import Schema
 from milliner.language.tree import (
+    GRAINS,
     NEWNESS,
     Arithmetic,
     During,
@@ -263,3 +264,17 @@ def has_two_values_at_once(draft: PartialTree, schema: Schema) -> object:
         for m in rows
     )
     return any(len(set(fields)) < len(fields) for fields in picked)
+
+
+@misfit
+def dates_nothing(draft: PartialTree, _: Schema) -> object:
+    """ "By close date" says which date a period is of, or else it is a breakdown."""
+    return "dated_by" in draft.marks and not (any(walk(draft, During)) or any(m.unit for m in draft.everyone))
+
+
+@misfit
+def splits_by_a_date_twice(draft: PartialTree, schema: Schema) -> object:
+    """By quarter and by the date itself, each line is one day."""
+    dates = (schema.field(members.field) for members in draft.everyone if not members.unit)
+    is_grained = draft.figures and any(members.unit in GRAINS and not members.where for members in draft.everyone)
+    return is_grained and any(date.role is Role.TIME and date.grain in (None, "day") for date in dates if date)

@@ -32,7 +32,9 @@ _PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper unit\b")
 @misfit
 def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
     amounts = [figure for figure in draft.figures if not isinstance(figure, Tally)]
-    return "much" in draft.marks and not (amounts or (not draft.figures and any(walk(draft.members, Rank))))
+    return "much" in draft.marks and not (
+        amounts or draft.against or (not draft.figures and any(walk(draft.members, Rank)))
+    )
 
 
 @misfit
@@ -138,8 +140,9 @@ def total_of_a_rate(draft: PartialTree, schema: Schema) -> object:
 
 @misfit
 def share_of_another_unit(draft: PartialTree, schema: Schema) -> object:
-    """A number of orders is no part of a sum of money."""
-    return any(isinstance(s.of, Tally) and s.whole and schema.is_money(s.whole) for s in walk(draft, Share))
+    """A number of orders is no part of a sum of money, nor the other way round."""
+    sides = ((share.of, share.whole) for share in walk(draft, Share) if share.whole)
+    return any(only(Tally, pair) and any(map(schema.is_money, pair)) for pair in sides)
 
 
 @misfit

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from milliner.language.chart import rule
 from milliner.language.grammar.clauses import Clause, role
+from milliner.language.grammar.conditions import by_that_date
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Expression,
@@ -53,6 +54,12 @@ def all_of_a_kind(schema: Schema, events: MemberSet) -> Clause | None:
 def with_its_figure(_: Schema, *trade: str) -> Clause:
     """ "The top five, with totals"."""
     return Clause("show", Expression(), joined="and")
+
+
+@rule("Clause", "comma|open by Date close?", cost=0.2)
+def dated_by(schema: Schema, date: MemberSet) -> Clause:
+    """ "Sales per quarter, by close date"."""
+    return Clause("several", (Clause("where", by_that_date(schema, date)), Clause("dated_by")))
 
 
 @rule("Clause", "along tally", cost=0)

@@ -137,6 +137,14 @@ def conversion(_: Schema, base: Expression, part: Expression) -> Expression | No
     return Share(part, whole=unrestricted(base), where=base.where) if are_columns else None
 
 
+@rule("Figure", "share of Whole aux Members|Value makeup", cost=0)
+def share_made_up(schema: Schema, measure: Expression, part: MemberSet | FieldTest) -> Expression | None:
+    """ "What share of revenue do the top three customers make up?" """
+    if isinstance(part, MemberSet):
+        return _share(schema, measure, (Has(part),)) if part.where else None
+    return _share(schema, measure, (part,))
+
+
 @rule("Figure", "share of be Predicate", cost=0.3)
 def share_of_it(schema: Schema, part: Criteria) -> Expression | None:
     """ "And what share of it is Coffee?" """

@@ -38,7 +38,7 @@ def connected(_: Schema) -> Verb:
     return Verb()
 
 
-@rule("Verb", "relate", "Role", cost=0.35)
+@rule("Verb", "relate", "Role", "becoming", cost=0.35)
 def connected_with(_: Schema, *role: MemberSet) -> Verb:
     return Verb(is_transitive=True)
 

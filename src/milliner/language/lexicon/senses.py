@@ -81,7 +81,11 @@ class Senses:
         if isinstance(item, Entity):
             is_its_head = language.root(word) == language.root(name.words[-1]) and schema.is_event(MemberSet(item.name))
             amount = schema.principal(item.name) if schema.is_called(name.words[-1], "sums") else None
-            return Sense("Verb", Verb(item.name, measure=amount), others + 0.1) if is_its_head or not others else None
+            is_a_doer = (
+                singular(name.words[-1]).endswith(("er", "or")) and not is_its_head
+            )  # to have a payer is not to be paid
+            is_of_it = is_its_head or not (others or is_a_doer)
+            return Sense("Verb", Verb(item.name, measure=amount), others + 0.1) if is_of_it else None
         if isinstance(item, Metric):
             is_plain = not (others or item.scenario or item.filters or item.unit.kind == "count")
             return Sense("Verb", Verb(item.tables[0], measure=schema.amount(item)), OTHER_FORM) if is_plain else None

@@ -204,7 +204,8 @@ language:
     tally: [count, counts, frequency, tally]
     volume: [volume]
     times: [times, time]
-    much: [how much, ", in dollars", ", in pounds", ", in euros", in dollar terms, in money terms, in value terms, how far, how big, how large, how much money]
+    much: [how much, ", in dollars", ", in pounds", ", in euros", in dollar terms, in money terms, in value terms, how far, how big, how large, how much money,
+      how many dollars, how many pounds, how many euros]
     distinct: [distinct, different, unique, various, separate, without duplicates, without repetition]
     total: [total, totals, grand total, overall total]
     # Nouns that stand for whatever figure is usual.
@@ -318,13 +319,13 @@ language:
     Op:
       gt: [top, tops, topped, topping, over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
         exceeded, in excess of, ">", beyond, north of, past, went over, go over, goes over, gone over, rose above,
-        went above]
+        went above, more then]
       gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
         larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above, reached,
         reach, reaches, reaching, meets or exceeds, met or exceeded, equal to or greater than, equal to or more than,
         equal to or above, bigger than or equal to, greater or equal to, not below, minimum of]
       lt: [under, below, less than, fewer than, lower than, smaller than, "<", dropped below, drop below, fell below,
-        fall below, fallen below, gone below, went below, dipped below]
+        fall below, fallen below, gone below, went below, dipped below, less then]
       lte: [at most, no more than, not more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
         lower than or equal to, a maximum of, at or below, within, equal to or less than, equal to or below,
         less or equal to, not above, not over, no higher than, no greater than, not exceeding]
@@ -417,7 +418,7 @@ language:
       absolute: [change, changes, movement, swing, difference, increase, decrease, delta, variance, variances]
       relative: [growth, growth rate, rate of growth, percent change, percentage change, "% change", percentage growth,
         percent growth, "% growth", "growth %", percentage increase, percent increase, "% increase", percentage decrease,
-        by what percent, by what percentage, percentage difference, "variance %", pct change]
+        by what percent, by what percentage, percentage difference, "variance %", pct change, "by what %"]
     Running:
       running: [cumulative, running total, running, running sum, accumulated, cumulative total, cumulative sum]
       moving_avg: [moving average, rolling average, trailing average, moving avg, rolling avg, rolling mean]
