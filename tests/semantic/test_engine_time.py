@@ -136,10 +136,7 @@ def test_a_lull_that_the_data_often_has_does_not_make_a_period_partial():
         one_a_day("2024-02-21", "2024-03-10"),
         one_a_day("2024-03-21", "2024-03-31"),
     )
-    assert (
-        texts(answer(dated({day: n for part in quiet for day, n in part.items()}), "sales", period="2024-Q1").notes)
-        == ()
-    )
+    assert texts(answer(dated([row for part in quiet for row in part]), "sales", period="2024-Q1").notes) == ()
 
 
 def test_monthly_data_is_partial_only_by_whole_months():
