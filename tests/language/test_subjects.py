@@ -33,7 +33,8 @@ CLAIMS = {
 4,Iowa,Utah,Flat,Flood,Towing,1,5
 """
 }
-school, staff, claims = map(shop_of, (SCHOOL, STAFF, CLAIMS))
+ROUTES = {"trips.csv": "trip_id,route,on_time\n1,North,Yes\n2,North,Yes\n3,South,Yes\n4,South,No\n"}
+school, staff, claims, routes = map(shop_of, (SCHOOL, STAFF, CLAIMS, ROUTES))
 
 
 @pytest.mark.parametrize(
@@ -56,6 +57,10 @@ def test_cash_is_not_dated_by_when_it_was_due_without_asking(school):
 
 def test_a_period_is_of_the_total_and_not_of_when_its_members_joined(school):
     assert school.rows("how many students have amount billed over 150 in 2025") == [(1,)]
+
+
+def test_the_worst_at_being_on_time_is_the_least_so(routes):
+    assert routes.rows("which route has the worst on time rate") == [("South", 0.5)]
 
 
 def test_still_leaves_out_those_who_have_gone(staff):

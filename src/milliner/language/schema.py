@@ -186,7 +186,8 @@ class Schema:
         said = (
             [metric.label] if metric else [str(text) for t in tests for text in (t.field.partition(".")[2], *t.values)]
         )
-        return any(self.is_called(text, "ills") for text in said) != any(walk(measure, Not))
+        ills = (text for text in said if self.is_called(text, "ills") and "on time" not in " ".join(phrase_of(text)))
+        return any(ills) != any(walk(measure, Not))
 
     def flag(self, field: Field) -> FieldTest | None:
         """For a column that says yes or no, the test that it says yes."""

@@ -53,6 +53,10 @@ class CatalogWords:
             senses = [sense.plus(2 * UNUSUAL * self._is_half_a_date(sense.node)) for sense in senses]
         if span.word in ("rate", "ratio"):  # alone, it names a column and none of the rates that are worked out
             senses = [sense for sense in senses if sense.category != "Figure" or sense.node.column]
+            is_alone = not span.previous or language.is_a(
+                span.previous, "Function", "Extreme", "idle", "prep", "by", "and"
+            )
+            senses = [s._replace(unsure=s.unsure or not (is_alone or s.cost < UNUSUAL / 2)) for s in senses]
         is_own = language.is_grammar(words)
         if is_own and not language.is_a(words[0], *_YIELDING):
             limit = 0.1 if language.is_a(words[0], *_STRICT) else UNUSUAL / 2

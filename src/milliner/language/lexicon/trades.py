@@ -54,8 +54,8 @@ def _trade(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool) -> Ite
         kind, is_ours = "spend", True
     if kind == "collect":
         amount = schema.concept(["receipts", "payments"])
-        verb = amount and leaf._replace(category="Verb", node=Verb(amount.table, measure=amount), table=amount.table)
-        yield verb._replace(cost=WORD) if verb else leaf._replace(category="link", node=None)
+        taken = amount and leaf._replace(category="Verb", node=Verb(amount.table, measure=amount), table=amount.table)
+        yield taken._replace(cost=WORD) if isinstance(taken, Leaf) else leaf._replace(category="link", node=None)
         return
     is_called_for = any(schema.language.is_a(word, "aux") or word in ("we", "who", "to") for word in words[:start])
     is_a_noun = words[start:end] == ("spend",) and not (is_called_for or schema.language.is_plural(words[start - 1]))

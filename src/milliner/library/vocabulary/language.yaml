@@ -213,7 +213,7 @@ language:
       dollar amount, business, results]
     worth: [worth, valued, totalling, totaling, amounting to, came to, come to, comes to, totalled, totaled]
     actual: [actual, actuals]
-    rate: [rate, rates, ratio, percentage, percent, "%"]
+    rate: [rate, rates, ratio, percentage, percent, "%", take up rate, uptake rate, adoption rate]
     share: [share, shares, percentage, percentages, percent, proportion, fraction, portion, "%", mix, pct, contribution,
       percentage share, "% share", percentage split, percentage breakdown, how much]
     ratio: [ratio]
