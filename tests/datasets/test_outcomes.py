@@ -26,6 +26,8 @@ def warnings(session, metric):
         ("courses", "id,date,fee,outcome", "Failed", "fee", 67),
         ("orders", "order_id,date,revenue,delivery status", "Failed", "revenue", 67),
         ("orders", "order_id,date,revenue,order status", "Cancelled", "revenue", 3),
+        ("invoices", "invoice_id,date,revenue,payment status", "Failed", "revenue", 67),
+        ("invoices", "invoice_id,date,revenue,payment status", "Void", "revenue", 3),
         ("export", "payment_id,date,amount,status", "Cancelled", "amount", 3),
         ("claims", "claim_id,date,amount,status", "Deleted", "amount", 3),
     ],

@@ -34,7 +34,11 @@ CLAIMS = {
 """
 }
 ROUTES = {"trips.csv": "trip_id,route,on_time\n1,North,Yes\n2,North,Yes\n3,South,Yes\n4,South,No\n"}
-school, staff, claims, routes = map(shop_of, (SCHOOL, STAFF, CLAIMS, ROUTES))
+PIPELINE = {
+    "agents.csv": "agent_id,agent_name,office\n1,Ann,East\n2,Bob,West\n",
+    "pipeline.csv": "id,agent_id,deal_stage,deal_value\n1,1,Won,50\n2,1,Lost,70\n3,2,Won,90\n",
+}
+school, staff, claims, routes, pipeline = map(shop_of, (SCHOOL, STAFF, CLAIMS, ROUTES, PIPELINE))
 
 
 @pytest.mark.parametrize(
@@ -61,6 +65,14 @@ def test_a_period_is_of_the_total_and_not_of_when_its_members_joined(school):
 
 def test_the_worst_at_being_on_time_is_the_least_so(routes):
     assert routes.rows("which route has the worst on time rate") == [("South", 0.5)]
+
+
+def test_things_are_counted_though_an_amount_is_named_after_them(pipeline):
+    assert pipeline.rows("which agents have more than 1 deals") == [("Ann", 2)]
+
+
+def test_a_different_one_is_no_breakdown(pipeline):
+    assert isinstance(pipeline.read("how many deals went to an agent in a different office"), Unresolved)
 
 
 def test_still_leaves_out_those_who_have_gone(staff):

@@ -123,6 +123,8 @@ def _exclusions(draft: DatasetDraft, column: Column) -> Iterator[Exclusion]:
         void = ["void", "not_taken"] if has_header(draft, "charge_headers") else ["void"]
         void += ["errors"] if not is_type and has_header(draft, "sums") else []
         marks = [v for v in values if words.is_a(v, *void) and not (is_type and words.is_a(v, "cheques"))]
+        if _is_about(draft, "invoices") and words.mentions(header, "payment_documents"):
+            marks = [v for v in marks if not words.is_a(v, "unpaid", "errors")]  # it was billed all the same
         if marks and _is_own_status(draft, header):
             yield Exclusion(column=header, values=tuple(sorted(marks)), reason="void")
         if marks := [value for value in values if words.is_a(value, "memo")]:

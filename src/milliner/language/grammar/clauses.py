@@ -44,7 +44,6 @@ def role(name: str, *patterns: str, cost: float = 0.05) -> None:
 
 role("stop", "stop", "prep|by|with comma? stop", cost=0)
 role("apiece", "prep|by? each", "each have", cost=0.6)
-role("by", "for|in|at|from|across distinct Members", cost=-1.1)
 role("echo", "ask that_one", cost=0.1)
 role("show", "Measure", "Members", cost=0.1)
 role("by", "by|per|each Members", "by|of each Members", "across Members", "each Members s")
@@ -90,6 +89,12 @@ for _mark in (
 rule("Clause", "aux|be Clause", "who be Clause", cost=0.02)(same)
 rule("Clause", "ask Clause", cost=0.4)(same)
 rule("Clause", "open Clause", "close Clause", cost=0.2)(same)
+
+
+@rule("Clause", "for|in|at|from|across distinct Members", cost=-1.1)
+def in_several(_: Schema, members: MemberSet) -> Clause | None:
+    """ "In different regions" is a breakdown, and "in a different region" is not."""
+    return Clause("by", members) if members.plural else None
 
 
 @rule("Clause", "ask Clause", "prep|by|with ask Clause", cost=0.02)
