@@ -18,9 +18,8 @@ language:
       typically, usually, generally, in general, basically, simply, in record, on our books, in our records,
       in our system, in our database, in the sheet, in the export, in the report, out there, again, btw, fyi, asap, ta,
       combination, combinations, combo, name please, names please, with the figures, with figures, with the numbers,
-      in the company, in the business, we carry, we stock, we offer, do we carry, do we stock, do we offer, simple,
-      plain, in practice, whatever is, can you check, from us, with us, filled in, across the portfolio,
-      across the whole portfolio, across the book, blended]
+      in the company, in the business, we carry, we stock, we offer, do we carry, do we stock, do we offer, in practice, whatever is, can you check, from us, with us, filled in, across the portfolio,
+      across the whole portfolio, across the book]
     ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
       broken down, broken out, grouped, come to, came to, comes to, stand at, stood at, end up with, exist,
       exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,
@@ -274,7 +273,7 @@ language:
       pick, raise, log, file, employ, run, operate, manage, build, manufacture, provide, possess, store, keep, correspond,
       originate, go, fall, shift, sit, process, get, send, drive, cover, look after, perform, conduct, enter, add, stock,
       source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, sign, award, give out, hand out, run into, get hit with, got hit with, work on, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through,
-      land, travel]
+      land on]
     # So do these, but only with the other thing named: "who visited Paris" is a link, and "who visited" a restriction.
     relate: [attend, teach, play, visit, study, participate, subscribe, train, affect, describe, head, fly, travel,
       reach, access, treat, coach, lead, direct, contact, speak, star,
@@ -301,7 +300,7 @@ language:
       versus: [vs, vs., v, versus, against, compared with, compared to, compare with, compare to]
     Function:
       sum: [total, totals, sum, aggregate, summed, grand total, sum up, add up]
-      avg: [average, company average, overall average, averages, averaged, averaging, avg, mean, typical]
+      avg: [average, simple average, plain average, company average, overall average, averages, averaged, averaging, avg, mean, typical]
       median: [median]
       max: [maximum, max, highest, largest, biggest, greatest, peak]
       min: [minimum, min, lowest, smallest, least]
