@@ -151,8 +151,14 @@ class Search:
             self._obstacles.append((cost, Unresolved(refusal.rule, refusal.message)))
             return
         cost += PATIENCE * names_a_stray_account(self.schema, reading.query)
-        reading = replace(reading, cost=cost, leaves=leaves, guessed=whole.guessed, tally=self._tally(whole, leaves))
-        reading = replace(reading, is_second_best=is_second_best)
+        reading = replace(
+            reading,
+            cost=cost,
+            leaves=leaves,
+            guessed=whole.guessed,
+            tally=self._tally(whole, leaves),
+            is_second_best=is_second_best,
+        )
         self._readings.append(
             reading.noting(*filter(None, (leaf.note for leaf in leaves)), *self._assumed(whole, leaves))
         )

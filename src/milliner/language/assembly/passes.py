@@ -10,7 +10,7 @@ from milliner.language.assembly.defaults import with_defaults
 from milliner.language.assembly.figures import adjusted, like_for_like, on_one_row, scoped
 from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.assembly.periods import with_timing
-from milliner.language.assembly.rankings import by_the_change, ranked, the_other_end, with_its_row
+from milliner.language.assembly.rankings import ranked, the_biggest_gain, the_other_end, with_its_row
 from milliner.language.assembly.rival_dates import with_rival_dates
 from milliner.language.assembly.validation import validated
 from milliner.language.schema import Schema
@@ -75,7 +75,7 @@ def _rivals(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         for each in adjusted(filled, schema):
             for dated in with_rival_dates(each, schema):
                 yield dated
-                yield from by_the_change(dated, schema)
+                yield from the_biggest_gain(dated, schema)
                 yield from the_other_end(dated, schema)
 
 

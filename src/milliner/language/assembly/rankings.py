@@ -94,7 +94,7 @@ def _settled(rank: Rank, members: MemberSet, is_top: bool, schema: Schema) -> Ra
     return replace(rank, descending=(rank.descending is not False) != is_inverted, limit=limit, by_merit=False)
 
 
-def by_the_change(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
+def the_biggest_gain(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """The one with "the most sales compared with last year" may be the one that gained the most."""
     ranks = [rank for members in draft.members for rank in only(Rank, members.where)]
     is_of_periods = all(schema.period(a.baseline) or a.baseline.startswith("prior") for a in draft.against)

@@ -138,16 +138,10 @@ def either_side(schema: Schema, flag: FieldTest, other: Criteria | str) -> Field
 def and_the_others(schema: Schema, members: MemberSet) -> FieldTest | None:
     """ "Staff who work overtime and those who don't"."""
     tests = list(walk(members.where, FieldTest))
-    is_a_flag = (
-        len(tests) == 1 and tests[0] == schema.flag(schema.catalog.fields[tests[0].field])
-        if tests and schema.field(tests[0].field)
-        else False
-    )
-    return (
-        either_side(schema, tests[0], "not")
-        if is_a_flag and len(members.where) == 1 and not any(walk(members.where, Not))
-        else None
-    )
+    if len(tests) != 1 or len(members.where) != 1 or any(walk(members.where, Not)):
+        return None
+    field = schema.field(tests[0].field)
+    return either_side(schema, tests[0], "not") if field and tests[0] == schema.flag(field) else None
 
 
 @rule("Fact", "Flag be Answer", cost=0.1)

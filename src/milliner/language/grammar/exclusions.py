@@ -52,9 +52,7 @@ def also_excluding_members(schema: Schema, where: Criteria, members: MemberSet) 
     return (*where, *others) if others else None
 
 
-@rule("Predicate", "aside Flag", "Flag left_out", cost=0.3)
-def excluding_flagged(_: Schema, flag: FieldTest) -> Criteria:
-    return (Not((flag,)),)
+rule("Predicate", "aside Flag", "Flag left_out", cost=0.3)(excluding)
 
 
 @rule("Predicate", "aside Members", "Members left_out", "putting Members out", cost=0.2)

@@ -68,21 +68,20 @@ class CatalogWords:
     def _said_apart(self, words: Phrase) -> list[Sense]:
         """ "Commission is still pending" names the pending commission, and "the state where the incident happened" the
         incident state."""
-        if (
-            words[1:2] == ("for",) and len(words) == len("abc") and self._language.is_plural(words[2])
-        ):  # "reason for delays"
-            named = self._senses.of_name((singular(words[2]), words[0]))
-            return [sense for sense in named if sense.category == "Noun" and sense.node.field and not sense.cost]
+        if words[1:2] == ("for",) and len(words) == len("abc") and self._language.is_plural(words[2]):
+            return self._columns_called((singular(words[2]), words[0]))  # "reason for delays"
         if words[3:] and self._language.is_a(words[1], "where") and self._language.is_a(words[-1], "link", "relate"):
             owner = tuple(word for word in words[2:-1] if not self._language.is_a(word, "idle", "be"))
-            named = self._senses.of_name((*owner, words[0])) if owner else []
-            return [sense for sense in named if sense.category == "Noun" and sense.node.field and not sense.cost]
+            return self._columns_called((*owner, words[0])) if owner else []
         noun = tuple(takewhile(lambda word: not self._language.is_a(word, "be", "have"), words[:-1]))
         between = words[len(noun) : -1]
         if not (noun and between and all(self._language.is_a(word, "be", "have", "still") for word in between)):
             return []
         senses = self._senses.of_name((words[-1], *noun)) if self._language.is_participle(words[-1]) else []
         return [sense for sense in senses if sense.category == "Figure" and sense.cost < UNUSUAL / 2]
+
+    def _columns_called(self, name: Phrase) -> list[Sense]:
+        return [s for s in self._senses.of_name(name) if s.category == "Noun" and s.node.field and not s.cost]
 
     def _verbs(self, span: Span, named: Sequence[Sense]) -> list[Sense]:
         if not (span.may_be_a_verb(self._language) or span.following == "rate"):

@@ -285,7 +285,7 @@ class NameIndex:
             is_bare_key = name.item.role is Role.KEY and last not in self._lists["identifiers"] | self._lists["endings"]
             return is_bare_key or (name.item.role is Role.TEXT and last in self._lists["numbered"])
         others = (phrase_of(field.label) for field in self._schema.catalog.fields_of(name.item.table))
-        if any(tuple(map(self._language.root, words)) == (root,) for words in others) and root in self._lists["kinds"]:
+        if root in self._lists["kinds"] and any(tuple(map(self._language.root, words)) == (root,) for words in others):
             return False  # beside a column of categories, the campaign category is not the campaign
         is_kind = root in self._lists["kinds"] and name.item.role is Role.CATEGORY
         is_ended = last in self._lists["endings"] | self._lists["identifiers"]

@@ -156,8 +156,7 @@ class Senses:
             is_its_own = (
                 len(self._schema.catalog.entities) == 1 or sum(f.table == table for f in fields) > len(dates) + 1
             )
-            is_alone = is_its_own and not dates  # deals, beside a deal value
-            is_sure = self._schema.is_called(said[0], "lasting") or (is_its_own and len(dates) == 1) or is_alone
+            is_sure = self._schema.is_called(said[0], "lasting") or (is_its_own and len(dates) <= 1)
             senses += [Sense("Noun", rows, OTHER_FORM if rows.plural else UNUSUAL)] * is_sure
         return senses
 

@@ -1,7 +1,7 @@
 """The values of the data that a question's words are, are part of, or nearly are."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -55,10 +55,11 @@ def _by_name(entries: tuple[str, ...]) -> dict[Phrase, list[Phrase]]:
 def _items(field: Field) -> list[str]:
     """Where each cell lists several things, such as add-ons or toppings, those that are no part of another."""
     cells = [[item.strip() for item in re.split(r"[,;|]", value)] for value in field.values]
-    counts = Counter(item for cell in cells for item in set(cell) if item)
-    is_listed = 3 * sum(len(cell) > 1 for cell in cells) > len(cells) > len(counts) / 3
-    is_shuffled = any(cell[0] in other[1:] for cell in cells[:FEW] for other in cells)  # unlike "Austin, Texas"
-    items = [item for item in counts if is_listed and is_shuffled]
+    items = list(dict.fromkeys(item for cell in cells for item in cell if item))
+    if not 3 * sum(len(cell) > 1 for cell in cells) > len(cells) > len(items) / 3:
+        return []
+    if not any(cell[0] in other[1:] for cell in cells[:FEW] for other in cells):
+        return []  # the parts of "Austin, Texas" keep their places
     return [item for item in items if not any(item.casefold() in other.casefold() for other in items if other != item)]
 
 
