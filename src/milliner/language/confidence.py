@@ -25,22 +25,21 @@ rules, is wrong about one time in seven, so it too is only offered."""
 SUSPECT = 2.4
 """In place of `INVOLVED`, if a plainer reading was thrown out or this one is somewhat strained."""
 INVOLVED_READING = "involved-reading"
-MOST_OFFERED = 8
 
 
 def doubt_about(
     text: str, readings: Sequence[Reading], scan: Scan, schema: Schema, *, is_trimmed: bool
 ) -> Unresolved | None:
     """`is_trimmed` is set if a remark was set aside, which may have held the figure that had to be guessed."""
-    best, offered = readings[0], tuple(readings[:MOST_OFFERED])
+    best, offered = readings[0], tuple(readings)
     is_a_stretch = best.guessed and (is_trimmed or not _is_usual(best.guessed, schema) or _names_another(best, schema))
     is_loose = any(check(best, schema) for check in (_names_a_trait, _dates_a_trait, _weighs_things, _divides_a_mean))
     if _strain(best, scan) > STRAINED or is_a_stretch or is_loose:
-        return Unresolved(STRAINED_READING, f"{NOT_SURE} Is this what you mean?", "", offered)
+        return Unresolved(STRAINED_READING, NOT_SURE, "", offered)
     if best.is_sure and _is_involved(best, scan, schema) and phrase_of(text) != phrase_of(best.text):
-        return Unresolved(INVOLVED_READING, f"{NOT_SURE} Is this what you mean?", "", offered)
+        return Unresolved(INVOLVED_READING, NOT_SURE, "", offered)
     unsure = next((leaf.text for leaf in best.leaves if leaf.unsure), None)
-    message = f'I am not sure what "{unsure}" means in this data. Is this what you mean?'
+    message = f'I am not sure what "{unsure}" means in this data.'
     return Unresolved("near-words", message, unsure, offered) if unsure else None
 
 

@@ -83,7 +83,7 @@ def follow(text: str, last: QuestionTree | None, parser: Parser, matches: Sequen
             return _or_unfollowed(parser.whole(reshaped))
     except Senseless:
         return UNFOLLOWED
-    alone = parser.read(rest, matches) if len(said.split()) <= MOST_WORDS else UNFOLLOWED
+    alone = parser.read(rest, matches, guessing=False) if len(said.split()) <= MOST_WORDS else UNFOLLOWED
     is_whole, is_partial = (isinstance(alone, list) and bool(alone[0].guessed) == guessed for guessed in (False, True))
     if (
         alone is UNFOLLOWED
@@ -104,7 +104,7 @@ def follow(text: str, last: QuestionTree | None, parser: Parser, matches: Sequen
 
 
 def _stands_alone(text: str, parser: Parser, matches: Sequence[Match]) -> bool:
-    outcome = parser.read(text, matches)
+    outcome = parser.read(text, matches, guessing=False)
     return isinstance(outcome, list) and not outcome[0].guessed
 
 

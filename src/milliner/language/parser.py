@@ -13,7 +13,7 @@ from milliner.language.lexicon import Lexicon, Scan
 from milliner.language.marks import marks_of
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.remarks import without_remarks
-from milliner.language.repairs import STRAINED_READING, UNREAD, Repair
+from milliner.language.repairs import UNREAD, Repair
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.search import CLOSE, UNSAID, Candidate, Search
@@ -26,7 +26,7 @@ from milliner.semantic.results import Refusal
 from milliner.semantic.session import DataSession
 
 MOST_WORDS, MOST_CHARACTERS = 80, 600
-ROOMY = 0.9
+ROOMY = 1.6
 """As `CLOSE`, for readings that are only offered."""
 MOST_DRAFTS, MOST_SPELLINGS, MOST_SLIPS = 400, 8, 3
 REFUSALS = {
@@ -35,7 +35,7 @@ REFUSALS = {
     "future": ("no-prediction", "I report what the data holds, and do not predict."),
 }
 NO_DEBTS = Unresolved("no-debts", "The data does not show that debt: it needs open items with due dates, on that side.")
-REPAIRABLE = (UNREAD.code, STRAINED_READING, UNSAID, refusals.JOINS)
+REPAIRABLE = (UNREAD.code, UNSAID, refusals.JOINS)
 _WITH_A_YEAR = re.compile(r"(?i)(?<!\bto)(?<!\bin)(?<!\bof)(?<!\band) \d{4}$")
 _ASIDE = re.compile(r"(?i)(\w),? (on average|in total),?( [^.?!]+)([.?!]?)$")
 """These may stand in the middle of any phrase, and mean the same at the end."""
@@ -52,8 +52,11 @@ class Parser:
         self.lexicon, self.restater, self._engine = Lexicon(self.schema), Restater(self.schema), session.engine
         self._tables = session.data.tables
 
-    def read(self, text: str, matches: Sequence[Match] = (), edit: Edit | None = None) -> ParseResult:
-        """`edit` makes a whole draft of one that only changes an earlier question."""
+    def read(
+        self, text: str, matches: Sequence[Match] = (), edit: Edit | None = None, *, guessing: bool = True
+    ) -> ParseResult:
+        """`edit` makes a whole draft of one that only changes an earlier question. Without `guessing`, no time is spent
+        on what a question that is in doubt may have meant."""
         if len(text) > MOST_CHARACTERS or len(text.split()) > MOST_WORDS:
             return Unresolved(
                 "too-long", f"I read questions of up to {MOST_WORDS} words and {MOST_CHARACTERS} characters."
@@ -77,12 +80,13 @@ class Parser:
         if isinstance(outcome, list):
             readings = [reading.noting(*notes, *extents) for reading in outcome]
             doubt = doubt_about(text, readings, scan, self.schema, is_trimmed=bool(notes))
-            if doubt is None or doubt.code != STRAINED_READING:
-                return doubt or readings
+            if doubt is None:
+                return readings
             outcome = doubt
         elif (refusal := _refused(scan)) and (outcome is UNREAD or scan.unknown):
             return refusal
-        return self._repaired(outcome, text, scan, matches, edit) if outcome.code in REPAIRABLE else outcome
+        is_open = guessing and (outcome.readings or outcome.code in REPAIRABLE)
+        return self._repaired(outcome, text, scan, matches, edit) if is_open else outcome
 
     def whole(self, draft: PartialTree) -> ParseResult:
         return Search(self.schema, self.restater, self.checked).best([(0, draft, ())])
@@ -148,13 +152,13 @@ class Parser:
             text, scan = mended[0][0], self.lexicon.scan(mended[0][0], matches)
         repair, categories = Repair(text, tokenise(text), scan, self.schema), {leaf.category for leaf in scan.leaves}
         if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not repair.unknown:
-            return NO_DEBTS if doubt is UNREAD else doubt
+            return NO_DEBTS if doubt is UNREAD else repair.outcome([], doubt, self.restater)
         try:
             extra = repair.leaves()
             found = self._parse(self.lexicon.scan(text, matches, extra), edit, ROOMY) if extra else []
         except TooInvolved:
             found = []
-        return repair.outcome(found if isinstance(found, list) else [], doubt)
+        return repair.outcome(found if isinstance(found, list) else [], doubt, self.restater)
 
 
 def parser_of(session: DataSession) -> Parser:

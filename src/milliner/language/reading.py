@@ -27,7 +27,7 @@ STATEMENTS = (
     "transactions",
     "checks",
 )
-MOST_OPTIONS, LONGEST_REPLACEMENT = 5, 4
+MOST_OPTIONS, MOST_GUESSES, LONGEST_REPLACEMENT = 5, 4, 4
 ANOMALIES = ("unusual", "duplicate", "missing", "quiet", "one_off")
 
 
@@ -54,6 +54,8 @@ class Reading:
     cost: float = field(default=0, compare=False)
     is_second_best: bool = field(default=False, compare=False)
     """A plainer way to take its words was thrown out."""
+    is_varied: bool = field(default=False, compare=False)
+    """Its figure is not the one that its words were taken for."""
 
     @property
     def is_runnable(self) -> bool:
@@ -85,10 +87,18 @@ class Unresolved:
     """Offered by their restatements."""
     phrases: tuple[str, ...] = ()
     """Offered as words to add to the question."""
+    is_a_guess: bool = False
+    """Its readings are what may have been meant, and none of them need be."""
+
+    @property
+    def prompt(self) -> str:
+        question = "Is one of these what you mean?" if self.readings[1:] else "Is this what you mean?"
+        return f"{self.message} {question}" if self.is_a_guess else self.message
 
     @property
     def options(self) -> tuple[str, ...]:
-        return (*(reading.text for reading in self.readings), *self.phrases)
+        readings = self.readings[:MOST_GUESSES] if self.is_a_guess else self.readings
+        return (*(reading.text for reading in readings), *self.phrases)
 
     def settled(self, reply: str, question: str) -> Reading | str:
         """The reading that a reply chooses, or else the question with the reply in place of the words in doubt."""

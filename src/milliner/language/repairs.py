@@ -1,17 +1,20 @@
 """What a question that cannot be read may have meant. Such a reading is only ever offered, for the user to confirm."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from milliner.evidence.formats import listed
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
 from milliner.language.lexicon.guesses import GUESSED, guesses, is_lacking, within_headers
+from milliner.language.offers import Offers
 from milliner.language.reading import Reading, Unresolved
+from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tokens import Token, phrase_of
 
-MOST_NAMED, MOST_OFFERED = 3, 4
+MOST_NAMED = 3
 SHORTEST_WITH_A_STAND_IN, SHORTEST_WITH_A_SKIP, LONGEST_WITH_A_SKIP = 2, 4, 28
 """In words. Skipping in a longer question gives too many readings to be of use."""
 NOT_SURE = "I am not sure that I follow."
@@ -40,6 +43,8 @@ SLIGHT = (
 )
 UNKNOWN_WORD, SLIGHT_WORD, GRAMMAR_WORD, DATA_WORD = 0.3, 0.35, 1.1, 2.2
 """What it costs to leave out each."""
+WELL_BOUND, WEAK_WORD = 0.7, 0.3
+"""A word whose every sense costs more than the first is doubted too. To do without those senses costs the second."""
 
 
 class Repair:
@@ -49,6 +54,10 @@ class Repair:
         valued = {leaf.start for leaf in scan.leaves if leaf.table}
         quoted = [token for at, token in enumerate(tokens) if token.quoted and at not in valued]
         self.unknown = [token for token in scan.unknown if not token.is_sign] or quoted
+        sure = _places(leaf for leaf in scan.leaves if leaf.table and not leaf.unsure and leaf.cost < WELL_BOUND)
+        sure |= _places(leaf for leaf in scan.leaves if leaf.category in ("Period", "Number"))
+        plain = (token for at, token in enumerate(tokens) if at not in sure and token.word.isalpha())
+        self._weak = [t for t in plain if t not in self.unknown and not self._language.is_grammar((t.word,))]
 
     def leaves(self) -> list[Leaf]:
         """Ways to pass over words, and senses that the unknown ones might have."""
@@ -57,23 +66,21 @@ class Repair:
         is_fixed = any(map(self._is_vital, self.unknown)) or len(self._tokens) > LONGEST_WITH_A_SKIP
         return [*self._sentences(), *(() if is_fixed else (*self._skips(), *self._stand_ins(), *self._loose()))]
 
-    def outcome(self, readings: Sequence[Reading], doubt: Unresolved) -> Unresolved:
-        """The readings that keep most of the question, or else what stood in the way."""
-        size = len(self._tokens)
+    def outcome(self, readings: Sequence[Reading], doubt: Unresolved, restater: Restater) -> Unresolved:
+        """The likeliest of the readings that keep most of the question, or else what stood in the way."""
+        size, said = len(self._tokens), self._runs(self.unknown)
         kept = [r for r in readings if len(self._left_out(r)) <= max(min(0.6 * size, size - 3), 0)]
-        offered = sorted((*doubt.readings[:1], *kept), key=lambda reading: reading.cost) + list(doubt.readings[1:])
-        said = self._runs(self.unknown)
+        options = Offers(self._text, doubt.readings, self._schema).best([*doubt.readings, *kept], restater)
         lack = f"I cannot find {_quoted(said, 'or')} in this data."
-        if not kept:
+        if not options:
             return Unresolved("unknown-words", lack, said[0]) if said and doubt is UNREAD else doubt
-        words = self._runs([t for t in self._tokens if t in self.unknown or t in self._left_out(offered[0])])
+        if doubt.words or (doubt.readings and options[0] in doubt.readings):
+            return replace(doubt, readings=options, is_a_guess=True)
+        words = self._runs([t for t in self._tokens if t in self.unknown or t in self._left_out(options[0])])
         cause = lack if said else f"I cannot tell what {_quoted(words)} would change." if words else NOT_SURE
-        options = tuple({reading.text: reading for reading in reversed(offered)}.values())
-        options = tuple(sorted(options, key=offered.index))[:MOST_OFFERED]
-        question = "Is one of these what you mean?" if options[1:] else "Is this what you mean?"
         is_guessed = len(self.unknown) == 1 and any(note.code == GUESSED for r in options for note in r.notes)
         code = GUESSED if is_guessed else "unused-words" if words else STRAINED_READING
-        return Unresolved(code, f"{cause} {question}", next(iter(said or words), ""), options)
+        return Unresolved(code, cause, next(iter(said or words), ""), options, is_a_guess=True)
 
     def _is_vital(self, token: Token) -> bool:
         """A capital in mid-sentence marks a member that the data lacks, and nothing else will do for profit."""
@@ -95,13 +102,12 @@ class Repair:
                 yield Leaf(start, end, "idle", cost=price + 0.6 * len(named))
 
     def _skips(self) -> Iterator[Leaf]:
-        named = {at for leaf in self._named for at in range(int(leaf.start), int(leaf.end))}
+        named = _places(self._named)
         is_short = len(self._tokens) - len(self.unknown) < SHORTEST_WITH_A_SKIP
         for at, token in enumerate(self._tokens):
-            if token in self.unknown:
-                yield from [Leaf(at, at + 1, "idle", cost=UNKNOWN_WORD)] * (
-                    not (is_short or self._is_a_breakdown(token))
-                )
+            if token in self.unknown or token in self._weak:
+                cost = UNKNOWN_WORD + WEAK_WORD * (token in self._weak)
+                yield from [Leaf(at, at + 1, "idle", cost=cost)] * (not (is_short or self._is_a_breakdown(token)))
             elif (
                 token.number is None
                 and token.word != "many"
@@ -112,17 +118,17 @@ class Repair:
 
     def _stand_ins(self) -> Iterator[Leaf]:
         """An unknown word may be something in the data, or a verb that links."""
+        doubted = (*self.unknown, *self._weak)
         for at, token in enumerate(self._tokens):
-            if token in self.unknown and len(self._tokens) - len(self.unknown) >= SHORTEST_WITH_A_STAND_IN:
+            if token in doubted and len(self._tokens) - len(self.unknown) >= SHORTEST_WITH_A_STAND_IN:
                 is_a_breakdown = self._is_a_breakdown(token)
-                yield from [Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)] * (not is_a_breakdown)
-                yield from guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown)
+                links = [Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)] * (not is_a_breakdown)
+                leaves = (*links, *guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown))
+                yield from (leaf._replace(cost=leaf.cost + WEAK_WORD * (token in self._weak)) for leaf in leaves)
 
     def _loose(self) -> Iterator[Leaf]:
         """A word that names no column may be any whose header has it."""
-        named = {
-            at for leaf in self._named if leaf.category in _COLUMNS for at in range(int(leaf.start), int(leaf.end))
-        }
+        named = _places(leaf for leaf in self._named if leaf.category in _COLUMNS and leaf.cost < WELL_BOUND)
         for at, token in enumerate(self._tokens):
             if at not in named and token.word[2:] and not self._language.is_a(token.word, *SLIGHT[2:], *VITAL):
                 yield from within_headers(token.word, at, self._schema)
@@ -144,3 +150,7 @@ class Repair:
 
 def _quoted(words: Sequence[str], conjunction: str = "and") -> str:
     return listed([f'"{word}"' for word in words[:MOST_NAMED]], conjunction)
+
+
+def _places(leaves: Iterable[Leaf]) -> set[int]:
+    return {at for leaf in leaves for at in range(int(leaf.start), int(leaf.end))}

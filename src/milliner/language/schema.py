@@ -38,10 +38,10 @@ _FIELD = re.compile(r"\b([^\W\d]\w*)\.\w+")
 class Schema:
     def __init__(self, catalog: Catalog, vocabulary: Vocabulary, today: date) -> None:
         self.catalog, self.vocabulary, self.today = catalog, vocabulary, today
-        # A run that release 0.1 admitted has pinned the words of another grammar.
-        self.language = Language.model_validate(
-            (vocabulary if "meanings" in vocabulary.language else shipped_vocabulary()).language
-        )
+        # A paused run may have pinned the words of another grammar, or lack a list that the grammar has come to need.
+        shipped = shipped_vocabulary().language
+        words = vocabulary.language if "meanings" in vocabulary.language else shipped
+        self.language = Language.model_validate({**words, "names": {**shipped["names"], **words["names"]}})
         self.routes = Routes(catalog)
         self.references = {join.many: join.one for join in catalog.joins}
         self.actuals = [metric for metric in catalog.metrics.values() if not (metric.scenario or metric.unavailable)]

@@ -119,7 +119,7 @@ def asks_what_to_ask(text: str, session: DataSession) -> bool:
 
 
 def _only_reading(parser: Parser, text: str, matches: Sequence[Match] = ()) -> Reading | None:
-    outcome = parser.read(text, matches)
+    outcome = parser.read(text, matches, guessing=False)
     return outcome[0] if isinstance(outcome, list) and not outcome[1:] else None
 
 

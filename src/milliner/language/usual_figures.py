@@ -1,10 +1,10 @@
 """The figure that is meant when a question names none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
-from milliner.language.tree import Criteria, FieldTest, MemberSet, Quantity, only
-from milliner.semantic.catalog import Metric
+from milliner.language.tree import Aggregation, Criteria, Expression, FieldTest, MemberSet, Quantity, only
+from milliner.semantic.catalog import Field, Metric
 
 MOST_GUESSES = 4
 
@@ -46,6 +46,14 @@ def usual_figures(
     )
     own = [metric for metric in best if entity and metric.tables[0] == entity.name]
     return [schema.amount(metric) for metric in (own or best)[:MOST_GUESSES]]
+
+
+def figures_of(schema: Schema, columns: Iterable[Field]) -> Iterator[Expression]:
+    """Each column's own figure. A column of prices may also be what each row brought in, so it has its sum too."""
+    for column in columns:
+        yield (amount := schema.amount_in(column))
+        if not schema.is_additive(amount) and column.unit.kind != "ratio":
+            yield Aggregation("sum", amount)
 
 
 def usual_against_plan(

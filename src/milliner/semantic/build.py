@@ -21,6 +21,7 @@ from milliner.semantic.inference import (
     namesakes,
     order_amounts,
     scenarios,
+    secondary,
     statuses,
     synonyms,
 )
@@ -85,6 +86,7 @@ def _passes(document: Document, inherit: Pass, define: Pass) -> tuple[Pass, ...]
         columns.profile_tables,
         partial(written.check_tables, document),
         keys.find_keys,
+        secondary.find_secondary,
         partial(written.apply_joins, document),
         joins.find_joins,
         labels.label_tables,

@@ -154,7 +154,7 @@ class Entity(Frozen):
     stands_alone: bool = False
     """Its rows are events of their own and no document's lines, so no status of what they look up holds for them."""
     is_secondary: bool = False
-    """A pivot table, a dashboard or the raw copy of a cleaned table. Other tables' columns come first."""
+    """A pivot table, a dashboard, an extract or the raw copy of a cleaned table. Other tables' columns come first."""
     doubts: tuple[Doubt, ...] = ()
     traced: bool = False
     """Its SQL also has `SOURCE_COLUMN` and `ROW_COLUMN`."""

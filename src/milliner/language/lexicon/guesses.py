@@ -6,16 +6,16 @@ from milliner.language.chart import Leaf
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tokens import phrase_of
-from milliner.language.tree import Aggregation, Expression, MemberSet
-from milliner.language.usual_figures import usual_figures
+from milliner.language.tree import Expression, MemberSet
+from milliner.language.usual_figures import figures_of, usual_figures
 from milliner.naming import singular
-from milliner.notes import basis
+from milliner.notes import Note, basis
 from milliner.semantic.catalog import Field, Role
 
 GUESSED = "guessed-word"
 """The code of the note that says what such a word was taken for, and of the clarification that offers it."""
-IN_A_HEADER, ROWS, USUAL_FIGURE, COLUMN, NEXT = 0.5, 0.6, 0.7, 0.9, 0.02
-MOST_TABLES, MOST_COLUMNS = 6, 4
+IN_A_HEADER, ROWS, USUAL_FIGURE, COLUMN, NEXT = 0.5, 0.6, 0.7, 0.9, 0.01
+MOST_TABLES, MOST_COLUMNS = 6, 8
 
 
 def is_lacking(word: str, schema: Schema) -> bool:
@@ -23,9 +23,14 @@ def is_lacking(word: str, schema: Schema) -> bool:
     return singular(word) in schema.concept_words and not schema.is_called(word, "turnover")
 
 
+def guessed(word: str, meaning: str) -> Note:
+    return basis(GUESSED, f'"{word}" was read as {meaning}.', words=word, meaning=meaning)
+
+
 def guesses(word: str, at: int, named: Sequence[Leaf], schema: Schema, *, is_a_breakdown: bool) -> Iterator[Leaf]:
     """A table's rows, its usual figure, or one of the columns that the question's other words do not name."""
-    return _leaves(word, at, _candidates(word, named, schema, is_a_breakdown=is_a_breakdown), schema)
+    others = [leaf for leaf in named if not leaf.start <= at < leaf.end]
+    return _leaves(word, at, _candidates(word, others, schema, is_a_breakdown=is_a_breakdown), schema)
 
 
 def within_headers(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
@@ -36,7 +41,7 @@ def within_headers(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
     nodes = (
         schema.amount_in(f) if f.role is Role.MEASURE else MemberSet(f.table, f.name) for f in fields[:MOST_COLUMNS]
     )
-    return _leaves(word, at, ((node, IN_A_HEADER + NEXT * place) for place, node in enumerate(nodes)), schema)
+    return _leaves(word, at, _priced(nodes, IN_A_HEADER), schema)
 
 
 def _leaves(
@@ -49,35 +54,42 @@ def _leaves(
             node = MemberSet(node.table, node.field, plural=plural)
         else:
             category, meaning = "Figure", restater.measure(node)
-        note = basis(GUESSED, f'"{word}" was read as {meaning}.', meaning=meaning)
-        yield Leaf(at, at + 1, category, node, cost, word, schema.tables(node)[0], note)
+        yield Leaf(at, at + 1, category, node, cost, word, schema.tables(node)[0], guessed(word, meaning))
 
 
 def _candidates(
     word: str, named: Sequence[Leaf], schema: Schema, *, is_a_breakdown: bool
 ) -> Iterator[tuple[MemberSet | Expression, float]]:
-    actual = sorted((e for e in schema.catalog.entities.values() if not e.scenario), key=lambda e: -e.rows)
     near = list(dict.fromkeys(leaf.table for leaf in named))[:1]
+    tables = _tables(near, schema)
     if not is_a_breakdown:
-        yield from ((MemberSet(entity.name), ROWS) for entity in actual[:MOST_TABLES])
-        yield from ((amount, USUAL_FIGURE) for amount in usual_figures(schema, near) or _prices(schema))
-    if schema.is_word(word) or schema.catalog.books or not actual:
+        yield from _priced(map(MemberSet, tables), ROWS)
+        yield from _priced(usual_figures(schema, near), USUAL_FIGURE)
+    if schema.catalog.books or (is_a_breakdown and schema.is_word(word)):
         return  # a column of states would be called so
-    taken = {getattr(leaf.node, name, None) for leaf in named for name in ("field", "column")}
-    tables = schema.routes.lookups(next(iter(near), actual[0].name))
+    taken = {
+        getattr(leaf.node, name, None) for leaf in named if leaf.category != "Value" for name in ("field", "column")
+    }
     fields = [field for table in tables for field in schema.catalog.fields_of(table) if field.name not in taken]
-    kinds = [f for f in fields if f.role is Role.CATEGORY and (f.distinct or 0) > 1 and f.values]
-    amounts = [] if is_a_breakdown else [field for field in fields if field.role is Role.MEASURE]
-    for place, field in enumerate(_most_like(word, kinds)):
-        yield MemberSet(field.table, field.name), COLUMN + NEXT * place
-    for place, field in enumerate(_most_like(word, amounts)):
-        yield schema.amount_in(field), COLUMN + NEXT * place
+    kinds = [f for f in fields if f.role in (Role.CATEGORY, Role.NAME) and (f.distinct or 0) > 1 and not f.secret]
+    yield from _priced((MemberSet(field.table, field.name) for field in _most_like(word, kinds)), COLUMN)
+    amounts = [] if is_a_breakdown else _most_like(word, [field for field in fields if field.role is Role.MEASURE])
+    yield from _priced(figures_of(schema, amounts), COLUMN)
 
 
-def _prices(schema: Schema) -> list[Expression]:
-    """Where each row is one sale at a price, the takings are their sum."""
-    price = schema.concept(["unit_price"])
-    return [Aggregation("sum", price)] if price and schema.is_event(MemberSet(price.table)) else []
+def _tables(near: Sequence[str], schema: Schema) -> list[str]:
+    """Those that are linked to what the question names come first, and then the largest."""
+
+    def is_linked(table: str) -> bool:
+        return any(schema.looks_up(table, other) or schema.looks_up(other, table) for other in near)
+
+    actual = (entity for entity in schema.catalog.entities.values() if not entity.scenario)
+    ordered = sorted(actual, key=lambda e: (e.is_secondary, e.name not in near, not is_linked(e.name), -e.rows))
+    return [entity.name for entity in ordered[:MOST_TABLES]]
+
+
+def _priced(nodes: Iterable[MemberSet | Expression], cost: float) -> Iterator[tuple[MemberSet | Expression, float]]:
+    return ((node, cost + NEXT * place) for place, node in enumerate(nodes))
 
 
 def _most_like(word: str, fields: Sequence[Field]) -> list[Field]:

@@ -142,7 +142,7 @@ headers:
   granted: [allocated, approved, assigned, allotted]  # said of a budget
   uncleaned: [raw, dirty, messy, original, uncleaned]
   cleaned: [clean, cleaned, cleansed]
-  summary: [pivot, dashboard, analysis, kpi, overview, chart, rollup]
+  summary: [pivot, pvt, dashboard, analysis, kpi, overview, chart, rollup]
   either_way: [invoice, payment, order]  # could be ours or a supplier's
   price_list: [product, item, part, sku, article, catalog, catalogue, price]
   quotes: [price, rate]

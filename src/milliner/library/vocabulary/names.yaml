@@ -59,7 +59,9 @@ language:
     traits: [age, tenure, rating, score, height, weight, length, duration, year, rank, level, price, rate, probability,
       time, days, speed, size, grade, gpa, percent, percentage, stars, velocity, altitude, temperature, humidity, index]
     # Figures that the data's usual one may be, under another name.
-    turnover: [revenue, sales, turnover, takings, spend, spending, expenditure, payments, receipts, orders, customers, units]
+    turnover: [revenue, sales, turnover, takings, spend, spending, expenditure, payments, receipts, orders, customers, units,
+      earnings, income, collections, cash, price, headcount, cost, expenses, volume, quantity, outgoings,
+      products, clients, suppliers]
     usual: [revenue]
     outlays: [spend, operating_expenses, cost, payments, payroll]
     payments: [payments, spend, operating_expenses, cost, payroll]
@@ -92,6 +94,10 @@ language:
     ourselves: [we, weve, wed, i, ive, company]
     # Words that ask for money, whatever else is counted.
     moneys: [value, worth, money, dollars, dollar value, dollar amount, how much money, "$", "£", "€"]
+    monetary: [amount, value, worth, money, dollars, price, cost, fee, fare, tax, salary, wage, pay, revenue, sales, sell, profit,
+      income, earn, earnings, takings, turnover, expense, spend, bill, charge, collect, cash, commission, premium, rent, bonus,
+      balance, owe]
+    rates: [rate]
     money: [dollars, usd, pounds, gbp, euros, eur]
     # Of dates: those that say when something should happen, when it did, and when a thing ceased.
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]

@@ -50,7 +50,7 @@ def _tree_of(turn: Turn, parser: Parser) -> QuestionTree | None:
         for v in f.values
     )
     matches = [Match(phrase=value, field=field, value=value) for field, value in named if isinstance(value, str)]
-    outcome = parser.read(turn.reading or turn.scope, matches) if turn.reading or turn.query else None
+    outcome = parser.read(turn.reading or turn.scope, matches, guessing=False) if turn.reading or turn.query else None
     if not isinstance(outcome, list):
         return None
     same = [reading for reading in outcome if reading.text == turn.reading]

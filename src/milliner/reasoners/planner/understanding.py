@@ -1,10 +1,11 @@
 """Settles on one reading of a question: by running its rivals, by a lesson, or by asking. Rule: ask-before-guessing."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from milliner.evidence.artifacts import Grid
 from milliner.language.parser import parser_of
-from milliner.language.reading import Reading, Unresolved, agree, rivalry
+from milliner.language.reading import MOST_GUESSES, Reading, Unresolved, agree, rivalry
 from milliner.language.suggestions import asks_what_to_ask, starter_questions
 from milliner.notes import basis
 from milliner.reasoners.dialogue import Stuck, ask
@@ -15,6 +16,8 @@ from milliner.tools.outputs import Described, Found
 
 MOST_RUN = 4
 """Rivals. With more, the user is asked."""
+MOST_TRIED = 8
+"""Queries, to try the guesses that are to be offered."""
 
 Cells = list[tuple[object, ...]]
 
@@ -33,7 +36,8 @@ def understand(job: Job) -> Script[Reading]:
         if isinstance(found, Unresolved):
             known = taught(found, text, job.memories) or (precedent(job.memories) if text == job.request else None)
             lesson = {"words": found.words} if found.words and found.code != "unused-words" else {}
-            settled = known or found.settled((yield from ask(found.message, found.options, found.code, **lesson)), text)
+            found = found if known else (yield from _worth_offering(found, job))
+            settled = known or found.settled((yield from ask(found.prompt, found.options, found.code, **lesson)), text)
             if isinstance(settled, str):
                 text = settled
                 continue
@@ -69,6 +73,23 @@ def _agreed(rivals: list[Reading], text: str, matches: Sequence[Match], job: Job
             distinct.append((rival, cells))
     left = [*(rival for rival, _ in distinct), *unrun]
     return rivalry(left, matches) if left[1:] else left[0]
+
+
+def _worth_offering(doubt: Unresolved, job: Job) -> Script[Unresolved]:
+    """The likeliest guess, and then those that give a figure, each a different one."""
+    if not doubt.is_a_guess or job.has_model or not doubt.readings[1:]:
+        return doubt
+    kept, results, queries = list[Reading](), list[Cells](), 0
+    for reading in doubt.readings:
+        queries += 1 + bool(reading.versus)
+        if len(kept) == MOST_GUESSES or queries > MOST_TRIED:
+            break
+        cells = (yield from _cells(reading)) if reading.is_runnable else None
+        is_empty = reading.is_runnable and not any(map(any, cells or ()))
+        if not kept or not (is_empty or (cells and any(agree(cells, other) for other in results))):
+            kept.append(reading)
+            results += [cells] if cells else []
+    return replace(doubt, readings=tuple(kept))
 
 
 def _cells(reading: Reading) -> Script[Cells | None]:

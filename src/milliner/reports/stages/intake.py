@@ -177,7 +177,7 @@ def _read(rest: str, job: Job, order: ReportRequest) -> Script[tuple[Query, tupl
         if isinstance(doubt, list):
             reason = f'A report takes a period, and members to narrow it to. It cannot be made for "{rest}".'
             raise Stuck(reason, "not-a-report")
-        settled = doubt.settled((yield from ask(doubt.message, doubt.options, doubt.code)), rest)
+        settled = doubt.settled((yield from ask(doubt.prompt, doubt.options, doubt.code)), rest)
         if isinstance(settled, Reading) and _fits(settled, job, template):
             return settled.query, settled.notes
         rest = settled if isinstance(settled, str) else settled.text

@@ -17,9 +17,6 @@ from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.statements import Statements
 from milliner.sources.tables import Column, Data, Table
 
-SUMMARISED = 4
-"""The rows that a summary stands for are at least this many times its own."""
-
 
 class CatalogDraft:
     def __init__(self, data: Data, vocabulary: Vocabulary, books: Books | None = None) -> None:
@@ -87,27 +84,6 @@ class CatalogDraft:
             return shared
         return () if self.lexicon.is_word(shared[:1]) else shared[:1]
 
-    def is_secondary(self, table: str) -> bool:
-        return self._is_summary(table) or self._was_cleaned(table)
-
-    def _was_cleaned(self, table: str) -> bool:
-        """It is called raw, and a table that is called clean has at least half of its columns."""
-        if not self.lexicon.has(stems_of(self.tables[table].name), "uncleaned"):
-            return False
-        own = {field.short for field in self.fields_of(table)}
-        clean = (name for name, other in self.tables.items() if self.lexicon.has(stems_of(other.name), "cleaned"))
-        return any(2 * sum(field.short in own for field in self.fields_of(name)) >= len(own) for name in clean)
-
-    def _is_summary(self, table: str) -> bool:
-        """A pivot table or a dashboard, which a workbook keeps beside the rows that it is made from."""
-        subject = stems_of(self.tables[table].name)
-        is_called_so = self.lexicon.has(subject, "summary") or self.lexicon.names(subject[:1], "broken_down")
-        is_called_so = is_called_so or subject == ("summary",)  # a "sales summary" may be all that there is of sales
-        entity = self.entities[table]
-        if not is_called_so or entity.scenario or self.is_of_books(table):
-            return False
-        return SUMMARISED * entity.rows <= max(other.rows for other in self.entities.values())
-
     def is_of_books(self, table: str) -> bool:
         """It is one of the books' views, or was read into them, so the books say what its amounts mean."""
         return self.books is not None and (
@@ -133,8 +109,6 @@ class CatalogDraft:
         self.revise_entity(table, notes=(*self.entities[table].notes, note))
 
     def catalog(self) -> Catalog:
-        for table in [table for table in self.entities if self.is_secondary(table)]:
-            self.revise_entity(table, is_secondary=True)
         return Catalog(
             entities=self.entities,
             fields=self.fields,

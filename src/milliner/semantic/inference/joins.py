@@ -86,6 +86,11 @@ def checked_join(many: Field, candidate: Candidate, draft: CatalogDraft) -> Join
     return Join(many=many.name, one=one.name)
 
 
+def is_within(some: Field, every: Field, draft: CatalogDraft) -> bool:
+    """Each value of one column is in the other."""
+    return checked_join(some, Candidate(every, 1), draft) is not None
+
+
 def _is_same_number(many: Field, one: Field, candidate: Candidate) -> bool:
     """One table may hold as text the whole numbers that another holds as numbers."""
     are_keys = candidate.share == DECLARED or many.role is one.role is Role.KEY
@@ -211,7 +216,7 @@ class _Owners:
             identifies = draft.profiles[field.name].unique or _is_article(field, draft)
             display = draft.entities[table].display
             is_a_list = not (draft.entities[table].key or draft.entities[table].time)
-            if (field.name,) == display and is_a_list and not draft.is_secondary(table):
+            if (field.name,) == display and is_a_list and not draft.entities[table].is_secondary:
                 for value in draft.profiles[field.name].values:
                     self._by_value[value].append(field)
             is_first_key = display and field.role is Role.KEY and field == draft.fields_of(table, Role.KEY)[0]

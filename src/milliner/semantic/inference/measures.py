@@ -58,7 +58,7 @@ def read_measures(table: str, draft: CatalogDraft) -> list[MeasureColumn]:
     if implied not in named.values() and not is_stated:
         named |= dict.fromkeys(_chosen_amounts(bare, headers, implied, draft), implied)
     named |= dict.fromkeys(_belied_by_size(named, draft))
-    rows, is_secondary = draft.entities[table].rows, draft.is_secondary(table)
+    rows, is_secondary = draft.entities[table].rows, draft.entities[table].is_secondary
     named |= {field.name: None for field in fields if is_secondary or field.blanks == rows > 0}
     named |= _stated_meanings(fields, named, draft)
     return [_measure(field, headers[field.name], named, field.name in bare, draft) for field in fields]

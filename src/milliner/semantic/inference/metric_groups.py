@@ -106,8 +106,14 @@ def _mention_rivals(entries: Sequence[UnnamedMetric], names: dict[UnnamedMetric,
 def precedence(entry: UnnamedMetric, draft: CatalogDraft) -> tuple[bool, bool, bool, bool, Precedence, int]:
     metric, entity = entry.metric, draft.entities[entry.metric.tables[0]]
     undated = entity.time is None and metric.unit.kind != "count"
-    is_secondary = draft.is_secondary(entity.name)
-    return metric.scenario is not None, metric.concept is None, is_secondary, undated, entry.standing, -entity.rows
+    return (
+        metric.scenario is not None,
+        metric.concept is None,
+        entity.is_secondary,
+        undated,
+        entry.standing,
+        -entity.rows,
+    )
 
 
 def _with_scenario(metric: Metric, draft: CatalogDraft) -> Metric:
