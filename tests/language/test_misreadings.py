@@ -73,5 +73,5 @@ def test_a_reading_that_takes_many_liberties_is_confirmed_first(club):
     question = "show all ages and the corresponding number of members"
     doubt = club.read(question)
 
-    assert doubt.code == "involved-reading"
+    assert doubt.code == "strained-reading"
     assert sorted(club.rows(question, doubt.options[0])) == [(22, 2), (70, 1), (75, 1), (81, 1)]

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from milliner.language.assembly.wrong_figures import has_a_namesake
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
+from milliner.language.lexicon.function_words import SHADOWED
 from milliner.language.lexicon.senses import UNLIKELY, UNUSUAL
 from milliner.language.lexicon.spans import WORD
 from milliner.language.reading import Reading, Unresolved
@@ -13,7 +15,7 @@ from milliner.language.search import CLOSE
 from milliner.language.tokens import phrase_of
 from milliner.language.tree import Arithmetic, During, Expression, FieldTest, Quantity, Share, columns_in, only, walk
 from milliner.language.usual_figures import is_usual
-from milliner.naming import singular
+from milliner.semantic.catalog import Role
 
 STRAINED = 1.75
 """A reading that costs this much beyond the cheapest senses of its words is only offered."""
@@ -24,7 +26,7 @@ INVOLVED, IRREGULAR = 2.9, 1.15
 rules, is wrong about one time in seven, so it too is only offered."""
 SUSPECT = 2.4
 """In place of `INVOLVED`, if a plainer reading was thrown out or this one is somewhat strained."""
-INVOLVED_READING = "involved-reading"
+LESS_LIKELY = 0.25
 
 
 def doubt_about(
@@ -33,11 +35,11 @@ def doubt_about(
     """`is_trimmed` is set if a remark was set aside, which may have held the figure that had to be guessed."""
     best, offered = readings[0], tuple(readings)
     is_a_stretch = best.guessed and (is_trimmed or not _is_usual(best.guessed, schema) or _names_another(best, schema))
-    is_loose = any(check(best, schema) for check in (_names_a_trait, _dates_a_trait, _weighs_things, _divides_a_mean))
-    if _strain(best, scan) > STRAINED or is_a_stretch or is_loose:
+    is_loose = any(check(best, schema) for check in _LOOSE)
+    is_loose = is_loose or _passes_over_a_header(text, best, schema) or _falls_back(best, scan)
+    is_involved = best.is_sure and _is_involved(best, scan, schema) and phrase_of(text) != phrase_of(best.text)
+    if _strain(best, scan) > STRAINED or is_a_stretch or is_loose or is_involved:
         return Unresolved(STRAINED_READING, NOT_SURE, "", offered)
-    if best.is_sure and _is_involved(best, scan, schema) and phrase_of(text) != phrase_of(best.text):
-        return Unresolved(INVOLVED_READING, NOT_SURE, "", offered)
     unsure = next((leaf.text for leaf in best.leaves if leaf.unsure), None)
     message = f'I am not sure what "{unsure}" means in this data.'
     return Unresolved("near-words", message, unsure, offered) if unsure else None
@@ -99,6 +101,29 @@ def _names_another(reading: Reading, schema: Schema) -> bool:
     return any(said.intersection(phrase_of(field.label)) for field in unused)
 
 
+def _falls_back(reading: Reading, scan: Scan) -> bool:
+    """The plainest reading made no sense, and this one makes some only by giving a word a less likely meaning."""
+
+    def is_less_likely(used: Leaf) -> bool:
+        others = (leaf for leaf in scan.leaves if leaf[:2] == used[:2] and not leaf.unsure)
+        rivals = (leaf for leaf in others if leaf.table or (leaf.category == "link" and used.cost > SHADOWED))
+        return any(used.cost > leaf.cost + LESS_LIKELY for leaf in rivals)
+
+    words = (leaf for leaf in reading.leaves if leaf.category not in ("Period", "Number"))
+    return reading.is_second_best and any(map(is_less_likely, words))
+
+
+def _passes_over_a_header(text: str, reading: Reading, schema: Schema) -> bool:
+    """Each word of "Jobs completed" was said, apart, and the reading has neither that column nor those words."""
+    root, used = schema.language.root, columns_in(reading.question)
+    said, restated = ({root(word) for word in phrase_of(each)} for each in (text, reading.text))
+    joined = {word for leaf in reading.leaves if " " in leaf.text and leaf.table for word in phrase_of(leaf.text)}
+    lost = said - restated - set(map(root, joined))
+    fields = (f for table in schema.tables(reading.question) for f in schema.catalog.fields_of(table))
+    headers = (set(map(root, phrase_of(f.label))) for f in fields if f.role is Role.MEASURE and f.short not in used)
+    return any(len(header) > 1 and header <= said and header <= lost for header in headers)
+
+
 def _names_a_trait(reading: Reading, schema: Schema) -> bool:
     """ "Longest" ranks by some length, so no sum of money will do unless it was named."""
     said = (phrase_of(leaf.text) for leaf in reading.leaves if leaf.category == "Extreme")
@@ -123,7 +148,7 @@ def _weighs_things(reading: Reading, schema: Schema) -> bool:
     pairs = zip(reading.leaves, reading.leaves[2:], strict=False)
     wholes = (whole for first, whole in pairs if first.category == "share")
     amounts = (leaf for leaf in wholes if leaf.category == "Figure" and schema.is_money(leaf.node))
-    things = {singular(leaf.text.casefold()) for leaf in amounts if leaf.text.endswith("s")}
+    things = {leaf.text.casefold()[:-1] for leaf in amounts if leaf.text.endswith("s")}
     is_a_part = any(share.part for share in walk(reading.question, Share))
     return is_a_part and any(thing in schema.language.names["countable"] for thing in things)
 
@@ -135,3 +160,12 @@ def _divides_a_mean(reading: Reading, schema: Schema) -> bool:
     columns = (pair for pair in pairs if pair[1:] and pair[0].column and pair[1].column)
     is_of_all = not reading.query.dimensions
     return is_of_all and any(schema.is_additive(base) and not schema.is_additive(mean) for mean, base in columns)
+
+
+def _may_be_an_amount(reading: Reading, schema: Schema) -> bool:
+    """Beside a column of margins in dollars, only "margin %" is surely the rate."""
+    is_said = any(leaf.category in ("rate", "share") or "%" in leaf.text for leaf in reading.leaves)
+    return not is_said and any(has_a_namesake(amount, schema) for amount in walk(reading.question, Quantity))
+
+
+_LOOSE = (_names_a_trait, _dates_a_trait, _weighs_things, _divides_a_mean, _may_be_an_amount)

@@ -7,7 +7,7 @@ practice questions with known answers. They decide only what is offered, and nev
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from milliner.language.lexicon.guesses import GUESSED
+from milliner.language.lexicon.guesses import GUESSED, is_akin
 from milliner.language.reading import Reading
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
@@ -62,7 +62,8 @@ class Offers:
     def _of_words(self, reading: Reading) -> Iterator[tuple[str, float]]:
         language, restated = self._language, phrase_of(reading.text)
         roots, used = set(map(language.root, restated)), {w for leaf in reading.leaves for w in phrase_of(leaf.text)}
-        forms = (map(language.root, (word, *language.stand_ins(word))) for word in self._content)
+        lost = (word for word in self._content if not any(is_akin(word, other) for other in restated))
+        forms = (map(language.root, (word, *language.stand_ins(word))) for word in lost)
         guesses = [leaf for leaf in reading.leaves if leaf.note and leaf.note.code == GUESSED]
         yield "lost word", sum(map(roots.isdisjoint, forms))
         yield "skipped word", sum(w.isalpha() and w not in used and not language.is_a(w, "idle") for w in self._words)

@@ -54,6 +54,7 @@ def debts(schema: Schema, *, ours: bool) -> Iterator[Debt]:
         if schema.dates(e.name, "due") and schema.is_of_purchases(e.name) == ours
     ]
     lists = [debt for table in tables if (debt := _open_items(table, schema, SIDES[ours][1]))]
+    lists = [debt for debt in lists if not any(schema.looks_up(debt.table, o.table) for o in lists if o is not debt)]
     balance = schema.concept(SIDES[ours][1:])
     yield from lists or ([Debt(balance.table, balance)] if balance else [])
 

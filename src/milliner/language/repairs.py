@@ -7,7 +7,7 @@ from itertools import pairwise
 from milliner.evidence.formats import listed
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
-from milliner.language.lexicon.guesses import GUESSED, guesses, is_lacking, within_headers
+from milliner.language.lexicon.guesses import GUESSED, akin_values, guesses, is_lacking, within_headers
 from milliner.language.offers import Offers
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.restatement import Restater
@@ -57,7 +57,7 @@ class Repair:
         sure = _places(leaf for leaf in scan.leaves if leaf.table and not leaf.unsure and leaf.cost < WELL_BOUND)
         sure |= _places(leaf for leaf in scan.leaves if leaf.category in ("Period", "Number"))
         plain = (token for at, token in enumerate(tokens) if at not in sure and token.word.isalpha())
-        self._weak = [t for t in plain if t not in self.unknown and not self._language.is_grammar((t.word,))]
+        self._weak = [token for token in plain if token not in self.unknown and self._may_be_named(token.word)]
 
     def leaves(self) -> list[Leaf]:
         """Ways to pass over words, and senses that the unknown ones might have."""
@@ -81,6 +81,10 @@ class Repair:
         is_guessed = len(self.unknown) == 1 and any(note.code == GUESSED for r in options for note in r.notes)
         code = GUESSED if is_guessed else "unused-words" if words else STRAINED_READING
         return Unresolved(code, cause, next(iter(said or words), ""), options, is_a_guess=True)
+
+    def _may_be_named(self, word: str) -> bool:
+        """Of the grammar's own words, only those such as "money" and "sold" may stand for a column."""
+        return not self._language.is_grammar((word,)) or self._schema.is_called(word, "monetary")
 
     def _is_vital(self, token: Token) -> bool:
         """A capital in mid-sentence marks a member that the data lacks, and nothing else will do for profit."""
@@ -123,7 +127,8 @@ class Repair:
             if token in doubted and len(self._tokens) - len(self.unknown) >= SHORTEST_WITH_A_STAND_IN:
                 is_a_breakdown = self._is_a_breakdown(token)
                 links = [Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)] * (not is_a_breakdown)
-                leaves = (*links, *guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown))
+                guessed = guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown)
+                leaves = (*links, *guessed, *akin_values(token.word, at, self._schema))
                 yield from (leaf._replace(cost=leaf.cost + WEAK_WORD * (token in self._weak)) for leaf in leaves)
 
     def _loose(self) -> Iterator[Leaf]:

@@ -148,6 +148,7 @@ def _with_changes(draft: PartialTree, schema: Schema) -> PartialTree:
     if (
         any(test.values != (0,) or getattr(test.measure, "of", None) not in figures for test in supposed)
         or supposed[1:]
+        or (supposed and only(Tally, figures) and any(a.baseline in schema.scenarios for a in draft.against))
     ):
         raise Senseless
     premise = {"gt": "rose", "lt": "fell"}.get(supposed[0].op) if supposed else None

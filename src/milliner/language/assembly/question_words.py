@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from milliner.language.assembly.partial_tree import PartialTree
-from milliner.language.schema import Schema
+from milliner.language.schema import FEW, Schema
 from milliner.language.tree import (
     NEWNESS,
     During,
@@ -20,7 +20,11 @@ from milliner.language.tree import (
     walk,
     without,
 )  # fmt: skip
+from milliner.language.usual_figures import MOST_GUESSES
 from milliner.semantic.catalog import Field, Role
+
+UNTOLD = 2.0
+"""Enough that a reading is only offered."""
 
 
 def with_subject(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
@@ -35,10 +39,11 @@ def with_subject(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     elif "when" in marks and not any(members.unit for members in draft.members):
         yield from _when(draft, schema)
     elif "who" in marks and not draft.members:
-        for place, people in enumerate(_people(draft, schema)):
+        known = _people(draft, schema)
+        for place, people in enumerate(known or _named(draft, schema)):
             own = tuple(c for c in draft.where if isinstance(c, Rank | Threshold | Not | Has))
             rest = tuple(c for c in draft.where if c not in own)
-            yield draft.but(members=(restrict(people, own),), where=rest).plus(0.1 * place)
+            yield draft.but(members=(restrict(people, own),), where=rest).plus(0.1 * place + UNTOLD * (not known))
     elif "who" in marks and all(schema.is_event(m) or _is_named(m, draft, schema) for m in draft.members):
         yield from (draft.plus(0.1 * place, members=(one,)) for place, one in enumerate(_people(draft, schema)))
     elif "location" in marks and not any(schema.is_called(m.field or m.table, "places") for m in draft.members):
@@ -70,6 +75,16 @@ def _people(draft: PartialTree, schema: Schema) -> list[MemberSet]:
     if draft.marks & {"works", "manages"}:
         return list(filter(None, [staff or (anyone if schema.called("buyers", tables) != anyone else None)]))
     return list(dict.fromkeys(filter(None, (anyone, None if "buys" in draft.marks else staff))))
+
+
+def _named(draft: PartialTree, schema: Schema) -> list[MemberSet]:
+    """Where no header says that it is of people, any column with many names may be."""
+    tables = schema.tables(draft) or list(schema.catalog.entities)[:1]
+    fields = (
+        f for table in tables[:1] for f in schema.catalog.fields_of(table) if f.role in (Role.CATEGORY, Role.NAME)
+    )
+    many = sorted((f for f in fields if (f.distinct or 0) > FEW and not f.secret), key=lambda f: -(f.distinct or 0))
+    return list(_columns(many[:MOST_GUESSES]))
 
 
 def _is_named(members: MemberSet, draft: PartialTree, schema: Schema) -> bool:

@@ -11,6 +11,7 @@ from milliner.language.tree import (
     Has,
     MemberSet,
     Rank,
+    Share,
     Tally,
     Unsaid,
     only,
@@ -41,12 +42,14 @@ def with_counts(draft: PartialTree, schema: Schema) -> PartialTree:
             else node
         )
 
-    draft = rewrite(
-        draft,
-        lambda node: (
-            replace(node, where=rewrite(node.where, of([node]))) if isinstance(node, MemberSet) and node.table else node
-        ),
-    )
+    def of_their_own(node: object) -> object:
+        if isinstance(node, Share) and isinstance(node.of, Tally) and node.of.members.table:
+            return replace(node, part=rewrite(node.part, of([node.of.members])))
+        if isinstance(node, MemberSet) and node.table:
+            return replace(node, where=rewrite(node.where, of([node])))
+        return node
+
+    draft = rewrite(draft, of_their_own)
     if said and Tally() in draft.figures:  # "list it, and the number"
         return draft.but(figures=tuple(Tally(said[0]) if figure == Tally() else figure for figure in draft.figures))
     orders = schema.concept(["orders"])

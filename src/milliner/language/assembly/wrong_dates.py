@@ -9,6 +9,7 @@ from milliner.language.tree import (
     GRAINS,
     HOUR,
     WEEKDAY,
+    Criterion,
     During,
     FieldTest,
     Has,
@@ -50,7 +51,7 @@ def splits_by_a_date_twice(draft: PartialTree, schema: Schema) -> object:
 def dates_what_people_did(draft: PartialTree, schema: Schema) -> object:
     """Who "worked a weekend" or "has not logged in since May" has nothing to do with the day on which they joined."""
     tests = [test for test in walk(draft, FieldTest) if test.field in (WEEKDAY, HOUR) or test.op == "not_blank"]
-    lapses = [during for denial in only(Not, draft.where) for during in only(During, denial.where) if not during.date]
+    lapses = [during for during in only(During, _denied(draft, schema)) if not during.date]
     are_people = all(schema.is_called(schema.catalog.entities[table].label, "people") for table in schema.tables(draft))
     if lapses and "linked" in draft.marks and are_people:
         return True
@@ -58,6 +59,14 @@ def dates_what_people_did(draft: PartialTree, schema: Schema) -> object:
     return is_undated and not any(
         schema.is_event(MemberSet(table)) for table in schema.catalog.entities if _may_be_of(table, draft, schema)
     )
+
+
+def _denied(draft: PartialTree, schema: Schema) -> list[Criterion]:
+    """Each condition that is denied by itself, of the very rows that are asked about."""
+    alone = [denial.where[0] for denial in walk(draft, Not) if not denial.where[1:]]
+    own = (has.members.where for has in only(Has, alone) if len(schema.tables(draft)) == 1)
+    is_of_rows = all(schema.is_row(members) for members in walk(draft, MemberSet) if members.table)
+    return alone + [where[0] for where in own if len(where) == 1 and is_of_rows]
 
 
 def _may_be_of(table: str, draft: PartialTree, schema: Schema) -> bool:
@@ -79,8 +88,7 @@ def ranks_everyones_latest(draft: PartialTree, schema: Schema) -> object:
 @misfit
 def lacks_what_all_have(draft: PartialTree, schema: Schema) -> object:
     """Where every job has a closing date, "not closed" means something else."""
-    denied = (test for denial in walk(draft, Not) for test in only(FieldTest, denial.where) if not denial.where[1:])
-    fields = (schema.field(test.field) for test in denied if test.op == "not_blank")
+    fields = (schema.field(test.field) for test in only(FieldTest, _denied(draft, schema)) if test.op == "not_blank")
     is_of_now = "blank" not in draft.marks and not any(during.at_end for during in walk(draft, During))
     return is_of_now and any(field.role is Role.TIME and not field.blanks for field in fields if field)
 

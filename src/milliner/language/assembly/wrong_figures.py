@@ -142,7 +142,7 @@ def total_of_a_rate(draft: PartialTree, schema: Schema) -> object:
     totals = [node.of for node in walk(draft, Aggregation) if node.function == "sum"]
     amounts = draft.figures if "much" in draft.marks and not draft.against else ()
     for total in only(Quantity, [*totals, *amounts]):
-        if total in totals and _is_a_worked_rate(total, schema) and _has_a_namesake(total, schema):
+        if total in totals and has_a_namesake(total, schema):
             return True
         if (field := schema.field(total.column)) and field.unit.kind == "ratio":
             return f"The data holds {field.label} as a rate, and not as an amount, so it has no total."
@@ -156,10 +156,10 @@ def _is_a_worked_rate(measure: Expression, schema: Schema) -> bool:
     return bool(metric and metric.unit.kind == "ratio" and not schema.amount(metric).column)
 
 
-def _has_a_namesake(rate: Quantity, schema: Schema) -> bool:
-    """The data has an amount of the same name, as a column of gross margin in dollars is."""
-    name = str(rate.metric)
-    return any(f.short.startswith(name) and f.unit.kind == "money" for f in schema.catalog.fields_of(rate.table))
+def has_a_namesake(rate: Quantity, schema: Schema) -> bool:
+    """It is a rate that is worked out, and the data has an amount of the same name: a gross margin in dollars."""
+    amounts = (field.short for field in schema.catalog.fields_of(rate.table) if field.unit.kind == "money")
+    return _is_a_worked_rate(rate, schema) and any(name.startswith(str(rate.metric)) for name in amounts)
 
 
 @misfit
@@ -277,7 +277,8 @@ def splits_a_rate_of_pay(draft: PartialTree, schema: Schema) -> object:
 @misfit
 def rests_on_an_empty_column(draft: PartialTree, schema: Schema) -> object:
     """A workbook that was saved without being calculated has no values for its formulas."""
-    fields = filter(None, (schema.field(amount.column) for amount in walk(draft, Quantity)))
+    bounded = (test.field for test in walk(draft, FieldTest) if test.op == "gt")
+    fields = filter(None, map(schema.field, (*(amount.column for amount in walk(draft, Quantity)), *bounded)))
     empty = filter(schema.is_empty, fields)
     return next(
         (f"{field.label} has no values. If it is made by formulas, recalculate and save the file." for field in empty),

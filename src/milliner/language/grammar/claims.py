@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from milliner.language.chart import rule
+from milliner.language.grammar.conditions import having_some, nothing_else
 from milliner.language.grammar.nouns import ranking, same
 from milliner.language.grammar.verbs import did
 from milliner.language.lexicon import Numeral
@@ -85,6 +86,19 @@ def denied_object(schema: Schema, verb: Verb, named: MemberSet | FieldTest) -> C
     return claim(schema, "not", replace(verb, where=(*verb.where, condition)))
 
 
+@rule("Claim", "aux|have? Verb nothing prep? Period?", cost=0.1)
+def did_nothing(schema: Schema, verb: Verb, period: During | None) -> Criteria | None:
+    """ "Have bought nothing since May"."""
+    return claim(schema, "not", replace(verb, where=(*verb.where, *filter(None, [period])))) if verb.table else None
+
+
+@rule("Claim", "aux|have? link none Figure", cost=0.3)
+def had_none(schema: Schema, measure: Expression) -> Criteria | None:
+    """ "Took no sick leave"."""
+    some = having_some(schema, measure)
+    return some and lack(schema, some)
+
+
 @rule("Claim", "aux|have? Verb comma? and|but Negation prep? Value|Period", cost=-0.8)
 def contrast(schema: Schema, verb: Verb, _: str, other: FieldTest | During) -> Criteria | None:
     """ "Bought bikes in 2024 but not in 2025": the second takes the place of its like."""
@@ -107,6 +121,9 @@ def _is_inside(schema: Schema, other: Criterion, where: Criteria) -> bool:
     """In "in 2024 but not in December", December is only left out."""
     periods = [schema.period(during.periods[0]) for during in only(During, (other, *where))]
     return isinstance(other, During) and len({period and period.grain for period in periods}) > 1
+
+
+rule("Claim", "be Value only", "be only Value", cost=0.1)(nothing_else)
 
 
 @rule("Claim", "aux|have? only Verb")

@@ -89,7 +89,7 @@ for _mark in (
     role(_mark, _mark, cost=0.3 if _mark in ("much", "who", "distinct", "everything") else 0.05)
 
 rule("Clause", "aux|be Clause", "who be Clause", cost=0.02)(same)
-rule("Clause", "ask Clause", cost=0.4)(same)
+rule("Clause", "ask Clause", cost=0.4)(lambda _, clause: None if clause.node == () else clause)
 rule("Clause", "open Clause", "close Clause", cost=0.2)(same)
 
 

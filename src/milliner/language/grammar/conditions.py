@@ -9,7 +9,8 @@ from milliner.language.grammar.bounds import Bound, threshold
 from milliner.language.grammar.nouns import same
 from milliner.language.lexicon import Numeral
 from milliner.language.lexicon.senses import Verb, presence
-from milliner.language.schema import Schema
+from milliner.language.schema import FEW, Schema
+from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     HOUR,
     WEEKDAY,
@@ -90,6 +91,19 @@ def numbered(schema: Schema, members: MemberSet, number: Numeral) -> FieldTest |
     if number.spelt and number.value == 1:  # "the current one"
         return None
     return FieldTest(field.name, values=(str(number.value) if field.type == ColumnType.TEXT else number.value,))
+
+
+@rule("Value", "Ordinal Noun", cost=0.1)
+def in_that_place(schema: Schema, place: str, members: MemberSet) -> FieldTest | None:
+    """ "The third shift" is shift 3."""
+    field = schema.field(None if members.where or members.unit or members.plural else members.field)
+    if field is None or field.role is not Role.CATEGORY or (field.distinct or 0) > FEW:
+        return None
+    held = [value for value in field.values if phrase_of(value)[-1:] == (place,)]
+    is_numeric = field.type == ColumnType.INTEGER
+    return (
+        FieldTest(field.name, values=(int(place) if is_numeric else held[0],)) if is_numeric or len(held) == 1 else None
+    )
 
 
 @rule("Value", "Value or Number")
@@ -272,7 +286,8 @@ def having_some(schema: Schema, measure: Expression, where: Criteria = ()) -> Cr
     if metric and metric.concept == "unit_price" and not getattr(schema.field(measure.column), "blanks", 0):
         return None  # everything has a price
     if metric and metric.concept in schema.language.names["usual"] and not metric.filters:
-        return (Has(MemberSet(measure.table, where=rows)),)
+        column = schema.field(measure.column)
+        return (Has(MemberSet(measure.table, where=(*rows, presence(column)) if column and column.blanks else rows)),)
     return (Has(MemberSet(measure.table, where=(Threshold(replace(measure, where=()), "gt", (0,)), *rows))),)
 
 

@@ -127,8 +127,14 @@ def usual_lifetime(schema: Schema, unit: str, members: MemberSet) -> list[Expres
 def stated_length(schema: Schema, unit: str, subject: MemberSet | FieldTest | None) -> list[Expression]:
     """ "How many weeks does a campaign run?", where a column says so."""
     where = (Has(subject),) if isinstance(subject, MemberSet) else (subject,) if subject else ()
-    fields = (f for f in schema.catalog.fields.values() if f.role is Role.MEASURE and unit in phrase_of(f.label))
-    return [restrict(schema.amount_in(field), where) for field in fields if schema.is_called(field.label, "lengths")]
+    fields = [
+        f for f in schema.catalog.fields.values() if f.role is Role.MEASURE and schema.is_called(f.label, "lengths")
+    ]
+    own = [field for field in fields if unit in phrase_of(field.label)]
+    shorter = [
+        f for f in fields if unit == "days" and not {"hours", "minutes"}.isdisjoint(phrase_of(f.label))
+    ]  # "how long"
+    return [restrict(schema.amount_in(field), where) for field in own or shorter]
 
 
 @rule("Figure", "count? Span Timely", cost=0.3)

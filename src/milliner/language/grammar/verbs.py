@@ -6,8 +6,10 @@ from milliner.language.chart import rule
 from milliner.language.grammar.bounds import Bound, threshold
 from milliner.language.grammar.conditions import on_weekdays
 from milliner.language.grammar.nouns import ranking, same
+from milliner.language.lexicon.literals import Numeral
 from milliner.language.lexicon.senses import Verb, presence
-from milliner.language.schema import Schema
+from milliner.language.schema import FEW, Schema
+from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     Criteria,
     Criterion,
@@ -126,12 +128,13 @@ def done_by_members(schema: Schema, verb: Verb, members: MemberSet) -> Verb | No
     return governing_members(schema, verb, members) if members.where or members.plural or not verb.measure else None
 
 
-@rule("Claim", "aux|have? Verb prep|by? every Noun", cost=-0.6)
-def with_every_one(schema: Schema, verb: Verb, members: MemberSet) -> Criteria | None:
+@rule("Claim", "aux|have? Verb prep|by? every Number? Noun", cost=-0.6)
+def with_every_one(schema: Schema, verb: Verb, number: Numeral | None, members: MemberSet) -> Criteria | None:
     """ "Bought every product" has as many different ones as there are."""
     field, entity = schema.field(members.field), schema.catalog.entities.get(members.table)
     size = field.distinct if field else entity and entity.rows
-    if not (size and verb.table) or members.where or members.unit or schema.is_event(members):
+    is_told = number.value == size if number else verb.table
+    if not (size and is_told) or members.where or members.unit or schema.is_event(members):
         return None
     return did(schema, replace(verb, where=(*verb.where, Threshold(Tally(members.bare), "gte", (size,)))))
 
@@ -195,6 +198,27 @@ def lateness(schema: Schema, op: Operator) -> list[Criteria]:
         (field, schema.deadline(field.table)) for field in dates if not schema.is_called(field.label, "prospective")
     )
     return [(FieldTest(field.name, op, than=deadline),) for field, deadline in pairs if deadline]
+
+
+@rule("Adjective", "Timely", cost=0.6)
+def marked_late(schema: Schema, op: Operator) -> list[Criteria]:
+    """A column may say which rows were late, and need not agree with their dates."""
+    words = [phrase_of(phrase) for phrase in schema.language.meanings["Timely"][op]]
+    kinds = (field for field in schema.catalog.fields.values() if len(field.values) <= FEW)
+    tests = (
+        FieldTest(
+            f.name, values=tuple(v for v in f.values if any(phrase_of(v)[: len(w)] == w != phrase_of(v) for w in words))
+        )
+        for f in kinds
+    )
+    return [(test,) for test in tests if test.values]
+
+
+@rule("Superlative", "Extreme Verb", cost=0.4)
+def most_often_done(schema: Schema, extreme: str, verb: Verb) -> Rank | None:
+    """ "The most installed software"."""
+    is_plain = verb.table and not (verb.measure or verb.where or verb.date) and extreme in ("most", "fewest")
+    return ranking(extreme, Tally(schema.rows(verb.table))) if is_plain else None
 
 
 def did(schema: Schema, verb: Verb) -> Criteria:

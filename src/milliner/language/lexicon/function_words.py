@@ -110,7 +110,7 @@ def _is_a_request(span: Span, language: Language) -> bool:
 
 _PLACES: dict[str, Callable[[Span, Language], bool]] = {
     "idle": _is_idle,
-    "who": _opens_a_question,
+    "who": lambda span, language: not span.start if span.word == "whose" else _opens_a_question(span, language),
     "when": _opens_a_question,
     "location": _opens_a_question,
     "request": _is_a_request,

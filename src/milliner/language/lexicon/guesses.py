@@ -1,12 +1,15 @@
 """What a word that the data lacks may stand for. A reading that rests on one of these is only ever offered."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 
 from milliner.language.chart import Leaf
+from milliner.language.lexicon.senses import Verb
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tokens import phrase_of
-from milliner.language.tree import Expression, MemberSet
+from milliner.language.tree import Expression, FieldTest, MemberSet
 from milliner.language.usual_figures import figures_of, usual_figures
 from milliner.naming import singular
 from milliner.notes import Note, basis
@@ -15,7 +18,7 @@ from milliner.semantic.catalog import Field, Role
 GUESSED = "guessed-word"
 """The code of the note that says what such a word was taken for, and of the clarification that offers it."""
 IN_A_HEADER, ROWS, USUAL_FIGURE, COLUMN, NEXT = 0.5, 0.6, 0.7, 0.9, 0.01
-MOST_TABLES, MOST_COLUMNS = 6, 8
+MOST_TABLES, MOST_COLUMNS, MOST_VALUES, SHORTEST_STEM = 6, 8, 40, 4
 
 
 def is_lacking(word: str, schema: Schema) -> bool:
@@ -36,12 +39,36 @@ def guesses(word: str, at: int, named: Sequence[Leaf], schema: Schema, *, is_a_b
 def within_headers(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
     root = schema.language.root
     roots = {root(other) for other in (word, *schema.language.stand_ins(word))}
-    fields = [f for f in schema.catalog.fields.values() if not roots.isdisjoint(map(root, phrase_of(f.label)))]
+    headed = ((field, phrase_of(field.label)) for field in schema.catalog.fields.values())
+    fields = [f for f, words in headed if any(root(each) in roots or is_akin(word, each) for each in words)]
     fields.sort(key=lambda field: (root(word) not in map(root, phrase_of(field.label)), field.role is Role.KEY))
     nodes = (
         schema.amount_in(f) if f.role is Role.MEASURE else MemberSet(f.table, f.name) for f in fields[:MOST_COLUMNS]
     )
     return _leaves(word, at, _priced(nodes, IN_A_HEADER), schema)
+
+
+def akin_values(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
+    """ "Rained" may be Rainy, and "refunded" a column that says whether there was a refund."""
+    kinds = (field for field in schema.catalog.fields.values() if field.role is Role.CATEGORY)
+    for field in kinds:
+        flag = schema.flag(field) if any(is_akin(word, each) for each in phrase_of(field.label)) else None
+        values = field.values if len(field.values) <= MOST_VALUES else ()
+        akin = (value for value in values if any(is_akin(word, each) for each in phrase_of(value)))
+        for test in [flag] if flag else [FieldTest(field.name, values=(value,)) for value in akin][:2]:
+            note = guessed(word, field.label if flag else str(test.values[0]))
+            yield Leaf(at, at + 1, "Flag" if flag else "Value", test, IN_A_HEADER, word, field.table, note)
+            yield Leaf(at, at + 1, "Verb", Verb(where=(test,)), ROWS, word, field.table, note)
+
+
+def is_akin(word: str, other: str) -> bool:
+    """They start alike, and differ only in what may be an ending."""
+    shared = sum(1 for _ in takewhile(bool, map(eq, word, other)))
+    return (
+        shared >= SHORTEST_STEM
+        and shared + 2 >= min(len(word), len(other))
+        and shared * 2 >= max(len(word), len(other))
+    )
 
 
 def _leaves(
@@ -54,7 +81,11 @@ def _leaves(
             node = MemberSet(node.table, node.field, plural=plural)
         else:
             category, meaning = "Figure", restater.measure(node)
-        yield Leaf(at, at + 1, category, node, cost, word, schema.tables(node)[0], guessed(word, meaning))
+        yield (leaf := Leaf(at, at + 1, category, node, cost, word, schema.tables(node)[0], guessed(word, meaning)))
+        if isinstance(node, Expression) and (
+            schema.language.is_participle(word) or schema.language.is_a(word, "Trade")
+        ):
+            yield leaf._replace(category="Verb", node=Verb(leaf.table, measure=node))
 
 
 def _candidates(
@@ -63,13 +94,13 @@ def _candidates(
     near = list(dict.fromkeys(leaf.table for leaf in named))[:1]
     tables = _tables(near, schema)
     if not is_a_breakdown:
-        yield from _priced(map(MemberSet, tables), ROWS)
+        looked_up = {one.partition(".")[0] for one in schema.references.values()}
+        yield from _priced((MemberSet(table) for table in tables if table not in looked_up), ROWS)
+        yield from _priced((MemberSet(table) for table in tables if table in looked_up), USUAL_FIGURE)
         yield from _priced(usual_figures(schema, near), USUAL_FIGURE)
     if schema.catalog.books or (is_a_breakdown and schema.is_word(word)):
         return  # a column of states would be called so
-    taken = {
-        getattr(leaf.node, name, None) for leaf in named if leaf.category != "Value" for name in ("field", "column")
-    }
+    taken = {getattr(leaf.node, name, None) for leaf in named for name in ("field", "column")}
     fields = [field for table in tables for field in schema.catalog.fields_of(table) if field.name not in taken]
     kinds = [f for f in fields if f.role in (Role.CATEGORY, Role.NAME) and (f.distinct or 0) > 1 and not f.secret]
     yield from _priced((MemberSet(field.table, field.name) for field in _most_like(word, kinds)), COLUMN)

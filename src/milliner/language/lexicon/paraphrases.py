@@ -79,7 +79,10 @@ def _laid(parts: Sequence[Leaf], span: Span, lane: int, extra: float) -> Iterato
 
 
 def _opposite(span: Span, leaves: Sequence[Leaf], schema: Schema) -> list[Paraphrase]:
-    """ "Undisputed" is "not disputed"."""
+    """ "Undisputed" is "not disputed", and "off contract" is "not on contract"."""
+    flags = (leaf.node.field for leaf in leaves if leaf.category == "Flag" and leaf.end == span.end)
+    if span.words[0] == "off" and any(flag.endswith(f".on_{'_'.join(span.words[1:])}") for flag in flags):
+        return [Paraphrase(say=span.words, mean=(" ".join(("not", *span.words[1:])),))]
     stripped = span.word.removeprefix("un").removeprefix("non")
     if stripped == span.word or any(leaf.start == span.start and leaf.category == "Value" for leaf in leaves):
         return []

@@ -1,5 +1,6 @@
 """What a name in the catalog is to the grammar: a noun, a figure, a date, an adjective or a verb."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from milliner.sources.tables import ColumnType
 
 UNUSUAL, UNLIKELY, EMPTY = 0.6, 0.9, 2.0
 _COUNTS = ("count(", "distinct(")
+_ON_ITS_DATE = re.compile(r"dated\(count\((\w+\.\w+)\), \1\)")
 
 
 class Sense(NamedTuple):
@@ -194,6 +196,8 @@ class Senses:
             yield from self._of_metric(item, said)
         elif isinstance(item, Field):
             yield from self._of_field(item, said, plural, is_verb)
+        elif said == ("headcount",):
+            return  # it is their number, and never a list of them
         elif self._language.is_participle(said[-1]) and said[-1] not in phrase_of(item.label):
             return  # "players coached" are no player coaches
         elif not self._language.is_a(said[0], "Periodic"):
@@ -255,6 +259,8 @@ class Senses:
     def _counted(self, metric: Metric) -> MemberSet | None:
         """The things that it counts, if it does no more: customers, or the employees who are leavers."""
         catalog, counted = self._schema.catalog, metric.formula.partition("(")[2][:-1]
+        if dated := _ON_ITS_DATE.fullmatch(metric.formula):
+            return MemberSet(metric.tables[0], where=(FieldTest(dated[1], "not_blank"),))
         is_plain = metric.formula.startswith(_COUNTS) and (counted in catalog.fields or counted in catalog.entities)
         is_of_states = metric.concept and all(each.op == "is" and not each.alternatives for each in metric.filters)
         if not is_plain or metric.concept == "quantity" or (metric.filters and (catalog.books or not is_of_states)):

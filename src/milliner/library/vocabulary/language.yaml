@@ -39,7 +39,7 @@ language:
     listing: [list, list out, list of, listing of, enumerate, distinct list of, unique list of]
     everything: [information, info, details, detail, all details, full details, everything, all the data, all data,
       all columns, all fields, everyone, everybody, anything]
-    who: [who, whom, whos]
+    who: [who, whom, whos, whose]
     when: [when, what date, which date]
     location: [where]
     why: [why, how come, what drove, what drives, what is driving, what's driving, what caused, what is causing,
@@ -82,6 +82,7 @@ language:
     what: [what]
     without: [without, with no, with zero, lacking, missing, having no]
     none: ["no", zero, "0", none, not any, not a single, nothing, nobody, no one]
+    nothing: [nothing]
     non: [non]
     neither: [neither]
     aside: [excluding, exclude, except, except for, other than, outside, outside of, apart from, aside from, besides,
@@ -221,7 +222,7 @@ language:
       the count of, amount of different, how many in total]
     # With no noun after it.
     how_many: [how many, how many of them, how many of those, how many of these, how many times, number of times, count, "#"]
-    tally: [count, counts, frequency, tally]
+    tally: [count, counts, frequency, tally, headcount]
     volume: [volume]
     times: [times, time]
     much: [how much, ", in dollars", ", in pounds", ", in euros", in dollar terms, in money terms, in value terms, how far, how big, how large, how much money,
@@ -341,7 +342,7 @@ language:
     Op:
       gt: [top, tops, topped, topping, over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
         exceeded, in excess of, ">", beyond, north of, past, went over, go over, goes over, gone over, rose above,
-        went above, more then]
+        went above, more then, passed, surpassed, crossed]
       gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
         larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above, reached,
         reach, reaches, reaching, meets or exceeds, met or exceeded, equal to or greater than, equal to or more than,

@@ -361,3 +361,8 @@ language:
     - {say: [arrival date], mean: [checkin date]}
     - {say: [list price, shelf price], mean: [price], assumed: true}
     - {say: [have we lost, did we lose], mean: [have left, have churned], assumed: true}
+    - {say: [more than an hour, over an hour, longer than an hour], mean: [more than 1 hours]}
+    - {say: [less than an hour, under an hour], mean: [less than 1 hours]}
+    - {say: [new starters, starters, new joiners], mean: [hires]}
+    - {say: [salary bill, pay bill], mean: [salary]}
+    - {say: [seller, sellers], mean: [sales person]}

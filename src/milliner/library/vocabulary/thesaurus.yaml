@@ -175,6 +175,13 @@ language:
     customer: [user, member, tenant, policyholder, insured, borrower, passenger]
     client: [user, member]
     caller: [customer]
+    rated: [rating, score]
+    gpa: [cgpa]
+    apartment: [unit]
+    reject: [scrap, defect]
+    medicine: [product]
+    child: [student, pupil]
+    doctor: [provider, practitioner]
     bill: [order, transaction, receipt]
     claim: [expense]
     trip: [taxi, cab, rental, flight, delivery, shipment]
@@ -210,7 +217,7 @@ language:
     payslip: [salary, payroll, payment]
     shipment: [order]
     policyholder: [customer, policy]
-    borrower: [customer, loan]
+    borrower: [customer, loan, member, student]
     thing: [product, item, expense, transaction]
     goods: [product, item]
     stuff: [product, item]
@@ -322,7 +329,8 @@ language:
     start: [create]
     finish: [resolve, close]
   # Other spellings and forms of a word, which its stem does not reach.
-  variants: {colour: color, centre: center, organisation: organization, programme: program, licence: license, cheque: check,
+  variants: {winner: win, absent: absence,
+    colour: color, centre: center, organisation: organization, programme: program, licence: license, cheque: check,
     labour: labor, prio: priority, stolen: steal, catalogue: catalog, enrolment: enroll, enrollment: enroll, enrol: enroll, instalment: installment,
     fraudulent: fraud, acquisition: acquire, submission: submit, admission: admit, delivery: deliver, deliveries: deliver,
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,

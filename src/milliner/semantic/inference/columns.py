@@ -139,6 +139,9 @@ def _number_role(field: Field, position: int, draft: CatalogDraft) -> Role:
     column = draft.columns[field.name]
     if lexicon.ends(header, "ordinal") and _is_label(field, draft):
         return Role.CATEGORY
+    is_part_of_a_date = header[1:2] == ("of",) and draft.compounds.words(field.column)[0] in ("day", "week", "month")
+    if is_part_of_a_date and field.type == ColumnType.INTEGER:
+        return Role.CATEGORY
     if column.currency or column.percent:
         return Role.MEASURE
     if lexicon.has(header, "postal") or _holds_years(header, profile, lexicon) or _is_coded(field, draft):

@@ -1,5 +1,6 @@
 """The catalog while it is being worked out."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import takewhile
@@ -16,6 +17,8 @@ from milliner.semantic.inference.vocabulary_index import VocabularyIndex
 from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.statements import Statements
 from milliner.sources.tables import Column, Data, Table
+
+_VERSION = re.compile(r"v\d+")
 
 
 class CatalogDraft:
@@ -66,7 +69,8 @@ class CatalogDraft:
             words = self.compounds.words(name)
             shared = len(self._shared_prefix)
             words = words[shared:] if words[:shared] == self._shared_prefix else words
-            plain = self.lexicon.without(words, "decoration")
+            words = words[: words.index("with", 1)] if "with" in words[1:] else words  # "orders with returns"
+            plain = tuple(word for word in self.lexicon.without(words, "decoration") if not _VERSION.fullmatch(word))
             is_cut = plain[:1] != words[:1] and self.lexicon.names(plain[:1], "preposition")  # "list of orders"
             self._plain_names[name] = plain[is_cut:] or words
         return self._plain_names[name]

@@ -17,6 +17,7 @@ _HINTED = 0.9
 _MOST_CANDIDATES = 3
 _PREFIX = 3
 _FEWEST_VALUES = 4
+_LONG_CODE = 8
 _JOINABLE = (Role.KEY, Role.CATEGORY, Role.NAME)
 
 
@@ -31,7 +32,7 @@ def find_joins(draft: CatalogDraft) -> None:
     """Declared keys come first, so that no guess stands in the way of one."""
     owners = _Owners(draft)
     fields = [f for f in draft.fields.values() if (f.name, "join") not in draft.settled and not f.groups]
-    for candidates_of in (owners.declared_by, owners.named_by, owners.listing):
+    for candidates_of in (owners.declared_by, owners.named_by, owners.keyed_alike, owners.listing):
         for field in (field for field in fields if field.name not in draft.joins):
             candidates = islice(_once(candidates_of(field)), _MOST_CANDIDATES)
             if join := next(filter(None, (checked_join(field, one, draft) for one in candidates)), None):
@@ -144,13 +145,16 @@ class _Owners:
         self._by_subject: dict[str, list[Field]] = defaultdict(list)
         self._by_header: dict[Phrase, list[Field]] = defaultdict(list)
         self._by_value: dict[str, list[Field]] = defaultdict(list)
+        self._by_first_header: dict[Phrase, list[Field]] = defaultdict(list)
+        self._by_width: dict[int, list[Field]] = defaultdict(list)
         self._subjects = set(map(draft.subject, draft.entities))
         self._tables = {table.name.casefold(): name for name, table in draft.tables.items()}
         for table in draft.entities:
-            things = {thing_of(field, draft) for field in draft.fields_of(table, Role.KEY)}
+            things = {thing_of(f, draft) for f in (*draft.fields_of(table, Role.KEY), *draft.fields_of(table)[:1])}
             is_a_list = draft.subject(table)[-1:] in things  # of the plans that customers are on
             if is_a_list or not draft.lexicon.scenarios.within(draft.subject(table)):
                 self._add(table)
+                self._add_key(table)
 
     def declared_by(self, field: Field) -> Iterator[Candidate]:
         for key in self._draft.tables[field.table].foreign_keys:
@@ -180,6 +184,22 @@ class _Owners:
                 is_key = field.role == Role.KEY
                 yield Candidate(one, _NAMED if is_key else _HINTED, may_repeat=_is_article(one, draft))
 
+    def keyed_alike(self, field: Field) -> Iterator[Candidate]:
+        """An id that heads another table under the same header, or whose codes are all those of a list of names."""
+        draft, header = self._draft, self._draft.headers[field.name]
+        profile = draft.profiles[field.name]
+        if field.name == draft.entities[field.table].key or (
+            field == draft.fields_of(field.table)[0] and profile.unique
+        ):
+            return
+        if field.role in (Role.KEY, Role.TEXT) and not draft.entities[field.table].is_secondary:
+            yield from (Candidate(one, _HINTED, may_repeat=False) for one in self._by_first_header.get(header, ()))
+        is_a_code = field.type == ColumnType.TEXT and field.role in (Role.KEY, Role.CATEGORY)
+        for one in self._by_width.get(profile.width, ()) if is_a_code and (profile.distinct or 0) > 1 else ():
+            is_told = draft.subject(one.table)[-1] in header or (profile.width >= _LONG_CODE and field.role is Role.KEY)
+            if is_told and one.table != field.table and one.table not in draft.lookups(field.table):
+                yield Candidate(one, 1.0, may_repeat=False)
+
     def listing(self, field: Field) -> Iterator[Candidate]:
         """A list with no ids, whose names hold every value of the column, whatever either is called."""
         values = self._draft.profiles[field.name].values
@@ -205,13 +225,26 @@ class _Owners:
             return Candidate(one, _HINTED, may_repeat=False)
         return None
 
+    def _add_key(self, table: str) -> None:
+        draft, entity = self._draft, self._draft.entities[table]
+        for first in draft.fields_of(table)[:1] if not entity.is_secondary else ():
+            if (
+                draft.profiles[first.name].unique
+                and first.role in (Role.KEY, Role.TEXT)
+                and draft.headers[first.name][1:]
+            ):
+                self._by_first_header[draft.headers[first.name]].append(first)
+            if first.name == entity.key and entity.display and first.type == ColumnType.TEXT:
+                self._by_width[draft.profiles[first.name].width].append(first)
+
     def _add(self, table: str) -> None:
         draft, subject = self._draft, self._draft.subject(table)
         fields = draft.fields_of(table, *_JOINABLE)
         for field in fields:
             thing = thing_of(field, draft)
             is_key = field.name == draft.entities[table].key
-            if subject and (names_subject(thing, subject) or (not thing and field.role != Role.CATEGORY) or is_key):
+            is_its_own = is_key or (field.name,) == draft.entities[table].display
+            if subject and (names_subject(thing, subject) or (not thing and field.role != Role.CATEGORY) or is_its_own):
                 self._by_subject[subject[-1][:_PREFIX]].append(field)
             identifies = draft.profiles[field.name].unique or _is_article(field, draft)
             display = draft.entities[table].display

@@ -37,7 +37,8 @@ def keyed_thing(table: str, draft: CatalogDraft) -> Phrase:
     if key is None or key in draft.joins:
         return ()
     thing = tuple(draft.vocabulary.abbreviations.get(word, word) for word in thing_of(draft.fields[key], draft))
-    is_a_noun = thing and draft.lexicon.is_word(thing[-1:]) and not draft.lexicon.names(thing, "serial", "article")
+    is_a_noun = thing and (draft.lexicon.is_word(thing[-1:]) or thing == draft.subject(table)[:1])
+    is_a_noun = is_a_noun and not draft.lexicon.names(thing, "serial", "article")
     return thing if is_a_noun and draft.lexicon.ends(draft.headers[key], "key") else ()
 
 

@@ -57,7 +57,7 @@ def attach_kpis(draft: CatalogDraft) -> None:
     """The largest table first, so that a concept that two could have goes to that one."""
     tables = [entity for entity in draft.entities.values() if not (draft.is_of_books(entity.name) or entity.scenario)]
     made: set[str] = set()
-    for entity in sorted(tables, key=lambda entity: -entity.rows):
+    for entity in sorted(tables, key=lambda entity: (entity.is_secondary, -entity.rows)):
         ingredients = _ingredients(entity.name, draft)
         for kpi in draft.vocabulary.kpis if not (entity.scenario_field or entity.line) else ():
             if kpi.concept not in made and (metric := _metric(kpi, ingredients, draft)):

@@ -75,6 +75,10 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
         return plural(noun)
     if first and draft.lexicon.names((last,), "preposition"):
         return " ".join([*first, last, "rows"])
+    if (last == "summary" or draft.lexicon.names((*first, last), "decoration")) and (
+        thing := keyed_thing(table, draft)
+    ):
+        return " ".join([*thing[:-1], plural(thing[-1])])
     if singular(last) != last or (first and singular(first[0]) != first[0] and last.endswith(("ed", "made"))):
         return " ".join([*first, last])
     entity, thing = draft.entities[table], keyed_thing(table, draft)
