@@ -56,3 +56,30 @@ def test_a_finished_year_that_the_data_covers_in_part_is_also_given_whole(tmp_pa
     values = figures("revenue in 2023 vs 2022", folder)
     assert values[0] == 1840
     assert 3650 in values
+
+
+def test_an_extract_does_not_stand_in_for_the_rows_and_the_answer_says_so(tmp_path):
+    header = ("Asset ID", "Type", "Purchase Date", "Purchase Cost")
+    rows = [(f"A{n}", REGIONS[n % 3], f"2024-01-{10 + n}", 100) for n in range(12)]
+    whole = [(*header, "Vendor", "Site", "Owner"), *((*row, "Acme", "Leeds", "IT") for row in rows)]
+    outcome = ask(
+        "total purchase cost", workbook(tmp_path / "book.xlsx", Refresh=[header, *rows[:4]], Raw_Cleaned=whole)
+    )
+
+    assert [figure.value for figure in outcome.figures] == [1200]
+    assert "copy-passed-over" in [note.code for note in outcome.notes]
+
+
+def test_the_rows_behind_a_dashboard_of_charts_are_read_though_hidden(tmp_path):
+    book = book_of(Dashboard=[], Lines=[HEADER, *ROWS])
+    book["Lines"].sheet_state = "hidden"
+    book.save(tmp_path / "book.xlsx")
+    outcome = ask("total sales", tmp_path / "book.xlsx")
+
+    assert [figure.value for figure in outcome.figures] == [3000]
+    assert "hidden-sheets" in [note.code for note in outcome.notes]
+
+
+def test_a_product_is_no_total_of_its_namesakes(tmp_path):
+    stock = "Description,Qty On Hand\nCola,6\nCola Zero,3\nCola Cherry,3\nWater,10\n"
+    assert figures("qty on hand", write(tmp_path / "data", {"stock.csv": stock})) == [22]

@@ -162,3 +162,68 @@ def test_words_that_start_every_tables_name_are_no_part_of_it(tmp_path):
         tmp_path, **{f"fashion_store_{name}": f"{name[:-1]}_id,{name[:-1]}_name\n1,Ace\n2,Bay" for name in names}
     )
     assert {entity.label for entity in shop.catalog.entities.values()} == set(names)
+
+
+@pytest.mark.parametrize(
+    ("tables", "expected"),
+    [
+        (
+            {
+                "departments": "dept_id,dept_name,budget,opened\n1,Ops,10,2020-01-01\n2,IT,20,2021-01-01",
+                "employees": "emp_id,dept_id,salary\n1,1,5\n2,1,6\n3,2,7",
+            },
+            {"employees.dept_id": "departments.dept_id"},
+        ),
+        (
+            {
+                "users": "user_email,team\na@example.org,Ops\nb@example.org,IT",
+                "installations": "device_id,user_email\nL1,a@example.org\nL2,a@example.org\nL3,b@example.org",
+            },
+            {"installations.user_email": "users.user_email"},
+        ),
+        (
+            {
+                "companies": "company_id,company_name\n23BHLPX06,Ames\n23GCUTX72,Boyd",
+                "bids": "bid_id,bidder_id,price\n1,23BHLPX06,5\n2,23BHLPX06,6\n3,23GCUTX72,7",
+            },
+            {"bids.bidder_id": "companies.company_id"},
+        ),
+        (
+            {
+                "stores": "store_id,store_name\nS01,Quay\nS02,Hill",
+                "purchases": "purchase_id,supplier_id,amount\n1,S01,5\n2,S01,6\n3,S02,7",
+            },
+            {},
+        ),
+        (
+            {
+                "products": "sku,category\n185652,Wine\n144828,Beer\n128595,Beer",
+                "counts": "item_no,qty_on_hand\n185652,5\n144828,6",
+            },
+            {"counts.item_no": "products.sku"},
+        ),
+        (
+            {
+                "jobs_v9": "job_id,job_date,total\n1,2025-01-06,5\n2,2025-01-07,6",
+                "services_v9": "job_id,service,price\n1,Roof,2\n1,Path,3\n2,Roof,6",
+            },
+            {"services_v9.job_id": "jobs_v9.job_id"},
+        ),
+    ],
+    ids=["abbreviated", "email", "long codes", "short codes alike by chance", "articles", "versioned names"],
+)
+def test_a_key_is_joined_where_its_header_or_its_values_leave_no_doubt(tmp_path, tables, expected):
+    assert joins(infer(tmp_path, **tables)) == expected
+
+
+def test_a_few_repeated_numbers_do_not_make_snapshots_of_a_list_of_invoices(tmp_path):
+    lines = (f"INV{min(n, 27)},2025-01-{n:02},100,{n}" for n in range(1, 29))
+    ledger = infer(tmp_path, receivables="invoice_id,invoice_date,invoice_amount,outstanding\n" + "\n".join(lines))
+
+    assert ledger.catalog.concept("receivables").formula == "sum(receivables.outstanding)"
+
+
+def test_a_product_goes_by_its_description_and_not_by_its_vendors_contact(tmp_path):
+    shop = infer(tmp_path, products="sku,description,contact_first_name,contact_last_name\nA1,Gin,Al,Ek\nA2,Rum,Al,Ek")
+
+    assert shop.catalog.entities["products"].display == ("products.description",)

@@ -85,11 +85,7 @@ def _is_usual(figure: Expression, schema: Schema) -> bool:
         return True
     is_planned = any(metric.plans == figure.metric for metric in schema.catalog.metrics.values() if metric.plans)
     return (
-        is_planned
-        or is_usual(schema, figure)
-        or schema.is_money(figure)
-        or "age" in str(figure.column).split("_")
-        or str(figure.column).endswith(".age")
+        is_planned or is_usual(schema, figure) or schema.is_money(figure) or schema.is_age(schema.field(figure.column))
     )
 
 
@@ -107,7 +103,8 @@ def _falls_back(reading: Reading, scan: Scan) -> bool:
     def is_less_likely(used: Leaf) -> bool:
         others = (leaf for leaf in scan.leaves if leaf[:2] == used[:2] and not leaf.unsure)
         rivals = (leaf for leaf in others if leaf.table or (leaf.category == "link" and used.cost > SHADOWED))
-        return any(used.cost > leaf.cost + LESS_LIKELY for leaf in rivals)
+        meanings = (leaf for leaf in rivals if leaf.table != used.table or leaf.category == used.category)
+        return any(used.cost > leaf.cost + LESS_LIKELY for leaf in meanings)
 
     words = (leaf for leaf in reading.leaves if leaf.category not in ("Period", "Number"))
     return reading.is_second_best and any(map(is_less_likely, words))
@@ -120,8 +117,9 @@ def _passes_over_a_header(text: str, reading: Reading, schema: Schema) -> bool:
     joined = {word for leaf in reading.leaves if " " in leaf.text and leaf.table for word in phrase_of(leaf.text)}
     lost = said - restated - set(map(root, joined))
     fields = (f for table in schema.tables(reading.question) for f in schema.catalog.fields_of(table))
-    headers = (set(map(root, phrase_of(f.label))) for f in fields if f.role is Role.MEASURE and f.short not in used)
-    return any(len(header) > 1 and header <= said and header <= lost for header in headers)
+    headers = [set(map(root, phrase_of(f.label))) for f in fields if f.role is Role.MEASURE and f.short not in used]
+    links = {root(leaf.text.casefold()) for leaf in reading.leaves if leaf.category == "link"} & lost
+    return any(len(header) > 1 and header <= said and (header <= lost or header & links) for header in headers)
 
 
 def _names_a_trait(reading: Reading, schema: Schema) -> bool:

@@ -51,9 +51,9 @@ class Offers:
         return list(kept.values())
 
     def _price(self, reading: Reading) -> float:
-        return reading.cost + sum(PRICES[name] * times for name, times in self.departures(reading))
+        return reading.cost + sum(PRICES[name] * times for name, times in self._departures(reading))
 
-    def departures(self, reading: Reading) -> Iterator[tuple[str, float]]:
+    def _departures(self, reading: Reading) -> Iterator[tuple[str, float]]:
         yield "as it stands", reading.text in self._whole
         yield "varied", reading.is_varied
         yield from self._of_words(reading)

@@ -175,7 +175,11 @@ def _whole_periods(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
     periods = [leaf for leaf in leaves if leaf.category == "Period"]
     wholes = {(leaf.start, leaf.end) for leaf in periods if " " in leaf.text}
     dated = {(leaf.start, leaf.text[:-4].rstrip(" ,")) for leaf in periods if _WITH_A_YEAR.search(leaf.text)}
+    relative = {leaf.start for leaf in periods if len(leaf.text.split()) == len(("last", "month"))}
+    verbs = {leaf.end for leaf in leaves if leaf.category == "Verb"}
     for leaf in leaves:
+        if leaf.category == "Recent" and leaf.start in relative & verbs:
+            continue  # what was invoiced "last month" is not the month that was invoiced last
         if leaf.category == "Period":
             yield from [leaf] * ((leaf.start, leaf.text) not in dated)
         elif " " in leaf.text or (leaf.start, leaf.end) not in wholes:

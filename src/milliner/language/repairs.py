@@ -43,6 +43,8 @@ SLIGHT = (
 )
 UNKNOWN_WORD, SLIGHT_WORD, GRAMMAR_WORD, DATA_WORD = 0.3, 0.35, 1.1, 2.2
 """What it costs to leave out each."""
+NEGATIVE = 0.2
+"""What it costs to take "failed" for "not", beside a column that says what passed."""
 WELL_BOUND, WEAK_WORD = 0.7, 0.3
 """A word whose every sense costs more than the first is doubted too. To do without those senses costs the second."""
 
@@ -55,7 +57,9 @@ class Repair:
         quoted = [token for at, token in enumerate(tokens) if token.quoted and at not in valued]
         self.unknown = [token for token in scan.unknown if not token.is_sign] or quoted
         sure = _places(leaf for leaf in scan.leaves if leaf.table and not leaf.unsure and leaf.cost < WELL_BOUND)
-        sure |= _places(leaf for leaf in scan.leaves if leaf.category in ("Period", "Number"))
+        sure |= _places(
+            leaf for leaf in scan.leaves if not leaf.table and (" " in leaf.text or leaf.category == "Period")
+        )
         plain = (token for at, token in enumerate(tokens) if at not in sure and token.word.isalpha())
         self._weak = [token for token in plain if token not in self.unknown and self._may_be_named(token.word)]
 
@@ -128,6 +132,9 @@ class Repair:
                 is_a_breakdown = self._is_a_breakdown(token)
                 links = [Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)] * (not is_a_breakdown)
                 guessed = guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown)
+                links += [Leaf(at, at + 1, "Negation", "not", NEGATIVE, token.word)] * self._schema.is_called(
+                    token.word, "ills"
+                )
                 leaves = (*links, *guessed, *akin_values(token.word, at, self._schema))
                 yield from (leaf._replace(cost=leaf.cost + WEAK_WORD * (token in self._weak)) for leaf in leaves)
 

@@ -177,6 +177,9 @@ class Schema:
     def is_empty(self, field: Field | None) -> bool:
         return bool(field and field.blanks == self.catalog.entities[field.table].rows > 0)
 
+    def is_age(self, field: Field | None) -> bool:
+        return field is not None and "age" in field.short.split("_")
+
     def is_pay(self, measure: Expression) -> bool:
         return self.is_money(measure) and self.is_called(getattr(self.metric(measure), "label", ""), "wages")
 

@@ -1,6 +1,7 @@
 """Rows that are the sum of other rows of the same table, though nothing marks them as totals."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,6 +14,7 @@ _SHORT_TABLE = 200
 _MOST_COLUMNS = 12
 _NEARLY_ALL = 0.9
 _ROUNDING = 0.0005
+_SMALL = 1000
 
 Children = Mapping[str, Sequence[str]]
 
@@ -132,8 +134,15 @@ def _parents(draft: DatasetDraft, column: Column, amount: Column) -> list[str]:
         stated = [name for name in children if totals.get(name)]
         summed = [name for name in stated if _is_sum(totals[name], [totals[child] for child in children[name]])]
         if any(children[name][1:] for name in summed) and len(summed) >= _NEARLY_ALL * len(stated):
-            return summed
+            return [] if _is_chance(summed, children, totals) else summed
     return []
+
+
+def _is_chance(summed: Sequence[str], children: Children, totals: Mapping[str, float]) -> bool:
+    """Six of "Cola" are no total, though there are three each of "Cola Zero" and "Cola Cherry"."""
+    [name, *others] = summed
+    are_namesakes = all(re.match(rf"{re.escape(name)} \w", child) for child in children[name])
+    return are_namesakes and not others and totals[name].is_integer() and abs(totals[name]) < _SMALL
 
 
 def _ideas(

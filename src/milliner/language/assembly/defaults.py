@@ -83,6 +83,7 @@ def _settled(node: Node, draft: PartialTree, schema: Schema) -> Node:
     if isinstance(node, MemberSet) and node.table and node.where:
         dates = (schema.field(test.field) for test in only(FieldTest, node.where) if test.op == "not_blank")
         is_dated = any(date and date.first for date in dates) or any(period.date for period in walk(draft, During))
+        is_dated = is_dated or any(members.unit and members.field for members in draft.everyone)
         if schema.is_event(node) or is_dated:  # then the date says what is new
             node = replace(node, where=tuple(c for c in node.where if getattr(c, "measure", None) != NEWNESS))
         return replace(node, where=rewrite(node.where, lambda condition: _theirs(condition, node, draft, schema)))

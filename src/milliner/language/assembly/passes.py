@@ -186,6 +186,12 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
             continue
         if test.joined == "both" and not (draft.figures and not only(Tally, draft.figures)):
             raise Senseless
+        if any(
+            other.field == test.field and other.op == "is"
+            for other in only(FieldTest, draft.where)
+            if other is not test
+        ):
+            raise Senseless  # only one side of the comparison would be left
         field = schema.catalog.fields[test.field]
         is_shown = (
             bool(draft.figures) and draft.intent == "show" and not is_ranked and not draft.marks & {"why", "together"}

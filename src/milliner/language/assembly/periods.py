@@ -145,10 +145,11 @@ def _with_changes(draft: PartialTree, schema: Schema) -> PartialTree:
     ]
     figures = [replace(f.of, where=f.where) if isinstance(f, Change) else f for f in draft.figures]
     figures += [unrestricted(t.measure.of) for t in supposed + changed if isinstance(t.measure, Change) and not figures]
+    counts_against_a_plan = bool(only(Tally, figures)) and any(a.baseline in schema.scenarios for a in draft.against)
     if (
         any(test.values != (0,) or getattr(test.measure, "of", None) not in figures for test in supposed)
         or supposed[1:]
-        or (supposed and only(Tally, figures) and any(a.baseline in schema.scenarios for a in draft.against))
+        or (supposed and counts_against_a_plan)
     ):
         raise Senseless
     premise = {"gt": "rose", "lt": "fell"}.get(supposed[0].op) if supposed else None
@@ -181,6 +182,7 @@ def _in_years_of_the_data(draft: PartialTree, schema: Schema) -> PartialTree:
     """In data that ended a while ago, "November" is the last one that it covers. In fresh data, it is missing."""
     first, last = extent_of(schema, schema.tables(draft.figures) or list(schema.catalog.entities))
     are_several = any(during.periods[1:] for during in walk(draft, During))  # "January and December" are of one year
+    are_several |= any(schema.period(a.baseline) and not _RELATIVE.search(a.baseline) for a in draft.against)
     if (
         not (first and last)
         or ((schema.today - last).days <= _STALE_DAYS and not are_several)

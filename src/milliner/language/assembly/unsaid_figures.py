@@ -138,7 +138,7 @@ def _asks_for_a_number(draft: PartialTree) -> bool:
 def _ages(draft: PartialTree, tables: list[str], schema: Schema) -> list[Quantity] | None:
     """For "employees over 50". None if it cannot be an age, and empty if the data has only bands of ages."""
     bounds = (float(t.values[-1]) for t in walk(draft, Threshold) if is_unsaid(t.measure) and t.values)
-    ages = [f for table in tables for f in schema.catalog.fields_of(table) if "age" in f.short.split("_")]
+    ages = [f for table in tables for f in schema.catalog.fields_of(table) if schema.is_age(f)]
     if not (ages and any(1 <= bound < OLDEST for bound in bounds)):
         return None
     return [schema.amount_in(age) for age in ages if age.role is Role.MEASURE]

@@ -44,6 +44,15 @@ def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
 
 
 @misfit
+def how_much_of_other_rows(draft: PartialTree, _: Schema) -> object:
+    """ "How much is in Ada's pending orders" is not all that was sold by those who have some."""
+    is_described = any(only(Has, members.where) and not only(Rank, members.where) for members in draft.members)
+    return (
+        draft.guessed and is_described and "much" in draft.marks and draft.marks.isdisjoint(("which", "who", "listing"))
+    )
+
+
+@misfit
 def how_much_of_an_average(draft: PartialTree, schema: Schema) -> object:
     """A price answers "how much" only for a thing that is named."""
     averages = (f for f in only(Quantity, draft.figures) if getattr(schema.metric(f), "formula", "").startswith("avg("))

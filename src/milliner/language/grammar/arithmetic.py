@@ -177,6 +177,8 @@ def net_or_gross(schema: Schema, measure: Expression, reckoning: str, other: Exp
         return None
     is_in, is_wanted = _includes(schema, measure, other), reckoning == "+"
     adjusted = Arithmetic(reckoning, unrestricted(measure), other, where=measure.where)
+    if is_in is None and schema.is_money(measure) != schema.is_money(other):
+        return None
     if is_in is None:
         return [measure, adjusted] if is_wanted or _may_be_off_already(schema, measure, other) else [adjusted]
     return [measure if is_in == is_wanted else adjusted]

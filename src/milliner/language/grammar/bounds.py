@@ -1,6 +1,5 @@
 """Bounds on figures and numbers: "over 100", "above the average", "more than 3 orders"."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
@@ -36,7 +35,7 @@ from milliner.language.tree import (
     unrestricted,
     walk,
 )  # fmt: skip
-from milliner.semantic.catalog import Field, Role
+from milliner.semantic.catalog import Role
 from milliner.semantic.query import Operator
 from milliner.sources.tables import ColumnType
 
@@ -175,31 +174,6 @@ def _in_its_unit(schema: Schema, label: str, unit: str) -> float | None:
         if own and unit in sizes:
             return sizes[unit] / sizes[own]
     return 1 if schema.is_in(label, unit) and (unit != "weeks" or schema.is_in(label, "week")) else None
-
-
-def _lengths(schema: Schema, unit: str) -> Iterator[tuple[Field, float]]:
-    """The columns that say how long a thing lasts, each with how many of its own units this one is."""
-    for field in schema.catalog.fields.values():
-        is_a_length = field.type in (ColumnType.INTEGER, ColumnType.DECIMAL) and schema.is_called(
-            field.label, "lengths"
-        )
-        for sizes in SIZES if is_a_length else ():
-            if unit in sizes and (own := next((each for each in sizes if each in phrase_of(field.label)), None)):
-                yield field, sizes[unit] / sizes[own]
-
-
-@rule("Value", "Number Unit", cost=0.4)
-def of_that_length(schema: Schema, number: Numeral, unit: str) -> list[FieldTest]:
-    """ "36-month loans", "three-year contracts"."""
-    return [FieldTest(field.name, values=(number.value * size,)) for field, size in _lengths(schema, f"{unit}s")]
-
-
-@rule("Claim", "aux|have? endure|take for? Bound", cost=0.2)
-def lasted(schema: Schema, limit: Bound) -> list[Criteria]:
-    """ "Lasted more than an hour"."""
-    fields = (field for field, size in _lengths(schema, limit.each or "") if size >= 1)
-    lengths = (schema.amount_in(field) for field in fields if field.role is Role.MEASURE)
-    return list(filter(None, (threshold(schema, length, limit) for length in lengths)))
 
 
 def are_unlike(schema: Schema, one: Expression, other: Expression) -> bool:
@@ -359,11 +333,7 @@ def of_that_size(schema: Schema, limit: Bound) -> Criteria | None:
 def so_old(schema: Schema, *parts: Any) -> list[Criteria]:
     """ "65 or older"."""
     *named, number, op = parts
-    ages = (
-        schema.amount_in(f)
-        for f in schema.catalog.fields.values()
-        if f.role is Role.MEASURE and "age" in f.short.split("_")
-    )
+    ages = (schema.amount_in(f) for f in schema.catalog.fields.values() if f.role is Role.MEASURE and schema.is_age(f))
     return [(Threshold(age, op, (number.value,)),) for age in ages if named in ([], [age])]
 
 

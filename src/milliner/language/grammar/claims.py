@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from milliner.language.chart import rule
-from milliner.language.grammar.conditions import having_some, nothing_else
+from milliner.language.grammar.conditions import nothing_else
 from milliner.language.grammar.nouns import ranking, same
 from milliner.language.grammar.verbs import did
 from milliner.language.lexicon import Numeral
@@ -95,8 +95,9 @@ def did_nothing(schema: Schema, verb: Verb, period: During | None) -> Criteria |
 @rule("Claim", "aux|have? link none Figure", cost=0.3)
 def had_none(schema: Schema, measure: Expression) -> Criteria | None:
     """ "Took no sick leave"."""
-    some = having_some(schema, measure)
-    return some and lack(schema, some)
+    if not (isinstance(measure, Quantity) and measure.column) or measure.where:
+        return None
+    return lack(schema, (Has(MemberSet(measure.table, where=(Threshold(measure, "gt", (0,)),))),))
 
 
 @rule("Claim", "aux|have? Verb comma? and|but Negation prep? Value|Period", cost=-0.8)

@@ -153,6 +153,12 @@ def either_side(schema: Schema, flag: FieldTest, other: Criteria | str) -> Field
     return FieldTest(flag.field, values=every, joined="versus") if other in ("not", (Not((flag,)),)) else None
 
 
+@rule("Value", "Flag versus|and Negation prep Flag", cost=-0.4)
+def with_and_without(schema: Schema, flag: FieldTest, _: str, again: FieldTest) -> FieldTest | None:
+    """ "On promotion vs not on promotion"."""
+    return either_side(schema, flag, "not") if flag == again else None
+
+
 @rule("Value", "Members versus|with|and|to the_others", cost=-0.3)
 def and_the_others(schema: Schema, members: MemberSet) -> FieldTest | None:
     """ "Staff who work overtime and those who don't"."""
@@ -365,6 +371,15 @@ def alternatives(_: Schema, first: Criteria, second: Criteria) -> Criteria | Non
 def together(_: Schema, first: Criteria, second: Criteria) -> Criteria | None:
     fields = [test.field for test in only(FieldTest, first + second) if test.op == "is"]
     return conjoin(first, second) if len(set(fields)) == len(fields) else None
+
+
+@rule("Fact", "Fact or Number", cost=0.05)
+def further_amount(schema: Schema, first: Criteria, number: Numeral) -> Criteria | None:
+    """ "A rating of 4 or 5"."""
+    test = first[0]
+    if not isinstance(test, Threshold) or test.op != "is" or first[1:]:
+        return None
+    return alternatives(schema, first, (replace(test, values=(number.value,)),))
 
 
 @rule("Fact", "Fact Joint Bound", cost=0.05)

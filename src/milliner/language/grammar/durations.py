@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from milliner.language.chart import rule
-from milliner.language.grammar.bounds import Bound, threshold
+from milliner.language.grammar.bounds import Bound
+from milliner.language.grammar.lengths import stated_length
 from milliner.language.grammar.verbs import lateness, relative_to_a_date
 from milliner.language.lexicon import Numeral
 from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
-from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     Aggregation,
     Criteria,
@@ -26,11 +26,8 @@ from milliner.language.tree import (
     restrict,
     unrestricted,
 )
-from milliner.semantic.catalog import Role
 from milliner.semantic.query import Operator
 
-UNITS = {"hour": ("hours", 1), "day": ("days", 1), "week": ("days", 7)}
-"""The function that measures each, and how many of its units that is."""
 MOST_DAYS = 36_500
 
 
@@ -51,6 +48,12 @@ def event(schema: Schema, members: MemberSet) -> MemberSet | None:
     """ "From order to delivery" starts on the order's own date."""
     is_plain = schema.is_event(members) and not members.where
     return MemberSet(members.table, schema.catalog.entities[members.table].time) if is_plain else None
+
+
+def _measured_in(limit: Bound) -> tuple[str, int]:
+    """The function that measures a bound's unit between two dates, and how many of that function's units it is."""
+    unit = f"{(limit.each or '').removesuffix('s')}s"
+    return ("days", 7) if unit == "weeks" else (unit, 1) if unit in ("hours", "days") else ("", 0)
 
 
 def _between(unit: str, start: str | None, end: MemberSet, *doers: Node | None) -> Expression | None:
@@ -123,44 +126,11 @@ def usual_lifetime(schema: Schema, unit: str, members: MemberSet) -> list[Expres
     return [Aggregation("avg", unrestricted(length), where=length.where) for length in lengths]
 
 
-@rule("Figure", "count? Span aux|be Noun|Value? take|endure", "count? Span aux take to link|relate Noun?", cost=0.1)
-def stated_length(schema: Schema, unit: str, subject: MemberSet | FieldTest | None) -> list[Expression]:
-    """ "How many weeks does a campaign run?", where a column says so."""
-    where = (Has(subject),) if isinstance(subject, MemberSet) else (subject,) if subject else ()
-    fields = [
-        f for f in schema.catalog.fields.values() if f.role is Role.MEASURE and schema.is_called(f.label, "lengths")
-    ]
-    own = [field for field in fields if unit in phrase_of(field.label)]
-    shorter = [
-        f for f in fields if unit == "days" and not {"hours", "minutes"}.isdisjoint(phrase_of(f.label))
-    ]  # "how long"
-    return [restrict(schema.amount_in(field), where) for field in own or shorter]
-
-
 @rule("Figure", "count? Span Timely", cost=0.3)
 def lateness_in(schema: Schema, unit: str, side: str) -> list[Expression]:
     """ "Days late", of those that were."""
     tests = (test for where in lateness(schema, "gt") for test in only(FieldTest, where)) if side == "gt" else ()
     return list(filter(None, (_between(unit, t.than, MemberSet(t.field.partition(".")[0], t.field), t) for t in tests)))
-
-
-@rule("Figure", "count? Span aux? take to Length Noun?", "count? Span aux take on Function to Length Noun?", cost=0)
-def time_stated(_: Schema, *parts: object) -> Expression | None:
-    """ "How long does it take to resolve a ticket?", where a column has the time of resolution."""
-    [length], things = only(Quantity, parts), tuple(map(Has, only(MemberSet, parts)))
-    return Aggregation("avg", length, where=things) if set(only(str, parts)[1:]) <= {"avg"} else None
-
-
-@rule("Predicate", "be|take? Pace to Length", cost=0)
-def by_stated_pace(_: Schema, pace: str, length: Expression) -> Criteria:
-    return (Rank(Aggregation("avg", length), pace == "slowest"),)
-
-
-@rule("Claim", "aux|be? Length in? Bound", "take Bound to Length", cost=0)
-def within_that_time(schema: Schema, *parts: Expression | Bound) -> Criteria | None:
-    """ "Resolved within 7 days"."""
-    [length], [limit] = only(Expression, parts), only(Bound, parts)
-    return threshold(schema, length, limit) if limit.each else None
 
 
 @rule("Verb", "Verb Later Moment", cost=0.3)
@@ -189,7 +159,7 @@ def so_late(schema: Schema, verb: Verb, limit: Bound, side: str) -> Verb | None:
 def so_long_after(_: Schema, verb: Verb, limit: Bound, side: str | None, moment: MemberSet) -> Verb | None:
     """ "Delivered more than 30 days after the due date", "shipped within 2 days of the order"."""
     deadline, side = moment.field, side or "gt"
-    unit, scale = UNITS.get((limit.each or "").removesuffix("s"), ("", 0))
+    unit, scale = _measured_in(limit)
     if not verb.date or unit != "days" or deadline in (None, verb.date) or side == "lte":
         return None
     later, earlier = (verb.date, deadline) if side == "gt" else (deadline, verb.date)
@@ -206,7 +176,7 @@ def from_the_start(schema: Schema, unit: str, doer: Node | None, end: MemberSet)
 @rule("Claim", "aux|have? take Bound to be? Verb", cost=0)
 def took_so_long(schema: Schema, limit: Bound, verb: Verb) -> Criteria | None:
     """ "Took more than a week to complete"."""
-    unit, scale = UNITS.get((limit.each or "").removesuffix("s"), ("", 0))
+    unit, scale = _measured_in(limit)
     taken = time_taken(schema, unit, None, replace(verb, where=())) if unit else None
     if not isinstance(taken, Quantity) or not taken.column:
         return None

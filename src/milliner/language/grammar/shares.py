@@ -9,6 +9,7 @@ from milliner.language.grammar.nouns import is_count
 from milliner.language.lexicon import Numeral
 from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
+from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     Change,
     Criteria,
@@ -118,7 +119,8 @@ def share_of_its_rows(schema: Schema, members: MemberSet, part: Criteria) -> Exp
 def in_percent(schema: Schema, measure: Expression) -> Expression | None:
     """ "Margin percentage" is the margin."""
     metric = schema.metric(measure)
-    return measure if metric and metric.unit.kind == "ratio" else None
+    is_in_points = metric and not {"pct", "percent", "%"}.isdisjoint(phrase_of(metric.label))
+    return measure if metric and (metric.unit.kind == "ratio" or is_in_points) else None
 
 
 @rule("Figure", "Whole|Value as|be what? share of Whole|Value|Period", "ratio of Whole out_of Whole")
@@ -194,6 +196,13 @@ def share_used(schema: Schema, plan: Expression, verb: Verb) -> Expression | Non
         return None
     base = replace(plan, of=unrestricted(actual)) if isinstance(plan, Planned) else plan
     return Share(unrestricted(actual), whole=unrestricted(base), where=plan.where + actual.where)
+
+
+@rule("Figure", "share of Measure aux Value Verb", cost=-0.5)
+def share_used_by(schema: Schema, plan: Expression, subject: FieldTest, verb: Verb) -> Expression | None:
+    """ "What share of its budget did Marketing spend?" """
+    share = None if verb.where else share_used(schema, plan, verb)
+    return share and restrict(share, (subject,))
 
 
 @rule("Figure", "share of Measure aux|have|be? be? Verb", cost=-0.3)

@@ -153,7 +153,7 @@ def so_much(schema: Schema, verb: Verb, limit: Bound) -> Verb | None:
     return replace(verb, where=conjoin(verb.where, where)) if where else None
 
 
-@rule("Verb", "Verb Extreme vague?", "Verb Extreme Value")
+@rule("Verb", "Verb Extreme vague|of?", "Verb Extreme Value")
 def the_most(schema: Schema, verb: Verb, extreme: str, kind: FieldTest | None = None) -> list[Verb] | None:
     """To sell the most may be by value or by number. To sell the most bikes is by number."""
     if verb.measure is None and not verb.table:
@@ -211,7 +211,11 @@ def marked_late(schema: Schema, op: Operator) -> list[Criteria]:
         )
         for f in kinds
     )
-    return [(test,) for test in tests if test.values]
+    flags = [
+        (flag, phrase_of(field.label)[:2]) for field in schema.catalog.fields.values() if (flag := schema.flag(field))
+    ]
+    punctual = [flag for flag, header in flags if header == ("on", "time") and op != "lt"]
+    return [(test,) for test in tests if test.values] + [(Not((f,)) if op == "gt" else f,) for f in punctual]
 
 
 @rule("Superlative", "Extreme Verb", cost=0.4)

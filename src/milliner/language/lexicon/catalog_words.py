@@ -1,5 +1,6 @@
 """The senses that the data's names and values give to some words, less those that their neighbours rule out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -154,6 +155,10 @@ class CatalogWords:
             found = [*aliases, *(each._replace(unsure=is_doubtful and each in surnames) for each in found)]
         if any(each.cost < DERIVED for each in found):
             return found
+        if re.fullmatch(r"[a-z]\d\d?", span.word):  # "P1", in "P1 - Critical"
+            return found + [
+                part._replace(cost=-OTHER_NUMBER) for part in values.partial(span.words, of_names=False, is_verb=False)
+            ]
         if said.islower() and values.names_the_rows(span.word):
             return []
         if others := values.by_other_names(span.words, is_capitalised=said.isupper()):

@@ -113,6 +113,7 @@ class NameIndex:
         return {root: OTHER_FORM * (root in others) for root in roots}
 
     def _add(self, item: Item, names: Sequence[str], synonyms: Sequence[str], owner: Mapping[str, float]) -> None:
+        names = [name for name in names if "/" in name] or names  # "Price / Unit" is no price unit
         wordings = {self.split(text): SYNONYM for text in synonyms} | {self.split(text): 0.0 for text in names}
         wordings = {("".join(phrase_of(text)),): SYNONYM for text in (*names, *synonyms)} | wordings
         initials = ("".join(word[0] for word in words) for words in list(wordings) if words[2:])
@@ -289,7 +290,9 @@ class NameIndex:
             is_timed = root == "time" and last in self._lists["units"]
             is_a_size = root in self._lists["weights"] and name.item.unit.kind == "money"
             is_a_unit = root in self._lists["units"] and name.item.unit.kind != "ratio"
+            is_a_length = self._schema.is_called(name.item.label, "traits", "lengths")  # overtime may be hours or pay
             is_a_unit = is_a_unit and not (is_a_size or self._is_a_currency(root))
+            is_a_unit = is_a_unit and (is_a_length or root not in self._lists["spans"])
             return is_a_unit or root == "score" or is_timed
         if root in self._lists["identifiers"]:
             is_bare_key = name.item.role is Role.KEY and last not in self._lists["identifiers"] | self._lists["endings"]
@@ -334,7 +337,7 @@ class NameIndex:
         if (
             name.cost
             or (min(places) >= link and (core or is_plural))
-            or (is_plural and max(places) < head and not is_light)
+            or (is_plural and max(places) < head and not (is_light or name.words[head] == "amount"))
         ):
             return None
         if not isinstance(item, Field) and (head in unsaid or link < size or max(places) < link - 1 > head):

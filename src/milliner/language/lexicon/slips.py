@@ -16,6 +16,8 @@ def spellings(word: str, schema: Schema, senses: Senses) -> list[str]:
     language = schema.language
     if language.is_common(word) or (word,) in language.phrases or word.removesuffix("s") in schema.concept_words:
         return []
+    if language.is_participle(word) and any(map(language.is_common, (word[:-1], word[:-2], word[:-3]))):
+        return []  # "failed" is a word, and no slip for "filed"
     held = sorted(senses.names.words | senses.values.words)
     near = [each for each in held if not language.is_grammar((each,)) and is_slip(word, each)]
     near = near or [f"{each}s" for each in held if word.endswith("s") and is_slip(word[:-1], each)]

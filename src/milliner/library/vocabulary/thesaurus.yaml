@@ -175,6 +175,8 @@ language:
     customer: [user, member, tenant, policyholder, insured, borrower, passenger]
     client: [user, member]
     caller: [customer]
+    zip: [postal, postcode]
+    scored: [score, rating]
     rated: [rating, score]
     gpa: [cgpa]
     apartment: [unit]

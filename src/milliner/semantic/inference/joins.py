@@ -8,7 +8,7 @@ from typing import NamedTuple
 from milliner.naming import Phrase
 from milliner.semantic.catalog import Field, Join, Role
 from milliner.semantic.inference.draft import CatalogDraft
-from milliner.semantic.inference.keys import is_unique, names_subject, thing_of
+from milliner.semantic.inference.keys import is_of_goods, is_unique, names_subject, thing_of
 from milliner.sources.tables import ColumnType
 
 DECLARED = 0.0
@@ -17,7 +17,7 @@ _HINTED = 0.9
 _MOST_CANDIDATES = 3
 _PREFIX = 3
 _FEWEST_VALUES = 4
-_LONG_CODE = 8
+_SHORTEST_CODE, _LONG_CODE = 5, 8
 _JOINABLE = (Role.KEY, Role.CATEGORY, Role.NAME)
 
 
@@ -147,12 +147,14 @@ class _Owners:
         self._by_value: dict[str, list[Field]] = defaultdict(list)
         self._by_first_header: dict[Phrase, list[Field]] = defaultdict(list)
         self._by_width: dict[int, list[Field]] = defaultdict(list)
+        self._goods: list[Field] = []
         self._subjects = set(map(draft.subject, draft.entities))
         self._tables = {table.name.casefold(): name for name, table in draft.tables.items()}
         for table in draft.entities:
             things = {thing_of(f, draft) for f in (*draft.fields_of(table, Role.KEY), *draft.fields_of(table)[:1])}
             is_a_list = draft.subject(table)[-1:] in things  # of the plans that customers are on
-            if is_a_list or not draft.lexicon.scenarios.within(draft.subject(table)):
+            is_a_plan = draft.lexicon.scenarios.within(draft.subject(table)) and not is_a_list
+            if not (is_a_plan or draft.entities[table].is_secondary):
                 self._add(table)
                 self._add_key(table)
 
@@ -188,6 +190,12 @@ class _Owners:
         """An id that heads another table under the same header, or whose codes are all those of a list of names."""
         draft, header = self._draft, self._draft.headers[field.name]
         profile = draft.profiles[field.name]
+        is_a_code = profile.width >= _SHORTEST_CODE and draft.lexicon.names(
+            thing_of(field, draft), "price_list", "article"
+        )
+        for one in self._goods if is_a_code and field.role is Role.KEY else ():  # an item number is a SKU
+            if one.table != field.table and one.table not in draft.lookups(field.table):
+                yield Candidate(one, _HINTED, may_repeat=False)
         if field.name == draft.entities[field.table].key or (
             field == draft.fields_of(field.table)[0] and profile.unique
         ):
@@ -227,13 +235,15 @@ class _Owners:
 
     def _add_key(self, table: str) -> None:
         draft, entity = self._draft, self._draft.entities[table]
-        for first in draft.fields_of(table)[:1] if not entity.is_secondary else ():
+        for first in draft.fields_of(table)[:1]:
             if (
                 draft.profiles[first.name].unique
                 and first.role in (Role.KEY, Role.TEXT)
                 and draft.headers[first.name][1:]
             ):
                 self._by_first_header[draft.headers[first.name]].append(first)
+            if first.name == entity.key and is_of_goods(table, draft) and _is_article(first, draft):
+                self._goods.append(first)
             if first.name == entity.key and entity.display and first.type == ColumnType.TEXT:
                 self._by_width[draft.profiles[first.name].width].append(first)
 
@@ -249,7 +259,7 @@ class _Owners:
             identifies = draft.profiles[field.name].unique or _is_article(field, draft)
             display = draft.entities[table].display
             is_a_list = not (draft.entities[table].key or draft.entities[table].time)
-            if (field.name,) == display and is_a_list and not draft.entities[table].is_secondary:
+            if (field.name,) == display and is_a_list:
                 for value in draft.profiles[field.name].values:
                     self._by_value[value].append(field)
             is_first_key = display and field.role is Role.KEY and field == draft.fields_of(table, Role.KEY)[0]

@@ -88,15 +88,23 @@ def _display(table: str, draft: CatalogDraft) -> list[Field]:
     firms = [f for f in named if f not in given + family and (_is_own(f, draft) or "company" in draft.headers[f.name])]
     if given and firms and (_is_of_firms(table, firms[0], draft) or thing_of(given[0], draft)[:1] == ("contact",)):
         return firms[:1]  # a customer is not its contact
-    if given and family and (draft.entities[table].key or not draft.fields_of(table, Role.TIME)):
+    is_a_contact = given and thing_of(given[0], draft)[:1] == ("contact",) and is_of_goods(table, draft)
+    if given and family and not is_a_contact and (draft.entities[table].key or not draft.fields_of(table, Role.TIME)):
         return [given[0], family[0]]
     own = [field for field in named if _is_own(field, draft) or _names_the_person(field, draft)]
     entity = draft.entities[table]
     if draft.fields_of(table, Role.TIME) and not entity.key:  # a store's name on each of its days is no row's name
         own = [field for field in own if (field.distinct or entity.rows) > entity.rows * _MOSTLY_DISTINCT]
     own += [field for field in texts if field.short == f"{table[0]}name"]  # bname, in banks
+    own += [field for field, header in headed if header == ("description",) and is_of_goods(table, draft)]
     own.sort(key=lambda field: draft.headers[field.name][-1] != "name")
     return (own or _stand_ins(table, texts, named, draft) or _details(table, draft) or _person(texts, draft))[:1]
+
+
+def is_of_goods(table: str, draft: CatalogDraft) -> bool:
+    """Its key is an item's number or the like."""
+    key = draft.fields.get(draft.entities[table].key or "")
+    return key is not None and draft.lexicon.names(thing_of(key, draft), "price_list", "article")
 
 
 def _person(texts: list[Field], draft: CatalogDraft) -> list[Field]:

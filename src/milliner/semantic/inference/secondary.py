@@ -5,6 +5,7 @@ from milliner.notes import basis
 from milliner.semantic.catalog import Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.joins import is_within
+from milliner.sources.files.words import is_word
 
 SUMMARISED = 4
 """The rows that a summary stands for are at least this many times its own."""
@@ -51,4 +52,5 @@ def _is_a_summary(table: str, draft: CatalogDraft) -> bool:
     subject = stems_of(draft.tables[table].name)
     is_called_so = draft.lexicon.has(subject, "summary") or draft.lexicon.names(subject[:1], "broken_down")
     is_called_so = is_called_so or subject == ("summary",)  # a "sales summary" may be all that there is of sales
+    is_called_so = is_called_so or any(is_word(field.column, "pivot_headers") for field in draft.fields_of(table))
     return is_called_so and SUMMARISED * draft.entities[table].rows <= max(e.rows for e in draft.entities.values())

@@ -50,6 +50,10 @@ def read_workbook(workspace: Workspace, path: Path, origin: str, options: ReadOp
     if errors:
         text = f"{origin}: an error stands in {words.counted(errors, 'cell')}, counted as blank."
         blank = replace(blank, notes=(warning("error-cells", text),))
+    if tabular and all(sheet.hidden for sheet in tabular):  # as behind a dashboard of charts
+        note = basis("hidden-sheets", f"{origin} has tables only on hidden sheets, so those are read.")
+        tabular = [replace(sheet, hidden=False) for sheet in tabular]
+        blank = replace(blank, notes=(*blank.notes, note))
     visible = sum(not sheet.hidden for sheet in tabular)
     return [draft for sheet in tabular for draft in _tables(workspace, sheet, _named(blank, sheet, visible))]
 
