@@ -120,3 +120,46 @@ def test_leavers_can_be_left_out(staff):
     question = "total salary, not counting leavers"
 
     assert staff.rows(question, staff.read(question).options[0]) == [(500,)]
+
+
+TASKS = {
+    "plan.csv": "site,task_id,task_name,state,is_delayed,spend\n"
+    + "".join(
+        f"S{n % 2},T{n // 2},{'Roof' if n % 3 else 'Wire'},{'Blocked' if n < 9 else 'Done'},{n % 4 == 0:d},5\n"
+        for n in range(60)
+    )
+}
+STORES = {
+    "stock_levels.csv": "part_id,part_name,quantity_available\n1,Axle,5\n2,Belt,7\n",
+    "stock_movements.csv": "date,part_id,type,quantity\n2025-01-06,1,inbound,100\n2025-01-07,1,outbound,95\n",
+    "orders.csv": "order_id,order_date,supplier_id,status,quantity_ordered\n1,2025-01-06,SupA,delivered,10\n"
+    "2,2025-02-06,SupA,ordered,20\n",
+}
+BILLS = {
+    "invoices.csv": "invoice_id,invoice_date,payment_date,amount\n1,2025-01-06,2025-01-16,5\n"
+    "2,2025-02-03,2025-02-23,6\n"
+}
+tasks, stores, bills = map(shop_of, (TASKS, STORES, BILLS))
+
+
+def test_rows_are_counted_and_not_the_few_names_that_they_go_by(tasks):
+    assert tasks.rows("how many tasks are blocked") == [(9,)]
+
+
+def test_a_flag_says_which_rows_were_late_and_which_on_time(tasks):
+    assert tasks.rows("how many tasks were late") == [(15,)]
+    assert tasks.rows("how many tasks were on time") == [(45,)]
+
+
+def test_what_is_in_stock_is_not_what_moved(stores):
+    question = "how many units do we have in stock"
+
+    assert [(12,)] in [stores.rows(question, option) for option in stores.read(question).options]
+
+
+def test_still_is_not_answered_by_all_that_there_ever_was(stores):
+    assert isinstance(stores.read("how many units are still on order from SupA"), Unresolved)
+
+
+def test_the_days_after_one_date_on_which_something_is_done(bills):
+    assert bills.rows("on average, how many days after the invoice date do they pay") == [(15,)]

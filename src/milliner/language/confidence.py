@@ -13,7 +13,18 @@ from milliner.language.repairs import NOT_SURE, STRAINED_READING
 from milliner.language.schema import Schema
 from milliner.language.search import CLOSE
 from milliner.language.tokens import phrase_of
-from milliner.language.tree import Arithmetic, During, Expression, FieldTest, Quantity, Share, columns_in, only, walk
+from milliner.language.tree import (
+    Arithmetic,
+    During,
+    Expression,
+    FieldTest,
+    Quantity,
+    Share,
+    Threshold,
+    columns_in,
+    only,
+    walk,
+)
 from milliner.language.usual_figures import is_usual
 from milliner.semantic.catalog import Role
 
@@ -166,4 +177,18 @@ def _may_be_an_amount(reading: Reading, schema: Schema) -> bool:
     return not is_said and any(has_a_namesake(amount, schema) for amount in walk(reading.question, Quantity))
 
 
-_LOOSE = (_names_a_trait, _dates_a_trait, _weighs_things, _divides_a_mean, _may_be_an_amount)
+def _ignores_still(reading: Reading, schema: Schema) -> bool:
+    """What is "still on order" is not all that was ever ordered."""
+    question = reading.question
+    fields = filter(None, (schema.field(test.field) for test in walk(question, FieldTest)))
+    has_a_state = any(f.role is not Role.KEY and f.role is not Role.NAME for f in fields) or any(
+        walk(question, Threshold)
+    )
+    metrics = filter(None, map(schema.metric, walk(question, Quantity)))
+    is_a_level = any(metric.filters or schema.has_balances(metric.tables[0]) for metric in metrics)
+    said = {leaf.category for leaf in reading.leaves}
+    is_said = any(leaf.text.casefold() == "still" for leaf in reading.leaves) and said.isdisjoint(("Owed", "Overdue"))
+    return is_said and not (has_a_state or is_a_level)
+
+
+_LOOSE = (_ignores_still, _names_a_trait, _dates_a_trait, _weighs_things, _divides_a_mean, _may_be_an_amount)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, pairwise, product
 
 from milliner.language.assembly.partial_tree import PartialTree, gather
@@ -153,12 +154,12 @@ class Parser:
         repair, categories = Repair(text, tokenise(text), scan, self.schema), {leaf.category for leaf in scan.leaves}
         if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not repair.unknown:
             return NO_DEBTS if doubt is UNREAD else repair.outcome([], doubt, self.restater)
-        try:
-            extra = repair.leaves()
-            found = self._parse(self.lexicon.scan(text, matches, extra), edit, ROOMY) if extra else []
-        except TooInvolved:
-            found = []
-        return repair.outcome(found if isinstance(found, list) else [], doubt, self.restater)
+        found = list[Reading]()
+        for extra in repair.leaves():
+            with suppress(TooInvolved):
+                outcome = self._parse(self.lexicon.scan(text, matches, extra), edit, ROOMY)
+                found += outcome if isinstance(outcome, list) else []
+        return repair.outcome(found, doubt, self.restater)
 
 
 def parser_of(session: DataSession) -> Parser:

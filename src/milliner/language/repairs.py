@@ -63,12 +63,16 @@ class Repair:
         plain = (token for at, token in enumerate(tokens) if at not in sure and token.word.isalpha())
         self._weak = [token for token in plain if token not in self.unknown and self._may_be_named(token.word)]
 
-    def leaves(self) -> list[Leaf]:
-        """Ways to pass over words, and senses that the unknown ones might have."""
+    def leaves(self) -> Iterator[list[Leaf]]:
+        """Ways to pass over words, and then those with guesses at the doubted ones. Each is parsed by itself, since a
+        great many guesses would crowd out the readings that need none."""
         if any(token.quoted for token in self.unknown) or (self.unknown[1:] and not self._named):
-            return []
+            return
         is_fixed = any(map(self._is_vital, self.unknown)) or len(self._tokens) > LONGEST_WITH_A_SKIP
-        return [*self._sentences(), *(() if is_fixed else (*self._skips(), *self._stand_ins(), *self._loose()))]
+        if skips := [*self._sentences(), *(() if is_fixed else self._skips())]:
+            yield skips
+        if not is_fixed and (guessed := [*self._stand_ins(), *self._loose()]):
+            yield skips + guessed
 
     def outcome(self, readings: Sequence[Reading], doubt: Unresolved, restater: Restater) -> Unresolved:
         """The likeliest of the readings that keep most of the question, or else what stood in the way."""

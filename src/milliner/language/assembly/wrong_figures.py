@@ -44,9 +44,10 @@ def how_much_without_an_amount(draft: PartialTree, _: Schema) -> object:
 
 
 @misfit
-def how_much_of_other_rows(draft: PartialTree, _: Schema) -> object:
+def how_much_of_other_rows(draft: PartialTree, schema: Schema) -> object:
     """ "How much is in Ada's pending orders" is not all that was sold by those who have some."""
     is_described = any(only(Has, members.where) and not only(Rank, members.where) for members in draft.members)
+    is_described = is_described or any(m.table and not m.field and schema.is_event(m) for m in draft.members)
     return (
         draft.guessed and is_described and "much" in draft.marks and draft.marks.isdisjoint(("which", "who", "listing"))
     )

@@ -85,6 +85,16 @@ def time_taken(schema: Schema, unit: str, doer: Node | None, verb: Verb) -> Expr
     return measure and restrict(measure, verb.where)
 
 
+@rule("Figure", "count Span Later Moment aux Noun? Verb", cost=0)
+def time_apart(
+    _: Schema, unit: str, side: str, moment: MemberSet, doer: MemberSet | None, verb: Verb
+) -> Expression | None:
+    """ "How many days after the invoice date do clients pay?" """
+    earlier, later = (moment.field, verb.date) if side == "gt" else (verb.date, moment.field)
+    is_plain = verb.date and not verb.where and side != "lte"
+    return _between(unit, earlier, MemberSet(verb.table, later), doer) if is_plain else None
+
+
 @rule("Figure", "count? Span aux Moment take", cost=0.2)
 def time_until(schema: Schema, unit: str, end: MemberSet) -> Expression | None:
     """ "How many days does delivery take?" """

@@ -211,11 +211,19 @@ def marked_late(schema: Schema, op: Operator) -> list[Criteria]:
         )
         for f in kinds
     )
-    flags = [
-        (flag, phrase_of(field.label)[:2]) for field in schema.catalog.fields.values() if (flag := schema.flag(field))
-    ]
-    punctual = [flag for flag, header in flags if header == ("on", "time") and op != "lt"]
-    return [(test,) for test in tests if test.values] + [(Not((f,)) if op == "gt" else f,) for f in punctual]
+    return [(test,) for test in tests if test.values]
+
+
+@rule("Adjective", "Timely", cost=0.6)
+def flagged_late(schema: Schema, op: Operator) -> list[Criteria]:
+    """A column that says whether each row was on time, or late, tells the opposite too."""
+    found = list[Criteria]()
+    for field in schema.catalog.fields.values() if op != "lt" else ():
+        header = " ".join(phrase_of(field.label)).removeprefix("is ")
+        sides = (side for side in ("gt", "lte") if header.startswith(schema.language.meanings["Timely"][side]))
+        if (side := next(sides, None)) and (flag := schema.flag(field)):
+            found.append((flag if side == op else Not((flag,)),))
+    return found
 
 
 @rule("Superlative", "Extreme Verb", cost=0.4)

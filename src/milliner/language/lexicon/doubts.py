@@ -35,10 +35,12 @@ def with_doubts(leaves: Sequence[Leaf], schema: Schema) -> list[Leaf]:
 
 
 def _is_their_kind(leaf: Leaf, schema: Schema) -> bool:
-    """ "How many units" does not ask how many unit types there are."""
+    """ "How many units" does not ask for the number of unit types, nor "how many part-timers" for two."""
     field = schema.field(leaf.node.field) if leaf.category == "Noun" else None
     if field is None or field.role is not Role.CATEGORY or not phrase_of(field.label)[1:]:
         return False
+    if field.distinct == len(("one", "other")) and len(phrase_of(leaf.text)) < len(phrase_of(field.label)):
+        return True
     return schema.is_called(phrase_of(field.label)[-1], "kinds") and not schema.is_called(
         leaf.text, "kinds", "statuses"
     )

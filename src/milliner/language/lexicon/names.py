@@ -239,6 +239,9 @@ class NameIndex:
     def _may_own(self, word: str, item: Item) -> bool:
         """The "invoiced amount" is the invoices' amount, but "inspected sites" are not all the sites."""
         is_an_amount = isinstance(item, Metric) or getattr(item, "role", None) is Role.MEASURE
+        label = self._schema.catalog.entities[_table(item)].label
+        if is_an_amount and self._schema.is_called(word, "stocks") and self._schema.is_called(label, "flows"):
+            return False  # what moved is not what is in stock
         return not self._language.is_plural(word) and (is_an_amount or not word.endswith("ed"))
 
     def _is_doubtful(self, word: str, item: Item, unsaid: Sequence[str], *, is_reworded: bool) -> bool:

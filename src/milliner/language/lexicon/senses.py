@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any, NamedTuple
 
 from milliner.language.lexicon.names import OTHER_FORM, CatalogName, Item, NameIndex, Strength
@@ -15,6 +16,7 @@ from milliner.semantic.catalog import Entity, Field, Metric, Role
 from milliner.sources.tables import ColumnType
 
 UNUSUAL, UNLIKELY, EMPTY = 0.6, 0.9, 2.0
+MANY_TIMES = 10
 _COUNTS = ("count(", "distinct(")
 _ON_ITS_DATE = re.compile(r"dated\(count\((\w+\.\w+)\), \1\)")
 
@@ -325,9 +327,17 @@ class Senses:
         if spelt and spelt.distinct == field.distinct:  # a department is shown by its name, and not by its code
             yield Sense("Noun", replace(members, field=spelt.name), cost)
             cost += UNUSUAL
-        yield self._column(field, members, said).plus(cost)
+        are_rows = not is_whole and self._sorts_its_rows(field)
+        yield self._column(field, members, said).plus(cost + UNUSUAL * (are_rows and plural))
+        yield from [Sense("Noun", MemberSet(field.table, plural=plural), cost)] * are_rows
         if plural and field.role is Role.CATEGORY and field.short.endswith(said[-1]):  # each row has its "test results"
             yield Sense("Noun", replace(members, plural=False), cost + OTHER_FORM / 2)
+
+    def _sorts_its_rows(self, name: Field) -> bool:
+        """Beside a great many task ids, a few task names are kinds, and the tasks are the rows."""
+        key = self._schema.field(f"{name.name.removesuffix('_name')}_id")
+        is_own = key and name.role is Role.CATEGORY and key.name not in self._schema.references
+        return bool(key and is_own and (key.distinct or 0) > MANY_TIMES * (name.distinct or inf))
 
     def _column(self, field: Field, members: MemberSet, said: Phrase) -> Sense:
         """A key stands for what it looks up, unless it is asked for as a key."""

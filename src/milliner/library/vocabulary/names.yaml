@@ -98,6 +98,8 @@ language:
       income, earn, earnings, takings, turnover, expense, spend, bill, charge, collect, cash, commission, premium, rent, bonus,
       balance, owe]
     rates: [rate]
+    stocks: [stock, inventory]
+    flows: [movement, transaction, transfer, adjustment, receipt, issue]
     money: [dollars, usd, pounds, gbp, euros, eur]
     # Of dates: those that say when something should happen, when it did, and when a thing ceased.
     prospective: [due, expected, required, promised, scheduled, planned, deadline, target, estimated]
@@ -222,7 +224,7 @@ language:
     - {say: [line items, lines, order lines], mean: [order items, order details]}
     - {say: [stock on hand, in stock, stock, units do we have in stock, units do we have on hand, units are on hand, units are in stock, units left, units on hand, inventory,
         stock level, stock levels, units in stock, inventory on hand, on hand],
-       mean: [quantity on hand, units in stock, stock quantity]}
+       mean: [quantity on hand, units in stock, stock quantity, quantity available]}
     - {say: [units, quantity, units in stock, units left], mean: ['"on hand"']}
     - {say: [out of stock], mean: [with units in stock = 0, with quantity on hand = 0, with stock = 0]}
     - {say: [budget left, budget is left, budget remaining, remaining budget, budget remains, left in the budget,

@@ -175,6 +175,7 @@ language:
     customer: [user, member, tenant, policyholder, insured, borrower, passenger]
     client: [user, member]
     caller: [customer]
+    warehouse: [location]
     zip: [postal, postcode]
     scored: [score, rating]
     rated: [rating, score]
