@@ -1,9 +1,15 @@
 """What is offered when a question cannot be read, or only by a stretch."""
 
+from dataclasses import replace
+from datetime import UTC, datetime
+
 import pytest
 
 import milliner
 from milliner.language.reading import Unresolved
+from milliner.memory.lessons import Lesson
+from milliner.memory.recall import Memories
+from milliner.reasoners.planner.recalling import taught
 from tests.grocer import ask, write
 from tests.language.shop import shop_of
 
@@ -68,3 +74,17 @@ def test_no_two_options_give_the_same_figure(tmp_path):
 
     assert results[1:]
     assert len(results) == len(set(results))
+
+
+def test_a_lesson_on_one_word_does_not_let_another_be_passed_over(haulage):
+    said = {"kind": "reply", "say": "takings", "mean": "Total rate", "origin": "clarification"}
+    lesson = Lesson(id="l1", key="takings", at=datetime(2025, 1, 6, tzinfo=UTC), text="", **said)
+
+    def taught_reading(question):
+        doubt = haulage.read(question)
+        summed = tuple(reading for reading in doubt.readings if reading.text.startswith("Total rate"))[:1]
+        assert summed
+        return taught(replace(doubt, readings=summed), question, Memories(question, lessons=[lesson]))
+
+    assert taught_reading("takings by origin").text == "Total rate by origin"
+    assert taught_reading("takings by origin in March 2025 twice") is None

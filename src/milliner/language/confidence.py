@@ -38,6 +38,7 @@ rules, is wrong about one time in seven, so it too is only offered."""
 SUSPECT = 2.4
 """In place of `INVOLVED`, if a plainer reading was thrown out or this one is somewhat strained."""
 LESS_LIKELY = 0.25
+"""How much more than another a sense of a word may cost, and be as likely."""
 
 
 def doubt_about(
@@ -51,7 +52,7 @@ def doubt_about(
     is_involved = best.is_sure and _is_involved(best, scan, schema) and phrase_of(text) != phrase_of(best.text)
     if _strain(best, scan) > STRAINED or is_a_stretch or is_loose or is_involved:
         return Unresolved(STRAINED_READING, NOT_SURE, "", offered)
-    unsure = next((leaf.text for leaf in best.leaves if leaf.unsure), None)
+    unsure = next((leaf.text.strip("?!., ") for leaf in best.leaves if leaf.unsure), None)
     message = f'I am not sure what "{unsure}" means in this data.'
     return Unresolved("near-words", message, unsure, offered) if unsure else None
 
@@ -181,9 +182,7 @@ def _ignores_still(reading: Reading, schema: Schema) -> bool:
     """What is "still on order" is not all that was ever ordered."""
     question = reading.question
     fields = filter(None, (schema.field(test.field) for test in walk(question, FieldTest)))
-    has_a_state = any(f.role is not Role.KEY and f.role is not Role.NAME for f in fields) or any(
-        walk(question, Threshold)
-    )
+    has_a_state = any(f.role not in (Role.KEY, Role.NAME) for f in fields) or any(walk(question, Threshold))
     metrics = filter(None, map(schema.metric, walk(question, Quantity)))
     is_a_level = any(metric.filters or schema.has_balances(metric.tables[0]) for metric in metrics)
     said = {leaf.category for leaf in reading.leaves}

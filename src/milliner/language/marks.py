@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from milliner.language.chart import Leaf
 from milliner.language.schema import Schema
-from milliner.language.tokens import phrase_of
 from milliner.language.tree import Quantity
 from milliner.naming import singular
 
@@ -34,8 +33,6 @@ def _of_word(leaf: Leaf, before: str, schema: Schema) -> Iterator[str]:
         "compare": category == "Period" and text.startswith("same "),
     }
     yield from (mark for mark, is_said in marks.items() if is_said)
-    if category == "Figure":
-        yield from (f"said {schema.language.root(w)}" for w in phrase_of(text) if schema.language.is_participle(w))
     if category in ("Verb", "link", "relate", "Owed"):
         yield from (kind for kind in _KINDS_OF_VERB if schema.is_called(text, kind))
 

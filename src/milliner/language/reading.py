@@ -56,6 +56,8 @@ class Reading:
     """A plainer way to take its words was thrown out."""
     is_varied: bool = field(default=False, compare=False)
     """Its figure is not the one that its words were taken for."""
+    is_partial: bool = field(default=False, compare=False)
+    """It passes over some of the question's words."""
 
     @property
     def is_runnable(self) -> bool:

@@ -78,6 +78,7 @@ class Repair:
         """The likeliest of the readings that keep most of the question, or else what stood in the way."""
         size, said = len(self._tokens), self._runs(self.unknown)
         kept = [r for r in readings if len(self._left_out(r)) <= max(min(0.6 * size, size - 3), 0)]
+        kept = [replace(reading, is_partial=bool(self._left_out(reading))) for reading in kept]
         options = Offers(self._text, doubt.readings, self._schema).best([*doubt.readings, *kept], restater)
         lack = f"I cannot find {_quoted(said, 'or')} in this data."
         if not options:
@@ -134,12 +135,13 @@ class Repair:
         for at, token in enumerate(self._tokens):
             if token in doubted and len(self._tokens) - len(self.unknown) >= SHORTEST_WITH_A_STAND_IN:
                 is_a_breakdown = self._is_a_breakdown(token)
-                links = [Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)] * (not is_a_breakdown)
-                guessed = guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown)
-                links += [Leaf(at, at + 1, "Negation", "not", NEGATIVE, token.word)] * self._schema.is_called(
-                    token.word, "ills"
+                leaves = (
+                    *[Leaf(at, at + 1, "link", cost=UNKNOWN_WORD, text=token.word)] * (not is_a_breakdown),
+                    *[Leaf(at, at + 1, "Negation", "not", NEGATIVE, token.word)]
+                    * self._schema.is_called(token.word, "ills"),
+                    *guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown),
+                    *akin_values(token.word, at, self._schema),
                 )
-                leaves = (*links, *guessed, *akin_values(token.word, at, self._schema))
                 yield from (leaf._replace(cost=leaf.cost + WEAK_WORD * (token in self._weak)) for leaf in leaves)
 
     def _loose(self) -> Iterator[Leaf]:

@@ -45,7 +45,14 @@ def variations(reading: Reading, schema: Schema, restater: Restater) -> Iterator
             for note in reading.notes
             if note.code != "default-metric"
         )
-        yield replace(varied, notes=tuple(notes), leaves=reading.leaves, cost=reading.cost, is_varied=True)
+        yield replace(
+            varied,
+            notes=tuple(notes),
+            leaves=reading.leaves,
+            cost=reading.cost,
+            is_varied=True,
+            is_partial=reading.is_partial,
+        )
 
 
 def _figures(question: QuestionTree, old: Expression, schema: Schema) -> Iterator[Expression]:

@@ -14,7 +14,7 @@ _SHORT_TABLE = 200
 _MOST_COLUMNS = 12
 _NEARLY_ALL = 0.9
 _ROUNDING = 0.0005
-_SMALL = 1000
+_SMALL = 100
 
 Children = Mapping[str, Sequence[str]]
 

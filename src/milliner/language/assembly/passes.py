@@ -186,11 +186,8 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
             continue
         if test.joined == "both" and not (draft.figures and not only(Tally, draft.figures)):
             raise Senseless
-        if any(
-            other.field == test.field and other.op == "is"
-            for other in only(FieldTest, draft.where)
-            if other is not test
-        ):
+        others = (other for other in only(FieldTest, draft.where) if other is not test)
+        if any((other.field, other.op) == (test.field, "is") for other in others):
             raise Senseless  # only one side of the comparison would be left
         field = schema.catalog.fields[test.field]
         is_shown = (

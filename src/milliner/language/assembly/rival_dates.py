@@ -6,7 +6,6 @@ from typing import Any
 
 from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.schema import Schema
-from milliner.language.tokens import phrase_of
 from milliner.language.tree import During, FieldTest, Has, MemberSet, Node, Not, Quantity, Share, Tally, rewrite, walk
 from milliner.semantic.catalog import Field, Metric, Role
 
@@ -26,9 +25,8 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
     """Nothing, if the usual date is not in doubt."""
     catalog = schema.catalog
     claims = (has.members for has in walk(draft, Has) if any(map(_is_undated, has.members.where)))
-    homes = [table for members in claims for table in schema.tables(members)][:1] or filter(
-        None, map(schema.home, draft.figures)
-    )
+    claimed = [table for members in claims for table in schema.tables(members)]
+    homes = claimed[:1] or filter(None, map(schema.home, draft.figures))
     times = [schema.field(catalog.entities[table].time) for table in homes]
     times = times or [schema.field(catalog.entities[table].time) for table in schema.tables(draft)]
     metrics = list(filter(None, map(schema.metric, walk(draft, Quantity))))
@@ -66,13 +64,7 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
     closing += [
         date for date in others if is_paid and schema.is_called(date.label, "payment")
     ]  # cash comes when it is paid
-    closing += [date for date in others if _is_said(date, draft, schema) and not _is_said(time, draft, schema)]
-    return list({date.name: date for date in (*closing, time, *equal)}.values()) if closing or equal else []
-
-
-def _is_said(date: Field, draft: PartialTree, schema: Schema) -> bool:
-    """ "Shipped revenue" may go by the ship date."""
-    return any(f"said {schema.language.root(word)}" in draft.marks for word in phrase_of(date.label))
+    return [*closing, time, *equal] if closing or equal else []
 
 
 def _is_of_a_state(metric: Metric) -> bool:

@@ -56,9 +56,8 @@ def stated_length(schema: Schema, unit: str, subject: MemberSet | FieldTest | No
         f for f in schema.catalog.fields.values() if f.role is Role.MEASURE and schema.is_called(f.label, "lengths")
     ]
     own = [field for field in fields if unit in phrase_of(field.label)]
-    shorter = [
-        f for f in fields if unit == "days" and not {"hours", "minutes"}.isdisjoint(phrase_of(f.label))
-    ]  # "how long"
+    # "How long" is in days, unless the data has only shorter lengths.
+    shorter = [f for f in fields if unit == "days" and not {"hours", "minutes"}.isdisjoint(phrase_of(f.label))]
     return [restrict(schema.amount_in(field), where) for field in own or shorter]
 
 

@@ -67,15 +67,16 @@ def _noted(outcome: ParseResult, note: Note) -> ParseResult:
 def taught(doubt: Unresolved, text: str, memories: Memories) -> Reading | None:
     """The reading that holds what the user chose, when these words were last in doubt."""
     lesson = memories.meaning_of(doubt.words) if doubt.words else None
-    if lesson is None or not doubt.readings:
+    whole = [r for r in doubt.readings if not (r.is_partial or (r.is_varied and doubt.code != GUESSED))]
+    if lesson is None or not whole:  # a lesson on one word does not say that another may be left out
         return None
     if doubt.code == GUESSED:
-        return _as_guessed(doubt.readings, lesson)
-    said = [set(words_of(reading.text)) for reading in doubt.readings]
+        return _as_guessed(whole, lesson)
+    said = [set(words_of(reading.text)) for reading in whole]
     common = set.intersection(*said) if said[1:] else set(words_of(text))
     fits = [len((words - common).intersection(words_of(lesson.mean))) - len(words - common) / 100 for words in said]
     is_clear = max(fits) > 0 and fits.count(max(fits)) == 1
-    return doubt.readings[fits.index(max(fits))].noting(lesson_used(lesson)) if is_clear else None
+    return whole[fits.index(max(fits))].noting(lesson_used(lesson)) if is_clear else None
 
 
 def _as_guessed(readings: Sequence[Reading], lesson: Lesson) -> Reading | None:
