@@ -163,3 +163,27 @@ def test_still_is_not_answered_by_all_that_there_ever_was(stores):
 
 def test_the_days_after_one_date_on_which_something_is_done(bills):
     assert bills.rows("on average, how many days after the invoice date do they pay") == [(15,)]
+
+
+TILL = {"shop_sales.csv": "date,city,total_cost\n2025-01-06,Leeds,10\n2025-01-07,Leeds,20\n2025-01-08,York,40\n"}
+STAYS = {
+    "bookings.csv": "booking_id,booking_date,city\n"
+    "1,2025-01-06,Leeds\n2,2025-01-07,Leeds\n3,2025-01-08,York\n4,2025-01-09,Hull\n"
+}
+PLAN = {"budget_vs_actual.csv": "date,team,budget_amount,actual_amount\n2025-01-06,HR,10,12\n2025-01-07,IT,20,18\n"}
+till, stays, plan = map(shop_of, (TILL, STAYS, PLAN))
+
+
+def test_sales_are_not_counted_where_they_have_a_value(till):
+    question = "sales by city"
+
+    assert [("Leeds", 30), ("York", 40)] in [sorted(till.rows(question, each)) for each in till.read(question).options]
+    assert sorted(till.rows("number of sales by city")) == [("Leeds", 2), ("York", 1)]
+
+
+def test_two_places_are_compared_and_not_listed_together(stays):
+    assert sorted(stays.rows("Leeds vs York: bookings made in 2025")) == [("Leeds", 2), ("York", 1)]
+
+
+def test_a_comparison_is_not_taken_for_the_name_of_its_file(plan):
+    assert plan.rows("budget vs actual for HR") == [(12, 10)]

@@ -19,13 +19,16 @@ from milliner.language.tree import (
     Expression,
     FieldTest,
     Quantity,
+    Rank,
     Share,
+    Tally,
     Threshold,
     columns_in,
     only,
     walk,
 )
 from milliner.language.usual_figures import is_usual
+from milliner.naming import singular
 from milliner.semantic.catalog import Role
 
 STRAINED = 1.75
@@ -190,4 +193,24 @@ def _ignores_still(reading: Reading, schema: Schema) -> bool:
     return is_said and not (has_a_state or is_a_level)
 
 
-_LOOSE = (_ignores_still, _names_a_trait, _dates_a_trait, _weighs_things, _divides_a_mean, _may_be_an_amount)
+def _counts_what_has_a_value(reading: Reading, schema: Schema) -> bool:
+    """ "Sales by region" is seldom their number, even where no column is known to hold what they were worth."""
+    is_asked = any(
+        leaf.category in ("count", "tally", "how_many", "number", "share", "rate") for leaf in reading.leaves
+    )
+    nouns = (leaf for leaf in reading.leaves if leaf.category == "Noun" and leaf.node.plural)
+    tables = {leaf.table for leaf in nouns if singular(leaf.text.casefold()) in schema.language.names["valued"]}
+    measures = (*reading.question.figures, *(rank.by for rank in walk(reading.question, Rank)))
+    counted = tables.intersection(count.members.table for count in only(Tally, measures))
+    return not is_asked and any(f.unit.kind == "money" for table in counted for f in schema.catalog.fields_of(table))
+
+
+_LOOSE = (
+    _counts_what_has_a_value,
+    _ignores_still,
+    _names_a_trait,
+    _dates_a_trait,
+    _weighs_things,
+    _divides_a_mean,
+    _may_be_an_amount,
+)

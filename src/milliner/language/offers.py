@@ -17,7 +17,7 @@ from milliner.language.variations import variations
 
 MOST_KEPT, MOST_VARIED = 8, 4
 """More are kept than are offered, since some prove to give no figure, or the same as another."""
-REMOTE = 2.5
+REMOTE = 3.0
 """A reading whose price is this far above the best is not worth the user's time."""
 PRICES = {
     "varied": 1.6, "lost word": 1.1, "skipped word": 0.3, "guessed column": 0.6, "guessed figure": 0.6,

@@ -186,6 +186,8 @@ def _split(draft: PartialTree, schema: Schema) -> PartialTree:
             continue
         if test.joined == "both" and not (draft.figures and not only(Tally, draft.figures)):
             raise Senseless
+        if test.joined == "versus" and not (draft.figures or is_ranked) and any(map(schema.is_event, draft.members)):
+            raise Senseless  # one list of both compares nothing
         others = (other for other in only(FieldTest, draft.where) if other is not test)
         if any((other.field, other.op) == (test.field, "is") for other in others):
             raise Senseless  # only one side of the comparison would be left

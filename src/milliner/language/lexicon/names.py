@@ -89,7 +89,8 @@ class NameIndex:
     def match(self, said: Phrase) -> list[Binding]:
         """Each thing that these words may name, with how far they are from its name."""
         if (last := self._last_match)[0] != said:
-            last = self._last_match = (said, self._ranked(self._fits(said)))
+            fits = [(name, fit) for name, fit in self._fits(said) if not self._hides_a_comparison(said, name)]
+            last = self._last_match = (said, self._ranked(fits))
         return last[1]
 
     def holding(self, word: str) -> Iterator[tuple[CatalogName, float]]:
@@ -104,6 +105,11 @@ class NameIndex:
 
     def split(self, text: str) -> Phrase:
         return tuple(self._expanded(word) for word in phrase_of(text) if word not in ("of", "the", "s", "(", ")"))
+
+    def _hides_a_comparison(self, said: Phrase, name: CatalogName) -> bool:
+        """Whatever a file is called, "budget vs actual" asks for the two figures and not for its rows."""
+        compares = any(self._language.is_a(word, "versus") for word in said[1:-1])
+        return compares and isinstance(name.item, Entity) and said[-1] != "rows"
 
     def _owner(self, entity: Entity) -> dict[str, float]:
         """An "order id" is that of the orders, before it is that of the order lines."""

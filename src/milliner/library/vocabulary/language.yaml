@@ -391,7 +391,7 @@ language:
       "22": [10pm, 10 pm, "22:00"]
       "23": [11pm, 11 pm, "23:00"]
     Onward:
-      gte: [or later, or after, and later, onwards, onward, or more, or above, or higher, or greater, or over, or better, or longer, and above, and over, and up, "+", plus]
+      gte: [or newer, or later, or after, and later, onwards, onward, or more, or above, or higher, or greater, or over, or better, or longer, and above, and over, and up, "+", plus]
       lte: [or earlier, or before, and earlier, or less, or fewer, or below, or lower, or under, and below, and under]
     Aged:
       gte: [or older, and older]

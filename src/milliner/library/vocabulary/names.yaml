@@ -94,10 +94,13 @@ language:
     ourselves: [we, weve, wed, i, ive, company]
     # Words that ask for money, whatever else is counted.
     moneys: [value, worth, money, dollars, dollar value, dollar amount, how much money, "$", "£", "€"]
+    # Words by which a question asks for money.
     monetary: [amount, value, worth, money, dollars, price, cost, fee, fare, tax, salary, wage, pay, revenue, sales, sell, profit,
       income, earn, earnings, takings, turnover, expense, spend, bill, charge, collect, cash, commission, premium, rent, bonus,
       balance, owe]
     rates: [rate]
+    # Rows whose plural, alone, more often means their value than their number.
+    valued: [sale, payable, receivable]
     stocks: [stock, inventory]
     flows: [movement, transaction, transfer, adjustment, receipt, issue]
     money: [dollars, usd, pounds, gbp, euros, eur]

@@ -92,9 +92,10 @@ def _flow(metric: Metric, measure: MeasureColumn, concept: str, draft: CatalogDr
 
 
 def _after_its_table(metric: Metric, measure: MeasureColumn, draft: CatalogDraft) -> Metric:
-    """The bare amount in a lone table of sales targets is the sales target."""
+    """The bare amount in a lone table of sales targets is the sales target. "Budget vs actual" is no one figure."""
     subject = draft.subject(measure.field.table)
-    if not measure.bare or measure.scenario or metric.scenario or not draft.lexicon.scenarios.exactly(subject[-1:]):
+    is_scenario = [bool(draft.lexicon.scenarios.exactly((word,))) for word in subject]
+    if not measure.bare or measure.scenario or metric.scenario or is_scenario[-1:] != [True] or any(is_scenario[:-1]):
         return metric
     names = tuple(" ".join(subject[cut:]) for cut in range(len(subject)))
     return metric.model_copy(update={"synonyms": (*metric.synonyms, *names)})
