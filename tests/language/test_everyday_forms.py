@@ -187,3 +187,16 @@ def test_two_places_are_compared_and_not_listed_together(stays):
 
 def test_a_comparison_is_not_taken_for_the_name_of_its_file(plan):
     assert plan.rows("budget vs actual for HR") == [(12, 10)]
+
+
+budgeted = shop_of(
+    {
+        "sales.csv": "Date,Customer,Revenue\n2025-01-03,Ash,50\n2025-02-14,Elm,70\n2025-03-31,Ash,30\n",
+        "budget_v1.csv": "Month,Revenue\n2025-01,10\n2025-02,20\n2025-03,30\n",
+        "budget_v2.csv": "Month,Revenue\n2025-01,40\n2025-02,50\n2025-03,70\n",
+    }
+)
+
+
+def test_a_figure_called_by_its_own_label_is_in_no_doubt(budgeted):
+    assert budgeted.rows("how did revenue compare with budget in Q1 2025") == [(150, 160)]

@@ -51,7 +51,7 @@ def doubt_about(
     best, offered = readings[0], tuple(readings)
     is_a_stretch = best.guessed and (is_trimmed or not _is_usual(best.guessed, schema) or _names_another(best, schema))
     is_loose = any(check(best, schema) for check in _LOOSE)
-    is_loose = is_loose or _passes_over_a_header(text, best, schema) or _falls_back(best, scan)
+    is_loose = is_loose or _passes_over_a_header(text, best, schema) or _falls_back(best, scan, schema)
     is_involved = best.is_sure and _is_involved(best, scan, schema) and phrase_of(text) != phrase_of(best.text)
     if _strain(best, scan) > STRAINED or is_a_stretch or is_loose or is_involved:
         return Unresolved(STRAINED_READING, NOT_SURE, "", offered)
@@ -66,10 +66,7 @@ def _is_involved(reading: Reading, scan: Scan, schema: Schema) -> bool:
     plainest = (leaf for leaf in nouns if schema.is_row(leaf.node) or schema.is_generic(leaf.text))
     cost = reading.cost - UNLIKELY * bool(reading.guessed)  # whether the figure may be guessed is judged apart
     cost -= sum(min(leaf.cost, _cheapest(leaf, scan), 4 * WORD) - WORD for leaf in plainest)
-    metrics = ((leaf, schema.metric(leaf.node)) for leaf in reading.leaves if leaf.category == "Figure")
-    cost -= sum(
-        leaf.cost - WORD for leaf, metric in metrics if metric and phrase_of(metric.label) == phrase_of(leaf.text)
-    )
+    cost -= sum(leaf.cost - WORD for leaf in reading.leaves if _is_a_label(leaf, schema))
     again = (
         leaf
         for at, leaf in enumerate(reading.leaves)
@@ -79,6 +76,11 @@ def _is_involved(reading: Reading, scan: Scan, schema: Schema) -> bool:
     plain = sum(PER_WORD + WORD * bool(leaf.table or leaf.category in ("Period", "Number")) for leaf in reading.leaves)
     is_suspect = reading.is_second_best or _strain(reading, scan) > UNUSUAL
     return cost > max(SUSPECT if is_suspect else INVOLVED, plain + IRREGULAR)
+
+
+def _is_a_label(leaf: Leaf, schema: Schema) -> bool:
+    metric = schema.metric(leaf.node) if leaf.category == "Figure" else None
+    return metric is not None and phrase_of(metric.label) == phrase_of(leaf.text)
 
 
 def _cheapest(used: Leaf, scan: Scan) -> float:
@@ -112,7 +114,7 @@ def _names_another(reading: Reading, schema: Schema) -> bool:
     return any(said.intersection(phrase_of(field.label)) for field in unused)
 
 
-def _falls_back(reading: Reading, scan: Scan) -> bool:
+def _falls_back(reading: Reading, scan: Scan, schema: Schema) -> bool:
     """The plainest reading made no sense, and this one makes some only by giving a word a less likely meaning."""
 
     def is_less_likely(used: Leaf) -> bool:
@@ -122,7 +124,7 @@ def _falls_back(reading: Reading, scan: Scan) -> bool:
         return any(used.cost > leaf.cost + LESS_LIKELY for leaf in meanings)
 
     words = (leaf for leaf in reading.leaves if leaf.category not in ("Period", "Number"))
-    return reading.is_second_best and any(map(is_less_likely, words))
+    return reading.is_second_best and any(is_less_likely(leaf) for leaf in words if not _is_a_label(leaf, schema))
 
 
 def _passes_over_a_header(text: str, reading: Reading, schema: Schema) -> bool:
