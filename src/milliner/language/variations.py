@@ -40,6 +40,7 @@ def variations(reading: Reading, schema: Schema, restater: Restater) -> Iterator
         except Senseless:
             continue
         said, meaning = restater.measure(old), restater.measure(new)
+        is_a_guess = any(note.code == GUESSED and note.fields["meaning"] == said for note in reading.notes)
         notes = (
             guessed(note.fields["words"], meaning) if note.code == GUESSED and note.fields["meaning"] == said else note
             for note in reading.notes
@@ -51,7 +52,7 @@ def variations(reading: Reading, schema: Schema, restater: Restater) -> Iterator
             leaves=reading.leaves,
             cost=reading.cost,
             is_varied=True,
-            is_partial=reading.is_partial,
+            is_partial=reading.is_partial or not is_a_guess,  # a figure that was named is passed over
         )
 
 

@@ -67,7 +67,7 @@ def _noted(outcome: ParseResult, note: Note) -> ParseResult:
 def taught(doubt: Unresolved, text: str, memories: Memories) -> Reading | None:
     """The reading that holds what the user chose, when these words were last in doubt."""
     lesson = memories.meaning_of(doubt.words) if doubt.words else None
-    whole = [r for r in doubt.readings if not (r.is_partial or (r.is_varied and doubt.code != GUESSED))]
+    whole = [reading for reading in doubt.readings if not reading.is_partial]
     if lesson is None or not whole:  # a lesson on one word does not say that another may be left out
         return None
     if doubt.code == GUESSED:
