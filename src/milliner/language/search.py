@@ -149,6 +149,7 @@ class Search:
 
     def _add(self, cost: float, whole: PartialTree, leaves: tuple[Leaf, ...]) -> None:
         _check_debts(whole, leaves)
+        _check_heads(whole, leaves, self.schema)
         is_second_best, cost = cost > self._plainest + SECOND_BEST, cost + whole.cost
         reading = reading_of(whole.question, self.schema, self.restater)
         refusal = None if reading in self._readings else self.check(reading)
@@ -197,6 +198,15 @@ def _check_debts(draft: PartialTree, leaves: Sequence[Leaf]) -> None:
         raise Senseless("To tell that, I need a sign of how much of each invoice is unpaid.")
     if any(leaf.category == "Overdue" for leaf in debts) and any(not p.date for p in only(During, draft.where)):
         raise Senseless("A list of invoices shows what is overdue today, and not what was overdue then.")
+
+
+def _check_heads(draft: PartialTree, leaves: Sequence[Leaf], schema: Schema) -> None:
+    """Only people have a headcount."""
+    if any(leaf.category == "tally" and leaf.text.casefold() == "headcount" for leaf in leaves):
+        counted = (count.members for count in walk(draft.question, Tally))
+        labels = ((schema.field(each.field) or schema.catalog.entities[each.table]).label for each in counted)
+        if not all(schema.is_called(label, "people", "staff", "persons") for label in labels):
+            raise Senseless
 
 
 def _keeping_premises(readings: list[Reading]) -> list[Reading]:

@@ -222,7 +222,7 @@ language:
       the count of, amount of different, how many in total]
     # With no noun after it.
     how_many: [how many, how many of them, how many of those, how many of these, how many times, number of times, count, "#"]
-    tally: [count, counts, frequency, tally]
+    tally: [count, counts, frequency, tally, headcount]
     volume: [volume]
     times: [times, time]
     much: [how much, ", in dollars", ", in pounds", ", in euros", in dollar terms, in money terms, in value terms, how far, how big, how large, how much money,
