@@ -25,6 +25,7 @@ from milliner.language.tree import (
     Threshold,
     columns_in,
     only,
+    unrestricted,
     walk,
 )
 from milliner.language.usual_figures import is_usual
@@ -207,7 +208,23 @@ def _counts_what_has_a_value(reading: Reading, schema: Schema) -> bool:
     return not is_asked and any(f.unit.kind == "money" for table in counted for f in schema.catalog.fields_of(table))
 
 
+def _takes_due_for_collected(reading: Reading, schema: Schema) -> bool:
+    """The premium that was "collected" is in the payments, and is not what each policy charges."""
+    verbs = (leaf for leaf in reading.leaves if leaf.category == "Verb" and schema.is_called(leaf.text, "receives"))
+    amounts = {unrestricted(amount) for amount in walk(reading.question, Quantity) if schema.is_money(amount)}
+    return any(leaf.node.measure and amounts and leaf.table not in {a.table for a in amounts} for leaf in verbs)
+
+
+def _guesses_a_base(reading: Reading, schema: Schema) -> bool:
+    """A "scrap rate" does not say what it is a rate of."""
+    named = columns_in(tuple(leaf.node for leaf in reading.leaves if leaf.table))
+    bases = columns_in(tuple(share.whole for share in walk(reading.question, Share) if share.whole))
+    return any(leaf.category == "rate" for leaf in reading.leaves) and not bases <= named
+
+
 _LOOSE = (
+    _guesses_a_base,
+    _takes_due_for_collected,
     _counts_what_has_a_value,
     _ignores_still,
     _names_a_trait,

@@ -8,7 +8,7 @@ from milliner.language.schema import Schema
 from milliner.language.tree import Quantity
 from milliner.naming import singular
 
-_THEMSELVES = ("much", "along", "rate", "blank")
+_THEMSELVES = ("much", "along", "rate", "blank", "new")
 _KINDS_OF_VERB = ("works", "manages", "buys", "receives")
 
 

@@ -54,7 +54,8 @@ def debts(schema: Schema, *, ours: bool) -> Iterator[Debt]:
         if schema.dates(e.name, "due") and schema.is_of_purchases(e.name) == ours
     ]
     lists = [debt for table in tables if (debt := _open_items(table, schema, SIDES[ours][1]))]
-    lists = [debt for debt in lists if not any(schema.looks_up(debt.table, o.table) for o in lists if o is not debt)]
+    wholes = [debt for debt in lists if not any(schema.looks_up(debt.table, o.table) for o in lists if o is not debt)]
+    lists = wholes or lists[:1]  # two lists of the same items look each other up
     balance = schema.concept(SIDES[ours][1:])
     yield from lists or ([Debt(balance.table, balance)] if balance else [])
 

@@ -320,7 +320,8 @@ class Restater:
         if test.op in ("contains", "starts_with", "ends_with"):
             return f'where {name} {"never " * negated}{OPERATORS[test.op]} "{test.values[0]}"'
         if test.op not in ("is", "is_not") and field and field.role is Role.TIME:
-            return self._during(During((f"{ON_DATES.get(test.op, 'on or after')} {test.values[0]}",), test.field))
+            when = self._during(During((f"{ON_DATES.get(test.op, 'on or after')} {test.values[0]}",), test.field))
+            return _denied(when) if negated else when
         if field and self._schema.flag(field) == replace(test, op="is") and not isinstance(test.values[0], str):
             return f"where {name.removeprefix('is ')} is {'no' if negated else 'yes'}"
         if test.op not in ("is", "is_not"):

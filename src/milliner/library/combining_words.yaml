@@ -68,7 +68,7 @@ wholes: all, total, grand total, totals, consolidated, combined, group, overall,
 superseded: old, older, backup, bak, archived?, superseded, obsolete, previous, prev, wrong, do not use, alt, sicherung, ancien,
   antiguo, oud
 early: unadjusted, unaudited, (first|1st) (pass|cut), (before|pre) (audit|close|review|adjustments?),
-  draft, prelim(inary)?, provisional, original, orig, initial, entwurf, vorlaufig, brouillon, provisoire, borrador,
+  draft, prelim(inary)?, provisional, original, orig, raw, dirty, messy, unclean(ed)?, initial, entwurf, vorlaufig, brouillon, provisoire, borrador,
   concept, voorlopig
 late: adjusted, (second|2nd) (pass|cut), (after|post) (audit|close|review|adjustments?),
   revised, rev, revision, corrected, amended, updated?, restated, fixed, new, latest, reissued, resubmitted, re ?export(ed)?, resent, clean(ed)?,

@@ -44,12 +44,11 @@ def drop_repeats(draft: DatasetDraft) -> DatasetDraft:
         is_first = f"{key} IS NULL OR row_number() OVER (PARTITION BY {content} ORDER BY {POSITION_COLUMN}) = 1"
         reason = f'repeat another exactly, even in "{ids[0].name}"'
         return draft.rewritten({}, where=is_first).counting_out("repeated-rows", reason)
-    is_many = different == distinct or filled - different > _FEW_REPEATS * filled
+    repeats, further_lines = filled - different, different - distinct  # few of a document's lines are equal by chance
+    is_many = repeats > min(further_lines, _FEW_REPEATS * filled)
     if decided is None and is_many and not _has_equal_lines(draft, key, content):
         return draft.doubting(duplicates_doubt(draft, ids[0].name))
-    text = (
-        f'Rows that repeat another exactly ({filled - different:,}) count, as one "{ids[0].name}" may have equal lines.'
-    )
+    text = f'Rows that repeat another exactly ({repeats:,}) count, as one "{ids[0].name}" may have equal lines.'
     return draft.checked("No row is repeated", False, text).noting(basis("repeated-rows", f"{dataset.origin}: {text}"))
 
 

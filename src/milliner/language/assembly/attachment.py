@@ -198,7 +198,7 @@ def _is_listed(draft: PartialTree, members: MemberSet, schema: Schema) -> bool:
         return bool(draft.members) and are_bare
     if not draft.figures or not all(schema.is_per_row(figure, members) for figure in draft.figures):
         return False
-    is_summed = schema.is_event(members) or members.where or "much" in draft.marks
+    is_summed = schema.is_event(members) or members.where or draft.marks & {"much", "many"}
     is_total = all(map(schema.is_additive, draft.figures)) and is_summed
     return bool(draft.members) or "listing" in draft.marks or not is_total
 

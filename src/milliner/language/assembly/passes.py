@@ -11,7 +11,7 @@ from milliner.language.assembly.figures import adjusted, converted, like_for_lik
 from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.assembly.periods import with_timing
 from milliner.language.assembly.rankings import ranked, the_biggest_gain, the_other_end, with_its_row
-from milliner.language.assembly.rival_dates import with_rival_dates
+from milliner.language.assembly.rival_dates import by_their_activity, with_rival_dates
 from milliner.language.assembly.validation import validated
 from milliner.language.schema import Schema
 from milliner.language.tree import (
@@ -106,6 +106,7 @@ def _rivals(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
                 yield from the_biggest_gain(dated, schema)
                 yield from the_other_end(dated, schema)
                 yield from converted(dated, schema)
+                yield from by_their_activity(dated, schema)
 
 
 def _oddness(draft: PartialTree, schema: Schema) -> float:

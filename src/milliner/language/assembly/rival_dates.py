@@ -6,7 +6,22 @@ from typing import Any
 
 from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.schema import Schema
-from milliner.language.tree import During, FieldTest, Has, MemberSet, Node, Not, Quantity, Share, Tally, rewrite, walk
+from milliner.language.tree import (
+    During,
+    FieldTest,
+    Has,
+    MemberSet,
+    Node,
+    Not,
+    Quantity,
+    Share,
+    Tally,
+    Threshold,
+    only,
+    restrict,
+    rewrite,
+    walk,
+)
 from milliner.semantic.catalog import Field, Metric, Role
 
 NEXT_DATE = 0.1
@@ -19,6 +34,28 @@ def with_rival_dates(draft: PartialTree, schema: Schema) -> Iterator[PartialTree
         yield _dated_by(date, draft).plus(NEXT_DATE * place)
     if not dates:
         yield draft
+
+
+def by_their_activity(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
+    """The donors "in 2024" may be those who gave then, as well as those who joined."""
+    count = draft.figures[0] if len(draft.figures) == 1 and not (draft.against or "new" in draft.marks) else None
+    periods = tuple(filter(_is_undated, only(During, draft.where)))
+    if not (isinstance(count, Tally) and periods and count.members.table and schema.is_row(count.members)):
+        return
+    people, entities = count.members, schema.catalog.entities
+    joined = schema.field(entities[people.table].time)
+    is_dated = any(test.op == "not_blank" for test in walk(draft, FieldTest)) or any(
+        only(kind, people.where) for kind in (Has, Threshold)
+    )
+    if is_dated or not (
+        joined and schema.is_called(joined.label, "joining") and schema.is_called(people.table, "people")
+    ):
+        return
+    for table in (name for name in entities if name != people.table and schema.looks_up(name, people.table)):
+        if schema.is_event(MemberSet(table)):
+            active = restrict(people, (Has(MemberSet(table, where=periods)),))
+            rest = tuple(condition for condition in draft.where if condition not in periods)
+            yield draft.but(figures=(replace(count, members=active),), where=rest).plus(NEXT_DATE)
 
 
 def _dates(draft: PartialTree, schema: Schema) -> list[Field]:

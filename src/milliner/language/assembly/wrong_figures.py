@@ -299,5 +299,5 @@ def rests_on_an_empty_column(draft: PartialTree, schema: Schema) -> object:
 @misfit
 def divides_by_itself(draft: PartialTree, _: Schema) -> object:
     quotients = (node for node in walk(draft, Arithmetic) if node.operator == "/")
-    columns = ([(getattr(side, "column", None), side.where) for side in (q.left, q.right)] for q in quotients)
-    return any(left == right and left[0] for left, right in columns)
+    sides = ([(getattr(side, "column", None) or side, side.where) for side in (q.left, q.right)] for q in quotients)
+    return any(left == right for left, right in sides)

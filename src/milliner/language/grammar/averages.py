@@ -10,6 +10,7 @@ from milliner.language.schema import FEW, Schema
 from milliner.language.tree import (
     GRAINS,
     Aggregation,
+    Each,
     Expression,
     Has,
     MemberSet,
@@ -18,6 +19,7 @@ from milliner.language.tree import (
     Tally,
     is_unsaid,
     only,
+    restrict,
     unrestricted,
 )
 
@@ -102,3 +104,30 @@ def basket(schema: Schema, function: str, wares: MemberSet, orders: MemberSet) -
     """ "The average number of pizzas per order" may count units."""
     units = schema.units_of(wares) if schema.is_event(orders) else None
     return per(schema, Aggregation(function, units, where=wares.where), orders) if units else None
+
+
+@rule("Figure", "Measure per Noun prep? each|by Noun", cost=-0.3)
+@rule("Figure", "Measure aux link per Noun prep? each|by Noun", cost=-0.3)
+def per_within(schema: Schema, measure: Expression, members: MemberSet, group: MemberSet) -> Expression | None:
+    """ "Policies per agent in each region" may be an average, and "profit per car on each model" is per unit sold."""
+    if members.plural or members.where or group.where or not (schema.is_thing(members) and group.table):
+        return None
+    if schema.is_same(members, group):
+        units = schema.units_of(members)
+        quotient = units and arithmetic(schema, measure, "/", units)
+    else:
+        is_theirs = (
+            schema.is_row(members) and not schema.is_event(members) and schema.looks_up(members.table, group.table)
+        )
+        average = Aggregation("avg", unrestricted(measure), where=measure.where)
+        quotient = per(schema, average, members) if is_theirs and schema.is_additive(measure) else None
+    return restrict(quotient, (Each(group),)) if quotient else None
+
+
+@rule("Figure", "Function Periodic Figure", cost=0)
+def rate_of_pay(schema: Schema, function: str, _: str, pay: Expression) -> Expression | None:
+    """ "The average monthly salary" may be each person's, as well as each month's total."""
+    is_each = function != "sum" and schema.is_pay(pay) and schema.is_per_row(pay, None)
+    time = schema.time(schema.home(pay)) if is_each else None
+    is_a_list = is_each and schema.catalog.entities[schema.home(pay)].display
+    return Aggregation(function, unrestricted(pay), where=pay.where) if time and not is_a_list else None

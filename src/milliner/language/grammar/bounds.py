@@ -41,6 +41,7 @@ from milliner.sources.tables import ColumnType
 
 SIZES = ({"seconds": 1, "minutes": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}, {"months": 1, "years": 12})
 """The units of time that can be turned into one another."""
+MOST_TIMES = 100
 
 
 class Bound(NamedTuple):
@@ -100,7 +101,15 @@ def against_a_figure(_: Schema, op: Operator, measure: Expression) -> Bound | No
 @rule("Bound", "Op Number times|of Measure", "Op Multiple Measure", cost=-0.2)
 def against_a_multiple(_: Schema, op: Operator, times: Numeral | str, measure: Expression) -> Bound | None:
     """ "More than double the budget", "over 90% of the limit"."""
+    if isinstance(times, Numeral) and (times.money or times.value > MOST_TIMES):  # "over 5,000 of revenue"
+        return None
     return Bound(op, than=measure, times=times.value if isinstance(times, Numeral) else int(times))
+
+
+@rule("Bound", "Op Number Measure", cost=0)
+def against_a_fraction(schema: Schema, op: Operator, share: Numeral, measure: Expression) -> Bound | None:
+    """ "More than half the income"."""
+    return against_a_multiple(schema, op, share, measure) if share.percent and schema.is_money(measure) else None
 
 
 @rule("Bound", "Op prep? Period", cost=0.4)
@@ -253,6 +262,9 @@ def a_few(schema: Schema, op: Operator, number: Numeral, members: MemberSet) -> 
     """ "More than 3 sales" counts them."""
     is_few = is_count(number) and number.value <= FEW and not members.field
     return how_many(schema, bound(schema, op, number), members) if is_few else None
+
+
+rule("Fact", "Number Onward Members", cost=-1.2)(lambda schema, number, op, members: a_few(schema, op, number, members))
 
 
 @rule("Fact", "Op Number Members", cost=-1.1)

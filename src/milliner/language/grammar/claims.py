@@ -255,3 +255,9 @@ def first_date(schema: Schema, measure: Expression, period: During) -> Criteria 
     """ "Earliest order date in 2024"."""
     date = schema.field(getattr(measure.of, "column", None)) if isinstance(measure, Aggregation) else None
     return (Threshold(measure, "is", period.periods),) if date and date.first and not period.date else None
+
+
+@rule("Predicate", "be used Extreme", cost=0.2)
+def most_used_of_all(_: Schema, extreme: str) -> Criteria | None:
+    """ "Which method is used most?" """
+    return (ranking(extreme, Tally()),) if extreme in ("most", "fewest") else None

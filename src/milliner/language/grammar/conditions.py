@@ -389,3 +389,19 @@ def further_bound(schema: Schema, first: Criteria, joint: str, limit: Bound) -> 
     second = threshold(schema, first[0].measure, limit) if isinstance(first[0], Threshold) and not first[1:] else None
     combine = {"or": alternatives, "and": together}.get(joint)
     return combine(schema, first, second) if combine and second else None
+
+
+@rule("Predicate", "rel? be? still? in_force prep? Period", cost=-0.3)
+def in_force(schema: Schema, during: During) -> list[Criteria]:
+    """What was running in June had begun by its end, and had not ended before its start."""
+    period = None if during.date or during.periods[1:] else schema.period(during.periods[0])
+    terms = (
+        (schema.dates(table, "beginnings"), schema.dates(table, "expirations")) for table in schema.catalog.entities
+    )
+    found = list[Criteria]()
+    for starts, ends in terms:
+        if period and period.bounded and len(starts) == len(ends) == 1:
+            begun = FieldTest(starts[0].name, "lt", (period.end.isoformat(),))
+            lasts: Criterion = FieldTest(ends[0].name, "gte", (period.start.isoformat(),))
+            found.append((begun, Either(((lasts,), (Not((presence(ends[0]),)),))) if ends[0].blanks else lasts))
+    return found

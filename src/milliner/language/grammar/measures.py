@@ -284,3 +284,9 @@ def worth_so_much(schema: Schema, limit: Bound, rows: MemberSet) -> list[Criteri
     """ "Over 5,000 in unpaid bills" bounds those bills alone."""
     amounts = worth(schema, rows) if rows.plural and schema.is_event(rows) and limit.values else None
     return list(filter(None, (threshold(schema, amount, limit) for amount in amounts or ())))
+
+
+@rule("Figure", "current Figure", cost=0.1)
+def as_it_stands(schema: Schema, measure: Expression) -> Expression | None:
+    """A balance with no period is the latest one."""
+    return measure if getattr(schema.metric(measure), "formula", "").startswith("closing(") else None

@@ -35,7 +35,7 @@ from milliner.language.tree import (
     without,
 )  # fmt: skip
 from milliner.language.usual_figures import of_named_accounts
-from milliner.semantic.catalog import Metric
+from milliner.semantic.catalog import Metric, Role
 from milliner.semantic.query import Operator
 
 
@@ -123,6 +123,17 @@ def in_percent(schema: Schema, measure: Expression) -> Expression | None:
     return measure if metric and (metric.unit.kind == "ratio" or is_in_points) else None
 
 
+@rule("Figure", "Figure rate", cost=0.7)
+def rate_of_a_count(schema: Schema, part: Expression) -> list[Expression]:
+    """A "scrap rate" is the scrap over one of the other counts beside it."""
+    field = schema.field(getattr(part, "column", None))
+    if field is None or not schema.is_additive(part) or schema.is_money(part):
+        return []
+    others = (f for f in schema.catalog.fields_of(field.table) if f.role is Role.MEASURE and f is not field)
+    bases = (schema.amount_in(f) for f in others if schema.is_called(f.label, "bases") and f.unit.kind != "money")
+    return [Share(unrestricted(part), whole=base, where=part.where) for base in bases if schema.is_additive(base)]
+
+
 @rule("Figure", "Whole|Value as|be what? share of Whole|Value|Period", "ratio of Whole out_of Whole")
 def as_a_share(schema: Schema, left: Expression | Criterion, right: Expression | Criterion) -> Expression | None:
     """A side that names no figure has the other's, unless it is an account of its own, as rent is beside revenue."""
@@ -148,7 +159,10 @@ def as_a_share(schema: Schema, left: Expression | Criterion, right: Expression |
 @rule("Figure", "share of Measure be Figure", "share of Measure link to|on|in Figure", cost=0)
 def share_that_is(schema: Schema, base: Expression, part: Expression) -> Expression | None:
     """ "What share of revenue is profit?" """
-    return as_a_share(schema, part, base) if schema.is_money(part) and schema.is_money(base) else None
+    columns = [schema.field(getattr(side, "column", None)) for side in (part, base)]
+    heads = {schema.language.root(phrase_of(field.label)[-1]) for field in columns if field}
+    are_alike = all(columns) and len(heads) == 1 and all(map(schema.is_additive, (part, base)))  # parts, and good parts
+    return as_a_share(schema, part, base) if are_alike or (schema.is_money(part) and schema.is_money(base)) else None
 
 
 @rule("Figure", "share of Measure becoming Figure", cost=-0.3)

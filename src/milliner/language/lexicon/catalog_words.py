@@ -9,7 +9,7 @@ from milliner.language.lexicon.spans import EDGES, WORD, Span
 from milliner.language.lexicon.values import DERIVED, OTHER_NUMBER, ValueMatch, plain
 from milliner.language.schema import FEW, Schema
 from milliner.language.tokens import Phrase, phrase_of
-from milliner.language.tree import FieldTest
+from milliner.language.tree import FieldTest, MemberSet
 from milliner.naming import singular
 from milliner.semantic.catalog import Match, Role
 
@@ -47,7 +47,7 @@ class CatalogWords:
         is_joining = language.is_a(words[0], *_JOINING) and language.is_a(words[-1], *_JOINING)
         if is_joining or words == ("we", "owed") or (span.word, span.following) == ("number", "of"):
             return []
-        senses = self._senses.of_name(words) or self._said_apart(words)
+        senses = self._senses.of_name(words) or self._said_apart(words) or self._called_by_its_values(span)
         if language.is_a(span.word, "actual"):
             senses = [sense for sense in senses if sense.category != "Noun"]
         if span.word in ("month", "months"):
@@ -76,10 +76,19 @@ class CatalogWords:
             return self._columns_called((*owner, words[0])) if owner else []
         noun = tuple(takewhile(lambda word: not self._language.is_a(word, "be", "have"), words[:-1]))
         between = words[len(noun) : -1]
-        if not (noun and between and all(self._language.is_a(word, "be", "have", "still") for word in between)):
+        is_linked = all(self._language.is_a(word, "be", "have", "still") or word == "we" for word in between)
+        is_a_quality = self._language.is_participle(words[-1]) or not self._language.is_grammar(words[-1:])
+        if not (noun and between and is_linked and is_a_quality):
             return []
-        senses = self._senses.of_name((words[-1], *noun)) if self._language.is_participle(words[-1]) else []
-        return [sense for sense in senses if sense.category == "Figure" and sense.cost < UNUSUAL / 2]
+        senses = self._senses.of_name((words[-1], *noun))
+        limit = UNUSUAL / 2 if self._language.is_participle(words[-1]) else OTHER_NUMBER
+        return [sense for sense in senses if sense.category == "Figure" and sense.cost < limit]
+
+    def _called_by_its_values(self, span: Span) -> list[Sense]:
+        """A column of Hall A, Hall B and Hall C is of halls, whatever its header is."""
+        fields = self._senses.values.named_alike(span.word) if not self._language.is_grammar(span.words) else ()
+        plural = self._language.is_plural(span.word)
+        return [Sense("Noun", MemberSet(field.table, field.name, plural=plural), DERIVED) for field in fields]
 
     def _columns_called(self, name: Phrase) -> list[Sense]:
         return [s for s in self._senses.of_name(name) if s.category == "Noun" and s.node.field and not s.cost]
@@ -154,11 +163,10 @@ class CatalogWords:
             )
             found = [*aliases, *(each._replace(unsure=is_doubtful and each in surnames) for each in found)]
         if any(each.cost < DERIVED for each in found):
-            return found
-        if re.fullmatch(r"[a-z]\d\d?", span.word):  # "P1", in "P1 - Critical"
-            return found + [
-                part._replace(cost=-OTHER_NUMBER) for part in values.partial(span.words, of_names=False, is_verb=False)
-            ]
+            return values.with_their_codes(found, span.words)
+        if code := re.fullmatch(r"([a-z]\d\d?)s?", span.word):  # "P1", in "P1 - Critical"
+            parts = values.partial((code[1],), of_names=False, is_verb=False)
+            return found + [part._replace(cost=-OTHER_NUMBER) for part in parts]
         if said.islower() and values.names_the_rows(span.word):
             return []
         if others := values.by_other_names(span.words, is_capitalised=said.isupper()):

@@ -84,9 +84,9 @@ def _is_a_link(span: Span, language: Language) -> bool:
     is_listed |= language.is_plural(span.word) and span.previous.isdecimal() and span.before[-2:-1] == ("top",)
     is_a_sum = language.phrases.get((span.word, span.following), [("", "")])[0][0] in ("much", "adds_up_to")
     is_a_sum = is_a_sum and all(token.is_sign for token in span.question[span.end + 1 :])  # "what do they come to?"
-    return not (
-        is_a_request or is_listed or is_a_sum or (span.previous, span.word, span.following) == (",", "going", "by")
-    )
+    is_a_state = language.is_a(span.word, "in_force") and span.word.endswith("ing") and span.following in ("on", "in")
+    is_a_basis = (span.previous, span.word, span.following) == (",", "going", "by")
+    return not (is_a_request or is_listed or is_a_sum or is_a_state or is_a_basis)
 
 
 def _follows_a_verb(span: Span, language: Language) -> bool:

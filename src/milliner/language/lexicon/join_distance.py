@@ -21,7 +21,9 @@ def by_nearness(schema: Schema, leaves: list[Leaf], tokens: Sequence[Token]) -> 
     headers = schema.vocabulary.headers
     secondary = {*headers.get("summary", ()), *headers.get("uncleaned", ()), "summary"}
     if secondary.isdisjoint(singular(token.word) for token in tokens):
-        opposed |= {name for name, entity in schema.catalog.entities.items() if entity.is_secondary}
+        copies = {name for name, entity in schema.catalog.entities.items() if entity.is_secondary}
+        leaves = [leaf._replace(unsure=leaf.unsure or leaf.table in copies) for leaf in leaves]
+        opposed |= copies
     leaves = [
         leaf._replace(cost=leaf.cost + OTHER_SIDE * (leaf.table in opposed or _is_the_other_end(schema, leaf, tokens)))
         for leaf in (*leaves, *_copies(schema, leaves))

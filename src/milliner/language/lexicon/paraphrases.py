@@ -40,6 +40,8 @@ def paraphrased(
             if paraphrase.assumed and _is_in_the_data(span, paraphrase, leaves):
                 continue
             tables = named if paraphrase.describes else set()
+            if paraphrase.assumed and not named:  # the "current" stock has nothing to do with cancelled orders
+                tables = {leaf.table for leaf in leaves if leaf.category == "Figure" and leaf.start == span.end}
             meanings = ((m, parts) for m in paraphrase.mean if (parts := _parts(m, leaves_of(m), tables, schema)))
             for place, (meaning, parts) in enumerate(meanings):
                 note = basis("reading", f'"{span.text}" was read as {meaning}.') if paraphrase.assumed else None

@@ -92,7 +92,8 @@ class Senses:
             is_a_doer = (
                 singular(name.words[-1]).endswith(("er", "or")) and not is_its_head
             )  # to have a payer is not to be paid
-            is_of_it = is_its_head or not (others or is_a_doer)
+            is_absence = name.words[-1] in language.names["absences"] and schema.is_called(word, "leaving")
+            is_of_it = (is_its_head or not (others or is_a_doer)) and not is_absence  # to take leave is not to resign
             return Sense("Verb", Verb(item.name, measure=amount), others + 0.1) if is_of_it else None
         if isinstance(item, Metric):
             is_plain = not (others or item.scenario or item.filters or item.unit.kind == "count")
@@ -302,8 +303,10 @@ class Senses:
             is_several = flag.op == "is_not" and len(field.values) - len(flag.values) > 1  # "in progress", or "done"?
             yield Sense("Flag", flag, cost - OTHER_FORM * is_verb, is_several and is_verb)
             is_named = singular(said[-1]) == phrase_of(field.label)[-1] and not schema.is_called(field.label, "coded")
-            if plural and (is_named or schema.is_called(said[-1], "leaving")):  # "senior citizens" are rows
-                yield Sense("Noun", replace(schema.rows(field.table), where=(flag,), plural=True), cost + OTHER_FORM)
+            are_they = plural and (is_named or schema.is_called(said[-1], "leaving"))  # "senior citizens" are rows
+            rows = replace(schema.rows(field.table), where=(flag,), plural=True)
+            yield from [Sense("Noun", rows, cost + OTHER_FORM)] * are_they
+            if are_they or said[-1] == "rate":
                 return
         if field.role is Role.MEASURE:
             yield Sense("Figure", schema.amount_in(field), cost + 2 * UNUSUAL * bool(flag))
@@ -327,7 +330,8 @@ class Senses:
         if spelt and spelt.distinct == field.distinct:  # a department is shown by its name, and not by its code
             yield Sense("Noun", replace(members, field=spelt.name), cost)
             cost += UNUSUAL
-        are_rows = not is_whole and self._sorts_its_rows(field)
+        is_done = field.role is Role.CATEGORY and singular(" ".join(said)) in self._language.names["undertakings"]
+        are_rows = (is_done and plural) or (not is_whole and self._sorts_its_rows(field))
         yield self._column(field, members, said).plus(cost + UNUSUAL * (are_rows and plural))
         yield from [Sense("Noun", MemberSet(field.table, plural=plural), cost)] * are_rows
         if plural and field.role is Role.CATEGORY and field.short.endswith(said[-1]):  # each row has its "test results"

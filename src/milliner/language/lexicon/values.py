@@ -1,8 +1,9 @@
 """The values of the data that a question's words are, are part of, or nearly are."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -120,6 +121,16 @@ class ValueIndex:
         ]
         return self._grouped(pairs, OTHER_NAME) or guesses
 
+    def with_their_codes(self, found: list[ValueMatch], words: Phrase) -> list[ValueMatch]:
+        """One column may hold both "Female" and "F", or both "Texas" and "TX"."""
+        codes = self._aliases.get(words, ())
+
+        def widened(test: FieldTest) -> FieldTest:
+            others = (value for field, value in codes if field.name == test.field and test.op == "is")
+            return replace(test, values=tuple(dict.fromkeys((*test.values, *others))))
+
+        return [each._replace(test=widened(each.test)) for each in found]
+
     def partial(self, words: Phrase, *, of_names: bool, is_verb: bool) -> list[ValueMatch]:
         """ "Won" is "Closed Won", and "closed" is that and "Closed Lost". Part of a name is one name, never several."""
         pairs = self._parts.get(self._roots(words), [])
@@ -128,9 +139,7 @@ class ValueIndex:
         ]
         told = self._grouped((pair for pair in pairs if pair[0].is_narrative), PART) if of_names else []
         pairs = [pair for pair in pairs if not (told and pair[0].is_narrative)]
-        kinds = [
-            (f, v) for f, v in pairs if len(f.values) <= FEW and not self._schema.is_thing(MemberSet(f.table, f.name))
-        ]
+        kinds = [(field, value) for field, value in pairs if len(field.values) <= FEW and self._is_of_kinds(field)]
         named = [found for pair in pairs if of_names and pair not in kinds for found in self._grouped([pair], NEAR)]
         fields = self._schema.catalog.fields
         some = [f for f in self._grouped(kinds, PART) if len(f.test.values) < len(fields[f.test.field].values)]
@@ -183,6 +192,12 @@ class ValueIndex:
         is_search = field.is_narrative and not field.values and len(text) > LONGEST_CODE
         return found._replace(test=FieldTest(field.name, "contains", (text,))) if is_search else found
 
+    def _is_of_kinds(self, field: Field) -> bool:
+        """Categories are kinds, even where a table of their own lists them by name."""
+        table = self._schema.catalog.entities[field.table].label
+        is_listed = field.role is Role.NAME and self._schema.is_called(self._schema.head(table), "types")
+        return is_listed or not self._schema.is_thing(MemberSet(field.table, field.name))
+
     def _is_status(self, field: Field) -> bool:
         return self._schema.is_called(field.label, "statuses")
 
@@ -206,6 +221,14 @@ class ValueIndex:
             if is_first
             else not (self._schema.is_word(words[0]) or words[0].endswith("ing"))
         )
+
+    def named_alike(self, word: str) -> list[Field]:
+        """The columns whose every value has this word in it."""
+        holding = Counter(
+            field.name for field, value in self._parts.get(self._roots((word,)), ()) if _holds(value, (word,))
+        )
+        fields = (self._schema.catalog.fields[name] for name in holding)
+        return [field for field in fields if holding[field.name] == len(field.values) > 1]
 
     def names_the_rows(self, word: str) -> bool:
         """In a table of exports, "exports" are not the firms with Export in their names, nor are people Personal."""

@@ -127,7 +127,7 @@ concepts:
     aggregate: avg
     words: [unit price, price, price per unit, average price]
     headers: [price each, sale price, selling price, product price, item price, lineitem price, preis,
-      revenue per unit]
+      revenue per unit, unit retail price, unit selling price, unit sale price]
   unit_profit: {label: Profit per unit, aggregate: avg, polarity: up, words: [profit per unit, unit profit]}
   list_price: {label: List price, aggregate: avg, words: [list price, msrp, rrp, mrp]}
   unit_cost:
@@ -349,13 +349,18 @@ currencies:
   NOK: [nok]
   DKK: [dkk]
   AED: [aed]
+  BDT: [bdt]
   BRL: [brl]
   CZK: [czk]
+  EGP: [egp]
+  GHS: [ghs]
   HKD: [hkd]
   HUF: [huf]
   IDR: [idr]
   KES: [kes]
   KRW: [krw]
+  KWD: [kwd]
+  LKR: [lkr]
   MXN: [mxn]
   MYR: [myr]
   NGN: [ngn]
@@ -365,6 +370,9 @@ currencies:
   QAR: [qar]
   SGD: [sgd]
   THB: [thb]
+  TZS: [tzs]
+  UGX: [ugx]
+  VND: [vnd]
   ZAR: [zar]
   $: [$]
 

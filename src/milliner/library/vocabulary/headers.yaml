@@ -93,7 +93,7 @@ headers:
           money, tip, toll]
   # The last words of an amount of money.
   worth: [close value, deal value, contract value, item value, line value, market value, book value, opportunity value,
-          invoice value, purchase value, lifetime value, conversion value, order value, benefit, allowance, deduction]
+          invoice value, purchase value, lifetime value, conversion value, order value, deal size, benefit, allowance, deduction]
   outlay: [spend, spent]
   taxed: [net, gross]  # money as a whole header, unlike "net weight"
   count: [count, cnt, ct, number of, num, qty, quantity, units, headcount, no of]
@@ -112,10 +112,12 @@ headers:
   later_date: [ship, shipped, shipping, delivery, delivered, due, required, updated, modified, expiry, expiration, closed,
                close, completed, cancelled, termination, settlement, last, read, reopen, loaded, paid]
   settled_on: [settled, settlement, cleared]
+  paid_off: [paid, settled]  # a whole status
   birth_date: [birth, birthdate, birthday, dob, born]
   # Table names.
   decoration: [dim, fact, fct, tbl, stg, raw, seed, master, lookup, list, data, table, export, dataset, sample, clean,
-               cleaned, ref, sheet, tab, vw, all, mock, synthetic, dummy, anonymized, anonymised, analytics]
+               cleaned, ref, sheet, tab, vw, all, mock, synthetic, dummy, anonymized, anonymised, analytics,
+               header, hdr, linked, merged, enriched, processed]
   preposition: [of, with, in, to, for, by, "on", at, from]
   broken_down: [by, per]
   rhythm: [daily, weekly, monthly]

@@ -21,7 +21,7 @@ language:
       in the company, in the business, we carry, we stock, we offer, do we carry, do we stock, do we offer, in practice, whatever is, can you check, from us, with us, filled in, across the portfolio,
       across the whole portfolio, across the book, over the whole period, for the whole period, across the whole period,
       across all periods, across the group, across the whole group, if any, to this point, ever before, anywhere, everywhere,
-      with the company, at the company, separately]
+      with the company, at the company, separately, across the whole account, over everything]
     ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
       broken down, broken out, grouped, stand at, stood at, end up with, exist,
       exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,
@@ -141,6 +141,9 @@ language:
     names_and: [names and, name and]
     remaining: [left, remaining, any more, anymore]
     until: [until, till]
+    current: [current]
+    used: [used, chosen, picked]
+    in_force: [running, in force, in effect, in place, ongoing, live, valid]
     endure: [last, run, stay, lasted, ran, stayed, stay with us, go on]
     over_or_under: [over or under, under or over, above or below, below or above, ahead of or behind, ahead or behind]
     # The figure that a ranking is by, asked for again.
@@ -342,13 +345,13 @@ language:
     Op:
       gt: [top, tops, topped, topping, over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
         exceeded, in excess of, ">", beyond, north of, past, went over, go over, goes over, gone over, rose above,
-        went above, more then, passed, surpassed, crossed]
+        went above, more then, passed, surpassed, crossed, cleared]
       gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
         larger than or equal to, more than or equal to, higher than or equal to, a minimum of, at or above, reached,
         reach, reaches, reaching, meets or exceeds, met or exceeded, equal to or greater than, equal to or more than,
         equal to or above, bigger than or equal to, greater or equal to, not below, minimum of]
       lt: [under, below, less than, fewer than, lower than, smaller than, "<", dropped below, drop below, fell below,
-        fall below, fallen below, gone below, went below, dipped below, less then]
+        fall below, fallen below, fall under, fell under, gone below, went below, dipped below, less then]
       lte: [at most, no more than, not more than, up to, "<=", "≤", less than or equal to, smaller than or equal to,
         lower than or equal to, a maximum of, at or below, within, equal to or less than, equal to or below,
         less or equal to, not above, not over, no higher than, no greater than, not exceeding]

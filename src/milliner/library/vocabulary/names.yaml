@@ -100,8 +100,11 @@ language:
       balance, owe]
     rates: [rate]
     # Rows whose plural, alone, more often means their value than their number.
-    valued: [sale, payable, receivable]
+    valued: [sale, payable, receivable, billing]
     stocks: [stock, inventory]
+    # Kinds of stock movement: those that are sales, and some that are not.
+    sales: [sale, sales, sold]
+    restocks: [restock, purchase, receipt, replenishment, transfer, adjustment]
     flows: [movement, transaction, transfer, adjustment, receipt, issue]
     money: [dollars, usd, pounds, gbp, euros, eur]
     # Of dates: those that say when something should happen, when it did, and when a thing ceased.
@@ -110,6 +113,9 @@ language:
     cessation: [end, termination, cancelled, canceled, churn, left, exit, closed, settled, paid, resolved]
     joining: [hire, join, signup, registration, birth, born, dob]
     expiry: [expiry]
+    # The two ends of a term.
+    beginnings: [start, begin, commencement, effective, inception]
+    expirations: [end, expiry, termination]
     ends: [dropoff, checkout, discharge, return, finish]
     clerical: [created, updated, modified, loaded, inserted, exported, birth, born, dob, last, expiry, period]
     debts: [loan, mortgage]
@@ -120,6 +126,11 @@ language:
     lasting: [subscription, loan, booking, project, contract, ticket, policy, lease, membership]
     leaving: [termination, terminated, left, leaving, exit, churn, cancelled, canceled, end, attrition, termdate,
       resigned]
+    # A column that is called so says which was done on each row.
+    undertakings: [repair, treatment, procedure, inspection, violation, incident, complaint, defect, fault, failure]
+    # Counts of which a rate may be taken.
+    bases: [total, produced, production, offered, sent, sold, ordered, received, inspected, shipped, working, scheduled]
+    absences: [leave, leaves]
     # Things of which the top one is the commonest.
     causes: [reason, cause, issue, complaint, problem, symptom, diagnosis]
     reversals: [return, refund]
@@ -371,3 +382,14 @@ language:
     - {say: [new starters, starters, new joiners], mean: [hires]}
     - {say: [salary bill, pay bill], mean: [salary]}
     - {say: [seller, sellers], mean: [sales person]}
+    - {say: [product category, item category, menu category], mean: [category]}
+    - {say: [product categories, item categories, menu categories], mean: [categories]}
+    - {say: [gross payroll, gross wages, gross wage bill], mean: [gross pay, gross salary]}
+    - {say: [no show, no shows], mean: [not show up, not attended, not showed up]}
+    - {say: [run out, runs out, ran out, running out], mean: [expire]}
+    - {say: [lifetime giving], mean: [giving]}
+    - {say: [floor area, floor space, square footage], mean: [sqft, area, size]}
+    - {say: [square foot, square feet, sq ft], mean: [sqft]}
+    - {say: [square metre, square metres, square meter, square meters], mean: [sqm]}
+    - {say: [blew, blown], mean: [was over, breached]}
+    - {say: [collections], mean: [amount paid, receipts], assumed: true}

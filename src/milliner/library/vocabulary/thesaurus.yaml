@@ -311,6 +311,11 @@ language:
     inventory: [stock]
     channel: [source, method]
     source: [channel]
+    plan: [membership, subscription]
+    defect: [defective]
+    online: [ecommerce, ecomm, web]
+    ecommerce: [online, ecomm, web]
+    web: [online, ecommerce, ecomm]
     segment: [size, tier, line, division]
     owner: [rep, responsible]
     manager: [responsible, owner]
@@ -339,4 +344,4 @@ language:
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
     adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire,
     director: direct, investor: invest, inspector: inspect, supervisor: supervise, editor: edit, donator: donor, membership: member,
-    std: standard, rating: appraisal, rated: appraisal, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}
+    std: standard, complain: complaint, utilised: utilization, utilized: utilization, rating: appraisal, rated: appraisal, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}

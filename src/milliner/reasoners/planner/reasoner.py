@@ -126,7 +126,7 @@ def _share(reading: Reading, job: Job) -> Script[list[Item]]:
     grids = [(yield from _grid(reading.query, reading))]
     if reading.versus:
         grids.append((yield from _grid(reading.versus, reading)))
-    if reading.query.filters[2:] and not any(grids[0].line(None).amounts):
+    if reading.versus and not any(grids[0].line(None).amounts):
         raise Stuck(f'I read that as "{reading.text}", and no row matches it.', "nothing-matches")
     shares = yield from _derive(reading.intent, *grids)
     return narration.share(shares, grids)

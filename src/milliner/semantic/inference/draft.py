@@ -18,7 +18,7 @@ from milliner.semantic.vocabulary import Vocabulary
 from milliner.sources.statements import Statements
 from milliner.sources.tables import Column, Data, Table
 
-_VERSION = re.compile(r"v\d+")
+_VERSION, _DOWNLOAD = re.compile(r"v\d+"), re.compile(r"\(\d\)$")
 
 
 class CatalogDraft:
@@ -61,7 +61,8 @@ class CatalogDraft:
 
     def subject(self, table: str) -> Phrase:
         """What the table's name says its rows are: "product" for dim_products."""
-        return tuple(map(singular, self.plain_name((self.tables[table].path or (table,))[-1])))
+        words = tuple(map(singular, self.plain_name((self.tables[table].path or (table,))[-1])))
+        return words[:-1] if words[1:] and _DOWNLOAD.search(self.tables[table].name) else words
 
     def plain_name(self, name: str) -> Phrase:
         """The words of a table's name, without those that decorate it or that start every table's name."""

@@ -24,7 +24,8 @@ def unit_kind(field: Field, header: Phrase, concept: str | None, bare: bool, dra
         return draft.vocabulary.concepts[concept].unit
     if stated_currency(field, draft) or lexicon.names(header, "taxed") or draft.columns[field.name].meaning == "":
         return "money"
-    if lexicon.has(header, "count"):
+    is_for_one = "unit" in header[:-1] and lexicon.has(header[header.index("unit") :], "money")  # a unit retail price
+    if lexicon.has(header, "count") and not is_for_one:
         return "count"
     profile = draft.profiles[field.name]
     if lexicon.ends(header, "fraction") and profile.filled and 0 <= profile.low < profile.high <= 1:

@@ -10,6 +10,7 @@ from milliner.semantic.catalog import Field, Polarity, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import thing_of
 from milliner.semantic.inference.measure_units import aggregate_of, settle_unit, stated_currency, unit_kind
+from milliner.semantic.inference.unit_amounts import unit_amounts
 from milliner.semantic.inference.vocabulary_index import ACTUAL
 from milliner.semantic.vocabulary import Aggregate, Concept
 from milliner.sources.tables import ColumnType
@@ -52,14 +53,17 @@ def read_measures(table: str, draft: CatalogDraft) -> list[MeasureColumn]:
     named = {name: _named_concept(header, table, draft) for name, header in headers.items()}
     implied = _table_concept(table, draft)
     bare = [name for name, header in headers.items() if _is_open(header, named[name], implied, table, draft)]
+    bare = [name for name in bare if not _is_a_position(name, headers[name], draft)]
     is_stated = implied == "revenue" and not {"net_revenue", "gross_revenue"}.isdisjoint(named.values())
     if implied not in named.values() and not is_stated:
         named |= dict.fromkeys(_chosen_amounts(bare, headers, implied, draft), implied)
     named |= dict.fromkeys(_belied_by_size(named, draft))
+    named |= unit_amounts(table, named, draft)
+    named |= dict.fromkeys(_unconverted(fields, named, draft))
     rows, is_secondary = draft.entities[table].rows, draft.entities[table].is_secondary
     named |= {field.name: None for field in fields if is_secondary or field.blanks == rows > 0}
     named |= _stated_meanings(fields, named, draft)
-    return [_measure(field, headers[field.name], named, field.name in bare, draft) for field in fields]
+    return [_measure(draft.fields[name], header, named, name in bare, draft) for name, header in headers.items()]
 
 
 def _stated_meanings(fields: list[Field], named: dict[str, str | None], draft: CatalogDraft) -> dict[str, str | None]:
@@ -69,6 +73,12 @@ def _stated_meanings(fields: list[Field], named: dict[str, str | None], draft: C
     return outranked | {
         name: meaning if meaning in draft.vocabulary.concepts else None for name, meaning in stated.items()
     }
+
+
+def _unconverted(fields: list[Field], named: dict[str, str | None], draft: CatalogDraft) -> list[str]:
+    """Beside an "Amount USD", the amount in each row's own currency is not the one to add up."""
+    converted = {named[f.name] for f in fields if not f.currency and stated_currency(f, draft)} - {None}
+    return [field.name for field in fields if field.currency and named[field.name] in converted]
 
 
 def _belied_by_size(named: dict[str, str | None], draft: CatalogDraft) -> list[str]:
@@ -122,6 +132,12 @@ def _is_open(header: Phrase, named: str | None, implied: str | None, table: str,
     return (named is None or outranked) and _is_bare(header, table, draft)
 
 
+def _is_a_position(name: str, header: Phrase, draft: CatalogDraft) -> bool:
+    """A "stage order" that runs from 1 to 5 is no order's amount."""
+    is_small = draft.fields[name].type == ColumnType.INTEGER and (draft.profiles[name].high or 0) < PERCENT
+    return is_small and header[-1:] == ("order",) and not stated_currency(draft.fields[name], draft)
+
+
 def _is_bare(header: Phrase, table: str, draft: CatalogDraft) -> bool:
     rest = set(draft.lexicon.without(_unqualified(header, draft), "amount")) - set(draft.subject(table))
     totalled = draft.lexicon.has(header, "amount") and rest == {"price"}
@@ -161,8 +177,7 @@ def _table_concept(table: str, draft: CatalogDraft) -> str | None:
     named = lexicon.tables.within(subject) or _titled_concept(table, draft)
     if lexicon.scenarios.within(subject) not in (None, ACTUAL) and not draft.entities[table].scenario:
         return None  # a lone file of sales targets holds no revenue
-    is_history = any(lexicon.has(draft.headers[f.name], "settled_on") for f in draft.fields_of(table, Role.TIME))
-    if is_history and named in _BILLED:
+    if named in _BILLED and _is_history(table, draft):
         return _BILLED[named]  # it lists the invoices that are settled too, so their total is not what is owed
     if named and (
         not lexicon.has(subject, "either_way") or (lexicon.has(subject, "open_items") and named != "revenue")
@@ -172,6 +187,15 @@ def _table_concept(table: str, draft: CatalogDraft) -> str | None:
         return None  # its vendor is the maker of what was sold, and its total holds tax and shipping
     things = (thing_of(field, draft) for field in draft.fields_of(table, Role.KEY, Role.CATEGORY, Role.NAME))
     return next(filter(None, map(lexicon.neighbours.exactly, things)), named)
+
+
+def _is_history(table: str, draft: CatalogDraft) -> bool:
+    """It says when each item was settled, or marks some as paid and has no column of what is left."""
+    has, fields = draft.lexicon.has, draft.fields_of(table)
+    is_dated = any(has(draft.headers[f.name], "settled_on") for f in fields if f.role is Role.TIME)
+    is_marked = any(draft.lexicon.names(stems_of(value), "paid_off") for field in fields for value in field.values)
+    has_balances = any(has(draft.headers[f.name], "balance") for f in fields if f.role is Role.MEASURE)
+    return is_dated or (is_marked and not has_balances)
 
 
 def _concept_of_rows(table: str, draft: CatalogDraft) -> str | None:
@@ -247,7 +271,7 @@ def _concept_of_cells(field: Field, header: Phrase, named: dict[str, str | None]
 def _grows_with_quantity(cost: Field, named: dict[str, str | None], draft: CatalogDraft) -> bool:
     """A "cost price" is of the whole line if its share of the line's sales does not fall as more are sold."""
     columns = {concept: draft.fields[name].column for name, concept in named.items()}
-    if "revenue" not in columns or "quantity" not in columns:
+    if "revenue" not in columns or "quantity" not in columns or "cost" in columns:
         return False
     sql = draft.sql(cost.table)
     paid, sales, units = (sql.name(column) for column in (cost.column, columns["revenue"], columns["quantity"]))

@@ -19,7 +19,7 @@ def find_secondary(draft: CatalogDraft) -> None:
         if main:
             text = f"{draft.entities[table].origin} repeats these rows, and is used only if a question names it."
             draft.add_note(main, basis("copy-passed-over", text))
-        if main or _is_a_summary(table, draft):
+        if main or _is_a_summary(table, draft) or any(_sums_up(table, other, draft) for other in actual):
             draft.revise_entity(table, is_secondary=True)
 
 
@@ -54,3 +54,19 @@ def _is_a_summary(table: str, draft: CatalogDraft) -> bool:
     is_called_so = is_called_so or subject == ("summary",)  # a "sales summary" may be all that there is of sales
     is_called_so = is_called_so or any(is_word(field.column, "pivot_headers") for field in draft.fields_of(table))
     return is_called_so and SUMMARISED * draft.entities[table].rows <= max(e.rows for e in draft.entities.values())
+
+
+def _sums_up(table: str, main: str, draft: CatalogDraft) -> bool:
+    """A "segment summary", or "revenue by country", has a row for each member of one of the other's columns."""
+    subject, members = stems_of(draft.tables[table].name), next(iter(draft.fields_of(table)), None)
+    if not (members and members.values) or SUMMARISED * draft.entities[table].rows > draft.entities[main].rows:
+        return False
+    own, theirs = (_concepts(each, draft) for each in (table, main))
+    is_a_breakdown = (draft.lexicon.has(subject, "broken_down") or subject[:1] == ("top",)) and own and own <= theirs
+    is_called_so = is_a_breakdown or (subject[-1:] == ("summary",) and draft.fields_of(main, Role.MEASURE))
+    return bool(is_called_so) and any(set(members.values) <= set(field.values) for field in draft.fields_of(main))
+
+
+def _concepts(table: str, draft: CatalogDraft) -> set[str]:
+    headers = (draft.lexicon.without(draft.headers[f.name], "amount") for f in draft.fields_of(table, Role.MEASURE))
+    return set(filter(None, map(draft.lexicon.measures.exactly, headers)))
