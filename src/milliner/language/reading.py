@@ -192,9 +192,9 @@ def _report(question: QuestionTree, schema: Schema, restater: Restater) -> Readi
         raise Senseless
     query = Lowering(schema, restater).query(replace(question, figures=figures, against=(), intent="show"))
     by = [*query.dimensions, *filter(None, [query.grain])]
-    metric = {"metric": query.metrics[0]} if question.figures else {}
-    if query.has or query.define or query.stages or query.time or by[1:]:
+    if query.has or query.define or query.stages or query.time or by[1:] or not query.metrics:
         raise Senseless
+    metric = {"metric": query.metrics[0]} if question.figures else {}
     if intent in STATEMENTS:
         if question.figures:
             raise Senseless

@@ -23,6 +23,8 @@ def without_remarks(text: str, language: Language, scan: Callable[[str], Scan]) 
     tokens = tokenise(text)
     cue = next((at for at, token in enumerate(tokens) if token.word in language.names["occasions"]), len(tokens))
     starts = [at for at in range(cue + 1, len(tokens)) if _opens(tokens, at, language)]
+    if not starts and tokens and tokens[0].word in ("i", "im"):  # "I think we charged some twice. How many…"
+        starts = [at for at in range(1, len(tokens)) if tokens[at - 1].word == "."]
     for start in sorted(starts, key=lambda at: tokens[at - 1].word not in (".", ":"))[:MOST_TRIED]:
         remark, question = text[: tokens[start].start].strip(" .:?!,;-—–"), text[tokens[start].start :]
         if _is_beside_the_point(remark, question, language, scan):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from milliner.evidence.formats import listed
 from milliner.language.chart import Leaf
 from milliner.language.lexicon import Scan
-from milliner.language.lexicon.guesses import GUESSED, akin_values, guesses, is_lacking, within_headers
+from milliner.language.lexicon.guesses import GUESSED, akin_values, flags, guesses, is_lacking, within_headers
 from milliner.language.offers import Offers
 from milliner.language.reading import Reading, Unresolved
 from milliner.language.restatement import Restater
@@ -103,6 +103,9 @@ class Repair:
     def _before(self, token: Token) -> str:
         return next((other.word for other in reversed(self._tokens) if other.start < token.start), "")
 
+    def _after(self, at: int) -> str:
+        return next((token.word for token in self._tokens[at + 1 :]), "")
+
     def _is_a_breakdown(self, token: Token) -> bool:
         return self._language.is_a(self._before(token), "by", "each")
 
@@ -141,6 +144,7 @@ class Repair:
                     * self._schema.is_called(token.word, "ills"),
                     *guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown),
                     *akin_values(token.word, at, self._schema),
+                    *(flags(token.word, at, self._schema) if self._after(at) == "rate" else ()),
                 )
                 yield from (leaf._replace(cost=leaf.cost + WEAK_WORD * (token in self._weak)) for leaf in leaves)
 

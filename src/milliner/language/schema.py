@@ -32,6 +32,7 @@ FEW = 12
 NEARLY_ALL, NEAR_YEARS = 0.95, 2
 ACCOUNT_FIELDS = ("account", "account_code", "account_type", "heading", "subheading", "lowest_heading", "line")
 _PLAIN = re.compile(r"(?:sum|avg|closing|opening)\(((?:[^(),]|\([^()]*\))+)\)")
+_DENIED = re.compile(r"(?i)(?:non|not)\b")
 _FIELD = re.compile(r"\b([^\W\d]\w*)\.\w+")
 
 
@@ -194,7 +195,8 @@ class Schema:
             [metric.label] if metric else [str(text) for t in tests for text in (t.field.partition(".")[2], *t.values)]
         )
         ills = (text for text in said if self.is_called(text, "ills") and "on time" not in " ".join(phrase_of(text)))
-        return any(ills) != any(walk(measure, Not))
+        denied = (text for text in said if _DENIED.match(text) and self.is_called(text, "merits"))
+        return (any(ills) or any(denied)) != any(walk(measure, Not))
 
     def flag(self, field: Field) -> FieldTest | None:
         """For a column that says yes or no, the test that it says yes."""

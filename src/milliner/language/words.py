@@ -12,7 +12,7 @@ from milliner.naming import singular
 Words = tuple[str, ...]
 SPARE = (
     "relate", "classifier", "priced", "recorded", "volume", "sheet", "putting", "out", "counts_too", "one", "old",
-    "remaining", "splitting", "particle", "outlay", "off", "current", "in_force",
+    "remaining", "splitting", "particle", "outlay", "off", "current", "in_force", "using", "used",
 )  # fmt: skip
 """Symbols for ordinary nouns and verbs, which take nothing from what the data may mean by them."""
 

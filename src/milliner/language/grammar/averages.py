@@ -17,6 +17,7 @@ from milliner.language.tree import (
     Quantity,
     Rank,
     Tally,
+    Threshold,
     is_unsaid,
     only,
     restrict,
@@ -82,6 +83,8 @@ def on_average_each(schema: Schema, measure: Expression, members: MemberSet) -> 
 @rule("Figure", "Measure Every", cost=0)
 def at_that_rate(schema: Schema, measure: Expression, unit: str) -> Expression | None:
     """ "How many orders a day"."""
+    if isinstance(measure, Tally) and only(Threshold, measure.members.where[-1:]):
+        return None  # in "staff with over 20 hours a month", it is the hours that are monthly
     is_averaged = isinstance(measure, Aggregation) and measure.function != "sum"
     average = measure if is_averaged else Aggregation("avg", unrestricted(measure), where=measure.where)
     return per(schema, average, MemberSet("", unit=unit))

@@ -98,6 +98,13 @@ def in_several(_: Schema, members: MemberSet) -> Clause:
     return Clause("by", members)
 
 
+@rule("Clause", "across Value Noun", cost=-0.6)
+def between_kinds(schema: Schema, kinds: FieldTest, things: MemberSet) -> Clause | None:
+    """ "Between basic and premium members" is no breakdown by member."""
+    are_theirs = things.plural and not things.where and schema.is_thing(things) and things.table in schema.tables(kinds)
+    return Clause("where", (kinds,)) if are_theirs and kinds.joined == "and" else None
+
+
 @rule("Clause", "ask Clause", "prep|by|with ask Clause", cost=0.02)
 def requested(_: Schema, clause: Clause) -> Clause | None:
     return None if clause.role == "where" else clause

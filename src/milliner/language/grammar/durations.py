@@ -203,7 +203,9 @@ def so_old(schema: Schema, number: Numeral, unit: str) -> Criteria | None:
 
 @rule("Predicate", "be? Bound old", cost=0)
 def more_than_so_old(schema: Schema, limit: Bound) -> Criteria | None:
-    """ "More than a week old"."""
+    """ "More than a week old". A column of ages says who is so many years old."""
+    if limit.each == "years" and any(map(schema.is_age, schema.catalog.fields.values())):
+        return None
     return so_old(schema, Numeral(limit.values[0]), limit.each) if limit.op == "gt" and limit.each else None
 
 
@@ -212,3 +214,10 @@ def by_pace(schema: Schema, pace: str, verb: Verb) -> Criteria | None:
     """ "Slowest to ship"."""
     taken = time_taken(schema, "days", None, verb)
     return (Rank(Aggregation("avg", unrestricted(taken), where=taken.where), pace == "slowest"),) if taken else None
+
+
+@rule("Predicate", "be? past Date", cost=0)
+def past_its_date(schema: Schema, date: MemberSet) -> Criteria | None:
+    """ "Past their expected close date"."""
+    is_a_deadline = schema.is_called(schema.catalog.fields[str(date.field)].label, "prospective", "expirations")
+    return (During((f"before {schema.today}",), date.field),) if is_a_deadline else None

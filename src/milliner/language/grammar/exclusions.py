@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from milliner.language.chart import rule
-from milliner.language.grammar.conditions import value_of
+from milliner.language.grammar.conditions import on_weekdays, value_of
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Criteria,
@@ -83,3 +83,8 @@ def all_but(schema: Schema, members: MemberSet, test: FieldTest) -> Criteria | N
 @rule("Predicate", "prep? neither Value", cost=0)
 def neither(_: Schema, test: FieldTest) -> Criteria | None:
     return (Not((test,)),) if test.values[1:] else None
+
+
+@rule("Predicate", "aside Weekday", "aside Weekday and|or Weekday", cost=0.1)
+def excluding_days(schema: Schema, *days: str) -> Criteria:
+    return (Not(on_weekdays(schema, *days)),)

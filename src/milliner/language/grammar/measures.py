@@ -100,6 +100,12 @@ def of_each(_: Schema, members: MemberSet, measure: Expression) -> Expression:
     return restrict(measure, (Each(members),))
 
 
+@rule("Figure", "Figure of several Noun", cost=-0.8)
+def of_several(schema: Schema, measure: Expression, members: MemberSet) -> Expression | None:
+    """ "The highest price of different brands"."""
+    return of_each(schema, members, measure) if isinstance(measure, Aggregation) and members.plural else None
+
+
 @rule("Figure", "Periodic Figure")
 def periodic(schema: Schema, grain: str, measure: Expression) -> Expression:
     field = schema.field(getattr(measure, "column", None))
@@ -121,11 +127,26 @@ def worth(schema: Schema, members: MemberSet) -> list[Expression] | None:
     if not schema.is_thing(members) or only(Rank, members.where):
         return None
     amounts = [amount for amount in usual_figures(schema, [members.table]) if schema.is_money(amount)]
+    if amounts and amounts[0].table != members.table and schema.is_event(members):
+        amounts = _own_worth(schema, members.table, amounts)
     columns = [f for f in schema.catalog.fields_of(members.table) if f.role is Role.MEASURE]
     units, prices = ([f.name for f in columns if f.unit.kind == kind] for kind in ("count", "money"))
     if not amounts and len(units) == len(prices) == 1:
         amounts = [Quantity(members.table, column=f"{units[0]} * {prices[0]}")]
     return [restrict(amount, (Has(members),)) for amount in amounts]
+
+
+def _own_worth(schema: Schema, table: str, others: list[Quantity]) -> list[Quantity]:
+    """An order is worth its own total or that of its lines, and not that of the invoices for it."""
+    own = (m for m in schema.actuals if m.tables == (table,) and m.concept in ("revenue", "spend"))
+    lines = [amount for amount in others if not _is_a_document(schema, amount.table)]
+    return [*lines, *map(schema.amount, own)]
+
+
+def _is_a_document(schema: Schema, table: str) -> bool:
+    entity = schema.catalog.entities[table]
+    is_dated = str(entity.time).startswith(f"{table}.")
+    return bool(entity.key and is_dated and not schema.is_called(entity.label, "trailing"))
 
 
 @rule("Figure", "vague Verb", "Verb vague", "everything aux? Verb", cost=0.1)

@@ -66,6 +66,7 @@ def whole_number(schema: Schema, members: MemberSet) -> Expression | None:
     is_stuff = (
         not members.plural and schema.catalog.entities[members.table].label.endswith(" rows") if members.table else True
     )
+    is_stuff |= not members.plural and schema.is_called(members.table, "sums")  # of "all commission"
     return count(schema, members) if schema.is_thing(members) and not is_stuff else None
 
 
@@ -77,6 +78,7 @@ def whole_number(schema: Schema, members: MemberSet) -> Expression | None:
     "prep Whole comma? ask? share Claim",
     cost=0,
 )
+@rule("Figure", "on what share of Whole aux|be Fact", cost=-0.2)
 @rule("Figure", "share of Whole Predicate", cost=0.7)
 def share_that(schema: Schema, measure: Expression, part: Criteria) -> Expression | None:
     """ "What share of West sales is furniture?" What comes before the verb is the whole."""

@@ -219,7 +219,7 @@ def flagged_late(schema: Schema, op: Operator) -> list[Criteria]:
     """A column that says whether each row was on time, or late, tells the opposite too."""
     found = list[Criteria]()
     for field in schema.catalog.fields.values() if op != "lt" else ():
-        header = " ".join(phrase_of(field.label)).removeprefix("is ")
+        header = " ".join(phrase_of(field.label)).removeprefix("is ").removeprefix("was ")
         sides = (side for side in ("gt", "lte") if header.startswith(schema.language.meanings["Timely"][side]))
         if (side := next(sides, None)) and (flag := schema.flag(field)):
             found.append((flag if side == op else Not((flag,)),))

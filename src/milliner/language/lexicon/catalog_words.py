@@ -86,7 +86,9 @@ class CatalogWords:
 
     def _called_by_its_values(self, span: Span) -> list[Sense]:
         """A column of Hall A, Hall B and Hall C is of halls, whatever its header is."""
-        fields = self._senses.values.named_alike(span.word) if not self._language.is_grammar(span.words) else ()
+        is_a_breakdown = self._language.is_a(span.previous, "by", "per", "each", "which")
+        is_a_noun = is_a_breakdown and not self._language.is_grammar(span.words)
+        fields = self._senses.values.named_alike(span.word) if is_a_noun else ()
         plural = self._language.is_plural(span.word)
         return [Sense("Noun", MemberSet(field.table, field.name, plural=plural), DERIVED) for field in fields]
 

@@ -22,6 +22,7 @@ def with_doubts(leaves: Sequence[Leaf], schema: Schema) -> list[Leaf]:
         for leaf in leaves
     ]
     counted = {leaf.end for leaf in leaves if leaf.category == "count"}
+    counted |= {leaf.end for leaf in leaves if leaf.category == "Value" and leaf.start in counted}
     return [
         leaf._replace(unsure=True)
         if _is_passed_over(leaf, nouns)

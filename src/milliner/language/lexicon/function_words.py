@@ -86,7 +86,13 @@ def _is_a_link(span: Span, language: Language) -> bool:
     is_a_sum = is_a_sum and all(token.is_sign for token in span.question[span.end + 1 :])  # "what do they come to?"
     is_a_state = language.is_a(span.word, "in_force") and span.word.endswith("ing") and span.following in ("on", "in")
     is_a_basis = (span.previous, span.word, span.following) == (",", "going", "by")
-    return not (is_a_request or is_listed or is_a_sum or is_a_state or is_a_basis)
+    return _is_a_verb(span, language) and not (is_a_request or is_listed or is_a_sum or is_a_state or is_a_basis)
+
+
+def _is_a_verb(span: Span, language: Language) -> bool:
+    """In "turned down our offer" and "the approval rate", the last words are nouns."""
+    is_a_noun = span.previous in _ARTICLES[:6] or (span.word == "rate" and not language.is_plural(span.previous))
+    return language.is_participle(span.words[0]) or not is_a_noun
 
 
 def _follows_a_verb(span: Span, language: Language) -> bool:
@@ -120,7 +126,7 @@ _PLACES: dict[str, Callable[[Span, Language], bool]] = {
     "aside": lambda span, _: span.word not in ("drop", "dropping") or _opens_a_remark(span),
     "perform": lambda span, _: (span.word, span.following) not in (("going", "by"), ("go", "by")),
     "link": _is_a_link,
-    "relate": lambda span, _: span.previous not in ("", ".", "?"),
+    "relate": lambda span, language: span.previous not in ("", ".", "?") and _is_a_verb(span, language),
     "Function": lambda span, _: (span.words[-1], span.following) != ("up", "to"),
     "several": lambda span, _: span.previous != "a",
     "share": lambda span, _: span.words != ("how", "much") or span.following == "of",

@@ -61,6 +61,14 @@ def akin_values(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
             yield Leaf(at, at + 1, "Verb", Verb(where=(test,)), ROWS, word, field.table, note)
 
 
+def flags(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
+    """An "attendance rate" may be of any column that says yes or no."""
+    fields = [field for field in schema.catalog.fields.values() if schema.flag(field)]
+    for place, field in enumerate(_most_like(word, fields)):
+        note = guessed(word, field.label)
+        yield Leaf(at, at + 1, "Flag", schema.flag(field), IN_A_HEADER + NEXT * place, word, field.table, note)
+
+
 def is_akin(word: str, other: str) -> bool:
     """They start alike, and differ only in what may be an ending."""
     shared = sum(1 for _ in takewhile(bool, map(eq, word, other)))

@@ -114,6 +114,8 @@ class NameIndex:
     def _owner(self, entity: Entity) -> dict[str, float]:
         """An "order id" is that of the orders, before it is that of the order lines."""
         texts = [self.split(text) for text in (entity.name, entity.label, *entity.synonyms)]
+        initials, key = "".join(word[0] for word in texts[1]), self._schema.field(entity.key)
+        texts += [(initials,)] * bool(key and initials[1:] and self.split(key.label)[0] == initials)  # a PO's value
         others = self._heads.keys() - {self._language.root(words[-1]) for words in texts if words}
         roots = (self._language.root(w) for words in texts for w in words if not self._language.is_a(w, "Periodic"))
         return {root: OTHER_FORM * (root in others) for root in roots}
@@ -239,6 +241,8 @@ class NameIndex:
         if "kinds" in unsaid and is_a_thing and self._language.is_plural(said[-1]):
             return None  # customers are not customer types
         is_doubtful = self._is_doubtful(said[-1], name.item, unsaid, is_reworded=cost >= STAND_IN)
+        is_uncounted = name.words[0] == "number" and 0 not in places and isinstance(name.item, Field | Metric)
+        is_doubtful |= is_uncounted and not self._language.is_plural(said[-1])  # a rating is no number of ratings
         cost += TURNED * (places != sorted(places) and not is_turned) + _price(unsaid)
         return Fit(cost, Strength.DOUBTFUL if is_doubtful else Strength(cost > OTHER_FORM))
 
@@ -248,7 +252,8 @@ class NameIndex:
         label = self._schema.catalog.entities[_table(item)].label
         if is_an_amount and self._schema.is_called(word, "stocks") and self._schema.is_called(label, "flows"):
             return False  # what moved is not what is in stock
-        return not self._language.is_plural(word) and (is_an_amount or not word.endswith("ed"))
+        is_a_state = self._language.is_participle(word) and not word.endswith("ing")
+        return not self._language.is_plural(word) and (is_an_amount or not is_a_state)
 
     def _is_doubtful(self, word: str, item: Item, unsaid: Sequence[str], *, is_reworded: bool) -> bool:
         """One weak step is taken, and two are not. Nor is a name without its head, unless it is of a yes or a no.
@@ -270,6 +275,8 @@ class NameIndex:
     def _is_owned(self, said: Phrase, name: CatalogName) -> bool:
         """In "the name of the store that…", the store is a phrase of its own, which the rest describes."""
         item, root = name.item, self._language.root
+        if self._language.is_plural(said[0]) and root(said[-1]) in self._lists["types"]:
+            return True  # "templates of the type" are not types
         is_an_amount = item.role is Role.MEASURE if isinstance(item, Field) else isinstance(item, Metric)
         if not _is_a_count(item) and (is_an_amount or "of" in phrase_of(item.label)):
             return False
@@ -288,7 +295,7 @@ class NameIndex:
         return self._language.root(word) in self._lists["padding"] or self._language.is_a(word, "by", "with")
 
     def _is_a_thing(self, word: str) -> bool:
-        return self._schema.is_called(word, "people", "events") or singular(word) in self._identified
+        return self._schema.is_called(word, "people", "events", "holdings") or singular(word) in self._identified
 
     def _takes_ending(self, name: CatalogName, root: str) -> bool:
         """ "Contract type" is the contract, "phone number" the phone, and "tenure months" the tenure."""
@@ -384,7 +391,7 @@ class NameIndex:
         )
         if is_an_amount and (is_a_state or root in self._lists["restrictive"]) and root not in name.owner:
             return "restrictive"
-        if is_an_amount and word.endswith("ed") and self._language.is_a(word, "link"):  # hours "logged"
+        if is_an_amount and word.endswith("ed") and self._language.is_a(word, "link", "using"):  # hours "logged"
             return "padding"
         kinds = ("padding", "endings", "identifiers", *(["kinds"] if field and field.role is Role.CATEGORY else []))
         found = next((kind for kind in kinds if root in self._lists[kind]), None)

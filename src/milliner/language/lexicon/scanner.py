@@ -13,6 +13,7 @@ from milliner.language.lexicon.paraphrases import paraphrased
 from milliner.language.lexicon.senses import UNUSUAL, Sense, Senses
 from milliner.language.lexicon.slips import near_values, phrase_spellings, spellings
 from milliner.language.lexicon.spans import WORD, Span, spans_of
+from milliner.language.lexicon.stock_movements import with_sides
 from milliner.language.lexicon.trades import with_trades
 from milliner.language.schema import Schema
 from milliner.language.tokens import Token, tokenise
@@ -66,7 +67,8 @@ class Lexicon:
             for sense in self._senses(span, matches)
         ]
         leaves = with_trades(leaves, tuple(token.word for token in tokens), self.schema)
-        return _longest_first(_dates_before_statuses(leaves))
+        leaves = with_sides(leaves, tokens, self.schema)
+        return _longest_first(_dates_before_statuses(leaves), self.schema)
 
     def _senses(self, span: Span, matches: Sequence[Match]) -> list[Sense]:
         if span.word and (quoted := span.tokens[0].quoted):
@@ -82,7 +84,7 @@ class Lexicon:
 
 def _dates_before_statuses(leaves: list[Leaf]) -> list[Leaf]:
     """ "Cancelled in June" names a date, where there is one of that name."""
-    verbs = (leaf for leaf in leaves if leaf.category == "Verb" and leaf.node.date and leaf.cost < 4 * WORD)
+    verbs = (leaf for leaf in leaves if leaf.category == "Verb" and leaf.node.date and leaf.cost < 3 * WORD)
     periods = {leaf.start - gap for leaf in leaves if leaf.category == "Period" for gap in (0, 1)}
     dated = periods.intersection(leaf.end for leaf in verbs)
     return [
@@ -91,8 +93,9 @@ def _dates_before_statuses(leaves: list[Leaf]) -> list[Leaf]:
     ]
 
 
-def _longest_first(leaves: list[Leaf]) -> list[Leaf]:
-    wholes = {(leaf.start, leaf.end) for leaf in leaves if leaf.table and leaf.cost < WORD + 0.25}
+def _longest_first(leaves: list[Leaf], schema: Schema) -> list[Leaf]:
+    main = (leaf for leaf in leaves if leaf.table and not schema.catalog.entities[leaf.table].is_secondary)
+    wholes = {(leaf.start, leaf.end) for leaf in main if leaf.cost < WORD + 0.25}
 
     values = {(leaf.start, leaf.end, leaf.node.field) for leaf in leaves if leaf.category == "Value"}
     columns = [leaf for leaf in leaves if leaf.category == "Noun" and leaf.cost <= WORD]

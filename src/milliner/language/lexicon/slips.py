@@ -27,6 +27,7 @@ def spellings(word: str, schema: Schema, senses: Senses) -> list[str]:
     own = (e for e in own if not language.is_a(e, "link", "Move") or len(e) != len(word) or set(e) == set(word))
     near = near or [each for each in own if is_slip(word, each) and each != word[1:]]  # a funder is not "under"
     near = near or [each for each in language.thesaurus if is_slip(word, each) and senses.of_name((each,))]
+    near = [each for each in near if not language.is_a(each, "link")] or near  # a link would say nothing
     return list({language.root(each): each for each in reversed(near)}.values())
 
 

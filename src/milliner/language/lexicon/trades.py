@@ -10,7 +10,7 @@ from milliner.language.lexicon.spans import WORD
 from milliner.language.open_items import Debt, debts
 from milliner.language.schema import Schema
 from milliner.language.tokens import Phrase, phrase_of
-from milliner.language.tree import Criteria, FieldTest, Quantity, conjoin, restrict
+from milliner.language.tree import Criteria, FieldTest, Quantity, restrict
 from milliner.language.usual_figures import usual_figures
 from milliner.semantic.catalog import Role
 
@@ -33,29 +33,7 @@ def with_trades(leaves: Sequence[Leaf], words: Phrase, schema: Schema) -> list[L
             )
         elif leaf.category == "Owing":
             found += _owing(leaf, words, schema, has_buyer=has_buyer, has_seller=has_seller)
-    sales = _sales_among_movements(schema)
-    return [_of_sales(leaf, sales, schema) for leaf in found] if sales else found
-
-
-def _sales_among_movements(schema: Schema) -> FieldTest | None:
-    """The rows that are sales, in a log that also has restocks."""
-    units = schema.concept(["quantity"])
-    for field in schema.catalog.fields_of(units.table) if units else ():
-        sales = tuple(value for value in field.values if value.casefold() in schema.language.names["sales"])
-        if sales and any(value.casefold() in schema.language.names["restocks"] for value in field.values):
-            return FieldTest(field.name, values=sales)
-    return None
-
-
-def _of_sales(leaf: Leaf, sales: FieldTest, schema: Schema) -> Leaf:
-    if "sell" not in map(schema.language.root, phrase_of(leaf.text)):
-        return leaf
-    if leaf.category == "Figure" and leaf.node == schema.concept(["quantity"]):
-        return leaf._replace(node=restrict(leaf.node, (sales,)))
-    if leaf.category in ("Verb", "link"):
-        verb = leaf.node or Verb()
-        return leaf._replace(category="Verb", node=replace(verb, where=conjoin(verb.where, (sales,))))
-    return leaf
+    return found
 
 
 def _with_its_status(verb: Leaf, leaves: Sequence[Leaf]) -> Iterator[Leaf]:

@@ -127,7 +127,8 @@ concepts:
     aggregate: avg
     words: [unit price, price, price per unit, average price]
     headers: [price each, sale price, selling price, product price, item price, lineitem price, preis,
-      revenue per unit, unit retail price, unit selling price, unit sale price]
+      revenue per unit, unit retail price, unit selling price, unit sale price, price per ticket,
+      price per item, price per piece]
   unit_profit: {label: Profit per unit, aggregate: avg, polarity: up, words: [profit per unit, unit profit]}
   list_price: {label: List price, aggregate: avg, words: [list price, msrp, rrp, mrp]}
   unit_cost:

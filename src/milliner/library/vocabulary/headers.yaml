@@ -102,6 +102,7 @@ headers:
   # In a table with a row for each line of a document: the documents, and whose an amount is.
   itemised: [order, invoice, receipt, bill]
   per_document: [shipping, freight, delivery, postage]
+  line_of: [line item, order item, invoice item, sale item, order line, invoice line]
   per_line: [line, item, lineitem, unit]
   breakdown: [detail, product, position, split, posting]
   # Dates.

@@ -21,7 +21,8 @@ language:
       in the company, in the business, we carry, we stock, we offer, do we carry, do we stock, do we offer, in practice, whatever is, can you check, from us, with us, filled in, across the portfolio,
       across the whole portfolio, across the book, over the whole period, for the whole period, across the whole period,
       across all periods, across the group, across the whole group, if any, to this point, ever before, anywhere, everywhere,
-      with the company, at the company, separately, across the whole account, over everything]
+      with the company, at the company, separately, across the whole account, over everything,
+      against them, behind it, specifically]
     ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
       broken down, broken out, grouped, stand at, stood at, end up with, exist,
       exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,
@@ -142,6 +143,8 @@ language:
     remaining: [left, remaining, any more, anymore]
     until: [until, till]
     current: [current]
+    past: [past]
+    using: [consumed]
     used: [used, chosen, picked]
     in_force: [running, in force, in effect, in place, ongoing, live, valid]
     endure: [last, run, stay, lasted, ran, stayed, stay with us, go on]
@@ -241,7 +244,8 @@ language:
     actual: [actual, actuals]
     rate: [rate, rates, ratio, percentage, percent, "%", take up rate, uptake rate, adoption rate]
     share: [share, shares, percentage, percentages, percent, proportion, fraction, portion, "%", mix, pct, contribution,
-      percentage share, "% share", percentage split, percentage breakdown, how much, percentage terms, percent terms]
+      percentage share, "% share", percentage split, percentage breakdown, how much, percentage terms, percent terms,
+      "% terms"]
     ratio: [ratio]
     out_of: [out of, over]
     difference: [difference, gap]
@@ -333,7 +337,7 @@ language:
       min: [minimum, min, lowest, smallest, least]
     Extreme:
       high: [highest, largest, biggest, greatest, maximum, max, peak, furthest]
-      low: [lowest, smallest, minimum, min, bottom]
+      low: [lowest, thinnest, smallest, minimum, min, bottom]
       top: [top, leading, main]
       best: [best, strongest, best performing, top performing, highest performing, most successful]
       worst: [worst, weakest, poorest, worst performing, lowest performing]

@@ -86,7 +86,7 @@ language:
     gains: [bring, brought, earn]
     # What a business would rather have more of.
     merits: [rating, score, satisfaction, efficiency, productivity, margin, conversion, convert, win, won, success, complete, resolve,
-      renew, retention, approve, paid, compliance, yield, performance, quality, star, attendance, utilization, occupancy, rank, answered]
+      renew, retention, approve, paid, compliance, compliant, yield, performance, quality, star, attendance, utilization, occupancy, rank, answered]
     receives: [receive, collect, came, come]
     manages: [manage, run, lead]
     buys: [buy, spend, order, pay, owe, purchase, return, donate, give, place, book]
@@ -102,9 +102,11 @@ language:
     # Rows whose plural, alone, more often means their value than their number.
     valued: [sale, payable, receivable, billing]
     stocks: [stock, inventory]
-    # Kinds of stock movement: those that are sales, and some that are not.
-    sales: [sale, sales, sold]
-    restocks: [restock, purchase, receipt, replenishment, transfer, adjustment]
+    # The whole values that say which way stock moved, and the words by which a question says it.
+    inward: [in, inbound, incoming, inward, stock in, receipt, received, restock, purchase, replenishment]
+    outward: [out, outbound, outgoing, outward, stock out, issue, issued, sale, sales, sold, dispatch, shipment]
+    inward_words: [receive, received, restocked, inbound, incoming]
+    outward_words: [sell, sold, issue, issued, dispatched, ship, shipped, outbound, outgoing]
     flows: [movement, transaction, transfer, adjustment, receipt, issue]
     money: [dollars, usd, pounds, gbp, euros, eur]
     # Of dates: those that say when something should happen, when it did, and when a thing ceased.
@@ -130,6 +132,7 @@ language:
     undertakings: [repair, treatment, procedure, inspection, violation, incident, complaint, defect, fault, failure]
     # Counts of which a rate may be taken.
     bases: [total, produced, production, offered, sent, sold, ordered, received, inspected, shipped, working, scheduled]
+    holdings: [account]
     absences: [leave, leaves]
     # Things of which the top one is the commonest.
     causes: [reason, cause, issue, complaint, problem, symptom, diagnosis]
@@ -386,7 +389,7 @@ language:
     - {say: [product categories, item categories, menu categories], mean: [categories]}
     - {say: [gross payroll, gross wages, gross wage bill], mean: [gross pay, gross salary]}
     - {say: [no show, no shows], mean: [not show up, not attended, not showed up]}
-    - {say: [run out, runs out, ran out, running out], mean: [expire]}
+    - {say: [sales channel, sales channels], mean: [channel]}
     - {say: [lifetime giving], mean: [giving]}
     - {say: [floor area, floor space, square footage], mean: [sqft, area, size]}
     - {say: [square foot, square feet, sq ft], mean: [sqft]}

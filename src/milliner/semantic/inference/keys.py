@@ -95,6 +95,10 @@ def _display(table: str, draft: CatalogDraft) -> list[Field]:
     entity = draft.entities[table]
     if draft.fields_of(table, Role.TIME) and not entity.key:  # a store's name on each of its days is no row's name
         own = [field for field in own if (field.distinct or entity.rows) > entity.rows * _MOSTLY_DISTINCT]
+    if (
+        draft.lexicon.has(draft.subject(table), "line_of") and entity.rows >= _FEWEST_TO_TELL
+    ):  # nor an item's, on a line
+        own = [field for field in own if (field.distinct or entity.rows) > entity.rows * _MOSTLY_DISTINCT]
     own += [field for field in texts if field.short == f"{table[0]}name"]  # bname, in banks
     own += [field for field, header in headed if header == ("description",) and is_of_goods(table, draft)]
     own.sort(key=lambda field: draft.headers[field.name][-1] != "name")

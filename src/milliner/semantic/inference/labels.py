@@ -4,6 +4,7 @@ from milliner.naming import Phrase, capitalised, label_of, plural, singular, wor
 from milliner.semantic.catalog import Field, Role
 from milliner.semantic.inference.draft import CatalogDraft
 from milliner.semantic.inference.keys import keyed_thing, names_subject, thing_of
+from milliner.semantic.inference.measure_units import NEARLY_ALL
 from milliner.sources.tables import ColumnType
 
 _SIGN = "sign_of_"
@@ -96,8 +97,10 @@ def _rows_of(table: str, is_looked_up: bool, draft: CatalogDraft) -> str:
 
 
 def repeated_id(table: str, draft: CatalogDraft) -> str | None:
-    """The table's own id, by which others look it up, where it has several rows to an id: so they are not employees."""
-    ids = (draft.fields[join.one] for join in draft.joins.values() if join.determines is not None)
+    """The table's own id, where it has several rows to some ids: so they are not employees."""
+    ids = [draft.fields[join.one] for join in draft.joins.values() if join.determines is not None]
+    rows = draft.entities[table].rows
+    ids += (field for field in draft.fields_of(table, Role.KEY) if NEARLY_ALL * rows < (field.distinct or 0) < rows)
     own = (f.name for f in ids if f.table == table and names_subject(thing_of(f, draft), draft.subject(table)))
     is_of_people = draft.lexicon.ends(draft.subject(table), "individual", "agent")
     return next(own, None) if is_of_people and draft.entities[table].key is None else None

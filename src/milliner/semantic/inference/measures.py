@@ -106,7 +106,8 @@ def _plain_header(field: Field, draft: CatalogDraft) -> Phrase:
 def _named_concept(header: Phrase, table: str, draft: CatalogDraft) -> str | None:
     lexicon, subject = draft.lexicon, draft.subject(table)
     unpadded = tuple(word for word in header if word == "net" or not lexicon.names((word,), "amount", "percent"))
-    own = tuple(word for word in unpadded if word not in subject)
+    initials = "".join(word[0] for word in subject) if subject[1:] else ""  # the "PO quantity" of purchase orders
+    own = tuple(word for word in unpadded if word not in (*subject, initials))
     if header[-2:-1] == ("per",) and header[-1] in subject and not draft.entities[table].time:
         own = (*header[:-1], "unit")  # in a list of cookies, the cost per cookie
     for phrase in (header, unpadded, own):

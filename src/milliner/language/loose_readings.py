@@ -1,0 +1,163 @@
+"""Readings that make sense of the data, and are too often not what was meant. Each check is true of such a one."""
+
+from collections.abc import Callable
+
+from milliner.language.assembly.wrong_figures import has_a_namesake
+from milliner.language.lexicon.stock_movements import sides_of
+from milliner.language.reading import Reading
+from milliner.language.schema import Schema
+from milliner.language.tokens import phrase_of
+from milliner.language.tree import (
+    Arithmetic,
+    During,
+    FieldTest,
+    Quantity,
+    Rank,
+    Share,
+    Tally,
+    Threshold,
+    columns_in,
+    only,
+    unrestricted,
+    walk,
+)
+from milliner.naming import singular
+from milliner.semantic.catalog import Role
+from milliner.sources.tables import ColumnType
+
+ReadingCheck = Callable[[Reading, Schema], bool]
+CHECKS: list[ReadingCheck] = []
+
+
+def is_loose(reading: Reading, schema: Schema) -> bool:
+    return any(check(reading, schema) for check in CHECKS)
+
+
+def loose(check: ReadingCheck) -> ReadingCheck:
+    CHECKS.append(check)
+    return check
+
+
+@loose
+def names_a_trait(reading: Reading, schema: Schema) -> bool:
+    """ "Longest" ranks by some length, so no sum of money will do unless it was named."""
+    said = (phrase_of(leaf.text) for leaf in reading.leaves if leaf.category == "Extreme")
+    is_a_trait = any(paraphrase.describes for words in said for paraphrase in schema.language.defined.get(words, ()))
+    return is_a_trait and (
+        bool(reading.guessed) or not any(leaf.category in ("Figure", "Date", "Count") for leaf in reading.leaves)
+    )
+
+
+@loose
+def dates_a_trait(reading: Reading, schema: Schema) -> bool:
+    """A list of people has no salary "in 2018". Only the date on which each joined could be meant."""
+    question = reading.question
+    entities = (schema.catalog.entities[amount.table] for amount in walk(question.figures, Quantity) if amount.column)
+    times = (schema.field(entity.time) for entity in entities if entity.display and not entity.as_at)
+    is_undated = any(not during.date for during in only(During, question.where)) and not reading.query.time
+    is_named = any(leaf.category in ("Verb", "Date") or any(walk(leaf.node, FieldTest)) for leaf in reading.leaves)
+    return is_undated and not is_named and any(time and schema.is_called(time.label, "joining") for time in times)
+
+
+@loose
+def weighs_things(reading: Reading, schema: Schema) -> bool:
+    """ "What percent of payments were late" is more often asked of their number than of their sum."""
+    pairs = zip(reading.leaves, reading.leaves[2:], strict=False)
+    wholes = (whole for first, whole in pairs if first.category == "share")
+    amounts = (leaf for leaf in wholes if leaf.category == "Figure" and schema.is_money(leaf.node))
+    things = {leaf.text.casefold()[:-1] for leaf in amounts if leaf.text.endswith("s")}
+    is_a_part = any(share.part for share in walk(reading.question, Share))
+    return is_a_part and any(thing in schema.language.names["countable"] for thing in things)
+
+
+@loose
+def divides_a_mean(reading: Reading, schema: Schema) -> bool:
+    """The mean of a rate, over all the miles that were driven, is no rate per mile. It is one only for single rows."""
+    question = reading.question
+    pairs = (only(Quantity, (q.left, q.right)) for q in walk(question.figures, Arithmetic) if q.operator == "/")
+    columns = (pair for pair in pairs if pair[1:] and pair[0].column and pair[1].column)
+    is_of_all = not reading.query.dimensions
+    return is_of_all and any(schema.is_additive(base) and not schema.is_additive(mean) for mean, base in columns)
+
+
+@loose
+def may_be_an_amount(reading: Reading, schema: Schema) -> bool:
+    """Beside a column of margins in dollars, only "margin %" is surely the rate."""
+    is_said = any(leaf.category in ("rate", "share") or "%" in leaf.text for leaf in reading.leaves)
+    return not is_said and any(has_a_namesake(amount, schema) for amount in walk(reading.question, Quantity))
+
+
+@loose
+def ignores_still(reading: Reading, schema: Schema) -> bool:
+    """What is "still on order" is not all that was ever ordered."""
+    question = reading.question
+    fields = filter(None, (schema.field(test.field) for test in walk(question, FieldTest)))
+    has_a_state = any(f.role not in (Role.KEY, Role.NAME) for f in fields) or any(walk(question, Threshold))
+    metrics = filter(None, map(schema.metric, walk(question, Quantity)))
+    is_a_level = any(metric.filters or schema.has_balances(metric.tables[0]) for metric in metrics)
+    said = {leaf.category for leaf in reading.leaves}
+    is_said = any(leaf.text.casefold() == "still" for leaf in reading.leaves) and said.isdisjoint(("Owed", "Overdue"))
+    return is_said and not (has_a_state or is_a_level)
+
+
+@loose
+def counts_what_has_a_value(reading: Reading, schema: Schema) -> bool:
+    """ "Sales by region" is seldom their number, even where no column is known to hold what they were worth."""
+    is_asked = any(
+        leaf.category in ("count", "tally", "how_many", "number", "share", "rate") for leaf in reading.leaves
+    )
+    nouns = (leaf for leaf in reading.leaves if leaf.category == "Noun" and leaf.node.plural)
+    tables = {leaf.table for leaf in nouns if singular(leaf.text.casefold()) in schema.language.names["valued"]}
+    measures = (*reading.question.figures, *(rank.by for rank in walk(reading.question, Rank)))
+    counted = tables.intersection(count.members.table for count in only(Tally, measures))
+    return not is_asked and any(f.unit.kind == "money" for table in counted for f in schema.catalog.fields_of(table))
+
+
+@loose
+def takes_due_for_collected(reading: Reading, schema: Schema) -> bool:
+    """The premium that was "collected" is in the payments, and is not what each policy charges."""
+    verbs = (leaf for leaf in reading.leaves if leaf.category == "Verb" and schema.is_called(leaf.text, "receives"))
+    amounts = {amount.table for amount in walk(reading.question, Quantity) if schema.is_money(amount)}
+    return any(leaf.node.measure and amounts and leaf.table not in amounts for leaf in verbs)
+
+
+@loose
+def guesses_a_base(reading: Reading, schema: Schema) -> bool:
+    """A "scrap rate" does not say what it is a rate of."""
+    named = columns_in(tuple(leaf.node for leaf in reading.leaves if leaf.table))
+    bases = columns_in(tuple(share.whole for share in walk(reading.question, Share) if share.whole))
+    return any(leaf.category == "rate" for leaf in reading.leaves) and not bases <= named
+
+
+@loose
+def weighs_what_it_should_count(reading: Reading, schema: Schema) -> bool:
+    """ "What proportion of invoices come to over 3,000" is of their number."""
+    pairs = zip(reading.leaves, reading.leaves[2:], strict=False)
+    nouns = (whole.node for first, whole in pairs if (first.category, whole.category) == ("share", "Noun"))
+    is_of_money = any(schema.is_money(share.of) for share in walk(reading.question, Share) if share.part)
+    is_valued = any(leaf.category in ("vague", "by_value", "Figure") for leaf in reading.leaves)
+    return is_of_money and not is_valued and any(noun.plural and schema.is_event(noun) for noun in nouns)
+
+
+@loose
+def adds_in_to_out(reading: Reading, schema: Schema) -> bool:
+    """What came into stock and what went out of it have no total, unless one of them is negative."""
+    test, units = next(iter(sides_of(schema).values()), None), schema.concept(["quantity"])
+    is_summed = any(unrestricted(amount) == units for amount in walk(reading.question, Quantity))
+    return bool(test and is_summed and columns_in(test).isdisjoint(columns_in(reading.question)))
+
+
+@loose
+def counts_rows_that_have_a_count(reading: Reading, schema: Schema) -> bool:
+    """Beside a column of how many tickets each row sold, "how many tickets" are not the rows."""
+    counted = {count.members.table for count in walk(reading.question, Tally) if not count.members.field}
+    nouns = (
+        leaf for leaf in reading.leaves if leaf.category == "Noun" and leaf.table in counted and not leaf.node.field
+    )
+    names = {(leaf.table, singular(leaf.text.casefold())) for leaf in nouns}
+    return any(
+        field.type == ColumnType.INTEGER and field.short not in columns_in(reading.question)
+        for table, name in names
+        for ending in ("amount", "count", "quantity", "qty")
+        if (field := schema.field(f"{table}.{name}_{ending}")) and name not in schema.catalog.entities[table].label
+    )
