@@ -1,6 +1,7 @@
 """Readings that make sense of the data, and are too often not what was meant. Each check is true of such a one."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from milliner.language.assembly.wrong_figures import has_a_namesake
 from milliner.language.lexicon.stock_movements import sides_of
@@ -63,7 +64,8 @@ def dates_a_trait(reading: Reading, schema: Schema) -> bool:
 def weighs_things(reading: Reading, schema: Schema) -> bool:
     """ "What percent of payments were late" is more often asked of their number than of their sum."""
     pairs = zip(reading.leaves, reading.leaves[2:], strict=False)
-    wholes = (whole for first, whole in pairs if first.category == "share")
+    wholes = [whole for first, whole in pairs if first.category == "share"]
+    wholes += (leaf for first, leaf in pairwise(reading.leaves[:2]) if first.category in ("prep", "among"))
     amounts = (leaf for leaf in wholes if leaf.category == "Figure" and schema.is_money(leaf.node))
     things = {leaf.text.casefold()[:-1] for leaf in amounts if leaf.text.endswith("s")}
     is_a_part = any(share.part for share in walk(reading.question, Share))
@@ -161,3 +163,13 @@ def counts_rows_that_have_a_count(reading: Reading, schema: Schema) -> bool:
         for ending in ("amount", "count", "quantity", "qty")
         if (field := schema.field(f"{table}.{name}_{ending}")) and name not in schema.catalog.entities[table].label
     )
+
+
+@loose
+def takes_all_for_paid(reading: Reading, schema: Schema) -> bool:
+    """That an invoice has an amount does not say that it was paid."""
+    verbs = (leaf for leaf in reading.leaves if leaf.category == "Verb" and leaf.text.casefold() == "paid")
+    is_idle = any(not (leaf.node.date or leaf.node.where or schema.is_called(leaf.table, "payment")) for leaf in verbs)
+    counted = [count.members for count in walk(reading.question, Tally)]
+    is_told = any(walk(reading.question, Quantity)) or any(walk(reading.question, FieldTest))
+    return is_idle and not is_told and any(map(schema.is_event, counted))

@@ -40,6 +40,7 @@ REPAIRABLE = (UNREAD.code, UNSAID, refusals.JOINS)
 _WITH_A_YEAR = re.compile(r"(?i)(?<!\bto)(?<!\bin)(?<!\bof)(?<!\band) \d{4}$")
 _ASIDE = re.compile(r"(?i)(\w),? (on average|in total),?( [^.?!]+)([.?!]?)$")
 """These may stand in the middle of any phrase, and mean the same at the end."""
+_BOTH_HALVES = re.compile(r"(?i)\bfirst and (?:the )?second hal(?:f|ves) of( \d{4})")
 _SHARED_HEAD = re.compile(r"(?i)\b([a-z]+) and ([a-z]+) ([a-z]+)\b")
 
 Edit = Callable[[PartialTree], PartialTree]
@@ -68,7 +69,7 @@ class Parser:
             )
         text, notes = without_remarks(text, self.schema.language, lambda part: self.lexicon.scan(part, matches))
         text, extents = without_extents(text, self.schema, self._tables)
-        text = _SHARED_HEAD.sub(self._spelled_out, text)
+        text = _SHARED_HEAD.sub(self._spelled_out, _BOTH_HALVES.sub(r"H1\1 and H2\1", text))
         try:
             scan = self.lexicon.scan(text, matches)
             outcome = self._respelled(text, scan, matches, edit) or self._parse(scan, edit)

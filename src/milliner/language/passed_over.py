@@ -16,6 +16,7 @@ def passes_over_the_data(text: str, reading: Reading, scan: Scan, schema: Schema
     return (
         _passes_over_a_header(text, reading, schema)
         or _passes_over_a_value(text, reading, scan, schema)
+        or _passes_over_a_status(reading, scan)
         or _passes_over_a_flag(reading, schema)
         or _passes_over_an_event(reading, schema)
     )
@@ -40,6 +41,14 @@ def _passes_over_a_value(text: str, reading: Reading, scan: Scan, schema: Schema
     values = (leaf for leaf in scan.leaves if leaf.category in ("Value", "Literal") and leaf.text.casefold() in idle)
     tables = schema.tables(reading.question)
     return any(leaf.table in tables and str(leaf.node.values[0]).casefold() == leaf.text.casefold() for leaf in values)
+
+
+def _passes_over_a_status(reading: Reading, scan: Scan) -> bool:
+    """Those who "resigned" are not all who have an exit date, where Resigned is one of the statuses."""
+    dates = [leaf for leaf in reading.leaves if leaf.category == "Verb" and leaf.node.date]
+    values = (leaf for leaf in scan.leaves if leaf.category == "Value" and not leaf.unsure)
+    unused = [leaf for leaf in values if columns_in(leaf.node).isdisjoint(columns_in(reading.question))]
+    return any(value.start == date.start and value.cost < date.cost for date in dates for value in unused)
 
 
 def _passes_over_a_flag(reading: Reading, schema: Schema) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
 from milliner.language.tree import Aggregation, Criteria, Expression, FieldTest, MemberSet, Quantity, only
-from milliner.semantic.catalog import Field, Metric
+from milliner.semantic.catalog import Field, Metric, Role
 
-MOST_GUESSES = 4
+MOST_GUESSES, MOST_QUANTITIES = 4, 2
 
 
 def is_usual(schema: Schema, amount: Quantity) -> bool:
@@ -49,11 +49,20 @@ def usual_figures(
 
 
 def figures_of(schema: Schema, columns: Iterable[Field]) -> Iterator[Expression]:
-    """Each column's own figure. A column of prices may also be what each row brought in, so it has its sum too."""
+    """Each column's own figure. A price also has its sum, and its sum at each row's quantity."""
     for column in columns:
         yield (amount := schema.amount_in(column))
         if not schema.is_additive(amount) and column.unit.kind != "ratio":
+            yield from _at_their_quantities(schema, column)
             yield Aggregation("sum", amount)
+
+
+def _at_their_quantities(schema: Schema, price: Field) -> Iterator[Quantity]:
+    near = (table for table in schema.catalog.entities if schema.looks_up(table, price.table))
+    fields = (field for table in near for field in schema.catalog.fields_of(table) if field.role is Role.MEASURE)
+    counts = [field for field in fields if field.unit.kind == "count"] if price.unit.kind == "money" else []
+    for count in sorted(counts, key=lambda field: field.table != price.table)[:MOST_QUANTITIES]:
+        yield Quantity(count.table, column=f"{count.name} * {price.name}")
 
 
 def usual_against_plan(

@@ -19,6 +19,7 @@ from milliner.language.tree import (
     Tally,
     Threshold,
     Unsaid,
+    deciding,
     filled_with,
     is_unsaid,
     only,
@@ -46,7 +47,10 @@ def with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
         named = [
             test.measure for m in draft.members for test in only(Threshold, m.where) if type(test.measure) is Quantity
         ]
-    if any(is_unsaid(test.measure) for share in walk(draft, Share) for test in walk(share.part, Threshold)):
+    is_a_multiple = any(is_unsaid(ratio.left) for ratio in only(Arithmetic, deciding(draft)))
+    if is_a_multiple or any(
+        is_unsaid(test.measure) for share in walk(draft, Share) for test in walk(share.part, Threshold)
+    ):
         named = [measure for measure in named if not isinstance(measure, Tally)]  # "the share of orders under 200"
     if Expression() in draft.figures and only(
         Tally, draft.figures
@@ -117,7 +121,7 @@ def _guesses(
         and not any(amount.table == counted[0].table or is_usual(schema, amount) for amount in usual)
     ):
         return [] if "much" in draft.marks else [Tally(counted[0].bare)]  # "growth in signups" is in their number
-    is_a_ratio = any(walk(draft, Share)) or any(node.operator == "/" for node in walk(draft, Arithmetic))
+    is_a_ratio = any(walk(draft, Share)) or any(node.operator == "/" for node in only(Arithmetic, draft.figures))
     if is_a_ratio and tables and usual and all(schema.is_pay(amount) for amount in usual[:1]):
         return [Tally(schema.rows(tables[0]))]  # "the ratio of men to women" counts them
     if any(walk(draft, Planned)) or any(
@@ -132,7 +136,7 @@ def _guesses(
 def _asks_for_a_number(draft: PartialTree) -> bool:
     """As "how many more Bolts than Clamps" does."""
     is_of_events = "happened" in draft.marks and not draft.marks & {"much", "money", "function"}  # "sign-ups per month"
-    return is_of_events or "in_units" in draft.marks or ("many" in draft.marks and any(walk(draft, Arithmetic)))
+    return is_of_events or "in_units" in draft.marks or ("many" in draft.marks and any(only(Arithmetic, draft.figures)))
 
 
 def _ages(draft: PartialTree, tables: list[str], schema: Schema) -> list[Quantity] | None:

@@ -134,3 +134,11 @@ def rate_of_pay(schema: Schema, function: str, _: str, pay: Expression) -> Expre
     time = schema.time(schema.home(pay)) if is_each else None
     is_a_list = is_each and schema.catalog.entities[schema.home(pay)].display
     return Aggregation(function, unrestricted(pay), where=pay.where) if time and not is_a_list else None
+
+
+@rule("Figure", "on Function comma? Count aux Noun have", "Count aux Noun have on Function", cost=-0.2)
+def had_by_each(schema: Schema, *parts: str | Expression | MemberSet) -> Expression | None:
+    """ "How many users does an account have, on average?" """
+    [count], [owners] = only(Expression, parts), only(MemberSet, parts)
+    is_plain = "avg" in parts and schema.is_thing(owners) and not count.where
+    return per(schema, Aggregation("avg", count), owners) if is_plain else None

@@ -112,6 +112,15 @@ def against_a_fraction(schema: Schema, op: Operator, share: Numeral, measure: Ex
     return against_a_multiple(schema, op, share, measure) if share.percent and schema.is_money(measure) else None
 
 
+@rule("Bound", "Op Number Op Measure", cost=-0.2)
+def by_such_a_margin(_: Schema, op: Operator, margin: Numeral, side: str, measure: Expression) -> Bound | None:
+    """ "More than 30% over budget"."""
+    if not (margin.percent and op in ("gt", "gte") and side in ("gt", "lt")):
+        return None
+    times = round(1 + (margin.value if side == "gt" else -margin.value), 10)
+    return Bound(cast(Operator, op.replace("gt", side)), than=measure, times=times)
+
+
 @rule("Bound", "Op prep? Period", cost=0.4)
 def against_a_period(_: Schema, op: Operator, period: During) -> Bound | None:
     return None if op == "is" else Bound(op, than=Expression(where=(period,)))

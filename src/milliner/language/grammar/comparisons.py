@@ -157,6 +157,7 @@ def more_than_another(schema: Schema, first: FieldTest, *parts: Any) -> Clause |
     "be Period Comparative than Period",
     "be|aux Figure Comparative in Period than in? Period",
     "much Comparative be Figure? prep? Period than prep? Period",
+    "much Comparative be Period Figure than prep? Period",
     cost=-0.5,
 )
 def better_than_then(_: Schema, *parts: Any) -> Clause | None:

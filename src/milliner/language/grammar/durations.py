@@ -36,11 +36,17 @@ def dated(_: Schema, date: MemberSet) -> MemberSet:
     return date.bare
 
 
-@rule("Moment", "Verb", "Noun be Verb", cost=0.05)
-def done(_: Schema, *parts: MemberSet | Verb) -> MemberSet | None:
+@rule("Moment", "Verb", "Noun? be Verb", cost=0.05)
+def done(_: Schema, *parts: MemberSet | Verb | None) -> MemberSet | None:
     [verb] = only(Verb, parts)
     is_plain = verb.date and not verb.where and not any(owner.where for owner in only(MemberSet, parts))
     return MemberSet(verb.table, verb.date) if is_plain else None
+
+
+@rule("Moment", "Verb Noun", cost=0.1)
+def done_to(schema: Schema, verb: Verb, members: MemberSet) -> MemberSet | None:
+    """ "From opening a ticket"."""
+    return done(schema, verb, members) if members.table == verb.table and schema.is_thing(members) else None
 
 
 @rule("Moment", "Noun", cost=0.3)
@@ -170,11 +176,27 @@ def so_long_after(_: Schema, verb: Verb, limit: Bound, side: str | None, moment:
     """ "Delivered more than 30 days after the due date", "shipped within 2 days of the order"."""
     deadline, side = moment.field, side or "gt"
     unit, scale = _measured_in(limit)
-    if not verb.date or unit != "days" or deadline in (None, verb.date) or side == "lte":
+    if not (verb.date and unit) or deadline in (None, verb.date) or side == "lte":
         return None
     later, earlier = (verb.date, deadline) if side == "gt" else (deadline, verb.date)
-    test = FieldTest(f"days({later}, {earlier})", limit.op, tuple(value * scale for value in limit.values))
+    test = FieldTest(f"{unit}({later}, {earlier})", limit.op, tuple(value * scale for value in limit.values))
     return replace(verb, where=(*verb.where, test))
+
+
+@rule("Verb", "Verb Bound Later Moment", cost=0.2)
+def so_long_after_its_deadline(schema: Schema, verb: Verb, limit: Bound, side: str, deadline: MemberSet) -> list[Verb]:
+    """ "Came in more than 30 days after the due date"."""
+    dated = against_its_deadline(schema, verb, "gt", deadline) if side == "gt" else []
+    late = (so_long_after(schema, replace(each, where=verb.where), limit, side, deadline) for each in dated)
+    return list(filter(None, late))
+
+
+@rule("Claim", "aux|have? take Bound between Moment to|and Moment", cost=0)
+def took_so_long_between(_: Schema, limit: Bound, start: MemberSet, end: MemberSet) -> Criteria | None:
+    """ "Took more than 7 days from order to delivery"."""
+    unit, scale = _measured_in(limit)
+    test = FieldTest(f"{unit}({end.field}, {start.field})", limit.op, tuple(value * scale for value in limit.values))
+    return (Has(MemberSet(end.table, where=(test,))),) if unit and start.field != end.field else None
 
 
 @rule("Figure", "count? Span aux|be? Noun|Value? take? between link and|to|until Moment", cost=0.3)

@@ -63,8 +63,16 @@ class CatalogWords:
             limit = 0.1 if language.is_a(words[0], *_STRICT) else UNUSUAL / 2
             senses = [s for s in senses if s.cost < limit or (s.category, span.word) == ("Noun", "order")]
         if span.word and (not is_own or language.is_a(span.word, "link", "relate", "Trade")):
-            senses += self._verbs(span, senses)
+            senses += self._verbs(span, senses) + self._moments(span)
         return senses
+
+    def _moments(self, span: Span) -> list[Sense]:
+        """In "days from expense to approval", each noun is its date."""
+        before = [word for word in span.before if not self._language.is_a(word, "idle")]
+        is_timed = any(self._language.is_a(word, "Span") or word == "long" for word in before)
+        is_an_end = is_timed and self._language.is_a(before[-1], "between", "to", "and", "until")
+        verbs = (s for s in self._senses.of_verb(span.word) if getattr(s.node, "date", None)) if is_an_end else ()
+        return [Sense("Moment", MemberSet(s.node.table, s.node.date), s.cost + OTHER_NUMBER) for s in verbs]
 
     def _said_apart(self, words: Phrase) -> list[Sense]:
         """ "Commission is still pending" names the pending commission, and "the state where the incident happened" the

@@ -241,7 +241,7 @@ class NameIndex:
         if "kinds" in unsaid and is_a_thing and self._language.is_plural(said[-1]):
             return None  # customers are not customer types
         is_doubtful = self._is_doubtful(said[-1], name.item, unsaid, is_reworded=cost >= STAND_IN)
-        is_uncounted = name.words[0] == "number" and 0 not in places and isinstance(name.item, Field | Metric)
+        is_uncounted = name.words[0] == "number" and 0 not in places and not _is_a_count(name.item)
         is_doubtful |= is_uncounted and not self._language.is_plural(said[-1])  # a rating is no number of ratings
         cost += TURNED * (places != sorted(places) and not is_turned) + _price(unsaid)
         return Fit(cost, Strength.DOUBTFUL if is_doubtful else Strength(cost > OTHER_FORM))
@@ -249,6 +249,7 @@ class NameIndex:
     def _may_own(self, word: str, item: Item) -> bool:
         """The "invoiced amount" is the invoices' amount, but "inspected sites" are not all the sites."""
         is_an_amount = isinstance(item, Metric) or getattr(item, "role", None) is Role.MEASURE
+        is_an_amount = is_an_amount and not _is_a_count(item)
         label = self._schema.catalog.entities[_table(item)].label
         if is_an_amount and self._schema.is_called(word, "stocks") and self._schema.is_called(label, "flows"):
             return False  # what moved is not what is in stock

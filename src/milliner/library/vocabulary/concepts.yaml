@@ -220,6 +220,9 @@ recipes:
     tables: *lines
     unless: [quantity, discount_rate, discounts]
   - concept: spend
+    formula: sum([unit_price] * [quantity] * (1 - [discount_rate]))
+    assumption: Spend is taken to be [unit_price] × [quantity] × (1 − [discount_rate]).
+  - concept: spend
     formula: sum([unit_price] * [quantity])
     assumption: Spend is taken to be [unit_price] × [quantity].
     unless: [discount_rate, discounts]

@@ -49,7 +49,7 @@ language:
     trend: [trend, trends, trend of, trend in, trended, trending, over time, evolution of, evolved, history of]
     compare: [compare, compares, comparing, comparison, comparison of, compared, does that compare, did that compare, stack up, side by side]
     be: [is, are, was, were, be, been, being, am, s, re, m, get, got, gets, become, became, end up, ends up, ended up,
-      turned out]
+      turned out, getting]
     aux: [have since, has since, do, does, did, can, could, would, d, ve, has, have, had]
     have: [have, has, had, having, ve, have got, has got, got, get, gets, own, owns, hold, holds, carry, carries, contain,
       contains, contained, include, includes, included, use, uses, used, feature, features, received, receive, saw, see]
@@ -347,7 +347,7 @@ language:
       latest: [latest, last, most recent, most recently, newest]
       earliest: [earliest, first]
     Op:
-      gt: [top, tops, topped, topping, over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
+      gt: [longer than, top, tops, topped, topping, over, above, greater, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed,
         exceeded, in excess of, ">", beyond, north of, past, went over, go over, goes over, gone over, rose above,
         went above, more then, passed, surpassed, crossed, cleared]
       gte: [at least, no less than, no fewer than, not less than, ">=", "≥", greater than or equal to,
@@ -583,7 +583,7 @@ language:
       every, growth, grow, differ]
     sources: [files, statements, exports, reports, sheets, tabs, downloads, spreadsheets, workbooks, csvs]
     # Words of a remark that says why a question is asked, and those by which a question points back to one.
-    occasions: [asked, asks, asking, wants, wanted, needs, thinking, preparing, prepping, working, putting, writing,
+    occasions: [committee, asked, asks, asking, wants, wanted, needs, thinking, preparing, prepping, working, putting, writing,
       planning, trying, deciding, reviewing, checking, suspect, worried, sorry, morning, afternoon, board, boss, ceo, cfo, audit, auditor, auditors, meeting, deck, slides,
       presentation, newsletter, curiosity, sanity, doing, wondering]
     # A total "per" one of these is an average. For any other, it is a breakdown.

@@ -191,7 +191,7 @@ language:
         highest], describes: true}
     - {say: [shortest], mean: [lowest duration, lowest tenure, lowest distance, lowest height, lowest minutes,
         lowest milliseconds, lowest], describes: true}
-    - {say: [longer than], mean: [with duration above, with distance above, above], describes: true}
+    - {say: [longer than], mean: [with duration above, with distance above], describes: true}
     - {say: [shorter than], mean: [with duration below, with distance below, with height below, below], describes: true}
     - {say: [tallest], mean: [highest height], describes: true}
     - {say: [taller than], mean: [with height above], describes: true}
