@@ -32,10 +32,14 @@ class StatedType:
 
 
 def allowed_lines(account: MergedAccount, vocabulary: BooksVocabulary) -> tuple[str, ...]:
+    """Those of the reports that list it. One sheet may hold both statements, so a plain type outranks them."""
     allowed = tuple(vocabulary.lines)
     for one in account.listings.values():
         allowed = tuple(line for line in allowed if one.allowed is None or line in one.allowed) or allowed
-    return allowed
+    types = (text for one in account.listings.values() for text in one.types if vocabulary.broad_types.exactly(text))
+    typed = {vocabulary.lines[line].statement for text in types for line in vocabulary.types.exactly(text)}
+    is_belied = typed and typed.isdisjoint(vocabulary.lines[line].statement for line in allowed)
+    return tuple(vocabulary.lines) if is_belied else allowed
 
 
 def stated_type(account: MergedAccount, vocabulary: BooksVocabulary) -> StatedType | None:

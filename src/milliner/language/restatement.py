@@ -253,6 +253,8 @@ class Restater:
             return f"{part} as a share of {self.measure(share.whole)}"
         counted = share.of.members if isinstance(share.of, Tally) else None
         whole = self.members(counted) if counted else self.measure(share.of)
+        if not counted and any(whole == entity.label for entity in self._schema.catalog.entities.values()):
+            whole = f"the value of {whole}"  # a share of payments is otherwise of their number
         part = " and ".join(self._condition(condition, counted) for condition in share.part)
         verb = "" if not part or part.startswith(("that", "where", "with")) else "that are " if counted else "that is "
         return f"share of {whole} {verb}{part}".strip()

@@ -54,7 +54,8 @@ def figures_of(schema: Schema, columns: Iterable[Field]) -> Iterator[Expression]
         yield (amount := schema.amount_in(column))
         if not schema.is_additive(amount) and column.unit.kind != "ratio":
             yield from _at_their_quantities(schema, column)
-            yield Aggregation("sum", amount)
+            is_a_trait = column.unit.kind != "money" and schema.is_called(column.label, "scores")
+            yield from [Aggregation("sum", amount)] * (not is_a_trait)
 
 
 def _at_their_quantities(schema: Schema, price: Field) -> Iterator[Quantity]:

@@ -194,7 +194,7 @@ sums: amount, amt, value, total, (in|ex)c(l|luding|ludes)? vat, betrag, montant,
 other_sums: refunds?, rebates?, discounts?, credits?, (vat|tax) (amount|value), due, outstanding, budget\w*, forecast, contract,
   saving\w*, sales?, revenue, commission
 customer_headers: customers?, clients?, buyers?, lineitem, kunde, cliente, klant
-supplier_headers: suppliers?, vendors?, lieferant, fournisseur, proveedor, leverancier
+supplier_headers: suppliers?, vendors?, beneficiary name, lieferant, fournisseur, proveedor, leverancier
 # In a description or a category.
 card_repayments: thank you, autopay, auto pay, (online|mobile|internet|automatic|direct debit|ach) payment, directpay, 还款
 # What a card's own statement calls its repayment, which is money in.

@@ -20,7 +20,7 @@ def drop_repeats(draft: DatasetDraft) -> DatasetDraft:
     if not (dataset.traced and columns.amounts(dataset)) or dataset.primary_key:
         return draft
     is_named = bool(ids)
-    if not (ids := ids or _serial_columns(draft)):
+    if not (ids := ids or _serial_columns(draft) or _listed_ids(draft)):
         return draft
     key = draft.cell(ids[0])
     [(filled, distinct)] = draft.select(
@@ -60,6 +60,12 @@ def _serial_columns(draft: DatasetDraft) -> list[Column]:
         return []
     rows = draft.select(", ".join(map(draft.cell, texts)), f"LIMIT {_SAMPLE_ROWS}")
     return [column for n, column in enumerate(texts) if all(_SERIAL.fullmatch(row[n] or "") for row in rows)]
+
+
+def _listed_ids(draft: DatasetDraft) -> list[Column]:
+    """An undated list that starts with an id, such as an employee's, has one row for each."""
+    is_undated = not any(column.type in columns.DATES for column in draft.dataset.columns)
+    return [c for c in draft.dataset.columns[:1] if is_undated and words.plain(c.name).endswith(" id")]
 
 
 def _may_split_payments(draft: DatasetDraft, key: Column) -> bool:

@@ -108,7 +108,8 @@ def counts_each_by_itself(draft: PartialTree, schema: Schema) -> object:
 
 
 def _bounds(members: MemberSet) -> list[Expression]:
-    return [*(rank.by for rank in only(Rank, members.where)), *(t.measure for t in only(Threshold, members.where))]
+    measures = [*(rank.by for rank in only(Rank, members.where)), *(t.measure for t in only(Threshold, members.where))]
+    return [*measures, *(quotient.left for quotient in only(Arithmetic, measures))]
 
 
 @misfit
@@ -301,3 +302,9 @@ def divides_by_itself(draft: PartialTree, _: Schema) -> object:
     quotients = (node for node in walk(draft, Arithmetic) if node.operator == "/")
     sides = ([(getattr(side, "column", None) or side, side.where) for side in (q.left, q.right)] for q in quotients)
     return any(left == right for left, right in sides)
+
+
+@misfit
+def averages_one_total(draft: PartialTree, _: Schema) -> object:
+    averages = (node for node in walk(draft, Aggregation) if node.function in ("avg", "median") and not node.per)
+    return any(isinstance(average.of, Aggregation) for average in averages)

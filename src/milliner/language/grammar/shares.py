@@ -226,7 +226,8 @@ def share_settled(schema: Schema, base: Expression, verb: Verb) -> Expression | 
     """ "What share of the fees have we collected?" sets one sum against another."""
     part = done(schema, verb)
     are_sums = part and all(schema.is_money(side) and schema.is_additive(side) for side in (part, base))
-    is_another = part and unrestricted(part) != unrestricted(base) and not verb.of_goods
+    is_earned = getattr(schema.metric(part), "concept", None) == "revenue" if part else False  # profit is "made" too
+    is_another = part and unrestricted(part) != unrestricted(base) and not (verb.of_goods or is_earned)
     return Share(part, whole=unrestricted(base), where=base.where) if part and are_sums and is_another else None
 
 

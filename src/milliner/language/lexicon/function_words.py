@@ -62,8 +62,11 @@ def _is_idle(span: Span, language: Language) -> bool:
     is_universal = span.words[0] == "all" and language.is_a(span.previous, "Trade", "link", "have")
     is_exact = span.word == "exactly" and (span.following in language.numbers or span.following.isdecimal())
     is_a_count = span.word == "once" and span.previous in ("only", "just", "exactly", "than", "least")
+    tail = span.before[len(span.before) - span.before[::-1].index(",") :] if "," in span.before else ()
+    is_included = span.word == "too" and tail and not any(language.is_a(w, "including", "ask", "request") for w in tail)
     return not (
-        is_universal
+        is_included
+        or is_universal
         or is_exact
         or is_a_count
         or (span.text.isupper() and len(span.text) == len("US") and span.text != "OK")

@@ -9,7 +9,7 @@ from milliner.language.lexicon.senses import Verb
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tokens import phrase_of
-from milliner.language.tree import Expression, FieldTest, MemberSet
+from milliner.language.tree import Expression, FieldTest, MemberSet, Not
 from milliner.language.usual_figures import figures_of, usual_figures
 from milliner.naming import singular
 from milliner.notes import Note, basis
@@ -66,7 +66,9 @@ def flags(word: str, at: int, schema: Schema) -> Iterator[Leaf]:
     fields = [field for field in schema.catalog.fields.values() if schema.flag(field)]
     for place, field in enumerate(_most_like(word, fields)):
         note = guessed(word, field.label)
-        yield Leaf(at, at + 1, "Flag", schema.flag(field), IN_A_HEADER + NEXT * place, word, field.table, note)
+        leaf = Leaf(at, at + 1, "Flag", flag := schema.flag(field), IN_A_HEADER + NEXT * place, word, field.table, note)
+        is_opposite = flag and schema.is_called(word, "ills") != schema.is_called(field.label, "ills")
+        yield leaf._replace(category="Adjective", node=(Not((flag,)),)) if flag and is_opposite else leaf
 
 
 def is_akin(word: str, other: str) -> bool:

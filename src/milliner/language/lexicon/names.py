@@ -1,5 +1,6 @@
 """Binds a question's words to the names of tables, fields and metrics: whole, in part, or in other words."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
@@ -24,6 +25,8 @@ SHADE = 0.65
 """How much further off than the nearest a name may be."""
 SHORTEST_PART, FEWEST_WITH_A_PREFIX = 3, 3
 
+_SCALE = re.compile(r"(?i)[ _(]+out[ _]of[ _]\d+\)?$")
+"""A "rating out of 5" is a rating."""
 _LINKS = ("prep", "per", "without", "as", "since")
 
 Item = Entity | Field | Metric
@@ -104,6 +107,7 @@ class NameIndex:
         return [word for word in name.words if self._kind(name, word) in ("modifier", "restrictive")]
 
     def split(self, text: str) -> Phrase:
+        text = _SCALE.sub("", text)
         return tuple(self._expanded(word) for word in phrase_of(text) if word not in ("of", "the", "s", "(", ")"))
 
     def _hides_a_comparison(self, said: Phrase, name: CatalogName) -> bool:

@@ -160,5 +160,6 @@ def _left_to_pay(schema: Schema) -> Iterator[Debt]:
     """A column may say what each row still owes, with no date by which it is due."""
     for field in schema.catalog.fields.values():
         words = [word for word in phrase_of(field.label) if not schema.is_called(word, "amounts", "sums")]
+        words = words[:-1] if words[1:] == ["balance"] else words
         if field.role is Role.MEASURE and len(words) == 1 and schema.is_called(words[0], "unpaid"):
             yield Debt(field.table, schema.amount_in(field))

@@ -50,7 +50,7 @@ concepts:
     unit: ratio
     aggregate: avg
     polarity: up
-    words: [profit margin, net margin, profit ratio, return on sales, margin]
+    words: [profit margin, net profit margin, net margin, profit ratio, return on sales, margin]
   operating_expenses:
     label: Operating expenses
     polarity: down
@@ -73,7 +73,7 @@ concepts:
     words: [spend, spending, spent, expenditure, expenses, outgoings, purchases]
     headers: [money out, paid out, withdrawals, cash out, outflow, total charged, total owed]
     tables: [spend, spending, expenses, expenditure, purchases, purchase orders, bills, payments made, disbursements]
-    beside: [vendor, supplier, payee, merchant, cost center, cost centre, kostenstelle]
+    beside: [vendor, supplier, payee, beneficiary, merchant, cost center, cost centre, kostenstelle]
     rows: [payments, transactions]
   net_spend: {label: Net spend, polarity: down, words: [net spend, net spending]}
   payments:
@@ -336,7 +336,7 @@ abbreviations: {
   loc: location, mfr: manufacturer, mins: minutes, mth: month, org: organisation, perf: performance,
   pmt: payment, prev: previous, qtr: quarter, secs: seconds, stu: student, trx: transaction, vch: voucher, veh: vehicle, wk: week,
   yrs: years, rev: revenue, subs: subscriptions, apps: applications, tix: tickets, fb: facebook,
-  catagory: category, chng: change, crs: course, ct: count, trans: transaction, fname: first name, firstname: first name, lname: last name, lastname: last name,
+  amnt: amount, catagory: category, chng: change, crs: course, ct: count, trans: transaction, fname: first name, firstname: first name, lname: last name, lastname: last name,
 }
 
 currencies:

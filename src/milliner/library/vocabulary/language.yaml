@@ -119,7 +119,7 @@ language:
     one: [one, ones, those, any]
     in_money: [in dollars, in pounds, in euros, in rupees, in usd, in gbp, in eur, dollars, pounds, euros]
     together: [together, combined, lumped together, put together, added together, between them, in aggregate]
-    included: [included, counted too, as well]
+    included: [included, counted too, as well, too]
     left_out: [excluded, left out, aside, taken out, removed, stripped out, are stripped out, are excluded,
       are taken out, are removed, are left out, is excluded, is taken out, is left out]
     deducting: [once you take off, once we take off, once you take out, once you take away, once you subtract,

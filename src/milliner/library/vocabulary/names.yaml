@@ -28,7 +28,7 @@ language:
     countable: [payment, repayment, invoice, bill, order, po, claim, transaction, loan]
     # What a business would rather have less of.
     ills: [cancel, churn, attrition, late, delay, overdue, default, fraud, return, refund, defect, fail, dispute, breach, reject,
-      lost, complaint, error, absence, wait, idle, downtime, abandon, escalation, time, minutes, hours, days, duration,
+      lost, complaint, error, absence, wait, idle, downtime, abandon, abandonment, escalation, time, minutes, hours, days, duration,
       damage, scrap, waste, loss, incident, accident, violate, missed, cost, overrun, rework, stoppage]
     statuses: [status, stage, state, outcome, result, disposition]
     # Columns whose values may be codes, however few of them there are.
@@ -132,6 +132,8 @@ language:
     undertakings: [repair, treatment, procedure, inspection, violation, incident, complaint, defect, fault, failure]
     # Counts of which a rate may be taken.
     bases: [total, produced, production, offered, sent, sold, ordered, received, inspected, shipped, working, scheduled]
+    # Numbers whose total means nothing.
+    scores: [age, rating, score, rank, level, rate, probability, percent, percentage, pct, index, speed, grade, share]
     holdings: [account]
     absences: [leave, leaves]
     # Things of which the top one is the commonest.
@@ -243,7 +245,7 @@ language:
         stock level, stock levels, units in stock, inventory on hand, on hand],
        mean: [quantity on hand, units in stock, stock quantity, quantity available]}
     - {say: [units, quantity, units in stock, units left], mean: ['"on hand"']}
-    - {say: [out of stock], mean: [with units in stock = 0, with quantity on hand = 0, with stock = 0]}
+    - {say: [out of stock], mean: [with units in stock = 0, with quantity on hand = 0, with stock quantity = 0, with stock = 0]}
     - {say: [budget left, budget is left, budget remaining, remaining budget, budget remains, left in the budget,
         budget variance, bva], mean: [actual vs budget]}
     - {say: [overspent, overspend, overspending, overbudget], mean: [over budget]}
@@ -292,7 +294,7 @@ language:
         same period a year ago, same quarter a year earlier, same month a year earlier, same period a year earlier,
         same quarter a year ago, same month a year ago, same period of last year, a year ago, a year earlier, py, ly],
        mean: [prior year]}
-    - {say: [billings], mean: [invoice amount], assumed: true}
+    - {say: [billings, billing], mean: [amount billed, invoice amount], assumed: true}
     - {say: [giving, fundraising, money raised], mean: [donation amount]}
     - {say: [monthly payment, monthly payments, monthly repayment, monthly repayments], mean: [installment]}
     - {say: [paid off, paid in full, paid off in full, repaid], mean: ['"Fully Paid"']}
@@ -388,7 +390,7 @@ language:
     - {say: [product category, item category, menu category], mean: [category]}
     - {say: [product categories, item categories, menu categories], mean: [categories]}
     - {say: [gross payroll, gross wages, gross wage bill], mean: [gross pay, gross salary]}
-    - {say: [no show, no shows], mean: [not show up, not attended, not showed up]}
+    - {say: [no show, no shows], mean: [number of shows, not show up, not attended, not showed up]}
     - {say: [sales channel, sales channels], mean: [channel]}
     - {say: [lifetime giving], mean: [giving]}
     - {say: [floor area, floor space, square footage], mean: [sqft, area, size]}

@@ -74,6 +74,11 @@ language:
     - [usd, dollar]
     - [eur, euro]
     - [gbp, pound, sterling]
+    - [ngn, naira]
+    - [inr, rupee]
+    - [ghs, cedi]
+    - [zar, rand]
+    - [vacant, empty, unoccupied]
     - [dealer, dealership]
     - [reply, response]
     - [international, overseas, foreign]
@@ -183,6 +188,11 @@ language:
     apartment: [unit]
     reject: [scrap, defect]
     medicine: [product]
+    drug: [product]
+    city: [location]
+    space: [area]
+    funding: [grant]
+    repayment: [payment]
     child: [student, pupil]
     doctor: [provider, practitioner]
     bill: [order, transaction, receipt]
@@ -344,4 +354,4 @@ language:
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
     adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire,
     director: direct, investor: invest, inspector: inspect, supervisor: supervise, editor: edit, donator: donor, membership: member,
-    std: standard, complain: complaint, utilised: utilization, utilized: utilization, rating: appraisal, rated: appraisal, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}
+    std: standard, vacancy: vacant, complain: complaint, utilised: utilization, utilized: utilization, rating: appraisal, rated: appraisal, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}

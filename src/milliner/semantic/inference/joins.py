@@ -201,7 +201,10 @@ class _Owners:
         ):
             return
         if field.role in (Role.KEY, Role.TEXT) and not draft.entities[field.table].is_secondary:
-            yield from (Candidate(one, _HINTED, may_repeat=False) for one in self._by_first_header.get(header, ()))
+            yield from (
+                Candidate(one, _HINTED, may_repeat=False)
+                for one in self._by_first_header.get(_in_full(header, draft), ())
+            )
         is_a_code = field.type == ColumnType.TEXT and field.role in (Role.KEY, Role.CATEGORY)
         for one in self._by_width.get(profile.width, ()) if is_a_code and (profile.distinct or 0) > 1 else ():
             is_told = draft.subject(one.table)[-1] in header or (profile.width >= _LONG_CODE and field.role is Role.KEY)
@@ -241,7 +244,7 @@ class _Owners:
                 and first.role in (Role.KEY, Role.TEXT)
                 and draft.headers[first.name][1:]
             ):
-                self._by_first_header[draft.headers[first.name]].append(first)
+                self._by_first_header[_in_full(draft.headers[first.name], draft)].append(first)
             if first.name == entity.key and is_of_goods(table, draft) and _is_article(first, draft):
                 self._goods.append(first)
             if first.name == entity.key and entity.display and first.type == ColumnType.TEXT:
@@ -271,6 +274,10 @@ class _Owners:
             )  # po_id
             if thing and is_own and identifies and (is_of_them or is_initials or _is_list(table, draft)):
                 self._by_header[draft.headers[field.name]].append(field)
+
+
+def _in_full(header: Phrase, draft: CatalogDraft) -> Phrase:
+    return tuple(draft.vocabulary.abbreviations.get(word, word) for word in header)
 
 
 def _is_of_people(table: str, draft: CatalogDraft) -> bool:

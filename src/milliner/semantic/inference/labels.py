@@ -48,6 +48,8 @@ def _spelt_out(field: Field, draft: CatalogDraft) -> str:
         return field.label
     joined = "".join(words[shared:]).lower()
     is_one = draft.lexicon.names((joined,), "given_name", "family_name") and joined in draft.vocabulary.abbreviations
+    if joined.startswith("noshow"):  # this "no" is not short for "number"
+        return field.label
     words = [_in_full(word, draft) for word in ([joined] if is_one else words[shared:])]
     if words[:1] == ["number"] and words[1:2] != ["of"] and words[-1].endswith("s"):
         words.insert(1, "of")
