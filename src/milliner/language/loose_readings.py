@@ -173,3 +173,10 @@ def takes_all_for_paid(reading: Reading, schema: Schema) -> bool:
     counted = [count.members for count in walk(reading.question, Tally)]
     is_told = any(walk(reading.question, Quantity)) or any(walk(reading.question, FieldTest))
     return is_idle and not is_told and any(map(schema.is_event, counted))
+
+
+@loose
+def ranks_twice_by_one_word(reading: Reading, _: Schema) -> bool:
+    """In "five vans with the highest bills", the highest is no second ranking."""
+    said = sum(leaf.category in ("Extreme", "Recent", "top", "Largest", "Pace") for leaf in reading.leaves)
+    return len([rank for rank in walk(reading.question, Rank) if rank.limit]) > max(said, 1)

@@ -3,6 +3,8 @@
 from itertools import pairwise
 
 from milliner.language.lexicon import Scan
+from milliner.language.lexicon.names import STAND_IN
+from milliner.language.lexicon.spans import WORD
 from milliner.language.reading import Reading
 from milliner.language.schema import Schema
 from milliner.language.tokens import phrase_of, tokenise
@@ -46,7 +48,7 @@ def _passes_over_a_value(text: str, reading: Reading, scan: Scan, schema: Schema
 def _passes_over_a_status(reading: Reading, scan: Scan) -> bool:
     """Those who "resigned" are not all who have an exit date, where Resigned is one of the statuses."""
     dates = [leaf for leaf in reading.leaves if leaf.category == "Verb" and leaf.node.date]
-    values = (leaf for leaf in scan.leaves if leaf.category == "Value" and not leaf.unsure)
+    values = (leaf for leaf in scan.leaves if leaf.category == "Value" and leaf.cost < WORD + STAND_IN)
     unused = [leaf for leaf in values if columns_in(leaf.node).isdisjoint(columns_in(reading.question))]
     return any(value.start == date.start and value.cost < date.cost for date in dates for value in unused)
 
@@ -57,7 +59,7 @@ def _passes_over_a_flag(reading: Reading, schema: Schema) -> bool:
     moving = any("movement(" in m.formula for m in filter(None, map(schema.metric, walk(question, Quantity))))
     is_of_a_month = moving and not (any(walk(question, During)) or reading.query.grain)
     words = [word for leaf in reading.leaves for word in phrase_of(leaf.text)]
-    rated = {root(word) for word, following in pairwise(words) if following == "rate"}
+    rated = {root(word) for word, following in pairwise((*words, "")) if following == "rate" or is_of_a_month}
     flags = (f for f in schema.catalog.fields.values() if not rated.isdisjoint(map(root, phrase_of(f.label))))
     is_unused = any(schema.flag(flag) and flag.short not in columns_in(question) for flag in flags)
     tested = filter(
@@ -71,6 +73,7 @@ def _passes_over_an_event(reading: Reading, schema: Schema) -> bool:
     """Where receipts have a table or a column of their own, what was "received" is not what was invoiced."""
     language, question = schema.language, reading.question
     verbs = (leaf.text.casefold() for leaf in reading.leaves if leaf.category in ("link", "relate", "have", "recorded"))
+    verbs = (verb for verb in verbs if not language.is_a(verb, "Trade"))
     roots = {language.root(word) for verb in verbs for word in (verb, *language.stand_ins(verb))}
     amounts = list(filter(None, (schema.field(amount.column) for amount in walk(question, Quantity))))
     used = {amount.name for amount in amounts}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 
 from milliner.semantic.calendars import DAY, MONTHS, MONTHS_IN, OPEN_END, OPEN_START, Calendar, Period
@@ -190,6 +190,18 @@ def _trailing(match: re.Match[str], clock: _Clock) -> Period:
     return _relative(clock.calendar.span(clock.calendar.shift(last, 1 - count).start, last.end))
 
 
+def _coming(match: re.Match[str], clock: _Clock) -> Period | None:
+    """From today."""
+    count, grain = int(match[1]), _UNITS[match[2]]
+    if not count:
+        return None
+    days = {"day": count, "week": 7 * count}.get(grain)
+    if days is None:
+        first = clock.calendar.period_of(clock.today, grain)
+        days = (clock.calendar.shift(first, count).start - first.start).days
+    return _relative(clock.calendar.span(clock.today, clock.today + timedelta(days + 1)))
+
+
 def _end_of(match: re.Match[str], clock: _Clock) -> Period | None:
     """The first or last few days, months or quarters of a longer period."""
     whole, count, calendar = _read(match[4], clock, _SINGLE), int(match[2] or 1), clock.calendar
@@ -283,6 +295,7 @@ _SINGLE: tuple[_Form, ...] = (
 _FORMS: tuple[_Form, ...] = (
     *_SINGLE,
     (rf"(?:last|past|previous|prior|trailing|rolling) (\d{{1,4}}) (?:full |complete )?({_UNIT})s?", _trailing),
+    (rf"(?:next|coming) (\d{{1,4}}) ({_UNIT})s?", _coming),
     (rf"(first|last) (?:(\d\d?) )?(day|month|quarter)s? ({_WHICH_YEAR}|(?:{_MONTH})(?: {_YEAR})?)", _end_of),
     (r"(?:(\d\d?) )?(month|quarter|year)s? (?:ended|ending|(?<=s )to|(?<=quarter )to) (.+)", _ended),
     (r"year to (.+)", _year_to_its_end),

@@ -106,7 +106,9 @@ def _judged(draft: PartialTree, schema: Schema) -> PartialTree:
 
 def _by_the_named_date(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "Hires by year", "terminations in 2024" and "the month with the most cancellations" go by that date."""
-    counted = (c for count in walk(tuple(m for m in draft.members if m.unit), Tally) for c in count.members.where)
+    moving = draft.figures if "moved" in draft.marks and not draft.figures[1:] else ()
+    counts = (*walk(tuple(m for m in draft.members if m.unit), Tally), *only(Tally, moving))
+    counted = (c for count in counts for c in count.members.where)
     present = (test for test in only(FieldTest, (*draft.where, *counted)) if test.op == "not_blank")
     dates = [test for test in present if schema.catalog.fields[test.field].first]
     if len(dates) != 1 or not (_grain(draft) or only(During, draft.where)):

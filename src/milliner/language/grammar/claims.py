@@ -27,6 +27,7 @@ from milliner.language.tree import (
     conjoin,
     only,
     restrict,
+    walk,
     without,
 )  # fmt: skip
 
@@ -261,3 +262,10 @@ def first_date(schema: Schema, measure: Expression, period: During) -> Criteria 
 def most_used_of_all(_: Schema, extreme: str) -> Criteria | None:
     """ "Which method is used most?" """
     return (ranking(extreme, Tally()),) if extreme in ("most", "fewest") else None
+
+
+@rule("Claim", "Claim rather Value", cost=0)
+def and_not_the_other(_: Schema, where: Criteria, other: FieldTest) -> Criteria | None:
+    """ "Is corrective rather than preventive" says no more than "is corrective"."""
+    tests = [test for test in walk(where, FieldTest) if test.field == other.field and test.op == "is"]
+    return where if len(tests) == 1 and not any(walk(where, Not)) else None

@@ -157,6 +157,17 @@ def done(schema: Schema, verb: Verb) -> Expression | None:
     return restrict(verb.measure, rows) if verb.measure and on_rows(rows) and not only(Threshold, rows) else None
 
 
+@rule("Figure", "Figure aux|have? be? Verb", cost=-0.2)
+def what_was_collected(schema: Schema, due: Expression, verb: Verb) -> Expression | None:
+    """The rent that was collected is in the payments, which look up the leases that say what is due."""
+    is_received = verb.measure and getattr(schema.metric(verb.measure), "concept", None) in ("receipts", "payments")
+    label = getattr(schema.metric(due), "label", "")
+    is_its_charge = schema.is_called(label, "dues") and schema.home(due) != verb.table and not due.where
+    return (
+        done(schema, verb) if is_received and is_its_charge and schema.looks_up(verb.table, schema.home(due)) else None
+    )
+
+
 @rule("Figure", "Scenario for|of? Figure", "Figure Scenario", cost=0.05)
 def planned(schema: Schema, *parts: Versus | Expression) -> Expression | None:
     [plan], [measure] = only(Versus, parts), only(Expression, parts)

@@ -122,7 +122,8 @@ class CatalogWords:
             return False
         after = [token.word for token in span.question[span.end : span.end + 2]]
         is_dated = any(self._schema.period(word) or word in ("last", "this", "after", "before") for word in after)
-        return not (sense.node.date and (is_dated or span.previous == "to"))
+        has_an_object = not sense.node.date and span.following in ("to", "for")  # "applied to two jobs"
+        return not (has_an_object or (sense.node.date and (is_dated or span.previous == "to")))
 
     def _values(self, span: Span, named: Sequence[Sense], matches: Sequence[Match]) -> Iterator[Sense]:
         if not span.word and (span.words[-1] in (*EDGES[1:], "(", ",", "?", ".") or span.words[0] == "and"):

@@ -89,6 +89,7 @@ def _is_a_link(span: Span, language: Language) -> bool:
     is_a_sum = is_a_sum and all(token.is_sign for token in span.question[span.end + 1 :])  # "what do they come to?"
     is_a_state = language.is_a(span.word, "in_force") and span.word.endswith("ing") and span.following in ("on", "in")
     is_a_basis = (span.previous, span.word, span.following) == (",", "going", "by")
+    is_a_state |= span.word == "added" and span.following == "the"  # "added the most" speaks of a change
     return _is_a_verb(span, language) and not (is_a_request or is_listed or is_a_sum or is_a_state or is_a_basis)
 
 

@@ -246,6 +246,7 @@ class NameIndex:
             return None  # customers are not customer types
         is_doubtful = self._is_doubtful(said[-1], name.item, unsaid, is_reworded=cost >= STAND_IN)
         is_uncounted = name.words[0] == "number" and 0 not in places and not _is_a_count(name.item)
+        is_doubtful |= said[-1] == "units" and name.words[-1] == "unit" and "modifier" in unsaid  # a business unit
         is_doubtful |= is_uncounted and not self._language.is_plural(said[-1])  # a rating is no number of ratings
         cost += TURNED * (places != sorted(places) and not is_turned) + _price(unsaid)
         return Fit(cost, Strength.DOUBTFUL if is_doubtful else Strength(cost > OTHER_FORM))
@@ -398,6 +399,8 @@ class NameIndex:
             return "restrictive"
         if is_an_amount and word.endswith("ed") and self._language.is_a(word, "link", "using"):  # hours "logged"
             return "padding"
+        if (word, "time") in pairwise(name.words) and word == "on":
+            return "restrictive"
         kinds = ("padding", "endings", "identifiers", *(["kinds"] if field and field.role is Role.CATEGORY else []))
         found = next((kind for kind in kinds if root in self._lists[kind]), None)
         return found or ("owner" if singular(word) in name.owner_words else "modifier")

@@ -45,7 +45,8 @@ def paraphrased(
             meanings = ((m, parts) for m in paraphrase.mean if (parts := _parts(m, leaves_of(m), tables, schema)))
             for place, (meaning, parts) in enumerate(meanings):
                 note = basis("reading", f'"{span.text}" was read as {meaning}.') if paraphrase.assumed else None
-                is_a_guess = meaning != paraphrase.mean[0]  # a weak binding is then a second one
+                # A weak binding is a second weak step, unless the meaning is the phrase's plain one.
+                is_a_guess = meaning != paraphrase.mean[0] or bool(paraphrase.mean[1:] and not paraphrase.describes)
                 parts = [part._replace(unsure=is_a_guess and _is_weak(part, meaning, paraphrase)) for part in parts]
                 laid = _laid(parts, span, next(lanes), NEXT_MEANING * (place + (nearest < UNUSUAL)))
                 yield from (leaf._replace(note=note) for leaf in laid)

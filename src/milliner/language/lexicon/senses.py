@@ -125,6 +125,7 @@ class Senses:
         named = {schema.counter(s.node) for s in found if s.category == "Noun" and s.cost < UNUSUAL}
         found = [s for s in found if s.category != "Counted" or schema.counter(s.node) not in named]
         found = [s._replace(category="Noun") if s.category == "Counted" else s for s in found]
+        found = [s for s in found if s.category != "Noun" or said[-1] != "budget" or not schema.is_thing(s.node)]
         nouns = (s.node for s in found if s.category == "Noun" and s.cost < OTHER_FORM)
         tables = {noun.table for noun in nouns if noun.field and not (schema.is_row(noun) or self._is_a_title(noun))}
         found = [s for s in found if s.category != "Noun" or s.node.field or s.node.table not in tables]

@@ -22,7 +22,7 @@ language:
       across the whole portfolio, across the book, over the whole period, for the whole period, across the whole period,
       across all periods, across the group, across the whole group, if any, to this point, ever before, anywhere, everywhere,
       with the company, at the company, separately, across the whole account, over everything,
-      against them, behind it, specifically]
+      against them, behind it, at some point, specifically]
     ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
       broken down, broken out, grouped, stand at, stood at, end up with, exist,
       exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,
@@ -143,6 +143,7 @@ language:
     remaining: [left, remaining, any more, anymore]
     until: [until, till]
     current: [current]
+    rather: [rather than, instead of, as opposed to]
     past: [past]
     using: [consumed]
     used: [used, chosen, picked]
@@ -604,5 +605,5 @@ language:
     built: build, written: write, wrote: write, taken: take, left: leave, born: birth, began: begin, begun: begin,
     people: person, children: child, men: man, women: woman, staff: staff, successful: success, succeeded: success,
     failure: fail, failures: fail, loss: lose, losses: lose, cancellation: cancel, cancellations: cancel, completion: complete,
-    approval: approve, arrival: arrive, renewal: renew, conversion: convert, resolution: resolve, expiry: expire,
+    approval: approve, denial: deny, notification: notify, arrival: arrive, renewal: renew, conversion: convert, resolution: resolve, expiry: expire,
     expiration: expire, termination: terminate, registration: register, payment: payment, payments: payment}

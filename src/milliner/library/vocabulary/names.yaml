@@ -134,6 +134,8 @@ language:
     bases: [total, produced, production, offered, sent, sold, ordered, received, inspected, shipped, working, scheduled]
     # Numbers whose total means nothing.
     scores: [age, rating, score, rank, level, rate, probability, percent, percentage, pct, index, speed, grade, share]
+    # What a lease, a policy or a course asks to be paid.
+    dues: [rent, premium, tuition]
     holdings: [account]
     absences: [leave, leaves]
     # Things of which the top one is the commonest.
@@ -243,7 +245,7 @@ language:
     - {say: [line items, lines, order lines], mean: [order items, order details]}
     - {say: [stock on hand, in stock, stock, units do we have in stock, units do we have on hand, units are on hand, units are in stock, units left, units on hand, inventory,
         stock level, stock levels, units in stock, inventory on hand, on hand],
-       mean: [quantity on hand, units in stock, stock quantity, quantity available]}
+       mean: [quantity on hand, units in stock, stock quantity, quantity available, current stock]}
     - {say: [units, quantity, units in stock, units left], mean: ['"on hand"']}
     - {say: [out of stock], mean: [with units in stock = 0, with quantity on hand = 0, with stock quantity = 0, with stock = 0]}
     - {say: [budget left, budget is left, budget remaining, remaining budget, budget remains, left in the budget,
@@ -324,7 +326,7 @@ language:
     - {say: [how they were paid, how they paid, how they pay, how it was paid, how people paid, how customers paid, how customers pay,
         way of paying, form of payment, tender type], mean: [payment method, payment type]}
     - {say: [take home, take home pay, took home, takes home], mean: [net pay, net salary]}
-    - {say: [sum insured, sums insured, insured value], mean: [coverage amount, coverage]}
+    - {say: [sum insured, sums insured, insured value], mean: [coverage amount, policy value, coverage]}
     - {say: [line of business, lines of business], mean: [policy type, product line, segment]}
     - {say: [what do we charge for, how much do we charge for], mean: [price of]}
     - {say: [overspend its budget, overspend their budget, overspent its budget, overspent their budget, overspend the budget,
@@ -390,6 +392,10 @@ language:
     - {say: [product category, item category, menu category], mean: [category]}
     - {say: [product categories, item categories, menu categories], mean: [categories]}
     - {say: [gross payroll, gross wages, gross wage bill], mean: [gross pay, gross salary]}
+    - {say: [added the most, gained the most], mean: [had the highest increase in]}
+    - {say: [per head, a head], mean: [per employee, per customer]}
+    - {say: [reorder point], mean: [reorder level]}
+    - {say: [reorder level], mean: [reorder point]}
     - {say: [no show, no shows], mean: [number of shows, not show up, not attended, not showed up]}
     - {say: [sales channel, sales channels], mean: [channel]}
     - {say: [lifetime giving], mean: [giving]}

@@ -208,9 +208,9 @@ language:
     programme: [program, course, training]
     output: [produced, production, quantity]
     production: [produced, output]
-    usage: [consumption, used]
+    usage: [consumption, used, consumed]
     use: [consumption, usage]
-    consumption: [usage, used]
+    consumption: [usage, used, consumed]
     faulty: [defective, defect]
     student: [player, enrolment]
     university: [campus]
@@ -354,4 +354,4 @@ language:
     prescription: prescribe, lent: lend, deductable: deductible, yearly: annual, creation: create, departure: depart,
     adviser: advisor, ageing: aging, metre: meter, litre: liter, fibre: fiber, prep: preparation, lab: laboratory, budgetted: budget, tyre: tire,
     director: direct, investor: invest, inspector: inspect, supervisor: supervise, editor: edit, donator: donor, membership: member,
-    std: standard, vacancy: vacant, complain: complaint, utilised: utilization, utilized: utilization, rating: appraisal, rated: appraisal, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}
+    std: standard, payor: payer, application: apply, vacancy: vacant, complain: complaint, utilised: utilization, utilized: utilization, rating: appraisal, rated: appraisal, maximum: max, minimum: min, utilisation: utilization, ppl: person, gave: give, given: give, occupancy: occupy, occupied: occupy}

@@ -206,7 +206,8 @@ def _add_counts(book: MetricGroup, draft: CatalogDraft) -> None:
     for field in sorted(
         draft.fields_of(book.table, Role.KEY, Role.NAME, Role.CATEGORY), key=lambda f: (f.blanks, f.role != Role.KEY)
     ):
-        thing = thing_of(field, draft) or (draft.subject(book.table) if field.name == entity.key else ())
+        is_its_own = field.name == entity.key or (draft.headers[field.name] == ("id",) and not entity.key)
+        thing = thing_of(field, draft) or (draft.subject(book.table) if is_its_own else ())
         if concept := draft.lexicon.counted.exactly(thing):
             book.counted.setdefault(concept, field.name)
     listed = draft.lexicon.counted.exactly(draft.subject(book.table))

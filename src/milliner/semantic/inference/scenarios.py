@@ -17,8 +17,15 @@ def find_scenarios(draft: CatalogDraft) -> None:
         field = next((f for f in draft.fields_of(table, Role.CATEGORY) if _lists_scenarios(f, draft)), None)
         draft.revise_entity(table, scenario_field=field.name if field else None)
         # With nothing to set it against, a file called "budget" is simply the data.
-        if len(measured) > 1 and not draft.entities[table].scenario_field:
+        if any(_may_be_actuals(other, draft) for other in measured - {table}) and not field:
             draft.revise_entity(table, scenario=_table_scenario(table, draft))
+
+
+def _may_be_actuals(table: str, draft: CatalogDraft) -> bool:
+    """A calendar or a list of regions may have numbers too."""
+    is_looked_up = any(table in draft.lookups(other) for other in draft.entities)
+    headers = (draft.headers[field.name] for field in draft.fields_of(table, Role.MEASURE))
+    return not is_looked_up or any(draft.lexicon.has(header, "money", "count", "amount") for header in headers)
 
 
 def row_scenarios(table: str, draft: CatalogDraft) -> dict[str | None, tuple[Filter, ...]]:
