@@ -186,3 +186,12 @@ def test_a_deduction_that_a_budget_shows_as_positive_is_taken_off(tmp_path):
     budget = "Account,Jan 2025,Feb 2025\nSales,250,280\nDiscounts given,10,15"
     books = books_in(tmp_path, ledger=f"{ledger}\n2025-02-12,Bank,Bank,280,", budget=budget)
     assert books.against("revenue", "budget", "2025-02") == (280, 265)
+
+
+def test_a_plain_type_outranks_a_sheet_that_holds_both_statements(tmp_path):
+    books = books_in(
+        tmp_path,
+        trial_balance="Type,Account,Debit,Credit\nAsset,Cash,70,\nExpense,Rent,30,\nRevenue,Sales,,100",
+        income_statement="Line,Amount\nSales,100\nRent,30\nNet Income,70\nCash,70",
+    )
+    assert books.lines["Cash"] == "cash"

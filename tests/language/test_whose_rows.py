@@ -61,7 +61,7 @@ def test_a_figure_per_agent_in_each_region_may_be_an_average(insurer):
 
 
 def test_what_was_collected_is_not_what_was_due(insurer):
-    assert isinstance(insurer.read("how much premium did we collect in 2024"), Unresolved)
+    assert insurer.rows("how much premium did we collect in 2024") == [(200,)]
 
 
 def test_units_sold_leave_out_the_other_movements_of_stock(stock):

@@ -34,6 +34,8 @@ TODAY = date(2025, 5, 14)
         ("so far this year", "2025-01-01", "2025-05-14", True),
         ("last year to date", "2024-01-01", "2024-05-14", True),
         ("last 7 days", "2025-05-08", "2025-05-14", True),
+        ("next 7 days", "2025-05-14", "2025-05-21", True),
+        ("next 2 months", "2025-05-14", "2025-07-14", True),
         ("trailing twelve months", "2024-05-01", "2025-04-30", True),
         ("since March", "2025-03-01", "2025-05-14", True),
         ("yesterday", "2025-05-13", "2025-05-13", True),

@@ -70,3 +70,44 @@ def test_repeated_rows_are_asked_about_where_orders_seldom_have_several_lines():
     repeats = table("Order ID,Product,Revenue", *rows, *rows[:3], "A50,Cup,1")
 
     assert figure({"sales.csv": repeats}) == ASKS
+
+
+def test_repeated_rows_in_an_undated_list_of_people_are_asked_about():
+    rows = ["7,Ash,100", "8,Elm,200", "9,Oak,300", "9,Oak,300"]
+
+    assert figure({"staff.csv": table("Employee ID,Name,Salary", *rows)}, "salary") == ASKS
+
+
+def test_orders_that_are_known_by_a_bare_id_are_counted_once(tmp_path):
+    shop = infer(tmp_path, order=table("ID,product,price", "101,Mug,3", "101,Cup,4", "102,Mug,3"))
+
+    assert shop.value("orders") == 2
+
+
+def test_a_budget_is_the_data_where_only_a_lookup_has_other_numbers(tmp_path):
+    plan = infer(
+        tmp_path,
+        budget=table("region_id,budget_amount", "1,5", "1,6", "2,7"),
+        regions=table("region_id,region_name,weight", "1,North,0.4", "2,South,0.6"),
+    )
+
+    assert plan.catalog.entities["budget"].scenario is None
+
+
+def test_an_id_is_joined_to_its_abbreviation(tmp_path):
+    insurer = infer(
+        tmp_path,
+        demographics=table("CUST_ID,segment", "11,Gold", "12,Silver"),
+        claims=table("claim_id,customer_id,claim_amount", "1,11,5", "2,11,6", "3,12,7"),
+    )
+
+    assert insurer.by("claim_amount", "segment") == {"Gold": 11, "Silver": 7}
+
+
+def test_purchases_with_a_discount_have_a_spend(tmp_path):
+    rows = ["1,Ash,2,10,0.5", "2,Elm,1,4,0"]
+
+    assert (
+        infer(tmp_path, purchase_orders=table("po_id,supplier,PO quantity,unit price,discount", *rows)).value("spend")
+        == 14
+    )

@@ -18,6 +18,7 @@ from milliner.language.tree import (
     Tally,
     Threshold,
     columns_in,
+    deciding,
     only,
     unrestricted,
     walk,
@@ -180,3 +181,10 @@ def ranks_twice_by_one_word(reading: Reading, _: Schema) -> bool:
     """In "five vans with the highest bills", the highest is no second ranking."""
     said = sum(leaf.category in ("Extreme", "Recent", "top", "Largest", "Pace") for leaf in reading.leaves)
     return len([rank for rank in walk(reading.question, Rank) if rank.limit]) > max(said, 1)
+
+
+@loose
+def guesses_what_is_a_multiple(reading: Reading, _: Schema) -> bool:
+    """ "More than double the target" does not say what is."""
+    measures = deciding(reading.question) if reading.guessed else []
+    return any(isinstance(each, Arithmetic) or " / " in str(getattr(each, "column", "")) for each in measures)

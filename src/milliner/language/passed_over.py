@@ -48,6 +48,7 @@ def _passes_over_a_value(text: str, reading: Reading, scan: Scan, schema: Schema
 def _passes_over_a_status(reading: Reading, scan: Scan) -> bool:
     """Those who "resigned" are not all who have an exit date, where Resigned is one of the statuses."""
     dates = [leaf for leaf in reading.leaves if leaf.category == "Verb" and leaf.node.date]
+    dates = [leaf for leaf in dates if leaf.cost >= WORD + STAND_IN]
     values = (leaf for leaf in scan.leaves if leaf.category == "Value" and leaf.cost < WORD + STAND_IN)
     unused = [leaf for leaf in values if columns_in(leaf.node).isdisjoint(columns_in(reading.question))]
     return any(value.start == date.start and value.cost < date.cost for date in dates for value in unused)

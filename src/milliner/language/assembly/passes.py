@@ -83,7 +83,10 @@ def _as_headcount(draft: PartialTree, schema: Schema) -> PartialTree:
     headcount = schema.concept(["headcount"])
     counted = [count for count in only(Tally, draft.figures) if headcount and count.members.table == headcount.table]
     periods = list(walk(draft, During))
-    is_dated = any(during.date for during in periods) or any(test.op == "not_blank" for test in walk(draft, FieldTest))
+    is_dated = any(during.date for during in periods) or any(
+        test.op == "not_blank" or any(schema.is_called(str(value), "leaving") for value in test.values)
+        for test in walk(draft, FieldTest)
+    )
     if (
         not (headcount and periods and len(counted) == len(draft.figures) == 1 and schema.is_row(counted[0].members))
         or is_dated

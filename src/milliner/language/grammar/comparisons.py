@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from milliner.language.chart import rule
+from milliner.language.extents import extent_of
 from milliner.language.grammar.clauses import Clause, role
 from milliner.language.grammar.conditions import value_of, values
 from milliner.language.grammar.measures import implied_count
@@ -86,7 +87,9 @@ def up_on_the_last(schema: Schema, during: During) -> Clause | None:
 def from_one_to_another(schema: Schema, first: During, second: During) -> Clause | None:
     """Where neither has a year, the first is the one before the second."""
     start, end = (schema.period(during.periods[0]) for during in (first, second))
-    if start and end and start.relative and end.relative and start.start > end.start:
+    last = extent_of(schema, list(schema.catalog.entities))[1]
+    is_stale = bool(last and end and last < end.start)  # then assembly finds both in the years of the data
+    if start and end and start.relative and end.relative and start.start > end.start and not is_stale:
         earlier = f"{first.periods[0]} {start.start.year - 1}"
         first = replace(first, periods=(earlier,)) if schema.period(earlier) else first
     return None if first.periods[1:] or second.periods[1:] else Clause("ends", (first, second))

@@ -214,6 +214,8 @@ class NameIndex:
             and "ed" not in (said[-2:], word[-2:])
         ):
             return None  # a training is no trainer
+        if cost == 0 and language.base(said) == "person" != language.base(singular(word)):
+            return None  # nor are people a personality
         forms = [language.base(each).rstrip("s").rstrip("eiy") for each in (said, word)]
         return OTHER_FORM if cost == 0 and forms[0] != forms[1] and forms[0].rstrip("s") != forms[1] else cost
 

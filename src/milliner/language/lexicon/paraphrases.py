@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from milliner.language.chart import Leaf
-from milliner.language.lexicon.names import STAND_IN
+from milliner.language.lexicon.names import OMITTED, STAND_IN
 from milliner.language.lexicon.senses import UNUSUAL
 from milliner.language.lexicon.spans import WORD, Span
 from milliner.language.schema import Schema
@@ -45,9 +45,7 @@ def paraphrased(
             meanings = ((m, parts) for m in paraphrase.mean if (parts := _parts(m, leaves_of(m), tables, schema)))
             for place, (meaning, parts) in enumerate(meanings):
                 note = basis("reading", f'"{span.text}" was read as {meaning}.') if paraphrase.assumed else None
-                # A weak binding is a second weak step, unless the meaning is the phrase's plain one.
-                is_a_guess = meaning != paraphrase.mean[0] or bool(paraphrase.mean[1:] and not paraphrase.describes)
-                parts = [part._replace(unsure=is_a_guess and _is_weak(part, meaning, paraphrase)) for part in parts]
+                parts = [part._replace(unsure=_is_weak(part, meaning, paraphrase)) for part in parts]
                 laid = _laid(parts, span, next(lanes), NEXT_MEANING * (place + (nearest < UNUSUAL)))
                 yield from (leaf._replace(note=note) for leaf in laid)
 
@@ -70,6 +68,8 @@ def _is_in_the_data(span: Span, paraphrase: Paraphrase, leaves: Sequence[Leaf]) 
 def _is_weak(part: Leaf, meaning: str, paraphrase: Paraphrase) -> bool:
     """Costs may be the operating expenses, but not the rows of one kind that happens to be called so."""
     is_a_kind = part.category == "Value" and paraphrase.assumed and " " in part.text and part.text == meaning
+    if meaning == paraphrase.mean[0]:  # any other is one weak step already
+        return part.category == "Figure" and not paraphrase.describes and part.cost >= WORD + OMITTED["modifier"]
     return is_a_kind or (part.category in ("Figure", "Noun") and part.cost >= WORD + STAND_IN)
 
 
