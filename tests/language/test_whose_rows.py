@@ -37,7 +37,15 @@ WORKS = {
     "runs.csv": "run_id,warehouse_id,total_parts,defective_parts,idle_hours\n1,1,100,4,2\n2,2,300,6,1\n",
 }
 GARAGE = {"fleet.csv": "vehicle_id,state,repair\n1,IL,Tyre\n2,IL,Tyre\n3,IL,Tyre\n4,MI,Tyre\n5,MI,Brake\n"}
-insurer, stock, charity, works, garage = map(shop_of, (INSURER, STOCK, CHARITY, WORKS, GARAGE))
+CLUB = {
+    "subscriptions.csv": """id,Customer Name,Status,Interval,Amount,Start Date,Canceled At
+s1,Alder,active,month,40,2024-03-01,
+s2,Birch,canceled,month,50,2024-01-01,2024-03-20
+s3,Cedar,canceled,month,60,2024-03-05,2024-06-10
+s4,Damson,active,month,70,2024-05-01,
+"""
+}
+insurer, stock, charity, works, garage, club = map(shop_of, (INSURER, STOCK, CHARITY, WORKS, GARAGE, CLUB))
 
 
 @pytest.mark.parametrize(
@@ -99,3 +107,7 @@ def test_a_rate_of_one_count_over_another_is_offered(works):
 
 def test_repairs_are_rows_and_not_kinds_of_repair(garage):
     assert garage.rows("which state has the most repairs") == [("IL", 3)]
+
+
+def test_customers_who_churned_go_by_the_day_that_they_left(club):
+    assert club.rows("which customers churned in March 2024") == [("Birch",)]

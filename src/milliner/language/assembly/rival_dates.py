@@ -93,6 +93,8 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
     states = (*statuses, *(flag.label for flag in flags), *built_in)
     is_decided = any(schema.is_called(state, "outcomes", "leaving") for state in states)
     closing = [date for date in others if is_decided and schema.is_called(date.label, "cessation")]
+    if closing and _is_of_leavers(draft, states, schema) and schema.is_called(time.label, "joining", "beginnings"):
+        return closing
     is_later = schema.is_called(time.label, "prospective", "fulfilment")
     later = ("prospective", "cessation", "clerical", *["fulfilment"] * (not is_later))
     equal = [date for date in others if date.label in time.rivals and not schema.is_called(date.label, *later)]
@@ -102,6 +104,14 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
         date for date in others if is_paid and schema.is_called(date.label, "payment")
     ]  # cash comes when it is paid
     return [*closing, time, *equal] if closing or equal else []
+
+
+def _is_of_leavers(draft: PartialTree, states: tuple[str, ...], schema: Schema) -> bool:
+    """People go by the day that they left, whereas a cancelled booking may go by the day that it was for."""
+    subjects = [*draft.members, *(count.members for count in only(Tally, draft.figures))][-1:]
+    names = ((members.field or members.table or "").rpartition(".")[2] for members in subjects)
+    are_people = any(schema.is_called(schema.head(name), "people") for name in names)
+    return are_people and any(schema.is_called(state, "leaving") for state in states)
 
 
 def _is_of_a_state(metric: Metric) -> bool:
