@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
+from milliner.language.tokens import phrase_of
 from milliner.language.tree import Aggregation, Criteria, Expression, FieldTest, MemberSet, Quantity, only
 from milliner.semantic.catalog import Field, Metric, Role
 
@@ -54,8 +55,9 @@ def figures_of(schema: Schema, columns: Iterable[Field]) -> Iterator[Expression]
         yield (amount := schema.amount_in(column))
         if not schema.is_additive(amount) and column.unit.kind != "ratio":
             yield from _at_their_quantities(schema, column)
-            is_a_trait = column.unit.kind != "money" and schema.is_called(column.label, "scores")
-            yield from [Aggregation("sum", amount)] * (not is_a_trait)
+            may_be_money = column.unit.kind == "money" or "rate" in phrase_of(column.label)
+            if may_be_money or not schema.is_called(column.label, "scores"):
+                yield Aggregation("sum", amount)
 
 
 def _at_their_quantities(schema: Schema, price: Field) -> Iterator[Quantity]:

@@ -45,7 +45,7 @@ def paraphrased(
             meanings = ((m, parts) for m in paraphrase.mean if (parts := _parts(m, leaves_of(m), tables, schema)))
             for place, (meaning, parts) in enumerate(meanings):
                 note = basis("reading", f'"{span.text}" was read as {meaning}.') if paraphrase.assumed else None
-                parts = [part._replace(unsure=_is_weak(part, meaning, paraphrase)) for part in parts]
+                parts = [part._replace(unsure=_is_weak(part, meaning, paraphrase, schema)) for part in parts]
                 laid = _laid(parts, span, next(lanes), NEXT_MEANING * (place + (nearest < UNUSUAL)))
                 yield from (leaf._replace(note=note) for leaf in laid)
 
@@ -65,12 +65,19 @@ def _is_in_the_data(span: Span, paraphrase: Paraphrase, leaves: Sequence[Leaf]) 
     return False
 
 
-def _is_weak(part: Leaf, meaning: str, paraphrase: Paraphrase) -> bool:
+def _is_weak(part: Leaf, meaning: str, paraphrase: Paraphrase, schema: Schema) -> bool:
     """Costs may be the operating expenses, but not the rows of one kind that happens to be called so."""
     is_a_kind = part.category == "Value" and paraphrase.assumed and " " in part.text and part.text == meaning
     if meaning == paraphrase.mean[0]:  # any other is one weak step already
-        return part.category == "Figure" and not paraphrase.describes and part.cost >= WORD + OMITTED["modifier"]
+        is_far = part.category == "Figure" and not paraphrase.describes and part.cost >= WORD + OMITTED["modifier"]
+        return is_far and not _is_named_in(meaning, part, schema)
     return is_a_kind or (part.category in ("Figure", "Noun") and part.cost >= WORD + STAND_IN)
+
+
+def _is_named_in(meaning: str, figure: Leaf, schema: Schema) -> bool:
+    """A "discount amount" leaves out no word of Discounts."""
+    metric, root = schema.metric(figure.node), schema.language.root
+    return metric is not None and set(map(root, phrase_of(metric.label))) <= set(map(root, phrase_of(meaning)))
 
 
 def _laid(parts: Sequence[Leaf], span: Span, lane: int, extra: float) -> Iterator[Leaf]:
