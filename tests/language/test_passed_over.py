@@ -97,3 +97,10 @@ def test_months_with_no_year_are_of_old_data_even_in_january(tmp_path):
     answer = milliner.ask("how did revenue change from January to February", tmp_path, today=date(2025, 1, 10))
 
     assert answer.reading == "Revenue, in February 2023, against January 2023"
+
+
+def test_a_bare_budget_is_not_the_plan_for_a_number_of_days(tmp_path):
+    (tmp_path / "campaigns.csv").write_text("campaign,duration_days,total_budget\nAsh,30,100\nElm,70,300\nOak,90,600\n")
+    answer = milliner.ask("what share of the budget goes to campaigns with duration days above 60", tmp_path)
+
+    assert "90.0%" in answer.text

@@ -85,10 +85,15 @@ def _only_candidate(plan: Metric, beside: list[Metric], draft: CatalogDraft) -> 
     if sums := _sums(beside):
         stated = [metric for metric in sums if draft.lexicon.scenarios.within(stems_of(metric.label)) == ACTUAL]
         stated.sort(key=lambda metric: metric.unit.kind != "money")
-        return stated[0] if stated else sums[0] if len(sums) == 1 else None
+        return stated[0] if stated else sums[0] if len(sums) == 1 and not _is_a_duration(sums[0], draft) else None
     money = [metric for metric in _sums(list(draft.metrics.values())) if metric.unit.kind == "money"]
     shared = {field.short for field in draft.fields_of(plan.tables[0], Role.CATEGORY, Role.KEY)}
     return max(money, key=lambda metric: _fit(metric, shared, draft), default=None)
+
+
+def _is_a_duration(metric: Metric, draft: CatalogDraft) -> bool:
+    """A bare budget beside a number of days may well be money."""
+    return metric.unit.kind != "money" and draft.lexicon.has(stems_of(metric.label), "span")
 
 
 def _sums(metrics: list[Metric]) -> list[Metric]:
