@@ -19,6 +19,7 @@ from milliner.datasets.rows import (
     deductions,
     direction,
     kinds,
+    open_ends,
     parents,
     pending,
     refunds,
@@ -42,6 +43,7 @@ TIDYING: tuple[Pass, ...] = (
     repeats.keep_latest_states,
     repeats.drop_repeats,
     parents.drop_parents,
+    open_ends.blank_open_ends,
 )
 READING: tuple[Pass, ...] = (
     statuses.find_exclusions,
@@ -136,9 +138,16 @@ def _studied(draft: DatasetDraft) -> DatasetDraft:
     draft = kinds.find_kind(cents.convert_cents(unread.doubt_fractions(unread.doubt_unread_cells(draft))))
     is_printed = bool(draft.dataset.total_flag)
     is_books = draft.dataset.kind == "ledger" or (is_printed and draft.dataset.kind != "events")
+    if is_books and not is_printed and _was_unpivoted(draft):
+        draft = parents.drop_nested_parents(draft)
     for step in (statuses.find_exclusions,) if is_books else READING if is_printed else TIDYING + READING:
         draft = step(draft)
     return draft
+
+
+def _was_unpivoted(draft: DatasetDraft) -> bool:
+    """It has a figure for each account and period, and no postings."""
+    return draft.dataset.traced and any(column.grain for column in draft.dataset.columns)
 
 
 def _with_meanings(draft: DatasetDraft) -> DatasetDraft:

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from math import inf
 
 from milliner.language.assembly.wrong_figures import has_a_namesake
 from milliner.language.lexicon.stock_movements import sides_of
 from milliner.language.reading import Reading
-from milliner.language.schema import Schema
+from milliner.language.schema import FEW, Schema
 from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     Arithmetic,
     During,
     FieldTest,
+    Has,
     Quantity,
     Rank,
     Share,
@@ -29,6 +31,7 @@ from milliner.sources.tables import ColumnType
 
 ReadingCheck = Callable[[Reading, Schema], bool]
 CHECKS: list[ReadingCheck] = []
+_COUNTING = ("count", "tally", "how_many", "number", "share", "rate")
 
 
 def is_loose(reading: Reading, schema: Schema) -> bool:
@@ -106,9 +109,7 @@ def ignores_still(reading: Reading, schema: Schema) -> bool:
 @loose
 def counts_what_has_a_value(reading: Reading, schema: Schema) -> bool:
     """ "Sales by region" is seldom their number, even where no column is known to hold what they were worth."""
-    is_asked = any(
-        leaf.category in ("count", "tally", "how_many", "number", "share", "rate") for leaf in reading.leaves
-    )
+    is_asked = any(leaf.category in _COUNTING for leaf in reading.leaves)
     nouns = (leaf for leaf in reading.leaves if leaf.category == "Noun" and leaf.node.plural)
     tables = {leaf.table for leaf in nouns if singular(leaf.text.casefold()) in schema.language.names["valued"]}
     measures = (*reading.question.figures, *(rank.by for rank in walk(reading.question, Rank)))
@@ -188,3 +189,39 @@ def guesses_what_is_a_multiple(reading: Reading, _: Schema) -> bool:
     """ "More than double the target" does not say what is."""
     measures = deciding(reading.question) if reading.guessed else []
     return any(isinstance(each, Arithmetic) or " / " in str(getattr(each, "column", "")) for each in measures)
+
+
+@loose
+def lists_yes_and_no(reading: Reading, schema: Schema) -> bool:
+    """ "Certificates issued" asks how many were, and not for the two values of that column."""
+    question = reading.question
+    fields = [schema.field(members.field) for members in question.members]
+    return not question.figures and all(field and schema.flag(field) for field in fields) and bool(fields)
+
+
+@loose
+def splits_by_an_amount(reading: Reading, schema: Schema) -> bool:
+    """ "Liquidations for every default" is a ratio, and no breakdown by how many defaults there were."""
+    fields = filter(None, (schema.field(members.field) for members in reading.question.members if not members.unit))
+    amounts = (schema.amount_in(f) for f in fields if f.role is Role.MEASURE and (f.distinct or inf) > FEW)
+    return any(only(Quantity, reading.question.figures)) and any(map(schema.is_additive, amounts))
+
+
+@loose
+def counts_the_ids_asked_for(reading: Reading, schema: Schema) -> bool:
+    """ "The ids of the students" are to be listed."""
+    said = {leaf.category for leaf in reading.leaves}
+    nouns = (
+        leaf for leaf in reading.leaves if leaf.category == "Noun" and leaf.text.casefold().endswith(("ids", "codes"))
+    )
+    counted = [count.members for count in only(Tally, reading.question.figures)]
+    return said.isdisjoint(_COUNTING) and any(schema.is_same(noun.node, each) for noun in nouns for each in counted)
+
+
+@loose
+def splits_one_member(reading: Reading, _: Schema) -> bool:
+    """ "The youngest person for each job" is not the one job of the youngest of all."""
+    question = reading.question
+    ranks = (rank for has in only(Has, question.where) for rank in only(Rank, has.members.where))
+    is_for_each = any(leaf.category in ("each", "per") for leaf in reading.leaves)
+    return is_for_each and bool(question.members) and any(rank.limit == 1 for rank in ranks)

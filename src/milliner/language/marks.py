@@ -29,6 +29,7 @@ def _of_word(leaf: Leaf, before: str, schema: Schema) -> Iterator[str]:
         "values": _is_a_columns_plural(leaf, schema),
         "linked": (before, category) == ("Negation", "link"),
         "top": text == "top",
+        "total": category == "Figure" and text.startswith("total "),
         "how": (before, category, text) == ("", "ask", "how"),
         "compare": category == "Period" and text.startswith("same "),
     }
@@ -40,4 +41,5 @@ def _of_word(leaf: Leaf, before: str, schema: Schema) -> Iterator[str]:
 def _is_a_columns_plural(leaf: Leaf, schema: Schema) -> bool:
     field = schema.field(leaf.node.column) if leaf.category == "Figure" and isinstance(leaf.node, Quantity) else None
     said = leaf.text.casefold().rpartition(" ")[2]
-    return field is not None and said != field.label.casefold().rpartition(" ")[2] == singular(said)
+    label = field.label.casefold() if field else said
+    return said != singular(said) in (label.rpartition(" ")[2], label.replace(" ", ""))

@@ -12,7 +12,18 @@ from milliner.language.lowering.formulas import narrowed
 from milliner.language.lowering.selection import Lowering
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
-from milliner.language.tree import Expression, MemberSet, QuestionTree, Rank, Senseless, Share, conjoin, without
+from milliner.language.tree import (
+    Expression,
+    FieldTest,
+    MemberSet,
+    QuestionTree,
+    Rank,
+    Senseless,
+    Share,
+    conjoin,
+    walk,
+    without,
+)
 from milliner.language.usual_figures import figure_for_report, usual_figures
 from milliner.notes import Note
 from milliner.semantic.catalog import Match
@@ -170,8 +181,11 @@ def reading_of(question: QuestionTree, schema: Schema, restater: Restater) -> Re
         reading = _report(question, schema, restater)
     elif isinstance(share, Share) and is_plain and not share.whole and bool(share.part) != bool(question.members):
         whole = replace(question, figures=(share.of,), where=conjoin(question.where, share.where))
+        is_of_void = any(_picks_void_rows(test, schema) for test in walk(share.part, FieldTest))
         part = replace(whole, figures=(narrowed(share.of, share.part),))
-        reading = Reading(query(part), "share", query(whole) if share.part else None)
+        reading = Reading(
+            query(part), "share", query(replace(whole, void_too=whole.void_too or is_of_void)) if share.part else None
+        )
         if not reading.query.metrics:  # a listing has no total to be a share of
             raise Senseless
     elif question.against[1:]:
@@ -182,6 +196,11 @@ def reading_of(question: QuestionTree, schema: Schema, restater: Restater) -> Re
             query(question), question.intent, arguments={"premise": question.premise} if question.premise else {}
         )
     return replace(reading, text=restater.question(question), question=question)
+
+
+def _picks_void_rows(test: FieldTest, schema: Schema) -> bool:
+    """The whole must then hold them too, though amounts usually leave them out."""
+    return test.field in schema.void_markers and not set(test.values).isdisjoint(schema.catalog.fields[test.field].void)
 
 
 def _report(question: QuestionTree, schema: Schema, restater: Restater) -> Reading:

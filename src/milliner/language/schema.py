@@ -205,6 +205,8 @@ class Schema:
             return FieldTest(field.name, values=(True,))
         if field.is_flag:
             return FieldTest(field.name, values=(1,))
+        if sum(len(value) == 1 for value in field.values) > FEW // 2:  # Y and N are among its letters
+            return None
         if yes:
             return FieldTest(field.name, values=tuple(yes)) if no or len(field.values) == len(yes) else None
         return FieldTest(field.name, "is_not", tuple(no)) if no and no[0][1:] else None
@@ -239,6 +241,13 @@ class Schema:
             return self._counts.get(f"count({members.table})")
         own = self._counts.get(f"distinct({members.field})")
         return own or self._counts.get(f"distinct({members.field.removesuffix('_name')}_id)")
+
+    def count_in(self, table: str) -> Field | None:
+        """The column that says how many things a row stands for: "Number of loans", in a table of loans."""
+        things = self.head(self.catalog.entities[table].label)
+        names = ("count", f"number_of_{things}", f"no_of_{things}", f"num_{things}", things)
+        fields = filter(None, (self.field(f"{table}.{name}") for name in names))
+        return next((f for f in fields if f.role is Role.MEASURE and f.unit.kind != "money"), None)
 
     def rows(self, table: str) -> MemberSet:
         """What a rate or "most common" counts: a table's rows, or the orders that they are lines of."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from math import inf
 
 from milliner.evidence.formats import format_amount, listed
@@ -24,6 +25,7 @@ from milliner.language.tree import (
     Rank,
     Senseless,
     Tally,
+    Threshold,
     Unsaid,
     columns_in,
     deciding,
@@ -128,7 +130,17 @@ class Search:
         )
         said = " ".join(leaf.category for leaf in leaves if leaf.category != "comma")
         is_dangling = said.endswith("rel be link prep stop")  # "users that are logged in"
-        return not (is_kept or schema.catalog.books) or is_dangling or self._drops_an_amount(whole, leaves)
+        is_dropped = is_dangling or self._drops_an_amount(whole, leaves) or self._drops_different(whole, leaves)
+        return not (is_kept or schema.catalog.books) or is_dropped
+
+    def _drops_different(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
+        """ "Different items" are counted, listed or split by, and are not the rows that have one."""
+        nouns = (noun.node for word, noun in pairwise(leaves) if (word.category, noun.category) == ("distinct", "Noun"))
+        used = (*whole.everyone, *(count.members for count in walk(whole, Tally)))
+        is_a_figure = whole.figures and not any(walk(whole, Threshold))
+        return bool(is_a_figure) and not all(
+            any(self.schema.is_same(one, m) for m in used if m.table) for one in nouns if one.table
+        )
 
     def _drops_an_amount(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
         """ "What did it cost?" is not answered by a list, nor "the negotiated price" by another price."""

@@ -257,11 +257,15 @@ Restricted = TypeVar("Restricted", bound=MemberSet | Expression)
 
 def walk(node: object, kind: type[N]) -> Iterator[N]:
     """Every node of a kind, outermost first."""
-    if isinstance(node, kind):
-        yield node
-    for child in node if isinstance(node, tuple) else vars(node).values() if isinstance(node, Node) else ():
-        if isinstance(child, Node | tuple):
-            yield from walk(child, kind)
+    pending = [node]
+    while pending:
+        each = pending.pop()
+        if isinstance(each, kind):
+            yield each
+        if isinstance(each, tuple):
+            pending += reversed(each)
+        elif isinstance(each, Node):
+            pending += filter(None, reversed(vars(each).values()))
 
 
 def rewrite(node: N, change: Callable[[Any], Any]) -> N:

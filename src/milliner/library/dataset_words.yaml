@@ -8,7 +8,7 @@ vague_amounts: amount, value, total, sum, wert, valeur, valor, waarde
 identifiers: wbs, \w+konto, \w{3,}code, cent(er|re), id, key, code, no, nr, num, number, ref, reference, sku, zip, zipcode, postcode, phone, account, acct, gl, iban, konto,
   \w+nummer, \w+nr, numero, year, yr, fy, month, quarter, week, day, period, level, version, rank, lat(itude)?, lon(gitude)?
 documents: invoices?, inv, orders?, transactions?, txn?, trans, journals?, vouchers?, receipts?, bills?, documents?, doc, entry,
-  payments?, tickets?, bookings?, sales?, claims?, charges?, po, rechnungs?\w*, belegs?\w*, auftrags?\w*, bestell\w*, factures?, commandes?,
+  payments?, tickets?, bookings?, sales?, claims?, charges?, po, (sales|billing|purchasing) documents?, rechnungs?\w*, belegs?\w*, auftrags?\w*, bestell\w*, factures?, commandes?,
   piece, facturas?, pedidos?, orden, ordine, factuur\w*, volgnr
 document_suffixes: id, no, nr, n, num, number, numero, de, ref, reference, key, code, sales, purchase, unique
 bare_ids: id, uuid, guid, ref, reference, number, no, nr, num, fitid
@@ -24,6 +24,8 @@ bare_dates: (transaction |posting |post |booking )?date, datum, buchungstag, fec
 side_dates: birth\w*, dob, born, hired?, joined, start(ed)?, leave, expiry, expires?, expiration, due, renewal, updated, modified, last,
   exported, fallig\w*, echeance, vencimiento, verval\w*
 later_dates: ship\w*, deliver\w*, paid, closed?, cancel+ed, settle\w*, value, valuta\w*, wertstellung, rentedatum, available
+leaving_dates: terminat\w*, term date, leaving, left, exit, separation, resign\w*, churn\w*, cancel\w*
+active: active, current, employed, currently employed, still employed
 as_at_dates: as (of|at)( date)?, snapshot( date| month)?, report(ing)? date, stichtag, date d arrete, fecha de corte,
   peildatum
 times_of_day: ((order|sale|transaction|txn|purchase|payment) )?time( of (day|sale))?, uhrzeit, heure, hora, tijd

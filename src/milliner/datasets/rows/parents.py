@@ -34,7 +34,16 @@ def drop_parents(draft: DatasetDraft) -> DatasetDraft:
             draft = _without_headings(draft, column, amounts)
         if named or _may_name_a_whole(draft, column):
             draft = _without_parents(draft, column, amounts[0])
-    return _without_parents(draft, nested, amounts[0]) if (nested := _nested_column(draft)) else draft
+    return drop_nested_parents(draft)
+
+
+def drop_nested_parents(draft: DatasetDraft) -> DatasetDraft:
+    """An account 2.03 that is the sum of 2.03.01 and 2.03.02. The file's own totals were checked with it still in."""
+    amounts = columns.amounts(draft.dataset)
+    nested = _nested_column(draft) if amounts else None
+    kept = _without_parents(draft, nested, amounts[0]) if nested else draft
+    notes = tuple(note for note in kept.dataset.notes if note.code != "total-differs")
+    return draft if kept is draft else kept.revised(notes=notes)
 
 
 def _may_name_a_whole(draft: DatasetDraft, column: Column) -> bool:

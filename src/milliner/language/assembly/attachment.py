@@ -131,6 +131,7 @@ def flattened(draft: PartialTree, schema: Schema) -> PartialTree:
     """Conditions that only pick rows are moved up to the question, wherever they were said."""
     for about in only(Has, draft.where):
         draft = _opened(draft, about, schema)
+    draft = _on_the_rows_between(draft, schema)
     homes = [schema.home(figure) for figure in draft.figures]
     if len(draft.figures) == 1 and isinstance(count := draft.figures[0], Tally):
         members, lifted = _row_conditions(count.members, draft.where, schema, alone=True)
@@ -147,6 +148,21 @@ def flattened(draft: PartialTree, schema: Schema) -> PartialTree:
                 where=lifted, **{name: (*getattr(draft, name)[:at], members, *getattr(draft, name)[at + 1 :])}
             )
     return draft
+
+
+def _on_the_rows_between(draft: PartialTree, schema: Schema) -> PartialTree:
+    """In "the chip and screen of phone X", the phone picks the pairs, and not just the screens."""
+    claims = [condition for members in draft.members for condition in members.where]
+    tables = {members.table for members in draft.members}
+    if draft.figures or len(claims) != 1 or not isinstance(claim := claims[0], Has) or len(tables) == 1:
+        return draft
+    between = claim.members
+    is_between = between.table not in ("", *tables) and all(schema.looks_up(between.table, table) for table in tables)
+    if not (is_between and between.where and all(map(is_simple, between.where))) or any(
+        schema.looks_up(one, other) for one in tables for other in tables - {one}
+    ):
+        return draft
+    return draft.but(members=tuple(replace(m, where=()) for m in draft.members)).plus(where=between.where)
 
 
 def _by_the_same_rows(members: MemberSet, draft: PartialTree, schema: Schema) -> MemberSet:
@@ -198,7 +214,7 @@ def _is_listed(draft: PartialTree, members: MemberSet, schema: Schema) -> bool:
         return bool(draft.members) and are_bare
     if not draft.figures or not all(schema.is_per_row(figure, members) for figure in draft.figures):
         return False
-    is_summed = schema.is_event(members) or members.where or draft.marks & {"much", "many"}
+    is_summed = schema.is_event(members) or members.where or draft.marks & {"much", "many", "total"}
     is_total = all(map(schema.is_additive, draft.figures)) and is_summed
     return bool(draft.members) or "listing" in draft.marks or not is_total
 

@@ -60,7 +60,8 @@ def with_defaults(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
 def _by_the_change(members: MemberSet) -> MemberSet:
     """The month that was "furthest over budget" is ranked by how far, and not by its amount."""
     moves = [test for test in only(Threshold, members.where) if isinstance(test.measure, Change)]
-    ranks = [rank for rank in only(Rank, members.where) if is_unsaid(rank.by) and rank.descending and not rank.limit]
+    ranks = [rank for rank in only(Rank, members.where) if is_unsaid(rank.by) and not rank.limit]
+    ranks = [rank for rank in ranks if rank.descending or rank.by_merit]  # "the worst overspend" is the largest
     if not (moves and ranks):
         return members
     rank = Rank(

@@ -91,6 +91,8 @@ def gather(clauses: Iterable[Clause]) -> PartialTree:
         joint = clause.joined if clause.node is None else ""  # in "? List the ids", the ids follow the stop
         if clause.role == "show" and not clause.joined and (draft.figures or draft.members):
             raise Senseless  # two things side by side are one name, or nothing
+        if last == "function" and isinstance(clause.node, Aggregation) and not clause.joined:
+            raise Senseless  # "average total weight" is one figure
         if clause.role == "much" and clause.joined and draft.figures:  # "how many, and how much?"
             clause = replace(clause, role="show", node=Expression())
         if (

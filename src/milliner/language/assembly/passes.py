@@ -144,7 +144,7 @@ def _is_anothers(draft: PartialTree, schema: Schema) -> bool:
 def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
     """ "At the moment" leaves out those who have gone. "All statuses" takes in the void rows too."""
     home = next(filter(None, map(schema.home, (*draft.figures, *deciding(draft.members)))), "")
-    is_apart = any(home and m.table and not schema.looks_up(home, m.table) for m in only(MemberSet, draft.regardless))
+    is_apart = any(home and m.table and not _covers(m.table, home, schema) for m in only(MemberSet, draft.regardless))
     if is_apart or (draft.regardless and not (home or draft.members)):  # "across all gymnasts" is not all people
         raise Senseless
     fields = [f for table in schema.routes.lookups(home) for f in schema.catalog.fields_of(table)] if home else []
@@ -180,6 +180,11 @@ def _with_standing(draft: PartialTree, schema: Schema) -> PartialTree:
         and not getattr(schema.metric(draft.figures[0]) if draft.figures else None, "concept", None)
         else draft
     )
+
+
+def _covers(table: str, home: str, schema: Schema) -> bool:
+    """Not every person has a row among the gymnasts, who look people up."""
+    return schema.looks_up(home, table) and (schema.always_has(home, table) or not schema.looks_up(table, home))
 
 
 def _split(draft: PartialTree, schema: Schema) -> PartialTree:

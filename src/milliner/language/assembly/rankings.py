@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from milliner.language.assembly.attachment import is_simple
 from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.schema import Schema
 from milliner.language.tree import (
@@ -57,7 +56,7 @@ def ranked(draft: PartialTree, schema: Schema) -> PartialTree:
     if has_shares and (draft.members or draft.groups):
         return draft.but(members=(*draft.members, *draft.groups), groups=())
     is_a_listing = not draft.figures and all(
-        is_simple(c) or (isinstance(c, Threshold) and schema.is_per_row(c.measure, m))
+        not isinstance(c, Rank | Threshold) or (isinstance(c, Threshold) and schema.is_per_row(c.measure, m))
         for m in draft.everyone
         for c in m.where
     )

@@ -92,6 +92,23 @@ def averages_one_row(draft: PartialTree, schema: Schema) -> object:
 
 
 @misfit
+def adds_up_one_row(draft: PartialTree, schema: Schema) -> object:
+    """ "Add up the revenue on every line" asks for no list of lines."""
+    totals = (f for f in only(Aggregation, draft.figures) if f.function == "sum")
+    lines = [m for m in draft.everyone if m.table and not (m.field or m.where or schema.key(m))]
+    return any(
+        m.table == schema.home(f) and not schema.catalog.entities[m.table].display for f in totals for m in lines
+    )
+
+
+@misfit
+def shares_out_a_mean(draft: PartialTree, schema: Schema) -> object:
+    """Ratings and prices make up no whole."""
+    shares = (share.of for share in walk(draft, Share) if not share.whole)
+    return any(schema.field(of.column) and not schema.is_additive(of) for of in only(Quantity, list(shares)))
+
+
+@misfit
 def counts_a_flag(draft: PartialTree, schema: Schema) -> object:
     fields = (schema.field(count.members.field) for count in walk(draft, Tally))
     return any(schema.flag(field) for field in fields if field)

@@ -23,7 +23,7 @@ from milliner.language.tree import (
 @rule("Figure", "count Noun", cost=0.1)
 def counted_already(schema: Schema, members: MemberSet) -> Expression | None:
     """Where each row has a count of its own, the number may be their sum."""
-    field = None if members.field or members.unit else schema.field(f"{members.table}.count")
+    field = None if members.field or members.unit else schema.count_in(members.table)
     return restrict(schema.amount_in(field), members.where) if field else None
 
 
@@ -107,7 +107,7 @@ def so_many_rows_sold(schema: Schema, wares: MemberSet, trade: str) -> Expressio
     """With no quantities, each row of a till is one sale."""
     is_a_kind = wares.field and not (schema.is_row(wares) or schema.is_called(wares.field, "people", "events"))
     is_a_kind = is_a_kind and trade == "sell" and not schema.concept(["quantity"])
-    return Tally(restrict(schema.rows(wares.table), wares.where)) if is_a_kind else None
+    return Tally(MemberSet(wares.table, where=wares.where)) if is_a_kind else None
 
 
 @rule("Figure", "count Noun aux|have? be? Verb", cost=0.2)

@@ -9,6 +9,7 @@ from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import Schema
 from milliner.language.tree import (
     Expression,
+    FieldTest,
     Has,
     MemberSet,
     Rank,
@@ -35,6 +36,13 @@ role("listing", "names_only", cost=-0.3)
 
 
 role("money", "by_value", cost=0.9)
+
+
+@rule("Clause", "Value and Value one? included", "including Value and Value one?", cost=-0.6)
+def both_included(_: Schema, first: FieldTest, second: FieldTest) -> Clause | None:
+    """ "Drafts and free ones included"."""
+    both = (Clause("including", first), Clause("including", second))
+    return Clause("several", both) if first.field != second.field else None
 
 
 @rule("Clause", "regardless Noun any_status?", "comma|open all Noun together|counts_too|any_status?", cost=-0.7)

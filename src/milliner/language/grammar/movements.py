@@ -30,7 +30,7 @@ def moved(_: Schema, move: str) -> Criteria:
     return (Threshold(Change(Expression()), ops.get(move, "is_not"), (0,)),)
 
 
-@rule("Claim", "aux|have|be? Move Extreme", "aux|have|be? Move Extreme prep Figure")
+@rule("Claim", "aux|have|be? Move by? Extreme vague?", "aux|have|be? Move Extreme prep Figure")
 @rule("Claim", "aux|have? Move Figure Extreme", cost=-0.3)
 def moved_most(_: Schema, *parts: str | Expression) -> Criteria:
     (move, extreme), measure = only(str, parts), next(iter(only(Expression, parts)), None)

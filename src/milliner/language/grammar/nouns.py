@@ -132,7 +132,9 @@ def rows_that_are(schema: Schema, test: FieldTest) -> MemberSet | None:
     """ "Helmets", "senior citizens"."""
     field = schema.catalog.fields[test.field]
     is_kind = field.role is Role.CATEGORY or schema.is_row(MemberSet(field.table, field.name))
-    return replace(schema.rows(field.table), where=(test,), plural=True, implied=True) if is_kind else None
+    is_a_line = schema.is_called(field.label, "goods") and not schema.concept(["quantity"])  # each is one that was sold
+    rows = MemberSet(field.table) if is_a_line else schema.rows(field.table)
+    return replace(rows, where=(test,), plural=True, implied=True) if is_kind else None
 
 
 @rule("Noun", "Adjective s? Noun", "Period s? Noun")

@@ -154,16 +154,21 @@ def so_much(schema: Schema, verb: Verb, limit: Bound) -> Verb | None:
 
 
 @rule("Verb", "Verb Extreme vague|of?", "Verb Extreme Value")
-def the_most(schema: Schema, verb: Verb, extreme: str, kind: FieldTest | None = None) -> list[Verb] | None:
+def the_most(schema: Schema, verb: Verb, extreme: str, kind: FieldTest | None = None) -> Verb | None:
     """To sell the most may be by value or by number. To sell the most bikes is by number."""
     if verb.measure is None and not verb.table:
         return None
     units = schema.concept(["quantity"]) if verb.measure == schema.concept(["revenue"]) and extreme != "best" else None
-    is_priced = verb.measure or any(map(schema.is_money, usual_figures(schema, [verb.table])[:1]))
-    measures = (
-        [units] if units and kind else [verb.measure or Expression() if is_priced else Tally(schema.rows(verb.table))]
-    )
-    return [replace(verb, where=conjoin(verb.where, (ranking(extreme, m), *filter(None, [kind])))) for m in measures]
+    measure = (kind and units) or verb.measure or _size_of(schema, verb.table)
+    return replace(verb, where=conjoin(verb.where, (ranking(extreme, measure), *filter(None, [kind]))))
+
+
+def _size_of(schema: Schema, table: str) -> Expression:
+    """What was "invoiced the most" goes by the invoices' own amount, or else by their number."""
+    usual = list(filter(schema.is_money, usual_figures(schema, [table])[:1]))
+    if not usual:
+        return Tally(schema.rows(table))
+    return usual[0] if usual[0].table == table else Expression()
 
 
 @rule("Verb", "Verb Extreme by|in|basis Figure", cost=0)

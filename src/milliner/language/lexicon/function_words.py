@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from milliner.language.lexicon.senses import UNUSUAL, Sense
-from milliner.language.lexicon.spans import Span
-from milliner.language.lexicon.values import OTHER_NUMBER
+from milliner.language.lexicon.spans import WORD, Span
+from milliner.language.lexicon.values import OTHER_NAME, OTHER_NUMBER
 from milliner.language.words import Language
 
 SHADOWED = 0.8
@@ -37,11 +37,18 @@ def function_senses(span: Span, language: Language, others: Sequence[Sense]) -> 
     shadow = SHADOWED * (bool(close) + any(sense.category == "Value" and sense.cost < OTHER_NUMBER for sense in close))
     has_an_object = span.following in ("a", "an", "any", "at", "more") and language.is_participle(span.word)
     shadow *= not (has_an_object and language.is_a(span.word, "link"))  # to have "placed an order" is no status
+    if shadow and language.is_a(span.word, "link") and _is_dated(span, language):
+        shadow = OTHER_NAME + WORD  # orders "placed in May" may be all of them, though one status is Placed
     return [
         Sense("ask" if category == "request" else category, meaning, shadow * (category in _LIGHT))
         for category, meaning in language.phrases.get(span.words, ())
         if category not in _PLACES or _PLACES[category](span, language)
     ]
+
+
+def _is_dated(span: Span, language: Language) -> bool:
+    is_of_every_row = span.word in language.names["originated"]
+    return is_of_every_row and span.following in ("in", "during", "last", "this", "since", "between", "per", "each")
 
 
 def searched_word(span: Span, language: Language, others: Sequence[Sense]) -> list[Sense]:
@@ -88,6 +95,7 @@ def _is_a_link(span: Span, language: Language) -> bool:
     is_a_sum = language.phrases.get((span.word, span.following), [("", "")])[0][0] in ("much", "adds_up_to")
     is_a_sum = is_a_sum and all(token.is_sign for token in span.question[span.end + 1 :])  # "what do they come to?"
     is_a_state = language.is_a(span.word, "in_force") and span.word.endswith("ing") and span.following in ("on", "in")
+    is_listed |= language.is_a(span.word, "rows") and span.previous not in ("we", "you", "they", "to")  # "a pay record"
     is_a_basis = (span.previous, span.word, span.following) == (",", "going", "by")
     is_a_state |= span.word == "added" and span.following == "the"  # "added the most" speaks of a change
     return _is_a_verb(span, language) and not (is_a_request or is_listed or is_a_sum or is_a_state or is_a_basis)

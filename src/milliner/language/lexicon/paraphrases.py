@@ -112,6 +112,7 @@ def _is_misused(part: Leaf, words: Phrase, schema: Schema) -> bool:
     is_a = schema.language.is_a
     is_a_noun = part.end == len(words) and is_a(part.text, "Trade") and not part.text.endswith(("ed", "aid"))
     is_a_row = part.category == "rows" and part.start > 0
+    is_a_row |= part.category == "Periodic"  # a "monthly fee" is no fee by month
     return is_a_row or (part.category == "Verb" and is_a_noun) or (bool(part.table) and part.text == "times")
 
 

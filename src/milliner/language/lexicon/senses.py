@@ -306,7 +306,8 @@ class Senses:
             is_named = singular(said[-1]) == phrase_of(field.label)[-1] and not schema.is_called(field.label, "coded")
             are_they = plural and (is_named or schema.is_called(said[-1], "leaving"))  # "senior citizens" are rows
             rows = replace(schema.rows(field.table), where=(flag,), plural=True)
-            yield from [Sense("Noun", rows, cost + OTHER_FORM)] * are_they
+            is_narrower = is_named and len(said) < len(phrase_of(field.label.removeprefix("Is ")))  # "new" customers
+            yield from [Sense("Noun", rows, cost + OTHER_FORM, is_narrower)] * are_they
             if are_they or said[-1] == "rate":
                 return
         if field.role is Role.MEASURE:

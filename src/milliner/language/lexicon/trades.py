@@ -19,7 +19,8 @@ AS_A_LINK = 1.5
 
 
 def with_trades(leaves: Sequence[Leaf], words: Phrase, schema: Schema) -> list[Leaf]:
-    fields = [leaf.node.field or leaf.table for leaf in leaves if leaf.category in ("Noun", "Value")]
+    named = (leaf for leaf in leaves if leaf.category in ("Noun", "Value") and not _is_of_a_flag(leaf, schema))
+    fields = [_whose(leaf, schema) for leaf in named]
     has_buyer, has_seller = (any(schema.is_called(name, kind) for name in fields) for kind in ("buyers", "sellers"))
     found = [leaf for leaf in leaves if not _is_takings(leaf, words, schema)]
     for leaf in leaves:
@@ -34,6 +35,17 @@ def with_trades(leaves: Sequence[Leaf], words: Phrase, schema: Schema) -> list[L
         elif leaf.category == "Owing":
             found += _owing(leaf, words, schema, has_buyer=has_buyer, has_seller=has_seller)
     return found
+
+
+def _is_of_a_flag(leaf: Leaf, schema: Schema) -> bool:
+    field = schema.field(leaf.node.field)
+    return bool(field and schema.flag(field))
+
+
+def _whose(leaf: Leaf, schema: Schema) -> str:
+    """A campaign is no buyer for being a column in a table of user revenue, but a name in a list of users is."""
+    is_a_list = leaf.table and schema.catalog.entities[leaf.table].display
+    return str(leaf.node.field or leaf.table) if is_a_list else (leaf.node.field or leaf.table).rpartition(".")[2]
 
 
 def _with_its_status(verb: Leaf, leaves: Sequence[Leaf]) -> Iterator[Leaf]:
@@ -62,7 +74,7 @@ def _trade(leaf: Leaf, words: Phrase, schema: Schema, *, has_buyer: bool) -> Ite
     start, end, kind = int(leaf.start), int(leaf.end), leaf.node
     is_ours = not set(schema.language.names["ourselves"]).isdisjoint(words[max(start - 3, 0) : start])
     is_to_us = words[end : end + 1] == ("us",)
-    if kind == "sell" and is_to_us:  # what a supplier bills us, we spend
+    if (kind == "sell" and is_to_us) or words[start:end] == ("cost", "us"):  # what a supplier bills us, we spend
         kind, is_ours = "spend", True
     if kind == "collect":
         amount = schema.concept(["receipts", "payments"])

@@ -304,7 +304,7 @@ language:
       account for, make up, represent, achieve, book, occur, happen, take place, host, release, publish, submit, issue, choose,
       pick, raise, log, file, employ, run, operate, manage, build, manufacture, provide, possess, store, keep, correspond,
       originate, go, fall, shift, sit, process, get, send, drive, cover, look after, perform, conduct, enter, add, stock,
-      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, sign, award, give out, hand out, run into, get hit with, got hit with, work on, tie up, take up, run up, show up, turn up, come out, go into, go through, pass through,
+      source, record, stay, carry out, ring up, rack up, clock, clock up, eat up, use up, pull in, sign, award, give out, hand out, run into, get hit with, got hit with, work on, tie up, take up, run up, come out, go into, go through, pass through,
       land on]
     # So do these, but only with the other thing named: "who visited Paris" is a link, and "who visited" a restriction.
     relate: [attend, teach, play, visit, study, participate, subscribe, train, affect, describe, head, fly, travel,

@@ -137,6 +137,8 @@ language:
     # What a lease, a policy or a course asks to be paid.
     dues: [rent, premium, tuition]
     holdings: [account]
+    # What was done to every row when it was made, and may also be the status of the newest.
+    originated: [placed, created, raised, submitted, logged, booked, issued, received, filed, made, entered]
     absences: [leave, leaves]
     # Things of which the top one is the commonest.
     causes: [reason, cause, issue, complaint, problem, symptom, diagnosis]
@@ -288,7 +290,7 @@ language:
     - {say: [cash balance, bank balance, cash position], mean: [balance], assumed: true}
     - {say: [net cash flow, cash flow], mean: [lodgements minus money out, receipts minus spending], assumed: true}
     - {say: [income, billings], mean: [revenue, receipts], assumed: true}
-    - {say: [payroll], mean: [gross pay, salary], assumed: true}
+    - {say: [payroll], mean: [total gross pay, total salary], assumed: true}
     - {say: [costs, cost, expenses, expense, expenditure], mean: [spending, cogs plus operating expenses, operating expenses],
        assumed: true}
     - {say: [profit, profits], mean: [income minus expenses, revenue minus expenses, gross profit], assumed: true}
@@ -387,7 +389,7 @@ language:
     - {say: [more than an hour, over an hour, longer than an hour], mean: [more than 1 hours]}
     - {say: [less than an hour, under an hour], mean: [less than 1 hours]}
     - {say: [new starters, starters, new joiners], mean: [hires]}
-    - {say: [salary bill, pay bill], mean: [salary]}
+    - {say: [salary bill, pay bill], mean: [total salary]}
     - {say: [seller, sellers], mean: [sales person]}
     - {say: [product category, item category, menu category], mean: [category]}
     - {say: [product categories, item categories, menu categories], mean: [categories]}

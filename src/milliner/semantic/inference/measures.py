@@ -57,6 +57,8 @@ def read_measures(table: str, draft: CatalogDraft) -> list[MeasureColumn]:
     is_stated = implied == "revenue" and not {"net_revenue", "gross_revenue"}.isdisjoint(named.values())
     if implied not in named.values() and not is_stated:
         named |= dict.fromkeys(_chosen_amounts(bare, headers, implied, draft), implied)
+    if implied == "spend" and "spend" not in named.values():
+        named |= dict.fromkeys(_total_costs(named, headers, draft), "spend")
     named |= dict.fromkeys(_belied_by_size(named, draft))
     named |= unit_amounts(table, named, draft)
     named |= dict.fromkeys(_unconverted(fields, named, draft))
@@ -64,6 +66,11 @@ def read_measures(table: str, draft: CatalogDraft) -> list[MeasureColumn]:
     named |= {field.name: None for field in fields if is_secondary or field.blanks == rows > 0}
     named |= _stated_meanings(fields, named, draft)
     return [_measure(draft.fields[name], header, named, name in bare, draft) for name, header in headers.items()]
+
+
+def _total_costs(named: dict[str, str | None], headers: dict[str, Phrase], draft: CatalogDraft) -> list[str]:
+    """The total cost of a purchase is what was spent on it, whatever its quantity times a listed price comes to."""
+    return [name for name in named if named[name] == "cost" and draft.lexicon.has(headers[name], "amount")][:1]
 
 
 def _stated_meanings(fields: list[Field], named: dict[str, str | None], draft: CatalogDraft) -> dict[str, str | None]:
