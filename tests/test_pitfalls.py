@@ -187,3 +187,39 @@ def test_a_period_of_another_date_says_whose_it_is(ask):
 
 def test_an_abbreviated_invoice_number_counts_invoices(ask):
     assert ask("how many invoices", sales="Inv No,revenue\nA1,9\nA1,3\nA2,4\n").rows == [[2]]
+
+
+def test_the_day_of_the_export_is_no_leaving_date_for_those_who_are_active(ask):
+    active = "".join(f"{n},2020-01-0{n},2024-08-31,Active\n" for n in range(1, 5))
+    staff = f"employee_id,hire_date,termination_date,status\n{active}5,2020-02-01,2023-05-01,Terminated\n"
+    assert ask("headcount", employees=staff).figures[0] == 4
+    assert ask("how many leavers", employees=staff).figures[0] == 1
+
+
+def test_a_leaving_date_that_only_some_active_staff_have_is_kept(ask):
+    rows = "".join(f"{n},2020-01-0{n},{'2024-08-31' * (n < 4)},Active\n" for n in range(1, 6))
+    assert ask("how many leavers", employees=f"employee_id,hire_date,termination_date,status\n{rows}").figures[0] == 3
+
+
+def test_an_account_that_heads_others_by_its_code_is_not_added_to_them(ask):
+    expenses = (
+        "Account ID,Account,Jan 2024,Feb 2024\n2.1,Labour,50,70\n2.1.1,Wages,40,45\n2.1.2,Training,10,25\n"
+        "2.2,Premises,9,8\n2.2.1,Rent,9,8\n,TOTAL,59,78\n"
+    )
+    said = ask("total spend", expenses=expenses)
+    assert said.figures[0] == 137 and "add up to" not in said.words
+
+
+def test_the_stated_cost_of_a_purchase_outranks_its_quantity_at_the_list_price(ask):
+    products = "product_id,product_name,unit_cost\n1,Bolt,10\n2,Nut,5\n"
+    bought = "order_id,product_id,order_date,quantity,total_cost\n1,1,2024-01-05,3,27\n2,2,2024-02-05,4,16\n"
+    assert ask("total spend", products=products, purchase_orders=bought).figures[0] == 43
+
+
+def test_one_date_in_two_headers_makes_no_series_and_loses_no_column(ask):
+    loans = "Due,Number of loans,Default (as of 2024-05-09),Repaid (as of 2024-05-09)\nA,10,1,8\nB,20,3,15\n"
+    assert ask("how many loans are there", loans=loans).figures[0] == 30
+
+
+def test_a_word_for_old_deals_is_no_request_to_check_the_sources(ask):
+    assert ask("how many deals are stale", deals="deal_id,stale\n1,yes\n2,no\n3,yes\n").figures[0] == 2

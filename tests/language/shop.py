@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from milliner.language.confidence import UNCERTAIN
 from milliner.language.parser import parser_of
 from milliner.language.reading import Reading, Unresolved, agree, rivalry
 from milliner.semantic.results import Result
@@ -91,8 +92,14 @@ class Shop:
         return find_values(question, self.session.catalog, self.session.data)
 
     def read(self, question, *replies):
-        """One reading if its rivals agree, or else the doubt that is left after the replies."""
-        found = self.parser.read(question, self.matches(question))
+        """One reading if its rivals agree, or else the doubt that is left after the replies.
+
+        A whole reading that only wants confirming is confirmed. test_confidence.py is about which those are.
+        """
+        found = self.parser.read(question, self.matches(question), guessing=False)
+        if isinstance(found, Unresolved):
+            is_whole = found.code == UNCERTAIN
+            found = list(found.readings) if is_whole else self.parser.read(question, self.matches(question))
         if isinstance(found, list):
             is_settled = all(agree(self.cells(found[0]), self.cells(rival)) for rival in found[1:])
             found = found[0] if is_settled else rivalry(found)

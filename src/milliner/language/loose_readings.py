@@ -11,9 +11,11 @@ from milliner.language.schema import FEW, Schema
 from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     Arithmetic,
+    Criterion,
     During,
     FieldTest,
     Has,
+    MemberSet,
     Quantity,
     Rank,
     Share,
@@ -225,3 +227,35 @@ def splits_one_member(reading: Reading, _: Schema) -> bool:
     ranks = (rank for has in only(Has, question.where) for rank in only(Rank, has.members.where))
     is_for_each = any(leaf.category in ("each", "per") for leaf in reading.leaves)
     return is_for_each and bool(question.members) and any(rank.limit == 1 for rank in ranks)
+
+
+@loose
+def takes_an_event_for_a_status(reading: Reading, schema: Schema) -> bool:
+    """Tickets "opened each month" are not those that are still Open."""
+    is_dated = reading.query.grain or reading.query.period
+    said = (leaf for leaf in reading.leaves if leaf.text.casefold() in schema.language.names["originated"])
+    tests = ((leaf.text.casefold(), test) for leaf in said for test in walk(leaf.node, FieldTest) if test.op == "is")
+    return bool(is_dated) and any(word != str(test.values[0]).casefold() for word, test in tests)
+
+
+@loose
+def ranks_for_each_of_a_rate(reading: Reading, schema: Schema) -> bool:
+    """ "Which campaign has the highest budget per day" asks for one campaign."""
+    is_of_a_total = any(rank.limit == 1 and schema.is_additive(rank.by) for rank in walk(reading.question, Rank))
+    return is_of_a_total and {"which", "per"} <= {leaf.category for leaf in reading.leaves}
+
+
+@loose
+def tests_other_rows_than_both(reading: Reading, _: Schema) -> bool:
+    """In "scored 80 in both May and June", the score is of those two rows."""
+    rows = [has.members for has in walk(reading.question, Has)]
+    holders = (m for m in walk(reading.question, MemberSet) if m.where[1:] and m not in rows)
+    return any(getattr(test, "joined", "") == "both" for members in holders for test in walk(members.where, Criterion))
+
+
+@loose
+def shares_by_having_any(reading: Reading, schema: Schema) -> bool:
+    """The share of billings that was collected is not that of the bills of which anything was."""
+    parts = tuple(share.part for share in walk(reading.question, Share) if schema.is_money(share.of))
+    paid = columns_in(tuple(leaf.node.measure for leaf in reading.leaves if leaf.category == "Verb"))
+    return any(test.op == "gt" and test.values == (0,) and columns_in(test) <= paid for test in walk(parts, FieldTest))

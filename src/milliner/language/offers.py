@@ -12,7 +12,7 @@ from milliner.language.reading import Reading
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tokens import phrase_of
-from milliner.language.tree import Aggregation, Quantity, Rank, Tally, deciding, walk
+from milliner.language.tree import Aggregation, Arithmetic, Quantity, Rank, Share, Tally, deciding, walk
 from milliner.language.variations import variations
 
 MOST_KEPT, MOST_VARIED = 8, 4
@@ -23,6 +23,7 @@ PRICES = {
     "varied": 1.6, "lost word": 1.1, "skipped word": 0.3, "guessed column": 0.6, "guessed figure": 0.6,
     "unasked list": 1.1, "unasked average": 1.2, "no money": 1.1, "no count": 0.8, "money for a count": 0.9,
     "no ranking": 0.8, "further breakdown": 1.1, "restated word": 0.08, "as it stands": -1.2,
+    "sketched": 0.3, "no share": 0.6, "no average": 0.8, "count of kinds": 0.8,
 }  # fmt: skip
 
 
@@ -56,6 +57,7 @@ class Offers:
     def _departures(self, reading: Reading) -> Iterator[tuple[str, float]]:
         yield "as it stands", reading.text in self._whole
         yield "varied", reading.is_varied
+        yield "sketched", reading.is_sketched
         yield from self._of_words(reading)
         yield from self._of_form(reading)
 
@@ -84,3 +86,7 @@ class Offers:
         yield "money for a count", asks_how_many and any(map(schema.is_money, question.figures))
         yield "no ranking", "Extreme" in self._said and not is_ranked
         yield "further breakdown", len(question.members[1:])
+        yield "count of kinds", any(not schema.is_thing(count.members) for count in walk(question, Tally))
+        is_relative = question.against or any(walk(question, Share)) or any(walk(question, Arithmetic))
+        yield "no share", any(self._language.is_a(word, "share", "rate") for word in self._words) and not is_relative
+        yield "no average", "usual" in self._said and not (is_relative or "average" in restated)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, pairwise, product
 
 from milliner.language.assembly.partial_tree import PartialTree, gather
@@ -18,6 +19,7 @@ from milliner.language.repairs import UNREAD, Repair
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.search import CLOSE, UNSAID, Candidate, Search
+from milliner.language.sketches import sketches
 from milliner.language.tokens import phrase_of, tokenise
 from milliner.language.tree import Senseless
 from milliner.notes import Note, basis
@@ -81,7 +83,7 @@ class Parser:
             return Unresolved("too-involved", "That can be read in too many ways. Ask for one thing at a time.")
         if isinstance(outcome, list):
             readings = [reading.noting(*notes, *extents) for reading in outcome]
-            doubt = doubt_about(text, readings, scan, self.schema, is_trimmed=bool(notes))
+            doubt = doubt_about(text, readings, scan, self.schema, is_trimmed=bool(notes), is_an_edit=bool(edit))
             if doubt is None:
                 return readings
             outcome = doubt
@@ -160,6 +162,11 @@ class Parser:
             with suppress(TooInvolved):
                 outcome = self._parse(self.lexicon.scan(text, matches, extra), edit, ROOMY)
                 found += outcome if isinstance(outcome, list) else []
+        if repair.may_be_sketched and not edit:
+            with suppress(TooInvolved):
+                leaves = list(_whole_periods(self.lexicon.scan(text, matches, repair.guesses()).leaves))
+                outcome = Search(self.schema, self.restater, self.checked, ROOMY).best(sketches(leaves, self.schema))
+                found += [replace(each, is_sketched=True) for each in outcome] if isinstance(outcome, list) else []
         return repair.outcome(found, doubt, self.restater)
 
 

@@ -67,6 +67,8 @@ class Reading:
     """A plainer way to take its words was thrown out."""
     is_varied: bool = field(default=False, compare=False)
     """Its figure is not the one that its words were taken for."""
+    is_sketched: bool = field(default=False, compare=False)
+    """It was put together from the question's parts, with no regard to their order."""
     is_partial: bool = field(default=False, compare=False)
     """It passes over some of the question's words."""
 

@@ -71,8 +71,15 @@ class Repair:
         is_fixed = any(map(self._is_vital, self.unknown)) or len(self._tokens) > LONGEST_WITH_A_SKIP
         if skips := [*self._sentences(), *(() if is_fixed else self._skips())]:
             yield skips
-        if not is_fixed and (guessed := [*self._stand_ins(), *self._loose()]):
+        if not is_fixed and (guessed := self.guesses()):
             yield skips + guessed
+
+    @property
+    def may_be_sketched(self) -> bool:
+        return not any(token.quoted or self._is_vital(token) for token in self.unknown) and bool(self._named)
+
+    def guesses(self) -> list[Leaf]:
+        return [*self._stand_ins(), *self._loose()]
 
     def outcome(self, readings: Sequence[Reading], doubt: Unresolved, restater: Restater) -> Unresolved:
         """The likeliest of the readings that keep most of the question, or else what stood in the way."""

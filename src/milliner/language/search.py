@@ -131,7 +131,8 @@ class Search:
         said = " ".join(leaf.category for leaf in leaves if leaf.category != "comma")
         is_dangling = said.endswith("rel be link prep stop")  # "users that are logged in"
         is_dropped = is_dangling or self._drops_an_amount(whole, leaves) or self._drops_different(whole, leaves)
-        return not (is_kept or schema.catalog.books) or is_dropped
+        is_nobody = said.startswith("who ") and not whole.members and whole.intent == "show"
+        return not (is_kept or schema.catalog.books) or is_dropped or is_nobody
 
     def _drops_different(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
         """ "Different items" are counted, listed or split by, and are not the rows that have one."""

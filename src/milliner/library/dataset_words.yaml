@@ -8,7 +8,7 @@ vague_amounts: amount, value, total, sum, wert, valeur, valor, waarde
 identifiers: wbs, \w+konto, \w{3,}code, cent(er|re), id, key, code, no, nr, num, number, ref, reference, sku, zip, zipcode, postcode, phone, account, acct, gl, iban, konto,
   \w+nummer, \w+nr, numero, year, yr, fy, month, quarter, week, day, period, level, version, rank, lat(itude)?, lon(gitude)?
 documents: invoices?, inv, orders?, transactions?, txn?, trans, journals?, vouchers?, receipts?, bills?, documents?, doc, entry,
-  payments?, tickets?, bookings?, sales?, claims?, charges?, po, (sales|billing|purchasing) documents?, rechnungs?\w*, belegs?\w*, auftrags?\w*, bestell\w*, factures?, commandes?,
+  payments?, tickets?, bookings?, sales?, claims?, charges?, po, rechnungs?\w*, belegs?\w*, auftrags?\w*, bestell\w*, factures?, commandes?,
   piece, facturas?, pedidos?, orden, ordine, factuur\w*, volgnr
 document_suffixes: id, no, nr, n, num, number, numero, de, ref, reference, key, code, sales, purchase, unique
 bare_ids: id, uuid, guid, ref, reference, number, no, nr, num, fitid

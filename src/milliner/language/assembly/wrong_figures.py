@@ -31,7 +31,7 @@ from milliner.naming import singular
 from milliner.semantic.catalog import Role
 
 HIGHEST_RATE = 10
-_PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper unit\b")
+_PER_UNIT = re.compile(r"(?i)\bunit (cost|price)\b|\bper (?!(month|year|annum|week)\b)\w+$")
 
 
 @misfit
@@ -316,9 +316,17 @@ def rests_on_an_empty_column(draft: PartialTree, schema: Schema) -> object:
 
 @misfit
 def divides_by_itself(draft: PartialTree, _: Schema) -> object:
-    quotients = (node for node in walk(draft, Arithmetic) if node.operator == "/")
-    sides = ([(getattr(side, "column", None) or side, side.where) for side in (q.left, q.right)] for q in quotients)
+    """Or takes itself away."""
+    pairs = ((node.left, node.right) for node in walk(draft, Arithmetic) if node.operator in "/-")
+    sides = ([(getattr(side, "column", None) or side, side.where) for side in pair] for pair in pairs)
     return any(left == right for left, right in sides)
+
+
+@misfit
+def shows_what_it_was_told(draft: PartialTree, _: Schema) -> object:
+    """ "What is out of stock?" is not answered by a stock of nothing."""
+    fixed = [test.measure for test in only(Threshold, draft.where) if test.op == "is"]
+    return not draft.everyone and any(figure in fixed for figure in draft.figures)
 
 
 @misfit

@@ -5,8 +5,10 @@ from dataclasses import replace
 from milliner.language.chart import rule
 from milliner.language.grammar.arithmetic import arithmetic
 from milliner.language.grammar.measures import done
+from milliner.language.grammar.nouns import ranking
 from milliner.language.lexicon.senses import Verb
 from milliner.language.schema import FEW, Schema
+from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
     GRAINS,
     Aggregation,
@@ -23,6 +25,7 @@ from milliner.language.tree import (
     restrict,
     unrestricted,
 )
+from milliner.semantic.catalog import Role
 
 
 @rule("Figure", "Measure per Noun", cost=-0.45)
@@ -47,8 +50,22 @@ def per(schema: Schema, measure: Expression, members: MemberSet) -> Expression |
         fits = schema.is_event(members) or _heads(schema, measure, members) > FEW
     function = measure.function if isinstance(measure, Aggregation) and is_average else "avg"
     where = (*measure.where, *([Has(members)] if members.where else ()))
-    is_each_row = members.table == schema.home(inner) and schema.is_per_row(inner, members) and function != "avg"
+    is_each_row = members.table == schema.home(inner) and schema.is_per_row(inner, members)
+    is_each_row &= function != "avg" or not schema.is_money(inner)  # a blank tip is none, and a blank time unknown
     return Aggregation(function, inner, None if is_each_row else members.bare, where=where) if fits else None
+
+
+@rule("Superlative", "Extreme Figure per Noun used?", cost=-0.45)
+def by_a_rate(schema: Schema, extreme: str, measure: Expression, each: MemberSet) -> list[Rank]:
+    """ "The highest spend per supplier" is a quotient, and no ranking for each supplier."""
+    if not (isinstance(measure, Quantity) and schema.is_additive(measure)) or each.plural or each.where:
+        return []
+    fields = schema.catalog.fields_of(measure.table) if each.unit else ()
+    lengths = (schema.amount_in(f) for f in fields if f.role is Role.MEASURE and f"{each.unit}s" in phrase_of(f.label))
+    bases = [*lengths] or list(filter(None, [schema.units_of(each)]))
+    rates = [arithmetic(schema, measure, "/", base) for base in bases]
+    rates += [per(schema, Aggregation("avg", measure), each)] * (not rates and schema.is_thing(each))
+    return [ranking(extreme, rate) for rate in rates if rate]
 
 
 @rule("Figure", "Measure per Noun", cost=-0.1)

@@ -27,6 +27,13 @@ def counted_already(schema: Schema, members: MemberSet) -> Expression | None:
     return restrict(schema.amount_in(field), members.where) if field else None
 
 
+@rule("Figure", "count Noun", cost=-0.5)
+def stated_number(schema: Schema, members: MemberSet) -> Expression | None:
+    """A column called "Number of loans" is surely that."""
+    stated = counted_already(schema, members)
+    return stated if ".number_of_" in str(getattr(stated, "column", "")) else None
+
+
 @rule("Count", "count distinct Noun", cost=0)
 def count_distinct(_: Schema, members: MemberSet) -> Expression:
     return Tally(replace(members, plural=False))
@@ -91,7 +98,9 @@ def so_many_of(schema: Schema, test: FieldTest) -> Expression | None:
 @rule("Figure", "count Noun aux|have? be? Verb", cost=0.1)
 def so_many_sold(schema: Schema, members: MemberSet, verb: Verb) -> Expression | None:
     """ "How many products were sold" may ask for units."""
-    units = schema.units_of(members) if verb.of_goods else None
+    has_an_object = any(schema.is_called(test.field, "goods") for test in walk(verb.where, FieldTest))
+    are_buyers = has_an_object and schema.is_row(members) and members.table not in schema.tables(verb.where)
+    units = schema.units_of(members) if verb.of_goods and not are_buyers else None
     return done(schema, replace(verb, measure=units, where=members.where + verb.where)) if units else None
 
 
@@ -102,7 +111,7 @@ def so_many_wares(schema: Schema, members: MemberSet, verb: Verb) -> Expression 
     return None if is_a_range or not schema.is_thing(members) else so_many_sold(schema, members, verb)
 
 
-@rule("Figure", "count Noun aux|have? be? Trade", cost=-0.2)
+@rule("Figure", "count Noun aux|have? be? Trade", cost=-0.4)
 def so_many_rows_sold(schema: Schema, wares: MemberSet, trade: str) -> Expression | None:
     """With no quantities, each row of a till is one sale."""
     is_a_kind = wares.field and not (schema.is_row(wares) or schema.is_called(wares.field, "people", "events"))

@@ -113,6 +113,10 @@ def _follows_a_verb(span: Span, language: Language) -> bool:
     return is_a_verb and not (is_ended or language.is_a(span.previous, "including", "request", "aside"))
 
 
+def _is_an_amount(word: str) -> bool:
+    return word[:1] in ("$", "£", "€") or "," in word or (word[:1].isdecimal() and word[-1] in "km")
+
+
 def _opens_a_remark(span: Span) -> bool:
     return span.previous in (".", "?", "!", ",", ";", "(", "and", "-")
 
@@ -157,7 +161,7 @@ _PLACES: dict[str, Callable[[Span, Language], bool]] = {
         not span.following.isalnum() or language.is_a(span.following, *_BEFORE_NO_NOUN) or span.following.endswith("ed")
     ),
     "single": lambda span, language: span.word != "one" or not language.is_a(span.previous, "Op", "only", "than"),
-    "Op": lambda span, _: span.word != "top" or span.following[:1] in ("$", "£", "€") or "," in span.following,
+    "Op": lambda span, _: span.word != "top" or _is_an_amount(span.following),
     "Move": lambda span, language: (
         span.word not in ("up", "down")
         or not (language.is_a(span.previous, "link", "relate") or span.following == "to")

@@ -214,6 +214,8 @@ class NameIndex:
             and "ed" not in (said[-2:], word[-2:])
         ):
             return None  # a training is no trainer
+        if cost == 0 and said.endswith("ive") != word.endswith("ive") and "ity" in (said[-3:], word[-3:]):
+            return None  # what is active is no activity
         if cost == 0 and language.base(said) == "person" != language.base(singular(word)):
             return None  # nor are people a personality
         forms = [language.base(each).rstrip("s").rstrip("eiy") for each in (said, word)]
@@ -260,6 +262,8 @@ class NameIndex:
         label = self._schema.catalog.entities[_table(item)].label
         if is_an_amount and self._schema.is_called(word, "stocks") and self._schema.is_called(label, "flows"):
             return False  # what moved is not what is in stock
+        if word.endswith("ive") and word not in phrase_of(label):
+            return False  # "active projects" are not those in a log of activity
         is_a_state = self._language.is_participle(word) and not word.endswith("ing")
         return not self._language.is_plural(word) and (is_an_amount or not is_a_state)
 

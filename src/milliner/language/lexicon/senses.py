@@ -302,9 +302,12 @@ class Senses:
         cost = self._if_empty(field) + UNLIKELY * bool(entity.scenario)
         if flag := self._schema.flag(field):
             is_several = flag.op == "is_not" and len(field.values) - len(flag.values) > 1  # "in progress", or "done"?
-            yield Sense("Flag", flag, cost - OTHER_FORM * is_verb, is_several and is_verb)
+            is_their_plural = plural and not said[1:] and self._language.is_participle(phrase_of(field.label)[-1])
+            yield Sense("Flag", flag, cost - OTHER_FORM * is_verb + UNLIKELY * is_their_plural, is_several and is_verb)
             is_named = singular(said[-1]) == phrase_of(field.label)[-1] and not schema.is_called(field.label, "coded")
-            are_they = plural and (is_named or schema.is_called(said[-1], "leaving"))  # "senior citizens" are rows
+            are_they = plural and (
+                is_named or is_their_plural or schema.is_called(said[-1], "leaving")
+            )  # "senior citizens" are rows
             rows = replace(schema.rows(field.table), where=(flag,), plural=True)
             is_narrower = is_named and len(said) < len(phrase_of(field.label.removeprefix("Is ")))  # "new" customers
             yield from [Sense("Noun", rows, cost + OTHER_FORM, is_narrower)] * are_they

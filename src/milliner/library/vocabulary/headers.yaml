@@ -20,7 +20,8 @@ headers:
   coding: [gender, sex, yn]
   coded: [major, advisor, adviser, level]
   serial: [index, row, row id, row number, row num, line, line number, line no, seq, sequence, unnamed 0, order line,
-    order line number, invoice line, invoice line number, line item number]
+    order line number, invoice line, invoice line number, line item number, sales document, billing document,
+    purchasing document, accounting document]
   # Anywhere in a header.
   year: [year, yr, fy, jahr]
   span: [year, month, week, day, hour, minute, time]

@@ -175,7 +175,7 @@ language:
       recorded as, tagged, tagged as, tagged with, coded as, by the name of, by the name, with the name of, flagged]
     equal: [equal to, equals, equal, "=", ":"]
     number: [number, numbers, "no", "#"]
-    blank: [blank, empty, missing, "null", unknown, not set]
+    blank: [blank, left blank, left empty, not filled in, empty, missing, "null", unknown, not set]
     kind: [kind, kinds, type, types, sort, sorts]
     rows: [row, rows, record, records, entry, entries, transaction, transactions, line, lines, line item, line items, items, everyone, everybody]
     single: [single, individual, one]
@@ -244,7 +244,7 @@ language:
     worth: [worth, valued, totalling, totaling, amounting to, came to, come to, comes to, totalled, totaled]
     actual: [actual, actuals]
     rate: [rate, rates, ratio, percentage, percent, "%", take up rate, uptake rate, adoption rate]
-    share: [share, shares, percentage, percentages, percent, proportion, fraction, portion, "%", mix, pct, contribution,
+    share: [share, shares, percentage, percentages, percent, proportion, fraction, portion, slice, "%", mix, pct, contribution,
       percentage share, "% share", percentage split, percentage breakdown, how much, percentage terms, percent terms,
       "% terms"]
     ratio: [ratio]
@@ -599,7 +599,7 @@ language:
   numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
     twelve: 12, fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, hundred: 100}
   scales: {k: 1000, thousand: 1000, grand: 1000, m: 1000000, million: 1000000, bn: 1000000000, billion: 1000000000,
-    dollars: 1, usd: 1, pounds: 1, gbp: 1, euros: 1, eur: 1, rupees: 1, naira: 1, yen: 1, rand: 1, pesos: 1,
+    dollars: 1, usd: 1, pounds: 1, gbp: 1, euros: 1, eur: 1, rupees: 1, quid: 1, bucks: 1, naira: 1, yen: 1, rand: 1, pesos: 1,
     "%": 0.01, percent: 0.01, per cent: 0.01}
   irregular: {bought: buy, sold: sell, paid: pay, sent: send, won: win, lost: lose, spent: spend, made: make, held: hold,
     built: build, written: write, wrote: write, taken: take, left: leave, born: birth, began: begin, begun: begin,

@@ -23,7 +23,7 @@ language:
     worth: [amount, value]
     # Rows that are sums of money, so that their plural may mean their total.
     sums: [donation, gift, contribution, grant, pledge, fine, fee, tip, commission, premium, expense, refund, payout, payment,
-      repayment, claim, deposit, withdrawal, bonus]
+      repayment, claim, deposit, withdrawal, bonus, disbursement, reimbursement]
     # Sums of money of which a share may as well be by number.
     countable: [payment, repayment, invoice, bill, order, po, claim, transaction, loan]
     # What a business would rather have less of.
@@ -67,11 +67,11 @@ language:
     payments: [payments, spend, operating_expenses, cost, payroll]
     purchases: [purchase, bill, expense]
     wares: [product, item]
-    goods: [product, item, category, sku, model, material, book, article]
+    goods: [product, item, category, sku, model, material, book, article, drink, dish]
     buyers: [customer, client, buyer, shopper, guest, member, user, subscriber, patient, tenant, passenger, student]
     sellers: [supplier, vendor, payee]
     people: [customer, user, member, patient, donor, student, tenant, guest, driver, agent, client, supplier, vendor, payee, employee, salesperson, sales_rep, rep, responsible, owner,
-      manager, engineer, technician, assignee, doctor, teacher, name]
+      manager, engineer, technician, assignee, doctor, teacher, physician, nurse, buyer, subscriber, passenger, name]
     staff: [salesperson, sales_person, sales_rep, rep, seller, agent, employee, staff, consultant,
       engineer, technician, tech, assignee, assigned_to, cashier, driver, doctor, teacher, trainer, manager, owner, responsible,
       lecturer, instructor, professor, tutor]
@@ -138,7 +138,7 @@ language:
     dues: [rent, premium, tuition]
     holdings: [account]
     # What was done to every row when it was made, and may also be the status of the newest.
-    originated: [placed, created, raised, submitted, logged, booked, issued, received, filed, made, entered]
+    originated: [placed, created, raised, submitted, logged, booked, issued, received, filed, made, entered, opened]
     absences: [leave, leaves]
     # Things of which the top one is the commonest.
     causes: [reason, cause, issue, complaint, problem, symptom, diagnosis]

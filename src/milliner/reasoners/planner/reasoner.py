@@ -79,7 +79,8 @@ def _derive(operation: str, *grids: Grid) -> Script[Grid]:
 
 def _show(reading: Reading, job: Job) -> Script[list[Item]]:
     grid = yield from _grid(reading.query, reading)
-    if _matches_nothing(grid, reading) or (reading.guessed and not grid.lines):
+    is_blank = not grid.lines and (reading.guessed or (reading.question.figures and not reading.query.having))
+    if is_blank or _matches_nothing(grid, reading):
         raise Stuck(f'I read that as "{reading.text}", and no row matches it.', "nothing-matches")
     if grid.measures and grid.lines and all(amount is None for line in grid.lines for amount in line.amounts):
         causes = (note.text for note in grid.notes if note.level == "warning")

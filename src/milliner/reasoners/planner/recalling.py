@@ -64,6 +64,12 @@ def _noted(outcome: ParseResult, note: Note) -> ParseResult:
     return [reading.noting(note) for reading in outcome]
 
 
+def confirmed(doubt: Unresolved, text: str, memories: Memories) -> Reading | None:
+    """The reading that the user chose when they last asked this very question."""
+    lesson = memories.meaning_of(text)
+    return next((r.noting(lesson_used(lesson)) for r in doubt.readings if lesson and r.text == lesson.mean), None)
+
+
 def taught(doubt: Unresolved, text: str, memories: Memories) -> Reading | None:
     """The reading that holds what the user chose, when these words were last in doubt."""
     lesson = memories.meaning_of(doubt.words) if doubt.words else None

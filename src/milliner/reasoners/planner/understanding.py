@@ -9,7 +9,7 @@ from milliner.language.reading import MOST_GUESSES, Reading, Unresolved, agree, 
 from milliner.language.suggestions import asks_what_to_ask, starter_questions
 from milliner.notes import basis
 from milliner.reasoners.dialogue import Stuck, ask
-from milliner.reasoners.planner.recalling import precedent, read_in_context, taught, unapplied
+from milliner.reasoners.planner.recalling import confirmed, precedent, read_in_context, taught, unapplied
 from milliner.reasoners.scripts import Job, Script, call, fields
 from milliner.semantic.catalog import Match
 from milliner.tools.outputs import Described, Found
@@ -34,8 +34,13 @@ def understand(job: Job) -> Script[Reading]:
         outcome = read_in_context(text, parser, matches, job.memories)
         found = outcome if isinstance(outcome, Unresolved) else (yield from _agreed(outcome, text, matches, job))
         if isinstance(found, Unresolved):
-            known = taught(found, text, job.memories) or (precedent(job.memories) if text == job.request else None)
-            lesson = {"words": found.words} if found.words and found.code != "unused-words" else {}
+            known = (
+                confirmed(found, text, job.memories)
+                or taught(found, text, job.memories)
+                or (precedent(job.memories) if text == job.request else None)
+            )
+            words = found.words * (found.code != "unused-words") or text * found.is_a_guess
+            lesson = {"words": words} if words else {}
             found = found if known else (yield from _worth_offering(found, job))
             settled = known or found.settled((yield from ask(found.prompt, found.options, found.code, **lesson)), text)
             if isinstance(settled, str):
@@ -84,8 +89,9 @@ def _worth_offering(doubt: Unresolved, job: Job) -> Script[Unresolved]:
         queries += 1 + bool(reading.versus)
         if len(kept) == MOST_GUESSES or queries > MOST_TRIED:
             break
-        cells = (yield from _cells(reading)) if reading.is_runnable else None
-        is_empty = reading.is_runnable and not any(map(any, cells or ()))
+        is_run = reading.is_runnable and not parser_of(job.session).checked(reading)  # or it would ask about the data
+        cells = (yield from _cells(reading)) if is_run else None
+        is_empty = is_run and not any(map(any, cells or ()))
         if not kept or not (is_empty or (cells and any(agree(cells, other) for other in results))):
             kept.append(reading)
             results += [cells] if cells else []

@@ -48,7 +48,8 @@ def unpivot_periods(layout: SheetLayout) -> SheetLayout:
     sides = [reading for reading in sides if reading.field not in periods]
     left_out = _side_measures(layout, periods, sides)
     unexplained = [reading for reading in left_out if not _is_derived(reading, periods)]
-    if len(unexplained) >= len(periods) and (len(periods) == 1 or all(header.stem for header in periods.values())):
+    needed = 1 if len(set(map(_key, periods.values()))) == 1 else len(periods)  # one date makes no series
+    if len(unexplained) >= needed and (len(periods) == 1 or all(header.stem for header in periods.values())):
         return layout
     kept = [_as_label(r) for r in sides if r not in left_out and r.field != (year.column if year else None)]
     notes = [f"{words.counted(len(periods), 'period column')} became rows."]
