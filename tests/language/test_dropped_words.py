@@ -1,7 +1,5 @@
 """Questions that have a plain reading which drops or bends one word."""
 
-import pytest
-
 from milliner.language.reading import Unresolved
 from tests.language.shop import shop_of
 
@@ -91,3 +89,25 @@ def test_a_payroll_is_a_total_though_pay_is_compared_by_its_average(staff):
 
 def test_what_one_row_looks_up_is_listed_as_that_rows_pair(phones):
     assert phones.rows("the chip and screen of the phone Ace") == [("Fast", "Wide")]
+
+
+cafe = shop_of(
+    {"extract.csv": "drink,price,branch,date\nA,2.5,Quay,2025-03-01\nA,3,Mill,2025-03-01\nB,4,Quay,2025-03-02\n"}
+)
+bills = shop_of({"bills.csv": "bill_no,item,amount,Discount (%)\n1,Pen,10,15\n2,Ink,,15\n3,Pad,30,5\n4,Pin,8,0\n"})
+
+
+def test_a_percentage_equals_a_column_that_is_in_points(bills):
+    assert bills.rows("how many bills have a 15% discount") == [(2,)]
+
+
+def test_an_amount_can_be_blank(bills):
+    assert bills.rows("how many bills have the amount left blank") == [(1,)]
+
+
+def test_the_sum_of_a_lone_price_is_only_offered(cafe):
+    question = "what did we take in total"
+    doubt = cafe.read(question)
+
+    assert isinstance(doubt, Unresolved)
+    assert cafe.rows(question, doubt.options[0]) == [(9.5,)]

@@ -119,7 +119,7 @@ def test_rows_are_counted_against_their_own_budgets(events):
 def test_leavers_can_be_left_out(staff):
     question = "total salary, not counting leavers"
 
-    assert staff.rows(question, staff.read(question).options[0]) == [(500,)]
+    assert staff.rows(question) == [(500,)]
 
 
 TASKS = {

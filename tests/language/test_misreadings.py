@@ -71,7 +71,7 @@ def test_what_could_change_the_figure_is_asked_about(calls, question):
 
 def test_a_reading_that_takes_many_liberties_is_confirmed_first(club):
     question = "show all ages and the corresponding number of members"
-    doubt = club.read(question)
+    doubt = club.parser.read(question)
 
-    assert doubt.code == "strained-reading"
+    assert doubt.code == "uncertain-reading"
     assert sorted(club.rows(question, doubt.options[0])) == [(22, 2), (70, 1), (75, 1), (81, 1)]

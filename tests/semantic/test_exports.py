@@ -113,7 +113,7 @@ def test_a_date_that_was_a_guess_is_named(ask):
 
 
 def test_the_total_of_a_table_named_in_the_singular_is_not_a_count_of_its_rows(ask):
-    assert rows(ask(PAYROLL, "total payroll", "payroll.csv")) == [[200]]
+    assert ask(PAYROLL, "total payroll", "payroll.csv")["clarification"]["options"][0] == "Gross pay"
 
 
 def test_a_ranking_by_variance_is_not_by_the_actual(ask):

@@ -12,7 +12,7 @@ from milliner.notes import Note, basis
 from milliner.sources.tables import Table
 
 _MONTHS_IN = {"months": 1, "quarters": 3, "years": 12}
-_THE_ONLY = r"(?i)\b((?:end|start) of|during|for|in|over) the {}\b(?=\W*$)"
+_THE_ONLY = r"(?i)\b((?:end|start) of|during|for|in|over) the (?:whole |entire |full )?{}\b(?=\W*$)"
 
 
 def without_extents(text: str, schema: Schema, tables: Sequence[Table]) -> tuple[str, tuple[Note, ...]]:

@@ -186,7 +186,10 @@ def _whole_periods(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
     dated = {(leaf.start, leaf.text[:-4].rstrip(" ,")) for leaf in periods if _WITH_A_YEAR.search(leaf.text)}
     relative = {leaf.start for leaf in periods if len(leaf.text.split()) == len(("last", "month"))}
     verbs = {leaf.end for leaf in leaves if leaf.category == "Verb"}
+    bounds = {leaf.start for leaf in leaves if leaf.category == "Op" and " " in leaf.text}
     for leaf in leaves:
+        if leaf.category == "Move" and leaf.start in bounds:
+            continue  # what "fell below" a level is not compared with an earlier period
         if leaf.category == "Recent" and leaf.start in relative & verbs:
             continue  # what was invoiced "last month" is not the month that was invoiced last
         if leaf.category == "Period":

@@ -41,6 +41,8 @@ SLIGHT = (
     "comma",
     "perform",
 )
+NOT_NAMED = ("be", "aux", "have", "rel", "ask", "what", "which", "request", "of", "in")
+"""To say that one of these was left out would not help anyone."""
 UNKNOWN_WORD, SLIGHT_WORD, GRAMMAR_WORD, DATA_WORD = 0.3, 0.35, 1.1, 2.2
 """What it costs to leave out each."""
 NEGATIVE = 0.2
@@ -92,7 +94,8 @@ class Repair:
             return Unresolved("unknown-words", lack, said[0]) if said and doubt is UNREAD else doubt
         if doubt.words or (doubt.readings and options[0] in doubt.readings):
             return replace(doubt, readings=options, is_a_guess=True)
-        words = self._runs([t for t in self._tokens if t in self.unknown or t in self._left_out(options[0])])
+        unused = [t for t in self._tokens if t in self.unknown or t in self._left_out(options[0])]
+        words = self._runs([t for t in unused if not self._language.is_a(t.word, *NOT_NAMED)] or unused)
         cause = lack if said else f"I cannot tell what {_quoted(words)} would change." if words else NOT_SURE
         is_guessed = len(self.unknown) == 1 and any(note.code == GUESSED for r in options for note in r.notes)
         code = GUESSED if is_guessed else "unused-words" if words else STRAINED_READING
@@ -136,7 +139,8 @@ class Repair:
                 and token.word != "many"
                 and not (is_short or self._language.is_a(token.word, *VITAL))
             ):
-                slight = SLIGHT_WORD if self._language.is_a(token.word, *SLIGHT) else GRAMMAR_WORD
+                is_slight = self._language.is_a(token.word, *SLIGHT) and not self._language.is_a(token.word, "rate")
+                slight = SLIGHT_WORD if is_slight else GRAMMAR_WORD
                 yield Leaf(at, at + 1, "idle", cost=DATA_WORD if at in named else slight)
 
     def _stand_ins(self) -> Iterator[Leaf]:
@@ -151,9 +155,11 @@ class Repair:
                     * self._schema.is_called(token.word, "ills"),
                     *guesses(token.word, at, self._named, self._schema, is_a_breakdown=is_a_breakdown),
                     *akin_values(token.word, at, self._schema),
-                    *(flags(token.word, at, self._schema) if self._after(at) == "rate" else ()),
                 )
                 yield from (leaf._replace(cost=leaf.cost + WEAK_WORD * (token in self._weak)) for leaf in leaves)
+            if self._after(at) == "rate" and not self._language.is_grammar((token.word,)):
+                rated = flags(token.word, at, self._schema)
+                yield from (leaf._replace(cost=leaf.cost + WEAK_WORD * (token not in self.unknown)) for leaf in rated)
 
     def _loose(self) -> Iterator[Leaf]:
         """A word that names no column may be any whose header has it."""

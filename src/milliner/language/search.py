@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from math import inf
 
 from milliner.evidence.formats import format_amount, listed
@@ -11,24 +10,18 @@ from milliner.language.assembly.passes import assemble
 from milliner.language.assembly.periods import USUAL_PERIODS, NeedsPeriod
 from milliner.language.assembly.validation import inverts_a_share
 from milliner.language.chart import Leaf
+from milliner.language.dropped_words import drops_a_word
 from milliner.language.grammar.accounts import names_a_stray_account
 from milliner.language.reading import Reading, Unresolved, reading_of
 from milliner.language.repairs import UNREAD
 from milliner.language.restatement import Restater
 from milliner.language.schema import Schema
 from milliner.language.tree import (
-    Aggregation,
     During,
-    FieldTest,
-    MemberSet,
-    Quantity,
     Rank,
     Senseless,
     Tally,
-    Threshold,
     Unsaid,
-    columns_in,
-    deciding,
     only,
     walk,
 )
@@ -97,7 +90,7 @@ class Search:
         try:
             for whole in assemble(draft, self.schema):
                 if cost + whole.cost <= self._ceiling and not (
-                    inverts_a_share(whole, leaves) or self._drops_a_word(whole, leaves)
+                    inverts_a_share(whole, leaves) or drops_a_word(whole, leaves, self.schema)
                 ):
                     self._add(cost, whole, leaves)
         except NeedsPeriod as lack:
@@ -107,58 +100,6 @@ class Search:
             if str(senseless):
                 code = UNSAID if isinstance(senseless, Unsaid) else "beyond-the-planner"
                 self._obstacles.append((cost + draft.cost + CLOSE, Unresolved(code, str(senseless))))
-
-    def _drops_a_word(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
-        """Rule: every-word-counts. A column that was named must be shown, tested, or said to make no difference."""
-        schema = self.schema
-        nouns = [leaf for leaf in leaves if leaf.category == "Noun" and leaf.node.field and not leaf.node.unit]
-        columns = [leaf.node for leaf in nouns if schema.is_generic(leaf.text.split()[-1])]
-        counted = {count.members.table for count in only(Tally, whole.figures)}
-        wares = [leaf for leaf in nouns if leaf.table in counted and schema.is_called(leaf.text, "goods")]
-        kinds = [leaf.node for leaf in nouns if not (schema.is_thing(leaf.node) or leaf in wares[:1])]
-        shown = (
-            *(m.bare for m in whole.everyone),
-            *whole.order,
-            *walk(whole, FieldTest),
-            *walk(whole, Tally),
-            *walk(whole, Aggregation),
-        )
-        tables = (schema.catalog.entities[m.table] for m in walk(shown, MemberSet) if m.table and not m.field)
-        displayed = tuple(MemberSet(entity.name, name) for entity in tables for name in entity.display)
-        is_kept = columns_in(tuple(kinds)) <= columns_in(whole) and columns_in(tuple(columns)) <= columns_in(
-            (shown, displayed)
-        )
-        said = " ".join(leaf.category for leaf in leaves if leaf.category != "comma")
-        is_dangling = said.endswith("rel be link prep stop")  # "users that are logged in"
-        is_dropped = is_dangling or self._drops_an_amount(whole, leaves) or self._drops_different(whole, leaves)
-        is_nobody = said.startswith("who ") and not whole.members and whole.intent == "show"
-        return not (is_kept or schema.catalog.books) or is_dropped or is_nobody
-
-    def _drops_different(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
-        """ "Different items" are counted, listed or split by, and are not the rows that have one."""
-        nouns = (noun.node for word, noun in pairwise(leaves) if (word.category, noun.category) == ("distinct", "Noun"))
-        used = (*whole.everyone, *(count.members for count in walk(whole, Tally)))
-        is_a_figure = whole.figures and not any(walk(whole, Threshold))
-        return bool(is_a_figure) and not all(
-            any(self.schema.is_same(one, m) for m in used if m.table) for one in nouns if one.table
-        )
-
-    def _drops_an_amount(self, whole: PartialTree, leaves: Sequence[Leaf]) -> bool:
-        """ "What did it cost?" is not answered by a list, nor "the negotiated price" by another price."""
-        verbs = [leaf for leaf in leaves if leaf.category == "Verb" and leaf.node.measure and not leaf.node.of_goods]
-        opening = [leaf.text.casefold() for leaf in leaves[:1] if leaves[1:] and leaves[1].category in ("aux", "have")]
-        if verbs and opening == ["what"] and not (any(walk(whole.figures, Quantity)) or deciding(whole)):
-            return True
-        costs = [getattr(self.schema.metric(figure), "polarity", "") == "down" for figure in whole.figures]
-        if (
-            costs
-            and all(costs)
-            and any(self.schema.is_called(leaf.text, "gains") for leaf in leaves if leaf.category == "link")
-        ):
-            return True
-        named = (verb.node.measure for verb in verbs if not self.schema.language.is_a(verb.text, "Trade", "link"))
-        amounts = any(walk(whole.figures, Quantity))
-        return amounts and not all(columns_in(measure) <= columns_in(whole) for measure in named)
 
     def _add(self, cost: float, whole: PartialTree, leaves: tuple[Leaf, ...]) -> None:
         _check_debts(whole, leaves)

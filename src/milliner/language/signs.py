@@ -23,7 +23,7 @@ FEW_AMOUNTS = 3
 _FIELD, _NAME = re.compile(r"\w+\.\w+"), re.compile(r"(?<![\w.])\w+(?![\w.(])")
 
 
-class Match:
+class Scrutiny:
     """A reading, held against the words of its question and the columns of the data."""
 
     def __init__(self, text: str, reading: Reading, scan: Scan, schema: Schema) -> None:
@@ -42,8 +42,11 @@ class Match:
 
     @property
     def is_set_form(self) -> bool:
-        """Books, debts and taxes have rules of their own, which say what columns they read and how."""
-        return bool(self.schema.catalog.books) or any(map(self.has_word, ("Owed", "Overdue", "Reckoning")))
+        """Books, bank statements, debts and taxes have rules of their own, which say what columns they read and how."""
+        is_of_cash = bool(self.metrics) and all(_is_of_a_statement(metric, self.schema) for metric in self.metrics)
+        return (
+            bool(self.schema.catalog.books) or is_of_cash or any(map(self.has_word, ("Owed", "Overdue", "Reckoning")))
+        )
 
     @cached_property
     def metrics(self) -> list[Metric]:
@@ -105,6 +108,12 @@ class Match:
         return sum(field.unit.kind == "money" for field in amounts) > FEW_AMOUNTS
 
 
+def _is_of_a_statement(metric: Metric, schema: Schema) -> bool:
+    """It is the money in, the money out or the balance of a table that has the first two."""
+    sides, beside = {"receipts", "spend"}, {other.concept for other in schema.actuals if other.tables == metric.tables}
+    return sides <= beside and (metric.concept in sides or metric.formula.startswith("closing("))
+
+
 def _is_a_full_verb(word: str, schema: Schema) -> bool:
     is_a = schema.language.is_a
     return is_a(word, "link", "Trade") and not is_a(word, "have", "aux", "be", "request", "prep")
@@ -114,7 +123,7 @@ def _measures(fields: Iterable[Field]) -> list[Field]:
     return [field for field in fields if field.role is Role.MEASURE]
 
 
-Sign = Callable[[Match], float]
+Sign = Callable[[Scrutiny], float]
 SIGNS: dict[Sign, float] = {}
 """With the weight of each."""
 
@@ -128,118 +137,120 @@ def sign(weight: float) -> Callable[[Sign], Sign]:
 
 
 @sign(1)
-def strain(match: Match) -> float:
+def strain(seen: Scrutiny) -> float:
     """What it costs beyond the cheapest senses of its words."""
 
     def unavoidable(used: Leaf) -> float:
         if not used.table:
             return used.cost * (used.category in ("Period", "Number"))
-        return max(CLOSE, min((o.cost for o in match.scan.leaves if o.table and o[:2] == used[:2]), default=0))
+        return max(CLOSE, min((o.cost for o in seen.scan.leaves if o.table and o[:2] == used[:2]), default=0))
 
-    cost = match.reading.cost - UNLIKELY * bool(match.reading.guessed)  # a guessed figure is a sign of its own
-    return max(cost - sum(PER_WORD + unavoidable(leaf) for leaf in match.leaves), 0)
+    cost = seen.reading.cost - UNLIKELY * bool(seen.reading.guessed)  # a guessed figure is a sign of its own
+    return max(cost - sum(PER_WORD + unavoidable(leaf) for leaf in seen.leaves), 0)
 
 
 @sign(0.6)
-def weakest_word(match: Match) -> float:
+def weakest_word(seen: Scrutiny) -> float:
     """How far the loosest of its names is from the data's own."""
-    return max((max(leaf.cost - WORD, 0) for leaf in match.leaves if leaf.table), default=0)
+    return max((max(leaf.cost - WORD, 0) for leaf in seen.leaves if leaf.table), default=0)
 
 
 @sign(0.3)
-def plainer_one_failed(match: Match) -> float:
-    return match.reading.is_second_best
+def plainer_one_failed(seen: Scrutiny) -> float:
+    return seen.reading.is_second_best
 
 
 @sign(1)
-def assumes_a_meaning(match: Match) -> float:
-    return any(leaf.note and leaf.note.code == "reading" for leaf in match.leaves)
+def assumes_a_meaning(seen: Scrutiny) -> float:
+    return any(leaf.note and leaf.note.code == "reading" for leaf in seen.leaves)
 
 
 @sign(0.35)
-def rewords(match: Match) -> float:
-    return any(leaf.start % 1 or leaf.end % 1 for leaf in match.leaves)
+def rewords(seen: Scrutiny) -> float:
+    return any(leaf.start % 1 or leaf.end % 1 for leaf in seen.leaves)
 
 
 @sign(0.75)
-def loses_a_word_of_the_data(match: Match) -> float:
+def loses_a_word_of_the_data(seen: Scrutiny) -> float:
     """ "Units sold" was read as order quantities, beside a column of products sold."""
-    labels = (*(field.label for field in match.unused), *(e.label for e in match.schema.catalog.entities.values()))
-    return not match.lost.isdisjoint(match.roots(" ".join(labels)))
+    labels = (*(field.label for field in seen.unused), *(e.label for e in seen.schema.catalog.entities.values()))
+    return not seen.lost.isdisjoint(seen.roots(" ".join(labels)))
 
 
 @sign(0.3)
-def leaves_a_header_unused(match: Match) -> float:
+def leaves_a_header_unused(seen: Scrutiny) -> float:
     """Every word of it was said."""
-    near = (f for f in match.unused if f.role is Role.MEASURE or (f.table in match.tables and f.role is not Role.KEY))
-    headers, used = (match.roots(field.label) for field in near), [match.roots(field.label) for field in match.used]
-    return any(header and header <= match.said and not any(header <= own for own in used) for header in headers)
+    near = (f for f in seen.unused if f.role is Role.MEASURE or (f.table in seen.tables and f.role is not Role.KEY))
+    headers, used = (seen.roots(field.label) for field in near), [seen.roots(field.label) for field in seen.used]
+    return any(header and header <= seen.said and not any(header <= own for own in used) for header in headers)
 
 
 @sign(0.65)
-def reads_an_unnamed_amount(match: Match) -> float:
+def reads_an_unnamed_amount(seen: Scrutiny) -> float:
     """No word of its header was said, and another might do. That counts twice among many amounts."""
-    is_named = all(match.is_said(field.label) for field in match.amounts)
-    return bool(_measures(match.unused) and not is_named) * (1 + match.has_many_amounts)
+    is_named = all(seen.is_said(field.label) for field in seen.amounts)
+    return bool(_measures(seen.unused) and not is_named) * (1 + seen.has_many_amounts)
 
 
 @sign(0.5)
-def splits_by_an_unnamed_column(match: Match) -> float:
-    fields = filter(None, (match.schema.field(members.field) for members in walk(match.question, MemberSet)))
-    return not all(match.is_said(field.label, *field.synonyms) for field in fields)
+def splits_by_an_unnamed_column(seen: Scrutiny) -> float:
+    fields = filter(None, (seen.schema.field(members.field) for members in walk(seen.question, MemberSet)))
+    return not all(seen.is_said(field.label, *field.synonyms) for field in fields)
 
 
 @sign(0.45)
-def tests_an_unnamed_column(match: Match) -> float:
-    tests = ((test, match.schema.field(test.field)) for test in walk(match.question, FieldTest))
-    return not all(match.is_said(field.label, *map(str, test.values)) for test, field in tests if field)
+def tests_an_unnamed_column(seen: Scrutiny) -> float:
+    tests = ((test, seen.schema.field(test.field)) for test in walk(seen.question, FieldTest))
+    return not all(seen.is_said(field.label, *map(str, test.values)) for test, field in tests if field)
 
 
 @sign(0.2)
-def guesses_the_figure(match: Match) -> float:
-    return bool(match.reading.guessed) * (1 + match.has_many_amounts)
+def guesses_the_figure(seen: Scrutiny) -> float:
+    return bool(seen.reading.guessed) * (1 + seen.has_many_amounts)
 
 
 @sign(0.45)
-def multiplies_columns(match: Match) -> float:
-    return any(" * " in metric.formula for metric in match.metrics)
+def multiplies_columns(seen: Scrutiny) -> float:
+    return any(" * " in metric.formula for metric in seen.metrics)
 
 
 @sign(0.8)
-def does_arithmetic(match: Match) -> float:
-    return any(walk(match.question, Arithmetic)) and not match.is_set_form
+def does_arithmetic(seen: Scrutiny) -> float:
+    return any(walk(seen.question, Arithmetic)) and not seen.is_set_form
 
 
 @sign(0.8)
-def says_per(match: Match) -> float:
+def says_per(seen: Scrutiny) -> float:
     """It may mean an average, a quotient or a breakdown."""
-    is_by_period = bool(match.reading.query.grain)
-    return any(a.category == "per" and not (is_by_period and b.category == "Unit") for a, b in pairwise(match.leaves))
+    if seen.question.members and {type(figure) for figure in seen.question.figures} == {Tally}:
+        return 0  # a number of things for each member can only be a breakdown
+    is_by_period = bool(seen.reading.query.grain)
+    return any(a.category == "per" and not (is_by_period and b.category == "Unit") for a, b in pairwise(seen.leaves))
 
 
 @sign(0.5)
-def reads_a_flag(match: Match) -> float:
-    return match.has_word("Flag")
+def reads_a_flag(seen: Scrutiny) -> float:
+    return seen.has_word("Flag")
 
 
 @sign(0.5)
-def joins(match: Match) -> float:
-    return min(len(match.tables) - 1, 3)
+def joins(seen: Scrutiny) -> float:
+    return min(len(seen.tables) - 1, 3)
 
 
 @sign(0.5)
-def takes_steps(match: Match) -> float:
-    return bool(match.reading.query.stages) + any(has.members.field for has in walk(match.question, Has))
+def takes_steps(seen: Scrutiny) -> float:
+    return bool(seen.reading.query.stages) + any(has.members.field for has in walk(seen.question, Has))
 
 
 @sign(0.6)
-def counts_without_a_key(match: Match) -> float:
+def counts_without_a_key(seen: Scrutiny) -> float:
     """Things may then be the rows, or the different values of a column."""
-    counted = (count.members for count in walk(match.question, Tally) if count.members.table)
-    schema = match.schema
+    counted = (count.members for count in walk(seen.question, Tally) if count.members.table)
+    schema = seen.schema
     return any(not schema.is_thing(each) or not schema.key(each) for each in counted)
 
 
 @sign(-0.8)
-def has_rules_of_its_own(match: Match) -> float:
-    return match.is_set_form
+def has_rules_of_its_own(seen: Scrutiny) -> float:
+    return seen.is_set_form

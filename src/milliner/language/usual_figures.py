@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from milliner.language.schema import ACCOUNT_FIELDS, Schema
-from milliner.language.tokens import phrase_of
 from milliner.language.tree import Aggregation, Criteria, Expression, FieldTest, MemberSet, Quantity, only
 from milliner.semantic.catalog import Field, Metric, Role
 
@@ -55,7 +54,7 @@ def figures_of(schema: Schema, columns: Iterable[Field]) -> Iterator[Expression]
         yield (amount := schema.amount_in(column))
         if not schema.is_additive(amount) and column.unit.kind != "ratio":
             yield from _at_their_quantities(schema, column)
-            may_be_money = column.unit.kind == "money" or "rate" in phrase_of(column.label)
+            may_be_money = column.unit.kind == "money" or schema.is_called(column.label, "rates")
             if may_be_money or not schema.is_called(column.label, "scores"):
                 yield Aggregation("sum", amount)
 

@@ -71,7 +71,16 @@ def _word(ref: CellRef, ranking: Ranking, places: dict[int, int], row: int) -> S
         place, what = place.replace("highest", "most").replace("lowest", "fewest"), things
     elif (end := what.partition(" ")[0]) in EXTREMES:  # never "the highest lowest salary"
         what = what.replace(f"{end} ", "" if place == end else f"{EXTREMES[end]} ", 1)
-    return ref.says(f"{who} had the {place} {what}{proviso(grid, when, things=ref.counted or '')}, at ", figure, ".")
+    elif measure.role == "value" and measure.unit.kind == "count" and ref.was == "were":
+        place = place.replace("highest", "most").replace("lowest", "fewest")
+    limits = proviso(_among_the_named(grid), when, things=ref.counted or "")
+    return ref.says(f"{who} had the {place} {what}{limits}, at ", figure, ".")
+
+
+def _among_the_named(grid: Grid) -> Grid:
+    """It goes without saying that whoever comes first has a name."""
+    named = {f"{heading.label} is not blank" for heading in grid.dimensions}
+    return grid.model_copy(update={"conditions": tuple(each for each in grid.conditions if each not in named)})
 
 
 def _name(grid: Grid, row: int) -> str:

@@ -60,17 +60,12 @@ def by_their_activity(draft: PartialTree, schema: Schema) -> Iterator[PartialTre
 
 def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
     """Nothing, if the usual date is not in doubt."""
-    catalog = schema.catalog
-    claims = (has.members for has in walk(draft, Has) if any(map(_is_undated, has.members.where)))
-    claimed = [table for members in claims for table in schema.tables(members)]
-    homes = claimed[:1] or filter(None, map(schema.home, draft.figures))
-    times = [schema.field(catalog.entities[table].time) for table in homes]
-    times = times or [schema.field(catalog.entities[table].time) for table in schema.tables(draft)]
+    catalog, time = schema.catalog, _usual_date(draft, schema)
     metrics = list(filter(None, map(schema.metric, walk(draft, Quantity))))
     is_own = catalog.books or any(
         not (schema.amount(metric).column or _is_of_a_state(metric)) or metric.scenario for metric in metrics
     )
-    if is_own or not times or (time := times[0]) is None or catalog.entities[time.table].as_at:
+    if is_own or time is None or catalog.entities[time.table].as_at:
         return []
     others = [f for f in catalog.fields_of(time.table) if f.role is Role.TIME and f.first and f is not time]
     tests = list(walk(draft, FieldTest))
@@ -80,6 +75,31 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
         return namesakes[:1]  # in a table of deliveries, orders go by the order date
     if present and time.rivals:  # "incidents" go by the incident date
         return [date for date in present[:1] if date is not time]
+    states = _states(draft, metrics, schema)
+    is_decided = any(schema.is_called(state, "outcomes", "leaving") for state in states)
+    closing = [date for date in others if is_decided and schema.is_called(date.label, "cessation")]
+    if closing and _is_of_leavers(draft, states, schema) and schema.is_called(time.label, "joining", "beginnings"):
+        return closing
+    is_later = schema.is_called(time.label, "prospective", "fulfilment")
+    later = ("prospective", "cessation", "clerical", *["fulfilment"] * (not is_later))
+    equal = [date for date in others if date.label in time.rivals and not schema.is_called(date.label, *later)]
+    is_paid = any(schema.is_called(metric.label, "payment") for metric in metrics)
+    is_paid |= "receives" in draft.marks and "much" in draft.marks
+    closing += [date for date in others if is_paid and schema.is_called(date.label, "payment")]
+    return [*closing, time, *equal] if closing or equal else []
+
+
+def _usual_date(draft: PartialTree, schema: Schema) -> Field | None:
+    """That of the rows which a claim, or else the first figure, is about."""
+    claims = (has.members for has in walk(draft, Has) if any(map(_is_undated, has.members.where)))
+    claimed = [table for members in claims for table in schema.tables(members)]
+    homes = [*claimed, *filter(None, map(schema.home, draft.figures)), *schema.tables(draft)]
+    return schema.field(schema.catalog.entities[homes[0]].time) if homes else None
+
+
+def _states(draft: PartialTree, metrics: list[Metric], schema: Schema) -> tuple[str, ...]:
+    """The statuses and flags that all of its rows have."""
+    tests = list(walk(draft, FieldTest))
     statuses = [str(value) for test in tests if test.op == "is" and not test.values[1:] for value in test.values]
     ended = {str(v) for test in walk(tuple(walk(draft, Not)), FieldTest) for v in test.values}
     statuses = [status for status in statuses if status not in ended or schema.is_called(status, "outcomes")]
@@ -90,20 +110,7 @@ def _dates(draft: PartialTree, schema: Schema) -> list[Field]:
         if test not in apart and (field := schema.field(test.field)) and schema.flag(field) == test
     )
     built_in = (each.field.partition(".")[2] for metric in metrics for each in metric.filters if each.op == "is")
-    states = (*statuses, *(flag.label for flag in flags), *built_in)
-    is_decided = any(schema.is_called(state, "outcomes", "leaving") for state in states)
-    closing = [date for date in others if is_decided and schema.is_called(date.label, "cessation")]
-    if closing and _is_of_leavers(draft, states, schema) and schema.is_called(time.label, "joining", "beginnings"):
-        return closing
-    is_later = schema.is_called(time.label, "prospective", "fulfilment")
-    later = ("prospective", "cessation", "clerical", *["fulfilment"] * (not is_later))
-    equal = [date for date in others if date.label in time.rivals and not schema.is_called(date.label, *later)]
-    is_paid = any(schema.is_called(metric.label, "payment") for metric in metrics)
-    is_paid |= "receives" in draft.marks and "much" in draft.marks
-    closing += [
-        date for date in others if is_paid and schema.is_called(date.label, "payment")
-    ]  # cash comes when it is paid
-    return [*closing, time, *equal] if closing or equal else []
+    return (*statuses, *(flag.label for flag in flags), *built_in)
 
 
 def _is_of_leavers(draft: PartialTree, states: tuple[str, ...], schema: Schema) -> bool:

@@ -63,7 +63,9 @@ def with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     of_sellers = any(schema.is_called(name, "sellers") for name in called)
     tests = tuple(walk(draft, FieldTest))
     guesses: list[Expression] = (
-        [unrestricted(named[0])] if named else [*_guesses(draft, tables, tests, of_sellers, schema)]
+        [unrestricted(named[0])]
+        if named
+        else [*(_guesses(draft, tables, tests, of_sellers, schema) or _only_price(tables, schema))]
     )
     if named and (ages := _ages(draft, tables, schema)):
         yield from (filled_with(unrestricted(named[0]), _bounded_by(age, draft)) for age in ages)
@@ -91,6 +93,14 @@ def with_figure(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
 def _synonyms(members: MemberSet, schema: Schema) -> tuple[str, ...]:
     field = schema.field(members.field)
     return field.synonyms if field else ()
+
+
+def _only_price(tables: list[str], schema: Schema) -> list[Expression]:
+    """Rows that have a price and no quantity may each be one sale."""
+    fields = (field for table in tables or schema.catalog.entities for field in schema.catalog.fields_of(table))
+    measures = [field for field in fields if field.role is Role.MEASURE]
+    is_sole = len(measures) == 1 and measures[0].unit.kind == "money"
+    return [Aggregation("sum", schema.amount_in(measures[0]))] if is_sole else []
 
 
 def _guesses(

@@ -326,7 +326,7 @@ def so_often_or_more(schema: Schema, number: Numeral, op: Operator) -> Criteria 
 
 @rule("Fact", "Number Figure|Members", "only Number Members", cost=0.3)
 def exactly(schema: Schema, number: Numeral, named: Expression | MemberSet) -> Criteria | None:
-    limit = Bound("is", (number.value,))
+    limit = Bound("is", (number.value,), percent=number.percent)
     if isinstance(named, Share):  # "10% of sales"
         return None
     return how_many(schema, limit, named) if isinstance(named, MemberSet) else threshold(schema, named, limit)
@@ -334,7 +334,7 @@ def exactly(schema: Schema, number: Numeral, named: Expression | MemberSet) -> C
 
 @rule("Fact", "Figure be|of Number", "Figure Number", cost=0.2)
 def equal(schema: Schema, measure: Expression, number: Numeral) -> Criteria | None:
-    return threshold(schema, measure, Bound("is", (number.value,)))
+    return threshold(schema, measure, Bound("is", (number.value,), percent=number.percent))
 
 
 @rule("Fact", "Noun be? Bound", cost=0.1)

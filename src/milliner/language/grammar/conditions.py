@@ -256,10 +256,16 @@ def named_like(_: Schema, negation: str | None, op: Operator, text: str) -> Crit
     return (Not((test,)),) if negation else (test,)
 
 
-@rule("Fact", "Noun be blank", "blank Noun")
+@rule("Fact", "Noun be? blank", "blank Noun")
 def blank(schema: Schema, members: MemberSet) -> Criteria | None:
     field = schema.field(None if members.where or members.unit else members.field)
     return (Not((presence(field),)),) if field else None
+
+
+@rule("Fact", "Figure be? blank", "blank Figure", cost=0.2)
+def blank_amount(schema: Schema, amount: Expression) -> Criteria | None:
+    field = schema.field(None if amount.where else getattr(amount, "column", None))
+    return (Not((presence(field),)),) if field and field.role is Role.MEASURE else None
 
 
 @rule("Fact", "Noun be Negation blank")

@@ -175,12 +175,16 @@ def so_late(schema: Schema, verb: Verb, limit: Bound, side: str) -> Verb | None:
 def so_long_after(_: Schema, verb: Verb, limit: Bound, side: str | None, moment: MemberSet) -> Verb | None:
     """ "Delivered more than 30 days after the due date", "shipped within 2 days of the order"."""
     deadline, side = moment.field, side or "gt"
-    unit, scale = _measured_in(limit)
-    if not (verb.date and unit) or deadline in (None, verb.date) or side == "lte":
-        return None
     later, earlier = (verb.date, deadline) if side == "gt" else (deadline, verb.date)
-    test = FieldTest(f"{unit}({later}, {earlier})", limit.op, tuple(value * scale for value in limit.values))
-    return replace(verb, where=(*verb.where, test))
+    test = _so_far_apart(later, earlier, limit)
+    return replace(verb, where=(*verb.where, test)) if test and side != "lte" else None
+
+
+def _so_far_apart(later: str | None, earlier: str | None, limit: Bound) -> FieldTest | None:
+    unit, scale = _measured_in(limit)
+    if not (unit and later and earlier) or later == earlier:
+        return None
+    return FieldTest(f"{unit}({later}, {earlier})", limit.op, tuple(value * scale for value in limit.values))
 
 
 @rule("Verb", "Verb Bound Later Moment", cost=0.2)
@@ -194,9 +198,8 @@ def so_long_after_its_deadline(schema: Schema, verb: Verb, limit: Bound, side: s
 @rule("Claim", "aux|have? take Bound between Moment to|and Moment", cost=0)
 def took_so_long_between(_: Schema, limit: Bound, start: MemberSet, end: MemberSet) -> Criteria | None:
     """ "Took more than 7 days from order to delivery"."""
-    unit, scale = _measured_in(limit)
-    test = FieldTest(f"{unit}({end.field}, {start.field})", limit.op, tuple(value * scale for value in limit.values))
-    return (Has(MemberSet(end.table, where=(test,))),) if unit and start.field != end.field else None
+    test = _so_far_apart(end.field, start.field, limit)
+    return (Has(MemberSet(end.table, where=(test,))),) if test else None
 
 
 @rule("Figure", "count? Span aux|be? Noun|Value? take? between link and|to|until Moment", cost=0.3)

@@ -22,7 +22,7 @@ language:
       across the whole portfolio, across the book, over the whole period, for the whole period, across the whole period,
       across all periods, across the group, across the whole group, if any, to this point, ever before, anywhere, everywhere,
       with the company, at the company, separately, across the whole account, over everything,
-      against them, behind it, at some point, specifically]
+      against them, behind it, whatsoever, completely, normally, in here, at some point, specifically]
     ask: [what, whats, to know, to see, which is, which are, which was, which were, how, hows, showing, look like,
       broken down, broken out, grouped, stand at, stood at, end up with, exist,
       exists, table of, chart of, graph of, summary of, data on, numbers on, id like, id like to, d like to, would like,

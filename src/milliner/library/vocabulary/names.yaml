@@ -241,7 +241,7 @@ language:
     - {say: [below reorder point, below their reorder point, below the reorder point, below reorder level,
         below their reorder level, under their reorder level, under its reorder level, below its reorder level, need reordering],
        mean: [with quantity on hand below reorder point, with stock quantity below reorder level,
-         with units in stock below reorder level], assumed: true}
+         with units in stock below reorder level, with quantity in stock below reorder point], assumed: true}
     - {say: [po], mean: [purchase order]}
     - {say: [pos], mean: [purchase orders]}
     - {say: [line items, lines, order lines], mean: [order items, order details]}
@@ -396,6 +396,9 @@ language:
     - {say: [gross payroll, gross wages, gross wage bill], mean: [gross pay, gross salary]}
     - {say: [added the most, gained the most], mean: [had the highest increase in]}
     - {say: [per head, a head], mean: [per employee, per customer]}
+    - {say: [ran out, run out, runs out], mean: [ended, expired]}
+    - {say: [ranks first for, ranked first for, ranks first in, ranks highest for, comes top for], mean: [has the highest]}
+    - {say: [gross pay], mean: [gross salary]}
     - {say: [reorder point], mean: [reorder level]}
     - {say: [reorder level], mean: [reorder point]}
     - {say: [no show, no shows], mean: [number of shows, not show up, not attended, not showed up]}

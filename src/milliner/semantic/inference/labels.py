@@ -63,6 +63,8 @@ def _pieces(word: str, draft: CatalogDraft) -> Phrase:
 
 def _in_full(word: str, draft: CatalogDraft) -> str:
     lower, lexicon = word.lower(), draft.lexicon
+    if lexicon.names((lower,), "preposition"):
+        return lower
     if lower == "id" or lexicon.currencies.exactly((lower,)) or lexicon.names((lower,), "acronym"):
         return word.upper()
     return draft.vocabulary.abbreviations.get(lower, lower if lexicon.names((lower,), "common") else word)
