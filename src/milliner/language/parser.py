@@ -38,7 +38,7 @@ REFUSALS = {
     "future": ("no-prediction", "I report what the data holds, and do not predict."),
 }
 NO_DEBTS = Unresolved("no-debts", "The data does not show that debt: it needs open items with due dates, on that side.")
-REPAIRABLE = (UNREAD.code, UNSAID, refusals.JOINS)
+REPAIRABLE = (UNREAD.code, UNSAID, refusals.JOINS, refusals.NAMES)
 _WITH_A_YEAR = re.compile(r"(?i)(?<!\bto)(?<!\bin)(?<!\bof)(?<!\band) \d{4}$")
 _ASIDE = re.compile(r"(?i)(\w),? (on average|in total),?( [^.?!]+)([.?!]?)$")
 """These may stand in the middle of any phrase, and mean the same at the end."""
@@ -155,7 +155,9 @@ class Parser:
         if (mended := list(self._respellings(text, scan))) and not mended[1:]:
             text, scan = mended[0][0], self.lexicon.scan(mended[0][0], matches)
         repair, categories = Repair(text, tokenise(text), scan, self.schema), {leaf.category for leaf in scan.leaves}
-        if "Owing" in categories and categories.isdisjoint(("Owed", "Overdue")) and not repair.unknown:
+        statuses = {leaf.start for leaf in scan.leaves if leaf.category == "Value"}  # "unpaid" may be one
+        is_of_debts = any(leaf.category == "Owing" and leaf.start not in statuses for leaf in scan.leaves)
+        if is_of_debts and categories.isdisjoint(("Owed", "Overdue")) and not repair.unknown:
             return NO_DEBTS if doubt is UNREAD else repair.outcome([], doubt, self.restater)
         found = list[Reading]()
         for extra in repair.leaves():

@@ -7,7 +7,7 @@ from typing import Any
 
 from milliner.language.assembly.attachment import flattened, is_simple, placed
 from milliner.language.assembly.defaults import with_defaults
-from milliner.language.assembly.figures import adjusted, converted, like_for_like, on_one_row, scoped
+from milliner.language.assembly.figures import adjusted, as_a_quotient, converted, like_for_like, on_one_row, scoped
 from milliner.language.assembly.partial_tree import PartialTree
 from milliner.language.assembly.periods import with_timing
 from milliner.language.assembly.rankings import ranked, the_biggest_gain, the_other_end, with_its_row
@@ -109,6 +109,7 @@ def _rivals(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
                 yield from the_biggest_gain(dated, schema)
                 yield from the_other_end(dated, schema)
                 yield from converted(dated, schema)
+                yield from as_a_quotient(dated, schema)
                 yield from by_their_activity(dated, schema)
 
 

@@ -46,7 +46,11 @@ def with_subject(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
             yield draft.but(members=(restrict(people, own),), where=rest).plus(0.1 * place + UNTOLD * (not known))
     elif "who" in marks and all(schema.is_event(m) or _is_named(m, draft, schema) for m in draft.members):
         yield from (draft.plus(0.1 * place, members=(one,)) for place, one in enumerate(_people(draft, schema)))
-    elif "location" in marks and not any(schema.is_called(m.field or m.table, "places") for m in draft.members):
+    elif (
+        "location" in marks
+        and "which" not in marks
+        and not any(schema.is_called(m.field or m.table, "places") for m in draft.members)
+    ):
         places = [
             f for table in tables[:1] for f in schema.catalog.fields_of(table) if schema.is_called(f.label, "places")
         ]

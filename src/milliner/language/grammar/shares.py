@@ -167,6 +167,15 @@ def share_that_is(schema: Schema, base: Expression, part: Expression) -> Express
     return as_a_share(schema, part, base) if are_alike or (schema.is_money(part) and schema.is_money(base)) else None
 
 
+@rule("Figure", "share of Measure be prep? Figure", cost=0.9)
+def share_of_another_count(schema: Schema, base: Expression, part: Expression) -> Expression | None:
+    """ "What share of visits are from returning visitors?" """
+    are_counts = all(
+        isinstance(side, Quantity) and schema.is_additive(side) and not schema.is_money(side) for side in (part, base)
+    )
+    return as_a_share(schema, part, base) if are_counts and schema.home(part) == schema.home(base) else None
+
+
 @rule("Figure", "share of Measure becoming Figure", cost=-0.3)
 def conversion(_: Schema, base: Expression, part: Expression) -> Expression | None:
     """ "What share of clicks turned into orders?" """

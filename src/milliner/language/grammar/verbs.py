@@ -257,6 +257,9 @@ def did(schema: Schema, verb: Verb) -> Criteria:
         return tuple(_on_rows(condition, rows) for condition in own)
     if rows and not verb.table and all(isinstance(c, Has) or only(Has, getattr(c, "where", ())) for c in rows):
         return rows
+    events, periods = [has.members for has in only(Has, rows)], tuple(only(During, rows))
+    if not verb.table and periods and len(events) == len(rows) - len(periods) == 1 and schema.is_event(events[0]):
+        return (Has(restrict(events[0], periods)),)  # in "placed an order in May", the date is the order's
     return (Has(MemberSet(verb.table, where=rows)),) if rows or verb.table else ()
 
 

@@ -344,8 +344,8 @@ class NameIndex:
         links = (n for n, word in enumerate(name.words) if n and self._language.is_a(word, *_LINKS))
         link, kinds = next(links, size), [self._kind(name, word) for word in name.words]
         core = [n for n in range(link) if kinds[n] in ("modifier", "restrictive", "owner")]
-        nouns = [n for n in core if not name.words[n].endswith("ed")]  # the head of "room type reserved" is no verb
-        plain = [n for n in range(link) if not name.words[n].endswith("ed")]
+        plain = [n for n in range(link) if not self._is_a_verb(name, n)]
+        nouns = [n for n in core if n in plain]
         head = (nouns or core or plain or [link - 1])[-1]
         is_stateless = (
             isinstance(item, Field) and self._schema.flag(item) and any(name.words[n].endswith("ed") for n in unsaid)
@@ -378,6 +378,13 @@ class NameIndex:
             return None
         as_head = "light" if is_light else "head"
         return [as_head if n == head and is_headless else self._omitted(name, n, kinds[n], link) for n in unsaid]
+
+    def _is_a_verb(self, name: CatalogName, place: int) -> bool:
+        """The head of "room type reserved" is not its last word, nor is that of "emails sent"."""
+        follows_things = place > 0 and self._language.is_plural(name.words[place - 1])
+        return name.words[place].endswith("ed") or (
+            follows_things and name.words[place] in self._language.names["participles"]
+        )
 
     def _omitted(self, name: CatalogName, place: int, kind: str, link: int) -> str:
         word = name.words[place]

@@ -19,6 +19,7 @@ OTHER_NUMBER, OTHER_NAME, DERIVED, PART, STAND_IN, NEAR = 0.1, 0.2, 0.4, 0.6, 0.
 ROLES = {Role.NAME: 0.0, Role.CATEGORY: 0.02, Role.KEY: 0.1}
 """A name or a category is likelier to be meant than free text that happens to be the same."""
 LONGEST_PART, LONGEST_CODE, FEWEST_CODES = 3, 3, 4
+FEWEST_IN_A_FAMILY = 3
 _SEGMENT = re.compile(r"\s[-–]\s|[/(:,]")
 SHORTEST_SLIP, SHORTEST_CHANGED, LONG_WORD = 4, 6, 9
 
@@ -143,7 +144,17 @@ class ValueIndex:
         named = [found for pair in pairs if of_names and pair not in kinds for found in self._grouped([pair], NEAR)]
         fields = self._schema.catalog.fields
         some = [f for f in self._grouped(kinds, PART) if len(f.test.values) < len(fields[f.test.field].values)]
-        return told + [found._replace(unsure=not self._picks_out(words, found.test)) for found in (*some, *named)]
+        sure = [found._replace(unsure=not self._picks_out(words, found.test)) for found in (*some, *named)]
+        return [*told, *self._families(words, named), *sure]
+
+    def _families(self, words: Phrase, named: Iterable[ValueMatch]) -> Iterator[ValueMatch]:
+        """ "Newsletters" may be all of "Newsletter 1" to "Newsletter 12". That is a rival to each of them."""
+        text = " ".join((*words[:-1], singular(words[-1])))
+        counts = Counter(each.test.field for each in named if holds_phrase(str(each.test.values[0]), text))
+        for name in (name for name, count in counts.items() if count >= FEWEST_IN_A_FAMILY):
+            field = self._schema.catalog.fields[name]
+            if not self._schema.is_called(self._schema.head(field.table), "people", "persons"):
+                yield ValueMatch(FieldTest(name, "contains", (text,)), STAND_IN + ROLES.get(field.role, PART))
 
     def alike(self, word: str) -> list[ValueMatch]:
         """A status in other words, as "finished" is "Completed". Any other value in other words is only offered."""
@@ -176,9 +187,14 @@ class ValueIndex:
 
     def near(self, words: Phrase, matches: Iterable[Match]) -> Iterator[ValueMatch]:
         fields = self._schema.catalog.fields
-        for match in (m for m in matches if not m.exact and plain(m.phrase) == words):
-            if not (fields[match.field].is_narrative and holds_phrase(match.value, match.phrase.rstrip("?!."))):
-                yield from self._grouped([(fields[match.field], match.value)], NEAR)
+        found = [
+            each
+            for match in matches
+            if not match.exact and plain(match.phrase) == words
+            if not (fields[match.field].is_narrative and holds_phrase(match.value, match.phrase.rstrip("?!.")))
+            for each in self._grouped([(fields[match.field], match.value)], NEAR)
+        ]
+        yield from (*self._families(words, found), *found)
 
     def within(self, words: Phrase, matches: Iterable[Match]) -> list[ValueMatch]:
         """A name among the other words of a statement's descriptions, where those are too many to list."""

@@ -399,6 +399,10 @@ language:
     - {say: [ran out, run out, runs out], mean: [ended, expired]}
     - {say: [ranks first for, ranked first for, ranks first in, ranks highest for, comes top for], mean: [has the highest]}
     - {say: [gross pay], mean: [gross salary]}
+    - {say: [only a single, just a single, just one], mean: [exactly 1]}
+    - {say: [sent out], mean: [sent]}
+    - {say: [send out], mean: [send]}
+    - {say: [from the start of, from the beginning of, since the start of, since the beginning of], mean: [since]}
     - {say: [reorder point], mean: [reorder level]}
     - {say: [reorder level], mean: [reorder point]}
     - {say: [no show, no shows], mean: [number of shows, not show up, not attended, not showed up]}

@@ -171,7 +171,7 @@ language:
       organisation, organization, airline, client, contractor]
     firm: [company, supplier, vendor, contractor, manufacturer]
     person: &people [employee, staff, customer, contact, user, member, salesperson, rep, owner, donor, patient, student,
-      tech, technician, consultant, agent, driver, guest, tenant, passenger, applicant, candidate, attendee]
+      tech, technician, consultant, agent, driver, guest, tenant, passenger, applicant, candidate, attendee, subscriber]
     someone: *people
     anyone: *people
     anybody: *people
