@@ -223,3 +223,10 @@ def test_one_date_in_two_headers_makes_no_series_and_loses_no_column(ask):
 
 def test_a_word_for_old_deals_is_no_request_to_check_the_sources(ask):
     assert ask("how many deals are stale", deals="deal_id,stale\n1,yes\n2,no\n3,yes\n").figures[0] == 2
+
+
+def test_the_share_that_was_paid_is_not_all_of_it_because_every_row_has_a_date_of_payment(ask):
+    rows = "1,2024-01-05,2024-02-01,100,50\n2,2024-01-09,2024-02-03,50,20\n"
+    claims = f"claim_id,claim_date,paid_date,claim_amount,payout\n{rows}"
+    said = ask("what percent of the claim amount did we pay", claims=claims)
+    assert not said.figures and "every row matches" in said.words

@@ -61,9 +61,18 @@ def dates_a_trait(reading: Reading, schema: Schema) -> bool:
     question = reading.question
     entities = (schema.catalog.entities[amount.table] for amount in walk(question.figures, Quantity) if amount.column)
     times = (schema.field(entity.time) for entity in entities if entity.display and not entity.as_at)
-    is_undated = any(not during.date for during in only(During, question.where)) and not reading.query.time
+    is_periodic = any(leaf.category == "Periodic" for leaf in reading.leaves)  # an "annual" salary
+    is_undated = is_periodic or (any(not each.date for each in only(During, question.where)) and not reading.query.time)
     is_named = any(leaf.category in ("Verb", "Date") or any(walk(leaf.node, FieldTest)) for leaf in reading.leaves)
     return is_undated and not is_named and any(time and schema.is_called(time.label, "joining") for time in times)
+
+
+@loose
+def counts_numbers(reading: Reading, _: Schema) -> bool:
+    """ "The numbers of the flights" are several, so they are not one count."""
+    is_plural = any(leaf.category == "count" and "numbers" in leaf.text.casefold() for leaf in reading.leaves[:3])
+    is_one_figure = not (reading.query.dimensions or reading.query.grain or reading.question.figures[1:])
+    return is_plural and is_one_figure
 
 
 @loose

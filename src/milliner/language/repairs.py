@@ -62,6 +62,8 @@ class Repair:
         sure |= _places(
             leaf for leaf in scan.leaves if not leaf.table and (" " in leaf.text or leaf.category == "Period")
         )
+        self._numbers = [leaf for leaf in scan.leaves if leaf.category == "Number" and leaf.end - leaf.start > 1]
+        sure |= _places(self._numbers)  # the "k" of 25k
         plain = (token for at, token in enumerate(tokens) if at not in sure and token.word.isalpha())
         self._weak = [token for token in plain if token not in self.unknown and self._may_be_named(token.word)]
 
@@ -128,7 +130,7 @@ class Repair:
                 yield Leaf(start, end, "idle", cost=price + 0.6 * len(named))
 
     def _skips(self) -> Iterator[Leaf]:
-        named = _places(self._named)
+        named = _places((*self._named, *self._numbers))
         is_short = len(self._tokens) - len(self.unknown) < SHORTEST_WITH_A_SKIP
         for at, token in enumerate(self._tokens):
             if token in self.unknown or token in self._weak:

@@ -246,14 +246,17 @@ def _swapped(column: str, other: Quantity, node: Node) -> Node:
 def as_a_quotient(draft: PartialTree, schema: Schema) -> Iterator[PartialTree]:
     """The share of the emails sent that "got opened" is one count over the other, and not of rows with any opens."""
 
-    def count(figure: Expression) -> bool:
-        return isinstance(figure, Quantity) and schema.is_additive(figure) and not schema.is_money(figure)
+    def is_part_of(part: Expression, whole: Expression) -> bool:
+        if not all(isinstance(side, Quantity) and schema.is_additive(side) for side in (part, whole)) or part == whole:
+            return False
+        is_paid = schema.is_called(getattr(part, "column", None) or "", "payment")
+        return (schema.is_money(part), schema.is_money(whole)) == (is_paid, is_paid)
 
     for share in only(Share, draft.figures):
         tests = list(walk(share.part, Threshold))
         is_any = (
             len(tests) == 1 and (tests[0].op, tests[0].values) == ("gt", (0,)) and not any(walk(share.part, FieldTest))
         )
-        if is_any and not share.whole and count(share.of) and count(part := tests[0].measure) and part != share.of:
+        if is_any and not share.whole and is_part_of(part := tests[0].measure, share.of):
             quotient = Share(restrict(part, share.of.where), whole=share.of, where=share.where)
             yield draft.but(figures=tuple(quotient if each == share else each for each in draft.figures)).plus(-0.1)

@@ -118,7 +118,8 @@ language:
     usual: [average, mean, typical, median]
     one: [one, ones, those, any]
     in_money: [in dollars, in pounds, in euros, in rupees, in usd, in gbp, in eur, dollars, pounds, euros]
-    together: [together, combined, lumped together, put together, added together, between them, in aggregate]
+    together: [together, combined, lumped together, put together, added together, between them, in aggregate,
+      all months together, all years together, all months combined, all years combined, all periods together]
     included: [included, counted too, as well, too]
     left_out: [excluded, left out, aside, taken out, removed, stripped out, are stripped out, are excluded,
       are taken out, are removed, are left out, is excluded, is taken out, is left out]

@@ -1,6 +1,6 @@
 """The built-in planner's script for a question: read it, get its evidence through the tools, and answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from milliner.evidence.artifacts import Artifact, Excerpt, Grid
@@ -8,6 +8,7 @@ from milliner.evidence.claims import Item
 from milliner.evidence.quotes import leading_member, quote
 from milliner.language.reading import Reading
 from milliner.language.suggestions import nearest_questions
+from milliner.language.tree import Quantity, walk
 from milliner.notes import basis
 from milliner.reasoners.dialogue import Stuck, obtain
 from milliner.reasoners.interface import NextAction
@@ -123,12 +124,25 @@ def _matches_nothing(grid: Grid, reading: Reading) -> bool:
     )
 
 
+def _takes_in_every_row(grids: Sequence[Grid], reading: Reading) -> bool:
+    """The share of an amount that "was paid" is not that of the rows with any payment, if all have one."""
+    part, whole = reading.query, reading.versus
+    if not (whole and any(walk(reading.question.figures, Quantity))):
+        return False
+    own = (each for each in part.filters if each not in whole.filters)
+    is_any = all(each.op == "not_blank" or (each.op, each.values) == ("gt", (0,)) for each in own)
+    is_otherwise_alike = part.model_copy(update={"filters": whole.filters}) == whole
+    return is_any and is_otherwise_alike and grids[0].line(None).amounts == grids[1].line(None).amounts
+
+
 def _share(reading: Reading, job: Job) -> Script[list[Item]]:
     grids = [(yield from _grid(reading.query, reading))]
     if reading.versus:
         grids.append((yield from _grid(reading.versus, reading)))
     if reading.versus and not any(grids[0].line(None).amounts):
         raise Stuck(f'I read that as "{reading.text}", and no row matches it.', "nothing-matches")
+    if _takes_in_every_row(grids, reading):
+        raise Stuck(f'I read that as "{reading.text}", and every row matches it.', "nothing-matches")
     shares = yield from _derive(reading.intent, *grids)
     return narration.share(shares, grids)
 

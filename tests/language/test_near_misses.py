@@ -1,4 +1,4 @@
-"""Counts that stand side by side, and names that come in families."""
+"""Questions whose cheapest reading takes the wrong one of two like columns, dates or names."""
 
 from tests.language.shop import shop_of
 
@@ -61,3 +61,25 @@ def test_where_adds_no_place_to_a_column_that_is_asked_for(shop):
     [row] = shop.rows("where do we get most of our customers from, which channel")
 
     assert row == ("Search", 3)
+
+
+payroll = shop_of(
+    {
+        "employees.csv": """employee_id,name,grade,hire_date,ctc
+1,Ash,Junior,2023-01-05,100
+2,Elm,Junior,2023-02-05,200
+3,Oak,Senior,2024-03-05,600
+"""
+    }
+)
+
+
+def test_an_annual_figure_of_people_is_not_split_by_the_year_they_joined(payroll):
+    question = "average annual CTC by grade"
+    options = payroll.read(question).options
+
+    assert "Average ctc by grade" in options
+
+
+def test_the_numbers_of_things_are_not_taken_for_their_count(shop):
+    assert shop.read("what are the numbers of the orders in 2025").code == "strained-reading"
