@@ -83,3 +83,24 @@ def test_an_annual_figure_of_people_is_not_split_by_the_year_they_joined(payroll
 
 def test_the_numbers_of_things_are_not_taken_for_their_count(shop):
     assert shop.read("what are the numbers of the orders in 2025").code == "strained-reading"
+
+
+school = shop_of(
+    {
+        "courses.csv": "course_id,title\n1,Maps\n2,Knots\n",
+        "completions.csv": """course_id,completion_date,hours_worked
+1,2025-01-05,1
+1,2025-02-05,1
+2,2025-03-05,1
+2,2024-03-05,1
+""",
+    }
+)
+
+
+def test_of_two_nouns_together_the_last_is_counted(school):
+    assert school.rows("how many course completions were logged in 2025") == [(3,)]
+
+
+def test_hours_that_are_all_one_are_still_added_up(school):
+    assert school.rows("how many hours were worked") == [(4,)]

@@ -34,6 +34,14 @@ def stated_number(schema: Schema, members: MemberSet) -> Expression | None:
     return stated if ".number_of_" in str(getattr(stated, "column", "")) else None
 
 
+@rule("Figure", "count Noun Noun", cost=0.1)
+def count_of_the_last(schema: Schema, kind: MemberSet, events: MemberSet) -> Expression | None:
+    """ "How many course completions" counts the completions, where each is of a course."""
+    is_bare = bool(kind.table) and not (kind.plural or kind.where or kind.field) and kind.table != events.table
+    is_of_all = is_bare and events.plural and schema.is_event(events) and schema.always_has(events.table, kind.table)
+    return Tally(events) if is_of_all else None
+
+
 @rule("Count", "count distinct Noun", cost=0)
 def count_distinct(_: Schema, members: MemberSet) -> Expression:
     return Tally(replace(members, plural=False))

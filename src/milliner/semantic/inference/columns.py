@@ -194,9 +194,10 @@ def _is_coded(field: Field, draft: CatalogDraft) -> bool:
         return not lexicon.has(header, "count", "average", "percent", "money")
     if header[-1:] == ("date",) and not lexicon.has(header, "preposition"):
         return True  # a day of the month, unlike "visits to date"
-    is_worded = lexicon.has(header, "flag") or "".join(header).endswith("ed")
-    is_plural = any(singular(word) != word for word in words_of(field.column))
-    is_shown = profile.filled >= _FEWEST_FLAGS and profile.low != profile.high and not is_plural
+    plurals = [singular(word) for word in words_of(field.column) if singular(word) != word]
+    is_timed = any(lexicon.names((word,), "span") for word in plurals)  # "hours worked"
+    is_worded = lexicon.has(header, "flag") or ("".join(header).endswith("ed") and not is_timed)
+    is_shown = profile.filled >= _FEWEST_FLAGS and profile.low != profile.high and not plurals
     return bool(profile.values) and set(profile.values) <= {"0", "1"} and (is_worded or is_shown)
 
 
