@@ -210,6 +210,14 @@ def test_an_account_that_heads_others_by_its_code_is_not_added_to_them(ask):
     assert said.figures[0] == 137 and "add up to" not in said.words
 
 
+def test_a_blank_month_in_a_heading_account_does_not_bring_the_headings_into_the_sum(ask):
+    expenses = (
+        "Account ID,Account,Jan 2024,Feb 2024\n2.1,Labour,,70\n2.1.1,Wages,40,45\n2.1.2,Training,10,25\n"
+        "2.2,Premises,9,8\n2.2.1,Rent,9,8\n"
+    )
+    assert ask("total spend", expenses=expenses).figures[0] == 137
+
+
 def test_the_stated_cost_of_a_purchase_outranks_its_quantity_at_the_list_price(ask):
     products = "product_id,product_name,unit_cost\n1,Bolt,10\n2,Nut,5\n"
     bought = "order_id,product_id,order_date,quantity,total_cost\n1,1,2024-01-05,3,27\n2,2,2024-02-05,4,16\n"

@@ -104,3 +104,14 @@ def test_of_two_nouns_together_the_last_is_counted(school):
 
 def test_hours_that_are_all_one_are_still_added_up(school):
     assert school.rows("how many hours were worked") == [(4,)]
+
+
+museums = shop_of(
+    {"museums.csv": "museum_id,name,num_of_staff,open_year\n1,A,30,2001\n2,B,5,2005\n3,C,10,2012\n4,D,20,2013\n"}
+)
+
+
+def test_a_condition_after_the_yardstick_is_not_silently_put_on_the_subject(museums):
+    question = "names of museums which have more staff than the minimum staff number of all museums opened after 2010"
+
+    assert museums.read(question).code == "strained-reading"

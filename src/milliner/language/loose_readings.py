@@ -1,5 +1,6 @@
 """Readings that make sense of the data, and are too often not what was meant. Each check is true of such a one."""
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 from math import inf
@@ -10,6 +11,7 @@ from milliner.language.reading import Reading
 from milliner.language.schema import FEW, Schema
 from milliner.language.tokens import phrase_of
 from milliner.language.tree import (
+    Aggregation,
     Arithmetic,
     Criterion,
     During,
@@ -73,6 +75,15 @@ def counts_numbers(reading: Reading, _: Schema) -> bool:
     is_plural = any(leaf.category == "count" and "numbers" in leaf.text.casefold() for leaf in reading.leaves[:3])
     is_one_figure = not (reading.query.dimensions or reading.query.grain or reading.question.figures[1:])
     return is_plural and is_one_figure
+
+
+@loose
+def leaves_the_yardstick_whole(reading: Reading, _: Schema) -> bool:
+    """In "above the average of the shops opened since 2020", the last words are more likely of that average."""
+    yardsticks = only(Aggregation, [test.than for test in walk(reading.question, Threshold)])
+    is_whole = any(not any(walk(each, During)) and not any(walk(each, FieldTest)) for each in yardsticks)
+    said = " ".join(leaf.category for leaf in reading.leaves)
+    return is_whole and bool(re.search(r"(?:Op|than) .*Function .*Noun .*(?:Period|Value)", said))
 
 
 @loose

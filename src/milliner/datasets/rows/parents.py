@@ -125,6 +125,15 @@ def _without_parents(draft: DatasetDraft, column: Column, amount: Column) -> Dat
 
 
 def _parents(draft: DatasetDraft, column: Column, amount: Column) -> list[str]:
+    """One blank cell hides a parent in the sum of all periods, so the first and the last are also tried alone."""
+    found, day = _parents_in(draft, column, amount), columns.row_date(draft.dataset)
+    if found or not (day and day.grain and draft.dataset.traced):
+        return found
+    ends = (f"{draft.cell(day)} = (SELECT {end}({draft.cell(day)}) FROM {draft.relation} r)" for end in ("MIN", "MAX"))
+    return next(filter(None, (_parents_in(draft, column, amount, period) for period in ends)), [])
+
+
+def _parents_in(draft: DatasetDraft, column: Column, amount: Column, period: str = "") -> list[str]:
     """The members that are the sum of their children, by the first idea of who those are that nearly always holds."""
     member, others = draft.sql.as_text(draft.cell(column)), draft.dataset.columns
     parent = next((c for c in others if words.mentions(c.name, "parents")), None)
@@ -136,10 +145,12 @@ def _parents(draft: DatasetDraft, column: Column, amount: Column) -> list[str]:
     order = f"ORDER BY MIN({POSITION_COLUMN})" if draft.dataset.traced else ""
     rows = draft.select(
         f"{member}, SUM({draft.cell(amount)}), {', '.join(facts)}",
-        f"WHERE {member} IS NOT NULL GROUP BY {member} {order} LIMIT {_MOST_MEMBERS + 1}",
+        f"WHERE {member} IS NOT NULL AND {period or 'TRUE'} GROUP BY {member} {order} LIMIT {_MOST_MEMBERS + 1}",
     )
     totals = {name: float(total or 0) for name, total, *_ in rows}
-    for children in _ideas(rows, totals, is_ordered=bool(order)) if len(rows) <= _MOST_MEMBERS else ():
+    # In a single period, other sums come about too easily by chance.
+    ideas = map(_by_code, [totals]) if period else _ideas(rows, totals, is_ordered=bool(order))
+    for children in ideas if len(rows) <= _MOST_MEMBERS else ():
         stated = [name for name in children if totals.get(name)]
         summed = [name for name in stated if _is_sum(totals[name], [totals[child] for child in children[name]])]
         if any(children[name][1:] for name in summed) and len(summed) >= _NEARLY_ALL * len(stated):
@@ -161,10 +172,14 @@ def _ideas(
     yield _grouped({name: parent for name, _, parent, _ in rows if parent != name})
     yield {name: [other for other in names if other != name] for name in names if words.is_a(name, "wholes")}
     yield {name: [other for other in names if other != name] for name in names if words.mentions(name, "wholes")}
-    yield _grouped({name: _longest_prefix(name, totals) for name in names})
+    yield _by_code(totals)
     if is_ordered:
         yield _by_depth([(name, depth) for name, _, _, depth in rows if depth is not None])
         yield _tiled(names, totals)
+
+
+def _by_code(totals: Mapping[str, float]) -> Children:
+    return _grouped({name: _longest_prefix(name, totals) for name in totals})
 
 
 def _grouped(parent_of: Mapping[str, str | None]) -> Children:
