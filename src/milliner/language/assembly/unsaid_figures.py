@@ -99,7 +99,8 @@ def _only_price(tables: list[str], schema: Schema) -> list[Expression]:
     """Rows that have a price and no quantity may each be one sale."""
     fields = (field for table in tables or schema.catalog.entities for field in schema.catalog.fields_of(table))
     measures = [field for field in fields if field.role is Role.MEASURE]
-    is_sole = len(measures) == 1 and measures[0].unit.kind == "money"
+    is_sole = len(measures) == 1 and measures[0].unit.kind == "money" and not schema.has_balances(measures[0].table)
+    is_sole = is_sole and not (schema.catalog.books or schema.is_additive(schema.amount_in(measures[0])))
     return [Aggregation("sum", schema.amount_in(measures[0]))] if is_sole else []
 
 
